@@ -1,0 +1,1 @@
+"""What every game and layer shares. Nothing here knows any one game."""

@@ -1,0 +1,67 @@
+"""Hashes that change whenever inputs or code do."""
+
+import dataclasses
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+_PACKAGE = Path(__file__).parent.parent
+_IMPORT = re.compile(r"^\s*from (rollsim[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+def sha256(data: bytes | str) -> str:
+    return hashlib.sha256(data.encode() if isinstance(data, str) else data).hexdigest()
+
+
+def fingerprint(value: Any) -> str:
+    """A hash of plain data and dataclasses. Fields with `compare=False` do not count."""
+    return sha256(json.dumps(value, default=_as_json, sort_keys=True))
+
+
+def _as_json(value: Any) -> Any:
+    if dataclasses.is_dataclass(value):
+        fields = dataclasses.fields(value)
+        return {field.name: getattr(value, field.name) for field in fields if field.compare}
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, np.ndarray | np.generic):
+        return [str(value.dtype), value.shape, sha256(value.tobytes())]
+    if isinstance(value, bytes):
+        return sha256(value)
+    raise TypeError(f"cannot fingerprint {type(value).__name__}")
+
+
+@cache
+def package_fingerprint() -> str:
+    """A hash of all of rollsim's code: two installs that share it give the same results."""
+    files = {path.relative_to(_PACKAGE).as_posix(): path for path in _PACKAGE.rglob("*.py")}
+    return fingerprint({name: path.read_text("utf-8") for name, path in files.items()})
+
+
+@cache
+def module_fingerprint(module: str) -> str:
+    """A hash of a rollsim module and of all that it imports from rollsim, however indirectly."""
+    texts: dict[str, str] = {}
+    waiting = [module]
+    while waiting:
+        name = waiting.pop()
+        if name not in texts and (text := _source(name)) is not None:
+            texts[name] = text
+            for parent, names in _IMPORT.findall(text):
+                waiting += [parent, *(f"{parent}.{word}" for word in re.findall(r"\w+", names))]
+    return fingerprint(texts)
+
+
+@cache
+def _source(module: str) -> str | None:
+    stem = _PACKAGE.joinpath(*module.split(".")[1:])
+    for path in (stem / "__init__.py", stem.with_suffix(".py")):
+        if path.is_file():
+            return path.read_text("utf-8")
+    return None

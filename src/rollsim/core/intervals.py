@@ -1,0 +1,109 @@
+"""Estimates with 95% intervals, from exact sums over independent games."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from typing import SupportsInt
+
+ALPHA = 0.05
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its interval. The bounds are NaN where there are too few games to tell."""
+
+    mean: float
+    low: float
+    high: float
+
+    @property
+    def margin(self) -> float:
+        return (self.high - self.low) / 2
+
+    @property
+    def sign(self) -> int:
+        """1 or -1 if the whole interval is on that side of zero; 0 if it is within noise."""
+        return int(self.low > 0) - int(self.high < 0)
+
+    def scaled(self, factor: float) -> "Estimate":
+        low, high = (self.low, self.high) if factor >= 0 else (self.high, self.low)
+        return Estimate(self.mean * factor, low * factor, high * factor)
+
+    def shifted(self, amount: float) -> "Estimate":
+        return Estimate(self.mean + amount, self.low + amount, self.high + amount)
+
+    def text(self, digits: int = 2, unit: str = "") -> str:
+        """'8.44 ± 0.02', with further digits if the margin would round to nothing."""
+        if math.isnan(self.margin):
+            return "n/a" if math.isnan(self.mean) else f"{self.mean:.{digits}f}{unit}"
+        while 0 < self.margin < 0.5 * 10**-digits and digits < 6:
+            digits += 1
+        margin = max(self.high - self.mean, self.mean - self.low)
+        return f"{self.mean:z.{digits}f}{unit} ± {margin:.{digits}f}{unit}"
+
+    def percent(self, digits: int = 1) -> str:
+        return self.scaled(100).text(digits, "%")
+
+    def as_data(self) -> dict[str, float | None]:
+        values = {"mean": self.mean, "ci_low": self.low, "ci_high": self.high}
+        return {name: None if math.isnan(value) else value for name, value in values.items()}
+
+
+UNKNOWN = Estimate(math.nan, math.nan, math.nan)
+
+
+@cache
+def critical_value(games: int, family: int = 1) -> float:
+    """Student's t, widened (Bonferroni) so that `family` intervals hold all at once."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(games - 1, 1 - ALPHA / (2 * max(family, 1))))
+
+
+def mean_of(
+    games: SupportsInt, total: SupportsInt, squares: SupportsInt, family: int = 1
+) -> Estimate:
+    """The mean of an integer seen once a game, from its sum and the sum of its squares."""
+    n, total, squares = int(games), int(total), int(squares)
+    if n < 2:
+        return Estimate(total / n, math.nan, math.nan) if n else UNKNOWN
+    margin = critical_value(n, family) * math.sqrt((n * squares - total**2) / (n * n * (n - 1)))
+    return Estimate(total / n, total / n - margin, total / n + margin)
+
+
+def share_of(
+    games: SupportsInt, total: SupportsInt, squares: SupportsInt, unit: int = 1, family: int = 1
+) -> Estimate:
+    """The mean of a share that runs from 0 to `unit` in each game, as a fraction of 1.
+
+    This is Wilson's interval at the number of all-or-nothing games that would vary as much,
+    so it stays honest when a policy wins nearly always.
+    """
+    n, total, squares = int(games), int(total), int(squares)
+    if n < 2:
+        return mean_of(n, total, squares).scaled(1 / unit)
+    share = total / (n * unit)
+    variance = (n * squares - total**2) / (n * unit) ** 2
+    worth = n * share * (1 - share) / variance if variance else n
+    weight = critical_value(n, family) ** 2 / worth
+    center = (share + weight / 2) / (1 + weight)
+    margin = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    return Estimate(share, max(min(center - margin, share), 0), min(max(center + margin, share), 1))
+
+
+def ratio_of(
+    games: SupportsInt,
+    top: SupportsInt,
+    bottom: SupportsInt,
+    top_squares: SupportsInt,
+    products: SupportsInt,
+    bottom_squares: SupportsInt,
+    family: int = 1,
+) -> Estimate:
+    """The ratio of two per-game sums, such as gain over positions, clustered by game."""
+    n, y, x = int(games), int(top), int(bottom)
+    if n < 2 or x == 0:
+        return Estimate(y / x, math.nan, math.nan) if x else UNKNOWN
+    residual = int(top_squares) * x * x - 2 * int(products) * x * y + int(bottom_squares) * y * y
+    margin = critical_value(n, family) * math.sqrt(residual * n / ((n - 1) * x**4))
+    return Estimate(y / x, y / x - margin, y / x + margin)

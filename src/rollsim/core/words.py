@@ -1,0 +1,59 @@
+"""Matching the words that people type, and putting words into sentences."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_SPELLINGS = {"colour": "color", "gray": "grey"}
+_LONGEST_QUOTE = 80
+
+
+def fold(word: str) -> str:
+    """The form in which two spellings of one word are equal."""
+    word = unicodedata.normalize("NFKC", word).casefold()
+    for spelling, usual in _SPELLINGS.items():
+        word = word.replace(spelling, usual)
+    return re.sub(r"[\s_\u2010-\u2015-]+", "", word)
+
+
+def match(word: str, valid: Iterable[str]) -> str | None:
+    """The valid word that was meant, whatever the case, separators or spelling."""
+    words = list(valid)
+    if word in words:
+        return word
+    folded = fold(word)
+    return next((each for each in words if fold(each) == folded), None)
+
+
+def suggest(word: str, valid: Iterable[str]) -> str:
+    """A remedy for an unknown word: the nearest valid one, and the others if they are few."""
+    by_fold = {fold(each): each for each in valid}
+    nearest = difflib.get_close_matches(fold(word[:_LONGEST_QUOTE]), by_fold, n=1)
+    parts = [f"Did you mean '{by_fold[nearest[0]]}'?"] if nearest else []
+    if 0 < len(by_fold) <= 30:
+        parts.append(f"Valid here: {', '.join(by_fold.values())}.")
+    return " ".join(parts)
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal: control characters appear as escapes."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda hit: repr(hit[0])[1:-1], text)
+
+
+def quote(text: str) -> str:
+    """A user's words in quotes, cut short if they would drown a message."""
+    if len(text) > _LONGEST_QUOTE:
+        text = text[:_LONGEST_QUOTE] + "..."
+    return f"'{printable(text)}'"
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    """'a', 'a and b', 'a, b and c'."""
+    words = list(items)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, noun: str) -> str:
+    """'1 game', '2,000 games'."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Rolling America and Rolling Japan."""

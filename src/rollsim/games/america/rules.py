@@ -1,0 +1,253 @@
+"""The rules of Rolling America. Simulation, search, training and the coach all use these."""
+
+import numpy as np
+
+from rollsim.core.bits import count_bits, has_bit, nth_bit, select
+from rollsim.core.dice import below, draw
+from rollsim.core.jit import Record, inline
+from rollsim.core.native import clear_record
+from rollsim.games.america.state import (
+    COLOR_CHANGES,
+    CROSS,
+    DUPE,
+    DUPES,
+    FULL_BAG,
+    GUARD,
+    GUARD_SECOND,
+    GUARDS,
+    NO_DIE,
+    OTHER_DIE,
+    SKIP,
+    TURNS_PER_ROUND,
+    WILD,
+    WRITE,
+    color_of,
+    first_state,
+    make_die,
+    number_of,
+    second_state,
+)
+
+# What `fault` finds.
+(
+    LEGAL,
+    MALFORMED,
+    NO_OTHER_DIE,
+    NOT_BLANK,
+    CLASH,
+    SAME_STATE,
+    SPLIT_DUPE,
+    NO_GUARD_LEFT,
+    NO_DUPE_LEFT,
+    NO_COLOR_CHANGE_LEFT,
+    MUST_WRITE,
+    MUST_CROSS,
+    MUST_SKIP,
+    X_OUTSIDE_REGION,
+) = range(14)
+
+# CLASHES[written, other] is all ones where the two may not be neighbors. Row 0 clashes with none.
+CLASHES = np.array([[-(a > 0 and abs(a - b) > 1) for b in range(8)] for a in range(8)], np.int64)
+
+_BARE_WRITE_OR_CROSS = ~(63 | OTHER_DIE)
+
+
+@inline
+def start_game(board: Record, position: Record, stream: int) -> None:
+    clear_record(position)
+    for number in range(8):
+        position.accepts[number] = -1
+    for power in range(3):
+        position.left[power] = board.powers[power]
+    position.blank = board.regions[WILD]
+    position.bag = FULL_BAG
+    position.stream = stream
+
+
+@inline
+def roll_turn(position: Record, dice_key: int) -> None:
+    """Draw and roll the next two dice. They depend on the key, the turn and the bag alone."""
+    bits = draw(dice_key, position.turn)
+    bag = position.bag
+    size = count_bits(bag)
+    first = nth_bit(bag, below(bits, size))
+    bag ^= 1 << first
+    second = nth_bit(bag, below(bits << 32, size - 1))
+    numbers = draw(bits, 0)
+    position.bag = bag ^ 1 << second
+    position.die = make_die(first, 1 + below(numbers, 6))
+    position.other = make_die(second, 1 + below(numbers << 32, 6))
+
+
+@inline
+def is_over(board: Record, position: Record) -> bool:
+    return position.turn >= board.turns
+
+
+@inline
+def round_of(position: Record) -> int:
+    """From 1."""
+    return position.turn // TURNS_PER_ROUND + 1
+
+
+@inline
+def dice_left(board: Record, position: Record) -> int:
+    """Dice still to resolve in the game, those waiting included."""
+    halfway = position.die != NO_DIE and position.other == NO_DIE
+    return 2 * (board.turns - position.turn) - halfway
+
+
+@inline
+def final_score(position: Record) -> int:
+    return count_bits(position.crossed | position.blank)
+
+
+@inline
+def blanks(board: Record, position: Record, die: int) -> int:
+    """The blank states of the die's region."""
+    return position.blank & board.regions[color_of(die)]
+
+
+@inline
+def fitting(board: Record, position: Record, die: int) -> int:
+    """The blank states of the die's region where its number fits."""
+    return blanks(board, position, die) & position.accepts[number_of(die)]
+
+
+@inline
+def may_skip(board: Record, position: Record, die: int) -> bool:
+    if blanks(board, position, die) == 0:
+        return True
+    return board.wild_skips and color_of(die) == WILD and fitting(board, position, die) == 0
+
+
+@inline
+def crossable(board: Record, position: Record, die: int) -> int:
+    """The states that this die may cross out."""
+    forced = fitting(board, position, die) == 0 and not may_skip(board, position, die)
+    return select(forced or board.voluntary_x, blanks(board, position, die), 0)
+
+
+@inline
+def moved_die(position: Record, move: int) -> int:
+    return select(move & OTHER_DIE != 0, position.other, position.die)
+
+
+@inline
+def written_states(move: int) -> int:
+    first = select(move & WRITE != 0, 1 << first_state(move), 0)
+    return first | select(move & DUPE != 0, 1 << second_state(move), 0)
+
+
+@inline
+def guard_cost(board: Record, move: int) -> int:
+    circles = count_bits(move & (GUARD | GUARD_SECOND))
+    return min(circles, 1) if board.guard_covers_dupe else circles
+
+
+@inline
+def changes_color(board: Record, die: int, move: int) -> bool:
+    return written_states(move) & ~board.regions[color_of(die)] != 0
+
+
+@inline
+def fault(board: Record, position: Record, move: int) -> int:
+    """LEGAL, or the first rule that the move breaks."""
+    die = moved_die(position, move)
+    if die == NO_DIE:
+        return NO_OTHER_DIE
+    if _is_ordinary(board, position, die, move):
+        return LEGAL
+    kind = move & ~(4095 | OTHER_DIE)
+    if move & ~OTHER_DIE == SKIP:
+        if may_skip(board, position, die):
+            return LEGAL
+        return MUST_WRITE if fitting(board, position, die) else MUST_CROSS
+    if move & _BARE_WRITE_OR_CROSS == CROSS:
+        return _cross_fault(board, position, die, first_state(move))
+    single = move & _BARE_WRITE_OR_CROSS & ~GUARD == WRITE
+    if single or kind & ~(GUARD | GUARD_SECOND) == WRITE | DUPE:
+        return _write_fault(board, position, die, move)
+    return MALFORMED
+
+
+@inline
+def _is_ordinary(board: Record, position: Record, die: int, move: int) -> bool:
+    """A plain number where it fits, or a colored die's forced X or skip: most moves, and tested
+    with no branch, because the dice would make it unpredictable."""
+    spaces, fits = blanks(board, position, die), fitting(board, position, die)
+    wanted = select(fits != 0, WRITE, CROSS)
+    places = select(fits != 0, fits, spaces)
+    placed = (move & _BARE_WRITE_OR_CROSS == wanted) & has_bit(places, first_state(move))
+    wild_stays = board.wild_skips & (color_of(die) == WILD) & (fits == 0)
+    return (placed & (not wild_stays)) | ((spaces == 0) & (move == SKIP))
+
+
+@inline
+def _cross_fault(board: Record, position: Record, die: int, state: int) -> int:
+    if has_bit(crossable(board, position, die), state):
+        return LEGAL
+    if not has_bit(position.blank, state):
+        return NOT_BLANK
+    if not has_bit(blanks(board, position, die), state):
+        return X_OUTSIDE_REGION
+    return MUST_WRITE if fitting(board, position, die) else MUST_SKIP
+
+
+@inline
+def _write_fault(board: Record, position: Record, die: int, move: int) -> int:
+    first, second = first_state(move), second_state(move)
+    if written_states(move) & ~position.blank:
+        return NOT_BLANK
+    if move & DUPE:
+        if position.left[DUPES] == 0:
+            return NO_DUPE_LEFT
+        if first == second:
+            return SAME_STATE
+        if not board.wild_dupe_splits and board.region_of[first] != board.region_of[second]:
+            return SPLIT_DUPE
+    if changes_color(board, die, move) and position.left[COLOR_CHANGES] == 0:
+        return NO_COLOR_CHANGE_LEFT
+    if guard_cost(board, move) > position.left[GUARDS]:
+        return NO_GUARD_LEFT
+    accepts = position.accepts[number_of(die)]
+    if not (move & GUARD or has_bit(accepts, first)):
+        return CLASH
+    if move & DUPE and not (move & GUARD_SECOND or has_bit(accepts, second)):
+        return CLASH
+    return LEGAL
+
+
+@inline
+def mark_state(board: Record, position: Record, state: int, number: int, guarded: bool) -> None:
+    """Put a number in a blank state, or an X if the number is 0."""
+    bit = 1 << state
+    position.blank &= ~bit
+    position.numbers[state] = number
+    position.crossed |= select(number == 0, bit, 0)
+    position.guarded |= select(guarded, bit, 0)
+    neighbors = board.neighbors[state]
+    binding = select(guarded, 0, number)
+    for other in range(8):
+        position.accepts[other] &= ~(neighbors & CLASHES[binding, other])
+
+
+@inline
+def apply_move(board: Record, position: Record, move: int) -> None:
+    """Make a legal move; after a turn's second, move on to the next turn."""
+    die = moved_die(position, move)
+    if move & (WRITE | CROSS):
+        number = select(move & WRITE != 0, number_of(die), 0)
+        mark_state(board, position, first_state(move), number, move & GUARD != 0)
+        if move & DUPE:
+            mark_state(board, position, second_state(move), number, move & GUARD_SECOND != 0)
+            position.left[DUPES] -= 1
+        if move & (GUARD | GUARD_SECOND):
+            position.left[GUARDS] -= guard_cost(board, move)
+        if changes_color(board, die, move):
+            position.left[COLOR_CHANGES] -= 1
+    position.die = select(move & OTHER_DIE != 0, position.die, position.other)
+    position.other = NO_DIE
+    if position.die == NO_DIE:
+        position.turn += 1
+        position.bag = select(count_bits(position.bag) < 2, FULL_BAG, position.bag)
