@@ -1,0 +1,59 @@
+"""Running compiled work on every core, while the main thread stays free to hear Ctrl-C."""
+
+import os
+import queue
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def core_count() -> int:
+    """The cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class ThreadPool:
+    """Unlike the standard pool, it never waits at exit: a compiled loop cannot be interrupted."""
+
+    def __init__(self, size: int | None = None) -> None:
+        self.size = size or core_count()
+        self._waiting: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._closed = False
+        for _ in range(self.size):
+            threading.Thread(target=self._work, daemon=True).start()
+
+    def submit(self, function: Callable[..., Result], *arguments: Any) -> "Future[Result]":
+        future: Future[Result] = Future()
+        self._waiting.put((future, function, arguments))
+        return future
+
+    def __enter__(self) -> "ThreadPool":
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self._closed = True
+        for _ in range(self.size):
+            self._waiting.put(None)
+
+    def _work(self) -> None:
+        while (job := self._waiting.get()) is not None and not self._closed:
+            future, function, arguments = job
+            try:
+                future.set_result(function(*arguments))
+            except BaseException as error:
+                future.set_exception(error)
+
+
+def in_threads(
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None
+) -> list[Result]:
+    """The function of each item, in order."""
+    with ThreadPool(threads) as pool:
+        futures = [pool.submit(function, item) for item in items]
+        return [future.result() for future in futures]
