@@ -36,6 +36,7 @@ class SheetMap:
     region_of: tuple[int, ...]
     neighbors: tuple[tuple[int, ...], ...]
     drawing: tuple[tuple[int, ...], ...] = field(repr=False)  # rows of states; may be empty
+    text: str = field(default="", repr=False, compare=False)  # the file, for records to carry
 
     def as_setting(self) -> str:
         return self.setting
@@ -87,6 +88,7 @@ def _parse(text: str, setting: str) -> SheetMap:
         region_of=tuple(region for region, _, _ in entries),
         neighbors=_borders([borders for _, _, borders in entries], states, index),
         drawing=_drawing(fields["drawing"], states, index) if "drawing" in fields else (),
+        text=text,
     )
 
 
