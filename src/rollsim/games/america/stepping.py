@@ -1,0 +1,116 @@
+"""The compiled rules, one step at a time, for Python callers. No function changes its argument."""
+
+from collections.abc import Mapping, Sequence
+
+from rollsim.core.jit import Record, kernel
+from rollsim.core.native import new_record
+from rollsim.games.america.rules import apply_move, fault, mark_state, start_game
+from rollsim.games.america.state import OTHER_DIE, POSITION, TURNS_PER_ROUND
+
+Step = tuple[int, int]  # a die, and the move that resolved it
+
+
+@kernel
+def _start(board: Record, position: Record) -> None:
+    start_game(board, position, 0)
+
+
+@kernel
+def _mark(board: Record, position: Record, state: int, number: int, guarded: bool) -> None:
+    mark_state(board, position, state, number, guarded)
+
+
+@kernel
+def _apply(board: Record, position: Record, move: int) -> None:
+    apply_move(board, position, move)
+
+
+@kernel
+def move_fault(board: Record, position: Record, move: int) -> int:
+    """`rules.LEGAL`, or the first rule that the move breaks."""
+    return fault(board, position, move)
+
+
+def blank_sheet(board: Record) -> Record:
+    position = new_record(POSITION)
+    _start(board, position)
+    return position
+
+
+def filled_sheet(board: Record, marks: Mapping[int, tuple[int, bool]]) -> Record:
+    """A sheet from each state's number (0 for an X) and whether it is guarded."""
+    position = blank_sheet(board)
+    for state, (number, guarded) in marks.items():
+        _mark(board, position, state, number, guarded)
+    return position
+
+
+def with_dice(position: Record, first: int, second: int) -> Record:
+    """The position once a turn's two dice are out of the bag."""
+    dealt = position.copy()
+    dealt["die"], dealt["other"] = first, second
+    dealt["bag"] &= ~(1 << die_color(first) | 1 << die_color(second))
+    return dealt
+
+
+def after_move(board: Record, position: Record, move: int) -> Record:
+    """The position that a legal move leads to."""
+    after = position.copy()
+    _apply(board, after, move)
+    return after
+
+
+def move_in(position: Record, step: Step) -> int:
+    """A step as a move in this position, whichever of the waiting dice it resolves."""
+    die, move = step
+    return move & ~OTHER_DIE | (0 if die == position["die"] else OTHER_DIE)
+
+
+def step_of(position: Record, move: int) -> Step:
+    return int(position["other" if move & OTHER_DIE else "die"]), int(move & ~OTHER_DIE)
+
+
+def after_steps(board: Record, position: Record, steps: Sequence[Step]) -> Record:
+    """The position after legal steps with the dice that are waiting."""
+    for step in steps:
+        position = after_move(board, position, move_in(position, step))
+    return position
+
+
+def turns_of(log: Sequence[Step]) -> list[Sequence[Step]]:
+    return [log[start : start + 2] for start in range(0, len(log), 2)]
+
+
+def sheets_of(board: Record, log: Sequence[Step]) -> list[Record]:
+    """The sheet before the first turn and after each, for a legal log of whole turns."""
+    sheets = [blank_sheet(board)]
+    for turn in turns_of(log):
+        sheets.append(after_steps(board, with_dice(sheets[-1], turn[0][0], turn[1][0]), turn))
+    return sheets
+
+
+def score_of(position: Record) -> int:
+    """The score if the game ended now."""
+    return int.bit_count(int(position["crossed"] | position["blank"]) % 2**64)
+
+
+def die_color(die: int) -> int:
+    return int(die) >> 3
+
+
+def die_number(die: int) -> int:
+    return int(die) & 7
+
+
+def die_of(color: int, number: int) -> int:
+    return color << 3 | number
+
+
+def states_of(move: int) -> tuple[int, int]:
+    """A move's first state, and its second, which only a dupe has."""
+    return int(move) & 63, int(move) >> 6 & 63
+
+
+def turn_name(turn: int) -> str:
+    """'round 2, turn 1' for the turn that follows three finished ones."""
+    return f"round {turn // TURNS_PER_ROUND + 1}, turn {turn % TURNS_PER_ROUND + 1}"
