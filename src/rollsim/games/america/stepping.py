@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from rollsim.core.jit import Record, kernel
 from rollsim.core.native import new_record
 from rollsim.games.america.rules import apply_move, fault, mark_state, start_game
-from rollsim.games.america.state import OTHER_DIE, POSITION, TURNS_PER_ROUND
+from rollsim.games.america.state import NO_DIE, OTHER_DIE, POSITION, TURNS_PER_ROUND
 
 Step = tuple[int, int]  # a die, and the move that resolved it
 
@@ -45,11 +45,11 @@ def filled_sheet(board: Record, marks: Mapping[int, tuple[int, bool]]) -> Record
     return position
 
 
-def with_dice(position: Record, first: int, second: int) -> Record:
-    """The position once a turn's two dice are out of the bag."""
+def with_dice(position: Record, *dice: int) -> Record:
+    """The position with two dice, or one, out of the bag and waiting."""
     dealt = position.copy()
-    dealt["die"], dealt["other"] = first, second
-    dealt["bag"] &= ~(1 << die_color(first) | 1 << die_color(second))
+    dealt["die"], dealt["other"] = (*dice, NO_DIE)[:2]
+    dealt["bag"] &= ~sum(1 << die_color(die) for die in dice)
     return dealt
 
 
