@@ -119,7 +119,8 @@ def _read_sheet(
     places, marks = _read_marks(fields.get("sheet"), sheet_map)
     position = filled_sheet(board, marks)
     for state, (number, guarded) in marks.items():
-        if not guarded and (clashes := clashing_neighbors(sheet_map, position, state, number)):
+        clashes = clashing_neighbors(sheet_map, position, state, number)
+        if clashes and number and not guarded:
             raise places[state].error(
                 f"the {number} in {state_name(sheet_map, state)} clashes with the "
                 f"{marks[clashes[0]][0]} in {state_name(sheet_map, clashes[0])}. Neighbors may "

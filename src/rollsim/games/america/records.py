@@ -127,7 +127,8 @@ def fields_of(document: Node) -> dict[str, Node]:
             "this is an experiment, not a game. Use 'rollsim run'; "
             "'rollsim init record' and 'rollsim init position' write starter files."
         )
-    return document.fields((*KEYS, *ORIGIN_KEYS), required=["game"])
+    fields = document.fields((*KEYS, *ORIGIN_KEYS), required=["game"])
+    return {key: value for key, value in fields.items() if key == "game" or not value.is_empty}
 
 
 def read_turns(node: Node, sheet_map: SheetMap, board: Record) -> tuple[list[Step], Record]:
