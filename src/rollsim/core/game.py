@@ -97,3 +97,5 @@ class Game:
     equip: Callable[[Player, Rules], Player] = lambda player, _rules: player
     # The hash of each file-like input among the rules, by name.
     rule_hashes: Callable[[Rules], dict[str, str]] = lambda _rules: {}
+    # The names of the studies that apply to this game.
+    studies: tuple[str, ...] = ()

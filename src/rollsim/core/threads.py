@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
+MAX_THREADS = 1024
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 

@@ -2,7 +2,7 @@
 
 import importlib
 
-from rollsim.core.game import Game
+from rollsim.core.game import Game, Template
 
 _HOMES = {
     "rolling-america": ("america", "AMERICA"),
@@ -16,3 +16,8 @@ def find_game(name: str) -> Game:
     folder, record = _HOMES[name]
     game: Game = getattr(importlib.import_module(f"{__name__}.{folder}.game"), record)
     return game
+
+
+def all_templates() -> dict[str, Template]:
+    games = map(find_game, GAME_NAMES)
+    return {name: template for game in games for name, template in game.templates.items()}

@@ -1,0 +1,80 @@
+"""rollsim from Python: run an experiment, or load a finished one, as pandas tables."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from rollsim.core.errors import InputError
+from rollsim.core.reading import from_python
+from rollsim.core.threads import MAX_THREADS
+from rollsim.experiment.loading import Source, load_experiment
+from rollsim.runner.folder import OutputFolder
+from rollsim.runner.snapshot import FINISHED, read_snapshot
+from rollsim.workflows.running import STORED_SHEETS, default_folder, run_experiment
+
+_FRACTIONS = ("mean", "sd", "diff", "ci_low", "ci_high", "win_rate", "win_ci_low", "win_ci_high")
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """The tables have the columns of the CSV files of the same names."""
+
+    folder: Path
+    summary: pd.DataFrame
+    distribution: pd.DataFrame = field(repr=False)
+    comparisons: pd.DataFrame = field(repr=False)
+    findings: dict[str, Any] = field(repr=False)
+    manifest: dict[str, Any] = field(repr=False)
+
+    @property
+    def report(self) -> Path:
+        return self.folder / "report.html"
+
+    def _repr_html_(self) -> str:
+        return self.summary.to_html(index=False, max_rows=60)
+
+
+def run(
+    experiment: Source,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    games: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    fresh: bool = False,
+) -> Results:
+    """Do what `rollsim run` does, for a file's path or a dict with the same keys."""
+    if threads is not None:
+        given = from_python({"threads": threads}, "the options").fields(["threads"])
+        threads = given["threads"].integer(1, MAX_THREADS)
+    checked = load_experiment(experiment, games=games, seed=seed)
+    folder = default_folder(checked) if out is None else Path(out)
+    run_experiment(checked, folder, threads, scheduler, fresh)
+    return load(folder)
+
+
+def load(folder: str | os.PathLike[str]) -> Results:
+    """The results in an output folder. Nothing is simulated, and no code in it is run."""
+    output = OutputFolder(Path(folder))
+    output.require_results()
+    finished = read_snapshot(output, FINISHED)
+    if finished is None:
+        raise InputError(
+            f"{folder}: the run here is unfinished. Run the experiment again to go on."
+        )
+    sheets = output.require_json(output.state / STORED_SHEETS)
+    return Results(
+        output.path,
+        *(_frame(sheets[name]) for name in ("summary", "distribution", "comparisons")),
+        findings=sheets["findings"],
+        manifest=finished.manifest,
+    )
+
+
+def _frame(sheet: dict[str, Any]) -> pd.DataFrame:
+    frame = pd.DataFrame(sheet["rows"], columns=sheet["columns"])
+    return frame.astype({column: float for column in _FRACTIONS if column in frame})

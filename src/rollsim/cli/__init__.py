@@ -1,0 +1,69 @@
+"""The `rollsim` command. Each subcommand is a module here, which parses, calls and prints."""
+
+import importlib
+import os
+import sys
+import threading
+from typing import Any
+
+import click
+
+from rollsim.core.errors import RollsimError
+from rollsim.core.notices import notice
+from rollsim.core.version import __version__
+
+_COMMANDS = ("run", "report", "replay", "init", "list", "train", "advise", "review", "play")
+_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        command.name = cmd_name
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RollsimError as error:
+            notice(f"Error: {error}")
+            ctx.exit(error.exit_status)
+        except (KeyboardInterrupt, click.Abort):
+            notice("Interrupted.")
+            ctx.exit(_INTERRUPTED)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f" ({error.filename})" if error.filename else ""
+            notice(f"Error: {error.strerror or error}{place}. Mend that, and run the same command.")
+            ctx.exit(1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="rollsim")
+def commands() -> None:
+    """A strategy lab for Rolling America, Rolling Japan and Rolling Bears.
+
+    Start with 'rollsim init', then 'rollsim run experiment.yaml'.
+    """
+
+
+def main() -> None:
+    for stream in sys.stdout, sys.stderr:
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    # rollsim runs its own threads, and idle BLAS threads only slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        commands(prog_name="rollsim")
+    except SystemExit as ending:
+        if isinstance(ending.code, int) and ending.code and threading.active_count() > 1:
+            # Unloading compiled code under a thread that is still in it would crash.
+            sys.stdout.flush()
+            os._exit(ending.code)
+        raise

@@ -1,0 +1,15 @@
+"""`rollsim report`."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("folder", metavar="DIR")
+def command(folder: str) -> None:
+    """Redraw a report from stored results, without simulating."""
+    from rollsim.cli.printing import print_outcome
+    from rollsim.workflows.redrawing import redraw
+
+    print_outcome(*redraw(Path(folder)))

@@ -1,0 +1,46 @@
+"""`rollsim run`."""
+
+from pathlib import Path
+
+import click
+
+from rollsim.core.threads import MAX_THREADS
+
+
+@click.command()
+@click.argument("experiment")
+@click.option("--out", metavar="DIR", help="The output folder. Default: reports/<name>.")
+@click.option("--games", metavar="N", help="Games for each cell, in place of the file's.")
+@click.option("--seed", metavar="N", help="The seed, in place of the file's.")
+@click.option(
+    "--threads",
+    metavar="N",
+    type=click.IntRange(1, MAX_THREADS),
+    help="Threads to use. Default: one for each core.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler's address, or 'local'.")
+@click.option("--fresh", is_flag=True, help="Start over, in place of resuming.")
+def command(
+    experiment: str,
+    out: str | None,
+    games: str | None,
+    seed: str | None,
+    threads: int | None,
+    scheduler: str | None,
+    fresh: bool,
+) -> None:
+    """Play an experiment's games and write its report.
+
+    If a run stops, the same command goes on from its last checkpoint.
+    """
+    from rollsim.cli.printing import print_outcome
+    from rollsim.experiment.loading import load_experiment
+
+    checked = load_experiment(experiment, games=games, seed=seed)
+
+    from rollsim.workflows.running import default_folder, run_experiment
+
+    folder = default_folder(checked) if out is None else Path(out)
+    print_outcome(
+        run_experiment(checked, folder, threads, scheduler, fresh), folder / "report.html"
+    )

@@ -1,0 +1,1 @@
+"""Experiments: reading and checking them, and expanding them into cells."""

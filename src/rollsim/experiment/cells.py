@@ -1,0 +1,94 @@
+"""Expanding tables, cases and sweeps into cells, and spelling out what was resolved."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rollsim.core.game import Game
+from rollsim.core.node import Node
+from rollsim.core.options import plain, shown
+from rollsim.core.table import Player, Table
+from rollsim.core.words import quote
+from rollsim.experiment.model import Cell, Point
+from rollsim.experiment.players import Entry
+from rollsim.experiment.variations import PLAYERS, Changes, Setting, Variations
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the file says about who plays what."""
+
+    game: Game
+    rules: Mapping[str, Node]
+    rules_place: Node  # where a missing option is reported
+    players: int
+    entries: Mapping[str, Entry]
+    tables: list[tuple[str, ...]] | None
+    rotate: bool
+    variations: Variations
+
+
+def expand(plan: Plan) -> tuple[tuple[Cell, ...], dict[str, Any]]:
+    """The cells, and the `rules`, `sweep` and `cases` that give them, as checked JSON data."""
+    cells: list[Cell] = []
+    sweep: dict[Setting, dict[int, Any]] = {setting: {} for setting in plan.variations.sweep}
+    cases: dict[str, dict[str, Any]] = {}
+    unvaried: dict[str, list[Any]] = {option.name: [] for option in plan.game.options}
+    for index, (case, changes) in enumerate(plan.variations):
+        tables = _tables(plan, changes)
+        values = {setting: _value(setting, tables) for setting in changes}
+        for setting in sweep:
+            sweep[setting][id(changes[setting])] = values[setting]
+        if case:
+            cases[case] = {each.key: values[each] for each in changes if each not in sweep}
+        for name, seen in unvaried.items():
+            if Setting(name, is_rule=True) not in changes:
+                seen.extend(table.rules.get(name) for table in tables)
+        point = Point(index, case, {setting.key: values[setting] for setting in sweep})
+        cells += [Cell(len(cells) + 1 + slot, point, table) for slot, table in enumerate(tables)]
+    for setting, seen_values in sweep.items():
+        _refuse_repeats(setting, plan.variations.sweep[setting], list(seen_values.values()))
+    # A default that differs between cells, as one that follows the player count, stays unsaid.
+    rules = {
+        name: plain(seen[0])
+        for name, seen in unvaried.items()
+        if seen and seen[0] is not None and all(value == seen[0] for value in seen)
+    }
+    swept = {setting.key: list(values.values()) for setting, values in sweep.items()}
+    return tuple(cells), {"rules": rules, "sweep": swept, "cases": cases}
+
+
+def _tables(plan: Plan, changes: Changes) -> list[Table]:
+    game = plan.game
+    count = changes[PLAYERS].integer(*game.player_range) if PLAYERS in changes else plan.players
+    given = dict(plan.rules) | {each.name: node for each, node in changes.items() if each.is_rule}
+    seatings = plan.tables or [(name,) * count for name in plan.entries]
+    players: dict[str, Player] = {}
+    for name in dict.fromkeys(name for names in seatings for name in names):
+        own = {each.name: node for each, node in changes.items() if each.policy == name}
+        players[name] = plan.entries[name].varied(own)
+    sizes = dict.fromkeys(map(len, seatings))
+    rules = {size: game.resolve_rules(given, size, plan.rules_place) for size in sizes}
+    return [
+        Table(game.name, rules[len(names)], tuple(players[name] for name in names), plan.rotate)
+        for names in seatings
+    ]
+
+
+def _value(setting: Setting, tables: list[Table]) -> Any:
+    if setting.is_rule:
+        return plain(tables[0].rules[setting.name])
+    if setting == PLAYERS:
+        return len(tables[0].seats)
+    player = next(each for table in tables for each in table.seats if each.name == setting.policy)
+    return plain(player.params[setting.name])
+
+
+def _refuse_repeats(setting: Setting, nodes: list[Node], values: list[Any]) -> None:
+    seen = set()
+    for node, text in zip(nodes, map(shown, values), strict=True):
+        if text in seen:
+            raise node.error(
+                f"the sweep over {quote(setting.key)} lists {quote(text)} twice. Keep one."
+            )
+        seen.add(text)

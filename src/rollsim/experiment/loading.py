@@ -1,0 +1,194 @@
+"""From a file or a dict to a checked experiment."""
+
+import os
+import shlex
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from rollsim.core.errors import MissingModelError
+from rollsim.core.game import Game
+from rollsim.core.node import Node
+from rollsim.core.options import plain
+from rollsim.core.reading import from_python, read_document
+from rollsim.core.table import Player
+from rollsim.core.words import listed, quote
+from rollsim.experiment.cells import Plan, expand
+from rollsim.experiment.model import Cell, Experiment
+from rollsim.experiment.players import Entry, policy_named, read_policies, read_tables
+from rollsim.experiment.variations import MAX_CELLS, read_variations
+from rollsim.games import GAME_NAMES, find_game
+
+DEFAULT_GAMES = 10_000
+MAX_GAMES = 10**12
+MAX_SEED = 2**63 - 1
+MAX_RECORDS = 1_000_000  # over all cells
+STUDY_NAMES = ("powers", "balance")
+
+_KEYS = (
+    *("name", "game", "games", "precision", "seed", "players", "rules", "policies", "baseline"),
+    *("tables", "rotate", "sweep", "cases", "studies", "records", "format_version"),
+)
+_LONGEST_FOLDER_NAME = 240  # in bytes
+
+Source = str | os.PathLike[str] | Mapping[str, Any]
+
+
+def load_experiment(
+    source: Source,
+    equip: bool = True,
+    games: int | str | None = None,
+    seed: int | str | None = None,
+) -> Experiment:
+    """`games` and `seed` replace the file's. Without `equip`, no trained model is looked for."""
+    if isinstance(source, Mapping):
+        file, document = "", from_python(source)
+    else:
+        file, document = os.fspath(source), read_document(Path(source))
+    given = {"games": games, "seed": seed}
+    overrides = from_python(given, "the options").fields(given)
+    experiment = read_experiment(document, file, overrides)
+    if not equip:
+        return experiment
+    with naming_train_command(file):
+        return replace(experiment, cells=tuple(_equipped(experiment)))
+
+
+@contextmanager
+def naming_train_command(file: str) -> Iterator[None]:
+    """Complete the message of a missing model with the command that trains it."""
+    try:
+        yield
+    except MissingModelError as error:
+        remedy = "Train one with:" if file else "Save the experiment to a file and train one with:"
+        command = f"rollsim train {shlex.quote(file or 'experiment.yaml')}"
+        raise MissingModelError(f"{error} {remedy}\n    {command}") from None
+
+
+def _equipped(experiment: Experiment) -> Iterator[Cell]:
+    for cell in experiment.cells:
+        table = cell.table
+        ready = {each.name: experiment.game.equip(each, table.rules) for each in table.players}
+        seats = tuple(ready[player.name] for player in table.seats)
+        yield replace(cell, table=replace(table, seats=seats))
+
+
+def read_experiment(
+    document: Node, file: str, overrides: Mapping[str, Node] | None = None
+) -> Experiment:
+    document.check_format_version()
+    fields = document.fields(_KEYS, required=["game", "policies"])
+    game = find_game(fields["game"].choice(GAME_NAMES))
+
+    def whole(key: str, default: int, low: int, high: int) -> int:
+        nodes = [source[key] for source in (fields, overrides or {}) if key in source]
+        return [default, *(node.integer(low, high) for node in nodes)][-1]
+
+    games = whole("games", DEFAULT_GAMES, 1, MAX_GAMES)
+    seed = whole("seed", 0, 0, MAX_SEED)
+    records = whole("records", 0, 0, MAX_GAMES)
+    name = _name(fields.get("name"), file)
+    precision = fields["precision"].number(1e-6, 1e6) if "precision" in fields else None
+    studies = _studies(game, fields.get("studies"))
+    plan = _plan(game, document, fields, whole("players", game.player_range[0], *game.player_range))
+    baseline = _baseline(fields.get("baseline"), plan)
+    cells, varied = expand(plan)
+    if min(records, games) * len(cells) > MAX_RECORDS:
+        raise fields["records"].error(
+            f"'records' would keep more than {MAX_RECORDS:,} games over all cells. Lower it; "
+            "'rollsim replay' shows any game without a record."
+        )
+    resolved = {
+        "name": name,
+        "game": game.name,
+        "games": games,
+        "precision": precision,
+        "seed": seed,
+        "players": None if plan.tables else plan.players,
+        "rules": varied["rules"],
+        "policies": [_spelt_out(entry.player) for entry in plan.entries.values()],
+        "baseline": baseline,
+        "tables": plain(plan.tables),
+        "rotate": plan.rotate,
+        "sweep": varied["sweep"],
+        "cases": varied["cases"],
+        "studies": list(studies),
+        "records": records,
+    }
+    return Experiment(
+        *(name, file, game, games, precision, seed, baseline, studies, records, cells),
+        resolved=resolved,
+        sources=dict(document.sources.texts),
+    )
+
+
+def _spelt_out(player: Player) -> dict[str, Any]:
+    return {"name": player.name, "policy": player.policy, "params": plain(player.params)}
+
+
+def _plan(game: Game, document: Node, fields: Mapping[str, Node], players: int) -> Plan:
+    rules = {}
+    if "rules" in fields:
+        options = [option.name for option in game.options]
+        rules = fields["rules"].fields(options, what=f"{game.title} option")
+    entries = read_policies(game, fields["policies"])
+    tables = read_tables(game, fields["tables"], entries) if "tables" in fields else None
+    variations = read_variations(game, fields, entries, set(_seated(entries, tables)))
+    if variations.count * len(tables or entries) > MAX_CELLS:
+        raise fields.get("sweep", document).error(
+            f"the tables, cases and sweep make too many cells. The limit is {MAX_CELLS:,}."
+        )
+    # A value that every cell replaces must still be a valid one.
+    for option in (each for each in game.options if each.name in rules):
+        option.parse(rules[option.name])
+    rotate = fields["rotate"].boolean() if "rotate" in fields else True
+    place = fields.get("rules", fields["game"])
+    return Plan(
+        game, rules, place, players, entries, tables, rotate and game.seats_matter, variations
+    )
+
+
+def _seated(entries: Mapping[str, Entry], tables: list[tuple[str, ...]] | None) -> list[str]:
+    at_tables = {name for names in tables or [tuple(entries)] for name in names}
+    return [name for name in entries if name in at_tables]
+
+
+def _baseline(node: Node | None, plan: Plan) -> str:
+    seated = _seated(plan.entries, plan.tables)
+    if node is None:
+        return seated[0]
+    name = policy_named(node, plan.entries)
+    if name not in seated:
+        raise node.error(f"the baseline {quote(name)} is at no table. Add it to one.")
+    return name
+
+
+def _name(node: Node | None, file: str) -> str:
+    if node is None:
+        stem = Path(file).stem.replace("\\", " ")
+        printable = "".join(letter if letter.isprintable() else " " for letter in stem)
+        return printable[:60].strip(" .") or "experiment"
+    name = node.name()
+    if "/" in name or "\\" in name or not name.strip(". ") or (os.name == "nt" and ":" in name):
+        raise node.error(
+            f"a name is not a path, so it cannot be {quote(name)}. "
+            "To choose the output folder, use --out."
+        )
+    if len(name.encode()) > _LONGEST_FOLDER_NAME:
+        raise node.error("this name is too long for a folder. Shorten it.")
+    return name
+
+
+def _studies(game: Game, node: Node | None) -> tuple[str, ...]:
+    studies = []
+    for item in node.items() if node else ():
+        study = item.choice(STUDY_NAMES, "study")
+        if study not in game.studies:
+            raise item.error(
+                f"the study {quote(study)} does not apply to {game.title}, "
+                f"which has {listed(map(quote, game.studies))}."
+            )
+        studies.append(study)
+    return tuple(dict.fromkeys(studies))

@@ -1,0 +1,75 @@
+"""What a run was made from, and what differs between two runs."""
+
+from typing import Any
+
+from rollsim.core.fingerprint import package_fingerprint, sha256
+from rollsim.core.options import plain, shown
+from rollsim.core.version import FORMAT_VERSION, __version__
+from rollsim.core.words import quote
+from rollsim.experiment.model import Experiment
+
+Manifest = dict[str, Any]
+_HASHED = {"maps": "the map", "models": "the model", "policies": "the policy file"}
+_LONGEST_SHOWN = 40
+
+
+def make_manifest(experiment: Experiment) -> Manifest:
+    hashes: dict[str, dict[str, str]] = {kind: {} for kind in _HASHED}
+    for cell in experiment.cells:
+        hashes["maps"].update(experiment.game.rule_hashes(cell.table.rules))
+        for player in cell.table.players:
+            if player.model:
+                hashes["models"][player.model.name] = player.model.sha256
+            if player.source is not None:
+                hashes["policies"][player.policy] = sha256(player.source)
+    return {
+        "format_version": FORMAT_VERSION,
+        "rollsim_version": __version__,
+        "code_hash": package_fingerprint(),
+        "experiment": experiment.resolved,
+        "hashes": hashes,
+        "cells": [
+            {
+                "cell": cell.number,
+                "table": [player.name for player in cell.table.seats],
+                "case": cell.point.case,
+                "sweep": cell.point.swept,
+                "rules": plain(cell.table.rules),
+            }
+            for cell in experiment.cells
+        ],
+    }
+
+
+def differences(old: Manifest, new: Manifest) -> list[str]:
+    """What changed, in words."""
+    found = _changed("", _by_policy(old["experiment"]), _by_policy(new["experiment"]))
+    for kind, noun in _HASHED.items():
+        for name, digest in new["hashes"][kind].items():
+            if old["hashes"][kind].get(name, digest) != digest:
+                found.append(f"{noun} {quote(name)}")
+    if old["rollsim_version"] != new["rollsim_version"]:
+        found.append(f"rollsim (from {old['rollsim_version']} to {new['rollsim_version']})")
+    elif old["code_hash"] != new["code_hash"]:
+        found.append("rollsim's code")
+    return found
+
+
+def _by_policy(experiment: dict[str, Any]) -> dict[str, Any]:
+    policies = experiment["policies"]
+    settings = {each["name"]: {"policy": each["policy"], **each["params"]} for each in policies}
+    return experiment | {"policies": settings}
+
+
+def _changed(key: str, old: Any, new: Any) -> list[str]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return [
+            text
+            for name in old | new
+            for text in _changed(f"{key}.{name}" if key else name, old.get(name), new.get(name))
+        ]
+    if old == new:
+        return []
+    before, after = shown(old), shown(new)
+    is_short = max(len(before), len(after)) <= _LONGEST_SHOWN
+    return [f"{key} (from {before} to {after})" if is_short else key]

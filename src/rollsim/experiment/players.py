@@ -1,0 +1,118 @@
+"""The `policies`, `tables` and `baseline` of an experiment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import PureWindowsPath
+from typing import Any
+
+from rollsim.core.game import Game
+from rollsim.core.node import Node
+from rollsim.core.options import Option, resolve
+from rollsim.core.reading import from_python
+from rollsim.core.table import Player, Rules
+from rollsim.core.words import counted, match, quote, suggest
+
+MAX_POLICIES = 1000
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A listed policy, before any case or sweep changes its parameters."""
+
+    player: Player
+    options: tuple[Option, ...]
+
+    def varied(self, changes: Mapping[str, Node]) -> Player:
+        if not changes:
+            return self.player
+        changed = resolve([option for option in self.options if option.name in changes], changes)
+        return replace(self.player, params=self.player.params | changed)
+
+
+def built_in_player(game: Game, rules: Rules, policy: str, name: str = "", **params: Any) -> Player:
+    """A built-in policy, equipped for these rules. Parameters are given as a user types them."""
+    given = from_python({"name": name or policy, "policy": policy, "params": params})
+    return game.equip(_entry(game, given).player, rules)
+
+
+def read_policies(game: Game, node: Node) -> dict[str, Entry]:
+    items = node.items()
+    if not 1 <= len(items) <= MAX_POLICIES:
+        raise node.error(
+            f"'policies' must list from 1 to {MAX_POLICIES:,} policies, such as [greedy]."
+        )
+    entries: dict[str, Entry] = {}
+    first_seen: dict[str, Node] = {}
+    for item in items:
+        entry = _entry(game, item)
+        name = entry.player.name
+        if earlier := first_seen.get(name.casefold()):
+            lines = f" (lines {earlier.line} and {item.line})" if earlier.line != item.line else ""
+            raise item.error(
+                f"two policies are named {quote(name)}{lines}. Give each its own 'name'."
+            )
+        entries[name], first_seen[name.casefold()] = entry, item
+    return entries
+
+
+def _entry(game: Game, item: Node) -> Entry:
+    fields = item.fields(("name", "policy", "params")) if item.is_mapping else {"policy": item}
+    which = fields.get("policy") or fields.get("name")
+    if which is None:
+        raise item.error("'policy' is missing. Name a built-in policy or a .py file.")
+    word = which.text()
+    if word.lower().endswith(".py"):
+        # Only a user's policy needs the compiler this early.
+        from rollsim.core.user_policy import user_options
+
+        name = fields.get("name", replace(which, value=PureWindowsPath(word).stem)).name()
+        player = Player(name, word, {}, source=which.read_file())
+        options = user_options(player)
+    elif policy := match(word, game.policies):
+        is_named = "name" in fields and "policy" in fields
+        player = Player(fields["name"].name() if is_named else policy, policy, {})
+        options = game.policies[policy].params
+    else:
+        commas = " Put a list in brackets: [a, b]." if "," in word else ""
+        raise which.error(
+            f"unknown policy {quote(word)}. {suggest(word, game.policies)} "
+            f"Or name a .py file.{commas}"
+        )
+    given = {}
+    if "params" in fields:
+        if not options and (pairs := fields["params"].pairs()):
+            raise pairs[0][0].error(
+                f"{quote(player.policy)} takes no parameters. Remove {quote(pairs[0][0].text())}."
+            )
+        given = fields["params"].fields([option.name for option in options], what="parameter")
+    return Entry(replace(player, params=resolve(options, given)), options)
+
+
+def policy_named(node: Node, entries: Mapping[str, Entry]) -> str:
+    word = node.text()
+    name = match(word, entries)
+    if name is None:
+        raise node.error(
+            f"{quote(word)} is not among this experiment's policies. {suggest(word, entries)} "
+            "Or add it to 'policies'."
+        )
+    return name
+
+
+def read_tables(game: Game, node: Node, entries: Mapping[str, Entry]) -> list[tuple[str, ...]]:
+    rows = node.items()
+    if not rows:
+        raise node.error("'tables' is empty. List a table, such as [[a, b]], or remove the key.")
+    if not any(row.is_list for row in rows):
+        rows = [node]
+    low, high = game.player_range
+    tables = []
+    for row in rows:
+        names = tuple(policy_named(seat, entries) for seat in row.items())
+        if not low <= len(names) <= high:
+            raise row.error(
+                f"this table has {counted(len(names), 'player')}, "
+                f"and {game.title} takes from {low} to {high}."
+            )
+        tables.append(names)
+    return tables

@@ -1,0 +1,65 @@
+"""Rolling America and Rolling Japan, as the shared layers see them."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from rollsim.core.fingerprint import sha256
+from rollsim.core.game import Game, Template
+from rollsim.core.options import resolve
+from rollsim.games.america.narration import narrate, sample_section
+from rollsim.games.america.options import AMERICA_OPTIONS, JAPAN_OPTIONS, caveats, rule_notes
+from rollsim.games.america.playing import play, record
+from rollsim.games.america.policies import POLICIES, equip
+from rollsim.games.america.sections import sections
+
+_FOLDER = Path(__file__).parent / "templates"
+
+AMERICA = Game(
+    name="rolling-america",
+    title="Rolling America",
+    score_unit="Xs",
+    lower_is_better=True,
+    player_range=(1, 99),
+    seats_matter=False,
+    options=AMERICA_OPTIONS,
+    policies=POLICIES,
+    templates={
+        "experiment": Template(
+            "compare Rolling America policies", {"experiment.yaml": _FOLDER / "experiment.yaml"}
+        ),
+        "policy": Template(
+            "your own Rolling America policy, and an experiment that runs it",
+            {"my_policy.py": _FOLDER / "my_policy.py", "experiment.yaml": _FOLDER / "policy.yaml"},
+        ),
+        "map": Template("a small map of your own", {"my_map.yaml": _FOLDER / "my_map.yaml"}),
+        "position": Template(
+            "a Rolling America sheet for 'advise'", {"position.yaml": _FOLDER / "position.yaml"}
+        ),
+        "record": Template(
+            "a Rolling America game for 'review'", {"record.yaml": _FOLDER / "record.yaml"}
+        ),
+    },
+    resolve_rules=lambda given, _players, _place: resolve(AMERICA_OPTIONS, given),
+    rule_notes=partial(rule_notes, AMERICA_OPTIONS),
+    caveats=caveats,
+    score_scale=lambda _rules: "Xs",
+    play=play,
+    record=record,
+    narrate=narrate,
+    sections=sections,
+    sample_section=sample_section,
+    equip=equip,
+    rule_hashes=lambda rules: {rules["map"].setting: sha256(rules["map"].text)},
+    studies=("powers",),
+)
+
+JAPAN = replace(
+    AMERICA,
+    name="rolling-japan",
+    title="Rolling Japan",
+    options=JAPAN_OPTIONS,
+    templates={},
+    resolve_rules=lambda given, _players, _place: resolve(JAPAN_OPTIONS, given),
+    rule_notes=partial(rule_notes, JAPAN_OPTIONS),
+)

@@ -1,0 +1,99 @@
+"""The end of a report: the rules, who played, the method, and how to get the same again."""
+
+import shlex
+from pathlib import Path
+
+from rollsim.core.content import Block, Bullets, Code, Listing, Paragraph, Section
+from rollsim.core.game import RuleNote
+from rollsim.core.options import shown
+from rollsim.core.version import __version__
+from rollsim.core.words import counted
+from rollsim.experiment.model import Experiment
+from rollsim.report.results import RunResults
+
+_MOST_VALUES = 8
+_MOST_POLICIES = 40
+
+
+def appendix(results: RunResults) -> list[Section]:
+    experiment = results.experiment
+    return [_rules(experiment), _policies(experiment), _method(results), _command(experiment)]
+
+
+def rule_notes(experiment: Experiment) -> list[RuleNote]:
+    notes = (
+        note for cell in experiment.cells for note in experiment.game.rule_notes(cell.table.rules)
+    )
+    return list(dict.fromkeys(notes))
+
+
+def _rules(experiment: Experiment) -> Section:
+    values: dict[tuple[str, str, str], list[str]] = {}
+    for note in rule_notes(experiment):
+        values.setdefault((note.option, note.about, note.standing), []).append(note.value)
+    order = list(dict.fromkeys(option for option, _, _ in values if option))
+    rows = []
+    for (option, about, standing), seen in values.items():
+        more = [f"{len(seen) - _MOST_VALUES:,} more"] if len(seen) > _MOST_VALUES else []
+        rows.append([option, "; ".join(seen[:_MOST_VALUES] + more), standing, about])
+    rows.sort(key=lambda row: order.index(row[0]) if row[0] else len(order))
+    caption = (
+        "An assumed rule is one that the public rules leave open. "
+        "To correct one that has an option, set it under 'rules' in the experiment."
+    )
+    return Section("Rules", [Listing(["option", "value", "standing", "meaning"], rows, caption)])
+
+
+def _policies(experiment: Experiment) -> Section:
+    rows = []
+    for player in {
+        p.name: p for cell in experiment.by_point[0] for p in cell.table.players
+    }.values():
+        built_in = experiment.game.policies.get(player.policy)
+        defaults = {option.name: option.default for option in built_in.params} if built_in else {}
+        varied = {
+            *experiment.swept_keys,
+            *(k for c in experiment.resolved["cases"].values() for k in c),
+        }
+        settings = [
+            f"{name}: {'varies' if f'{player.name}.{name}' in varied else shown(value)}"
+            for name, value in player.params.items()
+            if f"{player.name}.{name}" in varied or name not in defaults or value != defaults[name]
+        ]
+        about = f"{player.policy}: {built_in.about}" if built_in else f"the file {player.policy}"
+        rows.append([player.name, about, "; ".join(settings) or "defaults"])
+    caption = "manifest.json has every policy and parameter."
+    listing = Listing(["name", "policy", "parameters"], rows[:_MOST_POLICIES], caption)
+    return Section("Who played", [listing])
+
+
+def _method(results: RunResults) -> Section:
+    experiment = results.experiment
+    points = [
+        "A figure's ± is its 95% interval: about 19 such ranges in 20 hold the true value. "
+        "It covers the luck of the dice only. The players are programs, not people.",
+        "The dice of each game depend only on the seed and the game's number, so every policy and "
+        "setting meets the same dice, and differences are taken game by game.",
+        "Seats in one game are not independent, so each game counts once in every interval. "
+        "A shared win counts as a fraction.",
+    ]
+    if len(results.comparisons) > 1:
+        points.append(
+            f"The intervals of the {counted(len(results.comparisons), 'paired difference')} are "
+            "widened (Bonferroni) so that they all hold at once."
+        )
+    if any(len(cell.table.seatings) > 1 for cell in experiment.cells):
+        points.append("Each game takes the next of a table's distinct seatings.")
+    return Section("Method", [Bullets(points)])
+
+
+def _command(experiment: Experiment) -> Section:
+    path, here = Path(experiment.file or "experiment.yaml").absolute(), Path.cwd()
+    file = path.relative_to(here).as_posix() if path.is_relative_to(here) else path.name
+    command = f"rollsim run {shlex.quote(file)} --games {experiment.games} --seed {experiment.seed}"
+    blocks: list[Block] = [Code(command)]
+    note = (
+        f"With rollsim {__version__}, this gives the same figures on any number of cores. "
+        "manifest.json holds the whole experiment under 'experiment', with every default."
+    )
+    return Section("To reproduce", [*blocks, Paragraph(note, "note")])

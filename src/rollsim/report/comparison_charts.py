@@ -1,0 +1,146 @@
+"""The pictures that compare policies and settings: distributions, differences and sweeps."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from rollsim.core.charts import Chart, Curves, Intervals, Series
+from rollsim.core.content import Block, Figure, Section
+from rollsim.core.intervals import Estimate
+from rollsim.core.options import shown
+from rollsim.experiment.model import Cell
+from rollsim.report.findings import telling_comparisons
+from rollsim.report.results import RunResults
+from rollsim.stats.outcomes import Metric, Row
+
+_MOST_SERIES = 8
+_MOST_BINS = 70
+_MOST_DIFFERENCES = 24
+_MOST_PANELS = 4
+_MOST_SWEEPS = 6
+_MOST_CATEGORIES = 30
+
+
+def estimate_series(label: str, estimates: list[Estimate]) -> Series:
+    means, lows, highs = zip(*((each.mean, each.low, each.high) for each in estimates), strict=True)
+    return Series(label, list(means), list(lows), list(highs))
+
+
+def distributions(results: RunResults, featured: list[Cell]) -> Section:
+    by_scale: dict[str, list[Row]] = {}
+    for row in results.rows(featured):
+        by_scale.setdefault(results.scale(row), []).append(row)
+    panels = [
+        _histogram(results, rows[:_MOST_SERIES], scale if len(by_scale) > 1 else "")
+        for scale, rows in by_scale.items()
+    ]
+    caption = "How often one player ends on each score."
+    if len(results.rows(results.experiment.cells)) > sum(len(each.series) for each in panels):
+        caption += " These are some of the cells; distribution.csv has them all."
+    return Section("How scores are spread", [Figure("distribution", caption, list(panels))])
+
+
+def _histogram(results: RunResults, rows: list[Row], title: str) -> Curves:
+    counts = [results.outcomes.counts(row) for row in rows]
+    # The far tails would squeeze the picture.
+    tails = [np.searchsorted(np.cumsum(each) / each.sum(), [1e-4, 1 - 1e-4]) for each in counts]
+    low, high = min(each[0] for each in tails), max(each[1] for each in tails) + 1
+    width = math.ceil((high - low) / _MOST_BINS)
+    starts = range(low, high, width)
+    series = [
+        Series(results.label(row), [float(each[s : s + width].sum() / each.sum()) for s in starts])
+        for row, each in zip(rows, counts, strict=True)
+    ]
+    middles = [start + (width - 1) / 2 for start in starts]
+    share = "share of scores" + (f", in steps of {width}" if width > 1 else "")
+    return Curves(middles, series, results.score_label, share, title, percent=True, steps=True)
+
+
+def differences(results: RunResults) -> Iterator[Section]:
+    blocks: list[Block] = []
+    experiment = results.experiment
+    for varies, against in ("policy", experiment.baseline), ("setting", "the first setting"):
+        for metric in "score", "win_rate":
+            chosen = [
+                each for each in telling_comparisons(results, varies) if each.metric == metric
+            ]
+            if not chosen:
+                continue
+            step = math.ceil(len(chosen) / _MOST_DIFFERENCES)
+            drawn = chosen[::step]
+            measure = results.score_label if metric == "score" else "win rate"
+            chart = Intervals(
+                [results.label(each.row) for each in drawn],
+                [estimate_series("", [each.difference for each in drawn])],
+                f"difference from {against}: {measure}",
+                percent=metric == "win_rate",
+                reference=0,
+            )
+            caption = (
+                f"Each difference from {against} is measured game by game, on the same dice. "
+                "A bar that touches the dashed line is within noise; a bar may be too short to see."
+            )
+            if step > 1:
+                caption += f" These are {len(drawn)} of {len(chosen):,}; comparisons.csv has all."
+            blocks.append(
+                Figure(f"{varies}-{metric}-differences".replace("_", "-"), caption, [chart])
+            )
+    if blocks:
+        yield Section("Paired differences", blocks)
+
+
+def sweeps(results: RunResults) -> Iterator[Section]:
+    blocks: list[Block] = []
+    swept = results.experiment.resolved["sweep"]
+    for number, key in enumerate([key for key in swept if len(swept[key]) > 1][:_MOST_SWEEPS], 1):
+        held = {other: values[0] for other, values in swept.items() if other != key}
+        lines: dict[str, list[tuple[Cell, ...]]] = {}
+        for cells in results.experiment.by_point:
+            if all(cells[0].point.swept[other] == value for other, value in held.items()):
+                lines.setdefault(cells[0].point.case, []).append(cells)
+        panels = [each for line in lines.values() for each in _sweep_panels(results, key, line)]
+        caption = f"The effect of {key}, with 95% intervals."
+        if held:
+            settings = ", ".join(f"{other} = {shown(value)}" for other, value in held.items())
+            caption += f" Held fixed: {settings}."
+        if (
+            len(panels) > _MOST_PANELS
+            or len(results.rows(results.experiment.by_point[0])) > _MOST_SERIES
+        ):
+            caption += " Only the first cases and policies are drawn; summary.csv has them all."
+        if panels:
+            drawn = panels[:_MOST_PANELS]
+            blocks.append(Figure(f"sweep-{number}", caption, drawn, min(len(drawn), 2)))
+    if blocks:
+        yield Section("Sweeps", blocks)
+
+
+def _sweep_panels(results: RunResults, key: str, line: list[tuple[Cell, ...]]) -> Iterator[Chart]:
+    values = [cells[0].point.swept[key] for cells in line]
+    is_numeric = all(type(value) in (int, float) for value in values)
+    if is_numeric:
+        line = sorted(line, key=lambda cells: cells[0].point.swept[key])
+    else:
+        line = line[:: math.ceil(len(line) / _MOST_CATEGORIES)]
+    values = [cells[0].point.swept[key] for cells in line]
+    tracks = list(zip(*(results.rows(cells) for cells in line), strict=True))
+    by_metric: dict[Metric, list[tuple[Row, ...]]] = {
+        "score": [rows for rows in tracks if len({results.scale(row) for row in rows}) == 1],
+        "win_rate": [rows for rows in tracks if results.outcomes.has_rivals(rows[0].table)],
+    }
+    for metric, chosen in by_metric.items():
+        series = [
+            estimate_series(
+                results.who(rows[0]), [results.outcomes.estimate(r, metric) for r in rows]
+            )
+            for rows in chosen[:_MOST_SERIES]
+        ]
+        if not series:
+            continue
+        measure = f"average {results.score_label}" if metric == "score" else "win rate"
+        title, percent = line[0][0].point.case, metric == "win_rate"
+        if is_numeric:
+            yield Curves(values, series, key, measure, title, percent)
+        else:
+            yield Intervals([shown(value) for value in values], series, measure, title, percent)

@@ -1,0 +1,120 @@
+"""A run's whole report, as data."""
+
+from collections.abc import Sequence
+
+from rollsim.core.content import Chapter, Finding, Listing, Paragraph, Report, Section
+from rollsim.core.game import CellDetails
+from rollsim.core.words import counted, listed
+from rollsim.report import comparison_charts
+from rollsim.report.appendix import appendix, rule_notes
+from rollsim.report.findings import findings
+from rollsim.report.results import RunResults
+from rollsim.runner.cells import PILOT_GAMES, featured_cells, records_of
+
+_MOST_SUMMARY_ROWS = 48
+_FEW_GAMES = 100
+
+
+def compose_report(
+    results: RunResults, studies: Sequence[Chapter] = (), warnings: Sequence[str] = ()
+) -> Report:
+    experiment = results.experiment
+    cells, game = experiment.cells, experiment.game
+    subtitle = (
+        f"{game.title} · {counted(results.games, 'game')}"
+        + (f" in each of {len(cells):,} cells" if len(cells) > 1 else "")
+        + f" · seed {experiment.seed}"
+    )
+    caveats = [text for cell in cells for text in game.caveats(cell.table.rules)]
+    caveats += [each.caveat for cell in cells for each in cell.table.players if each.caveat]
+    if results.games < _FEW_GAMES:
+        caveats.append(f"With fewer than {_FEW_GAMES} games, even the intervals are rough.")
+    return Report(
+        title=experiment.name,
+        subtitle=subtitle,
+        warnings=list(dict.fromkeys([*warnings, *caveats])),
+        summary=_summary(results),
+        chapters=[*studies, _comparison(results)],
+        appendix=appendix(results),
+    )
+
+
+def _comparison(results: RunResults) -> Chapter:
+    found, data = findings(results), {}
+    if results.experiment.precision is not None:
+        finding, data["precision"] = _precision(results, results.experiment.precision)
+        found.append(finding)
+    return Chapter("comparison", "How the policies compare", found, _sections(results), data=data)
+
+
+def _sections(results: RunResults) -> list[Section]:
+    experiment, outcomes = results.experiment, results.outcomes
+    featured = [cell for cell in featured_cells(experiment) if outcomes.games(cell.number - 1)]
+    if not featured:
+        return []
+    details = [
+        CellDetails(c.label, c.table, outcomes.games(c.number - 1), outcomes.details(c.number - 1))
+        for c in featured
+    ]
+    shown = featured[-1]
+    sample = experiment.game.sample_section(shown.table, records_of(shown, experiment.seed, 1))
+    source = Paragraph(
+        f"From game 1 of cell {shown.number} ({shown.label}). 'rollsim replay' shows any other.",
+        "note",
+    )
+    return [
+        comparison_charts.distributions(results, featured),
+        *comparison_charts.differences(results),
+        *comparison_charts.sweeps(results),
+        *experiment.game.sections(details),
+        Section(sample.title, [source, *sample.blocks]),
+    ]
+
+
+def _precision(results: RunResults, wanted: float) -> tuple[Finding, dict[str, object]]:
+    margins = [
+        results.outcomes.estimate(row).margin for row in results.rows(results.experiment.cells)
+    ]
+    is_met = all(margin <= wanted for margin in margins)
+    widest = max(margins)
+    text = f"The precision asked for, ± {wanted:g}, was {'met' if is_met else 'not met'}"
+    if widest >= 0:
+        text += f": the widest interval of a mean is ± {widest:.3g}"
+    if results.games < results.experiment.games:
+        text += f". A pilot of {PILOT_GAMES:,} other games set the run at {results.games:,} games."
+    else:
+        text += f". The run played the most that 'games' allows, {results.games:,}."
+    data = {"target": wanted, "met": is_met, "games": results.games}
+    return Finding(text, verdict="met" if is_met else "not met"), dict(data)
+
+
+def _summary(results: RunResults) -> Listing:
+    experiment, outcomes = results.experiment, results.outcomes
+    rows = results.rows(experiment.cells)
+    lines = []
+    for row in rows[:_MOST_SUMMARY_ROWS]:
+        cell = results.cell(row)
+        has_games = outcomes.games(row.table) > 1
+        wins = outcomes.estimate(row, "win_rate")
+        lines.append(
+            {
+                "cell": str(cell.number),
+                "setting": cell.point.label,
+                "table": cell.seating if len(cell.table.seats) > 1 else "",
+                "policy": row.policy,
+                "games": f"{outcomes.games(row.table):,}",
+                f"mean {experiment.game.score_unit}": outcomes.estimate(row).text(),
+                "sd": f"{outcomes.spread(row):.2f}" if has_games else "n/a",
+                "win rate": wins.percent() if outcomes.has_rivals(row.table) else "",
+            }
+        )
+    columns = [column for column in lines[0] if any(line[column] for line in lines)]
+    caption = "± is a 95% interval."
+    if len(rows) > len(lines):
+        caption += f" These are the first {len(lines)} of {len(rows):,} rows in summary.csv."
+    notes = rule_notes(experiment)
+    if assumed := {
+        note.option: None for note in notes if note.standing == "assumed" and note.option
+    }:
+        caption += f" Assumed rules: {listed(assumed)}."
+    return Listing(columns, [[line[column] for column in columns] for line in lines], caption)

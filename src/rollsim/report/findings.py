@@ -1,0 +1,223 @@
+"""What the comparison of policies and settings found, in plain sentences."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rollsim.core.content import Finding
+from rollsim.core.words import listed
+from rollsim.experiment.model import Cell
+from rollsim.report.results import RunResults
+from rollsim.stats.comparisons import Comparison
+from rollsim.stats.outcomes import Metric, Row
+
+_MOST_RANKINGS = 6
+_MOST_DIFFERENCES = 6
+_MOST_NAMES = 12
+
+
+@dataclass(frozen=True)
+class Ranking:
+    metric: Metric
+    rows: list[Row]  # best first
+    tied: list[Row]  # those that cannot be told from the best
+
+
+def findings(results: RunResults) -> list[Finding]:
+    return [
+        *_leaders(results),
+        *_best_settings(results),
+        *_differences(results, "policy"),
+        *_differences(results, "setting"),
+    ]
+
+
+def rank(results: RunResults, rows: list[Row], metric: Metric) -> Ranking:
+    outcomes, merit = results.outcomes, results.merit(metric)
+    best, *others = sorted(rows, key=lambda row: -merit * outcomes.estimate(row, metric).mean)
+    # The leader was picked by looking, so the intervals must hold for every pair.
+    family = math.comb(len(rows), 2)
+    tied = [row for row in others if not outcomes.difference(row, best, metric, family).sign]
+    return Ranking(metric, [best, *others], tied)
+
+
+def _rankings(results: RunResults, cells: tuple[Cell, ...]) -> Iterator[Ranking]:
+    """Rivals rank by their wins; policies that play alone or among copies, by their scores."""
+    alone: dict[tuple[int, str], list[Row]] = {}
+    for cell in cells:
+        rows = results.rows([cell])
+        if not results.outcomes.games(cell.number - 1):
+            continue
+        if len(rows) > 1:
+            yield rank(results, rows, "win_rate")
+        else:
+            alone.setdefault((len(cell.table.seats), results.scale(rows[0])), []).extend(rows)
+    yield from (rank(results, rows, "score") for rows in alone.values())
+
+
+def _leaders(results: RunResults) -> Iterator[Finding]:
+    rankings = [each for cells in results.experiment.by_point for each in _rankings(results, cells)]
+    if len(rankings) <= _MOST_RANKINGS:
+        yield from (_leader(results, ranking) for ranking in rankings)
+        return
+    contests: dict[tuple[str, ...], list[Ranking]] = {}
+    for ranking in rankings:
+        who = (results.who(row) for row in sorted(ranking.rows))
+        contests.setdefault(tuple(who), []).append(ranking)
+    for contest in list(contests.values())[:_MOST_RANKINGS]:
+        yield _leader(results, contest[0]) if len(contest) == 1 else _overall(results, contest)
+    if len(contests) > _MOST_RANKINGS:
+        yield Finding(f"{len(contests) - _MOST_RANKINGS:,} more tables are in summary.csv.")
+
+
+def _leader(results: RunResults, ranking: Ranking) -> Finding:
+    best = ranking.rows[0]
+    cell, game = results.cell(best), results.experiment.game
+    estimate = results.outcomes.estimate(best, ranking.metric)
+    seats = len(cell.table.seats)
+    where = [cell.point.label]
+    if ranking.metric == "win_rate":
+        where.append(cell.seating)
+        each = " for each seat it holds" if results.outcomes.seats(best) > 1 else ""
+        text = (
+            f"{best.policy} wins most often: {estimate.percent()} of games{each}, "
+            f"where an equal share is {100 / seats:.3g}%."
+        )
+    elif len(ranking.rows) == 1:
+        text = f"{cell.seating} averages {results.amount(estimate, 'score')} a game."
+    elif seats > 1 and game.seats_matter:
+        text = (
+            f"Among copies of itself, {best.policy} scores most: "
+            f"{results.amount(estimate, 'score')} a game. Only a mixed table shows who would win."
+        )
+    else:
+        text = f"{best.policy} does best, with {results.amount(estimate, 'score')} a game."
+    place = "; ".join(filter(None, where))
+    text = f"[{place}] {text}" if place else text
+    if len(ranking.rows) == 1:
+        return Finding(text, estimate)
+    return _with_ties(text, ranking, [row.policy for row in ranking.tied], results)
+
+
+def _with_ties(text: str, ranking: Ranking, tied: list[str], results: RunResults) -> Finding:
+    estimate = results.outcomes.estimate(ranking.rows[0], ranking.metric)
+    if not tied:
+        return Finding(f"{text} Its lead is beyond noise.", estimate, "clear")
+    claim = f"{text} Its lead is within noise: it cannot be told from {_some(tied)}."
+    return Finding(claim, estimate, "within noise")
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMES
+    return listed([*names[:_MOST_NAMES], f"{more:,} more"] if more > 0 else names, "or")
+
+
+def _overall(results: RunResults, contest: list[Ranking]) -> Finding:
+    """One sentence for the same policies at many settings."""
+    first = contest[0]
+    if len(first.rows) == 1:
+        return _range(results, [ranking.rows[0] for ranking in contest])
+    clear: dict[str, int] = {}
+    near: dict[str, None] = {}
+    for ranking in contest:
+        if ranking.tied:
+            near |= dict.fromkeys(row.policy for row in (ranking.rows[0], *ranking.tied))
+        else:
+            clear[ranking.rows[0].policy] = clear.get(ranking.rows[0].policy, 0) + 1
+    verb = "wins most often" if first.metric == "win_rate" else "has the best average"
+    leaders = sorted(clear.items(), key=lambda item: -item[1])[:_MOST_NAMES]
+    parts = [f"{name} {verb} at {count:,}" for name, count in leaders]
+    if undecided := len(contest) - sum(clear.values()):
+        parts.append(f"at {undecided:,} the lead is within noise, and may be {_some(list(near))}'s")
+    table = f"[{results.cell(first.rows[0]).seating}] " if first.metric == "win_rate" else ""
+    return Finding(f"{table}Of the {len(contest):,} settings, {listed(parts)}.")
+
+
+def _range(results: RunResults, rows: list[Row]) -> Finding:
+    if len({results.scale(row) for row in rows}) > 1:
+        return Finding(
+            f"{rows[0].policy} played at {len(rows):,} settings, whose scores are not on one scale."
+        )
+    means = [results.outcomes.estimate(row).mean for row in rows]
+    return Finding(
+        f"Over the {len(rows):,} settings, {rows[0].policy} averages from {min(means):.2f} "
+        f"to {max(means):.2f} {results.experiment.game.score_unit} a game."
+    )
+
+
+def _best_settings(results: RunResults) -> Iterator[Finding]:
+    """Where a sweep varies one policy's parameters and nothing else, its best values."""
+    experiment = results.experiment
+    owners = {key.rpartition(".")[0] for key in experiment.swept_keys}
+    if len(owners) != 1 or experiment.resolved["cases"] or len(experiment.by_point) < 2:
+        return
+    for slot, first in enumerate(experiment.by_point[0][:_MOST_RANKINGS]):
+        rows = results.rows([cells[slot] for cells in experiment.by_point])
+        rows = [row for row in rows if row.policy in owners and results.outcomes.games(row.table)]
+        has_rivals = len(first.table.players) > 1
+        if len(rows) < 2 or (experiment.game.seats_matter and not has_rivals):
+            continue
+        ranking = rank(results, rows, "win_rate" if has_rivals else "score")
+        best = ranking.rows[0]
+        text = f"{results.who(best)} does best with {results.cell(best).point.label}."
+        tied = [f"[{results.cell(row).point.label}]" for row in ranking.tied]
+        yield _with_ties(text, ranking, tied, results)
+
+
+def telling_comparisons(results: RunResults, varies: str) -> list[Comparison]:
+    """One metric for each pair, and none where a setting cannot touch the policy."""
+    chosen: dict[tuple[Row, Row], Comparison] = {}
+    for each in results.comparisons:
+        tables = results.cell(each.row).table, results.cell(each.baseline).table
+        is_moot = varies == "setting" and tables[0] == tables[1]
+        if each.varies != varies or is_moot or math.isnan(each.difference.mean):
+            continue
+        # Wins decide a game with interplay; elsewhere the score is the finer measure.
+        if results.experiment.game.seats_matter or (each.row, each.baseline) not in chosen:
+            chosen[each.row, each.baseline] = each
+    return list(chosen.values())
+
+
+def _differences(results: RunResults, varies: str) -> Iterator[Finding]:
+    chosen = telling_comparisons(results, varies)
+    if len(chosen) > _MOST_DIFFERENCES:
+        clear = sum(each.difference.sign != 0 for each in chosen)
+        first = results.experiment.cells[0].point.label
+        against = (
+            results.experiment.baseline if varies == "policy" else f"the first setting ({first})"
+        )
+        yield Finding(
+            f"Of {len(chosen):,} comparisons with {against}, {clear:,} show a clear difference "
+            f"and {len(chosen) - clear:,} are within noise. The largest comes next."
+        )
+        alike = [each for each in chosen if each.metric == chosen[0].metric]
+        chosen = [max(alike, key=lambda each: abs(each.difference.mean))]
+    yield from (_difference(results, each) for each in chosen)
+
+
+def _difference(results: RunResults, comparison: Comparison) -> Finding:
+    row, gap, metric = comparison.row, comparison.difference, comparison.metric
+    point = results.cell(row).point.label
+    opening = f"[{point}] {results.who(row)}" if point else results.who(row)
+    if comparison.varies == "setting":
+        other = f"with {results.cell(comparison.baseline).point.label}"
+    elif comparison.baseline.table == row.table:
+        other = comparison.baseline.policy
+    else:
+        other = results.who(comparison.baseline)
+    if not gap.sign:
+        measure = "score" if metric == "score" else "win rate"
+        if gap.margin == 0:
+            text = f"{opening} had the same {measure} as {other} in every game."
+        else:
+            text = (
+                f"{opening} has about the same {measure} as {other}: the difference, "
+                f"{results.amount(gap, metric)}, is within noise."
+            )
+        return Finding(text, gap, "within noise")
+    size = results.amount(gap.scaled(gap.sign), metric)
+    if metric == "score":
+        text = f"{opening} averages {size} {'more' if gap.sign > 0 else 'fewer'} than {other}."
+    else:
+        text = f"{opening} wins {size} {'more' if gap.sign > 0 else 'less'} often than {other}."
+    return Finding(text, gap, "clear")

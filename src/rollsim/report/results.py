@@ -1,0 +1,51 @@
+"""A run's results, with the names and phrases that every part of its report shares."""
+
+from dataclasses import dataclass
+
+from rollsim.core.intervals import Estimate
+from rollsim.experiment.model import Cell, Experiment
+from rollsim.stats.comparisons import Comparison
+from rollsim.stats.outcomes import Metric, Outcomes, Row
+
+
+@dataclass(frozen=True)
+class RunResults:
+    experiment: Experiment
+    games: int  # planned for each cell
+    outcomes: Outcomes
+    comparisons: list[Comparison]
+
+    def cell(self, row: Row) -> Cell:
+        return self.experiment.cells[row.table]
+
+    def rows(self, cells: tuple[Cell, ...] | list[Cell]) -> list[Row]:
+        return [row for cell in cells for row in self.outcomes.rows(cell.number - 1)]
+
+    def who(self, row: Row) -> str:
+        """The policy, and its table if the name alone could mean several."""
+        cell = self.cell(row)
+        cells = self.experiment.by_point[cell.point.index]
+        if not self.experiment.resolved["tables"] or len(cells) == 1:
+            return row.policy
+        return f"{row.policy} ({cell.seating})" if len(cell.table.players) > 1 else cell.seating
+
+    def label(self, row: Row) -> str:
+        return ", ".join(filter(None, [self.who(row), self.cell(row).point.label]))
+
+    def scale(self, row: Row) -> str:
+        return self.experiment.game.score_scale(self.cell(row).table.rules)
+
+    def amount(self, estimate: Estimate, metric: Metric) -> str:
+        """'1.25 ± 0.02 Xs' or '3.1 ± 0.4 percentage points'."""
+        if metric == "score":
+            return f"{estimate.text()} {self.experiment.game.score_unit}"
+        return f"{estimate.scaled(100).text(1)} percentage points"
+
+    def merit(self, metric: Metric) -> int:
+        """1 if more of this metric is better, otherwise -1."""
+        return -1 if metric == "score" and self.experiment.game.lower_is_better else 1
+
+    @property
+    def score_label(self) -> str:
+        game = self.experiment.game
+        return f"{game.score_unit} ({'fewer' if game.lower_is_better else 'more'} is better)"

@@ -1,0 +1,82 @@
+"""Playing an experiment's own cells: the pilot, the run and the records."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rollsim.core.dice import seed_for
+from rollsim.core.game import GameRecord
+from rollsim.core.progress import progress_bar
+from rollsim.core.threads import in_threads
+from rollsim.experiment.model import Cell, Experiment
+from rollsim.games import find_game
+from rollsim.runner.folder import as_json
+from rollsim.runner.stages import Runner
+from rollsim.stats.comparisons import pairings
+from rollsim.stats.outcomes import Outcomes
+
+PILOT_GAMES = 1000
+_FEWEST_GAMES = 100
+# The pilot's spread is itself uncertain, by about 2.5%.
+_PILOT_ALLOWANCE = 1.1
+_FEATURED_CELLS = 6
+_RECORD_BATCH = 200
+
+
+def planned_games(experiment: Experiment, runner: Runner) -> int:
+    """Games for each cell: fewer than `games` if a pilot on other dice shows that will do."""
+    if experiment.precision is None or experiment.games <= _FEWEST_GAMES:
+        return experiment.games
+    tables = [cell.table for cell in experiment.cells]
+    pilot = runner.play("Pilot", tables, PILOT_GAMES, seed_for(experiment.seed, "pilot"))
+    rows = [row for index in range(len(tables)) for row in pilot.rows(index)]
+    widest = max(pilot.estimate(row).margin for row in rows)
+    needed = math.ceil(PILOT_GAMES * (_PILOT_ALLOWANCE * widest / experiment.precision) ** 2)
+    return min(max(needed, _FEWEST_GAMES), experiment.games)
+
+
+def featured_cells(experiment: Experiment) -> list[Cell]:
+    """The few cells that the report shows in depth: the first point's, and a spread of others."""
+    if len(experiment.cells) <= _FEATURED_CELLS:
+        return list(experiment.cells)
+    first, *later = experiment.by_point
+    chosen = list(first[-(_FEATURED_CELLS // 2 if later else _FEATURED_CELLS) :])
+    room = min(_FEATURED_CELLS - len(chosen), len(later))
+    return chosen + [later[(step + 1) * len(later) // room - 1][-1] for step in range(room)]
+
+
+def play_cells(experiment: Experiment, runner: Runner, games: int) -> Outcomes:
+    partners: dict[int, dict[int, None]] = defaultdict(dict)
+    for pair in pairings(experiment):
+        partners[pair.row.table][pair.baseline.table] = None
+    tables = [cell.table for cell in experiment.cells]
+    detailed = {cell.number - 1 for cell in featured_cells(experiment)}
+    return runner.play("Playing", tables, games, experiment.seed, partners, detailed, partly=True)
+
+
+def records_of(cell: Cell, seed: int, number: int) -> list[GameRecord]:
+    """Game `number`, from 1, with where it was played and who sat in each seat."""
+    table, index = cell.table, number - 1
+    seating = table.seatings[index % len(table.seatings)]
+    place = {
+        "cell": cell.number,
+        "number": number,
+        "policies": [table.players[player].name for player in seating],
+    }
+    return [place | record for record in find_game(table.game).record(table, seed, index)]
+
+
+def record_lines(experiment: Experiment, games: int, threads: int | None) -> Iterator[bytes]:
+    count = min(experiment.records, games)
+    with progress_bar("Recording", count * len(experiment.cells)) as advance:
+        for start in range(0, count * len(experiment.cells), _RECORD_BATCH):
+            steps = range(start, min(start + _RECORD_BATCH, count * len(experiment.cells)))
+            batch = in_threads(
+                lambda step: records_of(
+                    experiment.cells[step // count], experiment.seed, step % count + 1
+                ),
+                steps,
+                threads,
+            )
+            yield b"".join(as_json(record) for records in batch for record in records)
+            advance(len(steps))

@@ -1,0 +1,66 @@
+"""Each task's sums so far, in a checksummed file named by the task's key and its game count."""
+
+import hashlib
+import io
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from rollsim.core.files import write_atomically
+from rollsim.core.notices import notice
+from rollsim.runner.tasks import Sums
+
+_NAME = re.compile(r"([0-9a-f]{32})-(\d+)\.sums")
+_DIGEST_BYTES = 32
+
+
+class Checkpoints:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._counts: dict[str, set[int]] = defaultdict(set)
+        self._used: set[str] = set()
+        for path in folder.glob("*.sums"):
+            if parts := _NAME.fullmatch(path.name):
+                self._counts[parts[1]].add(int(parts[2]))
+
+    def load(self, key: str, at_most: int) -> Sums:
+        """The furthest whole checkpoint that does not go past `at_most` games."""
+        self._used.add(key)
+        for games in sorted((n for n in self._counts[key] if n <= at_most), reverse=True):
+            path = self._path(key, games)
+            try:
+                data = path.read_bytes()
+            except FileNotFoundError:
+                continue
+            if data[:_DIGEST_BYTES] == _digest(path, data[_DIGEST_BYTES:]):
+                with np.load(io.BytesIO(data[_DIGEST_BYTES:]), allow_pickle=False) as arrays:
+                    return Sums(games, dict(arrays))
+            notice(f"The checkpoint {path.name} is damaged, so its games must be played again.")
+            self._counts[key].discard(games)
+        return Sums(0, {})
+
+    def save(self, key: str, sums: Sums, replacing: int) -> None:
+        """Store sums, and only then drop the checkpoint that they grew from."""
+        buffer = io.BytesIO()
+        np.savez(buffer, allow_pickle=False, **sums.tallies)
+        path = self._path(key, sums.games)
+        write_atomically(path, _digest(path, buffer.getvalue()) + buffer.getvalue())
+        self._counts[key].add(sums.games)
+        self._counts[key].discard(replacing)
+        self._path(key, replacing).unlink(missing_ok=True)
+
+    def drop_unused(self) -> None:
+        """Remove every file of a task that this run did not ask for."""
+        kept = {self._path(key, games) for key in self._used for games in self._counts[key]}
+        for path in list(self._folder.iterdir()) if self._folder.is_dir() else ():
+            if path not in kept:
+                path.unlink()
+
+    def _path(self, key: str, games: int) -> Path:
+        return self._folder / f"{key}-{games}.sums"
+
+
+def _digest(path: Path, payload: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + payload).digest()

@@ -1,0 +1,158 @@
+"""A run's output folder: who may write it, and how new results replace old ones in one step."""
+
+import json
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import filelock
+
+from rollsim.core.errors import InputError
+from rollsim.core.files import write_atomically
+from rollsim.core.version import FORMAT_VERSION
+
+STATE = "rollsim-state"  # a folder with this inside is a run's own
+_CLUTTER = {".DS_Store", ".gitkeep", ".gitignore", "Thumbs.db", "desktop.ini"}
+
+Content = bytes | Iterable[bytes]
+
+
+def as_json(data: Any, indent: int | None = None) -> bytes:
+    return json.dumps(data, indent=indent, ensure_ascii=False, allow_nan=False).encode() + b"\n"
+
+
+class OutputFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.state = path / STATE
+        self.checkpoints = self.state / "checkpoints"
+        self._staging = self.state / "staging"
+        self._journal = self.state / "journal.json"
+        self._listing = self.state / "files.json"
+
+    def require_results(self) -> None:
+        self.refuse_newer()
+        if not self.state.is_dir():
+            cause = "it holds no run" if self.path.is_dir() else "there is no such folder"
+            raise InputError(
+                f"{self.path}: {cause}. Name the folder that 'rollsim run' wrote, "
+                "such as reports/<name>."
+            )
+        if self._journal.exists():
+            with self.locked():
+                pass
+
+    def refuse_newer(self) -> None:
+        with suppress(DamagedError):
+            self.read_json(self.path / "manifest.json")
+
+    def require_free(self) -> None:
+        """Refuse a place that holds anything but a run."""
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"{self.path}: this is a file. Choose a folder with --out.")
+        is_foreign = self.path.is_dir() and not self.state.is_dir()
+        if is_foreign and any(entry.name not in _CLUTTER for entry in self.path.iterdir()):
+            raise InputError(
+                f"{self.path}: this folder holds files that no rollsim run wrote, so it is left "
+                "alone. Choose another with --out, or another 'name'."
+            )
+        self.refuse_newer()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold the folder. The system frees the lock however the process ends."""
+        try:
+            self.state.mkdir(parents=True, exist_ok=True)
+        except (NotADirectoryError, FileExistsError, PermissionError) as error:
+            raise InputError(
+                f"{self.path}: cannot write here ({error.strerror}). Choose a folder with --out."
+            ) from None
+        lock = filelock.FileLock(self.state / "lock", blocking=False)
+        try:
+            lock.acquire()
+        except filelock.Timeout:
+            raise InputError(
+                f"{self.path}: this folder is in use by another run. "
+                "Wait for it to end, or choose another folder with --out."
+            ) from None
+        try:
+            self._finish_publishing()
+            yield
+        finally:
+            lock.release()
+
+    def read_json(self, path: Path) -> dict[str, Any] | None:
+        """A stored file, or None if there is none."""
+        try:
+            data = json.loads(path.read_bytes())
+            version = int(data["format_version"])
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (ValueError, TypeError, KeyError, RecursionError):
+            raise self.damaged(path) from None
+        if version > FORMAT_VERSION:
+            raise InputError(
+                f"{path}: format version {version} is newer than this rollsim reads "
+                f"({FORMAT_VERSION}). Upgrade rollsim."
+            )
+        return dict(data)
+
+    def require_json(self, path: Path) -> dict[str, Any]:
+        data = self.read_json(path)
+        if data is None:
+            raise self.damaged(path)
+        return data
+
+    def damaged(self, path: Path) -> "DamagedError":
+        return DamagedError(f"{path}: this file is damaged or missing. Run the experiment again.")
+
+    def publish(self, files: Mapping[str, Content], replace_all: bool) -> None:
+        """Write files aside, then move them in; a crash leaves the old set or the new one.
+
+        With `replace_all`, what earlier runs wrote and this one does not is removed.
+        """
+        try:
+            for name, content in files.items():
+                write_atomically(self._staging / name, content)
+            known = self._published()
+            stale = sorted(known - set(files)) if replace_all else []
+            names = sorted((known | set(files)) - set(stale))
+            listing = as_json({"format_version": FORMAT_VERSION, "files": names})
+            write_atomically(self._staging / self._listing.relative_to(self.path), listing)
+            journal = {"format_version": FORMAT_VERSION, "stale": stale}
+            write_atomically(self._journal, as_json(journal))
+        finally:
+            self._finish_publishing()
+
+    def _published(self) -> set[str]:
+        try:
+            return set((self.read_json(self._listing) or {}).get("files", ()))
+        except DamagedError:
+            return set()
+
+    def _finish_publishing(self) -> None:
+        if journal := self.read_json(self._journal):
+            for staged in sorted(path for path in self._staging.rglob("*") if path.is_file()):
+                target = self.path / staged.relative_to(self._staging)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                staged.replace(target)
+            for name in journal["stale"]:
+                self._remove(name)
+            self._journal.unlink()
+        shutil.rmtree(self._staging, ignore_errors=True)
+
+    def _remove(self, name: str) -> None:
+        path, root = self.path / PurePosixPath(name), self.path.resolve()
+        # The list may come from someone else's folder, so it must not reach outside.
+        if path.is_file() and path.parent.resolve().is_relative_to(root):
+            path.unlink()
+            for folder in path.parent.resolve(), *path.parent.resolve().parents:
+                if folder == root or any(folder.iterdir()):
+                    break
+                folder.rmdir()
+
+
+class DamagedError(InputError):
+    """A stored file cannot be read."""

@@ -1,0 +1,140 @@
+"""A stage: tasks cut into short jobs, merged in order, and checkpointed as they go."""
+
+import heapq
+import time
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from concurrent import futures
+from dataclasses import dataclass, field
+
+from rollsim.core.progress import progress_bar
+from rollsim.core.table import Table
+from rollsim.core.tallies import add_tallies
+from rollsim.runner.checkpoints import Checkpoints
+from rollsim.runner.tasks import Sums, Task
+from rollsim.runner.workers import JobFuture, Workers
+from rollsim.stats.outcomes import Outcomes, group_tables
+from rollsim.stats.sums import play_group
+
+CHECKPOINT_SECONDS = 4.0
+_JOB_GROWTH = 16
+
+
+class UnfinishedError(Exception):
+    """A runner with no workers was asked for games that no checkpoint holds."""
+
+
+@dataclass
+class _Progress:
+    task: Task
+    key: str
+    weight: int  # games on the progress bar for each of the task's
+    sums: Sums
+    saved: int
+    issued: int
+    job_games: int = 1
+    jobs: deque[tuple[int, JobFuture]] = field(default_factory=deque)  # sizes, in game order
+
+
+class Runner:
+    """What a run and its studies play through. With no workers, it only reads checkpoints."""
+
+    def __init__(self, checkpoints: Checkpoints, workers: Workers | None) -> None:
+        self._checkpoints = checkpoints
+        self._workers = workers
+
+    def stage(self, title: str, tasks: Sequence[Task]) -> list[Sums]:
+        """Each task's sums over all its games."""
+        return self._run(title, tasks, [1] * len(tasks), partly=False)
+
+    def play(
+        self,
+        title: str,
+        tables: Sequence[Table],
+        games: int,
+        seed: int,
+        partners: Mapping[int, Iterable[int]] | None = None,
+        detailed: Collection[int] = (),
+        partly: bool = False,
+    ) -> Outcomes:
+        """Play tables on the same dice.
+
+        Differences are paired among up to GROUP_ROWS rows, and beyond that between each table
+        and its `partners`. The game's own sums are kept for the `detailed` tables.
+        """
+        grouping = group_tables(tables, partners or {}, detailed)
+        tasks = [Task(play_group, group, seed, games) for group in grouping.groups]
+        weights = [len(group.tables) for group in grouping.groups]
+        return Outcomes(tables, grouping, self._run(title, tasks, weights, partly))
+
+    def _run(
+        self, title: str, tasks: Sequence[Task], weights: Sequence[int], partly: bool
+    ) -> list[Sums]:
+        names = [(task.key, task.games) for task in tasks]
+        states: dict[tuple[str, int], _Progress] = {}
+        for (key, games), task, weight in zip(names, tasks, weights, strict=True):
+            if (key, games) not in states:
+                sums = self._checkpoints.load(key, games)
+                states[key, games] = _Progress(task, key, weight, sums, sums.games, sums.games)
+        unfinished = [state for state in states.values() if state.sums.games < state.task.games]
+        if unfinished and self._workers is not None:
+            total = sum(state.weight * state.task.games for state in states.values())
+            done = sum(state.weight * state.sums.games for state in states.values())
+            with progress_bar(title, total, done) as advance:
+                self._work(unfinished, self._workers, advance)
+        elif unfinished and not partly:
+            raise UnfinishedError
+        return [states[name].sums for name in names]
+
+    def _work(
+        self, states: list[_Progress], workers: Workers, advance: Callable[[float], None]
+    ) -> None:
+        # The task that is furthest behind goes next, so an unfinished run has some of everything.
+        waiting = sorted((state.issued / state.task.games, i) for i, state in enumerate(states))
+        running: dict[JobFuture, _Progress] = {}
+        last_save = time.monotonic()
+        try:
+            while waiting or running:
+                capacity = workers.capacity()
+                while waiting and len(running) < 2 * capacity:
+                    index = heapq.heappop(waiting)[1]
+                    state = states[index]
+                    running[_submit(state, workers)] = state
+                    if state.issued < state.task.games:
+                        heapq.heappush(waiting, (state.issued / state.task.games, index))
+                for job in futures.wait(running, 0.25, futures.FIRST_COMPLETED).done:
+                    state = running.pop(job)
+                    advance(state.weight * _merge_ready(state, workers.job_seconds))
+                if time.monotonic() - last_save > CHECKPOINT_SECONDS:
+                    self._save(states)
+                    last_save = time.monotonic()
+        finally:
+            self._save(states)
+
+    def _save(self, states: list[_Progress]) -> None:
+        for state in states:
+            if state.sums.games > state.saved:
+                self._checkpoints.save(state.key, state.sums, replacing=state.saved)
+                state.saved = state.sums.games
+
+
+def _submit(state: _Progress, workers: Workers) -> JobFuture:
+    size = min(state.job_games, state.task.games - state.issued)
+    job = workers.submit(state.task, state.issued, state.issued + size)
+    state.jobs.append((size, job))
+    state.issued += size
+    return job
+
+
+def _merge_ready(state: _Progress, job_seconds: float) -> int:
+    """Add the finished jobs that come next in order, so that the first failing game is blamed."""
+    before = state.sums.games
+    while state.jobs and state.jobs[0][1].done():
+        size, job = state.jobs.popleft()
+        more, seconds = job.result()
+        # Built aside and swapped in, so that Ctrl-C cannot leave half a job in a checkpoint.
+        tallies = {name: array.copy() for name, array in state.sums.tallies.items()}
+        add_tallies(tallies, more)
+        state.sums = Sums(state.sums.games + size, tallies)
+        state.job_games = max(int(size * min(job_seconds / max(seconds, 1e-9), _JOB_GROWTH)), 1)
+    return state.sums.games - before

@@ -1,0 +1,1 @@
+"""From games to exact sums, and from sums to estimates and tables."""

@@ -1,0 +1,158 @@
+"""What a set of tables scored on the same dice: means, win rates and paired differences."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from rollsim.core.fingerprint import fingerprint
+from rollsim.core.game import WIN_UNIT
+from rollsim.core.intervals import UNKNOWN, Estimate, mean_of, share_of
+from rollsim.core.table import Table
+from rollsim.core.tallies import Tallies, under
+from rollsim.stats.sums import Group, plain_sum, product_sum
+
+Metric = Literal["score", "win_rate"]
+
+# The cost of a group's products grows with the square of its rows.
+GROUP_ROWS = 64
+
+
+class Row(NamedTuple):
+    """One policy at one table, which is given by its index."""
+
+    table: int
+    policy: str
+
+
+@dataclass(frozen=True)
+class Grouping:
+    groups: list[Group]
+    places: list[dict[int, int]]  # for each table: its index in each group that plays it
+
+
+def group_tables(
+    tables: Sequence[Table], partners: Mapping[int, Iterable[int]], detailed: Collection[int]
+) -> Grouping:
+    """Neighbors in the list play together, each with its partners. Equal tables play once."""
+    keys = [fingerprint(table) for table in tables]
+    members: list[dict[str, Table]] = [{}]
+    places: list[dict[int, int]] = [{} for _ in tables]
+    wanted: dict[int, set[int]] = defaultdict(set)
+    own_rows = 0
+    for index, table in enumerate(tables):
+        if keys[index] not in members[-1]:
+            if own_rows >= GROUP_ROWS:
+                members.append({})
+                own_rows = 0
+            own_rows += len(table.players)
+        number, group = len(members) - 1, members[-1]
+        for member in (index, *partners.get(index, ())):
+            group.setdefault(keys[member], tables[member])
+            places[member][number] = list(group).index(keys[member])
+        if index in detailed:
+            wanted[number].add(places[index][number])
+    groups = [
+        Group(tuple(group.values()), tuple(sorted(wanted[number])))
+        for number, group in enumerate(members)
+    ]
+    return Grouping(groups, places)
+
+
+class Outcomes:
+    """Estimates are for one seat. `family` widens an interval so that so many hold at once."""
+
+    def __init__(
+        self, tables: Sequence[Table], grouping: Grouping, sums: Sequence[tuple[int, Tallies]]
+    ) -> None:
+        self.tables = tables
+        self._places = grouping.places
+        self._sums = sums
+        self._first_rows = [
+            np.cumsum([0, *(len(table.players) for table in group.tables)])
+            for group in grouping.groups
+        ]
+
+    def rows(self, table: int) -> list[Row]:
+        return [Row(table, player.name) for player in self.tables[table].players]
+
+    def games(self, table: int) -> int:
+        return self._sums[self._home(table)][0]
+
+    def seats(self, row: Row) -> int:
+        return sum(player.name == row.policy for player in self.tables[row.table].seats)
+
+    def has_rivals(self, table: int) -> bool:
+        """Whether different policies meet, so that a win rate means something."""
+        return len(self.tables[table].players) > 1
+
+    def details(self, table: int) -> Tallies:
+        """The game's own sums, if they were asked for."""
+        places = self._places[table].items()
+        found = (under(f"details/{place}", self._sums[group][1]) for group, place in places)
+        return next(filter(None, found), {})
+
+    def counts(self, row: Row) -> np.ndarray:
+        """How often each score, from 0, was made in any of the row's seats."""
+        group = self._home(row.table)
+        return self._sums[group][1].get(f"counts/{self._line(row, group)}", np.zeros(0, np.int64))
+
+    def spread(self, row: Row) -> float:
+        """The standard deviation of one seat's score."""
+        counts = self.counts(row)
+        seen = [(int(score), int(counts[score])) for score in np.flatnonzero(counts)]
+        n, total, squares = (sum(c * score**power for score, c in seen) for power in range(3))
+        return math.sqrt((n * squares - total**2) / (n * (n - 1))) if n > 1 else math.nan
+
+    def estimate(self, row: Row, metric: Metric = "score", family: int = 1) -> Estimate:
+        games, seats = self.games(row.table), self.seats(row)
+        if not games:
+            return UNKNOWN
+        if metric == "win_rate" and not self.has_rivals(row.table):
+            return Estimate(1 / seats, 1 / seats, 1 / seats)
+        group = self._home(row.table)
+        moments, line = self._sums[group][1][metric], self._line(row, group)
+        total, squares = plain_sum(moments, line), product_sum(moments, line, line)
+        if metric == "score":
+            return mean_of(games, total, squares, family).scaled(1 / seats)
+        return share_of(games, total, squares, WIN_UNIT, family).scaled(1 / seats)
+
+    def difference(
+        self, row: Row, baseline: Row, metric: Metric = "score", family: int = 1
+    ) -> Estimate:
+        """The row less the baseline, from per-game differences where they played in one group."""
+        shared = [g for g in self._places[row.table] if g in self._places[baseline.table]]
+        is_fixed = metric == "win_rate" and not (
+            self.has_rivals(row.table) and self.has_rivals(baseline.table)
+        )
+        if is_fixed or not shared:
+            # This holds however the two are correlated.
+            first, second = (self.estimate(each, metric, family) for each in (row, baseline))
+            return Estimate(
+                first.mean - second.mean, first.low - second.high, first.high - second.low
+            )
+        games, tallies = self._sums[shared[0]]
+        if not games:
+            return UNKNOWN
+        moments = tallies[metric]
+        a, b = self._line(row, shared[0]), self._line(baseline, shared[0])
+        weight_a, weight_b = self.seats(baseline), self.seats(row)
+        total = weight_a * plain_sum(moments, a) - weight_b * plain_sum(moments, b)
+        squares = (
+            weight_a**2 * product_sum(moments, a, a)
+            - 2 * weight_a * weight_b * product_sum(moments, a, b)
+            + weight_b**2 * product_sum(moments, b, b)
+        )
+        unit = weight_a * weight_b * (WIN_UNIT if metric == "win_rate" else 1)
+        return mean_of(games, total, squares, family).scaled(1 / unit)
+
+    def _home(self, table: int) -> int:
+        return next(iter(self._places[table]))
+
+    def _line(self, row: Row, group: int) -> int:
+        names = [player.name for player in self.tables[row.table].players]
+        first = self._first_rows[group][self._places[row.table][group]]
+        return int(first) + names.index(row.policy)

@@ -1,0 +1,73 @@
+"""Drawing a folder's report again, without simulating."""
+
+from pathlib import Path
+
+from rollsim.core.content import Report
+from rollsim.core.errors import InputError
+from rollsim.core.fingerprint import package_fingerprint
+from rollsim.core.notices import notice
+from rollsim.report.compose import compose_report
+from rollsim.report.render import render_report
+from rollsim.report.stored import load_report
+from rollsim.runner.checkpoints import Checkpoints
+from rollsim.runner.folder import OutputFolder
+from rollsim.runner.snapshot import FINISHED, STARTED, Snapshot, read_snapshot
+from rollsim.runner.stages import Runner, UnfinishedError
+from rollsim.studies import find_study
+from rollsim.workflows.running import STORED_REPORT, play_experiment
+
+_BESIDE_OLD_RESULTS = "unfinished"
+
+
+def redraw(path: Path) -> tuple[Report, Path]:
+    """The report of the folder's latest run, and where its page now is."""
+    folder = OutputFolder(path)
+    folder.require_results()
+    with folder.locked():
+        finished, started = read_snapshot(folder, FINISHED), read_snapshot(folder, STARTED)
+        files: dict[str, bytes] = {}
+        latest = None
+        if finished:
+            stored = folder.state / STORED_REPORT
+            if not stored.is_file():
+                raise folder.damaged(stored)
+            report = load_report(stored.read_bytes())
+            files, latest = render_report(report), (report, path / "report.html")
+        if started and (partial := _so_far(folder, started)):
+            # Finished results stay whole until newer ones are complete.
+            place = f"{_BESIDE_OLD_RESULTS}/" if finished else ""
+            files |= {place + name: data for name, data in render_report(partial).items()}
+            latest = partial, path / place / "report.html"
+        if latest is None:
+            raise InputError(
+                f"{path}: the run here is unfinished, and has no games to draw yet. "
+                "Run the experiment again to go on."
+            )
+        folder.publish(files, replace_all=False)
+    return latest
+
+
+def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
+    if started.manifest["code_hash"] != package_fingerprint():
+        notice("The unfinished run here is another rollsim version's. Run the experiment again.")
+        return None
+    experiment = started.experiment()
+    runner = Runner(Checkpoints(folder.checkpoints), None)
+    try:
+        results = play_experiment(experiment, runner)
+    except UnfinishedError:
+        return None
+    played = sum(results.outcomes.games(cell.number - 1) for cell in experiment.cells)
+    if not played:
+        return None
+    warning = (
+        f"This run is unfinished: {played:,} of its cells' "
+        f"{results.games * len(experiment.cells):,} games are played."
+    )
+    chapters = []
+    for name in experiment.studies:
+        try:
+            chapters.append(find_study(name).run_study(experiment, results.games, runner))
+        except UnfinishedError:
+            warning += f" The study '{name}' is not done, so it is left out."
+    return compose_report(results, chapters, [f"{warning} The same command goes on from here."])

@@ -1,0 +1,119 @@
+"""From an experiment to a finished output folder."""
+
+import json
+import shutil
+from pathlib import Path
+
+from rollsim.core.content import Report
+from rollsim.core.errors import PolicyError
+from rollsim.core.notices import notice
+from rollsim.core.version import FORMAT_VERSION
+from rollsim.core.words import listed
+from rollsim.experiment.loading import naming_train_command
+from rollsim.experiment.manifest import Manifest, differences, make_manifest
+from rollsim.experiment.model import Experiment
+from rollsim.report.compose import compose_report
+from rollsim.report.render import render_report
+from rollsim.report.results import RunResults
+from rollsim.report.stored import dump_report
+from rollsim.runner.cells import planned_games, play_cells, record_lines
+from rollsim.runner.checkpoints import Checkpoints
+from rollsim.runner.folder import STATE, Content, DamagedError, OutputFolder, as_json
+from rollsim.runner.snapshot import FINISHED, STARTED, end_snapshot, read_snapshot, start_snapshot
+from rollsim.runner.stages import Runner
+from rollsim.runner.workers import open_workers
+from rollsim.stats.comparisons import compare
+from rollsim.stats.sheets import make_sheets
+from rollsim.studies import find_study
+
+STORED_REPORT = "report.json"
+STORED_SHEETS = "sheets.json"
+_MOST_CHANGES = 8
+
+
+def default_folder(experiment: Experiment) -> Path:
+    return Path("reports") / experiment.name
+
+
+def run_experiment(
+    experiment: Experiment,
+    out: Path,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    fresh: bool = False,
+) -> Report:
+    folder = OutputFolder(out)
+    folder.require_free()
+    studies = [find_study(name) for name in experiment.studies]
+    with naming_train_command(experiment.file):
+        for study in studies:
+            study.prepare(experiment)
+    manifest = make_manifest(experiment)
+    with open_workers(threads, scheduler) as workers, folder.locked():
+        _announce(folder, manifest, fresh)
+        if fresh:
+            shutil.rmtree(folder.checkpoints, ignore_errors=True)
+        snapshot = start_snapshot(folder, experiment, manifest)
+        checkpoints = Checkpoints(folder.checkpoints)
+        runner = Runner(checkpoints, workers)
+        try:
+            results = play_experiment(experiment, runner)
+            chapters = [study.run_study(experiment, results.games, runner) for study in studies]
+        except PolicyError:
+            # A policy that fails must yield no figure, even from its earlier games.
+            (folder.state / STARTED).unlink()
+            raise
+        report = compose_report(results, chapters)
+        files = _result_files(results, report, manifest, threads)
+        folder.publish(files | {f"{STATE}/{FINISHED}": snapshot}, replace_all=True)
+        end_snapshot(folder, manifest)
+        checkpoints.drop_unused()
+    return report
+
+
+def play_experiment(experiment: Experiment, runner: Runner) -> RunResults:
+    games = planned_games(experiment, runner)
+    outcomes = play_cells(experiment, runner, games)
+    return RunResults(experiment, games, outcomes, compare(experiment, outcomes))
+
+
+def _announce(folder: OutputFolder, manifest: Manifest, fresh: bool) -> None:
+    """Say how this run relates to what the folder holds."""
+    try:
+        finished, started = read_snapshot(folder, FINISHED), read_snapshot(folder, STARTED)
+    except DamagedError:
+        notice("The folder's note of its last run is damaged. It will be written again.")
+        return
+    earlier = started or finished
+    if earlier is None or fresh:
+        return
+    changes = differences(earlier.manifest, manifest)
+    if not changes:
+        notice(
+            "Resuming from the checkpoints." if started else "Nothing changed: reusing the games."
+        )
+        return
+    more = [f"{len(changes) - _MOST_CHANGES} more"] if len(changes) > _MOST_CHANGES else []
+    notice(
+        f"Changed since the last run in this folder: {listed(changes[:_MOST_CHANGES] + more)}. "
+        "Only games that this cannot affect are reused."
+        + (" The old results stay until the new ones are complete." if finished else "")
+    )
+
+
+def _result_files(
+    results: RunResults, report: Report, manifest: Manifest, threads: int | None
+) -> dict[str, Content]:
+    experiment = results.experiment
+    sheets = make_sheets(experiment, results.outcomes, results.comparisons)
+    files: dict[str, Content] = {f"{name}.csv": sheet.as_csv() for name, sheet in sheets.items()}
+    pages = render_report(report)
+    files |= pages
+    files["manifest.json"] = as_json(manifest, indent=1)
+    if experiment.records:
+        files["records.jsonl"] = record_lines(experiment, results.games, threads)
+    stored = {name: vars(sheet) for name, sheet in sheets.items()}
+    stored["findings"] = json.loads(pages["findings.json"])
+    files[f"{STATE}/{STORED_SHEETS}"] = as_json({"format_version": FORMAT_VERSION} | stored)
+    files[f"{STATE}/{STORED_REPORT}"] = dump_report(report)
+    return files
