@@ -84,7 +84,7 @@ class Shape:
 
 @dataclass(frozen=True)
 class Label:
-    """Text whose height is `size` sketch units. With no color, it contrasts with what is under it."""
+    """Text `size` sketch units high. With no color, it contrasts with what is under it."""
 
     x: float
     y: float
@@ -92,7 +92,8 @@ class Label:
     size: float = 0.6
     color: str = ""
     bold: bool = False
-    align: str = "center"
+    align: str = "center"  # or "left", "right"
+    max_width: float = 0.0  # if set, wider text shrinks to fit
 
 
 @dataclass(frozen=True)

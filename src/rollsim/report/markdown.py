@@ -1,0 +1,104 @@
+"""A report as Markdown for a git host, escaped only where needed so that it reads as plain text."""
+
+import re
+
+from rollsim.core.content import Block, Bullets, Code, Finding, Listing, Paragraph, Report
+from rollsim.core.words import printable
+from rollsim.report.outline import Outline, Part, describe, figure_columns, picture_path, squared
+
+_WIDEST_PADDING = 40
+# Git hosts turn these into formulas, links and emoji even when escaped, but never within code.
+_HOST_MARKUP = re.compile(r"\$|://|www\.|@\w|:[\w+-]+:|#\d", re.IGNORECASE)
+_WORD = re.compile(r"[^\s|\\`]+|.", re.DOTALL)
+_MARKUP = re.compile(r"[\\`*\[\]~]|<(?!=?$)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_BLOCK_START = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[#>]|[-+](?:[\s-]|$)))")
+
+
+def render_markdown(report: Report, outline: Outline) -> str:
+    pieces = [_heading(report.title, 1), _line(report.subtitle)]
+    pieces += [_block(Paragraph(warning, "warning")) for warning in report.warnings]
+    for part in outline.answers + outline.details:
+        pieces += _part(part)
+    return "\n\n".join(piece for piece in pieces if piece) + "\n"
+
+
+def escape(text: str) -> str:
+    """Text that shows as typed within a line."""
+    lines = printable(text).strip().split("\n")
+    return "<br>".join(_WORD.sub(lambda word: _escape_word(word[0]), line) for line in lines)
+
+
+def _escape_word(word: str) -> str:
+    if not _HOST_MARKUP.search(word):
+        return _MARKUP.sub(r"\\\g<0>", word)
+    code = word.rstrip(".,;")
+    return f"`{code}`{word[len(code) :]}"
+
+
+def _line(text: str) -> str:
+    """Text that also may start a line, where a dash or a number would begin a list."""
+    return _BLOCK_START.sub(r"\1\\", escape(text), count=1)
+
+
+def _heading(text: str, level: int) -> str:
+    return "#" * level + " " + re.sub(r"#$", r"\\#", escape(text)) if text.strip() else ""
+
+
+def _emphasized(text: str, mark: str) -> str:
+    return f"{mark}{escape(text)}{mark}" if text.strip() else ""
+
+
+def _part(part: Part) -> list[str]:
+    findings = "\n".join(map(_finding, part.findings))
+    return [_heading(part.title, part.level), *map(_block, part.blocks), findings]
+
+
+def _finding(finding: Finding) -> str:
+    # Findings use another bullet than other lists, so that two lists in a row stay apart.
+    if not finding.verdict:
+        return f"* {_line(finding.claim)}"
+    return f"* **{escape(finding.verdict)}:** {escape(finding.claim)}"
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Paragraph):
+        return _paragraph(block)
+    if isinstance(block, Bullets):
+        return "\n".join(f"- {_line(item)}" for item in block.items)
+    if isinstance(block, Code):
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block.text))])
+        return f"{fence}text\n{printable(block.text).rstrip()}\n{fence}"
+    if isinstance(block, Listing):
+        shown = _table(squared(block))
+    else:
+        shown = f"![{escape(describe(block))}]({picture_path(block)})"
+    return f"{shown}\n\n{_emphasized(block.caption, '*')}".strip()
+
+
+def _paragraph(paragraph: Paragraph) -> str:
+    if paragraph.style == "answer":
+        return f"> {_emphasized(paragraph.text, '**')}"
+    if paragraph.style == "warning":
+        return f"> **Note:** {escape(paragraph.text)}"
+    return _emphasized(paragraph.text, "*") if paragraph.style == "note" else _line(paragraph.text)
+
+
+def _table(listing: Listing) -> str:
+    if not listing.columns:
+        return ""
+    flush_right = figure_columns(listing)
+    rows = [
+        [escape(cell).replace("|", r"\|") for cell in row]
+        for row in [listing.columns, *listing.rows]
+    ]
+    widths = [min(max(3, *map(len, cells)), _WIDEST_PADDING) for cells in zip(*rows, strict=True)]
+    shapes = list(zip(widths, flush_right, strict=True))
+    rows.insert(1, ["-" * (width - 1) + (":" if right else "-") for width, right in shapes])
+    padded = (
+        [
+            cell.rjust(width) if right else cell.ljust(width)
+            for cell, (width, right) in zip(row, shapes, strict=True)
+        ]
+        for row in rows
+    )
+    return "\n".join(f"| {' | '.join(row)} |" for row in padded)

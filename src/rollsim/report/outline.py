@@ -1,0 +1,140 @@
+"""What the renderers share: the order of a report's parts, and how its tables and figures read."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from rollsim.core.charts import Bars, Chart, Curves, Grid, Intervals
+from rollsim.core.content import Block, Figure, Finding, Listing, Report
+from rollsim.core.words import listed
+
+_AMOUNT = r"[-+\u2212<>\u2248~]? ?\.?\d[\d.,]*(?:e[-+]?\d+)?[%\u00d7]?"
+_FIGURE = re.compile(rf"(?:\u00b1 ?)?{_AMOUNT}(?:(?:[ ,/\u00b1\u2013(\[]|to)+{_AMOUNT}[)\]]?)*")
+_NO_FIGURE = ("", "-", "\u2013", "\u2014", "n/a", "baseline")
+_MOST_NAMED = 8
+
+
+@dataclass(frozen=True)
+class Part:
+    """A heading and what stands under it. Level 2 is the highest below the report's title."""
+
+    title: str
+    level: int
+    blocks: list[Block] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)  # shown after the blocks
+
+
+@dataclass(frozen=True)
+class Outline:
+    """The answers come first, and the details that earn them later."""
+
+    answers: list[Part]
+    details: list[Part]
+
+    @property
+    def figures(self) -> list[Figure]:
+        blocks = (block for part in self.answers + self.details for block in part.blocks)
+        return [block for block in blocks if isinstance(block, Figure)]
+
+
+def outline_of(report: Report) -> Outline:
+    """The report's parts in reading order, each figure under a file name of its own."""
+    answers = [
+        Part(chapter.title, 2, chapter.lead, chapter.findings)
+        for chapter in report.chapters
+        if chapter.lead or chapter.findings
+    ]
+    if report.summary.rows:
+        answers.append(Part("Summary", 2, [report.summary]))
+    names: set[str] = set()
+
+    def with_named_figures(part: Part) -> Part:
+        blocks = [
+            replace(block, name=unique(slug(block.name) or "figure", names))
+            if isinstance(block, Figure)
+            else block
+            for block in part.blocks
+        ]
+        return replace(part, blocks=blocks)
+
+    return Outline(
+        [with_named_figures(part) for part in answers],
+        [with_named_figures(part) for part in _details(report)],
+    )
+
+
+def _details(report: Report) -> Iterator[Part]:
+    chapters = [chapter for chapter in report.chapters if chapter.sections]
+    for chapter in chapters:
+        if len(chapters) > 1:
+            answered = chapter.lead or chapter.findings
+            yield Part(f"{chapter.title}: the details" if answered else chapter.title, 2)
+        for section in chapter.sections:
+            yield Part(section.title, 3 if len(chapters) > 1 else 2, section.blocks)
+    if report.appendix:
+        yield Part("Appendix", 2)
+        yield from (Part(section.title, 3, section.blocks) for section in report.appendix)
+
+
+def slug(text: str) -> str:
+    """A form of the text that is safe as a file name or an anchor."""
+    return re.sub(r"[^a-z0-9_]+", "-", text.lower())[:80].strip("-")
+
+
+def unique(name: str, taken: set[str]) -> str:
+    """The name, with a suffix if it is taken. It is then added to `taken`."""
+    chosen, number = name, 1
+    while chosen in taken:
+        number += 1
+        chosen = f"{name}-{number}"
+    taken.add(chosen)
+    return chosen
+
+
+def picture_path(figure: Figure) -> str:
+    return f"plots/{figure.name}.png"
+
+
+def squared(listing: Listing) -> Listing:
+    """The listing with blanks added, so that its head and all rows have one length."""
+    count = max(len(row) for row in [listing.columns, *listing.rows])
+    columns, *rows = [
+        [*row, *[""] * (count - len(row))] for row in [listing.columns, *listing.rows]
+    ]
+    return Listing(columns, rows, listing.caption)
+
+
+def figure_columns(listing: Listing) -> list[bool]:
+    """For each column of a squared listing, whether it holds only figures."""
+    filled = [
+        [row[column] for row in listing.rows if row[column] not in _NO_FIGURE]
+        for column in range(len(listing.columns))
+    ]
+    return [bool(cells) and all(map(_FIGURE.fullmatch, cells)) for cells in filled]
+
+
+def describe(figure: Figure) -> str:
+    """What a picture shows, for a reader who cannot see it."""
+    kinds = list(dict.fromkeys(_describe_chart(panel) for panel in figure.panels))
+    titles = [panel.title for panel in figure.panels if panel.title]
+    return " ".join(kinds[:3]) + (f" Shown: {_some(titles)}." if titles else "")
+
+
+def _describe_chart(chart: Chart) -> str:
+    if isinstance(chart, Curves):
+        kind, value, by = "Histogram" if chart.steps else "Line chart", chart.y_label, chart.x_label
+    elif isinstance(chart, Bars):
+        kind, value, by = "Bar chart", chart.value_label, chart.category_label
+    elif isinstance(chart, Intervals):
+        kind, value, by = "Dots with intervals", chart.value_label, _some(chart.categories)
+    elif isinstance(chart, Grid):
+        return f"Shaded table: {chart.value_label}, by {chart.row_label} and {chart.column_label}."
+    else:
+        return f"Drawing shaded by: {chart.scale_label}." if chart.scale_label else "Drawing."
+    labels = _some([series.label for series in chart.series if series.label])
+    return f"{kind}: {value}{f', by {by}' if by else ''}{f', for {labels}' if labels else ''}."
+
+
+def _some(names: list[str]) -> str:
+    rest = len(names) - _MOST_NAMED
+    return listed([*names[:_MOST_NAMED], f"{rest} more"] if rest > 1 else names)

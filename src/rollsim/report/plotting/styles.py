@@ -1,0 +1,83 @@
+"""Colors, markers and dashes, and which label gets which.
+
+The first colors are Okabe and Ito's, and the rest Paul Tol's: both sets suit color-blind readers.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from matplotlib.colors import LinearSegmentedColormap, to_rgb
+
+from rollsim.core.charts import Bars, Chart, Curves, Intervals
+from rollsim.core.content import Figure
+
+INK, MUTED, RULE, GRID, MISSING = "#1f2430", "#555d6b", "#9aa1ad", "#e6e8ec", "#e4e4e4"
+
+SEQUENTIAL = LinearSegmentedColormap.from_list(
+    "sequential", ["#fffaf0", "#fbd99a", "#ee9a4d", "#c4492f", "#6b1637"]
+)
+DIVERGING = LinearSegmentedColormap.from_list(
+    "diverging", ["#e08a3c", "#f7cfa0", "#ffffff", "#aed0ea", "#4f9bd0"]
+)
+
+_COLORS = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
+    *("#3b3b3b", "#882255", "#999933", "#332288", "#44aa99", "#999999"),
+)
+_BEST_COLORS = 6
+_MARKERS = "os^Dv<>PXph"
+_DASHES = ((), (5, 1.6), (1.2, 1.3), (5, 1.4, 1.2, 1.4), (2.6, 1.4))
+_HATCHES = ("////", "....", "\\\\\\\\", "xxxx", "----")
+
+
+@dataclass(frozen=True)
+class Style:
+    color: str
+    marker: str
+    dashes: Any
+    hatch: str | None
+
+
+Palette = dict[str, Style]
+
+
+def labels_in(chart: Chart) -> list[str]:
+    if not isinstance(chart, Curves | Bars | Intervals):
+        return []
+    return list(dict.fromkeys(series.label for series in chart.series))
+
+
+def palette_for(figures: Iterable[Figure]) -> Palette:
+    """One style for each label, never shared by two labels that meet in a figure."""
+    companions: dict[str, set[str]] = defaultdict(set)
+    for figure in figures:
+        labels = [label for panel in figure.panels for label in labels_in(panel)]
+        for label in labels:
+            companions[label].update(labels)
+    numbers: dict[str, int] = {}
+    uses: Counter[int] = Counter()
+    for label, others in companions.items():
+        taken = {numbers[other] for other in others if other in numbers}
+        free = [number for number in range(len(taken) + _BEST_COLORS) if number not in taken]
+        best = [number for number in free if number < _BEST_COLORS]
+        numbers[label] = min(best, key=lambda number: uses[number]) if best else free[0]
+        uses[numbers[label]] += 1
+    return {label: _style(number) for label, number in numbers.items()}
+
+
+def ink_on(color: Any) -> str:
+    """Dark or white, whichever reads better on this color."""
+    red, green, blue = (channel**2.2 for channel in to_rgb(color))
+    return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.22 else "white"
+
+
+def _style(number: int) -> Style:
+    dashes = _DASHES[number % len(_DASHES)]
+    return Style(
+        color=_COLORS[number % len(_COLORS)],
+        marker=_MARKERS[number % len(_MARKERS)],
+        dashes=(0, dashes) if dashes else "solid",
+        hatch=None if number < _BEST_COLORS else _HATCHES[number % len(_HATCHES)],
+    )
