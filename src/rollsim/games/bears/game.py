@@ -1,0 +1,45 @@
+"""Rolling Bears as the shared layers see it."""
+
+from pathlib import Path
+
+from rollsim.core.game import Game, Template
+from rollsim.games.bears import drawing, options, playing, records, sections, telling
+from rollsim.games.bears.policies import POLICIES
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+BEARS = Game(
+    name=options.NAME,
+    title="Rolling Bears",
+    score_unit="points",
+    lower_is_better=False,
+    player_range=(options.MIN_PLAYERS, options.MAX_PLAYERS),
+    seats_matter=True,
+    options=options.OPTIONS,
+    policies=POLICIES,
+    templates={
+        "bears": Template(
+            "a Rolling Bears experiment", {"experiment.yaml": _TEMPLATES / "experiment.yaml"}
+        ),
+        "bears-policy": Template(
+            "your own Rolling Bears policy, and an experiment that runs it",
+            {
+                "my_policy.py": _TEMPLATES / "my_policy.py",
+                "experiment.yaml": _TEMPLATES / "policy_experiment.yaml",
+            },
+        ),
+        "bears-position": Template(
+            "a Rolling Bears position, for 'rollsim advise'",
+            {"position.yaml": _TEMPLATES / "position.yaml"},
+        ),
+    },
+    resolve_rules=options.resolve_rules,
+    rule_notes=options.rule_notes,
+    caveats=options.caveats,
+    score_scale=lambda rules: str(rules["variant"]),
+    play=playing.play,
+    record=records.write_record,
+    narrate=telling.narrate,
+    sections=sections.sections,
+    sample_section=drawing.sample_section,
+)
