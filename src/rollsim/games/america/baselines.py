@@ -6,20 +6,10 @@ from rollsim.core.bits import count_bits, lowest_bit, select, without_lowest
 from rollsim.core.dice import next_member
 from rollsim.core.jit import Record, inline, kernel
 from rollsim.core.native import layout
-from rollsim.games.america.rules import CLASHES, blanks, fitting
-from rollsim.games.america.state import CROSS, SKIP, WILD, WRITE, color_of, number_of
+from rollsim.games.america.rules import CLASHES, plain_choices
+from rollsim.games.america.state import SKIP, WRITE, number_of
 
 NO_MEMORY = layout(unused=np.int64)
-
-
-@inline
-def plain_choices(board: Record, position: Record) -> tuple[int, int]:
-    """WRITE or CROSS, and the states open to it without a power or a voluntary X."""
-    die = position.die
-    fits = fitting(board, position, die)
-    stays = board.wild_skips & (color_of(die) == WILD)
-    crosses = select(stays, 0, blanks(board, position, die))
-    return select(fits != 0, WRITE, CROSS), select(fits != 0, fits, crosses)
 
 
 @inline
@@ -34,13 +24,13 @@ def options_removed(board: Record, position: Record, state: int, number: int) ->
 
 @kernel
 def choose_randomly(board: Record, position: Record, _memory: Record) -> int:
-    action, states = plain_choices(board, position)
+    action, states = plain_choices(board, position, position.die)
     return select(states != 0, action | next_member(position, states), SKIP)
 
 
 @kernel
 def choose_greedily(board: Record, position: Record, _memory: Record) -> int:
-    action, states = plain_choices(board, position)
+    action, states = plain_choices(board, position, position.die)
     if states == 0:
         return SKIP
     number = select(action == WRITE, number_of(position.die), 0)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rollsim.core.bits import lowest_bit, without_lowest
+from rollsim.core.bits import lowest_bit, select, without_lowest
 from rollsim.core.dice import draw
-from rollsim.core.jit import Record, inline, kernel
+from rollsim.core.jit import Record, inline, kernel, routine
 from rollsim.core.native import call_policy, layout
 from rollsim.games.america.options import MAX_ROUNDS
 from rollsim.games.america.rules import (
@@ -12,14 +12,25 @@ from rollsim.games.america.rules import (
     apply_move,
     fault,
     final_score,
+    is_ordinary,
     is_over,
+    mark_state,
     moved_die,
+    retire_die,
     roll_turn,
     round_of,
     start_game,
 )
 from rollsim.games.america.sheet_map import MAX_STATES
-from rollsim.games.america.state import NO_DIE, POSITION, TURNS_PER_ROUND
+from rollsim.games.america.state import (
+    CROSS,
+    NO_DIE,
+    POSITION,
+    TURNS_PER_ROUND,
+    WRITE,
+    first_state,
+    number_of,
+)
 
 # A policy at work. After an exception or an illegal move, this says where it happened.
 SEAT = layout(
@@ -44,10 +55,15 @@ class IllegalMoveError(Exception):
 def ask_policy(board: Record, seat: Record) -> int:
     """The policy's move in the seat's position, which must have a die waiting."""
     move = call_policy(seat.entry, seat.memory, board, seat.position)
+    _require_legal(board, seat, move)
+    return move
+
+
+@inline
+def _require_legal(board: Record, seat: Record, move: int) -> None:
     if fault(board, seat.position, move) != LEGAL:
         seat.move = move
         raise IllegalMoveError
-    return move
 
 
 @inline
@@ -77,10 +93,14 @@ def play_games(
         seat.game = start + offset
         start_game(board, position, draw(policy_seed, seat.game))
         dice_key = draw(dice_seed, seat.game)
-        powers_spent[offset] = 0
-        while not is_over(board, position):
-            powers_spent[offset] += _play_round(board, seat, dice_key)
+        for turn in range(board.turns):
+            roll_turn(position, dice_key)
+            _play_die(board, seat, 2 * turn)
+            _play_die(board, seat, 2 * turn + 1)
         scores[offset] = final_score(position)
+        powers_spent[offset] = 0
+        for power in range(3):
+            powers_spent[offset] += board.powers[power] - position.left[power]
         unfilled = position.blank | position.crossed
         while unfilled:
             seat.unfilled[lowest_bit(unfilled)] += 1
@@ -88,24 +108,27 @@ def play_games(
 
 
 @inline
-def _play_round(board: Record, seat: Record, dice_key: int) -> int:
+def _play_die(board: Record, seat: Record, step: int) -> None:
     position = seat.position
+    move = call_policy(seat.entry, seat.memory, board, position)
+    die = moved_die(position, move)
+    seat.log[step, 0], seat.log[step, 1] = die, move
+    if die != NO_DIE and is_ordinary(board, position, die, move):
+        if move & (WRITE | CROSS):
+            number = select(move & WRITE != 0, number_of(die), 0)
+            mark_state(board, position, first_state(move), number, False)
+        retire_die(position, move)
+    else:
+        _play_power(board, seat, move)
+
+
+@routine
+def _play_power(board: Record, seat: Record, move: int) -> None:
+    """Any other move. Kept out of the loop, where it would crowd the registers."""
+    position = seat.position
+    _require_legal(board, seat, move)
     index = round_of(position) - 1
     before = position.left[0], position.left[1], position.left[2]
-    for turn in range(position.turn, position.turn + TURNS_PER_ROUND):
-        roll_turn(position, dice_key)
-        _play_die(board, seat, 2 * turn)
-        _play_die(board, seat, 2 * turn + 1)
-    spent = 0
+    apply_move(board, position, move)
     for power in range(3):
         seat.spent[power, index] += before[power] - position.left[power]
-        spent += before[power] - position.left[power]
-    return spent
-
-
-@inline
-def _play_die(board: Record, seat: Record, step: int) -> None:
-    move = ask_policy(board, seat)
-    seat.log[step, 0] = moved_die(seat.position, move)
-    seat.log[step, 1] = move
-    apply_move(board, seat.position, move)

@@ -5,6 +5,7 @@ import numpy as np
 from rollsim.core.bits import count_bits, has_bit, nth_bit, select
 from rollsim.core.dice import below, draw
 from rollsim.core.jit import Record, inline
+from rollsim.core.lanes import remove_from_lanes
 from rollsim.core.native import clear_record
 from rollsim.games.america.state import (
     COLOR_CHANGES,
@@ -48,6 +49,9 @@ from rollsim.games.america.state import (
 
 # CLASHES[written, other] is all ones where the two may not be neighbors. Row 0 clashes with none.
 CLASHES = np.array([[-(a > 0 and abs(a - b) > 1) for b in range(8)] for a in range(8)], np.int64)
+
+# The same, with a byte for each row and a bit for each column.
+_CLASH_BYTES = int.from_bytes(np.packbits(CLASHES != 0, bitorder="little"), "little", signed=True)
 
 _BARE_WRITE_OR_CROSS = ~(63 | OTHER_DIE)
 
@@ -129,6 +133,15 @@ def crossable(board: Record, position: Record, die: int) -> int:
 
 
 @inline
+def plain_choices(board: Record, position: Record, die: int) -> tuple[int, int]:
+    """WRITE or CROSS, and the states open to it without a power or a voluntary X."""
+    fits, crosses = fitting(board, position, die), blanks(board, position, die)
+    if board.wild_skips:
+        crosses = select(color_of(die) == WILD, 0, crosses)
+    return select(fits != 0, WRITE, CROSS), select(fits != 0, fits, crosses)
+
+
+@inline
 def moved_die(position: Record, move: int) -> int:
     return select(move & OTHER_DIE != 0, position.other, position.die)
 
@@ -156,7 +169,7 @@ def fault(board: Record, position: Record, move: int) -> int:
     die = moved_die(position, move)
     if die == NO_DIE:
         return NO_OTHER_DIE
-    if _is_ordinary(board, position, die, move):
+    if is_ordinary(board, position, die, move):
         return LEGAL
     kind = move & ~(4095 | OTHER_DIE)
     if move & ~OTHER_DIE == SKIP:
@@ -172,15 +185,15 @@ def fault(board: Record, position: Record, move: int) -> int:
 
 
 @inline
-def _is_ordinary(board: Record, position: Record, die: int, move: int) -> bool:
-    """A plain number where it fits, or a colored die's forced X or skip: most moves, and tested
-    with no branch, because the dice would make it unpredictable."""
-    spaces, fits = blanks(board, position, die), fitting(board, position, die)
-    wanted = select(fits != 0, WRITE, CROSS)
-    places = select(fits != 0, fits, spaces)
-    placed = (move & _BARE_WRITE_OR_CROSS == wanted) & has_bit(places, first_state(move))
-    wild_stays = board.wild_skips & (color_of(die) == WILD) & (fits == 0)
-    return (placed & (not wild_stays)) | ((spaces == 0) & (move == SKIP))
+def is_ordinary(board: Record, position: Record, die: int, move: int) -> bool:
+    """Whether this is a legal plain number, forced X or skip of a full region.
+
+    That is most moves. It has no branch, because the dice would make one unpredictable.
+    """
+    action, states = plain_choices(board, position, die)
+    expected = select(states != 0, action | first_state(move), SKIP)
+    misplaced = select(states != 0, ~states >> first_state(move) & 1, 0)
+    return ((move & ~OTHER_DIE) ^ expected) | misplaced == 0
 
 
 @inline
@@ -226,10 +239,8 @@ def mark_state(board: Record, position: Record, state: int, number: int, guarded
     position.numbers[state] = number
     position.crossed |= select(number == 0, bit, 0)
     position.guarded |= select(guarded, bit, 0)
-    neighbors = board.neighbors[state]
-    binding = select(guarded, 0, number)
-    for other in range(8):
-        position.accepts[other] &= ~(neighbors & CLASHES[binding, other])
+    clashing = _CLASH_BYTES >> 8 * select(guarded, 0, number)
+    remove_from_lanes(position.accepts, clashing, board.neighbors[state])
 
 
 @inline
@@ -246,6 +257,11 @@ def apply_move(board: Record, position: Record, move: int) -> None:
             position.left[GUARDS] -= guard_cost(board, move)
         if changes_color(board, die, move):
             position.left[COLOR_CHANGES] -= 1
+    retire_die(position, move)
+
+
+@inline
+def retire_die(position: Record, move: int) -> None:
     position.die = select(move & OTHER_DIE != 0, position.die, position.other)
     position.other = NO_DIE
     if position.die == NO_DIE:

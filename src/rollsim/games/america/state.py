@@ -64,7 +64,7 @@ def make_die(color: int, number: int) -> int:
 
 @inline
 def color_of(die: int) -> int:
-    return die >> 3
+    return die >> 3 & 7  # The mask spares every lookup a check for a negative index.
 
 
 @inline
