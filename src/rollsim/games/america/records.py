@@ -32,7 +32,7 @@ from rollsim.games.america.stepping import (
 
 OPTIONS_BY_GAME = {"rolling-america": AMERICA_OPTIONS, "rolling-japan": JAPAN_OPTIONS}
 # What `run` and `play` add to say where a record came from. They do not affect the game.
-ORIGIN_KEYS = ("seat", "cell", "number", "policies", "seed")
+ORIGIN_KEYS = ("seat", "cell", "number", "policies", "seed", "typed_dice")
 SHEET_KEYS = ("round", "seen", "sheet", "left")
 KEYS = ("game", "rules", "turns", "score", "dice", *SHEET_KEYS, "format_version", "map_text")
 

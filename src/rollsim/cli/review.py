@@ -1,0 +1,36 @@
+"""`rollsim review`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from rollsim.core.notices import notice
+
+
+@click.command()
+@click.argument("record")
+@click.option("--out", metavar="DIR", help="Also write a report with pictures into this folder.")
+@click.option("--json", "as_json", is_flag=True, help="Print the review as JSON.")
+def command(record: str, out: str | None, as_json: bool) -> None:
+    """Grade a finished game of Rolling America or Japan.
+
+    RECORD is a YAML or JSON file; 'rollsim init record' writes one to fill in.
+    """
+    from rollsim.coach.opening import review_file
+    from rollsim.coach.review_report import review_report
+    from rollsim.coach.review_text import print_review, review_data
+    from rollsim.coach.saving import check_review_folder, write_review_folder
+
+    if out is not None:
+        check_review_folder(Path(out))
+    review = review_file(Path(record))
+    if as_json:
+        click.echo(json.dumps(review_data(review), indent=2))
+    else:
+        print_review(review)
+    if out is not None:
+        from rollsim.report.render import render_report
+
+        write_review_folder(Path(out), render_report(review_report(review, Path(record).name)))
+        (notice if as_json else click.echo)(f"Report: {Path(out) / 'report.html'}")
