@@ -1,0 +1,60 @@
+"""A Rolling America position in words."""
+
+from rollsim.core.bits import members
+from rollsim.core.jit import Record
+from rollsim.core.table import Rules
+from rollsim.core.words import counted, listed
+from rollsim.games.america.drawing import sheet_text
+from rollsim.games.america.narration import POWER_NAMES
+from rollsim.games.america.notation import color_name, die_text
+from rollsim.games.america.options import POWERS
+from rollsim.games.america.state import NO_DIE, WILD, make_board
+from rollsim.games.america.stepping import die_color, die_number, turn_name
+
+_MOST_NAMED = 9
+
+
+def position_lines(rules: Rules, position: Record) -> list[str]:
+    """The sheet, the state of the game, and where each waiting die fits."""
+    return [
+        *sheet_text(rules["map"], position),
+        "",
+        status_line(rules, position),
+        *dice_lines(rules, position),
+    ]
+
+
+def status_line(rules: Rules, position: Record) -> str:
+    left = [
+        counted(int(count), name)
+        for count, name, power in zip(position["left"], POWER_NAMES, POWERS, strict=True)
+        if rules[power]
+    ]
+    return (
+        f"{turn_name(int(position['turn'])).capitalize()}: "
+        f"{len(members(position['crossed']))} crossed out, {len(members(position['blank']))} blank"
+        + (f"; {listed(left)} left." if left else ".")
+    )
+
+
+def dice_lines(rules: Rules, position: Record) -> list[str]:
+    return [
+        f"  {die_text(rules['map'], die)} {_prospects(rules, position, die)}"
+        for die in waiting_dice(position)
+    ]
+
+
+def waiting_dice(position: Record) -> list[int]:
+    return [int(die) for die in (position["die"], position["other"]) if die != NO_DIE]
+
+
+def _prospects(rules: Rules, position: Record, die: int) -> str:
+    sheet_map, color = rules["map"], die_color(die)
+    blanks = position["blank"] & make_board(rules)["regions"][color]
+    fits = blanks & position["accepts"][die_number(die)]
+    if not blanks:
+        region = "sheet" if color == WILD else f"{color_name(sheet_map, color)} region"
+        return f"has no place: the {region} is full"
+    states = [sheet_map.states[state] for state in members(fits or blanks)]
+    places = ", ".join(states) if len(states) <= _MOST_NAMED else f"{len(states)} states"
+    return f"fits in {places}" if fits else f"fits nowhere (blank: {places})"

@@ -1,0 +1,122 @@
+"""`expert`'s evaluator as the coach uses it. Every value is an expected final score, in Xs."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rollsim.coach.rollouts import roll_out
+from rollsim.core.dice import seed_for
+from rollsim.core.jit import Record
+from rollsim.core.table import Player, Rules
+from rollsim.core.threads import in_threads
+from rollsim.games.america.expert.analysis import Evaluator
+from rollsim.games.america.policies import equip
+from rollsim.games.america.power_conditions import ANY_MOVE
+from rollsim.games.america.state import make_board
+from rollsim.games.america.stepping import (
+    Step,
+    after_move,
+    after_steps,
+    score_of,
+    step_of,
+)
+
+_PLAY_BUDGET, _WIDE_BUDGET = 1, 4
+_TURNS_PER_JOB = 1_000
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A way to resolve the waiting dice."""
+
+    steps: tuple[Step, ...]
+    sheet: Record  # the position after it
+    value: float
+
+
+class Judge:
+    """Raises MissingModelError under rules that no model covers. Any thread may use it."""
+
+    def __init__(self, rules: Rules, threads: int | None = None) -> None:
+        self.rules = rules
+        self.board = make_board(rules)
+        self.threads = threads
+        self._expert = equip(Player("expert", "expert", {}), rules)
+        self._own = threading.local()
+
+    def is_over(self, position: Record) -> bool:
+        return bool(position["turn"] == self.board["turns"])
+
+    def value(self, position: Record) -> float:
+        """Of a sheet between turns, or of `expert`'s use of the dice that wait."""
+        return self._evaluator().value(position)
+
+    def value_before_roll(self, sheet: Record) -> float:
+        """The mean of `value` over every roll that can come next; at the end, the score."""
+        if self.is_over(sheet):
+            return float(score_of(sheet))
+        return self._evaluator().mean_over_rolls(sheet)
+
+    def best_turns(
+        self, position: Record, die_menu: int = ANY_MOVE, other_menu: int = ANY_MOVE
+    ) -> list[Turn]:
+        """The best turns within these menus of powers, by a wider search than play can afford."""
+        found = self._evaluator(_WIDE_BUDGET).turns(position, die_menu, other_menu)
+        return distinct([self._turn(position, each.moves, each.value) for each in found])
+
+    def best_turn(self, position: Record) -> Turn:
+        best = self._evaluator(_WIDE_BUDGET).turns(position)[0]
+        return self._turn(position, best.moves, best.value)
+
+    def expert_turn(self, position: Record) -> Turn:
+        """What `expert` plays in a run."""
+        best = self._evaluator().turns(position)[0]
+        return self._turn(position, best.moves, best.value)
+
+    def judged(self, position: Record, steps: Sequence[Step]) -> Turn:
+        sheet = after_steps(self.board, position, steps)
+        return Turn(tuple(steps), sheet, self.value(sheet))
+
+    def rollouts(self, sheets: Sequence[Record], count: int, purpose: str) -> np.ndarray:
+        """`expert`'s final scores, by sheet and rollout. All sheets meet the same dice."""
+        scores = np.zeros((len(sheets), count), np.int64)
+        seed = seed_for(0, f"coach/{purpose}")
+        size = _TURNS_PER_JOB // max(self.turns_after(sheets[0]), 1)
+
+        def job(part: tuple[int, int]) -> None:
+            row, first = part
+            wanted = scores[row, first : first + size]
+            roll_out(self.board, sheets[row], self._evaluator().mind, seed, first, wanted)
+
+        parts = [(row, first) for row in range(len(sheets)) for first in range(0, count, size)]
+        in_threads(job, parts, self.threads)
+        return scores
+
+    def turns_after(self, sheet: Record) -> int:
+        return int(self.board["turns"] - sheet["turn"])
+
+    def _evaluator(self, budget: int = _PLAY_BUDGET) -> Evaluator:
+        evaluators: dict[int, Evaluator] = vars(self._own).setdefault("evaluators", {})
+        if budget not in evaluators:
+            player = replace(self._expert, params={"budget": budget})
+            evaluators[budget] = Evaluator(player, self.rules)
+        return evaluators[budget]
+
+    def _turn(self, position: Record, moves: Sequence[int], value: float) -> Turn:
+        steps = []
+        for move in moves:
+            steps.append(step_of(position, move))
+            position = after_move(self.board, position, move)
+        return Turn(tuple(steps), position, value)
+
+
+def distinct(turns: Sequence[Turn]) -> list[Turn]:
+    """The first of any turns that leave the same future: blanks, what fits there, and powers."""
+    kept: dict[tuple[int, ...], Turn] = {}
+    for turn in turns:
+        sheet = turn.sheet
+        fits = sheet["accepts"][1:7] & sheet["blank"]
+        kept.setdefault((score_of(sheet), sheet["blank"], *fits, *sheet["left"]), turn)
+    return list(kept.values())

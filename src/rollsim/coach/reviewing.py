@@ -1,0 +1,148 @@
+"""A finished game split into luck and loss, turn by turn.
+
+A sheet between turns is worth the mean, over every roll that can come next, of the best that can
+be done with that roll. A turn's *luck* is what its roll is worth less that mean, so luck averages
+zero for any player and any evaluator. Its *loss* is what the sheet is worth after the move, less
+what the roll was worth. The two are found separately, and the sums meet at the score.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rollsim.coach.advising import rollout_count
+from rollsim.coach.judge import Judge, Turn
+from rollsim.coach.ranking import mean_over
+from rollsim.core.intervals import Estimate
+from rollsim.core.jit import Record
+from rollsim.core.threads import in_threads
+from rollsim.games.america.records import RecordedGame
+from rollsim.games.america.stepping import (
+    Step,
+    blank_sheet,
+    score_of,
+    sheets_of,
+    turns_of,
+    with_dice,
+)
+
+ROLLOUT_TURNS = 60_000  # turns played for each mistake that is checked, and for expert's scores
+CHECKED_MISTAKES = 3
+LEAST_MISTAKE = 0.05
+_GRADES = ((0.75, "blunder"), (0.25, "mistake"), (0.0, "slip"))
+
+
+@dataclass(frozen=True)
+class TurnReview:
+    position: Record  # with its dice waiting
+    played: Turn
+    best: Turn
+    luck: float
+    loss: float
+
+    @property
+    def number(self) -> int:
+        return int(self.position["turn"]) + 1
+
+    @property
+    def mistake(self) -> float:
+        """The part of the loss that lies in the move. The rest is the evaluator's own error."""
+        return self.played.value - self.best.value
+
+
+@dataclass(frozen=True)
+class Accounts:
+    """All figures are in Xs, so positive luck is bad luck."""
+
+    expected: float
+    turns: list[TurnReview]
+
+    @property
+    def score(self) -> int:
+        return score_of(self.turns[-1].played.sheet)
+
+    @property
+    def luck(self) -> float:
+        return sum(turn.luck for turn in self.turns)
+
+    @property
+    def loss(self) -> float:
+        return sum(turn.loss for turn in self.turns)
+
+    @property
+    def mistakes(self) -> float:
+        return sum(turn.mistake for turn in self.turns)
+
+
+@dataclass(frozen=True)
+class CheckedMistake:
+    turn: TurnReview
+    cost: Estimate  # by rollouts
+    rollouts: int
+
+    @property
+    def confirmed(self) -> bool:
+        return self.cost.sign > 0
+
+    @property
+    def grade(self) -> str:
+        if not self.confirmed:
+            return "overturned" if self.cost.sign else "within noise"
+        return next(name for least, name in _GRADES if self.cost.mean >= least)
+
+
+@dataclass(frozen=True)
+class Review:
+    game: RecordedGame
+    accounts: Accounts
+    worst: list[CheckedMistake]
+    expert_scores: np.ndarray  # of many games on other dice
+    expert_turns: list[Turn]  # on this game's dice
+
+    @property
+    def expert_score(self) -> int:
+        return score_of(self.expert_turns[-1].sheet)
+
+
+def review(game: RecordedGame, judge: Judge, work: int = ROLLOUT_TURNS) -> Review:
+    accounts = account_for(judge, game.log)
+    suspects = sorted(accounts.turns, key=lambda turn: -turn.mistake)[:CHECKED_MISTAKES]
+    suspects = [turn for turn in suspects if turn.mistake >= LEAST_MISTAKE]
+    start = blank_sheet(judge.board)
+    games = rollout_count(work, 1, judge.turns_after(start))
+    return Review(
+        game,
+        accounts,
+        worst=[_checked(judge, turn, work, len(suspects)) for turn in suspects],
+        expert_scores=judge.rollouts([start], games, "scores")[0],
+        expert_turns=expert_on_same_dice(judge, game.log),
+    )
+
+
+def account_for(judge: Judge, log: Sequence[Step]) -> Accounts:
+    sheets = sheets_of(judge.board, log)
+    worth = in_threads(judge.value_before_roll, sheets, judge.threads)
+    turns = []
+    for index, steps in enumerate(turns_of(log)):
+        position = with_dice(sheets[index], *(die for die, _ in steps))
+        rolled, played = judge.value(position), judge.judged(position, steps)
+        best = min(played, judge.best_turn(position), key=lambda turn: turn.value)
+        luck, loss = rolled - worth[index], worth[index + 1] - rolled
+        turns.append(TurnReview(position, played, best, luck, loss))
+    return Accounts(worth[0], turns)
+
+
+def expert_on_same_dice(judge: Judge, log: Sequence[Step]) -> list[Turn]:
+    """`expert`'s own game with the dice of these whole turns."""
+    sheet, turns = blank_sheet(judge.board), []
+    for steps in turns_of(log):
+        turns.append(judge.expert_turn(with_dice(sheet, *(die for die, _ in steps))))
+        sheet = turns[-1].sheet
+    return turns
+
+
+def _checked(judge: Judge, turn: TurnReview, work: int, family: int) -> CheckedMistake:
+    count = rollout_count(work, 2, judge.turns_after(turn.best.sheet))
+    played, best = judge.rollouts([turn.played.sheet, turn.best.sheet], count, "mistakes")
+    return CheckedMistake(turn, mean_over(played - best, family), count if count > 1 else 0)
