@@ -42,4 +42,5 @@ BEARS = Game(
     narrate=telling.narrate,
     sections=sections.sections,
     sample_section=drawing.sample_section,
+    studies=("balance",),
 )
