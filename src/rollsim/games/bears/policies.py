@@ -1,28 +1,41 @@
 """The built-in policies by name, and how a player is made ready to play."""
 
+from functools import lru_cache
 from typing import Any
+
+import numpy as np
 
 from rollsim.core.game import Policy
 from rollsim.core.jit import Record
 from rollsim.core.native import Brain, entry_address, new_record
 from rollsim.core.table import Player
-from rollsim.games.bears import baselines
+from rollsim.games.bears import baselines, heuristic
 from rollsim.games.bears.state import POSITION, SETUP
+from rollsim.games.bears.weights import TACTICS, WEIGHTS, make_weights
 
 POLICIES = {
     "random": Policy("any re-roll, any legal set and any free column"),
     "greedy": Policy("the set worth the most points now; re-rolls the other dice"),
+    "heuristic": Policy("weighs points, animals, columns and what opponents can take", TACTICS),
 }
 
-
-def _brain(reroll: Any, take: Any, kind: Any, memory: Record) -> Brain:
-    entries = tuple(entry_address(policy, SETUP, POSITION, kind) for policy in (reroll, take))
-    return Brain(entries, memory)
+_SETUP_DTYPE = SETUP.dtype
 
 
 def make_brain(player: Player, setup: Record) -> Brain:
-    """A player's compiled policy. Built-ins only read their memory, so threads may share it."""
-    nothing = baselines.NO_MEMORY, new_record(baselines.NO_MEMORY)
-    if player.policy == "random":
-        return _brain(baselines.reroll_randomly, baselines.take_randomly, *nothing)
-    return _brain(baselines.reroll_greedily, baselines.take_greedily, *nothing)
+    return _built_in(player.policy, tuple(player.params.items()), setup.tobytes())
+
+
+@lru_cache(maxsize=64)
+def _built_in(policy: str, params: tuple[tuple[str, Any], ...], setup_bytes: bytes) -> Brain:
+    """Built-in policies only read their memory, so all threads share one brain."""
+    setup = np.frombuffer(setup_bytes, _SETUP_DTYPE)[0]
+    kind, memory = baselines.NO_MEMORY, new_record(baselines.NO_MEMORY)
+    if policy == "random":
+        kernels = baselines.reroll_randomly, baselines.take_randomly
+    elif policy == "greedy":
+        kernels = baselines.reroll_greedily, baselines.take_greedily
+    else:
+        kernels = heuristic.reroll_by_weights, heuristic.take_by_weights
+        kind, memory = WEIGHTS, make_weights(setup, dict(params))
+    return Brain(tuple(entry_address(each, SETUP, POSITION, kind) for each in kernels), memory)

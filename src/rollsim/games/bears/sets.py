@@ -56,16 +56,25 @@ SURVEY = layout(
 
 
 @inline
+def longer_runs(color_sets: int, colors: int) -> int:
+    """Wuppertal: the color sets of the runs that end on a face shown in these colors, given
+    those that end on the face below. Bit n stands for the colors in n."""
+    before = color_sets | 1
+    return (
+        (before & 0x55555555) << 1 & -(colors & 1)
+        | (before & 0x33333333) << 2 & -(colors >> 1 & 1)
+        | (before & 0x0F0F0F0F) << 4 & -(colors >> 2 & 1)
+        | (before & 0x00FF00FF) << 8 & -(colors >> 3 & 1)
+        | (before & 0x0000FFFF) << 16 & -(colors >> 4 & 1)
+    )
+
+
+@inline
 def run_color_sets(setup: Record, kinds: int) -> int:
     """Wuppertal: a bit for each set of colors in which these kinds hold a long enough run."""
     found = ending = 0
     for face in range(5):
-        before, colors = ending | 1, colors_showing(kinds, face)
-        ending = (before & 0x55555555) << 1 & -(colors & 1)
-        ending |= (before & 0x33333333) << 2 & -(colors >> 1 & 1)
-        ending |= (before & 0x0F0F0F0F) << 4 & -(colors >> 2 & 1)
-        ending |= (before & 0x00FF00FF) << 8 & -(colors >> 3 & 1)
-        ending |= (before & 0x0000FFFF) << 16 & -(colors >> 4 & 1)
+        ending = longer_runs(ending, colors_showing(kinds, face))
         found |= ending
     return found & setup.enough_colors
 

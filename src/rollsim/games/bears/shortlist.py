@@ -1,0 +1,39 @@
+"""A few moves in order of worth."""
+
+import numpy as np
+
+from rollsim.core.jit import Record, inline, routine
+from rollsim.core.native import layout
+
+MAX_LISTED = 48
+SHORTLIST = layout(
+    count=np.int64, moves=(np.int64, MAX_LISTED + 1), worths=(np.int64, MAX_LISTED + 1)
+)
+
+
+@inline
+def _sink(shortlist: Record, place: int, move: int, worth: int) -> None:
+    while place > 0 and shortlist.worths[place - 1] < worth:
+        shortlist.moves[place] = shortlist.moves[place - 1]
+        shortlist.worths[place] = shortlist.worths[place - 1]
+        place -= 1
+    shortlist.moves[place], shortlist.worths[place] = move, worth
+
+
+@routine
+def offer(shortlist: Record, move: int, worth: int, limit: int) -> None:
+    """List a move if it is new and among the best `limit`."""
+    if shortlist.count >= limit and worth <= shortlist.worths[limit - 1]:
+        return
+    for place in range(shortlist.count):
+        if shortlist.moves[place] == move:
+            return
+    _sink(shortlist, shortlist.count, move, worth)
+    shortlist.count = min(shortlist.count + 1, limit)
+
+
+@routine
+def reorder(shortlist: Record) -> None:
+    """Put the best first again, after worths have changed. Equals keep their order."""
+    for place in range(1, shortlist.count):
+        _sink(shortlist, place, shortlist.moves[place], shortlist.worths[place])
