@@ -1,0 +1,10 @@
+# Which variant of Rolling Bears is fairer, tenser and more skillful? See docs/balance-study.md.
+# Add --games 200 for a rough first look.
+game: rolling-bears
+games: 10000          # each part of the study plays a stated multiple of this
+seed: 1
+policies: [heuristic]
+sweep:
+  rules.variant: [wuppertal, hollandica]
+  players: [2, 3, 4]
+studies: [balance]

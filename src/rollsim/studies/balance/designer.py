@@ -1,0 +1,132 @@
+"""The designer's claims, each with a test that is fixed before a run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rollsim.core.intervals import Estimate
+from rollsim.games.bears.options import HOLLANDICA, WUPPERTAL
+from rollsim.studies.balance import bots
+from rollsim.studies.balance.bots import Bot
+from rollsim.studies.balance.estimates import complement, difference
+from rollsim.studies.balance.trials import Trial, Trials
+from rollsim.studies.balance.verdicts import Verdict
+from rollsim.studies.claims import Claim
+
+_EXPERT_PLAYS = f"One expert (budget {bots.LADDER_BUDGET}) sits down among greedy players"
+
+
+@dataclass(frozen=True)
+class DesignerClaim:
+    claim: Claim
+    topic: str
+    effect: Callable[[Trial, Trials], Estimate | None]  # None where the claim says nothing
+    seen: str  # a sentence on the effect, whose size stands for `{}`
+
+    @property
+    def key(self) -> str:
+        return self.claim.key
+
+    def verdicts(self, trials: Trials) -> list[Verdict]:
+        return [
+            Verdict(name, players, self.claim.judge(effect).verdict, estimate=effect)
+            for (name, players), trial in trials.items()
+            if (effect := self.effect(trial, trials))
+        ]
+
+
+def _claim(
+    key: str, statement: str, change: str, metric: str, threshold: float, is_tactic: bool = False
+) -> Claim:
+    return Claim(key, statement, change, metric, threshold, " in 100", 100, 1, is_tactic)
+
+
+def _skill_gap(trial: Trial, trials: Trials) -> Estimate | None:
+    """Against the first rule set of Wuppertal, if there is one."""
+    if trial.rules["variant"] == HOLLANDICA:
+        for other in trials.values():
+            if other.rules["variant"] == WUPPERTAL and other.players == trial.players:
+                return difference(trial.skill, other.skill)
+    return None
+
+
+def _wuppertal_edge(trial: Trial, _trials: Trials) -> Estimate | None:
+    return trial.skill.shifted(-trial.equal_share) if trial.rules["variant"] == WUPPERTAL else None
+
+
+def _tactic(key: str, statement: str, lacking: Bot, change: str, threshold: float) -> DesignerClaim:
+    ((param, value),) = lacking.params.items()
+    claim = _claim(
+        key,
+        statement,
+        f"One heuristic among others {change} ({param}: {value})",
+        "how far its wins fall below an equal share",
+        threshold,
+        is_tactic=True,
+    )
+    return DesignerClaim(
+        claim,
+        lacking.name,
+        lambda trial, _trials: trial.tactic_costs[lacking.name],
+        "Wins in 100 games that it is worth to heuristic: {}.",
+    )
+
+
+DESIGNER_CLAIMS = (
+    DesignerClaim(
+        _claim(
+            "hollandica_more_tactical",
+            "Hollandica is far more tactical than Wuppertal.",
+            f"{_EXPERT_PLAYS}, in each variant",
+            "its wins in Hollandica less those in Wuppertal",
+            0.10,
+        ),
+        "Hollandica being more tactical",
+        _skill_gap,
+        "Extra wins in 100 games for expert among greedy players, beyond Wuppertal's: {}.",
+    ),
+    DesignerClaim(
+        _claim(
+            "wuppertal_rewards_skill",
+            "Wuppertal too rewards skill.",
+            _EXPERT_PLAYS,
+            "its wins beyond an equal share",
+            0.05,
+        ),
+        "skill in Wuppertal",
+        _wuppertal_edge,
+        "Wins in 100 games for expert among greedy players, beyond an equal share: {}.",
+    ),
+    DesignerClaim(
+        _claim(
+            "some_luck",
+            "Both variants have some luck.",
+            _EXPERT_PLAYS,
+            "the games that it still loses",
+            0.05,
+        ),
+        "some luck",
+        lambda trial, _trials: complement(trial.skill),
+        "Games in 100 that expert still loses to greedy players: {}.",
+    ),
+    _tactic(
+        "rerolls_are_key",
+        "Choosing which dice to re-roll is a key skill.",
+        bots.NO_REROLL,
+        "keeps its best set and re-rolls other dice at random",
+        0.03,
+    ),
+    _tactic(
+        "animal_denial_pays",
+        "Denying an opponent an animal pays.",
+        bots.NO_ANIMAL_DENIAL,
+        "pays no heed to the animals that opponents want",
+        0.01,
+    ),
+    _tactic(
+        "animal_set_matters",
+        "The fight for the Best Animal Set matters.",
+        bots.NO_ANIMALS,
+        "sees no value in animals",
+        0.03,
+    ),
+)

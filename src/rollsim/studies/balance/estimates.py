@@ -1,0 +1,126 @@
+"""The sums of the study's jobs, read as estimates."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from rollsim.core.intervals import Estimate, mean_of, ratio_of, share_of
+from rollsim.core.tallies import Tallies
+from rollsim.games.bears.engine import SOURCES
+from rollsim.games.bears.rules import WIN
+from rollsim.studies.balance.sums import MARGIN_UNIT
+
+
+def _share(moments: np.ndarray, unit: int, family: int = 1) -> Estimate:
+    games, total, squares = moments
+    return share_of(games, total, squares, unit, family)
+
+
+def complement(share: Estimate) -> Estimate:
+    return share.scaled(-1).shifted(1)
+
+
+def difference(first: Estimate, second: Estimate) -> Estimate:
+    """The first less the second, if they come from unrelated dice (Newcombe's interval)."""
+    mean = first.mean - second.mean
+    below = math.hypot(first.mean - first.low, second.high - second.mean)
+    above = math.hypot(first.high - first.mean, second.mean - second.low)
+    return Estimate(mean, mean - below, mean + above)
+
+
+@dataclass(frozen=True)
+class Duel:
+    """One player against a field of another, taking every seat in turn."""
+
+    moments: np.ndarray
+    is_reversed: bool = False  # two players only: the sums are the opponent's
+
+    @property
+    def games(self) -> int:
+        return int(self.moments[0])
+
+    def wins(self, family: int = 1) -> Estimate:
+        share = _share(self.moments, WIN, family)
+        return complement(share) if self.is_reversed else share
+
+
+@dataclass(frozen=True)
+class Course:
+    """Games among copies of one player."""
+
+    tallies: Tallies
+
+    @property
+    def games(self) -> int:
+        return int(self.tallies["turns"][0])
+
+    @property
+    def rounds(self) -> int:
+        return len(self.tallies["leader"])
+
+    @property
+    def seats(self) -> list[Estimate]:
+        """Games won from each seat. The intervals hold all at once."""
+        return self._places("seats", WIN)
+
+    @property
+    def positions(self) -> list[Estimate]:
+        """Rounds won by the first to move in them, the second, and so on; likewise."""
+        return self._places("positions", WIN * self.rounds)
+
+    @property
+    def leader_wins(self) -> list[Estimate]:
+        """Games won by the leader after each round but the last."""
+        return [_share(each, WIN**2) for each in self.tallies["leader"][:-1]]
+
+    @property
+    def shuffled_leader_wins(self) -> list[Estimate]:
+        unit = WIN**2 * self.rounds
+        return [_share(each, unit) for each in self.tallies["shuffled_leader"][:-1]]
+
+    @property
+    def momentum(self) -> list[Estimate]:
+        """`leader_wins` less `shuffled_leader_wins`. The intervals hold all at once."""
+        unit, family = WIN**2 * self.rounds, self.rounds - 1
+        return [
+            mean_of(batches, total, squares, family).scaled(1 / unit)
+            for batches, total, squares in self.tallies["momentum"][:-1]
+        ]
+
+    @property
+    def comebacks(self) -> Estimate | None:
+        """Games not won by the leader before the last round, if there is such a moment."""
+        return complement(self.leader_wins[-1]) if self.rounds > 1 else None
+
+    @property
+    def lead_changes(self) -> Estimate:
+        return mean_of(*self.tallies["lead_changes"])
+
+    @property
+    def margin(self) -> Estimate:
+        """The winner's lead over the next player, as a share of the winner's score."""
+        return mean_of(*self.tallies["margin"]).scaled(1 / MARGIN_UNIT)
+
+    @property
+    def ties(self) -> Estimate:
+        return _share(self.tallies["ties"], 1)
+
+    def per_round(self, name: str) -> Estimate:
+        """All players' "turns", turns with "choices" of set, or "rerolls" to decide on."""
+        return mean_of(*self.tallies[name]).scaled(1 / self.rounds)
+
+    @property
+    def sets_per_turn(self) -> Estimate:
+        return ratio_of(*self.tallies["sets_open"])
+
+    @property
+    def sources(self) -> dict[str, Estimate]:
+        """Each source's share of all points."""
+        rows = zip(SOURCES, self.tallies["sources"], strict=True)
+        return {source: ratio_of(*moments) for source, moments in rows}
+
+    def _places(self, name: str, unit: int) -> list[Estimate]:
+        rows = self.tallies[name]
+        # The second of two shares is the rest of the first, so they are one interval.
+        return [_share(each, unit, 1 if len(rows) == 2 else len(rows)) for each in rows]

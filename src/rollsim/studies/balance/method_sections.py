@@ -1,0 +1,125 @@
+"""The sections on how far to trust the answer: the assumed rules, and the method."""
+
+import math
+from fractions import Fraction
+
+from rollsim.core.content import Block, Bullets, Listing, Paragraph, Section
+from rollsim.core.options import shown
+from rollsim.core.words import listed
+from rollsim.games.bears.options import rule_notes
+from rollsim.studies.balance import parts
+from rollsim.studies.balance.designer import DESIGNER_CLAIMS
+from rollsim.studies.balance.questions import QUESTIONS
+from rollsim.studies.balance.results import Results
+from rollsim.studies.balance.scope import RuleSet
+from rollsim.studies.balance.sensitivity import FLIPS, HOLDS, Judged
+from rollsim.studies.balance.verdicts import phrase, with_players
+from rollsim.studies.claims import UNRESOLVED
+
+LINES: tuple[Judged, ...] = (*QUESTIONS, *DESIGNER_CLAIMS)
+
+
+def assumed_options(rule_set: RuleSet, players: int) -> dict[str, str]:
+    notes = rule_notes(rule_set.rules(players))
+    return {
+        note.option: note.value if note.option in rule_set.options else "one for each player"
+        for note in notes
+        if note.option and note.standing == "assumed"
+    }
+
+
+def _assumed(results: Results) -> Bullets:
+    items = []
+    for rule_set in results.scope.rule_sets:
+        options = assumed_options(rule_set, results.counts[0])
+        settings = "; ".join(f"{option}: {shown(value)}" for option, value in options.items())
+        items.append(f"Assumed for {rule_set.name}: {settings}.")
+    return Bullets(items)
+
+
+def sensitivity(results: Results) -> Section:
+    found = results.sensitivity
+    marks = [(line, mark) for line in LINES if (mark := found.mark(line))]
+    rows = []
+    for variation, _ in found.varied:
+        topics = {
+            word: [
+                line.topic for line, mark in marks if mark.by_variation.get(variation.name) == word
+            ]
+            for word in (FLIPS, UNRESOLVED, HOLDS)
+        }
+        unsure = "; ".join(topics[UNRESOLVED])
+        flipped = "; ".join(topics[FLIPS])
+        rows.append(
+            [f"{variation.name} ({variation.setting})", str(len(topics[HOLDS])), flipped, unsure]
+        )
+    flips = [
+        [
+            line.topic,
+            flip.variation,
+            listed(filter(None, [flip.before.against, flip.before.rule_set])),
+            phrase(flip.before),
+            phrase(flip.after),
+        ]
+        for line, mark in marks
+        for flip in mark.flips
+    ]
+    blocks: list[Block] = [
+        Paragraph(
+            "The rule book is not public, so some rules are our guesses. We changed each guess "
+            f"that has an option, one at a time, played the study again "
+            f"{with_players([found.players])} and judged every line again. A verdict holds if it "
+            "comes out the same each time, and flips if another clear verdict takes its place."
+        ),
+        _assumed(results),
+        Listing(
+            ["With", "Verdicts that hold", "That flip", "Unresolved"],
+            rows,
+            "The same bots as above, on fewer games. A verdict that was unresolved to begin with "
+            "stays so. Guesses that have no option were not varied; the appendix lists them.",
+        ),
+    ]
+    if flips:
+        columns = ["The verdict on", "With", "For", "Changes from", "To"]
+        blocks.append(Listing(columns, flips, "Every verdict that flips."))
+    return Section("What if an assumed rule is wrong?", blocks)
+
+
+def method(results: Results) -> Section:
+    def size(part_size: Fraction) -> str:
+        games = math.ceil(results.games * part_size)
+        return f"{games:,} ({part_size} \u00d7 games)" if part_size else "not played"
+
+    sizes = [
+        [part.title, size(part.size), size(part.size_if_varied)]
+        for part in parts.PARTS
+        if part != parts.GUESTS or results.scope.guests
+    ]
+    tests = [[each.text, each.played_by, each.metric, each.test_text] for each in QUESTIONS]
+    return Section(
+        "How the verdicts were reached",
+        [
+            Listing(
+                ["Question", "Who played", "What we measured", "The test, fixed before the run"],
+                tests,
+                "Surely means that the whole 95% interval says so. Anything less is unresolved: "
+                "either more games are needed, or the truth lies very near the threshold.",
+            ),
+            Listing(
+                ["Part", "Games at each table", "With an assumed rule changed"],
+                sizes,
+                "Counts are rounded up so that every player has every seat equally often, and so "
+                "that rounds can be shuffled in whole batches.",
+            ),
+            Bullets(
+                [
+                    "The intervals cover the luck of the dice only. They say nothing of wrong "
+                    "guesses about the rules, or of how people would play: these are bots.",
+                    "Each table has dice of its own, and each game counts once in an interval.",
+                    "Where a verdict looks at several seats, rounds or fields, their intervals "
+                    "are widened so that they hold all at once.",
+                    "Points are never compared between variants, only shares of wins or of points.",
+                ]
+            ),
+        ],
+    )

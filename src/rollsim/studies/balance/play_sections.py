@@ -1,0 +1,221 @@
+"""The sections on games among equals: fairness, tension, length and points."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from rollsim.core.charts import Bars, Chart, Curves, Series
+from rollsim.core.content import Block, Figure, Listing, Paragraph, Section
+from rollsim.core.intervals import UNKNOWN, Estimate
+from rollsim.core.words import listed
+from rollsim.games.bears.engine import SOURCES
+from rollsim.studies.balance import questions
+from rollsim.studies.balance.estimates import Course
+from rollsim.studies.balance.questions import Question, rotation_is_even
+from rollsim.studies.balance.results import Results
+
+ERROR_BARS = "Thin lines show the margin of error."
+_ORDINALS = ("1st", "2nd", "3rd", "4th")
+_NO_FIGURE = "\u2013"
+
+
+def series(label: str, estimates: Sequence[Estimate]) -> Series:
+    return Series(
+        label,
+        [each.mean for each in estimates],
+        [each.low for each in estimates],
+        [each.high for each in estimates],
+    )
+
+
+def _who_played(results: Results) -> str:
+    games = min(trial.course.games for trial in results.trials.values())
+    return f"heuristic in every seat, {games:,} games for each rule set and player count."
+
+
+def _places(course: Course, question: Question) -> list[Estimate]:
+    return course.seats if question is questions.SEATS else course.positions
+
+
+def _place_figure(results: Results, question: Question, place: str, value: str) -> Figure:
+    panels: list[Chart] = [
+        Bars(
+            list(_ORDINALS[:players]),
+            [series(n, _places(t.course, question)) for n, t in results.at(players).items()],
+            place,
+            value,
+            f"{players} players",
+            percent=True,
+            reference=1 / players,
+        )
+        for players in results.counts
+    ]
+    caption = f"The dashed line is an equal share. {ERROR_BARS} Played by {_who_played(results)}"
+    return Figure(f"balance-{question.key}".replace("_", "-"), caption, panels, len(panels))
+
+
+def _favored(shares: Sequence[Estimate]) -> str:
+    """The best place, and any that cannot be told from it."""
+    best = max(shares, key=lambda each: each.mean)
+    tied = [_ORDINALS[n] for n, each in enumerate(shares) if not each.high < best.low]
+    return "none clearly" if len(tied) == len(shares) else listed(tied, "or")
+
+
+def _place_listing(results: Results, question: Question) -> Listing:
+    words = {each.subject: each.word for each in question.verdicts(results.trials)}
+    most, rows = max(results.counts), []
+    for name, trial in results.by_count():
+        shares = _places(trial.course, question)
+        cells = [each.percent() for each in shares] + [""] * (most - len(shares))
+        rows.append(
+            [str(trial.players), name, *cells, _favored(shares), words[name, trial.players]]
+        )
+    columns = ["Players", "Rules", *_ORDINALS[:most], "Best", "Verdict"]
+    return Listing(columns, rows, question.test_text)
+
+
+def _rotation(results: Results) -> str:
+    even = [key for key, trial in results.trials.items() if rotation_is_even(trial)]
+    uneven = [key for key in results.trials if key not in even]
+    text = "We assume that the start moves on one seat each round."
+    if even:
+        text += (
+            f" Every seat then has every place in the order equally often{results.where(even)}. "
+            "For players who treat all rounds alike, that forces equal chances, however lopsided "
+            "one round is: a fair result is owed to the assumption, not to the variant."
+        )
+    if uneven:
+        text += (
+            f" The rounds do not divide evenly among the players{results.where(uneven)}, so "
+            "nothing forces equal chances there."
+        )
+    return text
+
+
+def fairness(results: Results) -> Section:
+    positions, seats = questions.POSITIONS, questions.SEATS
+    return Section(
+        "Is it fair?",
+        [
+            Paragraph(
+                "When equally good players meet, each should win equally often. First, one round "
+                "at a time: how often does the player who moves first, second and so on score the "
+                "most in that round?"
+            ),
+            _place_figure(results, positions, "place in the round", "rounds won"),
+            _place_listing(results, positions),
+            Paragraph(f"Now the whole game, by seat. {_rotation(results)}"),
+            _place_figure(results, seats, "seat", "games won"),
+            _place_listing(results, seats),
+        ],
+    )
+
+
+def _leader_chart(results: Results, players: int) -> Curves:
+    courses = {name: trial.course for name, trial in results.at(players).items()}
+    last = max(course.rounds for course in courses.values()) - 1
+    lines = [
+        series(name, course.leader_wins + [UNKNOWN] * (last + 1 - course.rounds))
+        for name, course in courses.items()
+        if course.rounds > 1
+    ]
+    rounds = [float(number) for number in range(1, last + 1)]
+    title = f"{players} players"
+    return Curves(rounds, lines, "after round", "the leader wins", title, True, 1 / players)
+
+
+def _shuffle_listing(results: Results) -> Listing:
+    rows = []
+    for name, trial in results.by_count():
+        course = trial.course
+        by_round = list(zip(course.leader_wins, course.shuffled_leader_wins, strict=True))
+        step = math.ceil(course.rounds / 5)
+        for index in reversed(range(len(by_round) - 1, -1, -step)):
+            real, shuffled = by_round[index]
+            moment = f"round {index + 1} of {course.rounds}"
+            gap = course.momentum[index].scaled(100).text(1)
+            rows.append([str(trial.players), name, moment, real.percent(), shuffled.percent(), gap])
+    columns = ["Players", "Rules", "Leader after", "Goes on to win", "If shuffled", "Gap in 100"]
+    return Listing(columns, rows, questions.MOMENTUM.text + " " + questions.MOMENTUM.test_text)
+
+
+def _course_listing(
+    results: Results, cells: dict[str, Callable[[Course], str]], caption: str
+) -> Listing:
+    rows = [
+        [str(trial.players), name, *(cell(trial.course) for cell in cells.values())]
+        for name, trial in results.by_count()
+    ]
+    return Listing(
+        ["Players", "Rules", *cells], rows, f"{caption} Played by {_who_played(results)}"
+    )
+
+
+def tension(results: Results) -> Section:
+    blocks: list[Block] = []
+    counts = [
+        players
+        for players in results.counts
+        if any(trial.course.rounds > 1 for trial in results.at(players).values())
+    ]
+    if counts:
+        panels: list[Chart] = [_leader_chart(results, players) for players in counts]
+        caption = (
+            "The lower the dots, the more open the game still is. At the dashed line, leading "
+            f"would count for nothing. Played by {_who_played(results)}"
+        )
+        blocks += [
+            Paragraph("How often does the player who leads after a round go on to win the game?"),
+            Figure("balance-leader", caption, panels, len(panels)),
+            Paragraph(
+                "Leaders often win simply because they keep their points. To see whether a lead "
+                "does more than that, we also made up games from the same rounds, each round "
+                "taken from a different game. If real leaders win more often than made-up ones, a "
+                "lead snowballs; if less often, it backfires. We assume that boards are emptied "
+                "between rounds, so a gap could come only from players who change their play with "
+                "the score, as people may."
+            ),
+            _shuffle_listing(results),
+        ]
+    else:
+        blocks.append(Paragraph("A game of one round has no leader between rounds to follow."))
+    cells: dict[str, Callable[[Course], str]] = {
+        "Comebacks": lambda course: course.comebacks.percent() if course.comebacks else _NO_FIGURE,
+        "Lead changes a game": lambda course: course.lead_changes.text(2),
+        "Winning margin": lambda course: course.margin.percent(),
+        "Tied games": lambda course: course.ties.percent(),
+    }
+    caption = (
+        "In a comeback, the last round overturns the lead. Lead changes are counted between "
+        "rounds. The margin is the lead over the runner-up as a share of the winner's score, "
+        "since the variants' points are not worth the same."
+    )
+    return Section("Does it stay tense?", [*blocks, _course_listing(results, cells, caption)])
+
+
+def length_and_points(results: Results) -> Section:
+    cells: dict[str, Callable[[Course], str]] = {
+        "Turns a round": lambda course: course.per_round("turns").text(2),
+        "With a choice of sets": lambda course: course.per_round("choices").text(2),
+        "With a re-roll to choose": lambda course: course.per_round("rerolls").text(2),
+        "Sets on offer a turn": lambda course: course.sets_per_turn.text(1),
+    }
+    caption = (
+        "Turns are those of all players together. A turn has a choice if two or more different "
+        "sets are legal, whether or not the choice is hard; passing counts as one if it is free."
+    )
+    trials = results.trials
+    chart = Bars(
+        [f"{name}, {players} players" for name, players in trials],
+        [
+            Series(source, [trial.course.sources[source].mean for trial in trials.values()])
+            for source in SOURCES
+        ],
+        "",
+        "share of all points",
+        percent=True,
+        stacked=True,
+    )
+    points = Figure(
+        "balance-points", f"Where the points come from. Played by {_who_played(results)}", [chart]
+    )
+    return Section("Length, choices and points", [_course_listing(results, cells, caption), points])

@@ -1,0 +1,150 @@
+"""Whether each verdict survives other readings of the assumed rules, taken one at a time."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Protocol
+
+from rollsim.core.options import shown
+from rollsim.core.words import counted, listed
+from rollsim.games.bears.options import COLORS
+from rollsim.studies.balance.scope import RuleSet
+from rollsim.studies.balance.trials import Schedule, Trials
+from rollsim.studies.balance.verdicts import Verdict
+from rollsim.studies.claims import UNRESOLVED
+
+HOLDS, FLIPS = "holds", "flips"
+_MOST_NAMED = 2
+
+
+@dataclass(frozen=True)
+class Variation:
+    name: str  # follows "under" or "with"
+    options: Mapping[str, Any]  # each is set where it applies
+    rounds_each: int = 0  # if set, the rounds for every player
+
+    def applied(self, rule_set: RuleSet) -> RuleSet:
+        own = rule_set.options
+        if self.rounds_each:
+            rest = {name: value for name, value in own.items() if name != "rounds"}
+            return replace(rule_set, options=rest, rounds_each=self.rounds_each)
+        changes = {name: v for name, v in self.options.items() if name in own or name == "rounds"}
+        return replace(rule_set, options=own | changes)
+
+    @property
+    def setting(self) -> str:
+        if self.rounds_each:
+            return f"rounds: {self.rounds_each} for each player"
+        return "; ".join(f"{name}: {shown(value)}" for name, value in self.options.items())
+
+
+def _by_color(*values: int) -> dict[str, int]:
+    return dict(zip(COLORS, values, strict=True))
+
+
+def _die_values(*values: int) -> dict[str, Any]:
+    return {"color_values": _by_color(*values), "column_values": list(values)}
+
+
+# The defaults are here too, for experiments with house rules.
+VARIATIONS = (
+    Variation("dice worth 1 to 5", _die_values(1, 2, 3, 4, 5)),
+    Variation("dice all worth 3", _die_values(3, 3, 3, 3, 3)),
+    Variation("dice worth 2 to 10", _die_values(2, 4, 6, 8, 10)),
+    Variation("reversed color values", {"color_values": _by_color(5, 4, 3, 2, 1)}),
+    Variation("sets of one die", {"min_set": 1}),
+    Variation("sets of at least two", {"min_set": 2}),
+    Variation("sets of at least three", {"min_set": 3}),
+    Variation("forced taking", {"must_take": True}),
+    Variation("free passing", {"must_take": False}),
+    Variation("tied animals scoring", {"animal_tie": "all"}),
+    Variation("tied animals scoring nothing", {"animal_tie": "none"}),
+    Variation("a one-round game", {"rounds": 1}),
+    Variation("a round for each player", {}, rounds_each=1),
+    Variation("two rounds for each player", {}, rounds_each=2),
+)
+
+
+class Judged(Protocol):
+    """A question or a claim."""
+
+    @property
+    def key(self) -> str: ...
+
+    @property
+    def topic(self) -> str: ...
+
+    def verdicts(self, trials: Trials) -> list[Verdict]: ...
+
+
+class Flip(NamedTuple):
+    variation: str
+    before: Verdict
+    after: Verdict
+
+
+@dataclass(frozen=True)
+class Mark:
+    """How one line's verdicts fared."""
+
+    by_variation: dict[str, str]  # HOLDS, FLIPS or UNRESOLVED, where the question arises
+    flips: list[Flip]
+    is_settled: bool  # whether there was a clear verdict to begin with
+
+    @property
+    def word(self) -> str:
+        words = {*self.by_variation.values(), HOLDS if self.is_settled else UNRESOLVED}
+        return next(word for word in (FLIPS, UNRESOLVED, HOLDS) if word in words)
+
+    @property
+    def causes(self) -> list[str]:
+        """The variations that keep the mark from being HOLDS."""
+        if self.word == HOLDS or (self.word == UNRESOLVED and not self.is_settled):
+            return []
+        return [name for name, word in self.by_variation.items() if word == self.word]
+
+    @property
+    def text(self) -> str:
+        causes = self.causes
+        if len(causes) > _MOST_NAMED:
+            causes = [causes[0], counted(len(causes) - 1, "other change")]
+        return self.word + (f" under {listed(causes)}" if causes else "")
+
+
+@dataclass(frozen=True)
+class Sensitivity:
+    players: int
+    base: Trials
+    varied: list[tuple[Variation, Trials]]
+
+    def mark(self, line: Judged) -> Mark | None:
+        """None if the line has no verdict."""
+        before = {verdict.subject: verdict for verdict in line.verdicts(self.base)}
+        if not before:
+            return None
+        by_variation, flips = {}, []
+        for variation, trials in self.varied:
+            pairs = [(before[v.subject], v) for v in line.verdicts(trials) if v.subject in before]
+            clear = [(old, new) for old, new in pairs if UNRESOLVED not in (old.word, new.word)]
+            changed = [Flip(variation.name, old, new) for old, new in clear if old.word != new.word]
+            if pairs:
+                is_clear = len(clear) == len(pairs)
+                word = FLIPS if changed else HOLDS if is_clear else UNRESOLVED
+                by_variation[variation.name] = word
+            flips += changed
+        return Mark(by_variation, flips, all(v.word != UNRESOLVED for v in before.values()))
+
+
+def vary_rules(schedule: Schedule, rule_sets: Sequence[RuleSet], trials: Trials) -> Sensitivity:
+    """Play every variation that changes something, at the smallest player count."""
+    players = min(count for _, count in trials)
+    base = {key: trial for key, trial in trials.items() if key[1] == players}
+    varied = []
+    for variation in VARIATIONS:
+        wanted = {
+            (each.name, players): rules
+            for each in rule_sets
+            if (rules := variation.applied(each).rules(players)) != each.rules(players)
+        }
+        if wanted:
+            varied.append((variation, base | schedule.play(wanted, variation.name)))
+    return Sensitivity(players, base, varied)

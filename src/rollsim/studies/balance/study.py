@@ -1,0 +1,50 @@
+"""The balance study from start to finish."""
+
+from rollsim.core.content import Chapter
+from rollsim.experiment.model import Experiment
+from rollsim.runner.stages import Runner
+from rollsim.studies.balance import answer, duel_sections, method_sections, play_sections
+from rollsim.studies.balance.data import findings_data
+from rollsim.studies.balance.results import Results
+from rollsim.studies.balance.scope import scope_of
+from rollsim.studies.balance.sensitivity import vary_rules
+from rollsim.studies.balance.trials import Schedule
+
+_SECTIONS = (
+    duel_sections.skill,
+    play_sections.fairness,
+    play_sections.tension,
+    duel_sections.strategies,
+    play_sections.length_and_points,
+    duel_sections.designers_claims,
+    method_sections.sensitivity,
+    method_sections.method,
+)
+
+
+def prepare(experiment: Experiment) -> None:
+    """Every experiment of Rolling Bears can be studied: its bots need no training."""
+
+
+def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
+    scope = scope_of(experiment)
+    schedule = Schedule(runner, games, experiment.seed, scope.guests)
+    trials = schedule.play(
+        {
+            (rule_set.name, players): rule_set.rules(players)
+            for rule_set in scope.rule_sets
+            for players in scope.counts
+        }
+    )
+    return chapter_of(Results(scope, games, trials, vary_rules(schedule, scope.rule_sets, trials)))
+
+
+def chapter_of(results: Results) -> Chapter:
+    return Chapter(
+        "balance",
+        answer.title(results),
+        answer.claim_findings(results),
+        [section(results) for section in _SECTIONS],
+        answer.lead(results),
+        findings_data(results),
+    )
