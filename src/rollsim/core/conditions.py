@@ -100,7 +100,8 @@ def _emit(tree: _Tree, passed: int, failed: int, steps: list[Step]) -> int:
     """Append a tree's steps, last first so that every jump's target is known; give its start."""
     kind, content = tree
     if kind == "test":
-        steps.append((*content, passed, failed))
+        left, right, constant, orderings = content
+        steps.append((left, right, constant, orderings, passed, failed))
         return len(steps) - 1
     if kind == "not":
         return _emit(content, failed, passed, steps)

@@ -46,7 +46,7 @@ def read_text(path: Path, shown: str | None = None) -> str:
 
 def plain_text(text: str) -> str:
     """Text without the odd spaces and line ends that editors and pasting bring."""
-    return _INVISIBLE.sub("", _ODD_SPACES.sub(" ", re.sub(r"\r+\n|\r", "\n", text)))
+    return _INVISIBLE.sub("", _ODD_SPACES.sub(" ", re.sub(r"\r\r?\n|\r", "\n", text)))
 
 
 def _decode(data: bytes) -> str | None:

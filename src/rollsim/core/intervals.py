@@ -35,7 +35,7 @@ class Estimate:
     def text(self, digits: int = 2, unit: str = "") -> str:
         """'8.44 ± 0.02', with further digits if the margin would round to nothing."""
         if math.isnan(self.margin):
-            return "n/a" if math.isnan(self.mean) else f"{self.mean:.{digits}f}{unit}"
+            return "n/a" if math.isnan(self.mean) else f"{self.mean:z.{digits}f}{unit}"
         while 0 < self.margin < 0.5 * 10**-digits and digits < 6:
             digits += 1
         margin = max(self.high - self.mean, self.mean - self.low)

@@ -21,6 +21,7 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _TOO_DEEP = f"the nesting is too deep. The limit is {MAX_DEPTH} levels."
 _TOO_MANY = f"too many values, counting what aliases repeat. The limit is {MAX_VALUES:,}."
 _SURROGATE_PAIR = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
+_NO_SPACE_AFTER_COLON = re.compile(r" *([^\W\d][\w.-]*:[^\s/\\].*)")
 # A whole scalar in quotes. Straight ones are matched so that curly ones inside them are kept.
 _QUOTED_SCALAR = re.compile(
     r"""(?P<lead>(?:^|[:-][ ]|[\[{,])[ ]{0,200})
@@ -43,6 +44,7 @@ def parse_document(text: str, file: str, sources: Sources) -> Node:
     if text.lstrip().startswith("{"):
         text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
     text = re.sub(r"(?m)^[ \t]+(?=#|$)", "", text)
+    text = re.sub(r"(?m)^( *-) *\t[ \t]*", r"\1 ", text)  # as a word processor writes a list
     try:
         documents = _Composer(file, sources).documents(yaml.parse(text, Loader=_LOADER))
     except yaml.YAMLError as error:
@@ -72,6 +74,8 @@ def from_python(data: Any, file: str = "experiment", sources: Sources | None = N
         if isinstance(value, Mapping):
             pairs = ((convert(k, depth + 1), convert(v, depth + 1)) for k, v in value.items())
             return Node(tuple(pairs), file, None, found_in)
+        if isinstance(value, set | frozenset):
+            value = sorted(value, key=str)  # a set's own order differs from run to run
         if isinstance(value, Iterable) and not isinstance(value, str | bytes):
             return Node([convert(item, depth + 1) for item in value], file, None, found_in)
         if isinstance(value, str | os.PathLike):
@@ -95,6 +99,15 @@ def _syntax_error(error: yaml.YAMLError, text: str, file: str) -> InputError:
     index = min(mark.line, len(lines) - 1) if mark else 0
     if re.match(r" *\t", lines[index]):
         return InputError(f"{file}, line {index + 1}: a tab is used as indentation. Use spaces.")
+    if "nesting depth" in str(getattr(error, "problem", "")):  # the parser has a limit of its own
+        return InputError(f"{file}, line {index + 1}: {_TOO_DEEP}")
+    # A missing space shows only where the parser meets the next key.
+    before = next((n for n in reversed(range(index)) if lines[n].strip()[:1] not in "#"), index)
+    for near in (before, index):
+        if joined := _NO_SPACE_AFTER_COLON.fullmatch(lines[near]):
+            return InputError(
+                f"{file}, line {near + 1}: {quote(joined[1])} needs a space after its colon."
+            )
     begun = f", in what starts on line {start.line + 1}" if start and start.line != index else ""
     return InputError(
         f"{file}, line {index + 1}: this is not valid YAML ({getattr(error, 'problem', error)}"

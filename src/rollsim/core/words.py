@@ -55,5 +55,7 @@ def listed(items: Iterable[str], last: str = "and") -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """'1 game', '2,000 games'."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    """'1 game', '2,000 games', '3 policies'."""
+    if count != 1:
+        noun = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|ch|sh)$", r"\1e", noun)) + "s"
+    return f"{count:,} {noun}"

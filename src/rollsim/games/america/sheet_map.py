@@ -134,13 +134,20 @@ def _state(word: str, node: Node, role: str, states: tuple[str, ...], index: dic
     return index[name_key(word)]
 
 
+def _names(text: str, index: dict[str, int]) -> list[str]:
+    """One name; or several, where a list was typed without its brackets or commas."""
+    words = text.replace(",", " ").split()
+    return [text] if name_key(text) in index or not words else words
+
+
 def _borders(
     lists: list[Node], states: tuple[str, ...], index: dict[str, int]
 ) -> tuple[tuple[int, ...], ...]:
     neighbors = []
     for state, node in zip(states, lists, strict=True):
         role = f"a neighbor of {quote(state)}"
-        neighbors.append({_state(item.text(), item, role, states, index) for item in node.items()})
+        named = [(word, item) for item in node.items() for word in _names(item.text(), index)]
+        neighbors.append({_state(word, item, role, states, index) for word, item in named})
     for number, others in enumerate(neighbors):
         here = quote(states[number])
         if number in others:
