@@ -133,7 +133,7 @@ def full_report():
         [
             Finding("A dupe is best on the wild die.", Estimate(0.3, 0.2, 0.4), "supported"),
             Finding(
-                "Guards should be saved for the end.", Estimate(-1, -1.1, -0.9), "contradicted"
+                "Guards should be saved for the end.", Estimate(-1.0, -1.1, -0.9), "contradicted"
             ),
             Finding("An X helps its neighbors.", UNKNOWN, "unresolved"),
         ],

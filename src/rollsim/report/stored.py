@@ -58,7 +58,7 @@ def strict_data(value: Any) -> Any:
 
 
 @cache
-def _fields(kind: type) -> dict[str, Any]:
+def _fields(kind: Any) -> dict[str, Any]:
     return typing.get_type_hints(kind)
 
 
@@ -70,9 +70,11 @@ def _encode(value: Any, kind: Any) -> Any:
     if typing.get_origin(kind) is dict:
         return strict_data(value)
     if dataclasses.is_dataclass(value):
-        fields = _fields(type(value)).items()
-        content = {name: _encode(getattr(value, name), each) for name, each in fields}
-        return {"type": type(value).__name__, **content}
+        kind = type(value)
+        content = {
+            name: _encode(getattr(value, name), each) for name, each in _fields(kind).items()
+        }
+        return {"type": kind.__name__, **content}
     if value is None:
         return None
     if kind == list[float] | list[str]:
@@ -95,7 +97,8 @@ def _decode(value: Any, kind: Any) -> Any:
     if typing.get_origin(kind) is dict and isinstance(value, dict):
         return value
     if isinstance(value, dict):
-        chosen: Any = {c.__name__: c for c in choices if dataclasses.is_dataclass(c)}[value["type"]]
+        classes: Any = filter(dataclasses.is_dataclass, choices)
+        chosen = {each.__name__: each for each in classes}[value["type"]]
         # A field that a later release added is passed over; one that is absent takes its default.
         fields = _fields(chosen).items()
         return chosen(

@@ -26,7 +26,7 @@ _TINTS = {
 }
 _INK, _NAME_INK, _BORDER, _CROSS = "#1f2430", "#474e5b", "#6d7480", "#a3141c"
 _MARK_COLORS = ("#b34700", "#005c94", "#1f2430", "#00694d")
-_NAME_SIZE, _TAG_SIZE = 0.52, 0.56
+_NAME_SIZE, _TAG_SIZE, _TAG_HEIGHT = 0.52, 0.56, 0.75
 _LETTER_WIDTH = 0.66  # of the font size, on the generous side
 
 
@@ -41,9 +41,11 @@ def sheet_sketch(
     written = list(layout.region_names)
     for state, entry in enumerate(_entries(sheet_map, position)):
         name, spot = _split(layout.rooms[state])
-        labels.append(Label(name.x, name.y, sheet_map.states[state], _NAME_SIZE, _NAME_INK))
-        labels[-1] = replace(labels[-1], max_width=name.width - 0.12)
-        text_width = min(_text_width(sheet_map.states[state], _NAME_SIZE), name.width)
+        code = sheet_map.states[state]
+        labels.append(
+            Label(name.x, name.y, code, _NAME_SIZE, _NAME_INK, max_width=name.width - 0.16)
+        )
+        text_width = min(_text_width(code, _NAME_SIZE), name.width)
         written.append(_around(name.x, name.y, text_width, _NAME_SIZE))
         radius = min(spot.width, spot.height, 1.3) * 0.45
         if entry:
@@ -195,17 +197,13 @@ def _nearest_point(area: Area, to: Area) -> list[float]:
 def _free_place(room: Area, width: float, sketch: Sketch, taken: Sequence[Area]) -> Area:
     """The place nearest to a state where a tag hides nothing; if need be, below the map."""
     lowest = max(sketch.height, *(area.top + area.height for area in taken))
-    places = [
-        Area(column / 4, row / 4, width, 0.8)
-        for column in range(int(4 * (sketch.width - width)) + 1)
-        for row in range(int(4 * lowest) + 3)
-    ]
-    places.sort(
-        key=lambda at: (
-            math.dist(_nearest_point(room, at), _nearest_point(at, room))
-            + 0.1 * math.dist((at.x, at.y), (room.x, room.y))
-        )
-    )
+    xs = [room.x + step / 4 for step in range(-4 * int(sketch.width), 4 * int(sketch.width))]
+    xs = [x for x in xs if width / 2 <= x <= sketch.width - width / 2] or [sketch.width / 2]
+    tops = [room.top - _TAG_HEIGHT - 0.01 + step / 4 for step in range(-4 * int(room.top), 0)]
+    tops += [room.top - _TAG_HEIGHT - 0.01, room.top + room.height + 0.01]
+    tops += [room.top + step / 4 for step in range(int(4 * (lowest - room.top)) + 3)]
+    places = [Area(x - width / 2, top, width, _TAG_HEIGHT) for x in xs for top in tops if top >= 0]
+    places.sort(key=lambda place: round(math.dist((place.x, place.y), (room.x, room.y)), 6))
     return next(place for place in places if not any(map(place.overlaps, taken)))
 
 
@@ -216,8 +214,8 @@ def _with_key(sketch: Sketch, sheet_map: SheetMap, tints: Sequence[str]) -> Sket
     shapes, labels = list(sketch.shapes), list(sketch.labels)
     x, y = 0.0, sketch.height + 0.9
     for region, (name, tint) in enumerate(zip(sheet_map.colors, tints, strict=True)):
-        text = f"{name} ({sheet_map.states[sheet_map.region_of.index(region)]})"
-        width = min(0.58 * _NAME_SIZE * len(text) + 1.3, sketch.width)
+        text = f"{name} ({sheet_map.states[sheet_map.region_of.index(region)]}, ...)"
+        width = min(0.52 * _NAME_SIZE * len(text) + 1.2, sketch.width)
         if x + width > sketch.width:
             x, y = 0, y + 0.9
         shapes.append(Shape(Area(x, y - 0.3, 0.6, 0.6).outline, tint, _BORDER, 0.6))

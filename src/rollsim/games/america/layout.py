@@ -10,7 +10,8 @@ from rollsim.games.america.sheet_map import EMPTY_CELL, SheetMap
 Cell = tuple[int, int]  # column, row
 Outline = list[list[float]]
 
-_TILE_HEIGHT, _TILE_GAP, _REGION_GAP, _TILES_WIDTH = 2.2, 0.14, 0.4, 32.0
+_TILE_HEIGHT, _TILE_GAP, _TILES_WIDTH = 2.1, 0.14, 32.0
+_ROW_GAP = 0.85  # room for a tag
 
 
 @dataclass(frozen=True)
@@ -130,9 +131,9 @@ def _tiled(sheet_map: SheetMap) -> Layout:
         names.append(Area(0, top, margin - 0.3, _TILE_HEIGHT))
         for number, state in enumerate(states):
             row, column = divmod(number, per_row)
-            left, down = margin + column * width, row * (_TILE_HEIGHT + _TILE_GAP)
+            left, down = margin + column * width, row * (_TILE_HEIGHT + _ROW_GAP)
             rooms[state] = Area(left, top + down, width - _TILE_GAP, _TILE_HEIGHT)
-        top = rooms[states[-1]].top + _TILE_HEIGHT + _REGION_GAP
+        top = rooms[states[-1]].top + _TILE_HEIGHT + _ROW_GAP
     ordered = [rooms[state] for state in range(len(rooms))]
     outlines = [[room.outline] for room in ordered]
-    return Layout(margin + per_row * width, top - _REGION_GAP, outlines, ordered, [], names)
+    return Layout(margin + per_row * width, top - _ROW_GAP, outlines, ordered, [], names)

@@ -20,7 +20,7 @@ from matplotlib.transforms import Affine2D
 from PIL import Image
 
 from rollsim.report.plotting.styles import INK
-from rollsim.report.plotting.text import font_for, line_height
+from rollsim.report.plotting.text import font_for, line_height, width_of
 
 WIDTH = 8.0
 DPI = 160
@@ -93,12 +93,15 @@ class Canvas:
         y: float,
         lines: Sequence[str],
         size: float,
-        align: str = "left",
+        align: Any = "left",
         color: Any = INK,
         bold: bool = False,
         upward: bool = False,
     ) -> None:
         """Literal lines of text, with their middle at height y; or, `upward`, at x."""
+        if align == "center" and not upward:
+            reach = min(width_of("\n".join(lines), size, bold), WIDTH) / 2 + 0.01
+            x = min(max(x, reach), WIDTH - reach)
         for number, line in enumerate(lines):
             offset = (number - (len(lines) - 1) / 2) * line_height(size) + _HALF_CAPITAL * size / 72
             text = Text(

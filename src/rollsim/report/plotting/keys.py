@@ -27,8 +27,13 @@ def legend_entries(chart: Chart) -> list[Entry]:
     return [(label, sample) for label in labels_in(chart) if label]
 
 
-def bar_look(style: Style) -> dict[str, Any]:
-    return {"facecolor": style.color, "edgecolor": "white", "linewidth": 0, "hatch": style.hatch}
+def bar_look(style: Style, outline: float = 0) -> dict[str, Any]:
+    return {
+        "facecolor": style.color,
+        "edgecolor": "white",
+        "linewidth": outline,
+        "hatch": style.hatch,
+    }
 
 
 def marker_look(style: Style, size: float = 6.5) -> dict[str, Any]:

@@ -124,7 +124,7 @@ def _draw_stacks(
         style = palette[series.label]
         parts = [part for part in zip(ys, starts, ends, strict=True) if part[1] != part[2]]
         bars = [rectangle(start, y - 0.13, end, y + 0.13) for y, start, end in parts]
-        look = bar_look(style) | {"linewidth": 0.7}
+        look = bar_look(style, outline=0.7)
         axes.add_collection(PolyCollection(bars, **look), autolim=False)
         for y, start, end in parts if style.hatch is None else []:
             digits = 0 if scale.high >= 50 else 1 if scale.high >= 5 else 2

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from rollsim.core.charts import Bars, Chart, Curves, Grid, Intervals, Series, Sketch
+from rollsim.core.charts import Bars, Chart, Curves, Grid, Series, Sketch
 from rollsim.report.plotting.text import TICK_SIZE, width_of
 
 
@@ -25,12 +25,11 @@ class Scale:
         """Round values within the range, and how each is written."""
         locator = MaxNLocator(max(most, 2), steps=[1, 2, 5, 10], integer=self.whole)
         values = np.asarray(locator.tick_values(self.low, self.high))
-        factor = 100 if self.percent else 1
-        digits = max(0, -math.floor(math.log10((values[1] - values[0]) * factor) + 1e-6))
+        step = values[1] - values[0]
+        factor, unit = (100, "%") if self.percent else (1e-6, "M") if step >= 5e5 else (1, "")
+        digits = max(0, -math.floor(math.log10(step * factor) + 1e-6))
         return {
-            float(value): f"{value * factor:z,.{digits}f}{'%' * self.percent}".replace(
-                "-", "\N{MINUS SIGN}"
-            )
+            float(value): f"{value * factor:z,.{digits}f}{unit}".replace("-", "\N{MINUS SIGN}")
             for value in values
             if -1e-9 <= self.share(value) <= 1 + 1e-9
         }

@@ -70,7 +70,7 @@ def palette_for(figures: Iterable[Figure]) -> Palette:
 def ink_on(color: Any) -> str:
     """Dark or white, whichever reads better on this color."""
     red, green, blue = (channel**2.2 for channel in to_rgb(color))
-    return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.22 else "white"
+    return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.27 else "white"
 
 
 def _style(number: int) -> Style:

@@ -1,0 +1,72 @@
+import json
+import math
+
+import numpy as np
+import pytest
+
+from rollsim.core.charts import Curves, Series, Shape, Sketch
+from rollsim.core.content import Figure
+from rollsim.core.errors import InputError
+from rollsim.core.fingerprint import fingerprint
+from rollsim.report.render import render_report
+from rollsim.report.stored import dump_report, load_report
+from tests.report.samples import full_report, report_of, report_saying
+
+
+def changed(change):
+    """A stored report with a change made to it, under a checksum that fits."""
+    stored = json.loads(dump_report(full_report()))
+    change(stored["report"])
+    return json.dumps(stored | {"sha256": fingerprint(stored["report"])}).encode()
+
+
+def test_a_report_comes_back_whole():
+    data = dump_report(full_report())
+    assert json.loads(data, parse_constant=pytest.fail)["format_version"] == 1
+    # NaN equals nothing, so the two are compared as text.
+    assert repr(load_report(data)) == repr(full_report())
+
+
+def test_numpy_values_and_unknowns_are_drawn_the_same_after_loading():
+    curves = Curves(
+        list(np.arange(3)), [Series("nan", list(np.array([1, np.nan, np.inf])))], "x", "y"
+    )
+    named = Curves(["nan", "1"], [Series("a", [1, 2])], "x", "y", percent=np.True_, reference=0)
+    corners = [[0, 0], [1, 0], [1, 1]]
+    sketch = Sketch(1, 1, [Shape(corners, value=math.nan), Shape(corners)], [])
+    report = report_of(Figure("f", "", [curves, named, sketch]))
+    assert render_report(load_report(dump_report(report))) == render_report(report)
+
+
+def test_fields_may_be_added_in_either_direction():
+    def change(report):
+        report["from_a_later_release"] = 1
+        del report["summary"]["caption"]
+
+    assert load_report(changed(change)).summary.caption == ""
+
+
+def test_a_newer_format_is_refused():
+    with pytest.raises(InputError, match=r"report\.json: format version 2 is newer.*Upgrade"):
+        load_report(b'{"format_version": 2}', "report.json")
+
+
+GOOD = dump_report(report_saying("text"))
+DAMAGED = {
+    "empty": b"",
+    "cut short": GOOD[:-40],
+    "not text": b"\x80\xff\x00",
+    "a list": b"[]",
+    "nested": b"[" * 100_000,
+    "a changed letter": GOOD.replace(b'"title":"text"', b'"title":"test"'),
+    "a wrong type": changed(lambda report: report.update(title=3)),
+    "a missing field": changed(lambda report: report.pop("chapters")),
+    "an unknown kind": changed(lambda report: report["summary"].update(type="Path")),
+    "a mapping for text": changed(lambda report: report.update(title={"type": "str"})),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGED)
+def test_damage_is_named(damage):
+    with pytest.raises(InputError, match=r"damaged.*Run the experiment again"):
+        load_report(DAMAGED[damage])
