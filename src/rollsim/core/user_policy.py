@@ -15,7 +15,6 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
 from rollsim.core.compile_cache import CompileCache
 from rollsim.core.errors import PolicyError
@@ -138,15 +137,17 @@ def _refuse_other_chance(player: Player, function: FunctionType, code: Any) -> N
         value = function.__globals__.get(name)
         owner = getattr(value, "__self__", None)
         home = value.__name__ if inspect.ismodule(value) else type(owner).__module__
-        if "random" in home or (value is np and _mentions(player, rf"\b{name}\.random\b")):
+        if "random" in home or (value is np and _line_of(player, rf"\b{name}\.random\b")):
             message = "its own random numbers would make runs differ. Use the view's roll(n)."
             raise _failure(player, message, code.co_firstlineno)
     for inner in filter(inspect.iscode, code.co_consts):
         _refuse_other_chance(player, function, inner)
 
 
-def _mentions(player: Player, pattern: str) -> bool:
-    return re.search(pattern, re.sub("#.*", "", player.source or "")) is not None
+def _line_of(player: Player, pattern: str) -> int | None:
+    """The first line whose code matches."""
+    lines = enumerate(re.sub("#.*", "", player.source or "").split("\n"), 1)
+    return next((number for number, line in lines if re.search(pattern, line)), None)
 
 
 def _entry(player: Player, adapter: Adapter, rules: Any, state: Any, params: Any) -> int:
@@ -199,8 +200,8 @@ def _check_hooks(player: Player, hooks: Sequence[Hook], functions: list[Any], pa
         first_line = function.py_func.__code__.co_firstlineno
         try:
             function.compile(arguments)
-        except (NumbaError, UnsupportedBytecodeError, NotImplementedError, TypeError) as error:
-            line, cause = _explain(player, str(error))
+        except Exception as error:
+            line, cause = _explain(player, error)
             raise _failure(player, f"it does not compile: {cause}", line or first_line) from None
         result = function.overloads[arguments].signature.return_type
         if not hook.returns(types.unliteral(result)):
@@ -210,9 +211,16 @@ def _check_hooks(player: Player, hooks: Sequence[Hook], functions: list[Any], pa
             raise _failure(player, message, first_line)
 
 
-def _explain(player: Player, message: str) -> tuple[int | None, str]:
+def _explain(player: Player, error: Exception) -> tuple[int | None, str]:
     """The user's line, and the sentence that matters, out of numba's long message."""
-    message = re.sub(r"\x1b\[[0-9;]*m", "", message)
+    message = re.sub(r"\x1b\[[0-9;]*m", "", str(error)).strip() or type(error).__name__
+    # For these two slips, numba names no line.
+    if isinstance(error, KeyError) and (
+        line := _line_of(player, rf"\.{re.escape(message[1:-1])}\b")
+    ):
+        return line, f"there is no parameter {message}. Give it a default in PARAMS."
+    if changed := re.search(r"No definition for lowering \w+\.(\w+) =", message):
+        return _line_of(player, rf"\.{changed[1]} *\S?=[^=]"), f"{changed[1]} can only be read."
     hit = re.search(rf'<{_module_name(player)}>(?:", line | \()(\d+)', message)
     sentences = [
         line.strip(" >")
@@ -225,6 +233,5 @@ def _explain(player: Player, message: str) -> tuple[int | None, str]:
     cause = re.sub(r"Function\(<(?:built-in )?function (\w+)[^>]*>\)", r"\1", cause)
     if hit is None:
         return None, cause
-    return int(
-        hit[1]
-    ), f"{cause}\n    {linecache.getline(f'<{_module_name(player)}>', int(hit[1])).strip()}"
+    code = linecache.getline(f"<{_module_name(player)}>", int(hit[1]))
+    return int(hit[1]), f"{cause}\n    {code.strip()}"

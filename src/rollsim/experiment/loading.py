@@ -80,6 +80,7 @@ def read_experiment(
 ) -> Experiment:
     document.check_format_version()
     fields = document.fields(_KEYS, required=["game", "policies"])
+    fields = {key: node for key, node in fields.items() if key != "tables" or node.items()}
     game = find_game(fields["game"].choice(GAME_NAMES))
 
     def whole(key: str, default: int, low: int, high: int) -> int:

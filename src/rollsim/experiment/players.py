@@ -101,8 +101,6 @@ def policy_named(node: Node, entries: Mapping[str, Entry]) -> str:
 
 def read_tables(game: Game, node: Node, entries: Mapping[str, Entry]) -> list[tuple[str, ...]]:
     rows = node.items()
-    if not rows:
-        raise node.error("'tables' is empty. List a table, such as [[a, b]], or remove the key.")
     if not any(row.is_list for row in rows):
         rows = [node]
     low, high = game.player_range

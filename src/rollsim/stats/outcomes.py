@@ -146,8 +146,13 @@ class Outcomes:
             - 2 * weight_a * weight_b * product_sum(moments, a, b)
             + weight_b**2 * product_sum(moments, b, b)
         )
-        unit = weight_a * weight_b * (WIN_UNIT if metric == "win_rate" else 1)
-        return mean_of(games, total, squares, family).scaled(1 / unit)
+        if metric == "score" or not squares:
+            return mean_of(games, total, squares, family).scaled(1 / (weight_a * weight_b))
+        # Taken as a share of its range, so that it stays honest when one side nearly always wins.
+        floor, span = weight_b * WIN_UNIT, (weight_a + weight_b) * WIN_UNIT
+        raised = total + games * floor, squares + 2 * floor * total + games * floor**2
+        share = share_of(games, *raised, span, family)
+        return share.scaled(span).shifted(-floor).scaled(1 / (weight_a * weight_b * WIN_UNIT))
 
     def _home(self, table: int) -> int:
         return next(iter(self._places[table]))

@@ -1,0 +1,144 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.running import experiment_file, rows_of
+
+pytestmark = pytest.mark.usefixtures("no_pictures")
+
+HEAD = "from rollsim.america import WILD, Die, cross, dupe, skip, write\n"
+PLAIN = """
+def plain(sheet, die):
+    if sheet.fits(die):
+        return write(sheet.fits(die)[0])
+    return skip() if sheet.may_skip(die) else cross(sheet.blanks(die)[0])
+"""
+GREEDY = """
+def removed(sheet, state, number):
+    count = len(sheet.options(state))
+    for other in sheet.neighbors(state):
+        for option in sheet.options(other):
+            count += number > 0 and abs(option - number) > 1
+    return count
+
+def choose(sheet, die, params):
+    if sheet.may_skip(die):
+        return skip()
+    fits = sheet.open_to(die.number) & sheet.region(die.color)
+    best, fewest = 0, 999
+    for state in fits if fits else sheet.blanks(die):
+        count = removed(sheet, state, die.number if fits else 0)
+        if count < fewest:
+            best, fewest = state, count
+    return write(best) if fits else cross(best)
+"""
+
+
+def with_policy(source, **keys):
+    Path("mine.py").write_text(HEAD + source)
+    return experiment_file(**{"policies": ["greedy", "mine.py"]} | keys)
+
+
+def test_the_starter_policy_beats_greedy_and_obeys_its_parameter(cli):
+    cli("init", "policy")
+    with Path("experiment.yaml").open("a") as file:
+        file.write("sweep: {mine.guard_from: [1, 9]}\nrecords: 20\n")
+    cli("run", "experiment.yaml", "--games", 500)
+    greedy, early, _, never = (float(row["mean"]) for row in rows_of("reports/experiment"))
+    assert early < min(greedy, never) - 1
+    records = map(json.loads, Path("reports/experiment/records.jsonl").read_text().splitlines())
+    assert {each["cell"] for each in records if "guard" in str(each["turns"])} == {2}
+
+
+def test_greedy_written_by_a_user_plays_as_the_built_in(cli):
+    cli("run", with_policy(GREEDY))
+    [gap] = rows_of("reports/experiment", "comparisons.csv")
+    assert [float(gap[column]) for column in ("diff", "ci_low", "ci_high")] == [0, 0, 0]
+
+
+def test_swapping_dupes_and_chance_and_the_tie_break(cli):
+    source = """
+PARAMS = {"waste": False}
+
+def swap(sheet, first, second, params):
+    return second.number < first.number
+
+def choose(sheet, die, params):
+    assert sheet.other_die.number == 0 or sheet.other_die.number >= die.number
+    assert die.color not in sheet.bag and 0 <= sheet.roll(3) < 3
+    filled = (6 - sheet.dice_left) + (3 - sheet.dupes_left)
+    assert sheet.rounds == 1 and len(sheet.blank) == 50 - filled
+    if sheet.dice_left == 6:
+        return dupe(sheet.fits(die)[0], sheet.fits(die)[-1], guard_second=params.waste)
+    if sheet.dice_left == 5:
+        assert len(sheet.guarded) == params.waste and not sheet.crossed
+    return write(sheet.blanks(die)[0], guard=True)
+"""
+    policies = ["mine.py", {"name": "waster", "policy": "mine.py", "params": {"waste": "yes"}}]
+    rules, tables = {"rounds": 1, "guards": 9}, [["mine", "waster", "mine"]]
+    cli("run", with_policy(source, policies=policies, rules=rules, tables=tables))
+    mine, waster = rows_of("reports/experiment")
+    # Seven states are filled either way, so the fewest powers win, and the two copies share.
+    assert (mine["mean"], mine["seats"], mine["win_rate"]) == ("43.0", "2", "0.5")
+    assert (waster["mean"], waster["win_rate"]) == ("43.0", "0.0")
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("return skip()", ["illegal move in game 1", "round 1, turn 1", "must be written"]),
+        ("return write(0, True)", ["illegal move in game 1", "turn 1"]),
+        ("return write(64)", ["game 1", "not on the map"]),
+        ("return write(sheet.number(50))", ["game 1", "no such state"]),
+        ("return write(1 // (sheet.round - 1))", ["game 1", "ZeroDivisionError"]),
+        (
+            "if die.number: raise ValueError(f'in {sheet.round}')\n    return skip()",
+            ["Error: in 1"],
+        ),
+        ("return write(1.5)", ["line 3", "whole number"]),
+        ("return 3", ["line 2", "must always return write"]),
+        ("if die.wild: return skip()", ["line 2", "without returning"]),
+        ("return write(sheet.blnak[0])", ["line 3", "blnak"]),
+        ("return write(params.missing)", ["line 3", "missing"]),
+        ("sheet.guards_left = 9\n    return skip()", ["line 3", "does not compile"]),
+        ("return write(", ["line 3", "SyntaxError"]),
+        ("return write(random.randrange(9))\nimport random", ["line 2", "roll(n)"]),
+    ],
+)
+def test_a_failing_policy_is_named_and_yields_no_figure(cli, body, words):
+    result = cli("run", with_policy(f"def choose(sheet, die, params):\n    {body}\n"), status=1)
+    for word in ["policy 'mine'", *words]:
+        assert word in result.stderr
+    assert not result.stdout
+    assert not list(Path().rglob("*.csv"))
+    cli("report", "reports/experiment", status=2)
+
+
+def test_the_first_failing_game_is_blamed_on_any_number_of_threads(cli):
+    rare = """
+def choose(sheet, die, params):
+    assert sheet.roll(99_999)
+    return plain(sheet, die)
+"""
+    file = with_policy(PLAIN + rare, games="1e5")
+    messages = {
+        cli("run", file, "--threads", n, "--fresh", status=1).stderr.splitlines()[-1]
+        for n in (1, 5)
+    }
+    assert len(messages) == 1
+    assert "in game 1 " not in messages.pop()
+
+
+def test_an_edited_policy_is_never_mixed_with_the_old_one(cli):
+    cli("run", with_policy(GREEDY))
+    edited = with_policy(PLAIN + "def choose(sheet, die, params):\n    return plain(sheet, die)")
+    old_game = cli("replay", "reports/experiment", 1, "--cell", 2, "--json").stdout
+    assert (
+        json.loads(old_game)["turns"]
+        == json.loads(cli("replay", "reports/experiment", 1, "--json").stdout)["turns"]
+    )
+    assert "the policy file 'mine.py'" in cli("run", edited).stderr
+    cli("run", edited, "--out", "clean")
+    assert rows_of("reports/experiment") == rows_of("clean")
+    assert rows_of("clean")[0]["mean"] != rows_of("clean")[1]["mean"]

@@ -1,0 +1,54 @@
+import os
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+# The first example of a test may compile, so no example has a deadline.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_personal_models(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ROLLSIM_MODEL_DIR", os.fspath(tmp_path_factory.mktemp("models")))
+        yield
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def cli(here):
+    """Runs a command in this process, and checks its exit status."""
+    from rollsim.cli import commands
+
+    def invoke(*arguments, status=0):
+        result = CliRunner().invoke(commands, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke
+
+
+@pytest.fixture
+def no_pictures(monkeypatch):
+    """Drawing takes most of a small run's time."""
+    monkeypatch.setattr("rollsim.report.render.draw_figure", lambda *_: _ONE_PIXEL)
+
+
+_ONE_PIXEL = bytes.fromhex(
+    "89504e470d0a1a0a0000000d4948445200000001000000010800000000"
+    "3a7e9b550000000a49444154789c636000000002000148afa4710000000049454e44ae426082"
+)

@@ -1,0 +1,113 @@
+"""Against real Dask processes on the loopback interface."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+import rollsim
+from rollsim.runner import cluster, stages
+from tests.running import experiment_file, sheet_bytes
+
+distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.usefixtures("no_pictures")
+
+
+class Dask:
+    """A scheduler, and workers that share no working folder or models with the client."""
+
+    def __init__(self, folder, stack):
+        self.folder, self.stack = folder, stack
+        file = folder / "scheduler.json"
+        self.launch("scheduler", "--port", "0", "--scheduler-file", file)
+        while not (file.exists() and file.read_text().rstrip().endswith("}")):
+            time.sleep(0.05)
+        self.address = json.loads(file.read_text())["address"]
+
+    def launch(self, *arguments, **environment):
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        process = subprocess.Popen(
+            [sys.executable, "-m", "dask", *map(str, arguments), *local],
+            cwd=self.folder,
+            env=os.environ | {"ROLLSIM_MODEL_DIR": str(self.folder / "none")} | environment,
+            stderr=subprocess.DEVNULL,
+        )
+        self.stack.callback(process.wait)
+        self.stack.callback(process.kill)
+        return process
+
+    def workers(self, count, **environment):
+        command = "worker", self.address, "--nthreads", 1, "--no-nanny"
+        started = [self.launch(*command, **environment) for _ in range(count)]
+        with distributed.Client(self.address) as client:
+            client.wait_for_workers(count, timeout=120)
+        return started
+
+
+@pytest.fixture
+def dask(tmp_path_factory):
+    with ExitStack() as stack:
+        yield Dask(tmp_path_factory.mktemp("cluster"), stack)
+
+
+def test_own_files_reach_workers_and_a_killed_one_changes_no_byte(cli, dask, monkeypatch):
+    cli("init", "policy")
+    cli("init", "map")
+    expert = {"policy": "expert", "params": {"allow_mismatch": True}}
+    rules = {"map": "my_map.yaml", "rounds": 2}
+    file = experiment_file(games=3000, rules=rules, policies=["my_policy.py", expert])
+    cli("run", file, "--out", "threads")
+    victim, _ = dask.workers(2)
+    merge = stages._merge_ready
+
+    def merge_and_kill(state, _seconds):
+        if state.sums.games > 20:
+            victim.kill()
+        return merge(state, 0.02)
+
+    monkeypatch.setattr(stages, "_merge_ready", merge_and_kill)
+    cli("run", file, "--out", "dask", "--scheduler", dask.address)
+    assert victim.wait(10) != 0
+    assert sheet_bytes("dask") == sheet_bytes("threads")
+
+    Path("my_policy.py").write_text(Path("my_policy.py").read_text().replace("guard=True", "False"))
+    message = cli("run", file, "--scheduler", dask.address, status=1).stderr
+    assert "policy 'my_policy'" in message
+    assert "illegal move in game" in message
+
+
+def test_a_worker_with_another_version_is_refused(cli, dask):
+    other = dask.folder / "other/rollsim"
+    shutil.copytree(Path(rollsim.__file__).parent, other)
+    version = other / "core/version.py"
+    version.write_text(version.read_text().replace(rollsim.__version__, "0.0.1"))
+    dask.workers(1, PYTHONPATH=str(other.parent))
+    message = cli("run", experiment_file(), "--scheduler", dask.address, status=1).stderr
+    assert "rollsim 0.0.1" in message
+    assert not Path("reports").exists()
+
+
+def test_a_local_cluster(cli):
+    cli("run", experiment_file(), "--out", "threads")
+    cli("run", "experiment.yaml", "--out", "dask", "--scheduler", "local", "--threads", 1)
+    assert sheet_bytes("dask") == sheet_bytes("threads")
+
+
+def test_an_unreachable_scheduler_and_a_missing_extra(cli, monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.3)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        assert (
+            "cannot reach" in cli("run", experiment_file(), "--scheduler", address, status=1).stderr
+        )
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert "rollsim[dask]" in cli("run", "experiment.yaml", "--scheduler", "local", status=2).stderr
+    assert not Path("reports").exists()

@@ -1,0 +1,104 @@
+"""Estimates from sums, against the same estimates from each game's raw scores."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from rollsim.core.game import Played
+from rollsim.experiment.loading import load_experiment
+from rollsim.games import find_game
+from rollsim.stats import outcomes as outcomes_module
+from rollsim.stats.outcomes import Outcomes, Row, group_tables
+from rollsim.stats.sums import _moments, play_group, product_sum
+
+BEARS = {"game": "rolling-bears", "rules": {"variant": "wuppertal"}}
+AMERICA = {"game": "rolling-america"}
+
+
+def tables_of(game, *seatings):
+    experiment = load_experiment(game | {"policies": ["greedy", "random"], "tables": seatings})
+    return [cell.table for cell in experiment.cells]
+
+
+def outcomes_of(tables, games, seed=1, partners=None):
+    grouping = group_tables(tables, partners or {}, ())
+    sums = [(games, play_group(group, seed, 0, games)) for group in grouping.groups]
+    return Outcomes(tables, grouping, sums)
+
+
+def per_game(table, policy, games):
+    played: Played = find_game(table.game).play(table, 1, 0, games)
+    scores, wins = [], []
+    for game in range(games):
+        seating = table.seatings[game % len(table.seatings)]
+        own = [seat for seat, p in enumerate(seating) if table.players[p].name == policy]
+        winners = np.flatnonzero(played.merits[:, game] == played.merits[:, game].max())
+        scores.append([played.scores[seat, game] for seat in own])
+        wins.append(np.mean([(seat in winners) / len(winners) for seat in own]))
+    return np.array(scores), np.array(wins)
+
+
+def interval(values):
+    return (
+        values.mean(),
+        *stats.t.interval(0.95, len(values) - 1, values.mean(), stats.sem(values)),
+    )
+
+
+def test_a_mixed_table_matches_the_raw_games():
+    tables = tables_of(BEARS, ["greedy", "random", "greedy"])
+    found, greedy, random = outcomes_of(tables, 301), Row(0, "greedy"), Row(0, "random")
+    scores, wins = per_game(tables[0], "greedy", 301)
+    other_scores, _ = per_game(tables[0], "random", 301)
+    for estimate, values in [
+        (found.estimate(greedy), scores.mean(axis=1)),
+        (found.difference(random, greedy), other_scores[:, 0] - scores.mean(axis=1)),
+    ]:
+        assert (estimate.mean, estimate.low, estimate.high) == pytest.approx(interval(values))
+    assert found.estimate(greedy, "win_rate").mean == pytest.approx(wins.mean())
+    assert found.spread(greedy) == pytest.approx(scores.std(ddof=1))
+    assert list(found.counts(greedy)) == list(np.bincount(scores.ravel()))
+
+
+def test_win_rate_differences_match_the_raw_games_and_never_claim_certainty():
+    twin = {"name": "twin", "policy": "greedy"}
+    given = BEARS | {"policies": ["greedy", twin], "tables": [["greedy", "twin", "greedy"]]}
+    table = load_experiment(given).cells[0].table
+    gap = outcomes_of([table], 3000).difference(Row(0, "twin"), Row(0, "greedy"), "win_rate")
+    raw = per_game(table, "twin", 3000)[1] - per_game(table, "greedy", 3000)[1]
+    assert (gap.mean, gap.low, gap.high) == pytest.approx(interval(raw), abs=0.001)
+    rout = outcomes_of(tables_of(BEARS, ["greedy", "random", "greedy"]), 50)
+    gap = rout.difference(Row(0, "random"), Row(0, "greedy"), "win_rate")
+    assert gap.mean == pytest.approx(-0.5)
+    assert gap.high > -0.45
+
+
+def test_identical_seats_do_not_narrow_an_interval():
+    found = outcomes_of(tables_of(AMERICA, ["greedy"], ["greedy"] * 9), 200)
+    assert found.estimate(Row(1, "greedy")).low == pytest.approx(
+        found.estimate(Row(0, "greedy")).low
+    )
+
+
+@pytest.mark.parametrize(
+    ("game", "seats", "truth"), [(BEARS, 2, 99.02), (AMERICA, 1, 16.272), (AMERICA, 2, 16.272)]
+)
+def test_intervals_cover_95_percent_despite_correlated_seats(game, seats, truth):
+    tables = tables_of(game, ["greedy"] * seats)
+    estimates = [outcomes_of(tables, 40, seed).estimate(Row(0, "greedy")) for seed in range(1500)]
+    assert 0.932 < np.mean([each.low <= truth <= each.high for each in estimates]) < 0.968
+
+
+def test_partners_stay_paired_across_groups(monkeypatch):
+    tables = tables_of(AMERICA, ["greedy"], ["random"], ["random"] * 2)
+    pair = Row(2, "random"), Row(0, "greedy")
+    together = outcomes_of(tables, 100).difference(*pair)
+    monkeypatch.setattr(outcomes_module, "GROUP_ROWS", 1)
+    assert outcomes_of(tables, 100, partners={2: [0]}).difference(*pair) == together
+    apart = outcomes_of(tables, 100).difference(*pair)
+    assert apart.low < together.low < together.high < apart.high
+
+
+def test_huge_scores_do_not_overflow():
+    moments = _moments([np.full(1000, 3_000_000_000)])
+    assert product_sum(moments + moments, 0, 0) == 2 * 1000 * 9 * 10**18

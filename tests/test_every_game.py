@@ -1,0 +1,82 @@
+"""What every game must do. A new game is tested here once it is in GAME_NAMES."""
+
+import json
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from rollsim.core.fingerprint import fingerprint
+from rollsim.core.options import plain
+from rollsim.core.reading import from_python
+from rollsim.core.tallies import add_tallies
+from rollsim.experiment.loading import load_experiment
+from rollsim.games import GAME_NAMES, find_game
+
+REQUIRED_RULES = {"rolling-bears": {"variant": "hollandica"}}
+POLICIES = ["random", "greedy", "heuristic", "expert"]
+
+
+@pytest.fixture(params=GAME_NAMES)
+def game(request):
+    return find_game(request.param)
+
+
+def table_of(game, *policies):
+    rules = REQUIRED_RULES.get(game.name, {})
+    given = {"game": game.name, "rules": rules, "policies": POLICIES, "tables": [policies]}
+    return load_experiment(given).cells[0].table
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+def test_a_game_depends_only_on_the_seed_and_its_number(game, policy):
+    table = table_of(game, policy, "random")
+    whole = game.play(table, 1, 0, 7)
+    sent = pickle.loads(pickle.dumps(table))
+    assert fingerprint(sent) == fingerprint(table)
+    parts, details = [game.play(sent, 1, 0, 3), game.play(sent, 1, 3, 7)], {}
+    for part in parts:
+        add_tallies(details, part.details)
+    assert whole.scores.shape == whole.merits.shape == (2, 7)
+    assert np.array_equal(whole.scores, np.hstack([part.scores for part in parts]))
+    assert np.array_equal(whole.merits, np.hstack([part.merits for part in parts]))
+    np.testing.assert_equal(details, whole.details)
+    assert not np.array_equal(whole.scores, game.play(table, 2, 0, 7).scores)
+
+
+def test_the_better_score_wins(game):
+    played = game.play(table_of(game, "greedy", "random"), 1, 0, 100)
+    lead = np.sign(played.scores[0] - played.scores[1]) * (-1 if game.lower_is_better else 1)
+    assert np.array_equal(lead, np.sign(played.merits[0] - played.merits[1]))
+
+
+def test_records_tell_the_game_that_was_played(game):
+    table = table_of(game, "heuristic", "random")
+    records = json.loads(json.dumps(game.record(table, 1, 5)))
+    scores = [score for each in records for score in each.get("scores") or [each["score"]]]
+    assert scores == list(game.play(table, 1, 5, 6).scores[:, 0])
+    assert {(each["game"], each["format_version"]) for each in records} == {(game.name, 1)}
+    assert str(scores[0]) in "\n".join(game.narrate(table, records[0]))
+
+
+def test_every_setting_can_be_stored_and_every_rule_has_a_standing(game):
+    rules = table_of(game, "greedy", "greedy").rules
+    settings = [(option, rules.get(option.name)) for option in game.options]
+    settings += [(o, o.default) for policy in game.policies.values() for o in policy.params]
+    for option, value in settings:
+        assert option.about
+        assert value is None or option.parse(from_python(plain(value))) == value
+    assert {note.option for note in game.rule_notes(rules)} >= set(rules)
+
+
+@pytest.mark.parametrize(
+    ("name", "other"), [("rolling-america", "bears"), ("rolling-bears", "america")]
+)
+def test_running_one_game_loads_nothing_of_the_other(here, name, other):
+    given = {"game": name, "rules": REQUIRED_RULES.get(name), "policies": "greedy", "games": 2}
+    script = f"import rollsim, sys; rollsim.run({given}); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert "rollsim.games." in modules
+    assert f"rollsim.games.{other}" not in modules
