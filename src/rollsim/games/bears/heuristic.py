@@ -173,7 +173,7 @@ def rank_sets(
 
 
 @inline
-def _helpful_colors(setup: Record, keep: int) -> int:
+def helpful_colors(keep: int) -> int:
     """The colors whose dice could join a set."""
     colors = number_colors(keep) | colors_showing(keep, ANIMAL)
     return colors if count_bits(colors) == 1 else ALL_COLORS ^ colors
@@ -192,7 +192,7 @@ def _reroll_for(
     if weights.reroll_reply:
         left = without_set(counts_of(position), keep)
         wanted = best_set(setup, weights, outlooks.first, left)[1]
-    helpful, seen = _helpful_colors(setup, keep), keep
+    helpful, seen = helpful_colors(keep), keep
     urges, rest = local(_URGES), dice
     for place in range(count_bits(dice)):
         die = lowest_bit(rest)
@@ -318,4 +318,4 @@ def reroll_by_weights(setup: Record, position: Record, weights: Record) -> int:
 def take_by_weights(setup: Record, position: Record, weights: Record) -> int:
     sets = local(SHORTLIST)
     rank_sets(setup, weights, position, np.int64(SETS_WEIGHED), np.int64(1), sets)
-    return with_columns(setup, weights, position, sets.moves[0])
+    return with_columns(setup, weights, position, sets.moves[0], np.int64(0))

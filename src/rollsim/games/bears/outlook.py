@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rollsim.core.bits import count_bits, highest_bit, lowest_bit, select, without_lowest
+from rollsim.core.bits import count_bits, highest_bit, lowest_bit, nth_bit, select, without_lowest
 from rollsim.core.jit import Record, inline, routine
 from rollsim.core.native import layout
 from rollsim.games.bears.rules import new_colors, rival_herd
@@ -12,7 +12,6 @@ from rollsim.games.bears.state import (
     ALL_KINDS,
     ANIMAL,
     COLOR_COUNT,
-    FIRST_CLUTCH,
     GREEN_KINDS,
     NO_COLUMN,
     NUMBER_KINDS,
@@ -24,6 +23,7 @@ from rollsim.games.bears.state import (
     column_choice,
     copies_of,
     dice_of_color,
+    dice_of_colors,
     faces_showing,
     identical,
     number_colors,
@@ -72,7 +72,7 @@ def likely_column(weights: Record, position: Record, seat: int, color: int) -> i
 def _others_unclaimed(position: Record, placed: int, color: int) -> int:
     """The mean of the unclaimed dice in the other colors that have no column."""
     others = ALL_COLORS & ~placed & ~(1 << color)
-    dice = position.unclaimed & (others * 0x108421 & FIRST_CLUTCH) * 63
+    dice = position.unclaimed & dice_of_colors(others)
     return (count_bits(dice) + count_bits(others) // 2) // max(count_bits(others), 1)
 
 
@@ -238,8 +238,11 @@ def without_set(counts: Counts, take: int) -> Counts:
 
 
 @routine
-def with_columns(setup: Record, weights: Record, position: Record, take: int) -> int:
-    """A set with columns for its new colors. The color with the most dice to come goes first."""
+def with_columns(setup: Record, weights: Record, position: Record, take: int, shift: int) -> int:
+    """A set with columns for its new colors, each `shift` free columns below the best one.
+
+    The color with the most dice to come chooses first.
+    """
     colors = new_colors(setup, position, take)
     placed, free = np.int64(position.placed[position.seat]), np.int64(position.free[position.seat])
     while colors:
@@ -249,6 +252,8 @@ def with_columns(setup: Record, weights: Record, position: Record, take: int) ->
         left, color = first >> 3, first & 7
         count = count_bits(take & NUMBER_KINDS & GREEN_KINDS << color)
         column = weights.first_column[free, _others_unclaimed(position, placed, color), left, count]
+        rank = count_bits(free & (1 << column) - 1) + shift
+        column = nth_bit(free, min(max(rank, 0), count_bits(free) - 1))
         take |= column_choice(color, column)
         colors, placed, free = colors ^ 1 << color, placed | 1 << color, free ^ 1 << column
     return take

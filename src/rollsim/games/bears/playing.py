@@ -9,7 +9,6 @@ import numpy as np
 from rollsim.core.dice import seed_for
 from rollsim.core.game import Played
 from rollsim.core.jit import Record
-from rollsim.core.native import new_record
 from rollsim.core.table import Player, Table
 from rollsim.core.user_policy import crashed, moved_illegally
 from rollsim.games.bears import engine
@@ -17,7 +16,8 @@ from rollsim.games.bears.faults import explain_move
 from rollsim.games.bears.policies import make_brain
 from rollsim.games.bears.state import MAX_TURNS, make_setup
 
-_NOT_WANTED = np.zeros((0, 0, 0, 0), np.int64)
+NOT_WANTED = np.zeros((0, 0, 0, 0), np.int64)
+_MATCH, _SUMS = engine.MATCH.dtype, engine.SUMS.dtype  # slow to look up for each call
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Facts:
 @contextmanager
 def seated(players: Sequence[Player], setup: Record) -> Iterator[Record]:
     """A MATCH of these players. A policy's failure inside becomes an error that names it."""
-    match = new_record(engine.MATCH)
+    match = np.zeros(1, _MATCH)[0]
     brains = [make_brain(player, setup) for player in players]
     for index, brain in enumerate(brains):
         match["entries"][index] = brain.entries
@@ -63,10 +63,10 @@ def _play(
     seed: int,
     start: int,
     stop: int,
-    facts: np.ndarray = _NOT_WANTED,
-    moves: np.ndarray = _NOT_WANTED,
+    facts: np.ndarray = NOT_WANTED,
+    moves: np.ndarray = NOT_WANTED,
 ) -> Played:
-    setup, sums = make_setup(table.rules, len(table.seats)), new_record(engine.SUMS)
+    setup, sums = make_setup(table.rules, len(table.seats)), np.zeros(1, _SUMS)[0]
     scores = np.empty((len(table.seats), stop - start), np.int64)
     seeds = seed_for(seed, "dice"), seed_for(seed, "policy")
     with seated(table.players, setup) as match:

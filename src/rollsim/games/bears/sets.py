@@ -5,7 +5,7 @@ import numpy as np
 from rollsim.core.bits import as_int64, count_bits, lowest_bit, nth_bit, without_lowest
 from rollsim.core.dice import next_below
 from rollsim.core.jit import Record, inline, routine
-from rollsim.core.native import layout
+from rollsim.core.native import layout, local
 from rollsim.games.bears.state import (
     ANIMAL,
     COLOR_COUNT,
@@ -196,3 +196,23 @@ def any_set(setup: Record, position: Record, survey: Record) -> int:
     """A uniform choice among the surveyed sets, or PASS if there is none."""
     count = count_sets(survey)
     return nth_set(setup, position, survey, next_below(position, count)) if count else PASS
+
+
+@routine
+def list_all_sets(setup: Record, position: Record, sets: np.ndarray) -> int:
+    """Write out every set open to the seat to move, and give their number."""
+    survey, kinds, count = local(SURVEY), present(counts_of(position)), 0
+    survey_sets(setup, position, survey)
+    for group in range(GROUP_COUNT):
+        members = survey.groups[group]
+        while members:
+            sets[count] = group_set(setup, group, lowest_bit(members))
+            members, count = without_lowest(members), count + 1
+    color_sets = survey.run_colors
+    while color_sets:
+        colors = lowest_bit(color_sets)
+        for rank in range(runs_ending(survey, 0, colors)):
+            sets[count] = nth_run(kinds, survey, colors, rank)
+            count += 1
+        color_sets = without_lowest(color_sets)
+    return count

@@ -183,6 +183,11 @@ def dice_of_color(color: int) -> int:
     return 63 << DICE_PER_COLOR * color
 
 
+@inline
+def dice_of_colors(colors: int) -> int:
+    return (colors * 0x108421 & FIRST_CLUTCH) * 63
+
+
 def make_setup(rules: Rules, players: int) -> Record:
     """The SETUP record for resolved rules. Callers share it, so it must not be changed."""
     hollandica = rules["variant"] == HOLLANDICA

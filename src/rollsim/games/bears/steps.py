@@ -7,7 +7,7 @@ import numpy as np
 from rollsim.core.bits import members
 from rollsim.core.dice import draw
 from rollsim.core.jit import Record, kernel
-from rollsim.core.native import local, new_record
+from rollsim.core.native import new_record
 from rollsim.core.table import Rules
 from rollsim.games.bears.rules import (
     LEGAL,
@@ -23,7 +23,7 @@ from rollsim.games.bears.rules import (
     start_round,
     take_fault,
 )
-from rollsim.games.bears.sets import MAX_SETS, SURVEY, count_sets, nth_set, survey_sets
+from rollsim.games.bears.sets import MAX_SETS, list_all_sets
 from rollsim.games.bears.state import POSITION, make_setup
 
 _START, _OPENING, _LAND, _ROLL, _FAULT, _TAKE, _IS_OVER, _BONUS, _ANIMALS, _FINISH = range(10)
@@ -59,12 +59,7 @@ def _step(setup: Record, position: Record, step: int, first: int, second: int, t
 
 @kernel
 def _list_sets(setup: Record, position: Record, sets: np.ndarray) -> int:
-    survey = local(SURVEY)
-    survey_sets(setup, position, survey)
-    count = count_sets(survey)
-    for rank in range(count):
-        sets[rank] = nth_set(setup, position, survey, rank)
-    return count
+    return list_all_sets(setup, position, sets)
 
 
 def fault_of(setup: Record, position: Record, move: int) -> int:
