@@ -91,6 +91,7 @@ VARIANTS = {
     "curly quotes": CLEAN.replace("Norway", "“Norway”"),
     "a ragged drawing": CLEAN.replace("D  ..", "D").replace("E  ..", "E\t."),
     "a format version": CLEAN + "format_version: 1\n",
+    "an empty name": CLEAN.replace("name: isles", "name:"),
     "no name": CLEAN.replace("name: isles\n", ""),
 }
 

@@ -99,7 +99,8 @@ def test_sign_scaling_and_shifting():
         (Estimate(8.4444, 8.4424, 8.4464), "8.444 ± 0.002"),
         (Estimate(-0.001, -0.101, 0.099), "0.00 ± 0.10"),
         (Estimate(-0.001, math.nan, math.nan), "0.00"),
-        (Estimate(1, 0.8, 1), "1.00 ± 0.20"),
+        (Estimate(1, 0.8, 1), "1.00 (0.80 to 1.00)"),
+        (Estimate(1, 0.8, 1.15), "1.00 ± 0.20"),
         (UNKNOWN, "n/a"),
     ],
 )

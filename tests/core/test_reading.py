@@ -24,6 +24,7 @@ def test_a_scalar_stays_as_typed(typed):
     "text",
     [
         "a: [b, c d]",
+        "```yaml\na: [b, c d]\n```\n",
         "---\na: [b, c d]\n...\n",
         "%YAML 1.2\n---\na: [b, c d]\n---\n",
         "  a:\n  - b  # note\n\t\n\t# note\n  - c d\t\n",

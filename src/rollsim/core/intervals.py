@@ -33,12 +33,18 @@ class Estimate:
         return Estimate(self.mean + amount, self.low + amount, self.high + amount)
 
     def text(self, digits: int = 2, unit: str = "") -> str:
-        """'8.44 ± 0.02', with further digits if the margin would round to nothing."""
+        """'8.44 ± 0.02', with further digits if the margin would round to nothing.
+
+        A lopsided interval, as for a share near 100%, is spelled out: '1.00 (0.80 to 1.00)'.
+        """
         if math.isnan(self.margin):
             return "n/a" if math.isnan(self.mean) else f"{self.mean:z.{digits}f}{unit}"
         while 0 < self.margin < 0.5 * 10**-digits and digits < 6:
             digits += 1
-        margin = max(self.high - self.mean, self.mean - self.low)
+        nearer, margin = sorted((self.high - self.mean, self.mean - self.low))
+        if margin > 2 * nearer and margin > 10**-digits:
+            mean, low, high = (f"{x:z.{digits}f}{unit}" for x in (self.mean, self.low, self.high))
+            return f"{mean} ({low} to {high})"
         return f"{self.mean:z.{digits}f}{unit} ± {margin:.{digits}f}{unit}"
 
     def percent(self, digits: int = 1) -> str:

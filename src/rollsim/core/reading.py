@@ -43,7 +43,7 @@ def parse_document(text: str, file: str, sources: Sources) -> Node:
     text = _QUOTED_SCALAR.sub(_straighten, text) if not text.isascii() else text
     if text.lstrip().startswith("{"):
         text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
-    text = re.sub(r"(?m)^[ \t]+(?=#|$)", "", text)
+    text = re.sub(r"(?m)^[ \t]+(?=#|$)|^```\w*[ \t]*$", "", text)  # fences come with pasted text
     text = re.sub(r"(?m)^( *-) *\t[ \t]*", r"\1 ", text)  # as a word processor writes a list
     try:
         documents = _Composer(file, sources).documents(yaml.parse(text, Loader=_LOADER))

@@ -79,9 +79,10 @@ def _parse(text: str, setting: str) -> SheetMap:
     entries = _state_entries(regions)
     states = tuple(state.text() for _, state, _ in entries)
     index = {name_key(state): number for number, state in enumerate(states)}
+    name = fields.get("name")
     return SheetMap(
         setting=setting,
-        name=fields["name"].name() if "name" in fields else Path(setting).stem,
+        name=name.name() if name and name.value else Path(setting).stem,
         colors=tuple(color.text() for color, _ in regions),
         states=states,
         labels=_labels(fields.get("labels"), states, index),
