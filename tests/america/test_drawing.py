@@ -75,9 +75,11 @@ def added_shapes(sheet_map, **entries):
 def test_every_cell_of_a_drawing_is_shaded_as_its_state(name):
     sheet_map = MAPS[name]
     sketch = heat_sketch(sheet_map, range(len(sheet_map.states)), "title", "scale")
+    corners = np.concatenate([shape.points for shape in sketch.shapes])
+    origin, size = corners.min(axis=0), np.ptp(corners[:, 0]) / len(sheet_map.drawing[0])
     for y, row in enumerate(sheet_map.drawing):
         for x, state in enumerate(row):
-            shape = top_shape(sketch, x + 0.5, y + 0.5)
+            shape = top_shape(sketch, *(origin + size * np.array([x + 0.5, y + 0.5])))
             assert (shape and shape.value) == (state if state >= 0 else None)
 
 

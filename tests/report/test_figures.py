@@ -123,6 +123,15 @@ def test_a_dot_lies_at_its_tick_and_in_its_row():
     assert boxes["q"].y0 < len(pixels(png)) - rows.mean() < boxes["q"].y1
 
 
+def test_many_histograms_get_a_row_each_beside_their_name():
+    figure = figure_of(charts(list("abcdef"))["histogram"])
+    png, boxes = draw_figure(figure), dict(written_in(figure))
+    for label, style in palette_for([figure]).items():
+        heights = len(pixels(png)) - np.nonzero(where(png, style.color))[0]
+        assert heights.min() < boxes[label].y0 < boxes[label].y1 < heights.max()
+        assert np.ptp(heights) < len(pixels(png)) / 6
+
+
 def test_a_label_keeps_its_color_across_a_report():
     both = Bars(["p"], [Series("a", [1.0]), Series("b", [1.0])], "x", "y")
     alone = replace(both, series=both.series[1:])

@@ -120,7 +120,9 @@ def assert_shows_as_typed(text):
         assert page.text == plain.text.replace("WORD", text)
 
 
-@pytest.mark.parametrize("text", [*AWKWARD, "</title>", "{{ 1 }}", "---", "a #", "~~x~~", "x\\"])
+@pytest.mark.parametrize(
+    "text", [*AWKWARD, "</title>", "{{ 1 }}", "---", "a #", "~~x~~", "x\\", "[a]: b", "![a](b)"]
+)
 def test_text_shows_as_typed_everywhere(text):
     assert_shows_as_typed(text)
 
@@ -141,10 +143,18 @@ def test_what_a_git_host_would_transform_is_set_as_code(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["guard_when: round >= 5 and fits < 2 (or <= 1)", "-0.25 ± 0.01, 95% & more!", "a/b"]
+    "text",
+    ["guard_when: round >= 5 and fits < 2 (or <= 1)", "-0.25 ± 0.01, 95% & more!", "[a = 0] a/b"],
 )
 def test_ordinary_text_is_not_escaped(text):
     assert f"\n{text}\n" in render_report(report_saying(text))["report.md"].decode()
+
+
+def test_brackets_in_a_label_do_not_break_its_picture():
+    report = report_of(Figure("f", "", [charts(["a]", "[b](c)"])["curves"]]))
+    for page in pages(render_report(report)):
+        assert len(page.all("img")) == 1
+        assert "](" not in page.text
 
 
 def test_code_keeps_its_lines_and_fences():

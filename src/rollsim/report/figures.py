@@ -10,8 +10,9 @@ from rollsim.core.charts import Bars, Chart, Curves, Grid, Intervals, Sketch
 from rollsim.core.content import Figure
 from rollsim.report.plotting.canvas import WIDTH, Box, Canvas, default_settings
 from rollsim.report.plotting.grid import draw_grid, grid_width
-from rollsim.report.plotting.keys import draw_color_bar, draw_legend, legend_entries
+from rollsim.report.plotting.keys import Entry, draw_color_bar, draw_legend, legend_entries
 from rollsim.report.plotting.lying import NAME_SHARE, draw_lying
+from rollsim.report.plotting.ridges import draw_ridges, needs_ridges
 from rollsim.report.plotting.scales import Scale, value_scale
 from rollsim.report.plotting.sketch import draw_sketch, has_values, sketch_width
 from rollsim.report.plotting.styles import DIVERGING, SEQUENTIAL, Palette, palette_for
@@ -44,7 +45,7 @@ def _draw_panels(canvas: Canvas, figure: Figure, palette: Palette) -> float:
     width = _panel_width(columns)
 
     # What all panels have in common is said once.
-    legends = [entries for panel in panels if (entries := legend_entries(panel))]
+    legends = [entries for panel in panels if (entries := _legend(panel))]
     shares_legend = len(legends) > 1 and all(entries == legends[0] for entries in legends)
     color_keys = [key for panel in panels if (key := _color_key(panel, panels))]
     shares_color_bar = len(color_keys) > 1 and len(set(color_keys)) == 1
@@ -57,7 +58,7 @@ def _draw_panels(canvas: Canvas, figure: Figure, palette: Palette) -> float:
         top = _draw_titles(canvas, row, boxes)
         if not shares_legend:
             top = max(
-                draw_legend(canvas, legend_entries(panel), replace(box, top=top), palette)
+                draw_legend(canvas, _legend(panel), replace(box, top=top), palette)
                 for panel, box in zip(row, boxes, strict=True)
             )
         for panel, box in zip(row, boxes, strict=True):
@@ -111,9 +112,15 @@ def _draw_chart(
         return draw_sketch(canvas, chart, box, scale)
     if isinstance(chart, Grid):
         return draw_grid(canvas, chart, box, scale)
+    if isinstance(chart, Curves) and needs_ridges(chart):
+        return draw_ridges(canvas, chart, box, scale, palette, panels)
     if isinstance(chart, Curves | Bars) and stands_upright(chart, box.width):
         return draw_upright(canvas, chart, box, scale, palette, panels)
     return draw_lying(canvas, chart, box, scale, palette)
+
+
+def _legend(chart: Chart) -> list[Entry]:
+    return [] if needs_ridges(chart) else legend_entries(chart)
 
 
 def _color_key(chart: Chart, panels: Sequence[Chart]) -> tuple[Scale, str] | None:

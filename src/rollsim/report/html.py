@@ -21,7 +21,7 @@ from rollsim.report.outline import (
 )
 
 # By a verdict's first word. Any other verdict is shown in a neutral tone.
-_TONES = dict.fromkeys(("supported", "fair", "holds", "met", "better"), "yes")
+_TONES = dict.fromkeys(("supported", "fair", "holds", "met", "better", "clear"), "yes")
 _TONES |= dict.fromkeys(("contradicted", "unfair", "flips", "worse"), "no")
 
 

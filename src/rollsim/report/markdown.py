@@ -10,7 +10,12 @@ _WIDEST_PADDING = 40
 # Git hosts turn these into formulas, links and emoji even when escaped, but never within code.
 _HOST_MARKUP = re.compile(r"\$|://|www\.|@\w|:[\w+-]+:|#\d", re.IGNORECASE)
 _WORD = re.compile(r"[^\s|\\`]+|.", re.DOTALL)
-_MARKUP = re.compile(r"[\\`*\[\]~]|<(?!=?$)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_MARKUP = re.compile(
+    r"""[\\`*~] | <(?!=?$) | &(?=\#?\w+;) | (?<![^\W_])_ | _(?![^\W_])
+    | \](?=[(:]) | \[(?=[\^!]|[xX]\]|$)  # links, footnotes, alerts and check boxes""",
+    re.VERBOSE,
+)
+_MARKUP_IN_BRACKETS = re.compile(r"[\[\]] |" + _MARKUP.pattern, re.VERBOSE)
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[#>]|[-+](?:[\s-]|$)))")
 
 
@@ -22,15 +27,17 @@ def render_markdown(report: Report, outline: Outline) -> str:
     return "\n\n".join(piece for piece in pieces if piece) + "\n"
 
 
-def escape(text: str) -> str:
+def escape(text: str, markup: re.Pattern[str] = _MARKUP) -> str:
     """Text that shows as typed within a line."""
     lines = printable(text).strip().split("\n")
-    return "<br>".join(_WORD.sub(lambda word: _escape_word(word[0]), line) for line in lines)
+    return "<br>".join(
+        _WORD.sub(lambda word: _escape_word(word[0], markup), line) for line in lines
+    )
 
 
-def _escape_word(word: str) -> str:
+def _escape_word(word: str, markup: re.Pattern[str]) -> str:
     if not _HOST_MARKUP.search(word):
-        return _MARKUP.sub(r"\\\g<0>", word)
+        return markup.sub(r"\\\g<0>", word)
     code = word.rstrip(".,;")
     return f"`{code}`{word[len(code) :]}"
 
@@ -71,7 +78,7 @@ def _block(block: Block) -> str:
     if isinstance(block, Listing):
         shown = _table(squared(block))
     else:
-        shown = f"![{escape(describe(block))}]({picture_path(block)})"
+        shown = f"![{escape(describe(block), _MARKUP_IN_BRACKETS)}]({picture_path(block)})"
     return f"{shown}\n\n{_emphasized(block.caption, '*')}".strip()
 
 

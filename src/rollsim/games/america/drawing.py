@@ -68,7 +68,7 @@ def heat_sketch(
     percent: bool = False,
 ) -> Sketch:
     """The map with each state shaded by its value. With `percent`, the values are fractions."""
-    layout = layout_of(sheet_map)
+    layout = layout_of(sheet_map, names_only=True)
     shapes = _land(layout, lambda state, at: Shape(at, value=float(values[state])))
     size = 0.7 if sheet_map.drawing and max(map(len, sheet_map.states)) <= 3 else _NAME_SIZE
     labels = [
@@ -194,6 +194,13 @@ def _nearest_point(area: Area, to: Area) -> list[float]:
     ]
 
 
+def _remoteness(place: Area, room: Area) -> float:
+    """Mostly the gap between the two, since a line across it may strike through a name."""
+    across, down = abs(place.x - room.x), abs(place.y - room.y)
+    gaps = across - (place.width + room.width) / 2, down - (place.height + room.height) / 2
+    return round(max(*gaps, 0) + 0.25 * math.hypot(across, down), 6)
+
+
 def _free_place(room: Area, width: float, sketch: Sketch, taken: Sequence[Area]) -> Area:
     """The place nearest to a state where a tag hides nothing; if need be, below the map."""
     lowest = max(sketch.height, *(area.top + area.height for area in taken))
@@ -203,7 +210,7 @@ def _free_place(room: Area, width: float, sketch: Sketch, taken: Sequence[Area])
     tops += [room.top - _TAG_HEIGHT - 0.01, room.top + room.height + 0.01]
     tops += [room.top + step / 4 for step in range(int(4 * (lowest - room.top)) + 3)]
     places = [Area(x - width / 2, top, width, _TAG_HEIGHT) for x in xs for top in tops if top >= 0]
-    places.sort(key=lambda place: round(math.dist((place.x, place.y), (room.x, room.y)), 6))
+    places.sort(key=lambda place: _remoteness(place, room))
     return next(place for place in places if not any(map(place.overlaps, taken)))
 
 

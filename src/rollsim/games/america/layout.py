@@ -10,8 +10,8 @@ from rollsim.games.america.sheet_map import EMPTY_CELL, SheetMap
 Cell = tuple[int, int]  # column, row
 Outline = list[list[float]]
 
-_TILE_HEIGHT, _TILE_GAP, _TILES_WIDTH = 2.1, 0.14, 32.0
-_ROW_GAP = 0.85  # room for a tag
+_USUAL_WIDTH, _USUAL_HEIGHT, _LARGEST_CELL = 32.0, 18.0, 3.5
+_TILE_GAP = 0.14
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,11 @@ class Layout:
 
 
 @lru_cache(maxsize=16)
-def layout_of(sheet_map: SheetMap) -> Layout:
-    return _drawn(sheet_map) if sheet_map.drawing else _tiled(sheet_map)
+def layout_of(sheet_map: SheetMap, names_only: bool = False) -> Layout:
+    """With `names_only`, rows of states leave no room for numbers and tags."""
+    if sheet_map.drawing:
+        return _enlarged(cell_layout(sheet_map))
+    return _tiled(sheet_map, *((1.3, 0.2) if names_only else (2.1, 0.85)))
 
 
 def signed_area(outline: Outline) -> float:
@@ -62,7 +65,9 @@ def signed_area(outline: Outline) -> float:
     return sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in sides) / 2
 
 
-def _drawn(sheet_map: SheetMap) -> Layout:
+@lru_cache(maxsize=16)
+def cell_layout(sheet_map: SheetMap) -> Layout:
+    """A drawing as it was typed, with each cell one unit wide."""
     states: list[set[Cell]] = [set() for _ in sheet_map.states]
     regions: list[set[Cell]] = [set() for _ in sheet_map.colors]
     for row, line in enumerate(sheet_map.drawing):
@@ -76,6 +81,27 @@ def _drawn(sheet_map: SheetMap) -> Layout:
         outlines=[_trace(cells) for cells in states],
         rooms=[_roomiest(cells) for cells in states],
         region_borders=[outline for cells in regions for outline in _trace(cells)],
+        region_names=[],
+    )
+
+
+def _enlarged(cells: Layout) -> Layout:
+    """A small drawing made larger and centered, so that text has the same size on every map."""
+    zoom = max(1, min(_USUAL_WIDTH / cells.width, _USUAL_HEIGHT / cells.height, _LARGEST_CELL))
+    margin = max(_USUAL_WIDTH - zoom * cells.width, 0) / 2
+
+    def moved(outlines: list[Outline]) -> list[Outline]:
+        return [[[margin + zoom * x, zoom * y] for x, y in outline] for outline in outlines]
+
+    return Layout(
+        width=zoom * cells.width + 2 * margin,
+        height=zoom * cells.height,
+        outlines=list(map(moved, cells.outlines)),
+        rooms=[
+            Area(margin + zoom * room.left, zoom * room.top, zoom * room.width, zoom * room.height)
+            for room in cells.rooms
+        ],
+        region_borders=moved(cells.region_borders),
         region_names=[],
     )
 
@@ -116,24 +142,26 @@ def _roomiest(cells: set[Cell]) -> Area:
     return Area(*best)
 
 
-def _tiled(sheet_map: SheetMap) -> Layout:
+def _tiled(sheet_map: SheetMap, height: float, row_gap: float) -> Layout:
     members = [
         [state for state, region in enumerate(sheet_map.region_of) if region == number]
         for number in range(len(sheet_map.colors))
     ]
-    margin = min(0.4 * max(map(len, sheet_map.colors)) + 0.6, 6)
+    margin = min(0.4 * max(map(len, sheet_map.colors)) + 0.6, 9)
     width = min(max(0.33 * max(map(len, sheet_map.states)), 2.4), 9)
-    per_row = min(math.floor((_TILES_WIDTH + 2 - margin) / width), max(map(len, members)))
+    per_row = min(math.floor((_USUAL_WIDTH + 2 - margin) / width), max(map(len, members)))
     rooms: dict[int, Area] = {}
     names = []
     top = 0.0
     for states in members:
-        names.append(Area(0, top, margin - 0.3, _TILE_HEIGHT))
+        names.append(Area(0, top, margin - 0.3, height))
         for number, state in enumerate(states):
             row, column = divmod(number, per_row)
-            left, down = margin + column * width, row * (_TILE_HEIGHT + _ROW_GAP)
-            rooms[state] = Area(left, top + down, width - _TILE_GAP, _TILE_HEIGHT)
-        top = rooms[states[-1]].top + _TILE_HEIGHT + _ROW_GAP
+            left, down = margin + column * width, row * (height + row_gap)
+            rooms[state] = Area(left, top + down, width - _TILE_GAP, height)
+        top = rooms[states[-1]].top + height + row_gap
     ordered = [rooms[state] for state in range(len(rooms))]
     outlines = [[room.outline] for room in ordered]
-    return Layout(margin + per_row * width, top - _ROW_GAP, outlines, ordered, [], names)
+    return Layout(
+        max(margin + per_row * width, _USUAL_WIDTH - 4), top - row_gap, outlines, ordered, [], names
+    )

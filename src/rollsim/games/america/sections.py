@@ -13,7 +13,6 @@ from rollsim.games.america.sheet_map import SheetMap
 
 _POWER_NAMES = ("guards", "dupes", "color changes")
 _MOST_PANELS = 8
-_STATES_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -86,13 +85,13 @@ def _crosses(averages: list[_Sheets]) -> Section:
     )
     extremes = Listing(
         ["Policy", "Most often an X", "Least often"],
-        [[each.label, _extremes(each, -1), _extremes(each, 1)] for each in averages],
+        [[each.label, _extremes(each, -1, 3), _extremes(each, 1, 2)] for each in averages],
     )
     return Section("Where the Xs fall", [Figure("where-xs-fall", caption, panels, 2), extremes])
 
 
-def _extremes(sheets: _Sheets, direction: int) -> str:
-    states = np.argsort(direction * sheets.unfilled, kind="stable")[:_STATES_NAMED]
+def _extremes(sheets: _Sheets, direction: int, count: int) -> str:
+    states = np.argsort(direction * sheets.unfilled, kind="stable")[:count]
     return ", ".join(f"{sheets.sheet_map.labels[s]} {sheets.unfilled[s]:.0%}" for s in states)
 
 

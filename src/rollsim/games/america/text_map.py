@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from rich.cells import cell_len
 
-from rollsim.games.america.layout import layout_of
+from rollsim.games.america.layout import cell_layout
 from rollsim.games.america.sheet_map import EMPTY_CELL, SheetMap
 
 LINE_WIDTH = 80
@@ -26,7 +26,7 @@ def text_map(sheet_map: SheetMap, entries: Sequence[str]) -> list[str]:
 def _column_edges(sheet_map: SheetMap) -> list[int]:
     """Where each column starts, such that every state has room for its name and any entry."""
     widths = [2] * len(sheet_map.drawing[0])
-    rooms = zip(sheet_map.states, layout_of(sheet_map).rooms, strict=True)
+    rooms = zip(sheet_map.states, cell_layout(sheet_map).rooms, strict=True)
     for name, room in sorted(rooms, key=lambda pair: pair[1].width):
         needed = max(len(name), _WIDEST_ENTRY) if room.height > 1 else len(name) + _WIDEST_ENTRY
         columns = range(int(room.left), int(room.left + room.width))
@@ -38,7 +38,7 @@ def _column_edges(sheet_map: SheetMap) -> list[int]:
 def _drawn(sheet_map: SheetMap, entries: Sequence[str], edges: list[int]) -> list[str]:
     lines = _borders(sheet_map.drawing, edges)
     for name, entry, room in zip(
-        sheet_map.states, entries, layout_of(sheet_map).rooms, strict=True
+        sheet_map.states, entries, cell_layout(sheet_map).rooms, strict=True
     ):
         start, end = edges[int(room.left)] + 1, edges[int(room.left + room.width)]
         row = 1 + int(room.top) + max(int(room.height) - 2, 0) // 2

@@ -66,7 +66,7 @@ def draw_lying(
                 _draw_bars(axes, middles + offset, thickness, series, style)
             else:
                 _draw_dots(axes, middles + offset, series, style)
-    return _draw_value_axis(canvas, area, scale, value_label, is_tall)
+    return draw_value_axis(canvas, area, scale, value_label, is_tall)
 
 
 def _texts(chart: Intervals | Bars | Curves) -> tuple[list[str], str, str]:
@@ -76,8 +76,8 @@ def _texts(chart: Intervals | Bars | Curves) -> tuple[list[str], str, str]:
     return chart.categories, heading, chart.value_label
 
 
-def _draw_value_axis(
-    canvas: Canvas, area: Box, scale: Scale, label: str, also_on_top: bool
+def draw_value_axis(
+    canvas: Canvas, area: Box, scale: Scale, label: str, also_on_top: bool = False
 ) -> float:
     for value, text in scale.ticks_across(area.width).items():
         x = area.left + area.width * scale.share(value)

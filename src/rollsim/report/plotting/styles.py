@@ -26,6 +26,7 @@ _COLORS = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
     *("#3b3b3b", "#882255", "#999933", "#332288", "#44aa99", "#999999"),
 )
+_UNNAMED = "#34495e"
 _BEST_COLORS = 6
 _MARKERS = "os^Dv<>PXph"
 _DASHES = ((), (5, 1.6), (1.2, 1.3), (5, 1.4, 1.2, 1.4), (2.6, 1.4))
@@ -64,7 +65,11 @@ def palette_for(figures: Iterable[Figure]) -> Palette:
         best = [number for number in free if number < _BEST_COLORS]
         numbers[label] = min(best, key=lambda number: uses[number]) if best else free[0]
         uses[numbers[label]] += 1
-    return {label: _style(number) for label, number in numbers.items()}
+    palette = {label: _style(number) for label, number in numbers.items()}
+    for label, others in companions.items():
+        if len(others) == 1:  # always alone, so there is nothing to tell it from
+            palette[label] = Style(palette[label].color if label else _UNNAMED, "o", "solid", None)
+    return palette
 
 
 def ink_on(color: Any) -> str:

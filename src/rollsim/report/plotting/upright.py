@@ -24,7 +24,6 @@ from rollsim.report.plotting.text import (
 
 _MARGINS = 0.85  # what the value axis usually takes of a panel's width
 _THINNEST_BAR = 0.035
-_MOST_FILLED = 4
 
 
 def categories_of(chart: Curves | Bars) -> list[str] | None:
@@ -67,7 +66,7 @@ def draw_upright(
     names = categories_of(chart)
     if isinstance(chart, Curves) and names is None:
         xs = numbers([float(x) for x in chart.x], len(chart.x))
-        x_scale = _number_scale(chart, panels)
+        x_scale = number_scale(chart, panels)
         ticks = {x: [text] for x, text in _number_ticks(xs, x_scale, area.width).items()}
     else:
         xs = np.arange(len(names or []), dtype=float)
@@ -86,7 +85,7 @@ def draw_upright(
                 axes, xs + (number - (len(chart.series) - 1) / 2) * width, width, series, style
             )
         elif isinstance(chart, Curves) and chart.steps:
-            _draw_histogram(axes, xs, series, style, filled=len(chart.series) <= _MOST_FILLED)
+            draw_histogram(axes, xs, series, style)
         else:
             _draw_curve(axes, xs, series, style)
 
@@ -119,7 +118,7 @@ def _draw_value_axis(canvas: Canvas, box: Box, scale: Scale, label: str) -> Box:
     return area
 
 
-def _number_scale(chart: Curves, panels: Sequence[Chart]) -> Scale:
+def number_scale(chart: Curves, panels: Sequence[Chart]) -> Scale:
     alike = [
         panel
         for panel in panels
@@ -170,7 +169,9 @@ def _bin_edges(xs: np.ndarray) -> np.ndarray:
     return np.concatenate([[2 * xs[0] - middles[0]], middles, [2 * xs[-1] - middles[-1]]])
 
 
-def _draw_histogram(axes: Axes, xs: np.ndarray, series: Series, style: Style, filled: bool) -> None:
+def draw_histogram(
+    axes: Axes, xs: np.ndarray, series: Series, style: Style, base: float = 0
+) -> None:
     order = np.argsort(xs)
     heights = np.nan_to_num(numbers(series.values, len(xs)))[order]
     (used,) = np.nonzero(heights)
@@ -178,9 +179,8 @@ def _draw_histogram(axes: Axes, xs: np.ndarray, series: Series, style: Style, fi
         return
     first, last = used[0], used[-1] + 1
     x = np.repeat(_bin_edges(xs[order])[first : last + 1], 2)
-    y = np.concatenate([[0], np.repeat(heights[first:last], 2), [0]])
-    if filled:
-        axes.fill(x, y, color=style.color, alpha=0.16, linewidth=0)
+    y = base + np.concatenate([[0], np.repeat(heights[first:last], 2), [0]])
+    axes.fill(x, y, color=style.color, alpha=0.16, linewidth=0)
     axes.plot(x, y, color=style.color, linewidth=1.5, linestyle=style.dashes)
 
 
