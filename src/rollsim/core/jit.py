@@ -27,7 +27,10 @@ def inline(function: Function) -> Function:
 
 def routine(function: Function) -> Function:
     """A larger helper, which need not be copied into each caller. Python cannot call it."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_COMMON)(function))
+    # Left unsaid, `forceinline` would be inherited from an inline caller, and spread from there.
+    return cast(
+        Function, numba.njit(forceinline=False, no_cpython_wrapper=True, **_COMMON)(function)
+    )
 
 
 def kernel(function: Function, **options: Any) -> Function:
