@@ -1,0 +1,201 @@
+"""Whole rows of numbers as single values in compiled code.
+
+These are LLVM's portable vectors, so each processor uses the widest instructions that it has.
+Integer results are the same on all of them; float results, which only training uses, may differ.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+Row = Any  # a value of a `Lanes` type
+
+_INT32 = ir.IntType(32)
+_ANY_ORDER = ("reassoc", "contract", "nsz")
+_REGISTER = 8  # 32-bit sums in one 256-bit register
+_REGISTERS_AT_ONCE = 8
+
+
+class Lanes(types.Type):
+    def __init__(self, dtype: Any, count: int) -> None:
+        self.dtype, self.count = dtype, count
+        super().__init__(f"Lanes({dtype}, {count})")
+
+
+@register_model(Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Lanes) -> None:
+        element = manager.lookup(kind.dtype).get_value_type()
+        super().__init__(manager, kind, ir.VectorType(element, kind.count))
+
+
+def _row_pointer(context: Any, builder: Any, table: Any, value: Any, index: Any) -> Any:
+    data = context.make_array(table)(context, builder, value).data
+    row = context.get_value_type(Lanes(table.dtype, table.shape[-1]))
+    offset = builder.mul(index, index.type(table.shape[-1]))
+    return builder.bitcast(builder.gep(data, [offset]), row.as_pointer())
+
+
+def _pick(builder: Any, first: Any, lanes: Any, second: Any = None) -> Any:
+    mask = ir.Constant(ir.VectorType(_INT32, len(lanes)), list(lanes))
+    return builder.shuffle_vector(first, first if second is None else second, mask)
+
+
+def _spread(builder: Any, value: Any, count: int) -> Any:
+    single = builder.insert_element(ir.VectorType(value.type, 1)(None), value, _INT32(0))
+    return _pick(builder, single, [0] * count)
+
+
+def _is_float(row: Any) -> bool:
+    return isinstance(row.type.element, ir.FloatType)
+
+
+def _sum(builder: Any, left: Any, right: Any) -> Any:
+    return (
+        builder.fadd(left, right, flags=_ANY_ORDER) if _is_float(left) else builder.add(left, right)
+    )
+
+
+def _total(builder: Any, row: Any) -> Any:
+    while (half := row.type.count // 2) > 0:
+        low, high = _pick(builder, row, range(half)), _pick(builder, row, range(half, 2 * half))
+        row = _sum(builder, low, high)
+    return builder.extract_element(row, _INT32(0))
+
+
+def _paired_products(builder: Any, left: Any, right: Any) -> Any:
+    """Sums of neighboring 16-bit products, in the form that LLVM turns into one instruction."""
+    count = left.type.count
+    wide = ir.VectorType(_INT32, count)
+    products = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
+    return builder.add(
+        _pick(builder, products, range(0, count, 2)), _pick(builder, products, range(1, count, 2))
+    )
+
+
+@intrinsic
+def load(_context: Any, table: Any, index: Any) -> Any:
+    """A row of a record's two-dimensional field."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.load(_row_pointer(context, builder, table, *arguments), align=2)
+
+    return Lanes(table.dtype, table.shape[-1])(table, types.int64), generate
+
+
+@intrinsic
+def store(_context: Any, table: Any, index: Any, row: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _row_pointer(context, builder, table, *arguments[:2]), align=2)
+
+    return types.void(table, types.int64, Lanes(table.dtype, table.shape[-1])), generate
+
+
+@intrinsic
+def add_into(_context: Any, table: Any, index: Any, row: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        pointer = _row_pointer(context, builder, table, *arguments[:2])
+        builder.store(_sum(builder, builder.load(pointer, align=2), arguments[2]), pointer, align=2)
+
+    return types.void(table, types.int64, Lanes(table.dtype, table.shape[-1])), generate
+
+
+@intrinsic
+def zeros(_context: Any, table: Any) -> Any:
+    """A row of zeros that fits the table."""
+    row = Lanes(table.dtype, table.shape[-1])
+    return row(table), lambda context, _b, _s, _a: context.get_value_type(row)(None)
+
+
+@intrinsic
+def add(_context: Any, left: Any, right: Any) -> Any:
+    return left(left, left), lambda _c, builder, _s, args: _sum(builder, *args)
+
+
+@intrinsic
+def subtract(_context: Any, left: Any, right: Any) -> Any:
+    """Of integers."""
+    return left(left, left), lambda _c, builder, _s, args: builder.sub(*args)
+
+
+@intrinsic
+def where_positive(_context: Any, test: Any, row: Any) -> Any:
+    """The row, with zero wherever `test` is not above zero."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        zero = arguments[0].type(None)
+        compare = builder.fcmp_ordered if _is_float(zero) else builder.icmp_signed
+        return builder.select(compare(">", arguments[0], zero), arguments[1], zero)
+
+    return row(row, row), generate
+
+
+@intrinsic
+def scale(_context: Any, factor: Any, row: Any) -> Any:
+    """Of floats."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.fmul(
+            _spread(builder, arguments[0], row.count), arguments[1], flags=_ANY_ORDER
+        )
+
+    return row(row.dtype, row), generate
+
+
+@intrinsic
+def dot(_context: Any, left: Any, right: Any) -> Any:
+    def of_floats(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return _total(builder, builder.fmul(*arguments, flags=_ANY_ORDER))
+
+    def of_integers(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.sext(_total(builder, _paired_products(builder, *arguments)), ir.IntType(64))
+
+    if left.dtype == types.float32:
+        return types.float32(left, left), of_floats
+    return types.int64(left, left), of_integers
+
+
+@intrinsic(prefer_literal=True)
+def transform(_context: Any, row: Any, matrix: Any, shift: Any) -> Any:
+    """A 16-bit row times a matrix, divided by 2**shift and rounded.
+
+    Row i of the matrix holds the weights of inputs 2i and 2i + 1, in pairs by output.
+    """
+    outputs = matrix.shape[-1] // 2
+    result = Lanes(types.int16, outputs)
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        inputs = cgutils.alloca_once_value(builder, arguments[0])
+        pairs = builder.bitcast(inputs, _INT32.as_pointer())
+        narrow, wide = (
+            ir.VectorType(ir.IntType(16), 2 * _REGISTER),
+            ir.VectorType(_INT32, _REGISTER),
+        )
+        half = wide([1 << shift.literal_value - 1] * _REGISTER)
+        sums = [cgutils.alloca_once_value(builder, half) for _ in range(outputs // _REGISTER)]
+        for start in range(0, len(sums), _REGISTERS_AT_ONCE):
+            with cgutils.for_range(builder, cgutils.intp_t(row.count // 2)) as loop:
+                pair = builder.load(builder.gep(pairs, [loop.index]), align=2)
+                both = builder.bitcast(_spread(builder, pair, _REGISTER), narrow)
+                weights = _row_pointer(context, builder, matrix, arguments[1], loop.index)
+                weights = builder.bitcast(weights, narrow.as_pointer())
+                for part in range(start, min(start + _REGISTERS_AT_ONCE, len(sums))):
+                    chunk = builder.load(builder.gep(weights, [_INT32(part)]), align=2)
+                    products = _paired_products(builder, both, chunk)
+                    builder.store(builder.add(builder.load(sums[part]), products), sums[part])
+        parts = [builder.load(part) for part in sums]
+        while len(parts) > 1:
+            lanes = range(2 * parts[0].type.count)
+            parts = [
+                _pick(builder, a, lanes, b) for a, b in zip(parts[::2], parts[1::2], strict=True)
+            ]
+        scaled = builder.ashr(parts[0], parts[0].type([shift.literal_value] * outputs))
+        for comparison, limit in (("<", -(2**15)), (">", 2**15 - 1)):
+            bound = scaled.type([limit] * outputs)
+            scaled = builder.select(builder.icmp_signed(comparison, scaled, bound), bound, scaled)
+        return builder.trunc(scaled, context.get_value_type(result))
+
+    return result(row, matrix, shift), generate
