@@ -14,7 +14,7 @@ from rollsim.games.america.options import caveats
 from rollsim.games.america.positions import Situation
 from rollsim.games.america.power_conditions import ANY_MOVE, NO_POWER, WITH_GUARD
 
-ROLLOUT_TURNS = 48_000  # turns played for one piece of advice
+ROLLOUT_TURNS = 72_000  # turns played for one piece of advice
 _FAVORITES = 3
 _ROLLOUT_RANGE = 30, 5_000
 
@@ -34,12 +34,12 @@ def shortlist(judge: Judge, position: Record) -> list[Turn]:
     return distinct(sorted(turns, key=lambda turn: (turn.value, -turn.sheet["left"].sum())))
 
 
-def advise(situation: Situation, judge: Judge, work: int = ROLLOUT_TURNS) -> Advice:
+def advise(situation: Situation, judge: Judge) -> Advice:
     position, sheet_map = situation.position, situation.rules["map"]
     turns = shortlist(judge, position)
     favorite = turns[0]
-    count = rollout_count(work, len(turns), judge.turns_after(favorite.sheet))
-    outcomes = judge.rollouts([turn.sheet for turn in turns], count, "advice")
+    count = rollout_count(ROLLOUT_TURNS, len(turns), judge.turns_after(favorite.sheet))
+    outcomes = judge.rollouts([turn.sheet for turn in turns], count, "advice").corrected
     order = np.argsort(outcomes.mean(axis=1), kind="stable")
     turns, outcomes = [turns[row] for row in order], outcomes[order]
     moves = [

@@ -33,9 +33,9 @@ def advise_on(document: Node) -> Advice:
     return advise(read_position(document))
 
 
-def advise(state: State, work: int = ROLLOUT_ROUNDS, threads: int | None = None) -> Advice:
+def advise(state: State, threads: int | None = None) -> Advice:
     candidates = shortlist(state, _SHORTLIST)
-    wins, scores = _play_out(state, candidates, work, threads)
+    wins, scores = _play_out(state, candidates, threads)
     order = np.lexsort((-scores.sum(axis=1), -wins.sum(axis=1)))
     candidates, wins, scores = [candidates[row] for row in order], wins[order], scores[order]
     count = wins.shape[1]
@@ -76,12 +76,12 @@ def advise(state: State, work: int = ROLLOUT_ROUNDS, threads: int | None = None)
 
 
 def _play_out(
-    state: State, candidates: list[Candidate], work: int, threads: int | None
+    state: State, candidates: list[Candidate], threads: int | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """The mover's shares of the win and final scores, by candidate and rollout."""
     rounds = state.rules["rounds"] - int(state.position["round"])
     fewest, most = _ROLLOUT_RANGE
-    count = min(max(work // (len(candidates) * rounds), fewest), most)
+    count = min(max(ROLLOUT_ROUNDS // (len(candidates) * rounds), fewest), most)
     size = max(_ROUNDS_PER_JOB // rounds, 1)
     wins, scores = np.zeros((2, len(candidates), count), np.int64)
 

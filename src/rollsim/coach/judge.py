@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rollsim.coach.rollouts import roll_out
+from rollsim.coach.rollouts import TRAITS, roll_out, without_luck
 from rollsim.core.dice import seed_for
 from rollsim.core.jit import Record
 from rollsim.core.table import Player, Rules
@@ -34,6 +34,14 @@ class Turn:
     steps: tuple[Step, ...]
     sheet: Record  # the position after it
     value: float
+
+
+@dataclass(frozen=True)
+class Rollouts:
+    """Both arrays are by sheet and rollout, and have the same expectation."""
+
+    scores: np.ndarray
+    corrected: np.ndarray  # less the luck of the dice
 
 
 class Judge:
@@ -79,20 +87,21 @@ class Judge:
         sheet = after_steps(self.board, position, steps)
         return Turn(tuple(steps), sheet, self.value(sheet))
 
-    def rollouts(self, sheets: Sequence[Record], count: int, purpose: str) -> np.ndarray:
-        """`expert`'s final scores, by sheet and rollout. All sheets meet the same dice."""
+    def rollouts(self, sheets: Sequence[Record], count: int, purpose: str) -> Rollouts:
+        """`expert` plays each sheet to the end. All sheets meet the same dice."""
         scores = np.zeros((len(sheets), count), np.int64)
+        traits = np.zeros((len(sheets), count, TRAITS))
         seed = seed_for(0, f"coach/{purpose}")
         size = _TURNS_PER_JOB // max(self.turns_after(sheets[0]), 1)
 
         def job(part: tuple[int, int]) -> None:
             row, first = part
-            wanted = scores[row, first : first + size]
-            roll_out(self.board, sheets[row], self._evaluator().mind, seed, first, wanted)
+            wanted = scores[row, first : first + size], traits[row, first : first + size]
+            roll_out(self.board, sheets[row], self._evaluator().mind, seed, first, *wanted)
 
         parts = [(row, first) for row in range(len(sheets)) for first in range(0, count, size)]
         in_threads(job, parts, self.threads)
-        return scores
+        return Rollouts(scores, without_luck(scores, traits))
 
     def turns_after(self, sheet: Record) -> int:
         return int(self.board["turns"] - sheet["turn"])

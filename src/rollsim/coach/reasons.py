@@ -28,8 +28,9 @@ def explain(
     if outcomes.shape[1] == 1:
         return _last_turn(position, turns, moves)
     sentences = [_verdict(moves, favorite)]
-    if len(moves) > 1 and moves[1].gap.sign:
-        sentences.append(_contrast(situation, turns[0].sheet, turns[1].sheet))
+    behind = next((row for row, move in enumerate(moves) if move.gap.sign), 0)
+    if merits := _merits(situation, turns[0].sheet, turns[behind].sheet):
+        sentences.append(f"Compared with move {behind + 1}, move 1 {listed(merits)}.")
     guards = [turn.sheet["left"][GUARDS] < position["left"][GUARDS] for turn in turns]
     if any(guards):
         sentences.append(_spend_or_hold("Guarding now", "holding the guard", guards, outcomes))
@@ -39,7 +40,7 @@ def explain(
         sentences.append(
             _spend_or_hold(f"Spending {spends[0]}", "spending none", spending, outcomes)
         )
-    return [sentence for sentence in sentences if sentence]
+    return sentences
 
 
 def _verdict(moves: list[RankedMove], favorite: int) -> str:
@@ -63,11 +64,11 @@ def _spend_or_hold(spend: str, hold: str, spending: list[bool], outcomes: np.nda
         return f"{spend} gains {_xs(gain)} over {hold}."
     if gain.sign < 0:
         return f"{spend} loses {_xs(gain.scaled(-1))} against {hold}."
-    return f"{spend} is within noise of {hold}: it gains {_xs(gain)}."
+    return f"{spend} cannot be told from {hold}: they differ by {_xs(gain.scaled(np.sign(gain.mean) or 1))}."
 
 
-def _contrast(situation: Situation, best: Record, other: Record) -> str:
-    """What the best move's sheet shows that the next one's does not."""
+def _merits(situation: Situation, best: Record, other: Record) -> list[str]:
+    """What the best move's sheet shows that another's does not."""
     states = situation.rules["map"].states
     merits = []
     if (extra := score_of(other) - score_of(best)) > 0:
@@ -78,7 +79,7 @@ def _contrast(situation: Situation, best: Record, other: Record) -> str:
         merits.append(f"leaves {counted(room, 'more way')} to fit a number in a blank state")
     if (best["left"] >= other["left"]).all() and (kept := powers_spent(best, other)):
         merits.append(f"keeps {kept}")
-    return f"Compared with move 2, it {listed(merits)}." if merits else ""
+    return merits
 
 
 def _last_turn(position: Record, turns: Sequence[Turn], moves: list[RankedMove]) -> list[str]:

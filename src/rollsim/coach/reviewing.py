@@ -105,17 +105,17 @@ class Review:
         return score_of(self.expert_turns[-1].sheet)
 
 
-def review(game: RecordedGame, judge: Judge, work: int = ROLLOUT_TURNS) -> Review:
+def review(game: RecordedGame, judge: Judge) -> Review:
     accounts = account_for(judge, game.log)
     suspects = sorted(accounts.turns, key=lambda turn: -turn.mistake)[:CHECKED_MISTAKES]
     suspects = [turn for turn in suspects if turn.mistake >= LEAST_MISTAKE]
     start = blank_sheet(judge.board)
-    games = rollout_count(work, 1, judge.turns_after(start))
+    games = rollout_count(ROLLOUT_TURNS, 1, judge.turns_after(start))
     return Review(
         game,
         accounts,
-        worst=[_checked(judge, turn, work, len(suspects)) for turn in suspects],
-        expert_scores=judge.rollouts([start], games, "scores")[0],
+        worst=[_checked(judge, turn, len(suspects)) for turn in suspects],
+        expert_scores=judge.rollouts([start], games, "scores").scores[0],
         expert_turns=expert_on_same_dice(judge, game.log),
     )
 
@@ -142,7 +142,8 @@ def expert_on_same_dice(judge: Judge, log: Sequence[Step]) -> list[Turn]:
     return turns
 
 
-def _checked(judge: Judge, turn: TurnReview, work: int, family: int) -> CheckedMistake:
-    count = rollout_count(work, 2, judge.turns_after(turn.best.sheet))
-    played, best = judge.rollouts([turn.played.sheet, turn.best.sheet], count, "mistakes")
+def _checked(judge: Judge, turn: TurnReview, family: int) -> CheckedMistake:
+    count = rollout_count(ROLLOUT_TURNS, 2, judge.turns_after(turn.best.sheet))
+    sheets = turn.played.sheet, turn.best.sheet
+    played, best = judge.rollouts(sheets, count, "mistakes").corrected
     return CheckedMistake(turn, mean_over(played - best, family), count if count > 1 else 0)
