@@ -1,0 +1,85 @@
+"""The pocket card: what guarding now gains, by round and guards left."""
+
+from dataclasses import dataclass
+
+from rollsim.core.jit import Record
+from rollsim.core.table import Rules, Table
+from rollsim.core.tallies import Tallies
+from rollsim.games.america.power_conditions import WITH_COLOR_CHANGE, WITH_GUARD
+from rollsim.games.america.stepping import score_of
+from rollsim.runner.stages import Runner
+from rollsim.runner.tasks import Sums, Task
+from rollsim.studies.powers.forks import Forked, Forker, Ledger, both_ways, forked
+from rollsim.studies.powers.subject import CARD, EXPERT, Subject, periods, stock_levels
+
+STUCK, FITS, RESCUE = "stuck", "fits", "guard_or_color_change"
+NUMBER_PAIRS = ("1 or 6", "2 or 5", "3 or 4")
+
+# Dice that fit are common and stuck ones are rare, so only some of the former are forked.
+_FITTING_ONE_IN = 8
+
+
+@dataclass(frozen=True)
+class Card:
+    """Xs saved by a guard: against the best move without, or for RESCUE against a color change."""
+
+    boxes: dict[str, list[list[Forked]]]  # by kind, period and guards left
+    by_number: dict[str, list[Forked]]  # by kind and NUMBER_PAIRS
+    overall: dict[str, Forked]
+
+
+def measure_card(subject: Subject, games: int, runner: Runner) -> Card:
+    task = Task(fork_guards, subject.solo(EXPERT), subject.seed_of(CARD), CARD.games(games))
+    return read_card(runner.stage(CARD.name, [task])[0], subject.rules)
+
+
+def read_card(sums: Sums, rules: Rules) -> Card:
+    rows, stocks = range(len(periods(rules))), range(1, stock_levels(rules) + 1)
+    kinds, family = (STUCK, FITS, RESCUE), len(rows) * len(stocks)
+    return Card(
+        {
+            kind: [[forked(sums, f"{kind}/{r}/{s}", family) for s in stocks] for r in rows]
+            for kind in kinds
+        },
+        {
+            kind: [forked(sums, f"{kind}/{pair}", len(NUMBER_PAIRS)) for pair in NUMBER_PAIRS]
+            for kind in kinds
+        },
+        {kind: forked(sums, kind) for kind in kinds},
+    )
+
+
+def fork_guards(table: Table, seed: int, start: int, stop: int) -> Tallies:
+    forker, ledger = Forker(table, seed), Ledger()
+    for game in range(start, stop):
+        guards = forker.assigned_guards(game)
+        for turn, rolled in enumerate(forker.turns(game, guards)):
+            for fork, position in enumerate(both_ways(rolled), 2 * turn):
+                die = forker.die(position)
+                if die.is_stuck or (die.fits and forker.is_picked(game, fork, _FITTING_ONE_IN)):
+                    pair = NUMBER_PAIRS[min(die.number, 7 - die.number) - 1]
+                    for kind, saved in _savings(forker, position, game, fork).items():
+                        for detail in ("", f"/{pair}", f"/{forker.period(position)}/{guards}"):
+                            ledger.add(kind + detail, saved)
+        ledger.close_game()
+    return dict(ledger.tallies)
+
+
+def _savings(forker: Forker, position: Record, game: int, fork: int) -> dict[str, int]:
+    scores: dict[bytes, int] = {}
+
+    def score(sheet: Record) -> int:
+        if (key := sheet.tobytes()) not in scores:
+            scores[key] = score_of(forker.ending(sheet, game, fork))
+        return scores[key]
+
+    is_stuck = forker.die(position).is_stuck
+    contests = {STUCK if is_stuck else FITS: (WITH_GUARD, ~WITH_GUARD)}
+    if is_stuck:
+        contests[RESCUE] = WITH_GUARD & ~WITH_COLOR_CHANGE, WITH_COLOR_CHANGE & ~WITH_GUARD
+    savings = {}
+    for kind, menus in contests.items():
+        guarded, other = (forker.best(position, menu) for menu in menus)
+        if guarded and other:
+            savings[kind] = score(other.after) - score(guarded.after)
+    return savings

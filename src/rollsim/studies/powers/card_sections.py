@@ -1,0 +1,171 @@
+"""The parts of the report that come from single positions: the pocket card and the examples."""
+
+import math
+
+from rollsim.core.charts import Grid, Sketch
+from rollsim.core.content import Block, Bullets, Figure, Listing, Paragraph, Section
+from rollsim.core.table import Rules
+from rollsim.core.words import counted, listed
+from rollsim.games.america.drawing import sheet_sketch
+from rollsim.games.america.notation import die_text, filled_states, state_name
+from rollsim.games.america.state import CROSS, DUPE, TURNS_PER_ROUND, WRITE
+from rollsim.studies.powers.answer import rescue_finding
+from rollsim.studies.powers.card import FITS, NUMBER_PAIRS, RESCUE, STUCK, Card
+from rollsim.studies.powers.examples import CLOSE_CALL, GUARD, HOLD, KINDS, Example
+from rollsim.studies.powers.forks import Forked
+from rollsim.studies.powers.subject import periods, stock_levels
+from rollsim.studies.powers.wording import SINGULAR, rounds_text, saves_or_costs
+
+_SITUATIONS = {STUCK: "The die is stuck", FITS: "The die fits"}
+_PRECISE = 0.15  # in Xs: with a wider margin, a box is unclear and not a tie
+
+
+def card_section(card: Card, rules: Rules) -> Section:
+    grids = [_grid(card, kind, rules, title, "Hold") for kind, title in _SITUATIONS.items()]
+    caption = (
+        "Xs saved by guarding now, against expert's best move without guarding that die. Grey "
+        "boxes are too close to call; n counts the positions tried. Expert played both branches."
+    )
+    method = (
+        "We stopped games in mid-play and finished each twice with the same dice: once after "
+        "guarding, once after the best move without, which may be an X or a color change. A box "
+        "is an average over many sheets, so the one in front of you may differ."
+    )
+    readings = [_reading(card, kind, rules) for kind in _SITUATIONS]
+    rows = [
+        [pair, *(card.by_number[kind][index].estimate.text() for kind in _SITUATIONS)]
+        for index, pair in enumerate(NUMBER_PAIRS)
+    ]
+    by_number = Listing(
+        ["The die shows", *_SITUATIONS.values()],
+        rows,
+        "Xs saved by guarding now, by the number rolled, over all rounds. Expert played.",
+    )
+    figure = Figure("pocket-card", caption, list(grids), columns=2)
+    return Section("A pocket card", [Paragraph(method), figure, Bullets(readings), by_number])
+
+
+def rescue_section(card: Card, rules: Rules) -> Section:
+    caption = (
+        "Xs saved by a guard over a color change, for a stuck die that either would rescue. Grey "
+        "boxes are too close to call. Expert played both branches."
+    )
+    grid = _grid(card, RESCUE, rules, "", "Change color")
+    reading = _reading(card, RESCUE, rules)
+    blocks: list[Block] = [Paragraph(f"{rescue_finding(card).claim} {reading}")]
+    return Section("Guard or color change?", [*blocks, Figure("guard-or-color", caption, [grid])])
+
+
+def _stock_names(rules: Rules) -> list[str]:
+    return [str(count) for count in range(1, stock_levels(rules) + 1)]
+
+
+def _grid(card: Card, kind: str, rules: Rules, title: str, otherwise: str) -> Grid:
+    boxes = card.boxes[kind]
+    return Grid(
+        [
+            str(span[0]) if len(span) == 1 else f"{span[0]}\u2013{span[-1]}"
+            for span in periods(rules)
+        ],
+        _stock_names(rules),
+        [[box.estimate.mean if box.estimate.sign else math.nan for box in row] for row in boxes],
+        [[_box_text(box, otherwise) for box in row] for row in boxes],
+        "Round",
+        "Guards left",
+        "Xs saved by guarding now",
+        title,
+    )
+
+
+def _box_text(box: Forked, otherwise: str) -> str:
+    saving = box.estimate
+    if math.isnan(saving.margin):
+        return f"Too rare\nn = {box.forks:,}"
+    close = "Tie" if saving.margin <= _PRECISE else "Unclear"
+    advice = {1: "Guard", -1: otherwise, 0: close}[saving.sign]
+    return f"{advice}\n{saving.mean:+z.2f} ± {saving.margin:.2f}\nn = {box.forks:,}"
+
+
+def _reading(card: Card, kind: str, rules: Rules) -> str:
+    """The boxes in which guarding is clearly better, as a sentence."""
+    stocks_by_rounds: dict[tuple[int, ...], list[str]] = {}
+    for column, stock in enumerate(_stock_names(rules)):
+        rows = zip(periods(rules), card.boxes[kind], strict=True)
+        rounds = tuple(r for span, row in rows if row[column].estimate.sign > 0 for r in span)
+        if rounds:
+            stocks_by_rounds.setdefault(rounds, []).append(stock)
+    opening = {
+        STUCK: "For a stuck die, guarding",
+        FITS: "For a die that fits, guarding",
+        RESCUE: "The guard",
+    }[kind]
+    if not stocks_by_rounds:
+        return f"{opening} is not clearly better in any box."
+    places = [
+        f"with {listed(stocks, 'or')} left, in {rounds_text(rounds)}"
+        for rounds, stocks in stocks_by_rounds.items()
+    ]
+    return f"{opening} is clearly better {'; '.join(places)}."
+
+
+def examples_section(examples: list[Example], rules: Rules) -> Section:
+    blocks: list[Block] = [
+        Paragraph(
+            "On each sheet the last die of the turn is stuck. We picked them by expert's judgment, "
+            "and then played each to the end many times, both ways, on new dice."
+        )
+    ]
+    for example in examples:
+        blocks.append(Paragraph(_story(example, rules)))
+        caption = f"Expert played {counted(example.endings, 'ending')} each way."
+        name = "example-" + example.kind.replace(" ", "-")
+        blocks.append(Figure(name, caption, [_sketch(example, rules)]))
+    if missing := [f"'{kind}'" for kind in KINDS if kind not in [each.kind for each in examples]]:
+        blocks.append(
+            Paragraph(f"The sampled games gave no {listed(missing, 'or')} sheet.", "note")
+        )
+    return Section("Example sheets", blocks)
+
+
+def example_verdict(example: Example) -> str:
+    """What the endings show, which need not be what the sheet was picked for."""
+    if example.saving.sign:
+        return GUARD if example.saving.sign > 0 else HOLD
+    return CLOSE_CALL if example.saving.margin <= _PRECISE else "unresolved"
+
+
+def _story(example: Example, rules: Rules) -> str:
+    position, sheet_map = example.position, rules["map"]
+    left = [
+        counted(int(count), name)
+        for count, (power, name) in zip(position["left"], SINGULAR.items(), strict=True)
+        if rules[power]
+    ]
+    return (
+        f"{example_verdict(example).capitalize()}. In round "
+        f"{position['turn'] // TURNS_PER_ROUND + 1}, the {die_text(sheet_map, position['die'])} "
+        f"is stuck, with {listed(left)} left. Guarding it in "
+        f"{_places(example.guard_move, rules)} {saves_or_costs(example.saving)}, compared with "
+        f"the best other move: {_other_move(example, rules)}."
+    )
+
+
+def _places(move: int, rules: Rules) -> str:
+    return listed(state_name(rules["map"], state) for state in filled_states(move))
+
+
+def _other_move(example: Example, rules: Rules) -> str:
+    move, places = example.other_move, _places(example.other_move, rules)
+    if move & WRITE:
+        return f"a color change{' and a dupe' if move & DUPE else ''} to {places}"
+    return f"an X in {places}" if move & CROSS else "letting the die go"
+
+
+def _sketch(example: Example, rules: Rules) -> Sketch:
+    other = "or change color" if example.other_move & WRITE else "or X"
+    marks = dict.fromkeys(filled_states(example.other_move), other)
+    for state in filled_states(example.guard_move):
+        marks[state] = f"guard, {other}" if state in marks else "guard"
+    die = die_text(rules["map"], example.position["die"])
+    title = f"{example_verdict(example).capitalize()}: the {die}"
+    return sheet_sketch(rules["map"], example.position, title, marks)

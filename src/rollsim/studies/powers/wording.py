@@ -1,0 +1,48 @@
+"""Figures and names in everyday words."""
+
+import math
+from collections.abc import Sequence
+
+from rollsim.core.charts import Series
+from rollsim.core.intervals import Estimate
+from rollsim.core.words import listed
+from rollsim.games.america.options import POWERS
+
+SINGULAR = dict(zip(POWERS, ("guard", "dupe", "color change"), strict=True))
+ORDINALS = {1: "first", 2: "second", 3: "third"}
+
+
+def plural(power: str) -> str:
+    return f"{SINGULAR[power]}s"
+
+
+def xs(estimate: Estimate) -> str:
+    return f"{estimate.text()} Xs"
+
+
+def saves_or_costs(saving: Estimate, when: str = "") -> str:
+    """'saves 0.40 ± 0.03 Xs a game', or 'costs ...', or that the games cannot tell."""
+    suffix = f" {when}" if when else ""
+    if saving.sign:
+        return f"{'saves' if saving.sign > 0 else 'costs'} {xs(saving.scaled(saving.sign))}{suffix}"
+    if math.isnan(saving.margin):
+        return "came up too seldom to measure"
+    if saving.margin == 0:
+        return "makes no difference"
+    return f"makes no difference that these games can show ({xs(saving)} saved{suffix})"
+
+
+def rounds_text(rounds: Sequence[int], last: str = "and") -> str:
+    """'round 3', 'rounds 3 to 6', 'rounds 1, 2 and 8'."""
+    if len(rounds) > 2 and list(rounds) == list(range(rounds[0], rounds[-1] + 1)):
+        return f"rounds {rounds[0]} to {rounds[-1]}"
+    return f"round{'s' * (len(rounds) > 1)} {listed(map(str, rounds), last)}"
+
+
+def series_of(label: str, estimates: Sequence[Estimate]) -> Series:
+    return Series(
+        label,
+        [each.mean for each in estimates],
+        [each.low for each in estimates],
+        [each.high for each in estimates],
+    )
