@@ -24,9 +24,11 @@ def headline(review: Review) -> str:
     if abs(accounts.luck) < _EVEN_LUCK:
         dice = "The dice were about average"
     else:
-        dice = f"The dice {'cost' if accounts.luck > 0 else 'saved'} {abs(accounts.luck):.1f}"
+        dice = f"The dice {'cost' if accounts.luck > 0 else 'saved'} {abs(accounts.luck):.1f} Xs"
     play = (
-        f"the play cost {accounts.loss:.1f}" if accounts.loss >= 0.05 else "the play cost nothing"
+        f"the play cost {accounts.loss:.1f} Xs"
+        if accounts.loss >= 0.05
+        else "the play cost nothing"
     )
     return (
         f"This game scored {counted(accounts.score, 'X')}, where expert expects "
@@ -44,7 +46,8 @@ def comparisons(review: Review) -> list[str]:
         share = min(max(as_bad / len(scores), 0.001), 0.999)
         place = f"{share:.{0 if 0.01 <= share <= 0.99 else 1}%} ended with {score} or more"
     return [
-        f"On the same dice, expert scores {review.expert_score}.",
+        f"On the same dice, expert scores {review.expert_score}"
+        + (": a weaker move can turn out lucky." if review.expert_score > score else "."),
         f"Of {len(scores):,} games by expert on other dice, {place}; "
         f"its mean is {mean_over(scores).text()}.",
     ]

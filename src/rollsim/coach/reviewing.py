@@ -109,12 +109,13 @@ def review(game: RecordedGame, judge: Judge) -> Review:
     accounts = account_for(judge, game.log)
     suspects = sorted(accounts.turns, key=lambda turn: -turn.mistake)[:CHECKED_MISTAKES]
     suspects = [turn for turn in suspects if turn.mistake >= LEAST_MISTAKE]
+    checked = [_checked(judge, turn, len(suspects)) for turn in suspects]
     start = blank_sheet(judge.board)
     games = rollout_count(ROLLOUT_TURNS, 1, judge.turns_after(start))
     return Review(
         game,
         accounts,
-        worst=[_checked(judge, turn, len(suspects)) for turn in suspects],
+        worst=sorted(checked, key=lambda each: (not each.confirmed, -each.cost.mean)),
         expert_scores=judge.rollouts([start], games, "scores").scores[0],
         expert_turns=expert_on_same_dice(judge, game.log),
     )

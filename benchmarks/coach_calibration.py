@@ -1,0 +1,78 @@
+"""Checks that `review` puts the blame where it belongs, over many games.
+
+    python benchmarks/coach_calibration.py [--games N] [--seed N] [--threads N]
+
+Luck must average zero for a good player and a bad one, expert's loss must be near zero, and
+greedy's loss must match its distance from expert. That distance is measured on other dice.
+"""
+
+import argparse
+from dataclasses import dataclass
+
+import numpy as np
+
+from rollsim.coach.judge import Judge
+from rollsim.coach.ranking import mean_over
+from rollsim.coach.reviewing import account_for
+from rollsim.core.intervals import Estimate
+from rollsim.core.reading import from_python
+from rollsim.experiment.loading import load_experiment
+from rollsim.games.america.records import read_record
+
+POLICIES = ("expert", "greedy")
+PLAIN_GAMES_PER_REVIEW = 20
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Means over one policy's games, in Xs."""
+
+    policy: str
+    games: int
+    score: Estimate
+    expected: float
+    luck: Estimate
+    loss: Estimate
+    distance: Estimate  # from expert, in plain games on other dice
+
+
+def calibrate(games: int = 200, seed: int = 2026, threads: int | None = None) -> list[Calibration]:
+    experiment = load_experiment({"game": "rolling-america", "games": games, "policies": POLICIES})
+    game, tables = experiment.game, [cell.table for cell in experiment.cells]
+    judge = Judge(tables[0].rules, threads)
+    stop = games * (1 + PLAIN_GAMES_PER_REVIEW)
+    plain = [game.play(table, seed, games, stop).scores[0] for table in tables]
+    found = []
+    for policy, table, scores in zip(POLICIES, tables, plain, strict=True):
+        records = (game.record(table, seed, index)[0] for index in range(games))
+        accounts = [account_for(judge, read_record(from_python(each)).log) for each in records]
+        score, luck, loss = np.array([(each.score, each.luck, each.loss) for each in accounts]).T
+        found.append(
+            Calibration(
+                policy,
+                games,
+                mean_over(score),
+                accounts[0].expected,
+                mean_over(luck),
+                mean_over(loss),
+                mean_over(scores - plain[0]),
+            )
+        )
+    return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Check review's luck and loss over many games.")
+    parser.add_argument("--games", type=int, default=200, help="games to review for each policy")
+    parser.add_argument("--seed", type=int, default=2026)
+    parser.add_argument("--threads", type=int)
+    for each in calibrate(**vars(parser.parse_args())):
+        print(
+            f"{each.policy}, {each.games} games: score {each.score.text()} = "
+            f"expected {each.expected:.2f} + luck {each.luck.text()} + loss {each.loss.text()}; "
+            f"distance from expert {each.distance.text()}"
+        )
+
+
+if __name__ == "__main__":
+    main()

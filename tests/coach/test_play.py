@@ -1,0 +1,126 @@
+import json
+
+import pytest
+import yaml
+from click.testing import CliRunner
+
+from rollsim.cli import commands
+from rollsim.coach.saving import RecordFile
+from tests.america.sample_games import greedy_game, rules_of, saved
+
+
+def play(lines, *arguments):
+    typed = "".join(f"{line}\n" for line in lines)
+    result = CliRunner().invoke(commands, ["play", *arguments], typed, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+def record(folder, name="game.yaml"):
+    return yaml.safe_load((folder / name).read_text("utf-8"))
+
+
+def test_a_whole_game_with_a_break_ends_in_its_review(here):
+    # A seed gives the dice of a run's first game, so greedy's moves there can be typed in.
+    game, score = greedy_game(rules_of(), seed=5)
+    lines = [", ".join(turn) for turn in game["turns"]]
+    assert "rollsim play game.yaml" in play([*lines[:10], "quit"], "game.yaml", "--seed", "5")
+    assert record(here)["turns"] == game["turns"][:10]
+    play([game["turns"][10][0]], "game.yaml")
+    printed = play([game["turns"][10][1], "hint", "undo", *lines[10:]], "game.yaml")
+    assert "Try again" not in printed and f"This game scored {score} Xs" in printed
+    assert printed.count("\nexpert: ") == 15
+    assert record(here) == game | {"seed": 5}
+    assert [path.name for path in here.iterdir()] == ["game.yaml"]
+
+
+def test_typed_dice_and_short_moves(here):
+    lines = ["Blue 4 wild 6", "montana", "HI + AK", "red 1, green 2", "green FL, PA guard"]
+    printed = play([*lines, "purple 6, orange 3"], "game.yaml", "--typed-dice")
+    assert "(spends a guard and a color change)" in printed
+    assert record(here)["turns"] == [
+        ["blue 4 MT", "wild 6 HI + AK"],
+        ["green 2 FL", "red 1 PA guard"],
+    ]
+    assert "dice> " in play(["ME, WA"], "game.yaml")
+    assert record(here)["turns"][2] == ["purple 6 ME", "orange 3 WA"]
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("orange 1 ID", "clashes with the 4 in Montana"),
+        ("red 2 PA, orange 1 ID", "clashes with the 4 in Montana"),
+        ("orange 2 WA", "orange 2 is not waiting"),
+        ("green TX", "no such die is waiting"),
+        ("TX", "say which die"),
+        ("Wasington", "Did you mean 'Washington'"),
+        ("ornage 1 WA", "Did you mean 'orange'"),
+        ("WA, PA, VA", "one move for each die"),
+        (",", "one move for each die"),
+    ],
+)
+def test_a_mistyped_move_gets_the_reason_and_another_try(here, line, reason):
+    lines = ["blue 4, wild 6", "MT, HI", "orange 1, red 2", line, "WA, PA"]
+    assert reason in play(lines, "game.yaml", "--typed-dice")
+    assert record(here)["turns"][1] == ["orange 1 WA", "red 2 PA"]
+
+
+def test_undo_steps_back_through_moves_and_dice(here):
+    start = ["blue 4, wild 6", "MT, HI", "blue 1, red 2", "orange 1, red 2", "PA"]
+    assert "already used in this round" in play(start, "game.yaml", "--typed-dice")
+    whole = [["blue 4 MT", "wild 6 HI"]]
+    for turns, dice in [
+        (whole, ["red 2", "orange 1"]),
+        (whole, None),
+        ([], ["blue 4", "wild 6"]),
+        ([], None),
+        ([], None),
+    ]:
+        play(["undo"], "game.yaml")
+        assert (record(here)["turns"], record(here).get("dice")) == (turns, dice)
+
+
+def test_a_saved_game_is_a_position_and_hints_can_be_played(cli, here):
+    printed = play(["help", "sheet", "expert", "hint"], "game.json", "--game", "Rolling Japan")
+    assert json.loads(cli("advise", "game.json", "--json").stdout)["moves"]
+    hint = printed.split("that it expects:\n")[1].splitlines()[0].split(maxsplit=1)[1]
+    play([hint.split(" (")[0]], "game.json")
+    assert len(json.loads((here / "game.json").read_text())["turns"]) == 1
+
+
+def test_a_new_game_takes_a_free_name(here):
+    saved(here, "mine", "my-game.yaml")
+    assert "my-game-2.yaml" in play([])
+    assert (here / "my-game.yaml").read_text() == "mine"
+
+
+def test_a_typed_record_is_kept_before_it_is_rewritten(here):
+    text = "game: rolling-america  # at the club\nturns:\n  - [blue 4 Montana, wild 6 Hawaii]\n"
+    saved(here, text)
+    play([], "game.yaml")
+    play([], "game.yaml")
+    assert (here / "game-original.yaml").read_text() == text
+    assert len(list(here.iterdir())) == 2
+    assert record(here)["turns"] == [["blue 4 MT", "wild 6 HI"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "shopping: [milk]",
+        "game: rolling-america\ngames: 10\npolicies: [greedy]",
+        "game: rolling-america\nround: 1\ndice: [red 1, blue 2]",
+    ],
+)
+def test_a_file_that_is_no_record_is_left_alone(cli, here, text):
+    saved(here, text)
+    cli("play", "game.yaml", status=2)
+    assert (here / "game.yaml").read_text() == text
+
+
+def test_two_games_in_one_file_lose_neither(here):
+    first, second = RecordFile(here / "game.yaml"), RecordFile(here / "game.yaml")
+    for file, seed in (first, 1), (second, 2), (first, 3), (second, 4):
+        file.save({"seed": seed})
+    assert (record(here), record(here, "game-2.yaml")) == ({"seed": 3}, {"seed": 4})
