@@ -81,7 +81,7 @@ def rollout_count(work: int, sheets: int, turns: int) -> int:
 
 def _method(count: int) -> str:
     if count == 1:
-        return "This is the last turn: every move was tried, and the scores are exact."
+        return "This is the last turn, so the scores are exact."
     return (
         f"From each of the evaluator's shortlist, expert played on to the end {count:,} times, "
         "with the same dice for every move. Intervals are 95%."

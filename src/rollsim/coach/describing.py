@@ -7,7 +7,6 @@ from rollsim.core.words import counted, listed
 from rollsim.games.america.drawing import sheet_text
 from rollsim.games.america.narration import POWER_NAMES
 from rollsim.games.america.notation import color_name, die_text
-from rollsim.games.america.options import POWERS
 from rollsim.games.america.state import NO_DIE, WILD, make_board
 from rollsim.games.america.stepping import die_color, die_number, turn_name
 
@@ -19,25 +18,25 @@ def position_lines(rules: Rules, position: Record) -> list[str]:
     return [
         *sheet_text(rules["map"], position),
         "",
-        status_line(rules, position),
-        *dice_lines(rules, position),
+        _status_line(position),
+        *_dice_lines(rules, position),
     ]
 
 
-def status_line(rules: Rules, position: Record) -> str:
+def _status_line(position: Record) -> str:
     left = [
         counted(int(count), name)
-        for count, name, power in zip(position["left"], POWER_NAMES, POWERS, strict=True)
-        if rules[power]
+        for count, name in zip(position["left"], POWER_NAMES, strict=True)
+        if count
     ]
     return (
         f"{turn_name(int(position['turn'])).capitalize()}: "
         f"{len(members(position['crossed']))} crossed out, {len(members(position['blank']))} blank"
-        + (f"; {listed(left)} left." if left else ".")
+        f"; {listed(left) or 'no powers'} left."
     )
 
 
-def dice_lines(rules: Rules, position: Record) -> list[str]:
+def _dice_lines(rules: Rules, position: Record) -> list[str]:
     return [
         f"  {die_text(rules['map'], die)} {_prospects(rules, position, die)}"
         for die in waiting_dice(position)

@@ -18,7 +18,7 @@ from rollsim.core.table import Rules
 from rollsim.core.words import fold
 from rollsim.games.america.drawing import sheet_text
 from rollsim.games.america.narration import powers_spent
-from rollsim.games.america.notation import die_text, turn_text, write_record
+from rollsim.games.america.notation import NotationError, die_text, turn_text, write_record
 from rollsim.games.america.positions import Situation
 from rollsim.games.america.records import RecordedGame
 from rollsim.games.america.stepping import Step, after_steps, sheets_of, with_dice
@@ -69,8 +69,8 @@ class Session:
     def run(self, ask: Ask) -> RecordedGame | None:
         """Play until the game ends; None if the player leaves before."""
         if not self.judge.is_over(self._position()):
+            self._say(f"This game is kept in {self.file.path}. Type 'help' for moves and commands.")
             self._advance()
-            self._say(f"The game is saved in {self.file.path}. Type 'help' for moves and commands.")
         while not self.judge.is_over(self._position()):
             line = ask("move> " if self._dice else "dice> ")
             if line is None or fold(line) in ("quit", "exit"):
@@ -80,6 +80,8 @@ class Session:
                     self._commands[fold(line)]()
                 elif line.strip():
                     self._enter(line)
+            except NotationError as error:
+                self._say(f"Try again: {error} ('help' shows the moves and commands.)")
             except InputError as error:
                 self._say(f"Try again: {error}")
         self._say(

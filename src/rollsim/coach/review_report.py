@@ -13,7 +13,7 @@ from rollsim.coach.review_text import (
     turn_listing,
 )
 from rollsim.coach.reviewing import CheckedMistake, Review
-from rollsim.core.charts import Bars, Curves, Series
+from rollsim.core.charts import Bars, Chart, Curves, Series
 from rollsim.core.content import (
     Block,
     Chapter,
@@ -49,7 +49,8 @@ def review_report(review: Review, name: str) -> Report:
     findings += [Finding(sentence) for sentence in mistake_sentences(review)]
     sections = [_course(review)]
     if confirmed := [checked for checked in review.worst if checked.confirmed]:
-        sections.append(Section("The worst mistakes", [_drawn(review, each) for each in confirmed]))
+        blocks = [block for checked in confirmed for block in _drawn(review, checked)]
+        sections.append(Section("The worst mistakes", blocks))
     sections += [_beside_expert(review), Section("Every turn", [turn_listing(review, True)])]
     lead: list[Block] = [Paragraph(headline(review), "answer")]
     notes = rule_notes(OPTIONS_BY_GAME[review.game.game], rules)
@@ -81,27 +82,28 @@ def _course(review: Review) -> Section:
     chart = Curves(turns, series, "Turns played", "Final Xs to expect", reference=accounts.expected)
     caption = (
         "The final score to expect as the game went on. The distance between the lines is what "
-        "the play had cost so far; the dashed line is the outlook before the first roll."
+        "the play had cost so far; the level line is the outlook before the first roll."
     )
     return Section("The course of the game", [Figure("course", caption, [chart])])
 
 
-def _drawn(review: Review, checked: CheckedMistake) -> Figure:
+def _drawn(review: Review, checked: CheckedMistake) -> list[Block]:
     sheet_map, turn = review.game.rules["map"], checked.turn
-    panels = [
-        sheet_sketch(
-            sheet_map,
-            choice.sheet,
-            f"{title}: {turn_text(sheet_map, choice.steps)}",
-            {
-                s: die_text(sheet_map, die)
-                for die, move in choice.steps
-                for s in filled_states(move)
-            },
-        )
-        for title, choice in (("Played", turn.played), ("Better", turn.best))
+    panels: list[Chart] = []
+    for title, choice in ("Played", turn.played), ("Better", turn.best):
+        # Sorted by die, so that a die has one color in both panels.
+        marks = {
+            state: die_text(sheet_map, die)
+            for die, move in sorted(choice.steps)
+            for state in filled_states(move)
+        }
+        heading = f"{title}: {turn_text(sheet_map, choice.steps)}"
+        panels.append(sheet_sketch(sheet_map, choice.sheet, heading, marks))
+    caption = f"The sheet after turn {turn.number}, as played and with the better move."
+    return [
+        Paragraph(mistake_sentence(review, checked)),
+        Figure(f"turn-{turn.number}", caption, panels, columns=2),
     ]
-    return Figure(f"turn-{turn.number}", mistake_sentence(review, checked), list(panels), columns=2)
 
 
 def _beside_expert(review: Review) -> Section:
