@@ -2,9 +2,11 @@
 # Add --games 200 for a rough first look.
 game: rolling-bears
 games: 10000          # each part of the study plays a stated multiple of this
-seed: 1
+seed: 7
 policies: [heuristic]
+cases:
+  Wuppertal: {rules.variant: wuppertal}
+  Hollandica: {rules.variant: hollandica}
 sweep:
-  rules.variant: [wuppertal, hollandica]
   players: [2, 3, 4]
 studies: [balance]

@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 
 from rollsim.core.content import Block, Finding, Listing, Paragraph
-from rollsim.core.intervals import Estimate
+from rollsim.core.intervals import UNKNOWN
 from rollsim.core.words import listed
 from rollsim.studies.balance.designer import DESIGNER_CLAIMS, DesignerClaim
-from rollsim.studies.balance.questions import QUESTIONS, SEATS, Question, rotation_is_even
+from rollsim.studies.balance.questions import QUESTIONS, SEATS, Question, Reading, rotation_is_even
 from rollsim.studies.balance.results import Results
 from rollsim.studies.balance.scope import MAX_GUESTS, MAX_RULE_SETS
 from rollsim.studies.balance.sensitivity import Judged
@@ -18,12 +18,11 @@ from rollsim.studies.balance.verdicts import (
     Verdict,
     grouped,
     summary,
-    with_players,
 )
 from rollsim.studies.claims import SUPPORTED, UNRESOLVED
 
 NOT_TESTED = "not tested"
-_NO_FIGURE = "\u2013"
+NO_FIGURE = "\u2013"
 
 
 def title(results: Results) -> str:
@@ -38,10 +37,7 @@ def lead(results: Results) -> list[Block]:
         blocks.append(_left_out(MAX_RULE_SETS, "rule sets", scope.rule_sets_left_out))
     if scope.guests_left_out:
         blocks.append(_left_out(MAX_GUESTS, "own policies", scope.guests_left_out))
-    claims = "The designer's claims, tested" + (
-        f" (figures are for {_slashed(results.counts)} players):" if results.counts[1:] else ":"
-    )
-    return [*blocks, _table(results), Paragraph(claims)]
+    return [*blocks, _table(results), Paragraph("The designer's claims, put to the test:")]
 
 
 def _left_out(most: int, things: str, left_out: int) -> Paragraph:
@@ -53,90 +49,74 @@ def _left_out(most: int, things: str, left_out: int) -> Paragraph:
 
 def opening(results: Results) -> str:
     sentences, open_topics = [], []
+    rotation = ", as the assumed rotation forces" if _is_forced(results) else ""
     for question in (each for each in QUESTIONS if each.sentences):
-        verdicts = question.verdicts(results.trials)
-        for first, place in grouped(verdicts, results.names, results.counts):
+        for first, place in grouped(question.verdicts(results.trials), results.names):
             if first.word == UNRESOLVED:
-                open_topics.append(question.topic + place)
-            elif template := question.sentences.get(MORE if first.word == LESS else first.word):
+                open_topics.append(question.topic + place.replace(" in both", ""))
+            elif text := question.sentences.get(MORE if first.word == LESS else first.word):
                 low, high = (first.against, first.rule_set)[:: -1 if first.word == LESS else 1]
-                rotation = ", as the assumed rotation forces" if is_forced(results) else ""
-                sentences.append(
-                    template.format(where=place, high=high, low=low, rotation=rotation)
-                )
+                sentences.append(text.format(where=place, high=high, low=low, rotation=rotation))
     if open_topics:
-        sentences.append(f"Too close to call from these games: {'; '.join(open_topics)}.")
+        sentences.append(f"These games do not settle: {'; '.join(open_topics)}.")
     return " ".join(sentences)
 
 
-def is_forced(results: Results) -> bool:
+def _is_forced(results: Results) -> bool:
     """Whether seats were found fair only where every seat starts equally often."""
-    fair = [each for each in SEATS.verdicts(results.trials) if each.word == FAIR]
-    return bool(fair) and all(rotation_is_even(results.trials[each.subject]) for each in fair)
+    fair = [each.rule_set for each in SEATS.verdicts(results.trials) if each.word == FAIR]
+    return all(rotation_is_even(trial) for name in fair for trial in results.trials[name])
 
 
 def verdict_text(results: Results, question: Question) -> str:
     if verdicts := question.verdicts(results.trials):
-        return results.summary(verdicts)
-    arises = any(map(question.figure, results.trials.values()))
+        return summary(verdicts, results.names)
+    arises = any(map(question.reading, results.trials.values()))
     return "nothing to compare" if arises else "needs two rounds"
 
 
-def mark_text(results: Results, line: Judged) -> str:
+def _mark_text(results: Results, line: Judged) -> str:
     mark = results.sensitivity.mark(line)
-    return mark.text if mark else _NO_FIGURE
+    return mark.text if mark else NO_FIGURE
 
 
-def _slashed(items: Sequence[object]) -> str:
-    return " / ".join(map(str, items))
-
-
-def _rounded(figure: Estimate | None, style: str) -> str:
-    if figure is None:
-        return _NO_FIGURE
-    if style == "count":
-        return f"{figure.mean:.1f}"
-    return f"{figure.mean:.0%}" if style == "share" else f"{100 * figure.mean:+z.1f}"
-
-
-def _margin(figures: Sequence[Estimate | None], scale: float) -> str:
-    """The widest margin of error among them, rounded up."""
-    reaches = [max(each.high - each.mean, each.mean - each.low) for each in figures if each]
-    if not reaches or any(map(math.isnan, reaches)):
-        return ""
-    return f" (±\u00a0{math.ceil(10 * scale * max(reaches)) / 10:.1f})"
+def _cell(reading: Reading | None, style: str) -> str:
+    if reading is None or math.isnan(reading.figure.mean):
+        return NO_FIGURE
+    figure = reading.figure.scaled(1 if style == "count" else 100)
+    reach = max(figure.high - figure.mean, figure.mean - figure.low)
+    digits = 0 if reach >= 2 else 1
+    sign, unit = {"share": ("", "%"), "gap": ("+", ""), "count": ("", "")}[style]
+    text = f"{figure.mean:{sign}z.{digits}f}{unit}"
+    if not math.isnan(reach):
+        text += f" ± {math.ceil(reach * 10**digits) / 10**digits:.{digits}f}"
+    return f"{reading.label}\n{text}".strip()
 
 
 def _table(results: Results) -> Listing:
-    counts, rows = results.counts, []
-    for question in QUESTIONS:
-        figures = [list(map(question.figure, results.of(name))) for name in results.names]
-        margin = _margin(
-            [each for own in figures for each in own], 1 if question.style == "count" else 100
-        )
-        metric = question.metric[0].upper() + question.metric[1:]
-        rows.append(
-            [
-                f"{question.text} {metric}{margin}",
-                *(_slashed([_rounded(each, question.style) for each in own]) for own in figures),
-                verdict_text(results, question),
-                mark_text(results, question),
-            ]
-        )
-    heads = [f"{name}, {_slashed(counts)} players" for name in results.names]
-    varied = with_players([results.sensitivity.players])
+    rows = [
+        [
+            f"{question.text}\n({question.metric})",
+            *(_cell(question.reading(own), question.style) for own in results.trials.values()),
+            verdict_text(results, question),
+            _mark_text(results, question),
+        ]
+        for question in QUESTIONS
+    ]
+    counts = f"{listed(map(str, results.counts))} players"
+    over = f"Figures are for {counts}."
+    if len(results.counts) > 1:
+        over = f"Figures are averages over {counts}; the two on fairness show the worst case."
     caption = (
-        f"An equal share of wins is {_slashed([f'{1 / count:.0%}' for count in counts])}. "
-        "The bot heuristic plays every seat, except in the line on skill. These are bots, not "
-        "people, and ± covers only the luck of the dice. The last column tells what becomes of "
-        f"the verdict {varied} when the assumed rules are changed one at a time."
+        f"{over} The bot heuristic plays every seat, except in the line on skill. These are bots, "
+        "not people, and the margin of error (±) covers only the luck of the dice."
     )
-    columns = ["Question", *heads, "Verdict", "If an assumed rule is wrong"]
+    columns = ["Question", *results.names, "Verdict", "If an assumed rule is wrong"]
     return Listing(columns, rows, caption)
 
 
 def overall(verdicts: Sequence[Verdict]) -> str:
-    """One verdict on a claim that was tested under several rule sets and player counts."""
+    """One verdict on a claim that was tested under several rule sets."""
     words = {each.word for each in verdicts}
     if len(words) <= 1:
         return words.pop() if words else NOT_TESTED
@@ -148,22 +128,19 @@ def claim_findings(results: Results) -> list[Finding]:
 
 
 def _claim_finding(results: Results, tested: DesignerClaim) -> Finding:
-    verdicts = tested.verdicts(results.trials)
-    sentences = [tested.claim.statement]
+    verdicts, statement = tested.verdicts(results.trials), tested.claim.statement
     if not verdicts:
-        sentences.append("The experiment lacks a variant that this test needs.")
-        return Finding(" ".join(sentences), verdict=NOT_TESTED)
-    names = list(dict.fromkeys(each.rule_set for each in verdicts))
-    if len({each.word for each in verdicts}) > 1:
-        sentences.append(f"This is {summary(verdicts, names, results.counts)}.")
+        return Finding(f"{statement} This test needs a variant not played here.", None, NOT_TESTED)
+    is_split = len({each.word for each in verdicts}) > 1
     sizes = [
-        _slashed(
-            [f"{100 * v.estimate.mean:z.0f}" for v in verdicts if v.rule_set == name and v.estimate]
-        )
-        + (f" in {name}" if len(names) > 1 else "")
-        for name in names
+        f"{100 * (each.estimate or UNKNOWN).mean:z.1f}"
+        + (" wins in 100 games" if each is verdicts[0] else "")
+        + (f" in {each.rule_set}" if len(verdicts) > 1 else "")
+        + (f" ({each.word})" if is_split else "")
+        for each in verdicts
     ]
-    sentences.append(tested.seen.format(listed(sizes)))
-    sentences.append(f"If an assumed rule is wrong: {mark_text(results, tested)}.")
-    estimate = verdicts[0].estimate if len(verdicts) == 1 else None
-    return Finding(" ".join(sentences), estimate, overall(verdicts))
+    text = (
+        f"{statement} {tested.seen.format(listed(sizes))} "
+        f"If an assumed rule is wrong: {_mark_text(results, tested)}."
+    )
+    return Finding(text, verdicts[0].estimate if len(verdicts) == 1 else None, overall(verdicts))

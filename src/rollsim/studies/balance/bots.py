@@ -7,7 +7,7 @@ from typing import Any
 from rollsim.core.table import Rules
 from rollsim.games.bears.options import HOLLANDICA
 
-LADDER_BUDGET = 32
+LADDER_BUDGET = 1200  # fixed here, so that the time a study takes does not follow expert's default
 
 
 @dataclass(frozen=True)

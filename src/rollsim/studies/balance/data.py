@@ -6,14 +6,13 @@ from rollsim.core.intervals import Estimate
 from rollsim.core.options import plain
 from rollsim.studies.balance import answer, parts
 from rollsim.studies.balance.designer import DESIGNER_CLAIMS, DesignerClaim
-from rollsim.studies.balance.duel_sections import rungs
 from rollsim.studies.balance.estimates import Duel
 from rollsim.studies.balance.method_sections import assumed_options
-from rollsim.studies.balance.questions import QUESTIONS, Question, rotation_is_even
+from rollsim.studies.balance.questions import QUESTIONS, SHARE_TOLERANCE, Question, rotation_is_even
 from rollsim.studies.balance.results import Results
 from rollsim.studies.balance.sensitivity import Judged
 from rollsim.studies.balance.trials import Names, Trial
-from rollsim.studies.balance.verdicts import Verdict
+from rollsim.studies.balance.verdicts import Verdict, fairness
 
 Data = dict[str, Any]
 
@@ -34,8 +33,8 @@ def findings_data(results: Results) -> Data:
         "players": scope.counts,
         "table": {each.key: _line(results, each) for each in QUESTIONS},
         "claims": {each.key: _claim(results, each) for each in DESIGNER_CLAIMS},
-        "measurements": [_trial(name, trial) for (name, _), trial in results.trials.items()],
-        "multiples": {part.key: float(part.size) for part in parts.PARTS},
+        "measurements": [_trial(name, trial) for name, trial in results.by_count()],
+        "multiples": {part.key: part.multiple for part in parts.PARTS},
     }
 
 
@@ -49,7 +48,7 @@ def _figures(estimates: list[Estimate]) -> list[Data]:
 
 def _verdict(verdict: Verdict) -> Data:
     against = {"against": verdict.against} if verdict.against else {}
-    subject = {"rule_set": verdict.rule_set, "players": verdict.players}
+    subject = {"rule_set": verdict.rule_set}
     return subject | against | {"verdict": verdict.word} | _figure(verdict.estimate)
 
 
@@ -61,7 +60,6 @@ def _judged(results: Results, line: Judged) -> Data:
         and {
             "mark": mark.word,
             "text": mark.text,
-            "players": results.sensitivity.players,
             "by_variation": mark.by_variation,
         },
     }
@@ -75,9 +73,9 @@ def _line(results: Results, question: Question) -> Data:
         "threshold": question.tolerance,
         "verdict": answer.verdict_text(results, question),
         "figures": [
-            {"rule_set": name, "players": players} | figure.as_data()
-            for (name, players), trial in results.trials.items()
-            if (figure := question.figure(trial))
+            {"rule_set": name, "of": reading.label.rstrip(":") or None} | reading.figure.as_data()
+            for name, own in results.trials.items()
+            if (reading := question.reading(own))
         ],
     } | _judged(results, question)
 
@@ -105,7 +103,9 @@ def _trial(name: str, trial: Trial) -> Data:
         "rounds": course.rounds,
         "games": course.games,
         "position_wins": _figures(course.positions),
+        "position_verdict": fairness(course.positions, SHARE_TOLERANCE),
         "seat_wins": _figures(course.seats),
+        "seat_verdict": fairness(course.seats, SHARE_TOLERANCE),
         "rotation_forces_equality": rotation_is_even(trial),
         "leader_wins": _figures(course.leader_wins),
         "shuffled_leader_wins": _figures(course.shuffled_leader_wins),
@@ -117,7 +117,7 @@ def _trial(name: str, trial: Trial) -> Data:
         },
         "sets_per_turn": course.sets_per_turn.as_data(),
         "point_shares": {source: share.as_data() for source, share in course.sources.items()},
-        "ladder": [_duel(*rung) for rung in rungs(trial)],
-        "strategies": [_duel(*item) for item in trial.duels[parts.STRATEGIES].items()],
+        "ladder": [_duel(*rung) for rung in trial.duels_of(*parts.LADDER)],
+        "strategies": [_duel(*item) for item in trial.duels_of(*parts.STRATEGIES)],
         "tactic_costs": {tactic: cost.as_data() for tactic, cost in trial.tactic_costs.items()},
     }

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 
 from rollsim.core.intervals import Estimate
 from rollsim.games.bears.options import HOLLANDICA, WUPPERTAL
 from rollsim.studies.balance import bots
 from rollsim.studies.balance.bots import Bot
-from rollsim.studies.balance.estimates import complement, difference
+from rollsim.studies.balance.estimates import average, complement, difference
 from rollsim.studies.balance.trials import Trial, Trials
 from rollsim.studies.balance.verdicts import Verdict
 from rollsim.studies.claims import Claim
@@ -26,11 +27,19 @@ class DesignerClaim:
     def key(self) -> str:
         return self.claim.key
 
+    def effects(self, trials: Trials) -> dict[str, list[Estimate]]:
+        """By player count, for each rule set that the claim concerns."""
+        return {
+            name: effects
+            for name, own in trials.items()
+            if (effects := [each for trial in own if (each := self.effect(trial, trials))])
+        }
+
     def verdicts(self, trials: Trials) -> list[Verdict]:
+        means = {name: average(effects) for name, effects in self.effects(trials).items()}
         return [
-            Verdict(name, players, self.claim.judge(effect).verdict, estimate=effect)
-            for (name, players), trial in trials.items()
-            if (effect := self.effect(trial, trials))
+            Verdict(name, self.claim.judge(mean).verdict, estimate=mean)
+            for name, mean in means.items()
         ]
 
 
@@ -43,14 +52,14 @@ def _claim(
 def _skill_gap(trial: Trial, trials: Trials) -> Estimate | None:
     """Against the first rule set of Wuppertal, if there is one."""
     if trial.rules["variant"] == HOLLANDICA:
-        for other in trials.values():
+        for other in chain(*trials.values()):
             if other.rules["variant"] == WUPPERTAL and other.players == trial.players:
                 return difference(trial.skill, other.skill)
     return None
 
 
 def _wuppertal_edge(trial: Trial, _trials: Trials) -> Estimate | None:
-    return trial.skill.shifted(-trial.equal_share) if trial.rules["variant"] == WUPPERTAL else None
+    return trial.skill_edge if trial.rules["variant"] == WUPPERTAL else None
 
 
 def _tactic(key: str, statement: str, lacking: Bot, change: str, threshold: float) -> DesignerClaim:
@@ -67,7 +76,7 @@ def _tactic(key: str, statement: str, lacking: Bot, change: str, threshold: floa
         claim,
         lacking.name,
         lambda trial, _trials: trial.tactic_costs[lacking.name],
-        "Wins in 100 games that it is worth to heuristic: {}.",
+        "Giving it up costs heuristic {}.",
     )
 
 
@@ -82,7 +91,7 @@ DESIGNER_CLAIMS = (
         ),
         "Hollandica being more tactical",
         _skill_gap,
-        "Extra wins in 100 games for expert among greedy players, beyond Wuppertal's: {}.",
+        "Among greedy players, moving from Wuppertal to Hollandica gains expert {}.",
     ),
     DesignerClaim(
         _claim(
@@ -94,7 +103,7 @@ DESIGNER_CLAIMS = (
         ),
         "skill in Wuppertal",
         _wuppertal_edge,
-        "Wins in 100 games for expert among greedy players, beyond an equal share: {}.",
+        "Among greedy players, expert gains {} over an equal share.",
     ),
     DesignerClaim(
         _claim(
@@ -106,7 +115,7 @@ DESIGNER_CLAIMS = (
         ),
         "some luck",
         lambda trial, _trials: complement(trial.skill),
-        "Games in 100 that expert still loses to greedy players: {}.",
+        "Greedy players still take from expert {}.",
     ),
     _tactic(
         "rerolls_are_key",

@@ -1,31 +1,28 @@
 """The sections on unequal players: the skill ladder, the strategies and the designer's claims."""
 
 import math
+from collections.abc import Sequence
 
 from rollsim.core.charts import Chart, Grid, Intervals
 from rollsim.core.content import Bullets, Figure, Listing, Paragraph, Section
 from rollsim.core.intervals import UNKNOWN
 from rollsim.core.words import listed
 from rollsim.studies.balance import bots, parts, questions
-from rollsim.studies.balance.answer import overall
 from rollsim.studies.balance.designer import DESIGNER_CLAIMS
-from rollsim.studies.balance.estimates import Duel
 from rollsim.studies.balance.play_sections import ERROR_BARS, series
-from rollsim.studies.balance.questions import best_leaning, hardest_field
+from rollsim.studies.balance.questions import worst_results
 from rollsim.studies.balance.results import Results
-from rollsim.studies.balance.trials import Names, Trial
+from rollsim.studies.balance.trials import Trial
 from rollsim.studies.claims import verdict_key
-
-
-def rungs(trial: Trial) -> list[tuple[Names, Duel]]:
-    return [item for part in parts.LADDER for item in trial.duels.get(part, {}).items()]
 
 
 def skill(results: Results) -> Section:
     panels: list[Chart] = []
     rows = []
     for players in results.counts:
-        ladders = {name: rungs(trial) for name, trial in results.at(players).items()}
+        ladders = {
+            name: trial.duels_of(*parts.LADDER) for name, trial in results.at(players).items()
+        }
         first = ladders[results.names[0]]
         labels = [f"{one} among {rest}" for (one, rest), _ in first]
         wins = {name: [duel.wins() for _, duel in ladder] for name, ladder in ladders.items()}
@@ -78,29 +75,18 @@ def _strategy_grid(name: str, trial: Trial) -> Grid:
     )
 
 
-def _close_to_best(trial: Trial) -> list[str]:
-    """The best one-idea strategy, and any whose worst result cannot be told from its."""
-    best = best_leaning(trial)
-    floor = hardest_field(trial, best)[1].low
-    others = [bot.name for bot in bots.leanings(trial.rules) if bot.name != best]
-    return [best, *(name for name in others if not hardest_field(trial, name)[1].high < floor)]
+def _best_strategy_row(name: str, trials: Sequence[Trial]) -> list[str]:
+    (best, rival, edge), *others = worst_results(trials)
+    close = [other for other, _, own in others if not own.high < edge.low]
+    word = questions.dominance(trials).word
+    return [name, best, rival, edge.scaled(100).text(1), listed(close) or "none", word]
 
 
 def strategies(results: Results) -> Section:
-    question = questions.DOMINANCE
-    words = {each.subject: each.word for each in question.verdicts(results.trials)}
-    rows = []
-    for name, trial in results.by_count():
-        best, *close = _close_to_best(trial)
-        rival, edge = hardest_field(trial, best)
-        worst = edge.shifted(trial.equal_share).percent()
-        word = words[name, trial.players]
-        rows.append([str(trial.players), name, best, listed(close), rival, worst, word])
-    columns = ["Players", "Rules", "Best one-idea strategy", "Too close to tell from it"]
-    cast = {bot.name: bot for t in results.trials.values() for bot in bots.leanings(t.rules)}
-    games = min(
-        d.games for t in results.trials.values() for d in t.duels[parts.STRATEGIES].values()
-    )
+    trials = [trial for _, trial in results.by_count()]
+    cast = {bot.name: bot for trial in trials for bot in bots.leanings(trial.rules)}
+    games = min(duel.games for trial in trials for _, duel in trial.duels_of(*parts.STRATEGIES))
+    columns = ["Rules", "Best one-idea strategy", "Its hardest field", "Extra wins in 100 there"]
     return Section(
         "Is there one best strategy?",
         [
@@ -119,16 +105,16 @@ def strategies(results: Results) -> Section:
                 min(len(results.names), 2),
             ),
             Listing(
-                [*columns, "Its hardest field", "Wins there", "Dominant?"],
-                rows,
-                question.test_text,
+                [*columns, "Too close to tell from it", "Dominant?"],
+                [_best_strategy_row(name, own) for name, own in results.trials.items()],
+                f"Averages over the player counts. {questions.DOMINANCE.test_text}",
             ),
         ],
     )
 
 
 def _tactics_figure(results: Results) -> Figure:
-    tactics = list({name: 0 for trial in results.trials.values() for name in trial.tactic_costs})
+    tactics = list({name: 0 for _, trial in results.by_count() for name in trial.tactic_costs})
     panels: list[Chart] = [
         Intervals(
             tactics,
@@ -151,21 +137,16 @@ def _tactics_figure(results: Results) -> Figure:
 
 def designers_claims(results: Results) -> Section:
     tests, rows = [], []
+    heads = [f"{players} players" for players in results.counts]
+    if len(heads) > 1:
+        heads.append("Average")
     for tested in DESIGNER_CLAIMS:
-        claim, verdicts = tested.claim, tested.verdicts(results.trials)
-        tests.append(
-            [
-                *(claim.statement, claim.intervention, claim.metric),
-                *(claim.threshold_text, overall(verdicts)),
-            ]
-        )
-        for name in dict.fromkeys(each.rule_set for each in verdicts):
-            cells = [
-                f"{each.estimate.scaled(100).text(1)} {each.word}"
-                for each in verdicts
-                if each.rule_set == name and each.estimate
-            ]
-            rows.append([claim.statement, name, *cells])
+        claim, effects = tested.claim, tested.effects(results.trials)
+        tests.append([claim.statement, claim.intervention, claim.metric, claim.threshold_text])
+        for verdict in tested.verdicts(results.trials):
+            figures = [*effects[verdict.rule_set], verdict.estimate or UNKNOWN][: len(heads)]
+            cells = [each.scaled(100).text(1) for each in figures]
+            rows.append([f"{claim.statement}\n({verdict.rule_set})", *cells, verdict.word])
     return Section(
         "The designer's claims",
         [
@@ -174,13 +155,13 @@ def designers_claims(results: Results) -> Section:
                 "a tactic by switching it off for one player and counting the wins that this costs."
             ),
             _tactics_figure(results),
-            Listing(["Claim", "What we changed", "What we measured", "Needed", "Verdict"], tests),
-            verdict_key(),
+            Listing(["Claim", "What we changed", "What we measured", "Needed"], tests),
             Listing(
-                ["Claim", "Rules", *(f"{players} players" for players in results.counts)],
+                ["Claim", *heads, "Verdict"],
                 rows,
-                "What was measured, in games out of 100. A claim is partly supported if only some "
-                "of its boxes support it.",
+                "What was measured, in games out of 100. The verdict is on the average over the "
+                "player counts.",
             ),
+            verdict_key(),
         ],
     )

@@ -1,6 +1,7 @@
 """The sums of the study's jobs, read as estimates."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,12 +22,20 @@ def complement(share: Estimate) -> Estimate:
     return share.scaled(-1).shifted(1)
 
 
-def difference(first: Estimate, second: Estimate) -> Estimate:
-    """The first less the second, if they come from unrelated dice (Newcombe's interval)."""
-    mean = first.mean - second.mean
-    below = math.hypot(first.mean - first.low, second.high - second.mean)
-    above = math.hypot(first.high - first.mean, second.mean - second.low)
+def _total(parts: Sequence[Estimate]) -> Estimate:
+    """The sum of estimates from unrelated dice. Each side's errors add in squares (Newcombe)."""
+    mean = math.fsum(each.mean for each in parts)
+    below = math.hypot(*(each.mean - each.low for each in parts))
+    above = math.hypot(*(each.high - each.mean for each in parts))
     return Estimate(mean, mean - below, mean + above)
+
+
+def difference(first: Estimate, second: Estimate) -> Estimate:
+    return _total([first, second.scaled(-1)])
+
+
+def average(parts: Sequence[Estimate]) -> Estimate:
+    return _total(parts).scaled(1 / len(parts))
 
 
 @dataclass(frozen=True)
@@ -81,12 +90,9 @@ class Course:
 
     @property
     def momentum(self) -> list[Estimate]:
-        """`leader_wins` less `shuffled_leader_wins`. The intervals hold all at once."""
-        unit, family = WIN**2 * self.rounds, self.rounds - 1
-        return [
-            mean_of(batches, total, squares, family).scaled(1 / unit)
-            for batches, total, squares in self.tallies["momentum"][:-1]
-        ]
+        """`leader_wins` less `shuffled_leader_wins`."""
+        unit = WIN**2 * self.rounds
+        return [mean_of(*each).scaled(1 / unit) for each in self.tallies["momentum"][:-1]]
 
     @property
     def comebacks(self) -> Estimate | None:

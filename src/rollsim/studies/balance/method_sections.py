@@ -1,8 +1,5 @@
 """The sections on how far to trust the answer: the assumed rules, and the method."""
 
-import math
-from fractions import Fraction
-
 from rollsim.core.content import Block, Bullets, Listing, Paragraph, Section
 from rollsim.core.options import shown
 from rollsim.core.words import listed
@@ -13,7 +10,7 @@ from rollsim.studies.balance.questions import QUESTIONS
 from rollsim.studies.balance.results import Results
 from rollsim.studies.balance.scope import RuleSet
 from rollsim.studies.balance.sensitivity import FLIPS, HOLDS, Judged
-from rollsim.studies.balance.verdicts import phrase, with_players
+from rollsim.studies.balance.verdicts import phrase
 from rollsim.studies.claims import UNRESOLVED
 
 LINES: tuple[Judged, ...] = (*QUESTIONS, *DESIGNER_CLAIMS)
@@ -67,8 +64,7 @@ def sensitivity(results: Results) -> Section:
     blocks: list[Block] = [
         Paragraph(
             "The rule book is not public, so some rules are our guesses. We changed each guess "
-            f"that has an option, one at a time, played the study again "
-            f"{with_players([found.players])} and judged every line again. A verdict holds if it "
+            "that has an option, one at a time, and played the study again. A verdict holds if it "
             "comes out the same each time, and flips if another clear verdict takes its place."
         ),
         _assumed(results),
@@ -86,12 +82,15 @@ def sensitivity(results: Results) -> Section:
 
 
 def method(results: Results) -> Section:
-    def size(part_size: Fraction) -> str:
-        games = math.ceil(results.games * part_size)
-        return f"{games:,} ({part_size} \u00d7 games)" if part_size else "not played"
+    def size(multiple: float, games: int) -> str:
+        return f"{games:,} ({multiple:g} \u00d7 games)" if multiple else "not played"
 
     sizes = [
-        [part.title, size(part.size), size(part.size_if_varied)]
+        [
+            part.title,
+            size(part.multiple, part.games(results.games)),
+            size(part.multiple_if_varied, part.games(results.games, is_varied=True)),
+        ]
         for part in parts.PARTS
         if part != parts.GUESTS or results.scope.guests
     ]
@@ -102,6 +101,7 @@ def method(results: Results) -> Section:
             Listing(
                 ["Question", "Who played", "What we measured", "The test, fixed before the run"],
                 tests,
+                "Fairness is judged at each player count, and the rest on the average over them. "
                 "Surely means that the whole 95% interval says so. Anything less is unresolved: "
                 "either more games are needed, or the truth lies very near the threshold.",
             ),
@@ -109,14 +109,15 @@ def method(results: Results) -> Section:
                 ["Part", "Games at each table", "With an assumed rule changed"],
                 sizes,
                 "Counts are rounded up so that every player has every seat equally often, and so "
-                "that rounds can be shuffled in whole batches.",
+                "that rounds can be shuffled in whole batches. With a rule changed, strategies "
+                "meet one another only if one of them has beaten the all-round players.",
             ),
             Bullets(
                 [
                     "The intervals cover the luck of the dice only. They say nothing of wrong "
                     "guesses about the rules, or of how people would play: these are bots.",
                     "Each table has dice of its own, and each game counts once in an interval.",
-                    "Where a verdict looks at several seats, rounds or fields, their intervals "
+                    "Where a verdict looks at several seats or fields, their intervals "
                     "are widened so that they hold all at once.",
                     "Points are never compared between variants, only shares of wins or of points.",
                 ]

@@ -1,8 +1,8 @@
 """The parts of the study: who meets whom in each, and for what multiple of `games`."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import dataclass, field
 from itertools import combinations, permutations
 
 from rollsim.core.table import Player, Rules
@@ -15,13 +15,17 @@ Pairings = Callable[[Rules, int, Sequence[Player]], Iterable[Pairing]]  # rules,
 
 @dataclass(frozen=True)
 class Part:
-    """Sizes are for each table: under the rules as given, and with an assumed rule varied."""
+    """Multiples are for each table: under the rules as given, and with an assumed rule varied."""
 
     key: str
     title: str
-    pairings: Pairings
-    size: Fraction
-    size_if_varied: Fraction = Fraction(0)
+    pairings: Pairings = field(compare=False)
+    multiple: float
+    multiple_if_varied: float = 0
+
+    def games(self, games: int, is_varied: bool = False) -> int:
+        multiple = self.multiple_if_varied if is_varied else self.multiple
+        return math.ceil(round(games * multiple, 6))
 
 
 def _always(*pairings: Pairing) -> Pairings:
@@ -32,32 +36,34 @@ def _guests(_rules: Rules, _players: int, guests: Sequence[Player]) -> Iterable[
     return [(guest, bots.GREEDY) for guest in guests]
 
 
-def _strategies(rules: Rules, players: int, _guests: Sequence[Player]) -> Iterable[Pairing]:
-    # Between two players, one table tells both sides' shares.
-    strategies = [*bots.leanings(rules), bots.ALL_ROUND]
-    return combinations(strategies, 2) if players == 2 else permutations(strategies, 2)
+def _leanings(rules: Rules, _players: int, _guests: Sequence[Player]) -> Iterable[Pairing]:
+    return [(leaning, bots.ALL_ROUND) for leaning in bots.leanings(rules)]
+
+
+def _other_fields(rules: Rules, players: int, _guests: Sequence[Player]) -> Iterable[Pairing]:
+    leanings = bots.leanings(rules)
+    if players == 2:  # one table tells both players' shares
+        return combinations(leanings, 2)
+    return [*permutations(leanings, 2), *((bots.ALL_ROUND, leaning) for leaning in leanings)]
 
 
 def _other_tactics(rules: Rules, _players: int, _guests: Sequence[Player]) -> Iterable[Pairing]:
     return [(lacking, bots.HEURISTIC) for lacking in bots.other_tactics(rules)]
 
 
-EQUALS = Part("equals", "Games among equals", _always(), Fraction(4), Fraction(2))
-LOWER_RUNGS = Part("lower_rungs", "Skill: lower rungs", _always(*bots.LOWER_RUNGS), Fraction(1, 2))
-SKILL = Part(
-    "skill", "Skill: expert among greedy", _always(bots.SKILL_RUNG), Fraction(1, 8), Fraction(1, 20)
-)
-TOP_RUNG = Part("top_rung", "Skill: expert among heuristic", _always(bots.TOP_RUNG), Fraction(1, 8))
-GUESTS = Part("guests", "Skill: the experiment's own policies", _guests, Fraction(1, 8))
-STRATEGIES = Part("strategies", "Strategies", _strategies, Fraction(1, 4), Fraction(1, 4))
-CLAIMS = Part(
-    "claims",
-    "Tactics that the designer names",
-    _always(*((lacking, bots.HEURISTIC) for lacking in bots.CLAIMED_TACTICS)),
-    Fraction(2),
-    Fraction(1),
-)
-OTHER_TACTICS = Part("other_tactics", "Other tactics", _other_tactics, Fraction(1, 2))
+_CLAIMED = ((lacking, bots.HEURISTIC) for lacking in bots.CLAIMED_TACTICS)
+
+EQUALS = Part("equals", "Games among equals", _always(), 3, 1.5)
+LOWER_RUNGS = Part("lower_rungs", "Skill: lower rungs", _always(*bots.LOWER_RUNGS), 0.5)
+SKILL = Part("skill", "Skill: expert among greedy", _always(bots.SKILL_RUNG), 0.125, 0.025)
+TOP_RUNG = Part("top_rung", "Skill: expert among heuristic", _always(bots.TOP_RUNG), 0.125)
+GUESTS = Part("guests", "Skill: the experiment's own policies", _guests, 0.125)
+LEANINGS = Part("strategies", "Strategies among all-round players", _leanings, 1, 0.3)
+OTHER_FIELDS = Part("other_fields", "Strategies among one another", _other_fields, 0.3, 0.3)
+CLAIMS = Part("claims", "Tactics that the designer names", _always(*_CLAIMED), 1.5, 0.3)
+OTHER_TACTICS = Part("other_tactics", "Other tactics", _other_tactics, 0.5)
 
 LADDER = (LOWER_RUNGS, SKILL, TOP_RUNG, GUESTS)
-PARTS = (EQUALS, *LADDER, STRATEGIES, CLAIMS, OTHER_TACTICS)
+STRATEGIES = (LEANINGS, OTHER_FIELDS)
+DUELS = (*LADDER, *STRATEGIES, CLAIMS, OTHER_TACTICS)
+PARTS = (EQUALS, *DUELS)

@@ -3,19 +3,20 @@
 import math
 from collections.abc import Callable, Sequence
 
-from rollsim.core.charts import Bars, Chart, Curves, Series
+from rollsim.core.charts import Bars, Chart, Series
 from rollsim.core.content import Block, Figure, Listing, Paragraph, Section
 from rollsim.core.intervals import UNKNOWN, Estimate
 from rollsim.core.words import listed
 from rollsim.games.bears.engine import SOURCES
-from rollsim.studies.balance import questions
+from rollsim.studies.balance import questions, verdicts
+from rollsim.studies.balance.answer import NO_FIGURE
 from rollsim.studies.balance.estimates import Course
-from rollsim.studies.balance.questions import Question, rotation_is_even
+from rollsim.studies.balance.questions import ORDINALS, Question, rotation_is_even
 from rollsim.studies.balance.results import Results
+from rollsim.studies.balance.verdicts import with_players
 
 ERROR_BARS = "Thin lines show the margin of error."
-_ORDINALS = ("1st", "2nd", "3rd", "4th")
-_NO_FIGURE = "\u2013"
+_MOST_ROUNDS_SHOWN = 4
 
 
 def series(label: str, estimates: Sequence[Estimate]) -> Series:
@@ -28,7 +29,7 @@ def series(label: str, estimates: Sequence[Estimate]) -> Series:
 
 
 def _who_played(results: Results) -> str:
-    games = min(trial.course.games for trial in results.trials.values())
+    games = min(trial.course.games for _, trial in results.by_count())
     return f"heuristic in every seat, {games:,} games for each rule set and player count."
 
 
@@ -39,7 +40,7 @@ def _places(course: Course, question: Question) -> list[Estimate]:
 def _place_figure(results: Results, question: Question, place: str, value: str) -> Figure:
     panels: list[Chart] = [
         Bars(
-            list(_ORDINALS[:players]),
+            list(ORDINALS[:players]),
             [series(n, _places(t.course, question)) for n, t in results.at(players).items()],
             place,
             value,
@@ -56,36 +57,46 @@ def _place_figure(results: Results, question: Question, place: str, value: str) 
 def _favored(shares: Sequence[Estimate]) -> str:
     """The best place, and any that cannot be told from it."""
     best = max(shares, key=lambda each: each.mean)
-    tied = [_ORDINALS[n] for n, each in enumerate(shares) if not each.high < best.low]
+    tied = [ORDINALS[n] for n, each in enumerate(shares) if not each.high < best.low]
     return "none clearly" if len(tied) == len(shares) else listed(tied, "or")
 
 
 def _place_listing(results: Results, question: Question) -> Listing:
-    words = {each.subject: each.word for each in question.verdicts(results.trials)}
     most, rows = max(results.counts), []
     for name, trial in results.by_count():
         shares = _places(trial.course, question)
-        cells = [each.percent() for each in shares] + [""] * (most - len(shares))
-        rows.append(
-            [str(trial.players), name, *cells, _favored(shares), words[name, trial.players]]
-        )
-    columns = ["Players", "Rules", *_ORDINALS[:most], "Best", "Verdict"]
+        cells = [f"{each.mean:.1%}" for each in shares] + [""] * (most - len(shares))
+        reach = max(max(each.high - each.mean, each.mean - each.low) for each in shares)
+        margin = "n/a" if math.isnan(reach) else f"± {reach:.1%}"
+        word = verdicts.fairness(shares, question.tolerance)
+        rows.append([str(trial.players), name, *cells, margin, _favored(shares), word])
+    columns = ["Players", "Rules", *ORDINALS[:most], "Margin", "Best", "Verdict"]
     return Listing(columns, rows, question.test_text)
 
 
+def _where_rotation(results: Results, is_even: bool) -> str | None:
+    """Where the rotation is even, or is not; None if nowhere."""
+    matching = [
+        verdicts.Verdict(name, "", only="" if counts == results.counts else with_players(counts))
+        for name, own in results.trials.items()
+        if (counts := [trial.players for trial in own if rotation_is_even(trial) == is_even])
+    ]
+    places = [place for _, place in verdicts.grouped(matching, results.names)]
+    return ", and".join(places) if places else None
+
+
 def _rotation(results: Results) -> str:
-    even = [key for key, trial in results.trials.items() if rotation_is_even(trial)]
-    uneven = [key for key in results.trials if key not in even]
+    even, uneven = _where_rotation(results, True), _where_rotation(results, False)
     text = "We assume that the start moves on one seat each round."
-    if even:
+    if even is not None:
         text += (
-            f" Every seat then has every place in the order equally often{results.where(even)}. "
+            f" Every seat then has every place in the order equally often{even}. "
             "For players who treat all rounds alike, that forces equal chances, however lopsided "
-            "one round is: a fair result is owed to the assumption, not to the variant."
+            "one round is: a fair result comes from the assumption, not from the variant."
         )
-    if uneven:
+    if uneven is not None:
         text += (
-            f" The rounds do not divide evenly among the players{results.where(uneven)}, so "
+            f" The rounds do not divide evenly among the players{uneven}, so "
             "nothing forces equal chances there."
         )
     return text
@@ -110,27 +121,29 @@ def fairness(results: Results) -> Section:
     )
 
 
-def _leader_chart(results: Results, players: int) -> Curves:
-    courses = {name: trial.course for name, trial in results.at(players).items()}
-    last = max(course.rounds for course in courses.values()) - 1
-    lines = [
-        series(name, course.leader_wins + [UNKNOWN] * (last + 1 - course.rounds))
-        for name, course in courses.items()
-        if course.rounds > 1
+def _rounds_shown(rounds: int) -> range:
+    """Some of the rounds before the last, from 0. The last but one is always among them."""
+    return range(rounds - 2, -1, -max(math.ceil((rounds - 1) / _MOST_ROUNDS_SHOWN), 1))[::-1]
+
+
+def _leader_chart(results: Results, players: int) -> Bars:
+    wins = {name: trial.course.leader_wins for name, trial in results.at(players).items()}
+    shown = _rounds_shown(max(map(len, wins.values())) + 1)
+    bars = [
+        series(name, [own[index] if index < len(own) else UNKNOWN for index in shown])
+        for name, own in wins.items()
+        if own
     ]
-    rounds = [float(number) for number in range(1, last + 1)]
-    title = f"{players} players"
-    return Curves(rounds, lines, "after round", "the leader wins", title, True, 1 / players)
+    rounds, title = [str(index + 1) for index in shown], f"{players} players"
+    return Bars(rounds, bars, "leader after round", "games won", title, True, 1 / players)
 
 
 def _shuffle_listing(results: Results) -> Listing:
     rows = []
     for name, trial in results.by_count():
         course = trial.course
-        by_round = list(zip(course.leader_wins, course.shuffled_leader_wins, strict=True))
-        step = math.ceil(course.rounds / 5)
-        for index in reversed(range(len(by_round) - 1, -1, -step)):
-            real, shuffled = by_round[index]
+        for index in _rounds_shown(course.rounds):
+            real, shuffled = course.leader_wins[index], course.shuffled_leader_wins[index]
             moment = f"round {index + 1} of {course.rounds}"
             gap = course.momentum[index].scaled(100).text(1)
             rows.append([str(trial.players), name, moment, real.percent(), shuffled.percent(), gap])
@@ -160,7 +173,7 @@ def tension(results: Results) -> Section:
     if counts:
         panels: list[Chart] = [_leader_chart(results, players) for players in counts]
         caption = (
-            "The lower the dots, the more open the game still is. At the dashed line, leading "
+            "The lower the bars, the more open the game still is. At the dashed line, leading "
             f"would count for nothing. Played by {_who_played(results)}"
         )
         blocks += [
@@ -179,7 +192,7 @@ def tension(results: Results) -> Section:
     else:
         blocks.append(Paragraph("A game of one round has no leader between rounds to follow."))
     cells: dict[str, Callable[[Course], str]] = {
-        "Comebacks": lambda course: course.comebacks.percent() if course.comebacks else _NO_FIGURE,
+        "Comebacks": lambda course: course.comebacks.percent() if course.comebacks else NO_FIGURE,
         "Lead changes a game": lambda course: course.lead_changes.text(2),
         "Winning margin": lambda course: course.margin.percent(),
         "Tied games": lambda course: course.ties.percent(),
@@ -203,11 +216,11 @@ def length_and_points(results: Results) -> Section:
         "Turns are those of all players together. A turn has a choice if two or more different "
         "sets are legal, whether or not the choice is hard; passing counts as one if it is free."
     )
-    trials = results.trials
+    trials = [(name, trial) for name, own in results.trials.items() for trial in own]
     chart = Bars(
-        [f"{name}, {players} players" for name, players in trials],
+        [f"{name}, {trial.players} players" for name, trial in trials],
         [
-            Series(source, [trial.course.sources[source].mean for trial in trials.values()])
+            Series(source, [trial.course.sources[source].mean for _, trial in trials])
             for source in SOURCES
         ],
         "",

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rollsim.core.intervals import Estimate
 from rollsim.studies.balance import bots
-from rollsim.studies.balance.estimates import difference
+from rollsim.studies.balance.estimates import average, difference
 from rollsim.studies.balance.trials import Trial, Trials
 from rollsim.studies.balance.verdicts import (
     ALIKE,
@@ -15,47 +16,56 @@ from rollsim.studies.balance.verdicts import (
     UNFAIR,
     YES,
     Verdict,
-    any_beyond,
+    beyond,
     compared,
     fairness,
+    with_players,
 )
 from rollsim.studies.claims import UNRESOLVED
 
 SHARE_TOLERANCE = 0.02
 SKILL_TOLERANCE = 0.05
 TURN_TOLERANCE = 0.5
+ORDINALS = ("1st", "2nd", "3rd", "4th")
 _NO_GAP = Estimate(0, 0, 0)
+
+
+class Reading(NamedTuple):
+    """One rule set's answer to a question. With no `word`, it is compared with the first's."""
+
+    figure: Estimate
+    label: str = ""
+    word: str = ""
+    only: str = ""
+
+
+Reader = Callable[[Sequence[Trial]], Reading | None]  # None where the question does not arise
 
 
 @dataclass(frozen=True)
 class Question:
-    """With a `judge`, each rule set is judged alone. Without, each is compared with the first."""
-
     key: str
     topic: str
     text: str
     metric: str
-    figure: Callable[[Trial], Estimate | None]  # None where the question does not arise
+    reading: Reader
     tolerance: float
     test: str  # `{}` stands for the tolerance
     # What the opening says, by verdict. A comparison's LESS is told as the other side's MORE.
     sentences: Mapping[str, str]
-    judge: Callable[[Trial, float], str] | None = None
     style: str = "share"  # or "gap", in wins per 100 games, or "count"
     played_by: str = "heuristic in every seat"
 
     def verdicts(self, trials: Trials) -> list[Verdict]:
-        first = next(iter(trials))[0]
-        verdicts = []
-        for (name, players), trial in trials.items():
-            figure, other = self.figure(trial), trials[first, players]
-            if figure is None:
-                continue
-            if self.judge:
-                verdicts.append(Verdict(name, players, self.judge(trial, self.tolerance)))
-            elif name != first and (baseline := self.figure(other)):
-                gap = _NO_GAP if trial.rules == other.rules else difference(figure, baseline)
-                verdicts.append(Verdict(name, players, compared(gap, self.tolerance), first, gap))
+        readings = {name: self.reading(own) for name, own in trials.items()}
+        first, verdicts = next(iter(trials)), []
+        for name, reading in readings.items():
+            if reading and reading.word:
+                verdicts.append(Verdict(name, reading.word, only=reading.only))
+            elif reading and name != first and (baseline := readings[first]):
+                is_twin = [t.rules for t in trials[name]] == [t.rules for t in trials[first]]
+                gap = _NO_GAP if is_twin else difference(reading.figure, baseline.figure)
+                verdicts.append(Verdict(name, compared(gap, self.tolerance), first, gap))
         return verdicts
 
     @property
@@ -63,30 +73,72 @@ class Question:
         return self.test.format(f"{self.tolerance * (1 if self.style == 'count' else 100):g}")
 
 
-def _highest(estimates: Sequence[Estimate]) -> Estimate:
-    return max(estimates, key=lambda each: each.mean)
+def rotation_is_even(trial: Trial) -> bool:
+    """Whether every seat has every place in the turn order equally often."""
+    return bool(trial.rules["rounds"] % trial.players == 0)
 
 
-def _widest_momentum(trial: Trial) -> Estimate | None:
-    return max(trial.course.momentum, key=lambda each: abs(each.mean), default=None)
+def _averaged(figure: Callable[[Trial], Estimate | None]) -> Reader:
+    def read(trials: Sequence[Trial]) -> Reading | None:
+        figures = [each for trial in trials if (each := figure(trial))]
+        return Reading(average(figures)) if figures else None
+
+    return read
 
 
-def hardest_field(trial: Trial, strategy: str) -> tuple[str, Estimate]:
-    """The field against which a strategy does worst, and its edge there."""
-    return min(trial.edges(strategy).items(), key=lambda item: item[1].mean)
+def _worst_place(shares_of: Callable[[Trial], list[Estimate]]) -> Reader:
+    """Fair only if so at every player count. The figure is the share furthest from equal."""
+
+    def read(trials: Sequence[Trial]) -> Reading:
+        places = [(t, *place) for t in trials for place in enumerate(shares_of(t))]
+        trial, place, share = max(places, key=lambda p: round(abs(p[2].mean - p[0].equal_share), 9))
+        words = {t.players: fairness(shares_of(t), SHARE_TOLERANCE) for t in trials}
+        unfair = [players for players, word in words.items() if word == UNFAIR]
+        word = UNFAIR if unfair else UNRESOLVED if UNRESOLVED in words.values() else FAIR
+        only = with_players(unfair) if 0 < len(unfair) < len(trials) else ""
+        return Reading(share, f"{ORDINALS[place]} of {trial.players}:", word, only)
+
+    return read
 
 
-def best_leaning(trial: Trial) -> str:
-    """The one-idea strategy whose worst result is best."""
-    names = [bot.name for bot in bots.leanings(trial.rules)]
-    return max(names, key=lambda name: hardest_field(trial, name)[1].mean)
+def _momentum(trials: Sequence[Trial]) -> Reading | None:
+    gaps = [gap for trial in trials for gap in trial.course.momentum[-1:]]
+    return Reading(average(gaps), word=beyond(average(gaps), SHARE_TOLERANCE)) if gaps else None
 
 
-def _dominance(trial: Trial, tolerance: float) -> str:
-    edges = [trial.edges(bot.name).values() for bot in bots.leanings(trial.rules)]
-    if any(all(edge.low > tolerance for edge in own) for own in edges):
-        return YES
-    return NO if all(any(edge.high < tolerance for edge in own) for own in edges) else UNRESOLVED
+def strategy_edges(trials: Sequence[Trial]) -> dict[str, dict[str, Estimate]]:
+    """By one-idea strategy and field: wins beyond an equal share, averaged over player counts."""
+    edges = {
+        bot.name: [trial.edges(bot.name) for trial in trials]
+        for bot in bots.leanings(trials[0].rules)
+    }
+    return {
+        name: {rest: average([each[rest] for each in by_count]) for rest in by_count[0]}
+        for name, by_count in edges.items()
+    }
+
+
+def worst_results(trials: Sequence[Trial]) -> list[tuple[str, str, Estimate]]:
+    """Each one-idea strategy with its hardest field and its edge there, the best first."""
+    worst = [
+        (name, *min(by_field.items(), key=lambda item: item[1].mean))
+        for name, by_field in strategy_edges(trials).items()
+    ]
+    return sorted(worst, key=lambda each: -each[2].mean)
+
+
+def beats_every_field_met(trials: Sequence[Trial]) -> bool:
+    """Whether some strategy surely does."""
+    rows = strategy_edges(trials).values()
+    return any(all(edge.low > SHARE_TOLERANCE for edge in row.values()) for row in rows)
+
+
+def dominance(trials: Sequence[Trial]) -> Reading:
+    rows = strategy_edges(trials).values()
+    all_fall_short = all(any(edge.high < SHARE_TOLERANCE for edge in row.values()) for row in rows)
+    word = YES if beats_every_field_met(trials) else NO if all_fall_short else UNRESOLVED
+    name, _, edge = worst_results(trials)[0]
+    return Reading(edge, f"{name}:", word)
 
 
 _FAIR_TEST = (
@@ -99,114 +151,112 @@ SKILL = Question(
     "skill",
     "skill",
     "Does skill pay?",
-    "games won by one expert among greedy players",
-    lambda trial: trial.skill,
+    "extra wins in 100 for one expert among greedy players",
+    _averaged(lambda trial: trial.skill_edge),
     SKILL_TOLERANCE,
     _GAP_TEST.format(unit="wins in 100"),
     {
-        MORE: "{high} rewards skill more than {low}{where}.",
-        ALIKE: "{low} and {high} reward skill about equally{where}.",
+        MORE: "{high} rewards skill more than {low} does.",
+        ALIKE: "{low} and {high} reward skill about equally.",
     },
-    played_by=f"one expert (budget {bots.LADDER_BUDGET}) among greedy players",
+    "gap",
+    f"one expert (budget {bots.LADDER_BUDGET}) among greedy players",
 )
 POSITIONS = Question(
     "position_fairness",
     "turn order",
-    "Is the turn order in a round fair?",
-    "rounds won from the best place in the order",
-    lambda trial: _highest(trial.course.positions),
+    "Is a single round fair?",
+    "rounds won from the most lopsided place",
+    _worst_place(lambda trial: trial.course.positions),
     SHARE_TOLERANCE,
     _FAIR_TEST.format(place="place"),
     {
         FAIR: "Within a round, the turn order is fair{where}.",
         UNFAIR: "Within a round, the turn order is unfair{where}.",
     },
-    lambda trial, tolerance: fairness(trial.course.positions, tolerance),
 )
 SEATS = Question(
     "seat_fairness",
     "seats",
-    "Are the seats fair over a game?",
-    "games won from the best seat",
-    lambda trial: _highest(trial.course.seats),
+    "Is a whole game fair?",
+    "games won from the most lopsided seat",
+    _worst_place(lambda trial: trial.course.seats),
     SHARE_TOLERANCE,
     _FAIR_TEST.format(place="seat"),
     {
         FAIR: "Over a whole game the seats are fair{where}{rotation}.",
         UNFAIR: "Over a whole game the seats are unfair{where}.",
     },
-    lambda trial, tolerance: fairness(trial.course.seats, tolerance),
 )
 COMEBACKS = Question(
     "comebacks",
     "comebacks",
     "Are there comebacks?",
-    "games in which the last round overturns the lead",
-    lambda trial: trial.course.comebacks,
+    "the last round overturns the lead",
+    _averaged(lambda trial: trial.course.comebacks),
     SHARE_TOLERANCE,
     _GAP_TEST.format(unit="games in 100"),
     {
-        MORE: "{high} has more comebacks than {low}{where}.",
-        ALIKE: "Comebacks are about as common in {low} as in {high}{where}.",
+        MORE: "{high} has more comebacks than {low}.",
+        ALIKE: "Comebacks are about as common in {low} as in {high}.",
     },
 )
 MOMENTUM = Question(
     "momentum",
     "snowballing",
     "Does a lead snowball or backfire?",
-    "the leader's extra wins in 100 games, against shuffled rounds",
-    _widest_momentum,
+    "extra wins in 100 over shuffled rounds",
+    _momentum,
     SHARE_TOLERANCE,
-    "Yes if, after some round, the gap is surely over {} wins in 100; no if it is surely under "
-    "that after every round.",
-    {YES: "A lead changes how later rounds go{where}."},
-    lambda trial, tolerance: any_beyond(trial.course.momentum, tolerance, YES, NO),
-    style="gap",
+    "Yes if, for the leader before the last round, the gap is surely over {} wins in 100 either "
+    "way; no if it is surely under that.",
+    {YES: "A lead changes how the last round goes{where}."},
+    "gap",
 )
 DOMINANCE = Question(
     "dominant_strategy",
-    "strategies",
+    "a dominant strategy",
     "Does one strategy dominate?",
-    "games won by the best one-idea strategy against its hardest field",
-    lambda trial: hardest_field(trial, best_leaning(trial))[1].shifted(trial.equal_share),
+    "the best one's extra wins in 100, at worst",
+    dominance,
     SHARE_TOLERANCE,
     "Yes if one is surely more than {} wins in 100 above an equal share against every other "
     "field; no if each surely falls short of that against some field.",
     {
         YES: "One of the strategies that we tried beats all the others{where}.",
-        NO: "No one-idea strategy that we tried dominates{where}.",
+        NO: "The strategies that we tried have no runaway winner{where}.",
     },
-    _dominance,
-    played_by="heuristic, leaning one way, among copies that lean another",
+    "gap",
+    "heuristic, leaning one way, among copies that lean another",
 )
 LENGTH = Question(
     "length",
     "length",
     "How long is a round?",
-    "turns, of all players together",
-    lambda trial: trial.course.per_round("turns"),
+    "turns in all",
+    _averaged(lambda trial: trial.course.per_round("turns")),
     TURN_TOLERANCE,
     _GAP_TEST.format(unit="turns"),
     {},
-    style="count",
+    "count",
 )
 CHOICES = Question(
     "choices",
     "choices",
-    "How many real choices?",
-    "turns in a round with two or more sets to pick from",
-    lambda trial: trial.course.per_round("choices"),
+    "How many choices?",
+    "turns a round with a choice of sets",
+    _averaged(lambda trial: trial.course.per_round("choices")),
     TURN_TOLERANCE,
     _GAP_TEST.format(unit="turns"),
     {},
-    style="count",
+    "count",
 )
 ANIMAL_POINTS = Question(
     "animal_points",
     "animal points",
-    "How much do animals score?",
-    "their share of all points",
-    lambda trial: trial.course.sources["animals"],
+    "What do animals score?",
+    "share of all points",
+    _averaged(lambda trial: trial.course.sources["animals"]),
     SHARE_TOLERANCE,
     _GAP_TEST.format(unit="points in 100"),
     {},
@@ -215,8 +265,3 @@ QUESTIONS = (
     *(SKILL, POSITIONS, SEATS, COMEBACKS, MOMENTUM),
     *(DOMINANCE, LENGTH, CHOICES, ANIMAL_POINTS),
 )
-
-
-def rotation_is_even(trial: Trial) -> bool:
-    """Whether every seat has every place in the turn order equally often."""
-    return bool(trial.rules["rounds"] % trial.players == 0)

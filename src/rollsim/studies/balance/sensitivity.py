@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, Protocol
 from rollsim.core.options import shown
 from rollsim.core.words import counted, listed
 from rollsim.games.bears.options import COLORS
+from rollsim.studies.balance import parts
+from rollsim.studies.balance.questions import beats_every_field_met
 from rollsim.studies.balance.scope import RuleSet
 from rollsim.studies.balance.trials import Schedule, Trials
 from rollsim.studies.balance.verdicts import Verdict
@@ -112,18 +114,17 @@ class Mark:
 
 @dataclass(frozen=True)
 class Sensitivity:
-    players: int
     base: Trials
     varied: list[tuple[Variation, Trials]]
 
     def mark(self, line: Judged) -> Mark | None:
         """None if the line has no verdict."""
-        before = {verdict.subject: verdict for verdict in line.verdicts(self.base)}
+        before = {verdict.rule_set: verdict for verdict in line.verdicts(self.base)}
         if not before:
             return None
         by_variation, flips = {}, []
         for variation, trials in self.varied:
-            pairs = [(before[v.subject], v) for v in line.verdicts(trials) if v.subject in before]
+            pairs = [(before[v.rule_set], v) for v in line.verdicts(trials) if v.rule_set in before]
             clear = [(old, new) for old, new in pairs if UNRESOLVED not in (old.word, new.word)]
             changed = [Flip(variation.name, old, new) for old, new in clear if old.word != new.word]
             if pairs:
@@ -135,16 +136,26 @@ class Sensitivity:
 
 
 def vary_rules(schedule: Schedule, rule_sets: Sequence[RuleSet], trials: Trials) -> Sensitivity:
-    """Play every variation that changes something, at the smallest player count."""
-    players = min(count for _, count in trials)
-    base = {key: trial for key, trial in trials.items() if key[1] == players}
+    """Play what the verdicts need, under every variation that changes something."""
     varied = []
     for variation in VARIATIONS:
-        wanted = {
-            (each.name, players): rules
+        changed = [
+            other
             for each in rule_sets
-            if (rules := variation.applied(each).rules(players)) != each.rules(players)
-        }
-        if wanted:
-            varied.append((variation, base | schedule.play(wanted, variation.name)))
-    return Sensitivity(players, base, varied)
+            for other in [variation.applied(each)]
+            if any(other.rules(players) != each.rules(players) for players in schedule.counts)
+        ]
+        if changed:
+            varied.append((variation, trials | _play(schedule, variation, changed)))
+    return Sensitivity(trials, varied)
+
+
+def _play(schedule: Schedule, variation: Variation, rule_sets: Sequence[RuleSet]) -> Trials:
+    schedule = replace(schedule, variation=variation.name)
+    trials = schedule.start(rule_sets)
+    for part in (parts.SKILL, parts.CLAIMS, parts.LEANINGS):
+        schedule.add(part, trials)
+    # A strategy that does not surely beat the all-round field cannot be found dominant.
+    contested = {name: own for name, own in trials.items() if beats_every_field_met(own)}
+    schedule.add(parts.OTHER_FIELDS, contested)
+    return trials

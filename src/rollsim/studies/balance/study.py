@@ -5,6 +5,7 @@ from rollsim.experiment.model import Experiment
 from rollsim.runner.stages import Runner
 from rollsim.studies.balance import answer, duel_sections, method_sections, play_sections
 from rollsim.studies.balance.data import findings_data
+from rollsim.studies.balance.parts import DUELS
 from rollsim.studies.balance.results import Results
 from rollsim.studies.balance.scope import scope_of
 from rollsim.studies.balance.sensitivity import vary_rules
@@ -28,14 +29,10 @@ def prepare(experiment: Experiment) -> None:
 
 def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
     scope = scope_of(experiment)
-    schedule = Schedule(runner, games, experiment.seed, scope.guests)
-    trials = schedule.play(
-        {
-            (rule_set.name, players): rule_set.rules(players)
-            for rule_set in scope.rule_sets
-            for players in scope.counts
-        }
-    )
+    schedule = Schedule(runner, games, experiment.seed, scope.counts, scope.guests)
+    trials = schedule.start(scope.rule_sets)
+    for part in DUELS:
+        schedule.add(part, trials)
     return chapter_of(Results(scope, games, trials, vary_rules(schedule, scope.rule_sets, trials)))
 
 

@@ -1,8 +1,9 @@
 """Playing the study's parts. A trial is all that is played under one rule set at one count."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from rollsim.core.dice import seed_for
 from rollsim.core.fingerprint import fingerprint
@@ -13,24 +14,15 @@ from rollsim.experiment.players import built_in_player
 from rollsim.games.bears.game import BEARS
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Task
-from rollsim.studies.balance import bots
+from rollsim.studies.balance import bots, parts
 from rollsim.studies.balance.bots import Bot
 from rollsim.studies.balance.estimates import Course, Duel
-from rollsim.studies.balance.parts import (
-    CLAIMS,
-    EQUALS,
-    OTHER_TACTICS,
-    PARTS,
-    SKILL,
-    STRATEGIES,
-    Part,
-)
+from rollsim.studies.balance.parts import Part
+from rollsim.studies.balance.scope import RuleSet
 from rollsim.studies.balance.sums import course_sums, duel_sums
 
-Key = tuple[str, int]  # a rule set's name, and a player count
 Names = tuple[str, str]  # of the one player, and of the field
-_Place = tuple[Part, Key, Names]
-_NOBODY = "", ""
+_Key = TypeVar("_Key")
 
 
 @dataclass(frozen=True)
@@ -44,32 +36,38 @@ class Trial:
     def equal_share(self) -> float:
         return 1 / self.players
 
+    def duels_of(self, *wanted: Part) -> list[tuple[Names, Duel]]:
+        return [item for part in wanted for item in self.duels.get(part, {}).items()]
+
     @property
     def skill(self) -> Estimate:
         """The share of games that the strongest bot wins among greedy ones."""
-        (duel,) = self.duels[SKILL].values()
+        ((_, duel),) = self.duels_of(parts.SKILL)
         return duel.wins()
+
+    @property
+    def skill_edge(self) -> Estimate:
+        return self.skill.shifted(-self.equal_share)
 
     @property
     def tactic_costs(self) -> dict[str, Estimate]:
         """By tactic: how far below an equal share of wins a player falls without it."""
-        duels = self.duels[CLAIMS] | self.duels.get(OTHER_TACTICS, {})
         return {
             tactic: duel.wins().scaled(-1).shifted(self.equal_share)
-            for (tactic, _), duel in duels.items()
+            for (tactic, _), duel in self.duels_of(parts.CLAIMS, parts.OTHER_TACTICS)
         }
 
     def edges(self, strategy: str) -> dict[str, Estimate]:
         """A strategy's wins beyond an equal share, by field. The intervals hold all at once."""
-        duels = self.duels[STRATEGIES]
-        fields = [rival for name, rival in duels if name == strategy]
+        fields = len(bots.leanings(self.rules))
         return {
-            rival: duels[strategy, rival].wins(len(fields)).shifted(-self.equal_share)
-            for rival in fields
+            rest: duel.wins(fields).shifted(-self.equal_share)
+            for (one, rest), duel in self.duels_of(*parts.STRATEGIES)
+            if one == strategy
         }
 
 
-Trials = dict[Key, Trial]
+Trials = dict[str, list[Trial]]  # by the rule set's name, and then by rising player count
 
 
 @dataclass(frozen=True)
@@ -79,50 +77,54 @@ class Schedule:
     runner: Runner
     games: int
     seed: int
+    counts: Sequence[int]
     guests: Sequence[Player] = ()
+    variation: str = ""  # of the assumed rules, under which fewer games are played
 
-    def play(self, wanted: Mapping[Key, Rules], variation: str = "") -> Trials:
-        """A `variation` of the assumed rules plays only what the verdicts need."""
-
-        def size(part: Part) -> int:
-            return math.ceil(self.games * (part.size_if_varied if variation else part.size))
-
-        stages = [PARTS] if variation else [(part,) for part in PARTS]
-        sums: dict[_Place, Tallies] = {}
-        for parts in stages:
-            tasks = {
-                (part, key, names): task
-                for part in filter(size, parts)
-                for key, rules in wanted.items()
-                for names, task in self._tasks(part, rules, key[1], size(part)).items()
-            }
-            title = f"With {variation}" if variation else parts[0].title
-            results = self.runner.stage(title, list(tasks.values()))
-            sums |= {place: each.tallies for place, each in zip(tasks, results, strict=True)}
-        trials = {
-            key: Trial(rules, key[1], Course(sums.pop((EQUALS, key, _NOBODY))))
-            for key, rules in wanted.items()
+    def start(self, rule_sets: Sequence[RuleSet]) -> Trials:
+        """Trials that hold the games among equals."""
+        tasks = {
+            (each.name, players): self._course_task(each.rules(players), players)
+            for each in rule_sets
+            for players in self.counts
         }
-        for (part, key, (one, rest)), tallies in sums.items():
-            duels = trials[key].duels.setdefault(part, {})
-            duels[one, rest] = Duel(tallies["wins"])
-            if part == STRATEGIES and key[1] == 2:
-                duels[rest, one] = Duel(tallies["wins"], is_reversed=True)
+        trials: Trials = {each.name: [] for each in rule_sets}
+        for (name, players), tallies in self._stage(parts.EQUALS, tasks):
+            rules = tasks[name, players].inputs.rules
+            trials[name].append(Trial(rules, players, Course(tallies)))
         return trials
 
-    def _tasks(self, part: Part, rules: Rules, players: int, games: int) -> dict[Names, Task]:
-        if part == EQUALS:
-            table = Table(BEARS.name, rules, (_player(bots.HEURISTIC, rules),) * players)
-            batches = math.ceil(games / rules["rounds"])
-            return {_NOBODY: Task(course_sums, table, self._seed(table), batches)}
-        tasks = {}
-        games = players * math.ceil(games / players)  # every seat equally often
-        for one, rest in part.pairings(rules, players, self.guests):
-            player = _player(one, rules)
-            rival = replace(_player(rest, rules), name=f"{player.name}'s field")
-            table = Table(BEARS.name, rules, (player, *[rival] * (players - 1)), rotate=True)
-            tasks[one.name, rest.name] = Task(duel_sums, table, self._seed(table), games)
-        return tasks
+    def add(self, part: Part, trials: Trials) -> None:
+        """Play a part's duels, and keep them in the trials."""
+        every = [trial for own in trials.values() for trial in own]
+        tasks = {
+            (index, bot.name, rivals.name): self._duel_task(part, trial, bot, rivals)
+            for index, trial in enumerate(every)
+            for bot, rivals in part.pairings(trial.rules, trial.players, self.guests)
+        }
+        for (index, one, rest), tallies in self._stage(part, tasks):
+            duels = every[index].duels.setdefault(part, {})
+            duels[one, rest] = Duel(tallies["wins"])
+            if part in parts.STRATEGIES and every[index].players == 2:
+                duels[rest, one] = Duel(tallies["wins"], is_reversed=True)
+
+    def _stage(self, part: Part, tasks: dict[_Key, Task]) -> list[tuple[_Key, Tallies]]:
+        title = part.title + (f", with {self.variation}" if self.variation else "")
+        sums = self.runner.stage(title, list(tasks.values()))
+        return [(key, each.tallies) for key, each in zip(tasks, sums, strict=True)]
+
+    def _course_task(self, rules: Rules, players: int) -> Task:
+        table = Table(BEARS.name, rules, (_player(bots.HEURISTIC, rules),) * players)
+        games = parts.EQUALS.games(self.games, bool(self.variation))
+        return Task(course_sums, table, self._seed(table), math.ceil(games / rules["rounds"]))
+
+    def _duel_task(self, part: Part, trial: Trial, one: Bot | Player, rest: Bot) -> Task:
+        rules, players = trial.rules, trial.players
+        player = _player(one, rules)
+        rival = replace(_player(rest, rules), name=f"{player.name}'s field")
+        table = Table(BEARS.name, rules, (player, *[rival] * (players - 1)), rotate=True)
+        rotations = math.ceil(part.games(self.games, bool(self.variation)) / players)
+        return Task(duel_sums, table, self._seed(table), rotations * players)
 
     def _seed(self, table: Table) -> int:
         return seed_for(self.seed, f"balance/{fingerprint(table)}")
