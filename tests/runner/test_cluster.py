@@ -77,7 +77,8 @@ def test_own_files_reach_workers_and_a_killed_one_changes_no_byte(cli, dask, mon
     assert victim.wait(10) != 0
     assert sheet_bytes("dask") == sheet_bytes("threads")
 
-    Path("my_policy.py").write_text(Path("my_policy.py").read_text().replace("guard=True", "False"))
+    with Path("my_policy.py").open("a") as policy:
+        policy.write("def choose(sheet, die, params):\n    return skip()\n")
     message = cli("run", file, "--scheduler", dask.address, status=1).stderr
     assert "policy 'my_policy'" in message
     assert "illegal move in game" in message

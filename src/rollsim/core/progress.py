@@ -32,5 +32,5 @@ def progress_bar(
     )
     console = Console(stderr=True)
     with progress.Progress(*columns, console=console, transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task(title, total=total, completed=done)
+        task = bar.add_task(title, total=total, completed=int(done))
         yield lambda more: bar.advance(task, more)

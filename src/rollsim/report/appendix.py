@@ -41,7 +41,7 @@ def _rules(experiment: Experiment) -> Section:
         "An assumed rule is one that the public rules leave open. "
         "To correct one that has an option, set it under 'rules' in the experiment."
     )
-    return Section("Rules", [Listing(["option", "value", "standing", "meaning"], rows, caption)])
+    return Section("Rules", [Listing(["Option", "Value", "Standing", "Meaning"], rows, caption)])
 
 
 def _policies(experiment: Experiment) -> Section:
@@ -63,7 +63,7 @@ def _policies(experiment: Experiment) -> Section:
         about = f"{player.policy}: {built_in.about}" if built_in else f"the file {player.policy}"
         rows.append([player.name, about, "; ".join(settings) or "defaults"])
     caption = "manifest.json has every policy and parameter."
-    listing = Listing(["name", "policy", "parameters"], rows[:_MOST_POLICIES], caption)
+    listing = Listing(["Name", "Policy", "Parameters"], rows[:_MOST_POLICIES], caption)
     return Section("Who played", [listing])
 
 

@@ -53,8 +53,10 @@ def _histogram(results: RunResults, rows: list[Row], title: str) -> Curves:
         for row, each in zip(rows, counts, strict=True)
     ]
     middles = [start + (width - 1) / 2 for start in starts]
-    share = "share of scores" + (f", in steps of {width}" if width > 1 else "")
-    return Curves(middles, series, results.score_label, share, title, percent=True, steps=True)
+    share = "Share of scores" + (f", in steps of {width}" if width > 1 else "")
+    return Curves(
+        middles, series, f"Final {results.score_label}", share, title, percent=True, steps=True
+    )
 
 
 def differences(results: RunResults) -> Iterator[Section]:
@@ -73,7 +75,7 @@ def differences(results: RunResults) -> Iterator[Section]:
             chart = Intervals(
                 [results.label(each.row) for each in drawn],
                 [estimate_series("", [each.difference for each in drawn])],
-                f"difference from {against}: {measure}",
+                f"Difference from {against}: {measure}",
                 percent=metric == "win_rate",
                 reference=0,
             )
@@ -138,7 +140,7 @@ def _sweep_panels(results: RunResults, key: str, line: list[tuple[Cell, ...]]) -
         ]
         if not series:
             continue
-        measure = f"average {results.score_label}" if metric == "score" else "win rate"
+        measure = f"Average {results.score_label}" if metric == "score" else "Win rate"
         title, percent = line[0][0].point.case, metric == "win_rate"
         if is_numeric:
             yield Curves(values, series, key, measure, title, percent)

@@ -98,14 +98,14 @@ def _summary(results: RunResults) -> Listing:
         wins = outcomes.estimate(row, "win_rate")
         lines.append(
             {
-                "cell": str(cell.number),
-                "setting": cell.point.label,
-                "table": cell.seating if len(cell.table.seats) > 1 else "",
-                "policy": row.policy,
-                "games": f"{outcomes.games(row.table):,}",
-                f"mean {experiment.game.score_unit}": outcomes.estimate(row).text(),
-                "sd": f"{outcomes.spread(row):.2f}" if has_games else "n/a",
-                "win rate": wins.percent() if outcomes.has_rivals(row.table) else "",
+                "Cell": str(cell.number),
+                "Setting": cell.point.label,
+                "Table": cell.seating if len(cell.table.seats) > 1 else "",
+                "Policy": row.policy,
+                "Games": f"{outcomes.games(row.table):,}",
+                f"Mean {experiment.game.score_unit}": outcomes.estimate(row).text(),
+                "SD": f"{outcomes.spread(row):.2f}" if has_games else "n/a",
+                "Win rate": wins.percent() if outcomes.has_rivals(row.table) else "",
             }
         )
     columns = [column for column in lines[0] if any(line[column] for line in lines)]

@@ -12,7 +12,8 @@ from rollsim.stats.comparisons import Comparison
 from rollsim.stats.outcomes import Metric, Row
 
 _MOST_RANKINGS = 6
-_MOST_DIFFERENCES = 6
+_MOST_REPEATS = 2  # settings at which the same policies get a sentence each
+_MOST_DIFFERENCES = 4
 _MOST_NAMES = 12
 
 
@@ -57,15 +58,15 @@ def _rankings(results: RunResults, cells: tuple[Cell, ...]) -> Iterator[Ranking]
 
 def _leaders(results: RunResults) -> Iterator[Finding]:
     rankings = [each for cells in results.experiment.by_point for each in _rankings(results, cells)]
-    if len(rankings) <= _MOST_RANKINGS:
-        yield from (_leader(results, ranking) for ranking in rankings)
-        return
     contests: dict[tuple[str, ...], list[Ranking]] = {}
     for ranking in rankings:
         who = (results.who(row) for row in sorted(ranking.rows))
         contests.setdefault(tuple(who), []).append(ranking)
     for contest in list(contests.values())[:_MOST_RANKINGS]:
-        yield _leader(results, contest[0]) if len(contest) == 1 else _overall(results, contest)
+        if len(contest) <= _MOST_REPEATS:
+            yield from (_leader(results, ranking) for ranking in contest)
+        else:
+            yield _overall(results, contest)
     if len(contests) > _MOST_RANKINGS:
         yield Finding(f"{len(contests) - _MOST_RANKINGS:,} more tables are in summary.csv.")
 
@@ -75,9 +76,7 @@ def _leader(results: RunResults, ranking: Ranking) -> Finding:
     cell, game = results.cell(best), results.experiment.game
     estimate = results.outcomes.estimate(best, ranking.metric)
     seats = len(cell.table.seats)
-    where = [cell.point.label]
     if ranking.metric == "win_rate":
-        where.append(cell.seating)
         each = " for each seat it holds" if results.outcomes.seats(best) > 1 else ""
         text = (
             f"{best.policy} wins most often: {estimate.percent()} of games{each}, "
@@ -87,22 +86,28 @@ def _leader(results: RunResults, ranking: Ranking) -> Finding:
         text = f"{cell.seating} averages {results.amount(estimate, 'score')} a game."
     elif seats > 1 and game.seats_matter:
         text = (
-            f"Among copies of itself, {best.policy} scores most: "
+            f"{best.policy} scores most among copies of itself: "
             f"{results.amount(estimate, 'score')} a game. Only a mixed table shows who would win."
         )
     else:
         text = f"{best.policy} does best, with {results.amount(estimate, 'score')} a game."
-    place = "; ".join(filter(None, where))
-    text = f"[{place}] {text}" if place else text
+    text = _opening(cell, cell.point.label) + text
     if len(ranking.rows) == 1:
         return Finding(text, estimate)
     return _with_ties(text, ranking, [row.policy for row in ranking.tied], results)
 
 
+def _opening(cell: Cell, setting: str) -> str:
+    """'In a vs b, with guards = 2, ', or as much of that as there is to say."""
+    parts = [f"in {cell.seating}, "] if len(cell.table.players) > 1 else []
+    text = "".join([*parts, f"with {setting}, " if setting else ""])
+    return text[:1].upper() + text[1:]
+
+
 def _with_ties(text: str, ranking: Ranking, tied: list[str], results: RunResults) -> Finding:
     estimate = results.outcomes.estimate(ranking.rows[0], ranking.metric)
     if not tied:
-        return Finding(f"{text} Its lead is beyond noise.", estimate, "clear")
+        return Finding(text, estimate, "clear")
     claim = f"{text} Its lead is within noise: it cannot be told from {_some(tied)}."
     return Finding(claim, estimate, "within noise")
 
@@ -125,12 +130,16 @@ def _overall(results: RunResults, contest: list[Ranking]) -> Finding:
         else:
             clear[ranking.rows[0].policy] = clear.get(ranking.rows[0].policy, 0) + 1
     verb = "wins most often" if first.metric == "win_rate" else "has the best average"
+    table = _opening(results.cell(first.rows[0]), "")
+    for name in (name for name, count in clear.items() if count == len(contest)):
+        return Finding(f"{table}{name} {verb} at all {len(contest):,} settings.", verdict="clear")
     leaders = sorted(clear.items(), key=lambda item: -item[1])[:_MOST_NAMES]
     parts = [f"{name} {verb} at {count:,}" for name, count in leaders]
     if undecided := len(contest) - sum(clear.values()):
         parts.append(f"at {undecided:,} the lead is within noise, and may be {_some(list(near))}'s")
-    table = f"[{results.cell(first.rows[0]).seating}] " if first.metric == "win_rate" else ""
-    return Finding(f"{table}Of the {len(contest):,} settings, {listed(parts)}.")
+    return Finding(
+        f"{table}{'of' if table else 'Of'} the {len(contest):,} settings, {listed(parts)}."
+    )
 
 
 def _range(results: RunResults, rows: list[Row]) -> Finding:
@@ -178,17 +187,28 @@ def telling_comparisons(results: RunResults, varies: str) -> list[Comparison]:
     return list(chosen.values())
 
 
+def _is_news(results: RunResults, comparison: Comparison) -> bool:
+    """Between two rivals, one's win rate already gives the other's."""
+    names = [player.name for player in results.cell(comparison.row).table.players]
+    baseline = results.experiment.baseline
+    if comparison.metric != "win_rate" or len(names) > 2 or baseline not in names:
+        return True
+    return comparison.varies == "setting" and comparison.row.policy != baseline
+
+
 def _differences(results: RunResults, varies: str) -> Iterator[Finding]:
-    chosen = telling_comparisons(results, varies)
+    chosen = [each for each in telling_comparisons(results, varies) if _is_news(results, each)]
     if len(chosen) > _MOST_DIFFERENCES:
         clear = sum(each.difference.sign != 0 for each in chosen)
         first = results.experiment.cells[0].point.label
         against = (
             results.experiment.baseline if varies == "policy" else f"the first setting ({first})"
         )
+        unclear = len(chosen) - clear
+        noise = f"{unclear:,} {'is' if unclear == 1 else 'are'}" if unclear else "none is"
         yield Finding(
-            f"Of {len(chosen):,} comparisons with {against}, {clear:,} show a clear difference "
-            f"and {len(chosen) - clear:,} are within noise. The largest comes next."
+            f"Of {len(chosen):,} differences from {against}, {noise} within noise. "
+            "The largest comes next."
         )
         alike = [each for each in chosen if each.metric == chosen[0].metric]
         chosen = [max(alike, key=lambda each: abs(each.difference.mean))]
@@ -197,8 +217,9 @@ def _differences(results: RunResults, varies: str) -> Iterator[Finding]:
 
 def _difference(results: RunResults, comparison: Comparison) -> Finding:
     row, gap, metric = comparison.row, comparison.difference, comparison.metric
-    point = results.cell(row).point.label
-    opening = f"[{point}] {results.who(row)}" if point else results.who(row)
+    cell = results.cell(row)
+    subject = row.policy if len(cell.table.players) > 1 else results.who(row)
+    opening = _opening(cell, cell.point.label) + subject
     if comparison.varies == "setting":
         other = f"with {results.cell(comparison.baseline).point.label}"
     elif comparison.baseline.table == row.table:
