@@ -52,15 +52,16 @@ def lead(evidence: Evidence) -> list[Block]:
 
 
 def _what_it_is_worth(evidence: Evidence, score: Estimate) -> str:
-    sentences = [f"With this rule expert, our strongest program, ends a game with {xs(score)}."]
+    sentences = [f"Following this rule, our strongest program (expert) averages {xs(score)}."]
     rivals = {
+        NEVER: "never guarding",
         WHENEVER_STUCK: "guarding whenever a die is stuck (fits nowhere in its region)",
         OWN_JUDGMENT: "expert's own judgment, which weighs the whole sheet",
     }
     for rung, name in rivals.items():
         if rung != evidence.rule:
             effect = saves_or_costs(evidence.ladder_saving(evidence.rule, rung), "a game")
-            sentences.append(f"Against {name}, the rule {effect}.")
+            sentences.append(f"Against {name}, it {effect}.")
     if evidence.rule == WHENEVER_STUCK:
         sentences.append("No longer rule did better in the trials.")
     elif evidence.ladder_saving(evidence.rule, WHENEVER_STUCK).sign <= 0:

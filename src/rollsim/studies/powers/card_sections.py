@@ -8,7 +8,7 @@ from rollsim.core.table import Rules
 from rollsim.core.words import counted, listed
 from rollsim.games.america.drawing import sheet_sketch
 from rollsim.games.america.notation import die_text, filled_states, state_name
-from rollsim.games.america.state import CROSS, DUPE, TURNS_PER_ROUND, WRITE
+from rollsim.games.america.state import CROSS, TURNS_PER_ROUND, WRITE
 from rollsim.studies.powers.answer import rescue_finding
 from rollsim.studies.powers.card import FITS, NUMBER_PAIRS, RESCUE, STUCK, Card
 from rollsim.studies.powers.examples import CLOSE_CALL, GUARD, HOLD, KINDS, Example
@@ -145,20 +145,21 @@ def _story(example: Example, rules: Rules) -> str:
         f"{example_verdict(example).capitalize()}. In round "
         f"{position['turn'] // TURNS_PER_ROUND + 1}, the {die_text(sheet_map, position['die'])} "
         f"is stuck, with {listed(left)} left. Guarding it in "
-        f"{_places(example.guard_move, rules)} {saves_or_costs(example.saving)}, compared with "
-        f"the best other move: {_other_move(example, rules)}."
+        f"{_place(example.guard_move, rules)} {saves_or_costs(example.saving)}, compared with "
+        f"the best other move: {_other_move(example, rules)}. "
+        f"The rule says to {GUARD if example.rule_guards else HOLD}."
     )
 
 
-def _places(move: int, rules: Rules) -> str:
+def _place(move: int, rules: Rules) -> str:
     return listed(state_name(rules["map"], state) for state in filled_states(move))
 
 
 def _other_move(example: Example, rules: Rules) -> str:
-    move, places = example.other_move, _places(example.other_move, rules)
+    move, place = example.other_move, _place(example.other_move, rules)
     if move & WRITE:
-        return f"a color change{' and a dupe' if move & DUPE else ''} to {places}"
-    return f"an X in {places}" if move & CROSS else "letting the die go"
+        return f"a color change to {place}"
+    return f"an X in {place}" if move & CROSS else "letting the die go"
 
 
 def _sketch(example: Example, rules: Rules) -> Sketch:

@@ -9,9 +9,8 @@ from rollsim.core.intervals import Estimate
 from rollsim.core.jit import Record
 from rollsim.core.table import Table
 from rollsim.core.tallies import Tallies
-from rollsim.games.america.power_conditions import WITH_DUPE, WITH_GUARD
-from rollsim.games.america.state import GUARDS, POSITION
-from rollsim.games.america.stepping import after_move
+from rollsim.games.america.power_conditions import WITH_GUARD
+from rollsim.games.america.state import DUPE, GUARDS, POSITION, TURNS_PER_ROUND
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Task
 from rollsim.studies.powers.fitting import GAIN_UNIT
@@ -20,14 +19,16 @@ from rollsim.studies.powers.subject import EXAMPLES, EXPERT, SCOUTING, Subject
 
 GUARD, HOLD, CLOSE_CALL = KINDS = ("guard", "hold", "close call")
 
-_FEWEST_SCOUTED, _MOST_SCOUTED = 40, 200
-_CLEAR = 0.9  # an example is clearer than this share of its kind, and so not a freak
+# A scouted position is a row of integers: these four, and then the record itself.
+_GAIN, _RULE_GUARDS, _GUARD_MOVE, _OTHER_MOVE, _RECORD = range(5)
+_FEWEST_SCOUTED, _MOST_SCOUTED = 100, 400
 
 
 @dataclass(frozen=True)
 class Example:
     kind: str  # what it was picked to show
     position: Record  # with one die waiting
+    rule_guards: bool
     guard_move: int
     other_move: int
     saving: Estimate  # of guarding
@@ -38,68 +39,75 @@ def scouted_games(games: int) -> int:
     return min(max(SCOUTING.games(games), _FEWEST_SCOUTED), _MOST_SCOUTED)
 
 
-def find_examples(subject: Subject, games: int, runner: Runner) -> list[Example]:
+def find_examples(subject: Subject, rule: str, games: int, runner: Runner) -> list[Example]:
     table = subject.solo(EXPERT)
-    scouting = Task(scout, table, subject.seed_of(SCOUTING), scouted_games(games))
+    tables = table, subject.solo(EXPERT, guard_when=rule)
+    scouting = Task(scout, tables, subject.seed_of(SCOUTING), scouted_games(games))
     found = runner.stage(SCOUTING.name, [scouting])[0].tallies
-    picks = _pick({name: int(row[0]) for name, row in found.items()})
+    picks = _pick([found[name] for name in sorted(found)])
     seed, endings = subject.seed_of(EXAMPLES), EXAMPLES.games(games)
-    tasks = [Task(play_example, (table, found[name][3:]), seed, endings) for name in picks.values()]
+    tasks = [Task(play_example, (table, row[_RECORD:]), seed, endings) for row in picks.values()]
+    played = runner.stage(EXAMPLES.name, tasks)
     return [
         Example(
             kind,
-            _position(found[name][3:]),
-            int(found[name][1]),
-            int(found[name][2]),
+            _position(row[_RECORD:]),
+            bool(row[_RULE_GUARDS]),
+            int(row[_GUARD_MOVE]),
+            int(row[_OTHER_MOVE]),
             forked(sums, "saving", len(picks)).estimate,
             endings,
         )
-        for (kind, name), sums in zip(
-            picks.items(), runner.stage(EXAMPLES.name, tasks), strict=True
-        )
+        for (kind, row), sums in zip(picks.items(), played, strict=True)
     ]
 
 
-def _pick(gains: dict[str, int]) -> dict[str, str]:
-    """The name of a position for each kind of example that there is."""
-    ranked = sorted(gains, key=lambda name: (abs(gains[name]), name))
+def _pick(rows: list[np.ndarray]) -> dict[str, np.ndarray]:
+    """The clearest case for guarding and for holding, as the rule does if possible; the closest."""
+    if not rows:
+        return {}
+    closest, *others = sorted(rows, key=lambda row: abs(row[_GAIN]))
     picks = {}
     for kind, sign in ((GUARD, 1), (HOLD, -1)):
-        if names := [name for name in ranked[1:] if gains[name] * sign > 0]:
-            picks[kind] = names[int(_CLEAR * len(names))]
-    return picks | ({CLOSE_CALL: ranked[0]} if ranked else {})
+        cases = [row for row in others if row[_GAIN] * sign > 0]
+        agreeing = [row for row in cases if row[_RULE_GUARDS] == (kind == GUARD)]
+        if cases:
+            picks[kind] = (agreeing or cases)[-1]
+    return picks | {CLOSE_CALL: closest}
 
 
-def scout(table: Table, seed: int, start: int, stop: int) -> Tallies:
-    """A row for each stuck last die before the last round: gain, both moves and the position."""
-    forker = Forker(table, seed)
+def scout(tables: tuple[Table, Table], seed: int, start: int, stop: int) -> Tallies:
+    """A row for each instructive position. The second table's expert follows the rule."""
+    forker, follower = (Forker(table, seed) for table in tables)
     found = {}
     for game in range(start, stop):
         for turn, rolled in enumerate(forker.turns(game, forker.assigned_guards(game))):
-            best = forker.best(rolled)
-            assert best is not None
-            position = after_move(forker.board, rolled, best.first_move)
+            position = forker.before_last_die(rolled)
             if _is_instructive(forker, position) and (branches := _branches(forker, position)):
                 guarded, held = branches
-                gain = round((held.value - guarded.value) * GAIN_UNIT)
-                words = np.frombuffer(position.tobytes(), np.int64)
-                found[f"{game}/{turn}"] = np.r_[gain, guarded.first_move, held.first_move, words]
+                found[f"{game}/{turn}"] = np.r_[
+                    round((held.value - guarded.value) * GAIN_UNIT),
+                    follower.best(position, WITH_GUARD) is not None,
+                    guarded.first_move,
+                    held.first_move,
+                    np.frombuffer(position.tobytes(), np.int64),
+                ]
     return found
 
 
 def _is_instructive(forker: Forker, position: Record) -> bool:
-    """A stuck die with some game left to play, on a sheet that accounts for every guard."""
+    """A stuck die before the last round, on a sheet that accounts for every guard."""
     guards = len(members(position["guarded"])) + position["left"][GUARDS]
-    is_early = position["turn"] < 0.75 * forker.board["turns"]
+    is_early = position["turn"] < forker.board["turns"] - TURNS_PER_ROUND
     return bool(forker.die(position).is_stuck and is_early and guards == forker.rules["guards"])
 
 
 def _branches(forker: Forker, position: Record) -> tuple[Branch, Branch] | None:
+    """The best moves with and without a guard, unless one needs a second power to explain."""
     guarded, held = forker.best(position, WITH_GUARD), forker.best(position, ~WITH_GUARD)
-    plain = forker.best(position, WITH_GUARD & ~WITH_DUPE)
-    if guarded and held and plain and plain.value == guarded.value:
-        return guarded, held
-    return None
+    if guarded is None or held is None or held.first_move & DUPE:
+        return None
+    return (guarded, held) if (position["left"] - guarded.after["left"]).sum() == 1 else None
 
 
 def _position(words: np.ndarray) -> Record:

@@ -113,12 +113,19 @@ def _is_novel(spends: np.ndarray, earlier: np.ndarray) -> bool:
 
 def _where_fired(truth: np.ndarray, weights: np.ndarray, candidates: np.ndarray) -> np.ndarray:
     """For each candidate, the sum of the weights of the situations in which it is true."""
-    # Whole numbers add exactly in floats, so the order in which a processor adds cannot matter.
-    flags = truth.astype(float)
-    all_of = np.array([(flags * (row * weights)) @ flags.T for row in flags])
+    # `all_of[a, b, c]` is the weight where all three terms hold, filled where a is the lowest.
+    all_of = np.zeros((len(truth),) * 3, np.int64)
+    for first, row in enumerate(truth):
+        later = truth[first:, row].astype(np.int64)
+        all_of[first, first:, first:] = (later * weights[row]) @ later.T
     shape, a, b, c = candidates.T
+
+    def weight(x: np.ndarray, y: np.ndarray, z: np.ndarray) -> np.ndarray:
+        low, high = np.minimum(x, y), np.maximum(x, y)
+        return np.asarray(all_of[np.minimum(low, z), np.maximum(low, z), high])
+
     just_a, just_b = all_of[a, a, a], all_of[b, b, b]
-    ab, ac, bc, abc = all_of[a, b, b], all_of[a, c, c], all_of[b, c, c], all_of[a, b, c]
+    ab, ac, bc, abc = weight(a, b, b), weight(a, c, c), weight(b, c, c), weight(a, b, c)
     by_shape = (just_a, ab, just_a + just_b - ab, abc, ab + ac - abc, just_a + bc - abc)
     return np.asarray(np.choose(shape, by_shape))
 

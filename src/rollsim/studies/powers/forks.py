@@ -21,7 +21,7 @@ from rollsim.games.america.policies import make_brain
 from rollsim.games.america.power_conditions import ANY_MOVE, NO_MOVE
 from rollsim.games.america.rules import roll_turn
 from rollsim.games.america.state import GUARDS, TURNS_PER_ROUND, WILD, make_board
-from rollsim.games.america.stepping import blank_sheet, die_color, die_number, score_of
+from rollsim.games.america.stepping import after_move, blank_sheet, die_color, die_number, score_of
 from rollsim.runner.tasks import Sums
 from rollsim.studies.powers.subject import periods, stock_levels
 
@@ -116,8 +116,7 @@ class Forker:
 
     def assigned_guards(self, game: int) -> int:
         """Each number of guards left takes its turn, game by game."""
-        levels = stock_levels(self.rules)
-        return 1 + game % levels
+        return 1 + game % stock_levels(self.rules)
 
     def best(
         self, position: Record, die_menu: int = ANY_MOVE, other_menu: int = ANY_MOVE
@@ -126,6 +125,11 @@ class Forker:
         after = position.copy()
         move, value = _play_best(self.board, after, self._brain.memory, die_menu, other_menu)
         return None if move == NO_MOVE else Branch(after, move, value / ONE_X)
+
+    def before_last_die(self, rolled: Record) -> Record:
+        """The position after expert's first move of the turn, so that one move is at stake."""
+        move, _ = _play_best(self.board, rolled.copy(), self._brain.memory, ANY_MOVE, ANY_MOVE)
+        return after_move(self.board, rolled, move)
 
     def value(self, position: Record) -> float:
         return _value(self.board, position, self._brain.memory)

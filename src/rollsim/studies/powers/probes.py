@@ -67,13 +67,6 @@ def _rescue_only(forker: Forker, rolled: Record) -> Pair:
     return None
 
 
-def _last_die(forker: Forker, rolled: Record) -> Record:
-    """The position after expert's first move of the turn, so that one placement is at stake."""
-    best = forker.best(rolled)
-    assert best is not None
-    return after_move(forker.board, rolled, best.first_move)
-
-
 def _placements(forker: Forker, position: Record) -> dict[int, Record]:
     states = members(forker.die(position).fits)
     return {state: after_move(forker.board, position, WRITE | state) for state in states}
@@ -96,7 +89,7 @@ def one_number_states(position: Record) -> int:
 
 
 def _leave_room(forker: Forker, rolled: Record) -> Pair:
-    position = _last_die(forker, rolled)
+    position = forker.before_last_die(rolled)
     before, sheets = one_number_states(position), _placements(forker, position).values()
     roomy = [sheet for sheet in sheets if not one_number_states(sheet) & ~before]
     tight = [sheet for sheet in sheets if one_number_states(sheet) & ~before]
@@ -112,7 +105,7 @@ def _by_neighbors(forker: Forker, position: Record) -> dict[int, list[Record]]:
 
 
 def _extremes_on_edges(forker: Forker, rolled: Record) -> Pair:
-    position = _last_die(forker, rolled)
+    position = forker.before_last_die(rolled)
     groups = _by_neighbors(forker, position) if forker.die(position).number in (1, 6) else {}
     if len(groups) < 2:
         return None
@@ -120,7 +113,7 @@ def _extremes_on_edges(forker: Forker, rolled: Record) -> Pair:
 
 
 def _keep_islands(forker: Forker, rolled: Record) -> Pair:
-    position = _last_die(forker, rolled)
+    position = forker.before_last_die(rolled)
     groups = {} if forker.die(position).number in (1, 6) else _by_neighbors(forker, position)
     islands = groups.pop(0, [])
     return _best_of_each(forker, (sheet for group in groups.values() for sheet in group), islands)
@@ -128,7 +121,7 @@ def _keep_islands(forker: Forker, rolled: Record) -> Pair:
 
 def _cross_instead(forker: Forker, rolled: Record, ledger: Ledger, game: int, fork: int) -> None:
     """Put an X where expert would write a number, whether or not the rules allow it."""
-    position = _last_die(forker, rolled)
+    position = forker.before_last_die(rolled)
     if not (sheets := _placements(forker, position)):
         return
     state = min(sheets, key=lambda each: forker.value(sheets[each]))

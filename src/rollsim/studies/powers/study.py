@@ -36,13 +36,14 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
 
 def gather_evidence(subject: Subject, games: int, runner: Runner) -> Evidence:
     contest = choose_rule(subject, games, runner) if subject.rules[GUARDS] else None
+    rule = contest.winner.condition if contest else NEVER
     return Evidence(
         subject,
         games,
         contest,
-        ladder=play_ladder(subject, contest.winner.condition if contest else NEVER, games, runner),
+        ladder=play_ladder(subject, rule, games, runner),
         card=measure_card(subject, games, runner) if contest else None,
-        examples=find_examples(subject, games, runner) if contest else [],
+        examples=find_examples(subject, rule, games, runner) if contest else [],
         worth=play_worth(subject, games, runner),
         timing=play_timing(subject, games, runner),
         probes=run_probes(subject, games, runner),

@@ -39,7 +39,7 @@ TIMING = Part("Timing of powers", 0.3, "games for each starting round and player
 CARD = Part("Pocket card", 1, "sampled games, each forked several times")
 PROBES = Part("Claims", 0.5, "sampled games, each forked several times")
 DUEL = Part("Luck and skill", 0.3, "games of expert against heuristic")
-SCOUTING = Part("Choosing examples", 0.01, "sampled games")
+SCOUTING = Part("Choosing examples", 0.05, "sampled games")
 EXAMPLES = Part("Example sheets", 0.5, "pairs of endings for each sheet")
 PARTS = (SURVEY, HEATS, FINAL, LADDER, WORTH, TIMING, CARD, PROBES, DUEL, SCOUTING, EXAMPLES)
 

@@ -46,7 +46,7 @@ SHAPES = (
     ("{0} and {1}", "{0} and {1}"),
     ("{0} or {1}", "{0}, or when {1}"),
     ("{0} and {1} and {2}", "{0}, {1}, and {2}"),
-    ("{0} and ({1} or {2})", "{0}, provided that {1} or {2}"),
+    ("{0} and ({1} or {2})", "{0}, provided that {1}, or that {2}"),
     ("{0} or ({1} and {2})", "{0}, and also when both {1} and {2}"),
 )
 
@@ -69,8 +69,8 @@ def terms_for(rules: Rules, seen: Situations) -> dict[Term, np.ndarray]:
         STUCK_TERM: (seen.blanks > 0) & (seen.fits == 0),
         Term("fits <= 1", "the number fits in at most one state of its region"): seen.fits <= 1,
         Term("fits <= 2", "the number fits in at most two states of its region"): seen.fits <= 2,
-        Term("number in [1, 6]", "the die shows 1 or 6"): seen.edge == 0,
-        Term("number not in [3, 4]", "the die shows 1, 2, 5 or 6"): seen.edge < 2,
+        Term("number in [1, 6]", "the die shows a 1 or a 6"): seen.edge == 0,
+        Term("number not in [3, 4]", "the die shows a 1, 2, 5 or 6"): seen.edge < 2,
         Term("wild", "the die is the wild one"): seen.wild == 1,
         Term("not wild", "the die is not the wild one"): seen.wild == 0,
     }

@@ -29,7 +29,8 @@ def saves_or_costs(saving: Estimate, when: str = "") -> str:
         return "came up too seldom to measure"
     if saving.margin == 0:
         return "makes no difference"
-    return f"makes no difference that these games can show ({xs(saving)} saved{suffix})"
+    bounds = f"from costing {abs(saving.low):.2f} to saving {abs(saving.high):.2f} Xs{suffix}"
+    return f"has no clear effect (anything {bounds})"
 
 
 def rounds_text(rounds: Sequence[int], last: str = "and") -> str:
