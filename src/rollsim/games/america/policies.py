@@ -7,12 +7,18 @@ from rollsim.core.table import Player, Rules
 from rollsim.games.america.baselines import NO_MEMORY, choose_greedily, choose_randomly
 from rollsim.games.america.expert.catalog import equip_expert, network_of
 from rollsim.games.america.expert.player import new_mind
+from rollsim.games.america.heuristic import choose_heuristically
+from rollsim.games.america.heuristic_weights import HEURISTIC, WEIGHT_PARAMS, new_heuristic
 from rollsim.games.america.power_conditions import CONDITION_PARAMS
 from rollsim.games.america.state import BOARD, POSITION
 
 POLICIES = {
     "random": Policy("any state where the number fits; spends no powers"),
     "greedy": Policy("the state that closes off the fewest options; spends no powers"),
+    "heuristic": Policy(
+        "weighs the options that a move closes off, and gives each power a price",
+        (*CONDITION_PARAMS, *WEIGHT_PARAMS),
+    ),
     "expert": Policy(
         "a learned value of the sheet, and a search over both dice",
         (
@@ -40,6 +46,9 @@ def make_brain(player: Player, rules: Rules) -> Brain:
         network = network_of(player, rules)
         mind = new_mind(network, player.params)
         return Brain((int(mind["entry"]),), mind, keep_alive=network, uses_chance=False)
+    if player.policy == "heuristic":
+        entry = entry_address(choose_heuristically, BOARD, POSITION, HEURISTIC)
+        return Brain((entry,), new_heuristic(player.params), uses_chance=False)
     choose = choose_randomly if player.policy == "random" else choose_greedily
     entry = entry_address(choose, BOARD, POSITION, NO_MEMORY)
     return Brain((entry,), new_record(NO_MEMORY), uses_chance=player.policy == "random")
