@@ -159,3 +159,13 @@ def test_bears_advice_is_for_the_seat_whose_reroll_is_due(cli, here):
     moves = json.loads(cli("advise", "game.yaml", "--json").stdout)["moves"]
     assert all(list(move["move"]) == ["reroll"] and move["expected"] >= 36 for move in moves)
     assert moves[0]["win_chance"] > 0.5
+
+
+def test_taking_out_the_luck_keeps_the_mean_and_cuts_the_noise():
+    judge = Judge(RULES, threads=1)
+    sheet = judge.best_turn(read_position(from_python(cut(4, 11))).position).sheet
+    played = judge.rollouts([sheet], 1_500, "test")
+    scores, corrected = played.scores[0], played.corrected[0]
+    removed = scores - corrected
+    assert abs(removed.mean()) < 3.5 * removed.std() / len(removed) ** 0.5
+    assert corrected.var() < 0.75 * scores.var()

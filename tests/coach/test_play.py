@@ -1,11 +1,19 @@
+import contextlib
 import json
 
 import pytest
 import yaml
 from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from rollsim.cli import commands
 from rollsim.coach.saving import RecordFile
+from rollsim.coach.typed import typed_dice, typed_steps
+from rollsim.core.errors import InputError
+from rollsim.games.america.notation import parse_die
+from rollsim.games.america.state import make_board
+from rollsim.games.america.stepping import blank_sheet, with_dice
 from tests.america.sample_games import greedy_game, rules_of, saved
 
 
@@ -124,3 +132,20 @@ def test_two_games_in_one_file_lose_neither(here):
     for file, seed in (first, 1), (second, 2), (first, 3), (second, 4):
         file.save({"seed": seed})
     assert (record(here), record(here, "game-2.yaml")) == ({"seed": 3}, {"seed": 4})
+
+
+WORDS = ["red", "blue", "wild", "4", "²", "PA", "MT", "guard", "+", ",", "X", "skip", "[", "]"]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=7), st.booleans())
+def test_any_line_is_played_or_refused_with_a_reason(words, dice_wait):
+    rules = rules_of()
+    board, line = make_board(rules), " ".join(words)
+    dice = [parse_die(rules["map"], die) for die in ("red 4", "blue 4")]
+    with contextlib.suppress(InputError):
+        if dice_wait:
+            steps = typed_steps(rules["map"], board, with_dice(blank_sheet(board), *dice), line)
+            assert steps and {die for die, _ in steps} <= set(dice)
+        else:
+            assert len(set(typed_dice(rules["map"], blank_sheet(board), line))) == 2

@@ -103,7 +103,7 @@ def _explain(moves: list[RankedMove], scores: np.ndarray) -> list[str]:
     ties = tie_sentence(moves)
     behind = next((row for row, move in enumerate(moves) if move.gap.sign), None)
     if behind is None:
-        return [f"{ties} Move 1, {moves[0].text}, is as good as any."]
+        return [f"{ties} The highest figure is that of {moves[0].text}."]
     points = gap_between(scores, 0, behind)
     reason = {
         1: f"and ends with {points.text(1)} more points",

@@ -64,7 +64,8 @@ def _spend_or_hold(spend: str, hold: str, spending: list[bool], outcomes: np.nda
         return f"{spend} gains {_xs(gain)} over {hold}."
     if gain.sign < 0:
         return f"{spend} loses {_xs(gain.scaled(-1))} against {hold}."
-    return f"{spend} cannot be told from {hold}: they differ by {_xs(gain.scaled(np.sign(gain.mean) or 1))}."
+    size = gain if gain.mean >= 0 else gain.scaled(-1)
+    return f"{spend} cannot be told from {hold}: they differ by {_xs(size)}."
 
 
 def _merits(situation: Situation, best: Record, other: Record) -> list[str]:

@@ -2,7 +2,7 @@
 
 Each die that falls has a few *traits*, such as fitting nowhere. Less their mean over the dice that
 could have fallen, traits average exactly zero, so any multiple of them can be taken off the score
-without moving its mean. (The evaluator's own luck removes more noise, but costs more than it saves.)
+without moving its mean. (The evaluator's luck would remove more noise, at too high a cost.)
 """
 
 import numpy as np
