@@ -17,7 +17,7 @@ from rollsim.core.dice import seed_for
 from rollsim.core.native import address
 from rollsim.core.reading import from_python
 from rollsim.core.table import Player, Table
-from rollsim.games.bears import engine, playing, weights
+from rollsim.games.bears import engine, heuristic, playing, weights
 from rollsim.games.bears.options import NAME, VARIANTS, resolve_rules
 from rollsim.games.bears.state import make_setup
 
@@ -55,7 +55,7 @@ def duel(variant: str, tactics: dict[str, float]) -> Table:
 def margin(table: Table, tuning: weights.Tuning, generation: int, games: int) -> float:
     """The heuristic's mean lead in points under these constants."""
     setup, sums = make_setup(table.rules, 2), np.zeros(1, engine.SUMS.dtype)[0]
-    memory = weights.make_weights(setup, table.seats[0].params, tuning)
+    memory = heuristic.make_heuristic(setup, table.seats[0].params, tuning)
     scores, nothing = np.empty((2, games), np.int64), playing.NOT_WANTED
     seeds = seed_for(generation, "tuning"), seed_for(generation, "tuning/policy")
     with playing.seated(table.players, setup) as match:

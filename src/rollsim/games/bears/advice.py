@@ -54,22 +54,27 @@ def describe(state: State, move: int) -> Candidate:
     return Candidate(move, entry, f"{{take: [{', '.join(entry['take'])}]{rest}}}")
 
 
-def shortlist(state: State, limit: int = 8) -> list[Candidate]:
-    """Up to `limit` distinct legal moves, the heuristic's favorite first."""
-    search, listed = expert.make_search(state.setup, _SIFTING_BUDGET), new_record(SHORTLIST)
-    search["sets"] = search["rerolls"] = MAX_CANDIDATES
-    position = state.position.copy()
+def ranked_moves(state: State, search: Record) -> dict[int, int]:
+    """The moves that a search would consider, best first, with the heuristic's worth of each."""
+    position, listed = state.position.copy(), new_record(SHORTLIST)
     position["stream"] = 0
     _list_moves(state.setup, search, position, listed)
+    return {int(listed["moves"][n]): int(listed["worths"][n]) for n in range(listed["count"])}
+
+
+def shortlist(state: State, limit: int = 8) -> list[Candidate]:
+    """Up to `limit` distinct legal moves, the heuristic's favorite first."""
+    search = expert.make_search(state.setup, _SIFTING_BUDGET)
+    search["takes"] = search["effort"]["finalists"] = MAX_CANDIDATES
     found: dict[str, Candidate] = {}
-    for move in listed["moves"][: listed["count"]]:
-        candidate = describe(state, int(move))
+    for move in ranked_moves(state, search):
+        candidate = describe(state, move)
         found.setdefault(candidate.text, candidate)
     return list(found.values())[:limit]
 
 
 @kernel
-def _play_on(
+def play_on(
     setup: Record,
     match: Record,
     origin: Record,
@@ -79,6 +84,7 @@ def _play_on(
     start: int,
     results: np.ndarray,
 ) -> None:
+    """Fill `results` with totals, then wins, by seat and rollout."""
     position = match.position
     for offset in range(results.shape[2]):
         match.game = start + offset
@@ -112,5 +118,5 @@ def rollouts(
     results = np.empty((2, state.players, stop - start), np.int64)
     seeds = seed_for(seed, "rollout/dice"), seed_for(seed, "rollout/policy")
     with seated([policy], state.setup) as match:
-        _play_on(state.setup, match, state.position, move, *seeds, start, results)
+        play_on(state.setup, match, state.position, move, *seeds, start, results)
     return Rollouts(*results)

@@ -78,11 +78,11 @@ def sample_section(table: Table, records: list[GameRecord]) -> Section:
         [seat_name(seat, names).replace("s", "S", 1), board_text(end, seat), score_text(end, seat)]
         for seat in range(len(names))
     ]
+    totals = " to ".join(map(str, records[0]["scores"]))
     blocks: list[Block] = [
         Paragraph(
             f"The first round of a game of {table.rules['variant'].title()}, which took "
-            f"{counted(len(turns), 'turn')}. The game ended {listed(map(str, records[0]['scores']))}"
-            ", in seat order."
+            f"{counted(len(turns), 'turn')}. The game ended {totals}, in seat order."
         ),
         Figure("sample-round", caption, [_round_sketch(turns[:_MOST_TURNS])]),
         Listing(["Player", "Dice held, and the worth of each", "Points"], rows, "The round's end."),

@@ -257,18 +257,3 @@ def with_columns(setup: Record, weights: Record, position: Record, take: int, sh
         take |= column_choice(color, column)
         colors, placed, free = colors ^ 1 << color, placed | 1 << color, free ^ 1 << column
     return take
-
-
-@inline
-def expected_score(setup: Record, weights: Record, position: Record, seat: int) -> int:
-    """The worth that a seat's board may have when the round ends."""
-    stage = count_bits(position.unclaimed)
-    worth = np.int64(weights.race[stage, position.herd[seat], rival_herd(position, seat)])
-    for color in range(COLOR_COUNT):
-        held = position.numbers[seat, color]
-        if setup.hollandica:
-            column = likely_column(weights, position, seat, color)
-            worth += weights.prospect[column, held, unclaimed_of(position, color)]
-        else:
-            worth += weights.of_colors[1 << color] * held
-    return worth

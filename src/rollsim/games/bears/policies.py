@@ -11,7 +11,7 @@ from rollsim.core.native import Brain, entry_address, new_record
 from rollsim.core.table import Player
 from rollsim.games.bears import baselines, expert, heuristic
 from rollsim.games.bears.state import POSITION, SETUP
-from rollsim.games.bears.weights import TACTICS, WEIGHTS, make_weights
+from rollsim.games.bears.weights import TACTICS
 
 POLICIES = {
     "random": Policy("any re-roll, any legal set and any free column"),
@@ -46,5 +46,5 @@ def _built_in(policy: str, params: tuple[tuple[str, Any], ...], setup_bytes: byt
         kind, memory = expert.SEARCH, expert.make_search(setup, **dict(params))
     else:
         kernels = heuristic.reroll_by_weights, heuristic.take_by_weights
-        kind, memory = WEIGHTS, make_weights(setup, dict(params))
+        kind, memory = heuristic.HEURISTIC, heuristic.make_heuristic(setup, dict(params))
     return Brain(tuple(entry_address(each, SETUP, POSITION, kind) for each in kernels), memory)

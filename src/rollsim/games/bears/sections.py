@@ -119,7 +119,7 @@ def _order_of_play(cells: Sequence[CellDetails]) -> Section:
     if any(cell.table.rules["rounds"] % len(cell.table.seats) == 0 for cell in cells):
         text = (
             "Where the rounds are a multiple of the players, every seat starts equally often (an "
-            "assumed rule). That evens out the seats, however much the order within a round matters."
+            "assumed rule). That evens out the seats, however much the order matters."
         )
         blocks.append(Paragraph(text, "note"))
     if any(len(cell.table.players) > 1 and not cell.table.rotate for cell in cells):

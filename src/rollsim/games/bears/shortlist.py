@@ -20,16 +20,22 @@ def _sink(shortlist: Record, place: int, move: int, worth: int) -> None:
     shortlist.moves[place], shortlist.worths[place] = move, worth
 
 
+@inline
+def is_listed(shortlist: Record, move: int) -> bool:
+    listed = False
+    for place in range(shortlist.count):
+        listed |= shortlist.moves[place] == move
+    return listed
+
+
 @routine
 def offer(shortlist: Record, move: int, worth: int, limit: int) -> None:
     """List a move if it is new and among the best `limit`."""
     if shortlist.count >= limit and worth <= shortlist.worths[limit - 1]:
         return
-    for place in range(shortlist.count):
-        if shortlist.moves[place] == move:
-            return
-    _sink(shortlist, shortlist.count, move, worth)
-    shortlist.count = min(shortlist.count + 1, limit)
+    if not is_listed(shortlist, move):
+        _sink(shortlist, shortlist.count, move, worth)
+        shortlist.count = min(shortlist.count + 1, limit)
 
 
 @routine

@@ -99,9 +99,8 @@ HOLLANDICA_TUNING = Tuning(
 WEIGHTS = layout(
     # A seat's expected animal points, by unclaimed dice, its herd and the largest other herd.
     race=(np.int32, (DICE_COUNT + 1, 8, 8)),
-    # Hollandica. A color's expected points by column, dice held and dice unclaimed; then what
-    # taking n more adds to that, and what it costs an opponent in the same place.
-    prospect=(np.int32, (COLOR_COUNT, 8, 8)),
+    # Hollandica. By a color's column, dice held, dice unclaimed and n: what taking n more adds
+    # to its expected points, and what an opponent in that place loses when n are taken.
     gain=(np.int32, (COLOR_COUNT, 8, 8, 8)),
     loss=(np.int32, (COLOR_COUNT, 8, 8, 8)),
     # A color's first n dice: by free columns, the mean of unclaimed dice in the other colors
@@ -119,7 +118,6 @@ WEIGHTS = layout(
     reply=(np.int64, 2),  # in the opening, and after it
     follow=(np.int64, 2),
     reroll_reply=np.int64,
-    reroll_effort=np.int64,
 )
 
 
@@ -139,7 +137,6 @@ def make_weights(
     }
     for name, fraction in fractions.items():
         weights[name] = np.rint(fraction * WHOLE)
-    weights["reroll_effort"] = math.ceil(tactics["reroll"] * WHOLE)
     weights["race"][:, :7, :7] = _worth(_race(setup, tuning) * tuning.race * tactics["animals"])
     values = np.array(setup["values"], float)
     mean = values.sum() / COLOR_COUNT
@@ -249,7 +246,7 @@ def _fill_hollandica(
     weights: Record, setup: Record, tactics: Mapping[str, float], tuning: Tuning, values: np.ndarray
 ) -> None:
     prospect = _prospects(setup, tuning, values, setup["bonus"] * tactics["color_bonus"])
-    weights["prospect"] = prospect = _worth(prospect)
+    prospect = _worth(prospect)
     denial = tactics["denial"] * tuning.rival_loss / (setup["players"] - 1)
     for held, left, count in np.ndindex(7, 7, 7):
         if count <= left <= 6 - held:

@@ -1,0 +1,123 @@
+"""Which set to take: each good one, weighed against what it leaves to the others."""
+
+import numpy as np
+
+from rollsim.core.bits import has_bit, lowest_bit, without_lowest
+from rollsim.core.jit import Record, inline, routine
+from rollsim.core.native import layout, local
+from rollsim.games.bears.imagining import BLOCK, ROLLS, imagine, with_rolled
+from rollsim.games.bears.options import MAX_PLAYERS
+from rollsim.games.bears.outlook import OUTLOOK, best_set, best_worth, look, set_worth, without_set
+from rollsim.games.bears.rules import next_seat, opening_dice
+from rollsim.games.bears.sets import (
+    GROUP_COUNT,
+    SURVEY,
+    group_set,
+    nth_run,
+    runs_ending,
+    survey_sets,
+)
+from rollsim.games.bears.shortlist import offer, reorder
+from rollsim.games.bears.state import PASS, Counts, counts_of, one_more, present
+from rollsim.games.bears.weights import WHOLE
+
+_OUTLOOKS = layout(own=OUTLOOK, first=OUTLOOK, second=OUTLOOK, third=OUTLOOK)
+_OPENINGS = layout(counts=(np.int64, (MAX_PLAYERS, BLOCK, 3)))  # by coming turn and roll
+
+
+@routine
+def list_sets(
+    setup: Record, weights: Record, position: Record, own: Record, limit: int, sets: Record
+) -> None:
+    """The `limit` sets that are worth most in themselves."""
+    survey, kinds = local(SURVEY), present(counts_of(position))
+    survey_sets(setup, position, survey)
+    sets.count = 0
+    for group in range(GROUP_COUNT):
+        members = survey.groups[group]
+        while members:
+            take = group_set(setup, group, lowest_bit(members))
+            offer(sets, take, set_worth(setup, weights, own, take), limit)
+            members = without_lowest(members)
+    for colors in range(31, 0, -1):
+        worth = np.int64(weights.of_colors[colors])
+        for rank in range(runs_ending(survey, 0, colors) * has_bit(survey.run_colors, colors)):
+            if sets.count == limit and worth <= sets.worths[limit - 1]:
+                break
+            offer(sets, nth_run(kinds, survey, colors, rank), worth, limit)
+    if sets.count == 0 or not setup.must_take:
+        offer(sets, PASS, 0, limit + 1)
+
+
+@inline
+def _rival(outlooks: Record, order: int) -> Record:
+    return outlooks.first if order == 0 else outlooks.second if order == 1 else outlooks.third
+
+
+@inline
+def _imagine_openings(setup: Record, position: Record, openings: Record) -> None:
+    """The dice that the next turn of each player adds to the pool."""
+    rolls = local(ROLLS)
+    for ahead in range(setup.players):
+        turn = position.turn + 1 + ahead
+        dice = opening_dice(setup, turn) if turn < setup.opening else 0
+        imagine(position, dice, np.int64(1), rolls)
+        for roll in range(BLOCK):
+            added = openings.counts[ahead, roll]
+            added[0], added[1], added[2] = with_rolled((0, 0, 0), dice, rolls, roll)
+
+
+@inline
+def _aftermath(
+    setup: Record,
+    weights: Record,
+    position: Record,
+    outlooks: Record,
+    openings: Record,
+    roll: int,
+    counts: Counts,
+) -> int:
+    """What a pool is worth to the player who leaves it, if everyone takes their best in turn."""
+    worth = 0
+    for ahead in range(setup.players):
+        # Only a new color arrives with several of a kind, so only `ones` can carry.
+        ones, twos, fours = one_more(counts, openings.counts[ahead, roll, 0])
+        counts = (
+            ones,
+            twos | openings.counts[ahead, roll, 1],
+            fours | openings.counts[ahead, roll, 2],
+        )
+        late = int(position.turn + 1 + ahead >= setup.opening)
+        if ahead + 1 == setup.players:
+            worth += weights.follow[late] * best_worth(setup, weights, outlooks.own, counts)
+        else:
+            reply, take = best_set(setup, weights, _rival(outlooks, ahead), counts)
+            worth -= weights.reply[late] * reply
+            counts = without_set(counts, take)
+    return worth // WHOLE
+
+
+@routine
+def rank_sets(
+    setup: Record, weights: Record, position: Record, effort: Record, sets: Record
+) -> None:
+    """The best sets, without columns, with their worth less what they leave."""
+    outlooks, openings = local(_OUTLOOKS), local(_OPENINGS)
+    seat = position.seat
+    look(setup, weights, position, seat, np.int64(WHOLE), outlooks.own)
+    list_sets(setup, weights, position, outlooks.own, effort.sets_weighed, sets)
+    if sets.count == 1 or weights.reply[0] | weights.reply[1] == 0:
+        return
+    for order in range(setup.players - 1):
+        seat = next_seat(setup, seat)
+        look(setup, weights, position, seat, weights.animal_denial, _rival(outlooks, order))
+    tries = effort.set_blocks * BLOCK if position.turn + 1 < setup.opening else 1
+    for attempt in range(tries):
+        roll = attempt % BLOCK
+        if roll == 0:
+            _imagine_openings(setup, position, openings)
+        for place in range(sets.count):
+            left = without_set(counts_of(position), sets.moves[place])
+            worth = _aftermath(setup, weights, position, outlooks, openings, roll, left)
+            sets.worths[place] += worth // tries
+    reorder(sets)
