@@ -1,7 +1,7 @@
 """The opening of the report: the rule, what it is worth, and a few findings in a line each."""
 
 from rollsim.core.charts import Intervals
-from rollsim.core.content import Block, Code, Figure, Finding, Paragraph
+from rollsim.core.content import Block, Bullets, Code, Figure, Finding, Paragraph
 from rollsim.core.intervals import Estimate
 from rollsim.core.options import shown
 from rollsim.core.words import counted, listed
@@ -9,7 +9,7 @@ from rollsim.games.america.options import POWERS
 from rollsim.studies.claims import UNRESOLVED
 from rollsim.studies.powers.card import RESCUE, Card
 from rollsim.studies.powers.evidence import Evidence
-from rollsim.studies.powers.subject import EXPERT, HEURISTIC, LADDER, PLAYERS
+from rollsim.studies.powers.subject import EXPERT, LADDER, PLAYERS
 from rollsim.studies.powers.whole_games import (
     GUARDS,
     NEVER,
@@ -18,7 +18,17 @@ from rollsim.studies.powers.whole_games import (
     from_round,
     starting_rounds,
 )
-from rollsim.studies.powers.wording import plural, saves_or_costs, series_of, xs
+from rollsim.studies.powers.wording import MATTERS, SINGULAR, plural, saves_or_costs, series_of, xs
+
+_ASSUMPTIONS = {
+    ("map", "japan"): "the map of Japan is an approximation",
+    ("unplaceable_wild", "x"): "a wild that fits nowhere costs an X",
+    ("unplaceable_wild", "skip"): "a wild that fits nowhere does nothing",
+    ("guard_covers_dupe", "false"): "each circled copy of a dupe costs a guard",
+    ("guard_covers_dupe", "true"): "one guard pays for both copies of a dupe",
+    ("wild_dupe_splits", "true"): "the copies of a wild may go to two regions",
+    ("wild_dupe_splits", "false"): "the copies of a wild stay in one region",
+}
 
 
 def rung_names(evidence: Evidence) -> dict[str, str]:
@@ -43,7 +53,11 @@ def lead(evidence: Evidence) -> list[Block]:
         return [Paragraph(answer, "answer"), Paragraph(text), *_small_print(evidence)]
     return [
         Paragraph(f"Use a guard when {evidence.contest.winner.words}.", "answer"),
-        Paragraph(_what_it_is_worth(evidence, score)),
+        Paragraph(
+            f"Following this rule, our strongest program (expert) averages {xs(score)} a game. "
+            "A die that fits nowhere in its region is called stuck."
+        ),
+        Bullets(_comparisons(evidence)),
         _headline_figure(evidence),
         Paragraph("To try the rule yourself, give expert this parameter in an experiment:"),
         Code(f'guard_when: "{evidence.rule}"'),
@@ -51,22 +65,27 @@ def lead(evidence: Evidence) -> list[Block]:
     ]
 
 
-def _what_it_is_worth(evidence: Evidence, score: Estimate) -> str:
-    sentences = [f"Following this rule, our strongest program (expert) averages {xs(score)}."]
+def _comparisons(evidence: Evidence) -> list[str]:
     rivals = {
         NEVER: "never guarding",
-        WHENEVER_STUCK: "guarding whenever a die is stuck (fits nowhere in its region)",
+        WHENEVER_STUCK: "guarding whenever stuck",
         OWN_JUDGMENT: "expert's own judgment, which weighs the whole sheet",
     }
-    for rung, name in rivals.items():
-        if rung != evidence.rule:
-            effect = saves_or_costs(evidence.ladder_saving(evidence.rule, rung), "a game")
-            sentences.append(f"Against {name}, it {effect}.")
+    lines = [
+        f"Against {name}, the rule {saves_or_costs(evidence.ladder_saving(evidence.rule, rung))}."
+        for rung, name in rivals.items()
+        if rung != evidence.rule
+    ]
     if evidence.rule == WHENEVER_STUCK:
-        sentences.append("No longer rule did better in the trials.")
-    elif evidence.ladder_saving(evidence.rule, WHENEVER_STUCK).sign <= 0:
-        sentences.append("So this run does not show that it beats guarding whenever stuck.")
-    return " ".join(sentences)
+        lines.append("No longer rule did better in the trials.")
+    plain = evidence.ladder_saving(WHENEVER_STUCK, NEVER)
+    lost = evidence.ladder_saving(OWN_JUDGMENT, WHENEVER_STUCK)
+    if plain.sign > 0 and lost.sign > 0:
+        share = plain.mean / (plain.mean + lost.mean)
+        lines.append(
+            f"Just guarding whenever stuck gets about {share:.0%} of what expert gets from guards."
+        )
+    return lines
 
 
 def _headline_figure(evidence: Evidence) -> Figure:
@@ -92,9 +111,20 @@ def _small_print(evidence: Evidence) -> list[Block]:
             f"This study is of one of the experiment's settings, the first with the most guards: "
             f"{subject.setting}."
         )
-    for standing, opening in (("changed", "Rules changed"), ("assumed", "Rules assumed")):
-        if settings := [f"{n.option}: {n.value}" for n in notes if n.standing == standing]:
-            parts.append(f"{opening}: {listed(settings)} (see Rules, below).")
+    if evidence.contest and (rivals := evidence.contest.close_rivals):
+        parts.append(
+            f"The trials could not tell this rule from {counted(len(rivals), 'other')}, listed "
+            "under 'How the rule was chosen'."
+        )
+    openings = {"changed": "Changed from the printed rules:", "assumed": "Rules assumed:"}
+    for standing, opening in openings.items():
+        settings = [
+            _ASSUMPTIONS.get((note.option, note.value), f"{note.option} is {note.value}")
+            for note in notes
+            if note.standing == standing
+        ]
+        if settings:
+            parts.append(f"{opening} {'; '.join(settings)}.")
     for policy, params in subject.params.items():
         if params:
             parts.append(f"The parameters of {policy} were {shown(params)}.")
@@ -112,17 +142,18 @@ def findings(evidence: Evidence) -> list[Finding]:
 
 
 def _finding(text: str, estimate: Estimate) -> Finding:
-    return Finding(text, estimate, "" if estimate.sign else UNRESOLVED)
+    is_settled = estimate.sign or (estimate.low > -MATTERS and estimate.high < MATTERS)
+    return Finding(text, estimate, "" if is_settled else UNRESOLVED)
 
 
 def _worth(evidence: Evidence) -> Finding:
     rules = evidence.subject.rules
     worth = {power: evidence.total_worth(power) for power in POWERS if rules[power]}
     parts = [
-        f"having {counted(rules[power], plural(power)[:-1])} {saves_or_costs(worth[power])}"
+        f"having {counted(rules[power], SINGULAR[power])} {saves_or_costs(worth[power])}"
         for power in sorted(worth, key=lambda power: -worth[power].mean)
     ]
-    sentences = [f"In a game of expert's, {listed(parts)}."] if parts else []
+    sentences = [f"For expert, over a whole game, {listed(parts)}."] if parts else []
     if missing := [plural(power) for power in POWERS if not rules[power]]:
         sentences.append(f"These rules give no {listed(missing, 'or')}, so those have no effect.")
     return Finding(" ".join(sentences))
@@ -132,13 +163,13 @@ def _for_a_weaker_player(evidence: Evidence) -> Finding:
     is_plain = evidence.rule == WHENEVER_STUCK
     rival, name = (NEVER, "never guarding") if is_plain else (WHENEVER_STUCK, "guarding when stuck")
     savings = [evidence.ladder_saving(evidence.rule, rival, policy) for policy in PLAYERS]
-    if savings[0].sign * savings[1].sign < 0:
-        opening = "The advice depends on skill. "
-    else:
-        opening = "The rule helps a weaker player too. " * all(each.sign > 0 for each in savings)
     effect = saves_or_costs(savings[1], "a game")
-    text = f"{opening}Against {name}, it {effect} for {HEURISTIC}, our simpler program."
-    return _finding(text if opening else text.replace(", it ", ", the rule ", 1), savings[1])
+    text = f"For our simpler program (heuristic), against {name}, the rule {effect}."
+    if savings[0].sign * savings[1].sign < 0:
+        text += " So the advice depends on skill."
+    elif all(each.sign > 0 for each in savings):
+        text += " So it helps a weaker player too."
+    return _finding(text, savings[1])
 
 
 def rescue_finding(card: Card) -> Finding:

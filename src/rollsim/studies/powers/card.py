@@ -16,7 +16,7 @@ STUCK, FITS, RESCUE = "stuck", "fits", "guard_or_color_change"
 NUMBER_PAIRS = ("1 or 6", "2 or 5", "3 or 4")
 
 # Dice that fit are common and stuck ones are rare, so only some of the former are forked.
-_FITTING_ONE_IN = 8
+_FITTING_ONE_IN = 10
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Card:
     """Xs saved by a guard: against the best move without, or for RESCUE against a color change."""
 
     boxes: dict[str, list[list[Forked]]]  # by kind, period and guards left
-    by_number: dict[str, list[Forked]]  # by kind and NUMBER_PAIRS
+    by_number: dict[str, list[Forked]]  # by kind and NUMBER_PAIRS, before the last period
     overall: dict[str, Forked]
 
 
@@ -51,15 +51,23 @@ def read_card(sums: Sums, rules: Rules) -> Card:
 
 def fork_guards(table: Table, seed: int, start: int, stop: int) -> Tallies:
     forker, ledger = Forker(table, seed), Ledger()
+    last_period = len(periods(table.rules)) - 1
     for game in range(start, stop):
         guards = forker.assigned_guards(game)
         for turn, rolled in enumerate(forker.turns(game, guards)):
+            period = forker.period(rolled)
             for fork, position in enumerate(both_ways(rolled), 2 * turn):
                 die = forker.die(position)
-                if die.is_stuck or (die.fits and forker.is_picked(game, fork, _FITTING_ONE_IN)):
-                    pair = NUMBER_PAIRS[min(die.number, 7 - die.number) - 1]
+                is_pooled = die.is_stuck or forker.is_picked(game, fork, _FITTING_ONE_IN)
+                details = [""] * is_pooled
+                # The end of the game is cheap to play, and unlike the rest for every number.
+                if is_pooled or period == last_period:
+                    details.append(f"/{period}/{guards}")
+                if is_pooled and period < last_period:
+                    details.append(f"/{NUMBER_PAIRS[die.edge]}")
+                if die.blanks and details:
                     for kind, saved in _savings(forker, position, game, fork).items():
-                        for detail in ("", f"/{pair}", f"/{forker.period(position)}/{guards}"):
+                        for detail in details:
                             ledger.add(kind + detail, saved)
         ledger.close_game()
     return dict(ledger.tallies)

@@ -8,7 +8,8 @@ from rollsim.core.table import Rules
 from rollsim.core.words import counted, listed
 from rollsim.games.america.drawing import sheet_sketch
 from rollsim.games.america.notation import die_text, filled_states, state_name
-from rollsim.games.america.state import CROSS, TURNS_PER_ROUND, WRITE
+from rollsim.games.america.state import CROSS, WRITE
+from rollsim.games.america.stepping import turn_name
 from rollsim.studies.powers.answer import rescue_finding
 from rollsim.studies.powers.card import FITS, NUMBER_PAIRS, RESCUE, STUCK, Card
 from rollsim.studies.powers.examples import CLOSE_CALL, GUARD, HOLD, KINDS, Example
@@ -23,35 +24,45 @@ _PRECISE = 0.15  # in Xs: with a wider margin, a box is unclear and not a tie
 def card_section(card: Card, rules: Rules) -> Section:
     grids = [_grid(card, kind, rules, title, "Hold") for kind, title in _SITUATIONS.items()]
     caption = (
-        "Xs saved by guarding now, against expert's best move without guarding that die. Grey "
-        "boxes are too close to call; n counts the positions tried. Expert played both branches."
+        "Xs saved by guarding now, against the best move without guarding that die; a minus means "
+        "that guarding costs Xs. Grey boxes are too close to call, and n counts the positions "
+        "tried. Expert played both ways."
     )
     method = (
-        "We stopped games in mid-play and finished each twice with the same dice: once after "
-        "guarding, once after the best move without, which may be an X or a color change. A box "
-        "is an average over many sheets, so the one in front of you may differ."
+        "Find the round and your guards left. For each box we stopped games in mid-play and "
+        "finished them twice with the same dice: once after guarding, and once after the best "
+        "other move, even if that was an X. A tie means that the guard is worth as much later as "
+        "it is now. A box is an average over many sheets, so yours may differ."
     )
-    readings = [_reading(card, kind, rules) for kind in _SITUATIONS]
+    readings = [
+        f"{title}. {_reading(card, kind, rules, 'Holding')}" for kind, title in _SITUATIONS.items()
+    ]
+    figure = Figure("pocket-card", caption, list(grids), columns=2)
+    blocks: list[Block] = [Paragraph(method), figure, Bullets(readings)]
+    if len(periods(rules)) > 1:
+        blocks.append(_by_number(card, rules))
+    return Section("A pocket card", blocks)
+
+
+def _by_number(card: Card, rules: Rules) -> Listing:
     rows = [
         [pair, *(card.by_number[kind][index].estimate.text() for kind in _SITUATIONS)]
         for index, pair in enumerate(NUMBER_PAIRS)
     ]
-    by_number = Listing(
-        ["The die shows", *_SITUATIONS.values()],
-        rows,
-        "Xs saved by guarding now, by the number rolled, over all rounds. Expert played.",
+    caption = (
+        f"Xs saved by guarding now, by the number rolled, before round {periods(rules)[-1][0]}. "
+        "Expert played."
     )
-    figure = Figure("pocket-card", caption, list(grids), columns=2)
-    return Section("A pocket card", [Paragraph(method), figure, Bullets(readings), by_number])
+    return Listing(["The die shows", *_SITUATIONS.values()], rows, caption)
 
 
 def rescue_section(card: Card, rules: Rules) -> Section:
     caption = (
         "Xs saved by a guard over a color change, for a stuck die that either would rescue. Grey "
-        "boxes are too close to call. Expert played both branches."
+        "boxes are too close to call. Expert played both ways."
     )
     grid = _grid(card, RESCUE, rules, "", "Change color")
-    reading = _reading(card, RESCUE, rules)
+    reading = _reading(card, RESCUE, rules, "A color change")
     blocks: list[Block] = [Paragraph(f"{rescue_finding(card).claim} {reading}")]
     return Section("Guard or color change?", [*blocks, Figure("guard-or-color", caption, [grid])])
 
@@ -86,26 +97,28 @@ def _box_text(box: Forked, otherwise: str) -> str:
     return f"{advice}\n{saving.mean:+z.2f} ± {saving.margin:.2f}\nn = {box.forks:,}"
 
 
-def _reading(card: Card, kind: str, rules: Rules) -> str:
-    """The boxes in which guarding is clearly better, as a sentence."""
+def _reading(card: Card, kind: str, rules: Rules, otherwise: str) -> str:
+    """The boxes that are not grey, in a sentence or two."""
+    sentences = [
+        f"{choice} is better {places}."
+        for choice, sign in (("Guarding", 1), (otherwise, -1))
+        if (places := _boxes_with(sign, card.boxes[kind], rules))
+    ]
+    return " ".join(sentences) or "No box is clear in these games."
+
+
+def _boxes_with(sign: int, boxes: list[list[Forked]], rules: Rules) -> str:
     stocks_by_rounds: dict[tuple[int, ...], list[str]] = {}
     for column, stock in enumerate(_stock_names(rules)):
-        rows = zip(periods(rules), card.boxes[kind], strict=True)
-        rounds = tuple(r for span, row in rows if row[column].estimate.sign > 0 for r in span)
+        rows = zip(periods(rules), boxes, strict=True)
+        rounds = tuple(r for span, row in rows if row[column].estimate.sign == sign for r in span)
         if rounds:
             stocks_by_rounds.setdefault(rounds, []).append(stock)
-    opening = {
-        STUCK: "For a stuck die, guarding",
-        FITS: "For a die that fits, guarding",
-        RESCUE: "The guard",
-    }[kind]
-    if not stocks_by_rounds:
-        return f"{opening} is not clearly better in any box."
-    places = [
-        f"with {listed(stocks, 'or')} left, in {rounds_text(rounds)}"
+    return "; ".join(
+        f"in {rounds_text(rounds)}"
+        + (f" with {listed(stocks, 'or')} left" if stocks != _stock_names(rules) else "")
         for rounds, stocks in stocks_by_rounds.items()
-    ]
-    return f"{opening} is clearly better {'; '.join(places)}."
+    )
 
 
 def examples_section(examples: list[Example], rules: Rules) -> Section:
@@ -142,8 +155,8 @@ def _story(example: Example, rules: Rules) -> str:
         if rules[power]
     ]
     return (
-        f"{example_verdict(example).capitalize()}. In round "
-        f"{position['turn'] // TURNS_PER_ROUND + 1}, the {die_text(sheet_map, position['die'])} "
+        f"{example_verdict(example).capitalize()}. In "
+        f"{turn_name(position['turn'])}, the {die_text(sheet_map, position['die'])} "
         f"is stuck, with {listed(left)} left. Guarding it in "
         f"{_place(example.guard_move, rules)} {saves_or_costs(example.saving)}, compared with "
         f"the best other move: {_other_move(example, rules)}. "

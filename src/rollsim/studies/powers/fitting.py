@@ -50,7 +50,7 @@ def survey_forks(table: Table, seed: int, start: int, stop: int) -> Tallies:
                 situation = (
                     forker.period(position),
                     guards - 1,
-                    min(die.number, 7 - die.number) - 1,
+                    die.edge,
                     int(die.is_wild),
                     min(die.blanks.bit_count(), MOST_BLANKS),
                     min(die.fits.bit_count(), MOST_FITS),

@@ -81,6 +81,11 @@ class Die(NamedTuple):
     def is_stuck(self) -> bool:
         return self.blanks != 0 and self.fits == 0
 
+    @property
+    def edge(self) -> int:
+        """How far the number is from a 1 or a 6."""
+        return min(self.number, 7 - self.number) - 1
+
 
 class Forker:
     """The expert of a solo table, sampling games and playing their forks, on one thread."""

@@ -106,7 +106,7 @@ def _by_neighbors(forker: Forker, position: Record) -> dict[int, list[Record]]:
 
 def _extremes_on_edges(forker: Forker, rolled: Record) -> Pair:
     position = forker.before_last_die(rolled)
-    groups = _by_neighbors(forker, position) if forker.die(position).number in (1, 6) else {}
+    groups = _by_neighbors(forker, position) if forker.die(position).edge == 0 else {}
     if len(groups) < 2:
         return None
     return _best_of_each(forker, groups[min(groups)], groups[max(groups)])
@@ -114,7 +114,7 @@ def _extremes_on_edges(forker: Forker, rolled: Record) -> Pair:
 
 def _keep_islands(forker: Forker, rolled: Record) -> Pair:
     position = forker.before_last_die(rolled)
-    groups = {} if forker.die(position).number in (1, 6) else _by_neighbors(forker, position)
+    groups = {} if forker.die(position).edge == 0 else _by_neighbors(forker, position)
     islands = groups.pop(0, [])
     return _best_of_each(forker, (sheet for group in groups.values() for sheet in group), islands)
 

@@ -17,6 +17,7 @@ from rollsim.studies.powers.whole_games import (
     DUPES,
     GUARDS,
     MOST_RANKS,
+    NEVER,
     WHENEVER_STUCK,
     starting_rounds,
 )
@@ -40,12 +41,13 @@ _GUARD_PARTS = (parts.SURVEY, parts.HEATS, parts.FINAL, parts.CARD, parts.SCOUTI
 def ladder_section(evidence: Evidence) -> Section:
     names = rung_names(evidence)
     savings = {
-        policy: [evidence.ladder_saving(rung, WHENEVER_STUCK, policy) for rung in names]
+        policy: {rung: evidence.ladder_saving(rung, WHENEVER_STUCK, policy) for rung in names}
         for policy in PLAYERS
     }
+    drawn = [rung for rung in names if rung != NEVER]
     chart = Intervals(
-        list(names.values()),
-        [series_of(policy, savings[policy]) for policy in PLAYERS],
+        [names[rung] for rung in drawn],
+        [series_of(policy, [savings[policy][rung] for rung in drawn]) for policy in PLAYERS],
         "Xs a game saved, against guarding whenever stuck",
         reference=0,
     )
@@ -53,9 +55,9 @@ def ladder_section(evidence: Evidence) -> Section:
         [
             name,
             *(evidence.ladder[policy].score(rung).text() for policy in PLAYERS),
-            "baseline" if rung == WHENEVER_STUCK else saving.text(),
+            "baseline" if rung == WHENEVER_STUCK else savings[EXPERT][rung].text(),
         ]
-        for (rung, name), saving in zip(names.items(), savings[EXPERT], strict=True)
+        for rung, name in names.items()
     ]
     columns = ["When to guard", "Xs of expert", "Xs of heuristic", "Saved by expert"]
     text = (
@@ -65,7 +67,10 @@ def ladder_section(evidence: Evidence) -> Section:
         "little better on it."
     )
     games = counted(parts.LADDER.games(evidence.games), "game")
-    caption = f"Further right is better. Expert and heuristic each played {games} on each rung."
+    caption = (
+        f"Further right is better. Expert and heuristic each played {games} on each rung. Never "
+        "guarding is in the table only."
+    )
     note = "The last column is against guarding whenever stuck; a minus means that it costs Xs."
     return Section(
         "The ladder: from never to own judgment",
@@ -180,7 +185,7 @@ def timing_section(evidence: Evidence) -> Section:
                 for policy in PLAYERS
             ],
             "Starting round",
-            "Xs lost against own judgment",
+            "Xs lost",
             plural(power).capitalize(),
             reference=0,
         )
@@ -192,7 +197,8 @@ def timing_section(evidence: Evidence) -> Section:
         "happened to be spent would mislead, because bad dice cause both early powers and more Xs."
     )
     caption = (
-        "Lower is better. Expert and heuristic each played every starting round on the same dice."
+        "Xs a game lost against the player's own judgment, so lower is better. Expert and "
+        "heuristic each played every starting round on the same dice."
     )
     blocks: list[Block] = [
         Paragraph(text),
@@ -206,11 +212,12 @@ def _best_start(evidence: Evidence, power: str) -> str:
     best, *tied = evidence.best_starts(power)
     if len(tied) + 1 == len(starting_rounds(evidence.subject.rules)):
         return f"These games cannot say when to start spending {plural(power)}."
-    doubt = f" ({rounds_text(tied)} cannot be told from it)" if tied else ""
+    when = rounds_text(sorted([best, *tied]))
+    when = f"any of {when}, which these games cannot tell apart" if tied else when
     effect = saves_or_costs(evidence.start_costs(power)[best], "a game")
     return (
-        f"If you {_HABITS[power]}, expert did best starting in round {best}{doubt}. Against that "
-        f"habit, judging each {SINGULAR[power]} on its merits {effect}."
+        f"If you mean to {_HABITS[power]}, start in {when}. Against the best such habit, expert's "
+        f"own judgment of each {SINGULAR[power]} {effect}."
     )
 
 

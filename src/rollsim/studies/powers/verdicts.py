@@ -11,9 +11,8 @@ from rollsim.studies.powers.evidence import Evidence
 from rollsim.studies.powers.forks import FEWEST_GAMES, forked
 from rollsim.studies.powers.subject import DUEL, LADDER, WORTH
 from rollsim.studies.powers.whole_games import GUARDS, WHENEVER_STUCK, from_round, starting_rounds
-from rollsim.studies.powers.wording import SINGULAR, rounds_text, saves_or_costs, xs
+from rollsim.studies.powers.wording import MATTERS, SINGULAR, rounds_text, saves_or_costs, xs
 
-_MATTERS = 0.05  # in Xs: the least effect that is worth a player's attention
 _PER_FORK = "Xs saved at the end by the first branch, for each such turn"
 _MOST_NAMED = 3
 
@@ -22,7 +21,7 @@ WILD_DUPE = Claim(
     "A dupe is best on the wild die.",
     "When the wild die comes up, expert dupes it, or else dupes the other die in its own region.",
     _PER_FORK,
-    _MATTERS,
+    MATTERS,
     " Xs",
     is_tactic=True,
 )
@@ -32,7 +31,7 @@ RESCUE_ONLY = Claim(
     "When expert wants a guard or color change for a die that fits anyway, it holds back, or else "
     "spends it.",
     _PER_FORK,
-    -_MATTERS,
+    -MATTERS,
     " Xs",
 )
 UNUSED = Claim(
@@ -40,7 +39,7 @@ UNUSED = Claim(
     "An unused power is wasted.",
     "Expert plays with all its powers, or with one fewer of one kind, as if it kept that one.",
     "Xs a game saved by the last power of the kind that saves least",
-    _MATTERS,
+    MATTERS,
     " Xs",
 )
 ONE_NUMBER = Claim(
@@ -49,7 +48,7 @@ ONE_NUMBER = Claim(
     "When there is a choice, expert takes its best place that leaves no new such state, or else "
     "its best that does.",
     _PER_FORK,
-    _MATTERS,
+    MATTERS,
     " Xs",
     is_tactic=True,
 )
@@ -58,10 +57,10 @@ NEIGHBORS = Claim(
     "An X helps its neighbors.",
     "A state with a blank neighbor gets an X, or else the number that expert would write there.",
     "fewer Xs at the end among that state's neighbors",
-    _MATTERS,
+    MATTERS,
     " Xs",
 )
-_DUEL = "Expert plays heuristic, a good but weaker player. A coin toss would give each 50%."
+_DUEL = "Expert plays heuristic, a simpler and weaker player. A coin toss would give each 50%."
 LUCK = Claim(
     "mostly_luck", "The game is mostly luck.", _DUEL, "games won by heuristic", 0.25, "%", 100, 1
 )
@@ -74,7 +73,7 @@ EXTREMES = Claim(
     "Of the states where a 1 or 6 fits, expert takes one with the fewest neighbors, or else one "
     "with the most.",
     _PER_FORK,
-    _MATTERS,
+    MATTERS,
     " Xs",
     is_tactic=True,
 )
@@ -84,7 +83,7 @@ ISLANDS = Claim(
     "When a 2, 3, 4 or 5 could go in a state with no neighbors, expert writes it elsewhere, or "
     "else there.",
     _PER_FORK,
-    _MATTERS,
+    MATTERS,
     " Xs",
     is_tactic=True,
 )
@@ -93,7 +92,7 @@ SAVE_GUARDS = Claim(
     "Save guards for the last rounds.",
     "Expert guards a stuck die only in the last quarter of the game, or else from the start.",
     "Xs a game saved by waiting",
-    _MATTERS,
+    MATTERS,
     " Xs",
     is_tactic=True,
 )
@@ -141,7 +140,7 @@ def _unused(evidence: Evidence) -> Judgment:
     least = _trusted(Estimate(last[weakest].mean, *bounds), WORTH.games(evidence.games))
     effect = saves_or_costs(least, "a game")
     return UNUSED.judge(
-        least, f"The least useful power here, the last {SINGULAR[weakest]}, {effect}."
+        least, f"The last {SINGULAR[weakest]}, the power that did least here, {effect}."
     )
 
 
@@ -159,7 +158,7 @@ def _luck_and_skill(evidence: Evidence) -> list[Judgment]:
     losses = wins.scaled(-1).shifted(1)
     return [
         LUCK.judge(
-            losses, f"Heuristic, a good player, beats expert in {losses.percent()} of games."
+            losses, f"The weaker player, heuristic, beats expert in {losses.percent()} of games."
         ),
         SKILL.judge(wins, f"Expert beats heuristic in {wins.percent()} of games."),
     ]

@@ -9,6 +9,7 @@ from rollsim.core.words import listed
 from rollsim.games.america.options import POWERS
 
 SINGULAR = dict(zip(POWERS, ("guard", "dupe", "color change"), strict=True))
+MATTERS = 0.05  # in Xs: the least effect that is worth a player's attention
 ORDINALS = {1: "first", 2: "second", 3: "third"}
 
 
@@ -29,8 +30,9 @@ def saves_or_costs(saving: Estimate, when: str = "") -> str:
         return "came up too seldom to measure"
     if saving.margin == 0:
         return "makes no difference"
-    bounds = f"from costing {abs(saving.low):.2f} to saving {abs(saving.high):.2f} Xs{suffix}"
-    return f"has no clear effect (anything {bounds})"
+    # Rounded outward, so that the range never looks narrower than it is.
+    cost, gain = (math.ceil(abs(bound) * 100) / 100 for bound in (saving.low, saving.high))
+    return f"has no clear effect (anything from costing {cost:.2f} to saving {gain:.2f} Xs{suffix})"
 
 
 def rounds_text(rounds: Sequence[int], last: str = "and") -> str:
