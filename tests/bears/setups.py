@@ -1,0 +1,105 @@
+"""Tables and positions for the Bears tests."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from rollsim.core.bits import members
+from rollsim.core.reading import from_python
+from rollsim.core.table import Player, Table
+from rollsim.games.bears.game import BEARS
+from rollsim.games.bears.notation import die_name, read_dice
+from rollsim.games.bears.options import COLORS
+from rollsim.games.bears.state import decode_take, encode_take
+from rollsim.games.bears.steps import State, legal_sets
+from tests.bears import plain
+
+VARIANTS = ("wuppertal", "hollandica")
+
+
+def rules_of(variant, players=2, **options):
+    node = from_python({"variant": variant, **options})
+    return BEARS.resolve_rules({key.text(): value for key, value in node.pairs()}, players, node)
+
+
+def player(policy, **params):
+    defaults = {option.name: option.default for option in BEARS.policies[policy].params}
+    return Player(f"{policy}{params or ''}", policy, defaults | params)
+
+
+def table_of(variant, seats, **options):
+    seats = tuple(player(seat) if isinstance(seat, str) else seat for seat in seats)
+    return Table(BEARS.name, rules_of(variant, len(seats), **options), seats, rotate=True)
+
+
+def win_share(table, games, seed=5):
+    """The first player's share of the wins, and its standard error."""
+    scores = BEARS.play(table, seed, 0, games).scores
+    wins = scores == scores.max(axis=0)
+    own = table.seatings[np.arange(games) % len(table.seatings)].T == 0
+    shares = (wins * own).sum(axis=0) / wins.sum(axis=0)
+    return shares.mean(), shares.std() / games**0.5
+
+
+def kinds_of(text):
+    return read_dice(from_python(text), "test") if text else []
+
+
+def put(state, text):
+    """Roll dice that are not yet in play into the pool."""
+    faces = {}
+    for kind in kinds_of(text):
+        spare = members(state.position["unclaimed"] & ~state.pool)
+        faces[next(n for n in spare if n // 6 == kind % 5 and n not in faces)] = kind // 5
+    state.land(faces)
+
+
+def take_of(text, **columns):
+    """Columns are given by value, under the default column values."""
+    chosen = {COLORS.index(color): 5 - value for color, value in columns.items()}
+    return encode_take(kinds_of(text), chosen)
+
+
+def give(state, seat, text, **columns):
+    put(state, text)
+    state.position["seat"] = seat
+    assert state.is_legal(take_of(text, **columns))
+    state.take(take_of(text, **columns))
+
+
+def late(state, pool, seat=0, rolled=True):
+    """Put the game after its opening, with only this pool left."""
+    put(state, pool)
+    position = state.position
+    position["unclaimed"] = state.pool
+    position["turn"], position["seat"], position["rolled"] = 10, seat, rolled
+    return state
+
+
+def new_game(variant, players=2, **options):
+    return State.new_game(rules_of(variant, players, **options), players)
+
+
+def plain_dice(kinds):
+    return plain.in_order(plain.die(die_name(kind)) for kind in kinds)
+
+
+def sets_in(state):
+    return [plain_dice(decode_take(take)[0]) for take in legal_sets(state.setup, state.position)]
+
+
+@st.composite
+def any_options(draw):
+    values = st.lists(st.integers(0, 9), min_size=5, max_size=5)
+    options = {
+        "variant": draw(st.sampled_from(VARIANTS)),
+        "animal_points": draw(st.sampled_from([0, 1, 8, 100])),
+        "max_reroll": draw(st.sampled_from([0, 1, 6, 30])),
+        "min_set": draw(st.integers(1, 3)),
+        "must_take": draw(st.booleans()),
+        "animal_tie": draw(st.sampled_from(["all", "none"])),
+        "rounds": draw(st.integers(1, 3)),
+    }
+    if options["variant"] == "wuppertal":
+        return options | {"color_values": dict(zip(COLORS, draw(values), strict=True))}
+    bonus = st.dictionaries(st.integers(1, 6), st.sampled_from([0, 5, 40, 1000]))
+    return options | {"column_values": draw(values), "color_bonus": draw(bonus)}
