@@ -80,6 +80,14 @@ def test_a_power_with_no_uses_has_no_effect(tmp_path):
     assert "pocket card" not in text.lower()
 
 
+@pytest.mark.usefixtures("no_pictures")
+def test_a_handful_of_games_gives_no_verdict(tmp_path):
+    found, text = run(tmp_path / "out", games=3)
+    assert {claim["verdict"] for claim in found["claims"].values()} == {"unresolved"}
+    assert found["guard"]["saves_against_never"]["ci_low"] is None
+    assert "do not show that any rule beats never guarding" in text
+
+
 def test_it_studies_the_first_setting_with_most_guards_and_keeps_the_budget():
     policy = {"policy": "expert", "params": {"budget": 2, "guard_when": "never"}}
     sweep = {"rules.guards": [0, 2, 1], "rules.dupes": [1, 3]}

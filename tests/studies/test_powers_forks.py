@@ -14,8 +14,9 @@ from rollsim.runner.tasks import Sums
 from rollsim.studies.powers.card import FITS, RESCUE, STUCK, fork_guards, read_card
 from rollsim.studies.powers.examples import scout
 from rollsim.studies.powers.fitting import survey_forks
-from rollsim.studies.powers.forks import FEWEST_GAMES, Forker, Ledger, forked
+from rollsim.studies.powers.forks import Forker, Ledger, forked
 from rollsim.studies.powers.probes import fork_advice, one_number_states
+from rollsim.studies.powers.subject import FEWEST_GAMES
 
 
 def expert_table(**rules):

@@ -45,23 +45,25 @@ def rung_names(evidence: Evidence) -> dict[str, str]:
 def lead(evidence: Evidence) -> list[Block]:
     score = evidence.ladder[EXPERT].score(evidence.rule)
     if evidence.contest is None:
-        answer = "These rules give no guards, so there is no moment to choose."
-        effect = saves_or_costs(evidence.ladder_saving(OWN_JUDGMENT, NEVER))
-        text = (
-            f"Being free to guard {effect}: expert, our strongest program, ends with {xs(score)}."
+        answer = "These rules give no guards, so when to use one makes no difference."
+        text = f"Our strongest program (expert) averages {xs(score)} a game."
+        return [Paragraph(answer, "answer"), Paragraph(text), _small_print(evidence)]
+    answer = f"Use a guard when {evidence.contest.winner.words}."
+    if evidence.ladder_saving(evidence.rule, NEVER).sign <= 0:
+        answer = (
+            f"These games do not show that any rule beats never guarding. The best try: {answer}"
         )
-        return [Paragraph(answer, "answer"), Paragraph(text), *_small_print(evidence)]
     return [
-        Paragraph(f"Use a guard when {evidence.contest.winner.words}.", "answer"),
+        Paragraph(answer, "answer"),
         Paragraph(
             f"Following this rule, our strongest program (expert) averages {xs(score)} a game. "
-            "A die that fits nowhere in its region is called stuck."
+            "Below, a die is \u201cstuck\u201d if it fits nowhere in its region."
         ),
         Bullets(_comparisons(evidence)),
         _headline_figure(evidence),
         Paragraph("To try the rule yourself, give expert this parameter in an experiment:"),
         Code(f'guard_when: "{evidence.rule}"'),
-        *_small_print(evidence),
+        _small_print(evidence),
     ]
 
 
@@ -77,7 +79,7 @@ def _comparisons(evidence: Evidence) -> list[str]:
         if rung != evidence.rule
     ]
     if evidence.rule == WHENEVER_STUCK:
-        lines.append("No longer rule did better in the trials.")
+        lines.append("No rule with more terms did better in the trials.")
     plain = evidence.ladder_saving(WHENEVER_STUCK, NEVER)
     lost = evidence.ladder_saving(OWN_JUDGMENT, WHENEVER_STUCK)
     if plain.sign > 0 and lost.sign > 0:
@@ -102,7 +104,7 @@ def _headline_figure(evidence: Evidence) -> Figure:
     return Figure("guard-rule", caption, [chart])
 
 
-def _small_print(evidence: Evidence) -> list[Block]:
+def _small_print(evidence: Evidence) -> Paragraph:
     subject = evidence.subject
     notes = subject.game.rule_notes(subject.rules)
     parts = ["± is the margin of error left by the luck of the dice."]
@@ -128,8 +130,7 @@ def _small_print(evidence: Evidence) -> list[Block]:
     for policy, params in subject.params.items():
         if params:
             parts.append(f"The parameters of {policy} were {shown(params)}.")
-    caveat = subject.player(EXPERT).caveat
-    return [Paragraph(" ".join(parts), "note"), *([Paragraph(caveat, "warning")] if caveat else [])]
+    return Paragraph(" ".join(parts), "note")
 
 
 def findings(evidence: Evidence) -> list[Finding]:
@@ -175,9 +176,9 @@ def _for_a_weaker_player(evidence: Evidence) -> Finding:
 def rescue_finding(card: Card) -> Finding:
     saving = card.overall[RESCUE].estimate
     choice = "a color change" if saving.sign < 0 else "a guard"
-    effect = saves_or_costs(saving.scaled(saving.sign or 1), "each time")
+    effect = saves_or_costs(saving.scaled(saving.sign or 1), "on average")
     return _finding(
         f"When a guard or a color change would each rescue a stuck die, choosing {choice} "
-        f"{effect}, on average over the game.",
+        f"{effect}.",
         saving,
     )

@@ -100,7 +100,7 @@ def _box_text(box: Forked, otherwise: str) -> str:
 def _reading(card: Card, kind: str, rules: Rules, otherwise: str) -> str:
     """The boxes that are not grey, in a sentence or two."""
     sentences = [
-        f"{choice} is better {places}."
+        f"{choice} is clearly better {places}."
         for choice, sign in (("Guarding", 1), (otherwise, -1))
         if (places := _boxes_with(sign, card.boxes[kind], rules))
     ]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from rollsim.core.intervals import Estimate
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Task
-from rollsim.stats.outcomes import Row
 from rollsim.studies.powers.fitting import shortlist, survey_forks
 from rollsim.studies.powers.subject import EXPERT, FINAL, HEATS, SURVEY, Part, Subject
 from rollsim.studies.powers.terms import WHEN_STUCK, Rule
+from rollsim.studies.powers.whole_games import play_field
 
 _SHORTLIST = 10
 _FINALISTS = 4
@@ -42,10 +42,9 @@ def choose_rule(subject: Subject, games: int, runner: Runner) -> Contest:
 def _play(
     subject: Subject, part: Part, rules: list[Rule], games: int, runner: Runner
 ) -> dict[Rule, Estimate]:
-    tables = [subject.solo(EXPERT, guard_when=rule.condition) for rule in rules]
-    outcomes = runner.play(part.name, tables, part.games(games), subject.seed_of(part))
-    rows = {rule: Row(index, EXPERT) for index, rule in enumerate(rules)}
-    ranked = sorted(rules, key=lambda rule: outcomes.estimate(rows[rule]).mean)
+    tables = {rule: subject.solo(EXPERT, guard_when=rule.condition) for rule in rules}
+    field = play_field(subject, part, tables, games, runner)
+    ranked = sorted(rules, key=lambda rule: field.score(rule).mean)
     # The winner is picked after the fact, so the intervals must hold for every pair.
     pairs = len(rules) * (len(rules) - 1) // 2
-    return {rule: outcomes.difference(rows[rule], rows[ranked[0]], family=pairs) for rule in ranked}
+    return {rule: field.saving(ranked[0], rule, pairs) for rule in ranked}

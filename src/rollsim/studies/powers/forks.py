@@ -23,9 +23,7 @@ from rollsim.games.america.rules import roll_turn
 from rollsim.games.america.state import GUARDS, TURNS_PER_ROUND, WILD, make_board
 from rollsim.games.america.stepping import after_move, blank_sheet, die_color, die_number, score_of
 from rollsim.runner.tasks import Sums
-from rollsim.studies.powers.subject import periods, stock_levels
-
-FEWEST_GAMES = 30  # an interval from fewer source games is not to be trusted
+from rollsim.studies.powers.subject import periods, stock_levels, trusted
 
 _ALL_STATES = 2**64 - 1
 
@@ -204,6 +202,4 @@ def forked(sums: Sums, label: str, family: int = 1) -> Forked:
     total, count, squares, products, count_squares, games = map(int, sums.tallies[label])
     # Games with no such fork add nothing to any sum, so they must not add degrees of freedom.
     estimate = ratio_of(games, total, count, squares, products, count_squares, family)
-    if games < FEWEST_GAMES:
-        estimate = Estimate(estimate.mean, UNKNOWN.low, UNKNOWN.high)
-    return Forked(estimate, count)
+    return Forked(trusted(estimate, games), count)

@@ -55,7 +55,7 @@ def write_chapter(evidence: Evidence) -> Chapter:
     judgments = judge_claims(evidence)
     return Chapter(
         "powers",
-        "When to use a guard",
+        "When to use a guard" if evidence.contest else "Guards and the other powers",
         answer.findings(evidence),
         _sections(evidence, judgments),
         answer.lead(evidence),

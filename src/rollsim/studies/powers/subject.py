@@ -6,6 +6,7 @@ from typing import Any
 
 from rollsim.core.dice import seed_for
 from rollsim.core.game import Game
+from rollsim.core.intervals import Estimate
 from rollsim.core.options import plain
 from rollsim.core.table import Player, Rules, Table
 from rollsim.experiment.model import Experiment
@@ -14,6 +15,7 @@ from rollsim.games.america.power_conditions import CONDITION_PARAMS
 
 EXPERT, HEURISTIC = PLAYERS = ("expert", "heuristic")
 
+FEWEST_GAMES = 30  # a difference from fewer games gets no interval, and so no verdict
 _MOST_PERIODS = 8
 _MOST_STOCKS = 3
 
@@ -81,6 +83,11 @@ def _own_params(game: Game, players: list[Player], policy: str) -> dict[str, Any
         for option in game.policies[policy].params
         if entry and option not in CONDITION_PARAMS and entry.params[option.name] != option.default
     }
+
+
+def trusted(estimate: Estimate, games: int) -> Estimate:
+    """Most paired differences are zero, so a few games can agree by chance and look certain."""
+    return estimate if games >= FEWEST_GAMES else Estimate(estimate.mean, math.nan, math.nan)
 
 
 def periods(rules: Rules) -> list[range]:

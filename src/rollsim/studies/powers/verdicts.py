@@ -8,8 +8,7 @@ from rollsim.games.america.options import POWERS
 from rollsim.studies.claims import Claim, Judgment
 from rollsim.studies.powers import probes
 from rollsim.studies.powers.evidence import Evidence
-from rollsim.studies.powers.forks import FEWEST_GAMES, forked
-from rollsim.studies.powers.subject import DUEL, LADDER, WORTH
+from rollsim.studies.powers.forks import forked
 from rollsim.studies.powers.whole_games import GUARDS, WHENEVER_STUCK, from_round, starting_rounds
 from rollsim.studies.powers.wording import MATTERS, SINGULAR, rounds_text, saves_or_costs, xs
 
@@ -60,7 +59,7 @@ NEIGHBORS = Claim(
     MATTERS,
     " Xs",
 )
-_DUEL = "Expert plays heuristic, a simpler and weaker player. A coin toss would give each 50%."
+_DUEL = "Expert plays heuristic, a simpler program. A coin toss would give each 50%."
 LUCK = Claim(
     "mostly_luck", "The game is mostly luck.", _DUEL, "games won by heuristic", 0.25, "%", 100, 1
 )
@@ -118,10 +117,6 @@ def judge_claims(evidence: Evidence) -> list[Judgment]:
     ]
 
 
-def _trusted(estimate: Estimate, games: int) -> Estimate:
-    return estimate if games >= FEWEST_GAMES else replace(UNKNOWN, mean=estimate.mean)
-
-
 def _by_forks(evidence: Evidence, claim: Claim, action: str) -> Judgment:
     found = forked(evidence.probes, claim.key, len(CLAIMS))
     if not found.forks:
@@ -137,7 +132,7 @@ def _unused(evidence: Evidence) -> Judgment:
     weakest = min(last, key=lambda power: last[power].mean)
     # If every interval holds, the least of the true values lies between these.
     bounds = min(each.low for each in last.values()), min(each.high for each in last.values())
-    least = _trusted(Estimate(last[weakest].mean, *bounds), WORTH.games(evidence.games))
+    least = Estimate(last[weakest].mean, *bounds)
     effect = saves_or_costs(least, "a game")
     return UNUSED.judge(
         least, f"The last {SINGULAR[weakest]}, the power that did least here, {effect}."
@@ -154,11 +149,11 @@ def _neighbors(evidence: Evidence) -> Judgment:
 
 
 def _luck_and_skill(evidence: Evidence) -> list[Judgment]:
-    wins = _trusted(evidence.duel, DUEL.games(evidence.games))
+    wins = evidence.duel
     losses = wins.scaled(-1).shifted(1)
     return [
         LUCK.judge(
-            losses, f"The weaker player, heuristic, beats expert in {losses.percent()} of games."
+            losses, f"The simpler program, heuristic, beats expert in {losses.percent()} of games."
         ),
         SKILL.judge(wins, f"Expert beats heuristic in {wins.percent()} of games."),
     ]
@@ -182,7 +177,6 @@ def _save_guards(evidence: Evidence) -> Judgment:
     if not rules[GUARDS] or first == 1:
         return SAVE_GUARDS.judge(UNKNOWN, "These rules give no guard to save for a later round.")
     saving = evidence.ladder_saving(from_round(GUARDS, first), WHENEVER_STUCK)
-    saving = _trusted(saving, LADDER.games(evidence.games))
     late = rounds_text(range(first, rules["rounds"] + 1))
     remark = f"Guarding a stuck die only in {late} {saves_or_costs(saving, 'a game')}."
     return SAVE_GUARDS.judge(saving, remark)

@@ -20,6 +20,7 @@ from rollsim.studies.powers.subject import (
     Part,
     Subject,
     periods,
+    trusted,
 )
 
 NEVER, WHENEVER_STUCK, OWN_JUDGMENT = "never", "stuck", "auto"
@@ -45,10 +46,13 @@ class Field:
         return self.outcomes.estimate(self.rows[setting])
 
     def saving(self, setting: Hashable, against: Hashable, family: int = 1) -> Estimate:
-        return self.outcomes.difference(self.rows[against], self.rows[setting], family=family)
+        if setting == against:
+            return Estimate(0, 0, 0)
+        saving = self.outcomes.difference(self.rows[against], self.rows[setting], family=family)
+        return trusted(saving, self.outcomes.games(0))
 
 
-def _play(
+def play_field(
     subject: Subject, part: Part, tables: Mapping[Any, Table], games: int, runner: Runner
 ) -> Field:
     policy = next(iter(tables.values())).seats[0].name
@@ -72,7 +76,7 @@ def play_ladder(subject: Subject, rule: str, games: int, runner: Runner) -> dict
     starts = starting_rounds(subject.rules) if subject.rules[GUARDS] else [1]
     rungs = dict.fromkeys([NEVER, *(from_round(GUARDS, k) for k in starts), rule, OWN_JUDGMENT])
     return {
-        policy: _play(
+        policy: play_field(
             subject,
             LADDER,
             {rung: subject.solo(policy, guard_when=rung) for rung in rungs},
@@ -96,7 +100,7 @@ def worth_tables(subject: Subject, policy: str) -> dict[tuple[str, int], Table]:
 
 def play_worth(subject: Subject, games: int, runner: Runner) -> dict[str, Field]:
     return {
-        policy: _play(subject, WORTH, worth_tables(subject, policy), games, runner)
+        policy: play_field(subject, WORTH, worth_tables(subject, policy), games, runner)
         for policy in PLAYERS
     }
 
@@ -115,7 +119,7 @@ def play_timing(subject: Subject, games: int, runner: Runner) -> dict[str, Field
             for first in starting_rounds(subject.rules):
                 condition = {_HABITS[power][0]: from_round(power, first)}
                 tables[power, first] = subject.solo(policy, None, **condition)
-        fields[policy] = _play(subject, TIMING, tables, games, runner)
+        fields[policy] = play_field(subject, TIMING, tables, games, runner)
     return fields
 
 
@@ -124,4 +128,4 @@ def play_duel(subject: Subject, games: int, runner: Runner) -> Estimate:
     seats = subject.player(EXPERT), subject.player(HEURISTIC)
     table = Table(subject.game.name, subject.rules, seats)
     outcomes = runner.play(DUEL.name, [table], DUEL.games(games), subject.seed_of(DUEL))
-    return outcomes.estimate(Row(0, EXPERT), "win_rate")
+    return trusted(outcomes.estimate(Row(0, EXPERT), "win_rate"), outcomes.games(0))

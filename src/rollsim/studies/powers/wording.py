@@ -27,7 +27,7 @@ def saves_or_costs(saving: Estimate, when: str = "") -> str:
     if saving.sign:
         return f"{'saves' if saving.sign > 0 else 'costs'} {xs(saving.scaled(saving.sign))}{suffix}"
     if math.isnan(saving.margin):
-        return "came up too seldom to measure"
+        return "cannot be judged from so few games"
     if saving.margin == 0:
         return "makes no difference"
     # Rounded outward, so that the range never looks narrower than it is.
