@@ -13,7 +13,7 @@ import numpy as np
 
 from rollsim.coach.judge import Judge
 from rollsim.coach.ranking import mean_over
-from rollsim.coach.reviewing import account_for
+from rollsim.coach.reviewing import account_for, expert_games
 from rollsim.core.intervals import Estimate
 from rollsim.core.reading import from_python
 from rollsim.experiment.loading import load_experiment
@@ -40,19 +40,22 @@ def calibrate(games: int = 200, seed: int = 2026, threads: int | None = None) ->
     experiment = load_experiment({"game": "rolling-america", "games": games, "policies": POLICIES})
     game, tables = experiment.game, [cell.table for cell in experiment.cells]
     judge = Judge(tables[0].rules, threads)
+    expected = expert_games(judge).mean.mean
     stop = games * (1 + PLAIN_GAMES_PER_REVIEW)
     plain = [game.play(table, seed, games, stop).scores[0] for table in tables]
     found = []
     for policy, table, scores in zip(POLICIES, tables, plain, strict=True):
         records = (game.record(table, seed, index)[0] for index in range(games))
-        accounts = [account_for(judge, read_record(from_python(each)).log) for each in records]
+        accounts = [
+            account_for(judge, read_record(from_python(each)).log, expected) for each in records
+        ]
         score, luck, loss = np.array([(each.score, each.luck, each.loss) for each in accounts]).T
         found.append(
             Calibration(
                 policy,
                 games,
                 mean_over(score),
-                accounts[0].expected,
+                expected,
                 mean_over(luck),
                 mean_over(loss),
                 mean_over(scores - plain[0]),

@@ -26,7 +26,7 @@ def game():
 
 
 def test_luck_is_the_roll_less_the_mean_of_all_rolls(judge, game):
-    accounts = account_for(judge, game.log)
+    accounts = account_for(judge, game.log, expected=6.5)
     assert accounts.score == greedy_game(RULES, seed=3)[1]
     assert accounts.expected + accounts.luck + accounts.loss == pytest.approx(accounts.score)
     for index in 10, 23:
@@ -45,6 +45,7 @@ def test_expert_makes_no_mistakes_and_matches_itself(judge, game):
     log = tuple(step for turn in expert_on_same_dice(judge, game.log) for step in turn.steps)
     found = review(RecordedGame(game.game, RULES, log), judge)
     assert found.expert_score == found.accounts.score
+    assert found.accounts.expected == pytest.approx(found.expert_games.scores.mean(), abs=0.6)
     assert found.accounts.mistakes < 0.5 and abs(found.accounts.loss) < 2
 
 

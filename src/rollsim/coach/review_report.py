@@ -34,7 +34,7 @@ _METHOD = (
     "Every figure is a final score to be expected if expert played on. A turn's luck is what its "
     "roll was worth, less the mean over all rolls that could have come. Its loss is how much "
     "worse the move left the sheet than the best move would have. Both come from expert's "
-    "evaluator.",
+    "evaluator, whose scale is set so that the blank sheet is worth what expert really averages.",
     "The three largest losses are then checked without relying on those figures: expert plays on "
     "from the move made and from the better one, many times, with the same dice for both. The "
     "intervals hold all at once, 95% of the time, and a loss is flagged only if its whole "
@@ -107,7 +107,11 @@ def _drawn(review: Review, checked: CheckedMistake) -> list[Block]:
 
 
 def _beside_expert(review: Review) -> Section:
-    sheet_map, score, scores = review.game.rules["map"], review.accounts.score, review.expert_scores
+    sheet_map, score, scores = (
+        review.game.rules["map"],
+        review.accounts.score,
+        review.expert_games.scores,
+    )
     low, high = min(int(scores.min()), score), max(int(scores.max()), score)
     shares = (np.bincount(scores, minlength=high + 1) / len(scores))[low:].tolist()
     names = [f"{x}\nthis game" if x == score else str(x) for x in range(low, high + 1)]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rollsim.coach.ranking import gap_text, interval_data, mean_over
+from rollsim.coach.ranking import gap_text, interval_data
 from rollsim.coach.reviewing import LEAST_MISTAKE, CheckedMistake, Review, TurnReview
 from rollsim.coach.terminal import say, say_sentences
 from rollsim.core.content import (
@@ -31,14 +31,14 @@ def headline(review: Review) -> str:
         else "the play cost nothing"
     )
     return (
-        f"This game scored {counted(accounts.score, 'X')}, where expert expects "
+        f"This game scored {counted(accounts.score, 'X')}, where expert averages "
         f"{accounts.expected:.1f}. {dice}, and {play}."
     )
 
 
 def comparisons(review: Review) -> list[str]:
     """The score beside `expert`'s, on the same dice and on others."""
-    score, scores = review.accounts.score, review.expert_scores
+    score, scores = review.accounts.score, review.expert_games.scores
     as_bad = int((scores >= score).sum())
     if as_bad in (0, len(scores)):
         place = f"{'none' if as_bad == 0 else 'all'} ended with {score} or more"
@@ -48,8 +48,8 @@ def comparisons(review: Review) -> list[str]:
     return [
         f"On the same dice, expert scores {review.expert_score}"
         + (": a weaker move can turn out lucky." if review.expert_score > score else "."),
-        f"Of {len(scores):,} games by expert on other dice, {place}; "
-        f"its mean is {mean_over(scores).text()}.",
+        f"Of {len(scores):,} games by expert on other dice, {place}. "
+        f"It averages {review.expert_games.mean.text()}.",
     ]
 
 
@@ -113,7 +113,7 @@ def turn_listing(review: Review, with_better: bool) -> Listing:
 
 
 def review_data(review: Review) -> dict[str, Any]:
-    accounts, scores = review.accounts, review.expert_scores
+    accounts, scores = review.accounts, review.expert_games.scores
     return {
         "format_version": FORMAT_VERSION,
         "score": accounts.score,
@@ -123,7 +123,7 @@ def review_data(review: Review) -> dict[str, Any]:
         "expert_same_dice": review.expert_score,
         "expert": {
             "games": len(scores),
-            **interval_data(mean_over(scores), "mean"),
+            **interval_data(review.expert_games.mean, "mean"),
             "share_better": float((scores < accounts.score).mean()),
             "share_worse": float((scores > accounts.score).mean()),
         },

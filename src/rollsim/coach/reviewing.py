@@ -4,6 +4,9 @@ A sheet between turns is worth the mean, over every roll that can come next, of 
 be done with that roll. A turn's *luck* is what its roll is worth less that mean, so luck averages
 zero for any player and any evaluator. Its *loss* is what the sheet is worth after the move, less
 what the roll was worth. The two are found separately, and the sums meet at the score.
+
+An evaluator is a little too hopeful or too gloomy. So all of a turn's values are shifted by one
+amount: at the start, by what makes the blank sheet worth `expert`'s real mean; at the end, by none.
 """
 
 from collections.abc import Sequence
@@ -27,7 +30,7 @@ from rollsim.games.america.stepping import (
     with_dice,
 )
 
-ROLLOUT_TURNS = 60_000  # turns played for each mistake that is checked, and for expert's scores
+ROLLOUT_TURNS = 48_000  # turns played to check a mistake; twice as many for expert's own games
 CHECKED_MISTAKES = 3
 LEAST_MISTAKE = 0.05
 _GRADES = ((0.75, "blunder"), (0.25, "mistake"), (0.0, "slip"))
@@ -93,11 +96,19 @@ class CheckedMistake:
 
 
 @dataclass(frozen=True)
+class ExpertGames:
+    """Whole games by `expert`, on dice of their own."""
+
+    scores: np.ndarray
+    mean: Estimate
+
+
+@dataclass(frozen=True)
 class Review:
     game: RecordedGame
     accounts: Accounts
     worst: list[CheckedMistake]
-    expert_scores: np.ndarray  # of many games on other dice
+    expert_games: ExpertGames
     expert_turns: list[Turn]  # on this game's dice
 
     @property
@@ -106,32 +117,41 @@ class Review:
 
 
 def review(game: RecordedGame, judge: Judge) -> Review:
-    accounts = account_for(judge, game.log)
+    games = expert_games(judge)
+    accounts = account_for(judge, game.log, games.mean.mean)
     suspects = sorted(accounts.turns, key=lambda turn: -turn.mistake)[:CHECKED_MISTAKES]
     suspects = [turn for turn in suspects if turn.mistake >= LEAST_MISTAKE]
     checked = [_checked(judge, turn, len(suspects)) for turn in suspects]
-    start = blank_sheet(judge.board)
-    games = rollout_count(ROLLOUT_TURNS, 1, judge.turns_after(start))
     return Review(
         game,
         accounts,
         worst=sorted(checked, key=lambda each: (not each.confirmed, -each.cost.mean)),
-        expert_scores=judge.rollouts([start], games, "scores").scores[0],
+        expert_games=games,
         expert_turns=expert_on_same_dice(judge, game.log),
     )
 
 
-def account_for(judge: Judge, log: Sequence[Step]) -> Accounts:
+def expert_games(judge: Judge) -> ExpertGames:
+    start = blank_sheet(judge.board)
+    count = rollout_count(2 * ROLLOUT_TURNS, 1, judge.turns_after(start))
+    played = judge.rollouts([start], count, "scores")
+    return ExpertGames(played.scores[0], mean_over(played.corrected[0]))
+
+
+def account_for(judge: Judge, log: Sequence[Step], expected: float) -> Accounts:
+    """`expected` is `expert`'s mean score under these rules."""
     sheets = sheets_of(judge.board, log)
-    worth = in_threads(judge.value_before_roll, sheets, judge.threads)
+    values = in_threads(judge.value_before_roll, sheets, judge.threads)
+    shifts = np.linspace(expected - values[0], 0, len(sheets)).tolist()
+    worth = [value + shift for value, shift in zip(values, shifts, strict=True)]
     turns = []
     for index, steps in enumerate(turns_of(log)):
         position = with_dice(sheets[index], *(die for die, _ in steps))
-        rolled, played = judge.value(position), judge.judged(position, steps)
+        rolled, played = judge.value(position) + shifts[index], judge.judged(position, steps)
         best = min(played, judge.best_turn(position), key=lambda turn: turn.value)
         luck, loss = rolled - worth[index], worth[index + 1] - rolled
         turns.append(TurnReview(position, played, best, luck, loss))
-    return Accounts(worth[0], turns)
+    return Accounts(expected, turns)
 
 
 def expert_on_same_dice(judge: Judge, log: Sequence[Step]) -> list[Turn]:
