@@ -73,6 +73,17 @@ def test_skill_is_compared_by_win_share(shares, games, text, claim):
     assert words(CLAIMS["hollandica_more_tactical"], trials) == [claim]
 
 
+@pytest.mark.parametrize(("gaps", "players"), [((0.2, 0.1), 2), ((0.1, 0.1), None), ((0.2,), None)])
+def test_the_widest_gap_is_named_only_if_it_is_clear(gaps, players):
+    def trials(shares):
+        return [
+            Trial({}, count, None, {parts.SKILL: {("", ""): duel(0.5 + share)}})
+            for count, share in enumerate(shares, 2)
+        ]
+
+    assert questions.SKILL.widest_at(trials(gaps), trials([0] * len(gaps))) == players
+
+
 def test_a_game_that_expert_always_wins_has_no_luck():
     assert words(CLAIMS["some_luck"], skill_trials(0.7, 1)) == ["supported", "contradicted"]
 
@@ -109,7 +120,12 @@ def test_a_dominant_strategy_beats_every_field(beaten, games, word):
         (0.85, {"x": 0.8, "y": 0.9}, "holds"),
         (0.85, {"x": 0.65, "y": 0.6}, "flips under y"),
         (0.85, {"x": 0.65, "y": 0.9}, "unresolved under x"),
-        (0.85, {"x": 0.6, "y": 0.4, "z": 0.6}, "flips under x and 2 other changes"),
+        (0.85, {"x": 0.6, "y": 0.4, "z": 0.6}, "flips under x, y or z"),
+        (
+            0.85,
+            dict.fromkeys("xyz", 0.65) | {"w": 0.9},
+            "unresolved under 3 of the 4 changes tried",
+        ),
         (0.65, {"x": 0.9, "y": 0.6}, "unresolved"),
     ],
 )

@@ -13,6 +13,8 @@ from rollsim.studies.balance.scope import MAX_GUESTS, MAX_RULE_SETS
 from rollsim.studies.balance.sensitivity import Judged
 from rollsim.studies.balance.verdicts import (
     FAIR,
+    IN_ALL,
+    IN_BOTH,
     LESS,
     MORE,
     Verdict,
@@ -47,19 +49,39 @@ def _left_out(most: int, things: str, left_out: int) -> Paragraph:
     )
 
 
-def opening(results: Results) -> str:
+def opening(results: Results, asked: Sequence[Question] = QUESTIONS) -> str:
+    """The verdicts on these questions, as sentences."""
     sentences, open_topics = [], []
-    rotation = ", as the assumed rotation forces" if _is_forced(results) else ""
-    for question in (each for each in QUESTIONS if each.sentences):
-        for first, place in grouped(question.verdicts(results.trials), results.names):
-            if first.word == UNRESOLVED:
-                open_topics.append(question.topic + place.replace(" in both", ""))
-            elif text := question.sentences.get(MORE if first.word == LESS else first.word):
-                low, high = (first.against, first.rule_set)[:: -1 if first.word == LESS else 1]
-                sentences.append(text.format(where=place, high=high, low=low, rotation=rotation))
+    for question in (each for each in asked if each.sentences):
+        for verdict, place in grouped(question.verdicts(results.trials), results.names):
+            if verdict.word == UNRESOLVED:
+                open_topics.append(question.topic + ("" if place == IN_BOTH else place))
+            else:
+                sentences.append(_sentence(results, question, verdict, place))
     if open_topics:
-        sentences.append(f"These games do not settle: {'; '.join(open_topics)}.")
-    return " ".join(sentences)
+        sentences.append(f"Too close to call on these games: {'; '.join(open_topics)}.")
+    return " ".join(filter(None, sentences))
+
+
+def in_short(results: Results, *asked: Question) -> list[Block]:
+    """What a section opens with."""
+    text = opening(results, asked)
+    return [Paragraph(f"In short: {text}")] if text else []
+
+
+def _sentence(results: Results, question: Question, verdict: Verdict, place: str) -> str:
+    word, high, low = verdict.word, verdict.rule_set, verdict.against
+    if word == LESS:
+        word, high, low = MORE, low, high
+    if word == MORE and (players := question.widest_at(results.trials[high], results.trials[low])):
+        place = f", most of all with {players} players"
+    return question.sentences.get(word, "").format(
+        high=high,
+        low=low,
+        where=place,
+        nowhere={IN_BOTH: " in either", IN_ALL: " in any"}.get(place, place),
+        rotation=", as the assumed rotation forces" if _is_forced(results) else "",
+    )
 
 
 def _is_forced(results: Results) -> bool:
@@ -107,9 +129,13 @@ def _table(results: Results) -> Listing:
     over = f"Figures are for {counts}."
     if len(results.counts) > 1:
         over = f"Figures are averages over {counts}; the two on fairness show the worst case."
+    equal = listed(f"{1 / players:.0%} with {players}" for players in results.counts)
     caption = (
-        f"{over} The bot heuristic plays every seat, except in the line on skill. These are bots, "
-        "not people, and the margin of error (±) covers only the luck of the dice."
+        f"{over} An equal share is {equal}, and extra wins are those beyond it. The players are "
+        "bots, not people: expert is our strongest, greedy just takes the most points on offer, "
+        "and heuristic, which lies between them, plays all but the first line. The margin of error "
+        "(±) covers only the luck of the dice. For the last column we changed our guesses about "
+        "the rules, one at a time."
     )
     columns = ["Question", *results.names, "Verdict", "If an assumed rule is wrong"]
     return Listing(columns, rows, caption)
@@ -139,8 +165,9 @@ def _claim_finding(results: Results, tested: DesignerClaim) -> Finding:
         + (f" ({each.word})" if is_split else "")
         for each in verdicts
     ]
-    text = (
-        f"{statement} {tested.seen.format(listed(sizes))} "
-        f"If an assumed rule is wrong: {_mark_text(results, tested)}."
-    )
-    return Finding(text, verdicts[0].estimate if len(verdicts) == 1 else None, overall(verdicts))
+    sentences = [statement, tested.seen.format(listed(sizes))]
+    if overall(verdicts) != SUPPORTED:
+        sentences.append(f"Our test asks for clearly more than {100 * tested.claim.threshold:g}.")
+    sentences.append(f"If an assumed rule is wrong: {_mark_text(results, tested)}.")
+    estimate = verdicts[0].estimate if len(verdicts) == 1 else None
+    return Finding(" ".join(sentences), estimate, overall(verdicts))

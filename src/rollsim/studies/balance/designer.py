@@ -76,7 +76,7 @@ def _tactic(key: str, statement: str, lacking: Bot, change: str, threshold: floa
         claim,
         lacking.name,
         lambda trial, _trials: trial.tactic_costs[lacking.name],
-        "Giving it up costs heuristic {}.",
+        "To heuristic it is worth {}.",
     )
 
 
@@ -91,7 +91,7 @@ DESIGNER_CLAIMS = (
         ),
         "Hollandica being more tactical",
         _skill_gap,
-        "Among greedy players, moving from Wuppertal to Hollandica gains expert {}.",
+        "Against greedy players, expert's edge is larger in Hollandica by {}.",
     ),
     DesignerClaim(
         _claim(
@@ -103,7 +103,7 @@ DESIGNER_CLAIMS = (
         ),
         "skill in Wuppertal",
         _wuppertal_edge,
-        "Among greedy players, expert gains {} over an equal share.",
+        "Against greedy players, expert's edge over an equal share is {}.",
     ),
     DesignerClaim(
         _claim(
@@ -115,7 +115,7 @@ DESIGNER_CLAIMS = (
         ),
         "some luck",
         lambda trial, _trials: complement(trial.skill),
-        "Greedy players still take from expert {}.",
+        "Against expert, greedy players still get {}.",
     ),
     _tactic(
         "rerolls_are_key",

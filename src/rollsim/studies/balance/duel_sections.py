@@ -4,15 +4,17 @@ import math
 from collections.abc import Sequence
 
 from rollsim.core.charts import Chart, Grid, Intervals
-from rollsim.core.content import Bullets, Figure, Listing, Paragraph, Section
+from rollsim.core.content import Block, Bullets, Figure, Listing, Paragraph, Section
 from rollsim.core.intervals import UNKNOWN
 from rollsim.core.words import listed
 from rollsim.studies.balance import bots, parts, questions
+from rollsim.studies.balance.answer import in_short
 from rollsim.studies.balance.designer import DESIGNER_CLAIMS
 from rollsim.studies.balance.play_sections import ERROR_BARS, series
-from rollsim.studies.balance.questions import worst_results
+from rollsim.studies.balance.questions import mean_edges, worst_results
 from rollsim.studies.balance.results import Results
 from rollsim.studies.balance.trials import Trial
+from rollsim.studies.balance.verdicts import where
 from rollsim.studies.claims import verdict_key
 
 
@@ -38,6 +40,7 @@ def skill(results: Results) -> Section:
     return Section(
         "Skill against luck",
         [
+            *in_short(results, questions.SKILL),
             Paragraph(
                 "One stronger player sits down with weaker ones, taking each seat in turn. In a "
                 "game of pure luck it would win an equal share; the further above that it gets, "
@@ -60,18 +63,18 @@ def skill(results: Results) -> Section:
     )
 
 
-def _strategy_grid(name: str, trial: Trial) -> Grid:
-    names = [bot.name for bot in (*bots.leanings(trial.rules), bots.ALL_ROUND)]
-    edges = [[trial.edges(one).get(rest) for rest in names] for one in names]
+def _strategy_grid(name: str, trials: Sequence[Trial]) -> Grid:
+    names = [bot.name for bot in (*bots.leanings(trials[0].rules), bots.ALL_ROUND)]
+    edges = [list(map(mean_edges(trials, one).get, names)) for one in names]
     return Grid(
         names,
         names,
         [[100 * edge.mean if edge and edge.sign else math.nan for edge in row] for row in edges],
-        [[f"{edge.mean + trial.equal_share:.0%}" if edge else "" for edge in row] for row in edges],
+        [[f"{100 * edge.mean:+z.0f}" if edge else "" for edge in row] for row in edges],
         "one player",
         "all the others",
         "wins in 100 games beyond an equal share",
-        f"{name}, {trial.players} players",
+        name,
     )
 
 
@@ -82,6 +85,17 @@ def _best_strategy_row(name: str, trials: Sequence[Trial]) -> list[str]:
     return [name, best, rival, edge.scaled(100).text(1), listed(close) or "none", word]
 
 
+def _all_round(results: Results) -> list[Block]:
+    """Says where all-round play surely beats every one-idea strategy."""
+    ahead = [
+        name
+        for name, own in results.trials.items()
+        if all(edge.sign > 0 for edge in mean_edges(own, bots.ALL_ROUND.name).values())
+    ]
+    text = f"All-round play beats every one-idea strategy{where(ahead, results.names)}."
+    return [Paragraph(text)] if ahead else []
+
+
 def strategies(results: Results) -> Section:
     trials = [trial for _, trial in results.by_count()]
     cast = {bot.name: bot for trial in trials for bot in bots.leanings(trial.rules)}
@@ -90,20 +104,22 @@ def strategies(results: Results) -> Section:
     return Section(
         "Is there one best strategy?",
         [
+            *in_short(results, questions.DOMINANCE),
             Paragraph(
                 "Each strategy is heuristic with one idea pushed hard. We seat one player of each "
-                "kind among a field of each other kind. A strategy that beat every field would "
+                "kind among a field of each other kind. One idea that beat every field would "
                 "make the game dull. Only these were tested, so a better one may exist:"
             ),
             Bullets([f"{bot.name}: {bot.about}" for bot in (*cast.values(), bots.ALL_ROUND)]),
             Figure(
                 "balance-strategies",
-                "Games won by the one player. Read along a row: a dominant strategy is above an "
-                "equal share all the way. Grey boxes cannot be told from an equal share. Played "
-                f"by heuristic, at least {games:,} games a box.",
-                [_strategy_grid(name, trial) for name, trial in results.by_count()],
-                min(len(results.names), 2),
+                "The one player's extra wins in 100 games, averaged over the player counts. Read "
+                "along a row: a dominant strategy is well above zero all the way. Grey boxes "
+                f"cannot be told from zero. Played by heuristic, {games:,} or more games at each "
+                "table.",
+                [_strategy_grid(name, own) for name, own in results.trials.items()],
             ),
+            *_all_round(results),
             Listing(
                 [*columns, "Too close to tell from it", "Dominant?"],
                 [_best_strategy_row(name, own) for name, own in results.trials.items()],
@@ -143,10 +159,10 @@ def designers_claims(results: Results) -> Section:
     for tested in DESIGNER_CLAIMS:
         claim, effects = tested.claim, tested.effects(results.trials)
         tests.append([claim.statement, claim.intervention, claim.metric, claim.threshold_text])
-        for verdict in tested.verdicts(results.trials):
+        for index, verdict in enumerate(tested.verdicts(results.trials)):
             figures = [*effects[verdict.rule_set], verdict.estimate or UNKNOWN][: len(heads)]
             cells = [each.scaled(100).text(1) for each in figures]
-            rows.append([f"{claim.statement}\n({verdict.rule_set})", *cells, verdict.word])
+            rows.append(["" if index else claim.statement, verdict.rule_set, *cells, verdict.word])
     return Section(
         "The designer's claims",
         [
@@ -157,7 +173,7 @@ def designers_claims(results: Results) -> Section:
             _tactics_figure(results),
             Listing(["Claim", "What we changed", "What we measured", "Needed"], tests),
             Listing(
-                ["Claim", *heads, "Verdict"],
+                ["Claim", "Rules", *heads, "Verdict"],
                 rows,
                 "What was measured, in games out of 100. The verdict is on the average over the "
                 "player counts.",

@@ -1,10 +1,10 @@
 """The sections on how far to trust the answer: the assumed rules, and the method."""
 
 from rollsim.core.content import Block, Bullets, Listing, Paragraph, Section
-from rollsim.core.options import shown
 from rollsim.core.words import listed
-from rollsim.games.bears.options import rule_notes
+from rollsim.games.bears.options import OPTIONS, rule_notes
 from rollsim.studies.balance import parts
+from rollsim.studies.balance.answer import NO_FIGURE
 from rollsim.studies.balance.designer import DESIGNER_CLAIMS
 from rollsim.studies.balance.questions import QUESTIONS
 from rollsim.studies.balance.results import Results
@@ -25,31 +25,36 @@ def assumed_options(rule_set: RuleSet, players: int) -> dict[str, str]:
     }
 
 
-def _assumed(results: Results) -> Bullets:
-    items = []
-    for rule_set in results.scope.rule_sets:
-        options = assumed_options(rule_set, results.counts[0])
-        settings = "; ".join(f"{option}: {shown(value)}" for option, value in options.items())
-        items.append(f"Assumed for {rule_set.name}: {settings}.")
-    return Bullets(items)
+def _assumed(results: Results) -> Listing:
+    own = [assumed_options(each, results.counts[0]) for each in results.scope.rule_sets]
+    rows = [
+        [f"{option.name}: {option.about}", *(each.get(option.name, NO_FIGURE) for each in own)]
+        for option in OPTIONS
+        if any(option.name in each for each in own)
+    ]
+    caption = "To correct one, set its option under 'rules' in the experiment."
+    return Listing(["Assumed rule", *results.names], rows, caption)
 
 
 def sensitivity(results: Results) -> Section:
     found = results.sensitivity
     marks = [(line, mark) for line in LINES if (mark := found.mark(line))]
-    rows = []
-    for variation, _ in found.varied:
-        topics = {
-            word: [
-                line.topic for line, mark in marks if mark.by_variation.get(variation.name) == word
-            ]
-            for word in (FLIPS, UNRESOLVED, HOLDS)
-        }
-        unsure = "; ".join(topics[UNRESOLVED])
-        flipped = "; ".join(topics[FLIPS])
-        rows.append(
-            [f"{variation.name} ({variation.setting})", str(len(topics[HOLDS])), flipped, unsure]
-        )
+
+    def topics(variation: str, word: str) -> list[str]:
+        return [
+            line.topic
+            for line, mark in marks
+            if mark.by_variation.get(variation) == word and (mark.is_settled or word == FLIPS)
+        ]
+
+    rows = [
+        [
+            name,
+            str(len(topics(name, HOLDS))),
+            *("; ".join(topics(name, word)) or "none" for word in (FLIPS, UNRESOLVED)),
+        ]
+        for name in (variation.name for variation, _ in found.varied)
+    ]
     flips = [
         [
             line.topic,
@@ -69,10 +74,11 @@ def sensitivity(results: Results) -> Section:
         ),
         _assumed(results),
         Listing(
-            ["With", "Verdicts that hold", "That flip", "Unresolved"],
+            ["With", "Verdicts that hold", "That flip", "That become unresolved"],
             rows,
-            "The same bots as above, on fewer games. A verdict that was unresolved to begin with "
-            "stays so. Guesses that have no option were not varied; the appendix lists them.",
+            "The same bots as above, on fewer games, so a narrow verdict easily becomes "
+            "unresolved. Those that were so to begin with are left out. Guesses that have no "
+            "option were not varied; the appendix lists them.",
         ),
     ]
     if flips:

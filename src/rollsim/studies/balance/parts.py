@@ -53,14 +53,14 @@ def _other_tactics(rules: Rules, _players: int, _guests: Sequence[Player]) -> It
 
 _CLAIMED = ((lacking, bots.HEURISTIC) for lacking in bots.CLAIMED_TACTICS)
 
-EQUALS = Part("equals", "Games among equals", _always(), 3, 1.5)
+EQUALS = Part("equals", "Games among equals", _always(), 3, 1)
 LOWER_RUNGS = Part("lower_rungs", "Skill: lower rungs", _always(*bots.LOWER_RUNGS), 0.5)
-SKILL = Part("skill", "Skill: expert among greedy", _always(bots.SKILL_RUNG), 0.125, 0.025)
+SKILL = Part("skill", "Skill: expert among greedy", _always(bots.SKILL_RUNG), 0.2, 0.04)
 TOP_RUNG = Part("top_rung", "Skill: expert among heuristic", _always(bots.TOP_RUNG), 0.125)
 GUESTS = Part("guests", "Skill: the experiment's own policies", _guests, 0.125)
-LEANINGS = Part("strategies", "Strategies among all-round players", _leanings, 1, 0.3)
-OTHER_FIELDS = Part("other_fields", "Strategies among one another", _other_fields, 0.3, 0.3)
-CLAIMS = Part("claims", "Tactics that the designer names", _always(*_CLAIMED), 1.5, 0.3)
+LEANINGS = Part("strategies", "Strategies among all-round players", _leanings, 0.5, 0.15)
+OTHER_FIELDS = Part("other_fields", "Strategies among one another", _other_fields, 0.2, 0.15)
+CLAIMS = Part("claims", "Tactics that the designer names", _always(*_CLAIMED), 1, 0.25)
 OTHER_TACTICS = Part("other_tactics", "Other tactics", _other_tactics, 0.5)
 
 LADDER = (LOWER_RUNGS, SKILL, TOP_RUNG, GUESTS)

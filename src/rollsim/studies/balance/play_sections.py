@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable, Sequence
 
 from rollsim.core.charts import Bars, Chart, Series
-from rollsim.core.content import Block, Figure, Listing, Paragraph, Section
+from rollsim.core.content import Figure, Listing, Paragraph, Section
 from rollsim.core.intervals import UNKNOWN, Estimate
 from rollsim.core.words import listed
 from rollsim.games.bears.engine import SOURCES
 from rollsim.studies.balance import questions, verdicts
-from rollsim.studies.balance.answer import NO_FIGURE
+from rollsim.studies.balance.answer import NO_FIGURE, in_short
 from rollsim.studies.balance.estimates import Course
 from rollsim.studies.balance.questions import ORDINALS, Question, rotation_is_even
 from rollsim.studies.balance.results import Results
@@ -107,6 +107,7 @@ def fairness(results: Results) -> Section:
     return Section(
         "Is it fair?",
         [
+            *in_short(results, positions, seats),
             Paragraph(
                 "When equally good players meet, each should win equally often. First, one round "
                 "at a time: how often does the player who moves first, second and so on score the "
@@ -164,7 +165,7 @@ def _course_listing(
 
 
 def tension(results: Results) -> Section:
-    blocks: list[Block] = []
+    blocks = in_short(results, questions.COMEBACKS)
     counts = [
         players
         for players in results.counts

@@ -68,6 +68,16 @@ class Question:
                 verdicts.append(Verdict(name, compared(gap, self.tolerance), first, gap))
         return verdicts
 
+    def widest_at(self, high: Sequence[Trial], low: Sequence[Trial]) -> int | None:
+        """The player count at which one rule set's lead is surely its widest, if there is one."""
+        gaps = {
+            one.players: difference(first.figure, second.figure)
+            for one, other in zip(high, low, strict=True)
+            if (first := self.reading([one])) and (second := self.reading([other]))
+        }
+        widest, *rest = sorted(gaps, key=lambda players: -gaps[players].mean)
+        return widest if rest and all(gaps[widest].low > gaps[n].high for n in rest) else None
+
     @property
     def test_text(self) -> str:
         return self.test.format(f"{self.tolerance * (1 if self.style == 'count' else 100):g}")
@@ -106,35 +116,33 @@ def _momentum(trials: Sequence[Trial]) -> Reading | None:
     return Reading(average(gaps), word=beyond(average(gaps), SHARE_TOLERANCE)) if gaps else None
 
 
-def strategy_edges(trials: Sequence[Trial]) -> dict[str, dict[str, Estimate]]:
-    """By one-idea strategy and field: wins beyond an equal share, averaged over player counts."""
-    edges = {
-        bot.name: [trial.edges(bot.name) for trial in trials]
-        for bot in bots.leanings(trials[0].rules)
-    }
-    return {
-        name: {rest: average([each[rest] for each in by_count]) for rest in by_count[0]}
-        for name, by_count in edges.items()
-    }
+def mean_edges(trials: Sequence[Trial], strategy: str) -> dict[str, Estimate]:
+    """By field: a strategy's wins beyond an equal share, averaged over the player counts."""
+    by_count = [trial.edges(strategy) for trial in trials]
+    return {rest: average([edges[rest] for edges in by_count]) for rest in by_count[0]}
+
+
+def _leaning_edges(trials: Sequence[Trial]) -> dict[str, dict[str, Estimate]]:
+    return {bot.name: mean_edges(trials, bot.name) for bot in bots.leanings(trials[0].rules)}
 
 
 def worst_results(trials: Sequence[Trial]) -> list[tuple[str, str, Estimate]]:
     """Each one-idea strategy with its hardest field and its edge there, the best first."""
     worst = [
         (name, *min(by_field.items(), key=lambda item: item[1].mean))
-        for name, by_field in strategy_edges(trials).items()
+        for name, by_field in _leaning_edges(trials).items()
     ]
     return sorted(worst, key=lambda each: -each[2].mean)
 
 
 def beats_every_field_met(trials: Sequence[Trial]) -> bool:
     """Whether some strategy surely does."""
-    rows = strategy_edges(trials).values()
+    rows = _leaning_edges(trials).values()
     return any(all(edge.low > SHARE_TOLERANCE for edge in row.values()) for row in rows)
 
 
 def dominance(trials: Sequence[Trial]) -> Reading:
-    rows = strategy_edges(trials).values()
+    rows = _leaning_edges(trials).values()
     all_fall_short = all(any(edge.high < SHARE_TOLERANCE for edge in row.values()) for row in rows)
     word = YES if beats_every_field_met(trials) else NO if all_fall_short else UNRESOLVED
     name, _, edge = worst_results(trials)[0]
@@ -156,7 +164,7 @@ SKILL = Question(
     SKILL_TOLERANCE,
     _GAP_TEST.format(unit="wins in 100"),
     {
-        MORE: "{high} rewards skill more than {low} does.",
+        MORE: "{high} rewards skill more than {low} does{where}.",
         ALIKE: "{low} and {high} reward skill about equally.",
     },
     "gap",
@@ -164,7 +172,7 @@ SKILL = Question(
 )
 POSITIONS = Question(
     "position_fairness",
-    "turn order",
+    "a fair turn order",
     "Is a single round fair?",
     "rounds won from the most lopsided place",
     _worst_place(lambda trial: trial.course.positions),
@@ -177,7 +185,7 @@ POSITIONS = Question(
 )
 SEATS = Question(
     "seat_fairness",
-    "seats",
+    "fair seats",
     "Is a whole game fair?",
     "games won from the most lopsided seat",
     _worst_place(lambda trial: trial.course.seats),
@@ -197,7 +205,7 @@ COMEBACKS = Question(
     SHARE_TOLERANCE,
     _GAP_TEST.format(unit="games in 100"),
     {
-        MORE: "{high} has more comebacks than {low}.",
+        MORE: "{high} has more comebacks than {low}{where}.",
         ALIKE: "Comebacks are about as common in {low} as in {high}.",
     },
 )
@@ -217,14 +225,14 @@ DOMINANCE = Question(
     "dominant_strategy",
     "a dominant strategy",
     "Does one strategy dominate?",
-    "the best one's extra wins in 100, at worst",
+    "extra wins in 100 for the best one, against its hardest rival",
     dominance,
     SHARE_TOLERANCE,
     "Yes if one is surely more than {} wins in 100 above an equal share against every other "
     "field; no if each surely falls short of that against some field.",
     {
         YES: "One of the strategies that we tried beats all the others{where}.",
-        NO: "The strategies that we tried have no runaway winner{where}.",
+        NO: "No one-idea strategy that we tried dominates{nowhere}.",
     },
     "gap",
     "heuristic, leaning one way, among copies that lean another",

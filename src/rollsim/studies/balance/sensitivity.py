@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
-from rollsim.core.options import shown
-from rollsim.core.words import counted, listed
+from rollsim.core.words import listed
 from rollsim.games.bears.options import COLORS
 from rollsim.studies.balance import parts
 from rollsim.studies.balance.questions import beats_every_field_met
@@ -15,7 +14,7 @@ from rollsim.studies.balance.verdicts import Verdict
 from rollsim.studies.claims import UNRESOLVED
 
 HOLDS, FLIPS = "holds", "flips"
-_MOST_NAMED = 2
+_MOST_NAMED = {HOLDS: 0, FLIPS: 3, UNRESOLVED: 2}
 
 
 @dataclass(frozen=True)
@@ -32,12 +31,6 @@ class Variation:
         changes = {name: v for name, v in self.options.items() if name in own or name == "rounds"}
         return replace(rule_set, options=own | changes)
 
-    @property
-    def setting(self) -> str:
-        if self.rounds_each:
-            return f"rounds: {self.rounds_each} for each player"
-        return "; ".join(f"{name}: {shown(value)}" for name, value in self.options.items())
-
 
 def _by_color(*values: int) -> dict[str, int]:
     return dict(zip(COLORS, values, strict=True))
@@ -49,9 +42,9 @@ def _die_values(*values: int) -> dict[str, Any]:
 
 # The defaults are here too, for experiments with house rules.
 VARIATIONS = (
-    Variation("dice worth 1 to 5", _die_values(1, 2, 3, 4, 5)),
-    Variation("dice all worth 3", _die_values(3, 3, 3, 3, 3)),
-    Variation("dice worth 2 to 10", _die_values(2, 4, 6, 8, 10)),
+    Variation("the usual die values", _die_values(1, 2, 3, 4, 5)),
+    Variation("equal die values", _die_values(3, 3, 3, 3, 3)),
+    Variation("doubled die values", _die_values(2, 4, 6, 8, 10)),
     Variation("reversed color values", {"color_values": _by_color(5, 4, 3, 2, 1)}),
     Variation("sets of one die", {"min_set": 1}),
     Variation("sets of at least two", {"min_set": 2}),
@@ -107,9 +100,9 @@ class Mark:
     @property
     def text(self) -> str:
         causes = self.causes
-        if len(causes) > _MOST_NAMED:
-            causes = [causes[0], counted(len(causes) - 1, "other change")]
-        return self.word + (f" under {listed(causes)}" if causes else "")
+        if len(causes) <= _MOST_NAMED[self.word]:
+            return self.word + (f" under {listed(causes, 'or')}" if causes else "")
+        return f"{self.word} under {len(causes)} of the {len(self.by_variation)} changes tried"
 
 
 @dataclass(frozen=True)

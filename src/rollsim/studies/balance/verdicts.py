@@ -10,6 +10,7 @@ from rollsim.studies.claims import UNRESOLVED
 FAIR, UNFAIR = "fair", "unfair"
 MORE, LESS, ALIKE = "more", "less", "alike"
 YES, NO = "yes", "no"
+IN_BOTH, IN_ALL = " in both", " in all"
 
 
 class Verdict(NamedTuple):
@@ -48,7 +49,7 @@ def where(some: Sequence[str], names: Sequence[str]) -> str:
     """Such as ' in both' or ' in Wuppertal'. It is empty if there is only one rule set."""
     if len(some) < len(names):
         return f" in {listed(some)}"
-    return {1: "", 2: " in both"}.get(len(names), " in all")
+    return {1: "", 2: IN_BOTH}.get(len(names), IN_ALL)
 
 
 def grouped(verdicts: Sequence[Verdict], names: Sequence[str]) -> list[tuple[Verdict, str]]:
