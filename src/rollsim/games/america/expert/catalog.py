@@ -33,13 +33,13 @@ def find_model(needed: Coverage) -> StoredModel | None:
     """The narrowest model that covers these rules; the user's own, if a shipped one is equal."""
     pattern = f"{needed.family}-*{SUFFIX}"
     own = [_open(path) for folder in model_folders() for path in sorted(folder.glob(pattern))]
-    fitting = [each for each in own + _shipped() if each.header.covers.includes(needed)]
+    fitting = [each for each in own + shipped_models() if each.header.covers.includes(needed)]
     return min(fitting, key=lambda each: sum(each.header.covers.limits), default=None)
 
 
 def nearest_model(needed: Coverage) -> StoredModel:
     """The shipped model for this map, or else America's."""
-    return max(_shipped(), key=lambda each: each.header.covers.map_shape == needed.map_shape)
+    return max(shipped_models(), key=lambda each: each.header.covers.map_shape == needed.map_shape)
 
 
 def equip_expert(player: Player, rules: Rules) -> Player:
@@ -86,7 +86,7 @@ def network_for(model: Model, map_shape: str) -> Record:
     return to_integers(weights)
 
 
-def _shipped() -> list[StoredModel]:
+def shipped_models() -> list[StoredModel]:
     return [_open(_SHIPPED / f"{name}{SUFFIX}") for name in BUILT_IN_MAPS]
 
 

@@ -1,0 +1,187 @@
+"""Games that `expert` plays to learn from: positions between turns, each with a target value."""
+
+import numpy as np
+
+from rollsim.core.bits import count_bits, has_bit, lowest_bit, select, without_lowest
+from rollsim.core.dice import draw, next_below, next_fraction, next_member
+from rollsim.core.jit import Record, inline, kernel, routine
+from rollsim.core.native import copy_record, layout, local
+from rollsim.games.america.baselines import options_removed
+from rollsim.games.america.expert.player import play_turn, think, value_of
+from rollsim.games.america.options import MAX_ROUNDS
+from rollsim.games.america.power_conditions import ANY_MOVE, NO_POWER, WITH_GUARD
+from rollsim.games.america.rules import (
+    apply_move,
+    blanks,
+    final_score,
+    fitting,
+    is_over,
+    plain_choices,
+    roll_turn,
+    start_game,
+)
+from rollsim.games.america.state import (
+    POSITION,
+    SKIP,
+    TURNS_PER_ROUND,
+    WILD,
+    WRITE,
+    make_die,
+    number_of,
+)
+
+# The target is the Xs still to come.
+SAMPLE = layout(position=POSITION, target=np.float64)
+
+_WEAK_STARTS = 0.12  # the share of games that begin as `random` or `greedy` would
+_DETOURS = 0.03  # the share of turns, in varied games, that are not played as seems best
+
+# Rolls fall into classes, whose average effect on the score is learned along the way.
+_GRADES = 14
+_PHASES = 6
+LUCK = layout(effect=(np.float64, (_PHASES, 2 * _GRADES)))
+_SURPRISE = layout(of=(np.float64, 2 * _GRADES))
+_LUCK_RATE = 0.001
+
+_MAX_TURNS = TURNS_PER_ROUND * MAX_ROUNDS
+_STEPS = layout(
+    best=(np.float64, _MAX_TURNS),  # the value of the best turn found
+    luck=(np.float64, _MAX_TURNS),
+    followed=(np.int8, _MAX_TURNS),  # whether that turn was the one played
+)
+
+
+@kernel
+def play_for_samples(
+    board: Record,
+    limits: np.ndarray,
+    mind: Record,
+    luck: Record,
+    seed: int,
+    start: int,
+    trace: float,
+    scores: np.ndarray,
+    samples: np.ndarray,
+) -> int:
+    """Play as many games as `scores` holds, and give the number of samples made.
+
+    Most games are varied: up to `limits` of each power, weak starts and detours, so that values
+    hold wherever a player may end up. Their score is given as -1.
+    """
+    position, steps = local(POSITION), local(_STEPS)
+    count = 0
+    for game in range(len(scores)):
+        key = draw(seed, start + game)
+        start_game(board, position, draw(key, -2))
+        varied = next_fraction(position) < 0.7
+        weak_turns = _vary_start(board, limits, position) if varied else 0
+        careless = next_below(position, 3) == 0
+        while position.blank and not is_over(board, position):
+            turn = position.turn
+            copy_record(samples[count + turn].position, position)
+            _roll_and_think(board, position, mind, luck, key, steps)
+            detour = varied and next_fraction(position) < _DETOURS
+            steps.followed[turn] = turn >= weak_turns and not detour
+            if turn < weak_turns:
+                for _ in range(2):
+                    apply_move(board, position, _weak_move(board, position, careless))
+            else:
+                rank = _detour(board, position, mind) if detour else 0
+                play_turn(board, position, mind.turns, rank)
+        _set_targets(samples, count, position.turn, steps, trace)
+        count += position.turn
+        scores[game] = -1 if varied else final_score(position)
+    return count
+
+
+@inline
+def _vary_start(board: Record, limits: np.ndarray, position: Record) -> int:
+    """Change some starting powers; give the number of turns to play weakly."""
+    for power in range(3):
+        if next_below(position, 2):
+            position.left[power] = next_below(position, limits[power] + 1)
+    if next_fraction(position) < _WEAK_STARTS:
+        return min(1 + next_below(position, 2 * board.turns), board.turns)
+    return 0
+
+
+@inline
+def _roll_and_think(
+    board: Record, position: Record, mind: Record, luck: Record, key: int, steps: Record
+) -> None:
+    """Also estimate the roll's luck. Its mean is exactly zero, so taking it off the targets
+    removes noise and adds no bias."""
+    before, bag = value_of(board, position, mind), position.bag
+    roll_turn(position, key)
+    turn = position.turn
+    steps.best[turn] = value_of(board, position, mind)
+    surprise = local(_SURPRISE)
+    for grade in range(2 * _GRADES):
+        surprise.of[grade] = 0
+    for color in range(WILD + 1):
+        for number in range(1, 7 if has_bit(bag, color) else 1):
+            die = make_die(color, number)
+            rolled = die == position.die or die == position.other
+            grade = _grade(board, position, die) + _GRADES * (color == WILD)
+            surprise.of[grade] += rolled - 2 / (6 * count_bits(bag))
+    phase = turn * _PHASES // board.turns
+    steps.luck[turn] = 0
+    for grade in range(2 * _GRADES):
+        steps.luck[turn] += luck.effect[phase, grade] * surprise.of[grade]
+    unexplained = steps.best[turn] - before - steps.luck[turn]
+    for grade in range(2 * _GRADES):
+        luck.effect[phase, grade] += _LUCK_RATE * unexplained * surprise.of[grade]
+
+
+@routine
+def _grade(board: Record, position: Record, die: int) -> int:
+    """0 for a full region, 1 for a stuck die, and more the more options its best state costs."""
+    fits = fitting(board, position, die)
+    if fits == 0:
+        return select(blanks(board, position, die) == 0, 0, 1)
+    return min(1 + (_gentlest(board, position, fits, number_of(die)) >> 6), _GRADES - 1)
+
+
+@routine
+def _gentlest(board: Record, position: Record, states: int, number: int) -> int:
+    """The fewest options that the number removes in any of the states, above that state's bits."""
+    best = 1 << 30
+    while states:
+        state = lowest_bit(states)
+        best = min(best, options_removed(board, position, state, number) << 6 | state)
+        states = without_lowest(states)
+    return best
+
+
+@inline
+def _weak_move(board: Record, position: Record, careless: bool) -> int:
+    action, states = plain_choices(board, position, position.die)
+    if states == 0:
+        return SKIP
+    if careless:
+        return action | next_member(position, states)
+    number = select(action == WRITE, number_of(position.die), 0)
+    return action | _gentlest(board, position, states, number) & 63
+
+
+@inline
+def _detour(board: Record, position: Record, mind: Record) -> int:
+    """Force a guard, withhold every power, or take a lesser turn; give the rank to play."""
+    choice = next_below(position, 3)
+    if choice == 0:
+        return next_below(position, mind.turns.count)
+    menus = (WITH_GUARD, ANY_MOVE) if choice == 1 else (NO_POWER, NO_POWER)
+    if not think(board, position, mind, menus[0], menus[1]):
+        think(board, position, mind, ANY_MOVE, ANY_MOVE)
+    return 0
+
+
+@inline
+def _set_targets(samples: np.ndarray, first: int, turns: int, steps: Record, trace: float) -> None:
+    """TD(lambda) with `trace` as lambda, cut wherever the game left the best line."""
+    later = steps.best[turns - 1]
+    for turn in range(turns - 1, -1, -1):
+        share = trace if steps.followed[turn] else 0.0
+        later = (1 - share) * steps.best[turn] + share * later - steps.luck[turn]
+        sample = samples[first + turn]
+        sample.target = later - count_bits(sample.position.crossed)
