@@ -16,7 +16,7 @@ from rollsim.games.america.stepping import Step, score_of, sheets_of, turns_of
 
 POWER_NAMES = ("guard", "dupe", "color change")
 
-_MOMENTS = 4
+_MOMENTS = 2
 
 
 def narrate(table: Table, record: GameRecord) -> list[str]:

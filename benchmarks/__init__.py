@@ -1,0 +1,1 @@
+"""Measurements and tuning scripts. `make bench` runs the measurements."""

@@ -1,0 +1,41 @@
+"""`make bench`: run it on an idle machine."""
+
+import contextlib
+import os
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import click
+
+from benchmarks import long_runs, speed, strength
+
+
+@click.command()
+@click.option("--yardstick", type=click.Path(exists=True, resolve_path=True, path_type=Path))
+@click.argument("chosen", nargs=-1, metavar="[PART]...")
+def main(yardstick: Path | None, chosen: tuple[str, ...]) -> None:
+    """Measure rollsim against its targets. The yardstick's folder has america.c and bears.c."""
+    parts = {
+        "speed": partial(speed.speed, yardstick),
+        "threads": speed.threads,
+        "start-up": speed.start_up,
+        "memory": long_runs.memory,
+        "interruptions": long_runs.interruptions,
+        "cluster": long_runs.cluster,
+        "sweeps": long_runs.sweeps,
+        "america": strength.rolling_america,
+        "training": strength.training,
+        "bears": strength.rolling_bears,
+        "coach": strength.coach,
+    }
+    if unknown := set(chosen) - set(parts):
+        raise click.UsageError(f"unknown part {unknown.pop()}. The parts: {', '.join(parts)}.")
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        os.environ["ROLLSIM_MODEL_DIR"] = str(Path(folder, "models"))
+        for name in chosen or parts:
+            print(f"\n# {name}", flush=True)
+            parts[name]()
+
+
+main()

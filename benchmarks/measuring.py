@@ -1,0 +1,75 @@
+"""Timing real `rollsim` processes."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).parent.parent
+COMMAND = (sys.executable, "-m", "rollsim")
+Spec = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    peak_mb: float
+    output: str
+
+
+def america(*policies: Any, **keys: Any) -> Spec:
+    return {"game": "rolling-america", "policies": list(policies), **keys}
+
+
+def bears(variant: str, *policies: Any, **keys: Any) -> Spec:
+    rules = {"variant": variant}
+    return {"game": "rolling-bears", "rules": rules, "policies": list(policies), **keys}
+
+
+def measure(*command: Any, **environment: str) -> Cost:
+    began = time.perf_counter()
+    with tempfile.TemporaryFile("w+") as output:
+        process = subprocess.Popen(
+            list(map(str, command)), stdout=output, stderr=output, env=os.environ | environment
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds, process.returncode = time.perf_counter() - began, status
+        output.seek(0)
+        if status:
+            raise SystemExit(f"{command} failed:\n{output.read()}")
+        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+        return Cost(seconds, usage.ru_utime + usage.ru_stime, megabytes, output.read())
+
+
+def run_arguments(spec: Spec, games: int) -> list[str]:
+    Path("bench.json").write_text(json.dumps(spec | {"games": games}))
+    return ["run", "bench.json", "--out", "out", "--fresh"]
+
+
+def run(spec: Spec, games: int, *options: Any, **environment: str) -> Cost:
+    return measure(*COMMAND, *run_arguments(spec, games), *options, **environment)
+
+
+def summary() -> list[dict[str, str]]:
+    """The rows of the latest run."""
+    with Path("out/summary.csv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def slope(spec: Spec, games: int, *options: Any, clock: str = "cpu_seconds") -> float:
+    """Games a second between a small run and a large one, which takes the start-up off."""
+    few = max(games // 1000, 2)
+    start_up = min(getattr(run(spec, few, *options), clock) for _ in range(2))
+    return float((games - few) / (getattr(run(spec, games, *options), clock) - start_up))
+
+
+def show(what: str, figure: str, target: str = "", is_met: bool = True) -> None:
+    verdict = f"{'meets' if is_met else 'MISSES'} {target}" if target else ""
+    print(f"{what:<52} {figure:<44} {verdict}".rstrip(), flush=True)

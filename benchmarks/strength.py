@@ -1,0 +1,122 @@
+"""How well the policies play, on a seed that no tuning or training uses."""
+
+import json
+import time
+from pathlib import Path
+from typing import Any
+
+import rollsim
+from benchmarks.coach_calibration import calibrate
+from benchmarks.measuring import COMMAND, Spec, america, bears, measure, show
+from rollsim.core.intervals import Estimate
+
+_SEED = 314_159
+
+
+def _play(spec: Spec, games: int) -> tuple[rollsim.Results, float]:
+    """The results, and the games in a CPU second once start-up and the report are taken off."""
+    seconds = []
+    for count in 2, 2, games:
+        began = time.process_time()
+        results = rollsim.run(spec, games=count, seed=_SEED, out="out", fresh=True)
+        seconds.append(time.process_time() - began)
+    return results, (games - 2) / max(seconds[2] - seconds[1], 1e-3)
+
+
+def _score(row: Any) -> Estimate:
+    return Estimate(row["mean"], row["ci_low"], row["ci_high"])
+
+
+def _wins(row: Any) -> Estimate:
+    return Estimate(row["win_rate"], row["win_ci_low"], row["win_ci_high"])
+
+
+def _expert(budget: int) -> Spec:
+    return {"policy": "expert", "params": {"budget": budget}}
+
+
+def _show_lead(what: str, spec: Spec, needed: float) -> None:
+    results = _play(spec | {"policies": ["expert", "heuristic"]}, 4000)[0]
+    gap = results.comparisons.iloc[0]
+    lead = Estimate(gap["diff"], gap["ci_low"], gap["ci_high"])
+    expert, heuristic = results.summary["mean"]
+    figure = f"{expert:.2f} against {heuristic:.2f}: {lead.text()} Xs fewer"
+    show(f"expert against heuristic, {what}", figure, f"{needed:g}", lead.low > needed)
+
+
+def rolling_america() -> None:
+    score = _score(_play(america("heuristic"), 200_000)[0].summary.iloc[0])
+    show("heuristic", f"{score.text()} Xs", "8.6", score.high <= 8.6)
+    results, rate = _play(america("expert"), 30_000)
+    score = _score(results.summary.iloc[0])
+    figure = f"{score.text()} Xs at {rate:,.0f} games/s"
+    show("expert", figure, "6.5 at 500", score.high <= 6.5 and rate >= 500)
+    for guards in range(4):
+        _show_lead(f"{guards} guards", america(rules={"guards": guards}), 1)
+    _show_lead("Rolling Japan", {"game": "rolling-japan"}, 0)
+
+
+def training() -> None:
+    """Three minutes on a map that no model knows: six rows of eight, in a honeycomb."""
+    steps = (0, 1), (0, -1), (1, 0), (-1, 0), (1, -1), (-1, 1)
+    places = [(row, column) for row in range(6) for column in range(8)]
+    regions: dict[str, dict[str, list[str]]] = {f"row{row}": {} for row in range(6)}
+    for row, column in places:
+        around = [(row + down, column + right) for down, right in steps]
+        regions[f"row{row}"][f"s{row}{column}"] = [
+            f"s{r}{c}" for r, c in around if (r, c) in places
+        ]
+    Path("comb.json").write_text(json.dumps({"regions": regions}))
+    spec = america("expert", rules={"map": "comb.json"})
+    Path("train.json").write_text(json.dumps(spec))
+    measure(*COMMAND, "train", "train.json", "--minutes", 3)
+    _show_lead("a new map after 3 minutes", spec, 0)
+
+
+def rolling_bears() -> None:
+    for variant, targets in ("wuppertal", (0.54, 0.62)), ("hollandica", (0.69, 0.82)):
+
+        def duel(policy: Any, rival: str, players: int, games: int) -> tuple[Estimate, float]:
+            name = policy if isinstance(policy, str) else "expert"
+            tables = [[name] + [rival] * (players - 1)]
+            results, rate = _play(bears(variant, policy, rival, tables=tables), games)  # noqa: B023
+            return _wins(results.summary.iloc[0]), rate
+
+        title = variant.title()
+        wins, _ = duel("heuristic", "greedy", 2, 40_000)
+        target = f"{targets[0]:.0%}"
+        show(f"{title}: heuristic against greedy", wins.percent(), target, wins.low >= targets[0])
+        wins, rate = duel("expert", "greedy", 2, 3000)
+        figure, is_met = f"{wins.percent()} at {rate:,.0f} games/s", wins.low >= targets[1]
+        show(
+            f"{title}: expert against greedy",
+            figure,
+            f"{targets[1]:.0%} at 25",
+            is_met and rate >= 25,
+        )
+        for players in 2, 3, 4:
+            wins, _ = duel("expert", "heuristic", players, 1200)
+            what = f"{title}: expert among heuristics, {players} players"
+            show(what, wins.percent(), "an equal share", wins.low > 1 / players)
+
+
+def coach() -> None:
+    for template, command, limit in [
+        ("position", "advise", 5),
+        ("bears-position", "advise", 5),
+        ("record", "review", 20),
+    ]:
+        before = set(Path().iterdir())
+        measure(*COMMAND, "init", template)
+        [file] = set(Path().iterdir()) - before
+        seconds = [measure(*COMMAND, command, file).seconds for _ in range(2)][1]
+        show(
+            f"{command}, on the starter {template}",
+            f"{seconds:.1f} s",
+            f"{limit} s",
+            seconds < limit,
+        )
+        file.unlink()
+    for each in calibrate(300, _SEED):
+        show(f"{each.policy}'s luck", each.luck.text(), "zero", not each.luck.sign)
+        show(f"{each.policy}'s loss", f"{each.loss.text()}; from expert {each.distance.text()}")

@@ -1,0 +1,82 @@
+"""Every example in the README and the manual is legal, and every link leads somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+
+import click
+import pytest
+
+from rollsim.cli import commands
+from rollsim.core.reading import read_document
+from rollsim.experiment.loading import load_experiment
+from rollsim.games import GAME_NAMES, all_templates, find_game
+from rollsim.games.america.positions import read_position
+from rollsim.games.america.records import read_record
+from rollsim.games.bears import records as bears_records
+from tests.running import experiment_file
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def examples(language):
+    return [
+        pytest.param(text, id=f"{page.stem}-{number}")
+        for page in PAGES
+        for number, text in enumerate(
+            re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M), 1
+        )
+    ]
+
+
+@pytest.mark.parametrize("text", examples("yaml"))
+def test_yaml_examples(cli, text):
+    for template in all_templates().values():
+        for name, source in template.files.items():
+            Path(name).write_bytes(source.read_bytes())
+    Path("example.yaml").write_text(text, "utf-8")
+    if re.search("^policies:", text, re.M):
+        assert load_experiment("example.yaml", equip=False).cells
+    elif "rolling-bears" in text:
+        assert bears_records.read_record(read_document(Path("example.yaml")))
+    else:
+        read = read_position if re.search("^dice:", text, re.M) else read_record
+        assert read(read_document(Path("example.yaml")))
+
+
+@pytest.mark.parametrize("text", examples("python"))
+def test_python_examples(cli, no_pictures, text):
+    if "rollsim.run(" in text:
+        exec(text, {})
+    else:
+        Path("example.py").write_text(text, "utf-8")
+        bears = {"game": "rolling-bears", "rules": {"variant": "hollandica"}}
+        cli("run", experiment_file(policies="example.py", **bears if ".bears" in text else {}))
+    assert list(Path().glob("reports/*/summary.csv"))
+
+
+def test_shell_examples_use_real_commands_and_options():
+    lines = [line for each in examples("sh") for line in each.values[0].splitlines()]
+    calls = [shlex.split(line, comments=True) for line in lines if line.startswith("rollsim ")]
+    assert calls
+    for _, name, *arguments in calls:
+        commands.get_command(click.Context(commands), name).make_context(name, arguments)
+
+
+@pytest.mark.parametrize("file", sorted(ROOT.glob("experiments/*.yaml")), ids=lambda f: f.stem)
+def test_shipped_experiments_load(file):
+    assert load_experiment(file).name == file.stem
+
+
+def test_links_lead_somewhere():
+    for page in [*PAGES, *ROOT.glob("reports/published/*/report.md")]:
+        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_every_option_and_parameter_is_in_the_manual():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    for game in map(find_game, GAME_NAMES):
+        parameters = [option for policy in game.policies.values() for option in policy.params]
+        assert not [o.name for o in (*game.options, *parameters) if f"`{o.name}`" not in manual]
