@@ -11,7 +11,7 @@ from rollsim.games.bears.rules import WIN
 from rollsim.studies.balance import bots, parts, questions
 from rollsim.studies.balance.answer import overall
 from rollsim.studies.balance.designer import DESIGNER_CLAIMS
-from rollsim.studies.balance.estimates import Duel
+from rollsim.studies.balance.estimates import Course, Duel
 from rollsim.studies.balance.sensitivity import Sensitivity, Variation
 from rollsim.studies.balance.trials import Trial
 from rollsim.studies.balance.verdicts import Verdict, fairness, summary
@@ -27,7 +27,9 @@ def duel(share, games=100_000):
 def skill_trials(wuppertal, hollandica, games=100_000):
     shares = {"wuppertal": wuppertal, "hollandica": hollandica}
     return {
-        name: [Trial({"variant": name}, 2, None, {parts.SKILL: {("", ""): duel(share, games)}})]
+        name: [
+            Trial({"variant": name}, 2, Course({}), {parts.SKILL: {("", ""): duel(share, games)}})
+        ]
         for name, share in shares.items()
     }
 
@@ -132,6 +134,14 @@ def test_a_dominant_strategy_beats_every_field(beaten, games, word):
 def test_sensitivity_marks(base, varied, text):
     others = [(Variation(name, {}), skill_trials(0.6, share)) for name, share in varied.items()]
     assert Sensitivity(skill_trials(0.6, base), others).mark(questions.SKILL).text == text
+
+
+def test_a_narrow_flip_counts_alone_but_not_among_many_retests():
+    base, narrow = skill_trials(0.6, 0.85), skill_trials(0.6, 0.645)  # 2.3 errors under the bar
+    flip = (Variation("x", {}), narrow)
+    others = [(Variation(str(n), {}), base) for n in range(8)]
+    assert Sensitivity(base, [flip]).mark(questions.SKILL).text == "flips under x"
+    assert Sensitivity(base, [flip, *others]).mark(questions.SKILL).text == "unresolved under x"
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from rollsim.games.bears.rules import WIN
 from rollsim.studies.balance.sums import MARGIN_UNIT
 
 
-def _share(moments: np.ndarray, unit: int, family: int = 1) -> Estimate:
+def _share(moments: np.ndarray, unit: int, family: int) -> Estimate:
     games, total, squares = moments
     return share_of(games, total, squares, unit, family)
 
@@ -44,13 +44,14 @@ class Duel:
 
     moments: np.ndarray
     is_reversed: bool = False  # two players only: the sums are the opponent's
+    family: int = 1  # intervals are widened so that this many hold at once
 
     @property
     def games(self) -> int:
         return int(self.moments[0])
 
     def wins(self, family: int = 1) -> Estimate:
-        share = _share(self.moments, WIN, family)
+        share = _share(self.moments, WIN, family * self.family)
         return complement(share) if self.is_reversed else share
 
 
@@ -59,6 +60,7 @@ class Course:
     """Games among copies of one player."""
 
     tallies: Tallies
+    family: int = 1  # as in a Duel
 
     @property
     def games(self) -> int:
@@ -81,18 +83,18 @@ class Course:
     @property
     def leader_wins(self) -> list[Estimate]:
         """Games won by the leader after each round but the last."""
-        return [_share(each, WIN**2) for each in self.tallies["leader"][:-1]]
+        return [_share(each, WIN**2, self.family) for each in self.tallies["leader"][:-1]]
 
     @property
     def shuffled_leader_wins(self) -> list[Estimate]:
         unit = WIN**2 * self.rounds
-        return [_share(each, unit) for each in self.tallies["shuffled_leader"][:-1]]
+        return [_share(each, unit, self.family) for each in self.tallies["shuffled_leader"][:-1]]
 
     @property
     def momentum(self) -> list[Estimate]:
         """`leader_wins` less `shuffled_leader_wins`."""
         unit = WIN**2 * self.rounds
-        return [mean_of(*each).scaled(1 / unit) for each in self.tallies["momentum"][:-1]]
+        return [self._mean(each).scaled(1 / unit) for each in self.tallies["momentum"][:-1]]
 
     @property
     def comebacks(self) -> Estimate | None:
@@ -101,32 +103,40 @@ class Course:
 
     @property
     def lead_changes(self) -> Estimate:
-        return mean_of(*self.tallies["lead_changes"])
+        return self._mean(self.tallies["lead_changes"])
 
     @property
     def margin(self) -> Estimate:
         """The winner's lead over the next player, as a share of the winner's score."""
-        return mean_of(*self.tallies["margin"]).scaled(1 / MARGIN_UNIT)
+        return self._mean(self.tallies["margin"]).scaled(1 / MARGIN_UNIT)
 
     @property
     def ties(self) -> Estimate:
-        return _share(self.tallies["ties"], 1)
+        return _share(self.tallies["ties"], 1, self.family)
 
     def per_round(self, name: str) -> Estimate:
         """All players' "turns", turns with "choices" of set, or "rerolls" to decide on."""
-        return mean_of(*self.tallies[name]).scaled(1 / self.rounds)
+        return self._mean(self.tallies[name]).scaled(1 / self.rounds)
 
     @property
     def sets_per_turn(self) -> Estimate:
-        return ratio_of(*self.tallies["sets_open"])
+        return self._ratio(self.tallies["sets_open"])
 
     @property
     def sources(self) -> dict[str, Estimate]:
         """Each source's share of all points."""
         rows = zip(SOURCES, self.tallies["sources"], strict=True)
-        return {source: ratio_of(*moments) for source, moments in rows}
+        return {source: self._ratio(moments) for source, moments in rows}
 
     def _places(self, name: str, unit: int) -> list[Estimate]:
         rows = self.tallies[name]
         # The second of two shares is the rest of the first, so they are one interval.
-        return [_share(each, unit, 1 if len(rows) == 2 else len(rows)) for each in rows]
+        places = 1 if len(rows) == 2 else len(rows)
+        return [_share(each, unit, places * self.family) for each in rows]
+
+    def _mean(self, moments: np.ndarray) -> Estimate:
+        games, total, squares = moments
+        return mean_of(games, total, squares, self.family)
+
+    def _ratio(self, moments: np.ndarray) -> Estimate:
+        return ratio_of(*[*moments, self.family])

@@ -124,7 +124,8 @@ def method(results: Results) -> Section:
                     "guesses about the rules, or of how people would play: these are bots.",
                     "Each table has dice of its own, and each game counts once in an interval.",
                     "Where a verdict looks at several seats or fields, their intervals "
-                    "are widened so that they hold all at once.",
+                    "are widened so that they hold all at once. So are those that show a flip, "
+                    "since many changes are tried.",
                     "Points are never compared between variants, only shares of wins or of points.",
                 ]
             ),

@@ -117,13 +117,21 @@ class Sensitivity:
             return None
         by_variation, flips = {}, []
         for variation, trials in self.varied:
-            pairs = [(before[v.rule_set], v) for v in line.verdicts(trials) if v.rule_set in before]
-            clear = [(old, new) for old, new in pairs if UNRESOLVED not in (old.word, new.word)]
-            changed = [Flip(variation.name, old, new) for old, new in clear if old.word != new.word]
-            if pairs:
-                is_clear = len(clear) == len(pairs)
-                word = FLIPS if changed else HOLDS if is_clear else UNRESOLVED
-                by_variation[variation.name] = word
+            after = [each for each in line.verdicts(trials) if each.rule_set in before]
+            if not after:
+                continue
+            # Among so many retests some would flip by chance, so a flip needs wider intervals.
+            family = len(self.varied) * len(before)
+            strict = {name: [each.widened(family) for each in own] for name, own in trials.items()}
+            changed = [
+                Flip(variation.name, old, new)
+                for new in line.verdicts(strict)
+                if (old := before.get(new.rule_set))
+                and old.word != new.word
+                and UNRESOLVED not in (old.word, new.word)
+            ]
+            is_same = all(each.word == before[each.rule_set].word != UNRESOLVED for each in after)
+            by_variation[variation.name] = FLIPS if changed else HOLDS if is_same else UNRESOLVED
             flips += changed
         return Mark(by_variation, flips, all(v.word != UNRESOLVED for v in before.values()))
 

@@ -36,6 +36,14 @@ class Trial:
     def equal_share(self) -> float:
         return 1 / self.players
 
+    def widened(self, family: int) -> "Trial":
+        """The same, with intervals so wide that those of `family` trials hold at once."""
+        duels = {
+            part: {names: replace(duel, family=family) for names, duel in own.items()}
+            for part, own in self.duels.items()
+        }
+        return replace(self, course=replace(self.course, family=family), duels=duels)
+
     def duels_of(self, *wanted: Part) -> list[tuple[Names, Duel]]:
         return [item for part in wanted for item in self.duels.get(part, {}).items()]
 
