@@ -39,6 +39,16 @@ class _ViewModel(models.StructModel):
     def __init__(self, manager: Any, view: ViewType) -> None:
         super().__init__(manager, view, [("rules", view.rules), ("state", view.state)])
 
+    def from_return(self, _builder: Any, value: Any) -> Any:
+        return value
+
+    def as_return(self, _builder: Any, value: Any) -> Any:
+        return value
+
+    def get_return_type(self) -> Any:
+        """The two pointers as they are. numba's default would copy the records out."""
+        return self.get_value_type()
+
 
 def expose(documented: type, view: ViewType) -> None:
     """Compile a plain class's public methods and properties as those of a view."""
