@@ -8,7 +8,7 @@ from rollsim.core.jit import Record, inline, kernel, routine
 from rollsim.core.native import layout, local
 from rollsim.games.bears.rules import dice_of_set, new_colors
 from rollsim.games.bears.sets import GROUP_COUNT, SURVEY, any_set, survey_sets
-from rollsim.games.bears.state import ANIMAL, COLOR_COUNT, NO_COLUMN, column_choice
+from rollsim.games.bears.state import ANIMAL, COLOR_COUNT, NO_COLUMN, column_choice, wide
 
 NO_MEMORY = layout(unused=np.int64)
 
@@ -32,7 +32,7 @@ def some_of(position: Record, dice: int, count: int) -> int:
 
 @inline
 def with_highest_columns(setup: Record, position: Record, take: int) -> int:
-    colors, free = new_colors(setup, position, take), np.int64(position.free[position.seat])
+    colors, free = new_colors(setup, position, take), wide(position.free[position.seat])
     while colors:
         take |= column_choice(lowest_bit(colors), lowest_bit(free))
         colors, free = without_lowest(colors), without_lowest(free)
@@ -50,7 +50,7 @@ def take_randomly(setup: Record, position: Record, _memory: Record) -> int:
     survey = local(SURVEY)
     survey_sets(setup, position, survey)
     take = any_set(setup, position, survey)
-    colors, free = new_colors(setup, position, take), np.int64(position.free[position.seat])
+    colors, free = new_colors(setup, position, take), wide(position.free[position.seat])
     while colors:
         column = next_member(position, free)
         take |= column_choice(lowest_bit(colors), column)
@@ -91,7 +91,7 @@ def _narrow_wuppertal(setup: Record, position: Record, survey: Record, gains: Re
 def _narrow_hollandica(setup: Record, position: Record, survey: Record, gains: Record) -> None:
     """Leave only its best sets in each group."""
     seat = position.seat
-    free = np.int64(position.free[seat])
+    free = wide(position.free[seat])
     gains.of_colors[0] = gains.of_columns[0] = 0
     for n in range(count_bits(free)):
         gains.of_columns[n + 1] = gains.of_columns[n] + setup.values[lowest_bit(free)]

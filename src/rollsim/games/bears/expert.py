@@ -26,7 +26,7 @@ from rollsim.games.bears.rules import (
     round_score,
 )
 from rollsim.games.bears.shortlist import MAX_LISTED, SHORTLIST, offer, reorder
-from rollsim.games.bears.state import POSITION, counts_of
+from rollsim.games.bears.state import POSITION, counts_of, wide
 from rollsim.games.bears.taking import rank_sets
 from rollsim.games.bears.weights import DEFAULT_TACTICS, POINT, WEIGHTS, WHOLE, make_weights
 
@@ -80,7 +80,7 @@ def _play_on(setup: Record, weights: Record, position: Record, move: int, key: i
     else:
         roll(position, move, key)
     while position.rolled or not round_is_over(setup, position):
-        look(setup, weights, position, position.seat, np.int64(WHOLE), own)
+        look(setup, weights, position, position.seat, wide(WHOLE), own)
         if not position.rolled:
             if in_opening(setup, position):
                 dice = opening_dice(setup, position.turn)
@@ -89,7 +89,7 @@ def _play_on(setup: Record, weights: Record, position: Record, move: int, key: i
                 dice = reroll_beside(setup, position, keep)
             roll(position, dice, key)
         take = best_set(setup, weights, own, counts_of(position))[1]
-        apply_take(setup, position, with_columns(setup, weights, position, take, np.int64(0)))
+        apply_take(setup, position, with_columns(setup, weights, position, take, wide(0)))
 
 
 @inline

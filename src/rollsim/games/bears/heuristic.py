@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-import numpy as np
-
 from rollsim.core.jit import Record, kernel
 from rollsim.core.native import layout, local, new_record
 from rollsim.games.bears.baselines import reroll_around
@@ -11,7 +9,7 @@ from rollsim.games.bears.effort import EFFORT, set_effort
 from rollsim.games.bears.outlook import OUTLOOK, best_set, look, with_columns
 from rollsim.games.bears.rerolling import rank_rerolls
 from rollsim.games.bears.shortlist import SHORTLIST
-from rollsim.games.bears.state import counts_of
+from rollsim.games.bears.state import counts_of, wide
 from rollsim.games.bears.taking import rank_sets
 from rollsim.games.bears.weights import WEIGHTS, WHOLE, Tuning, make_weights
 
@@ -31,7 +29,7 @@ def make_heuristic(
 def reroll_by_weights(setup: Record, position: Record, memory: Record) -> int:
     if memory.effort.blocks == 0:
         own = local(OUTLOOK)
-        look(setup, memory.weights, position, position.seat, np.int64(WHOLE), own)
+        look(setup, memory.weights, position, position.seat, wide(WHOLE), own)
         keep = best_set(setup, memory.weights, own, counts_of(position))[1]
         return reroll_around(setup, position, keep)
     rerolls = local(SHORTLIST)
@@ -43,4 +41,4 @@ def reroll_by_weights(setup: Record, position: Record, memory: Record) -> int:
 def take_by_weights(setup: Record, position: Record, memory: Record) -> int:
     sets = local(SHORTLIST)
     rank_sets(setup, memory.weights, position, memory.effort, sets)
-    return with_columns(setup, memory.weights, position, sets.moves[0], np.int64(0))
+    return with_columns(setup, memory.weights, position, sets.moves[0], wide(0))

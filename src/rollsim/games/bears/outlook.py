@@ -29,6 +29,7 @@ from rollsim.games.bears.state import (
     number_colors,
     one_fewer,
     present,
+    wide,
 )
 from rollsim.games.bears.weights import NO_SET, WHOLE
 
@@ -100,9 +101,8 @@ def look(
         outlook.pens[size] = gain
     for color in range(COLOR_COUNT):
         for count in range(7):
-            outlook.worth[color, count] = outlook.pens[
-                min(position.animals[seat, color] + count, 6)
-            ]
+            size = min(position.animals[seat, color] + count, 6)
+            outlook.worth[color, count] = outlook.pens[size]
 
 
 @inline
@@ -244,7 +244,7 @@ def with_columns(setup: Record, weights: Record, position: Record, take: int, sh
     The color with the most dice to come chooses first.
     """
     colors = new_colors(setup, position, take)
-    placed, free = np.int64(position.placed[position.seat]), np.int64(position.free[position.seat])
+    placed, free = wide(position.placed[position.seat]), wide(position.free[position.seat])
     while colors:
         first = 0
         for color in range(COLOR_COUNT):

@@ -37,6 +37,7 @@ def _built_in(policy: str, params: tuple[tuple[str, Any], ...], setup_bytes: byt
     """Built-in policies only read their memory, so all threads share one brain."""
     setup = np.frombuffer(setup_bytes, _SETUP_DTYPE)[0]
     kind, memory = baselines.NO_MEMORY, new_record(baselines.NO_MEMORY)
+    kernels: tuple[Any, Any]
     if policy == "random":
         kernels = baselines.reroll_randomly, baselines.take_randomly
     elif policy == "greedy":

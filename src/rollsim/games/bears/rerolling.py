@@ -1,7 +1,5 @@
 """Which dice to re-roll: a few sensible choices, varied die by die and tried on imagined rolls."""
 
-import numpy as np
-
 from rollsim.core.bits import count_bits, has_bit, lowest_bit, select, without_lowest
 from rollsim.core.dice import next_below, next_member
 from rollsim.core.jit import Record, inline, routine
@@ -19,6 +17,7 @@ from rollsim.games.bears.state import (
     dice_of_colors,
     number_colors,
     one_fewer,
+    wide,
 )
 from rollsim.games.bears.taking import list_sets
 from rollsim.games.bears.weights import WHOLE
@@ -87,15 +86,14 @@ def _explore(
     rerolls.count, reply = 0, weights.reroll_reply * effort.minds_replies
     for attempt in range(sets.count + 1 + effort.variations):
         if attempt <= sets.count:
-            dice = reroll_beside(
-                setup, position, select(attempt < sets.count, sets.moves[attempt], PASS)
-            )
+            keep = select(attempt < sets.count, sets.moves[attempt], PASS)
+            dice = reroll_beside(setup, position, keep)
         else:
             parent = int(rerolls.count > 1 and next_below(position, 4) == 0)
             dice = _varied(setup, position, rerolls.moves[parent])
         if not is_listed(rerolls, dice):
             worth = _worth_of(setup, weights, position, trial, dice, effort.blocks, reply)
-            offer(rerolls, dice, worth, np.int64(MAX_LISTED))
+            offer(rerolls, dice, worth, wide(MAX_LISTED))
 
 
 @routine
@@ -105,7 +103,7 @@ def rank_rerolls(
     """The best few re-rolls with their mean worth. Exploring flatters what it finds, so it
     counts half, and the best are tried again on fresh rolls, dropping the worse half each time."""
     trial = local(_TRIAL)
-    look(setup, weights, position, position.seat, np.int64(WHOLE), trial.own)
+    look(setup, weights, position, position.seat, wide(WHOLE), trial.own)
     rival = next_seat(setup, position.seat)
     look(setup, weights, position, rival, weights.animal_denial, trial.rival)
     if setup.max_reroll == 0:

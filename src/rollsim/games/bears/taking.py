@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rollsim.core.bits import has_bit, lowest_bit, without_lowest
+from rollsim.core.bits import highest_bit, lowest_bit, without_lowest
 from rollsim.core.jit import Record, inline, routine
 from rollsim.core.native import layout, local
 from rollsim.games.bears.imagining import BLOCK, ROLLS, imagine, with_rolled
@@ -18,7 +18,7 @@ from rollsim.games.bears.sets import (
     survey_sets,
 )
 from rollsim.games.bears.shortlist import offer, reorder
-from rollsim.games.bears.state import PASS, Counts, counts_of, one_more, present
+from rollsim.games.bears.state import PASS, Counts, counts_of, one_more, present, wide
 from rollsim.games.bears.weights import WHOLE
 
 _OUTLOOKS = layout(own=OUTLOOK, first=OUTLOOK, second=OUTLOOK, third=OUTLOOK)
@@ -39,9 +39,11 @@ def list_sets(
             take = group_set(setup, group, lowest_bit(members))
             offer(sets, take, set_worth(setup, weights, own, take), limit)
             members = without_lowest(members)
-    for colors in range(31, 0, -1):
-        worth = np.int64(weights.of_colors[colors])
-        for rank in range(runs_ending(survey, 0, colors) * has_bit(survey.run_colors, colors)):
+    color_sets = survey.run_colors
+    while color_sets:
+        colors = highest_bit(color_sets)  # the dearest tend to come first, and fill the list
+        color_sets, worth = color_sets ^ 1 << colors, wide(weights.of_colors[colors])
+        for rank in range(runs_ending(survey, 0, colors)):
             if sets.count == limit and worth <= sets.worths[limit - 1]:
                 break
             offer(sets, nth_run(kinds, survey, colors, rank), worth, limit)
@@ -61,7 +63,7 @@ def _imagine_openings(setup: Record, position: Record, openings: Record) -> None
     for ahead in range(setup.players):
         turn = position.turn + 1 + ahead
         dice = opening_dice(setup, turn) if turn < setup.opening else 0
-        imagine(position, dice, np.int64(1), rolls)
+        imagine(position, dice, wide(1), rolls)
         for roll in range(BLOCK):
             added = openings.counts[ahead, roll]
             added[0], added[1], added[2] = with_rolled((0, 0, 0), dice, rolls, roll)
@@ -104,7 +106,7 @@ def rank_sets(
     """The best sets, without columns, with their worth less what they leave."""
     outlooks, openings = local(_OUTLOOKS), local(_OPENINGS)
     seat = position.seat
-    look(setup, weights, position, seat, np.int64(WHOLE), outlooks.own)
+    look(setup, weights, position, seat, wide(WHOLE), outlooks.own)
     list_sets(setup, weights, position, outlooks.own, effort.sets_weighed, sets)
     if sets.count == 1 or weights.reply[0] | weights.reply[1] == 0:
         return

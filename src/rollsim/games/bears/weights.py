@@ -60,6 +60,9 @@ class Tuning:
     share: float = 0.0
     share_by_value: float = 0.0
     share_by_held: float = 0.0
+    share_by_left: float = 0.0
+    bonus: float = 0.0  # the weight of the color bonus against plain points
+    new_color: float = 0.0  # an extra worth for a color's first dice, as a share of the mean value
     clumping: float = 0.0  # how much a color's dice tend to go to one player
     rival_loss: float = 0.0  # the weight of the dice that opponents can no longer get
     column_need: float = 0.0  # the share of a color with no column that one expects to get
@@ -79,21 +82,24 @@ WUPPERTAL_TUNING = Tuning(
     same_pen=0.05,
 )
 HOLLANDICA_TUNING = Tuning(
-    race=0.87,
-    animal_rate=0.0073,
-    die=0.03,
-    reply_early=0.92,
-    reply_late=1.0,
-    follow_early=0.23,
-    follow_late=0.11,
-    reroll_reply=0.2,
-    share=0.34,
+    race=0.92,
+    animal_rate=0.0072,
+    die=-0.03,
+    reply_early=0.99,
+    reply_late=0.87,
+    follow_early=0.19,
+    follow_late=0.14,
+    reroll_reply=0.4,
+    share=0.3,
     share_by_value=0.03,
-    share_by_held=0.0,
-    clumping=0.16,
-    rival_loss=0.61,
-    column_need=0.39,
-    column_spread=0.41,
+    share_by_held=0.01,
+    share_by_left=0.01,
+    bonus=1.09,
+    new_color=-0.25,
+    clumping=0.19,
+    rival_loss=0.81,
+    column_need=0.35,
+    column_spread=0.61,
 )
 
 WEIGHTS = layout(
@@ -218,9 +224,9 @@ def _prospects(setup: Record, tuning: Tuning, values: np.ndarray, bonus: np.ndar
     prospect = np.zeros((COLOR_COUNT, 8, 8))
     for column, held in np.ndindex(COLOR_COUNT, 7):
         share = tuning.share + tuning.share_by_value * heights[column] + tuning.share_by_held * held
-        share = min(max(float(share) * 2 / int(setup["players"]), 0.0), 1.0)
         for left in range(7 - held):
-            chances = _successes(left, share, max(tuning.clumping, 0.0))
+            each = float(share + tuning.share_by_left * (left - 3)) * 2 / int(setup["players"])
+            chances = _successes(left, min(max(each, 0.0), 1.0), max(tuning.clumping, 0.0))
             for count, chance in enumerate(chances, held):
                 prospect[column, held, left] += chance * (count * values[column] + bonus[count])
     return prospect
@@ -245,8 +251,8 @@ def _saved_columns(setup: Record, tuning: Tuning, values: np.ndarray) -> np.ndar
 def _fill_hollandica(
     weights: Record, setup: Record, tactics: Mapping[str, float], tuning: Tuning, values: np.ndarray
 ) -> None:
-    prospect = _prospects(setup, tuning, values, setup["bonus"] * tactics["color_bonus"])
-    prospect = _worth(prospect)
+    bonus = setup["bonus"] * tuning.bonus * tactics["color_bonus"]
+    prospect = _worth(_prospects(setup, tuning, values, bonus))
     denial = tactics["denial"] * tuning.rival_loss / (setup["players"] - 1)
     for held, left, count in np.ndindex(7, 7, 7):
         if count <= left <= 6 - held:
@@ -264,6 +270,7 @@ def _fill_hollandica(
     saved = _worth(np.nan_to_num(saved))[..., None, None]
     before = prospect[weights["usual_column"], 0][:, None, None, :, None]
     gains = weights["gain"][:, 0] + prospect[:, 0, :, None] - before
+    gains += round(tuning.new_color * math.fsum(values) / COLOR_COUNT * POINT)
     liking = gains + np.rint(saved * tactics["columns"]) if tactics["columns"] else 0 * saved
     chosen = np.where(is_free, liking + 0 * gains, NO_SET).argmax(axis=2, keepdims=True)
     weights["first_column"] = chosen[:, :, 0]
