@@ -33,7 +33,7 @@ from rollsim.games.america.state import (
 # The target is the Xs still to come.
 SAMPLE = layout(position=POSITION, target=np.float64)
 
-_WEAK_STARTS = 0.12  # the share of games that begin as `random` or `greedy` would
+_WEAK_STARTS = 0.2  # the share of varied games that begin as `random` or `greedy` would
 _DETOURS = 0.03  # the share of turns, in varied games, that are not played as seems best
 
 # Rolls fall into classes, whose average effect on the score is learned along the way.
@@ -97,12 +97,11 @@ def play_for_samples(
 @inline
 def _vary_start(board: Record, limits: np.ndarray, position: Record) -> int:
     """Change some starting powers; give the number of turns to play weakly."""
+    weak = next_fraction(position) < _WEAK_STARTS
     for power in range(3):
-        if next_below(position, 2):
+        if next_below(position, 6 if weak else 2) == 0:
             position.left[power] = next_below(position, limits[power] + 1)
-    if next_fraction(position) < _WEAK_STARTS:
-        return min(1 + next_below(position, 2 * board.turns), board.turns)
-    return 0
+    return 1 + next_below(position, 2 * board.turns) if weak else 0
 
 
 @inline

@@ -11,7 +11,6 @@ from rollsim.core.jit import Record, inline, kernel, routine
 from rollsim.core.native import copy_record, layout, local
 from rollsim.games.america.power_conditions import (
     ANY_MOVE,
-    NO_MOVE,
     NO_POWER,
     USES_COLOR_CHANGE,
     USES_DUPE,

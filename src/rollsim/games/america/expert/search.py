@@ -24,12 +24,10 @@ from rollsim.games.america.power_conditions import NO_MOVE, menu_for, spending_o
 from rollsim.games.america.rules import blanks, fitting, moved_die
 from rollsim.games.america.state import FULL_BAG, NO_DIE, OTHER_DIE, POSITION
 
-_MARGIN = ONE_X * 30 // 100  # how far behind the best a pair may look and still be valued
-_RANK_PENALTY = ONE_X * 3 // 100  # for each better move with the same spending
+_MARGIN = ONE_X // 5  # how far behind the best a pair may look and still be valued
 _FIRST_MOVES = 8  # for each die and unit of width
 _NO_LIMIT = 1 << 40
 
-_TALLY = layout(of=(np.int64, 8))
 # `valued[i]` has bit j where move i of the first die and move j of the other have been paired.
 _PAIRS = layout(valued=(np.int64, 64), best_guess=np.int64)
 
@@ -71,21 +69,19 @@ def search_turn(
 
 @routine
 def _order_for_pairing(board: Record, die: int, moves: Record) -> None:
-    """Replace values by distances from the best, favoring a variety of spendings.
+    """Replace values by distances from the best, favoring each spending's best move.
 
     A move valued without the other die misjudges the powers more than it does the states.
     """
-    seen = local(_TALLY)
-    clear_record(seen)
     count, best = moves.count, value_in(moves.entries[0])
-    moves.count = 0
+    moves.count = seen = 0
     for index in range(count):
         move = move_in(moves.entries[index])
         spending = spending_of(board, die, move)
-        distance = value_in(moves.entries[index]) - best + _RANK_PENALTY * seen.of[spending]
-        if seen.of[spending] == 0:
+        distance = value_in(moves.entries[index]) - best
+        if not has_bit(seen, spending):
             distance //= 2
-        seen.of[spending] += 1
+        seen |= 1 << spending
         keep_move(moves, make_entry(distance, move), MAX_MOVES)
 
 
