@@ -23,7 +23,7 @@ def _points(cells: Sequence[CellDetails]) -> Section:
         players = cell.table.players
         for index, player in enumerate(players):
             rounds = cell.games * cell.table.rules["rounds"] * cell.table.seat_count(player)
-            labels.append(cell.label if len(players) == 1 else f"{player.name} in {cell.label}")
+            labels.append(cell.label if len(players) == 1 else f"{player.name} ({cell.label})")
             means.append([int(points) / rounds for points in cell.details["points"][index]])
     used = [n for n in range(len(SOURCES)) if any(row[n] for row in means)] or [0]
     shares = [
