@@ -1,6 +1,7 @@
 """Records as C would use them: on the stack, copied whole, and reached by address."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import numba
@@ -29,10 +30,17 @@ def layout(**fields: Any) -> Any:
 
 def new_records(kind: Any, count: int) -> np.ndarray:
     """Zeroed records, the first of them aligned for vector instructions."""
-    size = kind.dtype.itemsize * count
+    dtype = _dtype_of(kind)
+    size = dtype.itemsize * count
     memory = np.zeros(size + _ALIGNMENT, np.uint8)
     start = -memory.ctypes.data % _ALIGNMENT
-    return memory[start : start + size].view(kind.dtype)
+    return memory[start : start + size].view(dtype)
+
+
+@cache
+def _dtype_of(kind: Any) -> np.dtype:
+    """numba builds it anew each time, which takes longer than a short job."""
+    return np.dtype(kind.dtype)
 
 
 def new_record(kind: Any) -> Record:

@@ -107,7 +107,7 @@ def method_listing(judgments: Sequence[Judgment], caption: str = "") -> Listing:
 
 def verdict_key() -> Block:
     return Paragraph(
-        "Each test and its threshold were fixed before any game was played. Supported: the result "
+        "Each test and its threshold were fixed before this run. Supported: the result "
         "clears the threshold by more than its margin of error. Contradicted: it falls short by "
         "more than that. Not shown: a tactic fell short for our bot, though another player might "
         "make it work. Unresolved: these games cannot tell.",
