@@ -1,5 +1,7 @@
 """Gradient descent on the value network, in floats."""
 
+from typing import Any
+
 import numpy as np
 
 from rollsim.core.bits import lowest_bit, without_lowest
@@ -37,6 +39,7 @@ _MEMORY = np.float32(0.998)
 _EPSILON = np.float32(1e-3)
 _TINY = np.float32(1e-12)  # keeps idle averages from sinking into slow, denormal numbers
 _DECAY = 0.01
+_IDLE = 1e-3
 
 _POOLS = layout(sums=(np.float32, (REGION_COUNT, STATE_WIDTH)))
 # One sample's layers on the way up, and their gradients on the way down.
@@ -62,6 +65,17 @@ def random_weights(seed: int) -> Record:
     for name, spread in (spreads | {"from_regions": 0.02, "from_top": 0.05}).items():
         weights[name] = generator.normal(0, spread, weights[name].shape)
     return weights
+
+
+def idle_units(squares: np.ndarray) -> Record:
+    """A WEIGHTS record that is 1 for the weights into units that no longer fire, and -1 for the
+    weights out of them. `squares` are Adam's mean squared gradients."""
+    recent, marks = squares.view(WEIGHTS.dtype)[0], new_record(WEIGHTS)
+    regions, tops = recent["from_regions"][0] < _IDLE, recent["from_top"][0] < _IDLE
+    marks["context"][:, regions] = marks["to_region"][:, regions] = 1
+    marks["top_bias"][:, tops] = marks["to_top"][:, tops] = 1
+    marks["to_top"][regions] = marks["from_regions"][0, regions] = marks["from_top"][0, tops] = -1
+    return marks
 
 
 @kernel
@@ -139,7 +153,7 @@ def _backward(
     board: Record,
     position: Record,
     layers: Record,
-    error: float,
+    error: Any,
 ) -> None:
     """Each layer's values are replaced by their gradients once they have served."""
     time = time_row(board.turns - position.turn)

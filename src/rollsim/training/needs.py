@@ -44,7 +44,8 @@ def needs_of(file: str) -> list[Need]:
 def _rule_sets(file: str) -> list[Rules]:
     path = Path(file)
     document = read_game_file(path) if path.suffix == ".jsonl" else read_document(path)
-    if document.get("policies") is None:
+    # A generated record names its `policies` too.
+    if document.get("policies") is None or document.get("number") or document.get("turns"):
         return [] if _is_of_another_game(document) else [read_rules(document)[1]]
     experiment = read_experiment(document, file)
     if experiment.game.name not in OPTIONS_BY_GAME:

@@ -16,7 +16,7 @@ from rollsim.games.america.expert.model_file import Coverage
 from rollsim.games.america.expert.network import WEIGHTS, to_floats, to_integers
 from rollsim.games.america.expert.player import new_mind
 from rollsim.games.america.state import make_board
-from rollsim.training.descent import adam_step, add_gradients, flat, random_weights
+from rollsim.training.descent import adam_step, add_gradients, flat, idle_units, random_weights
 from rollsim.training.self_play import LUCK, SAMPLE, play_for_samples
 
 _GAMES_PER_JOB = 16
@@ -25,6 +25,7 @@ _BATCHES_PER_STEP = 32
 _BATCH = 256
 _WARM_UP_STEPS = 20
 _STEPS_REMEMBERED = 32
+_STEPS_BETWEEN_REVIVALS = 150
 
 # No experiment's seed leads to these streams.
 _DICE_SEED = seed_for(0, "training dice")
@@ -62,6 +63,8 @@ class Trainer:
         rate *= (1.005 - progress) * min(len(self.history) / _WARM_UP_STEPS, 1)
         # Far targets teach a novice quickly; near ones are less noisy.
         trace = max(0.7 - self.games / 500_000, 0.35) if self._novice else 0.5
+        if len(self.history) % _STEPS_BETWEEN_REVIVALS == 0 and progress < 0.85:
+            self._revive()
         network = self.network()
         jobs = _JOBS_PER_STEP * -(-pool.size // 3)
         starts = range(self.games, self.games + jobs * _GAMES_PER_JOB, _GAMES_PER_JOB)
@@ -99,6 +102,14 @@ class Trainer:
             adam_step(weights, flat(self._gradients), self._means, self._squares, rate)
             if batch % 4 == 3:
                 averaged += pull * (weights - averaged)
+
+    def _revive(self) -> None:
+        """Give units that have died a new start, in a way that leaves all values as they are."""
+        marks = flat(idle_units(self._squares))
+        idle = marks != 0
+        fresh = np.where(marks > 0, flat(random_weights(self.games)), 0)[idle]
+        flat(self._weights)[idle] = flat(self._averaged)[idle] = fresh
+        self._means[idle], self._squares[idle] = 0, 1
 
     def _arrays(self) -> dict[str, np.ndarray]:
         return {

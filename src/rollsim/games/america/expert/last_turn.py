@@ -1,11 +1,9 @@
 """The last turn, solved exactly: all that counts is how many numbers get written."""
 
-import numpy as np
-
 from rollsim.core.bits import count_bits, has_bit, lowest_bit, select, without_lowest
 from rollsim.core.jit import Record, inline, routine
 from rollsim.core.native import local
-from rollsim.games.america.expert.mind import is_legal, keep_turn, powers_spent, try_move
+from rollsim.games.america.expert.mind import any_int, is_legal, keep_turn, powers_spent, try_move
 from rollsim.games.america.expert.network import ONE_X
 from rollsim.games.america.power_conditions import (
     NO_MOVE,
@@ -64,7 +62,7 @@ def _try(
         return
     halfway = local(POSITION)
     try_move(board, position, move, halfway)
-    score, spent, reply = final_score(halfway), powers_spent(position, halfway), np.int64(NO_MOVE)
+    score, spent, reply = final_score(halfway), powers_spent(position, halfway), any_int(NO_MOVE)
     if halfway.die != NO_DIE:
         reply = _best_reply(board, halfway, mind, later_menu)
         if reply == NO_MOVE:

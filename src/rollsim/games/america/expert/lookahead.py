@@ -5,7 +5,7 @@ import numpy as np
 from rollsim.core.bits import count_bits, nth_bit
 from rollsim.core.jit import Record, inline, routine
 from rollsim.core.native import copy_record, layout, local
-from rollsim.games.america.expert.mind import TURNS, keep_turn, play_turn
+from rollsim.games.america.expert.mind import TURNS, any_int, keep_turn, play_turn
 from rollsim.games.america.expert.network import ONE_X
 from rollsim.games.america.expert.search import search_turn
 from rollsim.games.america.power_conditions import ANY_MOVE
@@ -36,7 +36,7 @@ def look_ahead(board: Record, position: Record, mind: Record) -> None:
             copy_record(after, position)
             play_turn(board, after, found, rank)
             _set_roll(after, roll)
-            search_turn(board, after, mind, np.int64(ANY_MOVE), np.int64(ANY_MOVE))
+            search_turn(board, after, mind, any_int(ANY_MOVE), any_int(ANY_MOVE))
             sums.of[rank] += mind.turns.value[0] - found.value[rank]
     mind.width, mind.turns.count = width, 0
     for rank in range(found.count):

@@ -1,5 +1,7 @@
 """The record in which `expert` keeps its settings, its working space and its findings."""
 
+from typing import Any
+
 import numpy as np
 
 from rollsim.core.jit import Record, inline, routine
@@ -11,6 +13,9 @@ from rollsim.games.america.rules import LEGAL, apply_move, fault
 MAX_MOVES = 320  # of one die: every state, plain, guarded and crossed out, and some dupes
 MAX_TURNS = 64
 MOVE_BITS = 18
+
+# For constant arguments: numba would compile a routine anew for each bare one.
+any_int: Any = np.int64
 
 # Moves of one die, best first. An entry is a value with the move in its low bits.
 MOVES = layout(entries=(np.int64, MAX_MOVES), count=np.int64)

@@ -39,8 +39,8 @@ class Coverage:
     @staticmethod
     def needed_for(rules: Rules) -> "Coverage":
         settings = {name: value for name, value in rules.items() if name != "map"}
-        limits = {power: max(rules[power], _USUAL_POWERS) for power in POWERS}
-        return Coverage(rules["map"].shape_hash, **settings | limits)
+        settings |= {power: max(rules[power], _USUAL_POWERS) for power in POWERS}
+        return Coverage(rules["map"].shape_hash, **settings)
 
     @property
     def limits(self) -> tuple[int, int, int]:

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from rollsim.core.bits import has_bit
 from rollsim.core.jit import Record, inline, kernel
 from rollsim.core.native import (
@@ -17,7 +15,7 @@ from rollsim.core.native import (
     record_at,
 )
 from rollsim.games.america.expert.lookahead import look_ahead
-from rollsim.games.america.expert.mind import MIND, keep_turn, play_turn
+from rollsim.games.america.expert.mind import MIND, any_int, keep_turn, play_turn
 from rollsim.games.america.expert.network import NETWORK, ONE_X, evaluate, set_base
 from rollsim.games.america.expert.search import search_turn
 from rollsim.games.america.power_conditions import (
@@ -42,8 +40,8 @@ def choose_expertly(board: Record, seen: Record, mind: Record) -> int:
     drop_unused_powers(mind.conditions, position)
     if position.die == NO_DIE:
         mind.turns.count = 0
-        value, none = _value_between_turns(board, position, mind), np.int64(NO_MOVE)
-        keep_turn(mind.turns, value, np.int64(0), none, none)
+        value, none = _value_between_turns(board, position, mind), any_int(NO_MOVE)
+        keep_turn(mind.turns, value, any_int(0), none, none)
     else:
         _search(board, position, mind)
     return mind.turns.first[0] if mind.turns.count else NO_MOVE

@@ -9,6 +9,7 @@ from rollsim.games.america.expert.last_turn import solve_last_turn
 from rollsim.games.america.expert.mind import (
     MAX_MOVES,
     MOVES,
+    any_int,
     is_legal,
     keep_move,
     keep_turn,
@@ -50,11 +51,11 @@ def search_turn(
     bag = select(count_bits(position.bag) < 2, FULL_BAG, position.bag)
     set_base(record_at(NETWORK, mind.network), board, mind.base, position, turns_left, bag)
     moves, others = local(MOVES), local(MOVES)
-    rate_moves(board, position, mind, np.int64(0), menu, moves)
+    rate_moves(board, position, mind, any_int(0), menu, moves)
     if not both:
-        _keep_moves(board, position, position, mind, np.int64(NO_MOVE), moves)
+        _keep_moves(board, position, position, mind, any_int(NO_MOVE), moves)
         return
-    rate_moves(board, position, mind, np.int64(OTHER_DIE), swapped, others)
+    rate_moves(board, position, mind, any_int(OTHER_DIE), swapped, others)
     _order_for_pairing(board, position.die, moves)
     _order_for_pairing(board, position.other, others)
     pairs = local(_PAIRS)
@@ -63,8 +64,8 @@ def search_turn(
     for index in range(max(moves.count, others.count)):
         if index >= _FIRST_MOVES * mind.width and mind.turns.count > 0:
             break
-        _pair_up(board, position, mind, pairs, np.int64(0), index, moves, others, other_menu)
-        _pair_up(board, position, mind, pairs, np.int64(OTHER_DIE), index, others, moves, die_menu)
+        _pair_up(board, position, mind, pairs, any_int(0), index, moves, others, other_menu)
+        _pair_up(board, position, mind, pairs, any_int(OTHER_DIE), index, others, moves, die_menu)
 
 
 @routine
@@ -129,7 +130,7 @@ def _pair_up(
         keep_turn(mind.turns, value, powers_spent(position, end), first, second)
     if not paired:
         replies = local(MOVES)
-        rate_moves(board, halfway, mind, np.int64(0), menu, replies)
+        rate_moves(board, halfway, mind, any_int(0), menu, replies)
         _keep_moves(board, position, halfway, mind, first, replies)
 
 
