@@ -40,6 +40,16 @@ def test_one_die_may_be_resolved_already(tmp_path):
     assert (read["turn"], read["other"], read["bag"].bit_count()) == (1, 0, 3)
 
 
+def test_no_dice_seen_may_be_said_in_a_word(tmp_path):
+    start = "game: rolling-america\nround: 1\ndice: [green 6, wild 2]\n"
+    assert position(tmp_path, start + "seen: none") == position(tmp_path, start)
+
+
+def test_a_color_change_explains_a_number_in_a_region_not_rolled(tmp_path):
+    text = SHEET.replace("MT: 4", "TX: 4").replace("color_changes: 3", "color_changes: 2")
+    assert read_position(document(tmp_path, text)).doubts == ()
+
+
 def test_dice_alone_are_the_first_turn(tmp_path):
     read = position(tmp_path, "game: rolling-japan\ndice: white 1, black 2")
     assert (read["turn"], read["blank"].bit_count(), read["left"]) == (0, 47, [0, 0, 3])
@@ -51,6 +61,10 @@ def test_dice_alone_are_the_first_turn(tmp_path):
         SHEET.upper(),
         SHEET.replace("MT: 4", "montana: '4', Texas: "),
         SHEET.replace("1 guard", "(1)"),
+        SHEET.replace("1 guard", "\u2460"),
+        SHEET.replace("1 guard", "\u2776"),
+        SHEET.replace("1 guard", "1 (guard)"),
+        TURNS.replace("dice:", "  -\ndice:"),
         SHEET.replace("1 guard", "1  Guarded"),
         SHEET.replace("[red, blue]", "red 1, blue 4").replace("wild", "clear"),
         SHEET.replace("color_changes", "Colour changes"),
@@ -78,7 +92,10 @@ def test_everyday_variants_read_as_the_clean_file(tmp_path, text):
         ("MT: 4", "MT: 4, Montana: 4", ["'MT' is given twice"]),
         ("MT: 4", "MT: 7", ["'MT' must be a number from 1 to 6"]),
         ("MT: 4", "MT:4", ["space after its colon"]),
-        ("MT: 4", "Montanna: 4", ["Did you mean 'Montana'"]),
+        ("MT: 4", "MT 4", ["'MT 4' needs a colon"]),
+        ("red, blue", "red blue", ["line 3", "comma is missing"]),
+        ("green 6", "green: 6", ["line 6", "holds a colon"]),
+        ("MT: 4", "Montanna: 4", ["'sheet', 'Montanna' is not", "Did you mean 'Montana'"]),
         ("round: 1", "round: 9", ["'round'", "1 to 8"]),
         ("round: 1", "", ["'round' is missing"]),
         ("round: 1", "turns: [[blue 4 MT, red 1 PA]]", ["either the turns"]),
@@ -108,6 +125,7 @@ def test_one_guard_may_circle_both_copies_only_where_the_rules_say_so(tmp_path):
     [
         ("left: {guards: 2, dupes: 3, color_changes: 3}", "", "'left' does not give"),
         ("guards: 2", "guards: 0", "More guards are spent (3)"),
+        ("MT: 4", "TX: 4", "Some regions hold more than their own dice"),
         ("round: 1", "round: 2", "fill 8 states, but the sheet shows 2"),
     ],
 )

@@ -42,6 +42,23 @@ def test_a_whole_game_with_a_break_ends_in_its_review(here):
     assert [path.name for path in here.iterdir()] == ["game.yaml"]
 
 
+def test_a_game_left_before_its_very_last_die_goes_on(here):
+    game, score = greedy_game(rules_of(), seed=5)
+    *earlier, (first, last) = game["turns"]
+    play([*map(", ".join, earlier), first], "game.yaml", "--seed", "5")
+    assert "score" not in record(here)
+    assert f"This game scored {score} Xs" in play([last], "game.yaml")
+
+
+def test_ctrl_c_says_how_to_go_on(cli, here, monkeypatch):
+    def interrupt(_prompt):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("builtins.input", interrupt)
+    assert "To go on: rollsim play game.yaml" in cli("play", "game.yaml", status=130).stdout
+    assert record(here)["turns"] == []
+
+
 def test_typed_dice_and_short_moves(here):
     lines = ["Blue 4 wild 6", "montana", "HI + AK", "red 1, green 2", "green FL, PA guard"]
     printed = play([*lines, "purple 6, orange 3"], "game.yaml", "--typed-dice")
@@ -65,6 +82,9 @@ def test_typed_dice_and_short_moves(here):
         ("Wasington", "Did you mean 'Washington'"),
         ("ornage 1 WA", "Did you mean 'orange'"),
         ("WA, PA, VA", "one move for each die"),
+        ("hnit", "Did you mean 'hint'"),
+        ("q", "Did you mean 'quit'"),
+        ("\ufeffhint", "The evaluator's shortlist"),
         (",", "one move for each die"),
     ],
 )

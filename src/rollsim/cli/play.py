@@ -27,21 +27,30 @@ def command(record: str | None, game: str | None, seed: int | None, typed_dice: 
     from rollsim.coach.terminal import say
 
     session = open_session(Path(record) if record else None, game, seed, typed_dice, say)
-    if sys.stdin.isatty():
+    if sys.stdin and sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401 - gives the prompt its line editing
-    finished = session.run(_ask)
-    saved = shlex.quote(str(session.file.path))
+    try:
+        finished = session.run(_ask)
+    except KeyboardInterrupt:
+        if session.file.path.exists():
+            say("\n" + _how_to_resume(session.file.path))
+        raise
     if finished is None:
-        say(f"The game is saved. To go on: rollsim play {saved}")
+        say(_how_to_resume(session.file.path))
         return
     print_review(review(finished, session.judge))
+    saved = shlex.quote(str(session.file.path))
     say(f"\nFor a report with pictures: rollsim review {saved} --out review")
+
+
+def _how_to_resume(path: Path) -> str:
+    return f"The game is saved. To go on: rollsim play {shlex.quote(str(path))}"
 
 
 def _ask(prompt: str) -> str | None:
     try:
-        return input(prompt)
+        return input(prompt) if sys.stdin else None
     except EOFError:
         click.echo()
         return None

@@ -1,5 +1,6 @@
 """A game in the terminal, beside `expert` on the same dice."""
 
+import difflib
 from collections.abc import Callable, Sequence
 
 from rollsim.coach.advising import shortlist
@@ -12,6 +13,7 @@ from rollsim.coach.typed import typed_dice, typed_steps
 from rollsim.core.bits import members
 from rollsim.core.dice import seed_for
 from rollsim.core.errors import InputError
+from rollsim.core.files import plain_text
 from rollsim.core.game import GameRecord
 from rollsim.core.jit import Record
 from rollsim.core.table import Rules
@@ -26,6 +28,7 @@ from rollsim.games.america.stepping import Step, after_steps, sheets_of, with_di
 Say = Callable[[str], None]
 Ask = Callable[[str], str | None]  # gives None at the end of input
 
+_LEAVING = ("quit", "exit")
 _HELP = """\
 Type a move for one die, or for both with a comma between them:
   {die} {state:<{pad}}write the number; the die may be left out where that is clear
@@ -73,21 +76,28 @@ class Session:
             self._advance()
         while not self.judge.is_over(self._position()):
             line = ask("move> " if self._dice else "dice> ")
-            if line is None or fold(line) in ("quit", "exit"):
+            if line is None or (word := fold(plain_text(line))) in _LEAVING:
                 return None
             try:
-                if fold(line) in self._commands:
-                    self._commands[fold(line)]()
+                if word in self._commands:
+                    self._commands[word]()
                 elif line.strip():
                     self._enter(line)
             except NotationError as error:
-                self._say(f"Try again: {error} ('help' shows the moves and commands.)")
+                reason = self._mistyped_command(word) or error
+                self._say(f"Try again: {reason} ('help' shows the moves and commands.)")
             except InputError as error:
                 self._say(f"Try again: {error}")
         self._say(
             "\n".join(["", *sheet_text(self._map, self._position()), "The game is over.", ""])
         )
         return RecordedGame(self._game, self._rules, tuple(self._log))
+
+    def _mistyped_command(self, word: str) -> str:
+        commands = [*self._commands, *_LEAVING]
+        near = difflib.get_close_matches(word[:20], commands, n=1, cutoff=0.75)
+        near += [command for command in commands if word and command.startswith(word)]
+        return f"that is no move. Did you mean '{near[0]}'?" if near else ""
 
     def _position(self) -> Record:
         whole = len(self._log) // 2 * 2

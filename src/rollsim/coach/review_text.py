@@ -5,9 +5,7 @@ from typing import Any
 from rollsim.coach.ranking import gap_text, interval_data
 from rollsim.coach.reviewing import LEAST_MISTAKE, CheckedMistake, Review, TurnReview
 from rollsim.coach.terminal import say, say_sentences
-from rollsim.core.content import (
-    Listing,
-)
+from rollsim.core.content import Listing
 from rollsim.core.version import FORMAT_VERSION
 from rollsim.core.words import counted
 from rollsim.games.america.narration import powers_spent

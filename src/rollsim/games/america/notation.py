@@ -32,8 +32,16 @@ from rollsim.games.america.stepping import (
 
 MAX_MOVE_LENGTH = 500
 CROSS_WORDS = ("x", "\u00d7", "\u2715", "\u2717")
+GUARD_WORDS = ("guard", "guarded", "circled", "(guard)", "(guarded)", "(circled)")
 
 _NUMBERS = ("1", "2", "3", "4", "5", "6")
+_CIRCLED = re.compile(r"\([1-6]\)")
+# Folding would turn a circled digit into a plain one, and lose its guard.
+_CIRCLES_AS_BRACKETS = {
+    first + number - 1: f"({number})"
+    for first in (0x2460, 0x24F5, 0x2776, 0x2780, 0x278A)
+    for number in range(1, 7)
+}
 
 
 class NotationError(InputError):
@@ -80,7 +88,7 @@ def filled_states(move: int) -> list[int]:
 
 
 def write_record(game_name: str, rules: Rules, log: Sequence[Step]) -> GameRecord:
-    """A legal log of whole turns as a record. Only a finished game gets a `score`."""
+    """A legal log as a record. Only a finished game gets a `score`."""
     sheet_map = rules["map"]
     steps = [(int(die), int(move)) for die, move in log]
     record: GameRecord = {
@@ -89,7 +97,7 @@ def write_record(game_name: str, rules: Rules, log: Sequence[Step]) -> GameRecor
         "rules": plain(rules),
         "turns": [[move_text(sheet_map, *step) for step in turn] for turn in turns_of(steps)],
     }
-    if len(record["turns"]) == rules["rounds"] * TURNS_PER_ROUND:
+    if len(steps) == 2 * rules["rounds"] * TURNS_PER_ROUND:
         written = sum(len(filled_states(move)) for _, move in steps if move & WRITE)
         record["score"] = len(sheet_map.states) - written
     if sheet_map.setting not in BUILT_IN_MAPS:
@@ -140,10 +148,15 @@ def parse_move(sheet_map: SheetMap, text: str) -> Step:
     return die, parse_action(sheet_map, rest)
 
 
+def plain_circles(text: str) -> str:
+    """The text with each circled digit written as in '(4)'."""
+    return text.translate(_CIRCLES_AS_BRACKETS)
+
+
 def words_of(text: str) -> list[str]:
     if len(text) > MAX_MOVE_LENGTH:
         raise NotationError(f"this is too long. The limit is {MAX_MOVE_LENGTH} characters.")
-    return text.replace("+", " + ").split()
+    return text.replace("\uff0b", "+").replace("+", " + ").split()
 
 
 def split_die(sheet_map: SheetMap, words: list[str]) -> tuple[int, list[str]]:
@@ -160,7 +173,9 @@ def split_die(sheet_map: SheetMap, words: list[str]) -> tuple[int, list[str]]:
         elif words[0].isdigit() and len(words) > 1:
             words = [words[1], words[0], *words[2:]]
     color = parse_color(sheet_map, words[0])
-    number = name_key(words[1]) if len(words) > 1 else ""
+    number = name_key(plain_circles(words[1])) if len(words) > 1 else ""
+    if _CIRCLED.fullmatch(number):
+        raise NotationError("write the die's number plain, and 'guard' after a circled state.")
     if number not in _NUMBERS:
         found = f", not {quote(words[1])}" if len(words) > 1 else ""
         raise NotationError(f"after {quote(words[0])} comes the die's number, 1 to 6{found}.")
@@ -211,7 +226,8 @@ def _crossed_words(sheet_map: SheetMap, words: list[str]) -> list[str] | None:
 
 def _parse_place(sheet_map: SheetMap, words: list[str]) -> tuple[int, bool]:
     """A state, and whether `guard` follows it."""
-    guarded = bool(words) and name_key(words[-1]) == "guard" and not _is_full_name(sheet_map, words)
+    guarded = bool(words) and name_key(words[-1]) in GUARD_WORDS
+    guarded = guarded and not _is_full_name(sheet_map, words)
     name = words[:-1] if guarded else words
     if not name:
         raise NotationError("the state is missing. Say where the number or the X goes.")
@@ -226,10 +242,13 @@ def _refuse_stray_words(sheet_map: SheetMap, words: list[str]) -> None:
     keys = [name_key(word) for word in words]
     if any(find_color(sheet_map, word) is not None for word in words[1:]):
         raise NotationError("a comma is missing between the two moves of a turn.")
-    if "guard" in keys:
+    if set(keys) & set(GUARD_WORDS):
         raise NotationError("'guard' goes once, right after the state that it protects.")
-    if "dupe" in keys or all(key in _states_by_name(sheet_map) for key in keys):
+    if {"dupe", "and", "&"} & set(keys):
         raise NotationError("a dupe is written as two states with a '+' between them.")
+    if all(key in _states_by_name(sheet_map) for key in keys):
+        states = listed(state_name(sheet_map, parse_state(sheet_map, word)) for word in words)
+        raise NotationError(f"this names {states}. Name one state, or for a dupe two with a '+'.")
     if "change" in keys or "colorchange" in keys:
         raise NotationError("a color change needs no word: a state of another region spends one.")
 

@@ -1,6 +1,7 @@
 """Reading positions: a record that stops early, or the sheet as it stands."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from rollsim.core.bits import members
@@ -11,10 +12,12 @@ from rollsim.core.words import counted, listed, quote
 from rollsim.games.america.faults import clashing_neighbors
 from rollsim.games.america.notation import (
     CROSS_WORDS,
+    GUARD_WORDS,
     find_color,
     parse_color,
     parse_die,
     parse_state,
+    plain_circles,
     state_name,
 )
 from rollsim.games.america.options import POWERS
@@ -30,6 +33,7 @@ from rollsim.games.america.records import (
 )
 from rollsim.games.america.sheet_map import SheetMap, name_key
 from rollsim.games.america.state import (
+    COLOR_CHANGES,
     DUPES,
     GUARDS,
     NO_DIE,
@@ -39,7 +43,8 @@ from rollsim.games.america.state import (
 )
 from rollsim.games.america.stepping import Step, die_color, filled_sheet, with_dice
 
-_MARK = re.compile(r"(?P<number>[1-6])(?P<guard>,?guard(?:ed)?|,?circled)?|\((?P<circled>[1-6])\)")
+_GUARD = "|".join(map(re.escape, GUARD_WORDS))
+_MARK = re.compile(rf"(?P<number>[1-6])(?P<guard>,?(?:{_GUARD}))?|\((?P<circled>[1-6])\)")
 
 
 @dataclass(frozen=True)
@@ -144,25 +149,39 @@ def _read_marks(
     for key, value in sheet.pairs() if sheet else ():
         if ":" in key.text() and value.is_empty:
             raise key.error(f"{quote(key.text())} needs a space after its colon.")
+        if " " in key.text() and value.is_empty and _mark_of(key.text().rsplit(" ", 1)[1]):
+            raise key.error(f"{quote(key.text())} needs a colon after the state.")
         state = parsed(key, sheet_map, parse_state, "under 'sheet', ")
         if state in places:
             raise key.repeats(places[state], sheet_map.states[state])
         places[state] = key
         if value.is_empty:
             continue
-        word = name_key(value.value) if isinstance(value.value, str) else ""
-        if word in CROSS_WORDS:
-            marks[state] = 0, False
-        elif mark := _MARK.fullmatch(word):
-            number = int(mark["number"] or mark["circled"])
-            marks[state] = number, bool(mark["guard"] or mark["circled"])
-        else:
-            raise value.expected("a number from 1 to 6, a number and 'guard', or X")
+        mark = _mark_of(value.value) if isinstance(value.value, str) else None
+        if mark is None:
+            raise value.expected(
+                "a number from 1 to 6, a number and 'guard', or X", "Leave a blank state out."
+            )
+        marks[state] = mark
     return places, marks
 
 
+def _mark_of(text: str) -> tuple[int, bool] | None:
+    word = name_key(plain_circles(text))
+    if mark := _MARK.fullmatch(word):
+        return int(mark["number"] or mark["circled"]), bool(mark["guard"] or mark["circled"])
+    return (0, False) if word in CROSS_WORDS else None
+
+
 def _read_seen(node: Node, sheet_map: SheetMap, position: Record) -> list[int]:
-    seen = [parsed(part, sheet_map, _seen_color, "under 'seen', ") for part in parts_of(node)]
+    parts = parts_of(node)
+    if len(parts) == 1 and find_color(sheet_map, parts[0].text()) is None:
+        words = parts[0].text().split()
+        if name_key(parts[0].text()) in ("none", "nothing"):
+            return []
+        if sum(find_color(sheet_map, word) is not None for word in words[:8]) > 1:
+            raise node.error("under 'seen', a comma is missing between two dice.")
+    seen = [parsed(part, sheet_map, _seen_color, "under 'seen', ") for part in parts]
     if problem := draw_problem(sheet_map, position, seen):
         raise node.error(f"under 'seen', {problem}")
     if len(seen) >= 2 * TURNS_PER_ROUND:
@@ -218,7 +237,22 @@ def _read_powers(
             f"The dice and dupes so far fill {counted(dice + dupes, 'state')}, "
             f"but the sheet shows {filled}."
         )
+    changes = rules["color_changes"] - int(position["left"][COLOR_CHANGES])
+    if "color_changes" in given and _beyond_own_dice(rules["map"], position) > dupes + changes:
+        doubts.append(
+            "Some regions hold more than their own dice, the wilds, and the dupes and color "
+            "changes spent can have put there."
+        )
     return doubts
+
+
+def _beyond_own_dice(sheet_map: SheetMap, position: Record) -> int:
+    """The fewest filled states that neither a die of their own color nor a wild accounts for."""
+    finished = int(position["turn"]) // TURNS_PER_ROUND
+    drawn = [finished + (not position["bag"] >> color & 1) for color in range(WILD + 1)]
+    filled = Counter(sheet_map.region_of)
+    filled.subtract(sheet_map.region_of[state] for state in members(position["blank"]))
+    return sum(max(count - drawn[region], 0) for region, count in filled.items()) - drawn[WILD]
 
 
 def _could_have_skipped(rules: Rules, position: Record) -> bool:

@@ -136,6 +136,8 @@ def read_turns(node: Node, sheet_map: SheetMap, board: Record) -> tuple[list[Ste
     log: list[Step] = []
     position = blank_sheet(board)
     turns = node.items()
+    while turns and turns[-1].is_empty:  # a dash that waits for the next turn
+        turns.pop()
     for index, turn in enumerate(turns):
         where = f"turn {index + 1} ({turn_name(index)})"
         if index >= board["turns"]:
@@ -183,8 +185,11 @@ def draw_problem(sheet_map: SheetMap, position: Record, colors: Sequence[int]) -
 
 def parts_of(node: Node) -> list[Node]:
     """A list's items. Text without brackets is split at its commas."""
-    if node.is_mapping:
-        raise node.expected("a list in brackets", "Remove the colon.")
+    if any(part.is_mapping for part in (node, *node.items())):
+        raise node.error(
+            f"under '{node.key}', a die or a move holds a colon. Remove it, and list the items "
+            "in square brackets."
+        )
     if node.is_list or node.is_empty:
         return node.items()
     parts = node.text().removeprefix("[").removesuffix("]").split(",", 8)
@@ -198,4 +203,6 @@ def parsed(
     try:
         return parse(sheet_map, node.text())
     except NotationError as error:
-        raise node.error(f"{where}{quote(node.text())}: {error}") from None
+        typed = quote(node.text())
+        context = "" if str(error).startswith(typed) else f"{typed}: "
+        raise node.error(f"{where}{context}{error}") from None
