@@ -161,6 +161,23 @@ def test_bears_advice_is_for_the_seat_whose_reroll_is_due(cli, here):
     assert moves[0]["win_chance"] > 0.5
 
 
+def test_bears_moves_that_all_win_are_ranked_by_points(cli, here):
+    # Seat 1 has 6 + 18 points against none, and the black dice are the last that can be taken.
+    turns = [
+        {"roll": [f"{color} 1"] * 6, "take": [f"{color} 1"] * 6 * (color in ("green", "blue"))}
+        for color in ("green", "white", "blue", "grey")
+    ]
+    turns.append({"roll": ["black 5"] * 6})
+    values = {"white": 0, "grey": 0, "black": 1}
+    rules = {"variant": "wuppertal", "rounds": 1, "must_take": False, "max_reroll": 0}
+    rules["color_values"] = values
+    saved(here, {"game": "rolling-bears", "rules": rules, "rounds": [turns]})
+    advice = json.loads(cli("advise", "game.yaml", "--json").stdout)
+    assert {move["win_chance"] for move in advice["moves"]} == {1}
+    assert advice["moves"][0]["expected"] == 30
+    assert "all of these moves win or lose alike" in advice["explanation"]
+
+
 def test_taking_out_the_luck_keeps_the_mean_and_cuts_the_noise():
     judge = Judge(RULES, threads=1)
     sheet = judge.best_turn(read_position(from_python(cut(4, 11))).position).sheet

@@ -14,7 +14,7 @@ from rollsim.core.content import Listing
 from rollsim.core.intervals import share_of
 from rollsim.core.node import Node
 from rollsim.core.threads import in_threads
-from rollsim.core.words import counted, listed
+from rollsim.core.words import listed
 from rollsim.games.bears.advice import Candidate, rollouts, shortlist
 from rollsim.games.bears.options import rule_notes
 from rollsim.games.bears.records import read_position
@@ -65,8 +65,8 @@ def advise(state: State, threads: int | None = None) -> Advice:
         listing=Listing(["", "Move", "Chance to win", "Gap", "Final points"], rows),
         explanation=_explain(moves, scores),
         method=(
-            f"The shortlist is the {counted(len(moves), 'set' if state.take_is_due else 're-roll')}"
-            f" that {POLICY} likes best. From each, {POLICY} played every seat to the end of the "
+            f"The shortlist is up to {_SHORTLIST} {'takes' if state.take_is_due else 're-rolls'} "
+            f"that {POLICY} likes best. From each, {POLICY} played every seat to the end of the "
             f"game {count:,} times, with the same dice for every move. Intervals are 95%."
         ),
         rollouts=count,
@@ -99,11 +99,16 @@ def _play_out(
 
 def _explain(moves: list[RankedMove], scores: np.ndarray) -> list[str]:
     if len(moves) == 1:
-        return [f"Play {moves[0].text}: there is no real choice."]
+        return [f"Play {moves[0].text}: {POLICY} finds no other move worth trying."]
+    if all(move.gap.mean == move.gap.margin == 0 for move in moves):
+        return [
+            "In every rollout, all of these moves win or lose alike. "
+            f"By final points, none does better than {moves[0].text}."
+        ]
     ties = tie_sentence(moves)
     behind = next((row for row, move in enumerate(moves) if move.gap.sign), None)
     if behind is None:
-        return [f"{ties} The highest figure is that of {moves[0].text}."]
+        return [f"{ties} None won more rollouts than {moves[0].text}."]
     points = gap_between(scores, 0, behind)
     reason = {
         1: f"and ends with {points.text(1)} more points",

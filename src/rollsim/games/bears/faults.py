@@ -9,7 +9,7 @@ from rollsim.games.bears import rules
 from rollsim.games.bears.notation import dice_text
 from rollsim.games.bears.options import ANIMALS, COLORS
 from rollsim.games.bears.state import NO_COLUMN, decode_take
-from rollsim.games.bears.steps import fault_of, legal_sets
+from rollsim.games.bears.steps import fault_of, kinds_of, legal_sets
 
 
 def explain_move(setup: Record, position: Record, move: int) -> str:
@@ -25,7 +25,7 @@ def explain_move(setup: Record, position: Record, move: int) -> str:
 
 def missing_dice(position: Record, kinds: list[int]) -> str:
     """A sentence on those of these dice that the pool lacks; empty if it has them all."""
-    pool = sorted((int(position["kinds"][die]) for die in members(position["pool"])), key=_by_color)
+    pool = kinds_of(position, position["pool"])
     missing = Counter(kinds) - Counter(pool)
     if not missing:
         return ""
@@ -38,10 +38,6 @@ def not_a_set(setup: Record, kinds: list[int]) -> str:
     else:
         rule = "identical dice, or consecutive numbers in different colors"
     return f"[{dice_text(kinds)}] is not a set. A set is {rule}."
-
-
-def _by_color(kind: int) -> tuple[int, int]:
-    return kind % 5, kind
 
 
 def _explain_take(setup: Record, position: Record, take: int, fault: int) -> str:

@@ -13,6 +13,7 @@ from rollsim.games.bears.state import ANIMAL, decode_take
 
 _FACES = ("1", "2", "3", "4", "5", "animal")
 _WILD = ("animal", "wild", "clear")
+_NO_DICE = ("none", "nothing", "pass")
 _LONGEST_DIE = 60
 
 
@@ -36,12 +37,13 @@ def take_entry(setup: Record, take: int) -> dict[str, Any]:
 
 def read_dice(node: Node, place: str) -> list[int]:
     """The kinds of a list of dice. Commas separate dice even without the list's brackets."""
-    kinds = []
-    for item in node.items():
+    items, kinds = node.items(), []
+    for item in items:
         if not isinstance(item.value, str):
             raise item.error(f"{place}: write each die as a color and a face, like 'green 3'.")
-        if node.is_list or fold(item.value) not in ("none", "nothing", "pass"):
-            kinds += [_read_die(item, text, place) for text in item.value.split(",")]
+        if len(items) > 1 or fold(item.value) not in _NO_DICE:
+            texts = item.value.strip().removeprefix("[").removesuffix("]").split(",")
+            kinds += [_read_die(item, text, place) for text in texts if text.strip()]
     return kinds
 
 
@@ -52,7 +54,10 @@ def _read_die(node: Node, text: str, place: str) -> int:
     if len(words) == 1 and words[0] in ANIMALS:
         return 5 * ANIMAL + ANIMALS.index(words[0])
     if len(words) != 2 or len(text.strip()) > _LONGEST_DIE:
-        raise node.error(f"{start} Write a color and a face, like 'green 3' or 'white animal'.")
+        raise node.error(
+            f"{start} Write a color and a face for each die, with commas between dice, "
+            "like [green 3, green 4, white animal]."
+        )
     color, face = reversed(words) if words[1] in COLORS else words
     if color not in COLORS:
         raise node.error(f"{start} {quote(color)} is no color. {suggest(color, COLORS)}")

@@ -1,6 +1,6 @@
 """Records and positions: written from a simulated game, and read back under the rules."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rollsim.core.bits import members
@@ -91,7 +91,7 @@ class Replay:
                 "Set 'rounds' under 'rules' for a longer one."
             )
         self.rounds.append([])
-        turns = node.items()
+        turns = _typed_so_far(node)
         for index, turn in enumerate(turns):
             place = f"round {number}, turn {index + 1}"
             if state.round_is_over:
@@ -99,6 +99,11 @@ class Replay:
             self._read_turn(turn, place, may_stop=last and index + 1 == len(turns))
         if state.round_is_over:
             state.finish_round()
+        elif not last and state.in_opening:
+            raise (turns[-1] if turns else node).error(
+                f"round {number} stops after {counted(len(turns), 'turn')}, within its opening. "
+                "Indent all turns of a round alike; only a new round starts with '- -'."
+            )
         elif not last:
             raise (turns[-1] if turns else node).error(
                 f"round {number} stops after {counted(len(turns), 'turn')}, but is not over. It "
@@ -109,7 +114,7 @@ class Replay:
     def _read_turn(self, node: Node, place: str, may_stop: bool) -> None:
         if not node.is_mapping:
             raise node.error(f"{place}: write a turn like '{{roll: [...], take: [...]}}'.")
-        fields, state = node.fields(_TURN_KEYS), self.state
+        fields, state = _filled_in(node.fields(_TURN_KEYS)), self.state
         lifted = fields.get("reroll", node)
         rerolled = read_dice(lifted, place) if "reroll" in fields else []
         if rerolled and state.in_opening:
@@ -117,17 +122,30 @@ class Replay:
         dice = state.opening_dice() if state.in_opening else _pick(state, rerolled, lifted, place)
         landed = read_dice(fields["roll"], place) if "roll" in fields else []
         state.land(_faces(state, dice, landed, fields.get("roll", node), place))
-        if (
-            may_stop
-            and "columns" not in fields
-            and ("take" not in fields or fields["take"].is_empty)
-        ):
-            return
         if "take" not in fields:
-            raise node.error(f"{place}: 'take' is missing. Write 'take: []' if nothing was taken.")
+            if may_stop and "columns" not in fields:
+                return
+            if node.get("take") is None:
+                raise node.error(
+                    f"{place}: 'take' is missing. Write 'take: []' if nothing was taken."
+                )
+            fields["take"] = replace(node, value=[])
         take, before = _read_take(state, fields, place), state.copy()
         state.take(take)
         self.rounds[-1].append(Turn(rerolled, landed, take, before, state.copy()))
+
+
+def _filled_in(fields: dict[str, Node]) -> dict[str, Node]:
+    """A key with nothing after it counts as left out."""
+    return {key: value for key, value in fields.items() if not value.is_empty}
+
+
+def _typed_so_far(node: Node) -> list[Node]:
+    """A list's items, without the dashes at its end that still wait for one."""
+    items = node.items()
+    while items and items[-1].is_empty:
+        items.pop()
+    return items
 
 
 def _why_over(state: State) -> str:
@@ -178,7 +196,9 @@ def _read_take(state: State, fields: dict[str, Node], place: str) -> int:
 
 
 def _read_columns(state: State, node: Node, kinds: list[int], place: str) -> dict[int, int]:
-    given = node.fields(COLORS, what="color")
+    if not node.is_mapping and node.items():
+        raise node.error(f"{place}: write 'columns' with colons, like {{green: 5, blue: 4}}.")
+    given = node.fields(COLORS, what="color") if node.is_mapping else {}
     if given and not state.setup["hollandica"]:
         raise node.error(f"{place}: Wuppertal has no columns. Remove 'columns'.")
     if given and not kinds:
@@ -195,10 +215,12 @@ def _read_columns(state: State, node: Node, kinds: list[int], place: str) -> dic
         column = next((column for column in free if values[column] == value), None)
         if column is None:
             others = free_columns_text(state.setup, state.position)
-            raise item.error(
-                f"{place}: no column worth {value} is left for {name}, and two colors cannot "
-                f"share one. {others}"
+            why = (
+                f"is left for {name}, and two colors cannot share one"
+                if value in values
+                else "exists (column_values)"
             )
+            raise item.error(f"{place}: no column worth {value} {why}. {others}")
         columns[color] = column
         free.remove(column)
     return columns
@@ -209,15 +231,34 @@ def _names(fields: dict[str, Node], players: int) -> list[str]:
         return [""] * players
     names = [item.name() for item in fields["seats"].items()]
     if len(names) != players:
-        raise fields["seats"].error(f"'seats' needs {players} names, one for each of 'players'.")
+        raise fields["seats"].error(
+            f"'seats' has {counted(len(names), 'name')}, but 'players' is {players}. "
+            "List a name for each seat, in square brackets."
+        )
     return names
+
+
+def _refuse_other_layouts(document: Node) -> None:
+    """Name the usual mix-ups better than 'unknown key' would."""
+    if document.get("policies") and not document.get("rounds"):
+        raise document.error(
+            "this is an experiment, not a game. Use 'rollsim run'; "
+            "'rollsim init bears-position' writes a position."
+        )
+    for option in OPTIONS:
+        if option.name not in _KEYS and (misplaced := document.get(option.name)):
+            raise misplaced.error(f"'{option.name}' is a rule option. Put it under 'rules'.")
+    if (players := document.get("players")) and players.is_list:
+        raise players.error("'players' is the number of players. Their names go under 'seats'.")
 
 
 def read_record(document: Node) -> Replay:
     """A record, finished or not, with every move checked."""
     document.check_format_version()
-    fields = document.fields(_KEYS + _ADDED_BY_A_RUN, required=("game", "rounds"))
-    fields["game"].choice([NAME], "game")
+    _refuse_other_layouts(document)
+    typed = document.fields(_KEYS + _ADDED_BY_A_RUN, required=("game", "rounds"))
+    typed["game"].choice([NAME], "game")
+    fields = _filled_in(typed)
     players = MIN_PLAYERS
     if "players" in fields:
         players = fields["players"].integer(MIN_PLAYERS, MAX_PLAYERS)
@@ -225,13 +266,14 @@ def read_record(document: Node) -> Replay:
     given = fields["rules"].fields(names, what="rule option") if "rules" in fields else {}
     rules = resolve_rules(given, players, fields.get("rules", document))
     replay = Replay(State.new_game(rules, players), _names(fields, players))
-    rounds = fields["rounds"].items()
-    if not all(each.is_list or each.is_mapping for each in rounds):
-        raise fields["rounds"].expected(
-            "a list of rounds, each a list of turns", "The number of rounds goes under 'rules'."
+    rounds = _typed_so_far(typed["rounds"])
+    if stray := [each for each in rounds if not (each.is_list or each.is_mapping)]:
+        raise stray[0].error(
+            "'rounds' must list the rounds, each as a list of turns. "
+            "The number of rounds goes under 'rules'."
         )
     if rounds and all(each.is_mapping for each in rounds):
-        rounds = [fields["rounds"]]  # one round, written without its own list
+        rounds = [typed["rounds"]]  # one round, written without its own list
     for index, node in enumerate(rounds):
         replay.read_round(node, last=index + 1 == len(rounds))
     if "scores" in fields:
@@ -241,7 +283,7 @@ def read_record(document: Node) -> Replay:
 
 def _check_scores(state: State, node: Node) -> None:
     scores = [item.integer(0, 10**9) for item in node.items()]
-    if scores != state.totals:
+    if scores and scores != state.totals:
         source = "moves" if state.game_is_over else "finished rounds"
         raise node.error(
             f"'scores' is {scores}, but the {source} give {state.totals}. Correct or remove it."

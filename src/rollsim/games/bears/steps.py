@@ -73,6 +73,12 @@ def legal_sets(setup: Record, position: Record) -> list[int]:
     return list(map(int, sets[: _list_sets(setup, position, sets)]))
 
 
+def kinds_of(position: Record, dice: int) -> list[int]:
+    """What these dice show, by color and then face."""
+    kinds = [int(position["kinds"][die]) for die in members(dice)]
+    return sorted(kinds, key=lambda kind: (kind % 5, kind))
+
+
 @dataclass(frozen=True)
 class State:
     """A game at some moment. The methods that move it on change `position` in place."""
@@ -128,9 +134,7 @@ class State:
         return int(self.position["pool"])
 
     def kinds(self, dice: int) -> list[int]:
-        """What these dice show, by color and then face."""
-        kinds = [int(self.position["kinds"][die]) for die in members(dice)]
-        return sorted(kinds, key=lambda kind: (kind % 5, kind))
+        return kinds_of(self.position, dice)
 
     def opening_dice(self) -> int:
         return self._do(_OPENING)
