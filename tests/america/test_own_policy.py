@@ -102,6 +102,9 @@ def choose(sheet, die, params):
         ("return write(sheet.blnak[0])", ["line 3", "blnak"]),
         ("return write(params.missing)", ["line 3", "missing"]),
         ("sheet.guards_left = 9\n    return skip()", ["line 3", "does not compile"]),
+        ("return write(W[0])\nW = [1, 2]", ["a tuple or a numpy array"]),
+        ("return write(sum(1 for _ in sheet.blank))", ["line 3", "as a loop"]),
+        ("return skip()\nimport helpers", ["line 4", "in one file"]),
         ("return write(", ["line 3", "SyntaxError"]),
         ("return write(random.randrange(9))\nimport random", ["line 2", "roll(n)"]),
     ],
@@ -142,3 +145,29 @@ def test_an_edited_policy_is_never_mixed_with_the_old_one(cli):
     cli("run", edited, "--out", "clean")
     assert rows_of("reports/experiment") == rows_of("clean")
     assert rows_of("clean")[0]["mean"] != rows_of("clean")[1]["mean"]
+
+
+def test_data_that_a_policy_loads_is_tracked_like_its_text(cli):
+    source = """
+import numpy as np
+FIRST_ROUND = np.loadtxt("weights.txt")
+PARAMS = {"most": np.int64(3)}
+print("loaded")
+
+def choose(sheet, die, params):
+    if sheet.round >= FIRST_ROUND[0] and sheet.guards_left and sheet.blanks(die):
+        return write(sheet.blanks(die)[0], guard=True)
+    return plain(sheet, die)
+"""
+    file = with_policy(PLAIN + source, policies="mine.py")
+
+    def guards_spent(weights):
+        Path("weights.txt").write_text(weights)
+        messages = cli("run", file).stderr
+        record = json.loads(cli("replay", "reports/experiment", 1, "--json").stdout)
+        return str(record["turns"]).count("guard"), messages
+
+    assert guards_spent("1 1")[0] == 3
+    count, messages = guards_spent("99 99")
+    assert count == 0
+    assert "the data of 'mine.py'" in messages

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from rollsim.core.errors import PolicyError
+from rollsim.core.policy_source import user_options
 from rollsim.core.table import Player
-from rollsim.core.user_policy import user_options
 from rollsim.games.bears.game import BEARS
 from tests.bears import plain
 from tests.bears.setups import VARIANTS, table_of, win_share

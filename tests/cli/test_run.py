@@ -152,3 +152,17 @@ def test_help_loads_no_heavy_library():
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "review" in result.stdout
     assert not [name for name in ("numpy", "numba", "pandas", "rich") if name in result.stderr]
+
+
+@quick
+def test_the_baseline_is_always_among_the_cells_drawn(cli):
+    cli("run", experiment_file(policies=[{"name": f"p{n}", "policy": "random"} for n in range(8)]))
+    page = (OUT / "report.md").read_text("utf-8")
+    assert "p0" in page.partition("## How scores are spread")[2].partition("## Paired")[0]
+
+
+@quick
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file name that is not UTF-8")
+def test_a_file_name_in_another_encoding(cli):
+    cli("run", experiment_file("caf\udce9.yaml"))
+    assert rows_of("reports/caf")

@@ -1,3 +1,5 @@
+import numpy as np
+
 from rollsim.experiment.loading import load_experiment
 from rollsim.stats.comparisons import pairings
 
@@ -60,3 +62,29 @@ def test_no_raw_points_across_variants_and_no_win_rates_in_self_play():
         (2, "random", 0, "random", "win_rate"),
         (2, "greedy", 0, "greedy", "win_rate"),
     }
+
+
+def test_a_policy_meets_the_baseline_at_the_most_similar_table():
+    policies = ["greedy", "random", "heuristic"]
+    g, r, h = policies
+    tables = [[g, g], [g, g, g], [g, r, r], [h, h, h], [r, h, r], [h, h, h, h]]
+    pairs = pairings(
+        load_experiment(
+            BEARS
+            | {
+                "policies": policies,
+                "tables": tables,
+                "sweep": {},
+                "rules": {"variant": "wuppertal"},
+            }
+        )
+    )
+    hosts = {pair.row.table: pair.baseline.table for pair in pairs if pair.row.policy == h}
+    assert hosts == {3: 1, 4: 2, 5: 0}
+
+
+def test_what_has_no_effect_is_noted():
+    idle, players = load_experiment(AMERICA | {"tables": [["greedy"] * 2], "players": 3}).notes
+    assert "'random'" in idle
+    assert "players: 3" in players
+    assert not load_experiment(AMERICA | {"players": 3, "games": np.array(200)}).notes

@@ -68,7 +68,11 @@ def test_the_same_as_the_clean_file(here, content):
 
 @pytest.mark.parametrize("typed", ["“round >= 5 and stuck”", "round ≥ 5 AND stuck"])
 def test_a_pasted_condition(here, typed):
-    assert loaded(heuristic(typed)).cells == loaded(heuristic("round >= 5 and stuck")).cells
+    def scores(condition):
+        experiment = loaded(heuristic(condition))
+        return experiment.game.play(experiment.cells[0].table, 1, 0, 50).scores.tolist()
+
+    assert scores(typed) == scores("round >= 5 and stuck") != scores("round >= 7 and stuck")
 
 
 @pytest.mark.parametrize("name", ["no", "2026-12-25", "1.10", "Zürich café", "null"])

@@ -200,3 +200,23 @@ def test_real_kills_and_ctrl_c_change_no_byte(cli, monkeypatch):
     cli("run", file, "--games", games)
     cli("run", file, "--games", games, "--out", "plain")
     assert sheet_bytes(OUT) == sheet_bytes("plain")
+
+
+def test_a_damaged_journal_does_not_block_the_folder(cli):
+    cli("run", experiment_file())
+    (OUT / "rollsim-state/journal.json").write_text("{")
+    cli("run", "experiment.yaml", "--games", 400)
+    assert rows_of(OUT)[0]["games"] == "400"
+
+
+@pytest.mark.parametrize("set_up", [0.0, 0.3, 5.0])
+def test_jobs_grow_however_slow_their_set_up(cli, monkeypatch, set_up):
+    sizes = []
+
+    def timed(task, first, last):
+        sizes.append(last - first)
+        return tasks.run_job(task, first, last)[0], set_up + (last - first) / 10_000
+
+    monkeypatch.setattr("rollsim.runner.workers.run_job", timed)
+    cli("run", experiment_file(games=5000), "--threads", 1)
+    assert len(sizes) < 30

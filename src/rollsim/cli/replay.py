@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from rollsim.core.notices import printing_aside
 from rollsim.core.words import printable
 
 
@@ -18,7 +19,8 @@ def command(folder: str, number: int, cell_number: int, as_json: bool) -> None:
     from rollsim.games import find_game
     from rollsim.workflows.replaying import replay
 
-    cell, records = replay(Path(folder), number, cell_number)
+    with printing_aside():
+        cell, records = replay(Path(folder), number, cell_number)
     if as_json:
         lines = [json.dumps(record) for record in records]
     else:

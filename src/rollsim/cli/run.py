@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from rollsim.core.notices import printing_aside
 from rollsim.core.threads import MAX_THREADS
 
 
@@ -33,14 +34,14 @@ def command(
 
     If a run stops, the same command goes on from its last checkpoint.
     """
-    from rollsim.cli.printing import print_outcome
     from rollsim.experiment.loading import load_experiment
 
-    checked = load_experiment(experiment, games=games, seed=seed)
+    with printing_aside():
+        checked = load_experiment(experiment, games=games, seed=seed)
+        # Imported only now, so that bad input is refused sooner.
+        from rollsim.cli.printing import print_outcome
+        from rollsim.workflows.running import default_folder, run_experiment
 
-    from rollsim.workflows.running import default_folder, run_experiment
-
-    folder = default_folder(checked) if out is None else Path(out)
-    print_outcome(
-        run_experiment(checked, folder, threads, scheduler, fresh), folder / "report.html"
-    )
+        folder = default_folder(checked) if out is None else Path(out)
+        report = run_experiment(checked, folder, threads, scheduler, fresh)
+    print_outcome(report, folder / "report.html")

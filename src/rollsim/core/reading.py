@@ -74,6 +74,8 @@ def from_python(data: Any, file: str = "experiment", sources: Sources | None = N
         if isinstance(value, Mapping):
             pairs = ((convert(k, depth + 1), convert(v, depth + 1)) for k, v in value.items())
             return Node(tuple(pairs), file, None, found_in)
+        if getattr(value, "shape", None) == ():
+            value = value[()]  # an array of no dimensions is a number, though it looks iterable
         if isinstance(value, set | frozenset):
             value = sorted(value, key=str)  # a set's own order differs from run to run
         if isinstance(value, Iterable) and not isinstance(value, str | bytes):

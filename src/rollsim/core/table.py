@@ -27,6 +27,7 @@ class Player:
     source: str | None = None  # the text of a user's policy
     model: Model | None = None
     caveat: str = ""  # what every report with this player in it must say
+    data_hash: str = ""  # of the values that a user's policy sets as its file is run
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ _KEYS = (
     *("name", "game", "games", "precision", "seed", "players", "rules", "policies", "baseline"),
     *("tables", "rotate", "sweep", "cases", "studies", "records", "format_version"),
 )
+_MOST_NAMED = 8
 _LONGEST_FOLDER_NAME = 240  # in bytes
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
@@ -122,7 +123,17 @@ def read_experiment(
         *(name, file, game, games, precision, seed, baseline, studies, records, cells),
         resolved=resolved,
         sources=dict(document.sources.texts),
+        notes=tuple(_notes(plan, "players" in fields)),
     )
+
+
+def _notes(plan: Plan, names_players: bool) -> Iterator[str]:
+    seated = set(_seated(plan.entries, plan.tables))
+    if idle := [quote(name) for name in plan.entries if name not in seated]:
+        more = [f"{len(idle) - _MOST_NAMED} more"] if len(idle) > _MOST_NAMED else []
+        yield f"No table seats {listed(idle[:_MOST_NAMED] + more, 'or')}."
+    if plan.tables and names_players and plan.players not in map(len, plan.tables):
+        yield f"'tables' sets the number of players, so 'players: {plan.players}' has no effect."
 
 
 def _spelt_out(player: Player) -> dict[str, Any]:

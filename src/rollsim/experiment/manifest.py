@@ -9,7 +9,12 @@ from rollsim.core.words import quote
 from rollsim.experiment.model import Experiment
 
 Manifest = dict[str, Any]
-_HASHED = {"maps": "the map", "models": "the model", "policies": "the policy file"}
+_HASHED = {
+    "maps": "the map",
+    "models": "the model",
+    "policies": "the policy file",
+    "policy_data": "the data of",
+}
 _LONGEST_SHOWN = 40
 
 
@@ -22,6 +27,7 @@ def make_manifest(experiment: Experiment) -> Manifest:
                 hashes["models"][player.model.name] = player.model.sha256
             if player.source is not None:
                 hashes["policies"][player.policy] = sha256(player.source)
+                hashes["policy_data"][player.policy] = player.data_hash
     return {
         "format_version": FORMAT_VERSION,
         "rollsim_version": __version__,
@@ -44,10 +50,12 @@ def make_manifest(experiment: Experiment) -> Manifest:
 def differences(old: Manifest, new: Manifest) -> list[str]:
     """What changed, in words."""
     found = _changed("", _by_policy(old["experiment"]), _by_policy(new["experiment"]))
+    files: dict[str, str] = {}
     for kind, noun in _HASHED.items():
         for name, digest in new["hashes"][kind].items():
             if old["hashes"][kind].get(name, digest) != digest:
-                found.append(f"{noun} {quote(name)}")
+                files.setdefault(name, f"{noun} {quote(name)}")
+    found += files.values()
     if old["rollsim_version"] != new["rollsim_version"]:
         found.append(f"rollsim (from {old['rollsim_version']} to {new['rollsim_version']})")
     elif old["code_hash"] != new["code_hash"]:

@@ -58,6 +58,7 @@ class Experiment:
     cells: tuple[Cell, ...]  # by point, and then by table; every point has the same tables
     resolved: dict[str, Any]  # a valid experiment that gives these cells, with defaults spelt out
     sources: dict[str, str]  # the text of each file that it names
+    notes: tuple[str, ...]  # on what the file says to no effect
 
     @cached_property
     def by_point(self) -> list[tuple[Cell, ...]]:

@@ -10,7 +10,7 @@ from rollsim.core.node import Node
 from rollsim.core.options import Option, resolve
 from rollsim.core.reading import from_python
 from rollsim.core.table import Player, Rules
-from rollsim.core.words import counted, match, quote, suggest
+from rollsim.core.words import counted, fold, match, quote, suggest
 
 MAX_POLICIES = 1000
 
@@ -32,7 +32,7 @@ class Entry:
 def built_in_player(game: Game, rules: Rules, policy: str, name: str = "", **params: Any) -> Player:
     """A built-in policy, equipped for these rules. Parameters are given as a user types them."""
     given = from_python({"name": name or policy, "policy": policy, "params": params})
-    return game.equip(_entry(game, given).player, rules)
+    return game.equip(_entry(game, given, {}).player, rules)
 
 
 def read_policies(game: Game, node: Node) -> dict[str, Entry]:
@@ -43,8 +43,9 @@ def read_policies(game: Game, node: Node) -> dict[str, Entry]:
         )
     entries: dict[str, Entry] = {}
     first_seen: dict[str, Node] = {}
+    data_hashes: dict[str, str] = {}
     for item in items:
-        entry = _entry(game, item)
+        entry = _entry(game, item, data_hashes)
         name = entry.player.name
         if earlier := first_seen.get(name.casefold()):
             lines = f" (lines {earlier.line} and {item.line})" if earlier.line != item.line else ""
@@ -55,7 +56,7 @@ def read_policies(game: Game, node: Node) -> dict[str, Entry]:
     return entries
 
 
-def _entry(game: Game, item: Node) -> Entry:
+def _entry(game: Game, item: Node, data_hashes: dict[str, str]) -> Entry:
     fields = item.fields(("name", "policy", "params")) if item.is_mapping else {"policy": item}
     which = fields.get("policy") or fields.get("name")
     if which is None:
@@ -63,10 +64,13 @@ def _entry(game: Game, item: Node) -> Entry:
     word = which.text()
     if word.lower().endswith(".py"):
         # Only a user's policy needs the compiler this early.
-        from rollsim.core.user_policy import user_options
+        from rollsim.core.policy_source import user_options, with_current_data
 
         name = fields.get("name", replace(which, value=PureWindowsPath(word).stem)).name()
         player = Player(name, word, {}, source=which.read_file())
+        if word not in data_hashes:
+            data_hashes[word] = with_current_data(player).data_hash
+        player = replace(player, data_hash=data_hashes[word])
         options = user_options(player)
     elif policy := match(word, game.policies):
         is_named = "name" in fields and "policy" in fields
@@ -104,9 +108,15 @@ def read_tables(game: Game, node: Node, entries: Mapping[str, Entry]) -> list[tu
     if not any(row.is_list for row in rows):
         rows = [node]
     low, high = game.player_range
+    by_fold = {fold(name): name for name in reversed(list(entries))}
+
+    def seated(seat: Node) -> str:
+        word = seat.text()
+        return word if word in entries else by_fold.get(fold(word)) or policy_named(seat, entries)
+
     tables = []
     for row in rows:
-        names = tuple(policy_named(seat, entries) for seat in row.items())
+        names = tuple(map(seated, row.items()))
         if not low <= len(names) <= high:
             raise row.error(
                 f"this table has {counted(len(names), 'player')}, "

@@ -88,10 +88,15 @@ def _method(results: RunResults) -> Section:
 
 
 def _command(experiment: Experiment) -> Section:
-    path, here = Path(experiment.file or "experiment.yaml").absolute(), Path.cwd()
+    path, here = Path(experiment.file).absolute(), Path.cwd()
     file = path.relative_to(here).as_posix() if path.is_relative_to(here) else path.name
     command = f"rollsim run {shlex.quote(file)} --games {experiment.games} --seed {experiment.seed}"
-    blocks: list[Block] = [Code(command)]
+    if not experiment.file:
+        command = (
+            'manifest = json.loads(Path("manifest.json").read_text("utf-8"))\n'
+            'rollsim.run(manifest["experiment"])'
+        )
+    blocks: list[Block] = [Code(command.encode(errors="replace").decode())]
     note = (
         f"With rollsim {__version__}, this gives the same figures on any number of cores. "
         "manifest.json holds the whole experiment under 'experiment', with every default."

@@ -32,7 +32,7 @@ def compose_report(
     return Report(
         title=experiment.name,
         subtitle=subtitle,
-        warnings=list(dict.fromkeys([*warnings, *caveats])),
+        warnings=list(dict.fromkeys([*warnings, *experiment.notes, *caveats])),
         summary=_summary(results),
         chapters=[*studies, _comparison(results)],
         appendix=appendix(results),

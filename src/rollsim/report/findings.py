@@ -179,6 +179,10 @@ def telling_comparisons(results: RunResults, varies: str) -> list[Comparison]:
     for each in results.comparisons:
         tables = results.cell(each.row).table, results.cell(each.baseline).table
         is_moot = varies == "setting" and tables[0] == tables[1]
+        # Where the number of players moves the figure, it would pass for the policy's doing.
+        counts_players = each.metric == "win_rate" or results.experiment.game.seats_matter
+        if varies == "policy" and counts_players and len(tables[0].seats) != len(tables[1].seats):
+            continue
         if each.varies != varies or is_moot or math.isnan(each.difference.mean):
             continue
         # Wins decide a game with interplay; elsewhere the score is the finer measure.

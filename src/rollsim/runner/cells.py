@@ -41,6 +41,9 @@ def featured_cells(experiment: Experiment) -> list[Cell]:
         return list(experiment.cells)
     first, *later = experiment.by_point
     chosen = list(first[-(_FEATURED_CELLS // 2 if later else _FEATURED_CELLS) :])
+    hosts = [c for c in first if any(p.name == experiment.baseline for p in c.table.players)]
+    if hosts[0].number < chosen[0].number:
+        chosen[0] = hosts[0]
     room = min(_FEATURED_CELLS - len(chosen), len(later))
     return chosen + [later[(step + 1) * len(later) // room - 1][-1] for step in range(room)]
 

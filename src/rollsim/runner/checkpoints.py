@@ -55,7 +55,7 @@ class Checkpoints:
         """Remove every file of a task that this run did not ask for."""
         kept = {self._path(key, games) for key in self._used for games in self._counts[key]}
         for path in list(self._folder.iterdir()) if self._folder.is_dir() else ():
-            if path not in kept:
+            if path not in kept and path.is_file():
                 path.unlink()
 
     def _path(self, key: str, games: int) -> Path:

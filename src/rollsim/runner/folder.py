@@ -1,6 +1,8 @@
 """A run's output folder: who may write it, and how new results replace old ones in one step."""
 
+import errno
 import json
+import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -35,7 +37,11 @@ class OutputFolder:
     def require_results(self) -> None:
         self.refuse_newer()
         if not self.state.is_dir():
-            cause = "it holds no run" if self.path.is_dir() else "there is no such folder"
+            cause = (
+                f"it holds no run (there is no {STATE}/)"
+                if self.path.is_dir()
+                else "there is no such folder"
+            )
             raise InputError(
                 f"{self.path}: {cause}. Name the folder that 'rollsim run' wrote, "
                 "such as reports/<name>."
@@ -50,13 +56,20 @@ class OutputFolder:
 
     def require_free(self) -> None:
         """Refuse a place that holds anything but a run."""
+        try:
+            os.fsencode(self.path)
+        except UnicodeEncodeError:
+            raise InputError(
+                f"{self.path}: this system's locale cannot spell the folder's name. "
+                "Choose another with --out."
+            ) from None
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"{self.path}: this is a file. Choose a folder with --out.")
         is_foreign = self.path.is_dir() and not self.state.is_dir()
         if is_foreign and any(entry.name not in _CLUTTER for entry in self.path.iterdir()):
             raise InputError(
-                f"{self.path}: this folder holds files that no rollsim run wrote, so it is left "
-                "alone. Choose another with --out, or another 'name'."
+                f"{self.path}: this folder is not empty, and has no {STATE}/ to show that a run "
+                "wrote it, so it is left alone. Choose another with --out, or another 'name'."
             )
         self.refuse_newer()
 
@@ -133,12 +146,17 @@ class OutputFolder:
             return set()
 
     def _finish_publishing(self) -> None:
-        if journal := self.read_json(self._journal):
+        try:
+            journal = self.read_json(self._journal)
+        except DamagedError:
+            # A journal is written only once all is staged, so only its list is lost.
+            journal = {"stale": []}
+        if journal:
             for staged in sorted(path for path in self._staging.rglob("*") if path.is_file()):
                 target = self.path / staged.relative_to(self._staging)
                 target.parent.mkdir(parents=True, exist_ok=True)
-                staged.replace(target)
-            for name in journal["stale"]:
+                _move(staged, target)
+            for name in journal.get("stale", ()):
                 self._remove(name)
             self._journal.unlink()
         shutil.rmtree(self._staging, ignore_errors=True)
@@ -152,6 +170,15 @@ class OutputFolder:
                 if folder == root or any(folder.iterdir()):
                     break
                 folder.rmdir()
+
+
+def _move(source: Path, target: Path) -> None:
+    try:
+        source.replace(target)
+    except OSError as error:
+        if error.errno != errno.EXDEV:  # A link in the folder leads to another disk.
+            raise
+        write_atomically(target, source.read_bytes())
 
 
 class DamagedError(InputError):

@@ -42,7 +42,9 @@ class Snapshot:
     def _equipped(self, cell: Cell, models: dict[str, Model]) -> Cell:
         def equipped(player: Player) -> Player:
             digest, caveat = self.data["equipment"].get(f"{cell.number}/{player.name}", ("", ""))
-            return replace(player, model=models.get(digest), caveat=caveat)
+            # With the stored hash, a policy whose data has since changed refuses to play.
+            data_hash = self.data["manifest"]["hashes"]["policy_data"].get(player.policy, "")
+            return replace(player, model=models.get(digest), caveat=caveat, data_hash=data_hash)
 
         seats = tuple(map(equipped, cell.table.seats))
         return replace(cell, table=replace(cell.table, seats=seats))
@@ -83,7 +85,7 @@ def start_snapshot(folder: OutputFolder, experiment: Experiment, manifest: Manif
         write_atomically(_model_path(folder, digest), content)
     data = {
         "format_version": FORMAT_VERSION,
-        "file": Path(experiment.file).name,
+        "file": Path(experiment.file).name.encode(errors="replace").decode(),
         "manifest": manifest,
         "sources": experiment.sources,
         "equipment": equipment,

@@ -1,6 +1,7 @@
 """A stage: tasks cut into short jobs, merged in order, and checkpointed as they go."""
 
 import heapq
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -18,6 +19,8 @@ from rollsim.stats.sums import play_group
 
 CHECKPOINT_SECONDS = 4.0
 _JOB_GROWTH = 16
+_SET_UP_SHARE = 0.05
+_LONGEST_JOB_SECONDS = 2.0
 
 
 class UnfinishedError(Exception):
@@ -33,6 +36,7 @@ class _Progress:
     saved: int
     issued: int
     job_games: int = 1
+    quickest: float = math.inf  # the seconds of any job so far: at least its fixed set-up
     jobs: deque[tuple[int, JobFuture]] = field(default_factory=deque)  # sizes, in game order
 
 
@@ -136,5 +140,12 @@ def _merge_ready(state: _Progress, job_seconds: float) -> int:
         tallies = {name: array.copy() for name, array in state.sums.tallies.items()}
         add_tallies(tallies, more)
         state.sums = Sums(state.sums.games + size, tallies)
-        state.job_games = max(int(size * min(job_seconds / max(seconds, 1e-9), _JOB_GROWTH)), 1)
+        state.quickest = min(state.quickest, seconds)
+        wanted = max(job_seconds, _worth_setting_up(state.quickest))
+        state.job_games = max(int(size * min(wanted / max(seconds, 1e-9), _JOB_GROWTH)), 1)
     return state.sums.games - before
+
+
+def _worth_setting_up(set_up: float) -> float:
+    """How long a job must be for its set-up not to dominate."""
+    return max(min(set_up / _SET_UP_SHARE, _LONGEST_JOB_SECONDS), 2 * set_up)

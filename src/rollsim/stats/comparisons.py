@@ -1,6 +1,6 @@
 """Which rows of an experiment are compared, and their differences."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -26,12 +26,13 @@ def pairings(experiment: Experiment) -> list[Pairing]:
     """Each policy against the baseline policy, and each case and sweep point against the first."""
     found: list[Pairing] = []
     for cells in experiment.by_point:
-        hosts = [cell for cell in cells if experiment.baseline in _names(cell)]
+        hosts = _hosts(cells, experiment.baseline)
         for cell, first in zip(cells, experiment.by_point[0], strict=True):
-            host = cell if experiment.baseline in _names(cell) else hosts[0]
             for name in _names(cell):
                 row = Row(cell.number - 1, name)
                 if name != experiment.baseline:
+                    alike = (hosts[key] for key in _likenesses(cell, name) if key in hosts)
+                    host = cell if experiment.baseline in _names(cell) else next(alike)
                     baseline = Row(host.number - 1, experiment.baseline)
                     metrics = _metrics(experiment, cell, host)
                     found += (Pairing(row, baseline, metric, "policy") for metric in metrics)
@@ -40,6 +41,18 @@ def pairings(experiment: Experiment) -> list[Pairing]:
                     metrics = _metrics(experiment, cell, first)
                     found += (Pairing(row, baseline, metric, "setting") for metric in metrics)
     return found
+
+
+def _hosts(cells: tuple[Cell, ...], baseline: str) -> dict[Hashable, Cell]:
+    """The first of the baseline's tables for each kind of likeness."""
+    seating = (cell for cell in reversed(cells) if baseline in _names(cell))
+    return {key: cell for cell in seating for key in _likenesses(cell, baseline)}
+
+
+def _likenesses(cell: Cell, policy: str) -> list[Hashable]:
+    """From the closest: the same opponents, the same number of players, any table."""
+    opponents = sorted(player.name for player in cell.table.seats if player.name != policy)
+    return [(len(cell.table.seats), *opponents), len(cell.table.seats), None]
 
 
 def _names(cell: Cell) -> list[str]:
