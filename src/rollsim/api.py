@@ -69,7 +69,9 @@ def load(folder: str | os.PathLike[str]) -> Results:
     sheets = output.require_json(output.state / STORED_SHEETS)
     return Results(
         output.path,
-        *(_frame(sheets[name]) for name in ("summary", "distribution", "comparisons")),
+        summary=_frame(sheets["summary"]),
+        distribution=_frame(sheets["distribution"]),
+        comparisons=_frame(sheets["comparisons"]),
         findings=sheets["findings"],
         manifest=finished.manifest,
     )

@@ -24,7 +24,8 @@ class Group:
 
 def play_group(group: Group, seed: int, start: int, stop: int) -> Tallies:
     tallies: Tallies = {}
-    scores, wins = [], []
+    scores: list[np.ndarray] = []
+    wins = []
     for index, table in enumerate(group.tables):
         played = find_game(table.game).play(table, seed, start, stop)
         if index in group.detailed:
