@@ -104,11 +104,11 @@ def _remote_call() -> Callable[..., Any]:
     # A local function travels whole, so it runs even where rollsim is missing or different.
     def call(expected: str = "", task: bytes = b"", start: int = 0, stop: int = 0) -> Any:
         try:
-            import rollsim
             from rollsim.core.fingerprint import package_fingerprint
+            from rollsim.core.version import __version__
 
-            identity = f"rollsim {rollsim.__version__} (code {package_fingerprint()[:12]})"
-        except (ImportError, AttributeError):
+            identity = f"rollsim {__version__} (code {package_fingerprint()[:12]})"
+        except ImportError:
             identity = "no working rollsim"
         if not expected:
             return identity
