@@ -27,6 +27,7 @@ def models(here, monkeypatch):
         ("policies: [expert, greedy]\nsweep: {rules.rounds: [7, 9]}", [(7, 3), (9, 3)]),
         ("policies: [greedy]\nrules: {rounds: 5, guards: 1}\nstudies: [powers]", [(5, 3)]),
         ("rules: {guards: 4}\nturns: []", [(8, 4)]),
+        ("cell: 1\nnumber: 1\npolicies: [greedy]\nrules: {rounds: 2}\nturns: []", [(2, 3)]),
     ],
 )
 def test_what_a_file_needs(here, text, expected):

@@ -1,0 +1,194 @@
+import random
+from functools import cache
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+
+from rollsim.core.native import new_record
+from rollsim.games.america import stepping
+from rollsim.games.america.expert.analysis import Evaluator
+from rollsim.games.america.expert.player import choose_expertly
+from rollsim.games.america.power_conditions import NO_POWER, WITH_GUARD
+from rollsim.games.america.sheet_map import built_in_map
+from rollsim.games.america.state import POSITION
+from tests.america.plain_rules import PlainSheet
+from tests.america.policy_bench import AMERICA, Seated, after, plain_move, player_with, powers_in
+
+POWERS = ("guards", "dupes", "color_changes")
+
+
+@pytest.fixture(scope="module")
+def evaluator():
+    return Evaluator(player_with("expert", AMERICA), AMERICA)
+
+
+def rolled_in(policy, game, turn):
+    """A position from a policy's game, with its dice waiting, and the same as a plain sheet."""
+    table = Seated(policy)
+    log = table.log(game)
+    position = stepping.sheets_of(table.board, log[: 2 * turn])[-1]
+    sheet = PlainSheet(AMERICA)
+    for die, code in log[: 2 * turn]:
+        sheet.play(die >> 3, die & 7, plain_move(code))
+    dice = [die for die, _ in log[2 * turn : 2 * turn + 2]]
+    return stepping.with_dice(position, *dice), sheet, [divmod(die, 8) for die in dice]
+
+
+def endings(sheet, dice):
+    """Every sheet that a turn can lead to, by trying every move in both orders."""
+    found = {}
+    for first, second in dice, dice[::-1]:
+        for move in sheet.legal_moves(*first):
+            halfway = after(sheet, *first, move)
+            for reply in halfway.legal_moves(*second):
+                end = after(halfway, *second, reply)
+                found[frozenset(end.marks.items()), *end.left.values()] = end
+    return found.values()
+
+
+def played(sheet, position, turn):
+    dice = [divmod(int(position[name]), 8) for name in ("die", "other")]
+    order = dice[::-1] if turn.moves[0] >> 17 else dice
+    for die, code in zip(order, turn.moves, strict=True):
+        assert plain_move(code) in sheet.legal_moves(*die)
+        sheet = after(sheet, *die, plain_move(code))
+    return sheet
+
+
+def test_it_averages_at_most_6_5_xs():
+    scores = Seated("expert").scores(600)
+    assert scores.mean() + 1.96 * scores.std() / len(scores) ** 0.5 <= 6.5
+
+
+@pytest.mark.parametrize(
+    ("changes", "lead"),
+    [
+        *(({"guards": guards}, 1) for guards in range(4)),
+        ({"map": built_in_map("japan"), "guards": 0, "dupes": 0}, 0),
+    ],
+)
+def test_it_is_better_than_heuristic(changes, lead):
+    rules = AMERICA | changes
+    gaps = Seated("heuristic", rules).scores(200) - Seated("expert", rules).scores(200)
+    assert gaps.mean() - 1.96 * gaps.std() / len(gaps) ** 0.5 > lead
+
+
+@pytest.mark.parametrize("policy", ["greedy", "heuristic"])
+def test_the_last_turn_is_exact_and_spends_no_needless_power(evaluator, policy):
+    for game in range(4 if policy == "greedy" else 30):
+        position, sheet, dice = rolled_in(policy, game, 23)
+        if policy == "greedy":
+            left = [game % 2 + 1, 1, game // 2]
+            position["left"], sheet.left = left, dict(zip(POWERS, left, strict=True))
+        best = min((end.score(), -sum(end.left.values())) for end in endings(sheet, dice))
+        turn = evaluator.turns(position)[0]
+        end = played(sheet, position, turn)
+        assert (end.score(), -sum(end.left.values())) == best
+        assert turn.value == end.score()
+
+
+def test_two_turns_from_the_end_it_is_near_the_optimum(evaluator):
+    @cache
+    def last_turn(blanks, left, bag):
+        """The mean number of blanks left unwritten. `blanks` has (state, numbers that fit)."""
+        sheet = Endgame(AMERICA, dict(blanks), dict(zip(POWERS, left, strict=True)))
+        rolls = [
+            tuple(zip(colors, numbers, strict=True))
+            for colors in combinations(bag, 2)
+            for numbers in product(range(1, 7), repeat=2)
+        ]
+        return np.mean([min(end.score() for end in endings(sheet, dice)) for dice in rolls])
+
+    def exact(sheet, bag):
+        fits = tuple((s, tuple(n for n in range(1, 7) if sheet.fits(s, n))) for s in sheet.blanks())
+        return sheet.score() - len(fits) + last_turn(fits, tuple(sheet.left.values()), bag)
+
+    losses, spreads = [], []
+    for game in range(60):
+        position, sheet, dice = rolled_in("expert", game, 22)
+        if len(sheet.blanks()) > 5 or len(losses) == 8:
+            continue
+        bag = tuple(color for color in range(7) if position["bag"] >> color & 1)
+        ends = endings(sheet, dice)
+        if len(ends) < 3:
+            continue
+        values = [exact(end, bag) for end in ends]
+        turn = evaluator.turns(position)[0]
+        chosen = exact(played(sheet, position, turn), bag)
+        losses.append(chosen - min(values))
+        spreads.append(np.mean(values) - min(values))
+    assert len(losses) == 8
+    assert np.mean(losses) < 0.02 < np.mean(spreads) / 5
+
+
+class Endgame(PlainSheet):
+    """Only the blank states of a sheet, with the numbers that the rest lets fit there."""
+
+    def __init__(self, rules, allowed, left):
+        super().__init__(rules)
+        self.allowed, self.left = allowed, left
+
+    def blanks(self, color=6):
+        return [s for s in self.allowed if s not in self.marks and color in (6, self.region[s])]
+
+    def fits(self, state, number):
+        return number in self.allowed[state] and super().fits(state, number)
+
+
+@pytest.mark.parametrize("budget", [1, 6])
+def test_its_move_depends_on_the_position_alone(budget):
+    """Asked cold, out of order and with no game around it, it moves as it did in the game."""
+    table = Seated("expert", budget=budget)
+    log = table.log(3)
+    sheets = stepping.sheets_of(table.board, log)
+    mind = Seated("expert", budget=budget).brain
+    for turn in random.Random(1).sample(range(24), 24):
+        (die, move), (other, _) = log[2 * turn : 2 * turn + 2]
+        for dice in (die, other), (other, die):
+            position = new_record(POSITION).base
+            position[0] = stepping.with_dice(sheets[turn], *dice)
+            position["stream"] = turn
+            chosen = choose_expertly(table.board, position[0], mind.memory)
+            assert stepping.step_of(position[0], chosen) == (die, move & ~(1 << 17))
+
+
+def test_menus_bind_the_die_that_they_are_given_for(evaluator):
+    for turn in 0, 11, 23:
+        position, sheet, dice = rolled_in("greedy", 1, turn)
+        found = evaluator.turns(position, WITH_GUARD, NO_POWER)
+        assert found
+        assert [each.value for each in found] == sorted(each.value for each in found)
+        for each in found[:5]:
+            played(sheet, position, each)
+            moves = map(plain_move, each.moves[::-1] if each.moves[0] >> 17 else each.moves)
+            spent = [powers_in(sheet, die[0], move) for die, move in zip(dice, moves, strict=True)]
+            assert "guards" in spent[0]
+            assert not spent[1]
+        position["left"] = 0
+        assert evaluator.turns(position, WITH_GUARD) == []
+
+
+def test_a_turn_is_valued_as_the_sheet_that_it_leaves(evaluator):
+    for turn in range(24):
+        position = rolled_in("heuristic", 2, turn)[0]
+        for each in evaluator.turns(position)[:3]:
+            end = position
+            for move in each.moves:
+                end = stepping.after_move(evaluator.board, end, move)
+            assert evaluator.value(end) == each.value
+
+
+@pytest.mark.parametrize("policy", ["expert", "greedy"])
+def test_a_value_agrees_with_the_mean_over_the_next_roll(evaluator, policy):
+    sheets = stepping.sheets_of(evaluator.board, Seated(policy).log(0))[:-1]
+    errors = [evaluator.mean_over_rolls(sheet) - evaluator.value(sheet) for sheet in sheets]
+    assert np.abs(errors).mean() < 0.05
+
+
+def test_the_mean_over_rolls_counts_every_roll_once(evaluator):
+    sheet = stepping.sheets_of(evaluator.board, Seated("greedy").log(0))[20]
+    dice = [color << 3 | n for color in range(7) if sheet["bag"] >> color & 1 for n in range(1, 7)]
+    rolls = [(a, b) for a in dice for b in dice if a >> 3 != b >> 3]
+    mean = np.mean([evaluator.value(stepping.with_dice(sheet, *roll)) for roll in rolls])
+    assert evaluator.mean_over_rolls(sheet) == pytest.approx(mean)

@@ -1,0 +1,94 @@
+from dataclasses import replace
+
+import pytest
+
+from rollsim.core.errors import InputError, MissingModelError
+from rollsim.games.america.expert.catalog import shipped_models
+from rollsim.games.america.expert.model_file import Coverage, pack_model, unpack_model
+from rollsim.games.america.expert.network import to_floats, to_integers
+from rollsim.games.america.sheet_map import built_in_map
+from tests.america.policy_bench import AMERICA, player_with
+from tests.america.test_rules import rules_with
+
+OTHER_MAP = rules_with({f"c{color}": {f"s{color}": []} for color in range(6)})["map"]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROLLSIM_MODEL_DIR", str(tmp_path))
+    return tmp_path
+
+
+def store(folder, rules):
+    header, network = unpack_model(shipped_models()[0].model.data, "")
+    covers = Coverage.needed_for(rules)
+    path = folder / f"{covers.stem}.model"
+    path.write_bytes(pack_model(replace(header, covers=covers), network))
+    return path
+
+
+def test_shipped_models_are_small_and_say_how_they_were_made():
+    assert sum(len(each.model.data) for each in shipped_models()) < 5_000_000
+    for each in shipped_models():
+        assert each.header.covers.map_shape == built_in_map(each.header.map_name).shape_hash
+        assert each.header.covers.limits == (3, 3, 3)
+        assert "rollsim train" in each.header.command
+
+
+def test_weights_survive_the_file_and_the_trip_through_floats():
+    data = shipped_models()[0].model.data
+    header, network = unpack_model(data, "")
+    assert pack_model(header, to_integers(to_floats(network))) == data
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "named"),
+    [
+        ("map", OTHER_MAP, "the map"),
+        ("rounds", 7, "rounds: 7"),
+        ("guards", 4, "guards: 4"),
+        ("dupes", 4, "dupes: 4"),
+        ("color_changes", 4, "color_changes: 4"),
+        ("unplaceable_wild", "skip", "unplaceable_wild: skip"),
+        ("guard_covers_dupe", True, "guard_covers_dupe: true"),
+        ("wild_dupe_splits", False, "wild_dupe_splits: false"),
+        ("voluntary_x", True, "voluntary_x: true"),
+    ],
+)
+def test_untrained_rules_are_refused_or_owned_up_to(option, value, named):
+    rules = AMERICA | {option: value}
+    with pytest.raises(MissingModelError, match=named):
+        player_with("expert", rules)
+    assert named in player_with("expert", rules, allow_mismatch=True).caveat
+
+
+def test_trained_rules_need_no_caveat():
+    rules = AMERICA | {"guards": 0, "dupes": 2}
+    assert player_with("expert", rules, allow_mismatch=True).caveat == ""
+
+
+def test_a_wider_model_serves_only_where_the_shipped_one_cannot(folder):
+    path = store(folder, AMERICA | {"guards": 6})
+    assert player_with("expert", AMERICA | {"guards": 4}).model.name == path.name
+    assert player_with("expert", AMERICA).model.name == "america.model"
+    with pytest.raises(MissingModelError):
+        player_with("expert", AMERICA | {"guards": 7})
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda data: b"", "damaged"),
+        (lambda data: data[:-1], "damaged"),
+        (lambda data: data[:5000] + bytes([data[5000] ^ 1]) + data[5001:], "damaged"),
+        (lambda data: data.replace(b'"rounds": 7', b'"rounds": 6'), "damaged"),
+        (lambda data: b"rollsim model\n[1]\n" + bytes(99), "damaged"),
+        (lambda data: data.replace(b'"format_version": 1', b'"format_version": 2'), "newer"),
+    ],
+)
+def test_a_bad_file_is_refused_by_name(folder, change, message):
+    rules = AMERICA | {"rounds": 7}
+    path = store(folder, rules)
+    path.write_bytes(change(path.read_bytes()))
+    with pytest.raises(InputError, match=f"{path.name}.*{message}"):
+        player_with("expert", rules)
