@@ -91,6 +91,7 @@ def test_everyday_variants_read_as_the_clean_file(tmp_path, text):
         ("MT: 4", "MT: 4, TX: 3", ["3 states filled", "at most 2"]),
         ("MT: 4", "MT: 4, Montana: 4", ["'MT' is given twice"]),
         ("MT: 4", "MT: 7", ["'MT' must be a number from 1 to 6"]),
+        ("MT: 4", "MT: -4", ["'MT' must be a number from 1 to 6"]),
         ("MT: 4", "MT:4", ["space after its colon"]),
         ("MT: 4", "MT 4", ["'MT 4' needs a colon"]),
         ("red, blue", "red blue", ["line 3", "comma is missing"]),

@@ -1,5 +1,6 @@
 """The `rollsim` command. Each subcommand is a module here, which parses, calls and prints."""
 
+import codecs
 import importlib
 import os
 import sys
@@ -53,10 +54,18 @@ def commands() -> None:
     """
 
 
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    """Stands in for a character that the terminal's encoding lacks."""
+    assert isinstance(error, UnicodeEncodeError)
+    lacking = error.object[error.start : error.end].replace("±", "+/-")
+    return lacking.encode("ascii", "backslashreplace").decode(), error.end
+
+
 def main() -> None:
+    codecs.register_error("rollsim", _spell_out)
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(errors="rollsim")
     # rollsim runs its own threads, and idle BLAS threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:

@@ -167,6 +167,8 @@ def _read_marks(
 
 
 def _mark_of(text: str) -> tuple[int, bool] | None:
+    if text.lstrip().startswith("-"):  # Folding would drop the sign.
+        return None
     word = name_key(plain_circles(text))
     if mark := _MARK.fullmatch(word):
         return int(mark["number"] or mark["circled"]), bool(mark["guard"] or mark["circled"])

@@ -30,7 +30,7 @@ from rollsim.games.bears.state import POSITION, counts_of, wide
 from rollsim.games.bears.taking import rank_sets
 from rollsim.games.bears.weights import DEFAULT_TACTICS, POINT, WEIGHTS, WHOLE, make_weights
 
-BUDGET = whole("budget", 1600, 1, 10**6, "imagined turns for a decision, at most; more is stronger")
+BUDGET = whole("budget", 1600, 1, 10**6, "about how many turns it imagines for a decision")
 
 SEARCH = layout(
     weights=WEIGHTS,
