@@ -61,7 +61,9 @@ def _leaders(results: RunResults) -> Iterator[Finding]:
     contests: dict[tuple[str, ...], list[Ranking]] = {}
     for ranking in rankings:
         who = (results.who(row) for row in sorted(ranking.rows))
-        contests.setdefault(tuple(who), []).append(ranking)
+        # A lone policy's scores are summed up as a range, which must not span two scales.
+        scale = results.scale(ranking.rows[0]) if len(ranking.rows) == 1 else ""
+        contests.setdefault((scale, *who), []).append(ranking)
     for contest in list(contests.values())[:_MOST_RANKINGS]:
         if len(contest) <= _MOST_REPEATS:
             yield from (_leader(results, ranking) for ranking in contest)
@@ -143,14 +145,11 @@ def _overall(results: RunResults, contest: list[Ranking]) -> Finding:
 
 
 def _range(results: RunResults, rows: list[Row]) -> Finding:
-    if len({results.scale(row) for row in rows}) > 1:
-        return Finding(
-            f"{rows[0].policy} played at {len(rows):,} settings, whose scores are not on one scale."
-        )
     means = [results.outcomes.estimate(row).mean for row in rows]
+    first, last = (results.cell(row).point.label for row in (rows[0], rows[-1]))
     return Finding(
-        f"Over the {len(rows):,} settings, {rows[0].policy} averages from {min(means):.2f} "
-        f"to {max(means):.2f} {results.experiment.game.score_unit} a game."
+        f"Over {len(rows):,} settings (from {first} to {last}), {rows[0].policy} averages between "
+        f"{min(means):.2f} and {max(means):.2f} {results.experiment.game.score_unit} a game."
     )
 
 
