@@ -31,10 +31,6 @@ def _wins(row: Any) -> Estimate:
     return Estimate(row["win_rate"], row["win_ci_low"], row["win_ci_high"])
 
 
-def _expert(budget: int) -> Spec:
-    return {"policy": "expert", "params": {"budget": budget}}
-
-
 def _show_lead(what: str, spec: Spec, needed: float) -> None:
     results = _play(spec | {"policies": ["expert", "heuristic"]}, 4000)[0]
     gap = results.comparisons.iloc[0]
@@ -73,29 +69,32 @@ def training() -> None:
     _show_lead("a new map after 3 minutes", spec, 0)
 
 
+def _duel(
+    variant: str, policy: str, rival: str, players: int, games: int, **params: int
+) -> tuple[Estimate, float]:
+    """One player's share of wins among rivals, and the games in a CPU second."""
+    one = {"name": "one", "policy": policy, "params": params}
+    tables = [["one"] + [rival] * (players - 1)]
+    results, rate = _play(bears(variant, one, rival, tables=tables), games)
+    return _wins(results.summary.iloc[0]), rate
+
+
 def rolling_bears() -> None:
-    for variant, targets in ("wuppertal", (0.54, 0.62)), ("hollandica", (0.69, 0.82)):
-
-        def duel(policy: Any, rival: str, players: int, games: int) -> tuple[Estimate, float]:
-            name = policy if isinstance(policy, str) else "expert"
-            tables = [[name] + [rival] * (players - 1)]
-            results, rate = _play(bears(variant, policy, rival, tables=tables), games)  # noqa: B023
-            return _wins(results.summary.iloc[0]), rate
-
+    for variant, fair, strong in ("wuppertal", 0.54, 0.62), ("hollandica", 0.69, 0.82):
         title = variant.title()
-        wins, _ = duel("heuristic", "greedy", 2, 40_000)
-        target = f"{targets[0]:.0%}"
-        show(f"{title}: heuristic against greedy", wins.percent(), target, wins.low >= targets[0])
-        wins, rate = duel("expert", "greedy", 2, 3000)
-        figure, is_met = f"{wins.percent()} at {rate:,.0f} games/s", wins.low >= targets[1]
-        show(
-            f"{title}: expert against greedy",
-            figure,
-            f"{targets[1]:.0%} at 25",
-            is_met and rate >= 25,
+        wins, _ = _duel(variant, "heuristic", "greedy", 2, 40_000)
+        show(f"{title}: heuristic against greedy", wins.percent(), f"{fair:.0%}", wins.low >= fair)
+        wins, rate = _duel(variant, "expert", "greedy", 2, 6000)
+        figure, is_met = (
+            f"{wins.percent()} at {rate:,.0f} games/s",
+            wins.low >= strong and rate >= 25,
         )
+        show(f"{title}: expert against greedy", figure, f"{strong:.0%} at 25", is_met)
+        cheap, rate = _duel(variant, "expert", "greedy", 2, 12_000, budget=100)
+        figure = f"{cheap.percent()} at {rate:,.0f} games/s"
+        show(f"{title}: the same with a budget of 100", figure, "weaker", cheap.high < wins.low)
         for players in 2, 3, 4:
-            wins, _ = duel("expert", "heuristic", players, 1200)
+            wins, _ = _duel(variant, "expert", "heuristic", players, 3000)
             what = f"{title}: expert among heuristics, {players} players"
             show(what, wins.percent(), "an equal share", wins.low > 1 / players)
 
@@ -117,6 +116,6 @@ def coach() -> None:
             seconds < limit,
         )
         file.unlink()
-    for each in calibrate(300, _SEED):
+    for each in calibrate(200, _SEED):
         show(f"{each.policy}'s luck", each.luck.text(), "zero", not each.luck.sign)
         show(f"{each.policy}'s loss", f"{each.loss.text()}; from expert {each.distance.text()}")
