@@ -44,6 +44,7 @@ def test_it_finds_the_seat_advantage_of_one_round_and_that_rotation_hides_it(tmp
     assert found["table"]["skill"]["verdict"] == "nothing to compare"
     assert found["claims"]["hollandica_more_tactical"]["verdict"] == "not tested"
     assert "the seats are unfair" in found["answer"]
+    assert "may depend on rules that we had to guess" in (tmp_path / "report.md").read_text()
     assert found["answer"] in (tmp_path / "report.md").read_text()
 
 
@@ -55,7 +56,7 @@ def test_a_variant_does_not_differ_from_itself(tmp_path, vary_only, monkeypatch)
     for key in ("skill", "comebacks", "length", "choices", "animal_points"):
         assert verdicts[key] == "alike"
     assert verdicts["seat_fairness"] == "fair in both"
-    assert "as the assumed rotation forces" in found["answer"]
+    assert "bound to happen if, as we assume, players take turns to start" in found["answer"]
 
 
 def test_doubling_every_score_makes_no_difference(tmp_path, vary_only):

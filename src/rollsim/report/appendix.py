@@ -27,10 +27,22 @@ def rule_notes(experiment: Experiment) -> list[RuleNote]:
     return list(dict.fromkeys(notes))
 
 
+def _only_with(note: RuleNote, by_cell: list[list[RuleNote]]) -> str:
+    """Such as 'With variant hollandica: ', for a fixed rule that just some cells follow."""
+    if note.option or all(note in notes for notes in by_cell):
+        return ""
+    for other in next(notes for notes in by_cell if note in notes):
+        if other.option and all((other in notes) == (note in notes) for notes in by_cell):
+            return f"With {other.option} {other.value}: "
+    return ""
+
+
 def _rules(experiment: Experiment) -> Section:
     values: dict[tuple[str, str, str], list[str]] = {}
+    by_cell = [list(experiment.game.rule_notes(cell.table.rules)) for cell in experiment.cells]
     for note in rule_notes(experiment):
-        values.setdefault((note.option, note.about, note.standing), []).append(note.value)
+        about = _only_with(note, by_cell) + note.about
+        values.setdefault((note.option, about, note.standing), []).append(note.value)
     order = list(dict.fromkeys(option for option, _, _ in values if option))
     rows = []
     for (option, about, standing), seen in values.items():

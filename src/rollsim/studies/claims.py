@@ -94,14 +94,12 @@ def method_listing(judgments: Sequence[Judgment], caption: str = "") -> Listing:
         [
             each.claim.statement,
             each.claim.intervention,
-            each.claim.metric,
-            each.claim.threshold_text,
-            each.measured,
+            f"{each.claim.metric}\nNeeded: {each.claim.threshold_text}\nFound: {each.measured}",
             each.verdict,
         ]
         for each in judgments
     ]
-    columns = ["Claim", "What we changed", "What we measured", "Needed", "Measured", "Verdict"]
+    columns = ["Claim", "What we changed", "What we measured", "Verdict"]
     return Listing(columns, rows, caption)
 
 

@@ -7,10 +7,16 @@ from rollsim.core.content import Block, Finding, Listing, Paragraph
 from rollsim.core.intervals import UNKNOWN
 from rollsim.core.words import listed
 from rollsim.studies.balance.designer import DESIGNER_CLAIMS, DesignerClaim
-from rollsim.studies.balance.questions import QUESTIONS, SEATS, Question, Reading, rotation_is_even
+from rollsim.studies.balance.questions import (
+    QUESTIONS,
+    SEATS,
+    Question,
+    Reading,
+    rotation_is_even,
+)
 from rollsim.studies.balance.results import Results
 from rollsim.studies.balance.scope import MAX_GUESTS, MAX_RULE_SETS
-from rollsim.studies.balance.sensitivity import Judged
+from rollsim.studies.balance.sensitivity import FLIPS, HOLDS, Judged
 from rollsim.studies.balance.verdicts import (
     FAIR,
     IN_ALL,
@@ -25,6 +31,12 @@ from rollsim.studies.claims import SUPPORTED, UNRESOLVED
 
 NOT_TESTED = "not tested"
 NO_FIGURE = "\u2013"
+_FORCED = ", which is bound to happen if, as we assume, players take turns to start"
+_SURVIVAL = {
+    HOLDS: "The verdict {} under our other guesses at the rules.",
+    FLIPS: "The verdict {}.",
+    UNRESOLVED: "The verdict becomes {}.",
+}
 
 
 def title(results: Results) -> str:
@@ -34,12 +46,30 @@ def title(results: Results) -> str:
 
 def lead(results: Results) -> list[Block]:
     scope = results.scope
-    blocks: list[Block] = [Paragraph(opening(results), "answer")]
+    blocks: list[Block] = [Paragraph(opening(results), "answer"), *_doubts(results)]
     if scope.rule_sets_left_out:
         blocks.append(_left_out(MAX_RULE_SETS, "rule sets", scope.rule_sets_left_out))
     if scope.guests_left_out:
         blocks.append(_left_out(MAX_GUESTS, "own policies", scope.guests_left_out))
     return [*blocks, _table(results), Paragraph("The designer's claims, put to the test:")]
+
+
+def _doubts(results: Results) -> list[Block]:
+    """Which of the opening's clear verdicts do not survive every other guess at the rules."""
+    shaky = [
+        question.topic
+        for question in QUESTIONS
+        if question.sentences
+        and (mark := results.sensitivity.mark(question))
+        and mark.is_settled
+        and mark.word != HOLDS
+    ]
+    text = (
+        f"What this says about {listed(shaky)} may depend on rules that we had to guess: see the "
+        "last column. There, \u201cflips\u201d means that another guess gives another verdict, and "
+        "\u201cunresolved\u201d that it leaves the games too close to call."
+    )
+    return [Paragraph(text)] if shaky else []
 
 
 def _left_out(most: int, things: str, left_out: int) -> Paragraph:
@@ -80,8 +110,15 @@ def _sentence(results: Results, question: Question, verdict: Verdict, place: str
         low=low,
         where=place,
         nowhere={IN_BOTH: " in either", IN_ALL: " in any"}.get(place, place),
-        rotation=", as the assumed rotation forces" if _is_forced(results) else "",
+        rotation=_FORCED if _is_forced(results) else "",
+        last=": whoever moves last wins least" if _last_is_worst(results) else "",
     )
+
+
+def _last_is_worst(results: Results) -> bool:
+    """Whether, at every table, the last to move surely wins fewer rounds than anyone else."""
+    tables = (trial.course.positions for _, trial in results.by_count())
+    return all(last.high < other.low for *others, last in tables for other in others)
 
 
 def _is_forced(results: Results) -> bool:
@@ -111,7 +148,7 @@ def _cell(reading: Reading | None, style: str) -> str:
     sign, unit = {"share": ("", "%"), "gap": ("+", ""), "count": ("", "")}[style]
     text = f"{figure.mean:{sign}z.{digits}f}{unit}"
     if not math.isnan(reach):
-        text += f" ± {math.ceil(reach * 10**digits) / 10**digits:.{digits}f}"
+        text += f" ± {max(reach, 0.1):.{digits}f}{unit}"
     return f"{reading.label}\n{text}".strip()
 
 
@@ -134,8 +171,8 @@ def _table(results: Results) -> Listing:
         f"{over} An equal share is {equal}, and extra wins are those beyond it. The players are "
         "bots, not people: expert is our strongest, greedy just takes the most points on offer, "
         "and heuristic, which lies between them, plays all but the first line. The margin of error "
-        "(±) covers only the luck of the dice. For the last column we changed our guesses about "
-        "the rules, one at a time."
+        "(±) covers only the luck of the dice. \u201cAlike\u201d means that any gap is too small "
+        "to matter. For the last column we changed our guesses about the rules, one at a time."
     )
     columns = ["Question", *results.names, "Verdict", "If an assumed rule is wrong"]
     return Listing(columns, rows, caption)
@@ -156,7 +193,8 @@ def claim_findings(results: Results) -> list[Finding]:
 def _claim_finding(results: Results, tested: DesignerClaim) -> Finding:
     verdicts, statement = tested.verdicts(results.trials), tested.claim.statement
     if not verdicts:
-        return Finding(f"{statement} This test needs a variant not played here.", None, NOT_TESTED)
+        text = f"\u201c{statement}\u201d This test needs a variant not played here."
+        return Finding(text, None, NOT_TESTED)
     is_split = len({each.word for each in verdicts}) > 1
     sizes = [
         f"{100 * (each.estimate or UNKNOWN).mean:z.1f}"
@@ -165,9 +203,11 @@ def _claim_finding(results: Results, tested: DesignerClaim) -> Finding:
         + (f" ({each.word})" if is_split else "")
         for each in verdicts
     ]
-    sentences = [statement, tested.seen.format(listed(sizes))]
+    sentences = [f"\u201c{statement}\u201d", tested.seen.format(listed(sizes))]
     if overall(verdicts) != SUPPORTED:
-        sentences.append(f"Our test asks for clearly more than {100 * tested.claim.threshold:g}.")
-    sentences.append(f"If an assumed rule is wrong: {_mark_text(results, tested)}.")
+        needed = f"{100 * tested.claim.threshold:g}"
+        sentences.append(f"Our test asks for clearly more than {needed} in 100.")
+    if (mark := results.sensitivity.mark(tested)) and (mark.is_settled or mark.flips):
+        sentences.append(_SURVIVAL[mark.word].format(mark.text))
     estimate = verdicts[0].estimate if len(verdicts) == 1 else None
     return Finding(" ".join(sentences), estimate, overall(verdicts))

@@ -76,7 +76,7 @@ def _tactic(key: str, statement: str, lacking: Bot, change: str, threshold: floa
         claim,
         lacking.name,
         lambda trial, _trials: trial.tactic_costs[lacking.name],
-        "To heuristic it is worth {}.",
+        "For heuristic, it is worth {}.",
     )
 
 
@@ -115,7 +115,7 @@ DESIGNER_CLAIMS = (
         ),
         "some luck",
         lambda trial, _trials: complement(trial.skill),
-        "Against expert, greedy players still get {}.",
+        "Against one expert, the greedy players between them still get {}.",
     ),
     _tactic(
         "rerolls_are_key",

@@ -10,12 +10,32 @@ from rollsim.core.words import listed
 from rollsim.studies.balance import bots, parts, questions
 from rollsim.studies.balance.answer import in_short
 from rollsim.studies.balance.designer import DESIGNER_CLAIMS
+from rollsim.studies.balance.estimates import average, difference
 from rollsim.studies.balance.play_sections import ERROR_BARS, series
 from rollsim.studies.balance.questions import mean_edges, worst_results
 from rollsim.studies.balance.results import Results
 from rollsim.studies.balance.trials import Trial
 from rollsim.studies.balance.verdicts import where
 from rollsim.studies.claims import verdict_key
+
+
+def _rung_gaps(results: Results) -> list[Block]:
+    """How two rule sets differ on each rung, since the verdict rests on one rung only."""
+    if len(results.names) != 2:
+        return []
+    ladders = [[t.duels_of(*parts.LADDER) for t in own] for own in results.trials.values()]
+    lines = []
+    for rung, ((one, rest), _) in enumerate(ladders[0][0]):
+        first, second = (average([each[rung][1].wins() for each in own]) for own in ladders)
+        gap = difference(second, first)
+        size = gap.scaled(100 * (gap.sign or 1)).text(1)
+        seen = f"wins {size} more games in 100 in {results.names[gap.sign > 0]}"
+        lines.append(f"{one} among {rest}: {seen if gap.sign else 'no clear difference'}")
+    text = (
+        "The verdict rests on expert among greedy players. How far the two differ depends on who "
+        "meets whom. Averaged over the player counts:"
+    )
+    return [Paragraph(text), Bullets(lines)]
 
 
 def skill(results: Results) -> Section:
@@ -49,14 +69,15 @@ def skill(results: Results) -> Section:
             Bullets([f"{bot.name}: {bot.about}" for bot in cast] + own),
             Figure(
                 "balance-skill",
-                f"The dashed line is an equal share. {ERROR_BARS} expert has the same budget "
-                f"({bots.LADDER_BUDGET}) under every rule set.",
+                f"The dashed line is an equal share. {ERROR_BARS} Expert may think equally hard "
+                f"under every rule set (budget {bots.LADDER_BUDGET}).",
                 panels,
             ),
+            *_rung_gaps(results),
             Listing(
                 ["Players", "Who plays", *results.names, "Games each"],
                 rows,
-                "Games won by the one stronger player. A rung measures the gap between two bots, "
+                "Games won by the one stronger player. A row measures the gap between two bots, "
                 "so it also reflects how well each suits a variant.",
             ),
         ],
@@ -106,9 +127,10 @@ def strategies(results: Results) -> Section:
         [
             *in_short(results, questions.DOMINANCE),
             Paragraph(
-                "Each strategy is heuristic with one idea pushed hard. We seat one player of each "
-                "kind among a field of each other kind. One idea that beat every field would "
-                "make the game dull. Only these were tested, so a better one may exist:"
+                "Each strategy is our bot heuristic with one idea pushed hard. One player follows "
+                "one strategy, and the rest of the table, the field, follows another. One idea "
+                "that beat every field would make the game dull. Only these were tested, so a "
+                "better one may exist:"
             ),
             Bullets([f"{bot.name}: {bot.about}" for bot in (*cast.values(), bots.ALL_ROUND)]),
             Figure(
@@ -121,7 +143,7 @@ def strategies(results: Results) -> Section:
             ),
             *_all_round(results),
             Listing(
-                [*columns, "Too close to tell from it", "Dominant?"],
+                [*columns, "Others about as good", "Dominant?"],
                 [_best_strategy_row(name, own) for name, own in results.trials.items()],
                 f"Averages over the player counts. {questions.DOMINANCE.test_text}",
             ),
@@ -145,8 +167,8 @@ def _tactics_figure(results: Results) -> Figure:
         for players in results.counts
     ]
     caption = (
-        "What each tactic is worth: one heuristic gives it up, and plays others that keep it. "
-        + ERROR_BARS
+        "What each tactic is worth: further right is more. Heuristic plays every seat, and one "
+        "player gives the tactic up. " + ERROR_BARS
     )
     return Figure("balance-tactics", caption, panels)
 

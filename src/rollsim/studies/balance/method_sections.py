@@ -1,15 +1,14 @@
 """The sections on how far to trust the answer: the assumed rules, and the method."""
 
 from rollsim.core.content import Block, Bullets, Listing, Paragraph, Section
-from rollsim.core.words import listed
 from rollsim.games.bears.options import OPTIONS, rule_notes
 from rollsim.studies.balance import parts
 from rollsim.studies.balance.answer import NO_FIGURE
-from rollsim.studies.balance.designer import DESIGNER_CLAIMS
+from rollsim.studies.balance.designer import DESIGNER_CLAIMS, DesignerClaim
 from rollsim.studies.balance.questions import QUESTIONS
 from rollsim.studies.balance.results import Results
 from rollsim.studies.balance.scope import RuleSet
-from rollsim.studies.balance.sensitivity import FLIPS, HOLDS, Judged
+from rollsim.studies.balance.sensitivity import FLIPS, HOLDS, Flip, Judged
 from rollsim.studies.balance.verdicts import phrase
 from rollsim.studies.claims import UNRESOLVED
 
@@ -36,6 +35,29 @@ def _assumed(results: Results) -> Listing:
     return Listing(["Assumed rule", *results.names], rows, caption)
 
 
+def _change(line: Judged, flip: Flip, names: list[str]) -> str:
+    """A flip in words. A claim's figures are given, as it can fail by being merely too strong."""
+    before, after = flip.before, flip.after
+    text = f"from \u201c{phrase(before)}\u201d to \u201c{phrase(after)}\u201d"
+    if isinstance(line, DesignerClaim) and before.estimate and after.estimate:
+        was, now = (f"{100 * each.mean:z.1f}" for each in (before.estimate, after.estimate))
+        needed = 100 * line.claim.threshold
+        text += f": {was} in 100 becomes {now}, where the claim needs over {needed:g}"
+    if before.against:
+        return text if len(names) == 2 else f"{before.rule_set} against {before.against}: {text}"
+    return text if len(names) == 1 else f"in {before.rule_set}, {text}"
+
+
+def _die_values(results: Results) -> str:
+    """What the variations of the dice's points stand for."""
+    meanings = [
+        f"{variation.name} are {', '.join(map(str, values.values()))}"
+        for variation, _ in results.sensitivity.varied
+        if (values := variation.options.get("color_values"))
+    ]
+    return f" From green to black, {'; '.join(meanings)} points." if meanings else ""
+
+
 def sensitivity(results: Results) -> Section:
     found = results.sensitivity
     marks = [(line, mark) for line in LINES if (mark := found.mark(line))]
@@ -56,13 +78,7 @@ def sensitivity(results: Results) -> Section:
         for name in (variation.name for variation, _ in found.varied)
     ]
     flips = [
-        [
-            line.topic,
-            flip.variation,
-            listed(filter(None, [flip.before.against, flip.before.rule_set])),
-            phrase(flip.before),
-            phrase(flip.after),
-        ]
+        [line.topic, flip.variation, _change(line, flip, results.names)]
         for line, mark in marks
         for flip in mark.flips
     ]
@@ -77,13 +93,17 @@ def sensitivity(results: Results) -> Section:
             ["With", "Verdicts that hold", "That flip", "That become unresolved"],
             rows,
             "The same bots as above, on fewer games, so a narrow verdict easily becomes "
-            "unresolved. Those that were so to begin with are left out. Guesses that have no "
-            "option were not varied; the appendix lists them.",
+            "unresolved. Those unresolved from the start are left out. Guesses that have no "
+            "option were not varied; the appendix lists them." + _die_values(results),
         ),
     ]
     if flips:
-        columns = ["The verdict on", "With", "For", "Changes from", "To"]
-        blocks.append(Listing(columns, flips, "Every verdict that flips."))
+        columns = ["The verdict on", "With", "Changes"]
+        caption = (
+            "Every verdict that flips. A claim and a question can rest on the same games and yet "
+            "fare differently, because each has its own threshold."
+        )
+        blocks.append(Listing(columns, flips, caption))
     return Section("What if an assumed rule is wrong?", blocks)
 
 

@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable, Sequence
 
 from rollsim.core.charts import Bars, Chart, Series
-from rollsim.core.content import Figure, Listing, Paragraph, Section
+from rollsim.core.content import Block, Figure, Listing, Paragraph, Section
 from rollsim.core.intervals import UNKNOWN, Estimate
 from rollsim.core.words import listed
 from rollsim.games.bears.engine import SOURCES
 from rollsim.studies.balance import questions, verdicts
 from rollsim.studies.balance.answer import NO_FIGURE, in_short
-from rollsim.studies.balance.estimates import Course
+from rollsim.studies.balance.estimates import Course, average
 from rollsim.studies.balance.questions import ORDINALS, Question, rotation_is_even
 from rollsim.studies.balance.results import Results
 from rollsim.studies.balance.verdicts import with_players
@@ -70,7 +70,7 @@ def _place_listing(results: Results, question: Question) -> Listing:
         margin = "n/a" if math.isnan(reach) else f"± {reach:.1%}"
         word = verdicts.fairness(shares, question.tolerance)
         rows.append([str(trial.players), name, *cells, margin, _favored(shares), word])
-    columns = ["Players", "Rules", *ORDINALS[:most], "Margin", "Best", "Verdict"]
+    columns = ["Players", "Rules", *ORDINALS[:most], "Margin of error", "Best", "Verdict"]
     return Listing(columns, rows, question.test_text)
 
 
@@ -87,7 +87,7 @@ def _where_rotation(results: Results, is_even: bool) -> str | None:
 
 def _rotation(results: Results) -> str:
     even, uneven = _where_rotation(results, True), _where_rotation(results, False)
-    text = "We assume that the start moves on one seat each round."
+    text = "We assume that each round is started by the next player."
     if even is not None:
         text += (
             f" Every seat then has every place in the order equally often{even}. "
@@ -206,6 +206,20 @@ def tension(results: Results) -> Section:
     return Section("Does it stay tense?", [*blocks, _course_listing(results, cells, caption)])
 
 
+def _rounds_in_short(results: Results) -> Block:
+    def about(figure: Callable[[Course], Estimate]) -> str:
+        means = {n: average([figure(t.course) for t in own]) for n, own in results.trials.items()}
+        return listed(f"{each.mean:.1f} in {name}" for name, each in means.items())
+
+    turns = about(lambda course: course.per_round("turns"))
+    sets = about(lambda course: course.sets_per_turn)
+    text = (
+        f"In short: The number of turns in a round averages {turns}. The number of sets to pick "
+        f"from on a turn averages {sets}."
+    )
+    return Paragraph(text)
+
+
 def length_and_points(results: Results) -> Section:
     cells: dict[str, Callable[[Course], str]] = {
         "Turns a round": lambda course: course.per_round("turns").text(2),
@@ -232,4 +246,9 @@ def length_and_points(results: Results) -> Section:
     points = Figure(
         "balance-points", f"Where the points come from. Played by {_who_played(results)}", [chart]
     )
-    return Section("Length, choices and points", [_course_listing(results, cells, caption), points])
+    blocks: list[Block] = [
+        _rounds_in_short(results),
+        _course_listing(results, cells, caption),
+        points,
+    ]
+    return Section("Length, choices and points", blocks)

@@ -168,19 +168,19 @@ SKILL = Question(
         ALIKE: "{low} and {high} reward skill about equally.",
     },
     "gap",
-    f"one expert (budget {bots.LADDER_BUDGET}) among greedy players",
+    "one expert among greedy players",
 )
 POSITIONS = Question(
     "position_fairness",
     "a fair turn order",
     "Is a single round fair?",
-    "rounds won from the most lopsided place",
+    "rounds won from the most lopsided place in the turn order",
     _worst_place(lambda trial: trial.course.positions),
     SHARE_TOLERANCE,
     _FAIR_TEST.format(place="place"),
     {
         FAIR: "Within a round, the turn order is fair{where}.",
-        UNFAIR: "Within a round, the turn order is unfair{where}.",
+        UNFAIR: "Within a round, the turn order is unfair{where}{last}.",
     },
 )
 SEATS = Question(
@@ -200,7 +200,7 @@ COMEBACKS = Question(
     "comebacks",
     "comebacks",
     "Are there comebacks?",
-    "the last round overturns the lead",
+    "games in which the last round overturns the lead",
     _averaged(lambda trial: trial.course.comebacks),
     SHARE_TOLERANCE,
     _GAP_TEST.format(unit="games in 100"),
@@ -213,7 +213,7 @@ MOMENTUM = Question(
     "momentum",
     "snowballing",
     "Does a lead snowball or backfire?",
-    "extra wins in 100 over shuffled rounds",
+    "a leader's wins in 100, beyond what the points explain",
     _momentum,
     SHARE_TOLERANCE,
     "Yes if, for the leader before the last round, the gap is surely over {} wins in 100 either "
@@ -232,7 +232,7 @@ DOMINANCE = Question(
     "field; no if each surely falls short of that against some field.",
     {
         YES: "One of the strategies that we tried beats all the others{where}.",
-        NO: "No one-idea strategy that we tried dominates{nowhere}.",
+        NO: "Of the strategies that push a single idea, none that we tried dominates{nowhere}.",
     },
     "gap",
     "heuristic, leaning one way, among copies that lean another",
@@ -240,8 +240,8 @@ DOMINANCE = Question(
 LENGTH = Question(
     "length",
     "length",
-    "How long is a round?",
-    "turns in all",
+    "How many turns?",
+    "turns a round, all players together",
     _averaged(lambda trial: trial.course.per_round("turns")),
     TURN_TOLERANCE,
     _GAP_TEST.format(unit="turns"),

@@ -20,6 +20,7 @@ from rollsim.studies.powers.whole_games import (
 )
 from rollsim.studies.powers.wording import MATTERS, SINGULAR, plural, saves_or_costs, series_of, xs
 
+_SMALL = 0.3  # in Xs a game
 _ASSUMPTIONS = {
     ("map", "japan"): "the map of Japan is an approximation",
     ("unplaceable_wild", "x"): "a wild that fits nowhere costs an X",
@@ -57,7 +58,8 @@ def lead(evidence: Evidence) -> list[Block]:
         Paragraph(answer, "answer"),
         Paragraph(
             f"Following this rule, our strongest program (expert) averages {xs(score)} a game. "
-            "Below, a die is \u201cstuck\u201d if it fits nowhere in its region."
+            "Below, a die is \u201cstuck\u201d if it fits nowhere in its region, and to "
+            "\u201chold\u201d is to keep the guard for later."
         ),
         Bullets(_comparisons(evidence)),
         _headline_figure(evidence),
@@ -67,6 +69,13 @@ def lead(evidence: Evidence) -> list[Block]:
     ]
 
 
+def _how_rare(saving: Estimate) -> str:
+    """A small fraction of an X, as something that a player could notice."""
+    if not saving.sign or abs(saving.mean) > _SMALL:
+        return ""
+    return f": roughly one X in {float(f'{1 / abs(saving.mean):.1g}'):,.0f} games"
+
+
 def _comparisons(evidence: Evidence) -> list[str]:
     rivals = {
         NEVER: "never guarding",
@@ -74,9 +83,10 @@ def _comparisons(evidence: Evidence) -> list[str]:
         OWN_JUDGMENT: "expert's own judgment, which weighs the whole sheet",
     }
     lines = [
-        f"Against {name}, the rule {saves_or_costs(evidence.ladder_saving(evidence.rule, rung))}."
+        f"Compared with {name}, the rule {saves_or_costs(saving, 'a game')}{_how_rare(saving)}."
         for rung, name in rivals.items()
         if rung != evidence.rule
+        for saving in [evidence.ladder_saving(evidence.rule, rung)]
     ]
     if evidence.rule == WHENEVER_STUCK:
         lines.append("No rule with more terms did better in the trials.")
@@ -85,7 +95,8 @@ def _comparisons(evidence: Evidence) -> list[str]:
     if plain.sign > 0 and lost.sign > 0:
         share = plain.mean / (plain.mean + lost.mean)
         lines.append(
-            f"Just guarding whenever stuck gets about {share:.0%} of what expert gets from guards."
+            f"If you want it simpler, just guard whenever stuck. That gets about {share:.0%} of "
+            "what expert's own judgment gets from guards."
         )
     return lines
 
@@ -162,10 +173,12 @@ def _worth(evidence: Evidence) -> Finding:
 
 def _for_a_weaker_player(evidence: Evidence) -> Finding:
     is_plain = evidence.rule == WHENEVER_STUCK
-    rival, name = (NEVER, "never guarding") if is_plain else (WHENEVER_STUCK, "guarding when stuck")
+    rival, name = (
+        (NEVER, "never guarding") if is_plain else (WHENEVER_STUCK, "guarding whenever stuck")
+    )
     savings = [evidence.ladder_saving(evidence.rule, rival, policy) for policy in PLAYERS]
     effect = saves_or_costs(savings[1], "a game")
-    text = f"For our simpler program (heuristic), against {name}, the rule {effect}."
+    text = f"For our simpler program (heuristic), the rule {effect}, compared with {name}."
     if savings[0].sign * savings[1].sign < 0:
         text += " So the advice depends on skill."
     elif all(each.sign > 0 for each in savings):
@@ -175,10 +188,10 @@ def _for_a_weaker_player(evidence: Evidence) -> Finding:
 
 def rescue_finding(card: Card) -> Finding:
     saving = card.overall[RESCUE].estimate
-    choice = "a color change" if saving.sign < 0 else "a guard"
+    choice, other = ("color change", "guard") if saving.sign < 0 else ("guard", "color change")
     effect = saves_or_costs(saving.scaled(saving.sign or 1), "on average")
     return _finding(
-        f"When a guard or a color change would each rescue a stuck die, choosing {choice} "
-        f"{effect}.",
+        f"When a guard or a color change would each rescue a stuck die, choosing the {choice} over "
+        f"the {other} {effect} for expert.",
         saving,
     )

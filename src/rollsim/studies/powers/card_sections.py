@@ -25,20 +25,30 @@ def card_section(card: Card, rules: Rules) -> Section:
     grids = [_grid(card, kind, rules, title, "Hold") for kind, title in _SITUATIONS.items()]
     caption = (
         "Xs saved by guarding now, against the best move without guarding that die; a minus means "
-        "that guarding costs Xs. Grey boxes are too close to call, and n counts the positions "
-        "tried. Expert played both ways."
+        "that guarding costs Xs. Grey boxes are too close to call: a tie if the margin of error is "
+        "small, unclear if not. n counts the positions tried. Expert played both ways."
     )
     method = (
         "Find the round and your guards left. For each box we stopped games in mid-play and "
         "finished them twice with the same dice: once after guarding, and once after the best "
-        "other move, even if that was an X. A tie means that the guard is worth as much later as "
-        "it is now. A box is an average over many sheets, so yours may differ."
+        "other move, even if that was an X. A tie means that the guard is worth about as much "
+        "later as it is now. A box is an average over many sheets, so yours may differ."
+    )
+    against_the_rule = (
+        "The card and the rule can disagree. The card knows only the round and your guards, and "
+        "it counts on expert's judgment to spend a held guard well. The rule and the ladder below "
+        "are habits kept for a whole game, and without that judgment, waiting can be worth less."
     )
     readings = [
         f"{title}. {_reading(card, kind, rules, 'Holding')}" for kind, title in _SITUATIONS.items()
     ]
     figure = Figure("pocket-card", caption, list(grids), columns=2)
-    blocks: list[Block] = [Paragraph(method), figure, Bullets(readings)]
+    blocks: list[Block] = [
+        Paragraph(method),
+        figure,
+        Bullets(readings),
+        Paragraph(against_the_rule),
+    ]
     if len(periods(rules)) > 1:
         blocks.append(_by_number(card, rules))
     return Section("A pocket card", blocks)
@@ -63,7 +73,13 @@ def rescue_section(card: Card, rules: Rules) -> Section:
     )
     grid = _grid(card, RESCUE, rules, "", "Change color")
     reading = _reading(card, RESCUE, rules, "A color change")
-    blocks: list[Block] = [Paragraph(f"{rescue_finding(card).claim} {reading}")]
+    blocks: list[Block] = [
+        Paragraph(f"{rescue_finding(card).claim} {reading}"),
+        Paragraph(
+            "This compares only the two rescues. Taking the X and keeping both powers may beat "
+            "either, so a box can favor the guard here and not on the pocket card."
+        ),
+    ]
     return Section("Guard or color change?", [*blocks, Figure("guard-or-color", caption, [grid])])
 
 
@@ -100,11 +116,15 @@ def _box_text(box: Forked, otherwise: str) -> str:
 def _reading(card: Card, kind: str, rules: Rules, otherwise: str) -> str:
     """The boxes that are not grey, in a sentence or two."""
     sentences = [
-        f"{choice} is clearly better {places}."
+        f"{choice} is better {places}."
         for choice, sign in (("Guarding", 1), (otherwise, -1))
         if (places := _boxes_with(sign, card.boxes[kind], rules))
     ]
     return " ".join(sentences) or "No box is clear in these games."
+
+
+def _guards_text(stocks: list[str]) -> str:
+    return f"{listed(stocks, 'or')} {'guard' if stocks == ['1'] else 'guards'}"
 
 
 def _boxes_with(sign: int, boxes: list[list[Forked]], rules: Rules) -> str:
@@ -116,7 +136,7 @@ def _boxes_with(sign: int, boxes: list[list[Forked]], rules: Rules) -> str:
             stocks_by_rounds.setdefault(rounds, []).append(stock)
     return "; ".join(
         f"in {rounds_text(rounds)}"
-        + (f" with {listed(stocks, 'or')} left" if stocks != _stock_names(rules) else "")
+        + (f" with {_guards_text(stocks)} left" if stocks != _stock_names(rules) else "")
         for rounds, stocks in stocks_by_rounds.items()
     )
 
@@ -125,7 +145,8 @@ def examples_section(examples: list[Example], rules: Rules) -> Section:
     blocks: list[Block] = [
         Paragraph(
             "On each sheet the last die of the turn is stuck. We picked them by expert's judgment, "
-            "and then played each to the end many times, both ways, on new dice."
+            "and then played each to the end many times, both ways, on new dice. Until this turn, "
+            "expert was made to keep the guards that are left."
         )
     ]
     for example in examples:

@@ -23,16 +23,15 @@ from rollsim.studies.powers.whole_games import (
 )
 from rollsim.studies.powers.wording import (
     ORDINALS,
-    SINGULAR,
     plural,
-    rounds_text,
     saves_or_costs,
     series_of,
+    xs,
 )
 
 _HABITS = {
     GUARDS: "guard every stuck die",
-    DUPES: "dupe every die that you can",
+    DUPES: "dupe every die that allows it",
     COLOR_CHANGES: "change the color of every die that has no place in its region",
 }
 _GUARD_PARTS = (parts.SURVEY, parts.HEATS, parts.FINAL, parts.CARD, parts.SCOUTING, parts.EXAMPLES)
@@ -61,10 +60,10 @@ def ladder_section(evidence: Evidence) -> Section:
     ]
     columns = ["When to guard", "Xs of expert", "Xs of heuristic", "Saved by expert"]
     text = (
-        "Every rung plays the same dice, and only the choice of when to guard differs. The player "
-        "still picks the state, the order of the two dice and its other powers. All of expert's "
-        "rungs share one model, trained with a free hand; one trained to each habit might do a "
-        "little better on it."
+        "Each rung of the ladder is one habit of guarding. Every rung plays the same dice, and the "
+        "player still picks the state, the order of the two dice and its other powers. All of "
+        "expert's rungs share one model: it learned the game while free to guard as it liked. "
+        "Had it practiced each habit, it might do a little better with it."
     )
     games = counted(parts.LADDER.games(evidence.games), "game")
     caption = (
@@ -89,7 +88,8 @@ def contest_section(contest: Contest) -> Section:
     if rivals := contest.close_rivals:
         text += f"The final could not tell the winner from {counted(len(rivals), 'other rule')}."
     elif len(contest.behind) > 1:
-        text += "The winner was clearly ahead of the other finalists."
+        lead = list(contest.behind.values())[1]
+        text += f"The winner beat every other finalist, the nearest by {xs(lead)} a game."
     rows = [
         [rule.words, rule.condition]
         + (["-", "winner"] if rule == contest.winner else [gap.text(), _standing(gap.sign)])
@@ -138,8 +138,9 @@ def worth_section(evidence: Evidence) -> Section:
         for policy in PLAYERS
     ]
     text = (
-        "We dealt the same dice to a player with one more of a power, and the usual number of the "
-        f"other two. {_ranking(evidence, powers)}"
+        "The first guard is worth what a player with one guard saves over a player with none, on "
+        "the same dice; the second, two over one; and so on for each power. The other two powers "
+        f"stay at their usual number. {_ranking(evidence, powers)}"
     )
     games = counted(parts.WORTH.games(evidence.games), "game")
     caption = f"Expert and heuristic each played {games} with each number of each power."
@@ -212,17 +213,20 @@ def _best_start(evidence: Evidence, power: str) -> str:
     best, *tied = evidence.best_starts(power)
     if len(tied) + 1 == len(starting_rounds(evidence.subject.rules)):
         return f"These games cannot say when to start spending {plural(power)}."
-    when = rounds_text(sorted([best, *tied]))
-    when = f"any of {when}, which these games cannot tell apart" if tied else when
+    when = f"round {listed(map(str, sorted([best, *tied])), 'or')}"
+    when += " (too close to tell apart)" if tied else ""
     effect = saves_or_costs(evidence.start_costs(power)[best], "a game")
     return (
-        f"If you mean to {_HABITS[power]}, start in {when}. Against the best such habit, expert's "
-        f"own judgment of each {SINGULAR[power]} {effect}."
+        f"If the habit is to {_HABITS[power]}, expert does best to start in {when}. Compared with "
+        f"that habit, judging each chance for itself {effect}."
     )
 
 
 def claims_section(judgments: list[Judgment]) -> Section:
-    caption = "Expert played every test; for luck and skill, against heuristic."
+    caption = (
+        "Expert played every test. For luck and skill it played heuristic, so those two verdicts "
+        "depend on how far apart these programs are: between equals, luck decides."
+    )
     return Section(
         "Is the usual advice true?", [verdict_listing(judgments, caption), verdict_key()]
     )

@@ -46,7 +46,7 @@ SHAPES = (
     ("{0} and {1}", "{0} and {1}"),
     ("{0} or {1}", "{0}, or when {1}"),
     ("{0} and {1} and {2}", "{0}, and {1}, and {2}"),
-    ("{0} and ({1} or {2})", "{0}, provided that {1}, or that {2}"),
+    ("{0} and ({1} or {2})", "{0}, but only if {1} or if {2}"),
     ("{0} or ({1} and {2})", "{0}, and also when both {1} and {2}"),
 )
 

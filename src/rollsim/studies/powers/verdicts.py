@@ -5,14 +5,14 @@ from dataclasses import replace
 from rollsim.core.intervals import UNKNOWN, Estimate
 from rollsim.core.words import counted, listed
 from rollsim.games.america.options import POWERS
-from rollsim.studies.claims import Claim, Judgment
+from rollsim.studies.claims import UNRESOLVED, Claim, Judgment
 from rollsim.studies.powers import probes
 from rollsim.studies.powers.evidence import Evidence
 from rollsim.studies.powers.forks import forked
 from rollsim.studies.powers.whole_games import GUARDS, WHENEVER_STUCK, from_round, starting_rounds
 from rollsim.studies.powers.wording import MATTERS, SINGULAR, rounds_text, saves_or_costs, xs
 
-_PER_FORK = "Xs saved at the end by the first branch, for each such turn"
+_PER_FORK = "Xs saved by the first of the two choices, each time"
 _MOST_NAMED = 3
 
 WILD_DUPE = Claim(
@@ -104,11 +104,9 @@ CLAIMS = (
 def judge_claims(evidence: Evidence) -> list[Judgment]:
     return [
         _by_forks(evidence, WILD_DUPE, "Duping the wild die in place of the other"),
-        _by_forks(
-            evidence, RESCUE_ONLY, "Holding back a power that expert wants for a die that fits"
-        ),
+        _rescue_only(evidence),
         _unused(evidence),
-        _by_forks(evidence, ONE_NUMBER, "Leaving no such state"),
+        _by_forks(evidence, ONE_NUMBER, "Avoiding such a state"),
         _neighbors(evidence),
         *_luck_and_skill(evidence),
         _by_forks(evidence, EXTREMES, "Choosing the fewest neighbors over the most"),
@@ -121,7 +119,24 @@ def _by_forks(evidence: Evidence, claim: Claim, action: str) -> Judgment:
     found = forked(evidence.probes, claim.key, len(CLAIMS))
     if not found.forks:
         return claim.judge(UNKNOWN, "The choice never came up in these games.")
-    return claim.judge(found.estimate, f"{action} {saves_or_costs(found.estimate, 'each time')}.")
+    judgment = claim.judge(
+        found.estimate, f"{action} {saves_or_costs(found.estimate, 'each time')}."
+    )
+    if judgment.verdict == UNRESOLVED and found.estimate.sign:
+        return _adding(judgment, f"Our test asks for a saving clearly {claim.threshold_text}.")
+    return judgment
+
+
+def _adding(judgment: Judgment, sentence: str) -> Judgment:
+    return replace(judgment, remark=f"{judgment.remark} {sentence}")
+
+
+def _rescue_only(evidence: Evidence) -> Judgment:
+    action = "When expert wants a guard or a color change though the die fits, holding back"
+    judgment = _by_forks(evidence, RESCUE_ONLY, action)
+    if evidence.card and judgment.effect.sign < 0:
+        return _adding(judgment, "The pocket card, by contrast, averages over all dice that fit.")
+    return judgment
 
 
 def _unused(evidence: Evidence) -> Judgment:
@@ -144,8 +159,7 @@ def _neighbors(evidence: Evidence) -> Judgment:
     whole = forked(evidence.probes, probes.WHOLE_SHEET, len(CLAIMS)).estimate
     if whole.sign >= 0:
         return judgment
-    cost = f" Counting the X itself, the sheet ends {xs(whole.scaled(-1))} worse."
-    return replace(judgment, remark=judgment.remark + cost)
+    return _adding(judgment, f"Counting the X itself, the sheet ends {xs(whole.scaled(-1))} worse.")
 
 
 def _luck_and_skill(evidence: Evidence) -> list[Judgment]:
