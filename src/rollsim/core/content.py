@@ -74,6 +74,7 @@ class Chapter:
     sections: list[Section]
     lead: list[Block] = field(default_factory=list)  # the answer, shown before the findings
     data: dict[str, Any] = field(default_factory=dict)
+    is_background: bool = False  # its findings and the summary wait until its own sections
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A run's whole report, as data."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rollsim.core.content import Chapter, Finding, Listing, Paragraph, Report, Section
 from rollsim.core.game import CellDetails
@@ -20,21 +21,21 @@ def compose_report(
 ) -> Report:
     experiment = results.experiment
     cells, game = experiment.cells, experiment.game
-    subtitle = (
-        f"{game.title} · {counted(results.games, 'game')}"
-        + (f" in each of {len(cells):,} cells" if len(cells) > 1 else "")
-        + f" · seed {experiment.seed}"
-    )
+    size = counted(results.games, "game")
+    if studies:
+        size = f"each part plays a multiple of {size}"
+    elif len(cells) > 1:
+        size += f" in each of {len(cells):,} cells"
     caveats = [text for cell in cells for text in game.caveats(cell.table.rules)]
     caveats += [each.caveat for cell in cells for each in cell.table.players if each.caveat]
     if results.games < _FEW_GAMES:
         caveats.append(f"With fewer than {_FEW_GAMES} games, even the intervals are rough.")
     return Report(
         title=experiment.name,
-        subtitle=subtitle,
+        subtitle=f"{game.title} · {size} · seed {experiment.seed}",
         warnings=list(dict.fromkeys([*warnings, *experiment.notes, *caveats])),
         summary=_summary(results),
-        chapters=[*studies, _comparison(results)],
+        chapters=[*studies, replace(_comparison(results), is_background=bool(studies))],
         appendix=appendix(results),
     )
 

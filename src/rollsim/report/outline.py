@@ -42,9 +42,9 @@ def outline_of(report: Report) -> Outline:
     answers = [
         Part(chapter.title, 2, chapter.lead, chapter.findings)
         for chapter in report.chapters
-        if chapter.lead or chapter.findings
+        if (chapter.lead or chapter.findings) and not chapter.is_background
     ]
-    if report.summary.rows:
+    if report.summary.rows and not any(chapter.is_background for chapter in report.chapters):
         answers.append(Part("Summary", 2, [report.summary]))
     names: set[str] = set()
 
@@ -64,9 +64,12 @@ def outline_of(report: Report) -> Outline:
 
 
 def _details(report: Report) -> Iterator[Part]:
-    chapters = [chapter for chapter in report.chapters if chapter.sections]
+    chapters = [each for each in report.chapters if each.sections or each.is_background]
     for chapter in chapters:
-        if len(chapters) > 1:
+        if chapter.is_background:
+            yield Part(chapter.title, 2, chapter.lead, chapter.findings)
+            yield Part("Summary", 3, [report.summary])
+        elif len(chapters) > 1:
             answered = chapter.lead or chapter.findings
             yield Part(f"{chapter.title}: the details" if answered else chapter.title, 2)
         for section in chapter.sections:
