@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rollsim.core.content import Block, Finding, Listing, Paragraph
+from rollsim.core.content import Block, Listing, Paragraph
 from rollsim.core.intervals import Estimate
 
 SUPPORTED = "supported"
@@ -60,10 +60,6 @@ class Judgment:
         if claim.unit == "%":
             return shown.text(claim.digits, "%")
         return shown.text(claim.digits) + claim.unit
-
-    def as_finding(self) -> Finding:
-        sentence = f"\u201c{self.claim.statement}\u201d {self.remark}".strip()
-        return Finding(sentence, self.effect, self.verdict)
 
     def as_data(self) -> dict[str, Any]:
         claim = self.claim

@@ -11,12 +11,13 @@ from rollsim.studies.balance import bots, parts, questions
 from rollsim.studies.balance.answer import in_short
 from rollsim.studies.balance.designer import DESIGNER_CLAIMS
 from rollsim.studies.balance.estimates import average, difference
-from rollsim.studies.balance.play_sections import ERROR_BARS, series
+from rollsim.studies.balance.play_sections import ERROR_BARS
 from rollsim.studies.balance.questions import mean_edges, worst_results
 from rollsim.studies.balance.results import Results
 from rollsim.studies.balance.trials import Trial
 from rollsim.studies.balance.verdicts import where
 from rollsim.studies.claims import verdict_key
+from rollsim.studies.series import series_of
 
 
 def _rung_gaps(results: Results) -> list[Block]:
@@ -48,7 +49,7 @@ def skill(results: Results) -> Section:
         first = ladders[results.names[0]]
         labels = [f"{one} among {rest}" for (one, rest), _ in first]
         wins = {name: [duel.wins() for _, duel in ladder] for name, ladder in ladders.items()}
-        lines = [series(name, shares) for name, shares in wins.items()]
+        lines = [series_of(name, shares) for name, shares in wins.items()]
         title = f"{players} players"
         panels.append(Intervals(labels, lines, "games won", title, True, 1 / players))
         for index, (_, duel) in enumerate(first):
@@ -157,7 +158,7 @@ def _tactics_figure(results: Results) -> Figure:
         Intervals(
             tactics,
             [
-                series(name, [trial.tactic_costs.get(t, UNKNOWN).scaled(100) for t in tactics])
+                series_of(name, [trial.tactic_costs.get(t, UNKNOWN).scaled(100) for t in tactics])
                 for name, trial in results.at(players).items()
             ],
             "wins lost in 100 games without the tactic",

@@ -14,18 +14,10 @@ from rollsim.studies.balance.estimates import Course, average
 from rollsim.studies.balance.questions import ORDINALS, Question, rotation_is_even
 from rollsim.studies.balance.results import Results
 from rollsim.studies.balance.verdicts import with_players
+from rollsim.studies.series import series_of
 
 ERROR_BARS = "Thin lines show the margin of error."
 _MOST_ROUNDS_SHOWN = 4
-
-
-def series(label: str, estimates: Sequence[Estimate]) -> Series:
-    return Series(
-        label,
-        [each.mean for each in estimates],
-        [each.low for each in estimates],
-        [each.high for each in estimates],
-    )
 
 
 def _who_played(results: Results) -> str:
@@ -41,7 +33,7 @@ def _place_figure(results: Results, question: Question, place: str, value: str) 
     panels: list[Chart] = [
         Bars(
             list(ORDINALS[:players]),
-            [series(n, _places(t.course, question)) for n, t in results.at(players).items()],
+            [series_of(n, _places(t.course, question)) for n, t in results.at(players).items()],
             place,
             value,
             f"{players} players",
@@ -131,7 +123,7 @@ def _leader_chart(results: Results, players: int) -> Bars:
     wins = {name: trial.course.leader_wins for name, trial in results.at(players).items()}
     shown = _rounds_shown(max(map(len, wins.values())) + 1)
     bars = [
-        series(name, [own[index] if index < len(own) else UNKNOWN for index in shown])
+        series_of(name, [own[index] if index < len(own) else UNKNOWN for index in shown])
         for name, own in wins.items()
         if own
     ]

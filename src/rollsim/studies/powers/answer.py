@@ -18,7 +18,8 @@ from rollsim.studies.powers.whole_games import (
     from_round,
     starting_rounds,
 )
-from rollsim.studies.powers.wording import MATTERS, SINGULAR, plural, saves_or_costs, series_of, xs
+from rollsim.studies.powers.wording import MATTERS, SINGULAR, plural, saves_or_costs, xs
+from rollsim.studies.series import series_of
 
 _SMALL = 0.3  # in Xs a game
 _ASSUMPTIONS = {

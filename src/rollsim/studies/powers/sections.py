@@ -25,9 +25,9 @@ from rollsim.studies.powers.wording import (
     ORDINALS,
     plural,
     saves_or_costs,
-    series_of,
     xs,
 )
+from rollsim.studies.series import series_of
 
 _HABITS = {
     GUARDS: "guard every stuck die",

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from rollsim.core.charts import Series
 from rollsim.core.intervals import Estimate
 from rollsim.core.words import listed
 from rollsim.games.america.options import POWERS
@@ -40,12 +39,3 @@ def rounds_text(rounds: Sequence[int], last: str = "and") -> str:
     if len(rounds) > 2 and list(rounds) == list(range(rounds[0], rounds[-1] + 1)):
         return f"rounds {rounds[0]} to {rounds[-1]}"
     return f"round{'s' * (len(rounds) > 1)} {listed(map(str, rounds), last)}"
-
-
-def series_of(label: str, estimates: Sequence[Estimate]) -> Series:
-    return Series(
-        label,
-        [each.mean for each in estimates],
-        [each.low for each in estimates],
-        [each.high for each in estimates],
-    )
