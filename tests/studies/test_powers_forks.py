@@ -11,12 +11,12 @@ from rollsim.games.america.power_conditions import WITH_GUARD
 from rollsim.games.america.state import GUARDS, WILD
 from rollsim.games.america.stepping import die_of, filled_sheet, with_dice
 from rollsim.runner.tasks import Sums
+from rollsim.studies.claims import FEWEST_GAMES
 from rollsim.studies.powers.card import FITS, RESCUE, STUCK, fork_guards, read_card
 from rollsim.studies.powers.examples import scout
 from rollsim.studies.powers.fitting import survey_forks
 from rollsim.studies.powers.forks import Forker, Ledger, forked
 from rollsim.studies.powers.probes import fork_advice, one_number_states
-from rollsim.studies.powers.subject import FEWEST_GAMES
 
 
 def expert_table(**rules):

@@ -1,6 +1,7 @@
 """Figures as PNG pictures: the same bytes for the same data, whatever the user's settings."""
 
 import math
+import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ from rollsim.report.plotting.upright import draw_upright, stands_upright
 
 _MARGIN, _GUTTER = 0.12, 0.26
 _NARROWEST_PLOT = 2.3
+_drawing = threading.Lock()  # matplotlib's settings belong to the whole process
 
 
 def draw_figure(figure: Figure, palette: Palette | None = None) -> bytes:
@@ -33,7 +35,7 @@ def draw_figure(figure: Figure, palette: Palette | None = None) -> bytes:
 
 @contextmanager
 def _isolated() -> Iterator[None]:
-    with default_settings(), warnings.catch_warnings():
+    with _drawing, default_settings(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"Glyph \d+|Matplotlib currently does not support")
         yield
 

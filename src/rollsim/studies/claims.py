@@ -8,6 +8,8 @@ from typing import Any
 from rollsim.core.content import Block, Listing, Paragraph
 from rollsim.core.intervals import Estimate
 
+FEWEST_GAMES = 30  # an interval from fewer is too rough to carry a verdict
+
 SUPPORTED = "supported"
 CONTRADICTED = "contradicted"
 UNRESOLVED = "unresolved"

@@ -35,7 +35,6 @@ def train_for(file: str, minutes: float, threads: int | None, fresh: bool) -> It
         if not fresh and not checkpoint.exists() and (stored := find_model(need.covers)):
             yield f"A model for {need.title} exists: {stored.path}. To train anew, add --fresh."
             continue
-        # A folder that cannot be written should stop the command now, not after the work.
         path.parent.mkdir(parents=True, exist_ok=True)
         trainer = Trainer(need.rules, need.covers, _starting_network(need.covers))
         place = f" ({number} of {len(needs)})" if len(needs) > 1 else ""
@@ -103,4 +102,6 @@ def _store(trainer: Trainer, need: Need, path: Path, command: str) -> Iterator[s
         f"The last of them averaged {last.mean:.2f} Xs, give or take {last.margin:.2f}."
     )
     yield f"Model: {path}"
+    if any(stored.header.covers == need.covers for stored in shipped_models()):
+        yield "It replaces the shipped model, which may be stronger. Delete it to undo that."
     yield f"Learning curve: {picture}"

@@ -11,11 +11,13 @@ from rollsim.core.tallies import Tallies
 from rollsim.games.bears.engine import SOURCES
 from rollsim.games.bears.rules import WIN
 from rollsim.studies.balance.sums import MARGIN_UNIT
+from rollsim.studies.claims import FEWEST_GAMES
 
 
 def _share(moments: np.ndarray, unit: int, family: int) -> Estimate:
     games, total, squares = moments
-    return share_of(games, total, squares, unit, family)
+    share = share_of(games, total, squares, unit, family)
+    return share if games >= FEWEST_GAMES else Estimate(share.mean, 0.0, 1.0)
 
 
 def complement(share: Estimate) -> Estimate:

@@ -12,10 +12,10 @@ from rollsim.core.table import Player, Rules, Table
 from rollsim.experiment.model import Experiment
 from rollsim.experiment.players import built_in_player
 from rollsim.games.america.power_conditions import CONDITION_PARAMS
+from rollsim.studies.claims import FEWEST_GAMES
 
 EXPERT, HEURISTIC = PLAYERS = ("expert", "heuristic")
 
-FEWEST_GAMES = 30  # a difference from fewer games gets no interval, and so no verdict
 _MOST_PERIODS = 8
 _MOST_STOCKS = 3
 
