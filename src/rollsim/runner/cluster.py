@@ -19,11 +19,21 @@ from rollsim.runner.workers import JobFuture
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 5
+# On one machine, Dask's watching of itself takes its time from the games.
+_LOCAL_SETTINGS = {
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "10s",
+    "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.worker.memory.monitor-interval": "5s",
+    "distributed.scheduler.active-memory-manager.start": False,
+}
 
 
 @contextmanager
 def open_cluster(address: str, threads: int | None) -> Iterator["Cluster"]:
     try:
+        import dask
         import distributed
     except ImportError:
         raise InputError(
@@ -33,6 +43,7 @@ def open_cluster(address: str, threads: int | None) -> Iterator["Cluster"]:
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     with ExitStack() as stack:
         if address.strip().lower() == "local":
+            stack.enter_context(dask.config.set(_LOCAL_SETTINGS))
             local = distributed.LocalCluster(
                 n_workers=threads or core_count(),
                 threads_per_worker=1,
