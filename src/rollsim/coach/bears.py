@@ -23,7 +23,7 @@ from rollsim.games.bears.steps import State
 from rollsim.games.bears.telling import state_lines
 
 POLICY = "heuristic"
-ROLLOUT_ROUNDS = 60_000  # rounds played for one piece of advice
+ROLLOUT_ROUNDS = 45_000  # rounds played for one piece of advice
 _SHORTLIST = 6
 _ROLLOUT_RANGE = 30, 20_000
 _ROUNDS_PER_JOB = 1_000
