@@ -116,6 +116,6 @@ def coach() -> None:
             seconds < limit,
         )
         file.unlink()
-    for each in calibrate(200, _SEED):
+    for each in calibrate(500, _SEED):
         show(f"{each.policy}'s luck", each.luck.text(), "zero", not each.luck.sign)
         show(f"{each.policy}'s loss", f"{each.loss.text()}; from expert {each.distance.text()}")
