@@ -7,14 +7,13 @@ import numpy as np
 from rollsim.core.bits import lowest_bit, without_lowest
 from rollsim.core.dice import below, draw
 from rollsim.core.jit import Record, inline, kernel, routine
-from rollsim.core.native import clear_record, copy_record, layout, local, new_record
+from rollsim.core.native import copy_record, layout, local, new_record
 from rollsim.games.america.expert.features import (
     KINDS,
     REGION_WIDTH,
     STATE_WIDTH,
     TOP_WIDTH,
     border_row,
-    kind_of,
     region_rows,
     sheet_rows,
     state_rows,
@@ -30,7 +29,7 @@ from rollsim.games.america.expert.lanes import (
     where_positive,
     zeros,
 )
-from rollsim.games.america.expert.network import WEIGHTS, context_sum, state_layer
+from rollsim.games.america.expert.network import WEIGHTS, context_sum, pool_states
 from rollsim.games.america.sheet_map import MAX_STATES, REGION_COUNT
 from rollsim.games.america.state import POSITION
 
@@ -117,16 +116,7 @@ def adam_step(
 @routine
 def _forward(weights: Record, board: Record, position: Record, layers: Record) -> float:
     time = time_row(board.turns - position.turn)
-    for state in range(board.size):
-        layers.kinds.of[state] = kind_of(position, state)
-    clear_record(layers.pools)
-    states = position.blank
-    while states:
-        state = lowest_bit(states)
-        row = state_layer(weights, board, position.blank, layers.kinds, state)
-        store(layers.states, state, row)
-        add_into(layers.pools.sums, board.region_of[state], row)
-        states = without_lowest(states)
+    pool_states(weights, board, position, layers)
     shared = context_sum(weights, sheet_rows(position, time, position.bag))
     store(layers.total, 0, zeros(layers.total))
     for region in range(REGION_COUNT):

@@ -105,6 +105,21 @@ def context_sum(weights: Record, rows: tuple[int, ...]) -> Row:
     return total
 
 
+@inline
+def pool_states(network: Record, board: Record, position: Record, layers: Record) -> None:
+    """Fill in each blank state's units and their sums by region, in integers or in floats."""
+    for state in range(board.size):
+        layers.kinds.of[state] = kind_of(position, state)
+    clear_record(layers.pools)
+    states = position.blank
+    while states:
+        state = lowest_bit(states)
+        row = state_layer(network, board, position.blank, layers.kinds, state)
+        store(layers.states, state, row)
+        add_into(layers.pools.sums, board.region_of[state], row)
+        states = without_lowest(states)
+
+
 @routine
 def set_base(
     network: Record, board: Record, base: Record, position: Record, turns_left: int, bag: int
@@ -113,16 +128,7 @@ def set_base(
     base.time, base.bag, base.blank = time_row(turns_left), bag, position.blank
     for number in range(8):
         base.accepts[number] = position.accepts[number]
-    for state in range(board.size):
-        base.kinds.of[state] = kind_of(position, state)
-    clear_record(base.pools)
-    states = position.blank
-    while states:
-        state = lowest_bit(states)
-        row = state_layer(network, board, position.blank, base.kinds, state)
-        store(base.states, state, row)
-        add_into(base.pools.sums, board.region_of[state], row)
-        states = without_lowest(states)
+    pool_states(network, board, position, base)
     for region in range(REGION_COUNT):
         store(
             base.regions, region, _region_input(network, board, base, base.pools, position, region)
