@@ -54,6 +54,11 @@ def listed(items: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def cut_short(items: list[str], most: int) -> list[str]:
+    """The first few items, and then '3 more' in place of any others."""
+    return [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else items
+
+
 def counted(count: int, noun: str) -> str:
     """'1 game', '2,000 games', '3 policies'."""
     if count != 1:

@@ -14,7 +14,7 @@ from rollsim.core.node import Node
 from rollsim.core.options import plain
 from rollsim.core.reading import from_python, read_document
 from rollsim.core.table import Player
-from rollsim.core.words import listed, quote
+from rollsim.core.words import cut_short, listed, quote
 from rollsim.experiment.cells import Plan, expand
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.experiment.players import Entry, policy_named, read_policies, read_tables
@@ -130,8 +130,7 @@ def read_experiment(
 def _notes(plan: Plan, names_players: bool) -> Iterator[str]:
     seated = set(_seated(plan.entries, plan.tables))
     if idle := [quote(name) for name in plan.entries if name not in seated]:
-        more = [f"{len(idle) - _MOST_NAMED} more"] if len(idle) > _MOST_NAMED else []
-        yield f"No table seats {listed(idle[:_MOST_NAMED] + more, 'or')}."
+        yield f"No table seats {listed(cut_short(idle, _MOST_NAMED), 'or')}."
     if plan.tables and names_players and plan.players not in map(len, plan.tables):
         yield f"'tables' sets the number of players, so 'players: {plan.players}' has no effect."
 

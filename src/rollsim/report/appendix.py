@@ -7,7 +7,7 @@ from rollsim.core.content import Block, Bullets, Code, Listing, Paragraph, Secti
 from rollsim.core.game import RuleNote
 from rollsim.core.options import shown
 from rollsim.core.version import __version__
-from rollsim.core.words import counted
+from rollsim.core.words import counted, cut_short
 from rollsim.experiment.model import Experiment
 from rollsim.report.results import RunResults
 
@@ -46,8 +46,7 @@ def _rules(experiment: Experiment) -> Section:
     order = list(dict.fromkeys(option for option, _, _ in values if option))
     rows = []
     for (option, about, standing), seen in values.items():
-        more = [f"{len(seen) - _MOST_VALUES:,} more"] if len(seen) > _MOST_VALUES else []
-        rows.append([option, "; ".join(seen[:_MOST_VALUES] + more), standing, about])
+        rows.append([option, "; ".join(cut_short(seen, _MOST_VALUES)), standing, about])
     rows.sort(key=lambda row: order.index(row[0]) if row[0] else len(order))
     caption = (
         "An assumed rule is one that the public rules leave open. "

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rollsim.core.content import Finding
-from rollsim.core.words import listed
+from rollsim.core.words import cut_short, listed
 from rollsim.experiment.model import Cell
 from rollsim.report.results import RunResults
 from rollsim.stats.comparisons import Comparison
@@ -115,8 +115,7 @@ def _with_ties(text: str, ranking: Ranking, tied: list[str], results: RunResults
 
 
 def _some(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMES
-    return listed([*names[:_MOST_NAMES], f"{more:,} more"] if more > 0 else names, "or")
+    return listed(cut_short(names, _MOST_NAMES), "or")
 
 
 def _overall(results: RunResults, contest: list[Ranking]) -> Finding:

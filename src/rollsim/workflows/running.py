@@ -8,7 +8,7 @@ from rollsim.core.content import Report
 from rollsim.core.errors import PolicyError
 from rollsim.core.notices import notice
 from rollsim.core.version import FORMAT_VERSION
-from rollsim.core.words import listed
+from rollsim.core.words import cut_short, listed
 from rollsim.experiment.loading import naming_train_command
 from rollsim.experiment.manifest import Manifest, differences, make_manifest
 from rollsim.experiment.model import Experiment
@@ -93,9 +93,8 @@ def _announce(folder: OutputFolder, manifest: Manifest, fresh: bool) -> None:
             "Resuming from the checkpoints." if started else "Nothing changed: reusing the games."
         )
         return
-    more = [f"{len(changes) - _MOST_CHANGES} more"] if len(changes) > _MOST_CHANGES else []
     notice(
-        f"Changed since the last run in this folder: {listed(changes[:_MOST_CHANGES] + more)}. "
+        f"Changed since the last run in this folder: {listed(cut_short(changes, _MOST_CHANGES))}. "
         "Only games that this cannot affect are reused."
         + (" The old results stay until the new ones are complete." if finished else "")
     )
