@@ -11,13 +11,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rollsim.coach.judge import Judge
-from rollsim.coach.ranking import mean_over
-from rollsim.coach.reviewing import account_for, expert_games
-from rollsim.core.intervals import Estimate
-from rollsim.core.reading import from_python
+from rollsim.coach.advice import mean_over
 from rollsim.experiment.loading import load_experiment
-from rollsim.games.america.records import read_record
+from rollsim.games.america.coach.judge import Judge
+from rollsim.games.america.coach.reviewing import account_for, expert_games
+from rollsim.games.america.notation.records import read_record
+from rollsim.inputs.documents import from_python
+from rollsim.stats.intervals import Estimate
 
 POLICIES = ("expert", "greedy")
 PLAIN_GAMES_PER_REVIEW = 20

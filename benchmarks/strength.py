@@ -8,7 +8,7 @@ from typing import Any
 import rollsim
 from benchmarks.coach_calibration import calibrate
 from benchmarks.measuring import COMMAND, Spec, america, bears, measure, show
-from rollsim.core.intervals import Estimate
+from rollsim.stats.intervals import Estimate
 
 _SEED = 314_159
 

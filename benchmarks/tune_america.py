@@ -11,20 +11,20 @@ import argparse
 import cma
 import numpy as np
 
-from rollsim.core.dice import seed_for
-from rollsim.core.native import address, entry_address, new_record
-from rollsim.core.options import resolve
-from rollsim.games.america.engine import SEAT, play_games
-from rollsim.games.america.heuristic import choose_heuristically
-from rollsim.games.america.heuristic_weights import HEURISTIC, WEIGHT_PARAMS, new_heuristic
-from rollsim.games.america.options import AMERICA_OPTIONS, JAPAN_OPTIONS
-from rollsim.games.america.state import BOARD, POSITION, make_board
+from rollsim.compiled.dice import seed_for
+from rollsim.compiled.structs import address, entry_address, new_struct
+from rollsim.games.america.policies.heuristic import choose_heuristically
+from rollsim.games.america.policies.heuristic_weights import HEURISTIC, WEIGHT_PARAMS, new_heuristic
+from rollsim.games.america.rules.engine import SEAT, play_games
+from rollsim.games.america.rules.options import AMERICA_OPTIONS, JAPAN_OPTIONS
+from rollsim.games.america.rules.position import POSITION, SETUP, make_setup
+from rollsim.inputs.options import resolve
 
 AMERICA = resolve(AMERICA_OPTIONS, {})
 MIX = (
-    (make_board(AMERICA), 0.7),
-    (make_board(AMERICA | {"guards": 0}), 0.15),
-    (make_board(resolve(JAPAN_OPTIONS, {})), 0.15),
+    (make_setup(AMERICA), 0.7),
+    (make_setup(AMERICA | {"guards": 0}), 0.15),
+    (make_setup(resolve(JAPAN_OPTIONS, {})), 0.15),
 )
 
 
@@ -37,13 +37,13 @@ def weights_at(point: np.ndarray) -> dict[str, float]:
 
 
 def mixed_score(weights: dict[str, float], games: int, purpose: str) -> float:
-    memory, seat = new_heuristic(weights), new_record(SEAT)
-    seat["entry"] = entry_address(choose_heuristically, BOARD, POSITION, HEURISTIC)
+    memory, seat = new_heuristic(weights), new_struct(SEAT)
+    seat["entry"] = entry_address(choose_heuristically, SETUP, POSITION, HEURISTIC)
     seat["memory"] = address(memory)
     total = 0.0
-    for board, share in MIX:
+    for setup, share in MIX:
         scores = np.zeros(round(games * share), np.int64)
-        play_games(board, seat, seed_for(0, purpose), 0, 0, scores, np.zeros_like(scores))
+        play_games(setup, seat, seed_for(0, purpose), 0, 0, scores, np.zeros_like(scores))
         total += share * scores.mean()
     return total
 

@@ -13,13 +13,14 @@ from dataclasses import replace
 import cma
 import numpy as np
 
-from rollsim.core.dice import seed_for
-from rollsim.core.native import address
-from rollsim.core.reading import from_python
-from rollsim.core.table import Player, Table
-from rollsim.games.bears import engine, heuristic, playing, weights
-from rollsim.games.bears.options import NAME, VARIANTS, resolve_rules
-from rollsim.games.bears.state import make_setup
+from rollsim.compiled.dice import seed_for
+from rollsim.compiled.structs import address
+from rollsim.engine.table import Player, Table
+from rollsim.games.bears.policies import heuristic, weights
+from rollsim.games.bears.rules import engine, playing
+from rollsim.games.bears.rules.options import NAME, VARIANTS, resolve_rules
+from rollsim.games.bears.rules.position import make_setup
+from rollsim.inputs.documents import from_python
 
 # The size of a first step in each constant.
 SHARED_STEPS = {

@@ -8,12 +8,12 @@ import click
 import pytest
 
 from rollsim.cli import commands
-from rollsim.core.reading import read_document
+from rollsim.engine.registry import all_templates, find_game, game_names
 from rollsim.experiment.loading import load_experiment
-from rollsim.games import GAME_NAMES, all_templates, find_game
-from rollsim.games.america.positions import read_position
-from rollsim.games.america.records import read_record
-from rollsim.games.bears import records as bears_records
+from rollsim.games.america.notation.positions import read_position
+from rollsim.games.america.notation.records import read_record
+from rollsim.games.bears.notation import records as bears_records
+from rollsim.inputs.documents import read_document
 from tests.running import experiment_file
 
 ROOT = Path(__file__).parent.parent
@@ -77,6 +77,6 @@ def test_links_lead_somewhere():
 
 def test_every_option_and_parameter_is_in_the_manual():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
-    for game in map(find_game, GAME_NAMES):
+    for game in map(find_game, game_names()):
         parameters = [option for policy in game.policies.values() for option in policy.params]
         assert not [o.name for o in (*game.options, *parameters) if f"`{o.name}`" not in manual]

@@ -1,4 +1,4 @@
-"""What every game must do. A new game is tested here once it is in GAME_NAMES."""
+"""What every game must do. A new game is tested here once it is in game_names()."""
 
 import json
 import pickle
@@ -8,18 +8,18 @@ import sys
 import numpy as np
 import pytest
 
-from rollsim.core.fingerprint import fingerprint
-from rollsim.core.options import plain
-from rollsim.core.reading import from_python
-from rollsim.core.tallies import add_tallies
+from rollsim.engine.registry import find_game, game_names
+from rollsim.engine.tallies import add_tallies
 from rollsim.experiment.loading import load_experiment
-from rollsim.games import GAME_NAMES, find_game
+from rollsim.inputs.documents import from_python
+from rollsim.inputs.options import plain
+from rollsim.system.fingerprint import fingerprint
 
 REQUIRED_RULES = {"rolling-bears": {"variant": "hollandica"}}
 POLICIES = ["random", "greedy", "heuristic", "expert"]
 
 
-@pytest.fixture(params=GAME_NAMES)
+@pytest.fixture(params=game_names())
 def game(request):
     return find_game(request.param)
 

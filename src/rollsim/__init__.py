@@ -6,8 +6,8 @@ commands. Every other module may change.
 
 from typing import TYPE_CHECKING, Any
 
-from rollsim.core.errors import InputError, PolicyError, RollsimError
-from rollsim.core.version import __version__
+from rollsim.errors import InputError, PolicyError, RollsimError
+from rollsim.version import __version__
 
 if TYPE_CHECKING:
     from rollsim.api import Results, load, run

@@ -7,12 +7,12 @@ from typing import Any
 
 import pandas as pd
 
-from rollsim.core.errors import InputError
-from rollsim.core.reading import from_python
-from rollsim.core.threads import MAX_THREADS
+from rollsim.errors import InputError
 from rollsim.experiment.loading import Source, load_experiment
+from rollsim.inputs.documents import from_python
 from rollsim.runner.folder import OutputFolder
 from rollsim.runner.snapshot import FINISHED, read_snapshot
+from rollsim.system.threads import MAX_THREADS
 from rollsim.workflows.running import STORED_SHEETS, default_folder, run_experiment
 
 _FRACTIONS = ("mean", "sd", "diff", "ci_low", "ci_high", "win_rate", "win_ci_low", "win_ci_high")

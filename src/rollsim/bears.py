@@ -1,6 +1,6 @@
 """What a policy file for Rolling Bears imports. See docs/bears-policies.md."""
 
-from rollsim.games.bears.user_api import (
+from rollsim.games.bears.policies.user_api import (
     ANIMAL,
     BLACK,
     BLUE,
@@ -8,8 +8,8 @@ from rollsim.games.bears.user_api import (
     GREY,
     WHITE,
     Choice,
-    Table,
     only,
 )
+from rollsim.games.bears.policies.user_api import TableView as Table
 
 __all__ = ["ANIMAL", "BLACK", "BLUE", "GREEN", "GREY", "WHITE", "Choice", "Table", "only"]

@@ -4,14 +4,14 @@ from copy import copy
 
 import numpy as np
 
-from rollsim.core.native import new_record
-from rollsim.core.options import resolve
-from rollsim.core.reading import from_python
-from rollsim.core.table import Player
-from rollsim.games.america import state as bits
-from rollsim.games.america.engine import SEAT, play_games
-from rollsim.games.america.options import AMERICA_OPTIONS
-from rollsim.games.america.policies import POLICIES, equip, make_brain
+from rollsim.compiled.structs import new_struct
+from rollsim.engine.table import Player
+from rollsim.games.america.policies.catalog import POLICIES, equip, make_brain
+from rollsim.games.america.rules import position as bits
+from rollsim.games.america.rules.engine import SEAT, play_games
+from rollsim.games.america.rules.options import AMERICA_OPTIONS
+from rollsim.inputs.documents import from_python
+from rollsim.inputs.options import resolve
 from tests.america.plain_rules import PlainSheet
 
 AMERICA = resolve(AMERICA_OPTIONS, {})
@@ -28,20 +28,20 @@ def player_with(policy, rules, **params):
 
 class Seated:
     def __init__(self, policy, rules=AMERICA, **params):
-        self.rules, self.board = rules, bits.make_board(rules)
+        self.rules, self.setup = rules, bits.make_setup(rules)
         self.brain = make_brain(player_with(policy, rules, **params), rules)
-        self.seat = new_record(SEAT)
-        self.seat["entry"], self.seat["memory"] = self.brain.entries[0], self.brain.memory_address
+        self.seat = new_struct(SEAT)
+        self.seat["entry"], self.seat["memory"] = self.brain.entry, self.brain.memory_address
 
     def scores(self, games, start=0):
         """The engine raises at any illegal move."""
         scores = np.zeros(games, np.int64)
-        play_games(self.board, self.seat, 2024, 1, start, scores, np.zeros_like(scores))
+        play_games(self.setup, self.seat, 2024, 1, start, scores, np.zeros_like(scores))
         return scores
 
     def log(self, game):
         self.scores(1, game)
-        return self.seat["log"][: 2 * self.board["turns"]].tolist()
+        return self.seat["log"][: 2 * self.setup["turns"]].tolist()
 
     def steps(self, game):
         """For each die: its index, the plain sheet before it, its color and number, the move."""

@@ -4,15 +4,15 @@ import json
 
 import numpy as np
 
-from rollsim.core.dice import seed_for
-from rollsim.core.native import new_record
-from rollsim.core.reading import from_python
-from rollsim.core.table import Player
-from rollsim.games.america.engine import SEAT, play_games
-from rollsim.games.america.notation import write_record
-from rollsim.games.america.policies import make_brain
-from rollsim.games.america.records import read_game_file, read_rules
-from rollsim.games.america.state import make_board
+from rollsim.compiled.dice import seed_for
+from rollsim.compiled.structs import new_struct
+from rollsim.engine.table import Player
+from rollsim.games.america.notation.moves import write_record
+from rollsim.games.america.notation.records import read_game_file, read_rules
+from rollsim.games.america.policies.catalog import make_brain
+from rollsim.games.america.rules.engine import SEAT, play_games
+from rollsim.games.america.rules.position import make_setup
+from rollsim.inputs.documents import from_python
 
 # Names that look like other things: a number, a YAML word, and full names with X and guard in them.
 ODD_MAP = """
@@ -35,10 +35,10 @@ def rules_of(game="rolling-america", **options):
 def greedy_game(rules, seed=0, game="rolling-america"):
     """A record of one game by `greedy`, and the score that the engine gave it."""
     brain = make_brain(Player("greedy", "greedy", {}), rules)
-    seat = new_record(SEAT)
-    seat["entry"], seat["memory"] = brain.entries[0], brain.memory_address
+    seat = new_struct(SEAT)
+    seat["entry"], seat["memory"] = brain.entry, brain.memory_address
     scores = np.zeros(1, np.int64)
-    play_games(make_board(rules), seat, seed_for(seed, "dice"), 0, 0, scores, scores.copy())
+    play_games(make_setup(rules), seat, seed_for(seed, "dice"), 0, 0, scores, scores.copy())
     return write_record(game, rules, seat["log"][: 6 * rules["rounds"]]), int(scores[0])
 
 

@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 from matplotlib.path import Path
 
-from rollsim.core.bits import as_int64
-from rollsim.core.content import Figure
-from rollsim.core.game import CellDetails
-from rollsim.core.native import new_record
-from rollsim.core.table import Player, Table
-from rollsim.games.america.drawing import heat_sketch, sheet_sketch, sheet_text
-from rollsim.games.america.sections import sections
-from rollsim.games.america.sheet_map import SheetMap, built_in_map
-from rollsim.games.america.state import POSITION
+from rollsim.compiled.bits import as_int64
+from rollsim.compiled.structs import new_struct
+from rollsim.engine.game import CellDetails
+from rollsim.engine.table import Player, Table
+from rollsim.games.america.drawing.sections import sections
+from rollsim.games.america.drawing.sketches import heat_sketch, sheet_sketch, sheet_text
+from rollsim.games.america.rules.position import POSITION
+from rollsim.games.america.rules.sheet_map import SheetMap, built_in_map
+from rollsim.report.content import Figure
 from tests.report.pictures import assert_legible
 
 AMERICA, JAPAN = built_in_map("america"), built_in_map("japan")
@@ -40,7 +40,7 @@ MAPS = {
 
 def position(sheet_map, **entries):
     """Entries by state: a number, 'X', or a number in a list for a guarded one."""
-    record = new_record(POSITION)
+    record = new_struct(POSITION)
     for name, entry in entries.items():
         state = sheet_map.states.index(name)
         if entry == "X":

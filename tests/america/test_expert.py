@@ -5,13 +5,13 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from rollsim.core.native import new_record
-from rollsim.games.america import stepping
-from rollsim.games.america.expert.analysis import Evaluator
-from rollsim.games.america.expert.player import choose_expertly
-from rollsim.games.america.power_conditions import NO_POWER, WITH_GUARD
-from rollsim.games.america.sheet_map import built_in_map
-from rollsim.games.america.state import POSITION
+from rollsim.compiled.structs import new_struct
+from rollsim.games.america.policies.expert.analysis import Evaluator
+from rollsim.games.america.policies.expert.player import choose_expertly
+from rollsim.games.america.policies.power_conditions import NO_POWER, WITH_GUARD
+from rollsim.games.america.rules import stepping
+from rollsim.games.america.rules.position import POSITION
+from rollsim.games.america.rules.sheet_map import built_in_map
 from tests.america.plain_rules import PlainSheet
 from tests.america.policy_bench import AMERICA, Seated, after, plain_move, player_with, powers_in
 
@@ -27,7 +27,7 @@ def rolled_in(policy, game, turn):
     """A position from a policy's game, with its dice waiting, and the same as a plain sheet."""
     table = Seated(policy)
     log = table.log(game)
-    position = stepping.sheets_of(table.board, log[: 2 * turn])[-1]
+    position = stepping.sheets_of(table.setup, log[: 2 * turn])[-1]
     sheet = PlainSheet(AMERICA)
     for die, code in log[: 2 * turn]:
         sheet.play(die >> 3, die & 7, plain_move(code))
@@ -141,15 +141,15 @@ def test_its_move_depends_on_the_position_alone(budget):
     """Asked cold, out of order and with no game around it, it moves as it did in the game."""
     table = Seated("expert", budget=budget)
     log = table.log(3)
-    sheets = stepping.sheets_of(table.board, log)
+    sheets = stepping.sheets_of(table.setup, log)
     mind = Seated("expert", budget=budget).brain
     for turn in random.Random(1).sample(range(24), 24):
         (die, move), (other, _) = log[2 * turn : 2 * turn + 2]
         for dice in (die, other), (other, die):
-            position = new_record(POSITION).base
+            position = new_struct(POSITION).base
             position[0] = stepping.with_dice(sheets[turn], *dice)
             position["stream"] = turn
-            chosen = choose_expertly(table.board, position[0], mind.memory)
+            chosen = choose_expertly(table.setup, position[0], mind.memory)
             assert stepping.step_of(position[0], chosen) == (die, move & ~(1 << 17))
 
 
@@ -175,19 +175,19 @@ def test_a_turn_is_valued_as_the_sheet_that_it_leaves(evaluator):
         for each in evaluator.turns(position)[:3]:
             end = position
             for move in each.moves:
-                end = stepping.after_move(evaluator.board, end, move)
+                end = stepping.after_move(evaluator.setup, end, move)
             assert evaluator.value(end) == each.value
 
 
 @pytest.mark.parametrize("policy", ["expert", "greedy"])
 def test_a_value_agrees_with_the_mean_over_the_next_roll(evaluator, policy):
-    sheets = stepping.sheets_of(evaluator.board, Seated(policy).log(0))[:-1]
+    sheets = stepping.sheets_of(evaluator.setup, Seated(policy).log(0))[:-1]
     errors = [evaluator.mean_over_rolls(sheet) - evaluator.value(sheet) for sheet in sheets]
     assert np.abs(errors).mean() < 0.05
 
 
 def test_the_mean_over_rolls_counts_every_roll_once(evaluator):
-    sheet = stepping.sheets_of(evaluator.board, Seated("greedy").log(0))[20]
+    sheet = stepping.sheets_of(evaluator.setup, Seated("greedy").log(0))[20]
     dice = [color << 3 | n for color in range(7) if sheet["bag"] >> color & 1 for n in range(1, 7)]
     rolls = [(a, b) for a in dice for b in dice if a >> 3 != b >> 3]
     mean = np.mean([evaluator.value(stepping.with_dice(sheet, *roll)) for roll in rolls])

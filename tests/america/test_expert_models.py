@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from rollsim.core.errors import InputError, MissingModelError
-from rollsim.games.america.expert.catalog import shipped_models
-from rollsim.games.america.expert.model_file import Coverage, pack_model, unpack_model
-from rollsim.games.america.expert.network import to_floats, to_integers
-from rollsim.games.america.sheet_map import built_in_map
+from rollsim.errors import InputError, MissingModelError
+from rollsim.games.america.policies.expert.model_catalog import shipped_models
+from rollsim.games.america.policies.expert.model_file import Coverage, pack_model, unpack_model
+from rollsim.games.america.policies.expert.network import to_floats, to_integers
+from rollsim.games.america.rules.sheet_map import built_in_map
 from tests.america.policy_bench import AMERICA, player_with
 from tests.america.test_rules import rules_with
 

@@ -5,10 +5,10 @@ from itertools import pairwise
 import pytest
 import yaml
 
-from rollsim.core.errors import InputError
-from rollsim.core.files import Sources
-from rollsim.core.reading import parse_document
-from rollsim.games.america.sheet_map import built_in_map, read_map
+from rollsim.errors import InputError
+from rollsim.games.america.rules.sheet_map import built_in_map, read_map
+from rollsim.inputs.documents import parse_document
+from rollsim.inputs.files import Sources
 
 CLEAN = """\
 name: isles

@@ -2,14 +2,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rollsim.core.files import Sources
-from rollsim.core.reading import from_python
-from rollsim.games.america import rules
-from rollsim.games.america.faults import explain_fault
-from rollsim.games.america.notation import NotationError, move_text, parse_die, parse_move
-from rollsim.games.america.sheet_map import built_in_map, read_map
-from rollsim.games.america.state import CROSS, DUPE, GUARD, GUARD_SECOND, SKIP, WRITE, make_board
-from rollsim.games.america.stepping import filled_sheet, move_fault, with_dice
+from rollsim.games.america.notation.faults import explain_fault
+from rollsim.games.america.notation.moves import NotationError, move_text, parse_die, parse_move
+from rollsim.games.america.rules import mechanics
+from rollsim.games.america.rules.position import (
+    CROSS,
+    DUPE,
+    GUARD,
+    GUARD_SECOND,
+    SKIP,
+    WRITE,
+    make_setup,
+)
+from rollsim.games.america.rules.sheet_map import built_in_map, read_map
+from rollsim.games.america.rules.stepping import filled_sheet, move_fault, with_dice
+from rollsim.inputs.documents import from_python
+from rollsim.inputs.files import Sources
 from tests.america.sample_games import ODD_MAP, rules_of
 
 AMERICA = built_in_map("america")
@@ -125,9 +133,9 @@ def test_any_text_is_a_move_or_a_clear_error(sheet_map, start, words):
     st.booleans(),
 )
 def test_every_integer_gets_an_explanation(move, poor):
-    board = make_board(rules_of(guards=0, dupes=0, color_changes=0) if poor else rules_of())
+    setup = make_setup(rules_of(guards=0, dupes=0, color_changes=0) if poor else rules_of())
     marks = {at("PA"): (1, False), at("GA"): (0, False), at("KY"): (6, True)}
-    position = with_dice(filled_sheet(board, marks), RED_4, 6 * 8 + 6)
-    legal = move_fault(board, position, move) == rules.LEGAL
-    assert (explain_fault(AMERICA, board, position, move) == "the move is legal.") == legal
+    position = with_dice(filled_sheet(setup, marks), RED_4, 6 * 8 + 6)
+    legal = move_fault(setup, position, move) == mechanics.LEGAL
+    assert (explain_fault(AMERICA, setup, position, move) == "the move is legal.") == legal
     assert move_text(AMERICA, RED_4, move).startswith("red 4 ")

@@ -1,7 +1,7 @@
 import pytest
 
-from rollsim.core.errors import InputError
-from rollsim.games.america.positions import read_position
+from rollsim.errors import InputError
+from rollsim.games.america.notation.positions import read_position
 from tests.america.sample_games import document
 
 SHEET = """\

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rollsim.core.errors import InputError
+from rollsim.errors import InputError
 from tests.america.policy_bench import AMERICA, Seated, player_with, powers_in
 from tests.america.test_rules import small_rules
 

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rollsim.core.errors import InputError
-from rollsim.core.reading import from_python
-from rollsim.core.table import Player, Table
-from rollsim.games.america.narration import narrate, sample_section
-from rollsim.games.america.notation import write_record
-from rollsim.games.america.positions import read_situation
-from rollsim.games.america.records import read_game_file, read_record
+from rollsim.engine.table import Player, Table
+from rollsim.errors import InputError
+from rollsim.games.america.notation.moves import write_record
+from rollsim.games.america.notation.narration import narrate, sample_section
+from rollsim.games.america.notation.positions import read_situation
+from rollsim.games.america.notation.records import read_game_file, read_record
+from rollsim.inputs.documents import from_python
 from tests.america.sample_games import ODD_MAP, document, greedy_game, rules_of, saved
 
 # Six dice and a dupe fill seven states, which leaves 43.

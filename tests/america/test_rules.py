@@ -8,18 +8,24 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from rollsim.core.dice import seed_for
-from rollsim.core.files import Sources
-from rollsim.core.options import resolve
-from rollsim.core.reading import from_python
-from rollsim.core.table import Player, Table
-from rollsim.games.america import state as bits
-from rollsim.games.america.engine import play_games
-from rollsim.games.america.options import AMERICA_OPTIONS
-from rollsim.games.america.playing import new_seat, play
-from rollsim.games.america.policies import make_brain
-from rollsim.games.america.rules import LEGAL
-from rollsim.games.america.stepping import after_move, blank_sheet, move_fault, score_of, with_dice
+from rollsim.compiled.dice import seed_for
+from rollsim.engine.table import Player, Table
+from rollsim.games.america.policies.catalog import make_brain
+from rollsim.games.america.rules import position as bits
+from rollsim.games.america.rules.engine import play_games
+from rollsim.games.america.rules.mechanics import LEGAL
+from rollsim.games.america.rules.options import AMERICA_OPTIONS
+from rollsim.games.america.rules.playing import new_seat, play
+from rollsim.games.america.rules.stepping import (
+    after_move,
+    blank_sheet,
+    move_fault,
+    score_of,
+    with_dice,
+)
+from rollsim.inputs.documents import from_python
+from rollsim.inputs.files import Sources
+from rollsim.inputs.options import resolve
 from tests.america.plain_rules import PlainSheet
 
 GREEDY, RANDOM = Player("greedy", "greedy", {}), Player("random", "random", {})
@@ -70,15 +76,15 @@ def every_move(size):
 def log_of(rules, player, seed, index=0):
     brain = make_brain(player, rules)
     seat, scores = new_seat(brain), np.zeros((2, 1), np.int64)
-    play_games(bits.make_board(rules), seat, seed_for(seed, "dice"), 0, index, *scores)
+    play_games(bits.make_setup(rules), seat, seed_for(seed, "dice"), 0, index, *scores)
     return seat["log"][: 6 * rules["rounds"]].tolist(), scores[0, 0]
 
 
 @settings(max_examples=60)
 @given(small_rules(), st.randoms(use_true_random=True))
 def test_legal_moves_and_scores_match_the_plain_rules(rules, chance):
-    board, plain = bits.make_board(rules), PlainSheet(rules)
-    position, moves = blank_sheet(board), list(every_move(len(plain.region)))
+    setup, plain = bits.make_setup(rules), PlainSheet(rules)
+    position, moves = blank_sheet(setup), list(every_move(len(plain.region)))
     for _turn in range(5):
         dice = [(color, chance.randint(1, 6)) for color in chance.sample(range(7), 2)]
         position = with_dice(position, *(color << 3 | number for color, number in dice))
@@ -86,13 +92,13 @@ def test_legal_moves_and_scores_match_the_plain_rules(rules, chance):
         for die, flag in zip(dice[::-1] if order else dice, (order, 0), strict=True):
             legal = plain.legal_moves(*die)
             assert legal == {
-                m for m in moves if move_fault(board, position, coded(m) | flag) == LEGAL
+                m for m in moves if move_fault(setup, position, coded(m) | flag) == LEGAL
             }
             # Most legal moves are dupes, so the kind is drawn first.
             kind = chance.choice(sorted({(move[0], len(move)) for move in legal}))
             move = chance.choice(sorted(m for m in legal if (m[0], len(m)) == kind))
             plain.play(*die, move)
-            position = after_move(board, position, coded(move) | flag)
+            position = after_move(setup, position, coded(move) | flag)
             assert list(position["left"]) == list(plain.left.values())
         assert score_of(position) == plain.score()
 

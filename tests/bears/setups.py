@@ -3,14 +3,14 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from rollsim.core.bits import members
-from rollsim.core.reading import from_python
-from rollsim.core.table import Player, Table
+from rollsim.compiled.bits import members
+from rollsim.engine.table import Player, Table
 from rollsim.games.bears.game import BEARS
-from rollsim.games.bears.notation import die_name, read_dice
-from rollsim.games.bears.options import COLORS
-from rollsim.games.bears.state import decode_take, encode_take
-from rollsim.games.bears.steps import State, legal_sets
+from rollsim.games.bears.notation.moves import die_name, read_dice
+from rollsim.games.bears.rules.options import COLORS
+from rollsim.games.bears.rules.position import decode_take, encode_take
+from rollsim.games.bears.rules.stepping import State, legal_sets
+from rollsim.inputs.documents import from_python
 from tests.bears import plain
 
 VARIANTS = ("wuppertal", "hollandica")

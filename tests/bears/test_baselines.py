@@ -7,12 +7,14 @@ import pytest
 from hypothesis import given, settings
 from scipy.stats import chisquare
 
-from rollsim.core.game import CellDetails
-from rollsim.core.native import new_record
-from rollsim.core.tallies import add_tallies
-from rollsim.games.bears import baselines, playing, sections
+from rollsim.compiled.structs import new_struct
+from rollsim.engine.game import CellDetails
+from rollsim.engine.tallies import add_tallies
+from rollsim.games.bears.drawing import sections
 from rollsim.games.bears.game import BEARS
-from rollsim.games.bears.state import WITHOUT_COLUMNS
+from rollsim.games.bears.policies import baselines
+from rollsim.games.bears.rules import playing
+from rollsim.games.bears.rules.position import WITHOUT_COLUMNS
 from tests.bears import plain
 from tests.bears.setups import VARIANTS, any_options, late, new_game, sets_in, table_of
 
@@ -45,7 +47,7 @@ def test_reference_figures(variant, players, policy):
 
 
 def choices(policy, state, times):
-    memory = new_record(baselines.NO_MEMORY)
+    memory = new_struct(baselines.NO_MEMORY)
     return [policy(state.setup, state.position, memory) for _ in range(times)]
 
 
@@ -53,7 +55,7 @@ def choices(policy, state, times):
 def test_random_takes_each_distinct_set_equally_often(variant):
     pool = "green 1, green 1, green 2, green 3, fish, white 2, blue 2, blue 3, grey 4, black 1"
     state = late(new_game(variant), pool)
-    seen = Counter(take & WITHOUT_COLUMNS for take in choices(baselines.take_randomly, state, 3000))
+    seen = Counter(take & WITHOUT_COLUMNS for take in choices(baselines.choose_randomly, state, 3000))
     assert len(seen) == len(sets_in(state))
     assert chisquare(list(seen.values())).pvalue > 0.001
 
@@ -62,7 +64,7 @@ def test_greedy_breaks_ties_evenly():
     pool = "black 1, black 3, grey 2, grey 4, green animal, blue 5, blue 5, blue 5"
     state = late(new_game("wuppertal", color_values={"blue": 0}), pool)
     # Black and grey make three runs worth 9, and black 3, grey 4, blue 5 is a fourth.
-    seen = Counter(choices(baselines.take_greedily, state, 2000))
+    seen = Counter(choices(baselines.choose_greedily, state, 2000))
     assert len(seen) == 4
     assert chisquare(list(seen.values())).pvalue > 0.001
 

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rollsim.core.errors import InputError
-from rollsim.core.files import Sources
-from rollsim.core.reading import from_python, parse_document, read_document
-from rollsim.games.bears import telling
+from rollsim.errors import InputError
 from rollsim.games.bears.game import BEARS
-from rollsim.games.bears.records import read_position, read_record
+from rollsim.games.bears.notation import narration
+from rollsim.games.bears.notation.records import read_position, read_record
+from rollsim.inputs.documents import from_python, parse_document, read_document
+from rollsim.inputs.files import Sources
 from tests.bears.setups import any_options, table_of
 
 CLEAN = """\
@@ -50,7 +50,7 @@ def test_a_written_record_reads_back(options, players):
 
 
 def test_a_position_shows_its_pool_and_boards():
-    lines = telling.state_lines(position_in(CLEAN))
+    lines = narration.state_lines(position_in(CLEAN))
     assert lines[0] == "Hollandica, round 1 of 2, turn 3: seat 1 to take a set"
     assert "  black  2 5 bear" in lines
     assert "  1 green at 5, 1 blue at 4; animals: none" in lines
@@ -83,7 +83,7 @@ def test_a_position_shows_its_pool_and_boards():
 def test_everyday_spellings_give_the_same_position(old, new):
     assert old in CLEAN
     changed = position_in(CLEAN.replace(old, new))
-    assert telling.state_lines(changed) == telling.state_lines(position_in(CLEAN))
+    assert narration.state_lines(changed) == narration.state_lines(position_in(CLEAN))
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from rollsim.core.errors import InputError
-from rollsim.games.bears import telling
+from rollsim.errors import InputError
 from rollsim.games.bears.game import BEARS
-from rollsim.games.bears.state import encode_take
+from rollsim.games.bears.notation import narration
+from rollsim.games.bears.rules.position import encode_take
 from tests.bears import plain
 from tests.bears.setups import (
     VARIANTS,
@@ -211,7 +211,7 @@ def test_games_agree_with_the_plain_rules(options, policies):
     table = table_of(seats=seats, **options)
     record = BEARS.record(table, 1, 7)[0]
     totals = [0] * len(seats)
-    for index, turns in enumerate(telling.replay_of(table, record).rounds):
+    for index, turns in enumerate(narration.replay_of(table, record).rounds):
 
         def visit(turn, board, pool, *_taken, turns=turns):
             assert Counter(sets_in(turns[turn].before)) == Counter(

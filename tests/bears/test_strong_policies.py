@@ -5,13 +5,15 @@ import random
 import numpy as np
 import pytest
 
-from rollsim.core.errors import InputError
-from rollsim.core.options import resolve
-from rollsim.core.reading import from_python
-from rollsim.games.bears import advice, engine, expert, heuristic, playing
+from rollsim.errors import InputError
+from rollsim.games.bears.coach import candidates
 from rollsim.games.bears.game import BEARS
-from rollsim.games.bears.state import decode_take
-from rollsim.games.bears.weights import DEFAULT_TACTICS, TACTICS
+from rollsim.games.bears.policies import expert, heuristic
+from rollsim.games.bears.policies.weights import DEFAULT_TACTICS, TACTICS
+from rollsim.games.bears.rules import engine, playing
+from rollsim.games.bears.rules.position import decode_take
+from rollsim.inputs.documents import from_python
+from rollsim.inputs.options import resolve
 from tests.bears import plain
 from tests.bears.endgames import Endgame
 from tests.bears.setups import (
@@ -30,7 +32,7 @@ from tests.bears.setups import (
 
 def heuristic_take(state, **tactics):
     memory = heuristic.make_heuristic(state.setup, DEFAULT_TACTICS | tactics)
-    return heuristic.take_by_weights(state.setup, state.position, memory)
+    return heuristic.choose_by_weights(state.setup, state.position, memory)
 
 
 @pytest.mark.parametrize(("variant", "least"), [("wuppertal", 0.58), ("hollandica", 0.76)])
@@ -96,7 +98,7 @@ def test_animal_denial_breaks_up_what_the_opponent_needs():
         tactics = DEFAULT_TACTICS | {"animal_denial": weight}
         search["weights"] = heuristic.make_heuristic(state.setup, tactics)["weights"]
         search["takes"] = 16
-        worths = advice.ranked_moves(state, search)
+        worths = candidates.ranked_moves(state, search)
         return worths[spoiling] - worths[own]
 
     assert advantage(1) > advantage(0)
@@ -182,7 +184,9 @@ def test_coming_dice_do_not_change_a_move(variant, policy):
         for dice_seed in range(6):
             results = np.zeros((2, 2, 1), np.int64)
             with playing.seated([player(policy)], state.setup) as match:
-                advice.play_on(state.setup, match, state.position, first, dice_seed, 1, 0, results)
+                candidates.play_on(
+                    state.setup, match, state.position, first, dice_seed, 1, 0, results
+                )
             moves.add(match["moves"][turn, decision])
             endings.add(results[0].tobytes())
         assert len(moves) == 1 < len(endings)
@@ -192,19 +196,19 @@ def test_coming_dice_do_not_change_a_move(variant, policy):
 def test_a_shortlist_holds_distinct_legal_moves(rolled):
     pool = "green 1, green 2, fish, white 2, white 4, blue 2, grey 4, grey 4, black 3"
     state = late(new_game("hollandica"), pool, rolled=rolled)
-    candidates = advice.shortlist(state, 8)
-    assert len({candidate.text for candidate in candidates}) == 8
-    assert all(state.is_legal(candidate.move) for candidate in candidates)
-    assert all(("take" if rolled else "reroll") in candidate.entry for candidate in candidates)
+    listed = candidates.shortlist(state, 8)
+    assert len({candidate.text for candidate in listed}) == 8
+    assert all(state.is_legal(candidate.move) for candidate in listed)
+    assert all(("take" if rolled else "reroll") in candidate.entry for candidate in listed)
 
 
 def test_rollouts_give_exact_chances_and_split_freely():
     # Seat 1 wins only if the re-rolled die lands on 2, and a miss ends the game.
     state = late(new_game("wuppertal", rounds=1), "black 1, black 2", rolled=False)
     state.position["totals"][1], state.position["misses"] = 5, 1
-    whole = advice.rollouts(state, 1 << 24, "greedy", 3, 0, 6000)
+    whole = candidates.rollouts(state, 1 << 24, "greedy", 3, 0, 6000)
     assert whole.wins[0].mean() / 12 == pytest.approx(1 / 6, abs=0.015)
     assert {tuple(pair) for pair in whole.scores.T} == {(10, 5), (0, 5)}
-    part = advice.rollouts(state, 1 << 24, "greedy", 3, 100, 150)
+    part = candidates.rollouts(state, 1 << 24, "greedy", 3, 100, 150)
     assert np.array_equal(part.scores, whole.scores[:, 100:150])
-    assert not advice.rollouts(state, 0, "greedy", 3, 0, 50).wins[0].any()
+    assert not candidates.rollouts(state, 0, "greedy", 3, 0, 50).wins[0].any()

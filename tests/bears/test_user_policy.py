@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from rollsim.core.errors import PolicyError
-from rollsim.core.policy_source import user_options
-from rollsim.core.table import Player
+from rollsim.engine.table import Player
+from rollsim.engine.user_code.loading import user_options
+from rollsim.errors import PolicyError
 from rollsim.games.bears.game import BEARS
 from tests.bears import plain
 from tests.bears.setups import VARIANTS, table_of, win_share

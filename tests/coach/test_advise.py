@@ -5,11 +5,11 @@ import random
 import numpy as np
 import pytest
 
-from rollsim.coach.advising import advise
-from rollsim.coach.judge import Judge
-from rollsim.coach.ranking import gap_between
-from rollsim.core.reading import from_python
-from rollsim.games.america.positions import read_position, read_situation
+from rollsim.coach.advice import gap_between
+from rollsim.games.america.coach.advising import advise
+from rollsim.games.america.coach.judge import Judge
+from rollsim.games.america.notation.positions import read_position, read_situation
+from rollsim.inputs.documents import from_python
 from tests.america.plain_rules import PlainSheet
 from tests.america.sample_games import greedy_game, rules_of, saved
 

@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rollsim.cli import commands
-from rollsim.coach.saving import RecordFile
-from rollsim.coach.typed import typed_dice, typed_steps
-from rollsim.core.errors import InputError
-from rollsim.games.america.notation import parse_die
-from rollsim.games.america.state import make_board
-from rollsim.games.america.stepping import blank_sheet, with_dice
+from rollsim.errors import InputError
+from rollsim.games.america.coach.saving import RecordFile
+from rollsim.games.america.coach.typed import typed_dice, typed_steps
+from rollsim.games.america.notation.moves import parse_die
+from rollsim.games.america.rules.position import make_setup
+from rollsim.games.america.rules.stepping import blank_sheet, with_dice
 from tests.america.sample_games import greedy_game, rules_of, saved
 
 
@@ -161,11 +161,11 @@ WORDS = ["red", "blue", "wild", "4", "²", "PA", "MT", "guard", "+", ",", "X", "
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=7), st.booleans())
 def test_any_line_is_played_or_refused_with_a_reason(words, dice_wait):
     rules = rules_of()
-    board, line = make_board(rules), " ".join(words)
+    setup, line = make_setup(rules), " ".join(words)
     dice = [parse_die(rules["map"], die) for die in ("red 4", "blue 4")]
     with contextlib.suppress(InputError):
         if dice_wait:
-            steps = typed_steps(rules["map"], board, with_dice(blank_sheet(board), *dice), line)
+            steps = typed_steps(rules["map"], setup, with_dice(blank_sheet(setup), *dice), line)
             assert steps and {die for die, _ in steps} <= set(dice)
         else:
-            assert len(set(typed_dice(rules["map"], blank_sheet(board), line))) == 2
+            assert len(set(typed_dice(rules["map"], blank_sheet(setup), line))) == 2

@@ -3,13 +3,13 @@ from itertools import combinations, product
 
 import pytest
 
-from rollsim.coach.judge import Judge
-from rollsim.coach.review_text import mistake_sentences, turn_listing
-from rollsim.coach.reviewing import account_for, expert_on_same_dice, review
-from rollsim.core.bits import members
-from rollsim.core.reading import from_python
-from rollsim.games.america.records import RecordedGame, read_record
-from rollsim.games.america.stepping import die_of, sheets_of, with_dice
+from rollsim.compiled.bits import members
+from rollsim.games.america.coach.judge import Judge
+from rollsim.games.america.coach.review_text import mistake_sentences, turn_listing
+from rollsim.games.america.coach.reviewing import account_for, expert_on_same_dice, review
+from rollsim.games.america.notation.records import RecordedGame, read_record
+from rollsim.games.america.rules.stepping import die_of, sheets_of, with_dice
+from rollsim.inputs.documents import from_python
 from tests.america.sample_games import ODD_MAP, greedy_game, rules_of, saved
 
 RULES = rules_of()
@@ -30,7 +30,7 @@ def test_luck_is_the_roll_less_the_mean_of_all_rolls(judge, game):
     assert accounts.score == greedy_game(RULES, seed=3)[1]
     assert accounts.expected + accounts.luck + accounts.loss == pytest.approx(accounts.score)
     for index in 10, 23:
-        sheet, turn = sheets_of(judge.board, game.log)[index], accounts.turns[index]
+        sheet, turn = sheets_of(judge.setup, game.log)[index], accounts.turns[index]
         values = [
             judge.value(with_dice(sheet, *map(die_of, colors, numbers)))
             for colors in combinations(members(sheet["bag"]), 2)

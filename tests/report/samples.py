@@ -2,8 +2,8 @@
 
 import math
 
-from rollsim.core.charts import Bars, Curves, Grid, Intervals, Label, Series, Shape, Sketch
-from rollsim.core.content import (
+from rollsim.report.charts import Bars, Curves, Grid, Intervals, Label, Series, Shape, Sketch
+from rollsim.report.content import (
     Bullets,
     Chapter,
     Code,
@@ -14,7 +14,7 @@ from rollsim.core.content import (
     Report,
     Section,
 )
-from rollsim.core.intervals import UNKNOWN, Estimate
+from rollsim.stats.intervals import UNKNOWN, Estimate
 
 AWKWARD = [
     *("<b>x</b>", "a|b", "$x^2$", "$\\nope$", "[red]x", "=1+1", "_x", "a/b", "`x`", ":smile:"),

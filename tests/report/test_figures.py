@@ -13,8 +13,8 @@ import pytest
 from matplotlib.colors import to_rgb
 from PIL import Image
 
-from rollsim.core.charts import Bars, Curves, Grid, Intervals, Label, Series, Shape, Sketch
-from rollsim.core.content import Figure
+from rollsim.report.charts import Bars, Curves, Grid, Intervals, Label, Series, Shape, Sketch
+from rollsim.report.content import Figure
 from rollsim.report.figures import draw_figure
 from rollsim.report.plotting.scales import Scale, value_scale
 from rollsim.report.plotting.styles import palette_for

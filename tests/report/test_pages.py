@@ -11,11 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from rollsim.core.content import Chapter, Code, Figure, Listing
-from rollsim.core.intervals import Estimate
+from rollsim.report.content import Chapter, Code, Figure, Listing
 from rollsim.report.markdown import escape
 from rollsim.report.outline import figure_columns
 from rollsim.report.render import render_report
+from rollsim.stats.intervals import Estimate
 from tests.report.samples import (
     AWKWARD,
     NO_SUMMARY,

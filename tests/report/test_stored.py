@@ -4,12 +4,12 @@ import math
 import numpy as np
 import pytest
 
-from rollsim.core.charts import Curves, Series, Shape, Sketch
-from rollsim.core.content import Figure
-from rollsim.core.errors import InputError
-from rollsim.core.fingerprint import fingerprint
+from rollsim.errors import InputError
+from rollsim.report.charts import Curves, Series, Shape, Sketch
+from rollsim.report.content import Figure
 from rollsim.report.render import render_report
 from rollsim.report.stored import dump_report, load_report
+from rollsim.system.fingerprint import fingerprint
 from tests.report.samples import full_report, report_of, report_saying
 
 

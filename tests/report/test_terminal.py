@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from rollsim.core.content import Listing
+from rollsim.report.content import Listing
 from rollsim.report.terminal import print_listing
 from tests.report.samples import AWKWARD
 

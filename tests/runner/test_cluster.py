@@ -87,7 +87,7 @@ def test_own_files_reach_workers_and_a_killed_one_changes_no_byte(cli, dask, mon
 def test_a_worker_with_another_version_is_refused(cli, dask):
     other = dask.folder / "other/rollsim"
     shutil.copytree(Path(rollsim.__file__).parent, other)
-    version = other / "core/version.py"
+    version = other / "version.py"
     version.write_text(version.read_text().replace(rollsim.__version__, "0.0.1"))
     dask.workers(1, PYTHONPATH=str(other.parent))
     message = cli("run", experiment_file(), "--scheduler", dask.address, status=1).stderr

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from rollsim.core.game import Played
+from rollsim.engine.game import Played
+from rollsim.engine.registry import find_game
 from rollsim.experiment.loading import load_experiment
-from rollsim.games import find_game
 from rollsim.stats import outcomes as outcomes_module
+from rollsim.stats.groups import _moments, play_group, product_sum
 from rollsim.stats.outcomes import Outcomes, Row, group_tables
-from rollsim.stats.sums import _moments, play_group, product_sum
 
 BEARS = {"game": "rolling-bears", "rules": {"variant": "wuppertal"}}
 AMERICA = {"game": "rolling-america"}

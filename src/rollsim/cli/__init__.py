@@ -9,9 +9,9 @@ from typing import Any
 
 import click
 
-from rollsim.core.errors import RollsimError
-from rollsim.core.notices import notice
-from rollsim.core.version import __version__
+from rollsim.errors import RollsimError
+from rollsim.text.notices import notice
+from rollsim.version import __version__
 
 _COMMANDS = ("run", "report", "replay", "init", "list", "train", "advise", "review", "play")
 _INTERRUPTED = 130

@@ -15,15 +15,15 @@ def command(position: str, as_json: bool) -> None:
     POSITION is a YAML or JSON file; 'rollsim init position' writes one to fill in.
     """
     from rollsim.coach.terminal import print_advice
-    from rollsim.games import GAME_NAMES
-    from rollsim.games.america.records import read_game_file
+    from rollsim.engine.registry import game_names
+    from rollsim.games.america.notation.records import read_game_file
 
     document = read_game_file(Path(position))
     game = document.get("game")
-    if game is not None and game.choice(GAME_NAMES) == "rolling-bears":
-        from rollsim.coach.bears import advise_on
+    if game is not None and game.choice(game_names()) == "rolling-bears":
+        from rollsim.games.bears.coach.advising import advise_on
     else:
-        from rollsim.coach.opening import advise_on
+        from rollsim.games.america.coach.commands import advise_on
     advice = advise_on(document)
     if as_json:
         click.echo(json.dumps(advice.as_data(), indent=2))

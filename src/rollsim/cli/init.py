@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from rollsim.core.errors import InputError
-from rollsim.core.words import listed, match, quote, suggest
+from rollsim.errors import InputError
+from rollsim.text.words import listed, match, quote, suggest
 
 
 @click.command()
@@ -16,7 +16,7 @@ def command(template: str) -> None:
 
     'rollsim list' shows the templates. No file is ever overwritten.
     """
-    from rollsim.games import all_templates
+    from rollsim.engine.registry import all_templates
 
     templates = all_templates()
     name = match(template, templates)

@@ -6,9 +6,9 @@ import click
 @click.command()
 def command() -> None:
     """Show the games, rule options, policies and templates."""
-    from rollsim.core.content import Listing
-    from rollsim.core.options import Option, shown
-    from rollsim.games import GAME_NAMES, all_templates, find_game
+    from rollsim.engine.registry import all_templates, find_game, game_names
+    from rollsim.inputs.options import Option, shown
+    from rollsim.report.content import Listing
     from rollsim.report.terminal import print_listing
 
     def show(heading: str, columns: list[str], rows: list[list[str]]) -> None:
@@ -18,7 +18,7 @@ def command() -> None:
     def described(option: Option) -> list[str]:
         return [option.name, "" if option.default is None else shown(option.default), option.about]
 
-    games = [find_game(name) for name in GAME_NAMES]
+    games = [find_game(name) for name in game_names()]
     rows = [[g.name, "{} to {}".format(*g.player_range), ", ".join(g.studies)] for g in games]
     show("Games", ["game", "players", "studies"], rows)
     for game in games:

@@ -21,10 +21,10 @@ def command(record: str | None, game: str | None, seed: int | None, typed_dice: 
     """
     if typed_dice and seed is not None:
         raise click.UsageError("--seed fixes rolled dice, so it cannot go with --typed-dice.")
-    from rollsim.coach.opening import open_session
-    from rollsim.coach.review_text import print_review
-    from rollsim.coach.reviewing import review
     from rollsim.coach.terminal import say
+    from rollsim.games.america.coach.commands import open_session
+    from rollsim.games.america.coach.review_text import print_review
+    from rollsim.games.america.coach.reviewing import review
 
     session = open_session(Path(record) if record else None, game, seed, typed_dice, say)
     if sys.stdin and sys.stdin.isatty():

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from rollsim.core.content import Paragraph, Report
-from rollsim.core.words import printable
+from rollsim.report.content import Paragraph, Report
 from rollsim.report.terminal import print_listing
+from rollsim.text.words import printable
 
 
 def print_outcome(report: Report, page: Path) -> None:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from rollsim.core.notices import printing_aside
-from rollsim.core.words import printable
+from rollsim.text.notices import printing_aside
+from rollsim.text.words import printable
 
 
 @click.command()
@@ -16,7 +16,7 @@ from rollsim.core.words import printable
 @click.option("--json", "as_json", is_flag=True, help="Print the game's records, one a line.")
 def command(folder: str, number: int, cell_number: int, as_json: bool) -> None:
     """Show game N (from 1) of a run, move by move."""
-    from rollsim.games import find_game
+    from rollsim.engine.registry import find_game
     from rollsim.workflows.replaying import replay
 
     with printing_aside():

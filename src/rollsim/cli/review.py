@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from rollsim.core.notices import notice
+from rollsim.text.notices import notice
 
 
 @click.command()
@@ -17,10 +17,10 @@ def command(record: str, out: str | None, as_json: bool) -> None:
 
     RECORD is a YAML or JSON file; 'rollsim init record' writes one to fill in.
     """
-    from rollsim.coach.opening import review_file
-    from rollsim.coach.review_report import review_report
-    from rollsim.coach.review_text import print_review, review_data
-    from rollsim.coach.saving import check_review_folder, write_review_folder
+    from rollsim.games.america.coach.commands import review_file
+    from rollsim.games.america.coach.review_report import review_report
+    from rollsim.games.america.coach.review_text import print_review, review_data
+    from rollsim.games.america.coach.saving import check_review_folder, write_review_folder
 
     if out is not None:
         check_review_folder(Path(out))

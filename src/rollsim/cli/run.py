@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from rollsim.core.notices import printing_aside
-from rollsim.core.threads import MAX_THREADS
+from rollsim.system.threads import MAX_THREADS
+from rollsim.text.notices import printing_aside
 
 
 @click.command()

@@ -2,7 +2,7 @@
 
 import click
 
-from rollsim.core.threads import MAX_THREADS
+from rollsim.system.threads import MAX_THREADS
 
 
 @click.command()
@@ -20,9 +20,9 @@ def command(experiment: str, minutes: str, threads: int | None, fresh: bool) -> 
 
     A record or a position serves as well. If training stops, the same command goes on from there.
     """
-    from rollsim.core.reading import from_python
-    from rollsim.core.words import printable
-    from rollsim.training.course import train_for
+    from rollsim.games.america.training.command import train_for
+    from rollsim.inputs.documents import from_python
+    from rollsim.text.words import printable
 
     given = from_python({"minutes": minutes}, "the options").fields(["minutes"], ["minutes"])
     for line in train_for(experiment, given["minutes"].number(0.001, 100_000), threads, fresh):

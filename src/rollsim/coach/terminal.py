@@ -5,9 +5,9 @@ import sys
 import textwrap
 from collections.abc import Iterable
 
-from rollsim.coach.ranking import Advice
-from rollsim.core.words import printable
+from rollsim.coach.advice import Advice
 from rollsim.report.terminal import print_listing
+from rollsim.text.words import printable
 
 _WIDEST = 100
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rollsim.core.game import Game
-from rollsim.core.node import Node
-from rollsim.core.options import plain, shown
-from rollsim.core.table import Player, Table
-from rollsim.core.words import quote
+from rollsim.engine.game import Game
+from rollsim.engine.table import Player, Table
 from rollsim.experiment.model import Cell, Point
 from rollsim.experiment.players import Entry
 from rollsim.experiment.variations import PLAYERS, Changes, Setting, Variations
+from rollsim.inputs.node import Node
+from rollsim.inputs.options import plain, shown
+from rollsim.text.words import quote
 
 
 @dataclass(frozen=True)

@@ -8,18 +8,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from rollsim.core.errors import MissingModelError
-from rollsim.core.game import Game
-from rollsim.core.node import Node
-from rollsim.core.options import plain
-from rollsim.core.reading import from_python, read_document
-from rollsim.core.table import Player
-from rollsim.core.words import cut_short, listed, quote
+from rollsim.engine.game import Game
+from rollsim.engine.registry import find_game, game_names
+from rollsim.engine.table import Player
+from rollsim.errors import MissingModelError
 from rollsim.experiment.cells import Plan, expand
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.experiment.players import Entry, policy_named, read_policies, read_tables
 from rollsim.experiment.variations import MAX_CELLS, read_variations
-from rollsim.games import GAME_NAMES, find_game
+from rollsim.inputs.documents import from_python, read_document
+from rollsim.inputs.node import Node
+from rollsim.inputs.options import plain
+from rollsim.text.words import cut_short, listed, quote
 
 DEFAULT_GAMES = 10_000
 MAX_GAMES = 10**12
@@ -82,7 +82,7 @@ def read_experiment(
     document.check_format_version()
     fields = document.fields(_KEYS, required=["game", "policies"])
     fields = {key: node for key, node in fields.items() if key != "tables" or node.items()}
-    game = find_game(fields["game"].choice(GAME_NAMES))
+    game = find_game(fields["game"].choice(game_names()))
 
     def whole(key: str, default: int, low: int, high: int) -> int:
         nodes = [source[key] for source in (fields, overrides or {}) if key in source]

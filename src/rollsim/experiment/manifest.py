@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from rollsim.core.fingerprint import package_fingerprint, sha256
-from rollsim.core.options import plain, shown
-from rollsim.core.version import FORMAT_VERSION, __version__
-from rollsim.core.words import quote
 from rollsim.experiment.model import Experiment
+from rollsim.inputs.options import plain, shown
+from rollsim.system.fingerprint import package_fingerprint, sha256
+from rollsim.text.words import quote
+from rollsim.version import FORMAT_VERSION, __version__
 
 Manifest = dict[str, Any]
 _HASHED = {
@@ -25,9 +25,9 @@ def make_manifest(experiment: Experiment) -> Manifest:
         for player in cell.table.players:
             if player.model:
                 hashes["models"][player.model.name] = player.model.sha256
-            if player.source is not None:
-                hashes["policies"][player.policy] = sha256(player.source)
-                hashes["policy_data"][player.policy] = player.data_hash
+            if player.code is not None:
+                hashes["policies"][player.policy] = sha256(player.code.source)
+                hashes["policy_data"][player.policy] = player.code.data_hash
     return {
         "format_version": FORMAT_VERSION,
         "rollsim_version": __version__,

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from rollsim.core.game import Game
-from rollsim.core.options import shown
-from rollsim.core.table import Table
+from rollsim.engine.game import Game
+from rollsim.engine.table import Table
+from rollsim.inputs.options import shown
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import PureWindowsPath
 from typing import Any
 
-from rollsim.core.game import Game
-from rollsim.core.node import Node
-from rollsim.core.options import Option, resolve
-from rollsim.core.reading import from_python
-from rollsim.core.table import Player, Rules
-from rollsim.core.words import counted, fold, match, quote, suggest
+from rollsim.engine.game import Game
+from rollsim.engine.table import Player, Rules, UserCode
+from rollsim.inputs.documents import from_python
+from rollsim.inputs.node import Node
+from rollsim.inputs.options import Option, resolve
+from rollsim.text.words import counted, fold, match, quote, suggest
 
 MAX_POLICIES = 1000
 
@@ -64,13 +64,13 @@ def _entry(game: Game, item: Node, data_hashes: dict[str, str]) -> Entry:
     word = which.text()
     if word.lower().endswith(".py"):
         # Only a user's policy needs the compiler this early.
-        from rollsim.core.policy_source import user_options, with_current_data
+        from rollsim.engine.user_code.loading import current_data_hash, user_options
 
         name = fields.get("name", replace(which, value=PureWindowsPath(word).stem)).name()
-        player = Player(name, word, {}, source=which.read_file())
+        code = UserCode(word, which.read_file())
         if word not in data_hashes:
-            data_hashes[word] = with_current_data(player).data_hash
-        player = replace(player, data_hash=data_hashes[word])
+            data_hashes[word] = current_data_hash(Player(name, word, {}, code))
+        player = Player(name, word, {}, replace(code, data_hash=data_hashes[word]))
         options = user_options(player)
     elif policy := match(word, game.policies):
         is_named = "name" in fields and "policy" in fields

@@ -5,10 +5,10 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from rollsim.core.game import Game
-from rollsim.core.node import Node
-from rollsim.core.words import fold, match, quote, suggest
+from rollsim.engine.game import Game
 from rollsim.experiment.players import Entry
+from rollsim.inputs.node import Node
+from rollsim.text.words import fold, match, quote, suggest
 
 MAX_CELLS = 10_000
 

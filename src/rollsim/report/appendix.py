@@ -3,13 +3,13 @@
 import shlex
 from pathlib import Path
 
-from rollsim.core.content import Block, Bullets, Code, Listing, Paragraph, Section
-from rollsim.core.game import RuleNote
-from rollsim.core.options import shown
-from rollsim.core.version import __version__
-from rollsim.core.words import counted, cut_short
+from rollsim.engine.game import RuleNote
 from rollsim.experiment.model import Experiment
+from rollsim.inputs.options import shown
+from rollsim.report.content import Block, Bullets, Code, Listing, Paragraph, Section
 from rollsim.report.results import RunResults
+from rollsim.text.words import counted, cut_short
+from rollsim.version import __version__
 
 _MOST_VALUES = 8
 _MOST_POLICIES = 40

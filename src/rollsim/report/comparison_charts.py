@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rollsim.core.charts import Chart, Curves, Intervals, Series
-from rollsim.core.content import Block, Figure, Section
-from rollsim.core.intervals import Estimate
-from rollsim.core.options import shown
 from rollsim.experiment.model import Cell
+from rollsim.inputs.options import shown
+from rollsim.report.charts import Chart, Curves, Intervals, Series
+from rollsim.report.content import Block, Figure, Section
 from rollsim.report.findings import telling_comparisons
 from rollsim.report.results import RunResults
+from rollsim.stats.intervals import Estimate
 from rollsim.stats.outcomes import Metric, Row
 
 _MOST_SERIES = 8

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rollsim.core.content import Chapter, Finding, Listing, Paragraph, Report, Section
-from rollsim.core.game import CellDetails
-from rollsim.core.words import counted, listed
+from rollsim.engine.game import CellDetails
 from rollsim.report import comparison_charts
 from rollsim.report.appendix import appendix, rule_notes
+from rollsim.report.content import Chapter, Finding, Listing, Paragraph, Report, Section
 from rollsim.report.findings import findings
 from rollsim.report.results import RunResults
 from rollsim.runner.cells import PILOT_GAMES, featured_cells, records_of
+from rollsim.text.words import counted, listed
 
 _MOST_SUMMARY_ROWS = 48
 _FEW_GAMES = 100

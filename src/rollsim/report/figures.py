@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from rollsim.core.charts import Bars, Chart, Curves, Grid, Intervals, Sketch
-from rollsim.core.content import Figure
+from rollsim.report.charts import Bars, Chart, Curves, Grid, Intervals, Sketch
+from rollsim.report.content import Figure
 from rollsim.report.plotting.canvas import WIDTH, Box, Canvas, default_settings
 from rollsim.report.plotting.grid import draw_grid, grid_width
 from rollsim.report.plotting.keys import Entry, draw_color_bar, draw_legend, legend_entries

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rollsim.core.content import Finding
-from rollsim.core.words import cut_short, listed
 from rollsim.experiment.model import Cell
+from rollsim.report.content import Finding
 from rollsim.report.results import RunResults
 from rollsim.stats.comparisons import Comparison
 from rollsim.stats.outcomes import Metric, Row
+from rollsim.text.words import cut_short, listed
 
 _MOST_RANKINGS = 6
 _MOST_REPEATS = 2  # settings at which the same policies get a sentence each

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import jinja2
 
-from rollsim.core.content import Report
-from rollsim.core.words import printable
+from rollsim.report.content import Report
 from rollsim.report.outline import (
     Outline,
     describe,
@@ -19,6 +18,7 @@ from rollsim.report.outline import (
     squared,
     unique,
 )
+from rollsim.text.words import printable
 
 # By a verdict's first word. Any other verdict is shown in a neutral tone.
 _TONES = dict.fromkeys(("supported", "fair", "holds", "met", "better", "clear"), "yes")

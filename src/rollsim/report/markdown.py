@@ -2,9 +2,9 @@
 
 import re
 
-from rollsim.core.content import Block, Bullets, Code, Finding, Listing, Paragraph, Report
-from rollsim.core.words import printable
+from rollsim.report.content import Block, Bullets, Code, Finding, Listing, Paragraph, Report
 from rollsim.report.outline import Outline, Part, describe, figure_columns, picture_path, squared
+from rollsim.text.words import printable
 
 _WIDEST_PADDING = 40
 # Git hosts turn these into formulas, links and emoji even when escaped, but never within code.

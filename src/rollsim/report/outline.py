@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from rollsim.core.charts import Bars, Chart, Curves, Grid, Intervals
-from rollsim.core.content import Block, Figure, Finding, Listing, Report
-from rollsim.core.words import listed
+from rollsim.report.charts import Bars, Chart, Curves, Grid, Intervals
+from rollsim.report.content import Block, Figure, Finding, Listing, Report
+from rollsim.text.words import listed
 
 _AMOUNT = r"[-+\u2212<>\u2248~]? ?\.?\d[\d.,]*(?:e[-+]?\d+)?[%\u00d7]?"
 _FIGURE = re.compile(rf"(?:\u00b1 ?)?{_AMOUNT}(?:(?:[ ,/\u00b1\u2013(\[]|to)+{_AMOUNT}[)\]]?)*")

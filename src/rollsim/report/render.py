@@ -2,7 +2,7 @@
 
 import json
 
-from rollsim.core.content import Report
+from rollsim.report.content import Report
 from rollsim.report.figures import draw_figure
 from rollsim.report.html import render_html
 from rollsim.report.markdown import render_markdown

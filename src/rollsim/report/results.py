@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from rollsim.core.intervals import Estimate
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.stats.comparisons import Comparison
+from rollsim.stats.intervals import Estimate
 from rollsim.stats.outcomes import Metric, Outcomes, Row
 
 

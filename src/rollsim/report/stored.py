@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from rollsim.core.content import Report
-from rollsim.core.errors import InputError
-from rollsim.core.fingerprint import fingerprint
-from rollsim.core.intervals import Estimate
-from rollsim.core.version import FORMAT_VERSION
+from rollsim.errors import InputError
+from rollsim.report.content import Report
+from rollsim.stats.intervals import Estimate
+from rollsim.system.fingerprint import fingerprint
+from rollsim.version import FORMAT_VERSION
 
 _NOT_FINITE = ("nan", "inf", "-inf")  # JSON has no such numbers, so they are stored as text
 

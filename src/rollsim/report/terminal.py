@@ -8,9 +8,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from rollsim.core.content import Listing
-from rollsim.core.words import printable
+from rollsim.report.content import Listing
 from rollsim.report.outline import figure_columns, squared
+from rollsim.text.words import printable
 
 _GAP = 3  # between two columns
 _NARROWEST_TEXT = 12

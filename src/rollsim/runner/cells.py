@@ -4,16 +4,16 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rollsim.core.dice import seed_for
-from rollsim.core.game import GameRecord
-from rollsim.core.progress import progress_bar
-from rollsim.core.threads import in_threads
+from rollsim.compiled.dice import seed_for
+from rollsim.engine.game import GameRecord
+from rollsim.engine.registry import find_game
 from rollsim.experiment.model import Cell, Experiment
-from rollsim.games import find_game
 from rollsim.runner.folder import as_json
 from rollsim.runner.stages import Runner
 from rollsim.stats.comparisons import pairings
 from rollsim.stats.outcomes import Outcomes
+from rollsim.system.threads import in_threads
+from rollsim.text.progress import progress_bar
 
 PILOT_GAMES = 1000
 _FEWEST_GAMES = 100

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from rollsim.core.files import write_atomically
-from rollsim.core.notices import notice
+from rollsim.inputs.files import write_atomically
 from rollsim.runner.tasks import Sums
+from rollsim.text.notices import notice
 
 _NAME = re.compile(r"([0-9a-f]{32})-(\d+)\.sums")
 _DIGEST_BYTES = 32

@@ -8,14 +8,14 @@ from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from rollsim.core.errors import InputError, PolicyError, RollsimError
-from rollsim.core.fingerprint import package_fingerprint
-from rollsim.core.notices import notice
-from rollsim.core.threads import core_count
-from rollsim.core.version import __version__
-from rollsim.core.words import quote
+from rollsim.errors import InputError, PolicyError, RollsimError
 from rollsim.runner.tasks import Task
 from rollsim.runner.workers import JobFuture
+from rollsim.system.fingerprint import package_fingerprint
+from rollsim.system.threads import core_count
+from rollsim.text.notices import notice
+from rollsim.text.words import quote
+from rollsim.version import __version__
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 5
@@ -115,8 +115,8 @@ def _remote_call() -> Callable[..., Any]:
     # A local function travels whole, so it runs even where rollsim is missing or different.
     def call(expected: str = "", task: bytes = b"", start: int = 0, stop: int = 0) -> Any:
         try:
-            from rollsim.core.fingerprint import package_fingerprint
-            from rollsim.core.version import __version__
+            from rollsim.system.fingerprint import package_fingerprint
+            from rollsim.version import __version__
 
             identity = f"rollsim {__version__} (code {package_fingerprint()[:12]})"
         except ImportError:
@@ -125,7 +125,7 @@ def _remote_call() -> Callable[..., Any]:
             return identity
         if identity != expected:
             return "different", identity
-        from rollsim.core.errors import PolicyError
+        from rollsim.errors import PolicyError
         from rollsim.runner.tasks import run_job
 
         try:

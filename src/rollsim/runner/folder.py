@@ -11,9 +11,9 @@ from typing import Any
 
 import filelock
 
-from rollsim.core.errors import InputError
-from rollsim.core.files import write_atomically
-from rollsim.core.version import FORMAT_VERSION
+from rollsim.errors import InputError
+from rollsim.inputs.files import write_atomically
+from rollsim.version import FORMAT_VERSION
 
 STATE = "rollsim-state"  # a folder with this inside is a run's own
 _CLUTTER = {".DS_Store", ".gitkeep", ".gitignore", "Thumbs.db", "desktop.ini"}

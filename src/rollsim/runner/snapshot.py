@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from rollsim.core.files import Sources, write_atomically
-from rollsim.core.fingerprint import sha256
-from rollsim.core.reading import from_python
-from rollsim.core.table import Model, Player
-from rollsim.core.version import FORMAT_VERSION
+from rollsim.engine.table import Model, Player
 from rollsim.experiment.loading import read_experiment
 from rollsim.experiment.manifest import Manifest
 from rollsim.experiment.model import Cell, Experiment
+from rollsim.inputs.documents import from_python
+from rollsim.inputs.files import Sources, write_atomically
 from rollsim.runner.folder import OutputFolder, as_json
+from rollsim.system.fingerprint import sha256
+from rollsim.version import FORMAT_VERSION
 
 FINISHED = "finished.json"
 STARTED = "started.json"  # present from a run's start until its results are in place
@@ -44,7 +44,8 @@ class Snapshot:
             digest, caveat = self.data["equipment"].get(f"{cell.number}/{player.name}", ("", ""))
             # With the stored hash, a policy whose data has since changed refuses to play.
             data_hash = self.data["manifest"]["hashes"]["policy_data"].get(player.policy, "")
-            return replace(player, model=models.get(digest), caveat=caveat, data_hash=data_hash)
+            code = player.code and replace(player.code, data_hash=data_hash)
+            return replace(player, model=models.get(digest), caveat=caveat, code=code)
 
         seats = tuple(map(equipped, cell.table.seats))
         return replace(cell, table=replace(cell.table, seats=seats))

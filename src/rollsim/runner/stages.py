@@ -8,14 +8,14 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent import futures
 from dataclasses import dataclass, field
 
-from rollsim.core.progress import progress_bar
-from rollsim.core.table import Table
-from rollsim.core.tallies import add_tallies
+from rollsim.engine.table import Table
+from rollsim.engine.tallies import add_tallies
 from rollsim.runner.checkpoints import Checkpoints
 from rollsim.runner.tasks import Sums, Task
 from rollsim.runner.workers import JobFuture, Workers
+from rollsim.stats.groups import play_group
 from rollsim.stats.outcomes import Outcomes, group_tables
-from rollsim.stats.sums import play_group
+from rollsim.text.progress import progress_bar
 
 CHECKPOINT_SECONDS = 4.0
 _JOB_GROWTH = 16

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from rollsim.core.fingerprint import fingerprint, package_fingerprint
-from rollsim.core.tallies import Tallies, add_tallies
+from rollsim.engine.tallies import Tallies, add_tallies
+from rollsim.system.fingerprint import fingerprint, package_fingerprint
 
 BLOCK_GAMES = 16_384  # the most that one call plays, which keeps memory flat
 

@@ -5,9 +5,9 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Protocol
 
-from rollsim.core.tallies import Tallies
-from rollsim.core.threads import ThreadPool
+from rollsim.engine.tallies import Tallies
 from rollsim.runner.tasks import Task, run_job
+from rollsim.system.threads import ThreadPool
 
 JobFuture = Future[tuple[Tallies, float]]
 

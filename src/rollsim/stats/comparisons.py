@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from rollsim.core.intervals import Estimate
 from rollsim.experiment.model import Cell, Experiment
+from rollsim.stats.intervals import Estimate
 from rollsim.stats.outcomes import Metric, Outcomes, Row
 
 

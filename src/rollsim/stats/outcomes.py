@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rollsim.core.fingerprint import fingerprint
-from rollsim.core.game import WIN_UNIT
-from rollsim.core.intervals import UNKNOWN, Estimate, mean_of, share_of
-from rollsim.core.table import Table
-from rollsim.core.tallies import Tallies, under
-from rollsim.stats.sums import Group, plain_sum, product_sum
+from rollsim.engine.game import WIN_UNIT
+from rollsim.engine.table import Table
+from rollsim.engine.tallies import Tallies, under
+from rollsim.stats.groups import Group, plain_sum, product_sum
+from rollsim.stats.intervals import UNKNOWN, Estimate, mean_of, share_of
+from rollsim.system.fingerprint import fingerprint
 
 Metric = Literal["score", "win_rate"]
 

@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from rollsim.core.content import Report
-from rollsim.core.errors import InputError
-from rollsim.core.fingerprint import package_fingerprint
-from rollsim.core.notices import notice
+from rollsim.analysis.studies import find_study
+from rollsim.errors import InputError
 from rollsim.report.compose import compose_report
+from rollsim.report.content import Report
 from rollsim.report.render import render_report
 from rollsim.report.stored import load_report
 from rollsim.runner.checkpoints import Checkpoints
 from rollsim.runner.folder import OutputFolder
 from rollsim.runner.snapshot import FINISHED, STARTED, Snapshot, read_snapshot
 from rollsim.runner.stages import Runner, UnfinishedError
-from rollsim.studies import find_study
+from rollsim.system.fingerprint import package_fingerprint
+from rollsim.text.notices import notice
 from rollsim.workflows.running import STORED_REPORT, play_experiment
 
 _BESIDE_OLD_RESULTS = "unfinished"
@@ -67,7 +67,8 @@ def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
     chapters = []
     for name in experiment.studies:
         try:
-            chapters.append(find_study(name).run_study(experiment, results.games, runner))
+            study = find_study(experiment.game, name)
+            chapters.append(study.run_study(experiment, results.games, runner))
         except UnfinishedError:
             warning += f" The study '{name}' is not done, so it is left out."
     return compose_report(results, chapters, [f"{warning} The same command goes on from here."])

@@ -3,14 +3,14 @@
 import json
 from pathlib import Path
 
-from rollsim.core.errors import InputError
-from rollsim.core.game import GameRecord
-from rollsim.core.notices import notice
-from rollsim.core.version import __version__
+from rollsim.engine.game import GameRecord
+from rollsim.errors import InputError
 from rollsim.experiment.model import Cell
 from rollsim.runner.cells import records_of
 from rollsim.runner.folder import OutputFolder
 from rollsim.runner.snapshot import FINISHED, STARTED, read_snapshot
+from rollsim.text.notices import notice
+from rollsim.version import __version__
 from rollsim.workflows.running import STORED_SHEETS
 
 

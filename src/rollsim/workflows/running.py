@@ -4,15 +4,13 @@ import json
 import shutil
 from pathlib import Path
 
-from rollsim.core.content import Report
-from rollsim.core.errors import PolicyError
-from rollsim.core.notices import notice
-from rollsim.core.version import FORMAT_VERSION
-from rollsim.core.words import cut_short, listed
+from rollsim.analysis.studies import find_study
+from rollsim.errors import PolicyError
 from rollsim.experiment.loading import naming_train_command
 from rollsim.experiment.manifest import Manifest, differences, make_manifest
 from rollsim.experiment.model import Experiment
 from rollsim.report.compose import compose_report
+from rollsim.report.content import Report
 from rollsim.report.render import render_report
 from rollsim.report.results import RunResults
 from rollsim.report.stored import dump_report
@@ -23,8 +21,10 @@ from rollsim.runner.snapshot import FINISHED, STARTED, end_snapshot, read_snapsh
 from rollsim.runner.stages import Runner
 from rollsim.runner.workers import open_workers
 from rollsim.stats.comparisons import compare
-from rollsim.stats.sheets import make_sheets
-from rollsim.studies import find_study
+from rollsim.stats.tables import make_sheets
+from rollsim.text.notices import notice
+from rollsim.text.words import cut_short, listed
+from rollsim.version import FORMAT_VERSION
 
 STORED_REPORT = "report.json"
 STORED_SHEETS = "sheets.json"
@@ -44,7 +44,7 @@ def run_experiment(
 ) -> Report:
     folder = OutputFolder(out)
     folder.require_free()
-    studies = [find_study(name) for name in experiment.studies]
+    studies = [find_study(experiment.game, name) for name in experiment.studies]
     with naming_train_command(experiment.file):
         for study in studies:
             study.prepare(experiment)

@@ -4,14 +4,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from rollsim.core.fingerprint import sha256
-from rollsim.core.game import Game, Template
-from rollsim.core.options import resolve
-from rollsim.games.america.narration import narrate, sample_section
-from rollsim.games.america.options import AMERICA_OPTIONS, JAPAN_OPTIONS, caveats, rule_notes
-from rollsim.games.america.playing import play, record
-from rollsim.games.america.policies import POLICIES, equip
-from rollsim.games.america.sections import sections
+from rollsim.engine.game import Game, Template
+from rollsim.games.america.drawing.sections import sections
+from rollsim.games.america.notation.narration import narrate, sample_section
+from rollsim.games.america.policies.catalog import POLICIES, equip
+from rollsim.games.america.rules.options import AMERICA_OPTIONS, JAPAN_OPTIONS, caveats, rule_notes
+from rollsim.games.america.rules.playing import play, record
+from rollsim.inputs.options import resolve
+from rollsim.system.fingerprint import sha256
 
 _FOLDER = Path(__file__).parent / "templates"
 
@@ -51,7 +51,9 @@ AMERICA = Game(
     sample_section=sample_section,
     equip=equip,
     rule_hashes=lambda rules: {rules["map"].setting: sha256(rules["map"].text)},
-    studies=("powers",),
+    studies={"powers": "rollsim.games.america.study.study"},
+    coach="rollsim.games.america.coach.commands",
+    trainer="rollsim.games.america.training.command",
 )
 
 JAPAN = replace(

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from rollsim.core.game import Game, Template
-from rollsim.games.bears import drawing, options, playing, records, sections, telling
-from rollsim.games.bears.policies import POLICIES
+from rollsim.engine.game import Game, Template
+from rollsim.games.bears.drawing import sample_round, sections
+from rollsim.games.bears.notation import narration, records
+from rollsim.games.bears.policies.catalog import POLICIES
+from rollsim.games.bears.rules import options, playing
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -39,8 +41,9 @@ BEARS = Game(
     score_scale=lambda rules: str(rules["variant"]),
     play=playing.play,
     record=records.write_record,
-    narrate=telling.narrate,
+    narrate=narration.narrate,
     sections=sections.sections,
-    sample_section=drawing.sample_section,
-    studies=("balance",),
+    sample_section=sample_round.sample_section,
+    studies={"balance": "rollsim.games.bears.study.study"},
+    coach="rollsim.games.bears.coach.advising",
 )

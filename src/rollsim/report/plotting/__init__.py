@@ -8,7 +8,7 @@ import os
 import sys
 from pathlib import Path
 
-from rollsim.core.places import cache_folder
+from rollsim.system.places import cache_folder
 
 
 def _can_create(folder: Path) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 
-from rollsim.core.charts import Grid
+from rollsim.report.charts import Grid
 from rollsim.report.plotting.canvas import Box, Canvas
 from rollsim.report.plotting.scales import Scale, numbers
 from rollsim.report.plotting.styles import DIVERGING, GRID, INK, MISSING, MUTED

@@ -5,7 +5,7 @@ from typing import Any
 
 from matplotlib.colors import Colormap
 
-from rollsim.core.charts import Bars, Chart, Curves
+from rollsim.report.charts import Bars, Chart, Curves
 from rollsim.report.plotting.canvas import Box, Canvas, rectangle
 from rollsim.report.plotting.scales import Scale
 from rollsim.report.plotting.styles import MUTED, RULE, Palette, Style, labels_in

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
-from rollsim.core.charts import Bars, Curves, Intervals, Series
+from rollsim.report.charts import Bars, Curves, Intervals, Series
 from rollsim.report.plotting.canvas import Box, Canvas, rectangle
 from rollsim.report.plotting.keys import bar_look, marker_look
 from rollsim.report.plotting.scales import Scale, numbers, stack_ends

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rollsim.core.charts import Chart, Curves
+from rollsim.report.charts import Chart, Curves
 from rollsim.report.plotting.canvas import Box, Canvas
 from rollsim.report.plotting.lying import NAME_SHARE, draw_value_axis
 from rollsim.report.plotting.scales import Scale

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from rollsim.core.charts import Bars, Chart, Curves, Grid, Series, Sketch
+from rollsim.report.charts import Bars, Chart, Curves, Grid, Series, Sketch
 from rollsim.report.plotting.text import TICK_SIZE, width_of
 
 

@@ -7,12 +7,12 @@ import numpy as np
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 
-from rollsim.core.charts import Label, Shape, Sketch
-from rollsim.core.words import printable
+from rollsim.report.charts import Label, Shape, Sketch
 from rollsim.report.plotting.canvas import Box, Canvas
 from rollsim.report.plotting.scales import Scale
 from rollsim.report.plotting.styles import INK, MISSING, SEQUENTIAL, ink_on
 from rollsim.report.plotting.text import width_of
+from rollsim.text.words import printable
 
 _SMALLEST_TEXT, _LARGEST_TEXT = 5.5, 22.0  # points
 

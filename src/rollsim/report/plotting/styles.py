@@ -10,8 +10,8 @@ from typing import Any
 
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 
-from rollsim.core.charts import Bars, Chart, Curves, Intervals
-from rollsim.core.content import Figure
+from rollsim.report.charts import Bars, Chart, Curves, Intervals
+from rollsim.report.content import Figure
 
 INK, MUTED, RULE, GRID, MISSING = "#1f2430", "#555d6b", "#9aa1ad", "#e6e8ec", "#e4e4e4"
 

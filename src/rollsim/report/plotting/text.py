@@ -7,7 +7,7 @@ import matplotlib
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.ft2font import FT2Font
 
-from rollsim.core.words import printable
+from rollsim.text.words import printable
 
 TITLE_SIZE, LABEL_SIZE, TICK_SIZE = 10.5, 9.5, 9.0  # points
 

@@ -1,0 +1,89 @@
+"""Advice as data, and the statistics of paired rollouts that both games' advice rests on."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from rollsim.report.content import Listing
+from rollsim.stats.intervals import Estimate, critical_value
+from rollsim.text.words import listed
+from rollsim.version import FORMAT_VERSION
+
+
+@dataclass(frozen=True)
+class RankedMove:
+    move: Any  # a turn as a record has it
+    text: str
+    expected: Estimate
+    gap: Estimate  # how far behind the first move it is, in whatever ranks the moves
+    win_chance: Estimate | None = None
+
+
+@dataclass(frozen=True)
+class Advice:
+    picture: list[str]  # the position, as lines for a terminal
+    moves: list[RankedMove]  # best first
+    listing: Listing
+    explanation: list[str]
+    method: str
+    rollouts: int  # for each move; 0 where the scores are exact
+    policy: str = "expert"
+    warnings: list[str] = field(default_factory=list)
+
+    def as_data(self) -> dict[str, Any]:
+        return {
+            "format_version": FORMAT_VERSION,
+            "moves": [_move_data(move) for move in self.moves],
+            "explanation": " ".join(self.explanation),
+            "method": self.method,
+            "policy": self.policy,
+            "rollouts": self.rollouts,
+            "warnings": self.warnings,
+        }
+
+
+def _move_data(move: RankedMove) -> dict[str, Any]:
+    data = {"move": move.move, "text": move.text}
+    data |= interval_data(move.expected, "expected") | interval_data(move.gap, "gap", "gap_")
+    if move.win_chance is not None:
+        data |= interval_data(move.win_chance, "win_chance", "win_")
+    return data
+
+
+def interval_data(estimate: Estimate, name: str, prefix: str = "") -> dict[str, float]:
+    return {name: estimate.mean, f"{prefix}ci_low": estimate.low, f"{prefix}ci_high": estimate.high}
+
+
+def mean_over(rollouts: np.ndarray, family: int = 1) -> Estimate:
+    """The mean of one figure from each rollout. A single figure is taken as exact."""
+    count, mean = len(rollouts), float(rollouts.mean())
+    if count == 1:
+        return Estimate(mean, mean, mean)
+    margin = critical_value(count, family) * float(rollouts.std(ddof=1)) / math.sqrt(count)
+    return Estimate(mean, mean - margin, mean + margin)
+
+
+def gap_between(outcomes: np.ndarray, move: int, other: int) -> Estimate:
+    """One row less another, rollout by rollout.
+
+    The intervals of all pairs hold at once, because the same rollouts chose the best move.
+    """
+    return mean_over(outcomes[move] - outcomes[other], family=math.comb(len(outcomes), 2))
+
+
+def gap_text(gap: Estimate, percent: bool = False) -> str:
+    if gap.margin == 0:
+        return f"{gap.mean:.1%}" if percent else f"{gap.mean:.2f}"
+    return gap.percent() if percent else gap.text()
+
+
+def tie_sentence(moves: list[RankedMove]) -> str:
+    """Which moves the rollouts cannot tell from the first; empty if none."""
+    tied = [str(rank) for rank, move in enumerate(moves, 1) if move.gap.sign == 0]
+    if len(tied) < 2:
+        return ""
+    if len(tied) == 2:
+        return f"Moves {listed(tied)} cannot be told apart: the gap is within noise."
+    return f"Moves {listed(tied[1:])} cannot be told from move 1: their gaps are within noise."

@@ -1,0 +1,72 @@
+"""A disk cache for compiled functions.
+
+numba's own cache watches only the file that defines a function, so it keeps stale code when a
+helper elsewhere changes, and its index can be garbled by two processes. Here each compiled
+function is one checksummed file, named by a hash of everything that went into it.
+"""
+
+import contextlib
+import hashlib
+import pickle
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import caching, compiler, serialize
+
+from rollsim.inputs.files import write_atomically
+from rollsim.system.fingerprint import sha256
+from rollsim.system.places import cache_folder
+from rollsim.text.notices import notice
+
+_UNUSED_SECONDS = 30 * 24 * 3600
+_DIGEST_BYTES = 32
+
+
+class CompileCache(caching.NullCache):
+    """Stands in for a dispatcher's cache. `sources` gives a hash of the code that it covers."""
+
+    def __init__(self, name: str, sources: Callable[[], str]) -> None:
+        self._name = name
+        self._sources = sources
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        target_context.refresh()
+        path = self._path(sig, target_context.codegen())
+        with contextlib.suppress(OSError):
+            data = path.read_bytes()
+            if hashlib.sha256(data[_DIGEST_BYTES:]).digest() == data[:_DIGEST_BYTES]:
+                with contextlib.suppress(OSError):
+                    path.touch()
+                parts = pickle.loads(data[_DIGEST_BYTES:])
+                return compiler.CompileResult._rebuild(target_context, *parts)
+        _start_compiling()
+        return None
+
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        if cres.library.has_dynamic_globals:
+            return
+        data = serialize.dumps(cres._reduce())
+        # A full disk only costs the next run some time.
+        with contextlib.suppress(OSError):
+            write_atomically(self._path(sig, cres.codegen), hashlib.sha256(data).digest() + data)
+
+    def _path(self, sig: Any, codegen: Any) -> Path:
+        arguments = [str(argument) for argument in getattr(sig, "args", sig)]
+        versions = sys.version, numba.__version__, np.__version__, codegen.magic_tuple()
+        key = sha256(repr((self._sources(), arguments, versions)))
+        return cache_folder() / "compiled" / f"{self._name}-{key[:24]}.bin"
+
+
+@cache
+def _start_compiling() -> None:
+    notice("Compiling for this machine. This happens once; later runs start at once.")
+    for path in (cache_folder() / "compiled").glob("*.bin"):
+        with contextlib.suppress(OSError):
+            if time.time() - path.stat().st_mtime > _UNUSED_SECONDS:
+                path.unlink()

@@ -1,0 +1,70 @@
+"""Counter-based chance: every draw is a hash of a seed, a game number and a purpose.
+
+So game N can be played alone, on any thread or machine, and every policy meets the same dice.
+The hash is the SplitMix64 finalizer (Steele, Lea and Flood, 2014; Stafford's constants).
+"""
+
+import hashlib
+
+from rollsim.compiled.bits import (
+    as_int64,
+    count_bits,
+    nth_bit,
+    shift_down,
+    wrapping_add,
+    wrapping_multiply,
+)
+from rollsim.compiled.jit import Struct, inline
+
+_STEP = as_int64(0x9E3779B97F4A7C15)
+_FIRST = as_int64(0xBF58476D1CE4E5B9)
+_SECOND = as_int64(0x94D049BB133111EB)
+
+
+def seed_for(seed: int, purpose: str) -> int:
+    """An unrelated seed for each purpose: "dice", "policy", "training", a study's stage...
+
+    The hash is one-way, so a policy's stream says nothing about the dice.
+    """
+    digest = hashlib.sha256(f"{seed}/{purpose}".encode()).digest()
+    return int.from_bytes(digest[:8], "little", signed=True)
+
+
+@inline
+def draw(key: int, counter: int) -> int:
+    """64 random bits, which also serve as the key of a further stream."""
+    bits = wrapping_add(key, wrapping_multiply(counter + 1, _STEP))
+    bits = wrapping_multiply(bits ^ shift_down(bits, 30), _FIRST)
+    bits = wrapping_multiply(bits ^ shift_down(bits, 27), _SECOND)
+    return bits ^ shift_down(bits, 31)
+
+
+@inline
+def below(bits: int, limit: int) -> int:
+    """A uniform number under `limit`, from the high 32 bits; off by at most limit / 2**32."""
+    return (shift_down(bits, 32) * limit) >> 32
+
+
+@inline
+def next_bits(owner: Struct) -> int:
+    """64 random bits from the `stream` field of a record, which moves on."""
+    bits = draw(owner.stream, 0)
+    owner.stream = wrapping_add(owner.stream, _STEP)
+    return bits
+
+
+@inline
+def next_below(owner: Struct, limit: int) -> int:
+    return below(next_bits(owner), limit)
+
+
+@inline
+def next_fraction(owner: Struct) -> float:
+    """Uniform from 0 up to, but not including, 1."""
+    return shift_down(next_bits(owner), 11) * 2.0**-53
+
+
+@inline
+def next_member(owner: Struct, bits: int) -> int:
+    """A uniform choice among the set bits."""
+    return nth_bit(bits, next_below(owner, count_bits(bits)))

@@ -1,1 +1,0 @@
-"""What every game and layer shares. Nothing here knows any one game."""

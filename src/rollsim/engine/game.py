@@ -1,0 +1,105 @@
+"""The record through which the shared layers see a game."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rollsim.engine.table import Player, Rules, Table
+from rollsim.engine.tallies import Tallies
+from rollsim.inputs.node import Node
+from rollsim.inputs.options import Option
+
+if TYPE_CHECKING:
+    from rollsim.report.content import Section
+
+GameRecord = dict[str, Any]  # a game move by move, as JSON data in the game's notation
+WIN_UNIT = 720_720  # a whole win; every tie of up to 16 players divides it exactly
+
+
+@dataclass(frozen=True)
+class Policy:
+    about: str
+    params: tuple[Option, ...] = ()
+
+
+@dataclass(frozen=True)
+class Played:
+    """The outcome of a range of games. Both arrays are int64, by seat and then game."""
+
+    scores: np.ndarray  # never negative
+    merits: np.ndarray  # the highest wins, tie-breaks included; equals share the win
+    details: Tallies  # the game's own sums, for its sections of the report
+
+
+@dataclass(frozen=True)
+class RuleNote:
+    """A rule in force, and how sure it is."""
+
+    option: str  # empty where no option changes it
+    value: str
+    about: str
+    standing: str  # "printed", "published", "assumed" or "changed"
+
+
+@dataclass(frozen=True)
+class CellDetails:
+    """What a game's own sections are drawn from."""
+
+    label: str
+    table: Table
+    games: int
+    details: Tallies
+
+
+@dataclass(frozen=True)
+class Template:
+    """Starter files: the name to write, and the packaged file to copy."""
+
+    about: str
+    files: Mapping[str, Path]
+
+
+@dataclass(frozen=True)
+class Game:
+    """Games are counted from index 0 here; users see index + 1."""
+
+    name: str
+    title: str
+    score_unit: str  # plural: "Xs", "points"
+    lower_is_better: bool
+    player_range: tuple[int, int]  # the first is the default
+    seats_matter: bool
+    options: tuple[Option, ...]
+    policies: Mapping[str, Policy]
+    templates: Mapping[str, Template]
+
+    # (given options, player count, where to point if one is missing) -> all that apply
+    resolve_rules: Callable[[Mapping[str, Node], int, Node], Rules]
+    rule_notes: Callable[[Rules], list[RuleNote]]
+    # Sentences that every report under these rules must show.
+    caveats: Callable[[Rules], list[str]]
+    # Raw scores are compared only between rules for which this is equal.
+    score_scale: Callable[[Rules], str]
+
+    # (table, seed, first index, index after the last)
+    play: Callable[[Table, int, int, int], Played]
+    # (table, seed, index) -> that game's records, one for each sheet or one for the table
+    record: Callable[[Table, int, int], list[GameRecord]]
+    # A record as lines of text, move by move. The table says who played, and on what.
+    narrate: Callable[[Table, GameRecord], list[str]]
+    # The game's own sections of the report, for a handful of cells.
+    sections: Callable[[Sequence[CellDetails]], "list[Section]"]
+    # (table, its records of one game) -> that game drawn
+    sample_section: Callable[[Table, list[GameRecord]], "Section"]
+
+    # Attaches what a player needs under these rules, or raises MissingModelError.
+    equip: Callable[[Player, Rules], Player] = lambda player, _rules: player
+    # The hash of each file-like input among the rules, by name.
+    rule_hashes: Callable[[Rules], dict[str, str]] = lambda _rules: {}
+    # The rest are names of modules, which are imported only when they are needed.
+    studies: Mapping[str, str] = field(default_factory=dict)  # by the study's name
+    coach: str = ""
+    trainer: str = ""

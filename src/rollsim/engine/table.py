@@ -1,0 +1,67 @@
+"""Who plays what under which rules: all that a job needs, as data that can be sent and hashed."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+Rules = dict[str, Any]  # every option that applies, by name
+
+
+@dataclass(frozen=True)
+class Model:
+    """A trained model's file, carried whole so that it reaches workers with no shared disk."""
+
+    name: str
+    sha256: str
+    data: bytes = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class UserCode:
+    """A user's policy or game, carried whole so that it reaches workers with no shared disk."""
+
+    file: str  # as typed
+    source: str
+    data_hash: str = ""  # of the values that it sets as its file is run
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    policy: str  # a built-in's name, or a file's as typed
+    params: dict[str, Any]  # every parameter, defaults included
+    code: UserCode | None = None
+    model: Model | None = None
+    caveat: str = ""  # what every report with this player in it must say
+
+
+@dataclass(frozen=True)
+class Table:
+    game: str
+    rules: Rules
+    seats: tuple[Player, ...]
+    rotate: bool = False
+    code: UserCode | None = None  # of a game that is not rollsim's own
+
+    @cached_property
+    def players(self) -> tuple[Player, ...]:
+        """The distinct players, in order of first appearance."""
+        return tuple({player.name: player for player in self.seats}.values())
+
+    @cached_property
+    def seatings(self) -> np.ndarray:
+        """Indices into `players`, by seating and seat. Game index i uses row `i % len(rows)`."""
+        names = [player.name for player in self.players]
+        written = tuple(names.index(player.name) for player in self.seats)
+        rows = list(dict.fromkeys(permutations(written))) if self.rotate else [written]
+        return np.array(rows, np.int64)
+
+    def seat_count(self, player: Player) -> int:
+        return sum(seated.name == player.name for seated in self.seats)
+
+    @property
+    def title(self) -> str:
+        return " vs ".join(player.name for player in self.seats)

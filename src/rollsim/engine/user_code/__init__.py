@@ -1,0 +1,1 @@
+"""Users' .py files: loaded, checked, compiled and tracked."""

@@ -1,0 +1,1 @@
+"""`advise`, `review` and `play` for Rolling America and Rolling Japan."""

@@ -1,0 +1,59 @@
+"""A Rolling America position in words."""
+
+from rollsim.compiled.bits import members
+from rollsim.compiled.jit import Struct
+from rollsim.engine.table import Rules
+from rollsim.games.america.drawing.sketches import sheet_text
+from rollsim.games.america.notation.moves import color_name, die_text
+from rollsim.games.america.notation.narration import POWER_NAMES
+from rollsim.games.america.rules.position import NO_DIE, WILD, make_setup
+from rollsim.games.america.rules.stepping import die_color, die_number, turn_name
+from rollsim.text.words import counted, listed
+
+_MOST_NAMED = 9
+
+
+def position_lines(rules: Rules, position: Struct) -> list[str]:
+    """The sheet, the state of the game, and where each waiting die fits."""
+    return [
+        *sheet_text(rules["map"], position),
+        "",
+        _status_line(position),
+        *_dice_lines(rules, position),
+    ]
+
+
+def _status_line(position: Struct) -> str:
+    left = [
+        counted(int(count), name)
+        for count, name in zip(position["left"], POWER_NAMES, strict=True)
+        if count
+    ]
+    return (
+        f"{turn_name(int(position['turn'])).capitalize()}: "
+        f"{len(members(position['crossed']))} crossed out, {len(members(position['blank']))} blank"
+        f"; {listed(left) or 'no powers'} left."
+    )
+
+
+def _dice_lines(rules: Rules, position: Struct) -> list[str]:
+    return [
+        f"  {die_text(rules['map'], die)} {_prospects(rules, position, die)}"
+        for die in waiting_dice(position)
+    ]
+
+
+def waiting_dice(position: Struct) -> list[int]:
+    return [int(die) for die in (position["die"], position["other"]) if die != NO_DIE]
+
+
+def _prospects(rules: Rules, position: Struct, die: int) -> str:
+    sheet_map, color = rules["map"], die_color(die)
+    blanks = position["blank"] & make_setup(rules)["regions"][color]
+    fits = blanks & position["accepts"][die_number(die)]
+    if not blanks:
+        region = "sheet" if color == WILD else f"{color_name(sheet_map, color)} region"
+        return f"has no place: the {region} is full"
+    states = [sheet_map.states[state] for state in members(fits or blanks)]
+    places = ", ".join(states) if len(states) <= _MOST_NAMED else f"{len(states)} states"
+    return f"fits in {places}" if fits else f"fits nowhere (blank: {places})"

@@ -1,0 +1,99 @@
+"""Rolling America's own sections of a report: when powers were spent, and where the Xs fall."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rollsim.engine.game import CellDetails
+from rollsim.games.america.drawing.sketches import heat_sketch
+from rollsim.games.america.rules.sheet_map import SheetMap
+from rollsim.report.charts import Bars, Chart, Series
+from rollsim.report.content import Figure, Listing, Section
+
+_POWER_NAMES = ("guards", "dupes", "color changes")
+_MOST_PANELS = 8
+
+
+@dataclass(frozen=True)
+class _Sheets:
+    """The average sheet of one policy in one cell."""
+
+    label: str
+    sheet_map: SheetMap
+    spent: np.ndarray  # by power and round
+    unfilled: np.ndarray  # by state
+
+
+def sections(cells: Sequence[CellDetails]) -> list[Section]:
+    averages = [sheets for cell in cells for sheets in _averages(cell)]
+    spenders = [sheets for sheets in averages if sheets.spent.any()]
+    found = [_powers(spenders, len(spenders) < len(averages))] if spenders else []
+    return found + ([_crosses(averages)] if averages else [])
+
+
+def _averages(cell: CellDetails) -> list[_Sheets]:
+    players = cell.table.players
+    return [
+        _Sheets(
+            f"{player.name} in {cell.label}" if len(players) > 1 else cell.label or player.name,
+            cell.table.rules["map"],
+            cell.details[f"{index}/spent"] / count,
+            cell.details[f"{index}/unfilled"] / count,
+        )
+        for index, player in enumerate(players)
+        if (count := int(cell.details.get(f"{index}/sheets", 0)))
+    ]
+
+
+def _powers(spenders: list[_Sheets], others_spent_none: bool) -> Section:
+    shown = spenders[:_MOST_PANELS]
+    used = [power for power in range(len(_POWER_NAMES)) if any(s.spent[power].any() for s in shown)]
+    panels: list[Chart] = [
+        Bars(
+            [str(number + 1) for number in range(sheets.spent.shape[1])],
+            [Series(_POWER_NAMES[power], sheets.spent[power].tolist()) for power in used],
+            "Round",
+            "Spent per sheet",
+            sheets.label,
+        )
+        for sheets in shown
+    ]
+    caption = (
+        "How many of each power an average sheet spent in each round. This shows habits, not "
+        "what works: bad dice also force powers out early."
+        + (" Those who spent none are left out." if others_spent_none else "")
+        + _left_out(len(spenders))
+    )
+    totals = Listing(
+        ["Policy", *(name.capitalize() for name in _POWER_NAMES)],
+        [[each.label, *(f"{total:.2f}" for total in each.spent.sum(axis=1))] for each in spenders],
+        "Powers spent on an average sheet, over the whole game.",
+    )
+    return Section("When powers were spent", [Figure("powers-spent", caption, panels, 2), totals])
+
+
+def _crosses(averages: list[_Sheets]) -> Section:
+    scale_label = "Sheets on which the state ends as an X"
+    panels: list[Chart] = [
+        heat_sketch(each.sheet_map, each.unfilled.tolist(), each.label, scale_label, percent=True)
+        for each in averages[:_MOST_PANELS]
+    ]
+    caption = (
+        "The darker a state, the more often it ends the game crossed out or blank. Both count as "
+        f"an X.{_left_out(len(averages))}"
+    )
+    extremes = Listing(
+        ["Policy", "Most often an X", "Least often"],
+        [[each.label, _extremes(each, -1, 3), _extremes(each, 1, 2)] for each in averages],
+    )
+    return Section("Where the Xs fall", [Figure("where-xs-fall", caption, panels, 2), extremes])
+
+
+def _extremes(sheets: _Sheets, direction: int, count: int) -> str:
+    states = np.argsort(direction * sheets.unfilled, kind="stable")[:count]
+    return ", ".join(f"{sheets.sheet_map.labels[s]} {sheets.unfilled[s]:.0%}" for s in states)
+
+
+def _left_out(count: int) -> str:
+    return f" The first {_MOST_PANELS} of {count} are drawn." if count > _MOST_PANELS else ""

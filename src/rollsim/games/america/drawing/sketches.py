@@ -1,0 +1,231 @@
+"""A sheet as a picture or as text, and a map shaded by a value for each state."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from rollsim.compiled.jit import Struct
+from rollsim.games.america.drawing.layout import Area, Layout, Outline, layout_of, signed_area
+from rollsim.games.america.drawing.text_map import text_map
+from rollsim.games.america.rules.sheet_map import SheetMap
+from rollsim.report.charts import Label, Shape, Sketch
+from rollsim.text.words import fold
+
+_TINTS = {
+    "orange": "#fbcb9c",
+    "blue": "#b4d5f0",
+    "green": "#bce0bb",
+    "yellow": "#fbf0a9",
+    "red": "#f5b3ae",
+    "purple": "#d6c4e9",
+    "white": "#ffffff",
+    "black": "#b9bcc4",
+    "grey": "#dcdde0",
+    "pink": "#fad4e6",
+    "brown": "#d9bfa5",
+}
+_INK, _NAME_INK, _BORDER, _CROSS = "#1f2430", "#474e5b", "#6d7480", "#a3141c"
+_MARK_COLORS = ("#b34700", "#005c94", "#1f2430", "#00694d")
+_NAME_SIZE, _TAG_SIZE, _TAG_HEIGHT = 0.52, 0.56, 0.75
+_LETTER_WIDTH = 0.66  # of the font size, on the generous side
+
+
+def sheet_sketch(
+    sheet_map: SheetMap, position: Struct, title: str = "", marks: Mapping[int, str] | None = None
+) -> Sketch:
+    """A POSITION on its map. `marks` outlines states and tags each with a short label."""
+    layout = layout_of(sheet_map)
+    tints = _region_tints(sheet_map.colors)
+    shapes = _land(layout, lambda state, at: Shape(at, tints[sheet_map.region_of[state]]))
+    labels = _region_names(sheet_map, layout)
+    written = list(layout.region_names)
+    for state, entry in enumerate(_entries(sheet_map, position)):
+        name, spot = _split(layout.rooms[state])
+        code = sheet_map.states[state]
+        labels.append(
+            Label(name.x, name.y, code, _NAME_SIZE, _NAME_INK, max_width=name.width - 0.16)
+        )
+        text_width = min(_text_width(code, _NAME_SIZE), name.width)
+        written.append(_around(name.x, name.y, text_width, _NAME_SIZE))
+        radius = min(spot.width, spot.height, 1.3) * 0.45
+        if entry:
+            written.append(_around(spot.x, spot.y, 2 * radius, 2 * radius))
+        if entry == "X":
+            shapes += _cross(spot, 0.62 * radius)
+        elif entry:
+            labels.append(Label(spot.x, spot.y, entry.strip("()"), 1.65 * radius, _INK, bold=True))
+        if entry.startswith("("):
+            shapes.append(Shape(_circle(spot, radius), "#ffffff", _INK, 1.3))
+    sketch = Sketch(layout.width, layout.height, shapes, labels, title)
+    return _with_key(_with_marks(sketch, layout, marks or {}, written), sheet_map, tints)
+
+
+def heat_sketch(
+    sheet_map: SheetMap,
+    values: Sequence[float],
+    title: str = "",
+    scale_label: str = "",
+    percent: bool = False,
+) -> Sketch:
+    """The map with each state shaded by its value. With `percent`, the values are fractions."""
+    layout = layout_of(sheet_map, names_only=True)
+    shapes = _land(layout, lambda state, at: Shape(at, value=float(values[state])))
+    size = 0.7 if sheet_map.drawing and max(map(len, sheet_map.states)) <= 3 else _NAME_SIZE
+    labels = [
+        Label(room.x, room.y, name, size, max_width=room.width - 0.12)
+        for name, room in zip(sheet_map.states, layout.rooms, strict=True)
+    ]
+    labels += _region_names(sheet_map, layout)
+    return Sketch(layout.width, layout.height, shapes, labels, title, scale_label, percent)
+
+
+def sheet_text(sheet_map: SheetMap, position: Struct) -> list[str]:
+    """A POSITION as lines of plain text for a terminal. A guarded number is in brackets."""
+    return text_map(sheet_map, _entries(sheet_map, position))
+
+
+def _entries(sheet_map: SheetMap, position: Struct) -> list[str]:
+    """What each state holds: '', 'X', '4' or '(4)'."""
+    entries = []
+    for state in range(len(sheet_map.states)):
+        number = int(position["numbers"][state])
+        if int(position["crossed"]) >> state & 1:
+            entries.append("X")
+        elif int(position["guarded"]) >> state & 1:
+            entries.append(f"({number})")
+        else:
+            entries.append(str(number or ""))
+    return entries
+
+
+def _region_tints(names: Sequence[str]) -> list[str]:
+    """A region that is named after a color gets it, and the others share out the rest."""
+    spare = (tint for color, tint in _TINTS.items() if color not in map(fold, names))
+    return [_TINTS.get(fold(name)) or next(spare) for name in names]
+
+
+def _land(layout: Layout, filled: Callable[[int, Outline], Shape]) -> list[Shape]:
+    loops = [(state, at) for state, outlines in enumerate(layout.outlines) for at in outlines]
+    # The largest come first, so that whatever lies within a hole is painted over it.
+    loops.sort(key=lambda loop: (-abs(signed_area(loop[1])), signed_area(loop[1])))
+    states = [
+        filled(state, at) if signed_area(at) > 0 else Shape(at, "#ffffff") for state, at in loops
+    ]
+    return [replace(shape, edge=_BORDER, line_width=0.6) for shape in states] + [
+        Shape(border, edge=_INK, line_width=1.4) for border in layout.region_borders
+    ]
+
+
+def _region_names(sheet_map: SheetMap, layout: Layout) -> list[Label]:
+    return [
+        Label(area.width, area.y, name, 0.6, _INK, True, "right", area.width)
+        for name, area in zip(sheet_map.colors, layout.region_names, strict=False)
+    ]
+
+
+def _split(room: Area) -> tuple[Area, Area]:
+    """The places of a state's name and of its number: one above the other, if there is room."""
+    if room.height >= 2:
+        return (
+            _around(room.x, room.y - 0.6, room.width, 0.6),
+            _around(room.x, room.y + 0.32, room.width, 1.2),
+        )
+    if room.width < 2:
+        return _around(room.x, room.y - 0.26, 0.7, 0.4), _around(room.x, room.y + 0.2, 1, 0.56)
+    width = min(room.width - 1, 1.6)
+    return _around(room.x - 0.47, room.y, width, 1), _around(
+        room.x + width / 2 - 0.03, room.y, 1, 0.94
+    )
+
+
+def _around(x: float, y: float, width: float, height: float) -> Area:
+    return Area(x - width / 2, y - height / 2, width, height)
+
+
+def _text_width(text: str, size: float) -> float:
+    return _LETTER_WIDTH * size * len(text)
+
+
+def _circle(spot: Area, radius: float) -> Outline:
+    angles = [math.tau * step / 32 for step in range(32)]
+    return [
+        [round(spot.x + radius * math.cos(angle), 3), round(spot.y + radius * math.sin(angle), 3)]
+        for angle in angles
+    ]
+
+
+def _cross(spot: Area, reach: float) -> list[Shape]:
+    strokes = [
+        [[spot.x - reach, spot.y - rise], [spot.x + reach, spot.y + rise]]
+        for rise in (reach, -reach)
+    ]
+    return [Shape(stroke, edge=_CROSS, line_width=2.2, closed=False) for stroke in strokes]
+
+
+def _with_marks(
+    sketch: Sketch, layout: Layout, marks: Mapping[int, str], written: list[Area]
+) -> Sketch:
+    texts = list(dict.fromkeys(marks.values()))
+    taken = written + [layout.rooms[state] for state in marks]
+    outlines, tags, labels = [], [], []
+    height = sketch.height
+    for state, text in marks.items():
+        color = _MARK_COLORS[texts.index(text) % len(_MARK_COLORS)]
+        outlines += [Shape(at, edge=color, line_width=3.6) for at in layout.outlines[state]]
+        if not text:
+            continue
+        room = layout.rooms[state]
+        width = min(_text_width(text, _TAG_SIZE) + 0.4, sketch.width)
+        tag = _free_place(room, width, sketch, taken)
+        taken.append(_around(tag.x, tag.y, tag.width + 0.2, tag.height + 0.2))
+        height = max(height, tag.top + tag.height)
+        leader = [_nearest_point(room, tag), [tag.x, tag.y]]
+        outlines.append(Shape(leader, edge=color, line_width=1.6, closed=False))
+        tags.append(Shape(tag.outline, color, "#ffffff", 0.6))
+        labels.append(Label(tag.x, tag.y, text, _TAG_SIZE, "#ffffff", True, max_width=width - 0.2))
+    shapes = sketch.shapes + outlines + tags
+    return replace(sketch, height=height, shapes=shapes, labels=sketch.labels + labels)
+
+
+def _nearest_point(area: Area, to: Area) -> list[float]:
+    return [
+        min(max(to.x, area.left), area.left + area.width),
+        min(max(to.y, area.top), area.top + area.height),
+    ]
+
+
+def _remoteness(place: Area, room: Area) -> float:
+    """Mostly the gap between the two, since a line across it may strike through a name."""
+    across, down = abs(place.x - room.x), abs(place.y - room.y)
+    gaps = across - (place.width + room.width) / 2, down - (place.height + room.height) / 2
+    return round(max(*gaps, 0) + 0.25 * math.hypot(across, down), 6)
+
+
+def _free_place(room: Area, width: float, sketch: Sketch, taken: Sequence[Area]) -> Area:
+    """The place nearest to a state where a tag hides nothing; if need be, below the map."""
+    lowest = max(sketch.height, *(area.top + area.height for area in taken))
+    xs = [room.x + step / 4 for step in range(-4 * int(sketch.width), 4 * int(sketch.width))]
+    xs = [x for x in xs if width / 2 <= x <= sketch.width - width / 2] or [sketch.width / 2]
+    tops = [room.top - _TAG_HEIGHT - 0.01 + step / 4 for step in range(-4 * int(room.top), 0)]
+    tops += [room.top - _TAG_HEIGHT - 0.01, room.top + room.height + 0.01]
+    tops += [room.top + step / 4 for step in range(int(4 * (lowest - room.top)) + 3)]
+    places = [Area(x - width / 2, top, width, _TAG_HEIGHT) for x in xs for top in tops if top >= 0]
+    places.sort(key=lambda place: _remoteness(place, room))
+    return next(place for place in places if not any(map(place.overlaps, taken)))
+
+
+def _with_key(sketch: Sketch, sheet_map: SheetMap, tints: Sequence[str]) -> Sketch:
+    """A drawing with a key to its regions, which color alone would not tell every reader."""
+    if not sheet_map.drawing:
+        return sketch
+    shapes, labels = list(sketch.shapes), list(sketch.labels)
+    x, y = 0.0, sketch.height + 0.9
+    for region, (name, tint) in enumerate(zip(sheet_map.colors, tints, strict=True)):
+        text = f"{name} ({sheet_map.states[sheet_map.region_of.index(region)]}, ...)"
+        width = min(0.52 * _NAME_SIZE * len(text) + 1.2, sketch.width)
+        if x + width > sketch.width:
+            x, y = 0, y + 0.9
+        shapes.append(Shape(Area(x, y - 0.3, 0.6, 0.6).outline, tint, _BORDER, 0.6))
+        labels.append(Label(x + 0.8, y, text, _NAME_SIZE, _NAME_INK, False, "left", width - 0.9))
+        x += width
+    return replace(sketch, height=y + 0.4, shapes=shapes, labels=labels)

@@ -1,0 +1,109 @@
+"""Why a move is illegal, in plain words. The compiled rules find the fault; this only words it."""
+
+from rollsim.compiled.bits import members
+from rollsim.compiled.jit import Struct
+from rollsim.games.america.notation.moves import color_name, die_text, filled_states, state_name
+from rollsim.games.america.rules import mechanics
+from rollsim.games.america.rules.position import GUARD, GUARD_SECOND, GUARDS, WILD
+from rollsim.games.america.rules.sheet_map import SheetMap
+from rollsim.games.america.rules.stepping import die_color, die_number, move_fault, step_of
+from rollsim.text.words import listed
+
+_MOST_NAMED = 4
+_FIXED_WORDS = {
+    mechanics.LEGAL: "the move is legal.",
+    mechanics.MALFORMED: "this is no move: a move writes a number, crosses out a state, or skips.",
+    mechanics.NO_OTHER_DIE: "that die is not waiting to be resolved.",
+    mechanics.SAME_STATE: "a dupe needs two different states.",
+    mechanics.SPLIT_DUPE: (
+        "both copies of a dupe must go to one region (wild_dupe_splits is false)."
+    ),
+    mechanics.NO_DUPE_LEFT: "no dupe is left.",
+    mechanics.MUST_SKIP: (
+        "a wild that fits nowhere crosses out nothing (unplaceable_wild is skip). Skip it."
+    ),
+}
+
+
+def explain_fault(sheet_map: SheetMap, setup: Struct, position: Struct, move: int) -> str:
+    """The rule that a move breaks, as a sentence to follow a colon."""
+    found = move_fault(setup, position, int(move))
+    if found in _FIXED_WORDS:
+        return _FIXED_WORDS[found]
+    die, move = step_of(position, int(move))
+    states = filled_states(move)
+    if found == mechanics.NOT_BLANK:
+        taken = next(state for state in states if state not in members(position["blank"]))
+        return _not_blank(sheet_map, position, taken)
+    if found == mechanics.CLASH:
+        return _clash(sheet_map, position, die_number(die), move)
+    if found == mechanics.NO_GUARD_LEFT:
+        one_left = position["left"][GUARDS] == 1
+        return (
+            "each circled copy costs a guard, and one is left." if one_left else "no guard is left."
+        )
+    if found in (mechanics.NO_COLOR_CHANGE_LEFT, mechanics.X_OUTSIDE_REGION):
+        outside = next(s for s in states if sheet_map.region_of[s] != die_color(die))
+        region = sheet_map.colors[sheet_map.region_of[outside]]
+        rule = (
+            "an X must go in the die's own region"
+            if found == mechanics.X_OUTSIDE_REGION
+            else "no color change is left"
+        )
+        color = color_name(sheet_map, die_color(die))
+        return f"{state_name(sheet_map, outside)} is {region}, not {color}, and {rule}."
+    return _must_act(sheet_map, setup, position, die, found)
+
+
+def clashing_neighbors(sheet_map: SheetMap, position: Struct, state: int, number: int) -> list[int]:
+    """The neighbors that keep a number out of a state."""
+    guarded = members(position["guarded"])
+    return [
+        other
+        for other in sheet_map.neighbors[state]
+        if other not in guarded and mechanics.CLASHES[position["numbers"][other], number]
+    ]
+
+
+def _not_blank(sheet_map: SheetMap, position: Struct, state: int) -> str:
+    if state >= len(sheet_map.states):
+        return (
+            f"there is no state {state}: the map's are numbered 0 to {len(sheet_map.states) - 1}."
+        )
+    number = position["numbers"][state]
+    holds = f"already holds a {number}" if number else "is already crossed out"
+    return f"{state_name(sheet_map, state)} {holds}."
+
+
+def _clash(sheet_map: SheetMap, position: Struct, number: int, move: int) -> str:
+    state, clashes = next(
+        (state, clashes)
+        for state, guard in zip(filled_states(move), (GUARD, GUARD_SECOND), strict=False)
+        if not move & guard and (clashes := clashing_neighbors(sheet_map, position, state, number))
+    )
+    others = listed(f"the {position['numbers'][o]} in {state_name(sheet_map, o)}" for o in clashes)
+    return (
+        f"a {number} in {state_name(sheet_map, state)} clashes with {others}. "
+        "Neighbors may differ by at most 1, unless one is guarded."
+    )
+
+
+def _must_act(sheet_map: SheetMap, setup: Struct, position: Struct, die: int, found: int) -> str:
+    color = die_color(die)
+    blanks = position["blank"] & setup["regions"][color]
+    if found == mechanics.MUST_CROSS:
+        region = "the map" if color == WILD else f"the {color_name(sheet_map, color)} region"
+        return (
+            f"{die_text(sheet_map, die)} fits nowhere, but {region} is not full. "
+            f"Cross out a blank state ({_some(sheet_map, blanks)})."
+        )
+    fits = _some(sheet_map, blanks & position["accepts"][die_number(die)])
+    unless = ", or crossed out" if setup["voluntary_x"] else ""
+    return f"{die_text(sheet_map, die)} fits in {fits}, so it must be written{unless}."
+
+
+def _some(sheet_map: SheetMap, states: int) -> str:
+    codes = [sheet_map.states[state] for state in members(states)]
+    if len(codes) > _MOST_NAMED + 1:
+        codes[_MOST_NAMED:] = [f"{len(codes) - _MOST_NAMED} others"]
+    return listed(codes, "or")

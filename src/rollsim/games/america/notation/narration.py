@@ -1,0 +1,100 @@
+"""A recorded game told move by move, for `replay` and for the report's sample game."""
+
+from collections.abc import Sequence
+
+from rollsim.compiled.bits import members
+from rollsim.compiled.jit import Struct
+from rollsim.engine.game import GameRecord
+from rollsim.engine.table import Table
+from rollsim.games.america.drawing.sketches import sheet_sketch, sheet_text
+from rollsim.games.america.notation.moves import parse_move, turn_text
+from rollsim.games.america.rules.position import TURNS_PER_ROUND, make_setup
+from rollsim.games.america.rules.sheet_map import SheetMap
+from rollsim.games.america.rules.stepping import Step, score_of, sheets_of, turns_of
+from rollsim.report.content import Block, Figure, Listing, Paragraph, Section
+from rollsim.text.words import counted, listed
+
+POWER_NAMES = ("guard", "dupe", "color change")
+
+_MOMENTS = 2
+
+
+def narrate(table: Table, record: GameRecord) -> list[str]:
+    """A generated record as lines of text, ending with the sheet."""
+    sheet_map = table.rules["map"]
+    log = _log_of(sheet_map, record)
+    sheets = sheets_of(make_setup(table.rules), log)
+    turns = [turn_text(sheet_map, turn) for turn in turns_of(log)]
+    width = max(map(len, turns), default=0)
+    lines = [_player(table, record)]
+    for turn, text in enumerate(turns):
+        if turn % TURNS_PER_ROUND == 0:
+            lines.append(f"Round {turn // TURNS_PER_ROUND + 1}")
+        spent = powers_spent(sheets[turn], sheets[turn + 1])
+        lines.append(f"  {text:<{width}}  spends {spent}" if spent else f"  {text}")
+    return [*lines, "", f"Score: {score_words(sheets[-1])}", "", *sheet_text(sheet_map, sheets[-1])]
+
+
+def sample_section(table: Table, records: list[GameRecord]) -> Section:
+    """The first seat's game, drawn on the map at a few moments."""
+    sheet_map, rounds = table.rules["map"], table.rules["rounds"]
+    log = _log_of(sheet_map, records[0])
+    sheets = sheets_of(make_setup(table.rules), log)
+    moments = sorted({-(-rounds * part // _MOMENTS) for part in range(1, _MOMENTS + 1)})
+    panels = [
+        sheet_sketch(sheet_map, sheets[done * TURNS_PER_ROUND], title=f"After round {done}")
+        for done in moments
+    ]
+    blocks: list[Block] = [
+        Paragraph(
+            f"One game as {_player(table, records[0])} played it, to show the style of play. "
+            f"It ends with {score_words(sheets[-1])}."
+        ),
+        Figure(
+            "sample-game",
+            "The sheet as the game goes on. A circled number is guarded.",
+            list(panels),
+            columns=min(2, len(panels)),
+        ),
+        moves_listing(sheet_map, log, sheets),
+    ]
+    return Section("A sample game", blocks)
+
+
+def moves_listing(sheet_map: SheetMap, log: Sequence[Step], sheets: Sequence[Struct]) -> Listing:
+    turns = [turn_text(sheet_map, turn) for turn in turns_of(log)]
+    rows = [
+        [
+            str(start // TURNS_PER_ROUND + 1),
+            *turns[start : start + TURNS_PER_ROUND],
+            powers_spent(sheets[start], sheets[start + TURNS_PER_ROUND]),
+        ]
+        for start in range(0, len(turns), TURNS_PER_ROUND)
+    ]
+    columns = ["Round", "Turn 1", "Turn 2", "Turn 3", "Powers spent"]
+    caption = "Each die and where it went, in the order resolved. A '+' is a dupe."
+    return Listing(columns, rows, caption)
+
+
+def powers_spent(before: Struct, after: Struct) -> str:
+    """'a guard and 2 dupes'; empty if none."""
+    return listed(
+        f"a {name}" if count == 1 else counted(int(count), name)
+        for name, count in zip(POWER_NAMES, before["left"] - after["left"], strict=True)
+        if count
+    )
+
+
+def score_words(sheet: Struct) -> str:
+    crossed, blank = (len(members(sheet[kind])) for kind in ("crossed", "blank"))
+    return f"{counted(score_of(sheet), 'X')} ({crossed} crossed out, {blank} left blank)"
+
+
+def _log_of(sheet_map: SheetMap, record: GameRecord) -> list[Step]:
+    return [parse_move(sheet_map, move) for turn in record["turns"] for move in turn]
+
+
+def _player(table: Table, record: GameRecord) -> str:
+    seat = int(record.get("seat", 1))
+    name = table.seats[seat - 1].name
+    return f"{name} (seat {seat})" if len(table.seats) > 1 else name

@@ -1,0 +1,92 @@
+"""The last turn, solved exactly: all that counts is how many numbers get written."""
+
+from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, without_lowest
+from rollsim.compiled.jit import Struct, inline, routine
+from rollsim.compiled.structs import local
+from rollsim.games.america.policies.expert.mind import (
+    any_int,
+    is_legal,
+    keep_turn,
+    powers_spent,
+    try_move,
+)
+from rollsim.games.america.policies.expert.network import ONE_X
+from rollsim.games.america.policies.power_conditions import (
+    NO_MOVE,
+    USES_GUARD,
+    WITH_DUPE,
+    WITH_GUARD,
+    menu_for,
+    some_move,
+    spending_of,
+)
+from rollsim.games.america.rules.mechanics import final_score, guard_cost, moved_die, written_states
+from rollsim.games.america.rules.position import (
+    CROSS,
+    GUARD,
+    GUARD_SECOND,
+    NO_DIE,
+    POSITION,
+    SKIP,
+    WRITE,
+    dupe_move,
+)
+
+
+@routine
+def solve_last_turn(
+    setup: Struct, position: Struct, mind: Struct, which: int, menu: int, later_menu: int
+) -> None:
+    """Add to the mind's turns every move of one die, each with the best reply by the other."""
+    _try(setup, position, mind, SKIP | which, menu, later_menu)
+    firsts = position.blank
+    while firsts:
+        first = lowest_bit(firsts)
+        firsts = without_lowest(firsts)
+        for action in (CROSS, WRITE, WRITE | GUARD):
+            _try(setup, position, mind, action | first | which, menu, later_menu)
+        seconds = select(menu & WITH_DUPE != 0, firsts, 0)
+        while seconds:
+            dupe = dupe_move(first, lowest_bit(seconds)) | which
+            seconds = without_lowest(seconds)
+            for circles in (0, GUARD, GUARD_SECOND, GUARD | GUARD_SECOND):
+                if circles == 0 or menu & WITH_GUARD:
+                    _try(setup, position, mind, dupe | circles, menu, later_menu)
+
+
+@routine
+def _try(
+    setup: Struct, position: Struct, mind: Struct, move: int, menu: int, later_menu: int
+) -> None:
+    offered = has_bit(menu, spending_of(setup, moved_die(position, move), move))
+    if not offered or not is_legal(setup, position, move):
+        return
+    halfway = local(POSITION)
+    try_move(setup, position, move, halfway)
+    score, spent, reply = final_score(halfway), powers_spent(position, halfway), any_int(NO_MOVE)
+    if halfway.die != NO_DIE:
+        reply = _best_reply(setup, halfway, mind, later_menu)
+        if reply == NO_MOVE:
+            return
+        score -= count_bits(written_states(reply))
+        spent += _cost(setup, halfway.die, reply)
+    keep_turn(mind.turns, score * ONE_X, spent, move, reply)
+
+
+@routine
+def _best_reply(setup: Struct, position: Struct, mind: Struct, menu: int) -> int:
+    """The move of the game's last die that writes most, with the fewest powers."""
+    spendings = menu_for(setup, position, position.die, mind.conditions) & menu
+    best, best_merit = NO_MOVE, -8
+    while spendings:
+        move = some_move(setup, position, position.die, lowest_bit(spendings))
+        merit = 8 * count_bits(written_states(move)) - _cost(setup, position.die, move)
+        if merit > best_merit:
+            best, best_merit = move, merit
+        spendings = without_lowest(spendings)
+    return best
+
+
+@inline
+def _cost(setup: Struct, die: int, move: int) -> int:
+    return count_bits(spending_of(setup, die, move) & ~USES_GUARD) + guard_cost(setup, move)

@@ -1,0 +1,114 @@
+"""The record in which `expert` keeps its settings, its working space and its findings."""
+
+from typing import Any
+
+import numpy as np
+
+from rollsim.compiled.jit import Struct, inline, routine
+from rollsim.compiled.structs import copy_struct, layout
+from rollsim.games.america.policies.expert.network import BASE
+from rollsim.games.america.policies.power_conditions import CONDITIONS, NO_MOVE
+from rollsim.games.america.rules.mechanics import LEGAL, apply_move, fault
+
+MAX_MOVES = 320  # of one die: every state, plain, guarded and crossed out, and some dupes
+MAX_TURNS = 64
+MOVE_BITS = 18
+
+# For constant arguments: numba would compile a routine anew for each bare one.
+any_int: Any = np.int64
+
+# Moves of one die, best first. An entry is a value with the move in its low bits.
+MOVES = layout(entries=(np.int64, MAX_MOVES), count=np.int64)
+
+# Whole turns, best first. `second` is NO_MOVE where only one die was waiting.
+TURNS = layout(
+    value=(np.int64, MAX_TURNS),
+    first=(np.int64, MAX_TURNS),
+    second=(np.int64, MAX_TURNS),
+    powers=(np.int64, MAX_TURNS),
+    count=np.int64,
+)
+
+MIND = layout(
+    base=BASE,
+    conditions=CONDITIONS,
+    network=np.int64,  # the address of a NETWORK record
+    entry=np.int64,  # the address of the compiled `think`
+    address=np.int64,  # of this record
+    width=np.int64,  # how many candidates the search keeps, from 1
+    lookahead=np.int64,  # how many next rolls it tries for the best of them
+    die_menu=np.int64,
+    other_menu=np.int64,
+    turns=TURNS,
+)
+
+
+@inline
+def make_entry(value: int, move: int) -> int:
+    return value << MOVE_BITS | move
+
+
+@inline
+def value_in(entry: int) -> int:
+    return entry >> MOVE_BITS
+
+
+@inline
+def move_in(entry: int) -> int:
+    return entry & (1 << MOVE_BITS) - 1
+
+
+@inline
+def keep_move(moves: Struct, entry: int, limit: int) -> None:
+    """Insert an entry in order; past the limit, the worst is dropped."""
+    at = moves.count
+    while at > 0 and entry < moves.entries[at - 1]:
+        if at < limit:
+            moves.entries[at] = moves.entries[at - 1]
+        at -= 1
+    if at < limit:
+        moves.entries[at] = entry
+    moves.count = min(moves.count + 1, limit)
+
+
+@routine
+def is_legal(setup: Struct, position: Struct, move: int) -> bool:
+    return fault(setup, position, move) == LEGAL
+
+
+@routine
+def try_move(setup: Struct, position: Struct, move: int, after: Struct) -> None:
+    """Make `after` the position that a move leads to."""
+    copy_struct(after, position)
+    apply_move(setup, after, move)
+
+
+@inline
+def powers_spent(before: Struct, after: Struct) -> int:
+    spent = 0
+    for power in range(3):
+        spent += before.left[power] - after.left[power]
+    return spent
+
+
+@routine
+def keep_turn(turns: Struct, value: int, powers: int, first: int, second: int) -> None:
+    """Insert a turn in order of value and then, as the tie-break goes, of powers spent."""
+    at = turns.count
+    while at > 0 and (value, powers) < (turns.value[at - 1], turns.powers[at - 1]):
+        if at < MAX_TURNS:
+            turns.value[at], turns.powers[at] = turns.value[at - 1], turns.powers[at - 1]
+            turns.first[at], turns.second[at] = turns.first[at - 1], turns.second[at - 1]
+        at -= 1
+    if at < MAX_TURNS:
+        turns.value[at], turns.powers[at] = value, powers
+        turns.first[at], turns.second[at] = first, second
+    turns.count = min(turns.count + 1, MAX_TURNS)
+
+
+@inline
+def play_turn(setup: Struct, position: Struct, turns: Struct, rank: int) -> None:
+    """Make the moves of one of the turns found for this position."""
+    apply_move(setup, position, turns.first[rank])
+    if turns.second[rank] != NO_MOVE:
+        apply_move(setup, position, turns.second[rank])

@@ -1,0 +1,106 @@
+"""Finds the model for a set of rules, among those shipped and those that the user has trained."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from rollsim.compiled.jit import Struct
+from rollsim.engine.table import Model, Player, Rules
+from rollsim.errors import MissingModelError
+from rollsim.games.america.policies.expert.features import forget_map
+from rollsim.games.america.policies.expert.model_file import (
+    Coverage,
+    Header,
+    read_model,
+    unpack_model,
+)
+from rollsim.games.america.policies.expert.network import to_floats, to_integers
+from rollsim.games.america.rules.options import POWERS
+from rollsim.games.america.rules.sheet_map import BUILT_IN_MAPS
+from rollsim.inputs.options import shown
+from rollsim.system.fingerprint import sha256
+from rollsim.system.places import model_folders
+from rollsim.text.words import listed, quote
+
+SUFFIX = ".model"
+
+_SHIPPED = Path(__file__).parent / "models"
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    path: Path
+    header: Header
+    model: Model
+
+
+def find_model(needed: Coverage) -> StoredModel | None:
+    """The narrowest model that covers these rules; the user's own, if a shipped one is equal."""
+    pattern = f"{needed.family}-*{SUFFIX}"
+    own = [_open(path) for folder in model_folders() for path in sorted(folder.glob(pattern))]
+    fitting = [each for each in own + shipped_models() if each.header.covers.includes(needed)]
+    return min(fitting, key=lambda each: sum(each.header.covers.limits), default=None)
+
+
+def nearest_model(needed: Coverage) -> StoredModel:
+    """The shipped model for this map, or else America's."""
+    return max(shipped_models(), key=lambda each: each.header.covers.map_shape == needed.map_shape)
+
+
+def equip_expert(player: Player, rules: Rules) -> Player:
+    needed = Coverage.needed_for(rules)
+    if stored := find_model(needed):
+        return replace(player, model=stored.model, caveat="")
+    nearest = nearest_model(needed)
+    novelty = what_differs(nearest.header.covers, rules)
+    if not player.params.get("allow_mismatch"):
+        raise MissingModelError(f"The policy 'expert' has no model trained for {novelty}.")
+    caveat = (
+        f"{quote(player.name)} played with a model that was not trained for {novelty} "
+        "(allow_mismatch), so it may be weaker than a trained expert."
+    )
+    return replace(player, model=nearest.model, caveat=caveat)
+
+
+def what_differs(covers: Coverage, rules: Rules) -> str:
+    """The rules that lie outside a coverage, in words; empty if none does."""
+    parts = []
+    for name, value in rules.items():
+        if name == "map":
+            if value.shape_hash != covers.map_shape:
+                parts.append(f"the map {quote(value.name)}")
+        elif value > getattr(covers, name) if name in POWERS else value != getattr(covers, name):
+            parts.append(f"'{name}: {shown(value)}'")
+    return listed(parts)
+
+
+def network_of(player: Player, rules: Rules) -> Struct:
+    """An equipped player's NETWORK record. It is shared, so nothing may write to it."""
+    if player.model is None:
+        raise ValueError(f"{player.name} has no model; equip it first")
+    return network_for(player.model, rules["map"].shape_hash)
+
+
+@lru_cache(maxsize=16)
+def network_for(model: Model, map_shape: str) -> Struct:
+    header, network = unpack_model(model.data, model.name)
+    if header.covers.map_shape == map_shape:
+        return network
+    weights = to_floats(network)
+    forget_map(weights)
+    return to_integers(weights)
+
+
+def shipped_models() -> list[StoredModel]:
+    return [_open(_SHIPPED / f"{name}{SUFFIX}") for name in BUILT_IN_MAPS]
+
+
+def _open(path: Path) -> StoredModel:
+    status = path.stat() if path.exists() else None
+    return _read(path, status and (status.st_mtime_ns, status.st_size, status.st_ino))
+
+
+@lru_cache(maxsize=64)
+def _read(path: Path, _version: object) -> StoredModel:
+    data = read_model(path)
+    return StoredModel(path, unpack_model(data, str(path))[0], Model(path.name, sha256(data), data))

@@ -1,0 +1,108 @@
+"""A model on disk: a line of JSON, the weights as 16-bit integers, and a checksum. No code."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from rollsim.compiled.jit import Struct
+from rollsim.compiled.structs import new_structs
+from rollsim.engine.table import Rules
+from rollsim.errors import InputError
+from rollsim.games.america.policies.expert.network import NETWORK
+from rollsim.games.america.rules.options import POWERS
+from rollsim.system.fingerprint import fingerprint
+from rollsim.version import FORMAT_VERSION
+
+_MAGIC = b"rollsim model\n"
+_CHECKSUM_BYTES = 32
+_MAX_BYTES = 20_000_000
+_USUAL_POWERS = 3
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """The rules that a model was trained for. It covers from none of each power to its limit."""
+
+    map_shape: str
+    rounds: int
+    unplaceable_wild: str
+    guard_covers_dupe: bool
+    wild_dupe_splits: bool
+    voluntary_x: bool
+    guards: int
+    dupes: int
+    color_changes: int
+
+    @staticmethod
+    def needed_for(rules: Rules) -> "Coverage":
+        settings = {name: value for name, value in rules.items() if name != "map"}
+        settings |= {power: max(rules[power], _USUAL_POWERS) for power in POWERS}
+        return Coverage(rules["map"].shape_hash, **settings)
+
+    @property
+    def limits(self) -> tuple[int, int, int]:
+        return self.guards, self.dupes, self.color_changes
+
+    @property
+    def family(self) -> str:
+        """A hash of the map and of all rules but the numbers of powers."""
+        return fingerprint(replace(self, guards=0, dupes=0, color_changes=0))[:16]
+
+    @property
+    def stem(self) -> str:
+        return "-".join(map(str, (self.family, *self.limits)))
+
+    def includes(self, other: "Coverage") -> bool:
+        enough = all(own >= needed for own, needed in zip(self.limits, other.limits, strict=True))
+        return enough and self.family == other.family
+
+
+@dataclass(frozen=True)
+class Header:
+    covers: Coverage
+    map_name: str
+    games: int  # played in training
+    command: str  # trains such a model again
+
+
+def pack_model(header: Header, network: Struct) -> bytes:
+    line = json.dumps({"format_version": FORMAT_VERSION} | asdict(header))
+    weights = np.frombuffer(network.tobytes(), np.int16).astype("<i2")
+    data = _MAGIC + line.encode() + b"\n" + weights.tobytes()
+    return data + hashlib.sha256(data).digest()
+
+
+def read_model(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(_MAX_BYTES)
+    except OSError as error:
+        raise InputError(f"{path}: the model cannot be read ({error.strerror}).") from None
+
+
+def unpack_model(data: bytes, name: str) -> tuple[Header, Struct]:
+    """A model's header and NETWORK record. `name` is for messages."""
+    damaged = InputError(
+        f"{name}: this model is damaged. Delete it and run 'rollsim train' again; "
+        "if it came with rollsim, reinstall."
+    )
+    body, checksum = data[:-_CHECKSUM_BYTES], data[-_CHECKSUM_BYTES:]
+    line, _, weights = body.removeprefix(_MAGIC).partition(b"\n")
+    try:
+        fields = json.loads(line)
+        if (version := fields.pop("format_version")) > FORMAT_VERSION:
+            raise InputError(
+                f"{name}: format version {version} is newer than this rollsim reads "
+                f"({FORMAT_VERSION}). Upgrade rollsim."
+            )
+        header = Header(**fields | {"covers": Coverage(**fields["covers"])})
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        raise damaged from None
+    if hashlib.sha256(body).digest() != checksum or len(weights) != NETWORK.size:
+        raise damaged
+    network = new_structs(NETWORK, 1)
+    network.view(np.int16)[:] = np.frombuffer(weights, "<i2")
+    return header, network[0]

@@ -1,0 +1,199 @@
+"""The value network in integers: a sheet between turns to its expected final score.
+
+Three layers follow the map. Each blank state is described by its kind and its blank neighbors.
+Each region sums its states and adds its dice to come and the powers left. The top sums the
+regions. All states share one set of weights, and so do all regions, which makes learning fast.
+"""
+
+import numpy as np
+
+from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest
+from rollsim.compiled.jit import Struct, inline, routine
+from rollsim.compiled.structs import clear_struct, copy_struct, layout, local, new_struct
+from rollsim.games.america.policies.expert.features import (
+    KINDS,
+    REGION_WIDTH,
+    STATE_WIDTH,
+    border_row,
+    kind_of,
+    region_rows,
+    sheet_rows,
+    state_rows,
+    time_row,
+    weights_layout,
+)
+from rollsim.games.america.policies.expert.lanes import (
+    Row,
+    add,
+    add_into,
+    dot,
+    load,
+    store,
+    subtract,
+    transform,
+    where_positive,
+    zeros,
+)
+from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT
+
+_ACTIVATION_BITS = 9
+_WEIGHT_BITS = 11
+ONE_X = 1 << _ACTIVATION_BITS + _WEIGHT_BITS  # values are integers in this unit
+
+WEIGHTS = weights_layout(np.float32)
+NETWORK = weights_layout(np.int16, rows_per_line=2)
+_MATRICES = ("to_region", "to_top")
+_MULTIPLIERS = (*_MATRICES, "from_regions", "from_top")
+
+_POOLS = layout(sums=(np.int16, (REGION_COUNT, STATE_WIDTH)))
+
+# The lower layers for one sheet. Sheets a move or two away are valued by what differs from it.
+BASE = layout(
+    states=(np.int16, (MAX_STATES, STATE_WIDTH)),
+    regions=(np.int16, (REGION_COUNT, REGION_WIDTH)),
+    pools=_POOLS,
+    kinds=KINDS,
+    accepts=(np.int64, 8),
+    blank=np.int64,
+    time=np.int64,
+    bag=np.int64,
+)
+
+
+def _scale(table: str) -> int:
+    return 1 << (_WEIGHT_BITS if table in _MULTIPLIERS else _ACTIVATION_BITS)
+
+
+def to_integers(weights: Struct) -> Struct:
+    """The NETWORK record nearest to a WEIGHTS record."""
+    network = new_struct(NETWORK)
+    for name in WEIGHTS.dtype.names:
+        table = np.rint(weights[name] * _scale(name)).clip(-32767, 32767)
+        if name in _MATRICES:
+            table = table.reshape(len(table) // 2, 2, -1).transpose(0, 2, 1)
+        network[name] = table.reshape(network[name].shape)
+    return network
+
+
+def to_floats(network: Struct) -> Struct:
+    weights = new_struct(WEIGHTS)
+    for name in WEIGHTS.dtype.names:
+        table = network[name] / _scale(name)
+        if name in _MATRICES:
+            table = table.reshape(len(table), -1, 2).transpose(0, 2, 1)
+        weights[name] = table.reshape(weights[name].shape)
+    return weights
+
+
+@inline
+def state_layer(weights: Struct, setup: Struct, blank: int, kinds: Struct, state: int) -> Row:
+    own, kind = state_rows(setup, blank, kinds, state)
+    row = add(load(weights.states, own), load(weights.states, kind))
+    others = setup.neighbors[state] & blank
+    while others:
+        border = border_row(setup, blank, kinds, state, lowest_bit(others))
+        row = add(row, load(weights.states, border))
+        others = without_lowest(others)
+    return where_positive(row, row)
+
+
+@inline
+def context_sum(weights: Struct, rows: tuple[int, ...]) -> Row:
+    total = load(weights.context, rows[0])
+    for index in range(1, len(rows)):
+        total = add(total, load(weights.context, rows[index]))
+    return total
+
+
+@inline
+def pool_states(network: Struct, setup: Struct, position: Struct, layers: Struct) -> None:
+    """Fill in each blank state's units and their sums by region, in integers or in floats."""
+    for state in range(setup.size):
+        layers.kinds.of[state] = kind_of(position, state)
+    clear_struct(layers.pools)
+    states = position.blank
+    while states:
+        state = lowest_bit(states)
+        row = state_layer(network, setup, position.blank, layers.kinds, state)
+        store(layers.states, state, row)
+        add_into(layers.pools.sums, setup.region_of[state], row)
+        states = without_lowest(states)
+
+
+@routine
+def set_base(
+    network: Struct, setup: Struct, base: Struct, position: Struct, turns_left: int, bag: int
+) -> None:
+    """Get ready to value sheets like this one, with so many turns to go and this bag."""
+    base.time, base.bag, base.blank = time_row(turns_left), bag, position.blank
+    for number in range(8):
+        base.accepts[number] = position.accepts[number]
+    pool_states(network, setup, position, base)
+    for region in range(REGION_COUNT):
+        store(
+            base.regions, region, _region_input(network, setup, base, base.pools, position, region)
+        )
+
+
+@inline
+def _region_input(
+    network: Struct, setup: Struct, base: Struct, pools: Struct, position: Struct, region: int
+) -> Row:
+    own = transform(load(pools.sums, region), network.to_region, _WEIGHT_BITS)
+    return add(own, context_sum(network, region_rows(setup, position, region, base.time, base.bag)))
+
+
+@routine
+def evaluate(network: Struct, setup: Struct, base: Struct, position: Struct) -> int:
+    """The expected final score of the base's sheet, or of one that moves have made from it."""
+    crossed = count_bits(position.crossed) * ONE_X
+    if position.blank == 0:
+        return crossed
+    pools = local(_POOLS)
+    touched = _update_pools(network, setup, base, position, pools)
+    shared = context_sum(network, sheet_rows(position, base.time, base.bag))
+    regions = zeros(base.regions)
+    for region in range(REGION_COUNT):
+        if has_bit(touched, region):
+            row = _region_input(network, setup, base, pools, position, region)
+        else:
+            row = load(base.regions, region)
+        row = add(row, shared)
+        regions = add(regions, where_positive(row, row))
+    top = add(transform(regions, network.to_top, _WEIGHT_BITS), load(network.top_bias, base.time))
+    return (
+        crossed
+        + dot(regions, load(network.from_regions, 0))
+        + dot(where_positive(top, top), load(network.from_top, 0))
+    )
+
+
+@inline
+def _update_pools(
+    network: Struct, setup: Struct, base: Struct, position: Struct, pools: Struct
+) -> int:
+    """Work out the regions' sums for the position; give the regions where they changed."""
+    blank = position.blank
+    filled = base.blank & ~blank
+    changed = filled
+    for number in range(1, 7):
+        changed |= (base.accepts[number] ^ position.accepts[number]) & blank
+    kinds = local(KINDS)
+    copy_struct(kinds, base.kinds)
+    stale = changed
+    while changed:
+        state = lowest_bit(changed)
+        kinds.of[state] = kind_of(position, state)
+        stale |= setup.neighbors[state] & blank
+        changed = without_lowest(changed)
+    copy_struct(pools, base.pools)
+    touched = 0
+    while stale:
+        state = lowest_bit(stale)
+        row = zeros(base.states)
+        if has_bit(blank, state):
+            row = state_layer(network, setup, blank, kinds, state)
+        add_into(pools.sums, setup.region_of[state], subtract(row, load(base.states, state)))
+        touched |= 1 << setup.region_of[state]
+        stale = without_lowest(stale)
+    return touched

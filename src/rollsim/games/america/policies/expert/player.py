@@ -1,0 +1,119 @@
+"""`expert` at the table: one compiled entry point, which play, training and analysis all call."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rollsim.compiled.bits import has_bit
+from rollsim.compiled.jit import Struct, inline, kernel
+from rollsim.compiled.structs import (
+    address,
+    call_policy,
+    copy_struct,
+    entry_address,
+    local,
+    new_struct,
+    struct_at,
+)
+from rollsim.games.america.policies.expert.lookahead import look_ahead
+from rollsim.games.america.policies.expert.mind import MIND, any_int, keep_turn, play_turn
+from rollsim.games.america.policies.expert.network import NETWORK, ONE_X, evaluate, set_base
+from rollsim.games.america.policies.expert.search import search_turn
+from rollsim.games.america.policies.power_conditions import (
+    ANY_MOVE,
+    NO_MOVE,
+    drop_unused_powers,
+    store_conditions,
+)
+from rollsim.games.america.rules.mechanics import final_score, is_over
+from rollsim.games.america.rules.position import NO_DIE, OTHER_DIE, POSITION, SETUP, WILD, make_die
+
+__all__ = ["choose_expertly", "mean_over_rolls", "new_mind", "play_turn", "think", "value_of"]
+
+_ROLLS_PER_BUDGET = 6
+
+
+@kernel
+def choose_expertly(setup: Struct, seen: Struct, mind: Struct) -> int:
+    """Fill the mind's turns, and give the first move of the best; NO_MOVE if there is none."""
+    position = local(POSITION)
+    copy_struct(position, seen)
+    drop_unused_powers(mind.conditions, position)
+    if position.die == NO_DIE:
+        mind.turns.count = 0
+        value, none = _value_between_turns(setup, position, mind), any_int(NO_MOVE)
+        keep_turn(mind.turns, value, any_int(0), none, none)
+    else:
+        _search(setup, position, mind)
+    return mind.turns.first[0] if mind.turns.count else NO_MOVE
+
+
+@inline
+def _search(setup: Struct, position: Struct, mind: Struct) -> None:
+    # The dice are searched in a fixed order, so that the order drawn changes nothing.
+    die_menu, other_menu = mind.die_menu, mind.other_menu
+    swapped = position.other > position.die
+    if swapped:
+        position.die, position.other = position.other, position.die
+        die_menu, other_menu = other_menu, die_menu
+    search_turn(setup, position, mind, die_menu, other_menu)
+    if mind.lookahead and position.turn + 1 < setup.turns:
+        look_ahead(setup, position, mind)
+    for rank in range(mind.turns.count if swapped else 0):
+        mind.turns.first[rank] ^= OTHER_DIE
+
+
+@inline
+def _value_between_turns(setup: Struct, position: Struct, mind: Struct) -> int:
+    if is_over(setup, position):
+        return final_score(position) * ONE_X
+    network = struct_at(NETWORK, mind.network)
+    set_base(network, setup, mind.base, position, setup.turns - position.turn, position.bag)
+    return evaluate(network, setup, mind.base, position)
+
+
+def new_mind(network: Struct, params: Mapping[str, Any]) -> Struct:
+    """A MIND record for one thread. The caller keeps the network alive."""
+    mind = new_struct(MIND)
+    store_conditions(params, mind["conditions"])
+    mind["network"], mind["address"] = address(network), address(mind)
+    mind["entry"] = entry_address(choose_expertly, SETUP, POSITION, MIND)
+    budget = params.get("budget", 1)
+    mind["width"] = min(budget, 4)
+    mind["lookahead"] = _ROLLS_PER_BUDGET * budget if budget > 4 else 0
+    mind["die_menu"] = mind["other_menu"] = ANY_MOVE
+    return mind
+
+
+@inline
+def think(setup: Struct, position: Struct, mind: Struct, die_menu: int, other_menu: int) -> bool:
+    """Fill `mind.turns` with the best turns within these menus; False if they allow none."""
+    mind.die_menu, mind.other_menu = die_menu, other_menu
+    call_policy(mind.entry, mind.address, setup, position)
+    mind.die_menu = mind.other_menu = ANY_MOVE
+    return mind.turns.count > 0
+
+
+@inline
+def value_of(setup: Struct, position: Struct, mind: Struct) -> float:
+    """The expected final score, in Xs, with or without dice waiting."""
+    think(setup, position, mind, ANY_MOVE, ANY_MOVE)
+    return mind.turns.value[0] / ONE_X
+
+
+@inline
+def mean_over_rolls(setup: Struct, position: Struct, mind: Struct) -> float:
+    """The mean value over every roll that can come next in a position between turns."""
+    rolled = local(POSITION)
+    total = count = 0
+    for first in range(WILD + 1):
+        for second in range(first):
+            if has_bit(position.bag, first) and has_bit(position.bag, second):
+                for numbers in range(36):
+                    copy_struct(rolled, position)
+                    rolled.bag ^= 1 << first | 1 << second
+                    rolled.die = make_die(first, 1 + numbers // 6)
+                    rolled.other = make_die(second, 1 + numbers % 6)
+                    think(setup, rolled, mind, ANY_MOVE, ANY_MOVE)
+                    total += mind.turns.value[0]
+                    count += 1
+    return total / count / ONE_X

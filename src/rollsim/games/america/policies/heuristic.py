@@ -1,0 +1,219 @@
+"""`heuristic`: the move that gains most, where a number written gains one X.
+
+Against that it sets the worth of the blank state used, the worth that its neighbors lose, and
+the price of any power. It tries both orders of the dice.
+"""
+
+import numpy as np
+
+from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, without_lowest
+from rollsim.compiled.jit import Struct, inline, kernel, routine
+from rollsim.compiled.structs import copy_struct, layout, local
+from rollsim.games.america.policies.power_conditions import (
+    ANY_MOVE,
+    NO_POWER,
+    USES_COLOR_CHANGE,
+    USES_DUPE,
+    USES_GUARD,
+    WITH_COLOR_CHANGE,
+    WITH_DUPE,
+    WITH_GUARD,
+    drop_unused_powers,
+    has_free_hand,
+    menu_for,
+    some_move,
+)
+from rollsim.games.america.rules.mechanics import apply_move, blanks, crossable, dice_left, may_skip
+from rollsim.games.america.rules.position import (
+    COLOR_CHANGES,
+    CROSS,
+    DUPES,
+    GUARD,
+    GUARD_SECOND,
+    GUARDS,
+    NO_DIE,
+    OTHER_DIE,
+    POSITION,
+    SKIP,
+    TURNS_PER_ROUND,
+    WILD,
+    WRITE,
+    dupe_move,
+    first_state,
+    number_of,
+)
+from rollsim.games.america.rules.sheet_map import REGION_COUNT
+
+# Gains are integers, so that one of them and a state or a move fit in one number.
+_ONE_X = 1 << 16
+_NOTHING = -(1 << 60)
+_MOVE_BITS = 18
+_MOST_CROWDED = 3
+
+# How one die sees the sheet. The four levels are: at least 1, 2 and 3 numbers fit, and all do.
+_OUTLOOK = layout(
+    worth=(np.int64, 4),  # what each level adds to the one below
+    at_level=(np.int64, 4),  # blank states
+    falling=(np.int64, 4),  # those of them that the number, as a neighbor, takes off the level
+    crowding=(np.int64, REGION_COUNT),
+    price=(np.int64, 3),
+    open_border=np.int64,
+)
+
+
+@kernel
+def choose_heuristically(setup: Struct, seen: Struct, memory: Struct) -> int:
+    position = local(POSITION)
+    copy_struct(position, seen)
+    drop_unused_powers(memory.conditions, position)
+    gain, move = _best_move(setup, position, memory, position.die)
+    if position.other == NO_DIE:
+        return move
+    other_gain, other_move = _best_move(setup, position, memory, position.other)
+    gain += _next_gain(setup, position, memory, move)
+    other_gain += _next_gain(setup, position, memory, other_move | OTHER_DIE)
+    return select(other_gain > gain, other_move | OTHER_DIE, move)
+
+
+@inline
+def _next_gain(setup: Struct, position: Struct, memory: Struct, move: int) -> int:
+    after = local(POSITION)
+    copy_struct(after, position)
+    apply_move(setup, after, move)
+    return _best_move(setup, after, memory, after.die)[0]
+
+
+@routine
+def _best_move(setup: Struct, position: Struct, memory: Struct, die: int) -> tuple[int, int]:
+    """Its gain, and the move."""
+    if has_free_hand(memory.conditions, position):
+        menu = ANY_MOVE & ~select(position.left[GUARDS] == 0, WITH_GUARD, 0)
+        menu &= ~select(position.left[DUPES] == 0, WITH_DUPE, 0)
+        menu &= ~select(position.left[COLOR_CHANGES] == 0, WITH_COLOR_CHANGE, 0)
+    else:
+        menu = menu_for(setup, position, die, memory.conditions)
+    outlook = local(_OUTLOOK)
+    _weigh(setup, position, memory, outlook)
+    _survey(position, number_of(die), outlook)
+    best = _NOTHING
+    if menu & NO_POWER:
+        if may_skip(setup, position, die):
+            best = SKIP
+        cross = crossable(setup, position, die)
+        if cross:
+            found = _best_state(setup, outlook, cross, 0)
+            best = max(best, (found >> 6) << _MOVE_BITS | CROSS | found & 63)
+    for spending in (0, USES_COLOR_CHANGE, USES_GUARD, USES_GUARD | USES_COLOR_CHANGE):
+        if has_bit(menu, spending) or has_bit(menu, spending | USES_DUPE):
+            best = _best_write(setup, position, outlook, die, spending, menu, best)
+    if best == _NOTHING:
+        return 0, some_move(setup, position, die, lowest_bit(menu))
+    return best >> _MOVE_BITS, best & (1 << _MOVE_BITS) - 1
+
+
+@inline
+def _best_write(
+    setup: Struct, position: Struct, outlook: Struct, die: int, spending: int, menu: int, best: int
+) -> int:
+    """The better of `best` and a number written with this spending, perhaps duped as well."""
+    guarded, changed = spending & USES_GUARD != 0, spending & USES_COLOR_CHANGE != 0
+    gain = _ONE_X - select(guarded, outlook.price[GUARDS], 0)
+    gain -= select(changed, outlook.price[COLOR_CHANGES], 0)
+    if guarded and changed and gain + _ONE_X // 2 < best >> _MOVE_BITS:
+        return best
+    inside, accepts = blanks(setup, position, die), position.accepts[number_of(die)]
+    states = select(changed, position.blank & ~inside, inside) & select(guarded, -1, accepts)
+    if states == 0:
+        return best
+    found = _best_state(setup, outlook, states, select(guarded, 0, -1))
+    gain += found >> 6
+    first = first_state(found)
+    circle = select(guarded, GUARD, 0)
+    if has_bit(menu, spending):
+        best = max(best, gain << _MOVE_BITS | WRITE | circle | first)
+    gain += _ONE_X - outlook.price[DUPES]
+    # The second copy seldom does much better than the first.
+    hopeless = gain + min(found >> 6, 0) + _ONE_X // 8 < best >> _MOVE_BITS
+    if hopeless or not has_bit(menu, spending | USES_DUPE):
+        return best
+    states = select(changed, position.blank, inside) & ~(1 << first)
+    if not setup.wild_dupe_splits:
+        states &= setup.regions[setup.region_of[first]]
+    if states & accepts and not (guarded and setup.guard_covers_dupe):
+        already_hit = 1 << first | select(guarded, 0, setup.neighbors[first])
+        found = _best_state(setup, outlook, states & accepts, ~already_hit)
+    elif states and guarded and (setup.guard_covers_dupe or position.left[GUARDS] > 1):
+        found = _best_state(setup, outlook, states, 0)
+        gain -= select(setup.guard_covers_dupe, 0, outlook.price[GUARDS])
+        circle |= GUARD_SECOND
+    else:
+        return best
+    gain += found >> 6
+    return max(best, gain << _MOVE_BITS | dupe_move(first, first_state(found)) | circle)
+
+
+@inline
+def _best_state(setup: Struct, outlook: Struct, states: int, exposed: int) -> int:
+    """The best gain from filling one of the states, above that state's six bits.
+
+    Only neighbors that are `exposed` lose worth.
+    """
+    best = _NOTHING
+    while states:
+        state = lowest_bit(states)
+        neighbors = setup.neighbors[state]
+        gain = outlook.crowding[setup.region_of[state]]
+        gain += outlook.open_border * count_bits(neighbors & outlook.at_level[0])
+        for level in range(4):
+            lost = (
+                outlook.at_level[level] & 1 << state | outlook.falling[level] & exposed & neighbors
+            )
+            gain -= outlook.worth[level] * count_bits(lost)
+        best = max(best, gain << 6 | state)
+        states = without_lowest(states)
+    return best
+
+
+@inline
+def _survey(position: Struct, number: int, outlook: Struct) -> None:
+    """Count the numbers that fit, for all states at once."""
+    one = two = three = 0
+    every = position.blank
+    for other in range(1, 7):
+        fits = position.accepts[other] & position.blank
+        one, two, three, every = one | fits, two | one & fits, three | two & fits, every & fits
+    same = position.accepts[number]
+    below = select(number > 1, position.accepts[number - 1], 0)
+    above = select(number < 6, position.accepts[number + 1], 0)
+    before = one, two, three, every
+    after = below | same | above, same & (below | above), below & same & above, same & 0
+    for level in range(4):
+        outlook.at_level[level] = before[level]
+        outlook.falling[level] = before[level] & ~after[level]
+
+
+@inline
+def _weigh(setup: Struct, position: Struct, memory: Struct, outlook: Struct) -> None:
+    """The weights as they stand at this point of the game."""
+    dice = dice_left(setup, position) - 1
+    unit = _ONE_X * dice / (dice + memory.fade)
+    outlook.worth[0] = unit * memory.one_fit
+    outlook.worth[1] = unit * (memory.two_fit - memory.one_fit)
+    outlook.worth[2] = unit * (memory.three_fit - memory.two_fit)
+    outlook.worth[3] = unit * (memory.all_fit - memory.three_fit)
+    outlook.open_border = unit * memory.open_border
+    crowding = int(unit * memory.crowding)
+    rounds = (setup.turns - 1 - position.turn) // TURNS_PER_ROUND
+    for region in range(WILD):
+        excess = count_bits(position.blank & setup.regions[region]) - rounds
+        excess -= position.bag >> region & 1
+        outlook.crowding[region] = crowding * min(max(excess, -_MOST_CROWDED), _MOST_CROWDED)
+    prices = memory.guard_price, memory.dupe_price, memory.color_change_price
+    hurries = memory.guard_hurry, memory.dupe_hurry, memory.color_change_hurry
+    for power in range(3):
+        # The small extra keeps a power that gains nothing, which wins ties.
+        share = dice / (dice + hurries[power] * position.left[power] + 1e-9)
+        outlook.price[power] = 1 + _ONE_X * prices[power] * share
+    excess = count_bits(position.blank) - dice - position.left[DUPES]
+    excess = min(max(excess, -2 * _MOST_CROWDED), _MOST_CROWDED)
+    outlook.price[DUPES] -= int(unit * memory.dupe_crowding * excess)

@@ -1,0 +1,241 @@
+"""`guard_when` and its kin: which powers a policy may, and must, spend on a die.
+
+A *spending* is the set of powers that one move uses, a number from 0 to 7. A *menu* is a set of
+spendings, as eight bits.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, without_lowest
+from rollsim.compiled.jit import Struct, inline, routine
+from rollsim.compiled.structs import layout
+from rollsim.games.america.rules.mechanics import (
+    blanks,
+    changes_color,
+    crossable,
+    dice_left,
+    fitting,
+    round_of,
+)
+from rollsim.games.america.rules.position import (
+    COLOR_CHANGES,
+    CROSS,
+    DUPE,
+    DUPES,
+    GUARD,
+    GUARD_SECOND,
+    GUARDS,
+    SKIP,
+    WILD,
+    WRITE,
+    color_of,
+    dupe_move,
+    number_of,
+)
+from rollsim.inputs.conditions import AUTO, AUTOMATIC, CONDITION, NO, YES, outcome, parse_condition
+from rollsim.inputs.node import Node
+from rollsim.inputs.options import Option
+
+USES_GUARD, USES_DUPE, USES_COLOR_CHANGE = 1 << GUARDS, 1 << DUPES, 1 << COLOR_CHANGES
+
+# Menus. They combine with `&`, `|` and `~`.
+ANY_MOVE = 0b11111111
+NO_POWER = 0b00000001
+WITH_GUARD = 0b10101010
+WITH_DUPE = 0b11001100
+WITH_COLOR_CHANGE = 0b11110000
+
+NO_MOVE = -1
+
+VARIABLES = (
+    "round",
+    "dice_left",
+    "number",
+    "wild",
+    "region_blanks",
+    "fits",
+    "stuck",
+    "guards_left",
+    "dupes_left",
+    "color_changes_left",
+)
+CONDITIONS = layout(
+    guard_when=CONDITION,
+    dupe_when=CONDITION,
+    color_change_when=CONDITION,
+    guard_rescues_first=np.bool_,
+)
+
+_RESCUERS = ("color_change", "guard")
+_POWER_OF = {"guard_when": "guard", "dupe_when": "dupe", "color_change_when": "color change"}
+
+
+def _parse_rescue_order(node: Node) -> tuple[str, ...]:
+    order = tuple(item.choice(_RESCUERS) for item in node.items())
+    if sorted(order) != sorted(_RESCUERS):
+        raise node.error("'rescue_order' must be [color_change, guard] or [guard, color_change].")
+    return order
+
+
+CONDITION_PARAMS = (
+    *(
+        Option(
+            name,
+            AUTOMATIC,
+            lambda node: parse_condition(node, VARIABLES),
+            f"when to spend a {power}: always, never, auto or a condition",
+        )
+        for name, power in _POWER_OF.items()
+    ),
+    Option(
+        "rescue_order",
+        _RESCUERS,
+        _parse_rescue_order,
+        "which power rescues a stuck die when the conditions call for both",
+    ),
+)
+
+
+def store_conditions(params: Mapping[str, Any], conditions: Struct) -> None:
+    """Fill a CONDITIONS record from a player's parameters; one left out is `auto`."""
+    for name in _POWER_OF:
+        params.get(name, AUTOMATIC).store(conditions[name])
+    conditions["guard_rescues_first"] = params.get("rescue_order", _RESCUERS)[0] == "guard"
+
+
+@inline
+def drop_unused_powers(conditions: Struct, position: Struct) -> None:
+    """Take from a policy's own copy of the position the powers that it will never spend."""
+    if conditions.guard_when.start == NO:
+        position.left[GUARDS] = 0
+    if conditions.dupe_when.start == NO:
+        position.left[DUPES] = 0
+    if conditions.color_change_when.start == NO:
+        position.left[COLOR_CHANGES] = 0
+
+
+@inline
+def has_free_hand(conditions: Struct, position: Struct) -> bool:
+    """Whether every power that is left is up to the policy's own judgment."""
+    return (
+        (conditions.guard_when.start == AUTO or position.left[GUARDS] == 0)
+        and (conditions.dupe_when.start == AUTO or position.left[DUPES] == 0)
+        and (conditions.color_change_when.start == AUTO or position.left[COLOR_CHANGES] == 0)
+    )
+
+
+@inline
+def spending_of(setup: Struct, die: int, move: int) -> int:
+    return (
+        select(move & (GUARD | GUARD_SECOND) != 0, USES_GUARD, 0)
+        | select(move & DUPE != 0, USES_DUPE, 0)
+        | select(changes_color(setup, die, move), USES_COLOR_CHANGE, 0)
+    )
+
+
+@routine
+def some_move(setup: Struct, position: Struct, die: int, spending: int) -> int:
+    """A legal move that spends exactly these powers, with the fewest guards; or NO_MOVE."""
+    for power in range(3):
+        if has_bit(spending, power) and position.left[power] == 0:
+            return NO_MOVE
+    firsts = seconds = blanks(setup, position, die)
+    if spending & USES_COLOR_CHANGE:
+        firsts, seconds = position.blank & ~firsts, position.blank
+    accepts = position.accepts[number_of(die)]
+    if spending & USES_DUPE:
+        best = NO_MOVE
+        for region in range(WILD + 1):
+            if (region == WILD) == setup.wild_dupe_splits:
+                area = setup.regions[region]
+                move = _some_dupe(firsts & area, seconds & area, accepts, spending)
+                if move != NO_MOVE and not (move & GUARD and move & GUARD_SECOND):
+                    return move
+                best = max(best, move)
+        return best if position.left[GUARDS] > 1 or setup.guard_covers_dupe else NO_MOVE
+    if spending & USES_GUARD:
+        return WRITE | GUARD | lowest_bit(firsts) if firsts else NO_MOVE
+    if firsts & accepts:
+        return WRITE | lowest_bit(firsts & accepts)
+    if spending:
+        return NO_MOVE
+    crosses = crossable(setup, position, die)
+    return CROSS | lowest_bit(crosses) if crosses else SKIP
+
+
+@inline
+def _some_dupe(firsts: int, seconds: int, accepts: int, spending: int) -> int:
+    """Two different states, one from each set; the first set is part of the second."""
+    if firsts == 0 or count_bits(seconds) < 2:
+        return NO_MOVE
+    first = lowest_bit(select(firsts & accepts != 0, firsts & accepts, firsts))
+    seconds &= ~(1 << first)
+    second = lowest_bit(select(seconds & accepts != 0, seconds & accepts, seconds))
+    circles = select(has_bit(accepts, first), 0, GUARD)
+    circles |= select(has_bit(accepts, second), 0, GUARD_SECOND)
+    if spending & USES_GUARD:
+        return dupe_move(first, second) | select(circles != 0, circles, GUARD)
+    return NO_MOVE if circles else dupe_move(first, second)
+
+
+@routine
+def menu_for(setup: Struct, position: Struct, die: int, conditions: Struct) -> int:
+    """The spendings that are legal for this die and obey the conditions; never empty.
+
+    A spending obeys if it holds no power whose condition is false, and no power whose condition
+    is true could be added to it.
+    """
+    legal = 0
+    for spending in range(8):
+        legal |= select(some_move(setup, position, die, spending) != NO_MOVE, 1 << spending, 0)
+    if has_free_hand(conditions, position):
+        return legal
+    wanted, barred = _wishes(setup, position, die, conditions, legal)
+    for spending in range(8):
+        legal &= ~select(spending & barred != 0, 1 << spending, 0)
+    menu = legal
+    while legal:
+        larger = lowest_bit(legal)
+        legal = without_lowest(legal)
+        for added in range(1, 8):
+            if added & larger & wanted == added:
+                menu &= ~(1 << (larger ^ added))
+    return menu
+
+
+@inline
+def _wishes(
+    setup: Struct, position: Struct, die: int, conditions: Struct, legal: int
+) -> tuple[int, int]:
+    """The powers that the conditions call for, and those that they rule out."""
+    spaces = count_bits(blanks(setup, position, die))
+    fits = count_bits(fitting(setup, position, die))
+    stuck = spaces > 0 and fits == 0
+    values = (
+        round_of(position),
+        dice_left(setup, position),
+        number_of(die),
+        select(color_of(die) == WILD, 1, 0),
+        spaces,
+        fits,
+        select(stuck, 1, 0),
+        position.left[GUARDS],
+        position.left[DUPES],
+        position.left[COLOR_CHANGES],
+    )
+    answers = (
+        outcome(conditions.guard_when, values),
+        outcome(conditions.dupe_when, values),
+        outcome(conditions.color_change_when, values),
+    )
+    wanted = barred = 0
+    for power in range(3):
+        wanted |= select(answers[power] == YES and position.left[power] > 0, 1 << power, 0)
+        barred |= select(answers[power] == NO, 1 << power, 0)
+    if stuck and wanted & USES_GUARD and wanted & USES_COLOR_CHANGE:
+        by_guard = conditions.guard_rescues_first or not has_bit(legal, USES_COLOR_CHANGE)
+        barred |= USES_COLOR_CHANGE if by_guard else USES_GUARD
+    return wanted, barred

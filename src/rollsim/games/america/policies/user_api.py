@@ -1,0 +1,262 @@
+"""What a user's policy sees and returns, and how it is joined to the game loop."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from numba import types
+
+from rollsim.compiled.bits import select
+from rollsim.compiled.dice import next_below
+from rollsim.compiled.jit import Struct, inline
+from rollsim.compiled.structs import Brain
+from rollsim.compiled.views import (
+    NumberSet,
+    ViewType,
+    behind,
+    expose,
+    number_set,
+    view_maker,
+    whole,
+)
+from rollsim.engine.table import Player
+from rollsim.engine.user_code.hooks import Adapter, Hook, user_brain
+from rollsim.games.america.rules import mechanics
+from rollsim.games.america.rules.position import (
+    COLOR_CHANGES,
+    CROSS,
+    DUPES,
+    GUARD,
+    GUARD_SECOND,
+    GUARDS,
+    NO_DIE,
+    OTHER_DIE,
+    POSITION,
+    SETUP,
+    SKIP,
+    TURNS_PER_ROUND,
+    WILD,
+    WRITE,
+    color_of,
+    dupe_move,
+    make_die,
+    number_of,
+)
+from rollsim.games.america.rules.sheet_map import MAX_STATES
+
+
+class Die(NamedTuple):
+    color: int  # the region's place in the map file, from 0; or WILD
+    number: int
+    wild: bool
+
+
+class Move(NamedTuple):
+    """Made by `write`, `dupe`, `cross` and `skip`."""
+
+    code: int
+
+
+@inline
+def _named_state(state: int) -> int:
+    if not 0 <= whole(state) < MAX_STATES:
+        raise IndexError("a move names a state that is not on the map")
+    return whole(state)
+
+
+@inline
+def write(state: int, guard: bool = False) -> Move:
+    """Write the die's number. Outside the die's region, this spends a color change."""
+    return Move(WRITE | _named_state(state) | (GUARD if guard else 0))
+
+
+@inline
+def dupe(first: int, second: int, guard_first: bool = False, guard_second: bool = False) -> Move:
+    """Write the die's number twice."""
+    circles = (GUARD if guard_first else 0) | (GUARD_SECOND if guard_second else 0)
+    return Move(dupe_move(_named_state(first), _named_state(second)) | circles)
+
+
+@inline
+def cross(state: int) -> Move:
+    return Move(CROSS | _named_state(state))
+
+
+@inline
+def skip() -> Move:
+    return Move(SKIP)
+
+
+@inline
+def _state(sheet: Any, state: int) -> int:
+    if not 0 <= whole(state) < behind(sheet)[0].size:
+        raise IndexError("there is no such state on the map")
+    return whole(state)
+
+
+@inline
+def _color(color: int) -> int:
+    if not 0 <= whole(color) <= WILD:
+        raise IndexError("a color is from 0 to 5, or WILD")
+    return whole(color)
+
+
+@inline
+def _number(number: int) -> int:
+    if not 1 <= whole(number) <= 6:
+        raise IndexError("a die's number is from 1 to 6")
+    return whole(number)
+
+
+@inline
+def _shown(die: int) -> Die:
+    return Die(color_of(die), number_of(die), color_of(die) == WILD)
+
+
+@inline
+def _packed(die: Die) -> int:
+    return make_die(_color(die.color), _number(die.number))
+
+
+class Sheet:
+    """A player's own sheet. States are numbered from 0 in the order of the map file."""
+
+    @property
+    def round(self) -> int:
+        return mechanics.round_of(behind(self)[1])
+
+    @property
+    def rounds(self) -> int:
+        return behind(self)[0].turns // TURNS_PER_ROUND
+
+    @property
+    def dice_left(self) -> int:
+        return mechanics.dice_left(behind(self)[0], behind(self)[1])
+
+    @property
+    def guards_left(self) -> int:
+        return behind(self)[1].left[GUARDS]
+
+    @property
+    def dupes_left(self) -> int:
+        return behind(self)[1].left[DUPES]
+
+    @property
+    def color_changes_left(self) -> int:
+        return behind(self)[1].left[COLOR_CHANGES]
+
+    @property
+    def other_die(self) -> Die:
+        """The turn's other die. Its number is 0 if it has been resolved."""
+        return _shown(behind(self)[1].other)
+
+    @property
+    def bag(self) -> NumberSet:
+        """The colors not yet drawn in this round."""
+        return number_set(behind(self)[1].bag)
+
+    @property
+    def blank(self) -> NumberSet:
+        return number_set(behind(self)[1].blank)
+
+    @property
+    def crossed(self) -> NumberSet:
+        return number_set(behind(self)[1].crossed)
+
+    @property
+    def guarded(self) -> NumberSet:
+        return number_set(behind(self)[1].guarded)
+
+    def blanks(self, die: Die) -> NumberSet:
+        """The blank states of the die's region."""
+        return number_set(mechanics.blanks(behind(self)[0], behind(self)[1], _packed(die)))
+
+    def fits(self, die: Die) -> NumberSet:
+        """The blank states of the die's region where its number fits."""
+        return number_set(mechanics.fitting(behind(self)[0], behind(self)[1], _packed(die)))
+
+    def may_skip(self, die: Die) -> bool:
+        return mechanics.may_skip(behind(self)[0], behind(self)[1], _packed(die))
+
+    def open_to(self, number: int) -> NumberSet:
+        """The blank states of the whole map where a number fits."""
+        position = behind(self)[1]
+        return number_set(position.blank & position.accepts[_number(number)])
+
+    def region(self, color: int) -> NumberSet:
+        return number_set(behind(self)[0].regions[_color(color)])
+
+    def color(self, state: int) -> int:
+        return behind(self)[0].region_of[_state(self, state)]
+
+    def neighbors(self, state: int) -> NumberSet:
+        return number_set(behind(self)[0].neighbors[_state(self, state)])
+
+    def number(self, state: int) -> int:
+        """The number written in a state, or 0."""
+        return whole(behind(self)[1].numbers[_state(self, state)])
+
+    def options(self, state: int) -> NumberSet:
+        """The numbers that fit in a state; none unless it is blank."""
+        position, place = behind(self)[1], _state(self, state)
+        numbers = 0
+        for number in range(1, 7):
+            numbers |= ((position.accepts[number] & position.blank) >> place & 1) << number
+        return number_set(numbers)
+
+    def roll(self, sides: int) -> int:
+        """A number from 0 to `sides` - 1, from the policy's own seeded chance."""
+        if not 1 <= whole(sides) <= 1 << 30:
+            raise ValueError("roll(n) needs an n of 1 or more")
+        return next_below(behind(self)[1], whole(sides))
+
+
+class SheetType(ViewType):
+    pass
+
+
+_SHEET = SheetType("Sheet", SETUP, POSITION)
+expose(Sheet, _SHEET)
+_make_sheet = view_maker(_SHEET)
+
+_DIE = types.NamedTuple((types.int64, types.int64, types.boolean), Die)
+
+
+def _as_drawn(_sheet: Any, _first: Any, _second: Any, _params: Any) -> bool:
+    return False
+
+
+def _join(_params: Any, choose: Any, swap: Any) -> Callable[..., int]:
+    def policy(setup: Struct, position: Struct, params: Struct) -> int:
+        sheet = _make_sheet(setup, position)
+        first, second = position.die, position.other
+        swapped = second != NO_DIE and swap(sheet, _shown(first), _shown(second), params)
+        # While the policy chooses, `other_die` must be the one that it did not pick.
+        position.other = select(swapped, first, second)
+        move = choose(sheet, _shown(select(swapped, second, first)), params)
+        position.other = second
+        return move.code | select(swapped, OTHER_DIE, 0)
+
+    return policy
+
+
+_HOOKS = (
+    Hook(
+        "choose",
+        "choose(sheet, die, params)",
+        (_SHEET, _DIE),
+        lambda result: result == types.NamedUniTuple(types.int64, 1, Move),
+        "write(...), dupe(...), cross(...) or skip()",
+    ),
+    Hook(
+        "swap",
+        "swap(sheet, first, second, params)",
+        (_SHEET, _DIE, _DIE),
+        lambda result: result == types.boolean,
+        "True or False",
+        _as_drawn,
+    ),
+)
+
+
+def user_policy_brain(player: Player) -> Brain:
+    return user_brain(player, SETUP, POSITION, Adapter(_join, _HOOKS))

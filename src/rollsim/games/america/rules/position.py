@@ -1,0 +1,109 @@
+"""A game of Rolling America as plain records, and dice and moves as integers."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from rollsim.compiled.bits import as_int64
+from rollsim.compiled.jit import Struct, inline
+from rollsim.compiled.structs import layout, new_struct
+from rollsim.engine.table import Rules
+from rollsim.games.america.rules.options import POWERS
+from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT, SheetMap
+
+WILD = REGION_COUNT  # the seventh die; its region is the whole map
+FULL_BAG = (1 << WILD + 1) - 1
+TURNS_PER_ROUND = 3
+GUARDS, DUPES, COLOR_CHANGES = range(3)  # indices into `powers` and `left`, as in POWERS
+
+# The map and the rule options: constant during a game. Sets of states are bits.
+SETUP = layout(
+    neighbors=(np.int64, MAX_STATES),
+    regions=(np.int64, WILD + 1),
+    region_of=(np.int64, MAX_STATES),
+    size=np.int64,
+    turns=np.int64,
+    powers=(np.int64, 3),
+    wild_skips=np.bool_,
+    guard_covers_dupe=np.bool_,
+    wild_dupe_splits=np.bool_,
+    voluntary_x=np.bool_,
+)
+
+# All that a player sees. It holds nothing about coming dice.
+POSITION = layout(
+    accepts=(np.int64, 8),  # by number, 1 to 6: states, blank or not, where no neighbor clashes
+    numbers=(np.int8, MAX_STATES),  # 0 where none is written
+    blank=np.int64,
+    crossed=np.int64,
+    guarded=np.int64,
+    left=(np.int64, 3),
+    turn=np.int64,  # turns finished
+    bag=np.int64,  # colors not yet drawn this round
+    die=np.int64,  # the next die to resolve, or NO_DIE between turns
+    other=np.int64,  # the turn's other die while both wait, or NO_DIE
+    stream=np.int64,  # the policy's own chance
+)
+
+NO_DIE = 0
+
+# A move is the sum of these parts: a first state (bits 0-5), a second (bits 6-11), and flags.
+SKIP = 0
+WRITE = 1 << 12
+CROSS = 1 << 13
+DUPE = 1 << 14  # with WRITE
+GUARD = 1 << 15
+GUARD_SECOND = 1 << 16
+OTHER_DIE = 1 << 17  # resolves `other` first
+
+
+@inline
+def make_die(color: int, number: int) -> int:
+    return color << 3 | number
+
+
+@inline
+def color_of(die: int) -> int:
+    return die >> 3 & 7  # The mask spares every lookup a check for a negative index.
+
+
+@inline
+def number_of(die: int) -> int:
+    return die & 7
+
+
+@inline
+def first_state(move: int) -> int:
+    return move & 63
+
+
+@inline
+def second_state(move: int) -> int:
+    return move >> 6 & 63
+
+
+@inline
+def dupe_move(first: int, second: int) -> int:
+    return WRITE | DUPE | second << 6 | first
+
+
+def make_setup(rules: Rules) -> Struct:
+    """The SETUP record for resolved rules."""
+    setup = _map_setup(rules["map"]).copy()[0]
+    setup["turns"] = rules["rounds"] * TURNS_PER_ROUND
+    setup["powers"] = [rules[power] for power in POWERS]
+    setup["wild_skips"] = rules["unplaceable_wild"] == "skip"
+    for option in ("guard_covers_dupe", "wild_dupe_splits", "voluntary_x"):
+        setup[option] = rules[option]
+    return setup
+
+
+@lru_cache(maxsize=64)
+def _map_setup(sheet_map: SheetMap) -> np.ndarray:
+    setup = new_struct(SETUP)
+    size = setup["size"] = len(sheet_map.states)
+    setup["region_of"][:size] = sheet_map.region_of
+    for state, region in enumerate(sheet_map.region_of):
+        setup["neighbors"][state] = as_int64(sum(1 << n for n in sheet_map.neighbors[state]))
+        setup["regions"][[region, WILD]] |= as_int64(1 << state)
+    return np.array([setup])

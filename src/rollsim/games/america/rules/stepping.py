@@ -1,0 +1,116 @@
+"""The compiled rules, one step at a time, for Python callers. No function changes its argument."""
+
+from collections.abc import Mapping, Sequence
+
+from rollsim.compiled.jit import Struct, kernel
+from rollsim.compiled.structs import new_struct
+from rollsim.games.america.rules.mechanics import apply_move, fault, mark_state, start_game
+from rollsim.games.america.rules.position import NO_DIE, OTHER_DIE, POSITION, TURNS_PER_ROUND
+
+Step = tuple[int, int]  # a die, and the move that resolved it
+
+
+@kernel
+def _start(setup: Struct, position: Struct) -> None:
+    start_game(setup, position, 0)
+
+
+@kernel
+def _mark(setup: Struct, position: Struct, state: int, number: int, guarded: bool) -> None:
+    mark_state(setup, position, state, number, guarded)
+
+
+@kernel
+def _apply(setup: Struct, position: Struct, move: int) -> None:
+    apply_move(setup, position, move)
+
+
+@kernel
+def move_fault(setup: Struct, position: Struct, move: int) -> int:
+    """`rules.LEGAL`, or the first rule that the move breaks."""
+    return fault(setup, position, move)
+
+
+def blank_sheet(setup: Struct) -> Struct:
+    position = new_struct(POSITION)
+    _start(setup, position)
+    return position
+
+
+def filled_sheet(setup: Struct, marks: Mapping[int, tuple[int, bool]]) -> Struct:
+    """A sheet from each state's number (0 for an X) and whether it is guarded."""
+    position = blank_sheet(setup)
+    for state, (number, guarded) in marks.items():
+        _mark(setup, position, state, number, guarded)
+    return position
+
+
+def with_dice(position: Struct, *dice: int) -> Struct:
+    """The position with two dice, or one, out of the bag and waiting."""
+    dealt = position.copy()
+    dealt["die"], dealt["other"] = (*dice, NO_DIE)[:2]
+    dealt["bag"] &= ~sum(1 << die_color(die) for die in dice)
+    return dealt
+
+
+def after_move(setup: Struct, position: Struct, move: int) -> Struct:
+    """The position that a legal move leads to."""
+    after = position.copy()
+    _apply(setup, after, move)
+    return after
+
+
+def move_in(position: Struct, step: Step) -> int:
+    """A step as a move in this position, whichever of the waiting dice it resolves."""
+    die, move = step
+    return move & ~OTHER_DIE | (0 if die == position["die"] else OTHER_DIE)
+
+
+def step_of(position: Struct, move: int) -> Step:
+    return int(position["other" if move & OTHER_DIE else "die"]), int(move & ~OTHER_DIE)
+
+
+def after_steps(setup: Struct, position: Struct, steps: Sequence[Step]) -> Struct:
+    """The position after legal steps with the dice that are waiting."""
+    for step in steps:
+        position = after_move(setup, position, move_in(position, step))
+    return position
+
+
+def turns_of(log: Sequence[Step]) -> list[Sequence[Step]]:
+    return [log[start : start + 2] for start in range(0, len(log), 2)]
+
+
+def sheets_of(setup: Struct, log: Sequence[Step]) -> list[Struct]:
+    """The sheet before the first turn and after each, for a legal log of whole turns."""
+    sheets = [blank_sheet(setup)]
+    for turn in turns_of(log):
+        sheets.append(after_steps(setup, with_dice(sheets[-1], turn[0][0], turn[1][0]), turn))
+    return sheets
+
+
+def score_of(position: Struct) -> int:
+    """The score if the game ended now."""
+    return int.bit_count(int(position["crossed"] | position["blank"]) % 2**64)
+
+
+def die_color(die: int) -> int:
+    return int(die) >> 3
+
+
+def die_number(die: int) -> int:
+    return int(die) & 7
+
+
+def die_of(color: int, number: int) -> int:
+    return color << 3 | number
+
+
+def states_of(move: int) -> tuple[int, int]:
+    """A move's first state, and its second, which only a dupe has."""
+    return int(move) & 63, int(move) >> 6 & 63
+
+
+def turn_name(turn: int) -> str:
+    """'round 2, turn 1' for the turn that follows three finished ones."""
+    return f"round {turn // TURNS_PER_ROUND + 1}, turn {turn % TURNS_PER_ROUND + 1}"

@@ -1,0 +1,125 @@
+"""Three example sheets with a stuck die: picked by expert's judgment, then played out afresh."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rollsim.compiled.bits import members
+from rollsim.compiled.jit import Struct
+from rollsim.engine.table import Table
+from rollsim.engine.tallies import Tallies
+from rollsim.games.america.policies.power_conditions import WITH_GUARD
+from rollsim.games.america.rules.position import DUPE, GUARDS, POSITION, TURNS_PER_ROUND
+from rollsim.games.america.study.fitting import GAIN_UNIT
+from rollsim.games.america.study.forks import Branch, Forker, Ledger, forked
+from rollsim.games.america.study.scope import EXAMPLES, EXPERT, SCOUTING, Subject
+from rollsim.runner.stages import Runner
+from rollsim.runner.tasks import Task
+from rollsim.stats.intervals import Estimate
+
+GUARD, HOLD, CLOSE_CALL = KINDS = ("guard", "hold", "close call")
+
+# A scouted position is a row of integers: these four, and then the record itself.
+_GAIN, _RULE_GUARDS, _GUARD_MOVE, _OTHER_MOVE, _RECORD = range(5)
+_FEWEST_SCOUTED, _MOST_SCOUTED = 100, 400
+
+
+@dataclass(frozen=True)
+class Example:
+    kind: str  # what it was picked to show
+    position: Struct  # with one die waiting
+    rule_guards: bool
+    guard_move: int
+    other_move: int
+    saving: Estimate  # of guarding
+    endings: int
+
+
+def scouted_games(games: int) -> int:
+    return min(max(SCOUTING.games(games), _FEWEST_SCOUTED), _MOST_SCOUTED)
+
+
+def find_examples(subject: Subject, rule: str, games: int, runner: Runner) -> list[Example]:
+    table = subject.solo(EXPERT)
+    tables = table, subject.solo(EXPERT, guard_when=rule)
+    scouting = Task(scout, tables, subject.seed_of(SCOUTING), scouted_games(games))
+    found = runner.stage(SCOUTING.name, [scouting])[0].tallies
+    picks = _pick([found[name] for name in sorted(found)])
+    seed, endings = subject.seed_of(EXAMPLES), EXAMPLES.games(games)
+    tasks = [Task(play_example, (table, row[_RECORD:]), seed, endings) for row in picks.values()]
+    played = runner.stage(EXAMPLES.name, tasks)
+    return [
+        Example(
+            kind,
+            _position(row[_RECORD:]),
+            bool(row[_RULE_GUARDS]),
+            int(row[_GUARD_MOVE]),
+            int(row[_OTHER_MOVE]),
+            forked(sums, "saving", len(picks)).estimate,
+            endings,
+        )
+        for (kind, row), sums in zip(picks.items(), played, strict=True)
+    ]
+
+
+def _pick(rows: list[np.ndarray]) -> dict[str, np.ndarray]:
+    """The clearest case for guarding and for holding, as the rule does if possible; the closest."""
+    if not rows:
+        return {}
+    closest, *others = sorted(rows, key=lambda row: abs(row[_GAIN]))
+    picks = {}
+    for kind, sign in ((GUARD, 1), (HOLD, -1)):
+        cases = [row for row in others if row[_GAIN] * sign > 0]
+        agreeing = [row for row in cases if row[_RULE_GUARDS] == (kind == GUARD)]
+        if cases:
+            picks[kind] = (agreeing or cases)[-1]
+    return picks | {CLOSE_CALL: closest}
+
+
+def scout(tables: tuple[Table, Table], seed: int, start: int, stop: int) -> Tallies:
+    """A row for each instructive position. The second table's expert follows the rule."""
+    forker, follower = (Forker(table, seed) for table in tables)
+    found = {}
+    for game in range(start, stop):
+        for turn, rolled in enumerate(forker.turns(game, forker.assigned_guards(game))):
+            position = forker.before_last_die(rolled)
+            if _is_instructive(forker, position) and (branches := _branches(forker, position)):
+                guarded, held = branches
+                found[f"{game}/{turn}"] = np.r_[
+                    round((held.value - guarded.value) * GAIN_UNIT),
+                    follower.best(position, WITH_GUARD) is not None,
+                    guarded.first_move,
+                    held.first_move,
+                    np.frombuffer(position.tobytes(), np.int64),
+                ]
+    return found
+
+
+def _is_instructive(forker: Forker, position: Struct) -> bool:
+    """A stuck die before the last round, on a sheet that accounts for every guard."""
+    guards = len(members(position["guarded"])) + position["left"][GUARDS]
+    is_early = position["turn"] < forker.setup["turns"] - TURNS_PER_ROUND
+    return bool(forker.die(position).is_stuck and is_early and guards == forker.rules["guards"])
+
+
+def _branches(forker: Forker, position: Struct) -> tuple[Branch, Branch] | None:
+    """The best moves with and without a guard, unless one needs a second power to explain."""
+    guarded, held = forker.best(position, WITH_GUARD), forker.best(position, ~WITH_GUARD)
+    if guarded is None or held is None or held.first_move & DUPE:
+        return None
+    return (guarded, held) if (position["left"] - guarded.after["left"]).sum() == 1 else None
+
+
+def _position(words: np.ndarray) -> Struct:
+    return words.copy().view(POSITION.dtype)[0]
+
+
+def play_example(inputs: tuple[Table, np.ndarray], seed: int, start: int, stop: int) -> Tallies:
+    table, words = inputs
+    forker, ledger = Forker(table, seed), Ledger()
+    branches = _branches(forker, _position(words))
+    assert branches is not None
+    for game in range(start, stop):
+        ledger.add("saving", forker.saving(branches[0].after, branches[1].after, game, 0))
+        ledger.close_game()
+    return dict(ledger.tallies)

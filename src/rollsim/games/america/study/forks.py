@@ -1,0 +1,211 @@
+"""Forks: one position played on in two ways, with the same coming dice."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from rollsim.compiled.dice import draw, seed_for
+from rollsim.compiled.jit import Struct, kernel
+from rollsim.compiled.structs import copy_struct
+from rollsim.engine.table import Table
+from rollsim.engine.tallies import Tallies
+from rollsim.games.america.policies.catalog import make_brain
+from rollsim.games.america.policies.expert.network import ONE_X
+from rollsim.games.america.policies.expert.player import play_turn, think, value_of
+from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_MOVE
+from rollsim.games.america.rules.engine import play_out
+from rollsim.games.america.rules.mechanics import roll_turn
+from rollsim.games.america.rules.playing import new_seat
+from rollsim.games.america.rules.position import GUARDS, TURNS_PER_ROUND, WILD, make_setup
+from rollsim.games.america.rules.stepping import (
+    after_move,
+    blank_sheet,
+    die_color,
+    die_number,
+    score_of,
+)
+from rollsim.games.america.study.scope import periods, stock_levels, trusted
+from rollsim.runner.tasks import Sums
+from rollsim.stats.intervals import UNKNOWN, Estimate, ratio_of
+
+_ALL_STATES = 2**64 - 1
+
+
+@kernel
+def _draw(key: int, counter: int) -> int:
+    return draw(key, counter)
+
+
+@kernel
+def _roll(position: Struct, dice_key: int) -> None:
+    roll_turn(position, dice_key)
+
+
+@kernel
+def _play_best(
+    setup: Struct, position: Struct, mind: Struct, die_menu: int, other_menu: int
+) -> tuple[int, int]:
+    if not think(setup, position, mind, die_menu, other_menu):
+        return NO_MOVE, 0
+    play_turn(setup, position, mind.turns, 0)
+    return mind.turns.first[0], mind.turns.value[0]
+
+
+@kernel
+def _value(setup: Struct, position: Struct, mind: Struct) -> float:
+    return value_of(setup, position, mind)
+
+
+@kernel
+def _finish(setup: Struct, seat: Struct, position: Struct, dice_key: int) -> int:
+    copy_struct(seat.position, position)
+    return play_out(setup, seat, dice_key)
+
+
+class Branch(NamedTuple):
+    """A way to play the dice that wait."""
+
+    after: Struct  # the sheet at the end of the turn
+    first_move: int
+    value: float  # the final score that expert expects
+
+
+class Die(NamedTuple):
+    """A waiting die, and the states open to it as bits."""
+
+    number: int
+    is_wild: bool
+    blanks: int
+    fits: int
+
+    @property
+    def is_stuck(self) -> bool:
+        return self.blanks != 0 and self.fits == 0
+
+    @property
+    def edge(self) -> int:
+        """How far the number is from a 1 or a 6."""
+        return min(self.number, 7 - self.number) - 1
+
+
+class Forker:
+    """The expert of a solo table, sampling games and playing their forks, on one thread."""
+
+    def __init__(self, table: Table, seed: int) -> None:
+        self.rules = table.rules
+        self.setup = make_setup(table.rules)
+        self._brain = make_brain(table.seats[0], table.rules)
+        self._seat = new_seat(self._brain)
+        self._dice, self._futures, self._picks = (
+            seed_for(seed, purpose) for purpose in ("dice", "futures", "picks")
+        )
+        self._regions = [int(region) & _ALL_STATES for region in self.setup["regions"]]
+        spans = periods(table.rules)
+        self._period_of = [index for index, span in enumerate(spans) for _ in span]
+
+    def turns(self, game: int, guards: int | None = None) -> Iterator[Struct]:
+        """Each position of a game, with two dice waiting.
+
+        Given `guards`, that many are set aside at the start, and each position is shown with just
+        those left. So the guards left are an assigned number, and say nothing about earlier luck.
+        """
+        position = blank_sheet(self.setup)
+        position["left"][GUARDS] -= guards or 0
+        key = _draw(self._dice, game)
+        for _ in range(int(self.setup["turns"])):
+            _roll(position, key)
+            shown = position.copy()
+            if guards is not None:
+                shown["left"][GUARDS] = guards
+            yield shown
+            _play_best(self.setup, position, self._brain.memory, ANY_MOVE, ANY_MOVE)
+
+    def assigned_guards(self, game: int) -> int:
+        """Each number of guards left takes its turn, game by game."""
+        return 1 + game % stock_levels(self.rules)
+
+    def best(
+        self, position: Struct, die_menu: int = ANY_MOVE, other_menu: int = ANY_MOVE
+    ) -> Branch | None:
+        """The best turn within the menus for `position.die` and `position.other`, if any."""
+        after = position.copy()
+        move, value = _play_best(self.setup, after, self._brain.memory, die_menu, other_menu)
+        return None if move == NO_MOVE else Branch(after, move, value / ONE_X)
+
+    def before_last_die(self, rolled: Struct) -> Struct:
+        """The position after expert's first move of the turn, so that one move is at stake."""
+        move, _ = _play_best(self.setup, rolled.copy(), self._brain.memory, ANY_MOVE, ANY_MOVE)
+        return after_move(self.setup, rolled, move)
+
+    def value(self, position: Struct) -> float:
+        return _value(self.setup, position, self._brain.memory)
+
+    def ending(self, position: Struct, game: int, fork: int) -> Struct:
+        """The finished sheet, until the next call. Equal `game` and `fork` give equal dice."""
+        _finish(self.setup, self._seat, position, _draw(_draw(self._futures, game), fork))
+        return self._seat["position"]
+
+    def saving(self, first: Struct, second: Struct, game: int, fork: int) -> int:
+        """How many fewer Xs the first sheet ends with than the second, on the same dice."""
+        if first.tobytes() == second.tobytes():
+            return 0
+        return score_of(self.ending(second, game, fork)) - score_of(self.ending(first, game, fork))
+
+    def is_picked(self, game: int, fork: int, one_in: int) -> bool:
+        """A random choice, which knows nothing of the position or the dice."""
+        return _draw(_draw(self._picks, game), fork) % one_in == 0
+
+    def die(self, position: Struct) -> Die:
+        color, number = die_color(position["die"]), die_number(position["die"])
+        blanks = int(position["blank"]) & self._regions[color]
+        return Die(number, color == WILD, blanks, blanks & int(position["accepts"][number]))
+
+    def period(self, position: Struct) -> int:
+        return self._period_of[position["turn"] // TURNS_PER_ROUND]
+
+
+def both_ways(position: Struct) -> tuple[Struct, Struct]:
+    """The position with each of its two dice as `die`."""
+    swapped = position.copy()
+    swapped["die"], swapped["other"] = position["other"], position["die"]
+    return position, swapped
+
+
+class Ledger:
+    """Sums of forks' results by label. The forks of one source game count as one observation."""
+
+    def __init__(self) -> None:
+        self.tallies: Tallies = defaultdict(lambda: np.zeros(6, np.int64))
+        self._game: dict[str, list[int]] = defaultdict(list)
+
+    def add(self, label: str, result: int) -> None:
+        self._game[label].append(result)
+
+    def close_game(self) -> None:
+        for label, results in self._game.items():
+            total, count = sum(results), len(results)
+            self.tallies[label] += (total, count, total**2, total * count, count**2, 1)
+        self._game.clear()
+
+
+@dataclass(frozen=True)
+class Forked:
+    """The mean result of one label's forks. It has no interval if they come from too few games."""
+
+    estimate: Estimate
+    forks: int
+
+    def as_data(self) -> dict[str, float | None]:
+        return self.estimate.as_data() | {"positions": self.forks}
+
+
+def forked(sums: Sums, label: str, family: int = 1) -> Forked:
+    if label not in sums.tallies:
+        return Forked(UNKNOWN, 0)
+    total, count, squares, products, count_squares, games = map(int, sums.tallies[label])
+    # Games with no such fork add nothing to any sum, so they must not add degrees of freedom.
+    estimate = ratio_of(games, total, count, squares, products, count_squares, family)
+    return Forked(trusted(estimate, games), count)

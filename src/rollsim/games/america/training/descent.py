@@ -1,0 +1,191 @@
+"""Gradient descent on the value network, in floats."""
+
+from typing import Any
+
+import numpy as np
+
+from rollsim.compiled.bits import lowest_bit, without_lowest
+from rollsim.compiled.dice import below, draw
+from rollsim.compiled.jit import Struct, inline, kernel, routine
+from rollsim.compiled.structs import copy_struct, layout, local, new_struct
+from rollsim.games.america.policies.expert.features import (
+    KINDS,
+    REGION_WIDTH,
+    STATE_WIDTH,
+    TOP_WIDTH,
+    border_row,
+    region_rows,
+    sheet_rows,
+    state_rows,
+    time_row,
+)
+from rollsim.games.america.policies.expert.lanes import (
+    add,
+    add_into,
+    dot,
+    load,
+    scale,
+    store,
+    where_positive,
+    zeros,
+)
+from rollsim.games.america.policies.expert.network import WEIGHTS, context_sum, pool_states
+from rollsim.games.america.rules.position import POSITION
+from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT
+
+_MOMENTUM = np.float32(0.9)
+_MEMORY = np.float32(0.998)
+_EPSILON = np.float32(1e-3)
+_TINY = np.float32(1e-12)  # keeps idle averages from sinking into slow, denormal numbers
+_DECAY = 0.01
+_IDLE = 1e-3
+
+_POOLS = layout(sums=(np.float32, (REGION_COUNT, STATE_WIDTH)))
+# One sample's layers on the way up, and their gradients on the way down.
+_PASS = layout(
+    states=(np.float32, (MAX_STATES, STATE_WIDTH)),
+    pools=_POOLS,
+    regions=(np.float32, (REGION_COUNT, REGION_WIDTH)),
+    total=(np.float32, (1, REGION_WIDTH)),
+    top=(np.float32, (1, TOP_WIDTH)),
+    kinds=KINDS,
+)
+
+
+def flat(weights: Struct) -> np.ndarray:
+    """A WEIGHTS record's memory as one vector."""
+    return weights.base.view(np.float32)
+
+
+def random_weights(seed: int) -> Struct:
+    weights = new_struct(WEIGHTS)
+    generator = np.random.default_rng(seed % 2**63)
+    spreads = {"states": 0.05, "context": 0.01, "to_region": 0.1, "to_top": 0.05}
+    for name, spread in (spreads | {"from_regions": 0.02, "from_top": 0.05}).items():
+        weights[name] = generator.normal(0, spread, weights[name].shape)
+    return weights
+
+
+def idle_units(squares: np.ndarray) -> Struct:
+    """A WEIGHTS record that is 1 for the weights into units that no longer fire, and -1 for the
+    weights out of them. `squares` are Adam's mean squared gradients."""
+    recent, marks = squares.view(WEIGHTS.dtype)[0], new_struct(WEIGHTS)
+    regions, tops = recent["from_regions"][0] < _IDLE, recent["from_top"][0] < _IDLE
+    marks["context"][:, regions] = marks["to_region"][:, regions] = 1
+    marks["top_bias"][:, tops] = marks["to_top"][:, tops] = 1
+    marks["to_top"][regions] = marks["from_regions"][0, regions] = marks["from_top"][0, tops] = -1
+    return marks
+
+
+@kernel
+def add_gradients(
+    weights: Struct, gradients: Struct, setup: Struct, samples: np.ndarray, key: int, count: int
+) -> float:
+    """Draw samples, half of them mirrored (6 for 1, and so on); give their squared error."""
+    position, layers = local(POSITION), local(_PASS)
+    squares = 0.0
+    for index in range(count):
+        bits = draw(key, index)
+        sample = samples[below(bits, len(samples))]
+        copy_struct(position, sample.position)
+        if bits & 1:
+            for number in range(1, 7):
+                position.accepts[number] = sample.position.accepts[7 - number]
+        error = _forward(weights, setup, position, layers) - sample.target
+        squares += error * error
+        _backward(weights, gradients, setup, position, layers, np.float32(error))
+    return squares
+
+
+@kernel
+def adam_step(
+    weights: np.ndarray, gradients: np.ndarray, means: np.ndarray, squares: np.ndarray, rate: float
+) -> None:
+    """AdamW (Loshchilov and Hutter, 2019). It also clears the gradients."""
+    step, keep = np.float32(rate), np.float32(1 - rate * _DECAY)
+    for index in range(len(weights)):
+        gradient = gradients[index] + _TINY
+        means[index] = gradient + _MOMENTUM * (means[index] - gradient)
+        square = gradient * gradient
+        squares[index] = square + _MEMORY * (squares[index] - square)
+        change = step * means[index] / (np.sqrt(squares[index]) + _EPSILON)
+        weights[index] = keep * weights[index] - change
+        gradients[index] = 0
+
+
+@routine
+def _forward(weights: Struct, setup: Struct, position: Struct, layers: Struct) -> float:
+    time = time_row(setup.turns - position.turn)
+    pool_states(weights, setup, position, layers)
+    shared = context_sum(weights, sheet_rows(position, time, position.bag))
+    store(layers.total, 0, zeros(layers.total))
+    for region in range(REGION_COUNT):
+        rows = region_rows(setup, position, region, time, position.bag)
+        inputs = add(shared, context_sum(weights, rows))
+        for unit in range(STATE_WIDTH):
+            strength = layers.pools.sums[region, unit]
+            inputs = add(inputs, scale(strength, load(weights.to_region, unit)))
+        store(layers.regions, region, inputs)
+        add_into(layers.total, 0, where_positive(inputs, inputs))
+    top = load(weights.top_bias, time)
+    for unit in range(REGION_WIDTH):
+        top = add(top, scale(layers.total[0, unit], load(weights.to_top, unit)))
+    top = where_positive(top, top)
+    store(layers.top, 0, top)
+    direct = dot(load(layers.total, 0), load(weights.from_regions, 0))
+    return direct + dot(top, load(weights.from_top, 0))
+
+
+@routine
+def _backward(
+    weights: Struct,
+    gradients: Struct,
+    setup: Struct,
+    position: Struct,
+    layers: Struct,
+    error: Any,
+) -> None:
+    """Each layer's values are replaced by their gradients once they have served."""
+    time = time_row(setup.turns - position.turn)
+    add_into(gradients.from_top, 0, scale(error, load(layers.top, 0)))
+    add_into(gradients.from_regions, 0, scale(error, load(layers.total, 0)))
+    top = where_positive(load(layers.top, 0), scale(error, load(weights.from_top, 0)))
+    add_into(gradients.top_bias, time, top)
+    for unit in range(REGION_WIDTH):
+        add_into(gradients.to_top, unit, scale(layers.total[0, unit], top))
+        direct = error * weights.from_regions[0, unit]
+        layers.total[0, unit] = direct + dot(top, load(weights.to_top, unit))
+    shared = zeros(layers.total)
+    for region in range(REGION_COUNT):
+        row = where_positive(load(layers.regions, region), load(layers.total, 0))
+        store(layers.regions, region, row)
+        shared = add(shared, row)
+        for context in region_rows(setup, position, region, time, position.bag):
+            add_into(gradients.context, context, row)
+    for context in sheet_rows(position, time, position.bag):
+        add_into(gradients.context, context, shared)
+    for unit in range(STATE_WIDTH):
+        change = load(gradients.to_region, unit)
+        for region in range(REGION_COUNT):
+            row = load(layers.regions, region)
+            change = add(change, scale(layers.pools.sums[region, unit], row))
+            layers.pools.sums[region, unit] = dot(row, load(weights.to_region, unit))
+        store(gradients.to_region, unit, change)
+    _backward_through_states(gradients, setup, position.blank, layers)
+
+
+@inline
+def _backward_through_states(gradients: Struct, setup: Struct, blank: int, layers: Struct) -> None:
+    states = blank
+    while states:
+        state = lowest_bit(states)
+        pooled = load(layers.pools.sums, setup.region_of[state])
+        row = where_positive(load(layers.states, state), pooled)
+        for own in state_rows(setup, blank, layers.kinds, state):
+            add_into(gradients.states, own, row)
+        others = setup.neighbors[state] & blank
+        while others:
+            border = border_row(setup, blank, layers.kinds, state, lowest_bit(others))
+            add_into(gradients.states, border, row)
+            others = without_lowest(others)
+        states = without_lowest(states)

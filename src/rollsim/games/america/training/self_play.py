@@ -1,0 +1,186 @@
+"""Games that `expert` plays to learn from: positions between turns, each with a target value."""
+
+import numpy as np
+
+from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, without_lowest
+from rollsim.compiled.dice import draw, next_below, next_fraction, next_member
+from rollsim.compiled.jit import Struct, inline, kernel, routine
+from rollsim.compiled.structs import copy_struct, layout, local
+from rollsim.games.america.policies.baselines import options_removed
+from rollsim.games.america.policies.expert.player import play_turn, think, value_of
+from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_POWER, WITH_GUARD
+from rollsim.games.america.rules.mechanics import (
+    apply_move,
+    blanks,
+    final_score,
+    fitting,
+    is_over,
+    plain_choices,
+    roll_turn,
+    start_game,
+)
+from rollsim.games.america.rules.options import MAX_ROUNDS
+from rollsim.games.america.rules.position import (
+    POSITION,
+    SKIP,
+    TURNS_PER_ROUND,
+    WILD,
+    WRITE,
+    make_die,
+    number_of,
+)
+
+# The target is the Xs still to come.
+SAMPLE = layout(position=POSITION, target=np.float64)
+
+_WEAK_STARTS = 0.2  # the share of varied games that begin as `random` or `greedy` would
+_DETOURS = 0.03  # the share of turns, in varied games, that are not played as seems best
+
+# Rolls fall into classes, whose average effect on the score is learned along the way.
+_GRADES = 14
+_PHASES = 6
+LUCK = layout(effect=(np.float64, (_PHASES, 2 * _GRADES)))
+_SURPRISE = layout(of=(np.float64, 2 * _GRADES))
+_LUCK_RATE = 0.001
+
+_MAX_TURNS = TURNS_PER_ROUND * MAX_ROUNDS
+_STEPS = layout(
+    best=(np.float64, _MAX_TURNS),  # the value of the best turn found
+    luck=(np.float64, _MAX_TURNS),
+    followed=(np.int8, _MAX_TURNS),  # whether that turn was the one played
+)
+
+
+@kernel
+def play_for_samples(
+    setup: Struct,
+    limits: np.ndarray,
+    mind: Struct,
+    luck: Struct,
+    seed: int,
+    start: int,
+    trace: float,
+    scores: np.ndarray,
+    samples: np.ndarray,
+) -> int:
+    """Play as many games as `scores` holds, and give the number of samples made.
+
+    Most games are varied: up to `limits` of each power, weak starts and detours, so that values
+    hold wherever a player may end up. Their score is given as -1.
+    """
+    position, steps = local(POSITION), local(_STEPS)
+    count = 0
+    for game in range(len(scores)):
+        key = draw(seed, start + game)
+        start_game(setup, position, draw(key, -2))
+        varied = next_fraction(position) < 0.7
+        weak_turns = _vary_start(setup, limits, position) if varied else 0
+        careless = next_below(position, 3) == 0
+        while position.blank and not is_over(setup, position):
+            turn = position.turn
+            copy_struct(samples[count + turn].position, position)
+            _roll_and_think(setup, position, mind, luck, key, steps)
+            detour = varied and next_fraction(position) < _DETOURS
+            steps.followed[turn] = turn >= weak_turns and not detour
+            if turn < weak_turns:
+                for _ in range(2):
+                    apply_move(setup, position, _weak_move(setup, position, careless))
+            else:
+                rank = _detour(setup, position, mind) if detour else 0
+                play_turn(setup, position, mind.turns, rank)
+        _set_targets(samples, count, position.turn, steps, trace)
+        count += position.turn
+        scores[game] = -1 if varied else final_score(position)
+    return count
+
+
+@inline
+def _vary_start(setup: Struct, limits: np.ndarray, position: Struct) -> int:
+    """Change some starting powers; give the number of turns to play weakly."""
+    weak = next_fraction(position) < _WEAK_STARTS
+    for power in range(3):
+        if next_below(position, 6 if weak else 2) == 0:
+            position.left[power] = next_below(position, limits[power] + 1)
+    return 1 + next_below(position, 2 * setup.turns) if weak else 0
+
+
+@inline
+def _roll_and_think(
+    setup: Struct, position: Struct, mind: Struct, luck: Struct, key: int, steps: Struct
+) -> None:
+    """Also estimate the roll's luck. Its mean is exactly zero, so taking it off the targets
+    removes noise and adds no bias."""
+    before, bag = value_of(setup, position, mind), position.bag
+    roll_turn(position, key)
+    turn = position.turn
+    steps.best[turn] = value_of(setup, position, mind)
+    surprise = local(_SURPRISE)
+    for grade in range(2 * _GRADES):
+        surprise.of[grade] = 0
+    for color in range(WILD + 1):
+        for number in range(1, 7 if has_bit(bag, color) else 1):
+            die = make_die(color, number)
+            rolled = die == position.die or die == position.other
+            grade = _grade(setup, position, die) + _GRADES * (color == WILD)
+            surprise.of[grade] += rolled - 2 / (6 * count_bits(bag))
+    phase = turn * _PHASES // setup.turns
+    steps.luck[turn] = 0
+    for grade in range(2 * _GRADES):
+        steps.luck[turn] += luck.effect[phase, grade] * surprise.of[grade]
+    unexplained = steps.best[turn] - before - steps.luck[turn]
+    for grade in range(2 * _GRADES):
+        luck.effect[phase, grade] += _LUCK_RATE * unexplained * surprise.of[grade]
+
+
+@routine
+def _grade(setup: Struct, position: Struct, die: int) -> int:
+    """0 for a full region, 1 for a stuck die, and more the more options its best state costs."""
+    fits = fitting(setup, position, die)
+    if fits == 0:
+        return select(blanks(setup, position, die) == 0, 0, 1)
+    return min(1 + (_gentlest(setup, position, fits, number_of(die)) >> 6), _GRADES - 1)
+
+
+@routine
+def _gentlest(setup: Struct, position: Struct, states: int, number: int) -> int:
+    """The fewest options that the number removes in any of the states, above that state's bits."""
+    best = 1 << 30
+    while states:
+        state = lowest_bit(states)
+        best = min(best, options_removed(setup, position, state, number) << 6 | state)
+        states = without_lowest(states)
+    return best
+
+
+@inline
+def _weak_move(setup: Struct, position: Struct, careless: bool) -> int:
+    action, states = plain_choices(setup, position, position.die)
+    if states == 0:
+        return SKIP
+    if careless:
+        return action | next_member(position, states)
+    number = select(action == WRITE, number_of(position.die), 0)
+    return action | _gentlest(setup, position, states, number) & 63
+
+
+@inline
+def _detour(setup: Struct, position: Struct, mind: Struct) -> int:
+    """Force a guard, withhold every power, or take a lesser turn; give the rank to play."""
+    choice = next_below(position, 3)
+    if choice == 0:
+        return next_below(position, mind.turns.count)
+    menus = (WITH_GUARD, ANY_MOVE) if choice == 1 else (NO_POWER, NO_POWER)
+    if not think(setup, position, mind, menus[0], menus[1]):
+        think(setup, position, mind, ANY_MOVE, ANY_MOVE)
+    return 0
+
+
+@inline
+def _set_targets(samples: np.ndarray, first: int, turns: int, steps: Struct, trace: float) -> None:
+    """TD(lambda) with `trace` as lambda, cut wherever the game left the best line."""
+    later = steps.best[turns - 1]
+    for turn in range(turns - 1, -1, -1):
+        share = trace if steps.followed[turn] else 0.0
+        later = (1 - share) * steps.best[turn] + share * later - steps.luck[turn]
+        sample = samples[first + turn]
+        sample.target = later - count_bits(sample.position.crossed)

@@ -1,0 +1,162 @@
+"""Learning by self-play, a fraction of a second at a time, so that it can stop and go on."""
+
+import io
+import zipfile
+from collections import deque
+
+import numpy as np
+
+from rollsim.compiled.dice import seed_for
+from rollsim.compiled.jit import Struct
+from rollsim.compiled.structs import new_struct, new_structs
+from rollsim.engine.table import Rules
+from rollsim.games.america.policies.expert.model_file import Coverage
+from rollsim.games.america.policies.expert.network import WEIGHTS, to_floats, to_integers
+from rollsim.games.america.policies.expert.player import new_mind
+from rollsim.games.america.rules.position import make_setup
+from rollsim.games.america.training.descent import (
+    adam_step,
+    add_gradients,
+    flat,
+    idle_units,
+    random_weights,
+)
+from rollsim.games.america.training.self_play import LUCK, SAMPLE, play_for_samples
+from rollsim.system.threads import ThreadPool
+from rollsim.version import FORMAT_VERSION
+
+_GAMES_PER_JOB = 16
+_JOBS_PER_STEP = 8  # for every three cores: learning from them keeps one core of the three busy
+_BATCHES_PER_STEP = 32
+_BATCH = 256
+_WARM_UP_STEPS = 20
+_STEPS_REMEMBERED = 32
+_STEPS_BETWEEN_REVIVALS = 150
+
+# No experiment's seed leads to these streams.
+_DICE_SEED = seed_for(0, "training dice")
+
+
+class Trainer:
+    """Trains for rules and up to `covers.limits` powers, from a network or from nothing."""
+
+    def __init__(self, rules: Rules, covers: Coverage, start: Struct | None) -> None:
+        self._setup = make_setup(rules)
+        self._limits = np.array(covers.limits, np.int64)
+        self._weights = random_weights(0) if start is None else to_floats(start)
+        self._gradients, self._luck = new_struct(WEIGHTS), new_struct(LUCK)
+        self._means = np.zeros_like(flat(self._weights))
+        self._squares = np.ones_like(self._means)
+        # Games are played with a running average of the weights, which jitters less.
+        self._averaged = new_struct(WEIGHTS)
+        flat(self._averaged)[:] = flat(self._weights)
+        self._recent: deque[np.ndarray] = deque()
+        self._novice = start is None
+        self.games = 0
+        self.seconds = 0.0  # the caller keeps the time
+        # For each step: the games so far, and the count, sum and sum of squares of the scores of
+        # those of its games that followed the rules exactly.
+        self.history: list[list[int]] = []
+
+    def network(self) -> Struct:
+        return to_integers(self._averaged)
+
+    def step(self, pool: ThreadPool, planned_seconds: float) -> None:
+        """Play some games and, meanwhile, learn from the latest ones."""
+        progress = min(self.seconds / planned_seconds, 1.0)
+        # Long runs take smaller steps, and all runs slow to a halt.
+        rate = (0.0035 if self._novice else 0.001) * max(planned_seconds / 60, 0.5) ** -0.35
+        rate *= (1.005 - progress) * min(len(self.history) / _WARM_UP_STEPS, 1)
+        # Far targets teach a novice quickly; near ones are less noisy.
+        trace = max(0.7 - self.games / 500_000, 0.35) if self._novice else 0.5
+        if len(self.history) % _STEPS_BETWEEN_REVIVALS == 0 and progress < 0.85:
+            self._revive()
+        network = self.network()
+        jobs = _JOBS_PER_STEP * -(-pool.size // 3)
+        starts = range(self.games, self.games + jobs * _GAMES_PER_JOB, _GAMES_PER_JOB)
+        learning = pool.submit(self._learn, rate)
+        playing = [pool.submit(self._play, network, start, trace) for start in starts]
+        samples, scores = (
+            np.concatenate(parts) for parts in zip(*(job.result() for job in playing), strict=True)
+        )
+        learning.result()
+        self.games = starts.stop
+        self.history.append([self.games, len(scores), int(scores.sum()), int(scores @ scores)])
+        self._recent.append(samples)
+        while len(self._recent) > min(1 + len(self.history) // 20, _STEPS_REMEMBERED):
+            self._recent.popleft()
+
+    def _play(self, network: Struct, start: int, trace: float) -> tuple[np.ndarray, np.ndarray]:
+        samples = new_structs(SAMPLE, _GAMES_PER_JOB * self._setup["turns"])
+        scores = np.zeros(_GAMES_PER_JOB, np.int64)
+        mind = new_mind(network, {})
+        # Threads share the luck estimates unlocked: a lost update only leaves a little noise in.
+        count = play_for_samples(
+            self._setup, self._limits, mind, self._luck, _DICE_SEED, start, trace, scores, samples
+        )
+        return samples[:count].view(np.uint8), scores[scores >= 0]
+
+    def _learn(self, rate: float) -> None:
+        if not self._recent:
+            return
+        samples = np.concatenate(self._recent).view(SAMPLE.dtype)
+        weights, averaged = flat(self._weights), flat(self._averaged)
+        pull = np.float32(max(0.15 / (1 + len(self.history) / 200), 0.01))
+        for batch in range(_BATCHES_PER_STEP):
+            key = seed_for(self.games + batch, "training batch")
+            add_gradients(self._weights, self._gradients, self._setup, samples, key, _BATCH)
+            adam_step(weights, flat(self._gradients), self._means, self._squares, rate)
+            if batch % 4 == 3:
+                averaged += pull * (weights - averaged)
+
+    def _revive(self) -> None:
+        """Give units that have died a new start, in a way that leaves all values as they are."""
+        marks = flat(idle_units(self._squares))
+        idle = marks != 0
+        fresh = np.where(marks > 0, flat(random_weights(self.games)), 0)[idle]
+        flat(self._weights)[idle] = flat(self._averaged)[idle] = fresh
+        self._means[idle], self._squares[idle] = 0, 1
+
+    def _arrays(self) -> dict[str, np.ndarray]:
+        return {
+            "weights": flat(self._weights),
+            "averaged": flat(self._averaged),
+            "means": self._means,
+            "squares": self._squares,
+            "luck": self._luck["effect"],
+        }
+
+    def checkpoint(self) -> bytes:
+        file = io.BytesIO()
+        np.savez(
+            file,
+            allow_pickle=False,
+            format_version=FORMAT_VERSION,
+            seconds=self.seconds,
+            novice=self._novice,
+            history=np.array(self.history, np.int64),
+            **self._arrays(),
+        )
+        return file.getvalue()
+
+    def restore(self, checkpoint: bytes) -> bool:
+        """Go on from a checkpoint. If it is damaged or of another format, change nothing."""
+        try:
+            with np.load(io.BytesIO(checkpoint), allow_pickle=False) as file:
+                stored = dict(file)
+            usable = stored["format_version"] == FORMAT_VERSION and all(
+                stored[name].shape == array.shape for name, array in self._arrays().items()
+            )
+            seconds, novice, history = stored["seconds"], stored["novice"], stored["history"]
+        except (OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile):
+            return False
+        if usable:
+            for name, array in self._arrays().items():
+                array[:] = stored[name]
+            self.seconds, self._novice, self.history = (
+                float(seconds),
+                bool(novice),
+                history.tolist(),
+            )
+            self.games = self.history[-1][0] if self.history else 0
+        return bool(usable)

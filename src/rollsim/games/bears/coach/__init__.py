@@ -1,0 +1,1 @@
+"""`advise` for Rolling Bears."""

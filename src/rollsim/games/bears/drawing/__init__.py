@@ -1,0 +1,1 @@
+"""Pictures, and the game's own sections of a report."""

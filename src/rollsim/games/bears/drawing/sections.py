@@ -1,0 +1,150 @@
+"""The parts of a report that only Rolling Bears has."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from rollsim.engine.game import CellDetails
+from rollsim.games.bears.rules.engine import SOURCES
+from rollsim.games.bears.rules.mechanics import WIN
+from rollsim.report.charts import Bars, Curves, Intervals, Series
+from rollsim.report.content import Block, Figure, Listing, Paragraph, Section
+from rollsim.stats.intervals import Estimate, mean_of, share_of
+
+_ORDINALS = ("first", "second", "third", "fourth")
+
+
+def sections(cells: Sequence[CellDetails]) -> list[Section]:
+    return [_points(cells), _order_of_play(cells), _length(cells)]
+
+
+def _points(cells: Sequence[CellDetails]) -> Section:
+    labels, means = [], []
+    for cell in cells:
+        players = cell.table.players
+        for index, player in enumerate(players):
+            rounds = cell.games * cell.table.rules["rounds"] * cell.table.seat_count(player)
+            labels.append(cell.label if len(players) == 1 else f"{player.name} ({cell.label})")
+            means.append([int(points) / rounds for points in cell.details["points"][index]])
+    used = [n for n in range(len(SOURCES)) if any(row[n] for row in means)] or [0]
+    shares = [
+        Series(SOURCES[n], [row[n] / sum(row) if sum(row) else 0.0 for row in means]) for n in used
+    ]
+    chart = Bars(labels, shares, "", "Share of a player's points", percent=True, stacked=True)
+    rows = [
+        [label, *(f"{row[n]:.1f}" for n in used), f"{sum(row):.1f}"]
+        for label, row in zip(labels, means, strict=True)
+    ]
+    note = "Mean points for one player in one round."
+    if len({cell.table.rules["variant"] for cell in cells}) > 1:
+        note += " The two variants score on different scales."
+    blocks: list[Block] = [
+        Figure(
+            "points-by-source", "Number dice count under the kind of set they came in.", [chart]
+        ),
+        Listing(["Player", *(SOURCES[n].capitalize() for n in used), "Total"], rows, note),
+    ]
+    return Section("Where the points come from", blocks)
+
+
+def seat_shares(cell: CellDetails, family: int = 1) -> list[Estimate]:
+    """Each seat's share of the games won."""
+    sums = cell.details["seat_wins"][: len(cell.table.seats)]
+    return [share_of(cell.games, total, squares, WIN, family) for total, squares in sums]
+
+
+def position_shares(cell: CellDetails, family: int = 1) -> list[Estimate]:
+    """The share of rounds won by whoever plays first in them, second, and so on."""
+    sums = cell.details["position_wins"][: len(cell.table.seats)]
+    unit = WIN * cell.table.rules["rounds"]
+    return [share_of(cell.games, total, squares, unit, family) for total, squares in sums]
+
+
+def _share_panels(
+    cells: Sequence[CellDetails],
+    shares: Callable[[CellDetails], list[Estimate]],
+    names: Sequence[str],
+    value_label: str,
+) -> dict[int, Intervals]:
+    """A panel for each player count, since the equal share depends on it."""
+    panels = {}
+    for count in sorted({len(cell.table.seats) for cell in cells}):
+        series = [
+            Series(
+                cell.label, *([getattr(e, part) for e in found] for part in ("mean", "low", "high"))
+            )
+            for cell in cells
+            if len(found := shares(cell)) == count
+        ]
+        title = f"{count} players"
+        panels[count] = Intervals(list(names[:count]), series, value_label, title, True, 1 / count)
+    return panels
+
+
+def _order_verdict(cell: CellDetails, family: int) -> str:
+    shares, equal = position_shares(cell, family), 1 / len(cell.table.seats)
+    if math.isnan(shares[0].margin):
+        return "too few games"
+    if not any(share.shifted(-equal).sign for share in shares):
+        return "within noise of equal"
+    best = max(shares, key=lambda share: share.mean)
+    leaders = [_ORDINALS[n] for n, share in enumerate(shares) if share.high >= best.low]
+    return f"favors {' or '.join(leaders)}" if len(leaders) < len(shares) else "unequal"
+
+
+def _order_of_play(cells: Sequence[CellDetails]) -> Section:
+    family = sum(len(cell.table.seats) for cell in cells)
+    seats = [f"seat {n + 1}" for n in range(len(_ORDINALS))]
+    orders = [f"plays {ordinal}" for ordinal in _ORDINALS]
+    by_order = _share_panels(cells, position_shares, orders, "Share of rounds won")
+    by_seat = _share_panels(cells, seat_shares, seats, "Share of games won")
+    rows = [
+        [
+            cell.label,
+            " / ".join(f"{share.mean:.1%}" for share in position_shares(cell)),
+            _order_verdict(cell, family),
+            " / ".join(f"{share.mean:.1%}" for share in seat_shares(cell)),
+        ]
+        for cell in cells
+    ]
+    blocks: list[Block] = [
+        Figure(
+            "wins-by-order",
+            "Left: single rounds, by order of play within the round. Right: whole games, by seat. "
+            "Bars are 95% intervals over games, and the dashed line is an equal share.",
+            [panel for count in by_order for panel in (by_order[count], by_seat[count])],
+            columns=2,
+        ),
+        Listing(["Table", "Rounds won, by order", "Order of play", "Games won, by seat"], rows),
+    ]
+    if any(cell.table.rules["rounds"] % len(cell.table.seats) == 0 for cell in cells):
+        text = (
+            "Where the rounds are a multiple of the players, every seat starts equally often (an "
+            "assumed rule). That evens out the seats, however much the order matters."
+        )
+        blocks.append(Paragraph(text, "note"))
+    if any(len(cell.table.players) > 1 and not cell.table.rotate for cell in cells):
+        text = "Some policies kept their seats, so their skill shows here as a seat's advantage."
+        blocks.append(Paragraph(text, "warning"))
+    return Section("Wins by seat and by order of play", blocks)
+
+
+def _length(cells: Sequence[CellDetails]) -> Section:
+    counts = [cell.details["round_lengths"] for cell in cells]
+    seen = [each.nonzero()[0] for each in counts]
+    lengths = range(min(each[0] for each in seen), max(each[-1] for each in seen) + 1)
+    series = [
+        Series(cell.label, [float(each[length] / each.sum()) for length in lengths])
+        for cell, each in zip(cells, counts, strict=True)
+    ]
+    x = [float(length) for length in lengths]
+    chart = Curves(x, series, "Turns in a round", "Share of rounds", percent=True, steps=True)
+    rows = []
+    for cell, each in zip(cells, seen, strict=True):
+        total, squares = cell.details["turns"]
+        mean = mean_of(cell.games, total, squares).scaled(1 / cell.table.rules["rounds"])
+        rows.append([cell.label, mean.text(), str(each[0]), str(each[-1])])
+    blocks: list[Block] = [
+        Figure("turns-per-round", "All players' turns count, the opening included.", [chart]),
+        Listing(["Table", "Mean turns", "Fewest", "Most"], rows),
+    ]
+    return Section("Turns in a round", blocks)

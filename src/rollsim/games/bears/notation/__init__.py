@@ -1,0 +1,1 @@
+"""Moves, records and positions as text."""

@@ -1,0 +1,71 @@
+"""Dice and moves in the words of a record, such as `green 3` and `white animal`."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+from rollsim.compiled.jit import Struct
+from rollsim.games.bears.rules.options import ANIMALS, COLORS
+from rollsim.games.bears.rules.position import ANIMAL, decode_take
+from rollsim.inputs.node import Node
+from rollsim.text.words import fold, quote, suggest
+
+_FACES = ("1", "2", "3", "4", "5", "animal")
+_WILD = ("animal", "wild", "clear")
+_NO_DICE = ("none", "nothing", "pass")
+_LONGEST_DIE = 60
+
+
+def die_name(kind: int) -> str:
+    return f"{COLORS[kind % 5]} {_FACES[kind // 5]}"
+
+
+def dice_text(kinds: Iterable[int]) -> str:
+    return ", ".join(map(die_name, kinds)) or "nothing"
+
+
+def take_entry(setup: Struct, take: int) -> dict[str, Any]:
+    """A take as the keys of a turn."""
+    kinds, columns = decode_take(take)
+    entry: dict[str, Any] = {"take": [die_name(kind) for kind in kinds]}
+    if columns:
+        values = setup["values"]
+        entry["columns"] = {COLORS[color]: int(values[n]) for color, n in columns.items()}
+    return entry
+
+
+def read_dice(node: Node, place: str) -> list[int]:
+    """The kinds of a list of dice. Commas separate dice even without the list's brackets."""
+    items, kinds = node.items(), []
+    for item in items:
+        if not isinstance(item.value, str):
+            raise item.error(f"{place}: write each die as a color and a face, like 'green 3'.")
+        if len(items) > 1 or fold(item.value) not in _NO_DICE:
+            texts = item.value.strip().removeprefix("[").removesuffix("]").split(",")
+            kinds += [_read_die(item, text, place) for text in texts if text.strip()]
+    return kinds
+
+
+def _read_die(node: Node, text: str, place: str) -> int:
+    plain = unicodedata.normalize("NFKC", text[:_LONGEST_DIE])
+    words = [fold(word) for word in re.findall(r"\d+|[^\d\s_-]+", plain)]
+    start = f"{place}: {quote(text.strip())} is not a die."
+    if len(words) == 1 and words[0] in ANIMALS:
+        return 5 * ANIMAL + ANIMALS.index(words[0])
+    if len(words) != 2 or len(text.strip()) > _LONGEST_DIE:
+        raise node.error(
+            f"{start} Write a color and a face for each die, with commas between dice, "
+            "like [green 3, green 4, white animal]."
+        )
+    color, face = reversed(words) if words[1] in COLORS else words
+    if color not in COLORS:
+        raise node.error(f"{start} {quote(color)} is no color. {suggest(color, COLORS)}")
+    index = COLORS.index(color)
+    if face in (*_WILD, ANIMALS[index]):
+        return 5 * ANIMAL + index
+    if face in ANIMALS:
+        raise node.error(f"{start} The {color} animal is the {ANIMALS[index]}.")
+    if face not in _FACES:
+        raise node.error(f"{start} {quote(face)} is no face. {suggest(face, _FACES)}")
+    return 5 * _FACES.index(face) + index

@@ -1,0 +1,100 @@
+"""Games and positions as lines of plain text."""
+
+from rollsim.engine.game import GameRecord
+from rollsim.engine.table import Table
+from rollsim.games.bears.notation.moves import dice_text
+from rollsim.games.bears.notation.records import Replay, Turn
+from rollsim.games.bears.rules.options import ANIMALS, COLORS
+from rollsim.games.bears.rules.position import ANIMAL, NO_COLUMN, decode_take
+from rollsim.games.bears.rules.stepping import State
+from rollsim.inputs.documents import from_python
+from rollsim.text.words import listed
+
+
+def replay_of(table: Table, record: GameRecord, rounds: int | None = None) -> Replay:
+    """One of a table's own records played through, or only its first rounds."""
+    replay = Replay(State.new_game(table.rules, len(table.seats)), record["seats"])
+    for turns in record["rounds"][:rounds]:
+        replay.read_round(from_python(turns, "record"))
+    return replay
+
+
+def seat_name(seat: int, names: list[str]) -> str:
+    return f"seat {seat + 1} ({names[seat]})" if names[seat] else f"seat {seat + 1}"
+
+
+def take_text(state: State, take: int) -> str:
+    """Such as 'green 3, blue 3 (columns: green 5, blue 4)', or 'nothing'."""
+    kinds, columns = decode_take(take)
+    chosen = ", ".join(f"{COLORS[c]} {state.setup['values'][n]}" for c, n in columns.items())
+    return dice_text(kinds) + (f" (columns: {chosen})" if chosen else "")
+
+
+def score_text(state: State, seat: int) -> str:
+    """A seat's points if the round ended now, and where they come from."""
+    numbers, bonus, animals = points = state.round_points(seat)
+    middle = f" + {bonus} color bonus" if state.setup["hollandica"] else ""
+    return f"{numbers} for numbers{middle} + {animals} for animals = {sum(points)}"
+
+
+def _turn_lines(turn: Turn, number: int, names: list[str]) -> list[str]:
+    if turn.before.in_opening:
+        rolled = f"rolls {dice_text(turn.landed)}"
+    else:
+        result = f" into {dice_text(turn.landed)}" if turn.rerolled else ""
+        rolled = f"re-rolls {dice_text(turn.rerolled)}{result}"
+    return [
+        f"{number:>4}. {seat_name(turn.before.seat, names)} {rolled}",
+        f"      and takes {take_text(turn.before, turn.take)}",
+    ]
+
+
+def narrate(table: Table, record: GameRecord) -> list[str]:
+    replay = replay_of(table, record)
+    names, totals = replay.names, replay.state.totals
+    lines = []
+    for index, turns in enumerate(replay.rounds):
+        lines.append(f"Round {index + 1}")
+        for number, turn in enumerate(turns, 1):
+            lines += _turn_lines(turn, number, names)
+        for seat in range(len(names)):
+            lines.append(f"  {seat_name(seat, names)}: {score_text(turns[-1].after, seat)}")
+        lines.append("")
+    scores = ", ".join(f"{seat_name(seat, names)} {total}" for seat, total in enumerate(totals))
+    winners = [seat_name(seat, names) for seat, total in enumerate(totals) if total == max(totals)]
+    verdict = "Winner" if len(winners) == 1 else "Shared win"
+    return [*lines, f"Totals: {scores}", f"{verdict}: {listed(winners)}"]
+
+
+def board_text(state: State, seat: int) -> str:
+    """Such as '2 green at 5, 1 blue at 4; animals: 1 fish'."""
+    position, values = state.position, state.setup["values"]
+    numbers = []
+    for color, name in enumerate(COLORS):
+        if count := position["numbers"][seat, color]:
+            column = position["columns"][seat, color]
+            numbers.append(f"{count} {name} at {values[color if column == NO_COLUMN else column]}")
+    pens = zip(position["animals"][seat], ANIMALS, strict=False)
+    animals = ", ".join(f"{count} {name}" for count, name in pens if count)
+    return f"{', '.join(numbers) or 'no numbers'}; animals: {animals or 'none'}"
+
+
+def state_lines(state: State) -> list[str]:
+    """The pool and every board, for a terminal."""
+    position, kinds = state.position, state.kinds(state.pool)
+    due = "take a set" if state.take_is_due else "re-roll"
+    lines = [
+        f"{state.rules['variant'].title()}, round {position['round'] + 1} of "
+        f"{state.rules['rounds']}, turn {position['turn'] + 1}: seat {state.seat + 1} to {due}",
+        "",
+        "Pool",
+    ]
+    for color, name in enumerate(COLORS):
+        faces = [kind // 5 for kind in kinds if kind % 5 == color]
+        shown = " ".join(ANIMALS[color] if face == ANIMAL else str(face + 1) for face in faces)
+        lines.append(f"  {name:<6} {shown or '-'}")
+    for seat, total in enumerate(state.totals):
+        earlier = f" ({total} from earlier rounds)" if position["round"] else ""
+        lines += ["", f"Seat {seat + 1}{earlier}", f"  {board_text(state, seat)}"]
+        lines.append(f"  this round so far: {score_text(state, seat)}")
+    return lines

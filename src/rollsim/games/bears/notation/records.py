@@ -1,0 +1,311 @@
+"""Records and positions: written from a simulated game, and read back under the rules."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from rollsim.compiled.bits import members
+from rollsim.compiled.dice import seed_for
+from rollsim.engine.game import GameRecord
+from rollsim.engine.table import Table
+from rollsim.games.bears.notation.faults import (
+    explain_move,
+    free_columns_text,
+    missing_dice,
+    not_a_set,
+)
+from rollsim.games.bears.notation.moves import die_name, read_dice, take_entry
+from rollsim.games.bears.rules.options import (
+    COLORS,
+    MAX_PLAYERS,
+    MAX_VALUE,
+    MIN_PLAYERS,
+    NAME,
+    OPTIONS,
+    resolve_rules,
+)
+from rollsim.games.bears.rules.playing import play_moves
+from rollsim.games.bears.rules.position import DICE_PER_COLOR, NO_COLUMN, encode_take
+from rollsim.games.bears.rules.stepping import State
+from rollsim.inputs.node import Node
+from rollsim.inputs.options import plain
+from rollsim.text.words import counted, listed
+from rollsim.version import FORMAT_VERSION
+
+_KEYS = ("game", "format_version", "rules", "players", "seats", "rounds", "scores")
+_ADDED_BY_A_RUN = ("cell", "number", "policies")
+_TURN_KEYS = ("reroll", "roll", "take", "columns")
+
+
+def write_record(table: Table, seed: int, index: int) -> list[GameRecord]:
+    """Game `index` of a run, as a list of its one record."""
+    state, dice_seed = State.new_game(table.rules, len(table.seats)), seed_for(seed, "dice")
+    rounds = []
+    for moves in play_moves(table, seed, index):
+        turns: list[dict[str, Any]] = []
+        while not state.round_is_over:
+            dice, take = map(int, moves[len(turns)])
+            turn = {}
+            if state.in_opening:
+                dice = state.opening_dice()
+            else:
+                turn["reroll"] = list(map(die_name, state.kinds(dice)))
+            state.roll(dice, dice_seed, index)
+            turn["roll"] = list(map(die_name, state.kinds(dice)))
+            turns.append(turn | take_entry(state.setup, take))
+            state.take(take)
+        state.finish_round()
+        rounds.append(turns)
+    seating = table.seatings[index % len(table.seatings)]
+    record = {
+        "format_version": FORMAT_VERSION,
+        "game": NAME,
+        "rules": plain(table.rules),
+        "players": state.players,
+        "seats": [table.players[player].name for player in seating],
+        "rounds": rounds,
+        "scores": state.totals,
+    }
+    return [record]
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A finished turn. Dice are given as kinds."""
+
+    rerolled: list[int]
+    landed: list[int]
+    take: int
+    before: State  # after the roll, before the take
+    after: State
+
+
+@dataclass
+class Replay:
+    """A record played through as far as it goes."""
+
+    state: State
+    names: list[str]  # by seat
+    rounds: list[list[Turn]] = field(default_factory=list)
+
+    def read_round(self, node: Node, last: bool = False) -> None:
+        """Play one more round. Only the `last` may stop early."""
+        state, number = self.state, len(self.rounds) + 1
+        if state.game_is_over:
+            raise node.error(
+                f"round {number}: the game has only {counted(number - 1, 'round')}. "
+                "Set 'rounds' under 'rules' for a longer one."
+            )
+        self.rounds.append([])
+        turns = _typed_so_far(node)
+        for index, turn in enumerate(turns):
+            place = f"round {number}, turn {index + 1}"
+            if state.round_is_over:
+                raise turn.error(f"{place}: {_why_over(state)} Start a new round with '- -'.")
+            self._read_turn(turn, place, may_stop=last and index + 1 == len(turns))
+        if state.round_is_over:
+            state.finish_round()
+        elif not last and state.in_opening:
+            raise (turns[-1] if turns else node).error(
+                f"round {number} stops after {counted(len(turns), 'turn')}, within its opening. "
+                "Indent all turns of a round alike; only a new round starts with '- -'."
+            )
+        elif not last:
+            raise (turns[-1] if turns else node).error(
+                f"round {number} stops after {counted(len(turns), 'turn')}, but is not over. It "
+                "ends when the pool is too small for a set, or all players have taken nothing "
+                "in succession. Write such a turn as '{reroll: [], take: []}'."
+            )
+
+    def _read_turn(self, node: Node, place: str, may_stop: bool) -> None:
+        if not node.is_mapping:
+            raise node.error(f"{place}: write a turn like '{{roll: [...], take: [...]}}'.")
+        fields, state = _filled_in(node.fields(_TURN_KEYS)), self.state
+        lifted = fields.get("reroll", node)
+        rerolled = read_dice(lifted, place) if "reroll" in fields else []
+        if rerolled and state.in_opening:
+            raise lifted.error(f"{place}: nothing is re-rolled during the opening.")
+        dice = state.opening_dice() if state.in_opening else _pick(state, rerolled, lifted, place)
+        landed = read_dice(fields["roll"], place) if "roll" in fields else []
+        state.land(_faces(state, dice, landed, fields.get("roll", node), place))
+        if "take" not in fields:
+            if may_stop and "columns" not in fields:
+                return
+            if node.get("take") is None:
+                raise node.error(
+                    f"{place}: 'take' is missing. Write 'take: []' if nothing was taken."
+                )
+            fields["take"] = replace(node, value=[])
+        take, before = _read_take(state, fields, place), state.copy()
+        state.take(take)
+        self.rounds[-1].append(Turn(rerolled, landed, take, before, state.copy()))
+
+
+def _filled_in(fields: dict[str, Node]) -> dict[str, Node]:
+    """A key with nothing after it counts as left out."""
+    return {key: value for key, value in fields.items() if not value.is_empty}
+
+
+def _typed_so_far(node: Node) -> list[Node]:
+    """A list's items, without the dashes at its end that still wait for one."""
+    items = node.items()
+    while items and items[-1].is_empty:
+        items.pop()
+    return items
+
+
+def _why_over(state: State) -> str:
+    if state.position["misses"] == state.players:
+        return "the round is already over, since every player in succession took nothing."
+    return f"the round is already over, with {state.pool.bit_count()} of the dice left in the pool."
+
+
+def _pick(state: State, kinds: list[int], node: Node, place: str) -> int:
+    """The pool dice that a re-roll names."""
+    if missing := missing_dice(state.position, kinds):
+        raise node.error(f"{place}: {missing}")
+    dice = 0
+    for kind in kinds:
+        rest = members(state.pool & ~dice)
+        dice |= 1 << next(die for die in rest if state.position["kinds"][die] == kind)
+    if not state.is_legal(dice):
+        raise node.error(f"{place}: {explain_move(state.setup, state.position, dice)}")
+    return dice
+
+
+def _faces(state: State, dice: int, landed: list[int], node: Node, place: str) -> dict[int, int]:
+    """The face on which each rolled die landed."""
+    due = [die // DICE_PER_COLOR for die in members(dice)]
+    landed = sorted(landed, key=lambda kind: kind % 5)
+    if due != (found := [kind % 5 for kind in landed]):
+        what = "this opening turn rolls" if state.in_opening else "'reroll' picks up"
+        raise node.error(f"{place}: {what} {_by_color(due)}, but 'roll' has {_by_color(found)}.")
+    return {die: kind // 5 for die, kind in zip(members(dice), landed, strict=True)}
+
+
+def _by_color(colors: list[int]) -> str:
+    return listed(f"{colors.count(n)} {COLORS[n]}" for n in sorted(set(colors))) or "no dice"
+
+
+def _read_take(state: State, fields: dict[str, Node], place: str) -> int:
+    node = fields["take"]
+    kinds = read_dice(node, place)
+    if missing := missing_dice(state.position, kinds):
+        raise node.error(f"{place}: {missing}")
+    columns = _read_columns(state, fields["columns"], kinds, place) if "columns" in fields else {}
+    take = encode_take(kinds, columns)
+    if take is None:
+        raise node.error(f"{place}: {not_a_set(state.setup, kinds)}")
+    if not state.is_legal(take):
+        raise node.error(f"{place}: {explain_move(state.setup, state.position, take)}")
+    return take
+
+
+def _read_columns(state: State, node: Node, kinds: list[int], place: str) -> dict[int, int]:
+    if not node.is_mapping and node.items():
+        raise node.error(f"{place}: write 'columns' with colons, like {{green: 5, blue: 4}}.")
+    given = node.fields(COLORS, what="color") if node.is_mapping else {}
+    if given and not state.setup["hollandica"]:
+        raise node.error(f"{place}: Wuppertal has no columns. Remove 'columns'.")
+    if given and not kinds:
+        raise node.error(f"{place}: nothing is taken, so no column is chosen. Remove 'columns'.")
+    values, free = state.setup["values"], members(state.position["free"][state.seat])
+    columns = {}
+    for name, item in given.items():
+        color, value = COLORS.index(name), item.integer(0, MAX_VALUE)
+        held = state.position["columns"][state.seat, color]
+        if held != NO_COLUMN:
+            if values[held] != value:
+                raise item.error(f"{place}: {name} already has the column worth {values[held]}.")
+            continue
+        column = next((column for column in free if values[column] == value), None)
+        if column is None:
+            others = free_columns_text(state.setup, state.position)
+            why = (
+                f"is left for {name}, and two colors cannot share one"
+                if value in values
+                else "exists (column_values)"
+            )
+            raise item.error(f"{place}: no column worth {value} {why}. {others}")
+        columns[color] = column
+        free.remove(column)
+    return columns
+
+
+def _names(fields: dict[str, Node], players: int) -> list[str]:
+    if "seats" not in fields:
+        return [""] * players
+    names = [item.name() for item in fields["seats"].items()]
+    if len(names) != players:
+        raise fields["seats"].error(
+            f"'seats' has {counted(len(names), 'name')}, but 'players' is {players}. "
+            "List a name for each seat, in square brackets."
+        )
+    return names
+
+
+def _refuse_other_layouts(document: Node) -> None:
+    """Name the usual mix-ups better than 'unknown key' would."""
+    if document.get("policies") and not document.get("rounds"):
+        raise document.error(
+            "this is an experiment, not a game. Use 'rollsim run'; "
+            "'rollsim init bears-position' writes a position."
+        )
+    for option in OPTIONS:
+        if option.name not in _KEYS and (misplaced := document.get(option.name)):
+            raise misplaced.error(f"'{option.name}' is a rule option. Put it under 'rules'.")
+    if (players := document.get("players")) and players.is_list:
+        raise players.error("'players' is the number of players. Their names go under 'seats'.")
+
+
+def read_record(document: Node) -> Replay:
+    """A record, finished or not, with every move checked."""
+    document.check_format_version()
+    _refuse_other_layouts(document)
+    typed = document.fields(_KEYS + _ADDED_BY_A_RUN, required=("game", "rounds"))
+    typed["game"].choice([NAME], "game")
+    fields = _filled_in(typed)
+    players = MIN_PLAYERS
+    if "players" in fields:
+        players = fields["players"].integer(MIN_PLAYERS, MAX_PLAYERS)
+    names = [option.name for option in OPTIONS]
+    given = fields["rules"].fields(names, what="rule option") if "rules" in fields else {}
+    rules = resolve_rules(given, players, fields.get("rules", document))
+    replay = Replay(State.new_game(rules, players), _names(fields, players))
+    rounds = _typed_so_far(typed["rounds"])
+    if stray := [each for each in rounds if not (each.is_list or each.is_mapping)]:
+        raise stray[0].error(
+            "'rounds' must list the rounds, each as a list of turns. "
+            "The number of rounds goes under 'rules'."
+        )
+    if rounds and all(each.is_mapping for each in rounds):
+        rounds = [typed["rounds"]]  # one round, written without its own list
+    for index, node in enumerate(rounds):
+        replay.read_round(node, last=index + 1 == len(rounds))
+    if "scores" in fields:
+        _check_scores(replay.state, fields["scores"])
+    return replay
+
+
+def _check_scores(state: State, node: Node) -> None:
+    scores = [item.integer(0, 10**9) for item in node.items()]
+    if scores and scores != state.totals:
+        source = "moves" if state.game_is_over else "finished rounds"
+        raise node.error(
+            f"'scores' is {scores}, but the {source} give {state.totals}. Correct or remove it."
+        )
+
+
+def read_position(document: Node) -> State:
+    """The state in which a record stops: before a re-roll, or after a roll."""
+    state = read_record(document).state
+    where = document.get("rounds") or document
+    if state.game_is_over:
+        raise where.error("the game is over, so no move is due. Remove the last 'take'.")
+    if state.in_opening and not state.take_is_due:
+        place = f"round {state.position['round'] + 1}, turn {state.position['turn'] + 1}"
+        due = _by_color([die // DICE_PER_COLOR for die in members(state.opening_dice())])
+        raise where.error(
+            f"{place} starts with a fixed roll, so there is nothing to decide yet. "
+            f"Add a turn with only its 'roll': {due}."
+        )
+    return state

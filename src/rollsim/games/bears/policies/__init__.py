@@ -1,0 +1,1 @@
+"""The built-in policies, and what users' policies see."""

@@ -1,0 +1,178 @@
+"""`expert`: plays the heuristic's best moves out on imagined dice, and keeps what wins most.
+
+All candidates meet the same imagined dice, the worse half is dropped again and again, and the
+heuristic's own opinion counts as a number of rollouts. The dice come from the policy's own stream.
+"""
+
+import math
+
+import numpy as np
+
+from rollsim.compiled.bits import highest_bit
+from rollsim.compiled.dice import next_bits
+from rollsim.compiled.jit import Struct, inline, kernel, routine
+from rollsim.compiled.structs import copy_struct, layout, local, new_struct
+from rollsim.games.bears.policies.effort import EFFORT, set_effort
+from rollsim.games.bears.policies.outlook import OUTLOOK, best_set, look, with_columns
+from rollsim.games.bears.policies.rerolling import rank_rerolls, reroll_beside
+from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, offer, reorder
+from rollsim.games.bears.policies.taking import rank_sets
+from rollsim.games.bears.policies.weights import (
+    DEFAULT_TACTICS,
+    POINT,
+    WEIGHTS,
+    WHOLE,
+    make_weights,
+)
+from rollsim.games.bears.rules.mechanics import (
+    apply_take,
+    in_opening,
+    opening_dice,
+    roll,
+    round_is_over,
+    round_score,
+)
+from rollsim.games.bears.rules.options import MAX_ROUNDS
+from rollsim.games.bears.rules.position import POSITION, counts_of, wide
+from rollsim.inputs.options import whole
+
+BUDGET = whole("budget", 1600, 1, 10**6, "about how many turns it imagines for a decision")
+
+SEARCH = layout(
+    weights=WEIGHTS,
+    effort=EFFORT,
+    budget=np.int64,
+    takes=np.int64,  # the most that are played out
+    doubt=np.int64,  # the worth by which the heuristic may be wrong about a move
+    column_doubt=np.int64,  # the worth that other columns than the heuristic's are taken to lose
+    # By rounds to come: the lead that multiplies the odds of winning by e.
+    spread=(np.float64, MAX_ROUNDS),
+)
+_TRIALS = layout(
+    wins=(np.float64, MAX_LISTED),  # summed chances, by candidate
+    openness=np.float64,  # summed chance * (1 - chance), over all rollouts
+    rollouts=np.int64,
+)
+_TRUST = 50  # the rollouts that the heuristic's opinion counts as
+_DECIDED = 0.01  # below this mean openness, no move is likely to change the winner
+_FINE = 1e9  # turns summed chances into a shortlist's integers
+
+
+def make_search(setup: Struct, budget: int) -> Struct:
+    search = new_struct(SEARCH)
+    search["weights"], search["budget"] = make_weights(setup, DEFAULT_TACTICS), budget
+    width = math.isqrt(math.isqrt(budget))
+    set_effort(search["effort"], budget / 60)
+    search["takes"] = min(max(width - 1, 2), 16)
+    search["effort"]["finalists"] = min(max(width - 2, 2), 12)
+    search["effort"]["sets_weighed"] = max(2 * search["takes"] + 2, 8)
+    search["effort"]["set_blocks"] = max(width // 2, 1)
+    search["effort"]["minds_replies"] = True
+    # A round's luck grows with the points that are at stake in it.
+    at_stake = 6 * setup["values"].sum() + 2 * setup["animal_points"] + 2 * setup["bonus"].max()
+    luck = 0.08 * POINT * max(int(at_stake), 1)
+    search["doubt"] = round(luck * width / 14)
+    search["column_doubt"] = round(luck / 4)
+    search["spread"] = [luck * math.sqrt(rounds + 0.06) for rounds in range(MAX_ROUNDS)]
+    return search
+
+
+@inline
+def _play_on(setup: Struct, weights: Struct, position: Struct, move: int, key: int) -> None:
+    """Make a move, and finish the round by the heuristic's first impressions."""
+    own = local(OUTLOOK)
+    if position.rolled:
+        apply_take(setup, position, move)
+    else:
+        roll(position, move, key)
+    while position.rolled or not round_is_over(setup, position):
+        look(setup, weights, position, position.seat, wide(WHOLE), own)
+        if not position.rolled:
+            if in_opening(setup, position):
+                dice = opening_dice(setup, position.turn)
+            else:
+                keep = best_set(setup, weights, own, counts_of(position))[1]
+                dice = reroll_beside(setup, position, keep)
+            roll(position, dice, key)
+        take = best_set(setup, weights, own, counts_of(position))[1]
+        apply_take(setup, position, with_columns(setup, weights, position, take, wide(0)))
+
+
+@inline
+def _win_chance(setup: Struct, position: Struct, seat: int, spread: float) -> float:
+    """A soft maximum of the totals. An eighth power stands in for exp, which varies by machine."""
+    own, odds = position.totals[seat] + round_score(setup, position, seat), 0.0
+    for other in range(setup.players):
+        if other != seat:
+            lead = position.totals[other] + round_score(setup, position, other) - own
+            ratio = 1 + abs(lead) * POINT / (8 * spread)
+            ratio = ratio * ratio * ratio * ratio
+            odds += ratio * ratio if lead > 0 else 1 / (ratio * ratio)
+    return 1 / (1 + odds)
+
+
+@inline
+def _try_each(
+    setup: Struct, search: Struct, position: Struct, moves: Struct, alive: Struct, trials: Struct
+) -> int:
+    """One rollout of each move still alive, all on the same dice. Gives the turns played."""
+    imagined, key, turns = local(POSITION), next_bits(position), 0
+    spread = search.spread[setup.rounds - 1 - position.round]
+    for place in range(alive.count):
+        index = alive.moves[place]
+        copy_struct(imagined, position)
+        _play_on(setup, search.weights, imagined, moves.moves[index], key)
+        chance = _win_chance(setup, imagined, position.seat, spread)
+        trials.wins[index] += chance
+        trials.openness += chance * (1 - chance)
+        trials.rollouts += 1
+        turns += imagined.turn - position.turn
+    return turns
+
+
+@inline
+def _best_move(setup: Struct, search: Struct, position: Struct, moves: Struct) -> int:
+    trials, alive = local(_TRIALS), local(SHORTLIST)
+    alive.count, trials.openness, trials.rollouts = 0, 0.0, 0
+    for index in range(moves.count):
+        alive.moves[index], trials.wins[index] = index, 0.0
+        alive.count += moves.worths[index] >= moves.worths[0] - search.doubt
+    work = search.budget if position.rolled else search.budget // 2
+    while alive.count > 1 and work > 0:
+        halvings = highest_bit(alive.count - 1) + 1
+        rest = work - max(work // halvings, 1)
+        while work > rest:
+            work -= _try_each(setup, search, position, moves, alive, trials)
+        # Openness over spread is the slope that turns the heuristic's worths into chances.
+        openness = trials.openness / trials.rollouts
+        slope = openness / search.spread[setup.rounds - 1 - position.round]
+        for place in range(alive.count):
+            index = alive.moves[place]
+            alive.worths[place] = (
+                trials.wins[index] + _TRUST * slope * moves.worths[index]
+            ) * _FINE
+        reorder(alive)
+        alive.count = 1 if openness < _DECIDED else (alive.count + 1) // 2
+    return moves.moves[alive.moves[0]]
+
+
+@routine
+def list_moves(setup: Struct, search: Struct, position: Struct, moves: Struct) -> None:
+    """The moves worth a search, for whichever decision is due, in the heuristic's order."""
+    if not position.rolled:
+        rank_rerolls(setup, search.weights, position, search.effort, moves)
+        return
+    sets = local(SHORTLIST)
+    rank_sets(setup, search.weights, position, search.effort, sets)
+    moves.count = 0
+    for place in range(sets.count):
+        for shift in (0, -1, 1):  # the heuristic's columns, then higher and lower ones
+            take = with_columns(setup, search.weights, position, sets.moves[place], shift)
+            offer(moves, take, sets.worths[place] - abs(shift) * search.column_doubt, search.takes)
+
+
+@kernel
+def choose_by_search(setup: Struct, position: Struct, search: Struct) -> int:
+    moves = local(SHORTLIST)
+    list_moves(setup, search, position, moves)
+    return _best_move(setup, search, position, moves)

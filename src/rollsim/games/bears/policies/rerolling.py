@@ -1,0 +1,128 @@
+"""Which dice to re-roll: a few sensible choices, varied die by die and tried on imagined rolls."""
+
+from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, without_lowest
+from rollsim.compiled.dice import next_below, next_member
+from rollsim.compiled.jit import Struct, inline, routine
+from rollsim.compiled.structs import layout, local
+from rollsim.games.bears.policies.imagining import BLOCK, ROLLS, imagine, with_rolled
+from rollsim.games.bears.policies.outlook import OUTLOOK, best_set, best_worth, look, without_set
+from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, is_listed, offer, reorder
+from rollsim.games.bears.policies.taking import list_sets
+from rollsim.games.bears.policies.weights import WHOLE
+from rollsim.games.bears.rules.mechanics import dice_of_set, next_seat
+from rollsim.games.bears.rules.position import (
+    ALL_COLORS,
+    ANIMAL,
+    PASS,
+    colors_showing,
+    counts_of,
+    dice_of_colors,
+    number_colors,
+    one_fewer,
+    wide,
+)
+
+_TRIAL = layout(own=OUTLOOK, rival=OUTLOOK, rolls=ROLLS)
+
+
+@inline
+def reroll_beside(setup: Struct, position: Struct, keep: int) -> int:
+    """All dice but a set's. If they are too many, those that could join it come first."""
+    dice = position.pool ^ dice_of_set(position, keep)
+    colors = number_colors(keep) | colors_showing(keep, ANIMAL)
+    helpful = dice_of_colors(select(count_bits(colors) == 1, colors, ALL_COLORS ^ colors))
+    for _ in range(count_bits(dice) - setup.max_reroll):
+        spare = select(dice & ~helpful != 0, dice & ~helpful, dice)
+        dice ^= spare & -spare
+    return dice
+
+
+@inline
+def _varied(setup: Struct, position: Struct, dice: int) -> int:
+    """A re-roll with one die more, one fewer, or one exchanged."""
+    die = next_member(position, position.pool)
+    others = select(has_bit(dice, die), position.pool & ~dice, dice)
+    dice ^= 1 << die
+    if others and (count_bits(dice) > setup.max_reroll or next_below(position, 2)):
+        dice ^= 1 << next_member(position, others)
+    return dice
+
+
+@routine
+def _worth_of(
+    setup: Struct,
+    weights: Struct,
+    position: Struct,
+    trial: Struct,
+    dice: int,
+    blocks: int,
+    reply: int,
+) -> int:
+    """Summed over the imagined rolls: the best set, less `reply` parts of the next player's."""
+    kept, rest = counts_of(position), dice
+    while rest:
+        kept = one_fewer(kept, 1 << position.kinds[lowest_bit(rest)])
+        rest = without_lowest(rest)
+    total = 0
+    for roll in range(blocks * BLOCK):
+        counts = with_rolled(kept, dice, trial.rolls, roll)
+        if reply:
+            worth, take = best_set(setup, weights, trial.own, counts)
+            answer = best_worth(setup, weights, trial.rival, without_set(counts, take))
+            total += worth - answer * reply // WHOLE
+        else:
+            total += best_worth(setup, weights, trial.own, counts)
+    return total
+
+
+@inline
+def _explore(
+    setup: Struct, weights: Struct, position: Struct, effort: Struct, trial: Struct, rerolls: Struct
+) -> None:
+    """Start from keeping each good set, or none, and then vary the best so far."""
+    sets = local(SHORTLIST)
+    list_sets(setup, weights, position, trial.own, effort.sets_kept, sets)
+    imagine(position, position.pool, effort.blocks, trial.rolls)
+    rerolls.count, reply = 0, weights.reroll_reply * effort.minds_replies
+    for attempt in range(sets.count + 1 + effort.variations):
+        if attempt <= sets.count:
+            keep = select(attempt < sets.count, sets.moves[attempt], PASS)
+            dice = reroll_beside(setup, position, keep)
+        else:
+            parent = int(rerolls.count > 1 and next_below(position, 4) == 0)
+            dice = _varied(setup, position, rerolls.moves[parent])
+        if not is_listed(rerolls, dice):
+            worth = _worth_of(setup, weights, position, trial, dice, effort.blocks, reply)
+            offer(rerolls, dice, worth, wide(MAX_LISTED))
+
+
+@routine
+def rank_rerolls(
+    setup: Struct, weights: Struct, position: Struct, effort: Struct, rerolls: Struct
+) -> None:
+    """The best few re-rolls with their mean worth. Exploring flatters what it finds, so it
+    counts half, and the best are tried again on fresh rolls, dropping the worse half each time."""
+    trial = local(_TRIAL)
+    look(setup, weights, position, position.seat, wide(WHOLE), trial.own)
+    rival = next_seat(setup, position.seat)
+    look(setup, weights, position, rival, weights.animal_denial, trial.rival)
+    if setup.max_reroll == 0:
+        rerolls.count, rerolls.moves[0], rerolls.worths[0] = 1, 0, 0
+        return
+    _explore(setup, weights, position, effort, trial, rerolls)
+    rerolls.count = min(rerolls.count, effort.tried_again)
+    blocks, reply, tried = effort.blocks, weights.reroll_reply, effort.blocks // 2
+    for place in range(rerolls.count):
+        rerolls.worths[place] = rerolls.worths[place] * tried // blocks
+    while True:
+        imagine(position, position.pool, blocks, trial.rolls)
+        for place in range(rerolls.count):
+            dice = rerolls.moves[place]
+            rerolls.worths[place] += _worth_of(setup, weights, position, trial, dice, blocks, reply)
+        tried += blocks
+        reorder(rerolls)
+        rerolls.count = min(max(rerolls.count // 2, effort.finalists), rerolls.count)
+        if rerolls.count <= effort.finalists:
+            break
+    for place in range(rerolls.count):
+        rerolls.worths[place] //= tried * BLOCK

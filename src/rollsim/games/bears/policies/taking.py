@@ -1,0 +1,132 @@
+"""Which set to take: each good one, weighed against what it leaves to the others."""
+
+import numpy as np
+
+from rollsim.compiled.bits import highest_bit, lowest_bit, without_lowest
+from rollsim.compiled.jit import Struct, inline, routine
+from rollsim.compiled.structs import layout, local
+from rollsim.games.bears.policies.imagining import BLOCK, ROLLS, imagine, with_rolled
+from rollsim.games.bears.policies.outlook import (
+    OUTLOOK,
+    best_set,
+    best_worth,
+    look,
+    set_worth,
+    without_set,
+)
+from rollsim.games.bears.policies.shortlist import offer, reorder
+from rollsim.games.bears.policies.weights import WHOLE
+from rollsim.games.bears.rules.mechanics import next_seat, opening_dice
+from rollsim.games.bears.rules.options import MAX_PLAYERS
+from rollsim.games.bears.rules.position import PASS, Counts, counts_of, one_more, present, wide
+from rollsim.games.bears.rules.sets import (
+    GROUP_COUNT,
+    SURVEY,
+    group_set,
+    nth_run,
+    runs_ending,
+    survey_sets,
+)
+
+_OUTLOOKS = layout(own=OUTLOOK, first=OUTLOOK, second=OUTLOOK, third=OUTLOOK)
+_OPENINGS = layout(counts=(np.int64, (MAX_PLAYERS, BLOCK, 3)))  # by coming turn and roll
+
+
+@routine
+def list_sets(
+    setup: Struct, weights: Struct, position: Struct, own: Struct, limit: int, sets: Struct
+) -> None:
+    """The `limit` sets that are worth most in themselves."""
+    survey, kinds = local(SURVEY), present(counts_of(position))
+    survey_sets(setup, position, survey)
+    sets.count = 0
+    for group in range(GROUP_COUNT):
+        members = survey.groups[group]
+        while members:
+            take = group_set(setup, group, lowest_bit(members))
+            offer(sets, take, set_worth(setup, weights, own, take), limit)
+            members = without_lowest(members)
+    color_sets = survey.run_colors
+    while color_sets:
+        colors = highest_bit(color_sets)  # the dearest tend to come first, and fill the list
+        color_sets, worth = color_sets ^ 1 << colors, wide(weights.of_colors[colors])
+        for rank in range(runs_ending(survey, 0, colors)):
+            if sets.count == limit and worth <= sets.worths[limit - 1]:
+                break
+            offer(sets, nth_run(kinds, survey, colors, rank), worth, limit)
+    if sets.count == 0 or not setup.must_take:
+        offer(sets, PASS, 0, limit + 1)
+
+
+@inline
+def _rival(outlooks: Struct, order: int) -> Struct:
+    return outlooks.first if order == 0 else outlooks.second if order == 1 else outlooks.third
+
+
+@inline
+def _imagine_openings(setup: Struct, position: Struct, openings: Struct) -> None:
+    """The dice that the next turn of each player adds to the pool."""
+    rolls = local(ROLLS)
+    for ahead in range(setup.players):
+        turn = position.turn + 1 + ahead
+        dice = opening_dice(setup, turn) if turn < setup.opening else 0
+        imagine(position, dice, wide(1), rolls)
+        for roll in range(BLOCK):
+            added = openings.counts[ahead, roll]
+            added[0], added[1], added[2] = with_rolled((0, 0, 0), dice, rolls, roll)
+
+
+@inline
+def _aftermath(
+    setup: Struct,
+    weights: Struct,
+    position: Struct,
+    outlooks: Struct,
+    openings: Struct,
+    roll: int,
+    counts: Counts,
+) -> int:
+    """What a pool is worth to the player who leaves it, if everyone takes their best in turn."""
+    worth = 0
+    for ahead in range(setup.players):
+        # Only a new color arrives with several of a kind, so only `ones` can carry.
+        ones, twos, fours = one_more(counts, openings.counts[ahead, roll, 0])
+        counts = (
+            ones,
+            twos | openings.counts[ahead, roll, 1],
+            fours | openings.counts[ahead, roll, 2],
+        )
+        late = int(position.turn + 1 + ahead >= setup.opening)
+        if ahead + 1 == setup.players:
+            worth += weights.follow[late] * best_worth(setup, weights, outlooks.own, counts)
+        else:
+            reply, take = best_set(setup, weights, _rival(outlooks, ahead), counts)
+            worth -= weights.reply[late] * reply
+            counts = without_set(counts, take)
+    return worth // WHOLE
+
+
+@routine
+def rank_sets(
+    setup: Struct, weights: Struct, position: Struct, effort: Struct, sets: Struct
+) -> None:
+    """The best sets, without columns, with their worth less what they leave."""
+    outlooks, openings = local(_OUTLOOKS), local(_OPENINGS)
+    seat = position.seat
+    look(setup, weights, position, seat, wide(WHOLE), outlooks.own)
+    list_sets(setup, weights, position, outlooks.own, effort.sets_weighed, sets)
+    if sets.count == 1 or weights.reply[0] | weights.reply[1] == 0:
+        return
+    for order in range(setup.players - 1):
+        seat = next_seat(setup, seat)
+        look(setup, weights, position, seat, weights.animal_denial, _rival(outlooks, order))
+    tries = effort.set_blocks * BLOCK if position.turn + 1 < setup.opening else 1
+    for attempt in range(tries):
+        roll = attempt % BLOCK
+        if roll == 0:
+            _imagine_openings(setup, position, openings)
+        for place in range(sets.count):
+            left = without_set(counts_of(position), sets.moves[place])
+            worth = _aftermath(setup, weights, position, outlooks, openings, roll, left)
+            sets.worths[place] += worth // tries
+    reorder(sets)

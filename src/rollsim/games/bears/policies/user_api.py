@@ -1,0 +1,354 @@
+"""What a user's policy sees and returns, and how it is joined to the game loop."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+
+from rollsim.compiled.bits import count_bits, lowest_bit, without_lowest
+from rollsim.compiled.dice import next_below
+from rollsim.compiled.jit import Struct, inline, routine
+from rollsim.compiled.structs import Brain, copy_struct, layout, local
+from rollsim.compiled.views import (
+    NumberSet,
+    ViewType,
+    behind,
+    expose,
+    number_set,
+    view_maker,
+    whole,
+)
+from rollsim.engine.table import Player
+from rollsim.engine.user_code.hooks import Adapter, Hook, user_brain
+from rollsim.games.bears.policies.baselines import some_of, with_highest_columns
+from rollsim.games.bears.rules import mechanics
+from rollsim.games.bears.rules.position import (
+    ALL_COLUMNS,
+    ALL_KINDS,
+    COLOR_COUNT,
+    DICE_COUNT,
+    DICE_PER_COLOR,
+    GREEN_KINDS,
+    NO_COLUMN,
+    NUMBER_KINDS,
+    PASS,
+    POSITION,
+    SETUP,
+    WITHOUT_COLUMNS,
+    chosen_column,
+    colors_showing,
+    column_choice,
+    copies_of,
+    dice_of_color,
+    number_colors,
+)
+from rollsim.games.bears.rules.position import ANIMAL as ANIMAL_FACE
+from rollsim.games.bears.rules.sets import MAX_SETS, list_all_sets
+
+GREEN, WHITE, BLUE, GREY, BLACK = range(COLOR_COUNT)
+ANIMAL = 0  # the face that is no number
+
+# The views look at a copy of the position, beside the set in question.
+_ASKED = layout(position=POSITION, take=np.int64)
+_LISTED = layout(sets=(np.int64, MAX_SETS))
+
+
+@inline
+def only(die: int) -> NumberSet:
+    """The set of one die, to combine with `|` and `-`."""
+    return number_set(1 << _die(die))
+
+
+@inline
+def _die(die: int) -> int:
+    if not 0 <= whole(die) < DICE_COUNT:
+        raise IndexError("a die is numbered from 0 to 29")
+    return whole(die)
+
+
+@inline
+def _color(color: int) -> int:
+    if not 0 <= whole(color) < COLOR_COUNT:
+        raise IndexError("a color or a column is numbered from 0 to 4")
+    return whole(color)
+
+
+@inline
+def _setup(view: Any) -> Struct:
+    return behind(view)[0]
+
+
+@inline
+def _position(view: Any) -> Struct:
+    return behind(view)[1].position
+
+
+@inline
+def _take(view: Any) -> int:
+    return behind(view)[1].take
+
+
+@inline
+def _seat(view: Any, player: int) -> int:
+    if not 0 <= whole(player) < _setup(view).players:
+        raise IndexError("a player is 0 for you, 1 for the next to play, and so on")
+    return (_position(view).seat + whole(player)) % _setup(view).players
+
+
+class TableView:
+    """The pool and the boards. `player` is 0 for you, 1 for the next to play, and so on."""
+
+    @property
+    def hollandica(self) -> bool:
+        return _setup(self).hollandica
+
+    @property
+    def players(self) -> int:
+        return _setup(self).players
+
+    @property
+    def round(self) -> int:
+        return _position(self).round + 1
+
+    @property
+    def rounds(self) -> int:
+        return _setup(self).rounds
+
+    @property
+    def turn(self) -> int:
+        return _position(self).turn + 1
+
+    @property
+    def in_opening(self) -> bool:
+        return mechanics.in_opening(_setup(self), _position(self))
+
+    @property
+    def max_reroll(self) -> int:
+        return _setup(self).max_reroll
+
+    @property
+    def animal_points(self) -> int:
+        return _setup(self).animal_points
+
+    @property
+    def pool(self) -> NumberSet:
+        return number_set(_position(self).pool)
+
+    def color(self, die: int) -> int:
+        return _die(die) // DICE_PER_COLOR
+
+    def face(self, die: int) -> int:
+        """What a pool die shows: 1 to 5, or ANIMAL."""
+        if not _position(self).pool >> _die(die) & 1:
+            raise IndexError("that die is not in the pool")
+        return (_position(self).kinds[_die(die)] // 5 + 1) % 6
+
+    def of_color(self, color: int) -> NumberSet:
+        return number_set(_position(self).pool & dice_of_color(_color(color)))
+
+    def showing(self, face: int) -> NumberSet:
+        if not 0 <= whole(face) <= 5:
+            raise IndexError("a face is from 1 to 5, or ANIMAL")
+        return number_set(whole(_position(self).showing[(face + 5) % 6]))
+
+    def unclaimed(self, color: int) -> int:
+        """A color's dice that are in the pool or still to be rolled."""
+        return count_bits(_position(self).unclaimed & dice_of_color(_color(color)))
+
+    def numbers(self, player: int, color: int) -> int:
+        return whole(_position(self).numbers[_seat(self, player), _color(color)])
+
+    def animals(self, player: int, color: int) -> int:
+        return whole(_position(self).animals[_seat(self, player), _color(color)])
+
+    def herd(self, player: int) -> int:
+        """The size of a player's claim to the Best Animal Set."""
+        return whole(_position(self).herd[_seat(self, player)])
+
+    def value(self, player: int, color: int) -> int:
+        """What a number die scores for a player; 0 while its color has no column."""
+        column = _position(self).columns[_seat(self, player), _color(color)]
+        if not _setup(self).hollandica:
+            return _setup(self).values[color]
+        return 0 if column == NO_COLUMN else _setup(self).values[column]
+
+    def column_value(self, column: int) -> int:
+        return _setup(self).values[_color(column)] if _setup(self).hollandica else 0
+
+    def score(self, player: int) -> int:
+        """A player's total if the round ended now."""
+        seat, position = _seat(self, player), _position(self)
+        return position.totals[seat] + mechanics.round_score(_setup(self), position, seat)
+
+    def pick(self, dice: Any, count: int) -> NumberSet:
+        """`count` of these dice at random, or all of them if they are no more."""
+        return number_set(some_of(_position(self), dice._bits, max(whole(count), 0)))
+
+    def roll(self, sides: int) -> int:
+        """A number from 0 to `sides` - 1, from the policy's own seeded chance."""
+        if not 1 <= whole(sides) <= 1 << 30:
+            raise ValueError("roll(n) needs an n of 1 or more")
+        return next_below(_position(self), whole(sides))
+
+
+@inline
+def _numbers_of(take: int, color: int) -> int:
+    return count_bits(take & NUMBER_KINDS & GREEN_KINDS << color) * copies_of(take)
+
+
+@routine
+def _number_points(setup: Struct, position: Struct, take: int) -> int:
+    take, points = with_highest_columns(setup, position, take & WITHOUT_COLUMNS), 0
+    if not setup.hollandica:
+        return setup.sums[number_colors(take)] * copies_of(take)
+    for color in range(COLOR_COUNT):
+        held, count = position.numbers[position.seat, color], _numbers_of(take, color)
+        column = max(position.columns[position.seat, color], chosen_column(take, color), 0)
+        points += count * setup.values[column] + setup.bonus[held + count] - setup.bonus[held]
+    return points
+
+
+class Choice:
+    """A legal set, or taking nothing."""
+
+    @property
+    def dice(self) -> NumberSet:
+        return number_set(mechanics.dice_of_set(_position(self), _take(self)))
+
+    @property
+    def size(self) -> int:
+        return count_bits(_take(self) & ALL_KINDS) * copies_of(_take(self))
+
+    @property
+    def points(self) -> int:
+        """What its number dice add to the board, with the bonus and the highest free columns."""
+        return _number_points(_setup(self), _position(self), _take(self))
+
+    @property
+    def animals(self) -> int:
+        return count_bits(_take(self) & ALL_KINDS & ~NUMBER_KINDS) * copies_of(_take(self))
+
+    @property
+    def herd_gain(self) -> int:
+        """How much it adds to your claim to the Best Animal Set."""
+        position, animals = _position(self), colors_showing(_take(self), ANIMAL_FACE)
+        if animals == 0 or _setup(self).hollandica:
+            return count_bits(animals)
+        pen = position.animals[position.seat, lowest_bit(animals)] + copies_of(_take(self))
+        return max(pen - position.herd[position.seat], 0)
+
+    @property
+    def free_columns(self) -> NumberSet:
+        """The columns still free for its colors. Column 0 is worth the most."""
+        free = _position(self).free[_position(self).seat] & ALL_COLUMNS
+        for color in range(COLOR_COUNT):
+            free &= ~(1 << chosen_column(_take(self), color) + 1 >> 1)
+        return number_set(free if _setup(self).hollandica else 0)
+
+    def numbers(self, color: int) -> int:
+        """Its number dice of one color."""
+        return _numbers_of(_take(self), _color(color))
+
+
+class TableType(ViewType):
+    pass
+
+
+class ChoiceType(ViewType):
+    pass
+
+
+_TABLE, _CHOICE = TableType("Table", SETUP, _ASKED), ChoiceType("Choice", SETUP, _ASKED)
+expose(TableView, _TABLE)
+expose(Choice, _CHOICE)
+_make_table, _make_choice = view_maker(_TABLE), view_maker(_CHOICE)
+
+
+def _best_finder(rate: Any) -> Callable[..., None]:
+    def find_best(setup: Struct, position: Struct, asked: Struct, params: Struct) -> None:
+        """Leave the best rated choice in `asked.take`. Ties are broken by chance."""
+        listed = local(_LISTED)
+        copy_struct(asked.position, position)
+        count = list_all_sets(setup, position, listed.sets)
+        if count == 0 or not setup.must_take:
+            listed.sets[count] = PASS
+            count += 1
+        best, ties = -math.inf, 0
+        for index in range(count):
+            asked.take = listed.sets[index]
+            rating = float(rate(_make_table(setup, asked), _make_choice(setup, asked), params))
+            if math.isnan(rating):
+                raise ValueError("rate returned NaN, which cannot be compared")
+            if rating >= best:
+                ties = ties if rating == best else 0
+                best, listed.sets[ties] = rating, asked.take
+                ties += 1
+        asked.take = listed.sets[next_below(asked.position, ties)]
+
+    # Machine code is linked by name, so two policies must not share one.
+    find_best.__qualname__ += rate.py_func.__module__
+    return numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(find_best)
+
+
+def _join(_params: Any, rate: Any, reroll: Any, column: Any) -> Callable[..., int]:
+    find_best = _best_finder(rate)
+
+    def policy(setup: Struct, position: Struct, params: Struct) -> int:
+        asked = local(_ASKED)
+        find_best(setup, position, asked, params)
+        if not position.rolled:
+            dice = reroll(_make_table(setup, asked), _make_choice(setup, asked), params)
+            position.stream = asked.position.stream
+            return dice._bits
+        colors = mechanics.new_colors(setup, position, asked.take)
+        while colors:
+            color = lowest_bit(colors)
+            chosen = whole(
+                column(_make_table(setup, asked), _make_choice(setup, asked), color, params)
+            )
+            # A number that is no column becomes one that is never free.
+            asked.take |= column_choice(color, chosen if 0 <= chosen < COLOR_COUNT else COLOR_COUNT)
+            colors = without_lowest(colors)
+        return asked.take
+
+    return policy
+
+
+def _reroll_the_rest(table: Any, best: Any, _params: Any) -> NumberSet:
+    return table.pick(table.pool - best.dice, table.max_reroll)
+
+
+def _highest_column(_table: Any, choice: Any, _color: int, _params: Any) -> int:
+    return choice.free_columns[0]
+
+
+_RATE = Hook(
+    "rate",
+    "rate(table, choice, params)",
+    (_TABLE, _CHOICE),
+    lambda result: isinstance(result, types.Integer | types.Float),
+    "a number",
+)
+_REROLL = Hook(
+    "reroll",
+    "reroll(table, best, params)",
+    (_TABLE, _CHOICE),
+    lambda result: result.name == NumberSet.__name__,
+    "a set of dice, such as table.pool - best.dice",
+    _reroll_the_rest,
+)
+_COLUMN = Hook(
+    "column",
+    "column(table, choice, color, params)",
+    (_TABLE, _CHOICE, types.int64),
+    lambda result: isinstance(result, types.Integer),
+    "one of choice.free_columns",
+    _highest_column,
+)
+
+
+def user_policy_brain(player: Player) -> Brain:
+    return user_brain(player, SETUP, POSITION, Adapter(_join, (_RATE, _REROLL, _COLUMN)))

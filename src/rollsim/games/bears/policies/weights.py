@@ -1,0 +1,277 @@
+"""What `heuristic` believes things are worth: its weights, turned into tables under the rules."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from rollsim.compiled.jit import Struct
+from rollsim.compiled.structs import layout, new_struct
+from rollsim.games.bears.rules.position import COLOR_COUNT, DICE_COUNT
+from rollsim.inputs.node import Node
+from rollsim.inputs.options import Option
+
+POINT = 64  # worths are integers, in these parts of a point
+WHOLE = 256  # and fractions in these parts of one
+NO_SET = -(1 << 26)  # the worth of what cannot be taken
+_MAX_WEIGHT = 10
+
+
+def _weight(name: str, default: float, about: str) -> Option:
+    def parse(node: Node) -> float:
+        if isinstance(node.value, str) and node.value.strip().isalpha():
+            return float(node.boolean())
+        return node.number(0, _MAX_WEIGHT)
+
+    return Option(name, default, parse, about)
+
+
+TACTICS = (
+    _weight("points", 1.0, "the points that number dice score; 0 ignores them"),
+    _weight("animals", 1.0, "the race for the Best Animal Set; 0 ignores it"),
+    _weight("color_bonus", 1.0, "collecting toward the color bonus (Hollandica); 0 ignores it"),
+    _weight("columns", 1.0, "saving high columns for later (Hollandica); 0 takes the highest"),
+    _weight("denial", 1.0, "what a move leaves to opponents; 0 ignores them"),
+    _weight("animal_denial", 1.0, "within denial, the animals that opponents want; 0 ignores them"),
+    _weight("reroll", 1.0, "effort in choosing dice to re-roll; 0 re-rolls as greedy does"),
+    _weight("high_colors", 0.0, "an extra liking for dice of high value; 0 is none"),
+)
+DEFAULT_TACTICS = {option.name: option.default for option in TACTICS}
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """What the weights multiply. benchmarks/tune_bears.py finds these for each variant."""
+
+    race: float  # the weight of the Best Animal Set against plain points
+    animal_rate: float  # the chance of a later animal, for each die still unclaimed
+    die: float  # an extra worth for any number die, as a share of the mean value
+    reply_early: float  # the weight of the opponents' best sets, in the opening and after it
+    reply_late: float
+    follow_early: float  # the weight of one's own best set in the next turn
+    follow_late: float
+    reroll_reply: float  # the weight of the next player's best set when re-rolling
+    # Wuppertal: the chances that a later animal set is larger still, or joins the largest pen.
+    larger_set: float = 0.0
+    same_pen: float = 0.0
+    # Hollandica: one's share of a color's unclaimed dice, and what raises it.
+    share: float = 0.0
+    share_by_value: float = 0.0
+    share_by_held: float = 0.0
+    share_by_left: float = 0.0
+    bonus: float = 0.0  # the weight of the color bonus against plain points
+    new_color: float = 0.0  # an extra worth for a color's first dice, as a share of the mean value
+    clumping: float = 0.0  # how much a color's dice tend to go to one player
+    rival_loss: float = 0.0  # the weight of the dice that opponents can no longer get
+    column_need: float = 0.0  # the share of a color with no column that one expects to get
+    column_spread: float = 0.0  # how unequal those colors turn out
+
+
+WUPPERTAL_TUNING = Tuning(
+    race=1.37,
+    animal_rate=0.019,
+    die=-0.03,
+    reply_early=0.7,
+    reply_late=0.82,
+    follow_early=0.29,
+    follow_late=-0.03,
+    reroll_reply=0.3,
+    larger_set=0.1,
+    same_pen=0.05,
+)
+HOLLANDICA_TUNING = Tuning(
+    race=0.92,
+    animal_rate=0.0072,
+    die=-0.03,
+    reply_early=0.99,
+    reply_late=0.87,
+    follow_early=0.19,
+    follow_late=0.14,
+    reroll_reply=0.4,
+    share=0.3,
+    share_by_value=0.03,
+    share_by_held=0.01,
+    share_by_left=0.01,
+    bonus=1.09,
+    new_color=-0.25,
+    clumping=0.19,
+    rival_loss=0.81,
+    column_need=0.35,
+    column_spread=0.61,
+)
+
+WEIGHTS = layout(
+    # A seat's expected animal points, by unclaimed dice, its herd and the largest other herd.
+    race=(np.int32, (DICE_COUNT + 1, 8, 8)),
+    # Hollandica. By a color's column, dice held, dice unclaimed and n: what taking n more adds
+    # to its expected points, and what an opponent in that place loses when n are taken.
+    gain=(np.int32, (COLOR_COUNT, 8, 8, 8)),
+    loss=(np.int32, (COLOR_COUNT, 8, 8, 8)),
+    # A color's first n dice: by free columns, the mean of unclaimed dice in the other colors
+    # that have no column, the color's own unclaimed dice, and n.
+    first_gain=(np.int32, (32, 7, 8, 8)),
+    first_column=(np.int8, (32, 7, 8, 8)),
+    usual_column=(np.int8, 32),  # the middle one of the free columns
+    # Wuppertal. The worth of one die in each of some colors, and the best of those colors.
+    of_colors=(np.int32, 32),
+    best_color=(np.int32, 32),  # worth << 5 | that color's bit
+    best_run=(np.int32, (4, 256)),  # worth << 5 | colors, for each byte of run_color_sets
+    # Fractions of WHOLE.
+    rival=np.int64,  # what one opponent's point matters
+    animal_denial=np.int64,
+    reply=(np.int64, 2),  # in the opening, and after it
+    follow=(np.int64, 2),
+    reroll_reply=np.int64,
+)
+
+
+def make_weights(
+    setup: Struct, tactics: Mapping[str, float], tuning: Tuning | None = None
+) -> Struct:
+    """The tables are made with + - * / alone, so that every machine gets the same."""
+    tuning = tuning or (HOLLANDICA_TUNING if setup["hollandica"] else WUPPERTAL_TUNING)
+    weights, rival = new_struct(WEIGHTS), 1 / (int(setup["players"]) - 1)
+    denial = tactics["denial"]
+    fractions = {
+        "rival": rival,
+        "animal_denial": tactics["animal_denial"],
+        "reply": np.array([tuning.reply_early, tuning.reply_late]) * denial * rival,
+        "follow": np.array([tuning.follow_early, tuning.follow_late]) * min(denial, 1) * rival,
+        "reroll_reply": tuning.reroll_reply * denial * rival,
+    }
+    for name, fraction in fractions.items():
+        weights[name] = np.rint(fraction * WHOLE)
+    weights["race"][:, :7, :7] = _worth(_race(setup, tuning) * tuning.race * tactics["animals"])
+    values = np.array(setup["values"], float)
+    mean = values.sum() / COLOR_COUNT
+    values = (values + tuning.die * mean) * tactics["points"] + tactics["high_colors"] * (
+        values - mean
+    )
+    if setup["hollandica"]:
+        _fill_hollandica(weights, setup, tactics, tuning, values)
+    else:
+        _fill_wuppertal(weights, values)
+    return weights
+
+
+def _worth(points: np.ndarray) -> np.ndarray:
+    return np.rint(points * POINT).astype(np.int64)
+
+
+def _successes(trials: int, chance: float, clumping: float = 0.0) -> list[float]:
+    """The chance of each count of successes, when each makes the next likelier (Polya's urn)."""
+    chances = [1.0]
+    for done in range(trials):
+        after = [0.0] * (done + 2)
+        for count, share in enumerate(chances):
+            success = (chance + clumping * count) / (1 + clumping * done)
+            after[count] += share * (1 - success)
+            after[count + 1] += share * success
+        chances = after
+    return chances
+
+
+def _final_herds(setup: Struct, tuning: Tuning, unclaimed: int, herd: int) -> list[float]:
+    """The chance of each size that a herd may have when the round ends."""
+    chance = min(max(tuning.animal_rate * unclaimed * 2 / int(setup["players"]), 0.0), 0.95)
+    sizes = [0.0] * 7
+    if setup["hollandica"]:
+        for more, share in enumerate(_successes(max(COLOR_COUNT - herd, 0), chance)):
+            sizes[herd + more] = share
+        return sizes
+    sizes[herd] = 1 - chance
+    larger, same = (min(max(each, 0.0), 1.0) for each in (tuning.larger_set, tuning.same_pen))
+    for size in range(int(setup["min_set"]), 7):
+        share = chance * (1 - larger if size < 6 else 1)
+        sizes[max(herd, size)] += share * (1 - same)
+        sizes[min(herd + size, 6)] += share * same
+        chance *= larger
+    return sizes
+
+
+def _race(setup: Struct, tuning: Tuning) -> np.ndarray:
+    stages, herds = range(DICE_COUNT + 1), range(7)
+    sizes = [[_final_herds(setup, tuning, stage, herd) for herd in herds] for stage in stages]
+    beaten = np.array([[list(accumulate([0.0, *each])) for each in stage] for stage in sizes])
+    beaten = beaten[..., 1:] if setup["ties_score"] else beaten[..., :-1]
+    beats_all = beaten
+    for _ in range(setup["players"] - 2):  # the other opponents count as one animal behind
+        beats_all = beats_all * beaten[:, [0, 0, 1, 2, 3, 4, 5]]
+    chances = np.array(sizes)
+    points = np.zeros((len(stages), 7, 7))
+    for size in herds:
+        points += chances[:, :, None, size] * beats_all[:, None, :, size] * size
+    return points * setup["animal_points"]
+
+
+def _fill_wuppertal(weights: Struct, values: np.ndarray) -> None:
+    worths = _worth(values)
+    weights["best_color"][0] = NO_SET // 8 << 5
+    for colors in range(1, 32):
+        inside = [color for color in range(COLOR_COUNT) if colors >> color & 1]
+        weights["of_colors"][colors] = worths[inside].sum()
+        weights["best_color"][colors] = max(worths[color] << 5 | 1 << color for color in inside)
+    runs = (weights["of_colors"] << 5 | np.arange(32)).reshape(4, 1, 8)
+    held = np.arange(256)[:, None] >> np.arange(8) & 1
+    weights["best_run"] = np.where(held, runs, NO_SET << 5).max(axis=-1)
+
+
+def _prospects(setup: Struct, tuning: Tuning, values: np.ndarray, bonus: np.ndarray) -> np.ndarray:
+    plain = setup["values"]
+    heights = (plain - plain.sum() / COLOR_COUNT) / max(plain.max() - plain.min(), 1)
+    prospect = np.zeros((COLOR_COUNT, 8, 8))
+    for column, held in np.ndindex(COLOR_COUNT, 7):
+        share = tuning.share + tuning.share_by_value * heights[column] + tuning.share_by_held * held
+        for left in range(7 - held):
+            each = float(share + tuning.share_by_left * (left - 3)) * 2 / int(setup["players"])
+            chances = _successes(left, min(max(each, 0.0), 1.0), max(tuning.clumping, 0.0))
+            for count, chance in enumerate(chances, held):
+                prospect[column, held, left] += chance * (count * values[column] + bonus[count])
+    return prospect
+
+
+def _saved_columns(setup: Struct, tuning: Tuning, values: np.ndarray) -> np.ndarray:
+    """By free columns and the one chosen: the worth of the rest, for each unclaimed die."""
+    need = tuning.column_need * 2 / int(setup["players"])
+    saved = np.full((32, COLOR_COUNT), np.nan)
+    for free in range(1, 32):
+        columns = [column for column in range(COLOR_COUNT) if free >> column & 1]
+        for chosen in columns:
+            rest = [column for column in columns if column != chosen]
+            saved[free, chosen] = need * math.fsum(
+                values[column] * (1 + tuning.column_spread * (1 - (2 * rank + 1) / len(rest)))
+                for rank, column in enumerate(rest)
+            )
+        saved[free] -= saved[free, columns[(len(columns) - 1) // 2]]
+    return saved
+
+
+def _fill_hollandica(
+    weights: Struct, setup: Struct, tactics: Mapping[str, float], tuning: Tuning, values: np.ndarray
+) -> None:
+    bonus = setup["bonus"] * tuning.bonus * tactics["color_bonus"]
+    prospect = _worth(_prospects(setup, tuning, values, bonus))
+    denial = tactics["denial"] * tuning.rival_loss / (setup["players"] - 1)
+    for held, left, count in np.ndindex(7, 7, 7):
+        if count <= left <= 6 - held:
+            now = prospect[:, held, left]
+            weights["gain"][:, held, left, count] = prospect[:, held + count, left - count] - now
+            lost = now - prospect[:, held, left - count]
+            weights["loss"][:, held, left, count] = np.rint(lost * denial)
+    for free in range(1, 32):
+        columns = [column for column in range(COLOR_COUNT) if free >> column & 1]
+        weights["usual_column"][free] = columns[(len(columns) - 1) // 2]
+
+    # By free columns, other colors' dice, the column chosen, dice unclaimed and dice taken.
+    saved = _saved_columns(setup, tuning, values)[:, None, :] * np.arange(7)[:, None]
+    is_free = ~np.isnan(saved[..., None, None])
+    saved = _worth(np.nan_to_num(saved))[..., None, None]
+    before = prospect[weights["usual_column"], 0][:, None, None, :, None]
+    gains = weights["gain"][:, 0] + prospect[:, 0, :, None] - before
+    gains += round(tuning.new_color * math.fsum(values) / COLOR_COUNT * POINT)
+    liking = gains + np.rint(saved * tactics["columns"]) if tactics["columns"] else 0 * saved
+    chosen = np.where(is_free, liking + 0 * gains, NO_SET).argmax(axis=2, keepdims=True)
+    weights["first_column"] = chosen[:, :, 0]
+    weights["first_gain"] = np.take_along_axis(gains + saved, chosen, axis=2)[:, :, 0]

@@ -1,0 +1,1 @@
+"""The rule options, the position, and the compiled rules."""

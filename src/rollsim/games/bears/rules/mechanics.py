@@ -1,0 +1,301 @@
+"""The rules of Rolling Bears. Simulation, search, records and the coach all use these."""
+
+from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, without_lowest
+from rollsim.compiled.dice import below, draw
+from rollsim.compiled.jit import Struct, inline, routine
+from rollsim.compiled.structs import clear_struct, local
+from rollsim.games.bears.rules.options import MAX_PLAYERS
+from rollsim.games.bears.rules.position import (
+    ALL_COLUMNS,
+    ALL_DICE,
+    ALL_KINDS,
+    ANIMAL,
+    COLOR_COUNT,
+    FIRST_CLUTCH,
+    GREEN_KINDS,
+    NO_COLUMN,
+    NUMBER_KINDS,
+    PASS,
+    TAKE_BITS,
+    WITHOUT_COLUMNS,
+    at_least,
+    chosen_column,
+    colors_showing,
+    copies_of,
+    counts_of,
+    dice_of_color,
+    faces_showing,
+    number_colors,
+    one_fewer,
+    one_more,
+)
+from rollsim.games.bears.rules.sets import RUNS, SURVEY, count_sets, survey_sets
+
+WIN = 12  # a whole win, which any tie of up to four players divides exactly
+
+# What `reroll_fault` and `take_fault` find.
+(
+    LEGAL,
+    MALFORMED,
+    NOT_IN_POOL,
+    TOO_MANY,
+    MUST_TAKE,
+    TOO_FEW,
+    NOT_A_SET,
+    STRAY_ANIMAL,
+    ANIMAL_HELD,
+    COLUMN_MISSING,
+    COLUMN_UNWANTED,
+    COLUMN_TAKEN,
+) = range(12)
+
+
+@routine
+def start_round(setup: Struct, position: Struct) -> None:
+    """Clear the pool and the boards. Only the totals and the round's number remain."""
+    totals, index = position.totals, position.round
+    kept = totals[0], totals[1], totals[2], totals[3]
+    clear_struct(position)
+    position.round = index
+    position.seat = index % setup.players
+    position.unclaimed = ALL_DICE
+    for seat in range(MAX_PLAYERS):
+        totals[seat] = kept[seat]
+        position.free[seat] = ALL_COLUMNS
+        for color in range(8):
+            position.columns[seat, color] = NO_COLUMN
+
+
+@inline
+def in_opening(setup: Struct, position: Struct) -> bool:
+    return position.turn < setup.opening
+
+
+@inline
+def opening_dice(setup: Struct, turn: int) -> int:
+    return FIRST_CLUTCH << turn if setup.hollandica else dice_of_color(turn)
+
+
+@inline
+def next_seat(setup: Struct, seat: int) -> int:
+    return select(seat + 1 == setup.players, 0, seat + 1)
+
+
+@inline
+def round_is_over(setup: Struct, position: Struct) -> bool:
+    stalled = (count_bits(position.pool) < setup.min_set) | (position.misses == setup.players)
+    return stalled & (position.turn >= setup.opening)
+
+
+@inline
+def lift(position: Struct, die: int) -> None:
+    """Pick a die up from the pool."""
+    kind = position.kinds[die]
+    position.ones, position.twos, position.fours = one_fewer(counts_of(position), 1 << kind)
+    position.showing[kind // 5] ^= 1 << die
+    position.pool ^= 1 << die
+
+
+@inline
+def land(position: Struct, die: int, face: int) -> None:
+    """Put a die into the pool, whether or not it lay there before."""
+    if has_bit(position.pool, die):
+        lift(position, die)
+    kind = 5 * face + die // 6
+    position.ones, position.twos, position.fours = one_more(counts_of(position), 1 << kind)
+    position.showing[face] |= 1 << die
+    position.pool |= 1 << die
+    position.kinds[die] = kind
+    position.rolls[die] += 1
+
+
+@routine
+def roll(position: Struct, dice: int, round_key: int) -> None:
+    """A die's face depends on its own count of rolls alone, so paired games stay alike."""
+    while dice:
+        die = lowest_bit(dice)
+        land(position, die, below(draw(round_key, 32 * position.rolls[die] + die), 6))
+        dice = without_lowest(dice)
+    position.rolled = True
+
+
+@inline
+def reroll_fault(setup: Struct, position: Struct, dice: int) -> int:
+    if dice & ~position.pool:
+        return NOT_IN_POOL
+    return TOO_MANY if count_bits(dice) > setup.max_reroll else LEGAL
+
+
+@inline
+def new_colors(setup: Struct, position: Struct, take: int) -> int:
+    """The colors for which the seat to move must choose a column."""
+    return number_colors(take) & ~position.placed[position.seat] if setup.hollandica else 0
+
+
+@routine
+def set_fault(setup: Struct, position: Struct, take: int) -> int:
+    """What is wrong with a take's dice, whatever its columns."""
+    if take == PASS:
+        survey = local(SURVEY)
+        survey_sets(setup, position, survey)
+        return MUST_TAKE if setup.must_take and count_sets(survey) else LEGAL
+    kinds, copies = take & ALL_KINDS, copies_of(take)
+    if kinds == 0 or take >> TAKE_BITS:
+        return MALFORMED
+    if kinds & ~at_least(counts_of(position), copies):
+        return NOT_IN_POOL
+    if count_bits(kinds) * copies < setup.min_set:
+        return TOO_FEW
+    if setup.hollandica:
+        return _hollandica_fault(position, kinds) if copies == 1 else NOT_A_SET
+    if count_bits(kinds) == 1:
+        return LEGAL
+    return _wuppertal_run_fault(kinds) if copies == 1 else NOT_A_SET
+
+
+@inline
+def _wuppertal_run_fault(kinds: int) -> int:
+    if kinds & ~NUMBER_KINDS:
+        return STRAY_ANIMAL
+    faces = 0
+    for face in range(5):
+        faces |= (colors_showing(kinds, face) != 0) << face
+    size = count_bits(kinds)
+    consecutive = faces >> lowest_bit(faces) == (1 << size) - 1
+    return LEGAL if consecutive and count_bits(number_colors(kinds)) == size else NOT_A_SET
+
+
+@inline
+def _hollandica_fault(position: Struct, kinds: int) -> int:
+    face, color = divmod(lowest_bit(kinds), 5)
+    animals = colors_showing(kinds, ANIMAL)
+    faces = faces_showing(kinds, color)
+    if kinds & ~(GREEN_KINDS << color) == 0 and has_bit(RUNS[1, faces], faces):
+        return ANIMAL_HELD if animals & position.penned[position.seat] else LEGAL
+    if animals:
+        return STRAY_ANIMAL
+    return LEGAL if kinds >> 5 * face < 32 else NOT_A_SET
+
+
+@routine
+def take_fault(setup: Struct, position: Struct, take: int) -> int:
+    fault = set_fault(setup, position, take)
+    needed = new_colors(setup, position, take)
+    if fault != LEGAL or needed | take & ~WITHOUT_COLUMNS == 0:
+        return fault
+    free = position.free[position.seat] & ALL_COLUMNS
+    for color in range(COLOR_COUNT):
+        column = chosen_column(take, color)
+        if (column != NO_COLUMN) != has_bit(needed, color):
+            return COLUMN_MISSING if column == NO_COLUMN else COLUMN_UNWANTED
+        if column != NO_COLUMN:
+            if not has_bit(free, column):
+                return COLUMN_TAKEN
+            free ^= 1 << column
+    return LEGAL
+
+
+@inline
+def dice_of_set(position: Struct, take: int) -> int:
+    """The pool dice that a set would remove: of identical dice, the lowest numbered."""
+    dice, kinds = 0, take & ALL_KINDS
+    while kinds:
+        face, color = divmod(lowest_bit(kinds), 5)
+        alike = position.showing[face] & dice_of_color(color)
+        for _ in range(copies_of(take)):
+            dice |= alike & -alike
+            alike = without_lowest(alike)
+        kinds = without_lowest(kinds)
+    return dice
+
+
+@routine
+def apply_take(setup: Struct, position: Struct, take: int) -> None:
+    """Move a legal set to the board of the seat to move, and end the turn."""
+    seat = position.seat
+    dice = dice_of_set(position, take)
+    position.unclaimed ^= dice
+    while dice:
+        die = lowest_bit(dice)
+        lift(position, die)
+        if position.kinds[die] >= 5 * ANIMAL:
+            _pen_animal(setup, position, seat, die // 6)
+        else:
+            _place_number(setup, position, seat, die // 6, take)
+        dice = without_lowest(dice)
+    missed = (take == PASS) & (position.turn >= setup.opening)
+    position.misses = select(missed, position.misses + 1, 0)
+    position.turn += 1
+    position.seat = next_seat(setup, seat)
+    position.rolled = False
+
+
+@inline
+def _pen_animal(setup: Struct, position: Struct, seat: int, color: int) -> None:
+    position.animals[seat, color] += 1
+    position.penned[seat] |= 1 << color
+    if setup.hollandica:
+        position.herd[seat] += 1
+    else:
+        position.herd[seat] = max(position.herd[seat], position.animals[seat, color])
+
+
+@inline
+def _place_number(setup: Struct, position: Struct, seat: int, color: int, take: int) -> None:
+    position.numbers[seat, color] += 1
+    column = color
+    if setup.hollandica:
+        column = max(position.columns[seat, color], chosen_column(take, color))
+        position.columns[seat, color] = column
+        position.placed[seat] |= 1 << color
+        position.free[seat] &= ~(1 << column)
+    position.points[seat] += setup.values[column]
+
+
+@inline
+def bonus_points(setup: Struct, position: Struct, seat: int) -> int:
+    points = 0
+    for color in range(COLOR_COUNT):
+        points += setup.bonus[position.numbers[seat, color]]
+    return points
+
+
+@inline
+def rival_herd(position: Struct, seat: int) -> int:
+    largest = 0
+    for other in range(MAX_PLAYERS):
+        largest = max(largest, select(other == seat, 0, position.herd[other]))
+    return largest
+
+
+@inline
+def animal_points(setup: Struct, position: Struct, seat: int) -> int:
+    herd = position.herd[seat]
+    best = herd + setup.ties_score > rival_herd(position, seat)
+    return select(best, herd * setup.animal_points, 0)
+
+
+@routine
+def round_score(setup: Struct, position: Struct, seat: int) -> int:
+    """A seat's points if the round ended now."""
+    bonus = bonus_points(setup, position, seat)
+    return position.points[seat] + bonus + animal_points(setup, position, seat)
+
+
+@routine
+def finish_round(setup: Struct, position: Struct) -> None:
+    for seat in range(setup.players):
+        position.totals[seat] += round_score(setup, position, seat)
+    position.round += 1
+    start_round(setup, position)
+
+
+@inline
+def win_share(setup: Struct, scores: Struct, seat: int) -> int:
+    """A seat's part of one WIN, given every seat's score."""
+    best = tied = 0
+    for other in range(setup.players):
+        best = max(best, scores[other])
+    for other in range(setup.players):
+        tied += scores[other] == best
+    return select(scores[seat] == best, WIN // tied, 0)

@@ -1,0 +1,168 @@
+"""The rule options of Rolling Bears, and which rules are published and which assumed."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rollsim.engine.game import RuleNote
+from rollsim.engine.table import Rules
+from rollsim.inputs.node import Node
+from rollsim.inputs.options import Option, flag, one_of, resolve, shown, whole
+
+NAME = "rolling-bears"
+COLORS = ("green", "white", "blue", "grey", "black")
+ANIMALS = ("fish", "hedgehog", "raven", "wolf", "bear")
+WUPPERTAL, HOLLANDICA = VARIANTS = ("wuppertal", "hollandica")
+MIN_PLAYERS, MAX_PLAYERS = 2, 4
+MAX_ROUNDS = 100
+MAX_VALUE = 100
+MAX_BONUS = 1000
+
+_COLOR_VALUES = {color: index + 1 for index, color in enumerate(COLORS)}
+_ANIMAL_POINTS = {WUPPERTAL: 8, HOLLANDICA: 10}
+_ONLY_IN = {"color_values": WUPPERTAL, "column_values": HOLLANDICA, "color_bonus": HOLLANDICA}
+_PUBLISHED = ("variant", "animal_points", "color_bonus", "max_reroll")
+
+
+def _color_values(node: Node) -> dict[str, int]:
+    given = node.fields(COLORS, what="color")
+    return _COLOR_VALUES | {color: value.integer(0, MAX_VALUE) for color, value in given.items()}
+
+
+def _column_values(node: Node) -> list[int]:
+    if not node.is_list:
+        raise node.expected("a list of five values", "Write it like [1, 2, 3, 4, 5].")
+    values = [item.integer(0, MAX_VALUE) for item in node.items()]
+    if len(values) != len(COLORS):
+        raise node.error(f"'column_values' needs five values, one a column, not {len(values)}.")
+    return sorted(values)
+
+
+def _color_bonus(node: Node) -> dict[int, int]:
+    given = node.fields([str(count) for count in range(1, 7)], what="count of dice")
+    return {int(count): given[count].integer(0, MAX_BONUS) for count in sorted(given)}
+
+
+OPTIONS = (
+    one_of("variant", None, VARIANTS, "wuppertal or hollandica; required"),
+    whole(
+        "animal_points",
+        None,
+        0,
+        MAX_VALUE,
+        "points for each animal in the Best Animal Set: 8 in Wuppertal, 10 in Hollandica",
+    ),
+    Option(
+        "color_bonus",
+        {4: 10, 5: 20, 6: 30},
+        _color_bonus,
+        "points for holding that many number dice of one color (Hollandica)",
+    ),
+    whole("max_reroll", 6, 0, 30, "the most dice that a player may re-roll in a turn"),
+    Option("color_values", _COLOR_VALUES, _color_values, "points for a number die (Wuppertal)"),
+    Option(
+        "column_values",
+        [1, 2, 3, 4, 5],
+        _column_values,
+        "points for a number die in each of the five columns (Hollandica)",
+    ),
+    whole("min_set", 2, 1, 3, "the fewest dice in a set, wilds and animals included"),
+    flag("must_take", True, "a player who can take a set must take one"),
+    one_of(
+        "animal_tie",
+        "all",
+        ("all", "none"),
+        "who scores animals when the Best Animal Set is tied: all of the tied players, or none",
+    ),
+    whole("rounds", None, 1, MAX_ROUNDS, "rounds in a game; one for each player unless given"),
+)
+
+# Rules that no option changes: the text, the variant that it is limited to, and its standing.
+_FIXED = (
+    ("Thirty dice, six in each of five colors, each with one animal face.", "", "published"),
+    ("A turn rolls dice into the pool, then takes one set from it.", "", "published"),
+    ("The first five turns each roll the six dice of one color.", WUPPERTAL, "published"),
+    ("The first six turns each roll one die of every color.", HOLLANDICA, "published"),
+    (
+        "A set is identical dice, or consecutive numbers in different colors.",
+        WUPPERTAL,
+        "published",
+    ),
+    (
+        "A set is one number in different colors, or consecutive numbers in one color. A run may "
+        "hold one wild animal of its color, unless the player already has that animal.",
+        HOLLANDICA,
+        "published",
+    ),
+    ("The Best Animal Set is the most animals of one kind.", WUPPERTAL, "published"),
+    ("The Best Animal Set is the most kinds of animal.", HOLLANDICA, "published"),
+    ("The other five faces are the numbers 1 to 5, and runs do not wrap around.", "", "assumed"),
+    ("A wild stands for a number from 1 to 5, and is never taken alone.", HOLLANDICA, "assumed"),
+    ("A player may take a smaller set than the largest, and may re-roll no dice.", "", "assumed"),
+    (
+        "After the opening, a round ends when too few dice remain for a set, or when all players "
+        "in succession have taken nothing.",
+        "",
+        "assumed",
+    ),
+    ("Animals from different turns of a round add up.", "", "assumed"),
+    ("Only one kind of animal scores, even beside another as large.", WUPPERTAL, "assumed"),
+    (
+        "The color bonus is counted when the round ends. Wilds earn neither bonus nor column.",
+        HOLLANDICA,
+        "assumed",
+    ),
+    (
+        "A color's first number die fixes its column for the round; any free column may be chosen.",
+        HOLLANDICA,
+        "assumed",
+    ),
+    ("Boards are emptied after each round, and the next seat starts the next.", "", "assumed"),
+    ("The highest total wins, and a tie shares the win.", "", "assumed"),
+)
+
+
+def _defaults(variant: str, players: int) -> dict[str, Any]:
+    return {"animal_points": _ANIMAL_POINTS[variant], "rounds": players}
+
+
+def resolve_rules(given: Mapping[str, Node], players: int, where: Node) -> Rules:
+    if "variant" not in given:
+        raise where.error(
+            "Rolling Bears needs the rule option 'variant'. "
+            "Add 'rules: {variant: wuppertal}' or 'rules: {variant: hollandica}'."
+        )
+    variant = given["variant"].choice(VARIANTS, "variant")
+    for name, only in _ONLY_IN.items():
+        if name in given and only != variant:
+            raise given[name].error(
+                f"the option '{name}' belongs to {only.title()}, not to {variant.title()}. "
+                f"Remove it, or set it in a case whose variant is {only}."
+            )
+    applying = [option for option in OPTIONS if _ONLY_IN.get(option.name, variant) == variant]
+    defaults = _defaults(variant, players)
+    return {
+        name: defaults[name] if value is None else value
+        for name, value in resolve(applying, given).items()
+    }
+
+
+def rule_notes(rules: Rules) -> list[RuleNote]:
+    variant = rules["variant"]
+    published = {option.name: option.default for option in OPTIONS}
+    published |= {"variant": variant, "animal_points": _ANIMAL_POINTS[variant]}
+    notes = []
+    for option in OPTIONS:
+        if option.name in rules:
+            value = rules[option.name]
+            standing = "published" if value == published[option.name] else "changed"
+            standing = standing if option.name in _PUBLISHED else "assumed"
+            notes.append(RuleNote(option.name, shown(value), option.about, standing))
+    fixed = [(about, standing) for about, only, standing in _FIXED if only in ("", variant)]
+    return notes + [RuleNote("", "", about, standing) for about, standing in fixed]
+
+
+def caveats(_rules: Rules) -> list[str]:
+    return [
+        "The rule book of Rolling Bears is not public. These results rest on assumed rules, "
+        "each of which is marked in the table of rules."
+    ]

@@ -1,0 +1,224 @@
+"""A game of Rolling Bears as plain records, and dice and sets as bits.
+
+A *die* is one of the thirty, numbered `color * 6 + n`. Its *kind* is what it shows, numbered
+`face * 5 + color`; faces 0 to 4 are the numbers 1 to 5, and face 5 is the animal.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import cast
+
+import numpy as np
+
+from rollsim.compiled.jit import Struct, inline
+from rollsim.compiled.structs import layout, new_struct
+from rollsim.engine.table import Rules
+from rollsim.games.bears.rules.options import COLORS, HOLLANDICA, MAX_PLAYERS
+
+COLOR_COUNT = len(COLORS)
+DICE_PER_COLOR = 6
+DICE_COUNT = COLOR_COUNT * DICE_PER_COLOR
+ANIMAL = 5  # the sixth face
+ALL_DICE = ALL_KINDS = (1 << DICE_COUNT) - 1
+ALL_COLORS = ALL_COLUMNS = 31
+NUMBER_KINDS = (1 << 25) - 1
+GREEN_KINDS = sum(1 << 5 * face for face in range(6))  # shift by a color for that color's
+FIRST_CLUTCH = sum(1 << DICE_PER_COLOR * color for color in range(COLOR_COUNT))
+NO_COLUMN = -1
+# Each set takes a die away, and fewer misses than players can come between two sets.
+MAX_TURNS = 6 + DICE_COUNT * MAX_PLAYERS
+
+# The rule options: constant during a game.
+SETUP = layout(
+    hollandica=np.bool_,
+    must_take=np.bool_,
+    ties_score=np.bool_,
+    players=np.int64,
+    rounds=np.int64,
+    opening=np.int64,  # turns
+    min_set=np.int64,
+    max_reroll=np.int64,
+    animal_points=np.int64,
+    values=(np.int64, COLOR_COUNT),  # by color; in Hollandica by column, highest first
+    sums=(np.int64, 32),  # of `values`, by set of colors or columns
+    bonus=(np.int64, 12),  # by count of dice
+    enough_colors=np.int64,  # bit n: the colors in n are enough for a set of several colors
+)
+
+_BY_SEAT_AND_COLOR = (np.int8, (MAX_PLAYERS, 8))
+
+# All that a player sees. It holds nothing about coming dice.
+POSITION = layout(
+    # How many pool dice show each kind, in binary: bit k of `twos` is the 2 of kind k's count.
+    ones=np.int64,
+    twos=np.int64,
+    fours=np.int64,
+    pool=np.int64,  # dice
+    unclaimed=np.int64,  # dice in the pool or still to be rolled
+    showing=(np.int32, 6),  # pool dice, by face
+    kinds=(np.int8, 32),  # by die
+    rolls=(np.uint8, 32),  # by die: how often it was rolled this round
+    numbers=_BY_SEAT_AND_COLOR,
+    animals=_BY_SEAT_AND_COLOR,
+    columns=_BY_SEAT_AND_COLOR,
+    placed=(np.int8, MAX_PLAYERS),  # the colors that have a column
+    free=(np.int8, MAX_PLAYERS),  # columns
+    penned=(np.int8, MAX_PLAYERS),  # the colors of the animals held
+    herd=(np.int8, MAX_PLAYERS),  # the size of a seat's claim to the Best Animal Set
+    points=(np.int32, MAX_PLAYERS),  # of the number dice on a board, without the bonus
+    totals=(np.int32, MAX_PLAYERS),  # of finished rounds
+    round=np.int64,  # rounds finished
+    turn=np.int64,  # turns finished this round
+    seat=np.int64,  # to move
+    misses=np.int64,
+    rolled=np.bool_,  # this turn's dice have landed, so a set is due
+    stream=np.int64,  # the policy's own chance
+)
+
+# A re-roll is a set of dice. A take is a set of kinds (bits 0-29), how many more than one die of
+# each (bits 30-32), and for each color that needs one, its column plus one (three bits each).
+PASS = 0
+_COPIES = 30
+_COLUMNS = 33
+TAKE_BITS = _COLUMNS + 3 * COLOR_COUNT
+WITHOUT_COLUMNS = (1 << _COLUMNS) - 1
+
+Counts = tuple[int, int, int]  # ones, twos and fours
+
+# A plain int64. numba would compile a function again for each constant that it is called with.
+wide = cast(Callable[[int], int], np.int64)
+
+
+@inline
+def identical(kinds: int, copies: int) -> int:
+    return kinds | (copies - 1) << _COPIES
+
+
+@inline
+def copies_of(take: int) -> int:
+    return (take >> _COPIES & 7) + 1
+
+
+@inline
+def column_choice(color: int, column: int) -> int:
+    return (column + 1) << _COLUMNS + 3 * color
+
+
+@inline
+def chosen_column(take: int, color: int) -> int:
+    return (take >> _COLUMNS + 3 * color & 7) - 1
+
+
+def encode_take(kinds: list[int], columns: dict[int, int]) -> int | None:
+    """The take of these dice and columns by color; None if no take can express them."""
+    distinct = set(kinds)
+    if len(distinct) not in (1, len(kinds)) or len(kinds) > DICE_PER_COLOR:
+        return None
+    take = sum(1 << kind for kind in distinct) | (len(kinds) - len(distinct)) << _COPIES
+    return take | sum(column + 1 << _COLUMNS + 3 * color for color, column in columns.items())
+
+
+def decode_take(take: int) -> tuple[list[int], dict[int, int]]:
+    """A take's dice as kinds, and its columns by color."""
+    kinds = [kind for kind in range(DICE_COUNT) if take >> kind & 1] * ((take >> _COPIES & 7) + 1)
+    fields = {color: take >> _COLUMNS + 3 * color & 7 for color in range(COLOR_COUNT)}
+    return kinds, {color: field - 1 for color, field in fields.items() if field}
+
+
+@inline
+def counts_of(position: Struct) -> Counts:
+    return position.ones, position.twos, position.fours
+
+
+@inline
+def present(counts: Counts) -> int:
+    return counts[0] | counts[1] | counts[2]
+
+
+@inline
+def at_least(counts: Counts, copies: int) -> int:
+    """The kinds that at least this many dice show."""
+    ones, twos, fours = counts
+    if copies <= 3:
+        return fours | (ones | twos if copies == 1 else twos if copies == 2 else ones & twos)
+    if copies <= 5:
+        return fours if copies == 4 else fours & (ones | twos)
+    return fours & twos if copies == 6 else 0
+
+
+@inline
+def one_more(counts: Counts, kinds: int) -> Counts:
+    carry = counts[0] & kinds
+    return counts[0] ^ kinds, counts[1] ^ carry, counts[2] ^ counts[1] & carry
+
+
+@inline
+def one_fewer(counts: Counts, kinds: int) -> Counts:
+    borrow = ~counts[0] & kinds
+    return counts[0] ^ kinds, counts[1] ^ borrow, counts[2] ^ ~counts[1] & borrow
+
+
+@inline
+def number_colors(kinds: int) -> int:
+    """The colors among the number kinds."""
+    return (kinds | kinds >> 5 | kinds >> 10 | kinds >> 15 | kinds >> 20) & ALL_COLORS
+
+
+@inline
+def colors_showing(kinds: int, face: int) -> int:
+    return kinds >> 5 * face & ALL_COLORS
+
+
+@inline
+def faces_showing(kinds: int, color: int) -> int:
+    """One color's faces as six bits. The product gathers every fifth bit without a carry."""
+    numbers = (kinds >> color & 0x108421) * 0x11111 >> 16 & 31
+    return numbers | (kinds >> 25 + color & 1) << ANIMAL
+
+
+@inline
+def kinds_of_faces(faces: int, color: int) -> int:
+    """The inverse of `faces_showing`."""
+    numbers = (faces & 15) * 0x1111 & 0x8421
+    return (numbers | (faces & 16) << 16 | (faces & 32) << 20) << color
+
+
+@inline
+def dice_of_color(color: int) -> int:
+    return 63 << DICE_PER_COLOR * color
+
+
+@inline
+def dice_of_colors(colors: int) -> int:
+    return (colors * 0x108421 & FIRST_CLUTCH) * 63
+
+
+def make_setup(rules: Rules, players: int) -> Struct:
+    """The SETUP record for resolved rules. Callers share it, so it must not be changed."""
+    hollandica = rules["variant"] == HOLLANDICA
+    if hollandica:
+        values = sorted(rules["column_values"], reverse=True)
+    else:
+        values = [rules["color_values"][color] for color in COLORS]
+    fields = {
+        "hollandica": hollandica,
+        "ties_score": rules["animal_tie"] == "all",
+        "players": players,
+        "opening": DICE_PER_COLOR if hollandica else COLOR_COUNT,
+        "values": tuple(values),
+        "bonus": tuple(rules.get("color_bonus", {}).get(count, 0) for count in range(12)),
+    }
+    copied = ("must_take", "rounds", "min_set", "max_reroll", "animal_points")
+    return _setup(*fields.items(), *((name, rules[name]) for name in copied))
+
+
+@lru_cache(maxsize=256)
+def _setup(*fields: tuple[str, object]) -> Struct:
+    setup = new_struct(SETUP)
+    for name, value in fields:
+        setup[name] = value
+    for subset in range(32):
+        setup["sums"][subset] = sum(setup["values"][n] for n in range(5) if subset >> n & 1)
+        if subset.bit_count() >= max(setup["min_set"], 2):
+            setup["enough_colors"] |= 1 << subset
+    return setup

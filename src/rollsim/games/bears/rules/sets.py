@@ -1,0 +1,218 @@
+"""The distinct legal sets in a pool: counted and picked by rank, without being listed."""
+
+import numpy as np
+
+from rollsim.compiled.bits import as_int64, count_bits, lowest_bit, nth_bit, without_lowest
+from rollsim.compiled.dice import next_below
+from rollsim.compiled.jit import Struct, inline, routine
+from rollsim.compiled.structs import layout, local
+from rollsim.games.bears.rules.position import (
+    ANIMAL,
+    COLOR_COUNT,
+    PASS,
+    at_least,
+    colors_showing,
+    counts_of,
+    faces_showing,
+    identical,
+    kinds_of_faces,
+    present,
+)
+
+MAX_SETS = 700  # no pool holds more: at most 620 runs and 30 sets of identical dice
+
+
+def is_run(faces: int) -> bool:
+    """Whether these faces of one color make a run in Hollandica, whatever its length."""
+    numbers, wild = faces & 31, faces >> ANIMAL
+    stand_ins = [1 << face for face in range(5) if not numbers >> face & 1] if wild else [0]
+    return numbers != 0 and any("01" not in f"{numbers | each:b}" for each in stand_ins)
+
+
+def _within(whole: int, parts: list[int]) -> int:
+    return as_int64(sum(1 << part for part in parts if part & ~whole == 0))
+
+
+# Both tables hold sets of sets: bit n stands for the colors, or the faces, in n.
+SUBSETS = np.array([_within(colors, list(range(32))) for colors in range(32)])
+RUNS = np.array(  # by min_set and the faces of one color
+    [
+        [_within(faces, runs) for faces in range(64)]
+        for least in range(4)
+        for runs in [[run for run in range(64) if is_run(run) and run.bit_count() >= least]]
+    ]
+)
+
+GROUP_COUNT = 10
+SURVEY = layout(
+    # Wuppertal: the kinds that can be taken n + 1 at a time.
+    # Hollandica: the matching sets of each number (as SUBSETS), then the runs of each color.
+    groups=(np.int64, GROUP_COUNT),
+    # Wuppertal only. `run_colors` has a bit for each set of colors that makes a run, and
+    # `ending[face + 1]` a byte, which counts its runs that end on that face. Row 0 sums them.
+    run_colors=np.int64,
+    ending=(np.int64, (6, 4)),
+)
+
+
+@inline
+def longer_runs(color_sets: int, colors: int) -> int:
+    """Wuppertal: the color sets of the runs that end on a face shown in these colors, given
+    those that end on the face below. Bit n stands for the colors in n."""
+    before = color_sets | 1
+    return (
+        (before & 0x55555555) << 1 & -(colors & 1)
+        | (before & 0x33333333) << 2 & -(colors >> 1 & 1)
+        | (before & 0x0F0F0F0F) << 4 & -(colors >> 2 & 1)
+        | (before & 0x00FF00FF) << 8 & -(colors >> 3 & 1)
+        | (before & 0x0000FFFF) << 16 & -(colors >> 4 & 1)
+    )
+
+
+@inline
+def run_color_sets(setup: Struct, kinds: int) -> int:
+    """Wuppertal: a bit for each set of colors in which these kinds hold a long enough run."""
+    found = ending = 0
+    for face in range(5):
+        ending = longer_runs(ending, colors_showing(kinds, face))
+        found |= ending
+    return found & setup.enough_colors
+
+
+@inline
+def _extended(counts: int, colors: int) -> int:
+    """Eight counts of runs, each moved to the byte of its colors plus one of the first three."""
+    return (
+        ((counts & 0x00FF00FF00FF00FF) << 8 & -(colors & 1))
+        + ((counts & 0x0000FFFF0000FFFF) << 16 & -(colors >> 1 & 1))
+        + ((counts & 0x00000000FFFFFFFF) << 32 & -(colors >> 2 & 1))
+    )
+
+
+@routine
+def count_runs(kinds: int, survey: Struct) -> None:
+    ending = survey.ending
+    neither = grey = black = both = 0
+    sums = 0, 0, 0, 0
+    for face in range(5):
+        colors = colors_showing(kinds, face)
+        has_grey, has_black = -(colors >> 3 & 1), -(colors >> 4 & 1)
+        neither |= 1  # a run may start here
+        both = _extended(both, colors) + (black & has_grey) + (grey & has_black)
+        black = _extended(black, colors) + (neither & has_black)
+        grey = _extended(grey, colors) + (neither & has_grey)
+        neither = _extended(neither, colors)
+        row = face + 1
+        ending[row, 0], ending[row, 1], ending[row, 2], ending[row, 3] = neither, grey, black, both
+        sums = sums[0] + neither, sums[1] + grey, sums[2] + black, sums[3] + both
+    ending[0, 0], ending[0, 1], ending[0, 2], ending[0, 3] = sums
+
+
+@inline
+def runs_ending(survey: Struct, row: int, colors: int) -> int:
+    return survey.ending[row, colors >> 3] >> 8 * (colors & 7) & 255
+
+
+@routine
+def nth_run(kinds: int, survey: Struct, colors: int, rank: int) -> int:
+    """One of the runs in exactly these colors, built from its last die down."""
+    row = 1
+    while rank >= runs_ending(survey, row, colors):
+        rank -= runs_ending(survey, row, colors)
+        row += 1
+    run = 0
+    while without_lowest(colors):
+        row -= 1
+        choices = colors & colors_showing(kinds, row)
+        while rank >= runs_ending(survey, row, colors ^ choices & -choices):
+            rank -= runs_ending(survey, row, colors ^ choices & -choices)
+            choices = without_lowest(choices)
+        run |= (choices & -choices) << 5 * row
+        colors ^= choices & -choices
+    return run | colors << 5 * (row - 1)
+
+
+@inline
+def usable_kinds(position: Struct, seat: int, kinds: int) -> int:
+    """Hollandica: all but the animals that a seat already holds."""
+    return kinds & ~(position.penned[seat] << 5 * ANIMAL)
+
+
+@routine
+def survey_sets(setup: Struct, position: Struct, survey: Struct) -> None:
+    """Find the sets open to the seat to move."""
+    counts = counts_of(position)
+    kinds = present(counts)
+    if setup.hollandica:
+        kinds = usable_kinds(position, position.seat, kinds)
+        for n in range(COLOR_COUNT):
+            survey.groups[n] = SUBSETS[colors_showing(kinds, n)] & setup.enough_colors
+            survey.groups[5 + n] = RUNS[setup.min_set, faces_showing(kinds, n)]
+        survey.run_colors = 0
+    else:
+        for n in range(GROUP_COUNT):
+            survey.groups[n] = at_least(counts, n + 1) if n + 1 >= setup.min_set else 0
+        survey.run_colors = run_color_sets(setup, kinds)
+        if survey.run_colors:
+            count_runs(kinds, survey)
+
+
+@inline
+def count_sets(survey: Struct) -> int:
+    count = 0
+    for group in range(GROUP_COUNT):
+        count += count_bits(survey.groups[group])
+    color_sets = survey.run_colors
+    while color_sets:
+        count += runs_ending(survey, 0, lowest_bit(color_sets))
+        color_sets = without_lowest(color_sets)
+    return count
+
+
+@inline
+def group_set(setup: Struct, group: int, member: int) -> int:
+    if not setup.hollandica:
+        return identical(1 << member, group + 1)
+    return member << 5 * group if group < 5 else kinds_of_faces(member, group - 5)
+
+
+@routine
+def nth_set(setup: Struct, position: Struct, survey: Struct, rank: int) -> int:
+    """A set, with no columns yet. `rank` must be below `count_sets`."""
+    for group in range(GROUP_COUNT):
+        members = survey.groups[group]
+        if rank < count_bits(members):
+            return group_set(setup, group, nth_bit(members, rank))
+        rank -= count_bits(members)
+    color_sets = survey.run_colors
+    while rank >= runs_ending(survey, 0, lowest_bit(color_sets)):
+        rank -= runs_ending(survey, 0, lowest_bit(color_sets))
+        color_sets = without_lowest(color_sets)
+    return nth_run(present(counts_of(position)), survey, lowest_bit(color_sets), rank)
+
+
+@inline
+def any_set(setup: Struct, position: Struct, survey: Struct) -> int:
+    """A uniform choice among the surveyed sets, or PASS if there is none."""
+    count = count_sets(survey)
+    return nth_set(setup, position, survey, next_below(position, count)) if count else PASS
+
+
+@routine
+def list_all_sets(setup: Struct, position: Struct, sets: np.ndarray) -> int:
+    """Write out every set open to the seat to move, and give their number."""
+    survey, kinds, count = local(SURVEY), present(counts_of(position)), 0
+    survey_sets(setup, position, survey)
+    for group in range(GROUP_COUNT):
+        members = survey.groups[group]
+        while members:
+            sets[count] = group_set(setup, group, lowest_bit(members))
+            members, count = without_lowest(members), count + 1
+    color_sets = survey.run_colors
+    while color_sets:
+        colors = lowest_bit(color_sets)
+        for rank in range(runs_ending(survey, 0, colors)):
+            sets[count] = nth_run(kinds, survey, colors, rank)
+            count += 1
+        color_sets = without_lowest(color_sets)
+    return count

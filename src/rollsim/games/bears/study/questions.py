@@ -1,0 +1,275 @@
+"""The lines of the answer: what each measures, and how it is judged. All is fixed before a run."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rollsim.analysis.claims import UNRESOLVED
+from rollsim.games.bears.study import bots
+from rollsim.games.bears.study.estimates import average, difference
+from rollsim.games.bears.study.trials import Trial, Trials
+from rollsim.games.bears.study.verdicts import (
+    ALIKE,
+    FAIR,
+    MORE,
+    NO,
+    UNFAIR,
+    YES,
+    Verdict,
+    beyond,
+    compared,
+    fairness,
+    with_players,
+)
+from rollsim.stats.intervals import Estimate
+
+SHARE_TOLERANCE = 0.02
+SKILL_TOLERANCE = 0.05
+TURN_TOLERANCE = 0.5
+ORDINALS = ("1st", "2nd", "3rd", "4th")
+_NO_GAP = Estimate(0, 0, 0)
+
+
+class Reading(NamedTuple):
+    """One rule set's answer to a question. With no `word`, it is compared with the first's."""
+
+    figure: Estimate
+    label: str = ""
+    word: str = ""
+    only: str = ""
+
+
+Reader = Callable[[Sequence[Trial]], Reading | None]  # None where the question does not arise
+
+
+@dataclass(frozen=True)
+class Question:
+    key: str
+    topic: str
+    text: str
+    metric: str
+    reading: Reader
+    tolerance: float
+    test: str  # `{}` stands for the tolerance
+    # What the opening says, by verdict. A comparison's LESS is told as the other side's MORE.
+    sentences: Mapping[str, str]
+    style: str = "share"  # or "gap", in wins per 100 games, or "count"
+    played_by: str = "heuristic in every seat"
+
+    def verdicts(self, trials: Trials) -> list[Verdict]:
+        readings = {name: self.reading(own) for name, own in trials.items()}
+        first, verdicts = next(iter(trials)), []
+        for name, reading in readings.items():
+            if reading and reading.word:
+                verdicts.append(Verdict(name, reading.word, only=reading.only))
+            elif reading and name != first and (baseline := readings[first]):
+                is_twin = [t.rules for t in trials[name]] == [t.rules for t in trials[first]]
+                gap = _NO_GAP if is_twin else difference(reading.figure, baseline.figure)
+                verdicts.append(Verdict(name, compared(gap, self.tolerance), first, gap))
+        return verdicts
+
+    def widest_at(self, high: Sequence[Trial], low: Sequence[Trial]) -> int | None:
+        """The player count at which one rule set's lead is surely its widest, if there is one."""
+        gaps = {
+            one.players: difference(first.figure, second.figure)
+            for one, other in zip(high, low, strict=True)
+            if (first := self.reading([one])) and (second := self.reading([other]))
+        }
+        widest, *rest = sorted(gaps, key=lambda players: -gaps[players].mean)
+        return widest if rest and all(gaps[widest].low > gaps[n].high for n in rest) else None
+
+    @property
+    def test_text(self) -> str:
+        return self.test.format(f"{self.tolerance * (1 if self.style == 'count' else 100):g}")
+
+
+def rotation_is_even(trial: Trial) -> bool:
+    """Whether every seat has every place in the turn order equally often."""
+    return bool(trial.rules["rounds"] % trial.players == 0)
+
+
+def _averaged(figure: Callable[[Trial], Estimate | None]) -> Reader:
+    def read(trials: Sequence[Trial]) -> Reading | None:
+        figures = [each for trial in trials if (each := figure(trial))]
+        return Reading(average(figures)) if figures else None
+
+    return read
+
+
+def _worst_place(shares_of: Callable[[Trial], list[Estimate]]) -> Reader:
+    """Fair only if so at every player count. The figure is the share furthest from equal."""
+
+    def read(trials: Sequence[Trial]) -> Reading:
+        places = [(t, *place) for t in trials for place in enumerate(shares_of(t))]
+        trial, place, share = max(places, key=lambda p: round(abs(p[2].mean - p[0].equal_share), 9))
+        words = {t.players: fairness(shares_of(t), SHARE_TOLERANCE) for t in trials}
+        unfair = [players for players, word in words.items() if word == UNFAIR]
+        word = UNFAIR if unfair else UNRESOLVED if UNRESOLVED in words.values() else FAIR
+        only = with_players(unfair) if 0 < len(unfair) < len(trials) else ""
+        return Reading(share, f"{ORDINALS[place]} of {trial.players}:", word, only)
+
+    return read
+
+
+def _momentum(trials: Sequence[Trial]) -> Reading | None:
+    gaps = [gap for trial in trials for gap in trial.course.momentum[-1:]]
+    return Reading(average(gaps), word=beyond(average(gaps), SHARE_TOLERANCE)) if gaps else None
+
+
+def mean_edges(trials: Sequence[Trial], strategy: str) -> dict[str, Estimate]:
+    """By field: a strategy's wins beyond an equal share, averaged over the player counts."""
+    by_count = [trial.edges(strategy) for trial in trials]
+    return {rest: average([edges[rest] for edges in by_count]) for rest in by_count[0]}
+
+
+def _leaning_edges(trials: Sequence[Trial]) -> dict[str, dict[str, Estimate]]:
+    return {bot.name: mean_edges(trials, bot.name) for bot in bots.leanings(trials[0].rules)}
+
+
+def worst_results(trials: Sequence[Trial]) -> list[tuple[str, str, Estimate]]:
+    """Each one-idea strategy with its hardest field and its edge there, the best first."""
+    worst = [
+        (name, *min(by_field.items(), key=lambda item: item[1].mean))
+        for name, by_field in _leaning_edges(trials).items()
+    ]
+    return sorted(worst, key=lambda each: -each[2].mean)
+
+
+def beats_every_field_met(trials: Sequence[Trial]) -> bool:
+    """Whether some strategy surely does."""
+    rows = _leaning_edges(trials).values()
+    return any(all(edge.low > SHARE_TOLERANCE for edge in row.values()) for row in rows)
+
+
+def dominance(trials: Sequence[Trial]) -> Reading:
+    rows = _leaning_edges(trials).values()
+    all_fall_short = all(any(edge.high < SHARE_TOLERANCE for edge in row.values()) for row in rows)
+    word = YES if beats_every_field_met(trials) else NO if all_fall_short else UNRESOLVED
+    name, _, edge = worst_results(trials)[0]
+    return Reading(edge, f"{name}:", word)
+
+
+_FAIR_TEST = (
+    "Fair if every {place} is surely within {{}} wins in 100 of an equal share; "
+    "unfair if one is surely further off."
+)
+_GAP_TEST = "More if the gap is surely over {{}} {unit}; alike if it is surely under that."
+
+SKILL = Question(
+    "skill",
+    "skill",
+    "Does skill pay?",
+    "extra wins in 100 for one expert among greedy players",
+    _averaged(lambda trial: trial.skill_edge),
+    SKILL_TOLERANCE,
+    _GAP_TEST.format(unit="wins in 100"),
+    {
+        MORE: "{high} rewards skill more than {low} does{where}.",
+        ALIKE: "{low} and {high} reward skill about equally.",
+    },
+    "gap",
+    "one expert among greedy players",
+)
+POSITIONS = Question(
+    "position_fairness",
+    "a fair turn order",
+    "Is a single round fair?",
+    "rounds won from the most lopsided place in the turn order",
+    _worst_place(lambda trial: trial.course.positions),
+    SHARE_TOLERANCE,
+    _FAIR_TEST.format(place="place"),
+    {
+        FAIR: "Within a round, the turn order is fair{where}.",
+        UNFAIR: "Within a round, the turn order is unfair{where}{last}.",
+    },
+)
+SEATS = Question(
+    "seat_fairness",
+    "fair seats",
+    "Is a whole game fair?",
+    "games won from the most lopsided seat",
+    _worst_place(lambda trial: trial.course.seats),
+    SHARE_TOLERANCE,
+    _FAIR_TEST.format(place="seat"),
+    {
+        FAIR: "Over a whole game the seats are fair{where}{rotation}.",
+        UNFAIR: "Over a whole game the seats are unfair{where}.",
+    },
+)
+COMEBACKS = Question(
+    "comebacks",
+    "comebacks",
+    "Are there comebacks?",
+    "games in which the last round overturns the lead",
+    _averaged(lambda trial: trial.course.comebacks),
+    SHARE_TOLERANCE,
+    _GAP_TEST.format(unit="games in 100"),
+    {
+        MORE: "{high} has more comebacks than {low}{where}.",
+        ALIKE: "Comebacks are about as common in {low} as in {high}.",
+    },
+)
+MOMENTUM = Question(
+    "momentum",
+    "snowballing",
+    "Does a lead snowball or backfire?",
+    "a leader's wins in 100, beyond what the points explain",
+    _momentum,
+    SHARE_TOLERANCE,
+    "Yes if, for the leader before the last round, the gap is surely over {} wins in 100 either "
+    "way; no if it is surely under that.",
+    {YES: "A lead changes how the last round goes{where}."},
+    "gap",
+)
+DOMINANCE = Question(
+    "dominant_strategy",
+    "a dominant strategy",
+    "Does one strategy dominate?",
+    "extra wins in 100 for the best one, against its hardest rival",
+    dominance,
+    SHARE_TOLERANCE,
+    "Yes if one is surely more than {} wins in 100 above an equal share against every other "
+    "field; no if each surely falls short of that against some field.",
+    {
+        YES: "One of the strategies that we tried beats all the others{where}.",
+        NO: "Of the strategies that push a single idea, none that we tried dominates{nowhere}.",
+    },
+    "gap",
+    "heuristic, leaning one way, among copies that lean another",
+)
+LENGTH = Question(
+    "length",
+    "length",
+    "How many turns?",
+    "turns a round, all players together",
+    _averaged(lambda trial: trial.course.per_round("turns")),
+    TURN_TOLERANCE,
+    _GAP_TEST.format(unit="turns"),
+    {},
+    "count",
+)
+CHOICES = Question(
+    "choices",
+    "choices",
+    "How many choices?",
+    "turns a round with a choice of sets",
+    _averaged(lambda trial: trial.course.per_round("choices")),
+    TURN_TOLERANCE,
+    _GAP_TEST.format(unit="turns"),
+    {},
+    "count",
+)
+ANIMAL_POINTS = Question(
+    "animal_points",
+    "animal points",
+    "What do animals score?",
+    "share of all points",
+    _averaged(lambda trial: trial.course.sources["animals"]),
+    SHARE_TOLERANCE,
+    _GAP_TEST.format(unit="points in 100"),
+    {},
+)
+QUESTIONS = (
+    *(SKILL, POSITIONS, SEATS, COMEBACKS, MOMENTUM),
+    *(DOMINANCE, LENGTH, CHOICES, ANIMAL_POINTS),
+)

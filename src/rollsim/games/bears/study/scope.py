@@ -1,0 +1,113 @@
+"""What an experiment asks the study to look at: its rule sets, player counts and own policies."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from rollsim.engine.table import Player, Rules
+from rollsim.experiment.model import Cell, Experiment, Point
+from rollsim.inputs.options import shown
+from rollsim.system.fingerprint import fingerprint
+
+MAX_RULE_SETS = 4
+MAX_GUESTS = 3
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    name: str
+    options: Rules  # with no `rounds` if there are `rounds_each` for every player
+    rounds_each: int = 1
+
+    @property
+    def variant(self) -> str:
+        return str(self.options["variant"])
+
+    def rules(self, players: int) -> Rules:
+        return {"rounds": players * self.rounds_each} | self.options
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Every rule set is studied at every player count."""
+
+    rule_sets: list[RuleSet]
+    counts: list[int]
+    guests: list[Player] = field(default_factory=list)  # the experiment's own policies
+    rule_sets_left_out: int = 0
+    guests_left_out: int = 0
+
+
+def scope_of(experiment: Experiment) -> Scope:
+    found, guests = _distinct_rules(experiment), _guests(experiment)
+    kept = found[:MAX_RULE_SETS]
+    return Scope(
+        [RuleSet(name, options) for name, (options, _) in zip(_names(kept), kept, strict=True)],
+        sorted({len(cell.table.seats) for cell in experiment.cells}),
+        guests[:MAX_GUESTS],
+        len(found) - len(kept),
+        len(guests[MAX_GUESTS:]),
+    )
+
+
+def _distinct_rules(experiment: Experiment) -> list[tuple[Rules, set[str]]]:
+    """Each rule set, with the labels of the points that play it.
+
+    Cases that repeat one another exactly stay apart: they set a variant against itself.
+    """
+    cases = experiment.resolved["cases"]
+
+    def varies_rounds(point: Point) -> bool:
+        return "rules.rounds" in {*point.swept, *cases.get(point.case, ())}
+
+    fixed_for_all = any(
+        cell.table.rules["rounds"] != len(cell.table.seats)
+        for cell in experiment.cells
+        if not varies_rounds(cell.point)
+    )
+    found: dict[tuple[str, int], tuple[Rules, set[str]]] = {}
+    cases_playing: dict[str, dict[str, int]] = {}
+    for cell, *_ in experiment.by_point:
+        options = dict(cell.table.rules)
+        if not (fixed_for_all or varies_rounds(cell.point)):
+            del options["rounds"]
+        twins = cases_playing.setdefault(fingerprint([options, cell.table.seats]), {})
+        twin = twins.setdefault(cell.point.case, len(twins))
+        found.setdefault((fingerprint(options), twin), (options, set()))[1].add(_label(cell))
+    return list(found.values())
+
+
+def _label(cell: Cell) -> str:
+    """A point's case and swept rules. It is empty if the rules would name it as well."""
+    point, variant = cell.point, cell.table.rules["variant"]
+    if not point.case:
+        return ""
+    case = variant.title() if point.case == variant else point.case
+    swept = {key: value for key, value in point.swept.items() if key.startswith("rules.")}
+    return Point(point.index, case, swept).label
+
+
+def _names(found: Sequence[tuple[Rules, set[str]]]) -> list[str]:
+    names: list[str] = []
+    for options, labels in found:
+        siblings = [other for other, _ in found if other["variant"] == options["variant"]]
+        differences = [
+            f"{option} = {shown(value)}"
+            for option, value in options.items()
+            if any(other.get(option) != value for other in siblings)
+        ]
+        described = ", ".join([options["variant"].title(), *differences])
+        name = (min(labels) if len(labels) == 1 else "") or described
+        while name in names:
+            name += " again"
+        names.append(name)
+    return names
+
+
+def _guests(experiment: Experiment) -> list[Player]:
+    """The policies that are not simply a built-in one with its defaults, as first seated."""
+    defaults = {
+        name: {option.name: option.default for option in policy.params}
+        for name, policy in experiment.game.policies.items()
+    }
+    seated = {each.name: each for cell in experiment.by_point[0] for each in cell.table.players}
+    return [each for each in seated.values() if each.params != defaults.get(each.policy)]

@@ -1,0 +1,1 @@
+"""What users type: files, YAML, options and conditions."""

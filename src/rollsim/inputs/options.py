@@ -1,0 +1,63 @@
+"""Named settings with a default: a game's rule options and a policy's parameters."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rollsim.inputs.node import Node
+
+
+@dataclass(frozen=True)
+class Option:
+    """`parse` must accept what `plain` makes of its own result, so that settings can be stored."""
+
+    name: str
+    default: Any
+    parse: Callable[[Node], Any]
+    about: str
+
+
+def whole(name: str, default: int | None, low: int, high: int, about: str) -> Option:
+    return Option(name, default, lambda node: node.integer(low, high), about)
+
+
+def real(name: str, default: float, low: float, high: float, about: str) -> Option:
+    return Option(name, default, lambda node: node.number(low, high), about)
+
+
+def flag(name: str, default: bool, about: str) -> Option:
+    return Option(name, default, Node.boolean, about)
+
+
+def one_of(name: str, default: str | None, words: tuple[str, ...], about: str) -> Option:
+    return Option(name, default, lambda node: node.choice(words), about)
+
+
+def resolve(options: Iterable[Option], given: Mapping[str, Node]) -> dict[str, Any]:
+    """Every option's value: the given one, checked, or else the default."""
+    return {
+        option.name: option.parse(given[option.name]) if option.name in given else option.default
+        for option in options
+    }
+
+
+def plain(value: Any) -> Any:
+    """A setting as JSON data. An object of a game's own says how, in `as_setting`."""
+    if hasattr(value, "as_setting"):
+        return value.as_setting()
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value
+
+
+def shown(value: Any) -> str:
+    """A setting as a user would type it."""
+    value = plain(value)
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {shown(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(shown, value)) + "]"
+    return value if isinstance(value, str) else json.dumps(value)

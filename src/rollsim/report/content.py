@@ -1,0 +1,89 @@
+"""A report as plain data, shared by the HTML, Markdown and terminal renderers.
+
+All text is literal: it holds no markup, and the renderers escape it. Results are stored in this
+form, so a field may be added (with a default) but never changed.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from rollsim.report.charts import Chart
+from rollsim.stats.intervals import Estimate
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One plain sentence, with the figure and the verdict behind it."""
+
+    claim: str
+    estimate: Estimate | None = None
+    verdict: str = ""
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    style: str = "plain"  # or "answer" (set large), "note" (set small), "warning"
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: list[str]
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A table of text. Columns of figures are set flush right."""
+
+    columns: list[str]
+    rows: list[list[str]]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One picture of one or more panels. `name` is the file's stem, so never a user's text."""
+
+    name: str
+    caption: str
+    panels: list[Chart]
+    columns: int = 1
+
+
+Block = Paragraph | Bullets | Code | Listing | Figure
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: list[Block]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """What one analysis found. `data` goes into findings.json under `name`."""
+
+    name: str
+    title: str
+    findings: list[Finding]
+    sections: list[Section]
+    lead: list[Block] = field(default_factory=list)  # the answer, shown before the findings
+    data: dict[str, Any] = field(default_factory=dict)
+    is_background: bool = False  # its findings and the summary wait until its own sections
+
+
+@dataclass(frozen=True)
+class Report:
+    """Studies come first, then the comparison of policies, then the appendix."""
+
+    title: str
+    subtitle: str
+    warnings: list[str]
+    summary: Listing  # also shown in the terminal
+    chapters: list[Chapter]
+    appendix: list[Section]

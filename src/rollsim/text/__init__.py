@@ -1,0 +1,1 @@
+"""Words for people: sentences, notices and progress."""

@@ -1,0 +1,5 @@
+"""The release number, and the version of the formats that users store."""
+
+__version__ = "1.1.0"
+
+FORMAT_VERSION = 1

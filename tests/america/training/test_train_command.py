@@ -1,0 +1,94 @@
+import itertools
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from rollsim.games.america.training import command
+from rollsim.games.america.training.trainer import Trainer
+from rollsim.games.america.training.wanted_models import needs_of
+from tests.america.policy_bench import Seated
+
+SHORT_GAME = "game: rolling-america\nrules: {rounds: 2}\n"
+
+
+@pytest.fixture
+def models(here, monkeypatch):
+    """An empty model folder, and a clock on which each step of training takes one second."""
+    monkeypatch.setenv("ROLLSIM_MODEL_DIR", str(here / "models"))
+    monkeypatch.setattr(command, "time", SimpleNamespace(monotonic=itertools.count().__next__))
+    return here / "models"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("policies: [expert]\nsweep: {rules.guards: [0, 5, 4]}", [(8, 5)]),
+        ("policies: [expert, greedy]\nsweep: {rules.rounds: [7, 9]}", [(7, 3), (9, 3)]),
+        ("policies: [greedy]\nrules: {rounds: 5, guards: 1}\nstudies: [powers]", [(5, 3)]),
+        ("rules: {guards: 4}\nturns: []", [(8, 4)]),
+        ("cell: 1\nnumber: 1\npolicies: [greedy]\nrules: {rounds: 2}\nturns: []", [(2, 3)]),
+    ],
+)
+def test_what_a_file_needs(here, text, expected):
+    (here / "file.yaml").write_text(f"game: rolling-america\n{text}\n")
+    assert [(n.covers.rounds, n.covers.guards) for n in needs_of("file.yaml")] == expected
+
+
+def test_a_refused_run_works_after_the_command_that_it_names(cli, here, models, no_pictures):
+    (here / "short.yaml").write_text(SHORT_GAME + "games: 20\npolicies: [expert]\n")
+    assert "rollsim train short.yaml" in cli("run", "short.yaml", status=2).stderr
+    cli("train", "short.yaml", "--minutes", "0.02")
+    assert sorted(path.suffix for path in models.iterdir()) == [".model", ".png"]
+    cli("run", "short.yaml")
+    assert "exists" in cli("train", "short.yaml").stdout
+
+
+def test_training_resumes_and_fresh_does_not(cli, here, models, monkeypatch):
+    (here / "short.yaml").write_text(SHORT_GAME)
+    monkeypatch.setattr(command, "draw_figure", lambda _figure: b"")
+    step = Trainer.step
+
+    def interrupted(trainer, *arguments):
+        if trainer.seconds >= 2:
+            raise KeyboardInterrupt
+        step(trainer, *arguments)
+
+    arguments = "train", "short.yaml", "--minutes", "0.05", "--threads", "1"
+    with monkeypatch.context() as patch:
+        patch.setattr(Trainer, "step", interrupted)
+        cli(*arguments, status=130)
+        assert "Resuming" not in cli(*arguments, "--fresh", status=130).stderr
+    assert not list(models.glob("*.model"))
+    assert "Resuming after 384 games" in cli(*arguments).stderr
+    assert sorted(path.suffix for path in models.iterdir()) == [".model", ".png"]
+
+
+def test_a_little_training_beats_heuristic_on_a_new_map(cli, here, models, monkeypatch):
+    monkeypatch.setattr(command, "draw_figure", lambda _figure: b"")
+    cells = list(itertools.product(range(6), range(8)))
+    regions = {f"c{row}": {} for row in range(6)}
+    for row, column in cells:
+        near = [f"s{r}{c}" for r, c in cells if abs(r - row) + abs(c - column) == 1]
+        regions[f"c{row}"][f"s{row}{column}"] = near
+    (here / "grid.json").write_text(json.dumps({"regions": regions}))
+    (here / "grid.yaml").write_text("game: rolling-america\nrules: {map: grid.json}\n")
+    cli("train", "grid.yaml", "--minutes", "0.05", "--threads", "1")
+    rules = needs_of("grid.yaml")[0].rules
+    assert (
+        Seated("expert", rules).scores(150).mean()
+        < Seated("heuristic", rules).scores(150).mean() - 0.5
+    )
+
+
+@pytest.mark.parametrize("game", ["rolling-japan", "rolling-bears"])
+def test_nothing_is_trained_where_nothing_is_needed(cli, here, models, game):
+    (here / "file.yaml").write_text(f"game: {game}\n")
+    assert cli("train", "file.yaml").stdout.startswith(("A model", "Nothing to train"))
+    assert not list(models.glob("*"))
+
+
+@pytest.mark.parametrize("minutes", ["0", "-1", "nan", "soon"])
+def test_minutes_must_be_a_positive_number(cli, here, minutes):
+    (here / "short.yaml").write_text(SHORT_GAME)
+    assert "minutes" in cli("train", "short.yaml", "--minutes", minutes, status=2).stderr

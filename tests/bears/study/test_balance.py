@@ -1,0 +1,114 @@
+"""The balance study from an experiment to its report, with planted effects and nulls."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+import rollsim
+from rollsim.games.bears.study import parts, sensitivity
+
+pytestmark = pytest.mark.usefixtures("no_pictures")
+
+WUPPERTAL = {"rules.variant": "wuppertal"}
+
+
+def study(out, games, threads=1, **keys):
+    experiment = {"game": "rolling-bears", "policies": ["greedy"], "studies": ["balance"], **keys}
+    return rollsim.run(experiment, out=out, games=games, threads=threads).findings["balance"]
+
+
+@pytest.fixture
+def vary_only(monkeypatch):
+    """Most of a study's games go into varying the assumed rules."""
+
+    def keep(*names):
+        kept = [each for each in sensitivity.VARIATIONS if each.name in names]
+        assert len(kept) == len(names)
+        monkeypatch.setattr(sensitivity, "VARIATIONS", kept)
+
+    return keep
+
+
+def test_it_finds_the_seat_advantage_of_one_round_and_that_rotation_hides_it(tmp_path, vary_only):
+    vary_only("a round for each player", "free passing")
+    found = study(tmp_path, 500, players=4, rules={"variant": "wuppertal", "rounds": 1})
+    seats, (measured,) = found["table"]["seat_fairness"], found["measurements"]
+    assert seats["verdict"] == found["table"]["position_fairness"]["verdict"] == "unfair"
+    assert seats["sensitivity"]["by_variation"]["free passing"] == "holds"
+    assert seats["sensitivity"]["by_variation"]["a round for each player"] != "holds"
+    assert measured["seat_wins"] == measured["position_wins"]
+    assert measured["seat_wins"][0]["ci_low"] > 0.27
+    assert not measured["rotation_forces_equality"]
+    assert found["table"]["comebacks"]["verdict"] == "needs two rounds"
+    assert found["table"]["skill"]["verdict"] == "nothing to compare"
+    assert found["claims"]["hollandica_more_tactical"]["verdict"] == "not tested"
+    assert "the seats are unfair" in found["answer"]
+    assert "may depend on rules that we had to guess" in (tmp_path / "report.md").read_text()
+    assert found["answer"] in (tmp_path / "report.md").read_text()
+
+
+def test_a_variant_does_not_differ_from_itself(tmp_path, vary_only, monkeypatch):
+    vary_only()
+    monkeypatch.setattr(parts, "EQUALS", replace(parts.EQUALS, multiple=400))
+    found = study(tmp_path, 60, cases={"left": WUPPERTAL, "right": WUPPERTAL})
+    verdicts = {key: line["verdict"] for key, line in found["table"].items()}
+    for key in ("skill", "comebacks", "length", "choices", "animal_points"):
+        assert verdicts[key] == "alike"
+    assert verdicts["seat_fairness"] == "fair in both"
+    assert "bound to happen if, as we assume, players take turns to start" in found["answer"]
+
+
+def test_doubling_every_score_makes_no_difference(tmp_path, vary_only):
+    """These two are one game, on unrelated dice and with unlike raw points."""
+    vary_only()
+    doubled = {"green": 2, "white": 4, "blue": 6, "grey": 8, "black": 10}
+    changes = {"rules.color_values": doubled, "rules.animal_points": 16}
+    found = study(tmp_path, 400, cases={"plain": WUPPERTAL, "doubled": WUPPERTAL | changes})
+    assert not any("more" in line["verdict"] for line in found["table"].values())
+    assert found["table"]["length"]["verdict"] == "alike"
+    plain, twice = (each["margin"]["mean"] for each in found["measurements"])
+    assert plain != twice
+    assert plain == pytest.approx(twice, rel=0.15)
+
+
+def test_tactics_count_only_where_the_rules_reward_them(tmp_path, vary_only):
+    vary_only()
+    cases = {
+        "rich": WUPPERTAL | {"rules.animal_points": 30},
+        "void": WUPPERTAL | {"rules.animal_points": 0, "rules.max_reroll": 0},
+    }
+    found = study(tmp_path, 400, cases=cases)
+    rich, void = found["claims"]["animal_set_matters"]["verdicts"]
+    assert rich["verdict"] == "supported"
+    assert void["verdict"] != "supported"
+    assert found["claims"]["rerolls_are_key"]["verdicts"][1]["verdict"] != "supported"
+    assert found["table"]["animal_points"]["verdict"] == "more in rich"
+
+
+def test_few_games_leave_verdicts_open_and_threads_change_nothing(tmp_path, vary_only):
+    vary_only("a one-round game", "reversed color values")
+    keys = {
+        "sweep": {"rules.variant": ["wuppertal", "hollandica"], "players": [2, 3]},
+        "policies": [{"name": "greedy", "policy": "heuristic", "params": {"denial": 0}}],
+    }
+    found = study(tmp_path / "one", 6, **keys)
+    study(tmp_path / "three", 6, threads=3, **keys)
+    texts = [(tmp_path / name / "findings.json").read_text() for name in ("one", "three")]
+    assert texts[0] == texts[1]
+    assert json.loads(texts[0])["balance"] == found
+    for key in ("skill", "seat_fairness", "dominant_strategy"):
+        assert found["table"][key]["verdict"].startswith("unresolved")
+        assert found["table"][key]["sensitivity"]["text"] == "unresolved"
+    assert found["measurements"][0]["ladder"][-1]["player"] == "greedy"  # the experiment's own
+
+
+def test_a_single_game_under_odd_rules_still_gives_a_report(tmp_path, vary_only):
+    vary_only("sets of one die")
+    rules = {"variant": "wuppertal", "animal_points": 0, "rounds": 7, "must_take": False}
+    rules["color_values"] = dict.fromkeys(["green", "white", "blue", "grey", "black"], 0)
+    found = study(tmp_path, 1, rules=rules, sweep={"rules.max_reroll": [0, 1, 2, 3, 4]})
+    assert found["rule_sets_left_out"] == 1
+    report = (tmp_path / "report.md").read_text()
+    assert "first 4 rule sets" in report
+    assert "nan" not in report.replace("dominan", "").replace("Dominan", "")

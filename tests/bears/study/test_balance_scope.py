@@ -1,0 +1,111 @@
+"""Which rule sets, player counts and policies the balance study takes from an experiment."""
+
+from pathlib import Path
+
+import pytest
+
+from rollsim.experiment.loading import load_experiment
+from rollsim.games.bears.rules.options import rule_notes
+from rollsim.games.bears.study.designer import DESIGNER_CLAIMS
+from rollsim.games.bears.study.parts import PARTS
+from rollsim.games.bears.study.scope import scope_of
+from rollsim.games.bears.study.sensitivity import VARIATIONS
+
+WUPPERTAL, HOLLANDICA = {"rules.variant": "wuppertal"}, {"rules.variant": "hollandica"}
+SHIPPED = Path(__file__).parents[2] / "experiments" / "wuppertal-vs-hollandica.yaml"
+
+
+def scope(**keys):
+    return scope_of(load_experiment({"game": "rolling-bears", "policies": ["greedy"], **keys}))
+
+
+def names(found):
+    return [each.name for each in found.rule_sets]
+
+
+def test_the_shipped_experiment_has_both_variants_at_every_count():
+    found = scope_of(load_experiment(SHIPPED))
+    assert (names(found), found.counts) == (["Wuppertal", "Hollandica"], [2, 3, 4])
+    assert [found.rule_sets[0].rules(players)["rounds"] for players in found.counts] == [2, 3, 4]
+    assert found.guests == []
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({"rules": {"variant": "hollandica"}}, ["Hollandica"]),
+        ({"cases": {"a": WUPPERTAL, "b": WUPPERTAL}}, ["a", "b"]),
+        ({"cases": {"wuppertal": WUPPERTAL, "ours": HOLLANDICA}}, ["Wuppertal", "ours"]),
+        (
+            {"cases": {"two": WUPPERTAL, "three": WUPPERTAL | {"players": 3}}},
+            ["Wuppertal"],
+        ),
+        (
+            {"rules": {"variant": "wuppertal"}, "sweep": {"rules.min_set": [2, 3]}},
+            ["Wuppertal, min_set = 2", "Wuppertal, min_set = 3"],
+        ),
+        (
+            {"cases": {"a": WUPPERTAL}, "sweep": {"rules.rounds": [1, 2], "players": [2, 3]}},
+            ["a, rounds = 1", "a, rounds = 2"],
+        ),
+        (
+            {
+                "rules": {"variant": "wuppertal"},
+                "policies": ["heuristic"],
+                "cases": {"shy": {"heuristic.denial": 0}, "bold": {"heuristic.denial": 2}},
+            },
+            ["Wuppertal"],
+        ),
+    ],
+)
+def test_rule_sets_come_from_cases_and_sweeps(keys, expected):
+    assert names(scope(**keys)) == expected
+
+
+def test_given_rounds_stay_fixed_even_where_they_equal_the_players():
+    found = scope(rules={"variant": "wuppertal", "rounds": 2}, sweep={"players": [2, 4]})
+    (rule_set,) = found.rule_sets
+    assert [rule_set.rules(players)["rounds"] for players in found.counts] == [2, 2]
+
+
+def test_tables_give_the_player_counts():
+    found = scope(rules={"variant": "wuppertal"}, tables=[["greedy"] * 4, ["greedy"] * 2])
+    assert found.counts == [2, 4]
+    assert found.rule_sets[0].rules(2)["rounds"] == 2
+
+
+def test_rule_sets_and_guests_are_capped():
+    own = [{"name": f"h{n}", "policy": "heuristic", "params": {"denial": n}} for n in range(2, 7)]
+    found = scope(
+        rules={"variant": "wuppertal"},
+        policies=["heuristic", *own],
+        sweep={"rules.max_reroll": list(range(7))},
+    )
+    assert (len(found.rule_sets), found.rule_sets_left_out) == (4, 3)
+    assert ([guest.name for guest in found.guests], found.guests_left_out) == (
+        ["h2", "h3", "h4"],
+        2,
+    )
+
+
+@pytest.mark.parametrize("variant", ["wuppertal", "hollandica"])
+@pytest.mark.parametrize("house", [{}, {"rounds": 1, "must_take": False, "animal_tie": "none"}])
+def test_every_assumed_option_is_varied_alone_and_no_other(variant, house):
+    (rule_set,) = scope(rules={"variant": variant, **house}).rule_sets
+    rules, changed = rule_set.rules(2), set()
+    for variation in VARIATIONS:
+        varied = variation.applied(rule_set).rules(2)
+        differing = {option for option in varied if varied[option] != rules.get(option)}
+        assert len(differing) <= 1
+        changed |= differing
+    assert changed == {n.option for n in rule_notes(rules) if n.option and n.standing == "assumed"}
+
+
+def test_the_manual_gives_every_size_and_threshold():
+    manual = (SHIPPED.parents[1] / "docs" / "balance-study.md").read_text()
+    cells = [[cell.strip(" `") for cell in line.split("|")[1:-1]] for line in manual.splitlines()]
+    rows = {row[0]: row for row in cells if row}
+    for part in PARTS:
+        assert rows[part.title][-2:] == [f"{part.multiple:g}", f"{part.multiple_if_varied:g}"]
+    for tested in DESIGNER_CLAIMS:
+        assert float(rows[tested.key][-1]) == pytest.approx(100 * tested.claim.threshold)

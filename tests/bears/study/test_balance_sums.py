@@ -1,0 +1,127 @@
+"""The balance study's sums and intervals, on scores whose answers are known."""
+
+import numpy as np
+import pytest
+
+from rollsim.engine.tallies import add_tallies
+from rollsim.experiment.loading import load_experiment
+from rollsim.games.bears.rules.playing import play
+from rollsim.games.bears.study.estimates import Course, Duel, average, difference
+from rollsim.games.bears.study.jobs import course_sums, duel_sums, score_sums
+from rollsim.stats.intervals import share_of
+
+
+def course_of(scores):
+    return Course(score_sums(np.array(scores, np.int64)))
+
+
+def means(estimates):
+    return pytest.approx([each.mean for each in estimates])
+
+
+def table_of(*seats, **rules):
+    experiment = {
+        "game": "rolling-bears",
+        "rules": {"variant": "hollandica", **rules},
+        "policies": sorted(set(seats)),
+        "tables": [list(seats)],
+    }
+    return load_experiment(experiment).cells[0].table
+
+
+def test_two_games_worked_by_hand():
+    # Seat 1 leads 10-4 and loses 15-20; then it leads 8-2 and ties 10-10.
+    course = course_of([[[10, 4], [5, 16]], [[8, 2], [2, 8]]])
+    assert means(course.seats) == [0.25, 0.75]
+    assert means(course.positions) == [1, 0]  # seat 2 starts round 2
+    assert means(course.leader_wins) == [0.25]
+    assert course.comebacks.mean == 0.75
+    assert course.lead_changes.mean == 0.5
+    assert course.ties.mean == 0.5
+    assert course.margin.mean == pytest.approx((5 / 20 + 0) / 2)
+    # Swapping the second rounds gives 12-12 and 13-18.
+    assert means(course.shuffled_leader_wins) == [0.25]
+
+
+def test_positions_follow_the_start_around_the_table():
+    second_to_move_wins = [[0, 9, 0], [0, 0, 9], [9, 0, 0]]
+    course = course_of([second_to_move_wins] * 3)
+    assert means(course.positions) == [0, 1, 0]
+    assert means(course.seats) == [1 / 3] * 3
+
+
+def test_a_tie_between_two_leads_is_no_change_of_its_own():
+    back_to_the_same, over_to_the_other = [[5, 0], [0, 5], [5, 0]], [[5, 0], [0, 5], [0, 5]]
+    assert course_of([back_to_the_same] * 3).lead_changes.mean == 0
+    assert course_of([over_to_the_other] * 3).lead_changes.mean == 1
+
+
+def test_one_round_has_no_leader_to_follow():
+    course = course_of([[[3, 1]], [[0, 0]]])
+    assert (course.leader_wins, course.momentum, course.comebacks) == ([], [], None)
+    assert course.margin.mean == pytest.approx(1 / 3, abs=1e-4)
+
+
+@pytest.mark.parametrize(("carried", "sign"), [(15, 1), (-15, -1)])
+def test_shuffling_finds_a_lead_that_carries_over(carried, sign):
+    scores = np.random.default_rng(1).integers(20, 70, (3000, 2, 2))
+    scores[np.arange(3000), 1, scores[:, 0].argmax(axis=1)] += carried
+    (gap,) = course_of(scores).momentum
+    assert gap.sign == sign
+    assert abs(gap.mean) > 0.05
+
+
+def test_with_unrelated_rounds_the_intervals_cover_the_truth():
+    generator, runs = np.random.default_rng(2), 600
+    courses = [course_of(generator.integers(0, 30, (300, 3, 3))) for _ in range(runs)]
+    no_momentum = sum(each.momentum[-1].sign == 0 for each in courses)
+    equal_positions = sum(
+        all(share.low <= 1 / 3 <= share.high for share in each.positions) for each in courses
+    )
+    assert 0.925 < no_momentum / runs < 0.975
+    assert 0.93 < equal_positions / runs < 0.985
+
+
+@pytest.mark.parametrize(
+    ("combine", "truth"), [(lambda pair: difference(*pair), 0.3), (average, 0.75)]
+)
+def test_combined_intervals_cover_the_truth(combine, truth):
+    generator, covered = np.random.default_rng(3), 0
+    for wins in generator.binomial(200, [0.9, 0.6], (2000, 2)):
+        estimate = combine([share_of(200, each, each) for each in wins])
+        covered += estimate.low <= truth <= estimate.high
+    assert 0.935 < covered / 2000 < 0.965
+
+
+@pytest.mark.parametrize(
+    ("kernel", "seats"),
+    [(course_sums, ["greedy"] * 3), (duel_sums, ["greedy", "random", "random"])],
+)
+def test_sums_do_not_depend_on_how_games_are_split(kernel, seats):
+    table, parts = table_of(*seats, rounds=4), {}
+    for start, stop in [(0, 1), (1, 8), (8, 25)]:
+        add_tallies(parts, kernel(table, 5, start, stop))
+    whole = kernel(table, 5, 0, 25)
+    assert {name: sums.tolist() for name, sums in parts.items()} == {
+        name: sums.tolist() for name, sums in whole.items()
+    }
+
+
+def test_a_duel_follows_its_player_from_seat_to_seat():
+    table, won = table_of("greedy", "random", "random", variant="wuppertal"), 0
+    for game, scores in enumerate(play(table, 5, 0, 60).scores.T.tolist()):
+        if scores[game % 3] == max(scores):
+            won += 1 / scores.count(max(scores))
+    moments = duel_sums(table, 5, 0, 60)["wins"]
+    assert Duel(moments).wins().mean == pytest.approx(won / 60)
+    assert Duel(moments, is_reversed=True).wins().mean == pytest.approx(1 - won / 60)
+
+
+def test_length_and_points_of_greedy_games():
+    course = Course(course_sums(table_of("greedy", "greedy"), 5, 0, 1000))
+    turns = course.per_round("turns").mean
+    assert course.games == 2000
+    assert turns == pytest.approx(11.45, abs=0.1)  # the figure of an independent program
+    assert course.per_round("rerolls").mean == pytest.approx(turns - 6)
+    assert 0 < course.per_round("choices").mean < turns
+    assert sum(share.mean for share in course.sources.values()) == pytest.approx(1)

@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rollsim.compiled.jit import kernel
+from rollsim.compiled.structs import new_struct
+from rollsim.errors import InputError
+from rollsim.inputs.conditions import AUTO, CONDITION, NO, YES, outcome, parse_condition
+from rollsim.inputs.documents import from_python
+
+NAMES = ("round", "stuck", "guards_left")
+CASES = np.array([(r, s, g) for r in range(1, 7) for s in (0, 1) for g in range(4)])
+
+
+@kernel
+def evaluate(condition, cases, outcomes):
+    for case in range(len(cases)):
+        outcomes[case] = outcome(condition, (cases[case, 0], cases[case, 1], cases[case, 2]))
+
+
+def parse(text):
+    return parse_condition(from_python({"guard_when": text}).get("guard_when"), NAMES)
+
+
+def outcomes(text):
+    record, found = new_struct(CONDITION), np.zeros(len(CASES), np.int64)
+    parse(text).store(record)
+    evaluate(record, CASES, found)
+    return found.tolist()
+
+
+def as_python_reads(text):
+    code = compile(text, "condition", "eval")
+    return [
+        YES if eval(code, dict(zip(NAMES, case, strict=True))) else NO for case in CASES.tolist()
+    ]
+
+
+OPERANDS = st.sampled_from(NAMES) | st.integers(-1, 6).map(str)
+COMPARED = st.builds("{} {}".format, st.sampled_from(["<", "<=", "==", "!=", ">=", ">"]), OPERANDS)
+TESTS = st.one_of(
+    st.builds(lambda left, rest: " ".join([left, *rest]), OPERANDS, st.lists(COMPARED, max_size=2)),
+    st.builds(
+        "{} {} [{}]".format,
+        OPERANDS,
+        st.sampled_from(["in", "not in"]),
+        st.lists(OPERANDS, min_size=1, max_size=3).map(", ".join),
+    ),
+)
+EXPRESSIONS = st.recursive(
+    TESTS,
+    lambda inner: st.one_of(
+        st.builds("{} {} {}".format, inner, st.sampled_from(["and", "or"]), inner),
+        st.builds(str.format, st.sampled_from(["not {}", "({})", "not ({})"]), inner),
+    ),
+    max_leaves=8,
+)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(EXPRESSIONS)
+def test_an_expression_means_what_it_means_in_python(text):
+    assert outcomes(text) == as_python_reads(text)
+    assert parse(parse(text).as_setting()) == parse(text)
+
+
+WORDS = [*NAMES, "and", "or", "not", "in", "auto", ">=", "2.5", *"()[],<=!-1'“≥é_²"]
+
+
+@settings(max_examples=500, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(WORDS), max_size=7).map(" ".join) | st.text(max_size=12))
+def test_any_text_is_understood_or_refused_by_name(text):
+    try:
+        assert set(outcomes(text)) <= {YES, NO, AUTO}
+    except InputError as error:
+        assert "guard_when" in str(error)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "“round ≥ 5 AND stuck”",
+        "`Round>=5 && STUCK`",
+        "round => 5\n  and stuck = true",
+        "!(round ≤ 4 || stuck ≠ 1)",
+        "round in (5, 6,) and stuck and Guards-Left in {0, 1, 2, 3}",
+    ],
+)
+def test_conditions_as_people_paste_them(typed):
+    assert outcomes(typed) == as_python_reads("round >= 5 and stuck")
+
+
+@pytest.mark.parametrize(
+    ("typed", "setting", "expected"),
+    [("Always", "always", YES), (True, "always", YES), ("no", "never", NO), ("AUTO", "auto", AUTO)],
+)
+def test_keywords(typed, setting, expected):
+    assert parse(typed).as_setting() == setting
+    assert set(outcomes(typed)) == {expected}
+
+
+FAULTS = [
+    ("rund >= 5", "unknown name 'rund'. Did you mean 'round'.*round, stuck, guards_left"),
+    ("round >=", "after '>=', but found nothing. Valid names: round, stuck, guards_left"),
+    ("open('x')", "unknown name 'open'.*round, stuck, guards_left"),
+    ("round > 2.5", "a whole number after '>', but found '2.5'"),
+    ("round + 1 > 2", "found '\\+'"),
+    ("round -1 > 2", "found '-1'"),
+    ("(stuck", "expected '\\)'"),
+    ("round in 1", "a list such as"),
+    ("stuck or " * 200 + "stuck", "too long. The limit is 1,000"),
+    ("(" * 400 + "stuck" + ")" * 400, "too deep. The limit is 20"),
+    ("round in [" + "1," * 129 + "]", "too many comparisons. The limit is 128"),
+]
+
+
+@pytest.mark.parametrize(("text", "message"), FAULTS, ids=[message for _, message in FAULTS])
+def test_a_fault_is_named(text, message):
+    with pytest.raises(InputError, match=message):
+        parse(text)
+
+
+def test_the_longest_condition_fits_its_record():
+    text = "round in [" + "9," * 127 + "2]"
+    assert outcomes(text) == as_python_reads("round == 2")
