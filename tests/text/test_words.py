@@ -1,6 +1,6 @@
 import pytest
 
-from rollsim.text.words import counted, listed, match, printable, quote, suggest
+from rollsim.text.words import counted, listed, match, printable, quote, shell_command, suggest
 
 
 @pytest.mark.parametrize(
@@ -48,3 +48,23 @@ def test_lists_read_as_sentences():
 )
 def test_counted_nouns(count, noun, expected):
     assert counted(count, noun) == expected
+
+
+@pytest.mark.parametrize(
+    ("platform", "argument", "typed"),
+    [
+        ("linux", "a.yaml", "a.yaml"),
+        ("linux", "my $x.yaml", "'my $x.yaml'"),
+        ("win32", 20, "20"),
+        ("win32", "C:\\runs\\Jürgen.yaml", "C:\\runs\\Jürgen.yaml"),
+        ("win32", "Bob's runs\\a.yaml", '"Bob\'s runs\\a.yaml"'),
+        ("win32", "R&D(2);50%.yaml", '"R&D(2);50%.yaml"'),
+        ("win32", "my runs\\", '"my runs\\\\"'),
+        ("win32", "", '""'),
+        ("win32", "Bob's $x.yaml", "'Bob''s $x.yaml'"),
+        ("win32", "%PATH%.yaml", "'%PATH%.yaml'"),
+    ],
+)
+def test_a_command_is_quoted_for_the_users_system(monkeypatch, platform, argument, typed):
+    monkeypatch.setattr("sys.platform", platform)
+    assert shell_command("rollsim", "run", argument) == f"rollsim run {typed}"

@@ -1,7 +1,6 @@
 """From a file or a dict to a checked experiment."""
 
 import os
-import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -19,7 +18,7 @@ from rollsim.experiment.variations import MAX_CELLS, read_variations
 from rollsim.inputs.documents import from_python, read_document
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import plain
-from rollsim.text.words import cut_short, listed, quote
+from rollsim.text.words import cut_short, listed, quote, shell_command
 
 DEFAULT_GAMES = 10_000
 MAX_GAMES = 10**12
@@ -64,7 +63,7 @@ def naming_train_command(file: str) -> Iterator[None]:
         yield
     except MissingModelError as error:
         remedy = "Train one with:" if file else "Save the experiment to a file and train one with:"
-        command = f"rollsim train {shlex.quote(file or 'experiment.yaml')}"
+        command = shell_command("rollsim", "train", file or "experiment.yaml")
         raise MissingModelError(f"{error} {remedy}\n    {command}") from None
 
 

@@ -2,6 +2,8 @@
 
 import difflib
 import re
+import shlex
+import sys
 import unicodedata
 from collections.abc import Iterable
 
@@ -46,6 +48,21 @@ def quote(text: str) -> str:
     if len(text) > _LONGEST_QUOTE:
         text = text[:_LONGEST_QUOTE] + "..."
     return f"'{printable(text)}'"
+
+
+def shell_command(*arguments: object) -> str:
+    """A command to paste into a shell of the user's system: on Windows, cmd or PowerShell."""
+    words = [str(argument) for argument in arguments]
+    return " ".join(map(_windows_word, words)) if sys.platform == "win32" else shlex.join(words)
+
+
+def _windows_word(word: str) -> str:
+    if re.fullmatch(r"[\w.:/\\-]+", word):
+        return word
+    # Each shell expands its variables within double quotes; only PowerShell has literal ones.
+    if re.search(r"[$`\u201c-\u201e]|%.+%", word):
+        return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", word) + "'"
+    return '"' + re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", word) + '"'
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
