@@ -29,8 +29,8 @@ def render_html(report: Report, outline: Outline, pictures: Mapping[str, bytes])
     """`pictures` holds each figure's PNG under its path."""
     taken: set[str] = set()
     answers, details = (
-        [(unique(slug(part.title) or "part", taken), part) for part in parts]
-        for parts in (outline.answers, outline.details)
+        [(unique(slug(heading.title) or "part", taken), heading) for heading in headings]
+        for headings in (outline.answers, outline.details)
     )
     return _template().render(
         report=report,

@@ -3,7 +3,7 @@
 import re
 
 from rollsim.report.content import Block, Bullets, Code, Finding, Listing, Paragraph, Report
-from rollsim.report.outline import Outline, Part, describe, figure_columns, picture_path, squared
+from rollsim.report.outline import Heading, Outline, describe, figure_columns, picture_path, squared
 from rollsim.text.words import printable
 
 _WIDEST_PADDING = 40
@@ -22,8 +22,8 @@ _BLOCK_START = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[#>]|[-+](?:[\s-]|$)))")
 def render_markdown(report: Report, outline: Outline) -> str:
     pieces = [_heading(report.title, 1), _line(report.subtitle)]
     pieces += [_block(Paragraph(warning, "warning")) for warning in report.warnings]
-    for part in outline.answers + outline.details:
-        pieces += _part(part)
+    for heading in outline.answers + outline.details:
+        pieces += _under(heading)
     return "\n\n".join(piece for piece in pieces if piece) + "\n"
 
 
@@ -55,9 +55,9 @@ def _emphasized(text: str, mark: str) -> str:
     return f"{mark}{escape(text)}{mark}" if text.strip() else ""
 
 
-def _part(part: Part) -> list[str]:
-    findings = "\n".join(map(_finding, part.findings))
-    return [_heading(part.title, part.level), *map(_block, part.blocks), findings]
+def _under(heading: Heading) -> list[str]:
+    findings = "\n".join(map(_finding, heading.findings))
+    return [_heading(heading.title, heading.level), *map(_block, heading.blocks), findings]
 
 
 def _finding(finding: Finding) -> str:

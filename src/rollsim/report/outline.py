@@ -1,4 +1,4 @@
-"""What the renderers share: the order of a report's parts, and how its tables and figures read."""
+"""What the renderers share: a report's reading order, and how its tables and figures read."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
-class Part:
+class Heading:
     """A heading and what stands under it. Level 2 is the highest below the report's title."""
 
     title: str
@@ -28,55 +28,55 @@ class Part:
 class Outline:
     """The answers come first, and the details that earn them later."""
 
-    answers: list[Part]
-    details: list[Part]
+    answers: list[Heading]
+    details: list[Heading]
 
     @property
     def figures(self) -> list[Figure]:
-        blocks = (block for part in self.answers + self.details for block in part.blocks)
+        blocks = (block for heading in self.answers + self.details for block in heading.blocks)
         return [block for block in blocks if isinstance(block, Figure)]
 
 
 def outline_of(report: Report) -> Outline:
-    """The report's parts in reading order, each figure under a file name of its own."""
+    """The report's headings in reading order, each figure under a file name of its own."""
     answers = [
-        Part(chapter.title, 2, chapter.lead, chapter.findings)
+        Heading(chapter.title, 2, chapter.lead, chapter.findings)
         for chapter in report.chapters
         if (chapter.lead or chapter.findings) and not chapter.is_background
     ]
     if report.summary.rows and not any(chapter.is_background for chapter in report.chapters):
-        answers.append(Part("Summary", 2, [report.summary]))
+        answers.append(Heading("Summary", 2, [report.summary]))
     names: set[str] = set()
 
-    def with_named_figures(part: Part) -> Part:
+    def with_named_figures(heading: Heading) -> Heading:
         blocks = [
             replace(block, name=unique(slug(block.name) or "figure", names))
             if isinstance(block, Figure)
             else block
-            for block in part.blocks
+            for block in heading.blocks
         ]
-        return replace(part, blocks=blocks)
+        return replace(heading, blocks=blocks)
 
     return Outline(
-        [with_named_figures(part) for part in answers],
-        [with_named_figures(part) for part in _details(report)],
+        [with_named_figures(heading) for heading in answers],
+        [with_named_figures(heading) for heading in _details(report)],
     )
 
 
-def _details(report: Report) -> Iterator[Part]:
+def _details(report: Report) -> Iterator[Heading]:
     chapters = [each for each in report.chapters if each.sections or each.is_background]
     for chapter in chapters:
         if chapter.is_background:
-            yield Part(chapter.title, 2, chapter.lead, chapter.findings)
-            yield Part("Summary", 3, [report.summary])
+            yield Heading(chapter.title, 2, chapter.lead, chapter.findings)
+            yield Heading("Summary", 3, [report.summary])
         elif len(chapters) > 1:
             answered = chapter.lead or chapter.findings
-            yield Part(f"{chapter.title}: the details" if answered else chapter.title, 2)
+            yield Heading(f"{chapter.title}: the details" if answered else chapter.title, 2)
         for section in chapter.sections:
-            yield Part(section.title, 3 if len(chapters) > 1 else 2, section.blocks)
+            yield Heading(section.title, 3 if len(chapters) > 1 else 2, section.blocks)
     if report.appendix:
-        yield Part("Appendix", 2)
-        yield from (Part(section.title, 3, section.blocks) for section in report.appendix)
+        yield Heading("Appendix", 2)
+        yield from (Heading(section.title, 3, section.blocks) for section in report.appendix)
 
 
 def slug(text: str) -> str:
