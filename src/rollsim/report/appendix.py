@@ -1,6 +1,5 @@
 """The end of a report: the rules, who played, the method, and how to get the same again."""
 
-import shlex
 from pathlib import Path
 
 from rollsim.engine.game import RuleNote
@@ -8,7 +7,7 @@ from rollsim.experiment.model import Experiment
 from rollsim.inputs.options import shown
 from rollsim.report.content import Block, Bullets, Code, Listing, Paragraph, Section
 from rollsim.report.results import RunResults
-from rollsim.text.words import counted, cut_short
+from rollsim.text.words import counted, cut_short, shell_command
 from rollsim.version import __version__
 
 _MOST_VALUES = 8
@@ -101,7 +100,8 @@ def _method(results: RunResults) -> Section:
 def _command(experiment: Experiment) -> Section:
     path, here = Path(experiment.file).absolute(), Path.cwd()
     file = path.relative_to(here).as_posix() if path.is_relative_to(here) else path.name
-    command = f"rollsim run {shlex.quote(file)} --games {experiment.games} --seed {experiment.seed}"
+    size = "--games", str(experiment.games), "--seed", str(experiment.seed)
+    command = shell_command("rollsim", "run", file, *size)
     if not experiment.file:
         command = (
             'manifest = json.loads(Path("manifest.json").read_text("utf-8"))\n'

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rollsim.engine.game import CellDetails
+from rollsim.experiment.model import Cell, Experiment
 from rollsim.report import comparison_charts
 from rollsim.report.appendix import appendix, rule_notes
 from rollsim.report.content import Chapter, Finding, Listing, Paragraph, Report, Section
@@ -17,8 +18,13 @@ _FEW_GAMES = 100
 
 
 def compose_report(
-    results: RunResults, studies: Sequence[Chapter] = (), warnings: Sequence[str] = ()
+    results: RunResults,
+    studies: Sequence[Chapter] = (),
+    warnings: Sequence[str] = (),
+    *,
+    may_play: bool = True,
 ) -> Report:
+    """Without `may_play` no policy's code runs, so the sample game is left out."""
     experiment = results.experiment
     cells, game = experiment.cells, experiment.game
     size = counted(results.games, "game")
@@ -30,25 +36,27 @@ def compose_report(
     caveats += [each.caveat for cell in cells for each in cell.table.players if each.caveat]
     if results.games < _FEW_GAMES:
         caveats.append(f"With fewer than {_FEW_GAMES} games, even the intervals are rough.")
+    comparison = replace(_comparison(results, may_play), is_background=bool(studies))
     return Report(
         title=experiment.name,
         subtitle=f"{game.title} · {size} · seed {experiment.seed}",
         warnings=list(dict.fromkeys([*warnings, *experiment.notes, *caveats])),
         summary=_summary(results),
-        chapters=[*studies, replace(_comparison(results), is_background=bool(studies))],
+        chapters=[*studies, comparison],
         appendix=appendix(results),
     )
 
 
-def _comparison(results: RunResults) -> Chapter:
+def _comparison(results: RunResults, may_play: bool) -> Chapter:
     found, data = findings(results), {}
     if results.experiment.precision is not None:
         finding, data["precision"] = _precision(results, results.experiment.precision)
         found.append(finding)
-    return Chapter("comparison", "How the policies compare", found, _sections(results), data=data)
+    sections = _sections(results, may_play)
+    return Chapter("comparison", "How the policies compare", found, sections, data=data)
 
 
-def _sections(results: RunResults) -> list[Section]:
+def _sections(results: RunResults, may_play: bool) -> list[Section]:
     experiment, outcomes = results.experiment, results.outcomes
     featured = [cell for cell in featured_cells(experiment) if outcomes.games(cell.number - 1)]
     if not featured:
@@ -57,19 +65,19 @@ def _sections(results: RunResults) -> list[Section]:
         CellDetails(c.label, c.table, outcomes.games(c.number - 1), outcomes.details(c.number - 1))
         for c in featured
     ]
-    shown = featured[-1]
-    sample = experiment.game.sample_section(shown.table, records_of(shown, experiment.seed, 1))
-    source = Paragraph(
-        f"From game 1 of cell {shown.number} ({shown.label}). 'rollsim replay' shows any other.",
-        "note",
-    )
     return [
         comparison_charts.distributions(results, featured),
         *comparison_charts.differences(results),
         *comparison_charts.sweeps(results),
         *experiment.game.sections(details),
-        Section(sample.title, [source, *sample.blocks]),
+        *([_sample_game(experiment, featured[-1])] if may_play else []),
     ]
+
+
+def _sample_game(experiment: Experiment, cell: Cell) -> Section:
+    sample = experiment.game.sample_section(cell.table, records_of(cell, experiment.seed, 1))
+    source = f"From game 1 of cell {cell.number} ({cell.label}). 'rollsim replay' shows any other."
+    return Section(sample.title, [Paragraph(source, "note"), *sample.blocks])
 
 
 def _precision(results: RunResults, wanted: float) -> tuple[Finding, dict[str, object]]:
