@@ -1,5 +1,7 @@
 import numpy as np
+import pytest
 
+from rollsim.errors import InputError
 from rollsim.experiment.loading import load_experiment
 from rollsim.stats.comparisons import pairings
 
@@ -88,3 +90,120 @@ def test_what_has_no_effect_is_noted():
     assert "'random'" in idle
     assert "players: 3" in players
     assert not load_experiment(AMERICA | {"players": 3, "games": np.array(200)}).notes
+
+
+def bears(variant, rules=None, **keys):
+    rules = {"variant": variant} | (rules or {})
+    return {"game": "rolling-bears", "policies": "greedy", "rules": rules} | keys
+
+
+def colors(*values):
+    return dict(zip(["green", "white", "blue", "grey", "black"], values, strict=True))
+
+
+GREEN = {"color_values": {"green": 9}}
+BLACKS = [colors(9, 2, 3, 4, 1), colors(9, 2, 3, 4, 7)]
+
+
+@pytest.mark.parametrize(
+    ("given", "option", "values"),
+    [
+        (
+            bears("wuppertal", GREEN, sweep={"rules.color_values.black": [1, 7]}),
+            "color_values",
+            BLACKS,
+        ),
+        (
+            bears("wuppertal", GREEN, sweep={"rules": {"Colour Values": {"BLACK": [1, 7]}}}),
+            "color_values",
+            BLACKS,
+        ),
+        (
+            bears("wuppertal", GREEN, cases={"a": {"rules": {"color_values.gray": 0}}, "b": {}}),
+            "color_values",
+            [colors(9, 2, 3, 0, 5), colors(9, 2, 3, 4, 5)],
+        ),
+        (
+            bears(
+                "wuppertal",
+                cases={"a": {"rules": GREEN}},
+                sweep={"rules.color_values.black": [1, 7]},
+            ),
+            "color_values",
+            BLACKS,
+        ),
+        (
+            bears("hollandica", sweep={"rules.color_bonus.3": [5], "rules.color_bonus.6": 0}),
+            "color_bonus",
+            [{3: 5, 4: 10, 5: 20, 6: 0}],
+        ),
+        (
+            bears("hollandica", sweep={"rules.column_values.1": [0, 8, 9]}),
+            "column_values",
+            [[0, 2, 3, 4, 5], [2, 3, 4, 5, 8], [2, 3, 4, 5, 9]],
+        ),
+        (
+            bears("hollandica", cases={"a": {"rules": {"column_values": {1: 9, 2: 7}}}}),
+            "column_values",
+            [[3, 4, 5, 7, 9]],
+        ),
+    ],
+)
+def test_a_setting_may_name_part_of_an_option(given, option, values):
+    first = load_experiment(given)
+    assert [cell.table.rules[option] for cell in first.cells] == values
+    assert not first.notes
+    again = load_experiment(first.resolved)
+    assert (again.cells, again.resolved) == (first.cells, first.resolved)
+
+
+def test_a_swept_part_is_labelled_with_its_own_value():
+    cells = load_experiment(bears("hollandica", sweep={"rules.column-values.1": ["09"]})).cells
+    assert cells[0].point.swept == {"rules.column_values.1": 9}
+
+
+def test_parts_of_a_parameter_are_checked_together():
+    policy = {"name": "v1.2", "policy": "heuristic"}
+    case = {"v1.2.rescue_order.1": "guard", "v1.2.rescue_order.2": "Color Change"}
+    first = load_experiment(AMERICA | {"policies": [policy], "cases": {"a": case}})
+    assert first.cells[0].table.seats[0].params["rescue_order"] == ("guard", "color_change")
+    assert load_experiment(first.resolved).cells == first.cells
+
+
+@pytest.mark.parametrize(
+    ("variant", "sweep", "message"),
+    [
+        ("wuppertal", {"rules.color_values.blak": 1}, "unknown color 'blak'. Did you mean 'black'"),
+        ("wuppertal", {"rules.color_values.black": 101}, "'black' must be .* 0 to 100"),
+        ("wuppertal", {"rules.color_values.black.1": 1}, "no such part"),
+        ("wuppertal", {"rules.color_values.black": [1, "01"]}, "twice"),
+        ("wuppertal", {"rules.color_values.grey": 1, "rules.color_values.gray": 2}, "twice"),
+        ("wuppertal", {"color_values.black": 1}, "Did you mean 'rules.color_values.black'"),
+        ("wuppertal", {"rules.min_set.1": 1}, "no such part. Set it as a whole"),
+        ("wuppertal", {"players.1": 2}, "unknown setting"),
+        ("wuppertal", {"rules.color_bonus.4": 1}, "belongs to Hollandica"),
+        ("hollandica", {"rules.column_values.0": 1}, "from 1 to 5"),
+        ("hollandica", {"rules.column_values.6": 1}, "from 1 to 5"),
+        ("hollandica", {"rules.color_bonus" + ".1" * 5000: 1}, "too deep"),
+    ],
+)
+def test_a_wrong_part_is_explained(variant, sweep, message):
+    with pytest.raises(InputError, match=message):
+        load_experiment(bears(variant, sweep=sweep))
+
+
+@pytest.mark.parametrize(
+    "varied",
+    [
+        {"cases": {"a": {"rules.color_values": {"black": 1}}}},
+        {"cases": {"a": {"rules": {"color_values": {"black": 1}}}}},
+        {"sweep": {"rules.color_values": [{"black": 1}]}},
+    ],
+)
+def test_a_whole_mapping_that_resets_a_part_is_noted(varied):
+    experiment = load_experiment(bears("wuppertal", GREEN, **varied))
+    assert experiment.cells[0].table.rules["color_values"] == colors(1, 2, 3, 4, 1)
+    (note,) = experiment.notes
+    assert "'green'" in note and "'rules.color_values.black'" in note
+    assert not load_experiment(bears("wuppertal", **varied)).notes
+    assert not load_experiment(bears("wuppertal", {"color_values": {"black": 9}}, **varied)).notes

@@ -8,7 +8,8 @@ from rollsim.engine.game import Game
 from rollsim.engine.table import Player, Table
 from rollsim.experiment.model import Cell, Point
 from rollsim.experiment.players import Entry
-from rollsim.experiment.variations import PLAYERS, Changes, Setting, Variations
+from rollsim.experiment.settings import PLAYERS, Changes, Setting, checked_part, with_parts
+from rollsim.experiment.variations import Variations
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import plain, shown
 from rollsim.text.words import quote
@@ -35,15 +36,22 @@ def expand(plan: Plan) -> tuple[tuple[Cell, ...], dict[str, Any]]:
     cases: dict[str, dict[str, Any]] = {}
     unvaried: dict[str, list[Any]] = {option.name: [] for option in plan.game.options}
     for index, (case, changes) in enumerate(plan.variations):
-        tables = _tables(plan, changes)
-        values = {setting: _value(setting, tables) for setting in changes}
+        wholes = {setting: node for setting, node in changes.items() if not setting.part}
+        base = _tables(plan, wholes)
+        values = {setting: _value(setting, base) for setting in wholes}
+        for whole in dict.fromkeys(setting.whole for setting in changes if setting.part):
+            parts = {each: changes[each] for each in changes if each.part and each.whole == whole}
+            start = _value(whole, base)
+            wholes[whole] = with_parts(start, parts)
+            values |= {setting: checked_part(setting, start, parts) for setting in parts}
+        tables = base if wholes == changes else _tables(plan, wholes)
         for setting in sweep:
             sweep[setting][id(changes[setting])] = values[setting]
         if case:
             cases[case] = {each.key: values[each] for each in changes if each not in sweep}
         for name, seen in unvaried.items():
             if Setting(name, is_rule=True) not in changes:
-                seen.extend(table.rules.get(name) for table in tables)
+                seen.extend(table.rules.get(name) for table in base)
         point = Point(index, case, {setting.key: values[setting] for setting in sweep})
         cells += [Cell(len(cells) + 1 + slot, point, table) for slot, table in enumerate(tables)]
     for setting, seen_values in sweep.items():
@@ -77,7 +85,7 @@ def _tables(plan: Plan, changes: Changes) -> list[Table]:
 
 def _value(setting: Setting, tables: list[Table]) -> Any:
     if setting.is_rule:
-        return plain(tables[0].rules[setting.name])
+        return plain(tables[0].rules.get(setting.name, setting.default))
     if setting == PLAYERS:
         return len(tables[0].seats)
     player = next(each for table in tables for each in table.seats if each.name == setting.policy)

@@ -13,12 +13,13 @@ from rollsim.engine.table import Player
 from rollsim.errors import MissingModelError
 from rollsim.experiment.cells import Plan, expand
 from rollsim.experiment.model import Cell, Experiment
+from rollsim.experiment.notes import notes_on
 from rollsim.experiment.players import Entry, policy_named, read_policies, read_tables
 from rollsim.experiment.variations import MAX_CELLS, read_variations
 from rollsim.inputs.documents import from_python, read_document
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import plain
-from rollsim.text.words import cut_short, listed, quote, shell_command
+from rollsim.text.words import listed, quote, shell_command
 
 DEFAULT_GAMES = 10_000
 MAX_GAMES = 10**12
@@ -30,7 +31,6 @@ _KEYS = (
     *("name", "game", "games", "precision", "seed", "players", "rules", "policies", "baseline"),
     *("tables", "rotate", "sweep", "cases", "studies", "records", "format_version"),
 )
-_MOST_NAMED = 8
 _LONGEST_FOLDER_NAME = 240  # in bytes
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
@@ -122,16 +122,8 @@ def read_experiment(
         *(name, file, game, games, precision, seed, baseline, studies, records, cells),
         resolved=resolved,
         sources=dict(document.sources.texts),
-        notes=tuple(_notes(plan, "players" in fields)),
+        notes=notes_on(plan, cells, "players" in fields),
     )
-
-
-def _notes(plan: Plan, names_players: bool) -> Iterator[str]:
-    seated = set(_seated(plan.entries, plan.tables))
-    if idle := [quote(name) for name in plan.entries if name not in seated]:
-        yield f"No table seats {listed(cut_short(idle, _MOST_NAMED), 'or')}."
-    if plan.tables and names_players and plan.players not in map(len, plan.tables):
-        yield f"'tables' sets the number of players, so 'players: {plan.players}' has no effect."
 
 
 def _spelt_out(player: Player) -> dict[str, Any]:

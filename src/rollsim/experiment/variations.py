@@ -7,28 +7,11 @@ from dataclasses import dataclass
 
 from rollsim.engine.game import Game
 from rollsim.experiment.players import Entry
+from rollsim.experiment.settings import PLAYERS, Changes, Setting, Settings
 from rollsim.inputs.node import Node
-from rollsim.text.words import fold, match, quote, suggest
+from rollsim.text.words import match, quote
 
 MAX_CELLS = 10_000
-
-
-@dataclass(frozen=True)
-class Setting:
-    """The player count, a rule option, or a parameter of the policy named `policy`."""
-
-    name: str
-    is_rule: bool = False
-    policy: str = ""
-
-    @property
-    def key(self) -> str:
-        owner = "rules" if self.is_rule else self.policy
-        return f"{owner}.{self.name}" if owner else self.name
-
-
-PLAYERS = Setting("players")
-Changes = dict[Setting, Node]
 
 
 @dataclass(frozen=True)
@@ -50,19 +33,12 @@ class Variations:
 def read_variations(
     game: Game, fields: Mapping[str, Node], entries: Mapping[str, Entry], seated: set[str]
 ) -> Variations:
-    settings = {PLAYERS.key: PLAYERS}
-    for name, entry in entries.items():
-        parameters = (Setting(option.name, policy=name) for option in entry.options)
-        settings.update((setting.key, setting) for setting in parameters)
-    settings.update((f"rules.{each.name}", Setting(each.name, True)) for each in game.options)
-    by_fold = {fold(key): setting for key, setting in settings.items()}
+    settings = Settings(game, entries)
 
-    def read_changes(node: Node) -> Changes:
+    def read_changes(node: Node, is_sweep: bool = False) -> Changes:
         changes: Changes = {}
-        for word, value in _flattened(node, entries):
-            setting = settings.get(word) or by_fold.get(fold(word))
-            if setting is None:
-                raise value.error(f"unknown setting {quote(word)}. {_remedy(word, settings)}")
+        named = ((settings.find(key, value), value) for key, value in _flattened(node, entries))
+        for setting, value in (part for each in named for part in _nested(*each, is_sweep)):
             if setting in changes:
                 raise value.repeats(changes[setting], setting.key)
             if setting == PLAYERS and "tables" in fields:
@@ -72,12 +48,13 @@ def read_variations(
                 )
             if setting.policy and setting.policy not in seated:
                 raise value.error(
-                    f"{quote(word)} would change nothing: {quote(setting.policy)} is at no table."
+                    f"{quote(setting.key)} would change nothing: "
+                    f"{quote(setting.policy)} is at no table."
                 )
             changes[setting] = value
         return changes
 
-    swept = read_changes(fields["sweep"]) if "sweep" in fields else {}
+    swept = read_changes(fields["sweep"], is_sweep=True) if "sweep" in fields else {}
     for setting, values in swept.items():
         if not values.items():
             raise values.error(f"the sweep over {quote(setting.key)} is empty. List its values.")
@@ -102,7 +79,16 @@ def _flattened(node: Node, entries: Mapping[str, Entry]) -> Iterator[tuple[str, 
             yield key.text(), value
 
 
-def _remedy(word: str, settings: Mapping[str, Setting]) -> str:
-    same_name = [key for key, setting in settings.items() if fold(setting.name) == fold(word)]
-    nearest = f"Did you mean {quote(same_name[0])}?" if same_name else suggest(word, settings)
-    return f"{nearest} A setting is players, rules.<option> or <policy name>.<parameter>.".strip()
+def _nested(setting: Setting, node: Node, is_sweep: bool) -> Iterator[tuple[Setting, Node]]:
+    """A mapping is the setting's whole value, unless it can only be a way to name its parts."""
+    pairs = node.pairs() if node.is_mapping else []
+    by_place = isinstance(setting.default, list) and all(key.text().isdigit() for key, _ in pairs)
+    if setting.option and pairs and (by_place or (is_sweep and _holds_list(node))):
+        for key, value in pairs:
+            yield from _nested(setting.inner(key.text()), value, is_sweep)
+    else:
+        yield setting, node
+
+
+def _holds_list(node: Node) -> bool:
+    return node.is_list or (node.is_mapping and any(_holds_list(item) for _, item in node.pairs()))

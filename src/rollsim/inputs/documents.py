@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -61,9 +62,11 @@ def parse_document(text: str, file: str, sources: Sources) -> Node:
     return documents[0]
 
 
-def from_python(data: Any, file: str = "experiment", sources: Sources | None = None) -> Node:
+def from_python(
+    data: Any, file: str = "experiment", sources: Sources | None = None, line: int | None = None
+) -> Node:
     """Python values as nodes, so that they pass the same checks as a file."""
-    found_in = sources or Sources(Path())
+    node = partial(Node, file=file, line=line, sources=sources or Sources(Path()))
     count = 0
 
     def convert(value: Any, depth: int) -> Node:
@@ -71,18 +74,20 @@ def from_python(data: Any, file: str = "experiment", sources: Sources | None = N
         count += 1
         if depth > MAX_DEPTH or count > MAX_VALUES:
             raise InputError(f"{file}: {_TOO_DEEP if depth > MAX_DEPTH else _TOO_MANY}")
+        if isinstance(value, Node):
+            return value
         if isinstance(value, Mapping):
             pairs = ((convert(k, depth + 1), convert(v, depth + 1)) for k, v in value.items())
-            return Node(tuple(pairs), file, None, found_in)
+            return node(tuple(pairs))
         if getattr(value, "shape", None) == ():
             value = value[()]  # an array of no dimensions is a number, though it looks iterable
         if isinstance(value, set | frozenset):
             value = sorted(value, key=str)  # a set's own order differs from run to run
         if isinstance(value, Iterable) and not isinstance(value, str | bytes):
-            return Node([convert(item, depth + 1) for item in value], file, None, found_in)
+            return node([convert(item, depth + 1) for item in value])
         if isinstance(value, str | os.PathLike):
-            return Node(plain_text(str(os.fspath(value))), file, None, found_in, quoted=True)
-        return Node("null" if value is None else str(value), file, None, found_in)
+            return node(plain_text(str(os.fspath(value))), quoted=True)
+        return node("null" if value is None else str(value))
 
     return convert(data, 0)
 

@@ -2,10 +2,20 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rollsim.inputs.node import Node
+
+Values = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Need:
+    """Something without which an option has no effect."""
+
+    is_met: Callable[[Values, Values], bool]  # given the rules, and the policy's parameters
+    otherwise: str  # such as "the rules give no guards"
 
 
 @dataclass(frozen=True)
@@ -16,6 +26,14 @@ class Option:
     default: Any
     parse: Callable[[Node], Any]
     about: str
+    needs: tuple[Need, ...] = ()
+
+    def needing(self, *needs: Need) -> "Option":
+        return replace(self, needs=needs)
+
+    def idle_because(self, rules: Values, params: Values) -> str:
+        """Why the option can have no effect here. Empty if it can have one."""
+        return next((need.otherwise for need in self.needs if not need.is_met(rules, params)), "")
 
 
 def whole(name: str, default: int | None, low: int, high: int, about: str) -> Option:
@@ -51,6 +69,13 @@ def plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     return value
+
+
+def parts_of(data: Any) -> dict[str, Any]:
+    """The items of a mapping by key, or of a list by place from 1. Other data has none."""
+    if isinstance(data, list):
+        return {str(place): item for place, item in enumerate(data, 1)}
+    return dict(data) if isinstance(data, dict) else {}
 
 
 def shown(value: Any) -> str:

@@ -7,10 +7,11 @@ import numpy as np
 
 from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import layout, new_struct
-from rollsim.games.america.policies.power_conditions import CONDITIONS, store_conditions
+from rollsim.games.america.policies.power_conditions import CONDITIONS, may_spend, store_conditions
+from rollsim.games.america.rules.options import POWERS
 from rollsim.inputs.options import real
 
-WEIGHT_PARAMS = (
+_WEIGHTS = (
     real("one_fit", 0.262, -10, 10, "the worth of a blank state where one number fits"),
     real("two_fit", 0.381, -10, 10, "the same, where two numbers fit"),
     real("three_fit", 0.466, -10, 10, "the same, where three numbers fit"),
@@ -25,6 +26,12 @@ WEIGHT_PARAMS = (
     real("dupe_hurry", 1.37, 0, 100, "the dice left for each dupe at which its price is halved"),
     real("color_change_price", 0.984, -10, 10, "what a color change must gain, early in the game"),
     real("color_change_hurry", 2.04, 0, 100, "the same as guard_hurry, for color changes"),
+)
+# A weight that is named after a power counts only where that power may be spent.
+WEIGHT_PARAMS = tuple(
+    weight.needing(*may_spend(power)) if f"{power}s" in POWERS else weight
+    for weight in _WEIGHTS
+    for power in [weight.name.rpartition("_")[0]]
 )
 
 HEURISTIC = layout(conditions=CONDITIONS, **{weight.name: np.float64 for weight in WEIGHT_PARAMS})

@@ -20,6 +20,7 @@ from rollsim.games.america.rules.mechanics import (
     fitting,
     round_of,
 )
+from rollsim.games.america.rules.options import has_power
 from rollsim.games.america.rules.position import (
     COLOR_CHANGES,
     CROSS,
@@ -37,7 +38,7 @@ from rollsim.games.america.rules.position import (
 )
 from rollsim.inputs.conditions import AUTO, AUTOMATIC, CONDITION, NO, YES, outcome, parse_condition
 from rollsim.inputs.node import Node
-from rollsim.inputs.options import Option
+from rollsim.inputs.options import Need, Option
 
 USES_GUARD, USES_DUPE, USES_COLOR_CHANGE = 1 << GUARDS, 1 << DUPES, 1 << COLOR_CHANGES
 
@@ -80,6 +81,15 @@ def _parse_rescue_order(node: Node) -> tuple[str, ...]:
     return order
 
 
+def _is_not(power: str, start: int, word: str) -> Need:
+    name = f"{power}_when"
+    return Need(lambda _rules, params: params[name].start != start, f"'{name}' is {word}")
+
+
+def may_spend(power: str) -> tuple[Need, ...]:
+    return has_power(power), _is_not(power, NO, "never")
+
+
 CONDITION_PARAMS = (
     *(
         Option(
@@ -87,6 +97,7 @@ CONDITION_PARAMS = (
             AUTOMATIC,
             lambda node: parse_condition(node, VARIABLES),
             f"when to spend a {power}: always, never, auto or a condition",
+            needs=(has_power(name.removesuffix("_when")),),
         )
         for name, power in _POWER_OF.items()
     ),
@@ -95,6 +106,11 @@ CONDITION_PARAMS = (
         _RESCUERS,
         _parse_rescue_order,
         "which power rescues a stuck die when the conditions call for both",
+        needs=tuple(
+            need
+            for power in _RESCUERS
+            for need in (*may_spend(power), _is_not(power, AUTO, "auto"))
+        ),
     ),
 )
 

@@ -6,11 +6,18 @@ from dataclasses import replace
 from rollsim.engine.game import RuleNote
 from rollsim.engine.table import Rules
 from rollsim.games.america.rules.sheet_map import built_in_map, read_map
-from rollsim.inputs.options import Option, flag, one_of, shown, whole
+from rollsim.inputs.options import Need, Option, flag, one_of, shown, whole
 
 MAX_ROUNDS = 100
 MAX_POWERS = 99
 POWERS = ("guards", "dupes", "color_changes")
+
+
+def has_power(power: str) -> Need:
+    """`power` is guard, dupe or color_change."""
+    lack = f"the rules give no {power.replace('_', ' ')}s"
+    return Need(lambda rules, _params: rules[f"{power}s"] > 0, lack)
+
 
 AMERICA_OPTIONS = (
     Option("map", built_in_map("america"), read_map, "america, japan or the path of a map file"),
@@ -24,8 +31,12 @@ AMERICA_OPTIONS = (
         ("x", "skip"),
         "a wild that fits nowhere crosses out a state (x) or does nothing (skip)",
     ),
-    flag("guard_covers_dupe", False, "one guard pays for both copies of a dupe"),
-    flag("wild_dupe_splits", True, "a wild or color-changed dupe may go to two regions"),
+    flag("guard_covers_dupe", False, "one guard pays for both copies of a dupe").needing(
+        has_power("guard"), has_power("dupe")
+    ),
+    flag("wild_dupe_splits", True, "a wild or color-changed dupe may go to two regions").needing(
+        has_power("dupe")
+    ),
     flag("voluntary_x", False, "a house rule: an X is allowed even when the number fits"),
 )
 _JAPAN_DEFAULTS = {"map": built_in_map("japan"), "guards": 0, "dupes": 0}

@@ -9,9 +9,10 @@ import numpy as np
 
 from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import layout, new_struct
+from rollsim.games.bears.rules.options import ANIMALS_SCORE, HOLLANDICA
 from rollsim.games.bears.rules.position import COLOR_COUNT, DICE_COUNT
 from rollsim.inputs.node import Node
-from rollsim.inputs.options import Option
+from rollsim.inputs.options import Need, Option, Values
 
 POINT = 64  # worths are integers, in these parts of a point
 WHOLE = 256  # and fractions in these parts of one
@@ -19,24 +20,55 @@ NO_SET = -(1 << 26)  # the worth of what cannot be taken
 _MAX_WEIGHT = 10
 
 
-def _weight(name: str, default: float, about: str) -> Option:
+def _weight(name: str, default: float, about: str, *needs: Need) -> Option:
     def parse(node: Node) -> float:
         if isinstance(node.value, str) and node.value.strip().isalpha():
             return float(node.boolean())
         return node.number(0, _MAX_WEIGHT)
 
-    return Option(name, default, parse, about)
+    return Option(name, default, parse, about, needs)
 
+
+def _values(rules: Values) -> set[int]:
+    return set(rules.get("column_values") or rules["color_values"].values())
+
+
+_HOLLANDICA = Need(lambda rules, _: rules["variant"] == HOLLANDICA, "the variant is Wuppertal")
+_BONUS = Need(lambda rules, _: any(rules["color_bonus"].values()), "the rules give no color bonus")
+_POINTS = Need(lambda rules, _: any(_values(rules)), "number dice score no points")
+_UNEQUAL = Need(lambda rules, _: len(_values(rules)) > 1, "all number dice score the same")
+_REROLLS = Need(lambda rules, _: rules["max_reroll"] > 0, "the rules allow no re-roll")
+_DENIAL = Need(lambda _, params: params["denial"] > 0, "'denial' is 0")
 
 TACTICS = (
-    _weight("points", 1.0, "the points that number dice score; 0 ignores them"),
-    _weight("animals", 1.0, "the race for the Best Animal Set; 0 ignores it"),
-    _weight("color_bonus", 1.0, "collecting toward the color bonus (Hollandica); 0 ignores it"),
-    _weight("columns", 1.0, "saving high columns for later (Hollandica); 0 takes the highest"),
+    _weight("points", 1.0, "the points that number dice score; 0 ignores them", _POINTS),
+    _weight("animals", 1.0, "the race for the Best Animal Set; 0 ignores it", ANIMALS_SCORE),
+    _weight(
+        "color_bonus",
+        1.0,
+        "collecting toward the color bonus (Hollandica); 0 ignores it",
+        _HOLLANDICA,
+        _BONUS,
+    ),
+    _weight(
+        "columns",
+        1.0,
+        "saving high columns for later (Hollandica); 0 takes the highest",
+        _HOLLANDICA,
+        _UNEQUAL,
+    ),
     _weight("denial", 1.0, "what a move leaves to opponents; 0 ignores them"),
-    _weight("animal_denial", 1.0, "within denial, the animals that opponents want; 0 ignores them"),
-    _weight("reroll", 1.0, "effort in choosing dice to re-roll; 0 re-rolls as greedy does"),
-    _weight("high_colors", 0.0, "an extra liking for dice of high value; 0 is none"),
+    _weight(
+        "animal_denial",
+        1.0,
+        "within denial, the animals that opponents want; 0 ignores them",
+        ANIMALS_SCORE,
+        _DENIAL,
+    ),
+    _weight(
+        "reroll", 1.0, "effort in choosing dice to re-roll; 0 re-rolls as greedy does", _REROLLS
+    ),
+    _weight("high_colors", 0.0, "an extra liking for dice of high value; 0 is none", _UNEQUAL),
 )
 DEFAULT_TACTICS = {option.name: option.default for option in TACTICS}
 

@@ -6,7 +6,7 @@ from typing import Any
 from rollsim.engine.game import RuleNote
 from rollsim.engine.table import Rules
 from rollsim.inputs.node import Node
-from rollsim.inputs.options import Option, flag, one_of, resolve, shown, whole
+from rollsim.inputs.options import Need, Option, flag, one_of, resolve, shown, whole
 
 NAME = "rolling-bears"
 COLORS = ("green", "white", "blue", "grey", "black")
@@ -21,6 +21,8 @@ _COLOR_VALUES = {color: index + 1 for index, color in enumerate(COLORS)}
 _ANIMAL_POINTS = {WUPPERTAL: 8, HOLLANDICA: 10}
 _ONLY_IN = {"color_values": WUPPERTAL, "column_values": HOLLANDICA, "color_bonus": HOLLANDICA}
 _PUBLISHED = ("variant", "animal_points", "color_bonus", "max_reroll")
+
+ANIMALS_SCORE = Need(lambda rules, _params: rules["animal_points"] > 0, "animals score no points")
 
 
 def _color_values(node: Node) -> dict[str, int]:
@@ -72,7 +74,7 @@ OPTIONS = (
         "all",
         ("all", "none"),
         "who scores animals when the Best Animal Set is tied: all of the tied players, or none",
-    ),
+    ).needing(ANIMALS_SCORE),
     whole("rounds", None, 1, MAX_ROUNDS, "rounds in a game; one for each player unless given"),
 )
 

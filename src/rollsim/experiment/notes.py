@@ -1,0 +1,102 @@
+"""Warnings on what an experiment says in vain."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rollsim.experiment.cells import Plan
+from rollsim.experiment.model import Cell
+from rollsim.experiment.settings import Setting, Settings, part_at
+from rollsim.inputs.node import Node
+from rollsim.inputs.options import parts_of, plain
+from rollsim.text.words import cut_short, listed, match, quote
+
+_MOST_NAMED = 8
+
+
+def notes_on(plan: Plan, cells: Sequence[Cell], names_players: bool) -> tuple[str, ...]:
+    notes = [*_seating_notes(plan, cells, names_players), *_resets(plan), *_idle(plan, cells)]
+    return tuple(dict.fromkeys(notes))
+
+
+def _named(words: list[str], last: str = "and") -> str:
+    return listed(cut_short([quote(word) for word in words], _MOST_NAMED), last)
+
+
+def _seating_notes(plan: Plan, cells: Sequence[Cell], names_players: bool) -> Iterator[str]:
+    seated = {player.name for cell in cells for player in cell.table.players}
+    if idle := [name for name in plan.entries if name not in seated]:
+        yield f"No table seats {_named(idle, 'or')}."
+    if plan.tables and names_players and plan.players not in map(len, plan.tables):
+        yield f"'tables' sets the number of players, so 'players: {plan.players}' has no effect."
+
+
+def _resets(plan: Plan) -> Iterator[str]:
+    """Where a whole mapping takes the place of one under `rules`, and leaves out a part of it."""
+    for case, changes in plan.variations:
+        for setting, node in changes.items():
+            written = plan.rules.get(setting.name) if setting.is_rule and not setting.part else None
+            if not (setting.option and written and written.is_mapping):
+                continue
+            before, after = (plain(setting.option.parse(each)) for each in (written, node))
+            given = _keys(node, after)
+            lost = [
+                key
+                for key in _keys(written, before)
+                if key not in given and setting.inner(key) not in changes
+                if part_at(before, (key,)) != part_at(after, (key,))
+            ]
+            if lost:
+                who = "The sweep" if setting in plan.variations.sweep else f"The case {quote(case)}"
+                remedy = _named([setting.inner(key).key for key in given or lost])
+                yield (
+                    f"{who} replaces all of {quote(setting.key)}, so what 'rules' says of "
+                    f"{_named(lost)} is lost there. To change only a part, set {remedy}."
+                )
+
+
+def _keys(node: Node, value: Any) -> list[str]:
+    """The parts of a checked value that its node names."""
+    typed = node.pairs() if node.is_mapping else []
+    return [key for word, _ in typed if (key := match(word.text(), parts_of(value)))]
+
+
+def _idle(plan: Plan, cells: Sequence[Cell]) -> Iterator[str]:
+    """A swept setting should matter in every cell, a case's in that case, and others somewhere."""
+    sweep, cases = plan.variations.sweep, plan.variations.cases
+    by_cause: dict[str, list[str]] = {}
+    for setting, places in _places(plan, cells).items():
+        assert setting.option
+        causes: dict[str, list[str]] = {}
+        is_set = False
+        for cell, params in places:
+            rules = cell.table.rules
+            value = (rules if setting.is_rule else params).get(setting.name, setting.option.default)
+            is_set |= value != setting.option.default
+            causes.setdefault(cell.point.case, []).append(
+                setting.option.idle_because(rules, params)
+            )
+        everywhere = [cause for each in causes.values() for cause in each]
+        if any(each.whole == setting for each in sweep):
+            found = everywhere
+        else:
+            found = everywhere if is_set and all(everywhere) else []
+            for case in (name for name in cases if all(causes[name])):
+                if any(each.whole == setting for each in cases[case]):
+                    found = found + causes[case]
+        for cause in filter(None, dict.fromkeys(found)):
+            by_cause.setdefault(cause, []).append(setting.key)
+    for cause, keys in by_cause.items():
+        yield f"{_named(keys)} can have no effect where {cause}."
+
+
+def _places(plan: Plan, cells: Sequence[Cell]) -> dict[Setting, list[tuple[Cell, Any]]]:
+    """For each setting that does not always apply: its cells, with its policy's parameters."""
+    by_policy: dict[str, list[tuple[Cell, Any]]] = {"": [(cell, {}) for cell in cells]}
+    for cell in cells:
+        for player in cell.table.players:
+            by_policy.setdefault(player.name, []).append((cell, player.params))
+    return {
+        setting: by_policy[setting.policy]
+        for setting in Settings(plan.game, plan.entries).all
+        if setting.option and setting.option.needs and setting.policy in by_policy
+    }
