@@ -3,7 +3,8 @@ import os
 import pytest
 
 from rollsim.errors import InputError
-from rollsim.inputs.files import MAX_FILE_BYTES, Sources, read_text, write_atomically
+from rollsim.inputs.files import MAX_FILE_BYTES, Sources, read_text
+from rollsim.system.files import write_atomically
 
 TEXT = "name: Zürich café\ngames: 2 000\n"
 

@@ -6,7 +6,6 @@ function is one checksummed file, named by a hash of everything that went into i
 """
 
 import contextlib
-import hashlib
 import pickle
 import sys
 import time
@@ -19,13 +18,13 @@ import numba
 import numpy as np
 from numba.core import caching, compiler, serialize
 
-from rollsim.inputs.files import write_atomically
+from rollsim.system.files import write_atomically
 from rollsim.system.fingerprint import sha256
 from rollsim.system.places import cache_folder
+from rollsim.system.sealed import seal, unseal
 from rollsim.text.notices import notice
 
 _UNUSED_SECONDS = 30 * 24 * 3600
-_DIGEST_BYTES = 32
 
 
 class CompileCache(caching.NullCache):
@@ -38,13 +37,11 @@ class CompileCache(caching.NullCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         target_context.refresh()
         path = self._path(sig, target_context.codegen())
-        with contextlib.suppress(OSError):
-            data = path.read_bytes()
-            if hashlib.sha256(data[_DIGEST_BYTES:]).digest() == data[:_DIGEST_BYTES]:
-                with contextlib.suppress(OSError):
-                    path.touch()
-                parts = pickle.loads(data[_DIGEST_BYTES:])
-                return compiler.CompileResult._rebuild(target_context, *parts)
+        with contextlib.suppress(OSError, ValueError):
+            parts = pickle.loads(unseal(path.read_bytes()))
+            with contextlib.suppress(OSError):
+                path.touch()
+            return compiler.CompileResult._rebuild(target_context, *parts)
         _start_compiling()
         return None
 
@@ -54,7 +51,7 @@ class CompileCache(caching.NullCache):
         data = serialize.dumps(cres._reduce())
         # A full disk only costs the next run some time.
         with contextlib.suppress(OSError):
-            write_atomically(self._path(sig, cres.codegen), hashlib.sha256(data).digest() + data)
+            write_atomically(self._path(sig, cres.codegen), seal(data))
 
     def _path(self, sig: Any, codegen: Any) -> Path:
         arguments = [str(argument) for argument in getattr(sig, "args", sig)]

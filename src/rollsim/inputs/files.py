@@ -1,11 +1,9 @@
-"""Reading files as people save them, and writing files so that a crash loses nothing."""
+"""Reading files as people save them."""
 
 import codecs
 import os
 import re
 import stat
-import uuid
-from collections.abc import Iterable
 from pathlib import Path
 
 from rollsim.errors import InputError
@@ -59,20 +57,6 @@ def _decode(data: bytes) -> str | None:
         except UnicodeDecodeError:
             continue
     return None
-
-
-def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
-    """Replace a file in one step: a reader, or a crash, finds the old one or the new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.writelines([data] if isinstance(data, bytes) else data)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 class Sources:

@@ -9,8 +9,8 @@ from typing import Any
 
 from rollsim.errors import InputError
 from rollsim.inputs.files import Sources
+from rollsim.system.sealed import check_format
 from rollsim.text.words import fold, match, quote, suggest
-from rollsim.version import FORMAT_VERSION
 
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NULLS = ("null", "Null", "NULL", "~")
@@ -48,10 +48,13 @@ class Node:
     def is_empty(self) -> bool:
         return self.value == "" or self.is_null
 
+    @property
+    def place(self) -> str:
+        return self.file if self.line is None else f"{self.file}, line {self.line}"
+
     def error(self, message: str) -> InputError:
         """An error that points here. The message gives the cause, then the remedy."""
-        place = self.file if self.line is None else f"{self.file}, line {self.line}"
-        return InputError(f"{place}: {message}".rstrip())
+        return InputError(f"{self.place}: {message}".rstrip())
 
     def expected(self, what: str, remedy: str = "") -> InputError:
         if isinstance(self.value, str):
@@ -159,11 +162,8 @@ class Node:
     def check_format_version(self) -> None:
         """Refuse a mapping from a later release, before its new keys look like mistakes."""
         version = self.get("format_version")
-        if version is not None and version.integer(1, 10**9) > FORMAT_VERSION:
-            raise version.error(
-                f"format version {version.text()} is newer than this rollsim reads "
-                f"({FORMAT_VERSION}). Upgrade rollsim."
-            )
+        if version is not None:
+            check_format(version.integer(1, 10**9), version.place)
 
     def read_file(self) -> str:
         """The text of the file that this value names, relative to the document."""

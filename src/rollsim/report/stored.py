@@ -15,6 +15,7 @@ from rollsim.errors import InputError
 from rollsim.report.content import Report
 from rollsim.stats.intervals import Estimate
 from rollsim.system.fingerprint import fingerprint
+from rollsim.system.sealed import check_format
 from rollsim.version import FORMAT_VERSION
 
 _NOT_FINITE = ("nan", "inf", "-inf")  # JSON has no such numbers, so they are stored as text
@@ -30,11 +31,7 @@ def load_report(data: bytes, file: str = "the stored report") -> Report:
     """The report that `dump_report` stored. `file` names it in messages."""
     try:
         stored = json.loads(data)
-        if stored["format_version"] > FORMAT_VERSION:
-            raise InputError(
-                f"{file}: format version {stored['format_version']} is newer than this rollsim "
-                f"reads ({FORMAT_VERSION}). Upgrade rollsim."
-            )
+        check_format(stored["format_version"], file)
         if fingerprint(stored["report"]) != stored["sha256"]:
             raise ValueError("the content has changed")
         return typing.cast(Report, _decode(stored["report"], Report))

@@ -8,10 +8,10 @@ from rollsim.compiled.dice import seed_for
 from rollsim.engine.game import GameRecord
 from rollsim.engine.registry import find_game
 from rollsim.experiment.model import Cell, Experiment
-from rollsim.runner.folder import as_json
 from rollsim.runner.stages import Runner
 from rollsim.stats.comparisons import pairings
 from rollsim.stats.outcomes import Outcomes
+from rollsim.system.sealed import as_json
 from rollsim.system.threads import in_threads
 from rollsim.text.progress import progress_bar
 

@@ -1,19 +1,15 @@
 """Each task's sums so far, in a checksummed file named by the task's key and its game count."""
 
-import hashlib
-import io
 import re
 from collections import defaultdict
 from pathlib import Path
 
-import numpy as np
-
-from rollsim.inputs.files import write_atomically
 from rollsim.runner.tasks import Sums
+from rollsim.system.files import write_atomically
+from rollsim.system.sealed import pack_arrays, seal, unpack_arrays, unseal
 from rollsim.text.notices import notice
 
 _NAME = re.compile(r"([0-9a-f]{32})-(\d+)\.sums")
-_DIGEST_BYTES = 32
 
 
 class Checkpoints:
@@ -31,22 +27,18 @@ class Checkpoints:
         for games in sorted((n for n in self._counts[key] if n <= at_most), reverse=True):
             path = self._path(key, games)
             try:
-                data = path.read_bytes()
+                return Sums(games, unpack_arrays(unseal(path.read_bytes(), path.name)))
             except FileNotFoundError:
                 continue
-            if data[:_DIGEST_BYTES] == _digest(path, data[_DIGEST_BYTES:]):
-                with np.load(io.BytesIO(data[_DIGEST_BYTES:]), allow_pickle=False) as arrays:
-                    return Sums(games, dict(arrays))
-            notice(f"The checkpoint {path.name} is damaged, so its games must be played again.")
-            self._counts[key].discard(games)
+            except ValueError:
+                notice(f"The checkpoint {path.name} is damaged, so its games must be played again.")
+                self._counts[key].discard(games)
         return Sums(0, {})
 
     def save(self, key: str, sums: Sums, replacing: int) -> None:
         """Store sums, and only then drop the checkpoint that they grew from."""
-        buffer = io.BytesIO()
-        np.savez(buffer, allow_pickle=False, **sums.tallies)
         path = self._path(key, sums.games)
-        write_atomically(path, _digest(path, buffer.getvalue()) + buffer.getvalue())
+        write_atomically(path, seal(pack_arrays(sums.tallies), path.name))
         self._counts[key].add(sums.games)
         self._counts[key].discard(replacing)
         self._path(key, replacing).unlink(missing_ok=True)
@@ -60,7 +52,3 @@ class Checkpoints:
 
     def _path(self, key: str, games: int) -> Path:
         return self._folder / f"{key}-{games}.sums"
-
-
-def _digest(path: Path, payload: bytes) -> bytes:
-    return hashlib.sha256(path.name.encode() + payload).digest()

@@ -4,7 +4,7 @@ import errno
 import json
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -12,17 +12,12 @@ from typing import Any
 import filelock
 
 from rollsim.errors import InputError
-from rollsim.inputs.files import write_atomically
+from rollsim.system.files import Content, write_atomically
+from rollsim.system.sealed import as_json, check_format
 from rollsim.version import FORMAT_VERSION
 
 STATE = "rollsim-state"  # a folder with this inside is a run's own
 _CLUTTER = {".DS_Store", ".gitkeep", ".gitignore", "Thumbs.db", "desktop.ini"}
-
-Content = bytes | Iterable[bytes]
-
-
-def as_json(data: Any, indent: int | None = None) -> bytes:
-    return json.dumps(data, indent=indent, ensure_ascii=False, allow_nan=False).encode() + b"\n"
 
 
 class OutputFolder:
@@ -100,16 +95,11 @@ class OutputFolder:
         """A stored file, or None if there is none."""
         try:
             data = json.loads(path.read_bytes())
-            version = int(data["format_version"])
+            check_format(data["format_version"], path)
         except (FileNotFoundError, NotADirectoryError):
             return None
         except (ValueError, TypeError, KeyError, RecursionError):
             raise self.damaged(path) from None
-        if version > FORMAT_VERSION:
-            raise InputError(
-                f"{path}: format version {version} is newer than this rollsim reads "
-                f"({FORMAT_VERSION}). Upgrade rollsim."
-            )
         return dict(data)
 
     def require_json(self, path: Path) -> dict[str, Any]:

@@ -9,9 +9,11 @@ from rollsim.experiment.loading import read_experiment
 from rollsim.experiment.manifest import Manifest
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.inputs.documents import from_python
-from rollsim.inputs.files import Sources, write_atomically
-from rollsim.runner.folder import OutputFolder, as_json
+from rollsim.inputs.files import Sources
+from rollsim.runner.folder import OutputFolder
+from rollsim.system.files import write_atomically
 from rollsim.system.fingerprint import sha256
+from rollsim.system.sealed import seal_json, unseal_json
 from rollsim.version import FORMAT_VERSION
 
 FINISHED = "finished.json"
@@ -66,9 +68,10 @@ def read_snapshot(folder: OutputFolder, name: str) -> Snapshot | None:
     data = folder.read_json(path)
     if data is None:
         return None
-    if data.pop("checksum", None) != sha256(as_json(data)):
-        raise folder.damaged(path)
-    return Snapshot(folder, path, data)
+    try:
+        return Snapshot(folder, path, unseal_json(data))
+    except ValueError:
+        raise folder.damaged(path) from None
 
 
 def start_snapshot(folder: OutputFolder, experiment: Experiment, manifest: Manifest) -> bytes:
@@ -91,7 +94,7 @@ def start_snapshot(folder: OutputFolder, experiment: Experiment, manifest: Manif
         "sources": experiment.sources,
         "equipment": equipment,
     }
-    stored = as_json(data | {"checksum": sha256(as_json(data))})
+    stored = seal_json(data)
     write_atomically(folder.state / STARTED, stored)
     return stored
 

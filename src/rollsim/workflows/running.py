@@ -16,12 +16,14 @@ from rollsim.report.results import RunResults
 from rollsim.report.stored import dump_report
 from rollsim.runner.cells import planned_games, play_cells, record_lines
 from rollsim.runner.checkpoints import Checkpoints
-from rollsim.runner.folder import STATE, Content, DamagedError, OutputFolder, as_json
+from rollsim.runner.folder import STATE, DamagedError, OutputFolder
 from rollsim.runner.snapshot import FINISHED, STARTED, end_snapshot, read_snapshot, start_snapshot
 from rollsim.runner.stages import Runner
 from rollsim.runner.workers import open_workers
 from rollsim.stats.comparisons import compare
 from rollsim.stats.tables import make_sheets
+from rollsim.system.files import Content
+from rollsim.system.sealed import as_json
 from rollsim.text.notices import notice
 from rollsim.text.words import cut_short, listed
 from rollsim.version import FORMAT_VERSION

@@ -12,7 +12,7 @@ import yaml
 
 from rollsim.engine.game import GameRecord
 from rollsim.errors import InputError, RollsimError
-from rollsim.inputs.files import write_atomically
+from rollsim.system.files import write_atomically
 from rollsim.text.notices import notice
 from rollsim.version import FORMAT_VERSION
 

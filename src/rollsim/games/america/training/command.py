@@ -17,8 +17,8 @@ from rollsim.games.america.policies.expert.model_file import Coverage, Header, p
 from rollsim.games.america.training.curve import latest_score, learning_curve
 from rollsim.games.america.training.trainer import Trainer
 from rollsim.games.america.training.wanted_models import Need, needs_of
-from rollsim.inputs.files import write_atomically
 from rollsim.report.figures import draw_figure
+from rollsim.system.files import write_atomically
 from rollsim.system.places import writable_model_folder
 from rollsim.system.threads import ThreadPool
 from rollsim.text.notices import notice

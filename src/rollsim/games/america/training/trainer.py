@@ -1,7 +1,5 @@
 """Learning by self-play, a fraction of a second at a time, so that it can stop and go on."""
 
-import io
-import zipfile
 from collections import deque
 
 import numpy as np
@@ -22,6 +20,7 @@ from rollsim.games.america.training.descent import (
     random_weights,
 )
 from rollsim.games.america.training.self_play import LUCK, SAMPLE, play_for_samples
+from rollsim.system.sealed import pack_arrays, seal, unpack_arrays, unseal
 from rollsim.system.threads import ThreadPool
 from rollsim.version import FORMAT_VERSION
 
@@ -127,28 +126,25 @@ class Trainer:
         }
 
     def checkpoint(self) -> bytes:
-        file = io.BytesIO()
-        np.savez(
-            file,
-            allow_pickle=False,
-            format_version=FORMAT_VERSION,
-            seconds=self.seconds,
-            novice=self._novice,
-            history=np.array(self.history, np.int64),
-            **self._arrays(),
-        )
-        return file.getvalue()
+        progress = {
+            "format_version": FORMAT_VERSION,
+            "seconds": self.seconds,
+            "novice": self._novice,
+            "history": np.array(self.history, np.int64),
+        }
+        return seal(pack_arrays(progress | self._arrays()))
 
     def restore(self, checkpoint: bytes) -> bool:
         """Go on from a checkpoint. If it is damaged or of another format, change nothing."""
         try:
-            with np.load(io.BytesIO(checkpoint), allow_pickle=False) as file:
-                stored = dict(file)
+            # Release 1.0.0 stored the bare archive, which ends in this 22-byte entry.
+            is_bare = checkpoint[-22:].startswith(b"PK\5\6")
+            stored = unpack_arrays(checkpoint if is_bare else unseal(checkpoint))
             usable = stored["format_version"] == FORMAT_VERSION and all(
                 stored[name].shape == array.shape for name, array in self._arrays().items()
             )
             seconds, novice, history = stored["seconds"], stored["novice"], stored["history"]
-        except (OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile):
+        except (ValueError, KeyError):
             return False
         if usable:
             for name, array in self._arrays().items():

@@ -1,6 +1,5 @@
 """A model on disk: a line of JSON, the weights as 16-bit integers, and a checksum. No code."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -14,10 +13,10 @@ from rollsim.errors import InputError
 from rollsim.games.america.policies.expert.network import NETWORK
 from rollsim.games.america.rules.options import POWERS
 from rollsim.system.fingerprint import fingerprint
+from rollsim.system.sealed import check_format, seal, unseal
 from rollsim.version import FORMAT_VERSION
 
 _MAGIC = b"rollsim model\n"
-_CHECKSUM_BYTES = 32
 _MAX_BYTES = 20_000_000
 _USUAL_POWERS = 3
 
@@ -71,8 +70,7 @@ class Header:
 def pack_model(header: Header, network: Struct) -> bytes:
     line = json.dumps({"format_version": FORMAT_VERSION} | asdict(header))
     weights = np.frombuffer(network.tobytes(), np.int16).astype("<i2")
-    data = _MAGIC + line.encode() + b"\n" + weights.tobytes()
-    return data + hashlib.sha256(data).digest()
+    return seal(_MAGIC + line.encode() + b"\n" + weights.tobytes())
 
 
 def read_model(path: Path) -> bytes:
@@ -85,24 +83,16 @@ def read_model(path: Path) -> bytes:
 
 def unpack_model(data: bytes, name: str) -> tuple[Header, Struct]:
     """A model's header and NETWORK record. `name` is for messages."""
-    damaged = InputError(
-        f"{name}: this model is damaged. Delete it and run 'rollsim train' again; "
-        "if it came with rollsim, reinstall."
-    )
-    body, checksum = data[:-_CHECKSUM_BYTES], data[-_CHECKSUM_BYTES:]
-    line, _, weights = body.removeprefix(_MAGIC).partition(b"\n")
-    try:
-        fields = json.loads(line)
-        if (version := fields.pop("format_version")) > FORMAT_VERSION:
-            raise InputError(
-                f"{name}: format version {version} is newer than this rollsim reads "
-                f"({FORMAT_VERSION}). Upgrade rollsim."
-            )
-        header = Header(**fields | {"covers": Coverage(**fields["covers"])})
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        raise damaged from None
-    if hashlib.sha256(body).digest() != checksum or len(weights) != NETWORK.size:
-        raise damaged
     network = new_structs(NETWORK, 1)
-    network.view(np.int16)[:] = np.frombuffer(weights, "<i2")
+    try:
+        fields = json.loads(data.removeprefix(_MAGIC).partition(b"\n")[0])
+        check_format(fields.pop("format_version"), name)
+        header = Header(**fields | {"covers": Coverage(**fields["covers"])})
+        weights = unseal(data).removeprefix(_MAGIC).partition(b"\n")[2]
+        network.view(np.int16)[:] = np.frombuffer(weights, "<i2").reshape(NETWORK.size // 2)
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        raise InputError(
+            f"{name}: this model is damaged. Delete it and run 'rollsim train' again; "
+            "if it came with rollsim, reinstall."
+        ) from None
     return header, network[0]

@@ -1,0 +1,75 @@
+"""Stored data that shows whether it is whole, and which format it has.
+
+Whatever finds data damaged raises ValueError, so that the caller can name the file and the remedy.
+"""
+
+import hashlib
+import io
+import json
+from collections.abc import Mapping
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from rollsim.errors import InputError
+from rollsim.version import FORMAT_VERSION
+
+_CHECKSUM_BYTES = 32
+
+
+def seal(data: bytes, label: str = "") -> bytes:
+    """The data and then its checksum, which holds only under the same `label`."""
+    return data + _checksum(data, label)
+
+
+def unseal(sealed: bytes, label: str = "") -> bytes:
+    data = sealed[:-_CHECKSUM_BYTES]
+    if sealed[-_CHECKSUM_BYTES:] != _checksum(data, label):
+        raise ValueError("the checksum does not match")
+    return data
+
+
+def seal_json(data: dict[str, Any]) -> bytes:
+    """The checksum is a last key, so that the file is still JSON."""
+    return as_json(data | {"checksum": _checksum(as_json(data)).hex()})
+
+
+def unseal_json(sealed: dict[str, Any]) -> dict[str, Any]:
+    data = {key: value for key, value in sealed.items() if key != "checksum"}
+    unseal(as_json(data) + bytes.fromhex(str(sealed.get("checksum"))))
+    return data
+
+
+def _checksum(data: bytes, label: str = "") -> bytes:
+    return hashlib.sha256(label.encode() + data).digest()
+
+
+def check_format(version: object, place: object) -> None:
+    """Refuse what a later release stored, before its novelties look like damage."""
+    if not isinstance(version, int):
+        raise ValueError("the format version is not a whole number")
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{place}: format version {version} is newer than this rollsim reads "
+            f"({FORMAT_VERSION}). Upgrade rollsim."
+        )
+
+
+def as_json(data: Any, indent: int | None = None) -> bytes:
+    return json.dumps(data, indent=indent, ensure_ascii=False, allow_nan=False).encode() + b"\n"
+
+
+def pack_arrays(arrays: Mapping[str, Any]) -> bytes:
+    file = io.BytesIO()
+    # Before 2.2, numpy would store an `allow_pickle` argument as one more array.
+    np.savez(file, **arrays)
+    return file.getvalue()
+
+
+def unpack_arrays(data: bytes) -> dict[str, np.ndarray]:
+    try:
+        with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+            return dict(arrays)
+    except (OSError, EOFError, TypeError, RuntimeError, MemoryError, BadZipFile) as error:
+        raise ValueError("these are not stored arrays") from error
