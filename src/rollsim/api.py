@@ -10,10 +10,10 @@ import pandas as pd
 from rollsim.errors import InputError
 from rollsim.experiment.loading import Source, load_experiment
 from rollsim.inputs.documents import from_python
-from rollsim.runner.folder import OutputFolder
-from rollsim.runner.snapshot import FINISHED, read_snapshot
+from rollsim.runner.folder import FINISHED, STORED_TABLES, OutputFolder
+from rollsim.runner.snapshot import read_snapshot
 from rollsim.system.threads import MAX_THREADS
-from rollsim.workflows.running import STORED_SHEETS, default_folder, run_experiment
+from rollsim.workflows.running import default_folder, run_experiment
 
 _FRACTIONS = ("mean", "sd", "diff", "ci_low", "ci_high", "win_rate", "win_ci_low", "win_ci_high")
 
@@ -66,7 +66,7 @@ def load(folder: str | os.PathLike[str]) -> Results:
         raise InputError(
             f"{folder}: the run here is unfinished. Run the experiment again to go on."
         )
-    sheets = output.require_json(output.state / STORED_SHEETS)
+    sheets = output.require_json(STORED_TABLES)
     return Results(
         output.path,
         summary=_frame(sheets["summary"]),

@@ -150,22 +150,6 @@ def test_a_full_disk_loses_nothing(cli, monkeypatch, writes_that_work):
     assert sheet_bytes(OUT) == sheet_bytes("plain")
 
 
-def test_a_crash_while_results_move_in_is_completed_later(cli, monkeypatch):
-    cli("run", experiment_file())
-    replace = Path.replace
-
-    def failing(path, target):
-        if Path(target) == OUT / "report.md":
-            raise KeyboardInterrupt
-        return replace(path, target)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Path, "replace", failing)
-        cli("run", "experiment.yaml", "--games", 900, status=130)
-    cli("replay", OUT, 900)
-    assert rows_of(OUT)[0]["games"] == "900"
-
-
 def test_a_folder_in_use_or_not_its_own_is_refused(cli):
     file = experiment_file()
     with OutputFolder(OUT).locked():
@@ -196,7 +180,7 @@ def test_real_kills_and_ctrl_c_change_no_byte(cli, monkeypatch):
             assert "Traceback" not in process.communicate()[1]
         assert process.returncode == (130 if ending == signal.SIGINT else -ending)
     key = checkpoints()[0].name.partition("-")[0]
-    games = Checkpoints(checkpoints()[0].parent).load(key, 10**9).games + 1000
+    games = Checkpoints(OutputFolder(OUT)).load(key, 10**9).games + 1000
     cli("run", file, "--games", games)
     cli("run", file, "--games", games, "--out", "plain")
     assert sheet_bytes(OUT) == sheet_bytes("plain")

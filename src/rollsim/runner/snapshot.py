@@ -1,5 +1,6 @@
 """A run's inputs, stored beside its results, so that it can be replayed once they have changed."""
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,14 +11,12 @@ from rollsim.experiment.manifest import Manifest
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.files import Sources
-from rollsim.runner.folder import OutputFolder
-from rollsim.system.files import write_atomically
+from rollsim.runner.folder import MODELS, STARTED, OutputFolder
 from rollsim.system.fingerprint import sha256
-from rollsim.system.sealed import seal_json, unseal_json
+from rollsim.system.sealed import damaged, reading, seal_json, unseal_json
 from rollsim.version import FORMAT_VERSION
 
-FINISHED = "finished.json"
-STARTED = "started.json"  # present from a run's start until its results are in place
+_MODEL_NAMES = "[0-9a-f]{64}"
 
 
 @dataclass(frozen=True)
@@ -53,25 +52,18 @@ class Snapshot:
         return replace(cell, table=replace(cell.table, seats=seats))
 
     def _model_bytes(self, digest: str) -> bytes:
-        path = _model_path(self.folder, digest)
-        if not path.is_file() or sha256(data := path.read_bytes()) != digest:
-            raise self.folder.damaged(path)
+        if not re.fullmatch(_MODEL_NAMES, digest):
+            raise damaged(self.path)
+        path = self.folder.require(MODELS + digest)
+        if sha256(data := path.read_bytes()) != digest:
+            raise damaged(path)
         return data
 
 
-def _model_path(folder: OutputFolder, digest: str) -> Path:
-    return folder.state / "models" / Path(digest).name
-
-
 def read_snapshot(folder: OutputFolder, name: str) -> Snapshot | None:
-    path = folder.state / name
-    data = folder.read_json(path)
-    if data is None:
-        return None
-    try:
-        return Snapshot(folder, path, unseal_json(data))
-    except ValueError:
-        raise folder.damaged(path) from None
+    data = folder.read_json(name)
+    with reading(folder.path / name):
+        return Snapshot(folder, folder.path / name, unseal_json(data)) if data else None
 
 
 def start_snapshot(folder: OutputFolder, experiment: Experiment, manifest: Manifest) -> bytes:
@@ -86,7 +78,7 @@ def start_snapshot(folder: OutputFolder, experiment: Experiment, manifest: Manif
             if digest or player.caveat:
                 equipment[f"{cell.number}/{player.name}"] = digest, player.caveat
     for digest, content in models.items():
-        write_atomically(_model_path(folder, digest), content)
+        folder.write(MODELS + digest, content)
     data = {
         "format_version": FORMAT_VERSION,
         "file": Path(experiment.file).name.encode(errors="replace").decode(),
@@ -95,12 +87,9 @@ def start_snapshot(folder: OutputFolder, experiment: Experiment, manifest: Manif
         "equipment": equipment,
     }
     stored = seal_json(data)
-    write_atomically(folder.state / STARTED, stored)
+    folder.write(STARTED, stored)
     return stored
 
 
-def end_snapshot(folder: OutputFolder, manifest: Manifest) -> None:
-    (folder.state / STARTED).unlink(missing_ok=True)
-    for path in list((folder.state / "models").glob("*")):
-        if path.name not in manifest["hashes"]["models"].values():
-            path.unlink()
+def drop_unused_models(folder: OutputFolder, manifest: Manifest) -> None:
+    folder.clear(MODELS, _MODEL_NAMES, keep=manifest["hashes"]["models"].values())

@@ -1,11 +1,13 @@
-"""Writing a file so that a crash loses nothing."""
+"""Writing a file so that nothing is lost."""
 
 import os
 import uuid
 from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 
 Content = bytes | Iterable[bytes]
+PARTIAL_NAME = r"\.[0-9a-f]{32}\.partial"  # what a write leaves if the process is killed
 
 
 def write_atomically(path: Path, data: Content) -> None:
@@ -20,3 +22,9 @@ def write_atomically(path: Path, data: Content) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def unused_path(path: Path) -> Path:
+    """The path, or else the first of name-2, name-3... that is free."""
+    others = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(p for p in others if not os.path.lexists(p)) if os.path.lexists(path) else path

@@ -6,7 +6,9 @@ Whatever finds data damaged raises ValueError, so that the caller can name the f
 import hashlib
 import io
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
@@ -16,6 +18,30 @@ from rollsim.errors import InputError
 from rollsim.version import FORMAT_VERSION
 
 _CHECKSUM_BYTES = 32
+
+
+class DamagedError(InputError):
+    """A stored file cannot be read."""
+
+
+@contextmanager
+def reading(file: object) -> Iterator[None]:
+    """Wrap all use of a stored file's content: anyone may have put anything there."""
+    try:
+        yield
+    except (
+        ValueError,
+        TypeError,
+        LookupError,
+        AttributeError,
+        ArithmeticError,
+        RecursionError,
+    ) as error:
+        raise damaged(file) from error
+
+
+def damaged(file: object) -> DamagedError:
+    return DamagedError(f"{file}: this file is damaged or missing. Run the experiment again.")
 
 
 def seal(data: bytes, label: str = "") -> bytes:
@@ -54,6 +80,13 @@ def check_format(version: object, place: object) -> None:
             f"{place}: format version {version} is newer than this rollsim reads "
             f"({FORMAT_VERSION}). Upgrade rollsim."
         )
+
+
+def read_stored_json(path: Path) -> dict[str, Any]:
+    with reading(path):
+        data: dict[str, Any] = json.loads(path.read_bytes())
+        check_format(data["format_version"], path)
+        return data
 
 
 def as_json(data: Any, indent: int | None = None) -> bytes:

@@ -9,14 +9,12 @@ from rollsim.report.content import Report
 from rollsim.report.render import render_report
 from rollsim.report.stored import load_report
 from rollsim.runner.checkpoints import Checkpoints
-from rollsim.runner.folder import OutputFolder
-from rollsim.runner.snapshot import FINISHED, STARTED, Snapshot, read_snapshot
+from rollsim.runner.folder import FINISHED, STARTED, STORED_REPORT, UNFINISHED, OutputFolder
+from rollsim.runner.snapshot import Snapshot, read_snapshot
 from rollsim.runner.stages import Runner, UnfinishedError
 from rollsim.system.fingerprint import package_fingerprint
 from rollsim.text.notices import notice
-from rollsim.workflows.running import STORED_REPORT, play_experiment
-
-_BESIDE_OLD_RESULTS = "unfinished"
+from rollsim.workflows.running import play_experiment
 
 
 def redraw(path: Path) -> tuple[Report, Path]:
@@ -28,14 +26,12 @@ def redraw(path: Path) -> tuple[Report, Path]:
         files: dict[str, bytes] = {}
         latest = None
         if finished:
-            stored = folder.state / STORED_REPORT
-            if not stored.is_file():
-                raise folder.damaged(stored)
-            report = load_report(stored.read_bytes())
+            stored = folder.require(STORED_REPORT)
+            report = load_report(stored.read_bytes(), str(stored))
             files, latest = render_report(report), (report, path / "report.html")
         if started and (partial := _so_far(folder, started)):
             # Finished results stay whole until newer ones are complete.
-            place = f"{_BESIDE_OLD_RESULTS}/" if finished else ""
+            place = UNFINISHED if finished else ""
             files |= {place + name: data for name, data in render_report(partial).items()}
             latest = partial, path / place / "report.html"
         if latest is None:
@@ -52,7 +48,7 @@ def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
         notice("The unfinished run here is another rollsim version's. Run the experiment again.")
         return None
     experiment = started.experiment()
-    runner = Runner(Checkpoints(folder.checkpoints), None)
+    runner = Runner(Checkpoints(folder), None)
     try:
         results = play_experiment(experiment, runner)
     except UnfinishedError:

@@ -7,11 +7,11 @@ from rollsim.engine.game import GameRecord
 from rollsim.errors import InputError
 from rollsim.experiment.model import Cell
 from rollsim.runner.cells import records_of
-from rollsim.runner.folder import OutputFolder
-from rollsim.runner.snapshot import FINISHED, STARTED, read_snapshot
+from rollsim.runner.folder import FINISHED, RECORDS, STARTED, STORED_TABLES, OutputFolder
+from rollsim.runner.snapshot import read_snapshot
+from rollsim.system.sealed import reading
 from rollsim.text.notices import notice
 from rollsim.version import __version__
-from rollsim.workflows.running import STORED_SHEETS
 
 
 def replay(path: Path, number: int, cell_number: int) -> tuple[Cell, list[GameRecord]]:
@@ -41,17 +41,14 @@ def replay(path: Path, number: int, cell_number: int) -> tuple[Cell, list[GameRe
 
 
 def _games_played(folder: OutputFolder) -> int:
-    summary = folder.require_json(folder.state / STORED_SHEETS)["summary"]
+    summary = folder.require_json(STORED_TABLES)["summary"]
     return int(summary["rows"][0][summary["columns"].index("games")])
 
 
 def _kept(folder: OutputFolder, cell: int, number: int) -> list[GameRecord]:
-    path = folder.path / "records.jsonl"
-    try:
-        with path.open("rb") as lines:
-            records = map(json.loads, lines)
-            return [each for each in records if (each["cell"], each["number"]) == (cell, number)]
-    except FileNotFoundError:
+    path = folder.find(RECORDS)
+    if path is None:
         return []
-    except (ValueError, KeyError, TypeError):
-        raise folder.damaged(path) from None
+    with reading(path), path.open("rb") as lines:
+        records = map(json.loads, lines)
+        return [each for each in records if (each["cell"], each["number"]) == (cell, number)]

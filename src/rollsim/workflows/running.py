@@ -1,7 +1,6 @@
 """From an experiment to a finished output folder."""
 
 import json
-import shutil
 from pathlib import Path
 
 from rollsim.analysis.studies import find_study
@@ -16,20 +15,26 @@ from rollsim.report.results import RunResults
 from rollsim.report.stored import dump_report
 from rollsim.runner.cells import planned_games, play_cells, record_lines
 from rollsim.runner.checkpoints import Checkpoints
-from rollsim.runner.folder import STATE, DamagedError, OutputFolder
-from rollsim.runner.snapshot import FINISHED, STARTED, end_snapshot, read_snapshot, start_snapshot
+from rollsim.runner.folder import (
+    FINISHED,
+    MANIFEST,
+    RECORDS,
+    STARTED,
+    STORED_REPORT,
+    STORED_TABLES,
+    OutputFolder,
+)
+from rollsim.runner.snapshot import drop_unused_models, read_snapshot, start_snapshot
 from rollsim.runner.stages import Runner
 from rollsim.runner.workers import open_workers
 from rollsim.stats.comparisons import compare
 from rollsim.stats.tables import make_sheets
 from rollsim.system.files import Content
-from rollsim.system.sealed import as_json
+from rollsim.system.sealed import DamagedError, as_json
 from rollsim.text.notices import notice
 from rollsim.text.words import cut_short, listed
 from rollsim.version import FORMAT_VERSION
 
-STORED_REPORT = "report.json"
-STORED_SHEETS = "sheets.json"
 _MOST_CHANGES = 8
 
 
@@ -52,23 +57,24 @@ def run_experiment(
             study.prepare(experiment)
     manifest = make_manifest(experiment)
     with open_workers(threads, scheduler) as workers, folder.locked():
+        folder.require_room([RECORDS] if experiment.records else [])
         _announce(folder, manifest, fresh)
+        checkpoints = Checkpoints(folder)
         if fresh:
-            shutil.rmtree(folder.checkpoints, ignore_errors=True)
+            checkpoints.drop_unused()
         snapshot = start_snapshot(folder, experiment, manifest)
-        checkpoints = Checkpoints(folder.checkpoints)
         runner = Runner(checkpoints, workers)
         try:
             results = play_experiment(experiment, runner)
             chapters = [study.run_study(experiment, results.games, runner) for study in studies]
         except PolicyError:
             # A policy that fails must yield no figure, even from its earlier games.
-            (folder.state / STARTED).unlink()
+            folder.remove(STARTED)
             raise
         report = compose_report(results, chapters)
         files = _result_files(results, report, manifest, threads)
-        folder.publish(files | {f"{STATE}/{FINISHED}": snapshot}, replace_all=True)
-        end_snapshot(folder, manifest)
+        folder.publish(files | {FINISHED: snapshot}, dropping=[STARTED])
+        drop_unused_models(folder, manifest)
         checkpoints.drop_unused()
     return report
 
@@ -110,11 +116,11 @@ def _result_files(
     files: dict[str, Content] = {f"{name}.csv": sheet.as_csv() for name, sheet in sheets.items()}
     pages = render_report(report)
     files |= pages
-    files["manifest.json"] = as_json(manifest, indent=1)
+    files[MANIFEST] = as_json(manifest, indent=1)
     if experiment.records:
-        files["records.jsonl"] = record_lines(experiment, results.games, threads)
+        files[RECORDS] = record_lines(experiment, results.games, threads)
     stored = {name: vars(sheet) for name, sheet in sheets.items()}
     stored["findings"] = json.loads(pages["findings.json"])
-    files[f"{STATE}/{STORED_SHEETS}"] = as_json({"format_version": FORMAT_VERSION} | stored)
-    files[f"{STATE}/{STORED_REPORT}"] = dump_report(report)
+    files[STORED_TABLES] = as_json({"format_version": FORMAT_VERSION} | stored)
+    files[STORED_REPORT] = dump_report(report)
     return files

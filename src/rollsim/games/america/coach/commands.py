@@ -12,12 +12,13 @@ from rollsim.games.america.coach.advising import advise
 from rollsim.games.america.coach.describing import waiting_dice
 from rollsim.games.america.coach.judge import Judge
 from rollsim.games.america.coach.reviewing import Review, review
-from rollsim.games.america.coach.saving import RecordFile, record_bytes, unused_path
+from rollsim.games.america.coach.saving import RecordFile, record_bytes
 from rollsim.games.america.coach.session import Say, Session, saved_game
 from rollsim.games.america.notation.positions import read_position, read_situation
 from rollsim.games.america.notation.records import fields_of, read_game_file, read_record
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
+from rollsim.system.files import unused_path
 
 _NEW_GAME = Path("my-game.yaml")
 _FRESH_SEEDS = 10**9

@@ -2,24 +2,19 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 
 import yaml
 
 from rollsim.engine.game import GameRecord
 from rollsim.errors import InputError, RollsimError
-from rollsim.system.files import write_atomically
+from rollsim.system.files import unused_path, write_atomically
+from rollsim.system.publishing import PAGE_NAMES, Publisher
 from rollsim.text.notices import notice
-from rollsim.version import FORMAT_VERSION
 
 _HEADING = "# Saved by 'rollsim play', which resumes from this file.\n"
-_LIST_OF_FILES = ".rollsim-review.json"
-_PAGES = ("report.html", "report.md", "findings.json")
-_PICTURE = re.compile(r"plots/[\w-]+\.png")
 
 
 def record_bytes(record: GameRecord, path: Path) -> bytes:
@@ -30,12 +25,6 @@ def record_bytes(record: GameRecord, path: Path) -> bytes:
         record, default_flow_style=None, sort_keys=False, allow_unicode=True, width=200
     )
     return (_HEADING + text).encode()
-
-
-def unused_path(path: Path) -> Path:
-    """The path, or else the first of name-2, name-3... that is free."""
-    others = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-    return next(p for p in others if not os.path.lexists(p)) if os.path.lexists(path) else path
 
 
 class RecordFile:
@@ -61,44 +50,21 @@ class RecordFile:
         self._content, self._by_hand = data, False
 
 
-def check_review_folder(folder: Path, names: tuple[str, ...] = _PAGES) -> None:
+def check_review_folder(folder: Path) -> None:
     """Refuse a folder in which a review would replace what no review wrote."""
-    for place in (folder / "plots", folder, *folder.parents):
+    for place in (folder, *folder.parents):
         if os.path.lexists(place) and not place.is_dir():
             raise InputError(f"{place}: this is a file, not a folder. Give --out a new folder.")
-    own = _own_files(folder)
-    for name in names:
-        if name not in own and os.path.lexists(folder / name):
-            raise InputError(
-                f"{folder / name}: 'rollsim review' did not write this file, and will not "
-                "replace it. Give --out a new folder."
-            )
+    _review_folder(folder).require_room(["plots/", "report.html", "report.md", "findings.json"])
 
 
 def write_review_folder(folder: Path, files: Mapping[str, bytes]) -> None:
-    check_review_folder(folder, tuple(files))
-    stale = _own_files(folder) - set(files)
-    with _writing(folder):
-        # Listed first, so that an interrupted review still knows its own files.
-        _list_files(folder, stale | set(files))
-        for name, data in files.items():
-            write_atomically(folder / name, data)
-        for name in stale:
-            (folder / name).unlink(missing_ok=True)
-        _list_files(folder, set(files))
+    with _writing(folder), (publisher := _review_folder(folder)).locked():
+        publisher.publish(files)
 
 
-def _own_files(folder: Path) -> set[str]:
-    try:
-        names = json.loads((folder / _LIST_OF_FILES).read_bytes())["files"]
-        return {name for name in names if name in _PAGES or _PICTURE.fullmatch(name)}
-    except (OSError, ValueError, LookupError, TypeError):
-        return set()
-
-
-def _list_files(folder: Path, names: set[str]) -> None:
-    listing = {"format_version": FORMAT_VERSION, "files": sorted(names)}
-    write_atomically(folder / _LIST_OF_FILES, json.dumps(listing).encode())
+def _review_folder(folder: Path) -> Publisher:
+    return Publisher(folder, PAGE_NAMES, ".rollsim-review-", ".rollsim-review.json")
 
 
 @contextmanager

@@ -1,0 +1,109 @@
+"""The one owner of a folder that rollsim shares with its user. All writes and deletions go here.
+
+The folder may be anyone's, so nothing in it is trusted. A file is changed only if its name is one
+that rollsim uses and no link leads to it. It is never written in place, so its hard links keep
+their content.
+"""
+
+import os
+import re
+from collections.abc import Container, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import filelock
+
+from rollsim.errors import InputError
+from rollsim.system.files import PARTIAL_NAME, Content, write_atomically
+
+CHOOSE_ANOTHER = "Move it away, or give --out a new folder."
+
+
+class Folder:
+    """Files are named by their POSIX paths from the folder, which may itself be a link."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def place(self, name: str) -> Path:
+        """Where `name` may be written. It ends in a slash if it is to be a folder."""
+        if obstacle := self._obstacle(name):
+            raise InputError(
+                f"{obstacle}: rollsim needs this name, and what has it is a link or something "
+                f"else that rollsim did not write. {CHOOSE_ANOTHER}"
+            )
+        return self.path / name
+
+    def holds(self, name: str) -> bool:
+        """Whether there is a plain file or folder of this name, with no link on the way."""
+        return not self._obstacle(name) and (self.path / name).exists()
+
+    def write(self, name: str, content: Content) -> None:
+        write_atomically(self.place(name), content)
+
+    def remove(self, name: str) -> None:
+        if self.holds(name):
+            (self.path / name).unlink()
+
+    def names(self, folder: str, pattern: str) -> list[str]:
+        """The plain files under `folder` whose paths from there match."""
+        found = (name.removeprefix(folder) for name in self._walk(folder))
+        return sorted(name for name in found if re.fullmatch(pattern, name))
+
+    def clear(self, folder: str, pattern: str, keep: Container[str] = ()) -> None:
+        """Remove the files that match, what cut-off writes left, and the folders that empties."""
+        for name in self.names(folder, rf"{pattern}|(.*/)?{PARTIAL_NAME}"):
+            if name not in keep:
+                self.remove(folder + name)
+                self.prune(folder + name)
+
+    def prune(self, name: str) -> None:
+        """Remove the folders that `name` was in, if they are now empty."""
+        with suppress(OSError):
+            for parent in Path(name).parents[:-1]:
+                (self.path / parent).rmdir()
+
+    @contextmanager
+    def lock(self, name: str) -> Iterator[None]:
+        """Hold the folder. The system frees the lock however the process ends."""
+        path = self.place(name)
+        lock = filelock.FileLock(path, blocking=False)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            # Locking may empty the file, which must not happen to a hard link's other names.
+            if path.exists() and path.stat().st_nlink > 1:
+                path.unlink()
+            lock.acquire()
+        except filelock.Timeout:
+            raise InputError(
+                f"{self.path}: this folder is in use by another run. "
+                "Wait for it to end, or choose another folder with --out."
+            ) from None
+        except OSError as error:
+            raise InputError(
+                f"{self.path}: cannot write here ({error.strerror}). Use another folder."
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _obstacle(self, name: str) -> Path | None:
+        """The first thing on the way to `name` that is not the plain folder or file expected."""
+        path = self.path
+        for part in re.findall("[^/]+/?", name):
+            # Comparing real paths also catches the junctions of Windows.
+            expected, path = Path(os.path.realpath(path), part), path / part
+            is_right_kind = path.is_dir if part.endswith("/") else path.is_file
+            if os.path.lexists(path) and (
+                path.is_symlink() or Path(os.path.realpath(path)) != expected or not is_right_kind()
+            ):
+                return path
+        return None
+
+    def _walk(self, folder: str) -> Iterator[str]:
+        for entry in list(os.scandir(self.path / folder)) if self.holds(folder) else ():
+            if entry.is_dir(follow_symlinks=False):
+                yield from self._walk(f"{folder}{entry.name}/")
+            elif entry.is_file(follow_symlinks=False):
+                yield folder + entry.name

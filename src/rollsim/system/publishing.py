@@ -1,0 +1,212 @@
+"""Replacing a set of files in a folder as one, and reading the set whole.
+
+New files are staged, a journal marks that all are there, and then they move in. If one cannot,
+the old ones are put back. After a crash, readers see the new set and the next writer completes it.
+"""
+
+import hashlib
+import re
+import shutil
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from rollsim.errors import InputError, RollsimError
+from rollsim.system.files import Content, unused_path
+from rollsim.system.folder import CHOOSE_ANOTHER, Folder
+from rollsim.system.sealed import DamagedError, as_json, damaged, read_stored_json, reading
+from rollsim.text.notices import notice
+from rollsim.version import FORMAT_VERSION
+
+PAGE_NAMES = r"report\.html|report\.md|findings\.json|plots/[\w-]+\.png"
+_RETRY_SECONDS = (0.1, 0.2, 0.4, 0.8)
+
+
+class Publisher(Folder):
+    """`pattern` matches every name that may be published, and `listing` names those that were.
+
+    Names that start with `prefix` are rollsim's own working files.
+    """
+
+    def __init__(self, path: Path, pattern: str, prefix: str, listing: str) -> None:
+        super().__init__(path)
+        self._pattern = f"{pattern}|{re.escape(listing)}"
+        self._prefix, self._listing = prefix, listing
+        self._staging, self._replaced = f"{prefix}staging/", f"{prefix}replaced/"
+        self._journal = f"{prefix}journal.json"
+
+    def find(self, name: str) -> Path | None:
+        """Where to read a file, if there is one. Reading changes nothing."""
+        if self.holds(self._journal) and self.holds(self._staging + name):
+            name = self._staging + name
+        path = self.path / name
+        if path.exists() and not path.is_file():
+            raise damaged(path)
+        return path if path.exists() else None
+
+    def read_json(self, name: str) -> dict[str, Any] | None:
+        path = self.find(name)
+        return path and read_stored_json(path)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold the folder, and first complete what a crash cut short."""
+        self.require_room([self._staging, self._replaced, self._journal, self._listing])
+        with self.lock(f"{self._prefix}lock"):
+            if self.holds(self._journal):
+                self._complete()
+            self._tidy()
+            yield
+
+    def require_room(self, names: Iterable[str]) -> None:
+        """Refuse to go on if writing these would replace anything that rollsim did not write."""
+        own = self._listed(self._listing)
+        for name in names:
+            is_own = name in own or name == self._listing or name.startswith(self._prefix)
+            if not self.place(name).is_file() or is_own:
+                continue
+            # A file that is the very same as its successor cannot be lost.
+            if self._hash(name) != self._hash(self._staging + name):
+                cause = (
+                    f"{self._listing} is damaged, so rollsim cannot tell if it wrote this file"
+                    if not own and self.holds(self._listing)
+                    else "rollsim has no note of writing this file"
+                )
+                raise InputError(
+                    f"{self.path / name}: {cause}, and will not replace it. {CHOOSE_ANOTHER}"
+                )
+
+    def publish(
+        self, files: Mapping[str, Content], replace_all: bool = True, dropping: Iterable[str] = ()
+    ) -> None:
+        """With `replace_all`, what was published before and is not now is removed.
+
+        So are the working files in `dropping`.
+        """
+        own = self._listed(self._listing)
+        stale = [*(sorted(own.keys() - files.keys()) if replace_all else ()), *dropping]
+        try:
+            self._stage(files, {} if replace_all else own)
+            moving, stale = self._prepare(stale)
+            for name in filter(self.holds, [*moving, *stale]):
+                self._back_up(name)
+            self.write(self._journal, as_json({"format_version": FORMAT_VERSION, "stale": stale}))
+            try:
+                self._move_in(moving, stale)
+            except (RollsimError, KeyboardInterrupt):
+                self._put_back(moving, stale)
+                raise
+        finally:
+            self._tidy()
+
+    def _stage(self, files: Mapping[str, Content], kept: dict[str, str]) -> None:
+        hashes = {name: digest or self._hash(name) for name, digest in kept.items()}
+        for name, content in files.items():
+            if not re.fullmatch(self._pattern, name):
+                raise ValueError(f"{name!r} is not among the names of this folder")
+            self.write(self._staging + name, content)
+            hashes[name] = self._hash(self._staging + name)
+        listing = {"format_version": FORMAT_VERSION, "files": sorted(hashes), "sha256": hashes}
+        self.write(self._staging + self._listing, as_json(listing))
+
+    def _prepare(self, stale: list[str]) -> tuple[list[str], list[str]]:
+        """The staged names, and the stale ones that may go. Nothing of the user's will be lost."""
+        # The listing moves last, so that until then it tells whose the old files are.
+        moving = sorted(self.names(self._staging, self._pattern), key=self._listing.__eq__)
+        self.require_room(moving)
+        own = self._listed(self._listing)
+        edited = {
+            name
+            for name, digest in own.items()
+            if digest and not name.startswith(self._prefix)
+            if self._hash(name) not in ("", digest, self._hash(self._staging + name))
+        }
+        for name in sorted(edited.intersection(moving)):
+            path = self.path / name
+            copy = shutil.copy2(path, unused_path(path.with_stem(f"{path.stem}-edited")))
+            notice(f"{path} has changed since rollsim wrote it. That version is now in {copy}.")
+        spared = edited.union(moving, self._listed(self._staging + self._listing) or own)
+        return moving, [
+            name
+            for name in stale
+            if name not in spared and re.fullmatch(self._pattern, name) and self.holds(name)
+            if name in own or name.startswith(self._prefix)
+        ]
+
+    def _back_up(self, name: str) -> None:
+        backup = self.place(self._replaced + name)
+        backup.parent.mkdir(parents=True, exist_ok=True)
+        _patiently(self.path / name, shutil.copy2, self.path / name, backup)
+
+    def _move_in(self, moving: list[str], stale: list[str]) -> None:
+        for name in stale:
+            _patiently(self.path / name, self.remove, name)
+            self.prune(name)
+        for name in moving:
+            self._move(self._staging + name, name)
+        self.remove(self._journal)
+
+    def _put_back(self, moving: list[str], stale: list[str]) -> None:
+        """Undo `_move_in` step by step, so that the journal holds good throughout."""
+        for name in reversed(moving):
+            if not self.holds(self._staging + name):
+                self._move(name, self._staging + name)
+                if self.holds(self._replaced + name):
+                    self._move(self._replaced + name, name)
+        for name in stale:
+            if not self.holds(name):
+                self._move(self._replaced + name, name)
+        self.remove(self._journal)
+
+    def _move(self, source: str, target: str) -> None:
+        def move(path: Path) -> None:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self.place(source).replace(path)
+            self.prune(source)
+
+        _patiently(self.path / target, move, self.place(target))
+
+    def _complete(self) -> None:
+        # A journal is written only once all is staged, so damage loses only its list.
+        stale: list[str] = []
+        with suppress(DamagedError), reading(self.path / self._journal):
+            stale = list(map(str, read_stored_json(self.path / self._journal)["stale"]))
+        self._move_in(*self._prepare(stale))
+
+    def _tidy(self) -> None:
+        if not self.holds(self._journal):
+            for folder in self._staging, self._replaced:
+                self.clear(folder, self._pattern)
+
+    def _listed(self, listing: str) -> dict[str, str]:
+        """The published names, with their hashes unless release 1.0.0 wrote the list."""
+        with suppress(DamagedError), reading(listing):
+            if self.holds(listing):
+                data = read_stored_json(self.path / listing)
+                hashes = data.get("sha256") or dict.fromkeys(data["files"], "")
+                names = (name for name in data["files"] if re.fullmatch(self._pattern, name))
+                return {name: str(hashes[name]) for name in names if name in hashes}
+        return {}
+
+    def _hash(self, name: str) -> str:
+        def digest(path: Path) -> str:
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+
+        return _patiently(self.path / name, digest, self.path / name) if self.holds(name) else ""
+
+
+def _patiently(path: Path, action: Callable[..., Any], *arguments: object) -> Any:
+    """On Windows, a file is out of reach while a spreadsheet or a virus scanner has it open."""
+    for seconds in *_RETRY_SECONDS, 0:
+        try:
+            return action(*arguments)
+        except OSError as error:
+            cause = error.strerror or error
+            time.sleep(seconds)
+    raise RollsimError(
+        f"{path}: this file cannot be replaced ({cause}). "
+        "Close any program that has it open, and run the same command."
+    )
