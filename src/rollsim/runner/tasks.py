@@ -1,12 +1,14 @@
 """The unit of work: a pure function of its inputs, a seed and a range of games."""
 
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, is_dataclass
 from typing import Any, NamedTuple
 
+from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies, add_tallies
-from rollsim.system.fingerprint import fingerprint, package_fingerprint
+from rollsim.runner.code_hashes import code_hash
+from rollsim.system.fingerprint import fingerprint
 
 BLOCK_GAMES = 16_384  # the most that one call plays, which keeps memory flat
 
@@ -18,7 +20,8 @@ class Task:
     """`kernel(inputs, seed, start, stop)` gives int64 sums over the games with those indices.
 
     The kernel is a function at the top of a rollsim module. Its result must not depend on how
-    the games are split into ranges. `inputs` is plain data, dataclasses and arrays.
+    the games are split into ranges. `inputs` is plain data, dataclasses and arrays, and holds
+    the table of every game that is played.
     """
 
     kernel: Kernel
@@ -28,9 +31,24 @@ class Task:
 
     @property
     def key(self) -> str:
-        """The same for two tasks exactly when each game would add the same to both."""
+        """The same for two tasks only if each game would add the same to both."""
         name = f"{self.kernel.__module__}.{self.kernel.__qualname__}"
-        return fingerprint([name, self.inputs, self.seed, package_fingerprint()])[:32]
+        code = code_hash(self.kernel.__module__, self.tables)
+        return fingerprint([name, self.inputs, self.seed, code])[:32]
+
+    @property
+    def tables(self) -> list[Table]:
+        return list(_tables_in(self.inputs))
+
+
+def _tables_in(value: Any) -> Iterator[Table]:
+    if isinstance(value, Table):
+        yield value
+    elif is_dataclass(value):
+        yield from _tables_in(vars(value))
+    elif isinstance(value, Mapping | list | tuple):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _tables_in(item)
 
 
 class Sums(NamedTuple):

@@ -12,8 +12,6 @@ from rollsim.runner.checkpoints import Checkpoints
 from rollsim.runner.folder import FINISHED, STARTED, STORED_REPORT, UNFINISHED, OutputFolder
 from rollsim.runner.snapshot import Snapshot, read_snapshot
 from rollsim.runner.stages import Runner, UnfinishedError
-from rollsim.system.fingerprint import package_fingerprint
-from rollsim.text.notices import notice
 from rollsim.workflows.running import play_experiment
 
 
@@ -44,9 +42,6 @@ def redraw(path: Path) -> tuple[Report, Path]:
 
 
 def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
-    if started.manifest["code_hash"] != package_fingerprint():
-        notice("The unfinished run here is another rollsim version's. Run the experiment again.")
-        return None
     experiment = started.experiment()
     runner = Runner(Checkpoints(folder), None)
     try:
