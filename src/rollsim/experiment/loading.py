@@ -173,7 +173,7 @@ def _name(node: Node | None, file: str) -> str:
         printable = "".join(letter if letter.isprintable() else " " for letter in stem)
         return printable[:60].strip(" .") or "experiment"
     name = node.name()
-    if "/" in name or "\\" in name or not name.strip(". ") or (os.name == "nt" and ":" in name):
+    if "/" in name or "\\" in name or not name.strip(". "):
         raise node.error(
             f"a name is not a path, so it cannot be {quote(name)}. "
             "To choose the output folder, use --out."
