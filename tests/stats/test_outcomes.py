@@ -1,5 +1,7 @@
 """Estimates from sums, against the same estimates from each game's raw scores."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -57,7 +59,7 @@ def test_a_mixed_table_matches_the_raw_games():
         assert (estimate.mean, estimate.low, estimate.high) == pytest.approx(interval(values))
     assert found.estimate(greedy, "win_rate").mean == pytest.approx(wins.mean())
     assert found.spread(greedy) == pytest.approx(scores.std(ddof=1))
-    assert list(found.counts(greedy)) == list(np.bincount(scores.ravel()))
+    assert found.counts(greedy).tolist() == sorted(Counter(scores.ravel().tolist()).items())
 
 
 def test_win_rate_differences_match_the_raw_games_and_never_claim_certainty():

@@ -42,16 +42,20 @@ def distributions(results: RunResults, featured: list[Cell]) -> Section:
 
 
 def _histogram(results: RunResults, rows: list[Row], title: str) -> Curves:
-    counts = [results.outcomes.counts(row) for row in rows]
+    seen = [results.outcomes.counts(row) for row in rows]
     # The far tails would squeeze the picture.
-    tails = [np.searchsorted(np.cumsum(each) / each.sum(), [1e-4, 1 - 1e-4]) for each in counts]
+    tails = [
+        np.quantile(each["value"], [1e-4, 1 - 1e-4], weights=each["count"], method="inverted_cdf")
+        for each in seen
+    ]
     low, high = min(each[0] for each in tails), max(each[1] for each in tails) + 1
     width = math.ceil((high - low) / _MOST_BINS)
     starts = range(low, high, width)
-    series = [
-        Series(results.label(row), [float(each[s : s + width].sum() / each.sum()) for s in starts])
-        for row, each in zip(rows, counts, strict=True)
-    ]
+    series = []
+    for row, each in zip(rows, seen, strict=True):
+        edges = np.arange(len(starts) + 1) * width + low - 0.5
+        counts, _ = np.histogram(each["value"], edges, weights=each["count"])
+        series.append(Series(results.label(row), (counts / each["count"].sum()).tolist()))
     middles = [start + (width - 1) / 2 for start in starts]
     share = "Share of scores" + (f", in steps of {width}" if width > 1 else "")
     return Curves(

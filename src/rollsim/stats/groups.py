@@ -11,7 +11,7 @@ import numpy as np
 from rollsim.engine.game import WIN_UNIT, Played
 from rollsim.engine.registry import find_game
 from rollsim.engine.table import Table
-from rollsim.engine.tallies import Tallies, prefixed
+from rollsim.engine.tallies import Tallies, histogram, prefixed
 
 _LIMB_BITS = 32
 
@@ -31,7 +31,7 @@ def play_group(group: Group, seed: int, start: int, stop: int) -> Tallies:
         if index in group.detailed:
             tallies |= prefixed(f"details/{index}", played.details)
         for seat_scores, win in _by_player(table, played, start):
-            tallies[f"counts/{len(scores)}"] = np.bincount(seat_scores.ravel())
+            tallies[f"counts/{len(scores)}"] = histogram(seat_scores)
             scores.append(seat_scores[0] if len(seat_scores) == 1 else seat_scores.sum(axis=0))
             wins.append(win)
     tallies["score"] = _moments(scores)
@@ -62,7 +62,7 @@ def _by_player(
 def _moments(rows: list[np.ndarray]) -> np.ndarray:
     """Sums of products by row and row, then a line of plain sums; as high and low halves."""
     values = np.stack(rows)
-    if int(values.max()) ** 2 * values.shape[1] >= 2**63:
+    if int(abs(values).max()) ** 2 * values.shape[1] >= 2**63:
         values = values.astype(object)
     sums = np.vstack([values @ values.T, values.sum(axis=1)])
     return np.array([sums >> _LIMB_BITS, sums & (1 << _LIMB_BITS) - 1], np.int64)

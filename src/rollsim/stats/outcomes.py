@@ -10,7 +10,7 @@ import numpy as np
 
 from rollsim.engine.game import WIN_UNIT
 from rollsim.engine.table import Table
-from rollsim.engine.tallies import Tallies, under
+from rollsim.engine.tallies import HISTOGRAM, Tallies, under
 from rollsim.stats.groups import Group, plain_sum, product_sum
 from rollsim.stats.intervals import UNKNOWN, Estimate, mean_of, share_of
 from rollsim.system.fingerprint import fingerprint
@@ -96,14 +96,13 @@ class Outcomes:
         return next(filter(None, found), {})
 
     def counts(self, row: Row) -> np.ndarray:
-        """How often each score, from 0, was made in any of the row's seats."""
+        """The HISTOGRAM of the scores made in any of the row's seats."""
         group = self._home(row.table)
-        return self._sums[group][1].get(f"counts/{self._line(row, group)}", np.zeros(0, np.int64))
+        return self._sums[group][1].get(f"counts/{self._line(row, group)}", np.zeros(0, HISTOGRAM))
 
     def spread(self, row: Row) -> float:
         """The standard deviation of one seat's score."""
-        counts = self.counts(row)
-        seen = [(int(score), int(counts[score])) for score in np.flatnonzero(counts)]
+        seen = self.counts(row).tolist()
         n, total, squares = (sum(c * score**power for score, c in seen) for power in range(3))
         return math.sqrt((n * squares - total**2) / (n * (n - 1))) if n > 1 else math.nan
 

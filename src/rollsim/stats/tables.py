@@ -6,8 +6,6 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from rollsim.experiment.model import Experiment
 from rollsim.inputs.options import shown
 from rollsim.stats.comparisons import Comparison
@@ -78,9 +76,7 @@ def _distribution(outcomes: Outcomes) -> Sheet:
     rows = []
     for index in range(len(outcomes.tables)):
         for row in outcomes.rows(index):
-            counts = outcomes.counts(row)
-            scores = np.flatnonzero(counts).tolist()
-            rows += [[index + 1, row.policy, score, int(counts[score])] for score in scores]
+            rows += [[index + 1, row.policy, *pair] for pair in outcomes.counts(row).tolist()]
     return Sheet(["cell", "policy", "score", "count"], rows)
 
 
