@@ -4,11 +4,12 @@ import json
 
 import numpy as np
 
+from rollsim.coach.records import read_game_file
 from rollsim.compiled.dice import seed_for
 from rollsim.compiled.structs import new_struct
 from rollsim.engine.table import Player
 from rollsim.games.america.notation.moves import write_record
-from rollsim.games.america.notation.records import read_game_file, read_rules
+from rollsim.games.america.notation.records import read_rules
 from rollsim.games.america.policies.catalog import make_brain
 from rollsim.games.america.rules.engine import SEAT, play_games
 from rollsim.games.america.rules.position import make_setup

@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rollsim.coach.records import read_game_file
 from rollsim.engine.table import Player, Table
 from rollsim.errors import InputError
 from rollsim.games.america.notation.moves import write_record
 from rollsim.games.america.notation.narration import narrate, sample_section
 from rollsim.games.america.notation.positions import read_situation
-from rollsim.games.america.notation.records import read_game_file, read_record
+from rollsim.games.america.notation.records import read_record
 from rollsim.inputs.documents import from_python
 from tests.america.sample_games import ODD_MAP, document, greedy_game, rules_of, saved
 
@@ -89,8 +90,9 @@ def test_everyday_variants_read_as_the_clean_file(tmp_path, content):
         ("score: 43", "format_version: 2\nnew_key: 1", ["newer"]),
         ("score: 43", "dice: [red 1, blue 1]", ["game is over"]),
         ("rounds: 1", "rounds: 2", ["not finished", "3 whole turns of 6"]),
+        ("score: 43", "guards: 2", ["line 7", "Put it under 'rules'"]),
         ("turns:", "truns:", ["Did you mean 'turns'"]),
-        ("america", "bears", ["Rolling America and Rolling Japan"]),
+        ("america", "bears", ["rolling-america, rolling-japan"]),
     ],
 )
 def test_a_bad_record_names_the_place_and_the_cause(tmp_path, old, new, words):

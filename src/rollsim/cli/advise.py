@@ -14,17 +14,12 @@ def command(position: str, as_json: bool) -> None:
 
     POSITION is a YAML or JSON file; 'rollsim init position' writes one to fill in.
     """
+    from rollsim.coach.lookup import coach_for
+    from rollsim.coach.records import read_game_file
     from rollsim.coach.terminal import print_advice
-    from rollsim.engine.registry import game_names
-    from rollsim.games.america.notation.records import read_game_file
 
     document = read_game_file(Path(position))
-    game = document.get("game")
-    if game is not None and game.choice(game_names()) == "rolling-bears":
-        from rollsim.games.bears.coach.advising import advise_on
-    else:
-        from rollsim.games.america.coach.commands import advise_on
-    advice = advise_on(document)
+    advice = coach_for(document, "advise").advise(document)
     if as_json:
         click.echo(json.dumps(advice.as_data(), indent=2))
     else:

@@ -1,51 +1,60 @@
 """`rollsim play`."""
 
 import contextlib
-import shlex
+import os
 import sys
 from pathlib import Path
 
 import click
 
+from rollsim.errors import InputError
+from rollsim.text.words import shell_command
+
 
 @click.command()
 @click.argument("record", required=False)
-@click.option("--game", metavar="NAME", help="rolling-america (the default) or rolling-japan.")
+@click.option("--game", metavar="NAME", help="The game, for a new record.")
 @click.option("--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Fix the dice.")
 @click.option("--typed-dice", is_flag=True, help="Type in the dice from a real table.")
 def command(record: str | None, game: str | None, seed: int | None, typed_dice: bool) -> None:
-    """Play Rolling America or Japan in the terminal, with hints.
+    """Play a game in the terminal, with hints.
 
     The game is saved in RECORD after every move, and goes on from there if the file exists.
     Without RECORD, it is saved as my-game.yaml, or under the next free name.
+    Without --game, a new game is the first in 'rollsim list' that can be played here.
     """
     if typed_dice and seed is not None:
         raise click.UsageError("--seed fixes rolled dice, so it cannot go with --typed-dice.")
+    from rollsim.coach.lookup import coach_for, game_of, games_with
+    from rollsim.coach.records import read_game_file
     from rollsim.coach.terminal import say
-    from rollsim.games.america.coach.commands import open_session
-    from rollsim.games.america.coach.review_text import print_review
-    from rollsim.games.america.coach.reviewing import review
+    from rollsim.inputs.documents import from_python
 
-    session = open_session(Path(record) if record else None, game, seed, typed_dice, say)
+    path = Path(record) if record else None
+    new = from_python({"game": game or next(games_with("play")).name}, "--game")
+    start = read_game_file(path) if path and os.path.lexists(path) else new
+    coach = coach_for(start, "play")
+    if game and (saved := game_of(start)) and saved is not game_of(new):
+        raise InputError(f"{path} is a game of {saved.name}. Leave out --game, or name a new file.")
+    session = coach.play(start, path, seed, typed_dice)
     if sys.stdin and sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401 - gives the prompt its line editing
     try:
         finished = session.run(_ask)
     except KeyboardInterrupt:
-        if session.file.path.exists():
-            say("\n" + _how_to_resume(session.file.path))
+        if session.path.exists():
+            say("\n" + _how_to_resume(session.path))
         raise
-    if finished is None:
-        say(_how_to_resume(session.file.path))
-        return
-    print_review(review(finished, session.judge))
-    saved = shlex.quote(str(session.file.path))
-    say(f"\nFor a report with pictures: rollsim review {saved} --out review")
+    if finished:
+        review = shell_command("rollsim", "review", session.path, "--out", "review")
+        say(f"\nFor a report with pictures: {review}")
+    else:
+        say(_how_to_resume(session.path))
 
 
 def _how_to_resume(path: Path) -> str:
-    return f"The game is saved. To go on: rollsim play {shlex.quote(str(path))}"
+    return f"The game is saved. To go on: {shell_command('rollsim', 'play', path)}"
 
 
 def _ask(prompt: str) -> str | None:

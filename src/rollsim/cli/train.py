@@ -1,5 +1,7 @@
 """`rollsim train`."""
 
+from pathlib import Path
+
 import click
 
 from rollsim.system.threads import MAX_THREADS
@@ -20,10 +22,21 @@ def command(experiment: str, minutes: str, threads: int | None, fresh: bool) -> 
 
     A record or a position serves as well. If training stops, the same command goes on from there.
     """
-    from rollsim.games.america.training.command import train_for
+    from rollsim.coach.lookup import game_of, trainer_of
+    from rollsim.coach.records import is_experiment, read_game_file
+    from rollsim.experiment.loading import read_experiment
     from rollsim.inputs.documents import from_python
     from rollsim.text.words import printable
 
     given = from_python({"minutes": minutes}, "the options").fields(["minutes"], ["minutes"])
-    for line in train_for(experiment, given["minutes"].number(0.001, 100_000), threads, fresh):
-        click.echo(printable(line))
+    duration = given["minutes"].number(0.001, 100_000)
+    document = read_game_file(Path(experiment))
+    game = game_of(document)
+    if game and game.trainer:
+        for line in trainer_of(game).train(document, duration, threads, fresh):
+            click.echo(printable(line))
+        return
+    if game and is_experiment(document):
+        read_experiment(document, experiment)  # for its errors
+    player = "'expert'" if game and "expert" in game.policies else "every policy"
+    click.echo(f"Nothing to train: in this game {player} plays under any rules without a model.")

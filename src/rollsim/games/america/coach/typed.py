@@ -1,5 +1,6 @@
 """What a player types at the prompt: record notation, in which the die may be left out."""
 
+from rollsim.coach.records import comma_separated
 from rollsim.compiled.jit import Struct
 from rollsim.errors import InputError
 from rollsim.games.america.coach.describing import waiting_dice
@@ -25,7 +26,7 @@ from rollsim.text.words import listed
 
 def typed_dice(sheet_map: SheetMap, position: Struct, line: str) -> list[int]:
     """Two dice that are still in the bag. The comma between them may be left out."""
-    first, rest = split_die(sheet_map, words_of(" ".join(_parts(line))))
+    first, rest = split_die(sheet_map, words_of(" ".join(comma_separated(plain_text(line)))))
     if not rest:
         raise InputError("a turn has two dice. Type both.")
     dice = [first, parse_die(sheet_map, " ".join(rest))]
@@ -36,7 +37,7 @@ def typed_dice(sheet_map: SheetMap, position: Struct, line: str) -> list[int]:
 
 def typed_steps(sheet_map: SheetMap, setup: Struct, position: Struct, line: str) -> list[Step]:
     """One legal move, or two. A line with any fault in it plays nothing."""
-    parts, steps = _parts(line), []
+    parts, steps = comma_separated(plain_text(line)), []
     if not 0 < len(parts) <= len(waiting_dice(position)):
         raise InputError(f"type one move for each die that waits: {_waiting(sheet_map, position)}.")
     for part in parts:
@@ -52,12 +53,6 @@ def typed_steps(sheet_map: SheetMap, setup: Struct, position: Struct, line: str)
         position = after_move(setup, position, move)
         steps.append(step)
     return steps
-
-
-def _parts(line: str) -> list[str]:
-    """The line split at commas, without the brackets of a turn pasted from a record."""
-    text = plain_text(line).strip().removeprefix("[").removesuffix("]")
-    return [part for part in text.split(",") if part.strip()]
 
 
 def _step(sheet_map: SheetMap, setup: Struct, position: Struct, words: list[str]) -> Step:

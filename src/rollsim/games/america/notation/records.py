@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TypeVar
 
+from rollsim.coach.records import comma_separated, given_rules, record_fields, typed_so_far
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Rules
-from rollsim.errors import InputError
 from rollsim.games.america.notation.faults import explain_fault
 from rollsim.games.america.notation.moves import NotationError, color_name, parse_move
 from rollsim.games.america.rules.mechanics import LEGAL
@@ -24,22 +23,16 @@ from rollsim.games.america.rules.stepping import (
     turn_name,
     with_dice,
 )
-from rollsim.inputs.documents import parse_document
-from rollsim.inputs.files import MAX_FILE_BYTES, Sources, read_text
+from rollsim.inputs.files import Sources
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import resolve
-from rollsim.text.words import counted, match, quote
+from rollsim.text.words import counted, quote
 
 OPTIONS_BY_GAME = {"rolling-america": AMERICA_OPTIONS, "rolling-japan": JAPAN_OPTIONS}
-# What `run` and `play` add to say where a record came from. They do not affect the game.
-ORIGIN_KEYS = ("seat", "cell", "number", "policies", "seed", "typed_dice")
 SHEET_KEYS = ("round", "seen", "sheet", "left")
-KEYS = ("game", "rules", "turns", "score", "dice", *SHEET_KEYS, "format_version", "map_text")
-
-_ONE_OF_MANY = (
-    "Save the line that you want as a file of its own; for a game of a run, "
-    "'rollsim replay DIR N --json' prints a line for each seat."
-)
+_MOVE_KEYS = ("turns", "dice", "sheet")
+# The last three say where a record of `run` or `play` came from, and do not affect the game.
+_OTHER_KEYS = ("score", "round", "seen", "left", "map_text", "seat", "seed", "typed_dice")
 
 Parsed = TypeVar("Parsed")
 
@@ -53,28 +46,12 @@ class RecordedGame:
     log: tuple[Step, ...]
 
 
-def read_game_file(path: Path) -> Node:
-    """The one record or position in a file, of any game."""
-    if path.suffix == ".jsonl" and path.is_file() and path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(f"{path}: the file holds many records, one on each line. {_ONE_OF_MANY}")
-    text = read_text(path)
-    lines = [line.strip() for line in text.split("\n") if line.strip()]
-    if len(lines) > 1 and all(line[0] == "{" and line[-1] == "}" for line in lines):
-        raise InputError(
-            f"{path}: the file holds {len(lines):,} records, one on each line. {_ONE_OF_MANY}"
-        )
-    document = parse_document(text, str(path), Sources(path.parent))
-    document.check_format_version()
-    return document
-
-
 def read_rules(document: Node) -> tuple[str, Rules]:
     """The game and the resolved rules of a record or a position."""
     fields = fields_of(document)
     game = fields["game"].choice(OPTIONS_BY_GAME)
     options = OPTIONS_BY_GAME[game]
-    names = [option.name for option in options]
-    given = fields["rules"].fields(names, what="rule option") if "rules" in fields else {}
+    given = given_rules(fields, options)
     if "map_text" in fields:
         if "map" not in given:
             raise fields["map_text"].error("'map_text' needs the map's name: 'rules: {map: ...}'.")
@@ -115,29 +92,14 @@ def check_ending(fields: dict[str, Node], sheet: Struct) -> None:
 
 
 def fields_of(document: Node) -> dict[str, Node]:
-    document.check_format_version()
-    game = document.get("game")
-    if game is not None and isinstance(game.value, str) and match(game.value, ["rolling-bears"]):
-        raise game.error(
-            "this command is for Rolling America and Rolling Japan. "
-            "For Rolling Bears, 'rollsim advise' ranks the moves in a position."
-        )
-    if document.get("policies") and not any(map(document.get, ("turns", "dice", "sheet"))):
-        raise document.error(
-            "this is an experiment, not a game. Use 'rollsim run'; "
-            "'rollsim init record' and 'rollsim init position' write starter files."
-        )
-    fields = document.fields((*KEYS, *ORIGIN_KEYS), required=["game"])
-    return {key: value for key, value in fields.items() if key == "game" or not value.is_empty}
+    return record_fields(document, _OTHER_KEYS, AMERICA_OPTIONS, _MOVE_KEYS)
 
 
 def read_turns(node: Node, sheet_map: SheetMap, setup: Struct) -> tuple[list[Step], Struct]:
     """The steps, and the position that they reach. The last turn may stop after one die."""
     log: list[Step] = []
     position = blank_sheet(setup)
-    turns = node.items()
-    while turns and turns[-1].is_empty:  # a dash that waits for the next turn
-        turns.pop()
+    turns = typed_so_far(node)
     for index, turn in enumerate(turns):
         where = f"turn {index + 1} ({turn_name(index)})"
         if index >= setup["turns"]:
@@ -192,8 +154,7 @@ def parts_of(node: Node) -> list[Node]:
         )
     if node.is_list or node.is_empty:
         return node.items()
-    parts = node.text().removeprefix("[").removesuffix("]").split(",", 8)
-    return [replace(node, value=part) for part in parts if part.strip()]
+    return [replace(node, value=part) for part in comma_separated(node.text())]
 
 
 def parsed(

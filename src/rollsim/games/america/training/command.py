@@ -1,6 +1,5 @@
 """From a user's file to stored models, with progress and checkpoints on the way."""
 
-import shlex
 import sys
 import time
 from collections.abc import Iterator
@@ -17,23 +16,22 @@ from rollsim.games.america.policies.expert.model_file import Coverage, Header, p
 from rollsim.games.america.training.curve import latest_score, learning_curve
 from rollsim.games.america.training.trainer import Trainer
 from rollsim.games.america.training.wanted_models import Need, needs_of
+from rollsim.inputs.node import Node
 from rollsim.report.figures import draw_figure
 from rollsim.system.files import write_atomically
 from rollsim.system.places import writable_model_folder
 from rollsim.system.threads import ThreadPool
 from rollsim.text.notices import notice
 from rollsim.text.progress import progress_bar
-from rollsim.text.words import counted
+from rollsim.text.words import counted, shell_command
 
 _CHECKPOINT_SECONDS = 5
 _NOTICES = 10  # in a run, where no progress bar shows
 
 
-def train_for(file: str, minutes: float, threads: int | None, fresh: bool) -> Iterator[str]:
+def train(document: Node, minutes: float, threads: int | None, fresh: bool) -> Iterator[str]:
     """Train each model that the file needs, and yield lines that say what was done."""
-    needs = needs_of(file)
-    if not needs:
-        yield "Nothing to train: in this game 'expert' plays under any rules without a model."
+    needs = needs_of(document)
     for number, need in enumerate(needs, 1):
         path = writable_model_folder() / f"{need.covers.stem}{SUFFIX}"
         checkpoint = path.with_suffix(".checkpoint")
@@ -48,8 +46,15 @@ def train_for(file: str, minutes: float, threads: int | None, fresh: bool) -> It
             _resume(trainer, checkpoint)
         with ThreadPool(threads) as pool:
             _run(trainer, pool, 60 * minutes, checkpoint)
-        command = ["rollsim", "train", Path(file).name, "--fresh", "--minutes", f"{minutes:g}"]
-        yield from _store(trainer, need, path, shlex.join([*command, "--threads", str(pool.size)]))
+        command = [
+            "rollsim",
+            "train",
+            Path(document.file).name,
+            "--fresh",
+            "--minutes",
+            f"{minutes:g}",
+        ]
+        yield from _store(trainer, need, path, shell_command(*command, "--threads", pool.size))
         checkpoint.unlink(missing_ok=True)
 
 

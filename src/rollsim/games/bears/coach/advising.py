@@ -22,13 +22,10 @@ _ROLLOUT_RANGE = 30, 20_000
 _ROUNDS_PER_JOB = 1_000
 
 
-def advise_on(document: Node) -> Advice:
-    return advise(read_position(document))
-
-
-def advise(state: State, threads: int | None = None) -> Advice:
+def advise(document: Node) -> Advice:
+    state = read_position(document)
     candidates = shortlist(state, _SHORTLIST)
-    wins, scores = _play_out(state, candidates, threads)
+    wins, scores = _play_out(state, candidates)
     order = np.lexsort((-scores.sum(axis=1), -wins.sum(axis=1)))
     candidates, wins, scores = [candidates[row] for row in order], wins[order], scores[order]
     count = wins.shape[1]
@@ -68,9 +65,7 @@ def advise(state: State, threads: int | None = None) -> Advice:
     )
 
 
-def _play_out(
-    state: State, candidates: list[Candidate], threads: int | None
-) -> tuple[np.ndarray, np.ndarray]:
+def _play_out(state: State, candidates: list[Candidate]) -> tuple[np.ndarray, np.ndarray]:
     """The mover's shares of the win and final scores, by candidate and rollout."""
     rounds = state.rules["rounds"] - int(state.position["round"])
     fewest, most = _ROLLOUT_RANGE
@@ -86,7 +81,7 @@ def _play_out(
         scores[row, start:stop] = played.scores[state.seat]
 
     parts = [(row, start) for row in range(len(candidates)) for start in range(0, count, size)]
-    in_threads(job, parts, threads)
+    in_threads(job, parts)
     return wins, scores
 
 

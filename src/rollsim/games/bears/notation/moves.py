@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
+from rollsim.coach.records import comma_separated
 from rollsim.compiled.jit import Struct
 from rollsim.games.bears.rules.options import ANIMALS, COLORS
 from rollsim.games.bears.rules.position import ANIMAL, decode_take
@@ -42,8 +43,7 @@ def read_dice(node: Node, place: str) -> list[int]:
         if not isinstance(item.value, str):
             raise item.error(f"{place}: write each die as a color and a face, like 'green 3'.")
         if len(items) > 1 or fold(item.value) not in _NO_DICE:
-            texts = item.value.strip().removeprefix("[").removesuffix("]").split(",")
-            kinds += [_read_die(item, text, place) for text in texts if text.strip()]
+            kinds += [_read_die(item, text, place) for text in comma_separated(item.value)]
     return kinds
 
 

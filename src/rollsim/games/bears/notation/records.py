@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from rollsim.coach.records import filled_in, given_rules, record_fields, typed_so_far
 from rollsim.compiled.bits import members
 from rollsim.compiled.dice import seed_for
 from rollsim.engine.game import GameRecord
@@ -31,8 +32,6 @@ from rollsim.inputs.options import plain
 from rollsim.text.words import counted, listed
 from rollsim.version import FORMAT_VERSION
 
-_KEYS = ("game", "format_version", "rules", "players", "seats", "rounds", "scores")
-_ADDED_BY_A_RUN = ("cell", "number", "policies")
 _TURN_KEYS = ("reroll", "roll", "take", "columns")
 
 
@@ -96,7 +95,7 @@ class Replay:
                 "Set 'rounds' under 'rules' for a longer one."
             )
         self.rounds.append([])
-        turns = _typed_so_far(node)
+        turns = typed_so_far(node)
         for index, turn in enumerate(turns):
             place = f"round {number}, turn {index + 1}"
             if state.round_is_over:
@@ -119,7 +118,7 @@ class Replay:
     def _read_turn(self, node: Node, place: str, may_stop: bool) -> None:
         if not node.is_mapping:
             raise node.error(f"{place}: write a turn like '{{roll: [...], take: [...]}}'.")
-        fields, state = _filled_in(node.fields(_TURN_KEYS)), self.state
+        fields, state = filled_in(node.fields(_TURN_KEYS)), self.state
         lifted = fields.get("reroll", node)
         rerolled = read_dice(lifted, place) if "reroll" in fields else []
         if rerolled and state.in_opening:
@@ -138,19 +137,6 @@ class Replay:
         take, before = _read_take(state, fields, place), state.copy()
         state.take(take)
         self.rounds[-1].append(Turn(rerolled, landed, take, before, state.copy()))
-
-
-def _filled_in(fields: dict[str, Node]) -> dict[str, Node]:
-    """A key with nothing after it counts as left out."""
-    return {key: value for key, value in fields.items() if not value.is_empty}
-
-
-def _typed_so_far(node: Node) -> list[Node]:
-    """A list's items, without the dashes at its end that still wait for one."""
-    items = node.items()
-    while items and items[-1].is_empty:
-        items.pop()
-    return items
 
 
 def _why_over(state: State) -> str:
@@ -243,42 +229,27 @@ def _names(fields: dict[str, Node], players: int) -> list[str]:
     return names
 
 
-def _refuse_other_layouts(document: Node) -> None:
-    """Name the usual mix-ups better than 'unknown key' would."""
-    if document.get("policies") and not document.get("rounds"):
-        raise document.error(
-            "this is an experiment, not a game. Use 'rollsim run'; "
-            "'rollsim init bears-position' writes a position."
-        )
-    for option in OPTIONS:
-        if option.name not in _KEYS and (misplaced := document.get(option.name)):
-            raise misplaced.error(f"'{option.name}' is a rule option. Put it under 'rules'.")
-    if (players := document.get("players")) and players.is_list:
-        raise players.error("'players' is the number of players. Their names go under 'seats'.")
-
-
 def read_record(document: Node) -> Replay:
     """A record, finished or not, with every move checked."""
-    document.check_format_version()
-    _refuse_other_layouts(document)
-    typed = document.fields(_KEYS + _ADDED_BY_A_RUN, required=("game", "rounds"))
-    typed["game"].choice([NAME], "game")
-    fields = _filled_in(typed)
+    fields = record_fields(document, ("players", "seats", "scores"), OPTIONS, ["rounds"])
+    fields["game"].choice([NAME])
+    if (played := document.get("rounds")) is None or played.is_null:
+        raise document.error("'rounds' is missing. Add 'rounds: ...'.")
     players = MIN_PLAYERS
-    if "players" in fields:
-        players = fields["players"].integer(MIN_PLAYERS, MAX_PLAYERS)
-    names = [option.name for option in OPTIONS]
-    given = fields["rules"].fields(names, what="rule option") if "rules" in fields else {}
-    rules = resolve_rules(given, players, fields.get("rules", document))
+    if count := fields.get("players"):
+        if count.is_list:
+            raise count.error("'players' is the number of players. Their names go under 'seats'.")
+        players = count.integer(MIN_PLAYERS, MAX_PLAYERS)
+    rules = resolve_rules(given_rules(fields, OPTIONS), players, fields.get("rules", document))
     replay = Replay(State.new_game(rules, players), _names(fields, players))
-    rounds = _typed_so_far(typed["rounds"])
+    rounds = typed_so_far(played)
     if stray := [each for each in rounds if not (each.is_list or each.is_mapping)]:
         raise stray[0].error(
             "'rounds' must list the rounds, each as a list of turns. "
             "The number of rounds goes under 'rules'."
         )
     if rounds and all(each.is_mapping for each in rounds):
-        rounds = [typed["rounds"]]  # one round, written without its own list
+        rounds = [played]  # one round, written without its own list
     for index, node in enumerate(rounds):
         replay.read_round(node, last=index + 1 == len(rounds))
     if "scores" in fields:

@@ -1,0 +1,78 @@
+"""What the records and positions of all games have in common."""
+
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+
+from rollsim.errors import InputError
+from rollsim.inputs.documents import parse_document
+from rollsim.inputs.files import MAX_FILE_BYTES, Sources, read_text
+from rollsim.inputs.node import Node
+from rollsim.inputs.options import Option
+
+_ADDED_BY_A_RUN = ("cell", "number", "policies")
+_ONE_OF_MANY = (
+    "Save the line that you want as a file of its own; for a game of a run, "
+    "'rollsim replay DIR N --json' prints a line for each seat."
+)
+
+
+def read_game_file(path: Path) -> Node:
+    """The one record or position in a file."""
+    if path.suffix == ".jsonl" and path.is_file() and path.stat().st_size > MAX_FILE_BYTES:
+        raise InputError(f"{path}: the file holds many records, one on each line. {_ONE_OF_MANY}")
+    text = read_text(path)
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    if len(lines) > 1 and all(line[0] == "{" and line[-1] == "}" for line in lines):
+        raise InputError(
+            f"{path}: the file holds {len(lines):,} records, one on each line. {_ONE_OF_MANY}"
+        )
+    document = parse_document(text, str(path), Sources(path.parent))
+    document.check_format_version()
+    return document
+
+
+def is_experiment(document: Node, move_keys: Iterable[str] = ()) -> bool:
+    """A run's record names its `policies` too, but it has a `number`, and keys that hold moves."""
+    return bool(document.get("policies")) and not any(map(document.get, ("number", *move_keys)))
+
+
+def record_fields(
+    document: Node, own_keys: Iterable[str], options: Iterable[Option], move_keys: Collection[str]
+) -> dict[str, Node]:
+    """The keys that are filled in. The usual mix-ups are named better than as unknown keys."""
+    document.check_format_version()
+    if is_experiment(document, move_keys):
+        raise document.error(
+            "this is an experiment, not a game. Use 'rollsim run'; "
+            "'rollsim list' shows the starter records and positions that 'rollsim init' writes."
+        )
+    keys = ("game", "rules", *move_keys, *own_keys, "format_version", *_ADDED_BY_A_RUN)
+    for option in options:
+        if option.name not in keys and (misplaced := document.get(option.name)):
+            raise misplaced.error(f"'{option.name}' is a rule option. Put it under 'rules'.")
+    fields = document.fields(keys, required=["game"])
+    return filled_in(fields) | {"game": fields["game"]}
+
+
+def given_rules(fields: Mapping[str, Node], options: Iterable[Option]) -> dict[str, Node]:
+    names = [option.name for option in options]
+    return fields["rules"].fields(names, what="rule option") if "rules" in fields else {}
+
+
+def filled_in(fields: Mapping[str, Node]) -> dict[str, Node]:
+    """A key with nothing after it counts as left out."""
+    return {key: value for key, value in fields.items() if not value.is_empty}
+
+
+def typed_so_far(node: Node) -> list[Node]:
+    """A list's items, without the dashes at its end that still wait for one."""
+    items = node.items()
+    while items and items[-1].is_empty:
+        items.pop()
+    return items
+
+
+def comma_separated(text: str) -> list[str]:
+    """The items of a list that was typed as one piece of text, with or without brackets."""
+    parts = text.strip().removeprefix("[").removesuffix("]").split(",")
+    return [part for part in parts if part.strip()]

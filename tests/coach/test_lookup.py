@@ -1,0 +1,47 @@
+import pytest
+
+from tests.america.sample_games import saved
+
+
+@pytest.mark.parametrize("command", ["review", "play"])
+def test_a_game_that_lacks_the_command_is_pointed_to_advise(cli, command):
+    cli("init", "bears-position")
+    assert (
+        "position.yaml, line 2: this command is for Rolling America and Rolling Japan. "
+        "For Rolling Bears, 'rollsim advise' ranks the moves in a position."
+    ) in cli(command, "position.yaml", status=2).stderr
+
+
+def test_a_users_game_is_answered_without_running_its_code(cli, here):
+    saved(here, "open('ran', 'w').close()", "pig.py")
+    saved(here, "game: pig.py\npolicies: [random]\n")
+    for command in "advise", "review", "play":
+        assert "For 'pig.py', 'rollsim run'" in cli(command, "game.yaml", status=2).stderr
+    assert "Nothing to train" in cli("train", "game.yaml").stdout
+    assert not (here / "ran").exists()
+
+
+@pytest.mark.parametrize("command", ["advise", "review", "play", "train"])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("turns: []", "'game' is missing"),
+        ("turns: []\ngaem: rolling-japan", "line 2: 'game' is missing. Did you mean it by 'gaem'?"),
+        ("game: rolling-japn", "Did you mean 'rolling-japan'?"),
+    ],
+)
+def test_a_file_must_name_its_game(cli, here, command, text, cause):
+    saved(here, text)
+    assert cause in cli(command, "game.yaml", status=2).stderr
+
+
+@pytest.mark.parametrize("template", ["experiment", "bears"])
+def test_an_experiment_is_told_from_a_position(cli, template):
+    cli("init", template)
+    assert "this is an experiment" in cli("advise", "experiment.yaml", status=2).stderr
+
+
+def test_a_saved_game_stays_the_game_that_it_is(cli, here):
+    saved(here, "game: rolling-japan\n")
+    refusal = cli("play", "game.yaml", "--game", "rolling-america", status=2).stderr
+    assert "game.yaml is a game of rolling-japan" in refusal
