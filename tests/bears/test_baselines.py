@@ -55,7 +55,9 @@ def choices(policy, state, times):
 def test_random_takes_each_distinct_set_equally_often(variant):
     pool = "green 1, green 1, green 2, green 3, fish, white 2, blue 2, blue 3, grey 4, black 1"
     state = late(new_game(variant), pool)
-    seen = Counter(take & WITHOUT_COLUMNS for take in choices(baselines.choose_randomly, state, 3000))
+    seen = Counter(
+        take & WITHOUT_COLUMNS for take in choices(baselines.choose_randomly, state, 3000)
+    )
     assert len(seen) == len(sets_in(state))
     assert chisquare(list(seen.values())).pvalue > 0.001
 

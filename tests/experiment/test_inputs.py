@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+import rollsim
+from rollsim.errors import InputError
 from rollsim.experiment.loading import load_experiment
 
 CLEAN = """game: rolling-america
@@ -149,3 +151,48 @@ def test_a_folder_a_missing_file_and_a_bad_option(cli):
     assert "no such file" in cli("run", "gone.yaml", status=2).stderr
     Path("e.yaml").write_text(CLEAN)
     assert "games" in cli("run", "e.yaml", "--games", "1.5", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        r"C:\Users\me\p.py",
+        r"C:\new\table.py",
+        r"my\robot.py",
+        r"\\nas\a.py",
+        r"a\_b.py",
+        "C:\\new\\",
+    ],
+)
+@pytest.mark.parametrize("word", ["greedy", "guards: 3"])
+def test_backslashes_in_double_quotes_are_named(here, path, word):
+    typed = f'"{path}"' if word == "greedy" else f'map: "{path}"'
+    with pytest.raises(InputError, match=r"line [45]: the backslashes in .* forward slashes"):
+        loaded(changed(word, typed))
+
+
+def test_backslashes_are_blamed_only_where_they_escape(here):
+    for typed in r"'C:\new\table.py'", r'"C:\\new\\table.py"', r'"J\u00fcrgen.py"':
+        with pytest.raises(InputError, match="no such file"):
+            loaded(changed("greedy", typed))
+    with pytest.raises(InputError, match="backslashes"):
+        load_experiment(AS_JSON | {"policies": ["C:\new\table.py"]})
+
+
+def test_a_drawing_may_hold_a_comment_and_a_state_named_like_one(here):
+    regions = "".join(f"  r{n}: {{'#{n}': []}}\n" for n in range(6))
+    Path("m.yaml").write_text(f"regions:\n{regions}drawing: |\n  #0 #1 #2\n  #3 #4 #5\n  # note\n")
+    rules = loaded(changed("guards: 3", "map: m.yaml")).cells[0].table.rules
+    assert rules["map"].drawing == ((0, 1, 2), (3, 4, 5))
+
+
+def test_a_stored_bare_number_keeps_its_meaning(cli, no_pictures, monkeypatch):
+    for name, condition in ("bare", "number == 1 or 6"), ("true", "always"):
+        Path(f"{name}.yaml").write_text(heuristic(condition))
+        with monkeypatch.context() as as_released:
+            as_released.setattr("rollsim.inputs.files.Sources.is_stored", True)
+            cli("run", f"{name}.yaml", "--games", 20)
+    assert "number in [1, 6]" in cli("run", "bare.yaml", status=2).stderr
+    cli("report", "reports/bare")
+    assert len(rollsim.load("reports/bare").summary) == 1
+    assert cli("replay", "reports/bare", 3).stdout == cli("replay", "reports/true", 3).stdout

@@ -1,3 +1,5 @@
+import ast
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,6 +10,7 @@ from rollsim.compiled.structs import new_struct
 from rollsim.errors import InputError
 from rollsim.inputs.conditions import AUTO, CONDITION, NO, YES, outcome, parse_condition
 from rollsim.inputs.documents import from_python
+from rollsim.inputs.files import Sources
 
 NAMES = ("round", "stuck", "guards_left")
 CASES = np.array([(r, s, g) for r in range(1, 7) for s in (0, 1) for g in range(4)])
@@ -19,13 +22,13 @@ def evaluate(condition, cases, outcomes):
         outcomes[case] = outcome(condition, (cases[case, 0], cases[case, 1], cases[case, 2]))
 
 
-def parse(text):
-    return parse_condition(from_python({"guard_when": text}).get("guard_when"), NAMES)
+def parse(text, sources=None):
+    return parse_condition(from_python({"guard_when": text}, "a", sources).get("guard_when"), NAMES)
 
 
-def outcomes(text):
+def outcomes(text, sources=None):
     record, found = new_struct(CONDITION), np.zeros(len(CASES), np.int64)
-    parse(text).store(record)
+    parse(text, sources).store(record)
     evaluate(record, CASES, found)
     return found.tolist()
 
@@ -61,8 +64,25 @@ EXPRESSIONS = st.recursive(
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(EXPRESSIONS)
 def test_an_expression_means_what_it_means_in_python(text):
-    assert outcomes(text) == as_python_reads(text)
-    assert parse(parse(text).as_setting()) == parse(text)
+    stored = Sources(None)
+    assert outcomes(text, stored) == as_python_reads(text)
+    assert parse(parse(text, stored).as_setting(), stored) == parse(text, stored)
+
+
+@settings(max_examples=300)
+@given(EXPRESSIONS)
+def test_just_a_bare_number_beside_and_or_not_is_refused(text):
+    joined = [
+        part
+        for node in ast.walk(ast.parse(text.replace("-", "")))
+        if isinstance(node, ast.BoolOp | ast.UnaryOp)
+        for part in ast.iter_child_nodes(node)
+    ]
+    if any(isinstance(part, ast.Constant) for part in joined):
+        with pytest.raises(InputError, match="stands alone"):
+            parse(text)
+    else:
+        assert outcomes(text) == as_python_reads(text)
 
 
 WORDS = [*NAMES, "and", "or", "not", "in", "auto", ">=", "2.5", *"()[],<=!-1'“≥é_²"]
@@ -83,6 +103,8 @@ def test_any_text_is_understood_or_refused_by_name(text):
         "“round ≥ 5 AND stuck”",
         "`Round>=5 && STUCK`",
         "round => 5\n  and stuck = true",
+        "true and round >= 5 and (stuck or false)",
+        "# late\nround >= 5\n  # and only\nand stuck",
         "!(round ≤ 4 || stuck ≠ 1)",
         "round in (5, 6,) and stuck and Guards-Left in {0, 1, 2, 3}",
     ],
@@ -107,6 +129,10 @@ FAULTS = [
     ("round > 2.5", "a whole number after '>', but found '2.5'"),
     ("round + 1 > 2", "found '\\+'"),
     ("round -1 > 2", "found '-1'"),
+    ("round == 1 or 6", r"always be true\. Did you mean 'round in \[1, 6\]'"),
+    ("stuck and (round = 1 || 2 || (6))", r"'round in \[1, 2, 6\]'"),
+    ("round != 1 and 6 or 3 < round", r"'round not in \[1, 6\]'"),
+    ("stuck and not 0", "always be false. Compare it with a name"),
     ("(stuck", "expected '\\)'"),
     ("round in 1", "a list such as"),
     ("stuck or " * 200 + "stuck", "too long. The limit is 1,000"),

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -45,6 +46,33 @@ def test_ways_to_write_one_document(text):
 )
 def test_curly_quotes_count_only_around_a_whole_value(typed, meant):
     assert parse(f"key: {typed}").plain() == {"key": meant}
+
+
+SCALARS = [
+    "|\n  # first\n  a\n    # deeper\n  # last\n",
+    ">\n  a\n  # b\n\n  c\n",
+    "|+\n  a\n     \n  \t\n  \t# b\n  -\tc\n  ```\n\n",
+    "|2-\n    a: “b”\n  - ‘c’\n  “d”\n",
+    '"a\n  -\tb, “c”,\n  \t# d\n  “e”\n```\n  f"\n',
+    "'a\n  -\tb\n  c: ‘d’\n  \\ud83c\\udfb2'\n",
+]
+
+
+@pytest.mark.parametrize("scalar", SCALARS)
+@pytest.mark.parametrize("around", ["{}", "```yaml\n“é🎲”: ‘x’\n\t# note\nb:\n-\t“c”\n{}```\n"])
+def test_block_and_quoted_text_is_read_as_yaml_says(scalar, around):
+    expected = yaml.safe_load(f"key: {scalar}")["key"]
+    assert parse(around.format(f"key: {scalar}")).plain()["key"] == expected
+
+
+def test_stray_white_space_in_a_block_is_still_forgiven():
+    assert parse("a: |\n     \n  b\n\t\n  c\n\t# note\n").plain() == {"a": "\nb\n\nc\n"}
+
+
+def test_escaped_emoji_are_joined_only_where_they_are_escapes():
+    pair = r"\ud83c\udfb2"
+    found = parse(f"""{{a: "\\\\{pair}", b: '{pair}', c: {pair}}}""").plain()
+    assert found == {"a": "\\🎲", "b": pair, "c": pair}
 
 
 _TEXT = st.text(st.characters(exclude_categories=["Cs"]), max_size=8)

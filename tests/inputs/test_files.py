@@ -3,7 +3,7 @@ import os
 import pytest
 
 from rollsim.errors import InputError
-from rollsim.inputs.files import MAX_FILE_BYTES, Sources, read_text
+from rollsim.inputs.files import MAX_FILE_BYTES, Sources, folder_name, read_text
 from rollsim.system.files import write_atomically
 
 TEXT = "name: Zürich café\ngames: 2 000\n"
@@ -18,11 +18,45 @@ def read(tmp_path):
     return read
 
 
+UNICODE = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
+WESTERN = ["plain", "Zürich café", "“a” – ‘b’", "€5 ×½ ©®™", "é"]
+
+
+@pytest.mark.parametrize("name", [*WESTERN, "→", "北海道 とうきょう", "🎲🐻 ✓", "Москва"])
+@pytest.mark.parametrize("lines", [0, 500])
+def test_usual_encodings(read, name, lines):
+    text = "game: rolling-america\n" + "# a note\n" * lines + f"name: {name}"
+    saved = [(mark + text).encode(encoding) for encoding in UNICODE for mark in ("", "\ufeff")]
+    saved += [text.encode("cp1252")] if name in WESTERN else []
+    assert [read(data) for data in saved] == [text] * len(saved)
+
+
+@pytest.mark.parametrize("name", ["€5", "x≥5 a → b", "≤", "a # coding: cp1252 é"])
+def test_a_short_file_with_symbols_is_utf_8(read, name):
+    text = f"game: rolling-america\npolicies: [greedy]\nname: {name}\n"
+    assert read(text.encode()) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-be"])
+def test_an_end_of_file_mark_is_dropped(read, encoding):
+    assert read(f"{TEXT}\x1a".encode(encoding)) == TEXT
+
+
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+    ("name", "on_windows"),
+    [
+        ("a?b", "a_b"),
+        ('<a>:"|*', "_a_____"),
+        ("CON", "CON_"),
+        ("nul.x", "nul_.x"),
+        ("a.", "a"),
+        ("Zürich 2", "Zürich 2"),
+    ],
 )
-def test_usual_encodings(read, encoding):
-    assert read(TEXT.encode(encoding)) == TEXT
+def test_a_folder_name_changes_only_on_windows(monkeypatch, name, on_windows):
+    for platform, expected in ("linux", name), ("win32", on_windows):
+        monkeypatch.setattr("sys.platform", platform)
+        assert folder_name(name) == expected
 
 
 @pytest.mark.parametrize(
@@ -48,7 +82,7 @@ def test_the_size_limit(read):
 
 
 @pytest.mark.parametrize(
-    "data", [b"PK\x03\x04\x14\x00", b"\x81\x8d\xff", TEXT.encode("utf-16")[:-1]]
+    "data", [b"PK\x03\x04\x14\x00\x00\x00\x08\x00" * 4, b"\x81\x8d\xff", TEXT.encode("utf-16")[:-1]]
 )
 def test_a_binary_file_is_refused(read, data):
     with pytest.raises(InputError, match="file: this is not a text file"):

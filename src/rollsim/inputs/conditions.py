@@ -33,6 +33,7 @@ _OPERATORS = {
 _SYNONYMS = {"=": "==", "=>": ">=", "=<": "<=", "<>": "!=", "&&": "and", "||": "or", "!": "not"}
 _SYNONYMS |= {"\u2265": ">=", "\u2264": "<=", "\u2260": "!=", "true": "1", "false": "0"}
 _TOKEN = re.compile(r"[^\W\d]\w*(?:-[^\W\d]\w*)*|-?[0-9][\w.]*|[<>=!]=|=[<>]|<>|&&|\|\||\S")
+_COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _QUOTES = "\"'`\u201c\u201d\u201e\u2018\u2019"
 _CONSTANT = -1  # in place of a variable's index
@@ -79,6 +80,7 @@ def parse_condition(node: Node, names: Sequence[str]) -> Condition:
     text = node.text()
     if len(text) > MAX_LENGTH:
         raise node.error(f"'{node.key}' is too long. The limit is {MAX_LENGTH:,} characters.")
+    text = _COMMENT_LINE.sub("", text).strip() or text
     if text[0] in _QUOTES and text[-1] in _QUOTES:
         text = text[1:-1]
     text = " ".join(text.split())
@@ -121,12 +123,32 @@ class _Parser:
         self._typed = _TOKEN.findall(text)
         self._tokens = [_SYNONYMS.get(token.lower(), token.lower()) for token in self._typed]
         self._at = 0
+        self._bare_numbers: list[int] = []  # by place among the tokens
 
     def parse(self) -> _Tree:
         tree = self._either(0)
         if self._peek():
             raise self._expected("'and', 'or' or a comparison")
+        # Release 1.0.0 read these as Python does, and its results must replay as they were played.
+        is_joined = not {"and", "or", "not"}.isdisjoint(self._tokens)
+        if self._bare_numbers and is_joined and not self._node.sources.is_stored:
+            raise self._bare_number(self._bare_numbers[0])
         return tree
+
+    def _bare_number(self, at: int) -> Exception:
+        number = self._tokens[at]
+        meant = re.search(
+            r"(\S+) ([=!])= (-?\d+(?: (?:and|or) -?\d+\b(?! [<>=!]| in | not ))+)",
+            " ".join(token for token in self._tokens if token not in "()"),
+        )
+        remedy = f"Compare it with a name, as in '{self._names[0]} == {number}'."
+        if meant:
+            values = ", ".join(meant[3].split()[::2])
+            remedy = (
+                f"Did you mean '{meant[1]} {'in' if meant[2] == '=' else 'not in'} [{values}]'?"
+            )
+        truth = "true" if int(number) else "false"
+        return self._error(f"{number} stands alone, so it would always be {truth}. {remedy}")
 
     def _either(self, depth: int) -> _Tree:
         parts = [self._both(depth)]
@@ -161,6 +183,8 @@ class _Parser:
             right = self._operand()
             tests.append(_test(left, operator, right))
             left = right
+        if not tests and self._typed[self._at - 1].lstrip("-").isdigit():
+            self._bare_numbers.append(self._at - 1)
         return "and", tests or [_test(left, "!=", (_CONSTANT, 0))]
 
     def _membership(self, left: _Operand) -> _Tree:

@@ -1,9 +1,9 @@
 """The one place where YAML, JSON and Python dicts become nodes, within stated limits."""
 
-import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,25 +13,18 @@ import yaml
 from rollsim.errors import InputError
 from rollsim.inputs.files import Sources, plain_text, read_text
 from rollsim.inputs.node import Node
+from rollsim.inputs.tidying import LOADER, MAX_DEPTH, MAX_VALUES, tidy
 from rollsim.text.words import quote
 
-MAX_DEPTH = 20
-MAX_VALUES = 100_000
-
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _TOO_DEEP = f"the nesting is too deep. The limit is {MAX_DEPTH} levels."
 _TOO_MANY = f"too many values, counting what aliases repeat. The limit is {MAX_VALUES:,}."
-_SURROGATE_PAIR = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
 _NO_SPACE_AFTER_COLON = re.compile(r" *([^\W\d][\w.-]*:[^\s/\\].*)")
-# A whole scalar in quotes. Straight ones are matched so that curly ones inside them are kept.
-_QUOTED_SCALAR = re.compile(
-    r"""(?P<lead>(?:^|[:-][ ]|[\[{,])[ ]{0,200})
-    (?: "(?:[^"\\\n]|\\.){0,2000}" | '[^'\n]{0,2000}'
-      | [\u201c\u201d\u201e](?P<double>[^\u201c\u201d\u201e\n]{0,2000})[\u201c\u201d]
-      | \u2018(?P<single>[^\u2018\u2019\n]{0,2000})\u2019
-    )(?=[ ]{0,200}(?:$|[,:\]}\#]))""",
-    re.VERBOSE | re.MULTILINE,
+_PATH_WITH_ESCAPES = re.compile(
+    r"""(?=.*?(?<!\\)(?:\\\\)*\\(?![\\/"']|u[0-9a-fA-F]{4}))"""
+    r"""["'](?:[A-Za-z]:\\.*|[^:]*\.(?i:py|ya?ml|json))["']"""
 )
+_LONGEST_PATH = 1000
+_BACKSLASHES = "the backslashes in {} are read as escapes. Write a path with forward slashes."
 
 
 def read_document(path: Path) -> Node:
@@ -41,13 +34,9 @@ def read_document(path: Path) -> Node:
 
 def parse_document(text: str, file: str, sources: Sources) -> Node:
     """The mapping in YAML or JSON text; `file` names it in messages."""
-    text = _QUOTED_SCALAR.sub(_straighten, text) if not text.isascii() else text
-    if text.lstrip().startswith("{"):
-        text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
-    text = re.sub(r"(?m)^[ \t]+(?=#|$)|^```\w*[ \t]*$", "", text)  # fences come with pasted text
-    text = re.sub(r"(?m)^( *-) *\t[ \t]*", r"\1 ", text)  # as a word processor writes a list
+    text = tidy(text)
     try:
-        documents = _Composer(file, sources).documents(yaml.parse(text, Loader=_LOADER))
+        documents = _Composer(text, file, sources).documents(yaml.parse(text, Loader=LOADER))
     except yaml.YAMLError as error:
         raise _syntax_error(error, text, file) from None
     if not documents:
@@ -86,15 +75,17 @@ def from_python(
         if isinstance(value, Iterable) and not isinstance(value, str | bytes):
             return node([convert(item, depth + 1) for item in value])
         if isinstance(value, str | os.PathLike):
-            return node(plain_text(str(os.fspath(value))), quoted=True)
+            text = str(os.fspath(value))
+            return node(plain_text(text), quoted=True, misread=_misread(repr(text)))
         return node("null" if value is None else str(value))
 
     return convert(data, 0)
 
 
-def _straighten(scalar: re.Match[str]) -> str:
-    inside = scalar["double"] if scalar["double"] is not None else scalar["single"]
-    return scalar[0] if inside is None else scalar["lead"] + json.dumps(inside, ensure_ascii=False)
+def _misread(literal: str) -> str:
+    """A path such as "C:\\new\\table.py" is valid as text, but is not what was meant."""
+    is_path = len(literal) < _LONGEST_PATH and _PATH_WITH_ESCAPES.fullmatch(literal)
+    return _BACKSLASHES.format(quote(literal[1:-1])) if is_path else ""
 
 
 def _syntax_error(error: yaml.YAMLError, text: str, file: str) -> InputError:
@@ -108,6 +99,12 @@ def _syntax_error(error: yaml.YAMLError, text: str, file: str) -> InputError:
         return InputError(f"{file}, line {index + 1}: a tab is used as indentation. Use spaces.")
     if "nesting depth" in str(getattr(error, "problem", "")):  # the parser has a limit of its own
         return InputError(f"{file}, line {index + 1}: {_TOO_DEEP}")
+    if start and "quoted scalar" in getattr(error, "context", ""):
+        typed = re.match(r'"([^"\n]*\\[^"\n]*)', text[start.index :])
+        if typed and (typed[1].endswith("\\") or re.search("escape|hex", str(error))):
+            return InputError(
+                f"{file}, line {start.line + 1}: {_BACKSLASHES.format(quote(typed[1]))}"
+            )
     # A missing space shows only where the parser meets the next key.
     before = next((n for n in reversed(range(index)) if lines[n].strip()[:1] not in "#"), index)
     for near in (before, index):
@@ -125,7 +122,8 @@ def _syntax_error(error: yaml.YAMLError, text: str, file: str) -> InputError:
 class _Composer:
     """Builds nodes from parser events, so that a limit stops the parser as soon as it is hit."""
 
-    def __init__(self, file: str, sources: Sources) -> None:
+    def __init__(self, text: str, file: str, sources: Sources) -> None:
+        self._text = text
         self._file = file
         self._sources = sources
         self._anchors: dict[str, tuple[Node, int, int]] = {}
@@ -154,15 +152,16 @@ class _Composer:
         self._deepest = depth
         self._grow(here, 1, depth)
         if isinstance(event, yaml.ScalarEvent):
-            node = Node(event.value, here.file, here.line, here.sources, quoted=bool(event.style))
+            node = replace(here, value=event.value, quoted=bool(event.style))
+            if event.style == '"' and event.start_mark and event.end_mark:
+                literal = self._text[event.start_mark.index : event.end_mark.index]
+                node = replace(node, misread=_misread(literal))
         else:
             children = []
             while not isinstance(child := next(events), yaml.CollectionEndEvent):
                 children.append(self._node(child, events, depth + 1))
             is_list = isinstance(event, yaml.SequenceStartEvent)
-            node = Node(
-                children if is_list else _pairs(children), here.file, here.line, here.sources
-            )
+            node = replace(here, value=children if is_list else _pairs(children))
         if event.anchor:
             self._anchors[event.anchor] = node, self._count - count_before, self._deepest - depth
         self._deepest = max(self._deepest, deepest_before)

@@ -1,21 +1,16 @@
 """Reading files as people save them."""
 
-import codecs
 import os
 import re
 import stat
+import sys
 from pathlib import Path
 
 from rollsim.errors import InputError
 
 MAX_FILE_BYTES = 1_000_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf8", "utf16", "utf_16le", "utf_16be", "utf32", "utf_32le", "utf_32be", "cp1252"]
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
 
@@ -48,15 +43,22 @@ def plain_text(text: str) -> str:
 
 
 def _decode(data: bytes) -> str | None:
-    encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return None
+    from charset_normalizer import from_bytes
+
+    # Symbols look like noise to its scores. So no reading is dropped for its score, and UTF-8 goes
+    # first: by score, a short file with a euro sign would be Windows-1252.
+    readings = from_bytes(data, threshold=1e9, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    best = min(readings, key=lambda it: it.encoding != "utf_8" or "\0" in str(it), default=None)
+    return None if best is None else str(best)
+
+
+def folder_name(name: str) -> str:
+    """The name itself, or on Windows the nearest that a folder may have."""
+    if sys.platform != "win32":
+        return name
+    from pathvalidate import sanitize_filename
+
+    return sanitize_filename(name, "_", platform="windows")
 
 
 class Sources:
@@ -68,6 +70,11 @@ class Sources:
     def __init__(self, folder: Path | None, texts: dict[str, str] | None = None) -> None:
         self.folder = folder
         self.texts = dict(texts or {})
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether the document was kept by rollsim, and so was once accepted."""
+        return self.folder is None
 
     def has(self, name: str) -> bool:
         return name in self.texts or (self.folder is not None and os.path.lexists(self._path(name)))

@@ -31,6 +31,7 @@ class Node:
     sources: Sources = field(repr=False, compare=False)
     key: str = ""
     quoted: bool = False
+    misread: str = ""  # the true cause of any error here, if the text is not what was meant
 
     @property
     def is_mapping(self) -> bool:
@@ -54,7 +55,7 @@ class Node:
 
     def error(self, message: str) -> InputError:
         """An error that points here. The message gives the cause, then the remedy."""
-        return InputError(f"{self.place}: {message}".rstrip())
+        return InputError(f"{self.place}: {self.misread or message}".rstrip())
 
     def expected(self, what: str, remedy: str = "") -> InputError:
         if isinstance(self.value, str):

@@ -8,6 +8,7 @@ from rollsim.errors import PolicyError
 from rollsim.experiment.loading import naming_train_command
 from rollsim.experiment.manifest import Manifest, differences, make_manifest
 from rollsim.experiment.model import Experiment
+from rollsim.inputs.files import folder_name
 from rollsim.report.compose import compose_report
 from rollsim.report.content import Report
 from rollsim.report.render import render_report
@@ -39,7 +40,7 @@ _MOST_CHANGES = 8
 
 
 def default_folder(experiment: Experiment) -> Path:
-    return Path("reports") / experiment.name
+    return Path("reports") / folder_name(experiment.name)
 
 
 def run_experiment(

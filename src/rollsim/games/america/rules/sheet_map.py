@@ -180,7 +180,8 @@ def _drawing(
     if node.is_empty:
         return ()
     rows = [line.split() for line in node.text().splitlines() if line.strip()]
-    width = max(map(len, rows))
+    rows = [row for row in rows if row[0][0] != "#" or name_key(row[0]) in index]  # no comments
+    width = max(map(len, rows), default=0)
     if max(width, len(rows)) > MAX_DRAWING_SIDE:
         raise node.error(f"the drawing is too large. The limit is {MAX_DRAWING_SIDE} cells a side.")
     cells = tuple(
