@@ -17,5 +17,9 @@ class PolicyError(RollsimError):
     """A policy failed to compile, raised an exception or made an illegal move."""
 
 
+class StoredCodeError(RollsimError):
+    """Going on would run code that was read from an output folder, and nobody has allowed that."""
+
+
 class MissingModelError(InputError):
     """No model covers these rules. Whoever knows the user's file adds the `train` command."""

@@ -51,6 +51,7 @@ def test_the_output_folder(cli):
 def test_replay_shows_the_recorded_game(cli):
     cli("run", experiment_file(records=5))
     recorded = json.loads((OUT / "records.jsonl").read_text().splitlines()[7])
+    (OUT / "records.jsonl").unlink()
     assert json.loads(cli("replay", OUT, 3, "--cell", 2, "--json").stdout) == recorded
     assert recorded["turns"][5][1] in cli("replay", OUT, 3, "--cell", 2).stdout
     assert "1 to 300" in cli("replay", OUT, 301, status=2).stderr

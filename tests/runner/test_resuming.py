@@ -93,6 +93,17 @@ def test_an_interrupted_run_is_drawn_as_unfinished_and_then_resumed(cli, played,
     assert sheet_bytes(OUT) == sheet_bytes("plain")
 
 
+def test_a_run_stopped_during_records_says_what_is_missing(cli, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("rollsim.runner.cells.in_threads", stop)
+        cli("run", experiment_file(records=5), status=130)
+    said = " ".join(cli("report", OUT).stdout.split())
+    assert "all played, but records.jsonl and the CSV files are not written" in said
+
+
 def test_old_results_stay_whole_until_new_ones_are_complete(cli, interrupt):
     cli("run", experiment_file(records=2))
     before = {path: path.read_bytes() for path in OUT.iterdir() if path.is_file()}

@@ -1,12 +1,14 @@
 """`rollsim replay`."""
 
 import json
+import sys
 from pathlib import Path
 
 import click
 
-from rollsim.text.notices import printing_aside
-from rollsim.text.words import printable
+from rollsim.errors import StoredCodeError
+from rollsim.text.notices import notice, printing_aside
+from rollsim.text.words import listed, printable, quote
 
 
 @click.command()
@@ -15,16 +17,22 @@ from rollsim.text.words import printable
 @click.option("--cell", "cell_number", metavar="C", default=1, help="The cell. Default: 1.")
 @click.option("--json", "as_json", is_flag=True, help="Print the game's records, one a line.")
 def command(folder: str, number: int, cell_number: int, as_json: bool) -> None:
-    """Show game N (from 1) of a run, move by move."""
-    from rollsim.engine.registry import find_game
+    """Show game N (from 1) of a run, move by move.
+
+    Without a kept record, this runs any policy or game files that are stored in the folder.
+    """
     from rollsim.workflows.replaying import replay
 
     with printing_aside():
-        cell, records = replay(Path(folder), number, cell_number)
-    if as_json:
-        lines = [json.dumps(record) for record in records]
-    else:
-        lines = [f"Game {number:,} of cell {cell.number}: {cell.label}"]
-        for record in records:
-            lines += ["", *find_game(cell.table.game).narrate(cell.table, record)]
-    click.echo(printable("\n".join(lines)))
+        records, lines = replay(Path(folder), number, cell_number, _ask)
+    click.echo(printable("\n".join(map(json.dumps, records) if as_json else lines)))
+
+
+def _ask(files: list[str]) -> None:
+    notice(f"This game has no kept record, so this runs the stored {listed(map(quote, files))}.")
+    if (
+        sys.stdin
+        and sys.stdin.isatty()
+        and not click.confirm("Do you trust this folder's code?", err=True)
+    ):
+        raise StoredCodeError("nothing was run.")

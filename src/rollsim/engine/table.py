@@ -26,6 +26,7 @@ class UserCode:
     file: str  # as typed
     source: str
     data_hash: str = ""  # of the values that it sets as its file is run
+    may_run: bool = field(default=True, compare=False)  # not if it was only found in a folder
 
 
 @dataclass(frozen=True)

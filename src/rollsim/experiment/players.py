@@ -67,11 +67,12 @@ def _entry(game: Game, item: Node, data_hashes: dict[str, str]) -> Entry:
         from rollsim.engine.user_code.loading import current_data_hash, user_options
 
         name = fields.get("name", replace(which, value=PureWindowsPath(word).stem)).name()
-        code = UserCode(word, which.read_file())
-        if word not in data_hashes:
+        stored = which.sources.stored_params
+        code = UserCode(word, which.read_file(), may_run=stored is None)
+        if code.may_run and word not in data_hashes:
             data_hashes[word] = current_data_hash(Player(name, word, {}, code))
-        player = Player(name, word, {}, replace(code, data_hash=data_hashes[word]))
-        options = user_options(player)
+        player = Player(name, word, {}, replace(code, data_hash=data_hashes.get(word, "")))
+        options = user_options(player, None if stored is None else stored[word])
     elif policy := match(word, game.policies):
         is_named = "name" in fields and "policy" in fields
         player = Player(fields["name"].name() if is_named else policy, policy, {})

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from rollsim.engine.table import Model, Player
+from rollsim.engine.registry import game_names
+from rollsim.engine.table import Model, Player, Table
+from rollsim.errors import InputError, StoredCodeError
 from rollsim.experiment.loading import read_experiment
 from rollsim.experiment.manifest import Manifest
 from rollsim.experiment.model import Cell, Experiment
@@ -14,6 +16,7 @@ from rollsim.inputs.files import Sources
 from rollsim.runner.folder import MODELS, STARTED, OutputFolder
 from rollsim.system.fingerprint import sha256
 from rollsim.system.sealed import damaged, reading, seal_json, unseal_json
+from rollsim.text.words import quote
 from rollsim.version import FORMAT_VERSION
 
 _MODEL_NAMES = "[0-9a-f]{64}"
@@ -27,18 +30,42 @@ class Snapshot:
 
     @property
     def manifest(self) -> Manifest:
-        return dict(self.data["manifest"])
+        with reading(self.path):
+            return dict(self.data["manifest"])
 
-    def experiment(self) -> Experiment:
-        """This loads the experiment's own policy files, and so runs their code."""
-        sources = Sources(None, self.data["sources"])
-        document = from_python(self.manifest["experiment"], str(self.path), sources)
-        experiment = read_experiment(document, self.data["file"])
-        models = {
-            digest: Model(name, digest, self._model_bytes(digest))
-            for name, digest in self.manifest["hashes"]["models"].items()
-        }
-        return replace(experiment, cells=tuple(self._equipped(c, models) for c in experiment.cells))
+    @property
+    def game_file(self) -> str:
+        """The user's game, if it is one. Without running that, the experiment cannot be read."""
+        with reading(self.path):
+            game = self.manifest["experiment"]["game"]
+            if game in game_names():
+                return ""
+            if game not in self.data["sources"]:
+                raise InputError(f"{self.path}: the game {quote(game)} is not installed.")
+            return str(game)
+
+    def experiment(self, may_run: bool = False) -> Experiment:
+        """Without `may_run`, the stored policies are described but cannot play."""
+        if self.game_file and not may_run:
+            raise StoredCodeError(
+                f"{self.folder.path}: the run here is unfinished, and drawing it would run the "
+                f"stored game {quote(self.game_file)}. Run the experiment again to go on."
+            )
+        with reading(self.path):
+            settings = self.manifest["experiment"]
+            sources = Sources(None, self.data["sources"])
+            if not may_run:
+                sources.stored_params = {
+                    p["policy"]: dict(p["params"]) for p in settings["policies"]
+                }
+            document = from_python(settings, str(self.path), sources)
+            experiment = read_experiment(document, self.data["file"])
+            models = {
+                digest: Model(name, digest, self._model_bytes(digest))
+                for name, digest in self.manifest["hashes"]["models"].items()
+            }
+            cells = tuple(self._equipped(cell, models) for cell in experiment.cells)
+        return replace(experiment, cells=cells)
 
     def _equipped(self, cell: Cell, models: dict[str, Model]) -> Cell:
         def equipped(player: Player) -> Player:
@@ -46,7 +73,7 @@ class Snapshot:
             # With the stored hash, a policy whose data has since changed refuses to play.
             data_hash = self.data["manifest"]["hashes"]["policy_data"].get(player.policy, "")
             code = player.code and replace(player.code, data_hash=data_hash)
-            return replace(player, model=models.get(digest), caveat=caveat, code=code)
+            return replace(player, model=models.get(digest), caveat=str(caveat), code=code)
 
         seats = tuple(map(equipped, cell.table.seats))
         return replace(cell, table=replace(cell.table, seats=seats))
@@ -58,6 +85,12 @@ class Snapshot:
         if sha256(data := path.read_bytes()) != digest:
             raise damaged(path)
         return data
+
+
+def stored_files(table: Table) -> list[str]:
+    """The users' files that playing at this table runs."""
+    codes = table.code, *(player.code for player in table.players)
+    return list(dict.fromkeys(code.file for code in codes if code))
 
 
 def read_snapshot(folder: OutputFolder, name: str) -> Snapshot | None:

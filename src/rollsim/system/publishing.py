@@ -48,7 +48,7 @@ class Publisher(Folder):
 
     def read_json(self, name: str) -> dict[str, Any] | None:
         path = self.find(name)
-        return path and read_stored_json(path)
+        return read_stored_json(path) if path else None
 
     @contextmanager
     def locked(self) -> Iterator[None]:

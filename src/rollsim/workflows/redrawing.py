@@ -1,17 +1,25 @@
-"""Drawing a folder's report again, without simulating."""
+"""Drawing a folder's report again, without simulating and without running stored code."""
 
 from pathlib import Path
 
 from rollsim.analysis.studies import find_study
-from rollsim.errors import InputError
+from rollsim.errors import InputError, StoredCodeError
 from rollsim.report.compose import compose_report
 from rollsim.report.content import Report
 from rollsim.report.render import render_report
 from rollsim.report.stored import load_report
 from rollsim.runner.checkpoints import Checkpoints
-from rollsim.runner.folder import FINISHED, STARTED, STORED_REPORT, UNFINISHED, OutputFolder
-from rollsim.runner.snapshot import Snapshot, read_snapshot
+from rollsim.runner.folder import (
+    FINISHED,
+    RECORDS,
+    STARTED,
+    STORED_REPORT,
+    UNFINISHED,
+    OutputFolder,
+)
+from rollsim.runner.snapshot import Snapshot, read_snapshot, stored_files
 from rollsim.runner.stages import Runner, UnfinishedError
+from rollsim.text.notices import notice
 from rollsim.workflows.running import play_experiment
 
 
@@ -27,7 +35,9 @@ def redraw(path: Path) -> tuple[Report, Path]:
             stored = folder.require(STORED_REPORT)
             report = load_report(stored.read_bytes(), str(stored))
             files, latest = render_report(report), (report, path / "report.html")
-        if started and (partial := _so_far(folder, started)):
+        if started and finished and started.game_file:
+            notice("A newer run here is unfinished. Drawing it would run its stored game.")
+        elif started and (partial := _so_far(folder, started)):
             # Finished results stay whole until newer ones are complete.
             place = UNFINISHED if finished else ""
             files |= {place + name: data for name, data in render_report(partial).items()}
@@ -51,15 +61,20 @@ def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
     played = sum(results.outcomes.games(cell.number - 1) for cell in experiment.cells)
     if not played:
         return None
-    warning = (
-        f"This run is unfinished: {played:,} of its cells' "
-        f"{results.games * len(experiment.cells):,} games are played."
-    )
-    chapters = []
+    planned = results.games * len(experiment.cells)
+    missing, chapters = [], []
+    if played < planned:
+        missing.append(f"{played:,} of its cells' {planned:,} games are played.")
     for name in experiment.studies:
         try:
             study = find_study(experiment.game, name)
             chapters.append(study.run_study(experiment, results.games, runner))
-        except UnfinishedError:
-            warning += f" The study '{name}' is not done, so it is left out."
-    return compose_report(results, chapters, [f"{warning} The same command goes on from here."])
+        except (UnfinishedError, StoredCodeError):
+            missing.append(f"the study '{name}' is not done, so it is left out.")
+    if not missing:
+        records = f"{RECORDS} and " if experiment.records else ""
+        missing.append(f"its games are all played, but {records}the CSV files are not written.")
+    causes = " Also, ".join(missing)
+    warning = f"This run is unfinished: {causes} The same command goes on from here."
+    may_play = not any(stored_files(cell.table) for cell in experiment.cells)
+    return compose_report(results, chapters, [warning], may_play=may_play)

@@ -1,54 +1,82 @@
-"""One game of a stored run, move by move."""
+"""One game of a stored run, move by move: from its kept records, or else played again."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 from rollsim.engine.game import GameRecord
 from rollsim.errors import InputError
-from rollsim.experiment.model import Cell
 from rollsim.runner.cells import records_of
 from rollsim.runner.folder import FINISHED, RECORDS, STARTED, STORED_TABLES, OutputFolder
-from rollsim.runner.snapshot import read_snapshot
+from rollsim.runner.snapshot import Snapshot, read_snapshot, stored_files
 from rollsim.system.sealed import reading
 from rollsim.text.notices import notice
 from rollsim.version import __version__
 
 
-def replay(path: Path, number: int, cell_number: int) -> tuple[Cell, list[GameRecord]]:
+def replay(
+    path: Path, number: int, cell_number: int, before_running: Callable[[list[str]], None]
+) -> tuple[list[GameRecord], list[str]]:
+    """The records, and lines that tell them. `before_running` may raise to refuse stored files."""
     folder = OutputFolder(path)
     folder.require_results()
     finished = read_snapshot(folder, FINISHED)
     snapshot = finished or read_snapshot(folder, STARTED)
     if snapshot is None:
         raise InputError(f"{path}: no run has finished here. Run the experiment first.")
-    experiment = snapshot.experiment()
-    if not 1 <= cell_number <= len(experiment.cells):
-        raise InputError(
-            f"there is no cell {cell_number}. This run's cells are 1 to {len(experiment.cells)}."
-        )
-    games = _games_played(folder) if finished else experiment.games
+    with reading(snapshot.path):
+        manifest = snapshot.manifest
+        cells, version = len(manifest["cells"]), manifest["rollsim_version"]
+        games = _games_played(folder) if finished else int(manifest["experiment"]["games"])
+        is_kept = finished and number <= manifest["experiment"]["records"]
+    if not 1 <= cell_number <= cells:
+        raise InputError(f"there is no cell {cell_number}. This run's cells are 1 to {cells}.")
     if not 1 <= number <= games:
         raise InputError(f"there is no game {number}. This run's games are 1 to {games:,}.")
-    cell, version = experiment.cells[cell_number - 1], snapshot.manifest["rollsim_version"]
-    if version != __version__:
-        if number <= experiment.records and (kept := _kept(folder, cell_number, number)):
-            return cell, kept
+    heading = f"Game {number:,} of cell {cell_number}"
+    records = _kept(folder, cell_number, number) if is_kept else []
+    if records and snapshot.game_file:
+        # Only the game's own code could tell it in better words.
+        return records, [heading, *(json.dumps(record, indent=1) for record in records)]
+    if records:
+        experiment = snapshot.experiment()
+    else:
+        experiment = snapshot.experiment(may_run=_allow(snapshot, cell_number, before_running))
+    with reading(snapshot.path):
+        cell = experiment.cells[cell_number - 1]
+    if not records and version != __version__:
         notice(
             f"rollsim {version} made this run. The dice are the same in {__version__}, "
             "but 'heuristic' and 'expert' may now choose other moves."
         )
-    return cell, records_of(cell, experiment.seed, number)
+    records = records or records_of(cell, experiment.seed, number)
+    lines = [f"{heading}: {cell.label}"]
+    with reading(path / RECORDS):
+        for record in records:
+            lines += ["", *experiment.game.narrate(cell.table, record)]
+    return records, lines
+
+
+def _allow(snapshot: Snapshot, cell: int, before_running: Callable[[list[str]], None]) -> bool:
+    """Whether this cell needs stored code. Loading the experiment then runs all of its files."""
+    if not snapshot.game_file:
+        cells = snapshot.experiment().cells[cell - 1 : cell]
+        if not any(stored_files(each.table) for each in cells):
+            return False
+    before_running([name for name in snapshot.data["sources"] if name.lower().endswith(".py")])
+    return True
 
 
 def _games_played(folder: OutputFolder) -> int:
-    summary = folder.require_json(STORED_TABLES)["summary"]
-    return int(summary["rows"][0][summary["columns"].index("games")])
+    with reading(folder.path / STORED_TABLES):
+        summary = folder.require_json(STORED_TABLES)["summary"]
+        return int(summary["rows"][0][summary["columns"].index("games")])
 
 
 def _kept(folder: OutputFolder, cell: int, number: int) -> list[GameRecord]:
     path = folder.find(RECORDS)
     if path is None:
         return []
+    start = b'{"cell": %d, "number": %d,' % (cell, number)
     with reading(path), path.open("rb") as lines:
-        records = map(json.loads, lines)
-        return [each for each in records if (each["cell"], each["number"]) == (cell, number)]
+        return [json.loads(line) for line in lines if line.startswith(start)]

@@ -15,6 +15,7 @@ import numpy as np
 
 from rollsim.engine.table import Player
 from rollsim.engine.user_code.errors import failure, file_name, line_of, remedy_for
+from rollsim.errors import StoredCodeError
 from rollsim.inputs.options import Option, flag, real, whole
 from rollsim.system.fingerprint import fingerprint
 
@@ -44,9 +45,9 @@ def module_of(player: Player) -> ModuleType:
         return _modules[key]
 
 
-def user_options(player: Player) -> tuple[Option, ...]:
-    """The parameters that a policy file declares in PARAMS."""
-    declared = getattr(module_of(player), "PARAMS", {})
+def user_options(player: Player, stored: object = None) -> tuple[Option, ...]:
+    """The parameters that a policy file declares in PARAMS, or else those `stored` with a run."""
+    declared = getattr(module_of(player), "PARAMS", {}) if stored is None else stored
     if not isinstance(declared, dict):
         raise failure(player, "PARAMS must be a dict of names and default values.")
     options = []
@@ -71,6 +72,8 @@ def checked(function: Callable[..., Any]) -> Any:
 
 
 def _run(player: Player) -> str:
+    if not player.code.may_run:
+        raise StoredCodeError(f"{player.code.file} is stored code, and is not run here.")
     source, file = player.code.source, file_name(player)
     module = sys.modules[file] = ModuleType(file)
     linecache.cache[file] = len(source), None, source.splitlines(True), file

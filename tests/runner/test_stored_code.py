@@ -1,0 +1,59 @@
+"""An output folder may be anyone's, so the code in it runs only when the user is told."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import rollsim
+from tests.running import experiment_file, start
+
+OUT = Path("reports/experiment")
+STATE = OUT / "rollsim-state"
+MARK = Path("it-ran")
+
+
+@pytest.fixture(autouse=True)
+def _stored_policy(cli, no_pictures):
+    cli("init", "policy")
+    with Path("my_policy.py").open("a") as policy:
+        policy.write(f"open({MARK.name!r}, 'w').close()\n")
+    sweep = {"my_policy.guard_from": [2, 5]}
+    cli("run", experiment_file(policies=["greedy", "my_policy.py"], sweep=sweep, records=1))
+    Path("my_policy.py").unlink()
+    MARK.unlink()
+
+
+def test_report_and_load_run_no_stored_code(cli):
+    shutil.copy(STATE / "finished.json", STATE / "started.json")
+    mean = rollsim.load(OUT).summary["mean"][1]
+    cli("report", OUT)
+    (STATE / "finished.json").unlink()
+    assert f"{mean:.2f}" in cli("report", OUT).stdout
+    assert "sample game" not in (OUT / "report.md").read_text("utf-8")
+    assert not MARK.exists()
+
+
+def test_replay_prefers_a_record_and_names_what_it_runs(cli):
+    kept = cli("replay", OUT, 1, "--cell", 2)
+    assert kept.stderr == cli("replay", OUT, 2, "--cell", 1).stderr == ""
+    assert not MARK.exists()
+    (OUT / "records.jsonl").unlink()
+    played = cli("replay", OUT, 1, "--cell", 2)
+    assert "runs the stored 'my_policy.py'" in played.stderr
+    assert played.stdout == kept.stdout
+    assert MARK.exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize(("answer", "status"), [(b"\n", 1), (b"y\n", 0)])
+def test_on_a_terminal_replay_asks_first(answer, status):
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, answer)
+    with start("replay", OUT, 2, "--cell", 2, stdin=terminal) as process:
+        assert "trust" in process.communicate()[1]
+    os.close(keyboard)
+    os.close(terminal)
+    assert (process.returncode, MARK.exists()) == (status, status == 0)
