@@ -2,8 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 STUDIES := guard-timing wuppertal-vs-hollandica
+IS_RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 
-.PHONY: demo install test lint check-install bench publish
+.PHONY: demo environment install test lint check-install bench publish
 
 demo: install
 	$(BIN)/rollsim run experiments/quickstart.yaml
@@ -33,13 +34,19 @@ publish: install
 	  (cd reports/$$name && cp -R report.md plots findings.json summary.csv ../published/$$name); \
 	done
 
-$(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
+# An environment that a failed attempt left behind gets a new interpreter.
+environment:
+	@$(BIN)/python -c 'import pip; $(IS_RECENT)' 2>/dev/null || { \
+	  $(PYTHON) -c '$(IS_RECENT)' || { \
+	    echo "rollsim needs Python 3.11 or later, and '$(PYTHON)' is not that." \
+	      "Name one, as in: make demo PYTHON=python3.13" >&2; exit 1; }; \
+	  if [ -f $(VENV)/pyvenv.cfg ]; then rm -f $(BIN)/python $(BIN)/python3; fi; \
+	  $(PYTHON) -m venv $(VENV); }
 
-$(VENV)/installed: pyproject.toml | $(BIN)/python
+$(VENV)/installed: pyproject.toml | environment
 	$(BIN)/python -m pip install --quiet -e .
 	touch $@
 
-$(VENV)/installed-dev: pyproject.toml | $(BIN)/python
+$(VENV)/installed-dev: pyproject.toml | environment
 	$(BIN)/python -m pip install --quiet -e '.[dev,dask]'
 	touch $@ $(VENV)/installed
