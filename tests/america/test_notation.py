@@ -44,6 +44,23 @@ quick = settings(max_examples=300, deadline=None, derandomize=True)
         ("red 4 × North Carolina", CROSS | at("NC")),
         ("red 4 DE x", CROSS | at("DE")),
         ("red 4 Skip", SKIP),
+        ("red 4 pass", SKIP),
+        ("red 4 in Montana", WRITE | at("MT")),
+        ("put a red 4 in West Virginia with a guard", WRITE | GUARD | at("WV")),
+        ("red 4 -> PA", WRITE | at("PA")),
+        ("red 4 guard PA", WRITE | GUARD | at("PA")),
+        ("guard red 4 in PA", WRITE | GUARD | at("PA")),
+        ("red 4 FL colour change", WRITE | at("FL")),
+        ("red 4 cross out DE", CROSS | at("DE")),
+        ("red 4 DE crossed off", CROSS | at("DE")),
+        ("red 4 in PA and in VA", WRITE | DUPE | at("PA") | at("VA") << 6),
+        ("red 4 dupe PA VA guard", WRITE | DUPE | GUARD_SECOND | at("PA") | at("VA") << 6),
+        ("red 4 PA & guard VA", WRITE | DUPE | GUARD_SECOND | at("PA") | at("VA") << 6),
+        ("red 4 in", WRITE | at("IN")),
+        ("red 4 in in", WRITE | at("IN")),
+        ("red 4 in guard", WRITE | GUARD | at("IN")),
+        ("red 4 x in", CROSS | at("IN")),
+        ("red 4 in and oh", WRITE | DUPE | at("IN") | at("OH") << 6),
     ],
 )
 def test_a_move_is_read_as_people_type_it(text, move):
@@ -53,6 +70,11 @@ def test_a_move_is_read_as_people_type_it(text, move):
 def test_other_spellings_of_colors():
     assert parse_die(AMERICA, "Clear 2") == parse_die(AMERICA, "wild 2") == 6 * 8 + 2
     assert parse_die(ODD, "grey 1") == parse_die(ODD, "gray 1")
+
+
+def test_purple_is_the_wild_die_of_japan_alone():
+    assert parse_die(built_in_map("japan"), "Purple 3") == 6 * 8 + 3
+    assert parse_die(AMERICA, "purple 3") == 5 * 8 + 3
 
 
 @pytest.mark.parametrize(
@@ -66,18 +88,19 @@ def test_other_spellings_of_colors():
         ("red 4 Pensylvania", "Did you mean 'Pennsylvania'"),
         ("red 4 X", "state is missing"),
         ("red 4 guard", "state is missing"),
-        ("red 4 guard PA", "right after the state"),
+        ("red 4 guard PA and VA", "after each state"),
         ("red 4 X PA guard", "X cannot be guarded"),
         ("red 4 PA VA", "with a '\\+'"),
         ("red 4 PA + VA + MD", "exactly two"),
-        ("red 4 PA and VA", "with a '\\+'"),
-        ("red 4 in PA", "names Indiana"),
+        ("red 4 dupe PA", "exactly two"),
+        ("red 4 skip PA", "goes in no state"),
+        ("red 4 in Wset Virginia", "Did you mean 'West Virginia'"),
+        ("red 4 IN PA", "names Indiana"),
         ("red \u2463 PA", "'guard' after a circled state"),
         ("\u2463 red PA", "'guard' after a circled state"),
         ("red (4) PA", "'guard' after a circled state"),
         ("red 4 PA +", "exactly two"),
         ("red 4 PA + X VA", "never an X"),
-        ("red 4 FL colour change", "needs no word"),
         ("red 4 PA blue 2 MT", "comma is missing"),
         ("red 4 " + "PA " * 500, "too long"),
     ],
@@ -112,6 +135,7 @@ def test_every_move_survives_writing_and_reading(sheet_map, data):
 
 
 WORDS = ["red", "wild", "7", "4", "²", "٤", "PA", "p", "Old", "guard", "+", "X", "skip", "-", "_"]
+WORDS += ["in", "and", "dupe", "pass"]
 
 
 @quick

@@ -11,7 +11,7 @@ from rollsim.cli import commands
 from rollsim.errors import InputError
 from rollsim.games.america.coach.saving import RecordFile
 from rollsim.games.america.coach.typed import typed_dice, typed_steps
-from rollsim.games.america.notation.moves import parse_die
+from rollsim.games.america.notation.moves import parse_die, turn_text
 from rollsim.games.america.rules.position import make_setup
 from rollsim.games.america.rules.stepping import blank_sheet, with_dice
 from tests.america.sample_games import greedy_game, rules_of, saved
@@ -72,6 +72,37 @@ def test_typed_dice_and_short_moves(here):
 
 
 @pytest.mark.parametrize(
+    ("roll", "line", "played"),
+    [
+        ("red 2 and purple 6", "guard GA", "red 2 GA guard"),
+        ("yellow 2, purple 6", "ME and FL", "purple 6 ME, yellow 2 FL"),
+        ("yellow 2, purple 6", "6 in Maine then 2 in Florida", "purple 6 ME, yellow 2 FL"),
+        ("yellow 2, purple 6", "ME and NH", "purple 6 ME + NH"),
+        ("yellow 2, wild 6", "ME and FL", "wild 6 ME, yellow 2 FL"),
+        ("yellow 2, wild 6", "dupe ME and FL", "wild 6 ME + FL"),
+        ("red 2, wild 6", "ME and FL", "wild 6 ME + FL"),
+        ("red 2, wild 6", "put the 2 in Texas", "red 2 TX"),
+        ("red 2, wild 6", "guard wild in PA", "wild 6 PA guard"),
+        ("red 2, wild 6", "wild6 PA", "wild 6 PA"),
+    ],
+)
+def test_moves_in_everyday_words(roll, line, played):
+    rules = rules_of()
+    sheet_map, setup = rules["map"], make_setup(rules)
+    position = with_dice(blank_sheet(setup), *typed_dice(sheet_map, blank_sheet(setup), roll))
+    assert turn_text(sheet_map, typed_steps(sheet_map, setup, position, line)) == played
+
+
+@pytest.mark.parametrize("line", ["pass", "pass green", "green 4 pass"])
+def test_passing_skips_the_die_whose_region_is_full(cli, here, line):
+    cli("init", "record")
+    start = record(here, "record.yaml")["turns"][:10]
+    game = {"game": "rolling-america", "turns": start, "dice": ["wild 1", "green 4"]}
+    saved(here, json.dumps(game))
+    assert "You:    green 4 skip" in play([line], "game.yaml")
+
+
+@pytest.mark.parametrize(
     ("line", "reason"),
     [
         ("orange 1 ID", "clashes with the 4 in Montana"),
@@ -79,6 +110,7 @@ def test_typed_dice_and_short_moves(here):
         ("orange 2 WA", "orange 2 is not waiting"),
         ("green TX", "no such die is waiting"),
         ("TX", "say which die"),
+        ("pass", "so it must be written"),
         ("Wasington", "Did you mean 'Washington'"),
         ("ornage 1 WA", "Did you mean 'orange'"),
         ("WA, PA, VA", "one move for each die"),

@@ -1,13 +1,17 @@
 """What a player types at the prompt: record notation, in which the die may be left out."""
 
+from contextlib import suppress
+
 from rollsim.coach.records import comma_separated
 from rollsim.compiled.jit import Struct
 from rollsim.errors import InputError
 from rollsim.games.america.coach.describing import waiting_dice
 from rollsim.games.america.notation.faults import explain_fault
 from rollsim.games.america.notation.moves import (
+    AND_WORDS,
     NotationError,
     die_text,
+    die_words,
     filled_states,
     find_color,
     parse_action,
@@ -18,8 +22,15 @@ from rollsim.games.america.notation.moves import (
 from rollsim.games.america.notation.records import draw_problem
 from rollsim.games.america.rules.mechanics import LEGAL
 from rollsim.games.america.rules.position import WILD
-from rollsim.games.america.rules.sheet_map import SheetMap
-from rollsim.games.america.rules.stepping import Step, after_move, die_color, move_fault, move_in
+from rollsim.games.america.rules.sheet_map import SheetMap, name_key
+from rollsim.games.america.rules.stepping import (
+    Step,
+    after_move,
+    die_color,
+    die_number,
+    move_fault,
+    move_in,
+)
 from rollsim.inputs.files import plain_text
 from rollsim.text.words import listed
 
@@ -29,7 +40,7 @@ def typed_dice(sheet_map: SheetMap, position: Struct, line: str) -> list[int]:
     first, rest = split_die(sheet_map, words_of(" ".join(comma_separated(plain_text(line)))))
     if not rest:
         raise InputError("a turn has two dice. Type both.")
-    dice = [first, parse_die(sheet_map, " ".join(rest))]
+    dice = [first, parse_die(sheet_map, " ".join(rest[name_key(rest[0]) in AND_WORDS :]))]
     if problem := draw_problem(sheet_map, position, [die_color(die) for die in dice]):
         raise InputError(problem)
     return dice
@@ -37,55 +48,69 @@ def typed_dice(sheet_map: SheetMap, position: Struct, line: str) -> list[int]:
 
 def typed_steps(sheet_map: SheetMap, setup: Struct, position: Struct, line: str) -> list[Step]:
     """One legal move, or two. A line with any fault in it plays nothing."""
-    parts, steps = comma_separated(plain_text(line)), []
+    parts, steps = [words_of(part) for part in comma_separated(plain_text(line))], []
     if not 0 < len(parts) <= len(waiting_dice(position)):
         raise InputError(f"type one move for each die that waits: {_waiting(sheet_map, position)}.")
-    for part in parts:
-        step = _step(sheet_map, setup, position, words_of(part))
-        if step[0] not in waiting_dice(position):
-            raise InputError(
-                f"{die_text(sheet_map, step[0])} is not waiting. "
-                f"Play {_waiting(sheet_map, position)}."
-            )
-        move = move_in(position, step)
+    if len(parts) == 1:
+        parts = _two_moves(sheet_map, setup, position, parts[0]) or parts
+    for words in parts:
+        steps.append(_step(sheet_map, setup, position, words))
+        move = move_in(position, steps[-1])
         if move_fault(setup, position, move) != LEGAL:
             raise InputError(explain_fault(sheet_map, setup, position, move))
         position = after_move(setup, position, move)
-        steps.append(step)
     return steps
 
 
+def _two_moves(
+    sheet_map: SheetMap, setup: Struct, position: Struct, words: list[str]
+) -> list[list[str]]:
+    """The sides of an 'and', if each calls for a die of its own. Otherwise it joins a dupe."""
+    for at in range(1, len(words) - 1):
+        if name_key(words[at]) in AND_WORDS:
+            sides = [words[:at], words[at + 1 :]]
+            with suppress(InputError):
+                if len({_step(sheet_map, setup, position, side)[0] for side in sides}) == 2:
+                    return sides
+    return []
+
+
 def _step(sheet_map: SheetMap, setup: Struct, position: Struct, words: list[str]) -> Step:
-    color = find_color(sheet_map, words[0])
-    if color is not None and not (len(words) > 1 and words[1].isdigit()):
-        for die in waiting_dice(position):
-            if die_color(die) == color:
-                return die, parse_action(sheet_map, words[1:])
-        raise InputError(f"no such die is waiting. Play {_waiting(sheet_map, position)}.")
+    """Of the dice that the words allow, that of the state's region, or else the wild."""
     try:
-        die, rest = split_die(sheet_map, words)
+        dice, move = waiting_dice(position), parse_action(sheet_map, words)
     except NotationError:
-        if color is not None or (len(words) > 1 and words[1].isdigit()):
-            raise
+        dice, words = _dice_named(sheet_map, position, words)
         move = parse_action(sheet_map, words)
-        return _die_meant(sheet_map, setup, position, move), move
-    return die, parse_action(sheet_map, rest)
-
-
-def _die_meant(sheet_map: SheetMap, setup: Struct, position: Struct, move: int) -> int:
-    """The only die left, or the die of the state's region, or else the wild."""
-    dice, states = waiting_dice(position), filled_states(move)
-    if states:
-        regions = {sheet_map.region_of[state] for state in states}
+    if regions := {sheet_map.region_of[state] for state in filled_states(move)}:
         meant = [die for die in dice if {die_color(die)} == regions]
         meant += [die for die in dice if die_color(die) == WILD]
+        if not meant and len(dice) > 1:
+            raise InputError(f"say which die, {_waiting(sheet_map, position)}, before the move.")
     else:
-        meant = [
-            d for d in dice if move_fault(setup, position, move_in(position, (d, move))) == LEGAL
-        ]
-    if not meant and len(dice) > 1:
-        raise InputError(f"say which die, {_waiting(sheet_map, position)}, before the move.")
-    return [*meant, *dice][0]
+        moves = {die: move_in(position, (die, move)) for die in dice}
+        meant = [die for die in dice if move_fault(setup, position, moves[die]) == LEGAL]
+    return [*meant, *dice][0], move
+
+
+def _dice_named(
+    sheet_map: SheetMap, position: Struct, words: list[str]
+) -> tuple[list[int], list[str]]:
+    """The waiting dice with the color, the number or both that lead the words; and the rest."""
+    lead, rest = die_words(sheet_map, words)
+    first, second = [*rest, "", ""][:2]
+    dice, color = waiting_dice(position), find_color(sheet_map, first)
+    remedy = f"Play {_waiting(sheet_map, position)}."
+    if second.isdigit():
+        die, words = split_die(sheet_map, words)
+        if die not in dice:
+            raise InputError(f"{die_text(sheet_map, die)} is not waiting. {remedy}")
+        return [die], words
+    if color is None and not first.isdigit():
+        return dice, words
+    if dice := [die for die in dice if die_color(die) == color or str(die_number(die)) == first]:
+        return dice, lead + rest[1:]
+    raise InputError(f"no such die is waiting. {remedy}")
 
 
 def _waiting(sheet_map: SheetMap, position: Struct) -> str:

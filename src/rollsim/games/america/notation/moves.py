@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import Rules
@@ -33,7 +34,19 @@ from rollsim.version import FORMAT_VERSION
 MAX_MOVE_LENGTH = 500
 CROSS_WORDS = ("x", "\u00d7", "\u2715", "\u2717")
 GUARD_WORDS = ("guard", "guarded", "circled", "(guard)", "(guarded)", "(circled)")
+AND_WORDS = ("and", "&", "then")
 
+_WORDS_FOR = {
+    "cross": (*CROSS_WORDS, "cross", "crossed", "crossout", "out", "off"),
+    "guard": (*GUARD_WORDS, "circle"),
+    "dupe": ("dupe", "duped", "(dupe)", "duplicate", "twice"),
+    "and": (*AND_WORDS, "plus"),
+    "skip": ("skip", "skipped", "pass", "passed", "nothing", "none"),
+    "verb": ("put", "write", "place", "play", "use", "using", "color", "change", "colorchange"),
+    "filler": ("in", "into", "on", "at", "to", "as", "with", "a", "an", "the", "->", "\u2192"),
+}
+_MEANING = {name_key(word): meaning for meaning, words in _WORDS_FOR.items() for word in words}
+_LONGEST_NAME = 50  # in words
 _NUMBERS = ("1", "2", "3", "4", "5", "6")
 _CIRCLED = re.compile(r"\([1-6]\)")
 # Folding would turn a circled digit into a plain one, and lose its guard.
@@ -115,18 +128,16 @@ def parse_color(sheet_map: SheetMap, word: str) -> int:
 
 
 def find_color(sheet_map: SheetMap, word: str) -> int | None:
-    if name_key(word) in ("wild", "clear"):
-        return WILD
-    keys = [name_key(color) for color in sheet_map.colors]
-    return keys.index(name_key(word)) if name_key(word) in keys else None
+    colors = {name_key(color): index for index, color in enumerate(sheet_map.colors)}
+    in_the_box = "purple" if sheet_map.name == "japan" else "clear"
+    return (dict.fromkeys(("wild", "clear", in_the_box), WILD) | colors).get(name_key(word))
 
 
 def parse_state(sheet_map: SheetMap, text: str) -> int:
     """A state by its code or its full name."""
     states = _states_by_name(sheet_map).get(name_key(text), [])
     if not states:
-        remedy = suggest(text, [*sheet_map.states, *sheet_map.labels])
-        raise NotationError(f"{quote(text)} is not a state on this map. {remedy}".rstrip())
+        raise _no_state(sheet_map, text)
     if len(states) > 1:
         codes = listed((sheet_map.states[state] for state in states), "or")
         raise NotationError(f"{quote(text)} names several states. Write {codes}.")
@@ -159,19 +170,26 @@ def words_of(text: str) -> list[str]:
     return text.replace("\uff0b", "+").replace("+", " + ").split()
 
 
+def die_words(sheet_map: SheetMap, words: list[str]) -> tuple[list[str], list[str]]:
+    """Such words as 'put' and 'guard' that come before the die, and the rest, color first."""
+    lead = [*takewhile(lambda w: name_key(w) in _MEANING and not _is_color(sheet_map, w), words)]
+    first, *rest = words[len(lead) :] or [""]
+    joined = re.fullmatch(r"(.*\D)(\d+)", first)
+    if not _is_color(sheet_map, first):
+        if joined and _is_color(sheet_map, joined[1]):
+            return lead, [joined[1], joined[2], *rest]
+        if first.isdigit() and rest and _is_color(sheet_map, rest[0]):
+            return lead, [rest[0], first, *rest[1:]]
+    return lead, words[len(lead) :]
+
+
 def split_die(sheet_map: SheetMap, words: list[str]) -> tuple[int, list[str]]:
-    """The die that the words start with, and the words after it."""
-    example = f"'{sheet_map.colors[0]} 4'"
-    if not words:
+    """The die that the words start with, and the other words."""
+    lead, words = die_words(sheet_map, words)
+    if not words or (words[0].isdigit() and not _is_color(sheet_map, words[0])):
         raise NotationError(
-            f"the die is missing. Start with its color and number, as in {example}."
+            f"the die is missing. Start with its color and number, as in '{sheet_map.colors[0]} 4'."
         )
-    if find_color(sheet_map, words[0]) is None:
-        joined = re.fullmatch(r"(.*\D)(\d+)", words[0])
-        if joined and find_color(sheet_map, joined[1]) is not None:
-            words = [joined[1], joined[2], *words[1:]]
-        elif words[0].isdigit() and len(words) > 1:
-            words = [words[1], words[0], *words[2:]]
     color = parse_color(sheet_map, words[0])
     number = name_key(plain_circles(words[1])) if len(words) > 1 else ""
     if _CIRCLED.fullmatch(number):
@@ -179,89 +197,86 @@ def split_die(sheet_map: SheetMap, words: list[str]) -> tuple[int, list[str]]:
     if number not in _NUMBERS:
         found = f", not {quote(words[1])}" if len(words) > 1 else ""
         raise NotationError(f"after {quote(words[0])} comes the die's number, 1 to 6{found}.")
-    return die_of(color, int(number)), words[2:]
+    return die_of(color, int(number)), lead + words[2:]
 
 
 def parse_action(sheet_map: SheetMap, words: list[str]) -> int:
-    """What follows the die in a move."""
-    keys = [name_key(word) for word in words]
+    """A move without its die."""
     if not words:
         raise NotationError("after the die comes a state, or X and a state, or 'skip'.")
-    if keys == ["skip"]:
+    copies = " ".join(words).split("+")
+    terms = [term for copy in copies for term in ("and", *_terms(sheet_map, copy.split()))][1:]
+    states = [term for term in terms if isinstance(term, int)]
+    if "skip" in terms and not states:
         return SKIP
-    if "+" in words:
-        return _parse_dupe(sheet_map, words)
-    if (crossed := _crossed_words(sheet_map, words)) is not None:
-        state, guarded = _parse_place(sheet_map, crossed)
-        if guarded:
-            raise NotationError("an X cannot be guarded. Write either the X or the guard.")
-        return CROSS | state
-    state, guarded = _parse_place(sheet_map, words)
-    return WRITE | GUARD * guarded | state
-
-
-def _parse_dupe(sheet_map: SheetMap, words: list[str]) -> int:
-    plus = words.index("+")
-    copies = words[:plus], words[plus + 1 :]
-    if not all(copies) or "+" in copies[1]:
-        raise NotationError("a dupe names exactly two states, with one '+' between them.")
-    if any(_crossed_words(sheet_map, copy) is not None for copy in copies):
-        raise NotationError("a dupe writes two numbers, and never an X.")
-    (first, first_guarded), (second, second_guarded) = (
-        _parse_place(sheet_map, copy) for copy in copies
-    )
-    return (
-        WRITE | DUPE | GUARD * first_guarded | GUARD_SECOND * second_guarded | second << 6 | first
-    )
-
-
-def _crossed_words(sheet_map: SheetMap, words: list[str]) -> list[str] | None:
-    """The words without their X, or None if they have none."""
-    if _is_full_name(sheet_map, words):
-        return None
-    if name_key(words[0]) in CROSS_WORDS:
-        return words[1:]
-    return words[:-1] if name_key(words[-1]) in CROSS_WORDS else None
-
-
-def _parse_place(sheet_map: SheetMap, words: list[str]) -> tuple[int, bool]:
-    """A state, and whether `guard` follows it."""
-    guarded = bool(words) and name_key(words[-1]) in GUARD_WORDS
-    guarded = guarded and not _is_full_name(sheet_map, words)
-    name = words[:-1] if guarded else words
-    if not name:
+    if "skip" in terms:
+        raise NotationError("a die that is skipped goes in no state. Write one or the other.")
+    if not states:
         raise NotationError("the state is missing. Say where the number or the X goes.")
-    known = _states_by_name(sheet_map)
-    if name_key(" ".join(name)) not in known and len(name) > 1:
-        _refuse_stray_words(sheet_map, name)
-    return parse_state(sheet_map, " ".join(name)), guarded
+    if "and" in terms or "dupe" in terms:
+        return _dupe(terms)
+    if len(states) > 1:
+        names = listed(state_name(sheet_map, state) for state in states)
+        raise NotationError(f"this names {names}. Name one state, or for a dupe two with a '+'.")
+    if "cross" in terms and "guard" in terms:
+        raise NotationError("an X cannot be guarded. Write either the X or the guard.")
+    return (CROSS if "cross" in terms else WRITE | GUARD * ("guard" in terms)) | states[0]
 
 
-def _refuse_stray_words(sheet_map: SheetMap, words: list[str]) -> None:
-    """Name the usual slips better than 'unknown state' would."""
-    keys = [name_key(word) for word in words]
-    if any(find_color(sheet_map, word) is not None for word in words[1:]):
-        raise NotationError("a comma is missing between the two moves of a turn.")
-    if set(keys) & set(GUARD_WORDS):
-        raise NotationError("'guard' goes once, right after the state that it protects.")
-    if {"dupe", "and", "&"} & set(keys):
-        raise NotationError("a dupe is written as two states with a '+' between them.")
-    if all(key in _states_by_name(sheet_map) for key in keys):
-        states = listed(state_name(sheet_map, parse_state(sheet_map, word)) for word in words)
-        raise NotationError(f"this names {states}. Name one state, or for a dupe two with a '+'.")
-    if "change" in keys or "colorchange" in keys:
-        raise NotationError("a color change needs no word: a state of another region spends one.")
+def _dupe(terms: list[int | str]) -> int:
+    places = {at: term for at, term in enumerate(terms) if isinstance(term, int)}
+    cut = terms.index("and") if "and" in terms else max(places)
+    if len(places) != 2 or not min(places) < cut <= max(places):
+        raise NotationError("a dupe names exactly two states, with one '+' between them.")
+    if "cross" in terms:
+        raise NotationError("a dupe writes two numbers, and never an X.")
+    if "guard" in terms[: min(places)] and "guard" not in terms[cut:]:
+        raise NotationError("in a dupe, write 'guard' after each state that it protects.")
+    first, second = places.values()
+    guards = GUARD * ("guard" in terms[:cut]) | GUARD_SECOND * ("guard" in terms[cut:])
+    return WRITE | DUPE | guards | second << 6 | first
 
 
-def _is_full_name(sheet_map: SheetMap, words: list[str]) -> bool:
-    """Whether the words are a state's name, though one of them may look like `X` or `guard`."""
-    codes = {name_key(state) for state in sheet_map.states}
-    keys = [name_key(word) for word in words]
-    if len(keys) == 1:
-        return keys[0] in codes
-    if len(keys) == 2 and codes.intersection(keys):
-        return False
+def _terms(sheet_map: SheetMap, words: list[str]) -> list[int | str]:
+    """The states that the words name, and the meanings of the others. The longest name wins."""
+    terms: list[int | str] = []
+    rest = words
+    while rest:
+        word, size = rest[-1], min(len(rest), _LONGEST_NAME)
+        while size and not _is_name(sheet_map, rest[-size:]):
+            size -= 1
+        # Before a state, 'in' is Indiana only if it is typed as the code is.
+        before_state = bool(terms) and isinstance(terms[0], int)
+        is_filler = before_state and name_key(word) == "in" and word not in sheet_map.states
+        if size > is_filler:
+            terms.insert(0, parse_state(sheet_map, " ".join(rest[-size:])))
+        elif name_key(word) in _MEANING:
+            terms.insert(0, _MEANING[name_key(word)])
+        elif any(_is_color(sheet_map, each) for each in words[1:]):
+            raise NotationError("a comma is missing between the two moves of a turn.")
+        else:
+            raise _no_state(sheet_map, " ".join(w for w in words if name_key(w) not in _MEANING))
+        rest = rest[: -max(size, 1)]
+    return terms
+
+
+def _is_name(sheet_map: SheetMap, words: list[str]) -> bool:
+    """A code beside `X` or `guard` is what a record writes, so it is never another state's name."""
+    keys, codes = set(map(name_key, words)), map(name_key, sheet_map.states)
+    if len(words) <= 2 and keys & {*CROSS_WORDS, *GUARD_WORDS, "skip"}:
+        has_code = not keys.isdisjoint(codes)
+        if has_code or len(words) == 1:
+            return has_code and len(words) == 1
     return name_key(" ".join(words)) in _states_by_name(sheet_map)
+
+
+def _is_color(sheet_map: SheetMap, word: str) -> bool:
+    return find_color(sheet_map, word) is not None
+
+
+def _no_state(sheet_map: SheetMap, text: str) -> NotationError:
+    remedy = suggest(text, [*sheet_map.states, *sheet_map.labels])
+    return NotationError(f"{quote(text)} is not a state on this map. {remedy}".rstrip())
 
 
 @lru_cache(maxsize=16)
