@@ -104,7 +104,7 @@ def choose(sheet, die, params):
         ("sheet.guards_left = 9\n    return skip()", ["line 3", "does not compile"]),
         ("return write(W[0])\nW = [1, 2]", ["a tuple or a numpy array"]),
         ("return write(sum(1 for _ in sheet.blank))", ["line 3", "as a loop"]),
-        ("return skip()\nimport helpers", ["line 4", "in one file"]),
+        ("return skip()\nimport helpers", ["line 4", "beside this file"]),
         ("return write(", ["line 3", "SyntaxError"]),
         ("return write(random.randrange(9))\nimport random", ["line 2", "roll(n)"]),
     ],

@@ -1,11 +1,9 @@
 """A user's own Bears policy: what it sees, and how its failures are reported."""
 
-from dataclasses import replace
-
 import pytest
 
-from rollsim.engine.table import Player
-from rollsim.engine.user_code.loading import user_options
+from rollsim.engine.table import Player, UserCode
+from rollsim.engine.user_code.hooks import user_options
 from rollsim.errors import PolicyError
 from rollsim.games.bears.game import BEARS
 from tests.bears import plain
@@ -64,10 +62,9 @@ def check(table, choice):
 
 
 def user(source, **params):
-    player = Player("mine", "mine.py", {}, source)
-    return replace(
-        player, params={each.name: each.default for each in user_options(player)} | params
-    )
+    code = UserCode("mine.py", source)
+    defaults = {each.name: each.default for each in user_options(code)}
+    return Player("mine", "mine.py", defaults | params, code)
 
 
 @pytest.mark.parametrize(("variant", "mean"), [("wuppertal", 99.02), ("hollandica", 184.03)])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import permutations
+from pathlib import PureWindowsPath
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,14 @@ class UserCode:
     source: str
     data_hash: str = ""  # of the values that it sets as its file is run
     may_run: bool = field(default=True, compare=False)  # not if it was only found in a folder
+    # The modules beside it that it imports: their texts, by their paths from its folder.
+    helpers: dict[str, str] = field(default_factory=dict, hash=False)
+    installed: str = ""  # the name of its module, if it is imported instead of carried
+    folder: str = field(default="", compare=False)  # where `file` was looked for
+
+    def path_of(self, helper: str) -> str:
+        """As an experiment would name it."""
+        return PureWindowsPath(self.file).parent.joinpath(helper).as_posix()
 
 
 @dataclass(frozen=True)

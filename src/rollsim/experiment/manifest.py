@@ -1,7 +1,9 @@
 """What a run was made from, and what differs between two runs."""
 
+from dataclasses import replace
 from typing import Any
 
+from rollsim.engine.table import UserCode
 from rollsim.experiment.model import Experiment
 from rollsim.inputs.options import plain, shown
 from rollsim.system.fingerprint import package_fingerprint, sha256
@@ -14,20 +16,26 @@ _HASHED = {
     "models": "the model",
     "policies": "the policy file",
     "policy_data": "the data of",
+    "games": "the game file",
+    "game_data": "the data of",
 }
+_ALWAYS_HASHED = ("maps", "models", "policies", "policy_data")
 _LONGEST_SHOWN = 40
 
 
 def make_manifest(experiment: Experiment) -> Manifest:
-    hashes: dict[str, dict[str, str]] = {kind: {} for kind in _HASHED}
+    hashes: dict[str, dict[str, str]] = {kind: {} for kind in _ALWAYS_HASHED}
     for cell in experiment.cells:
         hashes["maps"].update(experiment.game.rule_hashes(cell.table.rules))
         for player in cell.table.players:
             if player.model:
                 hashes["models"][player.model.name] = player.model.sha256
             if player.code is not None:
-                hashes["policies"][player.policy] = sha256(player.code.source)
+                hashes["policies"].update(_file_hashes(player.code))
                 hashes["policy_data"][player.policy] = player.code.data_hash
+        if code := cell.table.code:
+            hashes.setdefault("games", {}).update(_file_hashes(code))
+            hashes.setdefault("game_data", {})[code.file] = code.data_hash
     return {
         "format_version": FORMAT_VERSION,
         "rollsim_version": __version__,
@@ -47,13 +55,24 @@ def make_manifest(experiment: Experiment) -> Manifest:
     }
 
 
+def _file_hashes(code: UserCode) -> dict[str, str]:
+    helpers = {code.path_of(helper): sha256(text) for helper, text in code.helpers.items()}
+    return {code.file: sha256(code.source), **helpers}
+
+
+def as_it_ran(code: UserCode | None, manifest: Manifest) -> UserCode | None:
+    """With the stored hash, code whose data has since changed refuses to load."""
+    hashes = manifest["hashes"]["policy_data"] | manifest["hashes"].get("game_data", {})
+    return code and replace(code, data_hash=hashes.get(code.file, ""))
+
+
 def differences(old: Manifest, new: Manifest) -> list[str]:
     """What changed, in words."""
     found = _changed("", _by_policy(old["experiment"]), _by_policy(new["experiment"]))
     files: dict[str, str] = {}
     for kind, noun in _HASHED.items():
-        for name, digest in new["hashes"][kind].items():
-            if old["hashes"][kind].get(name, digest) != digest:
+        for name, digest in new["hashes"].get(kind, {}).items():
+            if old["hashes"].get(kind, {}).get(name, digest) != digest:
                 files.setdefault(name, f"{noun} {quote(name)}")
     found += files.values()
     if old["rollsim_version"] != new["rollsim_version"]:

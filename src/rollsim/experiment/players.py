@@ -43,9 +43,9 @@ def read_policies(game: Game, node: Node) -> dict[str, Entry]:
         )
     entries: dict[str, Entry] = {}
     first_seen: dict[str, Node] = {}
-    data_hashes: dict[str, str] = {}
+    codes: dict[str, UserCode] = {}
     for item in items:
-        entry = _entry(game, item, data_hashes)
+        entry = _entry(game, item, codes)
         name = entry.player.name
         if earlier := first_seen.get(name.casefold()):
             lines = f" (lines {earlier.line} and {item.line})" if earlier.line != item.line else ""
@@ -56,7 +56,7 @@ def read_policies(game: Game, node: Node) -> dict[str, Entry]:
     return entries
 
 
-def _entry(game: Game, item: Node, data_hashes: dict[str, str]) -> Entry:
+def _entry(game: Game, item: Node, codes: dict[str, UserCode]) -> Entry:
     fields = item.fields(("name", "policy", "params")) if item.is_mapping else {"policy": item}
     which = fields.get("policy") or fields.get("name")
     if which is None:
@@ -64,15 +64,15 @@ def _entry(game: Game, item: Node, data_hashes: dict[str, str]) -> Entry:
     word = which.text()
     if word.lower().endswith(".py"):
         # Only a user's policy needs the compiler this early.
-        from rollsim.engine.user_code.loading import current_data_hash, user_options
+        from rollsim.engine.user_code.hooks import blaming, user_options
+        from rollsim.engine.user_code.loading import read_code
 
         name = fields.get("name", replace(which, value=PureWindowsPath(word).stem)).name()
         stored = which.sources.stored_params
-        code = UserCode(word, which.read_file(), may_run=stored is None)
-        if code.may_run and word not in data_hashes:
-            data_hashes[word] = current_data_hash(Player(name, word, {}, code))
-        player = Player(name, word, {}, replace(code, data_hash=data_hashes.get(word, "")))
-        options = user_options(player, None if stored is None else stored[word])
+        with blaming(name):
+            code = codes[word] = codes.get(word) or read_code(which)
+            options = user_options(code, None if stored is None else stored[word])
+        player = Player(name, word, {}, code)
     elif policy := match(word, game.policies):
         is_named = "name" in fields and "policy" in fields
         player = Player(fields["name"].name() if is_named else policy, policy, {})

@@ -9,7 +9,7 @@ from rollsim.engine.registry import game_names
 from rollsim.engine.table import Model, Player, Table
 from rollsim.errors import InputError, StoredCodeError
 from rollsim.experiment.loading import read_experiment
-from rollsim.experiment.manifest import Manifest
+from rollsim.experiment.manifest import Manifest, as_it_ran
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.files import Sources
@@ -70,13 +70,12 @@ class Snapshot:
     def _equipped(self, cell: Cell, models: dict[str, Model]) -> Cell:
         def equipped(player: Player) -> Player:
             digest, caveat = self.data["equipment"].get(f"{cell.number}/{player.name}", ("", ""))
-            # With the stored hash, a policy whose data has since changed refuses to play.
-            data_hash = self.data["manifest"]["hashes"]["policy_data"].get(player.policy, "")
-            code = player.code and replace(player.code, data_hash=data_hash)
+            code = as_it_ran(player.code, self.manifest)
             return replace(player, model=models.get(digest), caveat=str(caveat), code=code)
 
         seats = tuple(map(equipped, cell.table.seats))
-        return replace(cell, table=replace(cell.table, seats=seats))
+        code = as_it_ran(cell.table.code, self.manifest)
+        return replace(cell, table=replace(cell.table, seats=seats, code=code))
 
     def _model_bytes(self, digest: str) -> bytes:
         if not re.fullmatch(_MODEL_NAMES, digest):

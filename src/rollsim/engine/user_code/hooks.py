@@ -1,9 +1,13 @@
 """A user's policy joined to a game's loop: checked, compiled and cached."""
 
 import inspect
+import math
+import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Any
 
 import numba
@@ -12,12 +16,16 @@ from numba import types
 
 from rollsim.compiled.cache import CompileCache
 from rollsim.compiled.structs import Brain, entry_address, layout, new_struct
-from rollsim.engine.table import Player
-from rollsim.engine.user_code.errors import compile_failure, failure
-from rollsim.engine.user_code.loading import checked, module_of
+from rollsim.engine.table import Player, UserCode
+from rollsim.engine.user_code.errors import CodeError
+from rollsim.engine.user_code.loading import load
+from rollsim.engine.user_code.program import Program
 from rollsim.errors import PolicyError
+from rollsim.inputs.options import Option, flag, real, whole
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
+from rollsim.text.words import quote
 
+_LARGEST_PARAMETER = 10**15
 _lock = threading.RLock()
 _entries: dict[tuple[str, str], tuple[Any, int]] = {}
 
@@ -49,7 +57,44 @@ def user_brain(player: Player, rules: Any, state: Any, adapter: Adapter) -> Brai
     memory = new_struct(params)
     for name, value in player.params.items():
         memory[name] = value
-    return Brain(_entry(player, adapter, rules, state, params), memory)
+    assert player.code is not None
+    with blaming(player.name):
+        return Brain(_entry(load(player.code), adapter, rules, state, params), memory)
+
+
+def user_options(code: UserCode, stored: object = None) -> tuple[Option, ...]:
+    """The parameters that a policy file declares in PARAMS, or else those `stored` with a run."""
+    declared = getattr(load(code).module, "PARAMS", {}) if stored is None else stored
+    if not isinstance(declared, dict):
+        raise CodeError("PARAMS must be a dict of names and default values.", code.file)
+    options = []
+    for name, given in declared.items():
+        default = given.item() if isinstance(given, np.generic) else given
+        if not isinstance(name, str) or not name.isidentifier():
+            raise CodeError(f"the name {name!r} in PARAMS must be a Python identifier.", code.file)
+        if isinstance(default, bool):
+            options.append(flag(name, default, ""))
+        elif isinstance(default, int) and abs(default) <= _LARGEST_PARAMETER:
+            options.append(whole(name, default, -_LARGEST_PARAMETER, _LARGEST_PARAMETER, ""))
+        elif isinstance(default, float) and math.isfinite(default):
+            options.append(real(name, default, -sys.float_info.max, sys.float_info.max, ""))
+        else:
+            raise CodeError(f"PARAMS[{name!r}] must be a finite number, True or False.", code.file)
+    return tuple(options)
+
+
+@contextmanager
+def blaming(policy: str) -> Iterator[None]:
+    """Name the policy whose file is at fault."""
+    try:
+        yield
+    except CodeError as error:
+        raise PolicyError(f"policy {quote(policy)} ({error.place}): {error.cause}") from None
+
+
+def failure(player: Player, message: str) -> PolicyError:
+    place = f" ({player.policy})" if player.code else ""
+    return PolicyError(f"policy {quote(player.name)}{place}: {message}")
 
 
 def crashed(player: Player, game_index: int, error: BaseException) -> PolicyError:
@@ -61,25 +106,24 @@ def moved_illegally(player: Player, game_index: int, when: str, why: str) -> Pol
     return failure(player, f"illegal move in game {game_index + 1}, {when}: {why}")
 
 
-def _entry(player: Player, adapter: Adapter, rules: Any, state: Any, params: Any) -> int:
-    name = module_of(player).__name__
+def _entry(program: Program, adapter: Adapter, rules: Any, state: Any, params: Any) -> int:
+    key = program.key, f"{adapter.build.__module__}.{adapter.build.__qualname__}"
     with _lock:
-        key = name, adapter.build.__qualname__
         if key not in _entries:
-            functions = [_hook_function(player, hook) for hook in adapter.hooks]
-            policy = adapter.build(params, *functions)
+            functions = [_hook_function(program, hook) for hook in adapter.hooks]
+            policy = adapter.build(params, *map(program.compiled, functions))
             # Machine code is linked by name, so two policies must not share one.
-            policy.__qualname__ += name
+            policy.__qualname__ += program.key[:20]
             dispatcher = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True)(policy)
             sources = fingerprint([key, module_fingerprint(policy.__module__)])
-            dispatcher._cache = _CheckingCache(
-                sources, lambda: _check_hooks(player, adapter.hooks, functions, params)
+            dispatcher._cache = CheckingCache(
+                sources, lambda: _check_hooks(program, adapter.hooks, functions, params)
             )
             _entries[key] = dispatcher, entry_address(dispatcher, rules, state, params)
         return _entries[key][1]
 
 
-class _CheckingCache(CompileCache):
+class CheckingCache(CompileCache):
     """Before compiling the whole, compiles each hook alone, so that errors are about the hook."""
 
     def __init__(self, sources: str, check: Callable[[], None]) -> None:
@@ -93,29 +137,20 @@ class _CheckingCache(CompileCache):
         return compiled
 
 
-def _hook_function(player: Player, hook: Hook) -> Any:
-    function = getattr(module_of(player), hook.name, None)
-    if function is None and hook.default is not None:
-        return checked(hook.default)
-    if not hasattr(function, "py_func"):
-        raise failure(player, f"the file must define {hook.usage}.")
-    plain = function.py_func  # type: ignore[union-attr]
-    if len(inspect.signature(plain).parameters) != len(hook.arguments) + 1:
-        raise failure(player, f"it must be {hook.usage}.", plain.__code__.co_firstlineno)
+def _hook_function(program: Program, hook: Hook) -> Any:
+    function: Any = getattr(program.module, hook.name, None) or hook.default
+    if not isinstance(getattr(function, "py_func", function), FunctionType):
+        raise program.error(f"the file must define {hook.usage}.")
+    if len(inspect.signature(function).parameters) != len(hook.arguments) + 1:
+        raise program.error(f"it must be {hook.usage}.", function)
     return function
 
 
-def _check_hooks(player: Player, hooks: Sequence[Hook], functions: list[Any], params: Any) -> None:
+def _check_hooks(program: Program, hooks: Sequence[Hook], functions: Any, params: Any) -> None:
     for hook, function in zip(hooks, functions, strict=True):
-        arguments = (*hook.arguments, params)
-        first_line = function.py_func.__code__.co_firstlineno
-        try:
-            function.compile(arguments)
-        except Exception as error:
-            raise compile_failure(player, error, first_line) from None
-        result = function.overloads[arguments].signature.return_type
-        if not hook.returns(types.unliteral(result)):
+        result = program.check(function, (*hook.arguments, params))
+        if not hook.returns(result):
             missing = isinstance(result, types.Optional | types.NoneType)
             found = "can end without returning anything" if missing else f"returns {result}"
             message = f"{hook.name} {found}, but must always return {hook.result}."
-            raise failure(player, message, first_line)
+            raise program.error(message, function)

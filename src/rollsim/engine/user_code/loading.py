@@ -1,131 +1,81 @@
-"""A user's `.py` policy as a module: run from its text, with its data and its parameters."""
+"""From a user's file to a value that can be stored and sent, and from that to a program."""
 
-import inspect
+import importlib
+import io
 import linecache
-import math
-import sys
 import threading
-import traceback
-from collections.abc import Callable
-from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from contextlib import redirect_stdout
+from dataclasses import replace
 
-import numba
-import numpy as np
+from rollsim.engine.table import UserCode
+from rollsim.engine.user_code.errors import CodeError, remedy_for
+from rollsim.engine.user_code.modules import Importer, read_helpers
+from rollsim.engine.user_code.program import Program, place_of
+from rollsim.engine.user_code.values import released_data_hash
+from rollsim.errors import InputError, StoredCodeError
+from rollsim.inputs.node import Node
 
-from rollsim.engine.table import Player
-from rollsim.engine.user_code.errors import failure, file_name, line_of, remedy_for
-from rollsim.errors import StoredCodeError
-from rollsim.inputs.options import Option, flag, real, whole
-from rollsim.system.fingerprint import fingerprint
-
-_LARGEST_PARAMETER = 10**15
-_lock = threading.Lock()
-_modules: dict[tuple[str | None, str], ModuleType] = {}
+_lock = threading.RLock()
+_programs: dict[UserCode, Program] = {}
 
 
-def current_data_hash(player: Player) -> str:
-    """Run the file anew, and note the values that it gives its globals this time.
-
-    They are compiled in, and may come from other files, so the text alone is not the policy.
-    """
-    with _lock:
-        return _run(player)
-
-
-def module_of(player: Player) -> ModuleType:
-    """Its name differs for every text and data, and its functions compile when called."""
-    with _lock:
-        key = player.code.source, player.code.data_hash
-        if key not in _modules:
-            data_hash = _run(player)
-            if player.code.data_hash not in ("", data_hash):
-                raise failure(player, "the data that it loads is not what the run began with.")
-            _modules[key] = _modules[player.code.source, data_hash]
-        return _modules[key]
-
-
-def user_options(player: Player, stored: object = None) -> tuple[Option, ...]:
-    """The parameters that a policy file declares in PARAMS, or else those `stored` with a run."""
-    declared = getattr(module_of(player), "PARAMS", {}) if stored is None else stored
-    if not isinstance(declared, dict):
-        raise failure(player, "PARAMS must be a dict of names and default values.")
-    options = []
-    for name, given in declared.items():
-        default = given.item() if isinstance(given, np.generic) else given
-        if not isinstance(name, str) or not name.isidentifier():
-            raise failure(player, f"the name {name!r} in PARAMS must be a Python identifier.")
-        if isinstance(default, bool):
-            options.append(flag(name, default, ""))
-        elif isinstance(default, int) and abs(default) <= _LARGEST_PARAMETER:
-            options.append(whole(name, default, -_LARGEST_PARAMETER, _LARGEST_PARAMETER, ""))
-        elif isinstance(default, float) and math.isfinite(default):
-            options.append(real(name, default, -sys.float_info.max, sys.float_info.max, ""))
-        else:
-            raise failure(player, f"PARAMS[{name!r}] must be a finite number, True or False.")
-    return tuple(options)
-
-
-def checked(function: Callable[..., Any]) -> Any:
-    """A user's function, compiled with every index checked."""
-    return numba.njit(boundscheck=True, forceinline=True, no_cfunc_wrapper=True)(function)
-
-
-def _run(player: Player) -> str:
-    if not player.code.may_run:
-        raise StoredCodeError(f"{player.code.file} is stored code, and is not run here.")
-    source, file = player.code.source, file_name(player)
-    module = sys.modules[file] = ModuleType(file)
-    linecache.cache[file] = len(source), None, source.splitlines(True), file
+def read_code(node: Node) -> UserCode:
+    """The file that an experiment names. It is run anew, as the data that it loads may be new."""
+    code = UserCode(node.text(), node.read_file(), folder=str(node.sources.folder or ""))
     try:
-        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+        code = replace(code, helpers=read_helpers(code, node.sources))
+    except InputError as error:
+        raise node.error(str(error)) from None
+    if node.sources.stored_params is not None:
+        return replace(code, may_run=False)
+    with _lock:
+        program = _run(code)
+        code = replace(code, data_hash=program.data_hash)
+        if code not in _programs:
+            _require_same_again(program)
+            _programs[code] = program
+    return code
+
+
+def installed_code(module: str) -> UserCode:
+    """An installed module. It is not stored or sent, so each machine needs its own copy."""
+    program = load(UserCode(module, "", installed=module))
+    source = "".join(linecache.getlines(program.module.__file__ or ""))
+    code = replace(program.code, source=source, data_hash=program.data_hash)
+    _programs.setdefault(code, program)
+    return code
+
+
+def load(code: UserCode) -> Program:
+    if not code.may_run:
+        raise StoredCodeError(f"{code.file} is stored code, and is not run here.")
+    with _lock:
+        if code not in _programs:
+            program = _run(code)
+            if code.data_hash not in ("", program.data_hash) and (
+                code.data_hash != released_data_hash(program.module, code.source)
+            ):
+                raise program.error("the data that it loads is not what the run began with.")
+            _programs[code] = program
+        return _programs[code]
+
+
+def _run(code: UserCode) -> Program:
+    try:
+        module = importlib.import_module(code.installed) if code.installed else Importer(code).run()
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == file]
-        line = lines[-1] if lines else getattr(error, "lineno", None)
         cause = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
-        raise failure(player, cause + remedy_for(cause), line) from None
-    data_hash = fingerprint({name: _data(value, file) for name, value in vars(module).items()})
-    if (player.code.source, data_hash) not in _modules:
-        module.__name__ = f"_rollsim_policy_{fingerprint([source, data_hash])[:20]}"
-        _compile_functions(player, module)
-        # Cached machine code finds its globals through sys.modules.
-        _modules[player.code.source, data_hash] = sys.modules[module.__name__] = module
-    return data_hash
+        raise CodeError(cause + remedy_for(cause), *place_of(code, error)) from None
+    return Program(code, module)
 
 
-def _data(value: Any, file: str, depth: int = 0) -> Any:
-    """What compiled code could take from a global, in a form that can be hashed."""
-    value = getattr(value, "py_func", value)
-    if isinstance(value, FunctionType) and value.__module__ == file:
-        captured = inspect.getclosurevars(value).nonlocals.values()
-        value = (*(value.__defaults__ or ()), *captured)
-    if isinstance(value, tuple) and depth < 8:
-        return [_data(item, file, depth + 1) for item in value]
-    if isinstance(value, np.ndarray | np.generic):
-        return None if value.dtype.hasobject else value
-    return repr(value) if isinstance(value, int | float | complex | str | bytes) else None
-
-
-def _compile_functions(player: Player, module: ModuleType) -> None:
-    functions = {name: getattr(value, "py_func", value) for name, value in vars(module).items()}
-    for name, function in functions.items():
-        is_function = isinstance(function, FunctionType)
-        if is_function and function.__module__ in (file_name(player), module.__name__):
-            _refuse_other_chance(player, function, function.__code__)
-            function.__module__ = module.__name__
-            setattr(module, name, checked(function))
-
-
-def _refuse_other_chance(player: Player, function: FunctionType, code: CodeType) -> None:
-    """Results must depend on the seed alone, which Python's and numpy's generators would break."""
-    for name in code.co_names:
-        value = function.__globals__.get(name)
-        owner = getattr(value, "__self__", None)
-        home = value.__name__ if inspect.ismodule(value) else type(owner).__module__
-        through_numpy = value is np and "random" in code.co_names
-        if "random" in home or (through_numpy and line_of(player, rf"\b{name}\.random\b")):
-            message = "its own random numbers would make runs differ. Use the view's roll(n)."
-            raise failure(player, message, code.co_firstlineno)
-    for inner in filter(inspect.iscode, code.co_consts):
-        _refuse_other_chance(player, function, inner)
+def _require_same_again(program: Program) -> None:
+    with redirect_stdout(io.StringIO()):
+        again = _run(program.code).data_hashes
+    for name, digest in program.data_hashes.items():
+        if again.get(name) != digest:
+            raise program.error(
+                f"{name} uses a value that differs each time the file is run, so two runs would "
+                "differ. Give its random generator a fixed seed, or write the value out.",
+                getattr(program.module, name),
+            )

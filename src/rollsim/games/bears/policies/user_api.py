@@ -289,7 +289,7 @@ def _best_finder(rate: Any) -> Callable[..., None]:
         asked.take = listed.sets[next_below(asked.position, ties)]
 
     # Machine code is linked by name, so two policies must not share one.
-    find_best.__qualname__ += rate.py_func.__module__
+    find_best.__qualname__ += rate.__qualname__
     return numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(find_best)
 
 

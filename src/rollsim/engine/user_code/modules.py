@@ -1,0 +1,158 @@
+"""A user's file and the modules beside it: found, and run from their texts."""
+
+import ast
+import builtins
+import linecache
+import random
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from importlib.util import resolve_name
+from pathlib import Path, PureWindowsPath
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from rollsim.engine.table import UserCode
+from rollsim.inputs.files import Sources
+from rollsim.system.fingerprint import fingerprint
+
+# No file beside a user's can stand in for these, and their insides are not the user's concern.
+LIBRARIES = {"rollsim", "numba", "numpy", *sys.stdlib_module_names}
+
+
+def read_helpers(code: UserCode, sources: Sources) -> dict[str, str]:
+    """The text of each module beside a file that it imports, however indirectly."""
+    helpers: dict[str, str] = {}
+    waiting = [("", code.source)]
+    for importer, text in waiting:
+        for name in _imported_names(text, importer.split("/")[:-1]):
+            for path in _paths_of(name):
+                if path not in helpers and sources.has(code.path_of(path)):
+                    helpers[path] = sources.read(code.path_of(path))
+                    waiting.append((path, helpers[path]))
+    return helpers
+
+
+def _paths_of(name: Sequence[str]) -> tuple[str, str]:
+    return "/".join([*name, "__init__.py"]), "/".join(name) + ".py"
+
+
+def _imported_names(text: str, package: list[str]) -> Iterator[list[str]]:
+    """Each dotted name that may be a module, in parts, with the packages above it."""
+    names = []
+    # Running the text reports a syntax error, with its line.
+    with suppress(SyntaxError):
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, ast.Import):
+                names += [alias.name.split(".") for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                above = package[: len(package) + 1 - node.level] if node.level else []
+                above += node.module.split(".") if node.module else []
+                names += [[*above, alias.name] for alias in node.names]
+    for name in names:
+        if name[0] not in LIBRARIES:
+            yield from (name[:end] for end in range(1, len(name) + 1) if name[end - 1] != "*")
+
+
+def root_of(code: UserCode) -> str:
+    """The name of the file's module. Its helpers are below it, so two files' never mix."""
+    return code.installed.partition(".")[0] or (
+        f"_rollsim_user_{fingerprint([code.source, code.helpers])[:20]}"
+    )
+
+
+def files_of(code: UserCode) -> dict[str, str]:
+    """Each file as the user knows it, by what tracebacks and numba's messages call it."""
+    root = root_of(code)
+    if code.installed:
+        package = [m for name, m in list(sys.modules.items()) if name.partition(".")[0] == root]
+        return {path: path for module in package if (path := getattr(module, "__file__", None))}
+    helpers = {_label(root, path): code.path_of(path) for path in code.helpers}
+    return {_label(root, ""): code.file, **helpers}
+
+
+def _label(root: str, path: str) -> str:
+    return f"<{root}.{path.replace('/', '.')}>"
+
+
+class Importer:
+    """One run of a file, in which each of its helpers runs at most once."""
+
+    def __init__(self, code: UserCode) -> None:
+        self._code, self._root = code, root_of(code)
+        self._builtins = vars(builtins) | {"__import__": self._import}
+        self._modules: dict[str, ModuleType] = {}
+
+    def run(self) -> ModuleType:
+        with _seeded():
+            return self._run(self._root, "", self._code.source)
+
+    def _import(
+        self, name: str, scope: Any = None, _locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        relative = level and resolve_name("." * level + name, scope["__package__"])
+        full_name = relative or f"{self._root}.{name}"
+        module = self._helper(full_name)
+        if module is None and relative:
+            raise ModuleNotFoundError(f"No module named {name!r}")
+        if module is None:
+            return builtins.__import__(name, fromlist=fromlist)
+        for member in fromlist or ():
+            if not hasattr(module, member):
+                self._helper(f"{full_name}.{member}")
+        return module if fromlist else self._modules[f"{self._root}.{name.partition('.')[0]}"]
+
+    def _helper(self, name: str) -> ModuleType | None:
+        parts, texts = name.split(".")[1:], self._code.helpers
+        found = [path for path in _paths_of(parts) if path in texts]
+        is_folder = any(path.startswith("/".join(parts) + "/") for path in texts)
+        if name not in self._modules and (found or is_folder):
+            parent = self._helper(name.rpartition(".")[0])
+            # Its package may just have imported it.
+            if name not in self._modules:
+                path = (*found, *_paths_of(parts))[0]
+                module = self._run(name, path, texts.get(path, ""))
+                if len(parts) > 1:
+                    setattr(parent, parts[-1], module)
+        return self._modules.get(name)
+
+    def _run(self, name: str, path: str, text: str) -> ModuleType:
+        module = self._modules[name] = sys.modules[name] = ModuleType(name)
+        file = self._code.path_of(path or PureWindowsPath(self._code.file).name)
+        vars(module).update(
+            __builtins__=self._builtins,
+            __file__=str(Path(self._code.folder, file)),
+            __package__=".".join([self._root, *path.split("/")[:-1]]),
+        )
+        label = _label(self._root, path)
+        linecache.cache[label] = len(text), None, text.splitlines(True), label
+        exec(compile(_uncached(text, label), label, "exec", dont_inherit=True), vars(module))
+        return module
+
+
+def _uncached(text: str, label: str) -> ast.Module:
+    """The text without `@njit(cache=True)`, which needs a file on disk. rollsim has a cache."""
+    tree = ast.parse(text, label)
+    for node in ast.walk(tree):
+        for decorator in getattr(node, "decorator_list", ()):
+            if isinstance(decorator, ast.Call) and "jit" in ast.unparse(decorator.func):
+                decorator.keywords = [each for each in decorator.keywords if each.arg != "cache"]
+    return tree
+
+
+@contextmanager
+def _seeded() -> Iterator[None]:
+    """Within this, Python's and numpy's generators give the same numbers each time."""
+    entropy: Any = np.random.bit_generator
+    before = random.getstate(), np.random.get_state(), entropy.randbits
+    random.seed(0)
+    np.random.seed(0)
+    entropy.randbits = random.Random(0).getrandbits  # what seeds `default_rng()`
+    try:
+        yield
+    finally:
+        random.setstate(before[0])
+        np.random.set_state(before[1])
+        entropy.randbits = before[2]

@@ -1,0 +1,138 @@
+"""A user's code once it has run: its functions compiled, and their faults traced to a line."""
+
+import linecache
+import re
+import traceback
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+import numba
+from numba.core.compiler_lock import global_compiler_lock
+from numba.extending import is_jitted
+
+from rollsim.compiled.guards import GuardedCompiler, OwnChanceError
+from rollsim.engine.table import UserCode
+from rollsim.engine.user_code.errors import (
+    OWN_CHANCE,
+    CodeError,
+    compile_cause,
+    message_of,
+    remedy_for,
+)
+from rollsim.engine.user_code.modules import LIBRARIES, files_of, root_of
+from rollsim.engine.user_code.values import Reach, names_in, package_of
+from rollsim.system.fingerprint import fingerprint, module_fingerprint
+
+# Left unsaid, `_nrt` would be inherited from a caller that cannot allocate.
+_OPTIONS = {"boundscheck": True, "forceinline": True, "no_cfunc_wrapper": True, "_nrt": True}
+_KEPT_OPTIONS = ("error_model", "fastmath")
+
+
+class Program:
+    def __init__(self, code: UserCode, module: ModuleType) -> None:
+        self.code, self.module = code, module
+        self._root = root_of(code)
+        self._compiled: dict[Any, Any] = {}
+        reach = Reach(module, self._root)
+        self.data_hashes = reach.hashes
+        self.data_hash = fingerprint(reach.hashes)
+        rollsim = [module_fingerprint(name) for name in sorted({__name__, *reach.rollsim_modules})]
+        self.key = fingerprint([self._root, code.source, self.data_hash, rollsim])
+
+    @global_compiler_lock
+    def compiled(self, function: Callable[..., Any]) -> Any:
+        """A copy of a function that compiles on first use, and calls such copies of others."""
+        if function in self._compiled:
+            return self._compiled[function]
+        plain: Any = getattr(function, "py_func", function)
+        scope = {"__name__": __name__}
+        cells = tuple(CellType() for _ in plain.__closure__ or ())
+        copy = FunctionType(plain.__code__, scope, None, plain.__defaults__, cells)
+        copy.__kwdefaults__ = plain.__kwdefaults__
+        # Machine code is linked by name, so two programs must not share one.
+        copy.__qualname__ += f"_{self.key[:20]}_{len(self._compiled)}"
+        given = getattr(function, "targetoptions", {})
+        options = _OPTIONS | {name: given[name] for name in _KEPT_OPTIONS if name in given}
+        self._compiled[function] = dispatcher = numba.njit(
+            pipeline_class=GuardedCompiler, locals=getattr(function, "locals", {}), **options
+        )(copy)
+        names = names_in(plain.__code__)
+        scope |= self._members(plain.__globals__, names, {})
+        for cell, original in zip(cells, plain.__closure__ or (), strict=True):
+            cell.cell_contents = self._linked(original.cell_contents, names, {})
+        return dispatcher
+
+    def _members(self, scope: dict[str, Any], names: list[str], seen: Any) -> dict[str, Any]:
+        return {name: self._linked(scope[name], names, seen) for name in names if name in scope}
+
+    def _linked(self, value: Any, names: list[str], seen: dict[ModuleType, ModuleType]) -> Any:
+        """A value as compiled code sees it. Of a module, it sees only `names`."""
+        if type(value) is tuple:
+            return tuple(self._linked(item, names, seen) for item in value)
+        if package_of(value) in LIBRARIES:
+            return value
+        if isinstance(value, ModuleType):
+            if value not in seen:
+                seen[value] = ModuleType(value.__name__)
+                vars(seen[value]).update(self._members(vars(value), names, seen))
+            return seen[value]
+        is_own = isinstance(value, FunctionType) and package_of(value) == self._root
+        return self.compiled(value) if is_own or is_jitted(value) else value
+
+    def check(self, function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+        """Compile a function for these numba types, and give the type of its result."""
+        dispatcher = self.compiled(function)
+        try:
+            dispatcher.compile(tuple(arguments))
+        except OwnChanceError as error:
+            raise self.error(OWN_CHANCE, error.args[0]) from None
+        except Exception as error:
+            raise self._compile_error(error, function) from None
+        return numba.types.unliteral(dispatcher.overloads[tuple(arguments)].signature.return_type)
+
+    def error(self, cause: str, function: Any = None) -> CodeError:
+        """An error that points to where a function begins, or else to the file."""
+        code = getattr(function, "__code__", None)
+        if code is None:
+            return CodeError(cause, self.code.file)
+        file = files_of(self.code).get(code.co_filename, code.co_filename)
+        return CodeError(cause, file, code.co_firstlineno)
+
+    def place_of(self, error: BaseException) -> tuple[str, int | None]:
+        return place_of(self.code, error)
+
+    def _compile_error(self, error: Exception, function: Any) -> CodeError:
+        cause, pattern = compile_cause(error)
+        files = files_of(self.code)
+        matches = (
+            (label, number)
+            for label in files
+            for number, text in enumerate(linecache.getlines(label), 1)
+            if pattern and re.search(pattern, text.partition("#")[0])
+        )
+        remedy = remedy_for(message_of(error))
+        label, line = next(matches, None) or _innermost(files, error)
+        if line is None:
+            return self.error(f"it does not compile: {cause}{remedy}", function)
+        text = linecache.getline(label, line).strip()
+        return CodeError(f"it does not compile: {cause}\n    {text}{remedy}", files[label], line)
+
+
+def place_of(code: UserCode, error: BaseException) -> tuple[str, int | None]:
+    """The user's file and line behind an error. One raised by machine code has no line."""
+    files = files_of(code)
+    label, line = _innermost(files, error)
+    return files.get(label, code.file), line
+
+
+def _innermost(files: dict[str, str], error: BaseException) -> tuple[str, int | None]:
+    if isinstance(error, SyntaxError) and error.filename in files:
+        return error.filename, error.lineno
+    by_name = {Path(label).name: label for label in files}
+    for name, line in re.findall(r'([^\s/\\"]+)(?:", line | \()(\d+)', message_of(error)):
+        if name in by_name:
+            return by_name[name], int(line)
+    frames = reversed(traceback.extract_tb(error.__traceback__))
+    return next(((at.filename, at.lineno) for at in frames if at.filename in files), ("", None))

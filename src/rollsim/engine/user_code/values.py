@@ -1,0 +1,140 @@
+"""All the values and outside code that a user's functions can read, in a form to be hashed.
+
+They are compiled in, and may come from anywhere, so a file's text alone does not say what it does.
+"""
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import is_dataclass
+from enum import Enum
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core.typing.templates import builtin_registry
+
+from rollsim.engine.user_code.modules import LIBRARIES
+from rollsim.system.fingerprint import fingerprint, sha256
+
+_SCALARS = int | float | complex | str | bytes
+
+
+def names_in(code: CodeType) -> list[str]:
+    """The globals and attributes that a function, or one inside it, mentions."""
+    inner = (name for each in code.co_consts if inspect.iscode(each) for name in names_in(each))
+    return sorted({*code.co_names, *inner})
+
+
+def package_of(value: Any) -> str:
+    name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+    return str(name).partition(".")[0]
+
+
+class Reach:
+    """What can be reached from a module whose own package is `root`."""
+
+    def __init__(self, module: ModuleType, root: str) -> None:
+        self._root = root
+        self._seen: dict[Any, tuple[int, Any]] = {}
+        self.rollsim_modules: set[str] = set()
+        # Plain data counts only if a function reads it: the time that loading took does not.
+        self.hashes = {
+            name: fingerprint(self._described(value, []))
+            for name, value in vars(module).items()
+            if not name.startswith("__") and not isinstance(value, _SCALARS | np.ndarray)
+        }
+
+    def _described(self, value: Any, names: list[str]) -> Any:
+        """`names` are the attributes that count, if this is a module."""
+        if isinstance(value, np.ndarray | np.generic):
+            return None if value.dtype.hasobject else value
+        if isinstance(value, _SCALARS | np.dtype | numba.types.Record | range | None):
+            return repr(value)
+        key = id(value), isinstance(value, ModuleType | tuple) and tuple(names)
+        if key in self._seen:
+            return self._seen[key][0]
+        self._seen[key] = len(self._seen), value
+        return [self._described(part, names) for part in self._parts(value, names)]
+
+    def _parts(self, value: Any, names: list[str]) -> list[Any]:
+        if isinstance(value, tuple | list):
+            return [*getattr(value, "_fields", ()), *value]
+        if isinstance(value, Mapping):
+            return list(value.items())
+        if isinstance(value, Enum):
+            return [value.value]
+        if is_dataclass(value) and not isinstance(value, type):
+            return [getattr(value, name, None) for name in value.__dataclass_fields__]
+        if not isinstance(value, ModuleType) and not callable(value):
+            return []
+        if package_of(value) == "rollsim":
+            self.rollsim_modules.add(getattr(value, "__module__", None) or value.__name__)
+        if package_of(value) in LIBRARIES - {self._root}:
+            return [getattr(value, "__name__", None)]
+        if isinstance(value, ModuleType):
+            return [(name, vars(value)[name]) for name in names if name in vars(value)]
+        return self._parts_of_callable(value)
+
+    def _parts_of_callable(self, value: Any) -> list[Any]:
+        if isinstance(value, type):
+            jitclass = getattr(value, "class_type", None)
+            members = list(value) if issubclass(value, Enum) else getattr(value, "_fields", ())
+            return [members, jitclass and [*map(self._function, jitclass.methods.values())]]
+        if not isinstance(value, FunctionType):
+            # One of numba's wrappers around a function.
+            options = repr(getattr(value, "targetoptions", None))
+            return [options, self._function(getattr(value, "__wrapped__", None))]
+        overloads = [
+            getattr(template, "_overload_func", None)
+            for function, kind in builtin_registry.globals
+            if function is value
+            for template in kind.templates
+        ]
+        if overloads or package_of(value) == self._root:
+            return [self._function(each) for each in (value, *overloads)]
+        # Compiled code cannot call it.
+        return [value.__qualname__]
+
+    def _function(self, function: Any) -> str | None:
+        if not isinstance(function, FunctionType):
+            return None
+        code, scope, names = function.__code__, function.__globals__, names_in(function.__code__)
+        # Bytecode differs between Pythons, so it is left out where the text is known.
+        has_text = code.co_filename.startswith(f"<{self._root}")
+        read = (
+            code.co_firstlineno if has_text else _bytecode(code),
+            [scope[name] for name in names if name in scope and not name.startswith("__")],
+            [cell.cell_contents for cell in function.__closure__ or ()],
+            function.__defaults__,
+        )
+        return fingerprint(self._described(read, names))
+
+
+def _bytecode(code: CodeType) -> list[Any]:
+    constants = [
+        _bytecode(each)
+        if inspect.iscode(each)
+        else sorted(map(repr, each))
+        if isinstance(each, frozenset)
+        else each
+        for each in code.co_consts
+    ]
+    return [code.co_code, code.co_names, code.co_varnames, constants]
+
+
+def released_data_hash(module: ModuleType, source: str) -> str:
+    """The hash that release 1.0.0 stored of a policy's data: of its own globals alone."""
+
+    def data(value: Any, depth: int = 0) -> Any:
+        value = getattr(value, "py_func", value)
+        if isinstance(value, FunctionType) and value.__module__ == module.__name__:
+            value = (*(value.__defaults__ or ()), *inspect.getclosurevars(value).nonlocals.values())
+        if isinstance(value, tuple) and depth < 8:
+            return [data(item, depth + 1) for item in value]
+        if isinstance(value, np.ndarray | np.generic):
+            return None if value.dtype.hasobject else value
+        return repr(value) if isinstance(value, _SCALARS) else None
+
+    scope = vars(module) | {"__name__": f"<policy-{sha256(source)[:20]}>", "__package__": None}
+    return fingerprint({name: data(value) for name, value in scope.items() if name != "__file__"})
