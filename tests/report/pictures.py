@@ -9,7 +9,7 @@ from rollsim.report.figures import draw_figure
 
 
 def written_in(figure):
-    """Each line of text that is drawn, with its box in pixels from the bottom left."""
+    """Each text that is drawn, with its box in pixels from the bottom left."""
     return _draw(figure)[0]
 
 
@@ -34,7 +34,7 @@ def _draw(figure):
 
     def watched(text, renderer):
         draw(text, renderer)
-        if text.get_text().strip():
+        if text.get_visible() and text.get_text().strip():
             found.append((text.get_text(), text.get_window_extent(renderer)))
             size[:] = renderer.width, renderer.height
 

@@ -1,6 +1,7 @@
 import io
 import math
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -10,13 +11,14 @@ from pathlib import Path
 import matplotlib
 import numpy as np
 import pytest
+from matplotlib import font_manager
 from matplotlib.colors import to_rgb
 from PIL import Image
 
 from rollsim.report.charts import Bars, Curves, Grid, Intervals, Label, Series, Shape, Sketch
 from rollsim.report.content import Figure
 from rollsim.report.figures import draw_figure
-from rollsim.report.plotting.scales import Scale, value_scale
+from rollsim.report.plotting.layout import lay_out
 from rollsim.report.plotting.styles import palette_for
 from rollsim.report.render import render_report
 from tests.report.pictures import assert_legible, written_in
@@ -59,7 +61,7 @@ def test_forty_categories_stay_legible(name):
     data = [series("a", [float(n) for n in range(40)], 1)]
     figure = figure_of(Bars(names, data, "x", "y"), Curves(names, data, "x", "y"), columns=2)
     assert_legible(figure)
-    assert "".join(text for text, _ in written_in(figure)).count(names[-1]) == 2
+    assert "".join(text for text, _ in written_in(figure)).replace("\n", "").count(names[-1]) == 2
 
 
 def test_a_hundred_rounds_are_ticked_at_round_numbers():
@@ -153,22 +155,44 @@ def test_labels_that_meet_differ_in_color_and_in_marker_or_dashes():
 def test_panels_of_one_quantity_share_a_scale():
     low, high = (Bars(["p"], [Series("a", [value])], "x", "Xs") for value in (1.0, 10.0))
     other = replace(low, value_label="Powers")
-    assert value_scale(low, [low, high, other]).high >= 10
-    assert value_scale(other, [low, high, other]).high < 2
+    figure = figure_of(low, high, other)
+    tops = [axes.get_ylim()[1] for axes in lay_out(figure, palette_for([figure])).axes]
+    assert tops[0] == tops[1] >= 10
+    assert tops[2] < 2
 
 
 @pytest.mark.parametrize(
-    ("scale", "expected"),
+    ("values", "percent", "expected"),
     [
-        (Scale(0, 0.21, percent=True), ["0%", "5%", "10%", "15%", "20%"]),
-        (Scale(0.4989, 0.5011, percent=True), ["49.90%", "49.95%", "50.00%", "50.05%", "50.10%"]),
-        (Scale(-0.11, 0.31), ["−0.1", "0.0", "0.1", "0.2", "0.3"]),
-        (Scale(0, 2.1e6), ["0.0M", "0.5M", "1.0M", "1.5M", "2.0M"]),
-        (Scale(0, 2100), ["0", "500", "1,000", "1,500", "2,000"]),
+        ([0, 0.25], True, ["0%", "5%", "10%", "15%", "20%", "25%"]),
+        ([0.499, 0.501], True, ["49.90%", "49.95%", "50.00%", "50.05%", "50.10%"]),
+        ([-0.2, 0.3], False, ["−0.2", "−0.1", "0.0", "0.1", "0.2", "0.3"]),
+        ([0, 2.1e6], False, ["0.0M", "0.5M", "1.0M", "1.5M", "2.0M"]),
+        ([0, 2100], False, ["0", "500", "1,000", "1,500", "2,000"]),
     ],
 )
-def test_ticks_are_round_and_have_the_digits_that_tell_them_apart(scale, expected):
-    assert list(scale.ticks(5).values()) == expected
+def test_ticks_are_round_and_have_the_digits_that_tell_them_apart(values, percent, expected):
+    chart = Curves(["p", "q"], [Series("", values)], "", "", percent=percent)
+    assert [text for text, _ in written_in(figure_of(chart))] == ["p", "q", *expected]
+
+
+def test_letters_that_no_font_has_get_a_note_with_the_remedy(monkeypatch, capsys):
+    monkeypatch.setattr(font_manager, "findSystemFonts", list)
+    files = render_report(report_of(figure_of(charts(["日本", "Zürich"])["curves"])))
+    for text in files["report.html"].decode(), files["report.md"].decode(), capsys.readouterr().err:
+        assert "No installed font has 日 本, so" in text
+        assert "Install a font" in text
+
+
+def test_an_installed_font_supplies_the_letters_that_the_usual_one_lacks(monkeypatch, capsys):
+    fonts = Path(matplotlib.get_data_path(), "fonts", "ttf")
+    installed = [__file__, *map(str, fonts.glob("Last*")), str(fonts / "STIXGeneral.ttf")]
+    monkeypatch.setattr(font_manager, "findSystemFonts", lambda: installed)
+    one, other = (
+        render_report(report_of(figure_of(Bars([name], [], "", "")))) for name in "\u24b6\u24b7"
+    )
+    assert one["plots/figure.png"] != other["plots/figure.png"]
+    assert not capsys.readouterr().err
 
 
 def test_the_users_settings_neither_change_a_picture_nor_are_changed():
@@ -181,20 +205,18 @@ def test_the_users_settings_neither_change_a_picture_nor_are_changed():
         assert matplotlib.rcParams["text.usetex"]
 
 
-def test_another_process_with_no_writable_home_draws_the_same_bytes_in_silence(tmp_path):
-    (tmp_path / "file").touch()
+def test_another_process_with_other_settings_draws_the_same_bytes_in_silence(tmp_path):
     (tmp_path / "matplotlibrc").write_text("font.size: 30\nfigure.facecolor: black\n")
-    environment = {k: v for k, v in os.environ.items() if not k.startswith(("XDG_", "MPL"))}
-    environment |= {
-        "HOME": str(tmp_path / "file" / "home"),
-        "ROLLSIM_CACHE_DIR": str(tmp_path / "cache"),
+    environment = os.environ | {
+        "MPLBACKEND": "absent",
         "PYTHONPATH": str(Path(__file__).parents[2]),
     }
     script = """
-import sys
+import os, sys
 from rollsim.report.figures import Figure, draw_figure
 from tests.report.samples import charts
 sys.stdout.buffer.write(draw_figure(Figure("figure", "", list(charts().values()))))
+assert os.environ["MPLBACKEND"] == "absent"
 assert "matplotlib.pyplot" not in sys.modules
 """
     done = subprocess.run(
@@ -202,3 +224,25 @@ assert "matplotlib.pyplot" not in sys.modules
     )
     assert (done.returncode, done.stderr) == (0, b"")
     assert done.stdout == draw_figure(figure_of(*charts().values()))
+
+
+def test_the_command_draws_in_silence_with_a_notebooks_backend_and_no_home(tmp_path):
+    shutil.copytree(Path(__file__).parents[1] / "fixtures/format-1/bears", tmp_path / "results")
+    (tmp_path / "file").touch()
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(("XDG_", "MPL"))}
+    environment |= {
+        "HOME": str(tmp_path / "file" / "home"),
+        "ROLLSIM_CACHE_DIR": str(tmp_path / "cache"),
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    }
+    command = [sys.executable, "-m", "rollsim", "report", "results"]
+    done = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_backend_that_is_there_stays_the_users_choice():
+    script = "import rollsim.report.figures, matplotlib; print(matplotlib.rcParams['backend'])"
+    environment = os.environ | {"MPLBACKEND": "svg"}
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], env=environment).strip() == b"svg"
+    )

@@ -1,5 +1,6 @@
 import json
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -25,6 +26,14 @@ def test_a_report_comes_back_whole():
     assert json.loads(data, parse_constant=pytest.fail)["format_version"] == 1
     # NaN equals nothing, so the two are compared as text.
     assert repr(load_report(data)) == repr(full_report())
+
+
+@pytest.mark.parametrize("game", ["america", "bears"])
+def test_a_released_report_is_stored_again_in_the_same_form(game):
+    released = Path(__file__).parents[1] / f"fixtures/format-1/{game}/rollsim-state/report.json"
+    again = dump_report(load_report(released.read_bytes()))
+    again = again.replace(b',"is_background":false', b"")  # a field that came later
+    assert again.partition(b'"report"')[2] == released.read_bytes().partition(b'"report"')[2]
 
 
 def test_numpy_values_and_unknowns_are_drawn_the_same_after_loading():
@@ -59,10 +68,11 @@ DAMAGED = {
     "a list": b"[]",
     "nested": b"[" * 100_000,
     "a changed letter": GOOD.replace(b'"title":"text"', b'"title":"test"'),
-    "a wrong type": changed(lambda report: report.update(title=3)),
+    "a wrong type": changed(lambda report: report.update(chapters=3)),
     "a missing field": changed(lambda report: report.pop("chapters")),
-    "an unknown kind": changed(lambda report: report["summary"].update(type="Path")),
-    "a mapping for text": changed(lambda report: report.update(title={"type": "str"})),
+    "an unknown kind": changed(
+        lambda report: report["appendix"][0]["blocks"][0].update(type="Path")
+    ),
 }
 
 

@@ -1,5 +1,6 @@
-import io
+import os
 import re
+import subprocess
 import sys
 
 import pytest
@@ -56,8 +57,11 @@ def test_text_cannot_steer_the_terminal(capsys):
     assert "\\x1b[2J" in capsys.readouterr().out
 
 
-def test_an_ascii_stream_gets_stand_ins(monkeypatch):
-    stream = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
-    monkeypatch.setattr(sys, "stdout", stream)
-    print_listing(Listing(["Policy", "Mean"], [["Zürich", "1 ± 2"]]))
-    assert re.search(rb"Z\\xfcrich .* 1 \+/- 2", stream.buffer.getvalue())
+def test_an_ascii_stream_gets_stand_ins():
+    done = subprocess.run(
+        [sys.executable, "-m", "rollsim", "run", "Zürich.yaml"],
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        capture_output=True,
+    )
+    assert rb"Z\xfcrich" in done.stderr
+    assert b"Traceback" not in done.stderr

@@ -1,6 +1,5 @@
 """The `rollsim` command. Each subcommand is a module here, which parses, calls and prints."""
 
-import codecs
 import importlib
 import os
 import sys
@@ -10,6 +9,7 @@ from typing import Any
 import click
 
 from rollsim.errors import RollsimError
+from rollsim.system.places import cache_folder
 from rollsim.text.notices import notice
 from rollsim.version import __version__
 
@@ -54,20 +54,14 @@ def commands() -> None:
     """
 
 
-def _spell_out(error: UnicodeError) -> tuple[str, int]:
-    """Stands in for a character that the terminal's encoding lacks."""
-    assert isinstance(error, UnicodeEncodeError)
-    lacking = error.object[error.start : error.end].replace("±", "+/-")
-    return lacking.encode("ascii", "backslashreplace").decode(), error.end
-
-
 def main() -> None:
-    codecs.register_error("rollsim", _spell_out)
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="rollsim")
+            stream.reconfigure(errors="backslashreplace")
     # rollsim runs its own threads, and idle BLAS threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # With no writable home, matplotlib would complain and list all fonts anew on every run.
+    os.environ.setdefault("MPLCONFIGDIR", str(cache_folder() / "matplotlib"))
     try:
         commands(prog_name="rollsim")
     except SystemExit as ending:

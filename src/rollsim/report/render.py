@@ -1,6 +1,7 @@
 """A report as the files of an output folder."""
 
 import json
+from dataclasses import replace
 
 from rollsim.report.content import Report
 from rollsim.report.figures import draw_figure
@@ -8,7 +9,10 @@ from rollsim.report.html import render_html
 from rollsim.report.markdown import render_markdown
 from rollsim.report.outline import outline_of, picture_path, unique
 from rollsim.report.plotting.styles import palette_for
+from rollsim.report.plotting.text import fonts_for
 from rollsim.report.stored import strict_data
+from rollsim.text.notices import notice
+from rollsim.text.words import cut_short
 
 
 def render_report(report: Report) -> dict[str, bytes]:
@@ -16,6 +20,14 @@ def render_report(report: Report) -> dict[str, bytes]:
     outline = outline_of(report)
     palette = palette_for(outline.figures)
     pictures = {picture_path(figure): draw_figure(figure, palette) for figure in outline.figures}
+    if lacking := fonts_for(repr([figure.panels for figure in outline.figures])).lacking:
+        note = (
+            f"No installed font has {' '.join(cut_short(lacking, 10))}, so the pictures show boxes "
+            "instead. Install a font that does (the Noto fonts cover every script), and draw the "
+            "report again with 'rollsim report'."
+        )
+        notice(f"Note: {note}")
+        report = replace(report, warnings=[*report.warnings, note])
     texts = {
         "report.html": render_html(report, outline, pictures),
         "report.md": render_markdown(report, outline),

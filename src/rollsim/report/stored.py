@@ -1,44 +1,37 @@
 """A report as JSON, so that it can be drawn again without simulating. Loading executes no code."""
 
-import dataclasses
 import json
 import math
-import types
-import typing
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Mapping
+from dataclasses import is_dataclass
 from typing import Any
 
+import cattrs.gen
+import cattrs.strategies
 import numpy as np
 
-from rollsim.errors import InputError
-from rollsim.report.content import Report
+from rollsim.report.charts import Chart
+from rollsim.report.content import Block, Report
 from rollsim.stats.intervals import Estimate
 from rollsim.system.fingerprint import fingerprint
-from rollsim.system.sealed import check_format
+from rollsim.system.sealed import check_format, reading
 from rollsim.version import FORMAT_VERSION
-
-_NOT_FINITE = ("nan", "inf", "-inf")  # JSON has no such numbers, so they are stored as text
 
 
 def dump_report(report: Report) -> bytes:
-    content = _encode(report, Report)
+    content = _converter.unstructure(report)
     stored = {"format_version": FORMAT_VERSION, "sha256": fingerprint(content), "report": content}
     return json.dumps(stored, separators=(",", ":"), allow_nan=False).encode() + b"\n"
 
 
 def load_report(data: bytes, file: str = "the stored report") -> Report:
     """The report that `dump_report` stored. `file` names it in messages."""
-    try:
+    with reading(file):
         stored = json.loads(data)
         check_format(stored["format_version"], file)
         if fingerprint(stored["report"]) != stored["sha256"]:
             raise ValueError("the content has changed")
-        return typing.cast(Report, _decode(stored["report"], Report))
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
-        raise InputError(
-            f"{file}: the file is damaged or was edited. Run the experiment again to rewrite it."
-        ) from None
+        return _converter.structure(stored["report"], Report)
 
 
 def strict_data(value: Any) -> Any:
@@ -54,55 +47,33 @@ def strict_data(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-@cache
-def _fields(kind: Any) -> dict[str, Any]:
-    return typing.get_type_hints(kind)
+def _with_class_name(kind: type) -> Callable[[Any], dict[str, Any]]:
+    fields = cattrs.gen.make_dict_unstructure_fn(kind, _converter)
+    return lambda value: {"type": kind.__name__, **fields(value)}
 
 
-def _choices(kind: Any) -> tuple[Any, ...]:
-    return typing.get_args(kind) if isinstance(kind, types.UnionType) else (kind,)
+def _stored_number(value: float) -> float | str:
+    """JSON has no infinite or unknown numbers, so they are stored as text."""
+    return float(value) if math.isfinite(value) else str(float(value))
 
 
-def _encode(value: Any, kind: Any) -> Any:
-    if typing.get_origin(kind) is dict:
-        return strict_data(value)
-    if dataclasses.is_dataclass(value):
-        kind = type(value)
-        content = {
-            name: _encode(getattr(value, name), each) for name, each in _fields(kind).items()
-        }
-        return {"type": kind.__name__, **content}
-    if value is None:
-        return None
-    if kind == list[float] | list[str]:
-        named = any(isinstance(item, str) for item in value)
-        return {"names": list(map(str, value))} if named else _encode(value, list[float])
-    if typing.get_origin(kind) is list:
-        return [_encode(item, typing.get_args(kind)[0]) for item in value]
-    if float in _choices(kind):
-        return float(value) if math.isfinite(value) else str(float(value))
-    return kind(value)
+def _stored_axis(values: list[Any]) -> object:
+    """Names are marked, since one of them may be 'nan'."""
+    is_named = any(isinstance(value, str) for value in values)
+    return {"names": list(map(str, values))} if is_named else list(map(_stored_number, values))
 
 
-def _decode(value: Any, kind: Any) -> Any:
-    choices = _choices(kind)
-    if kind == list[float] | list[str]:
-        named = isinstance(value, dict)
-        return _decode(value["names"], list[str]) if named else _decode(value, list[float])
-    if typing.get_origin(kind) is list and isinstance(value, list):
-        return [_decode(item, typing.get_args(kind)[0]) for item in value]
-    if typing.get_origin(kind) is dict and isinstance(value, dict):
-        return value
-    if isinstance(value, dict):
-        classes: Any = filter(dataclasses.is_dataclass, choices)
-        chosen = {each.__name__: each for each in classes}[value["type"]]
-        # A field that a later release added is passed over; one that is absent takes its default.
-        fields = _fields(chosen).items()
-        return chosen(
-            **{name: _decode(value[name], each) for name, each in fields if name in value}
-        )
-    if float in choices and value in _NOT_FINITE:
-        return float(value)
-    if type(value) not in choices:
-        raise TypeError(f"expected {kind}")
-    return value
+def _loaded_axis(stored: Any, _kind: object) -> list[Any]:
+    return list(map(str, stored["names"]) if "names" in stored else map(float, stored))
+
+
+_converter = cattrs.Converter(detailed_validation=False)
+_converter.register_unstructure_hook_factory(is_dataclass, _with_class_name)
+_converter.register_unstructure_hook_func(lambda kind: kind == dict[str, Any], strict_data)
+_converter.register_unstructure_hook(float, _stored_number)
+for _plain in bool, int, str:  # in place of numpy's
+    _converter.register_unstructure_hook(_plain, _plain)
+_converter.register_unstructure_hook(list[float] | list[str], _stored_axis)
+_converter.register_structure_hook(list[float] | list[str], _loaded_axis)
+for _union in Chart, Block:
+    cattrs.strategies.configure_tagged_union(_union, _converter, tag_name="type")

@@ -1,26 +1,32 @@
-"""Colors, markers and dashes, and which label gets which.
+"""The look of every figure, and which label gets which color, marker and dashes.
 
 The first colors are Okabe and Ito's, and the rest Paul Tol's: both sets suit color-blind readers.
 """
 
+import threading
+import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import matplotlib
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 
 from rollsim.report.charts import Bars, Chart, Curves, Intervals
 from rollsim.report.content import Figure
+from rollsim.report.plotting.text import LABEL_SIZE, TICK_SIZE, TITLE_SIZE
 
-INK, MUTED, RULE, GRID, MISSING = "#1f2430", "#555d6b", "#9aa1ad", "#e6e8ec", "#e4e4e4"
+INK, MUTED, RULE, GRID, STRIPE = "#1f2430", "#555d6b", "#9aa1ad", "#e6e8ec", "#f5f6f8"
+_MISSING = "#e4e4e4"
 
 SEQUENTIAL = LinearSegmentedColormap.from_list(
     "sequential", ["#fffaf0", "#fbd99a", "#ee9a4d", "#c4492f", "#6b1637"]
-)
+).with_extremes(bad=_MISSING)
 DIVERGING = LinearSegmentedColormap.from_list(
     "diverging", ["#e08a3c", "#f7cfa0", "#ffffff", "#aed0ea", "#4f9bd0"]
-)
+).with_extremes(bad=_MISSING)
 
 _COLORS = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
@@ -31,6 +37,56 @@ _BEST_COLORS = 6
 _MARKERS = "os^Dv<>PXph"
 _DASHES = ((), (5, 1.6), (1.2, 1.3), (5, 1.4, 1.2, 1.4), (2.6, 1.4))
 _HATCHES = ("////", "....", "\\\\\\\\", "xxxx", "----")
+REFERENCE_LOOK: Any = {"color": MUTED, "linewidth": 0.9, "linestyle": (0, (4, 3)), "zorder": 1.5}
+
+_SETTINGS: Any = {
+    "font.size": TICK_SIZE,
+    "text.color": INK,
+    "text.hinting": "no_hinting",
+    "text.parse_math": False,
+    "figure.constrained_layout.h_pad": 0.1,
+    "figure.constrained_layout.w_pad": 0.1,
+    "figure.constrained_layout.hspace": 0,
+    "axes.titlesize": TITLE_SIZE,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.titley": 1,
+    "axes.labelsize": LABEL_SIZE,
+    "axes.labelcolor": INK,
+    "axes.edgecolor": RULE,
+    "axes.axisbelow": True,
+    "axes.spines.left": False,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "xtick.color": RULE,
+    "xtick.labelcolor": MUTED,
+    "xtick.major.size": 3,
+    "ytick.labelcolor": MUTED,
+    "ytick.left": False,
+    "ytick.major.size": 2,
+    "grid.color": GRID,
+    "hatch.linewidth": 0.6,
+    "lines.markeredgecolor": "white",
+    "lines.markeredgewidth": 0.5,
+    "legend.fontsize": LABEL_SIZE,
+    "legend.frameon": False,
+    "legend.borderpad": 0.3,
+    "legend.labelspacing": 0.4,
+    "legend.handlelength": 2.4,
+    "legend.handletextpad": 0.6,
+}
+_lock = threading.Lock()  # matplotlib's settings belong to the whole process
+
+
+@contextmanager
+def own_settings(families: list[str]) -> Iterator[None]:
+    """Puts the user's settings aside, but for their backend, which is never used."""
+    wanted = {**matplotlib.rcParamsDefault, **_SETTINGS, "font.family": families}
+    present = matplotlib.rcParams
+    with _lock, matplotlib.rc_context(), warnings.catch_warnings():
+        present.update({k: v for k, v in wanted.items() if k != "backend" and present[k] != v})
+        warnings.filterwarnings("ignore", r"Glyph \d+|Matplotlib currently does not support")
+        yield
 
 
 @dataclass(frozen=True)
@@ -39,6 +95,14 @@ class Style:
     marker: str
     dashes: Any
     hatch: str | None
+
+    @property
+    def bar(self) -> dict[str, Any]:
+        return {"facecolor": self.color, "edgecolor": "white", "linewidth": 0, "hatch": self.hatch}
+
+    def dot(self, size: float) -> dict[str, Any]:
+        size *= 0.88 if self.marker in "sD" else 1.05
+        return {"color": self.color, "marker": self.marker, "markersize": size}
 
 
 Palette = dict[str, Style]

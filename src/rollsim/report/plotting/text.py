@@ -1,89 +1,79 @@
-"""Measuring and wrapping text, in the font that ships with matplotlib."""
+"""Finding fonts for text, and measuring and wrapping it."""
 
+import textwrap
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import matplotlib
-from matplotlib.font_manager import FontProperties, fontManager
-from matplotlib.ft2font import FT2Font
+from matplotlib import font_manager
+from matplotlib.textpath import text_to_path
 
 from rollsim.text.words import printable
 
-TITLE_SIZE, LABEL_SIZE, TICK_SIZE = 10.5, 9.5, 9.0  # points
-
-_FAMILY = "DejaVu Sans"
-# Tried, where installed, for the scripts that DejaVu lacks.
-_FALLBACKS = (
-    "Noto Sans CJK JP",
-    "Hiragino Sans",
-    "Yu Gothic",
-    "Microsoft YaHei",
-    "Malgun Gothic",
-    "Arial Unicode MS",
-    "Segoe UI Emoji",
-)
-_UNKNOWN_GLYPH_EMS = 1.15
+TITLE_SIZE, LABEL_SIZE, TICK_SIZE = 10.5, 9.5, 9.0
 
 
-def line_height(size: float) -> float:
-    return 1.28 * size / 72
+class Fonts(NamedTuple):
+    families: list[str]
+    lacking: list[str]  # the letters that none of them has
 
 
-def font_for(text: str, size: float, bold: bool = False) -> FontProperties:
-    if text.isascii() or not _installed_fallbacks():
-        return FontProperties(fname=_font_file(bold), size=size)
+def fonts_for(text: str) -> Fonts:
+    """The usual font, and installed ones for the letters that it lacks."""
+    usual = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
+    families, lacking = ["DejaVu Sans"], _lacking(str(usual), sorted(set(text)))
+    # matplotlib's own list of fonts would miss one that was just installed.
+    for path in sorted(font_manager.findSystemFonts()) if lacking else []:
+        with suppress(RuntimeError, OSError):  # not a font that matplotlib can draw
+            rest, face = _lacking(path, lacking), font_manager.get_font(path)
+            if rest != lacking and "lastresort" not in face.postscript_name.lower():
+                font_manager.fontManager.addfont(path)
+                families, lacking = [*families, face.family_name], rest
+    return Fonts(families, lacking)
+
+
+def _lacking(path: str, letters: list[str]) -> list[str]:
+    face = font_manager.get_font(path)
+    return [x for x in letters if x.isprintable() and not face.get_char_index(ord(x))]
+
+
+def font(bold: bool, families: tuple[str, ...]) -> font_manager.FontProperties:
     weight = "bold" if bold else "normal"
-    return FontProperties([_FAMILY, *_installed_fallbacks()], weight=weight, size=size)
+    return font_manager.FontProperties(family=list(families), weight=weight, size=100)
 
 
-def width_of(text: str, size: float, bold: bool = False) -> float:
-    """The width of the widest line, in inches."""
-    lines = printable(text).split("\n")
-    return max(sum(_ems(letter, bold) for letter in line) for line in lines) * size / 72
+def height_of(*texts: str, size: float = TICK_SIZE) -> float:
+    """The height of the tallest text."""
+    return max((len(text.splitlines()) for text in texts), default=0) * 1.22 * size / 72
 
 
-def wrap(text: str, width: float, size: float, bold: bool = False) -> list[str]:
-    """Lines no wider than `width`. A word is split only if it is too wide on its own."""
-    lines = []
-    for paragraph in printable(text).split("\n") if text else []:
-        line, used = "", 0.0
-        for letter in paragraph:
-            advance = _ems(letter, bold) * size / 72
-            if line and letter != " " and used + advance > width + 1e-9:
-                full, _, line = line.rpartition(" ") if " " in line else (line, "", "")
-                lines.append(full.rstrip())
-                used = width_of(line, size, bold)
-            line += letter
-            used += advance
-        lines.append(line.rstrip())
-    return lines
+def width_of(*texts: str, size: float = TICK_SIZE, bold: bool = False) -> float:
+    """The width of the widest text."""
+    families = tuple(matplotlib.rcParams["font.family"])
+    lines = printable("\n".join(texts)).split("\n")
+    return max(sum(_ems(letter, bold, families) for letter in line) for line in lines) * size / 72
 
 
-def widest_word(text: str, size: float) -> float:
-    return max((width_of(word, size) for word in text.split()), default=0.0)
+def widest_word(*texts: str, size: float = TICK_SIZE) -> float:
+    return width_of(*" ".join(texts).split(), size=size)
 
 
-@cache
-def _installed_fallbacks() -> list[str]:
-    installed = {font.name for font in fontManager.ttflist}
-    return [name for name in _FALLBACKS if name in installed]
+def wrap(text: str, width: float, size: float = TICK_SIZE, bold: bool = False) -> str:
+    """The text in lines of at most `width`."""
+    wrapped = text = printable(text)
+    while (excess := width_of(wrapped, size=size, bold=bold) / max(width, size / 36)) > 1.001:
+        longest = max(map(len, wrapped.split("\n")))
+        if longest == 1:
+            break
+        letters = longest - 1 if excess < 1.5 else max(int(longest / excess * 1.2), 1)
+        wrapped = "\n".join(textwrap.fill(line, letters) for line in text.split("\n"))
+    return wrapped
 
 
 @cache
-def _font_file(bold: bool) -> str:
-    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    return str(Path(matplotlib.get_data_path(), "fonts", "ttf", name))
-
-
-@cache
-def _face(bold: bool) -> FT2Font:
-    face = FT2Font(_font_file(bold))
-    face.set_size(100, 72)
-    return face
-
-
-@cache
-def _ems(letter: str, bold: bool) -> float:
-    if not _face(bold).get_char_index(ord(letter)):
-        return _UNKNOWN_GLYPH_EMS
-    return _face(bold).load_char(ord(letter)).linearHoriAdvance / 65536 / 100
+def _ems(letter: str, bold: bool, families: tuple[str, ...]) -> float:
+    """Measured between two others, so that the space beside it counts."""
+    measure, style = text_to_path.get_text_width_height_descent, font(bold, families)
+    return (measure(f"|{letter}|", style, False)[0] - measure("||", style, False)[0]) / 100
