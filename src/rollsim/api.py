@@ -12,10 +12,9 @@ from rollsim.experiment.loading import Source, load_experiment
 from rollsim.inputs.documents import from_python
 from rollsim.runner.folder import FINISHED, STORED_TABLES, OutputFolder
 from rollsim.runner.snapshot import read_snapshot
+from rollsim.stats.tables import from_stored
 from rollsim.system.threads import MAX_THREADS
 from rollsim.workflows.running import default_folder, run_experiment
-
-_FRACTIONS = ("mean", "sd", "diff", "ci_low", "ci_high", "win_rate", "win_ci_low", "win_ci_high")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,17 +65,12 @@ def load(folder: str | os.PathLike[str]) -> Results:
         raise InputError(
             f"{folder}: the run here is unfinished. Run the experiment again to go on."
         )
-    sheets = output.require_json(STORED_TABLES)
+    stored = output.require_json(STORED_TABLES)
     return Results(
         output.path,
-        summary=_frame(sheets["summary"]),
-        distribution=_frame(sheets["distribution"]),
-        comparisons=_frame(sheets["comparisons"]),
-        findings=sheets["findings"],
+        summary=from_stored(stored["summary"]),
+        distribution=from_stored(stored["distribution"]),
+        comparisons=from_stored(stored["comparisons"]),
+        findings=stored["findings"],
         manifest=finished.manifest,
     )
-
-
-def _frame(sheet: dict[str, Any]) -> pd.DataFrame:
-    frame = pd.DataFrame(sheet["rows"], columns=sheet["columns"])
-    return frame.astype({column: float for column in _FRACTIONS if column in frame})

@@ -1,54 +1,24 @@
-"""The three tables of results, and their CSV form."""
+"""The three tables of results: as pandas frames, as CSV files, and as stored."""
 
-import csv
-import io
-import math
-from dataclasses import dataclass
+from dataclasses import astuple
 from typing import Any
+
+import pandas as pd
 
 from rollsim.experiment.model import Experiment
 from rollsim.inputs.options import shown
 from rollsim.stats.comparisons import Comparison
-from rollsim.stats.intervals import UNKNOWN, Estimate
+from rollsim.stats.intervals import UNKNOWN
 from rollsim.stats.outcomes import Outcomes
 
+_SUMMARY_FIGURES = ["mean", "sd", "ci_low", "ci_high", "win_rate", "win_ci_low", "win_ci_high"]
+_FIGURES = [*_SUMMARY_FIGURES, "diff"]
 _DIGITS = 12
 
 
-@dataclass(frozen=True)
-class Sheet:
-    """A table of JSON values; None is an empty cell."""
-
-    columns: list[str]
-    rows: list[list[Any]]
-
-    def as_csv(self) -> bytes:
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerows([_csv_value(value) for value in row] for row in [self.columns, *self.rows])
-        return text.getvalue().encode()
-
-
-def _csv_value(value: Any) -> Any:
-    if isinstance(value, bool):
-        return shown(value)
-    # A spreadsheet would run such text as a formula.
-    if isinstance(value, str) and value.startswith(("=", "+", "-", "@")):
-        return f"'{value}"
-    return value
-
-
-def _number(value: float) -> float | None:
-    return None if math.isnan(value) else float(f"{value:z.{_DIGITS}g}")
-
-
-def _numbers(estimate: Estimate) -> list[float | None]:
-    return [_number(estimate.mean), _number(estimate.low), _number(estimate.high)]
-
-
-def make_sheets(
+def make_frames(
     experiment: Experiment, outcomes: Outcomes, comparisons: list[Comparison]
-) -> dict[str, Sheet]:
+) -> dict[str, pd.DataFrame]:
     return {
         "summary": _summary(experiment, outcomes),
         "distribution": _distribution(outcomes),
@@ -56,37 +26,66 @@ def make_sheets(
     }
 
 
-def _summary(experiment: Experiment, outcomes: Outcomes) -> Sheet:
-    columns = ["cell", "policy", "table", "case", *experiment.swept_keys, "seats", "games"]
-    columns += ["mean", "sd", "ci_low", "ci_high", "win_rate", "win_ci_low", "win_ci_high"]
+def as_csv(frame: pd.DataFrame) -> bytes:
+    frame = frame.apply(lambda column: pd.Series(map(_csv_value, column), dtype=object))
+    return frame.rename(columns=_csv_value).to_csv(index=False, lineterminator="\n").encode()
+
+
+def _csv_value(value: Any) -> Any:
+    # A spreadsheet would run such text as a formula.
+    if isinstance(value, str) and value.startswith(("=", "+", "-", "@")):
+        return f"'{value}"
+    return shown(value) if isinstance(value, bool) else value
+
+
+def as_stored(frame: pd.DataFrame) -> dict[str, Any]:
+    return {"columns": list(frame), "rows": frame.to_numpy(object, na_value=None).tolist()}
+
+
+def from_stored(stored: dict[str, Any]) -> pd.DataFrame:
+    frame = pd.DataFrame(stored["rows"], columns=stored["columns"])
+    return frame.astype({column: float for column in _FIGURES if column in frame})
+
+
+def _frame(rows: list[list[Any]], columns: list[str]) -> pd.DataFrame:
+    """Settings keep their own types, so that a swept 1 does not become 1.0 beside a 2.5."""
+    frame = pd.DataFrame(rows, columns=columns, dtype=object)
+    figures = frame.columns.intersection(_FIGURES)
+    frame[figures] = frame[figures].map(lambda value: float(f"{value:z.{_DIGITS}g}"))
+    return frame
+
+
+def _summary(experiment: Experiment, outcomes: Outcomes) -> pd.DataFrame:
     rows = []
     for index, cell in enumerate(experiment.cells):
         swept = [shown(v) if isinstance(v, dict | list) else v for v in cell.point.swept.values()]
         for row in outcomes.rows(index):
-            mean, *interval = _numbers(outcomes.estimate(row))
+            mean, *interval = astuple(outcomes.estimate(row))
             wins = outcomes.estimate(row, "win_rate") if len(cell.table.seats) > 1 else UNKNOWN
             who = [cell.number, row.policy, cell.table.title, cell.point.case, *swept]
             sizes = [outcomes.seats(row), outcomes.games(index)]
-            spread = _number(outcomes.spread(row))
-            rows.append([*who, *sizes, mean, spread, *interval, *_numbers(wins)])
-    return Sheet(columns, rows)
+            rows.append([*who, *sizes, mean, outcomes.spread(row), *interval, *astuple(wins)])
+    columns = ["cell", "policy", "table", "case", *experiment.swept_keys, "seats", "games"]
+    return _frame(rows, [*columns, *_SUMMARY_FIGURES])
 
 
-def _distribution(outcomes: Outcomes) -> Sheet:
-    rows = []
-    for index in range(len(outcomes.tables)):
-        for row in outcomes.rows(index):
-            rows += [[index + 1, row.policy, *pair] for pair in outcomes.counts(row).tolist()]
-    return Sheet(["cell", "policy", "score", "count"], rows)
+def _distribution(outcomes: Outcomes) -> pd.DataFrame:
+    rows = [
+        [index + 1, row.policy, score, count]
+        for index in range(len(outcomes.tables))
+        for row in outcomes.rows(index)
+        for score, count in outcomes.counts(row).tolist()
+    ]
+    return _frame(rows, ["cell", "policy", "score", "count"])
 
 
-def _comparisons(outcomes: Outcomes, comparisons: list[Comparison]) -> Sheet:
-    columns = ["cell", "policy", "baseline_cell", "baseline_policy", "metric", "games"]
+def _comparisons(outcomes: Outcomes, comparisons: list[Comparison]) -> pd.DataFrame:
     rows = [
         [
             *(each.row.table + 1, each.row.policy, each.baseline.table + 1, each.baseline.policy),
-            *(each.metric, outcomes.games(each.row.table), *_numbers(each.difference)),
+            *(each.metric, outcomes.games(each.row.table), *astuple(each.difference)),
         ]
         for each in comparisons
     ]
-    return Sheet([*columns, "diff", "ci_low", "ci_high"], rows)
+    columns = ["cell", "policy", "baseline_cell", "baseline_policy", "metric", "games"]
+    return _frame(rows, [*columns, "diff", "ci_low", "ci_high"])

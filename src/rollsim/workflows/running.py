@@ -29,7 +29,7 @@ from rollsim.runner.snapshot import drop_unused_models, read_snapshot, start_sna
 from rollsim.runner.stages import Runner
 from rollsim.runner.workers import open_workers
 from rollsim.stats.comparisons import compare
-from rollsim.stats.tables import make_sheets
+from rollsim.stats.tables import as_csv, as_stored, make_frames
 from rollsim.system.files import Content
 from rollsim.system.sealed import DamagedError, as_json
 from rollsim.text.notices import notice
@@ -113,14 +113,14 @@ def _result_files(
     results: RunResults, report: Report, manifest: Manifest, threads: int | None
 ) -> dict[str, Content]:
     experiment = results.experiment
-    sheets = make_sheets(experiment, results.outcomes, results.comparisons)
-    files: dict[str, Content] = {f"{name}.csv": sheet.as_csv() for name, sheet in sheets.items()}
+    frames = make_frames(experiment, results.outcomes, results.comparisons)
+    files: dict[str, Content] = {f"{name}.csv": as_csv(frame) for name, frame in frames.items()}
     pages = render_report(report)
     files |= pages
     files[MANIFEST] = as_json(manifest, indent=1)
     if experiment.records:
         files[RECORDS] = record_lines(experiment, results.games, threads)
-    stored = {name: vars(sheet) for name, sheet in sheets.items()}
+    stored = {name: as_stored(frame) for name, frame in frames.items()}
     stored["findings"] = json.loads(pages["findings.json"])
     files[STORED_TABLES] = as_json({"format_version": FORMAT_VERSION} | stored)
     files[STORED_REPORT] = dump_report(report)
