@@ -10,7 +10,8 @@ from rollsim.compiled.structs import new_struct
 from rollsim.engine.game import CellDetails
 from rollsim.engine.table import Player, Table
 from rollsim.games.america.drawing.sections import sections
-from rollsim.games.america.drawing.sketches import heat_sketch, sheet_sketch, sheet_text
+from rollsim.games.america.drawing.sketches import heat_sketch, sheet_sketch
+from rollsim.games.america.drawing.text_map import sheet_text
 from rollsim.games.america.rules.position import POSITION
 from rollsim.games.america.rules.sheet_map import SheetMap, built_in_map
 from rollsim.report.content import Figure

@@ -17,8 +17,7 @@ from PIL import Image
 
 from rollsim.report.charts import Bars, Curves, Grid, Intervals, Label, Series, Shape, Sketch
 from rollsim.report.content import Figure
-from rollsim.report.figures import draw_figure
-from rollsim.report.plotting.layout import lay_out
+from rollsim.report.figures import draw_figure, lay_out
 from rollsim.report.plotting.styles import palette_for
 from rollsim.report.render import render_report
 from tests.report.pictures import assert_legible, written_in

@@ -9,7 +9,7 @@ import click
 @click.argument("folder", metavar="DIR")
 def command(folder: str) -> None:
     """Redraw a report from stored results, without simulating."""
-    from rollsim.cli.printing import print_outcome
+    from rollsim.report.terminal import print_outcome
     from rollsim.workflows.redrawing import redraw
 
     print_outcome(*redraw(Path(folder)))

@@ -39,7 +39,7 @@ def command(
     with printing_aside():
         checked = load_experiment(experiment, games=games, seed=seed)
         # Imported only now, so that bad input is refused sooner.
-        from rollsim.cli.printing import print_outcome
+        from rollsim.report.terminal import print_outcome
         from rollsim.workflows.running import default_folder, run_experiment
 
         folder = default_folder(checked) if out is None else Path(out)

@@ -97,6 +97,6 @@ def _changed(key: str, old: Any, new: Any) -> list[str]:
         ]
     if old == new:
         return []
-    before, after = shown(old), shown(new)
+    before, after = shown(old, exact=True), shown(new, exact=True)
     is_short = max(len(before), len(after)) <= _LONGEST_SHOWN
     return [f"{key} (from {before} to {after})" if is_short else key]

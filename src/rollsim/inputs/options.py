@@ -78,11 +78,13 @@ def parts_of(data: Any) -> dict[str, Any]:
     return dict(data) if isinstance(data, dict) else {}
 
 
-def shown(value: Any) -> str:
-    """A setting as a user would type it."""
+def shown(value: Any, exact: bool = False) -> str:
+    """A setting as a user would type it: 0.9, unless `exact` asks for 0.8999999999999999."""
     value = plain(value)
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {shown(item)}" for key, item in value.items()) + "}"
+        return "{" + ", ".join(f"{key}: {shown(item, exact)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
-        return "[" + ", ".join(map(shown, value)) + "]"
+        return "[" + ", ".join(shown(item, exact) for item in value) + "]"
+    if isinstance(value, float) and not exact:
+        value = float(f"{value:.12g}")
     return value if isinstance(value, str) else json.dumps(value)

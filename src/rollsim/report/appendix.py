@@ -5,7 +5,7 @@ from pathlib import Path
 from rollsim.engine.game import RuleNote
 from rollsim.experiment.model import Experiment
 from rollsim.inputs.options import shown
-from rollsim.report.content import Block, Bullets, Code, Listing, Paragraph, Section
+from rollsim.report.content import Bullets, Code, Listing, Paragraph, Section
 from rollsim.report.results import RunResults
 from rollsim.text.words import counted, cut_short, shell_command
 from rollsim.version import __version__
@@ -16,7 +16,8 @@ _MOST_POLICIES = 40
 
 def appendix(results: RunResults) -> list[Section]:
     experiment = results.experiment
-    return [_rules(experiment), _policies(experiment), _method(results), _command(experiment)]
+    rules = [_rules(experiment)] if rule_notes(experiment) else []
+    return [*rules, _policies(experiment), _method(results), _command(experiment)]
 
 
 def rule_notes(experiment: Experiment) -> list[RuleNote]:
@@ -43,28 +44,28 @@ def _rules(experiment: Experiment) -> Section:
         about = _only_with(note, by_cell) + note.about
         values.setdefault((note.option, about, note.standing), []).append(note.value)
     order = list(dict.fromkeys(option for option, _, _ in values if option))
-    rows = []
-    for (option, about, standing), seen in values.items():
-        rows.append([option, "; ".join(cut_short(seen, _MOST_VALUES)), standing, about])
+    rows = [
+        [option, "; ".join(cut_short(seen, _MOST_VALUES)), standing, about]
+        for (option, about, standing), seen in values.items()
+    ]
     rows.sort(key=lambda row: order.index(row[0]) if row[0] else len(order))
     caption = (
         "An assumed rule is one that the public rules leave open. "
         "To correct one that has an option, set it under 'rules' in the experiment."
     )
+    if any(len(seen) > _MOST_VALUES for seen in values.values()):
+        caption += " manifest.json has every value."
     return Section("Rules", [Listing(["Option", "Value", "Standing", "Meaning"], rows, caption)])
 
 
 def _policies(experiment: Experiment) -> Section:
+    players = {p.name: p for cell in experiment.by_point[0] for p in cell.table.players}
+    cases = experiment.resolved["cases"].values()
+    varied = {*experiment.swept_keys, *(key for case in cases for key in case)}
     rows = []
-    for player in {
-        p.name: p for cell in experiment.by_point[0] for p in cell.table.players
-    }.values():
+    for player in players.values():
         built_in = experiment.game.policies.get(player.policy)
         defaults = {option.name: option.default for option in built_in.params} if built_in else {}
-        varied = {
-            *experiment.swept_keys,
-            *(k for c in experiment.resolved["cases"].values() for k in c),
-        }
         settings = [
             f"{name}: {'varies' if f'{player.name}.{name}' in varied else shown(value)}"
             for name, value in player.params.items()
@@ -73,6 +74,8 @@ def _policies(experiment: Experiment) -> Section:
         about = f"{player.policy}: {built_in.about}" if built_in else f"the file {player.policy}"
         rows.append([player.name, about, "; ".join(settings) or "defaults"])
     caption = "manifest.json has every policy and parameter."
+    if len(rows) > _MOST_POLICIES:
+        caption = f"These are the first {_MOST_POLICIES} of {len(rows):,}. {caption}"
     listing = Listing(["Name", "Policy", "Parameters"], rows[:_MOST_POLICIES], caption)
     return Section("Who played", [listing])
 
@@ -107,9 +110,9 @@ def _command(experiment: Experiment) -> Section:
             'manifest = json.loads(Path("manifest.json").read_text("utf-8"))\n'
             'rollsim.run(manifest["experiment"])'
         )
-    blocks: list[Block] = [Code(command.encode(errors="replace").decode())]
+    code = Code(command.encode(errors="replace").decode())
     note = (
         f"With rollsim {__version__}, this gives the same figures on any number of cores. "
         "manifest.json holds the whole experiment under 'experiment', with every default."
     )
-    return Section("To reproduce", [*blocks, Paragraph(note, "note")])
+    return Section("To reproduce", [code, Paragraph(note, "note")])

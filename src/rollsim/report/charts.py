@@ -3,7 +3,10 @@
 Results are stored with these in them, so a field may be added (with a default) but never changed.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
+
+from rollsim.stats.intervals import Estimate
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,12 @@ class Series:
     values: list[float]
     low: list[float] = field(default_factory=list)
     high: list[float] = field(default_factory=list)
+
+
+def series_of(label: str, estimates: Collection[Estimate]) -> Series:
+    """The intervals become error bars."""
+    lows, highs = [each.low for each in estimates], [each.high for each in estimates]
+    return Series(label, [each.mean for each in estimates], lows, highs)
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ import numpy as np
 
 from rollsim.experiment.model import Cell
 from rollsim.inputs.options import shown
-from rollsim.report.charts import Chart, Curves, Intervals, Series
-from rollsim.report.content import Block, Figure, Section
+from rollsim.report.charts import Chart, Curves, Intervals, Series, series_of
+from rollsim.report.content import Block, Figure, Paragraph, Section
 from rollsim.report.findings import telling_comparisons
 from rollsim.report.results import RunResults
-from rollsim.stats.intervals import Estimate
 from rollsim.stats.outcomes import Metric, Row
+from rollsim.text.words import listed
 
 _MOST_SERIES = 8
 _MOST_BINS = 70
@@ -20,11 +20,6 @@ _MOST_DIFFERENCES = 24
 _MOST_PANELS = 4
 _MOST_SWEEPS = 6
 _MOST_CATEGORIES = 30
-
-
-def estimate_series(label: str, estimates: list[Estimate]) -> Series:
-    means, lows, highs = zip(*((each.mean, each.low, each.high) for each in estimates), strict=True)
-    return Series(label, list(means), list(lows), list(highs))
 
 
 def distributions(results: RunResults, featured: list[Cell]) -> Section:
@@ -48,19 +43,23 @@ def _histogram(results: RunResults, rows: list[Row], title: str) -> Curves:
         np.quantile(each["value"], [1e-4, 1 - 1e-4], weights=each["count"], method="inverted_cdf")
         for each in seen
     ]
-    low, high = min(each[0] for each in tails), max(each[1] for each in tails) + 1
-    width = math.ceil((high - low) / _MOST_BINS)
-    starts = range(low, high, width)
+    low, high = int(np.min(tails)), int(np.max(tails))
+    # Where scores come in fifties, each step must hold equally many of them.
+    unit = math.gcd(*(score - low for each in seen for score in each["value"].tolist())) or 1
+    width = unit * ((high - low) // unit // _MOST_BINS + 1)
+    steps = (high - low) // width + 1
     series = []
     for row, each in zip(rows, seen, strict=True):
-        edges = np.arange(len(starts) + 1) * width + low - 0.5
-        counts, _ = np.histogram(each["value"], edges, weights=each["count"])
-        series.append(Series(results.label(row), (counts / each["count"].sum()).tolist()))
-    middles = [start + (width - 1) / 2 for start in starts]
-    share = "Share of scores" + (f", in steps of {width}" if width > 1 else "")
-    return Curves(
-        middles, series, f"Final {results.score_label}", share, title, percent=True, steps=True
-    )
+        drawn = each[(low <= each["value"]) & (each["value"] <= high)]
+        places = [(score - low) // width for score in drawn["value"].tolist()]
+        shares = np.bincount(places, drawn["count"], steps) / each["count"].sum()
+        series.append(Series(results.label(row), shares.tolist()))
+    # Ticks on huge scores that lie close together would differ only in their last digits.
+    origin = low if abs(low) > 1e6 * steps * width else 0
+    middles = [low - origin + step * width + (width - unit) / 2 for step in range(steps)]
+    score = f"Final {results.score_label}" + (f", above {origin:,}" if origin else "")
+    share = "Share of scores" + (f", in steps of {width:,}" if width > 1 else "")
+    return Curves(middles, series, score, share, title, percent=True, steps=True)
 
 
 def differences(results: RunResults) -> Iterator[Section]:
@@ -78,7 +77,7 @@ def differences(results: RunResults) -> Iterator[Section]:
             measure = results.score_label if metric == "score" else "win rate"
             chart = Intervals(
                 [results.label(each.row) for each in drawn],
-                [estimate_series("", [each.difference for each in drawn])],
+                [series_of("", [each.difference for each in drawn])],
                 f"Difference from {against}: {measure}",
                 percent=metric == "win_rate",
                 reference=0,
@@ -99,7 +98,8 @@ def differences(results: RunResults) -> Iterator[Section]:
 def sweeps(results: RunResults) -> Iterator[Section]:
     blocks: list[Block] = []
     swept = results.experiment.resolved["sweep"]
-    for number, key in enumerate([key for key in swept if len(swept[key]) > 1][:_MOST_SWEEPS], 1):
+    keys = [key for key in swept if len(swept[key]) > 1]
+    for number, key in enumerate(keys[:_MOST_SWEEPS], 1):
         held = {other: values[0] for other, values in swept.items() if other != key}
         lines: dict[str, list[tuple[Cell, ...]]] = {}
         for cells in results.experiment.by_point:
@@ -115,9 +115,16 @@ def sweeps(results: RunResults) -> Iterator[Section]:
             or len(results.rows(results.experiment.by_point[0])) > _MOST_SERIES
         ):
             caption += " Only the first cases and policies are drawn; summary.csv has them all."
+        if (
+            any(isinstance(each, Intervals) for each in panels)
+            and len(swept[key]) > _MOST_CATEGORIES
+        ):
+            caption += f" These are some of the {len(swept[key]):,} values; summary.csv has all."
         if panels:
             drawn = panels[:_MOST_PANELS]
             blocks.append(Figure(f"sweep-{number}", caption, drawn, min(len(drawn), 2)))
+    if rest := keys[_MOST_SWEEPS:]:
+        blocks.append(Paragraph(f"Not drawn, but in summary.csv: {listed(rest)}.", "note"))
     if blocks:
         yield Section("Sweeps", blocks)
 
@@ -137,9 +144,7 @@ def _sweep_panels(results: RunResults, key: str, line: list[tuple[Cell, ...]]) -
     }
     for metric, chosen in by_metric.items():
         series = [
-            estimate_series(
-                results.who(rows[0]), [results.outcomes.estimate(r, metric) for r in rows]
-            )
+            series_of(results.who(rows[0]), [results.outcomes.estimate(r, metric) for r in rows])
             for rows in chosen[:_MOST_SERIES]
         ]
         if not series:

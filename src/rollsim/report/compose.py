@@ -69,9 +69,20 @@ def _sections(results: RunResults, may_play: bool) -> list[Section]:
         comparison_charts.distributions(results, featured),
         *comparison_charts.differences(results),
         *comparison_charts.sweeps(results),
-        *experiment.game.sections(details),
+        *(_of_some_cells(each, featured, experiment) for each in experiment.game.sections(details)),
         *([_sample_game(experiment, featured[-1])] if may_play else []),
     ]
+
+
+def _of_some_cells(section: Section, featured: list[Cell], experiment: Experiment) -> Section:
+    if len(featured) == len(experiment.cells):
+        return section
+    note = (
+        f"This covers {len(featured)} of the {len(experiment.cells):,} cells "
+        f"({listed(str(cell.number) for cell in featured)}). summary.csv has the scores and wins "
+        "of all. For these details of another cell, run it as an experiment of its own."
+    )
+    return Section(section.title, [Paragraph(note, "note"), *section.blocks])
 
 
 def _sample_game(experiment: Experiment, cell: Cell) -> Section:

@@ -1,15 +1,49 @@
-"""A report's figures, drawn: the same for the same data, whatever the user's settings."""
+"""A figure's charts, under a legend and over their color bars: the same for the same data."""
 
 import io
+import math
 import zlib
 from typing import Any
 
+import matplotlib.figure
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from PIL import Image
 
+from rollsim.report.charts import Bars, Chart, Curves, Grid, Intervals, Sketch
 from rollsim.report.content import Figure
-from rollsim.report.plotting.layout import lay_out
-from rollsim.report.plotting.styles import Palette, own_settings, palette_for
-from rollsim.report.plotting.text import fonts_for
+from rollsim.report.plotting.grid import draw_grid, grid_width
+from rollsim.report.plotting.horizontal import draw_horizontal, draw_ridges, needs_ridges, row_names
+from rollsim.report.plotting.panel import Panel, quantity, set_round_ticks
+from rollsim.report.plotting.sketch import draw_sketch, sketch_width
+from rollsim.report.plotting.styles import (
+    DIVERGING,
+    MUTED,
+    SEQUENTIAL,
+    Palette,
+    labels_in,
+    own_settings,
+    palette_for,
+)
+from rollsim.report.plotting.text import (
+    LABEL_SIZE,
+    TITLE_SIZE,
+    fonts_for,
+    height_of,
+    width_of,
+    wrap,
+)
+from rollsim.report.plotting.vertical import draw_vertical, fits_vertically
+
+_WIDTH, _GAP = 8.0, 0.2
+_DPI, _MOST_PIXELS_HIGH = 160, 30_000
+_NARROWEST_PLOT = 2.3
+_LEGEND_SAMPLE = 0.68  # with the gaps on both sides of its label
+_COLOR_BAR_LENGTH, _COLOR_BAR_HEIGHT = 2.8, 0.1
 
 
 def draw_figure(figure: Figure, palette: Palette | None = None) -> bytes:
@@ -21,3 +55,104 @@ def draw_figure(figure: Figure, palette: Palette | None = None) -> bytes:
     picture = Image.frombytes("RGB", size, pixels, "raw", "RGBX")
     picture.save(file, "PNG", compress_type=zlib.Z_RLE)  # quick, and as small for flat colors
     return file.getvalue()
+
+
+def lay_out(figure: Figure, palette: Palette) -> matplotlib.figure.Figure:
+    """The only maker of matplotlib figures. Its layout cannot choose a height, so the charts do."""
+    page = matplotlib.figure.Figure((_WIDTH, 1), _DPI, layout="constrained")
+    FigureCanvasAgg(page)
+    charts, columns = figure.panels, _column_count(figure)
+    shaded = {quantity(chart): chart for chart in charts if _is_shaded(chart)}.values()
+    rows = math.ceil(len(charts) / columns) or 1
+    places = page.add_gridspec(rows + len(shaded), columns)
+    plots, labels = [0.1] * rows + [_COLOR_BAR_HEIGHT] * len(shaded), [0.0] * places.nrows
+    for number, chart in enumerate(charts):
+        axes, row = page.add_subplot(places[number], autoscale_on=False), number // columns
+        panel = Panel(axes, _WIDTH / columns - _GAP, palette, charts)
+        plots[row] = max(plots[row], _draw_chart(chart, panel))
+        labels[row] = max(labels[row], _add_title(panel, chart.title) + _label_height(axes))
+    for row, chart in enumerate(shaded, rows):
+        axes = page.add_subplot(places[row, :], box_aspect=_COLOR_BAR_HEIGHT / _COLOR_BAR_LENGTH)
+        _draw_color_bar(chart, Panel(axes, _WIDTH - _GAP, palette, charts))
+        labels[row] = _label_height(axes)
+    places.set_height_ratios(plots)
+    height = _add_legend(page, charts, palette) + sum(plots + labels) + _GAP * places.nrows
+    page.set_dpi(min(_DPI, _MOST_PIXELS_HIGH // height))
+    page.set_figheight(round(height * page.dpi) / page.dpi)
+    return page
+
+
+def _column_count(figure: Figure) -> int:
+    """The columns asked for, or fewer where a panel would be too narrow to read."""
+    for columns in range(min(figure.columns, len(figure.panels)), 1, -1):
+        if all(_fits(panel, _WIDTH / columns - _GAP) for panel in figure.panels):
+            return math.ceil(len(figure.panels) / math.ceil(len(figure.panels) / columns))
+    return 1
+
+
+def _fits(chart: Chart, width: float) -> bool:
+    if isinstance(chart, Sketch):
+        return sketch_width(chart) <= width
+    if isinstance(chart, Grid):
+        return grid_width(chart) <= width
+    is_vertical = not isinstance(chart, Intervals) and fits_vertically(chart, width)
+    names = [] if is_vertical else row_names(chart, width)
+    return width >= _NARROWEST_PLOT and all(name.count("\n") < 2 for name in names)
+
+
+def _draw_chart(chart: Chart, panel: Panel) -> float:
+    """Gives the height that the plot needs, without its labels."""
+    if isinstance(chart, Sketch):
+        return draw_sketch(chart, panel)
+    if isinstance(chart, Grid):
+        return draw_grid(chart, panel)
+    if isinstance(chart, Curves) and needs_ridges(chart):
+        return draw_ridges(chart, panel)
+    if isinstance(chart, Curves | Bars) and fits_vertically(chart, panel.width):
+        return draw_vertical(chart, panel)
+    return draw_horizontal(chart, panel)
+
+
+def _add_title(panel: Panel, title: str) -> float:
+    title = wrap(title, panel.plot_width, TITLE_SIZE, bold=True)
+    is_labeled_above = panel.axes.xaxis.get_label_position() == "top"
+    panel.axes.set_title(title, pad=8 + 72 * is_labeled_above * _label_height(panel.axes))
+    return height_of(title, size=TITLE_SIZE) + 0.08 * bool(title)
+
+
+def _label_height(axes: Axes) -> float:
+    ticks = [tick.get_text() for tick in axes.get_xticklabels()]
+    return height_of(*ticks) + height_of(axes.get_xlabel(), size=LABEL_SIZE) + 0.1 * bool(ticks)
+
+
+def _add_legend(page: matplotlib.figure.Figure, charts: list[Chart], palette: Palette) -> float:
+    """One legend serves all panels, as no two labels share a style. Gives its height."""
+    samples: dict[tuple[str, type], Any] = {}
+    for chart in (chart for chart in charts if not needs_ridges(chart)):
+        for label in filter(None, labels_in(chart)):
+            style = palette[label]
+            look = style.dot(0 if quantity(chart).steps else 6.5)
+            dashes = style.dashes if isinstance(chart, Curves) else "solid"
+            line = Line2D([], [], linewidth=1.7, linestyle=dashes, **look)
+            samples[label, type(chart)] = Patch(**style.bar) if isinstance(chart, Bars) else line
+    if not samples:
+        return 0
+    names = [wrap(label, _WIDTH - _LEGEND_SAMPLE, LABEL_SIZE) for label, _ in samples]
+    widths = [width_of(name, size=LABEL_SIZE) + _LEGEND_SAMPLE for name in names]
+    columns = len(names) if sum(widths) <= _WIDTH else max(int(_WIDTH / max(widths)), 1)
+    legend = page.legend(list(samples.values()), names, loc="outside upper left", ncols=columns)
+    return legend.get_window_extent().height / _DPI + _GAP
+
+
+def _is_shaded(chart: Chart) -> bool:
+    if isinstance(chart, Sketch):
+        return any(shape.value is not None for shape in chart.shapes)
+    return isinstance(chart, Grid) and bool(chart.value_label)
+
+
+def _draw_color_bar(chart: Chart, panel: Panel) -> None:
+    limits, colors = panel.limits(chart), DIVERGING if isinstance(chart, Grid) else SEQUENTIAL
+    scale = ScalarMappable(Normalize(*limits), colors)
+    panel.axes.figure.colorbar(scale, panel.axes, orientation="horizontal")
+    panel.axes.set_xlabel(wrap(quantity(chart).label, panel.width), color=MUTED, size="medium")
+    set_round_ticks(panel.axes.xaxis, limits, _COLOR_BAR_LENGTH, quantity(chart).percent)

@@ -1,15 +1,26 @@
-"""Tables on standard output. Nothing is ever cut short, and no text is read as markup."""
+"""A report on standard output. Nothing is ever cut short, and no text is read as markup."""
+
+from pathlib import Path
 
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 
-from rollsim.report.content import Listing
+from rollsim.report.content import Listing, Paragraph, Report
 from rollsim.report.outline import figure_columns, squared
 from rollsim.text.words import printable
 
 _UNLIMITED = 1_000_000
+
+
+def print_outcome(report: Report, page: Path) -> None:
+    """What `run` and `report` show."""
+    print_listing(report.summary)
+    leads = [block for chapter in report.chapters for block in chapter.lead]
+    answers = [b.text for b in leads if isinstance(b, Paragraph) and b.style == "answer"]
+    for line in [*answers, *(f"Note: {warning}" for warning in report.warnings), f"Report: {page}"]:
+        print(printable(line))
 
 
 def print_listing(listing: Listing) -> None:

@@ -58,7 +58,10 @@ def _frame(rows: list[list[Any]], columns: list[str]) -> pd.DataFrame:
 def _summary(experiment: Experiment, outcomes: Outcomes) -> pd.DataFrame:
     rows = []
     for index, cell in enumerate(experiment.cells):
-        swept = [shown(v) if isinstance(v, dict | list) else v for v in cell.point.swept.values()]
+        swept = [
+            shown(v, exact=True) if isinstance(v, dict | list) else v
+            for v in cell.point.swept.values()
+        ]
         for row in outcomes.rows(index):
             mean, *interval = astuple(outcomes.estimate(row))
             wins = outcomes.estimate(row, "win_rate") if len(cell.table.seats) > 1 else UNKNOWN

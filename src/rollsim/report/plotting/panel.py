@@ -16,6 +16,8 @@ from rollsim.report.plotting.text import LABEL_SIZE, height_of, width_of, wrap
 
 Limits = tuple[float, float]
 
+_UNITS = (6, "M"), (9, "e9"), (12, "e12"), (15, "e15")
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -67,7 +69,8 @@ def set_round_ticks(
         locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=2 - whole)
         values = locator.tick_values(*limits)
         step = values[1] - values[0]
-        factor, unit = (100, "%") if percent else (1e-6, "M") if step >= 5e5 else (1, "")
+        units = [(10.0**-power, unit) for power, unit in _UNITS if step >= 10**power / 2]
+        factor, unit = (100, "%") if percent else min(units, default=(1, ""))
         digits = max(0, -math.floor(math.log10(step * factor) + 1e-3))
         texts = [Formatter.fix_minus(f"{x * factor:z,.{digits}f}{unit}") for x in values]
         if axis.axis_name == "y" or width_of(*texts) + 0.15 <= length * step / np.ptp(limits):

@@ -3,7 +3,7 @@
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Rules
-from rollsim.games.america.drawing.sketches import sheet_text
+from rollsim.games.america.drawing.text_map import sheet_text
 from rollsim.games.america.notation.moves import color_name, die_text
 from rollsim.games.america.notation.narration import POWER_NAMES
 from rollsim.games.america.rules.position import NO_DIE, WILD, make_setup

@@ -19,7 +19,7 @@ from rollsim.games.america.coach.reviewing import expert_on_same_dice, review
 from rollsim.games.america.coach.rollouts import roll_dice
 from rollsim.games.america.coach.saving import RecordFile
 from rollsim.games.america.coach.typed import typed_dice, typed_steps
-from rollsim.games.america.drawing.sketches import sheet_text
+from rollsim.games.america.drawing.text_map import sheet_text
 from rollsim.games.america.notation.moves import NotationError, die_text, turn_text, write_record
 from rollsim.games.america.notation.narration import powers_spent
 from rollsim.games.america.notation.positions import Situation

@@ -16,7 +16,7 @@ _MOST_PANELS = 8
 
 
 @dataclass(frozen=True)
-class _Sheets:
+class _AverageSheet:
     """The average sheet of one policy in one cell."""
 
     label: str
@@ -26,16 +26,16 @@ class _Sheets:
 
 
 def sections(cells: Sequence[CellDetails]) -> list[Section]:
-    averages = [sheets for cell in cells for sheets in _averages(cell)]
-    spenders = [sheets for sheets in averages if sheets.spent.any()]
+    averages = [sheet for cell in cells for sheet in _averages(cell)]
+    spenders = [sheet for sheet in averages if sheet.spent.any()]
     found = [_powers(spenders, len(spenders) < len(averages))] if spenders else []
     return found + ([_crosses(averages)] if averages else [])
 
 
-def _averages(cell: CellDetails) -> list[_Sheets]:
+def _averages(cell: CellDetails) -> list[_AverageSheet]:
     players = cell.table.players
     return [
-        _Sheets(
+        _AverageSheet(
             f"{player.name} in {cell.label}" if len(players) > 1 else cell.label or player.name,
             cell.table.rules["map"],
             cell.details[f"{index}/spent"] / count,
@@ -46,18 +46,18 @@ def _averages(cell: CellDetails) -> list[_Sheets]:
     ]
 
 
-def _powers(spenders: list[_Sheets], others_spent_none: bool) -> Section:
+def _powers(spenders: list[_AverageSheet], others_spent_none: bool) -> Section:
     shown = spenders[:_MOST_PANELS]
     used = [power for power in range(len(_POWER_NAMES)) if any(s.spent[power].any() for s in shown)]
     panels: list[Chart] = [
         Bars(
-            [str(number + 1) for number in range(sheets.spent.shape[1])],
-            [Series(_POWER_NAMES[power], sheets.spent[power].tolist()) for power in used],
+            [str(number + 1) for number in range(sheet.spent.shape[1])],
+            [Series(_POWER_NAMES[power], sheet.spent[power].tolist()) for power in used],
             "Round",
             "Spent per sheet",
-            sheets.label,
+            sheet.label,
         )
-        for sheets in shown
+        for sheet in shown
     ]
     caption = (
         "How many of each power an average sheet spent in each round. This shows habits, not "
@@ -73,7 +73,7 @@ def _powers(spenders: list[_Sheets], others_spent_none: bool) -> Section:
     return Section("When powers were spent", [Figure("powers-spent", caption, panels, 2), totals])
 
 
-def _crosses(averages: list[_Sheets]) -> Section:
+def _crosses(averages: list[_AverageSheet]) -> Section:
     scale_label = "Sheets on which the state ends as an X"
     panels: list[Chart] = [
         heat_sketch(each.sheet_map, each.unfilled.tolist(), each.label, scale_label, percent=True)
@@ -90,10 +90,14 @@ def _crosses(averages: list[_Sheets]) -> Section:
     return Section("Where the Xs fall", [Figure("where-xs-fall", caption, panels, 2), extremes])
 
 
-def _extremes(sheets: _Sheets, direction: int, count: int) -> str:
-    states = np.argsort(direction * sheets.unfilled, kind="stable")[:count]
-    return ", ".join(f"{sheets.sheet_map.labels[s]} {sheets.unfilled[s]:.0%}" for s in states)
+def _extremes(sheet: _AverageSheet, direction: int, count: int) -> str:
+    states = np.argsort(direction * sheet.unfilled, kind="stable")[:count]
+    return ", ".join(f"{sheet.sheet_map.labels[s]} {sheet.unfilled[s]:.0%}" for s in states)
 
 
 def _left_out(count: int) -> str:
-    return f" The first {_MOST_PANELS} of {count} are drawn." if count > _MOST_PANELS else ""
+    return (
+        f" The first {_MOST_PANELS} of {count} are drawn; the table has all."
+        if count > _MOST_PANELS
+        else ""
+    )

@@ -1,12 +1,18 @@
-"""A sheet as a picture or as text, and a map shaded by a value for each state."""
+"""A sheet as a picture, and a map shaded by a value for each state."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from rollsim.compiled.jit import Struct
-from rollsim.games.america.drawing.layout import Area, Layout, Outline, layout_of, signed_area
-from rollsim.games.america.drawing.text_map import text_map
+from rollsim.games.america.drawing.map_layout import (
+    Area,
+    MapLayout,
+    Polygon,
+    layout_of,
+    signed_area,
+)
+from rollsim.games.america.drawing.text_map import entries_of
 from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.report.charts import Label, Shape, Sketch
 from rollsim.text.words import fold
@@ -39,7 +45,7 @@ def sheet_sketch(
     shapes = _land(layout, lambda state, at: Shape(at, tints[sheet_map.region_of[state]]))
     labels = _region_names(sheet_map, layout)
     written = list(layout.region_names)
-    for state, entry in enumerate(_entries(sheet_map, position)):
+    for state, entry in enumerate(entries_of(sheet_map, position)):
         name, spot = _split(layout.rooms[state])
         code = sheet_map.states[state]
         labels.append(
@@ -79,32 +85,13 @@ def heat_sketch(
     return Sketch(layout.width, layout.height, shapes, labels, title, scale_label, percent)
 
 
-def sheet_text(sheet_map: SheetMap, position: Struct) -> list[str]:
-    """A POSITION as lines of plain text for a terminal. A guarded number is in brackets."""
-    return text_map(sheet_map, _entries(sheet_map, position))
-
-
-def _entries(sheet_map: SheetMap, position: Struct) -> list[str]:
-    """What each state holds: '', 'X', '4' or '(4)'."""
-    entries = []
-    for state in range(len(sheet_map.states)):
-        number = int(position["numbers"][state])
-        if int(position["crossed"]) >> state & 1:
-            entries.append("X")
-        elif int(position["guarded"]) >> state & 1:
-            entries.append(f"({number})")
-        else:
-            entries.append(str(number or ""))
-    return entries
-
-
 def _region_tints(names: Sequence[str]) -> list[str]:
     """A region that is named after a color gets it, and the others share out the rest."""
     spare = (tint for color, tint in _TINTS.items() if color not in map(fold, names))
     return [_TINTS.get(fold(name)) or next(spare) for name in names]
 
 
-def _land(layout: Layout, filled: Callable[[int, Outline], Shape]) -> list[Shape]:
+def _land(layout: MapLayout, filled: Callable[[int, Polygon], Shape]) -> list[Shape]:
     loops = [(state, at) for state, outlines in enumerate(layout.outlines) for at in outlines]
     # The largest come first, so that whatever lies within a hole is painted over it.
     loops.sort(key=lambda loop: (-abs(signed_area(loop[1])), signed_area(loop[1])))
@@ -116,7 +103,7 @@ def _land(layout: Layout, filled: Callable[[int, Outline], Shape]) -> list[Shape
     ]
 
 
-def _region_names(sheet_map: SheetMap, layout: Layout) -> list[Label]:
+def _region_names(sheet_map: SheetMap, layout: MapLayout) -> list[Label]:
     return [
         Label(area.width, area.y, name, 0.6, _INK, True, "right", area.width)
         for name, area in zip(sheet_map.colors, layout.region_names, strict=False)
@@ -133,9 +120,8 @@ def _split(room: Area) -> tuple[Area, Area]:
     if room.width < 2:
         return _around(room.x, room.y - 0.26, 0.7, 0.4), _around(room.x, room.y + 0.2, 1, 0.56)
     width = min(room.width - 1, 1.6)
-    return _around(room.x - 0.47, room.y, width, 1), _around(
-        room.x + width / 2 - 0.03, room.y, 1, 0.94
-    )
+    name = _around(room.x - 0.47, room.y, width, 1)
+    return name, _around(room.x + width / 2 - 0.03, room.y, 1, 0.94)
 
 
 def _around(x: float, y: float, width: float, height: float) -> Area:
@@ -146,7 +132,7 @@ def _text_width(text: str, size: float) -> float:
     return _LETTER_WIDTH * size * len(text)
 
 
-def _circle(spot: Area, radius: float) -> Outline:
+def _circle(spot: Area, radius: float) -> Polygon:
     angles = [math.tau * step / 32 for step in range(32)]
     return [
         [round(spot.x + radius * math.cos(angle), 3), round(spot.y + radius * math.sin(angle), 3)]
@@ -163,7 +149,7 @@ def _cross(spot: Area, reach: float) -> list[Shape]:
 
 
 def _with_marks(
-    sketch: Sketch, layout: Layout, marks: Mapping[int, str], written: list[Area]
+    sketch: Sketch, layout: MapLayout, marks: Mapping[int, str], written: list[Area]
 ) -> Sketch:
     texts = list(dict.fromkeys(marks.values()))
     taken = written + [layout.rooms[state] for state in marks]

@@ -5,7 +5,8 @@ from itertools import accumulate
 
 from rich.cells import cell_len
 
-from rollsim.games.america.drawing.layout import cell_layout
+from rollsim.compiled.jit import Struct
+from rollsim.games.america.drawing.map_layout import cell_layout
 from rollsim.games.america.rules.sheet_map import EMPTY_CELL, SheetMap
 
 LINE_WIDTH = 80
@@ -13,8 +14,16 @@ _MOST_LINES = 40
 _WIDEST_ENTRY = len("(6)")
 
 
-def text_map(sheet_map: SheetMap, entries: Sequence[str]) -> list[str]:
-    """`entries` holds what is written in each state."""
+def entries_of(sheet_map: SheetMap, position: Struct) -> list[str]:
+    """What each state of a POSITION holds: '', 'X', '4', or '(4)' if it is guarded."""
+    crossed, guarded = int(position["crossed"]), int(position["guarded"])
+    numbers = enumerate(position["numbers"][: len(sheet_map.states)])
+    texts = [f"({n})" if guarded >> state & 1 else str(n or "") for state, n in numbers]
+    return ["X" if crossed >> state & 1 else text for state, text in enumerate(texts)]
+
+
+def sheet_text(sheet_map: SheetMap, position: Struct) -> list[str]:
+    entries = entries_of(sheet_map, position)
     one_cell_letters = all(cell_len(name) == len(name) for name in sheet_map.states)
     if 0 < len(sheet_map.drawing) <= _MOST_LINES and one_cell_letters:
         edges = _column_edges(sheet_map)

@@ -6,7 +6,8 @@ from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import Table
-from rollsim.games.america.drawing.sketches import sheet_sketch, sheet_text
+from rollsim.games.america.drawing.sketches import sheet_sketch
+from rollsim.games.america.drawing.text_map import sheet_text
 from rollsim.games.america.notation.moves import parse_move, turn_text
 from rollsim.games.america.rules.position import TURNS_PER_ROUND, make_setup
 from rollsim.games.america.rules.sheet_map import SheetMap

@@ -1,7 +1,6 @@
 """The opening of the report: the rule, what it is worth, and a few findings in a line each."""
 
 from rollsim.analysis.claims import UNRESOLVED
-from rollsim.analysis.series import series_of
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study.card import RESCUE, Card
 from rollsim.games.america.study.evidence import Evidence
@@ -16,7 +15,7 @@ from rollsim.games.america.study.whole_games import (
 )
 from rollsim.games.america.study.wording import MATTERS, SINGULAR, plural, saves_or_costs, xs
 from rollsim.inputs.options import shown
-from rollsim.report.charts import Intervals
+from rollsim.report.charts import Intervals, series_of
 from rollsim.report.content import Block, Bullets, Code, Figure, Finding, Paragraph
 from rollsim.stats.intervals import Estimate
 from rollsim.text.words import counted, listed

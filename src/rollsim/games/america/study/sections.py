@@ -1,7 +1,6 @@
 """The parts of the report that come from whole games, and the method."""
 
 from rollsim.analysis.claims import Judgment, method_listing, verdict_key, verdict_listing
-from rollsim.analysis.series import series_of
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study import scope as parts
 from rollsim.games.america.study.answer import rung_names
@@ -19,7 +18,7 @@ from rollsim.games.america.study.whole_games import (
     starting_rounds,
 )
 from rollsim.games.america.study.wording import ORDINALS, plural, saves_or_costs, xs
-from rollsim.report.charts import Bars, Chart, Curves, Intervals
+from rollsim.report.charts import Bars, Chart, Curves, Intervals, series_of
 from rollsim.report.content import Block, Bullets, Figure, Listing, Paragraph, Section
 from rollsim.stats.intervals import UNKNOWN
 from rollsim.text.words import counted, listed

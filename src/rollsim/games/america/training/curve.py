@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rollsim.report.charts import Curves, Series
+from rollsim.report.charts import Curves, series_of
 from rollsim.report.content import Figure
 from rollsim.stats.intervals import Estimate, mean_of
 
@@ -21,12 +21,7 @@ def latest_score(history: list[list[int]]) -> Estimate:
 
 def learning_curve(history: list[list[int]], title: str) -> Figure:
     points = stretches(history)
-    scores = Series(
-        "expert",
-        [point.mean for point in points.values()],
-        [point.low for point in points.values()],
-        [point.high for point in points.values()],
-    )
+    scores = series_of("expert", points.values())
     games = [float(count) for count in points]
     chart = Curves(games, [scores], "Games played in training", "Mean Xs (fewer is better)", title)
     return Figure("learning-curve", "The mean score in training, with 95% intervals.", [chart])

@@ -74,8 +74,9 @@ def sample_section(table: Table, records: list[GameRecord]) -> Section:
         f"{animal[0].upper()} a {color} {animal}"
         for color, animal in zip(COLORS, ANIMALS, strict=True)
     )
-    cut = f" Only the first {_MOST_TURNS} turns are drawn." if len(turns) > _MOST_TURNS else ""
-    caption = f"Underlined dice have just been rolled. Letters are animals: {letters}.{cut}"
+    caption = f"Underlined dice have just been rolled. Letters are animals: {letters}."
+    if len(turns) > _MOST_TURNS:
+        caption += f" Only the first {_MOST_TURNS} turns are drawn; 'rollsim replay' shows all."
     rows = [
         [seat_name(seat, names).replace("s", "S", 1), board_text(end, seat), score_text(end, seat)]
         for seat in range(len(names))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from rollsim.engine.game import CellDetails
 from rollsim.games.bears.rules.engine import SOURCES
 from rollsim.games.bears.rules.mechanics import WIN
-from rollsim.report.charts import Bars, Curves, Intervals, Series
+from rollsim.report.charts import Bars, Curves, Intervals, Series, series_of
 from rollsim.report.content import Block, Figure, Listing, Paragraph, Section
 from rollsim.stats.intervals import Estimate, mean_of, share_of
 
@@ -68,13 +68,7 @@ def _share_panels(
     """A panel for each player count, since the equal share depends on it."""
     panels = {}
     for count in sorted({len(cell.table.seats) for cell in cells}):
-        series = [
-            Series(
-                cell.label, *([getattr(e, part) for e in found] for part in ("mean", "low", "high"))
-            )
-            for cell in cells
-            if len(found := shares(cell)) == count
-        ]
+        series = [series_of(c.label, shares(c)) for c in cells if len(c.table.seats) == count]
         title = f"{count} players"
         panels[count] = Intervals(list(names[:count]), series, value_label, title, True, 1 / count)
     return panels

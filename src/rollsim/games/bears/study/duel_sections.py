@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 from rollsim.analysis.claims import verdict_key
-from rollsim.analysis.series import series_of
 from rollsim.games.bears.study import bots, parts, questions
 from rollsim.games.bears.study.answer import in_short
 from rollsim.games.bears.study.designer import DESIGNER_CLAIMS
@@ -14,7 +13,7 @@ from rollsim.games.bears.study.questions import mean_edges, worst_results
 from rollsim.games.bears.study.results import Results
 from rollsim.games.bears.study.trials import Trial
 from rollsim.games.bears.study.verdicts import where
-from rollsim.report.charts import Chart, Grid, Intervals
+from rollsim.report.charts import Chart, Grid, Intervals, series_of
 from rollsim.report.content import Block, Bullets, Figure, Listing, Paragraph, Section
 from rollsim.stats.intervals import UNKNOWN
 from rollsim.text.words import listed

@@ -1,0 +1,94 @@
+"""Reports of whole runs: what is left out, and how numbers and commands read."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import rollsim
+from rollsim.report.comparison_charts import distributions
+from tests.report.pictures import assert_legible
+from tests.running import experiment_file
+
+pytestmark = pytest.mark.usefixtures("here")
+
+BEARS = {"game": "rolling-bears", "games": 20, "rules": {"variant": "wuppertal"}}
+
+
+def page_of(experiment):
+    return (rollsim.run(experiment, out="out").folder / "report.md").read_text("utf-8")
+
+
+def section_of(page, title):
+    return page.partition(f"## {title}\n")[2].partition("\n#")[0]
+
+
+@pytest.mark.parametrize(("cells", "is_shortened"), [(6, False), (12, True)])
+def test_a_games_sections_say_when_they_cover_some_cells(no_pictures, cells, is_shortened):
+    sweep = {"rules.rounds": list(range(1, cells + 1))}
+    page = page_of(BEARS | {"policies": ["greedy"], "sweep": sweep})
+    for title in "Wins by seat and by order of play", "Turns in a round":
+        assert ("6 of the 12 cells" in section_of(page, title)) == is_shortened
+        assert ("summary.csv" in section_of(page, title)) == is_shortened
+    assert ("manifest.json has every value" in section_of(page, "Rules")) == is_shortened
+
+
+def test_a_long_list_of_policies_says_where_the_rest_are(no_pictures):
+    policies = [{"name": f"p{n}", "policy": "greedy"} for n in range(41)]
+    page = page_of(experiment_file(games=20, policies=policies))
+    assert "the first 40 of 41. manifest.json" in section_of(page, "Who played")
+
+
+def test_swept_numbers_read_as_they_were_meant_and_stay_exact_in_the_tables(no_pictures, here):
+    sweep = {"heuristic.guard_price": [0.30000000000000004, 0.8999999999999999]}
+    page = page_of(experiment_file(games=20, policies=["heuristic"], sweep=sweep))
+    assert "guard_price = 0.9" in page
+    assert "9999" not in page and "0000" not in page
+    assert "0.8999999999999999" in (here / "out/summary.csv").read_text()
+
+
+@pytest.mark.parametrize(("system", "quoted"), [("linux", "'a b.yaml'"), ("win32", '"a b.yaml"')])
+def test_the_command_to_reproduce_suits_the_shell(no_pictures, monkeypatch, system, quoted):
+    monkeypatch.setattr("rollsim.text.words.sys", SimpleNamespace(platform=system))
+    page = page_of(experiment_file("a b.yaml", games=20, seed=4))
+    assert f"\nrollsim run {quoted} --games 20 --seed 4\n" in page
+
+
+def histogram_of(counts):
+    seen = np.array(sorted(counts.items()), [("value", np.int64), ("count", np.int64)])
+    results = SimpleNamespace(
+        rows=lambda _: ["p"],
+        scale=lambda _: "",
+        label=str,
+        score_label="points",
+        outcomes=SimpleNamespace(counts=lambda _: seen),
+        experiment=SimpleNamespace(cells=[]),
+    )
+    (figure,) = distributions(results, []).blocks
+    assert_legible(figure)
+    return figure.panels[0]
+
+
+@pytest.mark.parametrize(
+    ("counts", "shares"),
+    [
+        ({7: 10}, {7: 1}),
+        ({-3: 1, -2: 1, 0: 2}, {-3: 0.25, -2: 0.25, -1: 0, 0: 0.5}),
+        ({50: 1, 100: 2, 200: 1}, {50: 0.25, 100: 0.5, 150: 0, 200: 0.25}),
+        ({-(2**62): 1, 2**62: 3}, {-(2**62): 0.25, 2**62: 0.75}),
+        ({0: 10**5, 1: 10**5 - 2, 10**9: 2}, {0: 0.5, 1: 0.49999}),
+    ],
+)
+def test_scores_of_any_size_are_drawn_at_their_values(counts, shares):
+    chart = histogram_of(counts)
+    assert dict(zip(chart.x, chart.series[0].values, strict=True)) == pytest.approx(shares)
+
+
+def test_huge_scores_that_lie_close_together_are_told_apart():
+    chart = histogram_of({10**18: 1, 10**18 + 1: 3})
+    assert (chart.x, chart.series[0].values) == ([0, 1], [0.25, 0.75])
+    assert chart.x_label == "Final points, above 1,000,000,000,000,000,000"
+
+
+def test_evenly_spread_fifties_draw_an_even_histogram():
+    assert set(histogram_of(dict.fromkeys(range(0, 5000, 50), 1)).series[0].values) == {0.02}
