@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rollsim.coach.advice import mean_over
+from rollsim.engine.match import play
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.coach.judge import Judge
 from rollsim.games.america.coach.reviewing import account_for, expert_games
@@ -42,7 +43,7 @@ def calibrate(games: int = 200, seed: int = 2026, threads: int | None = None) ->
     judge = Judge(tables[0].rules, threads)
     expected = expert_games(judge).mean.mean
     stop = games * (1 + PLAIN_GAMES_PER_REVIEW)
-    plain = [game.play(table, seed, games, stop).scores[0] for table in tables]
+    plain = [play(table, seed, games, stop).scores[0] for table in tables]
     found = []
     for policy, table, scores in zip(POLICIES, tables, plain, strict=True):
         records = (game.record(table, seed, index)[0] for index in range(games))

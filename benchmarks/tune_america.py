@@ -12,19 +12,17 @@ import cma
 import numpy as np
 
 from rollsim.compiled.dice import seed_for
-from rollsim.compiled.structs import address, entry_address, new_struct
-from rollsim.games.america.policies.heuristic import choose_heuristically
-from rollsim.games.america.policies.heuristic_weights import HEURISTIC, WEIGHT_PARAMS, new_heuristic
-from rollsim.games.america.rules.engine import SEAT, play_games
+from rollsim.engine.match import Match
+from rollsim.engine.table import Player, Table
+from rollsim.games.america.policies.heuristic_weights import WEIGHT_PARAMS
 from rollsim.games.america.rules.options import AMERICA_OPTIONS, JAPAN_OPTIONS
-from rollsim.games.america.rules.position import POSITION, SETUP, make_setup
 from rollsim.inputs.options import resolve
 
 AMERICA = resolve(AMERICA_OPTIONS, {})
 MIX = (
-    (make_setup(AMERICA), 0.7),
-    (make_setup(AMERICA | {"guards": 0}), 0.15),
-    (make_setup(resolve(JAPAN_OPTIONS, {})), 0.15),
+    ("rolling-america", AMERICA, 0.7),
+    ("rolling-america", AMERICA | {"guards": 0}, 0.15),
+    ("rolling-japan", resolve(JAPAN_OPTIONS, {}), 0.15),
 )
 
 
@@ -37,14 +35,11 @@ def weights_at(point: np.ndarray) -> dict[str, float]:
 
 
 def mixed_score(weights: dict[str, float], games: int, purpose: str) -> float:
-    memory, seat = new_heuristic(weights), new_struct(SEAT)
-    seat["entry"] = entry_address(choose_heuristically, SETUP, POSITION, HEURISTIC)
-    seat["memory"] = address(memory)
     total = 0.0
-    for setup, share in MIX:
-        scores = np.zeros(round(games * share), np.int64)
-        play_games(setup, seat, seed_for(0, purpose), 0, 0, scores, np.zeros_like(scores))
-        total += share * scores.mean()
+    for game, rules, share in MIX:
+        table = Table(game, rules, (Player("heuristic", "heuristic", weights),))
+        played = Match(table, seed_for(0, purpose), 0).play(0, round(games * share))
+        total += share * played.scores.mean()
     return total
 
 

@@ -2,8 +2,8 @@
 
     python benchmarks/tune_bears.py hollandica --minutes 4
 
-It starts from the shipped constants and prints new ones for games/bears/weights.py. The dice
-come from the purpose "tuning", which no experiment uses, and change with each generation.
+It starts from the shipped constants and prints new ones for Bears' policies/weights.py. The
+dice come from the purpose "tuning", which no experiment uses, and change with each generation.
 """
 
 import argparse
@@ -14,12 +14,10 @@ import cma
 import numpy as np
 
 from rollsim.compiled.dice import seed_for
-from rollsim.compiled.structs import address
+from rollsim.engine.match import Match
 from rollsim.engine.table import Player, Table
 from rollsim.games.bears.policies import heuristic, weights
-from rollsim.games.bears.rules import engine, playing
 from rollsim.games.bears.rules.options import NAME, VARIANTS, resolve_rules
-from rollsim.games.bears.rules.position import make_setup
 from rollsim.inputs.documents import from_python
 
 # The size of a first step in each constant.
@@ -58,14 +56,11 @@ def duel(variant: str, tactics: dict[str, float]) -> Table:
 
 def margin(table: Table, tuning: weights.Tuning, generation: int, games: int) -> float:
     """The heuristic's mean lead in points under these constants."""
-    setup, sums = make_setup(table.rules, 2), np.zeros(1, engine.SUMS.dtype)[0]
-    memory = heuristic.make_heuristic(setup, table.seats[0].params, tuning)
-    scores, nothing = np.empty((2, games), np.int64), playing.NOT_WANTED
-    seeds = seed_for(generation, "tuning"), seed_for(generation, "tuning/policy")
-    with playing.seated(table.players, setup) as match:
-        match["memories"][0] = address(memory)
-        engine.play_games(setup, match, table.seatings, *seeds, 0, scores, sums, nothing, nothing)
-    return float(sums["points"][0].sum() - sums["points"][1].sum()) / games
+    match = Match(table, seed_for(generation, "tuning"), seed_for(generation, "tuning/policy"))
+    memory = heuristic.make_heuristic(match.latest.setup, table.seats[0].params, tuning)
+    match.brains[0] = replace(match.brains[0], memory=memory)
+    points = match.play(0, games).details["points"]
+    return float(points[0].sum() - points[1].sum()) / games
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import pytest
 
+from rollsim.engine.match import play
 from rollsim.engine.registry import find_game, game_names
 from rollsim.engine.tallies import add_tallies
 from rollsim.experiment.loading import load_experiment
@@ -33,21 +34,21 @@ def table_of(game, *policies):
 @pytest.mark.parametrize("policy", POLICIES)
 def test_a_game_depends_only_on_the_seed_and_its_number(game, policy):
     table = table_of(game, policy, "random")
-    whole = game.play(table, 1, 0, 7)
+    whole = play(table, 1, 0, 7)
     sent = pickle.loads(pickle.dumps(table))
     assert fingerprint(sent) == fingerprint(table)
-    parts, details = [game.play(sent, 1, 0, 3), game.play(sent, 1, 3, 7)], {}
+    parts, details = [play(sent, 1, 0, 3), play(sent, 1, 3, 7)], {}
     for part in parts:
         add_tallies(details, part.details)
     assert whole.scores.shape == whole.merits.shape == (2, 7)
     assert np.array_equal(whole.scores, np.hstack([part.scores for part in parts]))
     assert np.array_equal(whole.merits, np.hstack([part.merits for part in parts]))
     np.testing.assert_equal(details, whole.details)
-    assert not np.array_equal(whole.scores, game.play(table, 2, 0, 7).scores)
+    assert not np.array_equal(whole.scores, play(table, 2, 0, 7).scores)
 
 
 def test_the_better_score_wins(game):
-    played = game.play(table_of(game, "greedy", "random"), 1, 0, 100)
+    played = play(table_of(game, "greedy", "random"), 1, 0, 100)
     lead = np.sign(played.scores[0] - played.scores[1]) * (-1 if game.lower_is_better else 1)
     assert np.array_equal(lead, np.sign(played.merits[0] - played.merits[1]))
 
@@ -56,7 +57,7 @@ def test_records_tell_the_game_that_was_played(game):
     table = table_of(game, "heuristic", "random")
     records = json.loads(json.dumps(game.record(table, 1, 5)))
     scores = [score for each in records for score in each.get("scores") or [each["score"]]]
-    assert scores == list(game.play(table, 1, 5, 6).scores[:, 0])
+    assert scores == list(play(table, 1, 5, 6).scores[:, 0])
     assert {(each["game"], each["format_version"]) for each in records} == {(game.name, 1)}
     assert str(scores[0]) in "\n".join(game.narrate(table, records[0]))
 

@@ -2,13 +2,11 @@
 
 from copy import copy
 
-import numpy as np
-
-from rollsim.compiled.structs import new_struct
-from rollsim.engine.table import Player
-from rollsim.games.america.policies.catalog import POLICIES, equip, make_brain
+from rollsim.engine.match import Match
+from rollsim.engine.table import Player, Table
+from rollsim.games.america.notation.recording import log_of
+from rollsim.games.america.policies.catalog import POLICIES
 from rollsim.games.america.rules import position as bits
-from rollsim.games.america.rules.engine import SEAT, play_games
 from rollsim.games.america.rules.options import AMERICA_OPTIONS
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.options import resolve
@@ -18,7 +16,7 @@ AMERICA = resolve(AMERICA_OPTIONS, {})
 
 
 def player_with(policy, rules, **params):
-    return equip(
+    return POLICIES[policy].equip(
         Player(
             policy, policy, resolve(POLICIES[policy].params, from_python(params).fields(params))
         ),
@@ -29,19 +27,16 @@ def player_with(policy, rules, **params):
 class Seated:
     def __init__(self, policy, rules=AMERICA, **params):
         self.rules, self.setup = rules, bits.make_setup(rules)
-        self.brain = make_brain(player_with(policy, rules, **params), rules)
-        self.seat = new_struct(SEAT)
-        self.seat["entry"], self.seat["memory"] = self.brain.entry, self.brain.memory_address
+        table = Table("rolling-america", rules, (player_with(policy, rules, **params),))
+        self.match = Match(table, 2024, 1)
+        self.brain = self.match.brains[0]
 
     def scores(self, games, start=0):
         """The engine raises at any illegal move."""
-        scores = np.zeros(games, np.int64)
-        play_games(self.setup, self.seat, 2024, 1, start, scores, np.zeros_like(scores))
-        return scores
+        return self.match.play(start, start + games).scores[0]
 
     def log(self, game):
-        self.scores(1, game)
-        return self.seat["log"][: 2 * self.setup["turns"]].tolist()
+        return log_of(self.match, game)
 
     def steps(self, game):
         """For each die: its index, the plain sheet before it, its color and number, the move."""

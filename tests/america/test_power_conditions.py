@@ -79,8 +79,7 @@ def test_never_plays_as_having_none(policy, power):
 @both_policies
 def test_always_spends_every_guard_and_dupe_at_once(policy):
     table = Seated(policy, guard_when="always", dupe_when="always")
-    table.scores(20)
-    assert table.seat["spent"][:2, 0].tolist() == [60, 60]
+    assert table.match.play(0, 20).details["spent"][:2, 0].tolist() == [60, 60]
 
 
 @pytest.mark.parametrize("order", [["guard"], ["guard", "guard"], ["guard", "dupe"]])

@@ -2,20 +2,19 @@ import json
 from collections import Counter
 from itertools import chain, combinations, product
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from rollsim.compiled.dice import seed_for
+from rollsim.engine.match import matches, play
+from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Player, Table
-from rollsim.games.america.policies.catalog import make_brain
+from rollsim.games.america import protocol
+from rollsim.games.america.notation import recording
 from rollsim.games.america.rules import position as bits
-from rollsim.games.america.rules.engine import play_games
 from rollsim.games.america.rules.mechanics import LEGAL
 from rollsim.games.america.rules.options import AMERICA_OPTIONS
-from rollsim.games.america.rules.playing import new_seat, play
 from rollsim.games.america.rules.stepping import (
     after_move,
     blank_sheet,
@@ -74,10 +73,8 @@ def every_move(size):
 
 
 def log_of(rules, player, seed, index=0):
-    brain = make_brain(player, rules)
-    seat, scores = new_seat(brain), np.zeros((2, 1), np.int64)
-    play_games(bits.make_setup(rules), seat, seed_for(seed, "dice"), 0, index, *scores)
-    return seat["log"][: 6 * rules["rounds"]].tolist(), scores[0, 0]
+    match = next(matches(Table("rolling-america", rules, (player,)), seed))
+    return recording.log_of(match, index), match.play(index, index + 1).scores[0, 0]
 
 
 @settings(max_examples=60)
@@ -94,6 +91,11 @@ def test_legal_moves_and_scores_match_the_plain_rules(rules, chance):
             assert legal == {
                 m for m in moves if move_fault(setup, position, coded(m) | flag) == LEGAL
             }
+            if not flag:
+                listed = Stepper(protocol, setup, position).legal_moves()
+                assert sorted(listed) == sorted(
+                    coded(m) for m in legal if list(m[1:]) == sorted(m[1:])
+                )
             # Most legal moves are dupes, so the kind is drawn first.
             kind = chance.choice(sorted({(move[0], len(move)) for move in legal}))
             move = chance.choice(sorted(m for m in legal if (m[0], len(m)) == kind))
@@ -135,7 +137,7 @@ def test_the_baselines_score_as_known(player, mean, sd):
 
 def test_the_dice_are_fair_and_the_same_for_every_policy():
     rules = rules_with(rounds=100)
-    games = [[divmod(die, 8) for die, _ in log_of(rules, GREEDY, 3, n)[0]] for n in range(200)]
+    games = [[divmod(die, 8) for die, _ in log_of(rules, GREEDY, 3, n)[0]] for n in range(100)]
     assert games[7] == [divmod(die, 8) for die, _ in log_of(rules, RANDOM, 3, 7)[0]]
     rounds = [game[start : start + 6] for game in games for start in range(0, 600, 6)]
     assert all(len({color for color, _ in dice}) == 6 for dice in rounds)

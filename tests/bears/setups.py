@@ -4,6 +4,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from rollsim.compiled.bits import members
+from rollsim.engine.match import play
 from rollsim.engine.table import Player, Table
 from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.notation.moves import die_name, read_dice
@@ -33,7 +34,7 @@ def table_of(variant, seats, **options):
 
 def win_share(table, games, seed=5):
     """The first player's share of the wins, and its standard error."""
-    scores = BEARS.play(table, seed, 0, games).scores
+    scores = play(table, seed, 0, games).scores
     wins = scores == scores.max(axis=0)
     own = table.seatings[np.arange(games) % len(table.seatings)].T == 0
     shares = (wins * own).sum(axis=0) / wins.sum(axis=0)
@@ -63,7 +64,7 @@ def give(state, seat, text, **columns):
     put(state, text)
     state.position["seat"] = seat
     assert state.is_legal(take_of(text, **columns))
-    state.take(take_of(text, **columns))
+    state.apply(take_of(text, **columns))
 
 
 def late(state, pool, seat=0, rolled=True):

@@ -9,12 +9,14 @@ from scipy.stats import chisquare
 
 from rollsim.compiled.structs import new_struct
 from rollsim.engine.game import CellDetails
+from rollsim.engine.match import play
+from rollsim.engine.protocol import NO_MEMORY
 from rollsim.engine.tallies import add_tallies
 from rollsim.games.bears.drawing import sections
 from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.policies import baselines
-from rollsim.games.bears.rules import playing
 from rollsim.games.bears.rules.position import WITHOUT_COLUMNS
+from rollsim.games.bears.study.rounds import play_rounds
 from tests.bears import plain
 from tests.bears.setups import VARIANTS, any_options, late, new_game, sets_in, table_of
 
@@ -39,7 +41,7 @@ REFERENCE = {
 def test_reference_figures(variant, players, policy):
     mean, sd, turns = REFERENCE[variant, players, policy]
     games = 30_000 // players
-    played = BEARS.play(table_of(variant, [policy] * players), 2, 0, games)
+    played = play(table_of(variant, [policy] * players), 2, 0, games)
     error = played.scores.mean(axis=0).std() / games**0.5
     assert played.scores.mean() == pytest.approx(mean, abs=3.5 * error + 0.05)
     assert played.scores.std() == pytest.approx(sd, rel=0.015)
@@ -47,7 +49,7 @@ def test_reference_figures(variant, players, policy):
 
 
 def choices(policy, state, times):
-    memory = new_struct(baselines.NO_MEMORY)
+    memory = new_struct(NO_MEMORY)
     return [policy(state.setup, state.position, memory) for _ in range(times)]
 
 
@@ -96,8 +98,8 @@ def test_greedy_takes_the_most_points(options):
 
 def test_results_do_not_depend_on_how_games_are_split():
     table = table_of("hollandica", ["greedy", "random", "heuristic"])
-    whole, details = BEARS.play(table, 9, 0, 40), {}
-    parts = [BEARS.play(table, 9, start, stop) for start, stop in [(0, 1), (1, 17), (17, 40)]]
+    whole, details = play(table, 9, 0, 40), {}
+    parts = [play(table, 9, start, stop) for start, stop in [(0, 1), (1, 17), (17, 40)]]
     for part in parts:
         add_tallies(details, part.details)
     assert np.array_equal(whole.scores, np.hstack([part.scores for part in parts]))
@@ -118,11 +120,11 @@ def test_every_table_meets_the_same_opening_rolls(variant):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_facts_and_details_agree_with_the_records(variant):
     table, games = table_of(variant, ["greedy", "random", "random"]), 4
-    facts, details = playing.play_facts(table, 8, 0, games), BEARS.play(table, 8, 0, games).details
+    facts, details = play_rounds(table, 8, 0, games), play(table, 8, 0, games).details
     wins = np.zeros(3)
     for game in range(games):
         record = BEARS.record(table, 8, game)[0]
-        assert record["seats"] == [table.players[n].name for n in facts.seating[game]]
+        assert record["seats"] == [table.players[n].name for n in table.seating(game)]
         for index, turns in enumerate(record["rounds"]):
             choices = np.zeros(3)
 
@@ -136,7 +138,7 @@ def test_facts_and_details_agree_with_the_records(variant):
             wins += np.roll(scores == scores.max(), -index) / (scores == scores.max()).sum()
     shares = sections.position_shares(CellDetails("", table, games, details))
     assert [share.mean for share in shares] == pytest.approx(wins / wins.sum())
-    greedy_points = facts.points.sum(axis=1)[facts.seating == 0].sum(axis=0)
+    greedy_points = facts.points.sum(axis=1)[table.seatings[np.arange(games) % 3] == 0].sum(axis=0)
     assert np.array_equal(details["points"][0], greedy_points)
 
 
@@ -144,7 +146,7 @@ def test_intervals_by_order_of_play_cover_the_truth():
     table = table_of("wuppertal", ["greedy"] * 2)
 
     def first_share(start, games):
-        details = BEARS.play(table, 3, start, start + games).details
+        details = play(table, 3, start, start + games).details
         return sections.position_shares(CellDetails("", table, games, details))[0]
 
     shares = [first_share(start, 100) for start in range(0, 60_000, 100)]
@@ -155,7 +157,7 @@ def test_intervals_by_order_of_play_cover_the_truth():
 @pytest.mark.parametrize("games", [1, 3000])
 def test_sections_report_the_order_of_play(games):
     cells = [
-        CellDetails(variant, table, games, BEARS.play(table, 1, 0, games).details)
+        CellDetails(variant, table, games, play(table, 1, 0, games).details)
         for variant in VARIANTS
         for table in [table_of(variant, ["greedy"] * 4)]
     ]

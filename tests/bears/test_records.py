@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rollsim.engine.match import play
 from rollsim.errors import InputError
 from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.notation import narration
@@ -46,7 +47,7 @@ def test_a_written_record_reads_back(options, players):
     state = read_record(parse_document(json.dumps(record), "line", Sources(Path()))).state
     assert state.game_is_over
     assert state.rules == table.rules
-    assert state.totals == BEARS.play(table, 2, 5, 6).scores[:, 0].tolist()
+    assert state.totals == play(table, 2, 5, 6).scores[:, 0].tolist()
 
 
 def test_a_position_shows_its_pool_and_boards():

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
+from rollsim.engine.match import play
 from rollsim.errors import InputError
 from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.notation import narration
@@ -199,7 +200,7 @@ def test_round_scores_add_up_and_the_start_moves_on():
     state = new_game("wuppertal", 3)
     for seat, dice in [(1, "black 1, black 1"), (1, "blue 1, blue 1")]:
         give(state, seat, dice)
-        state.finish_round()
+        late(state, "", rolled=False).finish_round()
     assert (state.totals, points(state), state.seat) == ([0, 16, 0], [0, 0, 0], 2)
 
 
@@ -220,7 +221,7 @@ def test_games_agree_with_the_plain_rules(options, policies):
 
         scores = plain.follow_round(table.rules, len(seats), index, record["rounds"][index], visit)
         totals = [sum(pair) for pair in zip(totals, scores, strict=True)]
-    assert BEARS.play(table, 1, 7, 8).scores[:, 0].tolist() == totals == record["scores"]
+    assert play(table, 1, 7, 8).scores[:, 0].tolist() == totals == record["scores"]
 
 
 @quick

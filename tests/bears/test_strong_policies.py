@@ -5,12 +5,12 @@ import random
 import numpy as np
 import pytest
 
+from rollsim.engine.match import Match, play
 from rollsim.errors import InputError
+from rollsim.games.bears import watcher
 from rollsim.games.bears.coach import candidates
-from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.policies import expert, heuristic
 from rollsim.games.bears.policies.weights import DEFAULT_TACTICS, TACTICS
-from rollsim.games.bears.rules import engine, playing
 from rollsim.games.bears.rules.position import decode_take
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.options import resolve
@@ -59,11 +59,11 @@ def test_switching_a_tactic_off_costs_games(variant, tactic):
 
 @pytest.mark.parametrize(
     ("variant", "tactic", "source"),
-    [("wuppertal", "animals", engine.ANIMALS), ("hollandica", "color_bonus", engine.BONUS)],
+    [("wuppertal", "animals", watcher.ANIMALS), ("hollandica", "color_bonus", watcher.BONUS)],
 )
 def test_leaning_on_a_tactic_earns_more_of_its_points(variant, tactic, source):
     table = table_of(variant, [player("heuristic", **{tactic: 4}), "heuristic"])
-    leaning, usual = BEARS.play(table, 1, 0, 500).details["points"][:2, source]
+    leaning, usual = play(table, 1, 0, 500).details["points"][:2, source]
     assert leaning > 1.05 * usual
 
 
@@ -177,18 +177,11 @@ def test_coming_dice_do_not_change_a_move(variant, policy):
     pool = "green 1, green 2, white 2, white 4, blue 3, raven, grey 4, grey 4, black 3, black 5"
     for rolled in (False, True):
         state = late(new_game(variant, rounds=1), pool, rolled=rolled)
-        first = take_of("green 1, white 2") if variant == "wuppertal" else None
-        first = (first or take_of("green 1, green 2", green=1)) if rolled else 0
-        turn, decision = (11, engine.REROLL) if rolled else (10, engine.TAKE)
         moves, endings = set(), set()
         for dice_seed in range(6):
-            results = np.zeros((2, 2, 1), np.int64)
-            with playing.seated([player(policy)], state.setup) as match:
-                candidates.play_on(
-                    state.setup, match, state.position, first, dice_seed, 1, 0, results
-                )
-            moves.add(match["moves"][turn, decision])
-            endings.add(results[0].tobytes())
+            match = Match(table_of(variant, [policy] * 2, rounds=1), dice_seed, 1)
+            endings.add(match.play(0, 1, state.position).scores.tobytes())
+            moves.add(state.copy().ask(match.brains[0]))
         assert len(moves) == 1 < len(endings)
 
 

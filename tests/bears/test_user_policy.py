@@ -2,6 +2,7 @@
 
 import pytest
 
+from rollsim.engine.match import play
 from rollsim.engine.table import Player, UserCode
 from rollsim.engine.user_code.hooks import user_options
 from rollsim.errors import PolicyError
@@ -69,7 +70,7 @@ def user(source, **params):
 
 @pytest.mark.parametrize(("variant", "mean"), [("wuppertal", 99.02), ("hollandica", 184.03)])
 def test_greedy_written_by_a_user_scores_as_greedy(variant, mean):
-    scores = BEARS.play(table_of(variant, [user(ACTOR)] * 2), 1, 0, 6000).scores
+    scores = play(table_of(variant, [user(ACTOR)] * 2), 1, 0, 6000).scores
     error = scores.mean(axis=0).std() / 6000**0.5
     assert scores.mean() == pytest.approx(mean, abs=3.5 * error)
 
@@ -77,7 +78,7 @@ def test_greedy_written_by_a_user_scores_as_greedy(variant, mean):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_the_views_agree_with_each_other(variant):
     table = table_of(variant, [user(ACTOR, part=5), "random", "greedy"])
-    assert BEARS.play(table, 1, 0, 50).scores.shape == (3, 50)
+    assert play(table, 1, 0, 50).scores.shape == (3, 50)
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -103,7 +104,7 @@ def test_a_round_ends_when_nobody_ever_takes(variant):
 def test_failures_name_the_policy_and_the_game(part, message):
     table = table_of("hollandica", ["greedy", user(ACTOR, part=part)])
     with pytest.raises(PolicyError, match=rf"policy 'mine' \(mine.py\): .*{message}"):
-        BEARS.play(table, 1, 3, 20)
+        play(table, 1, 3, 20)
 
 
 @pytest.mark.parametrize(
@@ -121,7 +122,7 @@ def test_failures_name_the_policy_and_the_game(part, message):
 )
 def test_compile_errors_name_the_line(source, message):
     with pytest.raises(PolicyError, match=message):
-        BEARS.play(table_of("wuppertal", [user(source)] * 2), 1, 0, 1)
+        play(table_of("wuppertal", [user(source)] * 2), 1, 0, 1)
 
 
 def test_the_template_beats_random():

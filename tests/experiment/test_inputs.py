@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import rollsim
+from rollsim.engine.match import play
 from rollsim.errors import InputError
 from rollsim.experiment.loading import load_experiment
 
@@ -72,7 +73,7 @@ def test_the_same_as_the_clean_file(here, content):
 def test_a_pasted_condition(here, typed):
     def scores(condition):
         experiment = loaded(heuristic(condition))
-        return experiment.game.play(experiment.cells[0].table, 1, 0, 50).scores.tolist()
+        return play(experiment.cells[0].table, 1, 0, 50).scores.tolist()
 
     assert scores(typed) == scores("round >= 5 and stuck") != scores("round >= 7 and stuck")
 

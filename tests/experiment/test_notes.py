@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from rollsim.engine.match import play
 from rollsim.experiment.loading import load_experiment
 
 AMERICA = {"game": "rolling-america"}
@@ -19,9 +20,7 @@ def under(game, params=None, **rules):
 
 
 def scores(experiment):
-    return [
-        experiment.game.play(each.table, 1, 0, 200).scores.tolist() for each in experiment.cells
-    ]
+    return [play(each.table, 1, 0, 200).scores.tolist() for each in experiment.cells]
 
 
 ORDERS = [["guard", "color_change"], ["color_change", "guard"]]

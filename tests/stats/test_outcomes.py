@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from rollsim.engine.game import Played
-from rollsim.engine.registry import find_game
+from rollsim.engine.match import play
 from rollsim.experiment.loading import load_experiment
 from rollsim.stats import outcomes as outcomes_module
 from rollsim.stats.groups import _moments, play_group, product_sum
@@ -29,7 +29,7 @@ def outcomes_of(tables, games, seed=1, partners=None):
 
 
 def per_game(table, policy, games):
-    played: Played = find_game(table.game).play(table, 1, 0, games)
+    played: Played = play(table, 1, 0, games)
     scores, wins = [], []
     for game in range(games):
         seating = table.seatings[game % len(table.seatings)]

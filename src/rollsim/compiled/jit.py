@@ -33,11 +33,14 @@ def routine(function: Function) -> Function:
     )
 
 
-def kernel(function: Function, **options: Any) -> Function:
-    """An entry point: compiled on first use, cached on disk, and run without the GIL."""
-    dispatcher = numba.njit(nogil=True, **_COMMON, **options)(function)
+def kernel(function: Function, also_from: str = "") -> Function:
+    """An entry point: compiled on first use, cached on disk, and run without the GIL.
+
+    `also_from` is a hash of any code in it that its module does not import.
+    """
+    dispatcher = numba.njit(nogil=True, **_COMMON)(function)
     module = function.__module__
     if module.startswith("rollsim."):
         name = f"{module}.{function.__name__}"
-        dispatcher._cache = CompileCache(name, lambda: module_fingerprint(module))
+        dispatcher._cache = CompileCache(name, lambda: module_fingerprint(module) + also_from)
     return cast(Function, dispatcher)

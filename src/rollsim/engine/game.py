@@ -1,4 +1,4 @@
-"""The record through which the shared layers see a game."""
+"""A game as the shared layers see it: its mechanics, its policies, and its words."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,6 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rollsim.compiled.jit import Struct
+from rollsim.compiled.structs import Brain
+from rollsim.engine import no_details
+from rollsim.engine.facts import Vocabulary
+from rollsim.engine.protocol import Mechanics
+from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Player, Rules, Table
 from rollsim.engine.tallies import Tallies
 from rollsim.inputs.node import Node
@@ -22,14 +28,17 @@ WIN_UNIT = 720_720  # a whole win; every tie of up to 16 players divides it exac
 @dataclass(frozen=True)
 class Policy:
     about: str
+    brain: Callable[[Player, Table], Brain]
     params: tuple[Option, ...] = ()
+    # Attaches what a player needs under these rules, or raises MissingModelError.
+    equip: Callable[[Player, Rules], Player] = lambda player, _rules: player
 
 
 @dataclass(frozen=True)
 class Played:
     """The outcome of a range of games. Both arrays are int64, by seat and then game."""
 
-    scores: np.ndarray  # never negative
+    scores: np.ndarray
     merits: np.ndarray  # the highest wins, tie-breaks included; equals share the win
     details: Tallies  # the game's own sums, for its sections of the report
 
@@ -71,35 +80,40 @@ class Game:
     score_unit: str  # plural: "Xs", "points"
     lower_is_better: bool
     player_range: tuple[int, int]  # the first is the default
-    seats_matter: bool
+    seats_matter: bool  # if not, each seat plays a game of its own on the same dice
     options: tuple[Option, ...]
-    policies: Mapping[str, Policy]
-    templates: Mapping[str, Template]
-
     # (given options, player count, where to point if one is missing) -> all that apply
     resolve_rules: Callable[[Mapping[str, Node], int, Node], Rules]
     rule_notes: Callable[[Rules], list[RuleNote]]
-    # Sentences that every report under these rules must show.
-    caveats: Callable[[Rules], list[str]]
-    # Raw scores are compared only between rules for which this is equal.
-    score_scale: Callable[[Rules], str]
 
-    # (table, seed, first index, index after the last)
-    play: Callable[[Table, int, int, int], Played]
+    mechanics: Mechanics
+    make_setup: Callable[[Rules, int], Struct]  # from the rules and the player count
+    facts: Vocabulary
+    policies: Mapping[str, Policy]
+    user_brain: Callable[[Player, Table], Brain]  # compiles a user's policy file
+    # When in the game an illegal move was made, and the rule that it breaks.
+    explain: Callable[[Table, Stepper, int], tuple[str, str]]
     # (table, seed, index) -> that game's records, one for each sheet or one for the table
     record: Callable[[Table, int, int], list[GameRecord]]
     # A record as lines of text, move by move. The table says who played, and on what.
     narrate: Callable[[Table, GameRecord], list[str]]
-    # The game's own sections of the report, for a handful of cells.
-    sections: Callable[[Sequence[CellDetails]], "list[Section]"]
-    # (table, its records of one game) -> that game drawn
-    sample_section: Callable[[Table, list[GameRecord]], "Section"]
 
-    # Attaches what a player needs under these rules, or raises MissingModelError.
-    equip: Callable[[Player, Rules], Player] = lambda player, _rules: player
+    # Sentences that every report under these rules must show.
+    caveats: Callable[[Rules], list[str]] = lambda _rules: []
+    # Raw scores are compared only between rules for which this is equal.
+    score_scale: Callable[[Rules], str] = lambda _rules: ""
     # The hash of each file-like input among the rules, by name.
     rule_hashes: Callable[[Rules], dict[str, str]] = lambda _rules: {}
+    watcher: Any = no_details  # a module like this one
+    # The game's own sections of the report, from the watcher's sums for a handful of cells.
+    sections: Callable[[Sequence[CellDetails]], "list[Section]"] = lambda _cells: []
+    # (table, its records of one game) -> that game drawn; without it, the game is narrated
+    sample_section: Callable[[Table, list[GameRecord]], "Section"] | None = None
+    templates: Mapping[str, Template] = field(default_factory=dict)
     # The rest are names of modules, which are imported only when they are needed.
     studies: Mapping[str, str] = field(default_factory=dict)  # by the study's name
     coach: str = ""
     trainer: str = ""
+
+    def equip(self, player: Player, rules: Rules) -> Player:
+        return player if player.code else self.policies[player.policy].equip(player, rules)

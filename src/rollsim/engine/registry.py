@@ -4,6 +4,7 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
 from rollsim.engine.game import Game, Template
+from rollsim.engine.table import Table
 
 
 @cache
@@ -15,9 +16,14 @@ def game_names() -> list[str]:
     return list(_entry_points())
 
 
+@cache
 def find_game(name: str) -> Game:
     game: Game = _entry_points()[name].load()
     return game
+
+
+def game_of(table: Table) -> Game:
+    return find_game(table.game)
 
 
 def all_templates() -> dict[str, Template]:

@@ -69,6 +69,10 @@ class Table:
         rows = list(dict.fromkeys(permutations(written))) if self.rotate else [written]
         return np.array(rows, np.int64)
 
+    def seating(self, index: int) -> list[int]:
+        """The player in each seat of the game with this index."""
+        return list(self.seatings[index % len(self.seatings)].tolist())
+
     def seat_count(self, player: Player) -> int:
         return sum(seated.name == player.name for seated in self.seats)
 

@@ -7,7 +7,7 @@ from rollsim.engine.game import CellDetails
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.report import comparison_charts
 from rollsim.report.appendix import appendix, rule_notes
-from rollsim.report.content import Chapter, Finding, Listing, Paragraph, Report, Section
+from rollsim.report.content import Chapter, Code, Finding, Listing, Paragraph, Report, Section
 from rollsim.report.findings import findings
 from rollsim.report.results import RunResults
 from rollsim.runner.cells import PILOT_GAMES, featured_cells, records_of
@@ -15,6 +15,8 @@ from rollsim.text.words import counted, listed
 
 _MOST_SUMMARY_ROWS = 48
 _FEW_GAMES = 100
+
+_SAMPLE_LINES = 60
 
 
 def compose_report(
@@ -86,7 +88,13 @@ def _of_some_cells(section: Section, featured: list[Cell], experiment: Experimen
 
 
 def _sample_game(experiment: Experiment, cell: Cell) -> Section:
-    sample = experiment.game.sample_section(cell.table, records_of(cell, experiment.seed, 1))
+    game, records = experiment.game, records_of(cell, experiment.seed, 1)
+    if game.sample_section:
+        sample = game.sample_section(cell.table, records)
+    else:
+        lines = game.narrate(cell.table, records[0])
+        rest = [f"... and {len(lines) - _SAMPLE_LINES:,} more lines"] * (len(lines) > _SAMPLE_LINES)
+        sample = Section("A sample game", [Code("\n".join(lines[:_SAMPLE_LINES] + rest))])
     source = f"From game 1 of cell {cell.number} ({cell.label}). 'rollsim replay' shows any other."
     return Section(sample.title, [Paragraph(source, "note"), *sample.blocks])
 

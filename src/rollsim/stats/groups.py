@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rollsim.engine.game import WIN_UNIT, Played
-from rollsim.engine.registry import find_game
+from rollsim.engine.match import play
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies, histogram, prefixed
 
@@ -27,7 +27,7 @@ def play_group(group: Group, seed: int, start: int, stop: int) -> Tallies:
     scores: list[np.ndarray] = []
     wins = []
     for index, table in enumerate(group.tables):
-        played = find_game(table.game).play(table, seed, start, stop)
+        played = play(table, seed, start, stop)
         if index in group.detailed:
             tallies |= prefixed(f"details/{index}", played.details)
         for seat_scores, win in _by_player(table, played, start):

@@ -7,6 +7,7 @@ import pytest
 
 import rollsim
 from rollsim.analysis.claims import Claim
+from rollsim.engine.match import play
 from rollsim.errors import MissingModelError
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.study.scope import PARTS, subject_of
@@ -52,7 +53,7 @@ def test_the_rule_scores_the_same_on_other_dice(usual):
     policy = {"policy": "expert", "params": {"guard_when": guard["rule"]}}
     source = {"game": "rolling-america", "games": 400, "seed": 99, "policies": [policy]}
     experiment = load_experiment(source)
-    scores = experiment.game.play(experiment.cells[0].table, 99, 0, 400).scores
+    scores = play(experiment.cells[0].table, 99, 0, 400).scores
     assert abs(scores.mean() - guard["mean"]) < 2 * (guard["ci_high"] - guard["mean"])
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from rollsim.engine.match import play
 from rollsim.engine.tallies import add_tallies
 from rollsim.experiment.loading import load_experiment
-from rollsim.games.bears.rules.playing import play
 from rollsim.games.bears.study.estimates import Course, Duel, average, difference
 from rollsim.games.bears.study.jobs import course_sums, duel_sums, score_sums
 from rollsim.stats.intervals import share_of

@@ -5,11 +5,15 @@ from functools import partial
 from pathlib import Path
 
 from rollsim.engine.game import Game, Template
+from rollsim.games.america import protocol, watcher
 from rollsim.games.america.drawing.sections import sections
+from rollsim.games.america.facts import FACTS
+from rollsim.games.america.notation.faults import explain
 from rollsim.games.america.notation.narration import narrate, sample_section
-from rollsim.games.america.policies.catalog import POLICIES, equip
+from rollsim.games.america.notation.recording import record
+from rollsim.games.america.policies.catalog import POLICIES, user_brain
 from rollsim.games.america.rules.options import AMERICA_OPTIONS, JAPAN_OPTIONS, caveats, rule_notes
-from rollsim.games.america.rules.playing import play, record
+from rollsim.games.america.rules.position import make_setup
 from rollsim.inputs.options import resolve
 from rollsim.system.fingerprint import sha256
 
@@ -23,7 +27,11 @@ AMERICA = Game(
     player_range=(1, 99),
     seats_matter=False,
     options=AMERICA_OPTIONS,
+    mechanics=protocol,
+    make_setup=make_setup,
+    facts=FACTS,
     policies=POLICIES,
+    user_brain=user_brain,
     templates={
         "experiment": Template(
             "compare Rolling America policies", {"experiment.yaml": _FOLDER / "experiment.yaml"}
@@ -43,13 +51,12 @@ AMERICA = Game(
     resolve_rules=lambda given, _players, _place: resolve(AMERICA_OPTIONS, given),
     rule_notes=partial(rule_notes, AMERICA_OPTIONS),
     caveats=caveats,
-    score_scale=lambda _rules: "Xs",
-    play=play,
+    watcher=watcher,
+    explain=explain,
     record=record,
     narrate=narrate,
     sections=sections,
     sample_section=sample_section,
-    equip=equip,
     rule_hashes=lambda rules: {rules["map"].setting: sha256(rules["map"].text)},
     studies={"powers": "rollsim.games.america.study.study"},
     coach="rollsim.games.america.coach.commands",

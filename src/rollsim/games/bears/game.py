@@ -3,10 +3,15 @@
 from pathlib import Path
 
 from rollsim.engine.game import Game, Template
+from rollsim.games.bears import protocol, watcher
 from rollsim.games.bears.drawing import sample_round, sections
-from rollsim.games.bears.notation import narration, records
-from rollsim.games.bears.policies.catalog import POLICIES
-from rollsim.games.bears.rules import options, playing
+from rollsim.games.bears.facts import FACTS
+from rollsim.games.bears.notation import narration
+from rollsim.games.bears.notation.faults import explain
+from rollsim.games.bears.notation.recording import record
+from rollsim.games.bears.policies.catalog import POLICIES, user_brain
+from rollsim.games.bears.rules import options
+from rollsim.games.bears.rules.position import make_setup
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -18,7 +23,11 @@ BEARS = Game(
     player_range=(options.MIN_PLAYERS, options.MAX_PLAYERS),
     seats_matter=True,
     options=options.OPTIONS,
+    mechanics=protocol,
+    make_setup=make_setup,
+    facts=FACTS,
     policies=POLICIES,
+    user_brain=user_brain,
     templates={
         "bears": Template(
             "a Rolling Bears experiment", {"experiment.yaml": _TEMPLATES / "experiment.yaml"}
@@ -39,8 +48,9 @@ BEARS = Game(
     rule_notes=options.rule_notes,
     caveats=options.caveats,
     score_scale=lambda rules: str(rules["variant"]),
-    play=playing.play,
-    record=records.write_record,
+    watcher=watcher,
+    explain=explain,
+    record=record,
     narrate=narration.narrate,
     sections=sections.sections,
     sample_section=sample_round.sample_section,

@@ -10,8 +10,8 @@ from rollsim.compiled.dice import seed_for
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Player, Rules
 from rollsim.games.america.coach.rollouts import TRAITS, roll_out, without_luck
-from rollsim.games.america.policies.catalog import equip
 from rollsim.games.america.policies.expert.analysis import Evaluator
+from rollsim.games.america.policies.expert.model_catalog import equip_expert
 from rollsim.games.america.policies.power_conditions import ANY_MOVE
 from rollsim.games.america.rules.position import make_setup
 from rollsim.games.america.rules.stepping import Step, after_move, after_steps, score_of, step_of
@@ -45,7 +45,7 @@ class Judge:
         self.rules = rules
         self.setup = make_setup(rules)
         self.threads = threads
-        self._expert = equip(Player("expert", "expert", {}), rules)
+        self._expert = equip_expert(Player("expert", "expert", {}), rules)
         self._own = threading.local()
 
     def is_over(self, position: Struct) -> bool:

@@ -11,10 +11,16 @@ from rollsim.compiled.bits import count_bits, lowest_bit, without_lowest
 from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, local
-from rollsim.games.america.policies.baselines import options_removed
 from rollsim.games.america.policies.expert.player import play_turn, think
 from rollsim.games.america.policies.power_conditions import ANY_MOVE
-from rollsim.games.america.rules.mechanics import blanks, final_score, fitting, is_over, roll_turn
+from rollsim.games.america.rules.mechanics import (
+    blanks,
+    final_score,
+    fitting,
+    is_over,
+    options_removed,
+    roll_turn,
+)
 from rollsim.games.america.rules.position import (
     COLOR_CHANGES,
     GUARDS,
@@ -76,7 +82,9 @@ def _add_traits(setup: Struct, position: Struct, die: int, weight: float, sums: 
     if fits:
         fewest = 1 << 30
         while fits:
-            fewest = min(fewest, options_removed(setup, position, lowest_bit(fits), number_of(die)))
+            state = lowest_bit(fits)
+            lost = options_removed(position, 1 << state, setup.neighbors[state], number_of(die))
+            fewest = min(fewest, lost)
             fits = without_lowest(fits)
         _add(sums, _OPTIONS_LOST, weight * fewest, early)
     else:

@@ -2,11 +2,19 @@
 
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
+from rollsim.engine.stepping import Stepper
+from rollsim.engine.table import Table
 from rollsim.games.america.notation.moves import color_name, die_text, filled_states, state_name
 from rollsim.games.america.rules import mechanics
 from rollsim.games.america.rules.position import GUARD, GUARD_SECOND, GUARDS, WILD
 from rollsim.games.america.rules.sheet_map import SheetMap
-from rollsim.games.america.rules.stepping import die_color, die_number, move_fault, step_of
+from rollsim.games.america.rules.stepping import (
+    die_color,
+    die_number,
+    move_fault,
+    step_of,
+    turn_name,
+)
 from rollsim.text.words import listed
 
 _MOST_NAMED = 4
@@ -23,6 +31,11 @@ _FIXED_WORDS = {
         "a wild that fits nowhere crosses out nothing (unplaceable_wild is skip). Skip it."
     ),
 }
+
+
+def explain(table: Table, state: Stepper, move: int) -> tuple[str, str]:
+    when = turn_name(int(state.position["turn"]))
+    return when, explain_fault(table.rules["map"], state.setup, state.position, move)
 
 
 def explain_fault(sheet_map: SheetMap, setup: Struct, position: Struct, move: int) -> str:

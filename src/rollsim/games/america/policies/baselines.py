@@ -1,25 +1,10 @@
 """`random` and `greedy`. These two never change, so that figures stay comparable."""
 
-import numpy as np
-
-from rollsim.compiled.bits import count_bits, lowest_bit, select, without_lowest
+from rollsim.compiled.bits import lowest_bit, select, without_lowest
 from rollsim.compiled.dice import next_member
-from rollsim.compiled.jit import Struct, inline, kernel
-from rollsim.compiled.structs import layout
-from rollsim.games.america.rules.mechanics import CLASHES, plain_choices
+from rollsim.compiled.jit import Struct, kernel
+from rollsim.games.america.rules.mechanics import options_removed, plain_choices
 from rollsim.games.america.rules.position import SKIP, WRITE, number_of
-
-NO_MEMORY = layout(unused=np.int64)
-
-
-@inline
-def options_removed(setup: Struct, position: Struct, state: int, number: int) -> int:
-    """How many (blank state, number that fits there) pairs a number, or 0 for an X, takes away."""
-    removed = 0
-    for other in range(1, 7):
-        touched = 1 << state | setup.neighbors[state] & CLASHES[number, other]
-        removed += count_bits(position.blank & position.accepts[other] & touched)
-    return removed
 
 
 @kernel
@@ -37,6 +22,8 @@ def choose_greedily(setup: Struct, position: Struct, _memory: Struct) -> int:
     best = 1 << 30
     while states:
         state = lowest_bit(states)
-        best = min(best, options_removed(setup, position, state, number) << 6 | state)
+        best = min(
+            best, options_removed(position, 1 << state, setup.neighbors[state], number) << 6 | state
+        )
         states = without_lowest(states)
     return action | best & 63

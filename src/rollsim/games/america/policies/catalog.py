@@ -1,54 +1,62 @@
-"""The built-in policies by name, and how a player is made ready to play."""
+"""The built-in policies by name."""
 
-from rollsim.compiled.structs import Brain, entry_address, new_struct
+from rollsim.compiled.structs import Brain
 from rollsim.engine.game import Policy
-from rollsim.engine.table import Player, Rules
-from rollsim.games.america.policies.baselines import NO_MEMORY, choose_greedily, choose_randomly
+from rollsim.engine.policies.search import SEARCH
+from rollsim.engine.protocol import brain_of
+from rollsim.engine.table import Player, Table
+from rollsim.games.america import protocol
+from rollsim.games.america.policies.baselines import choose_greedily, choose_randomly
 from rollsim.games.america.policies.expert.model_catalog import equip_expert, network_of
 from rollsim.games.america.policies.expert.player import new_mind
 from rollsim.games.america.policies.heuristic import choose_heuristically
 from rollsim.games.america.policies.heuristic_weights import HEURISTIC, WEIGHT_PARAMS, new_heuristic
 from rollsim.games.america.policies.power_conditions import CONDITION_PARAMS
-from rollsim.games.america.rules.position import POSITION, SETUP
 from rollsim.inputs.options import flag, whole
 
+
+def _random(_player: Player, _table: Table) -> Brain:
+    return brain_of(choose_randomly, protocol)
+
+
+def _greedy(_player: Player, _table: Table) -> Brain:
+    return brain_of(choose_greedily, protocol, uses_chance=False)
+
+
+def _heuristic(player: Player, _table: Table) -> Brain:
+    memory = new_heuristic(player.params)
+    return brain_of(choose_heuristically, protocol, HEURISTIC, memory, uses_chance=False)
+
+
+def _expert(player: Player, table: Table) -> Brain:
+    network = network_of(player, table.rules)
+    mind = new_mind(network, player.params)
+    return Brain(int(mind["entry"]), mind, keep_alive=network, uses_chance=False)
+
+
+def user_brain(player: Player, _table: Table) -> Brain:
+    from rollsim.games.america.policies.user_api import user_policy_brain
+
+    return user_policy_brain(player)
+
+
 POLICIES = {
-    "random": Policy("any state where the number fits; spends no powers"),
-    "greedy": Policy("the state that closes off the fewest options; spends no powers"),
+    "random": Policy("any state where the number fits; spends no powers", _random),
+    "greedy": Policy("the state that closes off the fewest options; spends no powers", _greedy),
     "heuristic": Policy(
         "weighs the options that a move closes off, and gives each power a price",
+        _heuristic,
         (*CONDITION_PARAMS, *WEIGHT_PARAMS),
     ),
     "expert": Policy(
         "a learned value of the sheet, and a search over both dice",
+        _expert,
         (
             *CONDITION_PARAMS,
             whole("budget", 1, 1, 100, "more is slower and stronger; from 5 it tries next rolls"),
             flag("allow_mismatch", False, "play even if no model was trained for these rules"),
         ),
+        equip_expert,
     ),
+    "search": SEARCH,
 }
-
-
-def equip(player: Player, rules: Rules) -> Player:
-    """The player with whatever it needs under these rules."""
-    is_expert = player.code is None and player.policy == "expert"
-    return equip_expert(player, rules) if is_expert else player
-
-
-def make_brain(player: Player, rules: Rules) -> Brain:
-    """An equipped player's compiled policy, with fresh memory."""
-    if player.code is not None:
-        from rollsim.games.america.policies.user_api import user_policy_brain
-
-        return user_policy_brain(player)
-    if player.policy == "expert":
-        network = network_of(player, rules)
-        mind = new_mind(network, player.params)
-        return Brain(int(mind["entry"]), mind, keep_alive=network, uses_chance=False)
-    if player.policy == "heuristic":
-        entry = entry_address(choose_heuristically, SETUP, POSITION, HEURISTIC)
-        return Brain(entry, new_heuristic(player.params), uses_chance=False)
-    choose = choose_randomly if player.policy == "random" else choose_greedily
-    entry = entry_address(choose, SETUP, POSITION, NO_MEMORY)
-    return Brain(entry, new_struct(NO_MEMORY), uses_chance=player.policy == "random")

@@ -12,6 +12,7 @@ import numpy as np
 from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, without_lowest
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout
+from rollsim.engine.protocol import NO_MOVE
 from rollsim.games.america.rules.mechanics import (
     blanks,
     changes_color,
@@ -30,6 +31,9 @@ from rollsim.games.america.rules.position import (
     GUARD_SECOND,
     GUARDS,
     SKIP,
+    USES_COLOR_CHANGE,
+    USES_DUPE,
+    USES_GUARD,
     WILD,
     WRITE,
     color_of,
@@ -40,8 +44,6 @@ from rollsim.inputs.conditions import AUTO, AUTOMATIC, CONDITION, NO, YES, outco
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import Need, Option
 
-USES_GUARD, USES_DUPE, USES_COLOR_CHANGE = 1 << GUARDS, 1 << DUPES, 1 << COLOR_CHANGES
-
 # Menus. They combine with `&`, `|` and `~`.
 ANY_MOVE = 0b11111111
 NO_POWER = 0b00000001
@@ -49,7 +51,6 @@ WITH_GUARD = 0b10101010
 WITH_DUPE = 0b11001100
 WITH_COLOR_CHANGE = 0b11110000
 
-NO_MOVE = -1
 
 VARIABLES = (
     "round",

@@ -57,7 +57,7 @@ _BARE_WRITE_OR_CROSS = ~(63 | OTHER_DIE)
 
 
 @inline
-def start_game(setup: Struct, position: Struct, stream: int) -> None:
+def start_game(setup: Struct, position: Struct) -> None:
     clear_struct(position)
     for number in range(8):
         position.accepts[number] = -1
@@ -65,7 +65,6 @@ def start_game(setup: Struct, position: Struct, stream: int) -> None:
         position.left[power] = setup.powers[power]
     position.blank = setup.regions[WILD]
     position.bag = FULL_BAG
-    position.stream = stream
 
 
 @inline
@@ -139,6 +138,16 @@ def plain_choices(setup: Struct, position: Struct, die: int) -> tuple[int, int]:
     if setup.wild_skips:
         crosses = select(color_of(die) == WILD, 0, crosses)
     return select(fits != 0, WRITE, CROSS), select(fits != 0, fits, crosses)
+
+
+@inline
+def options_removed(position: Struct, filled: int, bordering: int, number: int) -> int:
+    """The (blank state, number that fits there) pairs lost to a number, or to an X if it is 0."""
+    removed = 0
+    for other in range(1, 7):
+        touched = filled | bordering & CLASHES[number, other]
+        removed += count_bits(position.blank & position.accepts[other] & touched)
+    return removed
 
 
 @inline

@@ -1,4 +1,4 @@
-"""A game of Rolling America as plain records, and dice and moves as integers."""
+"""A game of Rolling America as plain structs, and dice and moves as integers."""
 
 from functools import lru_cache
 
@@ -15,6 +15,7 @@ WILD = REGION_COUNT  # the seventh die; its region is the whole map
 FULL_BAG = (1 << WILD + 1) - 1
 TURNS_PER_ROUND = 3
 GUARDS, DUPES, COLOR_CHANGES = range(3)  # indices into `powers` and `left`, as in POWERS
+USES_GUARD, USES_DUPE, USES_COLOR_CHANGE = 1 << GUARDS, 1 << DUPES, 1 << COLOR_CHANGES
 
 # The map and the rule options: constant during a game. Sets of states are bits.
 SETUP = layout(
@@ -87,8 +88,8 @@ def dupe_move(first: int, second: int) -> int:
     return WRITE | DUPE | second << 6 | first
 
 
-def make_setup(rules: Rules) -> Struct:
-    """The SETUP record for resolved rules."""
+def make_setup(rules: Rules, _players: int = 1) -> Struct:
+    """The SETUP struct for resolved rules."""
     setup = _map_setup(rules["map"]).copy()[0]
     setup["turns"] = rules["rounds"] * TURNS_PER_ROUND
     setup["powers"] = [rules[power] for power in POWERS]

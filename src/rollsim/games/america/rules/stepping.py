@@ -4,25 +4,17 @@ from collections.abc import Mapping, Sequence
 
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import new_struct
-from rollsim.games.america.rules.mechanics import apply_move, fault, mark_state, start_game
+from rollsim.engine.stepping import Stepper
+from rollsim.games.america import protocol
+from rollsim.games.america.rules.mechanics import fault, mark_state
 from rollsim.games.america.rules.position import NO_DIE, OTHER_DIE, POSITION, TURNS_PER_ROUND
 
 Step = tuple[int, int]  # a die, and the move that resolved it
 
 
 @kernel
-def _start(setup: Struct, position: Struct) -> None:
-    start_game(setup, position, 0)
-
-
-@kernel
 def _mark(setup: Struct, position: Struct, state: int, number: int, guarded: bool) -> None:
     mark_state(setup, position, state, number, guarded)
-
-
-@kernel
-def _apply(setup: Struct, position: Struct, move: int) -> None:
-    apply_move(setup, position, move)
 
 
 @kernel
@@ -32,9 +24,7 @@ def move_fault(setup: Struct, position: Struct, move: int) -> int:
 
 
 def blank_sheet(setup: Struct) -> Struct:
-    position = new_struct(POSITION)
-    _start(setup, position)
-    return position
+    return Stepper(protocol, setup, new_struct(POSITION)).start().position
 
 
 def filled_sheet(setup: Struct, marks: Mapping[int, tuple[int, bool]]) -> Struct:
@@ -56,7 +46,7 @@ def with_dice(position: Struct, *dice: int) -> Struct:
 def after_move(setup: Struct, position: Struct, move: int) -> Struct:
     """The position that a legal move leads to."""
     after = position.copy()
-    _apply(setup, after, move)
+    Stepper(protocol, setup, after).apply(move)
     return after
 
 

@@ -9,17 +9,15 @@ import numpy as np
 
 from rollsim.compiled.dice import draw, seed_for
 from rollsim.compiled.jit import Struct, kernel
-from rollsim.compiled.structs import copy_struct
+from rollsim.engine.match import Match
+from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
-from rollsim.games.america.policies.catalog import make_brain
 from rollsim.games.america.policies.expert.network import ONE_X
 from rollsim.games.america.policies.expert.player import play_turn, think, value_of
-from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_MOVE
-from rollsim.games.america.rules.engine import play_out
+from rollsim.games.america.policies.power_conditions import ANY_MOVE
 from rollsim.games.america.rules.mechanics import roll_turn
-from rollsim.games.america.rules.playing import new_seat
-from rollsim.games.america.rules.position import GUARDS, TURNS_PER_ROUND, WILD, make_setup
+from rollsim.games.america.rules.position import GUARDS, TURNS_PER_ROUND, WILD
 from rollsim.games.america.rules.stepping import (
     after_move,
     blank_sheet,
@@ -59,12 +57,6 @@ def _value(setup: Struct, position: Struct, mind: Struct) -> float:
     return value_of(setup, position, mind)
 
 
-@kernel
-def _finish(setup: Struct, seat: Struct, position: Struct, dice_key: int) -> int:
-    copy_struct(seat.position, position)
-    return play_out(setup, seat, dice_key)
-
-
 class Branch(NamedTuple):
     """A way to play the dice that wait."""
 
@@ -96,9 +88,8 @@ class Forker:
 
     def __init__(self, table: Table, seed: int) -> None:
         self.rules = table.rules
-        self.setup = make_setup(table.rules)
-        self._brain = make_brain(table.seats[0], table.rules)
-        self._seat = new_seat(self._brain)
+        self._match = Match(table, 0, 0)
+        self.setup, self._brain = self._match.latest.setup, self._match.brains[0]
         self._dice, self._futures, self._picks = (
             seed_for(seed, purpose) for purpose in ("dice", "futures", "picks")
         )
@@ -145,8 +136,9 @@ class Forker:
 
     def ending(self, position: Struct, game: int, fork: int) -> Struct:
         """The finished sheet, until the next call. Equal `game` and `fork` give equal dice."""
-        _finish(self.setup, self._seat, position, _draw(_draw(self._futures, game), fork))
-        return self._seat["position"]
+        self._match.dice_seed = _draw(self._futures, game)
+        self._match.play(fork, fork + 1, position)
+        return self._match.latest.position
 
     def saving(self, first: Struct, second: Struct, game: int, fork: int) -> int:
         """How many fewer Xs the first sheet ends with than the second, on the same dice."""

@@ -72,7 +72,8 @@ def play_for_samples(
     count = 0
     for game in range(len(scores)):
         key = draw(seed, start + game)
-        start_game(setup, position, draw(key, -2))
+        start_game(setup, position)
+        position.stream = draw(key, -2)
         varied = next_fraction(position) < 0.7
         weak_turns = _vary_start(setup, limits, position) if varied else 0
         careless = next_below(position, 3) == 0

@@ -5,18 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from rollsim.compiled.dice import draw, seed_for
+from rollsim.compiled.dice import seed_for
 from rollsim.compiled.jit import Struct, kernel
-from rollsim.compiled.structs import copy_struct, new_struct
-from rollsim.engine.table import Player
+from rollsim.compiled.structs import new_struct
+from rollsim.engine.match import Match
+from rollsim.engine.table import Player, Table
 from rollsim.games.bears.notation.faults import explain_move
 from rollsim.games.bears.notation.moves import die_name, take_entry
 from rollsim.games.bears.policies import expert
 from rollsim.games.bears.policies.catalog import POLICIES
 from rollsim.games.bears.policies.shortlist import SHORTLIST
-from rollsim.games.bears.rules.engine import play_round
-from rollsim.games.bears.rules.mechanics import apply_take, finish_round, roll, win_share
-from rollsim.games.bears.rules.playing import seated
+from rollsim.games.bears.rules.mechanics import WIN
 from rollsim.games.bears.rules.stepping import State
 
 MAX_CANDIDATES = 24
@@ -73,35 +72,6 @@ def shortlist(state: State, limit: int = 8) -> list[Candidate]:
     return list(found.values())[:limit]
 
 
-@kernel
-def play_on(
-    setup: Struct,
-    match: Struct,
-    origin: Struct,
-    move: int,
-    dice_seed: int,
-    policy_seed: int,
-    start: int,
-    results: np.ndarray,
-) -> None:
-    """Fill `results` with totals, then wins, by seat and rollout."""
-    position = match.position
-    for offset in range(results.shape[2]):
-        match.game = start + offset
-        dice_key = draw(dice_seed, match.game)
-        copy_struct(position, origin)
-        if position.rolled:
-            apply_take(setup, position, move)
-        else:
-            roll(position, move, draw(dice_key, position.round))
-        while position.round < setup.rounds:
-            play_round(setup, match, dice_key, draw(policy_seed, match.game))
-            finish_round(setup, position)
-        for seat in range(setup.players):
-            results[0, seat, offset] = position.totals[seat]
-            results[1, seat, offset] = win_share(setup, position.totals, seat)
-
-
 def rollouts(
     state: State, move: int, policy: str | Player, seed: int, start: int, stop: int
 ) -> Rollouts:
@@ -109,14 +79,15 @@ def rollouts(
 
     Rollout n meets the same dice whatever the move. A name means a built-in at its defaults.
     """
-    if not state.is_legal(move):
+    after = state.copy()
+    if not after.apply(move):
         raise ValueError(explain_move(state.setup, state.position, move))
     if isinstance(policy, str):
         policy = Player(
             policy, policy, {each.name: each.default for each in POLICIES[policy].params}
         )
-    results = np.empty((2, state.players, stop - start), np.int64)
-    seeds = seed_for(seed, "rollout/dice"), seed_for(seed, "rollout/policy")
-    with seated([policy], state.setup) as match:
-        play_on(state.setup, match, state.position, move, *seeds, start, results)
-    return Rollouts(*results)
+    table = Table("rolling-bears", state.rules, (policy,) * state.players)
+    match = Match(table, seed_for(seed, "rollout/dice"), seed_for(seed, "rollout/policy"))
+    scores = match.play(start, stop, after.position).scores
+    winners = scores == scores.max(axis=0)
+    return Rollouts(scores, WIN * winners // winners.sum(axis=0))

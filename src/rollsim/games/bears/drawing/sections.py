@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 
 from rollsim.engine.game import CellDetails
-from rollsim.games.bears.rules.engine import SOURCES
 from rollsim.games.bears.rules.mechanics import WIN
+from rollsim.games.bears.watcher import SOURCES
 from rollsim.report.charts import Bars, Curves, Intervals, Series, series_of
 from rollsim.report.content import Block, Figure, Listing, Paragraph, Section
 from rollsim.stats.intervals import Estimate, mean_of, share_of

@@ -4,12 +4,19 @@ from collections import Counter
 
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
+from rollsim.engine.stepping import Stepper
+from rollsim.engine.table import Table
 from rollsim.games.bears.notation.moves import dice_text
 from rollsim.games.bears.rules import mechanics
 from rollsim.games.bears.rules.options import ANIMALS, COLORS
 from rollsim.games.bears.rules.position import NO_COLUMN, decode_take
 from rollsim.games.bears.rules.stepping import fault_of, kinds_of, legal_sets
 from rollsim.text.words import listed
+
+
+def explain(_table: Table, state: Stepper, move: int) -> tuple[str, str]:
+    when = f"round {state.position['round'] + 1}, turn {state.position['turn'] + 1}"
+    return when, explain_move(state.setup, state.position, move)
 
 
 def explain_move(setup: Struct, position: Struct, move: int) -> str:

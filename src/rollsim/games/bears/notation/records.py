@@ -1,20 +1,16 @@
-"""Records and positions: written from a simulated game, and read back under the rules."""
+"""Reading records and positions. Every move is checked by the compiled rules."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from rollsim.coach.records import filled_in, given_rules, record_fields, typed_so_far
 from rollsim.compiled.bits import members
-from rollsim.compiled.dice import seed_for
-from rollsim.engine.game import GameRecord
-from rollsim.engine.table import Table
 from rollsim.games.bears.notation.faults import (
     explain_move,
     free_columns_text,
     missing_dice,
     not_a_set,
 )
-from rollsim.games.bears.notation.moves import die_name, read_dice, take_entry
+from rollsim.games.bears.notation.moves import read_dice
 from rollsim.games.bears.rules.options import (
     COLORS,
     MAX_PLAYERS,
@@ -24,47 +20,12 @@ from rollsim.games.bears.rules.options import (
     OPTIONS,
     resolve_rules,
 )
-from rollsim.games.bears.rules.playing import play_moves
 from rollsim.games.bears.rules.position import DICE_PER_COLOR, NO_COLUMN, encode_take
 from rollsim.games.bears.rules.stepping import State
 from rollsim.inputs.node import Node
-from rollsim.inputs.options import plain
 from rollsim.text.words import counted, listed
-from rollsim.version import FORMAT_VERSION
 
 _TURN_KEYS = ("reroll", "roll", "take", "columns")
-
-
-def write_record(table: Table, seed: int, index: int) -> list[GameRecord]:
-    """Game `index` of a run, as a list of its one record."""
-    state, dice_seed = State.new_game(table.rules, len(table.seats)), seed_for(seed, "dice")
-    rounds = []
-    for moves in play_moves(table, seed, index):
-        turns: list[dict[str, Any]] = []
-        while not state.round_is_over:
-            dice, take = map(int, moves[len(turns)])
-            turn = {}
-            if state.in_opening:
-                dice = state.opening_dice()
-            else:
-                turn["reroll"] = list(map(die_name, state.kinds(dice)))
-            state.roll(dice, dice_seed, index)
-            turn["roll"] = list(map(die_name, state.kinds(dice)))
-            turns.append(turn | take_entry(state.setup, take))
-            state.take(take)
-        state.finish_round()
-        rounds.append(turns)
-    seating = table.seatings[index % len(table.seatings)]
-    record = {
-        "format_version": FORMAT_VERSION,
-        "game": NAME,
-        "rules": plain(table.rules),
-        "players": state.players,
-        "seats": [table.players[player].name for player in seating],
-        "rounds": rounds,
-        "scores": state.totals,
-    }
-    return [record]
 
 
 @dataclass(frozen=True)
@@ -135,7 +96,7 @@ class Replay:
                 )
             fields["take"] = replace(node, value=[])
         take, before = _read_take(state, fields, place), state.copy()
-        state.take(take)
+        state.apply(take)
         self.rounds[-1].append(Turn(rerolled, landed, take, before, state.copy()))
 
 

@@ -9,8 +9,7 @@ from rollsim.compiled.structs import layout, local
 from rollsim.games.bears.rules.mechanics import dice_of_set, new_colors
 from rollsim.games.bears.rules.position import ANIMAL, COLOR_COUNT, NO_COLUMN, column_choice, wide
 from rollsim.games.bears.rules.sets import GROUP_COUNT, SURVEY, any_set, survey_sets
-
-NO_MEMORY = layout(unused=np.int64)
+from rollsim.games.bears.rules.takes import with_highest_columns
 
 _LEAST = -(1 << 40)
 _GAINS = layout(
@@ -28,15 +27,6 @@ def some_of(position: Struct, dice: int, count: int) -> int:
     for _ in range(min(count, size - count)):
         rest ^= 1 << next_member(position, rest)
     return select(count < size - count, dice ^ rest, rest)
-
-
-@inline
-def with_highest_columns(setup: Struct, position: Struct, take: int) -> int:
-    colors, free = new_colors(setup, position, take), wide(position.free[position.seat])
-    while colors:
-        take |= column_choice(lowest_bit(colors), lowest_bit(free))
-        colors, free = without_lowest(colors), without_lowest(free)
-    return take
 
 
 @kernel

@@ -1,50 +1,67 @@
-"""The built-in policies by name, and how a player is made ready to play."""
+"""The built-in policies by name."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from rollsim.compiled.jit import Struct
-from rollsim.compiled.structs import Brain, entry_address, new_struct
+from rollsim.compiled.structs import Brain
 from rollsim.engine.game import Policy
-from rollsim.engine.table import Player
+from rollsim.engine.policies.search import SEARCH
+from rollsim.engine.protocol import brain_of
+from rollsim.engine.table import Player, Table
+from rollsim.games.bears import protocol
 from rollsim.games.bears.policies import baselines, expert, heuristic
 from rollsim.games.bears.policies.weights import TACTICS
-from rollsim.games.bears.rules.position import POSITION, SETUP
+from rollsim.games.bears.rules.position import make_setup
+
+
+def _random(_player: Player, _table: Table) -> Brain:
+    return brain_of(baselines.choose_randomly, protocol)
+
+
+def _greedy(_player: Player, _table: Table) -> Brain:
+    return brain_of(baselines.choose_greedily, protocol)
+
+
+def _heuristic(setup: Struct, params: dict[str, Any]) -> Brain:
+    memory = heuristic.make_heuristic(setup, params)
+    return brain_of(heuristic.choose_by_weights, protocol, heuristic.HEURISTIC, memory)
+
+
+def _expert(setup: Struct, params: dict[str, Any]) -> Brain:
+    search = expert.make_search(setup, params["budget"])
+    return brain_of(expert.choose_by_search, protocol, expert.SEARCH, search)
+
+
+def _shared(make: Callable[[Struct, dict[str, Any]], Brain]) -> Callable[[Player, Table], Brain]:
+    """These are slow to make and only read their memory, so all threads share one."""
+
+    @lru_cache(maxsize=64)
+    def cached(setup: bytes, *params: tuple[str, Any]) -> Brain:
+        return make(np.frombuffer(setup, protocol.SETUP.dtype)[0], dict(params))
+
+    return lambda player, table: cached(
+        make_setup(table.rules, len(table.seats)).tobytes(), *player.params.items()
+    )
+
+
+def user_brain(player: Player, _table: Table) -> Brain:
+    from rollsim.games.bears.policies.user_api import user_policy_brain
+
+    return user_policy_brain(player)
+
 
 POLICIES = {
-    "random": Policy("any re-roll, any legal set and any free column"),
-    "greedy": Policy("the set worth the most points now; re-rolls the other dice"),
-    "heuristic": Policy("weighs points, animals, columns and what opponents can take", TACTICS),
-    "expert": Policy("searches for the move most likely to win the game", (expert.BUDGET,)),
+    "random": Policy("any re-roll, any legal set and any free column", _random),
+    "greedy": Policy("the set worth the most points now; re-rolls the other dice", _greedy),
+    "heuristic": Policy(
+        "weighs points, animals, columns and what opponents can take", _shared(_heuristic), TACTICS
+    ),
+    "expert": Policy(
+        "searches for the move most likely to win the game", _shared(_expert), (expert.BUDGET,)
+    ),
+    "search": SEARCH,
 }
-
-_SETUP_DTYPE = SETUP.dtype
-
-
-def make_brain(player: Player, setup: Struct) -> Brain:
-    """A player's compiled policy."""
-    if player.code is not None:
-        from rollsim.games.bears.policies.user_api import user_policy_brain
-
-        return user_policy_brain(player)
-    return _built_in(player.policy, tuple(player.params.items()), setup.tobytes())
-
-
-@lru_cache(maxsize=64)
-def _built_in(policy: str, params: tuple[tuple[str, Any], ...], setup_bytes: bytes) -> Brain:
-    """Built-in policies only read their memory, so all threads share one brain."""
-    setup = np.frombuffer(setup_bytes, _SETUP_DTYPE)[0]
-    kind, memory = baselines.NO_MEMORY, new_struct(baselines.NO_MEMORY)
-    if policy == "random":
-        choose = baselines.choose_randomly
-    elif policy == "greedy":
-        choose = baselines.choose_greedily
-    elif policy == "expert":
-        choose = expert.choose_by_search
-        kind, memory = expert.SEARCH, expert.make_search(setup, **dict(params))
-    else:
-        choose = heuristic.choose_by_weights
-        kind, memory = heuristic.HEURISTIC, heuristic.make_heuristic(setup, dict(params))
-    return Brain(entry_address(choose, SETUP, POSITION, kind), memory)

@@ -10,7 +10,7 @@ from numba import types
 
 from rollsim.compiled.bits import count_bits, lowest_bit, without_lowest
 from rollsim.compiled.dice import next_below
-from rollsim.compiled.jit import Struct, inline, routine
+from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import Brain, copy_struct, layout, local
 from rollsim.compiled.views import (
     NumberSet,
@@ -23,29 +23,21 @@ from rollsim.compiled.views import (
 )
 from rollsim.engine.table import Player
 from rollsim.engine.user_code.hooks import Adapter, Hook, user_brain
-from rollsim.games.bears.policies.baselines import some_of, with_highest_columns
-from rollsim.games.bears.rules import mechanics
+from rollsim.games.bears.policies.baselines import some_of
+from rollsim.games.bears.rules import mechanics, takes
 from rollsim.games.bears.rules.position import (
     ALL_COLUMNS,
-    ALL_KINDS,
     COLOR_COUNT,
     DICE_COUNT,
     DICE_PER_COLOR,
-    GREEN_KINDS,
     NO_COLUMN,
-    NUMBER_KINDS,
     PASS,
     POSITION,
     SETUP,
-    WITHOUT_COLUMNS,
     chosen_column,
-    colors_showing,
     column_choice,
-    copies_of,
     dice_of_color,
-    number_colors,
 )
-from rollsim.games.bears.rules.position import ANIMAL as ANIMAL_FACE
 from rollsim.games.bears.rules.sets import MAX_SETS, list_all_sets
 
 GREEN, WHITE, BLUE, GREY, BLACK = range(COLOR_COUNT)
@@ -194,23 +186,6 @@ class TableView:
         return next_below(_position(self), whole(sides))
 
 
-@inline
-def _numbers_of(take: int, color: int) -> int:
-    return count_bits(take & NUMBER_KINDS & GREEN_KINDS << color) * copies_of(take)
-
-
-@routine
-def _number_points(setup: Struct, position: Struct, take: int) -> int:
-    take, points = with_highest_columns(setup, position, take & WITHOUT_COLUMNS), 0
-    if not setup.hollandica:
-        return setup.sums[number_colors(take)] * copies_of(take)
-    for color in range(COLOR_COUNT):
-        held, count = position.numbers[position.seat, color], _numbers_of(take, color)
-        column = max(position.columns[position.seat, color], chosen_column(take, color), 0)
-        points += count * setup.values[column] + setup.bonus[held + count] - setup.bonus[held]
-    return points
-
-
 class Choice:
     """A legal set, or taking nothing."""
 
@@ -220,25 +195,21 @@ class Choice:
 
     @property
     def size(self) -> int:
-        return count_bits(_take(self) & ALL_KINDS) * copies_of(_take(self))
+        return takes.size_of(_take(self))
 
     @property
     def points(self) -> int:
         """What its number dice add to the board, with the bonus and the highest free columns."""
-        return _number_points(_setup(self), _position(self), _take(self))
+        return takes.number_points(_setup(self), _position(self), _take(self))
 
     @property
     def animals(self) -> int:
-        return count_bits(_take(self) & ALL_KINDS & ~NUMBER_KINDS) * copies_of(_take(self))
+        return takes.animals_of(_take(self))
 
     @property
     def herd_gain(self) -> int:
         """How much it adds to your claim to the Best Animal Set."""
-        position, animals = _position(self), colors_showing(_take(self), ANIMAL_FACE)
-        if animals == 0 or _setup(self).hollandica:
-            return count_bits(animals)
-        pen = position.animals[position.seat, lowest_bit(animals)] + copies_of(_take(self))
-        return max(pen - position.herd[position.seat], 0)
+        return takes.herd_growth(_setup(self), _position(self), _take(self))
 
     @property
     def free_columns(self) -> NumberSet:
@@ -250,7 +221,7 @@ class Choice:
 
     def numbers(self, color: int) -> int:
         """Its number dice of one color."""
-        return _numbers_of(_take(self), _color(color))
+        return takes.numbers_of(_take(self), _color(color))
 
 
 class TableType(ViewType):

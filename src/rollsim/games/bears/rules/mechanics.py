@@ -52,11 +52,11 @@ WIN = 12  # a whole win, which any tie of up to four players divides exactly
 
 @routine
 def start_round(setup: Struct, position: Struct) -> None:
-    """Clear the pool and the boards. Only the totals and the round's number remain."""
-    totals, index = position.totals, position.round
+    """Clear the pool and the boards. Only what outlasts a round remains."""
+    totals, index, key = position.totals, position.round, position.policy_key
     kept = totals[0], totals[1], totals[2], totals[3]
     clear_struct(position)
-    position.round = index
+    position.round, position.policy_key = index, key
     position.seat = index % setup.players
     position.unclaimed = ALL_DICE
     for seat in range(MAX_PLAYERS):
@@ -179,10 +179,10 @@ def _hollandica_fault(position: Struct, kinds: int) -> int:
 
 @routine
 def take_fault(setup: Struct, position: Struct, take: int) -> int:
-    fault = set_fault(setup, position, take)
+    found = set_fault(setup, position, take)
     needed = new_colors(setup, position, take)
-    if fault != LEGAL or needed | take & ~WITHOUT_COLUMNS == 0:
-        return fault
+    if found != LEGAL or needed | take & ~WITHOUT_COLUMNS == 0:
+        return found
     free = position.free[position.seat] & ALL_COLUMNS
     for color in range(COLOR_COUNT):
         column = chosen_column(take, color)
@@ -193,6 +193,14 @@ def take_fault(setup: Struct, position: Struct, take: int) -> int:
                 return COLUMN_TAKEN
             free ^= 1 << column
     return LEGAL
+
+
+@inline
+def fault(setup: Struct, position: Struct, move: int) -> int:
+    """What is wrong with the move that is due: a take after the roll, a re-roll before it."""
+    if position.rolled:
+        return take_fault(setup, position, move)
+    return reroll_fault(setup, position, move)
 
 
 @inline

@@ -1,4 +1,4 @@
-"""A game of Rolling Bears as plain records, and dice and sets as bits.
+"""A game of Rolling Bears as plain structs, and dice and sets as bits.
 
 A *die* is one of the thirty, numbered `color * 6 + n`. Its *kind* is what it shows, numbered
 `face * 5 + color`; faces 0 to 4 are the numbers 1 to 5, and face 5 is the animal.
@@ -73,11 +73,14 @@ POSITION = layout(
     misses=np.int64,
     rolled=np.bool_,  # this turn's dice have landed, so a set is due
     stream=np.int64,  # the policy's own chance
+    policy_key=np.int64,  # from which each turn's stream starts
+    picked_up=np.int64,  # a chosen re-roll that has yet to land, with IN_HAND added
 )
 
 # A re-roll is a set of dice. A take is a set of kinds (bits 0-29), how many more than one die of
 # each (bits 30-32), and for each color that needs one, its column plus one (three bits each).
 PASS = 0
+IN_HAND = 1 << DICE_COUNT
 _COPIES = 30
 _COLUMNS = 33
 TAKE_BITS = _COLUMNS + 3 * COLOR_COUNT
@@ -194,7 +197,7 @@ def dice_of_colors(colors: int) -> int:
 
 
 def make_setup(rules: Rules, players: int) -> Struct:
-    """The SETUP record for resolved rules. Callers share it, so it must not be changed."""
+    """The SETUP struct for resolved rules. Callers share it, so it must not be changed."""
     hollandica = rules["variant"] == HOLLANDICA
     if hollandica:
         values = sorted(rules["column_values"], reverse=True)

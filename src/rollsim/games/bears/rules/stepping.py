@@ -1,76 +1,54 @@
-"""The compiled rules one step at a time, for records, the coach and tests."""
+"""What records and the coach ask of the compiled rules, beyond what every game offers."""
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from rollsim.compiled.bits import members
-from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import new_struct
+from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Rules
+from rollsim.games.bears import protocol
 from rollsim.games.bears.rules.mechanics import (
-    LEGAL,
     animal_points,
-    apply_take,
     bonus_points,
-    finish_round,
+    fault,
     land,
     opening_dice,
-    reroll_fault,
-    roll,
     round_is_over,
-    start_round,
-    take_fault,
 )
-from rollsim.games.bears.rules.position import POSITION, make_setup
-from rollsim.games.bears.rules.sets import MAX_SETS, list_all_sets
+from rollsim.games.bears.rules.position import PASS, POSITION, WITHOUT_COLUMNS, make_setup
 
-_START, _OPENING, _LAND, _ROLL, _FAULT, _TAKE, _IS_OVER, _BONUS, _ANIMALS, _FINISH = range(10)
+_OPENING, _LAND, _FAULT, _IS_OVER, _BONUS, _ANIMALS = range(6)
 
 
 @kernel
-def _step(setup: Struct, position: Struct, step: int, first: int, second: int, third: int) -> int:
-    """One entry point for all of the steps, since each entry point is slow to compile."""
-    if step == _START:
-        start_round(setup, position)
-    elif step == _OPENING:
+def _look(setup: Struct, position: Struct, which: int, first: int, second: int) -> int:
+    """One entry point for all of these, since each entry point is slow to compile."""
+    if which == _OPENING:
         return opening_dice(setup, position.turn)
-    elif step == _LAND:
+    if which == _LAND:
         land(position, first, second)
-    elif step == _ROLL:
-        roll(position, first, draw(draw(second, third), position.round))
-    elif step == _FAULT and position.rolled:
-        return take_fault(setup, position, first)
-    elif step == _FAULT:
-        return reroll_fault(setup, position, first)
-    elif step == _TAKE:
-        apply_take(setup, position, first)
-    elif step == _IS_OVER:
+        return 0
+    if which == _FAULT:
+        return fault(setup, position, first)
+    if which == _IS_OVER:
         return int(round_is_over(setup, position))
-    elif step == _BONUS:
-        return bonus_points(setup, position, first)
-    elif step == _ANIMALS:
-        return animal_points(setup, position, first)
-    elif step == _FINISH:
-        finish_round(setup, position)
-    return 0
-
-
-@kernel
-def _list_sets(setup: Struct, position: Struct, sets: np.ndarray) -> int:
-    return list_all_sets(setup, position, sets)
+    return (
+        bonus_points(setup, position, first)
+        if which == _BONUS
+        else animal_points(setup, position, first)
+    )
 
 
 def fault_of(setup: Struct, position: Struct, move: int) -> int:
-    """What is wrong with the move that is due: a take after the roll, a re-roll before it."""
-    return _step(setup, position, _FAULT, move, 0, 0)
+    return _look(setup, position, _FAULT, move, 0)
 
 
 def legal_sets(setup: Struct, position: Struct) -> list[int]:
     """The distinct sets open to the seat to move, without columns."""
-    sets = np.empty(MAX_SETS, np.int64)
-    return list(map(int, sets[: _list_sets(setup, position, sets)]))
+    taking = Stepper(protocol, setup, position.copy())
+    taking.position["rolled"] = True
+    return [take & WITHOUT_COLUMNS for take in taking.legal_moves() if take != PASS]
 
 
 def kinds_of(position: Struct, dice: int) -> list[int]:
@@ -80,24 +58,17 @@ def kinds_of(position: Struct, dice: int) -> list[int]:
 
 
 @dataclass(frozen=True)
-class State:
-    """A game at some moment. The methods that move it on change `position` in place."""
+class State(Stepper):
+    """A game of Rolling Bears at some moment, whose dice may come from a record."""
 
     rules: Rules
-    setup: Struct
-    position: Struct
 
     @classmethod
     def new_game(cls, rules: Rules, players: int) -> "State":
-        state = cls(rules, make_setup(rules, players), new_struct(POSITION))
-        state._do(_START)
-        return state
+        return cls(protocol, make_setup(rules, players), new_struct(POSITION), rules).start()
 
-    def copy(self) -> "State":
-        return State(self.rules, self.setup, self.position.copy())
-
-    def _do(self, step: int, first: int = 0, second: int = 0, third: int = 0) -> int:
-        return _step(self.setup, self.position, step, first, second, third)
+    def _look(self, which: int, first: int = 0, second: int = 0) -> int:
+        return _look(self.setup, self.position, which, first, second)
 
     @property
     def players(self) -> int:
@@ -118,7 +89,7 @@ class State:
 
     @property
     def round_is_over(self) -> bool:
-        return not self.take_is_due and bool(self._do(_IS_OVER))
+        return not self.take_is_due and bool(self._look(_IS_OVER))
 
     @property
     def game_is_over(self) -> bool:
@@ -137,27 +108,21 @@ class State:
         return kinds_of(self.position, dice)
 
     def opening_dice(self) -> int:
-        return self._do(_OPENING)
+        return self._look(_OPENING)
 
     def round_points(self, seat: int) -> tuple[int, int, int]:
         """A seat's points for numbers, color bonus and animals, if the round ended now."""
-        return int(self.position["points"][seat]), self._do(_BONUS, seat), self._do(_ANIMALS, seat)
-
-    def is_legal(self, move: int) -> bool:
-        return fault_of(self.setup, self.position, move) == LEGAL
+        return (
+            int(self.position["points"][seat]),
+            self._look(_BONUS, seat),
+            self._look(_ANIMALS, seat),
+        )
 
     def land(self, faces: dict[int, int]) -> None:
         """This turn's roll: a face for each die."""
         for die, face in faces.items():
-            self._do(_LAND, die, face)
+            self._look(_LAND, die, face)
         self.position["rolled"] = True
 
-    def roll(self, dice: int, dice_seed: int, game_index: int) -> None:
-        """This turn's roll, as it falls in a simulated game."""
-        self._do(_ROLL, dice, dice_seed, game_index)
-
-    def take(self, take: int) -> None:
-        self._do(_TAKE, take)
-
     def finish_round(self) -> None:
-        self._do(_FINISH)
+        self.roll(0, 0)

@@ -8,9 +8,9 @@ import numpy as np
 
 from rollsim.analysis.claims import FEWEST_GAMES
 from rollsim.engine.tallies import Tallies
-from rollsim.games.bears.rules.engine import SOURCES
 from rollsim.games.bears.rules.mechanics import WIN
 from rollsim.games.bears.study.jobs import MARGIN_UNIT
+from rollsim.games.bears.watcher import SOURCES
 from rollsim.stats.intervals import Estimate, mean_of, ratio_of, share_of
 
 

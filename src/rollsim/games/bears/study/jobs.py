@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from rollsim.engine.match import play
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
 from rollsim.games.bears.rules.mechanics import WIN
-from rollsim.games.bears.rules.playing import play, play_facts
+from rollsim.games.bears.study.rounds import play_rounds
 
 MARGIN_UNIT = 10_000  # a margin as large as the winner's whole score
 
@@ -30,7 +31,7 @@ def course_sums(table: Table, seed: int, start: int, stop: int) -> Tallies:
     that the sums do not depend on where a range ends.
     """
     rounds = table.rules["rounds"]
-    facts = play_facts(table, seed, start * rounds, stop * rounds)
+    facts = play_rounds(table, seed, start * rounds, stop * rounds)
     turns = facts.turns.sum(axis=(1, 2))
     points = facts.points.sum(axis=(1, 2))
     return score_sums(facts.scores) | {

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable, Sequence
 
-from rollsim.games.bears.rules.engine import SOURCES
 from rollsim.games.bears.study import questions, verdicts
 from rollsim.games.bears.study.answer import NO_FIGURE, in_short
 from rollsim.games.bears.study.estimates import Course, average
 from rollsim.games.bears.study.questions import ORDINALS, Question, rotation_is_even
 from rollsim.games.bears.study.results import Results
 from rollsim.games.bears.study.verdicts import with_players
+from rollsim.games.bears.watcher import SOURCES
 from rollsim.report.charts import Bars, Chart, Series, series_of
 from rollsim.report.content import Block, Figure, Listing, Paragraph, Section
 from rollsim.stats.intervals import UNKNOWN, Estimate

@@ -1,0 +1,99 @@
+"""The game loop: a policy in each seat, and every move checked."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rollsim.compiled.dice import draw
+from rollsim.compiled.jit import Struct
+from rollsim.compiled.structs import call_policy, copy_struct, layout
+from rollsim.engine.protocol import (
+    CHANCE,
+    MAX_SEATS,
+    OVER,
+    Mechanics,
+    inline_per_game,
+    kernel_per_game,
+)
+
+MAX_STEPS = 1_000_000  # moves and rolls in one game
+NOBODY = -1
+
+# Policies at work. After an exception, this says where it happened.
+MATCH = layout(
+    entries=(np.int64, MAX_SEATS),  # by player
+    memories=(np.int64, MAX_SEATS),
+    seating=(np.int64, MAX_SEATS),  # the player in each seat
+    game=np.int64,
+    thinking=np.int64,  # the player whose policy is running, or NOBODY
+    move=np.int64,
+)
+
+
+class IllegalMoveError(Exception):
+    """The match's `move` is illegal in the position."""
+
+
+class EndlessGameError(Exception):
+    """A game was not over after MAX_STEPS."""
+
+
+@inline_per_game
+def play_out(game: Mechanics, watcher: Any) -> Callable[..., int]:
+    def play(setup: Struct, position: Struct, match: Struct, dice_key: int, notes: Any) -> int:
+        """Play from any position to the end, and give the number of decisions."""
+        decisions = 0
+        for _ in range(MAX_STEPS):
+            seat = game.to_move(setup, position)
+            if seat == CHANCE:
+                game.roll(setup, position, dice_key)
+                watcher.after_roll(setup, position, notes)
+            elif seat == OVER:
+                return decisions
+            else:
+                player = match.thinking = match.seating[seat & MAX_SEATS - 1] & MAX_SEATS - 1
+                move = call_policy(match.entries[player], match.memories[player], setup, position)
+                match.thinking = NOBODY
+                if not game.apply(setup, position, move):
+                    match.move = move
+                    raise IllegalMoveError
+                watcher.after_move(setup, position, seat, move, notes)
+                decisions += 1
+        raise EndlessGameError
+
+    return play
+
+
+@kernel_per_game
+def play_games(game: Mechanics, watcher: Any) -> Callable[..., None]:
+    play_one = play_out(game, watcher)
+
+    def play(
+        setup: Struct,
+        origin: Struct,
+        position: Struct,
+        match: Struct,
+        seatings: np.ndarray,
+        dice_seed: int,
+        policy_seed: int,
+        start: int,
+        results: np.ndarray,
+        notes: Any,
+    ) -> None:
+        """Fill `results` with scores, then merits, by seat and game. All begin at `origin`."""
+        seating = start % len(seatings)
+        for offset in range(results.shape[2]):
+            match.game = start + offset
+            for seat in range(seatings.shape[1]):
+                match.seating[seat] = seatings[seating, seat]
+            seating = seating + 1 if seating + 1 < len(seatings) else 0
+            copy_struct(position, origin)
+            game.seed_policies(position, draw(policy_seed, match.game))
+            play_one(setup, position, match, draw(dice_seed, match.game), notes)
+            watcher.after_game(setup, position, match.seating, notes)
+            for seat in range(seatings.shape[1]):
+                results[0, seat, offset] = game.score(setup, position, seat)
+                results[1, seat, offset] = game.merit(setup, position, seat)
+
+    return play

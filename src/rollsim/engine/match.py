@@ -1,0 +1,123 @@
+"""A table's policies at work: whole games, rollouts from a position, or one game step by step."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rollsim.compiled.dice import seed_for
+from rollsim.compiled.jit import Struct
+from rollsim.compiled.structs import Brain, new_struct
+from rollsim.engine.blame import blame
+from rollsim.engine.game import Played
+from rollsim.engine.loop import (
+    MATCH,
+    MAX_STEPS,
+    NOBODY,
+    EndlessGameError,
+    IllegalMoveError,
+    play_games,
+)
+from rollsim.engine.protocol import CHANCE, NO_MOVE, OVER
+from rollsim.engine.registry import game_of
+from rollsim.engine.stepping import Stepper
+from rollsim.engine.table import Player, Table
+from rollsim.engine.tallies import Tallies, add_tallies, prefixed
+
+
+def make_brain(player: Player, table: Table) -> Brain:
+    """An equipped player's compiled policy, for one thread."""
+    game = game_of(table)
+    make = game.user_brain if player.code else game.policies[player.policy].brain
+    return make(player, table)
+
+
+class Match:
+    """For one thread. Game `i` depends only on the table, the two seeds and `i`."""
+
+    def __init__(self, table: Table, dice_seed: int, policy_seed: int) -> None:
+        self.table, self.game = table, game_of(table)
+        self.dice_seed, self.policy_seed = dice_seed, policy_seed
+        self.brains = [make_brain(player, table) for player in table.players]
+        self._struct = new_struct(MATCH)
+        self._struct["thinking"] = NOBODY
+        mechanics = self.game.mechanics
+        setup = self.game.make_setup(table.rules, len(table.seats))
+        # Where the latest game stands.
+        self.latest = Stepper(mechanics, setup, new_struct(mechanics.POSITION))
+        with self._blaming():
+            self._opening = self.latest.copy().start().position
+
+    def play(self, start: int, stop: int, origin: Struct = None, notes: Any = None) -> Played:
+        """Play the games with these indices, or as many rollouts from the position `origin`."""
+        game, latest = self.game, self.latest
+        for player, brain in enumerate(self.brains):
+            self._struct["entries"][player] = brain.entry
+            self._struct["memories"][player] = brain.memory_address
+        results = np.empty((2, len(self.table.seats), stop - start), np.int64)
+        notes = game.watcher.new_notes() if notes is None else notes
+        with self._blaming():
+            play_games(game.mechanics, game.watcher)(
+                *(latest.setup, self._opening if origin is None else origin, latest.position),
+                *(self._struct, self.table.seatings, self.dice_seed, self.policy_seed),
+                *(start, results, notes),
+            )
+        return Played(results[0], results[1], game.watcher.details(self.table, notes))
+
+    def steps(self, index: int) -> Iterator[tuple[Stepper, int]]:
+        """The game before each of its steps, with the move; NO_MOVE where chance moves."""
+        state = self.latest = replace(self.latest, position=self._opening.copy())
+        seating, struct = self.table.seating(index), self._struct
+        struct["game"], struct["seating"][: len(seating)] = index, seating
+        with self._blaming():
+            state.seed_policies(self.policy_seed, index)
+            for _ in range(MAX_STEPS):
+                if (seat := state.to_move) == OVER:
+                    return
+                if seat == CHANCE:
+                    yield state, NO_MOVE
+                    state.roll(self.dice_seed, index)
+                    continue
+                struct["thinking"] = seating[seat]
+                move = state.ask(self.brains[seating[seat]])
+                struct["thinking"], struct["move"] = NOBODY, move
+                if not state.is_legal(move):
+                    raise IllegalMoveError
+                yield state, move
+                state.apply(move)
+            raise EndlessGameError
+
+    @contextmanager
+    def _blaming(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            raise blame(self.table, self._struct, self.latest, error) from None
+
+
+def matches(table: Table, seed: int) -> Iterator[Match]:
+    """A table's one match or, where players never affect one another, one for each seat."""
+    dice_seed = seed_for(seed, "dice")
+    if game_of(table).seats_matter:
+        yield Match(table, dice_seed, seed_for(seed, "policy"))
+        return
+    for seat, player in enumerate(table.seats):
+        yield Match(replace(table, seats=(player,)), dice_seed, seed_for(seed, f"policy/{seat}"))
+
+
+def play(table: Table, seed: int, start: int, stop: int) -> Played:
+    """The games with these indices. Seats that play apart have details by player."""
+    if game_of(table).seats_matter:
+        return next(matches(table, seed)).play(start, stop)
+    parts: list[Played] = []
+    repeatable: dict[int, Played] = {}  # by player
+    details: Tallies = {}
+    for player, match in zip(table.seating(0), matches(table, seed), strict=True):
+        parts.append(repeatable.get(player) or match.play(start, stop))
+        if not match.brains[0].uses_chance:
+            repeatable[player] = parts[-1]
+        add_tallies(details, prefixed(str(player), parts[-1].details))
+    scores, merits = np.vstack([p.scores for p in parts]), np.vstack([p.merits for p in parts])
+    return Played(scores, merits, details)

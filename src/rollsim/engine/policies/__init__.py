@@ -1,0 +1,1 @@
+"""The policies that every game has without writing them."""

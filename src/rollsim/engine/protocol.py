@@ -1,0 +1,104 @@
+"""What the toolkit asks of a game: a few compiled functions on two structs.
+
+The *setup* holds the rule options, and is constant during a game. The *position* holds all that
+the players see, and nothing about coming dice, so a copy of it is a fork of the game. Its `stream`
+field is the policies' own chance. A move is an int64 that is not negative.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Protocol
+
+import numpy as np
+
+from rollsim.compiled.jit import Struct, inline, kernel
+from rollsim.compiled.structs import Brain, entry_address, layout, new_struct
+from rollsim.system.fingerprint import fingerprint, module_fingerprint
+
+CHANCE, OVER = -1, -2  # what `to_move` gives in place of a seat
+NO_MOVE = -1
+MAX_SEATS = 16
+MAX_MOVES = 10_000
+
+NO_MEMORY = layout(unused=np.int64)
+MOVES = layout(count=np.int64, moves=(np.int64, MAX_MOVES))
+
+
+class Mechanics(Protocol):
+    """A module with these members, since compiled code can reach into a module."""
+
+    __name__: str
+    SETUP: Any
+    POSITION: Any
+    # Moves may fall into families, each of which can be listed or ruled out on its own.
+    FAMILIES: int
+
+    def start(self, setup: Struct, position: Struct, /) -> None:
+        """Set up a zeroed position."""
+
+    def seed_policies(self, position: Struct, key: int, /) -> None:
+        """Give the policies' own chance a new start."""
+
+    def to_move(self, setup: Struct, position: Struct, /) -> int:
+        """A seat from 0, CHANCE or OVER."""
+
+    def roll(self, setup: Struct, position: Struct, dice_key: int, /) -> None:
+        """Take the step that chance is due. It depends on the key and the position alone."""
+
+    def list_moves(self, setup: Struct, position: Struct, family: int, moves: Struct, /) -> None:
+        """Add a family's legal moves or, where they are too many, a fixed sample of them."""
+
+    def apply(self, setup: Struct, position: Struct, move: int, /) -> bool:
+        """Make a move; or give False and change nothing, if it is illegal."""
+
+    def score(self, setup: Struct, position: Struct, seat: int, /) -> int: ...
+
+    def merit(self, setup: Struct, position: Struct, seat: int, /) -> int:
+        """The highest wins, tie-breaks included; equals share the win."""
+
+
+@inline
+def add_move(moves: Struct, move: int) -> None:
+    moves.moves[moves.count] = move
+    moves.count += 1
+
+
+def brain_of(
+    choose: Any, game: Mechanics, kind: Any = NO_MEMORY, memory: Struct = None, **more: Any
+) -> Brain:
+    """The kernel `choose(setup, position, memory)`, with its memory of the struct type `kind`."""
+    entry = entry_address(choose, game.SETUP, game.POSITION, kind)
+    return Brain(entry, new_struct(kind) if memory is None else memory, **more)
+
+
+Builder = Callable[..., Callable[..., Any]]
+
+
+def inline_per_game(build: Builder) -> Builder:
+    """`build(*modules)` gives a function, which becomes an inline helper once for each game."""
+    return _per_game(build, lambda function, _key: inline(function))
+
+
+def kernel_per_game(build: Builder) -> Builder:
+    """The same for a kernel, which stays cached on disk until a module's code changes."""
+    return _per_game(build, kernel)
+
+
+def _per_game(build: Builder, compile_as: Callable[[Any, str], Any]) -> Builder:
+    @cache
+    def specialized(*modules: Any) -> Any:
+        function = build(*modules)
+        return compile_as(function, code_key(function, [each.__name__ for each in modules]))
+
+    return specialized
+
+
+def code_key(function: Callable[..., Any], modules: list[str]) -> str:
+    """A hash of the modules that a closure is made from, which also goes into its name.
+
+    A user's game has a made-up module, whose name holds a hash of its code.
+    """
+    key = fingerprint([(name, module_fingerprint(name)) for name in modules])
+    # Machine code is linked by name, so two games must not share one.
+    function.__qualname__ += f"_{key[:16]}"
+    return key

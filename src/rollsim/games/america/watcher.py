@@ -1,0 +1,52 @@
+"""What Rolling America sums over games for its report: powers by round, and Xs by state."""
+
+from typing import Any
+
+import numpy as np
+
+from rollsim.compiled.bits import lowest_bit, without_lowest
+from rollsim.compiled.jit import Struct, inline
+from rollsim.compiled.structs import layout, new_struct
+from rollsim.engine.no_details import after_move
+from rollsim.engine.table import Table
+from rollsim.engine.tallies import Tallies
+from rollsim.games.america.rules.options import MAX_ROUNDS
+from rollsim.games.america.rules.position import TURNS_PER_ROUND
+from rollsim.games.america.rules.sheet_map import MAX_STATES
+
+__all__ = ["after_move"]
+
+_NOTES = layout(
+    left=(np.int64, (TURNS_PER_ROUND * MAX_ROUNDS + 1, 3)),  # by turns finished, and power
+    unfilled=(np.int64, MAX_STATES),
+    sheets=np.int64,
+)
+
+
+def new_notes() -> Struct:
+    return new_struct(_NOTES)
+
+
+@inline
+def after_roll(_setup: Struct, position: Struct, notes: Struct) -> None:
+    for power in range(3):
+        notes.left[position.turn, power] += position.left[power]
+
+
+@inline
+def after_game(setup: Struct, position: Struct, _seating: Any, notes: Struct) -> None:
+    after_roll(setup, position, notes)
+    notes.sheets += 1
+    unfilled = position.blank | position.crossed
+    while unfilled:
+        notes.unfilled[lowest_bit(unfilled)] += 1
+        unfilled = without_lowest(unfilled)
+
+
+def details(table: Table, notes: Struct) -> Tallies:
+    left = notes["left"][::TURNS_PER_ROUND][: table.rules["rounds"] + 1]
+    return {
+        "spent": -np.diff(left, axis=0).T,
+        "unfilled": notes["unfilled"][: len(table.rules["map"].states)],
+        "sheets": np.array(notes["sheets"]),
+    }

@@ -1,0 +1,84 @@
+"""Rolling Bears as `engine.protocol.Mechanics`.
+
+A turn is a choice of dice (but not in the opening), their roll, and a take. Scoring a round and
+clearing the boards is a step of chance that rolls nothing.
+"""
+
+from rollsim.compiled.dice import draw
+from rollsim.compiled.jit import Struct, inline, routine
+from rollsim.engine.protocol import CHANCE, OVER, add_move
+from rollsim.games.bears.reroll_sample import add_rerolls
+from rollsim.games.bears.rules import mechanics
+from rollsim.games.bears.rules import position as structs
+from rollsim.games.bears.rules.position import ALL_DICE, IN_HAND, MAX_TURNS, PASS
+from rollsim.games.bears.rules.sets import list_all_sets
+from rollsim.games.bears.rules.takes import with_highest_columns
+
+SETUP, POSITION = structs.SETUP, structs.POSITION
+FAMILIES = 1
+
+start = mechanics.start_round
+
+
+@inline
+def seed_policies(position: Struct, key: int) -> None:
+    """A stream for each turn: what one policy draws cannot shift another's choices."""
+    position.policy_key = key
+    position.stream = draw(key, position.round * MAX_TURNS + position.turn)
+
+
+@inline
+def to_move(setup: Struct, position: Struct) -> int:
+    if position.rolled:
+        return position.seat
+    if position.picked_up or mechanics.round_is_over(setup, position):
+        return CHANCE
+    if mechanics.in_opening(setup, position):
+        return OVER if position.round == setup.rounds else CHANCE
+    return position.seat
+
+
+@inline
+def roll(setup: Struct, position: Struct, dice_key: int) -> None:
+    if mechanics.in_opening(setup, position):
+        dice = mechanics.opening_dice(setup, position.turn)
+    elif position.picked_up:
+        dice, position.picked_up = position.picked_up & ALL_DICE, 0
+    else:
+        mechanics.finish_round(setup, position)
+        seed_policies(position, position.policy_key)
+        return
+    mechanics.roll(position, dice, draw(dice_key, position.round))
+
+
+@inline
+def apply(setup: Struct, position: Struct, move: int) -> bool:
+    if mechanics.fault(setup, position, move) != mechanics.LEGAL:
+        return False
+    if position.rolled:
+        mechanics.apply_take(setup, position, move)
+        seed_policies(position, position.policy_key)
+    else:
+        position.picked_up = move | IN_HAND
+    return True
+
+
+@routine
+def list_moves(setup: Struct, position: Struct, _family: int, moves: Struct) -> None:
+    """Every set, with the highest free columns; or a sample of the re-rolls."""
+    if not position.rolled:
+        add_rerolls(setup, position, moves)
+        return
+    moves.count = list_all_sets(setup, position, moves.moves)
+    for index in range(moves.count):
+        moves.moves[index] = with_highest_columns(setup, position, moves.moves[index])
+    if moves.count == 0 or not setup.must_take:
+        add_move(moves, PASS)
+
+
+@inline
+def score(_setup: Struct, position: Struct, seat: int) -> int:
+    return position.totals[seat]
+
+
+merit = score

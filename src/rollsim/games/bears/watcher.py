@@ -1,0 +1,122 @@
+"""What Rolling Bears notes about each seat's round, and sums over games for its report."""
+
+from typing import Any
+
+import numpy as np
+
+from rollsim.compiled.bits import select
+from rollsim.compiled.jit import Struct, inline, routine
+from rollsim.compiled.structs import clear_struct, layout, local, new_struct
+from rollsim.engine.table import Table
+from rollsim.engine.tallies import Tallies
+from rollsim.games.bears.rules.mechanics import (
+    animal_points,
+    bonus_points,
+    round_is_over,
+    round_score,
+    win_share,
+)
+from rollsim.games.bears.rules.options import MAX_PLAYERS
+from rollsim.games.bears.rules.position import MAX_TURNS
+from rollsim.games.bears.rules.sets import SURVEY, count_sets, survey_sets
+from rollsim.games.bears.rules.takes import is_running
+
+SOURCES = ("matching sets", "running sets", "color bonus", "animals")
+# What is counted in each seat's round: its points from each source, and then these.
+MATCHING, RUNNING, BONUS, ANIMALS, TURNS, CHOICES, REROLLS, SETS_OPEN = range(8)
+COUNTS = 8
+
+_ROUND = layout(counts=(np.int64, (MAX_PLAYERS, COUNTS)), scores=(np.int64, MAX_PLAYERS))
+_GAME = layout(
+    points=(np.int64, (MAX_PLAYERS, len(SOURCES))),  # by seat
+    position_wins=(np.int64, MAX_PLAYERS),
+    turns=np.int64,
+)
+# Sums over games. Wins are in units of WIN; each has a sum and a sum of squares by game.
+_SUMS = layout(
+    points=(np.int64, (MAX_PLAYERS, len(SOURCES))),  # by player
+    seat_wins=(np.int64, (MAX_PLAYERS, 2)),
+    position_wins=(np.int64, (MAX_PLAYERS, 2)),  # of rounds, by order of play within them
+    round_lengths=(np.int64, MAX_TURNS + 1),
+    turns=(np.int64, 2),
+)
+_BOOK = layout(round=_ROUND, game=_GAME, sums=_SUMS, games=np.int64)
+_NOT_KEPT = np.zeros((0, 0, 0, 0), np.int64)
+
+Notes = tuple[Struct, np.ndarray]
+
+
+def new_notes(kept: np.ndarray = _NOT_KEPT) -> Notes:
+    """`kept`, unless it is empty, gets the counts by game, round and seat."""
+    return new_struct(_BOOK), kept
+
+
+@inline
+def after_roll(setup: Struct, position: Struct, notes: Notes) -> None:
+    if len(notes[1]) and position.rolled:
+        _count_choices(setup, position, notes[0].round)
+
+
+@routine
+def _count_choices(setup: Struct, position: Struct, round_: Struct) -> None:
+    survey, counts = local(SURVEY), round_.counts[position.seat]
+    survey_sets(setup, position, survey)
+    sets = count_sets(survey)
+    counts[SETS_OPEN] += sets
+    counts[CHOICES] += sets + (not setup.must_take) > 1
+    counts[REROLLS] += position.turn >= setup.opening and setup.max_reroll > 0
+
+
+@inline
+def after_move(setup: Struct, position: Struct, seat: int, move: int, notes: Notes) -> None:
+    if position.picked_up:
+        return
+    counts = notes[0].round.counts
+    gained = position.points[seat] - counts[seat, MATCHING] - counts[seat, RUNNING]
+    counts[seat, select(is_running(move), RUNNING, MATCHING)] += gained
+    counts[seat, TURNS] += 1
+    if round_is_over(setup, position):
+        _close_round(setup, position, notes[0], notes[1])
+
+
+@routine
+def _close_round(setup: Struct, position: Struct, book: Struct, kept: np.ndarray) -> None:
+    counts, scores = book.round.counts, book.round.scores
+    for seat in range(setup.players):
+        counts[seat, BONUS] = bonus_points(setup, position, seat)
+        counts[seat, ANIMALS] = animal_points(setup, position, seat)
+        scores[seat] = round_score(setup, position, seat)
+        for source in range(len(SOURCES)):
+            book.game.points[seat, source] += counts[seat, source]
+        for count in range(COUNTS if len(kept) else 0):
+            kept[book.games, position.round, seat, count] = counts[seat, count]
+    for order in range(setup.players):
+        seat = (position.round + order) % setup.players
+        book.game.position_wins[order] += win_share(setup, scores, seat)
+    book.sums.round_lengths[position.turn] += 1
+    book.game.turns += position.turn
+    clear_struct(book.round)
+
+
+@inline
+def after_game(setup: Struct, position: Struct, seating: Any, notes: Notes) -> None:
+    game, sums = notes[0].game, notes[0].sums
+    for n in range(setup.players):
+        for source in range(len(SOURCES)):
+            sums.points[seating[n], source] += game.points[n, source]
+        _add(sums.seat_wins[n], win_share(setup, position.totals, n))
+        _add(sums.position_wins[n], game.position_wins[n])
+    _add(sums.turns, game.turns)
+    clear_struct(game)
+    notes[0].games += 1
+
+
+@inline
+def _add(moments: np.ndarray, value: int) -> None:
+    moments[0] += value
+    moments[1] += value * value
+
+
+def details(_table: Table, notes: Notes) -> Tallies:
+    sums = notes[0]["sums"]
+    return {name: np.array(sums[name]) for name in sums.dtype.names}
