@@ -37,12 +37,12 @@ def folder(tmp_path):
     return tmp_path
 
 
-def start(folder, cache="cache"):
+def start(folder, cache="cache", **settings):
     places = {"ROLLSIM_CACHE_DIR": str(folder / cache), "TMPDIR": str(folder)}
     return subprocess.Popen(
         [sys.executable, "-B", "-c", "from rollsim.entry import answer; print(answer(7))"],
         cwd=folder,
-        env=os.environ | places | {"PYTHONPATH": str(folder)},
+        env=os.environ | places | settings | {"PYTHONPATH": str(folder)},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -62,6 +62,12 @@ def test_code_is_kept_until_a_source_that_it_uses_changes(folder):
     assert result(start(folder)) == LOADED
     (folder / "rollsim" / "helper.py").write_text(HELPER.replace("6", "5"))
     assert result(start(folder)) == ("35", True)
+
+
+def test_code_is_kept_apart_for_each_of_numbas_settings_that_can_change_it(folder):
+    assert result(start(folder)) == COMPILED
+    assert result(start(folder, NUMBA_OPT="0")) == COMPILED
+    assert result(start(folder, NUMBA_NUM_THREADS="1")) == LOADED
 
 
 def test_a_damaged_file_is_compiled_again(folder):

@@ -7,6 +7,7 @@ function is one checksummed file, named by a hash of everything that went into i
 
 import contextlib
 import pickle
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -25,6 +26,8 @@ from rollsim.system.sealed import seal, unseal
 from rollsim.text.notices import notice
 
 _UNUSED_SECONDS = 30 * 24 * 3600
+# Any other of numba's settings may change the code that it makes.
+_HARMLESS_SETTINGS = re.compile("THREAD|CACHE|CUDA|COLOR")
 
 
 class CompileCache(caching.NullCache):
@@ -46,7 +49,9 @@ class CompileCache(caching.NullCache):
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
-        if cres.library.has_dynamic_globals:
+        # Functions that call each other are joined by addresses that hold only in this process.
+        names = (each.name for each in cres.library._final_module.global_variables)
+        if cres.library.has_dynamic_globals or any(".unresolved$" in name for name in names):
             return
         data = serialize.dumps(cres._reduce())
         # A full disk only costs the next run some time.
@@ -56,8 +61,14 @@ class CompileCache(caching.NullCache):
     def _path(self, sig: Any, codegen: Any) -> Path:
         arguments = [str(argument) for argument in getattr(sig, "args", sig)]
         versions = sys.version, numba.__version__, np.__version__, codegen.magic_tuple()
-        key = sha256(repr((self._sources(), arguments, versions)))
+        key = sha256(repr((self._sources(), arguments, versions, _settings())))
         return cache_folder() / "compiled" / f"{self._name}-{key[:24]}.bin"
+
+
+def _settings() -> dict[str, Any]:
+    numba.config.reload_config()
+    names = (name for name in dir(numba.config) if name.isupper())
+    return {n: getattr(numba.config, n) for n in names if not _HARMLESS_SETTINGS.search(n)}
 
 
 @cache

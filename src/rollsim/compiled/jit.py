@@ -8,29 +8,50 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.registry import CPUDispatcher
 
 from rollsim.compiled.cache import CompileCache
+from rollsim.errors import RollsimError
 from rollsim.system.fingerprint import module_fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Struct = Any  # one element of a structured numpy array; compiled code gets it by reference
 
-_COMMON: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_COMMON: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+
+
+class Compiled(CPUDispatcher):
+    """What `numba.njit` makes, but never replaced by the plain function."""
+
+    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+        options = {"nopython": True, "no_cfunc_wrapper": True} | options
+        super().__init__(function, options.pop("locals", {}), options)
+
+    def compile(self, sig: Any) -> Any:
+        if numba.config.DISABLE_JIT:
+            raise RollsimError("rollsim plays only as compiled code. Unset NUMBA_DISABLE_JIT.")
+        return super().compile(sig)
+
+
+class Inner(Compiled):
+    """Compiled for compiled callers alone, which saves time. Python gets the plain function."""
+
+    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+        super().__init__(function, no_cpython_wrapper=True, **options)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self.py_func(*arguments, **keywords)
 
 
 def inline(function: Function) -> Function:
-    """A small helper, copied into its compiled callers. Python cannot call it."""
-    return cast(
-        Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_COMMON)(function)
-    )
+    """A small helper, copied into its compiled callers."""
+    return cast(Function, Inner(function, forceinline=True, **_COMMON))
 
 
 def routine(function: Function) -> Function:
-    """A larger helper, which need not be copied into each caller. Python cannot call it."""
+    """A larger helper, which need not be copied into each caller."""
     # Left unsaid, `forceinline` would be inherited from an inline caller, and spread from there.
-    return cast(
-        Function, numba.njit(forceinline=False, no_cpython_wrapper=True, **_COMMON)(function)
-    )
+    return cast(Function, Inner(function, forceinline=False, **_COMMON))
 
 
 def kernel(function: Function, also_from: str = "") -> Function:
@@ -38,7 +59,7 @@ def kernel(function: Function, also_from: str = "") -> Function:
 
     `also_from` is a hash of any code in it that its module does not import.
     """
-    dispatcher = numba.njit(nogil=True, **_COMMON)(function)
+    dispatcher = Compiled(function, nogil=True, **_COMMON)
     module = function.__module__
     if module.startswith("rollsim."):
         name = f"{module}.{function.__name__}"

@@ -5,12 +5,12 @@ A view is two pointers with methods, so it costs nothing, and offers no way to w
 
 import functools
 import operator
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
 from numba import types
 from numba.core import cgutils, errors
-from numba.core.imputils import RefType, iternext_impl
+from numba.core.imputils import RefType, iternext_impl, lower_constant
 from numba.extending import (
     intrinsic,
     lower_builtin,
@@ -20,9 +20,11 @@ from numba.extending import (
     overload_attribute,
     overload_method,
     register_model,
+    type_callable,
+    typeof_impl,
 )
 
-from rollsim.compiled.bits import count_bits, nth_bit
+from rollsim.compiled.bits import count_bits, members, nth_bit
 
 _INLINED = {"jit_options": {"forceinline": True, "_nrt": False}, "strict": False}
 
@@ -105,18 +107,35 @@ def _whole(value: Any) -> Any:
     return lambda value: types.int64(value)
 
 
+@dataclass(frozen=True)
 class NumberSet:
     """Numbers from 0 to 63, in rising order. Has `for`, `len`, `in`, `[i]`, `&`, `|` and `-`."""
 
-    if TYPE_CHECKING:
+    _bits: int
 
-        def __iter__(self) -> Iterator[int]: ...
-        def __len__(self) -> int: ...
-        def __contains__(self, number: int) -> bool: ...
-        def __getitem__(self, index: int) -> int: ...
-        def __and__(self, other: "NumberSet") -> "NumberSet": ...
-        def __or__(self, other: "NumberSet") -> "NumberSet": ...
-        def __sub__(self, other: "NumberSet") -> "NumberSet": ...
+    def __len__(self) -> int:
+        return len(members(self._bits))
+
+    def __getitem__(self, index: int) -> int:
+        """Python derives `for` and `in` from this."""
+        return members(self._bits)[index]
+
+    def __and__(self, other: "NumberSet") -> "NumberSet":
+        return number_set(self._bits & other._bits)
+
+    def __or__(self, other: "NumberSet") -> "NumberSet":
+        return number_set(self._bits | other._bits)
+
+    def __sub__(self, other: "NumberSet") -> "NumberSet":
+        return number_set(self._bits & ~other._bits)
+
+    def __repr__(self) -> str:
+        return f"NumberSet({members(self._bits)})"
+
+
+def number_set(bits: int) -> NumberSet:
+    """The NumberSet of an int64's set bits."""
+    return NumberSet(bits)
 
 
 class _SetIteratorType(types.SimpleIteratorType):
@@ -144,18 +163,20 @@ class _SetIteratorModel(models.StructModel):
 
 
 make_attribute_wrapper(_SetType, "bits", "_bits")
+typeof_impl.register(NumberSet)(lambda _value, _context: _SET)
+type_callable(number_set)(lambda _context: lambda bits: _SET)
 
 
-@intrinsic
-def number_set(_context: Any, bits: Any) -> Any:
-    """The NumberSet of an int64's set bits."""
+@lower_builtin(number_set, types.Integer)
+def _make_set(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    bits = context.cast(builder, arguments[0], signature.args[0], types.int64)
+    return cgutils.make_anonymous_struct(builder, [bits])
 
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        made = cgutils.create_struct_proxy(_SET)(context, builder)
-        made.bits = arguments[0]
-        return made._getvalue()
 
-    return _SET(types.int64), generate
+@lower_constant(_SetType)
+def _constant_set(context: Any, builder: Any, _kind: Any, numbers: NumberSet) -> Any:
+    bits = context.get_constant(types.int64, numbers._bits)
+    return cgutils.make_anonymous_struct(builder, [bits])
 
 
 @lower_builtin("getiter", _SetType)
@@ -197,6 +218,6 @@ _define(bool, lambda numbers: numbers._bits != 0, 1)
 _define(operator.not_, lambda numbers: numbers._bits == 0, 1)
 _define(operator.getitem, _member_at, 1)
 _define(operator.contains, lambda numbers, n: 0 <= n < 64 and (numbers._bits >> n) & 1 != 0, 1)
-_define(operator.and_, lambda left, right: number_set(left._bits & right._bits), 2)
-_define(operator.or_, lambda left, right: number_set(left._bits | right._bits), 2)
-_define(operator.sub, lambda left, right: number_set(left._bits & ~right._bits), 2)
+_define(operator.and_, NumberSet.__and__, 2)
+_define(operator.or_, NumberSet.__or__, 2)
+_define(operator.sub, NumberSet.__sub__, 2)

@@ -1,6 +1,7 @@
 """Which code can affect a task's sums. In doubt, code counts."""
 
 import importlib
+import os
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import entry_points
@@ -23,6 +24,8 @@ def code_hash(kernel_module: str, tables: Iterable[Table]) -> str:
         if outside_code(table):
             # It may import any part of rollsim. Its own text is among the task's inputs.
             hashes.add(_sources_hash(_PACKAGE, _PLAYING_NO_PART))
+            # Unchecked, a faulty index gives a score in place of an error.
+            hashes.add(os.environ.get("NUMBA_BOUNDSCHECK", ""))
     return fingerprint(sorted(hashes))
 
 

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
-import numba
 import numpy as np
 from numba import types
 
 from rollsim.compiled.cache import CompileCache
+from rollsim.compiled.jit import Inner
 from rollsim.compiled.structs import Brain, entry_address, layout, new_struct
 from rollsim.engine.table import Player, UserCode
 from rollsim.engine.user_code.errors import CodeError
@@ -114,7 +114,7 @@ def _entry(program: Program, adapter: Adapter, rules: Any, state: Any, params: A
             policy = adapter.build(params, *map(program.compiled, functions))
             # Machine code is linked by name, so two policies must not share one.
             policy.__qualname__ += program.key[:20]
-            dispatcher = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True)(policy)
+            dispatcher = Inner(policy)
             sources = fingerprint([key, module_fingerprint(policy.__module__)])
             dispatcher._cache = CheckingCache(
                 sources, lambda: _check_hooks(program, adapter.hooks, functions, params)

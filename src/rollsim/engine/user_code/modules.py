@@ -20,6 +20,7 @@ from rollsim.system.fingerprint import fingerprint
 
 # No file beside a user's can stand in for these, and their insides are not the user's concern.
 LIBRARIES = {"rollsim", "numba", "numpy", *sys.stdlib_module_names}
+USER_MODULES = "_rollsim_user"
 
 
 def read_helpers(code: UserCode, sources: Sources) -> dict[str, str]:
@@ -59,7 +60,7 @@ def _imported_names(text: str, package: list[str]) -> Iterator[list[str]]:
 def root_of(code: UserCode) -> str:
     """The name of the file's module. Its helpers are below it, so two files' never mix."""
     return code.installed.partition(".")[0] or (
-        f"_rollsim_user_{fingerprint([code.source, code.helpers])[:20]}"
+        f"{USER_MODULES}_{fingerprint([code.source, code.helpers])[:20]}"
     )
 
 

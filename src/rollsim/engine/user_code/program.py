@@ -2,6 +2,7 @@
 
 import linecache
 import re
+import sys
 import traceback
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -12,7 +13,8 @@ import numba
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import is_jitted
 
-from rollsim.compiled.guards import GuardedCompiler, OwnChanceError
+from rollsim.compiled.jit import Compiled
+from rollsim.compiled.recursion import guard_recursion
 from rollsim.engine.table import UserCode
 from rollsim.engine.user_code.errors import (
     OWN_CHANCE,
@@ -21,13 +23,43 @@ from rollsim.engine.user_code.errors import (
     message_of,
     remedy_for,
 )
-from rollsim.engine.user_code.modules import LIBRARIES, files_of, root_of
+from rollsim.engine.user_code.modules import LIBRARIES, USER_MODULES, files_of, root_of
 from rollsim.engine.user_code.values import Reach, names_in, package_of
+from rollsim.errors import RollsimError
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
 
 # Left unsaid, `_nrt` would be inherited from a caller that cannot allocate.
-_OPTIONS = {"boundscheck": True, "forceinline": True, "no_cfunc_wrapper": True, "_nrt": True}
-_KEPT_OPTIONS = ("error_model", "fastmath")
+_OPTIONS = {"boundscheck": True, "forceinline": True, "_nrt": True}
+_GENERATORS = {"numba_get_np_random_state", "numba_get_py_random_state"}
+
+# Cached machine code looks for its module by name.
+sys.modules[USER_MODULES] = ModuleType(USER_MODULES)
+guard_recursion(USER_MODULES)
+
+
+class _Copy(Compiled):
+    """Of a function that `@njit` may have given settings and signatures, which it keeps."""
+
+    def __init__(self, function: FunctionType, original: Any) -> None:
+        given = getattr(original, "targetoptions", {})
+        kept = {name: given[name] for name in ("error_model", "fastmath") if name in given}
+        super().__init__(function, locals=getattr(original, "locals", {}), **_OPTIONS, **kept)
+        self._declared = (
+            [] if getattr(original, "_can_compile", 1) else original.nopython_signatures
+        )
+
+    def get_call_template(self, *arguments: Any) -> Any:
+        # Not sooner, as a warm start compiles nothing.
+        for signature in self._declared:
+            self.compile(signature)
+        self._can_compile = not self._declared
+        return super().get_call_template(*arguments)
+
+    @property
+    def uses_own_chance(self) -> bool:
+        """Itself, or through anything that it calls."""
+        linked = (each.library._final_module.functions for each in self.overloads.values())
+        return any(each.name in _GENERATORS for functions in linked for each in functions)
 
 
 class Program:
@@ -47,17 +79,15 @@ class Program:
         if function in self._compiled:
             return self._compiled[function]
         plain: Any = getattr(function, "py_func", function)
-        scope = {"__name__": __name__}
+        scope = {"__name__": USER_MODULES}
         cells = tuple(CellType() for _ in plain.__closure__ or ())
         copy = FunctionType(plain.__code__, scope, None, plain.__defaults__, cells)
         copy.__kwdefaults__ = plain.__kwdefaults__
         # Machine code is linked by name, so two programs must not share one.
         copy.__qualname__ += f"_{self.key[:20]}_{len(self._compiled)}"
-        given = getattr(function, "targetoptions", {})
-        options = _OPTIONS | {name: given[name] for name in _KEPT_OPTIONS if name in given}
-        self._compiled[function] = dispatcher = numba.njit(
-            pipeline_class=GuardedCompiler, locals=getattr(function, "locals", {}), **options
-        )(copy)
+        # In the file itself, `@njit` makes no difference.
+        original = None if plain.__globals__ is vars(self.module) else function
+        self._compiled[function] = dispatcher = _Copy(copy, original)
         names = names_in(plain.__code__)
         scope |= self._members(plain.__globals__, names, {})
         for cell, original in zip(cells, plain.__closure__ or (), strict=True):
@@ -86,10 +116,14 @@ class Program:
         dispatcher = self.compiled(function)
         try:
             dispatcher.compile(tuple(arguments))
-        except OwnChanceError as error:
-            raise self.error(OWN_CHANCE, error.args[0]) from None
+        except RollsimError:
+            raise
         except Exception as error:
             raise self._compile_error(error, function) from None
+        if dispatcher.uses_own_chance:
+            # The last to be copied is the farthest down the chain of calls.
+            culprits = [plain for plain, copy in self._compiled.items() if copy.uses_own_chance]
+            raise self.error(OWN_CHANCE, culprits[-1])
         return numba.types.unliteral(dispatcher.overloads[tuple(arguments)].signature.return_type)
 
     def error(self, cause: str, function: Any = None) -> CodeError:

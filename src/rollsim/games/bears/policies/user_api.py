@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-import numba
 import numpy as np
 from numba import types
 
 from rollsim.compiled.bits import count_bits, lowest_bit, without_lowest
 from rollsim.compiled.dice import next_below
-from rollsim.compiled.jit import Struct, inline
+from rollsim.compiled.jit import Inner, Struct, inline
 from rollsim.compiled.structs import Brain, copy_struct, layout, local
 from rollsim.compiled.views import (
     NumberSet,
@@ -261,7 +260,7 @@ def _best_finder(rate: Any) -> Callable[..., None]:
 
     # Machine code is linked by name, so two policies must not share one.
     find_best.__qualname__ += rate.__qualname__
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(find_best)
+    return Inner(find_best, forceinline=True)
 
 
 def _join(_params: Any, rate: Any, reroll: Any, column: Any) -> Callable[..., int]:

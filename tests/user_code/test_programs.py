@@ -1,0 +1,202 @@
+"""Any user's file, policy or game: its helpers, its fingerprint, its chance and its recursion."""
+
+import pickle
+import random
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numba import int64, types
+
+from rollsim.engine.user_code.errors import CodeError
+from rollsim.engine.user_code.loading import installed_code, load, read_code
+from rollsim.inputs.documents import from_python
+from rollsim.inputs.files import Sources
+
+pytestmark = pytest.mark.usefixtures("here")
+
+NUMBA = "import numpy as np\nfrom numba import njit, vectorize\nfrom numba.extending import *\n"
+
+
+def write_files(files):
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text)
+
+
+def code_of(files):
+    """Of the first file."""
+    write_files(files)
+    return read_code(from_python(next(iter(files)), sources=Sources(Path())))
+
+
+def answer(code, number=1):
+    program = load(code)
+    program.check(program.module.answer, [int64])
+    return program.compiled(program.module.answer)(number)
+
+
+@pytest.fixture
+def install(here, monkeypatch):
+    """Makes the module `outside`, as a new process would find it."""
+
+    def install(text):
+        write_files({"site/outside.py": NUMBA + text})
+        monkeypatch.syspath_prepend(here / "site")
+        sys.modules.pop("outside", None)
+
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    yield install
+    sys.modules.pop("outside", None)
+
+
+@pytest.mark.parametrize(
+    ("importing", "call"),
+    [
+        ("import helper", "helper.twice"),
+        ("from helper import *", "twice"),
+        ("from . import helper", "helper.twice"),
+        ("import pack.inner", "pack.inner.twice"),
+        ("import pack.inner as inner", "inner.twice"),
+        ("from pack import twice", "twice"),
+        ("from folder import plain", "plain.twice"),
+    ],
+)
+def test_helpers_are_carried_with_the_file(here, importing, call):
+    code = code_of(
+        {
+            "sub/main.py": f"{importing}\ndef answer(n):\n    return {call}(n) + 1",
+            "sub/helper.py": "import factor\ndef twice(n):\n    return factor.FACTOR * n",
+            "sub/factor.py": "import helper\nFACTOR = 2",
+            "sub/pack/__init__.py": "from .inner import twice",
+            "sub/pack/inner.py": "from ..factor import FACTOR\ntwice = lambda n: FACTOR * n",
+            "sub/folder/plain.py": NUMBA + "@njit(cache=True)\ndef twice(n):\n    return 2 * n",
+            "sub/unused.py": "",
+        }
+    )
+    assert "unused.py" not in code.helpers
+    (here / "sub").rename("gone")
+    assert answer(pickle.loads(pickle.dumps(replace(code, file="elsewhere.py"))), 20) == 41
+
+
+def test_helpers_of_one_name_never_mix():
+    main = "import helper\ndef answer(n):\n    return helper.value()"
+    codes = [
+        code_of({f"{n}/main.py": main, f"{n}/helper.py": f"def value():\n    return {n}"})
+        for n in (1, 2)
+    ]
+    assert [answer(code) for code in codes] == [1, 2]
+    assert "helper" not in sys.modules
+
+
+@pytest.mark.parametrize(
+    ("helper", "words"),
+    [
+        ("def f(n):\n    return n.nothing", "sub/helper.py, line 2: it does not compile.*nothing"),
+        ("\n\nf = 1 / 0", "sub/helper.py, line 3: ZeroDivisionError"),
+        ("\ndef f(", "sub/helper.py, line 2: SyntaxError"),
+    ],
+)
+def test_a_fault_in_a_helper_names_its_line(helper, words):
+    main = "import helper\ndef answer(n):\n    return helper.f(n)"
+    with pytest.raises(CodeError, match=words):
+        answer(code_of({"sub/main.py": main, "sub/helper.py": helper}))
+
+
+@pytest.mark.parametrize(
+    ("outside", "use"),
+    [
+        ("X = {}", "outside.X"),
+        ("X = np.array([{}])", "outside.X[0]"),
+        ("import enum\nclass E(enum.IntEnum):\n    X = {}", "outside.E.X.value"),
+        ("@njit\ndef f():\n    return {}", "outside.f()"),
+        ("X = {}\ng = njit(lambda: X)\nf = njit(lambda: g())", "outside.f()"),
+        ("f = (lambda x: njit(lambda: x))({})", "outside.f()"),
+        ("@register_jitable\ndef f(x={}):\n    return x", "outside.f()"),
+        ("def f(): ...\n@overload(f)\ndef _f():\n    return lambda: {}", "outside.f()"),
+        ("@vectorize\ndef f(n):\n    return {} * n", "outside.f(n)"),
+        ("@njit('int64(float64)')\ndef f(n):\n    return {}.5", "outside.f(n)"),
+    ],
+)
+def test_the_key_follows_what_is_used_from_an_installed_module(install, outside, use):
+    keys = []
+    for value in 1, 2, 1:
+        install(outside.format(value))
+        code = code_of({"main.py": f"import outside\ndef answer(n):\n    return {use}"})
+        keys.append(load(code).key)
+        assert answer(code) == value
+    assert keys[0] == keys[2] != keys[1]
+
+
+def test_an_installed_module_is_a_program_too(install):
+    install("def half(n):\n    return n // 2\ndef answer(n):\n    return half(n)\n")
+    code = installed_code("outside")
+    assert answer(pickle.loads(pickle.dumps(code)), 84) == 42
+    with pytest.raises(CodeError, match=r"outside.py, line 5: it does not compile"):
+        load(code).check(load(code).module.answer, [types.unicode_type])
+
+
+@pytest.mark.parametrize(
+    "draw", ["np.random.rand()", "random.random()", "np.random.default_rng().random()"]
+)
+def test_chance_at_load_time_is_seeded_and_leaves_the_callers_alone(draw):
+    files = {"main.py": f"{NUMBA}import random\nX = {draw}\ndef answer(n):\n    return X"}
+    before = random.getstate(), np.random.get_state()[1].tolist()
+    first = code_of(files)
+    assert before == (random.getstate(), np.random.get_state()[1].tolist())
+    random.random(), np.random.rand()
+    assert code_of(files) == first
+
+
+@pytest.mark.parametrize(
+    "draw", ["os.urandom(8)", "random.Random().random()", "njit(lambda: np.random.rand())()"]
+)
+def test_chance_that_cannot_be_seeded_is_refused(draw):
+    with pytest.raises(CodeError, match=r"line 6: answer .* fixed seed"):
+        code_of({"main.py": f"{NUMBA}import os, random\nX = {draw}\ndef answer(n):\n    return X"})
+
+
+def test_a_value_that_no_function_reads_may_vary():
+    text = "import os\nSTAMP = os.urandom(8)\ndef answer(n):\n    return 7"
+    assert answer(code_of({"main.py": text})) == 7
+
+
+@pytest.mark.parametrize("decorator", ["njit", "register_jitable"])
+def test_chance_in_imported_compiled_code_is_refused(install, decorator):
+    install(f"@{decorator}\ndef f():\n    alias = np\n    return alias.random.randint(9)")
+    with pytest.raises(CodeError, match=r"own random numbers .* roll\(n\)"):
+        answer(code_of({"main.py": "from outside import f\ndef answer(n):\n    return f()"}))
+
+
+def test_a_set_made_at_load_time_is_a_constant():
+    text = (
+        "from rollsim.bears import only\nX = only(3) | only(9)\nanswer = lambda n: (X - only(n))[0]"
+    )
+    assert answer(code_of({"main.py": text}), 3) == 9
+
+
+COUNT = "def count(n):\n    if n == 0:\n        return 0\n    return {}(n - 1) + 1\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        COUNT.format("count"),
+        COUNT.format("other") + "def other(n):\n    return count(n) if n else 0\n",
+        "def count(n, k=0):\n    return k if n == 0 else count(n - 1, k + 1)\n",
+        "from outside import count\n",
+    ],
+)
+def test_recursion_works_and_endless_recursion_raises(install, text):
+    install("@njit\n" + COUNT.format("count"))
+    code = code_of({"main.py": text + "def answer(n):\n    return count(n)"})
+    with pytest.raises(RecursionError, match="calls itself"):
+        answer(code, -1)
+    assert answer(code, 2000) == 2000
+
+
+def test_endless_compiled_recursion_at_load_time_names_the_line():
+    with pytest.raises(CodeError, match="line 9: RecursionError"):
+        code_of({"main.py": NUMBA + "@njit\n" + COUNT.format("count") + "X = count(-1)"})
