@@ -44,15 +44,15 @@ class _Copy(Compiled):
         given = getattr(original, "targetoptions", {})
         kept = {name: given[name] for name in ("error_model", "fastmath") if name in given}
         super().__init__(function, locals=getattr(original, "locals", {}), **_OPTIONS, **kept)
-        self._declared = (
-            [] if getattr(original, "_can_compile", 1) else original.nopython_signatures
-        )
+        is_declared = is_jitted(original) and not original._can_compile
+        self._declared = original.nopython_signatures if is_declared else []
 
     def get_call_template(self, *arguments: Any) -> Any:
         # Not sooner, as a warm start compiles nothing.
-        for signature in self._declared:
-            self.compile(signature)
-        self._can_compile = not self._declared
+        if self._declared and self._can_compile:
+            for signature in self._declared:
+                self.compile(signature)
+            self.disable_compile()
         return super().get_call_template(*arguments)
 
     @property

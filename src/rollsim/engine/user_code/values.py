@@ -83,8 +83,8 @@ class Reach:
             return [members, jitclass and [*map(self._function, jitclass.methods.values())]]
         if not isinstance(value, FunctionType):
             # One of numba's wrappers around a function.
-            options = repr(getattr(value, "targetoptions", None))
-            return [options, self._function(getattr(value, "__wrapped__", None))]
+            plain, options = getattr(value, "__wrapped__", None), getattr(value, "targetoptions", 0)
+            return [repr(options), _decorated_text(plain), self._function(plain)]
         overloads = [
             getattr(template, "_overload_func", None)
             for function, kind in builtin_registry.globals
@@ -111,16 +111,18 @@ class Reach:
         return fingerprint(self._described(read, names))
 
 
-def _bytecode(code: CodeType) -> list[Any]:
-    constants = [
-        _bytecode(each)
-        if inspect.iscode(each)
-        else sorted(map(repr, each))
-        if isinstance(each, frozenset)
-        else each
-        for each in code.co_consts
-    ]
-    return [code.co_code, code.co_names, code.co_varnames, constants]
+def _decorated_text(function: Any) -> str:
+    """Signatures, for one, show only in the decorator."""
+    try:
+        return inspect.getsource(function)
+    except (OSError, TypeError):
+        return ""
+
+
+def _bytecode(code: Any) -> Any:
+    if inspect.iscode(code):
+        return [code.co_code, code.co_names, code.co_varnames, *map(_bytecode, code.co_consts)]
+    return sorted(map(repr, code)) if isinstance(code, frozenset) else code
 
 
 def released_data_hash(module: ModuleType, source: str) -> str:
