@@ -16,9 +16,15 @@ def parse(text):
     return parse_document(text, "a.yaml", Sources(None))
 
 
+def plain(node):
+    if node.is_mapping:
+        return {key.text(): plain(value) for key, value in node.pairs()}
+    return [plain(item) for item in node.items()] if node.is_list else node.value
+
+
 @pytest.mark.parametrize("typed", ["no", "010", "2e3", "2:4", "1.10", "2026-12-25", "Zürich", "~"])
 def test_a_scalar_stays_as_typed(typed):
-    assert parse(f"key: {typed}").plain() == {"key": typed}
+    assert plain(parse(f"key: {typed}")) == {"key": typed}
 
 
 @pytest.mark.parametrize(
@@ -37,7 +43,7 @@ def test_a_scalar_stays_as_typed(typed):
     ],
 )
 def test_ways_to_write_one_document(text):
-    assert parse(text).plain() == {"a": ["b", "c d"]}
+    assert plain(parse(text)) == {"a": ["b", "c d"]}
 
 
 @pytest.mark.parametrize(
@@ -45,14 +51,15 @@ def test_ways_to_write_one_document(text):
     [('"x, “y”, z"', "x, “y”, z"), ("the “x” rule", "the “x” rule"), ("“a # b: c”", "a # b: c")],
 )
 def test_curly_quotes_count_only_around_a_whole_value(typed, meant):
-    assert parse(f"key: {typed}").plain() == {"key": meant}
+    assert plain(parse(f"key: {typed}")) == {"key": meant}
 
 
 SCALARS = [
     "|\n  # first\n  a\n    # deeper\n  # last\n",
     ">\n  a\n  # b\n\n  c\n",
     "|+\n  a\n     \n  \t\n  \t# b\n  -\tc\n  ```\n\n",
-    "|2-\n    a: “b”\n  - ‘c’\n  “d”\n",
+    "|2-\n    a: “b”\n  # c\n",
+    "|-\n  - ‘c’\n  “d”\n",
     '"a\n  -\tb, “c”,\n  \t# d\n  “e”\n```\n  f"\n',
     "'a\n  -\tb\n  c: ‘d’\n  \\ud83c\\udfb2'\n",
 ]
@@ -62,16 +69,20 @@ SCALARS = [
 @pytest.mark.parametrize("around", ["{}", "```yaml\n“é🎲”: ‘x’\n\t# note\nb:\n-\t“c”\n{}```\n"])
 def test_block_and_quoted_text_is_read_as_yaml_says(scalar, around):
     expected = yaml.safe_load(f"key: {scalar}")["key"]
-    assert parse(around.format(f"key: {scalar}")).plain()["key"] == expected
+    assert plain(parse(around.format(f"key: {scalar}")))["key"] == expected
 
 
 def test_stray_white_space_in_a_block_is_still_forgiven():
-    assert parse("a: |\n     \n  b\n\t\n  c\n\t# note\n").plain() == {"a": "\nb\n\nc\n"}
+    assert plain(parse("a: |\n     \n  b\n\t\n  c\n\t# note\n")) == {"a": "\nb\n\nc\n"}
+
+
+def test_a_comment_that_yaml_cannot_read_as_part_of_a_block_is_left_out():
+    assert plain(parse("a: |\n  \t# note\nb: c\n")) == {"a": "", "b": "c"}
 
 
 def test_escaped_emoji_are_joined_only_where_they_are_escapes():
     pair = r"\ud83c\udfb2"
-    found = parse(f"""{{a: "\\\\{pair}", b: '{pair}', c: {pair}}}""").plain()
+    found = plain(parse(f"""{{a: "\\\\{pair}", b: '{pair}', c: {pair}}}"""))
     assert found == {"a": "\\🎲", "b": pair, "c": pair}
 
 
@@ -85,14 +96,14 @@ _DATA = st.recursive(
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(_DATA, st.sampled_from([None, 2, "\t"]))
 def test_json_reads_as_json_does(data, indent):
-    assert parse(json.dumps({"key": data}, indent=indent)).plain() == {"key": data}
+    assert plain(parse(json.dumps({"key": data}, indent=indent))) == {"key": data}
 
 
 @settings(max_examples=400, derandomize=True, deadline=None)
 @given(st.text("ab1 \n\t:-,[]{}&*!|>'\"“”#%?<\\\x07\x85\u2028", max_size=24))
 def test_any_text_is_read_or_refused_with_its_file(text):
     try:
-        assert isinstance(parse(text).plain(), dict)
+        assert isinstance(plain(parse(text)), dict)
     except InputError as error:
         assert str(error).startswith("a.yaml")
 
@@ -100,7 +111,7 @@ def test_any_text_is_read_or_refused_with_its_file(text):
 def test_anchors_and_merges():
     text = "base: &base {a: 1, b: 2}\nown: {b: 3, <<: *base}\nagain: *base"
     base = {"a": "1", "b": "2"}
-    assert parse(text).plain() == {"base": base, "own": {"a": "1", "b": "3"}, "again": base}
+    assert plain(parse(text)) == {"base": base, "own": {"a": "1", "b": "3"}, "again": base}
 
 
 def test_values_know_their_lines_and_find_files_beside_their_own(tmp_path):
@@ -132,6 +143,9 @@ FAULTS = [
     ("a: &a [*a]", r"\*a names no earlier anchor"),
     ("a: !!python/name:os.getcwd", "the tag .* is not supported"),
     ("[a]: 1", "must be text"),
+    ('// note\n{"a": 1,\n "b": 2}', "line 1: a comment starts with '#'"),
+    ('{"a": "b", /* note */\n "c": 2}', "line 1: a comment starts with '#'"),
+    ('"a\\nb": 1\n"a\\nb": 2', r"line 2: 'a\\nb' is given twice"),
     ("a: " + "[" * 500_000, "too deep. The limit is 20"),
     (ALIAS_TOWER, "nesting is too deep"),
     (ALIAS_BOMB, "too many values.*100,000"),
@@ -152,7 +166,7 @@ def test_python_values_pass_the_same_checks():
     assert fields["on"].boolean() is True
     assert [item.integer(0, 9) for item in fields["sweep"].items()] == [0, 1]
     assert (fields["file"].text(), fields["text"].text()) == ("a", "null")
-    assert fields["set"].plain() == list("abcd")
+    assert plain(fields["set"]) == list("abcd")
     assert "none" not in fields
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from rollsim.experiment.cells import Plan
 from rollsim.experiment.model import Cell
-from rollsim.experiment.settings import Setting, Settings, part_at
+from rollsim.experiment.settings import Settings, part_at
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import parts_of, plain
 from rollsim.text.words import cut_short, listed, match, quote
@@ -62,41 +62,27 @@ def _keys(node: Node, value: Any) -> list[str]:
 
 def _idle(plan: Plan, cells: Sequence[Cell]) -> Iterator[str]:
     """A swept setting should matter in every cell, a case's in that case, and others somewhere."""
-    sweep, cases = plan.variations.sweep, plan.variations.cases
-    by_cause: dict[str, list[str]] = {}
-    for setting, places in _places(plan, cells).items():
-        assert setting.option
-        causes: dict[str, list[str]] = {}
-        is_set = False
-        for cell, params in places:
-            rules = cell.table.rules
-            value = (rules if setting.is_rule else params).get(setting.name, setting.option.default)
-            is_set |= value != setting.option.default
-            causes.setdefault(cell.point.case, []).append(
-                setting.option.idle_because(rules, params)
-            )
-        everywhere = [cause for each in causes.values() for cause in each]
-        if any(each.whole == setting for each in sweep):
-            found = everywhere
-        else:
-            found = everywhere if is_set and all(everywhere) else []
-            for case in (name for name in cases if all(causes[name])):
-                if any(each.whole == setting for each in cases[case]):
-                    found = found + causes[case]
-        for cause in filter(None, dict.fromkeys(found)):
-            by_cause.setdefault(cause, []).append(setting.key)
-    for cause, keys in by_cause.items():
-        yield f"{_named(keys)} can have no effect where {cause}."
-
-
-def _places(plan: Plan, cells: Sequence[Cell]) -> dict[Setting, list[tuple[Cell, Any]]]:
-    """For each setting that does not always apply: its cells, with its policy's parameters."""
-    by_policy: dict[str, list[tuple[Cell, Any]]] = {"": [(cell, {}) for cell in cells]}
+    places: dict[str, list[tuple[Cell, Any]]] = {"": [(cell, {}) for cell in cells]}  # by policy
     for cell in cells:
         for player in cell.table.players:
-            by_policy.setdefault(player.name, []).append((cell, player.params))
-    return {
-        setting: by_policy[setting.policy]
-        for setting in Settings(plan.game, plan.entries).all
-        if setting.option and setting.option.needs and setting.policy in by_policy
-    }
+            places.setdefault(player.name, []).append((cell, player.params))
+    by_cause: dict[str, list[str]] = {}
+    for setting in Settings(plan.game, plan.entries).all:
+        if not (option := setting.option) or not option.needs:
+            continue
+        causes: dict[str, list[str]] = {}  # by case
+        is_set = False
+        for cell, params in places.get(setting.policy, ()):
+            values = cell.table.rules if setting.is_rule else params
+            is_set |= values.get(option.name, option.default) != option.default
+            cause = option.idle_because(cell.table.rules, params)
+            causes.setdefault(cell.point.case, []).append(cause)
+        is_swept = any(each.whole == setting for each in plan.variations.sweep)
+        counts_everywhere = is_swept or (is_set and all(map(all, causes.values())))
+        for case, found in causes.items():
+            is_of_case = any(each.whole == setting for each in plan.variations.cases.get(case, ()))
+            if counts_everywhere or (is_of_case and all(found)):
+                for cause in filter(None, found):
+                    by_cause.setdefault(cause, []).append(setting.key)
+    for cause, keys in by_cause.items():
+        yield f"{_named(list(dict.fromkeys(keys)))} can have no effect where {cause}."

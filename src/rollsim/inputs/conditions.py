@@ -40,7 +40,7 @@ _CONSTANT = -1  # in place of a variable's index
 
 # A step is: left variable, right variable, constant added to the right, orderings that pass,
 # next step if it passes, next step if not.
-Step = tuple[int, int, int, int, int, int]
+Step = tuple[int, ...]
 CONDITION = layout(start=np.int64, steps=(np.int64, (MAX_COMPARISONS, 6)))
 
 
@@ -102,8 +102,7 @@ def _emit(tree: _Tree, passed: int, failed: int, steps: list[Step]) -> int:
     """Append a tree's steps, last first so that every jump's target is known; give its start."""
     kind, content = tree
     if kind == "test":
-        left, right, constant, orderings = content
-        steps.append((left, right, constant, orderings, passed, failed))
+        steps.append((*content, passed, failed))
         return len(steps) - 1
     if kind == "not":
         return _emit(content, failed, passed, steps)
@@ -123,10 +122,10 @@ class _Parser:
         self._typed = _TOKEN.findall(text)
         self._tokens = [_SYNONYMS.get(token.lower(), token.lower()) for token in self._typed]
         self._at = 0
-        self._bare_numbers: list[int] = []  # by place among the tokens
+        self._bare_numbers: list[str] = []
 
     def parse(self) -> _Tree:
-        tree = self._either(0)
+        tree = self._joined("or", 0)
         if self._peek():
             raise self._expected("'and', 'or' or a comparison")
         # Release 1.0.0 read these as Python does, and its results must replay as they were played.
@@ -135,32 +134,24 @@ class _Parser:
             raise self._bare_number(self._bare_numbers[0])
         return tree
 
-    def _bare_number(self, at: int) -> Exception:
-        number = self._tokens[at]
+    def _bare_number(self, number: str) -> Exception:
         meant = re.search(
             r"(\S+) ([=!])= (-?\d+(?: (?:and|or) -?\d+\b(?! [<>=!]| in | not ))+)",
             " ".join(token for token in self._tokens if token not in "()"),
         )
         remedy = f"Compare it with a name, as in '{self._names[0]} == {number}'."
         if meant:
-            values = ", ".join(meant[3].split()[::2])
-            remedy = (
-                f"Did you mean '{meant[1]} {'in' if meant[2] == '=' else 'not in'} [{values}]'?"
-            )
+            among = "in" if meant[2] == "=" else "not in"
+            remedy = f"Did you mean '{meant[1]} {among} [{', '.join(meant[3].split()[::2])}]'?"
         truth = "true" if int(number) else "false"
         return self._error(f"{number} stands alone, so it would always be {truth}. {remedy}")
 
-    def _either(self, depth: int) -> _Tree:
-        parts = [self._both(depth)]
-        while self._take("or"):
-            parts.append(self._both(depth))
-        return "or", parts
-
-    def _both(self, depth: int) -> _Tree:
-        parts = [self._term(depth)]
-        while self._take("and"):
-            parts.append(self._term(depth))
-        return "and", parts
+    def _joined(self, word: str, depth: int) -> _Tree:
+        """Parts joined by `or`, each of which is terms joined by `and`."""
+        parts: list[_Tree] = []
+        while not parts or self._take(word):
+            parts.append(self._joined("and", depth) if word == "or" else self._term(depth))
+        return word, parts
 
     def _term(self, depth: int) -> _Tree:
         if depth > MAX_NESTING:
@@ -168,33 +159,28 @@ class _Parser:
         if self._take("not"):
             return "not", self._term(depth + 1)
         if opening := self._take(*_BRACKETS):
-            tree = self._either(depth + 1)
-            self._close(opening)
+            tree = self._joined("or", depth + 1)
+            self._need(_BRACKETS[opening])
             return tree
         left = self._operand()
-        if self._take("in"):
-            return self._membership(left)
-        if self._take("not"):
-            if not self._take("in"):
-                raise self._expected("'in'")
-            return "not", self._membership(left)
+        if self._peek() in ("in", "not"):
+            return ("not", self._membership(left)) if self._take("not") else self._membership(left)
         tests = []
         while operator := self._take(*_OPERATORS):
             right = self._operand()
             tests.append(_test(left, operator, right))
             left = right
         if not tests and self._typed[self._at - 1].lstrip("-").isdigit():
-            self._bare_numbers.append(self._at - 1)
+            self._bare_numbers.append(self._typed[self._at - 1])
         return "and", tests or [_test(left, "!=", (_CONSTANT, 0))]
 
     def _membership(self, left: _Operand) -> _Tree:
-        opening = self._take(*_BRACKETS)
-        if not opening:
-            raise self._expected("a list such as [1, 6]")
+        self._need("in")
+        opening = self._need(*_BRACKETS, what="a list such as [1, 6]")
         tests = [_test(left, "==", self._operand())]
         while self._take(",") and self._peek() != _BRACKETS[opening]:
             tests.append(_test(left, "==", self._operand()))
-        self._close(opening)
+        self._need(_BRACKETS[opening])
         return "or", tests
 
     def _operand(self) -> _Operand:
@@ -211,10 +197,6 @@ class _Parser:
         self._at += 1
         return self._names.index(name), 0
 
-    def _close(self, opening: str) -> None:
-        if not self._take(_BRACKETS[opening]):
-            raise self._expected(f"'{_BRACKETS[opening]}'")
-
     def _peek(self) -> str:
         return self._tokens[self._at] if self._at < len(self._tokens) else ""
 
@@ -224,6 +206,11 @@ class _Parser:
             return ""
         self._at += 1
         return token
+
+    def _need(self, *wanted: str, what: str = "") -> str:
+        if self._peek() not in wanted:
+            raise self._expected(what or f"'{wanted[0]}'")
+        return self._take(*wanted)
 
     def _expected(self, what: str) -> Exception:
         found = quote(self._typed[self._at]) if self._peek() else "nothing"

@@ -2,7 +2,6 @@
 
 import os
 import re
-import stat
 import sys
 from pathlib import Path
 
@@ -19,8 +18,7 @@ def read_text(path: Path, shown: str | None = None) -> str:
     """A small text file in any usual encoding, with plain spaces and line ends."""
     shown = shown or str(path)
     try:
-        mode = path.stat().st_mode
-        if stat.S_ISDIR(mode):
+        if path.is_dir():
             raise InputError(f"{shown}: this is a folder, not a file. Name a file inside it.")
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)

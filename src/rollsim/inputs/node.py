@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from typing import Any
 
 from rollsim.errors import InputError
 from rollsim.inputs.files import Sources
@@ -67,7 +66,7 @@ class Node:
 
     def text(self) -> str:
         if not isinstance(self.value, str) or not self.value.strip():
-            raise self.expected("text", "Text that holds brackets or a colon needs quotes.")
+            raise self.expected("text", "Text that holds brackets, a colon or '#' needs quotes.")
         return self.value.strip()
 
     def name(self) -> str:
@@ -173,11 +172,3 @@ class Node:
             return self.sources.read(name)
         except InputError as error:
             raise self.error(str(error)) from None
-
-    def plain(self) -> Any:
-        """The content as nested dicts, lists and text."""
-        if isinstance(self.value, str):
-            return self.value
-        if isinstance(self.value, list):
-            return [item.plain() for item in self.value]
-        return {key.text(): value.plain() for key, value in self.value}

@@ -47,7 +47,7 @@ def quote(text: str) -> str:
     """A user's words in quotes, cut short if they would drown a message."""
     if len(text) > _LONGEST_QUOTE:
         text = text[:_LONGEST_QUOTE] + "..."
-    return f"'{printable(text)}'"
+    return f"'{printable(text)}'".replace("\n", "\\n")
 
 
 def shell_command(*arguments: object) -> str:

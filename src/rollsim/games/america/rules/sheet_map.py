@@ -1,11 +1,12 @@
 """Maps: six regions of states and their borders, read from a file and checked."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from rollsim.inputs.documents import parse_document
-from rollsim.inputs.files import Sources, read_text
+from rollsim.inputs.files import Sources
 from rollsim.inputs.node import Node
 from rollsim.system.fingerprint import fingerprint
 from rollsim.text.words import fold, listed, match, quote, suggest
@@ -49,7 +50,7 @@ class SheetMap:
 
 @cache
 def built_in_map(name: str) -> SheetMap:
-    return _parse(read_text(Path(__file__).parent / "maps" / f"{name}.yaml"), name)
+    return _parse((Path(__file__).parent / "maps" / f"{name}.yaml").read_text("utf-8"), name)
 
 
 def read_map(node: Node) -> SheetMap:
@@ -77,18 +78,17 @@ def _parse(text: str, setting: str) -> SheetMap:
             f"a map needs exactly six regions, one for each colored die, not {len(regions)}."
         )
     entries = _state_entries(regions)
-    states = tuple(state.text() for _, state, _ in entries)
-    index = {name_key(state): number for number, state in enumerate(states)}
+    states = _States([state.text() for _, state, _ in entries])
     name = fields.get("name")
     return SheetMap(
         setting=setting,
         name=name.name() if name and name.value else Path(setting).stem,
         colors=tuple(color.text() for color, _ in regions),
-        states=states,
-        labels=_labels(fields.get("labels"), states, index),
+        states=states.names,
+        labels=_labels(fields.get("labels"), states),
         region_of=tuple(region for region, _, _ in entries),
-        neighbors=_borders([borders for _, _, borders in entries], states, index),
-        drawing=_drawing(fields["drawing"], states, index) if "drawing" in fields else (),
+        neighbors=_borders([borders for _, _, borders in entries], states),
+        drawing=_drawing(fields.get("drawing"), states),
         text=text,
     )
 
@@ -127,71 +127,69 @@ def _claim(node: Node, role: str, taken: dict[str, str]) -> None:
     taken[name_key(name)] = role
 
 
-def _state(word: str, node: Node, role: str, states: tuple[str, ...], index: dict[str, int]) -> int:
-    if name_key(word) not in index:
-        raise node.error(
-            f"{quote(word)}, {role}, is not a state on the map. {suggest(word, states)}"
-        )
-    return index[name_key(word)]
+class _States:
+    """A map's states, found by name however it is spelt."""
+
+    def __init__(self, names: list[str]) -> None:
+        self.names = tuple(names)
+        self.by_key = {name_key(name): number for number, name in enumerate(names)}
+
+    def find(self, word: str, node: Node, role: str) -> int:
+        if name_key(word) not in self.by_key:
+            remedy = suggest(word, self.names)
+            raise node.error(f"{quote(word)}, {role}, is not a state on the map. {remedy}")
+        return self.by_key[name_key(word)]
+
+    def neighbors(self, state: str, node: Node) -> Iterator[int]:
+        """An item is one name; or several, where a list was typed without brackets or commas."""
+        for item in node.items():
+            text, words = item.text(), item.text().replace(",", " ").split()
+            for word in [text] if name_key(text) in self.by_key or not words else words:
+                yield self.find(word, item, f"a neighbor of {quote(state)}")
 
 
-def _names(text: str, index: dict[str, int]) -> list[str]:
-    """One name; or several, where a list was typed without its brackets or commas."""
-    words = text.replace(",", " ").split()
-    return [text] if name_key(text) in index or not words else words
-
-
-def _borders(
-    lists: list[Node], states: tuple[str, ...], index: dict[str, int]
-) -> tuple[tuple[int, ...], ...]:
-    neighbors = []
-    for state, node in zip(states, lists, strict=True):
-        role = f"a neighbor of {quote(state)}"
-        named = [(word, item) for item in node.items() for word in _names(item.text(), index)]
-        neighbors.append({_state(word, item, role, states, index) for word, item in named})
+def _borders(lists: list[Node], states: _States) -> tuple[tuple[int, ...], ...]:
+    neighbors = [sorted(set(each)) for each in map(states.neighbors, states.names, lists)]
     for number, others in enumerate(neighbors):
-        here = quote(states[number])
-        if number in others:
-            raise lists[number].error(f"{here} lists itself as a neighbor. Remove it.")
-        for other in sorted(others):
+        for other in others:
+            here, there = quote(states.names[number]), quote(states.names[other])
+            if other == number:
+                raise lists[number].error(f"{here} lists itself as a neighbor. Remove it.")
             if number not in neighbors[other]:
-                there = quote(states[other])
                 raise lists[number].error(
                     f"a one-way border: {here} lists {there}, but {there} does not list {here}. "
                     "List every border from both sides."
                 )
-    return tuple(tuple(sorted(others)) for others in neighbors)
+    return tuple(map(tuple, neighbors))
 
 
-def _labels(node: Node | None, states: tuple[str, ...], index: dict[str, int]) -> tuple[str, ...]:
-    labels = list(states)
+def _labels(node: Node | None, states: _States) -> tuple[str, ...]:
+    labels = list(states.names)
     seen: dict[int, Node] = {}
     for key, label in node.pairs() if node else ():
-        state = _state(key.text(), key, "under 'labels'", states, index)
+        state = states.find(key.text(), key, "under 'labels'")
         if state in seen:
             raise key.repeats(seen[state], key.text())
         seen[state], labels[state] = key, label.name()
     return tuple(labels)
 
 
-def _drawing(
-    node: Node, states: tuple[str, ...], index: dict[str, int]
-) -> tuple[tuple[int, ...], ...]:
-    if node.is_empty:
+def _drawing(node: Node | None, states: _States) -> tuple[tuple[int, ...], ...]:
+    if node is None or node.is_empty:
         return ()
     rows = [line.split() for line in node.text().splitlines() if line.strip()]
-    rows = [row for row in rows if row[0][0] != "#" or name_key(row[0]) in index]  # no comments
+    rows = [row for row in rows if row[0][0] != "#" or name_key(row[0]) in states.by_key]
     width = max(map(len, rows), default=0)
     if max(width, len(rows)) > MAX_DRAWING_SIDE:
         raise node.error(f"the drawing is too large. The limit is {MAX_DRAWING_SIDE} cells a side.")
     cells = tuple(
         tuple(
-            _state(word, node, "in the drawing", states, index) if word.strip(".") else EMPTY_CELL
+            states.find(word, node, "in the drawing") if word.strip(".") else EMPTY_CELL
             for word in row + [".."] * (width - len(row))
         )
         for row in rows
     )
     drawn = {state for row in cells for state in row}
-    if missing := [quote(state) for number, state in enumerate(states) if number not in drawn]:
+    if missing := [quote(name) for number, name in enumerate(states.names) if number not in drawn]:
         raise node.error(f"the drawing leaves out {listed(missing)}. Draw every state, or none.")
     return cells

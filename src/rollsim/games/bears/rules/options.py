@@ -1,7 +1,6 @@
 """The rule options of Rolling Bears, and which rules are published and which assumed."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from rollsim.engine.game import RuleNote
 from rollsim.engine.table import Rules
@@ -78,53 +77,33 @@ OPTIONS = (
     whole("rounds", None, 1, MAX_ROUNDS, "rounds in a game; one for each player unless given"),
 )
 
-# Rules that no option changes: the text, the variant that it is limited to, and its standing.
-_FIXED = (
-    ("Thirty dice, six in each of five colors, each with one animal face.", "", "published"),
-    ("A turn rolls dice into the pool, then takes one set from it.", "", "published"),
-    ("The first five turns each roll the six dice of one color.", WUPPERTAL, "published"),
-    ("The first six turns each roll one die of every color.", HOLLANDICA, "published"),
-    (
-        "A set is identical dice, or consecutive numbers in different colors.",
-        WUPPERTAL,
-        "published",
-    ),
-    (
-        "A set is one number in different colors, or consecutive numbers in one color. A run may "
-        "hold one wild animal of its color, unless the player already has that animal.",
-        HOLLANDICA,
-        "published",
-    ),
-    ("The Best Animal Set is the most animals of one kind.", WUPPERTAL, "published"),
-    ("The Best Animal Set is the most kinds of animal.", HOLLANDICA, "published"),
-    ("The other five faces are the numbers 1 to 5, and runs do not wrap around.", "", "assumed"),
-    ("A wild stands for a number from 1 to 5, and is never taken alone.", HOLLANDICA, "assumed"),
-    ("A player may take a smaller set than the largest, and may re-roll no dice.", "", "assumed"),
-    (
-        "After the opening, a round ends when too few dice remain for a set, or when all players "
-        "in succession have taken nothing.",
-        "",
-        "assumed",
-    ),
-    ("Animals from different turns of a round add up.", "", "assumed"),
-    ("Only one kind of animal scores, even beside another as large.", WUPPERTAL, "assumed"),
-    (
-        "The color bonus is counted when the round ends. Wilds earn neither bonus nor column.",
-        HOLLANDICA,
-        "assumed",
-    ),
-    (
-        "A color's first number die fixes its column for the round; any free column may be chosen.",
-        HOLLANDICA,
-        "assumed",
-    ),
-    ("Boards are emptied after each round, and the next seat starts the next.", "", "assumed"),
-    ("The highest total wins, and a tie shares the win.", "", "assumed"),
-)
-
-
-def _defaults(variant: str, players: int) -> dict[str, Any]:
-    return {"animal_points": _ANIMAL_POINTS[variant], "rounds": players}
+# Rules that no option changes, each with the variant that it is limited to.
+_PUBLISHED_RULES = {
+    "Thirty dice, six in each of five colors, each with one animal face.": "",
+    "A turn rolls dice into the pool, then takes one set from it.": "",
+    "The first five turns each roll the six dice of one color.": WUPPERTAL,
+    "The first six turns each roll one die of every color.": HOLLANDICA,
+    "A set is identical dice, or consecutive numbers in different colors.": WUPPERTAL,
+    "A set is one number in different colors, or consecutive numbers in one color. A run may "
+    "hold one wild animal of its color, unless the player already has that animal.": HOLLANDICA,
+    "The Best Animal Set is the most animals of one kind.": WUPPERTAL,
+    "The Best Animal Set is the most kinds of animal.": HOLLANDICA,
+}
+_ASSUMED_RULES = {
+    "The other five faces are the numbers 1 to 5, and runs do not wrap around.": "",
+    "A wild stands for a number from 1 to 5, and is never taken alone.": HOLLANDICA,
+    "A player may take a smaller set than the largest, and may re-roll no dice.": "",
+    "After the opening, a round ends when too few dice remain for a set, or when all players "
+    "in succession have taken nothing.": "",
+    "Animals from different turns of a round add up.": "",
+    "Only one kind of animal scores, even beside another as large.": WUPPERTAL,
+    "The color bonus is counted when the round ends. Wilds earn neither bonus nor "
+    "column.": HOLLANDICA,
+    "A color's first number die fixes its column for the round; any free column may be "
+    "chosen.": HOLLANDICA,
+    "Boards are emptied after each round, and the next seat starts the next.": "",
+    "The highest total wins, and a tie shares the win.": "",
+}
 
 
 def resolve_rules(given: Mapping[str, Node], players: int, where: Node) -> Rules:
@@ -141,26 +120,24 @@ def resolve_rules(given: Mapping[str, Node], players: int, where: Node) -> Rules
                 f"Remove it, or set it in a case whose variant is {only}."
             )
     applying = [option for option in OPTIONS if _ONLY_IN.get(option.name, variant) == variant]
-    defaults = _defaults(variant, players)
-    return {
-        name: defaults[name] if value is None else value
-        for name, value in resolve(applying, given).items()
-    }
+    defaults = {"animal_points": _ANIMAL_POINTS[variant], "rounds": players}
+    values = resolve(applying, given)
+    return {name: defaults[name] if value is None else value for name, value in values.items()}
 
 
 def rule_notes(rules: Rules) -> list[RuleNote]:
     variant = rules["variant"]
-    published = {option.name: option.default for option in OPTIONS}
+    published = {option.name: option.default for option in OPTIONS if option.name in _PUBLISHED}
     published |= {"variant": variant, "animal_points": _ANIMAL_POINTS[variant]}
     notes = []
-    for option in OPTIONS:
-        if option.name in rules:
-            value = rules[option.name]
+    for option in (each for each in OPTIONS if each.name in rules):
+        value, standing = rules[option.name], "assumed"
+        if option.name in published:
             standing = "published" if value == published[option.name] else "changed"
-            standing = standing if option.name in _PUBLISHED else "assumed"
-            notes.append(RuleNote(option.name, shown(value), option.about, standing))
-    fixed = [(about, standing) for about, only, standing in _FIXED if only in ("", variant)]
-    return notes + [RuleNote("", "", about, standing) for about, standing in fixed]
+        notes.append(RuleNote(option.name, shown(value), option.about, standing))
+    for standing, fixed in ("published", _PUBLISHED_RULES), ("assumed", _ASSUMED_RULES):
+        notes += [RuleNote("", "", it, standing) for it in fixed if fixed[it] in ("", variant)]
+    return notes
 
 
 def caveats(_rules: Rules) -> list[str]:
