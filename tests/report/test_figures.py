@@ -54,6 +54,11 @@ def test_every_kind_stays_legible_side_by_side():
     assert_legible(figure_of(*charts().values(), columns=2))
 
 
+def test_long_names_in_one_row_leave_the_next_its_width():
+    wide = Curves([0.0, 1e5], [Series("", [0.0, 1.0])], "x", "y", "A rather long title, " * 4)
+    assert_legible(figure_of(charts(LONG_NAMES)["intervals"], wide))
+
+
 @pytest.mark.parametrize("name", ["{}", "case {}", "W" * 98 + "{}"])
 def test_forty_categories_stay_legible(name):
     names = [name.format(3 * n) for n in range(40)]

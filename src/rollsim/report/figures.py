@@ -43,7 +43,7 @@ _WIDTH, _GAP = 8.0, 0.2
 _DPI, _MOST_PIXELS_HIGH = 160, 30_000
 _NARROWEST_PLOT = 2.3
 _LEGEND_SAMPLE = 0.68  # with the gaps on both sides of its label
-_COLOR_BAR_LENGTH, _COLOR_BAR_HEIGHT = 2.8, 0.1
+_COLOR_BAR_HEIGHT = 0.16
 
 
 def draw_figure(figure: Figure, palette: Palette | None = None) -> bytes:
@@ -63,20 +63,24 @@ def lay_out(figure: Figure, palette: Palette) -> matplotlib.figure.Figure:
     FigureCanvasAgg(page)
     charts, columns = figure.panels, _column_count(figure)
     shaded = {quantity(chart): chart for chart in charts if _is_shaded(chart)}.values()
-    rows = math.ceil(len(charts) / columns) or 1
-    places = page.add_gridspec(rows + len(shaded), columns)
-    plots, labels = [0.1] * rows + [_COLOR_BAR_HEIGHT] * len(shaded), [0.0] * places.nrows
-    for number, chart in enumerate(charts):
-        axes, row = page.add_subplot(places[number], autoscale_on=False), number // columns
-        panel = Panel(axes, _WIDTH / columns - _GAP, palette, charts)
-        plots[row] = max(plots[row], _draw_chart(chart, panel))
-        labels[row] = max(labels[row], _add_title(panel, chart.title) + _label_height(axes))
-    for row, chart in enumerate(shaded, rows):
-        axes = page.add_subplot(places[row, :], box_aspect=_COLOR_BAR_HEIGHT / _COLOR_BAR_LENGTH)
+    rows = [charts[start : start + columns] for start in range(0, len(charts), columns)]
+    # Each row is a subfigure, so that long names in one do not narrow the plots in another.
+    places, heights = page.add_gridspec(len(rows) + len(shaded) or 1), []
+    for number, row in enumerate(rows):
+        strip = page.add_subfigure(places[number])
+        slots, needs = strip.add_gridspec(1, columns), []
+        for column, chart in enumerate(row):
+            axes = strip.add_subplot(slots[column], autoscale_on=False)
+            panel = Panel(axes, _WIDTH / columns - _GAP, palette, charts)
+            height = _draw_chart(chart, panel)
+            needs.append((height, _add_title(panel, chart.title) + _label_height(axes)))
+        heights.append(sum(map(max, zip(*needs, strict=True))) + _GAP)
+    for number, chart in enumerate(shaded, len(rows)):
+        axes = page.add_subfigure(places[number]).add_subplot(1, 3, 2)
         _draw_color_bar(chart, Panel(axes, _WIDTH - _GAP, palette, charts))
-        labels[row] = _label_height(axes)
-    places.set_height_ratios(plots)
-    height = _add_legend(page, charts, palette) + sum(plots + labels) + _GAP * places.nrows
+        heights.append(_COLOR_BAR_HEIGHT + _label_height(axes) + _GAP)
+    places.set_height_ratios(heights or None)
+    height = _add_legend(page, charts, palette) + sum(heights) or _GAP
     page.set_dpi(min(_DPI, _MOST_PIXELS_HIGH // height))
     page.set_figheight(round(height * page.dpi) / page.dpi)
     return page
@@ -132,7 +136,7 @@ def _add_legend(page: matplotlib.figure.Figure, charts: list[Chart], palette: Pa
         for label in filter(None, labels_in(chart)):
             style = palette[label]
             look = style.dot(0 if quantity(chart).steps else 6.5)
-            dashes = style.dashes if isinstance(chart, Curves) else "solid"
+            dashes: Any = style.dashes if isinstance(chart, Curves) else "solid"
             line = Line2D([], [], linewidth=1.7, linestyle=dashes, **look)
             samples[label, type(chart)] = Patch(**style.bar) if isinstance(chart, Bars) else line
     if not samples:
@@ -155,4 +159,4 @@ def _draw_color_bar(chart: Chart, panel: Panel) -> None:
     scale = ScalarMappable(Normalize(*limits), colors)
     panel.axes.figure.colorbar(scale, panel.axes, orientation="horizontal")
     panel.axes.set_xlabel(wrap(quantity(chart).label, panel.width), color=MUTED, size="medium")
-    set_round_ticks(panel.axes.xaxis, limits, _COLOR_BAR_LENGTH, quantity(chart).percent)
+    set_round_ticks(panel.axes.xaxis, limits, _WIDTH / 3, quantity(chart).percent)

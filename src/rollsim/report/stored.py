@@ -48,7 +48,7 @@ def strict_data(value: Any) -> Any:
 
 
 def _with_class_name(kind: type) -> Callable[[Any], dict[str, Any]]:
-    fields = cattrs.gen.make_dict_unstructure_fn(kind, _converter)
+    fields: Any = cattrs.gen.make_dict_unstructure_fn(kind, _converter)
     return lambda value: {"type": kind.__name__, **fields(value)}
 
 

@@ -49,7 +49,9 @@ def draw_grid(grid: Grid, panel: Panel) -> float:
     for (y, x), text in texts.items():
         ink = MUTED if np.isnan(values[y, x]) else INK
         axes.text(x + 0.5, y + 0.5, text, size=size, c=ink, ha="center", va="center")
-    axes.set(xlim=(0, count), ylim=(len(names), 0), aspect=row_height / width, anchor="N")
+    axes.set(xlim=(0, count), ylim=(len(names), 0))
+    if panel.plot_width > 1.25 * width * count:  # the layout copes only if there is room to spare
+        axes.set_aspect(row_height / width, anchor="N")
     axes.spines[:].set_visible(False)
     axes.tick_params(bottom=False, labelbottom=False, labeltop=True, length=1, labelcolor=INK)
     heads = [wrap(name, room, size) for name in grid.columns]

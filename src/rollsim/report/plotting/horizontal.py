@@ -1,6 +1,7 @@
 """Charts with a row for each name: dots with intervals, bars, stacked bars and histograms."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -79,7 +80,7 @@ def _draw_stacks(chart: Bars, panel: Panel, ys: np.ndarray) -> None:
     for series, starts, ends in zip(chart.series, *stack_ends(chart), strict=True):
         style = panel.palette[series.label]
         draw_boxes(panel.axes, starts, ends, ys - 0.13, ys + 0.13, **style.bar | {"linewidth": 0.7})
-        look = {"size": 8, "color": ink_on(style.color), "ha": "center", "va": "center_baseline"}
+        look: Any = {"size": 8, "c": ink_on(style.color), "ha": "center", "va": "center_baseline"}
         for y, start, end in zip(ys, starts, ends, strict=True):
             text, room = format(end - start, form), abs(end - start) / (high - low) * length
             if not style.hatch and width_of(text, size=8) + 0.08 < room:
@@ -88,8 +89,9 @@ def _draw_stacks(chart: Bars, panel: Panel, ys: np.ndarray) -> None:
 
 def needs_ridges(chart: Chart) -> bool:
     """Whether these are histograms, and so many that they would hide each other in one plot."""
-    is_histogram = isinstance(chart, Curves) and chart.steps and not categories_of(chart)
-    return is_histogram and len(chart.series) > _MOST_OVERLAID
+    if not isinstance(chart, Curves):
+        return False
+    return chart.steps and not categories_of(chart) and len(chart.series) > _MOST_OVERLAID
 
 
 def draw_ridges(chart: Curves, panel: Panel) -> float:
@@ -97,7 +99,7 @@ def draw_ridges(chart: Curves, panel: Panel) -> float:
     names = [wrap(series.label, panel.width * _NAME_SHARE) for series in chart.series]
     floors = top * np.arange(len(names))[::-1]
     height = max(0.42, height_of(*names) + 0.08) * len(names)
-    heading = wrap(f"{chart.y_label}, on one scale", height, LABEL_SIZE)
+    heading = wrap(f"{chart.y_label}, on one scale", height + 0.6, LABEL_SIZE)
     _set_rows(panel, floors + top / 2, names, heading)
     xs = set_number_axis(chart, panel)
     axes.set_ylim(0, top * len(names))

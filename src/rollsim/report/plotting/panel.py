@@ -67,7 +67,7 @@ def set_round_ticks(
     """As many ticks as can be read along `length`, with just the digits that tell them apart."""
     for most in range(max(min(int(length / 0.3), 11), 2), 0, -1):
         locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=2 - whole)
-        values = locator.tick_values(*limits)
+        values = np.array(locator.tick_values(*limits))
         step = values[1] - values[0]
         units = [(10.0**-power, unit) for power, unit in _UNITS if step >= 10**power / 2]
         factor, unit = (100, "%") if percent else min(units, default=(1, ""))
