@@ -13,8 +13,11 @@ from rollsim.inputs.documents import from_python
 from rollsim.runner.folder import FINISHED, STORED_TABLES, OutputFolder
 from rollsim.runner.snapshot import read_snapshot
 from rollsim.stats.tables import from_stored
+from rollsim.system.sealed import reading
 from rollsim.system.threads import MAX_THREADS
 from rollsim.workflows.running import default_folder, run_experiment
+
+_TABLES = "summary", "distribution", "comparisons"
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,12 +68,8 @@ def load(folder: str | os.PathLike[str]) -> Results:
         raise InputError(
             f"{folder}: the run here is unfinished. Run the experiment again to go on."
         )
-    stored = output.require_json(STORED_TABLES)
-    return Results(
-        output.path,
-        summary=from_stored(stored["summary"]),
-        distribution=from_stored(stored["distribution"]),
-        comparisons=from_stored(stored["comparisons"]),
-        findings=stored["findings"],
-        manifest=finished.manifest,
-    )
+    with reading(output.path / STORED_TABLES):
+        stored = output.require_json(STORED_TABLES)
+        frames = {name: from_stored(stored[name]) for name in _TABLES}
+        findings = dict(stored["findings"])
+    return Results(output.path, **frames, findings=findings, manifest=finished.manifest)

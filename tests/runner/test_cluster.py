@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import shutil
 import socket
 import subprocess
@@ -13,11 +14,11 @@ from pathlib import Path
 import pytest
 
 import rollsim
-from rollsim.runner import cluster, stages
-from tests.running import experiment_file, sheet_bytes
+from rollsim.runner import cluster, on_worker, stages
+from tests.running import experiment_file, sheet_bytes, start
 
 distributed = pytest.importorskip("distributed")
-pytestmark = pytest.mark.usefixtures("no_pictures")
+pytestmark = pytest.mark.usefixtures("no_pictures", "here")
 
 
 class Dask:
@@ -26,7 +27,7 @@ class Dask:
     def __init__(self, folder, stack):
         self.folder, self.stack = folder, stack
         file = folder / "scheduler.json"
-        self.launch("scheduler", "--port", "0", "--scheduler-file", file)
+        self.scheduler = self.launch("scheduler", "--port", "0", "--scheduler-file", file)
         while not (file.exists() and file.read_text().rstrip().endswith("}")):
             time.sleep(0.05)
         self.address = json.loads(file.read_text())["address"]
@@ -93,6 +94,45 @@ def test_a_worker_with_another_version_is_refused(cli, dask):
     message = cli("run", experiment_file(), "--scheduler", dask.address, status=1).stderr
     assert "rollsim 0.0.1" in message
     assert not Path("reports").exists()
+
+
+def test_a_worker_with_another_python_is_refused(cli, dask, monkeypatch):
+    dask.workers(1)
+    here = on_worker.identity()
+    monkeypatch.setattr(on_worker, "identity", lambda: here.replace("Python 3.", "Python 4."))
+    message = cli("run", experiment_file(), "--scheduler", dask.address, status=1).stderr
+    assert f"has {here}, but" in message
+
+
+def test_nothing_is_sent_as_bytecode_which_another_python_cannot_read(dask):
+    with cluster.open_cluster(dask.address, None) as opened:
+        assert b"builtins" in pickle.dumps(opened._call("identity"))
+
+
+def test_a_paused_worker_is_not_awaited_for_ever(cli, dask, monkeypatch):
+    monkeypatch.setattr(cluster, "_PAUSED_SECONDS", 0)
+    monkeypatch.setattr(cluster, "_RECOUNT_SECONDS", 0)
+    dask.workers(1, DASK_DISTRIBUTED__WORKER__MEMORY__PAUSE="0.0001")
+    file = experiment_file(games="1e9")
+    assert "lack of memory" in cli("run", file, "--scheduler", dask.address, status=1).stderr
+
+
+def test_a_killed_scheduler_gets_a_message_alone(dask):
+    dask.workers(1)
+    with start("run", experiment_file(games="1e9"), "--scheduler", dask.address) as process:
+        while not list(Path("reports").rglob("*.sums")):
+            assert process.poll() is None, process.communicate()
+            time.sleep(0.05)
+        dask.scheduler.kill()
+        said = process.communicate()[1]
+    assert "Traceback" not in said
+    assert said.splitlines()[-1].startswith("Error: the connection to the cluster was lost.")
+
+
+def test_tls_without_certificates(dask):
+    with start("run", experiment_file(), "--scheduler", dask.address.replace("tcp", "tls")) as run:
+        [line] = run.communicate()[1].splitlines()
+    assert "certificates" in line
 
 
 def test_a_local_cluster(cli):

@@ -21,11 +21,13 @@ def test_every_changed_or_missing_byte_shows():
 
 
 @pytest.mark.parametrize("change", [{"games": 4}, {"more": 1}, {"checksum": 5}, {"checksum": ""}])
-def test_sealed_json_shows_an_edit(change):
-    stored = json.loads(sealed.seal_json({"games": 3}))
-    assert sealed.unseal_json(stored) == {"games": 3}
-    with pytest.raises(ValueError):
-        sealed.unseal_json(stored | change)
+def test_sealed_json_shows_an_edit(tmp_path, change):
+    path, data = tmp_path / "a.json", {"format_version": 1, "games": 3}
+    path.write_bytes(sealed.seal_json(data))
+    assert sealed.read_stored_json(path) == data
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | change))
+    with pytest.raises(sealed.DamagedError):
+        sealed.read_stored_json(path)
 
 
 def test_only_a_whole_number_is_a_format_version():

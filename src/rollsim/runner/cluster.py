@@ -1,31 +1,34 @@
 """Running jobs on a dask.distributed cluster."""
 
+import inspect
 import logging
 import pickle
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from rollsim.errors import InputError, PolicyError, RollsimError
+from rollsim.errors import InputError, RollsimError
+from rollsim.runner import on_worker
 from rollsim.runner.tasks import Task
 from rollsim.runner.workers import JobFuture
-from rollsim.system.fingerprint import package_fingerprint
 from rollsim.system.threads import core_count
 from rollsim.text.notices import notice
 from rollsim.text.words import quote
-from rollsim.version import __version__
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 5
+_PAUSED_SECONDS = 30
+_GO_ON = "The same command goes on from the last checkpoint."
+_MORE_MEMORY = "Give each worker more memory, or start fewer."
 # On one machine, Dask's watching of itself takes its time from the games.
 _LOCAL_SETTINGS = {
     "distributed.worker.profile.enabled": False,
     "distributed.admin.tick.interval": "1s",
     "distributed.admin.system-monitor.interval": "10s",
     "distributed.admin.system-monitor.gil.enabled": False,
-    "distributed.worker.memory.monitor-interval": "5s",
     "distributed.scheduler.active-memory-manager.start": False,
 }
 
@@ -40,13 +43,16 @@ def open_cluster(address: str, threads: int | None) -> Iterator["Cluster"]:
             "--scheduler needs Dask, which is not installed. "
             "Install rollsim with its extra: pip install 'rollsim[dask]'"
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     with ExitStack() as stack:
+        # Dask logs a traceback for each failure that is explained here in a sentence.
+        stack.enter_context(distributed.utils.silence_logging_cmgr(logging.CRITICAL + 1))
         if address.strip().lower() == "local":
             stack.enter_context(dask.config.set(_LOCAL_SETTINGS))
             local = distributed.LocalCluster(
                 n_workers=threads or core_count(),
                 threads_per_worker=1,
+                # A job's memory is flat, so a worker that Dask paused would never go on.
+                memory_limit=0,
                 host="127.0.0.1",
                 dashboard_address=None,
                 scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
@@ -54,17 +60,25 @@ def open_cluster(address: str, threads: int | None) -> Iterator["Cluster"]:
             )
             address = stack.enter_context(local).scheduler_address
         try:
-            client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            with warnings.catch_warnings():
+                # The versions that matter are checked below, with a shorter message.
+                warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
+                client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except ValueError as error:
             raise InputError(
                 f"{quote(address)} is not a scheduler's address ({error}). "
                 "Give one like tcp://HOST:8786, or 'local'."
             ) from None
-        except OSError:
+        except Exception as error:
+            remedy = "Check that 'dask scheduler' is running there."
+            if address.startswith(("tls:", "wss:")):
+                remedy += (
+                    " TLS needs the files that DASK_DISTRIBUTED__COMM__TLS__CA_FILE, "
+                    "..._TLS__CLIENT__CERT and ..._TLS__CLIENT__KEY name to be valid certificates."
+                )
             raise RollsimError(
-                f"cannot reach a Dask scheduler at {quote(address)}. "
-                "Check that 'dask scheduler' is running there."
-            ) from None
+                f"cannot reach a Dask scheduler at {quote(address)}. {remedy}"
+            ) from error
         stack.callback(client.close)
         yield Cluster(client)
 
@@ -74,90 +88,96 @@ class Cluster:
 
     def __init__(self, client: Any) -> None:
         self._client = client
-        self._call = _remote_call()
+        self._source = inspect.getsource(on_worker)
         self._shared: dict[int, tuple[Task, Any]] = {}
         self._capacity, self._counted = 1, float("-inf")
-        for worker, identity in client.run(self._call).items():
-            _check_identity(identity, f"the worker at {worker}")
+        self._paused_since: dict[str, float] = {}
+        self._last_result = time.monotonic()
+        with _explaining_failure():
+            for worker, identity in client.run(*self._call("identity")).items():
+                _check_identity(identity, f"the worker at {worker}")
 
     def capacity(self) -> int:
-        if time.monotonic() - self._counted > _RECOUNT_SECONDS:
-            try:
-                threads = sum(self._client.nthreads().values())
-            except Exception as error:
-                raise _lost(error) from None
+        if (now := time.monotonic()) - self._counted > _RECOUNT_SECONDS:
+            with _explaining_failure():
+                scheduler = self._client.scheduler
+                if scheduler is None:
+                    raise ConnectionError
+                workers = self._client.sync(scheduler.identity)["workers"]
+            self._watch_memory({name for name, w in workers.items() if w["status"] == "paused"})
+            threads = sum(worker["nthreads"] for worker in workers.values())
             if self._capacity and not threads:
                 notice("Waiting for a worker to join the scheduler.")
-            self._capacity, self._counted = threads, time.monotonic()
+            self._capacity, self._counted = threads, now
         return max(self._capacity, 1)
 
     def submit(self, task: Task, start: int, stop: int) -> JobFuture:
-        try:
+        with _explaining_failure():
             if id(task) not in self._shared:
                 # Unlike scattered data, a task's result is made again if its worker dies.
                 self._shared[id(task)] = task, self._client.submit(bytes, pickle.dumps(task))
-            job = _identity(), self._shared[id(task)][1], start, stop
-            remote = self._client.submit(self._call, *job, pure=False)
-        except Exception as error:
-            raise _lost(error) from None
+            job = on_worker.identity(), self._shared[id(task)][1], start, stop
+            remote = self._client.submit(*self._call("run", *job), pure=False)
         local: JobFuture = Future()
         # Dask drops a job whose future is not held.
         local.add_done_callback(lambda _done: remote.release())
-        remote.add_done_callback(lambda done: _hand_over(done, local))
+        remote.add_done_callback(lambda done: self._hand_over(done, local))
         return local
 
+    def _call(self, function: str, *arguments: Any) -> tuple[Any, ...]:
+        """A pickled function would be bytecode, which crashes any other version of Python."""
+        names = {"source": self._source, "arguments": list(arguments)}
+        return eval, f"exec(source, globals()) or {function}(*arguments)", names
 
-def _identity() -> str:
-    return f"rollsim {__version__} (code {package_fingerprint()[:12]})"
-
-
-def _remote_call() -> Callable[..., Any]:
-    # A local function travels whole, so it runs even where rollsim is missing or different.
-    def call(expected: str = "", task: bytes = b"", start: int = 0, stop: int = 0) -> Any:
+    def _hand_over(self, remote: Any, local: JobFuture) -> None:
+        self._last_result = time.monotonic()
         try:
-            from rollsim.system.fingerprint import package_fingerprint
-            from rollsim.version import __version__
+            with _explaining_failure():
+                if remote.cancelled():
+                    raise CancelledError
+                status, value = remote.result()
+            if status == "different":
+                _check_identity(value, "a worker")
+            if status == "failed":
+                raise value
+            local.set_result(value)
+        except BaseException as error:
+            local.set_exception(error)
 
-            identity = f"rollsim {__version__} (code {package_fingerprint()[:12]})"
-        except ImportError:
-            identity = "no working rollsim"
-        if not expected:
-            return identity
-        if identity != expected:
-            return "different", identity
-        from rollsim.errors import PolicyError
-        from rollsim.runner.tasks import run_job
-
-        try:
-            return "done", run_job(pickle.loads(task), start, stop)
-        except PolicyError as error:
-            return "failed", str(error)
-
-    return call
+    def _watch_memory(self, paused: set[str]) -> None:
+        """Dask pauses a worker that nears its memory limit, and would wait for it for ever."""
+        now = time.monotonic()
+        for worker in sorted(paused - self._paused_since.keys()):
+            notice(f"Dask has paused the worker at {worker}, which is short of memory.")
+        self._paused_since = {worker: self._paused_since.get(worker, now) for worker in paused}
+        if paused and now - max(self._last_result, *self._paused_since.values()) > _PAUSED_SECONDS:
+            raise RollsimError(
+                f"no games have come back for {_PAUSED_SECONDS} seconds, and the worker at "
+                f"{min(paused)} is paused for lack of memory. {_MORE_MEMORY} {_GO_ON}"
+            )
 
 
 def _check_identity(identity: str, worker: str) -> None:
-    if identity != _identity():
+    if identity != on_worker.identity():
         raise RollsimError(
-            f"{worker} has {identity}, but this machine has {_identity()}. "
-            "Install the same version on every worker."
+            f"{worker} has {identity}, but this machine has {on_worker.identity()}. "
+            "Install the same versions of both on every worker."
         )
 
 
-def _hand_over(remote: Any, local: JobFuture) -> None:
+@contextmanager
+def _explaining_failure() -> Iterator[None]:
+    from distributed import KilledWorker
+
     try:
-        status, value = remote.result()
-        if status == "different":
-            _check_identity(value, "a worker")
-        if status == "failed":
-            raise PolicyError(value)
-        local.set_result(value)
-    except BaseException as error:
-        local.set_exception(error if isinstance(error, RollsimError) else _lost(error))
-
-
-def _lost(error: BaseException) -> RollsimError:
-    return RollsimError(
-        f"the cluster failed ({type(error).__name__}: {error}). "
-        "The same command goes on from the last checkpoint."
-    )
+        yield
+    except RollsimError:
+        raise
+    except (KilledWorker, MemoryError) as error:
+        cause = "a job failed on the workers, most likely for lack of memory"
+        raise RollsimError(f"{cause}. {_MORE_MEMORY} {_GO_ON}") from error
+    except (OSError, CancelledError) as error:
+        raise RollsimError(f"the connection to the cluster was lost. {_GO_ON}") from error
+    except Exception as error:
+        cause = f"the cluster failed ({type(error).__name__}: {error})"
+        raise RollsimError(f"{cause}. {_GO_ON}") from error

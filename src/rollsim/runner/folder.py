@@ -80,4 +80,4 @@ class OutputFolder(Publisher):
 
     def _refuse_newer(self) -> None:
         with suppress(DamagedError):
-            self.read_json(MANIFEST)
+            self.require_json(MANIFEST)

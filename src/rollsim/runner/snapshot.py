@@ -15,7 +15,7 @@ from rollsim.inputs.documents import from_python
 from rollsim.inputs.files import Sources
 from rollsim.runner.folder import MODELS, STARTED, OutputFolder
 from rollsim.system.fingerprint import sha256
-from rollsim.system.sealed import damaged, reading, seal_json, unseal_json
+from rollsim.system.sealed import damaged, read_stored_json, reading, seal_json
 from rollsim.text.words import quote
 from rollsim.version import FORMAT_VERSION
 
@@ -59,7 +59,7 @@ class Snapshot:
                     p["policy"]: dict(p["params"]) for p in settings["policies"]
                 }
             document = from_python(settings, str(self.path), sources)
-            experiment = read_experiment(document, self.data["file"])
+            experiment = read_experiment(document, str(self.data["file"]))
             models = {
                 digest: Model(name, digest, self._model_bytes(digest))
                 for name, digest in self.manifest["hashes"]["models"].items()
@@ -93,9 +93,8 @@ def stored_files(table: Table) -> list[str]:
 
 
 def read_snapshot(folder: OutputFolder, name: str) -> Snapshot | None:
-    data = folder.read_json(name)
-    with reading(folder.path / name):
-        return Snapshot(folder, folder.path / name, unseal_json(data)) if data else None
+    path = folder.find(name)
+    return Snapshot(folder, path, read_stored_json(path, is_sealed=True)) if path else None
 
 
 def start_snapshot(folder: OutputFolder, experiment: Experiment, manifest: Manifest) -> bytes:

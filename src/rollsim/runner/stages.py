@@ -11,11 +11,14 @@ from dataclasses import dataclass, field
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import add_tallies
 from rollsim.runner.checkpoints import Checkpoints
+from rollsim.runner.code_hashes import outside_code
 from rollsim.runner.tasks import Sums, Task
 from rollsim.runner.workers import JobFuture, Workers
 from rollsim.stats.groups import play_group
 from rollsim.stats.outcomes import Outcomes, group_tables
+from rollsim.text.notices import PATIENCE_SECONDS, delay_notice
 from rollsim.text.progress import progress_bar
+from rollsim.text.words import listed
 
 CHECKPOINT_SECONDS = 4.0
 _JOB_GROWTH = 16
@@ -46,6 +49,7 @@ class Runner:
     def __init__(self, checkpoints: Checkpoints, workers: Workers | None) -> None:
         self._checkpoints = checkpoints
         self._workers = workers
+        self._suspects: set[str] = set()
 
     def stage(self, title: str, tasks: Sequence[Task]) -> list[Sums]:
         """Each task's sums over all its games."""
@@ -95,7 +99,7 @@ class Runner:
     ) -> None:
         # The task that is furthest behind goes next, so an unfinished run has some of everything.
         waiting = sorted((state.issued / state.task.games, i) for i, state in enumerate(states))
-        running: dict[JobFuture, _Progress] = {}
+        running: dict[JobFuture, tuple[_Progress, float]] = {}  # with its start, oldest first
         last_save = time.monotonic()
         try:
             while waiting or running:
@@ -103,17 +107,26 @@ class Runner:
                 while waiting and len(running) < 2 * capacity:
                     index = heapq.heappop(waiting)[1]
                     state = states[index]
-                    running[_submit(state, workers)] = state
+                    running[_submit(state, workers)] = state, time.monotonic()
                     if state.issued < state.task.games:
                         heapq.heappush(waiting, (state.issued / state.task.games, index))
+                oldest, since = next(iter(running.values()))
+                if time.monotonic() - since > PATIENCE_SECONDS:
+                    self._note_delay(oldest.task)
                 for job in futures.wait(running, 0.25, futures.FIRST_COMPLETED).done:
-                    state = running.pop(job)
+                    state, _ = running.pop(job)
                     advance(state.weight * _merge_ready(state, workers.job_seconds))
                 if time.monotonic() - last_save > CHECKPOINT_SECONDS:
                     self._save(states)
                     last_save = time.monotonic()
         finally:
             self._save(states)
+
+    def _note_delay(self, task: Task) -> None:
+        suspects = {name for table in task.tables for name in outside_code(table)}
+        if suspects - self._suspects:
+            self._suspects |= suspects
+            delay_notice(f"games with {listed(sorted(suspects))}")
 
     def _save(self, states: list[_Progress]) -> None:
         for state in states:

@@ -37,8 +37,8 @@ class Task:
         return fingerprint([name, self.inputs, self.seed, code])[:32]
 
     @property
-    def tables(self) -> list[Table]:
-        return list(_tables_in(self.inputs))
+    def tables(self) -> Iterator[Table]:
+        return _tables_in(self.inputs)
 
 
 def _tables_in(value: Any) -> Iterator[Table]:

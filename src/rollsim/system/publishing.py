@@ -46,10 +46,6 @@ class Publisher(Folder):
             raise damaged(path)
         return path if path.exists() else None
 
-    def read_json(self, name: str) -> dict[str, Any] | None:
-        path = self.find(name)
-        return read_stored_json(path) if path else None
-
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Hold the folder, and first complete what a crash cut short."""

@@ -14,7 +14,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from rollsim.errors import InputError
+from rollsim.errors import InputError, RollsimError
 from rollsim.version import FORMAT_VERSION
 
 _CHECKSUM_BYTES = 32
@@ -29,14 +29,9 @@ def reading(file: object) -> Iterator[None]:
     """Wrap all use of a stored file's content: anyone may have put anything there."""
     try:
         yield
-    except (
-        ValueError,
-        TypeError,
-        LookupError,
-        AttributeError,
-        ArithmeticError,
-        RecursionError,
-    ) as error:
+    except (RollsimError, OSError):
+        raise
+    except Exception as error:
         raise damaged(file) from error
 
 
@@ -61,12 +56,6 @@ def seal_json(data: dict[str, Any]) -> bytes:
     return as_json(data | {"checksum": _checksum(as_json(data)).hex()})
 
 
-def unseal_json(sealed: dict[str, Any]) -> dict[str, Any]:
-    data = {key: value for key, value in sealed.items() if key != "checksum"}
-    unseal(as_json(data) + bytes.fromhex(str(sealed.get("checksum"))))
-    return data
-
-
 def _checksum(data: bytes, label: str = "") -> bytes:
     return hashlib.sha256(label.encode() + data).digest()
 
@@ -82,10 +71,14 @@ def check_format(version: object, place: object) -> None:
         )
 
 
-def read_stored_json(path: Path) -> dict[str, Any]:
+def read_stored_json(path: Path, is_sealed: bool = False) -> dict[str, Any]:
     with reading(path):
         data: dict[str, Any] = json.loads(path.read_bytes())
         check_format(data["format_version"], path)
+        # Release 1.0.0 gave only some of its files a checksum.
+        if is_sealed or "checksum" in data:
+            checksum = bytes.fromhex(data.pop("checksum"))
+            unseal(as_json(data) + checksum)
         return data
 
 

@@ -31,7 +31,7 @@ from rollsim.runner.workers import open_workers
 from rollsim.stats.comparisons import compare
 from rollsim.stats.tables import as_csv, as_stored, make_frames
 from rollsim.system.files import Content
-from rollsim.system.sealed import DamagedError, as_json
+from rollsim.system.sealed import DamagedError, as_json, reading, seal_json
 from rollsim.text.notices import notice
 from rollsim.text.words import cut_short, listed
 from rollsim.version import FORMAT_VERSION
@@ -59,10 +59,11 @@ def run_experiment(
     manifest = make_manifest(experiment)
     with open_workers(threads, scheduler) as workers, folder.locked():
         folder.require_room([RECORDS] if experiment.records else [])
-        _announce(folder, manifest, fresh)
         checkpoints = Checkpoints(folder)
         if fresh:
             checkpoints.drop_unused()
+        else:
+            _announce(folder, manifest)
         snapshot = start_snapshot(folder, experiment, manifest)
         runner = Runner(checkpoints, workers)
         try:
@@ -86,17 +87,18 @@ def play_experiment(experiment: Experiment, runner: Runner) -> RunResults:
     return RunResults(experiment, games, outcomes, compare(experiment, outcomes))
 
 
-def _announce(folder: OutputFolder, manifest: Manifest, fresh: bool) -> None:
+def _announce(folder: OutputFolder, manifest: Manifest) -> None:
     """Say how this run relates to what the folder holds."""
     try:
         finished, started = read_snapshot(folder, FINISHED), read_snapshot(folder, STARTED)
+        earlier = started or finished
+        if earlier is None:
+            return
+        with reading(earlier.path):
+            changes = differences(earlier.manifest, manifest)
     except DamagedError:
         notice("The folder's note of its last run is damaged. It will be written again.")
         return
-    earlier = started or finished
-    if earlier is None or fresh:
-        return
-    changes = differences(earlier.manifest, manifest)
     if not changes:
         notice(
             "Resuming from the checkpoints." if started else "Nothing changed: reusing the games."
@@ -122,6 +124,6 @@ def _result_files(
         files[RECORDS] = record_lines(experiment, results.games, threads)
     stored = {name: as_stored(frame) for name, frame in frames.items()}
     stored["findings"] = json.loads(pages["findings.json"])
-    files[STORED_TABLES] = as_json({"format_version": FORMAT_VERSION} | stored)
+    files[STORED_TABLES] = seal_json({"format_version": FORMAT_VERSION} | stored)
     files[STORED_REPORT] = dump_report(report)
     return files

@@ -14,6 +14,7 @@ from rollsim.engine.user_code.program import Program, place_of
 from rollsim.engine.user_code.values import released_data_hash
 from rollsim.errors import InputError, StoredCodeError
 from rollsim.inputs.node import Node
+from rollsim.text.notices import noting_delay
 
 _lock = threading.RLock()
 _programs: dict[UserCode, Program] = {}
@@ -62,7 +63,10 @@ def load(code: UserCode) -> Program:
 
 def _run(code: UserCode) -> Program:
     try:
-        module = importlib.import_module(code.installed) if code.installed else Importer(code).run()
+        with noting_delay(f"{code.file} to load"):
+            module = (
+                importlib.import_module(code.installed) if code.installed else Importer(code).run()
+            )
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
         raise CodeError(cause + remedy_for(cause), *place_of(code, error)) from None

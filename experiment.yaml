@@ -1,0 +1,1 @@
+{"game": "rolling-america", "games": 300, "policies": ["greedy", "random"]}

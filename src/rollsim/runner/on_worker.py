@@ -1,0 +1,33 @@
+"""What a Dask worker runs.
+
+This file travels as text, so it runs under any Python, and where rollsim is missing or different.
+"""
+
+import pickle
+import sys
+from contextlib import suppress
+
+
+def identity() -> str:
+    found = "no working rollsim"
+    with suppress(ImportError):
+        from rollsim.version import __version__
+
+        found = f"rollsim {__version__}"
+        # Release 1.0.0 has a version to name, but not this module.
+        from rollsim.system.fingerprint import package_fingerprint
+
+        found += f" (code {package_fingerprint()[:12]})"
+    return f"{found} on Python {sys.version_info.major}.{sys.version_info.minor}"
+
+
+def run(expected: str, task: bytes, start: int, stop: int) -> tuple[str, object]:
+    if identity() != expected:
+        return "different", identity()
+    from rollsim.errors import RollsimError
+    from rollsim.runner.tasks import run_job
+
+    try:
+        return "done", run_job(pickle.loads(task), start, stop)
+    except RollsimError as error:
+        return "failed", error
