@@ -11,11 +11,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rollsim.coach.advice import mean_over
+from rollsim.coach.rollouts import mean_over
 from rollsim.engine.match import play
 from rollsim.experiment.loading import load_experiment
-from rollsim.games.america.coach.judge import Judge
-from rollsim.games.america.coach.reviewing import account_for, expert_games
+from rollsim.games.america.coach.evaluator import Evaluator
+from rollsim.games.america.coach.reviewing import expert_games, review_turns
 from rollsim.games.america.notation.records import read_record
 from rollsim.inputs.documents import from_python
 from rollsim.stats.intervals import Estimate
@@ -37,20 +37,20 @@ class Calibration:
     distance: Estimate  # from expert, in plain games on other dice
 
 
-def calibrate(games: int = 200, seed: int = 2026, threads: int | None = None) -> list[Calibration]:
+def calibrate(games: int = 200, seed: int = 2026) -> list[Calibration]:
     experiment = load_experiment({"game": "rolling-america", "games": games, "policies": POLICIES})
     game, tables = experiment.game, [cell.table for cell in experiment.cells]
-    judge = Judge(tables[0].rules, threads)
-    expected = expert_games(judge).mean.mean
+    evaluator = Evaluator(tables[0].rules)
+    expected = expert_games(evaluator)[1].mean
     stop = games * (1 + PLAIN_GAMES_PER_REVIEW)
     plain = [play(table, seed, games, stop).scores[0] for table in tables]
     found = []
     for policy, table, scores in zip(POLICIES, tables, plain, strict=True):
-        records = (game.record(table, seed, index)[0] for index in range(games))
-        accounts = [
-            account_for(judge, read_record(from_python(each)).log, expected) for each in records
-        ]
-        score, luck, loss = np.array([(each.score, each.luck, each.loss) for each in accounts]).T
+        records = [game.record(table, seed, index)[0] for index in range(games)]
+        logs = [read_record(from_python(each)).log for each in records]
+        reviews = [review_turns(evaluator, log, expected) for log in logs]
+        luck, loss = np.sum([[(t.luck, t.loss) for t in turns] for turns in reviews], axis=1).T
+        score = np.array([each["score"] for each in records])
         found.append(
             Calibration(
                 policy,
@@ -69,7 +69,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Check review's luck and loss over many games.")
     parser.add_argument("--games", type=int, default=200, help="games to review for each policy")
     parser.add_argument("--seed", type=int, default=2026)
-    parser.add_argument("--threads", type=int)
     for each in calibrate(**vars(parser.parse_args())):
         print(
             f"{each.policy}, {each.games} games: score {each.score.text()} = "

@@ -6,21 +6,21 @@ import numpy as np
 import pytest
 
 from rollsim.compiled.structs import new_struct
-from rollsim.games.america.policies.expert.analysis import Evaluator
+from rollsim.games.america.coach.evaluator import Evaluator
 from rollsim.games.america.policies.expert.player import choose_expertly
 from rollsim.games.america.policies.power_conditions import NO_POWER, WITH_GUARD
 from rollsim.games.america.rules import stepping
 from rollsim.games.america.rules.position import POSITION
 from rollsim.games.america.rules.sheet_map import built_in_map
 from tests.america.plain_rules import PlainSheet
-from tests.america.policy_bench import AMERICA, Seated, after, plain_move, player_with, powers_in
+from tests.america.policy_bench import AMERICA, Seated, after, plain_move, powers_in
 
 POWERS = ("guards", "dupes", "color_changes")
 
 
 @pytest.fixture(scope="module")
 def evaluator():
-    return Evaluator(player_with("expert", AMERICA), AMERICA)
+    return Evaluator(AMERICA)
 
 
 def rolled_in(policy, game, turn):
@@ -47,12 +47,11 @@ def endings(sheet, dice):
     return found.values()
 
 
-def played(sheet, position, turn):
-    dice = [divmod(int(position[name]), 8) for name in ("die", "other")]
-    order = dice[::-1] if turn.moves[0] >> 17 else dice
-    for die, code in zip(order, turn.moves, strict=True):
-        assert plain_move(code) in sheet.legal_moves(*die)
-        sheet = after(sheet, *die, plain_move(code))
+def played(sheet, turn):
+    for code, move in turn.steps:
+        die = divmod(code, 8)
+        assert plain_move(move) in sheet.legal_moves(*die)
+        sheet = after(sheet, *die, plain_move(move))
     return sheet
 
 
@@ -82,8 +81,8 @@ def test_the_last_turn_is_exact_and_spends_no_needless_power(evaluator, policy):
             left = [game % 2 + 1, 1, game // 2]
             position["left"], sheet.left = left, dict(zip(POWERS, left, strict=True))
         best = min((end.score(), -sum(end.left.values())) for end in endings(sheet, dice))
-        turn = evaluator.turns(position)[0]
-        end = played(sheet, position, turn)
+        turn = next(evaluator.choices(position))
+        end = played(sheet, turn)
         assert (end.score(), -sum(end.left.values())) == best
         assert turn.value == end.score()
 
@@ -114,8 +113,8 @@ def test_two_turns_from_the_end_it_is_near_the_optimum(evaluator):
         if len(ends) < 3:
             continue
         values = [exact(end, bag) for end in ends]
-        turn = evaluator.turns(position)[0]
-        chosen = exact(played(sheet, position, turn), bag)
+        turn = next(evaluator.choices(position))
+        chosen = exact(played(sheet, turn), bag)
         losses.append(chosen - min(values))
         spreads.append(np.mean(values) - min(values))
     assert len(losses) == 8
@@ -156,33 +155,31 @@ def test_its_move_depends_on_the_position_alone(budget):
 def test_menus_bind_the_die_that_they_are_given_for(evaluator):
     for turn in 0, 11, 23:
         position, sheet, dice = rolled_in("greedy", 1, turn)
-        found = evaluator.turns(position, WITH_GUARD, NO_POWER)
+        found = list(evaluator.choices(position, menus=(WITH_GUARD, NO_POWER)))
         assert found
         assert [each.value for each in found] == sorted(each.value for each in found)
         for each in found[:5]:
-            played(sheet, position, each)
-            moves = map(plain_move, each.moves[::-1] if each.moves[0] >> 17 else each.moves)
+            played(sheet, each)
+            moves = [plain_move(dict(each.steps)[color * 8 + number]) for color, number in dice]
             spent = [powers_in(sheet, die[0], move) for die, move in zip(dice, moves, strict=True)]
             assert "guards" in spent[0]
             assert not spent[1]
         position["left"] = 0
-        assert evaluator.turns(position, WITH_GUARD) == []
+        assert not list(evaluator.choices(position, menus=(WITH_GUARD, NO_POWER)))
 
 
 def test_a_turn_is_valued_as_the_sheet_that_it_leaves(evaluator):
     for turn in range(24):
         position = rolled_in("heuristic", 2, turn)[0]
-        for each in evaluator.turns(position)[:3]:
-            end = position
-            for move in each.moves:
-                end = stepping.after_move(evaluator.setup, end, move)
+        for each in list(evaluator.choices(position))[:3]:
+            end = stepping.after_steps(evaluator.setup, position, each.steps)
             assert evaluator.value(end) == each.value
 
 
 @pytest.mark.parametrize("policy", ["expert", "greedy"])
 def test_a_value_agrees_with_the_mean_over_the_next_roll(evaluator, policy):
     sheets = stepping.sheets_of(evaluator.setup, Seated(policy).log(0))[:-1]
-    errors = [evaluator.mean_over_rolls(sheet) - evaluator.value(sheet) for sheet in sheets]
+    errors = [evaluator.value_before_roll(sheet) - evaluator.value(sheet) for sheet in sheets]
     assert np.abs(errors).mean() < 0.05
 
 
@@ -191,4 +188,4 @@ def test_the_mean_over_rolls_counts_every_roll_once(evaluator):
     dice = [color << 3 | n for color in range(7) if sheet["bag"] >> color & 1 for n in range(1, 7)]
     rolls = [(a, b) for a in dice for b in dice if a >> 3 != b >> 3]
     mean = np.mean([evaluator.value(stepping.with_dice(sheet, *roll)) for roll in rolls])
-    assert evaluator.mean_over_rolls(sheet) == pytest.approx(mean)
+    assert evaluator.value_before_roll(sheet) == pytest.approx(mean)

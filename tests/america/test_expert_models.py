@@ -2,11 +2,15 @@ from dataclasses import replace
 
 import pytest
 
+from rollsim.compiled.structs import new_struct
 from rollsim.errors import InputError, MissingModelError
 from rollsim.games.america.policies.expert.model_catalog import shipped_models
 from rollsim.games.america.policies.expert.model_file import Coverage, pack_model, unpack_model
-from rollsim.games.america.policies.expert.network import to_floats, to_integers
+from rollsim.games.america.policies.expert.network import ONE_X, WEIGHTS, to_floats, to_integers
+from rollsim.games.america.policies.expert.player import choose_expertly, new_mind
+from rollsim.games.america.rules.position import make_setup
 from rollsim.games.america.rules.sheet_map import built_in_map
+from rollsim.games.america.rules.stepping import blank_sheet
 from tests.america.policy_bench import AMERICA, player_with
 from tests.america.test_rules import rules_with
 
@@ -92,3 +96,19 @@ def test_a_bad_file_is_refused_by_name(folder, change, message):
     path.write_bytes(change(path.read_bytes()))
     with pytest.raises(InputError, match=f"{path.name}.*{message}"):
         player_with("expert", rules)
+
+
+@pytest.mark.parametrize("weight", [1, 5, 15.9])
+def test_sums_stop_at_their_limit_on_a_map_where_all_states_border_all(weight):
+    names = [f"s{index}" for index in range(60)]
+    borders = {name: [other for other in names if other != name] for name in names}
+    regions = {f"c{color}": {name: borders[name] for name in names[color::6]} for color in range(6)}
+    setup = make_setup(rules_with(regions))
+    weights = new_struct(WEIGHTS)
+    for name in WEIGHTS.dtype.names:
+        weights[name] = weight
+    network = to_integers(weights)
+    mind = new_mind(network, {})
+    choose_expertly(setup, blank_sheet(setup), mind)
+    # Every unit stops at 64, and each of the two outputs at weights of 31.7 in all.
+    assert mind["turns"]["value"][0] / ONE_X == pytest.approx(2 * 64 * 31.7, rel=0.01)

@@ -9,6 +9,7 @@ from rollsim.engine.match import Match, play
 from rollsim.errors import InputError
 from rollsim.games.bears import watcher
 from rollsim.games.bears.coach import candidates
+from rollsim.games.bears.coach.advising import play_out
 from rollsim.games.bears.policies import expert, heuristic
 from rollsim.games.bears.policies.weights import DEFAULT_TACTICS, TACTICS
 from rollsim.games.bears.rules.position import decode_take
@@ -190,18 +191,16 @@ def test_a_shortlist_holds_distinct_legal_moves(rolled):
     pool = "green 1, green 2, fish, white 2, white 4, blue 2, grey 4, grey 4, black 3"
     state = late(new_game("hollandica"), pool, rolled=rolled)
     listed = candidates.shortlist(state, 8)
-    assert len({candidate.text for candidate in listed}) == 8
-    assert all(state.is_legal(candidate.move) for candidate in listed)
-    assert all(("take" if rolled else "reroll") in candidate.entry for candidate in listed)
+    assert len(dict(listed)) == 8
+    assert all(state.is_legal(move) for _, move in listed)
+    assert all(line.startswith("{take: [" if rolled else "{reroll: [") for line, _ in listed)
 
 
-def test_rollouts_give_exact_chances_and_split_freely():
+def test_rollouts_give_exact_chances():
     # Seat 1 wins only if the re-rolled die lands on 2, and a miss ends the game.
     state = late(new_game("wuppertal", rounds=1), "black 1, black 2", rolled=False)
     state.position["totals"][1], state.position["misses"] = 5, 1
-    whole = candidates.rollouts(state, 1 << 24, "greedy", 3, 0, 6000)
-    assert whole.wins[0].mean() / 12 == pytest.approx(1 / 6, abs=0.015)
-    assert {tuple(pair) for pair in whole.scores.T} == {(10, 5), (0, 5)}
-    part = candidates.rollouts(state, 1 << 24, "greedy", 3, 100, 150)
-    assert np.array_equal(part.scores, whole.scores[:, 100:150])
-    assert not candidates.rollouts(state, 0, "greedy", 3, 0, 50).wins[0].any()
+    wins, scores = play_out(state, [1 << 24, 0])
+    assert wins[0].mean() / 12 == pytest.approx(1 / 6, abs=0.015)
+    assert set(scores[0]) == {0, 10}
+    assert not wins[1].any()

@@ -5,9 +5,10 @@ import random
 import numpy as np
 import pytest
 
-from rollsim.coach.advice import gap_between
+from rollsim.coach.rollouts import gap_between
 from rollsim.games.america.coach.advising import advise
-from rollsim.games.america.coach.judge import Judge
+from rollsim.games.america.coach.evaluator import Evaluator
+from rollsim.games.america.coach.rollouts import play_out
 from rollsim.games.america.notation.positions import read_position, read_situation
 from rollsim.inputs.documents import from_python
 from tests.america.plain_rules import PlainSheet
@@ -24,8 +25,8 @@ def cut(seed, turns):
     return {"game": "rolling-america", "turns": record["turns"][:turns], "dice": dice}
 
 
-def advice_on(content, threads=1):
-    return advise(read_position(from_python(content)), Judge(RULES, threads))
+def advice_on(content):
+    return advise(read_position(from_python(content)), Evaluator(RULES))
 
 
 def last_turn(seed):
@@ -89,8 +90,11 @@ def test_advice_is_legal_ranked_and_offers_a_move_without_powers(turns):
     assert any(guards < 3 for guards, _, _ in left)
 
 
-def test_advice_is_the_same_on_any_number_of_threads():
-    assert advice_on(cut(2, 18), threads=1) == advice_on(cut(2, 18), threads=3)
+def test_advice_is_the_same_on_any_number_of_threads(monkeypatch):
+    monkeypatch.setattr("rollsim.system.threads.core_count", lambda: 1)
+    alone = advice_on(cut(2, 18))
+    monkeypatch.setattr("rollsim.system.threads.core_count", lambda: 3)
+    assert advice_on(cut(2, 18)) == alone
 
 
 def test_a_guard_that_would_go_unused_is_advised_and_explained():
@@ -179,10 +183,9 @@ def test_bears_moves_that_all_win_are_ranked_by_points(cli, here):
 
 
 def test_taking_out_the_luck_keeps_the_mean_and_cuts_the_noise():
-    judge = Judge(RULES, threads=1)
-    sheet = judge.best_turn(read_position(from_python(cut(4, 11))).position).sheet
-    played = judge.rollouts([sheet], 1_500, "test")
-    scores, corrected = played.scores[0], played.corrected[0]
+    evaluator = Evaluator(RULES)
+    sheet = next(evaluator.choices(read_position(from_python(cut(4, 11))).position)).sheet
+    (scores,), (corrected,) = play_out(evaluator, [sheet], 1_500 * 12, "test")
     removed = scores - corrected
     assert abs(removed.mean()) < 3.5 * removed.std() / len(removed) ** 0.5
     assert corrected.var() < 0.75 * scores.var()

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rollsim.cli import commands
+from rollsim.coach.saving import RecordFile
 from rollsim.errors import InputError
-from rollsim.games.america.coach.saving import RecordFile
 from rollsim.games.america.coach.typed import typed_dice, typed_steps
 from rollsim.games.america.notation.moves import parse_die, turn_text
 from rollsim.games.america.rules.position import make_setup
@@ -180,7 +180,7 @@ def test_a_file_that_is_no_record_is_left_alone(cli, here, text):
 
 
 def test_two_games_in_one_file_lose_neither(here):
-    first, second = RecordFile(here / "game.yaml"), RecordFile(here / "game.yaml")
+    first, second = RecordFile(here / "game.yaml", {}), RecordFile(here / "game.yaml", {})
     for file, seed in (first, 1), (second, 2), (first, 3), (second, 4):
         file.save({"seed": seed})
     assert (record(here), record(here, "game-2.yaml")) == ({"seed": 3}, {"seed": 4})

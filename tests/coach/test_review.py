@@ -1,13 +1,15 @@
 import json
 from itertools import combinations, product
 
+import numpy as np
 import pytest
 
 from rollsim.compiled.bits import members
-from rollsim.games.america.coach.judge import Judge
+from rollsim.games.america.coach.evaluator import Evaluator
 from rollsim.games.america.coach.review_text import mistake_sentences, turn_listing
-from rollsim.games.america.coach.reviewing import account_for, expert_on_same_dice, review
-from rollsim.games.america.notation.records import RecordedGame, read_record
+from rollsim.games.america.coach.reviewing import Review, expert_on_same_dice, review_turns
+from rollsim.games.america.notation.moves import write_record
+from rollsim.games.america.notation.records import read_record
 from rollsim.games.america.rules.stepping import die_of, sheets_of, with_dice
 from rollsim.inputs.documents import from_python
 from tests.america.sample_games import ODD_MAP, greedy_game, rules_of, saved
@@ -16,8 +18,8 @@ RULES = rules_of()
 
 
 @pytest.fixture(scope="module")
-def judge():
-    return Judge(RULES, threads=1)
+def evaluator():
+    return Evaluator(RULES)
 
 
 @pytest.fixture(scope="module")
@@ -25,33 +27,35 @@ def game():
     return read_record(from_python(greedy_game(RULES, seed=3)[0]))
 
 
-def test_luck_is_the_roll_less_the_mean_of_all_rolls(judge, game):
-    accounts = account_for(judge, game.log, expected=6.5)
-    assert accounts.score == greedy_game(RULES, seed=3)[1]
-    assert accounts.expected + accounts.luck + accounts.loss == pytest.approx(accounts.score)
+def test_luck_is_the_roll_less_the_mean_of_all_rolls(evaluator, game):
+    turns = review_turns(evaluator, game.log, expected=6.5)
+    luck, loss, mistakes = np.sum([(turn.luck, turn.loss, turn.mistake) for turn in turns], axis=0)
+    assert 6.5 + luck + loss == pytest.approx(greedy_game(RULES, seed=3)[1])
     for index in 10, 23:
-        sheet, turn = sheets_of(judge.setup, game.log)[index], accounts.turns[index]
+        sheet, turn = sheets_of(evaluator.setup, game.log)[index], turns[index]
         values = [
-            judge.value(with_dice(sheet, *map(die_of, colors, numbers)))
+            evaluator.value(with_dice(sheet, *map(die_of, colors, numbers)))
             for colors in combinations(members(sheet["bag"]), 2)
             for numbers in product(range(1, 7), repeat=2)
         ]
-        assert turn.luck == pytest.approx(judge.value(turn.position) - sum(values) / len(values))
-    assert accounts.loss > 4
-    assert accounts.mistakes == pytest.approx(accounts.loss, abs=2.5)
+        assert turn.luck == pytest.approx(
+            evaluator.value(turn.played.before) - sum(values) / len(values)
+        )
+    assert loss > 4
+    assert mistakes == pytest.approx(loss, abs=2.5)
 
 
-def test_expert_makes_no_mistakes_and_matches_itself(judge, game):
-    log = tuple(step for turn in expert_on_same_dice(judge, game.log) for step in turn.steps)
-    found = review(RecordedGame(game.game, RULES, log), judge)
-    assert found.expert_score == found.accounts.score
-    assert found.accounts.expected == pytest.approx(found.expert_games.scores.mean(), abs=0.6)
-    assert found.accounts.mistakes < 0.5 and abs(found.accounts.loss) < 2
+def test_expert_makes_no_mistakes_and_matches_itself(evaluator, game):
+    log = tuple(step for turn in expert_on_same_dice(evaluator, game.log) for step in turn.steps)
+    found = Review(read_record(from_python(write_record(game.game, RULES, log))), evaluator)
+    assert found.expert_score == found.score
+    assert found.expected.mean == pytest.approx(found.expert_scores.mean(), abs=0.6)
+    assert sum(turn.mistake for turn in found.turns) < 0.5 and abs(found.loss) < 2
 
 
-def test_only_losses_that_rollouts_confirm_are_flagged(judge, game):
-    found = review(game, judge)
-    largest = sorted((turn.mistake for turn in found.accounts.turns), reverse=True)[:3]
+def test_only_losses_that_rollouts_confirm_are_flagged(evaluator, game):
+    found = Review(game, evaluator)
+    largest = sorted((turn.mistake for turn in found.turns), reverse=True)[:3]
     assert {checked.turn.mistake for checked in found.worst} == set(largest)
     beyond_noise = {str(checked.turn.number) for checked in found.worst if checked.cost.low > 0}
     assert beyond_noise

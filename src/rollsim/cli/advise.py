@@ -16,11 +16,10 @@ def command(position: str, as_json: bool) -> None:
     """
     from rollsim.coach.lookup import coach_for
     from rollsim.coach.records import read_game_file
-    from rollsim.coach.terminal import print_advice
 
     document = read_game_file(Path(position))
     advice = coach_for(document, "advise").advise(document)
     if as_json:
         click.echo(json.dumps(advice.as_data(), indent=2))
     else:
-        print_advice(advice)
+        advice.print()

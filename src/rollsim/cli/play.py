@@ -43,14 +43,14 @@ def command(record: str | None, game: str | None, seed: int | None, typed_dice: 
     try:
         finished = session.run(_ask)
     except KeyboardInterrupt:
-        if session.path.exists():
-            say("\n" + _how_to_resume(session.path))
+        if session.file.path.exists():
+            say("\n" + _how_to_resume(session.file.path))
         raise
     if finished:
-        review = shell_command("rollsim", "review", session.path, "--out", "review")
+        review = shell_command("rollsim", "review", session.file.path, "--out", "review")
         say(f"\nFor a report with pictures: {review}")
     else:
-        say(_how_to_resume(session.path))
+        say(_how_to_resume(session.file.path))
 
 
 def _how_to_resume(path: Path) -> str:

@@ -1,5 +1,6 @@
 """`rollsim train`."""
 
+from importlib import import_module
 from pathlib import Path
 
 import click
@@ -22,7 +23,7 @@ def command(experiment: str, minutes: str, threads: int | None, fresh: bool) -> 
 
     A record or a position serves as well. If training stops, the same command goes on from there.
     """
-    from rollsim.coach.lookup import game_of, trainer_of
+    from rollsim.coach.lookup import game_of
     from rollsim.coach.records import is_experiment, read_game_file
     from rollsim.experiment.loading import read_experiment
     from rollsim.inputs.documents import from_python
@@ -33,7 +34,7 @@ def command(experiment: str, minutes: str, threads: int | None, fresh: bool) -> 
     document = read_game_file(Path(experiment))
     game = game_of(document)
     if game and game.trainer:
-        for line in trainer_of(game).train(document, duration, threads, fresh):
+        for line in import_module(game.trainer).train(document, duration, threads, fresh):
             click.echo(printable(line))
         return
     if game and is_experiment(document):

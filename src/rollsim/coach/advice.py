@@ -1,13 +1,12 @@
-"""Advice as data, and the statistics of paired rollouts that both games' advice rests on."""
+"""Advice on a position, as data and in words."""
 
-import math
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
+from rollsim.coach.terminal import say, say_sentences
 from rollsim.report.content import Listing
-from rollsim.stats.intervals import Estimate, critical_value
+from rollsim.report.terminal import print_listing
+from rollsim.stats.intervals import Estimate
 from rollsim.text.words import listed
 from rollsim.version import FORMAT_VERSION
 
@@ -25,12 +24,20 @@ class RankedMove:
 class Advice:
     picture: list[str]  # the position, as lines for a terminal
     moves: list[RankedMove]  # best first
-    listing: Listing
+    columns: dict[str, list[str]]  # what the table shows of each move, by heading
     explanation: list[str]
     method: str
     rollouts: int  # for each move; 0 where the scores are exact
     policy: str = "expert"
     warnings: list[str] = field(default_factory=list)
+
+    def print(self) -> None:
+        ranked = enumerate(zip(self.moves, *self.columns.values(), strict=True), 1)
+        rows = [[str(rank), move.text, *cells] for rank, (move, *cells) in ranked]
+        say(*self.picture, "")
+        print_listing(Listing(["", "Move", *self.columns], rows))
+        notes = (f"Note: {warning}" for warning in self.warnings)
+        say_sentences(["", *self.explanation, "", self.method, *notes])
 
     def as_data(self) -> dict[str, Any]:
         return {
@@ -54,23 +61,6 @@ def _move_data(move: RankedMove) -> dict[str, Any]:
 
 def interval_data(estimate: Estimate, name: str, prefix: str = "") -> dict[str, float]:
     return {name: estimate.mean, f"{prefix}ci_low": estimate.low, f"{prefix}ci_high": estimate.high}
-
-
-def mean_over(rollouts: np.ndarray, family: int = 1) -> Estimate:
-    """The mean of one figure from each rollout. A single figure is taken as exact."""
-    count, mean = len(rollouts), float(rollouts.mean())
-    if count == 1:
-        return Estimate(mean, mean, mean)
-    margin = critical_value(count, family) * float(rollouts.std(ddof=1)) / math.sqrt(count)
-    return Estimate(mean, mean - margin, mean + margin)
-
-
-def gap_between(outcomes: np.ndarray, move: int, other: int) -> Estimate:
-    """One row less another, rollout by rollout.
-
-    The intervals of all pairs hold at once, because the same rollouts chose the best move.
-    """
-    return mean_over(outcomes[move] - outcomes[other], family=math.comb(len(outcomes), 2))
 
 
 def gap_text(gap: Estimate, percent: bool = False) -> str:

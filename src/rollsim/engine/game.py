@@ -112,8 +112,8 @@ class Game:
     templates: Mapping[str, Template] = field(default_factory=dict)
     # The rest are names of modules, which are imported only when they are needed.
     studies: Mapping[str, str] = field(default_factory=dict)  # by the study's name
-    coach: str = ""
-    trainer: str = ""
+    coach: str = ""  # as `coach.lookup` describes
+    trainer: str = ""  # with train(document, minutes, threads, fresh), which yields lines to print
 
     def equip(self, player: Player, rules: Rules) -> Player:
         return player if player.code else self.policies[player.policy].equip(player, rules)

@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 
 from rollsim.compiled.structs import new_struct, new_structs
-from rollsim.games.america.policies.expert.analysis import Evaluator
+from rollsim.games.america.coach.evaluator import Evaluator
 from rollsim.games.america.policies.expert.model_catalog import network_of
-from rollsim.games.america.policies.expert.model_file import Coverage
 from rollsim.games.america.policies.expert.network import WEIGHTS, to_floats
 from rollsim.games.america.rules import stepping
 from rollsim.games.america.training.descent import add_gradients, flat, random_weights
@@ -26,7 +25,7 @@ def lesson():
 def test_floats_and_integers_agree(lesson):
     weights, setup, samples = lesson
     position = samples["position"][0]
-    value = Evaluator(player_with("expert", AMERICA), AMERICA).value(position)
+    value = Evaluator(AMERICA).value(position)
     to_come = value - int(position["crossed"]).bit_count()
     # Some of these draws are mirrored, and some are not.
     outputs = [add_gradients(weights, new_struct(WEIGHTS), setup, samples, k, 1) for k in range(8)]
@@ -51,7 +50,7 @@ def test_gradients_match_finite_differences(lesson, table):
 
 def test_a_novice_learns_and_a_checkpoint_keeps_it():
     rules = AMERICA | {"rounds": 1}
-    trainer, second = (Trainer(rules, Coverage.needed_for(rules), None) for _ in range(2))
+    trainer, second = (Trainer(rules, None) for _ in range(2))
     with ThreadPool(1) as pool:
         for _ in range(25):
             trainer.step(pool, 10)

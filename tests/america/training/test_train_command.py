@@ -5,9 +5,10 @@ from types import SimpleNamespace
 import pytest
 
 from rollsim.coach.records import read_game_file
+from rollsim.games.america.policies.expert.model_file import Coverage
 from rollsim.games.america.training import command
 from rollsim.games.america.training.trainer import Trainer
-from rollsim.games.america.training.wanted_models import needs_of
+from rollsim.games.america.training.wanted_models import rules_to_train
 from tests.america.policy_bench import Seated
 
 SHORT_GAME = "game: rolling-america\nrules: {rounds: 2}\n"
@@ -33,9 +34,8 @@ def models(here, monkeypatch):
 )
 def test_what_a_file_needs(here, text, expected):
     (here / "file.yaml").write_text(f"game: rolling-america\n{text}\n")
-    assert [
-        (n.covers.rounds, n.covers.guards) for n in needs_of(read_game_file(here / "file.yaml"))
-    ] == expected
+    covers = map(Coverage.needed_for, rules_to_train(read_game_file(here / "file.yaml")))
+    assert [(each.rounds, each.guards) for each in covers] == expected
 
 
 def test_a_refused_run_works_after_the_command_that_it_names(cli, here, models, no_pictures):
@@ -77,7 +77,7 @@ def test_a_little_training_beats_heuristic_on_a_new_map(cli, here, models, monke
     (here / "grid.json").write_text(json.dumps({"regions": regions}))
     (here / "grid.yaml").write_text("game: rolling-america\nrules: {map: grid.json}\n")
     cli("train", "grid.yaml", "--minutes", "0.05", "--threads", "1")
-    rules = needs_of(read_game_file(here / "grid.yaml"))[0].rules
+    rules = rules_to_train(read_game_file(here / "grid.yaml"))[0]
     assert (
         Seated("expert", rules).scores(150).mean()
         < Seated("heuristic", rules).scores(150).mean() - 0.5

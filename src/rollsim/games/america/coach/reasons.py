@@ -1,45 +1,41 @@
 """Why a move is advised. Every sentence is computed from the position and its rollouts."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from rollsim.coach.advice import RankedMove, gap_between, gap_text, tie_sentence
+from rollsim.coach.advice import RankedMove, gap_text, tie_sentence
+from rollsim.coach.rollouts import gap_between
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
-from rollsim.games.america.coach.judge import Turn
+from rollsim.games.america.coach.evaluator import Choice
 from rollsim.games.america.notation.narration import powers_spent
-from rollsim.games.america.notation.positions import Situation
 from rollsim.games.america.rules.position import GUARDS
+from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.games.america.rules.stepping import score_of
 from rollsim.stats.intervals import Estimate
 from rollsim.text.words import counted, listed
 
 
 def explain(
-    situation: Situation,
-    turns: Sequence[Turn],
+    sheet_map: SheetMap,
+    turns: list[Choice],
     moves: list[RankedMove],
     outcomes: np.ndarray,
     favorite: int,
 ) -> list[str]:
     """Turns, moves and outcomes are best first; `favorite` is the evaluator's among them."""
-    position = situation.position
     if outcomes.shape[1] == 1:
-        return _last_turn(position, turns, moves)
+        return _last_turn(turns, moves)
     sentences = [_verdict(moves, favorite)]
     behind = next((row for row, move in enumerate(moves) if move.gap.sign), 0)
-    if merits := _merits(situation, turns[0].sheet, turns[behind].sheet):
+    if merits := _merits(sheet_map.states, turns[0].sheet, turns[behind].sheet):
         sentences.append(f"Compared with move {behind + 1}, move 1 {listed(merits)}.")
-    guards = [turn.sheet["left"][GUARDS] < position["left"][GUARDS] for turn in turns]
+    guards = [turn.sheet["left"][GUARDS] < turn.before["left"][GUARDS] for turn in turns]
     if any(guards):
         sentences.append(_spend_or_hold("Guarding now", "holding the guard", guards, outcomes))
-    spends = [powers_spent(position, turn.sheet) for turn in turns]
+    spends = [turn.spends for turn in turns]
     if spends[0] and (not guards[0] or spends.index("") != guards.index(False)):
-        spending = list(map(bool, spends))
-        sentences.append(
-            _spend_or_hold(f"Spending {spends[0]}", "spending none", spending, outcomes)
-        )
+        spend, spending = f"Spending {spends[0]}", list(map(bool, spends))
+        sentences.append(_spend_or_hold(spend, "spending none", spending, outcomes))
     return sentences
 
 
@@ -68,9 +64,8 @@ def _spend_or_hold(spend: str, hold: str, spending: list[bool], outcomes: np.nda
     return f"{spend} cannot be told from {hold}: they differ by {_xs(size)}."
 
 
-def _merits(situation: Situation, best: Struct, other: Struct) -> list[str]:
+def _merits(states: tuple[str, ...], best: Struct, other: Struct) -> list[str]:
     """What the best move's sheet shows that another's does not."""
-    states = situation.rules["map"].states
     merits = []
     if (extra := score_of(other) - score_of(best)) > 0:
         merits.append(f"writes {counted(extra, 'more number')}")
@@ -83,11 +78,11 @@ def _merits(situation: Situation, best: Struct, other: Struct) -> list[str]:
     return merits
 
 
-def _last_turn(position: Struct, turns: Sequence[Turn], moves: list[RankedMove]) -> list[str]:
+def _last_turn(turns: list[Choice], moves: list[RankedMove]) -> list[str]:
     score = score_of(turns[0].sheet)
     sentences = [f"Play {moves[0].text}: it ends on {counted(score, 'X')}, the fewest possible."]
-    if spent := powers_spent(position, turns[0].sheet):
-        plain = next(turn for turn in turns if not powers_spent(position, turn.sheet))
+    if spent := turns[0].spends:
+        plain = next(turn for turn in turns if not turn.spends)
         sentences.append(f"Spending {spent} saves {counted(score_of(plain.sheet) - score, 'X')}.")
     if equal := [str(rank) for rank, move in enumerate(moves[1:], 2) if move.gap.mean == 0]:
         subject = f"Moves {listed(equal)} score" if len(equal) > 1 else f"Move {equal[0]} scores"

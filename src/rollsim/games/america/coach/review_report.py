@@ -17,6 +17,7 @@ from rollsim.games.america.drawing.sketches import sheet_sketch
 from rollsim.games.america.notation.moves import die_text, filled_states, turn_text
 from rollsim.games.america.notation.records import OPTIONS_BY_GAME
 from rollsim.games.america.rules.options import caveats, rule_notes
+from rollsim.games.america.rules.stepping import score_of
 from rollsim.report.charts import Bars, Chart, Curves, Series
 from rollsim.report.content import (
     Block,
@@ -45,8 +46,7 @@ _METHOD = (
 def review_report(review: Review, name: str) -> Report:
     """`name` is what the record's file is called."""
     rules = review.game.rules
-    findings = [Finding(sentence) for sentence in comparisons(review)]
-    findings += [Finding(sentence) for sentence in mistake_sentences(review)]
+    findings = [Finding(text) for text in comparisons(review) + mistake_sentences(review)]
     sections = [_course(review)]
     if confirmed := [checked for checked in review.worst if checked.confirmed]:
         blocks = [block for checked in confirmed for block in _drawn(review, checked)]
@@ -71,15 +71,14 @@ def review_report(review: Review, name: str) -> Report:
 
 
 def _course(review: Review) -> Section:
-    accounts = review.accounts
-    turns = [float(turn) for turn in range(len(accounts.turns) + 1)]
-    luck, loss = [turn.luck for turn in accounts.turns], [turn.loss for turn in accounts.turns]
+    start, turns = review.expected.mean, [float(turn) for turn in range(len(review.turns) + 1)]
+    luck, loss = [turn.luck for turn in review.turns], [turn.loss for turn in review.turns]
     both = [a + b for a, b in zip(luck, loss, strict=True)]
     series = [
-        Series(label, list(accumulate(changes, initial=accounts.expected)))
+        Series(label, list(accumulate(changes, initial=start)))
         for label, changes in (("luck and loss", both), ("luck alone", luck))
     ]
-    chart = Curves(turns, series, "Turns played", "Final Xs to expect", reference=accounts.expected)
+    chart = Curves(turns, series, "Turns played", "Final Xs to expect", reference=start)
     caption = (
         "The final score to expect as the game went on. The distance between the lines is what "
         "the play had cost so far; the level line is the outlook before the first roll."
@@ -88,7 +87,7 @@ def _course(review: Review) -> Section:
 
 
 def _drawn(review: Review, checked: CheckedMistake) -> list[Block]:
-    sheet_map, turn = review.game.rules["map"], checked.turn
+    sheet_map, turn = review.map, checked.turn
     panels: list[Chart] = []
     for title, choice in ("Played", turn.played), ("Better", turn.best):
         # Sorted by die, so that a die has one color in both panels.
@@ -107,25 +106,19 @@ def _drawn(review: Review, checked: CheckedMistake) -> list[Block]:
 
 
 def _beside_expert(review: Review) -> Section:
-    sheet_map, score, scores = (
-        review.game.rules["map"],
-        review.accounts.score,
-        review.expert_games.scores,
-    )
+    sheet_map, score, scores = review.map, review.score, review.expert_scores
     low, high = min(int(scores.min()), score), max(int(scores.max()), score)
     shares = (np.bincount(scores, minlength=high + 1) / len(scores))[low:].tolist()
     names = [f"{x}\nthis game" if x == score else str(x) for x in range(low, high + 1)]
     bars = Bars(names, [Series("expert", shares)], "Final Xs", "Share of games", percent=True)
-    sheets = [
-        sheet_sketch(sheet_map, sheet, f"{title}: {counted(final, 'X')}")
-        for title, sheet, final in (
-            ("This game", review.accounts.turns[-1].played.sheet, score),
-            ("expert, same dice", review.expert_turns[-1].sheet, review.expert_score),
-        )
+    ends = {"This game": review.game.position, "expert, same dice": review.expert_sheet}
+    sheets: list[Chart] = [
+        sheet_sketch(sheet_map, sheet, f"{title}: {counted(score_of(sheet), 'X')}")
+        for title, sheet in ends.items()
     ]
     same_dice, other_dice = comparisons(review)
     blocks: list[Block] = [
-        Figure("final-sheets", f"{same_dice} Blank states count as Xs.", list(sheets), columns=2),
+        Figure("final-sheets", f"{same_dice} Blank states count as Xs.", sheets, columns=2),
         Figure("expert-scores", other_dice, [bars]),
     ]
     return Section("Beside expert", blocks)

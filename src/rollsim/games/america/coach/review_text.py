@@ -3,10 +3,10 @@
 from typing import Any
 
 from rollsim.coach.advice import gap_text, interval_data
-from rollsim.coach.terminal import say, say_sentences
+from rollsim.coach.terminal import say_sentences
+from rollsim.games.america.coach.evaluator import Choice
 from rollsim.games.america.coach.reviewing import LEAST_MISTAKE, CheckedMistake, Review, TurnReview
 from rollsim.games.america.notation.moves import move_text, turn_text
-from rollsim.games.america.notation.narration import powers_spent
 from rollsim.games.america.rules.options import POWERS, caveats
 from rollsim.games.america.rules.stepping import turn_name
 from rollsim.report.content import Listing
@@ -18,25 +18,20 @@ _EVEN_LUCK = 0.25
 
 
 def headline(review: Review) -> str:
-    accounts = review.accounts
-    if abs(accounts.luck) < _EVEN_LUCK:
+    if abs(review.luck) < _EVEN_LUCK:
         dice = "The dice were about average"
     else:
-        dice = f"The dice {'cost' if accounts.luck > 0 else 'saved'} {abs(accounts.luck):.1f} Xs"
-    play = (
-        f"the play cost {accounts.loss:.1f} Xs"
-        if accounts.loss >= 0.05
-        else "the play cost nothing"
-    )
+        dice = f"The dice {'cost' if review.luck > 0 else 'saved'} {abs(review.luck):.1f} Xs"
+    cost = f"{review.loss:.1f} Xs" if review.loss >= 0.05 else "nothing"
     return (
-        f"This game scored {counted(accounts.score, 'X')}, where expert averages "
-        f"{accounts.expected:.1f}. {dice}, and {play}."
+        f"This game scored {counted(review.score, 'X')}, where expert averages "
+        f"{review.expected.mean:.1f}. {dice}, and the play cost {cost}."
     )
 
 
 def comparisons(review: Review) -> list[str]:
     """The score beside `expert`'s, on the same dice and on others."""
-    score, scores = review.accounts.score, review.expert_games.scores
+    score, scores = review.score, review.expert_scores
     as_bad = int((scores >= score).sum())
     if as_bad in (0, len(scores)):
         place = f"{'none' if as_bad == 0 else 'all'} ended with {score} or more"
@@ -47,7 +42,7 @@ def comparisons(review: Review) -> list[str]:
         f"On the same dice, expert scores {review.expert_score}"
         + (": a weaker move can turn out lucky." if review.expert_score > score else "."),
         f"Of {len(scores):,} games by expert on other dice, {place}. "
-        f"It averages {review.expert_games.mean.text()}.",
+        f"It averages {review.expected.text()}.",
     ]
 
 
@@ -59,7 +54,7 @@ def mistake_sentences(review: Review) -> list[str]:
 
 def mistake_sentence(review: Review, checked: CheckedMistake) -> str:
     turn, cost = checked.turn, f"{gap_text(checked.cost)} Xs"
-    played, best = (_with_powers(review, turn, better) for better in (False, True))
+    played, best = _with_powers(review, turn.played), _with_powers(review, turn.best)
     start = f"Turn {turn.number} ({turn_name(turn.number - 1)})"
     if not checked.confirmed:
         found = "are within noise" if checked.cost.sign == 0 else "side with the move played"
@@ -67,39 +62,34 @@ def mistake_sentence(review: Review, checked: CheckedMistake) -> str:
             f"{start}, not confirmed: the evaluator prefers {best} to {played} by "
             f"{turn.mistake:.2f}, but rollouts {found} ({cost})."
         )
-    measure = (
-        f"{cost} in rollouts"
-        if checked.rollouts
-        else f"exactly {counted(int(checked.cost.mean), 'X')}"
-    )
+    exact = f"exactly {counted(int(checked.cost.mean), 'X')}"
+    measure = f"{cost} in rollouts" if checked.rollouts else exact
     return f"{start}, a {checked.grade}: {played} cost {measure}. Better was {best}."
 
 
-def _with_powers(review: Review, turn: TurnReview, better: bool) -> str:
-    choice = turn.best if better else turn.played
-    spent = powers_spent(turn.position, choice.sheet)
-    text = f"[{turn_text(review.game.rules['map'], choice.steps)}]"
-    return f"{text} (spending {spent})" if spent else text
+def _with_powers(review: Review, choice: Choice) -> str:
+    text = f"[{turn_text(review.map, choice.steps)}]"
+    return f"{text} (spending {choice.spends})" if choice.spends else text
 
 
 def turn_listing(review: Review, with_better: bool) -> Listing:
-    sheet_map, accounts = review.game.rules["map"], review.accounts
     flags = {each.turn.number: each.grade for each in review.worst if each.confirmed}
     rows = [
         [
             str(turn.number),
-            turn_text(sheet_map, turn.played.steps),
-            powers_spent(turn.position, turn.played.sheet),
+            turn_text(review.map, turn.played.steps),
+            turn.played.spends,
             f"{turn.luck:+z.2f}",
             f"{turn.mistake:.2f}" if turn.mistake >= 0.005 else "",
             flags.get(turn.number, ""),
-            turn_text(sheet_map, turn.best.steps) if turn.mistake >= LEAST_MISTAKE else "",
+            turn_text(review.map, turn.best.steps) if turn.mistake >= LEAST_MISTAKE else "",
         ]
-        for turn in accounts.turns
+        for turn in review.turns
     ]
+    mistakes = sum(turn.mistake for turn in review.turns)
     rows += [
-        ["", "evaluator's revisions", "", "", f"{accounts.loss - accounts.mistakes:z.2f}", "", ""],
-        ["", "total", "", f"{accounts.luck:+z.2f}", f"{accounts.loss:z.2f}", "", ""],
+        ["", "evaluator's revisions", "", "", f"{review.loss - mistakes:z.2f}", "", ""],
+        ["", "total", "", f"{review.luck:+z.2f}", f"{review.loss:z.2f}", "", ""],
     ]
     columns = ["Turn", "Played", "Spends", "Luck", "Loss", "Flag", "The evaluator prefers"]
     width = len(columns) - (not with_better)
@@ -111,19 +101,19 @@ def turn_listing(review: Review, with_better: bool) -> Listing:
 
 
 def review_data(review: Review) -> dict[str, Any]:
-    accounts, scores = review.accounts, review.expert_games.scores
+    scores = review.expert_scores
     return {
         "format_version": FORMAT_VERSION,
-        "score": accounts.score,
-        "expected": accounts.expected,
-        "luck": accounts.luck,
-        "loss": accounts.loss,
+        "score": review.score,
+        "expected": review.expected.mean,
+        "luck": review.luck,
+        "loss": review.loss,
         "expert_same_dice": review.expert_score,
         "expert": {
             "games": len(scores),
-            **interval_data(review.expert_games.mean, "mean"),
-            "share_better": float((scores < accounts.score).mean()),
-            "share_worse": float((scores > accounts.score).mean()),
+            **interval_data(review.expected, "mean"),
+            "share_better": float((scores < review.score).mean()),
+            "share_worse": float((scores > review.score).mean()),
         },
         "mistakes": [
             _turn_data(review, checked.turn)
@@ -131,19 +121,18 @@ def review_data(review: Review) -> dict[str, Any]:
             | {"rollouts": checked.rollouts, "confirmed": checked.confirmed, "grade": checked.grade}
             for checked in review.worst
         ],
-        "turns": [_turn_data(review, turn) for turn in accounts.turns],
+        "turns": [_turn_data(review, turn) for turn in review.turns],
         "warnings": caveats(review.game.rules),
     }
 
 
 def _turn_data(review: Review, turn: TurnReview) -> dict[str, Any]:
-    sheet_map = review.game.rules["map"]
-    spent = turn.position["left"] - turn.played.sheet["left"]
+    spent = turn.played.before["left"] - turn.played.sheet["left"]
     return {
         "turn": turn.number,
-        "played": [move_text(sheet_map, *step) for step in turn.played.steps],
+        "played": [move_text(review.map, *step) for step in turn.played.steps],
         "spent": dict(zip(POWERS, spent.tolist(), strict=True)),
-        "best": [move_text(sheet_map, *step) for step in turn.best.steps],
+        "best": [move_text(review.map, *step) for step in turn.best.steps],
         "luck": turn.luck,
         "loss": turn.loss,
         "mistake": turn.mistake,
@@ -152,8 +141,6 @@ def _turn_data(review: Review, turn: TurnReview) -> dict[str, Any]:
 
 def print_review(review: Review) -> None:
     print_listing(turn_listing(review, with_better=False))
-    say()
-    say_sentences([headline(review), *comparisons(review)])
-    say()
+    say_sentences(["", headline(review), *comparisons(review), ""])
     say_sentences(mistake_sentences(review), bullet="- " if review.worst else "")
     say_sentences(f"Note: {warning}" for warning in caveats(review.game.rules))

@@ -14,11 +14,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rollsim.coach.advice import mean_over
-from rollsim.compiled.jit import Struct
-from rollsim.games.america.coach.advising import rollout_count
-from rollsim.games.america.coach.judge import Judge, Turn
-from rollsim.games.america.notation.records import RecordedGame
+from rollsim.coach.rollouts import mean_over
+from rollsim.games.america.coach.evaluator import WIDE_BUDGET, Choice, Evaluator
+from rollsim.games.america.coach.rollouts import play_out
+from rollsim.games.america.notation.records import Situation
 from rollsim.games.america.rules.stepping import (
     Step,
     blank_sheet,
@@ -38,44 +37,18 @@ _GRADES = ((0.75, "blunder"), (0.25, "mistake"), (0.0, "slip"))
 
 @dataclass(frozen=True)
 class TurnReview:
-    position: Struct  # with its dice waiting
-    played: Turn
-    best: Turn
+    """All figures are in Xs, so positive luck is bad luck."""
+
+    number: int
+    played: Choice
+    best: Choice
     luck: float
     loss: float
-
-    @property
-    def number(self) -> int:
-        return int(self.position["turn"]) + 1
 
     @property
     def mistake(self) -> float:
         """The part of the loss that lies in the move. The rest is the evaluator's own error."""
         return self.played.value - self.best.value
-
-
-@dataclass(frozen=True)
-class Accounts:
-    """All figures are in Xs, so positive luck is bad luck."""
-
-    expected: float
-    turns: list[TurnReview]
-
-    @property
-    def score(self) -> int:
-        return score_of(self.turns[-1].played.sheet)
-
-    @property
-    def luck(self) -> float:
-        return sum(turn.luck for turn in self.turns)
-
-    @property
-    def loss(self) -> float:
-        return sum(turn.loss for turn in self.turns)
-
-    @property
-    def mistakes(self) -> float:
-        return sum(turn.mistake for turn in self.turns)
 
 
 @dataclass(frozen=True)
@@ -95,76 +68,58 @@ class CheckedMistake:
         return next(name for least, name in _GRADES if self.cost.mean >= least)
 
 
-@dataclass(frozen=True)
-class ExpertGames:
-    """Whole games by `expert`, on dice of their own."""
-
-    scores: np.ndarray
-    mean: Estimate
-
-
-@dataclass(frozen=True)
 class Review:
-    game: RecordedGame
-    accounts: Accounts
-    worst: list[CheckedMistake]
-    expert_games: ExpertGames
-    expert_turns: list[Turn]  # on this game's dice
-
-    @property
-    def expert_score(self) -> int:
-        return score_of(self.expert_turns[-1].sheet)
-
-
-def review(game: RecordedGame, judge: Judge) -> Review:
-    games = expert_games(judge)
-    accounts = account_for(judge, game.log, games.mean.mean)
-    suspects = sorted(accounts.turns, key=lambda turn: -turn.mistake)[:CHECKED_MISTAKES]
-    suspects = [turn for turn in suspects if turn.mistake >= LEAST_MISTAKE]
-    checked = [_checked(judge, turn, len(suspects)) for turn in suspects]
-    return Review(
-        game,
-        accounts,
-        worst=sorted(checked, key=lambda each: (not each.confirmed, -each.cost.mean)),
-        expert_games=games,
-        expert_turns=expert_on_same_dice(judge, game.log),
-    )
+    def __init__(self, game: Situation, evaluator: Evaluator) -> None:
+        self.game, self.map = game, game.rules["map"]
+        self.expert_scores, self.expected = expert_games(evaluator)
+        self.expert_sheet = expert_on_same_dice(evaluator, game.log)[-1].sheet
+        self.score, self.expert_score = score_of(game.position), score_of(self.expert_sheet)
+        self.turns = review_turns(evaluator, game.log, self.expected.mean)
+        self.luck = sum(turn.luck for turn in self.turns)
+        self.loss = sum(turn.loss for turn in self.turns)
+        suspects = sorted(self.turns, key=lambda turn: -turn.mistake)[:CHECKED_MISTAKES]
+        suspects = [turn for turn in suspects if turn.mistake >= LEAST_MISTAKE]
+        checked = [_checked(evaluator, turn, len(suspects)) for turn in suspects]
+        self.worst = sorted(checked, key=lambda each: (not each.confirmed, -each.cost.mean))
 
 
-def expert_games(judge: Judge) -> ExpertGames:
-    start = blank_sheet(judge.setup)
-    count = rollout_count(2 * ROLLOUT_TURNS, 1, judge.turns_after(start))
-    played = judge.rollouts([start], count, "scores")
-    return ExpertGames(played.scores[0], mean_over(played.corrected[0]))
+def expert_games(evaluator: Evaluator) -> tuple[np.ndarray, Estimate]:
+    """The scores of whole games by `expert`, on dice of their own, and its mean."""
+    start = blank_sheet(evaluator.setup)
+    scores, corrected = play_out(evaluator, [start], 2 * ROLLOUT_TURNS, "scores")
+    return scores[0], mean_over(corrected[0])
 
 
-def account_for(judge: Judge, log: Sequence[Step], expected: float) -> Accounts:
+def review_turns(evaluator: Evaluator, log: Sequence[Step], expected: float) -> list[TurnReview]:
     """`expected` is `expert`'s mean score under these rules."""
-    sheets = sheets_of(judge.setup, log)
-    values = in_threads(judge.value_before_roll, sheets, judge.threads)
+    sheets = sheets_of(evaluator.setup, log)
+    values = in_threads(evaluator.value_before_roll, sheets)
     shifts = np.linspace(expected - values[0], 0, len(sheets)).tolist()
     worth = [value + shift for value, shift in zip(values, shifts, strict=True)]
     turns = []
     for index, steps in enumerate(turns_of(log)):
         position = with_dice(sheets[index], *(die for die, _ in steps))
-        rolled, played = judge.value(position) + shifts[index], judge.judged(position, steps)
-        best = min(played, judge.best_turn(position), key=lambda turn: turn.value)
+        rolled, played = (
+            evaluator.value(position) + shifts[index],
+            evaluator.judged(position, steps),
+        )
+        best = min(played, next(evaluator.choices(position, WIDE_BUDGET)), key=lambda c: c.value)
         luck, loss = rolled - worth[index], worth[index + 1] - rolled
-        turns.append(TurnReview(position, played, best, luck, loss))
-    return Accounts(expected, turns)
+        turns.append(TurnReview(index + 1, played, best, luck, loss))
+    return turns
 
 
-def expert_on_same_dice(judge: Judge, log: Sequence[Step]) -> list[Turn]:
+def expert_on_same_dice(evaluator: Evaluator, log: Sequence[Step]) -> list[Choice]:
     """`expert`'s own game with the dice of these whole turns."""
-    sheet, turns = blank_sheet(judge.setup), []
+    sheet, turns = blank_sheet(evaluator.setup), []
     for steps in turns_of(log):
-        turns.append(judge.expert_turn(with_dice(sheet, *(die for die, _ in steps))))
+        turns.append(next(evaluator.choices(with_dice(sheet, *(die for die, _ in steps)))))
         sheet = turns[-1].sheet
     return turns
 
 
-def _checked(judge: Judge, turn: TurnReview, family: int) -> CheckedMistake:
-    count = rollout_count(ROLLOUT_TURNS, 2, judge.turns_after(turn.best.sheet))
+def _checked(evaluator: Evaluator, turn: TurnReview, family: int) -> CheckedMistake:
     sheets = turn.played.sheet, turn.best.sheet
-    played, best = judge.rollouts(sheets, count, "mistakes").corrected
+    _, (played, best) = play_out(evaluator, sheets, ROLLOUT_TURNS, "mistakes")
+    count = len(played)
     return CheckedMistake(turn, mean_over(played - best, family), count if count > 1 else 0)

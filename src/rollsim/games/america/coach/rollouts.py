@@ -5,22 +5,20 @@ could have fallen, traits average exactly zero, so any multiple of them can be t
 without moving its mean. (The evaluator's luck would remove more noise, at too high a cost.)
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from rollsim.coach.rollouts import roll_out_each, rollout_count
 from rollsim.compiled.bits import count_bits, lowest_bit, without_lowest
-from rollsim.compiled.dice import draw
+from rollsim.compiled.dice import draw, seed_for
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, local
+from rollsim.games.america.coach.evaluator import Evaluator
+from rollsim.games.america.policies.baselines import gentlest
 from rollsim.games.america.policies.expert.player import play_turn, think
 from rollsim.games.america.policies.power_conditions import ANY_MOVE
-from rollsim.games.america.rules.mechanics import (
-    blanks,
-    final_score,
-    fitting,
-    is_over,
-    options_removed,
-    roll_turn,
-)
+from rollsim.games.america.rules.mechanics import blanks, final_score, fitting, is_over, roll_turn
 from rollsim.games.america.rules.position import (
     COLOR_CHANGES,
     GUARDS,
@@ -37,23 +35,35 @@ _IS_WILD, _NO_PLACE, _STUCK, _NO_RESCUE, _OPTIONS_LOST, _FILLING_UP, _ROOMY, TRA
     0, 16, 2
 )
 _FEWEST_TO_FIT = 100
+_MOST_ROLLOUTS = 5_000
+
+
+def play_out(
+    evaluator: Evaluator, sheets: Sequence[Struct], work: int, purpose: str
+) -> tuple[np.ndarray, np.ndarray]:
+    """Scores by sheet and rollout, as they fell and less their luck, from about `work` turns."""
+    seed, turns = seed_for(0, f"coach/{purpose}"), evaluator.turns_after(sheets[0])
+
+    def play(sheet: Struct, indices: range) -> np.ndarray:
+        rows = np.zeros((len(indices), TRAITS + 1))
+        _roll_out(evaluator.setup, sheet, evaluator.new_mind(), seed, indices.start, rows)
+        return rows
+
+    count = rollout_count(work, len(sheets) * turns, _MOST_ROLLOUTS)
+    rows = roll_out_each(play, sheets, count, turns)
+    scores = rows[..., TRAITS].astype(np.int64)
+    return scores, _without_luck(scores, rows[..., :TRAITS])
 
 
 @kernel
-def roll_out(
-    setup: Struct,
-    start: Struct,
-    mind: Struct,
-    seed: int,
-    first: int,
-    scores: np.ndarray,
-    traits: np.ndarray,
+def _roll_out(
+    setup: Struct, start: Struct, mind: Struct, seed: int, first: int, rows: np.ndarray
 ) -> None:
-    """Play on from between two turns, once for each score. Rollout n has the same dice anywhere."""
+    """Fill each row with a rollout's traits, then its score. Rollout n has the same dice always."""
     position = local(POSITION)
-    for offset in range(len(scores)):
+    for offset in range(len(rows)):
         copy_struct(position, start)
-        dice_key, sums = draw(seed, first + offset), traits[offset]
+        dice_key, sums = draw(seed, first + offset), rows[offset]
         while not is_over(setup, position):
             colors, share = position.bag, 2 / (6 * count_bits(position.bag))
             while colors:
@@ -65,7 +75,7 @@ def roll_out(
             _add_traits(setup, position, position.other, 1.0, sums)
             think(setup, position, mind, ANY_MOVE, ANY_MOVE)
             play_turn(setup, position, mind.turns, 0)
-        scores[offset] = final_score(position)
+        sums[TRAITS] = final_score(position)
 
 
 @routine
@@ -80,12 +90,7 @@ def _add_traits(setup: Struct, position: Struct, die: int, weight: float, sums: 
     elif spare != 1:
         _add(sums, _ROOMY if spare > 1 else _FILLING_UP, weight, early)
     if fits:
-        fewest = 1 << 30
-        while fits:
-            state = lowest_bit(fits)
-            lost = options_removed(position, 1 << state, setup.neighbors[state], number_of(die))
-            fewest = min(fewest, lost)
-            fits = without_lowest(fits)
+        fewest = gentlest(setup, position, fits, number_of(die)) >> 6
         _add(sums, _OPTIONS_LOST, weight * fewest, early)
     else:
         _add(sums, _STUCK if spaces else _NO_PLACE, weight, early)
@@ -98,7 +103,7 @@ def _add(sums: np.ndarray, trait: int, weight: float, early: float) -> None:
     sums[trait + 1] += weight * early
 
 
-def without_luck(scores: np.ndarray, traits: np.ndarray) -> np.ndarray:
+def _without_luck(scores: np.ndarray, traits: np.ndarray) -> np.ndarray:
     """Scores, by sheet and rollout, with the same expectation and less noise.
 
     What each trait is worth is fitted on one half of the rollouts and applied to the other.
@@ -110,9 +115,3 @@ def without_luck(scores: np.ndarray, traits: np.ndarray) -> np.ndarray:
             worth = np.linalg.lstsq(traits[:, half::2].reshape(-1, TRAITS), known.ravel(), 1e-4)[0]
             corrected[:, 1 - half :: 2] -= traits[:, 1 - half :: 2] @ worth
     return corrected
-
-
-@kernel
-def roll_dice(position: Struct, seed: int) -> None:
-    """The dice of the next turn, as they fall in a run's first game."""
-    roll_turn(position, draw(seed, 0))

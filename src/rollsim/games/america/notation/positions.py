@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
@@ -20,6 +19,7 @@ from rollsim.games.america.notation.moves import (
 )
 from rollsim.games.america.notation.records import (
     SHEET_KEYS,
+    Situation,
     check_ending,
     draw_problem,
     fields_of,
@@ -47,17 +47,6 @@ _GUARD = "|".join(map(re.escape, GUARD_WORDS))
 _MARK = re.compile(rf"(?P<number>[1-6])(?P<guard>,?(?:{_GUARD}))?|\((?P<circled>[1-6])\)")
 
 
-@dataclass(frozen=True)
-class Situation:
-    """A game under way, or over."""
-
-    game: str
-    rules: Rules
-    position: Struct
-    log: tuple[Step, ...] | None  # None where only the sheet is known
-    doubts: tuple[str, ...] = ()  # what is odd about it, or was taken for granted
-
-
 def read_position(document: Node) -> Situation:
     """A game with one or two dice waiting."""
     situation = read_situation(document)
@@ -77,7 +66,8 @@ def read_situation(document: Node) -> Situation:
     fields = fields_of(document)
     setup, sheet_map = make_setup(rules), rules["map"]
     dice = parts_of(fields["dice"]) if "dice" in fields else []
-    log, doubts = None, []
+    log: list[Step] = []
+    doubts = []
     if sheet_keys := [key for key in SHEET_KEYS if key in fields]:
         if "turns" in fields and fields["turns"].items():
             raise fields[sheet_keys[0]].error(
@@ -88,8 +78,8 @@ def read_situation(document: Node) -> Situation:
         doubts = _read_powers(document, fields, rules, position, halfway)
     else:
         turns = fields.get("turns", Node([], document.file, document.line, document.sources))
-        steps, position = read_turns(turns, sheet_map, setup)
-        log, halfway = tuple(steps), len(steps) % 2 == 1
+        log, position = read_turns(turns, sheet_map, setup)
+        halfway = len(log) % 2 == 1
     if position["turn"] == setup["turns"]:
         check_ending(fields, position)
     elif "score" in fields:
@@ -98,7 +88,7 @@ def read_situation(document: Node) -> Situation:
         position = _deal(fields["dice"], dice, sheet_map, position, halfway)
     elif halfway:
         raise document.error("a turn has only one die resolved. Give its other die under 'dice'.")
-    return Situation(game, rules, position, log, tuple(doubts))
+    return Situation(game, rules, position, log, doubts)
 
 
 def _deal(

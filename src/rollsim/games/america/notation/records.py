@@ -38,12 +38,14 @@ Parsed = TypeVar("Parsed")
 
 
 @dataclass(frozen=True)
-class RecordedGame:
-    """A finished game, known to be legal."""
+class Situation:
+    """A game under way or over, known to be legal."""
 
     game: str
     rules: Rules
-    log: tuple[Step, ...]
+    position: Struct
+    log: list[Step]  # empty where only the sheet is known
+    doubts: Sequence[str] = ()  # what is odd about it, or was taken for granted
 
 
 def read_rules(document: Node) -> tuple[str, Rules]:
@@ -60,7 +62,7 @@ def read_rules(document: Node) -> tuple[str, Rules]:
     return game, resolve(options, given)
 
 
-def read_record(document: Node) -> RecordedGame:
+def read_record(document: Node) -> Situation:
     """A record of a whole game."""
     game, rules = read_rules(document)
     fields = fields_of(document)
@@ -77,7 +79,7 @@ def read_record(document: Node) -> RecordedGame:
             f"{setup['turns']}. Add the rest, or go on with it in 'rollsim play'."
         )
     check_ending(fields, position)
-    return RecordedGame(game, rules, tuple(log))
+    return Situation(game, rules, position, log)
 
 
 def check_ending(fields: dict[str, Node], sheet: Struct) -> None:

@@ -2,7 +2,7 @@
 
 from rollsim.compiled.bits import lowest_bit, select, without_lowest
 from rollsim.compiled.dice import next_member
-from rollsim.compiled.jit import Struct, kernel
+from rollsim.compiled.jit import Struct, inline, kernel
 from rollsim.games.america.rules.mechanics import options_removed, plain_choices
 from rollsim.games.america.rules.position import SKIP, WRITE, number_of
 
@@ -19,11 +19,16 @@ def choose_greedily(setup: Struct, position: Struct, _memory: Struct) -> int:
     if states == 0:
         return SKIP
     number = select(action == WRITE, number_of(position.die), 0)
+    return action | gentlest(setup, position, states, number) & 63
+
+
+@inline
+def gentlest(setup: Struct, position: Struct, states: int, number: int) -> int:
+    """The fewest options that the number removes in any of the states, above that state's bits."""
     best = 1 << 30
     while states:
         state = lowest_bit(states)
-        best = min(
-            best, options_removed(position, 1 << state, setup.neighbors[state], number) << 6 | state
-        )
+        lost = options_removed(position, 1 << state, setup.neighbors[state], number)
+        best = min(best, lost << 6 | state)
         states = without_lowest(states)
-    return action | best & 63
+    return best

@@ -3,20 +3,18 @@
 import sys
 import time
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from rollsim.compiled.jit import Struct
-from rollsim.games.america.policies.expert.model_catalog import (
-    SUFFIX,
-    find_model,
-    network_for,
-    shipped_models,
-)
+from rollsim.games.america.policies.expert import model_catalog as models
 from rollsim.games.america.policies.expert.model_file import Coverage, Header, pack_model
-from rollsim.games.america.training.curve import latest_score, learning_curve
+from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.games.america.training.trainer import Trainer
-from rollsim.games.america.training.wanted_models import Need, needs_of
+from rollsim.games.america.training.wanted_models import rules_to_train, title_of
 from rollsim.inputs.node import Node
+from rollsim.report.charts import Curves, series_of
+from rollsim.report.content import Figure
 from rollsim.report.figures import draw_figure
 from rollsim.system.files import write_atomically
 from rollsim.system.places import writable_model_folder
@@ -31,47 +29,38 @@ _NOTICES = 10  # in a run, where no progress bar shows
 
 def train(document: Node, minutes: float, threads: int | None, fresh: bool) -> Iterator[str]:
     """Train each model that the file needs, and yield lines that say what was done."""
-    needs = needs_of(document)
-    for number, need in enumerate(needs, 1):
-        path = writable_model_folder() / f"{need.covers.stem}{SUFFIX}"
+    wanted = rules_to_train(document)
+    for number, rules in enumerate(wanted, 1):
+        covers, title = Coverage.needed_for(rules), title_of(rules)
+        path = writable_model_folder() / f"{covers.stem}{models.SUFFIX}"
         checkpoint = path.with_suffix(".checkpoint")
-        if not fresh and not checkpoint.exists() and (stored := find_model(need.covers)):
-            yield f"A model for {need.title} exists: {stored.path}. To train anew, add --fresh."
+        if not fresh and not checkpoint.exists() and (stored := models.find_model(covers)):
+            yield f"A model for {title} exists: {stored.path}. To train anew, add --fresh."
             continue
         path.parent.mkdir(parents=True, exist_ok=True)
-        trainer = Trainer(need.rules, need.covers, _starting_network(need.covers))
-        place = f" ({number} of {len(needs)})" if len(needs) > 1 else ""
-        notice(f"Training a model{place} for {need.title}, for {minutes:g} min.")
+        trainer = Trainer(rules, _starting_network(covers, rules["map"]))
+        place = f" ({number} of {len(wanted)})" if len(wanted) > 1 else ""
+        notice(f"Training a model{place} for {title}, for {minutes:g} min.")
         if checkpoint.exists() and not fresh:
             _resume(trainer, checkpoint)
         with ThreadPool(threads) as pool:
             _run(trainer, pool, 60 * minutes, checkpoint)
-        command = [
-            "rollsim",
-            "train",
-            Path(document.file).name,
-            "--fresh",
-            "--minutes",
-            f"{minutes:g}",
-        ]
-        yield from _store(trainer, need, path, shell_command(*command, "--threads", pool.size))
+        options = "--fresh", "--minutes", f"{minutes:g}", "--threads", pool.size
+        command = shell_command("rollsim", "train", Path(document.file).name, *options)
+        header = Header(covers, rules["map"].name, trainer.games, command)
+        yield from _store(trainer, header, title, path)
         checkpoint.unlink(missing_ok=True)
 
 
-def _starting_network(covers: Coverage) -> Struct | None:
+def _starting_network(covers: Coverage, sheet_map: SheetMap) -> Struct | None:
     """Most of what a model knows holds on any map, so training starts from a shipped one.
 
     The shipped models come from this rule too: America's from nothing, and Japan's from it.
     """
-    elders = []
-    for stored in shipped_models():
-        if stored.header.covers == covers:
-            break
-        elders.append(stored)
+    elders = list(takewhile(lambda each: each.header.covers != covers, models.shipped_models()))
     if not elders:
         return None
-    nearest = max(elders, key=lambda each: each.header.covers.map_shape == covers.map_shape)
-    return network_for(nearest.model, covers.map_shape)
+    return models.network_for(models.nearest_model(covers, elders).model, sheet_map)
 
 
 def _resume(trainer: Trainer, checkpoint: Path) -> None:
@@ -97,21 +86,23 @@ def _run(trainer: Trainer, pool: ThreadPool, seconds: float, checkpoint: Path) -
                 saved = trainer.seconds
             mark = min(int(_NOTICES * trainer.seconds / seconds), _NOTICES)
             if mark > int(_NOTICES * before / seconds) and not sys.stderr.isatty():
-                score = latest_score(trainer.history).mean
+                score = trainer.learning_curve()[trainer.games].mean
                 notice(f"{mark / _NOTICES:.0%}: {counted(trainer.games, 'game')}, {score:.2f} Xs")
 
 
-def _store(trainer: Trainer, need: Need, path: Path, command: str) -> Iterator[str]:
-    header = Header(need.covers, need.rules["map"].name, trainer.games, command)
+def _store(trainer: Trainer, header: Header, title: str, path: Path) -> Iterator[str]:
     write_atomically(path, pack_model(header, trainer.network()))
-    picture = path.with_suffix(".png")
-    write_atomically(picture, draw_figure(learning_curve(trainer.history, f"On {need.title}")))
-    last = latest_score(trainer.history)
+    curve, picture = trainer.learning_curve(), path.with_suffix(".png")
+    labels = "Games played in training", "Mean Xs (fewer is better)", f"On {title}"
+    chart = Curves(list(curve), [series_of("expert", curve.values())], *labels)
+    caption = "The mean score in training, with 95% intervals."
+    write_atomically(picture, draw_figure(Figure("learning-curve", caption, [chart])))
+    last = curve[trainer.games]
     yield (
-        f"Trained for {need.title} on {counted(trainer.games, 'game')}. "
+        f"Trained for {title} on {counted(trainer.games, 'game')}. "
         f"The last of them averaged {last.mean:.2f} Xs, give or take {last.margin:.2f}."
     )
     yield f"Model: {path}"
-    if any(stored.header.covers == need.covers for stored in shipped_models()):
+    if any(stored.header.covers == header.covers for stored in models.shipped_models()):
         yield "It replaces the shipped model, which may be stronger. Delete it to undo that."
     yield f"Learning curve: {picture}"

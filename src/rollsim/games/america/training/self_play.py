@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, without_lowest
-from rollsim.compiled.dice import draw, next_below, next_fraction, next_member
+from rollsim.compiled.bits import count_bits, has_bit, select
+from rollsim.compiled.dice import draw, next_below, next_fraction
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, layout, local
-from rollsim.games.america.policies.baselines import options_removed
+from rollsim.games.america.policies.baselines import choose_greedily, choose_randomly, gentlest
 from rollsim.games.america.policies.expert.player import play_turn, think, value_of
 from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_POWER, WITH_GUARD
 from rollsim.games.america.rules.mechanics import (
@@ -15,17 +15,14 @@ from rollsim.games.america.rules.mechanics import (
     final_score,
     fitting,
     is_over,
-    plain_choices,
     roll_turn,
     start_game,
 )
 from rollsim.games.america.rules.options import MAX_ROUNDS
 from rollsim.games.america.rules.position import (
     POSITION,
-    SKIP,
     TURNS_PER_ROUND,
     WILD,
-    WRITE,
     make_die,
     number_of,
 )
@@ -85,7 +82,10 @@ def play_for_samples(
             steps.followed[turn] = turn >= weak_turns and not detour
             if turn < weak_turns:
                 for _ in range(2):
-                    apply_move(setup, position, _weak_move(setup, position, careless))
+                    if careless:
+                        apply_move(setup, position, choose_randomly(setup, position, mind))
+                    else:
+                        apply_move(setup, position, choose_greedily(setup, position, mind))
             else:
                 rank = _detour(setup, position, mind) if detour else 0
                 play_turn(setup, position, mind.turns, rank)
@@ -139,29 +139,7 @@ def _grade(setup: Struct, position: Struct, die: int) -> int:
     fits = fitting(setup, position, die)
     if fits == 0:
         return select(blanks(setup, position, die) == 0, 0, 1)
-    return min(1 + (_gentlest(setup, position, fits, number_of(die)) >> 6), _GRADES - 1)
-
-
-@routine
-def _gentlest(setup: Struct, position: Struct, states: int, number: int) -> int:
-    """The fewest options that the number removes in any of the states, above that state's bits."""
-    best = 1 << 30
-    while states:
-        state = lowest_bit(states)
-        best = min(best, options_removed(setup, position, state, number) << 6 | state)
-        states = without_lowest(states)
-    return best
-
-
-@inline
-def _weak_move(setup: Struct, position: Struct, careless: bool) -> int:
-    action, states = plain_choices(setup, position, position.die)
-    if states == 0:
-        return SKIP
-    if careless:
-        return action | next_member(position, states)
-    number = select(action == WRITE, number_of(position.die), 0)
-    return action | _gentlest(setup, position, states, number) & 63
+    return min(1 + (gentlest(setup, position, fits, number_of(die)) >> 6), _GRADES - 1)
 
 
 @inline

@@ -20,6 +20,7 @@ from rollsim.games.america.training.descent import (
     random_weights,
 )
 from rollsim.games.america.training.self_play import LUCK, SAMPLE, play_for_samples
+from rollsim.stats.intervals import Estimate, mean_of
 from rollsim.system.sealed import pack_arrays, seal, unpack_arrays, unseal
 from rollsim.system.threads import ThreadPool
 from rollsim.version import FORMAT_VERSION
@@ -31,17 +32,18 @@ _BATCH = 256
 _WARM_UP_STEPS = 20
 _STEPS_REMEMBERED = 32
 _STEPS_BETWEEN_REVIVALS = 150
+_CURVE_POINTS = 25
 
 # No experiment's seed leads to these streams.
 _DICE_SEED = seed_for(0, "training dice")
 
 
 class Trainer:
-    """Trains for rules and up to `covers.limits` powers, from a network or from nothing."""
+    """Trains the model that covers these rules, from a network or from nothing."""
 
-    def __init__(self, rules: Rules, covers: Coverage, start: Struct | None) -> None:
+    def __init__(self, rules: Rules, start: Struct | None) -> None:
         self._setup = make_setup(rules)
-        self._limits = np.array(covers.limits, np.int64)
+        self._limits = np.array(Coverage.needed_for(rules).limits, np.int64)
         self._weights = random_weights(0) if start is None else to_floats(start)
         self._gradients, self._luck = new_struct(WEIGHTS), new_struct(LUCK)
         self._means = np.zeros_like(flat(self._weights))
@@ -51,14 +53,22 @@ class Trainer:
         flat(self._averaged)[:] = flat(self._weights)
         self._recent: deque[np.ndarray] = deque()
         self._novice = start is None
-        self.games = 0
         self.seconds = 0.0  # the caller keeps the time
         # For each step: the games so far, and the count, sum and sum of squares of the scores of
         # those of its games that followed the rules exactly.
         self.history: list[list[int]] = []
 
+    @property
+    def games(self) -> int:
+        return self.history[-1][0] if self.history else 0
+
     def network(self) -> Struct:
         return to_integers(self._averaged)
+
+    def learning_curve(self) -> dict[float, Estimate]:
+        """The mean score in equal parts of the history, by the games played at their ends."""
+        parts = np.array_split(np.array(self.history), min(_CURVE_POINTS, len(self.history)))
+        return {float(part[-1, 0]): mean_of(*part[:, 1:].sum(axis=0)) for part in parts}
 
     def step(self, pool: ThreadPool, planned_seconds: float) -> None:
         """Play some games and, meanwhile, learn from the latest ones."""
@@ -75,12 +85,9 @@ class Trainer:
         starts = range(self.games, self.games + jobs * _GAMES_PER_JOB, _GAMES_PER_JOB)
         learning = pool.submit(self._learn, rate)
         playing = [pool.submit(self._play, network, start, trace) for start in starts]
-        samples, scores = (
-            np.concatenate(parts) for parts in zip(*(job.result() for job in playing), strict=True)
-        )
+        samples, scores = map(np.concatenate, zip(*(job.result() for job in playing), strict=True))
         learning.result()
-        self.games = starts.stop
-        self.history.append([self.games, len(scores), int(scores.sum()), int(scores @ scores)])
+        self.history.append([starts.stop, len(scores), int(scores.sum()), int(scores @ scores)])
         self._recent.append(samples)
         while len(self._recent) > min(1 + len(self.history) // 20, _STEPS_REMEMBERED):
             self._recent.popleft()
@@ -149,10 +156,6 @@ class Trainer:
         if usable:
             for name, array in self._arrays().items():
                 array[:] = stored[name]
-            self.seconds, self._novice, self.history = (
-                float(seconds),
-                bool(novice),
-                history.tolist(),
-            )
-            self.games = self.history[-1][0] if self.history else 0
+            self.seconds, self._novice = float(seconds), bool(novice)
+            self.history = history.tolist()
         return bool(usable)

@@ -1,7 +1,5 @@
 """Which models a file calls for."""
 
-from dataclasses import dataclass
-
 from rollsim.coach.records import is_experiment
 from rollsim.engine.table import Rules, Table
 from rollsim.experiment.loading import read_experiment
@@ -13,39 +11,29 @@ from rollsim.inputs.options import shown
 from rollsim.text.words import quote
 
 
-@dataclass(frozen=True)
-class Need:
-    rules: Rules
-    covers: Coverage
-
-    @property
-    def title(self) -> str:
-        """The map, and the other rules where they differ from Rolling America's."""
-        changed = [
-            f"{option.name}: {shown(self.rules[option.name])}"
-            for option in AMERICA_OPTIONS
-            if option.name != "map" and self.rules[option.name] != option.default
-        ]
-        title = f"the map {quote(self.rules['map'].name)}"
-        return f"{title} ({', '.join(changed)})" if changed else title
-
-
-def needs_of(document: Node) -> list[Need]:
-    """Rules that differ only in their powers share a model."""
-    families: dict[str, Rules] = {}
-    for rules in _rule_sets(document):
-        widest = families.setdefault(Coverage.needed_for(rules).family, dict(rules))
-        widest |= {power: max(widest[power], rules[power]) for power in POWERS}
-    return [Need(rules, Coverage.needed_for(rules)) for rules in families.values()]
-
-
-def _rule_sets(document: Node) -> list[Rules]:
+def rules_to_train(document: Node) -> list[Rules]:
+    """One set for each model. Rules that differ only in their powers share a model."""
     if not is_experiment(document, ["turns"]):
         return [read_rules(document)[1]]
     experiment = read_experiment(document, document.file)
     tables = [cell.table for cell in experiment.cells]
     with_expert = [] if experiment.studies else [table for table in tables if _has_expert(table)]
-    return [table.rules for table in with_expert or tables]
+    families: dict[str, Rules] = {}
+    for table in with_expert or tables:
+        widest = families.setdefault(Coverage.needed_for(table.rules).family, dict(table.rules))
+        widest |= {power: max(widest[power], table.rules[power]) for power in POWERS}
+    return list(families.values())
+
+
+def title_of(rules: Rules) -> str:
+    """The map, and the other rules where they differ from Rolling America's."""
+    changed = [
+        f"{option.name}: {shown(rules[option.name])}"
+        for option in AMERICA_OPTIONS
+        if option.name != "map" and rules[option.name] != option.default
+    ]
+    title = f"the map {quote(rules['map'].name)}"
+    return f"{title} ({', '.join(changed)})" if changed else title
 
 
 def _has_expert(table: Table) -> bool:

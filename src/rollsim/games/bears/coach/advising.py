@@ -2,57 +2,50 @@
 
 import numpy as np
 
-from rollsim.coach.advice import Advice, RankedMove, gap_between, gap_text, mean_over, tie_sentence
-from rollsim.games.bears.coach.candidates import Candidate, rollouts, shortlist
+from rollsim.coach.advice import Advice, RankedMove, gap_text, tie_sentence
+from rollsim.coach.rollouts import gap_between, mean_over, roll_out_each, rollout_count
+from rollsim.compiled.dice import seed_for
+from rollsim.engine.match import Match
+from rollsim.engine.table import Player, Table
+from rollsim.games.bears.coach.candidates import entry_of, shortlist
 from rollsim.games.bears.notation.narration import state_lines
 from rollsim.games.bears.notation.records import read_position
+from rollsim.games.bears.policies.catalog import POLICIES
 from rollsim.games.bears.rules.mechanics import WIN
-from rollsim.games.bears.rules.options import rule_notes
+from rollsim.games.bears.rules.options import NAME, rule_notes
 from rollsim.games.bears.rules.stepping import State
 from rollsim.inputs.node import Node
-from rollsim.report.content import Listing
+from rollsim.inputs.options import resolve
 from rollsim.stats.intervals import share_of
-from rollsim.system.threads import in_threads
 from rollsim.text.words import listed
 
 POLICY = "heuristic"
 ROLLOUT_ROUNDS = 45_000  # rounds played for one piece of advice
 _SHORTLIST = 6
-_ROLLOUT_RANGE = 30, 20_000
-_ROUNDS_PER_JOB = 1_000
+_MOST_ROLLOUTS = 20_000
 
 
 def advise(document: Node) -> Advice:
     state = read_position(document)
     candidates = shortlist(state, _SHORTLIST)
-    wins, scores = _play_out(state, candidates)
+    wins, scores = play_out(state, [move for _, move in candidates])
     order = np.lexsort((-scores.sum(axis=1), -wins.sum(axis=1)))
     candidates, wins, scores = [candidates[row] for row in order], wins[order], scores[order]
     count = wins.shape[1]
+    chances = [share_of(count, row.sum(), row @ row, WIN) for row in wins]
+    gaps = [gap_between(wins / WIN, 0, row) for row in range(len(wins))]
     moves = [
-        RankedMove(
-            move=candidate.entry,
-            text=candidate.text,
-            expected=mean_over(scores[row]),
-            gap=gap_between(wins / WIN, 0, row),
-            win_chance=share_of(count, wins[row].sum(), wins[row] @ wins[row], WIN),
-        )
-        for row, candidate in enumerate(candidates)
-    ]
-    rows = [
-        [
-            str(rank),
-            move.text,
-            move.win_chance.percent() if move.win_chance else "",
-            gap_text(move.gap, percent=True) if rank > 1 else "",
-            move.expected.text(1),
-        ]
-        for rank, move in enumerate(moves, 1)
+        RankedMove(entry_of(state, move), text, mean_over(scores[row]), gaps[row], chances[row])
+        for row, (text, move) in enumerate(candidates)
     ]
     return Advice(
         picture=state_lines(state),
         moves=moves,
-        listing=Listing(["", "Move", "Chance to win", "Gap", "Final points"], rows),
+        columns={
+            "Chance to win": [chance.percent() for chance in chances],
+            "Gap": ["", *(gap_text(gap, percent=True) for gap in gaps[1:])],
+            "Final points": [move.expected.text(1) for move in moves],
+        },
         explanation=_explain(moves, scores),
         method=(
             f"The shortlist is up to {_SHORTLIST} {'takes' if state.take_is_due else 're-rolls'} "
@@ -65,24 +58,22 @@ def advise(document: Node) -> Advice:
     )
 
 
-def _play_out(state: State, candidates: list[Candidate]) -> tuple[np.ndarray, np.ndarray]:
-    """The mover's shares of the win and final scores, by candidate and rollout."""
+def play_out(state: State, moves: list[int]) -> tuple[np.ndarray, np.ndarray]:
+    """The mover's shares of the win, in units of WIN, and final scores, by move and rollout."""
+    player = Player(POLICY, POLICY, resolve(POLICIES[POLICY].params, {}))
+    table = Table(NAME, state.rules, (player,) * state.players)
+    seeds = seed_for(0, "rollout/dice"), seed_for(0, "rollout/policy")
+
+    def play(move: int, indices: range) -> np.ndarray:
+        after = state.copy()
+        after.apply(move)
+        return Match(table, *seeds).play(indices.start, indices.stop, after.position).scores.T
+
     rounds = state.rules["rounds"] - int(state.position["round"])
-    fewest, most = _ROLLOUT_RANGE
-    count = min(max(ROLLOUT_ROUNDS // (len(candidates) * rounds), fewest), most)
-    size = max(_ROUNDS_PER_JOB // rounds, 1)
-    wins, scores = np.zeros((2, len(candidates), count), np.int64)
-
-    def job(part: tuple[int, int]) -> None:
-        row, start = part
-        stop = min(start + size, count)
-        played = rollouts(state, candidates[row].move, POLICY, 0, start, stop)
-        wins[row, start:stop] = played.wins[state.seat]
-        scores[row, start:stop] = played.scores[state.seat]
-
-    parts = [(row, start) for row in range(len(candidates)) for start in range(0, count, size)]
-    in_threads(job, parts)
-    return wins, scores
+    count = rollout_count(ROLLOUT_ROUNDS, len(moves) * rounds, _MOST_ROLLOUTS)
+    scores = roll_out_each(play, moves, count, rounds)
+    winners = scores == scores.max(axis=2, keepdims=True)
+    return WIN * winners[..., state.seat] // winners.sum(axis=2), scores[..., state.seat]
 
 
 def _explain(moves: list[RankedMove], scores: np.ndarray) -> list[str]:

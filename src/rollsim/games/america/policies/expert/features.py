@@ -13,7 +13,7 @@ from rollsim.compiled.bits import count_bits, has_bit, select
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import layout
 from rollsim.games.america.rules.position import COLOR_CHANGES, DUPES, GUARDS, TURNS_PER_ROUND, WILD
-from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT
+from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT, SheetMap
 
 STATE_WIDTH = 32
 REGION_WIDTH = 128
@@ -21,6 +21,7 @@ TOP_WIDTH = 32
 
 _KINDS = 15
 _DEGREES = 8
+_USUAL_DEGREE = 4
 _BORDER_TYPES = 6
 _ROUNDS = 12
 _TIMES = _ROUNDS * TURNS_PER_ROUND
@@ -91,10 +92,14 @@ def weights_layout(number: Any, rows_per_line: int = 1) -> Any:
     )
 
 
-def forget_map(weights: Struct) -> None:
+def fit_to_map(weights: Struct, sheet_map: SheetMap) -> None:
     """Replace what was learned about single states and regions by its average."""
     for rows in (weights["states"][_STATE:_KIND], weights["context"][_REGION:_REGION_TIME]):
         rows[:] = rows[rows.any(axis=1)].mean(axis=0) if rows.any() else 0
+    # A state adds up its borders, so on a dense map each must count for less.
+    degree = np.mean([len(others) for others in sheet_map.neighbors])
+    if degree > _DEGREES:
+        weights["states"][_BORDER:] *= _USUAL_DEGREE / degree
 
 
 @inline

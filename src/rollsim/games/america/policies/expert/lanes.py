@@ -2,6 +2,7 @@
 
 These are LLVM's portable vectors, so each processor uses the widest instructions that it has.
 Integer results are the same on all of them; float results, which only training uses, may differ.
+16-bit sums saturate: on a map with very many borders they stop at their limit, and never wrap.
 """
 
 from typing import Any
@@ -54,9 +55,12 @@ def _is_float(row: Any) -> bool:
 
 
 def _sum(builder: Any, left: Any, right: Any) -> Any:
-    return (
-        builder.fadd(left, right, flags=_ANY_ORDER) if _is_float(left) else builder.add(left, right)
-    )
+    if _is_float(left):
+        return builder.fadd(left, right, flags=_ANY_ORDER)
+    if left.type.element == _INT32:
+        return builder.add(left, right)
+    name, kind = f"llvm.sadd.sat.v{left.type.count}i16", ir.FunctionType(left.type, [left.type] * 2)
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [left, right])
 
 
 def _total(builder: Any, row: Any) -> Any:
@@ -117,7 +121,7 @@ def add(_context: Any, left: Any, right: Any) -> Any:
 
 @intrinsic
 def subtract(_context: Any, left: Any, right: Any) -> Any:
-    """Of integers."""
+    """Of integers that are not negative."""
     return left(left, left), lambda _c, builder, _s, args: builder.sub(*args)
 
 
@@ -147,15 +151,14 @@ def scale(_context: Any, factor: Any, row: Any) -> Any:
 
 @intrinsic
 def dot(_context: Any, left: Any, right: Any) -> Any:
-    def of_floats(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return _total(builder, builder.fmul(*arguments, flags=_ANY_ORDER))
+    floats = left.dtype == types.float32
 
-    def of_integers(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        if floats:
+            return _total(builder, builder.fmul(*arguments, flags=_ANY_ORDER))
         return builder.sext(_total(builder, _paired_products(builder, *arguments)), ir.IntType(64))
 
-    if left.dtype == types.float32:
-        return types.float32(left, left), of_floats
-    return types.int64(left, left), of_integers
+    return (types.float32 if floats else types.int64)(left, left), generate
 
 
 @intrinsic(prefer_literal=True)
@@ -170,10 +173,8 @@ def transform(_context: Any, row: Any, matrix: Any, shift: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         inputs = cgutils.alloca_once_value(builder, arguments[0])
         pairs = builder.bitcast(inputs, _INT32.as_pointer())
-        narrow, wide = (
-            ir.VectorType(ir.IntType(16), 2 * _REGISTER),
-            ir.VectorType(_INT32, _REGISTER),
-        )
+        narrow = ir.VectorType(ir.IntType(16), 2 * _REGISTER)
+        wide = ir.VectorType(_INT32, _REGISTER)
         half = wide([1 << shift.literal_value - 1] * _REGISTER)
         sums = [cgutils.alloca_once_value(builder, half) for _ in range(outputs // _REGISTER)]
         for start in range(0, len(sums), _REGISTERS_AT_ONCE):

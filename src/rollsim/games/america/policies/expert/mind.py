@@ -20,7 +20,8 @@ any_int: Any = np.int64
 # Moves of one die, best first. An entry is a value with the move in its low bits.
 MOVES = layout(entries=(np.int64, MAX_MOVES), count=np.int64)
 
-# Whole turns, best first. `second` is NO_MOVE where only one die was waiting.
+# Whole turns, best first, with values in units of ONE_X. `first` carries OTHER_DIE if it resolves
+# `position.other`. `second` is NO_MOVE where only one die was waiting.
 TURNS = layout(
     value=(np.int64, MAX_TURNS),
     first=(np.int64, MAX_TURNS),

@@ -6,17 +6,12 @@ from pathlib import Path
 
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Model, Player, Rules
-from rollsim.errors import MissingModelError
-from rollsim.games.america.policies.expert.features import forget_map
-from rollsim.games.america.policies.expert.model_file import (
-    Coverage,
-    Header,
-    read_model,
-    unpack_model,
-)
+from rollsim.errors import InputError, MissingModelError
+from rollsim.games.america.policies.expert.features import fit_to_map
+from rollsim.games.america.policies.expert.model_file import Coverage, Header, unpack_model
 from rollsim.games.america.policies.expert.network import to_floats, to_integers
 from rollsim.games.america.rules.options import POWERS
-from rollsim.games.america.rules.sheet_map import BUILT_IN_MAPS
+from rollsim.games.america.rules.sheet_map import BUILT_IN_MAPS, SheetMap
 from rollsim.inputs.options import shown
 from rollsim.system.fingerprint import sha256
 from rollsim.system.places import model_folders
@@ -25,6 +20,7 @@ from rollsim.text.words import listed, quote
 SUFFIX = ".model"
 
 _SHIPPED = Path(__file__).parent / "models"
+_MAX_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -42,17 +38,17 @@ def find_model(needed: Coverage) -> StoredModel | None:
     return min(fitting, key=lambda each: sum(each.header.covers.limits), default=None)
 
 
-def nearest_model(needed: Coverage) -> StoredModel:
-    """The shipped model for this map, or else America's."""
-    return max(shipped_models(), key=lambda each: each.header.covers.map_shape == needed.map_shape)
+def nearest_model(needed: Coverage, models: list[StoredModel]) -> StoredModel:
+    """The model for this map, or else the first."""
+    return max(models, key=lambda each: each.header.covers.map_shape == needed.map_shape)
 
 
 def equip_expert(player: Player, rules: Rules) -> Player:
     needed = Coverage.needed_for(rules)
     if stored := find_model(needed):
         return replace(player, model=stored.model, caveat="")
-    nearest = nearest_model(needed)
-    novelty = what_differs(nearest.header.covers, rules)
+    nearest = nearest_model(needed, shipped_models())
+    novelty = _what_differs(nearest.header.covers, rules)
     if not player.params.get("allow_mismatch"):
         raise MissingModelError(f"The policy 'expert' has no model trained for {novelty}.")
     caveat = (
@@ -62,7 +58,7 @@ def equip_expert(player: Player, rules: Rules) -> Player:
     return replace(player, model=nearest.model, caveat=caveat)
 
 
-def what_differs(covers: Coverage, rules: Rules) -> str:
+def _what_differs(covers: Coverage, rules: Rules) -> str:
     """The rules that lie outside a coverage, in words; empty if none does."""
     parts = []
     for name, value in rules.items():
@@ -76,18 +72,17 @@ def what_differs(covers: Coverage, rules: Rules) -> str:
 
 def network_of(player: Player, rules: Rules) -> Struct:
     """An equipped player's NETWORK record. It is shared, so nothing may write to it."""
-    if player.model is None:
-        raise ValueError(f"{player.name} has no model; equip it first")
-    return network_for(player.model, rules["map"].shape_hash)
+    assert player.model is not None
+    return network_for(player.model, rules["map"])
 
 
 @lru_cache(maxsize=16)
-def network_for(model: Model, map_shape: str) -> Struct:
+def network_for(model: Model, sheet_map: SheetMap) -> Struct:
     header, network = unpack_model(model.data, model.name)
-    if header.covers.map_shape == map_shape:
+    if header.covers.map_shape == sheet_map.shape_hash:
         return network
     weights = to_floats(network)
-    forget_map(weights)
+    fit_to_map(weights, sheet_map)
     return to_integers(weights)
 
 
@@ -96,11 +91,15 @@ def shipped_models() -> list[StoredModel]:
 
 
 def _open(path: Path) -> StoredModel:
-    status = path.stat() if path.exists() else None
-    return _read(path, status and (status.st_mtime_ns, status.st_size, status.st_ino))
+    try:
+        status = path.stat()
+        return _read(path, (status.st_mtime_ns, status.st_size, status.st_ino))
+    except OSError as error:
+        raise InputError(f"{path}: the model cannot be read ({error.strerror}).") from None
 
 
 @lru_cache(maxsize=64)
 def _read(path: Path, _version: object) -> StoredModel:
-    data = read_model(path)
+    with path.open("rb") as file:
+        data = file.read(_MAX_BYTES)
     return StoredModel(path, unpack_model(data, str(path))[0], Model(path.name, sha256(data), data))

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
@@ -17,7 +16,6 @@ from rollsim.system.sealed import check_format, seal, unseal
 from rollsim.version import FORMAT_VERSION
 
 _MAGIC = b"rollsim model\n"
-_MAX_BYTES = 20_000_000
 _USUAL_POWERS = 3
 
 
@@ -71,14 +69,6 @@ def pack_model(header: Header, network: Struct) -> bytes:
     line = json.dumps({"format_version": FORMAT_VERSION} | asdict(header))
     weights = np.frombuffer(network.tobytes(), np.int16).astype("<i2")
     return seal(_MAGIC + line.encode() + b"\n" + weights.tobytes())
-
-
-def read_model(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(_MAX_BYTES)
-    except OSError as error:
-        raise InputError(f"{path}: the model cannot be read ({error.strerror}).") from None
 
 
 def unpack_model(data: bytes, name: str) -> tuple[Header, Struct]:

@@ -44,6 +44,7 @@ WEIGHTS = weights_layout(np.float32)
 NETWORK = weights_layout(np.int16, rows_per_line=2)
 _MATRICES = ("to_region", "to_top")
 _MULTIPLIERS = (*_MATRICES, "from_regions", "from_top")
+_MOST_INTO_A_UNIT = 65_000  # weights of this size in all, times 16-bit inputs, fit in 32 bits
 
 _POOLS = layout(sums=(np.int16, (REGION_COUNT, STATE_WIDTH)))
 
@@ -69,6 +70,9 @@ def to_integers(weights: Struct) -> Struct:
     network = new_struct(NETWORK)
     for name in WEIGHTS.dtype.names:
         table = np.rint(weights[name] * _scale(name)).clip(-32767, 32767)
+        if name in _MULTIPLIERS:
+            sizes = np.abs(table).sum(axis=0 if name in _MATRICES else 1)
+            table = np.trunc(table / np.maximum(sizes / _MOST_INTO_A_UNIT, 1))
         if name in _MATRICES:
             table = table.reshape(len(table) // 2, 2, -1).transpose(0, 2, 1)
         network[name] = table.reshape(network[name].shape)

@@ -100,7 +100,7 @@ def value_of(setup: Struct, position: Struct, mind: Struct) -> float:
     return mind.turns.value[0] / ONE_X
 
 
-@inline
+@kernel
 def mean_over_rolls(setup: Struct, position: Struct, mind: Struct) -> float:
     """The mean value over every roll that can come next in a position between turns."""
     rolled = local(POSITION)

@@ -17,7 +17,7 @@ from rollsim.text.notices import notice
 _HEADING = "# Saved by 'rollsim play', which resumes from this file.\n"
 
 
-def record_bytes(record: GameRecord, path: Path) -> bytes:
+def _record_bytes(record: GameRecord, path: Path) -> bytes:
     """A record with a turn on each line, or as JSON if the file's name asks for that."""
     if path.suffix.lower() in (".json", ".jsonl"):
         return json.dumps(record).encode() + b"\n"
@@ -30,14 +30,14 @@ def record_bytes(record: GameRecord, path: Path) -> bytes:
 class RecordFile:
     """Where a game in play is kept."""
 
-    def __init__(self, path: Path, content: bytes | None = None, by_hand: bool = False) -> None:
-        """`content` is what the file held when it was read; `by_hand` has it copied aside once."""
-        self.path = path
-        self._content = content
-        self._by_hand = by_hand
+    def __init__(self, path: Path | None, start: GameRecord) -> None:
+        """A file that holds `start` in other words was written by hand, and is copied aside."""
+        self.path = path or unused_path(Path("my-game.yaml"))
+        self._content = self.path.read_bytes() if os.path.lexists(self.path) else None
+        self._by_hand = self._content != _record_bytes(start, self.path)
 
     def save(self, record: GameRecord) -> None:
-        data = record_bytes(record, self.path)
+        data = _record_bytes(record, self.path)
         with _writing(self.path):
             if os.path.lexists(self.path) and self.path.read_bytes() != self._content:
                 taken, self.path = self.path, unused_path(self.path)

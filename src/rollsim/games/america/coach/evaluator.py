@@ -1,0 +1,74 @@
+"""`expert`'s judgment, for Python. Every value is an expected final score, in Xs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rollsim.compiled.jit import Struct
+from rollsim.engine.table import Player, Rules
+from rollsim.games.america.notation.narration import powers_spent
+from rollsim.games.america.policies.expert.model_catalog import equip_expert, network_of
+from rollsim.games.america.policies.expert.network import ONE_X
+from rollsim.games.america.policies.expert.player import choose_expertly, mean_over_rolls, new_mind
+from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_MOVE
+from rollsim.games.america.rules.position import make_setup
+from rollsim.games.america.rules.stepping import Step, after_move, after_steps, score_of, step_of
+
+WIDE_BUDGET = 4  # a wider search than play can afford
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A way to resolve the waiting dice."""
+
+    before: Struct
+    steps: Sequence[Step]
+    sheet: Struct  # the position after it
+    value: float
+
+    @property
+    def spends(self) -> str:
+        return powers_spent(self.before, self.sheet)
+
+
+class Evaluator:
+    """Raises MissingModelError under rules that no model covers. Any thread may use it."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.setup = make_setup(rules)
+        self._network = network_of(equip_expert(Player("expert", "expert", {}), rules), rules)
+
+    def new_mind(self, budget: int = 1) -> Struct:
+        return new_mind(self._network, {"budget": budget})
+
+    def turns_after(self, sheet: Struct) -> int:
+        return int(self.setup["turns"] - sheet["turn"])
+
+    def value(self, position: Struct) -> float:
+        """Of a sheet between turns, or of `expert`'s use of the dice that wait."""
+        return next(self.choices(position)).value
+
+    def value_before_roll(self, sheet: Struct) -> float:
+        """The mean of `value` over every roll that can come next; at the end, the score."""
+        if not self.turns_after(sheet):
+            return float(score_of(sheet))
+        return mean_over_rolls(self.setup, sheet, self.new_mind())
+
+    def choices(
+        self, position: Struct, budget: int = 1, menus: tuple[int, int] = (ANY_MOVE, ANY_MOVE)
+    ) -> Iterator[Choice]:
+        """What the search finds, best first. The menus limit the powers of `die` and `other`."""
+        mind = self.new_mind(budget)
+        mind["die_menu"], mind["other_menu"] = menus
+        choose_expertly(self.setup, position, mind)
+        found = mind["turns"]
+        for rank in range(found["count"]):
+            sheet, steps = position, []
+            for move in found["first"][rank], found["second"][rank]:
+                if move != NO_MOVE:
+                    steps.append(step_of(sheet, move))
+                    sheet = after_move(self.setup, sheet, move)
+            yield Choice(position, steps, sheet, int(found["value"][rank]) / ONE_X)
+
+    def judged(self, position: Struct, steps: Sequence[Step]) -> Choice:
+        sheet = after_steps(self.setup, position, steps)
+        return Choice(position, steps, sheet, self.value(sheet))
