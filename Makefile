@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 STUDIES := guard-timing wuppertal-vs-hollandica
 IS_RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 
-.PHONY: demo environment install test lint check-install bench publish
+.PHONY: demo environment install test lint check-install check-lowest bench publish
 
 demo: install
 	$(BIN)/rollsim run experiments/quickstart.yaml
@@ -22,6 +22,9 @@ lint: $(VENV)/installed-dev
 
 check-install: $(VENV)/installed-dev
 	PYTHON=$(abspath $(BIN))/python bash .ci/check-install
+
+check-lowest: environment
+	PYTHON=$(abspath $(BIN))/python bash .ci/check-lowest
 
 # make bench [YARDSTICK=folder] [PARTS="speed strength ..."]
 bench: $(VENV)/installed-dev
