@@ -61,6 +61,8 @@ def dask(tmp_path_factory):
 def test_own_files_reach_workers_and_a_killed_one_changes_no_byte(cli, dask, monkeypatch):
     cli("init", "policy")
     cli("init", "map")
+    Path("my_policy.py").rename("helper.py")
+    Path("my_policy.py").write_text("from helper import *\n")
     expert = {"policy": "expert", "params": {"allow_mismatch": True}}
     rules = {"map": "my_map.yaml", "rounds": 2}
     file = experiment_file(games=3000, rules=rules, policies=["my_policy.py", expert])

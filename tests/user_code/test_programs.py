@@ -17,7 +17,10 @@ from rollsim.inputs.files import Sources
 
 pytestmark = pytest.mark.usefixtures("here")
 
-NUMBA = "import numpy as np\nfrom numba import njit, vectorize\nfrom numba.extending import *\n"
+NUMBA = """import numpy as np
+from numba import cfunc, njit, vectorize; from numba.experimental import jitclass
+from numba.extending import overload, register_jitable
+"""
 
 
 def write_files(files):
@@ -116,6 +119,8 @@ def test_a_fault_in_a_helper_names_its_line(helper, words):
         ("f = (lambda x: njit(lambda: x))({})", "outside.f()"),
         ("@register_jitable\ndef f(x={}):\n    return x", "outside.f()"),
         ("def f(): ...\n@overload(f)\ndef _f():\n    return lambda: {}", "outside.f()"),
+        ("@cfunc('int64()')\ndef f():\n    return {}", "outside.f()"),
+        ("@jitclass\nclass C:\n def __init__(s): pass\n def f(s): return {}", "outside.C().f()"),
         ("@vectorize\ndef f(n):\n    return {} * n", "outside.f(n)"),
         ("@njit('int64(float64)')\ndef f(n):\n    return {}.5", "outside.f(n)"),
     ],
@@ -159,7 +164,7 @@ def test_chance_that_cannot_be_seeded_is_refused(draw):
 
 
 def test_a_value_that_no_function_reads_may_vary():
-    text = "import os\nSTAMP = os.urandom(8)\ndef answer(n):\n    return 7"
+    text = "import os\nSTAMPS = [os.urandom(8)]\ndef answer(n):\n    return 7"
     assert answer(code_of({"main.py": text})) == 7
 
 

@@ -71,6 +71,9 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
     found = _changed("", _by_policy(old["experiment"]), _by_policy(new["experiment"]))
     files: dict[str, str] = {}
     for kind, noun in _HASHED.items():
+        # Another rollsim may hash the same data otherwise.
+        if kind.endswith("_data") and old["code_hash"] != new["code_hash"]:
+            continue
         for name, digest in new["hashes"].get(kind, {}).items():
             if old["hashes"].get(kind, {}).get(name, digest) != digest:
                 files.setdefault(name, f"{noun} {quote(name)}")

@@ -64,13 +64,12 @@ def load(code: UserCode) -> Program:
 def _run(code: UserCode) -> Program:
     try:
         with noting_delay(f"{code.file} to load"):
-            module = (
-                importlib.import_module(code.installed) if code.installed else Importer(code).run()
-            )
+            if code.installed:
+                return Program(code, importlib.import_module(code.installed))
+            return Program(code, Importer(code).run())
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
         raise CodeError(cause + remedy_for(cause), *place_of(code, error)) from None
-    return Program(code, module)
 
 
 def _require_same_again(program: Program) -> None:

@@ -4,7 +4,6 @@ They are compiled in, and may come from anywhere, so a file's text alone does no
 """
 
 import inspect
-from collections.abc import Mapping
 from dataclasses import is_dataclass
 from enum import Enum
 from types import CodeType, FunctionType, ModuleType
@@ -42,7 +41,7 @@ class Reach:
         self.hashes = {
             name: fingerprint(self._described(value, []))
             for name, value in vars(module).items()
-            if not name.startswith("__") and not isinstance(value, _SCALARS | np.ndarray)
+            if not name.startswith("__") and not _is_plain_data(value)
         }
 
     def _described(self, value: Any, names: list[str]) -> Any:
@@ -60,7 +59,7 @@ class Reach:
     def _parts(self, value: Any, names: list[str]) -> list[Any]:
         if isinstance(value, tuple | list):
             return [*getattr(value, "_fields", ()), *value]
-        if isinstance(value, Mapping):
+        if isinstance(value, dict):
             return list(value.items())
         if isinstance(value, Enum):
             return [value.value]
@@ -109,6 +108,12 @@ class Reach:
             function.__defaults__,
         )
         return fingerprint(self._described(read, names))
+
+
+def _is_plain_data(value: Any) -> bool:
+    if isinstance(value, tuple | list | dict):
+        return all(map(_is_plain_data, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, _SCALARS | np.ndarray | np.generic)
 
 
 def _decorated_text(function: Any) -> str:
