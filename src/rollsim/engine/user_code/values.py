@@ -11,6 +11,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.core.ccallback import CFunc
 from numba.core.typing.templates import builtin_registry
 
 from rollsim.engine.user_code.modules import LIBRARIES
@@ -63,6 +64,8 @@ class Reach:
             return list(value.items())
         if isinstance(value, Enum):
             return [value.value]
+        if isinstance(value, CFunc):
+            return [self._function(value._pyfunc)]
         if is_dataclass(value) and not isinstance(value, type):
             return [getattr(value, name, None) for name in value.__dataclass_fields__]
         if not isinstance(value, ModuleType) and not callable(value):
