@@ -15,7 +15,7 @@ from rollsim.runner.snapshot import read_snapshot
 from rollsim.stats.tables import from_stored
 from rollsim.system.sealed import reading
 from rollsim.system.threads import MAX_THREADS
-from rollsim.workflows.running import default_folder, run_experiment
+from rollsim.workflows.running import run_experiment
 
 _TABLES = "summary", "distribution", "comparisons"
 
@@ -54,9 +54,8 @@ def run(
         given = from_python({"threads": threads}, "the options").fields(["threads"])
         threads = given["threads"].integer(1, MAX_THREADS)
     checked = load_experiment(experiment, games=games, seed=seed)
-    folder = default_folder(checked) if out is None else Path(out)
-    run_experiment(checked, folder, threads, scheduler, fresh)
-    return load(folder)
+    _, page = run_experiment(checked, out, threads, scheduler, fresh)
+    return load(page.parent)
 
 
 def load(folder: str | os.PathLike[str]) -> Results:

@@ -106,9 +106,11 @@ def test_a_worker_with_another_python_is_refused(cli, dask, monkeypatch):
     assert f"has {here}, but" in message
 
 
-def test_nothing_is_sent_as_bytecode_which_another_python_cannot_read(dask):
-    with cluster.open_cluster(dask.address, None) as opened:
-        assert b"builtins" in pickle.dumps(opened._call("identity"))
+def test_nothing_is_sent_as_bytecode_which_another_python_cannot_read():
+    # Plain pickle refuses a function that cannot be found by name.
+    function, *arguments = pickle.loads(pickle.dumps(cluster._call("identity")))
+    assert function.__module__ == "builtins"
+    assert function(*arguments) == on_worker.identity()
 
 
 def test_a_paused_worker_is_not_awaited_for_ever(cli, dask, monkeypatch):

@@ -1,6 +1,6 @@
 """`rollsim run`."""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -21,15 +21,7 @@ from rollsim.text.notices import printing_aside
 )
 @click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler's address, or 'local'.")
 @click.option("--fresh", is_flag=True, help="Start over, in place of resuming.")
-def command(
-    experiment: str,
-    out: str | None,
-    games: str | None,
-    seed: str | None,
-    threads: int | None,
-    scheduler: str | None,
-    fresh: bool,
-) -> None:
+def command(experiment: str, games: str | None, seed: str | None, **options: Any) -> None:
     """Play an experiment's games and write its report.
 
     If a run stops, the same command goes on from its last checkpoint.
@@ -40,8 +32,7 @@ def command(
         checked = load_experiment(experiment, games=games, seed=seed)
         # Imported only now, so that bad input is refused sooner.
         from rollsim.report.terminal import print_outcome
-        from rollsim.workflows.running import default_folder, run_experiment
+        from rollsim.workflows.running import run_experiment
 
-        folder = default_folder(checked) if out is None else Path(out)
-        report = run_experiment(checked, folder, threads, scheduler, fresh)
-    print_outcome(report, folder / "report.html")
+        report, page = run_experiment(checked, **options)
+    print_outcome(report, page)

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice, product
 
 from rollsim.compiled.dice import seed_for
 from rollsim.engine.game import GameRecord
@@ -71,15 +72,9 @@ def records_of(cell: Cell, seed: int, number: int) -> list[GameRecord]:
 
 def record_lines(experiment: Experiment, games: int, threads: int | None) -> Iterator[bytes]:
     count = min(experiment.records, games)
+    places = product(experiment.cells, [experiment.seed], range(1, count + 1))
     with progress_bar("Recording", count * len(experiment.cells)) as advance:
-        for start in range(0, count * len(experiment.cells), _RECORD_BATCH):
-            steps = range(start, min(start + _RECORD_BATCH, count * len(experiment.cells)))
-            batch = in_threads(
-                lambda step: records_of(
-                    experiment.cells[step // count], experiment.seed, step % count + 1
-                ),
-                steps,
-                threads,
-            )
-            yield b"".join(as_json(record) for records in batch for record in records)
-            advance(len(steps))
+        while batch := list(islice(places, _RECORD_BATCH)):
+            played = in_threads(lambda place: records_of(*place), batch, threads)
+            yield b"".join(as_json(record) for records in played for record in records)
+            advance(len(batch))

@@ -13,8 +13,8 @@ _NAMES = r"[0-9a-f]{32}-[1-9][0-9]*\.sums"
 class Checkpoints:
     def __init__(self, folder: OutputFolder) -> None:
         self._folder = folder
-        self._counts: dict[str, set[int]] = defaultdict(set)
         self._used: set[str] = set()
+        self._counts: dict[str, set[int]] = defaultdict(set)
         for name in folder.names(CHECKPOINTS, _NAMES):
             key, games = name.removesuffix(".sums").split("-")
             self._counts[key].add(int(games))
@@ -36,10 +36,8 @@ class Checkpoints:
         """Store sums, and only then drop the checkpoint that they grew from."""
         name = _name(key, sums.games)
         self._folder.write(CHECKPOINTS + name, seal(pack_arrays(sums.tallies), name))
-        self._counts[key].add(sums.games)
-        if replacing in self._counts[key]:
-            self._counts[key].remove(replacing)
-            self._folder.remove(CHECKPOINTS + _name(key, replacing))
+        self._folder.remove(CHECKPOINTS + _name(key, replacing))
+        self._counts[key] = self._counts[key] - {replacing} | {sums.games}
 
     def drop_unused(self) -> None:
         """Remove the checkpoints of every task that has not been asked for."""

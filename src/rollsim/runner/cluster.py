@@ -18,6 +18,7 @@ from rollsim.system.threads import core_count
 from rollsim.text.notices import notice
 from rollsim.text.words import quote
 
+_WORKER_SOURCE = inspect.getsource(on_worker)
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 5
 _PAUSED_SECONDS = 30
@@ -88,22 +89,20 @@ class Cluster:
 
     def __init__(self, client: Any) -> None:
         self._client = client
-        self._source = inspect.getsource(on_worker)
         self._shared: dict[int, tuple[Task, Any]] = {}
         self._capacity, self._counted = 1, float("-inf")
-        self._paused_since: dict[str, float] = {}
-        self._last_result = time.monotonic()
+        self._paused: set[str] = set()
+        self._last_news = time.monotonic()  # of a result, or of a pause
         with _explaining_failure():
-            for worker, identity in client.run(*self._call("identity")).items():
+            for worker, identity in client.run(*_call("identity")).items():
                 _check_identity(identity, f"the worker at {worker}")
 
     def capacity(self) -> int:
         if (now := time.monotonic()) - self._counted > _RECOUNT_SECONDS:
             with _explaining_failure():
-                scheduler = self._client.scheduler
-                if scheduler is None:
+                if self._client.scheduler is None:
                     raise ConnectionError
-                workers = self._client.sync(scheduler.identity)["workers"]
+                workers = self._client.sync(self._client.scheduler.identity)["workers"]
             self._watch_memory({name for name, w in workers.items() if w["status"] == "paused"})
             threads = sum(worker["nthreads"] for worker in workers.values())
             if self._capacity and not threads:
@@ -111,50 +110,49 @@ class Cluster:
             self._capacity, self._counted = threads, now
         return max(self._capacity, 1)
 
-    def submit(self, task: Task, start: int, stop: int) -> JobFuture:
+    def start_job(self, task: Task, start: int, stop: int) -> JobFuture:
         with _explaining_failure():
             if id(task) not in self._shared:
                 # Unlike scattered data, a task's result is made again if its worker dies.
                 self._shared[id(task)] = task, self._client.submit(bytes, pickle.dumps(task))
             job = on_worker.identity(), self._shared[id(task)][1], start, stop
-            remote = self._client.submit(*self._call("run", *job), pure=False)
+            remote = self._client.submit(*_call("run", *job), pure=False)
         local: JobFuture = Future()
         # Dask drops a job whose future is not held.
         local.add_done_callback(lambda _done: remote.release())
         remote.add_done_callback(lambda done: self._hand_over(done, local))
         return local
 
-    def _call(self, function: str, *arguments: Any) -> tuple[Any, ...]:
-        """A pickled function would be bytecode, which crashes any other version of Python."""
-        names = {"source": self._source, "arguments": list(arguments)}
-        return eval, f"exec(source, globals()) or {function}(*arguments)", names
-
     def _hand_over(self, remote: Any, local: JobFuture) -> None:
-        self._last_result = time.monotonic()
+        self._last_news = time.monotonic()
         try:
             with _explaining_failure():
-                if remote.cancelled():
-                    raise CancelledError
-                status, value = remote.result()
-            if status == "different":
+                value = CancelledError() if remote.cancelled() else remote.result()
+                if isinstance(value, BaseException):
+                    raise value
+            if isinstance(value, str):
                 _check_identity(value, "a worker")
-            if status == "failed":
-                raise value
             local.set_result(value)
         except BaseException as error:
             local.set_exception(error)
 
     def _watch_memory(self, paused: set[str]) -> None:
         """Dask pauses a worker that nears its memory limit, and would wait for it for ever."""
-        now = time.monotonic()
-        for worker in sorted(paused - self._paused_since.keys()):
+        for worker in sorted(paused - self._paused):
             notice(f"Dask has paused the worker at {worker}, which is short of memory.")
-        self._paused_since = {worker: self._paused_since.get(worker, now) for worker in paused}
-        if paused and now - max(self._last_result, *self._paused_since.values()) > _PAUSED_SECONDS:
+            self._last_news = time.monotonic()
+        self._paused = paused
+        if paused and time.monotonic() - self._last_news > _PAUSED_SECONDS:
             raise RollsimError(
                 f"no games have come back for {_PAUSED_SECONDS} seconds, and the worker at "
                 f"{min(paused)} is paused for lack of memory. {_MORE_MEMORY} {_GO_ON}"
             )
+
+
+def _call(function: str, *arguments: Any) -> tuple[Any, ...]:
+    """A pickled function would be bytecode, which crashes any other version of Python."""
+    names = {"source": _WORKER_SOURCE, "arguments": list(arguments)}
+    return eval, f"exec(source, globals()) or {function}(*arguments)", names
 
 
 def _check_identity(identity: str, worker: str) -> None:

@@ -34,8 +34,7 @@ class OutputFolder(Publisher):
         super().__init__(path, _NAMES, STATE, f"{STATE}files.json")
 
     def require(self, name: str) -> Path:
-        path = self.find(name)
-        if path is None:
+        if (path := self.find(name)) is None:
             raise damaged(self.path / name)
         return path
 
@@ -45,10 +44,9 @@ class OutputFolder(Publisher):
     def require_results(self) -> None:
         self._refuse_newer()
         if not (self.path / STATE).is_dir():
+            exists = self.path.is_dir()
             cause = (
-                f"it holds no run (there is no {STATE})"
-                if self.path.is_dir()
-                else "there is no such folder"
+                f"it holds no run (there is no {STATE})" if exists else "there is no such folder"
             )
             raise InputError(
                 f"{self.path}: {cause}. Name the folder that 'rollsim run' wrote, "

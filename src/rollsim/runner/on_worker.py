@@ -21,13 +21,14 @@ def identity() -> str:
     return f"{found} on Python {sys.version_info.major}.{sys.version_info.minor}"
 
 
-def run(expected: str, task: bytes, start: int, stop: int) -> tuple[str, object]:
+def run(expected: str, task: bytes, start: int, stop: int) -> object:
+    """The job's result, its error, or this worker's identity if that is not as expected."""
     if identity() != expected:
-        return "different", identity()
+        return identity()
     from rollsim.errors import RollsimError
     from rollsim.runner.tasks import run_job
 
     try:
-        return "done", run_job(pickle.loads(task), start, stop)
+        return run_job(pickle.loads(task), start, stop)
     except RollsimError as error:
-        return "failed", error
+        return error

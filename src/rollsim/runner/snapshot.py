@@ -3,11 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from rollsim.engine.registry import game_names
-from rollsim.engine.table import Model, Player, Table
-from rollsim.errors import InputError, StoredCodeError
+from rollsim.engine.table import Model, Player
+from rollsim.errors import StoredCodeError
 from rollsim.experiment.loading import read_experiment
 from rollsim.experiment.manifest import Manifest, as_it_ran
 from rollsim.experiment.model import Cell, Experiment
@@ -26,50 +24,30 @@ _MODEL_NAMES = "[0-9a-f]{64}"
 class Snapshot:
     folder: OutputFolder
     path: Path
-    data: dict[str, Any]
-
-    @property
-    def manifest(self) -> Manifest:
-        with reading(self.path):
-            return dict(self.data["manifest"])
-
-    @property
-    def game_file(self) -> str:
-        """The user's game, if it is one. Without running that, the experiment cannot be read."""
-        with reading(self.path):
-            game = self.manifest["experiment"]["game"]
-            if game in game_names():
-                return ""
-            if game not in self.data["sources"]:
-                raise InputError(f"{self.path}: the game {quote(game)} is not installed.")
-            return str(game)
+    file: str
+    manifest: Manifest
+    sources: dict[str, str]
+    equipment: dict[str, list[str]]  # by "cell/player": its model's hash, and its caveat
+    game_file: str  # of a user's game, whose experiment cannot be read without running it
 
     def experiment(self, may_run: bool = False) -> Experiment:
         """Without `may_run`, the stored policies are described but cannot play."""
         if self.game_file and not may_run:
-            raise StoredCodeError(
-                f"{self.folder.path}: the run here is unfinished, and drawing it would run the "
-                f"stored game {quote(self.game_file)}. Run the experiment again to go on."
-            )
+            raise StoredCodeError(f"reading it would run the stored game {quote(self.game_file)}")
         with reading(self.path):
-            settings = self.manifest["experiment"]
-            sources = Sources(None, self.data["sources"])
+            settings, sources = self.manifest["experiment"], Sources(None, self.sources)
             if not may_run:
-                sources.stored_params = {
-                    p["policy"]: dict(p["params"]) for p in settings["policies"]
-                }
-            document = from_python(settings, str(self.path), sources)
-            experiment = read_experiment(document, str(self.data["file"]))
-            models = {
-                digest: Model(name, digest, self._model_bytes(digest))
-                for name, digest in self.manifest["hashes"]["models"].items()
-            }
+                policies = settings["policies"]
+                sources.stored_params = {each["policy"]: dict(each["params"]) for each in policies}
+            experiment = read_experiment(from_python(settings, str(self.path), sources), self.file)
+            hashes = self.manifest["hashes"]["models"]
+            models = {digest: self._model(name, digest) for name, digest in hashes.items()}
             cells = tuple(self._equipped(cell, models) for cell in experiment.cells)
         return replace(experiment, cells=cells)
 
     def _equipped(self, cell: Cell, models: dict[str, Model]) -> Cell:
         def equipped(player: Player) -> Player:
-            digest, caveat = self.data["equipment"].get(f"{cell.number}/{player.name}", ("", ""))
+            digest, caveat = self.equipment.get(f"{cell.number}/{player.name}", ("", ""))
             code = as_it_ran(player.code, self.manifest)
             return replace(player, model=models.get(digest), caveat=str(caveat), code=code)
 
@@ -77,39 +55,38 @@ class Snapshot:
         code = as_it_ran(cell.table.code, self.manifest)
         return replace(cell, table=replace(cell.table, seats=seats, code=code))
 
-    def _model_bytes(self, digest: str) -> bytes:
+    def _model(self, name: str, digest: str) -> Model:
         if not re.fullmatch(_MODEL_NAMES, digest):
             raise damaged(self.path)
         path = self.folder.require(MODELS + digest)
         if sha256(data := path.read_bytes()) != digest:
             raise damaged(path)
-        return data
-
-
-def stored_files(table: Table) -> list[str]:
-    """The users' files that playing at this table runs."""
-    codes = table.code, *(player.code for player in table.players)
-    return list(dict.fromkeys(code.file for code in codes if code))
+        return Model(name, digest, data)
 
 
 def read_snapshot(folder: OutputFolder, name: str) -> Snapshot | None:
-    path = folder.find(name)
-    return Snapshot(folder, path, read_stored_json(path, is_sealed=True)) if path else None
+    if (path := folder.find(name)) is None:
+        return None
+    with reading(path):
+        data = read_stored_json(path, is_sealed=True)
+        manifest, sources = data["manifest"], dict(data["sources"])
+        game = manifest["experiment"]["game"]
+        game_file = game if game.strip().lower().endswith(".py") else ""
+        return Snapshot(
+            folder, path, str(data["file"]), manifest, sources, data["equipment"], game_file
+        )
 
 
 def start_snapshot(folder: OutputFolder, experiment: Experiment, manifest: Manifest) -> bytes:
     """Store the inputs of a run that is starting. The bytes become FINISHED when it ends."""
-    equipment = {}
-    models = {}
-    for cell in experiment.cells:
-        for player in cell.table.players:
-            digest = player.model.sha256 if player.model else ""
-            if player.model:
-                models[digest] = player.model.data
-            if digest or player.caveat:
-                equipment[f"{cell.number}/{player.name}"] = digest, player.caveat
-    for digest, content in models.items():
-        folder.write(MODELS + digest, content)
+    players = {f"{c.number}/{p.name}": p for c in experiment.cells for p in c.table.players}
+    for model in {player.model for player in players.values() if player.model}:
+        folder.write(MODELS + model.sha256, model.data)
+    equipment = {
+        place: (player.model.sha256 if player.model else "", player.caveat)
+        for place, player in players.items()
+        if player.model or player.caveat
+    }
     data = {
         "format_version": FORMAT_VERSION,
         "file": Path(experiment.file).name.encode(errors="replace").decode(),
@@ -117,8 +94,7 @@ def start_snapshot(folder: OutputFolder, experiment: Experiment, manifest: Manif
         "sources": experiment.sources,
         "equipment": equipment,
     }
-    stored = seal_json(data)
-    folder.write(STARTED, stored)
+    folder.write(STARTED, stored := seal_json(data))
     return stored
 
 

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent import futures
 from dataclasses import dataclass, field
+from itertools import repeat
 
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import add_tallies
@@ -51,10 +52,6 @@ class Runner:
         self._workers = workers
         self._suspects: set[str] = set()
 
-    def stage(self, title: str, tasks: Sequence[Task]) -> list[Sums]:
-        """Each task's sums over all its games."""
-        return self._run(title, tasks, [1] * len(tasks), partly=False)
-
     def play(
         self,
         title: str,
@@ -73,14 +70,15 @@ class Runner:
         grouping = group_tables(tables, partners or {}, detailed)
         tasks = [Task(play_group, group, seed, games) for group in grouping.groups]
         weights = [len(group.tables) for group in grouping.groups]
-        return Outcomes(tables, grouping, self._run(title, tasks, weights, partly))
+        return Outcomes(tables, grouping, self.stage(title, tasks, weights, partly))
 
-    def _run(
-        self, title: str, tasks: Sequence[Task], weights: Sequence[int], partly: bool
+    def stage(
+        self, title: str, tasks: Sequence[Task], weights: Sequence[int] = (), partly: bool = False
     ) -> list[Sums]:
+        """Each task's sums over all its games or, if `partly` will do, those that there are."""
         names = [(task.key, task.games) for task in tasks]
         states: dict[tuple[str, int], _Progress] = {}
-        for (key, games), task, weight in zip(names, tasks, weights, strict=True):
+        for (key, games), task, weight in zip(names, tasks, weights or repeat(1), strict=False):
             if (key, games) not in states:
                 sums = self._checkpoints.load(key, games)
                 states[key, games] = _Progress(task, key, weight, sums, sums.games, sums.games)
@@ -137,7 +135,7 @@ class Runner:
 
 def _submit(state: _Progress, workers: Workers) -> JobFuture:
     size = min(state.job_games, state.task.games - state.issued)
-    job = workers.submit(state.task, state.issued, state.issued + size)
+    job = workers.start_job(state.task, state.issued, state.issued + size)
     state.jobs.append((size, job))
     state.issued += size
     return job
@@ -154,11 +152,8 @@ def _merge_ready(state: _Progress, job_seconds: float) -> int:
         add_tallies(tallies, more)
         state.sums = Sums(state.sums.games + size, tallies)
         state.quickest = min(state.quickest, seconds)
-        wanted = max(job_seconds, _worth_setting_up(state.quickest))
+        # A job must be long enough for its set-up not to dominate.
+        worthwhile = min(state.quickest / _SET_UP_SHARE, _LONGEST_JOB_SECONDS)
+        wanted = max(job_seconds, worthwhile, 2 * state.quickest)
         state.job_games = max(int(size * min(wanted / max(seconds, 1e-9), _JOB_GROWTH)), 1)
     return state.sums.games - before
-
-
-def _worth_setting_up(set_up: float) -> float:
-    """How long a job must be for its set-up not to dominate."""
-    return max(min(set_up / _SET_UP_SHARE, _LONGEST_JOB_SECONDS), 2 * set_up)

@@ -5,7 +5,7 @@ import queue
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 MAX_THREADS = 1024
 
@@ -35,7 +35,7 @@ class ThreadPool:
         self._waiting.put((future, function, arguments))
         return future
 
-    def __enter__(self) -> "ThreadPool":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_error: object) -> None:

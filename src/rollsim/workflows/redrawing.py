@@ -9,15 +9,8 @@ from rollsim.report.content import Report
 from rollsim.report.render import render_report
 from rollsim.report.stored import load_report
 from rollsim.runner.checkpoints import Checkpoints
-from rollsim.runner.folder import (
-    FINISHED,
-    RECORDS,
-    STARTED,
-    STORED_REPORT,
-    UNFINISHED,
-    OutputFolder,
-)
-from rollsim.runner.snapshot import Snapshot, read_snapshot, stored_files
+from rollsim.runner.folder import FINISHED, STARTED, STORED_REPORT, UNFINISHED, OutputFolder
+from rollsim.runner.snapshot import Snapshot, read_snapshot
 from rollsim.runner.stages import Runner, UnfinishedError
 from rollsim.text.notices import notice
 from rollsim.workflows.running import play_experiment
@@ -35,16 +28,14 @@ def redraw(path: Path) -> tuple[Report, Path]:
             stored = folder.require(STORED_REPORT)
             report = load_report(stored.read_bytes(), str(stored))
             files, latest = render_report(report), (report, path / "report.html")
-        if started and finished and started.game_file:
-            notice("A newer run here is unfinished. Drawing it would run its stored game.")
-        elif started and (partial := _so_far(folder, started)):
+        if started and (partial := _so_far(folder, started)):
             # Finished results stay whole until newer ones are complete.
             place = UNFINISHED if finished else ""
             files |= {place + name: data for name, data in render_report(partial).items()}
             latest = partial, path / place / "report.html"
         if latest is None:
             raise InputError(
-                f"{path}: the run here is unfinished, and has no games to draw yet. "
+                f"{path}: the run here is unfinished, and there is nothing to draw yet. "
                 "Run the experiment again to go on."
             )
         folder.publish(files, replace_all=False)
@@ -52,10 +43,13 @@ def redraw(path: Path) -> tuple[Report, Path]:
 
 
 def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
-    experiment = started.experiment()
     runner = Runner(Checkpoints(folder), None)
     try:
+        experiment = started.experiment()
         results = play_experiment(experiment, runner)
+    except StoredCodeError as error:
+        notice(f"The unfinished run here is not drawn: {error}.")
+        return None
     except UnfinishedError:
         return None
     played = sum(results.outcomes.games(cell.number - 1) for cell in experiment.cells)
@@ -72,9 +66,9 @@ def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
         except (UnfinishedError, StoredCodeError):
             missing.append(f"the study '{name}' is not done, so it is left out.")
     if not missing:
-        records = f"{RECORDS} and " if experiment.records else ""
+        records = "records.jsonl and " if experiment.records else ""
         missing.append(f"its games are all played, but {records}the CSV files are not written.")
     causes = " Also, ".join(missing)
     warning = f"This run is unfinished: {causes} The same command goes on from here."
-    may_play = not any(stored_files(cell.table) for cell in experiment.cells)
+    may_play = not any(player.code for cell in experiment.cells for player in cell.table.players)
     return compose_report(results, chapters, [warning], may_play=may_play)

@@ -8,7 +8,7 @@ from rollsim.engine.game import GameRecord
 from rollsim.errors import InputError
 from rollsim.runner.cells import records_of
 from rollsim.runner.folder import FINISHED, RECORDS, STARTED, STORED_TABLES, OutputFolder
-from rollsim.runner.snapshot import Snapshot, read_snapshot, stored_files
+from rollsim.runner.snapshot import Snapshot, read_snapshot
 from rollsim.system.sealed import reading
 from rollsim.text.notices import notice
 from rollsim.version import __version__
@@ -38,10 +38,11 @@ def replay(
     if records and snapshot.game_file:
         # Only the game's own code could tell it in better words.
         return records, [heading, *(json.dumps(record, indent=1) for record in records)]
-    if records:
-        experiment = snapshot.experiment()
-    else:
-        experiment = snapshot.experiment(may_run=_allow(snapshot, cell_number, before_running))
+    may_run = not records and _needs_stored_code(snapshot, cell_number)
+    if may_run:
+        # Reading the experiment runs all of its files, whichever cell is wanted.
+        before_running([name for name in snapshot.sources if name.lower().endswith(".py")])
+    experiment = snapshot.experiment(may_run)
     with reading(snapshot.path):
         cell = experiment.cells[cell_number - 1]
     if not records and version != __version__:
@@ -57,14 +58,11 @@ def replay(
     return records, lines
 
 
-def _allow(snapshot: Snapshot, cell: int, before_running: Callable[[list[str]], None]) -> bool:
-    """Whether this cell needs stored code. Loading the experiment then runs all of its files."""
-    if not snapshot.game_file:
-        cells = snapshot.experiment().cells[cell - 1 : cell]
-        if not any(stored_files(each.table) for each in cells):
-            return False
-    before_running([name for name in snapshot.data["sources"] if name.lower().endswith(".py")])
-    return True
+def _needs_stored_code(snapshot: Snapshot, cell_number: int) -> bool:
+    with reading(snapshot.path):
+        return bool(snapshot.game_file) or any(
+            player.code for player in snapshot.experiment().cells[cell_number - 1].table.players
+        )
 
 
 def _games_played(folder: OutputFolder) -> int:

@@ -1,6 +1,7 @@
 """From an experiment to a finished output folder."""
 
 import json
+import os
 from pathlib import Path
 
 from rollsim.analysis.studies import find_study
@@ -16,6 +17,7 @@ from rollsim.report.results import RunResults
 from rollsim.report.stored import dump_report
 from rollsim.runner.cells import planned_games, play_cells, record_lines
 from rollsim.runner.checkpoints import Checkpoints
+from rollsim.runner.cluster import open_cluster
 from rollsim.runner.folder import (
     FINISHED,
     MANIFEST,
@@ -27,7 +29,7 @@ from rollsim.runner.folder import (
 )
 from rollsim.runner.snapshot import drop_unused_models, read_snapshot, start_snapshot
 from rollsim.runner.stages import Runner
-from rollsim.runner.workers import open_workers
+from rollsim.runner.workers import Threads
 from rollsim.stats.comparisons import compare
 from rollsim.stats.tables import as_csv, as_stored, make_frames
 from rollsim.system.files import Content
@@ -39,25 +41,24 @@ from rollsim.version import FORMAT_VERSION
 _MOST_CHANGES = 8
 
 
-def default_folder(experiment: Experiment) -> Path:
-    return Path("reports") / folder_name(experiment.name)
-
-
 def run_experiment(
     experiment: Experiment,
-    out: Path,
-    threads: int | None = None,
-    scheduler: str | None = None,
-    fresh: bool = False,
-) -> Report:
-    folder = OutputFolder(out)
+    out: str | os.PathLike[str] | None,
+    threads: int | None,
+    scheduler: str | None,
+    fresh: bool,
+) -> tuple[Report, Path]:
+    """The report, and where its page now is."""
+    path = Path("reports", folder_name(experiment.name)) if out is None else Path(out)
+    folder = OutputFolder(path)
     folder.require_free()
     studies = [find_study(experiment.game, name) for name in experiment.studies]
     with naming_train_command(experiment.file):
         for study in studies:
             study.prepare(experiment)
     manifest = make_manifest(experiment)
-    with open_workers(threads, scheduler) as workers, folder.locked():
+    opening = Threads(threads) if scheduler is None else open_cluster(scheduler, threads)
+    with opening as workers, folder.locked():
         folder.require_room([RECORDS] if experiment.records else [])
         checkpoints = Checkpoints(folder)
         if fresh:
@@ -78,7 +79,7 @@ def run_experiment(
         folder.publish(files | {FINISHED: snapshot}, dropping=[STARTED])
         drop_unused_models(folder, manifest)
         checkpoints.drop_unused()
-    return report
+    return report, path / "report.html"
 
 
 def play_experiment(experiment: Experiment, runner: Runner) -> RunResults:
@@ -99,16 +100,17 @@ def _announce(folder: OutputFolder, manifest: Manifest) -> None:
     except DamagedError:
         notice("The folder's note of its last run is damaged. It will be written again.")
         return
-    if not changes:
+    if changes:
+        named = listed(cut_short(changes, _MOST_CHANGES))
         notice(
-            "Resuming from the checkpoints." if started else "Nothing changed: reusing the games."
+            f"Changed since the last run in this folder: {named}. "
+            "Only games that this cannot affect are reused."
+            + (" The old results stay until the new ones are complete." if finished else "")
         )
-        return
-    notice(
-        f"Changed since the last run in this folder: {listed(cut_short(changes, _MOST_CHANGES))}. "
-        "Only games that this cannot affect are reused."
-        + (" The old results stay until the new ones are complete." if finished else "")
-    )
+    elif started:
+        notice("Resuming from the checkpoints.")
+    else:
+        notice("Nothing changed: reusing the games.")
 
 
 def _result_files(
@@ -117,8 +119,7 @@ def _result_files(
     experiment = results.experiment
     frames = make_frames(experiment, results.outcomes, results.comparisons)
     files: dict[str, Content] = {f"{name}.csv": as_csv(frame) for name, frame in frames.items()}
-    pages = render_report(report)
-    files |= pages
+    files |= (pages := render_report(report))
     files[MANIFEST] = as_json(manifest, indent=1)
     if experiment.records:
         files[RECORDS] = record_lines(experiment, results.games, threads)
