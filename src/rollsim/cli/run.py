@@ -17,7 +17,7 @@ from rollsim.text.notices import printing_aside
     "--threads",
     metavar="N",
     type=click.IntRange(1, MAX_THREADS),
-    help="Threads to use. Default: one for each core.",
+    help="Threads to use. Default: one for each usable core.",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler's address, or 'local'.")
 @click.option("--fresh", is_flag=True, help="Start over, in place of resuming.")

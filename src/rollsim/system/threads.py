@@ -1,6 +1,5 @@
 """Running compiled work on every core, while the main thread stays free to hear Ctrl-C."""
 
-import os
 import queue
 import threading
 from collections.abc import Callable, Iterable
@@ -14,10 +13,10 @@ Result = TypeVar("Result")
 
 
 def core_count() -> int:
-    """The cores that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """The cores that this process may use, by its affinity and its container's CPU quota."""
+    import loky
+
+    return int(loky.cpu_count())
 
 
 class ThreadPool:
