@@ -1,12 +1,18 @@
 """Reports of whole runs: what is left out, and how numbers and commands read."""
 
+import re
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import rollsim
+from rollsim.engine.match import play
+from rollsim.engine.registry import find_game
 from rollsim.report.comparison_charts import distributions
+from rollsim.report.outline import outline_of
+from rollsim.report.stored import load_report
 from tests.report.pictures import assert_legible
 from tests.running import experiment_file
 
@@ -92,3 +98,37 @@ def test_huge_scores_that_lie_close_together_are_told_apart():
 
 def test_evenly_spread_fifties_draw_an_even_histogram():
     assert set(histogram_of(dict.fromkeys(range(0, 5000, 50), 1)).series[0].values) == {0.02}
+
+
+SCORES = {
+    "negative": lambda scores: -scores,
+    "huge": lambda scores: scores * 10**10,
+    "huge and close": lambda scores: scores + 10**12,
+    "constant": lambda scores: scores * 0,
+}
+
+
+@pytest.mark.parametrize("seats", [1, 8])
+@pytest.mark.parametrize("kind", SCORES)
+def test_a_bare_game_with_unusual_scores_gets_a_legible_report(monkeypatch, here, kind, seats):
+    bare = {"sections": lambda _: [], "sample_section": None, "rule_notes": lambda _: []}
+    for name, value in bare.items():
+        monkeypatch.setitem(vars(find_game("rolling-america")), name, value)
+
+    def play_for_other_scores(*arguments):
+        played = play(*arguments)
+        return replace(played, scores=SCORES[kind](played.scores))
+
+    monkeypatch.setattr("rollsim.stats.groups.play", play_for_other_scores)
+    policies = [{"name": f"policy {n}", "policy": "random"} for n in range(8)]
+    names = [policy["name"] for policy in policies]
+    tables = [names] if seats == 8 else [[name] for name in names]
+    sweep = {"rules.guards": [0, 3]}
+    page = page_of(experiment_file(games=40, policies=policies, tables=tables, sweep=sweep))
+    assert "## Rules" not in page
+    assert "```" in section_of(page, "A sample game")
+    assert not re.search(r"\b(nan|inf)\b", page)
+    report = load_report((here / "out/rollsim-state/report.json").read_bytes())
+    assert len(outline_of(report).figures) >= 3
+    for figure in outline_of(report).figures:
+        assert_legible(figure)
