@@ -45,6 +45,14 @@ def test_a_long_list_of_policies_says_where_the_rest_are(no_pictures):
     assert "the first 40 of 41. manifest.json" in section_of(page, "Who played")
 
 
+def test_sweeps_that_are_not_drawn_are_named(no_pictures):
+    sweep = {f"rules.{key}": [1, 2] for key in ("guards", "dupes", "color_changes", "rounds")}
+    flags = "voluntary_x", "guard_covers_dupe", "wild_dupe_splits"
+    sweep |= {f"rules.{key}": [False, True] for key in flags}
+    page = page_of(experiment_file(games=2, policies=["greedy"], sweep=sweep))
+    assert "Not drawn, but in summary.csv: rules.wild_dupe_splits." in section_of(page, "Sweeps")
+
+
 def test_swept_numbers_read_as_they_were_meant_and_stay_exact_in_the_tables(no_pictures, here):
     sweep = {"heuristic.guard_price": [0.30000000000000004, 0.8999999999999999]}
     page = page_of(experiment_file(games=20, policies=["heuristic"], sweep=sweep))

@@ -35,7 +35,7 @@ class Cell:
         players, seats = self.table.players, len(self.table.seats)
         if len(players) == 1:
             return players[0].name + (f" ({seats} copies)" if seats > 1 else "")
-        if seats <= 4:
+        if seats <= 4 or seats == len(players):
             return self.table.title
         return " vs ".join(f"{self.table.seat_count(each)} {each.name}" for each in players)
 

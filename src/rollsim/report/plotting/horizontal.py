@@ -99,7 +99,7 @@ def draw_ridges(chart: Curves, panel: Panel) -> float:
     names = [wrap(series.label, panel.width * _NAME_SHARE) for series in chart.series]
     floors = top * np.arange(len(names))[::-1]
     height = max(0.42, height_of(*names) + 0.08) * len(names)
-    heading = wrap(f"{chart.y_label}, on one scale", height + 0.6, LABEL_SIZE)
+    heading = wrap(f"{chart.y_label}, on one scale", height, LABEL_SIZE)
     _set_rows(panel, floors + top / 2, names, heading)
     xs = set_number_axis(chart, panel)
     axes.set_ylim(0, top * len(names))

@@ -81,7 +81,8 @@ def set_number_axis(chart: Curves, panel: Panel) -> np.ndarray:
     ]
     shared = [float(x) for each in alike for x in each.x]
     edges = [x for each in alike if each.steps for x in _bin_edges(np.unique(each.x))]
-    limits = panel.axes.set_xlim(padded(shared + edges, 0.01 if edges else 0.04))
+    margin = 2 if len(set(shared)) == 1 else 0.01 if edges else 0.04
+    limits = panel.axes.set_xlim(padded(shared + edges, margin))
     is_whole = not any(x % 1 for x in shared)
     set_round_ticks(panel.axes.xaxis, limits, panel.plot_width, whole=is_whole)
     return numbers([float(x) for x in chart.x], len(chart.x))
