@@ -5,7 +5,7 @@ from unittest import mock
 import numpy as np
 from matplotlib.text import Text
 
-from rollsim.report.figures import draw_figure
+from rollsim.report.plotting.figures import draw_figure
 
 
 def written_in(figure):

@@ -17,7 +17,7 @@ from PIL import Image
 
 from rollsim.report.charts import Bars, Curves, Grid, Intervals, Label, Series, Shape, Sketch
 from rollsim.report.content import Figure
-from rollsim.report.figures import draw_figure, lay_out
+from rollsim.report.plotting.figures import draw_figure, lay_out
 from rollsim.report.plotting.styles import palette_for
 from rollsim.report.render import render_report
 from tests.report.pictures import assert_legible, written_in
@@ -217,7 +217,7 @@ def test_another_process_with_other_settings_draws_the_same_bytes_in_silence(tmp
     }
     script = """
 import os, sys
-from rollsim.report.figures import Figure, draw_figure
+from rollsim.report.plotting.figures import Figure, draw_figure
 from tests.report.samples import charts
 sys.stdout.buffer.write(draw_figure(Figure("figure", "", list(charts().values()))))
 assert os.environ["MPLBACKEND"] == "absent"
@@ -245,7 +245,7 @@ def test_the_command_draws_in_silence_with_a_notebooks_backend_and_no_home(tmp_p
 
 
 def test_a_backend_that_is_there_stays_the_users_choice():
-    script = "import rollsim.report.figures, matplotlib; print(matplotlib.rcParams['backend'])"
+    script = "import rollsim.report.plotting, matplotlib; print(matplotlib.rcParams['backend'])"
     environment = os.environ | {"MPLBACKEND": "svg"}
     assert (
         subprocess.check_output([sys.executable, "-c", script], env=environment).strip() == b"svg"

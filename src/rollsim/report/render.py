@@ -4,10 +4,10 @@ import json
 from dataclasses import replace
 
 from rollsim.report.content import Report
-from rollsim.report.figures import draw_figure
 from rollsim.report.html import render_html
 from rollsim.report.markdown import render_markdown
 from rollsim.report.outline import outline_of, picture_path, unique
+from rollsim.report.plotting.figures import draw_figure
 from rollsim.report.plotting.styles import palette_for
 from rollsim.report.plotting.text import fonts_for
 from rollsim.report.stored import strict_data

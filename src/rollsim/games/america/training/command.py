@@ -15,7 +15,7 @@ from rollsim.games.america.training.wanted_models import rules_to_train, title_o
 from rollsim.inputs.node import Node
 from rollsim.report.charts import Curves, series_of
 from rollsim.report.content import Figure
-from rollsim.report.figures import draw_figure
+from rollsim.report.plotting.figures import draw_figure
 from rollsim.system.files import write_atomically
 from rollsim.system.places import writable_model_folder
 from rollsim.system.threads import ThreadPool
