@@ -65,7 +65,7 @@ class Reach:
         if isinstance(value, Enum):
             return [value.value]
         if isinstance(value, CFunc):
-            return [self._function(value._pyfunc)]
+            return [self._function(vars(value)["_pyfunc"])]
         if is_dataclass(value) and not isinstance(value, type):
             return [getattr(value, name, None) for name in value.__dataclass_fields__]
         if not isinstance(value, ModuleType) and not callable(value):
