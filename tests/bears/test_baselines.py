@@ -12,11 +12,12 @@ from rollsim.engine.game import CellDetails
 from rollsim.engine.match import play
 from rollsim.engine.protocol import NO_MEMORY
 from rollsim.engine.tallies import add_tallies
+from rollsim.games.bears import watcher
 from rollsim.games.bears.drawing import sections
 from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.policies import baselines
 from rollsim.games.bears.rules.position import WITHOUT_COLUMNS
-from rollsim.games.bears.study.rounds import play_rounds
+from rollsim.games.bears.study.equals import play_rounds
 from tests.bears import plain
 from tests.bears.setups import VARIANTS, any_options, late, new_game, sets_in, table_of
 
@@ -120,7 +121,8 @@ def test_every_table_meets_the_same_opening_rolls(variant):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_facts_and_details_agree_with_the_records(variant):
     table, games = table_of(variant, ["greedy", "random", "random"]), 4
-    facts, details = play_rounds(table, 8, 0, games), play(table, 8, 0, games).details
+    counts, details = play_rounds(table, 8, 0, games), play(table, 8, 0, games).details
+    points = counts[..., : len(watcher.SOURCES)]
     wins = np.zeros(3)
     for game in range(games):
         record = BEARS.record(table, 8, game)[0]
@@ -132,13 +134,13 @@ def test_facts_and_details_agree_with_the_records(variant):
                 choices[(index + turn) % 3] += len(plain.legal_sets(table.rules, board, pool)) > 1
 
             scores = np.array(plain.follow_round(table.rules, 3, index, turns, visit))
-            assert np.array_equal(facts.scores[game, index], scores)
-            assert np.array_equal(facts.choices[game, index], choices)
-            assert facts.turns[game, index].sum() == len(turns)
+            assert np.array_equal(points[game, index].sum(axis=1), scores)
+            assert np.array_equal(counts[game, index, :, watcher.CHOICES], choices)
+            assert counts[game, index, :, watcher.TURNS].sum() == len(turns)
             wins += np.roll(scores == scores.max(), -index) / (scores == scores.max()).sum()
     shares = sections.position_shares(CellDetails("", table, games, details))
     assert [share.mean for share in shares] == pytest.approx(wins / wins.sum())
-    greedy_points = facts.points.sum(axis=1)[table.seatings[np.arange(games) % 3] == 0].sum(axis=0)
+    greedy_points = points.sum(axis=1)[table.seatings[np.arange(games) % 3] == 0].sum(axis=0)
     assert np.array_equal(details["points"][0], greedy_points)
 
 

@@ -3,7 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from rollsim.stats.intervals import UNKNOWN, Estimate, mean_of, ratio_of, share_of
+from rollsim.stats.intervals import UNKNOWN, Estimate, critical_value, mean_of, share_of
+from rollsim.stats.moments import Moments, moment_sums
 
 RUNS = 4000
 NOISE = 3.5 * math.sqrt(0.95 * 0.05 / RUNS)
@@ -16,6 +17,10 @@ def rng():
 
 def sums(values):
     return len(values), values.sum(), (values**2).sum()
+
+
+def ratio_of(tops, bottoms):
+    return Moments(moment_sums(np.array([tops, bottoms]))).ratio(0, 1)
 
 
 def bounds(estimate):
@@ -68,18 +73,30 @@ def test_winning_every_game_proves_no_certainty():
 def test_ratios_cover_95_percent_though_a_games_positions_are_alike(rng):
     positions = rng.integers(0, 8, (RUNS, 200))
     gains = positions * rng.integers(0, 5, (RUNS, 200))
-    estimates = [
-        ratio_of(200, y.sum(), x.sum(), y @ y, x @ y, x @ x)
-        for y, x in zip(gains, positions, strict=True)
-    ]
+    estimates = [ratio_of(y, x) for y, x in zip(gains, positions, strict=True)]
     assert coverage(estimates, 2) == pytest.approx(0.95, abs=NOISE)
 
 
 def test_too_few_games_give_no_interval_and_no_verdict():
-    for estimate in mean_of(1, 7, 49), share_of(1, 1, 1), ratio_of(1, 6, 2, 36, 12, 4):
+    for estimate in mean_of(1, 7, 49), share_of(1, 1, 1), ratio_of([6], [2]):
         assert math.isnan(estimate.margin) and estimate.mean > 0 and estimate.sign == 0
-    for estimate in mean_of(0, 0, 0), share_of(0, 0, 0), ratio_of(9, 0, 0, 0, 0, 0):
+    for estimate in mean_of(0, 0, 0), share_of(0, 0, 0), ratio_of([0] * 9, [0] * 9):
         assert estimate.as_data() == {"mean": None, "ci_low": None, "ci_high": None}
+
+
+def test_a_handful_of_equal_values_proves_no_certainty():
+    assert math.isnan(mean_of(29, 58, 116).margin)
+    assert math.isnan(ratio_of([2, 4, 6], [1, 2, 3]).margin)
+    assert bounds(mean_of(30, 60, 120)) == (2, 2, 2)
+
+
+@pytest.mark.parametrize("family", [1, 3, 10])
+def test_students_t_is_exact_beyond_the_digits_that_are_written(family):
+    # It has closed forms at one and two degrees of freedom.
+    tail = 0.025 / family
+    exact = 1 / math.tan(math.pi * tail), (1 - 2 * tail) / math.sqrt(2 * tail * (1 - tail))
+    found = critical_value(2, family), critical_value(3, family)
+    assert found == pytest.approx(exact, rel=1e-13, abs=0)
 
 
 def test_sign_scaling_and_shifting():

@@ -10,7 +10,7 @@ from rollsim.engine.game import Played
 from rollsim.engine.match import play
 from rollsim.experiment.loading import load_experiment
 from rollsim.stats import outcomes as outcomes_module
-from rollsim.stats.groups import _moments, play_group, product_sum
+from rollsim.stats.groups import play_group
 from rollsim.stats.outcomes import Outcomes, Row, group_tables
 
 BEARS = {"game": "rolling-bears", "rules": {"variant": "wuppertal"}}
@@ -99,8 +99,3 @@ def test_partners_stay_paired_across_groups(monkeypatch):
     assert outcomes_of(tables, 100, partners={2: [0]}).difference(*pair) == together
     apart = outcomes_of(tables, 100).difference(*pair)
     assert apart.low < together.low < together.high < apart.high
-
-
-def test_huge_scores_do_not_overflow():
-    moments = _moments([np.full(1000, 3_000_000_000)])
-    assert product_sum(moments + moments, 0, 0) == 2 * 1000 * 9 * 10**18

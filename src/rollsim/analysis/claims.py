@@ -1,14 +1,11 @@
 """Claims whose test is fixed before any game is played, and the verdicts on them."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rollsim.report.content import Block, Listing, Paragraph
+from rollsim.report.content import Paragraph
 from rollsim.stats.intervals import Estimate
-
-FEWEST_GAMES = 30  # an interval from fewer is too rough to carry a verdict
 
 SUPPORTED = "supported"
 CONTRADICTED = "contradicted"
@@ -45,6 +42,10 @@ class Claim:
     def threshold_text(self) -> str:
         return f"above {self.threshold * self.scale:g}{self.unit}"
 
+    def as_data(self) -> dict[str, Any]:
+        test = {"intervention": self.intervention, "metric": self.metric}
+        return {"claim": self.statement, **test, "threshold": self.threshold}
+
 
 @dataclass(frozen=True)
 class Judgment:
@@ -55,57 +56,21 @@ class Judgment:
 
     @property
     def measured(self) -> str:
-        claim = self.claim
-        if math.isnan(self.effect.mean):
+        claim, shown = self.claim, self.effect.scaled(self.claim.scale)
+        if math.isnan(shown.mean):
             return "not measured"
-        shown = self.effect.scaled(claim.scale)
         if claim.unit == "%":
             return shown.text(claim.digits, "%")
         return shown.text(claim.digits) + claim.unit
 
     def as_data(self) -> dict[str, Any]:
-        claim = self.claim
-        return {
-            "claim": claim.statement,
-            "intervention": claim.intervention,
-            "metric": claim.metric,
-            "threshold": claim.threshold,
-            "verdict": self.verdict,
-        } | self.effect.as_data()
+        return self.claim.as_data() | {"verdict": self.verdict} | self.effect.as_data()
 
 
-def claims_data(judgments: Sequence[Judgment]) -> dict[str, Any]:
-    return {judgment.claim.key: judgment.as_data() for judgment in judgments}
-
-
-def verdict_listing(judgments: Sequence[Judgment], caption: str = "") -> Listing:
-    """For a reader in a hurry: each claim, its verdict and what was seen."""
-    rows = [
-        [each.claim.statement, each.verdict, each.remark or each.measured] for each in judgments
-    ]
-    return Listing(["Claim", "Verdict", "What we saw"], rows, caption)
-
-
-def method_listing(judgments: Sequence[Judgment], caption: str = "") -> Listing:
-    """Each claim with its intervention, metric and threshold."""
-    rows = [
-        [
-            each.claim.statement,
-            each.claim.intervention,
-            f"{each.claim.metric}\nNeeded: {each.claim.threshold_text}\nFound: {each.measured}",
-            each.verdict,
-        ]
-        for each in judgments
-    ]
-    columns = ["Claim", "What we changed", "What we measured", "Verdict"]
-    return Listing(columns, rows, caption)
-
-
-def verdict_key() -> Block:
-    return Paragraph(
-        "Each test and its threshold were fixed before this run. Supported: the result "
-        "clears the threshold by more than its margin of error. Contradicted: it falls short by "
-        "more than that. Not shown: a tactic fell short for our bot, though another player might "
-        "make it work. Unresolved: these games cannot tell.",
-        "note",
-    )
+VERDICT_KEY = Paragraph(
+    "Each test and its threshold were fixed before this run. Supported: the result clears the "
+    "threshold by more than its margin of error. Contradicted: it falls short by more than that. "
+    "Not shown: a tactic fell short for our bot, though another player might make it work. "
+    "Unresolved: these games cannot tell.",
+    "note",
+)

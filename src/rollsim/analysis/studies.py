@@ -5,12 +5,15 @@
 """
 
 import importlib
+from collections.abc import Iterator
 from typing import Protocol, cast
 
 from rollsim.engine.game import Game
 from rollsim.experiment.model import Experiment
-from rollsim.report.content import Chapter
+from rollsim.report.content import Block, Chapter
 from rollsim.runner.stages import Runner
+
+Blocks = Iterator[Block]  # of one section
 
 
 class Study(Protocol):

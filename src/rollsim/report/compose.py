@@ -100,9 +100,8 @@ def _sample_game(experiment: Experiment, cell: Cell) -> Section:
 
 
 def _precision(results: RunResults, wanted: float) -> tuple[Finding, dict[str, object]]:
-    margins = [
-        results.outcomes.estimate(row).margin for row in results.rows(results.experiment.cells)
-    ]
+    rows = results.rows(results.experiment.cells)
+    margins = [results.outcomes.estimate(row).trusted(results.games).margin for row in rows]
     is_met = all(margin <= wanted for margin in margins)
     widest = max(margins)
     text = f"The precision asked for, ± {wanted:g}, was {'met' if is_met else 'not met'}"

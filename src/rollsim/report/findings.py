@@ -8,6 +8,7 @@ from rollsim.experiment.model import Cell
 from rollsim.report.content import Finding
 from rollsim.report.results import RunResults
 from rollsim.stats.comparisons import Comparison
+from rollsim.stats.intervals import FEWEST_GAMES
 from rollsim.stats.outcomes import Metric, Row
 from rollsim.text.words import cut_short, listed
 
@@ -110,6 +111,8 @@ def _with_ties(text: str, ranking: Ranking, tied: list[str], results: RunResults
     estimate = results.outcomes.estimate(ranking.rows[0], ranking.metric)
     if not tied:
         return Finding(text, estimate, "clear")
+    if results.outcomes.games(ranking.rows[0].table) < FEWEST_GAMES:
+        return Finding(f"{text} So few games cannot tell it from {_some(tied)}.", estimate)
     claim = f"{text} Its lead is within noise: it cannot be told from {_some(tied)}."
     return Finding(claim, estimate, "within noise")
 
@@ -228,16 +231,16 @@ def _difference(results: RunResults, comparison: Comparison) -> Finding:
         other = comparison.baseline.policy
     else:
         other = results.who(comparison.baseline)
-    if not gap.sign:
-        measure = "score" if metric == "score" else "win rate"
-        if gap.margin == 0:
-            text = f"{opening} had the same {measure} as {other} in every game."
-        else:
-            text = (
-                f"{opening} has about the same {measure} as {other}: the difference, "
-                f"{results.amount(gap, metric)}, is within noise."
-            )
+    measure, amount = metric.replace("_", " "), results.amount(gap, metric)
+    if math.isnan(gap.margin):
+        text = f"{opening} has too few games to show a better or worse {measure} than {other}."
+        return Finding(f"{text} So far the difference is {amount}.", gap)
+    if gap.margin == 0 and not gap.sign:
+        text = f"{opening} had the same {measure} as {other} in every game."
         return Finding(text, gap, "within noise")
+    if not gap.sign:
+        text = f"{opening} has about the same {measure} as {other}: the difference, {amount},"
+        return Finding(f"{text} is within noise.", gap, "within noise")
     size = results.amount(gap.scaled(gap.sign), metric)
     if metric == "score":
         text = f"{opening} averages {size} {'more' if gap.sign > 0 else 'fewer'} than {other}."

@@ -12,8 +12,7 @@ from rollsim.engine.game import WIN_UNIT, Played
 from rollsim.engine.match import play
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies, histogram, prefixed
-
-_LIMB_BITS = 32
+from rollsim.stats.moments import moment_sums
 
 
 @dataclass(frozen=True)
@@ -34,10 +33,10 @@ def play_group(group: Group, seed: int, start: int, stop: int) -> Tallies:
             tallies[f"counts/{len(scores)}"] = histogram(seat_scores)
             scores.append(seat_scores[0] if len(seat_scores) == 1 else seat_scores.sum(axis=0))
             wins.append(win)
-    tallies["score"] = _moments(scores)
+    tallies["score"] = moment_sums(scores)
     if any(win is not None for win in wins):
         nothing = np.zeros(stop - start, np.int64)
-        tallies["win_rate"] = _moments([nothing if win is None else win for win in wins])
+        tallies["win_rate"] = moment_sums(nothing if win is None else win for win in wins)
     return tallies
 
 
@@ -49,29 +48,14 @@ def _by_player(
         return [(played.scores, None)]
     games = played.scores.shape[1]
     seatings = table.seatings[np.arange(start, start + games) % len(table.seatings)]
-    winners = (played.merits == played.merits.max(axis=0)).T
-    sharing = winners.sum(axis=1)
-    rows: list[tuple[np.ndarray, np.ndarray | None]] = []
-    for index in range(len(table.players)):
-        own = seatings == index
-        share = WIN_UNIT * (winners & own).sum(axis=1) // sharing
-        rows.append((played.scores.T[own].reshape(games, -1).T, share))
-    return rows
+    shares = win_shares(played.merits.T)
+    return [
+        (played.scores.T[own].reshape(games, -1).T, (shares * own).sum(axis=1))
+        for own in (seatings == index for index in range(len(table.players)))
+    ]
 
 
-def _moments(rows: list[np.ndarray]) -> np.ndarray:
-    """Sums of products by row and row, then a line of plain sums; as high and low halves."""
-    values = np.stack(rows)
-    if int(abs(values).max()) ** 2 * values.shape[1] >= 2**63:
-        values = values.astype(object)
-    sums = np.vstack([values @ values.T, values.sum(axis=1)])
-    return np.array([sums >> _LIMB_BITS, sums & (1 << _LIMB_BITS) - 1], np.int64)
-
-
-def product_sum(moments: np.ndarray, first: int, second: int) -> int:
-    high, low = moments[:, first, second]
-    return (int(high) << _LIMB_BITS) + int(low)
-
-
-def plain_sum(moments: np.ndarray, row: int) -> int:
-    return product_sum(moments, -1, row)
+def win_shares(merits: np.ndarray, whole: int = WIN_UNIT) -> np.ndarray:
+    """Each seat's part of a whole win, which the best share. Seats are the last axis."""
+    is_best = merits == merits.max(axis=-1, keepdims=True)
+    return np.asarray(is_best * (whole // is_best.sum(axis=-1, keepdims=True)))

@@ -1,11 +1,13 @@
 """Estimates with 95% intervals, from exact sums over independent games."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import SupportsInt
 
 ALPHA = 0.05
+FEWEST_GAMES = 30  # an interval from fewer is too rough to carry a verdict
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,11 @@ class Estimate:
         return (self.high - self.low) / 2
 
     @property
+    def reach(self) -> float:
+        """The distance to the farther bound."""
+        return max(self.high - self.mean, self.mean - self.low)
+
+    @property
     def sign(self) -> int:
         """1 or -1 if the whole interval is on that side of zero; 0 if it is within noise."""
         return int(self.low > 0) - int(self.high < 0)
@@ -31,6 +38,13 @@ class Estimate:
 
     def shifted(self, amount: float) -> "Estimate":
         return Estimate(self.mean + amount, self.low + amount, self.high + amount)
+
+    def complement(self) -> "Estimate":
+        return self.scaled(-1).shifted(1)
+
+    def trusted(self, games: int) -> "Estimate":
+        """For a verdict. With no interval if the games are few, as they can agree by chance."""
+        return self if games >= FEWEST_GAMES else Estimate(self.mean, math.nan, math.nan)
 
     def text(self, digits: int = 2, unit: str = "") -> str:
         """'8.44 ± 0.02', with further digits if the margin would round to nothing.
@@ -58,6 +72,23 @@ class Estimate:
 UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 
 
+def _total(parts: Sequence[Estimate]) -> Estimate:
+    """The sum of estimates from unrelated dice. Each side's errors add in squares (Newcombe)."""
+    mean = math.fsum(each.mean for each in parts)
+    below = math.hypot(*(each.mean - each.low for each in parts))
+    above = math.hypot(*(each.high - each.mean for each in parts))
+    return Estimate(mean, mean - below, mean + above)
+
+
+def difference(first: Estimate, second: Estimate) -> Estimate:
+    """Of estimates from unrelated dice, as is `average`."""
+    return _total([first, second.scaled(-1)])
+
+
+def average(parts: Sequence[Estimate]) -> Estimate:
+    return _total(parts).scaled(1 / len(parts))
+
+
 @cache
 def critical_value(games: int, family: int = 1) -> float:
     """Student's t, widened (Bonferroni) so that `family` intervals hold all at once."""
@@ -66,15 +97,20 @@ def critical_value(games: int, family: int = 1) -> float:
     return float(stdtrit(games - 1, 1 - ALPHA / (2 * max(family, 1))))
 
 
+def with_margin(mean: float, games: int, scatter: int, scale: int, family: int) -> Estimate:
+    """A mean whose variance is `scatter / scale` over one less than the games."""
+    if not scatter:
+        return Estimate(mean, mean, mean).trusted(games)
+    margin = critical_value(games, family) * math.sqrt(scatter / (scale * (games - 1)))
+    return Estimate(mean, mean - margin, mean + margin)
+
+
 def mean_of(
     games: SupportsInt, total: SupportsInt, squares: SupportsInt, family: int = 1
 ) -> Estimate:
     """The mean of an integer seen once a game, from its sum and the sum of its squares."""
     n, total, squares = int(games), int(total), int(squares)
-    if n < 2:
-        return Estimate(total / n, math.nan, math.nan) if n else UNKNOWN
-    margin = critical_value(n, family) * math.sqrt((n * squares - total**2) / (n * n * (n - 1)))
-    return Estimate(total / n, total / n - margin, total / n + margin)
+    return with_margin(total / n, n, n * squares - total**2, n * n, family) if n else UNKNOWN
 
 
 def share_of(
@@ -95,21 +131,3 @@ def share_of(
     center = (share + weight / 2) / (1 + weight)
     margin = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
     return Estimate(share, max(min(center - margin, share), 0), min(max(center + margin, share), 1))
-
-
-def ratio_of(
-    games: SupportsInt,
-    top: SupportsInt,
-    bottom: SupportsInt,
-    top_squares: SupportsInt,
-    products: SupportsInt,
-    bottom_squares: SupportsInt,
-    family: int = 1,
-) -> Estimate:
-    """The ratio of two per-game sums, such as gain over positions, clustered by game."""
-    n, y, x = int(games), int(top), int(bottom)
-    if n < 2 or x == 0:
-        return Estimate(y / x, math.nan, math.nan) if x else UNKNOWN
-    residual = int(top_squares) * x * x - 2 * int(products) * x * y + int(bottom_squares) * y * y
-    margin = critical_value(n, family) * math.sqrt(residual * n / ((n - 1) * x**4))
-    return Estimate(y / x, y / x - margin, y / x + margin)

@@ -11,8 +11,9 @@ import numpy as np
 from rollsim.engine.game import WIN_UNIT
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import HISTOGRAM, Tallies, under
-from rollsim.stats.groups import Group, plain_sum, product_sum
+from rollsim.stats.groups import Group
 from rollsim.stats.intervals import UNKNOWN, Estimate, mean_of, share_of
+from rollsim.stats.moments import ONE, Moments
 from rollsim.system.fingerprint import fingerprint
 
 Metric = Literal["score", "win_rate"]
@@ -113,11 +114,10 @@ class Outcomes:
         if metric == "win_rate" and not self.has_rivals(row.table):
             return Estimate(1 / seats, 1 / seats, 1 / seats)
         group = self._home(row.table)
-        moments, line = self._sums[group][1][metric], self._line(row, group)
-        total, squares = plain_sum(moments, line), product_sum(moments, line, line)
+        sums = Moments(self._sums[group][1][metric]).sums(self._line(row, group))
         if metric == "score":
-            return mean_of(games, total, squares, family).scaled(1 / seats)
-        return share_of(games, total, squares, WIN_UNIT, family).scaled(1 / seats)
+            return mean_of(*sums, family).scaled(1 / seats)
+        return share_of(*sums, WIN_UNIT, family).scaled(1 / seats)
 
     def difference(
         self, row: Row, baseline: Row, metric: Metric = "score", family: int = 1
@@ -130,28 +130,28 @@ class Outcomes:
         if is_fixed or not shared:
             # This holds however the two are correlated.
             first, second = (self.estimate(each, metric, family) for each in (row, baseline))
-            return Estimate(
+            gap = Estimate(
                 first.mean - second.mean, first.low - second.high, first.high - second.low
             )
+            return gap.trusted(min(self.games(row.table), self.games(baseline.table)))
         games, tallies = self._sums[shared[0]]
         if not games:
             return UNKNOWN
-        moments = tallies[metric]
-        a, b = self._line(row, shared[0]), self._line(baseline, shared[0])
-        weight_a, weight_b = self.seats(baseline), self.seats(row)
-        total = weight_a * plain_sum(moments, a) - weight_b * plain_sum(moments, b)
-        squares = (
-            weight_a**2 * product_sum(moments, a, a)
-            - 2 * weight_a * weight_b * product_sum(moments, a, b)
-            + weight_b**2 * product_sum(moments, b, b)
+        moments, seats, other_seats = (
+            Moments(tallies[metric]),
+            self.seats(row),
+            self.seats(baseline),
         )
+        terms = (self._line(row, shared[0]), other_seats), (self._line(baseline, shared[0]), -seats)
+        _, total, squares = moments.weighted(*terms)
         if metric == "score" or not squares:
-            return mean_of(games, total, squares, family).scaled(1 / (weight_a * weight_b))
+            gap = mean_of(games, total, squares, family).scaled(1 / (seats * other_seats))
+            return gap.trusted(games)
         # Taken as a share of its range, so that it stays honest when one side nearly always wins.
-        floor, span = weight_b * WIN_UNIT, (weight_a + weight_b) * WIN_UNIT
-        raised = total + games * floor, squares + 2 * floor * total + games * floor**2
-        share = share_of(games, *raised, span, family)
-        return share.scaled(span).shifted(-floor).scaled(1 / (weight_a * weight_b * WIN_UNIT))
+        floor, span = seats * WIN_UNIT, (seats + other_seats) * WIN_UNIT
+        share = share_of(*moments.weighted(*terms, (ONE, floor)), span, family)
+        gap = share.scaled(span).shifted(-floor).scaled(1 / (seats * other_seats * WIN_UNIT))
+        return gap.trusted(games)
 
     def _home(self, table: int) -> int:
         return next(iter(self._places[table]))

@@ -39,7 +39,8 @@ def _csv_value(value: Any) -> Any:
 
 
 def as_stored(frame: pd.DataFrame) -> dict[str, Any]:
-    return {"columns": list(frame), "rows": frame.to_numpy(object, na_value=None).tolist()}
+    rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+    return {"columns": list(frame), "rows": rows}
 
 
 def from_stored(stored: dict[str, Any]) -> pd.DataFrame:

@@ -7,6 +7,7 @@ import pytest
 
 import rollsim
 from rollsim.analysis.claims import Claim
+from rollsim.analysis.parts import Schedule
 from rollsim.engine.match import play
 from rollsim.errors import MissingModelError
 from rollsim.experiment.loading import load_experiment
@@ -36,6 +37,16 @@ def test_it_finds_that_guards_help(usual):
     assert guard["worth"]["heuristic"]["all"]["ci_low"] > 0
     each = [rank["mean"] for rank in guard["worth"]["expert"]["each"]]
     assert sum(each) == pytest.approx(guard["worth"]["expert"]["all"]["mean"])
+
+
+def test_a_seed_gives_the_figures_of_release_1(usual):
+    guard, claims = usual[0]["guard"], usual[0]["claims"]
+    assert (guard["rule"], guard["mean"]) == (
+        "stuck and (round <= 7 or color_changes_left == 0)",
+        pytest.approx(6.2),
+    )
+    assert guard["card"]["stuck"]["overall"]["ci_low"] == pytest.approx(0.08160111)
+    assert claims["x_helps_neighbors"]["mean"] == pytest.approx(0.5)
 
 
 def test_the_report_opens_with_the_rule_and_shows_what_is_assumed(usual):
@@ -95,7 +106,7 @@ def test_it_studies_the_first_setting_with_most_guards_and_keeps_the_budget():
     subject = subject_of(load_experiment(STUDY | {"policies": [policy], "sweep": sweep}))
     assert (subject.rules["guards"], subject.rules["dupes"]) == (2, 1)
     assert subject.setting == "guards = 2, dupes = 1"
-    params = subject.player("expert").params
+    params = subject.table("expert").seats[0].params
     assert (params["budget"], params["guard_when"].text) == (2, "auto")
 
 
@@ -106,12 +117,12 @@ def test_it_needs_a_model_unless_a_mismatch_is_allowed():
     policy = {"policy": "expert", "params": {"allow_mismatch": True}}
     experiment = load_experiment(source | {"policies": [policy]})
     prepare(experiment)
-    assert "allow_mismatch" in subject_of(experiment).player("expert").caveat
+    assert "allow_mismatch" in subject_of(experiment).table("expert").seats[0].caveat
 
 
 def test_no_two_parts_share_dice():
-    subject = subject_of(load_experiment(STUDY))
-    assert len({subject.seed, *map(subject.seed_of, PARTS)}) == len(PARTS) + 1
+    schedule = Schedule("powers", None, GAMES, 1)
+    assert len({1, *(schedule.task(part, None, None).seed for part in PARTS)}) == len(PARTS) + 1
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.policies.power_conditions import VARIABLES
-from rollsim.games.america.study.fitting import GAIN_UNIT, shortlist
+from rollsim.games.america.study.contest import GAIN_UNIT, shortlist
 from rollsim.games.america.study.scope import periods
 from rollsim.games.america.study.terms import Situations, situation_shape, terms_for
 from rollsim.inputs.conditions import parse_condition

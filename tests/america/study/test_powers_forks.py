@@ -5,18 +5,18 @@ import math
 import numpy as np
 import pytest
 
-from rollsim.analysis.claims import FEWEST_GAMES
 from rollsim.engine.tallies import add_tallies
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.policies.power_conditions import WITH_GUARD
 from rollsim.games.america.rules.position import GUARDS, WILD
 from rollsim.games.america.rules.stepping import die_of, filled_sheet, with_dice
 from rollsim.games.america.study.card import FITS, RESCUE, STUCK, fork_guards, read_card
+from rollsim.games.america.study.contest import survey_forks
 from rollsim.games.america.study.examples import scout
-from rollsim.games.america.study.fitting import survey_forks
-from rollsim.games.america.study.forks import Forker, Ledger, forked
+from rollsim.games.america.study.forks import Forker, fork_sums, forked
 from rollsim.games.america.study.probes import fork_advice, one_number_states
-from rollsim.runner.tasks import Sums
+from rollsim.stats.intervals import FEWEST_GAMES
+from tests.stats.exact import exact
 
 
 def expert_table(**rules):
@@ -60,13 +60,14 @@ def test_a_job_does_not_depend_on_how_games_are_split(job):
     for start, stop in ((4, 9), (0, 1), (1, 4)):
         add_tallies(pieces, job(table, 5, start, stop))
     assert whole
-    assert whole.keys() == pieces.keys()
-    assert all(np.array_equal(whole[name], pieces[name]) for name in whole)
+    if job in (fork_guards, fork_advice):
+        whole, pieces = exact(whole), exact(pieces)
+    np.testing.assert_equal(whole, pieces)
 
 
 def test_the_card_finds_that_a_guard_kept_past_the_last_round_is_lost():
     table = expert_table(guards=1, color_changes=0)
-    card = read_card(Sums(120, fork_guards(table, 1, 0, 120)), table.rules)
+    card = read_card(fork_guards(table, 1, 0, 120), table.rules)
     assert card.boxes[STUCK][-1][0].estimate.sign == 1
     assert card.overall[STUCK].estimate.low > card.overall[FITS].estimate.high
     assert card.overall[RESCUE].forks == 0
@@ -83,25 +84,21 @@ def test_one_number_states():
     assert tight == 1 << states.index("WA") | 1 << states.index("NV")
 
 
-def ledger_of(games):
-    ledger = Ledger()
-    for results in games:
-        for result in results:
-            ledger.add("box", int(result))
-        ledger.close_game()
-    return Sums(len(games), dict(ledger.tallies))
+def sums_of(games):
+    forks = (("box", game, int(each)) for game, results in enumerate(games) for each in results)
+    return fork_sums(forks)
 
 
 def test_copies_of_a_fork_within_a_game_add_no_certainty():
     results = np.random.default_rng(1).integers(-3, 4, 50)
-    once = forked(ledger_of([[each] for each in results]), "box")
-    often = forked(ledger_of([[each] * 5 for each in results] + [[]] * 20), "box")
+    once = forked(sums_of([[each] for each in results]), "box")
+    often = forked(sums_of([[each] * 5 for each in results] + [[]] * 20), "box")
     assert (once.forks, often.forks) == (50, 250)
     assert once.estimate.margin == pytest.approx(2.0096 * results.std(ddof=1) / 50**0.5, rel=1e-4)
     assert often.estimate.margin == pytest.approx(once.estimate.margin)
 
 
 def test_forks_from_few_games_give_no_interval():
-    found = forked(ledger_of([[1] * 100] * (FEWEST_GAMES - 1)), "box").estimate
+    found = forked(sums_of([[1] * 100] * (FEWEST_GAMES - 1)), "box").estimate
     assert (found.mean, found.sign) == (1, 0)
     assert math.isnan(found.margin)

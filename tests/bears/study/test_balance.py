@@ -48,6 +48,14 @@ def test_it_finds_the_seat_advantage_of_one_round_and_that_rotation_hides_it(tmp
     assert found["answer"] in (tmp_path / "report.md").read_text()
 
 
+def test_a_seed_gives_the_figures_of_release_1(tmp_path, vary_only):
+    vary_only()
+    found = study(tmp_path, 50, players=4, rules={"variant": "wuppertal", "rounds": 1})
+    (measured,) = found["measurements"]
+    assert measured["margin"]["ci_low"] == pytest.approx(0.1774646)
+    assert measured["tactic_costs"]["denying animals"]["mean"] == pytest.approx(0.009615385)
+
+
 def test_a_variant_does_not_differ_from_itself(tmp_path, vary_only, monkeypatch):
     vary_only()
     monkeypatch.setattr(parts, "EQUALS", replace(parts.EQUALS, multiple=400))
@@ -97,7 +105,7 @@ def test_few_games_leave_verdicts_open_and_threads_change_nothing(tmp_path, vary
     texts = [(tmp_path / name / "findings.json").read_text() for name in ("one", "three")]
     assert texts[0] == texts[1]
     assert json.loads(texts[0])["balance"] == found
-    for key in ("skill", "seat_fairness", "dominant_strategy"):
+    for key in ("skill", "seat_fairness", "dominant_strategy", "length", "animal_points"):
         assert found["table"][key]["verdict"].startswith("unresolved")
         assert found["table"][key]["sensitivity"]["text"] == "unresolved"
     assert found["measurements"][0]["ladder"][-1]["player"] == "greedy"  # the experiment's own

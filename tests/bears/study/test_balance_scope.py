@@ -12,7 +12,7 @@ from rollsim.games.bears.study.scope import scope_of
 from rollsim.games.bears.study.sensitivity import VARIATIONS
 
 WUPPERTAL, HOLLANDICA = {"rules.variant": "wuppertal"}, {"rules.variant": "hollandica"}
-SHIPPED = Path(__file__).parents[2] / "experiments" / "wuppertal-vs-hollandica.yaml"
+SHIPPED = Path(__file__).parents[3] / "experiments" / "wuppertal-vs-hollandica.yaml"
 
 
 def scope(**keys):
@@ -106,6 +106,6 @@ def test_the_manual_gives_every_size_and_threshold():
     cells = [[cell.strip(" `") for cell in line.split("|")[1:-1]] for line in manual.splitlines()]
     rows = {row[0]: row for row in cells if row}
     for part in PARTS:
-        assert rows[part.title][-2:] == [f"{part.multiple:g}", f"{part.multiple_if_varied:g}"]
+        assert rows[part.title][-2:] == [f"{part.multiple:g}", f"{part.if_varied:g}"]
     for tested in DESIGNER_CLAIMS:
-        assert float(rows[tested.key][-1]) == pytest.approx(100 * tested.claim.threshold)
+        assert float(rows[tested.key][-1]) == pytest.approx(100 * tested.threshold)

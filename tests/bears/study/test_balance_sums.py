@@ -6,13 +6,18 @@ import pytest
 from rollsim.engine.match import play
 from rollsim.engine.tallies import add_tallies
 from rollsim.experiment.loading import load_experiment
-from rollsim.games.bears.study.estimates import Course, Duel, average, difference
-from rollsim.games.bears.study.jobs import course_sums, duel_sums, score_sums
-from rollsim.stats.intervals import share_of
+from rollsim.games.bears.study.equals import EqualGames, count_sums, equal_games_sums
+from rollsim.games.bears.study.trials import Duel, duel_sums
+from rollsim.games.bears.watcher import COUNTS, MATCHING
+from rollsim.stats.intervals import average, difference, share_of
+from rollsim.stats.moments import Moments
+from tests.stats.exact import exact
 
 
-def course_of(scores):
-    return Course(score_sums(np.array(scores, np.int64)))
+def equals_of(scores):
+    counts = np.zeros((*np.shape(scores), COUNTS), np.int64)
+    counts[..., MATCHING] = scores
+    return EqualGames(count_sums(counts))
 
 
 def means(estimates):
@@ -31,49 +36,49 @@ def table_of(*seats, **rules):
 
 def test_two_games_worked_by_hand():
     # Seat 1 leads 10-4 and loses 15-20; then it leads 8-2 and ties 10-10.
-    course = course_of([[[10, 4], [5, 16]], [[8, 2], [2, 8]]])
-    assert means(course.seats) == [0.25, 0.75]
-    assert means(course.positions) == [1, 0]  # seat 2 starts round 2
-    assert means(course.leader_wins) == [0.25]
-    assert course.comebacks.mean == 0.75
-    assert course.lead_changes.mean == 0.5
-    assert course.ties.mean == 0.5
-    assert course.margin.mean == pytest.approx((5 / 20 + 0) / 2)
+    equals = equals_of([[[10, 4], [5, 16]], [[8, 2], [2, 8]]])
+    assert means(equals.seats) == [0.25, 0.75]
+    assert means(equals.positions) == [1, 0]  # seat 2 starts round 2
+    assert means(equals.leader_wins) == [0.25]
+    assert equals.comebacks.mean == 0.75
+    assert equals.lead_changes.mean == 0.5
+    assert equals.ties.mean == 0.5
+    assert equals.margin.mean == pytest.approx((5 / 20 + 0) / 2)
     # Swapping the second rounds gives 12-12 and 13-18.
-    assert means(course.shuffled_leader_wins) == [0.25]
+    assert means(equals.shuffled_leader_wins) == [0.25]
 
 
 def test_positions_follow_the_start_around_the_table():
     second_to_move_wins = [[0, 9, 0], [0, 0, 9], [9, 0, 0]]
-    course = course_of([second_to_move_wins] * 3)
-    assert means(course.positions) == [0, 1, 0]
-    assert means(course.seats) == [1 / 3] * 3
+    equals = equals_of([second_to_move_wins] * 3)
+    assert means(equals.positions) == [0, 1, 0]
+    assert means(equals.seats) == [1 / 3] * 3
 
 
 def test_a_tie_between_two_leads_is_no_change_of_its_own():
     back_to_the_same, over_to_the_other = [[5, 0], [0, 5], [5, 0]], [[5, 0], [0, 5], [0, 5]]
-    assert course_of([back_to_the_same] * 3).lead_changes.mean == 0
-    assert course_of([over_to_the_other] * 3).lead_changes.mean == 1
+    assert equals_of([back_to_the_same] * 3).lead_changes.mean == 0
+    assert equals_of([over_to_the_other] * 3).lead_changes.mean == 1
 
 
 def test_one_round_has_no_leader_to_follow():
-    course = course_of([[[3, 1]], [[0, 0]]])
-    assert (course.leader_wins, course.momentum, course.comebacks) == ([], [], None)
-    assert course.margin.mean == pytest.approx(1 / 3, abs=1e-4)
+    equals = equals_of([[[3, 1]], [[0, 0]]])
+    assert (equals.leader_wins, equals.momentum, equals.comebacks) == ([], [], None)
+    assert equals.margin.mean == pytest.approx(1 / 3, abs=1e-4)
 
 
 @pytest.mark.parametrize(("carried", "sign"), [(15, 1), (-15, -1)])
 def test_shuffling_finds_a_lead_that_carries_over(carried, sign):
     scores = np.random.default_rng(1).integers(20, 70, (3000, 2, 2))
     scores[np.arange(3000), 1, scores[:, 0].argmax(axis=1)] += carried
-    (gap,) = course_of(scores).momentum
+    (gap,) = equals_of(scores).momentum
     assert gap.sign == sign
     assert abs(gap.mean) > 0.05
 
 
 def test_with_unrelated_rounds_the_intervals_cover_the_truth():
     generator, runs = np.random.default_rng(2), 600
-    courses = [course_of(generator.integers(0, 30, (300, 3, 3))) for _ in range(runs)]
+    courses = [equals_of(generator.integers(0, 30, (300, 3, 3))) for _ in range(runs)]
     no_momentum = sum(each.momentum[-1].sign == 0 for each in courses)
     equal_positions = sum(
         all(share.low <= 1 / 3 <= share.high for share in each.positions) for each in courses
@@ -95,16 +100,14 @@ def test_combined_intervals_cover_the_truth(combine, truth):
 
 @pytest.mark.parametrize(
     ("kernel", "seats"),
-    [(course_sums, ["greedy"] * 3), (duel_sums, ["greedy", "random", "random"])],
+    [(equal_games_sums, ["greedy"] * 3), (duel_sums, ["greedy", "random", "random"])],
 )
 def test_sums_do_not_depend_on_how_games_are_split(kernel, seats):
     table, parts = table_of(*seats, rounds=4), {}
     for start, stop in [(0, 1), (1, 8), (8, 25)]:
         add_tallies(parts, kernel(table, 5, start, stop))
     whole = kernel(table, 5, 0, 25)
-    assert {name: sums.tolist() for name, sums in parts.items()} == {
-        name: sums.tolist() for name, sums in whole.items()
-    }
+    assert exact(parts) == exact(whole)
 
 
 def test_a_duel_follows_its_player_from_seat_to_seat():
@@ -112,16 +115,16 @@ def test_a_duel_follows_its_player_from_seat_to_seat():
     for game, scores in enumerate(play(table, 5, 0, 60).scores.T.tolist()):
         if scores[game % 3] == max(scores):
             won += 1 / scores.count(max(scores))
-    moments = duel_sums(table, 5, 0, 60)["wins"]
+    moments = Moments(duel_sums(table, 5, 0, 60)["wins"])
     assert Duel(moments).wins().mean == pytest.approx(won / 60)
     assert Duel(moments, is_reversed=True).wins().mean == pytest.approx(1 - won / 60)
 
 
 def test_length_and_points_of_greedy_games():
-    course = Course(course_sums(table_of("greedy", "greedy"), 5, 0, 1000))
-    turns = course.per_round("turns").mean
-    assert course.games == 2000
+    equals = EqualGames(equal_games_sums(table_of("greedy", "greedy"), 5, 0, 1000))
+    turns = equals.per_round["turns"].mean
+    assert equals.games == 2000
     assert turns == pytest.approx(11.45, abs=0.1)  # the figure of an independent program
-    assert course.per_round("rerolls").mean == pytest.approx(turns - 6)
-    assert 0 < course.per_round("choices").mean < turns
-    assert sum(share.mean for share in course.sources.values()) == pytest.approx(1)
+    assert equals.per_round["rerolls"].mean == pytest.approx(turns - 6)
+    assert 0 < equals.per_round["choices"].mean < turns
+    assert sum(share.mean for share in equals.sources.values()) == pytest.approx(1)

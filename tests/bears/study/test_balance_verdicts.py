@@ -7,29 +7,28 @@ import numpy as np
 import pytest
 
 from rollsim.games.bears.rules.mechanics import WIN
-from rollsim.games.bears.study import bots, parts, questions
-from rollsim.games.bears.study.answer import overall
+from rollsim.games.bears.study import parts, questions
 from rollsim.games.bears.study.designer import DESIGNER_CLAIMS
-from rollsim.games.bears.study.estimates import Course, Duel
-from rollsim.games.bears.study.sensitivity import Sensitivity, Variation
-from rollsim.games.bears.study.trials import Trial
-from rollsim.games.bears.study.verdicts import Verdict, fairness, summary
+from rollsim.games.bears.study.equals import EqualGames, count_sums
+from rollsim.games.bears.study.sensitivity import Variation, mark_of
+from rollsim.games.bears.study.trials import Duel, Trial
+from rollsim.games.bears.study.verdicts import Verdict, fairness, overall, summary
 from rollsim.stats.intervals import UNKNOWN, Estimate
+from rollsim.stats.moments import Moments, moment_sums
 
 CLAIMS = {each.key: each for each in DESIGNER_CLAIMS}
+EQUALS = EqualGames(count_sums(np.ones((1, 1, 2, 8), np.int64)))
 
 
 def duel(share, games=100_000):
     wins = round(share * games)
-    return Duel(np.array([games, wins * WIN, wins * WIN**2]))
+    return Duel(Moments(moment_sums([WIN * (np.arange(games) < wins)])))
 
 
 def skill_trials(wuppertal, hollandica, games=100_000):
     shares = {"wuppertal": wuppertal, "hollandica": hollandica}
     return {
-        name: [
-            Trial({"variant": name}, 2, Course({}), {parts.SKILL: {("", ""): duel(share, games)}})
-        ]
+        name: [Trial({"variant": name}, 2, EQUALS, {parts.SKILL: {("", ""): duel(share, games)}})]
         for name, share in shares.items()
     }
 
@@ -94,7 +93,7 @@ def test_a_game_that_expert_always_wins_has_no_luck():
     ("without", "word"), [(0.40, "supported"), (0.47, "unresolved"), (0.6, "not shown")]
 )
 def test_a_tactic_is_never_contradicted(without, word):
-    duels = {parts.CLAIMS: {(bots.NO_REROLL.name, "heuristic"): duel(without)}}
+    duels = {parts.CLAIMS: {(parts.NO_REROLL.name, "heuristic"): duel(without)}}
     assert words(CLAIMS["rerolls_are_key"], {"a": [Trial({}, 2, None, duels)]}) == [word]
 
 
@@ -133,15 +132,15 @@ def test_a_dominant_strategy_beats_every_field(beaten, games, word):
 )
 def test_sensitivity_marks(base, varied, text):
     others = [(Variation(name, {}), skill_trials(0.6, share)) for name, share in varied.items()]
-    assert Sensitivity(skill_trials(0.6, base), others).mark(questions.SKILL).text == text
+    assert mark_of(questions.SKILL, skill_trials(0.6, base), others).text == text
 
 
 def test_a_narrow_flip_counts_alone_but_not_among_many_retests():
     base, narrow = skill_trials(0.6, 0.85), skill_trials(0.6, 0.645)  # 2.3 errors under the bar
     flip = (Variation("x", {}), narrow)
     others = [(Variation(str(n), {}), base) for n in range(8)]
-    assert Sensitivity(base, [flip]).mark(questions.SKILL).text == "flips under x"
-    assert Sensitivity(base, [flip, *others]).mark(questions.SKILL).text == "unresolved under x"
+    assert mark_of(questions.SKILL, base, [flip]).text == "flips under x"
+    assert mark_of(questions.SKILL, base, [flip, *others]).text == "unresolved under x"
 
 
 @pytest.mark.parametrize(

@@ -1,26 +1,35 @@
 """The opening of the report: the rule, what it is worth, and a few findings in a line each."""
 
+from collections.abc import Iterator
+
 from rollsim.analysis.claims import UNRESOLVED
+from rollsim.analysis.studies import Blocks
 from rollsim.games.america.rules.options import POWERS
+from rollsim.games.america.study import scope
 from rollsim.games.america.study.card import RESCUE, Card
 from rollsim.games.america.study.evidence import Evidence
-from rollsim.games.america.study.scope import EXPERT, LADDER, PLAYERS
-from rollsim.games.america.study.whole_games import (
+from rollsim.games.america.study.scope import (
+    EXPERT,
     GUARDS,
     NEVER,
     OWN_JUDGMENT,
-    WHENEVER_STUCK,
-    from_round,
-    starting_rounds,
+    PLAYERS,
+    WHEN_STUCK,
 )
+from rollsim.games.america.study.whole_games import from_round
 from rollsim.games.america.study.wording import MATTERS, SINGULAR, plural, saves_or_costs, xs
 from rollsim.inputs.options import shown
 from rollsim.report.charts import Intervals, series_of
-from rollsim.report.content import Block, Bullets, Code, Figure, Finding, Paragraph
+from rollsim.report.content import Bullets, Code, Figure, Finding, Paragraph
 from rollsim.stats.intervals import Estimate
 from rollsim.text.words import counted, listed
 
 _SMALL = 0.3  # in Xs a game
+_RIVALS = {
+    NEVER: "never guarding",
+    WHEN_STUCK: "guarding whenever stuck",
+    OWN_JUDGMENT: "expert's own judgment, which weighs the whole sheet",
+}
 _ASSUMPTIONS = {
     ("map", "japan"): "the map of Japan is an approximation",
     ("unplaceable_wild", "x"): "a wild that fits nowhere costs an X",
@@ -34,39 +43,35 @@ _ASSUMPTIONS = {
 
 def rung_names(evidence: Evidence) -> dict[str, str]:
     """Each value of `guard_when` on the ladder, in words."""
-    names = {NEVER: "Never guard", WHENEVER_STUCK: "Guard whenever stuck"}
+    names = {NEVER: "Never guard", WHEN_STUCK: "Guard whenever stuck"}
     if evidence.contest:
-        for first in starting_rounds(evidence.subject.rules)[1:]:
+        for first in scope.starting_rounds(evidence.subject.rules)[1:]:
             names[from_round(GUARDS, first)] = f"When stuck, from round {first}"
         same = names.get(evidence.rule)
         names[evidence.rule] = f"{same} (the rule)" if same else "The rule"
     return names | {OWN_JUDGMENT: "Own judgment"}
 
 
-def lead(evidence: Evidence) -> list[Block]:
+def lead(evidence: Evidence) -> Blocks:
     score = evidence.ladder[EXPERT].score(evidence.rule)
+    program = f"strongest program (expert) averages {xs(score)} a game."
     if evidence.contest is None:
-        answer = "These rules give no guards, so when to use one makes no difference."
-        text = f"Our strongest program (expert) averages {xs(score)} a game."
-        return [Paragraph(answer, "answer"), Paragraph(text), _small_print(evidence)]
-    answer = f"Use a guard when {evidence.contest.winner.words}."
-    if evidence.ladder_saving(evidence.rule, NEVER).sign <= 0:
-        answer = (
-            f"These games do not show that any rule beats never guarding. The best try: {answer}"
+        text = "These rules give no guards, so when to use one makes no difference."
+        yield Paragraph(text, "answer")
+        yield Paragraph(f"Our {program}")
+    else:
+        doubt = "These games do not show that any rule beats never guarding. The best try: "
+        opening = "" if evidence.ladder_saving(evidence.rule, NEVER).sign > 0 else doubt
+        yield Paragraph(f"{opening}Use a guard when {evidence.contest.winner.words}.", "answer")
+        yield Paragraph(
+            f"Following this rule, our {program} Below, a die is \u201cstuck\u201d if it fits "
+            "nowhere in its region, and to \u201chold\u201d is to keep the guard for later."
         )
-    return [
-        Paragraph(answer, "answer"),
-        Paragraph(
-            f"Following this rule, our strongest program (expert) averages {xs(score)} a game. "
-            "Below, a die is \u201cstuck\u201d if it fits nowhere in its region, and to "
-            "\u201chold\u201d is to keep the guard for later."
-        ),
-        Bullets(_comparisons(evidence)),
-        _headline_figure(evidence),
-        Paragraph("To try the rule yourself, give expert this parameter in an experiment:"),
-        Code(f'guard_when: "{evidence.rule}"'),
-        _small_print(evidence),
-    ]
+        yield Bullets(list(_comparisons(evidence)))
+        yield _headline_figure(evidence)
+        yield Paragraph("To try the rule yourself, give expert this parameter in an experiment:")
+        yield Code(f'guard_when: "{evidence.rule}"')
+    yield Paragraph(" ".join(_small_print(evidence)), "note")
 
 
 def _how_rare(saving: Estimate) -> str:
@@ -76,72 +81,58 @@ def _how_rare(saving: Estimate) -> str:
     return f": roughly one X in {float(f'{1 / abs(saving.mean):.1g}'):,.0f} games"
 
 
-def _comparisons(evidence: Evidence) -> list[str]:
-    rivals = {
-        NEVER: "never guarding",
-        WHENEVER_STUCK: "guarding whenever stuck",
-        OWN_JUDGMENT: "expert's own judgment, which weighs the whole sheet",
-    }
-    lines = [
-        f"Compared with {name}, the rule {saves_or_costs(saving, 'a game')}{_how_rare(saving)}."
-        for rung, name in rivals.items()
-        if rung != evidence.rule
-        for saving in [evidence.ladder_saving(evidence.rule, rung)]
-    ]
-    if evidence.rule == WHENEVER_STUCK:
-        lines.append("No rule with more terms did better in the trials.")
-    plain = evidence.ladder_saving(WHENEVER_STUCK, NEVER)
-    lost = evidence.ladder_saving(OWN_JUDGMENT, WHENEVER_STUCK)
+def _comparisons(evidence: Evidence) -> Iterator[str]:
+    for rung in (rung for rung in _RIVALS if rung != evidence.rule):
+        saving = evidence.ladder_saving(evidence.rule, rung)
+        effect = saves_or_costs(saving, "a game") + _how_rare(saving)
+        yield f"Compared with {_RIVALS[rung]}, the rule {effect}."
+    if evidence.rule == WHEN_STUCK:
+        yield "No rule with more terms did better in the trials."
+    plain = evidence.ladder_saving(WHEN_STUCK, NEVER)
+    lost = evidence.ladder_saving(OWN_JUDGMENT, WHEN_STUCK)
     if plain.sign > 0 and lost.sign > 0:
         share = plain.mean / (plain.mean + lost.mean)
-        lines.append(
+        yield (
             f"If you want it simpler, just guard whenever stuck. That gets about {share:.0%} of "
             "what expert's own judgment gets from guards."
         )
-    return lines
 
 
 def _headline_figure(evidence: Evidence) -> Figure:
     names, ladder = rung_names(evidence), evidence.ladder[EXPERT]
-    rungs = list(dict.fromkeys([NEVER, WHENEVER_STUCK, evidence.rule, OWN_JUDGMENT]))
+    rungs = list(dict.fromkeys([NEVER, WHEN_STUCK, evidence.rule, OWN_JUDGMENT]))
     scores = [ladder.score(rung) for rung in rungs]
     chart = Intervals(
         [f"{names[rung]}: {score.mean:.2f}" for rung, score in zip(rungs, scores, strict=True)],
         [series_of(EXPERT, scores)],
         "Xs at the end of a game (fewer is better)",
     )
-    games = counted(LADDER.games(evidence.games), "game")
+    games = counted(scope.LADDER.games(evidence.games), "game")
     caption = f"Expert played the same {games} each way. Only the choice of when to guard differs."
     return Figure("guard-rule", caption, [chart])
 
 
-def _small_print(evidence: Evidence) -> Paragraph:
+def _small_print(evidence: Evidence) -> Iterator[str]:
     subject = evidence.subject
-    notes = subject.game.rule_notes(subject.rules)
-    parts = ["± is the margin of error left by the luck of the dice."]
+    yield "± is the margin of error left by the luck of the dice."
     if subject.setting:
-        parts.append(
-            f"This study is of one of the experiment's settings, the first with the most guards: "
-            f"{subject.setting}."
-        )
+        which = f"the first with the most guards: {subject.setting}"
+        yield f"This study is of one of the experiment's settings, {which}."
     if evidence.contest and (rivals := evidence.contest.close_rivals):
-        parts.append(
-            f"The trials could not tell this rule from {counted(len(rivals), 'other')}, listed "
-            "under 'How the rule was chosen'."
-        )
+        others = f"{counted(len(rivals), 'other')}, listed under 'How the rule was chosen'"
+        yield f"The trials could not tell this rule from {others}."
     openings = {"changed": "Changed from the printed rules:", "assumed": "Rules assumed:"}
     for standing, opening in openings.items():
         settings = [
             _ASSUMPTIONS.get((note.option, note.value), f"{note.option} is {note.value}")
-            for note in notes
+            for note in subject.game.rule_notes(subject.rules)
             if note.standing == standing
         ]
         if settings:
-            parts.append(f"{opening} {'; '.join(settings)}.")
+            yield f"{opening} {'; '.join(settings)}."
     for policy, params in subject.params.items():
         if params:
-            parts.append(f"The parameters of {policy} were {shown(params)}.")
-    return Paragraph(" ".join(parts), "note")
+            yield f"The parameters of {policy} were {shown(params)}."
 
 
 def findings(evidence: Evidence) -> list[Finding]:
@@ -160,7 +151,7 @@ def _finding(text: str, estimate: Estimate) -> Finding:
 
 def _worth(evidence: Evidence) -> Finding:
     rules = evidence.subject.rules
-    worth = {power: evidence.total_worth(power) for power in POWERS if rules[power]}
+    worth = {power: evidence.total_worth(power) for power in evidence.subject.powers}
     parts = [
         f"having {counted(rules[power], SINGULAR[power])} {saves_or_costs(worth[power])}"
         for power in sorted(worth, key=lambda power: -worth[power].mean)
@@ -172,12 +163,9 @@ def _worth(evidence: Evidence) -> Finding:
 
 
 def _for_a_weaker_player(evidence: Evidence) -> Finding:
-    is_plain = evidence.rule == WHENEVER_STUCK
-    rival, name = (
-        (NEVER, "never guarding") if is_plain else (WHENEVER_STUCK, "guarding whenever stuck")
-    )
+    rival = NEVER if evidence.rule == WHEN_STUCK else WHEN_STUCK
     savings = [evidence.ladder_saving(evidence.rule, rival, policy) for policy in PLAYERS]
-    effect = saves_or_costs(savings[1], "a game")
+    effect, name = saves_or_costs(savings[1], "a game"), _RIVALS[rival]
     text = f"For our simpler program (heuristic), the rule {effect}, compared with {name}."
     if savings[0].sign * savings[1].sign < 0:
         text += " So the advice depends on skill."

@@ -7,10 +7,8 @@ from rollsim.engine.table import Rules, Table
 from rollsim.engine.tallies import Tallies
 from rollsim.games.america.policies.power_conditions import WITH_COLOR_CHANGE, WITH_GUARD
 from rollsim.games.america.rules.stepping import score_of
-from rollsim.games.america.study.forks import Forked, Forker, Ledger, both_ways, forked
-from rollsim.games.america.study.scope import CARD, EXPERT, Subject, periods, stock_levels
-from rollsim.runner.stages import Runner
-from rollsim.runner.tasks import Sums, Task
+from rollsim.games.america.study.forks import Forked, Forker, both_ways, fork_sums, forked
+from rollsim.games.america.study.scope import periods, stock_levels
 
 STUCK, FITS, RESCUE = "stuck", "fits", "guard_or_color_change"
 NUMBER_PAIRS = ("1 or 6", "2 or 5", "3 or 4")
@@ -24,33 +22,22 @@ class Card:
     """Xs saved by a guard: against the best move without, or for RESCUE against a color change."""
 
     boxes: dict[str, list[list[Forked]]]  # by kind, period and guards left
-    by_number: dict[str, list[Forked]]  # by kind and NUMBER_PAIRS, before the last period
+    by_number: dict[str, dict[str, Forked]]  # by kind and NUMBER_PAIRS, before the last period
     overall: dict[str, Forked]
 
 
-def measure_card(subject: Subject, games: int, runner: Runner) -> Card:
-    task = Task(fork_guards, subject.solo(EXPERT), subject.seed_of(CARD), CARD.games(games))
-    return read_card(runner.stage(CARD.name, [task])[0], subject.rules)
-
-
-def read_card(sums: Sums, rules: Rules) -> Card:
+def read_card(sums: Tallies, rules: Rules) -> Card:
     rows, stocks = range(len(periods(rules))), range(1, stock_levels(rules) + 1)
-    kinds, family = (STUCK, FITS, RESCUE), len(rows) * len(stocks)
-    return Card(
-        {
-            kind: [[forked(sums, f"{kind}/{r}/{s}", family) for s in stocks] for r in rows]
-            for kind in kinds
-        },
-        {
-            kind: [forked(sums, f"{kind}/{pair}", len(NUMBER_PAIRS)) for pair in NUMBER_PAIRS]
-            for kind in kinds
-        },
-        {kind: forked(sums, kind) for kind in kinds},
-    )
+    card, boxes, pairs = Card({}, {}, {}), len(rows) * len(stocks), len(NUMBER_PAIRS)
+    for kind in STUCK, FITS, RESCUE:
+        card.boxes[kind] = [[forked(sums, f"{kind}/{r}/{s}", boxes) for s in stocks] for r in rows]
+        card.by_number[kind] = {p: forked(sums, f"{kind}/{p}", pairs) for p in NUMBER_PAIRS}
+        card.overall[kind] = forked(sums, kind)
+    return card
 
 
 def fork_guards(table: Table, seed: int, start: int, stop: int) -> Tallies:
-    forker, ledger = Forker(table, seed), Ledger()
+    forker, results = Forker(table, seed), []
     last_period = len(periods(table.rules)) - 1
     for game in range(start, stop):
         guards = forker.assigned_guards(game)
@@ -67,10 +54,8 @@ def fork_guards(table: Table, seed: int, start: int, stop: int) -> Tallies:
                     details.append(f"/{NUMBER_PAIRS[die.edge]}")
                 if die.blanks and details:
                     for kind, saved in _savings(forker, position, game, fork).items():
-                        for detail in details:
-                            ledger.add(kind + detail, saved)
-        ledger.close_game()
-    return dict(ledger.tallies)
+                        results += [(kind + detail, game, saved) for detail in details]
+    return fork_sums(results)
 
 
 def _savings(forker: Forker, position: Struct, game: int, fork: int) -> dict[str, int]:

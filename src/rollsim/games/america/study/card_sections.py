@@ -2,6 +2,7 @@
 
 import math
 
+from rollsim.analysis.studies import Blocks
 from rollsim.engine.table import Rules
 from rollsim.games.america.drawing.sketches import sheet_sketch
 from rollsim.games.america.notation.moves import die_text, filled_states, state_name
@@ -9,78 +10,62 @@ from rollsim.games.america.rules.position import CROSS, WRITE
 from rollsim.games.america.rules.stepping import turn_name
 from rollsim.games.america.study.answer import rescue_finding
 from rollsim.games.america.study.card import FITS, NUMBER_PAIRS, RESCUE, STUCK, Card
+from rollsim.games.america.study.evidence import Evidence
 from rollsim.games.america.study.examples import CLOSE_CALL, GUARD, HOLD, KINDS, Example
 from rollsim.games.america.study.forks import Forked
-from rollsim.games.america.study.scope import periods, stock_levels
+from rollsim.games.america.study.scope import EXAMPLES, periods, stock_levels
 from rollsim.games.america.study.wording import SINGULAR, rounds_text, saves_or_costs
 from rollsim.report.charts import Grid, Sketch
-from rollsim.report.content import Block, Bullets, Figure, Listing, Paragraph, Section
+from rollsim.report.content import Bullets, Figure, Listing, Paragraph
 from rollsim.text.words import counted, listed
 
 _SITUATIONS = {STUCK: "The die is stuck", FITS: "The die fits"}
 _PRECISE = 0.15  # in Xs: with a wider margin, a box is unclear and not a tie
 
 
-def card_section(card: Card, rules: Rules) -> Section:
-    grids = [_grid(card, kind, rules, title, "Hold") for kind, title in _SITUATIONS.items()]
-    caption = (
-        "Xs saved by guarding now, against the best move without guarding that die; a minus means "
-        "that guarding costs Xs. Grey boxes are too close to call: a tie if the margin of error is "
-        "small, unclear if not. n counts the positions tried. Expert played both ways."
-    )
-    method = (
+def pocket_card(card: Card, rules: Rules) -> Blocks:
+    yield Paragraph(
         "Find the round and your guards left. For each box we stopped games in mid-play and "
         "finished them twice with the same dice: once after guarding, and once after the best "
         "other move, even if that was an X. A tie means that the guard is worth about as much "
         "later as it is now. A box is an average over many sheets, so yours may differ."
     )
-    against_the_rule = (
+    yield Figure(
+        "pocket-card",
+        "Xs saved by guarding now, against the best move without guarding that die; a minus means "
+        "that guarding costs Xs. Grey boxes are too close to call: a tie if the margin of error is "
+        "small, unclear if not. n counts the positions tried. Expert played both ways.",
+        [_grid(card, kind, rules, title, "Hold") for kind, title in _SITUATIONS.items()],
+        columns=2,
+    )
+    readings = {title: _reading(card, k, rules, "Holding") for k, title in _SITUATIONS.items()}
+    yield Bullets([f"{title}. {reading}" for title, reading in readings.items()])
+    yield Paragraph(
         "The card and the rule can disagree. The card knows only the round and your guards, and "
         "it counts on expert's judgment to spend a held guard well. The rule and the ladder below "
         "are habits kept for a whole game, and without that judgment, waiting can be worth less."
     )
-    readings = [
-        f"{title}. {_reading(card, kind, rules, 'Holding')}" for kind, title in _SITUATIONS.items()
-    ]
-    figure = Figure("pocket-card", caption, list(grids), columns=2)
-    blocks: list[Block] = [
-        Paragraph(method),
-        figure,
-        Bullets(readings),
-        Paragraph(against_the_rule),
-    ]
-    if len(periods(rules)) > 1:
-        blocks.append(_by_number(card, rules))
-    return Section("A pocket card", blocks)
+    if (last := periods(rules)[-1][0]) > 1:
+        rows = [
+            [pair, *(card.by_number[kind][pair].estimate.text() for kind in _SITUATIONS)]
+            for pair in NUMBER_PAIRS
+        ]
+        note = f"Xs saved by guarding now, by the number rolled, before round {last}."
+        yield Listing(["The die shows", *_SITUATIONS.values()], rows, f"{note} Expert played.")
 
 
-def _by_number(card: Card, rules: Rules) -> Listing:
-    rows = [
-        [pair, *(card.by_number[kind][index].estimate.text() for kind in _SITUATIONS)]
-        for index, pair in enumerate(NUMBER_PAIRS)
-    ]
-    caption = (
-        f"Xs saved by guarding now, by the number rolled, before round {periods(rules)[-1][0]}. "
-        "Expert played."
+def rescue(card: Card, rules: Rules) -> Blocks:
+    reading = _reading(card, RESCUE, rules, "A color change")
+    yield Paragraph(f"{rescue_finding(card).claim} {reading}")
+    yield Paragraph(
+        "This compares only the two rescues. Taking the X and keeping both powers may beat "
+        "either, so a box can favor the guard here and not on the pocket card."
     )
-    return Listing(["The die shows", *_SITUATIONS.values()], rows, caption)
-
-
-def rescue_section(card: Card, rules: Rules) -> Section:
     caption = (
         "Xs saved by a guard over a color change, for a stuck die that either would rescue. Grey "
         "boxes are too close to call. Expert played both ways."
     )
-    grid = _grid(card, RESCUE, rules, "", "Change color")
-    reading = _reading(card, RESCUE, rules, "A color change")
-    blocks: list[Block] = [
-        Paragraph(f"{rescue_finding(card).claim} {reading}"),
-        Paragraph(
-            "This compares only the two rescues. Taking the X and keeping both powers may beat "
-            "either, so a box can favor the guard here and not on the pocket card."
-        ),
-    ]
-    return Section("Guard or color change?", [*blocks, Figure("guard-or-color", caption, [grid])])
+    yield Figure("guard-or-color", caption, [_grid(card, RESCUE, rules, "", "Change color")])
 
 
 def _stock_names(rules: Rules) -> list[str]:
@@ -90,10 +75,7 @@ def _stock_names(rules: Rules) -> list[str]:
 def _grid(card: Card, kind: str, rules: Rules, title: str, otherwise: str) -> Grid:
     boxes = card.boxes[kind]
     return Grid(
-        [
-            str(span[0]) if len(span) == 1 else f"{span[0]}\u2013{span[-1]}"
-            for span in periods(rules)
-        ],
+        [f"{s[0]}\u2013{s[-1]}" if len(s) > 1 else str(s[0]) for s in periods(rules)],
         _stock_names(rules),
         [[box.estimate.mean if box.estimate.sign else math.nan for box in row] for row in boxes],
         [[_box_text(box, otherwise) for box in row] for row in boxes],
@@ -141,27 +123,22 @@ def _boxes_with(sign: int, boxes: list[list[Forked]], rules: Rules) -> str:
     )
 
 
-def examples_section(examples: list[Example], rules: Rules) -> Section:
-    blocks: list[Block] = [
-        Paragraph(
-            "On each sheet the last die of the turn is stuck. We picked them by expert's judgment, "
-            "and then played each to the end many times, both ways, on new dice. Until this turn, "
-            "expert was made to keep the guards that are left."
-        )
-    ]
-    for example in examples:
-        blocks.append(Paragraph(_story(example, rules)))
-        caption = f"Expert played {counted(example.endings, 'ending')} each way."
-        name = "example-" + example.kind.replace(" ", "-")
-        blocks.append(Figure(name, caption, [_sketch(example, rules)]))
-    if missing := [f"'{kind}'" for kind in KINDS if kind not in [each.kind for each in examples]]:
-        blocks.append(
-            Paragraph(f"The sampled games gave no {listed(missing, 'or')} sheet.", "note")
-        )
-    return Section("Example sheets", blocks)
+def example_sheets(evidence: Evidence) -> Blocks:
+    yield Paragraph(
+        "On each sheet the last die of the turn is stuck. We picked them by expert's judgment, "
+        "and then played each to the end many times, both ways, on new dice. Until this turn, "
+        "expert was made to keep the guards that are left."
+    )
+    rules, examples = evidence.subject.rules, evidence.examples
+    caption = f"Expert played {counted(EXAMPLES.games(evidence.games), 'ending')} each way."
+    for kind, example in examples.items():
+        yield Paragraph(_story(example, rules))
+        yield Figure("example-" + kind.replace(" ", "-"), caption, [_sketch(example, rules)])
+    if missing := [f"'{kind}'" for kind in KINDS if kind not in examples]:
+        yield Paragraph(f"The sampled games gave no {listed(missing, 'or')} sheet.", "note")
 
 
-def example_verdict(example: Example) -> str:
+def _verdict(example: Example) -> str:
     """What the endings show, which need not be what the sheet was picked for."""
     if example.saving.sign:
         return GUARD if example.saving.sign > 0 else HOLD
@@ -176,7 +153,7 @@ def _story(example: Example, rules: Rules) -> str:
         if rules[power]
     ]
     return (
-        f"{example_verdict(example).capitalize()}. In "
+        f"{_verdict(example).capitalize()}. In "
         f"{turn_name(position['turn'])}, the {die_text(sheet_map, position['die'])} "
         f"is stuck, with {listed(left)} left. Guarding it in "
         f"{_place(example.guard_move, rules)} {saves_or_costs(example.saving)}, compared with "
@@ -202,5 +179,5 @@ def _sketch(example: Example, rules: Rules) -> Sketch:
     for state in filled_states(example.guard_move):
         marks[state] = f"guard, {other}" if state in marks else "guard"
     die = die_text(rules["map"], example.position["die"])
-    title = f"{example_verdict(example).capitalize()}: the {die}"
+    title = f"{_verdict(example).capitalize()}: the {die}"
     return sheet_sketch(rules["map"], example.position, title, marks)

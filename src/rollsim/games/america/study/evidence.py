@@ -1,24 +1,25 @@
 """Everything that the study measured, and the comparisons that its report draws from it."""
 
 from dataclasses import dataclass
-from itertools import combinations
 
+from rollsim.analysis.parts import Part, Schedule
+from rollsim.engine.tallies import Tallies
 from rollsim.games.america.rules.options import POWERS
-from rollsim.games.america.study.card import Card
-from rollsim.games.america.study.contest import Contest
-from rollsim.games.america.study.examples import Example
-from rollsim.games.america.study.scope import EXPERT, Subject
+from rollsim.games.america.study import scope, whole_games
+from rollsim.games.america.study.card import Card, fork_guards, read_card
+from rollsim.games.america.study.contest import Contest, choose_rule
+from rollsim.games.america.study.examples import Example, find_examples
+from rollsim.games.america.study.probes import fork_advice
+from rollsim.games.america.study.scope import EXPERT, GUARDS, NEVER, OWN_JUDGMENT, PLAYERS, Subject
 from rollsim.games.america.study.whole_games import (
-    GUARDS,
     MOST_RANKS,
-    NEVER,
-    OWN_JUDGMENT,
     Field,
+    Settings,
     from_round,
-    starting_rounds,
+    play_field,
 )
-from rollsim.runner.tasks import Sums
 from rollsim.stats.intervals import Estimate
+from rollsim.stats.outcomes import Row
 
 
 @dataclass(frozen=True)
@@ -28,17 +29,14 @@ class Evidence:
     subject: Subject
     games: int
     contest: Contest | None
+    rule: str  # the winner's `guard_when`
     card: Card | None
-    examples: list[Example]
+    examples: dict[str, Example]
     ladder: dict[str, Field]
     worth: dict[str, Field]
     timing: dict[str, Field]
-    probes: Sums
-    duel: Estimate
-
-    @property
-    def rule(self) -> str:
-        return self.contest.winner.condition if self.contest else NEVER
+    probes: Tallies
+    duel: Estimate  # the share of two-player games that expert wins against heuristic
 
     def ladder_saving(self, rung: str, against: str, policy: str = EXPERT) -> Estimate:
         """Intervals hold at once for each rung against `stuck`, and the rule against both ends."""
@@ -59,7 +57,7 @@ class Evidence:
         return self.worth[policy].saving((power, count), (power, 0), len(POWERS))
 
     def _starts(self, power: str, policy: str) -> tuple[Field, dict[int, object]]:
-        rounds = starting_rounds(self.subject.rules)
+        rounds = scope.starting_rounds(self.subject.rules)
         if power == GUARDS:
             return self.ladder[policy], {first: from_round(power, first) for first in rounds}
         return self.timing[policy], {first: (power, first) for first in rounds}
@@ -72,7 +70,29 @@ class Evidence:
     def best_starts(self, power: str, policy: str = EXPERT) -> list[int]:
         """The starting round that did best, and then those that cannot be told from it."""
         field, starts = self._starts(power, policy)
-        best, *others = sorted(starts, key=lambda first: field.score(starts[first]).mean)
-        pairs = len(list(combinations(starts, 2)))
-        tied = [k for k in others if field.saving(starts[best], starts[k], pairs).sign == 0]
-        return [best, *sorted(tied)]
+        behind = field.behind_best(starts.values())
+        best = next(first for first in starts if starts[first] == next(iter(behind)))
+        return [best, *(k for k in starts if k != best and behind[starts[k]].sign == 0)]
+
+
+def gather_evidence(subject: Subject, schedule: Schedule) -> Evidence:
+    def play(part: Part, settings: Settings) -> dict[str, Field]:
+        return {each: play_field(subject, schedule, part, settings, each) for each in PLAYERS}
+
+    rules, expert = subject.rules, subject.table(EXPERT)
+    contest = choose_rule(subject, schedule) if rules[GUARDS] else None
+    rule = contest.winner.condition if contest else NEVER
+    duels = schedule.play(scope.DUEL, [subject.table(EXPERT, scope.HEURISTIC)])
+    return Evidence(
+        subject,
+        schedule.games,
+        contest,
+        rule,
+        ladder=play(scope.LADDER, whole_games.ladder_settings(rules, rule)),
+        card=read_card(schedule.tally(scope.CARD, fork_guards, expert), rules) if contest else None,
+        examples=find_examples(subject, schedule, rule) if contest else {},
+        worth=play(scope.WORTH, whole_games.worth_settings(rules)),
+        timing=play(scope.TIMING, whole_games.timing_settings(rules)),
+        probes=schedule.tally(scope.PROBES, fork_advice, expert),
+        duel=duels.estimate(Row(0, EXPERT), "win_rate").trusted(duels.games(0)),
+    )

@@ -4,62 +4,44 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rollsim.analysis.parts import Schedule
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
 from rollsim.games.america.policies.power_conditions import WITH_GUARD
 from rollsim.games.america.rules.position import DUPE, GUARDS, POSITION, TURNS_PER_ROUND
-from rollsim.games.america.study.fitting import GAIN_UNIT
-from rollsim.games.america.study.forks import Branch, Forker, Ledger, forked
+from rollsim.games.america.study.contest import GAIN_UNIT
+from rollsim.games.america.study.forks import Branch, Forker, fork_sums, forked
 from rollsim.games.america.study.scope import EXAMPLES, EXPERT, SCOUTING, Subject
-from rollsim.runner.stages import Runner
-from rollsim.runner.tasks import Task
 from rollsim.stats.intervals import Estimate
 
 GUARD, HOLD, CLOSE_CALL = KINDS = ("guard", "hold", "close call")
 
-# A scouted position is a row of integers: these four, and then the record itself.
-_GAIN, _RULE_GUARDS, _GUARD_MOVE, _OTHER_MOVE, _RECORD = range(5)
-_FEWEST_SCOUTED, _MOST_SCOUTED = 100, 400
+# A scouted position is a row of integers: its gain, an Example's last three fields, and itself.
+_GAIN, _RULE_GUARDS, _POSITION = 0, 1, 4
 
 
 @dataclass(frozen=True)
 class Example:
-    kind: str  # what it was picked to show
     position: Struct  # with one die waiting
+    saving: Estimate  # of guarding
     rule_guards: bool
     guard_move: int
     other_move: int
-    saving: Estimate  # of guarding
-    endings: int
 
 
-def scouted_games(games: int) -> int:
-    return min(max(SCOUTING.games(games), _FEWEST_SCOUTED), _MOST_SCOUTED)
-
-
-def find_examples(subject: Subject, rule: str, games: int, runner: Runner) -> list[Example]:
-    table = subject.solo(EXPERT)
-    tables = table, subject.solo(EXPERT, guard_when=rule)
-    scouting = Task(scout, tables, subject.seed_of(SCOUTING), scouted_games(games))
-    found = runner.stage(SCOUTING.name, [scouting])[0].tallies
+def find_examples(subject: Subject, schedule: Schedule, rule: str) -> dict[str, Example]:
+    """By what each was picked to show."""
+    table = subject.table(EXPERT)
+    found = schedule.tally(SCOUTING, scout, (table, subject.table(EXPERT, guard_when=rule)))
     picks = _pick([found[name] for name in sorted(found)])
-    seed, endings = subject.seed_of(EXAMPLES), EXAMPLES.games(games)
-    tasks = [Task(play_example, (table, row[_RECORD:]), seed, endings) for row in picks.values()]
-    played = runner.stage(EXAMPLES.name, tasks)
-    return [
-        Example(
-            kind,
-            _position(row[_RECORD:]),
-            bool(row[_RULE_GUARDS]),
-            int(row[_GUARD_MOVE]),
-            int(row[_OTHER_MOVE]),
-            forked(sums, "saving", len(picks)).estimate,
-            endings,
-        )
-        for (kind, row), sums in zip(picks.items(), played, strict=True)
-    ]
+    inputs = {kind: (table, row[_POSITION:]) for kind, row in picks.items()}
+    examples = {}
+    for kind, tallies in schedule.tally_each(EXAMPLES, play_example, inputs).items():
+        row, saving = picks[kind], forked(tallies, "saving", len(picks)).estimate
+        examples[kind] = Example(_position(row[_POSITION:]), saving, *row[1:_POSITION].tolist())
+    return examples
 
 
 def _pick(rows: list[np.ndarray]) -> dict[str, np.ndarray]:
@@ -116,10 +98,10 @@ def _position(words: np.ndarray) -> Struct:
 
 def play_example(inputs: tuple[Table, np.ndarray], seed: int, start: int, stop: int) -> Tallies:
     table, words = inputs
-    forker, ledger = Forker(table, seed), Ledger()
+    forker = Forker(table, seed)
     branches = _branches(forker, _position(words))
     assert branches is not None
-    for game in range(start, stop):
-        ledger.add("saving", forker.saving(branches[0].after, branches[1].after, game, 0))
-        ledger.close_game()
-    return dict(ledger.tallies)
+    guarded, held = (branch.after for branch in branches)
+    return fork_sums(
+        ("saving", game, forker.saving(guarded, held, game, 0)) for game in range(start, stop)
+    )

@@ -1,8 +1,7 @@
 """Forks: one position played on in two ways, with the same coming dice."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,18 +15,13 @@ from rollsim.engine.tallies import Tallies
 from rollsim.games.america.policies.expert.network import ONE_X
 from rollsim.games.america.policies.expert.player import play_turn, think, value_of
 from rollsim.games.america.policies.power_conditions import ANY_MOVE
-from rollsim.games.america.rules.mechanics import roll_turn
 from rollsim.games.america.rules.position import GUARDS, TURNS_PER_ROUND, WILD
-from rollsim.games.america.rules.stepping import (
-    after_move,
-    blank_sheet,
-    die_color,
-    die_number,
-    score_of,
-)
-from rollsim.games.america.study.scope import periods, stock_levels, trusted
-from rollsim.runner.tasks import Sums
-from rollsim.stats.intervals import UNKNOWN, Estimate, ratio_of
+from rollsim.games.america.rules.stepping import after_move, die_color, die_number, score_of
+from rollsim.games.america.study.scope import periods, stock_levels
+from rollsim.stats.intervals import UNKNOWN, Estimate
+from rollsim.stats.moments import Moments, moment_sums
+
+ForkResult = tuple[str, int, int]  # a label, the source game and what the fork showed
 
 _ALL_STATES = 2**64 - 1
 
@@ -35,11 +29,6 @@ _ALL_STATES = 2**64 - 1
 @kernel
 def _draw(key: int, counter: int) -> int:
     return draw(key, counter)
-
-
-@kernel
-def _roll(position: Struct, dice_key: int) -> None:
-    roll_turn(position, dice_key)
 
 
 @kernel
@@ -65,8 +54,8 @@ class Branch(NamedTuple):
     value: float  # the final score that expert expects
 
 
-class Die(NamedTuple):
-    """A waiting die, and the states open to it as bits."""
+class WaitingDie(NamedTuple):
+    """The states open to it are given as bits."""
 
     number: int
     is_wild: bool
@@ -89,7 +78,8 @@ class Forker:
     def __init__(self, table: Table, seed: int) -> None:
         self.rules = table.rules
         self._match = Match(table, 0, 0)
-        self.setup, self._brain = self._match.latest.setup, self._match.brains[0]
+        self._start = self._match.latest.copy().start()
+        self.setup, self._brain = self._start.setup, self._match.brains[0]
         self._dice, self._futures, self._picks = (
             seed_for(seed, purpose) for purpose in ("dice", "futures", "picks")
         )
@@ -103,11 +93,11 @@ class Forker:
         Given `guards`, that many are set aside at the start, and each position is shown with just
         those left. So the guards left are an assigned number, and say nothing about earlier luck.
         """
-        position = blank_sheet(self.setup)
+        state = self._start.copy()
+        position = state.position
         position["left"][GUARDS] -= guards or 0
-        key = _draw(self._dice, game)
         for _ in range(int(self.setup["turns"])):
-            _roll(position, key)
+            state.roll(self._dice, game)
             shown = position.copy()
             if guards is not None:
                 shown["left"][GUARDS] = guards
@@ -150,10 +140,10 @@ class Forker:
         """A random choice, which knows nothing of the position or the dice."""
         return _draw(_draw(self._picks, game), fork) % one_in == 0
 
-    def die(self, position: Struct) -> Die:
+    def die(self, position: Struct) -> WaitingDie:
         color, number = die_color(position["die"]), die_number(position["die"])
         blanks = int(position["blank"]) & self._regions[color]
-        return Die(number, color == WILD, blanks, blanks & int(position["accepts"][number]))
+        return WaitingDie(number, color == WILD, blanks, blanks & int(position["accepts"][number]))
 
     def period(self, position: Struct) -> int:
         return self._period_of[position["turn"] // TURNS_PER_ROUND]
@@ -166,25 +156,18 @@ def both_ways(position: Struct) -> tuple[Struct, Struct]:
     return position, swapped
 
 
-class Ledger:
-    """Sums of forks' results by label. The forks of one source game count as one observation."""
-
-    def __init__(self) -> None:
-        self.tallies: Tallies = defaultdict(lambda: np.zeros(6, np.int64))
-        self._game: dict[str, list[int]] = defaultdict(list)
-
-    def add(self, label: str, result: int) -> None:
-        self._game[label].append(result)
-
-    def close_game(self) -> None:
-        for label, results in self._game.items():
-            total, count = sum(results), len(results)
-            self.tallies[label] += (total, count, total**2, total * count, count**2, 1)
-        self._game.clear()
+def fork_sums(results: Iterable[ForkResult]) -> Tallies:
+    """By label. A game's forks count as one observation, and a game with none as none."""
+    by_label: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for label, game, result in results:
+        by_label[label][game].append(result)
+    return {
+        label: moment_sums(np.array([(sum(each), len(each)) for each in games.values()]).T)
+        for label, games in by_label.items()
+    }
 
 
-@dataclass(frozen=True)
-class Forked:
+class Forked(NamedTuple):
     """The mean result of one label's forks. It has no interval if they come from too few games."""
 
     estimate: Estimate
@@ -194,10 +177,9 @@ class Forked:
         return self.estimate.as_data() | {"positions": self.forks}
 
 
-def forked(sums: Sums, label: str, family: int = 1) -> Forked:
-    if label not in sums.tallies:
+def forked(tallies: Tallies, label: str, family: int = 1) -> Forked:
+    if label not in tallies:
         return Forked(UNKNOWN, 0)
-    total, count, squares, products, count_squares, games = map(int, sums.tallies[label])
-    # Games with no such fork add nothing to any sum, so they must not add degrees of freedom.
-    estimate = ratio_of(games, total, count, squares, products, count_squares, family)
-    return Forked(trusted(estimate, games), count)
+    moments = Moments(tallies[label])
+    _, forks, _ = moments.sums(1)
+    return Forked(moments.ratio(0, 1, family).trusted(moments.games), forks)

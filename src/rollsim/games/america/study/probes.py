@@ -1,9 +1,9 @@
 """Forks that test one piece of advice each: a branch that follows it, and one that does not."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from rollsim.compiled.bits import as_int64, members
-from rollsim.compiled.jit import Struct
+from rollsim.compiled.jit import Struct, kernel
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
 from rollsim.games.america.policies.power_conditions import (
@@ -12,12 +12,10 @@ from rollsim.games.america.policies.power_conditions import (
     WITH_DUPE,
     WITH_GUARD,
 )
+from rollsim.games.america.rules.mechanics import apply_move
 from rollsim.games.america.rules.position import CROSS, WRITE
 from rollsim.games.america.rules.stepping import after_move, score_of
-from rollsim.games.america.study.forks import Forker, Ledger, both_ways
-from rollsim.games.america.study.scope import EXPERT, PROBES, Subject
-from rollsim.runner.stages import Runner
-from rollsim.runner.tasks import Sums, Task
+from rollsim.games.america.study.forks import Forker, ForkResult, both_ways, fork_sums
 
 WILD_DUPE, RESCUE_ONLY, ONE_NUMBER = "dupe_on_wild", "powers_avoid_x", "one_number_state"
 EXTREMES, ISLANDS = "extremes_on_edges", "keep_islands"
@@ -29,23 +27,17 @@ Pair = tuple[Struct, Struct] | None
 _CROSS_ONE_IN = 12
 
 
-def run_probes(subject: Subject, games: int, runner: Runner) -> Sums:
-    task = Task(fork_advice, subject.solo(EXPERT), subject.seed_of(PROBES), PROBES.games(games))
-    return runner.stage(PROBES.name, [task])[0]
-
-
 def fork_advice(table: Table, seed: int, start: int, stop: int) -> Tallies:
-    forker, ledger = Forker(table, seed), Ledger()
+    forker, results = Forker(table, seed), []
     slots = len(_PROBES) + 1
     for game in range(start, stop):
         for turn, rolled in enumerate(forker.turns(game)):
             for fork, (label, (probe, one_in)) in enumerate(_PROBES.items(), slots * turn + 1):
                 if forker.is_picked(game, fork, one_in) and (pair := probe(forker, rolled)):
-                    ledger.add(label, forker.saving(*pair, game, fork))
+                    results.append((label, game, forker.saving(*pair, game, fork)))
             if forker.is_picked(game, slots * turn, _CROSS_ONE_IN):
-                _cross_instead(forker, rolled, ledger, game, slots * turn)
-        ledger.close_game()
-    return dict(ledger.tallies)
+                results += _cross_instead(forker, rolled, game, slots * turn)
+    return fork_sums(results)
 
 
 def _dupe_the_wild(forker: Forker, rolled: Struct) -> Pair:
@@ -119,7 +111,12 @@ def _keep_islands(forker: Forker, rolled: Struct) -> Pair:
     return _best_of_each(forker, (sheet for group in groups.values() for sheet in group), islands)
 
 
-def _cross_instead(forker: Forker, rolled: Struct, ledger: Ledger, game: int, fork: int) -> None:
+@kernel
+def _force(setup: Struct, position: Struct, move: int) -> None:
+    apply_move(setup, position, move)
+
+
+def _cross_instead(forker: Forker, rolled: Struct, game: int, fork: int) -> Iterator[ForkResult]:
     """Put an X where expert would write a number, whether or not the rules allow it."""
     position = forker.before_last_die(rolled)
     if not (sheets := _placements(forker, position)):
@@ -128,15 +125,13 @@ def _cross_instead(forker: Forker, rolled: Struct, ledger: Ledger, game: int, fo
     neighbors = as_int64(sum(1 << each for each in forker.rules["map"].neighbors[state]))
     if not neighbors & int(position["blank"]):
         return
-    written, crossed = (
-        forker.ending(sheet, game, fork).copy()
-        for sheet in (sheets[state], after_move(forker.setup, position, CROSS | state))
-    )
+    _force(forker.setup, position, CROSS | state)
+    written, crossed = (forker.ending(s, game, fork).copy() for s in (sheets[state], position))
     nearby = [
         len(members((end["blank"] | end["crossed"]) & neighbors)) for end in (written, crossed)
     ]
-    ledger.add(NEIGHBORS, nearby[0] - nearby[1])
-    ledger.add(WHOLE_SHEET, score_of(written) - score_of(crossed))
+    yield NEIGHBORS, game, nearby[0] - nearby[1]
+    yield WHOLE_SHEET, game, score_of(written) - score_of(crossed)
 
 
 # Each probe, and the share of turns at which it is tried: one in so many.

@@ -1,49 +1,40 @@
 """The rules and players that the study is about, and how many games each of its parts plays."""
 
-import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from rollsim.analysis.claims import FEWEST_GAMES
-from rollsim.compiled.dice import seed_for
+from rollsim.analysis.parts import Part
 from rollsim.engine.game import Game
 from rollsim.engine.table import Player, Rules, Table
 from rollsim.experiment.model import Experiment
 from rollsim.experiment.players import built_in_player
 from rollsim.games.america.policies.power_conditions import CONDITION_PARAMS
+from rollsim.games.america.rules.options import POWERS
 from rollsim.inputs.options import plain
-from rollsim.stats.intervals import Estimate
 
 EXPERT, HEURISTIC = PLAYERS = ("expert", "heuristic")
+GUARDS, DUPES, COLOR_CHANGES = POWERS
+NEVER, WHEN_STUCK, OWN_JUDGMENT = "never", "stuck", "auto"  # values of `guard_when`
 
 _MOST_PERIODS = 8
 _MOST_STOCKS = 3
 
-
-@dataclass(frozen=True)
-class Part:
-    """A part of the study. It has dice of its own, so no choice is tested on those that made it."""
-
-    name: str
-    multiple: float  # of the experiment's `games`
-    each: str  # what plays that many games
-
-    def games(self, games: int) -> int:
-        return max(math.ceil(round(self.multiple * games, 6)), 2)
-
-
-SURVEY = Part("Fitting rules", 0.2, "sampled games, with every die forked")
-HEATS = Part("Rule heats", 0.4, "games for each shortlisted rule")
-FINAL = Part("Rule final", 1, "games for each finalist")
-LADDER = Part("Guard ladder", 1, "games for each rung and player")
-WORTH = Part("Worth of powers", 1, "games for each number of powers and player")
-TIMING = Part("Timing of powers", 0.3, "games for each starting round and player")
-CARD = Part("Pocket card", 1, "sampled games, each forked several times")
-PROBES = Part("Claims", 0.5, "sampled games, each forked several times")
-DUEL = Part("Luck and skill", 0.3, "games of expert against heuristic")
-SCOUTING = Part("Choosing examples", 0.05, "sampled games")
-EXAMPLES = Part("Example sheets", 0.5, "pairs of endings for each sheet")
+# A part's title seeds its dice, so a new title gives new figures.
+_part = partial(Part, fewest=2)
+SURVEY = _part("Fitting rules", 0.2, "sampled games, with every die forked")
+HEATS = _part("Rule heats", 0.4, "games for each shortlisted rule")
+FINAL = _part("Rule final", 1, "games for each finalist")
+LADDER = _part("Guard ladder", 1, "games for each rung and player")
+WORTH = _part("Worth of powers", 1, "games for each number of powers and player")
+TIMING = _part("Timing of powers", 0.3, "games for each starting round and player")
+CARD = _part("Pocket card", 1, "sampled games, each forked several times")
+PROBES = _part("Claims", 0.5, "sampled games, each forked several times")
+DUEL = _part("Luck and skill", 0.3, "games of expert against heuristic")
+SCOUTING = _part("Choosing examples", 0.05, "sampled games", fewest=100, most=400)
+EXAMPLES = _part("Example sheets", 0.5, "pairs of endings for each sheet")
 PARTS = (SURVEY, HEATS, FINAL, LADDER, WORTH, TIMING, CARD, PROBES, DUEL, SCOUTING, EXAMPLES)
+GUARD_PARTS = (SURVEY, HEATS, FINAL, CARD, SCOUTING, EXAMPLES)
 
 
 @dataclass(frozen=True)
@@ -51,19 +42,20 @@ class Subject:
     game: Game
     rules: Rules
     setting: str  # the case and sweep point that has these rules; empty if there is only one
-    seed: int
     params: dict[str, dict[str, Any]]  # by policy: the experiment's own changes, as typed
 
-    def player(self, policy: str, rules: Rules | None = None, **conditions: str) -> Player:
-        params = self.params[policy] | conditions
-        return built_in_player(self.game, rules or self.rules, policy, **params)
+    @property
+    def powers(self) -> list[str]:
+        """Those that the rules give."""
+        return [power for power in POWERS if self.rules[power]]
 
-    def solo(self, policy: str, rules: Rules | None = None, **conditions: str) -> Table:
-        player = self.player(policy, rules, **conditions)
-        return Table(self.game.name, rules or self.rules, (player,))
-
-    def seed_of(self, part: Part) -> int:
-        return seed_for(self.seed, f"powers/{part.name}")
+    def table(self, *policies: str, **changes: Any) -> Table:
+        """Each change is to the number of a power, or to the condition for spending one."""
+        rules = self.rules | {power: changes.pop(power) for power in POWERS if power in changes}
+        seats = (
+            built_in_player(self.game, rules, p, **self.params[p], **changes) for p in policies
+        )
+        return Table(self.game.name, rules, tuple(seats))
 
 
 def subject_of(experiment: Experiment) -> Subject:
@@ -72,7 +64,7 @@ def subject_of(experiment: Experiment) -> Subject:
     players = [player for cell in cells for player in cell.table.players]
     params = {policy: _own_params(experiment.game, players, policy) for policy in PLAYERS}
     setting = cells[0].point.label if len(experiment.by_point) > 1 else ""
-    return Subject(experiment.game, cells[0].table.rules, setting, experiment.seed, params)
+    return Subject(experiment.game, cells[0].table.rules, setting, params)
 
 
 def _own_params(game: Game, players: list[Player], policy: str) -> dict[str, Any]:
@@ -85,16 +77,15 @@ def _own_params(game: Game, players: list[Player], policy: str) -> dict[str, Any
     }
 
 
-def trusted(estimate: Estimate, games: int) -> Estimate:
-    """Most paired differences are zero, so a few games can agree by chance and look certain."""
-    return estimate if games >= FEWEST_GAMES else Estimate(estimate.mean, math.nan, math.nan)
-
-
 def periods(rules: Rules) -> list[range]:
     """The rounds, from 1: one by one, or in a few runs if the game is long."""
     rounds = rules["rounds"]
     count = min(rounds, _MOST_PERIODS)
     return [range(1 + rounds * i // count, 1 + rounds * (i + 1) // count) for i in range(count)]
+
+
+def starting_rounds(rules: Rules) -> list[int]:
+    return [span[0] for span in periods(rules)]
 
 
 def stock_levels(rules: Rules) -> int:

@@ -1,26 +1,16 @@
 """The parts of the report that come from whole games, and the method."""
 
-from rollsim.analysis.claims import Judgment, method_listing, verdict_key, verdict_listing
-from rollsim.games.america.rules.options import POWERS
-from rollsim.games.america.study import scope as parts
+from rollsim.analysis.claims import VERDICT_KEY, Judgment
+from rollsim.analysis.studies import Blocks
+from rollsim.games.america.study import scope
 from rollsim.games.america.study.answer import rung_names
 from rollsim.games.america.study.contest import Contest
 from rollsim.games.america.study.evidence import Evidence
-from rollsim.games.america.study.examples import scouted_games
-from rollsim.games.america.study.scope import EXPERT, HEURISTIC, PLAYERS
-from rollsim.games.america.study.whole_games import (
-    COLOR_CHANGES,
-    DUPES,
-    GUARDS,
-    MOST_RANKS,
-    NEVER,
-    WHENEVER_STUCK,
-    starting_rounds,
-)
+from rollsim.games.america.study.scope import COLOR_CHANGES, DUPES, EXPERT, GUARDS, PLAYERS
 from rollsim.games.america.study.wording import ORDINALS, plural, saves_or_costs, xs
 from rollsim.report.charts import Bars, Chart, Curves, Intervals, series_of
-from rollsim.report.content import Block, Bullets, Figure, Listing, Paragraph, Section
-from rollsim.stats.intervals import UNKNOWN
+from rollsim.report.content import Bullets, Figure, Listing, Paragraph
+from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.text.words import counted, listed
 
 _HABITS = {
@@ -28,215 +18,147 @@ _HABITS = {
     DUPES: "dupe every die that allows it",
     COLOR_CHANGES: "change the color of every die that has no place in its region",
 }
-_GUARD_PARTS = (parts.SURVEY, parts.HEATS, parts.FINAL, parts.CARD, parts.SCOUTING, parts.EXAMPLES)
 
 
-def ladder_section(evidence: Evidence) -> Section:
-    names = rung_names(evidence)
-    savings = {
-        policy: {rung: evidence.ladder_saving(rung, WHENEVER_STUCK, policy) for rung in names}
-        for policy in PLAYERS
-    }
-    drawn = [rung for rung in names if rung != NEVER]
-    chart = Intervals(
-        [names[rung] for rung in drawn],
-        [series_of(policy, [savings[policy][rung] for rung in drawn]) for policy in PLAYERS],
-        "Xs a game saved, against guarding whenever stuck",
-        reference=0,
-    )
-    rows = [
-        [
-            name,
-            *(evidence.ladder[policy].score(rung).text() for policy in PLAYERS),
-            "baseline" if rung == WHENEVER_STUCK else savings[EXPERT][rung].text(),
-        ]
-        for rung, name in names.items()
-    ]
-    columns = ["When to guard", "Xs of expert", "Xs of heuristic", "Saved by expert"]
-    text = (
+def ladder(evidence: Evidence) -> Blocks:
+    def saving(rung: str, policy: str = EXPERT) -> Estimate:
+        return evidence.ladder_saving(rung, scope.WHEN_STUCK, policy)
+
+    yield Paragraph(
         "Each rung of the ladder is one habit of guarding. Every rung plays the same dice, and the "
         "player still picks the state, the order of the two dice and its other powers. All of "
         "expert's rungs share one model: it learned the game while free to guard as it liked. "
         "Had it practiced each habit, it might do a little better with it."
     )
-    games = counted(parts.LADDER.games(evidence.games), "game")
+    names = rung_names(evidence)
+    drawn = [rung for rung in names if rung != scope.NEVER]
+    series = [series_of(policy, [saving(rung, policy) for rung in drawn]) for policy in PLAYERS]
+    label = "Xs a game saved, against guarding whenever stuck"
+    chart = Intervals([names[rung] for rung in drawn], series, label, reference=0)
+    games = counted(scope.LADDER.games(evidence.games), "game")
     caption = (
         f"Further right is better. Expert and heuristic each played {games} on each rung. Never "
         "guarding is in the table only."
     )
+    yield Figure("guard-ladder", caption, [chart])
+    rows = []
+    for rung, name in names.items():
+        scores = [evidence.ladder[policy].score(rung).text() for policy in PLAYERS]
+        rows.append(
+            [name, *scores, "baseline" if rung == scope.WHEN_STUCK else saving(rung).text()]
+        )
     note = "The last column is against guarding whenever stuck; a minus means that it costs Xs."
-    return Section(
-        "The ladder: from never to own judgment",
-        [Paragraph(text), Figure("guard-ladder", caption, [chart]), Listing(columns, rows, note)],
+    yield Listing(
+        ["When to guard", "Xs of expert", "Xs of heuristic", "Saved by expert"], rows, note
     )
 
 
-def contest_section(contest: Contest) -> Section:
+def choice_of_rule(contest: Contest) -> Blocks:
+    (winner, _), *losers = contest.behind.items()
     text = (
         f"We scored {counted(contest.considered, 'rule')} of up to three terms against expert's "
         f"opinion of guarding and holding in sampled positions. Expert played whole games with the "
         f"best {contest.shortlisted}, and then more with the best {len(contest.behind)}. The "
         "winner's figures in this report come from yet other dice, so they owe nothing to a lucky "
-        "trial. "
+        "trial."
     )
     if rivals := contest.close_rivals:
-        text += f"The final could not tell the winner from {counted(len(rivals), 'other rule')}."
-    elif len(contest.behind) > 1:
-        lead = list(contest.behind.values())[1]
-        text += f"The winner beat every other finalist, the nearest by {xs(lead)} a game."
-    rows = [
-        [rule.words, rule.condition]
-        + (["-", "winner"] if rule == contest.winner else [gap.text(), _standing(gap.sign)])
-        for rule, gap in contest.behind.items()
+        text += f" The final could not tell the winner from {counted(len(rivals), 'other rule')}."
+    elif losers:
+        text += f" The winner beat every other finalist, the nearest by {xs(losers[0][1])} a game."
+    yield Paragraph(text)
+    rows = [[winner.words, winner.condition, "-", "winner"]] + [
+        [rule.words, rule.condition, gap.text(), "worse" if gap.sign else "too close to call"]
+        for rule, gap in losers
     ]
     columns = ["Use a guard when", "guard_when", "Xs behind", "Verdict"]
-    listing = Listing(columns, rows, "The final, played by expert.")
-    return Section("How the rule was chosen", [Paragraph(text.strip()), listing])
+    yield Listing(columns, rows, "The final, played by expert.")
 
 
-def _standing(sign: int) -> str:
-    return "worse" if sign else "too close to call"
-
-
-def worth_section(evidence: Evidence) -> Section:
-    powers = [power for power in POWERS if evidence.ranks(power)]
-    panels: list[Chart] = [
-        Bars(
-            [ORDINALS[rank] for rank in evidence.ranks(power)],
-            [
-                series_of(
-                    policy, [evidence.worth_of(power, k, policy) for k in evidence.ranks(power)]
-                )
-                for policy in PLAYERS
-            ],
-            "",
-            "Xs a game saved",
-            plural(power).capitalize(),
-            reference=0,
-        )
-        for power in powers
-    ]
-    rows = [
-        [
-            plural(power).capitalize(),
-            policy,
-            *(
-                (
-                    evidence.worth_of(power, k, policy) if k in evidence.ranks(power) else UNKNOWN
-                ).text()
-                for k in range(1, MOST_RANKS + 1)
-            ),
-            evidence.total_worth(power, policy).text(),
-        ]
-        for power in powers
-        for policy in PLAYERS
-    ]
-    text = (
+def worth(evidence: Evidence) -> Blocks:
+    yield Paragraph(
         "The first guard is worth what a player with one guard saves over a player with none, on "
         "the same dice; the second, two over one; and so on for each power. The other two powers "
-        f"stay at their usual number. {_ranking(evidence, powers)}"
+        f"stay at their usual number.{_ranking(evidence)}"
     )
-    games = counted(parts.WORTH.games(evidence.games), "game")
+    panels: list[Chart] = []
+    rows = []
+    for power in evidence.subject.powers:
+        ranks, name, series = evidence.ranks(power), plural(power).capitalize(), []
+        for policy in PLAYERS:
+            each = [evidence.worth_of(power, rank, policy) for rank in ranks]
+            series.append(series_of(policy, each))
+            each += [UNKNOWN] * (len(ORDINALS) - len(each)) + [evidence.total_worth(power, policy)]
+            rows.append([name, policy, *(figure.text() for figure in each)])
+        ordinals = [ORDINALS[rank] for rank in ranks]
+        panels.append(Bars(ordinals, series, "", "Xs a game saved", name, reference=0))
+    games = counted(scope.WORTH.games(evidence.games), "game")
     caption = f"Expert and heuristic each played {games} with each number of each power."
+    yield Figure("power-worth", caption, panels, columns=len(panels))
     columns = ["Power", "Player", *(name.capitalize() for name in ORDINALS.values()), "All"]
-    return Section(
-        "What each power is worth",
-        [
-            Paragraph(text.strip()),
-            Figure("power-worth", caption, panels, columns=len(panels)),
-            Listing(columns, rows, "Xs a game saved."),
-        ],
-    )
+    yield Listing(columns, rows, "Xs a game saved.")
 
 
-def _ranking(evidence: Evidence, powers: list[str]) -> str:
+def _ranking(evidence: Evidence) -> str:
     """Which kind of power saves most, for each player, where the intervals leave no doubt."""
-    if len(powers) < 2:
+    if len(evidence.subject.powers) < 2:
         return ""
-    leaders = {}
-    for policy in PLAYERS:
-        worth = {power: evidence.total_worth(power, policy) for power in powers}
-        floor = max(each.low for each in worth.values())
-        leaders[policy] = [plural(power) for power in powers if not worth[power].high < floor]
-    phrases = {
-        policy: f"{names[0]} save the most"
-        if len(names) == 1
-        else f"{listed(names)} are too close to rank"
-        for policy, names in leaders.items()
-    }
-    if phrases[EXPERT] == phrases[HEURISTIC]:
-        return f"For both players, {phrases[EXPERT]}."
-    return f"For expert, {phrases[EXPERT]}; for heuristic, {phrases[HEURISTIC]}."
+    expert, heuristic = (_leaders(evidence, policy) for policy in PLAYERS)
+    if expert == heuristic:
+        return f" For both players, {expert}."
+    return f" For expert, {expert}; for heuristic, {heuristic}."
 
 
-def timing_section(evidence: Evidence) -> Section:
-    rules = evidence.subject.rules
-    powers = [power for power in POWERS if rules[power]]
-    panels: list[Chart] = [
-        Curves(
-            [str(first) for first in starting_rounds(rules)],
-            [
-                series_of(policy, list(evidence.start_costs(power, policy).values()))
-                for policy in PLAYERS
-            ],
-            "Starting round",
-            "Xs lost",
-            plural(power).capitalize(),
-            reference=0,
-        )
-        for power in powers
-    ]
-    text = (
+def _leaders(evidence: Evidence, policy: str) -> str:
+    totals = {power: evidence.total_worth(power, policy) for power in evidence.subject.powers}
+    floor = max(each.low for each in totals.values())
+    names = [plural(power) for power, total in totals.items() if not total.high < floor]
+    return f"{listed(names)} {'save the most' if len(names) == 1 else 'are too close to rank'}"
+
+
+def timing(evidence: Evidence) -> Blocks:
+    yield Paragraph(
         "Suppose that you keep a power until some round, and from then on spend it at the first "
         "chance. Which round should that be? We set the round ourselves. Looking at when powers "
         "happened to be spent would mislead, because bad dice cause both early powers and more Xs."
     )
+    rounds = [str(first) for first in scope.starting_rounds(evidence.subject.rules)]
+    panels: list[Chart] = []
+    for power in evidence.subject.powers:
+        series = [series_of(each, evidence.start_costs(power, each).values()) for each in PLAYERS]
+        name = plural(power).capitalize()
+        panels.append(Curves(rounds, series, "Starting round", "Xs lost", name, reference=0))
     caption = (
         "Xs a game lost against the player's own judgment, so lower is better. Expert and "
         "heuristic each played every starting round on the same dice."
     )
-    blocks: list[Block] = [
-        Paragraph(text),
-        Figure("power-timing", caption, panels, columns=len(panels)),
-        Bullets([_best_start(evidence, power) for power in powers]),
-    ]
-    return Section("When to start spending", blocks)
+    yield Figure("power-timing", caption, panels, columns=len(panels))
+    yield Bullets([_best_start(evidence, power) for power in evidence.subject.powers])
 
 
 def _best_start(evidence: Evidence, power: str) -> str:
-    best, *tied = evidence.best_starts(power)
-    if len(tied) + 1 == len(starting_rounds(evidence.subject.rules)):
+    (best, *tied), costs = evidence.best_starts(power), evidence.start_costs(power)
+    if len(tied) + 1 == len(costs):
         return f"These games cannot say when to start spending {plural(power)}."
     when = f"round {listed(map(str, sorted([best, *tied])), 'or')}"
     when += " (too close to tell apart)" if tied else ""
-    effect = saves_or_costs(evidence.start_costs(power)[best], "a game")
     return (
         f"If the habit is to {_HABITS[power]}, expert does best to start in {when}. Compared with "
-        f"that habit, judging each chance for itself {effect}."
+        f"that habit, judging each chance for itself {saves_or_costs(costs[best], 'a game')}."
     )
 
 
-def claims_section(judgments: list[Judgment]) -> Section:
-    caption = (
+def advice(judgments: list[Judgment]) -> Blocks:
+    yield Listing(
+        ["Claim", "Verdict", "What we saw"],
+        [[each.claim.statement, each.verdict, each.remark] for each in judgments],
         "Expert played every test. For luck and skill it played heuristic, so those two verdicts "
-        "depend on how far apart these programs are: between equals, luck decides."
+        "depend on how far apart these programs are: between equals, luck decides.",
     )
-    return Section(
-        "Is the usual advice true?", [verdict_listing(judgments, caption), verdict_key()]
-    )
+    yield VERDICT_KEY
 
 
-def method_section(evidence: Evidence, judgments: list[Judgment]) -> Section:
-    rows = [
-        [
-            part.name,
-            f"{part.multiple:g}",
-            f"{(scouted_games if part == parts.SCOUTING else part.games)(evidence.games):,}",
-            part.each,
-        ]
-        for part in parts.PARTS
-        if evidence.contest or part not in _GUARD_PARTS
-    ]
+def method(evidence: Evidence, judgments: list[Judgment]) -> Blocks:
     points = [
         "Every effect comes from changing one thing and replaying the same dice. Each part has "
         "dice of its own.",
@@ -250,12 +172,17 @@ def method_section(evidence: Evidence, judgments: list[Judgment]) -> Section:
             "For the pocket card, each sampled game sets aside an assigned number of guards, and "
             "its forks have just those left. So that number says nothing about earlier luck."
         )
+    yield Bullets(points)
+    rows = [
+        [part.title, f"{part.multiple:g}", f"{part.games(evidence.games):,}", part.each]
+        for part in scope.PARTS
+        if evidence.contest or part not in scope.GUARD_PARTS
+    ]
     caption = f"The experiment's 'games' was {evidence.games:,}."
-    return Section(
-        "How the study was done",
-        [
-            Bullets(points),
-            Listing(["Part", "Times 'games'", "Count", "Of what"], rows, caption),
-            method_listing(judgments, "The test of each claim."),
-        ],
-    )
+    yield Listing(["Part", "Times 'games'", "Count", "Of what"], rows, caption)
+    tests = []
+    for each in judgments:
+        test = f"{each.claim.metric}\nNeeded: {each.claim.threshold_text}\nFound: {each.measured}"
+        tests.append([each.claim.statement, each.claim.intervention, test, each.verdict])
+    columns = ["Claim", "What we changed", "What we measured", "Verdict"]
+    yield Listing(columns, tests, "The test of each claim.")

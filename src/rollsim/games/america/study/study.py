@@ -1,79 +1,131 @@
-"""The stages of the `powers` study, in order, and the chapter that they make."""
+"""The `powers` study from start to finish: its chapter, and its entry in findings.json."""
+
+from collections.abc import Iterator
+from typing import Any
 
 from rollsim.analysis.claims import Judgment
+from rollsim.analysis.parts import Schedule
+from rollsim.analysis.studies import Blocks
 from rollsim.experiment.model import Experiment
 from rollsim.games.america.rules.options import POWERS
-from rollsim.games.america.study import answer, card_sections, sections
-from rollsim.games.america.study.card import RESCUE, measure_card
-from rollsim.games.america.study.contest import choose_rule
-from rollsim.games.america.study.data import findings_data
-from rollsim.games.america.study.evidence import Evidence
-from rollsim.games.america.study.examples import find_examples
-from rollsim.games.america.study.probes import run_probes
-from rollsim.games.america.study.scope import EXPERT, Subject, subject_of
-from rollsim.games.america.study.verdicts import judge_claims
-from rollsim.games.america.study.whole_games import (
+from rollsim.games.america.study import answer, card_sections, scope, sections
+from rollsim.games.america.study.card import RESCUE, Card
+from rollsim.games.america.study.evidence import Evidence, gather_evidence
+from rollsim.games.america.study.scope import (
+    EXPERT,
     GUARDS,
     NEVER,
-    play_duel,
-    play_ladder,
-    play_timing,
-    play_worth,
-    worth_tables,
+    OWN_JUDGMENT,
+    PLAYERS,
+    WHEN_STUCK,
 )
+from rollsim.games.america.study.verdicts import judge_claims
+from rollsim.games.america.study.whole_games import worth_settings
+from rollsim.inputs.options import plain
 from rollsim.report.content import Chapter, Section
 from rollsim.runner.stages import Runner
+
+_KEYS = dict(zip(POWERS, ("guard", "dupe", "color_change"), strict=True))
 
 
 def prepare(experiment: Experiment) -> None:
     """Equip expert for all the rules that it will play under, so that a missing model shows now."""
-    worth_tables(subject_of(experiment), EXPERT)
+    subject = scope.subject_of(experiment)
+    for changes in worth_settings(subject.rules).values():
+        subject.table(EXPERT, **changes)
 
 
 def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
-    return write_chapter(gather_evidence(subject_of(experiment), games, runner))
-
-
-def gather_evidence(subject: Subject, games: int, runner: Runner) -> Evidence:
-    contest = choose_rule(subject, games, runner) if subject.rules[GUARDS] else None
-    rule = contest.winner.condition if contest else NEVER
-    return Evidence(
-        subject,
-        games,
-        contest,
-        ladder=play_ladder(subject, rule, games, runner),
-        card=measure_card(subject, games, runner) if contest else None,
-        examples=find_examples(subject, rule, games, runner) if contest else [],
-        worth=play_worth(subject, games, runner),
-        timing=play_timing(subject, games, runner),
-        probes=run_probes(subject, games, runner),
-        duel=play_duel(subject, games, runner),
-    )
-
-
-def write_chapter(evidence: Evidence) -> Chapter:
+    schedule = Schedule("powers", runner, games, experiment.seed)
+    evidence = gather_evidence(scope.subject_of(experiment), schedule)
     judgments = judge_claims(evidence)
     return Chapter(
-        "powers",
+        schedule.study,
         "When to use a guard" if evidence.contest else "Guards and the other powers",
         answer.findings(evidence),
-        _sections(evidence, judgments),
-        answer.lead(evidence),
-        findings_data(evidence, judgments),
+        [Section(title, list(blocks)) for title, blocks in _sections(evidence, judgments)],
+        list(answer.lead(evidence)),
+        _findings_data(evidence, judgments),
     )
 
 
-def _sections(evidence: Evidence, judgments: list[Judgment]) -> list[Section]:
-    rules, card, found = evidence.subject.rules, evidence.card, []
-    if card:
-        found.append(card_sections.card_section(card, rules))
+def _sections(evidence: Evidence, judgments: list[Judgment]) -> Iterator[tuple[str, Blocks]]:
+    if card := evidence.card:
+        yield "A pocket card", card_sections.pocket_card(card, evidence.subject.rules)
         if card.overall[RESCUE].forks:
-            found.append(card_sections.rescue_section(card, rules))
-        found.append(card_sections.examples_section(evidence.examples, rules))
-        found.append(sections.ladder_section(evidence))
-    if any(rules[power] for power in POWERS):
-        found += [sections.worth_section(evidence), sections.timing_section(evidence)]
-    found.append(sections.claims_section(judgments))
+            yield "Guard or color change?", card_sections.rescue(card, evidence.subject.rules)
+        yield "Example sheets", card_sections.example_sheets(evidence)
+        yield "The ladder: from never to own judgment", sections.ladder(evidence)
+    if evidence.subject.powers:
+        yield "What each power is worth", sections.worth(evidence)
+        yield "When to start spending", sections.timing(evidence)
+    yield "Is the usual advice true?", sections.advice(judgments)
     if evidence.contest:
-        found.append(sections.contest_section(evidence.contest))
-    return [*found, sections.method_section(evidence, judgments)]
+        yield "How the rule was chosen", sections.choice_of_rule(evidence.contest)
+    yield "How the study was done", sections.method(evidence, judgments)
+
+
+def _findings_data(evidence: Evidence, judgments: list[Judgment]) -> dict[str, Any]:
+    subject = evidence.subject
+    data = {_KEYS[power]: _power(evidence, power) for power in POWERS}
+    data[_KEYS[GUARDS]] = _guard_rule(evidence) | data[_KEYS[GUARDS]]
+    about = {"rules": plain(subject.rules), "params": subject.params}
+    return about | data | {"claims": {each.claim.key: each.as_data() for each in judgments}}
+
+
+def _power(evidence: Evidence, power: str) -> dict[str, Any]:
+    uses = evidence.subject.rules[power]
+    worth = {
+        policy: {
+            "all": evidence.total_worth(power, policy).as_data(),
+            "each": [evidence.worth_of(power, k, policy).as_data() for k in evidence.ranks(power)],
+        }
+        for policy in PLAYERS
+    }
+    timing = {
+        policy: [
+            {"from_round": first} | cost.as_data()
+            for first, cost in (evidence.start_costs(power, policy) if uses else {}).items()
+        ]
+        for policy in PLAYERS
+    }
+    return {"uses": uses, "worth": worth, "timing": timing}
+
+
+def _guard_rule(evidence: Evidence) -> dict[str, Any]:
+    rule, contest = evidence.rule, evidence.contest
+    return {
+        "rule": rule,
+        "words": contest.winner.words if contest else None,
+        **evidence.ladder[EXPERT].score(rule).as_data(),
+        "games": scope.LADDER.games(evidence.games),
+        "saves_against_never": evidence.ladder_saving(rule, NEVER).as_data(),
+        "saves_against_stuck": evidence.ladder_saving(rule, WHEN_STUCK).as_data(),
+        "costs_against_expert": evidence.ladder_saving(OWN_JUDGMENT, rule).as_data(),
+        "close_rivals": [each.condition for each in contest.close_rivals] if contest else [],
+        "ladder": {
+            policy: {rung: ladder.score(rung).as_data() for rung in ladder.rows}
+            for policy, ladder in evidence.ladder.items()
+        },
+        "card": _card(evidence.card, scope.periods(evidence.subject.rules))
+        if evidence.card
+        else {},
+        "examples": [
+            {"picked_as": kind} | each.saving.as_data() for kind, each in evidence.examples.items()
+        ],
+    }
+
+
+def _card(card: Card, spans: list[range]) -> dict[str, Any]:
+    return {
+        kind: {
+            "overall": card.overall[kind].as_data(),
+            "by_number": {pair: found.as_data() for pair, found in card.by_number[kind].items()},
+            "boxes": [
+                {"rounds": list(span), "guards_left": stock} | box.as_data()
+                for span, row in zip(spans, boxes, strict=True)
+                for stock, box in enumerate(row, 1)
+            ],
+        }
+        for kind, boxes in card.boxes.items()
+    }

@@ -1,11 +1,12 @@
 """Rules that a person can apply at the table: up to three terms, in words and as a condition."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Rules
+from rollsim.games.america.study.forks import Forker
 from rollsim.games.america.study.scope import periods, stock_levels
 
 MOST_BLANKS, MOST_FITS, MOST_CHANGES = 7, 3, 2  # larger counts are not told apart from these
@@ -28,14 +29,16 @@ def situation_shape(rules: Rules) -> tuple[int, ...]:
     return len(periods(rules)), stock_levels(rules), 3, 2, *counts
 
 
-@dataclass(frozen=True)
-class Term:
-    condition: str
-    words: str
+def situation_of(forker: Forker, position: Struct) -> tuple[int, ...]:
+    die, (guards, _, changes) = forker.die(position), position["left"].tolist()
+    blanks, fits = min(die.blanks.bit_count(), MOST_BLANKS), min(die.fits.bit_count(), MOST_FITS)
+    stage = forker.period(position), guards - 1
+    return *stage, die.edge, int(die.is_wild), blanks, fits, min(changes, MOST_CHANGES)
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
+    """One term, or several joined."""
+
     condition: str  # a valid `guard_when`
     words: str  # follows "Use a guard when"
 
@@ -51,46 +54,42 @@ SHAPES = (
 )
 
 
-def make_rule(shape: int, terms: list[Term]) -> Rule:
-    condition, words = SHAPES[shape]
-    return Rule(
-        condition.format(*(term.condition for term in terms)),
-        words.format(*(term.words for term in terms)),
-    )
+STUCK_RULE = Rule("stuck", "the number fits nowhere in its region")
 
 
-STUCK_TERM = Term("stuck", "the number fits nowhere in its region")
-WHEN_STUCK = make_rule(0, [STUCK_TERM])
+def make_rule(shape: int, terms: list[Rule]) -> Rule:
+    (condition, words), (conditions, phrases) = SHAPES[shape], zip(*terms, strict=True)
+    return Rule(condition.format(*conditions), words.format(*phrases))
 
 
-def terms_for(rules: Rules, seen: Situations) -> dict[Term, np.ndarray]:
+def terms_for(rules: Rules, seen: Situations) -> dict[Rule, np.ndarray]:
     """Every term on offer, with the situations in which it is true."""
     terms = {
-        STUCK_TERM: (seen.blanks > 0) & (seen.fits == 0),
-        Term("fits <= 1", "the number fits in at most one state of its region"): seen.fits <= 1,
-        Term("fits <= 2", "the number fits in at most two states of its region"): seen.fits <= 2,
-        Term("number in [1, 6]", "the die shows a 1 or a 6"): seen.edge == 0,
-        Term("number not in [3, 4]", "the die shows a 1, 2, 5 or 6"): seen.edge < 2,
-        Term("wild", "the die is the wild one"): seen.wild == 1,
-        Term("not wild", "the die is not the wild one"): seen.wild == 0,
+        STUCK_RULE: (seen.blanks > 0) & (seen.fits == 0),
+        Rule("fits <= 1", "the number fits in at most one state of its region"): seen.fits <= 1,
+        Rule("fits <= 2", "the number fits in at most two states of its region"): seen.fits <= 2,
+        Rule("number in [1, 6]", "the die shows a 1 or a 6"): seen.edge == 0,
+        Rule("number not in [3, 4]", "the die shows a 1, 2, 5 or 6"): seen.edge < 2,
+        Rule("wild", "the die is the wild one"): seen.wild == 1,
+        Rule("not wild", "the die is not the wild one"): seen.wild == 0,
     }
     for index, span in enumerate(periods(rules)[1:], 1):
         first = span[0]
         later = f"it is round {first}" + (" or later" if first < rules["rounds"] else "")
         earlier = f"it is round {first - 1}" + (" or earlier" if first > 2 else "")
-        terms[Term(f"round >= {first}", later)] = seen.period >= index
-        terms[Term(f"round <= {first - 1}", earlier)] = seen.period < index
+        terms[Rule(f"round >= {first}", later)] = seen.period >= index
+        terms[Rule(f"round <= {first - 1}", earlier)] = seen.period < index
     for count in range(2, stock_levels(rules) + 1):
         words = f"you have at least {count} guards left"
-        terms[Term(f"guards_left >= {count}", words)] = seen.stock + 1 >= count
+        terms[Rule(f"guards_left >= {count}", words)] = seen.stock + 1 >= count
     for count in range(2, MOST_BLANKS + 1):
         more = f"the region has at least {count} blank states"
         fewer = f"the region has fewer than {count} blank states"
-        terms[Term(f"region_blanks >= {count}", more)] = seen.blanks >= count
-        terms[Term(f"region_blanks < {count}", fewer)] = seen.blanks < count
+        terms[Rule(f"region_blanks >= {count}", more)] = seen.blanks >= count
+        terms[Rule(f"region_blanks < {count}", fewer)] = seen.blanks < count
     if rules["color_changes"] > 0:
-        terms[Term("color_changes_left == 0", "you have no color change left")] = seen.changes == 0
+        terms[Rule("color_changes_left == 0", "you have no color change left")] = seen.changes == 0
     if rules["color_changes"] > 1:
         words = "you have at most one color change left"
-        terms[Term("color_changes_left <= 1", words)] = seen.changes <= 1
+        terms[Rule("color_changes_left <= 1", words)] = seen.changes <= 1
     return terms

@@ -1,6 +1,5 @@
 """The parts of a report that only Rolling Bears has."""
 
-import math
 from collections.abc import Callable, Sequence
 
 from rollsim.engine.game import CellDetails
@@ -8,7 +7,7 @@ from rollsim.games.bears.rules.mechanics import WIN
 from rollsim.games.bears.watcher import SOURCES
 from rollsim.report.charts import Bars, Curves, Intervals, Series, series_of
 from rollsim.report.content import Block, Figure, Listing, Paragraph, Section
-from rollsim.stats.intervals import Estimate, mean_of, share_of
+from rollsim.stats.intervals import FEWEST_GAMES, Estimate, mean_of, share_of
 
 _ORDINALS = ("first", "second", "third", "fourth")
 
@@ -76,7 +75,7 @@ def _share_panels(
 
 def _order_verdict(cell: CellDetails, family: int) -> str:
     shares, equal = position_shares(cell, family), 1 / len(cell.table.seats)
-    if math.isnan(shares[0].margin):
+    if cell.games < FEWEST_GAMES:
         return "too few games"
     if not any(share.shifted(-equal).sign for share in shares):
         return "within noise of equal"

@@ -1,18 +1,20 @@
 """The sections on how far to trust the answer: the assumed rules, and the method."""
 
+from collections import defaultdict
+
 from rollsim.analysis.claims import UNRESOLVED
+from rollsim.analysis.parts import Part
+from rollsim.analysis.studies import Blocks
 from rollsim.games.bears.rules.options import OPTIONS, rule_notes
 from rollsim.games.bears.study import parts
 from rollsim.games.bears.study.answer import NO_FIGURE
-from rollsim.games.bears.study.designer import DESIGNER_CLAIMS, DesignerClaim
+from rollsim.games.bears.study.designer import DesignerClaim
+from rollsim.games.bears.study.measurements import Measurements
 from rollsim.games.bears.study.questions import QUESTIONS
-from rollsim.games.bears.study.results import Results
 from rollsim.games.bears.study.scope import RuleSet
-from rollsim.games.bears.study.sensitivity import FLIPS, HOLDS, Flip, Judged
+from rollsim.games.bears.study.sensitivity import FLIPS, HOLDS, LINES, Flip, Judged
 from rollsim.games.bears.study.verdicts import phrase
-from rollsim.report.content import Block, Bullets, Listing, Paragraph, Section
-
-LINES: tuple[Judged, ...] = (*QUESTIONS, *DESIGNER_CLAIMS)
+from rollsim.report.content import Bullets, Listing, Paragraph
 
 
 def assumed_options(rule_set: RuleSet, players: int) -> dict[str, str]:
@@ -24,15 +26,15 @@ def assumed_options(rule_set: RuleSet, players: int) -> dict[str, str]:
     }
 
 
-def _assumed(results: Results) -> Listing:
-    own = [assumed_options(each, results.counts[0]) for each in results.scope.rule_sets]
+def _assumed(measured: Measurements) -> Listing:
+    own = [assumed_options(each, measured.counts[0]) for each in measured.scope.rule_sets]
     rows = [
         [f"{option.name}: {option.about}", *(each.get(option.name, NO_FIGURE) for each in own)]
         for option in OPTIONS
         if any(option.name in each for each in own)
     ]
     caption = "To correct one, set its option under 'rules' in the experiment."
-    return Listing(["Assumed rule", *results.names], rows, caption)
+    return Listing(["Assumed rule", *measured.names], rows, caption)
 
 
 def _change(line: Judged, flip: Flip, names: list[str]) -> str:
@@ -41,113 +43,81 @@ def _change(line: Judged, flip: Flip, names: list[str]) -> str:
     text = f"from \u201c{phrase(before)}\u201d to \u201c{phrase(after)}\u201d"
     if isinstance(line, DesignerClaim) and before.estimate and after.estimate:
         was, now = (f"{100 * each.mean:z.1f}" for each in (before.estimate, after.estimate))
-        needed = 100 * line.claim.threshold
+        needed = 100 * line.threshold
         text += f": {was} in 100 becomes {now}, where the claim needs over {needed:g}"
     if before.against:
         return text if len(names) == 2 else f"{before.rule_set} against {before.against}: {text}"
     return text if len(names) == 1 else f"in {before.rule_set}, {text}"
 
 
-def _die_values(results: Results) -> str:
+def _die_values(measured: Measurements) -> str:
     """What the variations of the dice's points stand for."""
     meanings = [
         f"{variation.name} are {', '.join(map(str, values.values()))}"
-        for variation, _ in results.sensitivity.varied
+        for variation in measured.variations
         if (values := variation.options.get("color_values"))
     ]
     return f" From green to black, {'; '.join(meanings)} points." if meanings else ""
 
 
-def sensitivity(results: Results) -> Section:
-    found = results.sensitivity
-    marks = [(line, mark) for line in LINES if (mark := found.mark(line))]
-
-    def topics(variation: str, word: str) -> list[str]:
-        return [
-            line.topic
-            for line, mark in marks
-            if mark.by_variation.get(variation) == word and (mark.is_settled or word == FLIPS)
-        ]
-
-    rows = [
-        [
-            name,
-            str(len(topics(name, HOLDS))),
-            *("; ".join(topics(name, word)) or "none" for word in (FLIPS, UNRESOLVED)),
-        ]
-        for name in (variation.name for variation, _ in found.varied)
-    ]
-    flips = [
-        [line.topic, flip.variation, _change(line, flip, results.names)]
-        for line, mark in marks
-        for flip in mark.flips
-    ]
-    blocks: list[Block] = [
-        Paragraph(
-            "The rule book is not public, so some rules are our guesses. We changed each guess "
-            "that has an option, one at a time, and played the study again. A verdict holds if it "
-            "comes out the same each time, and flips if another clear verdict takes its place."
-        ),
-        _assumed(results),
-        Listing(
-            ["With", "Verdicts that hold", "That flip", "That become unresolved"],
-            rows,
-            "The same bots as above, on fewer games, so a narrow verdict easily becomes "
-            "unresolved. Those unresolved from the start are left out. Guesses that have no "
-            "option were not varied; the appendix lists them." + _die_values(results),
-        ),
-    ]
-    if flips:
-        columns = ["The verdict on", "With", "Changes"]
-        caption = (
-            "Every verdict that flips. A claim and a question can rest on the same games and yet "
-            "fare differently, because each has its own threshold."
-        )
-        blocks.append(Listing(columns, flips, caption))
-    return Section("What if an assumed rule is wrong?", blocks)
-
-
-def method(results: Results) -> Section:
-    def size(multiple: float, games: int) -> str:
-        return f"{games:,} ({multiple:g} \u00d7 games)" if multiple else "not played"
-
-    sizes = [
-        [
-            part.title,
-            size(part.multiple, part.games(results.games)),
-            size(part.multiple_if_varied, part.games(results.games, is_varied=True)),
-        ]
-        for part in parts.PARTS
-        if part != parts.GUESTS or results.scope.guests
-    ]
-    tests = [[each.text, each.played_by, each.metric, each.test_text] for each in QUESTIONS]
-    return Section(
-        "How the verdicts were reached",
-        [
-            Listing(
-                ["Question", "Who played", "What we measured", "The test, fixed before the run"],
-                tests,
-                "Fairness is judged at each player count, and the rest on the average over them. "
-                "Surely means that the whole 95% interval says so. Anything less is unresolved: "
-                "either more games are needed, or the truth lies very near the threshold.",
-            ),
-            Listing(
-                ["Part", "Games at each table", "With an assumed rule changed"],
-                sizes,
-                "Counts are rounded up so that every player has every seat equally often, and so "
-                "that rounds can be shuffled in whole batches. With a rule changed, strategies "
-                "meet one another only if one of them has beaten the all-round players.",
-            ),
-            Bullets(
-                [
-                    "The intervals cover the luck of the dice only. They say nothing of wrong "
-                    "guesses about the rules, or of how people would play: these are bots.",
-                    "Each table has dice of its own, and each game counts once in an interval.",
-                    "Where a verdict looks at several seats or fields, their intervals "
-                    "are widened so that they hold all at once. So are those that show a flip, "
-                    "since many changes are tried.",
-                    "Points are never compared between variants, only shares of wins or of points.",
-                ]
-            ),
-        ],
+def other_rules(measured: Measurements) -> Blocks:
+    yield Paragraph(
+        "The rule book is not public, so some rules are our guesses. We changed each guess that "
+        "has an option, one at a time, and played the study again. A verdict holds if it comes "
+        "out the same each time, and flips if another clear verdict takes its place."
     )
+    yield _assumed(measured)
+    marks = [(line, mark) for line in LINES if (mark := measured.marks[line.key])]
+    rows = []
+    for variation in measured.variations:
+        topics = defaultdict(list)
+        for line, mark in marks:
+            if (word := mark.by_variation.get(variation.name)) == FLIPS or mark.is_settled:
+                topics[word].append(line.topic)
+        others = ("; ".join(topics[word]) or "none" for word in (FLIPS, UNRESOLVED))
+        rows.append([variation.name, str(len(topics[HOLDS])), *others])
+    yield Listing(
+        ["With", "Verdicts that hold", "That flip", "That become unresolved"],
+        rows,
+        "The same bots as above, on fewer games, so a narrow verdict easily becomes unresolved. "
+        "Those unresolved from the start are left out. Guesses that have no option were not "
+        "varied; the appendix lists them." + _die_values(measured),
+    )
+    if flips := [(line, flip) for line, mark in marks for flip in mark.flips]:
+        yield Listing(
+            ["The verdict on", "With", "Changes"],
+            [[line.topic, f.variation, _change(line, f, measured.names)] for line, f in flips],
+            "Every verdict that flips. A claim and a question can rest on the same games and yet "
+            "fare differently, because each has its own threshold.",
+        )
+
+
+def method(measured: Measurements) -> Blocks:
+    def size(part: Part) -> str:
+        games = f"{part.games(measured.games):,} ({part.multiple:g} \u00d7 games)"
+        return games if part.multiple else "not played"
+
+    yield Listing(
+        ["Question", "Who played", "What we measured", "The test, fixed before the run"],
+        [[each.text, each.played_by, each.metric, each.test_text] for each in QUESTIONS],
+        "Fairness is judged at each player count, and the rest on the average over them. Surely "
+        "means that the whole 95% interval says so. Anything less is unresolved: either more games "
+        "are needed, or the truth lies very near the threshold.",
+    )
+    played = [part for part in parts.PARTS if part != parts.GUESTS or measured.scope.guests]
+    yield Listing(
+        ["Part", "Games at each table", "With an assumed rule changed"],
+        [[part.title, size(part), size(part.varied())] for part in played],
+        "Counts are rounded up so that every player has every seat equally often, and so that "
+        "rounds can be shuffled in whole batches. With a rule changed, strategies meet one another "
+        "only if one of them has beaten the all-round players.",
+    )
+    points = [
+        "The intervals cover the luck of the dice only. They say nothing of wrong guesses about "
+        "the rules, or of how people would play: these are bots.",
+        "Each table has dice of its own, and each game counts once in an interval.",
+        "Where a verdict looks at several seats or fields, their intervals are widened so that "
+        "they hold all at once. So are those that show a flip, since many changes are tried.",
+        "Points are never compared between variants, only shares of wins or of points.",
+    ]
+    yield Bullets(points)

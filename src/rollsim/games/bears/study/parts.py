@@ -1,69 +1,103 @@
 """The parts of the study: who meets whom in each, and for what multiple of `games`."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
+from typing import Any
 
+from rollsim.analysis.parts import Part
 from rollsim.engine.table import Player, Rules
-from rollsim.games.bears.study import bots
-from rollsim.games.bears.study.bots import Bot
+from rollsim.games.bears.rules.options import HOLLANDICA
 
-Pairing = tuple[Bot | Player, Bot]  # one of the first, and the second in every other seat
-Pairings = Callable[[Rules, int, Sequence[Player]], Iterable[Pairing]]  # rules, players, guests
+LADDER_BUDGET = 1200  # fixed here, so that the time a study takes does not follow expert's default
 
 
 @dataclass(frozen=True)
-class Part:
+class Bot:
+    """A built-in policy with some parameters changed."""
+
+    name: str
+    policy: str
+    params: Mapping[str, Any] = field(default_factory=dict)
+    about: str = ""
+
+
+RANDOM = Bot("random", "random", about="makes any legal move")
+GREEDY = Bot("greedy", "greedy", about="takes the most points on offer and never looks ahead")
+HEURISTIC = Bot("heuristic", "heuristic", about="also weighs animals, re-rolls and opponents")
+EXPERT = Bot("expert", "expert", {"budget": LADDER_BUDGET}, "plays ahead to test its best moves")
+
+ALL_ROUND = Bot("all-round", "heuristic", about="heuristic as it is")
+_LEANINGS = (
+    Bot("animals", "heuristic", {"animals": 3}, "counts the Best Animal Set threefold"),
+    Bot("high colors", "heuristic", {"high_colors": 2}, "triples the gap from low to high dice"),
+    Bot("color bonus", "heuristic", {"color_bonus": 3}, "counts the color bonus threefold"),
+    Bot("denial", "heuristic", {"denial": 3}, "counts what it leaves to opponents threefold"),
+)
+
+# Each is named for the tactic that it lacks.
+NO_REROLL = Bot("choosing re-rolls", "heuristic", {"reroll": 0})
+NO_ANIMAL_DENIAL = Bot("denying animals", "heuristic", {"animal_denial": 0})
+NO_ANIMALS = Bot("fighting for the Best Animal Set", "heuristic", {"animals": 0})
+_OTHER_TACTICS = (
+    Bot("denying any dice", "heuristic", {"denial": 0}),
+    Bot("collecting for the color bonus", "heuristic", {"color_bonus": 0}),
+    Bot("saving high columns", "heuristic", {"columns": 0}),
+)
+_HOLLANDICA_ONLY = {"color_bonus", "columns"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class BalancePart(Part):
     """Multiples are for each table: under the rules as given, and with an assumed rule varied."""
 
     key: str
-    title: str
-    pairings: Pairings = field(compare=False)
-    multiple: float
-    multiple_if_varied: float = 0
+    if_varied: float = 0
 
-    def games(self, games: int, is_varied: bool = False) -> int:
-        multiple = self.multiple_if_varied if is_varied else self.multiple
-        return math.ceil(round(games * multiple, 6))
+    def varied(self, variation: str = "") -> Part:
+        return Part(f"{self.title}, with {variation}", self.if_varied)
 
 
-def _always(*pairings: Pairing) -> Pairings:
-    return lambda _rules, _players, _guests: pairings
-
-
-def _guests(_rules: Rules, _players: int, guests: Sequence[Player]) -> Iterable[Pairing]:
-    return [(guest, bots.GREEDY) for guest in guests]
-
-
-def _leanings(rules: Rules, _players: int, _guests: Sequence[Player]) -> Iterable[Pairing]:
-    return [(leaning, bots.ALL_ROUND) for leaning in bots.leanings(rules)]
-
-
-def _other_fields(rules: Rules, players: int, _guests: Sequence[Player]) -> Iterable[Pairing]:
-    leanings = bots.leanings(rules)
-    if players == 2:  # one table tells both players' shares
-        return combinations(leanings, 2)
-    return [*permutations(leanings, 2), *((bots.ALL_ROUND, leaning) for leaning in leanings)]
-
-
-def _other_tactics(rules: Rules, _players: int, _guests: Sequence[Player]) -> Iterable[Pairing]:
-    return [(lacking, bots.HEURISTIC) for lacking in bots.other_tactics(rules)]
-
-
-_CLAIMED = ((lacking, bots.HEURISTIC) for lacking in bots.CLAIMED_TACTICS)
-
-EQUALS = Part("equals", "Games among equals", _always(), 3, 1)
-LOWER_RUNGS = Part("lower_rungs", "Skill: lower rungs", _always(*bots.LOWER_RUNGS), 0.5)
-SKILL = Part("skill", "Skill: expert among greedy", _always(bots.SKILL_RUNG), 0.2, 0.04)
-TOP_RUNG = Part("top_rung", "Skill: expert among heuristic", _always(bots.TOP_RUNG), 0.125)
-GUESTS = Part("guests", "Skill: the experiment's own policies", _guests, 0.125)
-LEANINGS = Part("strategies", "Strategies among all-round players", _leanings, 0.5, 0.15)
-OTHER_FIELDS = Part("other_fields", "Strategies among one another", _other_fields, 0.2, 0.15)
-CLAIMS = Part("claims", "Tactics that the designer names", _always(*_CLAIMED), 1, 0.25)
-OTHER_TACTICS = Part("other_tactics", "Other tactics", _other_tactics, 0.5)
+EQUALS = BalancePart("Games among equals", 3, if_varied=1, key="equals")
+LOWER_RUNGS = BalancePart("Skill: lower rungs", 0.5, key="lower_rungs")
+SKILL = BalancePart("Skill: expert among greedy", 0.2, if_varied=0.04, key="skill")
+TOP_RUNG = BalancePart("Skill: expert among heuristic", 0.125, key="top_rung")
+GUESTS = BalancePart("Skill: the experiment's own policies", 0.125, key="guests")
+LEANINGS = BalancePart("Strategies among all-round players", 0.5, if_varied=0.15, key="strategies")
+OTHER_FIELDS = BalancePart("Strategies among one another", 0.2, if_varied=0.15, key="other_fields")
+CLAIMS = BalancePart("Tactics that the designer names", 1, if_varied=0.25, key="claims")
+OTHER_TACTICS = BalancePart("Other tactics", 0.5, key="other_tactics")
 
 LADDER = (LOWER_RUNGS, SKILL, TOP_RUNG, GUESTS)
 STRATEGIES = (LEANINGS, OTHER_FIELDS)
 DUELS = (*LADDER, *STRATEGIES, CLAIMS, OTHER_TACTICS)
 PARTS = (EQUALS, *DUELS)
+
+Matchup = tuple[Bot | Player, Bot]  # one of the first, and the second in every other seat
+
+
+def matchups(part: Part, rules: Rules, players: int, guests: Sequence[Player]) -> Iterable[Matchup]:
+    ideas = leanings(rules)
+    fields = [*permutations(ideas, 2), *product([ALL_ROUND], ideas)]
+    by_part: dict[Part, Iterable[Matchup]] = {
+        LOWER_RUNGS: [(GREEDY, RANDOM), (HEURISTIC, GREEDY)],
+        SKILL: [(EXPERT, GREEDY)],
+        TOP_RUNG: [(EXPERT, HEURISTIC)],
+        GUESTS: product(guests, [GREEDY]),
+        LEANINGS: product(ideas, [ALL_ROUND]),
+        # With two players, one table tells both shares.
+        OTHER_FIELDS: combinations(ideas, 2) if players == 2 else fields,
+        CLAIMS: product([NO_REROLL, NO_ANIMAL_DENIAL, NO_ANIMALS], [HEURISTIC]),
+        OTHER_TACTICS: product(_applying(_OTHER_TACTICS, rules), [HEURISTIC]),
+    }
+    return by_part[part]
+
+
+def leanings(rules: Rules) -> list[Bot]:
+    """The strategies that lean on one idea."""
+    return _applying(_LEANINGS, rules)
+
+
+def _applying(bots: tuple[Bot, ...], rules: Rules) -> list[Bot]:
+    is_hollandica = rules["variant"] == HOLLANDICA
+    return [bot for bot in bots if is_hollandica or _HOLLANDICA_ONLY.isdisjoint(bot.params)]

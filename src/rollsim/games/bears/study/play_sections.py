@@ -3,46 +3,48 @@
 import math
 from collections.abc import Callable, Sequence
 
+from rollsim.analysis.studies import Blocks
 from rollsim.games.bears.study import questions, verdicts
 from rollsim.games.bears.study.answer import NO_FIGURE, in_short
-from rollsim.games.bears.study.estimates import Course, average
-from rollsim.games.bears.study.questions import ORDINALS, Question, rotation_is_even
-from rollsim.games.bears.study.results import Results
+from rollsim.games.bears.study.equals import EqualGames
+from rollsim.games.bears.study.measurements import Measurements
+from rollsim.games.bears.study.questions import ORDINALS, Question
 from rollsim.games.bears.study.verdicts import with_players
 from rollsim.games.bears.watcher import SOURCES
 from rollsim.report.charts import Bars, Chart, Series, series_of
-from rollsim.report.content import Block, Figure, Listing, Paragraph, Section
-from rollsim.stats.intervals import UNKNOWN, Estimate
+from rollsim.report.content import Figure, Listing, Paragraph
+from rollsim.stats.intervals import UNKNOWN, Estimate, average
 from rollsim.text.words import listed
+
+Cells = dict[str, Callable[[EqualGames], str]]  # by column
 
 ERROR_BARS = "Thin lines show the margin of error."
 _MOST_ROUNDS_SHOWN = 4
 
 
-def _who_played(results: Results) -> str:
-    games = min(trial.course.games for _, trial in results.by_count())
-    return f"heuristic in every seat, {games:,} games for each rule set and player count."
+def _who_played(measured: Measurements) -> str:
+    games = min(trial.equals.games for _, trial in measured.by_count())
+    return f"Played by heuristic in every seat, {games:,} games for each rule set and player count."
 
 
-def _places(course: Course, question: Question) -> list[Estimate]:
-    return course.seats if question is questions.SEATS else course.positions
-
-
-def _place_figure(results: Results, question: Question, place: str, value: str) -> Figure:
-    panels: list[Chart] = [
-        Bars(
-            list(ORDINALS[:players]),
-            [series_of(n, _places(t.course, question)) for n, t in results.at(players).items()],
-            place,
-            value,
-            f"{players} players",
-            percent=True,
-            reference=1 / players,
-        )
-        for players in results.counts
-    ]
-    caption = f"The dashed line is an equal share. {ERROR_BARS} Played by {_who_played(results)}"
-    return Figure(f"balance-{question.key}".replace("_", "-"), caption, panels, len(panels))
+def _by_place(measured: Measurements, question: Question, place: str, unit: str) -> Blocks:
+    """The shares of each seat, or of each place in the turn order."""
+    most, rows = max(measured.counts), []
+    panels: list[Chart] = []
+    for players in measured.counts:
+        series, title = [], f"{players} players"
+        for name, trial in measured.at(players).items():
+            shares = trial.equals.seats if question is questions.SEATS else trial.equals.positions
+            series.append(series_of(name, shares))
+            cells = [f"{each.mean:.1%}" for each in shares] + [""] * (most - players)
+            margin = f"± {max(each.reach for each in shares):.1%}"
+            word = verdicts.fairness(shares, question.tolerance)
+            rows.append([str(players), name, *cells, margin, _favored(shares), word])
+        panels.append(Bars(list(ORDINALS[:players]), series, place, unit, title, True, 1 / players))
+    caption = f"The dashed line is an equal share. {ERROR_BARS} {_who_played(measured)}"
+    yield Figure(f"balance-{question.key}".replace("_", "-"), caption, panels, len(panels))
+    columns = ["Players", "Rules", *ORDINALS[:most], "Margin of error", "Best", "Verdict"]
+    yield Listing(columns, rows, question.test_text)
 
 
 def _favored(shares: Sequence[Estimate]) -> str:
@@ -52,32 +54,19 @@ def _favored(shares: Sequence[Estimate]) -> str:
     return "none clearly" if len(tied) == len(shares) else listed(tied, "or")
 
 
-def _place_listing(results: Results, question: Question) -> Listing:
-    most, rows = max(results.counts), []
-    for name, trial in results.by_count():
-        shares = _places(trial.course, question)
-        cells = [f"{each.mean:.1%}" for each in shares] + [""] * (most - len(shares))
-        reach = max(max(each.high - each.mean, each.mean - each.low) for each in shares)
-        margin = "n/a" if math.isnan(reach) else f"± {reach:.1%}"
-        word = verdicts.fairness(shares, question.tolerance)
-        rows.append([str(trial.players), name, *cells, margin, _favored(shares), word])
-    columns = ["Players", "Rules", *ORDINALS[:most], "Margin of error", "Best", "Verdict"]
-    return Listing(columns, rows, question.test_text)
-
-
-def _where_rotation(results: Results, is_even: bool) -> str | None:
+def _where_rotation(measured: Measurements, is_even: bool) -> str | None:
     """Where the rotation is even, or is not; None if nowhere."""
     matching = [
-        verdicts.Verdict(name, "", only="" if counts == results.counts else with_players(counts))
-        for name, own in results.trials.items()
-        if (counts := [trial.players for trial in own if rotation_is_even(trial) == is_even])
+        verdicts.Verdict(name, "", only="" if counts == measured.counts else with_players(counts))
+        for name, own in measured.trials.items()
+        if (counts := [trial.players for trial in own if trial.rotation_is_even == is_even])
     ]
-    places = [place for _, place in verdicts.grouped(matching, results.names)]
+    places = [place for _, place in verdicts.grouped(matching, measured.names)]
     return ", and".join(places) if places else None
 
 
-def _rotation(results: Results) -> str:
-    even, uneven = _where_rotation(results, True), _where_rotation(results, False)
+def _rotation(measured: Measurements) -> str:
+    even, uneven = _where_rotation(measured, True), _where_rotation(measured, False)
     text = "We assume that each round is started by the next player."
     if even is not None:
         text += (
@@ -93,24 +82,16 @@ def _rotation(results: Results) -> str:
     return text
 
 
-def fairness(results: Results) -> Section:
-    positions, seats = questions.POSITIONS, questions.SEATS
-    return Section(
-        "Is it fair?",
-        [
-            *in_short(results, positions, seats),
-            Paragraph(
-                "When equally good players meet, each should win equally often. First, one round "
-                "at a time: how often does the player who moves first, second and so on score the "
-                "most in that round?"
-            ),
-            _place_figure(results, positions, "place in the round", "rounds won"),
-            _place_listing(results, positions),
-            Paragraph(f"Now the whole game, by seat. {_rotation(results)}"),
-            _place_figure(results, seats, "seat", "games won"),
-            _place_listing(results, seats),
-        ],
+def seats_and_order(measured: Measurements) -> Blocks:
+    yield from in_short(measured, questions.POSITIONS, questions.SEATS)
+    yield Paragraph(
+        "When equally good players meet, each should win equally often. First, one round at a "
+        "time: how often does the player who moves first, second and so on score the most in that "
+        "round?"
     )
+    yield from _by_place(measured, questions.POSITIONS, "place in the round", "rounds won")
+    yield Paragraph(f"Now the whole game, by seat. {_rotation(measured)}")
+    yield from _by_place(measured, questions.SEATS, "seat", "games won")
 
 
 def _rounds_shown(rounds: int) -> range:
@@ -118,8 +99,8 @@ def _rounds_shown(rounds: int) -> range:
     return range(rounds - 2, -1, -max(math.ceil((rounds - 1) / _MOST_ROUNDS_SHOWN), 1))[::-1]
 
 
-def _leader_chart(results: Results, players: int) -> Bars:
-    wins = {name: trial.course.leader_wins for name, trial in results.at(players).items()}
+def _leader_chart(measured: Measurements, players: int) -> Bars:
+    wins = {name: trial.equals.leader_wins for name, trial in measured.at(players).items()}
     shown = _rounds_shown(max(map(len, wins.values())) + 1)
     bars = [
         series_of(name, [own[index] if index < len(own) else UNKNOWN for index in shown])
@@ -130,116 +111,83 @@ def _leader_chart(results: Results, players: int) -> Bars:
     return Bars(rounds, bars, "leader after round", "games won", title, True, 1 / players)
 
 
-def _shuffle_listing(results: Results) -> Listing:
+def _shuffle_listing(measured: Measurements) -> Listing:
     rows = []
-    for name, trial in results.by_count():
-        course = trial.course
-        for index in _rounds_shown(course.rounds):
-            real, shuffled = course.leader_wins[index], course.shuffled_leader_wins[index]
-            moment = f"round {index + 1} of {course.rounds}"
-            gap = course.momentum[index].scaled(100).text(1)
+    for name, trial in measured.by_count():
+        equals = trial.equals
+        for index in _rounds_shown(equals.rounds):
+            real, shuffled = equals.leader_wins[index], equals.shuffled_leader_wins[index]
+            moment = f"round {index + 1} of {equals.rounds}"
+            gap = equals.momentum[index].scaled(100).text(1)
             rows.append([str(trial.players), name, moment, real.percent(), shuffled.percent(), gap])
     columns = ["Players", "Rules", "Leader after", "Goes on to win", "If shuffled", "Gap in 100"]
     return Listing(columns, rows, questions.MOMENTUM.text + " " + questions.MOMENTUM.test_text)
 
 
-def _course_listing(
-    results: Results, cells: dict[str, Callable[[Course], str]], caption: str
-) -> Listing:
+def _by_trial(measured: Measurements, cells: Cells, caption: str) -> Listing:
     rows = [
-        [str(trial.players), name, *(cell(trial.course) for cell in cells.values())]
-        for name, trial in results.by_count()
+        [str(trial.players), name, *(cell(trial.equals) for cell in cells.values())]
+        for name, trial in measured.by_count()
     ]
-    return Listing(
-        ["Players", "Rules", *cells], rows, f"{caption} Played by {_who_played(results)}"
-    )
+    return Listing(["Players", "Rules", *cells], rows, f"{caption} {_who_played(measured)}")
 
 
-def tension(results: Results) -> Section:
-    blocks = in_short(results, questions.COMEBACKS)
-    counts = [
-        players
-        for players in results.counts
-        if any(trial.course.rounds > 1 for trial in results.at(players).values())
-    ]
-    if counts:
-        panels: list[Chart] = [_leader_chart(results, players) for players in counts]
+def tension(measured: Measurements) -> Blocks:
+    yield from in_short(measured, questions.COMEBACKS)
+    if counts := {trial.players: 0 for _, trial in measured.by_count() if trial.equals.rounds > 1}:
+        yield Paragraph("How often does the player who leads after a round go on to win the game?")
         caption = (
             "The lower the bars, the more open the game still is. At the dashed line, leading "
-            f"would count for nothing. Played by {_who_played(results)}"
+            f"would count for nothing. {_who_played(measured)}"
         )
-        blocks += [
-            Paragraph("How often does the player who leads after a round go on to win the game?"),
-            Figure("balance-leader", caption, panels, len(panels)),
-            Paragraph(
-                "Leaders often win simply because they keep their points. To see whether a lead "
-                "does more than that, we also made up games from the same rounds, each round "
-                "taken from a different game. If real leaders win more often than made-up ones, a "
-                "lead snowballs; if less often, it backfires. We assume that boards are emptied "
-                "between rounds, so a gap could come only from players who change their play with "
-                "the score, as people may."
-            ),
-            _shuffle_listing(results),
-        ]
+        panels: list[Chart] = [_leader_chart(measured, players) for players in counts]
+        yield Figure("balance-leader", caption, panels, len(panels))
+        yield Paragraph(
+            "Leaders often win simply because they keep their points. To see whether a lead does "
+            "more than that, we also made up games from the same rounds, each round taken from a "
+            "different game. If real leaders win more often than made-up ones, a lead snowballs; "
+            "if less often, it backfires. We assume that boards are emptied between rounds, so a "
+            "gap could come only from players who change their play with the score, as people may."
+        )
+        yield _shuffle_listing(measured)
     else:
-        blocks.append(Paragraph("A game of one round has no leader between rounds to follow."))
-    cells: dict[str, Callable[[Course], str]] = {
-        "Comebacks": lambda course: course.comebacks.percent() if course.comebacks else NO_FIGURE,
-        "Lead changes a game": lambda course: course.lead_changes.text(2),
-        "Winning margin": lambda course: course.margin.percent(),
-        "Tied games": lambda course: course.ties.percent(),
+        yield Paragraph("A game of one round has no leader between rounds to follow.")
+    cells: Cells = {
+        "Comebacks": lambda equals: equals.comebacks.percent() if equals.comebacks else NO_FIGURE,
+        "Lead changes a game": lambda equals: equals.lead_changes.text(2),
+        "Winning margin": lambda equals: equals.margin.percent(),
+        "Tied games": lambda equals: equals.ties.percent(),
     }
     caption = (
         "In a comeback, the last round overturns the lead. Lead changes are counted between "
         "rounds. The margin is the lead over the runner-up as a share of the winner's score, "
         "since the variants' points are not worth the same."
     )
-    return Section("Does it stay tense?", [*blocks, _course_listing(results, cells, caption)])
+    yield _by_trial(measured, cells, caption)
 
 
-def _rounds_in_short(results: Results) -> Block:
-    def about(figure: Callable[[Course], Estimate]) -> str:
-        means = {n: average([figure(t.course) for t in own]) for n, own in results.trials.items()}
+def length_and_points(measured: Measurements) -> Blocks:
+    def about(figure: Callable[[EqualGames], Estimate]) -> str:
+        means = {n: average([figure(t.equals) for t in own]) for n, own in measured.trials.items()}
         return listed(f"{each.mean:.1f} in {name}" for name, each in means.items())
 
-    turns = about(lambda course: course.per_round("turns"))
-    sets = about(lambda course: course.sets_per_turn)
-    text = (
+    turns, sets = about(lambda c: c.per_round["turns"]), about(lambda c: c.sets_per_turn)
+    yield Paragraph(
         f"In short: The number of turns in a round averages {turns}. The number of sets to pick "
         f"from on a turn averages {sets}."
     )
-    return Paragraph(text)
-
-
-def length_and_points(results: Results) -> Section:
-    cells: dict[str, Callable[[Course], str]] = {
-        "Turns a round": lambda course: course.per_round("turns").text(2),
-        "With a choice of sets": lambda course: course.per_round("choices").text(2),
-        "With a re-roll to choose": lambda course: course.per_round("rerolls").text(2),
-        "Sets on offer a turn": lambda course: course.sets_per_turn.text(1),
+    cells: Cells = {
+        "Turns a round": lambda equals: equals.per_round["turns"].text(2),
+        "With a choice of sets": lambda equals: equals.per_round["choices"].text(2),
+        "With a re-roll to choose": lambda equals: equals.per_round["rerolls"].text(2),
+        "Sets on offer a turn": lambda equals: equals.sets_per_turn.text(1),
     }
     caption = (
         "Turns are those of all players together. A turn has a choice if two or more different "
         "sets are legal, whether or not the choice is hard; passing counts as one if it is free."
     )
-    trials = [(name, trial) for name, own in results.trials.items() for trial in own]
-    chart = Bars(
-        [f"{name}, {trial.players} players" for name, trial in trials],
-        [
-            Series(source, [trial.course.sources[source].mean for _, trial in trials])
-            for source in SOURCES
-        ],
-        "",
-        "share of all points",
-        percent=True,
-        stacked=True,
-    )
-    points = Figure(
-        "balance-points", f"Where the points come from. Played by {_who_played(results)}", [chart]
-    )
-    blocks: list[Block] = [
-        _rounds_in_short(results),
-        _course_listing(results, cells, caption),
-        points,
-    ]
-    return Section("Length, choices and points", blocks)
+    yield _by_trial(measured, cells, caption)
+    trials = {f"{n}, {t.players} players": t for n, own in measured.trials.items() for t in own}
+    series = [Series(s, [t.equals.sources[s].mean for t in trials.values()]) for s in SOURCES]
+    chart = Bars(list(trials), series, "", "share of all points", percent=True, stacked=True)
+    yield Figure("balance-points", f"Where the points come from. {_who_played(measured)}", [chart])

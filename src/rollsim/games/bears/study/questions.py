@@ -1,27 +1,15 @@
 """The lines of the answer: what each measures, and how it is judged. All is fixed before a run."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from rollsim.analysis.claims import UNRESOLVED
-from rollsim.games.bears.study import bots
-from rollsim.games.bears.study.estimates import average, difference
+from rollsim.games.bears.study import parts, verdicts
 from rollsim.games.bears.study.trials import Trial, Trials
-from rollsim.games.bears.study.verdicts import (
-    ALIKE,
-    FAIR,
-    MORE,
-    NO,
-    UNFAIR,
-    YES,
-    Verdict,
-    beyond,
-    compared,
-    fairness,
-    with_players,
-)
-from rollsim.stats.intervals import Estimate
+from rollsim.games.bears.study.verdicts import ALIKE, FAIR, MORE, NO, UNFAIR, YES, Verdict
+from rollsim.stats.intervals import Estimate, average, difference
 
 SHARE_TOLERANCE = 0.02
 SKILL_TOLERANCE = 0.05
@@ -49,24 +37,24 @@ class Question:
     text: str
     metric: str
     reading: Reader
-    tolerance: float
-    test: str  # `{}` stands for the tolerance
     # What the opening says, by verdict. A comparison's LESS is told as the other side's MORE.
-    sentences: Mapping[str, str]
+    sentences: Mapping[str, str] = field(default_factory=dict)
+    test: str = ""  # `{}` stands for the tolerance
+    tolerance: float = SHARE_TOLERANCE
     style: str = "share"  # or "gap", in wins per 100 games, or "count"
     played_by: str = "heuristic in every seat"
 
     def verdicts(self, trials: Trials) -> list[Verdict]:
         readings = {name: self.reading(own) for name, own in trials.items()}
-        first, verdicts = next(iter(trials)), []
+        first, found = next(iter(trials)), []
         for name, reading in readings.items():
             if reading and reading.word:
-                verdicts.append(Verdict(name, reading.word, only=reading.only))
+                found.append(Verdict(name, reading.word, only=reading.only))
             elif reading and name != first and (baseline := readings[first]):
                 is_twin = [t.rules for t in trials[name]] == [t.rules for t in trials[first]]
                 gap = _NO_GAP if is_twin else difference(reading.figure, baseline.figure)
-                verdicts.append(Verdict(name, compared(gap, self.tolerance), first, gap))
-        return verdicts
+                found.append(Verdict(name, verdicts.compared(gap, self.tolerance), first, gap))
+        return found
 
     def widest_at(self, high: Sequence[Trial], low: Sequence[Trial]) -> int | None:
         """The player count at which one rule set's lead is surely its widest, if there is one."""
@@ -83,11 +71,6 @@ class Question:
         return self.test.format(f"{self.tolerance * (1 if self.style == 'count' else 100):g}")
 
 
-def rotation_is_even(trial: Trial) -> bool:
-    """Whether every seat has every place in the turn order equally often."""
-    return bool(trial.rules["rounds"] % trial.players == 0)
-
-
 def _averaged(figure: Callable[[Trial], Estimate | None]) -> Reader:
     def read(trials: Sequence[Trial]) -> Reading | None:
         figures = [each for trial in trials if (each := figure(trial))]
@@ -102,18 +85,22 @@ def _worst_place(shares_of: Callable[[Trial], list[Estimate]]) -> Reader:
     def read(trials: Sequence[Trial]) -> Reading:
         places = [(t, *place) for t in trials for place in enumerate(shares_of(t))]
         trial, place, share = max(places, key=lambda p: round(abs(p[2].mean - p[0].equal_share), 9))
-        words = {t.players: fairness(shares_of(t), SHARE_TOLERANCE) for t in trials}
+        words = {t.players: verdicts.fairness(shares_of(t), SHARE_TOLERANCE) for t in trials}
         unfair = [players for players, word in words.items() if word == UNFAIR]
         word = UNFAIR if unfair else UNRESOLVED if UNRESOLVED in words.values() else FAIR
-        only = with_players(unfair) if 0 < len(unfair) < len(trials) else ""
+        only = verdicts.with_players(unfair) if 0 < len(unfair) < len(trials) else ""
         return Reading(share, f"{ORDINALS[place]} of {trial.players}:", word, only)
 
     return read
 
 
 def _momentum(trials: Sequence[Trial]) -> Reading | None:
-    gaps = [gap for trial in trials for gap in trial.course.momentum[-1:]]
-    return Reading(average(gaps), word=beyond(average(gaps), SHARE_TOLERANCE)) if gaps else None
+    gaps = [gap for trial in trials for gap in trial.equals.momentum[-1:]]
+    return (
+        Reading(average(gaps), word=verdicts.beyond(average(gaps), SHARE_TOLERANCE))
+        if gaps
+        else None
+    )
 
 
 def mean_edges(trials: Sequence[Trial], strategy: str) -> dict[str, Estimate]:
@@ -123,7 +110,7 @@ def mean_edges(trials: Sequence[Trial], strategy: str) -> dict[str, Estimate]:
 
 
 def _leaning_edges(trials: Sequence[Trial]) -> dict[str, dict[str, Estimate]]:
-    return {bot.name: mean_edges(trials, bot.name) for bot in bots.leanings(trials[0].rules)}
+    return {bot.name: mean_edges(trials, bot.name) for bot in parts.leanings(trials[0].rules)}
 
 
 def worst_results(trials: Sequence[Trial]) -> list[tuple[str, str, Estimate]]:
@@ -149,61 +136,60 @@ def dominance(trials: Sequence[Trial]) -> Reading:
     return Reading(edge, f"{name}:", word)
 
 
+def _comparing(unit: str, tolerance: float = SHARE_TOLERANCE) -> partial[Question]:
+    test = f"More if the gap is surely over {{}} {unit}; alike if it is surely under that."
+    return partial(Question, test=test, tolerance=tolerance)
+
+
 _FAIR_TEST = (
     "Fair if every {place} is surely within {{}} wins in 100 of an equal share; "
     "unfair if one is surely further off."
 )
-_GAP_TEST = "More if the gap is surely over {{}} {unit}; alike if it is surely under that."
+_in_turns = partial(_comparing("turns", TURN_TOLERANCE), style="count")
 
-SKILL = Question(
+SKILL = _comparing("wins in 100", SKILL_TOLERANCE)(
     "skill",
     "skill",
     "Does skill pay?",
     "extra wins in 100 for one expert among greedy players",
     _averaged(lambda trial: trial.skill_edge),
-    SKILL_TOLERANCE,
-    _GAP_TEST.format(unit="wins in 100"),
     {
         MORE: "{high} rewards skill more than {low} does{where}.",
         ALIKE: "{low} and {high} reward skill about equally.",
     },
-    "gap",
-    "one expert among greedy players",
+    style="gap",
+    played_by="one expert among greedy players",
 )
 POSITIONS = Question(
     "position_fairness",
     "a fair turn order",
     "Is a single round fair?",
     "rounds won from the most lopsided place in the turn order",
-    _worst_place(lambda trial: trial.course.positions),
-    SHARE_TOLERANCE,
-    _FAIR_TEST.format(place="place"),
+    _worst_place(lambda trial: trial.equals.positions),
     {
         FAIR: "Within a round, the turn order is fair{where}.",
         UNFAIR: "Within a round, the turn order is unfair{where}{last}.",
     },
+    _FAIR_TEST.format(place="place"),
 )
 SEATS = Question(
     "seat_fairness",
     "fair seats",
     "Is a whole game fair?",
     "games won from the most lopsided seat",
-    _worst_place(lambda trial: trial.course.seats),
-    SHARE_TOLERANCE,
-    _FAIR_TEST.format(place="seat"),
+    _worst_place(lambda trial: trial.equals.seats),
     {
         FAIR: "Over a whole game the seats are fair{where}{rotation}.",
         UNFAIR: "Over a whole game the seats are unfair{where}.",
     },
+    _FAIR_TEST.format(place="seat"),
 )
-COMEBACKS = Question(
+COMEBACKS = _comparing("games in 100")(
     "comebacks",
     "comebacks",
     "Are there comebacks?",
     "games in which the last round overturns the lead",
-    _averaged(lambda trial: trial.course.comebacks),
-    SHARE_TOLERANCE,
-    _GAP_TEST.format(unit="games in 100"),
+    _averaged(lambda trial: trial.equals.comebacks),
     {
         MORE: "{high} has more comebacks than {low}{where}.",
         ALIKE: "Comebacks are about as common in {low} as in {high}.",
@@ -215,11 +201,10 @@ MOMENTUM = Question(
     "Does a lead snowball or backfire?",
     "a leader's wins in 100, beyond what the points explain",
     _momentum,
-    SHARE_TOLERANCE,
+    {YES: "A lead changes how the last round goes{where}."},
     "Yes if, for the leader before the last round, the gap is surely over {} wins in 100 either "
     "way; no if it is surely under that.",
-    {YES: "A lead changes how the last round goes{where}."},
-    "gap",
+    style="gap",
 )
 DOMINANCE = Question(
     "dominant_strategy",
@@ -227,49 +212,34 @@ DOMINANCE = Question(
     "Does one strategy dominate?",
     "extra wins in 100 for the best one, against its hardest rival",
     dominance,
-    SHARE_TOLERANCE,
-    "Yes if one is surely more than {} wins in 100 above an equal share against every other "
-    "field; no if each surely falls short of that against some field.",
     {
         YES: "One of the strategies that we tried beats all the others{where}.",
         NO: "Of the strategies that push a single idea, none that we tried dominates{nowhere}.",
     },
-    "gap",
-    "heuristic, leaning one way, among copies that lean another",
+    "Yes if one is surely more than {} wins in 100 above an equal share against every other "
+    "field; no if each surely falls short of that against some field.",
+    style="gap",
+    played_by="heuristic, leaning one way, among copies that lean another",
 )
-LENGTH = Question(
+LENGTH = _in_turns(
     "length",
     "length",
     "How many turns?",
     "turns a round, all players together",
-    _averaged(lambda trial: trial.course.per_round("turns")),
-    TURN_TOLERANCE,
-    _GAP_TEST.format(unit="turns"),
-    {},
-    "count",
+    _averaged(lambda trial: trial.equals.per_round["turns"]),
 )
-CHOICES = Question(
+CHOICES = _in_turns(
     "choices",
     "choices",
     "How many choices?",
     "turns a round with a choice of sets",
-    _averaged(lambda trial: trial.course.per_round("choices")),
-    TURN_TOLERANCE,
-    _GAP_TEST.format(unit="turns"),
-    {},
-    "count",
+    _averaged(lambda trial: trial.equals.per_round["choices"]),
 )
-ANIMAL_POINTS = Question(
+ANIMALS = _comparing("points in 100")(
     "animal_points",
     "animal points",
     "What do animals score?",
     "share of all points",
-    _averaged(lambda trial: trial.course.sources["animals"]),
-    SHARE_TOLERANCE,
-    _GAP_TEST.format(unit="points in 100"),
-    {},
+    _averaged(lambda trial: trial.equals.sources["animals"]),
 )
-QUESTIONS = (
-    *(SKILL, POSITIONS, SEATS, COMEBACKS, MOMENTUM),
-    *(DOMINANCE, LENGTH, CHOICES, ANIMAL_POINTS),
-)
+QUESTIONS = (SKILL, POSITIONS, SEATS, COMEBACKS, MOMENTUM, DOMINANCE, LENGTH, CHOICES, ANIMALS)

@@ -18,10 +18,6 @@ class RuleSet:
     options: Rules  # with no `rounds` if there are `rounds_each` for every player
     rounds_each: int = 1
 
-    @property
-    def variant(self) -> str:
-        return str(self.options["variant"])
-
     def rules(self, players: int) -> Rules:
         return {"rounds": players * self.rounds_each} | self.options
 

@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from rollsim.analysis.claims import UNRESOLVED
 from rollsim.games.bears.rules.options import COLORS
 from rollsim.games.bears.study import parts
-from rollsim.games.bears.study.questions import beats_every_field_met
+from rollsim.games.bears.study.designer import DESIGNER_CLAIMS, DesignerClaim
+from rollsim.games.bears.study.questions import QUESTIONS, Question, beats_every_field_met
 from rollsim.games.bears.study.scope import RuleSet
-from rollsim.games.bears.study.trials import Schedule, Trials
+from rollsim.games.bears.study.trials import Trials, TrialSchedule
 from rollsim.games.bears.study.verdicts import Verdict
 from rollsim.text.words import listed
+
+Judged = Question | DesignerClaim
+LINES: tuple[Judged, ...] = (*QUESTIONS, *DESIGNER_CLAIMS)
 
 HOLDS, FLIPS = "holds", "flips"
 _MOST_NAMED = {HOLDS: 0, FLIPS: 3, UNRESOLVED: 2}
@@ -31,13 +35,19 @@ class Variation:
         changes = {name: v for name, v in self.options.items() if name in own or name == "rounds"}
         return replace(rule_set, options=own | changes)
 
+    def changes(self, rule_set: RuleSet, counts: Sequence[int]) -> bool:
+        return any(self.applied(rule_set).rules(n) != rule_set.rules(n) for n in counts)
 
-def _by_color(*values: int) -> dict[str, int]:
-    return dict(zip(COLORS, values, strict=True))
+
+Varied = list[tuple[Variation, Trials]]
+
+
+def _color_values(*values: int) -> dict[str, Any]:
+    return {"color_values": dict(zip(COLORS, values, strict=True))}
 
 
 def _die_values(*values: int) -> dict[str, Any]:
-    return {"color_values": _by_color(*values), "column_values": list(values)}
+    return _color_values(*values) | {"column_values": list(values)}
 
 
 # The defaults are here too, for experiments with house rules.
@@ -45,7 +55,7 @@ VARIATIONS = (
     Variation("the usual die values", _die_values(1, 2, 3, 4, 5)),
     Variation("equal die values", _die_values(3, 3, 3, 3, 3)),
     Variation("doubled die values", _die_values(2, 4, 6, 8, 10)),
-    Variation("reversed color values", {"color_values": _by_color(5, 4, 3, 2, 1)}),
+    Variation("reversed color values", _color_values(5, 4, 3, 2, 1)),
     Variation("sets of one die", {"min_set": 1}),
     Variation("sets of at least two", {"min_set": 2}),
     Variation("sets of at least three", {"min_set": 3}),
@@ -57,18 +67,6 @@ VARIATIONS = (
     Variation("a round for each player", {}, rounds_each=1),
     Variation("two rounds for each player", {}, rounds_each=2),
 )
-
-
-class Judged(Protocol):
-    """A question or a claim."""
-
-    @property
-    def key(self) -> str: ...
-
-    @property
-    def topic(self) -> str: ...
-
-    def verdicts(self, trials: Trials) -> list[Verdict]: ...
 
 
 class Flip(NamedTuple):
@@ -105,55 +103,45 @@ class Mark:
         return f"{self.word} under {len(causes)} of the {len(self.by_variation)} changes tried"
 
 
-@dataclass(frozen=True)
-class Sensitivity:
-    base: Trials
-    varied: list[tuple[Variation, Trials]]
-
-    def mark(self, line: Judged) -> Mark | None:
-        """None if the line has no verdict."""
-        before = {verdict.rule_set: verdict for verdict in line.verdicts(self.base)}
-        if not before:
-            return None
-        by_variation, flips = {}, []
-        for variation, trials in self.varied:
-            after = [each for each in line.verdicts(trials) if each.rule_set in before]
-            if not after:
-                continue
-            # Among so many retests some would flip by chance, so a flip needs wider intervals.
-            family = len(self.varied) * len(before)
-            strict = {name: [each.widened(family) for each in own] for name, own in trials.items()}
-            changed = [
-                Flip(variation.name, old, new)
-                for new in line.verdicts(strict)
-                if (old := before.get(new.rule_set))
-                and old.word != new.word
-                and UNRESOLVED not in (old.word, new.word)
-            ]
-            is_same = all(each.word == before[each.rule_set].word != UNRESOLVED for each in after)
-            by_variation[variation.name] = FLIPS if changed else HOLDS if is_same else UNRESOLVED
-            flips += changed
-        return Mark(by_variation, flips, all(v.word != UNRESOLVED for v in before.values()))
+def mark_of(line: Judged, base: Trials, varied: Varied) -> Mark | None:
+    """None if the line has no verdict."""
+    before = {verdict.rule_set: verdict for verdict in line.verdicts(base)}
+    if not before:
+        return None
+    by_variation, flips = {}, []
+    for variation, trials in varied:
+        after = [each for each in line.verdicts(trials) if each.rule_set in before]
+        if not after:
+            continue
+        # Among so many retests some would flip by chance, so a flip needs wider intervals.
+        family = len(varied) * len(before)
+        strict = {name: [each.widened(family) for each in own] for name, own in trials.items()}
+        changed = [
+            Flip(variation.name, old, new)
+            for new in line.verdicts(strict)
+            if (old := before.get(new.rule_set))
+            and old.word != new.word
+            and UNRESOLVED not in (old.word, new.word)
+        ]
+        is_same = all(each.word == before[each.rule_set].word != UNRESOLVED for each in after)
+        by_variation[variation.name] = FLIPS if changed else HOLDS if is_same else UNRESOLVED
+        flips += changed
+    return Mark(by_variation, flips, all(v.word != UNRESOLVED for v in before.values()))
 
 
-def vary_rules(schedule: Schedule, rule_sets: Sequence[RuleSet], trials: Trials) -> Sensitivity:
+def vary_rules(schedule: TrialSchedule, rule_sets: Sequence[RuleSet], trials: Trials) -> Varied:
     """Play what the verdicts need, under every variation that changes something."""
     varied = []
     for variation in VARIATIONS:
-        changed = [
-            other
-            for each in rule_sets
-            for other in [variation.applied(each)]
-            if any(other.rules(players) != each.rules(players) for players in schedule.counts)
-        ]
+        changed = [each for each in rule_sets if variation.changes(each, schedule.counts)]
         if changed:
             varied.append((variation, trials | _play(schedule, variation, changed)))
-    return Sensitivity(trials, varied)
+    return varied
 
 
-def _play(schedule: Schedule, variation: Variation, rule_sets: Sequence[RuleSet]) -> Trials:
+def _play(schedule: TrialSchedule, variation: Variation, rule_sets: Sequence[RuleSet]) -> Trials:
     schedule = replace(schedule, variation=variation.name)
-    trials = schedule.start(rule_sets)
+    trials = schedule.start([variation.applied(each) for each in rule_sets])
     for part in (parts.SKILL, parts.CLAIMS, parts.LEANINGS):
         schedule.add(part, trials)
     # A strategy that does not surely beat the all-round field cannot be found dominant.

@@ -1,26 +1,35 @@
-"""The balance study from start to finish."""
+"""The balance study from start to finish: its chapter, and its entry in findings.json."""
+
+from typing import Any
 
 from rollsim.experiment.model import Experiment
-from rollsim.games.bears.study import answer, duel_sections, method_sections, play_sections
-from rollsim.games.bears.study.data import findings_data
-from rollsim.games.bears.study.parts import DUELS
-from rollsim.games.bears.study.results import Results
+from rollsim.games.bears.study import answer, duel_sections, method_sections, parts, play_sections
+from rollsim.games.bears.study.designer import DESIGNER_CLAIMS, DesignerClaim
+from rollsim.games.bears.study.measurements import Measurements
+from rollsim.games.bears.study.method_sections import assumed_options
+from rollsim.games.bears.study.questions import QUESTIONS, SHARE_TOLERANCE, Question
 from rollsim.games.bears.study.scope import scope_of
-from rollsim.games.bears.study.sensitivity import vary_rules
-from rollsim.games.bears.study.trials import Schedule
-from rollsim.report.content import Chapter
+from rollsim.games.bears.study.sensitivity import LINES, Judged, mark_of, vary_rules
+from rollsim.games.bears.study.trials import Duel, Names, Trial, TrialSchedule
+from rollsim.games.bears.study.verdicts import Verdict, fairness, overall
+from rollsim.inputs.options import plain
+from rollsim.report.content import Chapter, Section
 from rollsim.runner.stages import Runner
+from rollsim.stats.intervals import Estimate
+from rollsim.text.words import listed
 
-_SECTIONS = (
-    duel_sections.skill,
-    play_sections.fairness,
-    play_sections.tension,
-    duel_sections.strategies,
-    play_sections.length_and_points,
-    duel_sections.designers_claims,
-    method_sections.sensitivity,
-    method_sections.method,
-)
+Data = dict[str, Any]  # in which shares are fractions of 1
+
+_SECTIONS = {
+    "Skill against luck": duel_sections.skill,
+    "Is it fair?": play_sections.seats_and_order,
+    "Does it stay tense?": play_sections.tension,
+    "Is there one best strategy?": duel_sections.strategies,
+    "Length, choices and points": play_sections.length_and_points,
+    "The designer's claims": duel_sections.designers_claims,
+    "What if an assumed rule is wrong?": method_sections.other_rules,
+    "How the verdicts were reached": method_sections.method,
+}
 
 
 def prepare(experiment: Experiment) -> None:
@@ -29,19 +38,106 @@ def prepare(experiment: Experiment) -> None:
 
 def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
     scope = scope_of(experiment)
-    schedule = Schedule(runner, games, experiment.seed, scope.counts, scope.guests)
+    schedule = TrialSchedule("balance", runner, games, experiment.seed, scope.counts, scope.guests)
     trials = schedule.start(scope.rule_sets)
-    for part in DUELS:
+    for part in parts.DUELS:
         schedule.add(part, trials)
-    return chapter_of(Results(scope, games, trials, vary_rules(schedule, scope.rule_sets, trials)))
-
-
-def chapter_of(results: Results) -> Chapter:
+    varied = vary_rules(schedule, scope.rule_sets, trials)
+    marks = {line.key: mark_of(line, trials, varied) for line in LINES}
+    measured = Measurements(scope, games, trials, [variation for variation, _ in varied], marks)
     return Chapter(
-        "balance",
-        answer.title(results),
-        answer.claim_findings(results),
-        [section(results) for section in _SECTIONS],
-        answer.lead(results),
-        findings_data(results),
+        schedule.study,
+        " against ".join(trials) if len(trials) == 2 else f"The balance of {listed(trials)}",
+        [answer.claim_finding(measured, each) for each in DESIGNER_CLAIMS],
+        [Section(title, list(blocks(measured))) for title, blocks in _SECTIONS.items()],
+        list(answer.lead(measured)),
+        _findings_data(measured),
     )
+
+
+def _findings_data(measured: Measurements) -> Data:
+    scope = measured.scope
+    return {
+        "answer": answer.opening(measured),
+        "rule_sets": [
+            {
+                "name": each.name,
+                "rules": plain(each.options),
+                "assumed": list(assumed_options(each, scope.counts[0])),
+            }
+            for each in scope.rule_sets
+        ],
+        "rule_sets_left_out": scope.rule_sets_left_out,
+        "players": scope.counts,
+        "table": {each.key: _line(measured, each) for each in QUESTIONS},
+        "claims": {each.key: _claim(measured, each) for each in DESIGNER_CLAIMS},
+        "measurements": [_trial(name, trial) for name, trial in measured.by_count()],
+        "multiples": {part.key: part.multiple for part in parts.PARTS},
+    }
+
+
+def _figures(estimates: list[Estimate]) -> list[Data]:
+    return [each.as_data() for each in estimates]
+
+
+def _verdict(verdict: Verdict) -> Data:
+    against = {"against": verdict.against} if verdict.against else {}
+    figure = verdict.estimate.as_data() if verdict.estimate else {}
+    return {"rule_set": verdict.rule_set, **against, "verdict": verdict.word, **figure}
+
+
+def _judged(measured: Measurements, line: Judged) -> Data:
+    mark = measured.marks[line.key]
+    fared = mark and {"mark": mark.word, "text": mark.text, "by_variation": mark.by_variation}
+    return {"verdicts": list(map(_verdict, line.verdicts(measured.trials))), "sensitivity": fared}
+
+
+def _line(measured: Measurements, question: Question) -> Data:
+    return {
+        "question": question.text,
+        "metric": question.metric,
+        "played_by": question.played_by,
+        "threshold": question.tolerance,
+        "verdict": answer.verdict_text(measured, question),
+        "figures": [
+            {"rule_set": name, "of": reading.label.rstrip(":") or None} | reading.figure.as_data()
+            for name, own in measured.trials.items()
+            if (reading := question.reading(own))
+        ],
+    } | _judged(measured, question)
+
+
+def _claim(measured: Measurements, tested: DesignerClaim) -> Data:
+    verdict = overall(tested.verdicts(measured.trials))
+    return tested.as_data() | {"verdict": verdict} | _judged(measured, tested)
+
+
+def _duel(names: Names, duel: Duel) -> Data:
+    who = {"player": names[0], "among": names[1]}
+    return who | {"games": duel.moments.games} | duel.wins().as_data()
+
+
+def _trial(name: str, trial: Trial) -> Data:
+    equals = trial.equals
+    return {
+        "rule_set": name,
+        "players": trial.players,
+        "rounds": equals.rounds,
+        "games": equals.games,
+        "position_wins": _figures(equals.positions),
+        "position_verdict": fairness(equals.positions, SHARE_TOLERANCE),
+        "seat_wins": _figures(equals.seats),
+        "seat_verdict": fairness(equals.seats, SHARE_TOLERANCE),
+        "rotation_forces_equality": trial.rotation_is_even,
+        "leader_wins": _figures(equals.leader_wins),
+        "shuffled_leader_wins": _figures(equals.shuffled_leader_wins),
+        "lead_changes": equals.lead_changes.as_data(),
+        "margin": equals.margin.as_data(),
+        "ties": equals.ties.as_data(),
+        "per_round": {name: each.as_data() for name, each in equals.per_round.items()},
+        "sets_per_turn": equals.sets_per_turn.as_data(),
+        "point_shares": {source: share.as_data() for source, share in equals.sources.items()},
+        "ladder": [_duel(*rung) for rung in trial.duels_of(*parts.LADDER)],
+        "strategies": [_duel(*item) for item in trial.duels_of(*parts.STRATEGIES)],
+        "tactic_costs": {tactic: cost.as_data() for tactic, cost in trial.tactic_costs.items()},
+    }

@@ -3,38 +3,64 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 
-from rollsim.compiled.dice import seed_for
+import numpy as np
+
+from rollsim.analysis.parts import Part, Schedule
+from rollsim.engine.match import play
 from rollsim.engine.table import Player, Rules, Table
 from rollsim.engine.tallies import Tallies
 from rollsim.experiment.players import built_in_player
 from rollsim.games.bears.game import BEARS
-from rollsim.games.bears.study import bots, parts
-from rollsim.games.bears.study.bots import Bot
-from rollsim.games.bears.study.estimates import Course, Duel
-from rollsim.games.bears.study.jobs import course_sums, duel_sums
-from rollsim.games.bears.study.parts import Part
+from rollsim.games.bears.rules.mechanics import WIN
+from rollsim.games.bears.study import parts
+from rollsim.games.bears.study.equals import EqualGames, equal_games_sums, shares
+from rollsim.games.bears.study.parts import Bot
 from rollsim.games.bears.study.scope import RuleSet
-from rollsim.runner.stages import Runner
-from rollsim.runner.tasks import Task
+from rollsim.runner.tasks import Kernel, Task
+from rollsim.stats.groups import win_shares
 from rollsim.stats.intervals import Estimate
+from rollsim.stats.moments import Moments, moment_sums
 from rollsim.system.fingerprint import fingerprint
 
 Names = tuple[str, str]  # of the one player, and of the field
-_Key = TypeVar("_Key")
+
+
+@dataclass(frozen=True)
+class Duel:
+    """One player against a field of another, taking every seat in turn."""
+
+    moments: Moments
+    is_reversed: bool = False  # two players only: the sums are the opponent's
+    family: int = 1  # intervals are widened so that this many hold at once
+
+    def wins(self, family: int = 1) -> Estimate:
+        (share,) = shares(self.moments, WIN, family * self.family)
+        return share.complement() if self.is_reversed else share
+
+
+def duel_sums(table: Table, seed: int, start: int, stop: int) -> Tallies:
+    """The wins of the table's first player, who has one seat."""
+    shares = win_shares(play(table, seed, start, stop).scores.T, WIN)
+    seatings = table.seatings[np.arange(start, stop) % len(table.seatings)]
+    return {"wins": moment_sums([shares[seatings == 0]])}
 
 
 @dataclass(frozen=True)
 class Trial:
     rules: Rules
     players: int
-    course: Course
+    equals: EqualGames
     duels: dict[Part, dict[Names, Duel]] = field(default_factory=dict)
 
     @property
     def equal_share(self) -> float:
         return 1 / self.players
+
+    @property
+    def rotation_is_even(self) -> bool:
+        """Whether every seat has every place in the turn order equally often."""
+        return bool(self.rules["rounds"] % self.players == 0)
 
     def widened(self, family: int) -> "Trial":
         """The same, with intervals so wide that those of `family` trials hold at once."""
@@ -42,7 +68,7 @@ class Trial:
             part: {names: replace(duel, family=family) for names, duel in own.items()}
             for part, own in self.duels.items()
         }
-        return replace(self, course=replace(self.course, family=family), duels=duels)
+        return replace(self, equals=EqualGames(self.equals.tallies, family), duels=duels)
 
     def duels_of(self, *wanted: Part) -> list[tuple[Names, Duel]]:
         return [item for part in wanted for item in self.duels.get(part, {}).items()]
@@ -67,7 +93,7 @@ class Trial:
 
     def edges(self, strategy: str) -> dict[str, Estimate]:
         """A strategy's wins beyond an equal share, by field. The intervals hold all at once."""
-        fields = len(bots.leanings(self.rules))
+        fields = len(parts.leanings(self.rules))
         return {
             rest: duel.wins(fields).shifted(-self.equal_share)
             for (one, rest), duel in self.duels_of(*parts.STRATEGIES)
@@ -79,63 +105,68 @@ Trials = dict[str, list[Trial]]  # by the rule set's name, and then by rising pl
 
 
 @dataclass(frozen=True)
-class Schedule:
-    """Plays trials. Each table has dice of its own, so estimates from two are independent."""
+class TrialSchedule(Schedule):
+    """Each table has dice of its own, so estimates from two are independent."""
 
-    runner: Runner
-    games: int
-    seed: int
     counts: Sequence[int]
     guests: Sequence[Player] = ()
     variation: str = ""  # of the assumed rules, under which fewer games are played
 
+    def task(self, part: Part, kernel: Kernel, inputs: Table) -> Task:
+        """Duels are played in whole rotations, and games among equals in whole batches."""
+        games, players = part.games(self.games), len(inputs.seats)
+        batches = math.ceil(games / inputs.rules["rounds"])
+        size = math.ceil(games / players) * players if inputs.rotate else batches
+        return Task(kernel, inputs, self.seed_for(_dice_label(inputs)), size)
+
     def start(self, rule_sets: Sequence[RuleSet]) -> Trials:
         """Trials that hold the games among equals."""
-        tasks = {
-            (each.name, players): self._course_task(each.rules(players), players)
+        tables = {
+            (each.name, n): Table(BEARS.name, rules, (_player(parts.HEURISTIC, rules),) * n)
             for each in rule_sets
-            for players in self.counts
+            for n in self.counts
+            for rules in [each.rules(n)]
         }
         trials: Trials = {each.name: [] for each in rule_sets}
-        for (name, players), tallies in self._stage(parts.EQUALS, tasks):
-            rules = tasks[name, players].inputs.rules
-            trials[name].append(Trial(rules, players, Course(tallies)))
+        played = self.tally_each(self._sized(parts.EQUALS), equal_games_sums, tables)
+        for (name, n), sums in played.items():
+            trials[name].append(Trial(tables[name, n].rules, n, EqualGames(sums)))
         return trials
 
-    def add(self, part: Part, trials: Trials) -> None:
+    def add(self, part: parts.BalancePart, trials: Trials) -> None:
         """Play a part's duels, and keep them in the trials."""
         every = [trial for own in trials.values() for trial in own]
-        tasks = {
-            (index, bot.name, rivals.name): self._duel_task(part, trial, bot, rivals)
+        tables = {
+            (index, one.name, rest.name): _duel_table(trial, one, rest)
             for index, trial in enumerate(every)
-            for bot, rivals in part.pairings(trial.rules, trial.players, self.guests)
+            for one, rest in parts.matchups(part, trial.rules, trial.players, self.guests)
         }
-        for (index, one, rest), tallies in self._stage(part, tasks):
-            duels = every[index].duels.setdefault(part, {})
-            duels[one, rest] = Duel(tallies["wins"])
-            if part in parts.STRATEGIES and every[index].players == 2:
-                duels[rest, one] = Duel(tallies["wins"], is_reversed=True)
+        for key, sums in self.tally_each(self._sized(part), duel_sums, tables).items():
+            trial, names = every[key[0]], key[1:]
+            duels = trial.duels.setdefault(part, {})
+            duels[names] = Duel(Moments(sums["wins"]))
+            if part in parts.STRATEGIES and trial.players == 2:
+                duels[names[::-1]] = replace(duels[names], is_reversed=True)
 
-    def _stage(self, part: Part, tasks: dict[_Key, Task]) -> list[tuple[_Key, Tallies]]:
-        title = part.title + (f", with {self.variation}" if self.variation else "")
-        sums = self.runner.stage(title, list(tasks.values()))
-        return [(key, each.tallies) for key, each in zip(tasks, sums, strict=True)]
+    def _sized(self, part: parts.BalancePart) -> Part:
+        return part.varied(self.variation) if self.variation else part
 
-    def _course_task(self, rules: Rules, players: int) -> Task:
-        table = Table(BEARS.name, rules, (_player(bots.HEURISTIC, rules),) * players)
-        games = parts.EQUALS.games(self.games, bool(self.variation))
-        return Task(course_sums, table, self._seed(table), math.ceil(games / rules["rounds"]))
 
-    def _duel_task(self, part: Part, trial: Trial, one: Bot | Player, rest: Bot) -> Task:
-        rules, players = trial.rules, trial.players
-        player = _player(one, rules)
-        rival = replace(_player(rest, rules), name=f"{player.name}'s field")
-        table = Table(BEARS.name, rules, (player, *[rival] * (players - 1)), rotate=True)
-        rotations = math.ceil(part.games(self.games, bool(self.variation)) / players)
-        return Task(duel_sums, table, self._seed(table), rotations * players)
+def _dice_label(table: Table) -> str:
+    """The keys are spelled out, so that renaming a field of Table or Player keeps the dice."""
+    seats = [
+        {"name": p.name, "policy": p.policy, "params": p.params, "model": None, "caveat": p.caveat}
+        | {"source": p.code and p.code.source, "data_hash": p.code.data_hash if p.code else ""}
+        for p in table.seats
+    ]
+    labels = {"game": table.game, "rules": table.rules, "seats": seats, "rotate": table.rotate}
+    return fingerprint(labels)
 
-    def _seed(self, table: Table) -> int:
-        return seed_for(self.seed, f"balance/{fingerprint(table)}")
+
+def _duel_table(trial: Trial, one: Bot | Player, rest: Bot) -> Table:
+    player = _player(one, trial.rules)
+    rival = replace(_player(rest, trial.rules), name=f"{player.name}'s field")
+    return Table(BEARS.name, trial.rules, (player, *[rival] * (trial.players - 1)), rotate=True)
 
 
 def _player(bot: Bot | Player, rules: Rules) -> Player:

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rollsim.analysis.claims import UNRESOLVED
+from rollsim.analysis.claims import SUPPORTED, UNRESOLVED
 from rollsim.stats.intervals import Estimate
 from rollsim.text.words import listed
 
 FAIR, UNFAIR = "fair", "unfair"
 MORE, LESS, ALIKE = "more", "less", "alike"
 YES, NO = "yes", "no"
+NOT_TESTED = "not tested"
 IN_BOTH, IN_ALL = " in both", " in all"
 
 
@@ -39,6 +40,14 @@ def beyond(gap: Estimate, tolerance: float) -> str:
 def fairness(shares: Sequence[Estimate], tolerance: float) -> str:
     words = {beyond(share.shifted(-1 / len(shares)), tolerance) for share in shares}
     return UNFAIR if YES in words else UNRESOLVED if UNRESOLVED in words else FAIR
+
+
+def overall(verdicts: Sequence[Verdict]) -> str:
+    """One verdict on a claim that was tested under several rule sets."""
+    words = {each.word for each in verdicts}
+    if len(words) <= 1:
+        return words.pop() if words else NOT_TESTED
+    return f"partly {SUPPORTED}" if SUPPORTED in words else UNRESOLVED
 
 
 def with_players(counts: Iterable[int]) -> str:

@@ -3,20 +3,21 @@
 from dataclasses import dataclass
 
 from rollsim.games.bears.study.scope import Scope
-from rollsim.games.bears.study.sensitivity import Sensitivity
+from rollsim.games.bears.study.sensitivity import Mark, Variation
 from rollsim.games.bears.study.trials import Trial, Trials
 
 
 @dataclass(frozen=True)
-class Results:
+class Measurements:
     scope: Scope
     games: int
     trials: Trials
-    sensitivity: Sensitivity
+    variations: list[Variation]  # of the assumed rules, that were played
+    marks: dict[str, Mark | None]  # by the key of a question or claim
 
     @property
     def names(self) -> list[str]:
-        return [rule_set.name for rule_set in self.scope.rule_sets]
+        return list(self.trials)
 
     @property
     def counts(self) -> list[int]:

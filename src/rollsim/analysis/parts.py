@@ -1,0 +1,57 @@
+"""A study's parts, and how their games are played."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from rollsim.compiled.dice import seed_for
+from rollsim.engine.table import Table
+from rollsim.engine.tallies import Tallies
+from rollsim.runner.stages import Runner
+from rollsim.runner.tasks import Kernel, Task
+from rollsim.stats.outcomes import Outcomes
+
+_Key = TypeVar("_Key")
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    multiple: float  # of the experiment's `games`
+    each: str = ""  # what plays that many games
+    fewest: int = 0
+    most: float = math.inf
+
+    def games(self, games: int) -> int:
+        return int(min(max(math.ceil(round(self.multiple * games, 6)), self.fewest), self.most))
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Each part has dice of its own, so that no choice is tested on the games that made it."""
+
+    study: str
+    runner: Runner
+    games: int
+    seed: int
+
+    def seed_for(self, label: str) -> int:
+        return seed_for(self.seed, f"{self.study}/{label}")
+
+    def task(self, part: Part, kernel: Kernel, inputs: Any) -> Task:
+        return Task(kernel, inputs, self.seed_for(part.title), part.games(self.games))
+
+    def tally(self, part: Part, kernel: Kernel, inputs: Any) -> Tallies:
+        return self.tally_each(part, kernel, {0: inputs})[0]
+
+    def tally_each(
+        self, part: Part, kernel: Kernel, inputs: Mapping[_Key, Any]
+    ) -> dict[_Key, Tallies]:
+        tasks = [self.task(part, kernel, each) for each in inputs.values()]
+        sums = self.runner.stage(part.title, tasks)
+        return {key: each.tallies for key, each in zip(inputs, sums, strict=True)}
+
+    def play(self, part: Part, tables: Iterable[Table], note: str = "") -> Outcomes:
+        games, seed = part.games(self.games), self.seed_for(part.title)
+        return self.runner.play(part.title + note, list(tables), games, seed)
