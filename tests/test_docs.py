@@ -10,8 +10,7 @@ import pytest
 from rollsim.cli import commands
 from rollsim.engine.registry import all_templates, find_game, game_names
 from rollsim.experiment.loading import load_experiment
-from rollsim.games.america.notation.positions import read_position
-from rollsim.games.america.notation.records import read_record
+from rollsim.games.america.notation.records import read_position, read_record
 from rollsim.games.bears.notation import records as bears_records
 from rollsim.inputs.documents import read_document
 from tests.running import experiment_file

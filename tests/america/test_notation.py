@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rollsim.coach.records import NotationError
 from rollsim.games.america.notation.faults import explain_fault
-from rollsim.games.america.notation.moves import NotationError, move_text, parse_die, parse_move
+from rollsim.games.america.notation.moves import move_text, parse_die, parse_move
 from rollsim.games.america.rules import mechanics
 from rollsim.games.america.rules.position import (
     CROSS,

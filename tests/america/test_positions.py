@@ -1,7 +1,7 @@
 import pytest
 
 from rollsim.errors import InputError
-from rollsim.games.america.notation.positions import read_position
+from rollsim.games.america.notation.records import read_position
 from tests.america.sample_games import document
 
 SHEET = """\

@@ -9,7 +9,7 @@ from rollsim.coach.rollouts import gap_between
 from rollsim.games.america.coach.advising import advise
 from rollsim.games.america.coach.evaluator import Evaluator
 from rollsim.games.america.coach.rollouts import play_out
-from rollsim.games.america.notation.positions import read_position, read_situation
+from rollsim.games.america.notation.records import read_position, read_situation
 from rollsim.inputs.documents import from_python
 from tests.america.plain_rules import PlainSheet
 from tests.america.sample_games import greedy_game, rules_of, saved

@@ -1,19 +1,28 @@
 """What the records and positions of all games have in common."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from rollsim.errors import InputError
 from rollsim.inputs.documents import parse_document
 from rollsim.inputs.files import MAX_FILE_BYTES, Sources, read_text
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import Option
+from rollsim.text.words import quote
 
 _ADDED_BY_A_RUN = ("cell", "number", "policies")
 _ONE_OF_MANY = (
     "Save the line that you want as a file of its own; for a game of a run, "
     "'rollsim replay DIR N --json' prints a line for each seat."
 )
+
+Parsed = TypeVar("Parsed")
+
+
+class NotationError(InputError):
+    """Text that is no die, place or move. The caller adds where it stands."""
 
 
 def read_game_file(path: Path) -> Node:
@@ -76,3 +85,25 @@ def comma_separated(text: str) -> list[str]:
     """The items of a list that was typed as one piece of text, with or without brackets."""
     parts = text.strip().removeprefix("[").removesuffix("]").split(",")
     return [part for part in parts if part.strip()]
+
+
+def parts_of(node: Node) -> list[Node]:
+    """A list's items. Text without brackets is split at its commas."""
+    if any(part.is_mapping for part in (node, *node.items())):
+        raise node.error(
+            f"under '{node.key}', a die or a move holds a colon. Remove it, and list the items "
+            "in square brackets."
+        )
+    if node.is_list or node.is_empty:
+        return node.items()
+    return [replace(node, value=part) for part in comma_separated(node.text())]
+
+
+def parsed(node: Node, parse: Callable[[str], Parsed], where: str) -> Parsed:
+    """Notation from a file, with an error that points to its line."""
+    try:
+        return parse(node.text())
+    except NotationError as error:
+        typed = quote(node.text())
+        context = "" if str(error).startswith(typed) else f"{typed}: "
+        raise node.error(f"{where}{context}{error}") from None

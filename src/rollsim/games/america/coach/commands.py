@@ -12,8 +12,7 @@ from rollsim.games.america.coach.evaluator import Evaluator
 from rollsim.games.america.coach.review_text import print_review, review_data
 from rollsim.games.america.coach.reviewing import Review
 from rollsim.games.america.coach.session import Session
-from rollsim.games.america.notation.positions import read_position
-from rollsim.games.america.notation.records import read_record
+from rollsim.games.america.notation.records import read_position, read_record
 from rollsim.inputs.node import Node
 from rollsim.text.notices import notice
 

@@ -15,12 +15,10 @@ _MOST_NAMED = 9
 
 def position_lines(rules: Rules, position: Struct) -> list[str]:
     """The sheet, the state of the game, and where each waiting die fits."""
-    return [
-        *sheet_text(rules["map"], position),
-        "",
-        _status_line(position),
-        *_dice_lines(rules, position),
-    ]
+    lines = [*sheet_text(rules["map"], position), "", _status_line(position)]
+    for die in waiting_dice(position):
+        lines.append(f"  {die_text(rules['map'], die)} {_prospects(rules, position, die)}")
+    return lines
 
 
 def _status_line(position: Struct) -> str:
@@ -34,13 +32,6 @@ def _status_line(position: Struct) -> str:
         f"{len(members(position['crossed']))} crossed out, {len(members(position['blank']))} blank"
         f"; {listed(left) or 'no powers'} left."
     )
-
-
-def _dice_lines(rules: Rules, position: Struct) -> list[str]:
-    return [
-        f"  {die_text(rules['map'], die)} {_prospects(rules, position, die)}"
-        for die in waiting_dice(position)
-    ]
 
 
 def waiting_dice(position: Struct) -> list[int]:

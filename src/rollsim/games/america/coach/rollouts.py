@@ -10,7 +10,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from rollsim.coach.rollouts import roll_out_each, rollout_count
-from rollsim.compiled.bits import count_bits, lowest_bit, without_lowest
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import count_bits
 from rollsim.compiled.dice import draw, seed_for
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, local
@@ -65,11 +66,10 @@ def _roll_out(
         copy_struct(position, start)
         dice_key, sums = draw(seed, first + offset), rows[offset]
         while not is_over(setup, position):
-            colors, share = position.bag, 2 / (6 * count_bits(position.bag))
-            while colors:
+            share = 2 / (6 * count_bits(position.bag))
+            for color in each_bit(position.bag):
                 for number in range(1, 7):
-                    _add_traits(setup, position, make_die(lowest_bit(colors), number), -share, sums)
-                colors = without_lowest(colors)
+                    _add_traits(setup, position, make_die(color, number), -share, sums)
             roll_turn(position, dice_key)
             _add_traits(setup, position, position.die, 1.0, sums)
             _add_traits(setup, position, position.other, 1.0, sums)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from rollsim.coach.records import NotationError
 from rollsim.coach.saving import RecordFile
 from rollsim.coach.terminal import say
 from rollsim.compiled.bits import members
@@ -23,9 +24,8 @@ from rollsim.games.america.coach.review_text import print_review
 from rollsim.games.america.coach.reviewing import Review, expert_on_same_dice
 from rollsim.games.america.coach.typed import typed_dice, typed_steps
 from rollsim.games.america.drawing.text_map import sheet_text
-from rollsim.games.america.notation.moves import NotationError, die_text, turn_text, write_record
-from rollsim.games.america.notation.positions import read_situation
-from rollsim.games.america.notation.records import SHEET_KEYS, fields_of
+from rollsim.games.america.notation.moves import die_text, turn_text, write_record
+from rollsim.games.america.notation.records import SHEET_KEYS, fields_of, read_situation
 from rollsim.games.america.rules.stepping import after_steps, blank_sheet, sheets_of, with_dice
 from rollsim.inputs.files import plain_text
 from rollsim.inputs.node import Node

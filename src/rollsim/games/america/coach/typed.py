@@ -2,14 +2,13 @@
 
 from contextlib import suppress
 
-from rollsim.coach.records import comma_separated
+from rollsim.coach.records import NotationError, comma_separated
 from rollsim.compiled.jit import Struct
 from rollsim.errors import InputError
 from rollsim.games.america.coach.describing import waiting_dice
-from rollsim.games.america.notation.faults import explain_fault
+from rollsim.games.america.notation.faults import draw_problem, explain_fault
 from rollsim.games.america.notation.moves import (
     AND_WORDS,
-    NotationError,
     die_text,
     die_words,
     filled_states,
@@ -19,7 +18,6 @@ from rollsim.games.america.notation.moves import (
     split_die,
     words_of,
 )
-from rollsim.games.america.notation.records import draw_problem
 from rollsim.games.america.rules.mechanics import LEGAL
 from rollsim.games.america.rules.position import WILD
 from rollsim.games.america.rules.sheet_map import SheetMap, name_key

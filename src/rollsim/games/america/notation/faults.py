@@ -68,6 +68,20 @@ def explain_fault(sheet_map: SheetMap, setup: Struct, position: Struct, move: in
     return _must_act(sheet_map, setup, position, die, found)
 
 
+def draw_problem(sheet_map: SheetMap, position: Struct, colors: list[int]) -> str:
+    """Why these dice cannot come out of the bag now; empty if they can."""
+    for index, color in enumerate(colors):
+        name = color_name(sheet_map, color)
+        if color in colors[:index]:
+            return f"the {name} die appears twice, but the bag holds one of each color."
+        if not position["bag"] >> color & 1:
+            return (
+                f"the {name} die was already used in this round. "
+                "The dice go back in the bag only after every third turn."
+            )
+    return ""
+
+
 def clashing_neighbors(sheet_map: SheetMap, position: Struct, state: int, number: int) -> list[int]:
     """The neighbors that keep a number out of a state."""
     guarded = members(position["guarded"])

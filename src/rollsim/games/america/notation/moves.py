@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
 
+from rollsim.coach.records import NotationError
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import Rules
-from rollsim.errors import InputError
 from rollsim.games.america.rules.position import (
     CROSS,
     DUPE,
@@ -55,10 +55,6 @@ _CIRCLES_AS_BRACKETS = {
     for first in (0x2460, 0x24F5, 0x2776, 0x2780, 0x278A)
     for number in range(1, 7)
 }
-
-
-class NotationError(InputError):
-    """Text that is no die, state or move. The caller adds where it stands."""
 
 
 def color_name(sheet_map: SheetMap, color: int) -> str:

@@ -1,17 +1,14 @@
 """A recorded game told move by move, for `replay` and for the report's sample game."""
 
-from collections.abc import Sequence
-
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import Table
 from rollsim.games.america.drawing.sketches import sheet_sketch
 from rollsim.games.america.drawing.text_map import sheet_text
-from rollsim.games.america.notation.moves import parse_move, turn_text
+from rollsim.games.america.notation.moves import parse_move
 from rollsim.games.america.rules.position import TURNS_PER_ROUND, make_setup
-from rollsim.games.america.rules.sheet_map import SheetMap
-from rollsim.games.america.rules.stepping import Step, score_of, sheets_of, turns_of
+from rollsim.games.america.rules.stepping import score_of, sheets_of
 from rollsim.report.content import Block, Figure, Listing, Paragraph, Section
 from rollsim.text.words import counted, listed
 
@@ -23,9 +20,7 @@ _MOMENTS = 2
 def narrate(table: Table, record: GameRecord) -> list[str]:
     """A generated record as lines of text, ending with the sheet."""
     sheet_map = table.rules["map"]
-    log = _log_of(sheet_map, record)
-    sheets = sheets_of(make_setup(table.rules), log)
-    turns = [turn_text(sheet_map, turn) for turn in turns_of(log)]
+    turns, sheets = _replayed(table, record)
     width = max(map(len, turns), default=0)
     lines = [_player(table, record)]
     for turn, text in enumerate(turns):
@@ -33,14 +28,19 @@ def narrate(table: Table, record: GameRecord) -> list[str]:
             lines.append(f"Round {turn // TURNS_PER_ROUND + 1}")
         spent = powers_spent(sheets[turn], sheets[turn + 1])
         lines.append(f"  {text:<{width}}  spends {spent}" if spent else f"  {text}")
-    return [*lines, "", f"Score: {score_words(sheets[-1])}", "", *sheet_text(sheet_map, sheets[-1])]
+    return [
+        *lines,
+        "",
+        f"Score: {_score_words(sheets[-1])}",
+        "",
+        *sheet_text(sheet_map, sheets[-1]),
+    ]
 
 
 def sample_section(table: Table, records: list[GameRecord]) -> Section:
     """The first seat's game, drawn on the map at a few moments."""
     sheet_map, rounds = table.rules["map"], table.rules["rounds"]
-    log = _log_of(sheet_map, records[0])
-    sheets = sheets_of(make_setup(table.rules), log)
+    turns, sheets = _replayed(table, records[0])
     moments = sorted({-(-rounds * part // _MOMENTS) for part in range(1, _MOMENTS + 1)})
     panels = [
         sheet_sketch(sheet_map, sheets[done * TURNS_PER_ROUND], title=f"After round {done}")
@@ -49,7 +49,7 @@ def sample_section(table: Table, records: list[GameRecord]) -> Section:
     blocks: list[Block] = [
         Paragraph(
             f"One game as {_player(table, records[0])} played it, to show the style of play. "
-            f"It ends with {score_words(sheets[-1])}."
+            f"It ends with {_score_words(sheets[-1])}."
         ),
         Figure(
             "sample-game",
@@ -57,13 +57,12 @@ def sample_section(table: Table, records: list[GameRecord]) -> Section:
             list(panels),
             columns=min(2, len(panels)),
         ),
-        moves_listing(sheet_map, log, sheets),
+        _moves_listing(turns, sheets),
     ]
     return Section("A sample game", blocks)
 
 
-def moves_listing(sheet_map: SheetMap, log: Sequence[Step], sheets: Sequence[Struct]) -> Listing:
-    turns = [turn_text(sheet_map, turn) for turn in turns_of(log)]
+def _moves_listing(turns: list[str], sheets: list[Struct]) -> Listing:
     rows = [
         [
             str(start // TURNS_PER_ROUND + 1),
@@ -86,13 +85,15 @@ def powers_spent(before: Struct, after: Struct) -> str:
     )
 
 
-def score_words(sheet: Struct) -> str:
+def _score_words(sheet: Struct) -> str:
     crossed, blank = (len(members(sheet[kind])) for kind in ("crossed", "blank"))
     return f"{counted(score_of(sheet), 'X')} ({crossed} crossed out, {blank} left blank)"
 
 
-def _log_of(sheet_map: SheetMap, record: GameRecord) -> list[Step]:
-    return [parse_move(sheet_map, move) for turn in record["turns"] for move in turn]
+def _replayed(table: Table, record: GameRecord) -> tuple[list[str], list[Struct]]:
+    """Each turn as text, and the sheet before the first and after each."""
+    log = [parse_move(table.rules["map"], move) for turn in record["turns"] for move in turn]
+    return [", ".join(turn) for turn in record["turns"]], sheets_of(make_setup(table.rules), log)
 
 
 def _player(table: Table, record: GameRecord) -> str:

@@ -1,17 +1,17 @@
-"""Reading records of Rolling America and Japan. Every move is checked by the compiled rules."""
+"""Reading records and positions. Every move is checked by the compiled rules."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from functools import partial
 
-from rollsim.coach.records import comma_separated, given_rules, record_fields, typed_so_far
+from rollsim.coach.records import given_rules, parsed, parts_of, record_fields, typed_so_far
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Rules
-from rollsim.games.america.notation.faults import explain_fault
-from rollsim.games.america.notation.moves import NotationError, color_name, parse_move
+from rollsim.games.america.notation.faults import draw_problem, explain_fault
+from rollsim.games.america.notation.moves import parse_die, parse_move
+from rollsim.games.america.notation.typed_sheet import read_sheet
 from rollsim.games.america.rules.mechanics import LEGAL
 from rollsim.games.america.rules.options import AMERICA_OPTIONS, JAPAN_OPTIONS
-from rollsim.games.america.rules.position import make_setup
+from rollsim.games.america.rules.position import NO_DIE, TURNS_PER_ROUND, make_setup
 from rollsim.games.america.rules.sheet_map import MAX_STATES, SheetMap
 from rollsim.games.america.rules.stepping import (
     Step,
@@ -34,8 +34,6 @@ _MOVE_KEYS = ("turns", "dice", "sheet")
 # The last three say where a record of `run` or `play` came from, and do not affect the game.
 _OTHER_KEYS = ("score", "round", "seen", "left", "map_text", "seat", "seed", "typed_dice")
 
-Parsed = TypeVar("Parsed")
-
 
 @dataclass(frozen=True)
 class Situation:
@@ -45,7 +43,7 @@ class Situation:
     rules: Rules
     position: Struct
     log: list[Step]  # empty where only the sheet is known
-    doubts: Sequence[str] = ()  # what is odd about it, or was taken for granted
+    doubts: list[str]  # what is odd about it, or was taken for granted
 
 
 def read_rules(document: Node) -> tuple[str, Rules]:
@@ -64,25 +62,61 @@ def read_rules(document: Node) -> tuple[str, Rules]:
 
 def read_record(document: Node) -> Situation:
     """A record of a whole game."""
-    game, rules = read_rules(document)
     fields = fields_of(document)
-    setup = make_setup(rules)
     if "turns" not in fields or any(key in fields for key in SHEET_KEYS):
         raise document.error(
             "a record lists every turn under 'turns', and has no 'sheet', 'round', 'seen' or "
             "'left'. For a position, use 'rollsim advise'; 'rollsim init record' writes a record."
         )
-    log, position = read_turns(fields["turns"], rules["map"], setup)
-    if position["turn"] < setup["turns"]:
-        raise fields["turns"].error(
+    return read_situation(document, finished=True)
+
+
+def read_position(document: Node) -> Situation:
+    """A game with one or two dice waiting."""
+    situation = read_situation(document)
+    if situation.position["turn"] == situation.rules["rounds"] * TURNS_PER_ROUND:
+        raise document.error("this game is over, so no move is due. Try 'rollsim review'.")
+    if situation.position["die"] == NO_DIE:
+        color = situation.rules["map"].colors[0]
+        raise document.error(
+            f"'dice' is missing. Add the roll, such as 'dice: [{color} 6, wild 2]'."
+        )
+    return situation
+
+
+def read_situation(document: Node, finished: bool = False) -> Situation:
+    """A record or a position, at any point of the game unless it must be `finished`."""
+    game, rules = read_rules(document)
+    fields, setup = fields_of(document), make_setup(rules)
+    turns = fields.get("turns", replace(document, value=[]))
+    log: list[Step] = []
+    if sheet_keys := [key for key in SHEET_KEYS if key in fields]:
+        if turns.items():
+            raise fields[sheet_keys[0]].error(
+                f"'{sheet_keys[0]}' follows from 'turns'. Give either the turns, or the sheet "
+                "with 'round', 'seen' and 'left'."
+            )
+        position, halfway, doubts = read_sheet(document, fields, rules)
+    else:
+        log, position = _read_turns(turns, rules["map"], setup)
+        halfway, doubts = len(log) % 2 == 1, []
+    if position["turn"] == setup["turns"]:
+        _check_ending(fields, position)
+    elif finished:
+        raise turns.error(
             f"the game is not finished: it has {counted(len(log) // 2, 'whole turn')} of "
             f"{setup['turns']}. Add the rest, or go on with it in 'rollsim play'."
         )
-    check_ending(fields, position)
-    return Situation(game, rules, position, log)
+    elif "score" in fields:
+        raise fields["score"].error("the game is not finished, so it has no score. Remove it.")
+    elif "dice" in fields and parts_of(fields["dice"]):
+        position = _deal(fields["dice"], rules["map"], position, halfway)
+    elif halfway:
+        raise document.error("a turn has only one die resolved. Give its other die under 'dice'.")
+    return Situation(game, rules, position, log, doubts)
 
 
-def check_ending(fields: dict[str, Node], sheet: Struct) -> None:
+def _check_ending(fields: dict[str, Node], sheet: Struct) -> None:
     """What a finished game's file says besides its turns must agree with them."""
     if "dice" in fields and fields["dice"].items():
         raise fields["dice"].error("the game is over, so no dice are waiting. Remove 'dice'.")
@@ -97,7 +131,7 @@ def fields_of(document: Node) -> dict[str, Node]:
     return record_fields(document, _OTHER_KEYS, AMERICA_OPTIONS, _MOVE_KEYS)
 
 
-def read_turns(node: Node, sheet_map: SheetMap, setup: Struct) -> tuple[list[Step], Struct]:
+def _read_turns(node: Node, sheet_map: SheetMap, setup: Struct) -> tuple[list[Step], Struct]:
     """The steps, and the position that they reach. The last turn may stop after one die."""
     log: list[Step] = []
     position = blank_sheet(setup)
@@ -115,7 +149,7 @@ def read_turns(node: Node, sheet_map: SheetMap, setup: Struct) -> tuple[list[Ste
                 f"{where} has {counted(len(moves), 'move')}, but a turn has two dice. "
                 "Write both in brackets, with a comma between them."
             )
-        steps = [parsed(move, sheet_map, parse_move, f"{where}, ") for move in moves]
+        steps = [parsed(move, partial(parse_move, sheet_map), f"{where}, ") for move in moves]
         dice = [die for die, _ in steps]
         if problem := draw_problem(sheet_map, position, [die_color(die) for die in dice]):
             raise turn.error(f"{where}: {problem}")
@@ -133,39 +167,14 @@ def read_turns(node: Node, sheet_map: SheetMap, setup: Struct) -> tuple[list[Ste
     return log, position
 
 
-def draw_problem(sheet_map: SheetMap, position: Struct, colors: Sequence[int]) -> str:
-    """Why these dice cannot come out of the bag now; empty if they can."""
-    for index, color in enumerate(colors):
-        name = color_name(sheet_map, color)
-        if color in colors[:index]:
-            return f"the {name} die appears twice, but the bag holds one of each color."
-        if not position["bag"] >> color & 1:
-            return (
-                f"the {name} die was already used in this round. "
-                "The dice go back in the bag only after every third turn."
-            )
-    return ""
-
-
-def parts_of(node: Node) -> list[Node]:
-    """A list's items. Text without brackets is split at its commas."""
-    if any(part.is_mapping for part in (node, *node.items())):
+def _deal(node: Node, sheet_map: SheetMap, position: Struct, halfway: bool) -> Struct:
+    dice = [parsed(die, partial(parse_die, sheet_map), "under 'dice', ") for die in parts_of(node)]
+    if problem := draw_problem(sheet_map, position, [die_color(die) for die in dice]):
+        raise node.error(f"under 'dice', {problem}")
+    if len(dice) != 2 - halfway:
+        used = "an odd number of dice, so one is due" if halfway else "whole turns, so two are due"
         raise node.error(
-            f"under '{node.key}', a die or a move holds a colon. Remove it, and list the items "
-            "in square brackets."
+            f"'dice' lists {len(dice)}, but this round has used {used}. "
+            "Check the dice, and those already used."
         )
-    if node.is_list or node.is_empty:
-        return node.items()
-    return [replace(node, value=part) for part in comma_separated(node.text())]
-
-
-def parsed(
-    node: Node, sheet_map: SheetMap, parse: Callable[[SheetMap, str], Parsed], where: str = ""
-) -> Parsed:
-    """Notation from a file, with an error that points to its line."""
-    try:
-        return parse(sheet_map, node.text())
-    except NotationError as error:
-        typed = quote(node.text())
-        context = "" if str(error).startswith(typed) else f"{typed}: "
-        raise node.error(f"{where}{context}{error}") from None
+    return with_dice(position, *dice)

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from rollsim.compiled.bits import lowest_bit, without_lowest
+from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.dice import below, draw
-from rollsim.compiled.jit import Struct, inline, kernel, routine
+from rollsim.compiled.jit import Struct, kernel, routine
 from rollsim.compiled.structs import copy_struct, layout, local, new_struct
 from rollsim.games.america.policies.expert.features import (
     KINDS,
@@ -171,21 +171,13 @@ def _backward(
             change = add(change, scale(layers.pools.sums[region, unit], row))
             layers.pools.sums[region, unit] = dot(row, load(weights.to_region, unit))
         store(gradients.to_region, unit, change)
-    _backward_through_states(gradients, setup, position.blank, layers)
-
-
-@inline
-def _backward_through_states(gradients: Struct, setup: Struct, blank: int, layers: Struct) -> None:
+    blank = position.blank
     states = blank
-    while states:
-        state = lowest_bit(states)
+    for state in each_bit(states):
         pooled = load(layers.pools.sums, setup.region_of[state])
         row = where_positive(load(layers.states, state), pooled)
         for own in state_rows(setup, blank, layers.kinds, state):
             add_into(gradients.states, own, row)
-        others = setup.neighbors[state] & blank
-        while others:
-            border = border_row(setup, blank, layers.kinds, state, lowest_bit(others))
+        for other in each_bit(setup.neighbors[state] & blank):
+            border = border_row(setup, blank, layers.kinds, state, other)
             add_into(gradients.states, border, row)
-            others = without_lowest(others)
-        states = without_lowest(states)

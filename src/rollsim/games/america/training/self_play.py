@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from rollsim.compiled.bits import count_bits, has_bit, select
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import count_bits, select
 from rollsim.compiled.dice import draw, next_below, next_fraction
 from rollsim.compiled.jit import Struct, inline, kernel, routine
-from rollsim.compiled.structs import copy_struct, layout, local
+from rollsim.compiled.structs import clear_struct, copy_struct, layout, local
 from rollsim.games.america.policies.baselines import choose_greedily, choose_randomly, gentlest
 from rollsim.games.america.policies.expert.player import play_turn, think, value_of
 from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_POWER, WITH_GUARD
@@ -116,10 +117,9 @@ def _roll_and_think(
     turn = position.turn
     steps.best[turn] = value_of(setup, position, mind)
     surprise = local(_SURPRISE)
-    for grade in range(2 * _GRADES):
-        surprise.of[grade] = 0
-    for color in range(WILD + 1):
-        for number in range(1, 7 if has_bit(bag, color) else 1):
+    clear_struct(surprise)
+    for color in each_bit(bag):
+        for number in range(1, 7):
             die = make_die(color, number)
             rolled = die == position.die or die == position.other
             grade = _grade(setup, position, die) + _GRADES * (color == WILD)

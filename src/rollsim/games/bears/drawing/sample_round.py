@@ -3,7 +3,7 @@
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import Table
 from rollsim.games.bears.notation.narration import board_text, replay_of, score_text, seat_name
-from rollsim.games.bears.notation.records import Turn
+from rollsim.games.bears.notation.records import PlayedTurn
 from rollsim.games.bears.rules.options import ANIMALS, COLORS
 from rollsim.games.bears.rules.position import ANIMAL, decode_take
 from rollsim.report.charts import Label, Shape, Sketch
@@ -39,7 +39,7 @@ def _die(kind: int, x: float, y: float, fresh: bool) -> tuple[list[Shape], Label
     return shapes, Label(x + 0.5, y + 0.5, text, 0.6, ink, bold=face == ANIMAL)
 
 
-def _round_sketch(turns: list[Turn]) -> Sketch:
+def _round_sketch(turns: list[PlayedTurn]) -> Sketch:
     pools = [turn.before.kinds(turn.before.pool) for turn in turns]
     takes = [decode_take(turn.take)[0] for turn in turns]
     taken_x = _LEFT + max(10, *map(len, pools)) * _PITCH + 1

@@ -3,7 +3,7 @@
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import Table
 from rollsim.games.bears.notation.moves import dice_text
-from rollsim.games.bears.notation.records import Replay, Turn
+from rollsim.games.bears.notation.records import PlayedTurn, Replay
 from rollsim.games.bears.rules.options import ANIMALS, COLORS
 from rollsim.games.bears.rules.position import ANIMAL, NO_COLUMN, decode_take
 from rollsim.games.bears.rules.stepping import State
@@ -37,7 +37,7 @@ def score_text(state: State, seat: int) -> str:
     return f"{numbers} for numbers{middle} + {animals} for animals = {sum(points)}"
 
 
-def _turn_lines(turn: Turn, number: int, names: list[str]) -> list[str]:
+def _turn_lines(turn: PlayedTurn, number: int, names: list[str]) -> list[str]:
     if turn.before.in_opening:
         rolled = f"rolls {dice_text(turn.landed)}"
     else:

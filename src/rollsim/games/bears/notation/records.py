@@ -29,7 +29,7 @@ _TURN_KEYS = ("reroll", "roll", "take", "columns")
 
 
 @dataclass(frozen=True)
-class Turn:
+class PlayedTurn:
     """A finished turn. Dice are given as kinds."""
 
     rerolled: list[int]
@@ -45,7 +45,7 @@ class Replay:
 
     state: State
     names: list[str]  # by seat
-    rounds: list[list[Turn]] = field(default_factory=list)
+    rounds: list[list[PlayedTurn]] = field(default_factory=list)
 
     def read_round(self, node: Node, last: bool = False) -> None:
         """Play one more round. Only the `last` may stop early."""
@@ -97,7 +97,7 @@ class Replay:
             fields["take"] = replace(node, value=[])
         take, before = _read_take(state, fields, place), state.copy()
         state.apply(take)
-        self.rounds[-1].append(Turn(rerolled, landed, take, before, state.copy()))
+        self.rounds[-1].append(PlayedTurn(rerolled, landed, take, before, state.copy()))
 
 
 def _why_over(state: State) -> str:

@@ -1,6 +1,7 @@
 """The last turn, solved exactly: all that counts is how many numbers get written."""
 
-from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, without_lowest
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import count_bits, has_bit, select
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import local
 from rollsim.games.america.policies.expert.mind import (
@@ -39,16 +40,11 @@ def solve_last_turn(
 ) -> None:
     """Add to the mind's turns every move of one die, each with the best reply by the other."""
     _try(setup, position, mind, SKIP | which, menu, later_menu)
-    firsts = position.blank
-    while firsts:
-        first = lowest_bit(firsts)
-        firsts = without_lowest(firsts)
+    for first in each_bit(position.blank):
         for action in (CROSS, WRITE, WRITE | GUARD):
             _try(setup, position, mind, action | first | which, menu, later_menu)
-        seconds = select(menu & WITH_DUPE != 0, firsts, 0)
-        while seconds:
-            dupe = dupe_move(first, lowest_bit(seconds)) | which
-            seconds = without_lowest(seconds)
+        for second in each_bit(select(menu & WITH_DUPE != 0, position.blank & -2 << first, 0)):
+            dupe = dupe_move(first, second) | which
             for circles in (0, GUARD, GUARD_SECOND, GUARD | GUARD_SECOND):
                 if circles == 0 or menu & WITH_GUARD:
                     _try(setup, position, mind, dupe | circles, menu, later_menu)
@@ -78,12 +74,11 @@ def _best_reply(setup: Struct, position: Struct, mind: Struct, menu: int) -> int
     """The move of the game's last die that writes most, with the fewest powers."""
     spendings = menu_for(setup, position, position.die, mind.conditions) & menu
     best, best_merit = NO_MOVE, -8
-    while spendings:
-        move = some_move(setup, position, position.die, lowest_bit(spendings))
+    for spending in each_bit(spendings):
+        move = some_move(setup, position, position.die, spending)
         merit = 8 * count_bits(written_states(move)) - _cost(setup, position.die, move)
         if merit > best_merit:
             best, best_merit = move, merit
-        spendings = without_lowest(spendings)
     return best
 
 

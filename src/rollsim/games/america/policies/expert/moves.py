@@ -1,6 +1,7 @@
 """Lists and values the promising moves of one die."""
 
-from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, without_lowest
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import copy_struct, local, struct_at
 from rollsim.games.america.policies.expert.mind import (
@@ -71,20 +72,16 @@ def rate_moves(
     copies = local(MOVES)  # single numbers, whether or not the menu allows them alone
     moves.count = copies.count = 0
     for spending in (0, USES_GUARD, USES_COLOR_CHANGE, USES_GUARD | USES_COLOR_CHANGE):
-        states = _states_to_try(setup, position, mind, die, spending, menu)
-        while states:
-            move = WRITE | select(spending & USES_GUARD != 0, GUARD, 0) | lowest_bit(states)
+        for state in each_bit(_states_to_try(setup, position, mind, die, spending, menu)):
+            move = WRITE | select(spending & USES_GUARD != 0, GUARD, 0) | state
             entry = make_entry(value_after(setup, position, mind, move | which), move)
             if menu & WITH_DUPE:
                 keep_move(copies, entry, MAX_MOVES)
             if has_bit(menu, spending):
                 keep_move(moves, entry, MAX_MOVES)
-            states = without_lowest(states)
     if menu & NO_POWER:
-        states = crossable(setup, position, die)
-        while states:
-            _rate(setup, position, mind, which, CROSS | lowest_bit(states), moves)
-            states = without_lowest(states)
+        for state in each_bit(crossable(setup, position, die)):
+            _rate(setup, position, mind, which, CROSS | state, moves)
         if may_skip(setup, position, die):
             _rate(setup, position, mind, which, SKIP, moves)
     if menu & WITH_DUPE:
@@ -127,11 +124,9 @@ def _states_to_try(
         return 0
     if menu & (1 << (spending ^ USES_GUARD) | 1 << (spending ^ USES_GUARD | USES_DUPE)):
         # A circle does nothing for a number that fits and has no blank neighbor.
-        fits = states & accepts
-        while fits:
-            if setup.neighbors[lowest_bit(fits)] & position.blank == 0:
-                states &= ~(1 << lowest_bit(fits))
-            fits = without_lowest(fits)
+        for state in each_bit(states & accepts):
+            if setup.neighbors[state] & position.blank == 0:
+                states &= ~(1 << state)
     return states
 
 

@@ -7,7 +7,8 @@ regions. All states share one set of weights, and so do all regions, which makes
 
 import numpy as np
 
-from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import count_bits, has_bit
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import clear_struct, copy_struct, layout, local, new_struct
 from rollsim.games.america.policies.expert.features import (
@@ -93,11 +94,9 @@ def to_floats(network: Struct) -> Struct:
 def state_layer(weights: Struct, setup: Struct, blank: int, kinds: Struct, state: int) -> Row:
     own, kind = state_rows(setup, blank, kinds, state)
     row = add(load(weights.states, own), load(weights.states, kind))
-    others = setup.neighbors[state] & blank
-    while others:
-        border = border_row(setup, blank, kinds, state, lowest_bit(others))
+    for other in each_bit(setup.neighbors[state] & blank):
+        border = border_row(setup, blank, kinds, state, other)
         row = add(row, load(weights.states, border))
-        others = without_lowest(others)
     return where_positive(row, row)
 
 
@@ -116,12 +115,10 @@ def pool_states(network: Struct, setup: Struct, position: Struct, layers: Struct
         layers.kinds.of[state] = kind_of(position, state)
     clear_struct(layers.pools)
     states = position.blank
-    while states:
-        state = lowest_bit(states)
+    for state in each_bit(states):
         row = state_layer(network, setup, position.blank, layers.kinds, state)
         store(layers.states, state, row)
         add_into(layers.pools.sums, setup.region_of[state], row)
-        states = without_lowest(states)
 
 
 @routine
@@ -185,19 +182,15 @@ def _update_pools(
     kinds = local(KINDS)
     copy_struct(kinds, base.kinds)
     stale = changed
-    while changed:
-        state = lowest_bit(changed)
+    for state in each_bit(changed):
         kinds.of[state] = kind_of(position, state)
         stale |= setup.neighbors[state] & blank
-        changed = without_lowest(changed)
     copy_struct(pools, base.pools)
     touched = 0
-    while stale:
-        state = lowest_bit(stale)
+    for state in each_bit(stale):
         row = zeros(base.states)
         if has_bit(blank, state):
             row = state_layer(network, setup, blank, kinds, state)
         add_into(pools.sums, setup.region_of[state], subtract(row, load(base.states, state)))
         touched |= 1 << setup.region_of[state]
-        stale = without_lowest(stale)
     return touched

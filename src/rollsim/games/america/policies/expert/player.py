@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rollsim.compiled.bits import has_bit
+from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.jit import Struct, inline, kernel
 from rollsim.compiled.structs import (
     address,
@@ -25,7 +25,7 @@ from rollsim.games.america.policies.power_conditions import (
     store_conditions,
 )
 from rollsim.games.america.rules.mechanics import final_score, is_over
-from rollsim.games.america.rules.position import NO_DIE, OTHER_DIE, POSITION, SETUP, WILD, make_die
+from rollsim.games.america.rules.position import NO_DIE, OTHER_DIE, POSITION, SETUP, make_die
 
 __all__ = ["choose_expertly", "mean_over_rolls", "new_mind", "play_turn", "think", "value_of"]
 
@@ -105,15 +105,14 @@ def mean_over_rolls(setup: Struct, position: Struct, mind: Struct) -> float:
     """The mean value over every roll that can come next in a position between turns."""
     rolled = local(POSITION)
     total = count = 0
-    for first in range(WILD + 1):
-        for second in range(first):
-            if has_bit(position.bag, first) and has_bit(position.bag, second):
-                for numbers in range(36):
-                    copy_struct(rolled, position)
-                    rolled.bag ^= 1 << first | 1 << second
-                    rolled.die = make_die(first, 1 + numbers // 6)
-                    rolled.other = make_die(second, 1 + numbers % 6)
-                    think(setup, rolled, mind, ANY_MOVE, ANY_MOVE)
-                    total += mind.turns.value[0]
-                    count += 1
+    for first in each_bit(position.bag):
+        for second in each_bit(position.bag & (1 << first) - 1):
+            for numbers in range(36):
+                copy_struct(rolled, position)
+                rolled.bag ^= 1 << first | 1 << second
+                rolled.die = make_die(first, 1 + numbers // 6)
+                rolled.other = make_die(second, 1 + numbers % 6)
+                think(setup, rolled, mind, ANY_MOVE, ANY_MOVE)
+                total += mind.turns.value[0]
+                count += 1
     return total / count / ONE_X

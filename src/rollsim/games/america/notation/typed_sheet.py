@@ -1,12 +1,14 @@
-"""Reading positions: a record that stops early, or the sheet as it stands."""
+"""Reading a position that gives the sheet as it stands, in place of the turns so far."""
 
 import re
 from collections import Counter
+from functools import partial
 
+from rollsim.coach.records import parsed, parts_of
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Rules
-from rollsim.games.america.notation.faults import clashing_neighbors
+from rollsim.games.america.notation.faults import clashing_neighbors, draw_problem
 from rollsim.games.america.notation.moves import (
     CROSS_WORDS,
     GUARD_WORDS,
@@ -17,29 +19,10 @@ from rollsim.games.america.notation.moves import (
     plain_circles,
     state_name,
 )
-from rollsim.games.america.notation.records import (
-    SHEET_KEYS,
-    Situation,
-    check_ending,
-    draw_problem,
-    fields_of,
-    parsed,
-    parts_of,
-    read_rules,
-    read_turns,
-)
 from rollsim.games.america.rules.options import POWERS
-from rollsim.games.america.rules.position import (
-    COLOR_CHANGES,
-    DUPES,
-    GUARDS,
-    NO_DIE,
-    TURNS_PER_ROUND,
-    WILD,
-    make_setup,
-)
+from rollsim.games.america.rules.position import TURNS_PER_ROUND, WILD, make_setup
 from rollsim.games.america.rules.sheet_map import SheetMap, name_key
-from rollsim.games.america.rules.stepping import Step, die_color, filled_sheet, with_dice
+from rollsim.games.america.rules.stepping import die_color, filled_sheet
 from rollsim.inputs.node import Node
 from rollsim.text.words import counted, listed, quote
 
@@ -47,72 +30,13 @@ _GUARD = "|".join(map(re.escape, GUARD_WORDS))
 _MARK = re.compile(rf"(?P<number>[1-6])(?P<guard>,?(?:{_GUARD}))?|\((?P<circled>[1-6])\)")
 
 
-def read_position(document: Node) -> Situation:
-    """A game with one or two dice waiting."""
-    situation = read_situation(document)
-    if situation.position["turn"] == situation.rules["rounds"] * TURNS_PER_ROUND:
-        raise document.error("this game is over, so no move is due. Try 'rollsim review'.")
-    if situation.position["die"] == NO_DIE:
-        color = situation.rules["map"].colors[0]
-        raise document.error(
-            f"'dice' is missing. Add the roll, such as 'dice: [{color} 6, wild 2]'."
-        )
-    return situation
-
-
-def read_situation(document: Node) -> Situation:
-    """A record or a position, at any point of the game."""
-    game, rules = read_rules(document)
-    fields = fields_of(document)
-    setup, sheet_map = make_setup(rules), rules["map"]
-    dice = parts_of(fields["dice"]) if "dice" in fields else []
-    log: list[Step] = []
-    doubts = []
-    if sheet_keys := [key for key in SHEET_KEYS if key in fields]:
-        if "turns" in fields and fields["turns"].items():
-            raise fields[sheet_keys[0]].error(
-                f"'{sheet_keys[0]}' follows from 'turns'. Give either the turns, or the sheet "
-                "with 'round', 'seen' and 'left'."
-            )
-        position, halfway = _read_sheet(document, fields, rules, setup)
-        doubts = _read_powers(document, fields, rules, position, halfway)
-    else:
-        turns = fields.get("turns", Node([], document.file, document.line, document.sources))
-        log, position = read_turns(turns, sheet_map, setup)
-        halfway = len(log) % 2 == 1
-    if position["turn"] == setup["turns"]:
-        check_ending(fields, position)
-    elif "score" in fields:
-        raise fields["score"].error("the game is not finished, so it has no score. Remove it.")
-    elif dice:
-        position = _deal(fields["dice"], dice, sheet_map, position, halfway)
-    elif halfway:
-        raise document.error("a turn has only one die resolved. Give its other die under 'dice'.")
-    return Situation(game, rules, position, log, doubts)
-
-
-def _deal(
-    node: Node, parts: list[Node], sheet_map: SheetMap, position: Struct, halfway: bool
-) -> Struct:
-    dice = [parsed(part, sheet_map, parse_die, "under 'dice', ") for part in parts]
-    if problem := draw_problem(sheet_map, position, [die_color(die) for die in dice]):
-        raise node.error(f"under 'dice', {problem}")
-    if len(dice) != 2 - halfway:
-        used = "an odd number of dice, so one is due" if halfway else "whole turns, so two are due"
-        raise node.error(
-            f"'dice' lists {len(dice)}, but this round has used {used}. "
-            "Check the dice, and those already used."
-        )
-    return with_dice(position, *dice)
-
-
-def _read_sheet(
-    document: Node, fields: dict[str, Node], rules: Rules, setup: Struct
-) -> tuple[Struct, bool]:
-    """The position without its dice and powers, and whether a turn is half done."""
+def read_sheet(
+    document: Node, fields: dict[str, Node], rules: Rules
+) -> tuple[Struct, bool, list[str]]:
+    """The position without its dice, whether a turn is half done, and what is doubtful."""
     sheet_map = rules["map"]
     places, marks = _read_marks(fields.get("sheet"), sheet_map)
-    position = filled_sheet(setup, marks)
+    position = filled_sheet(make_setup(rules), marks)
     for state, (number, guarded) in marks.items():
         clashes = clashing_neighbors(sheet_map, position, state, number)
         if clashes and number and not guarded:
@@ -127,7 +51,8 @@ def _read_sheet(
     seen = _read_seen(fields["seen"], sheet_map, position) if "seen" in fields else []
     position["turn"] = (round_number - 1) * TURNS_PER_ROUND + len(seen) // 2
     position["bag"] &= ~sum(1 << color for color in seen)
-    return position, len(seen) % 2 == 1
+    halfway = len(seen) % 2 == 1
+    return position, halfway, _read_powers(document, fields, rules, position, halfway)
 
 
 def _read_marks(
@@ -141,7 +66,7 @@ def _read_marks(
             raise key.error(f"{quote(key.text())} needs a space after its colon.")
         if " " in key.text() and value.is_empty and _mark_of(key.text().rsplit(" ", 1)[1]):
             raise key.error(f"{quote(key.text())} needs a colon after the state.")
-        state = parsed(key, sheet_map, parse_state, "under 'sheet', ")
+        state = parsed(key, partial(parse_state, sheet_map), "under 'sheet', ")
         if state in places:
             raise key.repeats(places[state], sheet_map.states[state])
         places[state] = key
@@ -173,7 +98,7 @@ def _read_seen(node: Node, sheet_map: SheetMap, position: Struct) -> list[int]:
             return []
         if sum(find_color(sheet_map, word) is not None for word in words[:8]) > 1:
             raise node.error("under 'seen', a comma is missing between two dice.")
-    seen = [parsed(part, sheet_map, _seen_color, "under 'seen', ") for part in parts]
+    seen = [parsed(part, partial(_seen_color, sheet_map), "under 'seen', ") for part in parts]
     if problem := draw_problem(sheet_map, position, seen):
         raise node.error(f"under 'seen', {problem}")
     if len(seen) >= 2 * TURNS_PER_ROUND:
@@ -206,7 +131,7 @@ def _read_powers(
             if power in given
             else max(rules[power] - evident[power], 0)
         )
-    guards, dupes = (rules[POWERS[i]] - int(position["left"][i]) for i in (GUARDS, DUPES))
+    guards, dupes, changes = ([rules[power] for power in POWERS] - position["left"]).tolist()
     sheet = fields.get("sheet", document)
     if circles > guards + (min(guards, dupes) if rules["guard_covers_dupe"] else 0):
         raise given.get("guards", sheet).error(
@@ -229,7 +154,6 @@ def _read_powers(
             f"The dice and dupes so far fill {counted(dice + dupes, 'state')}, "
             f"but the sheet shows {filled}."
         )
-    changes = rules["color_changes"] - int(position["left"][COLOR_CHANGES])
     if "color_changes" in given and _beyond_own_dice(rules["map"], position) > dupes + changes:
         doubts.append(
             "Some regions hold more than their own dice, the wilds, and the dupes and color "
