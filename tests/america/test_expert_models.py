@@ -4,7 +4,7 @@ import pytest
 
 from rollsim.compiled.structs import new_struct
 from rollsim.errors import InputError, MissingModelError
-from rollsim.games.america.policies.expert.model_catalog import shipped_models
+from rollsim.games.america.policies.expert.model_catalog import network_for, shipped_models
 from rollsim.games.america.policies.expert.model_file import Coverage, pack_model, unpack_model
 from rollsim.games.america.policies.expert.network import ONE_X, WEIGHTS, to_floats, to_integers
 from rollsim.games.america.policies.expert.player import choose_expertly, new_mind
@@ -98,12 +98,24 @@ def test_a_bad_file_is_refused_by_name(folder, change, message):
         player_with("expert", rules)
 
 
-@pytest.mark.parametrize("weight", [1, 5, 15.9])
-def test_sums_stop_at_their_limit_on_a_map_where_all_states_border_all(weight):
+def dense_map():
+    """Every state borders every other."""
     names = [f"s{index}" for index in range(60)]
     borders = {name: [other for other in names if other != name] for name in names}
     regions = {f"c{color}": {name: borders[name] for name in names[color::6]} for color in range(6)}
-    setup = make_setup(rules_with(regions))
+    return rules_with(regions)["map"]
+
+
+def test_a_shipped_model_is_scaled_to_a_dense_map():
+    stored = shipped_models()[0].model
+    own, fitted = (network_for(stored, each)["states"] for each in (AMERICA["map"], dense_map()))
+    # The last rows are borders: 59 of them now add up to what four did.
+    assert abs(fitted[-1000:]).sum() * 59 == pytest.approx(abs(own[-1000:]).sum() * 4, rel=0.05)
+
+
+@pytest.mark.parametrize("weight", [1, 5, 15.9])
+def test_sums_stop_at_their_limit_on_a_dense_map(weight):
+    setup = make_setup(AMERICA | {"map": dense_map()})
     weights = new_struct(WEIGHTS)
     for name in WEIGHTS.dtype.names:
         weights[name] = weight

@@ -29,7 +29,7 @@ def test_a_sheet_is_the_position_that_its_turns_reach(tmp_path):
     read = position(tmp_path, SHEET)
     assert read == position(tmp_path, TURNS)
     assert (read["turn"], read["left"], read["bag"].bit_count()) == (1, [2, 3, 3], 3)
-    assert read_position(document(tmp_path, SHEET)).doubts == ()
+    assert read_position(document(tmp_path, SHEET)).doubts == []
 
 
 def test_one_die_may_be_resolved_already(tmp_path):
@@ -47,7 +47,7 @@ def test_no_dice_seen_may_be_said_in_a_word(tmp_path):
 
 def test_a_color_change_explains_a_number_in_a_region_not_rolled(tmp_path):
     text = SHEET.replace("MT: 4", "TX: 4").replace("color_changes: 3", "color_changes: 2")
-    assert read_position(document(tmp_path, text)).doubts == ()
+    assert read_position(document(tmp_path, text)).doubts == []
 
 
 def test_dice_alone_are_the_first_turn(tmp_path):

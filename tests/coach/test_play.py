@@ -1,5 +1,6 @@
 import contextlib
 import json
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from rollsim.cli import commands
 from rollsim.coach.saving import RecordFile
 from rollsim.errors import InputError
-from rollsim.games.america.coach.typed import typed_dice, typed_steps
+from rollsim.games.america.coach.prompt_input import typed_dice, typed_steps
 from rollsim.games.america.notation.moves import parse_die, turn_text
 from rollsim.games.america.rules.position import make_setup
 from rollsim.games.america.rules.stepping import blank_sheet, with_dice
@@ -57,6 +58,11 @@ def test_ctrl_c_says_how_to_go_on(cli, here, monkeypatch):
     monkeypatch.setattr("builtins.input", interrupt)
     assert "To go on: rollsim play game.yaml" in cli("play", "game.yaml", status=130).stdout
     assert record(here)["turns"] == []
+
+
+def test_the_command_to_go_on_is_quoted_for_windows(here, monkeypatch):
+    monkeypatch.setattr("rollsim.text.words.sys", SimpleNamespace(platform="win32"))
+    assert 'rollsim play "my game.yaml"' in play(["quit"], "my game.yaml")
 
 
 def test_typed_dice_and_short_moves(here):

@@ -7,8 +7,8 @@ import numpy as np
 from rollsim.coach.advice import Advice, RankedMove, gap_text
 from rollsim.coach.rollouts import gap_between, mean_over
 from rollsim.compiled.jit import Struct
-from rollsim.games.america.coach.describing import position_lines
 from rollsim.games.america.coach.evaluator import WIDE_BUDGET, Choice, Evaluator
+from rollsim.games.america.coach.position_text import position_lines
 from rollsim.games.america.coach.reasons import explain
 from rollsim.games.america.coach.rollouts import play_out
 from rollsim.games.america.notation.moves import move_text, turn_text

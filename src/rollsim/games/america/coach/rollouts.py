@@ -17,7 +17,8 @@ from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, local
 from rollsim.games.america.coach.evaluator import Evaluator
 from rollsim.games.america.policies.baselines import gentlest
-from rollsim.games.america.policies.expert.player import play_turn, think
+from rollsim.games.america.policies.expert.mind import play_turn
+from rollsim.games.america.policies.expert.player import think
 from rollsim.games.america.policies.power_conditions import ANY_MOVE
 from rollsim.games.america.rules.mechanics import blanks, final_score, fitting, is_over, roll_turn
 from rollsim.games.america.rules.position import (

@@ -18,11 +18,11 @@ from rollsim.errors import InputError
 from rollsim.experiment.loading import MAX_SEED
 from rollsim.games.america import protocol
 from rollsim.games.america.coach.advising import shortlist
-from rollsim.games.america.coach.describing import position_lines, waiting_dice
 from rollsim.games.america.coach.evaluator import Choice, Evaluator
+from rollsim.games.america.coach.position_text import position_lines, waiting_dice
+from rollsim.games.america.coach.prompt_input import typed_dice, typed_steps
 from rollsim.games.america.coach.review_text import print_review
 from rollsim.games.america.coach.reviewing import Review, expert_on_same_dice
-from rollsim.games.america.coach.typed import typed_dice, typed_steps
 from rollsim.games.america.drawing.text_map import sheet_text
 from rollsim.games.america.notation.moves import die_text, turn_text, write_record
 from rollsim.games.america.notation.records import SHEET_KEYS, fields_of, read_situation

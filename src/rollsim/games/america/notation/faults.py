@@ -5,16 +5,9 @@ from rollsim.compiled.jit import Struct
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Table
 from rollsim.games.america.notation.moves import color_name, die_text, filled_states, state_name
-from rollsim.games.america.rules import mechanics
+from rollsim.games.america.rules import mechanics, stepping
 from rollsim.games.america.rules.position import GUARD, GUARD_SECOND, GUARDS, WILD
 from rollsim.games.america.rules.sheet_map import SheetMap
-from rollsim.games.america.rules.stepping import (
-    die_color,
-    die_number,
-    move_fault,
-    step_of,
-    turn_name,
-)
 from rollsim.text.words import listed
 
 _MOST_NAMED = 4
@@ -34,36 +27,36 @@ _FIXED_WORDS = {
 
 
 def explain(table: Table, state: Stepper, move: int) -> tuple[str, str]:
-    when = turn_name(int(state.position["turn"]))
+    when = stepping.turn_name(int(state.position["turn"]))
     return when, explain_fault(table.rules["map"], state.setup, state.position, move)
 
 
 def explain_fault(sheet_map: SheetMap, setup: Struct, position: Struct, move: int) -> str:
     """The rule that a move breaks, as a sentence to follow a colon."""
-    found = move_fault(setup, position, int(move))
+    found = stepping.move_fault(setup, position, int(move))
     if found in _FIXED_WORDS:
         return _FIXED_WORDS[found]
-    die, move = step_of(position, int(move))
+    die, move = stepping.step_of(position, int(move))
     states = filled_states(move)
     if found == mechanics.NOT_BLANK:
         taken = next(state for state in states if state not in members(position["blank"]))
         return _not_blank(sheet_map, position, taken)
     if found == mechanics.CLASH:
-        return _clash(sheet_map, position, die_number(die), move)
+        return _clash(sheet_map, position, stepping.die_number(die), move)
     if found == mechanics.NO_GUARD_LEFT:
         one_left = position["left"][GUARDS] == 1
         return (
             "each circled copy costs a guard, and one is left." if one_left else "no guard is left."
         )
     if found in (mechanics.NO_COLOR_CHANGE_LEFT, mechanics.X_OUTSIDE_REGION):
-        outside = next(s for s in states if sheet_map.region_of[s] != die_color(die))
+        outside = next(s for s in states if sheet_map.region_of[s] != stepping.die_color(die))
         region = sheet_map.colors[sheet_map.region_of[outside]]
         rule = (
             "an X must go in the die's own region"
             if found == mechanics.X_OUTSIDE_REGION
             else "no color change is left"
         )
-        color = color_name(sheet_map, die_color(die))
+        color = color_name(sheet_map, stepping.die_color(die))
         return f"{state_name(sheet_map, outside)} is {region}, not {color}, and {rule}."
     return _must_act(sheet_map, setup, position, die, found)
 
@@ -116,7 +109,7 @@ def _clash(sheet_map: SheetMap, position: Struct, number: int, move: int) -> str
 
 
 def _must_act(sheet_map: SheetMap, setup: Struct, position: Struct, die: int, found: int) -> str:
-    color = die_color(die)
+    color = stepping.die_color(die)
     blanks = position["blank"] & setup["regions"][color]
     if found == mechanics.MUST_CROSS:
         region = "the map" if color == WILD else f"the {color_name(sheet_map, color)} region"
@@ -124,7 +117,7 @@ def _must_act(sheet_map: SheetMap, setup: Struct, position: Struct, die: int, fo
             f"{die_text(sheet_map, die)} fits nowhere, but {region} is not full. "
             f"Cross out a blank state ({_some(sheet_map, blanks)})."
         )
-    fits = _some(sheet_map, blanks & position["accepts"][die_number(die)])
+    fits = _some(sheet_map, blanks & position["accepts"][stepping.die_number(die)])
     unless = ", or crossed out" if setup["voluntary_x"] else ""
     return f"{die_text(sheet_map, die)} fits in {fits}, so it must be written{unless}."
 

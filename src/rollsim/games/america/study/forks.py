@@ -12,8 +12,9 @@ from rollsim.engine.match import Match
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
+from rollsim.games.america.policies.expert.mind import play_turn
 from rollsim.games.america.policies.expert.network import ONE_X
-from rollsim.games.america.policies.expert.player import play_turn, think, value_of
+from rollsim.games.america.policies.expert.player import think, value_of
 from rollsim.games.america.policies.power_conditions import ANY_MOVE
 from rollsim.games.america.rules.position import GUARDS, TURNS_PER_ROUND, WILD
 from rollsim.games.america.rules.stepping import after_move, die_color, die_number, score_of

@@ -8,18 +8,9 @@ from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.dice import below, draw
 from rollsim.compiled.jit import Struct, kernel, routine
 from rollsim.compiled.structs import copy_struct, layout, local, new_struct
-from rollsim.games.america.policies.expert.features import (
-    KINDS,
-    REGION_WIDTH,
-    STATE_WIDTH,
-    TOP_WIDTH,
-    border_row,
-    region_rows,
-    sheet_rows,
-    state_rows,
-    time_row,
-)
-from rollsim.games.america.policies.expert.lanes import (
+from rollsim.games.america.policies.expert import features
+from rollsim.games.america.policies.expert.network import WEIGHTS, context_sum, pool_states
+from rollsim.games.america.policies.expert.vectors import (
     add,
     add_into,
     dot,
@@ -29,7 +20,6 @@ from rollsim.games.america.policies.expert.lanes import (
     where_positive,
     zeros,
 )
-from rollsim.games.america.policies.expert.network import WEIGHTS, context_sum, pool_states
 from rollsim.games.america.rules.position import POSITION
 from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT
 
@@ -40,20 +30,20 @@ _TINY = np.float32(1e-12)  # keeps idle averages from sinking into slow, denorma
 _DECAY = 0.01
 _IDLE = 1e-3
 
-_POOLS = layout(sums=(np.float32, (REGION_COUNT, STATE_WIDTH)))
+_POOLS = layout(sums=(np.float32, (REGION_COUNT, features.STATE_WIDTH)))
 # One sample's layers on the way up, and their gradients on the way down.
 _PASS = layout(
-    states=(np.float32, (MAX_STATES, STATE_WIDTH)),
+    states=(np.float32, (MAX_STATES, features.STATE_WIDTH)),
     pools=_POOLS,
-    regions=(np.float32, (REGION_COUNT, REGION_WIDTH)),
-    total=(np.float32, (1, REGION_WIDTH)),
-    top=(np.float32, (1, TOP_WIDTH)),
-    kinds=KINDS,
+    regions=(np.float32, (REGION_COUNT, features.REGION_WIDTH)),
+    total=(np.float32, (1, features.REGION_WIDTH)),
+    top=(np.float32, (1, features.TOP_WIDTH)),
+    kinds=features.KINDS,
 )
 
 
 def flat(weights: Struct) -> np.ndarray:
-    """A WEIGHTS record's memory as one vector."""
+    """A WEIGHTS struct's memory as one vector."""
     return weights.base.view(np.float32)
 
 
@@ -67,7 +57,7 @@ def random_weights(seed: int) -> Struct:
 
 
 def idle_units(squares: np.ndarray) -> Struct:
-    """A WEIGHTS record that is 1 for the weights into units that no longer fire, and -1 for the
+    """A WEIGHTS struct that is 1 for the weights into units that no longer fire, and -1 for the
     weights out of them. `squares` are Adam's mean squared gradients."""
     recent, marks = squares.view(WEIGHTS.dtype)[0], new_struct(WEIGHTS)
     regions, tops = recent["from_regions"][0] < _IDLE, recent["from_top"][0] < _IDLE
@@ -115,20 +105,20 @@ def adam_step(
 
 @routine
 def _forward(weights: Struct, setup: Struct, position: Struct, layers: Struct) -> float:
-    time = time_row(setup.turns - position.turn)
+    time = features.time_row(setup.turns - position.turn)
     pool_states(weights, setup, position, layers)
-    shared = context_sum(weights, sheet_rows(position, time, position.bag))
+    shared = context_sum(weights, features.sheet_rows(position, time, position.bag))
     store(layers.total, 0, zeros(layers.total))
     for region in range(REGION_COUNT):
-        rows = region_rows(setup, position, region, time, position.bag)
+        rows = features.region_rows(setup, position, region, time, position.bag)
         inputs = add(shared, context_sum(weights, rows))
-        for unit in range(STATE_WIDTH):
+        for unit in range(features.STATE_WIDTH):
             strength = layers.pools.sums[region, unit]
             inputs = add(inputs, scale(strength, load(weights.to_region, unit)))
         store(layers.regions, region, inputs)
         add_into(layers.total, 0, where_positive(inputs, inputs))
     top = load(weights.top_bias, time)
-    for unit in range(REGION_WIDTH):
+    for unit in range(features.REGION_WIDTH):
         top = add(top, scale(layers.total[0, unit], load(weights.to_top, unit)))
     top = where_positive(top, top)
     store(layers.top, 0, top)
@@ -146,12 +136,12 @@ def _backward(
     error: Any,
 ) -> None:
     """Each layer's values are replaced by their gradients once they have served."""
-    time = time_row(setup.turns - position.turn)
+    time = features.time_row(setup.turns - position.turn)
     add_into(gradients.from_top, 0, scale(error, load(layers.top, 0)))
     add_into(gradients.from_regions, 0, scale(error, load(layers.total, 0)))
     top = where_positive(load(layers.top, 0), scale(error, load(weights.from_top, 0)))
     add_into(gradients.top_bias, time, top)
-    for unit in range(REGION_WIDTH):
+    for unit in range(features.REGION_WIDTH):
         add_into(gradients.to_top, unit, scale(layers.total[0, unit], top))
         direct = error * weights.from_regions[0, unit]
         layers.total[0, unit] = direct + dot(top, load(weights.to_top, unit))
@@ -160,11 +150,11 @@ def _backward(
         row = where_positive(load(layers.regions, region), load(layers.total, 0))
         store(layers.regions, region, row)
         shared = add(shared, row)
-        for context in region_rows(setup, position, region, time, position.bag):
+        for context in features.region_rows(setup, position, region, time, position.bag):
             add_into(gradients.context, context, row)
-    for context in sheet_rows(position, time, position.bag):
+    for context in features.sheet_rows(position, time, position.bag):
         add_into(gradients.context, context, shared)
-    for unit in range(STATE_WIDTH):
+    for unit in range(features.STATE_WIDTH):
         change = load(gradients.to_region, unit)
         for region in range(REGION_COUNT):
             row = load(layers.regions, region)
@@ -176,8 +166,8 @@ def _backward(
     for state in each_bit(states):
         pooled = load(layers.pools.sums, setup.region_of[state])
         row = where_positive(load(layers.states, state), pooled)
-        for own in state_rows(setup, blank, layers.kinds, state):
+        for own in features.state_rows(setup, blank, layers.kinds, state):
             add_into(gradients.states, own, row)
         for other in each_bit(setup.neighbors[state] & blank):
-            border = border_row(setup, blank, layers.kinds, state, other)
+            border = features.border_row(setup, blank, layers.kinds, state, other)
             add_into(gradients.states, border, row)

@@ -8,7 +8,8 @@ from rollsim.compiled.dice import draw, next_below, next_fraction
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import clear_struct, copy_struct, layout, local
 from rollsim.games.america.policies.baselines import choose_greedily, choose_randomly, gentlest
-from rollsim.games.america.policies.expert.player import play_turn, think, value_of
+from rollsim.games.america.policies.expert.mind import play_turn
+from rollsim.games.america.policies.expert.player import think, value_of
 from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_POWER, WITH_GUARD
 from rollsim.games.america.rules.mechanics import (
     apply_move,

@@ -4,12 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from rollsim.coach.records import filled_in, given_rules, record_fields, typed_so_far
 from rollsim.compiled.bits import members
-from rollsim.games.bears.notation.faults import (
-    explain_move,
-    free_columns_text,
-    missing_dice,
-    not_a_set,
-)
+from rollsim.games.bears.notation import faults
 from rollsim.games.bears.notation.moves import read_dice
 from rollsim.games.bears.rules.options import (
     COLORS,
@@ -108,14 +103,14 @@ def _why_over(state: State) -> str:
 
 def _pick(state: State, kinds: list[int], node: Node, place: str) -> int:
     """The pool dice that a re-roll names."""
-    if missing := missing_dice(state.position, kinds):
+    if missing := faults.missing_dice(state.position, kinds):
         raise node.error(f"{place}: {missing}")
     dice = 0
     for kind in kinds:
         rest = members(state.pool & ~dice)
         dice |= 1 << next(die for die in rest if state.position["kinds"][die] == kind)
     if not state.is_legal(dice):
-        raise node.error(f"{place}: {explain_move(state.setup, state.position, dice)}")
+        raise node.error(f"{place}: {faults.explain_move(state.setup, state.position, dice)}")
     return dice
 
 
@@ -136,14 +131,14 @@ def _by_color(colors: list[int]) -> str:
 def _read_take(state: State, fields: dict[str, Node], place: str) -> int:
     node = fields["take"]
     kinds = read_dice(node, place)
-    if missing := missing_dice(state.position, kinds):
+    if missing := faults.missing_dice(state.position, kinds):
         raise node.error(f"{place}: {missing}")
     columns = _read_columns(state, fields["columns"], kinds, place) if "columns" in fields else {}
     take = encode_take(kinds, columns)
     if take is None:
-        raise node.error(f"{place}: {not_a_set(state.setup, kinds)}")
+        raise node.error(f"{place}: {faults.not_a_set(state.setup, kinds)}")
     if not state.is_legal(take):
-        raise node.error(f"{place}: {explain_move(state.setup, state.position, take)}")
+        raise node.error(f"{place}: {faults.explain_move(state.setup, state.position, take)}")
     return take
 
 
@@ -166,7 +161,7 @@ def _read_columns(state: State, node: Node, kinds: list[int], place: str) -> dic
             continue
         column = next((column for column in free if values[column] == value), None)
         if column is None:
-            others = free_columns_text(state.setup, state.position)
+            others = faults.free_columns_text(state.setup, state.position)
             why = (
                 f"is left for {name}, and two colors cannot share one"
                 if value in values

@@ -1,4 +1,4 @@
-"""The record in which `expert` keeps its settings, its working space and its findings."""
+"""The struct in which `expert` keeps its settings, its working space and its findings."""
 
 from typing import Any
 
@@ -33,9 +33,9 @@ TURNS = layout(
 MIND = layout(
     base=BASE,
     conditions=CONDITIONS,
-    network=np.int64,  # the address of a NETWORK record
+    network=np.int64,  # the address of a NETWORK struct
     entry=np.int64,  # the address of the compiled `think`
-    address=np.int64,  # of this record
+    address=np.int64,  # of this struct
     width=np.int64,  # how many candidates the search keeps, from 1
     lookahead=np.int64,  # how many next rolls it tries for the best of them
     die_menu=np.int64,

@@ -71,7 +71,7 @@ def _what_differs(covers: Coverage, rules: Rules) -> str:
 
 
 def network_of(player: Player, rules: Rules) -> Struct:
-    """An equipped player's NETWORK record. It is shared, so nothing may write to it."""
+    """An equipped player's NETWORK struct. It is shared, so nothing may write to it."""
     assert player.model is not None
     return network_for(player.model, rules["map"])
 

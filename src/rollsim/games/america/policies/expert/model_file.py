@@ -72,7 +72,7 @@ def pack_model(header: Header, network: Struct) -> bytes:
 
 
 def unpack_model(data: bytes, name: str) -> tuple[Header, Struct]:
-    """A model's header and NETWORK record. `name` is for messages."""
+    """A model's header and NETWORK struct. `name` is for messages."""
     network = new_structs(NETWORK, 1)
     try:
         fields = json.loads(data.removeprefix(_MAGIC).partition(b"\n")[0])

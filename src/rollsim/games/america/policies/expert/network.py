@@ -23,7 +23,7 @@ from rollsim.games.america.policies.expert.features import (
     time_row,
     weights_layout,
 )
-from rollsim.games.america.policies.expert.lanes import (
+from rollsim.games.america.policies.expert.vectors import (
     Row,
     add,
     add_into,
@@ -67,7 +67,7 @@ def _scale(table: str) -> int:
 
 
 def to_integers(weights: Struct) -> Struct:
-    """The NETWORK record nearest to a WEIGHTS record."""
+    """The NETWORK struct nearest to a WEIGHTS struct."""
     network = new_struct(NETWORK)
     for name in WEIGHTS.dtype.names:
         table = np.rint(weights[name] * _scale(name)).clip(-32767, 32767)
@@ -114,8 +114,7 @@ def pool_states(network: Struct, setup: Struct, position: Struct, layers: Struct
     for state in range(setup.size):
         layers.kinds.of[state] = kind_of(position, state)
     clear_struct(layers.pools)
-    states = position.blank
-    for state in each_bit(states):
+    for state in each_bit(position.blank):
         row = state_layer(network, setup, position.blank, layers.kinds, state)
         store(layers.states, state, row)
         add_into(layers.pools.sums, setup.region_of[state], row)

@@ -15,7 +15,7 @@ from rollsim.compiled.structs import (
     struct_at,
 )
 from rollsim.games.america.policies.expert.lookahead import look_ahead
-from rollsim.games.america.policies.expert.mind import MIND, any_int, keep_turn, play_turn
+from rollsim.games.america.policies.expert.mind import MIND, any_int, keep_turn
 from rollsim.games.america.policies.expert.network import NETWORK, ONE_X, evaluate, set_base
 from rollsim.games.america.policies.expert.search import search_turn
 from rollsim.games.america.policies.power_conditions import (
@@ -26,8 +26,6 @@ from rollsim.games.america.policies.power_conditions import (
 )
 from rollsim.games.america.rules.mechanics import final_score, is_over
 from rollsim.games.america.rules.position import NO_DIE, OTHER_DIE, POSITION, SETUP, make_die
-
-__all__ = ["choose_expertly", "mean_over_rolls", "new_mind", "play_turn", "think", "value_of"]
 
 _ROLLS_PER_BUDGET = 6
 
@@ -72,7 +70,7 @@ def _value_between_turns(setup: Struct, position: Struct, mind: Struct) -> int:
 
 
 def new_mind(network: Struct, params: Mapping[str, Any]) -> Struct:
-    """A MIND record for one thread. The caller keeps the network alive."""
+    """A MIND struct for one thread. The caller keeps the network alive."""
     mind = new_struct(MIND)
     store_conditions(params, mind["conditions"])
     mind["network"], mind["address"] = address(network), address(mind)

@@ -12,7 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-Row = Any  # a value of a `Lanes` type
+Row = Any  # a value of a `Vector` type
 
 _INT32 = ir.IntType(32)
 _ANY_ORDER = ("reassoc", "contract", "nsz")
@@ -20,22 +20,22 @@ _REGISTER = 8  # 32-bit sums in one 256-bit register
 _REGISTERS_AT_ONCE = 8
 
 
-class Lanes(types.Type):
+class Vector(types.Type):
     def __init__(self, dtype: Any, count: int) -> None:
         self.dtype, self.count = dtype, count
-        super().__init__(f"Lanes({dtype}, {count})")
+        super().__init__(f"Vector({dtype}, {count})")
 
 
-@register_model(Lanes)
-class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Lanes) -> None:
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Vector) -> None:
         element = manager.lookup(kind.dtype).get_value_type()
         super().__init__(manager, kind, ir.VectorType(element, kind.count))
 
 
 def _row_pointer(context: Any, builder: Any, table: Any, value: Any, index: Any) -> Any:
     data = context.make_array(table)(context, builder, value).data
-    row = context.get_value_type(Lanes(table.dtype, table.shape[-1]))
+    row = context.get_value_type(Vector(table.dtype, table.shape[-1]))
     offset = builder.mul(index, index.type(table.shape[-1]))
     return builder.bitcast(builder.gep(data, [offset]), row.as_pointer())
 
@@ -82,12 +82,12 @@ def _paired_products(builder: Any, left: Any, right: Any) -> Any:
 
 @intrinsic
 def load(_context: Any, table: Any, index: Any) -> Any:
-    """A row of a record's two-dimensional field."""
+    """A row of a struct's two-dimensional field."""
 
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return builder.load(_row_pointer(context, builder, table, *arguments), align=2)
 
-    return Lanes(table.dtype, table.shape[-1])(table, types.int64), generate
+    return Vector(table.dtype, table.shape[-1])(table, types.int64), generate
 
 
 @intrinsic
@@ -95,7 +95,7 @@ def store(_context: Any, table: Any, index: Any, row: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _row_pointer(context, builder, table, *arguments[:2]), align=2)
 
-    return types.void(table, types.int64, Lanes(table.dtype, table.shape[-1])), generate
+    return types.void(table, types.int64, Vector(table.dtype, table.shape[-1])), generate
 
 
 @intrinsic
@@ -104,13 +104,13 @@ def add_into(_context: Any, table: Any, index: Any, row: Any) -> Any:
         pointer = _row_pointer(context, builder, table, *arguments[:2])
         builder.store(_sum(builder, builder.load(pointer, align=2), arguments[2]), pointer, align=2)
 
-    return types.void(table, types.int64, Lanes(table.dtype, table.shape[-1])), generate
+    return types.void(table, types.int64, Vector(table.dtype, table.shape[-1])), generate
 
 
 @intrinsic
 def zeros(_context: Any, table: Any) -> Any:
     """A row of zeros that fits the table."""
-    row = Lanes(table.dtype, table.shape[-1])
+    row = Vector(table.dtype, table.shape[-1])
     return row(table), lambda context, _b, _s, _a: context.get_value_type(row)(None)
 
 
@@ -168,7 +168,7 @@ def transform(_context: Any, row: Any, matrix: Any, shift: Any) -> Any:
     Row i of the matrix holds the weights of inputs 2i and 2i + 1, in pairs by output.
     """
     outputs = matrix.shape[-1] // 2
-    result = Lanes(types.int16, outputs)
+    result = Vector(types.int16, outputs)
 
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         inputs = cgutils.alloca_once_value(builder, arguments[0])

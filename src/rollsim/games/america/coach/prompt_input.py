@@ -5,7 +5,7 @@ from contextlib import suppress
 from rollsim.coach.records import NotationError, comma_separated
 from rollsim.compiled.jit import Struct
 from rollsim.errors import InputError
-from rollsim.games.america.coach.describing import waiting_dice
+from rollsim.games.america.coach.position_text import waiting_dice
 from rollsim.games.america.notation.faults import draw_problem, explain_fault
 from rollsim.games.america.notation.moves import (
     AND_WORDS,
