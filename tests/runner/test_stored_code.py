@@ -13,17 +13,19 @@ from tests.running import experiment_file, start
 OUT = Path("reports/experiment")
 STATE = OUT / "rollsim-state"
 MARK = Path("it-ran")
+LEAVE_MARK = "open('it-ran', 'w').close()\n"
 
 
 @pytest.fixture(autouse=True)
 def _stored_policy(cli, no_pictures):
     cli("init", "policy")
     with Path("my_policy.py").open("a") as policy:
-        policy.write(f"open({MARK.name!r}, 'w').close()\n")
+        policy.write(f"import helper\n{LEAVE_MARK}")
+    Path("helper.py").write_text(LEAVE_MARK)
     sweep = {"my_policy.guard_from": [2, 5]}
     cli("run", experiment_file(policies=["greedy", "my_policy.py"], sweep=sweep, records=1))
-    Path("my_policy.py").unlink()
-    MARK.unlink()
+    for path in Path("my_policy.py"), Path("helper.py"), MARK:
+        path.unlink()
 
 
 def test_report_and_load_run_no_stored_code(cli):
@@ -42,7 +44,7 @@ def test_replay_prefers_a_record_and_names_what_it_runs(cli):
     assert not MARK.exists()
     (OUT / "records.jsonl").unlink()
     played = cli("replay", OUT, 1, "--cell", 2)
-    assert "runs the stored 'my_policy.py'" in played.stderr
+    assert "runs the stored 'my_policy.py' and 'helper.py'" in played.stderr
     assert played.stdout == kept.stdout
     assert MARK.exists()
 
