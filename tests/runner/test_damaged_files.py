@@ -26,7 +26,9 @@ VALUES = (5, -1, None, "x", [], {}, [[]], 1.5, 10**30)
 @pytest.fixture(autouse=True)
 def _finished(cli, no_pictures, monkeypatch):
     cli("run", experiment_file(games=20, policies=["greedy"], records=1))
-    shutil.copy(STATE / "finished.json", STATE / "started.json")
+    earlier = (STATE / "finished.json").read_bytes()
+    cli("run", "experiment.yaml", "--games", 30)
+    (STATE / "started.json").write_bytes(earlier)
     (STATE / "journal.json").write_text('{"format_version": 1, "stale": []}')
     shutil.copytree(OUT, "whole")
     for module in redrawing, running:
@@ -70,7 +72,7 @@ def test_any_damage_gets_a_message(name):
 
 def test_a_changed_figure_is_not_loaded():
     path = STATE / "sheets.json"
-    path.write_text(path.read_text("utf-8").replace(", 20,", ", 21,"), "utf-8")
+    path.write_text(path.read_text("utf-8").replace(", 30,", ", 31,"), "utf-8")
     with pytest.raises(InputError, match=r"sheets\.json"):
         rollsim.load(OUT)
 

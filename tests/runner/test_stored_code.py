@@ -31,7 +31,7 @@ def _stored_policy(cli, no_pictures):
 def test_report_and_load_run_no_stored_code(cli):
     shutil.copy(STATE / "finished.json", STATE / "started.json")
     mean = rollsim.load(OUT).summary["mean"][1]
-    cli("report", OUT)
+    assert "unfinished" not in cli("report", OUT).stdout
     (STATE / "finished.json").unlink()
     assert f"{mean:.2f}" in cli("report", OUT).stdout
     assert "sample game" not in (OUT / "report.md").read_text("utf-8")

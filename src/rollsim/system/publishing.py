@@ -52,7 +52,7 @@ class Publisher(Folder):
         self.require_room([self._staging, self._replaced, self._journal, self._listing])
         with self.lock(f"{self._prefix}lock"):
             if self.holds(self._journal):
-                self._complete()
+                self._move_in(*self._prepare())
             self._tidy()
             yield
 
@@ -74,21 +74,14 @@ class Publisher(Folder):
                     f"{self.path / name}: {cause}, and will not replace it. {CHOOSE_ANOTHER}"
                 )
 
-    def publish(
-        self, files: Mapping[str, Content], replace_all: bool = True, dropping: Iterable[str] = ()
-    ) -> None:
-        """With `replace_all`, what was published before and is not now is removed.
-
-        So are the working files in `dropping`.
-        """
-        own = self._listed(self._listing)
-        stale = [*(sorted(own.keys() - files.keys()) if replace_all else ()), *dropping]
+    def publish(self, files: Mapping[str, Content], replace_all: bool = True) -> None:
+        """With `replace_all`, what was published before and is not now is removed."""
         try:
-            self._stage(files, {} if replace_all else own)
-            moving, stale = self._prepare(stale)
+            self._stage(files, {} if replace_all else self._listed(self._listing))
+            moving, stale = self._prepare()
             for name in filter(self.holds, [*moving, *stale]):
                 self._back_up(name)
-            self.write(self._journal, as_json({"format_version": FORMAT_VERSION, "stale": stale}))
+            self.write(self._journal, as_json({"format_version": FORMAT_VERSION}))
             try:
                 self._move_in(moving, stale)
             except (RollsimError, KeyboardInterrupt):
@@ -107,7 +100,7 @@ class Publisher(Folder):
         listing = {"format_version": FORMAT_VERSION, "files": sorted(hashes), "sha256": hashes}
         self.write(self._staging + self._listing, as_json(listing))
 
-    def _prepare(self, stale: list[str]) -> tuple[list[str], list[str]]:
+    def _prepare(self) -> tuple[list[str], list[str]]:
         """The staged names, and the stale ones that may go. Nothing of the user's will be lost."""
         # The listing moves last, so that until then it tells whose the old files are.
         moving = sorted(self.names(self._staging, self._pattern), key=self._listing.__eq__)
@@ -124,12 +117,7 @@ class Publisher(Folder):
             copy = shutil.copy2(path, unused_path(path.with_stem(f"{path.stem}-edited")))
             notice(f"{path} has changed since rollsim wrote it. That version is now in {copy}.")
         spared = edited.union(moving, self._listed(self._staging + self._listing) or own)
-        return moving, [
-            name
-            for name in stale
-            if name not in spared and re.fullmatch(self._pattern, name) and self.holds(name)
-            if name in own or name.startswith(self._prefix)
-        ]
+        return moving, [name for name in own if name not in spared and self.holds(name)]
 
     def _back_up(self, name: str) -> None:
         backup = self.place(self._replaced + name)
@@ -163,13 +151,6 @@ class Publisher(Folder):
             self.prune(source)
 
         _patiently(self.path / target, move, self.place(target))
-
-    def _complete(self) -> None:
-        # A journal is written only once all is staged, so damage loses only its list.
-        stale: list[str] = []
-        with suppress(DamagedError), reading(self.path / self._journal):
-            stale = list(map(str, read_stored_json(self.path / self._journal)["stale"]))
-        self._move_in(*self._prepare(stale))
 
     def _tidy(self) -> None:
         if not self.holds(self._journal):

@@ -28,7 +28,8 @@ def redraw(path: Path) -> tuple[Report, Path]:
             stored = folder.require(STORED_REPORT)
             report = load_report(stored.read_bytes(), str(stored))
             files, latest = render_report(report), (report, path / "report.html")
-        if started and (partial := _so_far(folder, started)):
+        is_newer = started and not (finished and finished.manifest == started.manifest)
+        if started and is_newer and (partial := _so_far(folder, started)):
             # Finished results stay whole until newer ones are complete.
             place = UNFINISHED if finished else ""
             files |= {place + name: data for name, data in render_report(partial).items()}

@@ -76,7 +76,8 @@ def run_experiment(
             raise
         report = compose_report(results, chapters)
         files = _result_files(results, report, manifest, threads)
-        folder.publish(files | {FINISHED: snapshot}, dropping=[STARTED])
+        folder.publish(files | {FINISHED: snapshot})
+        folder.remove(STARTED)
         drop_unused_models(folder, manifest)
         checkpoints.drop_unused()
     return report, path / "report.html"
