@@ -10,7 +10,8 @@ from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Kernel, Task
-from rollsim.stats.outcomes import Outcomes
+from rollsim.stats.intervals import Estimate
+from rollsim.stats.outcomes import Outcomes, Row
 
 _Key = TypeVar("_Key")
 
@@ -25,6 +26,27 @@ class Part:
 
     def games(self, games: int) -> int:
         return int(min(max(math.ceil(round(self.multiple * games, 6)), self.fewest), self.most))
+
+
+@dataclass(frozen=True)
+class Field:
+    """The first player's scores under named settings, on the same dice. Lower is better."""
+
+    outcomes: Outcomes
+    rows: dict[Any, Row]
+
+    def score(self, setting: Any) -> Estimate:
+        return self.outcomes.estimate(self.rows[setting])
+
+    def saving(self, setting: Any, against: Any, family: int = 1) -> Estimate:
+        if setting == against:
+            return Estimate(0, 0, 0)
+        return self.outcomes.difference(self.rows[against], self.rows[setting], family=family)
+
+    def behind_best(self, settings: Iterable[Any]) -> dict[Any, Estimate]:
+        """Best first. The best is picked after the fact, so the intervals hold for every pair."""
+        ranked = sorted(settings, key=lambda setting: self.score(setting).mean)
+        return {each: self.saving(ranked[0], each, math.comb(len(ranked), 2)) for each in ranked}
 
 
 @dataclass(frozen=True)
@@ -52,6 +74,8 @@ class Schedule:
         sums = self.runner.stage(part.title, tasks)
         return {key: each.tallies for key, each in zip(inputs, sums, strict=True)}
 
-    def play(self, part: Part, tables: Iterable[Table], note: str = "") -> Outcomes:
+    def play(self, part: Part, tables: Mapping[Any, Table]) -> Field:
+        rows = {name: Row(n, tables[name].seats[0].name) for n, name in enumerate(tables)}
+        title = f"{part.title}, {next(iter(rows.values())).policy}"
         games, seed = part.games(self.games), self.seed_for(part.title)
-        return self.runner.play(part.title + note, list(tables), games, seed)
+        return Field(self.runner.play(title, list(tables.values()), games, seed), rows)

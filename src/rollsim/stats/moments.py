@@ -13,11 +13,12 @@ _LIMB_BITS = 32
 
 def moment_sums(variables: Iterable[np.ndarray]) -> np.ndarray:
     """A tally of variables that have a value for each game. Three limbs hold each sum."""
-    rows = list(variables)
-    values = np.stack([*rows, np.ones(len(rows[0]), np.int64)])
-    if int(abs(values).max()) ** 2 * values.shape[1] >= 2**63:
+    values = np.array(list(variables), np.int64)
+    games = values.shape[1]
+    if int(max(values.max(), -values.min())) ** 2 * games >= 2**63:
         values = values.astype(object)
-    sums, mask = values @ values.T, (1 << _LIMB_BITS) - 1
+    totals, mask = values.sum(axis=1), (1 << _LIMB_BITS) - 1
+    sums = np.block([[values @ values.T, totals[:, None]], [totals, games]])
     upper = sums >> _LIMB_BITS
     return np.array([sums & mask, upper & mask, upper >> _LIMB_BITS], np.int64)
 

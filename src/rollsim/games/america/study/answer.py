@@ -7,7 +7,7 @@ from rollsim.analysis.studies import Blocks
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study import scope
 from rollsim.games.america.study.card import RESCUE, Card
-from rollsim.games.america.study.evidence import Evidence
+from rollsim.games.america.study.evidence import Evidence, from_round
 from rollsim.games.america.study.scope import (
     EXPERT,
     GUARDS,
@@ -16,7 +16,6 @@ from rollsim.games.america.study.scope import (
     PLAYERS,
     WHEN_STUCK,
 )
-from rollsim.games.america.study.whole_games import from_round
 from rollsim.games.america.study.wording import MATTERS, SINGULAR, plural, saves_or_costs, xs
 from rollsim.inputs.options import shown
 from rollsim.report.charts import Intervals, series_of

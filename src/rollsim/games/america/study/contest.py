@@ -28,7 +28,6 @@ from rollsim.games.america.study.terms import (
     situation_shape,
     terms_for,
 )
-from rollsim.games.america.study.whole_games import play_field
 from rollsim.stats.intervals import Estimate
 
 GAIN_UNIT = 1000  # in one X
@@ -61,8 +60,8 @@ class Contest:
 
 def choose_rule(subject: Subject, schedule: Schedule) -> Contest:
     def play(part: Part, rules: list[Rule]) -> dict[Rule, Estimate]:
-        settings = {rule: {"guard_when": rule.condition} for rule in rules}
-        return play_field(subject, schedule, part, settings).behind_best(rules)
+        tables = {rule: subject.table(EXPERT, guard_when=rule.condition) for rule in rules}
+        return schedule.play(part, tables).behind_best(rules)
 
     survey = schedule.tally(SURVEY, survey_forks, subject.table(EXPERT))["situations"]
     fitted, considered = shortlist(subject.rules, survey, _SHORTLIST)

@@ -6,21 +6,14 @@ from typing import Any
 from rollsim.analysis.claims import Judgment
 from rollsim.analysis.parts import Schedule
 from rollsim.analysis.studies import Blocks
+from rollsim.engine.table import Rules
 from rollsim.experiment.model import Experiment
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study import answer, card_sections, scope, sections
 from rollsim.games.america.study.card import RESCUE, Card
-from rollsim.games.america.study.evidence import Evidence, gather_evidence
-from rollsim.games.america.study.scope import (
-    EXPERT,
-    GUARDS,
-    NEVER,
-    OWN_JUDGMENT,
-    PLAYERS,
-    WHEN_STUCK,
-)
+from rollsim.games.america.study.evidence import Evidence, gather_evidence, worth_settings
+from rollsim.games.america.study.scope import EXPERT, GUARDS, NEVER, OWN_JUDGMENT, WHEN_STUCK
 from rollsim.games.america.study.verdicts import judge_claims
-from rollsim.games.america.study.whole_games import worth_settings
 from rollsim.inputs.options import plain
 from rollsim.report.content import Chapter, Section
 from rollsim.runner.stages import Runner
@@ -80,14 +73,14 @@ def _power(evidence: Evidence, power: str) -> dict[str, Any]:
             "all": evidence.total_worth(power, policy).as_data(),
             "each": [evidence.worth_of(power, k, policy).as_data() for k in evidence.ranks(power)],
         }
-        for policy in PLAYERS
+        for policy in scope.PLAYERS
     }
     timing = {
         policy: [
             {"from_round": first} | cost.as_data()
             for first, cost in (evidence.start_costs(power, policy) if uses else {}).items()
         ]
-        for policy in PLAYERS
+        for policy in scope.PLAYERS
     }
     return {"uses": uses, "worth": worth, "timing": timing}
 
@@ -107,23 +100,21 @@ def _guard_rule(evidence: Evidence) -> dict[str, Any]:
             policy: {rung: ladder.score(rung).as_data() for rung in ladder.rows}
             for policy, ladder in evidence.ladder.items()
         },
-        "card": _card(evidence.card, scope.periods(evidence.subject.rules))
-        if evidence.card
-        else {},
+        "card": _card(evidence.card, evidence.subject.rules) if evidence.card else {},
         "examples": [
             {"picked_as": kind} | each.saving.as_data() for kind, each in evidence.examples.items()
         ],
     }
 
 
-def _card(card: Card, spans: list[range]) -> dict[str, Any]:
+def _card(card: Card, rules: Rules) -> dict[str, Any]:
     return {
         kind: {
             "overall": card.overall[kind].as_data(),
             "by_number": {pair: found.as_data() for pair, found in card.by_number[kind].items()},
             "boxes": [
                 {"rounds": list(span), "guards_left": stock} | box.as_data()
-                for span, row in zip(spans, boxes, strict=True)
+                for span, row in zip(scope.periods(rules), boxes, strict=True)
                 for stock, box in enumerate(row, 1)
             ],
         }

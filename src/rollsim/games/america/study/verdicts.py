@@ -6,10 +6,9 @@ from functools import partial
 from rollsim.analysis.claims import UNRESOLVED, Claim, Judgment
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study import probes
-from rollsim.games.america.study.evidence import Evidence
+from rollsim.games.america.study.evidence import Evidence, from_round
 from rollsim.games.america.study.forks import forked
 from rollsim.games.america.study.scope import GUARDS, WHEN_STUCK, starting_rounds
-from rollsim.games.america.study.whole_games import from_round
 from rollsim.games.america.study.wording import MATTERS, SINGULAR, rounds_text, saves_or_costs, xs
 from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.text.words import counted, listed

@@ -16,6 +16,7 @@ from rollsim.games.bears.rules.options import NAME, rule_notes
 from rollsim.games.bears.rules.stepping import State
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import resolve
+from rollsim.stats.groups import win_shares
 from rollsim.stats.intervals import share_of
 from rollsim.text.words import listed
 
@@ -72,8 +73,7 @@ def play_out(state: State, moves: list[int]) -> tuple[np.ndarray, np.ndarray]:
     rounds = state.rules["rounds"] - int(state.position["round"])
     count = rollout_count(ROLLOUT_ROUNDS, len(moves) * rounds, _MOST_ROLLOUTS)
     scores = roll_out_each(play, moves, count, rounds)
-    winners = scores == scores.max(axis=2, keepdims=True)
-    return WIN * winners[..., state.seat] // winners.sum(axis=2), scores[..., state.seat]
+    return win_shares(scores, WIN)[..., state.seat], scores[..., state.seat]
 
 
 def _explain(moves: list[RankedMove], scores: np.ndarray) -> list[str]:
