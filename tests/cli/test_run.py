@@ -84,7 +84,9 @@ def test_precision_sizes_the_run(cli):
 def test_the_smallest_runs(cli, games):
     tables = [["greedy", "random"], ["random"] * 99]
     cli("run", experiment_file(games=games, precision=1, tables=tables))
-    assert (rows_of(OUT)[0]["ci_low"] == "") == (games == 1)
+    # An interval takes two games that differ.
+    first = rows_of(OUT)[0]
+    assert (first["ci_low"] == "") == (first["sd"] in ("", "0.0"))
     assert "nan" not in (OUT / "report.md").read_text("utf-8").split()
 
 
