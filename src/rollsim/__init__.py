@@ -1,7 +1,7 @@
 """A Monte Carlo strategy lab for Rolling America, Rolling Japan and Rolling Bears.
 
-The public interface is what this module exports, `rollsim.america`, `rollsim.bears` and the
-commands. Every other module may change.
+The public interface is what this module exports, `rollsim.america`, `rollsim.bears`,
+`rollsim.authoring` and the commands. Every other module may change.
 """
 
 from typing import TYPE_CHECKING, Any

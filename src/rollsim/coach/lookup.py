@@ -13,7 +13,7 @@ from importlib import import_module
 from types import ModuleType
 
 from rollsim.engine.game import Game
-from rollsim.engine.registry import find_game, game_names
+from rollsim.engine.registry import find_game, game_names, own_games
 from rollsim.inputs.node import Node
 from rollsim.text.words import fold, listed, quote
 
@@ -30,7 +30,7 @@ def game_of(document: Node) -> Game | None:
 
 
 def games_with(command: str) -> Iterator[Game]:
-    return (game for game in map(find_game, game_names()) if _has(game, command))
+    return (game for game in own_games() if _has(game, command))
 
 
 def coach_for(document: Node, command: str) -> ModuleType:

@@ -33,10 +33,16 @@ def seed_for(seed: int, purpose: str) -> int:
 @inline
 def draw(key: int, counter: int) -> int:
     """64 random bits, which also serve as the key of a further stream."""
-    bits = wrapping_add(key, wrapping_multiply(counter + 1, _STEP))
+    bits = skipped(key, counter + 1)
     bits = wrapping_multiply(bits ^ shift_down(bits, 30), _FIRST)
     bits = wrapping_multiply(bits ^ shift_down(bits, 27), _SECOND)
     return bits ^ shift_down(bits, 31)
+
+
+@inline
+def skipped(stream: int, draws: int) -> int:
+    """A stream as it is after this many draws."""
+    return wrapping_add(stream, wrapping_multiply(draws, _STEP))
 
 
 @inline

@@ -26,6 +26,11 @@ class Fact:
     words: Words | None = None  # with these, the value is a set: bit n stands for word n
 
 
+def summary_of(function: Any) -> str:
+    """The first paragraph of its docstring, on one line."""
+    return " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
+
+
 class Vocabulary(dict[str, Fact]):
     """Facts by name. `module` names the module that defines them."""
 
@@ -36,9 +41,8 @@ class Vocabulary(dict[str, Fact]):
     def add(self, function: Any, words: Words | None = None, compiled: Any = None) -> Any:
         """As a decorator. The function's name is the fact's, and its docstring the meaning."""
         of_move = len(inspect.signature(function).parameters) == 3
-        about = " ".join((function.__doc__ or "").split())
-        compiled = compiled or inline(function)
-        self[function.__name__] = Fact(function.__name__, about, compiled, of_move, words)
+        name, compiled = function.__name__, compiled or inline(function)
+        self[name] = Fact(name, summary_of(function), compiled, of_move, words)
         return compiled
 
     def add_set(self, words: Words) -> Callable[[Any], Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from importlib.resources.abc import Traversable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from rollsim.engine import no_details
 from rollsim.engine.facts import Vocabulary
 from rollsim.engine.protocol import Mechanics
 from rollsim.engine.stepping import Stepper
-from rollsim.engine.table import Player, Rules, Table
+from rollsim.engine.table import Player, Rules, Table, UserCode
 from rollsim.engine.tallies import Tallies
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import Option
@@ -50,7 +50,7 @@ class RuleNote:
     option: str  # empty where no option changes it
     value: str
     about: str
-    standing: str  # "printed", "published", "assumed" or "changed"
+    standing: str  # "printed", "published", "default", "assumed" or "changed"
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Template:
     """Starter files: the name to write, and the packaged file to copy."""
 
     about: str
-    files: Mapping[str, Path]
+    files: Mapping[str, Traversable]
 
 
 @dataclass(frozen=True)
@@ -109,6 +109,8 @@ class Game:
     sections: Callable[[Sequence[CellDetails]], "list[Section]"] = lambda _cells: []
     # (table, its records of one game) -> that game drawn; without it, the game is narrated
     sample_section: Callable[[Table, list[GameRecord]], "Section"] | None = None
+    code: UserCode | None = None  # of a game that is not rollsim's own
+    check: Callable[[], None] = lambda: None  # raises if that code does not compile
     templates: Mapping[str, Template] = field(default_factory=dict)
     # The rest are names of modules, which are imported only when they are needed.
     studies: Mapping[str, str] = field(default_factory=dict)  # by the study's name

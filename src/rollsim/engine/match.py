@@ -10,7 +10,6 @@ import numpy as np
 from rollsim.compiled.dice import seed_for
 from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import Brain, new_struct
-from rollsim.engine.blame import blame
 from rollsim.engine.game import Played
 from rollsim.engine.loop import (
     MATCH,
@@ -47,8 +46,8 @@ class Match:
         setup = self.game.make_setup(table.rules, len(table.seats))
         # Where the latest game stands.
         self.latest = Stepper(mechanics, setup, new_struct(mechanics.POSITION))
-        with self._blaming():
-            self._opening = self.latest.copy().start().position
+        with self.blaming():
+            self._opening = self.latest.start().position.copy()
 
     def play(self, start: int, stop: int, origin: Struct = None, notes: Any = None) -> Played:
         """Play the games with these indices, or as many rollouts from the position `origin`."""
@@ -58,7 +57,7 @@ class Match:
             self._struct["memories"][player] = brain.memory_address
         results = np.empty((2, len(self.table.seats), stop - start), np.int64)
         notes = game.watcher.new_notes() if notes is None else notes
-        with self._blaming():
+        with self.blaming():
             play_games(game.mechanics, game.watcher)(
                 *(latest.setup, self._opening if origin is None else origin, latest.position),
                 *(self._struct, self.table.seatings, self.dice_seed, self.policy_seed),
@@ -71,7 +70,7 @@ class Match:
         state = self.latest = replace(self.latest, position=self._opening.copy())
         seating, struct = self.table.seating(index), self._struct
         struct["game"], struct["seating"][: len(seating)] = index, seating
-        with self._blaming():
+        with self.blaming():
             state.seed_policies(self.policy_seed, index)
             for _ in range(MAX_STEPS):
                 if (seat := state.to_move) == OVER:
@@ -90,11 +89,14 @@ class Match:
             raise EndlessGameError
 
     @contextmanager
-    def _blaming(self) -> Iterator[None]:
+    def blaming(self) -> Iterator[None]:
         try:
             yield
         except Exception as error:
-            raise blame(self.table, self._struct, self.latest, error) from None
+            from rollsim.engine.blame import blame
+
+            blame(self.table, self._struct, self.latest, error)
+            raise
 
 
 def matches(table: Table, seed: int) -> Iterator[Match]:

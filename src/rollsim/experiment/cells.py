@@ -77,10 +77,8 @@ def _tables(plan: Plan, changes: Changes) -> list[Table]:
         players[name] = plan.entries[name].varied(own)
     sizes = dict.fromkeys(map(len, seatings))
     rules = {size: game.resolve_rules(given, size, plan.rules_place) for size in sizes}
-    return [
-        Table(game.name, rules[len(names)], tuple(players[name] for name in names), plan.rotate)
-        for names in seatings
-    ]
+    seated = [tuple(players[name] for name in names) for names in seatings]
+    return [Table(game.name, rules[len(seats)], seats, plan.rotate, game.code) for seats in seated]
 
 
 def _value(setting: Setting, tables: list[Table]) -> Any:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rollsim.engine.game import Game
-from rollsim.engine.registry import find_game, game_names
+from rollsim.engine.registry import own_games, read_game
 from rollsim.engine.table import Player
 from rollsim.errors import MissingModelError
 from rollsim.experiment.cells import Plan, expand
@@ -19,13 +19,12 @@ from rollsim.experiment.variations import MAX_CELLS, read_variations
 from rollsim.inputs.documents import from_python, read_document
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import plain
-from rollsim.text.words import listed, quote, shell_command
+from rollsim.text.words import listed, match, quote, shell_command
 
 DEFAULT_GAMES = 10_000
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 MAX_RECORDS = 1_000_000  # over all cells
-STUDY_NAMES = ("powers", "balance")
 
 _KEYS = (
     *("name", "game", "games", "precision", "seed", "players", "rules", "policies", "baseline"),
@@ -81,7 +80,7 @@ def read_experiment(
     document.check_format_version()
     fields = document.fields(_KEYS, required=["game", "policies"])
     fields = {key: node for key, node in fields.items() if key != "tables" or node.items()}
-    game = find_game(fields["game"].choice(game_names()))
+    game = read_game(fields["game"])
 
     def whole(key: str, default: int, low: int, high: int) -> int:
         nodes = [source[key] for source in (fields, overrides or {}) if key in source]
@@ -101,6 +100,7 @@ def read_experiment(
             f"'records' would keep more than {MAX_RECORDS:,} games over all cells. Lower it; "
             "'rollsim replay' shows any game without a record."
         )
+    game.check()
     resolved = {
         "name": name,
         "game": game.name,
@@ -186,11 +186,13 @@ def _name(node: Node | None, file: str) -> str:
 def _studies(game: Game, node: Node | None) -> tuple[str, ...]:
     studies = []
     for item in node.items() if node else ():
-        study = item.choice(STUDY_NAMES, "study")
+        study = match(item.text(), game.studies) or item.choice(
+            [*dict.fromkeys(name for each in own_games() for name in each.studies)], "study"
+        )
         if study not in game.studies:
             raise item.error(
                 f"the study {quote(study)} does not apply to {game.title}, "
-                f"which has {listed(map(quote, game.studies))}."
+                f"which has {listed(map(quote, game.studies)) or 'none'}."
             )
         studies.append(study)
     return tuple(dict.fromkeys(studies))

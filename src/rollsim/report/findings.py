@@ -165,7 +165,8 @@ def _best_settings(results: RunResults) -> Iterator[Finding]:
         rows = results.rows([cells[slot] for cells in experiment.by_point])
         rows = [row for row in rows if row.policy in owners and results.outcomes.games(row.table)]
         has_rivals = len(first.table.players) > 1
-        if len(rows) < 2 or (experiment.game.seats_matter and not has_rivals):
+        among_copies = experiment.game.seats_matter and len(first.table.seats) > 1
+        if len(rows) < 2 or (among_copies and not has_rivals):
             continue
         ranking = rank(results, rows, "win_rate" if has_rivals else "score")
         best = ranking.rows[0]

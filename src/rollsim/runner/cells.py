@@ -7,7 +7,7 @@ from itertools import islice, product
 
 from rollsim.compiled.dice import seed_for
 from rollsim.engine.game import GameRecord
-from rollsim.engine.registry import find_game
+from rollsim.engine.registry import game_of
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.runner.stages import Runner
 from rollsim.stats.comparisons import pairings
@@ -67,7 +67,7 @@ def records_of(cell: Cell, seed: int, number: int) -> list[GameRecord]:
         "number": number,
         "policies": [table.players[player].name for player in seating],
     }
-    return [place | record for record in find_game(table.game).record(table, seed, index)]
+    return [place | record for record in game_of(table).record(table, seed, index)]
 
 
 def record_lines(experiment: Experiment, games: int, threads: int | None) -> Iterator[bytes]:

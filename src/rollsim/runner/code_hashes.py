@@ -1,6 +1,5 @@
 """Which code can affect a task's sums. In doubt, code counts."""
 
-import importlib
 import os
 from collections.abc import Iterable
 from functools import cache
@@ -32,30 +31,21 @@ def code_hash(kernel_module: str, tables: Iterable[Table]) -> str:
 def outside_code(table: Table) -> list[str]:
     """What plays here that is not rollsim's own, in words."""
     found = [f"the policy {quote(p.name)} ({p.code.file})" for p in table.players if p.code]
-    if table.code or not _home(table.game).startswith("rollsim."):
-        found.append(f"the game {quote(table.code.file if table.code else table.game)}")
+    if table.code:
+        found.append(f"the game {quote(table.code.file)}")
     return found
 
 
 @cache
-def _home(game: str) -> str:
-    return entry_points(group="rollsim.games")[game].module
-
-
-@cache
 def _game_hash(game: str) -> str:
-    home = _home(game)
-    package = home.rpartition(".")[0] if home.startswith("rollsim.") else home.partition(".")[0]
-    module = importlib.import_module(package)
-    places = getattr(module, "__path__", [module.__file__])
-    return fingerprint([module_fingerprint(home), *(_sources_hash(Path(p)) for p in places)])
+    home = entry_points(group="rollsim.games")[game].module
+    package = _PACKAGE.joinpath(*home.split(".")[1:-1])
+    return fingerprint([module_fingerprint(home), _sources_hash(package)])
 
 
 @cache
 def _sources_hash(place: Path, leaving_out: tuple[str, ...] = ()) -> str:
-    """Of a file, or of the Python files in a folder."""
-    if place.is_file():
-        return fingerprint(place.read_bytes())
+    """Of the Python files in a folder."""
     names = (path.relative_to(place) for path in place.rglob("*.py"))
     counted = (name for name in names if name.parts[0] not in leaving_out)
     return fingerprint({name.as_posix(): (place / name).read_bytes() for name in counted})

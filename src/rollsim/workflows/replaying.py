@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
+from rollsim.engine.authored.records import narrate
 from rollsim.engine.game import GameRecord
 from rollsim.errors import InputError
 from rollsim.runner.cells import records_of
@@ -36,8 +37,8 @@ def replay(
     heading = f"Game {number:,} of cell {cell_number}"
     records = _kept(folder, cell_number, number) if is_kept else []
     if records and snapshot.game_file:
-        # Only the game's own code could tell it in better words.
-        return records, [heading, *(json.dumps(record, indent=1) for record in records)]
+        with reading(path / RECORDS):
+            return records, [heading, "", *narrate(records[0])]
     may_run = not records and _needs_stored_code(snapshot, cell_number)
     if may_run:
         # Reading the experiment runs all of its files, whichever cell is wanted.

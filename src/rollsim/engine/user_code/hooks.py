@@ -97,15 +97,6 @@ def failure(player: Player, message: str) -> PolicyError:
     return PolicyError(f"policy {quote(player.name)}{place}: {message}")
 
 
-def crashed(player: Player, game_index: int, error: BaseException) -> PolicyError:
-    cause = f"{type(error).__name__}: {error}".removesuffix(": ")
-    return failure(player, f"in game {game_index + 1} it raised {cause}")
-
-
-def moved_illegally(player: Player, game_index: int, when: str, why: str) -> PolicyError:
-    return failure(player, f"illegal move in game {game_index + 1}, {when}: {why}")
-
-
 def _entry(program: Program, adapter: Adapter, rules: Any, state: Any, params: Any) -> int:
     key = program.key, f"{adapter.build.__module__}.{adapter.build.__qualname__}"
     with _lock:

@@ -14,6 +14,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import is_jitted
 
 from rollsim.compiled.jit import Compiled
+from rollsim.compiled.lines import keep_lines
 from rollsim.compiled.recursion import guard_recursion
 from rollsim.engine.table import UserCode
 from rollsim.engine.user_code.errors import (
@@ -35,6 +36,7 @@ _GENERATORS = {"numba_get_np_random_state", "numba_get_py_random_state"}
 # Cached machine code looks for its module by name.
 sys.modules[USER_MODULES] = ModuleType(USER_MODULES)
 guard_recursion(USER_MODULES)
+keep_lines(USER_MODULES)
 
 
 class _Copy(Compiled):
@@ -155,7 +157,7 @@ class Program:
 
 
 def place_of(code: UserCode, error: BaseException) -> tuple[str, int | None]:
-    """The user's file and line behind an error. One raised by machine code has no line."""
+    """The user's file and line behind an error."""
     files = files_of(code)
     label, line = _innermost(files, error)
     return files.get(label, code.file), line

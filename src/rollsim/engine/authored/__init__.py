@@ -1,0 +1,1 @@
+"""Games written with `rollsim.authoring`, joined to the protocol."""

@@ -1,0 +1,105 @@
+"""From a `GameSpec` to the `Game` that the shared layers see."""
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any
+
+from rollsim.compiled.jit import Struct, inline
+from rollsim.compiled.read_only import read_only
+from rollsim.compiled.structs import new_struct
+from rollsim.engine.authored import records
+from rollsim.engine.authored.mechanics import check_functions, make_mechanics
+from rollsim.engine.authored.policies import policy_brain
+from rollsim.engine.authored.spec import Function, GameSpec, OptionSpec, PolicySpec
+from rollsim.engine.facts import Vocabulary, summary_of
+from rollsim.engine.game import Game, Policy, RuleNote
+from rollsim.engine.policies.search import SEARCH
+from rollsim.engine.policies.uniform import RANDOM
+from rollsim.engine.table import Rules, UserCode
+from rollsim.engine.user_code.loading import load
+from rollsim.inputs.options import Option, flag, real, resolve, shown, whole
+from rollsim.system.fingerprint import fingerprint, module_fingerprint
+
+
+@cache
+def authored_game(name: str, code: UserCode, attribute: str) -> Game:
+    program = load(code)
+    spec = getattr(program.module, attribute, None)
+    if not isinstance(spec, GameSpec):
+        raise program.error(f"it must set {attribute} = GameSpec(...). Try 'rollsim init game'.")
+    key = fingerprint([program.key, code.file, attribute, module_fingerprint(__name__)])[:20]
+    mechanics, options = make_mechanics(spec, program, key), _options(spec.options)
+    facts = Vocabulary(mechanics.__name__)
+    for fact in spec.facts:
+        facts.add(fact, compiled=_fact(fact, program.compiled(fact), key))
+
+    def own_policy(own: PolicySpec) -> Policy:
+        return Policy(
+            summary_of(own.choose),
+            lambda player, _table: policy_brain(mechanics, replace(player, code=code), own.choose),
+            _options(own.params),
+        )
+
+    return Game(
+        name=name,
+        title=spec.title,
+        score_unit=spec.score_unit,
+        lower_is_better=spec.lower_is_better,
+        player_range=tuple(spec.player_range),
+        seats_matter=spec.player_range[1] > 1,
+        options=options,
+        resolve_rules=lambda given, _players, _place: resolve(options, given),
+        rule_notes=partial(_rule_notes, spec),
+        mechanics=mechanics,
+        make_setup=partial(_setup, spec, mechanics),
+        facts=facts,
+        policies={"random": RANDOM, "search": SEARCH}
+        | {each.choose.__name__: own_policy(each) for each in spec.policies},
+        user_brain=lambda player, _table: policy_brain(mechanics, player),
+        explain=partial(records.explain, spec),
+        record=partial(records.record, spec),
+        narrate=lambda _table, record: records.narrate(record),
+        code=code,
+        check=cache(partial(check_functions, spec, program, mechanics)),
+    )
+
+
+def _options(specs: Mapping[str, OptionSpec]) -> tuple[Option, ...]:
+    def one(name: str, spec: Any) -> Option:
+        if isinstance(spec.default, bool):
+            return flag(name, spec.default, spec.about)
+        make: Any = whole if isinstance(spec.default, int) else real
+        return make(name, spec.default, spec.low, spec.high, spec.about)
+
+    return tuple(one(name, spec) for name, spec in specs.items())
+
+
+def _rule_notes(spec: GameSpec, rules: Rules) -> list[RuleNote]:
+    notes = []
+    for name, option in spec.options.items():
+        standing = "default" if rules[name] == option.default else "changed"
+        standing = "assumed" if option.assumed else standing
+        notes.append(RuleNote(name, shown(rules[name]), option.about, standing))
+    return notes
+
+
+def _setup(spec: GameSpec, mechanics: Any, rules: Rules, players: int) -> Struct:
+    setup = new_struct(mechanics.SETUP)
+    for part, values in ("rules", rules | {"players": players}), ("opening", spec.fields):
+        for name, value in values.items():
+            setup[part][name] = value
+    return setup
+
+
+def _fact(plain: Function, compiled: Any, key: str) -> Any:
+    def of_position(setup: Struct, position: Struct) -> int:
+        return compiled(read_only(setup.rules), read_only(position.own))
+
+    def of_move(setup: Struct, position: Struct, move: int) -> int:
+        return compiled(read_only(setup.rules), read_only(position.own), move)
+
+    fact: Any = of_move if len(inspect.signature(plain).parameters) == 3 else of_position
+    fact.__qualname__ += key + plain.__name__
+    return inline(fact)

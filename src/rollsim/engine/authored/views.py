@@ -1,0 +1,73 @@
+"""What an author's functions are handed, beside the rules and the position."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rollsim.compiled.dice import next_below
+from rollsim.compiled.structs import layout
+from rollsim.compiled.views import ViewType, behind, expose, view_maker, whole
+from rollsim.engine.protocol import MAX_MOVES, MOVES
+
+KEPT_FACES = 32  # of one roll, for the record
+THROW = layout(stream=np.int64, count=np.int64, faces=(np.int32, KEPT_FACES))
+SEARCHED = layout(move=np.int64, found=np.int64)
+
+
+class Decision(NamedTuple):
+    """What a policy sees."""
+
+    rules: Any
+    position: Any
+    seat: int
+    moves: np.ndarray
+    dice: Any
+
+
+class Dice:
+    def roll(self, sides: int) -> int:
+        """A number from 1 to `sides`."""
+        if not 1 <= whole(sides) <= 1 << 20:
+            raise ValueError("dice.roll(sides) needs from 1 to 1,048,576 sides")
+        throw = behind(self)[1]
+        face = 1 + next_below(throw, whole(sides))
+        if throw.count < KEPT_FACES:
+            throw.faces[throw.count] = face
+        throw.count += 1
+        return face
+
+
+class _MoveList:
+    def append(self, move: int) -> None:
+        moves = behind(self)[1]
+        if moves.count < MAX_MOVES:
+            moves.moves[moves.count] = whole(move)
+        moves.count += 1
+
+
+class _MoveFinder:
+    """Stands in for the list in the legality check, which then stores nothing."""
+
+    def append(self, move: int) -> None:
+        searched = behind(self)[1]
+        searched.found |= searched.move == whole(move)
+
+
+class DiceType(ViewType):
+    pass
+
+
+class MoveListType(ViewType):
+    pass
+
+
+class MoveFinderType(ViewType):
+    pass
+
+
+DICE = DiceType("dice", THROW, THROW)
+MOVE_LIST = MoveListType("moves", MOVES, MOVES)
+_FINDER = MoveFinderType("searched moves", SEARCHED, SEARCHED)
+for _plain, _view in (Dice, DICE), (_MoveList, MOVE_LIST), (_MoveFinder, _FINDER):
+    expose(_plain, _view)
+make_dice, make_move_list, make_move_finder = map(view_maker, (DICE, MOVE_LIST, _FINDER))

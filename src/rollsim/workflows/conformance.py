@@ -1,0 +1,56 @@
+"""The test that every game must pass, rollsim's own among them."""
+
+import json
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from rollsim.engine.match import Match
+from rollsim.engine.protocol import NO_MOVE
+from rollsim.engine.registry import read_game
+from rollsim.engine.stepping import Stepper
+from rollsim.experiment.loading import load_experiment
+from rollsim.inputs.documents import from_python
+
+_MOVES_TRIED = 20  # in each position, evenly spread
+
+
+def check_game(
+    game: str | os.PathLike[str], *, rules: Mapping[str, Any] | None = None, games: int = 20
+) -> None:
+    """Play `games` games under each of a game's policies, with the fewest and the most players.
+
+    A broken contract raises AssertionError, and an error in the game's code RollsimError.
+    """
+    found = read_game(from_python(os.fspath(game)))
+    policies = [
+        {"policy": name, "params": {"budget": 200} if name == "search" else {}}
+        for name in found.policies
+    ]
+    for players in sorted(set(found.player_range)) if found.seats_matter else [1]:
+        given = {"game": found.name, "players": players, "rules": rules, "policies": policies}
+        for cell in load_experiment(given).cells:
+            match, place = Match(cell.table, 1, 2), f"{found.name}, {cell.table.title}"
+            scores = match.play(0, games).scores
+            for index in reversed(range(games)):
+                for state, move in match.steps(index):
+                    if move != NO_MOVE and (fault := _fault(match, state, move)):
+                        raise AssertionError(f"{place}, game {index + 1}: {fault}")
+                stepped = [match.latest.score(seat) for seat in range(players)]
+                if not np.array_equal(stepped, scores[:, index]):
+                    raise AssertionError(f"{place}: game {index + 1} differs when played again")
+            json.dumps(found.record(cell.table, 0, 0))
+
+
+def _fault(match: Match, state: Stepper, move: int) -> str:
+    moves = state.legal_moves()
+    if len(set(moves)) < len(moves):
+        return f"the move {max(moves, key=moves.count)} is listed twice"
+    with match.blaming():
+        for each in move, *moves[:: len(moves) // _MOVES_TRIED + 1]:
+            if not state.is_legal(each):
+                return f"the move {each} is listed, but is not legal"
+            match.game.facts.values_in(state, each)
+    return ""
