@@ -26,9 +26,10 @@ check-install: $(VENV)/installed-dev
 check-lowest: environment
 	PYTHON=$(abspath $(BIN))/python bash .ci/check-lowest
 
-# make bench [YARDSTICK=folder] [PARTS="speed strength ..."]
+# make bench [YARDSTICK=folder] [AGAINST=commit] [PARTS="speed strength ..."]
 bench: $(VENV)/installed-dev
-	$(BIN)/python -m benchmarks $(if $(YARDSTICK),--yardstick "$(YARDSTICK)") $(PARTS)
+	$(BIN)/python -m benchmarks $(if $(YARDSTICK),--yardstick "$(YARDSTICK)") \
+	  $(if $(AGAINST),--against "$(AGAINST)") $(PARTS)
 
 publish: install
 	set -e; for name in $(STUDIES); do \

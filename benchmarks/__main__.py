@@ -13,13 +13,14 @@ from benchmarks import long_runs, speed, strength
 
 @click.command()
 @click.option("--yardstick", type=click.Path(exists=True, resolve_path=True, path_type=Path))
+@click.option("--against", metavar="COMMIT", help="Measure speeds beside this commit's.")
 @click.argument("chosen", nargs=-1, metavar="[PART]...")
-def main(yardstick: Path | None, chosen: tuple[str, ...]) -> None:
-    """Measure rollsim against its targets. The yardstick's folder has america.c and bears.c."""
+def main(yardstick: Path | None, against: str | None, chosen: tuple[str, ...]) -> None:
+    """Measure rollsim against its targets. The yardstick's folder holds the C programs."""
     parts = {
-        "speed": partial(speed.speed, yardstick),
+        "speed": partial(speed.speed, yardstick, against),
         "threads": speed.threads,
-        "start-up": speed.start_up,
+        "start-up": partial(speed.start_up, against),
         "memory": long_runs.memory,
         "interruptions": long_runs.interruptions,
         "cluster": long_runs.cluster,
@@ -27,6 +28,7 @@ def main(yardstick: Path | None, chosen: tuple[str, ...]) -> None:
         "america": strength.rolling_america,
         "training": strength.training,
         "bears": strength.rolling_bears,
+        "search": strength.search,
         "coach": strength.coach,
     }
     if unknown := set(chosen) - set(parts):

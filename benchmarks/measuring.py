@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,7 @@ from typing import Any
 
 ROOT = Path(__file__).parent.parent
 COMMAND = (sys.executable, "-m", "rollsim")
+PIG = str(ROOT / "examples/pig/pig.py")
 Spec = dict[str, Any]
 
 
@@ -50,11 +52,14 @@ def measure(*command: Any, **environment: str) -> Cost:
 
 def run_arguments(spec: Spec, games: int) -> list[str]:
     Path("bench.json").write_text(json.dumps(spec | {"games": games}))
+    shutil.rmtree("out", ignore_errors=True)
     return ["run", "bench.json", "--out", "out", "--fresh"]
 
 
-def run(spec: Spec, games: int, *options: Any, **environment: str) -> Cost:
-    return measure(*COMMAND, *run_arguments(spec, games), *options, **environment)
+def run(
+    spec: Spec, games: int, *options: Any, command: tuple[str, ...] = COMMAND, **environment: str
+) -> Cost:
+    return measure(*command, *run_arguments(spec, games), *options, **environment)
 
 
 def summary() -> list[dict[str, str]]:
@@ -63,11 +68,11 @@ def summary() -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def slope(spec: Spec, games: int, *options: Any, clock: str = "cpu_seconds") -> float:
+def slope(spec: Spec, games: int, *options: Any, clock: str = "cpu_seconds", **how: Any) -> float:
     """Games a second between a small run and a large one, which takes the start-up off."""
     few = max(games // 1000, 2)
-    start_up = min(getattr(run(spec, few, *options), clock) for _ in range(2))
-    return float((games - few) / (getattr(run(spec, games, *options), clock) - start_up))
+    start_up = min(getattr(run(spec, few, *options, **how), clock) for _ in range(2))
+    return float((games - few) / (getattr(run(spec, games, *options, **how), clock) - start_up))
 
 
 def show(what: str, figure: str, target: str = "", is_met: bool = True) -> None:

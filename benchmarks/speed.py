@@ -1,41 +1,93 @@
-"""Games per CPU second through `rollsim run`, beside the C yardstick if there is one."""
+"""Games per CPU second through `rollsim run`, beside C and an earlier commit if they are given."""
 
+import statistics
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
-from benchmarks.measuring import COMMAND, ROOT, america, bears, measure, run, show, slope
+from benchmarks.measuring import COMMAND, PIG, ROOT, Spec, america, bears, measure, run, show, slope
+
+_REPEATS = 3
+_NOISE = 0.95
 
 
-def speed(yardstick: Path | None) -> None:
-    for game in ("america", "bears") if yardstick else ():
-        measure("cc", "-O3", "-march=native", f"{yardstick}/{game}.c", "-o", game, "-lm")
+@dataclass(frozen=True)
+class Row:
+    title: str
+    spec: Spec
+    games: int
+    yardstick: tuple[str | int, ...] = ()  # the C program and its arguments; the last is games
+    target: float = 0  # as a ratio to it
+    is_old: bool = True  # every earlier commit can play it
 
-    def compare(what: str, rate: float, target: float, *command: str | int) -> None:
-        if not yardstick:
-            show(what, f"{rate:,.0f} games/s")
-            return
-        theirs = int(command[-1]) / measure(*command).cpu_seconds
-        figure = f"{rate:,.0f} games/s, {rate / theirs:.2f} of C's {theirs:,.0f}"
-        show(what, figure, f"{target:.2g}", rate / theirs >= target)
 
-    rates = {}
-    for policy, games, against, target in [
-        ("random", 12_000_000, ("random", 4_000_000), 0.6),
-        ("greedy", 5_000_000, ("greedy", 1_000_000), 0.8),
-        ("heuristic", 300_000, ("greedy", 1_000_000), 1 / 15),
-    ]:
-        rates[policy] = slope(america(policy), games, "--threads", 1)
-        compare(f"America {policy}", rates[policy], target, "./america", *against)
-    own = slope(america(str(ROOT / "benchmarks/own_greedy.py")), 5_000_000, "--threads", 1)
-    show("America greedy as a user's policy", f"{own / rates['greedy']:.2f} of the built-in")
+def _rows() -> list[Row]:
+    greedy, own = ("america", "greedy", 500_000), str(ROOT / "benchmarks/own_greedy.py")
+    rows = [
+        Row("America random", america("random"), 6_000_000, ("america", "random", 2_000_000), 0.6),
+        Row("America greedy", america("greedy"), 2_500_000, greedy, 0.8),
+        Row("America greedy as a user's policy", america(own), 2_500_000),
+        Row("America heuristic", america("heuristic"), 250_000, greedy, 1 / 15),
+        Row("America expert", america("expert"), 4000),
+    ]
     for variant in "wuppertal", "hollandica":
         for policy, games, against, target in [
             ("random", 1_000_000, "random", 0.8),
             ("greedy", 800_000, "greedy", 0.8),
-            ("heuristic", 60_000, "greedy", 0.1),
+            ("heuristic", 40_000, "greedy", 0.1),
         ]:
-            rate = slope(bears(variant, policy), games, "--threads", 1)
-            command = "./bears", variant, against, 2, 150_000
-            compare(f"{variant.title()} {policy}", rate, target, *command)
+            title, command = f"{variant.title()} {policy}", ("bears", variant, against, 2, 50_000)
+            rows.append(Row(title, bears(variant, policy), games, command, target))
+    for policy, games, target in ("hold_at", 10_000_000, 0.5), ("random", 2_000_000, 0):
+        spec = {"game": PIG, "policies": [policy]}
+        rows.append(Row(f"Pig {policy}", spec, games, ("pig", policy, games // 3), target, False))
+    return rows
+
+
+@cache
+def _installed(commit: str) -> tuple[str, ...]:
+    """The command of a commit, in an environment of its own."""
+    python = str(Path("earlier/bin/python").absolute())
+    measure(
+        "git", "-C", ROOT, "archive", "-o", Path("earlier.tar.gz").absolute(), "--prefix=r/", commit
+    )
+    measure(sys.executable, "-m", "venv", "earlier")
+    measure(python, "-m", "pip", "install", "./earlier.tar.gz")
+    return python, "-m", "rollsim"
+
+
+def _in_turns(*measurers: Callable[[], float]) -> list[tuple[float, ...]]:
+    """Each one's figures. They take turns, so that a slow spell of the machine hits them all."""
+    return list(zip(*([each() for each in measurers] for _ in range(_REPEATS)), strict=True))
+
+
+def _ratio(ours: tuple[float, ...], theirs: tuple[float, ...]) -> tuple[float, str]:
+    ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
+    middle = statistics.median(ratios)
+    return middle, f"{middle:.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+
+
+def _rate_in_c(program: str, *arguments: str | int) -> float:
+    return int(arguments[-1]) / measure(f"./{program}", *arguments).cpu_seconds
+
+
+def speed(yardstick: Path | None, against: str | None) -> None:
+    for game in ("america", "bears", "pig") if yardstick else ():
+        measure("cc", "-O3", "-march=native", f"{yardstick}/{game}.c", "-o", game, "-lm")
+    for row in _rows():
+        rate = partial(slope, row.spec, row.games, "--threads", 1)
+        rivals: dict[str, tuple[Callable[[], float], float]] = {}
+        if yardstick and row.yardstick:
+            rivals["the yardstick"] = partial(_rate_in_c, *row.yardstick), row.target
+        if against and row.is_old:
+            rivals[against] = partial(rate, command=_installed(against)), _NOISE
+        ours, *others = _in_turns(rate, *(measurer for measurer, _ in rivals.values()))
+        show(row.title, f"{statistics.median(ours):,.0f} games/s")
+        for (name, (_, target)), theirs in zip(rivals.items(), others, strict=True):
+            ratio, text = _ratio(ours, theirs)
+            show(f"  to {name}", text, f"{target:.2g}" if target else "", ratio >= target)
 
 
 def threads() -> None:
@@ -43,10 +95,18 @@ def threads() -> None:
     show("Two threads against one", f"{two / one:.2f} times", "1.8", two / one >= 1.8)
 
 
-def start_up() -> None:
-    spec, cache = america("greedy", "random", "heuristic"), str(Path("cold-cache").absolute())
-    cold, warm = (run(spec, 1000, ROLLSIM_CACHE_DIR=cache).seconds for _ in range(2))
+def start_up(against: str | None) -> None:
+    spec, folder = america("greedy", "random", "heuristic"), str(Path("cold-cache").absolute())
+
+    def seconds(command: tuple[str, ...] = COMMAND) -> float:
+        return run(spec, 1000, command=command, ROLLSIM_CACHE_DIR=folder).seconds
+
+    cold, warm = seconds(), seconds()
     show("First run, compiling", f"{cold:.1f} s", "60 s", cold < 60)
     show("1,000 games with their report", f"{warm:.1f} s", "5 s", warm < 5)
+    if against:
+        show(f"First run of {against}", f"{seconds(_installed(against)):.1f} s")
+        ratio, text = _ratio(*_in_turns(seconds, partial(seconds, _installed(against))))
+        show(f"Time of a warm start, to {against}", text, "1", ratio <= 1)
     helped = min(measure(*COMMAND, "--help").seconds for _ in range(3))
     show("--help", f"{helped:.2f} s", "0.3 s", helped < 0.3)

@@ -7,7 +7,7 @@ from typing import Any
 
 import rollsim
 from benchmarks.coach_calibration import calibrate
-from benchmarks.measuring import COMMAND, Spec, america, bears, measure, show
+from benchmarks.measuring import COMMAND, PIG, Spec, america, bears, measure, show
 from rollsim.stats.intervals import Estimate
 
 _SEED = 314_159
@@ -97,6 +97,22 @@ def rolling_bears() -> None:
             wins, _ = _duel(variant, "expert", "heuristic", players, 3000)
             what = f"{title}: expert among heuristics, {players} players"
             show(what, wins.percent(), "an equal share", wins.low > 1 / players)
+
+
+def search() -> None:
+    duel = {"policies": ["search", "random"], "tables": [["search", "random"]]}
+    games = {"Pig": {"game": PIG}} | {
+        each.title(): bears(each) for each in ("wuppertal", "hollandica")
+    }
+    for title, spec in games.items():
+        results, rate = _play(spec | duel, 1000)
+        wins = _wins(results.summary.iloc[0])
+        figure = f"{wins.percent()} at {rate:,.0f} games/s"
+        show(f"{title}: search against random", figure, "75%", wins.low >= 0.75)
+    results, rate = _play(america("search", "greedy"), 1000)
+    score, greedy = (_score(results.summary.iloc[row]) for row in (0, 1))
+    figure = f"{score.text()} Xs at {rate:,.0f} games/s"
+    show("America: search", figure, f"greedy's {greedy.mean:.2f}", score.high < greedy.low)
 
 
 def coach() -> None:

@@ -48,6 +48,17 @@ def test_yaml_examples(cli, text):
 def test_python_examples(cli, no_pictures, text):
     if "rollsim.run(" in text:
         exec(text, {})
+    elif "GameSpec(" in text:
+        Path("example.py").write_text(text, "utf-8")
+        cli("run", experiment_file(game="example.py", policies=["random", "search"], games=20))
+    elif "check_game" in text:
+        cli("init", "game")
+        exec(text + "test_pig()", {})
+        return
+    elif "decision" in text:
+        cli("init", "game")
+        Path("example.py").write_text(text, "utf-8")
+        cli("run", experiment_file(game="pig.py", policies="example.py"))
     else:
         Path("example.py").write_text(text, "utf-8")
         bears = {"game": "rolling-bears", "rules": {"variant": "hollandica"}}

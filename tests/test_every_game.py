@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import pytest
 
+from rollsim.authoring import check_game
 from rollsim.engine.match import play
 from rollsim.engine.registry import find_game, game_names
 from rollsim.engine.tallies import add_tallies
@@ -17,7 +18,7 @@ from rollsim.inputs.options import plain
 from rollsim.system.fingerprint import fingerprint
 
 REQUIRED_RULES = {"rolling-bears": {"variant": "hollandica"}}
-POLICIES = ["random", "greedy", "heuristic", "expert"]
+POLICIES = ["random", "greedy", "heuristic", "expert", "search"]
 
 
 @pytest.fixture(params=game_names())
@@ -45,6 +46,19 @@ def test_a_game_depends_only_on_the_seed_and_its_number(game, policy):
     assert np.array_equal(whole.merits, np.hstack([part.merits for part in parts]))
     np.testing.assert_equal(details, whole.details)
     assert not np.array_equal(whole.scores, play(table, 2, 0, 7).scores)
+
+
+def test_it_conforms(game):
+    assert check_game(game.name, rules=REQUIRED_RULES.get(game.name), games=2) is None
+
+
+def test_search_is_far_better_than_random(game):
+    table = table_of(game, "search", "random")
+    merits, first = (
+        play(table, 1, 0, 40).merits,
+        table.seatings[np.arange(40) % len(table.seatings), 0],
+    )
+    assert np.mean((merits[0] > merits[1]) == (first == 0)) > 0.8
 
 
 def test_the_better_score_wins(game):

@@ -87,6 +87,14 @@ def test_own_files_reach_workers_and_a_killed_one_changes_no_byte(cli, dask, mon
     assert "illegal move in game" in message
 
 
+def test_a_game_file_reaches_the_workers(cli, dask):
+    cli("init", "game")
+    dask.workers(1)
+    cli("run", "experiment.yaml", "--games", 500, "--out", "threads")
+    cli("run", "experiment.yaml", "--games", 500, "--out", "dask", "--scheduler", dask.address)
+    assert sheet_bytes("dask") == sheet_bytes("threads")
+
+
 def test_a_worker_with_another_version_is_refused(cli, dask):
     other = dask.folder / "other/rollsim"
     shutil.copytree(Path(rollsim.__file__).parent, other)

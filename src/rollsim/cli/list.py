@@ -1,36 +1,61 @@
 """`rollsim list`."""
 
+from typing import TYPE_CHECKING
+
 import click
+
+if TYPE_CHECKING:
+    from rollsim.engine.game import Game
+    from rollsim.inputs.options import Option
 
 
 @click.command()
-def command() -> None:
-    """Show the games, rule options, policies and templates."""
-    from rollsim.engine.registry import all_templates, find_game, game_names
-    from rollsim.inputs.options import Option, shown
+@click.argument("game", required=False)
+def command(game: str | None) -> None:
+    """Show the games, rule options, policies, facts and templates.
+
+    Given a GAME, by name or as a .py file, show that one alone.
+    """
+    from rollsim.engine.registry import all_templates, game_names, own_games, read_game
+    from rollsim.inputs.documents import from_python
+
+    games = own_games() if game is None else [read_game(from_python(game, "GAME"))]
+    rows = [[g.name, "{} to {}".format(*g.player_range), ", ".join(g.studies)] for g in games]
+    if game is None:
+        installed = game_names()[len(games) :]
+        rows += [[name, "", f"(installed: see 'rollsim list {name}')"] for name in installed]
+    _show("Games", ["game", "players", "studies"], rows)
+    for each in games:
+        _show_options(f"Rule options of {each.name}", "option", each.options)
+        sharing = [other.name for other in games if other.policies is each.policies]
+        if each.name == sharing[-1]:
+            _show_play(each, " and ".join(sharing))
+    if game is None:
+        rows = [[name, ", ".join(it.files), it.about] for name, it in all_templates().items()]
+        _show("Templates for 'rollsim init'", ["template", "writes", "for"], rows)
+
+
+def _show_play(game: "Game", names: str) -> None:
+    rows = [[name, policy.about] for name, policy in game.policies.items()]
+    _show(f"Policies of {names}", ["policy", "how it plays"], rows)
+    for name, policy in game.policies.items():
+        _show_options(f"Parameters of {name}", "parameter", policy.params)
+    rows = [[f.name, "move" if f.of_move else "position", f.about] for f in game.facts.values()]
+    _show(f"Facts of {names}", ["fact", "of a", "meaning"], rows)
+
+
+def _show_options(heading: str, kind: str, options: "tuple[Option, ...]") -> None:
+    from rollsim.inputs.options import shown
+
+    rows = [[o.name, "" if o.default is None else shown(o.default), o.about] for o in options]
+    _show(heading, [kind, "default", "meaning"], rows)
+
+
+def _show(heading: str, columns: list[str], rows: list[list[str]]) -> None:
     from rollsim.report.content import Listing
     from rollsim.report.terminal import print_listing
+    from rollsim.text.words import printable
 
-    def show(heading: str, columns: list[str], rows: list[list[str]]) -> None:
-        click.secho(f"\n{heading}", bold=True)
+    if rows:
+        click.secho(f"\n{printable(heading)}", bold=True)
         print_listing(Listing(columns, rows))
-
-    def described(option: Option) -> list[str]:
-        return [option.name, "" if option.default is None else shown(option.default), option.about]
-
-    games = [find_game(name) for name in game_names()]
-    rows = [[g.name, "{} to {}".format(*g.player_range), ", ".join(g.studies)] for g in games]
-    show("Games", ["game", "players", "studies"], rows)
-    for game in games:
-        rows = [described(option) for option in game.options]
-        show(f"Rule options of {game.name}", ["option", "default", "meaning"], rows)
-        sharing = [other.name for other in games if other.policies is game.policies]
-        if game.name != sharing[-1]:
-            continue
-        rows = [[name, policy.about] for name, policy in game.policies.items()]
-        show(f"Policies of {' and '.join(sharing)}", ["policy", "how it plays"], rows)
-        for name, policy in game.policies.items():
-            if rows := [described(option) for option in policy.params]:
-                show(f"Parameters of {name}", ["parameter", "default", "meaning"], rows)
-    rows = [[name, ", ".join(each.files), each.about] for name, each in all_templates().items()]
-    show("Templates for 'rollsim init'", ["template", "writes", "for"], rows)

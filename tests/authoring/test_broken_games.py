@@ -1,0 +1,83 @@
+"""Each fault in a game file is reported with its line."""
+
+from pathlib import Path
+
+import pytest
+
+from rollsim.authoring import check_game
+from tests.authoring.pig import line_of, pig_experiment, pig_file
+
+SCORE, FACE, LIST = "return position.banks[seat]", "face = dice.roll(6)", "moves.append(HOLD)"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "blamed", "cause"),
+    [
+        ("if face == 1:", "if face = 1:", "if face = 1:", "SyntaxError"),
+        ("ROLL, HOLD = 0, 1", "ROLL, HOLD = 0, one", "= 0, one", "NameError"),
+        ("option(100,", "option(0,", "option(0,", "must lie between low=1"),
+        ("players=2,", "players=20,", "GAME = ", "players must be from 1 to 8"),
+        ("players=2,", "player=2,", "GAME = ", "unexpected keyword argument 'player'"),
+        ('"won": False', '"won": "no"', "GAME = ", "the field 'won' must start as a number"),
+        ("def score(rules, position, seat)", "def score(seat)", "GAME = ", "must take (rules,"),
+        ("policy(hold_at, points=", "policy(hold_at, a=1, points=", "a=1", "as option(20"),
+        (FACE, "face = position.die", "position.die", "no parameter or field 'die'"),
+        (FACE, "face = dice.roll(rules.sides)", "rules.sides", "no parameter or field 'sides'"),
+        (FACE, "face = dice.roll(6.5)", "6.5", "a whole number is needed"),
+        (FACE, "rules.target = face = 5", "rules.target =", "target can only be read"),
+        (LIST, "position.player = 1", "position.player = 1", "player can only be read"),
+        (LIST, "position.banks[0] = 1", "banks[0] = 1", "can only be read"),
+        (LIST, "return [ROLL, HOLD]", "def legal_moves", "call moves.append(move)"),
+        (SCORE, "return 0.5", "def score", "returns float64, but must always return a whole"),
+        ("    return position.player\n", "", "def to_move", "can end without returning"),
+        ("return move == HOLD", "return mvoe == HOLD", "mvoe", "mvoe"),
+        (SCORE, "return position.banks[seat + 1]", "seat + 1", "in game 1 it raised IndexError"),
+        (FACE, "face = 6 // (dice.roll(6) - 1)", "6 //", "it raised ZeroDivisionError"),
+        (FACE, FACE + "\n    assert face < 6, 'a six'", "a six", "AssertionError: a six"),
+        ("return position.player\n", "return 2\n", "def to_move", "a seat, counted from 0"),
+        (f"moves.append(ROLL)\n    {LIST}", "pass", "def legal_moves", "from 1 to 10,000 moves"),
+        (LIST, "moves.append(-1)", "def legal_moves", "a move below 0"),
+        (SCORE, "return 10**10", "def score", "must be between"),
+        ("params.points:", "params.pionts:", "pionts", "no parameter or field 'pionts'"),
+        ("params.points:", "decision.moves[2]:", "moves[2]", "IndexError"),
+    ],
+)
+def test_a_fault_names_its_line(cli, old, new, blamed, cause):
+    pig_file(old, new)
+    message = cli("run", pig_experiment(), status=1).stderr
+    assert f"pig.py, line {line_of(blamed)}" in message
+    assert cause in message
+
+
+def test_unseeded_chance_is_refused(cli):
+    pig_file(FACE, "face = random.randint(1, 6)", "from rollsim", "import random\nfrom rollsim")
+    assert (
+        f"line {line_of('def roll')}: its own random"
+        in cli("run", pig_experiment(), status=1).stderr
+    )
+
+
+def test_a_file_with_no_game_says_what_it_lacks(cli):
+    pig_file("GAME = ", "PIG = ")
+    assert "must set GAME = GameSpec" in cli("run", pig_experiment(), status=1).stderr
+
+
+@pytest.mark.parametrize("policy", ["hold_at", "search"])
+def test_a_game_that_never_ends_is_stopped(cli, policy):
+    pig_file("position.won = True", "position.banks[:] = 0")
+    message = cli("run", pig_experiment(policies=policy), status=1).stderr
+    assert f"game 1 ({policy} vs {policy}) never ends" in message
+    assert "won false" in message
+
+
+def test_an_illegal_move_is_the_fault_of_its_policy(cli):
+    pig_file()
+    Path("mine.py").write_text("def choose(decision, params):\n    return 7\n")
+    message = cli("run", pig_experiment(policies="mine.py"), status=1).stderr
+    assert "policy 'mine' (mine.py): illegal move in game 1, with banks [0, 0]" in message
+    assert "it chose 7; the legal moves are 0 (roll) and 1 (hold)" in message
+
+
+def test_the_conformance_test_finds_a_move_that_is_listed_twice(here):
+    with pytest.raises(AssertionError, match="the move 0 is listed twice"):
+        check_game(pig_file(LIST, f"{LIST}\n    moves.append(ROLL)"))

@@ -1,0 +1,89 @@
+"""Pig's simulated win rates against exact ones."""
+
+import numpy as np
+import pytest
+
+import rollsim
+from rollsim.authoring import check_game
+from rollsim.engine.match import matches, play
+from rollsim.experiment.loading import load_experiment
+from tests.authoring.pig import PIG
+
+GAMES = 400_000
+
+
+def first_seat_wins(target, *habits):
+    """By value iteration. Each seat's habit is its chance of holding at a turn total."""
+    own, other, turn = np.indices((target, target, target + 6))
+    has_won = own + turn >= target
+    wins = np.zeros((2, *own.shape))  # for the seat to move
+    change = 1
+    while change > 1e-7:
+        before = wins.copy()
+        for seat, holds in enumerate(habits):
+            rival = wins[1 - seat, :, :, 0]
+            after_hold = 1 - rival[other, np.minimum(own + turn, target - 1)]
+            for total in reversed(range(target)):
+                later = np.where(has_won, 1, wins[seat])[:, :, total + 2 : total + 7].sum(axis=2)
+                after_roll = (1 - rival.T + later) / 6
+                chance = holds(total)
+                wins[seat, :, :, total] = (
+                    chance * after_hold[:, :, total] + (1 - chance) * after_roll
+                )
+        change = np.abs(wins - before)[:, ~has_won].max()
+    return wins[0, 0, 0, 0]
+
+
+def seated(*points, **keys):
+    """A seat for each number of points to hold at; None is `random`."""
+    policies = [
+        {"name": f"p{seat}", "policy": "hold_at", "params": {"points": each}}
+        if each
+        else {"name": f"p{seat}", "policy": "random"}
+        for seat, each in enumerate(points)
+    ]
+    return {"game": str(PIG), "policies": policies, "tables": [["p0", "p1"]]} | keys
+
+
+@pytest.mark.parametrize(
+    ("target", "points"),
+    [(1, (20, 20)), (30, (20, 20)), (30, (6, 15)), (20, (None, None)), (25, (None, 10))],
+)
+def test_win_rates_agree_with_dynamic_programming(here, no_pictures, target, points):
+    habits = [(lambda total, at=at: float(total >= at) if at else 0.5) for at in points]
+    exact = first_seat_wins(target, *habits)
+    given = seated(*points, rules={"target": target}, rotate=False, games=GAMES)
+    rate = rollsim.run(given).summary["win_rate"][0]
+    assert rate == pytest.approx(exact, abs=3.5 * (exact * (1 - exact) / GAMES) ** 0.5)
+
+
+def test_the_exact_values_match_one_worked_by_hand():
+    # Whoever first rolls above 1 wins: p = 5/6 + p/36.
+    assert first_seat_wins(1, lambda _: 0, lambda _: 0) == pytest.approx(6 / 7)
+
+
+def test_the_winner_banks_the_turn_total_and_the_loser_is_short_of_the_target():
+    scores = play(load_experiment(seated(20, 20)).cells[0].table, 1, 0, 2000).scores
+    assert set(scores.max(axis=0)) == set(range(100, 106))
+    assert scores.min(axis=0).max() < 100
+
+
+def test_facts_describe_the_position_and_the_move():
+    experiment = load_experiment(seated(20, 20))
+    state = next(matches(experiment.cells[0].table, 1)).latest
+    own = state.position["own"]
+    own["banks"], own["player"], own["turn_total"] = [30, 55], 1, 7
+    facts = {"turn_total": 7, "banked": 55, "opponent_banked": 30, "needed": 38}
+    assert experiment.game.facts.values_in(state) == facts
+    assert experiment.game.facts.values_in(state, 1) == facts | {"hold": 1}
+
+
+def test_search_beats_random():
+    policies = [{"policy": "search", "params": {"budget": 2000}}, "random"]
+    given = {"game": str(PIG), "policies": policies, "tables": [["search", "random"]]}
+    scores = play(load_experiment(given | {"rotate": False}).cells[0].table, 1, 0, 300).scores
+    assert (scores[0] > scores[1]).mean() > 0.8
+
+
+def test_pig_conforms():
+    assert check_game(PIG, games=3) is None
