@@ -26,6 +26,8 @@ SCORE, FACE, LIST = "return position.banks[seat]", "face = dice.roll(6)", "moves
         (FACE, "face = dice.roll(6.5)", "6.5", "a whole number is needed"),
         (FACE, "rules.target = face = 5", "rules.target =", "target can only be read"),
         (LIST, "position.player = 1", "position.player = 1", "player can only be read"),
+        (SCORE, f"position.won = False\n    {SCORE}", "won = False", "won can only be read"),
+        (FACE, "position.die = face = 2", "position.die", "field 'die'"),
         (LIST, "position.banks[0] = 1", "banks[0] = 1", "can only be read"),
         (LIST, "return [ROLL, HOLD]", "def legal_moves", "call moves.append(move)"),
         (SCORE, "return 0.5", "def score", "returns float64, but must always return a whole"),

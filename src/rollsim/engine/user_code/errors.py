@@ -48,8 +48,12 @@ def compile_cause(error: Exception) -> tuple[str, str]:
     message = message_of(error)
     if isinstance(error, KeyError):
         return f"there is no parameter or field {message}.", rf"\.{re.escape(message[1:-1])}\b"
-    if changed := re.search(r"No definition for lowering \w+\.(\w+) =", message):
+    if changed := re.search(r"No definition for lowering .*\.(\w+) =", message):
         return f"{changed[1]} can only be read.", rf"\.{changed[1]} *\S?=[^=]"
+    if "setitem(readonly array" in message:
+        return "this array can only be read here.", ""
+    if unknown := re.search(r"NameError: name '(\w+)' is not defined", message):
+        return f"{unknown[0]}.", rf"\b{unknown[1]}\b"
     sentences = [
         line.strip(" >")
         for line in message.splitlines()

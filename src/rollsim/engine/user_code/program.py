@@ -149,7 +149,12 @@ class Program:
             if pattern and re.search(pattern, text.partition("#")[0])
         )
         remedy = remedy_for(message_of(error))
-        label, line = next(matches, None) or _innermost(files, error)
+        # The same words may be right in another function, so the search starts at this one.
+        begins = getattr(function, "py_func", function).__code__
+        found = sorted(
+            matches, key=lambda at: (at[0] != begins.co_filename, at[1] < begins.co_firstlineno)
+        )
+        label, line = found[0] if found else _innermost(files, error)
         if line is None:
             return self.error(f"it does not compile: {cause}{remedy}", function)
         text = linecache.getline(label, line).strip()
