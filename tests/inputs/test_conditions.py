@@ -71,14 +71,15 @@ def test_an_expression_means_what_it_means_in_python(text):
 
 @settings(max_examples=300)
 @given(EXPRESSIONS)
-def test_just_a_bare_number_beside_and_or_not_is_refused(text):
+def test_just_a_bare_number_among_and_and_or_is_refused(text):
     joined = [
         part
         for node in ast.walk(ast.parse(text.replace("-", "")))
         if isinstance(node, ast.BoolOp | ast.UnaryOp)
         for part in ast.iter_child_nodes(node)
     ]
-    if any(isinstance(part, ast.Constant) for part in joined):
+    is_joined = " and " in text or " or " in text
+    if is_joined and any(isinstance(part, ast.Constant) for part in joined):
         with pytest.raises(InputError, match="stands alone"):
             parse(text)
     else:

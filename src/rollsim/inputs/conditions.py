@@ -129,7 +129,7 @@ class _Parser:
         if self._peek():
             raise self._expected("'and', 'or' or a comparison")
         # Release 1.0.0 read these as Python does, and its results must replay as they were played.
-        is_joined = not {"and", "or", "not"}.isdisjoint(self._tokens)
+        is_joined = "and" in self._tokens or "or" in self._tokens
         if self._bare_numbers and is_joined and not self._node.sources.is_stored:
             raise self._bare_number(self._bare_numbers[0])
         return tree
