@@ -20,30 +20,21 @@ tables = {
     "america": Table("rolling-america", {}, (seats["built in"],)),
     "bears": Table("rolling-bears", {}, (seats["built in"],)),
     "own policy": Table("rolling-america", {}, (seats["own"],)),
-    "plug-in": Table("coin", {}, (seats["built in"],)),
+    "own game": Table("coin", {}, (seats["built in"],), code=UserCode("coin.py", "")),
 }
 tasks = {name: Task(play_group, Group((table,), ()), 0, 1) for name, table in tables.items()}
 print(json.dumps({name: task.key for name, task in tasks.items()}))
 """
-OUTSIDERS = {"own policy", "plug-in"}
+OUTSIDERS = {"own policy", "own game"}
 EDITS = [
     (["rollsim/cli/run.py", "rollsim/report/html.py", "rollsim/workflows/running.py"], set()),
     (["rollsim/games/bears/policies/weights.py"], {"bears"} | OUTSIDERS),
     (["rollsim/compiled/dice.py"], {"america", "bears"} | OUTSIDERS),
-    (["coin/rules.py"], {"plug-in"}),
 ]
 
 
 def test_an_edit_changes_only_the_keys_of_tasks_that_it_may_affect(here):
     shutil.copytree(Path(rollsim.__file__).parent, "rollsim")
-    for name, text in {
-        "coin/__init__.py": "",
-        "coin/rules.py": "",
-        "coin-1.dist-info/METADATA": "Name: coin\nVersion: 1\n",
-        "coin-1.dist-info/entry_points.txt": "[rollsim.games]\ncoin = coin.game:COIN\n",
-    }.items():
-        Path(name).parent.mkdir(exist_ok=True)
-        Path(name).write_text(text)
 
     def keys():
         environment = os.environ | {"PYTHONPATH": str(here)}

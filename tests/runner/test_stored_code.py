@@ -59,3 +59,21 @@ def test_on_a_terminal_replay_asks_first(answer, status):
     os.close(keyboard)
     os.close(terminal)
     assert (process.returncode, MARK.exists()) == (status, status == 0)
+
+
+def test_a_stored_game_runs_only_in_a_replay_with_no_record(cli):
+    shutil.copy(Path(__file__).parents[2] / "examples/pig/pig.py", ".")
+    with Path("pig.py").open("a") as game:
+        game.write(LEAVE_MARK)
+    cli("run", experiment_file(game="pig.py", policies=["random"], games=20, records=1))
+    MARK.unlink()
+    rollsim.load(OUT)
+    cli("report", OUT)
+    kept = cli("replay", OUT, 1, "--json").stdout
+    cli("replay", OUT, 1)
+    (STATE / "finished.json").rename(STATE / "started.json")
+    assert "would run the stored game 'pig.py'" in cli("report", OUT, status=2).stderr
+    assert not MARK.exists()
+    played = cli("replay", OUT, 1, "--json")
+    assert "runs the stored 'pig.py'" in played.stderr
+    assert (played.stdout, MARK.exists()) == (kept, True)
