@@ -1,6 +1,6 @@
 """Checks that `review` puts the blame where it belongs, over many games.
 
-    python benchmarks/coach_calibration.py [--games N] [--seed N] [--threads N]
+    python benchmarks/coach_calibration.py [--games N] [--seed N]
 
 Luck must average zero for a good player and a bad one, expert's loss must be near zero, and
 greedy's loss must match its distance from expert. That distance is measured on other dice.

@@ -95,6 +95,7 @@ def test_purple_is_the_wild_die_of_japan_alone():
         ("red 4 PA + VA + MD", "exactly two"),
         ("red 4 dupe PA", "exactly two"),
         ("red 4 skip PA", "goes in no state"),
+        ("red 4 skip guard", "spends no power"),
         ("red 4 in Wset Virginia", "Did you mean 'West Virginia'"),
         ("red 4 IN PA", "names Indiana"),
         ("red \u2463 PA", "'guard' after a circled state"),

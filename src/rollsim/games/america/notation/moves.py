@@ -46,6 +46,7 @@ _WORDS_FOR = {
     "filler": ("in", "into", "on", "at", "to", "as", "with", "a", "an", "the", "->", "\u2192"),
 }
 _MEANING = {name_key(word): meaning for meaning, words in _WORDS_FOR.items() for word in words}
+_MARKS = {*CROSS_WORDS, *GUARD_WORDS, "skip"}
 _LONGEST_NAME = 50  # in words
 _NUMBERS = ("1", "2", "3", "4", "5", "6")
 _CIRCLED = re.compile(r"\([1-6]\)")
@@ -203,10 +204,10 @@ def parse_action(sheet_map: SheetMap, words: list[str]) -> int:
     copies = " ".join(words).split("+")
     terms = [term for copy in copies for term in ("and", *_terms(sheet_map, copy.split()))][1:]
     states = [term for term in terms if isinstance(term, int)]
-    if "skip" in terms and not states:
-        return SKIP
     if "skip" in terms:
-        raise NotationError("a die that is skipped goes in no state. Write one or the other.")
+        if set(terms) - {"skip", "verb", "filler"}:
+            raise NotationError("a die that is skipped goes in no state, and spends no power.")
+        return SKIP
     if not states:
         raise NotationError("the state is missing. Say where the number or the X goes.")
     if "and" in terms or "dupe" in terms:
@@ -235,11 +236,16 @@ def _dupe(terms: list[int | str]) -> int:
 
 def _terms(sheet_map: SheetMap, words: list[str]) -> list[int | str]:
     """The states that the words name, and the meanings of the others. The longest name wins."""
+    codes = {name_key(code): state for state, code in enumerate(sheet_map.states)}
+    known, keys = _states_by_name(sheet_map), [name_key(word) for word in words]
+    # A code beside X or guard is what a record writes, so it is never another state's name.
+    if len(keys) <= 2 and not _MARKS.isdisjoint(keys) and set(keys) <= _MARKS | codes.keys():
+        return [codes[key] if key in codes else _MEANING[key] for key in keys]
     terms: list[int | str] = []
     rest = words
     while rest:
         word, size = rest[-1], min(len(rest), _LONGEST_NAME)
-        while size and not _is_name(sheet_map, rest[-size:]):
+        while size and name_key(" ".join(rest[-size:])) not in known:
             size -= 1
         # Before a state, 'in' is Indiana only if it is typed as the code is.
         before_state = bool(terms) and isinstance(terms[0], int)
@@ -254,16 +260,6 @@ def _terms(sheet_map: SheetMap, words: list[str]) -> list[int | str]:
             raise _no_state(sheet_map, " ".join(w for w in words if name_key(w) not in _MEANING))
         rest = rest[: -max(size, 1)]
     return terms
-
-
-def _is_name(sheet_map: SheetMap, words: list[str]) -> bool:
-    """A code beside `X` or `guard` is what a record writes, so it is never another state's name."""
-    keys, codes = set(map(name_key, words)), map(name_key, sheet_map.states)
-    if len(words) <= 2 and keys & {*CROSS_WORDS, *GUARD_WORDS, "skip"}:
-        has_code = not keys.isdisjoint(codes)
-        if has_code or len(words) == 1:
-            return has_code and len(words) == 1
-    return name_key(" ".join(words)) in _states_by_name(sheet_map)
 
 
 def _is_color(sheet_map: SheetMap, word: str) -> bool:
