@@ -1,5 +1,7 @@
 """The `rollsim` command. Each subcommand is a module here, which parses, calls and prints."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -58,6 +60,10 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    # The libraries load many objects that live to the end. Searching those for garbage, as they
+    # load and again at exit, would take a fifth of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # rollsim runs its own threads, and idle BLAS threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # With no writable home, matplotlib would complain and list all fonts anew on every run.
