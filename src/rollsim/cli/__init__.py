@@ -1,8 +1,7 @@
-"""The `rollsim` command. Each subcommand is a module here, which parses, calls and prints."""
+"""The `rollsim` command. Subcommands import their work late, so that `--help` is quick."""
 
 import atexit
 import gc
-import importlib
 import os
 import sys
 import threading
@@ -10,25 +9,22 @@ from typing import Any
 
 import click
 
+from rollsim.cli.coaching import advise, play, review
+from rollsim.cli.experiments import replay, report, run, train
+from rollsim.cli.starting import init, list_games
 from rollsim.errors import RollsimError
 from rollsim.system.places import cache_folder
 from rollsim.text.notices import notice
 from rollsim.version import __version__
 
-_COMMANDS = ("run", "report", "replay", "init", "list", "train", "advise", "review", "play")
+_COMMANDS = [run, report, replay, init, list_games, train, advise, review, play]
+_SETTINGS = {"help_option_names": ["-h", "--help"]}
 _INTERRUPTED = 130
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
-        command.name = cmd_name
-        return command
+        return list(self.commands)  # not sorted
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -47,7 +43,7 @@ class _Commands(click.Group):
             ctx.exit(1)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_Commands, commands=_COMMANDS, context_settings=_SETTINGS)
 @click.version_option(__version__, prog_name="rollsim")
 def commands() -> None:
     """A strategy lab for Rolling America, Rolling Japan and Rolling Bears.

@@ -1,8 +1,13 @@
-"""`rollsim list`."""
+"""The commands that show what there is, and write a first file."""
 
+import os
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+
+from rollsim.errors import InputError
+from rollsim.text.words import listed, match, printable, quote, suggest
 
 if TYPE_CHECKING:
     from rollsim.engine.game import Game
@@ -10,8 +15,35 @@ if TYPE_CHECKING:
 
 
 @click.command()
+@click.argument("template", default="experiment")
+def init(template: str) -> None:
+    """Write a commented starter file into this folder.
+
+    'rollsim list' shows the templates. No file is ever overwritten.
+    """
+    from rollsim.engine.registry import all_templates
+
+    templates = all_templates()
+    name = match(template, templates)
+    if name is None:
+        raise InputError(f"unknown template {quote(template)}. {suggest(template, templates)}")
+    files = templates[name].files
+    if taken := [file for file in files if os.path.lexists(file)]:
+        raise InputError(
+            f"{listed(taken)} already {'exists' if len(taken) == 1 else 'exist'} here, so nothing "
+            "was written. Rename what you have, or use another folder."
+        )
+    for file, source in files.items():
+        with Path(file).open("xb") as target:
+            target.write(source.read_bytes())
+    click.echo(f"Wrote {listed(files)}: {templates[name].about}.")
+    if "experiment.yaml" in files:
+        click.echo("Next: rollsim run experiment.yaml")
+
+
+@click.command("list")
 @click.argument("game", required=False)
-def command(game: str | None) -> None:
+def list_games(game: str | None) -> None:
     """Show the games, rule options, policies, facts and templates.
 
     Given a GAME, by name or as a .py file, show that one alone.
@@ -54,7 +86,6 @@ def _show_options(heading: str, kind: str, options: "tuple[Option, ...]") -> Non
 def _show(heading: str, columns: list[str], rows: list[list[str]]) -> None:
     from rollsim.report.content import Listing
     from rollsim.report.terminal import print_listing
-    from rollsim.text.words import printable
 
     if rows:
         click.secho(f"\n{printable(heading)}", bold=True)

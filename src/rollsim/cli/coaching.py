@@ -1,6 +1,7 @@
-"""`rollsim play`."""
+"""The commands that take a position or a game's record."""
 
 import contextlib
+import json
 import os
 import sys
 from pathlib import Path
@@ -12,11 +13,46 @@ from rollsim.text.words import shell_command
 
 
 @click.command()
+@click.argument("position")
+@click.option("--json", "as_json", is_flag=True, help="Print the ranking as JSON.")
+def advise(position: str, as_json: bool) -> None:
+    """Rank the moves in a position.
+
+    POSITION is a YAML or JSON file; 'rollsim init position' writes one to fill in.
+    """
+    from rollsim.coach.lookup import coach_for
+    from rollsim.coach.records import read_game_file
+
+    document = read_game_file(Path(position))
+    advice = coach_for(document, "advise").advise(document)
+    if as_json:
+        click.echo(json.dumps(advice.as_data(), indent=2))
+    else:
+        advice.print()
+
+
+@click.command()
+@click.argument("record")
+@click.option("--out", metavar="DIR", help="Also write a report with pictures into this folder.")
+@click.option("--json", "as_json", is_flag=True, help="Print the review as JSON.")
+def review(record: str, out: str | None, as_json: bool) -> None:
+    """Grade a finished game, turn by turn.
+
+    RECORD is a YAML or JSON file; 'rollsim init record' writes one to fill in.
+    """
+    from rollsim.coach.lookup import coach_for
+    from rollsim.coach.records import read_game_file
+
+    document = read_game_file(Path(record))
+    coach_for(document, "review").review(document, None if out is None else Path(out), as_json)
+
+
+@click.command()
 @click.argument("record", required=False)
 @click.option("--game", metavar="NAME", help="The game, for a new record.")
 @click.option("--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Fix the dice.")
 @click.option("--typed-dice", is_flag=True, help="Type in the dice from a real table.")
-def command(record: str | None, game: str | None, seed: int | None, typed_dice: bool) -> None:
+def play(record: str | None, game: str | None, seed: int | None, typed_dice: bool) -> None:
     """Play a game in the terminal, with hints.
 
     The game is saved in RECORD after every move, and goes on from there if the file exists.

@@ -1,0 +1,111 @@
+"""The commands that take an experiment or its output folder."""
+
+import json
+import sys
+from contextlib import redirect_stdout
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rollsim.errors import StoredCodeError
+from rollsim.system.threads import MAX_THREADS
+from rollsim.text.notices import notice
+from rollsim.text.words import listed, printable, quote
+
+_THREADS = click.option(
+    "--threads",
+    metavar="N",
+    type=click.IntRange(1, MAX_THREADS),
+    help="Threads to use. Default: one for each usable core.",
+)
+
+
+@click.command()
+@click.argument("experiment")
+@click.option("--out", metavar="DIR", help="The output folder. Default: reports/<name>.")
+@click.option("--games", metavar="N", help="Games for each cell, in place of the file's.")
+@click.option("--seed", metavar="N", help="The seed, in place of the file's.")
+@_THREADS
+@click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler's address, or 'local'.")
+@click.option("--fresh", is_flag=True, help="Start over, in place of resuming.")
+def run(experiment: str, games: str | None, seed: str | None, **options: Any) -> None:
+    """Play an experiment's games and write its report.
+
+    If a run stops, the same command goes on from its last checkpoint.
+    """
+    from rollsim.experiment.loading import load_experiment
+
+    # What a user's code prints is kept out of the results.
+    with redirect_stdout(sys.stderr):
+        checked = load_experiment(experiment, games=games, seed=seed)
+        # Imported only now, so that bad input is refused sooner.
+        from rollsim.report.terminal import print_outcome
+        from rollsim.workflows.running import run_experiment
+
+        report, page = run_experiment(checked, **options)
+    print_outcome(report, page)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR")
+def report(folder: str) -> None:
+    """Redraw a report from stored results, without simulating."""
+    from rollsim.report.terminal import print_outcome
+    from rollsim.workflows.redrawing import redraw
+
+    print_outcome(*redraw(Path(folder)))
+
+
+@click.command()
+@click.argument("folder", metavar="DIR")
+@click.argument("number", metavar="N", type=int)
+@click.option("--cell", "cell_number", metavar="C", default=1, help="The cell. Default: 1.")
+@click.option("--json", "as_json", is_flag=True, help="Print the game's records, one a line.")
+def replay(folder: str, number: int, cell_number: int, as_json: bool) -> None:
+    """Show game N (from 1) of a run, move by move.
+
+    Without a kept record, this runs any policy or game files that are stored in the folder.
+    """
+    from rollsim.workflows import replaying
+
+    with redirect_stdout(sys.stderr):
+        records, lines = replaying.replay(Path(folder), number, cell_number, _ask)
+    click.echo(printable("\n".join(map(json.dumps, records) if as_json else lines)))
+
+
+def _ask(files: list[str]) -> None:
+    notice(f"This game has no kept record, so this runs the stored {listed(map(quote, files))}.")
+    can_ask = sys.stdin and sys.stdin.isatty()
+    if can_ask and not click.confirm("Do you trust this folder's code?", err=True):
+        raise StoredCodeError("nothing was run.")
+
+
+@click.command()
+@click.argument("experiment")
+@click.option("--minutes", metavar="M", default="5", help="Time for each model. Default: 5.")
+@_THREADS
+@click.option("--fresh", is_flag=True, help="Start over, even if a model or a checkpoint exists.")
+def train(experiment: str, minutes: str, threads: int | None, fresh: bool) -> None:
+    """Fit 'expert' to an experiment's rules and map.
+
+    A record or a position serves as well. If training stops, the same command goes on from there.
+    """
+    from rollsim.coach.lookup import game_of
+    from rollsim.coach.records import is_experiment, read_game_file
+    from rollsim.experiment.loading import read_experiment
+    from rollsim.inputs.documents import from_python
+
+    given = from_python({"minutes": minutes}, "the options").fields(["minutes"], ["minutes"])
+    duration = given["minutes"].number(0.001, 100_000)
+    document = read_game_file(Path(experiment))
+    game = game_of(document)
+    if game and game.trainer:
+        for line in import_module(game.trainer).train(document, duration, threads, fresh):
+            click.echo(printable(line))
+        return
+    if game and is_experiment(document):
+        read_experiment(document, experiment)  # for its errors
+    player = "'expert'" if game and "expert" in game.policies else "every policy"
+    click.echo(f"Nothing to train: in this game {player} plays under any rules without a model.")
