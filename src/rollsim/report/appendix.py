@@ -1,5 +1,6 @@
 """The end of a report: the rules, who played, the method, and how to get the same again."""
 
+from itertools import chain
 from pathlib import Path
 
 from rollsim.engine.game import RuleNote
@@ -14,17 +15,10 @@ _MOST_VALUES = 8
 _MOST_POLICIES = 40
 
 
-def appendix(results: RunResults) -> list[Section]:
-    experiment = results.experiment
-    rules = [_rules(experiment)] if rule_notes(experiment) else []
-    return [*rules, _policies(experiment), _method(results), _command(experiment)]
-
-
-def rule_notes(experiment: Experiment) -> list[RuleNote]:
-    notes = (
-        note for cell in experiment.cells for note in experiment.game.rule_notes(cell.table.rules)
-    )
-    return list(dict.fromkeys(notes))
+def appendix(results: RunResults, notes: list[list[RuleNote]]) -> list[Section]:
+    """`notes` has the rules of each cell."""
+    rules = [_rules(notes)] if any(notes) else []
+    return [*rules, _policies(results.experiment), _method(results), _command(results.experiment)]
 
 
 def _only_with(note: RuleNote, by_cell: list[list[RuleNote]]) -> str:
@@ -37,10 +31,9 @@ def _only_with(note: RuleNote, by_cell: list[list[RuleNote]]) -> str:
     return ""
 
 
-def _rules(experiment: Experiment) -> Section:
+def _rules(by_cell: list[list[RuleNote]]) -> Section:
     values: dict[tuple[str, str, str], list[str]] = {}
-    by_cell = [list(experiment.game.rule_notes(cell.table.rules)) for cell in experiment.cells]
-    for note in rule_notes(experiment):
+    for note in dict.fromkeys(chain(*by_cell)):
         about = _only_with(note, by_cell) + note.about
         values.setdefault((note.option, about, note.standing), []).append(note.value)
     order = list(dict.fromkeys(option for option, _, _ in values if option))

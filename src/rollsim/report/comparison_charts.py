@@ -8,7 +8,7 @@ import numpy as np
 from rollsim.experiment.model import Cell
 from rollsim.inputs.options import shown
 from rollsim.report.charts import Chart, Curves, Intervals, Series, series_of
-from rollsim.report.content import Block, Figure, Paragraph, Section
+from rollsim.report.content import Blocks, Figure, Paragraph, Section
 from rollsim.report.findings import telling_comparisons
 from rollsim.report.results import RunResults
 from rollsim.stats.outcomes import Metric, Row
@@ -33,7 +33,7 @@ def distributions(results: RunResults, featured: list[Cell]) -> Section:
     caption = "How often one player ends on each score."
     if len(results.rows(results.experiment.cells)) > sum(len(each.series) for each in panels):
         caption += " These are some of the cells; distribution.csv has them all."
-    return Section("How scores are spread", [Figure("distribution", caption, list(panels))])
+    return Section("How scores are spread", [Figure("distribution", caption, panels)])
 
 
 def _histogram(results: RunResults, rows: list[Row], title: str) -> Curves:
@@ -62,43 +62,31 @@ def _histogram(results: RunResults, rows: list[Row], title: str) -> Curves:
     return Curves(middles, series, score, share, title, percent=True, steps=True)
 
 
-def differences(results: RunResults) -> Iterator[Section]:
-    blocks: list[Block] = []
-    experiment = results.experiment
-    for varies, against in ("policy", experiment.baseline), ("setting", "the first setting"):
-        for metric in "score", "win_rate":
-            chosen = [
-                each for each in telling_comparisons(results, varies) if each.metric == metric
-            ]
-            if not chosen:
+def differences(results: RunResults) -> Iterator[Figure]:
+    baseline = results.experiment.baseline
+    for varies, against in ("policy", baseline), ("setting", "the first setting"):
+        telling = telling_comparisons(results, varies)
+        for metric, measure in ("score", results.score_label), ("win_rate", "win rate"):
+            if not (chosen := [each for each in telling if each.metric == metric]):
                 continue
-            step = math.ceil(len(chosen) / _MOST_DIFFERENCES)
-            drawn = chosen[::step]
-            measure = results.score_label if metric == "score" else "win rate"
-            chart = Intervals(
-                [results.label(each.row) for each in drawn],
-                [series_of("", [each.difference for each in drawn])],
-                f"Difference from {against}: {measure}",
-                percent=metric == "win_rate",
-                reference=0,
-            )
+            drawn = chosen[:: math.ceil(len(chosen) / _MOST_DIFFERENCES)]
+            names = [results.label(each.row) for each in drawn]
+            series = series_of("", [each.difference for each in drawn])
+            label = f"Difference from {against}: {measure}"
+            chart = Intervals(names, [series], label, percent=metric == "win_rate", reference=0)
             caption = (
                 f"Each difference from {against} is measured game by game, on the same dice. "
                 "A bar that touches the dashed line is within noise; a bar may be too short to see."
             )
-            if step > 1:
+            if len(drawn) < len(chosen):
                 caption += f" These are {len(drawn)} of {len(chosen):,}; comparisons.csv has all."
-            blocks.append(
-                Figure(f"{varies}-{metric}-differences".replace("_", "-"), caption, [chart])
-            )
-    if blocks:
-        yield Section("Paired differences", blocks)
+            yield Figure(f"{varies}-{metric}-differences".replace("_", "-"), caption, [chart])
 
 
-def sweeps(results: RunResults) -> Iterator[Section]:
-    blocks: list[Block] = []
+def sweeps(results: RunResults) -> Blocks:
     swept = results.experiment.resolved["sweep"]
     keys = [key for key in swept if len(swept[key]) > 1]
+    policies = len(results.rows(results.experiment.by_point[0]))
     for number, key in enumerate(keys[:_MOST_SWEEPS], 1):
         held = {other: values[0] for other, values in swept.items() if other != key}
         lines: dict[str, list[tuple[Cell, ...]]] = {}
@@ -110,28 +98,18 @@ def sweeps(results: RunResults) -> Iterator[Section]:
         if held:
             settings = ", ".join(f"{other} = {shown(value)}" for other, value in held.items())
             caption += f" Held fixed: {settings}."
-        if (
-            len(panels) > _MOST_PANELS
-            or len(results.rows(results.experiment.by_point[0])) > _MOST_SERIES
-        ):
+        if len(panels) > _MOST_PANELS or policies > _MOST_SERIES:
             caption += " Only the first cases and policies are drawn; summary.csv has them all."
-        if (
-            any(isinstance(each, Intervals) for each in panels)
-            and len(swept[key]) > _MOST_CATEGORIES
-        ):
+        if Intervals in map(type, panels) and len(swept[key]) > _MOST_CATEGORIES:
             caption += f" These are some of the {len(swept[key]):,} values; summary.csv has all."
-        if panels:
-            drawn = panels[:_MOST_PANELS]
-            blocks.append(Figure(f"sweep-{number}", caption, drawn, min(len(drawn), 2)))
+        if drawn := panels[:_MOST_PANELS]:
+            yield Figure(f"sweep-{number}", caption, drawn, min(len(drawn), 2))
     if rest := keys[_MOST_SWEEPS:]:
-        blocks.append(Paragraph(f"Not drawn, but in summary.csv: {listed(rest)}.", "note"))
-    if blocks:
-        yield Section("Sweeps", blocks)
+        yield Paragraph(f"Not drawn, but in summary.csv: {listed(rest)}.", "note")
 
 
 def _sweep_panels(results: RunResults, key: str, line: list[tuple[Cell, ...]]) -> Iterator[Chart]:
-    values = [cells[0].point.swept[key] for cells in line]
-    is_numeric = all(type(value) in (int, float) for value in values)
+    is_numeric = all(type(cells[0].point.swept[key]) in (int, float) for cells in line)
     if is_numeric:
         line = sorted(line, key=lambda cells: cells[0].point.swept[key])
     else:

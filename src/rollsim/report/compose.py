@@ -1,12 +1,11 @@
 """A run's whole report, as data."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from rollsim.engine.game import CellDetails
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.report import comparison_charts
-from rollsim.report.appendix import appendix, rule_notes
+from rollsim.report.appendix import appendix
 from rollsim.report.content import Chapter, Code, Finding, Listing, Paragraph, Report, Section
 from rollsim.report.findings import findings
 from rollsim.report.results import RunResults
@@ -15,7 +14,6 @@ from rollsim.text.words import counted, listed
 
 _MOST_SUMMARY_ROWS = 48
 _FEW_GAMES = 100
-
 _SAMPLE_LINES = 60
 
 
@@ -38,24 +36,22 @@ def compose_report(
     caveats += [each.caveat for cell in cells for each in cell.table.players if each.caveat]
     if results.games < _FEW_GAMES:
         caveats.append(f"With fewer than {_FEW_GAMES} games, even the intervals are rough.")
-    comparison = replace(_comparison(results, may_play), is_background=bool(studies))
+    found, data = findings(results), {}
+    if experiment.precision is not None:
+        finding, data["precision"] = _precision(results, experiment.precision)
+        found.append(finding)
+    title, sections = "How the policies compare", _sections(results, may_play)
+    comparison = Chapter("comparison", title, found, sections, [], data, bool(studies))
+    notes = [game.rule_notes(cell.table.rules) for cell in cells]
+    assumed = [note.option for own in notes for note in own if note.standing == "assumed"]
     return Report(
         title=experiment.name,
         subtitle=f"{game.title} · {size} · seed {experiment.seed}",
         warnings=list(dict.fromkeys([*warnings, *experiment.notes, *caveats])),
-        summary=_summary(results),
+        summary=_summary(results, list(dict.fromkeys(filter(None, assumed)))),
         chapters=[*studies, comparison],
-        appendix=appendix(results),
+        appendix=appendix(results, notes),
     )
-
-
-def _comparison(results: RunResults, may_play: bool) -> Chapter:
-    found, data = findings(results), {}
-    if results.experiment.precision is not None:
-        finding, data["precision"] = _precision(results, results.experiment.precision)
-        found.append(finding)
-    sections = _sections(results, may_play)
-    return Chapter("comparison", "How the policies compare", found, sections, data=data)
 
 
 def _sections(results: RunResults, may_play: bool) -> list[Section]:
@@ -67,24 +63,22 @@ def _sections(results: RunResults, may_play: bool) -> list[Section]:
         CellDetails(c.label, c.table, outcomes.games(c.number - 1), outcomes.details(c.number - 1))
         for c in featured
     ]
-    return [
+    own = experiment.game.sections(details)
+    if len(featured) < len(experiment.cells):
+        note = (
+            f"This covers {len(featured)} of the {len(experiment.cells):,} cells "
+            f"({listed(str(cell.number) for cell in featured)}). summary.csv has the scores and "
+            "wins of all. For these details of another cell, run it as an experiment of its own."
+        )
+        own = [Section(each.title, [Paragraph(note, "note"), *each.blocks]) for each in own]
+    sections = [
         comparison_charts.distributions(results, featured),
-        *comparison_charts.differences(results),
-        *comparison_charts.sweeps(results),
-        *(_of_some_cells(each, featured, experiment) for each in experiment.game.sections(details)),
+        Section("Paired differences", list(comparison_charts.differences(results))),
+        Section("Sweeps", list(comparison_charts.sweeps(results))),
+        *own,
         *([_sample_game(experiment, featured[-1])] if may_play else []),
     ]
-
-
-def _of_some_cells(section: Section, featured: list[Cell], experiment: Experiment) -> Section:
-    if len(featured) == len(experiment.cells):
-        return section
-    note = (
-        f"This covers {len(featured)} of the {len(experiment.cells):,} cells "
-        f"({listed(str(cell.number) for cell in featured)}). summary.csv has the scores and wins "
-        "of all. For these details of another cell, run it as an experiment of its own."
-    )
-    return Section(section.title, [Paragraph(note, "note"), *section.blocks])
+    return [section for section in sections if section.blocks]
 
 
 def _sample_game(experiment: Experiment, cell: Cell) -> Section:
@@ -93,8 +87,9 @@ def _sample_game(experiment: Experiment, cell: Cell) -> Section:
         sample = game.sample_section(cell.table, records)
     else:
         lines = game.narrate(cell.table, records[0])
-        rest = [f"... and {len(lines) - _SAMPLE_LINES:,} more lines"] * (len(lines) > _SAMPLE_LINES)
-        sample = Section("A sample game", [Code("\n".join(lines[:_SAMPLE_LINES] + rest))])
+        if rest := lines[_SAMPLE_LINES:]:
+            lines = [*lines[:_SAMPLE_LINES], f"... and {counted(len(rest), 'more line')}"]
+        sample = Section("A sample game", [Code("\n".join(lines))])
     source = f"From game 1 of cell {cell.number} ({cell.label}). 'rollsim replay' shows any other."
     return Section(sample.title, [Paragraph(source, "note"), *sample.blocks])
 
@@ -115,33 +110,28 @@ def _precision(results: RunResults, wanted: float) -> tuple[Finding, dict[str, o
     return Finding(text, verdict="met" if is_met else "not met"), dict(data)
 
 
-def _summary(results: RunResults) -> Listing:
+def _summary(results: RunResults, assumed: list[str]) -> Listing:
     experiment, outcomes = results.experiment, results.outcomes
     rows = results.rows(experiment.cells)
     lines = []
     for row in rows[:_MOST_SUMMARY_ROWS]:
-        cell = results.cell(row)
-        has_games = outcomes.games(row.table) > 1
+        cell, games = results.cell(row), outcomes.games(row.table)
         wins = outcomes.estimate(row, "win_rate")
-        lines.append(
-            {
-                "Cell": str(cell.number),
-                "Setting": cell.point.label,
-                "Table": cell.seating if len(cell.table.seats) > 1 else "",
-                "Policy": row.policy,
-                "Games": f"{outcomes.games(row.table):,}",
-                f"Mean {experiment.game.score_unit}": outcomes.estimate(row).text(),
-                "SD": f"{outcomes.spread(row):.2f}" if has_games else "n/a",
-                "Win rate": wins.percent() if outcomes.has_rivals(row.table) else "",
-            }
-        )
+        line = {
+            "Cell": str(cell.number),
+            "Setting": cell.point.label,
+            "Table": cell.seating if len(cell.table.seats) > 1 else "",
+            "Policy": row.policy,
+            "Games": f"{games:,}",
+            f"Mean {experiment.game.score_unit}": outcomes.estimate(row).text(),
+            "SD": f"{outcomes.spread(row):.2f}" if games > 1 else "n/a",
+            "Win rate": wins.percent() if outcomes.has_rivals(row.table) else "",
+        }
+        lines.append(line)
     columns = [column for column in lines[0] if any(line[column] for line in lines)]
     caption = "± is a 95% interval."
     if len(rows) > len(lines):
         caption += f" These are the first {len(lines)} of {len(rows):,} rows in summary.csv."
-    notes = rule_notes(experiment)
-    if assumed := {
-        note.option: None for note in notes if note.standing == "assumed" and note.option
-    }:
+    if assumed:
         caption += f" Assumed rules: {listed(assumed)}."
     return Listing(columns, [[line[column] for column in columns] for line in lines], caption)

@@ -4,6 +4,7 @@ All text is literal: it holds no markup, and the renderers escape it. Results ar
 form, so a field may be added (with a default) but never changed.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -51,11 +52,12 @@ class Figure:
 
     name: str
     caption: str
-    panels: list[Chart]
+    panels: Sequence[Chart]
     columns: int = 1
 
 
 Block = Paragraph | Bullets | Code | Listing | Figure
+Blocks = Iterator[Block]  # of one section
 
 
 @dataclass(frozen=True)

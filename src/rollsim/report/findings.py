@@ -1,6 +1,7 @@
 """What the comparison of policies and settings found, in plain sentences."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -26,17 +27,14 @@ class Ranking:
 
 
 def findings(results: RunResults) -> list[Finding]:
-    return [
-        *_leaders(results),
-        *_best_settings(results),
-        *_differences(results, "policy"),
-        *_differences(results, "setting"),
-    ]
+    differences = *_differences(results, "policy"), *_differences(results, "setting")
+    return [*_leaders(results), *_best_settings(results), *differences]
 
 
 def rank(results: RunResults, rows: list[Row], metric: Metric) -> Ranking:
-    outcomes, merit = results.outcomes, results.merit(metric)
-    best, *others = sorted(rows, key=lambda row: -merit * outcomes.estimate(row, metric).mean)
+    outcomes = results.outcomes
+    sign = 1 if metric == "score" and results.experiment.game.lower_is_better else -1
+    best, *others = sorted(rows, key=lambda row: sign * outcomes.estimate(row, metric).mean)
     # The leader was picked by looking, so the intervals must hold for every pair.
     family = math.comb(len(rows), 2)
     tied = [row for row in others if not outcomes.difference(row, best, metric, family).sign]
@@ -70,15 +68,14 @@ def _leaders(results: RunResults) -> Iterator[Finding]:
             yield from (_leader(results, ranking) for ranking in contest)
         else:
             yield _overall(results, contest)
-    if len(contests) > _MOST_RANKINGS:
-        yield Finding(f"{len(contests) - _MOST_RANKINGS:,} more tables are in summary.csv.")
+    if (rest := len(contests) - _MOST_RANKINGS) > 0:
+        yield Finding(f"{rest:,} more {'table is' if rest == 1 else 'tables are'} in summary.csv.")
 
 
 def _leader(results: RunResults, ranking: Ranking) -> Finding:
     best = ranking.rows[0]
-    cell, game = results.cell(best), results.experiment.game
-    estimate = results.outcomes.estimate(best, ranking.metric)
-    seats = len(cell.table.seats)
+    cell, estimate = results.cell(best), results.outcomes.estimate(best, ranking.metric)
+    seats, score = len(cell.table.seats), results.amount(estimate, "score")
     if ranking.metric == "win_rate":
         each = " for each seat it holds" if results.outcomes.seats(best) > 1 else ""
         text = (
@@ -86,14 +83,12 @@ def _leader(results: RunResults, ranking: Ranking) -> Finding:
             f"where an equal share is {100 / seats:.3g}%."
         )
     elif len(ranking.rows) == 1:
-        text = f"{cell.seating} averages {results.amount(estimate, 'score')} a game."
-    elif seats > 1 and game.seats_matter:
-        text = (
-            f"{best.policy} scores most among copies of itself: "
-            f"{results.amount(estimate, 'score')} a game. Only a mixed table shows who would win."
-        )
+        text = f"{cell.seating} averages {score} a game."
+    elif seats > 1 and results.experiment.game.seats_matter:
+        text = f"{best.policy} scores most among copies of itself: {score} a game."
+        text += " Only a mixed table shows who would win."
     else:
-        text = f"{best.policy} does best, with {results.amount(estimate, 'score')} a game."
+        text = f"{best.policy} does best, with {score} a game."
     text = _opening(cell, cell.point.label) + text
     if len(ranking.rows) == 1:
         return Finding(text, estimate)
@@ -126,24 +121,17 @@ def _overall(results: RunResults, contest: list[Ranking]) -> Finding:
     first = contest[0]
     if len(first.rows) == 1:
         return _range(results, [ranking.rows[0] for ranking in contest])
-    clear: dict[str, int] = {}
-    near: dict[str, None] = {}
-    for ranking in contest:
-        if ranking.tied:
-            near |= dict.fromkeys(row.policy for row in (ranking.rows[0], *ranking.tied))
-        else:
-            clear[ranking.rows[0].policy] = clear.get(ranking.rows[0].policy, 0) + 1
+    clear = Counter(each.rows[0].policy for each in contest if not each.tied)
+    near = {row.policy: 0 for each in contest if each.tied for row in (each.rows[0], *each.tied)}
     verb = "wins most often" if first.metric == "win_rate" else "has the best average"
     table = _opening(results.cell(first.rows[0]), "")
-    for name in (name for name, count in clear.items() if count == len(contest)):
+    if clear[name := first.rows[0].policy] == len(contest):
         return Finding(f"{table}{name} {verb} at all {len(contest):,} settings.", verdict="clear")
-    leaders = sorted(clear.items(), key=lambda item: -item[1])[:_MOST_NAMES]
-    parts = [f"{name} {verb} at {count:,}" for name, count in leaders]
-    if undecided := len(contest) - sum(clear.values()):
+    parts = [f"{name} {verb} at {count:,}" for name, count in clear.most_common(_MOST_NAMES)]
+    if undecided := len(contest) - clear.total():
         parts.append(f"at {undecided:,} the lead is within noise, and may be {_some(list(near))}'s")
-    return Finding(
-        f"{table}{'of' if table else 'Of'} the {len(contest):,} settings, {listed(parts)}."
-    )
+    opening = f"{table}of" if table else "Of"
+    return Finding(f"{opening} the {len(contest):,} settings, {listed(parts)}.")
 
 
 def _range(results: RunResults, rows: list[Row]) -> Finding:
@@ -205,12 +193,9 @@ def _is_news(results: RunResults, comparison: Comparison) -> bool:
 def _differences(results: RunResults, varies: str) -> Iterator[Finding]:
     chosen = [each for each in telling_comparisons(results, varies) if _is_news(results, each)]
     if len(chosen) > _MOST_DIFFERENCES:
-        clear = sum(each.difference.sign != 0 for each in chosen)
-        first = results.experiment.cells[0].point.label
-        against = (
-            results.experiment.baseline if varies == "policy" else f"the first setting ({first})"
-        )
-        unclear = len(chosen) - clear
+        first = f"the first setting ({results.experiment.cells[0].point.label})"
+        against = results.experiment.baseline if varies == "policy" else first
+        unclear = sum(not each.difference.sign for each in chosen)
         noise = f"{unclear:,} {'is' if unclear == 1 else 'are'}" if unclear else "none is"
         yield Finding(
             f"Of {len(chosen):,} differences from {against}, {noise} within noise. "

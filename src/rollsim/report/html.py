@@ -3,68 +3,48 @@
 import base64
 import struct
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 
 import jinja2
 
-from rollsim.report.content import Report
-from rollsim.report.outline import (
-    Outline,
-    describe,
-    figure_columns,
-    picture_path,
-    slug,
-    squared,
-    unique,
-)
+from rollsim.report import outline
+from rollsim.report.content import Figure, Report
 from rollsim.text.words import printable
 
 # By a verdict's first word. Any other verdict is shown in a neutral tone.
 _TONES = dict.fromkeys(("supported", "fair", "holds", "met", "better", "clear"), "yes")
 _TONES |= dict.fromkeys(("contradicted", "unfair", "flips", "worse"), "no")
 
+_PAGES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent / "page"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+    finalize=lambda value: printable(value) if type(value) is str else value,
+)
+_PAGES.filters.update(
+    kind=lambda block: type(block).__name__,
+    tone=lambda verdict: _TONES.get(outline.slug(verdict).partition("-")[0], "open"),
+    describe=outline.describe,
+    squared=outline.squared,
+    figure_columns=outline.figure_columns,
+)
 
-def render_html(report: Report, outline: Outline, pictures: Mapping[str, bytes]) -> str:
+
+def render_html(report: Report, order: outline.Outline, pictures: Mapping[str, bytes]) -> str:
     """`pictures` holds each figure's PNG under its path."""
+
+    def picture(figure: Figure) -> dict[str, object]:
+        png = pictures[outline.picture_path(figure)]
+        width, height = struct.unpack(">II", png[16:24])
+        return {"data": base64.b64encode(png).decode(), "width": width, "height": height}
+
     taken: set[str] = set()
     answers, details = (
-        [(unique(slug(heading.title) or "part", taken), heading) for heading in headings]
-        for headings in (outline.answers, outline.details)
+        [(outline.unique(outline.slug(each.title) or "part", taken), each) for each in headings]
+        for headings in (order.answers, order.details)
     )
-    return _template().render(
-        report=report,
-        answers=answers,
-        details=details,
-        picture=lambda figure: _embedded(pictures[picture_path(figure)]),
-    )
-
-
-def _embedded(png: bytes) -> dict[str, object]:
-    width, height = struct.unpack(">II", png[16:24])
-    return {"data": base64.b64encode(png).decode(), "width": width, "height": height}
-
-
-def _tone(verdict: str) -> str:
-    return _TONES.get(slug(verdict).partition("-")[0], "open")
-
-
-@cache
-def _template() -> jinja2.Template:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "page"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
-    environment.filters.update(
-        kind=lambda block: type(block).__name__,
-        tone=_tone,
-        describe=describe,
-        squared=squared,
-        figure_columns=figure_columns,
-    )
-    return environment.get_template("report.html.jinja")
+    page = _PAGES.get_template("report.html.jinja")
+    return page.render(report=report, answers=answers, details=details, picture=picture)

@@ -3,7 +3,7 @@
 import re
 
 from rollsim.report.content import Block, Bullets, Code, Finding, Listing, Paragraph, Report
-from rollsim.report.outline import Heading, Outline, describe, figure_columns, picture_path, squared
+from rollsim.report.outline import Outline, describe, figure_columns, picture_path, squared
 from rollsim.text.words import printable
 
 _WIDEST_PADDING = 40
@@ -23,7 +23,8 @@ def render_markdown(report: Report, outline: Outline) -> str:
     pieces = [_heading(report.title, 1), _line(report.subtitle)]
     pieces += [_block(Paragraph(warning, "warning")) for warning in report.warnings]
     for heading in outline.answers + outline.details:
-        pieces += _under(heading)
+        pieces += [_heading(heading.title, heading.level), *map(_block, heading.blocks)]
+        pieces.append("\n".join(map(_finding, heading.findings)))
     return "\n\n".join(piece for piece in pieces if piece) + "\n"
 
 
@@ -55,11 +56,6 @@ def _emphasized(text: str, mark: str) -> str:
     return f"{mark}{escape(text)}{mark}" if text.strip() else ""
 
 
-def _under(heading: Heading) -> list[str]:
-    findings = "\n".join(map(_finding, heading.findings))
-    return [_heading(heading.title, heading.level), *map(_block, heading.blocks), findings]
-
-
 def _finding(finding: Finding) -> str:
     # Findings use another bullet than other lists, so that two lists in a row stay apart.
     if not finding.verdict:
@@ -69,7 +65,12 @@ def _finding(finding: Finding) -> str:
 
 def _block(block: Block) -> str:
     if isinstance(block, Paragraph):
-        return _paragraph(block)
+        styled = {
+            "answer": f"> {_emphasized(block.text, '**')}",
+            "warning": f"> **Note:** {escape(block.text)}",
+            "note": _emphasized(block.text, "*"),
+        }
+        return styled.get(block.style, _line(block.text))
     if isinstance(block, Bullets):
         return "\n".join(f"- {_line(item)}" for item in block.items)
     if isinstance(block, Code):
@@ -82,30 +83,12 @@ def _block(block: Block) -> str:
     return f"{shown}\n\n{_emphasized(block.caption, '*')}".strip()
 
 
-def _paragraph(paragraph: Paragraph) -> str:
-    if paragraph.style == "answer":
-        return f"> {_emphasized(paragraph.text, '**')}"
-    if paragraph.style == "warning":
-        return f"> **Note:** {escape(paragraph.text)}"
-    return _emphasized(paragraph.text, "*") if paragraph.style == "note" else _line(paragraph.text)
-
-
 def _table(listing: Listing) -> str:
-    if not listing.columns:
-        return ""
-    flush_right = figure_columns(listing)
-    rows = [
-        [escape(cell).replace("|", r"\|") for cell in row]
-        for row in [listing.columns, *listing.rows]
-    ]
-    widths = [min(max(3, *map(len, cells)), _WIDEST_PADDING) for cells in zip(*rows, strict=True)]
-    shapes = list(zip(widths, flush_right, strict=True))
-    rows.insert(1, ["-" * (width - 1) + (":" if right else "-") for width, right in shapes])
-    padded = (
-        [
-            cell.rjust(width) if right else cell.ljust(width)
-            for cell, (width, right) in zip(row, shapes, strict=True)
-        ]
-        for row in rows
-    )
-    return "\n".join(f"| {' | '.join(row)} |" for row in padded)
+    columns = []
+    texts = zip(listing.columns, *listing.rows, strict=True)
+    for column, is_figure in zip(texts, figure_columns(listing), strict=True):
+        cells = [escape(cell).replace("|", r"\|") for cell in column]
+        width = min(max(3, *map(len, cells)), _WIDEST_PADDING)
+        cells.insert(1, "-" * (width - 1) + (":" if is_figure else "-"))
+        columns.append([cell.rjust(width) if is_figure else cell.ljust(width) for cell in cells])
+    return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from rollsim.report.charts import Bars, Chart, Curves, Grid, Intervals
 from rollsim.report.content import Block, Figure, Finding, Listing, Report
@@ -48,19 +49,16 @@ def outline_of(report: Report) -> Outline:
         answers.append(Heading("Summary", 2, [report.summary]))
     names: set[str] = set()
 
-    def with_named_figures(heading: Heading) -> Heading:
-        blocks = [
-            replace(block, name=unique(slug(block.name) or "figure", names))
-            if isinstance(block, Figure)
-            else block
-            for block in heading.blocks
-        ]
-        return replace(heading, blocks=blocks)
+    def named(block: Block) -> Block:
+        if not isinstance(block, Figure):
+            return block
+        return replace(block, name=unique(slug(block.name) or "figure", names))
 
-    return Outline(
-        [with_named_figures(heading) for heading in answers],
-        [with_named_figures(heading) for heading in _details(report)],
+    answers, details = (
+        [replace(heading, blocks=list(map(named, heading.blocks))) for heading in headings]
+        for headings in (answers, _details(report))
     )
+    return Outline(answers, details)
 
 
 def _details(report: Report) -> Iterator[Heading]:
@@ -100,10 +98,8 @@ def picture_path(figure: Figure) -> str:
 
 def squared(listing: Listing) -> Listing:
     """The listing with blanks added, so that its head and all rows have one length."""
-    count = max(len(row) for row in [listing.columns, *listing.rows])
-    columns, *rows = [
-        [*row, *[""] * (count - len(row))] for row in [listing.columns, *listing.rows]
-    ]
+    lines = zip(*zip_longest(listing.columns, *listing.rows, fillvalue=""), strict=True)
+    columns, *rows = list(map(list, lines)) or [[]]
     return Listing(columns, rows, listing.caption)
 
 

@@ -20,7 +20,8 @@ def render_report(report: Report) -> dict[str, bytes]:
     outline = outline_of(report)
     palette = palette_for(outline.figures)
     pictures = {picture_path(figure): draw_figure(figure, palette) for figure in outline.figures}
-    if lacking := fonts_for(repr([figure.panels for figure in outline.figures])).lacking:
+    _, lacking = fonts_for(repr([figure.panels for figure in outline.figures]))
+    if lacking:
         note = (
             f"No installed font has {' '.join(cut_short(lacking, 10))}, so the pictures show boxes "
             "instead. Install a font that does (the Noto fonts cover every script), and draw the "
@@ -38,14 +39,8 @@ def render_report(report: Report) -> dict[str, bytes]:
 
 def _findings(report: Report) -> str:
     names: set[str] = set()
-    data = {
-        unique(chapter.name, names): {
-            **chapter.data,
-            "findings": [
-                {"claim": each.claim, "estimate": each.estimate, "verdict": each.verdict or None}
-                for each in chapter.findings
-            ],
-        }
-        for chapter in report.chapters
-    }
+    data = {}
+    for chapter in report.chapters:
+        found = [vars(each) | {"verdict": each.verdict or None} for each in chapter.findings]
+        data[unique(chapter.name, names)] = chapter.data | {"findings": found}
     return json.dumps(strict_data(data), indent=2, ensure_ascii=False, allow_nan=False) + "\n"

@@ -1,5 +1,6 @@
 """A run's results, with the names and phrases that every part of its report shares."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rollsim.experiment.model import Cell, Experiment
@@ -18,7 +19,7 @@ class RunResults:
     def cell(self, row: Row) -> Cell:
         return self.experiment.cells[row.table]
 
-    def rows(self, cells: tuple[Cell, ...] | list[Cell]) -> list[Row]:
+    def rows(self, cells: Iterable[Cell]) -> list[Row]:
         return [row for cell in cells for row in self.outcomes.rows(cell.number - 1)]
 
     def who(self, row: Row) -> str:
@@ -40,10 +41,6 @@ class RunResults:
         if metric == "score":
             return f"{estimate.text()} {self.experiment.game.score_unit}"
         return f"{estimate.scaled(100).text(1)} percentage points"
-
-    def merit(self, metric: Metric) -> int:
-        """1 if more of this metric is better, otherwise -1."""
-        return -1 if metric == "score" and self.experiment.game.lower_is_better else 1
 
     @property
     def score_label(self) -> str:

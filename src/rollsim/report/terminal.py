@@ -31,9 +31,8 @@ def print_listing(listing: Listing) -> None:
         console.size = _UNLIMITED, console.height
     heads, *rows = [list(map(printable, row)) for row in [listing.columns, *listing.rows]]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for (head, *cells), is_figure in zip(
-        zip(heads, *rows, strict=True), figure_columns(listing), strict=True
-    ):
+    columns = zip(heads, *rows, strict=True)
+    for (head, *cells), is_figure in zip(columns, figure_columns(listing), strict=True):
         if is_figure:  # its head may wrap, but no figure does
             words = head.split() if console.is_terminal else [head]
             table.add_column(head, justify="right", width=max(map(cell_len, words + cells)))

@@ -1,32 +1,30 @@
 """Which rows of an experiment are compared, and their differences."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from rollsim.experiment.model import Cell, Experiment
-from rollsim.stats.intervals import Estimate
+from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.stats.outcomes import Metric, Outcomes, Row
 
 
 @dataclass(frozen=True)
-class Pairing:
+class Comparison:
     row: Row
     baseline: Row
     metric: Metric
     varies: Literal["policy", "setting"]
+    difference: Estimate = UNKNOWN  # once played; its interval holds at once with all the others'
 
 
-@dataclass(frozen=True)
-class Comparison(Pairing):
-    difference: Estimate  # its interval holds at once with all the others'
-
-
-def pairings(experiment: Experiment) -> list[Pairing]:
+def pairings(experiment: Experiment) -> list[Comparison]:
     """Each policy against the baseline policy, and each case and sweep point against the first."""
-    found: list[Pairing] = []
+    found: list[Comparison] = []
     for cells in experiment.by_point:
-        hosts = _hosts(cells, experiment.baseline)
+        # The first of the baseline's tables for each kind of likeness.
+        seating = (cell for cell in reversed(cells) if experiment.baseline in _names(cell))
+        hosts = {key: cell for cell in seating for key in _likenesses(cell, experiment.baseline)}
         for cell, first in zip(cells, experiment.by_point[0], strict=True):
             for name in _names(cell):
                 row = Row(cell.number - 1, name)
@@ -35,18 +33,12 @@ def pairings(experiment: Experiment) -> list[Pairing]:
                     host = cell if experiment.baseline in _names(cell) else next(alike)
                     baseline = Row(host.number - 1, experiment.baseline)
                     metrics = _metrics(experiment, cell, host)
-                    found += (Pairing(row, baseline, metric, "policy") for metric in metrics)
+                    found += (Comparison(row, baseline, metric, "policy") for metric in metrics)
                 if cell is not first:
                     baseline = Row(first.number - 1, name)
                     metrics = _metrics(experiment, cell, first)
-                    found += (Pairing(row, baseline, metric, "setting") for metric in metrics)
+                    found += (Comparison(row, baseline, metric, "setting") for metric in metrics)
     return found
-
-
-def _hosts(cells: tuple[Cell, ...], baseline: str) -> dict[Hashable, Cell]:
-    """The first of the baseline's tables for each kind of likeness."""
-    seating = (cell for cell in reversed(cells) if baseline in _names(cell))
-    return {key: cell for cell in seating for key in _likenesses(cell, baseline)}
 
 
 def _likenesses(cell: Cell, policy: str) -> list[Hashable]:
@@ -69,10 +61,5 @@ def _metrics(experiment: Experiment, cell: Cell, other: Cell) -> Iterator[Metric
 
 def compare(experiment: Experiment, outcomes: Outcomes) -> list[Comparison]:
     pairs = pairings(experiment)
-    return [
-        Comparison(
-            *(pair.row, pair.baseline, pair.metric, pair.varies),
-            outcomes.difference(pair.row, pair.baseline, pair.metric, family=len(pairs)),
-        )
-        for pair in pairs
-    ]
+    gaps = (outcomes.difference(each.row, each.baseline, each.metric, len(pairs)) for each in pairs)
+    return [replace(pair, difference=gap) for pair, gap in zip(pairs, gaps, strict=True)]

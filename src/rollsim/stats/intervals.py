@@ -69,7 +69,7 @@ class Estimate:
         return {name: None if math.isnan(value) else value for name, value in values.items()}
 
 
-UNKNOWN = Estimate(math.nan, math.nan, math.nan)
+UNKNOWN, ZERO = Estimate(math.nan, math.nan, math.nan), Estimate(0, 0, 0)
 
 
 def _total(parts: Sequence[Estimate]) -> Estimate:
@@ -87,6 +87,12 @@ def difference(first: Estimate, second: Estimate) -> Estimate:
 
 def average(parts: Sequence[Estimate]) -> Estimate:
     return _total(parts).scaled(1 / len(parts))
+
+
+def leaders(estimates: Sequence[Estimate]) -> list[int]:
+    """The indexes of the highest and of those that cannot be told from it."""
+    best = max(estimates, key=lambda each: each.mean)
+    return [index for index, each in enumerate(estimates) if not each.high < best.low]
 
 
 @cache

@@ -69,13 +69,8 @@ class Outcomes:
     def __init__(
         self, tables: Sequence[Table], grouping: Grouping, sums: Sequence[tuple[int, Tallies]]
     ) -> None:
-        self.tables = tables
-        self._places = grouping.places
-        self._sums = sums
-        self._first_rows = [
-            np.cumsum([0, *(len(table.players) for table in group.tables)])
-            for group in grouping.groups
-        ]
+        self.tables, self._sums = tables, sums
+        self._groups, self._places = grouping.groups, grouping.places
 
     def rows(self, table: int) -> list[Row]:
         return [Row(table, player.name) for player in self.tables[table].players]
@@ -130,18 +125,13 @@ class Outcomes:
         if is_fixed or not shared:
             # This holds however the two are correlated.
             first, second = (self.estimate(each, metric, family) for each in (row, baseline))
-            gap = Estimate(
-                first.mean - second.mean, first.low - second.high, first.high - second.low
-            )
+            low, high = first.low - second.high, first.high - second.low
+            gap = Estimate(first.mean - second.mean, low, high)
             return gap.trusted(min(self.games(row.table), self.games(baseline.table)))
         games, tallies = self._sums[shared[0]]
         if not games:
             return UNKNOWN
-        moments, seats, other_seats = (
-            Moments(tallies[metric]),
-            self.seats(row),
-            self.seats(baseline),
-        )
+        moments, (seats, other_seats) = Moments(tallies[metric]), map(self.seats, (row, baseline))
         terms = (self._line(row, shared[0]), other_seats), (self._line(baseline, shared[0]), -seats)
         _, total, squares = moments.weighted(*terms)
         if metric == "score" or not squares:
@@ -158,5 +148,5 @@ class Outcomes:
 
     def _line(self, row: Row, group: int) -> int:
         names = [player.name for player in self.tables[row.table].players]
-        first = self._first_rows[group][self._places[row.table][group]]
-        return int(first) + names.index(row.policy)
+        earlier = self._groups[group].tables[: self._places[row.table][group]]
+        return sum(len(table.players) for table in earlier) + names.index(row.policy)

@@ -84,12 +84,9 @@ def _distribution(outcomes: Outcomes) -> pd.DataFrame:
 
 
 def _comparisons(outcomes: Outcomes, comparisons: list[Comparison]) -> pd.DataFrame:
-    rows = [
-        [
-            *(each.row.table + 1, each.row.policy, each.baseline.table + 1, each.baseline.policy),
-            *(each.metric, outcomes.games(each.row.table), *astuple(each.difference)),
-        ]
-        for each in comparisons
-    ]
+    rows = []
+    for each in comparisons:
+        who = each.row.table + 1, each.row.policy, each.baseline.table + 1, each.baseline.policy
+        rows.append([*who, each.metric, outcomes.games(each.row.table), *astuple(each.difference)])
     columns = ["cell", "policy", "baseline_cell", "baseline_policy", "metric", "games"]
     return _frame(rows, [*columns, "diff", "ci_low", "ci_high"])

@@ -7,7 +7,7 @@ import pytest
 
 import rollsim
 from rollsim.analysis.claims import Claim
-from rollsim.analysis.parts import Schedule
+from rollsim.analysis.studies import Schedule
 from rollsim.engine.match import play
 from rollsim.errors import MissingModelError
 from rollsim.experiment.loading import load_experiment

@@ -5,9 +5,9 @@ import pytest
 
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.policies.power_conditions import VARIABLES
-from rollsim.games.america.study.contest import GAIN_UNIT, shortlist
+from rollsim.games.america.study.contest import Situations, shortlist, situation_shape, terms_for
+from rollsim.games.america.study.forks import GAIN_UNIT
 from rollsim.games.america.study.scope import periods
-from rollsim.games.america.study.terms import Situations, situation_shape, terms_for
 from rollsim.inputs.conditions import parse_condition
 from rollsim.inputs.documents import from_python
 

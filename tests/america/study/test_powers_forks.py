@@ -10,7 +10,7 @@ from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.policies.power_conditions import WITH_GUARD
 from rollsim.games.america.rules.position import GUARDS, WILD
 from rollsim.games.america.rules.stepping import die_of, filled_sheet, with_dice
-from rollsim.games.america.study.card import FITS, RESCUE, STUCK, fork_guards, read_card
+from rollsim.games.america.study.card import FITS, RESCUE, STUCK, Card, fork_guards
 from rollsim.games.america.study.contest import survey_forks
 from rollsim.games.america.study.examples import scout
 from rollsim.games.america.study.forks import Forker, fork_sums, forked
@@ -67,7 +67,7 @@ def test_a_job_does_not_depend_on_how_games_are_split(job):
 
 def test_the_card_finds_that_a_guard_kept_past_the_last_round_is_lost():
     table = expert_table(guards=1, color_changes=0)
-    card = read_card(fork_guards(table, 1, 0, 120), table.rules)
+    card = Card(fork_guards(table, 1, 0, 120), table.rules)
     assert card.boxes[STUCK][-1][0].estimate.sign == 1
     assert card.overall[STUCK].estimate.low > card.overall[FITS].estimate.high
     assert card.overall[RESCUE].forks == 0

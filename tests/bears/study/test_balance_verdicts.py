@@ -10,7 +10,7 @@ from rollsim.games.bears.rules.mechanics import WIN
 from rollsim.games.bears.study import parts, questions
 from rollsim.games.bears.study.designer import DESIGNER_CLAIMS
 from rollsim.games.bears.study.equals import EqualGames, count_sums
-from rollsim.games.bears.study.sensitivity import Variation, mark_of
+from rollsim.games.bears.study.sensitivity import mark_of
 from rollsim.games.bears.study.trials import Duel, Trial
 from rollsim.games.bears.study.verdicts import Verdict, fairness, overall, summary
 from rollsim.stats.intervals import UNKNOWN, Estimate
@@ -131,16 +131,16 @@ def test_a_dominant_strategy_beats_every_field(beaten, games, word):
     ],
 )
 def test_sensitivity_marks(base, varied, text):
-    others = [(Variation(name, {}), skill_trials(0.6, share)) for name, share in varied.items()]
+    others = {name: skill_trials(0.6, share) for name, share in varied.items()}
     assert mark_of(questions.SKILL, skill_trials(0.6, base), others).text == text
 
 
 def test_a_narrow_flip_counts_alone_but_not_among_many_retests():
     base, narrow = skill_trials(0.6, 0.85), skill_trials(0.6, 0.645)  # 2.3 errors under the bar
-    flip = (Variation("x", {}), narrow)
-    others = [(Variation(str(n), {}), base) for n in range(8)]
-    assert mark_of(questions.SKILL, base, [flip]).text == "flips under x"
-    assert mark_of(questions.SKILL, base, [flip, *others]).text == "unresolved under x"
+    flip = {"x": narrow}
+    others = {str(n): base for n in range(8)}
+    assert mark_of(questions.SKILL, base, flip).text == "flips under x"
+    assert mark_of(questions.SKILL, base, flip | others).text == "unresolved under x"
 
 
 @pytest.mark.parametrize(
@@ -187,3 +187,10 @@ def test_each_of_several_rule_sets_is_compared_with_the_first():
 )
 def test_a_claim_is_supported_only_if_it_is_everywhere(given, word):
     assert overall([Verdict("a", each) for each in given]) == word
+
+
+def test_a_policy_with_a_bots_name_does_not_take_its_rung():
+    names = "expert", "greedy"
+    trial = Trial({}, 2, None, {parts.SKILL: {names: duel(0.8)}, parts.GUESTS: {names: duel(0.6)}})
+    wins = {rung: each.wins().mean for rung, each in trial.ladder.items()}
+    assert wins == {"expert among greedy": 0.8, "your expert among greedy": 0.6}

@@ -16,28 +16,10 @@ from PIL import Image
 
 from rollsim.report.charts import Bars, Chart, Curves, Grid, Intervals, Sketch
 from rollsim.report.content import Figure
-from rollsim.report.plotting.grid import draw_grid, grid_width
-from rollsim.report.plotting.horizontal import draw_horizontal, draw_ridges, needs_ridges, row_names
+from rollsim.report.plotting import grid, horizontal, sketch, styles, text, vertical
 from rollsim.report.plotting.panel import Panel, quantity, set_round_ticks
-from rollsim.report.plotting.sketch import draw_sketch, sketch_width
-from rollsim.report.plotting.styles import (
-    DIVERGING,
-    MUTED,
-    SEQUENTIAL,
-    Palette,
-    labels_in,
-    own_settings,
-    palette_for,
-)
-from rollsim.report.plotting.text import (
-    LABEL_SIZE,
-    TITLE_SIZE,
-    fonts_for,
-    height_of,
-    width_of,
-    wrap,
-)
-from rollsim.report.plotting.vertical import draw_vertical, fits_vertically
+from rollsim.report.plotting.styles import Palette
+from rollsim.report.plotting.text import LABEL_SIZE, TITLE_SIZE, height_of, wrap
 
 _WIDTH, _GAP = 8.0, 0.2
 _DPI, _MOST_PIXELS_HIGH = 160, 30_000
@@ -48,8 +30,8 @@ _COLOR_BAR_HEIGHT = 0.16
 
 def draw_figure(figure: Figure, palette: Palette | None = None) -> bytes:
     """The figure as a PNG file. Figures that share a palette give a label the same color."""
-    with own_settings(fonts_for(repr(figure.panels)).families):
-        canvas: Any = lay_out(figure, palette or palette_for([figure])).canvas
+    with styles.own_settings(text.fonts_for(repr(figure.panels))[0]):
+        canvas: Any = lay_out(figure, palette or styles.palette_for([figure])).canvas
         pixels, size = canvas.print_to_buffer()
     file = io.BytesIO()
     picture = Image.frombytes("RGB", size, pixels, "raw", "RGBX")
@@ -80,7 +62,7 @@ def lay_out(figure: Figure, palette: Palette) -> matplotlib.figure.Figure:
         _draw_color_bar(chart, Panel(axes, _WIDTH - _GAP, palette, charts))
         heights.append(_COLOR_BAR_HEIGHT + _label_height(axes) + _GAP)
     places.set_height_ratios(heights or None)
-    height = _add_legend(page, charts, palette) + sum(heights) or _GAP
+    height = _add_legend(page, figure, palette) + sum(heights) or _GAP
     page.set_dpi(min(_DPI, _MOST_PIXELS_HIGH // height))
     page.set_figheight(round(height * page.dpi) / page.dpi)
     return page
@@ -96,25 +78,25 @@ def _column_count(figure: Figure) -> int:
 
 def _fits(chart: Chart, width: float) -> bool:
     if isinstance(chart, Sketch):
-        return sketch_width(chart) <= width
+        return sketch.sketch_width(chart) <= width
     if isinstance(chart, Grid):
-        return grid_width(chart) <= width
-    is_vertical = not isinstance(chart, Intervals) and fits_vertically(chart, width)
-    names = [] if is_vertical else row_names(chart, width)
+        return grid.grid_width(chart) <= width
+    is_vertical = not isinstance(chart, Intervals) and vertical.fits_vertically(chart, width)
+    names = [] if is_vertical else horizontal.row_names(chart, width)
     return width >= _NARROWEST_PLOT and all(name.count("\n") < 2 for name in names)
 
 
 def _draw_chart(chart: Chart, panel: Panel) -> float:
     """Gives the height that the plot needs, without its labels."""
     if isinstance(chart, Sketch):
-        return draw_sketch(chart, panel)
+        return sketch.draw_sketch(chart, panel)
     if isinstance(chart, Grid):
-        return draw_grid(chart, panel)
-    if isinstance(chart, Curves) and needs_ridges(chart):
-        return draw_ridges(chart, panel)
-    if isinstance(chart, Curves | Bars) and fits_vertically(chart, panel.width):
-        return draw_vertical(chart, panel)
-    return draw_horizontal(chart, panel)
+        return grid.draw_grid(chart, panel)
+    if isinstance(chart, Curves) and horizontal.needs_ridges(chart):
+        return horizontal.draw_ridges(chart, panel)
+    if isinstance(chart, Curves | Bars) and vertical.fits_vertically(chart, panel.width):
+        return vertical.draw_vertical(chart, panel)
+    return horizontal.draw_horizontal(chart, panel)
 
 
 def _add_title(panel: Panel, title: str) -> float:
@@ -129,11 +111,11 @@ def _label_height(axes: Axes) -> float:
     return height_of(*ticks) + height_of(axes.get_xlabel(), size=LABEL_SIZE) + 0.1 * bool(ticks)
 
 
-def _add_legend(page: matplotlib.figure.Figure, charts: list[Chart], palette: Palette) -> float:
+def _add_legend(page: matplotlib.figure.Figure, figure: Figure, palette: Palette) -> float:
     """One legend serves all panels, as no two labels share a style. Gives its height."""
     samples: dict[tuple[str, type], Any] = {}
-    for chart in (chart for chart in charts if not needs_ridges(chart)):
-        for label in filter(None, labels_in(chart)):
+    for chart in (chart for chart in figure.panels if not horizontal.needs_ridges(chart)):
+        for label in filter(None, styles.labels_in(chart)):
             style = palette[label]
             look = style.dot(0 if quantity(chart).steps else 6.5)
             dashes: Any = style.dashes if isinstance(chart, Curves) else "solid"
@@ -142,7 +124,7 @@ def _add_legend(page: matplotlib.figure.Figure, charts: list[Chart], palette: Pa
     if not samples:
         return 0
     names = [wrap(label, _WIDTH - _LEGEND_SAMPLE, LABEL_SIZE) for label, _ in samples]
-    widths = [width_of(name, size=LABEL_SIZE) + _LEGEND_SAMPLE for name in names]
+    widths = [text.width_of(name, size=LABEL_SIZE) + _LEGEND_SAMPLE for name in names]
     columns = len(names) if sum(widths) <= _WIDTH else max(int(_WIDTH / max(widths)), 1)
     legend = page.legend(list(samples.values()), names, loc="outside upper left", ncols=columns)
     return legend.get_window_extent().height / _DPI + _GAP
@@ -155,8 +137,10 @@ def _is_shaded(chart: Chart) -> bool:
 
 
 def _draw_color_bar(chart: Chart, panel: Panel) -> None:
-    limits, colors = panel.limits(chart), DIVERGING if isinstance(chart, Grid) else SEQUENTIAL
+    limits = panel.limits(chart)
+    colors = styles.DIVERGING if isinstance(chart, Grid) else styles.SEQUENTIAL
     scale = ScalarMappable(Normalize(*limits), colors)
     panel.axes.figure.colorbar(scale, panel.axes, orientation="horizontal")
-    panel.axes.set_xlabel(wrap(quantity(chart).label, panel.width), color=MUTED, size="medium")
+    label = wrap(quantity(chart).label, panel.width)
+    panel.axes.set_xlabel(label, color=styles.MUTED, size="medium")
     set_round_ticks(panel.axes.xaxis, limits, _WIDTH / 3, quantity(chart).percent)

@@ -6,15 +6,7 @@ from typing import Any
 import numpy as np
 
 from rollsim.report.charts import Bars, Chart, Curves, Intervals
-from rollsim.report.plotting.panel import (
-    Panel,
-    draw_boxes,
-    numbers,
-    quantity,
-    set_round_ticks,
-    stack_ends,
-    whiskers,
-)
+from rollsim.report.plotting.panel import Panel, draw_boxes, numbers, quantity, stack_ends, whiskers
 from rollsim.report.plotting.styles import INK, MUTED, REFERENCE_LOOK, RULE, STRIPE, ink_on
 from rollsim.report.plotting.text import LABEL_SIZE, height_of, width_of, wrap
 from rollsim.report.plotting.vertical import categories_of, draw_histogram, set_number_axis
@@ -45,7 +37,7 @@ def draw_horizontal(chart: Intervals | Bars | Curves, panel: Panel) -> float:
     _set_rows(panel, middles, names, wrap(heading, max(height, 0.8), LABEL_SIZE))
     axes.set(xlim=panel.limits(chart), ylim=(height, 0))
     axes.tick_params(labeltop=height > _TALL and not chart.title)
-    set_round_ticks(axes.xaxis, axes.get_xlim(), panel.plot_width, chart.percent)
+    panel.set_x_ticks(chart.percent)
     panel.label_x_axis(quantity(chart).label)
     if chart.reference is not None:
         axes.axvline(chart.reference, **REFERENCE_LOOK)

@@ -36,6 +36,9 @@ class Panel:
     def label_x_axis(self, label: str) -> None:
         self.axes.set_xlabel(wrap(label, self.plot_width, LABEL_SIZE))
 
+    def set_x_ticks(self, percent: bool = False, whole: bool = False) -> None:
+        set_round_ticks(self.axes.xaxis, self.axes.get_xlim(), self.plot_width, percent, whole)
+
     def limits(self, chart: Chart) -> Limits:
         """The range of a chart's values, wide enough for every chart of the same quantity."""
         alike = [other for other in self.charts if quantity(other) == quantity(chart)]

@@ -5,7 +5,7 @@ The first colors are Okabe and Ito's, and the rest Paul Tol's: both sets suit co
 
 import threading
 import warnings
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from typing import Any
 import matplotlib
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 
-from rollsim.report.charts import Bars, Chart, Curves, Intervals
+from rollsim.report.charts import Chart
 from rollsim.report.content import Figure
 from rollsim.report.plotting.text import LABEL_SIZE, TICK_SIZE, TITLE_SIZE
 
@@ -35,8 +35,9 @@ _COLORS = (
 _UNNAMED = "#34495e"
 _BEST_COLORS = 6
 _MARKERS = "os^Dv<>PXph"
-_DASHES = ((), (5, 1.6), (1.2, 1.3), (5, 1.4, 1.2, 1.4), (2.6, 1.4))
+_DASHES = "solid", (0, (5, 1.6)), (0, (1.2, 1.3)), (0, (5, 1.4, 1.2, 1.4)), (0, (2.6, 1.4))
 _HATCHES = ("////", "....", "\\\\\\\\", "xxxx", "----")
+_LOOKS: Any = _COLORS, _MARKERS, _DASHES, _HATCHES
 REFERENCE_LOOK: Any = {"color": MUTED, "linewidth": 0.9, "linestyle": (0, (4, 3)), "zorder": 1.5}
 
 _SETTINGS: Any = {
@@ -109,9 +110,7 @@ Palette = dict[str, Style]
 
 
 def labels_in(chart: Chart) -> list[str]:
-    if not isinstance(chart, Curves | Bars | Intervals):
-        return []
-    return list(dict.fromkeys(series.label for series in chart.series))
+    return [series.label for series in getattr(chart, "series", [])]
 
 
 def palette_for(figures: Iterable[Figure]) -> Palette:
@@ -122,17 +121,16 @@ def palette_for(figures: Iterable[Figure]) -> Palette:
         for label in labels:
             companions[label].update(labels)
     numbers: dict[str, int] = {}
-    uses: Counter[int] = Counter()
+    palette = {}
     for label, others in companions.items():
         taken = {numbers[other] for other in others if other in numbers}
         free = [number for number in range(len(taken) + _BEST_COLORS) if number not in taken]
         best = [number for number in free if number < _BEST_COLORS]
-        numbers[label] = min(best, key=lambda number: uses[number]) if best else free[0]
-        uses[numbers[label]] += 1
-    palette = {label: _style(number) for label, number in numbers.items()}
-    for label, others in companions.items():
+        number = numbers[label] = min(best, key=list(numbers.values()).count) if best else free[0]
+        color, marker, dashes, hatch = (each[number % len(each)] for each in _LOOKS)
+        palette[label] = Style(color, marker, dashes, hatch if number >= _BEST_COLORS else None)
         if len(others) == 1:  # always alone, so there is nothing to tell it from
-            palette[label] = Style(palette[label].color if label else _UNNAMED, "o", "solid", None)
+            palette[label] = Style(color if label else _UNNAMED, "o", "solid", None)
     return palette
 
 
@@ -140,13 +138,3 @@ def ink_on(color: Any) -> str:
     """Dark or white, whichever reads better on this color."""
     red, green, blue = (channel**2.2 for channel in to_rgb(color))
     return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.27 else "white"
-
-
-def _style(number: int) -> Style:
-    dashes = _DASHES[number % len(_DASHES)]
-    return Style(
-        color=_COLORS[number % len(_COLORS)],
-        marker=_MARKERS[number % len(_MARKERS)],
-        dashes=(0, dashes) if dashes else "solid",
-        hatch=None if number < _BEST_COLORS else _HATCHES[number % len(_HATCHES)],
-    )

@@ -4,7 +4,6 @@ import textwrap
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import matplotlib
 from matplotlib import font_manager
@@ -15,13 +14,8 @@ from rollsim.text.words import printable
 TITLE_SIZE, LABEL_SIZE, TICK_SIZE = 10.5, 9.5, 9.0
 
 
-class Fonts(NamedTuple):
-    families: list[str]
-    lacking: list[str]  # the letters that none of them has
-
-
-def fonts_for(text: str) -> Fonts:
-    """The usual font, and installed ones for the letters that it lacks."""
+def fonts_for(text: str) -> tuple[list[str], list[str]]:
+    """The usual font with installed ones for the letters that it lacks; and those that all lack."""
     usual = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
     families, lacking = ["DejaVu Sans"], _lacking(str(usual), sorted(set(text)))
     # matplotlib's own list of fonts would miss one that was just installed.
@@ -31,7 +25,7 @@ def fonts_for(text: str) -> Fonts:
             if rest != lacking and "lastresort" not in face.postscript_name.lower():
                 font_manager.fontManager.addfont(path)
                 families, lacking = [*families, face.family_name], rest
-    return Fonts(families, lacking)
+    return families, lacking
 
 
 def _lacking(path: str, letters: list[str]) -> list[str]:

@@ -53,7 +53,7 @@ def draw_vertical(chart: Curves | Bars, panel: Panel) -> float:
     if isinstance(chart, Curves) and not categories_of(chart):
         xs = set_number_axis(chart, panel)
     else:
-        xs = _set_category_axis(axes, categories_of(chart), panel.plot_width)
+        xs = _set_category_axis(panel, categories_of(chart))
     panel.label_x_axis(chart.category_label if isinstance(chart, Bars) else chart.x_label)
     if chart.reference is not None:
         axes.axhline(chart.reference, **REFERENCE_LOOK)
@@ -74,17 +74,13 @@ def draw_vertical(chart: Curves | Bars, panel: Panel) -> float:
 
 def set_number_axis(chart: Curves, panel: Panel) -> np.ndarray:
     """Gives the chart's x values."""
-    alike = [
-        each
-        for each in panel.charts
-        if isinstance(each, Curves) and each.x_label == chart.x_label and not categories_of(each)
-    ]
+    curves = (each for each in panel.charts if isinstance(each, Curves))
+    alike = [each for each in curves if each.x_label == chart.x_label and not categories_of(each)]
     shared = [float(x) for each in alike for x in each.x]
     edges = [x for each in alike if each.steps for x in _bin_edges(np.unique(each.x))]
     margin = 2 if len(set(shared)) == 1 else 0.01 if edges else 0.04
-    limits = panel.axes.set_xlim(padded(shared + edges, margin))
-    is_whole = not any(x % 1 for x in shared)
-    set_round_ticks(panel.axes.xaxis, limits, panel.plot_width, whole=is_whole)
+    panel.axes.set_xlim(padded(shared + edges, margin))
+    panel.set_x_ticks(whole=not any(x % 1 for x in shared))
     return numbers([float(x) for x in chart.x], len(chart.x))
 
 
@@ -94,14 +90,14 @@ def _count_up(names: Sequence[str]) -> bool:
     return all(name == str(number) for number, name in enumerate(names, first))
 
 
-def _set_category_axis(axes: Axes, names: Sequence[str], length: float) -> np.ndarray:
-    count = max(len(names), 1)
+def _set_category_axis(panel: Panel, names: Sequence[str]) -> np.ndarray:
+    axes, length, count = panel.axes, panel.plot_width, max(len(names), 1)
     is_thinned = bool(names) and _count_up(names) and width_of(*names) + 0.08 > length / count
     first = int(names[0]) if is_thinned else 0
     xs = first + np.arange(len(names), dtype=float)
-    limits = axes.set_xlim(first - 0.5, first + count - 0.5)
+    axes.set_xlim(first - 0.5, first + count - 0.5)
     if is_thinned:
-        set_round_ticks(axes.xaxis, limits, length, whole=True)
+        panel.set_x_ticks(whole=True)
     else:
         axes.set_xticks(xs, [wrap(name, length / count - 0.08) for name in names])
     return xs

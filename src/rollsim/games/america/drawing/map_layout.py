@@ -33,11 +33,10 @@ class Area(NamedTuple):
         right, bottom = self.left + self.width, self.top + self.height
         return [[self.left, self.top], [right, self.top], [right, bottom], [self.left, bottom]]
 
-    def overlaps(self, other: "Area") -> bool:
-        return (
-            abs(self.x - other.x) < (self.width + other.width) / 2
-            and abs(self.y - other.y) < (self.height + other.height) / 2
-        )
+    def gap(self, other: "Area") -> float:
+        """The wider of the gaps across and down; negative if the two overlap."""
+        across = abs(self.x - other.x) - (self.width + other.width) / 2
+        return max(across, abs(self.y - other.y) - (self.height + other.height) / 2)
 
 
 class MapLayout(NamedTuple):
@@ -55,12 +54,6 @@ def layout_of(sheet_map: SheetMap, names_only: bool = False) -> MapLayout:
     if sheet_map.drawing:
         return cell_layout(sheet_map, enlarged=True)
     return _tiled(sheet_map, *((1.3, 0.2) if names_only else (2.1, 0.85)))
-
-
-def signed_area(outline: Polygon) -> float:
-    """Negative for a hole."""
-    sides = zip(outline, outline[1:] + outline[:1], strict=True)
-    return sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in sides) / 2
 
 
 @lru_cache(maxsize=16)
@@ -125,10 +118,8 @@ def _roomiest(cells: set[Square]) -> tuple[int, int, int, int]:
 
 
 def _tiled(sheet_map: SheetMap, height: float, row_gap: float) -> MapLayout:
-    members = [
-        [state for state, region in enumerate(sheet_map.region_of) if region == number]
-        for number in range(len(sheet_map.colors))
-    ]
+    homes = list(enumerate(sheet_map.region_of))
+    members = [[state for state, home in homes if home == n] for n in range(len(sheet_map.colors))]
     margin = min(0.4 * max(map(len, sheet_map.colors)) + 0.6, 9)
     width = min(max(0.33 * max(map(len, sheet_map.states)), 2.4), 9)
     per_row = min(math.floor((_USUAL_WIDTH + 2 - margin) / width), max(map(len, members)))
@@ -144,6 +135,5 @@ def _tiled(sheet_map: SheetMap, height: float, row_gap: float) -> MapLayout:
         top = rooms[states[-1]].top + height + row_gap
     ordered = [rooms[state] for state in range(len(rooms))]
     outlines = [[room.outline] for room in ordered]
-    return MapLayout(
-        max(margin + per_row * width, _USUAL_WIDTH - 4), top - row_gap, outlines, ordered, [], names
-    )
+    across = max(margin + per_row * width, _USUAL_WIDTH - 4)
+    return MapLayout(across, top - row_gap, outlines, ordered, [], names)

@@ -8,7 +8,7 @@ import numpy as np
 from rollsim.engine.game import CellDetails
 from rollsim.games.america.drawing.sketches import heat_sketch
 from rollsim.games.america.rules.sheet_map import SheetMap
-from rollsim.report.charts import Bars, Chart, Series
+from rollsim.report.charts import Bars, Series
 from rollsim.report.content import Figure, Listing, Section
 
 _POWER_NAMES = ("guards", "dupes", "color changes")
@@ -26,39 +26,26 @@ class _AverageSheet:
 
 
 def sections(cells: Sequence[CellDetails]) -> list[Section]:
-    averages = [sheet for cell in cells for sheet in _averages(cell)]
+    averages = []
+    for cell in cells:
+        for index, player in enumerate(players := cell.table.players):
+            if count := int(cell.details.get(f"{index}/sheets", 0)):
+                name = f"{player.name} in {cell.label}" if len(players) > 1 else cell.label
+                sums = (cell.details[f"{index}/{key}"] / count for key in ("spent", "unfilled"))
+                averages.append(_AverageSheet(name or player.name, cell.table.rules["map"], *sums))
     spenders = [sheet for sheet in averages if sheet.spent.any()]
     found = [_powers(spenders, len(spenders) < len(averages))] if spenders else []
     return found + ([_crosses(averages)] if averages else [])
 
 
-def _averages(cell: CellDetails) -> list[_AverageSheet]:
-    players = cell.table.players
-    return [
-        _AverageSheet(
-            f"{player.name} in {cell.label}" if len(players) > 1 else cell.label or player.name,
-            cell.table.rules["map"],
-            cell.details[f"{index}/spent"] / count,
-            cell.details[f"{index}/unfilled"] / count,
-        )
-        for index, player in enumerate(players)
-        if (count := int(cell.details.get(f"{index}/sheets", 0)))
-    ]
-
-
 def _powers(spenders: list[_AverageSheet], others_spent_none: bool) -> Section:
     shown = spenders[:_MOST_PANELS]
     used = [power for power in range(len(_POWER_NAMES)) if any(s.spent[power].any() for s in shown)]
-    panels: list[Chart] = [
-        Bars(
-            [str(number + 1) for number in range(sheet.spent.shape[1])],
-            [Series(_POWER_NAMES[power], sheet.spent[power].tolist()) for power in used],
-            "Round",
-            "Spent per sheet",
-            sheet.label,
-        )
-        for sheet in shown
-    ]
+    panels = []
+    for sheet in shown:
+        rounds = [str(number + 1) for number in range(sheet.spent.shape[1])]
+        series = [Series(_POWER_NAMES[power], sheet.spent[power].tolist()) for power in used]
+        panels.append(Bars(rounds, series, "Round", "Spent per sheet", sheet.label))
     caption = (
         "How many of each power an average sheet spent in each round. This shows habits, not "
         "what works: bad dice also force powers out early."
@@ -75,8 +62,8 @@ def _powers(spenders: list[_AverageSheet], others_spent_none: bool) -> Section:
 
 def _crosses(averages: list[_AverageSheet]) -> Section:
     scale_label = "Sheets on which the state ends as an X"
-    panels: list[Chart] = [
-        heat_sketch(each.sheet_map, each.unfilled.tolist(), each.label, scale_label, percent=True)
+    panels = [
+        heat_sketch(each.sheet_map, each.unfilled.tolist(), each.label, scale_label)
         for each in averages[:_MOST_PANELS]
     ]
     caption = (
@@ -96,8 +83,5 @@ def _extremes(sheet: _AverageSheet, direction: int, count: int) -> str:
 
 
 def _left_out(count: int) -> str:
-    return (
-        f" The first {_MOST_PANELS} of {count} are drawn; the table has all."
-        if count > _MOST_PANELS
-        else ""
-    )
+    note = f" The first {_MOST_PANELS} of {count} are drawn; the table has all."
+    return note if count > _MOST_PANELS else ""

@@ -1,17 +1,14 @@
 """A sheet as a picture, and a map shaded by a value for each state."""
 
+import cmath
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from rollsim.compiled.jit import Struct
-from rollsim.games.america.drawing.map_layout import (
-    Area,
-    MapLayout,
-    Polygon,
-    layout_of,
-    signed_area,
-)
+from rollsim.games.america.drawing.map_layout import Area, MapLayout, Polygon, layout_of
 from rollsim.games.america.drawing.text_map import entries_of
 from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.report.charts import Label, Shape, Sketch
@@ -47,17 +44,16 @@ def sheet_sketch(
     written = list(layout.region_names)
     for state, entry in enumerate(entries_of(sheet_map, position)):
         name, spot = _split(layout.rooms[state])
-        code = sheet_map.states[state]
-        labels.append(
-            Label(name.x, name.y, code, _NAME_SIZE, _NAME_INK, max_width=name.width - 0.16)
-        )
+        code, widest = sheet_map.states[state], name.width - 0.16
+        labels.append(Label(name.x, name.y, code, _NAME_SIZE, _NAME_INK, max_width=widest))
         text_width = min(_text_width(code, _NAME_SIZE), name.width)
         written.append(_around(name.x, name.y, text_width, _NAME_SIZE))
         radius = min(spot.width, spot.height, 1.3) * 0.45
         if entry:
             written.append(_around(spot.x, spot.y, 2 * radius, 2 * radius))
         if entry == "X":
-            shapes += _cross(spot, 0.62 * radius)
+            a, b, c, d = _around(spot.x, spot.y, 1.24 * radius, 1.24 * radius).outline
+            shapes += [Shape(at, "none", _CROSS, 2.2, closed=False) for at in ([a, c], [d, b])]
         elif entry:
             labels.append(Label(spot.x, spot.y, entry.strip("()"), 1.65 * radius, _INK, bold=True))
         if entry.startswith("("):
@@ -66,23 +62,17 @@ def sheet_sketch(
     return _with_key(_with_marks(sketch, layout, marks or {}, written), sheet_map, tints)
 
 
-def heat_sketch(
-    sheet_map: SheetMap,
-    values: Sequence[float],
-    title: str = "",
-    scale_label: str = "",
-    percent: bool = False,
-) -> Sketch:
-    """The map with each state shaded by its value. With `percent`, the values are fractions."""
+def heat_sketch(sheet_map: SheetMap, shares: Sequence[float], title: str, label: str) -> Sketch:
+    """The map with each state shaded by its share, on a scale named `label`."""
     layout = layout_of(sheet_map, names_only=True)
-    shapes = _land(layout, lambda state, at: Shape(at, value=float(values[state])))
+    shapes = _land(layout, lambda state, at: Shape(at, value=float(shares[state])))
     size = 0.7 if sheet_map.drawing and max(map(len, sheet_map.states)) <= 3 else _NAME_SIZE
     labels = [
         Label(room.x, room.y, name, size, max_width=room.width - 0.12)
         for name, room in zip(sheet_map.states, layout.rooms, strict=True)
     ]
     labels += _region_names(sheet_map, layout)
-    return Sketch(layout.width, layout.height, shapes, labels, title, scale_label, percent)
+    return Sketch(layout.width, layout.height, shapes, labels, title, label, percent=True)
 
 
 def _region_tints(names: Sequence[str]) -> list[str]:
@@ -94,13 +84,19 @@ def _region_tints(names: Sequence[str]) -> list[str]:
 def _land(layout: MapLayout, filled: Callable[[int, Polygon], Shape]) -> list[Shape]:
     loops = [(state, at) for state, outlines in enumerate(layout.outlines) for at in outlines]
     # The largest come first, so that whatever lies within a hole is painted over it.
-    loops.sort(key=lambda loop: (-abs(signed_area(loop[1])), signed_area(loop[1])))
+    loops.sort(key=lambda loop: (-abs(_signed_area(loop[1])), _signed_area(loop[1])))
     states = [
-        filled(state, at) if signed_area(at) > 0 else Shape(at, "#ffffff") for state, at in loops
+        filled(state, at) if _signed_area(at) > 0 else Shape(at, "#ffffff") for state, at in loops
     ]
     return [replace(shape, edge=_BORDER, line_width=0.6) for shape in states] + [
         Shape(border, edge=_INK, line_width=1.4) for border in layout.region_borders
     ]
+
+
+def _signed_area(outline: Polygon) -> float:
+    """Negative for a hole."""
+    sides = zip(outline, outline[1:] + outline[:1], strict=True)
+    return sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in sides) / 2
 
 
 def _region_names(sheet_map: SheetMap, layout: MapLayout) -> list[Label]:
@@ -113,10 +109,8 @@ def _region_names(sheet_map: SheetMap, layout: MapLayout) -> list[Label]:
 def _split(room: Area) -> tuple[Area, Area]:
     """The places of a state's name and of its number: one above the other, if there is room."""
     if room.height >= 2:
-        return (
-            _around(room.x, room.y - 0.6, room.width, 0.6),
-            _around(room.x, room.y + 0.32, room.width, 1.2),
-        )
+        name = _around(room.x, room.y - 0.6, room.width, 0.6)
+        return name, _around(room.x, room.y + 0.32, room.width, 1.2)
     if room.width < 2:
         return _around(room.x, room.y - 0.26, 0.7, 0.4), _around(room.x, room.y + 0.2, 1, 0.56)
     width = min(room.width - 1, 1.6)
@@ -133,19 +127,8 @@ def _text_width(text: str, size: float) -> float:
 
 
 def _circle(spot: Area, radius: float) -> Polygon:
-    angles = [math.tau * step / 32 for step in range(32)]
-    return [
-        [round(spot.x + radius * math.cos(angle), 3), round(spot.y + radius * math.sin(angle), 3)]
-        for angle in angles
-    ]
-
-
-def _cross(spot: Area, reach: float) -> list[Shape]:
-    strokes = [
-        [[spot.x - reach, spot.y - rise], [spot.x + reach, spot.y + rise]]
-        for rise in (reach, -reach)
-    ]
-    return [Shape(stroke, edge=_CROSS, line_width=2.2, closed=False) for stroke in strokes]
+    points = (complex(spot.x, spot.y) + cmath.rect(radius, math.tau * n / 32) for n in range(32))
+    return [[round(point.real, 3), round(point.imag, 3)] for point in points]
 
 
 def _with_marks(
@@ -165,7 +148,8 @@ def _with_marks(
         tag = _free_place(room, width, sketch, taken)
         taken.append(_around(tag.x, tag.y, tag.width + 0.2, tag.height + 0.2))
         height = max(height, tag.top + tag.height)
-        leader = [_nearest_point(room, tag), [tag.x, tag.y]]
+        middle, (top_left, _, bottom_right, _) = [tag.x, tag.y], room.outline
+        leader = [np.clip(middle, top_left, bottom_right).tolist(), middle]
         outlines.append(Shape(leader, edge=color, line_width=1.6, closed=False))
         tags.append(Shape(tag.outline, color, "#ffffff", 0.6))
         labels.append(Label(tag.x, tag.y, text, _TAG_SIZE, "#ffffff", True, max_width=width - 0.2))
@@ -173,18 +157,9 @@ def _with_marks(
     return replace(sketch, height=height, shapes=shapes, labels=sketch.labels + labels)
 
 
-def _nearest_point(area: Area, to: Area) -> list[float]:
-    return [
-        min(max(to.x, area.left), area.left + area.width),
-        min(max(to.y, area.top), area.top + area.height),
-    ]
-
-
 def _remoteness(place: Area, room: Area) -> float:
     """Mostly the gap between the two, since a line across it may strike through a name."""
-    across, down = abs(place.x - room.x), abs(place.y - room.y)
-    gaps = across - (place.width + room.width) / 2, down - (place.height + room.height) / 2
-    return round(max(*gaps, 0) + 0.25 * math.hypot(across, down), 6)
+    return round(max(place.gap(room), 0) + 0.25 * math.hypot(place.x - room.x, place.y - room.y), 6)
 
 
 def _free_place(room: Area, width: float, sketch: Sketch, taken: Sequence[Area]) -> Area:
@@ -197,7 +172,7 @@ def _free_place(room: Area, width: float, sketch: Sketch, taken: Sequence[Area])
     tops += [room.top + step / 4 for step in range(int(4 * (lowest - room.top)) + 3)]
     places = [Area(x - width / 2, top, width, _TAG_HEIGHT) for x in xs for top in tops if top >= 0]
     places.sort(key=lambda place: _remoteness(place, room))
-    return next(place for place in places if not any(map(place.overlaps, taken)))
+    return next(place for place in places if all(place.gap(area) >= 0 for area in taken))
 
 
 def _with_key(sketch: Sketch, sheet_map: SheetMap, tints: Sequence[str]) -> Sketch:

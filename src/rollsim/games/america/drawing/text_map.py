@@ -46,9 +46,8 @@ def _column_edges(sheet_map: SheetMap) -> list[int]:
 
 def _drawn(sheet_map: SheetMap, entries: Sequence[str], edges: list[int]) -> list[str]:
     lines = _borders(sheet_map.drawing, edges)
-    for name, entry, room in zip(
-        sheet_map.states, entries, cell_layout(sheet_map).rooms, strict=True
-    ):
+    rooms = cell_layout(sheet_map).rooms
+    for name, entry, room in zip(sheet_map.states, entries, rooms, strict=True):
         start, end = edges[int(room.left)] + 1, edges[int(room.left + room.width)]
         row = 1 + int(room.top) + max(int(room.height) - 2, 0) // 2
         if room.height > 1:
@@ -91,11 +90,9 @@ def _by_region(sheet_map: SheetMap, entries: Sequence[str]) -> list[str]:
     lines = []
     for region, color in enumerate(sheet_map.colors):
         items = [
-            f"{_padded(name, name_width)} {entry or '.':^{_WIDEST_ENTRY}}"
-            for name, entry, home in zip(
-                sheet_map.states, entries, sheet_map.region_of, strict=True
-            )
-            if home == region
+            f"{_padded(name, name_width)} {entries[state] or '.':^{_WIDEST_ENTRY}}"
+            for state, name in enumerate(sheet_map.states)
+            if sheet_map.region_of[state] == region
         ]
         if cell_len(color) > margin - 2:
             lines.append(color)

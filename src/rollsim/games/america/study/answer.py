@@ -2,24 +2,21 @@
 
 from collections.abc import Iterator
 
-from rollsim.analysis.claims import UNRESOLVED
-from rollsim.analysis.studies import Blocks
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study import scope
-from rollsim.games.america.study.card import RESCUE, Card
+from rollsim.games.america.study.card import RESCUE, rescue_finding
 from rollsim.games.america.study.evidence import Evidence, from_round
-from rollsim.games.america.study.scope import (
-    EXPERT,
-    GUARDS,
-    NEVER,
-    OWN_JUDGMENT,
-    PLAYERS,
-    WHEN_STUCK,
+from rollsim.games.america.study.scope import EXPERT, NEVER, OWN_JUDGMENT, WHEN_STUCK
+from rollsim.games.america.study.wording import (
+    SINGULAR,
+    finding,
+    plural,
+    saves_or_costs,
+    xs,
 )
-from rollsim.games.america.study.wording import MATTERS, SINGULAR, plural, saves_or_costs, xs
 from rollsim.inputs.options import shown
 from rollsim.report.charts import Intervals, series_of
-from rollsim.report.content import Bullets, Code, Figure, Finding, Paragraph
+from rollsim.report.content import Blocks, Bullets, Code, Figure, Finding, Paragraph
 from rollsim.stats.intervals import Estimate
 from rollsim.text.words import counted, listed
 
@@ -44,8 +41,8 @@ def rung_names(evidence: Evidence) -> dict[str, str]:
     """Each value of `guard_when` on the ladder, in words."""
     names = {NEVER: "Never guard", WHEN_STUCK: "Guard whenever stuck"}
     if evidence.contest:
-        for first in scope.starting_rounds(evidence.subject.rules)[1:]:
-            names[from_round(GUARDS, first)] = f"When stuck, from round {first}"
+        for first in evidence.starts[1:]:
+            names[from_round(scope.GUARDS, first)] = f"When stuck, from round {first}"
         same = names.get(evidence.rule)
         names[evidence.rule] = f"{same} (the rule)" if same else "The rule"
     return names | {OWN_JUDGMENT: "Own judgment"}
@@ -143,13 +140,8 @@ def findings(evidence: Evidence) -> list[Finding]:
     return found
 
 
-def _finding(text: str, estimate: Estimate) -> Finding:
-    is_settled = estimate.sign or (estimate.low > -MATTERS and estimate.high < MATTERS)
-    return Finding(text, estimate, "" if is_settled else UNRESOLVED)
-
-
 def _worth(evidence: Evidence) -> Finding:
-    rules = evidence.subject.rules
+    rules = evidence.rules
     worth = {power: evidence.total_worth(power) for power in evidence.subject.powers}
     parts = [
         f"having {counted(rules[power], SINGULAR[power])} {saves_or_costs(worth[power])}"
@@ -163,22 +155,11 @@ def _worth(evidence: Evidence) -> Finding:
 
 def _for_a_weaker_player(evidence: Evidence) -> Finding:
     rival = NEVER if evidence.rule == WHEN_STUCK else WHEN_STUCK
-    savings = [evidence.ladder_saving(evidence.rule, rival, policy) for policy in PLAYERS]
+    savings = [evidence.ladder_saving(evidence.rule, rival, policy) for policy in scope.PLAYERS]
     effect, name = saves_or_costs(savings[1], "a game"), _RIVALS[rival]
     text = f"For our simpler program (heuristic), the rule {effect}, compared with {name}."
     if savings[0].sign * savings[1].sign < 0:
         text += " So the advice depends on skill."
     elif all(each.sign > 0 for each in savings):
         text += " So it helps a weaker player too."
-    return _finding(text, savings[1])
-
-
-def rescue_finding(card: Card) -> Finding:
-    saving = card.overall[RESCUE].estimate
-    choice, other = ("color change", "guard") if saving.sign < 0 else ("guard", "color change")
-    effect = saves_or_costs(saving.scaled(saving.sign or 1), "on average")
-    return _finding(
-        f"When a guard or a color change would each rescue a stuck die, choosing the {choice} over "
-        f"the {other} {effect} for expert.",
-        saving,
-    )
+    return finding(text, savings[1])

@@ -8,29 +8,29 @@ die by die: a rule that fires early has none left for later.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
-from rollsim.analysis.parts import Part, Schedule
+from rollsim.analysis.studies import Part, Schedule
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Rules, Table
 from rollsim.engine.tallies import Tallies
 from rollsim.games.america.policies.power_conditions import NO_POWER, WITH_GUARD
 from rollsim.games.america.rules.position import TURNS_PER_ROUND
-from rollsim.games.america.study.forks import Forker, both_ways
-from rollsim.games.america.study.scope import EXPERT, FINAL, HEATS, SURVEY, Subject, periods
-from rollsim.games.america.study.terms import (
-    STUCK_RULE,
-    Rule,
-    Situations,
-    make_rule,
-    situation_of,
-    situation_shape,
-    terms_for,
+from rollsim.games.america.study.forks import GAIN_UNIT, Forker, both_ways
+from rollsim.games.america.study.scope import (
+    EXPERT,
+    FINAL,
+    HEATS,
+    SURVEY,
+    Subject,
+    periods,
+    stock_levels,
 )
 from rollsim.stats.intervals import Estimate
 
-GAIN_UNIT = 1000  # in one X
+MOST_BLANKS, MOST_FITS, MOST_CHANGES = 7, 3, 2  # larger counts are not told apart from these
 DICE, GAIN, FORGONE, SPENT = range(4)  # the sums kept for each situation
 
 _TERM_PRICE = 0.005  # in Xs: of rules that are about as good, the shorter is listed first
@@ -39,7 +39,74 @@ _MOST_EXAMINED = 2000
 _SHORTLIST = 10
 _FINALISTS = 4
 
-Candidate = tuple[int, int, int, int]  # a shape, and its terms; a short one repeats its last
+
+class Situations(NamedTuple):
+    """What a rule may look at when a die is resolved, as parallel arrays."""
+
+    period: np.ndarray
+    stock: np.ndarray  # guards left, from 0 for one
+    edge: np.ndarray  # 0 for a 1 or 6, 1 for a 2 or 5, 2 for a 3 or 4
+    wild: np.ndarray
+    blanks: np.ndarray
+    fits: np.ndarray
+    changes: np.ndarray
+
+
+def situation_shape(rules: Rules) -> tuple[int, ...]:
+    counts = MOST_BLANKS + 1, MOST_FITS + 1, MOST_CHANGES + 1
+    return len(periods(rules)), stock_levels(rules), 3, 2, *counts
+
+
+class Rule(NamedTuple):
+    """One term, or several joined."""
+
+    condition: str  # a valid `guard_when`
+    words: str  # follows "Use a guard when"
+
+
+# Ways to join terms, simplest first: as a condition, and in words.
+SHAPES = (
+    ("{0}", "{0}"),
+    ("{0} and {1}", "{0} and {1}"),
+    ("{0} or {1}", "{0}, or when {1}"),
+    ("{0} and {1} and {2}", "{0}, and {1}, and {2}"),
+    ("{0} and ({1} or {2})", "{0}, but only if {1} or if {2}"),
+    ("{0} or ({1} and {2})", "{0}, and also when both {1} and {2}"),
+)
+STUCK_RULE = Rule("stuck", "the number fits nowhere in its region")
+
+
+def terms_for(rules: Rules, seen: Situations) -> dict[Rule, np.ndarray]:
+    """Every term on offer, with the situations in which it is true."""
+    terms = {
+        STUCK_RULE: (seen.blanks > 0) & (seen.fits == 0),
+        Rule("fits <= 1", "the number fits in at most one state of its region"): seen.fits <= 1,
+        Rule("fits <= 2", "the number fits in at most two states of its region"): seen.fits <= 2,
+        Rule("number in [1, 6]", "the die shows a 1 or a 6"): seen.edge == 0,
+        Rule("number not in [3, 4]", "the die shows a 1, 2, 5 or 6"): seen.edge < 2,
+        Rule("wild", "the die is the wild one"): seen.wild == 1,
+        Rule("not wild", "the die is not the wild one"): seen.wild == 0,
+    }
+    for index, span in enumerate(periods(rules)[1:], 1):
+        first = span[0]
+        later = f"it is round {first}" + (" or later" if first < rules["rounds"] else "")
+        earlier = f"it is round {first - 1}" + (" or earlier" if first > 2 else "")
+        terms[Rule(f"round >= {first}", later)] = seen.period >= index
+        terms[Rule(f"round <= {first - 1}", earlier)] = seen.period < index
+    for count in range(2, stock_levels(rules) + 1):
+        words = f"you have at least {count} guards left"
+        terms[Rule(f"guards_left >= {count}", words)] = seen.stock + 1 >= count
+    for count in range(2, MOST_BLANKS + 1):
+        more = f"the region has at least {count} blank states"
+        fewer = f"the region has fewer than {count} blank states"
+        terms[Rule(f"region_blanks >= {count}", more)] = seen.blanks >= count
+        terms[Rule(f"region_blanks < {count}", fewer)] = seen.blanks < count
+    if rules["color_changes"] > 0:
+        terms[Rule("color_changes_left == 0", "you have no color change left")] = seen.changes == 0
+    if rules["color_changes"] > 1:
+        words = "you have at most one color change left"
+        terms[Rule("color_changes_left <= 1", words)] = seen.changes <= 1
+    return terms
 
 
 @dataclass(frozen=True)
@@ -73,11 +140,16 @@ def survey_forks(table: Table, seed: int, start: int, stop: int) -> Tallies:
     """For every die of the sampled games: what guarding gains, in expert's judgment."""
     forker = Forker(table, seed)
     sums = np.zeros((*situation_shape(table.rules), 4), np.int64)
+    highest = np.array(situation_shape(table.rules)) - 1
     for game in range(start, stop):
         for rolled in forker.turns(game, forker.assigned_guards(game)):
             for position in both_ways(rolled):
+                die, (guards, _, changes) = forker.die(position), position["left"].tolist()
+                blanks, fits = die.blanks.bit_count(), die.fits.bit_count()
+                seen = forker.period(position), guards - 1, die.edge, die.is_wild
+                situation = np.minimum((*seen, blanks, fits, changes), highest)
                 gain, spent = _gain(forker, position)
-                sums[situation_of(forker, position)] += (1, gain, max(gain, 0), spent)
+                sums[*situation] += (1, gain, max(gain, 0), spent)
     return {"situations": sums}
 
 
@@ -106,13 +178,16 @@ def shortlist(rules: Rules, survey: np.ndarray, size: int) -> tuple[list[Rule], 
         shape, *members = candidates[index]
         spends = _fires(shape, *truth[members]) * sums[:, SPENT]
         if spends.any() and all(_is_novel(spends, earlier) for earlier in chosen.values()):
-            chosen[make_rule(shape, [terms[member] for member in members])] = spends
+            conditions, phrases = zip(*(terms[member] for member in members), strict=True)
+            condition, words = SHAPES[shape]
+            chosen[Rule(condition.format(*conditions), words.format(*phrases))] = spends
         if len(chosen) == size:
             break
     return list(chosen), len(candidates)
 
 
-def _candidates(count: int) -> Iterator[Candidate]:
+def _candidates(count: int) -> Iterator[tuple[int, int, int, int]]:
+    """Each is a shape and its terms; a short one repeats its last."""
     for a in range(count):
         yield 0, a, a, a
     for a, b in combinations(range(count), 2):
@@ -154,7 +229,7 @@ def _costs(
     rules: Rules, seen: Situations, sums: np.ndarray, truth: np.ndarray, candidates: np.ndarray
 ) -> np.ndarray:
     """The Xs that each candidate is expected to lose against expert's own judgment."""
-    levels = situation_shape(rules)[1]
+    levels = stock_levels(rules)
     level_of = np.minimum(np.arange(rules["guards"]), levels - 1)
     holding = np.zeros((rules["guards"], len(candidates)))  # the chance of 1, 2... guards left
     holding[-1] = 1

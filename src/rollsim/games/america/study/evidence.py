@@ -1,16 +1,14 @@
 """Everything that the study measured, and the comparisons that its report draws from it."""
 
-from dataclasses import dataclass
 from typing import Any
 
-from rollsim.analysis.parts import Field, Part, Schedule
+from rollsim.analysis.studies import Field, Part, Schedule
 from rollsim.engine.table import Rules
-from rollsim.engine.tallies import Tallies
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study import scope
-from rollsim.games.america.study.card import Card, fork_guards, read_card
-from rollsim.games.america.study.contest import Contest, choose_rule
-from rollsim.games.america.study.examples import Example, find_examples
+from rollsim.games.america.study.card import Card, fork_guards
+from rollsim.games.america.study.contest import choose_rule
+from rollsim.games.america.study.examples import find_examples
 from rollsim.games.america.study.probes import fork_advice
 from rollsim.games.america.study.scope import COLOR_CHANGES, DUPES, EXPERT, GUARDS, OWN_JUDGMENT
 from rollsim.stats.intervals import Estimate
@@ -28,21 +26,39 @@ _HABITS = {
 }
 
 
-@dataclass(frozen=True)
 class Evidence:
-    """Where the rules give no guards, there is no contest, no card and no example."""
+    """Making one plays the games. With no guards in the rules, there is no contest or card."""
 
-    subject: scope.Subject
-    games: int
-    contest: Contest | None
-    rule: str  # the winner's `guard_when`
-    card: Card | None
-    examples: dict[str, Example]
-    ladder: dict[str, Field]
-    worth: dict[str, Field]
-    timing: dict[str, Field]
-    probes: Tallies
-    duel: Estimate  # the share of two-player games that expert wins against heuristic
+    def __init__(self, subject: scope.Subject, schedule: Schedule) -> None:
+        def play(part: Part, settings: Settings) -> dict[str, Field]:
+            return {
+                who: schedule.play(part, {k: subject.table(who, **v) for k, v in settings.items()})
+                for who in scope.PLAYERS
+            }
+
+        rules, expert = subject.rules, subject.table(EXPERT)
+        self.subject, self.rules, self.games = subject, rules, schedule.games
+        self.starts = [span[0] for span in scope.periods(rules)]  # rounds for a habit to start in
+        self.contest = choose_rule(subject, schedule) if rules[GUARDS] else None
+        self.rule = self.contest.winner.condition if self.contest else scope.NEVER
+        habits = [from_round(GUARDS, first) for first in (self.starts if self.contest else [1])]
+        rungs = scope.NEVER, *habits, self.rule, OWN_JUDGMENT
+        self.ladder = play(scope.LADDER, {rung: {"guard_when": rung} for rung in rungs})
+        self.card, self.examples = None, {}
+        if self.contest:
+            self.card = Card(schedule.tally(scope.CARD, fork_guards, expert), rules)
+            self.examples = find_examples(subject, schedule, self.rule)
+        self.worth = play(scope.WORTH, worth_settings(rules))
+        timings: Settings = {
+            (power, first): {_HABITS[power][0]: from_round(power, first)}
+            for power in subject.powers
+            for first in self.starts
+            if power != GUARDS  # whose timing is on the ladder
+        }
+        self.timing = play(scope.TIMING, {OWN_JUDGMENT: {}} | timings)
+        self.probes = schedule.tally(scope.PROBES, fork_advice, expert)
+        duels = schedule.play(scope.DUEL, {0: subject.table(EXPERT, scope.HEURISTIC)}).outcomes
+        self.duel = duels.estimate(Row(0, EXPERT), "win_rate").trusted(duels.games(0))
 
     def ladder_saving(self, rung: str, against: str, policy: str = EXPERT) -> Estimate:
         """Intervals hold at once for each rung against `stuck`, and the rule against both ends."""
@@ -51,7 +67,7 @@ class Evidence:
 
     def ranks(self, power: str) -> range:
         """1 for the first of a power, and so on, as far as the report goes."""
-        return range(1, min(self.subject.rules[power], _MOST_RANKS) + 1)
+        return range(1, min(self.rules[power], _MOST_RANKS) + 1)
 
     def worth_of(self, power: str, rank: int, policy: str = EXPERT) -> Estimate:
         """What having so many of a power saves over having one fewer."""
@@ -59,14 +75,12 @@ class Evidence:
         return self.worth[policy].saving((power, rank), (power, rank - 1), family)
 
     def total_worth(self, power: str, policy: str = EXPERT) -> Estimate:
-        count = self.subject.rules[power]
-        return self.worth[policy].saving((power, count), (power, 0), len(POWERS))
+        return self.worth[policy].saving((power, self.rules[power]), (power, 0), len(POWERS))
 
     def _starts(self, power: str, policy: str) -> tuple[Field, dict[int, object]]:
-        rounds = scope.starting_rounds(self.subject.rules)
         if power == GUARDS:
-            return self.ladder[policy], {first: from_round(power, first) for first in rounds}
-        return self.timing[policy], {first: (power, first) for first in rounds}
+            return self.ladder[policy], {first: from_round(power, first) for first in self.starts}
+        return self.timing[policy], {first: (power, first) for first in self.starts}
 
     def start_costs(self, power: str, policy: str = EXPERT) -> dict[int, Estimate]:
         """By starting round: the Xs that a plain habit costs against the player's own judgment."""
@@ -87,13 +101,6 @@ def from_round(power: str, first: int) -> str:
     return " and ".join(filter(None, terms)) or "always"
 
 
-def _ladder_settings(rules: Rules, rule: str) -> Settings:
-    """By the value of `guard_when`."""
-    starts = scope.starting_rounds(rules) if rules[GUARDS] else [1]
-    habits = [from_round(GUARDS, first) for first in starts]
-    return {rung: {"guard_when": rung} for rung in (scope.NEVER, *habits, rule, OWN_JUDGMENT)}
-
-
 def worth_settings(rules: Rules) -> Settings:
     """By power and how many of it there are. The other powers stay as the rules have them."""
     return {
@@ -102,39 +109,3 @@ def worth_settings(rules: Rules) -> Settings:
         for count in range(rules[power] + 1)
         if count <= _MOST_RANKS or count >= rules[power] - 1
     }
-
-
-def _timing_settings(rules: Rules) -> Settings:
-    """OWN_JUDGMENT, and by power and starting round. The timing of guards is on the ladder."""
-    return {OWN_JUDGMENT: {}} | {
-        (power, first): {_HABITS[power][0]: from_round(power, first)}
-        for power in (DUPES, COLOR_CHANGES)
-        for first in scope.starting_rounds(rules)
-        if rules[power]
-    }
-
-
-def gather_evidence(subject: scope.Subject, schedule: Schedule) -> Evidence:
-    def play(part: Part, settings: Settings) -> dict[str, Field]:
-        return {
-            who: schedule.play(part, {k: subject.table(who, **v) for k, v in settings.items()})
-            for who in scope.PLAYERS
-        }
-
-    rules, expert = subject.rules, subject.table(EXPERT)
-    contest = choose_rule(subject, schedule) if rules[GUARDS] else None
-    rule = contest.winner.condition if contest else scope.NEVER
-    duels = schedule.play(scope.DUEL, {0: subject.table(EXPERT, scope.HEURISTIC)}).outcomes
-    return Evidence(
-        subject,
-        schedule.games,
-        contest,
-        rule,
-        ladder=play(scope.LADDER, _ladder_settings(rules, rule)),
-        card=read_card(schedule.tally(scope.CARD, fork_guards, expert), rules) if contest else None,
-        examples=find_examples(subject, schedule, rule) if contest else {},
-        worth=play(scope.WORTH, worth_settings(rules)),
-        timing=play(scope.TIMING, _timing_settings(rules)),
-        probes=schedule.tally(scope.PROBES, fork_advice, expert),
-        duel=duels.estimate(Row(0, EXPERT), "win_rate").trusted(duels.games(0)),
-    )

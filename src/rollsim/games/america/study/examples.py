@@ -4,17 +4,35 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rollsim.analysis.parts import Schedule
+from rollsim.analysis.claims import UNRESOLVED
+from rollsim.analysis.studies import Schedule
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
-from rollsim.engine.table import Table
+from rollsim.engine.table import Rules, Table
 from rollsim.engine.tallies import Tallies
+from rollsim.games.america.drawing.sketches import sheet_sketch
+from rollsim.games.america.notation.moves import die_text, filled_states, state_name
 from rollsim.games.america.policies.power_conditions import WITH_GUARD
-from rollsim.games.america.rules.position import DUPE, GUARDS, POSITION, TURNS_PER_ROUND
-from rollsim.games.america.study.contest import GAIN_UNIT
-from rollsim.games.america.study.forks import Branch, Forker, fork_sums, forked
-from rollsim.games.america.study.scope import EXAMPLES, EXPERT, SCOUTING, Subject
+from rollsim.games.america.rules.position import (
+    CROSS,
+    DUPE,
+    GUARDS,
+    POSITION,
+    TURNS_PER_ROUND,
+    WRITE,
+)
+from rollsim.games.america.rules.stepping import turn_name
+from rollsim.games.america.study.forks import GAIN_UNIT, Branch, Forker, fork_sums, forked
+from rollsim.games.america.study.scope import (
+    EXAMPLES,
+    EXPERT,
+    SCOUTING,
+    Subject,
+)
+from rollsim.games.america.study.wording import PRECISE, SINGULAR, saves_or_costs
+from rollsim.report.content import Blocks, Figure, Paragraph
 from rollsim.stats.intervals import Estimate
+from rollsim.text.words import counted, listed
 
 GUARD, HOLD, CLOSE_CALL = KINDS = ("guard", "hold", "close call")
 
@@ -40,7 +58,8 @@ def find_examples(subject: Subject, schedule: Schedule, rule: str) -> dict[str, 
     examples = {}
     for kind, tallies in schedule.tally_each(EXAMPLES, play_example, inputs).items():
         row, saving = picks[kind], forked(tallies, "saving", len(picks)).estimate
-        examples[kind] = Example(_position(row[_POSITION:]), saving, *row[1:_POSITION].tolist())
+        position = row[_POSITION:].view(POSITION.dtype)[0]
+        examples[kind] = Example(position, saving, *row[1:_POSITION].tolist())
     return examples
 
 
@@ -92,16 +111,52 @@ def _branches(forker: Forker, position: Struct) -> tuple[Branch, Branch] | None:
     return (guarded, held) if (position["left"] - guarded.after["left"]).sum() == 1 else None
 
 
-def _position(words: np.ndarray) -> Struct:
-    return words.copy().view(POSITION.dtype)[0]
-
-
 def play_example(inputs: tuple[Table, np.ndarray], seed: int, start: int, stop: int) -> Tallies:
     table, words = inputs
     forker = Forker(table, seed)
-    branches = _branches(forker, _position(words))
+    branches = _branches(forker, words.copy().view(POSITION.dtype)[0])
     assert branches is not None
     guarded, held = (branch.after for branch in branches)
     return fork_sums(
         ("saving", game, forker.saving(guarded, held, game, 0)) for game in range(start, stop)
     )
+
+
+def example_sheets(examples: dict[str, Example], rules: Rules, games: int) -> Blocks:
+    yield Paragraph(
+        "On each sheet the last die of the turn is stuck. We picked them by expert's judgment, "
+        "and then played each to the end many times, both ways, on new dice. Until this turn, "
+        "expert was made to keep the guards that are left."
+    )
+    for kind, example in examples.items():
+        yield from _sheet(kind, example, rules, EXAMPLES.games(games))
+    if missing := [f"'{kind}'" for kind in KINDS if kind not in examples]:
+        yield Paragraph(f"The sampled games gave no {listed(missing, 'or')} sheet.", "note")
+
+
+def _sheet(kind: str, example: Example, rules: Rules, endings: int) -> Blocks:
+    position, saving, move = example.position, example.saving, example.other_move
+    sheet_map, die = rules["map"], die_text(rules["map"], position["die"])
+    # What the endings show need not be what the sheet was picked for.
+    close = CLOSE_CALL if saving.margin <= PRECISE else UNRESOLVED
+    verdict = {1: GUARD, -1: HOLD, 0: close}[saving.sign].capitalize()
+    left = listed(
+        counted(int(count), name)
+        for count, (power, name) in zip(position["left"], SINGULAR.items(), strict=True)
+        if rules[power]
+    )
+    guarded, filled = filled_states(example.guard_move), filled_states(move)
+    here, there = (listed(state_name(sheet_map, s) for s in each) for each in (guarded, filled))
+    other, tag = f"an X in {there}" if move & CROSS else "letting the die go", "or X"
+    if move & WRITE:
+        other, tag = f"a color change to {there}", "or change color"
+    yield Paragraph(
+        f"{verdict}. In {turn_name(position['turn'])}, the {die} is stuck, with {left} left. "
+        f"Guarding it in {here} {saves_or_costs(saving)}, compared with the best other move: "
+        f"{other}. The rule says to {GUARD if example.rule_guards else HOLD}."
+    )
+    marks = dict.fromkeys(filled, tag)
+    marks |= {state: f"guard, {tag}" if state in filled else "guard" for state in guarded}
+    sketch = sheet_sketch(sheet_map, position, f"{verdict}: the {die}", marks)
+    caption = f"Expert played {counted(endings, 'ending')} each way."
+    yield Figure("example-" + kind.replace(" ", "-"), caption, [sketch])

@@ -24,6 +24,7 @@ from rollsim.stats.moments import Moments, moment_sums
 
 ForkResult = tuple[str, int, int]  # a label, the source game and what the fork showed
 
+GAIN_UNIT = 1000  # in one X
 _ALL_STATES = 2**64 - 1
 
 

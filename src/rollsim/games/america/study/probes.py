@@ -1,17 +1,12 @@
 """Forks that test one piece of advice each: a branch that follows it, and one that does not."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 from rollsim.compiled.bits import as_int64, members
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
-from rollsim.games.america.policies.power_conditions import (
-    ANY_MOVE,
-    WITH_COLOR_CHANGE,
-    WITH_DUPE,
-    WITH_GUARD,
-)
+from rollsim.games.america.policies import power_conditions as menus
 from rollsim.games.america.rules.mechanics import apply_move
 from rollsim.games.america.rules.position import CROSS, WRITE
 from rollsim.games.america.rules.stepping import after_move, score_of
@@ -43,17 +38,21 @@ def fork_advice(table: Table, seed: int, start: int, stop: int) -> Tallies:
 def _dupe_the_wild(forker: Forker, rolled: Struct) -> Pair:
     for position in both_ways(rolled):
         if forker.die(position).is_wild:
-            wild = forker.best(position, WITH_DUPE, ~WITH_DUPE)
-            colored = forker.best(position, ~WITH_DUPE, WITH_DUPE & ~WITH_COLOR_CHANGE)
+            wild = forker.best(position, menus.WITH_DUPE, ~menus.WITH_DUPE)
+            colored = forker.best(
+                position, ~menus.WITH_DUPE, menus.WITH_DUPE & ~menus.WITH_COLOR_CHANGE
+            )
             return (wild.after, colored.after) if wild and colored else None
     return None
 
 
 def _rescue_only(forker: Forker, rolled: Struct) -> Pair:
     """Where expert would spend a guard or a color change on a die that fits anyway."""
-    plain = ~(WITH_GUARD | WITH_COLOR_CHANGE)
-    menus = [plain if forker.die(position).fits else ANY_MOVE for position in both_ways(rolled)]
-    free, thrifty = forker.best(rolled), forker.best(rolled, *menus)
+    plain = ~(menus.WITH_GUARD | menus.WITH_COLOR_CHANGE)
+    allowed = [
+        plain if forker.die(position).fits else menus.ANY_MOVE for position in both_ways(rolled)
+    ]
+    free, thrifty = forker.best(rolled), forker.best(rolled, *allowed)
     if free and thrifty and (free.after["left"] != thrifty.after["left"]).any():
         return thrifty.after, free.after
     return None
@@ -64,11 +63,10 @@ def _placements(forker: Forker, position: Struct) -> dict[int, Struct]:
     return {state: after_move(forker.setup, position, WRITE | state) for state in states}
 
 
-def _best_of_each(forker: Forker, heeding: Iterable[Struct], ignoring: Iterable[Struct]) -> Pair:
-    first, second = list(heeding), list(ignoring)
-    if not (first and second):
+def _best_of_each(forker: Forker, heeding: list[Struct], ignoring: list[Struct]) -> Pair:
+    if not (heeding and ignoring):
         return None
-    return min(first, key=forker.value), min(second, key=forker.value)
+    return min(heeding, key=forker.value), min(ignoring, key=forker.value)
 
 
 def one_number_states(position: Struct) -> int:
@@ -108,7 +106,7 @@ def _keep_islands(forker: Forker, rolled: Struct) -> Pair:
     position = forker.before_last_die(rolled)
     groups = {} if forker.die(position).edge == 0 else _by_neighbors(forker, position)
     islands = groups.pop(0, [])
-    return _best_of_each(forker, (sheet for group in groups.values() for sheet in group), islands)
+    return _best_of_each(forker, [sheet for group in groups.values() for sheet in group], islands)
 
 
 @kernel

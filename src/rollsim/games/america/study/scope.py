@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from rollsim.analysis.parts import Part
+from rollsim.analysis.studies import Part
 from rollsim.engine.game import Game
-from rollsim.engine.table import Player, Rules, Table
+from rollsim.engine.table import Rules, Table
 from rollsim.experiment.model import Experiment
 from rollsim.experiment.players import built_in_player
 from rollsim.games.america.policies.power_conditions import CONDITION_PARAMS
@@ -61,20 +61,17 @@ class Subject:
 def subject_of(experiment: Experiment) -> Subject:
     """The first of the experiment's settings among those with the most guards."""
     cells = max(experiment.by_point, key=lambda cells: cells[0].table.rules["guards"])
-    players = [player for cell in cells for player in cell.table.players]
-    params = {policy: _own_params(experiment.game, players, policy) for policy in PLAYERS}
+    game, params = experiment.game, {}
+    for policy in PLAYERS:
+        # What its first entry changes, but for the conditions, which the study sets.
+        own = next((p.params for c in cells for p in c.table.players if p.policy == policy), None)
+        params[policy] = {
+            option.name: plain(own[option.name])
+            for option in game.policies[policy].params
+            if own and option not in CONDITION_PARAMS and own[option.name] != option.default
+        }
     setting = cells[0].point.label if len(experiment.by_point) > 1 else ""
-    return Subject(experiment.game, cells[0].table.rules, setting, params)
-
-
-def _own_params(game: Game, players: list[Player], policy: str) -> dict[str, Any]:
-    """What the first entry of this policy changes, but for the conditions, which the study sets."""
-    entry = next((each for each in players if each.policy == policy), None)
-    return {
-        option.name: plain(entry.params[option.name])
-        for option in game.policies[policy].params
-        if entry and option not in CONDITION_PARAMS and entry.params[option.name] != option.default
-    }
+    return Subject(game, cells[0].table.rules, setting, params)
 
 
 def periods(rules: Rules) -> list[range]:
@@ -82,10 +79,6 @@ def periods(rules: Rules) -> list[range]:
     rounds = rules["rounds"]
     count = min(rounds, _MOST_PERIODS)
     return [range(1 + rounds * i // count, 1 + rounds * (i + 1) // count) for i in range(count)]
-
-
-def starting_rounds(rules: Rules) -> list[int]:
-    return [span[0] for span in periods(rules)]
 
 
 def stock_levels(rules: Rules) -> int:

@@ -1,16 +1,15 @@
 """The parts of the report that come from whole games, and the method."""
 
 from rollsim.analysis.claims import VERDICT_KEY, Judgment
-from rollsim.analysis.studies import Blocks
 from rollsim.games.america.study import scope
 from rollsim.games.america.study.answer import rung_names
 from rollsim.games.america.study.contest import Contest
 from rollsim.games.america.study.evidence import Evidence
 from rollsim.games.america.study.scope import COLOR_CHANGES, DUPES, EXPERT, GUARDS, PLAYERS
 from rollsim.games.america.study.wording import ORDINALS, plural, saves_or_costs, xs
-from rollsim.report.charts import Bars, Chart, Curves, Intervals, series_of
-from rollsim.report.content import Bullets, Figure, Listing, Paragraph
-from rollsim.stats.intervals import UNKNOWN, Estimate
+from rollsim.report.charts import Bars, Curves, Intervals, series_of
+from rollsim.report.content import Blocks, Bullets, Figure, Listing, Paragraph
+from rollsim.stats.intervals import UNKNOWN, Estimate, leaders
 from rollsim.text.words import counted, listed
 
 _HABITS = {
@@ -41,16 +40,14 @@ def ladder(evidence: Evidence) -> Blocks:
         "guarding is in the table only."
     )
     yield Figure("guard-ladder", caption, [chart])
-    rows = []
-    for rung, name in names.items():
-        scores = [evidence.ladder[policy].score(rung).text() for policy in PLAYERS]
-        rows.append(
-            [name, *scores, "baseline" if rung == scope.WHEN_STUCK else saving(rung).text()]
-        )
+    saved = {rung: saving(rung).text() for rung in names} | {scope.WHEN_STUCK: "baseline"}
+    rows = [
+        [name, *(evidence.ladder[policy].score(rung).text() for policy in PLAYERS), saved[rung]]
+        for rung, name in names.items()
+    ]
+    columns = ["When to guard", "Xs of expert", "Xs of heuristic", "Saved by expert"]
     note = "The last column is against guarding whenever stuck; a minus means that it costs Xs."
-    yield Listing(
-        ["When to guard", "Xs of expert", "Xs of heuristic", "Saved by expert"], rows, note
-    )
+    yield Listing(columns, rows, note)
 
 
 def choice_of_rule(contest: Contest) -> Blocks:
@@ -81,8 +78,7 @@ def worth(evidence: Evidence) -> Blocks:
         "the same dice; the second, two over one; and so on for each power. The other two powers "
         f"stay at their usual number.{_ranking(evidence)}"
     )
-    panels: list[Chart] = []
-    rows = []
+    panels, rows = [], []
     for power in evidence.subject.powers:
         ranks, name, series = evidence.ranks(power), plural(power).capitalize(), []
         for policy in PLAYERS:
@@ -101,19 +97,16 @@ def worth(evidence: Evidence) -> Blocks:
 
 def _ranking(evidence: Evidence) -> str:
     """Which kind of power saves most, for each player, where the intervals leave no doubt."""
-    if len(evidence.subject.powers) < 2:
+    powers, texts = evidence.subject.powers, []
+    if len(powers) < 2:
         return ""
-    expert, heuristic = (_leaders(evidence, policy) for policy in PLAYERS)
-    if expert == heuristic:
-        return f" For both players, {expert}."
-    return f" For expert, {expert}; for heuristic, {heuristic}."
-
-
-def _leaders(evidence: Evidence, policy: str) -> str:
-    totals = {power: evidence.total_worth(power, policy) for power in evidence.subject.powers}
-    floor = max(each.low for each in totals.values())
-    names = [plural(power) for power, total in totals.items() if not total.high < floor]
-    return f"{listed(names)} {'save the most' if len(names) == 1 else 'are too close to rank'}"
+    for policy in PLAYERS:
+        best = leaders([evidence.total_worth(power, policy) for power in powers])
+        verdict = "save the most" if len(best) == 1 else "are too close to rank"
+        texts.append(f"{listed(plural(powers[index]) for index in best)} {verdict}")
+    if texts[0] == texts[1]:
+        return f" For both players, {texts[0]}."
+    return f" For expert, {texts[0]}; for heuristic, {texts[1]}."
 
 
 def timing(evidence: Evidence) -> Blocks:
@@ -122,8 +115,8 @@ def timing(evidence: Evidence) -> Blocks:
         "chance. Which round should that be? We set the round ourselves. Looking at when powers "
         "happened to be spent would mislead, because bad dice cause both early powers and more Xs."
     )
-    rounds = [str(first) for first in scope.starting_rounds(evidence.subject.rules)]
-    panels: list[Chart] = []
+    rounds = [str(first) for first in evidence.starts]
+    panels = []
     for power in evidence.subject.powers:
         series = [series_of(each, evidence.start_costs(power, each).values()) for each in PLAYERS]
         name = plural(power).capitalize()

@@ -4,11 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 from rollsim.analysis.claims import UNRESOLVED, Claim, Judgment
-from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study import probes
 from rollsim.games.america.study.evidence import Evidence, from_round
 from rollsim.games.america.study.forks import forked
-from rollsim.games.america.study.scope import GUARDS, WHEN_STUCK, starting_rounds
+from rollsim.games.america.study.scope import GUARDS, WHEN_STUCK
 from rollsim.games.america.study.wording import MATTERS, SINGULAR, rounds_text, saves_or_costs, xs
 from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.text.words import counted, listed
@@ -118,8 +117,7 @@ def _rescue_only(evidence: Evidence) -> Judgment:
 
 
 def _unused(evidence: Evidence) -> Judgment:
-    rules = evidence.subject.rules
-    last = {power: evidence.worth_of(power, rules[power]) for power in POWERS if rules[power]}
+    last = {each: evidence.worth_of(each, evidence.rules[each]) for each in evidence.subject.powers}
     if not last:
         return UNUSED.judge(UNKNOWN, "These rules give no powers.")
     weakest = min(last, key=lambda power: last[power].mean)
@@ -139,7 +137,7 @@ def _neighbors(evidence: Evidence) -> Judgment:
 
 
 def _islands(evidence: Evidence) -> Judgment:
-    sheet_map = evidence.subject.rules["map"]
+    sheet_map = evidence.rules["map"]
     pairs = zip(sheet_map.labels, sheet_map.neighbors, strict=True)
     names = [label for label, neighbors in pairs if not neighbors]
     if not names:
@@ -150,9 +148,8 @@ def _islands(evidence: Evidence) -> Judgment:
 
 
 def _save_guards(evidence: Evidence) -> Judgment:
-    rules = evidence.subject.rules
-    starts = starting_rounds(rules)
-    first = starts[-max(len(starts) // 4, 1)]
+    rules = evidence.rules
+    first = evidence.starts[-max(len(evidence.starts) // 4, 1)]
     if not rules[GUARDS] or first == 1:
         return SAVE_GUARDS.judge(UNKNOWN, "These rules give no guard to save for a later round.")
     saving = evidence.ladder_saving(from_round(GUARDS, first), WHEN_STUCK)

@@ -3,12 +3,15 @@
 import math
 from collections.abc import Sequence
 
+from rollsim.analysis.claims import UNRESOLVED
 from rollsim.games.america.rules.options import POWERS
+from rollsim.report.content import Finding
 from rollsim.stats.intervals import Estimate
 from rollsim.text.words import listed
 
 SINGULAR = dict(zip(POWERS, ("guard", "dupe", "color change"), strict=True))
 MATTERS = 0.05  # in Xs: the least effect that is worth a player's attention
+PRECISE = 0.15  # in Xs: with a wider margin, a result is unclear and not a tie
 ORDINALS = {1: "first", 2: "second", 3: "third"}
 
 
@@ -34,8 +37,13 @@ def saves_or_costs(saving: Estimate, when: str = "") -> str:
     return f"has no clear effect (anything from costing {cost:.2f} to saving {gain:.2f} Xs{suffix})"
 
 
-def rounds_text(rounds: Sequence[int], last: str = "and") -> str:
+def rounds_text(rounds: Sequence[int]) -> str:
     """'round 3', 'rounds 3 to 6', 'rounds 1, 2 and 8'."""
     if len(rounds) > 2 and list(rounds) == list(range(rounds[0], rounds[-1] + 1)):
         return f"rounds {rounds[0]} to {rounds[-1]}"
-    return f"round{'s' * (len(rounds) > 1)} {listed(map(str, rounds), last)}"
+    return f"round{'s' * (len(rounds) > 1)} {listed(map(str, rounds))}"
+
+
+def finding(text: str, estimate: Estimate) -> Finding:
+    is_settled = estimate.sign or (estimate.low > -MATTERS and estimate.high < MATTERS)
+    return Finding(text, estimate, "" if is_settled else UNRESOLVED)

@@ -61,9 +61,8 @@ def _round_sketch(turns: list[PlayedTurn]) -> Sketch:
                 outline, label = _die(kind, left + place * _PITCH, y, fresh)
                 shapes += outline
                 labels.append(label)
-    return Sketch(
-        taken_x + 6 * _PITCH, 1.3 + len(turns) * _ROW, shapes, labels, "The dice of each turn"
-    )
+    width, height = taken_x + 6 * _PITCH, 1.3 + len(turns) * _ROW
+    return Sketch(width, height, shapes, labels, "The dice of each turn")
 
 
 def sample_section(table: Table, records: list[GameRecord]) -> Section:

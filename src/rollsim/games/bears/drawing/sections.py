@@ -1,22 +1,26 @@
 """The parts of a report that only Rolling Bears has."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from rollsim.engine.game import CellDetails
 from rollsim.games.bears.rules.mechanics import WIN
 from rollsim.games.bears.watcher import SOURCES
 from rollsim.report.charts import Bars, Curves, Intervals, Series, series_of
-from rollsim.report.content import Block, Figure, Listing, Paragraph, Section
-from rollsim.stats.intervals import FEWEST_GAMES, Estimate, mean_of, share_of
+from rollsim.report.content import Blocks, Figure, Listing, Paragraph, Section
+from rollsim.stats.intervals import FEWEST_GAMES, Estimate, leaders, mean_of, share_of
 
 _ORDINALS = ("first", "second", "third", "fourth")
 
 
 def sections(cells: Sequence[CellDetails]) -> list[Section]:
-    return [_points(cells), _order_of_play(cells), _length(cells)]
+    return [
+        Section("Where the points come from", list(_points(cells))),
+        Section("Wins by seat and by order of play", list(_order_of_play(cells))),
+        Section("Turns in a round", list(_length(cells))),
+    ]
 
 
-def _points(cells: Sequence[CellDetails]) -> Section:
+def _points(cells: Sequence[CellDetails]) -> Blocks:
     labels, means = [], []
     for cell in cells:
         players = cell.table.players
@@ -36,13 +40,9 @@ def _points(cells: Sequence[CellDetails]) -> Section:
     note = "Mean points for one player in one round."
     if len({cell.table.rules["variant"] for cell in cells}) > 1:
         note += " The two variants score on different scales."
-    blocks: list[Block] = [
-        Figure(
-            "points-by-source", "Number dice count under the kind of set they came in.", [chart]
-        ),
-        Listing(["Player", *(SOURCES[n].capitalize() for n in used), "Total"], rows, note),
-    ]
-    return Section("Where the points come from", blocks)
+    caption = "Number dice count under the kind of set they came in."
+    yield Figure("points-by-source", caption, [chart])
+    yield Listing(["Player", *(SOURCES[n].capitalize() for n in used), "Total"], rows, note)
 
 
 def seat_shares(cell: CellDetails, family: int = 1) -> list[Estimate]:
@@ -58,38 +58,28 @@ def position_shares(cell: CellDetails, family: int = 1) -> list[Estimate]:
     return [share_of(cell.games, total, squares, unit, family) for total, squares in sums]
 
 
-def _share_panels(
-    cells: Sequence[CellDetails],
-    shares: Callable[[CellDetails], list[Estimate]],
-    names: Sequence[str],
-    value_label: str,
-) -> dict[int, Intervals]:
-    """A panel for each player count, since the equal share depends on it."""
-    panels = {}
-    for count in sorted({len(cell.table.seats) for cell in cells}):
-        series = [series_of(c.label, shares(c)) for c in cells if len(c.table.seats) == count]
-        title = f"{count} players"
-        panels[count] = Intervals(list(names[:count]), series, value_label, title, True, 1 / count)
-    return panels
-
-
 def _order_verdict(cell: CellDetails, family: int) -> str:
     shares, equal = position_shares(cell, family), 1 / len(cell.table.seats)
     if cell.games < FEWEST_GAMES:
         return "too few games"
     if not any(share.shifted(-equal).sign for share in shares):
         return "within noise of equal"
-    best = max(shares, key=lambda share: share.mean)
-    leaders = [_ORDINALS[n] for n, share in enumerate(shares) if share.high >= best.low]
-    return f"favors {' or '.join(leaders)}" if len(leaders) < len(shares) else "unequal"
+    best = [_ORDINALS[place] for place in leaders(shares)]
+    return f"favors {' or '.join(best)}" if len(best) < len(shares) else "unequal"
 
 
-def _order_of_play(cells: Sequence[CellDetails]) -> Section:
+def _order_of_play(cells: Sequence[CellDetails]) -> Blocks:
     family = sum(len(cell.table.seats) for cell in cells)
-    seats = [f"seat {n + 1}" for n in range(len(_ORDINALS))]
-    orders = [f"plays {ordinal}" for ordinal in _ORDINALS]
-    by_order = _share_panels(cells, position_shares, orders, "Share of rounds won")
-    by_seat = _share_panels(cells, seat_shares, seats, "Share of games won")
+    panels = []
+    for count in sorted({len(cell.table.seats) for cell in cells}):  # which sets the equal share
+        for shares, names, label in (
+            (position_shares, [f"plays {each}" for each in _ORDINALS], "Share of rounds won"),
+            (seat_shares, [f"seat {n + 1}" for n in range(count)], "Share of games won"),
+        ):
+            series = [series_of(c.label, shares(c)) for c in cells if len(c.table.seats) == count]
+            panels.append(
+                Intervals(names[:count], series, label, f"{count} players", True, 1 / count)
+            )
     rows = [
         [
             cell.label,
@@ -99,29 +89,24 @@ def _order_of_play(cells: Sequence[CellDetails]) -> Section:
         ]
         for cell in cells
     ]
-    blocks: list[Block] = [
-        Figure(
-            "wins-by-order",
-            "Left: single rounds, by order of play within the round. Right: whole games, by seat. "
-            "Bars are 95% intervals over games, and the dashed line is an equal share.",
-            [panel for count in by_order for panel in (by_order[count], by_seat[count])],
-            columns=2,
-        ),
-        Listing(["Table", "Rounds won, by order", "Order of play", "Games won, by seat"], rows),
-    ]
+    caption = (
+        "Left: single rounds, by order of play within the round. Right: whole games, by seat. "
+        "Bars are 95% intervals over games, and the dashed line is an equal share."
+    )
+    yield Figure("wins-by-order", caption, panels, columns=2)
+    yield Listing(["Table", "Rounds won, by order", "Order of play", "Games won, by seat"], rows)
     if any(cell.table.rules["rounds"] % len(cell.table.seats) == 0 for cell in cells):
         text = (
             "Where the rounds are a multiple of the players, every seat starts equally often (an "
             "assumed rule). That evens out the seats, however much the order matters."
         )
-        blocks.append(Paragraph(text, "note"))
+        yield Paragraph(text, "note")
     if any(len(cell.table.players) > 1 and not cell.table.rotate for cell in cells):
         text = "Some policies kept their seats, so their skill shows here as a seat's advantage."
-        blocks.append(Paragraph(text, "warning"))
-    return Section("Wins by seat and by order of play", blocks)
+        yield Paragraph(text, "warning")
 
 
-def _length(cells: Sequence[CellDetails]) -> Section:
+def _length(cells: Sequence[CellDetails]) -> Blocks:
     counts = [cell.details["round_lengths"] for cell in cells]
     seen = [each.nonzero()[0] for each in counts]
     lengths = range(min(each[0] for each in seen), max(each[-1] for each in seen) + 1)
@@ -133,11 +118,7 @@ def _length(cells: Sequence[CellDetails]) -> Section:
     chart = Curves(x, series, "Turns in a round", "Share of rounds", percent=True, steps=True)
     rows = []
     for cell, each in zip(cells, seen, strict=True):
-        total, squares = cell.details["turns"]
-        mean = mean_of(cell.games, total, squares).scaled(1 / cell.table.rules["rounds"])
+        mean = mean_of(cell.games, *cell.details["turns"]).scaled(1 / cell.table.rules["rounds"])
         rows.append([cell.label, mean.text(), str(each[0]), str(each[-1])])
-    blocks: list[Block] = [
-        Figure("turns-per-round", "All players' turns count, the opening included.", [chart]),
-        Listing(["Table", "Mean turns", "Fewest", "Most"], rows),
-    ]
-    return Section("Turns in a round", blocks)
+    yield Figure("turns-per-round", "All players' turns count, the opening included.", [chart])
+    yield Listing(["Table", "Mean turns", "Fewest", "Most"], rows)

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 from rollsim.analysis.claims import SUPPORTED, UNRESOLVED
-from rollsim.analysis.studies import Blocks
 from rollsim.games.bears.study import verdicts
 from rollsim.games.bears.study.designer import DesignerClaim
 from rollsim.games.bears.study.measurements import Measurements
@@ -12,7 +11,7 @@ from rollsim.games.bears.study.questions import QUESTIONS, SEATS, Question, Read
 from rollsim.games.bears.study.scope import MAX_GUESTS, MAX_RULE_SETS
 from rollsim.games.bears.study.sensitivity import FLIPS, HOLDS
 from rollsim.games.bears.study.verdicts import LESS, MORE, Verdict
-from rollsim.report.content import Block, Finding, Listing, Paragraph
+from rollsim.report.content import Blocks, Finding, Listing, Paragraph
 from rollsim.stats.intervals import UNKNOWN
 from rollsim.text.words import listed
 
@@ -27,7 +26,13 @@ _SURVIVAL = {
 
 def lead(measured: Measurements) -> Blocks:
     yield Paragraph(opening(measured), "answer")
-    yield from _doubts(measured)
+    marks = ((each.topic, measured.marks[each.key]) for each in QUESTIONS if each.sentences)
+    if shaky := [topic for topic, mark in marks if mark and mark.is_settled and mark.word != HOLDS]:
+        yield Paragraph(
+            f"What this says about {listed(shaky)} may depend on rules that we had to guess: see "
+            "the last column. There, “flips” means that another guess gives another verdict, and "
+            "“unresolved” that it leaves the games too close to call."
+        )
     for covered, more in (
         (f"{MAX_RULE_SETS} rule sets", measured.scope.rule_sets_left_out),
         (f"{MAX_GUESTS} own policies", measured.scope.guests_left_out),
@@ -37,24 +42,6 @@ def lead(measured: Measurements) -> Blocks:
             yield Paragraph(text, "warning")
     yield _table(measured)
     yield Paragraph("The designer's claims, put to the test:")
-
-
-def _doubts(measured: Measurements) -> list[Block]:
-    """Which of the opening's clear verdicts do not survive every other guess at the rules."""
-    shaky = [
-        question.topic
-        for question in QUESTIONS
-        if question.sentences
-        and (mark := measured.marks[question.key])
-        and mark.is_settled
-        and mark.word != HOLDS
-    ]
-    text = (
-        f"What this says about {listed(shaky)} may depend on rules that we had to guess: see the "
-        "last column. There, \u201cflips\u201d means that another guess gives another verdict, and "
-        "\u201cunresolved\u201d that it leaves the games too close to call."
-    )
-    return [Paragraph(text)] if shaky else []
 
 
 def opening(measured: Measurements, asked: Sequence[Question] = QUESTIONS) -> str:
@@ -71,10 +58,10 @@ def opening(measured: Measurements, asked: Sequence[Question] = QUESTIONS) -> st
     return " ".join(filter(None, sentences))
 
 
-def in_short(measured: Measurements, *asked: Question) -> list[Block]:
+def in_short(measured: Measurements, *asked: Question) -> Blocks:
     """What a section opens with."""
-    text = opening(measured, asked)
-    return [Paragraph(f"In short: {text}")] if text else []
+    if text := opening(measured, asked):
+        yield Paragraph(f"In short: {text}")
 
 
 def _sentence(measured: Measurements, question: Question, verdict: Verdict, place: str) -> str:
@@ -83,26 +70,18 @@ def _sentence(measured: Measurements, question: Question, verdict: Verdict, plac
         word, high, low = MORE, low, high
     if word == MORE and (players := question.widest_at(trials[high], trials[low])):
         place = f", most of all with {players} players"
+    fair = [trials[each.rule_set] for each in SEATS.verdicts(trials) if each.word == verdicts.FAIR]
+    is_forced = all(trial.rotation_is_even for own in fair for trial in own)
+    tables = (trial.equals.positions for _, trial in measured.by_count)
+    last_is_worst = all(last.high < other.low for *others, last in tables for other in others)
     return question.sentences.get(word, "").format(
         high=high,
         low=low,
         where=place,
         nowhere={verdicts.IN_BOTH: " in either", verdicts.IN_ALL: " in any"}.get(place, place),
-        rotation=_FORCED if _is_forced(measured) else "",
-        last=": whoever moves last wins least" if _last_is_worst(measured) else "",
+        rotation=_FORCED if is_forced else "",
+        last=": whoever moves last wins least" if last_is_worst else "",
     )
-
-
-def _last_is_worst(measured: Measurements) -> bool:
-    """Whether, at every table, the last to move surely wins fewer rounds than anyone else."""
-    tables = (trial.equals.positions for _, trial in measured.by_count())
-    return all(last.high < other.low for *others, last in tables for other in others)
-
-
-def _is_forced(measured: Measurements) -> bool:
-    """Whether seats were found fair only where every seat starts equally often."""
-    fair = [each.rule_set for each in SEATS.verdicts(measured.trials) if each.word == verdicts.FAIR]
-    return all(trial.rotation_is_even for name in fair for trial in measured.trials[name])
 
 
 def verdict_text(measured: Measurements, question: Question) -> str:

@@ -3,38 +3,16 @@
 from collections import defaultdict
 
 from rollsim.analysis.claims import UNRESOLVED
-from rollsim.analysis.parts import Part
-from rollsim.analysis.studies import Blocks
-from rollsim.games.bears.rules.options import OPTIONS, rule_notes
+from rollsim.analysis.studies import Part
+from rollsim.games.bears.rules.options import OPTIONS
 from rollsim.games.bears.study import parts
 from rollsim.games.bears.study.answer import NO_FIGURE
 from rollsim.games.bears.study.designer import DesignerClaim
 from rollsim.games.bears.study.measurements import Measurements
 from rollsim.games.bears.study.questions import QUESTIONS
-from rollsim.games.bears.study.scope import RuleSet
 from rollsim.games.bears.study.sensitivity import FLIPS, HOLDS, LINES, Flip, Judged
 from rollsim.games.bears.study.verdicts import phrase
-from rollsim.report.content import Bullets, Listing, Paragraph
-
-
-def assumed_options(rule_set: RuleSet, players: int) -> dict[str, str]:
-    notes = rule_notes(rule_set.rules(players))
-    return {
-        note.option: note.value if note.option in rule_set.options else "one for each player"
-        for note in notes
-        if note.option and note.standing == "assumed"
-    }
-
-
-def _assumed(measured: Measurements) -> Listing:
-    own = [assumed_options(each, measured.counts[0]) for each in measured.scope.rule_sets]
-    rows = [
-        [f"{option.name}: {option.about}", *(each.get(option.name, NO_FIGURE) for each in own)]
-        for option in OPTIONS
-        if any(option.name in each for each in own)
-    ]
-    caption = "To correct one, set its option under 'rules' in the experiment."
-    return Listing(["Assumed rule", *measured.names], rows, caption)
+from rollsim.report.content import Blocks, Bullets, Listing, Paragraph
 
 
 def _change(line: Judged, flip: Flip, names: list[str]) -> str:
@@ -50,25 +28,22 @@ def _change(line: Judged, flip: Flip, names: list[str]) -> str:
     return text if len(names) == 1 else f"in {before.rule_set}, {text}"
 
 
-def _die_values(measured: Measurements) -> str:
-    """What the variations of the dice's points stand for."""
-    meanings = [
-        f"{variation.name} are {', '.join(map(str, values.values()))}"
-        for variation in measured.variations
-        if (values := variation.options.get("color_values"))
-    ]
-    return f" From green to black, {'; '.join(meanings)} points." if meanings else ""
-
-
 def other_rules(measured: Measurements) -> Blocks:
     yield Paragraph(
         "The rule book is not public, so some rules are our guesses. We changed each guess that "
         "has an option, one at a time, and played the study again. A verdict holds if it comes "
         "out the same each time, and flips if another clear verdict takes its place."
     )
-    yield _assumed(measured)
+    assumed = [each.assumed(measured.counts[0]) for each in measured.scope.rule_sets]
+    rows = [
+        [f"{option.name}: {option.about}", *(each.get(option.name, NO_FIGURE) for each in assumed)]
+        for option in OPTIONS
+        if any(option.name in each for each in assumed)
+    ]
+    caption = "To correct one, set its option under 'rules' in the experiment."
+    yield Listing(["Assumed rule", *measured.names], rows, caption)
     marks = [(line, mark) for line in LINES if (mark := measured.marks[line.key])]
-    rows = []
+    rows, points = [], []
     for variation in measured.variations:
         topics = defaultdict(list)
         for line, mark in marks:
@@ -76,12 +51,15 @@ def other_rules(measured: Measurements) -> Blocks:
                 topics[word].append(line.topic)
         others = ("; ".join(topics[word]) or "none" for word in (FLIPS, UNRESOLVED))
         rows.append([variation.name, str(len(topics[HOLDS])), *others])
+        if values := variation.options.get("color_values"):
+            points.append(f"{variation.name} are {', '.join(map(str, values.values()))}")
+    die_values = f" From green to black, {'; '.join(points)} points." if points else ""
     yield Listing(
         ["With", "Verdicts that hold", "That flip", "That become unresolved"],
         rows,
         "The same bots as above, on fewer games, so a narrow verdict easily becomes unresolved. "
         "Those unresolved from the start are left out. Guesses that have no option were not "
-        "varied; the appendix lists them." + _die_values(measured),
+        f"varied; the appendix lists them.{die_values}",
     )
     if flips := [(line, flip) for line, mark in marks for flip in mark.flips]:
         yield Listing(
@@ -107,7 +85,7 @@ def method(measured: Measurements) -> Blocks:
     played = [part for part in parts.PARTS if part != parts.GUESTS or measured.scope.guests]
     yield Listing(
         ["Part", "Games at each table", "With an assumed rule changed"],
-        [[part.title, size(part), size(part.varied())] for part in played],
+        [[part.title, size(part), size(part.under("any change"))] for part in played],
         "Counts are rounded up so that every player has every seat equally often, and so that "
         "rounds can be shuffled in whole batches. With a rule changed, strategies meet one another "
         "only if one of them has beaten the all-round players.",

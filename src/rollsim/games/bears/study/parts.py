@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, permutations, product
 from typing import Any
 
-from rollsim.analysis.parts import Part
+from rollsim.analysis.studies import Part
 from rollsim.engine.table import Player, Rules
 from rollsim.games.bears.rules.options import HOLLANDICA
 
@@ -54,8 +54,8 @@ class BalancePart(Part):
     key: str
     if_varied: float = 0
 
-    def varied(self, variation: str = "") -> Part:
-        return Part(f"{self.title}, with {variation}", self.if_varied)
+    def under(self, variation: str) -> Part:
+        return Part(f"{self.title}, with {variation}", self.if_varied) if variation else self
 
 
 EQUALS = BalancePart("Games among equals", 3, if_varied=1, key="equals")

@@ -9,13 +9,12 @@ from rollsim.analysis.claims import UNRESOLVED
 from rollsim.games.bears.study import parts, verdicts
 from rollsim.games.bears.study.trials import Trial, Trials
 from rollsim.games.bears.study.verdicts import ALIKE, FAIR, MORE, NO, UNFAIR, YES, Verdict
-from rollsim.stats.intervals import Estimate, average, difference
+from rollsim.stats.intervals import ZERO, Estimate, average, difference
 
 SHARE_TOLERANCE = 0.02
 SKILL_TOLERANCE = 0.05
 TURN_TOLERANCE = 0.5
 ORDINALS = ("1st", "2nd", "3rd", "4th")
-_NO_GAP = Estimate(0, 0, 0)
 
 
 class Reading(NamedTuple):
@@ -52,7 +51,7 @@ class Question:
                 found.append(Verdict(name, reading.word, only=reading.only))
             elif reading and name != first and (baseline := readings[first]):
                 is_twin = [t.rules for t in trials[name]] == [t.rules for t in trials[first]]
-                gap = _NO_GAP if is_twin else difference(reading.figure, baseline.figure)
+                gap = ZERO if is_twin else difference(reading.figure, baseline.figure)
                 found.append(Verdict(name, verdicts.compared(gap, self.tolerance), first, gap))
         return found
 
@@ -96,11 +95,9 @@ def _worst_place(shares_of: Callable[[Trial], list[Estimate]]) -> Reader:
 
 def _momentum(trials: Sequence[Trial]) -> Reading | None:
     gaps = [gap for trial in trials for gap in trial.equals.momentum[-1:]]
-    return (
-        Reading(average(gaps), word=verdicts.beyond(average(gaps), SHARE_TOLERANCE))
-        if gaps
-        else None
-    )
+    if not gaps:
+        return None
+    return Reading(average(gaps), word=verdicts.beyond(average(gaps), SHARE_TOLERANCE))
 
 
 def mean_edges(trials: Sequence[Trial], strategy: str) -> dict[str, Estimate]:

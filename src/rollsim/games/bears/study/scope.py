@@ -1,10 +1,11 @@
 """What an experiment asks the study to look at: its rule sets, player counts and own policies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from rollsim.engine.table import Player, Rules
 from rollsim.experiment.model import Cell, Experiment, Point
+from rollsim.games.bears.rules.options import rule_notes
 from rollsim.inputs.options import shown
 from rollsim.system.fingerprint import fingerprint
 
@@ -21,6 +22,14 @@ class RuleSet:
     def rules(self, players: int) -> Rules:
         return {"rounds": players * self.rounds_each} | self.options
 
+    def assumed(self, players: int) -> dict[str, str]:
+        """The value of each option that is a guess."""
+        return {
+            note.option: note.value if note.option in self.options else "one for each player"
+            for note in rule_notes(self.rules(players))
+            if note.option and note.standing == "assumed"
+        }
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -28,9 +37,9 @@ class Scope:
 
     rule_sets: list[RuleSet]
     counts: list[int]
-    guests: list[Player] = field(default_factory=list)  # the experiment's own policies
-    rule_sets_left_out: int = 0
-    guests_left_out: int = 0
+    guests: list[Player]  # the experiment's own policies
+    rule_sets_left_out: int
+    guests_left_out: int
 
 
 def scope_of(experiment: Experiment) -> Scope:

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 
 from rollsim.analysis.claims import UNRESOLVED
 from rollsim.games.bears.rules.options import COLORS
-from rollsim.games.bears.study import parts
 from rollsim.games.bears.study.designer import DESIGNER_CLAIMS, DesignerClaim
-from rollsim.games.bears.study.questions import QUESTIONS, Question, beats_every_field_met
+from rollsim.games.bears.study.questions import QUESTIONS, Question
 from rollsim.games.bears.study.scope import RuleSet
-from rollsim.games.bears.study.trials import Trials, TrialSchedule
+from rollsim.games.bears.study.trials import Trials
 from rollsim.games.bears.study.verdicts import Verdict
 from rollsim.text.words import listed
 
@@ -18,7 +17,7 @@ Judged = Question | DesignerClaim
 LINES: tuple[Judged, ...] = (*QUESTIONS, *DESIGNER_CLAIMS)
 
 HOLDS, FLIPS = "holds", "flips"
-_MOST_NAMED = {HOLDS: 0, FLIPS: 3, UNRESOLVED: 2}
+_MOST_NAMED = {FLIPS: 3, UNRESOLVED: 2}
 
 
 @dataclass(frozen=True)
@@ -39,15 +38,8 @@ class Variation:
         return any(self.applied(rule_set).rules(n) != rule_set.rules(n) for n in counts)
 
 
-Varied = list[tuple[Variation, Trials]]
-
-
-def _color_values(*values: int) -> dict[str, Any]:
-    return {"color_values": dict(zip(COLORS, values, strict=True))}
-
-
 def _die_values(*values: int) -> dict[str, Any]:
-    return _color_values(*values) | {"column_values": list(values)}
+    return {"color_values": dict(zip(COLORS, values, strict=True)), "column_values": list(values)}
 
 
 # The defaults are here too, for experiments with house rules.
@@ -55,7 +47,9 @@ VARIATIONS = (
     Variation("the usual die values", _die_values(1, 2, 3, 4, 5)),
     Variation("equal die values", _die_values(3, 3, 3, 3, 3)),
     Variation("doubled die values", _die_values(2, 4, 6, 8, 10)),
-    Variation("reversed color values", _color_values(5, 4, 3, 2, 1)),
+    Variation(
+        "reversed color values", {"color_values": _die_values(5, 4, 3, 2, 1)["color_values"]}
+    ),
     Variation("sets of one die", {"min_set": 1}),
     Variation("sets of at least two", {"min_set": 2}),
     Variation("sets of at least three", {"min_set": 3}),
@@ -89,27 +83,22 @@ class Mark:
         return next(word for word in (FLIPS, UNRESOLVED, HOLDS) if word in words)
 
     @property
-    def causes(self) -> list[str]:
-        """The variations that keep the mark from being HOLDS."""
-        if self.word == HOLDS or (self.word == UNRESOLVED and not self.is_settled):
-            return []
-        return [name for name, word in self.by_variation.items() if word == self.word]
-
-    @property
     def text(self) -> str:
-        causes = self.causes
+        causes = [name for name, word in self.by_variation.items() if word == self.word]
+        if self.word == HOLDS or not (self.is_settled or self.flips):
+            return self.word
         if len(causes) <= _MOST_NAMED[self.word]:
-            return self.word + (f" under {listed(causes, 'or')}" if causes else "")
+            return f"{self.word} under {listed(causes, 'or')}"
         return f"{self.word} under {len(causes)} of the {len(self.by_variation)} changes tried"
 
 
-def mark_of(line: Judged, base: Trials, varied: Varied) -> Mark | None:
-    """None if the line has no verdict."""
+def mark_of(line: Judged, base: Trials, varied: Mapping[str, Trials]) -> Mark | None:
+    """None if the line has no verdict. `varied` is by the name of a variation."""
     before = {verdict.rule_set: verdict for verdict in line.verdicts(base)}
     if not before:
         return None
     by_variation, flips = {}, []
-    for variation, trials in varied:
+    for variation, trials in varied.items():
         after = [each for each in line.verdicts(trials) if each.rule_set in before]
         if not after:
             continue
@@ -117,34 +106,13 @@ def mark_of(line: Judged, base: Trials, varied: Varied) -> Mark | None:
         family = len(varied) * len(before)
         strict = {name: [each.widened(family) for each in own] for name, own in trials.items()}
         changed = [
-            Flip(variation.name, old, new)
+            Flip(variation, old, new)
             for new in line.verdicts(strict)
             if (old := before.get(new.rule_set))
             and old.word != new.word
             and UNRESOLVED not in (old.word, new.word)
         ]
         is_same = all(each.word == before[each.rule_set].word != UNRESOLVED for each in after)
-        by_variation[variation.name] = FLIPS if changed else HOLDS if is_same else UNRESOLVED
+        by_variation[variation] = FLIPS if changed else HOLDS if is_same else UNRESOLVED
         flips += changed
     return Mark(by_variation, flips, all(v.word != UNRESOLVED for v in before.values()))
-
-
-def vary_rules(schedule: TrialSchedule, rule_sets: Sequence[RuleSet], trials: Trials) -> Varied:
-    """Play what the verdicts need, under every variation that changes something."""
-    varied = []
-    for variation in VARIATIONS:
-        changed = [each for each in rule_sets if variation.changes(each, schedule.counts)]
-        if changed:
-            varied.append((variation, trials | _play(schedule, variation, changed)))
-    return varied
-
-
-def _play(schedule: TrialSchedule, variation: Variation, rule_sets: Sequence[RuleSet]) -> Trials:
-    schedule = replace(schedule, variation=variation.name)
-    trials = schedule.start([variation.applied(each) for each in rule_sets])
-    for part in (parts.SKILL, parts.CLAIMS, parts.LEANINGS):
-        schedule.add(part, trials)
-    # A strategy that does not surely beat the all-round field cannot be found dominant.
-    contested = {name: own for name, own in trials.items() if beats_every_field_met(own)}
-    schedule.add(parts.OTHER_FIELDS, contested)
-    return trials

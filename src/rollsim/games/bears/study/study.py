@@ -3,30 +3,28 @@
 from typing import Any
 
 from rollsim.experiment.model import Experiment
-from rollsim.games.bears.study import answer, duel_sections, method_sections, parts, play_sections
+from rollsim.games.bears.study import answer, method_sections, parts, sections
 from rollsim.games.bears.study.designer import DESIGNER_CLAIMS, DesignerClaim
 from rollsim.games.bears.study.measurements import Measurements
-from rollsim.games.bears.study.method_sections import assumed_options
 from rollsim.games.bears.study.questions import QUESTIONS, SHARE_TOLERANCE, Question
 from rollsim.games.bears.study.scope import scope_of
-from rollsim.games.bears.study.sensitivity import LINES, Judged, mark_of, vary_rules
-from rollsim.games.bears.study.trials import Duel, Names, Trial, TrialSchedule
+from rollsim.games.bears.study.sensitivity import Judged
+from rollsim.games.bears.study.trials import Trial, TrialSchedule
 from rollsim.games.bears.study.verdicts import Verdict, fairness, overall
 from rollsim.inputs.options import plain
 from rollsim.report.content import Chapter, Section
 from rollsim.runner.stages import Runner
-from rollsim.stats.intervals import Estimate
 from rollsim.text.words import listed
 
 Data = dict[str, Any]  # in which shares are fractions of 1
 
 _SECTIONS = {
-    "Skill against luck": duel_sections.skill,
-    "Is it fair?": play_sections.seats_and_order,
-    "Does it stay tense?": play_sections.tension,
-    "Is there one best strategy?": duel_sections.strategies,
-    "Length, choices and points": play_sections.length_and_points,
-    "The designer's claims": duel_sections.designers_claims,
+    "Skill against luck": sections.skill,
+    "Is it fair?": sections.seats_and_order,
+    "Does it stay tense?": sections.tension,
+    "Is there one best strategy?": sections.strategies,
+    "Length, choices and points": sections.length_and_points,
+    "The designer's claims": sections.designers_claims,
     "What if an assumed rule is wrong?": method_sections.other_rules,
     "How the verdicts were reached": method_sections.method,
 }
@@ -39,15 +37,11 @@ def prepare(experiment: Experiment) -> None:
 def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
     scope = scope_of(experiment)
     schedule = TrialSchedule("balance", runner, games, experiment.seed, scope.counts, scope.guests)
-    trials = schedule.start(scope.rule_sets)
-    for part in parts.DUELS:
-        schedule.add(part, trials)
-    varied = vary_rules(schedule, scope.rule_sets, trials)
-    marks = {line.key: mark_of(line, trials, varied) for line in LINES}
-    measured = Measurements(scope, games, trials, [variation for variation, _ in varied], marks)
+    measured = Measurements(scope, schedule)
+    names = measured.names
     return Chapter(
         schedule.study,
-        " against ".join(trials) if len(trials) == 2 else f"The balance of {listed(trials)}",
+        " against ".join(names) if len(names) == 2 else f"The balance of {listed(names)}",
         [answer.claim_finding(measured, each) for each in DESIGNER_CLAIMS],
         [Section(title, list(blocks(measured))) for title, blocks in _SECTIONS.items()],
         list(answer.lead(measured)),
@@ -56,28 +50,20 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
 
 
 def _findings_data(measured: Measurements) -> Data:
-    scope = measured.scope
+    scope, first = measured.scope, measured.counts[0]
     return {
         "answer": answer.opening(measured),
         "rule_sets": [
-            {
-                "name": each.name,
-                "rules": plain(each.options),
-                "assumed": list(assumed_options(each, scope.counts[0])),
-            }
+            {"name": each.name, "rules": plain(each.options), "assumed": list(each.assumed(first))}
             for each in scope.rule_sets
         ],
         "rule_sets_left_out": scope.rule_sets_left_out,
         "players": scope.counts,
         "table": {each.key: _line(measured, each) for each in QUESTIONS},
         "claims": {each.key: _claim(measured, each) for each in DESIGNER_CLAIMS},
-        "measurements": [_trial(name, trial) for name, trial in measured.by_count()],
+        "measurements": [_trial(name, trial) for name, trial in measured.by_count],
         "multiples": {part.key: part.multiple for part in parts.PARTS},
     }
-
-
-def _figures(estimates: list[Estimate]) -> list[Data]:
-    return [each.as_data() for each in estimates]
 
 
 def _verdict(verdict: Verdict) -> Data:
@@ -112,32 +98,33 @@ def _claim(measured: Measurements, tested: DesignerClaim) -> Data:
     return tested.as_data() | {"verdict": verdict} | _judged(measured, tested)
 
 
-def _duel(names: Names, duel: Duel) -> Data:
-    who = {"player": names[0], "among": names[1]}
-    return who | {"games": duel.moments.games} | duel.wins().as_data()
-
-
 def _trial(name: str, trial: Trial) -> Data:
+    def duels(*wanted: parts.BalancePart) -> list[Data]:
+        return [
+            {"player": one, "among": rest, "games": duel.moments.games} | duel.wins().as_data()
+            for (one, rest), duel in trial.duels_of(*wanted)
+        ]
+
     equals = trial.equals
     return {
         "rule_set": name,
         "players": trial.players,
         "rounds": equals.rounds,
         "games": equals.games,
-        "position_wins": _figures(equals.positions),
+        "position_wins": equals.positions,
         "position_verdict": fairness(equals.positions, SHARE_TOLERANCE),
-        "seat_wins": _figures(equals.seats),
+        "seat_wins": equals.seats,
         "seat_verdict": fairness(equals.seats, SHARE_TOLERANCE),
         "rotation_forces_equality": trial.rotation_is_even,
-        "leader_wins": _figures(equals.leader_wins),
-        "shuffled_leader_wins": _figures(equals.shuffled_leader_wins),
-        "lead_changes": equals.lead_changes.as_data(),
-        "margin": equals.margin.as_data(),
-        "ties": equals.ties.as_data(),
-        "per_round": {name: each.as_data() for name, each in equals.per_round.items()},
-        "sets_per_turn": equals.sets_per_turn.as_data(),
-        "point_shares": {source: share.as_data() for source, share in equals.sources.items()},
-        "ladder": [_duel(*rung) for rung in trial.duels_of(*parts.LADDER)],
-        "strategies": [_duel(*item) for item in trial.duels_of(*parts.STRATEGIES)],
-        "tactic_costs": {tactic: cost.as_data() for tactic, cost in trial.tactic_costs.items()},
+        "leader_wins": equals.leader_wins,
+        "shuffled_leader_wins": equals.shuffled_leader_wins,
+        "lead_changes": equals.lead_changes,
+        "margin": equals.margin,
+        "ties": equals.ties,
+        "per_round": equals.per_round,
+        "sets_per_turn": equals.sets_per_turn,
+        "point_shares": equals.sources,
+        "ladder": duels(*parts.LADDER),
+        "strategies": duels(*parts.STRATEGIES),
+        "tactic_costs": trial.tactic_costs,
     }

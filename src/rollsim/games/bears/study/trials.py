@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rollsim.analysis.parts import Part, Schedule
+from rollsim.analysis.studies import Part, Schedule
 from rollsim.engine.match import play
 from rollsim.engine.table import Player, Rules, Table
 from rollsim.engine.tallies import Tallies
@@ -74,6 +74,15 @@ class Trial:
         return [item for part in wanted for item in self.duels.get(part, {}).items()]
 
     @property
+    def ladder(self) -> dict[str, Duel]:
+        """By who plays. One of the experiment's own policies may have a bot's name."""
+        rungs: dict[str, Duel] = {}
+        for (one, rest), duel in self.duels_of(*parts.LADDER):
+            label = f"{one} among {rest}"
+            rungs[f"your {label}" if label in rungs else label] = duel
+        return rungs
+
+    @property
     def skill(self) -> Estimate:
         """The share of games that the strongest bot wins among greedy ones."""
         ((_, duel),) = self.duels_of(parts.SKILL)
@@ -119,8 +128,8 @@ class TrialSchedule(Schedule):
         size = math.ceil(games / players) * players if inputs.rotate else batches
         return Task(kernel, inputs, self.seed_for(_dice_label(inputs)), size)
 
-    def start(self, rule_sets: Sequence[RuleSet]) -> Trials:
-        """Trials that hold the games among equals."""
+    def run(self, rule_sets: Sequence[RuleSet], duels: Sequence[parts.BalancePart]) -> Trials:
+        """Play the games among equals, and then these duels."""
         tables = {
             (each.name, n): Table(BEARS.name, rules, (_player(parts.HEURISTIC, rules),) * n)
             for each in rule_sets
@@ -128,9 +137,11 @@ class TrialSchedule(Schedule):
             for rules in [each.rules(n)]
         }
         trials: Trials = {each.name: [] for each in rule_sets}
-        played = self.tally_each(self._sized(parts.EQUALS), equal_games_sums, tables)
+        played = self.tally_each(parts.EQUALS.under(self.variation), equal_games_sums, tables)
         for (name, n), sums in played.items():
             trials[name].append(Trial(tables[name, n].rules, n, EqualGames(sums)))
+        for part in duels:
+            self.add(part, trials)
         return trials
 
     def add(self, part: parts.BalancePart, trials: Trials) -> None:
@@ -141,15 +152,12 @@ class TrialSchedule(Schedule):
             for index, trial in enumerate(every)
             for one, rest in parts.matchups(part, trial.rules, trial.players, self.guests)
         }
-        for key, sums in self.tally_each(self._sized(part), duel_sums, tables).items():
+        for key, sums in self.tally_each(part.under(self.variation), duel_sums, tables).items():
             trial, names = every[key[0]], key[1:]
             duels = trial.duels.setdefault(part, {})
             duels[names] = Duel(Moments(sums["wins"]))
             if part in parts.STRATEGIES and trial.players == 2:
                 duels[names[::-1]] = replace(duels[names], is_reversed=True)
-
-    def _sized(self, part: parts.BalancePart) -> Part:
-        return part.varied(self.variation) if self.variation else part
 
 
 def _dice_label(table: Table) -> str:
@@ -164,12 +172,10 @@ def _dice_label(table: Table) -> str:
 
 
 def _duel_table(trial: Trial, one: Bot | Player, rest: Bot) -> Table:
-    player = _player(one, trial.rules)
+    player = BEARS.equip(one, trial.rules) if isinstance(one, Player) else _player(one, trial.rules)
     rival = replace(_player(rest, trial.rules), name=f"{player.name}'s field")
     return Table(BEARS.name, trial.rules, (player, *[rival] * (trial.players - 1)), rotate=True)
 
 
-def _player(bot: Bot | Player, rules: Rules) -> Player:
-    if isinstance(bot, Player):
-        return BEARS.equip(bot, rules)
+def _player(bot: Bot, rules: Rules) -> Player:
     return built_in_player(BEARS, rules, bot.policy, **bot.params)
