@@ -17,6 +17,7 @@ pytestmark = pytest.mark.usefixtures("no_pictures")
 
 OUT = Path("reports/experiment")
 MIXED = {"tables": [["greedy", "random"]], "sweep": {"rules.rounds": [2, 8]}}
+RUN = tasks.Task.run
 
 
 @pytest.fixture
@@ -26,9 +27,9 @@ def played(monkeypatch):
 
     def counting(task, first, last):
         ranges.append((first, last))
-        return tasks.run_job(task, first, last)
+        return RUN(task, first, last)
 
-    monkeypatch.setattr("rollsim.runner.workers.run_job", counting)
+    monkeypatch.setattr(tasks.Task, "run", counting)
     return ranges
 
 
@@ -210,8 +211,8 @@ def test_jobs_grow_however_slow_their_set_up(cli, monkeypatch, set_up):
 
     def timed(task, first, last):
         sizes.append(last - first)
-        return tasks.run_job(task, first, last)[0], set_up + (last - first) / 10_000
+        return RUN(task, first, last)[0], set_up + (last - first) / 10_000
 
-    monkeypatch.setattr("rollsim.runner.workers.run_job", timed)
+    monkeypatch.setattr(tasks.Task, "run", timed)
     cli("run", experiment_file(games=5000), "--threads", 1)
     assert len(sizes) < 30

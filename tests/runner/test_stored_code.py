@@ -72,7 +72,7 @@ def test_a_stored_game_runs_only_in_a_replay_with_no_record(cli):
     kept = cli("replay", OUT, 1, "--json").stdout
     cli("replay", OUT, 1)
     (STATE / "finished.json").rename(STATE / "started.json")
-    assert "would run the stored game 'pig.py'" in cli("report", OUT, status=2).stderr
+    assert "would run the stored 'pig.py'" in cli("report", OUT, status=2).stderr
     assert not MARK.exists()
     played = cli("replay", OUT, 1, "--json")
     assert "runs the stored 'pig.py'" in played.stderr

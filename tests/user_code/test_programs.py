@@ -37,7 +37,7 @@ def code_of(files):
 
 def answer(code, number=1):
     program = load(code)
-    program.check(program.module.answer, [int64])
+    program.check(program.module.answer, [int64], bool, "")
     return program.compiled(program.module.answer)(number)
 
 
@@ -116,6 +116,7 @@ def test_a_fault_in_a_helper_names_its_line(helper, words):
         ("import enum\nclass E(enum.IntEnum):\n    X = {}", "outside.E.X.value"),
         ("@njit\ndef f():\n    return {}", "outside.f()"),
         ("X = {}\ng = njit(lambda: X)\nf = njit(lambda: g())", "outside.f()"),
+        ("__X = {}\nf = njit(lambda: __X)", "outside.f()"),
         ("f = (lambda x: njit(lambda: x))({})", "outside.f()"),
         ("@register_jitable\ndef f(x={}):\n    return x", "outside.f()"),
         ("def f(): ...\n@overload(f)\ndef _f():\n    return lambda: {}", "outside.f()"),
@@ -140,7 +141,7 @@ def test_an_installed_module_is_a_program_too(install):
     code = installed_code("outside")
     assert answer(pickle.loads(pickle.dumps(code)), 84) == 42
     with pytest.raises(CodeError, match=r"outside.py, line 5: it does not compile"):
-        load(code).check(load(code).module.answer, [types.unicode_type])
+        load(code).check(load(code).module.answer, [types.unicode_type], bool, "")
 
 
 @pytest.mark.parametrize(
@@ -203,5 +204,5 @@ def test_recursion_works_and_endless_recursion_raises(install, text):
 
 
 def test_endless_compiled_recursion_at_load_time_names_the_line():
-    with pytest.raises(CodeError, match="line 9: RecursionError"):
+    with pytest.raises(CodeError, match="line 8: RecursionError"):
         code_of({"main.py": NUMBA + "@njit\n" + COUNT.format("count") + "X = count(-1)"})

@@ -7,19 +7,24 @@ from rollsim.engine.registry import game_of
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Table
 from rollsim.engine.user_code.errors import CodeError
-from rollsim.engine.user_code.hooks import blaming, failure
+from rollsim.engine.user_code.hooks import blaming
 from rollsim.engine.user_code.program import place_of
-from rollsim.errors import RollsimError
+from rollsim.errors import PolicyError, RollsimError
+from rollsim.text.words import quote
 
 
-def blame(table: Table, match: Struct, state: Stepper, error: Exception) -> None:
+def blame(table: Table, match: Struct, state: Stepper, error: BaseException) -> None:
     """Raise an error that names the culprit, unless that is rollsim itself."""
     game, thinking = f"game {match['game'] + 1}", int(match["thinking"])
     cause = f"in {game} it raised {type(error).__name__}: {error}".removesuffix(": ")
     if isinstance(error, IllegalMoveError) and thinking == NOBODY:
         player = table.players[match["seating"][state.to_move]]
-        when, why = game_of(table).explain(table, state, int(match["move"]))
-        raise failure(player, f"illegal move in {game}, {when}: {why}") from None
+        try:
+            when, why = game_of(table).explain(table, state, int(match["move"]))
+        except Exception as in_explaining:
+            return blame(table, match, state, in_explaining)
+        who = quote(player.name) + (f" ({player.policy})" if player.code else "")
+        raise PolicyError(f"policy {who}: illegal move in {game}, {when}: {why}") from None
     code = None if thinking == NOBODY else table.players[thinking].code
     if code and not isinstance(error, RollsimError):
         with blaming(table.players[thinking].name):

@@ -92,7 +92,7 @@ class Match:
     def blaming(self) -> Iterator[None]:
         try:
             yield
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             from rollsim.engine.blame import blame
 
             blame(self.table, self._struct, self.latest, error)

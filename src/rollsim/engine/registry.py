@@ -22,6 +22,10 @@ def _is_own(entry: EntryPoint) -> bool:
     return entry.module.startswith("rollsim.games.")
 
 
+def own_module(name: str) -> str:
+    return _entry_points()[name].module
+
+
 def game_names() -> list[str]:
     return list(_entry_points())
 

@@ -48,6 +48,13 @@ def flag(name: str, default: bool, about: str) -> Option:
     return Option(name, default, Node.boolean, about)
 
 
+def like_default(name: str, default: Any, low: Any, high: Any, about: str) -> Option:
+    """A flag, a whole number or a real one, as the default is."""
+    if isinstance(default, bool):
+        return flag(name, default, about)
+    return (whole if isinstance(default, int) else real)(name, default, low, high, about)
+
+
 def one_of(name: str, default: str | None, words: tuple[str, ...], about: str) -> Option:
     return Option(name, default, lambda node: node.choice(words), about)
 

@@ -14,7 +14,7 @@ from rollsim.stats.comparisons import pairings
 from rollsim.stats.outcomes import Outcomes
 from rollsim.system.sealed import as_json
 from rollsim.system.threads import in_threads
-from rollsim.text.progress import progress_bar
+from rollsim.text.notices import progress_bar
 
 PILOT_GAMES = 1000
 _FEWEST_GAMES = 100
@@ -61,12 +61,8 @@ def play_cells(experiment: Experiment, runner: Runner, games: int) -> Outcomes:
 def records_of(cell: Cell, seed: int, number: int) -> list[GameRecord]:
     """Game `number`, from 1, with where it was played and who sat in each seat."""
     table, index = cell.table, number - 1
-    seating = table.seatings[index % len(table.seatings)]
-    place = {
-        "cell": cell.number,
-        "number": number,
-        "policies": [table.players[player].name for player in seating],
-    }
+    names = [table.players[player].name for player in table.seating(index)]
+    place = {"cell": cell.number, "number": number, "policies": names}
     return [place | record for record in game_of(table).record(table, seed, index)]
 
 

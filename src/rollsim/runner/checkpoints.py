@@ -1,13 +1,21 @@
 """Each task's sums so far, in a sealed file named by the task's key and its game count."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
+from rollsim.engine.tallies import Tallies
 from rollsim.runner.folder import CHECKPOINTS, OutputFolder
-from rollsim.runner.tasks import Sums
 from rollsim.system.sealed import pack_arrays, seal, unpack_arrays, unseal
 from rollsim.text.notices import notice
 
 _NAMES = r"[0-9a-f]{32}-[1-9][0-9]*\.sums"
+
+
+class Sums(NamedTuple):
+    """The tallies of a task's first `games` games."""
+
+    games: int
+    tallies: Tallies
 
 
 class Checkpoints:

@@ -8,7 +8,7 @@ from typing import Any
 
 from rollsim.errors import InputError
 from rollsim.system.publishing import PAGE_NAMES, Publisher
-from rollsim.system.sealed import DamagedError, damaged, read_stored_json
+from rollsim.system.sealed import DamagedError, read_stored_json
 
 STATE = "rollsim-state/"  # a folder with this inside is a run's own
 FINISHED = f"{STATE}finished.json"
@@ -35,7 +35,7 @@ class OutputFolder(Publisher):
 
     def require(self, name: str) -> Path:
         if (path := self.find(name)) is None:
-            raise damaged(self.path / name)
+            raise DamagedError(self.path / name)
         return path
 
     def require_json(self, name: str) -> dict[str, Any]:

@@ -26,9 +26,8 @@ def run(expected: str, task: bytes, start: int, stop: int) -> object:
     if identity() != expected:
         return identity()
     from rollsim.errors import RollsimError
-    from rollsim.runner.tasks import run_job
 
     try:
-        return run_job(pickle.loads(task), start, stop)
+        return pickle.loads(task).run(start, stop)
     except RollsimError as error:
         return error

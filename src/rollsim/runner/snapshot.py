@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rollsim.engine.table import Model, Player
-from rollsim.errors import StoredCodeError
 from rollsim.experiment.loading import read_experiment
 from rollsim.experiment.manifest import Manifest, as_it_ran
 from rollsim.experiment.model import Cell, Experiment
@@ -13,8 +12,7 @@ from rollsim.inputs.documents import from_python
 from rollsim.inputs.files import Sources
 from rollsim.runner.folder import MODELS, STARTED, OutputFolder
 from rollsim.system.fingerprint import sha256
-from rollsim.system.sealed import damaged, read_stored_json, reading, seal_json
-from rollsim.text.words import quote
+from rollsim.system.sealed import DamagedError, read_stored_json, reading, seal_json
 from rollsim.version import FORMAT_VERSION
 
 _MODEL_NAMES = "[0-9a-f]{64}"
@@ -28,12 +26,9 @@ class Snapshot:
     manifest: Manifest
     sources: dict[str, str]
     equipment: dict[str, list[str]]  # by "cell/player": its model's hash, and its caveat
-    game_file: str  # of a user's game, whose experiment cannot be read without running it
 
     def experiment(self, may_run: bool = False) -> Experiment:
-        """Without `may_run`, the stored policies are described but cannot play."""
-        if self.game_file and not may_run:
-            raise StoredCodeError(f"reading it would run the stored game {quote(self.game_file)}")
+        """Without `may_run`, stored policies cannot play, and a stored game cannot be read."""
         with reading(self.path):
             settings, sources = self.manifest["experiment"], Sources(None, self.sources)
             if not may_run:
@@ -57,10 +52,10 @@ class Snapshot:
 
     def _model(self, name: str, digest: str) -> Model:
         if not re.fullmatch(_MODEL_NAMES, digest):
-            raise damaged(self.path)
+            raise DamagedError(self.path)
         path = self.folder.require(MODELS + digest)
         if sha256(data := path.read_bytes()) != digest:
-            raise damaged(path)
+            raise DamagedError(path)
         return Model(name, digest, data)
 
 
@@ -69,12 +64,8 @@ def read_snapshot(folder: OutputFolder, name: str) -> Snapshot | None:
         return None
     with reading(path):
         data = read_stored_json(path, is_sealed=True)
-        manifest, sources = data["manifest"], dict(data["sources"])
-        game = manifest["experiment"]["game"]
-        game_file = game if game.strip().lower().endswith(".py") else ""
-        return Snapshot(
-            folder, path, str(data["file"]), manifest, sources, data["equipment"], game_file
-        )
+        manifest, sources = dict(data["manifest"]), dict(data["sources"])
+        return Snapshot(folder, path, str(data["file"]), manifest, sources, data["equipment"])
 
 
 def start_snapshot(folder: OutputFolder, experiment: Experiment, manifest: Manifest) -> bytes:

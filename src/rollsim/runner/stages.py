@@ -11,14 +11,12 @@ from itertools import repeat
 
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import add_tallies
-from rollsim.runner.checkpoints import Checkpoints
-from rollsim.runner.code_hashes import outside_code
-from rollsim.runner.tasks import Sums, Task
+from rollsim.runner.checkpoints import Checkpoints, Sums
+from rollsim.runner.tasks import Task
 from rollsim.runner.workers import JobFuture, Workers
 from rollsim.stats.groups import play_group
 from rollsim.stats.outcomes import Outcomes, group_tables
-from rollsim.text.notices import PATIENCE_SECONDS, delay_notice
-from rollsim.text.progress import progress_bar
+from rollsim.text.notices import PATIENCE_SECONDS, delay_notice, progress_bar
 from rollsim.text.words import listed
 
 CHECKPOINT_SECONDS = 4.0
@@ -109,8 +107,10 @@ class Runner:
                     if state.issued < state.task.games:
                         heapq.heappush(waiting, (state.issued / state.task.games, index))
                 oldest, since = next(iter(running.values()))
-                if time.monotonic() - since > PATIENCE_SECONDS:
-                    self._note_delay(oldest.task)
+                is_late = time.monotonic() - since > PATIENCE_SECONDS
+                if is_late and (suspects := oldest.task.outside_code) - self._suspects:
+                    self._suspects |= suspects
+                    delay_notice(f"games with {listed(sorted(suspects))}")
                 for job in futures.wait(running, 0.25, futures.FIRST_COMPLETED).done:
                     state, _ = running.pop(job)
                     advance(state.weight * _merge_ready(state, workers.job_seconds))
@@ -119,12 +119,6 @@ class Runner:
                     last_save = time.monotonic()
         finally:
             self._save(states)
-
-    def _note_delay(self, task: Task) -> None:
-        suspects = {name for table in task.tables for name in outside_code(table)}
-        if suspects - self._suspects:
-            self._suspects |= suspects
-            delay_notice(f"games with {listed(sorted(suspects))}")
 
     def _save(self, states: list[_Progress]) -> None:
         for state in states:

@@ -3,14 +3,18 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, is_dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
+import numba
+
+from rollsim.engine.registry import own_module
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies, add_tallies
-from rollsim.runner.code_hashes import code_hash
-from rollsim.system.fingerprint import fingerprint
+from rollsim.system.fingerprint import fingerprint, module_fingerprint, package_fingerprint
+from rollsim.text.words import quote
 
-BLOCK_GAMES = 16_384  # the most that one call plays, which keeps memory flat
+_BLOCK_GAMES = 16_384  # the most that one call plays, which keeps memory flat
+_PLAYING_NO_PART = ("cli", "workflows", "report")
 
 Kernel = Callable[[Any, int, int, int], Tallies]
 
@@ -31,14 +35,35 @@ class Task:
 
     @property
     def key(self) -> str:
-        """The same for two tasks only if each game would add the same to both."""
+        """The same for two tasks only if each game would add the same. In doubt, code counts."""
         name = f"{self.kernel.__module__}.{self.kernel.__qualname__}"
-        code = code_hash(self.kernel.__module__, self.tables)
+        code: list[Any] = [module_fingerprint(self.kernel.__module__)]
+        for home in sorted({own_module(t.game) for t in _tables_in(self.inputs) if not t.code}):
+            code += module_fingerprint(home), package_fingerprint(home.rpartition(".")[0])
+        if self.outside_code:
+            # It may import any part of rollsim. Its own text is among the inputs.
+            code.append(package_fingerprint(leaving_out=_PLAYING_NO_PART))
+            # Unchecked, a faulty index gives a score in place of an error.
+            numba.config.reload_config()
+            code.append(numba.config.BOUNDSCHECK)
         return fingerprint([name, self.inputs, self.seed, code])[:32]
 
     @property
-    def tables(self) -> Iterator[Table]:
-        return _tables_in(self.inputs)
+    def outside_code(self) -> set[str]:
+        """What plays here that is not rollsim's own, in words."""
+        tables = list(_tables_in(self.inputs))
+        players = (player for table in tables for player in table.players)
+        policies = {f"the policy {quote(p.name)} ({p.code.file})" for p in players if p.code}
+        return policies | {f"the game {quote(table.code.file)}" for table in tables if table.code}
+
+    def run(self, start: int, stop: int) -> tuple[Tallies, float]:
+        """A range's tallies, and the seconds that they took."""
+        began = time.perf_counter()
+        tallies: Tallies = {}
+        for first in range(start, stop, _BLOCK_GAMES):
+            last = min(first + _BLOCK_GAMES, stop)
+            add_tallies(tallies, self.kernel(self.inputs, self.seed, first, last))
+        return tallies, time.perf_counter() - began
 
 
 def _tables_in(value: Any) -> Iterator[Table]:
@@ -49,20 +74,3 @@ def _tables_in(value: Any) -> Iterator[Table]:
     elif isinstance(value, Mapping | list | tuple):
         for item in value.values() if isinstance(value, Mapping) else value:
             yield from _tables_in(item)
-
-
-class Sums(NamedTuple):
-    """The tallies of a task's first `games` games."""
-
-    games: int
-    tallies: Tallies
-
-
-def run_job(task: Task, start: int, stop: int) -> tuple[Tallies, float]:
-    """A range's tallies, and the seconds that they took."""
-    began = time.perf_counter()
-    tallies: Tallies = {}
-    for first in range(start, stop, BLOCK_GAMES):
-        last = min(first + BLOCK_GAMES, stop)
-        add_tallies(tallies, task.kernel(task.inputs, task.seed, first, last))
-    return tallies, time.perf_counter() - began

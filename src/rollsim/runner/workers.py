@@ -4,7 +4,7 @@ from concurrent.futures import Future
 from typing import Protocol
 
 from rollsim.engine.tallies import Tallies
-from rollsim.runner.tasks import Task, run_job
+from rollsim.runner.tasks import Task
 from rollsim.system.threads import ThreadPool
 
 JobFuture = Future[tuple[Tallies, float]]
@@ -26,4 +26,4 @@ class Threads(ThreadPool):
         return self.size
 
     def start_job(self, task: Task, start: int, stop: int) -> JobFuture:
-        return self.submit(run_job, task, start, stop)
+        return self.submit(task.run, start, stop)

@@ -38,10 +38,12 @@ def _as_json(value: Any) -> Any:
 
 
 @cache
-def package_fingerprint() -> str:
-    """A hash of all of rollsim's code: two installs that share it give the same results."""
-    files = {path.relative_to(_PACKAGE).as_posix(): path for path in _PACKAGE.rglob("*.py")}
-    return fingerprint({name: path.read_text("utf-8") for name, path in files.items()})
+def package_fingerprint(package: str = "rollsim", leaving_out: tuple[str, ...] = ()) -> str:
+    """A hash of a package's code. Two installs that share rollsim's give the same results."""
+    folder = _PACKAGE.joinpath(*package.split(".")[1:])
+    names = (path.relative_to(folder) for path in folder.rglob("*.py"))
+    counted = (name for name in names if name.parts[0] not in leaving_out)
+    return fingerprint({name.as_posix(): (folder / name).read_text("utf-8") for name in counted})
 
 
 @cache

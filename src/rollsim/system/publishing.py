@@ -16,7 +16,7 @@ from typing import Any
 from rollsim.errors import InputError, RollsimError
 from rollsim.system.files import Content, unused_path
 from rollsim.system.folder import CHOOSE_ANOTHER, Folder
-from rollsim.system.sealed import DamagedError, as_json, damaged, read_stored_json, reading
+from rollsim.system.sealed import DamagedError, as_json, read_stored_json, reading
 from rollsim.text.notices import notice
 from rollsim.version import FORMAT_VERSION
 
@@ -43,7 +43,7 @@ class Publisher(Folder):
             name = self._staging + name
         path = self.path / name
         if path.exists() and not path.is_file():
-            raise damaged(path)
+            raise DamagedError(path)
         return path if path.exists() else None
 
     @contextmanager

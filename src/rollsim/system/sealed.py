@@ -21,7 +21,8 @@ _CHECKSUM_BYTES = 32
 
 
 class DamagedError(InputError):
-    """A stored file cannot be read."""
+    def __str__(self) -> str:
+        return f"{self.args[0]}: this file is damaged or missing. Run the experiment again."
 
 
 @contextmanager
@@ -32,11 +33,7 @@ def reading(file: object) -> Iterator[None]:
     except (RollsimError, OSError):
         raise
     except Exception as error:
-        raise damaged(file) from error
-
-
-def damaged(file: object) -> DamagedError:
-    return DamagedError(f"{file}: this file is damaged or missing. Run the experiment again.")
+        raise DamagedError(file) from error
 
 
 def seal(data: bytes, label: str = "") -> bytes:

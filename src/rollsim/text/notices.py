@@ -1,9 +1,10 @@
-"""Short messages about what rollsim is doing. They go to standard error, never among results."""
+"""Short messages and progress bars. They go to standard error, never among results."""
 
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from rollsim.text.words import printable
 
@@ -32,6 +33,31 @@ def noting_delay(suspects: str) -> Iterator[None]:
         timer.cancel()
 
 
-def printing_aside() -> AbstractContextManager[object]:
-    """Keeps what a user's policy prints out of the results."""
-    return redirect_stdout(sys.stderr)
+@contextmanager
+def progress_bar(
+    title: str, total: float, done: float = 0, unit: str = "games"
+) -> Iterator[Callable[[float], None]]:
+    """Yields a function that takes how much more is done. The bar shows only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda _more: None
+        return
+    from rich import progress
+    from rich.console import Console
+    from rich.text import Text
+
+    class Rate(progress.ProgressColumn):
+        def render(self, task: Any) -> Text:
+            return Text(f"{task.speed:,.0f} {unit}/s" if task.speed and unit else "")
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        Rate(),
+        progress.TimeRemainingColumn(),
+        progress.TextColumn("left"),
+    )
+    console = Console(stderr=True)
+    with progress.Progress(*columns, console=console, transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task(title, total=total, completed=int(done))
+        yield lambda more: bar.advance(task, more)

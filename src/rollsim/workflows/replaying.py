@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from rollsim.engine.authored.records import narrate
 from rollsim.engine.game import GameRecord
-from rollsim.errors import InputError
+from rollsim.errors import InputError, StoredCodeError
+from rollsim.experiment.model import Experiment
 from rollsim.runner.cells import records_of
 from rollsim.runner.folder import FINISHED, RECORDS, STARTED, STORED_TABLES, OutputFolder
-from rollsim.runner.snapshot import Snapshot, read_snapshot
+from rollsim.runner.snapshot import read_snapshot
 from rollsim.system.sealed import reading
 from rollsim.text.notices import notice
 from rollsim.version import __version__
@@ -36,34 +38,30 @@ def replay(
         raise InputError(f"there is no game {number}. This run's games are 1 to {games:,}.")
     heading = f"Game {number:,} of cell {cell_number}"
     records = _kept(folder, cell_number, number) if is_kept else []
-    if records and snapshot.game_file:
-        with reading(path / RECORDS):
-            return records, [heading, "", *narrate(records[0])]
-    may_run = not records and _needs_stored_code(snapshot, cell_number)
-    if may_run:
-        # Reading the experiment runs all of its files, whichever cell is wanted.
-        before_running([name for name in snapshot.sources if name.lower().endswith(".py")])
-    experiment = snapshot.experiment(may_run)
-    with reading(snapshot.path):
-        cell = experiment.cells[cell_number - 1]
     if not records and version != __version__:
         notice(
             f"rollsim {version} made this run. The dice are the same in {__version__}, "
             "but 'heuristic' and 'expert' may now choose other moves."
         )
-    records = records or records_of(cell, experiment.seed, number)
-    lines = [f"{heading}: {cell.label}"]
-    with reading(path / RECORDS):
-        for record in records:
-            lines += ["", *experiment.game.narrate(cell.table, record)]
-    return records, lines
 
+    def told(experiment: Experiment) -> tuple[list[GameRecord], list[str]]:
+        with reading(snapshot.path):
+            cell = experiment.cells[cell_number - 1]
+        played = records or records_of(cell, experiment.seed, number)
+        lines = [f"{heading}: {cell.label}"]
+        with reading(path / RECORDS):
+            for record in played:
+                lines += ["", *experiment.game.narrate(cell.table, record)]
+        return played, lines
 
-def _needs_stored_code(snapshot: Snapshot, cell_number: int) -> bool:
-    with reading(snapshot.path):
-        return bool(snapshot.game_file) or any(
-            player.code for player in snapshot.experiment().cells[cell_number - 1].table.players
-        )
+    with suppress(StoredCodeError):
+        return told(snapshot.experiment())
+    if records:  # of a stored game
+        with reading(path / RECORDS):
+            return records, [heading, "", *narrate(records[0])]
+    # Reading the experiment runs all of its files, whichever cell is wanted.
+    before_running([name for name in snapshot.sources if name.lower().endswith(".py")])
+    return told(snapshot.experiment(may_run=True))
 
 
 def _games_played(folder: OutputFolder) -> int:

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from rollsim.analysis.studies import find_study
+from rollsim.engine.user_code.errors import CodeError
 from rollsim.errors import PolicyError
 from rollsim.experiment.loading import naming_train_command
 from rollsim.experiment.manifest import Manifest, differences, make_manifest
@@ -70,8 +71,8 @@ def run_experiment(
         try:
             results = play_experiment(experiment, runner)
             chapters = [study.run_study(experiment, results.games, runner) for study in studies]
-        except PolicyError:
-            # A policy that fails must yield no figure, even from its earlier games.
+        except (PolicyError, CodeError):
+            # A policy or game that fails must yield no figure, even from its earlier games.
             folder.remove(STARTED)
             raise
         report = compose_report(results, chapters)

@@ -12,20 +12,25 @@ from rollsim.compiled.structs import new_struct
 from rollsim.engine.authored import records
 from rollsim.engine.authored.mechanics import check_functions, make_mechanics
 from rollsim.engine.authored.policies import policy_brain
-from rollsim.engine.authored.spec import Function, GameSpec, OptionSpec, PolicySpec
+from rollsim.engine.authored.spec import Function, GameSpec, PolicySpec, option
 from rollsim.engine.facts import Vocabulary, summary_of
 from rollsim.engine.game import Game, Policy, RuleNote
 from rollsim.engine.policies.search import SEARCH
 from rollsim.engine.policies.uniform import RANDOM
 from rollsim.engine.table import Rules, UserCode
-from rollsim.engine.user_code.loading import load
-from rollsim.inputs.options import Option, flag, real, resolve, shown, whole
+from rollsim.engine.user_code.loading import LOCK, load
+from rollsim.engine.user_code.program import Program
+from rollsim.inputs.options import Option, like_default, resolve, shown
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
 
 
-@cache
 def authored_game(name: str, code: UserCode, attribute: str) -> Game:
-    program = load(code)
+    with LOCK:
+        return _game(name, code, load(code), attribute)
+
+
+@cache
+def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
     spec = getattr(program.module, attribute, None)
     if not isinstance(spec, GameSpec):
         raise program.error(f"it must set {attribute} = GameSpec(...). Try 'rollsim init game'.")
@@ -66,22 +71,16 @@ def authored_game(name: str, code: UserCode, attribute: str) -> Game:
     )
 
 
-def _options(specs: Mapping[str, OptionSpec]) -> tuple[Option, ...]:
-    def one(name: str, spec: Any) -> Option:
-        if isinstance(spec.default, bool):
-            return flag(name, spec.default, spec.about)
-        make: Any = whole if isinstance(spec.default, int) else real
-        return make(name, spec.default, spec.low, spec.high, spec.about)
-
-    return tuple(one(name, spec) for name, spec in specs.items())
+def _options(specs: Mapping[str, option]) -> tuple[Option, ...]:
+    return tuple(like_default(name, o.default, o.low, o.high, o.about) for name, o in specs.items())
 
 
 def _rule_notes(spec: GameSpec, rules: Rules) -> list[RuleNote]:
     notes = []
-    for name, option in spec.options.items():
-        standing = "default" if rules[name] == option.default else "changed"
-        standing = "assumed" if option.assumed else standing
-        notes.append(RuleNote(name, shown(rules[name]), option.about, standing))
+    for name, each in spec.options.items():
+        standing = "default" if rules[name] == each.default else "changed"
+        standing = "assumed" if each.assumed else standing
+        notes.append(RuleNote(name, shown(rules[name]), each.about, standing))
     return notes
 
 

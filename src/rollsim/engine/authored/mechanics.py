@@ -112,11 +112,8 @@ def check_functions(spec: GameSpec, program: Program, mechanics: Any) -> None:
 
     def require(function: Function, wanted: Any, words: str, *arguments: Any) -> None:
         count = getattr(function, "py_func", function).__code__.co_argcount
-        result = program.check(function, (rules, *arguments)[:count])
-        if not isinstance(result, wanted):
-            missing = isinstance(result, types.Optional | types.NoneType)
-            found = "can end without returning anything" if missing else f"returns {result}"
-            raise program.error(f"{function.__name__} {found}, but must {words}.", function)
+        given = (rules, *arguments)[:count]
+        program.check(function, given, lambda result: isinstance(result, wanted), words)
 
     def check() -> None:
         changing = types.NoneType, "change the position, and return nothing"

@@ -12,7 +12,7 @@ from rollsim.engine.authored.spec import Function
 from rollsim.engine.authored.views import DICE, THROW, Decision, make_dice
 from rollsim.engine.protocol import MOVES
 from rollsim.engine.table import Player
-from rollsim.engine.user_code.hooks import Adapter, Hook, user_brain
+from rollsim.engine.user_code.hooks import Hook, user_brain
 
 
 def policy_brain(game: Any, player: Player, own: Function | None = None) -> Brain:
@@ -33,17 +33,16 @@ def policy_brain(game: Any, player: Player, own: Function | None = None) -> Brai
             position.stream = throw.stream
             return types.int64(move)
 
-        policy.__qualname__ = join.__qualname__
         return policy
 
     join.__qualname__ += game.__name__ + (own.__name__ if own else "")
     seen = ReadOnly(game.RULES), ReadOnly(game.OWN), types.int64, types.int64[::1], DICE
     hook = Hook(
-        own.__name__ if own else "choose",
+        "" if own else "choose",
         "choose(decision, params)",
         (types.NamedTuple(seen, Decision),),
         lambda result: isinstance(result, types.Integer),
         "a move, which is a whole number",
         own,
     )
-    return user_brain(player, game.SETUP, game.POSITION, Adapter(join, (hook,)))
+    return user_brain(player, game.SETUP, game.POSITION, join, (hook,))

@@ -1,5 +1,6 @@
 """An authored game as data and in words. A record can be told without the game's code."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -18,7 +19,9 @@ _MOST_LISTED = 10
 
 def fields_of(state: Stepper) -> dict[str, Any]:
     own = state.position["own"]
-    return {name: own[name].tolist() for name in own.dtype.names}
+    fields = {name: own[name].tolist() for name in own.dtype.names}
+    # JSON has no infinity and no NaN, so they become words.
+    return dict(json.loads(json.dumps(fields), parse_constant=str))
 
 
 def in_words(fields: dict[str, Any]) -> str:

@@ -25,42 +25,36 @@ USAGES = {
 
 
 @dataclass(frozen=True)
-class OptionSpec:
+class option:
+    """A rule option or a policy's parameter, of its default's type.
+
+    Reports point out an `assumed` rule: one that the game's published rules leave open.
+    """
+
     default: bool | int | float
     about: str
-    low: float
-    high: float
-    assumed: bool
+    _: KW_ONLY
+    low: float = 0
+    high: float = 10**9
+    assumed: bool = False
+
+    def __post_init__(self) -> None:
+        default, low, high = self.default, self.low, self.high
+        if type(default) not in (bool, int, float) or not math.isfinite(default):
+            raise TypeError(f"a default must be a number, True or False, not {default!r}.")
+        if not isinstance(self.about, str):
+            raise TypeError('write an option as option(100, "what it means", low=1, high=500).')
+        if not -(10**15) <= low <= default <= high <= 10**15:
+            raise ValueError(f"the default {default} must lie between low={low} and high={high}.")
 
 
 @dataclass(frozen=True)
 class PolicySpec:
     choose: Function
-    params: Mapping[str, OptionSpec]
+    params: Mapping[str, option]
 
 
-def option(
-    default: bool | int | float,
-    about: str,
-    *,
-    low: float = 0,
-    high: float = 10**9,
-    assumed: bool = False,
-) -> OptionSpec:
-    """A rule option or a policy's parameter, of its default's type.
-
-    Reports point out an `assumed` rule: one that the game's published rules leave open.
-    """
-    if type(default) not in (bool, int, float) or not math.isfinite(default):
-        raise TypeError(f"an option's default must be a number, True or False, not {default!r}.")
-    if not isinstance(about, str):
-        raise TypeError('an option is written as option(100, "what it means", low=1, high=500).')
-    if not -(10**15) <= low <= default <= high <= 10**15:
-        raise ValueError(f"the default {default} must lie between low={low} and high={high}.")
-    return OptionSpec(default, about, low, high, assumed)
-
-
-def policy(choose: Function, /, **params: OptionSpec) -> PolicySpec:
+def policy(choose: Function, /, **params: option) -> PolicySpec:
     """A policy that comes with the game. It has the function's name and docstring."""
     _require_usage(choose, "choose(decision, params)")
     _require_options(params)
@@ -69,10 +63,6 @@ def policy(choose: Function, /, **params: OptionSpec) -> PolicySpec:
 
 def _as_declared(_rules: Any, _position: Any) -> None:
     pass
-
-
-def _numbered(move: int) -> str:
-    return f"move {move}"
 
 
 @dataclass(frozen=True)
@@ -89,8 +79,8 @@ class GameSpec:
     roll: Function
     score: Function
     start: Function = _as_declared
-    move_text: Function = _numbered
-    options: Mapping[str, OptionSpec] = field(default_factory=dict)
+    move_text: Function = lambda move: f"move {move}"
+    options: Mapping[str, option] = field(default_factory=dict)
     facts: Sequence[Function] = ()
     policies: Sequence[PolicySpec] = ()
     score_unit: str = "points"
@@ -109,6 +99,8 @@ class GameSpec:
             _require_usage(getattr(self, name), usage)
         for fact in self.facts:
             _require_usage(fact, "fact(rules, position)", "fact(rules, position, move)")
+        if not isinstance(self.facts, Sequence) or not isinstance(self.policies, Sequence):
+            raise TypeError("facts and policies must be lists.")
         if not all(isinstance(each, PolicySpec) for each in self.policies):
             raise TypeError("each of policies must be made by policy(...).")
         _require_options(self.options)
@@ -144,7 +136,7 @@ def _require_usage(function: Any, *usages: str) -> None:
 
 
 def _require_options(options: Any) -> None:
-    if not isinstance(options, Mapping) or {*map(type, options.values())} - {OptionSpec}:
+    if not isinstance(options, Mapping) or {*map(type, options.values())} - {option}:
         raise TypeError('options and parameters are given by name, as option(20, "what it means").')
 
 

@@ -12,8 +12,7 @@ _REMEDIES = {
     "yield in a closure": "Write the generator expression as a loop.",
     "may escape": "Write a loop in place of the lambda.",
     "runaway recursion": "A function that calls itself needs a case in which it does not.",
-    "Generator": OWN_CHANCE.capitalize(),
-    "RandomState": OWN_CHANCE.capitalize(),
+    "Generator|RandomState": f"I{OWN_CHANCE[1:]}",
     "Untyped global name": "Outside the functions, use only numbers, tuples and numpy arrays.",
     "No module named": "Install that package, or put the module beside this file.",
 }
@@ -35,7 +34,7 @@ class CodeError(RollsimError):
 
 
 def remedy_for(message: str) -> str:
-    return next((f"\n{remedy}" for sign, remedy in _REMEDIES.items() if sign in message), "")
+    return next((f"\n{text}" for sign, text in _REMEDIES.items() if re.search(sign, message)), "")
 
 
 def message_of(error: BaseException) -> str:

@@ -1,9 +1,7 @@
 """A user's policy joined to a game's loop: checked, compiled and cached."""
 
 import inspect
-import math
 import sys
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,30 +9,28 @@ from types import FunctionType
 from typing import Any
 
 import numpy as np
-from numba import types
 
 from rollsim.compiled.cache import CompileCache
 from rollsim.compiled.jit import Inner
 from rollsim.compiled.structs import Brain, entry_address, layout, new_struct
 from rollsim.engine.table import Player, UserCode
 from rollsim.engine.user_code.errors import CodeError
-from rollsim.engine.user_code.loading import load
+from rollsim.engine.user_code.loading import LOCK, load
 from rollsim.engine.user_code.program import Program
 from rollsim.errors import PolicyError
-from rollsim.inputs.options import Option, flag, real, whole
+from rollsim.inputs.options import Option, like_default
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
 from rollsim.text.words import quote
 
 _LARGEST_PARAMETER = 10**15
-_lock = threading.RLock()
-_entries: dict[tuple[str, str], tuple[Any, int]] = {}
+_entries: dict[str, tuple[Any, int]] = {}  # an address holds while its dispatcher lives
 
 
 @dataclass(frozen=True)
 class Hook:
     """A function that a policy file may define. `arguments` are types; `params` follows them."""
 
-    name: str
+    name: str  # empty if the file has no say, and `default` always serves
     usage: str  # such as "choose(sheet, die, params)"
     arguments: tuple[Any, ...]
     returns: Callable[[Any], bool]  # whether a numba type is a valid result
@@ -42,24 +38,26 @@ class Hook:
     default: Callable[..., Any] | None = None  # None: the file must define it
 
 
-@dataclass(frozen=True)
-class Adapter:
-    """Joins hooks to a game. `build(PARAMS layout, *compiled hooks)` gives a policy function."""
+def user_brain(
+    player: Player, rules: Any, state: Any, join: Callable[..., Any], hooks: Sequence[Hook]
+) -> Brain:
+    """Compile a policy file for a game whose two records have the types `rules` and `state`.
 
-    build: Callable[..., Callable[..., int]]
-    hooks: tuple[Hook, ...]
-
-
-def user_brain(player: Player, rules: Any, state: Any, adapter: Adapter) -> Brain:
-    """Compile a policy file for a game whose two records have the types `rules` and `state`."""
+    `join(PARAMS layout, *compiled hooks)` gives a policy function.
+    """
     kinds = {name: type(value) for name, value in player.params.items()}
     params = layout(**kinds or {"_unused": np.int64})
     memory = new_struct(params)
     for name, value in player.params.items():
         memory[name] = value
     assert player.code is not None
-    with blaming(player.name):
-        return Brain(_entry(load(player.code), adapter, rules, state, params), memory)
+    with LOCK, blaming(player.name):
+        program = load(player.code)
+        key = fingerprint([program.key, join.__qualname__, module_fingerprint(join.__module__)])
+        if key not in _entries:
+            dispatcher = _joined(program, join, hooks, params, key)
+            _entries[key] = dispatcher, entry_address(dispatcher, rules, state, params)
+        return Brain(_entries[key][1], memory)
 
 
 def user_options(code: UserCode, stored: object = None) -> tuple[Option, ...]:
@@ -72,14 +70,10 @@ def user_options(code: UserCode, stored: object = None) -> tuple[Option, ...]:
         default = given.item() if isinstance(given, np.generic) else given
         if not isinstance(name, str) or not name.isidentifier():
             raise CodeError(f"the name {name!r} in PARAMS must be a Python identifier.", code.file)
-        if isinstance(default, bool):
-            options.append(flag(name, default, ""))
-        elif isinstance(default, int) and abs(default) <= _LARGEST_PARAMETER:
-            options.append(whole(name, default, -_LARGEST_PARAMETER, _LARGEST_PARAMETER, ""))
-        elif isinstance(default, float) and math.isfinite(default):
-            options.append(real(name, default, -sys.float_info.max, sys.float_info.max, ""))
-        else:
+        largest = _LARGEST_PARAMETER if isinstance(default, int) else sys.float_info.max
+        if not isinstance(default, int | float) or not abs(default) <= largest:
             raise CodeError(f"PARAMS[{name!r}] must be a finite number, True or False.", code.file)
+        options.append(like_default(name, default, -largest, largest, ""))
     return tuple(options)
 
 
@@ -92,26 +86,20 @@ def blaming(policy: str) -> Iterator[None]:
         raise PolicyError(f"policy {quote(policy)} ({error.place}): {error.cause}") from None
 
 
-def failure(player: Player, message: str) -> PolicyError:
-    place = f" ({player.policy})" if player.code else ""
-    return PolicyError(f"policy {quote(player.name)}{place}: {message}")
+def _joined(program: Program, join: Any, hooks: Sequence[Hook], params: Any, key: str) -> Any:
+    functions = [_hook_function(program, hook) for hook in hooks]
 
+    def check() -> None:
+        for hook, function in zip(hooks, functions, strict=True):
+            duty = f"always return {hook.result}"
+            program.check(function, (*hook.arguments, params), hook.returns, duty)
 
-def _entry(program: Program, adapter: Adapter, rules: Any, state: Any, params: Any) -> int:
-    key = program.key, f"{adapter.build.__module__}.{adapter.build.__qualname__}"
-    with _lock:
-        if key not in _entries:
-            functions = [_hook_function(program, hook) for hook in adapter.hooks]
-            policy = adapter.build(params, *map(program.compiled, functions))
-            # Machine code is linked by name, so two policies must not share one.
-            policy.__qualname__ += program.key[:20]
-            dispatcher = Inner(policy)
-            sources = fingerprint([key, module_fingerprint(policy.__module__)])
-            dispatcher._cache = CheckingCache(
-                sources, lambda: _check_hooks(program, adapter.hooks, functions, params)
-            )
-            _entries[key] = dispatcher, entry_address(dispatcher, rules, state, params)
-        return _entries[key][1]
+    policy = join(params, *map(program.compiled, functions))
+    # Machine code is linked by name, so two policies must not share one.
+    policy.__qualname__ += key[:20]
+    dispatcher = Inner(policy)
+    dispatcher._cache = CheckingCache(key, check)
+    return dispatcher
 
 
 class CheckingCache(CompileCache):
@@ -129,19 +117,10 @@ class CheckingCache(CompileCache):
 
 
 def _hook_function(program: Program, hook: Hook) -> Any:
-    function: Any = getattr(program.module, hook.name, None) or hook.default
+    function: Any = getattr(program.module, hook.name, None)
+    function = hook.default if function is None else function
     if not isinstance(getattr(function, "py_func", function), FunctionType):
         raise program.error(f"the file must define {hook.usage}.")
     if len(inspect.signature(function).parameters) != len(hook.arguments) + 1:
         raise program.error(f"it must be {hook.usage}.", function)
     return function
-
-
-def _check_hooks(program: Program, hooks: Sequence[Hook], functions: Any, params: Any) -> None:
-    for hook, function in zip(hooks, functions, strict=True):
-        result = program.check(function, (*hook.arguments, params))
-        if not hook.returns(result):
-            missing = isinstance(result, types.Optional | types.NoneType)
-            found = "can end without returning anything" if missing else f"returns {result}"
-            message = f"{hook.name} {found}, but must always return {hook.result}."
-            raise program.error(message, function)

@@ -15,8 +15,9 @@ from rollsim.engine.user_code.values import released_data_hash
 from rollsim.errors import InputError, StoredCodeError
 from rollsim.inputs.node import Node
 from rollsim.text.notices import noting_delay
+from rollsim.text.words import quote
 
-_lock = threading.RLock()
+LOCK = threading.RLock()  # a worker's threads must share one copy of all that is built from a file
 _programs: dict[UserCode, Program] = {}
 
 
@@ -29,7 +30,7 @@ def read_code(node: Node) -> UserCode:
         raise node.error(str(error)) from None
     if node.sources.stored_params is not None:
         return replace(code, may_run=False)
-    with _lock:
+    with LOCK:
         program = _run(code)
         code = replace(code, data_hash=program.data_hash)
         if code not in _programs:
@@ -49,8 +50,8 @@ def installed_code(module: str) -> UserCode:
 
 def load(code: UserCode) -> Program:
     if not code.may_run:
-        raise StoredCodeError(f"{code.file} is stored code, and is not run here.")
-    with _lock:
+        raise StoredCodeError(f"that would run the stored {quote(code.file)}")
+    with LOCK:
         if code not in _programs:
             program = _run(code)
             if code.data_hash not in ("", program.data_hash) and (

@@ -43,8 +43,8 @@ def _paths_of(name: Sequence[str]) -> tuple[str, str]:
 def _imported_names(text: str, package: list[str]) -> Iterator[list[str]]:
     """Each dotted name that may be a module, in parts, with the packages above it."""
     names = []
-    # Running the text reports a syntax error, with its line.
-    with suppress(SyntaxError):
+    # Running the text reports these errors, with their line.
+    with suppress(SyntaxError, RecursionError, MemoryError):
         for node in ast.walk(ast.parse(text)):
             if isinstance(node, ast.Import):
                 names += [alias.name.split(".") for alias in node.names]

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
-import numba
+from numba import types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import is_jitted
 
@@ -113,8 +113,10 @@ class Program:
         is_own = isinstance(value, FunctionType) and package_of(value) == self._root
         return self.compiled(value) if is_own or is_jitted(value) else value
 
-    def check(self, function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
-        """Compile a function for these numba types, and give the type of its result."""
+    def check(
+        self, function: Any, arguments: Sequence[Any], returns: Callable[[Any], bool], duty: str
+    ) -> None:
+        """Compile a function for these numba types. `returns` judges the type of its result."""
         dispatcher = self.compiled(function)
         try:
             dispatcher.compile(tuple(arguments))
@@ -126,7 +128,11 @@ class Program:
             # The last to be copied is the farthest down the chain of calls.
             culprits = [plain for plain, copy in self._compiled.items() if copy.uses_own_chance]
             raise self.error(OWN_CHANCE, culprits[-1])
-        return numba.types.unliteral(dispatcher.overloads[tuple(arguments)].signature.return_type)
+        result = types.unliteral(dispatcher.overloads[tuple(arguments)].signature.return_type)
+        if not returns(result):
+            missing = isinstance(result, types.Optional | types.NoneType)
+            found = "can end without returning anything" if missing else f"returns {result}"
+            raise self.error(f"{function.__name__} {found}, but must {duty}.", function)
 
     def error(self, cause: str, function: Any = None) -> CodeError:
         """An error that points to where a function begins, or else to the file."""
@@ -135,9 +141,6 @@ class Program:
             return CodeError(cause, self.code.file)
         file = files_of(self.code).get(code.co_filename, code.co_filename)
         return CodeError(cause, file, code.co_firstlineno)
-
-    def place_of(self, error: BaseException) -> tuple[str, int | None]:
-        return place_of(self.code, error)
 
     def _compile_error(self, error: Exception, function: Any) -> CodeError:
         cause, pattern = compile_cause(error)

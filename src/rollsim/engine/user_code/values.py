@@ -4,6 +4,7 @@ They are compiled in, and may come from anywhere, so a file's text alone does no
 """
 
 import inspect
+from collections.abc import Mapping
 from dataclasses import is_dataclass
 from enum import Enum
 from types import CodeType, FunctionType, ModuleType
@@ -42,7 +43,7 @@ class Reach:
         self.hashes = {
             name: fingerprint(self._described(value, []))
             for name, value in vars(module).items()
-            if not name.startswith("__") and not _is_plain_data(value)
+            if name == "PARAMS" or not (name.startswith("__") or _is_plain_data(value))
         }
 
     def _described(self, value: Any, names: list[str]) -> Any:
@@ -60,10 +61,10 @@ class Reach:
     def _parts(self, value: Any, names: list[str]) -> list[Any]:
         if isinstance(value, tuple | list):
             return [*getattr(value, "_fields", ()), *value]
-        if isinstance(value, dict):
+        if isinstance(value, Mapping):
             return list(value.items())
         if isinstance(value, Enum):
-            return [value.value]
+            return [value.name, value.value]
         if isinstance(value, CFunc):
             return [self._function(vars(value)["_pyfunc"])]
         if is_dataclass(value) and not isinstance(value, type):
@@ -106,9 +107,9 @@ class Reach:
         has_text = code.co_filename.startswith(f"<{self._root}")
         read = (
             code.co_firstlineno if has_text else _bytecode(code),
-            [scope[name] for name in names if name in scope and not name.startswith("__")],
+            [scope[name] for name in names if name in scope and not name.endswith("__")],
             [cell.cell_contents for cell in function.__closure__ or ()],
-            function.__defaults__,
+            (function.__defaults__, function.__kwdefaults__),
         )
         return fingerprint(self._described(read, names))
 

@@ -19,7 +19,7 @@ from rollsim.compiled.views import (
     whole,
 )
 from rollsim.engine.table import Player
-from rollsim.engine.user_code.hooks import Adapter, Hook, user_brain
+from rollsim.engine.user_code.hooks import Hook, user_brain
 from rollsim.games.america.rules import mechanics
 from rollsim.games.america.rules.position import (
     COLOR_CHANGES,
@@ -259,4 +259,4 @@ _HOOKS = (
 
 
 def user_policy_brain(player: Player) -> Brain:
-    return user_brain(player, SETUP, POSITION, Adapter(_join, _HOOKS))
+    return user_brain(player, SETUP, POSITION, _join, _HOOKS)

@@ -19,8 +19,7 @@ from rollsim.report.plotting.figures import draw_figure
 from rollsim.system.files import write_atomically
 from rollsim.system.places import writable_model_folder
 from rollsim.system.threads import ThreadPool
-from rollsim.text.notices import notice
-from rollsim.text.progress import progress_bar
+from rollsim.text.notices import notice, progress_bar
 from rollsim.text.words import counted, shell_command
 
 _CHECKPOINT_SECONDS = 5

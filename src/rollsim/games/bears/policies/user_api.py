@@ -21,7 +21,7 @@ from rollsim.compiled.views import (
     whole,
 )
 from rollsim.engine.table import Player
-from rollsim.engine.user_code.hooks import Adapter, Hook, user_brain
+from rollsim.engine.user_code.hooks import Hook, user_brain
 from rollsim.games.bears.policies.baselines import some_of
 from rollsim.games.bears.rules import mechanics, takes
 from rollsim.games.bears.rules.position import (
@@ -321,4 +321,4 @@ _COLUMN = Hook(
 
 
 def user_policy_brain(player: Player) -> Brain:
-    return user_brain(player, SETUP, POSITION, Adapter(_join, (_RATE, _REROLL, _COLUMN)))
+    return user_brain(player, SETUP, POSITION, _join, (_RATE, _REROLL, _COLUMN))
