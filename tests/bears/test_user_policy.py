@@ -103,7 +103,7 @@ def test_a_round_ends_when_nobody_ever_takes(variant):
 )
 def test_failures_name_the_policy_and_the_game(part, message):
     table = table_of("hollandica", ["greedy", user(ACTOR, part=part)])
-    with pytest.raises(PolicyError, match=rf"policy 'mine' \(mine.py\): .*{message}"):
+    with pytest.raises(PolicyError, match=rf"policy 'mine' \(mine.py(, line \d+)?\): .*{message}"):
         play(table, 1, 3, 20)
 
 

@@ -10,7 +10,8 @@ from rollsim.games.america.coach.review_text import mistake_sentences, turn_list
 from rollsim.games.america.coach.reviewing import Review, expert_on_same_dice, review_turns
 from rollsim.games.america.notation.moves import write_record
 from rollsim.games.america.notation.records import read_record
-from rollsim.games.america.rules.stepping import die_of, sheets_of, with_dice
+from rollsim.games.america.rules.position import make_die
+from rollsim.games.america.rules.stepping import sheets_of, with_dice
 from rollsim.inputs.documents import from_python
 from tests.america.sample_games import ODD_MAP, greedy_game, rules_of, saved
 
@@ -34,7 +35,7 @@ def test_luck_is_the_roll_less_the_mean_of_all_rolls(evaluator, game):
     for index in 10, 23:
         sheet, turn = sheets_of(evaluator.setup, game.log)[index], turns[index]
         values = [
-            evaluator.value(with_dice(sheet, *map(die_of, colors, numbers)))
+            evaluator.value(with_dice(sheet, *map(make_die, colors, numbers)))
             for colors in combinations(members(sheet["bag"]), 2)
             for numbers in product(range(1, 7), repeat=2)
         ]

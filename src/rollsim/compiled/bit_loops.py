@@ -14,16 +14,17 @@ class _BitsLeft(types.SimpleIteratorType):
 
 
 register_model(_BitsLeft)(models.OpaqueModel)
+BITS_LEFT = _BitsLeft("BitsLeft", types.int64)
+
+
+def start_loop(builder: Any, bits: Any) -> Any:
+    return builder.bitcast(cgutils.alloca_once_value(builder, bits), cgutils.voidptr_t)
 
 
 @intrinsic
 def each_bit(_context: Any, bits: Any) -> Any:
     """The indices of the set bits, lowest first."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.bitcast(cgutils.alloca_once_value(builder, arguments[0]), cgutils.voidptr_t)
-
-    return _BitsLeft("BitsLeft", types.int64)(types.int64), generate
+    return BITS_LEFT(types.int64), lambda _c, builder, _s, args: start_loop(builder, args[0])
 
 
 @lower_builtin("iternext", _BitsLeft)

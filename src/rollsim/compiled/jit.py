@@ -1,7 +1,7 @@
 """The three ways in which rollsim compiles a function.
 
 None of them can allocate: without numba's reference counting, records and arrays cost no more
-than pointers do in C. Python passes in the memory, or `native.local` takes it from the stack.
+than pointers do in C. Python passes in the memory, or `structs.local` takes it from the stack.
 """
 
 from collections.abc import Callable

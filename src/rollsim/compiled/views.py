@@ -8,23 +8,14 @@ import operator
 from dataclasses import dataclass
 from typing import Any
 
-from numba import types
+from numba import extending, types
 from numba.core import cgutils, errors
-from numba.core.imputils import RefType, iternext_impl, lower_constant
-from numba.extending import (
-    intrinsic,
-    lower_builtin,
-    make_attribute_wrapper,
-    models,
-    overload,
-    overload_attribute,
-    overload_method,
-    register_model,
-    type_callable,
-    typeof_impl,
-)
+from numba.core.imputils import lower_constant
 
+from rollsim.compiled.bit_loops import BITS_LEFT, start_loop
 from rollsim.compiled.bits import count_bits, members, nth_bit
+from rollsim.compiled.jit import inline
+from rollsim.system.fingerprint import sha256
 
 _INLINED = {"jit_options": {"forceinline": True, "_nrt": False}, "strict": False}
 
@@ -37,7 +28,7 @@ class ViewType(types.Type):
         super().__init__(name)
 
 
-class _ViewModel(models.StructModel):
+class _ViewModel(extending.models.StructModel):
     def __init__(self, manager: Any, view: ViewType) -> None:
         super().__init__(manager, view, [("rules", view.rules), ("state", view.state)])
 
@@ -52,47 +43,38 @@ class _ViewModel(models.StructModel):
         return self.get_value_type()
 
 
-def expose(documented: type, view: ViewType) -> None:
-    """Compile a plain class's public methods and properties as those of a view."""
-    register_model(type(view))(_ViewModel)
+def expose(documented: type, view: ViewType) -> Any:
+    """Give a view a plain class's public members. Returns the compiled `make(rules, state)`."""
+    extending.register_model(type(view))(_ViewModel)
     for name, member in vars(documented).items():
-        if name.startswith("_"):
-            continue
-        if isinstance(member, property):
-            overload_attribute(type(view), name, **_INLINED)(_always(member.fget))
-        else:
-            overload_method(type(view), name, **_INLINED)(_always(member))
+        if not name.startswith("_"):
+            define = (
+                extending.overload_attribute
+                if isinstance(member, property)
+                else extending.overload_method
+            )
+            define(type(view), name, **_INLINED)(_always(getattr(member, "fget", member)))
+
+    @extending.intrinsic
+    def make_view(_context: Any, rules: Any, state: Any) -> Any:
+        return view(
+            view.rules, view.state
+        ), lambda context, builder, _s, records: context.make_tuple(builder, view, records)
+
+    return make_view
 
 
 def _always(implementation: Any) -> Any:
     return functools.wraps(implementation)(lambda *_args, **_keywords: implementation)
 
 
-def view_maker(view: ViewType) -> Any:
-    """A compiled function from the two records to this view."""
-
-    @intrinsic
-    def make_view(_context: Any, rules: Any, state: Any) -> Any:
-        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-            made = cgutils.create_struct_proxy(view)(context, builder)
-            made.rules, made.state = arguments
-            return made._getvalue()
-
-        return view(view.rules, view.state), generate
-
-    return make_view
-
-
-@intrinsic
+@extending.intrinsic
 def behind(_context: Any, view: Any) -> Any:
     """The (rules, state) records that a view shows."""
     pair = types.Tuple((view.rules, view.state))
-
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        held = cgutils.create_struct_proxy(view)(context, builder, value=arguments[0])
-        return context.make_tuple(builder, pair, (held.rules, held.state))
-
-    return pair(view), generate
+    return pair(view), lambda context, builder, _s, args: context.make_tuple(
+        builder, pair, cgutils.unpack_tuple(builder, args[0], 2)
+    )
 
 
 def whole(value: Any) -> int:
@@ -100,11 +82,27 @@ def whole(value: Any) -> int:
     return operator.index(value)
 
 
-@overload(whole, **_INLINED)
+@extending.overload(whole, **_INLINED)
 def _whole(value: Any) -> Any:
     if not isinstance(value, types.Integer):
         raise errors.TypingError(f"a whole number is needed here, not {value}")
     return lambda value: types.int64(value)
+
+
+def ranged(low: int, high: int, complaint: str, error: type[Exception] = IndexError) -> Any:
+    """Like `whole`, for an argument that must be from `low` to `high`."""
+
+    def checked(value: int) -> int:
+        if not low <= whole(value) <= high:
+            raise error(complaint)
+        return whole(value)
+
+    # Machine code is linked by name, so two checks must not share one.
+    checked.__qualname__ += sha256(f"{low} {high} {complaint}")[:16]
+    return inline(checked)
+
+
+side_count = ranged(1, 1 << 30, "roll(n) needs an n of 1 or more", ValueError)
 
 
 @dataclass(frozen=True)
@@ -138,36 +136,25 @@ def number_set(bits: int) -> NumberSet:
     return NumberSet(bits)
 
 
-class _SetIteratorType(types.SimpleIteratorType):
-    pass
-
-
 class _SetType(types.SimpleIterableType):
     pass
 
 
-_SET_ITERATOR = _SetIteratorType("iter(NumberSet)", types.int64)
-_SET = _SetType("NumberSet", _SET_ITERATOR)
+_SET = _SetType("NumberSet", BITS_LEFT)
 
 
-@register_model(_SetType)
-class _SetModel(models.StructModel):
+@extending.register_model(_SetType)
+class _SetModel(extending.models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, [("bits", types.int64)])
 
 
-@register_model(_SetIteratorType)
-class _SetIteratorModel(models.StructModel):
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, [("rest", types.EphemeralPointer(types.int64))])
+extending.make_attribute_wrapper(_SetType, "bits", "_bits")
+extending.typeof_impl.register(NumberSet)(lambda _value, _context: _SET)
+extending.type_callable(number_set)(lambda _context: lambda bits: _SET)
 
 
-make_attribute_wrapper(_SetType, "bits", "_bits")
-typeof_impl.register(NumberSet)(lambda _value, _context: _SET)
-type_callable(number_set)(lambda _context: lambda bits: _SET)
-
-
-@lower_builtin(number_set, types.Integer)
+@extending.lower_builtin(number_set, types.Integer)
 def _make_set(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     bits = context.cast(builder, arguments[0], signature.args[0], types.int64)
     return cgutils.make_anonymous_struct(builder, [bits])
@@ -179,21 +166,9 @@ def _constant_set(context: Any, builder: Any, _kind: Any, numbers: NumberSet) ->
     return cgutils.make_anonymous_struct(builder, [bits])
 
 
-@lower_builtin("getiter", _SetType)
+@extending.lower_builtin("getiter", _SetType)
 def _start_loop(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-    iterator = cgutils.create_struct_proxy(_SET_ITERATOR)(context, builder)
-    iterator.rest = cgutils.alloca_once_value(builder, builder.extract_value(arguments[0], 0))
-    return iterator._getvalue()
-
-
-@lower_builtin("iternext", _SetIteratorType)
-@iternext_impl(RefType.UNTRACKED)
-def _next_member(_context: Any, builder: Any, _signature: Any, arguments: Any, result: Any) -> None:
-    slot = builder.extract_value(arguments[0], 0)
-    rest = builder.load(slot)
-    result.set_valid(builder.icmp_signed("!=", rest, rest.type(0)))
-    result.yield_(builder.cttz(rest, cgutils.false_bit))
-    builder.store(builder.and_(rest, builder.sub(rest, rest.type(1))), slot)
+    return start_loop(builder, builder.extract_value(arguments[0], 0))
 
 
 def _member_at(numbers: Any, index: Any) -> int:
@@ -210,7 +185,7 @@ def _define(operation: Any, implementation: Any, sets: int) -> None:
     def choose(*operands: Any) -> Any:
         return implementation if all(each == _SET for each in operands[:sets]) else None
 
-    overload(operation, **_INLINED)(choose)
+    extending.overload(operation, **_INLINED)(choose)
 
 
 _define(len, lambda numbers: count_bits(numbers._bits), 1)

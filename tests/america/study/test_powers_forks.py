@@ -8,8 +8,8 @@ import pytest
 from rollsim.engine.tallies import add_tallies
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.policies.power_conditions import WITH_GUARD
-from rollsim.games.america.rules.position import GUARDS, WILD
-from rollsim.games.america.rules.stepping import die_of, filled_sheet, with_dice
+from rollsim.games.america.rules.position import GUARDS, WILD, make_die
+from rollsim.games.america.rules.stepping import filled_sheet, with_dice
 from rollsim.games.america.study.card import FITS, RESCUE, STUCK, Card, fork_guards
 from rollsim.games.america.study.contest import survey_forks
 from rollsim.games.america.study.examples import scout
@@ -30,7 +30,7 @@ def test_guarding_the_last_stuck_die_saves_exactly_one_x():
     marks = dict.fromkeys(range(len(states)), (0, False))
     del marks[states.index("ME")]
     marks[states.index("NH")] = 1, False
-    position = with_dice(filled_sheet(forker.setup, marks), die_of(WILD, 6))
+    position = with_dice(filled_sheet(forker.setup, marks), make_die(WILD, 6))
     position["turn"] = forker.setup["turns"] - 1
     guarded, held = forker.best(position, WITH_GUARD), forker.best(position, ~WITH_GUARD)
     assert forker.die(position).is_stuck

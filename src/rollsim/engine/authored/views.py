@@ -6,7 +6,7 @@ import numpy as np
 
 from rollsim.compiled.dice import next_below
 from rollsim.compiled.structs import layout
-from rollsim.compiled.views import ViewType, behind, expose, view_maker, whole
+from rollsim.compiled.views import ViewType, behind, expose, whole
 from rollsim.engine.protocol import MAX_MOVES, MOVES
 
 KEPT_FACES = 32  # of one roll, for the record
@@ -68,6 +68,5 @@ class MoveFinderType(ViewType):
 DICE = DiceType("dice", THROW, THROW)
 MOVE_LIST = MoveListType("moves", MOVES, MOVES)
 _FINDER = MoveFinderType("searched moves", SEARCHED, SEARCHED)
-for _plain, _view in (Dice, DICE), (_MoveList, MOVE_LIST), (_MoveFinder, _FINDER):
-    expose(_plain, _view)
-make_dice, make_move_list, make_move_finder = map(view_maker, (DICE, MOVE_LIST, _FINDER))
+make_dice, make_move_list = expose(Dice, DICE), expose(_MoveList, MOVE_LIST)
+make_move_finder = expose(_MoveFinder, _FINDER)

@@ -1,28 +1,15 @@
 """Rolling America as `engine.protocol.Mechanics`. One position is one player's sheet."""
 
-from rollsim.compiled.bits import has_bit, lowest_bit, select, without_lowest
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import has_bit, select
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.engine.protocol import CHANCE, OVER, add_move
 from rollsim.games.america.rules import mechanics
-from rollsim.games.america.rules import position as structs
+from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.options import MAX_POWERS, POWERS
-from rollsim.games.america.rules.position import (
-    CROSS,
-    GUARD,
-    GUARD_SECOND,
-    GUARDS,
-    NO_DIE,
-    SKIP,
-    USES_COLOR_CHANGE,
-    USES_DUPE,
-    USES_GUARD,
-    WRITE,
-    dupe_move,
-    first_state,
-    number_of,
-)
+from rollsim.games.america.rules.position import CROSS, GUARD, GUARD_SECOND, NO_DIE, WRITE
 
-SETUP, POSITION = structs.SETUP, structs.POSITION
+SETUP, POSITION = packed.SETUP, packed.POSITION
 FAMILIES = 8  # a move's family is the set of powers that it spends
 _TIE_BREAK_SPAN = len(POWERS) * MAX_POWERS + 1
 
@@ -52,8 +39,8 @@ def apply(setup: Struct, position: Struct, move: int) -> bool:
     if die == NO_DIE or not mechanics.is_ordinary(setup, position, die, move):
         return _apply_any(setup, position, move)
     if move & (WRITE | CROSS):
-        number = select(move & WRITE != 0, number_of(die), 0)
-        mechanics.mark_state(setup, position, first_state(move), number, False)
+        number = select(move & WRITE != 0, packed.number_of(die), 0)
+        mechanics.mark_state(setup, position, packed.first_state(move), number, False)
     mechanics.retire_die(position, move)
     return True
 
@@ -74,50 +61,47 @@ def list_moves(setup: Struct, position: Struct, spending: int, moves: Struct) ->
         if has_bit(spending, power) and position.left[power] == 0:
             return
     inside = mechanics.blanks(setup, position, position.die)
-    reach = select(spending & USES_COLOR_CHANGE != 0, position.blank, inside)
-    if not spending & USES_GUARD:
-        reach &= position.accepts[number_of(position.die)]
-    if spending & USES_DUPE:
+    reach = select(spending & packed.USES_COLOR_CHANGE != 0, position.blank, inside)
+    if not spending & packed.USES_GUARD:
+        reach &= position.accepts[packed.number_of(position.die)]
+    if spending & packed.USES_DUPE:
         _add_dupes(setup, position, spending, reach, inside, moves)
         return
-    states = select(spending & USES_COLOR_CHANGE != 0, reach & ~inside, reach)
-    _add_each(WRITE | select(spending & USES_GUARD != 0, GUARD, 0), states, moves)
+    states = select(spending & packed.USES_COLOR_CHANGE != 0, reach & ~inside, reach)
+    _add_each(WRITE | select(spending & packed.USES_GUARD != 0, GUARD, 0), states, moves)
     if spending == 0:
         _add_each(CROSS, mechanics.crossable(setup, position, position.die), moves)
         if mechanics.may_skip(setup, position, position.die):
-            add_move(moves, SKIP)
+            add_move(moves, packed.SKIP)
 
 
 @inline
 def _add_each(action: int, states: int, moves: Struct) -> None:
-    while states:
-        add_move(moves, action | lowest_bit(states))
-        states = without_lowest(states)
+    for state in each_bit(states):
+        add_move(moves, action | state)
 
 
 @inline
 def _add_dupes(
     setup: Struct, position: Struct, spending: int, states: int, inside: int, moves: Struct
 ) -> None:
-    accepts = position.accepts[number_of(position.die)]
-    while states:
-        first = lowest_bit(states)
-        seconds = states = without_lowest(states)
+    accepts = position.accepts[packed.number_of(position.die)]
+    for first in each_bit(states):
+        seconds = states & -2 << first
         if not setup.wild_dupe_splits:
             seconds &= setup.regions[setup.region_of[first]]
-        if spending & USES_COLOR_CHANGE and has_bit(inside, first):
+        if spending & packed.USES_COLOR_CHANGE and has_bit(inside, first):
             seconds &= ~inside
-        while seconds:
-            second = lowest_bit(seconds)
-            seconds, move = without_lowest(seconds), dupe_move(first, second)
-            if not spending & USES_GUARD:
+        for second in each_bit(seconds):
+            move = packed.dupe_move(first, second)
+            if not spending & packed.USES_GUARD:
                 add_move(moves, move)
                 continue
             if has_bit(accepts, second):
                 add_move(moves, move | GUARD)
             if has_bit(accepts, first):
                 add_move(moves, move | GUARD_SECOND)
-            if setup.guard_covers_dupe or position.left[GUARDS] > 1:
+            if setup.guard_covers_dupe or position.left[packed.GUARDS] > 1:
                 add_move(moves, move | GUARD | GUARD_SECOND)
 
 

@@ -4,17 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from rollsim.compiled.bits import lowest_bit, without_lowest
+from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import layout, new_struct
-from rollsim.engine.no_details import after_move
+from rollsim.engine import no_details
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
 from rollsim.games.america.rules.options import MAX_ROUNDS
 from rollsim.games.america.rules.position import TURNS_PER_ROUND
 from rollsim.games.america.rules.sheet_map import MAX_STATES
 
-__all__ = ["after_move"]
+after_move = no_details.after_move
 
 _NOTES = layout(
     left=(np.int64, (TURNS_PER_ROUND * MAX_ROUNDS + 1, 3)),  # by turns finished, and power
@@ -29,18 +29,17 @@ def new_notes() -> Struct:
 
 @inline
 def after_roll(_setup: Struct, position: Struct, notes: Struct) -> None:
+    left = notes.left[position.turn]
     for power in range(3):
-        notes.left[position.turn, power] += position.left[power]
+        left[power] += position.left[power]
 
 
 @inline
 def after_game(setup: Struct, position: Struct, _seating: Any, notes: Struct) -> None:
     after_roll(setup, position, notes)
     notes.sheets += 1
-    unfilled = position.blank | position.crossed
-    while unfilled:
-        notes.unfilled[lowest_bit(unfilled)] += 1
-        unfilled = without_lowest(unfilled)
+    for state in each_bit(position.blank | position.crossed):
+        notes.unfilled[state] += 1
 
 
 def details(table: Table, notes: Struct) -> Tallies:

@@ -9,12 +9,12 @@ from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.engine.protocol import CHANCE, OVER, add_move
 from rollsim.games.bears.reroll_sample import add_rerolls
 from rollsim.games.bears.rules import mechanics
-from rollsim.games.bears.rules import position as structs
+from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.position import ALL_DICE, IN_HAND, MAX_TURNS, PASS
 from rollsim.games.bears.rules.sets import list_all_sets
 from rollsim.games.bears.rules.takes import with_highest_columns
 
-SETUP, POSITION = structs.SETUP, structs.POSITION
+SETUP, POSITION = packed.SETUP, packed.POSITION
 FAMILIES = 1
 
 start = mechanics.start_round
@@ -58,8 +58,10 @@ def apply(setup: Struct, position: Struct, move: int) -> bool:
     if position.rolled:
         mechanics.apply_take(setup, position, move)
         seed_policies(position, position.policy_key)
-    else:
+    elif to_move(setup, position) == position.seat:
         position.picked_up = move | IN_HAND
+    else:
+        return False
     return True
 
 

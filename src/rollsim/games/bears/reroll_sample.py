@@ -1,16 +1,18 @@
 """The re-rolls that are listed, of the many that are legal. The list follows from the position."""
 
-from rollsim.compiled.bits import count_bits, without_lowest
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import count_bits
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import copy_struct, local
 from rollsim.engine.protocol import add_move
 from rollsim.games.bears.policies.baselines import greedy_set
+from rollsim.games.bears.policies.shortlist import is_listed
 from rollsim.games.bears.rules.mechanics import dice_of_set
 from rollsim.games.bears.rules.position import ANIMAL, COLOR_COUNT, POSITION, dice_of_color, wide
 
 
 @routine
-def best_dice(setup: Struct, position: Struct) -> int:
+def _best_dice(setup: Struct, position: Struct) -> int:
     """The set that `greedy` would take now, with ties always broken alike."""
     still = local(POSITION)
     copy_struct(still, position)
@@ -21,7 +23,7 @@ def best_dice(setup: Struct, position: Struct) -> int:
 @inline
 def add_rerolls(setup: Struct, position: Struct, moves: Struct) -> None:
     """Every size, with the best set last or first, and each animal last or first."""
-    best, animals = best_dice(setup, position), wide(position.showing[ANIMAL])
+    best, animals = _best_dice(setup, position), wide(position.showing[ANIMAL])
     none = wide(0)
     add_move(moves, none)
     for early, late in ((none, best), (best, none)):
@@ -43,11 +45,9 @@ def _add_sizes(setup: Struct, position: Struct, order: tuple[int, ...], moves: S
     first, second, late, later, last = order
     dice = 0
     for tier in (first, second & ~last, ~(late | last), ~(later | last), ~last, last):
-        rest = tier & position.pool & ~dice
-        while rest and count_bits(dice) < setup.max_reroll:
-            dice, rest = dice | rest & -rest, without_lowest(rest)
-            listed = False
-            for index in range(moves.count):
-                listed |= moves.moves[index] == dice
-            if not listed:
+        for die in each_bit(tier & position.pool & ~dice):
+            if count_bits(dice) == setup.max_reroll:
+                return
+            dice |= 1 << die
+            if not is_listed(moves, dice):
                 add_move(moves, dice)

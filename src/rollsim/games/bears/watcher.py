@@ -9,13 +9,7 @@ from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import clear_struct, layout, local, new_struct
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
-from rollsim.games.bears.rules.mechanics import (
-    animal_points,
-    bonus_points,
-    round_is_over,
-    round_score,
-    win_share,
-)
+from rollsim.games.bears.rules import mechanics
 from rollsim.games.bears.rules.options import MAX_PLAYERS
 from rollsim.games.bears.rules.position import MAX_TURNS
 from rollsim.games.bears.rules.sets import SURVEY, count_sets, survey_sets
@@ -75,7 +69,7 @@ def after_move(setup: Struct, position: Struct, seat: int, move: int, notes: Not
     gained = position.points[seat] - counts[seat, MATCHING] - counts[seat, RUNNING]
     counts[seat, select(is_running(move), RUNNING, MATCHING)] += gained
     counts[seat, TURNS] += 1
-    if round_is_over(setup, position):
+    if mechanics.round_is_over(setup, position):
         _close_round(setup, position, notes[0], notes[1])
 
 
@@ -83,16 +77,16 @@ def after_move(setup: Struct, position: Struct, seat: int, move: int, notes: Not
 def _close_round(setup: Struct, position: Struct, book: Struct, kept: np.ndarray) -> None:
     counts, scores = book.round.counts, book.round.scores
     for seat in range(setup.players):
-        counts[seat, BONUS] = bonus_points(setup, position, seat)
-        counts[seat, ANIMALS] = animal_points(setup, position, seat)
-        scores[seat] = round_score(setup, position, seat)
+        counts[seat, BONUS] = mechanics.bonus_points(setup, position, seat)
+        counts[seat, ANIMALS] = mechanics.animal_points(setup, position, seat)
+        scores[seat] = mechanics.round_score(setup, position, seat)
         for source in range(len(SOURCES)):
             book.game.points[seat, source] += counts[seat, source]
         for count in range(COUNTS if len(kept) else 0):
             kept[book.games, position.round, seat, count] = counts[seat, count]
     for order in range(setup.players):
         seat = (position.round + order) % setup.players
-        book.game.position_wins[order] += win_share(setup, scores, seat)
+        book.game.position_wins[order] += mechanics.win_share(setup, scores, seat)
     book.sums.round_lengths[position.turn] += 1
     book.game.turns += position.turn
     clear_struct(book.round)
@@ -104,7 +98,7 @@ def after_game(setup: Struct, position: Struct, seating: Any, notes: Notes) -> N
     for n in range(setup.players):
         for source in range(len(SOURCES)):
             sums.points[seating[n], source] += game.points[n, source]
-        _add(sums.seat_wins[n], win_share(setup, position.totals, n))
+        _add(sums.seat_wins[n], mechanics.win_share(setup, position.totals, n))
         _add(sums.position_wins[n], game.position_wins[n])
     _add(sums.turns, game.turns)
     clear_struct(game)

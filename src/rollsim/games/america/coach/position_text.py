@@ -6,8 +6,8 @@ from rollsim.engine.table import Rules
 from rollsim.games.america.drawing.text_map import sheet_text
 from rollsim.games.america.notation.moves import color_name, die_text
 from rollsim.games.america.notation.narration import POWER_NAMES
-from rollsim.games.america.rules.position import NO_DIE, WILD, make_setup
-from rollsim.games.america.rules.stepping import die_color, die_number, turn_name
+from rollsim.games.america.rules.position import NO_DIE, WILD, color_of, make_setup, number_of
+from rollsim.games.america.rules.stepping import turn_name
 from rollsim.text.words import counted, listed
 
 _MOST_NAMED = 9
@@ -39,9 +39,9 @@ def waiting_dice(position: Struct) -> list[int]:
 
 
 def _prospects(rules: Rules, position: Struct, die: int) -> str:
-    sheet_map, color = rules["map"], die_color(die)
+    sheet_map, color = rules["map"], color_of(die)
     blanks = position["blank"] & make_setup(rules)["regions"][color]
-    fits = blanks & position["accepts"][die_number(die)]
+    fits = blanks & position["accepts"][number_of(die)]
     if not blanks:
         region = "sheet" if color == WILD else f"{color_name(sheet_map, color)} region"
         return f"has no place: the {region} is full"

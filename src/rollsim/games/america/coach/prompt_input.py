@@ -19,16 +19,9 @@ from rollsim.games.america.notation.moves import (
     words_of,
 )
 from rollsim.games.america.rules.mechanics import LEGAL
-from rollsim.games.america.rules.position import WILD
+from rollsim.games.america.rules.position import WILD, color_of, number_of
 from rollsim.games.america.rules.sheet_map import SheetMap, name_key
-from rollsim.games.america.rules.stepping import (
-    Step,
-    after_move,
-    die_color,
-    die_number,
-    move_fault,
-    move_in,
-)
+from rollsim.games.america.rules.stepping import Step, after_move, move_fault, move_in
 from rollsim.inputs.files import plain_text
 from rollsim.text.words import listed
 
@@ -39,7 +32,7 @@ def typed_dice(sheet_map: SheetMap, position: Struct, line: str) -> list[int]:
     if not rest:
         raise InputError("a turn has two dice. Type both.")
     dice = [first, parse_die(sheet_map, " ".join(rest[name_key(rest[0]) in AND_WORDS :]))]
-    if problem := draw_problem(sheet_map, position, [die_color(die) for die in dice]):
+    if problem := draw_problem(sheet_map, position, [color_of(die) for die in dice]):
         raise InputError(problem)
     return dice
 
@@ -81,8 +74,8 @@ def _step(sheet_map: SheetMap, setup: Struct, position: Struct, words: list[str]
         dice, words = _dice_named(sheet_map, position, words)
         move = parse_action(sheet_map, words)
     if regions := {sheet_map.region_of[state] for state in filled_states(move)}:
-        meant = [die for die in dice if {die_color(die)} == regions]
-        meant += [die for die in dice if die_color(die) == WILD]
+        meant = [die for die in dice if {color_of(die)} == regions]
+        meant += [die for die in dice if color_of(die) == WILD]
         if not meant and len(dice) > 1:
             raise InputError(f"say which die, {_waiting(sheet_map, position)}, before the move.")
     else:
@@ -106,7 +99,7 @@ def _dice_named(
         return [die], words
     if color is None and not first.isdigit():
         return dice, words
-    if dice := [die for die in dice if die_color(die) == color or str(die_number(die)) == first]:
+    if dice := [die for die in dice if color_of(die) == color or str(number_of(die)) == first]:
         return dice, lead + rest[1:]
     raise InputError(f"no such die is waiting. {remedy}")
 

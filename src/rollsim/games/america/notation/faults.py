@@ -6,7 +6,14 @@ from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Table
 from rollsim.games.america.notation.moves import color_name, die_text, filled_states, state_name
 from rollsim.games.america.rules import mechanics, stepping
-from rollsim.games.america.rules.position import GUARD, GUARD_SECOND, GUARDS, WILD
+from rollsim.games.america.rules.position import (
+    GUARD,
+    GUARD_SECOND,
+    GUARDS,
+    WILD,
+    color_of,
+    number_of,
+)
 from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.text.words import listed
 
@@ -42,21 +49,21 @@ def explain_fault(sheet_map: SheetMap, setup: Struct, position: Struct, move: in
         taken = next(state for state in states if state not in members(position["blank"]))
         return _not_blank(sheet_map, position, taken)
     if found == mechanics.CLASH:
-        return _clash(sheet_map, position, stepping.die_number(die), move)
+        return _clash(sheet_map, position, number_of(die), move)
     if found == mechanics.NO_GUARD_LEFT:
         one_left = position["left"][GUARDS] == 1
         return (
             "each circled copy costs a guard, and one is left." if one_left else "no guard is left."
         )
     if found in (mechanics.NO_COLOR_CHANGE_LEFT, mechanics.X_OUTSIDE_REGION):
-        outside = next(s for s in states if sheet_map.region_of[s] != stepping.die_color(die))
+        outside = next(s for s in states if sheet_map.region_of[s] != color_of(die))
         region = sheet_map.colors[sheet_map.region_of[outside]]
         rule = (
             "an X must go in the die's own region"
             if found == mechanics.X_OUTSIDE_REGION
             else "no color change is left"
         )
-        color = color_name(sheet_map, stepping.die_color(die))
+        color = color_name(sheet_map, color_of(die))
         return f"{state_name(sheet_map, outside)} is {region}, not {color}, and {rule}."
     return _must_act(sheet_map, setup, position, die, found)
 
@@ -109,7 +116,7 @@ def _clash(sheet_map: SheetMap, position: Struct, number: int, move: int) -> str
 
 
 def _must_act(sheet_map: SheetMap, setup: Struct, position: Struct, die: int, found: int) -> str:
-    color = stepping.die_color(die)
+    color = color_of(die)
     blanks = position["blank"] & setup["regions"][color]
     if found == mechanics.MUST_CROSS:
         region = "the map" if color == WILD else f"the {color_name(sheet_map, color)} region"
@@ -117,7 +124,7 @@ def _must_act(sheet_map: SheetMap, setup: Struct, position: Struct, die: int, fo
             f"{die_text(sheet_map, die)} fits nowhere, but {region} is not full. "
             f"Cross out a blank state ({_some(sheet_map, blanks)})."
         )
-    fits = _some(sheet_map, blanks & position["accepts"][stepping.die_number(die)])
+    fits = _some(sheet_map, blanks & position["accepts"][number_of(die)])
     unless = ", or crossed out" if setup["voluntary_x"] else ""
     return f"{die_text(sheet_map, die)} fits in {fits}, so it must be written{unless}."
 

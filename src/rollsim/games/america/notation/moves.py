@@ -17,16 +17,14 @@ from rollsim.games.america.rules.position import (
     TURNS_PER_ROUND,
     WILD,
     WRITE,
+    color_of,
+    first_state,
+    make_die,
+    number_of,
+    second_state,
 )
 from rollsim.games.america.rules.sheet_map import BUILT_IN_MAPS, SheetMap, name_key
-from rollsim.games.america.rules.stepping import (
-    Step,
-    die_color,
-    die_number,
-    die_of,
-    states_of,
-    turns_of,
-)
+from rollsim.games.america.rules.stepping import Step, turns_of
 from rollsim.inputs.options import plain
 from rollsim.text.words import listed, quote, suggest
 from rollsim.version import FORMAT_VERSION
@@ -69,14 +67,14 @@ def state_name(sheet_map: SheetMap, state: int) -> str:
 
 
 def die_text(sheet_map: SheetMap, die: int) -> str:
-    return f"{color_name(sheet_map, die_color(die))} {die_number(die)}"
+    return f"{color_name(sheet_map, color_of(die))} {number_of(die)}"
 
 
 def move_text(sheet_map: SheetMap, die: int, move: int) -> str:
     """A move with its die. Any integer gets some text, so that an illegal move can be shown."""
     first, second = (
         sheet_map.states[state] if state < len(sheet_map.states) else f"#{state}"
-        for state in states_of(move)
+        for state in (first_state(move), second_state(move))
     )
     if move & WRITE:
         action = first + " guard" * bool(move & GUARD)
@@ -94,7 +92,7 @@ def turn_text(sheet_map: SheetMap, steps: Sequence[Step]) -> str:
 def filled_states(move: int) -> list[int]:
     """The states that a move writes in or crosses out."""
     count = 2 if move & DUPE else int(bool(move & (WRITE | CROSS)))
-    return list(states_of(move)[:count])
+    return [first_state(move), second_state(move)][:count]
 
 
 def write_record(game_name: str, rules: Rules, log: Sequence[Step]) -> GameRecord:
@@ -194,7 +192,7 @@ def split_die(sheet_map: SheetMap, words: list[str]) -> tuple[int, list[str]]:
     if number not in _NUMBERS:
         found = f", not {quote(words[1])}" if len(words) > 1 else ""
         raise NotationError(f"after {quote(words[0])} comes the die's number, 1 to 6{found}.")
-    return die_of(color, int(number)), lead + words[2:]
+    return make_die(color, int(number)), lead + words[2:]
 
 
 def parse_action(sheet_map: SheetMap, words: list[str]) -> int:

@@ -11,13 +11,12 @@ from rollsim.games.america.notation.moves import parse_die, parse_move
 from rollsim.games.america.notation.typed_sheet import read_sheet
 from rollsim.games.america.rules.mechanics import LEGAL
 from rollsim.games.america.rules.options import AMERICA_OPTIONS, JAPAN_OPTIONS
-from rollsim.games.america.rules.position import NO_DIE, TURNS_PER_ROUND, make_setup
+from rollsim.games.america.rules.position import NO_DIE, TURNS_PER_ROUND, color_of, make_setup
 from rollsim.games.america.rules.sheet_map import MAX_STATES, SheetMap
 from rollsim.games.america.rules.stepping import (
     Step,
     after_move,
     blank_sheet,
-    die_color,
     move_fault,
     score_of,
     turn_name,
@@ -151,7 +150,7 @@ def _read_turns(node: Node, sheet_map: SheetMap, setup: Struct) -> tuple[list[St
             )
         steps = [parsed(move, partial(parse_move, sheet_map), f"{where}, ") for move in moves]
         dice = [die for die, _ in steps]
-        if problem := draw_problem(sheet_map, position, [die_color(die) for die in dice]):
+        if problem := draw_problem(sheet_map, position, [color_of(die) for die in dice]):
             raise turn.error(f"{where}: {problem}")
         position = with_dice(position, *dice)
         bag = position["bag"]
@@ -169,7 +168,7 @@ def _read_turns(node: Node, sheet_map: SheetMap, setup: Struct) -> tuple[list[St
 
 def _deal(node: Node, sheet_map: SheetMap, position: Struct, halfway: bool) -> Struct:
     dice = [parsed(die, partial(parse_die, sheet_map), "under 'dice', ") for die in parts_of(node)]
-    if problem := draw_problem(sheet_map, position, [die_color(die) for die in dice]):
+    if problem := draw_problem(sheet_map, position, [color_of(die) for die in dice]):
         raise node.error(f"under 'dice', {problem}")
     if len(dice) != 2 - halfway:
         used = "an odd number of dice, so one is due" if halfway else "whole turns, so two are due"

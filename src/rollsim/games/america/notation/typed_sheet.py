@@ -20,9 +20,9 @@ from rollsim.games.america.notation.moves import (
     state_name,
 )
 from rollsim.games.america.rules.options import POWERS
-from rollsim.games.america.rules.position import TURNS_PER_ROUND, WILD, make_setup
+from rollsim.games.america.rules.position import TURNS_PER_ROUND, WILD, color_of, make_setup
 from rollsim.games.america.rules.sheet_map import SheetMap, name_key
-from rollsim.games.america.rules.stepping import die_color, filled_sheet
+from rollsim.games.america.rules.stepping import filled_sheet
 from rollsim.inputs.node import Node
 from rollsim.text.words import counted, listed, quote
 
@@ -112,7 +112,7 @@ def _read_seen(node: Node, sheet_map: SheetMap, position: Struct) -> list[int]:
 def _seen_color(sheet_map: SheetMap, text: str) -> int:
     """A color, with or without the number that it showed."""
     if find_color(sheet_map, text) is None and any(letter.isdigit() for letter in text):
-        return die_color(parse_die(sheet_map, text))
+        return color_of(parse_die(sheet_map, text))
     return parse_color(sheet_map, text)
 
 

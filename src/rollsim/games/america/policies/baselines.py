@@ -1,6 +1,7 @@
 """`random` and `greedy`. These two never change, so that figures stay comparable."""
 
-from rollsim.compiled.bits import lowest_bit, select, without_lowest
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import select
 from rollsim.compiled.dice import next_member
 from rollsim.compiled.jit import Struct, inline, kernel
 from rollsim.games.america.rules.mechanics import options_removed, plain_choices
@@ -26,9 +27,7 @@ def choose_greedily(setup: Struct, position: Struct, _memory: Struct) -> int:
 def gentlest(setup: Struct, position: Struct, states: int, number: int) -> int:
     """The fewest options that the number removes in any of the states, above that state's bits."""
     best = 1 << 30
-    while states:
-        state = lowest_bit(states)
+    for state in each_bit(states):
         lost = options_removed(position, 1 << state, setup.neighbors[state], number)
         best = min(best, lost << 6 | state)
-        states = without_lowest(states)
     return best

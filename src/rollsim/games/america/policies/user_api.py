@@ -5,43 +5,22 @@ from typing import Any, NamedTuple
 
 from numba import types
 
+from rollsim.compiled import views
 from rollsim.compiled.bits import select
 from rollsim.compiled.dice import next_below
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import Brain
-from rollsim.compiled.views import (
-    NumberSet,
-    ViewType,
-    behind,
-    expose,
-    number_set,
-    view_maker,
-    whole,
-)
+from rollsim.compiled.views import NumberSet, behind, number_set, ranged, side_count, whole
 from rollsim.engine.table import Player
 from rollsim.engine.user_code.hooks import Hook, user_brain
 from rollsim.games.america.rules import mechanics
-from rollsim.games.america.rules.position import (
-    COLOR_CHANGES,
-    CROSS,
-    DUPES,
-    GUARD,
-    GUARD_SECOND,
-    GUARDS,
-    NO_DIE,
-    OTHER_DIE,
-    POSITION,
-    SETUP,
-    SKIP,
-    TURNS_PER_ROUND,
-    WILD,
-    WRITE,
-    color_of,
-    dupe_move,
-    make_die,
-    number_of,
-)
+from rollsim.games.america.rules import position as packed
+from rollsim.games.america.rules.position import GUARD, GUARD_SECOND, POSITION, SETUP, WILD
 from rollsim.games.america.rules.sheet_map import MAX_STATES
+
+_named_state = ranged(0, MAX_STATES - 1, "a move names a state that is not on the map")
+_color = ranged(0, WILD, "a color is from 0 to 5, or WILD")
+_number = ranged(1, 6, "a die's number is from 1 to 6")
 
 
 class Die(NamedTuple):
@@ -57,33 +36,26 @@ class Move(NamedTuple):
 
 
 @inline
-def _named_state(state: int) -> int:
-    if not 0 <= whole(state) < MAX_STATES:
-        raise IndexError("a move names a state that is not on the map")
-    return whole(state)
-
-
-@inline
 def write(state: int, guard: bool = False) -> Move:
     """Write the die's number. Outside the die's region, this spends a color change."""
-    return Move(WRITE | _named_state(state) | (GUARD if guard else 0))
+    return Move(packed.WRITE | _named_state(state) | (GUARD if guard else 0))
 
 
 @inline
 def dupe(first: int, second: int, guard_first: bool = False, guard_second: bool = False) -> Move:
     """Write the die's number twice."""
     circles = (GUARD if guard_first else 0) | (GUARD_SECOND if guard_second else 0)
-    return Move(dupe_move(_named_state(first), _named_state(second)) | circles)
+    return Move(packed.dupe_move(_named_state(first), _named_state(second)) | circles)
 
 
 @inline
 def cross(state: int) -> Move:
-    return Move(CROSS | _named_state(state))
+    return Move(packed.CROSS | _named_state(state))
 
 
 @inline
 def skip() -> Move:
-    return Move(SKIP)
+    return Move(packed.SKIP)
 
 
 @inline
@@ -94,27 +66,13 @@ def _state(sheet: Any, state: int) -> int:
 
 
 @inline
-def _color(color: int) -> int:
-    if not 0 <= whole(color) <= WILD:
-        raise IndexError("a color is from 0 to 5, or WILD")
-    return whole(color)
-
-
-@inline
-def _number(number: int) -> int:
-    if not 1 <= whole(number) <= 6:
-        raise IndexError("a die's number is from 1 to 6")
-    return whole(number)
-
-
-@inline
 def _shown(die: int) -> Die:
-    return Die(color_of(die), number_of(die), color_of(die) == WILD)
+    return Die(packed.color_of(die), packed.number_of(die), packed.color_of(die) == WILD)
 
 
 @inline
-def _packed(die: Die) -> int:
-    return make_die(_color(die.color), _number(die.number))
+def _coded(die: Die) -> int:
+    return packed.make_die(_color(die.color), _number(die.number))
 
 
 class Sheet:
@@ -126,23 +84,23 @@ class Sheet:
 
     @property
     def rounds(self) -> int:
-        return behind(self)[0].turns // TURNS_PER_ROUND
+        return behind(self)[0].turns // packed.TURNS_PER_ROUND
 
     @property
     def dice_left(self) -> int:
-        return mechanics.dice_left(behind(self)[0], behind(self)[1])
+        return mechanics.dice_left(*behind(self))
 
     @property
     def guards_left(self) -> int:
-        return behind(self)[1].left[GUARDS]
+        return behind(self)[1].left[packed.GUARDS]
 
     @property
     def dupes_left(self) -> int:
-        return behind(self)[1].left[DUPES]
+        return behind(self)[1].left[packed.DUPES]
 
     @property
     def color_changes_left(self) -> int:
-        return behind(self)[1].left[COLOR_CHANGES]
+        return behind(self)[1].left[packed.COLOR_CHANGES]
 
     @property
     def other_die(self) -> Die:
@@ -168,14 +126,14 @@ class Sheet:
 
     def blanks(self, die: Die) -> NumberSet:
         """The blank states of the die's region."""
-        return number_set(mechanics.blanks(behind(self)[0], behind(self)[1], _packed(die)))
+        return number_set(mechanics.blanks(behind(self)[0], behind(self)[1], _coded(die)))
 
     def fits(self, die: Die) -> NumberSet:
         """The blank states of the die's region where its number fits."""
-        return number_set(mechanics.fitting(behind(self)[0], behind(self)[1], _packed(die)))
+        return number_set(mechanics.fitting(behind(self)[0], behind(self)[1], _coded(die)))
 
     def may_skip(self, die: Die) -> bool:
-        return mechanics.may_skip(behind(self)[0], behind(self)[1], _packed(die))
+        return mechanics.may_skip(behind(self)[0], behind(self)[1], _coded(die))
 
     def open_to(self, number: int) -> NumberSet:
         """The blank states of the whole map where a number fits."""
@@ -205,18 +163,15 @@ class Sheet:
 
     def roll(self, sides: int) -> int:
         """A number from 0 to `sides` - 1, from the policy's own seeded chance."""
-        if not 1 <= whole(sides) <= 1 << 30:
-            raise ValueError("roll(n) needs an n of 1 or more")
-        return next_below(behind(self)[1], whole(sides))
+        return next_below(behind(self)[1], side_count(sides))
 
 
-class SheetType(ViewType):
+class SheetType(views.ViewType):
     pass
 
 
 _SHEET = SheetType("Sheet", SETUP, POSITION)
-expose(Sheet, _SHEET)
-_make_sheet = view_maker(_SHEET)
+_make_sheet = views.expose(Sheet, _SHEET)
 
 _DIE = types.NamedTuple((types.int64, types.int64, types.boolean), Die)
 
@@ -229,12 +184,12 @@ def _join(_params: Any, choose: Any, swap: Any) -> Callable[..., int]:
     def policy(setup: Struct, position: Struct, params: Struct) -> int:
         sheet = _make_sheet(setup, position)
         first, second = position.die, position.other
-        swapped = second != NO_DIE and swap(sheet, _shown(first), _shown(second), params)
+        swapped = second != packed.NO_DIE and swap(sheet, _shown(first), _shown(second), params)
         # While the policy chooses, `other_die` must be the one that it did not pick.
         position.other = select(swapped, first, second)
         move = choose(sheet, _shown(select(swapped, second, first)), params)
         position.other = second
-        return move.code | select(swapped, OTHER_DIE, 0)
+        return move.code | select(swapped, packed.OTHER_DIE, 0)
 
     return policy
 

@@ -118,25 +118,27 @@ def fitting(setup: Struct, position: Struct, die: int) -> int:
 
 
 @inline
+def _forced_crosses(setup: Struct, position: Struct, die: int) -> int:
+    """The states among which the die must cross one out, should it fit nowhere."""
+    return position.blank & setup.cross_regions[color_of(die)]
+
+
+@inline
 def may_skip(setup: Struct, position: Struct, die: int) -> bool:
-    if blanks(setup, position, die) == 0:
-        return True
-    return setup.wild_skips and color_of(die) == WILD and fitting(setup, position, die) == 0
+    return fitting(setup, position, die) | _forced_crosses(setup, position, die) == 0
 
 
 @inline
 def crossable(setup: Struct, position: Struct, die: int) -> int:
     """The states that this die may cross out."""
-    forced = fitting(setup, position, die) == 0 and not may_skip(setup, position, die)
-    return select(forced or setup.voluntary_x, blanks(setup, position, die), 0)
+    forced = select(fitting(setup, position, die) == 0, _forced_crosses(setup, position, die), 0)
+    return select(setup.voluntary_x, blanks(setup, position, die), forced)
 
 
 @inline
 def plain_choices(setup: Struct, position: Struct, die: int) -> tuple[int, int]:
     """WRITE or CROSS, and the states open to it without a power or a voluntary X."""
-    fits, crosses = fitting(setup, position, die), blanks(setup, position, die)
-    if setup.wild_skips:
-        crosses = select(color_of(die) == WILD, 0, crosses)
+    fits, crosses = fitting(setup, position, die), _forced_crosses(setup, position, die)
     return select(fits != 0, WRITE, CROSS), select(fits != 0, fits, crosses)
 
 

@@ -21,11 +21,11 @@ USES_GUARD, USES_DUPE, USES_COLOR_CHANGE = 1 << GUARDS, 1 << DUPES, 1 << COLOR_C
 SETUP = layout(
     neighbors=(np.int64, MAX_STATES),
     regions=(np.int64, WILD + 1),
+    cross_regions=(np.int64, WILD + 1),  # where a die that fits nowhere must cross out a state
     region_of=(np.int64, MAX_STATES),
     size=np.int64,
     turns=np.int64,
     powers=(np.int64, 3),
-    wild_skips=np.bool_,
     guard_covers_dupe=np.bool_,
     wild_dupe_splits=np.bool_,
     voluntary_x=np.bool_,
@@ -93,7 +93,9 @@ def make_setup(rules: Rules, _players: int = 1) -> Struct:
     setup = _map_setup(rules["map"]).copy()[0]
     setup["turns"] = rules["rounds"] * TURNS_PER_ROUND
     setup["powers"] = [rules[power] for power in POWERS]
-    setup["wild_skips"] = rules["unplaceable_wild"] == "skip"
+    setup["cross_regions"] = setup["regions"]
+    if rules["unplaceable_wild"] == "skip":
+        setup["cross_regions"][WILD] = 0
     for option in ("guard_covers_dupe", "wild_dupe_splits", "voluntary_x"):
         setup[option] = rules[option]
     return setup

@@ -6,25 +6,25 @@ from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import new_struct
 from rollsim.engine.stepping import Stepper
 from rollsim.games.america import protocol
-from rollsim.games.america.rules.mechanics import fault, mark_state
-from rollsim.games.america.rules.position import NO_DIE, OTHER_DIE, POSITION, TURNS_PER_ROUND
+from rollsim.games.america.rules import mechanics
+from rollsim.games.america.rules.position import NO_DIE, OTHER_DIE, TURNS_PER_ROUND, color_of
 
 Step = tuple[int, int]  # a die, and the move that resolved it
 
 
 @kernel
 def _mark(setup: Struct, position: Struct, state: int, number: int, guarded: bool) -> None:
-    mark_state(setup, position, state, number, guarded)
+    mechanics.mark_state(setup, position, state, number, guarded)
 
 
 @kernel
 def move_fault(setup: Struct, position: Struct, move: int) -> int:
-    """`rules.LEGAL`, or the first rule that the move breaks."""
-    return fault(setup, position, move)
+    """`mechanics.LEGAL`, or the first rule that the move breaks."""
+    return mechanics.fault(setup, position, move)
 
 
 def blank_sheet(setup: Struct) -> Struct:
-    return Stepper(protocol, setup, new_struct(POSITION)).start().position
+    return Stepper(protocol, setup, new_struct(protocol.POSITION)).start().position
 
 
 def filled_sheet(setup: Struct, marks: Mapping[int, tuple[int, bool]]) -> Struct:
@@ -39,14 +39,15 @@ def with_dice(position: Struct, *dice: int) -> Struct:
     """The position with two dice, or one, out of the bag and waiting."""
     dealt = position.copy()
     dealt["die"], dealt["other"] = (*dice, NO_DIE)[:2]
-    dealt["bag"] &= ~sum(1 << die_color(die) for die in dice)
+    dealt["bag"] &= ~sum(1 << color_of(die) for die in dice)
     return dealt
 
 
 def after_move(setup: Struct, position: Struct, move: int) -> Struct:
     """The position that a legal move leads to."""
     after = position.copy()
-    Stepper(protocol, setup, after).apply(move)
+    if not Stepper(protocol, setup, after).apply(move):
+        raise ValueError(f"the move {move} is illegal here")
     return after
 
 
@@ -82,23 +83,6 @@ def sheets_of(setup: Struct, log: Sequence[Step]) -> list[Struct]:
 def score_of(position: Struct) -> int:
     """The score if the game ended now."""
     return int.bit_count(int(position["crossed"] | position["blank"]) % 2**64)
-
-
-def die_color(die: int) -> int:
-    return int(die) >> 3
-
-
-def die_number(die: int) -> int:
-    return int(die) & 7
-
-
-def die_of(color: int, number: int) -> int:
-    return color << 3 | number
-
-
-def states_of(move: int) -> tuple[int, int]:
-    """A move's first state, and its second, which only a dupe has."""
-    return int(move) & 63, int(move) >> 6 & 63
 
 
 def turn_name(turn: int) -> str:

@@ -16,8 +16,8 @@ from rollsim.games.america.policies.expert.mind import play_turn
 from rollsim.games.america.policies.expert.network import ONE_X
 from rollsim.games.america.policies.expert.player import think, value_of
 from rollsim.games.america.policies.power_conditions import ANY_MOVE
-from rollsim.games.america.rules.position import GUARDS, TURNS_PER_ROUND, WILD
-from rollsim.games.america.rules.stepping import after_move, die_color, die_number, score_of
+from rollsim.games.america.rules.position import GUARDS, TURNS_PER_ROUND, WILD, color_of, number_of
+from rollsim.games.america.rules.stepping import after_move, score_of
 from rollsim.games.america.study.scope import periods, stock_levels
 from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.stats.moments import Moments, moment_sums
@@ -143,7 +143,7 @@ class Forker:
         return _draw(_draw(self._picks, game), fork) % one_in == 0
 
     def die(self, position: Struct) -> WaitingDie:
-        color, number = die_color(position["die"]), die_number(position["die"])
+        color, number = color_of(int(position["die"])), number_of(int(position["die"]))
         blanks = int(position["blank"]) & self._regions[color]
         return WaitingDie(number, color == WILD, blanks, blanks & int(position["accepts"][number]))
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from rollsim.compiled.bits import count_bits, lowest_bit, select, without_lowest
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import count_bits, select
 from rollsim.compiled.dice import next_below, next_member
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import layout, local
@@ -37,19 +38,18 @@ def choose_randomly(setup: Struct, position: Struct, _memory: Struct) -> int:
     survey = local(SURVEY)
     survey_sets(setup, position, survey)
     take = any_set(setup, position, survey)
-    colors, free = new_colors(setup, position, take), wide(position.free[position.seat])
-    while colors:
+    free = wide(position.free[position.seat])
+    for color in each_bit(new_colors(setup, position, take)):
         column = next_member(position, free)
-        take |= column_choice(lowest_bit(colors), column)
-        colors, free = without_lowest(colors), free ^ 1 << column
+        take |= column_choice(color, column)
+        free ^= 1 << column
     return take
 
 
 @inline
-def _better(best: int, ties: int, gain: int, members: int) -> tuple[int, int]:
-    """The highest gain so far and the members that reach it, after the lowest of `members`."""
-    ties = select(gain > best, 0, ties) | select(gain >= best, members & -members, 0)
-    return max(best, gain), ties
+def _better(best: int, ties: int, gain: int, member: int) -> tuple[int, int]:
+    """The highest gain so far and the members that reach it, after one more member."""
+    return max(best, gain), select(gain > best, 0, ties) | select(gain >= best, 1 << member, 0)
 
 
 @inline
@@ -57,19 +57,17 @@ def _narrow_wuppertal(setup: Struct, position: Struct, survey: Struct, gains: St
     """Leave only its best sets in each group and among the runs; give the runs' gain."""
     seat = position.seat
     for group in range(GROUP_COUNT):
-        best, ties, kinds = _LEAST, 0, survey.groups[group]
-        while kinds:
-            face, color = divmod(lowest_bit(kinds), 5)
+        best, ties = _LEAST, 0
+        for kind in each_bit(survey.groups[group]):
+            face, color = divmod(kind, 5)
             growth = max(position.animals[seat, color] + group + 1 - position.herd[seat], 0)
             points = setup.values[color] * (group + 1)
             gain = select(face == ANIMAL, growth * setup.animal_points, points)
-            best, ties = _better(best, ties, gain, kinds)
-            kinds = without_lowest(kinds)
+            best, ties = _better(best, ties, gain, kind)
         gains.of_group[group], survey.groups[group] = best, ties
-    best, ties, color_sets = _LEAST, 0, survey.run_colors
-    while color_sets:
-        best, ties = _better(best, ties, setup.sums[lowest_bit(color_sets)], color_sets)
-        color_sets = without_lowest(color_sets)
+    best, ties = _LEAST, 0
+    for colors in each_bit(survey.run_colors):
+        best, ties = _better(best, ties, setup.sums[colors], colors)
     survey.run_colors = ties
     return best
 
@@ -78,34 +76,27 @@ def _narrow_wuppertal(setup: Struct, position: Struct, survey: Struct, gains: St
 def _narrow_hollandica(setup: Struct, position: Struct, survey: Struct, gains: Struct) -> None:
     """Leave only its best sets in each group."""
     seat = position.seat
-    free = wide(position.free[seat])
     gains.of_colors[0] = gains.of_columns[0] = 0
-    for n in range(count_bits(free)):
-        gains.of_columns[n + 1] = gains.of_columns[n] + setup.values[lowest_bit(free)]
-        free = without_lowest(free)
+    for n, column in enumerate(each_bit(position.free[seat])):
+        gains.of_columns[n + 1] = gains.of_columns[n] + setup.values[column]
     for color in range(COLOR_COUNT):
         held, column = position.numbers[seat, color], position.columns[seat, color]
         value = gains.of_columns[1] if column == NO_COLUMN else setup.values[column]
-        best, ties, runs = _LEAST, 0, survey.groups[5 + color]
-        while runs:
-            faces = lowest_bit(runs)
+        best, ties = _LEAST, 0
+        for faces in each_bit(survey.groups[5 + color]):
             count = count_bits(faces & 31)
             gain = count * value + setup.bonus[held + count] - setup.bonus[held]
-            best, ties = _better(best, ties, gain + (faces >> ANIMAL) * setup.animal_points, runs)
-            runs = without_lowest(runs)
+            best, ties = _better(best, ties, gain + (faces >> ANIMAL) * setup.animal_points, faces)
         gains.of_group[5 + color], survey.groups[5 + color] = best, ties
         one = setup.bonus[held + 1] - setup.bonus[held] + select(column == NO_COLUMN, 0, value)
         for others in range(1 << color):
             gains.of_colors[1 << color | others] = gains.of_colors[others] + one
     for face in range(5):
-        best, ties, matches = _LEAST, 0, survey.groups[face]
-        while matches:
-            colors = lowest_bit(matches)
+        best, ties = _LEAST, 0
+        for colors in each_bit(survey.groups[face]):
             new = count_bits(colors & ~position.placed[seat])
-            best, ties = _better(
-                best, ties, gains.of_colors[colors] + gains.of_columns[new], matches
-            )
-            matches = without_lowest(matches)
+            gain = gains.of_colors[colors] + gains.of_columns[new]
+            best, ties = _better(best, ties, gain, colors)
         gains.of_group[face], survey.groups[face] = best, ties
 
 

@@ -17,21 +17,9 @@ from rollsim.games.bears.policies.outlook import OUTLOOK, best_set, look, with_c
 from rollsim.games.bears.policies.rerolling import rank_rerolls, reroll_beside
 from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, offer, reorder
 from rollsim.games.bears.policies.taking import rank_sets
-from rollsim.games.bears.policies.weights import (
-    DEFAULT_TACTICS,
-    POINT,
-    WEIGHTS,
-    WHOLE,
-    make_weights,
-)
-from rollsim.games.bears.rules.mechanics import (
-    apply_take,
-    in_opening,
-    opening_dice,
-    roll,
-    round_is_over,
-    round_score,
-)
+from rollsim.games.bears.policies.weights import POINT, WEIGHTS, WHOLE, make_weights
+from rollsim.games.bears.rules import mechanics
+from rollsim.games.bears.rules.mechanics import round_score
 from rollsim.games.bears.rules.options import MAX_ROUNDS
 from rollsim.games.bears.rules.position import POSITION, counts_of, wide
 from rollsim.inputs.options import whole
@@ -60,7 +48,7 @@ _FINE = 1e9  # turns summed chances into a shortlist's integers
 
 def make_search(setup: Struct, budget: int) -> Struct:
     search = new_struct(SEARCH)
-    search["weights"], search["budget"] = make_weights(setup, DEFAULT_TACTICS), budget
+    search["weights"], search["budget"] = make_weights(setup), budget
     width = math.isqrt(math.isqrt(budget))
     set_effort(search["effort"], budget / 60)
     search["takes"] = min(max(width - 1, 2), 16)
@@ -82,20 +70,20 @@ def _play_on(setup: Struct, weights: Struct, position: Struct, move: int, key: i
     """Make a move, and finish the round by the heuristic's first impressions."""
     own = local(OUTLOOK)
     if position.rolled:
-        apply_take(setup, position, move)
+        mechanics.apply_take(setup, position, move)
     else:
-        roll(position, move, key)
-    while position.rolled or not round_is_over(setup, position):
+        mechanics.roll(position, move, key)
+    while position.rolled or not mechanics.round_is_over(setup, position):
         look(setup, weights, position, position.seat, wide(WHOLE), own)
         if not position.rolled:
-            if in_opening(setup, position):
-                dice = opening_dice(setup, position.turn)
+            if mechanics.in_opening(setup, position):
+                dice = mechanics.opening_dice(setup, position.turn)
             else:
                 keep = best_set(setup, weights, own, counts_of(position))[1]
                 dice = reroll_beside(setup, position, keep)
-            roll(position, dice, key)
+            mechanics.roll(position, dice, key)
         take = best_set(setup, weights, own, counts_of(position))[1]
-        apply_take(setup, position, with_columns(setup, weights, position, take, wide(0)))
+        mechanics.apply_take(setup, position, with_columns(setup, weights, position, take, wide(0)))
 
 
 @inline
@@ -148,9 +136,8 @@ def _best_move(setup: Struct, search: Struct, position: Struct, moves: Struct) -
         slope = openness / search.spread[setup.rounds - 1 - position.round]
         for place in range(alive.count):
             index = alive.moves[place]
-            alive.worths[place] = (
-                trials.wins[index] + _TRUST * slope * moves.worths[index]
-            ) * _FINE
+            opinion = _TRUST * slope * moves.worths[index]
+            alive.worths[place] = (trials.wins[index] + opinion) * _FINE
         reorder(alive)
         alive.count = 1 if openness < _DECIDED else (alive.count + 1) // 2
     return moves.moves[alive.moves[0]]

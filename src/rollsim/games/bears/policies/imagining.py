@@ -4,7 +4,7 @@ from itertools import permutations
 
 import numpy as np
 
-from rollsim.compiled.bits import lowest_bit, without_lowest
+from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.dice import next_below
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout
@@ -20,20 +20,15 @@ _FACE_ORDERS = np.array(list(permutations(range(6))), np.int8)
 
 @routine
 def imagine(position: Struct, dice: int, blocks: int, rolls: Struct) -> None:
-    while dice:
-        die = lowest_bit(dice)
+    for die in each_bit(dice):
         for block in range(blocks):
-            order = next_below(position, len(_FACE_ORDERS))
+            faces = _FACE_ORDERS[next_below(position, len(_FACE_ORDERS))]
             for roll in range(BLOCK):
-                rolls.kinds[block * BLOCK + roll, die] = (
-                    1 << 5 * _FACE_ORDERS[order, roll] + die // 6
-                )
-        dice = without_lowest(dice)
+                rolls.kinds[block * BLOCK + roll, die] = 1 << 5 * faces[roll] + die // 6
 
 
 @inline
 def with_rolled(counts: Counts, dice: int, rolls: Struct, roll: int) -> Counts:
-    while dice:
-        counts = one_more(counts, rolls.kinds[roll, lowest_bit(dice)])
-        dice = without_lowest(dice)
+    for die in each_bit(dice):
+        counts = one_more(counts, rolls.kinds[roll, die])
     return counts

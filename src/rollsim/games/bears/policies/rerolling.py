@@ -1,6 +1,7 @@
 """Which dice to re-roll: a few sensible choices, varied die by die and tried on imagined rolls."""
 
-from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, without_lowest
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import count_bits, has_bit, select
 from rollsim.compiled.dice import next_below, next_member
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
@@ -9,18 +10,9 @@ from rollsim.games.bears.policies.outlook import OUTLOOK, best_set, best_worth, 
 from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, is_listed, offer, reorder
 from rollsim.games.bears.policies.taking import list_sets
 from rollsim.games.bears.policies.weights import WHOLE
+from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.mechanics import dice_of_set, next_seat
-from rollsim.games.bears.rules.position import (
-    ALL_COLORS,
-    ANIMAL,
-    PASS,
-    colors_showing,
-    counts_of,
-    dice_of_colors,
-    number_colors,
-    one_fewer,
-    wide,
-)
+from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, PASS, wide
 
 _TRIAL = layout(own=OUTLOOK, rival=OUTLOOK, rolls=ROLLS)
 
@@ -29,8 +21,8 @@ _TRIAL = layout(own=OUTLOOK, rival=OUTLOOK, rolls=ROLLS)
 def reroll_beside(setup: Struct, position: Struct, keep: int) -> int:
     """All dice but a set's. If they are too many, those that could join it come first."""
     dice = position.pool ^ dice_of_set(position, keep)
-    colors = number_colors(keep) | colors_showing(keep, ANIMAL)
-    helpful = dice_of_colors(select(count_bits(colors) == 1, colors, ALL_COLORS ^ colors))
+    colors = packed.number_colors(keep) | packed.colors_showing(keep, ANIMAL)
+    helpful = packed.dice_of_colors(select(count_bits(colors) == 1, colors, ALL_COLORS ^ colors))
     for _ in range(count_bits(dice) - setup.max_reroll):
         spare = select(dice & ~helpful != 0, dice & ~helpful, dice)
         dice ^= spare & -spare
@@ -59,10 +51,9 @@ def _worth_of(
     reply: int,
 ) -> int:
     """Summed over the imagined rolls: the best set, less `reply` parts of the next player's."""
-    kept, rest = counts_of(position), dice
-    while rest:
-        kept = one_fewer(kept, 1 << position.kinds[lowest_bit(rest)])
-        rest = without_lowest(rest)
+    kept = packed.counts_of(position)
+    for die in each_bit(dice):
+        kept = packed.one_fewer(kept, 1 << position.kinds[die])
     total = 0
     for roll in range(blocks * BLOCK):
         counts = with_rolled(kept, dice, trial.rolls, roll)

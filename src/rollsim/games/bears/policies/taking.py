@@ -2,31 +2,19 @@
 
 import numpy as np
 
-from rollsim.compiled.bits import highest_bit, lowest_bit, without_lowest
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import highest_bit
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
+from rollsim.games.bears.policies import outlook
 from rollsim.games.bears.policies.imagining import BLOCK, ROLLS, imagine, with_rolled
-from rollsim.games.bears.policies.outlook import (
-    OUTLOOK,
-    best_set,
-    best_worth,
-    look,
-    set_worth,
-    without_set,
-)
+from rollsim.games.bears.policies.outlook import OUTLOOK, look
 from rollsim.games.bears.policies.shortlist import offer, reorder
 from rollsim.games.bears.policies.weights import WHOLE
+from rollsim.games.bears.rules import sets
 from rollsim.games.bears.rules.mechanics import next_seat, opening_dice
 from rollsim.games.bears.rules.options import MAX_PLAYERS
 from rollsim.games.bears.rules.position import PASS, Counts, counts_of, one_more, present, wide
-from rollsim.games.bears.rules.sets import (
-    GROUP_COUNT,
-    SURVEY,
-    group_set,
-    nth_run,
-    runs_ending,
-    survey_sets,
-)
 
 _OUTLOOKS = layout(own=OUTLOOK, first=OUTLOOK, second=OUTLOOK, third=OUTLOOK)
 _OPENINGS = layout(counts=(np.int64, (MAX_PLAYERS, BLOCK, 3)))  # by coming turn and roll
@@ -34,28 +22,26 @@ _OPENINGS = layout(counts=(np.int64, (MAX_PLAYERS, BLOCK, 3)))  # by coming turn
 
 @routine
 def list_sets(
-    setup: Struct, weights: Struct, position: Struct, own: Struct, limit: int, sets: Struct
+    setup: Struct, weights: Struct, position: Struct, own: Struct, limit: int, listed: Struct
 ) -> None:
     """The `limit` sets that are worth most in themselves."""
-    survey, kinds = local(SURVEY), present(counts_of(position))
-    survey_sets(setup, position, survey)
-    sets.count = 0
-    for group in range(GROUP_COUNT):
-        members = survey.groups[group]
-        while members:
-            take = group_set(setup, group, lowest_bit(members))
-            offer(sets, take, set_worth(setup, weights, own, take), limit)
-            members = without_lowest(members)
+    survey, kinds = local(sets.SURVEY), present(counts_of(position))
+    sets.survey_sets(setup, position, survey)
+    listed.count = 0
+    for group in range(sets.GROUP_COUNT):
+        for member in each_bit(survey.groups[group]):
+            take = sets.group_set(setup, group, member)
+            offer(listed, take, outlook.set_worth(setup, weights, own, take), limit)
     color_sets = survey.run_colors
     while color_sets:
         colors = highest_bit(color_sets)  # the dearest tend to come first, and fill the list
         color_sets, worth = color_sets ^ 1 << colors, wide(weights.of_colors[colors])
-        for rank in range(runs_ending(survey, 0, colors)):
-            if sets.count == limit and worth <= sets.worths[limit - 1]:
+        for rank in range(sets.runs_ending(survey, 0, colors)):
+            if listed.count == limit and worth <= listed.worths[limit - 1]:
                 break
-            offer(sets, nth_run(kinds, survey, colors, rank), worth, limit)
-    if sets.count == 0 or not setup.must_take:
-        offer(sets, PASS, 0, limit + 1)
+            offer(listed, sets.nth_run(kinds, survey, colors, rank), worth, limit)
+    if listed.count == 0 or not setup.must_take:
+        offer(listed, PASS, 0, limit + 1)
 
 
 @inline
@@ -90,32 +76,29 @@ def _aftermath(
     worth = 0
     for ahead in range(setup.players):
         # Only a new color arrives with several of a kind, so only `ones` can carry.
-        ones, twos, fours = one_more(counts, openings.counts[ahead, roll, 0])
-        counts = (
-            ones,
-            twos | openings.counts[ahead, roll, 1],
-            fours | openings.counts[ahead, roll, 2],
-        )
+        added = openings.counts[ahead, roll]
+        ones, twos, fours = one_more(counts, added[0])
+        counts = ones, twos | added[1], fours | added[2]
         late = int(position.turn + 1 + ahead >= setup.opening)
         if ahead + 1 == setup.players:
-            worth += weights.follow[late] * best_worth(setup, weights, outlooks.own, counts)
+            worth += weights.follow[late] * outlook.best_worth(setup, weights, outlooks.own, counts)
         else:
-            reply, take = best_set(setup, weights, _rival(outlooks, ahead), counts)
+            reply, take = outlook.best_set(setup, weights, _rival(outlooks, ahead), counts)
             worth -= weights.reply[late] * reply
-            counts = without_set(counts, take)
+            counts = outlook.without_set(counts, take)
     return worth // WHOLE
 
 
 @routine
 def rank_sets(
-    setup: Struct, weights: Struct, position: Struct, effort: Struct, sets: Struct
+    setup: Struct, weights: Struct, position: Struct, effort: Struct, listed: Struct
 ) -> None:
     """The best sets, without columns, with their worth less what they leave."""
     outlooks, openings = local(_OUTLOOKS), local(_OPENINGS)
     seat = position.seat
     look(setup, weights, position, seat, wide(WHOLE), outlooks.own)
-    list_sets(setup, weights, position, outlooks.own, effort.sets_weighed, sets)
-    if sets.count == 1 or weights.reply[0] | weights.reply[1] == 0:
+    list_sets(setup, weights, position, outlooks.own, effort.sets_weighed, listed)
+    if listed.count == 1 or weights.reply[0] | weights.reply[1] == 0:
         return
     for order in range(setup.players - 1):
         seat = next_seat(setup, seat)
@@ -125,8 +108,8 @@ def rank_sets(
         roll = attempt % BLOCK
         if roll == 0:
             _imagine_openings(setup, position, openings)
-        for place in range(sets.count):
-            left = without_set(counts_of(position), sets.moves[place])
+        for place in range(listed.count):
+            left = outlook.without_set(counts_of(position), listed.moves[place])
             worth = _aftermath(setup, weights, position, outlooks, openings, roll, left)
-            sets.worths[place] += worth // tries
-    reorder(sets)
+            listed.worths[place] += worth // tries
+    reorder(listed)

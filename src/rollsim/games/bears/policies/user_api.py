@@ -7,36 +7,19 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from rollsim.compiled.bits import count_bits, lowest_bit, without_lowest
+from rollsim.compiled import views
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import count_bits
 from rollsim.compiled.dice import next_below
 from rollsim.compiled.jit import Inner, Struct, inline
 from rollsim.compiled.structs import Brain, copy_struct, layout, local
-from rollsim.compiled.views import (
-    NumberSet,
-    ViewType,
-    behind,
-    expose,
-    number_set,
-    view_maker,
-    whole,
-)
+from rollsim.compiled.views import NumberSet, behind, number_set, ranged, side_count, whole
 from rollsim.engine.table import Player
 from rollsim.engine.user_code.hooks import Hook, user_brain
 from rollsim.games.bears.policies.baselines import some_of
 from rollsim.games.bears.rules import mechanics, takes
-from rollsim.games.bears.rules.position import (
-    ALL_COLUMNS,
-    COLOR_COUNT,
-    DICE_COUNT,
-    DICE_PER_COLOR,
-    NO_COLUMN,
-    PASS,
-    POSITION,
-    SETUP,
-    chosen_column,
-    column_choice,
-    dice_of_color,
-)
+from rollsim.games.bears.rules import position as packed
+from rollsim.games.bears.rules.position import COLOR_COUNT, NO_COLUMN, PASS, POSITION, SETUP
 from rollsim.games.bears.rules.sets import MAX_SETS, list_all_sets
 
 GREEN, WHITE, BLUE, GREY, BLACK = range(COLOR_COUNT)
@@ -46,25 +29,15 @@ ANIMAL = 0  # the face that is no number
 _ASKED = layout(position=POSITION, take=np.int64)
 _LISTED = layout(sets=(np.int64, MAX_SETS))
 
+_die = ranged(0, packed.DICE_COUNT - 1, "a die is numbered from 0 to 29")
+_color = ranged(0, COLOR_COUNT - 1, "a color or a column is numbered from 0 to 4")
+_face = ranged(0, 5, "a face is from 1 to 5, or ANIMAL")
+
 
 @inline
 def only(die: int) -> NumberSet:
     """The set of one die, to combine with `|` and `-`."""
     return number_set(1 << _die(die))
-
-
-@inline
-def _die(die: int) -> int:
-    if not 0 <= whole(die) < DICE_COUNT:
-        raise IndexError("a die is numbered from 0 to 29")
-    return whole(die)
-
-
-@inline
-def _color(color: int) -> int:
-    if not 0 <= whole(color) < COLOR_COUNT:
-        raise IndexError("a color or a column is numbered from 0 to 4")
-    return whole(color)
 
 
 @inline
@@ -129,7 +102,7 @@ class TableView:
         return number_set(_position(self).pool)
 
     def color(self, die: int) -> int:
-        return _die(die) // DICE_PER_COLOR
+        return _die(die) // packed.DICE_PER_COLOR
 
     def face(self, die: int) -> int:
         """What a pool die shows: 1 to 5, or ANIMAL."""
@@ -138,16 +111,14 @@ class TableView:
         return (_position(self).kinds[_die(die)] // 5 + 1) % 6
 
     def of_color(self, color: int) -> NumberSet:
-        return number_set(_position(self).pool & dice_of_color(_color(color)))
+        return number_set(_position(self).pool & packed.dice_of_color(_color(color)))
 
     def showing(self, face: int) -> NumberSet:
-        if not 0 <= whole(face) <= 5:
-            raise IndexError("a face is from 1 to 5, or ANIMAL")
-        return number_set(whole(_position(self).showing[(face + 5) % 6]))
+        return number_set(whole(_position(self).showing[(_face(face) + 5) % 6]))
 
     def unclaimed(self, color: int) -> int:
         """A color's dice that are in the pool or still to be rolled."""
-        return count_bits(_position(self).unclaimed & dice_of_color(_color(color)))
+        return count_bits(_position(self).unclaimed & packed.dice_of_color(_color(color)))
 
     def numbers(self, player: int, color: int) -> int:
         return whole(_position(self).numbers[_seat(self, player), _color(color)])
@@ -180,9 +151,7 @@ class TableView:
 
     def roll(self, sides: int) -> int:
         """A number from 0 to `sides` - 1, from the policy's own seeded chance."""
-        if not 1 <= whole(sides) <= 1 << 30:
-            raise ValueError("roll(n) needs an n of 1 or more")
-        return next_below(_position(self), whole(sides))
+        return next_below(_position(self), side_count(sides))
 
 
 class Choice:
@@ -203,7 +172,7 @@ class Choice:
 
     @property
     def animals(self) -> int:
-        return takes.animals_of(_take(self))
+        return takes.size_of(_take(self) & ~packed.NUMBER_KINDS)
 
     @property
     def herd_gain(self) -> int:
@@ -213,9 +182,9 @@ class Choice:
     @property
     def free_columns(self) -> NumberSet:
         """The columns still free for its colors. Column 0 is worth the most."""
-        free = _position(self).free[_position(self).seat] & ALL_COLUMNS
+        free = _position(self).free[_position(self).seat] & packed.ALL_COLUMNS
         for color in range(COLOR_COUNT):
-            free &= ~(1 << chosen_column(_take(self), color) + 1 >> 1)
+            free &= ~(1 << packed.chosen_column(_take(self), color) + 1 >> 1)
         return number_set(free if _setup(self).hollandica else 0)
 
     def numbers(self, color: int) -> int:
@@ -223,18 +192,16 @@ class Choice:
         return takes.numbers_of(_take(self), _color(color))
 
 
-class TableType(ViewType):
+class TableType(views.ViewType):
     pass
 
 
-class ChoiceType(ViewType):
+class ChoiceType(views.ViewType):
     pass
 
 
 _TABLE, _CHOICE = TableType("Table", SETUP, _ASKED), ChoiceType("Choice", SETUP, _ASKED)
-expose(TableView, _TABLE)
-expose(Choice, _CHOICE)
-_make_table, _make_choice = view_maker(_TABLE), view_maker(_CHOICE)
+_make_table, _make_choice = views.expose(TableView, _TABLE), views.expose(Choice, _CHOICE)
 
 
 def _best_finder(rate: Any) -> Callable[..., None]:
@@ -269,19 +236,16 @@ def _join(_params: Any, rate: Any, reroll: Any, column: Any) -> Callable[..., in
     def policy(setup: Struct, position: Struct, params: Struct) -> int:
         asked = local(_ASKED)
         find_best(setup, position, asked, params)
+        table, best = _make_table(setup, asked), _make_choice(setup, asked)
         if not position.rolled:
-            dice = reroll(_make_table(setup, asked), _make_choice(setup, asked), params)
+            dice = reroll(table, best, params)
             position.stream = asked.position.stream
             return dice._bits
-        colors = mechanics.new_colors(setup, position, asked.take)
-        while colors:
-            color = lowest_bit(colors)
-            chosen = whole(
-                column(_make_table(setup, asked), _make_choice(setup, asked), color, params)
-            )
+        for color in each_bit(mechanics.new_colors(setup, position, asked.take)):
+            chosen = whole(column(table, best, color, params))
             # A number that is no column becomes one that is never free.
-            asked.take |= column_choice(color, chosen if 0 <= chosen < COLOR_COUNT else COLOR_COUNT)
-            colors = without_lowest(colors)
+            chosen = chosen if 0 <= chosen < COLOR_COUNT else COLOR_COUNT
+            asked.take |= packed.column_choice(color, chosen)
         return asked.take
 
     return policy

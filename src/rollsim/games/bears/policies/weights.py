@@ -4,9 +4,11 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import accumulate
+from statistics import median_low
 
 import numpy as np
 
+from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import layout, new_struct
 from rollsim.games.bears.rules.options import ANIMALS_SCORE, HOLLANDICA
@@ -18,9 +20,10 @@ POINT = 64  # worths are integers, in these parts of a point
 WHOLE = 256  # and fractions in these parts of one
 NO_SET = -(1 << 26)  # the worth of what cannot be taken
 _MAX_WEIGHT = 10
+_USUAL_COLUMN = [median_low(members(free) or [0]) for free in range(32)]
 
 
-def _weight(name: str, default: float, about: str, *needs: Need) -> Option:
+def _weight(name: str, about: str, *needs: Need, default: float = 1.0) -> Option:
     def parse(node: Node) -> float:
         if isinstance(node.value, str) and node.value.strip().isalpha():
             return float(node.boolean())
@@ -41,34 +44,31 @@ _REROLLS = Need(lambda rules, _: rules["max_reroll"] > 0, "the rules allow no re
 _DENIAL = Need(lambda _, params: params["denial"] > 0, "'denial' is 0")
 
 TACTICS = (
-    _weight("points", 1.0, "the points that number dice score; 0 ignores them", _POINTS),
-    _weight("animals", 1.0, "the race for the Best Animal Set; 0 ignores it", ANIMALS_SCORE),
+    _weight("points", "the points that number dice score; 0 ignores them", _POINTS),
+    _weight("animals", "the race for the Best Animal Set; 0 ignores it", ANIMALS_SCORE),
     _weight(
         "color_bonus",
-        1.0,
         "collecting toward the color bonus (Hollandica); 0 ignores it",
         _HOLLANDICA,
         _BONUS,
     ),
     _weight(
         "columns",
-        1.0,
         "saving high columns for later (Hollandica); 0 takes the highest",
         _HOLLANDICA,
         _UNEQUAL,
     ),
-    _weight("denial", 1.0, "what a move leaves to opponents; 0 ignores them"),
+    _weight("denial", "what a move leaves to opponents; 0 ignores them"),
     _weight(
         "animal_denial",
-        1.0,
         "within denial, the animals that opponents want; 0 ignores them",
         ANIMALS_SCORE,
         _DENIAL,
     ),
+    _weight("reroll", "effort in choosing dice to re-roll; 0 re-rolls as greedy does", _REROLLS),
     _weight(
-        "reroll", 1.0, "effort in choosing dice to re-roll; 0 re-rolls as greedy does", _REROLLS
+        "high_colors", "an extra liking for dice of high value; 0 is none", _UNEQUAL, default=0.0
     ),
-    _weight("high_colors", 0.0, "an extra liking for dice of high value; 0 is none", _UNEQUAL),
 )
 DEFAULT_TACTICS = {option.name: option.default for option in TACTICS}
 
@@ -160,7 +160,7 @@ WEIGHTS = layout(
 
 
 def make_weights(
-    setup: Struct, tactics: Mapping[str, float], tuning: Tuning | None = None
+    setup: Struct, tactics: Mapping[str, float] = DEFAULT_TACTICS, tuning: Tuning | None = None
 ) -> Struct:
     """The tables are made with + - * / alone, so that every machine gets the same."""
     tuning = tuning or (HOLLANDICA_TUNING if setup["hollandica"] else WUPPERTAL_TUNING)
@@ -178,9 +178,8 @@ def make_weights(
     weights["race"][:, :7, :7] = _worth(_race(setup, tuning) * tuning.race * tactics["animals"])
     values = np.array(setup["values"], float)
     mean = values.sum() / COLOR_COUNT
-    values = (values + tuning.die * mean) * tactics["points"] + tactics["high_colors"] * (
-        values - mean
-    )
+    liking = tactics["high_colors"] * (values - mean)
+    values = (values + tuning.die * mean) * tactics["points"] + liking
     if setup["hollandica"]:
         _fill_hollandica(weights, setup, tactics, tuning, values)
     else:
@@ -242,7 +241,7 @@ def _fill_wuppertal(weights: Struct, values: np.ndarray) -> None:
     worths = _worth(values)
     weights["best_color"][0] = NO_SET // 8 << 5
     for colors in range(1, 32):
-        inside = [color for color in range(COLOR_COUNT) if colors >> color & 1]
+        inside = members(colors)
         weights["of_colors"][colors] = worths[inside].sum()
         weights["best_color"][colors] = max(worths[color] << 5 | 1 << color for color in inside)
     runs = (weights["of_colors"] << 5 | np.arange(32)).reshape(4, 1, 8)
@@ -269,14 +268,14 @@ def _saved_columns(setup: Struct, tuning: Tuning, values: np.ndarray) -> np.ndar
     need = tuning.column_need * 2 / int(setup["players"])
     saved = np.full((32, COLOR_COUNT), np.nan)
     for free in range(1, 32):
-        columns = [column for column in range(COLOR_COUNT) if free >> column & 1]
+        columns = members(free)
         for chosen in columns:
             rest = [column for column in columns if column != chosen]
             saved[free, chosen] = need * math.fsum(
                 values[column] * (1 + tuning.column_spread * (1 - (2 * rank + 1) / len(rest)))
                 for rank, column in enumerate(rest)
             )
-        saved[free] -= saved[free, columns[(len(columns) - 1) // 2]]
+        saved[free] -= saved[free, _USUAL_COLUMN[free]]
     return saved
 
 
@@ -292,9 +291,7 @@ def _fill_hollandica(
             weights["gain"][:, held, left, count] = prospect[:, held + count, left - count] - now
             lost = now - prospect[:, held, left - count]
             weights["loss"][:, held, left, count] = np.rint(lost * denial)
-    for free in range(1, 32):
-        columns = [column for column in range(COLOR_COUNT) if free >> column & 1]
-        weights["usual_column"][free] = columns[(len(columns) - 1) // 2]
+    weights["usual_column"] = _USUAL_COLUMN
 
     # By free columns, other colors' dice, the column chosen, dice unclaimed and dice taken.
     saved = _saved_columns(setup, tuning, values)[:, None, :] * np.arange(7)[:, None]

@@ -1,34 +1,13 @@
 """The rules of Rolling Bears. Simulation, search, records and the coach all use these."""
 
+from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, without_lowest
 from rollsim.compiled.dice import below, draw
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import clear_struct, local
+from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.options import MAX_PLAYERS
-from rollsim.games.bears.rules.position import (
-    ALL_COLUMNS,
-    ALL_DICE,
-    ALL_KINDS,
-    ANIMAL,
-    COLOR_COUNT,
-    FIRST_CLUTCH,
-    GREEN_KINDS,
-    NO_COLUMN,
-    NUMBER_KINDS,
-    PASS,
-    TAKE_BITS,
-    WITHOUT_COLUMNS,
-    at_least,
-    chosen_column,
-    colors_showing,
-    copies_of,
-    counts_of,
-    dice_of_color,
-    faces_showing,
-    number_colors,
-    one_fewer,
-    one_more,
-)
+from rollsim.games.bears.rules.position import ALL_KINDS, ANIMAL, COLOR_COUNT, NO_COLUMN, PASS
 from rollsim.games.bears.rules.sets import RUNS, SURVEY, count_sets, survey_sets
 
 WIN = 12  # a whole win, which any tie of up to four players divides exactly
@@ -58,10 +37,10 @@ def start_round(setup: Struct, position: Struct) -> None:
     clear_struct(position)
     position.round, position.policy_key = index, key
     position.seat = index % setup.players
-    position.unclaimed = ALL_DICE
+    position.unclaimed = packed.ALL_DICE
     for seat in range(MAX_PLAYERS):
         totals[seat] = kept[seat]
-        position.free[seat] = ALL_COLUMNS
+        position.free[seat] = packed.ALL_COLUMNS
         for color in range(8):
             position.columns[seat, color] = NO_COLUMN
 
@@ -73,7 +52,7 @@ def in_opening(setup: Struct, position: Struct) -> bool:
 
 @inline
 def opening_dice(setup: Struct, turn: int) -> int:
-    return FIRST_CLUTCH << turn if setup.hollandica else dice_of_color(turn)
+    return packed.FIRST_CLUTCH << turn if setup.hollandica else packed.dice_of_color(turn)
 
 
 @inline
@@ -91,7 +70,9 @@ def round_is_over(setup: Struct, position: Struct) -> bool:
 def lift(position: Struct, die: int) -> None:
     """Pick a die up from the pool."""
     kind = position.kinds[die]
-    position.ones, position.twos, position.fours = one_fewer(counts_of(position), 1 << kind)
+    position.ones, position.twos, position.fours = packed.one_fewer(
+        packed.counts_of(position), 1 << kind
+    )
     position.showing[kind // 5] ^= 1 << die
     position.pool ^= 1 << die
 
@@ -102,7 +83,9 @@ def land(position: Struct, die: int, face: int) -> None:
     if has_bit(position.pool, die):
         lift(position, die)
     kind = 5 * face + die // 6
-    position.ones, position.twos, position.fours = one_more(counts_of(position), 1 << kind)
+    position.ones, position.twos, position.fours = packed.one_more(
+        packed.counts_of(position), 1 << kind
+    )
     position.showing[face] |= 1 << die
     position.pool |= 1 << die
     position.kinds[die] = kind
@@ -112,24 +95,15 @@ def land(position: Struct, die: int, face: int) -> None:
 @routine
 def roll(position: Struct, dice: int, round_key: int) -> None:
     """A die's face depends on its own count of rolls alone, so paired games stay alike."""
-    while dice:
-        die = lowest_bit(dice)
+    for die in each_bit(dice):
         land(position, die, below(draw(round_key, 32 * position.rolls[die] + die), 6))
-        dice = without_lowest(dice)
     position.rolled = True
-
-
-@inline
-def reroll_fault(setup: Struct, position: Struct, dice: int) -> int:
-    if dice & ~position.pool:
-        return NOT_IN_POOL
-    return TOO_MANY if count_bits(dice) > setup.max_reroll else LEGAL
 
 
 @inline
 def new_colors(setup: Struct, position: Struct, take: int) -> int:
     """The colors for which the seat to move must choose a column."""
-    return number_colors(take) & ~position.placed[position.seat] if setup.hollandica else 0
+    return packed.number_colors(take) & ~position.placed[position.seat] if setup.hollandica else 0
 
 
 @routine
@@ -139,10 +113,10 @@ def set_fault(setup: Struct, position: Struct, take: int) -> int:
         survey = local(SURVEY)
         survey_sets(setup, position, survey)
         return MUST_TAKE if setup.must_take and count_sets(survey) else LEGAL
-    kinds, copies = take & ALL_KINDS, copies_of(take)
-    if kinds == 0 or take >> TAKE_BITS:
+    kinds, copies = take & ALL_KINDS, packed.copies_of(take)
+    if kinds == 0 or take >> packed.TAKE_BITS:
         return MALFORMED
-    if kinds & ~at_least(counts_of(position), copies):
+    if kinds & ~packed.at_least(packed.counts_of(position), copies):
         return NOT_IN_POOL
     if count_bits(kinds) * copies < setup.min_set:
         return TOO_FEW
@@ -155,22 +129,22 @@ def set_fault(setup: Struct, position: Struct, take: int) -> int:
 
 @inline
 def _wuppertal_run_fault(kinds: int) -> int:
-    if kinds & ~NUMBER_KINDS:
+    if kinds & ~packed.NUMBER_KINDS:
         return STRAY_ANIMAL
     faces = 0
     for face in range(5):
-        faces |= (colors_showing(kinds, face) != 0) << face
+        faces |= (packed.colors_showing(kinds, face) != 0) << face
     size = count_bits(kinds)
     consecutive = faces >> lowest_bit(faces) == (1 << size) - 1
-    return LEGAL if consecutive and count_bits(number_colors(kinds)) == size else NOT_A_SET
+    return LEGAL if consecutive and count_bits(packed.number_colors(kinds)) == size else NOT_A_SET
 
 
 @inline
 def _hollandica_fault(position: Struct, kinds: int) -> int:
     face, color = divmod(lowest_bit(kinds), 5)
-    animals = colors_showing(kinds, ANIMAL)
-    faces = faces_showing(kinds, color)
-    if kinds & ~(GREEN_KINDS << color) == 0 and has_bit(RUNS[1, faces], faces):
+    animals = packed.colors_showing(kinds, ANIMAL)
+    faces = packed.faces_showing(kinds, color)
+    if kinds & ~(packed.GREEN_KINDS << color) == 0 and has_bit(RUNS[1, faces], faces):
         return ANIMAL_HELD if animals & position.penned[position.seat] else LEGAL
     if animals:
         return STRAY_ANIMAL
@@ -181,11 +155,11 @@ def _hollandica_fault(position: Struct, kinds: int) -> int:
 def take_fault(setup: Struct, position: Struct, take: int) -> int:
     found = set_fault(setup, position, take)
     needed = new_colors(setup, position, take)
-    if found != LEGAL or needed | take & ~WITHOUT_COLUMNS == 0:
+    if found != LEGAL or needed | take & ~packed.WITHOUT_COLUMNS == 0:
         return found
-    free = position.free[position.seat] & ALL_COLUMNS
+    free = position.free[position.seat] & packed.ALL_COLUMNS
     for color in range(COLOR_COUNT):
-        column = chosen_column(take, color)
+        column = packed.chosen_column(take, color)
         if (column != NO_COLUMN) != has_bit(needed, color):
             return COLUMN_MISSING if column == NO_COLUMN else COLUMN_UNWANTED
         if column != NO_COLUMN:
@@ -200,20 +174,21 @@ def fault(setup: Struct, position: Struct, move: int) -> int:
     """What is wrong with the move that is due: a take after the roll, a re-roll before it."""
     if position.rolled:
         return take_fault(setup, position, move)
-    return reroll_fault(setup, position, move)
+    if move & ~position.pool:
+        return NOT_IN_POOL
+    return TOO_MANY if count_bits(move) > setup.max_reroll else LEGAL
 
 
 @inline
 def dice_of_set(position: Struct, take: int) -> int:
     """The pool dice that a set would remove: of identical dice, the lowest numbered."""
-    dice, kinds = 0, take & ALL_KINDS
-    while kinds:
-        face, color = divmod(lowest_bit(kinds), 5)
-        alike = position.showing[face] & dice_of_color(color)
-        for _ in range(copies_of(take)):
+    dice = 0
+    for kind in each_bit(take & ALL_KINDS):
+        face, color = divmod(kind, 5)
+        alike = position.showing[face] & packed.dice_of_color(color)
+        for _ in range(packed.copies_of(take)):
             dice |= alike & -alike
             alike = without_lowest(alike)
-        kinds = without_lowest(kinds)
     return dice
 
 
@@ -223,14 +198,12 @@ def apply_take(setup: Struct, position: Struct, take: int) -> None:
     seat = position.seat
     dice = dice_of_set(position, take)
     position.unclaimed ^= dice
-    while dice:
-        die = lowest_bit(dice)
+    for die in each_bit(dice):
         lift(position, die)
         if position.kinds[die] >= 5 * ANIMAL:
             _pen_animal(setup, position, seat, die // 6)
         else:
             _place_number(setup, position, seat, die // 6, take)
-        dice = without_lowest(dice)
     missed = (take == PASS) & (position.turn >= setup.opening)
     position.misses = select(missed, position.misses + 1, 0)
     position.turn += 1
@@ -253,7 +226,7 @@ def _place_number(setup: Struct, position: Struct, seat: int, color: int, take: 
     position.numbers[seat, color] += 1
     column = color
     if setup.hollandica:
-        column = max(position.columns[seat, color], chosen_column(take, color))
+        column = max(position.columns[seat, color], packed.chosen_column(take, color))
         position.columns[seat, color] = column
         position.placed[seat] |= 1 << color
         position.free[seat] &= ~(1 << column)

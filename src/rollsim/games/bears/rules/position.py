@@ -5,11 +5,11 @@ A *die* is one of the thirty, numbered `color * 6 + n`. Its *kind* is what it sh
 """
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import cast
 
 import numpy as np
 
+from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import layout, new_struct
 from rollsim.engine.table import Rules
@@ -25,6 +25,7 @@ NUMBER_KINDS = (1 << 25) - 1
 GREEN_KINDS = sum(1 << 5 * face for face in range(6))  # shift by a color for that color's
 FIRST_CLUTCH = sum(1 << DICE_PER_COLOR * color for color in range(COLOR_COUNT))
 NO_COLUMN = -1
+_IN_SUBSET = np.arange(32)[:, None] >> np.arange(COLOR_COUNT) & 1  # by set of colors, and color
 # Each set takes a die away, and fewer misses than players can come between two sets.
 MAX_TURNS = 6 + DICE_COUNT * MAX_PLAYERS
 
@@ -56,7 +57,7 @@ POSITION = layout(
     pool=np.int64,  # dice
     unclaimed=np.int64,  # dice in the pool or still to be rolled
     showing=(np.int32, 6),  # pool dice, by face
-    kinds=(np.int8, 32),  # by die
+    kinds=(np.uint8, 32),  # by die; unsigned, which makes division cheap
     rolls=(np.uint8, 32),  # by die: how often it was rolled this round
     numbers=_BY_SEAT_AND_COLOR,
     animals=_BY_SEAT_AND_COLOR,
@@ -117,15 +118,15 @@ def encode_take(kinds: list[int], columns: dict[int, int]) -> int | None:
     distinct = set(kinds)
     if len(distinct) not in (1, len(kinds)) or len(kinds) > DICE_PER_COLOR:
         return None
-    take = sum(1 << kind for kind in distinct) | (len(kinds) - len(distinct)) << _COPIES
-    return take | sum(column + 1 << _COLUMNS + 3 * color for color, column in columns.items())
+    take = identical(sum(1 << kind for kind in distinct), len(kinds) - len(distinct) + 1)
+    return take | sum(column_choice(color, column) for color, column in columns.items())
 
 
 def decode_take(take: int) -> tuple[list[int], dict[int, int]]:
     """A take's dice as kinds, and its columns by color."""
-    kinds = [kind for kind in range(DICE_COUNT) if take >> kind & 1] * ((take >> _COPIES & 7) + 1)
-    fields = {color: take >> _COLUMNS + 3 * color & 7 for color in range(COLOR_COUNT)}
-    return kinds, {color: field - 1 for color, field in fields.items() if field}
+    columns = {color: chosen_column(take, color) for color in range(COLOR_COUNT)}
+    chosen = {color: column for color, column in columns.items() if column != NO_COLUMN}
+    return members(take & ALL_KINDS) * copies_of(take), chosen
 
 
 @inline
@@ -197,31 +198,19 @@ def dice_of_colors(colors: int) -> int:
 
 
 def make_setup(rules: Rules, players: int) -> Struct:
-    """The SETUP struct for resolved rules. Callers share it, so it must not be changed."""
-    hollandica = rules["variant"] == HOLLANDICA
-    if hollandica:
-        values = sorted(rules["column_values"], reverse=True)
-    else:
-        values = [rules["color_values"][color] for color in COLORS]
-    fields = {
-        "hollandica": hollandica,
-        "ties_score": rules["animal_tie"] == "all",
-        "players": players,
-        "opening": DICE_PER_COLOR if hollandica else COLOR_COUNT,
-        "values": tuple(values),
-        "bonus": tuple(rules.get("color_bonus", {}).get(count, 0) for count in range(12)),
-    }
-    copied = ("must_take", "rounds", "min_set", "max_reroll", "animal_points")
-    return _setup(*fields.items(), *((name, rules[name]) for name in copied))
-
-
-@lru_cache(maxsize=256)
-def _setup(*fields: tuple[str, object]) -> Struct:
+    """The SETUP struct for resolved rules."""
     setup = new_struct(SETUP)
-    for name, value in fields:
-        setup[name] = value
-    for subset in range(32):
-        setup["sums"][subset] = sum(setup["values"][n] for n in range(5) if subset >> n & 1)
-        if subset.bit_count() >= max(setup["min_set"], 2):
-            setup["enough_colors"] |= 1 << subset
+    for option in ("must_take", "rounds", "min_set", "max_reroll", "animal_points"):
+        setup[option] = rules[option]
+    setup["players"], setup["ties_score"] = players, rules["animal_tie"] == "all"
+    if rules["variant"] == HOLLANDICA:
+        setup["hollandica"], setup["opening"] = True, DICE_PER_COLOR
+        setup["values"] = sorted(rules["column_values"], reverse=True)
+        setup["bonus"] = [rules["color_bonus"].get(count, 0) for count in range(12)]
+    else:
+        setup["opening"] = COLOR_COUNT
+        setup["values"] = [rules["color_values"][color] for color in COLORS]
+    setup["sums"] = _IN_SUBSET @ setup["values"]
+    enough = _IN_SUBSET.sum(axis=1) >= max(rules["min_set"], 2)
+    setup["enough_colors"] = enough @ (1 << np.arange(32))
     return setup

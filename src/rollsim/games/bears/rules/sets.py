@@ -1,23 +1,16 @@
 """The distinct legal sets in a pool: counted and picked by rank, without being listed."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from rollsim.compiled.bits import as_int64, count_bits, lowest_bit, nth_bit, without_lowest
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import as_int64, count_bits, nth_bit, without_lowest
 from rollsim.compiled.dice import next_below
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
-from rollsim.games.bears.rules.position import (
-    ANIMAL,
-    COLOR_COUNT,
-    PASS,
-    at_least,
-    colors_showing,
-    counts_of,
-    faces_showing,
-    identical,
-    kinds_of_faces,
-    present,
-)
+from rollsim.games.bears.rules import position as packed
+from rollsim.games.bears.rules.position import ANIMAL, COLOR_COUNT, PASS, colors_showing
 
 MAX_SETS = 700  # no pool holds more: at most 620 runs and 30 sets of identical dice
 
@@ -29,19 +22,15 @@ def is_run(faces: int) -> bool:
     return numbers != 0 and any("01" not in f"{numbers | each:b}" for each in stand_ins)
 
 
-def _within(whole: int, parts: list[int]) -> int:
+def _within(whole: int, parts: Iterable[int]) -> int:
     return as_int64(sum(1 << part for part in parts if part & ~whole == 0))
 
 
 # Both tables hold sets of sets: bit n stands for the colors, or the faces, in n.
-SUBSETS = np.array([_within(colors, list(range(32))) for colors in range(32)])
-RUNS = np.array(  # by min_set and the faces of one color
-    [
-        [_within(faces, runs) for faces in range(64)]
-        for least in range(4)
-        for runs in [[run for run in range(64) if is_run(run) and run.bit_count() >= least]]
-    ]
-)
+SUBSETS = np.array([_within(colors, range(32)) for colors in range(32)])
+_LONG_ENOUGH = [[n for n in range(64) if is_run(n) and n.bit_count() >= size] for size in range(4)]
+# By min_set and the faces of one color.
+RUNS = np.array([[_within(faces, runs) for faces in range(64)] for runs in _LONG_ENOUGH])
 
 GROUP_COUNT = 10
 SURVEY = layout(
@@ -141,17 +130,17 @@ def usable_kinds(position: Struct, seat: int, kinds: int) -> int:
 @routine
 def survey_sets(setup: Struct, position: Struct, survey: Struct) -> None:
     """Find the sets open to the seat to move."""
-    counts = counts_of(position)
-    kinds = present(counts)
+    counts = packed.counts_of(position)
+    kinds = packed.present(counts)
     if setup.hollandica:
         kinds = usable_kinds(position, position.seat, kinds)
         for n in range(COLOR_COUNT):
             survey.groups[n] = SUBSETS[colors_showing(kinds, n)] & setup.enough_colors
-            survey.groups[5 + n] = RUNS[setup.min_set, faces_showing(kinds, n)]
+            survey.groups[5 + n] = RUNS[setup.min_set, packed.faces_showing(kinds, n)]
         survey.run_colors = 0
     else:
         for n in range(GROUP_COUNT):
-            survey.groups[n] = at_least(counts, n + 1) if n + 1 >= setup.min_set else 0
+            survey.groups[n] = packed.at_least(counts, n + 1) if n + 1 >= setup.min_set else 0
         survey.run_colors = run_color_sets(setup, kinds)
         if survey.run_colors:
             count_runs(kinds, survey)
@@ -162,33 +151,31 @@ def count_sets(survey: Struct) -> int:
     count = 0
     for group in range(GROUP_COUNT):
         count += count_bits(survey.groups[group])
-    color_sets = survey.run_colors
-    while color_sets:
-        count += runs_ending(survey, 0, lowest_bit(color_sets))
-        color_sets = without_lowest(color_sets)
+    for colors in each_bit(survey.run_colors):
+        count += runs_ending(survey, 0, colors)
     return count
 
 
 @inline
 def group_set(setup: Struct, group: int, member: int) -> int:
     if not setup.hollandica:
-        return identical(1 << member, group + 1)
-    return member << 5 * group if group < 5 else kinds_of_faces(member, group - 5)
+        return packed.identical(1 << member, group + 1)
+    return member << 5 * group if group < 5 else packed.kinds_of_faces(member, group - 5)
 
 
 @routine
 def nth_set(setup: Struct, position: Struct, survey: Struct, rank: int) -> int:
-    """A set, with no columns yet. `rank` must be below `count_sets`."""
+    """A set, with no columns yet. PASS unless `rank` is below `count_sets`."""
     for group in range(GROUP_COUNT):
         members = survey.groups[group]
         if rank < count_bits(members):
             return group_set(setup, group, nth_bit(members, rank))
         rank -= count_bits(members)
-    color_sets = survey.run_colors
-    while rank >= runs_ending(survey, 0, lowest_bit(color_sets)):
-        rank -= runs_ending(survey, 0, lowest_bit(color_sets))
-        color_sets = without_lowest(color_sets)
-    return nth_run(present(counts_of(position)), survey, lowest_bit(color_sets), rank)
+    for colors in each_bit(survey.run_colors):
+        if rank < runs_ending(survey, 0, colors):
+            return nth_run(packed.present(packed.counts_of(position)), survey, colors, rank)
+        rank -= runs_ending(survey, 0, colors)
+    return PASS
 
 
 @inline
@@ -201,18 +188,14 @@ def any_set(setup: Struct, position: Struct, survey: Struct) -> int:
 @routine
 def list_all_sets(setup: Struct, position: Struct, sets: np.ndarray) -> int:
     """Write out every set open to the seat to move, and give their number."""
-    survey, kinds, count = local(SURVEY), present(counts_of(position)), 0
+    survey, kinds, count = local(SURVEY), packed.present(packed.counts_of(position)), 0
     survey_sets(setup, position, survey)
     for group in range(GROUP_COUNT):
-        members = survey.groups[group]
-        while members:
-            sets[count] = group_set(setup, group, lowest_bit(members))
-            members, count = without_lowest(members), count + 1
-    color_sets = survey.run_colors
-    while color_sets:
-        colors = lowest_bit(color_sets)
+        for member in each_bit(survey.groups[group]):
+            sets[count] = group_set(setup, group, member)
+            count += 1
+    for colors in each_bit(survey.run_colors):
         for rank in range(runs_ending(survey, 0, colors)):
             sets[count] = nth_run(kinds, survey, colors, rank)
             count += 1
-        color_sets = without_lowest(color_sets)
     return count

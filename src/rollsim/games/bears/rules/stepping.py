@@ -8,36 +8,27 @@ from rollsim.compiled.structs import new_struct
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Rules
 from rollsim.games.bears import protocol
-from rollsim.games.bears.rules.mechanics import (
-    animal_points,
-    bonus_points,
-    fault,
-    land,
-    opening_dice,
-    round_is_over,
-)
+from rollsim.games.bears.rules import mechanics
 from rollsim.games.bears.rules.position import PASS, POSITION, WITHOUT_COLUMNS, make_setup
 
-_OPENING, _LAND, _FAULT, _IS_OVER, _BONUS, _ANIMALS = range(6)
+_FAULT, _IS_OVER, _BONUS, _ANIMALS, _OPENING, _LAND = range(6)
 
 
 @kernel
 def _look(setup: Struct, position: Struct, which: int, first: int, second: int) -> int:
     """One entry point for all of these, since each entry point is slow to compile."""
-    if which == _OPENING:
-        return opening_dice(setup, position.turn)
-    if which == _LAND:
-        land(position, first, second)
-        return 0
     if which == _FAULT:
-        return fault(setup, position, first)
+        return mechanics.fault(setup, position, first)
     if which == _IS_OVER:
-        return int(round_is_over(setup, position))
-    return (
-        bonus_points(setup, position, first)
-        if which == _BONUS
-        else animal_points(setup, position, first)
-    )
+        return int(mechanics.round_is_over(setup, position))
+    if which == _BONUS:
+        return mechanics.bonus_points(setup, position, first)
+    if which == _ANIMALS:
+        return mechanics.animal_points(setup, position, first)
+    if which == _OPENING:
+        return mechanics.opening_dice(setup, position.turn)
+    mechanics.land(position, first, second)
+    return 0
 
 
 def fault_of(setup: Struct, position: Struct, move: int) -> int:
@@ -112,11 +103,8 @@ class State(Stepper):
 
     def round_points(self, seat: int) -> tuple[int, int, int]:
         """A seat's points for numbers, color bonus and animals, if the round ended now."""
-        return (
-            int(self.position["points"][seat]),
-            self._look(_BONUS, seat),
-            self._look(_ANIMALS, seat),
-        )
+        numbers = int(self.position["points"][seat])
+        return numbers, self._look(_BONUS, seat), self._look(_ANIMALS, seat)
 
     def land(self, faces: dict[int, int]) -> None:
         """This turn's roll: a face for each die."""
