@@ -1,6 +1,7 @@
 import signal
 import sys
 from pathlib import Path
+from subprocess import DEVNULL
 
 import pytest
 
@@ -36,3 +37,9 @@ def test_a_note_names_the_policy_and_ctrl_c_stops_it(here, monkeypatch, source, 
     assert "endless loop" in note
     assert "greedy" not in note
     assert process.returncode == 130
+    if not is_loading:
+        with start("replay", "reports/experiment", 1, "--cell", 2, stdin=DEVNULL) as process:
+            assert "spin" in next(line for line in process.stderr if "endless loop" in line)
+            process.send_signal(signal.SIGINT)
+            process.communicate()
+        assert process.returncode == 130

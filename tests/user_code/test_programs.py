@@ -117,6 +117,7 @@ def test_a_fault_in_a_helper_names_its_line(helper, words):
         ("@njit\ndef f():\n    return {}", "outside.f()"),
         ("X = {}\ng = njit(lambda: X)\nf = njit(lambda: g())", "outside.f()"),
         ("__X = {}\nf = njit(lambda: __X)", "outside.f()"),
+        ("import numba\nT = (0, numba.boolean, numba.int8)[{}]", "outside.T(2)"),
         ("f = (lambda x: njit(lambda: x))({})", "outside.f()"),
         ("@register_jitable\ndef f(x={}):\n    return x", "outside.f()"),
         ("def f(): ...\n@overload(f)\ndef _f():\n    return lambda: {}", "outside.f()"),
@@ -201,6 +202,18 @@ def test_recursion_works_and_endless_recursion_raises(install, text):
     with pytest.raises(RecursionError, match="calls itself"):
         answer(code, -1)
     assert answer(code, 2000) == 2000
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "X = njit(lambda n: ALL[:2][n])(5)",
+        "@jitclass\nclass C:\n def __init__(s): pass\n def f(s): return ALL[:2][5]\nX = C().f()",
+    ],
+)
+def test_indices_are_checked_in_code_that_the_file_compiles_itself(text):
+    with pytest.raises(CodeError, match="IndexError"):
+        code_of({"main.py": f"{NUMBA}ALL = np.ones(9)\n{text}"})
 
 
 def test_endless_compiled_recursion_at_load_time_names_the_line():

@@ -12,8 +12,7 @@ from typing import Any
 
 from rollsim.errors import InputError, RollsimError
 from rollsim.runner import on_worker
-from rollsim.runner.tasks import Task
-from rollsim.runner.workers import JobFuture
+from rollsim.runner.tasks import JobFuture, Task
 from rollsim.system.threads import core_count
 from rollsim.text.notices import notice
 from rollsim.text.words import quote

@@ -12,8 +12,7 @@ from itertools import repeat
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import add_tallies
 from rollsim.runner.checkpoints import Checkpoints, Sums
-from rollsim.runner.tasks import Task
-from rollsim.runner.workers import JobFuture, Workers
+from rollsim.runner.tasks import JobFuture, Task, Workers
 from rollsim.stats.groups import play_group
 from rollsim.stats.outcomes import Outcomes, group_tables
 from rollsim.text.notices import PATIENCE_SECONDS, delay_notice, progress_bar

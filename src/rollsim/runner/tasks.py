@@ -1,9 +1,10 @@
-"""The unit of work: a pure function of its inputs, a seed and a range of games."""
+"""The unit of work, a pure function of its inputs and a range of games, and what runs it."""
 
 import time
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
 from dataclasses import dataclass, is_dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numba
 
@@ -11,12 +12,14 @@ from rollsim.engine.registry import own_module
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies, add_tallies
 from rollsim.system.fingerprint import fingerprint, module_fingerprint, package_fingerprint
+from rollsim.system.threads import ThreadPool
 from rollsim.text.words import quote
 
 _BLOCK_GAMES = 16_384  # the most that one call plays, which keeps memory flat
 _PLAYING_NO_PART = ("cli", "workflows", "report")
 
 Kernel = Callable[[Any, int, int, int], Tallies]
+JobFuture = Future[tuple[Tallies, float]]
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,25 @@ class Task:
             last = min(first + _BLOCK_GAMES, stop)
             add_tallies(tallies, self.kernel(self.inputs, self.seed, first, last))
         return tallies, time.perf_counter() - began
+
+
+class Workers(Protocol):
+    job_seconds: float  # how long a job should take
+
+    def capacity(self) -> int:
+        """How many jobs can run at once, just now."""
+
+    def start_job(self, task: Task, start: int, stop: int) -> JobFuture: ...
+
+
+class Threads(ThreadPool):
+    job_seconds = 0.1
+
+    def capacity(self) -> int:
+        return self.size
+
+    def start_job(self, task: Task, start: int, stop: int) -> JobFuture:
+        return self.submit(task.run, start, stop)
 
 
 def _tables_in(value: Any) -> Iterator[Table]:

@@ -63,7 +63,5 @@ def module_fingerprint(module: str) -> str:
 @cache
 def _source(module: str) -> str | None:
     stem = _PACKAGE.joinpath(*module.split(".")[1:])
-    for path in (stem / "__init__.py", stem.with_suffix(".py")):
-        if path.is_file():
-            return path.read_text("utf-8")
-    return None
+    paths = stem / "__init__.py", stem.with_suffix(".py")
+    return next((path.read_text("utf-8") for path in paths if path.is_file()), None)

@@ -34,6 +34,10 @@ class Folder:
             )
         return self.path / name
 
+    def make_place(self, name: str) -> Path:
+        (path := self.place(name)).parent.mkdir(parents=True, exist_ok=True)
+        return path
+
     def holds(self, name: str) -> bool:
         """Whether there is a plain file or folder of this name, with no link on the way."""
         return not self._obstacle(name) and (self.path / name).exists()
@@ -44,6 +48,7 @@ class Folder:
     def remove(self, name: str) -> None:
         if self.holds(name):
             (self.path / name).unlink()
+            self.prune(name)
 
     def names(self, folder: str, pattern: str) -> list[str]:
         """The plain files under `folder` whose paths from there match."""
@@ -55,7 +60,6 @@ class Folder:
         for name in self.names(folder, rf"{pattern}|(.*/)?{PARTIAL_NAME}"):
             if name not in keep:
                 self.remove(folder + name)
-                self.prune(folder + name)
 
     def prune(self, name: str) -> None:
         """Remove the folders that `name` was in, if they are now empty."""
@@ -66,14 +70,12 @@ class Folder:
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
         """Hold the folder. The system frees the lock however the process ends."""
-        path = self.place(name)
-        lock = filelock.FileLock(path, blocking=False)
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            path = self.make_place(name)
             # Locking may empty the file, which must not happen to a hard link's other names.
             if path.exists() and path.stat().st_nlink > 1:
                 path.unlink()
-            lock.acquire()
+            held = filelock.FileLock(path, blocking=False).acquire()
         except filelock.Timeout:
             raise InputError(
                 f"{self.path}: this folder is in use by another run. "
@@ -83,10 +85,8 @@ class Folder:
             raise InputError(
                 f"{self.path}: cannot write here ({error.strerror}). Use another folder."
             ) from None
-        try:
+        with held:
             yield
-        finally:
-            lock.release()
 
     def _obstacle(self, name: str) -> Path | None:
         """The first thing on the way to `name` that is not the plain folder or file expected."""

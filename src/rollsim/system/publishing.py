@@ -80,7 +80,8 @@ class Publisher(Folder):
             self._stage(files, {} if replace_all else self._listed(self._listing))
             moving, stale = self._prepare()
             for name in filter(self.holds, [*moving, *stale]):
-                self._back_up(name)
+                backup = self.make_place(self._replaced + name)
+                _patiently(self.path / name, shutil.copy2, self.path / name, backup)
             self.write(self._journal, as_json({"format_version": FORMAT_VERSION}))
             try:
                 self._move_in(moving, stale)
@@ -119,15 +120,9 @@ class Publisher(Folder):
         spared = edited.union(moving, self._listed(self._staging + self._listing) or own)
         return moving, [name for name in own if name not in spared and self.holds(name)]
 
-    def _back_up(self, name: str) -> None:
-        backup = self.place(self._replaced + name)
-        backup.parent.mkdir(parents=True, exist_ok=True)
-        _patiently(self.path / name, shutil.copy2, self.path / name, backup)
-
     def _move_in(self, moving: list[str], stale: list[str]) -> None:
         for name in stale:
             _patiently(self.path / name, self.remove, name)
-            self.prune(name)
         for name in moving:
             self._move(self._staging + name, name)
         self.remove(self._journal)
@@ -145,12 +140,8 @@ class Publisher(Folder):
         self.remove(self._journal)
 
     def _move(self, source: str, target: str) -> None:
-        def move(path: Path) -> None:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self.place(source).replace(path)
-            self.prune(source)
-
-        _patiently(self.path / target, move, self.place(target))
+        _patiently(self.path / target, lambda: self.place(source).replace(self.make_place(target)))
+        self.prune(source)
 
     def _tidy(self) -> None:
         if not self.holds(self._journal):

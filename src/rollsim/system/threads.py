@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from typing import Any, Self, TypeVar
 
+from rollsim.text.notices import noting_delay
+
 MAX_THREADS = 1024
 
 Item = TypeVar("Item")
@@ -58,3 +60,9 @@ def in_threads(
     with ThreadPool(threads) as pool:
         futures = [pool.submit(function, item) for item in items]
         return [future.result() for future in futures]
+
+
+def watched(suspects: str, function: Callable[..., Result], *arguments: Any) -> Result:
+    """For a call that may never end: a note names the suspects, and Ctrl-C is heard."""
+    with noting_delay(suspects), ThreadPool(1) as pool:
+        return pool.submit(function, *arguments).result()

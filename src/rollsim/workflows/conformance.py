@@ -13,6 +13,7 @@ from rollsim.engine.registry import read_game
 from rollsim.engine.stepping import Stepper
 from rollsim.experiment.loading import load_experiment
 from rollsim.inputs.documents import from_python
+from rollsim.system.threads import watched
 
 _MOVES_TRIED = 20  # in each position, evenly spread
 
@@ -33,7 +34,7 @@ def check_game(
         given = {"game": found.name, "players": players, "rules": rules, "policies": policies}
         for cell in load_experiment(given).cells:
             match, place = Match(cell.table, 1, 2), f"{found.name}, {cell.table.title}"
-            scores = match.play(0, games).scores
+            scores = watched(place, match.play, 0, games).scores
             for index in reversed(range(games)):
                 for state, move in match.steps(index):
                     if move != NO_MOVE and (fault := _fault(match, state, move)):

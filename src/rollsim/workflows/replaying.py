@@ -13,6 +13,7 @@ from rollsim.runner.cells import records_of
 from rollsim.runner.folder import FINISHED, RECORDS, STARTED, STORED_TABLES, OutputFolder
 from rollsim.runner.snapshot import read_snapshot
 from rollsim.system.sealed import reading
+from rollsim.system.threads import watched
 from rollsim.text.notices import notice
 from rollsim.version import __version__
 
@@ -47,7 +48,7 @@ def replay(
     def told(experiment: Experiment) -> tuple[list[GameRecord], list[str]]:
         with reading(snapshot.path):
             cell = experiment.cells[cell_number - 1]
-        played = records or records_of(cell, experiment.seed, number)
+        played = records or watched(cell.label, records_of, cell, experiment.seed, number)
         lines = [f"{heading}: {cell.label}"]
         with reading(path / RECORDS):
             for record in played:

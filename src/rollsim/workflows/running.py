@@ -30,7 +30,7 @@ from rollsim.runner.folder import (
 )
 from rollsim.runner.snapshot import drop_unused_models, read_snapshot, start_snapshot
 from rollsim.runner.stages import Runner
-from rollsim.runner.workers import Threads
+from rollsim.runner.tasks import Threads
 from rollsim.stats.comparisons import compare
 from rollsim.stats.tables import as_csv, as_stored, make_frames
 from rollsim.system.files import Content

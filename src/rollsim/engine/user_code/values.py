@@ -10,8 +10,8 @@ from enum import Enum
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-import numba
 import numpy as np
+from numba import types
 from numba.core.ccallback import CFunc
 from numba.core.typing.templates import builtin_registry
 
@@ -19,6 +19,7 @@ from rollsim.engine.user_code.modules import LIBRARIES
 from rollsim.system.fingerprint import fingerprint, sha256
 
 _SCALARS = int | float | complex | str | bytes
+_LAYOUTS = np.dtype | types.Record | types.Number | types.Boolean
 
 
 def names_in(code: CodeType) -> list[str]:
@@ -50,7 +51,7 @@ class Reach:
         """`names` are the attributes that count, if this is a module."""
         if isinstance(value, np.ndarray | np.generic):
             return None if value.dtype.hasobject else value
-        if isinstance(value, _SCALARS | np.dtype | numba.types.Record | range | None):
+        if isinstance(value, _SCALARS | _LAYOUTS | range | None):
             return repr(value)
         key = id(value), isinstance(value, ModuleType | tuple) and tuple(names)
         if key in self._seen:
@@ -85,9 +86,10 @@ class Reach:
             members = list(value) if issubclass(value, Enum) else getattr(value, "_fields", ())
             return [members, jitclass and [*map(self._function, jitclass.methods.values())]]
         if not isinstance(value, FunctionType):
-            # One of numba's wrappers around a function.
+            # A ufunc, or one of numba's wrappers around a function.
             plain, options = getattr(value, "__wrapped__", None), getattr(value, "targetoptions", 0)
-            return [repr(options), _decorated_text(plain), self._function(plain)]
+            name = getattr(value, "__name__", None)
+            return [name, repr(options), _decorated_text(plain), self._function(plain)]
         overloads = [
             getattr(template, "_overload_func", None)
             for function, kind in builtin_registry.globals
