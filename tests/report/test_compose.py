@@ -11,7 +11,7 @@ import rollsim
 from rollsim.engine.match import play
 from rollsim.engine.registry import find_game
 from rollsim.report.comparison_charts import distributions
-from rollsim.report.outline import outline_of
+from rollsim.report.outline import Outline
 from rollsim.report.stored import load_report
 from tests.report.pictures import assert_legible
 from tests.running import experiment_file
@@ -137,6 +137,13 @@ def test_a_bare_game_with_unusual_scores_gets_a_legible_report(monkeypatch, here
     assert "```" in section_of(page, "A sample game")
     assert not re.search(r"\b(nan|inf)\b", page)
     report = load_report((here / "out/rollsim-state/report.json").read_bytes())
-    assert len(outline_of(report).figures) >= 3
-    for figure in outline_of(report).figures:
+    assert len(Outline(report).figures) >= 3
+    for figure in Outline(report).figures:
         assert_legible(figure)
+
+
+@pytest.mark.parametrize(("tables", "rest"), [(7, "1 more table is"), (8, "2 more tables are")])
+def test_tables_with_no_finding_of_their_own_are_counted(no_pictures, tables, rest):
+    rivals = [{"name": f"p{n}", "policy": "random"} for n in range(tables)]
+    seated = [["greedy", each["name"]] for each in rivals]
+    assert rest in page_of(BEARS | {"policies": ["greedy", *rivals], "tables": seated})

@@ -9,9 +9,9 @@ from scipy import stats
 from rollsim.engine.game import Played
 from rollsim.engine.match import play
 from rollsim.experiment.loading import load_experiment
-from rollsim.stats import outcomes as outcomes_module
-from rollsim.stats.groups import play_group
-from rollsim.stats.outcomes import Outcomes, Row, group_tables
+from rollsim.stats import groups
+from rollsim.stats.groups import Grouping, play_group
+from rollsim.stats.outcomes import Outcomes, Row
 
 BEARS = {"game": "rolling-bears", "rules": {"variant": "wuppertal"}}
 AMERICA = {"game": "rolling-america"}
@@ -23,9 +23,9 @@ def tables_of(game, *seatings):
 
 
 def outcomes_of(tables, games, seed=1, partners=None):
-    grouping = group_tables(tables, partners or {}, ())
+    grouping = Grouping(tables, partners or {}, ())
     sums = [(games, play_group(group, seed, 0, games)) for group in grouping.groups]
-    return Outcomes(tables, grouping, sums)
+    return Outcomes(grouping, sums)
 
 
 def per_game(table, policy, games):
@@ -95,7 +95,7 @@ def test_partners_stay_paired_across_groups(monkeypatch):
     tables = tables_of(AMERICA, ["greedy"], ["random"], ["random"] * 2)
     pair = Row(2, "random"), Row(0, "greedy")
     together = outcomes_of(tables, 100).difference(*pair)
-    monkeypatch.setattr(outcomes_module, "GROUP_ROWS", 1)
+    monkeypatch.setattr(groups, "GROUP_ROWS", 1)
     assert outcomes_of(tables, 100, partners={2: [0]}).difference(*pair) == together
     apart = outcomes_of(tables, 100).difference(*pair)
     assert apart.low < together.low < together.high < apart.high

@@ -1,7 +1,7 @@
 """Claims whose test is fixed before any game is played, and the verdicts on them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rollsim.report.content import Paragraph
@@ -30,13 +30,8 @@ class Claim:
 
     def judge(self, effect: Estimate, remark: str = "") -> "Judgment":
         """An effect with no interval, such as UNKNOWN, leaves the claim unresolved."""
-        if effect.low > self.threshold:
-            verdict = SUPPORTED
-        elif effect.high < self.threshold:
-            verdict = NOT_SHOWN if self.is_tactic else CONTRADICTED
-        else:
-            verdict = UNRESOLVED
-        return Judgment(self, effect, verdict, remark)
+        verdicts = {1: SUPPORTED, 0: UNRESOLVED, -1: NOT_SHOWN if self.is_tactic else CONTRADICTED}
+        return Judgment(self, effect, verdicts[effect.shifted(-self.threshold).sign], remark)
 
     @property
     def threshold_text(self) -> str:
@@ -53,6 +48,9 @@ class Judgment:
     effect: Estimate
     verdict: str
     remark: str = ""  # a computed sentence on what was seen, or why nothing could be
+
+    def adding(self, sentence: str) -> "Judgment":
+        return replace(self, remark=f"{self.remark} {sentence}")
 
     @property
     def measured(self) -> str:

@@ -36,12 +36,12 @@ def _rules(by_cell: list[list[RuleNote]]) -> Section:
     for note in dict.fromkeys(chain(*by_cell)):
         about = _only_with(note, by_cell) + note.about
         values.setdefault((note.option, about, note.standing), []).append(note.value)
-    order = list(dict.fromkeys(option for option, _, _ in values if option))
+    order = [*(option for option, _, _ in values if option), ""]
     rows = [
         [option, "; ".join(cut_short(seen, _MOST_VALUES)), standing, about]
         for (option, about, standing), seen in values.items()
     ]
-    rows.sort(key=lambda row: order.index(row[0]) if row[0] else len(order))
+    rows.sort(key=lambda row: order.index(row[0]))
     caption = (
         "An assumed rule is one that the public rules leave open. "
         "To correct one that has an option, set it under 'rules' in the experiment."
@@ -74,7 +74,6 @@ def _policies(experiment: Experiment) -> Section:
 
 
 def _method(results: RunResults) -> Section:
-    experiment = results.experiment
     points = [
         "A figure's ± is its 95% interval: about 19 such ranges in 20 hold the true value. "
         "It covers the luck of the dice only. The players are programs, not people.",
@@ -88,7 +87,7 @@ def _method(results: RunResults) -> Section:
             f"The intervals of the {counted(len(results.comparisons), 'paired difference')} are "
             "widened (Bonferroni) so that they all hold at once."
         )
-    if any(len(cell.table.seatings) > 1 for cell in experiment.cells):
+    if any(len(cell.table.seatings) > 1 for cell in results.experiment.cells):
         points.append("Each game takes the next of a table's distinct seatings.")
     return Section("Method", [Bullets(points)])
 

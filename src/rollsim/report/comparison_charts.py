@@ -39,10 +39,8 @@ def distributions(results: RunResults, featured: list[Cell]) -> Section:
 def _histogram(results: RunResults, rows: list[Row], title: str) -> Curves:
     seen = [results.outcomes.counts(row) for row in rows]
     # The far tails would squeeze the picture.
-    tails = [
-        np.quantile(each["value"], [1e-4, 1 - 1e-4], weights=each["count"], method="inverted_cdf")
-        for each in seen
-    ]
+    ends = 1e-4, 1 - 1e-4
+    tails = [np.quantile(x["value"], ends, weights=x["count"], method="inverted_cdf") for x in seen]
     low, high = int(np.min(tails)), int(np.max(tails))
     # Where scores come in fifties, each step must hold equally many of them.
     unit = math.gcd(*(score - low for each in seen for score in each["value"].tolist())) or 1

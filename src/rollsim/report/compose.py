@@ -97,8 +97,7 @@ def _sample_game(experiment: Experiment, cell: Cell) -> Section:
 def _precision(results: RunResults, wanted: float) -> tuple[Finding, dict[str, object]]:
     rows = results.rows(results.experiment.cells)
     margins = [results.outcomes.estimate(row).trusted(results.games).margin for row in rows]
-    is_met = all(margin <= wanted for margin in margins)
-    widest = max(margins)
+    is_met, widest = all(margin <= wanted for margin in margins), max(margins)
     text = f"The precision asked for, ± {wanted:g}, was {'met' if is_met else 'not met'}"
     if widest >= 0:
         text += f": the widest interval of a mean is ± {widest:.3g}"

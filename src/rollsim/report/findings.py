@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from rollsim.experiment.model import Cell
 from rollsim.report.content import Finding
@@ -19,11 +18,19 @@ _MOST_DIFFERENCES = 4
 _MOST_NAMES = 12
 
 
-@dataclass(frozen=True)
 class Ranking:
-    metric: Metric
-    rows: list[Row]  # best first
-    tied: list[Row]  # those that cannot be told from the best
+    """Rows from the best down, and those that cannot be told from the best."""
+
+    def __init__(self, results: RunResults, rows: list[Row], metric: Metric) -> None:
+        outcomes, self.metric = results.outcomes, metric
+        sign = 1 if metric == "score" and results.experiment.game.lower_is_better else -1
+        self.rows = sorted(rows, key=lambda row: sign * outcomes.estimate(row, metric).mean)
+        self.best, *others = self.rows
+        self.estimate = outcomes.estimate(self.best, metric)
+        # The leader was picked by looking, so the intervals must hold for every pair.
+        family = math.comb(len(rows), 2)
+        gaps = {row: outcomes.difference(row, self.best, metric, family) for row in others}
+        self.tied = [row for row in others if not gaps[row].sign]
 
 
 def findings(results: RunResults) -> list[Finding]:
@@ -31,28 +38,17 @@ def findings(results: RunResults) -> list[Finding]:
     return [*_leaders(results), *_best_settings(results), *differences]
 
 
-def rank(results: RunResults, rows: list[Row], metric: Metric) -> Ranking:
-    outcomes = results.outcomes
-    sign = 1 if metric == "score" and results.experiment.game.lower_is_better else -1
-    best, *others = sorted(rows, key=lambda row: sign * outcomes.estimate(row, metric).mean)
-    # The leader was picked by looking, so the intervals must hold for every pair.
-    family = math.comb(len(rows), 2)
-    tied = [row for row in others if not outcomes.difference(row, best, metric, family).sign]
-    return Ranking(metric, [best, *others], tied)
-
-
 def _rankings(results: RunResults, cells: tuple[Cell, ...]) -> Iterator[Ranking]:
     """Rivals rank by their wins; policies that play alone or among copies, by their scores."""
     alone: dict[tuple[int, str], list[Row]] = {}
     for cell in cells:
-        rows = results.rows([cell])
         if not results.outcomes.games(cell.number - 1):
             continue
-        if len(rows) > 1:
-            yield rank(results, rows, "win_rate")
+        if len(rows := results.rows([cell])) > 1:
+            yield Ranking(results, rows, "win_rate")
         else:
             alone.setdefault((len(cell.table.seats), results.scale(rows[0])), []).extend(rows)
-    yield from (rank(results, rows, "score") for rows in alone.values())
+    yield from (Ranking(results, rows, "score") for rows in alone.values())
 
 
 def _leaders(results: RunResults) -> Iterator[Finding]:
@@ -61,7 +57,7 @@ def _leaders(results: RunResults) -> Iterator[Finding]:
     for ranking in rankings:
         who = (results.who(row) for row in sorted(ranking.rows))
         # A lone policy's scores are summed up as a range, which must not span two scales.
-        scale = results.scale(ranking.rows[0]) if len(ranking.rows) == 1 else ""
+        scale = results.scale(ranking.best) if len(ranking.rows) == 1 else ""
         contests.setdefault((scale, *who), []).append(ranking)
     for contest in list(contests.values())[:_MOST_RANKINGS]:
         if len(contest) <= _MOST_REPEATS:
@@ -73,8 +69,7 @@ def _leaders(results: RunResults) -> Iterator[Finding]:
 
 
 def _leader(results: RunResults, ranking: Ranking) -> Finding:
-    best = ranking.rows[0]
-    cell, estimate = results.cell(best), results.outcomes.estimate(best, ranking.metric)
+    best, cell, estimate = ranking.best, results.cell(ranking.best), ranking.estimate
     seats, score = len(cell.table.seats), results.amount(estimate, "score")
     if ranking.metric == "win_rate":
         each = " for each seat it holds" if results.outcomes.seats(best) > 1 else ""
@@ -97,16 +92,16 @@ def _leader(results: RunResults, ranking: Ranking) -> Finding:
 
 def _opening(cell: Cell, setting: str) -> str:
     """'In a vs b, with guards = 2, ', or as much of that as there is to say."""
-    parts = [f"in {cell.seating}, "] if len(cell.table.players) > 1 else []
-    text = "".join([*parts, f"with {setting}, " if setting else ""])
-    return text[:1].upper() + text[1:]
+    if len(cell.table.players) > 1:
+        return f"In {cell.seating}, " + (setting and f"with {setting}, ")
+    return setting and f"With {setting}, "
 
 
 def _with_ties(text: str, ranking: Ranking, tied: list[str], results: RunResults) -> Finding:
-    estimate = results.outcomes.estimate(ranking.rows[0], ranking.metric)
+    estimate = ranking.estimate
     if not tied:
         return Finding(text, estimate, "clear")
-    if results.outcomes.games(ranking.rows[0].table) < FEWEST_GAMES:
+    if results.outcomes.games(ranking.best.table) < FEWEST_GAMES:
         return Finding(f"{text} So few games cannot tell it from {_some(tied)}.", estimate)
     claim = f"{text} Its lead is within noise: it cannot be told from {_some(tied)}."
     return Finding(claim, estimate, "within noise")
@@ -120,12 +115,12 @@ def _overall(results: RunResults, contest: list[Ranking]) -> Finding:
     """One sentence for the same policies at many settings."""
     first = contest[0]
     if len(first.rows) == 1:
-        return _range(results, [ranking.rows[0] for ranking in contest])
-    clear = Counter(each.rows[0].policy for each in contest if not each.tied)
-    near = {row.policy: 0 for each in contest if each.tied for row in (each.rows[0], *each.tied)}
+        return _range(results, [ranking.best for ranking in contest])
+    clear = Counter(each.best.policy for each in contest if not each.tied)
+    near = {row.policy: 0 for each in contest if each.tied for row in (each.best, *each.tied)}
     verb = "wins most often" if first.metric == "win_rate" else "has the best average"
-    table = _opening(results.cell(first.rows[0]), "")
-    if clear[name := first.rows[0].policy] == len(contest):
+    table = _opening(results.cell(first.best), "")
+    if clear[name := first.best.policy] == len(contest):
         return Finding(f"{table}{name} {verb} at all {len(contest):,} settings.", verdict="clear")
     parts = [f"{name} {verb} at {count:,}" for name, count in clear.most_common(_MOST_NAMES)]
     if undecided := len(contest) - clear.total():
@@ -156,11 +151,10 @@ def _best_settings(results: RunResults) -> Iterator[Finding]:
         among_copies = experiment.game.seats_matter and len(first.table.seats) > 1
         if len(rows) < 2 or (among_copies and not has_rivals):
             continue
-        ranking = rank(results, rows, "win_rate" if has_rivals else "score")
-        best = ranking.rows[0]
-        text = f"{results.who(best)} does best with {results.cell(best).point.label}."
-        tied = [f"[{results.cell(row).point.label}]" for row in ranking.tied]
-        yield _with_ties(text, ranking, tied, results)
+        ranking = Ranking(results, rows, "win_rate" if has_rivals else "score")
+        best, *tied = (results.cell(row).point.label for row in (ranking.best, *ranking.tied))
+        text = f"{results.who(ranking.best)} does best with {best}."
+        yield _with_ties(text, ranking, [f"[{label}]" for label in tied], results)
 
 
 def telling_comparisons(results: RunResults, varies: str) -> list[Comparison]:
@@ -181,20 +175,17 @@ def telling_comparisons(results: RunResults, varies: str) -> list[Comparison]:
     return list(chosen.values())
 
 
-def _is_news(results: RunResults, comparison: Comparison) -> bool:
-    """Between two rivals, one's win rate already gives the other's."""
-    names = [player.name for player in results.cell(comparison.row).table.players]
-    baseline = results.experiment.baseline
-    if comparison.metric != "win_rate" or len(names) > 2 or baseline not in names:
-        return True
-    return comparison.varies == "setting" and comparison.row.policy != baseline
-
-
 def _differences(results: RunResults, varies: str) -> Iterator[Finding]:
-    chosen = [each for each in telling_comparisons(results, varies) if _is_news(results, each)]
+    baseline, chosen = results.experiment.baseline, []
+    for each in telling_comparisons(results, varies):
+        # Between two rivals, one's win rate already gives the other's.
+        names = [player.name for player in results.cell(each.row).table.players]
+        is_duel = each.metric == "win_rate" and len(names) <= 2 and baseline in names
+        if not is_duel or (varies == "setting" and each.row.policy != baseline):
+            chosen.append(each)
     if len(chosen) > _MOST_DIFFERENCES:
         first = f"the first setting ({results.experiment.cells[0].point.label})"
-        against = results.experiment.baseline if varies == "policy" else first
+        against = baseline if varies == "policy" else first
         unclear = sum(not each.difference.sign for each in chosen)
         noise = f"{unclear:,} {'is' if unclear == 1 else 'are'}" if unclear else "none is"
         yield Finding(
@@ -208,15 +199,12 @@ def _differences(results: RunResults, varies: str) -> Iterator[Finding]:
 
 def _difference(results: RunResults, comparison: Comparison) -> Finding:
     row, gap, metric = comparison.row, comparison.difference, comparison.metric
-    cell = results.cell(row)
+    cell, baseline = results.cell(row), comparison.baseline
     subject = row.policy if len(cell.table.players) > 1 else results.who(row)
     opening = _opening(cell, cell.point.label) + subject
+    other = baseline.policy if baseline.table == row.table else results.who(baseline)
     if comparison.varies == "setting":
-        other = f"with {results.cell(comparison.baseline).point.label}"
-    elif comparison.baseline.table == row.table:
-        other = comparison.baseline.policy
-    else:
-        other = results.who(comparison.baseline)
+        other = f"with {results.cell(baseline).point.label}"
     measure, amount = metric.replace("_", " "), results.amount(gap, metric)
     if math.isnan(gap.margin):
         text = f"{opening} has too few games to show a better or worse {measure} than {other}."

@@ -25,40 +25,31 @@ class Heading:
     findings: list[Finding] = field(default_factory=list)  # shown after the blocks
 
 
-@dataclass(frozen=True)
 class Outline:
-    """The answers come first, and the details that earn them later."""
+    """A report's headings in reading order: the answers, and then the details that earn them."""
 
-    answers: list[Heading]
-    details: list[Heading]
+    def __init__(self, report: Report) -> None:
+        self.figures: list[Figure] = []  # each under a file name of its own
+        names: set[str] = set()
 
-    @property
-    def figures(self) -> list[Figure]:
-        blocks = (block for heading in self.answers + self.details for block in heading.blocks)
-        return [block for block in blocks if isinstance(block, Figure)]
-
-
-def outline_of(report: Report) -> Outline:
-    """The report's headings in reading order, each figure under a file name of its own."""
-    answers = [
-        Heading(chapter.title, 2, chapter.lead, chapter.findings)
-        for chapter in report.chapters
-        if (chapter.lead or chapter.findings) and not chapter.is_background
-    ]
-    if report.summary.rows and not any(chapter.is_background for chapter in report.chapters):
-        answers.append(Heading("Summary", 2, [report.summary]))
-    names: set[str] = set()
-
-    def named(block: Block) -> Block:
-        if not isinstance(block, Figure):
+        def named(block: Block) -> Block:
+            if isinstance(block, Figure):
+                block = replace(block, name=unique(slug(block.name) or "figure", names))
+                self.figures.append(block)
             return block
-        return replace(block, name=unique(slug(block.name) or "figure", names))
 
-    answers, details = (
-        [replace(heading, blocks=list(map(named, heading.blocks))) for heading in headings]
-        for headings in (answers, _details(report))
-    )
-    return Outline(answers, details)
+        self.answers, self.details = (
+            [replace(heading, blocks=list(map(named, heading.blocks))) for heading in headings]
+            for headings in (_answers(report), _details(report))
+        )
+
+
+def _answers(report: Report) -> Iterator[Heading]:
+    for chapter in report.chapters:
+        if (chapter.lead or chapter.findings) and not chapter.is_background:
+            yield Heading(chapter.title, 2, chapter.lead, chapter.findings)
+    if report.summary.rows and not any(chapter.is_background for chapter in report.chapters):
+        yield Heading("Summary", 2, [report.summary])
 
 
 def _details(report: Report) -> Iterator[Heading]:
@@ -105,10 +96,8 @@ def squared(listing: Listing) -> Listing:
 
 def figure_columns(listing: Listing) -> list[bool]:
     """For each column of a squared listing, whether it holds only figures."""
-    filled = [
-        [row[column] for row in listing.rows if row[column] not in _NO_FIGURE]
-        for column in range(len(listing.columns))
-    ]
+    columns = zip(listing.columns, *listing.rows, strict=True)
+    filled = [[cell for cell in cells if cell not in _NO_FIGURE] for _, *cells in columns]
     return [bool(cells) and all(map(_FIGURE.fullmatch, cells)) for cells in filled]
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from rollsim.report.content import Report
 from rollsim.report.html import render_html
 from rollsim.report.markdown import render_markdown
-from rollsim.report.outline import outline_of, picture_path, unique
+from rollsim.report.outline import Outline, picture_path, unique
 from rollsim.report.plotting.figures import draw_figure
 from rollsim.report.plotting.styles import palette_for
 from rollsim.report.plotting.text import fonts_for
@@ -17,7 +17,7 @@ from rollsim.text.words import cut_short
 
 def render_report(report: Report) -> dict[str, bytes]:
     """report.html, report.md, findings.json and plots/<name>.png, by relative path."""
-    outline = outline_of(report)
+    outline = Outline(report)
     palette = palette_for(outline.figures)
     pictures = {picture_path(figure): draw_figure(figure, palette) for figure in outline.figures}
     _, lacking = fonts_for(repr([figure.panels for figure in outline.figures]))

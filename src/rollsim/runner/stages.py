@@ -13,8 +13,8 @@ from rollsim.engine.table import Table
 from rollsim.engine.tallies import add_tallies
 from rollsim.runner.checkpoints import Checkpoints, Sums
 from rollsim.runner.tasks import JobFuture, Task, Workers
-from rollsim.stats.groups import play_group
-from rollsim.stats.outcomes import Outcomes, group_tables
+from rollsim.stats.groups import Grouping, play_group
+from rollsim.stats.outcomes import Outcomes
 from rollsim.text.notices import PATIENCE_SECONDS, delay_notice, progress_bar
 from rollsim.text.words import listed
 
@@ -64,10 +64,10 @@ class Runner:
         Differences are paired among up to GROUP_ROWS rows, and beyond that between each table
         and its `partners`. The game's own sums are kept for the `detailed` tables.
         """
-        grouping = group_tables(tables, partners or {}, detailed)
+        grouping = Grouping(tables, partners or {}, detailed)
         tasks = [Task(play_group, group, seed, games) for group in grouping.groups]
         weights = [len(group.tables) for group in grouping.groups]
-        return Outcomes(tables, grouping, self.stage(title, tasks, weights, partly))
+        return Outcomes(grouping, self.stage(title, tasks, weights, partly))
 
     def stage(
         self, title: str, tasks: Sequence[Task], weights: Sequence[int] = (), partly: bool = False

@@ -4,6 +4,7 @@ A *row* is one policy at one table. Its value in a game is the sum over its seat
 the unit of every interval. The products of each two rows give every paired difference's variance.
 """
 
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,12 +14,45 @@ from rollsim.engine.match import play
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies, histogram, prefixed
 from rollsim.stats.moments import moment_sums
+from rollsim.system.fingerprint import fingerprint
+
+# The cost of a group's products grows with the square of its rows.
+GROUP_ROWS = 64
+
+Partners = Mapping[int, Iterable[int]]
 
 
 @dataclass(frozen=True)
 class Group:
     tables: tuple[Table, ...]
     detailed: tuple[int, ...]  # the tables whose game-specific details are kept
+
+
+class Grouping:
+    """Neighbors in the list play together, each with its partners. Equal tables play once."""
+
+    def __init__(
+        self, tables: Sequence[Table], partners: Partners, detailed: Container[int]
+    ) -> None:
+        keys = [fingerprint(table) for table in tables]
+        self.tables = tables
+        # For each table: its index in each group that plays it.
+        self.places: list[dict[int, int]] = [{} for _ in tables]
+        found: list[tuple[dict[str, Table], set[int]]] = [({}, set())]
+        own_rows = 0
+        for index, table in enumerate(tables):
+            if keys[index] not in found[-1][0]:
+                if own_rows >= GROUP_ROWS:
+                    found.append(({}, set()))
+                    own_rows = 0
+                own_rows += len(table.players)
+            number, (group, wanted) = len(found) - 1, found[-1]
+            for member in (index, *partners.get(index, ())):
+                group.setdefault(keys[member], tables[member])
+                self.places[member][number] = list(group).index(keys[member])
+            if index in detailed:
+                wanted.add(self.places[index][number])
+        self.groups = [Group(tuple(each.values()), tuple(sorted(kept))) for each, kept in found]
 
 
 def play_group(group: Group, seed: int, start: int, stop: int) -> Tallies:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import SupportsInt
 
 ALPHA = 0.05
 FEWEST_GAMES = 30  # an interval from fewer is too rough to carry a verdict
@@ -111,17 +110,13 @@ def with_margin(mean: float, games: int, scatter: int, scale: int, family: int) 
     return Estimate(mean, mean - margin, mean + margin)
 
 
-def mean_of(
-    games: SupportsInt, total: SupportsInt, squares: SupportsInt, family: int = 1
-) -> Estimate:
+def mean_of(games: int, total: int, squares: int, family: int = 1) -> Estimate:
     """The mean of an integer seen once a game, from its sum and the sum of its squares."""
-    n, total, squares = int(games), int(total), int(squares)
+    n, total, squares = int(games), int(total), int(squares)  # numpy's would overflow
     return with_margin(total / n, n, n * squares - total**2, n * n, family) if n else UNKNOWN
 
 
-def share_of(
-    games: SupportsInt, total: SupportsInt, squares: SupportsInt, unit: int = 1, family: int = 1
-) -> Estimate:
+def share_of(games: int, total: int, squares: int, unit: int = 1, family: int = 1) -> Estimate:
     """The mean of a share that runs from 0 to `unit` in each game, as a fraction of 1.
 
     This is Wilson's interval at the number of all-or-nothing games that would vary as much,

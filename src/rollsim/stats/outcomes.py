@@ -1,25 +1,18 @@
 """What a set of tables scored on the same dice: means, win rates and paired differences."""
 
 import math
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from rollsim.engine.game import WIN_UNIT
-from rollsim.engine.table import Table
 from rollsim.engine.tallies import HISTOGRAM, Tallies, under
-from rollsim.stats.groups import Group
+from rollsim.stats.groups import Grouping
 from rollsim.stats.intervals import UNKNOWN, Estimate, mean_of, share_of
 from rollsim.stats.moments import ONE, Moments
-from rollsim.system.fingerprint import fingerprint
 
 Metric = Literal["score", "win_rate"]
-
-# The cost of a group's products grows with the square of its rows.
-GROUP_ROWS = 64
 
 
 class Row(NamedTuple):
@@ -29,48 +22,12 @@ class Row(NamedTuple):
     policy: str
 
 
-@dataclass(frozen=True)
-class Grouping:
-    groups: list[Group]
-    places: list[dict[int, int]]  # for each table: its index in each group that plays it
-
-
-def group_tables(
-    tables: Sequence[Table], partners: Mapping[int, Iterable[int]], detailed: Collection[int]
-) -> Grouping:
-    """Neighbors in the list play together, each with its partners. Equal tables play once."""
-    keys = [fingerprint(table) for table in tables]
-    members: list[dict[str, Table]] = [{}]
-    places: list[dict[int, int]] = [{} for _ in tables]
-    wanted: dict[int, set[int]] = defaultdict(set)
-    own_rows = 0
-    for index, table in enumerate(tables):
-        if keys[index] not in members[-1]:
-            if own_rows >= GROUP_ROWS:
-                members.append({})
-                own_rows = 0
-            own_rows += len(table.players)
-        number, group = len(members) - 1, members[-1]
-        for member in (index, *partners.get(index, ())):
-            group.setdefault(keys[member], tables[member])
-            places[member][number] = list(group).index(keys[member])
-        if index in detailed:
-            wanted[number].add(places[index][number])
-    groups = [
-        Group(tuple(group.values()), tuple(sorted(wanted[number])))
-        for number, group in enumerate(members)
-    ]
-    return Grouping(groups, places)
-
-
 class Outcomes:
     """Estimates are for one seat. `family` widens an interval so that so many hold at once."""
 
-    def __init__(
-        self, tables: Sequence[Table], grouping: Grouping, sums: Sequence[tuple[int, Tallies]]
-    ) -> None:
-        self.tables, self._sums = tables, sums
-        self._groups, self._places = grouping.groups, grouping.places
+    def __init__(self, grouping: Grouping, sums: Sequence[tuple[int, Tallies]]) -> None:
+        self.tables, self._groups, self._places = grouping.tables, grouping.groups, grouping.places
+        self._sums = sums
 
     def rows(self, table: int) -> list[Row]:
         return [Row(table, player.name) for player in self.tables[table].players]

@@ -11,7 +11,7 @@ from rollsim.analysis.studies import Schedule
 from rollsim.engine.match import play
 from rollsim.errors import MissingModelError
 from rollsim.experiment.loading import load_experiment
-from rollsim.games.america.study.scope import PARTS, subject_of
+from rollsim.games.america.study.scope import PARTS, Subject
 from rollsim.games.america.study.study import prepare
 from rollsim.stats.intervals import UNKNOWN, Estimate
 
@@ -103,7 +103,7 @@ def test_a_handful_of_games_gives_no_verdict(tmp_path):
 def test_it_studies_the_first_setting_with_most_guards_and_keeps_the_budget():
     policy = {"policy": "expert", "params": {"budget": 2, "guard_when": "never"}}
     sweep = {"rules.guards": [0, 2, 1], "rules.dupes": [1, 3]}
-    subject = subject_of(load_experiment(STUDY | {"policies": [policy], "sweep": sweep}))
+    subject = Subject(load_experiment(STUDY | {"policies": [policy], "sweep": sweep}))
     assert (subject.rules["guards"], subject.rules["dupes"]) == (2, 1)
     assert subject.setting == "guards = 2, dupes = 1"
     params = subject.table("expert").seats[0].params
@@ -117,7 +117,7 @@ def test_it_needs_a_model_unless_a_mismatch_is_allowed():
     policy = {"policy": "expert", "params": {"allow_mismatch": True}}
     experiment = load_experiment(source | {"policies": [policy]})
     prepare(experiment)
-    assert "allow_mismatch" in subject_of(experiment).table("expert").seats[0].caveat
+    assert "allow_mismatch" in Subject(experiment).table("expert").seats[0].caveat
 
 
 def test_no_two_parts_share_dice():

@@ -10,11 +10,11 @@ from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.policies.power_conditions import WITH_GUARD
 from rollsim.games.america.rules.position import GUARDS, WILD, make_die
 from rollsim.games.america.rules.stepping import filled_sheet, with_dice
+from rollsim.games.america.study.advice import fork_advice, one_number_states
 from rollsim.games.america.study.card import FITS, RESCUE, STUCK, Card, fork_guards
 from rollsim.games.america.study.contest import survey_forks
 from rollsim.games.america.study.examples import scout
 from rollsim.games.america.study.forks import Forker, fork_sums, forked
-from rollsim.games.america.study.probes import fork_advice, one_number_states
 from rollsim.stats.intervals import FEWEST_GAMES
 from tests.stats.exact import exact
 

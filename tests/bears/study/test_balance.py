@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import rollsim
-from rollsim.games.bears.study import parts, sensitivity
+from rollsim.games.bears.study import measurements, parts
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
 
@@ -23,9 +23,9 @@ def vary_only(monkeypatch):
     """Most of a study's games go into varying the assumed rules."""
 
     def keep(*names):
-        kept = [each for each in sensitivity.VARIATIONS if each.name in names]
+        kept = [each for each in measurements.VARIATIONS if each.name in names]
         assert len(kept) == len(names)
-        monkeypatch.setattr(sensitivity, "VARIATIONS", kept)
+        monkeypatch.setattr(measurements, "VARIATIONS", kept)
 
     return keep
 

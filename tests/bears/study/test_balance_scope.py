@@ -7,16 +7,16 @@ import pytest
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.bears.rules.options import rule_notes
 from rollsim.games.bears.study.designer import DESIGNER_CLAIMS
+from rollsim.games.bears.study.measurements import VARIATIONS
 from rollsim.games.bears.study.parts import PARTS
-from rollsim.games.bears.study.scope import scope_of
-from rollsim.games.bears.study.sensitivity import VARIATIONS
+from rollsim.games.bears.study.scope import Scope
 
 WUPPERTAL, HOLLANDICA = {"rules.variant": "wuppertal"}, {"rules.variant": "hollandica"}
 SHIPPED = Path(__file__).parents[3] / "experiments" / "wuppertal-vs-hollandica.yaml"
 
 
 def scope(**keys):
-    return scope_of(load_experiment({"game": "rolling-bears", "policies": ["greedy"], **keys}))
+    return Scope(load_experiment({"game": "rolling-bears", "policies": ["greedy"], **keys}))
 
 
 def names(found):
@@ -24,7 +24,7 @@ def names(found):
 
 
 def test_the_shipped_experiment_has_both_variants_at_every_count():
-    found = scope_of(load_experiment(SHIPPED))
+    found = Scope(load_experiment(SHIPPED))
     assert (names(found), found.counts) == (["Wuppertal", "Hollandica"], [2, 3, 4])
     assert [found.rule_sets[0].rules(players)["rounds"] for players in found.counts] == [2, 3, 4]
     assert found.guests == []

@@ -10,7 +10,7 @@ from rollsim.games.bears.rules.mechanics import WIN
 from rollsim.games.bears.study import parts, questions
 from rollsim.games.bears.study.designer import DESIGNER_CLAIMS
 from rollsim.games.bears.study.equals import EqualGames, count_sums
-from rollsim.games.bears.study.sensitivity import mark_of
+from rollsim.games.bears.study.measurements import Mark
 from rollsim.games.bears.study.trials import Duel, Trial
 from rollsim.games.bears.study.verdicts import Verdict, fairness, overall, summary
 from rollsim.stats.intervals import UNKNOWN, Estimate
@@ -132,15 +132,15 @@ def test_a_dominant_strategy_beats_every_field(beaten, games, word):
 )
 def test_sensitivity_marks(base, varied, text):
     others = {name: skill_trials(0.6, share) for name, share in varied.items()}
-    assert mark_of(questions.SKILL, skill_trials(0.6, base), others).text == text
+    assert Mark(questions.SKILL, skill_trials(0.6, base), others).text == text
 
 
 def test_a_narrow_flip_counts_alone_but_not_among_many_retests():
     base, narrow = skill_trials(0.6, 0.85), skill_trials(0.6, 0.645)  # 2.3 errors under the bar
     flip = {"x": narrow}
     others = {str(n): base for n in range(8)}
-    assert mark_of(questions.SKILL, base, flip).text == "flips under x"
-    assert mark_of(questions.SKILL, base, flip | others).text == "unresolved under x"
+    assert Mark(questions.SKILL, base, flip).text == "flips under x"
+    assert Mark(questions.SKILL, base, flip | others).text == "unresolved under x"
 
 
 @pytest.mark.parametrize(

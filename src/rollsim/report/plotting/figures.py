@@ -16,8 +16,8 @@ from PIL import Image
 
 from rollsim.report.charts import Bars, Chart, Curves, Grid, Intervals, Sketch
 from rollsim.report.content import Figure
-from rollsim.report.plotting import grid, horizontal, sketch, styles, text, vertical
-from rollsim.report.plotting.panel import Panel, quantity, set_round_ticks
+from rollsim.report.plotting import grid, series, sketch, styles, text
+from rollsim.report.plotting.panel import Panel, quantity
 from rollsim.report.plotting.styles import Palette
 from rollsim.report.plotting.text import LABEL_SIZE, TITLE_SIZE, height_of, wrap
 
@@ -81,8 +81,8 @@ def _fits(chart: Chart, width: float) -> bool:
         return sketch.sketch_width(chart) <= width
     if isinstance(chart, Grid):
         return grid.grid_width(chart) <= width
-    is_vertical = not isinstance(chart, Intervals) and vertical.fits_vertically(chart, width)
-    names = [] if is_vertical else horizontal.row_names(chart, width)
+    is_vertical = not isinstance(chart, Intervals) and series.fits_vertically(chart, width)
+    names = [] if is_vertical else series.row_names(chart, width)
     return width >= _NARROWEST_PLOT and all(name.count("\n") < 2 for name in names)
 
 
@@ -92,11 +92,7 @@ def _draw_chart(chart: Chart, panel: Panel) -> float:
         return sketch.draw_sketch(chart, panel)
     if isinstance(chart, Grid):
         return grid.draw_grid(chart, panel)
-    if isinstance(chart, Curves) and horizontal.needs_ridges(chart):
-        return horizontal.draw_ridges(chart, panel)
-    if isinstance(chart, Curves | Bars) and vertical.fits_vertically(chart, panel.width):
-        return vertical.draw_vertical(chart, panel)
-    return horizontal.draw_horizontal(chart, panel)
+    return series.draw_series(chart, panel)
 
 
 def _add_title(panel: Panel, title: str) -> float:
@@ -114,7 +110,7 @@ def _label_height(axes: Axes) -> float:
 def _add_legend(page: matplotlib.figure.Figure, figure: Figure, palette: Palette) -> float:
     """One legend serves all panels, as no two labels share a style. Gives its height."""
     samples: dict[tuple[str, type], Any] = {}
-    for chart in (chart for chart in figure.panels if not horizontal.needs_ridges(chart)):
+    for chart in (chart for chart in figure.panels if not series.needs_ridges(chart)):
         for label in filter(None, styles.labels_in(chart)):
             style = palette[label]
             look = style.dot(0 if quantity(chart).steps else 6.5)
@@ -137,10 +133,9 @@ def _is_shaded(chart: Chart) -> bool:
 
 
 def _draw_color_bar(chart: Chart, panel: Panel) -> None:
-    limits = panel.limits(chart)
     colors = styles.DIVERGING if isinstance(chart, Grid) else styles.SEQUENTIAL
-    scale = ScalarMappable(Normalize(*limits), colors)
+    scale = ScalarMappable(Normalize(*panel.limits(chart)), colors)
     panel.axes.figure.colorbar(scale, panel.axes, orientation="horizontal")
     label = wrap(quantity(chart).label, panel.width)
     panel.axes.set_xlabel(label, color=styles.MUTED, size="medium")
-    set_round_ticks(panel.axes.xaxis, limits, _WIDTH / 3, quantity(chart).percent)
+    panel.add_ticks("x", _WIDTH / 3, quantity(chart).percent)

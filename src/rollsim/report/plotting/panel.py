@@ -3,19 +3,17 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
 from matplotlib.ticker import Formatter, MaxNLocator
 
-from rollsim.report.charts import Bars, Chart, Curves, Grid, Series, Sketch
+from rollsim.report.charts import Bars, Chart, Curves, Grid, Sketch
 from rollsim.report.plotting.styles import Palette
 from rollsim.report.plotting.text import LABEL_SIZE, height_of, width_of, wrap
 
-Limits = tuple[float, float]
-
+_STEPS = 1, 2, 5, 10
 _UNITS = (6, "M"), (9, "e9"), (12, "e12"), (15, "e15")
 
 
@@ -36,10 +34,24 @@ class Panel:
     def label_x_axis(self, label: str) -> None:
         self.axes.set_xlabel(wrap(label, self.plot_width, LABEL_SIZE))
 
-    def set_x_ticks(self, percent: bool = False, whole: bool = False) -> None:
-        set_round_ticks(self.axes.xaxis, self.axes.get_xlim(), self.plot_width, percent, whole)
+    def add_ticks(self, side: str, room: float, percent: bool = False, whole: bool = False) -> None:
+        """As many as can be read along `room`, with just the digits that tell them apart."""
+        axis = self.axes.xaxis if side == "x" else self.axes.yaxis
+        span = np.ptp(limits := axis.get_view_interval())
+        for most in range(max(min(int(room / 0.3), 11), 2), 0, -1):
+            locator = MaxNLocator(most, steps=_STEPS, integer=whole, min_n_ticks=2 - whole)
+            values = np.array(locator.tick_values(*limits))
+            step = values[1] - values[0]
+            units = [(10.0**-power, unit) for power, unit in _UNITS if step >= 10**power / 2]
+            factor, unit = (100, "%") if percent else min(units, default=(1, ""))
+            digits = max(0, -math.floor(math.log10(step * factor) + 1e-3))
+            texts = [Formatter.fix_minus(f"{x * factor:z,.{digits}f}{unit}") for x in values]
+            if side == "y" or width_of(*texts) + 0.15 <= room * step / span:
+                break
+        inside = np.abs(values - np.mean(limits)) <= span * (0.5 + 1e-9)
+        axis.set_ticks(values[inside], np.array(texts)[inside])
 
-    def limits(self, chart: Chart) -> Limits:
+    def limits(self, chart: Chart) -> tuple[float, float]:
         """The range of a chart's values, wide enough for every chart of the same quantity."""
         alike = [other for other in self.charts if quantity(other) == quantity(chart)]
         values = [value for other in alike for value in _values(other) if math.isfinite(value)]
@@ -64,24 +76,6 @@ class Quantity(NamedTuple):
     steps: bool = False
 
 
-def set_round_ticks(
-    axis: Any, limits: Limits, length: float, percent: bool = False, whole: bool = False
-) -> None:
-    """As many ticks as can be read along `length`, with just the digits that tell them apart."""
-    for most in range(max(min(int(length / 0.3), 11), 2), 0, -1):
-        locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=2 - whole)
-        values = np.array(locator.tick_values(*limits))
-        step = values[1] - values[0]
-        units = [(10.0**-power, unit) for power, unit in _UNITS if step >= 10**power / 2]
-        factor, unit = (100, "%") if percent else min(units, default=(1, ""))
-        digits = max(0, -math.floor(math.log10(step * factor) + 1e-3))
-        texts = [Formatter.fix_minus(f"{x * factor:z,.{digits}f}{unit}") for x in values]
-        if axis.axis_name == "y" or width_of(*texts) + 0.15 <= length * step / np.ptp(limits):
-            break
-    inside = np.abs(values - np.mean(limits)) <= np.ptp(limits) * (0.5 + 1e-9)
-    axis.set_ticks(values[inside], np.array(texts)[inside])
-
-
 def numbers(values: Sequence[float], count: int) -> np.ndarray:
     """Exactly `count` floats, with NaN for whatever is missing or infinite."""
     result = np.full(count, np.nan)
@@ -96,7 +90,7 @@ def stack_ends(bars: Bars) -> tuple[np.ndarray, np.ndarray]:
     return ends - parts, ends
 
 
-def padded(values: Sequence[float], margin: float) -> Limits:
+def padded(values: Sequence[float], margin: float) -> tuple[float, float]:
     """The range of the finite values, with room on both sides."""
     finite = [value for value in values if math.isfinite(value)] or [0.0, 1.0]
     low, high = min(finite), max(finite)
@@ -122,17 +116,3 @@ def _values(chart: Chart) -> list[float]:
     if isinstance(chart, Bars) and chart.stacked:
         return [*values, *stack_ends(chart)[1].flat]
     return values + [x for each in chart.series for x in (*each.values, *each.low, *each.high)]
-
-
-def draw_boxes(axes: Axes, left: Any, right: Any, low: Any, high: Any, **look: Any) -> None:
-    """Many rectangles as one artist, which is far quicker than `Axes.bar`."""
-    sides = np.broadcast_arrays(left, low, right, low, right, high, left, high)
-    corners: Any = np.stack(sides, axis=-1).reshape(-1, 4, 2)
-    known = ~np.isnan(corners).any(axis=(1, 2))
-    axes.add_collection(PolyCollection(corners[known], **look), autolim=False)
-
-
-def whiskers(series: Series, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The places and values of one broken line through all of a series' intervals."""
-    ends = [numbers(each, len(places)) for each in (series.low, series.high, [])]
-    return np.repeat(places, 3), np.column_stack(ends).ravel()

@@ -10,6 +10,7 @@ from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
 
 from rollsim.report.charts import Label, Shape, Sketch
 from rollsim.report.plotting.panel import Panel
@@ -86,9 +87,7 @@ def _letters(label: Label, left: float, right: float) -> Path:
     size = min(label.size, room / (width_of(label.text, size=72, bold=label.bold) or 1))
     families = tuple(matplotlib.rcParams["font.family"])
     outline = _outline(printable(label.text), label.bold, label.align, families)
-    return Path(
-        np.add(np.multiply(outline.vertices, (size, -size)), (label.x, label.y)), outline.codes
-    )
+    return outline.transformed(Affine2D().scale(size, -size).translate(label.x, label.y))
 
 
 @lru_cache(maxsize=1000)

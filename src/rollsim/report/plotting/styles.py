@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -18,8 +19,9 @@ from rollsim.report.charts import Chart
 from rollsim.report.content import Figure
 from rollsim.report.plotting.text import LABEL_SIZE, TICK_SIZE, TITLE_SIZE
 
-INK, MUTED, RULE, GRID, STRIPE = "#1f2430", "#555d6b", "#9aa1ad", "#e6e8ec", "#f5f6f8"
-_MISSING = "#e4e4e4"
+_SETTINGS = matplotlib.rc_params_from_file(Path(__file__).with_name("report.mplstyle"))
+INK, MUTED, RULE = (_SETTINGS[key] for key in ("text.color", "xtick.labelcolor", "xtick.color"))
+STRIPE, _MISSING = "#f5f6f8", "#e4e4e4"
 
 SEQUENTIAL = LinearSegmentedColormap.from_list(
     "sequential", ["#fffaf0", "#fbd99a", "#ee9a4d", "#c4492f", "#6b1637"]
@@ -40,49 +42,15 @@ _HATCHES = ("////", "....", "\\\\\\\\", "xxxx", "----")
 _LOOKS: Any = _COLORS, _MARKERS, _DASHES, _HATCHES
 REFERENCE_LOOK: Any = {"color": MUTED, "linewidth": 0.9, "linestyle": (0, (4, 3)), "zorder": 1.5}
 
-_SETTINGS: Any = {
-    "font.size": TICK_SIZE,
-    "text.color": INK,
-    "text.hinting": "no_hinting",
-    "text.parse_math": False,
-    "figure.constrained_layout.h_pad": 0.1,
-    "figure.constrained_layout.w_pad": 0.1,
-    "figure.constrained_layout.hspace": 0,
-    "axes.titlesize": TITLE_SIZE,
-    "axes.titleweight": "bold",
-    "axes.titlelocation": "left",
-    "axes.titley": 1,
-    "axes.labelsize": LABEL_SIZE,
-    "axes.labelcolor": INK,
-    "axes.edgecolor": RULE,
-    "axes.axisbelow": True,
-    "axes.spines.left": False,
-    "axes.spines.right": False,
-    "axes.spines.top": False,
-    "xtick.color": RULE,
-    "xtick.labelcolor": MUTED,
-    "xtick.major.size": 3,
-    "ytick.labelcolor": MUTED,
-    "ytick.left": False,
-    "ytick.major.size": 2,
-    "grid.color": GRID,
-    "hatch.linewidth": 0.6,
-    "lines.markeredgecolor": "white",
-    "lines.markeredgewidth": 0.5,
-    "legend.fontsize": LABEL_SIZE,
-    "legend.frameon": False,
-    "legend.borderpad": 0.3,
-    "legend.labelspacing": 0.4,
-    "legend.handlelength": 2.4,
-    "legend.handletextpad": 0.6,
-}
+_TEXT_SIZES = {"font.size": TICK_SIZE, "axes.titlesize": TITLE_SIZE}
+_TEXT_SIZES |= {"axes.labelsize": LABEL_SIZE, "legend.fontsize": LABEL_SIZE}
 _lock = threading.Lock()  # matplotlib's settings belong to the whole process
 
 
 @contextmanager
 def own_settings(families: list[str]) -> Iterator[None]:
     """Puts the user's settings aside, but for their backend, which is never used."""
-    wanted = {**matplotlib.rcParamsDefault, **_SETTINGS, "font.family": families}
+    wanted: Any = {**_SETTINGS, **_TEXT_SIZES, "font.family": families}
     present = matplotlib.rcParams
     with _lock, matplotlib.rc_context(), warnings.catch_warnings():
         present.update({k: v for k, v in wanted.items() if k != "backend" and present[k] != v})

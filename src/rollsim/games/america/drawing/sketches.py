@@ -46,7 +46,7 @@ def sheet_sketch(
         name, spot = _split(layout.rooms[state])
         code, widest = sheet_map.states[state], name.width - 0.16
         labels.append(Label(name.x, name.y, code, _NAME_SIZE, _NAME_INK, max_width=widest))
-        text_width = min(_text_width(code, _NAME_SIZE), name.width)
+        text_width = min(_LETTER_WIDTH * _NAME_SIZE * len(code), name.width)
         written.append(_around(name.x, name.y, text_width, _NAME_SIZE))
         radius = min(spot.width, spot.height, 1.3) * 0.45
         if entry:
@@ -85,12 +85,9 @@ def _land(layout: MapLayout, filled: Callable[[int, Polygon], Shape]) -> list[Sh
     loops = [(state, at) for state, outlines in enumerate(layout.outlines) for at in outlines]
     # The largest come first, so that whatever lies within a hole is painted over it.
     loops.sort(key=lambda loop: (-abs(_signed_area(loop[1])), _signed_area(loop[1])))
-    states = [
-        filled(state, at) if _signed_area(at) > 0 else Shape(at, "#ffffff") for state, at in loops
-    ]
-    return [replace(shape, edge=_BORDER, line_width=0.6) for shape in states] + [
-        Shape(border, edge=_INK, line_width=1.4) for border in layout.region_borders
-    ]
+    states = [filled(n, at) if _signed_area(at) > 0 else Shape(at, "#ffffff") for n, at in loops]
+    borders = [Shape(border, edge=_INK, line_width=1.4) for border in layout.region_borders]
+    return [replace(shape, edge=_BORDER, line_width=0.6) for shape in states] + borders
 
 
 def _signed_area(outline: Polygon) -> float:
@@ -122,10 +119,6 @@ def _around(x: float, y: float, width: float, height: float) -> Area:
     return Area(x - width / 2, y - height / 2, width, height)
 
 
-def _text_width(text: str, size: float) -> float:
-    return _LETTER_WIDTH * size * len(text)
-
-
 def _circle(spot: Area, radius: float) -> Polygon:
     points = (complex(spot.x, spot.y) + cmath.rect(radius, math.tau * n / 32) for n in range(32))
     return [[round(point.real, 3), round(point.imag, 3)] for point in points]
@@ -144,7 +137,7 @@ def _with_marks(
         if not text:
             continue
         room = layout.rooms[state]
-        width = min(_text_width(text, _TAG_SIZE) + 0.4, sketch.width)
+        width = min(_LETTER_WIDTH * _TAG_SIZE * len(text) + 0.4, sketch.width)
         tag = _free_place(room, width, sketch, taken)
         taken.append(_around(tag.x, tag.y, tag.width + 0.2, tag.height + 0.2))
         height = max(height, tag.top + tag.height)

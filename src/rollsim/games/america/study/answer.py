@@ -7,17 +7,10 @@ from rollsim.games.america.study import scope
 from rollsim.games.america.study.card import RESCUE, rescue_finding
 from rollsim.games.america.study.evidence import Evidence, from_round
 from rollsim.games.america.study.scope import EXPERT, NEVER, OWN_JUDGMENT, WHEN_STUCK
-from rollsim.games.america.study.wording import (
-    SINGULAR,
-    finding,
-    plural,
-    saves_or_costs,
-    xs,
-)
+from rollsim.games.america.study.wording import SINGULAR, finding, plural, saves_or_costs, xs
 from rollsim.inputs.options import shown
 from rollsim.report.charts import Intervals, series_of
 from rollsim.report.content import Blocks, Bullets, Code, Figure, Finding, Paragraph
-from rollsim.stats.intervals import Estimate
 from rollsim.text.words import counted, listed
 
 _SMALL = 0.3  # in Xs a game
@@ -70,17 +63,12 @@ def lead(evidence: Evidence) -> Blocks:
     yield Paragraph(" ".join(_small_print(evidence)), "note")
 
 
-def _how_rare(saving: Estimate) -> str:
-    """A small fraction of an X, as something that a player could notice."""
-    if not saving.sign or abs(saving.mean) > _SMALL:
-        return ""
-    return f": roughly one X in {float(f'{1 / abs(saving.mean):.1g}'):,.0f} games"
-
-
 def _comparisons(evidence: Evidence) -> Iterator[str]:
     for rung in (rung for rung in _RIVALS if rung != evidence.rule):
         saving = evidence.ladder_saving(evidence.rule, rung)
-        effect = saves_or_costs(saving, "a game") + _how_rare(saving)
+        effect = saves_or_costs(saving, "a game")
+        if saving.sign and abs(saving.mean) <= _SMALL:  # put so that a player could notice it
+            effect += f": roughly one X in {float(f'{1 / abs(saving.mean):.1g}'):,.0f} games"
         yield f"Compared with {_RIVALS[rung]}, the rule {effect}."
     if evidence.rule == WHEN_STUCK:
         yield "No rule with more terms did better in the trials."
@@ -96,13 +84,10 @@ def _comparisons(evidence: Evidence) -> Iterator[str]:
 
 def _headline_figure(evidence: Evidence) -> Figure:
     names, ladder = rung_names(evidence), evidence.ladder[EXPERT]
-    rungs = list(dict.fromkeys([NEVER, WHEN_STUCK, evidence.rule, OWN_JUDGMENT]))
-    scores = [ladder.score(rung) for rung in rungs]
-    chart = Intervals(
-        [f"{names[rung]}: {score.mean:.2f}" for rung, score in zip(rungs, scores, strict=True)],
-        [series_of(EXPERT, scores)],
-        "Xs at the end of a game (fewer is better)",
-    )
+    scores = {rung: ladder.score(rung) for rung in (NEVER, WHEN_STUCK, evidence.rule, OWN_JUDGMENT)}
+    labels = [f"{names[rung]}: {score.mean:.2f}" for rung, score in scores.items()]
+    series = series_of(EXPERT, scores.values())
+    chart = Intervals(labels, [series], "Xs at the end of a game (fewer is better)")
     games = counted(scope.LADDER.games(evidence.games), "game")
     caption = f"Expert played the same {games} each way. Only the choice of when to guard differs."
     return Figure("guard-rule", caption, [chart])

@@ -101,16 +101,14 @@ def pocket_card(card: Card) -> Blocks:
         "other move, even if that was an X. A tie means that the guard is worth about as much "
         "later as it is now. A box is an average over many sheets, so yours may differ."
     )
-    yield Figure(
-        "pocket-card",
+    caption = (
         "Xs saved by guarding now, against the best move without guarding that die; a minus means "
         "that guarding costs Xs. Grey boxes are too close to call: a tie if the margin of error is "
-        "small, unclear if not. n counts the positions tried. Expert played both ways.",
-        [_grid(card, kind, title, "Hold") for kind, title in _SITUATIONS.items()],
-        columns=2,
+        "small, unclear if not. n counts the positions tried. Expert played both ways."
     )
-    readings = {title: _reading(card, k, "Holding") for k, title in _SITUATIONS.items()}
-    yield Bullets([f"{title}. {reading}" for title, reading in readings.items()])
+    grids = [_grid(card, kind, title, "Hold") for kind, title in _SITUATIONS.items()]
+    yield Figure("pocket-card", caption, grids, columns=2)
+    yield Bullets([f"{title}. {_reading(card, k, 'Holding')}" for k, title in _SITUATIONS.items()])
     yield Paragraph(
         "The card and the rule can disagree. The card knows only the round and your guards, and "
         "it counts on expert's judgment to spend a held guard well. The rule and the ladder below "
@@ -137,8 +135,7 @@ def rescue_finding(card: Card) -> Finding:
 
 
 def rescue(card: Card) -> Blocks:
-    reading = _reading(card, RESCUE, "A color change")
-    yield Paragraph(f"{rescue_finding(card).claim} {reading}")
+    yield Paragraph(f"{rescue_finding(card).claim} {_reading(card, RESCUE, 'A color change')}")
     yield Paragraph(
         "This compares only the two rescues. Taking the X and keeping both powers may beat "
         "either, so a box can favor the guard here and not on the pocket card."
@@ -152,16 +149,11 @@ def rescue(card: Card) -> Blocks:
 
 def _grid(card: Card, kind: str, title: str, otherwise: str) -> Grid:
     boxes = card.boxes[kind]
-    return Grid(
-        [f"{s[0]}\u2013{s[-1]}" if len(s) > 1 else str(s[0]) for s in card.spans],
-        card.stocks,
-        [[box.estimate.mean if box.estimate.sign else math.nan for box in row] for row in boxes],
-        [[_box_text(box, otherwise) for box in row] for row in boxes],
-        "Round",
-        "Guards left",
-        "Xs saved by guarding now",
-        title,
-    )
+    rounds = [f"{s[0]}\u2013{s[-1]}" if len(s) > 1 else str(s[0]) for s in card.spans]
+    values = [[saved.mean if saved.sign else math.nan for saved, _ in row] for row in boxes]
+    texts = [[_box_text(box, otherwise) for box in row] for row in boxes]
+    labels = "Round", "Guards left", "Xs saved by guarding now"
+    return Grid(rounds, card.stocks, values, texts, *labels, title)
 
 
 def _box_text(box: Forked, otherwise: str) -> str:

@@ -6,7 +6,7 @@ die by die: a rule that fires early has none left for later.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -18,16 +18,9 @@ from rollsim.engine.table import Rules, Table
 from rollsim.engine.tallies import Tallies
 from rollsim.games.america.policies.power_conditions import NO_POWER, WITH_GUARD
 from rollsim.games.america.rules.position import TURNS_PER_ROUND
+from rollsim.games.america.study import scope
 from rollsim.games.america.study.forks import GAIN_UNIT, Forker, both_ways
-from rollsim.games.america.study.scope import (
-    EXPERT,
-    FINAL,
-    HEATS,
-    SURVEY,
-    Subject,
-    periods,
-    stock_levels,
-)
+from rollsim.games.america.study.scope import EXPERT, Subject, periods, stock_levels
 from rollsim.stats.intervals import Estimate
 
 MOST_BLANKS, MOST_FITS, MOST_CHANGES = 7, 3, 2  # larger counts are not told apart from these
@@ -109,31 +102,20 @@ def terms_for(rules: Rules, seen: Situations) -> dict[Rule, np.ndarray]:
     return terms
 
 
-@dataclass(frozen=True)
 class Contest:
-    considered: int
-    shortlisted: int
-    behind: dict[Rule, Estimate]  # each finalist's Xs above the winner's, best first
+    """Fits a shortlist of rules, and plays its heats and final."""
 
-    @property
-    def winner(self) -> Rule:
-        return next(iter(self.behind))
+    def __init__(self, subject: Subject, schedule: Schedule) -> None:
+        def play(part: Part, rules: list[Rule]) -> dict[Rule, Estimate]:
+            tables = {rule: subject.table(EXPERT, guard_when=rule.condition) for rule in rules}
+            return schedule.play(part, tables).behind_best(rules)
 
-    @property
-    def close_rivals(self) -> list[Rule]:
-        """The finalists that cannot be told from the winner."""
-        return [rule for rule, gap in list(self.behind.items())[1:] if gap.sign == 0]
-
-
-def choose_rule(subject: Subject, schedule: Schedule) -> Contest:
-    def play(part: Part, rules: list[Rule]) -> dict[Rule, Estimate]:
-        tables = {rule: subject.table(EXPERT, guard_when=rule.condition) for rule in rules}
-        return schedule.play(part, tables).behind_best(rules)
-
-    survey = schedule.tally(SURVEY, survey_forks, subject.table(EXPERT))["situations"]
-    fitted, considered = shortlist(subject.rules, survey, _SHORTLIST)
-    heats = play(HEATS, list(dict.fromkeys([*fitted, STUCK_RULE])))
-    return Contest(considered, len(heats), play(FINAL, list(heats)[:_FINALISTS]))
+        survey = schedule.tally(scope.SURVEY, survey_forks, subject.table(EXPERT))["situations"]
+        fitted, self.considered = shortlist(subject.rules, survey, _SHORTLIST)
+        self.heats = list(play(scope.HEATS, list(dict.fromkeys([*fitted, STUCK_RULE]))))
+        # Each loser of the final comes with its Xs above the winner's.
+        (self.winner, _), *self.losers = play(scope.FINAL, self.heats[:_FINALISTS]).items()
+        self.close_rivals = [rule for rule, gap in self.losers if not gap.sign]
 
 
 def survey_forks(table: Table, seed: int, start: int, stop: int) -> Tallies:
@@ -171,13 +153,17 @@ def shortlist(rules: Rules, survey: np.ndarray, size: int) -> tuple[list[Rule], 
     offered = terms_for(rules, seen)
     terms, truth = list(offered), np.array(list(offered.values()))
     candidates = np.array(list(_candidates(len(terms))))
-    lengths = np.array([1, 2, 2, 3, 3, 3])[candidates[:, 0]]
+    lengths = np.array([condition.count("{") for condition, _ in SHAPES])[candidates[:, 0]]
     costs = _costs(rules, seen, sums, truth, candidates) + _TERM_PRICE * lengths
     chosen: dict[Rule, np.ndarray] = {}
     for index in np.argsort(costs, kind="stable")[:_MOST_EXAMINED]:
         shape, *members = candidates[index]
-        spends = _fires(shape, *truth[members]) * sums[:, SPENT]
-        if spends.any() and all(_is_novel(spends, earlier) for earlier in chosen.values()):
+        a, b, c = truth[members]
+        spends = (a, a & b, a | b, a & b & c, a & (b | c), a | (b & c))[shape] * sums[:, SPENT]
+        if spends.any() and all(
+            abs(spends - earlier).sum() > _LEAST_NOVELTY * np.maximum(spends, earlier).sum()
+            for earlier in chosen.values()
+        ):
             conditions, phrases = zip(*(terms[member] for member in members), strict=True)
             condition, words = SHAPES[shape]
             chosen[Rule(condition.format(*conditions), words.format(*phrases))] = spends
@@ -198,15 +184,7 @@ def _candidates(count: int) -> Iterator[tuple[int, int, int, int]]:
             yield from ((shape, a, b, c), (shape, b, a, c), (shape, c, a, b))
 
 
-def _fires(shape: int, a: np.ndarray, b: np.ndarray, c: np.ndarray) -> np.ndarray:
-    return (a, a & b, a | b, a & b & c, a & (b | c), a | (b & c))[shape]
-
-
-def _is_novel(spends: np.ndarray, earlier: np.ndarray) -> bool:
-    return bool(abs(spends - earlier).sum() > _LEAST_NOVELTY * np.maximum(spends, earlier).sum())
-
-
-def _where_fired(truth: np.ndarray, weights: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+def _where_fired(truth: np.ndarray, candidates: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """For each candidate, the sum of the weights of the situations in which it is true."""
     # `all_of[a, b, c]` is the weight where all three terms hold, filled where a is the lowest.
     all_of = np.zeros((len(truth),) * 3, np.int64)
@@ -239,12 +217,10 @@ def _costs(
         for level in range(levels):
             here = (seen.period == period) & (seen.stock == level)
             dice = max(sums[here, DICE].sum(), 1)
-            gain, spent = (
-                _where_fired(truth[:, here], sums[here, column], candidates)
-                for column in (GAIN, SPENT)
-            )
-            loss[level] = (sums[here, FORGONE].sum() - gain) / (dice * GAIN_UNIT)
-            spending[level] = spent / dice
+            fired = partial(_where_fired, truth[:, here], candidates)
+            lost = sums[here, FORGONE].sum() - fired(sums[here, GAIN])
+            loss[level] = lost / (dice * GAIN_UNIT)
+            spending[level] = fired(sums[here, SPENT]) / dice
         loss, spending = loss[level_of], spending[level_of]
         for _ in range(2 * TURNS_PER_ROUND * len(span)):
             costs += (holding * loss).sum(axis=0)

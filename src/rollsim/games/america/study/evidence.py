@@ -7,12 +7,10 @@ from rollsim.engine.table import Rules
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study import scope
 from rollsim.games.america.study.card import Card, fork_guards
-from rollsim.games.america.study.contest import choose_rule
+from rollsim.games.america.study.contest import Contest
 from rollsim.games.america.study.examples import find_examples
-from rollsim.games.america.study.probes import fork_advice
 from rollsim.games.america.study.scope import COLOR_CHANGES, DUPES, EXPERT, GUARDS, OWN_JUDGMENT
 from rollsim.stats.intervals import Estimate
-from rollsim.stats.outcomes import Row
 
 _MOST_RANKS = 3  # the first, second and third of each power
 
@@ -27,7 +25,7 @@ _HABITS = {
 
 
 class Evidence:
-    """Making one plays the games. With no guards in the rules, there is no contest or card."""
+    """Plays the games. Where the rules give no guards, there is no contest, card or example."""
 
     def __init__(self, subject: scope.Subject, schedule: Schedule) -> None:
         def play(part: Part, settings: Settings) -> dict[str, Field]:
@@ -39,7 +37,7 @@ class Evidence:
         rules, expert = subject.rules, subject.table(EXPERT)
         self.subject, self.rules, self.games = subject, rules, schedule.games
         self.starts = [span[0] for span in scope.periods(rules)]  # rounds for a habit to start in
-        self.contest = choose_rule(subject, schedule) if rules[GUARDS] else None
+        self.contest = Contest(subject, schedule) if rules[GUARDS] else None
         self.rule = self.contest.winner.condition if self.contest else scope.NEVER
         habits = [from_round(GUARDS, first) for first in (self.starts if self.contest else [1])]
         rungs = scope.NEVER, *habits, self.rule, OWN_JUDGMENT
@@ -56,9 +54,6 @@ class Evidence:
             if power != GUARDS  # whose timing is on the ladder
         }
         self.timing = play(scope.TIMING, {OWN_JUDGMENT: {}} | timings)
-        self.probes = schedule.tally(scope.PROBES, fork_advice, expert)
-        duels = schedule.play(scope.DUEL, {0: subject.table(EXPERT, scope.HEURISTIC)}).outcomes
-        self.duel = duels.estimate(Row(0, EXPERT), "win_rate").trusted(duels.games(0))
 
     def ladder_saving(self, rung: str, against: str, policy: str = EXPERT) -> Estimate:
         """Intervals hold at once for each rung against `stuck`, and the rule against both ends."""
@@ -77,22 +72,17 @@ class Evidence:
     def total_worth(self, power: str, policy: str = EXPERT) -> Estimate:
         return self.worth[policy].saving((power, self.rules[power]), (power, 0), len(POWERS))
 
-    def _starts(self, power: str, policy: str) -> tuple[Field, dict[int, object]]:
-        if power == GUARDS:
-            return self.ladder[policy], {first: from_round(power, first) for first in self.starts}
-        return self.timing[policy], {first: (power, first) for first in self.starts}
+    def habits(self, power: str, policy: str = EXPERT) -> Field:
+        """The plain habits of spending a power, by starting round, and OWN_JUDGMENT."""
+        played = (self.ladder if power == GUARDS else self.timing)[policy]
+        names = {n: from_round(power, n) if power == GUARDS else (power, n) for n in self.starts}
+        rows = {first: played.rows[name] for first, name in names.items()}
+        return Field(played.outcomes, {**rows, OWN_JUDGMENT: played.rows[OWN_JUDGMENT]})
 
     def start_costs(self, power: str, policy: str = EXPERT) -> dict[int, Estimate]:
         """By starting round: the Xs that a plain habit costs against the player's own judgment."""
-        field, starts = self._starts(power, policy)
-        return {k: field.saving(OWN_JUDGMENT, habit, len(starts)) for k, habit in starts.items()}
-
-    def best_starts(self, power: str, policy: str = EXPERT) -> list[int]:
-        """The starting round that did best, and then those that cannot be told from it."""
-        field, starts = self._starts(power, policy)
-        behind = field.behind_best(starts.values())
-        best = next(first for first in starts if starts[first] == next(iter(behind)))
-        return [best, *(k for k in starts if k != best and behind[starts[k]].sign == 0)]
+        habits = self.habits(power, policy)
+        return {n: habits.saving(OWN_JUDGMENT, n, len(self.starts)) for n in self.starts}
 
 
 def from_round(power: str, first: int) -> str:

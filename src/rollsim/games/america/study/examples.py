@@ -13,22 +13,11 @@ from rollsim.engine.tallies import Tallies
 from rollsim.games.america.drawing.sketches import sheet_sketch
 from rollsim.games.america.notation.moves import die_text, filled_states, state_name
 from rollsim.games.america.policies.power_conditions import WITH_GUARD
-from rollsim.games.america.rules.position import (
-    CROSS,
-    DUPE,
-    GUARDS,
-    POSITION,
-    TURNS_PER_ROUND,
-    WRITE,
-)
+from rollsim.games.america.rules import position as layout
+from rollsim.games.america.rules.position import CROSS, DUPE, TURNS_PER_ROUND, WRITE
 from rollsim.games.america.rules.stepping import turn_name
 from rollsim.games.america.study.forks import GAIN_UNIT, Branch, Forker, fork_sums, forked
-from rollsim.games.america.study.scope import (
-    EXAMPLES,
-    EXPERT,
-    SCOUTING,
-    Subject,
-)
+from rollsim.games.america.study.scope import EXAMPLES, EXPERT, SCOUTING, Subject
 from rollsim.games.america.study.wording import PRECISE, SINGULAR, saves_or_costs
 from rollsim.report.content import Blocks, Figure, Paragraph
 from rollsim.stats.intervals import Estimate
@@ -58,7 +47,7 @@ def find_examples(subject: Subject, schedule: Schedule, rule: str) -> dict[str, 
     examples = {}
     for kind, tallies in schedule.tally_each(EXAMPLES, play_example, inputs).items():
         row, saving = picks[kind], forked(tallies, "saving", len(picks)).estimate
-        position = row[_POSITION:].view(POSITION.dtype)[0]
+        position = row[_POSITION:].view(layout.POSITION.dtype)[0]
         examples[kind] = Example(position, saving, *row[1:_POSITION].tolist())
     return examples
 
@@ -98,7 +87,7 @@ def scout(tables: tuple[Table, Table], seed: int, start: int, stop: int) -> Tall
 
 def _is_instructive(forker: Forker, position: Struct) -> bool:
     """A stuck die before the last round, on a sheet that accounts for every guard."""
-    guards = len(members(position["guarded"])) + position["left"][GUARDS]
+    guards = len(members(position["guarded"])) + position["left"][layout.GUARDS]
     is_early = position["turn"] < forker.setup["turns"] - TURNS_PER_ROUND
     return bool(forker.die(position).is_stuck and is_early and guards == forker.rules["guards"])
 
@@ -114,12 +103,10 @@ def _branches(forker: Forker, position: Struct) -> tuple[Branch, Branch] | None:
 def play_example(inputs: tuple[Table, np.ndarray], seed: int, start: int, stop: int) -> Tallies:
     table, words = inputs
     forker = Forker(table, seed)
-    branches = _branches(forker, words.copy().view(POSITION.dtype)[0])
+    branches = _branches(forker, words.copy().view(layout.POSITION.dtype)[0])
     assert branches is not None
     guarded, held = (branch.after for branch in branches)
-    return fork_sums(
-        ("saving", game, forker.saving(guarded, held, game, 0)) for game in range(start, stop)
-    )
+    return fork_sums(("saving", n, forker.saving(guarded, held, n, 0)) for n in range(start, stop))
 
 
 def example_sheets(examples: dict[str, Example], rules: Rules, games: int) -> Blocks:

@@ -20,7 +20,7 @@ from rollsim.games.america.rules.position import GUARDS, TURNS_PER_ROUND, WILD, 
 from rollsim.games.america.rules.stepping import after_move, score_of
 from rollsim.games.america.study.scope import periods, stock_levels
 from rollsim.stats.intervals import UNKNOWN, Estimate
-from rollsim.stats.moments import Moments, moment_sums
+from rollsim.stats.moments import ONE, Moments, moment_sums
 
 ForkResult = tuple[str, int, int]  # a label, the source game and what the fork showed
 
@@ -34,12 +34,11 @@ def _draw(key: int, counter: int) -> int:
 
 
 @kernel
-def _play_best(
-    setup: Struct, position: Struct, mind: Struct, die_menu: int, other_menu: int
-) -> tuple[int, int]:
-    if not think(setup, position, mind, die_menu, other_menu):
+def _play_best(setup: Struct, sheet: Struct, mind: Struct, die: int, other: int) -> tuple[int, int]:
+    """`die` and `other` are the menus of moves for the two dice."""
+    if not think(setup, sheet, mind, die, other):
         return NO_MOVE, 0
-    play_turn(setup, position, mind.turns, 0)
+    play_turn(setup, sheet, mind.turns, 0)
     return mind.turns.first[0], mind.turns.value[0]
 
 
@@ -81,13 +80,11 @@ class Forker:
         self.rules = table.rules
         self._match = Match(table, 0, 0)
         self._start = self._match.latest.copy().start()
-        self.setup, self._brain = self._start.setup, self._match.brains[0]
-        self._dice, self._futures, self._picks = (
-            seed_for(seed, purpose) for purpose in ("dice", "futures", "picks")
-        )
+        self.setup, self._mind = self._start.setup, self._match.brains[0].memory
+        self._dice, self._futures = seed_for(seed, "dice"), seed_for(seed, "futures")
+        self._picks = seed_for(seed, "picks")
         self._regions = [int(region) & _ALL_STATES for region in self.setup["regions"]]
-        spans = periods(table.rules)
-        self._period_of = [index for index, span in enumerate(spans) for _ in span]
+        self._period_of = [n for n, span in enumerate(periods(table.rules)) for _ in span]
 
     def turns(self, game: int, guards: int | None = None) -> Iterator[Struct]:
         """Each position of a game, with two dice waiting.
@@ -104,27 +101,25 @@ class Forker:
             if guards is not None:
                 shown["left"][GUARDS] = guards
             yield shown
-            _play_best(self.setup, position, self._brain.memory, ANY_MOVE, ANY_MOVE)
+            _play_best(self.setup, position, self._mind, ANY_MOVE, ANY_MOVE)
 
     def assigned_guards(self, game: int) -> int:
         """Each number of guards left takes its turn, game by game."""
         return 1 + game % stock_levels(self.rules)
 
-    def best(
-        self, position: Struct, die_menu: int = ANY_MOVE, other_menu: int = ANY_MOVE
-    ) -> Branch | None:
+    def best(self, position: Struct, die: int = ANY_MOVE, other: int = ANY_MOVE) -> Branch | None:
         """The best turn within the menus for `position.die` and `position.other`, if any."""
         after = position.copy()
-        move, value = _play_best(self.setup, after, self._brain.memory, die_menu, other_menu)
+        move, value = _play_best(self.setup, after, self._mind, die, other)
         return None if move == NO_MOVE else Branch(after, move, value / ONE_X)
 
     def before_last_die(self, rolled: Struct) -> Struct:
         """The position after expert's first move of the turn, so that one move is at stake."""
-        move, _ = _play_best(self.setup, rolled.copy(), self._brain.memory, ANY_MOVE, ANY_MOVE)
+        move, _ = _play_best(self.setup, rolled.copy(), self._mind, ANY_MOVE, ANY_MOVE)
         return after_move(self.setup, rolled, move)
 
     def value(self, position: Struct) -> float:
-        return _value(self.setup, position, self._brain.memory)
+        return _value(self.setup, position, self._mind)
 
     def ending(self, position: Struct, game: int, fork: int) -> Struct:
         """The finished sheet, until the next call. Equal `game` and `fork` give equal dice."""
@@ -183,5 +178,4 @@ def forked(tallies: Tallies, label: str, family: int = 1) -> Forked:
     if label not in tallies:
         return Forked(UNKNOWN, 0)
     moments = Moments(tallies[label])
-    _, forks, _ = moments.sums(1)
-    return Forked(moments.ratio(0, 1, family).trusted(moments.games), forks)
+    return Forked(moments.ratio(0, 1, family).trusted(moments.games), moments.product(1, ONE))

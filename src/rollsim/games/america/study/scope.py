@@ -1,11 +1,9 @@
 """The rules and players that the study is about, and how many games each of its parts plays."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from rollsim.analysis.studies import Part
-from rollsim.engine.game import Game
 from rollsim.engine.table import Rules, Table
 from rollsim.experiment.model import Experiment
 from rollsim.experiment.players import built_in_player
@@ -37,17 +35,24 @@ PARTS = (SURVEY, HEATS, FINAL, LADDER, WORTH, TIMING, CARD, PROBES, DUEL, SCOUTI
 GUARD_PARTS = (SURVEY, HEATS, FINAL, CARD, SCOUTING, EXAMPLES)
 
 
-@dataclass(frozen=True)
 class Subject:
-    game: Game
-    rules: Rules
-    setting: str  # the case and sweep point that has these rules; empty if there is only one
-    params: dict[str, dict[str, Any]]  # by policy: the experiment's own changes, as typed
+    """The first of an experiment's settings among those with the most guards."""
 
-    @property
-    def powers(self) -> list[str]:
-        """Those that the rules give."""
-        return [power for power in POWERS if self.rules[power]]
+    def __init__(self, experiment: Experiment) -> None:
+        cells = max(experiment.by_point, key=lambda cells: cells[0].table.rules[GUARDS])
+        self.game, self.rules = experiment.game, cells[0].table.rules
+        self.powers = [power for power in POWERS if self.rules[power]]
+        self.setting = cells[0].point.label if len(experiment.by_point) > 1 else ""
+        # By policy: what its first entry changes, but for the conditions, which the study sets.
+        self.params: dict[str, dict[str, Any]] = {}
+        players = [player for cell in cells for player in cell.table.players]
+        for policy in PLAYERS:
+            own = next((each.params for each in players if each.policy == policy), None)
+            self.params[policy] = {
+                option.name: plain(own[option.name])
+                for option in self.game.policies[policy].params
+                if own and option not in CONDITION_PARAMS and own[option.name] != option.default
+            }
 
     def table(self, *policies: str, **changes: Any) -> Table:
         """Each change is to the number of a power, or to the condition for spending one."""
@@ -56,22 +61,6 @@ class Subject:
             built_in_player(self.game, rules, p, **self.params[p], **changes) for p in policies
         )
         return Table(self.game.name, rules, tuple(seats))
-
-
-def subject_of(experiment: Experiment) -> Subject:
-    """The first of the experiment's settings among those with the most guards."""
-    cells = max(experiment.by_point, key=lambda cells: cells[0].table.rules["guards"])
-    game, params = experiment.game, {}
-    for policy in PLAYERS:
-        # What its first entry changes, but for the conditions, which the study sets.
-        own = next((p.params for c in cells for p in c.table.players if p.policy == policy), None)
-        params[policy] = {
-            option.name: plain(own[option.name])
-            for option in game.policies[policy].params
-            if own and option not in CONDITION_PARAMS and own[option.name] != option.default
-        }
-    setting = cells[0].point.label if len(experiment.by_point) > 1 else ""
-    return Subject(game, cells[0].table.rules, setting, params)
 
 
 def periods(rules: Rules) -> list[range]:

@@ -51,11 +51,11 @@ def ladder(evidence: Evidence) -> Blocks:
 
 
 def choice_of_rule(contest: Contest) -> Blocks:
-    (winner, _), *losers = contest.behind.items()
+    winner, losers = contest.winner, contest.losers
     text = (
         f"We scored {counted(contest.considered, 'rule')} of up to three terms against expert's "
         f"opinion of guarding and holding in sampled positions. Expert played whole games with the "
-        f"best {contest.shortlisted}, and then more with the best {len(contest.behind)}. The "
+        f"best {len(contest.heats)}, and then more with the best {len(losers) + 1}. The "
         "winner's figures in this report come from yet other dice, so they owe nothing to a lucky "
         "trial."
     )
@@ -130,7 +130,8 @@ def timing(evidence: Evidence) -> Blocks:
 
 
 def _best_start(evidence: Evidence, power: str) -> str:
-    (best, *tied), costs = evidence.best_starts(power), evidence.start_costs(power)
+    (best, _), *others = evidence.habits(power).behind_best(evidence.starts).items()
+    tied, costs = [first for first, gap in others if not gap.sign], evidence.start_costs(power)
     if len(tied) + 1 == len(costs):
         return f"These games cannot say when to start spending {plural(power)}."
     when = f"round {listed(map(str, sorted([best, *tied])), 'or')}"

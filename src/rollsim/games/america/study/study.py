@@ -7,12 +7,11 @@ from rollsim.analysis.claims import Judgment
 from rollsim.analysis.studies import Schedule
 from rollsim.experiment.model import Experiment
 from rollsim.games.america.rules.options import POWERS
-from rollsim.games.america.study import answer, scope, sections
+from rollsim.games.america.study import advice, answer, scope, sections
 from rollsim.games.america.study.card import RESCUE, pocket_card, rescue
 from rollsim.games.america.study.evidence import Evidence, worth_settings
 from rollsim.games.america.study.examples import example_sheets
 from rollsim.games.america.study.scope import EXPERT, NEVER, OWN_JUDGMENT, WHEN_STUCK
-from rollsim.games.america.study.verdicts import judge_claims
 from rollsim.inputs.options import plain
 from rollsim.report.content import Blocks, Chapter, Section
 from rollsim.runner.stages import Runner
@@ -20,16 +19,16 @@ from rollsim.runner.stages import Runner
 
 def prepare(experiment: Experiment) -> None:
     """Equip expert for all the rules that it will play under, so that a missing model shows now."""
-    subject = scope.subject_of(experiment)
+    subject = scope.Subject(experiment)
     for changes in worth_settings(subject.rules).values():
         subject.table(EXPERT, **changes)
 
 
 def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
     schedule = Schedule("powers", runner, games, experiment.seed)
-    subject = scope.subject_of(experiment)
+    subject = scope.Subject(experiment)
     evidence = Evidence(subject, schedule)
-    judgments = judge_claims(evidence)
+    judgments = advice.judge_claims(evidence, schedule)
     powers = {power.removesuffix("s"): _power(evidence, power) for power in POWERS}
     powers["guard"] = _guard_rule(evidence) | powers["guard"]
     claims = {each.claim.key: each.as_data() for each in judgments}
@@ -85,7 +84,5 @@ def _guard_rule(evidence: Evidence) -> dict[str, Any]:
             for policy, ladder in evidence.ladder.items()
         },
         "card": {kind: card.as_data(kind) for kind in card.boxes} if card else {},
-        "examples": [
-            {"picked_as": kind} | each.saving.as_data() for kind, each in evidence.examples.items()
-        ],
+        "examples": [{"picked_as": k} | x.saving.as_data() for k, x in evidence.examples.items()],
     }

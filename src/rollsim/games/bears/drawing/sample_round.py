@@ -7,7 +7,7 @@ from rollsim.games.bears.notation.records import PlayedTurn
 from rollsim.games.bears.rules.options import ANIMALS, COLORS
 from rollsim.games.bears.rules.position import ANIMAL, decode_take
 from rollsim.report.charts import Label, Shape, Sketch
-from rollsim.report.content import Block, Figure, Listing, Paragraph, Section
+from rollsim.report.content import Figure, Listing, Paragraph, Section
 from rollsim.text.words import counted, listed
 
 # Each color's fill and ink. The fills differ in lightness too, for color-blind readers.
@@ -69,10 +69,8 @@ def sample_section(table: Table, records: list[GameRecord]) -> Section:
     replay = replay_of(table, records[0], rounds=1)
     turns, names = replay.rounds[0], replay.names
     end = turns[-1].after
-    letters = listed(
-        f"{animal[0].upper()} a {color} {animal}"
-        for color, animal in zip(COLORS, ANIMALS, strict=True)
-    )
+    animals = zip(COLORS, ANIMALS, strict=True)
+    letters = listed(f"{animal[0].upper()} a {color} {animal}" for color, animal in animals)
     caption = f"Underlined dice have just been rolled. Letters are animals: {letters}."
     if len(turns) > _MOST_TURNS:
         caption += f" Only the first {_MOST_TURNS} turns are drawn; 'rollsim replay' shows all."
@@ -81,12 +79,10 @@ def sample_section(table: Table, records: list[GameRecord]) -> Section:
         for seat in range(len(names))
     ]
     totals = " to ".join(map(str, records[0]["scores"]))
-    blocks: list[Block] = [
-        Paragraph(
-            f"The first round of a game of {table.rules['variant'].title()}, which took "
-            f"{counted(len(turns), 'turn')}. The game ended {totals}, in seat order."
-        ),
-        Figure("sample-round", caption, [_round_sketch(turns[:_MOST_TURNS])]),
-        Listing(["Player", "Dice held, and the worth of each", "Points"], rows, "The round's end."),
-    ]
-    return Section("A sample round", blocks)
+    opening = Paragraph(
+        f"The first round of a game of {table.rules['variant'].title()}, which took "
+        f"{counted(len(turns), 'turn')}. The game ended {totals}, in seat order."
+    )
+    figure = Figure("sample-round", caption, [_round_sketch(turns[:_MOST_TURNS])])
+    columns = ["Player", "Dice held, and the worth of each", "Points"]
+    return Section("A sample round", [opening, figure, Listing(columns, rows, "The round's end.")])

@@ -29,9 +29,7 @@ def _points(cells: Sequence[CellDetails]) -> Blocks:
             labels.append(cell.label if len(players) == 1 else f"{player.name} ({cell.label})")
             means.append([int(points) / rounds for points in cell.details["points"][index]])
     used = [n for n in range(len(SOURCES)) if any(row[n] for row in means)] or [0]
-    shares = [
-        Series(SOURCES[n], [row[n] / sum(row) if sum(row) else 0.0 for row in means]) for n in used
-    ]
+    shares = [Series(SOURCES[n], [row[n] / (sum(row) or 1) for row in means]) for n in used]
     chart = Bars(labels, shares, "", "Share of a player's points", percent=True, stacked=True)
     rows = [
         [label, *(f"{row[n]:.1f}" for n in used), f"{sum(row):.1f}"]
@@ -80,15 +78,11 @@ def _order_of_play(cells: Sequence[CellDetails]) -> Blocks:
             panels.append(
                 Intervals(names[:count], series, label, f"{count} players", True, 1 / count)
             )
-    rows = [
-        [
-            cell.label,
-            " / ".join(f"{share.mean:.1%}" for share in position_shares(cell)),
-            _order_verdict(cell, family),
-            " / ".join(f"{share.mean:.1%}" for share in seat_shares(cell)),
-        ]
-        for cell in cells
-    ]
+    rows = []
+    for cell in cells:
+        both = position_shares(cell), seat_shares(cell)
+        by_order, by_seat = (" / ".join(f"{share.mean:.1%}" for share in each) for each in both)
+        rows.append([cell.label, by_order, _order_verdict(cell, family), by_seat])
     caption = (
         "Left: single rounds, by order of play within the round. Right: whole games, by seat. "
         "Bars are 95% intervals over games, and the dashed line is an equal share."
@@ -114,7 +108,7 @@ def _length(cells: Sequence[CellDetails]) -> Blocks:
         Series(cell.label, [float(each[length] / each.sum()) for length in lengths])
         for cell, each in zip(cells, counts, strict=True)
     ]
-    x = [float(length) for length in lengths]
+    x = list(map(float, lengths))
     chart = Curves(x, series, "Turns in a round", "Share of rounds", percent=True, steps=True)
     rows = []
     for cell, each in zip(cells, seen, strict=True):

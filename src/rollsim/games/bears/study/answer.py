@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from rollsim.analysis.claims import SUPPORTED, UNRESOLVED
 from rollsim.games.bears.study import verdicts
 from rollsim.games.bears.study.designer import DesignerClaim
-from rollsim.games.bears.study.measurements import Measurements
+from rollsim.games.bears.study.measurements import FLIPS, HOLDS, Measurements
 from rollsim.games.bears.study.questions import QUESTIONS, SEATS, Question, Reading
 from rollsim.games.bears.study.scope import MAX_GUESTS, MAX_RULE_SETS
-from rollsim.games.bears.study.sensitivity import FLIPS, HOLDS
 from rollsim.games.bears.study.verdicts import LESS, MORE, Verdict
 from rollsim.report.content import Blocks, Finding, Listing, Paragraph
 from rollsim.stats.intervals import UNKNOWN
@@ -26,7 +25,7 @@ _SURVIVAL = {
 
 def lead(measured: Measurements) -> Blocks:
     yield Paragraph(opening(measured), "answer")
-    marks = ((each.topic, measured.marks[each.key]) for each in QUESTIONS if each.sentences)
+    marks = ((each.topic, measured.marks.get(each.key)) for each in QUESTIONS if each.sentences)
     if shaky := [topic for topic, mark in marks if mark and mark.is_settled and mark.word != HOLDS]:
         yield Paragraph(
             f"What this says about {listed(shaky)} may depend on rules that we had to guess: see "
@@ -109,7 +108,7 @@ def _table(measured: Measurements) -> Listing:
             f"{question.text}\n({question.metric})",
             *(_cell(question.reading(own), question.style) for own in measured.trials.values()),
             verdict_text(measured, question),
-            mark.text if (mark := measured.marks[question.key]) else NO_FIGURE,
+            mark.text if (mark := measured.marks.get(question.key)) else NO_FIGURE,
         ]
         for question in QUESTIONS
     ]
@@ -146,7 +145,7 @@ def claim_finding(measured: Measurements, tested: DesignerClaim) -> Finding:
     if verdicts.overall(found) != SUPPORTED:
         needed = f"{100 * tested.threshold:g}"
         sentences.append(f"Our test asks for clearly more than {needed} in 100.")
-    if (mark := measured.marks[tested.key]) and (mark.is_settled or mark.flips):
+    if (mark := measured.marks.get(tested.key)) and (mark.is_settled or mark.flips):
         sentences.append(_SURVIVAL[mark.word].format(mark.text))
     estimate = found[0].estimate if len(found) == 1 else None
     return Finding(" ".join(sentences), estimate, verdicts.overall(found))

@@ -80,18 +80,17 @@ def count_sums(counts: np.ndarray) -> Tallies:
     seat_in_position = (np.arange(rounds)[:, None] + np.arange(players)) % players
     in_order = np.take_along_axis(scores, seat_in_position[None], axis=2)
     second, first = np.sort(totals[:, -1]).T[-2:]
-    held, held_if_shuffled = _leader_wins(leads), _leader_wins(win_shares(_shuffled(scores), WIN))
-
-    def by_batch(values: np.ndarray) -> np.ndarray:
-        return np.asarray(values.reshape(-1, rounds, rounds).sum(axis=1))
-
+    # Leaders' wins by game and round, in units of WIN squared. Tied ones each count for their part.
+    both = leads, win_shares(_shuffled(scores), WIN)
+    held, held_if_shuffled = ((each * each[:, -1:]).sum(axis=2) for each in both)
+    batches = -1, rounds, rounds
     return {
         "counts": moment_sums([*counts.sum(axis=(1, 2)).T, scores.sum(axis=(1, 2))]),
         "seats": moment_sums(leads[:, -1].T),
         "positions": moment_sums(win_shares(in_order, WIN).sum(axis=1).T),
         "leader": moment_sums(held.T),
-        "shuffled_leader": moment_sums(by_batch(held_if_shuffled).T),
-        "momentum": moment_sums(by_batch(held - held_if_shuffled).T),
+        "shuffled_leader": moment_sums(held_if_shuffled.reshape(batches).sum(axis=1).T),
+        "momentum": moment_sums((held - held_if_shuffled).reshape(batches).sum(axis=1).T),
         "lead_changes": moment_sums([_lead_changes(leads)]),
         "margin": moment_sums([_MARGIN_UNIT * (first - second) // np.maximum(first, 1)]),
         "ties": moment_sums([first == second]),
@@ -105,11 +104,6 @@ def _shuffled(scores: np.ndarray) -> np.ndarray:
     batches = scores.reshape(-1, rounds, rounds, players)
     mixed = batches[:, (index[:, None] + index) % rounds, index]
     return np.asarray(mixed.reshape(scores.shape).cumsum(axis=1))
-
-
-def _leader_wins(leads: np.ndarray) -> np.ndarray:
-    """By game and round, in units of WIN squared. Tied leaders each count for their part."""
-    return np.asarray((leads * leads[:, -1:]).sum(axis=2))
 
 
 def _lead_changes(leads: np.ndarray) -> np.ndarray:

@@ -8,9 +8,8 @@ from rollsim.games.bears.rules.options import OPTIONS
 from rollsim.games.bears.study import parts
 from rollsim.games.bears.study.answer import NO_FIGURE
 from rollsim.games.bears.study.designer import DesignerClaim
-from rollsim.games.bears.study.measurements import Measurements
+from rollsim.games.bears.study.measurements import FLIPS, HOLDS, LINES, Flip, Judged, Measurements
 from rollsim.games.bears.study.questions import QUESTIONS
-from rollsim.games.bears.study.sensitivity import FLIPS, HOLDS, LINES, Flip, Judged
 from rollsim.games.bears.study.verdicts import phrase
 from rollsim.report.content import Blocks, Bullets, Listing, Paragraph
 
@@ -42,7 +41,7 @@ def other_rules(measured: Measurements) -> Blocks:
     ]
     caption = "To correct one, set its option under 'rules' in the experiment."
     yield Listing(["Assumed rule", *measured.names], rows, caption)
-    marks = [(line, mark) for line in LINES if (mark := measured.marks[line.key])]
+    marks = [(line, mark) for line in LINES if (mark := measured.marks.get(line.key))]
     rows, points = [], []
     for variation in measured.variations:
         topics = defaultdict(list)

@@ -7,6 +7,8 @@ from typing import Any
 
 from rollsim.analysis.studies import Part
 from rollsim.engine.table import Player, Rules
+from rollsim.experiment.players import built_in_player
+from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.rules.options import HOLLANDICA
 
 LADDER_BUDGET = 1200  # fixed here, so that the time a study takes does not follow expert's default
@@ -20,6 +22,9 @@ class Bot:
     policy: str
     params: Mapping[str, Any] = field(default_factory=dict)
     about: str = ""
+
+    def player(self, rules: Rules) -> Player:
+        return built_in_player(BEARS, rules, self.policy, **self.params)
 
 
 RANDOM = Bot("random", "random", about="makes any legal move")
@@ -88,16 +93,12 @@ def matchups(part: Part, rules: Rules, players: int, guests: Sequence[Player]) -
         # With two players, one table tells both shares.
         OTHER_FIELDS: combinations(ideas, 2) if players == 2 else fields,
         CLAIMS: product([NO_REROLL, NO_ANIMAL_DENIAL, NO_ANIMALS], [HEURISTIC]),
-        OTHER_TACTICS: product(_applying(_OTHER_TACTICS, rules), [HEURISTIC]),
+        OTHER_TACTICS: product(leanings(rules, _OTHER_TACTICS), [HEURISTIC]),
     }
     return by_part[part]
 
 
-def leanings(rules: Rules) -> list[Bot]:
-    """The strategies that lean on one idea."""
-    return _applying(_LEANINGS, rules)
-
-
-def _applying(bots: tuple[Bot, ...], rules: Rules) -> list[Bot]:
+def leanings(rules: Rules, bots: tuple[Bot, ...] = _LEANINGS) -> list[Bot]:
+    """The strategies that lean on one idea, or other such bots, that mean something here."""
     is_hollandica = rules["variant"] == HOLLANDICA
     return [bot for bot in bots if is_hollandica or _HOLLANDICA_ONLY.isdisjoint(bot.params)]

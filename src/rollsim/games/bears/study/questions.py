@@ -78,6 +78,12 @@ def _averaged(figure: Callable[[Trial], Estimate | None]) -> Reader:
     return read
 
 
+def _momentum(trials: Sequence[Trial]) -> Reading | None:
+    if not (gaps := [gap for trial in trials for gap in trial.equals.momentum[-1:]]):
+        return None
+    return Reading(average(gaps), word=verdicts.beyond(average(gaps), SHARE_TOLERANCE))
+
+
 def _worst_place(shares_of: Callable[[Trial], list[Estimate]]) -> Reader:
     """Fair only if so at every player count. The figure is the share furthest from equal."""
 
@@ -91,13 +97,6 @@ def _worst_place(shares_of: Callable[[Trial], list[Estimate]]) -> Reader:
         return Reading(share, f"{ORDINALS[place]} of {trial.players}:", word, only)
 
     return read
-
-
-def _momentum(trials: Sequence[Trial]) -> Reading | None:
-    gaps = [gap for trial in trials for gap in trial.equals.momentum[-1:]]
-    if not gaps:
-        return None
-    return Reading(average(gaps), word=verdicts.beyond(average(gaps), SHARE_TOLERANCE))
 
 
 def mean_edges(trials: Sequence[Trial], strategy: str) -> dict[str, Estimate]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rollsim.engine.table import Player, Rules
+from rollsim.engine.table import Rules
 from rollsim.experiment.model import Cell, Experiment, Point
 from rollsim.games.bears.rules.options import rule_notes
 from rollsim.inputs.options import shown
@@ -31,27 +31,22 @@ class RuleSet:
         }
 
 
-@dataclass(frozen=True)
 class Scope:
     """Every rule set is studied at every player count."""
 
-    rule_sets: list[RuleSet]
-    counts: list[int]
-    guests: list[Player]  # the experiment's own policies
-    rule_sets_left_out: int
-    guests_left_out: int
-
-
-def scope_of(experiment: Experiment) -> Scope:
-    found, guests = _distinct_rules(experiment), _guests(experiment)
-    kept = found[:MAX_RULE_SETS]
-    return Scope(
-        [RuleSet(name, options) for name, (options, _) in zip(_names(kept), kept, strict=True)],
-        sorted({len(cell.table.seats) for cell in experiment.cells}),
-        guests[:MAX_GUESTS],
-        len(found) - len(kept),
-        len(guests[MAX_GUESTS:]),
-    )
+    def __init__(self, experiment: Experiment) -> None:
+        found = _distinct_rules(experiment)
+        self.rule_sets = _named(found[:MAX_RULE_SETS])
+        self.rule_sets_left_out = len(found[MAX_RULE_SETS:])
+        self.counts = sorted({len(cell.table.seats) for cell in experiment.cells})
+        # Guests are the policies that are not simply a built-in one with its defaults.
+        defaults = {
+            name: {option.name: option.default for option in policy.params}
+            for name, policy in experiment.game.policies.items()
+        }
+        seated = {each.name: each for cell in experiment.by_point[0] for each in cell.table.players}
+        guests = [each for each in seated.values() if each.params != defaults.get(each.policy)]
+        self.guests, self.guests_left_out = guests[:MAX_GUESTS], len(guests[MAX_GUESTS:])
 
 
 def _distinct_rules(experiment: Experiment) -> list[tuple[Rules, set[str]]]:
@@ -91,8 +86,8 @@ def _label(cell: Cell) -> str:
     return Point(point.index, case, swept).label
 
 
-def _names(found: Sequence[tuple[Rules, set[str]]]) -> list[str]:
-    names: list[str] = []
+def _named(found: Sequence[tuple[Rules, set[str]]]) -> list[RuleSet]:
+    named: dict[str, RuleSet] = {}
     for options, labels in found:
         siblings = [other for other, _ in found if other["variant"] == options["variant"]]
         differences = [
@@ -102,17 +97,7 @@ def _names(found: Sequence[tuple[Rules, set[str]]]) -> list[str]:
         ]
         described = ", ".join([options["variant"].title(), *differences])
         name = (min(labels) if len(labels) == 1 else "") or described
-        while name in names:
+        while name in named:
             name += " again"
-        names.append(name)
-    return names
-
-
-def _guests(experiment: Experiment) -> list[Player]:
-    """The policies that are not simply a built-in one with its defaults, as first seated."""
-    defaults = {
-        name: {option.name: option.default for option in policy.params}
-        for name, policy in experiment.game.policies.items()
-    }
-    seated = {each.name: each for cell in experiment.by_point[0] for each in cell.table.players}
-    return [each for each in seated.values() if each.params != defaults.get(each.policy)]
+        named[name] = RuleSet(name, options)
+    return list(named.values())

@@ -50,30 +50,27 @@ def _by_place(measured: Measurements, question: Question, place: str, unit: str)
     yield Listing(columns, rows, question.test_text)
 
 
-def _where_rotation(measured: Measurements, is_even: bool) -> str | None:
-    """Where the rotation is even, or is not; None if nowhere."""
+def _where_rotation(measured: Measurements, is_even: bool) -> list[str]:
+    """Where the rotation is even, or is not."""
     matching = [
         verdicts.Verdict(name, "", only="" if counts == measured.counts else with_players(counts))
         for name, own in measured.trials.items()
         if (counts := [trial.players for trial in own if trial.rotation_is_even == is_even])
     ]
-    places = [place for _, place in verdicts.grouped(matching, measured.names)]
-    return ", and".join(places) if places else None
+    return [place for _, place in verdicts.grouped(matching, measured.names)]
 
 
 def _rotation(measured: Measurements) -> str:
     text = "We assume that each round is started by the next player."
-    if (even := _where_rotation(measured, True)) is not None:
+    if even := _where_rotation(measured, True):
         text += (
-            f" Every seat then has every place in the order equally often{even}. "
+            f" Every seat then has every place in the order equally often{', and'.join(even)}. "
             "For players who treat all rounds alike, that forces equal chances, however lopsided "
             "one round is: a fair result comes from the assumption, not from the variant."
         )
-    if (uneven := _where_rotation(measured, False)) is not None:
-        text += (
-            f" The rounds do not divide evenly among the players{uneven}, so "
-            "nothing forces equal chances there."
-        )
+    if uneven := _where_rotation(measured, False):
+        text += f" The rounds do not divide evenly among the players{', and'.join(uneven)}, so "
+        text += "nothing forces equal chances there."
     return text
 
 

@@ -4,13 +4,12 @@ from typing import Any
 
 from rollsim.experiment.model import Experiment
 from rollsim.games.bears.study import answer, method_sections, parts, sections
-from rollsim.games.bears.study.designer import DESIGNER_CLAIMS, DesignerClaim
-from rollsim.games.bears.study.measurements import Measurements
+from rollsim.games.bears.study.designer import DESIGNER_CLAIMS
+from rollsim.games.bears.study.measurements import Judged, Measurements
 from rollsim.games.bears.study.questions import QUESTIONS, SHARE_TOLERANCE, Question
-from rollsim.games.bears.study.scope import scope_of
-from rollsim.games.bears.study.sensitivity import Judged
+from rollsim.games.bears.study.scope import Scope
 from rollsim.games.bears.study.trials import Trial, TrialSchedule
-from rollsim.games.bears.study.verdicts import Verdict, fairness, overall
+from rollsim.games.bears.study.verdicts import fairness, overall
 from rollsim.inputs.options import plain
 from rollsim.report.content import Chapter, Section
 from rollsim.runner.stages import Runner
@@ -35,9 +34,8 @@ def prepare(experiment: Experiment) -> None:
 
 
 def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
-    scope = scope_of(experiment)
-    schedule = TrialSchedule("balance", runner, games, experiment.seed, scope.counts, scope.guests)
-    measured = Measurements(scope, schedule)
+    schedule = TrialSchedule("balance", runner, games, experiment.seed, Scope(experiment))
+    measured = Measurements(schedule)
     names = measured.names
     return Chapter(
         schedule.study,
@@ -50,7 +48,10 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
 
 
 def _findings_data(measured: Measurements) -> Data:
-    scope, first = measured.scope, measured.counts[0]
+    scope, first, claims = measured.scope, measured.counts[0], {}
+    for claim in DESIGNER_CLAIMS:
+        verdict = overall(claim.verdicts(measured.trials))
+        claims[claim.key] = claim.as_data() | {"verdict": verdict} | _judged(measured, claim)
     return {
         "answer": answer.opening(measured),
         "rule_sets": [
@@ -60,22 +61,22 @@ def _findings_data(measured: Measurements) -> Data:
         "rule_sets_left_out": scope.rule_sets_left_out,
         "players": scope.counts,
         "table": {each.key: _line(measured, each) for each in QUESTIONS},
-        "claims": {each.key: _claim(measured, each) for each in DESIGNER_CLAIMS},
+        "claims": claims,
         "measurements": [_trial(name, trial) for name, trial in measured.by_count],
         "multiples": {part.key: part.multiple for part in parts.PARTS},
     }
 
 
-def _verdict(verdict: Verdict) -> Data:
-    against = {"against": verdict.against} if verdict.against else {}
-    figure = verdict.estimate.as_data() if verdict.estimate else {}
-    return {"rule_set": verdict.rule_set, **against, "verdict": verdict.word, **figure}
-
-
 def _judged(measured: Measurements, line: Judged) -> Data:
-    mark = measured.marks[line.key]
+    verdicts = [
+        {"rule_set": each.rule_set}
+        | ({"against": each.against} if each.against else {})
+        | {"verdict": each.word, **(each.estimate.as_data() if each.estimate else {})}
+        for each in line.verdicts(measured.trials)
+    ]
+    mark = measured.marks.get(line.key)
     fared = mark and {"mark": mark.word, "text": mark.text, "by_variation": mark.by_variation}
-    return {"verdicts": list(map(_verdict, line.verdicts(measured.trials))), "sensitivity": fared}
+    return {"verdicts": verdicts, "sensitivity": fared}
 
 
 def _line(measured: Measurements, question: Question) -> Data:
@@ -91,11 +92,6 @@ def _line(measured: Measurements, question: Question) -> Data:
             if (reading := question.reading(own))
         ],
     } | _judged(measured, question)
-
-
-def _claim(measured: Measurements, tested: DesignerClaim) -> Data:
-    verdict = overall(tested.verdicts(measured.trials))
-    return tested.as_data() | {"verdict": verdict} | _judged(measured, tested)
 
 
 def _trial(name: str, trial: Trial) -> Data:

@@ -10,13 +10,12 @@ from rollsim.analysis.studies import Part, Schedule
 from rollsim.engine.match import play
 from rollsim.engine.table import Player, Rules, Table
 from rollsim.engine.tallies import Tallies
-from rollsim.experiment.players import built_in_player
 from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.rules.mechanics import WIN
 from rollsim.games.bears.study import parts
 from rollsim.games.bears.study.equals import EqualGames, equal_games_sums, shares
 from rollsim.games.bears.study.parts import Bot
-from rollsim.games.bears.study.scope import RuleSet
+from rollsim.games.bears.study.scope import RuleSet, Scope
 from rollsim.runner.tasks import Kernel, Task
 from rollsim.stats.groups import win_shares
 from rollsim.stats.intervals import Estimate
@@ -32,10 +31,9 @@ class Duel:
 
     moments: Moments
     is_reversed: bool = False  # two players only: the sums are the opponent's
-    family: int = 1  # intervals are widened so that this many hold at once
 
     def wins(self, family: int = 1) -> Estimate:
-        (share,) = shares(self.moments, WIN, family * self.family)
+        (share,) = shares(self.moments, WIN, family)
         return share.complement() if self.is_reversed else share
 
 
@@ -52,6 +50,7 @@ class Trial:
     players: int
     equals: EqualGames
     duels: dict[Part, dict[Names, Duel]] = field(default_factory=dict)
+    family: int = 1  # intervals are widened so that those of so many trials hold at once
 
     @property
     def equal_share(self) -> float:
@@ -63,12 +62,7 @@ class Trial:
         return bool(self.rules["rounds"] % self.players == 0)
 
     def widened(self, family: int) -> "Trial":
-        """The same, with intervals so wide that those of `family` trials hold at once."""
-        duels = {
-            part: {names: replace(duel, family=family) for names, duel in own.items()}
-            for part, own in self.duels.items()
-        }
-        return replace(self, equals=EqualGames(self.equals.tallies, family), duels=duels)
+        return replace(self, equals=EqualGames(self.equals.tallies, family), family=family)
 
     def duels_of(self, *wanted: Part) -> list[tuple[Names, Duel]]:
         return [item for part in wanted for item in self.duels.get(part, {}).items()]
@@ -86,7 +80,7 @@ class Trial:
     def skill(self) -> Estimate:
         """The share of games that the strongest bot wins among greedy ones."""
         ((_, duel),) = self.duels_of(parts.SKILL)
-        return duel.wins()
+        return duel.wins(self.family)
 
     @property
     def skill_edge(self) -> Estimate:
@@ -96,7 +90,7 @@ class Trial:
     def tactic_costs(self) -> dict[str, Estimate]:
         """By tactic: how far below an equal share of wins a player falls without it."""
         return {
-            tactic: duel.wins().scaled(-1).shifted(self.equal_share)
+            tactic: duel.wins(self.family).scaled(-1).shifted(self.equal_share)
             for (tactic, _), duel in self.duels_of(parts.CLAIMS, parts.OTHER_TACTICS)
         }
 
@@ -104,7 +98,7 @@ class Trial:
         """A strategy's wins beyond an equal share, by field. The intervals hold all at once."""
         fields = len(parts.leanings(self.rules))
         return {
-            rest: duel.wins(fields).shifted(-self.equal_share)
+            rest: duel.wins(fields * self.family).shifted(-self.equal_share)
             for (one, rest), duel in self.duels_of(*parts.STRATEGIES)
             if one == strategy
         }
@@ -117,8 +111,7 @@ Trials = dict[str, list[Trial]]  # by the rule set's name, and then by rising pl
 class TrialSchedule(Schedule):
     """Each table has dice of its own, so estimates from two are independent."""
 
-    counts: Sequence[int]
-    guests: Sequence[Player] = ()
+    scope: Scope
     variation: str = ""  # of the assumed rules, under which fewer games are played
 
     def task(self, part: Part, kernel: Kernel, inputs: Table) -> Task:
@@ -131,9 +124,9 @@ class TrialSchedule(Schedule):
     def run(self, rule_sets: Sequence[RuleSet], duels: Sequence[parts.BalancePart]) -> Trials:
         """Play the games among equals, and then these duels."""
         tables = {
-            (each.name, n): Table(BEARS.name, rules, (_player(parts.HEURISTIC, rules),) * n)
+            (each.name, n): Table(BEARS.name, rules, (parts.HEURISTIC.player(rules),) * n)
             for each in rule_sets
-            for n in self.counts
+            for n in self.scope.counts
             for rules in [each.rules(n)]
         }
         trials: Trials = {each.name: [] for each in rule_sets}
@@ -150,7 +143,7 @@ class TrialSchedule(Schedule):
         tables = {
             (index, one.name, rest.name): _duel_table(trial, one, rest)
             for index, trial in enumerate(every)
-            for one, rest in parts.matchups(part, trial.rules, trial.players, self.guests)
+            for one, rest in parts.matchups(part, trial.rules, trial.players, self.scope.guests)
         }
         for key, sums in self.tally_each(part.under(self.variation), duel_sums, tables).items():
             trial, names = every[key[0]], key[1:]
@@ -172,10 +165,6 @@ def _dice_label(table: Table) -> str:
 
 
 def _duel_table(trial: Trial, one: Bot | Player, rest: Bot) -> Table:
-    player = BEARS.equip(one, trial.rules) if isinstance(one, Player) else _player(one, trial.rules)
-    rival = replace(_player(rest, trial.rules), name=f"{player.name}'s field")
+    player = BEARS.equip(one, trial.rules) if isinstance(one, Player) else one.player(trial.rules)
+    rival = replace(rest.player(trial.rules), name=f"{player.name}'s field")
     return Table(BEARS.name, trial.rules, (player, *[rival] * (trial.players - 1)), rotate=True)
-
-
-def _player(bot: Bot, rules: Rules) -> Player:
-    return built_in_player(BEARS, rules, bot.policy, **bot.params)

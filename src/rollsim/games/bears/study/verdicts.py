@@ -88,5 +88,4 @@ def phrase(verdict: Verdict, in_full: bool = False) -> str:
 
 
 def summary(verdicts: Sequence[Verdict], names: Sequence[str]) -> str:
-    groups = grouped(verdicts, names)
-    return "; ".join(phrase(first, len(names) > 2) + place for first, place in groups)
+    return "; ".join(phrase(one, len(names) > 2) + place for one, place in grouped(verdicts, names))
