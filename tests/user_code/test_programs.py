@@ -216,6 +216,16 @@ def test_indices_are_checked_in_code_that_the_file_compiles_itself(text):
         code_of({"main.py": f"{NUMBA}ALL = np.ones(9)\n{text}"})
 
 
+@pytest.mark.parametrize("access", ["a.flat[n] = 1", "a[0, 0] = a.T.flat[np.int8(n)]"])
+def test_a_flat_index_is_checked(access):
+    text = f"def answer(n):\n    a = np.ones((2, 3))\n    {access}\n    return a.sum()"
+    code = code_of({"main.py": NUMBA + text})
+    assert answer(code, 5) == 6
+    for outside in 6, -7:
+        with pytest.raises(IndexError):
+            answer(code, outside)
+
+
 def test_endless_compiled_recursion_at_load_time_names_the_line():
     with pytest.raises(CodeError, match="line 8: RecursionError"):
         code_of({"main.py": NUMBA + "@njit\n" + COUNT.format("count") + "X = count(-1)"})

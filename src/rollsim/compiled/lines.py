@@ -13,8 +13,6 @@ def keep_lines(prefix: str) -> None:
     def lower_noting_line(lower: Any, statement: Any) -> Any:
         if lower.fndesc.modname.startswith(prefix):
             lower.builder.user_line = statement.loc
-            # Also in what rollsim does not compile itself: jitclasses, and calls at load time.
-            lower.context.enable_boundscheck = True
         return lower_statement(lower, statement)
 
     def set_error_with_line(convention: Any, builder: Any, *error: Any, **details: Any) -> Any:

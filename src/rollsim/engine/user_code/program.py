@@ -13,6 +13,7 @@ from numba import types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import is_jitted
 
+from rollsim.compiled.bounds import check_indices
 from rollsim.compiled.jit import Compiled
 from rollsim.compiled.lines import keep_lines
 from rollsim.compiled.recursion import guard_recursion
@@ -36,6 +37,7 @@ _GENERATORS = {"numba_get_np_random_state", "numba_get_py_random_state"}
 # Cached machine code looks for its module by name.
 sys.modules[USER_MODULES] = ModuleType(USER_MODULES)
 guard_recursion(USER_MODULES)
+check_indices(USER_MODULES)
 keep_lines(USER_MODULES)
 
 
