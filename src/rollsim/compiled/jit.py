@@ -57,8 +57,10 @@ def routine(function: Function) -> Function:
 def kernel(function: Function, also_from: str = "") -> Function:
     """An entry point: compiled on first use, cached on disk, and run without the GIL.
 
-    `also_from` is a hash of any code in it that its module does not import.
+    `also_from` is a hash of any code in it that its module does not import. Given an `inline`
+    helper, this makes an entry point of it too.
     """
+    function = getattr(function, "py_func", function)
     dispatcher = Compiled(function, nogil=True, **_COMMON)
     module = function.__module__
     if module.startswith("rollsim."):

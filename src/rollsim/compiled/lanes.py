@@ -11,8 +11,8 @@ _VECTOR = ir.VectorType(ir.IntType(64), _LANES)
 
 
 @intrinsic
-def remove_from_lanes(_context: Any, sets: Any, lanes: Any, bits: Any) -> Any:
-    """Take `bits` out of each of eight int64 `sets` whose index is in the low byte of `lanes`."""
+def narrow_lanes(_context: Any, sets: Any, lanes: Any, bits: Any) -> Any:
+    """Keep only `bits` in each of eight int64 `sets` whose index is in the low byte of `lanes`."""
     if sets.shape != (_LANES,) or sets.dtype != types.int64:
         return None
 
@@ -24,7 +24,7 @@ def remove_from_lanes(_context: Any, sets: Any, lanes: Any, bits: Any) -> Any:
         chosen = builder.bitcast(
             builder.trunc(arguments[1], ir.IntType(_LANES)), ir.VectorType(ir.IntType(1), _LANES)
         )
-        removed = builder.select(chosen, spread, _VECTOR(None))
-        builder.store(builder.and_(builder.load(place, align=8), builder.not_(removed)), place, 8)
+        before = builder.load(place, align=8)
+        builder.store(builder.select(chosen, builder.and_(before, spread), before), place, 8)
 
     return types.void(sets, types.int64, types.int64), generate

@@ -20,16 +20,8 @@ from rollsim.system.fingerprint import sha256
 _INLINED = {"jit_options": {"forceinline": True, "_nrt": False}, "strict": False}
 
 
-class ViewType(types.Type):
-    """Subclass this once for each view, at the top of a module, and pass it to `expose`."""
-
-    def __init__(self, name: str, rules: Any, state: Any) -> None:
-        self.rules, self.state = rules, state
-        super().__init__(name)
-
-
 class _ViewModel(extending.models.StructModel):
-    def __init__(self, manager: Any, view: ViewType) -> None:
+    def __init__(self, manager: Any, view: Any) -> None:
         super().__init__(manager, view, [("rules", view.rules), ("state", view.state)])
 
     def from_return(self, _builder: Any, value: Any) -> Any:
@@ -43,25 +35,23 @@ class _ViewModel(extending.models.StructModel):
         return self.get_value_type()
 
 
-def expose(documented: type, view: ViewType) -> Any:
-    """Give a view a plain class's public members. Returns the compiled `make(rules, state)`."""
-    extending.register_model(type(view))(_ViewModel)
-    for name, member in vars(documented).items():
-        if not name.startswith("_"):
-            define = (
-                extending.overload_attribute
-                if isinstance(member, property)
-                else extending.overload_method
-            )
-            define(type(view), name, **_INLINED)(_always(getattr(member, "fget", member)))
+def expose(documented: Any, name: str, rules: Any, state: Any) -> tuple[Any, Any]:
+    """A numba type with a plain class's public members, and the compiled `make(rules, state)`."""
+    # Cached machine code finds the type's class again by this name.
+    place = {"__module__": documented.__module__, "__qualname__": f"{documented.__name__}._kind"}
+    kind = documented._kind = type(name, (types.Type,), place | {"rules": rules, "state": state})
+    view = kind(name)
+    extending.register_model(kind)(_ViewModel)
+    for key, member in vars(documented).items():
+        if isinstance(member, property):
+            extending.overload_attribute(kind, key, **_INLINED)(_always(member.fget))
+        elif not key.startswith("_"):
+            extending.overload_method(kind, key, **_INLINED)(_always(member))
 
-    @extending.intrinsic
-    def make_view(_context: Any, rules: Any, state: Any) -> Any:
-        return view(
-            view.rules, view.state
-        ), lambda context, builder, _s, records: context.make_tuple(builder, view, records)
+    def generate(context: Any, builder: Any, _signature: Any, records: Any) -> Any:
+        return context.make_tuple(builder, view, records)
 
-    return make_view
+    return view, extending.intrinsic(lambda _c, _rules, _state: (view(rules, state), generate))
 
 
 def _always(implementation: Any) -> Any:

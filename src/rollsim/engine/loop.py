@@ -43,15 +43,11 @@ class EndlessGameError(Exception):
 def play_out(game: Mechanics, watcher: Any) -> Callable[..., int]:
     def play(setup: Struct, position: Struct, match: Struct, dice_key: int, notes: Any) -> int:
         """Play from any position to the end, and give the number of decisions."""
-        decisions = 0
-        for _ in range(MAX_STEPS):
-            seat = game.to_move(setup, position)
-            if seat == CHANCE:
-                game.roll(setup, position, dice_key)
-                watcher.after_roll(setup, position, notes)
-            elif seat == OVER:
-                return decisions
-            else:
+        decisions = steps = 0
+        seat = game.to_move(setup, position)
+        # Asked right after each step, `to_move` mostly follows from what the compiler just saw.
+        while steps < MAX_STEPS:
+            if seat >= 0:
                 player = match.thinking = match.seating[seat & MAX_SEATS - 1] & MAX_SEATS - 1
                 move = call_policy(match.entries[player], match.memories[player], setup, position)
                 match.thinking = NOBODY
@@ -59,7 +55,13 @@ def play_out(game: Mechanics, watcher: Any) -> Callable[..., int]:
                     match.move = move
                     raise IllegalMoveError
                 watcher.after_move(setup, position, seat, move, notes)
-                decisions += 1
+                seat, decisions, steps = game.to_move(setup, position), decisions + 1, steps + 1
+            if seat == CHANCE:
+                game.roll(setup, position, dice_key)
+                watcher.after_roll(setup, position, notes)
+                seat, steps = game.to_move(setup, position), steps + 1
+            if seat == OVER:
+                return decisions
         raise EndlessGameError
 
     return play

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numba import types
 
+from rollsim.compiled.bits import wrapping_add
 from rollsim.compiled.dice import skipped
 from rollsim.compiled.jit import Compiled, Struct, inline
 from rollsim.compiled.read_only import ReadOnly, read_only
@@ -14,7 +15,7 @@ from rollsim.compiled.structs import copy_struct, layout, local
 from rollsim.engine.authored import views
 from rollsim.engine.authored.spec import Function, GameSpec
 from rollsim.engine.authored.views import SEARCHED, make_dice, make_move_finder, make_move_list
-from rollsim.engine.protocol import CHANCE, MAX_MOVES, OVER
+from rollsim.engine.protocol import MAX_MOVES, OVER
 from rollsim.engine.user_code.errors import CodeError
 from rollsim.engine.user_code.hooks import CheckingCache
 from rollsim.engine.user_code.program import Program
@@ -55,17 +56,21 @@ def make_mechanics(spec: GameSpec, program: Program, key: str) -> Any:
     def seed_policies(position: Struct, key: int) -> None:
         position.stream = key
 
+    def seat_of(setup: Struct, position: Struct) -> int:
+        """Unchecked, for a policy: it is asked only after `to_move` has named a seat."""
+        return types.int64(turn_of(read_only(setup.rules), read_only(position.own)))
+
     def to_move(setup: Struct, position: Struct) -> int:
-        seat = turn_of(read_only(setup.rules), read_only(position.own))
-        if seat != CHANCE and seat != OVER and not 0 <= seat < setup.rules.players:
+        seat = module.seat_of(setup, position)
+        if not OVER <= seat < setup.rules.players:
             no_seat()
-        return types.int64(seat)
+        return seat
 
     def roll(setup: Struct, position: Struct, dice_key: int) -> None:
         # Each roll has dice of its own, however many the earlier ones used.
         throw = position.throw
-        throw.stream, throw.count = skipped(dice_key, position.rolls << 32), 0
-        position.rolls += 1
+        throw.stream, throw.count = wrapping_add(dice_key, position.dice_used), 0
+        position.dice_used = skipped(position.dice_used, 1 << 32)
         roll_for(read_only(setup.rules), position.own, make_dice(throw, throw))
 
     def list_moves(setup: Struct, position: Struct, _family: int, moves: Struct) -> None:
@@ -98,8 +103,8 @@ def make_mechanics(spec: GameSpec, program: Program, key: str) -> Any:
     module: Any = sys.modules.setdefault(f"_rollsim_game_{key}", ModuleType(f"_rollsim_game_{key}"))
     module.RULES, module.OWN, module.FAMILIES = rules, own, 1
     module.SETUP = layout(rules=rules, opening=own)
-    module.POSITION = layout(own=own, rolls=np.int64, stream=np.int64, throw=views.THROW)
-    for function in start, seed_policies, to_move, roll, list_moves, apply, score, merit:
+    module.POSITION = layout(own=own, dice_used=np.int64, stream=np.int64, throw=views.THROW)
+    for function in start, seed_policies, seat_of, to_move, roll, list_moves, apply, score, merit:
         function.__qualname__ += key
         setattr(module, function.__name__, inline(function))
     return module

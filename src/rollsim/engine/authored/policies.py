@@ -26,7 +26,7 @@ def policy_brain(game: Any, player: Player, own: Function | None = None) -> Brai
             # A copy, so that nothing is carried from one game to the next.
             copy_struct(params, memory)
             decision = Decision(
-                *(read_only(setup.rules), read_only(position.own), game.to_move(setup, position)),
+                *(read_only(setup.rules), read_only(position.own), game.seat_of(setup, position)),
                 *(moves.moves[: moves.count], make_dice(throw, throw)),
             )
             move = choose(decision, params)

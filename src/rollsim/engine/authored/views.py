@@ -6,7 +6,7 @@ import numpy as np
 
 from rollsim.compiled.dice import next_below
 from rollsim.compiled.structs import layout
-from rollsim.compiled.views import ViewType, behind, expose, whole
+from rollsim.compiled.views import behind, expose, whole
 from rollsim.engine.protocol import MAX_MOVES, MOVES
 
 KEPT_FACES = 32  # of one roll, for the record
@@ -53,20 +53,6 @@ class _MoveFinder:
         searched.found |= searched.move == whole(move)
 
 
-class DiceType(ViewType):
-    pass
-
-
-class MoveListType(ViewType):
-    pass
-
-
-class MoveFinderType(ViewType):
-    pass
-
-
-DICE = DiceType("dice", THROW, THROW)
-MOVE_LIST = MoveListType("moves", MOVES, MOVES)
-_FINDER = MoveFinderType("searched moves", SEARCHED, SEARCHED)
-make_dice, make_move_list = expose(Dice, DICE), expose(_MoveList, MOVE_LIST)
-make_move_finder = expose(_MoveFinder, _FINDER)
+DICE, make_dice = expose(Dice, "dice", THROW, THROW)
+MOVE_LIST, make_move_list = expose(_MoveList, "moves", MOVES, MOVES)
+_, make_move_finder = expose(_MoveFinder, "searched moves", SEARCHED, SEARCHED)

@@ -35,13 +35,17 @@ def roll(_setup: Struct, position: Struct, dice_key: int) -> None:
 
 @inline
 def apply(setup: Struct, position: Struct, move: int) -> bool:
-    die = mechanics.moved_die(position, move)
-    if die == NO_DIE or not mechanics.is_ordinary(setup, position, die, move):
+    """Most moves are plain. For those, all but the state is known before the policy has chosen."""
+    die, state = position.die, packed.first_state(move)
+    if die == NO_DIE:
+        return False
+    action, states = mechanics.plain_choices(setup, position, die)
+    if move - state == action and has_bit(states, state):
+        number = select(action == WRITE, packed.number_of(die), 0)
+        mechanics.mark_state(setup, position, state, number, False)
+    elif move != packed.SKIP or states:
         return _apply_any(setup, position, move)
-    if move & (WRITE | CROSS):
-        number = select(move & WRITE != 0, packed.number_of(die), 0)
-        mechanics.mark_state(setup, position, packed.first_state(move), number, False)
-    mechanics.retire_die(position, move)
+    mechanics.retire_die(position, False)
     return True
 
 

@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 
 from numba import types
 
-from rollsim.compiled import views
 from rollsim.compiled.bits import select
 from rollsim.compiled.dice import next_below
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import Brain
-from rollsim.compiled.views import NumberSet, behind, number_set, ranged, side_count, whole
+from rollsim.compiled.views import NumberSet, behind, expose, number_set, ranged, side_count, whole
 from rollsim.engine.table import Player
 from rollsim.engine.user_code.hooks import Hook, user_brain
 from rollsim.games.america.rules import mechanics
@@ -166,13 +165,7 @@ class Sheet:
         return next_below(behind(self)[1], side_count(sides))
 
 
-class SheetType(views.ViewType):
-    pass
-
-
-_SHEET = SheetType("Sheet", SETUP, POSITION)
-_make_sheet = views.expose(Sheet, _SHEET)
-
+_SHEET, _make_sheet = expose(Sheet, "Sheet", SETUP, POSITION)
 _DIE = types.NamedTuple((types.int64, types.int64, types.boolean), Die)
 
 

@@ -5,47 +5,16 @@ import numpy as np
 from rollsim.compiled.bits import count_bits, has_bit, nth_bit, select
 from rollsim.compiled.dice import below, draw
 from rollsim.compiled.jit import Struct, inline
-from rollsim.compiled.lanes import remove_from_lanes
+from rollsim.compiled.lanes import narrow_lanes
 from rollsim.compiled.structs import clear_struct
-from rollsim.games.america.rules.position import (
-    COLOR_CHANGES,
-    CROSS,
-    DUPE,
-    DUPES,
-    FULL_BAG,
-    GUARD,
-    GUARD_SECOND,
-    GUARDS,
-    NO_DIE,
-    OTHER_DIE,
-    SKIP,
-    TURNS_PER_ROUND,
-    WILD,
-    WRITE,
-    color_of,
-    first_state,
-    make_die,
-    number_of,
-    second_state,
-)
+from rollsim.games.america.rules import position as packed
+from rollsim.games.america.rules.position import CROSS, DUPE, GUARD, GUARD_SECOND, OTHER_DIE, WRITE
 
-# What `fault` finds.
-(
-    LEGAL,
-    MALFORMED,
-    NO_OTHER_DIE,
-    NOT_BLANK,
-    CLASH,
-    SAME_STATE,
-    SPLIT_DUPE,
-    NO_GUARD_LEFT,
-    NO_DUPE_LEFT,
-    NO_COLOR_CHANGE_LEFT,
-    MUST_WRITE,
-    MUST_CROSS,
-    MUST_SKIP,
-    X_OUTSIDE_REGION,
-) = range(14)
+# What `fault` finds: in the form of a move, its states, its powers, or its kind.
+LEGAL, MALFORMED, NO_OTHER_DIE = range(3)
+NOT_BLANK, CLASH, SAME_STATE, SPLIT_DUPE, X_OUTSIDE_REGION = range(3, 8)
+NO_GUARD_LEFT, NO_DUPE_LEFT, NO_COLOR_CHANGE_LEFT = range(8, 11)
+MUST_WRITE, MUST_CROSS, MUST_SKIP = range(11, 14)
 
 # CLASHES[written, other] is all ones where the two may not be neighbors. Row 0 clashes with none.
 CLASHES = np.array([[-(a > 0 and abs(a - b) > 1) for b in range(8)] for a in range(8)], np.int64)
@@ -63,8 +32,8 @@ def start_game(setup: Struct, position: Struct) -> None:
         position.accepts[number] = -1
     for power in range(3):
         position.left[power] = setup.powers[power]
-    position.blank = setup.regions[WILD]
-    position.bag = FULL_BAG
+    position.blank = setup.regions[packed.WILD]
+    position.bag = packed.FULL_BAG
 
 
 @inline
@@ -78,8 +47,8 @@ def roll_turn(position: Struct, dice_key: int) -> None:
     second = nth_bit(bag, below(bits << 32, size - 1))
     numbers = draw(bits, 0)
     position.bag = bag ^ 1 << second
-    position.die = make_die(first, 1 + below(numbers, 6))
-    position.other = make_die(second, 1 + below(numbers << 32, 6))
+    position.die = packed.make_die(first, 1 + below(numbers, 6))
+    position.other = packed.make_die(second, 1 + below(numbers << 32, 6))
 
 
 @inline
@@ -90,13 +59,13 @@ def is_over(setup: Struct, position: Struct) -> bool:
 @inline
 def round_of(position: Struct) -> int:
     """From 1."""
-    return position.turn // TURNS_PER_ROUND + 1
+    return position.turn // packed.TURNS_PER_ROUND + 1
 
 
 @inline
 def dice_left(setup: Struct, position: Struct) -> int:
     """Dice still to resolve in the game, those waiting included."""
-    halfway = position.die != NO_DIE and position.other == NO_DIE
+    halfway = position.die != packed.NO_DIE and position.other == packed.NO_DIE
     return 2 * (setup.turns - position.turn) - halfway
 
 
@@ -108,19 +77,19 @@ def final_score(position: Struct) -> int:
 @inline
 def blanks(setup: Struct, position: Struct, die: int) -> int:
     """The blank states of the die's region."""
-    return position.blank & setup.regions[color_of(die)]
+    return position.blank & setup.regions[packed.color_of(die)]
 
 
 @inline
 def fitting(setup: Struct, position: Struct, die: int) -> int:
     """The blank states of the die's region where its number fits."""
-    return blanks(setup, position, die) & position.accepts[number_of(die)]
+    return blanks(setup, position, die) & position.accepts[packed.number_of(die)]
 
 
 @inline
 def _forced_crosses(setup: Struct, position: Struct, die: int) -> int:
     """The states among which the die must cross one out, should it fit nowhere."""
-    return position.blank & setup.cross_regions[color_of(die)]
+    return position.blank & setup.cross_regions[packed.color_of(die)]
 
 
 @inline
@@ -159,8 +128,8 @@ def moved_die(position: Struct, move: int) -> int:
 
 @inline
 def written_states(move: int) -> int:
-    first = select(move & WRITE != 0, 1 << first_state(move), 0)
-    return first | select(move & DUPE != 0, 1 << second_state(move), 0)
+    first = select(move & WRITE != 0, 1 << packed.first_state(move), 0)
+    return first | select(move & DUPE != 0, 1 << packed.second_state(move), 0)
 
 
 @inline
@@ -171,24 +140,24 @@ def guard_cost(setup: Struct, move: int) -> int:
 
 @inline
 def changes_color(setup: Struct, die: int, move: int) -> bool:
-    return written_states(move) & ~setup.regions[color_of(die)] != 0
+    return written_states(move) & ~setup.regions[packed.color_of(die)] != 0
 
 
 @inline
 def fault(setup: Struct, position: Struct, move: int) -> int:
     """LEGAL, or the first rule that the move breaks."""
     die = moved_die(position, move)
-    if die == NO_DIE:
+    if die == packed.NO_DIE:
         return NO_OTHER_DIE
-    if is_ordinary(setup, position, die, move):
+    if _is_ordinary(setup, position, die, move):
         return LEGAL
     kind = move & ~(4095 | OTHER_DIE)
-    if move & ~OTHER_DIE == SKIP:
+    if move & ~OTHER_DIE == packed.SKIP:
         if may_skip(setup, position, die):
             return LEGAL
         return MUST_WRITE if fitting(setup, position, die) else MUST_CROSS
     if move & _BARE_WRITE_OR_CROSS == CROSS:
-        return _cross_fault(setup, position, die, first_state(move))
+        return _cross_fault(setup, position, die, packed.first_state(move))
     single = move & _BARE_WRITE_OR_CROSS & ~GUARD == WRITE
     if single or kind & ~(GUARD | GUARD_SECOND) == WRITE | DUPE:
         return _write_fault(setup, position, die, move)
@@ -196,14 +165,14 @@ def fault(setup: Struct, position: Struct, move: int) -> int:
 
 
 @inline
-def is_ordinary(setup: Struct, position: Struct, die: int, move: int) -> bool:
+def _is_ordinary(setup: Struct, position: Struct, die: int, move: int) -> bool:
     """Whether this is a legal plain number, forced X or skip of a full region.
 
     That is most moves. It has no branch, because the dice would make one unpredictable.
     """
     action, states = plain_choices(setup, position, die)
-    expected = select(states != 0, action | first_state(move), SKIP)
-    misplaced = select(states != 0, ~states >> first_state(move) & 1, 0)
+    expected = select(states != 0, action | packed.first_state(move), packed.SKIP)
+    misplaced = select(states != 0, ~states >> packed.first_state(move) & 1, 0)
     return ((move & ~OTHER_DIE) ^ expected) | misplaced == 0
 
 
@@ -220,21 +189,21 @@ def _cross_fault(setup: Struct, position: Struct, die: int, state: int) -> int:
 
 @inline
 def _write_fault(setup: Struct, position: Struct, die: int, move: int) -> int:
-    first, second = first_state(move), second_state(move)
+    first, second = packed.first_state(move), packed.second_state(move)
     if written_states(move) & ~position.blank:
         return NOT_BLANK
     if move & DUPE:
-        if position.left[DUPES] == 0:
+        if position.left[packed.DUPES] == 0:
             return NO_DUPE_LEFT
         if first == second:
             return SAME_STATE
         if not setup.wild_dupe_splits and setup.region_of[first] != setup.region_of[second]:
             return SPLIT_DUPE
-    if changes_color(setup, die, move) and position.left[COLOR_CHANGES] == 0:
+    if changes_color(setup, die, move) and position.left[packed.COLOR_CHANGES] == 0:
         return NO_COLOR_CHANGE_LEFT
-    if guard_cost(setup, move) > position.left[GUARDS]:
+    if guard_cost(setup, move) > position.left[packed.GUARDS]:
         return NO_GUARD_LEFT
-    accepts = position.accepts[number_of(die)]
+    accepts = position.accepts[packed.number_of(die)]
     if not (move & GUARD or has_bit(accepts, first)):
         return CLASH
     if move & DUPE and not (move & GUARD_SECOND or has_bit(accepts, second)):
@@ -251,7 +220,7 @@ def mark_state(setup: Struct, position: Struct, state: int, number: int, guarded
     position.crossed |= select(number == 0, bit, 0)
     position.guarded |= select(guarded, bit, 0)
     clashing = _CLASH_BYTES >> 8 * select(guarded, 0, number)
-    remove_from_lanes(position.accepts, clashing, setup.neighbors[state])
+    narrow_lanes(position.accepts, clashing, setup.distant[state])
 
 
 @inline
@@ -259,22 +228,22 @@ def apply_move(setup: Struct, position: Struct, move: int) -> None:
     """Make a legal move; after a turn's second, move on to the next turn."""
     die = moved_die(position, move)
     if move & (WRITE | CROSS):
-        number = select(move & WRITE != 0, number_of(die), 0)
-        mark_state(setup, position, first_state(move), number, move & GUARD != 0)
+        number = select(move & WRITE != 0, packed.number_of(die), 0)
+        mark_state(setup, position, packed.first_state(move), number, move & GUARD != 0)
         if move & DUPE:
-            mark_state(setup, position, second_state(move), number, move & GUARD_SECOND != 0)
-            position.left[DUPES] -= 1
+            mark_state(setup, position, packed.second_state(move), number, move & GUARD_SECOND != 0)
+            position.left[packed.DUPES] -= 1
         if move & (GUARD | GUARD_SECOND):
-            position.left[GUARDS] -= guard_cost(setup, move)
+            position.left[packed.GUARDS] -= guard_cost(setup, move)
         if changes_color(setup, die, move):
-            position.left[COLOR_CHANGES] -= 1
-    retire_die(position, move)
+            position.left[packed.COLOR_CHANGES] -= 1
+    retire_die(position, move & OTHER_DIE != 0)
 
 
 @inline
-def retire_die(position: Struct, move: int) -> None:
-    position.die = select(move & OTHER_DIE != 0, position.die, position.other)
-    position.other = NO_DIE
-    if position.die == NO_DIE:
+def retire_die(position: Struct, other: bool) -> None:
+    position.die = select(other, position.die, position.other)
+    position.other = packed.NO_DIE
+    if position.die == packed.NO_DIE:
         position.turn += 1
-        position.bag = select(count_bits(position.bag) < 2, FULL_BAG, position.bag)
+        position.bag = select(count_bits(position.bag) < 2, packed.FULL_BAG, position.bag)

@@ -20,6 +20,7 @@ USES_GUARD, USES_DUPE, USES_COLOR_CHANGE = 1 << GUARDS, 1 << DUPES, 1 << COLOR_C
 # The map and the rule options: constant during a game. Sets of states are bits.
 SETUP = layout(
     neighbors=(np.int64, MAX_STATES),
+    distant=(np.int64, MAX_STATES),  # all but the neighbors, ready for the hottest instruction
     regions=(np.int64, WILD + 1),
     cross_regions=(np.int64, WILD + 1),  # where a die that fits nowhere must cross out a state
     region_of=(np.int64, MAX_STATES),
@@ -109,4 +110,5 @@ def _map_setup(sheet_map: SheetMap) -> np.ndarray:
     for state, region in enumerate(sheet_map.region_of):
         setup["neighbors"][state] = as_int64(sum(1 << n for n in sheet_map.neighbors[state]))
         setup["regions"][[region, WILD]] |= as_int64(1 << state)
+    setup["distant"] = ~setup["neighbors"]
     return np.array([setup])

@@ -11,16 +11,8 @@ from rollsim.games.america.rules.position import NO_DIE, OTHER_DIE, TURNS_PER_RO
 
 Step = tuple[int, int]  # a die, and the move that resolved it
 
-
-@kernel
-def _mark(setup: Struct, position: Struct, state: int, number: int, guarded: bool) -> None:
-    mechanics.mark_state(setup, position, state, number, guarded)
-
-
-@kernel
-def move_fault(setup: Struct, position: Struct, move: int) -> int:
-    """`mechanics.LEGAL`, or the first rule that the move breaks."""
-    return mechanics.fault(setup, position, move)
+move_fault = kernel(mechanics.fault)
+_mark = kernel(mechanics.mark_state)
 
 
 def blank_sheet(setup: Struct) -> Struct:

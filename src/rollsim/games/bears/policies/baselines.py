@@ -7,9 +7,10 @@ from rollsim.compiled.bits import count_bits, select
 from rollsim.compiled.dice import next_below, next_member
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import layout, local
+from rollsim.games.bears.rules import sets
 from rollsim.games.bears.rules.mechanics import dice_of_set, new_colors
 from rollsim.games.bears.rules.position import ANIMAL, COLOR_COUNT, NO_COLUMN, column_choice, wide
-from rollsim.games.bears.rules.sets import GROUP_COUNT, SURVEY, any_set, survey_sets
+from rollsim.games.bears.rules.sets import GROUP_COUNT, SURVEY
 from rollsim.games.bears.rules.takes import with_highest_columns
 
 _LEAST = -(1 << 40)
@@ -25,7 +26,8 @@ def some_of(position: Struct, dice: int, count: int) -> int:
     """A uniform choice of `count` of these dice, or all of them if they are no more."""
     size = count_bits(dice)
     rest = dice
-    for _ in range(min(count, size - count)):
+    # Not a `for`, which the compiler would unroll into more branches that the dice decide.
+    while count_bits(rest) > max(count, size - count):
         rest ^= 1 << next_member(position, rest)
     return select(count < size - count, dice ^ rest, rest)
 
@@ -36,8 +38,8 @@ def choose_randomly(setup: Struct, position: Struct, _memory: Struct) -> int:
         most = min(setup.max_reroll, count_bits(position.pool))
         return some_of(position, position.pool, next_below(position, most + 1))
     survey = local(SURVEY)
-    survey_sets(setup, position, survey)
-    take = any_set(setup, position, survey)
+    sets.survey_sets(setup, position, survey)
+    take = sets.any_set(setup, position, survey)
     free = wide(position.free[position.seat])
     for color in each_bit(new_colors(setup, position, take)):
         column = next_member(position, free)
@@ -74,7 +76,7 @@ def _narrow_wuppertal(setup: Struct, position: Struct, survey: Struct, gains: St
 
 @inline
 def _narrow_hollandica(setup: Struct, position: Struct, survey: Struct, gains: Struct) -> None:
-    """Leave only its best sets in each group."""
+    """Leave only the best runs of each color, and the best matching sets."""
     seat = position.seat
     gains.of_colors[0] = gains.of_columns[0] = 0
     for n, column in enumerate(each_bit(position.free[seat])):
@@ -91,19 +93,19 @@ def _narrow_hollandica(setup: Struct, position: Struct, survey: Struct, gains: S
         one = setup.bonus[held + 1] - setup.bonus[held] + select(column == NO_COLUMN, 0, value)
         for others in range(1 << color):
             gains.of_colors[1 << color | others] = gains.of_colors[others] + one
+    # What a matching set gains depends on its colors, not on its number.
+    best, ties, groups = _LEAST, 0, survey.groups
+    for colors in each_bit(groups[0] | groups[1] | groups[2] | groups[3] | groups[4]):
+        new = count_bits(colors & ~position.placed[seat])
+        best, ties = _better(best, ties, gains.of_colors[colors] + gains.of_columns[new], colors)
     for face in range(5):
-        best, ties = _LEAST, 0
-        for colors in each_bit(survey.groups[face]):
-            new = count_bits(colors & ~position.placed[seat])
-            gain = gains.of_colors[colors] + gains.of_columns[new]
-            best, ties = _better(best, ties, gain, colors)
-        gains.of_group[face], survey.groups[face] = best, ties
+        gains.of_group[face], groups[face] = best, groups[face] & ties
 
 
 @routine
 def greedy_set(setup: Struct, position: Struct) -> int:
     survey, gains = local(SURVEY), local(_GAINS)
-    survey_sets(setup, position, survey)
+    sets.survey_groups(setup, position, survey)
     of_runs = _LEAST
     if setup.hollandica:
         _narrow_hollandica(setup, position, survey, gains)
@@ -115,7 +117,9 @@ def greedy_set(setup: Struct, position: Struct) -> int:
     for group in range(GROUP_COUNT):
         survey.groups[group] = select(gains.of_group[group] == best, survey.groups[group], 0)
     survey.run_colors = select(of_runs == best, survey.run_colors, 0)
-    return any_set(setup, position, survey)
+    if survey.run_colors:
+        sets.count_runs(position, survey)
+    return sets.any_set(setup, position, survey)
 
 
 @inline

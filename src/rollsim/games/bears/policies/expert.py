@@ -12,7 +12,7 @@ from rollsim.compiled.bits import highest_bit
 from rollsim.compiled.dice import next_bits
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, layout, local, new_struct
-from rollsim.games.bears.policies.effort import EFFORT, set_effort
+from rollsim.games.bears.policies.heuristic import EFFORT, set_effort
 from rollsim.games.bears.policies.outlook import OUTLOOK, best_set, look, with_columns
 from rollsim.games.bears.policies.rerolling import rank_rerolls, reroll_beside
 from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, offer, reorder

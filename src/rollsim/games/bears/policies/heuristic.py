@@ -1,11 +1,14 @@
 """`heuristic`: the best set and re-roll by its weights, after a short look ahead."""
 
+import math
 from collections.abc import Mapping
+
+import numpy as np
 
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import layout, local, new_struct
 from rollsim.games.bears.policies.baselines import reroll_around
-from rollsim.games.bears.policies.effort import EFFORT, set_effort
+from rollsim.games.bears.policies.imagining import MAX_BLOCKS
 from rollsim.games.bears.policies.outlook import OUTLOOK, best_set, look, with_columns
 from rollsim.games.bears.policies.rerolling import rank_rerolls
 from rollsim.games.bears.policies.shortlist import SHORTLIST
@@ -13,7 +16,28 @@ from rollsim.games.bears.policies.taking import rank_sets
 from rollsim.games.bears.policies.weights import WEIGHTS, WHOLE, Tuning, make_weights
 from rollsim.games.bears.rules.position import counts_of, wide
 
+# How hard it looks before it chooses.
+EFFORT = layout(
+    sets_weighed=np.int64,  # against what they leave
+    set_blocks=np.int64,  # blocks of imagined opening rolls for each of those
+    sets_kept=np.int64,  # sets around which a re-roll is tried
+    variations=np.int64,  # further re-rolls, each a die or two away from a good one
+    blocks=np.int64,  # of imagined rolls for a re-roll at each stage; 0 for no planning
+    minds_replies=np.bool_,  # already while exploring
+    tried_again=np.int64,  # the best re-rolls, which go on to the later stages
+    finalists=np.int64,  # re-rolls left at the end
+)
 HEURISTIC = layout(weights=WEIGHTS, effort=EFFORT)
+
+
+def set_effort(effort: Struct, scale: float) -> None:
+    """Work on a re-roll grows in step with `scale`, which is 1 for the plain heuristic."""
+    root = math.sqrt(scale)
+    effort["sets_weighed"], effort["set_blocks"], effort["finalists"] = 8, 1, 1
+    effort["sets_kept"] = min(math.ceil(3 * root), 12)
+    effort["variations"] = math.ceil(20 * root)
+    effort["blocks"] = min(math.ceil(2 * root), MAX_BLOCKS)
+    effort["tried_again"] = min(math.ceil(4 * root), 32)
 
 
 def make_heuristic(

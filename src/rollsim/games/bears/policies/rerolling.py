@@ -1,5 +1,7 @@
 """Which dice to re-roll: a few sensible choices, varied die by die and tried on imagined rolls."""
 
+import numpy as np
+
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits, has_bit, select
 from rollsim.compiled.dice import next_below, next_member
@@ -14,7 +16,7 @@ from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.mechanics import dice_of_set, next_seat
 from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, PASS, wide
 
-_TRIAL = layout(own=OUTLOOK, rival=OUTLOOK, rolls=ROLLS)
+_TRIAL = layout(own=OUTLOOK, rival=OUTLOOK, rolls=ROLLS, blocks=np.int64)
 
 
 @inline
@@ -42,20 +44,14 @@ def _varied(setup: Struct, position: Struct, dice: int) -> int:
 
 @routine
 def _worth_of(
-    setup: Struct,
-    weights: Struct,
-    position: Struct,
-    trial: Struct,
-    dice: int,
-    blocks: int,
-    reply: int,
+    setup: Struct, weights: Struct, position: Struct, trial: Struct, dice: int, reply: int
 ) -> int:
     """Summed over the imagined rolls: the best set, less `reply` parts of the next player's."""
     kept = packed.counts_of(position)
     for die in each_bit(dice):
         kept = packed.one_fewer(kept, 1 << position.kinds[die])
     total = 0
-    for roll in range(blocks * BLOCK):
+    for roll in range(trial.blocks * BLOCK):
         counts = with_rolled(kept, dice, trial.rolls, roll)
         if reply:
             worth, take = best_set(setup, weights, trial.own, counts)
@@ -83,7 +79,7 @@ def _explore(
             parent = int(rerolls.count > 1 and next_below(position, 4) == 0)
             dice = _varied(setup, position, rerolls.moves[parent])
         if not is_listed(rerolls, dice):
-            worth = _worth_of(setup, weights, position, trial, dice, effort.blocks, reply)
+            worth = _worth_of(setup, weights, position, trial, dice, reply)
             offer(rerolls, dice, worth, wide(MAX_LISTED))
 
 
@@ -94,6 +90,7 @@ def rank_rerolls(
     """The best few re-rolls with their mean worth. Exploring flatters what it finds, so it
     counts half, and the best are tried again on fresh rolls, dropping the worse half each time."""
     trial = local(_TRIAL)
+    trial.blocks = effort.blocks
     look(setup, weights, position, position.seat, wide(WHOLE), trial.own)
     rival = next_seat(setup, position.seat)
     look(setup, weights, position, rival, weights.animal_denial, trial.rival)
@@ -109,7 +106,7 @@ def rank_rerolls(
         imagine(position, position.pool, blocks, trial.rolls)
         for place in range(rerolls.count):
             dice = rerolls.moves[place]
-            rerolls.worths[place] += _worth_of(setup, weights, position, trial, dice, blocks, reply)
+            rerolls.worths[place] += _worth_of(setup, weights, position, trial, dice, reply)
         tried += blocks
         reorder(rerolls)
         rerolls.count = min(max(rerolls.count // 2, effort.finalists), rerolls.count)

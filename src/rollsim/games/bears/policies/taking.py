@@ -1,5 +1,7 @@
 """Which set to take: each good one, weighed against what it leaves to the others."""
 
+from typing import Any
+
 import numpy as np
 
 from rollsim.compiled.bit_loops import each_bit
@@ -17,7 +19,7 @@ from rollsim.games.bears.rules.options import MAX_PLAYERS
 from rollsim.games.bears.rules.position import PASS, Counts, counts_of, one_more, present, wide
 
 _OUTLOOKS = layout(own=OUTLOOK, first=OUTLOOK, second=OUTLOOK, third=OUTLOOK)
-_OPENINGS = layout(counts=(np.int64, (MAX_PLAYERS, BLOCK, 3)))  # by coming turn and roll
+_OPENINGS = layout(counts=(np.int64, (BLOCK, MAX_PLAYERS, 3)))  # by roll and coming turn
 
 
 @routine
@@ -58,27 +60,20 @@ def _imagine_openings(setup: Struct, position: Struct, openings: Struct) -> None
         dice = opening_dice(setup, turn) if turn < setup.opening else 0
         imagine(position, dice, wide(1), rolls)
         for roll in range(BLOCK):
-            added = openings.counts[ahead, roll]
+            added = openings.counts[roll, ahead]
             added[0], added[1], added[2] = with_rolled((0, 0, 0), dice, rolls, roll)
 
 
 @inline
 def _aftermath(
-    setup: Struct,
-    weights: Struct,
-    position: Struct,
-    outlooks: Struct,
-    openings: Struct,
-    roll: int,
-    counts: Counts,
+    setup: Struct, weights: Struct, position: Struct, outlooks: Struct, added: Any, counts: Counts
 ) -> int:
     """What a pool is worth to the player who leaves it, if everyone takes their best in turn."""
     worth = 0
     for ahead in range(setup.players):
         # Only a new color arrives with several of a kind, so only `ones` can carry.
-        added = openings.counts[ahead, roll]
-        ones, twos, fours = one_more(counts, added[0])
-        counts = ones, twos | added[1], fours | added[2]
+        ones, twos, fours = one_more(counts, added[ahead, 0])
+        counts = ones, twos | added[ahead, 1], fours | added[ahead, 2]
         late = int(position.turn + 1 + ahead >= setup.opening)
         if ahead + 1 == setup.players:
             worth += weights.follow[late] * outlook.best_worth(setup, weights, outlooks.own, counts)
@@ -110,6 +105,6 @@ def rank_sets(
             _imagine_openings(setup, position, openings)
         for place in range(listed.count):
             left = outlook.without_set(counts_of(position), listed.moves[place])
-            worth = _aftermath(setup, weights, position, outlooks, openings, roll, left)
+            worth = _aftermath(setup, weights, position, outlooks, openings.counts[roll], left)
             listed.worths[place] += worth // tries
     reorder(listed)

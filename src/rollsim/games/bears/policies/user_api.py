@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from rollsim.compiled import views
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits
 from rollsim.compiled.dice import next_below
-from rollsim.compiled.jit import Inner, Struct, inline
+from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import Brain, copy_struct, layout, local
-from rollsim.compiled.views import NumberSet, behind, number_set, ranged, side_count, whole
+from rollsim.compiled.views import NumberSet, behind, expose, number_set, ranged, side_count, whole
 from rollsim.engine.table import Player
 from rollsim.engine.user_code.hooks import Hook, user_brain
 from rollsim.games.bears.policies.baselines import some_of
@@ -192,23 +191,15 @@ class Choice:
         return takes.numbers_of(_take(self), _color(color))
 
 
-class TableType(views.ViewType):
-    pass
+_TABLE, _make_table = expose(TableView, "Table", SETUP, _ASKED)
+_CHOICE, _make_choice = expose(Choice, "Choice", SETUP, _ASKED)
 
 
-class ChoiceType(views.ViewType):
-    pass
-
-
-_TABLE, _CHOICE = TableType("Table", SETUP, _ASKED), ChoiceType("Choice", SETUP, _ASKED)
-_make_table, _make_choice = views.expose(TableView, _TABLE), views.expose(Choice, _CHOICE)
-
-
-def _best_finder(rate: Any) -> Callable[..., None]:
-    def find_best(setup: Struct, position: Struct, asked: Struct, params: Struct) -> None:
-        """Leave the best rated choice in `asked.take`. Ties are broken by chance."""
-        listed = local(_LISTED)
+def _join(_params: Any, rate: Any, reroll: Any, column: Any) -> Callable[..., int]:
+    def policy(setup: Struct, position: Struct, params: Struct) -> int:
+        asked, listed = local(_ASKED), local(_LISTED)
         copy_struct(asked.position, position)
+        table, choice = _make_table(setup, asked), _make_choice(setup, asked)
         count = list_all_sets(setup, position, listed.sets)
         if count == 0 or not setup.must_take:
             listed.sets[count] = PASS
@@ -216,33 +207,21 @@ def _best_finder(rate: Any) -> Callable[..., None]:
         best, ties = -math.inf, 0
         for index in range(count):
             asked.take = listed.sets[index]
-            rating = float(rate(_make_table(setup, asked), _make_choice(setup, asked), params))
+            rating = float(rate(table, choice, params))
             if math.isnan(rating):
                 raise ValueError("rate returned NaN, which cannot be compared")
             if rating >= best:
                 ties = ties if rating == best else 0
                 best, listed.sets[ties] = rating, asked.take
                 ties += 1
+        # From here on, `choice` shows the best rated. Chance breaks ties.
         asked.take = listed.sets[next_below(asked.position, ties)]
-
-    # Machine code is linked by name, so two policies must not share one.
-    find_best.__qualname__ += rate.__qualname__
-    return Inner(find_best, forceinline=True)
-
-
-def _join(_params: Any, rate: Any, reroll: Any, column: Any) -> Callable[..., int]:
-    find_best = _best_finder(rate)
-
-    def policy(setup: Struct, position: Struct, params: Struct) -> int:
-        asked = local(_ASKED)
-        find_best(setup, position, asked, params)
-        table, best = _make_table(setup, asked), _make_choice(setup, asked)
         if not position.rolled:
-            dice = reroll(table, best, params)
+            dice = reroll(table, choice, params)
             position.stream = asked.position.stream
             return dice._bits
         for color in each_bit(mechanics.new_colors(setup, position, asked.take)):
-            chosen = whole(column(table, best, color, params))
+            chosen = whole(column(table, choice, color, params))
             # A number that is no column becomes one that is never free.
             chosen = chosen if 0 <= chosen < COLOR_COUNT else COLOR_COUNT
             asked.take |= packed.column_choice(color, chosen)

@@ -12,21 +12,10 @@ from rollsim.games.bears.rules.sets import RUNS, SURVEY, count_sets, survey_sets
 
 WIN = 12  # a whole win, which any tie of up to four players divides exactly
 
-# What `reroll_fault` and `take_fault` find.
-(
-    LEGAL,
-    MALFORMED,
-    NOT_IN_POOL,
-    TOO_MANY,
-    MUST_TAKE,
-    TOO_FEW,
-    NOT_A_SET,
-    STRAY_ANIMAL,
-    ANIMAL_HELD,
-    COLUMN_MISSING,
-    COLUMN_UNWANTED,
-    COLUMN_TAKEN,
-) = range(12)
+# What `fault` finds: in the dice of a move, in a take's set, or in its columns.
+LEGAL, MALFORMED, NOT_IN_POOL, TOO_MANY = range(4)
+MUST_TAKE, TOO_FEW, NOT_A_SET, STRAY_ANIMAL, ANIMAL_HELD = range(4, 9)
+COLUMN_MISSING, COLUMN_UNWANTED, COLUMN_TAKEN = range(9, 12)
 
 
 @routine
@@ -70,9 +59,8 @@ def round_is_over(setup: Struct, position: Struct) -> bool:
 def lift(position: Struct, die: int) -> None:
     """Pick a die up from the pool."""
     kind = position.kinds[die]
-    position.ones, position.twos, position.fours = packed.one_fewer(
-        packed.counts_of(position), 1 << kind
-    )
+    counts = packed.one_fewer(packed.counts_of(position), 1 << kind)
+    position.ones, position.twos, position.fours = counts
     position.showing[kind // 5] ^= 1 << die
     position.pool ^= 1 << die
 
@@ -83,9 +71,8 @@ def land(position: Struct, die: int, face: int) -> None:
     if has_bit(position.pool, die):
         lift(position, die)
     kind = 5 * face + die // 6
-    position.ones, position.twos, position.fours = packed.one_more(
-        packed.counts_of(position), 1 << kind
-    )
+    counts = packed.one_more(packed.counts_of(position), 1 << kind)
+    position.ones, position.twos, position.fours = counts
     position.showing[face] |= 1 << die
     position.pool |= 1 << die
     position.kinds[die] = kind

@@ -79,8 +79,8 @@ def _extended(counts: int, colors: int) -> int:
 
 
 @routine
-def count_runs(kinds: int, survey: Struct) -> None:
-    ending = survey.ending
+def count_runs(position: Struct, survey: Struct) -> None:
+    kinds, ending = packed.present(packed.counts_of(position)), survey.ending
     neither = grey = black = both = 0
     sums = 0, 0, 0, 0
     for face in range(5):
@@ -128,8 +128,8 @@ def usable_kinds(position: Struct, seat: int, kinds: int) -> int:
 
 
 @routine
-def survey_sets(setup: Struct, position: Struct, survey: Struct) -> None:
-    """Find the sets open to the seat to move."""
+def survey_groups(setup: Struct, position: Struct, survey: Struct) -> None:
+    """A survey but for `ending`, which can wait until the runs are known to matter."""
     counts = packed.counts_of(position)
     kinds = packed.present(counts)
     if setup.hollandica:
@@ -142,8 +142,14 @@ def survey_sets(setup: Struct, position: Struct, survey: Struct) -> None:
         for n in range(GROUP_COUNT):
             survey.groups[n] = packed.at_least(counts, n + 1) if n + 1 >= setup.min_set else 0
         survey.run_colors = run_color_sets(setup, kinds)
-        if survey.run_colors:
-            count_runs(kinds, survey)
+
+
+@inline
+def survey_sets(setup: Struct, position: Struct, survey: Struct) -> None:
+    """Find the sets open to the seat to move."""
+    survey_groups(setup, position, survey)
+    if survey.run_colors:
+        count_runs(position, survey)
 
 
 @inline
@@ -164,8 +170,10 @@ def group_set(setup: Struct, group: int, member: int) -> int:
 
 
 @routine
-def nth_set(setup: Struct, position: Struct, survey: Struct, rank: int) -> int:
-    """A set, with no columns yet. PASS unless `rank` is below `count_sets`."""
+def any_set(setup: Struct, position: Struct, survey: Struct) -> int:
+    """A uniform choice among the surveyed sets, with no columns yet; PASS if there is none."""
+    count = count_sets(survey)
+    rank = next_below(position, count) if count else 0
     for group in range(GROUP_COUNT):
         members = survey.groups[group]
         if rank < count_bits(members):
@@ -176,13 +184,6 @@ def nth_set(setup: Struct, position: Struct, survey: Struct, rank: int) -> int:
             return nth_run(packed.present(packed.counts_of(position)), survey, colors, rank)
         rank -= runs_ending(survey, 0, colors)
     return PASS
-
-
-@inline
-def any_set(setup: Struct, position: Struct, survey: Struct) -> int:
-    """A uniform choice among the surveyed sets, or PASS if there is none."""
-    count = count_sets(survey)
-    return nth_set(setup, position, survey, next_below(position, count)) if count else PASS
 
 
 @routine
