@@ -152,3 +152,10 @@ def test_the_dice_are_fair_and_the_same_for_every_policy():
         counts = Counter(outcomes)
         assert len(counts) == kinds
         assert chisquare(list(counts.values())).pvalue > 0.001
+
+
+def test_an_illegal_move_leads_to_no_position():
+    setup = bits.make_setup(rules_with())
+    position = with_dice(blank_sheet(setup), bits.make_die(bits.WILD, 3))
+    with pytest.raises(ValueError, match="illegal"):
+        after_move(setup, position, bits.SKIP)

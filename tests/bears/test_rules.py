@@ -270,3 +270,11 @@ def test_notes_tell_published_from_assumed():
     assert (standing["max_reroll"], standing["min_set"]) == ("changed", "assumed")
     assert "color_values" not in standing
     assert any(not note.option and note.standing == "assumed" for note in notes)
+
+
+def test_no_move_is_legal_while_chance_is_to_move():
+    assert not new_game("wuppertal").is_legal(0)
+    state = late(new_game("wuppertal"), "green 1, green 1, blue 4")
+    state.position["rolled"] = False
+    assert state.apply(state.pool)
+    assert not state.is_legal(0)

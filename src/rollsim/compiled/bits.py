@@ -10,25 +10,24 @@ from numba.extending import intrinsic
 from rollsim.compiled.jit import inline
 
 _WORD = ir.IntType(64)
+_UNARY, _BINARY = types.int64(types.int64), types.int64(types.int64, types.int64)
 
 
 @intrinsic
 def count_bits(_context: Any, bits: Any) -> Any:
-    return types.int64(types.int64), lambda _c, builder, _s, args: builder.ctpop(args[0])
+    return _UNARY, lambda _c, builder, _s, args: builder.ctpop(args[0])
 
 
 @intrinsic
 def lowest_bit(_context: Any, bits: Any) -> Any:
     """The index of the lowest set bit; 64 if there is none."""
-    return types.int64(types.int64), lambda _c, builder, _s, args: builder.cttz(
-        args[0], cgutils.false_bit
-    )
+    return _UNARY, lambda _c, builder, _s, args: builder.cttz(args[0], cgutils.false_bit)
 
 
 @intrinsic
 def highest_bit(_context: Any, bits: Any) -> Any:
     """The index of the highest set bit; -1 if there is none."""
-    return types.int64(types.int64), lambda _c, builder, _s, args: builder.sub(
+    return _UNARY, lambda _c, builder, _s, args: builder.sub(
         _WORD(63), builder.ctlz(args[0], cgutils.false_bit)
     )
 
@@ -36,24 +35,24 @@ def highest_bit(_context: Any, bits: Any) -> Any:
 @intrinsic
 def shift_down(_context: Any, bits: Any, places: Any) -> Any:
     """A right shift that brings in zeros."""
-    return types.int64(types.int64, types.int64), lambda _c, builder, _s, args: builder.lshr(*args)
+    return _BINARY, lambda _c, builder, _s, args: builder.lshr(*args)
 
 
 @intrinsic
 def wrapping_add(_context: Any, left: Any, right: Any) -> Any:
     """A sum modulo 2**64. The compiler may assume that a plain `+` never overflows."""
-    return types.int64(types.int64, types.int64), lambda _c, builder, _s, args: builder.add(*args)
+    return _BINARY, lambda _c, builder, _s, args: builder.add(*args)
 
 
 @intrinsic
 def wrapping_multiply(_context: Any, left: Any, right: Any) -> Any:
-    return types.int64(types.int64, types.int64), lambda _c, builder, _s, args: builder.mul(*args)
+    return _BINARY, lambda _c, builder, _s, args: builder.mul(*args)
 
 
 @intrinsic
 def without_lowest(_context: Any, bits: Any) -> Any:
     """The set less its lowest bit; safe for bit 63, where `bits - 1` overflows."""
-    return types.int64(types.int64), lambda _c, builder, _s, args: builder.and_(
+    return _UNARY, lambda _c, builder, _s, args: builder.and_(
         args[0], builder.sub(args[0], _WORD(1))
     )
 
@@ -87,7 +86,7 @@ def nth_bit(_context: Any, bits: Any, n: Any) -> Any:
         bit = builder.call(deposit, [builder.shl(_WORD(1), arguments[1]), arguments[0]])
         return builder.cttz(bit, cgutils.false_bit)
 
-    return types.int64(types.int64, types.int64), generate
+    return _BINARY, generate
 
 
 @inline

@@ -2,7 +2,7 @@
 
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits
-from rollsim.compiled.jit import Struct, inline, routine
+from rollsim.compiled.jit import Struct, routine
 from rollsim.compiled.structs import copy_struct, local
 from rollsim.engine.protocol import add_move
 from rollsim.games.bears.policies.baselines import greedy_set
@@ -12,19 +12,13 @@ from rollsim.games.bears.rules.position import ANIMAL, COLOR_COUNT, POSITION, di
 
 
 @routine
-def _best_dice(setup: Struct, position: Struct) -> int:
-    """The set that `greedy` would take now, with ties always broken alike."""
+def add_rerolls(setup: Struct, position: Struct, moves: Struct) -> None:
+    """Every size, with `greedy`'s set last or first, and each animal last or first."""
     still = local(POSITION)
     copy_struct(still, position)
-    still.stream = 0
-    return dice_of_set(position, greedy_set(setup, still))
-
-
-@inline
-def add_rerolls(setup: Struct, position: Struct, moves: Struct) -> None:
-    """Every size, with the best set last or first, and each animal last or first."""
-    best, animals = _best_dice(setup, position), wide(position.showing[ANIMAL])
-    none = wide(0)
+    still.stream = 0  # so that ties are always broken alike
+    best = dice_of_set(position, greedy_set(setup, still))
+    animals, none = wide(position.showing[ANIMAL]), wide(0)
     add_move(moves, none)
     for early, late in ((none, best), (best, none)):
         _add_sizes(setup, position, (none, early, late | animals, late, none), moves)

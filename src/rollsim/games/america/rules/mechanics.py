@@ -149,8 +149,6 @@ def fault(setup: Struct, position: Struct, move: int) -> int:
     die = moved_die(position, move)
     if die == packed.NO_DIE:
         return NO_OTHER_DIE
-    if _is_ordinary(setup, position, die, move):
-        return LEGAL
     kind = move & ~(4095 | OTHER_DIE)
     if move & ~OTHER_DIE == packed.SKIP:
         if may_skip(setup, position, die):
@@ -162,18 +160,6 @@ def fault(setup: Struct, position: Struct, move: int) -> int:
     if single or kind & ~(GUARD | GUARD_SECOND) == WRITE | DUPE:
         return _write_fault(setup, position, die, move)
     return MALFORMED
-
-
-@inline
-def _is_ordinary(setup: Struct, position: Struct, die: int, move: int) -> bool:
-    """Whether this is a legal plain number, forced X or skip of a full region.
-
-    That is most moves. It has no branch, because the dice would make one unpredictable.
-    """
-    action, states = plain_choices(setup, position, die)
-    expected = select(states != 0, action | packed.first_state(move), packed.SKIP)
-    misplaced = select(states != 0, ~states >> packed.first_state(move) & 1, 0)
-    return ((move & ~OTHER_DIE) ^ expected) | misplaced == 0
 
 
 @inline

@@ -27,11 +27,9 @@ def start_round(setup: Struct, position: Struct) -> None:
     position.round, position.policy_key = index, key
     position.seat = index % setup.players
     position.unclaimed = packed.ALL_DICE
-    for seat in range(MAX_PLAYERS):
-        totals[seat] = kept[seat]
-        position.free[seat] = packed.ALL_COLUMNS
-        for color in range(8):
-            position.columns[seat, color] = NO_COLUMN
+    totals[0], totals[1], totals[2], totals[3] = kept
+    position.free.fill(packed.ALL_COLUMNS)
+    position.columns.fill(NO_COLUMN)
 
 
 @inline

@@ -5,34 +5,16 @@ from dataclasses import dataclass
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import new_struct
+from rollsim.engine.protocol import CHANCE, OVER
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Rules
 from rollsim.games.bears import protocol
 from rollsim.games.bears.rules import mechanics
 from rollsim.games.bears.rules.position import PASS, POSITION, WITHOUT_COLUMNS, make_setup
 
-_FAULT, _IS_OVER, _BONUS, _ANIMALS, _OPENING, _LAND = range(6)
-
-
-@kernel
-def _look(setup: Struct, position: Struct, which: int, first: int, second: int) -> int:
-    """One entry point for all of these, since each entry point is slow to compile."""
-    if which == _FAULT:
-        return mechanics.fault(setup, position, first)
-    if which == _IS_OVER:
-        return int(mechanics.round_is_over(setup, position))
-    if which == _BONUS:
-        return mechanics.bonus_points(setup, position, first)
-    if which == _ANIMALS:
-        return mechanics.animal_points(setup, position, first)
-    if which == _OPENING:
-        return mechanics.opening_dice(setup, position.turn)
-    mechanics.land(position, first, second)
-    return 0
-
-
-def fault_of(setup: Struct, position: Struct, move: int) -> int:
-    return _look(setup, position, _FAULT, move, 0)
+fault_of = kernel(mechanics.fault)
+_land, _opening_dice = kernel(mechanics.land), kernel(mechanics.opening_dice)
+_bonus_points, _animal_points = kernel(mechanics.bonus_points), kernel(mechanics.animal_points)
 
 
 def legal_sets(setup: Struct, position: Struct) -> list[int]:
@@ -58,9 +40,6 @@ class State(Stepper):
     def new_game(cls, rules: Rules, players: int) -> "State":
         return cls(protocol, make_setup(rules, players), new_struct(POSITION), rules).start()
 
-    def _look(self, which: int, first: int = 0, second: int = 0) -> int:
-        return _look(self.setup, self.position, which, first, second)
-
     @property
     def players(self) -> int:
         return int(self.setup["players"])
@@ -80,11 +59,11 @@ class State(Stepper):
 
     @property
     def round_is_over(self) -> bool:
-        return not self.take_is_due and bool(self._look(_IS_OVER))
+        return self.to_move == CHANCE and not (self.in_opening or self.position["picked_up"])
 
     @property
     def game_is_over(self) -> bool:
-        return bool(self.position["round"] == self.setup["rounds"])
+        return self.to_move == OVER
 
     @property
     def totals(self) -> list[int]:
@@ -99,17 +78,17 @@ class State(Stepper):
         return kinds_of(self.position, dice)
 
     def opening_dice(self) -> int:
-        return self._look(_OPENING)
+        return _opening_dice(self.setup, self.position["turn"])
 
     def round_points(self, seat: int) -> tuple[int, int, int]:
         """A seat's points for numbers, color bonus and animals, if the round ended now."""
-        numbers = int(self.position["points"][seat])
-        return numbers, self._look(_BONUS, seat), self._look(_ANIMALS, seat)
+        board = self.setup, self.position, seat
+        return int(self.position["points"][seat]), _bonus_points(*board), _animal_points(*board)
 
     def land(self, faces: dict[int, int]) -> None:
         """This turn's roll: a face for each die."""
         for die, face in faces.items():
-            self._look(_LAND, die, face)
+            _land(self.position, die, face)
         self.position["rolled"] = True
 
     def finish_round(self) -> None:
