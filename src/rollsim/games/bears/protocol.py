@@ -6,11 +6,11 @@ clearing the boards is a step of chance that rolls nothing.
 
 from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct, inline, routine
-from rollsim.engine.protocol import CHANCE, OVER, add_move
+from rollsim.engine.protocol import CHANCE, OVER
 from rollsim.games.bears.reroll_sample import add_rerolls
 from rollsim.games.bears.rules import mechanics
 from rollsim.games.bears.rules import position as packed
-from rollsim.games.bears.rules.position import ALL_DICE, IN_HAND, MAX_TURNS, PASS
+from rollsim.games.bears.rules.position import ALL_DICE, IN_HAND, MAX_TURNS
 from rollsim.games.bears.rules.sets import list_all_sets
 from rollsim.games.bears.rules.takes import with_highest_columns
 
@@ -74,8 +74,6 @@ def list_moves(setup: Struct, position: Struct, _family: int, moves: Struct) -> 
     moves.count = list_all_sets(setup, position, moves.moves)
     for index in range(moves.count):
         moves.moves[index] = with_highest_columns(setup, position, moves.moves[index])
-    if moves.count == 0 or not setup.must_take:
-        add_move(moves, PASS)
 
 
 @inline

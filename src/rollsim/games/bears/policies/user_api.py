@@ -18,7 +18,7 @@ from rollsim.engine.user_code.hooks import Hook, user_brain
 from rollsim.games.bears.policies.baselines import some_of
 from rollsim.games.bears.rules import mechanics, takes
 from rollsim.games.bears.rules import position as packed
-from rollsim.games.bears.rules.position import COLOR_COUNT, NO_COLUMN, PASS, POSITION, SETUP
+from rollsim.games.bears.rules.position import COLOR_COUNT, NO_COLUMN, POSITION, SETUP
 from rollsim.games.bears.rules.sets import MAX_SETS, list_all_sets
 
 GREEN, WHITE, BLUE, GREY, BLACK = range(COLOR_COUNT)
@@ -201,9 +201,6 @@ def _join(_params: Any, rate: Any, reroll: Any, column: Any) -> Callable[..., in
         copy_struct(asked.position, position)
         table, choice = _make_table(setup, asked), _make_choice(setup, asked)
         count = list_all_sets(setup, position, listed.sets)
-        if count == 0 or not setup.must_take:
-            listed.sets[count] = PASS
-            count += 1
         best, ties = -math.inf, 0
         for index in range(count):
             asked.take = listed.sets[index]

@@ -188,7 +188,7 @@ def any_set(setup: Struct, position: Struct, survey: Struct) -> int:
 
 @routine
 def list_all_sets(setup: Struct, position: Struct, sets: np.ndarray) -> int:
-    """Write out every set open to the seat to move, and give their number."""
+    """Write out every set open to the seat to move, and PASS if it is legal. Gives the count."""
     survey, kinds, count = local(SURVEY), packed.present(packed.counts_of(position)), 0
     survey_sets(setup, position, survey)
     for group in range(GROUP_COUNT):
@@ -199,4 +199,5 @@ def list_all_sets(setup: Struct, position: Struct, sets: np.ndarray) -> int:
         for rank in range(runs_ending(survey, 0, colors)):
             sets[count] = nth_run(kinds, survey, colors, rank)
             count += 1
-    return count
+    sets[count] = PASS
+    return count + (count == 0 or not setup.must_take)
