@@ -163,5 +163,5 @@ def test_every_integer_gets_an_explanation(move, poor):
     marks = {at("PA"): (1, False), at("GA"): (0, False), at("KY"): (6, True)}
     position = with_dice(filled_sheet(setup, marks), RED_4, 6 * 8 + 6)
     legal = move_fault(setup, position, move) == mechanics.LEGAL
-    assert (explain_fault(AMERICA, setup, position, move) == "the move is legal.") == legal
+    assert bool(explain_fault(AMERICA, setup, position, move)) != legal
     assert move_text(AMERICA, RED_4, move).startswith("red 4 ")

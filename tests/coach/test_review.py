@@ -6,7 +6,7 @@ import pytest
 
 from rollsim.compiled.bits import members
 from rollsim.games.america.coach.evaluator import Evaluator
-from rollsim.games.america.coach.review_text import mistake_sentences, turn_listing
+from rollsim.games.america.coach.review_report import mistake_sentences, turn_listing
 from rollsim.games.america.coach.reviewing import Review, expert_on_same_dice, review_turns
 from rollsim.games.america.notation.moves import write_record
 from rollsim.games.america.notation.records import read_record

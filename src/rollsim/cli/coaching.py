@@ -61,9 +61,9 @@ def play(record: str | None, game: str | None, seed: int | None, typed_dice: boo
     """
     if typed_dice and seed is not None:
         raise click.UsageError("--seed fixes rolled dice, so it cannot go with --typed-dice.")
+    from rollsim.coach.advice import say
     from rollsim.coach.lookup import coach_for, game_of, games_with
     from rollsim.coach.records import read_game_file
-    from rollsim.coach.terminal import say
     from rollsim.inputs.documents import from_python
 
     path = Path(record) if record else None

@@ -1,14 +1,19 @@
-"""Advice on a position, as data and in words."""
+"""What the coach says, as data and on standard output."""
 
-from dataclasses import dataclass, field
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
-from rollsim.coach.terminal import say, say_sentences
 from rollsim.report.content import Listing
 from rollsim.report.terminal import print_listing
 from rollsim.stats.intervals import Estimate
-from rollsim.text.words import listed
+from rollsim.text.words import listed, printable
 from rollsim.version import FORMAT_VERSION
+
+_WIDEST = 100
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,8 @@ class Advice:
     explanation: list[str]
     method: str
     rollouts: int  # for each move; 0 where the scores are exact
-    policy: str = "expert"
-    warnings: list[str] = field(default_factory=list)
+    policy: str
+    warnings: list[str]
 
     def print(self) -> None:
         ranked = enumerate(zip(self.moves, *self.columns.values(), strict=True), 1)
@@ -77,3 +82,14 @@ def tie_sentence(moves: list[RankedMove]) -> str:
     if len(tied) == 2:
         return f"Moves {listed(tied)} cannot be told apart: the gap is within noise."
     return f"Moves {listed(tied[1:])} cannot be told from move 1: their gaps are within noise."
+
+
+def say(*lines: str) -> None:
+    print(printable("\n".join(lines)), flush=True)
+
+
+def say_sentences(sentences: Iterable[str], bullet: str = "") -> None:
+    """Wrapped on a terminal; one to a line when piped."""
+    width = min(shutil.get_terminal_size().columns, _WIDEST) if sys.stdout.isatty() else sys.maxsize
+    for sentence in sentences:
+        say(textwrap.fill(bullet + sentence, width, subsequent_indent=" " * len(bullet)))

@@ -14,7 +14,7 @@ from rollsim.text.words import quote
 
 _ADDED_BY_A_RUN = ("cell", "number", "policies")
 _ONE_OF_MANY = (
-    "Save the line that you want as a file of its own; for a game of a run, "
+    "one on each line. Save the line that you want as a file of its own; for a game of a run, "
     "'rollsim replay DIR N --json' prints a line for each seat."
 )
 
@@ -28,13 +28,11 @@ class NotationError(InputError):
 def read_game_file(path: Path) -> Node:
     """The one record or position in a file."""
     if path.suffix == ".jsonl" and path.is_file() and path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(f"{path}: the file holds many records, one on each line. {_ONE_OF_MANY}")
+        raise InputError(f"{path}: the file holds many records, {_ONE_OF_MANY}")
     text = read_text(path)
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     if len(lines) > 1 and all(line[0] == "{" and line[-1] == "}" for line in lines):
-        raise InputError(
-            f"{path}: the file holds {len(lines):,} records, one on each line. {_ONE_OF_MANY}"
-        )
+        raise InputError(f"{path}: the file holds {len(lines):,} records, {_ONE_OF_MANY}")
     document = parse_document(text, str(path), Sources(path.parent))
     document.check_format_version()
     return document

@@ -1,7 +1,7 @@
 """Playing on from several moves with the same dice, and the statistics of such paired rollouts."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import product
 from typing import TypeVar
 
@@ -10,21 +10,17 @@ import numpy as np
 from rollsim.stats.intervals import Estimate, critical_value
 from rollsim.system.threads import in_threads
 
-Start = TypeVar("Start")
+T = TypeVar("T")
 
 _FEWEST = 30
 _WORK_PER_JOB = 1_000
 
 
-def rollout_count(work: int, cost: int, most: int) -> int:
-    """How many rollouts the work pays for. One is enough where nothing is left to play."""
-    return min(max(work // cost, _FEWEST), most) if cost else 1
-
-
 def roll_out_each(
-    play: Callable[[Start, range], np.ndarray], starts: Sequence[Start], count: int, length: int
+    play: Callable[[T, range], np.ndarray], starts: list[T], length: int, work: int, most: int
 ) -> np.ndarray:
-    """By start and rollout, the rows that `play` gives. `length` is the work in one rollout."""
+    """By start and rollout, the rows that `play` gives: all that `work` buys at `length` each."""
+    count = min(max(work // (len(starts) * length), _FEWEST), most) if length else 1
     size = max(_WORK_PER_JOB // max(length, 1), 1)
     parts = [range(first, min(first + size, count)) for first in range(0, count, size)]
     rows = in_threads(lambda job: play(*job), product(starts, parts))

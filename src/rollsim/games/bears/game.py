@@ -8,7 +8,7 @@ from rollsim.games.bears.drawing import sample_round, sections
 from rollsim.games.bears.facts import FACTS
 from rollsim.games.bears.notation import narration
 from rollsim.games.bears.notation.faults import explain
-from rollsim.games.bears.notation.recording import record
+from rollsim.games.bears.notation.records import record
 from rollsim.games.bears.policies.catalog import POLICIES, user_brain
 from rollsim.games.bears.rules import options
 from rollsim.games.bears.rules.position import make_setup

@@ -3,13 +3,12 @@
 import json
 from pathlib import Path
 
-from rollsim.coach.advice import Advice
+from rollsim.coach.advice import Advice, say
 from rollsim.coach.saving import check_review_folder, write_review_folder
-from rollsim.coach.terminal import say
 from rollsim.experiment.loading import naming_train_command
 from rollsim.games.america.coach import advising
 from rollsim.games.america.coach.evaluator import Evaluator
-from rollsim.games.america.coach.review_text import print_review, review_data
+from rollsim.games.america.coach.review_report import print_review, review_data, review_report
 from rollsim.games.america.coach.reviewing import Review
 from rollsim.games.america.coach.session import Session
 from rollsim.games.america.notation.records import read_position, read_record
@@ -34,7 +33,6 @@ def review(document: Node, out: Path | None, as_json: bool) -> None:
     else:
         print_review(graded)
     if out is not None:
-        from rollsim.games.america.coach.review_report import review_report
         from rollsim.report.render import render_report
 
         write_review_folder(out, render_report(review_report(graded, Path(document.file).name)))

@@ -6,32 +6,23 @@ from rollsim.coach.records import NotationError, comma_separated
 from rollsim.compiled.jit import Struct
 from rollsim.errors import InputError
 from rollsim.games.america.coach.position_text import waiting_dice
+from rollsim.games.america.notation import moves
 from rollsim.games.america.notation.faults import draw_problem, explain_fault
-from rollsim.games.america.notation.moves import (
-    AND_WORDS,
-    die_text,
-    die_words,
-    filled_states,
-    find_color,
-    parse_action,
-    parse_die,
-    split_die,
-    words_of,
-)
-from rollsim.games.america.rules.mechanics import LEGAL
 from rollsim.games.america.rules.position import WILD, color_of, number_of
 from rollsim.games.america.rules.sheet_map import SheetMap, name_key
-from rollsim.games.america.rules.stepping import Step, after_move, move_fault, move_in
+from rollsim.games.america.rules.stepping import Step, after_move, move_in
 from rollsim.inputs.files import plain_text
 from rollsim.text.words import listed
 
 
 def typed_dice(sheet_map: SheetMap, position: Struct, line: str) -> list[int]:
     """Two dice that are still in the bag. The comma between them may be left out."""
-    first, rest = split_die(sheet_map, words_of(" ".join(comma_separated(plain_text(line)))))
+    words = moves.words_of(" ".join(comma_separated(plain_text(line))))
+    first, rest = moves.split_die(sheet_map, words)
     if not rest:
         raise InputError("a turn has two dice. Type both.")
-    dice = [first, parse_die(sheet_map, " ".join(rest[name_key(rest[0]) in AND_WORDS :]))]
+    second = " ".join(rest[name_key(rest[0]) in moves.AND_WORDS :])
+    dice = [first, moves.parse_die(sheet_map, second)]
     if problem := draw_problem(sheet_map, position, [color_of(die) for die in dice]):
         raise InputError(problem)
     return dice
@@ -39,7 +30,7 @@ def typed_dice(sheet_map: SheetMap, position: Struct, line: str) -> list[int]:
 
 def typed_steps(sheet_map: SheetMap, setup: Struct, position: Struct, line: str) -> list[Step]:
     """One legal move, or two. A line with any fault in it plays nothing."""
-    parts, steps = [words_of(part) for part in comma_separated(plain_text(line))], []
+    parts, steps = [moves.words_of(part) for part in comma_separated(plain_text(line))], []
     if not 0 < len(parts) <= len(waiting_dice(position)):
         raise InputError(f"type one move for each die that waits: {_waiting(sheet_map, position)}.")
     if len(parts) == 1:
@@ -47,8 +38,8 @@ def typed_steps(sheet_map: SheetMap, setup: Struct, position: Struct, line: str)
     for words in parts:
         steps.append(_step(sheet_map, setup, position, words))
         move = move_in(position, steps[-1])
-        if move_fault(setup, position, move) != LEGAL:
-            raise InputError(explain_fault(sheet_map, setup, position, move))
+        if rule := explain_fault(sheet_map, setup, position, move):
+            raise InputError(rule)
         position = after_move(setup, position, move)
     return steps
 
@@ -58,7 +49,7 @@ def _two_moves(
 ) -> list[list[str]]:
     """The sides of an 'and', if each calls for a die of its own. Otherwise it joins a dupe."""
     for at in range(1, len(words) - 1):
-        if name_key(words[at]) in AND_WORDS:
+        if name_key(words[at]) in moves.AND_WORDS:
             sides = [words[:at], words[at + 1 :]]
             with suppress(InputError):
                 if len({_step(sheet_map, setup, position, side)[0] for side in sides}) == 2:
@@ -69,18 +60,18 @@ def _two_moves(
 def _step(sheet_map: SheetMap, setup: Struct, position: Struct, words: list[str]) -> Step:
     """Of the dice that the words allow, that of the state's region, or else the wild."""
     try:
-        dice, move = waiting_dice(position), parse_action(sheet_map, words)
+        dice, move = waiting_dice(position), moves.parse_action(sheet_map, words)
     except NotationError:
         dice, words = _dice_named(sheet_map, position, words)
-        move = parse_action(sheet_map, words)
-    if regions := {sheet_map.region_of[state] for state in filled_states(move)}:
+        move = moves.parse_action(sheet_map, words)
+    if regions := {sheet_map.region_of[state] for state in moves.filled_states(move)}:
         meant = [die for die in dice if {color_of(die)} == regions]
         meant += [die for die in dice if color_of(die) == WILD]
         if not meant and len(dice) > 1:
             raise InputError(f"say which die, {_waiting(sheet_map, position)}, before the move.")
     else:
-        moves = {die: move_in(position, (die, move)) for die in dice}
-        meant = [die for die in dice if move_fault(setup, position, moves[die]) == LEGAL]
+        tried = {die: move_in(position, (die, move)) for die in dice}
+        meant = [die for die in dice if not explain_fault(sheet_map, setup, position, tried[die])]
     return [*meant, *dice][0], move
 
 
@@ -88,14 +79,14 @@ def _dice_named(
     sheet_map: SheetMap, position: Struct, words: list[str]
 ) -> tuple[list[int], list[str]]:
     """The waiting dice with the color, the number or both that lead the words; and the rest."""
-    lead, rest = die_words(sheet_map, words)
+    lead, rest = moves.die_words(sheet_map, words)
     first, second = [*rest, "", ""][:2]
-    dice, color = waiting_dice(position), find_color(sheet_map, first)
+    dice, color = waiting_dice(position), moves.find_color(sheet_map, first)
     remedy = f"Play {_waiting(sheet_map, position)}."
     if second.isdigit():
-        die, words = split_die(sheet_map, words)
+        die, words = moves.split_die(sheet_map, words)
         if die not in dice:
-            raise InputError(f"{die_text(sheet_map, die)} is not waiting. {remedy}")
+            raise InputError(f"{moves.die_text(sheet_map, die)} is not waiting. {remedy}")
         return [die], words
     if color is None and not first.isdigit():
         return dice, words
@@ -105,4 +96,4 @@ def _dice_named(
 
 
 def _waiting(sheet_map: SheetMap, position: Struct) -> str:
-    return listed((die_text(sheet_map, die) for die in waiting_dice(position)), "or")
+    return listed((moves.die_text(sheet_map, die) for die in waiting_dice(position)), "or")

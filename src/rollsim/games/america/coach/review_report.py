@@ -1,24 +1,19 @@
-"""A review as a report with pictures."""
+"""A review told: on the terminal, as data, and as a report with pictures."""
 
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
-from rollsim.games.america.coach.review_text import (
-    comparisons,
-    headline,
-    mistake_sentence,
-    mistake_sentences,
-    review_data,
-    turn_listing,
-)
-from rollsim.games.america.coach.reviewing import CheckedMistake, Review
+from rollsim.coach.advice import gap_text, interval_data, say_sentences
+from rollsim.games.america.coach.evaluator import Choice
+from rollsim.games.america.coach.reviewing import LEAST_MISTAKE, CheckedMistake, Review, TurnReview
 from rollsim.games.america.drawing.sketches import sheet_sketch
-from rollsim.games.america.notation.moves import die_text, filled_states, turn_text
+from rollsim.games.america.notation.moves import die_text, filled_states, move_text, turn_text
 from rollsim.games.america.notation.records import OPTIONS_BY_GAME
-from rollsim.games.america.rules.options import caveats, rule_notes
-from rollsim.games.america.rules.stepping import score_of
-from rollsim.report.charts import Bars, Chart, Curves, Series
+from rollsim.games.america.rules.options import POWERS, caveats, rule_notes
+from rollsim.games.america.rules.stepping import score_of, turn_name
+from rollsim.report.charts import Bars, Curves, Series
 from rollsim.report.content import (
     Block,
     Chapter,
@@ -29,8 +24,11 @@ from rollsim.report.content import (
     Report,
     Section,
 )
+from rollsim.report.terminal import print_listing
 from rollsim.text.words import counted
+from rollsim.version import FORMAT_VERSION
 
+_EVEN_LUCK = 0.25
 _METHOD = (
     "Every figure is a final score to be expected if expert played on. A turn's luck is what its "
     "roll was worth, less the mean over all rolls that could have come. Its loss is how much "
@@ -43,6 +41,132 @@ _METHOD = (
 )
 
 
+def headline(review: Review) -> str:
+    if abs(review.luck) < _EVEN_LUCK:
+        dice = "The dice were about average"
+    else:
+        dice = f"The dice {'cost' if review.luck > 0 else 'saved'} {abs(review.luck):.1f} Xs"
+    cost = f"{review.loss:.1f} Xs" if review.loss >= 0.05 else "nothing"
+    return (
+        f"This game scored {counted(review.score, 'X')}, where expert averages "
+        f"{review.expected.mean:.1f}. {dice}, and the play cost {cost}."
+    )
+
+
+def comparisons(review: Review) -> list[str]:
+    """The score beside `expert`'s, on the same dice and on others."""
+    score, scores = review.score, review.expert_scores
+    as_bad = int((scores >= score).sum())
+    share = min(max(as_bad / len(scores), 0.001), 0.999)
+    some = f"{share:.{0 if 0.01 <= share <= 0.99 else 1}%}"
+    how_many = {0: "none", len(scores): "all"}.get(as_bad, some)
+    return [
+        f"On the same dice, expert scores {review.expert_score}"
+        + (": a weaker move can turn out lucky." if review.expert_score > score else "."),
+        f"Of {len(scores):,} games by expert on other dice, {how_many} ended with {score} or more. "
+        f"It averages {review.expected.text()}.",
+    ]
+
+
+def mistake_sentences(review: Review) -> list[str]:
+    none = f"The evaluator finds no move that cost as much as {LEAST_MISTAKE} Xs."
+    return [mistake_sentence(review, checked) for checked in review.worst] or [none]
+
+
+def mistake_sentence(review: Review, checked: CheckedMistake) -> str:
+    turn, cost = checked.turn, f"{gap_text(checked.cost)} Xs"
+    played, best = _with_powers(review, turn.played), _with_powers(review, turn.best)
+    start = f"Turn {turn.number} ({turn_name(turn.number - 1)})"
+    if not checked.confirmed:
+        found = "are within noise" if checked.cost.sign == 0 else "side with the move played"
+        return (
+            f"{start}, not confirmed: the evaluator prefers {best} to {played} by "
+            f"{turn.mistake:.2f}, but rollouts {found} ({cost})."
+        )
+    exact = f"exactly {counted(int(checked.cost.mean), 'X')}"
+    measure = f"{cost} in rollouts" if checked.rollouts else exact
+    return f"{start}, a {checked.grade}: {played} cost {measure}. Better was {best}."
+
+
+def _with_powers(review: Review, choice: Choice) -> str:
+    text = f"[{turn_text(review.map, choice.steps)}]"
+    return f"{text} (spending {choice.spends})" if choice.spends else text
+
+
+def turn_listing(review: Review, with_better: bool) -> Listing:
+    flags = {each.turn.number: each.grade for each in review.worst if each.confirmed}
+    rows = [
+        [
+            str(turn.number),
+            turn_text(review.map, turn.played.steps),
+            turn.played.spends,
+            f"{turn.luck:+z.2f}",
+            f"{turn.mistake:.2f}" if turn.mistake >= 0.005 else "",
+            flags.get(turn.number, ""),
+            turn_text(review.map, turn.best.steps) if turn.mistake >= LEAST_MISTAKE else "",
+        ]
+        for turn in review.turns
+    ]
+    mistakes = sum(turn.mistake for turn in review.turns)
+    rows += [
+        ["", "evaluator's revisions", "", "", f"{review.loss - mistakes:z.2f}", "", ""],
+        ["", "total", "", f"{review.luck:+z.2f}", f"{review.loss:z.2f}", "", ""],
+    ]
+    columns = ["Turn", "Played", "Spends", "Luck", "Loss", "Flag", "The evaluator prefers"]
+    width = len(columns) - (not with_better)
+    caption = (
+        "In Xs, so luck above zero is bad luck. Revisions are what the evaluator corrects in its "
+        "own figures when it looks a roll further. Only losses confirmed by rollouts are flagged."
+    )
+    return Listing(columns[:width], [row[:width] for row in rows], caption)
+
+
+def review_data(review: Review) -> dict[str, Any]:
+    scores = review.expert_scores
+    return {
+        "format_version": FORMAT_VERSION,
+        "score": review.score,
+        "expected": review.expected.mean,
+        "luck": review.luck,
+        "loss": review.loss,
+        "expert_same_dice": review.expert_score,
+        "expert": {
+            "games": len(scores),
+            **interval_data(review.expected, "mean"),
+            "share_better": float((scores < review.score).mean()),
+            "share_worse": float((scores > review.score).mean()),
+        },
+        "mistakes": [
+            _turn_data(review, checked.turn)
+            | interval_data(checked.cost, "cost")
+            | {"rollouts": checked.rollouts, "confirmed": checked.confirmed, "grade": checked.grade}
+            for checked in review.worst
+        ],
+        "turns": [_turn_data(review, turn) for turn in review.turns],
+        "warnings": caveats(review.game.rules),
+    }
+
+
+def _turn_data(review: Review, turn: TurnReview) -> dict[str, Any]:
+    spent = turn.played.before["left"] - turn.played.sheet["left"]
+    return {
+        "turn": turn.number,
+        "played": [move_text(review.map, *step) for step in turn.played.steps],
+        "spent": dict(zip(POWERS, spent.tolist(), strict=True)),
+        "best": [move_text(review.map, *step) for step in turn.best.steps],
+        "luck": turn.luck,
+        "loss": turn.loss,
+        "mistake": turn.mistake,
+    }
+
+
+def print_review(review: Review) -> None:
+    print_listing(turn_listing(review, with_better=False))
+    say_sentences(["", headline(review), *comparisons(review), ""])
+    say_sentences(mistake_sentences(review), bullet="- " if review.worst else "")
+    say_sentences(f"Note: {warning}" for warning in caveats(review.game.rules))
+
+
 def review_report(review: Review, name: str) -> Report:
     """`name` is what the record's file is called."""
     rules = review.game.rules
@@ -53,6 +177,7 @@ def review_report(review: Review, name: str) -> Report:
         sections.append(Section("The worst mistakes", blocks))
     sections += [_beside_expert(review), Section("Every turn", [turn_listing(review, True)])]
     lead: list[Block] = [Paragraph(headline(review), "answer")]
+    chapter = Chapter("review", "Luck and mistakes", findings, sections, lead, review_data(review))
     notes = rule_notes(OPTIONS_BY_GAME[review.game.game], rules)
     rule_rows = [[note.option, note.value, note.standing, note.about] for note in notes]
     return Report(
@@ -60,9 +185,7 @@ def review_report(review: Review, name: str) -> Report:
         subtitle=f"One game of {review.game.game.replace('-', ' ').title()}. Fewer Xs are better.",
         warnings=caveats(rules),
         summary=Listing([], []),
-        chapters=[
-            Chapter("review", "Luck and mistakes", findings, sections, lead, review_data(review))
-        ],
+        chapters=[chapter],
         appendix=[
             Section("Rules", [Listing(["Option", "Value", "Standing", "Meaning"], rule_rows)]),
             Section("Method", [Paragraph(text) for text in _METHOD]),
@@ -72,12 +195,9 @@ def review_report(review: Review, name: str) -> Report:
 
 def _course(review: Review) -> Section:
     start, turns = review.expected.mean, [float(turn) for turn in range(len(review.turns) + 1)]
-    luck, loss = [turn.luck for turn in review.turns], [turn.loss for turn in review.turns]
-    both = [a + b for a, b in zip(luck, loss, strict=True)]
-    series = [
-        Series(label, list(accumulate(changes, initial=start)))
-        for label, changes in (("luck and loss", both), ("luck alone", luck))
-    ]
+    both = accumulate((turn.luck + turn.loss for turn in review.turns), initial=start)
+    luck = accumulate((turn.luck for turn in review.turns), initial=start)
+    series = [Series("luck and loss", list(both)), Series("luck alone", list(luck))]
     chart = Curves(turns, series, "Turns played", "Final Xs to expect", reference=start)
     caption = (
         "The final score to expect as the game went on. The distance between the lines is what "
@@ -88,7 +208,7 @@ def _course(review: Review) -> Section:
 
 def _drawn(review: Review, checked: CheckedMistake) -> list[Block]:
     sheet_map, turn = review.map, checked.turn
-    panels: list[Chart] = []
+    panels = []
     for title, choice in ("Played", turn.played), ("Better", turn.best):
         # Sorted by die, so that a die has one color in both panels.
         marks = {
@@ -99,10 +219,8 @@ def _drawn(review: Review, checked: CheckedMistake) -> list[Block]:
         heading = f"{title}: {turn_text(sheet_map, choice.steps)}"
         panels.append(sheet_sketch(sheet_map, choice.sheet, heading, marks))
     caption = f"The sheet after turn {turn.number}, as played and with the better move."
-    return [
-        Paragraph(mistake_sentence(review, checked)),
-        Figure(f"turn-{turn.number}", caption, panels, columns=2),
-    ]
+    figure = Figure(f"turn-{turn.number}", caption, panels, columns=2)
+    return [Paragraph(mistake_sentence(review, checked)), figure]
 
 
 def _beside_expert(review: Review) -> Section:
@@ -112,13 +230,10 @@ def _beside_expert(review: Review) -> Section:
     names = [f"{x}\nthis game" if x == score else str(x) for x in range(low, high + 1)]
     bars = Bars(names, [Series("expert", shares)], "Final Xs", "Share of games", percent=True)
     ends = {"This game": review.game.position, "expert, same dice": review.expert_sheet}
-    sheets: list[Chart] = [
+    sheets = [
         sheet_sketch(sheet_map, sheet, f"{title}: {counted(score_of(sheet), 'X')}")
         for title, sheet in ends.items()
     ]
     same_dice, other_dice = comparisons(review)
-    blocks: list[Block] = [
-        Figure("final-sheets", f"{same_dice} Blank states count as Xs.", sheets, columns=2),
-        Figure("expert-scores", other_dice, [bars]),
-    ]
-    return Section("Beside expert", blocks)
+    final = Figure("final-sheets", f"{same_dice} Blank states count as Xs.", sheets, columns=2)
+    return Section("Beside expert", [final, Figure("expert-scores", other_dice, [bars])])

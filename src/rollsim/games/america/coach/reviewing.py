@@ -9,7 +9,6 @@ An evaluator is a little too hopeful or too gloomy. So all of a turn's values ar
 amount: at the start, by what makes the blank sheet worth `expert`'s real mean; at the end, by none.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,14 +17,8 @@ from rollsim.coach.rollouts import mean_over
 from rollsim.games.america.coach.evaluator import WIDE_BUDGET, Choice, Evaluator
 from rollsim.games.america.coach.rollouts import play_out
 from rollsim.games.america.notation.records import Situation
-from rollsim.games.america.rules.stepping import (
-    Step,
-    blank_sheet,
-    score_of,
-    sheets_of,
-    turns_of,
-    with_dice,
-)
+from rollsim.games.america.rules import stepping
+from rollsim.games.america.rules.stepping import Step
 from rollsim.stats.intervals import Estimate
 from rollsim.system.threads import in_threads
 
@@ -73,7 +66,10 @@ class Review:
         self.game, self.map = game, game.rules["map"]
         self.expert_scores, self.expected = expert_games(evaluator)
         self.expert_sheet = expert_on_same_dice(evaluator, game.log)[-1].sheet
-        self.score, self.expert_score = score_of(game.position), score_of(self.expert_sheet)
+        self.score, self.expert_score = (
+            stepping.score_of(game.position),
+            stepping.score_of(self.expert_sheet),
+        )
         self.turns = review_turns(evaluator, game.log, self.expected.mean)
         self.luck = sum(turn.luck for turn in self.turns)
         self.loss = sum(turn.loss for turn in self.turns)
@@ -85,41 +81,39 @@ class Review:
 
 def expert_games(evaluator: Evaluator) -> tuple[np.ndarray, Estimate]:
     """The scores of whole games by `expert`, on dice of their own, and its mean."""
-    start = blank_sheet(evaluator.setup)
+    start = stepping.blank_sheet(evaluator.setup)
     scores, corrected = play_out(evaluator, [start], 2 * ROLLOUT_TURNS, "scores")
     return scores[0], mean_over(corrected[0])
 
 
-def review_turns(evaluator: Evaluator, log: Sequence[Step], expected: float) -> list[TurnReview]:
+def review_turns(evaluator: Evaluator, log: list[Step], expected: float) -> list[TurnReview]:
     """`expected` is `expert`'s mean score under these rules."""
-    sheets = sheets_of(evaluator.setup, log)
+    sheets = stepping.sheets_of(evaluator.setup, log)
     values = in_threads(evaluator.value_before_roll, sheets)
     shifts = np.linspace(expected - values[0], 0, len(sheets)).tolist()
     worth = [value + shift for value, shift in zip(values, shifts, strict=True)]
     turns = []
-    for index, steps in enumerate(turns_of(log)):
-        position = with_dice(sheets[index], *(die for die, _ in steps))
-        rolled, played = (
-            evaluator.value(position) + shifts[index],
-            evaluator.judged(position, steps),
-        )
+    for index, steps in enumerate(stepping.turns_of(log)):
+        position = stepping.with_dice(sheets[index], *(die for die, _ in steps))
+        rolled = evaluator.value(position) + shifts[index]
+        played = evaluator.judged(position, steps)
         best = min(played, next(evaluator.choices(position, WIDE_BUDGET)), key=lambda c: c.value)
         luck, loss = rolled - worth[index], worth[index + 1] - rolled
         turns.append(TurnReview(index + 1, played, best, luck, loss))
     return turns
 
 
-def expert_on_same_dice(evaluator: Evaluator, log: Sequence[Step]) -> list[Choice]:
+def expert_on_same_dice(evaluator: Evaluator, log: list[Step]) -> list[Choice]:
     """`expert`'s own game with the dice of these whole turns."""
-    sheet, turns = blank_sheet(evaluator.setup), []
-    for steps in turns_of(log):
-        turns.append(next(evaluator.choices(with_dice(sheet, *(die for die, _ in steps)))))
+    sheet, turns = stepping.blank_sheet(evaluator.setup), []
+    for steps in stepping.turns_of(log):
+        turns.append(next(evaluator.choices(stepping.with_dice(sheet, *(die for die, _ in steps)))))
         sheet = turns[-1].sheet
     return turns
 
 
 def _checked(evaluator: Evaluator, turn: TurnReview, family: int) -> CheckedMistake:
-    sheets = turn.played.sheet, turn.best.sheet
+    sheets = [turn.played.sheet, turn.best.sheet]
     _, (played, best) = play_out(evaluator, sheets, ROLLOUT_TURNS, "mistakes")
     count = len(played)
     return CheckedMistake(turn, mean_over(played - best, family), count if count > 1 else 0)

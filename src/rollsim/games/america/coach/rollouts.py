@@ -5,11 +5,9 @@ could have fallen, traits average exactly zero, so any multiple of them can be t
 without moving its mean. (The evaluator's luck would remove more noise, at too high a cost.)
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from rollsim.coach.rollouts import roll_out_each, rollout_count
+from rollsim.coach.rollouts import roll_out_each
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits
 from rollsim.compiled.dice import draw, seed_for
@@ -33,15 +31,14 @@ from rollsim.games.america.rules.position import (
 )
 
 # Each trait has two columns, the second weighted by how much of the game is left.
-_IS_WILD, _NO_PLACE, _STUCK, _NO_RESCUE, _OPTIONS_LOST, _FILLING_UP, _ROOMY, TRAITS = range(
-    0, 16, 2
-)
+TRAITS = 14
+_IS_WILD, _NO_PLACE, _STUCK, _NO_RESCUE, _OPTIONS_LOST, _FILLING_UP, _ROOMY = range(0, TRAITS, 2)
 _FEWEST_TO_FIT = 100
 _MOST_ROLLOUTS = 5_000
 
 
 def play_out(
-    evaluator: Evaluator, sheets: Sequence[Struct], work: int, purpose: str
+    evaluator: Evaluator, sheets: list[Struct], work: int, purpose: str
 ) -> tuple[np.ndarray, np.ndarray]:
     """Scores by sheet and rollout, as they fell and less their luck, from about `work` turns."""
     seed, turns = seed_for(0, f"coach/{purpose}"), evaluator.turns_after(sheets[0])
@@ -51,8 +48,7 @@ def play_out(
         _roll_out(evaluator.setup, sheet, evaluator.new_mind(), seed, indices.start, rows)
         return rows
 
-    count = rollout_count(work, len(sheets) * turns, _MOST_ROLLOUTS)
-    rows = roll_out_each(play, sheets, count, turns)
+    rows = roll_out_each(play, sheets, turns, work, _MOST_ROLLOUTS)
     scores = rows[..., TRAITS].astype(np.int64)
     return scores, _without_luck(scores, rows[..., :TRAITS])
 

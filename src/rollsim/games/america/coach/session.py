@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from rollsim.coach.advice import say
 from rollsim.coach.records import NotationError
 from rollsim.coach.saving import RecordFile
-from rollsim.coach.terminal import say
 from rollsim.compiled.bits import members
 from rollsim.compiled.dice import seed_for
 from rollsim.compiled.jit import Struct
@@ -21,7 +21,7 @@ from rollsim.games.america.coach.advising import shortlist
 from rollsim.games.america.coach.evaluator import Choice, Evaluator
 from rollsim.games.america.coach.position_text import position_lines, waiting_dice
 from rollsim.games.america.coach.prompt_input import typed_dice, typed_steps
-from rollsim.games.america.coach.review_text import print_review
+from rollsim.games.america.coach.review_report import print_review
 from rollsim.games.america.coach.reviewing import Review, expert_on_same_dice
 from rollsim.games.america.drawing.text_map import sheet_text
 from rollsim.games.america.notation.moves import die_text, turn_text, write_record

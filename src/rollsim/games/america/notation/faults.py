@@ -18,8 +18,12 @@ from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.text.words import listed
 
 _MOST_NAMED = 4
+_OUTSIDE = {
+    mechanics.X_OUTSIDE_REGION: "an X must go in the die's own region",
+    mechanics.NO_COLOR_CHANGE_LEFT: "no color change is left",
+}
 _FIXED_WORDS = {
-    mechanics.LEGAL: "the move is legal.",
+    mechanics.LEGAL: "",
     mechanics.MALFORMED: "this is no move: a move writes a number, crosses out a state, or skips.",
     mechanics.NO_OTHER_DIE: "that die is not waiting to be resolved.",
     mechanics.SAME_STATE: "a dupe needs two different states.",
@@ -35,11 +39,12 @@ _FIXED_WORDS = {
 
 def explain(table: Table, state: Stepper, move: int) -> tuple[str, str]:
     when = stepping.turn_name(int(state.position["turn"]))
-    return when, explain_fault(table.rules["map"], state.setup, state.position, move)
+    rule = explain_fault(table.rules["map"], state.setup, state.position, move)
+    return when, rule or "the move is legal."
 
 
 def explain_fault(sheet_map: SheetMap, setup: Struct, position: Struct, move: int) -> str:
-    """The rule that a move breaks, as a sentence to follow a colon."""
+    """The rule that a move breaks, as a sentence to follow a colon; empty if it is legal."""
     found = stepping.move_fault(setup, position, int(move))
     if found in _FIXED_WORDS:
         return _FIXED_WORDS[found]
@@ -51,19 +56,13 @@ def explain_fault(sheet_map: SheetMap, setup: Struct, position: Struct, move: in
     if found == mechanics.CLASH:
         return _clash(sheet_map, position, number_of(die), move)
     if found == mechanics.NO_GUARD_LEFT:
-        one_left = position["left"][GUARDS] == 1
-        return (
-            "each circled copy costs a guard, and one is left." if one_left else "no guard is left."
-        )
-    if found in (mechanics.NO_COLOR_CHANGE_LEFT, mechanics.X_OUTSIDE_REGION):
+        if position["left"][GUARDS]:
+            return "each circled copy costs a guard, and one is left."
+        return "no guard is left."
+    if found in _OUTSIDE:
         outside = next(s for s in states if sheet_map.region_of[s] != color_of(die))
         region = sheet_map.colors[sheet_map.region_of[outside]]
-        rule = (
-            "an X must go in the die's own region"
-            if found == mechanics.X_OUTSIDE_REGION
-            else "no color change is left"
-        )
-        color = color_name(sheet_map, color_of(die))
+        color, rule = color_name(sheet_map, color_of(die)), _OUTSIDE[found]
         return f"{state_name(sheet_map, outside)} is {region}, not {color}, and {rule}."
     return _must_act(sheet_map, setup, position, die, found)
 
@@ -93,10 +92,8 @@ def clashing_neighbors(sheet_map: SheetMap, position: Struct, state: int, number
 
 
 def _not_blank(sheet_map: SheetMap, position: Struct, state: int) -> str:
-    if state >= len(sheet_map.states):
-        return (
-            f"there is no state {state}: the map's are numbered 0 to {len(sheet_map.states) - 1}."
-        )
+    if state > (last := len(sheet_map.states) - 1):
+        return f"there is no state {state}: the map's are numbered 0 to {last}."
     number = position["numbers"][state]
     holds = f"already holds a {number}" if number else "is already crossed out"
     return f"{state_name(sheet_map, state)} {holds}."

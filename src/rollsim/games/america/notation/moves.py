@@ -8,21 +8,7 @@ from itertools import takewhile
 from rollsim.coach.records import NotationError
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import Rules
-from rollsim.games.america.rules.position import (
-    CROSS,
-    DUPE,
-    GUARD,
-    GUARD_SECOND,
-    SKIP,
-    TURNS_PER_ROUND,
-    WILD,
-    WRITE,
-    color_of,
-    first_state,
-    make_die,
-    number_of,
-    second_state,
-)
+from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.sheet_map import BUILT_IN_MAPS, SheetMap, name_key
 from rollsim.games.america.rules.stepping import Step, turns_of
 from rollsim.inputs.options import plain
@@ -57,7 +43,7 @@ _CIRCLES_AS_BRACKETS = {
 
 
 def color_name(sheet_map: SheetMap, color: int) -> str:
-    return "wild" if color == WILD else sheet_map.colors[color]
+    return "wild" if color == packed.WILD else sheet_map.colors[color]
 
 
 def state_name(sheet_map: SheetMap, state: int) -> str:
@@ -67,21 +53,21 @@ def state_name(sheet_map: SheetMap, state: int) -> str:
 
 
 def die_text(sheet_map: SheetMap, die: int) -> str:
-    return f"{color_name(sheet_map, color_of(die))} {number_of(die)}"
+    return f"{color_name(sheet_map, packed.color_of(die))} {packed.number_of(die)}"
 
 
 def move_text(sheet_map: SheetMap, die: int, move: int) -> str:
     """A move with its die. Any integer gets some text, so that an illegal move can be shown."""
     first, second = (
         sheet_map.states[state] if state < len(sheet_map.states) else f"#{state}"
-        for state in (first_state(move), second_state(move))
+        for state in (packed.first_state(move), packed.second_state(move))
     )
-    if move & WRITE:
-        action = first + " guard" * bool(move & GUARD)
-        if move & DUPE:
-            action += f" + {second}" + " guard" * bool(move & GUARD_SECOND)
+    if move & packed.WRITE:
+        action = first + " guard" * bool(move & packed.GUARD)
+        if move & packed.DUPE:
+            action += f" + {second}" + " guard" * bool(move & packed.GUARD_SECOND)
     else:
-        action = f"X {first}" if move & CROSS else "skip"
+        action = f"X {first}" if move & packed.CROSS else "skip"
     return f"{die_text(sheet_map, die)} {action}"
 
 
@@ -91,22 +77,21 @@ def turn_text(sheet_map: SheetMap, steps: Sequence[Step]) -> str:
 
 def filled_states(move: int) -> list[int]:
     """The states that a move writes in or crosses out."""
-    count = 2 if move & DUPE else int(bool(move & (WRITE | CROSS)))
-    return [first_state(move), second_state(move)][:count]
+    count = 2 if move & packed.DUPE else int(bool(move & (packed.WRITE | packed.CROSS)))
+    return [packed.first_state(move), packed.second_state(move)][:count]
 
 
 def write_record(game_name: str, rules: Rules, log: Sequence[Step]) -> GameRecord:
     """A legal log as a record. Only a finished game gets a `score`."""
     sheet_map = rules["map"]
-    steps = [(int(die), int(move)) for die, move in log]
     record: GameRecord = {
         "format_version": FORMAT_VERSION,
         "game": game_name,
         "rules": plain(rules),
-        "turns": [[move_text(sheet_map, *step) for step in turn] for turn in turns_of(steps)],
+        "turns": [[move_text(sheet_map, *step) for step in turn] for turn in turns_of(log)],
     }
-    if len(steps) == 2 * rules["rounds"] * TURNS_PER_ROUND:
-        written = sum(len(filled_states(move)) for _, move in steps if move & WRITE)
+    if len(log) == 2 * rules["rounds"] * packed.TURNS_PER_ROUND:
+        written = sum(len(filled_states(move)) for _, move in log if move & packed.WRITE)
         record["score"] = len(sheet_map.states) - written
     if sheet_map.setting not in BUILT_IN_MAPS:
         # The record then stands alone, wherever it is moved and whatever becomes of the file.
@@ -125,7 +110,7 @@ def parse_color(sheet_map: SheetMap, word: str) -> int:
 def find_color(sheet_map: SheetMap, word: str) -> int | None:
     colors = {name_key(color): index for index, color in enumerate(sheet_map.colors)}
     in_the_box = "purple" if sheet_map.name == "japan" else "clear"
-    return (dict.fromkeys(("wild", "clear", in_the_box), WILD) | colors).get(name_key(word))
+    return (dict.fromkeys(("wild", "clear", in_the_box), packed.WILD) | colors).get(name_key(word))
 
 
 def parse_state(sheet_map: SheetMap, text: str) -> int:
@@ -192,7 +177,7 @@ def split_die(sheet_map: SheetMap, words: list[str]) -> tuple[int, list[str]]:
     if number not in _NUMBERS:
         found = f", not {quote(words[1])}" if len(words) > 1 else ""
         raise NotationError(f"after {quote(words[0])} comes the die's number, 1 to 6{found}.")
-    return make_die(color, int(number)), lead + words[2:]
+    return packed.make_die(color, int(number)), lead + words[2:]
 
 
 def parse_action(sheet_map: SheetMap, words: list[str]) -> int:
@@ -205,7 +190,7 @@ def parse_action(sheet_map: SheetMap, words: list[str]) -> int:
     if "skip" in terms:
         if set(terms) - {"skip", "verb", "filler"}:
             raise NotationError("a die that is skipped goes in no state, and spends no power.")
-        return SKIP
+        return packed.SKIP
     if not states:
         raise NotationError("the state is missing. Say where the number or the X goes.")
     if "and" in terms or "dupe" in terms:
@@ -215,7 +200,8 @@ def parse_action(sheet_map: SheetMap, words: list[str]) -> int:
         raise NotationError(f"this names {names}. Name one state, or for a dupe two with a '+'.")
     if "cross" in terms and "guard" in terms:
         raise NotationError("an X cannot be guarded. Write either the X or the guard.")
-    return (CROSS if "cross" in terms else WRITE | GUARD * ("guard" in terms)) | states[0]
+    action = packed.CROSS if "cross" in terms else packed.WRITE
+    return action | packed.GUARD * ("guard" in terms) | states[0]
 
 
 def _dupe(terms: list[int | str]) -> int:
@@ -227,9 +213,10 @@ def _dupe(terms: list[int | str]) -> int:
         raise NotationError("a dupe writes two numbers, and never an X.")
     if "guard" in terms[: min(places)] and "guard" not in terms[cut:]:
         raise NotationError("in a dupe, write 'guard' after each state that it protects.")
-    first, second = places.values()
-    guards = GUARD * ("guard" in terms[:cut]) | GUARD_SECOND * ("guard" in terms[cut:])
-    return WRITE | DUPE | guards | second << 6 | first
+    guards = packed.GUARD * ("guard" in terms[:cut]) | packed.GUARD_SECOND * (
+        "guard" in terms[cut:]
+    )
+    return packed.dupe_move(*places.values()) | guards
 
 
 def _terms(sheet_map: SheetMap, words: list[str]) -> list[int | str]:

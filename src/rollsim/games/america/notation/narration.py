@@ -9,12 +9,10 @@ from rollsim.games.america.drawing.text_map import sheet_text
 from rollsim.games.america.notation.moves import parse_move
 from rollsim.games.america.rules.position import TURNS_PER_ROUND, make_setup
 from rollsim.games.america.rules.stepping import score_of, sheets_of
-from rollsim.report.content import Block, Figure, Listing, Paragraph, Section
+from rollsim.report.content import Figure, Listing, Paragraph, Section
 from rollsim.text.words import counted, listed
 
 POWER_NAMES = ("guard", "dupe", "color change")
-
-_MOMENTS = 2
 
 
 def narrate(table: Table, record: GameRecord) -> list[str]:
@@ -28,38 +26,25 @@ def narrate(table: Table, record: GameRecord) -> list[str]:
             lines.append(f"Round {turn // TURNS_PER_ROUND + 1}")
         spent = powers_spent(sheets[turn], sheets[turn + 1])
         lines.append(f"  {text:<{width}}  spends {spent}" if spent else f"  {text}")
-    return [
-        *lines,
-        "",
-        f"Score: {_score_words(sheets[-1])}",
-        "",
-        *sheet_text(sheet_map, sheets[-1]),
-    ]
+    lines += ["", f"Score: {_score_words(sheets[-1])}", ""]
+    return lines + sheet_text(sheet_map, sheets[-1])
 
 
 def sample_section(table: Table, records: list[GameRecord]) -> Section:
-    """The first seat's game, drawn on the map at a few moments."""
+    """The first seat's game, drawn on the map at half time and at the end."""
     sheet_map, rounds = table.rules["map"], table.rules["rounds"]
     turns, sheets = _replayed(table, records[0])
-    moments = sorted({-(-rounds * part // _MOMENTS) for part in range(1, _MOMENTS + 1)})
     panels = [
         sheet_sketch(sheet_map, sheets[done * TURNS_PER_ROUND], title=f"After round {done}")
-        for done in moments
+        for done in sorted({(rounds + 1) // 2, rounds})
     ]
-    blocks: list[Block] = [
-        Paragraph(
-            f"One game as {_player(table, records[0])} played it, to show the style of play. "
-            f"It ends with {_score_words(sheets[-1])}."
-        ),
-        Figure(
-            "sample-game",
-            "The sheet as the game goes on. A circled number is guarded.",
-            list(panels),
-            columns=min(2, len(panels)),
-        ),
-        _moves_listing(turns, sheets),
-    ]
-    return Section("A sample game", blocks)
+    opening = Paragraph(
+        f"One game as {_player(table, records[0])} played it, to show the style of play. "
+        f"It ends with {_score_words(sheets[-1])}."
+    )
+    caption = "The sheet as the game goes on. A circled number is guarded."
+    figure = Figure("sample-game", caption, panels, columns=len(panels))
+    return Section("A sample game", [opening, figure, _moves_listing(turns, sheets)])
 
 
 def _moves_listing(turns: list[str], sheets: list[Struct]) -> Listing:

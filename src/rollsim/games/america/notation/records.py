@@ -1,37 +1,33 @@
-"""Reading records and positions. Every move is checked by the compiled rules."""
+"""Reading records and positions: a game's turns, or its sheet as it stands."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
 
 from rollsim.coach.records import given_rules, parsed, parts_of, record_fields, typed_so_far
+from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Rules
-from rollsim.games.america.notation.faults import draw_problem, explain_fault
-from rollsim.games.america.notation.moves import parse_die, parse_move
-from rollsim.games.america.notation.typed_sheet import read_sheet
-from rollsim.games.america.rules.mechanics import LEGAL
-from rollsim.games.america.rules.options import AMERICA_OPTIONS, JAPAN_OPTIONS
-from rollsim.games.america.rules.position import NO_DIE, TURNS_PER_ROUND, color_of, make_setup
-from rollsim.games.america.rules.sheet_map import MAX_STATES, SheetMap
-from rollsim.games.america.rules.stepping import (
-    Step,
-    after_move,
-    blank_sheet,
-    move_fault,
-    score_of,
-    turn_name,
-    with_dice,
-)
+from rollsim.games.america.notation import moves
+from rollsim.games.america.notation.faults import clashing_neighbors, draw_problem, explain_fault
+from rollsim.games.america.rules import stepping
+from rollsim.games.america.rules.options import AMERICA_OPTIONS, JAPAN_OPTIONS, POWERS
+from rollsim.games.america.rules.position import NO_DIE, TURNS_PER_ROUND, WILD, color_of, make_setup
+from rollsim.games.america.rules.sheet_map import MAX_STATES, SheetMap, name_key
+from rollsim.games.america.rules.stepping import Step
 from rollsim.inputs.files import Sources
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import resolve
-from rollsim.text.words import counted, quote
+from rollsim.text.words import counted, listed, quote
 
 OPTIONS_BY_GAME = {"rolling-america": AMERICA_OPTIONS, "rolling-japan": JAPAN_OPTIONS}
 SHEET_KEYS = ("round", "seen", "sheet", "left")
 _MOVE_KEYS = ("turns", "dice", "sheet")
 # The last three say where a record of `run` or `play` came from, and do not affect the game.
 _OTHER_KEYS = ("score", "round", "seen", "left", "map_text", "seat", "seed", "typed_dice")
+_GUARD = "|".join(map(re.escape, moves.GUARD_WORDS))
+_MARK = re.compile(rf"(?P<number>[1-6])(?P<guard>,?(?:{_GUARD}))?|\((?P<circled>[1-6])\)")
 
 
 @dataclass(frozen=True)
@@ -76,10 +72,8 @@ def read_position(document: Node) -> Situation:
     if situation.position["turn"] == situation.rules["rounds"] * TURNS_PER_ROUND:
         raise document.error("this game is over, so no move is due. Try 'rollsim review'.")
     if situation.position["die"] == NO_DIE:
-        color = situation.rules["map"].colors[0]
-        raise document.error(
-            f"'dice' is missing. Add the roll, such as 'dice: [{color} 6, wild 2]'."
-        )
+        example = f"dice: [{situation.rules['map'].colors[0]} 6, wild 2]"
+        raise document.error(f"'dice' is missing. Add the roll, such as '{example}'.")
     return situation
 
 
@@ -95,7 +89,7 @@ def read_situation(document: Node, finished: bool = False) -> Situation:
                 f"'{sheet_keys[0]}' follows from 'turns'. Give either the turns, or the sheet "
                 "with 'round', 'seen' and 'left'."
             )
-        position, halfway, doubts = read_sheet(document, fields, rules)
+        position, halfway, doubts = _read_sheet(document, fields, rules)
     else:
         log, position = _read_turns(turns, rules["map"], setup)
         halfway, doubts = len(log) % 2 == 1, []
@@ -119,10 +113,11 @@ def _check_ending(fields: dict[str, Node], sheet: Struct) -> None:
     """What a finished game's file says besides its turns must agree with them."""
     if "dice" in fields and fields["dice"].items():
         raise fields["dice"].error("the game is over, so no dice are waiting. Remove 'dice'.")
-    if "score" in fields and fields["score"].integer(0, MAX_STATES) != score_of(sheet):
+    score = stepping.score_of(sheet)
+    if "score" in fields and fields["score"].integer(0, MAX_STATES) != score:
         raise fields["score"].error(
-            f"the score is given as {fields['score'].text()}, but these turns score "
-            f"{score_of(sheet)}, counting blank states as Xs. Correct the turns, or the score."
+            f"the score is given as {fields['score'].text()}, but these turns score {score}, "
+            "counting blank states as Xs. Correct the turns, or the score."
         )
 
 
@@ -133,32 +128,31 @@ def fields_of(document: Node) -> dict[str, Node]:
 def _read_turns(node: Node, sheet_map: SheetMap, setup: Struct) -> tuple[list[Step], Struct]:
     """The steps, and the position that they reach. The last turn may stop after one die."""
     log: list[Step] = []
-    position = blank_sheet(setup)
+    position = stepping.blank_sheet(setup)
     turns = typed_so_far(node)
     for index, turn in enumerate(turns):
-        where = f"turn {index + 1} ({turn_name(index)})"
+        where = f"turn {index + 1} ({stepping.turn_name(index)})"
         if index >= setup["turns"]:
             raise turn.error(
                 f"the game has {setup['turns']} turns, but there are {len(turns)}. "
                 "Remove the extra ones, or set 'rounds' under 'rules'."
             )
-        moves = parts_of(turn)
-        if len(moves) != 2 and not (len(moves) == 1 and index == len(turns) - 1):
+        typed = parts_of(turn)
+        if len(typed) != 2 and not (len(typed) == 1 and index == len(turns) - 1):
             raise turn.error(
-                f"{where} has {counted(len(moves), 'move')}, but a turn has two dice. "
+                f"{where} has {counted(len(typed), 'move')}, but a turn has two dice. "
                 "Write both in brackets, with a comma between them."
             )
-        steps = [parsed(move, partial(parse_move, sheet_map), f"{where}, ") for move in moves]
+        steps = [parsed(move, partial(moves.parse_move, sheet_map), f"{where}, ") for move in typed]
         dice = [die for die, _ in steps]
         if problem := draw_problem(sheet_map, position, [color_of(die) for die in dice]):
             raise turn.error(f"{where}: {problem}")
-        position = with_dice(position, *dice)
+        position = stepping.with_dice(position, *dice)
         bag = position["bag"]
-        for move_node, (_, move) in zip(moves, steps, strict=True):
-            if move_fault(setup, position, move) != LEGAL:
-                rule = explain_fault(sheet_map, setup, position, move)
+        for move_node, (_, move) in zip(typed, steps, strict=True):
+            if rule := explain_fault(sheet_map, setup, position, move):
                 raise move_node.error(f"{where}, {quote(move_node.text())}: {rule}")
-            position = after_move(setup, position, move)
+            position = stepping.after_move(setup, position, move)
         log += steps
     if len(log) % 2:
         # The rules took the lone die for a whole turn; its partner is still to come.
@@ -167,7 +161,9 @@ def _read_turns(node: Node, sheet_map: SheetMap, setup: Struct) -> tuple[list[St
 
 
 def _deal(node: Node, sheet_map: SheetMap, position: Struct, halfway: bool) -> Struct:
-    dice = [parsed(die, partial(parse_die, sheet_map), "under 'dice', ") for die in parts_of(node)]
+    dice = [
+        parsed(die, partial(moves.parse_die, sheet_map), "under 'dice', ") for die in parts_of(node)
+    ]
     if problem := draw_problem(sheet_map, position, [color_of(die) for die in dice]):
         raise node.error(f"under 'dice', {problem}")
     if len(dice) != 2 - halfway:
@@ -176,4 +172,150 @@ def _deal(node: Node, sheet_map: SheetMap, position: Struct, halfway: bool) -> S
             f"'dice' lists {len(dice)}, but this round has used {used}. "
             "Check the dice, and those already used."
         )
-    return with_dice(position, *dice)
+    return stepping.with_dice(position, *dice)
+
+
+def _read_sheet(
+    document: Node, fields: dict[str, Node], rules: Rules
+) -> tuple[Struct, bool, list[str]]:
+    """The position without its dice, whether a turn is half done, and what is doubtful."""
+    sheet_map = rules["map"]
+    places, marks = _read_marks(fields.get("sheet"), sheet_map)
+    position = stepping.filled_sheet(make_setup(rules), marks)
+    for state, (number, guarded) in marks.items():
+        clashes = clashing_neighbors(sheet_map, position, state, number)
+        if clashes and number and not guarded:
+            raise places[state].error(
+                f"the {number} in {moves.state_name(sheet_map, state)} clashes with the "
+                f"{marks[clashes[0]][0]} in {moves.state_name(sheet_map, clashes[0])}. Neighbors "
+                f"may differ by at most 1; if one is circled, write it as in '{number} guard'."
+            )
+    if marks and "round" not in fields:
+        raise document.error("'round' is missing. Add the round being played, such as 'round: 3'.")
+    round_number = fields["round"].integer(1, rules["rounds"]) if "round" in fields else 1
+    seen = _read_seen(fields["seen"], sheet_map, position) if "seen" in fields else []
+    position["turn"] = (round_number - 1) * TURNS_PER_ROUND + len(seen) // 2
+    position["bag"] &= ~sum(1 << color for color in seen)
+    halfway = len(seen) % 2 == 1
+    return position, halfway, _read_powers(document, fields, rules, position, halfway)
+
+
+def _read_marks(
+    sheet: Node | None, sheet_map: SheetMap
+) -> tuple[dict[int, Node], dict[int, tuple[int, bool]]]:
+    """Where each state is named, and the number (0 for an X) and guard of those not blank."""
+    places: dict[int, Node] = {}
+    marks = {}
+    for key, value in sheet.pairs() if sheet else ():
+        if ":" in key.text() and value.is_empty:
+            raise key.error(f"{quote(key.text())} needs a space after its colon.")
+        if " " in key.text() and value.is_empty and _mark_of(key.text().rsplit(" ", 1)[1]):
+            raise key.error(f"{quote(key.text())} needs a colon after the state.")
+        state = parsed(key, partial(moves.parse_state, sheet_map), "under 'sheet', ")
+        if state in places:
+            raise key.repeats(places[state], sheet_map.states[state])
+        places[state] = key
+        if value.is_empty:
+            continue
+        mark = _mark_of(value.value) if isinstance(value.value, str) else None
+        if mark is None:
+            raise value.expected(
+                "a number from 1 to 6, a number and 'guard', or X", "Leave a blank state out."
+            )
+        marks[state] = mark
+    return places, marks
+
+
+def _mark_of(text: str) -> tuple[int, bool] | None:
+    if text.lstrip().startswith("-"):  # Folding would drop the sign.
+        return None
+    word = name_key(moves.plain_circles(text))
+    if mark := _MARK.fullmatch(word):
+        return int(mark["number"] or mark["circled"]), bool(mark["guard"] or mark["circled"])
+    return (0, False) if word in moves.CROSS_WORDS else None
+
+
+def _read_seen(node: Node, sheet_map: SheetMap, position: Struct) -> list[int]:
+    parts = parts_of(node)
+    if len(parts) == 1 and moves.find_color(sheet_map, parts[0].text()) is None:
+        words = parts[0].text().split()
+        if name_key(parts[0].text()) in ("none", "nothing"):
+            return []
+        if sum(moves.find_color(sheet_map, word) is not None for word in words[:8]) > 1:
+            raise node.error("under 'seen', a comma is missing between two dice.")
+    seen = [parsed(part, partial(_seen_color, sheet_map), "under 'seen', ") for part in parts]
+    if problem := draw_problem(sheet_map, position, seen):
+        raise node.error(f"under 'seen', {problem}")
+    if len(seen) >= 2 * TURNS_PER_ROUND:
+        raise node.error(
+            f"'seen' lists {len(seen)} dice, but a round ends after six. "
+            "List only those used in the round being played."
+        )
+    return seen
+
+
+def _seen_color(sheet_map: SheetMap, text: str) -> int:
+    """A color, with or without the number that it showed."""
+    if moves.find_color(sheet_map, text) is None and any(letter.isdigit() for letter in text):
+        return color_of(moves.parse_die(sheet_map, text))
+    return moves.parse_color(sheet_map, text)
+
+
+def _read_powers(
+    document: Node, fields: dict[str, Node], rules: Rules, position: Struct, halfway: bool
+) -> list[str]:
+    """Set the powers left, and check them against the sheet. Gives the doubts that remain."""
+    given = fields["left"].fields(POWERS, what="power") if "left" in fields else {}
+    circles = len(members(position["guarded"]))
+    filled = len(rules["map"].states) - len(members(position["blank"]))
+    dice = 2 * int(position["turn"]) + halfway
+    evident = {"guards": circles, "dupes": max(filled - dice, 0), "color_changes": 0}
+    for index, power in enumerate(POWERS):
+        position["left"][index] = (
+            given[power].integer(0, rules[power])
+            if power in given
+            else max(rules[power] - evident[power], 0)
+        )
+    guards, dupes, changes = ([rules[power] for power in POWERS] - position["left"]).tolist()
+    sheet = fields.get("sheet", document)
+    if circles > guards + (min(guards, dupes) if rules["guard_covers_dupe"] else 0):
+        raise given.get("guards", sheet).error(
+            f"the sheet has {counted(circles, 'circled number')}, but only {guards} of "
+            f"{counted(rules['guards'], 'guard')} spent. Correct 'left' or the sheet."
+        )
+    if filled > dice + min(dupes, dice):
+        raise sheet.error(
+            f"the sheet has {counted(filled, 'state')} filled, but the dice so far ({dice}) and "
+            f"the dupes spent ({dupes}) can fill at most {dice + min(dupes, dice)}. "
+            "Check 'round', 'seen' and 'left'."
+        )
+    doubts = []
+    if filled and (unsaid := [power for power in POWERS if rules[power] and power not in given]):
+        doubts.append(f"'left' does not give {listed(unsaid)}: only what the sheet shows is spent.")
+    if circles < guards:
+        doubts.append(f"More guards are spent ({guards}) than numbers circled ({circles}).")
+    if filled < dice + dupes and not _could_have_skipped(rules, position):
+        doubts.append(
+            f"The dice and dupes so far fill {counted(dice + dupes, 'state')}, "
+            f"but the sheet shows {filled}."
+        )
+    if "color_changes" in given and _beyond_own_dice(rules["map"], position) > dupes + changes:
+        doubts.append(
+            "Some regions hold more than their own dice, the wilds, and the dupes and color "
+            "changes spent can have put there."
+        )
+    return doubts
+
+
+def _beyond_own_dice(sheet_map: SheetMap, position: Struct) -> int:
+    """The fewest filled states that neither a die of their own color nor a wild accounts for."""
+    finished = int(position["turn"]) // TURNS_PER_ROUND
+    drawn = [finished + (not position["bag"] >> color & 1) for color in range(WILD + 1)]
+    filled = Counter(sheet_map.region_of)
+    filled.subtract(sheet_map.region_of[state] for state in members(position["blank"]))
+    return sum(max(count - drawn[region], 0) for region, count in filled.items()) - drawn[WILD]
+
+
+def _could_have_skipped(rules: Rules, position: Struct) -> bool:
+    open_regions = {rules["map"].region_of[state] for state in members(position["blank"])}
+    return len(open_regions) < WILD or rules["unplaceable_wild"] == "skip"

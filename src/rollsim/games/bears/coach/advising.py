@@ -3,7 +3,7 @@
 import numpy as np
 
 from rollsim.coach.advice import Advice, RankedMove, gap_text, tie_sentence
-from rollsim.coach.rollouts import gap_between, mean_over, roll_out_each, rollout_count
+from rollsim.coach.rollouts import gap_between, mean_over, roll_out_each
 from rollsim.compiled.dice import seed_for
 from rollsim.engine.match import Match
 from rollsim.engine.table import Player, Table
@@ -71,8 +71,7 @@ def play_out(state: State, moves: list[int]) -> tuple[np.ndarray, np.ndarray]:
         return Match(table, *seeds).play(indices.start, indices.stop, after.position).scores.T
 
     rounds = state.rules["rounds"] - int(state.position["round"])
-    count = rollout_count(ROLLOUT_ROUNDS, len(moves) * rounds, _MOST_ROLLOUTS)
-    scores = roll_out_each(play, moves, count, rounds)
+    scores = roll_out_each(play, moves, rounds, ROLLOUT_ROUNDS, _MOST_ROLLOUTS)
     return win_shares(scores, WIN)[..., state.seat], scores[..., state.seat]
 
 

@@ -14,9 +14,12 @@ from rollsim.games.bears.rules.stepping import fault_of, kinds_of, legal_sets
 from rollsim.text.words import listed
 
 
+def turn_name(position: Struct) -> str:
+    return f"round {position['round'] + 1}, turn {position['turn'] + 1}"
+
+
 def explain(_table: Table, state: Stepper, move: int) -> tuple[str, str]:
-    when = f"round {state.position['round'] + 1}, turn {state.position['turn'] + 1}"
-    return when, explain_move(state.setup, state.position, move)
+    return turn_name(state.position), explain_move(state.setup, state.position, move)
 
 
 def explain_move(setup: Struct, position: Struct, move: int) -> str:

@@ -1,24 +1,24 @@
-"""Reading records and positions. Every move is checked by the compiled rules."""
+"""Records and positions, read and written. Every move that is read is checked by the rules."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from rollsim.coach.records import filled_in, given_rules, record_fields, typed_so_far
 from rollsim.compiled.bits import members
+from rollsim.engine.game import GameRecord
+from rollsim.engine.match import matches
+from rollsim.engine.protocol import NO_MOVE
+from rollsim.engine.table import Table
 from rollsim.games.bears.notation import faults
-from rollsim.games.bears.notation.moves import read_dice
-from rollsim.games.bears.rules.options import (
-    COLORS,
-    MAX_PLAYERS,
-    MAX_VALUE,
-    MIN_PLAYERS,
-    NAME,
-    OPTIONS,
-    resolve_rules,
-)
-from rollsim.games.bears.rules.position import DICE_PER_COLOR, NO_COLUMN, encode_take
-from rollsim.games.bears.rules.stepping import State
+from rollsim.games.bears.notation.moves import die_name, read_dice, take_entry
+from rollsim.games.bears.rules import options
+from rollsim.games.bears.rules.options import COLORS
+from rollsim.games.bears.rules.position import ALL_DICE, DICE_PER_COLOR, NO_COLUMN, encode_take
+from rollsim.games.bears.rules.stepping import State, kinds_of
 from rollsim.inputs.node import Node
+from rollsim.inputs.options import plain
 from rollsim.text.words import counted, listed
+from rollsim.version import FORMAT_VERSION
 
 _TURN_KEYS = ("reroll", "roll", "take", "columns")
 
@@ -153,7 +153,7 @@ def _read_columns(state: State, node: Node, kinds: list[int], place: str) -> dic
     values, free = state.setup["values"], members(state.position["free"][state.seat])
     columns = {}
     for name, item in given.items():
-        color, value = COLORS.index(name), item.integer(0, MAX_VALUE)
+        color, value = COLORS.index(name), item.integer(0, options.MAX_VALUE)
         held = state.position["columns"][state.seat, color]
         if held != NO_COLUMN:
             if values[held] != value:
@@ -187,16 +187,18 @@ def _names(fields: dict[str, Node], players: int) -> list[str]:
 
 def read_record(document: Node) -> Replay:
     """A record, finished or not, with every move checked."""
-    fields = record_fields(document, ("players", "seats", "scores"), OPTIONS, ["rounds"])
-    fields["game"].choice([NAME])
+    fields = record_fields(document, ("players", "seats", "scores"), options.OPTIONS, ["rounds"])
+    fields["game"].choice([options.NAME])
     if (played := document.get("rounds")) is None or played.is_null:
         raise document.error("'rounds' is missing. Add 'rounds: ...'.")
-    players = MIN_PLAYERS
+    players = options.MIN_PLAYERS
     if count := fields.get("players"):
         if count.is_list:
             raise count.error("'players' is the number of players. Their names go under 'seats'.")
-        players = count.integer(MIN_PLAYERS, MAX_PLAYERS)
-    rules = resolve_rules(given_rules(fields, OPTIONS), players, fields.get("rules", document))
+        players = count.integer(options.MIN_PLAYERS, options.MAX_PLAYERS)
+    rules = options.resolve_rules(
+        given_rules(fields, options.OPTIONS), players, fields.get("rules", document)
+    )
     replay = Replay(State.new_game(rules, players), _names(fields, players))
     rounds = typed_so_far(played)
     if stray := [each for each in rounds if not (each.is_list or each.is_mapping)]:
@@ -229,10 +231,39 @@ def read_position(document: Node) -> State:
     if state.game_is_over:
         raise where.error("the game is over, so no move is due. Remove the last 'take'.")
     if state.in_opening and not state.take_is_due:
-        place = f"round {state.position['round'] + 1}, turn {state.position['turn'] + 1}"
         due = _by_color([die // DICE_PER_COLOR for die in members(state.opening_dice())])
         raise where.error(
-            f"{place} starts with a fixed roll, so there is nothing to decide yet. "
-            f"Add a turn with only its 'roll': {due}."
+            f"{faults.turn_name(state.position)} starts with a fixed roll, so there is nothing to "
+            f"decide yet. Add a turn with only its 'roll': {due}."
         )
     return state
+
+
+def record(table: Table, seed: int, index: int) -> list[GameRecord]:
+    """A simulated game as its record."""
+    match = next(matches(table, seed))
+    rounds: list[list[dict[str, Any]]] = [[] for _ in range(table.rules["rounds"])]
+    turn, dice = {}, 0
+    for state, move in match.steps(index):
+        position = state.position
+        if move == NO_MOVE:
+            dice = position["picked_up"] & ALL_DICE
+            unrolled = position["unclaimed"] & ~position["pool"]
+        elif not position["rolled"]:
+            turn["reroll"] = list(map(die_name, kinds_of(position, move)))
+        else:
+            landed = kinds_of(position, dice | unrolled & position["pool"])
+            turn["roll"] = list(map(die_name, landed))
+            rounds[position["round"]].append(turn | take_entry(state.setup, move))
+            turn = {}
+    return [
+        {
+            "format_version": FORMAT_VERSION,
+            "game": table.game,
+            "rules": plain(table.rules),
+            "players": len(table.seats),
+            "seats": [table.players[player].name for player in table.seating(index)],
+            "rounds": rounds,
+            "scores": [match.latest.score(seat) for seat in range(len(table.seats))],
+        }
+    ]
