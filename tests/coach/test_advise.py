@@ -26,7 +26,7 @@ def cut(seed, turns):
 
 
 def advice_on(content):
-    return advise(read_position(from_python(content)), Evaluator(RULES))
+    return advise(from_python(content))
 
 
 def last_turn(seed):

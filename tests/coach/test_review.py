@@ -57,8 +57,8 @@ def test_expert_makes_no_mistakes_and_matches_itself(evaluator, game):
 def test_only_losses_that_rollouts_confirm_are_flagged(evaluator, game):
     found = Review(game, evaluator)
     largest = sorted((turn.mistake for turn in found.turns), reverse=True)[:3]
-    assert {checked.turn.mistake for checked in found.worst} == set(largest)
-    beyond_noise = {str(checked.turn.number) for checked in found.worst if checked.cost.low > 0}
+    assert {checked.mistake for checked in found.worst} == set(largest)
+    beyond_noise = {str(checked.number) for checked in found.worst if checked.cost.low > 0}
     assert beyond_noise
     assert {row[0] for row in turn_listing(found, True).rows if row[5]} == beyond_noise
     assert sum("Better was" in line for line in mistake_sentences(found)) == len(beyond_noise)

@@ -11,14 +11,13 @@ from rollsim.compiled.jit import Struct
 from rollsim.games.america.coach.evaluator import WIDE_BUDGET, Choice, Evaluator
 from rollsim.games.america.coach.position_text import position_lines
 from rollsim.games.america.coach.rollouts import play_out
-from rollsim.games.america.notation.moves import move_text, turn_text
 from rollsim.games.america.notation.narration import powers_spent
-from rollsim.games.america.notation.records import Situation
+from rollsim.games.america.notation.records import read_position
 from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_POWER, WITH_GUARD
 from rollsim.games.america.rules.options import caveats
 from rollsim.games.america.rules.position import GUARDS
-from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.games.america.rules.stepping import score_of
+from rollsim.inputs.node import Node
 from rollsim.stats.intervals import Estimate
 from rollsim.text.words import counted, listed
 
@@ -53,27 +52,23 @@ def _distinct(choices: Iterable[Choice]) -> list[Choice]:
     return list(kept.values())
 
 
-def advise(situation: Situation, evaluator: Evaluator) -> Advice:
-    sheet_map = situation.rules["map"]
+def advise(document: Node) -> Advice:
+    situation = read_position(document)
+    evaluator = Evaluator(situation.rules, document.file)
     choices = shortlist(evaluator, situation.position)
     _, outcomes = play_out(evaluator, [each.sheet for each in choices], ROLLOUT_TURNS, "advice")
     order, count = np.argsort(outcomes.mean(axis=1), kind="stable"), outcomes.shape[1]
     choices, outcomes = [choices[row] for row in order], outcomes[order]
     moves = [
-        RankedMove(
-            move=[move_text(sheet_map, *step) for step in choice.steps],
-            text=turn_text(sheet_map, choice.steps),
-            expected=mean_over(outcomes[row]),
-            gap=gap_between(outcomes, row, 0),
-        )
-        for row, choice in enumerate(choices)
+        RankedMove(each.entry, each.text, mean_over(outcomes[row]), gap_between(outcomes, row, 0))
+        for row, each in enumerate(choices)
     ]
     if count == 1:
-        explanation = _last_turn(choices, moves)
+        explanation = _last_turn(choices)
         method = "This is the last turn, so the scores are exact."
     else:
         verdict = _verdict(moves, favorite=list(order).index(0))
-        explanation = [verdict, *_explain(sheet_map, choices, moves, outcomes)]
+        explanation = [verdict, *_explain(choices, moves, outcomes)]
         method = (
             f"From each of the evaluator's shortlist, expert played on to the end {count:,} times, "
             "with the same dice for every move. Intervals are 95%."
@@ -94,13 +89,11 @@ def advise(situation: Situation, evaluator: Evaluator) -> Advice:
     )
 
 
-def _explain(
-    sheet_map: SheetMap, turns: list[Choice], moves: list[RankedMove], outcomes: np.ndarray
-) -> list[str]:
+def _explain(turns: list[Choice], moves: list[RankedMove], outcomes: np.ndarray) -> list[str]:
     """What sets the first move apart. Turns, moves and outcomes are best first."""
     sentences = []
     behind = next((row for row, move in enumerate(moves) if move.gap.sign), 0)
-    if merits := _merits(sheet_map.states, turns[0].sheet, turns[behind].sheet):
+    if merits := _merits(turns[0].map.states, turns[0].sheet, turns[behind].sheet):
         sentences.append(f"Compared with move {behind + 1}, move 1 {listed(merits)}.")
     guards = [turn.sheet["left"][GUARDS] < turn.before["left"][GUARDS] for turn in turns]
     if any(guards):
@@ -129,12 +122,12 @@ def _spend_or_hold(spend: str, hold: str, spending: list[bool], outcomes: np.nda
     spender, holder = spending.index(True), spending.index(False)
     gain = gap_between(outcomes, holder, spender)
     spend, hold = f"{spend} (move {spender + 1})", f"{hold} (move {holder + 1})"
+    size = _xs(gain if gain.mean >= 0 else gain.scaled(-1))
     if gain.sign > 0:
-        return f"{spend} gains {_xs(gain)} over {hold}."
+        return f"{spend} gains {size} over {hold}."
     if gain.sign < 0:
-        return f"{spend} loses {_xs(gain.scaled(-1))} against {hold}."
-    size = gain if gain.mean >= 0 else gain.scaled(-1)
-    return f"{spend} cannot be told from {hold}: they differ by {_xs(size)}."
+        return f"{spend} loses {size} against {hold}."
+    return f"{spend} cannot be told from {hold}: they differ by {size}."
 
 
 def _merits(states: tuple[str, ...], best: Struct, other: Struct) -> list[str]:
@@ -151,13 +144,13 @@ def _merits(states: tuple[str, ...], best: Struct, other: Struct) -> list[str]:
     return merits
 
 
-def _last_turn(turns: list[Choice], moves: list[RankedMove]) -> list[str]:
-    score = score_of(turns[0].sheet)
-    sentences = [f"Play {moves[0].text}: it ends on {counted(score, 'X')}, the fewest possible."]
+def _last_turn(turns: list[Choice]) -> list[str]:
+    score, *others = (score_of(turn.sheet) for turn in turns)
+    sentences = [f"Play {turns[0].text}: it ends on {counted(score, 'X')}, the fewest possible."]
     if spent := turns[0].spends:
         plain = next(turn for turn in turns if not turn.spends)
         sentences.append(f"Spending {spent} saves {counted(score_of(plain.sheet) - score, 'X')}.")
-    if equal := [str(rank) for rank, move in enumerate(moves[1:], 2) if move.gap.mean == 0]:
+    if equal := [str(rank) for rank, other in enumerate(others, 2) if other == score]:
         subject = f"Moves {listed(equal)} score" if len(equal) > 1 else f"Move {equal[0]} scores"
         sentences.append(f"{subject} the same; a tie goes to whoever spent fewer powers.")
     return sentences

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Player, Rules
+from rollsim.experiment.loading import naming_train_command
+from rollsim.games.america.notation.moves import move_text, turn_text
 from rollsim.games.america.notation.narration import powers_spent
 from rollsim.games.america.policies.expert.model_catalog import equip_expert, network_of
 from rollsim.games.america.policies.expert.network import ONE_X
 from rollsim.games.america.policies.expert.player import choose_expertly, mean_over_rolls, new_mind
 from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_MOVE
 from rollsim.games.america.rules.position import make_setup
+from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.games.america.rules.stepping import Step, after_move, after_steps, score_of, step_of
 
 WIDE_BUDGET = 4  # a wider search than play can afford
@@ -20,10 +23,20 @@ WIDE_BUDGET = 4  # a wider search than play can afford
 class Choice:
     """A way to resolve the waiting dice."""
 
+    map: SheetMap
     before: Struct
     steps: Sequence[Step]
     sheet: Struct  # the position after it
     value: float
+
+    @property
+    def text(self) -> str:
+        return turn_text(self.map, self.steps)
+
+    @property
+    def entry(self) -> list[str]:
+        """As a record's turn."""
+        return [move_text(self.map, *step) for step in self.steps]
 
     @property
     def spends(self) -> str:
@@ -31,11 +44,12 @@ class Choice:
 
 
 class Evaluator:
-    """Raises MissingModelError under rules that no model covers. Any thread may use it."""
+    """If no model covers the rules, the error names their `file`. Any thread may use it."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.setup = make_setup(rules)
-        self._network = network_of(equip_expert(Player("expert", "expert", {}), rules), rules)
+    def __init__(self, rules: Rules, file: str = "") -> None:
+        self.map, self.setup = rules["map"], make_setup(rules)
+        with naming_train_command(file):
+            self._network = network_of(equip_expert(Player("expert", "expert", {}), rules), rules)
 
     def new_mind(self, budget: int = 1) -> Struct:
         return new_mind(self._network, {"budget": budget})
@@ -67,8 +81,8 @@ class Evaluator:
                 if move != NO_MOVE:
                     steps.append(step_of(sheet, move))
                     sheet = after_move(self.setup, sheet, move)
-            yield Choice(position, steps, sheet, int(found["value"][rank]) / ONE_X)
+            yield Choice(self.map, position, steps, sheet, int(found["value"][rank]) / ONE_X)
 
     def judged(self, position: Struct, steps: Sequence[Step]) -> Choice:
         sheet = after_steps(self.setup, position, steps)
-        return Choice(position, steps, sheet, self.value(sheet))
+        return Choice(self.map, position, steps, sheet, self.value(sheet))

@@ -7,23 +7,15 @@ import numpy as np
 
 from rollsim.coach.advice import gap_text, interval_data, say_sentences
 from rollsim.games.america.coach.evaluator import Choice
-from rollsim.games.america.coach.reviewing import LEAST_MISTAKE, CheckedMistake, Review, TurnReview
+from rollsim.games.america.coach.reviewing import LEAST_MISTAKE, Review, TurnReview
 from rollsim.games.america.drawing.sketches import sheet_sketch
-from rollsim.games.america.notation.moves import die_text, filled_states, move_text, turn_text
+from rollsim.games.america.notation.moves import die_text, filled_states
 from rollsim.games.america.notation.records import OPTIONS_BY_GAME
 from rollsim.games.america.rules.options import POWERS, caveats, rule_notes
 from rollsim.games.america.rules.stepping import score_of, turn_name
+from rollsim.report import content
 from rollsim.report.charts import Bars, Curves, Series
-from rollsim.report.content import (
-    Block,
-    Chapter,
-    Figure,
-    Finding,
-    Listing,
-    Paragraph,
-    Report,
-    Section,
-)
+from rollsim.report.content import Block, Figure, Listing, Paragraph, Section
 from rollsim.report.terminal import print_listing
 from rollsim.text.words import counted
 from rollsim.version import FORMAT_VERSION
@@ -60,9 +52,9 @@ def comparisons(review: Review) -> list[str]:
     share = min(max(as_bad / len(scores), 0.001), 0.999)
     some = f"{share:.{0 if 0.01 <= share <= 0.99 else 1}%}"
     how_many = {0: "none", len(scores): "all"}.get(as_bad, some)
+    remark = ": a weaker move can turn out lucky" if review.expert_score > score else ""
     return [
-        f"On the same dice, expert scores {review.expert_score}"
-        + (": a weaker move can turn out lucky." if review.expert_score > score else "."),
+        f"On the same dice, expert scores {review.expert_score}{remark}.",
         f"Of {len(scores):,} games by expert on other dice, {how_many} ended with {score} or more. "
         f"It averages {review.expected.text()}.",
     ]
@@ -70,40 +62,39 @@ def comparisons(review: Review) -> list[str]:
 
 def mistake_sentences(review: Review) -> list[str]:
     none = f"The evaluator finds no move that cost as much as {LEAST_MISTAKE} Xs."
-    return [mistake_sentence(review, checked) for checked in review.worst] or [none]
+    return [mistake_sentence(turn) for turn in review.worst] or [none]
 
 
-def mistake_sentence(review: Review, checked: CheckedMistake) -> str:
-    turn, cost = checked.turn, f"{gap_text(checked.cost)} Xs"
-    played, best = _with_powers(review, turn.played), _with_powers(review, turn.best)
+def mistake_sentence(turn: TurnReview) -> str:
+    played, best = _with_powers(turn.played), _with_powers(turn.best)
+    cost = f"{gap_text(turn.cost)} Xs"
     start = f"Turn {turn.number} ({turn_name(turn.number - 1)})"
-    if not checked.confirmed:
-        found = "are within noise" if checked.cost.sign == 0 else "side with the move played"
+    if not turn.confirmed:
+        found = "are within noise" if turn.cost.sign == 0 else "side with the move played"
         return (
             f"{start}, not confirmed: the evaluator prefers {best} to {played} by "
             f"{turn.mistake:.2f}, but rollouts {found} ({cost})."
         )
-    exact = f"exactly {counted(int(checked.cost.mean), 'X')}"
-    measure = f"{cost} in rollouts" if checked.rollouts else exact
-    return f"{start}, a {checked.grade}: {played} cost {measure}. Better was {best}."
+    exact = f"exactly {counted(int(turn.cost.mean), 'X')}"
+    measure = f"{cost} in rollouts" if turn.rollouts else exact
+    return f"{start}, a {turn.grade}: {played} cost {measure}. Better was {best}."
 
 
-def _with_powers(review: Review, choice: Choice) -> str:
-    text = f"[{turn_text(review.map, choice.steps)}]"
-    return f"{text} (spending {choice.spends})" if choice.spends else text
+def _with_powers(choice: Choice) -> str:
+    return f"[{choice.text}]" + (f" (spending {choice.spends})" if choice.spends else "")
 
 
 def turn_listing(review: Review, with_better: bool) -> Listing:
-    flags = {each.turn.number: each.grade for each in review.worst if each.confirmed}
+    flags = {each.number: each.grade for each in review.worst if each.confirmed}
     rows = [
         [
             str(turn.number),
-            turn_text(review.map, turn.played.steps),
+            turn.played.text,
             turn.played.spends,
             f"{turn.luck:+z.2f}",
             f"{turn.mistake:.2f}" if turn.mistake >= 0.005 else "",
             flags.get(turn.number, ""),
-            turn_text(review.map, turn.best.steps) if turn.mistake >= LEAST_MISTAKE else "",
+            turn.best.text if turn.mistake >= LEAST_MISTAKE else "",
         ]
         for turn in review.turns
     ]
@@ -137,23 +128,23 @@ def review_data(review: Review) -> dict[str, Any]:
             "share_worse": float((scores > review.score).mean()),
         },
         "mistakes": [
-            _turn_data(review, checked.turn)
-            | interval_data(checked.cost, "cost")
-            | {"rollouts": checked.rollouts, "confirmed": checked.confirmed, "grade": checked.grade}
-            for checked in review.worst
+            _turn_data(turn)
+            | interval_data(turn.cost, "cost")
+            | {"rollouts": turn.rollouts, "confirmed": turn.confirmed, "grade": turn.grade}
+            for turn in review.worst
         ],
-        "turns": [_turn_data(review, turn) for turn in review.turns],
+        "turns": [_turn_data(turn) for turn in review.turns],
         "warnings": caveats(review.game.rules),
     }
 
 
-def _turn_data(review: Review, turn: TurnReview) -> dict[str, Any]:
+def _turn_data(turn: TurnReview) -> dict[str, Any]:
     spent = turn.played.before["left"] - turn.played.sheet["left"]
     return {
         "turn": turn.number,
-        "played": [move_text(review.map, *step) for step in turn.played.steps],
+        "played": turn.played.entry,
         "spent": dict(zip(POWERS, spent.tolist(), strict=True)),
-        "best": [move_text(review.map, *step) for step in turn.best.steps],
+        "best": turn.best.entry,
         "luck": turn.luck,
         "loss": turn.loss,
         "mistake": turn.mistake,
@@ -167,25 +158,24 @@ def print_review(review: Review) -> None:
     say_sentences(f"Note: {warning}" for warning in caveats(review.game.rules))
 
 
-def review_report(review: Review, name: str) -> Report:
+def review_report(review: Review, name: str) -> content.Report:
     """`name` is what the record's file is called."""
     rules = review.game.rules
-    findings = [Finding(text) for text in comparisons(review) + mistake_sentences(review)]
+    findings = [content.Finding(text) for text in comparisons(review) + mistake_sentences(review)]
     sections = [_course(review)]
-    if confirmed := [checked for checked in review.worst if checked.confirmed]:
-        blocks = [block for checked in confirmed for block in _drawn(review, checked)]
+    if blocks := [block for turn in review.worst if turn.confirmed for block in _drawn(turn)]:
         sections.append(Section("The worst mistakes", blocks))
     sections += [_beside_expert(review), Section("Every turn", [turn_listing(review, True)])]
     lead: list[Block] = [Paragraph(headline(review), "answer")]
-    chapter = Chapter("review", "Luck and mistakes", findings, sections, lead, review_data(review))
+    data = review_data(review)
     notes = rule_notes(OPTIONS_BY_GAME[review.game.game], rules)
     rule_rows = [[note.option, note.value, note.standing, note.about] for note in notes]
-    return Report(
+    return content.Report(
         title=f"Review of {name}",
         subtitle=f"One game of {review.game.game.replace('-', ' ').title()}. Fewer Xs are better.",
         warnings=caveats(rules),
         summary=Listing([], []),
-        chapters=[chapter],
+        chapters=[content.Chapter("review", "Luck and mistakes", findings, sections, lead, data)],
         appendix=[
             Section("Rules", [Listing(["Option", "Value", "Standing", "Meaning"], rule_rows)]),
             Section("Method", [Paragraph(text) for text in _METHOD]),
@@ -206,25 +196,23 @@ def _course(review: Review) -> Section:
     return Section("The course of the game", [Figure("course", caption, [chart])])
 
 
-def _drawn(review: Review, checked: CheckedMistake) -> list[Block]:
-    sheet_map, turn = review.map, checked.turn
+def _drawn(turn: TurnReview) -> list[Block]:
     panels = []
     for title, choice in ("Played", turn.played), ("Better", turn.best):
         # Sorted by die, so that a die has one color in both panels.
         marks = {
-            state: die_text(sheet_map, die)
+            state: die_text(choice.map, die)
             for die, move in sorted(choice.steps)
             for state in filled_states(move)
         }
-        heading = f"{title}: {turn_text(sheet_map, choice.steps)}"
-        panels.append(sheet_sketch(sheet_map, choice.sheet, heading, marks))
+        panels.append(sheet_sketch(choice.map, choice.sheet, f"{title}: {choice.text}", marks))
     caption = f"The sheet after turn {turn.number}, as played and with the better move."
     figure = Figure(f"turn-{turn.number}", caption, panels, columns=2)
-    return [Paragraph(mistake_sentence(review, checked)), figure]
+    return [Paragraph(mistake_sentence(turn)), figure]
 
 
 def _beside_expert(review: Review) -> Section:
-    sheet_map, score, scores = review.map, review.score, review.expert_scores
+    sheet_map, score, scores = review.game.rules["map"], review.score, review.expert_scores
     low, high = min(int(scores.min()), score), max(int(scores.max()), score)
     shares = (np.bincount(scores, minlength=high + 1) / len(scores))[low:].tolist()
     names = [f"{x}\nthis game" if x == score else str(x) for x in range(low, high + 1)]

@@ -9,7 +9,7 @@ An evaluator is a little too hopeful or too gloomy. So all of a turn's values ar
 amount: at the start, by what makes the blank sheet worth `expert`'s real mean; at the end, by none.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from rollsim.games.america.coach.rollouts import play_out
 from rollsim.games.america.notation.records import Situation
 from rollsim.games.america.rules import stepping
 from rollsim.games.america.rules.stepping import Step
-from rollsim.stats.intervals import Estimate
+from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.system.threads import in_threads
 
 ROLLOUT_TURNS = 48_000  # turns played to check a mistake; twice as many for expert's own games
@@ -37,18 +37,13 @@ class TurnReview:
     best: Choice
     luck: float
     loss: float
+    cost: Estimate = UNKNOWN  # of the mistake, where it was checked by rollouts
+    rollouts: int = 0
 
     @property
     def mistake(self) -> float:
         """The part of the loss that lies in the move. The rest is the evaluator's own error."""
         return self.played.value - self.best.value
-
-
-@dataclass(frozen=True)
-class CheckedMistake:
-    turn: TurnReview
-    cost: Estimate  # by rollouts
-    rollouts: int
 
     @property
     def confirmed(self) -> bool:
@@ -63,13 +58,10 @@ class CheckedMistake:
 
 class Review:
     def __init__(self, game: Situation, evaluator: Evaluator) -> None:
-        self.game, self.map = game, game.rules["map"]
+        self.game, self.score = game, stepping.score_of(game.position)
         self.expert_scores, self.expected = expert_games(evaluator)
         self.expert_sheet = expert_on_same_dice(evaluator, game.log)[-1].sheet
-        self.score, self.expert_score = (
-            stepping.score_of(game.position),
-            stepping.score_of(self.expert_sheet),
-        )
+        self.expert_score = stepping.score_of(self.expert_sheet)
         self.turns = review_turns(evaluator, game.log, self.expected.mean)
         self.luck = sum(turn.luck for turn in self.turns)
         self.loss = sum(turn.loss for turn in self.turns)
@@ -112,8 +104,8 @@ def expert_on_same_dice(evaluator: Evaluator, log: list[Step]) -> list[Choice]:
     return turns
 
 
-def _checked(evaluator: Evaluator, turn: TurnReview, family: int) -> CheckedMistake:
+def _checked(evaluator: Evaluator, turn: TurnReview, family: int) -> TurnReview:
     sheets = [turn.played.sheet, turn.best.sheet]
     _, (played, best) = play_out(evaluator, sheets, ROLLOUT_TURNS, "mistakes")
-    count = len(played)
-    return CheckedMistake(turn, mean_over(played - best, family), count if count > 1 else 0)
+    rollouts = len(played) if len(played) > 1 else 0
+    return replace(turn, cost=mean_over(played - best, family), rollouts=rollouts)

@@ -18,17 +18,9 @@ from rollsim.games.america.policies.baselines import gentlest
 from rollsim.games.america.policies.expert.mind import play_turn
 from rollsim.games.america.policies.expert.player import think
 from rollsim.games.america.policies.power_conditions import ANY_MOVE
+from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.mechanics import blanks, final_score, fitting, is_over, roll_turn
-from rollsim.games.america.rules.position import (
-    COLOR_CHANGES,
-    GUARDS,
-    POSITION,
-    TURNS_PER_ROUND,
-    WILD,
-    color_of,
-    make_die,
-    number_of,
-)
+from rollsim.games.america.rules.position import COLOR_CHANGES, GUARDS, TURNS_PER_ROUND
 
 # Each trait has two columns, the second weighted by how much of the game is left.
 TRAITS = 14
@@ -58,7 +50,7 @@ def _roll_out(
     setup: Struct, start: Struct, mind: Struct, seed: int, first: int, rows: np.ndarray
 ) -> None:
     """Fill each row with a rollout's traits, then its score. Rollout n has the same dice always."""
-    position = local(POSITION)
+    position = local(packed.POSITION)
     for offset in range(len(rows)):
         copy_struct(position, start)
         dice_key, sums = draw(seed, first + offset), rows[offset]
@@ -66,7 +58,7 @@ def _roll_out(
             share = 2 / (6 * count_bits(position.bag))
             for color in each_bit(position.bag):
                 for number in range(1, 7):
-                    _add_traits(setup, position, make_die(color, number), -share, sums)
+                    _add_traits(setup, position, packed.make_die(color, number), -share, sums)
             roll_turn(position, dice_key)
             _add_traits(setup, position, position.die, 1.0, sums)
             _add_traits(setup, position, position.other, 1.0, sums)
@@ -82,12 +74,12 @@ def _add_traits(setup: Struct, position: Struct, die: int, weight: float, sums: 
     spaces, fits = blanks(setup, position, die), fitting(setup, position, die)
     spare = count_bits(spaces) - (turns_left - 1) // TURNS_PER_ROUND
     rescues = position.left[GUARDS] + position.left[COLOR_CHANGES]
-    if color_of(die) == WILD:
+    if packed.color_of(die) == packed.WILD:
         _add(sums, _IS_WILD, weight, early)
     elif spare != 1:
         _add(sums, _ROOMY if spare > 1 else _FILLING_UP, weight, early)
     if fits:
-        fewest = gentlest(setup, position, fits, number_of(die)) >> 6
+        fewest = gentlest(setup, position, fits, packed.number_of(die)) >> 6
         _add(sums, _OPTIONS_LOST, weight * fewest, early)
     else:
         _add(sums, _STUCK if spaces else _NO_PLACE, weight, early)

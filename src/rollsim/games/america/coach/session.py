@@ -54,7 +54,7 @@ class Session:
             self._seed = seed
         elif self._seed is None:
             self._seed = secrets.randbelow(_FRESH_SEEDS)
-        self._evaluator = Evaluator(self._rules)
+        self._evaluator = Evaluator(self._rules, document.file)
         self._setup = self._evaluator.setup
         self._commands = {
             "hint": self._hint,
@@ -108,9 +108,7 @@ class Session:
     def _position(self) -> Struct:
         whole = len(self._log) // 2 * 2
         sheet, begun = sheets_of(self._setup, self._log[:whole])[-1], self._log[whole:]
-        if not self._dice:
-            return sheet
-        dealt = with_dice(sheet, *(die for die, _ in begun), *self._dice)
+        dealt = with_dice(sheet, *(die for die, _ in begun), *self._dice) if self._dice else sheet
         return after_steps(self._setup, dealt, begun)
 
     def _enter(self, line: str) -> None:
@@ -119,11 +117,11 @@ class Session:
             own = self._evaluator.judged(before, typed_steps(self._map, self._setup, before, line))
             self._log += own.steps
             self._dice = waiting_dice(own.sheet)
-            say(f"You:    {self._describe(own)}")
+            say(f"You:    {_described(own)}")
             if not self._dice:
                 its = expert_on_same_dice(self._evaluator, self._log)[-1]
                 crossed = len(members(its.sheet["crossed"]))
-                say(f"expert: {self._describe(its)}; it has {crossed} crossed out")
+                say(f"expert: {_described(its)}; it has {crossed} crossed out")
         else:
             self._dice = typed_dice(self._map, before, line)
         self._advance()
@@ -143,10 +141,6 @@ class Session:
         if not self._dice:
             say(f"Type the two dice, such as: {self._map.colors[0]} 4, wild 6")
 
-    def _describe(self, choice: Choice) -> str:
-        spends = f" (spends {choice.spends})" if choice.spends else ""
-        return turn_text(self._map, choice.steps) + spends
-
     def _show_expert(self) -> None:
         turns = expert_on_same_dice(self._evaluator, self._log[: len(self._log) // 2 * 2])
         sheet = turns[-1].sheet if turns else blank_sheet(self._setup)
@@ -158,7 +152,7 @@ class Session:
             return
         say("The evaluator's shortlist, with the final Xs that it expects:")
         for choice in shortlist(self._evaluator, self._position()):
-            say(f"  {choice.value:5.2f}  {self._describe(choice)}")
+            say(f"  {choice.value:5.2f}  {_described(choice)}")
 
     def _undo(self) -> None:
         """Take back a half turn, or typed dice, or else the last whole turn."""
@@ -193,3 +187,7 @@ class Session:
             "Or type: hint, undo, sheet (yours), expert (its sheet), help, "
             "quit (the game is saved).",
         )
+
+
+def _described(choice: Choice) -> str:
+    return choice.text + (f" (spends {choice.spends})" if choice.spends else "")

@@ -6,14 +6,8 @@ from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Table
 from rollsim.games.america.notation.moves import color_name, die_text, filled_states, state_name
 from rollsim.games.america.rules import mechanics, stepping
-from rollsim.games.america.rules.position import (
-    GUARD,
-    GUARD_SECOND,
-    GUARDS,
-    WILD,
-    color_of,
-    number_of,
-)
+from rollsim.games.america.rules import position as packed
+from rollsim.games.america.rules.position import WILD, color_of, number_of
 from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.text.words import listed
 
@@ -56,7 +50,7 @@ def explain_fault(sheet_map: SheetMap, setup: Struct, position: Struct, move: in
     if found == mechanics.CLASH:
         return _clash(sheet_map, position, number_of(die), move)
     if found == mechanics.NO_GUARD_LEFT:
-        if position["left"][GUARDS]:
+        if position["left"][packed.GUARDS]:
             return "each circled copy costs a guard, and one is left."
         return "no guard is left."
     if found in _OUTSIDE:
@@ -100,11 +94,10 @@ def _not_blank(sheet_map: SheetMap, position: Struct, state: int) -> str:
 
 
 def _clash(sheet_map: SheetMap, position: Struct, number: int, move: int) -> str:
-    state, clashes = next(
-        (state, clashes)
-        for state, guard in zip(filled_states(move), (GUARD, GUARD_SECOND), strict=False)
-        if not move & guard and (clashes := clashing_neighbors(sheet_map, position, state, number))
-    )
+    guards = packed.GUARD, packed.GUARD_SECOND
+    bare = [s for s, guard in zip(filled_states(move), guards, strict=False) if not move & guard]
+    state = next(s for s in bare if clashing_neighbors(sheet_map, position, s, number))
+    clashes = clashing_neighbors(sheet_map, position, state, number)
     others = listed(f"the {position['numbers'][o]} in {state_name(sheet_map, o)}" for o in clashes)
     return (
         f"a {number} in {state_name(sheet_map, state)} clashes with {others}. "

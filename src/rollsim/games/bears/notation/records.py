@@ -256,14 +256,13 @@ def record(table: Table, seed: int, index: int) -> list[GameRecord]:
             turn["roll"] = list(map(die_name, landed))
             rounds[position["round"]].append(turn | take_entry(state.setup, move))
             turn = {}
-    return [
-        {
-            "format_version": FORMAT_VERSION,
-            "game": table.game,
-            "rules": plain(table.rules),
-            "players": len(table.seats),
-            "seats": [table.players[player].name for player in table.seating(index)],
-            "rounds": rounds,
-            "scores": [match.latest.score(seat) for seat in range(len(table.seats))],
-        }
-    ]
+    written = {
+        "format_version": FORMAT_VERSION,
+        "game": table.game,
+        "rules": plain(table.rules),
+        "players": len(table.seats),
+        "seats": [table.players[player].name for player in table.seating(index)],
+        "rounds": rounds,
+        "scores": [match.latest.score(seat) for seat in range(len(table.seats))],
+    }
+    return [written]
