@@ -14,7 +14,7 @@ import numpy as np
 from rollsim.compiled.dice import seed_for
 from rollsim.engine.match import Match
 from rollsim.engine.table import Player, Table
-from rollsim.games.america.policies.heuristic_weights import WEIGHT_PARAMS
+from rollsim.games.america.policies.heuristic import WEIGHT_PARAMS
 from rollsim.games.america.rules.options import AMERICA_OPTIONS, JAPAN_OPTIONS
 from rollsim.inputs.options import resolve
 

@@ -1,7 +1,6 @@
 import pytest
 
-from rollsim.games.america.policies.heuristic import choose_heuristically
-from rollsim.games.america.policies.heuristic_weights import WEIGHT_PARAMS
+from rollsim.games.america.policies.heuristic import WEIGHT_PARAMS, choose_heuristically
 from rollsim.games.america.rules.sheet_map import built_in_map
 from tests.america.policy_bench import AMERICA, Seated
 from tests.america.test_rules import rules_with

@@ -1,27 +1,14 @@
 """The facts of Rolling America. A decision is one die, and these describe it as it is resolved."""
 
-from rollsim.compiled.bits import count_bits, lowest_bit, select, without_lowest
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import count_bits, select
 from rollsim.compiled.jit import Struct, inline
 from rollsim.engine.facts import Vocabulary
 from rollsim.engine.table import Rules
 from rollsim.games.america.rules import mechanics
+from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.mechanics import CLASHES, options_removed
-from rollsim.games.america.rules.position import (
-    COLOR_CHANGES,
-    CROSS,
-    DUPE,
-    DUPES,
-    GUARD,
-    GUARD_SECOND,
-    GUARDS,
-    SKIP,
-    WILD,
-    WRITE,
-    color_of,
-    first_state,
-    number_of,
-    second_state,
-)
+from rollsim.games.america.rules.position import CROSS, DUPE, GUARD, GUARD_SECOND, WRITE, number_of
 
 FACTS = Vocabulary(__name__)
 
@@ -36,15 +23,16 @@ def _states(rules: Rules) -> list[str]:
 
 @inline
 def _filled(move: int) -> int:
-    return mechanics.written_states(move) | select(move & CROSS != 0, 1 << first_state(move), 0)
+    crossed = select(move & CROSS != 0, 1 << packed.first_state(move), 0)
+    return mechanics.written_states(move) | crossed
 
 
 @inline
 def _bound(setup: Struct, move: int) -> int:
     """The neighbors that a move's numbers restrict."""
-    first = select(move & (WRITE | GUARD) == WRITE, setup.neighbors[first_state(move)], 0)
+    first = select(move & (WRITE | GUARD) == WRITE, setup.neighbors[packed.first_state(move)], 0)
     is_open = move & (DUPE | GUARD_SECOND) == DUPE
-    return first | select(is_open, setup.neighbors[second_state(move)], 0)
+    return first | select(is_open, setup.neighbors[packed.second_state(move)], 0)
 
 
 @inline
@@ -58,8 +46,8 @@ def _alive(position: Struct, bound: int) -> int:
 
 @inline
 def _most_neighbors(setup: Struct, move: int, among: int) -> int:
-    first = select(move != SKIP, setup.neighbors[first_state(move)], 0)
-    second = select(move & DUPE != 0, setup.neighbors[second_state(move)], 0)
+    first = select(move != packed.SKIP, setup.neighbors[packed.first_state(move)], 0)
+    second = select(move & DUPE != 0, setup.neighbors[packed.second_state(move)], 0)
     return max(count_bits(first & among), count_bits(second & among))
 
 
@@ -84,13 +72,13 @@ def number(_setup: Struct, position: Struct) -> int:
 @FACTS.add_set(_colors)
 def color(_setup: Struct, position: Struct) -> int:
     """the die's color, or wild"""
-    return 1 << color_of(position.die)
+    return 1 << packed.color_of(position.die)
 
 
 @FACTS.add
 def wild(_setup: Struct, position: Struct) -> bool:
     """the die is the wild one"""
-    return color_of(position.die) == WILD
+    return packed.color_of(position.die) == packed.WILD
 
 
 @FACTS.add
@@ -114,31 +102,28 @@ def stuck(setup: Struct, position: Struct) -> bool:
 @FACTS.add
 def guards_left(_setup: Struct, position: Struct) -> int:
     """the guards not yet spent"""
-    return position.left[GUARDS]
+    return position.left[packed.GUARDS]
 
 
 @FACTS.add
 def dupes_left(_setup: Struct, position: Struct) -> int:
     """the dupes not yet spent"""
-    return position.left[DUPES]
+    return position.left[packed.DUPES]
 
 
 @FACTS.add
 def color_changes_left(_setup: Struct, position: Struct) -> int:
     """the color changes not yet spent"""
-    return position.left[COLOR_CHANGES]
+    return position.left[packed.COLOR_CHANGES]
 
 
 @FACTS.add
 def least_kills(setup: Struct, position: Struct) -> int:
     """the fewest kills among the states in the die's region where it fits; 0 if it fits none"""
     states, least = mechanics.fitting(setup, position, position.die), 64
-    if states == 0:
-        return 0
-    while states:
-        least = min(least, kills(setup, position, WRITE | lowest_bit(states)))
-        states = without_lowest(states)
-    return least
+    for each in each_bit(states):
+        least = min(least, kills(setup, position, WRITE | each))
+    return least if states else 0
 
 
 @FACTS.add

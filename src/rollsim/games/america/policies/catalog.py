@@ -6,11 +6,10 @@ from rollsim.engine.policies.search import SEARCH
 from rollsim.engine.protocol import brain_of
 from rollsim.engine.table import Player, Table
 from rollsim.games.america import protocol
+from rollsim.games.america.policies import heuristic
 from rollsim.games.america.policies.baselines import choose_greedily, choose_randomly
 from rollsim.games.america.policies.expert.model_catalog import equip_expert, network_of
 from rollsim.games.america.policies.expert.player import new_mind
-from rollsim.games.america.policies.heuristic import choose_heuristically
-from rollsim.games.america.policies.heuristic_weights import HEURISTIC, WEIGHT_PARAMS, new_heuristic
 from rollsim.games.america.policies.power_conditions import CONDITION_PARAMS
 from rollsim.inputs.options import flag, whole
 
@@ -24,8 +23,8 @@ def _greedy(_player: Player, _table: Table) -> Brain:
 
 
 def _heuristic(player: Player, _table: Table) -> Brain:
-    memory = new_heuristic(player.params)
-    return brain_of(choose_heuristically, protocol, HEURISTIC, memory, uses_chance=False)
+    choose, memory = heuristic.choose_heuristically, heuristic.new_heuristic(player.params)
+    return brain_of(choose, protocol, heuristic.HEURISTIC, memory, uses_chance=False)
 
 
 def _expert(player: Player, table: Table) -> Brain:
@@ -46,7 +45,7 @@ POLICIES = {
     "heuristic": Policy(
         "weighs the options that a move closes off, and gives each power a price",
         _heuristic,
-        (*CONDITION_PARAMS, *WEIGHT_PARAMS),
+        (*CONDITION_PARAMS, *heuristic.WEIGHT_PARAMS),
     ),
     "expert": Policy(
         "a learned value of the sheet, and a search over both dice",

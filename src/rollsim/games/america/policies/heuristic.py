@@ -4,51 +4,55 @@ Against that it sets the worth of the blank state used, the worth that its neigh
 the price of any power. It tries both orders of the dice.
 """
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 
-from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, without_lowest
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select
 from rollsim.compiled.jit import Struct, inline, kernel, routine
-from rollsim.compiled.structs import copy_struct, layout, local
-from rollsim.games.america.policies.power_conditions import (
-    ANY_MOVE,
-    NO_POWER,
-    USES_COLOR_CHANGE,
-    USES_DUPE,
-    USES_GUARD,
-    WITH_COLOR_CHANGE,
-    WITH_DUPE,
-    WITH_GUARD,
-    drop_unused_powers,
-    has_free_hand,
-    menu_for,
-    some_move,
-)
+from rollsim.compiled.structs import copy_struct, layout, local, new_struct
+from rollsim.games.america.policies import power_conditions as menus
+from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.mechanics import apply_move, blanks, crossable, dice_left, may_skip
-from rollsim.games.america.rules.position import (
-    COLOR_CHANGES,
-    CROSS,
-    DUPES,
-    GUARD,
-    GUARD_SECOND,
-    GUARDS,
-    NO_DIE,
-    OTHER_DIE,
-    POSITION,
-    SKIP,
-    TURNS_PER_ROUND,
-    WILD,
-    WRITE,
-    dupe_move,
-    first_state,
-    number_of,
-)
+from rollsim.games.america.rules.options import POWERS
+from rollsim.games.america.rules.position import COLOR_CHANGES, DUPES, GUARDS
 from rollsim.games.america.rules.sheet_map import REGION_COUNT
+from rollsim.inputs.options import real
+
+# In Xs. benchmarks/tune_america.py finds the defaults.
+_WEIGHTS = (
+    real("one_fit", 0.262, -10, 10, "the worth of a blank state where one number fits"),
+    real("two_fit", 0.381, -10, 10, "the same, where two numbers fit"),
+    real("three_fit", 0.466, -10, 10, "the same, where three numbers fit"),
+    real("all_fit", 0.532, -10, 10, "the same, where all six numbers fit"),
+    real("open_border", 0.072, -10, 10, "the gain for each neighbor where a number still fits"),
+    real("crowding", 0.0296, -10, 10, "the gain for each blank that a region has beyond its dice"),
+    real("dupe_crowding", 0.0258, -10, 10, "a dupe's gain for each blank beyond the dice left"),
+    real("fade", 1.19, 0.01, 100, "the dice left at which a blank state has half its worth"),
+    real("guard_price", 1.09, -10, 10, "what a guard must gain, early in the game"),
+    real("guard_hurry", 1.15, 0, 100, "the dice left for each guard at which its price is halved"),
+    real("dupe_price", 0.895, -10, 10, "what a dupe must gain, early in the game"),
+    real("dupe_hurry", 1.37, 0, 100, "the dice left for each dupe at which its price is halved"),
+    real("color_change_price", 0.984, -10, 10, "what a color change must gain, early in the game"),
+    real("color_change_hurry", 2.04, 0, 100, "the same as guard_hurry, for color changes"),
+)
+# A weight that is named after a power counts only where that power may be spent.
+WEIGHT_PARAMS = tuple(
+    weight.needing(*menus.may_spend(power)) if f"{power}s" in POWERS else weight
+    for weight in _WEIGHTS
+    for power in [weight.name.rpartition("_")[0]]
+)
+
+HEURISTIC = layout(conditions=menus.CONDITIONS, **{each.name: np.float64 for each in _WEIGHTS})
 
 # Gains are integers, so that one of them and a state or a move fit in one number.
 _ONE_X = 1 << 16
 _NOTHING = -(1 << 60)
 _MOVE_BITS = 18
 _MOST_CROWDED = 3
+_SINGLES = 0, 1 << COLOR_CHANGES, 1 << GUARDS, 1 << GUARDS | 1 << COLOR_CHANGES  # spendings
 
 # How one die sees the sheet. The four levels are: at least 1, 2 and 3 numbers fit, and all do.
 _OUTLOOK = layout(
@@ -61,23 +65,32 @@ _OUTLOOK = layout(
 )
 
 
+def new_heuristic(params: Mapping[str, Any]) -> Struct:
+    """A HEURISTIC record; a parameter left out has its default."""
+    memory = new_struct(HEURISTIC)
+    menus.store_conditions(params, memory["conditions"])
+    for weight in WEIGHT_PARAMS:
+        memory[weight.name] = params.get(weight.name, weight.default)
+    return memory
+
+
 @kernel
 def choose_heuristically(setup: Struct, seen: Struct, memory: Struct) -> int:
-    position = local(POSITION)
+    position = local(packed.POSITION)
     copy_struct(position, seen)
-    drop_unused_powers(memory.conditions, position)
+    menus.drop_unused_powers(memory.conditions, position)
     gain, move = _best_move(setup, position, memory, position.die)
-    if position.other == NO_DIE:
+    if position.other == packed.NO_DIE:
         return move
     other_gain, other_move = _best_move(setup, position, memory, position.other)
     gain += _next_gain(setup, position, memory, move)
-    other_gain += _next_gain(setup, position, memory, other_move | OTHER_DIE)
-    return select(other_gain > gain, other_move | OTHER_DIE, move)
+    other_gain += _next_gain(setup, position, memory, other_move | packed.OTHER_DIE)
+    return select(other_gain > gain, other_move | packed.OTHER_DIE, move)
 
 
 @inline
 def _next_gain(setup: Struct, position: Struct, memory: Struct, move: int) -> int:
-    after = local(POSITION)
+    after = local(packed.POSITION)
     copy_struct(after, position)
     apply_move(setup, after, move)
     return _best_move(setup, after, memory, after.die)[0]
@@ -86,28 +99,28 @@ def _next_gain(setup: Struct, position: Struct, memory: Struct, move: int) -> in
 @routine
 def _best_move(setup: Struct, position: Struct, memory: Struct, die: int) -> tuple[int, int]:
     """Its gain, and the move."""
-    if has_free_hand(memory.conditions, position):
-        menu = ANY_MOVE & ~select(position.left[GUARDS] == 0, WITH_GUARD, 0)
-        menu &= ~select(position.left[DUPES] == 0, WITH_DUPE, 0)
-        menu &= ~select(position.left[COLOR_CHANGES] == 0, WITH_COLOR_CHANGE, 0)
+    if menus.has_free_hand(memory.conditions, position):
+        menu = menus.ANY_MOVE & ~select(position.left[GUARDS] == 0, menus.WITH_GUARD, 0)
+        menu &= ~select(position.left[DUPES] == 0, menus.WITH_DUPE, 0)
+        menu &= ~select(position.left[COLOR_CHANGES] == 0, menus.WITH_COLOR_CHANGE, 0)
     else:
-        menu = menu_for(setup, position, die, memory.conditions)
+        menu = menus.menu_for(setup, position, die, memory.conditions)
     outlook = local(_OUTLOOK)
     _weigh(setup, position, memory, outlook)
-    _survey(position, number_of(die), outlook)
+    _survey(position, packed.number_of(die), outlook)
     best = _NOTHING
-    if menu & NO_POWER:
+    if menu & menus.NO_POWER:
         if may_skip(setup, position, die):
-            best = SKIP
+            best = packed.SKIP
         cross = crossable(setup, position, die)
         if cross:
             found = _best_state(setup, outlook, cross, 0)
-            best = max(best, (found >> 6) << _MOVE_BITS | CROSS | found & 63)
-    for spending in (0, USES_COLOR_CHANGE, USES_GUARD, USES_GUARD | USES_COLOR_CHANGE):
-        if has_bit(menu, spending) or has_bit(menu, spending | USES_DUPE):
+            best = max(best, (found >> 6) << _MOVE_BITS | packed.CROSS | found & 63)
+    for spending in _SINGLES:
+        if has_bit(menu, spending) or has_bit(menu, spending | packed.USES_DUPE):
             best = _best_write(setup, position, outlook, die, spending, menu, best)
     if best == _NOTHING:
-        return 0, some_move(setup, position, die, lowest_bit(menu))
+        return 0, menus.some_move(setup, position, die, lowest_bit(menu))
     return best >> _MOVE_BITS, best & (1 << _MOVE_BITS) - 1
 
 
@@ -116,25 +129,25 @@ def _best_write(
     setup: Struct, position: Struct, outlook: Struct, die: int, spending: int, menu: int, best: int
 ) -> int:
     """The better of `best` and a number written with this spending, perhaps duped as well."""
-    guarded, changed = spending & USES_GUARD != 0, spending & USES_COLOR_CHANGE != 0
+    guarded, changed = has_bit(spending, GUARDS), has_bit(spending, COLOR_CHANGES)
     gain = _ONE_X - select(guarded, outlook.price[GUARDS], 0)
     gain -= select(changed, outlook.price[COLOR_CHANGES], 0)
     if guarded and changed and gain + _ONE_X // 2 < best >> _MOVE_BITS:
         return best
-    inside, accepts = blanks(setup, position, die), position.accepts[number_of(die)]
+    inside, accepts = blanks(setup, position, die), position.accepts[packed.number_of(die)]
     states = select(changed, position.blank & ~inside, inside) & select(guarded, -1, accepts)
     if states == 0:
         return best
     found = _best_state(setup, outlook, states, select(guarded, 0, -1))
     gain += found >> 6
-    first = first_state(found)
-    circle = select(guarded, GUARD, 0)
+    first = packed.first_state(found)
+    circle = select(guarded, packed.GUARD, 0)
     if has_bit(menu, spending):
-        best = max(best, gain << _MOVE_BITS | WRITE | circle | first)
+        best = max(best, gain << _MOVE_BITS | packed.WRITE | circle | first)
     gain += _ONE_X - outlook.price[DUPES]
     # The second copy seldom does much better than the first.
     hopeless = gain + min(found >> 6, 0) + _ONE_X // 8 < best >> _MOVE_BITS
-    if hopeless or not has_bit(menu, spending | USES_DUPE):
+    if hopeless or not has_bit(menu, spending | packed.USES_DUPE):
         return best
     states = select(changed, position.blank, inside) & ~(1 << first)
     if not setup.wild_dupe_splits:
@@ -145,11 +158,11 @@ def _best_write(
     elif states and guarded and (setup.guard_covers_dupe or position.left[GUARDS] > 1):
         found = _best_state(setup, outlook, states, 0)
         gain -= select(setup.guard_covers_dupe, 0, outlook.price[GUARDS])
-        circle |= GUARD_SECOND
+        circle |= packed.GUARD_SECOND
     else:
         return best
-    gain += found >> 6
-    return max(best, gain << _MOVE_BITS | dupe_move(first, first_state(found)) | circle)
+    move = packed.dupe_move(first, packed.first_state(found)) | circle
+    return max(best, gain + (found >> 6) << _MOVE_BITS | move)
 
 
 @inline
@@ -159,18 +172,14 @@ def _best_state(setup: Struct, outlook: Struct, states: int, exposed: int) -> in
     Only neighbors that are `exposed` lose worth.
     """
     best = _NOTHING
-    while states:
-        state = lowest_bit(states)
+    for state in each_bit(states):
         neighbors = setup.neighbors[state]
         gain = outlook.crowding[setup.region_of[state]]
         gain += outlook.open_border * count_bits(neighbors & outlook.at_level[0])
         for level in range(4):
-            lost = (
-                outlook.at_level[level] & 1 << state | outlook.falling[level] & exposed & neighbors
-            )
-            gain -= outlook.worth[level] * count_bits(lost)
+            lost = outlook.falling[level] & exposed & neighbors
+            gain -= outlook.worth[level] * count_bits(lost | outlook.at_level[level] & 1 << state)
         best = max(best, gain << 6 | state)
-        states = without_lowest(states)
     return best
 
 
@@ -203,8 +212,8 @@ def _weigh(setup: Struct, position: Struct, memory: Struct, outlook: Struct) -> 
     outlook.worth[3] = unit * (memory.all_fit - memory.three_fit)
     outlook.open_border = unit * memory.open_border
     crowding = int(unit * memory.crowding)
-    rounds = (setup.turns - 1 - position.turn) // TURNS_PER_ROUND
-    for region in range(WILD):
+    rounds = (setup.turns - 1 - position.turn) // packed.TURNS_PER_ROUND
+    for region in range(packed.WILD):
         excess = count_bits(position.blank & setup.regions[region]) - rounds
         excess -= position.bag >> region & 1
         outlook.crowding[region] = crowding * min(max(excess, -_MOST_CROWDED), _MOST_CROWDED)

@@ -9,35 +9,23 @@ from typing import Any
 
 import numpy as np
 
-from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, without_lowest
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout
 from rollsim.engine.protocol import NO_MOVE
-from rollsim.games.america.rules.mechanics import (
-    blanks,
-    changes_color,
-    crossable,
-    dice_left,
-    fitting,
-    round_of,
-)
+from rollsim.games.america.rules import mechanics
+from rollsim.games.america.rules import position as packed
+from rollsim.games.america.rules.mechanics import blanks, dice_left, fitting, round_of
 from rollsim.games.america.rules.options import has_power
 from rollsim.games.america.rules.position import (
     COLOR_CHANGES,
-    CROSS,
-    DUPE,
     DUPES,
-    GUARD,
-    GUARD_SECOND,
     GUARDS,
-    SKIP,
     USES_COLOR_CHANGE,
-    USES_DUPE,
     USES_GUARD,
     WILD,
-    WRITE,
     color_of,
-    dupe_move,
     number_of,
 )
 from rollsim.inputs.conditions import AUTO, AUTOMATIC, CONDITION, NO, YES, outcome, parse_condition
@@ -50,7 +38,6 @@ NO_POWER = 0b00000001
 WITH_GUARD = 0b10101010
 WITH_DUPE = 0b11001100
 WITH_COLOR_CHANGE = 0b11110000
-
 
 VARIABLES = (
     "round",
@@ -147,9 +134,9 @@ def has_free_hand(conditions: Struct, position: Struct) -> bool:
 @inline
 def spending_of(setup: Struct, die: int, move: int) -> int:
     return (
-        select(move & (GUARD | GUARD_SECOND) != 0, USES_GUARD, 0)
-        | select(move & DUPE != 0, USES_DUPE, 0)
-        | select(changes_color(setup, die, move), USES_COLOR_CHANGE, 0)
+        select(move & (packed.GUARD | packed.GUARD_SECOND) != 0, USES_GUARD, 0)
+        | select(move & packed.DUPE != 0, packed.USES_DUPE, 0)
+        | select(mechanics.changes_color(setup, die, move), USES_COLOR_CHANGE, 0)
     )
 
 
@@ -163,24 +150,24 @@ def some_move(setup: Struct, position: Struct, die: int, spending: int) -> int:
     if spending & USES_COLOR_CHANGE:
         firsts, seconds = position.blank & ~firsts, position.blank
     accepts = position.accepts[number_of(die)]
-    if spending & USES_DUPE:
+    if spending & packed.USES_DUPE:
         best = NO_MOVE
         for region in range(WILD + 1):
             if (region == WILD) == setup.wild_dupe_splits:
                 area = setup.regions[region]
                 move = _some_dupe(firsts & area, seconds & area, accepts, spending)
-                if move != NO_MOVE and not (move & GUARD and move & GUARD_SECOND):
+                if move != NO_MOVE and not (move & packed.GUARD and move & packed.GUARD_SECOND):
                     return move
                 best = max(best, move)
         return best if position.left[GUARDS] > 1 or setup.guard_covers_dupe else NO_MOVE
     if spending & USES_GUARD:
-        return WRITE | GUARD | lowest_bit(firsts) if firsts else NO_MOVE
+        return packed.WRITE | packed.GUARD | lowest_bit(firsts) if firsts else NO_MOVE
     if firsts & accepts:
-        return WRITE | lowest_bit(firsts & accepts)
+        return packed.WRITE | lowest_bit(firsts & accepts)
     if spending:
         return NO_MOVE
-    crosses = crossable(setup, position, die)
-    return CROSS | lowest_bit(crosses) if crosses else SKIP
+    crosses = mechanics.crossable(setup, position, die)
+    return packed.CROSS | lowest_bit(crosses) if crosses else packed.SKIP
 
 
 @inline
@@ -191,11 +178,11 @@ def _some_dupe(firsts: int, seconds: int, accepts: int, spending: int) -> int:
     first = lowest_bit(select(firsts & accepts != 0, firsts & accepts, firsts))
     seconds &= ~(1 << first)
     second = lowest_bit(select(seconds & accepts != 0, seconds & accepts, seconds))
-    circles = select(has_bit(accepts, first), 0, GUARD)
-    circles |= select(has_bit(accepts, second), 0, GUARD_SECOND)
+    circles = select(has_bit(accepts, first), 0, packed.GUARD)
+    circles |= select(has_bit(accepts, second), 0, packed.GUARD_SECOND)
     if spending & USES_GUARD:
-        return dupe_move(first, second) | select(circles != 0, circles, GUARD)
-    return NO_MOVE if circles else dupe_move(first, second)
+        return packed.dupe_move(first, second) | select(circles != 0, circles, packed.GUARD)
+    return NO_MOVE if circles else packed.dupe_move(first, second)
 
 
 @routine
@@ -214,9 +201,7 @@ def menu_for(setup: Struct, position: Struct, die: int, conditions: Struct) -> i
     for spending in range(8):
         legal &= ~select(spending & barred != 0, 1 << spending, 0)
     menu = legal
-    while legal:
-        larger = lowest_bit(legal)
-        legal = without_lowest(legal)
+    for larger in each_bit(legal):
         for added in range(1, 8):
             if added & larger & wanted == added:
                 menu &= ~(1 << (larger ^ added))

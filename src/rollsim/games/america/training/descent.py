@@ -8,18 +8,9 @@ from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.dice import below, draw
 from rollsim.compiled.jit import Struct, kernel, routine
 from rollsim.compiled.structs import copy_struct, layout, local, new_struct
-from rollsim.games.america.policies.expert import features
+from rollsim.games.america.policies.expert import features, vectors
 from rollsim.games.america.policies.expert.network import WEIGHTS, context_sum, pool_states
-from rollsim.games.america.policies.expert.vectors import (
-    add,
-    add_into,
-    dot,
-    load,
-    scale,
-    store,
-    where_positive,
-    zeros,
-)
+from rollsim.games.america.policies.expert.vectors import add, add_into, dot, load, scale, store
 from rollsim.games.america.rules.position import POSITION
 from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT
 
@@ -31,8 +22,9 @@ _DECAY = 0.01
 _IDLE = 1e-3
 
 _POOLS = layout(sums=(np.float32, (REGION_COUNT, features.STATE_WIDTH)))
-# One sample's layers on the way up, and their gradients on the way down.
+# One sample, its layers on the way up, and their gradients on the way down.
 _PASS = layout(
+    position=POSITION,
     states=(np.float32, (MAX_STATES, features.STATE_WIDTH)),
     pools=_POOLS,
     regions=(np.float32, (REGION_COUNT, features.REGION_WIDTH)),
@@ -72,18 +64,17 @@ def add_gradients(
     weights: Struct, gradients: Struct, setup: Struct, samples: np.ndarray, key: int, count: int
 ) -> float:
     """Draw samples, half of them mirrored (6 for 1, and so on); give their squared error."""
-    position, layers = local(POSITION), local(_PASS)
-    squares = 0.0
+    layers, squares = local(_PASS), 0.0
     for index in range(count):
         bits = draw(key, index)
         sample = samples[below(bits, len(samples))]
-        copy_struct(position, sample.position)
+        copy_struct(layers.position, sample.position)
         if bits & 1:
             for number in range(1, 7):
-                position.accepts[number] = sample.position.accepts[7 - number]
-        error = _forward(weights, setup, position, layers) - sample.target
+                layers.position.accepts[number] = sample.position.accepts[7 - number]
+        error = _forward(weights, setup, layers) - sample.target
         squares += error * error
-        _backward(weights, gradients, setup, position, layers, np.float32(error))
+        _backward(weights, gradients, setup, layers, np.float32(error))
     return squares
 
 
@@ -104,11 +95,12 @@ def adam_step(
 
 
 @routine
-def _forward(weights: Struct, setup: Struct, position: Struct, layers: Struct) -> float:
+def _forward(weights: Struct, setup: Struct, layers: Struct) -> float:
+    position = layers.position
     time = features.time_row(setup.turns - position.turn)
     pool_states(weights, setup, position, layers)
     shared = context_sum(weights, features.sheet_rows(position, time, position.bag))
-    store(layers.total, 0, zeros(layers.total))
+    store(layers.total, 0, vectors.zeros(layers.total))
     for region in range(REGION_COUNT):
         rows = features.region_rows(setup, position, region, time, position.bag)
         inputs = add(shared, context_sum(weights, rows))
@@ -116,11 +108,11 @@ def _forward(weights: Struct, setup: Struct, position: Struct, layers: Struct) -
             strength = layers.pools.sums[region, unit]
             inputs = add(inputs, scale(strength, load(weights.to_region, unit)))
         store(layers.regions, region, inputs)
-        add_into(layers.total, 0, where_positive(inputs, inputs))
+        add_into(layers.total, 0, vectors.where_positive(inputs, inputs))
     top = load(weights.top_bias, time)
     for unit in range(features.REGION_WIDTH):
         top = add(top, scale(layers.total[0, unit], load(weights.to_top, unit)))
-    top = where_positive(top, top)
+    top = vectors.where_positive(top, top)
     store(layers.top, 0, top)
     direct = dot(load(layers.total, 0), load(weights.from_regions, 0))
     return direct + dot(top, load(weights.from_top, 0))
@@ -128,26 +120,22 @@ def _forward(weights: Struct, setup: Struct, position: Struct, layers: Struct) -
 
 @routine
 def _backward(
-    weights: Struct,
-    gradients: Struct,
-    setup: Struct,
-    position: Struct,
-    layers: Struct,
-    error: Any,
+    weights: Struct, gradients: Struct, setup: Struct, layers: Struct, error: Any
 ) -> None:
     """Each layer's values are replaced by their gradients once they have served."""
+    position, blank = layers.position, layers.position.blank
     time = features.time_row(setup.turns - position.turn)
     add_into(gradients.from_top, 0, scale(error, load(layers.top, 0)))
     add_into(gradients.from_regions, 0, scale(error, load(layers.total, 0)))
-    top = where_positive(load(layers.top, 0), scale(error, load(weights.from_top, 0)))
+    top = vectors.where_positive(load(layers.top, 0), scale(error, load(weights.from_top, 0)))
     add_into(gradients.top_bias, time, top)
     for unit in range(features.REGION_WIDTH):
         add_into(gradients.to_top, unit, scale(layers.total[0, unit], top))
         direct = error * weights.from_regions[0, unit]
         layers.total[0, unit] = direct + dot(top, load(weights.to_top, unit))
-    shared = zeros(layers.total)
+    shared = vectors.zeros(layers.total)
     for region in range(REGION_COUNT):
-        row = where_positive(load(layers.regions, region), load(layers.total, 0))
+        row = vectors.where_positive(load(layers.regions, region), load(layers.total, 0))
         store(layers.regions, region, row)
         shared = add(shared, row)
         for context in features.region_rows(setup, position, region, time, position.bag):
@@ -161,11 +149,9 @@ def _backward(
             change = add(change, scale(layers.pools.sums[region, unit], row))
             layers.pools.sums[region, unit] = dot(row, load(weights.to_region, unit))
         store(gradients.to_region, unit, change)
-    blank = position.blank
-    states = blank
-    for state in each_bit(states):
+    for state in each_bit(blank):
         pooled = load(layers.pools.sums, setup.region_of[state])
-        row = where_positive(load(layers.states, state), pooled)
+        row = vectors.where_positive(load(layers.states, state), pooled)
         for own in features.state_rows(setup, blank, layers.kinds, state):
             add_into(gradients.states, own, row)
         for other in each_bit(setup.neighbors[state] & blank):

@@ -11,26 +11,13 @@ from rollsim.games.america.policies.baselines import choose_greedily, choose_ran
 from rollsim.games.america.policies.expert.mind import play_turn
 from rollsim.games.america.policies.expert.player import think, value_of
 from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_POWER, WITH_GUARD
-from rollsim.games.america.rules.mechanics import (
-    apply_move,
-    blanks,
-    final_score,
-    fitting,
-    is_over,
-    roll_turn,
-    start_game,
-)
+from rollsim.games.america.rules import mechanics
+from rollsim.games.america.rules import position as packed
+from rollsim.games.america.rules.mechanics import apply_move
 from rollsim.games.america.rules.options import MAX_ROUNDS
-from rollsim.games.america.rules.position import (
-    POSITION,
-    TURNS_PER_ROUND,
-    WILD,
-    make_die,
-    number_of,
-)
 
 # The target is the Xs still to come.
-SAMPLE = layout(position=POSITION, target=np.float64)
+SAMPLE = layout(position=packed.POSITION, target=np.float64)
 
 _WEAK_STARTS = 0.2  # the share of varied games that begin as `random` or `greedy` would
 _DETOURS = 0.03  # the share of turns, in varied games, that are not played as seems best
@@ -42,7 +29,7 @@ LUCK = layout(effect=(np.float64, (_PHASES, 2 * _GRADES)))
 _SURPRISE = layout(of=(np.float64, 2 * _GRADES))
 _LUCK_RATE = 0.001
 
-_MAX_TURNS = TURNS_PER_ROUND * MAX_ROUNDS
+_MAX_TURNS = packed.TURNS_PER_ROUND * MAX_ROUNDS
 _STEPS = layout(
     best=(np.float64, _MAX_TURNS),  # the value of the best turn found
     luck=(np.float64, _MAX_TURNS),
@@ -67,16 +54,16 @@ def play_for_samples(
     Most games are varied: up to `limits` of each power, weak starts and detours, so that values
     hold wherever a player may end up. Their score is given as -1.
     """
-    position, steps = local(POSITION), local(_STEPS)
+    position, steps = local(packed.POSITION), local(_STEPS)
     count = 0
     for game in range(len(scores)):
         key = draw(seed, start + game)
-        start_game(setup, position)
+        mechanics.start_game(setup, position)
         position.stream = draw(key, -2)
         varied = next_fraction(position) < 0.7
         weak_turns = _vary_start(setup, limits, position) if varied else 0
         careless = next_below(position, 3) == 0
-        while position.blank and not is_over(setup, position):
+        while position.blank and not mechanics.is_over(setup, position):
             turn = position.turn
             copy_struct(samples[count + turn].position, position)
             _roll_and_think(setup, position, mind, luck, key, steps)
@@ -93,7 +80,7 @@ def play_for_samples(
                 play_turn(setup, position, mind.turns, rank)
         _set_targets(samples, count, position.turn, steps, trace)
         count += position.turn
-        scores[game] = -1 if varied else final_score(position)
+        scores[game] = -1 if varied else mechanics.final_score(position)
     return count
 
 
@@ -114,16 +101,16 @@ def _roll_and_think(
     """Also estimate the roll's luck. Its mean is exactly zero, so taking it off the targets
     removes noise and adds no bias."""
     before, bag = value_of(setup, position, mind), position.bag
-    roll_turn(position, key)
+    mechanics.roll_turn(position, key)
     turn = position.turn
     steps.best[turn] = value_of(setup, position, mind)
     surprise = local(_SURPRISE)
     clear_struct(surprise)
     for color in each_bit(bag):
         for number in range(1, 7):
-            die = make_die(color, number)
+            die = packed.make_die(color, number)
             rolled = die == position.die or die == position.other
-            grade = _grade(setup, position, die) + _GRADES * (color == WILD)
+            grade = _grade(setup, position, die) + _GRADES * (color == packed.WILD)
             surprise.of[grade] += rolled - 2 / (6 * count_bits(bag))
     phase = turn * _PHASES // setup.turns
     steps.luck[turn] = 0
@@ -137,10 +124,10 @@ def _roll_and_think(
 @routine
 def _grade(setup: Struct, position: Struct, die: int) -> int:
     """0 for a full region, 1 for a stuck die, and more the more options its best state costs."""
-    fits = fitting(setup, position, die)
+    fits = mechanics.fitting(setup, position, die)
     if fits == 0:
-        return select(blanks(setup, position, die) == 0, 0, 1)
-    return min(1 + (gentlest(setup, position, fits, number_of(die)) >> 6), _GRADES - 1)
+        return select(mechanics.blanks(setup, position, die) == 0, 0, 1)
+    return min(1 + (gentlest(setup, position, fits, packed.number_of(die)) >> 6), _GRADES - 1)
 
 
 @inline
@@ -150,7 +137,7 @@ def _detour(setup: Struct, position: Struct, mind: Struct) -> int:
     if choice == 0:
         return next_below(position, mind.turns.count)
     menus = (WITH_GUARD, ANY_MOVE) if choice == 1 else (NO_POWER, NO_POWER)
-    if not think(setup, position, mind, menus[0], menus[1]):
+    if not think(setup, position, mind, *menus):
         think(setup, position, mind, ANY_MOVE, ANY_MOVE)
     return 0
 

@@ -1,7 +1,5 @@
 """Learning by self-play, a fraction of a second at a time, so that it can stop and go on."""
 
-from collections import deque
-
 import numpy as np
 
 from rollsim.compiled.dice import seed_for
@@ -12,13 +10,8 @@ from rollsim.games.america.policies.expert.model_file import Coverage
 from rollsim.games.america.policies.expert.network import WEIGHTS, to_floats, to_integers
 from rollsim.games.america.policies.expert.player import new_mind
 from rollsim.games.america.rules.position import make_setup
-from rollsim.games.america.training.descent import (
-    adam_step,
-    add_gradients,
-    flat,
-    idle_units,
-    random_weights,
-)
+from rollsim.games.america.training import descent
+from rollsim.games.america.training.descent import flat, random_weights
 from rollsim.games.america.training.self_play import LUCK, SAMPLE, play_for_samples
 from rollsim.stats.intervals import Estimate, mean_of
 from rollsim.system.sealed import pack_arrays, seal, unpack_arrays, unseal
@@ -51,7 +44,7 @@ class Trainer:
         # Games are played with a running average of the weights, which jitters less.
         self._averaged = new_struct(WEIGHTS)
         flat(self._averaged)[:] = flat(self._weights)
-        self._recent: deque[np.ndarray] = deque()
+        self._recent: list[np.ndarray] = []
         self._novice = start is None
         self.seconds = 0.0  # the caller keeps the time
         # For each step: the games so far, and the count, sum and sum of squares of the scores of
@@ -88,9 +81,8 @@ class Trainer:
         samples, scores = map(np.concatenate, zip(*(job.result() for job in playing), strict=True))
         learning.result()
         self.history.append([starts.stop, len(scores), int(scores.sum()), int(scores @ scores)])
-        self._recent.append(samples)
-        while len(self._recent) > min(1 + len(self.history) // 20, _STEPS_REMEMBERED):
-            self._recent.popleft()
+        remembered = min(1 + len(self.history) // 20, _STEPS_REMEMBERED)
+        self._recent = [*self._recent, samples][-remembered:]
 
     def _play(self, network: Struct, start: int, trace: float) -> tuple[np.ndarray, np.ndarray]:
         samples = new_structs(SAMPLE, _GAMES_PER_JOB * self._setup["turns"])
@@ -110,14 +102,14 @@ class Trainer:
         pull = np.float32(max(0.15 / (1 + len(self.history) / 200), 0.01))
         for batch in range(_BATCHES_PER_STEP):
             key = seed_for(self.games + batch, "training batch")
-            add_gradients(self._weights, self._gradients, self._setup, samples, key, _BATCH)
-            adam_step(weights, flat(self._gradients), self._means, self._squares, rate)
+            descent.add_gradients(self._weights, self._gradients, self._setup, samples, key, _BATCH)
+            descent.adam_step(weights, flat(self._gradients), self._means, self._squares, rate)
             if batch % 4 == 3:
                 averaged += pull * (weights - averaged)
 
     def _revive(self) -> None:
         """Give units that have died a new start, in a way that leaves all values as they are."""
-        marks = flat(idle_units(self._squares))
+        marks = flat(descent.idle_units(self._squares))
         idle = marks != 0
         fresh = np.where(marks > 0, flat(random_weights(self.games)), 0)[idle]
         flat(self._weights)[idle] = flat(self._averaged)[idle] = fresh
@@ -147,15 +139,13 @@ class Trainer:
             # Release 1.0.0 stored the bare archive, which ends in this 22-byte entry.
             is_bare = checkpoint[-22:].startswith(b"PK\5\6")
             stored = unpack_arrays(checkpoint if is_bare else unseal(checkpoint))
-            usable = stored["format_version"] == FORMAT_VERSION and all(
-                stored[name].shape == array.shape for name, array in self._arrays().items()
-            )
+            fits = all(stored[name].shape == own.shape for name, own in self._arrays().items())
+            if stored["format_version"] != FORMAT_VERSION or not fits:
+                return False
             seconds, novice, history = stored["seconds"], stored["novice"], stored["history"]
         except (ValueError, KeyError):
             return False
-        if usable:
-            for name, array in self._arrays().items():
-                array[:] = stored[name]
-            self.seconds, self._novice = float(seconds), bool(novice)
-            self.history = history.tolist()
-        return bool(usable)
+        for name, array in self._arrays().items():
+            array[:] = stored[name]
+        self.seconds, self._novice, self.history = float(seconds), bool(novice), history.tolist()
+        return True

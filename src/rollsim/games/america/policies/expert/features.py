@@ -4,7 +4,6 @@ Only blank states matter to the future, and of each only the numbers that still 
 *kind*. A change to anything here, or to a width, makes a new format of model.
 """
 
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,8 @@ from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import layout
 from rollsim.games.america.rules.position import COLOR_CHANGES, DUPES, GUARDS, TURNS_PER_ROUND, WILD
 from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT, SheetMap
+
+Rows = tuple[int, ...]
 
 STATE_WIDTH = 32
 REGION_WIDTH = 128
@@ -30,51 +31,29 @@ _SLACK = 16
 _EXCESS = 6
 _BLANKS = 13
 
-
-def _kinds() -> np.ndarray:
-    """By the set of numbers that fit. Neighbors leave all six, none, or a run of up to three."""
-    beside = [sum(1 << n for n in range(6) if abs(n - written) <= 1) for written in range(6)]
-    sets = sorted({63} | {first & second for first in beside for second in beside})
-    kinds = np.zeros(64, np.int8)
-    kinds[sets] = range(_KINDS)
-    return kinds
-
-
-_KIND_OF = _kinds()
+# By the set of numbers that fit. Neighbors leave all six, none, or a run of up to three.
+_BESIDE = [0b111 << written >> 1 & 63 for written in range(6)]
+_SETS = sorted({63} | {first & second for first in _BESIDE for second in _BESIDE})
+_KIND_OF = np.searchsorted(_SETS, range(64)).astype(np.int8)
 
 # Where each family of rows starts. Those that name a state or a region come first.
-_STATE, _KIND, _BORDER, _STATE_ROWS = accumulate(
-    (0, MAX_STATES, _KINDS * _DEGREES, _BORDER_TYPES * _KINDS**2)
-)
-(
-    _REGION,
-    _REGION_TIME,
-    _REGION_EXCESS,
-    _REGION_BLANKS,
-    _REGION_NUMBERS,
-    _TIME,
-    _STOCK,
-    _STOCK_BY_ROUND,
-    _STOCK_MIX,
-    _SHORTFALL,
-    _SHORTFALL_AFTER_DUPES,
-    _CONTEXT_ROWS,
-) = accumulate(
-    (
-        0,
-        REGION_COUNT,
-        2 * _TIMES,
-        (2 * _EXCESS + 1) * TURNS_PER_ROUND,
-        _BLANKS * (_ROUNDS + 1),
-        64,
-        2 * _TIMES,
-        3 * _STOCKS,
-        3 * 4 * _ROUNDS,
-        4**3,
-        2 * _SLACK + 1,
-        2 * _SLACK + 1,
-    )
-)
+_STATE = 0
+_KIND = _STATE + MAX_STATES
+_BORDER = _KIND + _KINDS * _DEGREES
+_STATE_ROWS = _BORDER + _BORDER_TYPES * _KINDS**2
+
+_REGION = 0
+_REGION_TIME = _REGION + REGION_COUNT
+_REGION_EXCESS = _REGION_TIME + 2 * _TIMES
+_REGION_BLANKS = _REGION_EXCESS + (2 * _EXCESS + 1) * TURNS_PER_ROUND
+_REGION_NUMBERS = _REGION_BLANKS + _BLANKS * (_ROUNDS + 1)
+_TIME = _REGION_NUMBERS + 64
+_STOCK = _TIME + 2 * _TIMES
+_STOCK_BY_ROUND = _STOCK + 3 * _STOCKS
+_STOCK_MIX = _STOCK_BY_ROUND + 3 * 4 * _ROUNDS
+_SHORTFALL = _STOCK_MIX + 4**3
+_SHORTFALL_AFTER_DUPES = _SHORTFALL + 2 * _SLACK + 1
+_CONTEXT_ROWS = _SHORTFALL_AFTER_DUPES + 2 * _SLACK + 1
 
 KINDS = layout(of=(np.int8, MAX_STATES))
 
@@ -132,9 +111,7 @@ def time_row(turns_left: int) -> int:
 
 
 @inline
-def region_rows(
-    setup: Struct, position: Struct, region: int, time: int, bag: int
-) -> tuple[int, int, int, int, int]:
+def region_rows(setup: Struct, position: Struct, region: int, time: int, bag: int) -> Rows:
     spaces = position.blank & setup.regions[region]
     count = count_bits(spaces)
     in_bag = bag >> region & 1
@@ -153,7 +130,7 @@ def region_rows(
 
 
 @inline
-def sheet_rows(position: Struct, time: int, bag: int) -> tuple[int, ...]:
+def sheet_rows(position: Struct, time: int, bag: int) -> Rows:
     """What every region is told about the sheet as a whole."""
     guards, dupes = position.left[GUARDS], position.left[DUPES]
     changes = position.left[COLOR_CHANGES]

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from rollsim.compiled.jit import Struct, inline, routine
-from rollsim.compiled.structs import copy_struct, layout
-from rollsim.games.america.policies.expert.network import BASE
-from rollsim.games.america.policies.power_conditions import CONDITIONS, NO_MOVE
+from rollsim.compiled.structs import copy_struct, layout, struct_at
+from rollsim.engine.protocol import NO_MOVE
+from rollsim.games.america.policies.expert.network import BASE, NETWORK, evaluate
+from rollsim.games.america.policies.power_conditions import CONDITIONS
 from rollsim.games.america.rules.mechanics import LEGAL, apply_move, fault
 
 MAX_MOVES = 320  # of one die: every state, plain, guarded and crossed out, and some dupes
@@ -17,16 +18,18 @@ MOVE_BITS = 18
 # For constant arguments: numba would compile a routine anew for each bare one.
 any_int: Any = np.int64
 
+# Both lists have a spare place, for whatever an insertion pushes out.
 # Moves of one die, best first. An entry is a value with the move in its low bits.
-MOVES = layout(entries=(np.int64, MAX_MOVES), count=np.int64)
+# `which` is 0 or OTHER_DIE, and `menu` holds the legal spendings that are on offer.
+MOVES = layout(entries=(np.int64, MAX_MOVES + 1), count=np.int64, which=np.int64, menu=np.int64)
 
 # Whole turns, best first, with values in units of ONE_X. `first` carries OTHER_DIE if it resolves
 # `position.other`. `second` is NO_MOVE where only one die was waiting.
 TURNS = layout(
-    value=(np.int64, MAX_TURNS),
-    first=(np.int64, MAX_TURNS),
-    second=(np.int64, MAX_TURNS),
-    powers=(np.int64, MAX_TURNS),
+    value=(np.int64, MAX_TURNS + 1),
+    first=(np.int64, MAX_TURNS + 1),
+    second=(np.int64, MAX_TURNS + 1),
+    powers=(np.int64, MAX_TURNS + 1),
     count=np.int64,
 )
 
@@ -41,7 +44,15 @@ MIND = layout(
     die_menu=np.int64,
     other_menu=np.int64,
     turns=TURNS,
+    # `valued[i]` has bit j where move i of the first die and move j of the other have been paired.
+    pairs=layout(valued=(np.int64, 64), best_guess=np.int64),
 )
+
+
+@inline
+def sheet_value(setup: Struct, position: Struct, mind: Struct) -> int:
+    """Of the mind's base sheet, or of one that moves have made from it."""
+    return evaluate(struct_at(NETWORK, mind.network), setup, mind.base, position)
 
 
 @inline
@@ -64,11 +75,9 @@ def keep_move(moves: Struct, entry: int, limit: int) -> None:
     """Insert an entry in order; past the limit, the worst is dropped."""
     at = moves.count
     while at > 0 and entry < moves.entries[at - 1]:
-        if at < limit:
-            moves.entries[at] = moves.entries[at - 1]
+        moves.entries[at] = moves.entries[at - 1]
         at -= 1
-    if at < limit:
-        moves.entries[at] = entry
+    moves.entries[at] = entry
     moves.count = min(moves.count + 1, limit)
 
 
@@ -97,13 +106,11 @@ def keep_turn(turns: Struct, value: int, powers: int, first: int, second: int) -
     """Insert a turn in order of value and then, as the tie-break goes, of powers spent."""
     at = turns.count
     while at > 0 and (value, powers) < (turns.value[at - 1], turns.powers[at - 1]):
-        if at < MAX_TURNS:
-            turns.value[at], turns.powers[at] = turns.value[at - 1], turns.powers[at - 1]
-            turns.first[at], turns.second[at] = turns.first[at - 1], turns.second[at - 1]
+        turns.value[at], turns.powers[at] = turns.value[at - 1], turns.powers[at - 1]
+        turns.first[at], turns.second[at] = turns.first[at - 1], turns.second[at - 1]
         at -= 1
-    if at < MAX_TURNS:
-        turns.value[at], turns.powers[at] = value, powers
-        turns.first[at], turns.second[at] = first, second
+    turns.value[at], turns.powers[at] = value, powers
+    turns.first[at], turns.second[at] = first, second
     turns.count = min(turns.count + 1, MAX_TURNS)
 
 

@@ -11,38 +11,17 @@ from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits, has_bit
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import clear_struct, copy_struct, layout, local, new_struct
-from rollsim.games.america.policies.expert.features import (
-    KINDS,
-    REGION_WIDTH,
-    STATE_WIDTH,
-    border_row,
-    kind_of,
-    region_rows,
-    sheet_rows,
-    state_rows,
-    time_row,
-    weights_layout,
-)
-from rollsim.games.america.policies.expert.vectors import (
-    Row,
-    add,
-    add_into,
-    dot,
-    load,
-    store,
-    subtract,
-    transform,
-    where_positive,
-    zeros,
-)
+from rollsim.games.america.policies.expert import features, vectors
+from rollsim.games.america.policies.expert.features import KINDS, REGION_WIDTH, STATE_WIDTH
+from rollsim.games.america.policies.expert.vectors import Row, add, load, where_positive
 from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT
 
 _ACTIVATION_BITS = 9
 _WEIGHT_BITS = 11
 ONE_X = 1 << _ACTIVATION_BITS + _WEIGHT_BITS  # values are integers in this unit
 
-WEIGHTS = weights_layout(np.float32)
-NETWORK = weights_layout(np.int16, rows_per_line=2)
+WEIGHTS = features.weights_layout(np.float32)
+NETWORK = features.weights_layout(np.int16, rows_per_line=2)
 _MATRICES = ("to_region", "to_top")
 _MULTIPLIERS = (*_MATRICES, "from_regions", "from_top")
 _MOST_INTO_A_UNIT = 65_000  # weights of this size in all, times 16-bit inputs, fit in 32 bits
@@ -91,17 +70,17 @@ def to_floats(network: Struct) -> Struct:
 
 
 @inline
-def state_layer(weights: Struct, setup: Struct, blank: int, kinds: Struct, state: int) -> Row:
-    own, kind = state_rows(setup, blank, kinds, state)
+def _state_layer(weights: Struct, setup: Struct, blank: int, kinds: Struct, state: int) -> Row:
+    own, kind = features.state_rows(setup, blank, kinds, state)
     row = add(load(weights.states, own), load(weights.states, kind))
     for other in each_bit(setup.neighbors[state] & blank):
-        border = border_row(setup, blank, kinds, state, other)
+        border = features.border_row(setup, blank, kinds, state, other)
         row = add(row, load(weights.states, border))
     return where_positive(row, row)
 
 
 @inline
-def context_sum(weights: Struct, rows: tuple[int, ...]) -> Row:
+def context_sum(weights: Struct, rows: features.Rows) -> Row:
     total = load(weights.context, rows[0])
     for index in range(1, len(rows)):
         total = add(total, load(weights.context, rows[index]))
@@ -112,12 +91,12 @@ def context_sum(weights: Struct, rows: tuple[int, ...]) -> Row:
 def pool_states(network: Struct, setup: Struct, position: Struct, layers: Struct) -> None:
     """Fill in each blank state's units and their sums by region, in integers or in floats."""
     for state in range(setup.size):
-        layers.kinds.of[state] = kind_of(position, state)
+        layers.kinds.of[state] = features.kind_of(position, state)
     clear_struct(layers.pools)
     for state in each_bit(position.blank):
-        row = state_layer(network, setup, position.blank, layers.kinds, state)
-        store(layers.states, state, row)
-        add_into(layers.pools.sums, setup.region_of[state], row)
+        row = _state_layer(network, setup, position.blank, layers.kinds, state)
+        vectors.store(layers.states, state, row)
+        vectors.add_into(layers.pools.sums, setup.region_of[state], row)
 
 
 @routine
@@ -125,22 +104,22 @@ def set_base(
     network: Struct, setup: Struct, base: Struct, position: Struct, turns_left: int, bag: int
 ) -> None:
     """Get ready to value sheets like this one, with so many turns to go and this bag."""
-    base.time, base.bag, base.blank = time_row(turns_left), bag, position.blank
+    base.time, base.bag, base.blank = features.time_row(turns_left), bag, position.blank
     for number in range(8):
         base.accepts[number] = position.accepts[number]
     pool_states(network, setup, position, base)
     for region in range(REGION_COUNT):
-        store(
-            base.regions, region, _region_input(network, setup, base, base.pools, position, region)
-        )
+        row = _region_input(network, setup, base, base.pools, position, region)
+        vectors.store(base.regions, region, row)
 
 
 @inline
 def _region_input(
     network: Struct, setup: Struct, base: Struct, pools: Struct, position: Struct, region: int
 ) -> Row:
-    own = transform(load(pools.sums, region), network.to_region, _WEIGHT_BITS)
-    return add(own, context_sum(network, region_rows(setup, position, region, base.time, base.bag)))
+    own = vectors.transform(load(pools.sums, region), network.to_region, _WEIGHT_BITS)
+    rows = features.region_rows(setup, position, region, base.time, base.bag)
+    return add(own, context_sum(network, rows))
 
 
 @routine
@@ -151,8 +130,8 @@ def evaluate(network: Struct, setup: Struct, base: Struct, position: Struct) -> 
         return crossed
     pools = local(_POOLS)
     touched = _update_pools(network, setup, base, position, pools)
-    shared = context_sum(network, sheet_rows(position, base.time, base.bag))
-    regions = zeros(base.regions)
+    shared = context_sum(network, features.sheet_rows(position, base.time, base.bag))
+    regions = vectors.zeros(base.regions)
     for region in range(REGION_COUNT):
         if has_bit(touched, region):
             row = _region_input(network, setup, base, pools, position, region)
@@ -160,12 +139,10 @@ def evaluate(network: Struct, setup: Struct, base: Struct, position: Struct) -> 
             row = load(base.regions, region)
         row = add(row, shared)
         regions = add(regions, where_positive(row, row))
-    top = add(transform(regions, network.to_top, _WEIGHT_BITS), load(network.top_bias, base.time))
-    return (
-        crossed
-        + dot(regions, load(network.from_regions, 0))
-        + dot(where_positive(top, top), load(network.from_top, 0))
-    )
+    top = vectors.transform(regions, network.to_top, _WEIGHT_BITS)
+    top = add(top, load(network.top_bias, base.time))
+    direct = vectors.dot(regions, load(network.from_regions, 0))
+    return crossed + direct + vectors.dot(where_positive(top, top), load(network.from_top, 0))
 
 
 @inline
@@ -174,22 +151,22 @@ def _update_pools(
 ) -> int:
     """Work out the regions' sums for the position; give the regions where they changed."""
     blank = position.blank
-    filled = base.blank & ~blank
-    changed = filled
+    changed = base.blank & ~blank
     for number in range(1, 7):
         changed |= (base.accepts[number] ^ position.accepts[number]) & blank
     kinds = local(KINDS)
     copy_struct(kinds, base.kinds)
     stale = changed
     for state in each_bit(changed):
-        kinds.of[state] = kind_of(position, state)
+        kinds.of[state] = features.kind_of(position, state)
         stale |= setup.neighbors[state] & blank
     copy_struct(pools, base.pools)
     touched = 0
     for state in each_bit(stale):
-        row = zeros(base.states)
+        row = vectors.zeros(base.states)
         if has_bit(blank, state):
-            row = state_layer(network, setup, blank, kinds, state)
-        add_into(pools.sums, setup.region_of[state], subtract(row, load(base.states, state)))
+            row = _state_layer(network, setup, blank, kinds, state)
+        change = vectors.subtract(row, load(base.states, state))
+        vectors.add_into(pools.sums, setup.region_of[state], change)
         touched |= 1 << setup.region_of[state]
     return touched

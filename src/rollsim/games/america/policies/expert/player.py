@@ -3,27 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rollsim.compiled import structs
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.jit import Struct, inline, kernel
-from rollsim.compiled.structs import (
-    address,
-    call_policy,
-    copy_struct,
-    entry_address,
-    local,
-    new_struct,
-    struct_at,
-)
-from rollsim.games.america.policies.expert.lookahead import look_ahead
+from rollsim.compiled.structs import address, copy_struct, local
+from rollsim.engine.protocol import NO_MOVE
+from rollsim.games.america.policies import power_conditions as menus
 from rollsim.games.america.policies.expert.mind import MIND, any_int, keep_turn
 from rollsim.games.america.policies.expert.network import NETWORK, ONE_X, evaluate, set_base
-from rollsim.games.america.policies.expert.search import search_turn
-from rollsim.games.america.policies.power_conditions import (
-    ANY_MOVE,
-    NO_MOVE,
-    drop_unused_powers,
-    store_conditions,
-)
+from rollsim.games.america.policies.expert.search import look_ahead, search_turn
+from rollsim.games.america.policies.power_conditions import ANY_MOVE
 from rollsim.games.america.rules.mechanics import final_score, is_over
 from rollsim.games.america.rules.position import NO_DIE, OTHER_DIE, POSITION, SETUP, make_die
 
@@ -35,7 +24,7 @@ def choose_expertly(setup: Struct, seen: Struct, mind: Struct) -> int:
     """Fill the mind's turns, and give the first move of the best; NO_MOVE if there is none."""
     position = local(POSITION)
     copy_struct(position, seen)
-    drop_unused_powers(mind.conditions, position)
+    menus.drop_unused_powers(mind.conditions, position)
     if position.die == NO_DIE:
         mind.turns.count = 0
         value, none = _value_between_turns(setup, position, mind), any_int(NO_MOVE)
@@ -64,17 +53,17 @@ def _search(setup: Struct, position: Struct, mind: Struct) -> None:
 def _value_between_turns(setup: Struct, position: Struct, mind: Struct) -> int:
     if is_over(setup, position):
         return final_score(position) * ONE_X
-    network = struct_at(NETWORK, mind.network)
+    network = structs.struct_at(NETWORK, mind.network)
     set_base(network, setup, mind.base, position, setup.turns - position.turn, position.bag)
     return evaluate(network, setup, mind.base, position)
 
 
 def new_mind(network: Struct, params: Mapping[str, Any]) -> Struct:
     """A MIND struct for one thread. The caller keeps the network alive."""
-    mind = new_struct(MIND)
-    store_conditions(params, mind["conditions"])
+    mind = structs.new_struct(MIND)
+    menus.store_conditions(params, mind["conditions"])
     mind["network"], mind["address"] = address(network), address(mind)
-    mind["entry"] = entry_address(choose_expertly, SETUP, POSITION, MIND)
+    mind["entry"] = structs.entry_address(choose_expertly, SETUP, POSITION, MIND)
     budget = params.get("budget", 1)
     mind["width"] = min(budget, 4)
     mind["lookahead"] = _ROLLS_PER_BUDGET * budget if budget > 4 else 0
@@ -86,7 +75,7 @@ def new_mind(network: Struct, params: Mapping[str, Any]) -> Struct:
 def think(setup: Struct, position: Struct, mind: Struct, die_menu: int, other_menu: int) -> bool:
     """Fill `mind.turns` with the best turns within these menus; False if they allow none."""
     mind.die_menu, mind.other_menu = die_menu, other_menu
-    call_policy(mind.entry, mind.address, setup, position)
+    structs.call_policy(mind.entry, mind.address, setup, position)
     mind.die_menu = mind.other_menu = ANY_MOVE
     return mind.turns.count > 0
 

@@ -1,36 +1,30 @@
-"""The search over one turn: each die's moves alone, then the most promising pairs together."""
+"""The search over one turn: each die's moves alone, then the most promising pairs together.
+
+With a larger budget, close turns get a second opinion from a fixed sample of next rolls.
+"""
 
 import numpy as np
 
-from rollsim.compiled.bits import count_bits, has_bit, select
+from rollsim.compiled.bits import count_bits, has_bit, nth_bit, select
 from rollsim.compiled.jit import Struct, inline, routine
-from rollsim.compiled.structs import clear_struct, layout, local, struct_at
+from rollsim.compiled.structs import clear_struct, copy_struct, layout, local, struct_at
+from rollsim.engine.protocol import NO_MOVE
+from rollsim.games.america.policies.expert import mind as minds
 from rollsim.games.america.policies.expert.last_turn import solve_last_turn
-from rollsim.games.america.policies.expert.mind import (
-    MAX_MOVES,
-    MOVES,
-    any_int,
-    is_legal,
-    keep_move,
-    keep_turn,
-    make_entry,
-    move_in,
-    powers_spent,
-    try_move,
-    value_in,
-)
+from rollsim.games.america.policies.expert.mind import any_int, keep_turn, move_in, value_in
 from rollsim.games.america.policies.expert.moves import rate_moves
-from rollsim.games.america.policies.expert.network import NETWORK, ONE_X, evaluate, set_base
-from rollsim.games.america.policies.power_conditions import NO_MOVE, menu_for, spending_of
+from rollsim.games.america.policies.expert.network import NETWORK, ONE_X, set_base
+from rollsim.games.america.policies.power_conditions import ANY_MOVE, menu_for, spending_of
 from rollsim.games.america.rules.mechanics import blanks, fitting, moved_die
-from rollsim.games.america.rules.position import FULL_BAG, NO_DIE, OTHER_DIE, POSITION
+from rollsim.games.america.rules.position import FULL_BAG, NO_DIE, OTHER_DIE, POSITION, make_die
 
 _MARGIN = ONE_X // 5  # how far behind the best a pair may look and still be valued
 _FIRST_MOVES = 8  # for each die and unit of width
 _NO_LIMIT = 1 << 40
-
-# `valued[i]` has bit j where move i of the first die and move j of the other have been paired.
-_PAIRS = layout(valued=(np.int64, 64), best_guess=np.int64)
+_CONTENDERS = 4
+_CLOSE = ONE_X * 6 // 100
+_DOUBT = 24  # a sample of this many rolls counts as much as the network's own opinion
+_SUMS = layout(of=(np.int64, _CONTENDERS))
 
 
 @routine
@@ -44,28 +38,30 @@ def search_turn(
     swapped = menu_for(setup, position, position.other, mind.conditions) & other_menu if both else 0
     turns_left = setup.turns - position.turn - 1
     if turns_left == 0:
-        for which in range(0, OTHER_DIE * (1 + both), OTHER_DIE):
-            own, later = (swapped, die_menu) if which else (menu, other_menu)
-            solve_last_turn(setup, position, mind, which, own, later)
+        solve_last_turn(setup, position, mind, any_int(0), menu, other_menu)
+        if both:
+            solve_last_turn(setup, position, mind, any_int(OTHER_DIE), swapped, die_menu)
         return
     bag = select(count_bits(position.bag) < 2, FULL_BAG, position.bag)
     set_base(struct_at(NETWORK, mind.network), setup, mind.base, position, turns_left, bag)
-    moves, others = local(MOVES), local(MOVES)
-    rate_moves(setup, position, mind, any_int(0), menu, moves)
+    moves, others = local(minds.MOVES), local(minds.MOVES)
+    moves.which, moves.menu, others.which, others.menu = 0, menu, OTHER_DIE, swapped
+    rate_moves(setup, position, mind, moves)
     if not both:
         _keep_moves(setup, position, position, mind, any_int(NO_MOVE), moves)
         return
-    rate_moves(setup, position, mind, any_int(OTHER_DIE), swapped, others)
+    rate_moves(setup, position, mind, others)
     _order_for_pairing(setup, position.die, moves)
     _order_for_pairing(setup, position.other, others)
-    pairs = local(_PAIRS)
-    clear_struct(pairs)
-    pairs.best_guess = _NO_LIMIT
+    clear_struct(mind.pairs)
+    mind.pairs.best_guess = _NO_LIMIT
+    # Once one die has moved, other spendings may be legal for the second.
+    moves.menu, others.menu = die_menu, other_menu
     for index in range(max(moves.count, others.count)):
         if index >= _FIRST_MOVES * mind.width and mind.turns.count > 0:
             break
-        _pair_up(setup, position, mind, pairs, any_int(0), index, moves, others, other_menu)
-        _pair_up(setup, position, mind, pairs, any_int(OTHER_DIE), index, others, moves, die_menu)
+        _pair_up(setup, position, mind, index, moves, others)
+        _pair_up(setup, position, mind, index, others, moves)
 
 
 @routine
@@ -83,54 +79,45 @@ def _order_for_pairing(setup: Struct, die: int, moves: Struct) -> None:
         if not has_bit(seen, spending):
             distance //= 2
         seen |= 1 << spending
-        keep_move(moves, make_entry(distance, move), MAX_MOVES)
+        minds.keep_move(moves, minds.make_entry(distance, move), minds.MAX_MOVES)
 
 
 @routine
 def _pair_up(
-    setup: Struct,
-    position: Struct,
-    mind: Struct,
-    pairs: Struct,
-    which: int,
-    index: int,
-    firsts: Struct,
-    seconds: Struct,
-    later_menu: int,
+    setup: Struct, position: Struct, mind: Struct, index: int, firsts: Struct, seconds: Struct
 ) -> None:
     """Value the turns that begin with one move."""
-    margin = _MARGIN * mind.width
+    pairs, margin = mind.pairs, _MARGIN * mind.width
     if index >= firsts.count or value_in(firsts.entries[index]) > pairs.best_guess + margin:
         return
-    first = move_in(firsts.entries[index]) | which
-    halfway = local(POSITION)
-    try_move(setup, position, first, halfway)
-    die = moved_die(position, which ^ OTHER_DIE)
-    menu = menu_for(setup, halfway, die, mind.conditions) & later_menu
+    first = move_in(firsts.entries[index]) | firsts.which
+    halfway, end = local(POSITION), local(POSITION)
+    minds.try_move(setup, position, first, halfway)
+    die = moved_die(position, seconds.which)
+    menu = menu_for(setup, halfway, die, mind.conditions) & seconds.menu
     paired = False
     for partner in range(select(_options_change(setup, position, halfway, die), 0, seconds.count)):
         second = move_in(seconds.entries[partner])
-        if not has_bit(menu, spending_of(setup, die, second)):
-            continue
-        if not is_legal(setup, halfway, second):
+        offered = has_bit(menu, spending_of(setup, die, second))
+        if not offered or not minds.is_legal(setup, halfway, second):
             continue
         paired = True
         guess = value_in(firsts.entries[index]) + value_in(seconds.entries[partner])
         if guess > pairs.best_guess + margin:
             break
         pairs.best_guess = min(pairs.best_guess, guess)
-        row, column = (partner, index) if which else (index, partner)
+        row, column = (partner, index) if firsts.which else (index, partner)
         if max(row, column) < 64:
             if has_bit(pairs.valued[row], column):
                 continue
             pairs.valued[row] |= 1 << column
-        end = local(POSITION)
-        try_move(setup, halfway, second, end)
-        value = evaluate(struct_at(NETWORK, mind.network), setup, mind.base, end)
-        keep_turn(mind.turns, value, powers_spent(position, end), first, second)
+        minds.try_move(setup, halfway, second, end)
+        value = minds.sheet_value(setup, end, mind)
+        keep_turn(mind.turns, value, minds.powers_spent(position, end), first, second)
     if not paired:
-        replies = local(MOVES)
-        rate_moves(setup, halfway, mind, any_int(0), menu, replies)
+        replies = local(minds.MOVES)
+        replies.which, replies.menu = 0, menu
+        rate_moves(setup, halfway, mind, replies)
         _keep_moves(setup, position, halfway, mind, first, replies)
 
 
@@ -139,9 +126,8 @@ def _options_change(setup: Struct, before: Struct, after: Struct, die: int) -> b
     """Whether the die has become stuck, or its region full, so that it has new moves."""
     if fitting(setup, after, die):
         return False
-    if fitting(setup, before, die):
-        return True
-    return blanks(setup, after, die) == 0 and blanks(setup, before, die) != 0
+    now_full = blanks(setup, after, die) == 0 and blanks(setup, before, die) != 0
+    return now_full or fitting(setup, before, die) != 0
 
 
 @routine
@@ -150,13 +136,49 @@ def _keep_moves(
 ) -> None:
     """Keep the best moves of a turn's last die, after `first` if that is a move."""
     end = local(POSITION)
-    for index in range(min(moves.count, 4 * mind.width)):
-        move = move_in(moves.entries[index])
-        try_move(setup, position, move, end)
-        keep_turn(
-            mind.turns,
-            value_in(moves.entries[index]),
-            powers_spent(start, end),
-            select(first == NO_MOVE, move, first),
-            select(first == NO_MOVE, NO_MOVE, move),
-        )
+    for entry in moves.entries[: min(moves.count, 4 * mind.width)]:
+        move = move_in(entry)
+        minds.try_move(setup, position, move, end)
+        played = (move, NO_MOVE) if first == NO_MOVE else (first, move)
+        keep_turn(mind.turns, value_in(entry), minds.powers_spent(start, end), *played)
+
+
+@routine
+def look_ahead(setup: Struct, position: Struct, mind: Struct) -> None:
+    """Correct the differences between the mind's best turns by how they fare next turn."""
+    found, sums = local(minds.TURNS), local(_SUMS)
+    copy_struct(found, mind.turns)
+    close = 0
+    while close < min(found.count, _CONTENDERS) and found.value[close] <= found.value[0] + _CLOSE:
+        close += 1
+    if close < 2:
+        return
+    width, mind.width = mind.width, 1
+    after = local(POSITION)
+    for rank in range(close):
+        sums.of[rank] = 0
+        for roll in range(mind.lookahead):
+            copy_struct(after, position)
+            minds.play_turn(setup, after, found, rank)
+            _set_roll(after, roll)
+            search_turn(setup, after, mind, any_int(ANY_MOVE), any_int(ANY_MOVE))
+            sums.of[rank] += mind.turns.value[0] - found.value[rank]
+    mind.width, mind.turns.count = width, 0
+    for rank in range(found.count):
+        value = found.value[rank]
+        if rank < close:
+            value += (sums.of[rank] - sums.of[0]) // (mind.lookahead + _DOUBT)
+        keep_turn(mind.turns, value, found.powers[rank], found.first[rank], found.second[rank])
+
+
+@inline
+def _set_roll(position: Struct, index: int) -> None:
+    """Each run of six rolls for every color in the bag shows every die twice."""
+    size = count_bits(position.bag)
+    run, within = divmod(index, 6 * size)
+    number, place = divmod(within, size)
+    first = nth_bit(position.bag, place)
+    second = nth_bit(position.bag, (place + 1 + (number + run) % (size - 1)) % size)
+    position.bag ^= 1 << first | 1 << second
+    position.die = make_die(first, 1 + number)
+    position.other = make_die(second, 1 + (number + place + run) % 6)

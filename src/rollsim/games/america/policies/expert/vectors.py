@@ -12,12 +12,13 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
+from rollsim.compiled.jit import inline
+
 Row = Any  # a value of a `Vector` type
 
 _INT32 = ir.IntType(32)
 _ANY_ORDER = ("reassoc", "contract", "nsz")
-_REGISTER = 8  # 32-bit sums in one 256-bit register
-_REGISTERS_AT_ONCE = 8
+_SUMS_AT_ONCE = 64  # of 32 bits: as many as fill half of the 256-bit registers
 
 
 class Vector(types.Type):
@@ -98,13 +99,9 @@ def store(_context: Any, table: Any, index: Any, row: Any) -> Any:
     return types.void(table, types.int64, Vector(table.dtype, table.shape[-1])), generate
 
 
-@intrinsic
-def add_into(_context: Any, table: Any, index: Any, row: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        pointer = _row_pointer(context, builder, table, *arguments[:2])
-        builder.store(_sum(builder, builder.load(pointer, align=2), arguments[2]), pointer, align=2)
-
-    return types.void(table, types.int64, Vector(table.dtype, table.shape[-1])), generate
+@inline
+def add_into(table: Any, index: int, row: Row) -> None:
+    store(table, index, add(load(table, index), row))
 
 
 @intrinsic
@@ -140,13 +137,9 @@ def where_positive(_context: Any, test: Any, row: Any) -> Any:
 @intrinsic
 def scale(_context: Any, factor: Any, row: Any) -> Any:
     """Of floats."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.fmul(
-            _spread(builder, arguments[0], row.count), arguments[1], flags=_ANY_ORDER
-        )
-
-    return row(row.dtype, row), generate
+    return row(row.dtype, row), lambda _c, builder, _s, args: builder.fmul(
+        _spread(builder, args[0], row.count), args[1], flags=_ANY_ORDER
+    )
 
 
 @intrinsic
@@ -165,7 +158,8 @@ def dot(_context: Any, left: Any, right: Any) -> Any:
 def transform(_context: Any, row: Any, matrix: Any, shift: Any) -> Any:
     """A 16-bit row times a matrix, divided by 2**shift and rounded.
 
-    Row i of the matrix holds the weights of inputs 2i and 2i + 1, in pairs by output.
+    Row i of the matrix holds the weights of inputs 2i and 2i + 1, in pairs by output. There
+    are at most 128 outputs.
     """
     outputs = matrix.shape[-1] // 2
     result = Vector(types.int16, outputs)
@@ -173,27 +167,20 @@ def transform(_context: Any, row: Any, matrix: Any, shift: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         inputs = cgutils.alloca_once_value(builder, arguments[0])
         pairs = builder.bitcast(inputs, _INT32.as_pointer())
-        narrow = ir.VectorType(ir.IntType(16), 2 * _REGISTER)
-        wide = ir.VectorType(_INT32, _REGISTER)
-        half = wide([1 << shift.literal_value - 1] * _REGISTER)
-        sums = [cgutils.alloca_once_value(builder, half) for _ in range(outputs // _REGISTER)]
-        for start in range(0, len(sums), _REGISTERS_AT_ONCE):
+        lanes, parts = min(outputs, _SUMS_AT_ONCE), []
+        narrow, wide = ir.VectorType(ir.IntType(16), 2 * lanes), ir.VectorType(_INT32, lanes)
+        for part in range(outputs // lanes):
+            sums = cgutils.alloca_once_value(builder, wide([1 << shift.literal_value - 1] * lanes))
             with cgutils.for_range(builder, cgutils.intp_t(row.count // 2)) as loop:
                 pair = builder.load(builder.gep(pairs, [loop.index]), align=2)
-                both = builder.bitcast(_spread(builder, pair, _REGISTER), narrow)
+                both = builder.bitcast(_spread(builder, pair, lanes), narrow)
                 weights = _row_pointer(context, builder, matrix, arguments[1], loop.index)
-                weights = builder.bitcast(weights, narrow.as_pointer())
-                for part in range(start, min(start + _REGISTERS_AT_ONCE, len(sums))):
-                    chunk = builder.load(builder.gep(weights, [_INT32(part)]), align=2)
-                    products = _paired_products(builder, both, chunk)
-                    builder.store(builder.add(builder.load(sums[part]), products), sums[part])
-        parts = [builder.load(part) for part in sums]
-        while len(parts) > 1:
-            lanes = range(2 * parts[0].type.count)
-            parts = [
-                _pick(builder, a, lanes, b) for a, b in zip(parts[::2], parts[1::2], strict=True)
-            ]
-        scaled = builder.ashr(parts[0], parts[0].type([shift.literal_value] * outputs))
+                weights = builder.gep(builder.bitcast(weights, narrow.as_pointer()), [_INT32(part)])
+                products = _paired_products(builder, both, builder.load(weights, align=2))
+                builder.store(builder.add(builder.load(sums), products), sums)
+            parts.append(builder.load(sums))
+        total = _pick(builder, parts[0], range(outputs), *parts[1:])
+        scaled = builder.ashr(total, total.type([shift.literal_value] * outputs))
         for comparison, limit in (("<", -(2**15)), (">", 2**15 - 1)):
             bound = scaled.type([limit] * outputs)
             scaled = builder.select(builder.icmp_signed(comparison, scaled, bound), bound, scaled)
