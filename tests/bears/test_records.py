@@ -117,6 +117,10 @@ def test_everyday_spellings_give_the_same_position(old, new):
         ("{variant: hollandica}", "{}", "needs the rule option 'variant'"),
         ("{variant: hollandica}", "{variant: hollandica, guards: 1}", "'guards'"),
         ("players: 2", "players: 5", "from 2 to 4"),
+        ("take: [green 3, blue 3]", "take: []", "line 7: .* no column is chosen"),
+        ("[green 3, blue 3]", "[{green: 3}]", "a color and a face, like"),
+        (CLEAN[CLEAN.index("rounds:") :], "rounds: 2", "number of rounds goes under 'rules'"),
+        (CLEAN[CLEAN.index("rounds:") :], "", "'rounds' is missing"),
         ("players: 2", "format_version: 2\nnews: 1", "Upgrade rollsim"),
         ("players: 2", "scores: [1, 2]", r"the finished rounds give \[0, 0\]"),
     ],
@@ -132,6 +136,7 @@ def test_mistakes_are_named(old, new, message):
     [
         (lambda r: r["rules"].update(max_reroll=1), r"round 1, turn 6: .* \(max_reroll\)"),
         (lambda r: r["rules"].update(rounds=1), "round 2: the game has only 1 round"),
+        (lambda r: r["rounds"][0][0].update(columns={"green": 5}), "Wuppertal has no columns"),
         (lambda r: r["rounds"][0][5]["roll"].pop(), "turn 6: 'reroll' picks up"),
         (lambda r: r["rounds"][0].append({"take": []}), "the round is already over"),
         (lambda r: r["rounds"][0].pop(), r"round 1 stops after \d+ turns, but is not over"),

@@ -18,7 +18,6 @@ from rollsim.games.america.rules.options import caveats
 from rollsim.games.america.rules.position import GUARDS
 from rollsim.games.america.rules.stepping import score_of
 from rollsim.inputs.node import Node
-from rollsim.stats.intervals import Estimate
 from rollsim.text.words import counted, listed
 
 ROLLOUT_TURNS = 72_000  # turns played for one piece of advice
@@ -110,7 +109,7 @@ def _verdict(moves: list[RankedMove], favorite: int) -> str:
         return f"Play {moves[0].text}: there is no real choice."
     ties = tie_sentence(moves)
     if not ties:
-        return f"Play {moves[0].text}: it is {_xs(moves[1].gap)} better than the next move."
+        return f"Play {moves[0].text}: it is {gap_text(moves[1].gap)} Xs better than the next move."
     if moves[favorite].gap.sign:
         return f"Play {moves[0].text}. {ties}"
     if favorite == 0:
@@ -122,12 +121,12 @@ def _spend_or_hold(spend: str, hold: str, spending: list[bool], outcomes: np.nda
     spender, holder = spending.index(True), spending.index(False)
     gain = gap_between(outcomes, holder, spender)
     spend, hold = f"{spend} (move {spender + 1})", f"{hold} (move {holder + 1})"
-    size = _xs(gain if gain.mean >= 0 else gain.scaled(-1))
+    size = gap_text(gain if gain.mean >= 0 else gain.scaled(-1))
     if gain.sign > 0:
-        return f"{spend} gains {size} over {hold}."
+        return f"{spend} gains {size} Xs over {hold}."
     if gain.sign < 0:
-        return f"{spend} loses {size} against {hold}."
-    return f"{spend} cannot be told from {hold}: they differ by {size}."
+        return f"{spend} loses {size} Xs against {hold}."
+    return f"{spend} cannot be told from {hold}: they differ by {size} Xs."
 
 
 def _merits(states: tuple[str, ...], best: Struct, other: Struct) -> list[str]:
@@ -163,7 +162,3 @@ def _dead(sheet: Struct) -> int:
 
 def _room(sheet: Struct) -> int:
     return sum(len(members(states & sheet["blank"])) for states in sheet["accepts"][1:7])
-
-
-def _xs(estimate: Estimate) -> str:
-    return f"{gap_text(estimate)} Xs"

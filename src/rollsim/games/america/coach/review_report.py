@@ -34,14 +34,12 @@ _METHOD = (
 
 
 def headline(review: Review) -> str:
-    if abs(review.luck) < _EVEN_LUCK:
-        dice = "The dice were about average"
-    else:
-        dice = f"The dice {'cost' if review.luck > 0 else 'saved'} {abs(review.luck):.1f} Xs"
+    effect = f"{'cost' if review.luck > 0 else 'saved'} {abs(review.luck):.1f} Xs"
+    dice = "were about average" if abs(review.luck) < _EVEN_LUCK else effect
     cost = f"{review.loss:.1f} Xs" if review.loss >= 0.05 else "nothing"
     return (
         f"This game scored {counted(review.score, 'X')}, where expert averages "
-        f"{review.expected.mean:.1f}. {dice}, and the play cost {cost}."
+        f"{review.expected.mean:.1f}. The dice {dice}, and the play cost {cost}."
     )
 
 

@@ -45,8 +45,7 @@ def explain_fault(sheet_map: SheetMap, setup: Struct, position: Struct, move: in
     die, move = stepping.step_of(position, int(move))
     states = filled_states(move)
     if found == mechanics.NOT_BLANK:
-        taken = next(state for state in states if state not in members(position["blank"]))
-        return _not_blank(sheet_map, position, taken)
+        return _not_blank(sheet_map, position, states)
     if found == mechanics.CLASH:
         return _clash(sheet_map, position, number_of(die), move)
     if found == mechanics.NO_GUARD_LEFT:
@@ -78,14 +77,12 @@ def draw_problem(sheet_map: SheetMap, position: Struct, colors: list[int]) -> st
 def clashing_neighbors(sheet_map: SheetMap, position: Struct, state: int, number: int) -> list[int]:
     """The neighbors that keep a number out of a state."""
     guarded = members(position["guarded"])
-    return [
-        other
-        for other in sheet_map.neighbors[state]
-        if other not in guarded and mechanics.CLASHES[position["numbers"][other], number]
-    ]
+    unguarded = [other for other in sheet_map.neighbors[state] if other not in guarded]
+    return [other for other in unguarded if mechanics.CLASHES[position["numbers"][other], number]]
 
 
-def _not_blank(sheet_map: SheetMap, position: Struct, state: int) -> str:
+def _not_blank(sheet_map: SheetMap, position: Struct, states: list[int]) -> str:
+    state = next(state for state in states if state not in members(position["blank"]))
     if state > (last := len(sheet_map.states) - 1):
         return f"there is no state {state}: the map's are numbered 0 to {last}."
     number = position["numbers"][state]

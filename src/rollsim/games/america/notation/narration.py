@@ -48,14 +48,11 @@ def sample_section(table: Table, records: list[GameRecord]) -> Section:
 
 
 def _moves_listing(turns: list[str], sheets: list[Struct]) -> Listing:
-    rows = [
-        [
-            str(start // TURNS_PER_ROUND + 1),
-            *turns[start : start + TURNS_PER_ROUND],
-            powers_spent(sheets[start], sheets[start + TURNS_PER_ROUND]),
-        ]
-        for start in range(0, len(turns), TURNS_PER_ROUND)
-    ]
+    rows = []
+    for start in range(0, len(turns), TURNS_PER_ROUND):
+        end = start + TURNS_PER_ROUND
+        spent = powers_spent(sheets[start], sheets[end])
+        rows.append([str(end // TURNS_PER_ROUND), *turns[start:end], spent])
     columns = ["Round", "Turn 1", "Turn 2", "Turn 3", "Powers spent"]
     caption = "Each die and where it went, in the order resolved. A '+' is a dupe."
     return Listing(columns, rows, caption)

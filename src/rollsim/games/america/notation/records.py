@@ -219,9 +219,8 @@ def _read_marks(
             continue
         mark = _mark_of(value.value) if isinstance(value.value, str) else None
         if mark is None:
-            raise value.expected(
-                "a number from 1 to 6, a number and 'guard', or X", "Leave a blank state out."
-            )
+            allowed = "a number from 1 to 6, a number and 'guard', or X"
+            raise value.expected(allowed, "Leave a blank state out.")
         marks[state] = mark
     return places, marks
 
@@ -271,11 +270,9 @@ def _read_powers(
     dice = 2 * int(position["turn"]) + halfway
     evident = {"guards": circles, "dupes": max(filled - dice, 0), "color_changes": 0}
     for index, power in enumerate(POWERS):
-        position["left"][index] = (
-            given[power].integer(0, rules[power])
-            if power in given
-            else max(rules[power] - evident[power], 0)
-        )
+        most = rules[power]
+        left = given[power].integer(0, most) if power in given else most - evident[power]
+        position["left"][index] = max(left, 0)
     guards, dupes, changes = ([rules[power] for power in POWERS] - position["left"]).tolist()
     sheet = fields.get("sheet", document)
     if circles > guards + (min(guards, dupes) if rules["guard_covers_dupe"] else 0):
@@ -294,7 +291,9 @@ def _read_powers(
         doubts.append(f"'left' does not give {listed(unsaid)}: only what the sheet shows is spent.")
     if circles < guards:
         doubts.append(f"More guards are spent ({guards}) than numbers circled ({circles}).")
-    if filled < dice + dupes and not _could_have_skipped(rules, position):
+    open_regions = {rules["map"].region_of[state] for state in members(position["blank"])}
+    could_have_skipped = len(open_regions) < WILD or rules["unplaceable_wild"] == "skip"
+    if filled < dice + dupes and not could_have_skipped:
         doubts.append(
             f"The dice and dupes so far fill {counted(dice + dupes, 'state')}, "
             f"but the sheet shows {filled}."
@@ -314,8 +313,3 @@ def _beyond_own_dice(sheet_map: SheetMap, position: Struct) -> int:
     filled = Counter(sheet_map.region_of)
     filled.subtract(sheet_map.region_of[state] for state in members(position["blank"]))
     return sum(max(count - drawn[region], 0) for region, count in filled.items()) - drawn[WILD]
-
-
-def _could_have_skipped(rules: Rules, position: Struct) -> bool:
-    open_regions = {rules["map"].region_of[state] for state in members(position["blank"])}
-    return len(open_regions) < WILD or rules["unplaceable_wild"] == "skip"

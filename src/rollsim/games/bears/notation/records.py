@@ -86,9 +86,8 @@ class Replay:
             if may_stop and "columns" not in fields:
                 return
             if node.get("take") is None:
-                raise node.error(
-                    f"{place}: 'take' is missing. Write 'take: []' if nothing was taken."
-                )
+                remedy = "Write 'take: []' if nothing was taken."
+                raise node.error(f"{place}: 'take' is missing. {remedy}")
             fields["take"] = replace(node, value=[])
         take, before = _read_take(state, fields, place), state.copy()
         state.apply(take)
@@ -162,11 +161,8 @@ def _read_columns(state: State, node: Node, kinds: list[int], place: str) -> dic
         column = next((column for column in free if values[column] == value), None)
         if column is None:
             others = faults.free_columns_text(state.setup, state.position)
-            why = (
-                f"is left for {name}, and two colors cannot share one"
-                if value in values
-                else "exists (column_values)"
-            )
+            used = f"is left for {name}, and two colors cannot share one"
+            why = used if value in values else "exists (column_values)"
             raise item.error(f"{place}: no column worth {value} {why}. {others}")
         columns[color] = column
         free.remove(column)
