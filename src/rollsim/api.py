@@ -71,4 +71,6 @@ def load(folder: str | os.PathLike[str]) -> Results:
         stored = output.require_json(STORED_TABLES)
         frames = {name: from_stored(stored[name]) for name in _TABLES}
         findings = dict(stored["findings"])
+    if (latest := read_snapshot(output, FINISHED)) and latest.manifest != finished.manifest:
+        return load(folder)  # another run has published meanwhile
     return Results(output.path, **frames, findings=findings, manifest=finished.manifest)

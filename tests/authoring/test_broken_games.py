@@ -1,10 +1,12 @@
 """Each fault in a game file is reported with its line."""
 
+import re
 from pathlib import Path
 
 import pytest
 
 from rollsim.authoring import check_game
+from rollsim.errors import InputError
 from tests.authoring.pig import line_of, pig_experiment, pig_file
 
 SCORE, FACE, LIST = "return position.banks[seat]", "face = dice.roll(6)", "moves.append(HOLD)"
@@ -29,6 +31,24 @@ SCORE, FACE, LIST = "return position.banks[seat]", "face = dice.roll(6)", "moves
         (SCORE, f"position.won = False\n    {SCORE}", "won = False", "won can only be read"),
         (FACE, "position.die = face = 2", "position.die", "field 'die'"),
         (LIST, "position.banks[0] = 1", "banks[0] = 1", "can only be read"),
+        ("total += face", "total += face / 2", "face / 2", "only whole numbers"),
+        (FACE, FACE + "; position.banks[face % 2] += 0.5", "0.5", "only whole numbers"),
+        (FACE, FACE + "; position.banks[:] = position.banks / 2", "/ 2", "only whole numbers"),
+        (FACE, FACE + "; position.banks.fill(0.5)", "0.5", "only whole numbers"),
+        (FACE, FACE + "; position.banks *= 0.5", "0.5", "cannot hold this result"),
+        (FACE, FACE + "; position['won'] = face", "['won']", "only True or False"),
+        ("won = True", "won = 2", "won = 2", "only True or False"),
+        ("= 1 - position.player", "= rules.players", "= rules.players", "'rules' is not defined"),
+        (FACE, "face = dice.roll(position.player)", "roll(position.p", "needs from 1 to"),
+        ("params.points:", "decision.dice.roll(0):", "roll(0)", "needs from 1 to"),
+        (FACE, FACE + "; position.banks = [6, 4]", "[6, 4]", "Write banks[:] ="),
+        (FACE, "face = dice.roll(1, 6)", "(1, 6)", "Write dice.roll(6)"),
+        ("if position.rolling", "if position['rolling']", "['rolling']", "with a dot"),
+        (LIST, "moves.append((1, 2))", "(1, 2)", "A move is one whole number"),
+        ("params.points:", "max(decision.moves, key=lambda m: -m):", "lambda", "Write a loop"),
+        (FACE, FACE + "; hand = []; hand += [face]", "hand", "Fill an empty list with append"),
+        (FACE, FACE + "; position.player = [1]", "= [1]", "of another type"),
+        (FACE, FACE + "; face(2)", "face(2)", "compiled code cannot do this"),
         (LIST, "return [ROLL, HOLD]", "def legal_moves", "call moves.append(move)"),
         (SCORE, "return 0.5", "def score", "returns float64, but must always return a whole"),
         ("    return position.player\n", "", "def to_move", "can end without returning"),
@@ -49,12 +69,32 @@ def test_a_fault_names_its_line(cli, old, new, blamed, cause):
     message = cli("run", pig_experiment(), status=1).stderr
     assert f"pig.py, line {line_of(blamed)}" in message
     assert cause in message
+    assert not re.search(r"Record|Literal|i8\*|iv=|_rollsim|[Nn]umba|0x", message)
+
+
+def test_stores_that_lose_nothing_are_accepted(here):
+    stores = "position.won = 0; position.banks += 0; position.turn_total += face > 9"
+    check_game(pig_file(FACE, f"{FACE}; {stores}", "total += face\n", "total += int(face / 2)\n"))
+
+
+def test_a_policy_file_may_cut_a_decimal_as_it_always_could(cli):
+    pig_file()
+    Path("mine.py").write_text(
+        "import numpy as np\ndef choose(decision, params):\n    kept = np.zeros(1, np.int64)\n"
+        "    kept[0] = decision.position.turn_total / 20\n    return min(kept[0], 1)\n"
+    )
+    cli("run", pig_experiment(policies="mine.py"))
+
+
+def test_the_conformance_test_says_what_it_takes():
+    with pytest.raises(InputError, match="the name of a game or its file"):
+        check_game(object())
 
 
 def test_unseeded_chance_is_refused(cli):
     pig_file(FACE, "face = random.randint(1, 6)", "from rollsim", "import random\nfrom rollsim")
     assert (
-        f"line {line_of('def roll')}: its own random"
+        f"line {line_of('randint')}: its own random"
         in cli("run", pig_experiment(), status=1).stderr
     )
 

@@ -90,3 +90,13 @@ def test_two_first_runs_at_once_leave_one_sound_file(folder):
 def test_a_cache_folder_that_cannot_be_made_is_replaced(folder):
     (folder / "file").touch()
     assert [result(start(folder, "file/cache")) for _ in range(2)] == [COMPILED, LOADED]
+
+
+def test_only_its_own_old_files_are_removed(folder):
+    (compiled := folder / "cache/compiled").mkdir(parents=True)
+    files = compiled / f"policy-{'0' * 24}.bin", compiled / "firmware.bin"
+    for path in files:
+        path.touch()
+        os.utime(path, (0, 0))
+    result(start(folder))
+    assert [path.exists() for path in files] == [False, True]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,11 +11,12 @@ import pytest
 import rollsim
 from rollsim.engine.match import play
 from rollsim.engine.registry import find_game
-from rollsim.report.comparison_charts import distributions
+from rollsim.report.comparison_charts import _histogram
+from rollsim.report.content import Figure
 from rollsim.report.outline import Outline
 from rollsim.report.stored import load_report
 from tests.report.pictures import assert_legible
-from tests.running import experiment_file
+from tests.running import claims, experiment_file
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -71,14 +73,11 @@ def test_the_command_to_reproduce_suits_the_shell(no_pictures, monkeypatch, syst
 def histogram_of(counts):
     seen = np.array(sorted(counts.items()), [("value", np.int64), ("count", np.int64)])
     results = SimpleNamespace(
-        rows=lambda _: ["p"],
-        scale=lambda _: "",
         label=str,
         score_label="points",
         outcomes=SimpleNamespace(counts=lambda _: seen),
-        experiment=SimpleNamespace(cells=[]),
     )
-    (figure,) = distributions(results, []).blocks
+    figure = Figure("distribution", "", [_histogram(results, ["p"], "")])
     assert_legible(figure)
     return figure.panels[0]
 
@@ -147,3 +146,24 @@ def test_tables_with_no_finding_of_their_own_are_counted(no_pictures, tables, re
     rivals = [{"name": f"p{n}", "policy": "random"} for n in range(tables)]
     seated = [["greedy", each["name"]] for each in rivals]
     assert rest in page_of(BEARS | {"policies": ["greedy", *rivals], "tables": seated})
+
+
+def test_a_sweep_of_many_policies_draws_each_once_and_counts_its_settings(no_pictures):
+    twins = [{"name": name, "policy": "greedy"} for name in "abc"]
+    policies = ["heuristic", "random", *twins]
+    page_of(experiment_file(policies=policies, sweep={"rules.guards": [1, 2, 3]}))
+    report = load_report(Path("out/rollsim-state/report.json").read_bytes())
+    (panel,) = report.chapters[0].sections[0].blocks[0].panels
+    names = [each.name.partition(",")[0] for each in panel.series]
+    assert names == ["heuristic", "random", "a", "b", "c"]
+    page_of(experiment_file(policies=twins, sweep={"rules.guards": [1, 2, 3]}))
+    assert claims("out")[0] == (
+        "No policy leads beyond noise in any of the 3 settings: the best may be a, b or c."
+    )
+
+
+def test_a_redrawn_run_of_the_first_release_warns_of_few_games(cli, no_pictures, monkeypatch):
+    monkeypatch.setattr("rollsim.experiment.manifest.__version__", "1.0.0")
+    for games in 29, 30:
+        page_of(experiment_file(games=games))
+        assert ("too few to carry" in " ".join(cli("report", "out").stdout.split())) == (games < 30)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import rollsim
+from rollsim.runner.folder import STORED_TABLES, OutputFolder
 from tests.running import experiment_file, start
 
 OUT = Path("reports/experiment")
@@ -77,3 +78,29 @@ def test_a_stored_game_runs_only_in_a_replay_with_no_record(cli):
     played = cli("replay", OUT, 1, "--json")
     assert "runs the stored 'pig.py'" in played.stderr
     assert (played.stdout, MARK.exists()) == (kept, True)
+
+
+def test_replay_runs_only_the_files_of_its_cell(cli):
+    Path("experiment.yaml").unlink()
+    cli("init", "policy")
+    Path("my_policy.py").rename("a.py")
+    Path("b.py").write_text(Path("a.py").read_text() + "open('data.txt').close()")
+    Path("data.txt").touch()
+    cli("run", experiment_file(policies=["a.py", "b.py"]))
+    Path("data.txt").unlink()
+    assert "b.py" not in cli("replay", OUT, 1, "--cell", 1).stderr
+    assert "working folder" in cli("replay", OUT, 1, "--cell", 2, status=1).stderr
+
+
+def test_load_gives_one_run_though_another_publishes_meanwhile(cli, monkeypatch):
+    read = OutputFolder.require_json
+
+    def read_late(folder, name):
+        if name == STORED_TABLES:
+            monkeypatch.setattr(OutputFolder, "require_json", read)
+            cli("run", experiment_file(games=77))
+        return read(folder, name)
+
+    monkeypatch.setattr(OutputFolder, "require_json", read_late)
+    results = rollsim.load(OUT)
+    assert results.manifest["experiment"]["games"] == results.summary["games"][0] == 77

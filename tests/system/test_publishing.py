@@ -117,7 +117,9 @@ def test_an_edited_file_is_not_lost(folder, capsys):
     assert on_disk(folder) == NEW | dict.fromkeys(
         ["report-edited.md", "plots/old.png"], b"my notes"
     )
-    assert "report-edited.md" in capsys.readouterr().err
+    said = capsys.readouterr().err
+    assert "report-edited.md" in said
+    assert "old.png was edited, so it stays" in said
 
 
 def test_hard_links_keep_their_content(folder, tmp_path):

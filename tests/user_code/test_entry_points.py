@@ -53,7 +53,7 @@ def mean():
 def test_an_edited_helper_counts_from_every_entry_point(cli):
     early = rollsim.run(guarding_from(1), out="out").summary["mean"][0]
     guarding_from(999)
-    assert "the policy file 'helper.py'" in run().stderr
+    assert ": the helper 'helper.py'. " in run().stderr
     assert mean() > early + 2
     guarding_from(1)
     assert run(SCRIPT).returncode == 0
@@ -106,3 +106,16 @@ def test_the_public_functions_work_in_plain_python():
     for function, argument in (america.write, 64), (america.cross, 1.5), (bears.only, 30):
         with pytest.raises((IndexError, TypeError)):
             function(argument)
+
+
+def test_code_compiled_unchecked_is_never_kept_as_checked():
+    with_helper(
+        "import numpy as np\nALL = np.ones(98, np.int64)\n"
+        "def first_round(now):\n    return ALL[:2][now]"
+    )
+    twice = (
+        "import os, rollsim; rollsim.run('experiment.yaml', out='first');"
+        "del os.environ['NUMBA_BOUNDSCHECK']; rollsim.run('experiment.yaml', out='out')"
+    )
+    assert run((sys.executable, "-c", twice), NUMBA_BOUNDSCHECK="0").returncode == 0
+    assert "IndexError" in run().stderr

@@ -229,3 +229,33 @@ def test_a_flat_index_is_checked(access):
 def test_endless_compiled_recursion_at_load_time_names_the_line():
     with pytest.raises(CodeError, match="line 8: RecursionError"):
         code_of({"main.py": NUMBA + "@njit\n" + COUNT.format("count") + "X = count(-1)"})
+
+
+def test_the_order_of_a_set_is_refused_and_a_steady_file_is_checked_once(monkeypatch):
+    text = "ORDER = tuple(map(ord, {}))\ndef answer(n):\n    return ORDER[n]"
+    letters = "set('abcdefghijklmnop')"
+    monkeypatch.setenv("ROLLSIM_CACHE_DIR", "cache")
+    with pytest.raises(CodeError, match=r"line 2: answer uses .* order of a set"):
+        code_of({"a.py": text.format(letters)})
+    steady = {"b.py": text.format(f"sorted({letters})")}
+    assert answer(code_of(steady)) == ord("b")
+    monkeypatch.setattr("rollsim.engine.user_code.loading._programs", {})
+    monkeypatch.delattr("subprocess.run")
+    code_of(steady)
+
+
+def test_a_helper_with_a_librarys_name_is_pointed_out(capsys):
+    code_of({"a.py": "import statistics", "statistics.py": "G = 1"})
+    assert "'statistics.py' is not imported" in capsys.readouterr().err
+
+
+def test_a_package_is_told_how_to_import_its_own_modules(install):
+    install("from cups import draw")
+    with pytest.raises(CodeError, match=r"from \.cups import"):
+        installed_code("outside")
+
+
+def test_a_helper_that_was_not_stored_is_named():
+    stored = Sources(None, {"a.py": "import lost_helper"})
+    with pytest.raises(CodeError, match=r"'lost_helper'\nIt was not stored"):
+        read_code(from_python("a.py", sources=stored))

@@ -28,6 +28,8 @@ from rollsim.text.notices import notice
 _UNUSED_SECONDS = 30 * 24 * 3600
 # Any other of numba's settings may change the code that it makes.
 _HARMLESS_SETTINGS = re.compile("THREAD|CACHE|CUDA|COLOR")
+_OWN_NAMES = re.compile(r"(rollsim\..+|policy|steady)-[0-9a-f]{24}")
+_index_checks: set[str] = set()
 
 
 class CompileCache(caching.NullCache):
@@ -61,8 +63,19 @@ class CompileCache(caching.NullCache):
     def _path(self, sig: Any, codegen: Any) -> Path:
         arguments = [str(argument) for argument in getattr(sig, "args", sig)]
         versions = sys.version, numba.__version__, np.__version__, codegen.magic_tuple()
-        key = sha256(repr((self._sources(), arguments, versions, _settings())))
-        return cache_folder() / "compiled" / f"{self._name}-{key[:24]}.bin"
+        key = sha256(repr((self._sources(), arguments, versions, _settings(), index_checks())))
+        return cache_file(self._name, key)
+
+
+def cache_file(name: str, key: str) -> Path:
+    return cache_folder() / "compiled" / f"{name}-{key[:24]}.bin"
+
+
+def index_checks() -> list[str]:
+    """Each value that NUMBA_BOUNDSCHECK has had, as code made under any may still be in use."""
+    numba.config.reload_config()
+    _index_checks.add(str(numba.config.BOUNDSCHECK))
+    return sorted(_index_checks)
 
 
 def _settings() -> dict[str, Any]:
@@ -76,5 +89,6 @@ def _start_compiling() -> None:
     notice("Compiling for this machine. This happens once; later runs start at once.")
     for path in (cache_folder() / "compiled").glob("*.bin"):
         with contextlib.suppress(OSError):
-            if time.time() - path.stat().st_mtime > _UNUSED_SECONDS:
+            is_unused = time.time() - path.stat().st_mtime > _UNUSED_SECONDS
+            if is_unused and _OWN_NAMES.fullmatch(path.stem):
                 path.unlink()

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core.registry import CPUDispatcher
 
-from rollsim.compiled.cache import CompileCache
+from rollsim.compiled.cache import CompileCache, index_checks
 from rollsim.errors import RollsimError
 from rollsim.system.fingerprint import module_fingerprint
 
@@ -28,6 +28,7 @@ class Compiled(CPUDispatcher):
         super().__init__(function, options.pop("locals", {}), options)
 
     def compile(self, sig: Any) -> Any:
+        index_checks()
         if numba.config.DISABLE_JIT:
             raise RollsimError("rollsim plays only as compiled code. Unset NUMBA_DISABLE_JIT.")
         return super().compile(sig)

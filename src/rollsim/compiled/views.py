@@ -75,7 +75,7 @@ def whole(value: Any) -> int:
 @extending.overload(whole, **_INLINED)
 def _whole(value: Any) -> Any:
     if not isinstance(value, types.Integer):
-        raise errors.TypingError(f"a whole number is needed here, not {value}")
+        raise errors.TypingError("a whole number is needed here")
     return lambda value: types.int64(value)
 
 

@@ -15,8 +15,8 @@ _HASHED = {
     "maps": "the map",
     "models": "the model",
     "policies": "the policy file",
-    "policy_data": "the data of",
     "games": "the game file",
+    "policy_data": "the data of",
     "game_data": "the data of",
 }
 _ALWAYS_HASHED = ("maps", "models", "policies", "policy_data")
@@ -70,13 +70,17 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
     """What changed, in words."""
     found = _changed("", _by_policy(old["experiment"]), _by_policy(new["experiment"]))
     files: dict[str, str] = {}
+    named = [new["experiment"]["game"], *new["hashes"]["policy_data"]]
+    # The hash of a file's data also follows rollsim's code, and the file's helpers.
+    is_data_known = old["code_hash"] == new["code_hash"]
     for kind, noun in _HASHED.items():
-        # Another rollsim may hash the same data otherwise.
-        if kind.endswith("_data") and old["code_hash"] != new["code_hash"]:
+        if kind.endswith("_data") and not is_data_known:
             continue
         for name, digest in new["hashes"].get(kind, {}).items():
             if old["hashes"].get(kind, {}).get(name, digest) != digest:
-                files.setdefault(name, f"{noun} {quote(name)}")
+                is_helper = kind in ("policies", "games") and name not in named
+                is_data_known &= not is_helper
+                files.setdefault(name, f"{'the helper' if is_helper else noun} {quote(name)}")
     found += files.values()
     if old["rollsim_version"] != new["rollsim_version"]:
         found.append(f"rollsim (from {old['rollsim_version']} to {new['rollsim_version']})")

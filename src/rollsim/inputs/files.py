@@ -68,7 +68,8 @@ class Sources:
     def __init__(self, folder: Path | None, texts: dict[str, str] | None = None) -> None:
         self.folder = folder
         self.texts = dict(texts or {})
-        # If set, no file may be run, and each policy file's parameters are taken from here.
+        self.may_run = True
+        # If set, no file is run until it must play, and its parameters are taken from here.
         self.stored_params: dict[str, dict[str, object]] | None = None
 
     @property

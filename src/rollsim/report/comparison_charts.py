@@ -9,7 +9,7 @@ from rollsim.experiment.model import Cell
 from rollsim.inputs.options import shown
 from rollsim.report.charts import Chart, Curves, Intervals, Series, series_of
 from rollsim.report.content import Blocks, Figure, Paragraph, Section
-from rollsim.report.findings import telling_comparisons
+from rollsim.report.findings import Ranking, telling_comparisons
 from rollsim.report.results import RunResults
 from rollsim.stats.outcomes import Metric, Row
 from rollsim.text.words import listed
@@ -24,16 +24,25 @@ _MOST_CATEGORIES = 30
 
 def distributions(results: RunResults, featured: list[Cell]) -> Section:
     by_scale: dict[str, list[Row]] = {}
-    for row in results.rows(featured):
+    first = [c for c in results.experiment.by_point[0] if results.outcomes.games(c.number - 1)]
+    for row in sorted({*results.rows([*first, *featured])}):
         by_scale.setdefault(results.scale(row), []).append(row)
     panels = [
-        _histogram(results, rows[:_MOST_SERIES], scale if len(by_scale) > 1 else "")
+        _histogram(results, _drawn(results, rows), scale if len(by_scale) > 1 else "")
         for scale, rows in by_scale.items()
     ]
     caption = "How often one player ends on each score."
     if len(results.rows(results.experiment.cells)) > sum(len(each.series) for each in panels):
         caption += " These are some of the cells; distribution.csv has them all."
     return Section("How scores are spread", [Figure("distribution", caption, panels)])
+
+
+def _drawn(results: RunResults, rows: list[Row]) -> list[Row]:
+    """Where not all cells are drawn, rival policies come once each, and the best are kept."""
+    once = {results.who(row): row for row in reversed(rows)}
+    if len(once) > 1 and len(results.rows(results.experiment.cells)) > min(len(rows), _MOST_SERIES):
+        rows = list(once.values())
+    return sorted(Ranking(results, rows, "score").rows[:_MOST_SERIES])
 
 
 def _histogram(results: RunResults, rows: list[Row], title: str) -> Curves:

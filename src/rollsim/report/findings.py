@@ -122,11 +122,16 @@ def _overall(results: RunResults, contest: list[Ranking]) -> Finding:
     table = _opening(results.cell(first.best), "")
     if clear[name := first.best.policy] == len(contest):
         return Finding(f"{table}{name} {verb} at all {len(contest):,} settings.", verdict="clear")
-    parts = [f"{name} {verb} at {count:,}" for name, count in clear.most_common(_MOST_NAMES)]
-    if undecided := len(contest) - clear.total():
-        parts.append(f"at {undecided:,} the lead is within noise, and may be {_some(list(near))}'s")
-    opening = f"{table}of" if table else "Of"
-    return Finding(f"{opening} the {len(contest):,} settings, {listed(parts)}.")
+    if not clear:
+        text = f"{table}no" if table else "No"
+        text += f" policy leads beyond noise in any of the {len(contest):,} settings"
+        return Finding(f"{text}: the best may be {_some(list(near))}.")
+    (name, count), *others = clear.most_common(_MOST_NAMES)
+    parts = [f"{name} {verb} in {count:,} of the {len(contest):,} settings"]
+    text = table + listed([*parts, *(f"{name} in {count:,} of them" for name, count in others)])
+    if near:
+        text += f". Elsewhere the lead is within noise: the best may be {_some(list(near))}"
+    return Finding(f"{text}.")
 
 
 def _range(results: RunResults, rows: list[Row]) -> Finding:

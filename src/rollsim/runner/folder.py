@@ -8,7 +8,7 @@ from typing import Any
 
 from rollsim.errors import InputError
 from rollsim.system.publishing import PAGE_NAMES, Publisher
-from rollsim.system.sealed import DamagedError, read_stored_json
+from rollsim.system.sealed import DamagedError, read_stored_json, reading
 
 STATE = "rollsim-state/"  # a folder with this inside is a run's own
 FINISHED = f"{STATE}finished.json"
@@ -40,6 +40,12 @@ class OutputFolder(Publisher):
 
     def require_json(self, name: str) -> dict[str, Any]:
         return read_stored_json(self.require(name))
+
+    def games_played(self) -> int:
+        """In each cell of the finished run."""
+        with reading(self.path / STORED_TABLES):
+            summary = self.require_json(STORED_TABLES)["summary"]
+            return int(summary["rows"][0][summary["columns"].index("games")])
 
     def require_results(self) -> None:
         self._refuse_newer()

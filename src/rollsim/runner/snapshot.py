@@ -31,9 +31,8 @@ class Snapshot:
         """Without `may_run`, stored policies cannot play, and a stored game cannot be read."""
         with reading(self.path):
             settings, sources = self.manifest["experiment"], Sources(None, self.sources)
-            if not may_run:
-                policies = settings["policies"]
-                sources.stored_params = {each["policy"]: dict(each["params"]) for each in policies}
+            sources.may_run, policies = may_run, settings["policies"]
+            sources.stored_params = {each["policy"]: dict(each["params"]) for each in policies}
             experiment = read_experiment(from_python(settings, str(self.path), sources), self.file)
             hashes = self.manifest["hashes"]["models"]
             models = {digest: self._model(name, digest) for name, digest in hashes.items()}

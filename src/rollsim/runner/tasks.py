@@ -6,8 +6,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, is_dataclass
 from typing import Any, Protocol
 
-import numba
-
+from rollsim.compiled.cache import index_checks
 from rollsim.engine.registry import own_module
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies, add_tallies
@@ -47,8 +46,7 @@ class Task:
             # It may import any part of rollsim. Its own text is among the inputs.
             code.append(package_fingerprint(leaving_out=_PLAYING_NO_PART))
             # Unchecked, a faulty index gives a score in place of an error.
-            numba.config.reload_config()
-            code.append(numba.config.BOUNDSCHECK)
+            code.append(index_checks())
         return fingerprint([name, self.inputs, self.seed, code])[:32]
 
     @property

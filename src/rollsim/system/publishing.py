@@ -117,8 +117,10 @@ class Publisher(Folder):
             path = self.path / name
             copy = shutil.copy2(path, unused_path(path.with_stem(f"{path.stem}-edited")))
             notice(f"{path} has changed since rollsim wrote it. That version is now in {copy}.")
-        spared = edited.union(moving, self._listed(self._staging + self._listing) or own)
-        return moving, [name for name in own if name not in spared and self.holds(name)]
+        current = {*moving, *(self._listed(self._staging + self._listing) or own)}
+        for name in sorted(edited - current):
+            notice(f"{self.path / name} was edited, so it stays. It is not of the new results.")
+        return moving, [name for name in own if name not in edited | current and self.holds(name)]
 
     def _move_in(self, moving: list[str], stale: list[str]) -> None:
         for name in stale:

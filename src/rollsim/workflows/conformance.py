@@ -11,6 +11,7 @@ from rollsim.engine.match import Match
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.registry import read_game
 from rollsim.engine.stepping import Stepper
+from rollsim.errors import InputError
 from rollsim.experiment.loading import load_experiment
 from rollsim.inputs.documents import from_python
 from rollsim.system.threads import watched
@@ -25,6 +26,8 @@ def check_game(
 
     A broken contract raises AssertionError, and an error in the game's code RollsimError.
     """
+    if not isinstance(game, str | os.PathLike):
+        raise InputError('check_game takes the name of a game or its file, as in "pig.py".')
     found = read_game(from_python(os.fspath(game)))
     policies = [
         {"policy": name, "params": {"budget": 200} if name == "search" else {}}

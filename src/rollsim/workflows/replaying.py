@@ -10,8 +10,8 @@ from rollsim.engine.game import GameRecord
 from rollsim.errors import InputError, StoredCodeError
 from rollsim.experiment.model import Experiment
 from rollsim.runner.cells import records_of
-from rollsim.runner.folder import FINISHED, RECORDS, STARTED, STORED_TABLES, OutputFolder
-from rollsim.runner.snapshot import read_snapshot
+from rollsim.runner.folder import FINISHED, RECORDS, STARTED, OutputFolder
+from rollsim.runner.snapshot import Snapshot, read_snapshot
 from rollsim.system.sealed import reading
 from rollsim.system.threads import watched
 from rollsim.text.notices import notice
@@ -31,7 +31,7 @@ def replay(
     with reading(snapshot.path):
         manifest = snapshot.manifest
         cells, version = len(manifest["cells"]), manifest["rollsim_version"]
-        games = _games_played(folder) if finished else int(manifest["experiment"]["games"])
+        games = folder.games_played() if finished else int(manifest["experiment"]["games"])
         is_kept = finished and number <= manifest["experiment"]["records"]
     if not 1 <= cell_number <= cells:
         raise InputError(f"there is no cell {cell_number}. This run's cells are 1 to {cells}.")
@@ -60,15 +60,16 @@ def replay(
     if records:  # of a stored game
         with reading(path / RECORDS):
             return records, [heading, "", *narrate(records[0])]
-    # Reading the experiment runs all of its files, whichever cell is wanted.
-    before_running([name for name in snapshot.sources if name.lower().endswith(".py")])
+    before_running(_files_run(snapshot, cell_number))
     return told(snapshot.experiment(may_run=True))
 
 
-def _games_played(folder: OutputFolder) -> int:
-    with reading(folder.path / STORED_TABLES):
-        summary = folder.require_json(STORED_TABLES)["summary"]
-        return int(summary["rows"][0][summary["columns"].index("games")])
+def _files_run(snapshot: Snapshot, cell: int) -> list[str]:
+    with suppress(StoredCodeError), reading(snapshot.path):
+        codes = [p.code for p in snapshot.experiment().cells[cell - 1].table.players if p.code]
+        return list({n: 0 for code in codes for n in (code.file, *map(code.path_of, code.helpers))})
+    # A stored game must run before its cells are known.
+    return [name for name in snapshot.sources if name.lower().endswith(".py")]
 
 
 def _kept(folder: OutputFolder, cell: int, number: int) -> list[GameRecord]:

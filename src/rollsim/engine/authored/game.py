@@ -19,7 +19,7 @@ from rollsim.engine.policies.search import SEARCH
 from rollsim.engine.policies.uniform import RANDOM
 from rollsim.engine.table import Rules, UserCode
 from rollsim.engine.user_code.loading import LOCK, load
-from rollsim.engine.user_code.program import Program
+from rollsim.engine.user_code.program import GAME_MODULES, Program
 from rollsim.inputs.options import Option, like_default, resolve, shown
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
 
@@ -34,6 +34,7 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
     spec = getattr(program.module, attribute, None)
     if not isinstance(spec, GameSpec):
         raise program.error(f"it must set {attribute} = GameSpec(...). Try 'rollsim init game'.")
+    program.compiled_in = GAME_MODULES
     key = fingerprint([program.key, code.file, attribute, module_fingerprint(__name__)])[:20]
     mechanics, options = make_mechanics(spec, program, key), _options(spec.options)
     facts = Vocabulary(mechanics.__name__)

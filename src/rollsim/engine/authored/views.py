@@ -10,6 +10,7 @@ from rollsim.compiled.views import behind, expose, whole
 from rollsim.engine.protocol import MAX_MOVES, MOVES
 
 KEPT_FACES = 32  # of one roll, for the record
+_BAD_SIDES = "dice.roll(sides) needs from 1 to 1,048,576 sides"
 THROW = layout(stream=np.int64, count=np.int64, faces=(np.int32, KEPT_FACES))
 SEARCHED = layout(move=np.int64, found=np.int64)
 
@@ -28,7 +29,7 @@ class Dice:
     def roll(self, sides: int) -> int:
         """A number from 1 to `sides`."""
         if not 1 <= whole(sides) <= 1 << 20:
-            raise ValueError("dice.roll(sides) needs from 1 to 1,048,576 sides")
+            raise ValueError(_BAD_SIDES)
         throw = behind(self)[1]
         face = 1 + next_below(throw, whole(sides))
         if throw.count < KEPT_FACES:
@@ -54,5 +55,6 @@ class _MoveFinder:
 
 
 DICE, make_dice = expose(Dice, "dice", THROW, THROW)
+type(DICE).refusal = ValueError(_BAD_SIDES)
 MOVE_LIST, make_move_list = expose(_MoveList, "moves", MOVES, MOVES)
 _, make_move_finder = expose(_MoveFinder, "searched moves", SEARCHED, SEARCHED)

@@ -10,12 +10,34 @@ _REMEDIES = {
     "reflected list": "A list outside the functions must be a tuple or a numpy array.",
     "OptionalType": "A value here may be None. Start from a number, such as -1.",
     "yield in a closure": "Write the generator expression as a loop.",
-    "may escape": "Write a loop in place of the lambda.",
+    r"may escape|key=.*lambda": "Write a loop in place of the lambda.",
+    r"roll\(dice\b": "Write dice.roll(6) for a number from 1 to 6.",
+    r"append\(moves\b": "A move is one whole number, such as 10 * first + second.",
+    r"item\((ReadOnly|Record).*\[str\]": "Read a field with a dot, as in position.total.",
+    r"list\(undefined\)": "Fill an empty list with append, or start it as [0 for _ in range(0)].",
+    r"Unknown attribute .*array\(|eq\(.*array\(": "This is a numpy array, not a Python list.",
     "runaway recursion": "A function that calls itself needs a case in which it does not.",
     "Generator|RandomState": f"I{OWN_CHANCE[1:]}",
     "Untyped global name": "Outside the functions, use only numbers, tuples and numpy arrays.",
     "No module named": "Install that package, or put the module beside this file.",
+    "FileNotFoundError": "A replay or a worker looks for data files from its working folder.",
 }
+# Plain words for numba's, by the first pattern that its message holds.
+_CAUSES = {
+    r"a whole number is needed here": "a whole number is needed here.",
+    r"setitem\(readonly array": "this array can only be read here.",
+    r">>> (static_)?[gs]etitem\(": "this index or value does not fit here.",
+    r">>> (\w+)\(": r"compiled code has no '\1' for these values.",
+    r"Unknown attribute ('\w+')": r"this value has no \1 in compiled code.",
+    r"Untyped global name ('\w+')": r"compiled code cannot use \1.",
+    r"infer the type of variable ('\w+')": r"nothing shows what \1 will hold.",
+    r"Cannot unify": "a variable or a result must keep one type of value.",
+    r"Cannot bind .*TypeError: ([^\"]+)": r"this call does not fit its function: \1.",
+    r"Cannot cast": "this value is of another type than its place holds.",
+    r"'NoneType' object has no attribute 'args'": "the array cannot hold this result.",
+    r"IMPORT_NAME": "imports belong at the top of the file.",
+}
+_INTERNALS = re.compile(r"(?i)[<%$]|\w[(\[](?!\.\.\.|:)|numba|llvm|Error$|getiter|object has no")
 
 
 class CodeError(RollsimError):
@@ -43,22 +65,20 @@ def message_of(error: BaseException) -> str:
 
 
 def compile_cause(error: Exception) -> tuple[str, str]:
-    """The sentence that matters in numba's long message, and a pattern for a line it omits."""
+    """The sentence that matters in numba's long message, and the instruction on a line it omits."""
     message = message_of(error)
     if isinstance(error, KeyError):
-        return f"there is no parameter or field {message}.", rf"\.{re.escape(message[1:-1])}\b"
+        return (
+            f"there is no parameter or field {message}.",
+            rf"\w+_(ATTR|METHOD) {re.escape(message[1:-1])}",
+        )
     if changed := re.search(r"No definition for lowering .*\.(\w+) =", message):
-        return f"{changed[1]} can only be read.", rf"\.{changed[1]} *\S?=[^=]"
-    if "setitem(readonly array" in message:
-        return "this array can only be read here.", ""
+        return f"{changed[1]} can only be read.", f"STORE_ATTR {changed[1]}"
     if unknown := re.search(r"NameError: name '(\w+)' is not defined", message):
-        return f"{unknown[0]}.", rf"\b{unknown[1]}\b"
-    sentences = [
-        line.strip(" >")
-        for line in message.splitlines()
-        if line.strip() and not line.startswith("Failed in")
-    ]
-    own = re.search(r"a whole number is needed here, not \S+", message)
-    cause = own[0] if own else " ".join(sentences[: 2 if sentences[0].endswith(":") else 1])
-    cause = re.sub(r"Record\(.*\)", "a record", cause)
-    return re.sub(r"Function\(<(?:built-in )?function (\w+)[^>]*>\)", r"\1", cause), ""
+        return f"{unknown[0]}.", f"LOAD_GLOBAL {unknown[1]}"
+    for sign, words in _CAUSES.items():
+        if found := re.search(sign, message):
+            return found.expand(words), ""
+    lines = (line for line in message.splitlines() if line and not line.startswith("Failed in"))
+    cause = next(lines, "").partition(" Raised from")[0]
+    return "compiled code cannot do this." if _INTERNALS.search(cause) else cause, ""

@@ -3,10 +3,16 @@
 import importlib
 import io
 import linecache
+import os
+import pickle
+import re
+import subprocess
+import sys
 import threading
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 
+from rollsim.compiled.cache import cache_file
 from rollsim.engine.table import UserCode
 from rollsim.engine.user_code.errors import CodeError, remedy_for
 from rollsim.engine.user_code.modules import Importer, read_helpers
@@ -14,11 +20,16 @@ from rollsim.engine.user_code.program import Program, place_of
 from rollsim.engine.user_code.values import released_data_hash
 from rollsim.errors import InputError, StoredCodeError
 from rollsim.inputs.node import Node
+from rollsim.system.files import write_atomically
 from rollsim.text.notices import noting_delay
 from rollsim.text.words import quote
 
 LOCK = threading.RLock()  # a worker's threads must share one copy of all that is built from a file
 _programs: dict[UserCode, Program] = {}
+# Any brace but a plain dict's, or another way to a set or a hash.
+_MAY_HASH = re.compile(r"""set\b|hash|keys\(|\{(?!\s*(\}|["']\w+["']:))""")
+_PRINT_HASHES = f"""import pickle, sys, {__name__} as loading
+print("", *loading._run(pickle.load(sys.stdin.buffer)).data_hashes.values())"""
 
 
 def read_code(node: Node) -> UserCode:
@@ -29,12 +40,13 @@ def read_code(node: Node) -> UserCode:
     except InputError as error:
         raise node.error(str(error)) from None
     if node.sources.stored_params is not None:
-        return replace(code, may_run=False)
+        return replace(code, may_run=node.sources.may_run)
     with LOCK:
         program = _run(code)
         code = replace(code, data_hash=program.data_hash)
         if code not in _programs:
             _require_same_again(program)
+            _require_same_elsewhere(program)
             _programs[code] = program
     return code
 
@@ -70,7 +82,15 @@ def _run(code: UserCode) -> Program:
             return Program(code, Importer(code).run())
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
-        raise CodeError(cause + remedy_for(cause), *place_of(code, error)) from None
+        remedy = remedy_for(cause)
+        if isinstance(error, ModuleNotFoundError) and code.installed:
+            remedy = f"\nInstall it. If it is in this package, write 'from .{error.name} import'."
+        elif isinstance(error, ModuleNotFoundError) and not code.folder:
+            remedy = (
+                "\nIt was not stored with the run: installed packages never are, and rollsim 1.0.0 "
+                "stored no helper. Install it, or name its folder in PYTHONPATH."
+            )
+        raise CodeError(cause + remedy, *place_of(code, error)) from None
 
 
 def _require_same_again(program: Program) -> None:
@@ -83,3 +103,22 @@ def _require_same_again(program: Program) -> None:
                 "differ. Give its random generator a fixed seed, or write the value out.",
                 getattr(program.module, name),
             )
+
+
+def _require_same_elsewhere(program: Program) -> None:
+    """A set of texts has another order in each process, so one fixed order serves as the test."""
+    code, passed = program.code, cache_file("steady", program.key)
+    if passed.exists() or not any(map(_MAY_HASH.search, [code.source, *code.helpers.values()])):
+        return
+    settings = os.environ | {"PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(sys.path)}
+    command, given = [sys.executable, "-P", "-c", _PRINT_HASHES], pickle.dumps(code)
+    other = subprocess.run(command, input=given, env=settings, capture_output=True, check=False)
+    for name, digest in program.data_hashes.items():
+        if other.returncode == 0 and digest.encode() not in other.stdout:
+            raise program.error(
+                f"{name} uses a value that differs from one Python process to the next, as the "
+                "order of a set does, so two runs would differ. Use sorted(...) or a tuple.",
+                getattr(program.module, name),
+            )
+    with suppress(OSError):
+        write_atomically(passed, b"")

@@ -17,6 +17,8 @@ import numpy as np
 from rollsim.engine.table import UserCode
 from rollsim.inputs.files import Sources
 from rollsim.system.fingerprint import fingerprint
+from rollsim.text.notices import notice
+from rollsim.text.words import quote
 
 # No file beside a user's can stand in for these, and their insides are not the user's concern.
 LIBRARIES = {"rollsim", "numba", "numpy", *sys.stdlib_module_names}
@@ -29,6 +31,10 @@ def read_helpers(code: UserCode, sources: Sources) -> dict[str, str]:
     waiting = [("", code.source)]
     for importer, text in waiting:
         for name in _imported_names(text, importer.split("/")[:-1]):
+            if name[0] in LIBRARIES:
+                if len(name) == 1 and sources.has(file := code.path_of(f"{name[0]}.py")):
+                    notice(f"{quote(file)} is not imported: a library has its name. Rename it.")
+                continue
             for path in _paths_of(name):
                 if path not in helpers and sources.has(code.path_of(path)):
                     helpers[path] = sources.read(code.path_of(path))
@@ -53,8 +59,7 @@ def _imported_names(text: str, package: list[str]) -> Iterator[list[str]]:
                 above += node.module.split(".") if node.module else []
                 names += [[*above, alias.name] for alias in node.names]
     for name in names:
-        if name[0] not in LIBRARIES:
-            yield from (name[:end] for end in range(1, len(name) + 1) if name[end - 1] != "*")
+        yield from (name[:end] for end in range(1, len(name) + 1) if name[end - 1] != "*")
 
 
 def root_of(code: UserCode) -> str:

@@ -1,12 +1,13 @@
 """A user's code once it has run: its functions compiled, and their faults traced to a line."""
 
+import dis
 import linecache
 import re
 import sys
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from types import CellType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 from numba import types
@@ -16,6 +17,7 @@ from numba.extending import is_jitted
 from rollsim.compiled.bounds import check_indices
 from rollsim.compiled.jit import Compiled
 from rollsim.compiled.lines import keep_lines
+from rollsim.compiled.lossless import refuse_lossy_stores
 from rollsim.compiled.recursion import guard_recursion
 from rollsim.engine.table import UserCode
 from rollsim.engine.user_code.errors import (
@@ -33,9 +35,11 @@ from rollsim.system.fingerprint import fingerprint, module_fingerprint
 # Left unsaid, `_nrt` would be inherited from a caller that cannot allocate.
 _OPTIONS = {"boundscheck": True, "forceinline": True, "_nrt": True}
 _GENERATORS = {"numba_get_np_random_state", "numba_get_py_random_state"}
+GAME_MODULES = f"{USER_MODULES}_game"
 
 # Cached machine code looks for its module by name.
-sys.modules[USER_MODULES] = ModuleType(USER_MODULES)
+sys.modules.update({name: ModuleType(name) for name in (USER_MODULES, GAME_MODULES)})
+refuse_lossy_stores(GAME_MODULES)
 guard_recursion(USER_MODULES)
 check_indices(USER_MODULES)
 keep_lines(USER_MODULES)
@@ -44,12 +48,23 @@ keep_lines(USER_MODULES)
 class _Copy(Compiled):
     """Of a function that `@njit` may have given settings and signatures, which it keeps."""
 
-    def __init__(self, function: FunctionType, original: Any) -> None:
+    def __init__(self, function: FunctionType, original: Any, failed: list[Any]) -> None:
         given = getattr(original, "targetoptions", {})
         kept = {name: given[name] for name in ("error_model", "fastmath") if name in given}
         super().__init__(function, locals=getattr(original, "locals", {}), **_OPTIONS, **kept)
         is_declared = is_jitted(original) and not original._can_compile
         self._declared = original.nopython_signatures if is_declared else []
+        self._failed = failed
+
+    def compile(self, sig: Any) -> Any:
+        try:
+            entry = super().compile(sig)
+        except Exception:
+            self._failed.append(self.py_func)
+            raise
+        # numba may try other types first, and those failures do not count.
+        self._failed[:] = [each for each in self._failed if each is not self.py_func]
+        return entry
 
     def get_call_template(self, *arguments: Any) -> Any:
         # Not sooner, as a warm start compiles nothing.
@@ -69,8 +84,10 @@ class _Copy(Compiled):
 class Program:
     def __init__(self, code: UserCode, module: ModuleType) -> None:
         self.code, self.module = code, module
+        self.compiled_in = USER_MODULES  # a game's is GAME_MODULES, which is stricter
         self._root = root_of(code)
         self._compiled: dict[Any, Any] = {}
+        self._failed: list[Any] = []  # functions that did not compile, before their callers
         reach = Reach(module, self._root)
         self.data_hashes = reach.hashes
         self.data_hash = fingerprint(reach.hashes)
@@ -83,7 +100,7 @@ class Program:
         if function in self._compiled:
             return self._compiled[function]
         plain: Any = getattr(function, "py_func", function)
-        scope = {"__name__": USER_MODULES}
+        scope = {"__name__": self.compiled_in}
         cells = tuple(CellType() for _ in plain.__closure__ or ())
         copy = FunctionType(plain.__code__, scope, None, plain.__defaults__, cells)
         copy.__kwdefaults__ = plain.__kwdefaults__
@@ -91,7 +108,7 @@ class Program:
         copy.__qualname__ += f"_{self.key[:20]}_{len(self._compiled)}"
         # In the file itself, `@njit` makes no difference.
         original = None if plain.__globals__ is vars(self.module) else function
-        self._compiled[function] = dispatcher = _Copy(copy, original)
+        self._compiled[function] = dispatcher = _Copy(copy, original, self._failed)
         names = names_in(plain.__code__)
         scope |= self._members(plain.__globals__, names, {})
         for cell, original in zip(cells, plain.__closure__ or (), strict=True):
@@ -125,45 +142,54 @@ class Program:
         except RollsimError:
             raise
         except Exception as error:
-            raise self._compile_error(error, function) from None
+            raise self._compile_error(error) from None
         if dispatcher.uses_own_chance:
             # The last to be copied is the farthest down the chain of calls.
-            culprits = [plain for plain, copy in self._compiled.items() if copy.uses_own_chance]
-            raise self.error(OWN_CHANCE, culprits[-1])
+            culprit = [copy.py_func for copy in self._compiled.values() if copy.uses_own_chance][-1]
+            owners = {n: getattr(v, "__self__", None) for n, v in culprit.__globals__.items()}
+            names = ["random", *(n for n in owners if "Random" in type(owners[n]).__name__)]
+            line = min(_lines_with(culprit.__code__, rf"LOAD_\w+ ({'|'.join(names)})"), default=0)
+            raise self.error(OWN_CHANCE, culprit, line)
         result = types.unliteral(dispatcher.overloads[tuple(arguments)].signature.return_type)
         if not returns(result):
+            kind = re.sub(r"\W.*", "", str(result))
             missing = isinstance(result, types.Optional | types.NoneType)
-            found = "can end without returning anything" if missing else f"returns {result}"
+            found = "can end without returning anything" if missing else f"returns {kind}"
             raise self.error(f"{function.__name__} {found}, but must {duty}.", function)
 
-    def error(self, cause: str, function: Any = None) -> CodeError:
-        """An error that points to where a function begins, or else to the file."""
+    def error(self, cause: str, function: Any = None, line: int = 0) -> CodeError:
+        """An error that points to a line of a function, or where it begins, or else to the file."""
         code = getattr(function, "__code__", None)
         if code is None:
             return CodeError(cause, self.code.file)
         file = files_of(self.code).get(code.co_filename, code.co_filename)
-        return CodeError(cause, file, code.co_firstlineno)
+        return CodeError(cause, file, line or code.co_firstlineno)
 
-    def _compile_error(self, error: Exception, function: Any) -> CodeError:
-        cause, pattern = compile_cause(error)
-        files = files_of(self.code)
-        matches = (
-            (label, number)
-            for label in files
-            for number, text in enumerate(linecache.getlines(label), 1)
-            if pattern and re.search(pattern, text.partition("#")[0])
-        )
-        remedy = remedy_for(message_of(error))
-        # The same words may be right in another function, so the search starts at this one.
-        begins = getattr(function, "py_func", function).__code__
-        found = sorted(
-            matches, key=lambda at: (at[0] != begins.co_filename, at[1] < begins.co_firstlineno)
-        )
-        label, line = found[0] if found else _innermost(files, error)
+    def _compile_error(self, error: Exception) -> CodeError:
+        cause, instruction = compile_cause(error)
+        files, culprit = files_of(self.code), self._failed[0]
+        label, line = _innermost(files, error)
+        # Where numba itself trips, only the step that it was taking knows the line.
+        for frame, _ in traceback.walk_tb(error.__traceback__) if line is None else ():
+            place: Any = getattr(frame.f_locals.get("self"), "loc", None)
+            if getattr(place, "filename", None) in files:
+                label, line = place.filename, place.line
+        if found := min(_lines_with(culprit.__code__, instruction), default=0):
+            label, line = culprit.__code__.co_filename, found
         if line is None:
-            return self.error(f"it does not compile: {cause}{remedy}", function)
+            return self.error(f"it does not compile: {cause}{remedy_for(str(error))}", culprit)
         text = linecache.getline(label, line).strip()
-        return CodeError(f"it does not compile: {cause}\n    {text}{remedy}", files[label], line)
+        cause += f"\n    {text}{remedy_for(f'{error} {text}')}"
+        return CodeError(f"it does not compile: {cause}", files.get(label, label), line)
+
+
+def _lines_with(code: CodeType, instruction: str) -> Iterator[int]:
+    """`instruction` is a pattern, such as "LOAD_GLOBAL rules"."""
+    for each in dis.get_instructions(code):
+        if isinstance(each.argval, CodeType):
+            yield from _lines_with(each.argval, instruction)
+        elif re.fullmatch(instruction, f"{each.opname} {each.argval}") and each.positions:
+            yield each.positions.lineno or code.co_firstlineno
 
 
 def place_of(code: UserCode, error: BaseException) -> tuple[str, int | None]:
