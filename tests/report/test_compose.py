@@ -154,7 +154,7 @@ def test_a_sweep_of_many_policies_draws_each_once_and_counts_its_settings(no_pic
     page_of(experiment_file(policies=policies, sweep={"rules.guards": [1, 2, 3]}))
     report = load_report(Path("out/rollsim-state/report.json").read_bytes())
     (panel,) = report.chapters[0].sections[0].blocks[0].panels
-    names = [each.name.partition(",")[0] for each in panel.series]
+    names = [each.label.partition(",")[0] for each in panel.series]
     assert names == ["heuristic", "random", "a", "b", "c"]
     page_of(experiment_file(policies=twins, sweep={"rules.guards": [1, 2, 3]}))
     assert claims("out")[0] == (

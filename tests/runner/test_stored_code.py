@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import rollsim
+from rollsim.engine.user_code.loading import _programs
 from rollsim.runner.folder import STORED_TABLES, OutputFolder
 from tests.running import experiment_file, start
 
@@ -27,6 +28,7 @@ def _stored_policy(cli, no_pictures):
     cli("run", experiment_file(policies=["greedy", "my_policy.py"], sweep=sweep, records=1))
     for path in Path("my_policy.py"), Path("helper.py"), MARK:
         path.unlink()
+    _programs.clear()  # as in a new process
 
 
 def test_report_and_load_run_no_stored_code(cli):
@@ -88,6 +90,7 @@ def test_replay_runs_only_the_files_of_its_cell(cli):
     Path("data.txt").touch()
     cli("run", experiment_file(policies=["a.py", "b.py"]))
     Path("data.txt").unlink()
+    _programs.clear()
     assert "b.py" not in cli("replay", OUT, 1, "--cell", 1).stderr
     assert "working folder" in cli("replay", OUT, 1, "--cell", 2, status=1).stderr
 

@@ -249,10 +249,11 @@ def test_a_helper_with_a_librarys_name_is_pointed_out(capsys):
     assert "'statistics.py' is not imported" in capsys.readouterr().err
 
 
-def test_a_package_is_told_how_to_import_its_own_modules(install):
-    install("from cups import draw")
+def test_a_package_is_told_how_to_import_its_own_modules(here, monkeypatch):
+    write_files({"zombies.py": "from cups import draw"})
+    monkeypatch.syspath_prepend(here)
     with pytest.raises(CodeError, match=r"from \.cups import"):
-        installed_code("outside")
+        installed_code("zombies")
 
 
 def test_a_helper_that_was_not_stored_is_named():
