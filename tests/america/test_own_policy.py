@@ -106,7 +106,7 @@ def choose(sheet, die, params):
         ("return write(sum(1 for _ in sheet.blank))", ["line 3", "as a loop"]),
         ("return skip()\nimport helpers", ["line 4", "beside this file"]),
         ("return write(", ["line 3", "SyntaxError"]),
-        ("return write(random.randrange(9))\nimport random", ["line 2", "roll(n)"]),
+        ("return write(random.randrange(9))\nimport random", ["line 3", "roll(n)"]),
     ],
 )
 def test_a_failing_policy_is_named_and_yields_no_figure(cli, body, words):
