@@ -138,7 +138,7 @@ def test_facts_and_details_agree_with_the_records(variant):
             assert np.array_equal(counts[game, index, :, watcher.CHOICES], choices)
             assert counts[game, index, :, watcher.TURNS].sum() == len(turns)
             wins += np.roll(scores == scores.max(), -index) / (scores == scores.max()).sum()
-    shares = sections.position_shares(CellDetails("", table, games, details))
+    shares = sections.shares_won(CellDetails("", table, games, details), sections.BY_ORDER)
     assert [share.mean for share in shares] == pytest.approx(wins / wins.sum())
     greedy_points = points.sum(axis=1)[table.seatings[np.arange(games) % 3] == 0].sum(axis=0)
     assert np.array_equal(details["points"][0], greedy_points)
@@ -149,7 +149,7 @@ def test_intervals_by_order_of_play_cover_the_truth():
 
     def first_share(start, games):
         details = play(table, 3, start, start + games).details
-        return sections.position_shares(CellDetails("", table, games, details))[0]
+        return sections.shares_won(CellDetails("", table, games, details), sections.BY_ORDER)[0]
 
     shares = [first_share(start, 100) for start in range(0, 60_000, 100)]
     truth = np.mean([share.mean for share in shares])

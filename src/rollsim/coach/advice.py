@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from rollsim.report.content import Listing
-from rollsim.report.terminal import print_listing
+from rollsim.report import content, terminal
 from rollsim.stats.intervals import Estimate
 from rollsim.text.words import listed, printable
 from rollsim.version import FORMAT_VERSION
@@ -40,7 +39,7 @@ class Advice:
         ranked = enumerate(zip(self.moves, *self.columns.values(), strict=True), 1)
         rows = [[str(rank), move.text, *cells] for rank, (move, *cells) in ranked]
         say(*self.picture, "")
-        print_listing(Listing(["", "Move", *self.columns], rows))
+        terminal.print_listing(content.Listing(["", "Move", *self.columns], rows))
         notes = (f"Note: {warning}" for warning in self.warnings)
         say_sentences(["", *self.explanation, "", self.method, *notes])
 

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from rollsim.errors import InputError
-from rollsim.inputs.documents import parse_document
-from rollsim.inputs.files import MAX_FILE_BYTES, Sources, read_text
+from rollsim.inputs import documents, files
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import Option
 from rollsim.text.words import quote
@@ -27,13 +26,13 @@ class NotationError(InputError):
 
 def read_game_file(path: Path) -> Node:
     """The one record or position in a file."""
-    if path.suffix == ".jsonl" and path.is_file() and path.stat().st_size > MAX_FILE_BYTES:
+    if path.suffix == ".jsonl" and path.is_file() and path.stat().st_size > files.MAX_FILE_BYTES:
         raise InputError(f"{path}: the file holds many records, {_ONE_OF_MANY}")
-    text = read_text(path)
+    text = files.read_text(path)
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     if len(lines) > 1 and all(line[0] == "{" and line[-1] == "}" for line in lines):
         raise InputError(f"{path}: the file holds {len(lines):,} records, {_ONE_OF_MANY}")
-    document = parse_document(text, str(path), Sources(path.parent))
+    document = documents.parse_document(text, str(path), files.Sources(path.parent))
     document.check_format_version()
     return document
 

@@ -19,10 +19,8 @@ import numba
 import numpy as np
 from numba.core import caching, compiler, serialize
 
-from rollsim.system.files import write_atomically
+from rollsim.system import files, places, sealed
 from rollsim.system.fingerprint import sha256
-from rollsim.system.places import cache_folder
-from rollsim.system.sealed import seal, unseal
 from rollsim.text.notices import notice
 
 _UNUSED_SECONDS = 30 * 24 * 3600
@@ -43,7 +41,7 @@ class CompileCache(caching.NullCache):
         target_context.refresh()
         path = self._path(sig, target_context.codegen())
         with contextlib.suppress(OSError, ValueError):
-            parts = pickle.loads(unseal(path.read_bytes()))
+            parts = pickle.loads(sealed.unseal(path.read_bytes()))
             with contextlib.suppress(OSError):
                 path.touch()
             return compiler.CompileResult._rebuild(target_context, *parts)
@@ -58,7 +56,7 @@ class CompileCache(caching.NullCache):
         data = serialize.dumps(cres._reduce())
         # A full disk only costs the next run some time.
         with contextlib.suppress(OSError):
-            write_atomically(self._path(sig, cres.codegen), seal(data))
+            files.write_atomically(self._path(sig, cres.codegen), sealed.seal(data))
 
     def _path(self, sig: Any, codegen: Any) -> Path:
         arguments = [str(argument) for argument in getattr(sig, "args", sig)]
@@ -68,7 +66,7 @@ class CompileCache(caching.NullCache):
 
 
 def cache_file(name: str, key: str) -> Path:
-    return cache_folder() / "compiled" / f"{name}-{key[:24]}.bin"
+    return places.cache_folder() / "compiled" / f"{name}-{key[:24]}.bin"
 
 
 def index_checks() -> list[str]:
@@ -87,7 +85,7 @@ def _settings() -> dict[str, Any]:
 @cache
 def _start_compiling() -> None:
     notice("Compiling for this machine. This happens once; later runs start at once.")
-    for path in (cache_folder() / "compiled").glob("*.bin"):
+    for path in (places.cache_folder() / "compiled").glob("*.bin"):
         with contextlib.suppress(OSError):
             is_unused = time.time() - path.stat().st_mtime > _UNUSED_SECONDS
             if is_unused and _OWN_NAMES.fullmatch(path.stem):

@@ -6,19 +6,13 @@ The hash is the SplitMix64 finalizer (Steele, Lea and Flood, 2014; Stafford's co
 
 import hashlib
 
-from rollsim.compiled.bits import (
-    as_int64,
-    count_bits,
-    nth_bit,
-    shift_down,
-    wrapping_add,
-    wrapping_multiply,
-)
+from rollsim.compiled import bits
+from rollsim.compiled.bits import wrapping_add, wrapping_multiply
 from rollsim.compiled.jit import Struct, inline
 
-_STEP = as_int64(0x9E3779B97F4A7C15)
-_FIRST = as_int64(0xBF58476D1CE4E5B9)
-_SECOND = as_int64(0x94D049BB133111EB)
+_STEP = bits.as_int64(0x9E3779B97F4A7C15)
+_FIRST = bits.as_int64(0xBF58476D1CE4E5B9)
+_SECOND = bits.as_int64(0x94D049BB133111EB)
 
 
 def seed_for(seed: int, purpose: str) -> int:
@@ -33,10 +27,10 @@ def seed_for(seed: int, purpose: str) -> int:
 @inline
 def draw(key: int, counter: int) -> int:
     """64 random bits, which also serve as the key of a further stream."""
-    bits = skipped(key, counter + 1)
-    bits = wrapping_multiply(bits ^ shift_down(bits, 30), _FIRST)
-    bits = wrapping_multiply(bits ^ shift_down(bits, 27), _SECOND)
-    return bits ^ shift_down(bits, 31)
+    word = skipped(key, counter + 1)
+    word = wrapping_multiply(word ^ bits.shift_down(word, 30), _FIRST)
+    word = wrapping_multiply(word ^ bits.shift_down(word, 27), _SECOND)
+    return word ^ bits.shift_down(word, 31)
 
 
 @inline
@@ -46,17 +40,17 @@ def skipped(stream: int, draws: int) -> int:
 
 
 @inline
-def below(bits: int, limit: int) -> int:
+def below(word: int, limit: int) -> int:
     """A uniform number under `limit`, from the high 32 bits; off by at most limit / 2**32."""
-    return (shift_down(bits, 32) * limit) >> 32
+    return (bits.shift_down(word, 32) * limit) >> 32
 
 
 @inline
 def next_bits(owner: Struct) -> int:
     """64 random bits from the `stream` field of a record, which moves on."""
-    bits = draw(owner.stream, 0)
+    word = draw(owner.stream, 0)
     owner.stream = wrapping_add(owner.stream, _STEP)
-    return bits
+    return word
 
 
 @inline
@@ -67,10 +61,10 @@ def next_below(owner: Struct, limit: int) -> int:
 @inline
 def next_fraction(owner: Struct) -> float:
     """Uniform from 0 up to, but not including, 1."""
-    return shift_down(next_bits(owner), 11) * 2.0**-53
+    return bits.shift_down(next_bits(owner), 11) * 2.0**-53
 
 
 @inline
-def next_member(owner: Struct, bits: int) -> int:
+def next_member(owner: Struct, word: int) -> int:
     """A uniform choice among the set bits."""
-    return nth_bit(bits, next_below(owner, count_bits(bits)))
+    return bits.nth_bit(word, next_below(owner, bits.count_bits(word)))

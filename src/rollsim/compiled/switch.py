@@ -30,9 +30,8 @@ def switch(functions: Sequence[Any]) -> Any:
                 choice.add_case(index, case := builder.append_basic_block())
                 builder.position_at_end(case)
                 value = context.get_function(callee, signature)(builder, values[: counts[index]])
-                builder.store(
-                    context.cast(builder, value, signature.return_type, types.int64), result
-                )
+                value = context.cast(builder, value, signature.return_type, types.int64)
+                builder.store(value, result)
                 builder.branch(end)
             builder.position_at_end(end)
             return builder.load(result)

@@ -27,8 +27,7 @@ class _ViewModel(extending.models.StructModel):
     def from_return(self, _builder: Any, value: Any) -> Any:
         return value
 
-    def as_return(self, _builder: Any, value: Any) -> Any:
-        return value
+    as_return = from_return
 
     def get_return_type(self) -> Any:
         """The two pointers as they are. numba's default would copy the records out."""

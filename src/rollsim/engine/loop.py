@@ -8,14 +8,8 @@ import numpy as np
 from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import call_policy, copy_struct, layout
-from rollsim.engine.protocol import (
-    CHANCE,
-    MAX_SEATS,
-    OVER,
-    Mechanics,
-    inline_per_game,
-    kernel_per_game,
-)
+from rollsim.engine import protocol
+from rollsim.engine.protocol import CHANCE, MAX_SEATS, OVER, Mechanics
 
 MAX_STEPS = 1_000_000  # moves and rolls in one game
 NOBODY = -1
@@ -39,7 +33,7 @@ class EndlessGameError(Exception):
     """A game was not over after MAX_STEPS."""
 
 
-@inline_per_game
+@protocol.inline_per_game
 def play_out(game: Mechanics, watcher: Any) -> Callable[..., int]:
     def play(setup: Struct, position: Struct, match: Struct, dice_key: int, notes: Any) -> int:
         """Play from any position to the end, and give the number of decisions."""
@@ -67,7 +61,7 @@ def play_out(game: Mechanics, watcher: Any) -> Callable[..., int]:
     return play
 
 
-@kernel_per_game
+@protocol.kernel_per_game
 def play_games(game: Mechanics, watcher: Any) -> Callable[..., None]:
     play_one = play_out(game, watcher)
 

@@ -54,9 +54,8 @@ def read_game(node: Node) -> Game:
         return _authored(word, read_code(node))
     if name := match(word, game_names()):
         return find_game(name)
-    raise node.error(
-        f"unknown game {quote(word)}. {suggest(word, game_names())} Or name a .py file."
-    )
+    remedy = suggest(word, game_names())
+    raise node.error(f"unknown game {quote(word)}. {remedy} Or name a .py file.")
 
 
 def game_of(table: Table) -> Game:

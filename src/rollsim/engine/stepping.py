@@ -35,8 +35,7 @@ def _step(game: Mechanics) -> Callable[..., int]:
     return step
 
 
-@inline_per_game
-def list_all_moves(game: Mechanics) -> Callable[..., None]:
+def _listing(game: Mechanics) -> Callable[..., None]:
     def list_all(setup: Struct, position: Struct, moves: Struct) -> None:
         moves.count = 0
         for family in range(game.FAMILIES):
@@ -45,14 +44,7 @@ def list_all_moves(game: Mechanics) -> Callable[..., None]:
     return list_all
 
 
-@kernel_per_game
-def _list_moves(game: Mechanics) -> Callable[..., None]:
-    list_all = list_all_moves(game)
-
-    def list_moves(setup: Struct, position: Struct, moves: Struct) -> None:
-        list_all(setup, position, moves)
-
-    return list_moves
+list_all_moves, _list_moves = inline_per_game(_listing), kernel_per_game(_listing)
 
 
 @dataclass(frozen=True)

@@ -25,9 +25,8 @@ class Setting:
 
     @property
     def key(self) -> str:
-        return ".".join(
-            filter(None, ["rules" if self.is_rule else self.policy, self.name, *self.part])
-        )
+        owner = "rules" if self.is_rule else self.policy
+        return ".".join(filter(None, [owner, self.name, *self.part]))
 
     @property
     def whole(self) -> "Setting":

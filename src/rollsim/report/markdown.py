@@ -31,9 +31,7 @@ def render_markdown(report: Report, outline: Outline) -> str:
 def escape(text: str, markup: re.Pattern[str] = _MARKUP) -> str:
     """Text that shows as typed within a line."""
     lines = printable(text).strip().split("\n")
-    return "<br>".join(
-        _WORD.sub(lambda word: _escape_word(word[0], markup), line) for line in lines
-    )
+    return "<br>".join(_WORD.sub(lambda hit: _escape_word(hit[0], markup), line) for line in lines)
 
 
 def _escape_word(word: str, markup: re.Pattern[str]) -> str:

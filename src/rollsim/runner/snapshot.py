@@ -11,8 +11,7 @@ from rollsim.experiment.model import Cell, Experiment
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.files import Sources
 from rollsim.runner.folder import MODELS, STARTED, OutputFolder
-from rollsim.system.fingerprint import sha256
-from rollsim.system.sealed import DamagedError, read_stored_json, reading, seal_json
+from rollsim.system import fingerprint, sealed
 from rollsim.version import FORMAT_VERSION
 
 _MODEL_NAMES = "[0-9a-f]{64}"
@@ -29,7 +28,7 @@ class Snapshot:
 
     def experiment(self, may_run: bool = False) -> Experiment:
         """Without `may_run`, stored policies cannot play, and a stored game cannot be read."""
-        with reading(self.path):
+        with sealed.reading(self.path):
             settings, sources = self.manifest["experiment"], Sources(None, self.sources)
             sources.may_run, policies = may_run, settings["policies"]
             sources.stored_params = {each["policy"]: dict(each["params"]) for each in policies}
@@ -51,18 +50,18 @@ class Snapshot:
 
     def _model(self, name: str, digest: str) -> Model:
         if not re.fullmatch(_MODEL_NAMES, digest):
-            raise DamagedError(self.path)
+            raise sealed.DamagedError(self.path)
         path = self.folder.require(MODELS + digest)
-        if sha256(data := path.read_bytes()) != digest:
-            raise DamagedError(path)
+        if fingerprint.sha256(data := path.read_bytes()) != digest:
+            raise sealed.DamagedError(path)
         return Model(name, digest, data)
 
 
 def read_snapshot(folder: OutputFolder, name: str) -> Snapshot | None:
     if (path := folder.find(name)) is None:
         return None
-    with reading(path):
-        data = read_stored_json(path, is_sealed=True)
+    with sealed.reading(path):
+        data = sealed.read_stored_json(path, is_sealed=True)
         manifest, sources = dict(data["manifest"]), dict(data["sources"])
         return Snapshot(folder, path, str(data["file"]), manifest, sources, data["equipment"])
 
@@ -84,7 +83,7 @@ def start_snapshot(folder: OutputFolder, experiment: Experiment, manifest: Manif
         "sources": experiment.sources,
         "equipment": equipment,
     }
-    folder.write(STARTED, stored := seal_json(data))
+    folder.write(STARTED, stored := sealed.seal_json(data))
     return stored
 
 

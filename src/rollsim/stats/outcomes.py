@@ -76,10 +76,8 @@ class Outcomes:
     ) -> Estimate:
         """The row less the baseline, from per-game differences where they played in one group."""
         shared = [g for g in self._places[row.table] if g in self._places[baseline.table]]
-        is_fixed = metric == "win_rate" and not (
-            self.has_rivals(row.table) and self.has_rivals(baseline.table)
-        )
-        if is_fixed or not shared:
+        both_have_rivals = self.has_rivals(row.table) and self.has_rivals(baseline.table)
+        if (metric == "win_rate" and not both_have_rivals) or not shared:
             # This holds however the two are correlated.
             first, second = (self.estimate(each, metric, family) for each in (row, baseline))
             low, high = first.low - second.high, first.high - second.low

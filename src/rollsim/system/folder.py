@@ -82,9 +82,8 @@ class Folder:
                 "Wait for it to end, or choose another folder with --out."
             ) from None
         except OSError as error:
-            raise InputError(
-                f"{self.path}: cannot write here ({error.strerror}). Use another folder."
-            ) from None
+            cause = f"cannot write here ({error.strerror})"
+            raise InputError(f"{self.path}: {cause}. Use another folder.") from None
         with held:
             yield
 

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from rollsim.engine import protocol, registry
 from rollsim.engine.match import Match
-from rollsim.engine.protocol import NO_MOVE
-from rollsim.engine.registry import read_game
 from rollsim.engine.stepping import Stepper
 from rollsim.errors import InputError
 from rollsim.experiment.loading import load_experiment
@@ -28,7 +27,7 @@ def check_game(
     """
     if not isinstance(game, str | os.PathLike):
         raise InputError('check_game takes the name of a game or its file, as in "pig.py".')
-    found = read_game(from_python(os.fspath(game)))
+    found = registry.read_game(from_python(os.fspath(game)))
     policies = [
         {"policy": name, "params": {"budget": 200} if name == "search" else {}}
         for name in found.policies
@@ -40,7 +39,7 @@ def check_game(
             scores = watched(place, match.play, 0, games).scores
             for index in reversed(range(games)):
                 for state, move in match.steps(index):
-                    if move != NO_MOVE and (fault := _fault(match, state, move)):
+                    if move != protocol.NO_MOVE and (fault := _fault(match, state, move)):
                         raise AssertionError(f"{place}, game {index + 1}: {fault}")
                 stepped = [match.latest.score(seat) for seat in range(players)]
                 if not np.array_equal(stepped, scores[:, index]):

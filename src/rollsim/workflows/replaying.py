@@ -12,8 +12,7 @@ from rollsim.experiment.model import Experiment
 from rollsim.runner.cells import records_of
 from rollsim.runner.folder import FINISHED, RECORDS, STARTED, OutputFolder
 from rollsim.runner.snapshot import Snapshot, read_snapshot
-from rollsim.system.sealed import reading
-from rollsim.system.threads import watched
+from rollsim.system import sealed, threads
 from rollsim.text.notices import notice
 from rollsim.version import __version__
 
@@ -28,7 +27,7 @@ def replay(
     snapshot = finished or read_snapshot(folder, STARTED)
     if snapshot is None:
         raise InputError(f"{path}: no run has finished here. Run the experiment first.")
-    with reading(snapshot.path):
+    with sealed.reading(snapshot.path):
         manifest = snapshot.manifest
         cells, version = len(manifest["cells"]), manifest["rollsim_version"]
         games = folder.games_played() if finished else int(manifest["experiment"]["games"])
@@ -46,11 +45,11 @@ def replay(
         )
 
     def told(experiment: Experiment) -> tuple[list[GameRecord], list[str]]:
-        with reading(snapshot.path):
+        with sealed.reading(snapshot.path):
             cell = experiment.cells[cell_number - 1]
-        played = records or watched(cell.label, records_of, cell, experiment.seed, number)
+        played = records or threads.watched(cell.label, records_of, cell, experiment.seed, number)
         lines = [f"{heading}: {cell.label}"]
-        with reading(path / RECORDS):
+        with sealed.reading(path / RECORDS):
             for record in played:
                 lines += ["", *experiment.game.narrate(cell.table, record)]
         return played, lines
@@ -58,14 +57,14 @@ def replay(
     with suppress(StoredCodeError):
         return told(snapshot.experiment())
     if records:  # of a stored game
-        with reading(path / RECORDS):
+        with sealed.reading(path / RECORDS):
             return records, [heading, "", *narrate(records[0])]
     before_running(_files_run(snapshot, cell_number))
     return told(snapshot.experiment(may_run=True))
 
 
 def _files_run(snapshot: Snapshot, cell: int) -> list[str]:
-    with suppress(StoredCodeError), reading(snapshot.path):
+    with suppress(StoredCodeError), sealed.reading(snapshot.path):
         codes = [p.code for p in snapshot.experiment().cells[cell - 1].table.players if p.code]
         return list({n: 0 for code in codes for n in (code.file, *map(code.path_of, code.helpers))})
     # A stored game must run before its cells are known.
@@ -77,5 +76,5 @@ def _kept(folder: OutputFolder, cell: int, number: int) -> list[GameRecord]:
     if path is None:
         return []
     start = b'{"cell": %d, "number": %d,' % (cell, number)
-    with reading(path), path.open("rb") as lines:
+    with sealed.reading(path), path.open("rb") as lines:
         return [json.loads(line) for line in lines if line.startswith(start)]

@@ -5,16 +5,15 @@ from collections.abc import Callable
 from rollsim.compiled.dice import next_below
 from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import Brain, local
+from rollsim.engine import registry, stepping
 from rollsim.engine.game import Policy
 from rollsim.engine.protocol import MOVES, Mechanics, brain_of, kernel_per_game
-from rollsim.engine.registry import game_of
-from rollsim.engine.stepping import list_all_moves
 from rollsim.engine.table import Player, Table
 
 
 @kernel_per_game
 def _choose(game: Mechanics) -> Callable[..., int]:
-    list_all = list_all_moves(game)
+    list_all = stepping.list_all_moves(game)
 
     def choose_uniformly(setup: Struct, position: Struct, _memory: Struct) -> int:
         moves = local(MOVES)
@@ -25,7 +24,7 @@ def _choose(game: Mechanics) -> Callable[..., int]:
 
 
 def _brain(_player: Player, table: Table) -> Brain:
-    mechanics = game_of(table).mechanics
+    mechanics = registry.game_of(table).mechanics
     return brain_of(_choose(mechanics), mechanics)
 
 

@@ -10,15 +10,14 @@ from rollsim.compiled.structs import layout, new_struct
 from rollsim.engine import no_details
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
-from rollsim.games.america.rules.options import MAX_ROUNDS
+from rollsim.games.america.rules import options, sheet_map
 from rollsim.games.america.rules.position import TURNS_PER_ROUND
-from rollsim.games.america.rules.sheet_map import MAX_STATES
 
 after_move = no_details.after_move
 
 _NOTES = layout(
-    left=(np.int64, (TURNS_PER_ROUND * MAX_ROUNDS + 1, 3)),  # by turns finished, and power
-    unfilled=(np.int64, MAX_STATES),
+    left=(np.int64, (TURNS_PER_ROUND * options.MAX_ROUNDS + 1, 3)),  # by turns finished, and power
+    unfilled=(np.int64, sheet_map.MAX_STATES),
     sheets=np.int64,
 )
 

@@ -9,11 +9,10 @@ from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import clear_struct, layout, local, new_struct
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
-from rollsim.games.bears.rules import mechanics
+from rollsim.games.bears.rules import mechanics, takes
 from rollsim.games.bears.rules.options import MAX_PLAYERS
 from rollsim.games.bears.rules.position import MAX_TURNS
 from rollsim.games.bears.rules.sets import SURVEY, count_sets, survey_sets
-from rollsim.games.bears.rules.takes import is_running
 
 SOURCES = ("matching sets", "running sets", "color bonus", "animals")
 # What is counted in each seat's round: its points from each source, and then these.
@@ -67,7 +66,7 @@ def after_move(setup: Struct, position: Struct, seat: int, move: int, notes: Not
         return
     counts = notes[0].round.counts
     gained = position.points[seat] - counts[seat, MATCHING] - counts[seat, RUNNING]
-    counts[seat, select(is_running(move), RUNNING, MATCHING)] += gained
+    counts[seat, select(takes.is_running(move), RUNNING, MATCHING)] += gained
     counts[seat, TURNS] += 1
     if mechanics.round_is_over(setup, position):
         _close_round(setup, position, notes[0], notes[1])

@@ -204,9 +204,8 @@ def _draw_stacks(chart: Bars, panel: Panel, ys: np.ndarray) -> None:
     form = ".0%" if chart.percent else f",.{0 if high >= 50 else 1 if high >= 5 else 2}f"
     for series, starts, ends in zip(chart.series, *stack_ends(chart), strict=True):
         style = panel.palette[series.label]
-        _draw_boxes(
-            panel.axes, starts, ends, ys - 0.13, ys + 0.13, **style.bar | {"linewidth": 0.7}
-        )
+        bar = style.bar | {"linewidth": 0.7}
+        _draw_boxes(panel.axes, starts, ends, ys - 0.13, ys + 0.13, **bar)
         look: Any = {"size": 8, "c": ink_on(style.color), "ha": "center", "va": "center_baseline"}
         for y, start, end in zip(ys, starts, ends, strict=True):
             text, room = format(end - start, form), abs(end - start) / (high - low) * length

@@ -11,8 +11,7 @@ from rollsim.compiled.jit import Struct
 from rollsim.games.america.coach.evaluator import WIDE_BUDGET, Choice, Evaluator
 from rollsim.games.america.coach.position_text import position_lines
 from rollsim.games.america.coach.rollouts import play_out
-from rollsim.games.america.notation.narration import powers_spent
-from rollsim.games.america.notation.records import read_position
+from rollsim.games.america.notation import narration, records
 from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_POWER, WITH_GUARD
 from rollsim.games.america.rules.options import caveats
 from rollsim.games.america.rules.position import GUARDS
@@ -52,7 +51,7 @@ def _distinct(choices: Iterable[Choice]) -> list[Choice]:
 
 
 def advise(document: Node) -> Advice:
-    situation = read_position(document)
+    situation = records.read_position(document)
     evaluator = Evaluator(situation.rules, document.file)
     choices = shortlist(evaluator, situation.position)
     _, outcomes = play_out(evaluator, [each.sheet for each in choices], ROLLOUT_TURNS, "advice")
@@ -138,7 +137,7 @@ def _merits(states: tuple[str, ...], best: Struct, other: Struct) -> list[str]:
         merits.append(f"keeps {listed(states[state] for state in spared)} open to a number")
     elif (room := _room(best) - _room(other)) > 0 and extra == 0:
         merits.append(f"leaves {counted(room, 'more way')} to fit a number in a blank state")
-    if (best["left"] >= other["left"]).all() and (kept := powers_spent(best, other)):
+    if (best["left"] >= other["left"]).all() and (kept := narration.powers_spent(best, other)):
         merits.append(f"keeps {kept}")
     return merits
 

@@ -9,14 +9,11 @@ from rollsim.coach.advice import gap_text, interval_data, say_sentences
 from rollsim.games.america.coach.evaluator import Choice
 from rollsim.games.america.coach.reviewing import LEAST_MISTAKE, Review, TurnReview
 from rollsim.games.america.drawing.sketches import sheet_sketch
-from rollsim.games.america.notation.moves import die_text, filled_states
-from rollsim.games.america.notation.records import OPTIONS_BY_GAME
-from rollsim.games.america.rules.options import POWERS, caveats, rule_notes
-from rollsim.games.america.rules.stepping import score_of, turn_name
-from rollsim.report import content
+from rollsim.games.america.notation import moves, records
+from rollsim.games.america.rules import options, stepping
+from rollsim.report import content, terminal
 from rollsim.report.charts import Bars, Curves, Series
 from rollsim.report.content import Block, Figure, Listing, Paragraph, Section
-from rollsim.report.terminal import print_listing
 from rollsim.text.words import counted
 from rollsim.version import FORMAT_VERSION
 
@@ -66,7 +63,7 @@ def mistake_sentences(review: Review) -> list[str]:
 def mistake_sentence(turn: TurnReview) -> str:
     played, best = _with_powers(turn.played), _with_powers(turn.best)
     cost = f"{gap_text(turn.cost)} Xs"
-    start = f"Turn {turn.number} ({turn_name(turn.number - 1)})"
+    start = f"Turn {turn.number} ({stepping.turn_name(turn.number - 1)})"
     if not turn.confirmed:
         found = "are within noise" if turn.cost.sign == 0 else "side with the move played"
         return (
@@ -132,7 +129,7 @@ def review_data(review: Review) -> dict[str, Any]:
             for turn in review.worst
         ],
         "turns": [_turn_data(turn) for turn in review.turns],
-        "warnings": caveats(review.game.rules),
+        "warnings": options.caveats(review.game.rules),
     }
 
 
@@ -141,7 +138,7 @@ def _turn_data(turn: TurnReview) -> dict[str, Any]:
     return {
         "turn": turn.number,
         "played": turn.played.entry,
-        "spent": dict(zip(POWERS, spent.tolist(), strict=True)),
+        "spent": dict(zip(options.POWERS, spent.tolist(), strict=True)),
         "best": turn.best.entry,
         "luck": turn.luck,
         "loss": turn.loss,
@@ -150,10 +147,10 @@ def _turn_data(turn: TurnReview) -> dict[str, Any]:
 
 
 def print_review(review: Review) -> None:
-    print_listing(turn_listing(review, with_better=False))
+    terminal.print_listing(turn_listing(review, with_better=False))
     say_sentences(["", headline(review), *comparisons(review), ""])
     say_sentences(mistake_sentences(review), bullet="- " if review.worst else "")
-    say_sentences(f"Note: {warning}" for warning in caveats(review.game.rules))
+    say_sentences(f"Note: {warning}" for warning in options.caveats(review.game.rules))
 
 
 def review_report(review: Review, name: str) -> content.Report:
@@ -166,12 +163,12 @@ def review_report(review: Review, name: str) -> content.Report:
     sections += [_beside_expert(review), Section("Every turn", [turn_listing(review, True)])]
     lead: list[Block] = [Paragraph(headline(review), "answer")]
     data = review_data(review)
-    notes = rule_notes(OPTIONS_BY_GAME[review.game.game], rules)
+    notes = options.rule_notes(records.OPTIONS_BY_GAME[review.game.game], rules)
     rule_rows = [[note.option, note.value, note.standing, note.about] for note in notes]
     return content.Report(
         title=f"Review of {name}",
         subtitle=f"One game of {review.game.game.replace('-', ' ').title()}. Fewer Xs are better.",
-        warnings=caveats(rules),
+        warnings=options.caveats(rules),
         summary=Listing([], []),
         chapters=[content.Chapter("review", "Luck and mistakes", findings, sections, lead, data)],
         appendix=[
@@ -199,9 +196,9 @@ def _drawn(turn: TurnReview) -> list[Block]:
     for title, choice in ("Played", turn.played), ("Better", turn.best):
         # Sorted by die, so that a die has one color in both panels.
         marks = {
-            state: die_text(choice.map, die)
+            state: moves.die_text(choice.map, die)
             for die, move in sorted(choice.steps)
-            for state in filled_states(move)
+            for state in moves.filled_states(move)
         }
         panels.append(sheet_sketch(choice.map, choice.sheet, f"{title}: {choice.text}", marks))
     caption = f"The sheet after turn {turn.number}, as played and with the better move."
@@ -217,7 +214,7 @@ def _beside_expert(review: Review) -> Section:
     bars = Bars(names, [Series("expert", shares)], "Final Xs", "Share of games", percent=True)
     ends = {"This game": review.game.position, "expert, same dice": review.expert_sheet}
     sheets = [
-        sheet_sketch(sheet_map, sheet, f"{title}: {counted(score_of(sheet), 'X')}")
+        sheet_sketch(sheet_map, sheet, f"{title}: {counted(stepping.score_of(sheet), 'X')}")
         for title, sheet in ends.items()
     ]
     same_dice, other_dice = comparisons(review)

@@ -18,9 +18,8 @@ from rollsim.games.america.policies.baselines import gentlest
 from rollsim.games.america.policies.expert.mind import play_turn
 from rollsim.games.america.policies.expert.player import think
 from rollsim.games.america.policies.power_conditions import ANY_MOVE
+from rollsim.games.america.rules import mechanics
 from rollsim.games.america.rules import position as packed
-from rollsim.games.america.rules.mechanics import blanks, final_score, fitting, is_over, roll_turn
-from rollsim.games.america.rules.position import COLOR_CHANGES, GUARDS, TURNS_PER_ROUND
 
 # Each trait has two columns, the second weighted by how much of the game is left.
 TRAITS = 14
@@ -54,26 +53,26 @@ def _roll_out(
     for offset in range(len(rows)):
         copy_struct(position, start)
         dice_key, sums = draw(seed, first + offset), rows[offset]
-        while not is_over(setup, position):
+        while not mechanics.is_over(setup, position):
             share = 2 / (6 * count_bits(position.bag))
             for color in each_bit(position.bag):
                 for number in range(1, 7):
                     _add_traits(setup, position, packed.make_die(color, number), -share, sums)
-            roll_turn(position, dice_key)
+            mechanics.roll_turn(position, dice_key)
             _add_traits(setup, position, position.die, 1.0, sums)
             _add_traits(setup, position, position.other, 1.0, sums)
             think(setup, position, mind, ANY_MOVE, ANY_MOVE)
             play_turn(setup, position, mind.turns, 0)
-        sums[TRAITS] = final_score(position)
+        sums[TRAITS] = mechanics.final_score(position)
 
 
 @routine
 def _add_traits(setup: Struct, position: Struct, die: int, weight: float, sums: np.ndarray) -> None:
     turns_left = setup.turns - position.turn
     early = turns_left / setup.turns
-    spaces, fits = blanks(setup, position, die), fitting(setup, position, die)
-    spare = count_bits(spaces) - (turns_left - 1) // TURNS_PER_ROUND
-    rescues = position.left[GUARDS] + position.left[COLOR_CHANGES]
+    spaces, fits = mechanics.blanks(setup, position, die), mechanics.fitting(setup, position, die)
+    spare = count_bits(spaces) - (turns_left - 1) // packed.TURNS_PER_ROUND
+    rescues = position.left[packed.GUARDS] + position.left[packed.COLOR_CHANGES]
     if packed.color_of(die) == packed.WILD:
         _add(sums, _IS_WILD, weight, early)
     elif spare != 1:

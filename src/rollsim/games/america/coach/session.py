@@ -6,9 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from rollsim.coach import records, saving
 from rollsim.coach.advice import say
-from rollsim.coach.records import NotationError
-from rollsim.coach.saving import RecordFile
 from rollsim.compiled.bits import members
 from rollsim.compiled.dice import seed_for
 from rollsim.compiled.jit import Struct
@@ -17,12 +16,9 @@ from rollsim.engine.stepping import Stepper
 from rollsim.errors import InputError
 from rollsim.experiment.loading import MAX_SEED
 from rollsim.games.america import protocol
-from rollsim.games.america.coach.advising import shortlist
+from rollsim.games.america.coach import advising, position_text, review_report, reviewing
 from rollsim.games.america.coach.evaluator import Choice, Evaluator
-from rollsim.games.america.coach.position_text import position_lines, waiting_dice
 from rollsim.games.america.coach.prompt_input import typed_dice, typed_steps
-from rollsim.games.america.coach.review_report import print_review
-from rollsim.games.america.coach.reviewing import Review, expert_on_same_dice
 from rollsim.games.america.drawing.text_map import sheet_text
 from rollsim.games.america.notation.moves import die_text, turn_text, write_record
 from rollsim.games.america.notation.records import SHEET_KEYS, fields_of, read_situation
@@ -47,9 +43,9 @@ class Session:
                 "'rollsim advise' ranks the moves in it."
             )
         self._rules, self._map = self._start.rules, self._start.rules["map"]
-        self._log, self._dice = self._start.log, waiting_dice(self._start.position)
+        self._log, self._dice = self._start.log, position_text.waiting_dice(self._start.position)
         self._seed = fields["seed"].integer(0, MAX_SEED) if "seed" in fields else None
-        self.file = RecordFile(path, self._record())
+        self.file = saving.RecordFile(path, self._record())
         if seed is not None or typed or ("typed_dice" in fields and fields["typed_dice"].boolean()):
             self._seed = seed
         elif self._seed is None:
@@ -79,14 +75,14 @@ class Session:
                     self._commands[word]()
                 elif line.strip():
                     self._enter(line)
-            except NotationError as error:
+            except records.NotationError as error:
                 reason = self._mistyped_command(word) or error
                 say(f"Try again: {reason} ('help' shows the moves and commands.)")
             except InputError as error:
                 say(f"Try again: {error}")
         game = replace(self._start, position=self._position(), log=self._log)
         say("", *sheet_text(self._map, game.position), "The game is over.", "")
-        print_review(Review(game, self._evaluator))
+        review_report.print_review(reviewing.Review(game, self._evaluator))
         return True
 
     def _record(self) -> GameRecord:
@@ -116,10 +112,10 @@ class Session:
         if self._dice:
             own = self._evaluator.judged(before, typed_steps(self._map, self._setup, before, line))
             self._log += own.steps
-            self._dice = waiting_dice(own.sheet)
+            self._dice = position_text.waiting_dice(own.sheet)
             say(f"You:    {_described(own)}")
             if not self._dice:
-                its = expert_on_same_dice(self._evaluator, self._log)[-1]
+                its = reviewing.expert_on_same_dice(self._evaluator, self._log)[-1]
                 crossed = len(members(its.sheet["crossed"]))
                 say(f"expert: {_described(its)}; it has {crossed} crossed out")
         else:
@@ -131,18 +127,18 @@ class Session:
         if not (self._dice or self._is_over()) and self._seed is not None:
             state = Stepper(protocol, self._setup, self._position())
             state.roll(seed_for(self._seed, "dice"), 0)  # as in a run's first game
-            self._dice = waiting_dice(state.position)
+            self._dice = position_text.waiting_dice(state.position)
         self.file.save(self._record())
         if not self._is_over():
             self._show()
 
     def _show(self) -> None:
-        say("", *position_lines(self._rules, self._position()))
+        say("", *position_text.position_lines(self._rules, self._position()))
         if not self._dice:
             say(f"Type the two dice, such as: {self._map.colors[0]} 4, wild 6")
 
     def _show_expert(self) -> None:
-        turns = expert_on_same_dice(self._evaluator, self._log[: len(self._log) // 2 * 2])
+        turns = reviewing.expert_on_same_dice(self._evaluator, self._log[: len(self._log) // 2 * 2])
         sheet = turns[-1].sheet if turns else blank_sheet(self._setup)
         say("expert's sheet:", *sheet_text(self._map, sheet))
 
@@ -151,7 +147,7 @@ class Session:
             say("A hint needs the dice. Type them first.")
             return
         say("The evaluator's shortlist, with the final Xs that it expects:")
-        for choice in shortlist(self._evaluator, self._position()):
+        for choice in advising.shortlist(self._evaluator, self._position()):
             say(f"  {choice.value:5.2f}  {_described(choice)}")
 
     def _undo(self) -> None:

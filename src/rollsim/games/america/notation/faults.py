@@ -7,7 +7,6 @@ from rollsim.engine.table import Table
 from rollsim.games.america.notation.moves import color_name, die_text, filled_states, state_name
 from rollsim.games.america.rules import mechanics, stepping
 from rollsim.games.america.rules import position as packed
-from rollsim.games.america.rules.position import WILD, color_of, number_of
 from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.text.words import listed
 
@@ -47,15 +46,15 @@ def explain_fault(sheet_map: SheetMap, setup: Struct, position: Struct, move: in
     if found == mechanics.NOT_BLANK:
         return _not_blank(sheet_map, position, states)
     if found == mechanics.CLASH:
-        return _clash(sheet_map, position, number_of(die), move)
+        return _clash(sheet_map, position, packed.number_of(die), move)
     if found == mechanics.NO_GUARD_LEFT:
         if position["left"][packed.GUARDS]:
             return "each circled copy costs a guard, and one is left."
         return "no guard is left."
     if found in _OUTSIDE:
-        outside = next(s for s in states if sheet_map.region_of[s] != color_of(die))
+        outside = next(s for s in states if sheet_map.region_of[s] != packed.color_of(die))
         region = sheet_map.colors[sheet_map.region_of[outside]]
-        color, rule = color_name(sheet_map, color_of(die)), _OUTSIDE[found]
+        color, rule = color_name(sheet_map, packed.color_of(die)), _OUTSIDE[found]
         return f"{state_name(sheet_map, outside)} is {region}, not {color}, and {rule}."
     return _must_act(sheet_map, setup, position, die, found)
 
@@ -103,15 +102,15 @@ def _clash(sheet_map: SheetMap, position: Struct, number: int, move: int) -> str
 
 
 def _must_act(sheet_map: SheetMap, setup: Struct, position: Struct, die: int, found: int) -> str:
-    color = color_of(die)
+    color = packed.color_of(die)
     blanks = position["blank"] & setup["regions"][color]
     if found == mechanics.MUST_CROSS:
-        region = "the map" if color == WILD else f"the {color_name(sheet_map, color)} region"
+        region = "the map" if color == packed.WILD else f"the {color_name(sheet_map, color)} region"
         return (
             f"{die_text(sheet_map, die)} fits nowhere, but {region} is not full. "
             f"Cross out a blank state ({_some(sheet_map, blanks)})."
         )
-    fits = _some(sheet_map, blanks & position["accepts"][number_of(die)])
+    fits = _some(sheet_map, blanks & position["accepts"][packed.number_of(die)])
     unless = ", or crossed out" if setup["voluntary_x"] else ""
     return f"{die_text(sheet_map, die)} fits in {fits}, so it must be written{unless}."
 

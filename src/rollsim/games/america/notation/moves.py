@@ -213,10 +213,8 @@ def _dupe(terms: list[int | str]) -> int:
         raise NotationError("a dupe writes two numbers, and never an X.")
     if "guard" in terms[: min(places)] and "guard" not in terms[cut:]:
         raise NotationError("in a dupe, write 'guard' after each state that it protects.")
-    guards = packed.GUARD * ("guard" in terms[:cut]) | packed.GUARD_SECOND * (
-        "guard" in terms[cut:]
-    )
-    return packed.dupe_move(*places.values()) | guards
+    first, second = "guard" in terms[:cut], "guard" in terms[cut:]
+    return packed.dupe_move(*places.values()) | packed.GUARD * first | packed.GUARD_SECOND * second
 
 
 def _terms(sheet_map: SheetMap, words: list[str]) -> list[int | str]:

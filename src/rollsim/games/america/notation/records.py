@@ -9,8 +9,7 @@ from rollsim.coach.records import given_rules, parsed, parts_of, record_fields, 
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Rules
-from rollsim.games.america.notation import moves
-from rollsim.games.america.notation.faults import clashing_neighbors, draw_problem, explain_fault
+from rollsim.games.america.notation import faults, moves
 from rollsim.games.america.rules import stepping
 from rollsim.games.america.rules.options import AMERICA_OPTIONS, JAPAN_OPTIONS, POWERS
 from rollsim.games.america.rules.position import NO_DIE, TURNS_PER_ROUND, WILD, color_of, make_setup
@@ -145,12 +144,12 @@ def _read_turns(node: Node, sheet_map: SheetMap, setup: Struct) -> tuple[list[St
             )
         steps = [parsed(move, partial(moves.parse_move, sheet_map), f"{where}, ") for move in typed]
         dice = [die for die, _ in steps]
-        if problem := draw_problem(sheet_map, position, [color_of(die) for die in dice]):
+        if problem := faults.draw_problem(sheet_map, position, [color_of(die) for die in dice]):
             raise turn.error(f"{where}: {problem}")
         position = stepping.with_dice(position, *dice)
         bag = position["bag"]
         for move_node, (_, move) in zip(typed, steps, strict=True):
-            if rule := explain_fault(sheet_map, setup, position, move):
+            if rule := faults.explain_fault(sheet_map, setup, position, move):
                 raise move_node.error(f"{where}, {quote(move_node.text())}: {rule}")
             position = stepping.after_move(setup, position, move)
         log += steps
@@ -161,10 +160,9 @@ def _read_turns(node: Node, sheet_map: SheetMap, setup: Struct) -> tuple[list[St
 
 
 def _deal(node: Node, sheet_map: SheetMap, position: Struct, halfway: bool) -> Struct:
-    dice = [
-        parsed(die, partial(moves.parse_die, sheet_map), "under 'dice', ") for die in parts_of(node)
-    ]
-    if problem := draw_problem(sheet_map, position, [color_of(die) for die in dice]):
+    read = partial(moves.parse_die, sheet_map)
+    dice = [parsed(die, read, "under 'dice', ") for die in parts_of(node)]
+    if problem := faults.draw_problem(sheet_map, position, [color_of(die) for die in dice]):
         raise node.error(f"under 'dice', {problem}")
     if len(dice) != 2 - halfway:
         used = "an odd number of dice, so one is due" if halfway else "whole turns, so two are due"
@@ -183,7 +181,7 @@ def _read_sheet(
     places, marks = _read_marks(fields.get("sheet"), sheet_map)
     position = stepping.filled_sheet(make_setup(rules), marks)
     for state, (number, guarded) in marks.items():
-        clashes = clashing_neighbors(sheet_map, position, state, number)
+        clashes = faults.clashing_neighbors(sheet_map, position, state, number)
         if clashes and number and not guarded:
             raise places[state].error(
                 f"the {number} in {moves.state_name(sheet_map, state)} clashes with the "
@@ -243,7 +241,7 @@ def _read_seen(node: Node, sheet_map: SheetMap, position: Struct) -> list[int]:
         if sum(moves.find_color(sheet_map, word) is not None for word in words[:8]) > 1:
             raise node.error("under 'seen', a comma is missing between two dice.")
     seen = [parsed(part, partial(_seen_color, sheet_map), "under 'seen', ") for part in parts]
-    if problem := draw_problem(sheet_map, position, seen):
+    if problem := faults.draw_problem(sheet_map, position, seen):
         raise node.error(f"under 'seen', {problem}")
     if len(seen) >= 2 * TURNS_PER_ROUND:
         raise node.error(

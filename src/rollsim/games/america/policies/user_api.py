@@ -12,12 +12,11 @@ from rollsim.compiled.structs import Brain
 from rollsim.compiled.views import NumberSet, behind, expose, number_set, ranged, side_count, whole
 from rollsim.engine.table import Player
 from rollsim.engine.user_code.hooks import Hook, user_brain
-from rollsim.games.america.rules import mechanics
+from rollsim.games.america.rules import mechanics, sheet_map
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.position import GUARD, GUARD_SECOND, POSITION, SETUP, WILD
-from rollsim.games.america.rules.sheet_map import MAX_STATES
 
-_named_state = ranged(0, MAX_STATES - 1, "a move names a state that is not on the map")
+_named_state = ranged(0, sheet_map.MAX_STATES - 1, "a move names a state that is not on the map")
 _color = ranged(0, WILD, "a color is from 0 to 5, or WILD")
 _number = ranged(1, 6, "a die's number is from 1 to 6")
 

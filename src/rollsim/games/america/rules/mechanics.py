@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from rollsim.compiled.bits import count_bits, has_bit, nth_bit, select
+from rollsim.compiled.bits import count_bits, has_bit, narrow_lanes, nth_bit, select
 from rollsim.compiled.dice import below, draw
 from rollsim.compiled.jit import Struct, inline
-from rollsim.compiled.lanes import narrow_lanes
 from rollsim.compiled.structs import clear_struct
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.position import CROSS, DUPE, GUARD, GUARD_SECOND, OTHER_DIE, WRITE

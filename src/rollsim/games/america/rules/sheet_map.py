@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
-from rollsim.inputs.documents import parse_document
-from rollsim.inputs.files import Sources
+from rollsim.inputs import documents, files
 from rollsim.inputs.node import Node
 from rollsim.system.fingerprint import fingerprint
 from rollsim.text.words import fold, listed, match, quote, suggest
@@ -67,11 +66,10 @@ def read_map(node: Node) -> SheetMap:
 
 @lru_cache(maxsize=64)
 def _parse(text: str, setting: str) -> SheetMap:
-    document = parse_document(text, setting, Sources(None))
+    document = documents.parse_document(text, setting, files.Sources(None))
     document.check_format_version()
-    fields = document.fields(
-        ("name", "regions", "labels", "drawing", "format_version"), required=["regions"]
-    )
+    keys = "name", "regions", "labels", "drawing", "format_version"
+    fields = document.fields(keys, required=["regions"])
     regions = fields["regions"].pairs()
     if len(regions) != REGION_COUNT:
         raise fields["regions"].error(

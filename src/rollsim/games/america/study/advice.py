@@ -14,10 +14,9 @@ from rollsim.compiled.jit import Struct, kernel
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
 from rollsim.games.america.policies import power_conditions as menus
-from rollsim.games.america.rules.mechanics import apply_move
+from rollsim.games.america.rules import mechanics, stepping
 from rollsim.games.america.rules.position import CROSS, WRITE
 from rollsim.games.america.rules.sheet_map import SheetMap
-from rollsim.games.america.rules.stepping import after_move, score_of
 from rollsim.games.america.study.evidence import Evidence, from_round
 from rollsim.games.america.study.forks import Forker, ForkResult, both_ways, fork_sums, forked
 from rollsim.games.america.study.scope import DUEL, EXPERT, GUARDS, HEURISTIC, PROBES, WHEN_STUCK
@@ -91,6 +90,7 @@ WHOLE_SHEET = "x_on_whole_sheet"  # labels the forks of NEIGHBORS, scored on the
 Pair = tuple[Struct, Struct] | None
 
 _CROSS_ONE_IN = 12
+_force = kernel(mechanics.apply_move)
 
 
 def judge_claims(evidence: Evidence, schedule: Schedule) -> list[Judgment]:
@@ -182,9 +182,8 @@ def _dupe_the_wild(forker: Forker, rolled: Struct) -> Pair:
     for position in both_ways(rolled):
         if forker.die(position).is_wild:
             wild = forker.best(position, menus.WITH_DUPE, ~menus.WITH_DUPE)
-            colored = forker.best(
-                position, ~menus.WITH_DUPE, menus.WITH_DUPE & ~menus.WITH_COLOR_CHANGE
-            )
+            in_own_region = menus.WITH_DUPE & ~menus.WITH_COLOR_CHANGE
+            colored = forker.best(position, ~menus.WITH_DUPE, in_own_region)
             return (wild.after, colored.after) if wild and colored else None
     return None
 
@@ -192,9 +191,7 @@ def _dupe_the_wild(forker: Forker, rolled: Struct) -> Pair:
 def _rescue_only(forker: Forker, rolled: Struct) -> Pair:
     """Where expert would spend a guard or a color change on a die that fits anyway."""
     plain = ~(menus.WITH_GUARD | menus.WITH_COLOR_CHANGE)
-    allowed = [
-        plain if forker.die(position).fits else menus.ANY_MOVE for position in both_ways(rolled)
-    ]
+    allowed = [plain if forker.die(each).fits else menus.ANY_MOVE for each in both_ways(rolled)]
     free, thrifty = forker.best(rolled), forker.best(rolled, *allowed)
     if free and thrifty and (free.after["left"] != thrifty.after["left"]).any():
         return thrifty.after, free.after
@@ -203,7 +200,7 @@ def _rescue_only(forker: Forker, rolled: Struct) -> Pair:
 
 def _placements(forker: Forker, position: Struct) -> dict[int, Struct]:
     states = members(forker.die(position).fits)
-    return {state: after_move(forker.setup, position, WRITE | state) for state in states}
+    return {state: stepping.after_move(forker.setup, position, WRITE | state) for state in states}
 
 
 def _best_of_each(forker: Forker, heeding: list[Struct], ignoring: list[Struct]) -> Pair:
@@ -252,11 +249,6 @@ def _keep_islands(forker: Forker, rolled: Struct) -> Pair:
     return _best_of_each(forker, [sheet for group in groups.values() for sheet in group], islands)
 
 
-@kernel
-def _force(setup: Struct, position: Struct, move: int) -> None:
-    apply_move(setup, position, move)
-
-
 def _cross_instead(forker: Forker, rolled: Struct, game: int, fork: int) -> Iterator[ForkResult]:
     """Put an X where expert would write a number, whether or not the rules allow it."""
     position = forker.before_last_die(rolled)
@@ -270,7 +262,7 @@ def _cross_instead(forker: Forker, rolled: Struct, game: int, fork: int) -> Iter
     written, crossed = (forker.ending(s, game, fork).copy() for s in (sheets[state], position))
     nearby = [members((s["blank"] | s["crossed"]) & neighbors) for s in (written, crossed)]
     yield NEIGHBORS.key, game, len(nearby[0]) - len(nearby[1])
-    yield WHOLE_SHEET, game, score_of(written) - score_of(crossed)
+    yield WHOLE_SHEET, game, stepping.score_of(written) - stepping.score_of(crossed)
 
 
 # Each probe, and the share of turns at which it is tried: one in so many.

@@ -5,10 +5,9 @@ from typing import Any
 from rollsim.analysis.studies import Field, Part, Schedule
 from rollsim.engine.table import Rules
 from rollsim.games.america.rules.options import POWERS
-from rollsim.games.america.study import scope
+from rollsim.games.america.study import examples, scope
 from rollsim.games.america.study.card import Card, fork_guards
 from rollsim.games.america.study.contest import Contest
-from rollsim.games.america.study.examples import find_examples
 from rollsim.games.america.study.scope import COLOR_CHANGES, DUPES, EXPERT, GUARDS, OWN_JUDGMENT
 from rollsim.stats.intervals import Estimate
 
@@ -45,7 +44,7 @@ class Evidence:
         self.card, self.examples = None, {}
         if self.contest:
             self.card = Card(schedule.tally(scope.CARD, fork_guards, expert), rules)
-            self.examples = find_examples(subject, schedule, self.rule)
+            self.examples = examples.find_examples(subject, schedule, self.rule)
         self.worth = play(scope.WORTH, worth_settings(rules))
         timings: Settings = {
             (power, first): {_HABITS[power][0]: from_round(power, first)}

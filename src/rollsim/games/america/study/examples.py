@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rollsim.analysis.claims import UNRESOLVED
-from rollsim.analysis.studies import Schedule
+from rollsim.analysis import claims, studies
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Rules, Table
@@ -13,8 +12,7 @@ from rollsim.engine.tallies import Tallies
 from rollsim.games.america.drawing.sketches import sheet_sketch
 from rollsim.games.america.notation.moves import die_text, filled_states, state_name
 from rollsim.games.america.policies.power_conditions import WITH_GUARD
-from rollsim.games.america.rules import position as layout
-from rollsim.games.america.rules.position import CROSS, DUPE, TURNS_PER_ROUND, WRITE
+from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.stepping import turn_name
 from rollsim.games.america.study.forks import GAIN_UNIT, Branch, Forker, fork_sums, forked
 from rollsim.games.america.study.scope import EXAMPLES, EXPERT, SCOUTING, Subject
@@ -38,7 +36,7 @@ class Example:
     other_move: int
 
 
-def find_examples(subject: Subject, schedule: Schedule, rule: str) -> dict[str, Example]:
+def find_examples(subject: Subject, schedule: studies.Schedule, rule: str) -> dict[str, Example]:
     """By what each was picked to show."""
     table = subject.table(EXPERT)
     found = schedule.tally(SCOUTING, scout, (table, subject.table(EXPERT, guard_when=rule)))
@@ -47,7 +45,7 @@ def find_examples(subject: Subject, schedule: Schedule, rule: str) -> dict[str, 
     examples = {}
     for kind, tallies in schedule.tally_each(EXAMPLES, play_example, inputs).items():
         row, saving = picks[kind], forked(tallies, "saving", len(picks)).estimate
-        position = row[_POSITION:].view(layout.POSITION.dtype)[0]
+        position = row[_POSITION:].view(packed.POSITION.dtype)[0]
         examples[kind] = Example(position, saving, *row[1:_POSITION].tolist())
     return examples
 
@@ -87,15 +85,15 @@ def scout(tables: tuple[Table, Table], seed: int, start: int, stop: int) -> Tall
 
 def _is_instructive(forker: Forker, position: Struct) -> bool:
     """A stuck die before the last round, on a sheet that accounts for every guard."""
-    guards = len(members(position["guarded"])) + position["left"][layout.GUARDS]
-    is_early = position["turn"] < forker.setup["turns"] - TURNS_PER_ROUND
+    guards = len(members(position["guarded"])) + position["left"][packed.GUARDS]
+    is_early = position["turn"] < forker.setup["turns"] - packed.TURNS_PER_ROUND
     return bool(forker.die(position).is_stuck and is_early and guards == forker.rules["guards"])
 
 
 def _branches(forker: Forker, position: Struct) -> tuple[Branch, Branch] | None:
     """The best moves with and without a guard, unless one needs a second power to explain."""
     guarded, held = forker.best(position, WITH_GUARD), forker.best(position, ~WITH_GUARD)
-    if guarded is None or held is None or held.first_move & DUPE:
+    if guarded is None or held is None or held.first_move & packed.DUPE:
         return None
     return (guarded, held) if (position["left"] - guarded.after["left"]).sum() == 1 else None
 
@@ -103,7 +101,7 @@ def _branches(forker: Forker, position: Struct) -> tuple[Branch, Branch] | None:
 def play_example(inputs: tuple[Table, np.ndarray], seed: int, start: int, stop: int) -> Tallies:
     table, words = inputs
     forker = Forker(table, seed)
-    branches = _branches(forker, words.copy().view(layout.POSITION.dtype)[0])
+    branches = _branches(forker, words.copy().view(packed.POSITION.dtype)[0])
     assert branches is not None
     guarded, held = (branch.after for branch in branches)
     return fork_sums(("saving", n, forker.saving(guarded, held, n, 0)) for n in range(start, stop))
@@ -125,7 +123,7 @@ def _sheet(kind: str, example: Example, rules: Rules, endings: int) -> Blocks:
     position, saving, move = example.position, example.saving, example.other_move
     sheet_map, die = rules["map"], die_text(rules["map"], position["die"])
     # What the endings show need not be what the sheet was picked for.
-    close = CLOSE_CALL if saving.margin <= PRECISE else UNRESOLVED
+    close = CLOSE_CALL if saving.margin <= PRECISE else claims.UNRESOLVED
     verdict = {1: GUARD, -1: HOLD, 0: close}[saving.sign].capitalize()
     left = listed(
         counted(int(count), name)
@@ -134,8 +132,8 @@ def _sheet(kind: str, example: Example, rules: Rules, endings: int) -> Blocks:
     )
     guarded, filled = filled_states(example.guard_move), filled_states(move)
     here, there = (listed(state_name(sheet_map, s) for s in each) for each in (guarded, filled))
-    other, tag = f"an X in {there}" if move & CROSS else "letting the die go", "or X"
-    if move & WRITE:
+    other, tag = f"an X in {there}" if move & packed.CROSS else "letting the die go", "or X"
+    if move & packed.WRITE:
         other, tag = f"a color change to {there}", "or change color"
     yield Paragraph(
         f"{verdict}. In {turn_name(position['turn'])}, the {die} is stuck, with {left} left. "

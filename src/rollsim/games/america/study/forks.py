@@ -12,9 +12,8 @@ from rollsim.engine.match import Match
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
+from rollsim.games.america.policies.expert import network, player
 from rollsim.games.america.policies.expert.mind import play_turn
-from rollsim.games.america.policies.expert.network import ONE_X
-from rollsim.games.america.policies.expert.player import think, value_of
 from rollsim.games.america.policies.power_conditions import ANY_MOVE
 from rollsim.games.america.rules.position import GUARDS, TURNS_PER_ROUND, WILD, color_of, number_of
 from rollsim.games.america.rules.stepping import after_move, score_of
@@ -27,24 +26,16 @@ ForkResult = tuple[str, int, int]  # a label, the source game and what the fork 
 GAIN_UNIT = 1000  # in one X
 _ALL_STATES = 2**64 - 1
 
-
-@kernel
-def _draw(key: int, counter: int) -> int:
-    return draw(key, counter)
+_draw, _value = kernel(draw), kernel(player.value_of)
 
 
 @kernel
 def _play_best(setup: Struct, sheet: Struct, mind: Struct, die: int, other: int) -> tuple[int, int]:
     """`die` and `other` are the menus of moves for the two dice."""
-    if not think(setup, sheet, mind, die, other):
+    if not player.think(setup, sheet, mind, die, other):
         return NO_MOVE, 0
     play_turn(setup, sheet, mind.turns, 0)
     return mind.turns.first[0], mind.turns.value[0]
-
-
-@kernel
-def _value(setup: Struct, position: Struct, mind: Struct) -> float:
-    return value_of(setup, position, mind)
 
 
 class Branch(NamedTuple):
@@ -111,7 +102,7 @@ class Forker:
         """The best turn within the menus for `position.die` and `position.other`, if any."""
         after = position.copy()
         move, value = _play_best(self.setup, after, self._mind, die, other)
-        return None if move == NO_MOVE else Branch(after, move, value / ONE_X)
+        return None if move == NO_MOVE else Branch(after, move, value / network.ONE_X)
 
     def before_last_die(self, rolled: Struct) -> Struct:
         """The position after expert's first move of the turn, so that one move is at stake."""

@@ -1,8 +1,7 @@
 """The parts of the report that come from whole games, and the method."""
 
 from rollsim.analysis.claims import VERDICT_KEY, Judgment
-from rollsim.games.america.study import scope
-from rollsim.games.america.study.answer import rung_names
+from rollsim.games.america.study import answer, scope
 from rollsim.games.america.study.contest import Contest
 from rollsim.games.america.study.evidence import Evidence
 from rollsim.games.america.study.scope import COLOR_CHANGES, DUPES, EXPERT, GUARDS, PLAYERS
@@ -29,7 +28,7 @@ def ladder(evidence: Evidence) -> Blocks:
         "expert's rungs share one model: it learned the game while free to guard as it liked. "
         "Had it practiced each habit, it might do a little better with it."
     )
-    names = rung_names(evidence)
+    names = answer.rung_names(evidence)
     drawn = [rung for rung in names if rung != scope.NEVER]
     series = [series_of(policy, [saving(rung, policy) for rung in drawn]) for policy in PLAYERS]
     label = "Xs a game saved, against guarding whenever stuck"

@@ -11,7 +11,6 @@ from rollsim.games.america.study import advice, answer, scope, sections
 from rollsim.games.america.study.card import RESCUE, pocket_card, rescue
 from rollsim.games.america.study.evidence import Evidence, worth_settings
 from rollsim.games.america.study.examples import example_sheets
-from rollsim.games.america.study.scope import EXPERT, NEVER, OWN_JUDGMENT, WHEN_STUCK
 from rollsim.inputs.options import plain
 from rollsim.report.content import Blocks, Chapter, Section
 from rollsim.runner.stages import Runner
@@ -21,7 +20,7 @@ def prepare(experiment: Experiment) -> None:
     """Equip expert for all the rules that it will play under, so that a missing model shows now."""
     subject = scope.Subject(experiment)
     for changes in worth_settings(subject.rules).values():
-        subject.table(EXPERT, **changes)
+        subject.table(scope.EXPERT, **changes)
 
 
 def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
@@ -73,11 +72,11 @@ def _guard_rule(evidence: Evidence) -> dict[str, Any]:
     return {
         "rule": rule,
         "words": contest.winner.words if contest else None,
-        **evidence.ladder[EXPERT].score(rule).as_data(),
+        **evidence.ladder[scope.EXPERT].score(rule).as_data(),
         "games": scope.LADDER.games(evidence.games),
-        "saves_against_never": evidence.ladder_saving(rule, NEVER),
-        "saves_against_stuck": evidence.ladder_saving(rule, WHEN_STUCK),
-        "costs_against_expert": evidence.ladder_saving(OWN_JUDGMENT, rule),
+        "saves_against_never": evidence.ladder_saving(rule, scope.NEVER),
+        "saves_against_stuck": evidence.ladder_saving(rule, scope.WHEN_STUCK),
+        "costs_against_expert": evidence.ladder_saving(scope.OWN_JUDGMENT, rule),
         "close_rivals": [each.condition for each in contest.close_rivals] if contest else [],
         "ladder": {
             policy: {rung: ladder.score(rung) for rung in ladder.rows}

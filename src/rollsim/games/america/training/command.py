@@ -13,11 +13,9 @@ from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.games.america.training.trainer import Trainer
 from rollsim.games.america.training.wanted_models import rules_to_train, title_of
 from rollsim.inputs.node import Node
-from rollsim.report.charts import Curves, series_of
-from rollsim.report.content import Figure
+from rollsim.report import charts, content
 from rollsim.report.plotting.figures import draw_figure
-from rollsim.system.files import write_atomically
-from rollsim.system.places import writable_model_folder
+from rollsim.system import files, places
 from rollsim.system.threads import ThreadPool
 from rollsim.text.notices import notice, progress_bar
 from rollsim.text.words import counted, shell_command
@@ -31,7 +29,7 @@ def train(document: Node, minutes: float, threads: int | None, fresh: bool) -> I
     wanted = rules_to_train(document)
     for number, rules in enumerate(wanted, 1):
         covers, title = Coverage.needed_for(rules), title_of(rules)
-        path = writable_model_folder() / f"{covers.stem}{models.SUFFIX}"
+        path = places.writable_model_folder() / f"{covers.stem}{models.SUFFIX}"
         checkpoint = path.with_suffix(".checkpoint")
         if not fresh and not checkpoint.exists() and (stored := models.find_model(covers)):
             yield f"A model for {title} exists: {stored.path}. To train anew, add --fresh."
@@ -81,7 +79,7 @@ def _run(trainer: Trainer, pool: ThreadPool, seconds: float, checkpoint: Path) -
             trainer.seconds += time.monotonic() - started
             advance(trainer.seconds - before)
             if trainer.seconds >= saved + _CHECKPOINT_SECONDS:
-                write_atomically(checkpoint, trainer.checkpoint())
+                files.write_atomically(checkpoint, trainer.checkpoint())
                 saved = trainer.seconds
             mark = min(int(_NOTICES * trainer.seconds / seconds), _NOTICES)
             if mark > int(_NOTICES * before / seconds) and not sys.stderr.isatty():
@@ -90,12 +88,12 @@ def _run(trainer: Trainer, pool: ThreadPool, seconds: float, checkpoint: Path) -
 
 
 def _store(trainer: Trainer, header: Header, title: str, path: Path) -> Iterator[str]:
-    write_atomically(path, pack_model(header, trainer.network()))
+    files.write_atomically(path, pack_model(header, trainer.network()))
     curve, picture = trainer.learning_curve(), path.with_suffix(".png")
     labels = "Games played in training", "Mean Xs (fewer is better)", f"On {title}"
-    chart = Curves(list(curve), [series_of("expert", curve.values())], *labels)
+    chart = charts.Curves(list(curve), [charts.series_of("expert", curve.values())], *labels)
     caption = "The mean score in training, with 95% intervals."
-    write_atomically(picture, draw_figure(Figure("learning-curve", caption, [chart])))
+    files.write_atomically(picture, draw_figure(content.Figure("learning-curve", caption, [chart])))
     last = curve[trainer.games]
     yield (
         f"Trained for {title} on {counted(trainer.games, 'game')}. "

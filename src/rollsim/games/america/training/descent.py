@@ -8,8 +8,7 @@ from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.dice import below, draw
 from rollsim.compiled.jit import Struct, kernel, routine
 from rollsim.compiled.structs import copy_struct, layout, local, new_struct
-from rollsim.games.america.policies.expert import features, vectors
-from rollsim.games.america.policies.expert.network import WEIGHTS, context_sum, pool_states
+from rollsim.games.america.policies.expert import features, network, vectors
 from rollsim.games.america.policies.expert.vectors import add, add_into, dot, load, scale, store
 from rollsim.games.america.rules.position import POSITION
 from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT
@@ -40,7 +39,7 @@ def flat(weights: Struct) -> np.ndarray:
 
 
 def random_weights(seed: int) -> Struct:
-    weights = new_struct(WEIGHTS)
+    weights = new_struct(network.WEIGHTS)
     generator = np.random.default_rng(seed % 2**63)
     spreads = {"states": 0.05, "context": 0.01, "to_region": 0.1, "to_top": 0.05}
     for name, spread in (spreads | {"from_regions": 0.02, "from_top": 0.05}).items():
@@ -51,7 +50,7 @@ def random_weights(seed: int) -> Struct:
 def idle_units(squares: np.ndarray) -> Struct:
     """A WEIGHTS struct that is 1 for the weights into units that no longer fire, and -1 for the
     weights out of them. `squares` are Adam's mean squared gradients."""
-    recent, marks = squares.view(WEIGHTS.dtype)[0], new_struct(WEIGHTS)
+    recent, marks = squares.view(network.WEIGHTS.dtype)[0], new_struct(network.WEIGHTS)
     regions, tops = recent["from_regions"][0] < _IDLE, recent["from_top"][0] < _IDLE
     marks["context"][:, regions] = marks["to_region"][:, regions] = 1
     marks["top_bias"][:, tops] = marks["to_top"][:, tops] = 1
@@ -98,12 +97,12 @@ def adam_step(
 def _forward(weights: Struct, setup: Struct, layers: Struct) -> float:
     position = layers.position
     time = features.time_row(setup.turns - position.turn)
-    pool_states(weights, setup, position, layers)
-    shared = context_sum(weights, features.sheet_rows(position, time, position.bag))
+    network.pool_states(weights, setup, position, layers)
+    shared = network.context_sum(weights, features.sheet_rows(position, time, position.bag))
     store(layers.total, 0, vectors.zeros(layers.total))
     for region in range(REGION_COUNT):
         rows = features.region_rows(setup, position, region, time, position.bag)
-        inputs = add(shared, context_sum(weights, rows))
+        inputs = add(shared, network.context_sum(weights, rows))
         for unit in range(features.STATE_WIDTH):
             strength = layers.pools.sums[region, unit]
             inputs = add(inputs, scale(strength, load(weights.to_region, unit)))

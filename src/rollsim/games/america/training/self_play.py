@@ -11,10 +11,9 @@ from rollsim.games.america.policies.baselines import choose_greedily, choose_ran
 from rollsim.games.america.policies.expert.mind import play_turn
 from rollsim.games.america.policies.expert.player import think, value_of
 from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_POWER, WITH_GUARD
-from rollsim.games.america.rules import mechanics
+from rollsim.games.america.rules import mechanics, options
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.mechanics import apply_move
-from rollsim.games.america.rules.options import MAX_ROUNDS
 
 # The target is the Xs still to come.
 SAMPLE = layout(position=packed.POSITION, target=np.float64)
@@ -29,7 +28,7 @@ LUCK = layout(effect=(np.float64, (_PHASES, 2 * _GRADES)))
 _SURPRISE = layout(of=(np.float64, 2 * _GRADES))
 _LUCK_RATE = 0.001
 
-_MAX_TURNS = packed.TURNS_PER_ROUND * MAX_ROUNDS
+_MAX_TURNS = packed.TURNS_PER_ROUND * options.MAX_ROUNDS
 _STEPS = layout(
     best=(np.float64, _MAX_TURNS),  # the value of the best turn found
     luck=(np.float64, _MAX_TURNS),

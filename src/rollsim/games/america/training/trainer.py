@@ -6,13 +6,11 @@ from rollsim.compiled.dice import seed_for
 from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import new_struct, new_structs
 from rollsim.engine.table import Rules
-from rollsim.games.america.policies.expert.model_file import Coverage
+from rollsim.games.america.policies.expert import model_file, player
 from rollsim.games.america.policies.expert.network import WEIGHTS, to_floats, to_integers
-from rollsim.games.america.policies.expert.player import new_mind
 from rollsim.games.america.rules.position import make_setup
-from rollsim.games.america.training import descent
+from rollsim.games.america.training import descent, self_play
 from rollsim.games.america.training.descent import flat, random_weights
-from rollsim.games.america.training.self_play import LUCK, SAMPLE, play_for_samples
 from rollsim.stats.intervals import Estimate, mean_of
 from rollsim.system.sealed import pack_arrays, seal, unpack_arrays, unseal
 from rollsim.system.threads import ThreadPool
@@ -36,9 +34,9 @@ class Trainer:
 
     def __init__(self, rules: Rules, start: Struct | None) -> None:
         self._setup = make_setup(rules)
-        self._limits = np.array(Coverage.needed_for(rules).limits, np.int64)
+        self._limits = np.array(model_file.Coverage.needed_for(rules).limits, np.int64)
         self._weights = random_weights(0) if start is None else to_floats(start)
-        self._gradients, self._luck = new_struct(WEIGHTS), new_struct(LUCK)
+        self._gradients, self._luck = new_struct(WEIGHTS), new_struct(self_play.LUCK)
         self._means = np.zeros_like(flat(self._weights))
         self._squares = np.ones_like(self._means)
         # Games are played with a running average of the weights, which jitters less.
@@ -85,11 +83,11 @@ class Trainer:
         self._recent = [*self._recent, samples][-remembered:]
 
     def _play(self, network: Struct, start: int, trace: float) -> tuple[np.ndarray, np.ndarray]:
-        samples = new_structs(SAMPLE, _GAMES_PER_JOB * self._setup["turns"])
+        samples = new_structs(self_play.SAMPLE, _GAMES_PER_JOB * self._setup["turns"])
         scores = np.zeros(_GAMES_PER_JOB, np.int64)
-        mind = new_mind(network, {})
+        mind = player.new_mind(network, {})
         # Threads share the luck estimates unlocked: a lost update only leaves a little noise in.
-        count = play_for_samples(
+        count = self_play.play_for_samples(
             self._setup, self._limits, mind, self._luck, _DICE_SEED, start, trace, scores, samples
         )
         return samples[:count].view(np.uint8), scores[scores >= 0]
@@ -97,7 +95,7 @@ class Trainer:
     def _learn(self, rate: float) -> None:
         if not self._recent:
             return
-        samples = np.concatenate(self._recent).view(SAMPLE.dtype)
+        samples = np.concatenate(self._recent).view(self_play.SAMPLE.dtype)
         weights, averaged = flat(self._weights), flat(self._averaged)
         pull = np.float32(max(0.15 / (1 + len(self.history) / 200), 0.01))
         for batch in range(_BATCHES_PER_STEP):

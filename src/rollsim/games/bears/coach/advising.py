@@ -8,16 +8,14 @@ from rollsim.compiled.dice import seed_for
 from rollsim.engine.match import Match
 from rollsim.engine.table import Player, Table
 from rollsim.games.bears.coach.candidates import entry_of, shortlist
-from rollsim.games.bears.notation.narration import state_lines
-from rollsim.games.bears.notation.records import read_position
+from rollsim.games.bears.notation import narration, records
 from rollsim.games.bears.policies.catalog import POLICIES
 from rollsim.games.bears.rules.mechanics import WIN
 from rollsim.games.bears.rules.options import NAME, rule_notes
 from rollsim.games.bears.rules.stepping import State
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import resolve
-from rollsim.stats.groups import win_shares
-from rollsim.stats.intervals import share_of
+from rollsim.stats import groups, intervals
 from rollsim.text.words import listed
 
 POLICY = "heuristic"
@@ -27,20 +25,20 @@ _MOST_ROLLOUTS = 20_000
 
 
 def advise(document: Node) -> Advice:
-    state = read_position(document)
+    state = records.read_position(document)
     candidates = shortlist(state, _SHORTLIST)
     wins, scores = play_out(state, [move for _, move in candidates])
     order = np.lexsort((-scores.sum(axis=1), -wins.sum(axis=1)))
     candidates, wins, scores = [candidates[row] for row in order], wins[order], scores[order]
     count = wins.shape[1]
-    chances = [share_of(count, row.sum(), row @ row, WIN) for row in wins]
+    chances = [intervals.share_of(count, row.sum(), row @ row, WIN) for row in wins]
     gaps = [gap_between(wins / WIN, 0, row) for row in range(len(wins))]
     moves = [
         RankedMove(entry_of(state, move), text, mean_over(scores[row]), gaps[row], chances[row])
         for row, (text, move) in enumerate(candidates)
     ]
     return Advice(
-        picture=state_lines(state),
+        picture=narration.state_lines(state),
         moves=moves,
         columns={
             "Chance to win": [chance.percent() for chance in chances],
@@ -72,7 +70,7 @@ def play_out(state: State, moves: list[int]) -> tuple[np.ndarray, np.ndarray]:
 
     rounds = state.rules["rounds"] - int(state.position["round"])
     scores = roll_out_each(play, moves, rounds, ROLLOUT_ROUNDS, _MOST_ROLLOUTS)
-    return win_shares(scores, WIN)[..., state.seat], scores[..., state.seat]
+    return groups.win_shares(scores, WIN)[..., state.seat], scores[..., state.seat]
 
 
 def _explain(moves: list[RankedMove], scores: np.ndarray) -> list[str]:

@@ -10,6 +10,7 @@ from rollsim.report.content import Blocks, Figure, Listing, Paragraph, Section
 from rollsim.stats.intervals import FEWEST_GAMES, Estimate, leaders, mean_of, share_of
 
 _ORDINALS = ("first", "second", "third", "fourth")
+BY_ORDER, BY_SEAT = "position_wins", "seat_wins"
 
 
 def sections(cells: Sequence[CellDetails]) -> list[Section]:
@@ -43,21 +44,15 @@ def _points(cells: Sequence[CellDetails]) -> Blocks:
     yield Listing(["Player", *(SOURCES[n].capitalize() for n in used), "Total"], rows, note)
 
 
-def seat_shares(cell: CellDetails, family: int = 1) -> list[Estimate]:
-    """Each seat's share of the games won."""
-    sums = cell.details["seat_wins"][: len(cell.table.seats)]
-    return [share_of(cell.games, total, squares, WIN, family) for total, squares in sums]
-
-
-def position_shares(cell: CellDetails, family: int = 1) -> list[Estimate]:
-    """The share of rounds won by whoever plays first in them, second, and so on."""
-    sums = cell.details["position_wins"][: len(cell.table.seats)]
-    unit = WIN * cell.table.rules["rounds"]
+def shares_won(cell: CellDetails, tally: str, family: int = 1) -> list[Estimate]:
+    """Of the games won by each seat, or of the rounds won by each place in their order."""
+    sums = cell.details[tally][: len(cell.table.seats)]
+    unit = WIN * (cell.table.rules["rounds"] if tally == BY_ORDER else 1)
     return [share_of(cell.games, total, squares, unit, family) for total, squares in sums]
 
 
 def _order_verdict(cell: CellDetails, family: int) -> str:
-    shares, equal = position_shares(cell, family), 1 / len(cell.table.seats)
+    shares, equal = shares_won(cell, BY_ORDER, family), 1 / len(cell.table.seats)
     if cell.games < FEWEST_GAMES:
         return "too few games"
     if not any(share.shifted(-equal).sign for share in shares):
@@ -70,17 +65,16 @@ def _order_of_play(cells: Sequence[CellDetails]) -> Blocks:
     family = sum(len(cell.table.seats) for cell in cells)
     panels = []
     for count in sorted({len(cell.table.seats) for cell in cells}):  # which sets the equal share
-        for shares, names, label in (
-            (position_shares, [f"plays {each}" for each in _ORDINALS], "Share of rounds won"),
-            (seat_shares, [f"seat {n + 1}" for n in range(count)], "Share of games won"),
+        tables, title = [c for c in cells if len(c.table.seats) == count], f"{count} players"
+        for tally, names, label in (
+            (BY_ORDER, [f"plays {each}" for each in _ORDINALS], "Share of rounds won"),
+            (BY_SEAT, [f"seat {n + 1}" for n in range(count)], "Share of games won"),
         ):
-            series = [series_of(c.label, shares(c)) for c in cells if len(c.table.seats) == count]
-            panels.append(
-                Intervals(names[:count], series, label, f"{count} players", True, 1 / count)
-            )
+            series = [series_of(cell.label, shares_won(cell, tally)) for cell in tables]
+            panels.append(Intervals(names[:count], series, label, title, True, 1 / count))
     rows = []
     for cell in cells:
-        both = position_shares(cell), seat_shares(cell)
+        both = shares_won(cell, BY_ORDER), shares_won(cell, BY_SEAT)
         by_order, by_seat = (" / ".join(f"{share.mean:.1%}" for share in each) for each in both)
         rows.append([cell.label, by_order, _order_verdict(cell, family), by_seat])
     caption = (

@@ -7,10 +7,9 @@ from rollsim.compiled.jit import Struct
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Table
 from rollsim.games.bears.notation.moves import dice_text
-from rollsim.games.bears.rules import mechanics
+from rollsim.games.bears.rules import mechanics, stepping
 from rollsim.games.bears.rules.options import ANIMALS, COLORS
 from rollsim.games.bears.rules.position import NO_COLUMN, decode_take
-from rollsim.games.bears.rules.stepping import fault_of, kinds_of, legal_sets
 from rollsim.text.words import listed
 
 
@@ -24,7 +23,7 @@ def explain(_table: Table, state: Stepper, move: int) -> tuple[str, str]:
 
 def explain_move(setup: Struct, position: Struct, move: int) -> str:
     """The rule that the move due in this position breaks."""
-    fault = fault_of(setup, position, move)
+    fault = stepping.fault_of(setup, position, move)
     if position["rolled"]:
         return _explain_take(setup, position, move, fault)
     if fault == mechanics.TOO_MANY:
@@ -35,7 +34,7 @@ def explain_move(setup: Struct, position: Struct, move: int) -> str:
 
 def missing_dice(position: Struct, kinds: list[int]) -> str:
     """A sentence on those of these dice that the pool lacks; empty if it has them all."""
-    pool = kinds_of(position, position["pool"])
+    pool = stepping.kinds_of(position, position["pool"])
     missing = Counter(kinds) - Counter(pool)
     if not missing:
         return ""
@@ -54,7 +53,7 @@ def _explain_take(setup: Struct, position: Struct, take: int, fault: int) -> str
     kinds, columns = decode_take(take)
     match fault:
         case mechanics.MUST_TAKE:
-            example = dice_text(decode_take(legal_sets(setup, position)[0])[0])
+            example = dice_text(decode_take(stepping.legal_sets(setup, position)[0])[0])
             return f"nothing is taken, but a player who can take must (must_take): say [{example}]."
         case mechanics.NOT_IN_POOL:
             return missing_dice(position, kinds)

@@ -2,8 +2,7 @@
 
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import Table
-from rollsim.games.bears.notation.moves import dice_text
-from rollsim.games.bears.notation.records import PlayedTurn, Replay
+from rollsim.games.bears.notation import moves, records
 from rollsim.games.bears.rules.options import ANIMALS, COLORS
 from rollsim.games.bears.rules.position import ANIMAL, NO_COLUMN, decode_take
 from rollsim.games.bears.rules.stepping import State
@@ -11,9 +10,9 @@ from rollsim.inputs.documents import from_python
 from rollsim.text.words import listed
 
 
-def replay_of(table: Table, record: GameRecord, rounds: int | None = None) -> Replay:
+def replay_of(table: Table, record: GameRecord, rounds: int | None = None) -> records.Replay:
     """One of a table's own records played through, or only its first rounds."""
-    replay = Replay(State.new_game(table.rules, len(table.seats)), record["seats"])
+    replay = records.Replay(State.new_game(table.rules, len(table.seats)), record["seats"])
     for turns in record["rounds"][:rounds]:
         replay.read_round(from_python(turns, "record"))
     return replay
@@ -27,7 +26,7 @@ def take_text(state: State, take: int) -> str:
     """Such as 'green 3, blue 3 (columns: green 5, blue 4)', or 'nothing'."""
     kinds, columns = decode_take(take)
     chosen = ", ".join(f"{COLORS[c]} {state.setup['values'][n]}" for c, n in columns.items())
-    return dice_text(kinds) + (f" (columns: {chosen})" if chosen else "")
+    return moves.dice_text(kinds) + (f" (columns: {chosen})" if chosen else "")
 
 
 def score_text(state: State, seat: int) -> str:
@@ -37,12 +36,12 @@ def score_text(state: State, seat: int) -> str:
     return f"{numbers} for numbers{middle} + {animals} for animals = {sum(points)}"
 
 
-def _turn_lines(turn: PlayedTurn, number: int, names: list[str]) -> list[str]:
+def _turn_lines(turn: records.PlayedTurn, number: int, names: list[str]) -> list[str]:
     if turn.before.in_opening:
-        rolled = f"rolls {dice_text(turn.landed)}"
+        rolled = f"rolls {moves.dice_text(turn.landed)}"
     else:
-        result = f" into {dice_text(turn.landed)}" if turn.rerolled else ""
-        rolled = f"re-rolls {dice_text(turn.rerolled)}{result}"
+        result = f" into {moves.dice_text(turn.landed)}" if turn.rerolled else ""
+        rolled = f"re-rolls {moves.dice_text(turn.rerolled)}{result}"
     return [
         f"{number:>4}. {seat_name(turn.before.seat, names)} {rolled}",
         f"      and takes {take_text(turn.before, turn.take)}",

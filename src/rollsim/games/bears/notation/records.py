@@ -9,8 +9,7 @@ from rollsim.engine.game import GameRecord
 from rollsim.engine.match import matches
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Table
-from rollsim.games.bears.notation import faults
-from rollsim.games.bears.notation.moves import die_name, read_dice, take_entry
+from rollsim.games.bears.notation import faults, moves
 from rollsim.games.bears.rules import options
 from rollsim.games.bears.rules.options import COLORS
 from rollsim.games.bears.rules.position import ALL_DICE, DICE_PER_COLOR, NO_COLUMN, encode_take
@@ -76,11 +75,11 @@ class Replay:
             raise node.error(f"{place}: write a turn like '{{roll: [...], take: [...]}}'.")
         fields, state = filled_in(node.fields(_TURN_KEYS)), self.state
         lifted = fields.get("reroll", node)
-        rerolled = read_dice(lifted, place) if "reroll" in fields else []
+        rerolled = moves.read_dice(lifted, place) if "reroll" in fields else []
         if rerolled and state.in_opening:
             raise lifted.error(f"{place}: nothing is re-rolled during the opening.")
         dice = state.opening_dice() if state.in_opening else _pick(state, rerolled, lifted, place)
-        landed = read_dice(fields["roll"], place) if "roll" in fields else []
+        landed = moves.read_dice(fields["roll"], place) if "roll" in fields else []
         state.land(_faces(state, dice, landed, fields.get("roll", node), place))
         if "take" not in fields:
             if may_stop and "columns" not in fields:
@@ -129,7 +128,7 @@ def _by_color(colors: list[int]) -> str:
 
 def _read_take(state: State, fields: dict[str, Node], place: str) -> int:
     node = fields["take"]
-    kinds = read_dice(node, place)
+    kinds = moves.read_dice(node, place)
     if missing := faults.missing_dice(state.position, kinds):
         raise node.error(f"{place}: {missing}")
     columns = _read_columns(state, fields["columns"], kinds, place) if "columns" in fields else {}
@@ -192,9 +191,8 @@ def read_record(document: Node) -> Replay:
         if count.is_list:
             raise count.error("'players' is the number of players. Their names go under 'seats'.")
         players = count.integer(options.MIN_PLAYERS, options.MAX_PLAYERS)
-    rules = options.resolve_rules(
-        given_rules(fields, options.OPTIONS), players, fields.get("rules", document)
-    )
+    given = given_rules(fields, options.OPTIONS)
+    rules = options.resolve_rules(given, players, fields.get("rules", document))
     replay = Replay(State.new_game(rules, players), _names(fields, players))
     rounds = typed_so_far(played)
     if stray := [each for each in rounds if not (each.is_list or each.is_mapping)]:
@@ -246,11 +244,11 @@ def record(table: Table, seed: int, index: int) -> list[GameRecord]:
             dice = position["picked_up"] & ALL_DICE
             unrolled = position["unclaimed"] & ~position["pool"]
         elif not position["rolled"]:
-            turn["reroll"] = list(map(die_name, kinds_of(position, move)))
+            turn["reroll"] = list(map(moves.die_name, kinds_of(position, move)))
         else:
             landed = kinds_of(position, dice | unrolled & position["pool"])
-            turn["roll"] = list(map(die_name, landed))
-            rounds[position["round"]].append(turn | take_entry(state.setup, move))
+            turn["roll"] = list(map(moves.die_name, landed))
+            rounds[position["round"]].append(turn | moves.take_entry(state.setup, move))
             turn = {}
     written = {
         "format_version": FORMAT_VERSION,

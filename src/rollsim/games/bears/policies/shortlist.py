@@ -6,9 +6,8 @@ from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout
 
 MAX_LISTED = 48
-SHORTLIST = layout(
-    count=np.int64, moves=(np.int64, MAX_LISTED + 1), worths=(np.int64, MAX_LISTED + 1)
-)
+_COLUMN = np.int64, MAX_LISTED + 1
+SHORTLIST = layout(count=np.int64, moves=_COLUMN, worths=_COLUMN)
 
 
 @inline

@@ -16,17 +16,13 @@ from rollsim.compiled.views import NumberSet, behind, expose, number_set, ranged
 from rollsim.engine.table import Player
 from rollsim.engine.user_code.hooks import Hook, user_brain
 from rollsim.games.bears.policies.baselines import some_of
-from rollsim.games.bears.rules import mechanics, takes
+from rollsim.games.bears.rules import mechanics, sets, takes
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.position import COLOR_COUNT, NO_COLUMN, POSITION, SETUP
-from rollsim.games.bears.rules.sets import MAX_SETS, list_all_sets
-
-GREEN, WHITE, BLUE, GREY, BLACK = range(COLOR_COUNT)
-ANIMAL = 0  # the face that is no number
 
 # The views look at a copy of the position, beside the set in question.
 _ASKED = layout(position=POSITION, take=np.int64)
-_LISTED = layout(sets=(np.int64, MAX_SETS))
+_LISTED = layout(sets=(np.int64, sets.MAX_SETS))
 
 _die = ranged(0, packed.DICE_COUNT - 1, "a die is numbered from 0 to 29")
 _color = ranged(0, COLOR_COUNT - 1, "a color or a column is numbered from 0 to 4")
@@ -200,7 +196,7 @@ def _join(_params: Any, rate: Any, reroll: Any, column: Any) -> Callable[..., in
         asked, listed = local(_ASKED), local(_LISTED)
         copy_struct(asked.position, position)
         table, choice = _make_table(setup, asked), _make_choice(setup, asked)
-        count = list_all_sets(setup, position, listed.sets)
+        count = sets.list_all_sets(setup, position, listed.sets)
         best, ties = -math.inf, 0
         for index in range(count):
             asked.take = listed.sets[index]

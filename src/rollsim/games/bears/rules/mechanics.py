@@ -5,10 +5,8 @@ from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, witho
 from rollsim.compiled.dice import below, draw
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import clear_struct, local
+from rollsim.games.bears.rules import options, sets
 from rollsim.games.bears.rules import position as packed
-from rollsim.games.bears.rules.options import MAX_PLAYERS
-from rollsim.games.bears.rules.position import ALL_KINDS, ANIMAL, COLOR_COUNT, NO_COLUMN, PASS
-from rollsim.games.bears.rules.sets import RUNS, SURVEY, count_sets, survey_sets
 
 WIN = 12  # a whole win, which any tie of up to four players divides exactly
 
@@ -29,7 +27,7 @@ def start_round(setup: Struct, position: Struct) -> None:
     position.unclaimed = packed.ALL_DICE
     totals[0], totals[1], totals[2], totals[3] = kept
     position.free.fill(packed.ALL_COLUMNS)
-    position.columns.fill(NO_COLUMN)
+    position.columns.fill(packed.NO_COLUMN)
 
 
 @inline
@@ -94,11 +92,11 @@ def new_colors(setup: Struct, position: Struct, take: int) -> int:
 @routine
 def set_fault(setup: Struct, position: Struct, take: int) -> int:
     """What is wrong with a take's dice, whatever its columns."""
-    if take == PASS:
-        survey = local(SURVEY)
-        survey_sets(setup, position, survey)
-        return MUST_TAKE if setup.must_take and count_sets(survey) else LEGAL
-    kinds, copies = take & ALL_KINDS, packed.copies_of(take)
+    if take == packed.PASS:
+        survey = local(sets.SURVEY)
+        sets.survey_sets(setup, position, survey)
+        return MUST_TAKE if setup.must_take and sets.count_sets(survey) else LEGAL
+    kinds, copies = take & packed.ALL_KINDS, packed.copies_of(take)
     if kinds == 0 or take >> packed.TAKE_BITS:
         return MALFORMED
     if kinds & ~packed.at_least(packed.counts_of(position), copies):
@@ -127,9 +125,9 @@ def _wuppertal_run_fault(kinds: int) -> int:
 @inline
 def _hollandica_fault(position: Struct, kinds: int) -> int:
     face, color = divmod(lowest_bit(kinds), 5)
-    animals = packed.colors_showing(kinds, ANIMAL)
+    animals = packed.colors_showing(kinds, packed.ANIMAL)
     faces = packed.faces_showing(kinds, color)
-    if kinds & ~(packed.GREEN_KINDS << color) == 0 and has_bit(RUNS[1, faces], faces):
+    if kinds & ~(packed.GREEN_KINDS << color) == 0 and has_bit(sets.RUNS[1, faces], faces):
         return ANIMAL_HELD if animals & position.penned[position.seat] else LEGAL
     if animals:
         return STRAY_ANIMAL
@@ -143,11 +141,11 @@ def take_fault(setup: Struct, position: Struct, take: int) -> int:
     if found != LEGAL or needed | take & ~packed.WITHOUT_COLUMNS == 0:
         return found
     free = position.free[position.seat] & packed.ALL_COLUMNS
-    for color in range(COLOR_COUNT):
+    for color in range(packed.COLOR_COUNT):
         column = packed.chosen_column(take, color)
-        if (column != NO_COLUMN) != has_bit(needed, color):
-            return COLUMN_MISSING if column == NO_COLUMN else COLUMN_UNWANTED
-        if column != NO_COLUMN:
+        if (column != packed.NO_COLUMN) != has_bit(needed, color):
+            return COLUMN_MISSING if column == packed.NO_COLUMN else COLUMN_UNWANTED
+        if column != packed.NO_COLUMN:
             if not has_bit(free, column):
                 return COLUMN_TAKEN
             free ^= 1 << column
@@ -168,7 +166,7 @@ def fault(setup: Struct, position: Struct, move: int) -> int:
 def dice_of_set(position: Struct, take: int) -> int:
     """The pool dice that a set would remove: of identical dice, the lowest numbered."""
     dice = 0
-    for kind in each_bit(take & ALL_KINDS):
+    for kind in each_bit(take & packed.ALL_KINDS):
         face, color = divmod(kind, 5)
         alike = position.showing[face] & packed.dice_of_color(color)
         for _ in range(packed.copies_of(take)):
@@ -185,11 +183,11 @@ def apply_take(setup: Struct, position: Struct, take: int) -> None:
     position.unclaimed ^= dice
     for die in each_bit(dice):
         lift(position, die)
-        if position.kinds[die] >= 5 * ANIMAL:
+        if position.kinds[die] >= 5 * packed.ANIMAL:
             _pen_animal(setup, position, seat, die // 6)
         else:
             _place_number(setup, position, seat, die // 6, take)
-    missed = (take == PASS) & (position.turn >= setup.opening)
+    missed = (take == packed.PASS) & (position.turn >= setup.opening)
     position.misses = select(missed, position.misses + 1, 0)
     position.turn += 1
     position.seat = next_seat(setup, seat)
@@ -221,7 +219,7 @@ def _place_number(setup: Struct, position: Struct, seat: int, color: int, take: 
 @inline
 def bonus_points(setup: Struct, position: Struct, seat: int) -> int:
     points = 0
-    for color in range(COLOR_COUNT):
+    for color in range(packed.COLOR_COUNT):
         points += setup.bonus[position.numbers[seat, color]]
     return points
 
@@ -229,7 +227,7 @@ def bonus_points(setup: Struct, position: Struct, seat: int) -> int:
 @inline
 def rival_herd(position: Struct, seat: int) -> int:
     largest = 0
-    for other in range(MAX_PLAYERS):
+    for other in range(options.MAX_PLAYERS):
         largest = max(largest, select(other == seat, 0, position.herd[other]))
     return largest
 

@@ -10,14 +10,13 @@ from rollsim.compiled.dice import next_below
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
 from rollsim.games.bears.rules import position as packed
-from rollsim.games.bears.rules.position import ANIMAL, COLOR_COUNT, PASS, colors_showing
 
 MAX_SETS = 700  # no pool holds more: at most 620 runs and 30 sets of identical dice
 
 
 def is_run(faces: int) -> bool:
     """Whether these faces of one color make a run in Hollandica, whatever its length."""
-    numbers, wild = faces & 31, faces >> ANIMAL
+    numbers, wild = faces & 31, faces >> packed.ANIMAL
     stand_ins = [1 << face for face in range(5) if not numbers >> face & 1] if wild else [0]
     return numbers != 0 and any("01" not in f"{numbers | each:b}" for each in stand_ins)
 
@@ -63,7 +62,7 @@ def run_color_sets(setup: Struct, kinds: int) -> int:
     """Wuppertal: a bit for each set of colors in which these kinds hold a long enough run."""
     found = ending = 0
     for face in range(5):
-        ending = longer_runs(ending, colors_showing(kinds, face))
+        ending = longer_runs(ending, packed.colors_showing(kinds, face))
         found |= ending
     return found & setup.enough_colors
 
@@ -84,7 +83,7 @@ def count_runs(position: Struct, survey: Struct) -> None:
     neither = grey = black = both = 0
     sums = 0, 0, 0, 0
     for face in range(5):
-        colors = colors_showing(kinds, face)
+        colors = packed.colors_showing(kinds, face)
         has_grey, has_black = -(colors >> 3 & 1), -(colors >> 4 & 1)
         neither |= 1  # a run may start here
         both = _extended(both, colors) + (black & has_grey) + (grey & has_black)
@@ -112,7 +111,7 @@ def nth_run(kinds: int, survey: Struct, colors: int, rank: int) -> int:
     run = 0
     while without_lowest(colors):
         row -= 1
-        choices = colors & colors_showing(kinds, row)
+        choices = colors & packed.colors_showing(kinds, row)
         while rank >= runs_ending(survey, row, colors ^ choices & -choices):
             rank -= runs_ending(survey, row, colors ^ choices & -choices)
             choices = without_lowest(choices)
@@ -124,7 +123,7 @@ def nth_run(kinds: int, survey: Struct, colors: int, rank: int) -> int:
 @inline
 def usable_kinds(position: Struct, seat: int, kinds: int) -> int:
     """Hollandica: all but the animals that a seat already holds."""
-    return kinds & ~(position.penned[seat] << 5 * ANIMAL)
+    return kinds & ~(position.penned[seat] << 5 * packed.ANIMAL)
 
 
 @routine
@@ -134,8 +133,8 @@ def survey_groups(setup: Struct, position: Struct, survey: Struct) -> None:
     kinds = packed.present(counts)
     if setup.hollandica:
         kinds = usable_kinds(position, position.seat, kinds)
-        for n in range(COLOR_COUNT):
-            survey.groups[n] = SUBSETS[colors_showing(kinds, n)] & setup.enough_colors
+        for n in range(packed.COLOR_COUNT):
+            survey.groups[n] = SUBSETS[packed.colors_showing(kinds, n)] & setup.enough_colors
             survey.groups[5 + n] = RUNS[setup.min_set, packed.faces_showing(kinds, n)]
         survey.run_colors = 0
     else:
@@ -183,7 +182,7 @@ def any_set(setup: Struct, position: Struct, survey: Struct) -> int:
         if rank < runs_ending(survey, 0, colors):
             return nth_run(packed.present(packed.counts_of(position)), survey, colors, rank)
         rank -= runs_ending(survey, 0, colors)
-    return PASS
+    return packed.PASS
 
 
 @routine
@@ -199,5 +198,5 @@ def list_all_sets(setup: Struct, position: Struct, sets: np.ndarray) -> int:
         for rank in range(runs_ending(survey, 0, colors)):
             sets[count] = nth_run(kinds, survey, colors, rank)
             count += 1
-    sets[count] = PASS
+    sets[count] = packed.PASS
     return count + (count == 0 or not setup.must_take)

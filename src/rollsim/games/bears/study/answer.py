@@ -4,11 +4,10 @@ import math
 from collections.abc import Sequence
 
 from rollsim.analysis.claims import SUPPORTED, UNRESOLVED
-from rollsim.games.bears.study import verdicts
+from rollsim.games.bears.study import scope, verdicts
 from rollsim.games.bears.study.designer import DesignerClaim
 from rollsim.games.bears.study.measurements import FLIPS, HOLDS, Measurements
 from rollsim.games.bears.study.questions import QUESTIONS, SEATS, Question, Reading
-from rollsim.games.bears.study.scope import MAX_GUESTS, MAX_RULE_SETS
 from rollsim.games.bears.study.verdicts import LESS, MORE, Verdict
 from rollsim.report.content import Blocks, Finding, Listing, Paragraph
 from rollsim.stats.intervals import UNKNOWN
@@ -33,8 +32,8 @@ def lead(measured: Measurements) -> Blocks:
             "“unresolved” that it leaves the games too close to call."
         )
     for covered, more in (
-        (f"{MAX_RULE_SETS} rule sets", measured.scope.rule_sets_left_out),
-        (f"{MAX_GUESTS} own policies", measured.scope.guests_left_out),
+        (f"{scope.MAX_RULE_SETS} rule sets", measured.scope.rule_sets_left_out),
+        (f"{scope.MAX_GUESTS} own policies", measured.scope.guests_left_out),
     ):
         if more:
             text = f"The study covers an experiment's first {covered}. It leaves out {more:,} more."

@@ -2,22 +2,20 @@
 
 from collections import defaultdict
 
-from rollsim.analysis.claims import UNRESOLVED
-from rollsim.analysis.studies import Part
+from rollsim.analysis import claims, studies
 from rollsim.games.bears.rules.options import OPTIONS
-from rollsim.games.bears.study import parts
+from rollsim.games.bears.study import parts, verdicts
 from rollsim.games.bears.study.answer import NO_FIGURE
 from rollsim.games.bears.study.designer import DesignerClaim
 from rollsim.games.bears.study.measurements import FLIPS, HOLDS, LINES, Flip, Judged, Measurements
 from rollsim.games.bears.study.questions import QUESTIONS
-from rollsim.games.bears.study.verdicts import phrase
 from rollsim.report.content import Blocks, Bullets, Listing, Paragraph
 
 
 def _change(line: Judged, flip: Flip, names: list[str]) -> str:
     """A flip in words. A claim's figures are given, as it can fail by being merely too strong."""
     before, after = flip.before, flip.after
-    text = f"from \u201c{phrase(before)}\u201d to \u201c{phrase(after)}\u201d"
+    text = f"from \u201c{verdicts.phrase(before)}\u201d to \u201c{verdicts.phrase(after)}\u201d"
     if isinstance(line, DesignerClaim) and before.estimate and after.estimate:
         was, now = (f"{100 * each.mean:z.1f}" for each in (before.estimate, after.estimate))
         needed = 100 * line.threshold
@@ -48,7 +46,7 @@ def other_rules(measured: Measurements) -> Blocks:
         for line, mark in marks:
             if (word := mark.by_variation.get(variation.name)) == FLIPS or mark.is_settled:
                 topics[word].append(line.topic)
-        others = ("; ".join(topics[word]) or "none" for word in (FLIPS, UNRESOLVED))
+        others = ("; ".join(topics[word]) or "none" for word in (FLIPS, claims.UNRESOLVED))
         rows.append([variation.name, str(len(topics[HOLDS])), *others])
         if values := variation.options.get("color_values"):
             points.append(f"{variation.name} are {', '.join(map(str, values.values()))}")
@@ -70,7 +68,7 @@ def other_rules(measured: Measurements) -> Blocks:
 
 
 def method(measured: Measurements) -> Blocks:
-    def size(part: Part) -> str:
+    def size(part: studies.Part) -> str:
         games = f"{part.games(measured.games):,} ({part.multiple:g} \u00d7 games)"
         return games if part.multiple else "not played"
 

@@ -8,7 +8,6 @@ from rollsim.games.america.policies import power_conditions as menus
 from rollsim.games.america.policies.expert import mind as minds
 from rollsim.games.america.policies.expert.mind import MAX_MOVES, keep_move, move_in, value_in
 from rollsim.games.america.policies.expert.network import ONE_X
-from rollsim.games.america.policies.power_conditions import WITH_COLOR_CHANGE, WITH_DUPE
 from rollsim.games.america.rules import mechanics
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.mechanics import changes_color
@@ -39,7 +38,7 @@ def rate_moves(setup: Struct, position: Struct, mind: Struct, moves: Struct) -> 
         for state in each_bit(_states_to_try(setup, position, mind, die, spending, menu)):
             move = packed.WRITE | select(spending & USES_GUARD != 0, GUARD, 0) | state
             entry = minds.make_entry(value_after(setup, position, mind, move | which), move)
-            if menu & WITH_DUPE:
+            if menu & menus.WITH_DUPE:
                 keep_move(copies, entry, MAX_MOVES)
             if has_bit(menu, spending):
                 keep_move(moves, entry, MAX_MOVES)
@@ -48,7 +47,7 @@ def rate_moves(setup: Struct, position: Struct, mind: Struct, moves: Struct) -> 
             _rate(setup, position, mind, packed.CROSS | state, moves)
         if mechanics.may_skip(setup, position, die):
             _rate(setup, position, mind, packed.SKIP, moves)
-    if menu & WITH_DUPE:
+    if menu & menus.WITH_DUPE:
         _rate_dupes(setup, position, mind, copies, moves)
     if moves.count == 0 and menu != 0:
         _rate(setup, position, mind, menus.some_move(setup, position, die, lowest_bit(menu)), moves)
@@ -66,9 +65,9 @@ def _states_to_try(
     setup: Struct, position: Struct, mind: Struct, die: int, spending: int, menu: int
 ) -> int:
     """Where to write one number with this spending, alone or as half of a dupe."""
-    halves = menu & WITH_DUPE
+    halves = menu & menus.WITH_DUPE
     halves &= select(spending & USES_GUARD != 0, menus.WITH_GUARD, -1)
-    halves &= select(spending & USES_COLOR_CHANGE != 0, WITH_COLOR_CHANGE, -1)
+    halves &= select(spending & USES_COLOR_CHANGE != 0, menus.WITH_COLOR_CHANGE, -1)
     if not (has_bit(menu, spending) or halves):
         return 0
     states = mechanics.blanks(setup, position, die)
@@ -78,7 +77,7 @@ def _states_to_try(
     if not spending & USES_GUARD:
         return states & accepts
     # Two powers on one number pay only near the end, when some may go unused.
-    optional = menu & ~(menus.WITH_GUARD & WITH_COLOR_CHANGE) != 0
+    optional = menu & ~(menus.WITH_GUARD & menus.WITH_COLOR_CHANGE) != 0
     early = count_bits(position.blank) > _FEW_BLANKS * mind.width
     if spending & USES_COLOR_CHANGE and optional and early:
         return 0
@@ -96,7 +95,7 @@ def _rate_dupes(
 ) -> None:
     """Value the dupes whose two copies look best when each is valued alone."""
     die, menu = mechanics.moved_die(position, moves.which), moves.menu
-    refund = _color_change_price(setup, position, mind) if menu & WITH_COLOR_CHANGE else 0
+    refund = _color_change_price(setup, position, mind) if menu & menus.WITH_COLOR_CHANGE else 0
     limit = min(_DUPES_PER_WIDTH * mind.width, _MAX_DUPES)
     dupes = local(minds.MOVES)
     dupes.count = 0

@@ -12,7 +12,6 @@ from rollsim.compiled.bits import count_bits, has_bit
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import clear_struct, copy_struct, layout, local, new_struct
 from rollsim.games.america.policies.expert import features, vectors
-from rollsim.games.america.policies.expert.features import KINDS, REGION_WIDTH, STATE_WIDTH
 from rollsim.games.america.policies.expert.vectors import Row, add, load, where_positive
 from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT
 
@@ -26,14 +25,14 @@ _MATRICES = ("to_region", "to_top")
 _MULTIPLIERS = (*_MATRICES, "from_regions", "from_top")
 _MOST_INTO_A_UNIT = 65_000  # weights of this size in all, times 16-bit inputs, fit in 32 bits
 
-_POOLS = layout(sums=(np.int16, (REGION_COUNT, STATE_WIDTH)))
+_POOLS = layout(sums=(np.int16, (REGION_COUNT, features.STATE_WIDTH)))
 
 # The lower layers for one sheet. Sheets a move or two away are valued by what differs from it.
 BASE = layout(
-    states=(np.int16, (MAX_STATES, STATE_WIDTH)),
-    regions=(np.int16, (REGION_COUNT, REGION_WIDTH)),
+    states=(np.int16, (MAX_STATES, features.STATE_WIDTH)),
+    regions=(np.int16, (REGION_COUNT, features.REGION_WIDTH)),
     pools=_POOLS,
-    kinds=KINDS,
+    kinds=features.KINDS,
     accepts=(np.int64, 8),
     blank=np.int64,
     time=np.int64,
@@ -154,7 +153,7 @@ def _update_pools(
     changed = base.blank & ~blank
     for number in range(1, 7):
         changed |= (base.accepts[number] ^ position.accepts[number]) & blank
-    kinds = local(KINDS)
+    kinds = local(features.KINDS)
     copy_struct(kinds, base.kinds)
     stale = changed
     for state in each_bit(changed):

@@ -76,9 +76,8 @@ def _paired_products(builder: Any, left: Any, right: Any) -> Any:
     count = left.type.count
     wide = ir.VectorType(_INT32, count)
     products = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
-    return builder.add(
-        _pick(builder, products, range(0, count, 2)), _pick(builder, products, range(1, count, 2))
-    )
+    evens, odds = (_pick(builder, products, range(first, count, 2)) for first in (0, 1))
+    return builder.add(evens, odds)
 
 
 @intrinsic
