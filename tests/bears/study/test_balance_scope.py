@@ -6,9 +6,9 @@ import pytest
 
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.bears.rules.options import rule_notes
-from rollsim.games.bears.study.designer import DESIGNER_CLAIMS
 from rollsim.games.bears.study.measurements import VARIATIONS
 from rollsim.games.bears.study.parts import PARTS
+from rollsim.games.bears.study.questions import DESIGNER_CLAIMS
 from rollsim.games.bears.study.scope import Scope
 
 WUPPERTAL, HOLLANDICA = {"rules.variant": "wuppertal"}, {"rules.variant": "hollandica"}

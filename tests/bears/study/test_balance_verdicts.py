@@ -8,9 +8,9 @@ import pytest
 
 from rollsim.games.bears.rules.mechanics import WIN
 from rollsim.games.bears.study import parts, questions
-from rollsim.games.bears.study.designer import DESIGNER_CLAIMS
 from rollsim.games.bears.study.equals import EqualGames, count_sums
 from rollsim.games.bears.study.measurements import Mark
+from rollsim.games.bears.study.questions import DESIGNER_CLAIMS
 from rollsim.games.bears.study.trials import Duel, Trial
 from rollsim.games.bears.study.verdicts import Verdict, fairness, overall, summary
 from rollsim.stats.intervals import UNKNOWN, Estimate

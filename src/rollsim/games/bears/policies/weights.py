@@ -86,19 +86,19 @@ class Tuning:
     follow_late: float
     reroll_reply: float  # the weight of the next player's best set when re-rolling
     # Wuppertal: the chances that a later animal set is larger still, or joins the largest pen.
-    larger_set: float = 0.0
-    same_pen: float = 0.0
+    larger_set: float = 0.1
+    same_pen: float = 0.05
     # Hollandica: one's share of a color's unclaimed dice, and what raises it.
-    share: float = 0.0
-    share_by_value: float = 0.0
-    share_by_held: float = 0.0
-    share_by_left: float = 0.0
-    bonus: float = 0.0  # the weight of the color bonus against plain points
-    new_color: float = 0.0  # an extra worth for a color's first dice, as a share of the mean value
-    clumping: float = 0.0  # how much a color's dice tend to go to one player
-    rival_loss: float = 0.0  # the weight of the dice that opponents can no longer get
-    column_need: float = 0.0  # the share of a color with no column that one expects to get
-    column_spread: float = 0.0  # how unequal those colors turn out
+    share: float = 0.3
+    share_by_value: float = 0.03
+    share_by_held: float = 0.01
+    share_by_left: float = 0.01
+    bonus: float = 1.09  # the weight of the color bonus against plain points
+    new_color: float = -0.25  # an extra worth of a color's first dice, as a share of the mean value
+    clumping: float = 0.19  # how much a color's dice tend to go to one player
+    rival_loss: float = 0.81  # the weight of the dice that opponents can no longer get
+    column_need: float = 0.35  # the share of a color with no column that one expects to get
+    column_spread: float = 0.61  # how unequal those colors turn out
 
 
 WUPPERTAL_TUNING = Tuning(
@@ -110,8 +110,6 @@ WUPPERTAL_TUNING = Tuning(
     follow_early=0.29,
     follow_late=-0.03,
     reroll_reply=0.3,
-    larger_set=0.1,
-    same_pen=0.05,
 )
 HOLLANDICA_TUNING = Tuning(
     race=0.92,
@@ -122,16 +120,6 @@ HOLLANDICA_TUNING = Tuning(
     follow_early=0.19,
     follow_late=0.14,
     reroll_reply=0.4,
-    share=0.3,
-    share_by_value=0.03,
-    share_by_held=0.01,
-    share_by_left=0.01,
-    bonus=1.09,
-    new_color=-0.25,
-    clumping=0.19,
-    rival_loss=0.81,
-    column_need=0.35,
-    column_spread=0.61,
 )
 
 WEIGHTS = layout(

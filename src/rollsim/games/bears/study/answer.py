@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 from rollsim.analysis.claims import SUPPORTED, UNRESOLVED
 from rollsim.games.bears.study import scope, verdicts
-from rollsim.games.bears.study.designer import DesignerClaim
 from rollsim.games.bears.study.measurements import FLIPS, HOLDS, Measurements
-from rollsim.games.bears.study.questions import QUESTIONS, SEATS, Question, Reading
+from rollsim.games.bears.study.questions import QUESTIONS, SEATS, DesignerClaim, Question, Reading
 from rollsim.games.bears.study.verdicts import LESS, MORE, Verdict
 from rollsim.report.content import Blocks, Finding, Listing, Paragraph
 from rollsim.stats.intervals import UNKNOWN

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 from rollsim.analysis.claims import UNRESOLVED
 from rollsim.games.bears.rules.options import COLORS
-from rollsim.games.bears.study import parts
-from rollsim.games.bears.study.designer import DESIGNER_CLAIMS, DesignerClaim
-from rollsim.games.bears.study.questions import QUESTIONS, Question, beats_every_field_met
+from rollsim.games.bears.study import parts, questions
+from rollsim.games.bears.study.questions import DESIGNER_CLAIMS, QUESTIONS, DesignerClaim, Question
 from rollsim.games.bears.study.scope import RuleSet
 from rollsim.games.bears.study.trials import Trial, Trials, TrialSchedule
 from rollsim.games.bears.study.verdicts import Verdict
@@ -119,7 +118,7 @@ class Measurements:
                 fewer = replace(schedule, variation=variation.name)
                 trials = fewer.run(changed, [parts.SKILL, parts.CLAIMS, parts.LEANINGS])
                 # A strategy that does not surely beat the all-round field cannot be found dominant.
-                contested = {n: own for n, own in trials.items() if beats_every_field_met(own)}
+                contested = {n: t for n, t in trials.items() if questions.beats_every_field_met(t)}
                 fewer.add(parts.OTHER_FIELDS, contested)
                 self.variations.append(variation)
                 varied[variation.name] = self.trials | trials

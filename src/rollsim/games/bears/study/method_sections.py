@@ -6,9 +6,8 @@ from rollsim.analysis import claims, studies
 from rollsim.games.bears.rules.options import OPTIONS
 from rollsim.games.bears.study import parts, verdicts
 from rollsim.games.bears.study.answer import NO_FIGURE
-from rollsim.games.bears.study.designer import DesignerClaim
 from rollsim.games.bears.study.measurements import FLIPS, HOLDS, LINES, Flip, Judged, Measurements
-from rollsim.games.bears.study.questions import QUESTIONS
+from rollsim.games.bears.study.questions import QUESTIONS, DesignerClaim
 from rollsim.report.content import Blocks, Bullets, Listing, Paragraph
 
 

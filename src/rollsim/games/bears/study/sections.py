@@ -6,10 +6,9 @@ from collections.abc import Callable, Sequence
 from rollsim.analysis.claims import VERDICT_KEY
 from rollsim.games.bears.study import parts, questions, verdicts
 from rollsim.games.bears.study.answer import NO_FIGURE, in_short
-from rollsim.games.bears.study.designer import DESIGNER_CLAIMS
 from rollsim.games.bears.study.equals import EqualGames
 from rollsim.games.bears.study.measurements import Measurements
-from rollsim.games.bears.study.questions import ORDINALS, Question
+from rollsim.games.bears.study.questions import DESIGNER_CLAIMS, ORDINALS, Question
 from rollsim.games.bears.study.trials import Trial
 from rollsim.games.bears.study.verdicts import where, with_players
 from rollsim.games.bears.watcher import SOURCES

@@ -4,9 +4,13 @@ from typing import Any
 
 from rollsim.experiment.model import Experiment
 from rollsim.games.bears.study import answer, method_sections, parts, sections
-from rollsim.games.bears.study.designer import DESIGNER_CLAIMS
 from rollsim.games.bears.study.measurements import Judged, Measurements
-from rollsim.games.bears.study.questions import QUESTIONS, SHARE_TOLERANCE, Question
+from rollsim.games.bears.study.questions import (
+    DESIGNER_CLAIMS,
+    QUESTIONS,
+    SHARE_TOLERANCE,
+    Question,
+)
 from rollsim.games.bears.study.scope import Scope
 from rollsim.games.bears.study.trials import Trial, TrialSchedule
 from rollsim.games.bears.study.verdicts import fairness, overall
