@@ -21,6 +21,7 @@ def main(yardstick: Path | None, against: str | None, chosen: tuple[str, ...]) -
         "speed": partial(speed.speed, yardstick, against),
         "threads": speed.threads,
         "start-up": partial(speed.start_up, against),
+        "question": speed.question,
         "memory": long_runs.memory,
         "interruptions": long_runs.interruptions,
         "cluster": long_runs.cluster,

@@ -16,6 +16,7 @@ ROOT = Path(__file__).parent.parent
 COMMAND = (sys.executable, "-m", "rollsim")
 PIG = str(ROOT / "examples/pig/pig.py")
 Spec = dict[str, Any]
+_start_ups: dict[str, float] = {}
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,11 @@ def summary() -> list[dict[str, str]]:
 def slope(spec: Spec, games: int, *options: Any, clock: str = "cpu_seconds", **how: Any) -> float:
     """Games a second between a small run and a large one, which takes the start-up off."""
     few = max(games // 1000, 2)
-    start_up = min(getattr(run(spec, few, *options, **how), clock) for _ in range(2))
-    return float((games - few) / (getattr(run(spec, games, *options, **how), clock) - start_up))
+    key = repr((spec, few, options, clock, how))
+    if key not in _start_ups:
+        _start_ups[key] = min(getattr(run(spec, few, *options, **how), clock) for _ in range(2))
+    taken = getattr(run(spec, games, *options, **how), clock) - _start_ups[key]
+    return float((games - few) / taken)
 
 
 def show(what: str, figure: str, target: str = "", is_met: bool = True) -> None:

@@ -1,5 +1,6 @@
 """Games per CPU second through `rollsim run`, beside C and an earlier commit if they are given."""
 
+import csv
 import statistics
 import sys
 from collections.abc import Callable
@@ -11,6 +12,10 @@ from benchmarks.measuring import COMMAND, PIG, ROOT, Spec, america, bears, measu
 
 _REPEATS = 3
 _NOISE = 0.95
+_TWIN = {
+    "policy": "playbook",
+    "params": {"habits": [{"avoid": "guard or dupe or color_change"}, {"least": "options_lost"}]},
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,7 @@ def _rows() -> list[Row]:
         Row("America random", america("random"), 6_000_000, ("america", "random", 2_000_000), 0.6),
         Row("America greedy", america("greedy"), 2_500_000, greedy, 0.8),
         Row("America greedy as a user's policy", america(own), 2_500_000),
+        Row("America greedy as a playbook", america(_TWIN), 500_000, greedy, 0.1, False),
         Row("America heuristic", america("heuristic"), 250_000, greedy, 1 / 15),
         Row("America expert", america("expert"), 4000),
     ]
@@ -93,6 +99,22 @@ def speed(yardstick: Path | None, against: str | None) -> None:
 def threads() -> None:
     one, two = (slope(america("greedy"), 10**7, "--threads", n, clock="seconds") for n in (1, 2))
     show("Two threads against one", f"{two / one:.2f} times", "1.8", two / one >= 1.8)
+
+
+def question() -> None:
+    plain = "not (guard or dupe or color_change)"
+    options = {"edge": f"neighbors <= 3 and {plain}", "middle": f"neighbors >= 5 and {plain}"}
+    asked = {"ask": "An early 6?", "when": "number == 6 and round <= 2", "options": options}
+    spec = america("expert", questions=[asked | {"by": "round"}])
+    folder = str(Path("question-cache").absolute())
+    first, warm = (
+        run(spec, 8000, "--threads", 2, ROLLSIM_CACHE_DIR=folder).seconds for _ in range(2)
+    )
+    with Path("out/questions.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if not row["group"]]
+    margin = max(float(row["ci_high"]) - float(row["diff"]) for row in rows)
+    figure = f"± {margin:.3f} Xs in {warm:.0f} s; {first:.0f} s with compiling"
+    show("A question to expert, 8,000 games", figure, "0.06 in 60 s", margin <= 0.06 and warm < 60)
 
 
 def start_up(against: str | None) -> None:

@@ -88,5 +88,11 @@ def test_links_lead_somewhere():
 def test_every_option_and_parameter_is_in_the_manual():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     for game in map(find_game, game_names()):
-        parameters = [option for policy in game.policies.values() for option in policy.params]
+        parameters = [option for policy in game.policies for option in game.params_of(policy)]
         assert not [o.name for o in (*game.options, *parameters) if f"`{o.name}`" not in manual]
+
+
+def test_every_fact_is_in_the_manual_as_rollsim_lists_it():
+    page = (ROOT / "docs/facts.md").read_text("utf-8")
+    facts = [fact for name in game_names() for fact in find_game(name).facts.values()]
+    assert [fact.name for fact in facts if f"| `{fact.name}` | {fact.about} |" not in page] == []

@@ -79,7 +79,7 @@ def test_records_tell_the_game_that_was_played(game):
 def test_every_setting_can_be_stored_and_every_rule_has_a_standing(game):
     rules = table_of(game, "greedy", "greedy").rules
     settings = [(option, rules.get(option.name)) for option in game.options]
-    settings += [(o, o.default) for policy in game.policies.values() for o in policy.params]
+    settings += [(o, o.default) for policy in game.policies for o in game.params_of(policy)]
     for option, value in settings:
         assert option.about
         assert value is None or option.parse(from_python(plain(value))) == value

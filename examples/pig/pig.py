@@ -92,7 +92,7 @@ def move_text(move):
 
 
 def turn_total(rules, position):
-    """the points at risk in this turn"""
+    """the turn total, which a 1 would lose"""
     return position.turn_total
 
 
@@ -107,7 +107,7 @@ def opponent_banked(rules, position):
 
 
 def needed(rules, position):
-    """the points that the player still needs, beyond the bank and the turn total"""
+    """the distance to the target, from the bank and the turn total together"""
     return rules.target - banked(rules, position) - position.turn_total
 
 
@@ -116,7 +116,7 @@ def hold(rules, position, move):
     return move == HOLD
 
 
-# Policies. Every game has `random` and `search` without writing them.
+# Policies. Every game has `random`, `search` and `playbook` without writing them.
 
 
 def hold_at(decision, params):

@@ -12,12 +12,12 @@ from rollsim.experiment.loading import Source, load_experiment
 from rollsim.inputs.documents import from_python
 from rollsim.runner.folder import FINISHED, STORED_TABLES, OutputFolder
 from rollsim.runner.snapshot import read_snapshot
-from rollsim.stats.tables import from_stored
+from rollsim.stats.tables import from_stored, questions_frame
 from rollsim.system.sealed import reading
 from rollsim.system.threads import MAX_THREADS
 from rollsim.workflows.running import run_experiment
 
-_TABLES = "summary", "distribution", "comparisons"
+_TABLES = "summary", "distribution", "comparisons", "questions"
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,7 @@ class Results:
     comparisons: pd.DataFrame = field(repr=False)
     findings: dict[str, Any] = field(repr=False)
     manifest: dict[str, Any] = field(repr=False)
+    questions: pd.DataFrame = field(default_factory=lambda: questions_frame([]), repr=False)
 
     @property
     def report(self) -> Path:
@@ -69,7 +70,7 @@ def load(folder: str | os.PathLike[str]) -> Results:
         )
     with reading(output.path / STORED_TABLES):
         stored = output.require_json(STORED_TABLES)
-        frames = {name: from_stored(stored[name]) for name in _TABLES}
+        frames = {name: from_stored(stored[name]) for name in _TABLES if name in stored}
         findings = dict(stored["findings"])
     if (latest := read_snapshot(output, FINISHED)) and latest.manifest != finished.manifest:
         return load(folder)  # another run has published meanwhile

@@ -3,12 +3,12 @@
 from copy import copy
 
 from rollsim.engine.match import Match
-from rollsim.engine.table import Player, Table
+from rollsim.engine.registry import find_game
+from rollsim.engine.table import Table
+from rollsim.experiment.players import built_in_player
 from rollsim.games.america.notation.recording import log_of
-from rollsim.games.america.policies.catalog import POLICIES
 from rollsim.games.america.rules import position as bits
 from rollsim.games.america.rules.options import AMERICA_OPTIONS
-from rollsim.inputs.documents import from_python
 from rollsim.inputs.options import resolve
 from tests.america.plain_rules import PlainSheet
 
@@ -16,12 +16,7 @@ AMERICA = resolve(AMERICA_OPTIONS, {})
 
 
 def player_with(policy, rules, **params):
-    return POLICIES[policy].equip(
-        Player(
-            policy, policy, resolve(POLICIES[policy].params, from_python(params).fields(params))
-        ),
-        rules,
-    )
+    return built_in_player(find_game("rolling-america"), rules, policy, **params)
 
 
 class Seated:

@@ -7,31 +7,10 @@ import rollsim
 from rollsim.authoring import check_game
 from rollsim.engine.match import matches, play
 from rollsim.experiment.loading import load_experiment
+from tests.authoring.exact_pig import first_seat_wins, holding_at
 from tests.authoring.pig import PIG
 
 GAMES = 400_000
-
-
-def first_seat_wins(target, *habits):
-    """By value iteration. Each seat's habit is its chance of holding at a turn total."""
-    own, other, turn = np.indices((target, target, target + 6))
-    has_won = own + turn >= target
-    wins = np.zeros((2, *own.shape))  # for the seat to move
-    change = 1
-    while change > 1e-7:
-        before = wins.copy()
-        for seat, holds in enumerate(habits):
-            rival = wins[1 - seat, :, :, 0]
-            after_hold = 1 - rival[other, np.minimum(own + turn, target - 1)]
-            for total in reversed(range(target)):
-                later = np.where(has_won, 1, wins[seat])[:, :, total + 2 : total + 7].sum(axis=2)
-                after_roll = (1 - rival.T + later) / 6
-                chance = holds(total)
-                wins[seat, :, :, total] = (
-                    chance * after_hold[:, :, total] + (1 - chance) * after_roll
-                )
-        change = np.abs(wins - before)[:, ~has_won].max()
-    return wins[0, 0, 0, 0]
 
 
 def seated(*points, **keys):
@@ -50,8 +29,7 @@ def seated(*points, **keys):
     [(1, (20, 20)), (30, (20, 20)), (30, (6, 15)), (20, (None, None)), (25, (None, 10))],
 )
 def test_win_rates_agree_with_dynamic_programming(here, no_pictures, target, points):
-    habits = [(lambda total, at=at: float(total >= at) if at else 0.5) for at in points]
-    exact = first_seat_wins(target, *habits)
+    exact = first_seat_wins(target, *map(holding_at, points))
     given = seated(*points, rules={"target": target}, rotate=False, games=GAMES)
     rate = rollsim.run(given).summary["win_rate"][0]
     assert rate == pytest.approx(exact, abs=3.5 * (exact * (1 - exact) / GAMES) ** 0.5)
@@ -76,6 +54,20 @@ def test_facts_describe_the_position_and_the_move():
     facts = {"turn_total": 7, "banked": 55, "opponent_banked": 30, "needed": 38}
     assert experiment.game.facts.values_in(state) == facts
     assert experiment.game.facts.values_in(state, 1) == facts | {"hold": 1}
+
+
+@pytest.mark.parametrize(
+    "habits",
+    [
+        [{"prefer": "hold and turn_total >= 20"}],
+        [{"prefer": "hold and turn_total > 19"}, {"least": "hold"}],
+    ],
+)
+def test_a_playbook_plays_exactly_as_hold_at(habits):
+    policies = [{"policy": "playbook", "params": {"habits": habits}}, "hold_at"]
+    cells = load_experiment({"game": str(PIG), "policies": policies}).cells
+    book, built_in = (play(cell.table, 1, 0, 5000).scores for cell in cells)
+    assert np.array_equal(book, built_in)
 
 
 def test_search_beats_random():

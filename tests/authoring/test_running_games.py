@@ -48,7 +48,7 @@ def test_the_starter_runs_and_finds_that_holding_at_10_is_too_timid(cli):
     cli("run", "experiment.yaml", "--games", 2000)
     assert float(rows_of("reports/pig")[0]["win_ci_high"]) < 0.4
     assert any("challenger does best with" in claim for claim in claims("reports/pig"))
-    assert "the points at risk in this turn" in cli("list", "pig.py").stdout
+    assert "the turn total, which a 1 would lose" in cli("list", "pig.py").stdout
 
 
 def test_an_extended_run_on_any_threads_equals_a_whole_one(cli):

@@ -1,4 +1,5 @@
 import ast
+import re
 
 import numpy as np
 import pytest
@@ -6,9 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rollsim.compiled.jit import kernel
-from rollsim.compiled.structs import new_struct
+from rollsim.compiled.structs import struct_at
+from rollsim.engine.conditions import AUTO, NO, STEPS, YES, StepTable, outcome_of
+from rollsim.engine.facts import FactList, Vocabulary
 from rollsim.errors import InputError
-from rollsim.inputs.conditions import AUTO, CONDITION, NO, YES, outcome, parse_condition
+from rollsim.inputs.condition_parser import parse_condition
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.files import Sources
 
@@ -16,20 +19,43 @@ NAMES = ("round", "stuck", "guards_left")
 CASES = np.array([(r, s, g) for r in range(1, 7) for s in (0, 1) for g in range(4)])
 
 
+facts = FactList()
+
+
+@facts.add
+def round(_setup, case):
+    return case[0]
+
+
+@facts.add
+def stuck(_setup, case):
+    return case[1]
+
+
+@facts.add
+def guards_left(_setup, case):
+    return case[2]
+
+
+FACTS = Vocabulary(__name__, facts)
+outcome = outcome_of(FACTS)
+
+
 @kernel
-def evaluate(condition, cases, outcomes):
+def evaluate(steps_at, start, cases, outcomes):
     for case in range(len(cases)):
-        outcomes[case] = outcome(condition, (cases[case, 0], cases[case, 1], cases[case, 2]))
+        outcomes[case] = outcome(0, cases[case], 0, struct_at(STEPS, steps_at), start)
 
 
 def parse(text, sources=None):
-    return parse_condition(from_python({"guard_when": text}, "a", sources).get("guard_when"), NAMES)
+    node = from_python({"guard_when": text}, "a", sources).get("guard_when")
+    return parse_condition(node, FACTS.names, may_be_auto=True)
 
 
 def outcomes(text, sources=None):
-    record, found = new_struct(CONDITION), np.zeros(len(CASES), np.int64)
-    parse(text, sources).store(record)
-    evaluate(record, CASES, found)
+    steps, found = StepTable(FACTS, {}), np.zeros(len(CASES), np.int64)
+    start, rows = steps.add(parse(text, sources)), steps.array
+    evaluate(rows.ctypes.data, start, CASES, found)
     return found.tolist()
 
 
@@ -40,7 +66,9 @@ def as_python_reads(text):
     ]
 
 
-OPERANDS = st.sampled_from(NAMES) | st.integers(-1, 6).map(str)
+SINGLES = st.sampled_from(NAMES) | st.integers(-1, 6).map(str)
+SUMS = st.sampled_from(["{} + {}", "{} - {}", "({} - {})", "round - ({} + {})", "-stuck + {} -1"])
+OPERANDS = SINGLES | st.builds(str.format, SUMS, st.sampled_from(NAMES), SINGLES)
 COMPARED = st.builds("{} {}".format, st.sampled_from(["<", "<=", "==", "!=", ">=", ">"]), OPERANDS)
 TESTS = st.one_of(
     st.builds(lambda left, rest: " ".join([left, *rest]), OPERANDS, st.lists(COMPARED, max_size=2)),
@@ -74,7 +102,9 @@ def test_an_expression_means_what_it_means_in_python(text):
 def test_just_a_bare_number_among_and_and_or_is_refused(text):
     joined = [
         part
-        for node in ast.walk(ast.parse(text.replace("-", "")))
+        for node in ast.walk(
+            ast.parse(re.sub(r"(^|[(\[] ?|, |[<>=] |and |or |not )-(?=\d)", r"\1", text))
+        )
         if isinstance(node, ast.BoolOp | ast.UnaryOp)
         for part in ast.iter_child_nodes(node)
     ]
@@ -128,8 +158,7 @@ FAULTS = [
     ("round >=", "after '>=', but found nothing. Valid names: round, stuck, guards_left"),
     ("open('x')", "unknown name 'open'.*round, stuck, guards_left"),
     ("round > 2.5", "a whole number after '>', but found '2.5'"),
-    ("round + 1 > 2", "found '\\+'"),
-    ("round -1 > 2", "found '-1'"),
+    ("round * 2 > 2", "found '\\*'"),
     ("round == 1 or 6", r"always be true\. Did you mean 'round in \[1, 6\]'"),
     ("stuck and (round = 1 || 2 || (6))", r"'round in \[1, 2, 6\]'"),
     ("round != 1 and 6 or 3 < round", r"'round not in \[1, 6\]'"),

@@ -70,8 +70,8 @@ def list_games(game: str | None) -> None:
 def _show_play(game: "Game", names: str) -> None:
     rows = [[name, policy.about] for name, policy in game.policies.items()]
     _show(f"Policies of {names}", ["policy", "how it plays"], rows)
-    for name, policy in game.policies.items():
-        _show_options(f"Parameters of {name}", "parameter", policy.params)
+    for name in game.policies:
+        _show_options(f"Parameters of {name}", "parameter", game.params_of(name))
     rows = [[f.name, "move" if f.of_move else "position", f.about] for f in game.facts.values()]
     _show(f"Facts of {names}", ["fact", "of a", "meaning"], rows)
 

@@ -1,7 +1,9 @@
 """Sets as bits of an int64. (numba turns uint64 mixed with int into float64, so none is used.)"""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -13,6 +15,9 @@ _WORD = ir.IntType(64)
 _LANES = 8
 _VECTOR = ir.VectorType(_WORD, _LANES)
 _UNARY, _BINARY = types.int64(types.int64), types.int64(types.int64, types.int64)
+
+# A plain int64. numba would compile a function again for each constant that it is called with.
+wide = cast(Callable[[int], int], np.int64)
 
 
 @intrinsic

@@ -137,8 +137,12 @@ class Brain:
 
     entry: int  # the address of its compiled function
     memory: Struct
+    kind: Any  # the type of its memory
     keep_alive: Any = field(default=None, repr=False)  # whatever `memory` points to
     uses_chance: bool = True
+    # Kernels for a policy with habits: the best of a list of moves, and the families to list.
+    best_of: Any = None
+    families: Any = None
 
     @property
     def memory_address(self) -> int:

@@ -1,18 +1,30 @@
 """A game's vocabulary: what a person can see or count in a position, or about a move."""
 
 import inspect
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from rollsim.compiled.jit import Struct, inline, kernel
+from rollsim.compiled.bits import members
+from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.switch import switch
 from rollsim.engine.protocol import NO_MOVE, code_key
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Rules
+from rollsim.inputs.condition_parser import Names
+from rollsim.system.fingerprint import module_fingerprint
 
-Words = Callable[[Rules], Sequence[str]]
+_IS_FLAG = {bool: True, int: False}
+
+
+@dataclass(frozen=True)
+class Words:
+    """The names in a fact whose value is a set: bit n stands for name n."""
+
+    name: Callable[[Rules, int], str]
+    bit: Callable[[Rules, str], int]  # raises InputError, with a remedy
 
 
 @dataclass(frozen=True)
@@ -23,7 +35,19 @@ class Fact:
     about: str
     function: Any  # compiled
     of_move: bool
-    words: Words | None = None  # with these, the value is a set: bit n stands for word n
+    is_flag: bool | None = None  # whether it is true or false, if its function says
+    words: Words | None = None
+    by_family: Sequence[int] = ()  # its value, if a move's family settles that
+
+    @property
+    def phrase(self) -> str:
+        """For use in a sentence: `about`, up to its first stop."""
+        return re.split(r"[,;:.(]", self.about)[0].strip() or self.name.replace("_", " ")
+
+    def shown(self, rules: Rules, value: int) -> str:
+        if not self.words:
+            return str(value)
+        return "+".join(self.words.name(rules, bit) for bit in members(value)) or "none"
 
 
 def summary_of(function: Any) -> str:
@@ -32,36 +56,63 @@ def summary_of(function: Any) -> str:
 
 
 class Vocabulary(dict[str, Fact]):
-    """Facts by name. `module` names the module that defines them."""
+    """Facts by name, those of a position first. `module` defines them, or imports all that do."""
 
-    def __init__(self, module: str) -> None:
-        super().__init__()
-        self._module = module
+    __hash__ = object.__hash__  # type: ignore[assignment]
 
-    def add(self, function: Any, words: Words | None = None, compiled: Any = None) -> Any:
-        """As a decorator. The function's name is the fact's, and its docstring the meaning."""
-        of_move = len(inspect.signature(function).parameters) == 3
-        name, compiled = function.__name__, compiled or inline(function)
-        self[name] = Fact(name, summary_of(function), compiled, of_move, words)
-        return compiled
+    def __init__(self, module: str, facts: Iterable[Fact]) -> None:
+        super().__init__((fact.name, fact) for fact in sorted(facts, key=lambda f: f.of_move))
+        self.__name__ = module
+        self.names = self._names(list(self))
+        self.position_names = self._names([name for name in self if not self[name].of_move])
 
-    def add_set(self, words: Words) -> Callable[[Any], Any]:
-        return lambda function: self.add(function, words)
+    def _names(self, valid: list[str]) -> Names:
+        reason = "is a fact of a move, and only facts of the position can stand here."
+        worded = [name for name in valid if self[name].words]
+        return Names(valid, worded, {name: reason for name in self if name not in valid})
 
     @cached_property
-    def read(self) -> Any:
-        """The kernel `read(setup, position, move, index of a fact)`."""
+    def of_positions(self) -> "Vocabulary":
+        """It compiles sooner, and its facts have the same indices."""
+        facts = [fact for fact in self.values() if not fact.of_move]
+        return Vocabulary(f"{self.__name__}.{module_fingerprint(self.__name__)}", facts)
+
+    @cached_property
+    def value(self) -> Any:
+        """The routine `value(setup, position, move, index of a fact)`."""
         call = switch([fact.function for fact in self.values()])
 
-        def read(setup: Struct, position: Struct, move: int, index: int) -> int:
+        def value(setup: Struct, position: Struct, move: int, index: int) -> int:
             return call(index, (setup, position, move))
 
-        return kernel(read, code_key(read, [self._module]))
+        code_key(value, [self.__name__])
+        return routine(value)
+
+    @cached_property
+    def _read(self) -> Any:
+        value = self.value
+
+        def read(setup: Struct, position: Struct, move: int, index: int) -> int:
+            return value(setup, position, move, index)
+
+        return kernel(read, code_key(read, [self.__name__]))
 
     def values_in(self, state: Stepper, move: int = NO_MOVE) -> dict[str, int]:
         """The facts of a position where a seat is to move, and those of a legal move if given."""
         return {
-            name: self.read(state.setup, state.position, move, index)
+            name: self._read(state.setup, state.position, move, index)
             for index, (name, fact) in enumerate(self.items())
             if move != NO_MOVE or not fact.of_move
         }
+
+
+class FactList(list[Fact]):
+    def add(self, function: Any, compiled: Any = None, **more: Any) -> Any:
+        """As a decorator. The function's name is the fact's, and its docstring the meaning."""
+        signature, compiled = inspect.signature(function), compiled or inline(function)
+        kinds = len(signature.parameters) == 3, _IS_FLAG.get(signature.return_annotation)
+        self.append(Fact(function.__name__, summary_of(function), compiled, *kinds, **more))
+        return compiled
+
+    def add_with(self, **more: Any) -> Callable[[Any], Any]:
+        return lambda function: self.add(function, **more)

@@ -11,6 +11,7 @@ from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import Brain
 from rollsim.engine import no_details
 from rollsim.engine.facts import Vocabulary
+from rollsim.engine.habits.lines import habit_params
 from rollsim.engine.protocol import Mechanics
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Player, Rules, Table, UserCode
@@ -19,7 +20,7 @@ from rollsim.inputs.node import Node
 from rollsim.inputs.options import Option
 
 if TYPE_CHECKING:
-    from rollsim.report.content import Section
+    from rollsim.report.content import Figure, Section
 
 GameRecord = dict[str, Any]  # a game move by move, as JSON data in the game's notation
 WIN_UNIT = 720_720  # a whole win; every tie of up to 16 players divides it exactly
@@ -28,10 +29,11 @@ WIN_UNIT = 720_720  # a whole win; every tie of up to 16 players divides it exac
 @dataclass(frozen=True)
 class Policy:
     about: str
-    brain: Callable[[Player, Table], Brain]
+    brain: Callable[[Player, Table], Brain | None]  # without its habits; None if they are all
     params: tuple[Option, ...] = ()
     # Attaches what a player needs under these rules, or raises MissingModelError.
     equip: Callable[[Player, Rules], Player] = lambda player, _rules: player
+    takes_habits: bool = False  # `Game` then adds the parameters `habits` and `mistakes`
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,8 @@ class Game:
     user_brain: Callable[[Player, Table], Brain]  # compiles a user's policy file
     # When in the game an illegal move was made, and the rule that it breaks.
     explain: Callable[[Table, Stepper, int], tuple[str, str]]
+    move_text: Callable[[Table, Stepper, int], str]
+    position_text: Callable[[Table, Stepper], str]
     # (table, seed, index) -> that game's records, one for each sheet or one for the table
     record: Callable[[Table, int, int], list[GameRecord]]
     # A record as lines of text, move by move. The table says who played, and on what.
@@ -104,11 +108,16 @@ class Game:
     score_scale: Callable[[Rules], str] = lambda _rules: ""
     # The hash of each file-like input among the rules, by name.
     rule_hashes: Callable[[Rules], dict[str, str]] = lambda _rules: {}
+    # From the facts that an option names: what it allows that its writer may not have meant.
+    option_caution: Callable[[set[str]], str] = lambda _facts: ""
+    handicaps: tuple[str, ...] = ()  # the options that one player may have of its own
     watcher: Any = no_details  # a module like this one
     # The game's own sections of the report, from the watcher's sums for a handful of cells.
     sections: Callable[[Sequence[CellDetails]], "list[Section]"] = lambda _cells: []
     # (table, its records of one game) -> that game drawn; without it, the game is narrated
     sample_section: Callable[[Table, list[GameRecord]], "Section"] | None = None
+    # (table, a position, moves by name) -> these drawn, for a question's example
+    draw_choice: Callable[[Table, Stepper, Mapping[str, int]], "Figure"] | None = None
     code: UserCode | None = None  # of a game that is not rollsim's own
     check: Callable[[], None] = lambda: None  # raises if that code does not compile
     templates: Mapping[str, Template] = field(default_factory=dict)
@@ -117,5 +126,22 @@ class Game:
     coach: str = ""  # as `coach.lookup` describes
     trainer: str = ""  # with train(document, minutes, threads, fresh), which yields lines to print
 
+    def params_of(self, policy: str) -> tuple[Option, ...]:
+        found = self.policies[policy]
+        return (*found.params, *habit_params(self.facts) * found.takes_habits)
+
     def equip(self, player: Player, rules: Rules) -> Player:
-        return player if player.code else self.policies[player.policy].equip(player, rules)
+        if player.code:
+            return player
+        return self.policies[player.policy].equip(player, rules | player.rules)
+
+    def own_brain(self, player: Player, table: Table) -> Brain | None:
+        """An equipped player's compiled policy without its habits, for one thread."""
+        return (self.user_brain if player.code else self.policies[player.policy].brain)(
+            player, table
+        )
+
+    def random_brain(self, table: Table) -> Brain:
+        brain = self.own_brain(Player("random", "random", {}), table)
+        assert brain
+        return brain

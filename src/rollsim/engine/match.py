@@ -10,7 +10,9 @@ import numpy as np
 from rollsim.compiled.dice import seed_for
 from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import Brain, new_struct
+from rollsim.engine.conditions import StepTable
 from rollsim.engine.game import Played
+from rollsim.engine.habits.lines import lines_of, mistakes_of
 from rollsim.engine.loop import (
     MATCH,
     MAX_STEPS,
@@ -29,8 +31,12 @@ from rollsim.engine.tallies import Tallies, add_tallies, prefixed
 def make_brain(player: Player, table: Table) -> Brain:
     """An equipped player's compiled policy, for one thread."""
     game = game_of(table)
-    make = game.user_brain if player.code else game.policies[player.policy].brain
-    return make(player, table)
+    own = game.own_brain(player, table)
+    if own and not (lines_of(player) or mistakes_of(player)):
+        return own
+    from rollsim.engine.habits.obeying import obeying
+
+    return obeying(game, player, table, own, StepTable(game.facts, table.rules))
 
 
 class Match:
@@ -40,8 +46,8 @@ class Match:
         self.table, self.game = table, game_of(table)
         self.dice_seed, self.policy_seed = dice_seed, policy_seed
         self.brains = [make_brain(player, table) for player in table.players]
-        self._struct = new_struct(MATCH)
-        self._struct["thinking"] = NOBODY
+        self.struct = new_struct(MATCH)
+        self.struct["thinking"] = NOBODY
         mechanics = self.game.mechanics
         setup = self.game.make_setup(table.rules, len(table.seats))
         # Where the latest game stands.
@@ -53,14 +59,14 @@ class Match:
         """Play the games with these indices, or as many rollouts from the position `origin`."""
         game, latest = self.game, self.latest
         for player, brain in enumerate(self.brains):
-            self._struct["entries"][player] = brain.entry
-            self._struct["memories"][player] = brain.memory_address
+            self.struct["entries"][player] = brain.entry
+            self.struct["memories"][player] = brain.memory_address
         results = np.empty((2, len(self.table.seats), stop - start), np.int64)
         notes = game.watcher.new_notes() if notes is None else notes
         with self.blaming():
             play_games(game.mechanics, game.watcher)(
                 *(latest.setup, self._opening if origin is None else origin, latest.position),
-                *(self._struct, self.table.seatings, self.dice_seed, self.policy_seed),
+                *(self.struct, self.table.seatings, self.dice_seed, self.policy_seed),
                 *(start, results, notes),
             )
         return Played(results[0], results[1], game.watcher.details(self.table, notes))
@@ -68,7 +74,7 @@ class Match:
     def steps(self, index: int) -> Iterator[tuple[Stepper, int]]:
         """The game before each of its steps, with the move; NO_MOVE where chance moves."""
         state = self.latest = replace(self.latest, position=self._opening.copy())
-        seating, struct = self.table.seating(index), self._struct
+        seating, struct = self.table.seating(index), self.struct
         struct["game"], struct["seating"][: len(seating)] = index, seating
         with self.blaming():
             state.seed_policies(self.policy_seed, index)
@@ -95,7 +101,7 @@ class Match:
         except (Exception, SystemExit) as error:
             from rollsim.engine.blame import blame
 
-            blame(self.table, self._struct, self.latest, error)
+            blame(self.table, self.struct, self.latest, error)
             raise
 
 
@@ -106,7 +112,8 @@ def matches(table: Table, seed: int) -> Iterator[Match]:
         yield Match(table, dice_seed, seed_for(seed, "policy"))
         return
     for seat, player in enumerate(table.seats):
-        yield Match(replace(table, seats=(player,)), dice_seed, seed_for(seed, f"policy/{seat}"))
+        alone = replace(table, seats=(player,), rules=table.rules | player.rules)
+        yield Match(alone, dice_seed, seed_for(seed, f"policy/{seat}"))
 
 
 def play(table: Table, seed: int, start: int, stop: int) -> Played:

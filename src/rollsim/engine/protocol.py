@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from rollsim.compiled.jit import Struct, inline, kernel
+from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import Brain, entry_address, layout, new_struct
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
 
@@ -22,6 +22,8 @@ MAX_MOVES = 10_000
 
 NO_MEMORY = layout(unused=np.int64)
 MOVES = layout(count=np.int64, moves=(np.int64, MAX_MOVES))
+# What a policy's `best_of` kernel is given: its own memory's address, and the moves to rank.
+RANKING = layout(memory=np.int64, moves=MOVES)
 
 
 class Mechanics(Protocol):
@@ -31,6 +33,7 @@ class Mechanics(Protocol):
     SETUP: Any
     POSITION: Any
     # Moves may fall into families, each of which can be listed or ruled out on its own.
+    # The first always has a move, and takes precedence over the others.
     FAMILIES: int
 
     def start(self, setup: Struct, position: Struct, /) -> None:
@@ -51,6 +54,15 @@ class Mechanics(Protocol):
     def apply(self, setup: Struct, position: Struct, move: int, /) -> bool:
         """Make a move; or give False and change nothing, if it is illegal."""
 
+    def precedence(self, setup: Struct, position: Struct, move: int, /) -> int:
+        """With nothing else to go by, the lowest is taken; among equals, the first listed."""
+
+    def face(self, position: Struct, move: int, /) -> int:
+        """Where a move also picks which decision comes first, put that one to `list_moves`.
+
+        Gives the bits that differ between such a move and the same one as it is then listed.
+        """
+
     def score(self, setup: Struct, position: Struct, seat: int, /) -> int: ...
 
     def merit(self, setup: Struct, position: Struct, seat: int, /) -> int:
@@ -63,12 +75,23 @@ def add_move(moves: Struct, move: int) -> None:
     moves.count += 1
 
 
+@inline
+def as_listed(_setup: Struct, _position: Struct, _move: int) -> int:
+    """A `precedence` that leaves it to the list."""
+    return 0
+
+
+@inline
+def face_as_it_is(_position: Struct, _move: int) -> int:
+    return 0
+
+
 def brain_of(
     choose: Any, game: Mechanics, kind: Any = NO_MEMORY, memory: Struct = None, **more: Any
 ) -> Brain:
     """The kernel `choose(setup, position, memory)`, with its memory of the struct type `kind`."""
     entry = entry_address(choose, game.SETUP, game.POSITION, kind)
-    return Brain(entry, new_struct(kind) if memory is None else memory, **more)
+    return Brain(entry, new_struct(kind) if memory is None else memory, kind, **more)
 
 
 Builder = Callable[..., Callable[..., Any]]
@@ -77,6 +100,10 @@ Builder = Callable[..., Callable[..., Any]]
 def inline_per_game(build: Builder) -> Builder:
     """`build(*modules)` gives a function, which becomes an inline helper once for each game."""
     return _per_game(build, lambda function, _key: inline(function))
+
+
+def routine_per_game(build: Builder) -> Builder:
+    return _per_game(build, lambda function, _key: routine(function))
 
 
 def kernel_per_game(build: Builder) -> Builder:

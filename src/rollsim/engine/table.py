@@ -46,6 +46,12 @@ class Player:
     code: UserCode | None = None
     model: Model | None = None
     caveat: str = ""  # what every report with this player in it must say
+    rules: Rules = field(default_factory=dict)  # its handicap
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Its parameters, and its handicap by keys such as `rules.guards`."""
+        return self.params | {f"rules.{name}": value for name, value in self.rules.items()}
 
 
 @dataclass(frozen=True)

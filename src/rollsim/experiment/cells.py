@@ -87,7 +87,7 @@ def _value(setting: Setting, tables: list[Table]) -> Any:
     if setting == PLAYERS:
         return len(tables[0].seats)
     player = next(each for table in tables for each in table.seats if each.name == setting.policy)
-    return plain(player.params[setting.name])
+    return plain(player.settings.get(setting.name))
 
 
 def _refuse_repeats(setting: Setting, nodes: list[Node], values: list[Any]) -> None:

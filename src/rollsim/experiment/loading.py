@@ -1,13 +1,15 @@
 """From a file or a dict to a checked experiment."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from rollsim.engine.conditions import StepTable
 from rollsim.engine.game import Game
+from rollsim.engine.habits.lines import conditions_of
 from rollsim.engine.registry import own_games, read_game
 from rollsim.engine.table import Player
 from rollsim.errors import MissingModelError
@@ -15,6 +17,7 @@ from rollsim.experiment.cells import Plan, expand
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.experiment.notes import notes_on
 from rollsim.experiment.players import Entry, policy_named, read_policies, read_tables
+from rollsim.experiment.questions import Question, read_questions
 from rollsim.experiment.variations import MAX_CELLS, read_variations
 from rollsim.inputs.documents import from_python, read_document
 from rollsim.inputs.node import Node
@@ -28,7 +31,7 @@ MAX_RECORDS = 1_000_000  # over all cells
 
 _KEYS = (
     *("name", "game", "games", "precision", "seed", "players", "rules", "policies", "baseline"),
-    *("tables", "rotate", "sweep", "cases", "studies", "records", "format_version"),
+    *("tables", "rotate", "sweep", "cases", "studies", "records", "questions", "format_version"),
 )
 _LONGEST_FOLDER_NAME = 240  # in bytes
 
@@ -100,6 +103,13 @@ def read_experiment(
             f"'records' would keep more than {MAX_RECORDS:,} games over all cells. Lower it; "
             "'rollsim replay' shows any game without a record."
         )
+    seated = _seated(plan.entries, plan.tables)
+    questions = tuple(read_questions(fields.get("questions"), game.facts, plan.entries, seated))
+    if len(questions) * len(cells) > MAX_CELLS:
+        raise fields["questions"].error(
+            f"each question is answered in every cell. The limit is {MAX_CELLS:,} answers."
+        )
+    _check_words(game, cells, questions)
     game.check()
     resolved = {
         "name": name,
@@ -117,9 +127,9 @@ def read_experiment(
         "cases": varied["cases"],
         "studies": list(studies),
         "records": records,
-    }
+    } | ({"questions": plain(questions)} if questions else {})
     return Experiment(
-        *(name, file, game, games, precision, seed, baseline, studies, records, cells),
+        *(name, file, game, games, precision, seed, baseline, studies, records, questions, cells),
         resolved=resolved,
         sources=dict(document.sources.texts),
         notes=notes_on(plan, cells, "players" in fields),
@@ -127,7 +137,20 @@ def read_experiment(
 
 
 def _spelt_out(player: Player) -> dict[str, Any]:
-    return {"name": player.name, "policy": player.policy, "params": plain(player.params)}
+    spelt = {"name": player.name, "policy": player.policy, "params": plain(player.params)}
+    return spelt | ({"rules": player.rules} if player.rules else {})
+
+
+def _check_words(game: Game, cells: Sequence[Cell], questions: Sequence[Question]) -> None:
+    """A name such as a state's must mean something under the rules of each cell that uses it."""
+    seen = set()
+    for table in (cell.table for cell in cells):
+        names, files = [each.name for each in table.players], str(game.rule_hashes(table.rules))
+        asked = [c for q in questions if q.player in names for c in q.conditions]
+        for condition in (*asked, *(c for each in table.players for c in conditions_of(each))):
+            if condition.tree and (condition.text, files) not in seen:
+                seen.add((condition.text, files))
+                StepTable(game.facts, table.rules).add(condition)
 
 
 def _plan(game: Game, document: Node, fields: Mapping[str, Node], players: int) -> Plan:

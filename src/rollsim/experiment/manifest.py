@@ -91,7 +91,10 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
 
 def _by_policy(experiment: dict[str, Any]) -> dict[str, Any]:
     policies = experiment["policies"]
-    settings = {each["name"]: {"policy": each["policy"], **each["params"]} for each in policies}
+    settings = {
+        each["name"]: {"policy": each["policy"], "rules": each.get("rules", {}), **each["params"]}
+        for each in policies
+    }
     return experiment | {"policies": settings}
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from rollsim.engine.game import Game
 from rollsim.engine.table import Table
+from rollsim.experiment.questions import Question
 from rollsim.inputs.options import shown
 
 
@@ -55,6 +56,7 @@ class Experiment:
     baseline: str
     studies: tuple[str, ...]
     records: int
+    questions: tuple[Question, ...]
     cells: tuple[Cell, ...]  # by point, and then by table; every point has the same tables
     resolved: dict[str, Any]  # a valid experiment that gives these cells, with defaults spelt out
     sources: dict[str, str]  # the text of each file that it names

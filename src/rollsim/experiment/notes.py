@@ -62,20 +62,22 @@ def _keys(node: Node, value: Any) -> list[str]:
 
 def _idle(plan: Plan, cells: Sequence[Cell]) -> Iterator[str]:
     """A swept setting should matter in every cell, a case's in that case, and others somewhere."""
-    places: dict[str, list[tuple[Cell, Any]]] = {"": [(cell, {}) for cell in cells]}  # by policy
+    places: dict[str, list[tuple[Cell, Any, Any]]] = {"": []}  # by policy
     for cell in cells:
         for player in cell.table.players:
-            places.setdefault(player.name, []).append((cell, player.params))
+            rules = cell.table.rules | player.rules
+            places[""].append((cell, rules, {}))
+            places.setdefault(player.name, []).append((cell, rules, player.params))
     by_cause: dict[str, list[str]] = {}
     for setting in Settings(plan.game, plan.entries).all:
         if not (option := setting.option) or not option.needs:
             continue
         causes: dict[str, list[str]] = {}  # by case
         is_set = False
-        for cell, params in places.get(setting.policy, ()):
-            values = cell.table.rules if setting.is_rule else params
+        for cell, rules, params in places.get(setting.policy, ()):
+            values = rules if setting.is_rule else params
             is_set |= values.get(option.name, option.default) != option.default
-            cause = option.idle_because(cell.table.rules, params)
+            cause = option.idle_because(rules, params)
             causes.setdefault(cell.point.case, []).append(cause)
         is_swept = any(each.whole == setting for each in plan.variations.sweep)
         counts_everywhere = is_swept or (is_set and all(map(all, causes.values())))

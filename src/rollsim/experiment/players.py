@@ -10,9 +10,10 @@ from rollsim.engine.table import Player, Rules, UserCode
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import Option, resolve
-from rollsim.text.words import counted, fold, match, quote, suggest
+from rollsim.text.words import counted, fold, listed, match, quote, suggest
 
 MAX_POLICIES = 1000
+_RULES = "rules."
 
 
 @dataclass(frozen=True)
@@ -20,13 +21,17 @@ class Entry:
     """A listed policy, before any case or sweep changes its parameters."""
 
     player: Player
-    options: tuple[Option, ...]
+    options: tuple[Option, ...]  # its parameters, and those such as `rules.guards` of a handicap
 
     def varied(self, changes: Mapping[str, Node]) -> Player:
         if not changes:
             return self.player
         changed = resolve([option for option in self.options if option.name in changes], changes)
-        return replace(self.player, params=self.player.params | changed)
+        rules = {k.removeprefix(_RULES): v for k, v in changed.items() if k.startswith(_RULES)}
+        params = {name: value for name, value in changed.items() if not name.startswith(_RULES)}
+        return replace(
+            self.player, params=self.player.params | params, rules=self.player.rules | rules
+        )
 
 
 def built_in_player(game: Game, rules: Rules, policy: str, name: str = "", **params: Any) -> Player:
@@ -57,7 +62,12 @@ def read_policies(game: Game, node: Node) -> dict[str, Entry]:
 
 
 def _entry(game: Game, item: Node, codes: dict[str, UserCode]) -> Entry:
-    fields = item.fields(("name", "policy", "params")) if item.is_mapping else {"policy": item}
+    keys = "name", "policy", "params", "rules"
+    if item.is_mapping and (stray := item.get("habits") or item.get("mistakes")):
+        raise stray.error(
+            f"'{stray.key}' belongs under 'params', as in 'params: {{{stray.key}: ...}}'."
+        )
+    fields = item.fields(keys) if item.is_mapping else {"policy": item}
     which = fields.get("policy") or fields.get("name")
     if which is None:
         raise item.error("'policy' is missing. Name a built-in policy or a .py file.")
@@ -76,7 +86,7 @@ def _entry(game: Game, item: Node, codes: dict[str, UserCode]) -> Entry:
     elif policy := match(word, game.policies):
         is_named = "name" in fields and "policy" in fields
         player = Player(fields["name"].name() if is_named else policy, policy, {})
-        options = game.policies[policy].params
+        options = game.params_of(policy)
     else:
         commas = " Put a list in brackets: [a, b]." if "," in word else ""
         raise which.error(
@@ -85,12 +95,35 @@ def _entry(game: Game, item: Node, codes: dict[str, UserCode]) -> Entry:
         )
     given = {}
     if "params" in fields:
+        _refuse_habits(game, player, options, fields["params"])
         if not options and (pairs := fields["params"].pairs()):
             raise pairs[0][0].error(
                 f"{quote(player.policy)} takes no parameters. Remove {quote(pairs[0][0].text())}."
             )
         given = fields["params"].fields([option.name for option in options], what="parameter")
-    return Entry(replace(player, params=resolve(options, given)), options)
+    handicaps = [option for option in game.options if option.name in game.handicaps]
+    rules = _handicap(game, fields["rules"], handicaps) if "rules" in fields else {}
+    own = (replace(each, name=_RULES + each.name, default=None) for each in handicaps)
+    return Entry(replace(player, params=resolve(options, given), rules=rules), (*options, *own))
+
+
+def _refuse_habits(game: Game, player: Player, options: tuple[Option, ...], params: Node) -> None:
+    for name in "habits", "mistakes":
+        if (node := params.get(name)) and name not in (option.name for option in options):
+            able = [each for each, policy in game.policies.items() if policy.takes_habits]
+            raise node.error(f"{quote(player.policy)} takes no '{name}'. These do: {listed(able)}.")
+
+
+def _handicap(game: Game, node: Node, allowed: list[Option]) -> Rules:
+    given = node.fields([option.name for option in game.options], what=f"{game.title} option")
+    for name in (name for name in given if name not in game.handicaps):
+        remedy = (
+            f"A handicap may set {listed(game.handicaps)}." if allowed else "It has no handicaps."
+        )
+        raise given[name].error(
+            f"in {game.title}, {quote(name)} is the same for every player. {remedy}"
+        )
+    return resolve([option for option in allowed if option.name in given], given)
 
 
 def policy_named(node: Node, entries: Mapping[str, Entry]) -> str:

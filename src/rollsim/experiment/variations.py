@@ -70,13 +70,16 @@ def read_variations(
     return Variations({setting: values.items() for setting, values in swept.items()}, cases)
 
 
-def _flattened(node: Node, entries: Mapping[str, Entry]) -> Iterator[tuple[str, Node]]:
+def _flattened(
+    node: Node, entries: Mapping[str, Entry], prefix: str = ""
+) -> Iterator[tuple[str, Node]]:
     """Dotted keys and their values; `rules: {guards: 1}` means `rules.guards: 1`."""
     for key, value in node.pairs():
-        if value.is_mapping and match(key.text(), ("rules", *entries)):
-            yield from ((f"{key.text()}.{inner.text()}", item) for inner, item in value.pairs())
+        name = prefix + key.text()
+        if value.is_mapping and match(key.text(), ["rules"] if prefix else ["rules", *entries]):
+            yield from _flattened(value, entries, f"{name}.")
         else:
-            yield key.text(), value
+            yield name, value
 
 
 def _nested(setting: Setting, node: Node, is_sweep: bool) -> Iterator[tuple[Setting, Node]]:

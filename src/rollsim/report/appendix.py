@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rollsim.engine.game import RuleNote
 from rollsim.experiment.model import Experiment
-from rollsim.inputs.options import shown
+from rollsim.inputs.options import resolve, shown
 from rollsim.report.content import Bullets, Code, Listing, Paragraph, Section
 from rollsim.report.results import RunResults
 from rollsim.text.words import counted, cut_short, shell_command
@@ -58,10 +58,10 @@ def _policies(experiment: Experiment) -> Section:
     rows = []
     for player in players.values():
         built_in = experiment.game.policies.get(player.policy)
-        defaults = {option.name: option.default for option in built_in.params} if built_in else {}
+        defaults = resolve(experiment.game.params_of(player.policy), {}) if built_in else {}
         settings = [
             f"{name}: {'varies' if f'{player.name}.{name}' in varied else shown(value)}"
-            for name, value in player.params.items()
+            for name, value in player.settings.items()
             if f"{player.name}.{name}" in varied or name not in defaults or value != defaults[name]
         ]
         about = f"{player.policy}: {built_in.about}" if built_in else f"the file {player.policy}"

@@ -19,7 +19,7 @@ _SAMPLE_LINES = 60
 
 def compose_report(
     results: RunResults,
-    studies: Sequence[Chapter] = (),
+    chapters: Sequence[Chapter] = (),
     warnings: Sequence[str] = (),
     *,
     may_play: bool = True,
@@ -28,7 +28,7 @@ def compose_report(
     experiment = results.experiment
     cells, game = experiment.cells, experiment.game
     size = counted(results.games, "game")
-    if studies:
+    if experiment.studies:
         size = f"each part plays a multiple of {size}"
     elif len(cells) > 1:
         size += f" in each of {len(cells):,} cells"
@@ -41,7 +41,8 @@ def compose_report(
         finding, data["precision"] = _precision(results, experiment.precision)
         found.append(finding)
     title, sections = "How the policies compare", _sections(results, may_play)
-    comparison = Chapter("comparison", title, found, sections, [], data, bool(studies))
+    is_background = any(chapter.name != "habits" for chapter in chapters)
+    comparison = Chapter("comparison", title, found, sections, [], data, is_background)
     notes = [game.rule_notes(cell.table.rules) for cell in cells]
     assumed = [note.option for own in notes for note in own if note.standing == "assumed"]
     return Report(
@@ -49,7 +50,7 @@ def compose_report(
         subtitle=f"{game.title} · {size} · seed {experiment.seed}",
         warnings=list(dict.fromkeys([*warnings, *experiment.notes, *caveats])),
         summary=_summary(results, list(dict.fromkeys(filter(None, assumed)))),
-        chapters=[*studies, comparison],
+        chapters=[*chapters, comparison],
         appendix=appendix(results, notes),
     )
 

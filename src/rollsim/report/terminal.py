@@ -19,6 +19,8 @@ def print_outcome(report: Report, page: Path) -> None:
     print_listing(report.summary)
     leads = [block for chapter in report.chapters for block in chapter.lead]
     answers = [b.text for b in leads if isinstance(b, Paragraph) and b.style == "answer"]
+    asked = (chapter for chapter in report.chapters if chapter.name in ("questions", "habits"))
+    answers += [finding.claim for chapter in asked for finding in chapter.findings]
     for line in [*answers, *(f"Note: {warning}" for warning in report.warnings), f"Report: {page}"]:
         print(printable(line))
 

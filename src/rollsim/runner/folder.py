@@ -18,11 +18,11 @@ STORED_TABLES = f"{STATE}sheets.json"
 CHECKPOINTS = f"{STATE}checkpoints/"
 MODELS = f"{STATE}models/"
 MANIFEST = "manifest.json"
-RECORDS = "records.jsonl"
+RECORDS, QUESTIONS = OPTIONAL = "records.jsonl", "questions.csv"  # only in runs that ask for them
 UNFINISHED = "unfinished/"  # a stopped run's report, beside older results
 
 _FILES = (
-    *("summary.csv", "distribution.csv", "comparisons.csv", MANIFEST, RECORDS),
+    *("summary.csv", "distribution.csv", "comparisons.csv", MANIFEST, *OPTIONAL),
     *(FINISHED, STARTED, STORED_REPORT, STORED_TABLES),
 )
 _NAMES = "|".join([f"({UNFINISHED})?({PAGE_NAMES})", *map(re.escape, _FILES)])
@@ -79,7 +79,7 @@ class OutputFolder(Publisher):
         self._refuse_newer()
         # Publishing would find these too, but only after all the games.
         for name in CHECKPOINTS, "plots/", "report.html", "report.md", "findings.json", *_FILES:
-            if name != RECORDS:
+            if name not in OPTIONAL:
                 self.place(name)
 
     def _refuse_newer(self) -> None:

@@ -1,4 +1,4 @@
-"""The three tables of results: as pandas frames, as CSV files, and as stored."""
+"""The tables of results: as pandas frames, as CSV files, and as stored."""
 
 from dataclasses import astuple
 from typing import Any
@@ -24,6 +24,11 @@ def make_frames(
         "distribution": _distribution(outcomes),
         "comparisons": _comparisons(outcomes, comparisons),
     }
+
+
+def questions_frame(rows: list[list[Any]]) -> pd.DataFrame:
+    asked = ["question", "cell", "policy", "kind", "group", "option", "metric", "samples"]
+    return _frame(rows, [*asked, "diff", "ci_low", "ci_high"])
 
 
 def as_csv(frame: pd.DataFrame) -> bytes:

@@ -6,8 +6,9 @@ import shlex
 import sys
 import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 
-_SPELLINGS = {"colour": "color", "gray": "grey"}
+_SPELLINGS = {"colour": "color", "gray": "grey", "neighbour": "neighbor"}
 _LONGEST_QUOTE = 80
 
 
@@ -81,3 +82,8 @@ def counted(count: int, noun: str) -> str:
     if count != 1:
         noun = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|ch|sh)$", r"\1e", noun)) + "s"
     return f"{count:,} {noun}"
+
+
+def percent(share: float) -> str:
+    """A counted share, to two digits. Only none and all are shown as 0% and 100%."""
+    return "over 99%" if 0.995 <= share < 1 else f"{Decimal(f'{100 * share:.2g}'):f}%"

@@ -28,10 +28,9 @@ def check_game(
     if not isinstance(game, str | os.PathLike):
         raise InputError('check_game takes the name of a game or its file, as in "pig.py".')
     found = registry.read_game(from_python(os.fspath(game)))
-    policies = [
-        {"policy": name, "params": {"budget": 200} if name == "search" else {}}
-        for name in found.policies
-    ]
+    # Left to itself, a playbook with no habits might never end a game.
+    params = {"search": {"budget": 200}, "playbook": {"mistakes": 0.9}}
+    policies = [{"policy": name, "params": params.get(name)} for name in found.policies]
     for players in sorted(set(found.player_range)) if found.seats_matter else [1]:
         given = {"game": found.name, "players": players, "rules": rules, "policies": policies}
         for cell in load_experiment(given).cells:

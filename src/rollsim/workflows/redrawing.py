@@ -1,11 +1,16 @@
 """Drawing a folder's report again, without simulating and without running stored code."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from rollsim.analysis.habits import habits_chapter
+from rollsim.analysis.questions.chapter import play_questions, questions_chapter
 from rollsim.analysis.studies import find_study
 from rollsim.errors import InputError, StoredCodeError
+from rollsim.experiment.model import Experiment
 from rollsim.report.compose import compose_report
-from rollsim.report.content import Report
+from rollsim.report.content import Chapter, Report
 from rollsim.report.render import render_report
 from rollsim.report.stored import load_report
 from rollsim.runner.checkpoints import Checkpoints
@@ -38,11 +43,11 @@ def redraw(path: Path) -> tuple[Report, Path]:
                 report.warnings.insert(0, _TOO_FEW)
             files, latest = render_report(report), (report, path / "report.html")
         is_newer = started and not (finished and finished.manifest == started.manifest)
-        if started and is_newer and (partial := _so_far(folder, started)):
+        if started and is_newer and (so_far := _so_far(folder, started)):
             # Finished results stay whole until newer ones are complete.
             place = UNFINISHED if finished else ""
-            files |= {place + name: data for name, data in render_report(partial).items()}
-            latest = partial, path / place / "report.html"
+            files |= {place + name: data for name, data in render_report(so_far).items()}
+            latest = so_far, path / place / "report.html"
         if latest is None:
             raise InputError(
                 f"{path}: the run here is unfinished, and there is nothing to draw yet. "
@@ -66,19 +71,31 @@ def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
     if not played:
         return None
     planned = results.games * len(experiment.cells)
-    missing, chapters = [], []
+    missing = []
+    chapters: list[Chapter] = []
     if played < planned:
         missing.append(f"{played:,} of its cells' {planned:,} games are played.")
-    for name in experiment.studies:
+    may_play = not any(player.code for cell in experiment.cells for player in cell.table.players)
+    stage = experiment, results.games, runner
+    parts: dict[str, Callable[[], list[Chapter]]] = {
+        "answering the questions": lambda: questions_chapter(
+            experiment, play_questions(*stage), may_play
+        ),
+        **{f"the study '{name}'": partial(_study, name, *stage) for name in experiment.studies},
+        "counting the habits": partial(habits_chapter, *stage),
+    }
+    for part, chapters_of in parts.items():
         try:
-            study = find_study(experiment.game, name)
-            chapters.append(study.run_study(experiment, results.games, runner))
+            chapters += chapters_of()
         except (UnfinishedError, StoredCodeError):
-            missing.append(f"the study '{name}' is not done, so it is left out.")
+            missing.append(f"{part} is not done, so it is left out.")
     if not missing:
         records = "records.jsonl and " if experiment.records else ""
         missing.append(f"its games are all played, but {records}the CSV files are not written.")
     causes = " Also, ".join(missing)
     warning = f"This run is unfinished: {causes} The same command goes on from here."
-    may_play = not any(player.code for cell in experiment.cells for player in cell.table.players)
     return compose_report(results, chapters, [warning], may_play=may_play)
+
+
+def _study(name: str, experiment: Experiment, games: int, runner: Runner) -> list[Chapter]:
+    return [find_study(experiment.game, name).run_study(experiment, games, runner)]

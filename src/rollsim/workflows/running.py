@@ -4,6 +4,13 @@ import json
 import os
 from pathlib import Path
 
+from rollsim.analysis.habits import habits_chapter
+from rollsim.analysis.questions.chapter import (
+    Answers,
+    play_questions,
+    questions_chapter,
+    table_rows,
+)
 from rollsim.analysis.studies import find_study
 from rollsim.engine.user_code.errors import CodeError
 from rollsim.errors import PolicyError
@@ -22,6 +29,7 @@ from rollsim.runner.cluster import open_cluster
 from rollsim.runner.folder import (
     FINISHED,
     MANIFEST,
+    QUESTIONS,
     RECORDS,
     STARTED,
     STORED_REPORT,
@@ -32,7 +40,7 @@ from rollsim.runner.snapshot import drop_unused_models, read_snapshot, start_sna
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Threads
 from rollsim.stats.comparisons import compare
-from rollsim.stats.tables import as_csv, as_stored, make_frames
+from rollsim.stats.tables import as_csv, as_stored, make_frames, questions_frame
 from rollsim.system.files import Content
 from rollsim.system.sealed import DamagedError, as_json, reading, seal_json
 from rollsim.text.notices import notice
@@ -60,7 +68,8 @@ def run_experiment(
     manifest = make_manifest(experiment)
     opening = Threads(threads) if scheduler is None else open_cluster(scheduler, threads)
     with opening as workers, folder.locked():
-        folder.require_room([RECORDS] if experiment.records else [])
+        wanted = {RECORDS: experiment.records, QUESTIONS: experiment.questions}
+        folder.require_room([name for name in wanted if wanted[name]])
         checkpoints = Checkpoints(folder)
         if fresh:
             checkpoints.drop_unused()
@@ -70,13 +79,16 @@ def run_experiment(
         runner = Runner(checkpoints, workers)
         try:
             results = play_experiment(experiment, runner)
-            chapters = [study.run_study(experiment, results.games, runner) for study in studies]
+            answers = play_questions(experiment, results.games, runner)
+            chapters = questions_chapter(experiment, answers)
+            chapters += [study.run_study(experiment, results.games, runner) for study in studies]
+            chapters += habits_chapter(experiment, results.games, runner)
         except (PolicyError, CodeError):
             # A policy or game that fails must yield no figure, even from its earlier games.
             folder.remove(STARTED)
             raise
         report = compose_report(results, chapters)
-        files = _result_files(results, report, manifest, threads)
+        files = _result_files(results, answers, report, manifest, threads)
         folder.publish(files | {FINISHED: snapshot})
         folder.remove(STARTED)
         drop_unused_models(folder, manifest)
@@ -116,10 +128,12 @@ def _announce(folder: OutputFolder, manifest: Manifest) -> None:
 
 
 def _result_files(
-    results: RunResults, report: Report, manifest: Manifest, threads: int | None
+    results: RunResults, answers: Answers, report: Report, manifest: Manifest, threads: int | None
 ) -> dict[str, Content]:
     experiment = results.experiment
     frames = make_frames(experiment, results.outcomes, results.comparisons)
+    if answers:
+        frames["questions"] = questions_frame(table_rows(answers))
     files: dict[str, Content] = {f"{name}.csv": as_csv(frame) for name, frame in frames.items()}
     files |= (pages := render_report(report))
     files[MANIFEST] = as_json(manifest, indent=1)

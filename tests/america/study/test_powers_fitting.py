@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from rollsim.experiment.loading import load_experiment
-from rollsim.games.america.policies.power_conditions import VARIABLES
+from rollsim.games.america.facts import FACTS
 from rollsim.games.america.study.contest import Situations, shortlist, situation_shape, terms_for
 from rollsim.games.america.study.forks import GAIN_UNIT
 from rollsim.games.america.study.scope import periods
-from rollsim.inputs.conditions import parse_condition
+from rollsim.inputs.condition_parser import parse_condition
 from rollsim.inputs.documents import from_python
 
 
@@ -55,7 +55,7 @@ def test_each_term_means_what_its_condition_says(rounds):
     rules = rules_with(rounds=rounds)
     indices, values = zip(*list(situations(rules))[::7], strict=True)
     for term, truth in terms_for(rules, Situations(*np.array(indices).T)).items():
-        parse_condition(from_python(term.condition), VARIABLES)
+        parse_condition(from_python(term.condition), FACTS.position_names)
         assert truth.tolist() == [holds(term.condition, each) for each in values], term
 
 
@@ -72,7 +72,7 @@ def test_a_planted_rule_comes_first(planted):
     rules = rules_with()
     survey = survey_of(rules, lambda values: 1 if holds(planted, values) else -1)
     best = shortlist(rules, survey, 5)[0][0]
-    parse_condition(from_python(best.condition), VARIABLES)
+    parse_condition(from_python(best.condition), FACTS.position_names)
     assert all(holds(best.condition, v) == holds(planted, v) for _, v in situations(rules))
 
 

@@ -13,8 +13,9 @@ from rollsim.engine.authored import records
 from rollsim.engine.authored.mechanics import check_functions, make_mechanics
 from rollsim.engine.authored.policies import policy_brain
 from rollsim.engine.authored.spec import Function, GameSpec, PolicySpec, option
-from rollsim.engine.facts import Vocabulary, summary_of
+from rollsim.engine.facts import FactList, Vocabulary, summary_of
 from rollsim.engine.game import Game, Policy, RuleNote
+from rollsim.engine.policies.playbook import PLAYBOOK
 from rollsim.engine.policies.search import SEARCH
 from rollsim.engine.policies.uniform import RANDOM
 from rollsim.engine.table import Rules, UserCode
@@ -37,9 +38,9 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
     program.compiled_in = GAME_MODULES
     key = fingerprint([program.key, code.file, attribute, module_fingerprint(__name__)])[:20]
     mechanics, options = make_mechanics(spec, program, key), _options(spec.options)
-    facts = Vocabulary(mechanics.__name__)
+    facts = FactList()
     for fact in spec.facts:
-        facts.add(fact, compiled=_fact(fact, program.compiled(fact), key))
+        facts.add(fact, _fact(fact, program.compiled(fact), key))
 
     def own_policy(own: PolicySpec) -> Policy:
         return Policy(
@@ -60,11 +61,13 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
         rule_notes=partial(_rule_notes, spec),
         mechanics=mechanics,
         make_setup=partial(_setup, spec, mechanics),
-        facts=facts,
-        policies={"random": RANDOM, "search": SEARCH}
+        facts=Vocabulary(mechanics.__name__, facts),
+        policies={"random": RANDOM, "search": SEARCH, "playbook": PLAYBOOK}
         | {each.choose.__name__: own_policy(each) for each in spec.policies},
         user_brain=lambda player, _table: policy_brain(mechanics, player),
         explain=partial(records.explain, spec),
+        move_text=lambda _table, _state, move: str(spec.move_text(move)),
+        position_text=lambda _table, state: records.in_words(records.fields_of(state)),
         record=partial(records.record, spec),
         narrate=lambda _table, record: records.narrate(record),
         code=code,

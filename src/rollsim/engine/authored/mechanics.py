@@ -15,7 +15,7 @@ from rollsim.compiled.structs import copy_struct, layout, local
 from rollsim.engine.authored import views
 from rollsim.engine.authored.spec import Function, GameSpec
 from rollsim.engine.authored.views import SEARCHED, make_dice, make_move_finder, make_move_list
-from rollsim.engine.protocol import MAX_MOVES, OVER
+from rollsim.engine.protocol import MAX_MOVES, OVER, as_listed, face_as_it_is
 from rollsim.engine.user_code.errors import CodeError
 from rollsim.engine.user_code.hooks import CheckingCache
 from rollsim.engine.user_code.program import Program
@@ -102,6 +102,7 @@ def make_mechanics(spec: GameSpec, program: Program, key: str) -> Any:
     # Cached machine code finds the module again by its name.
     module: Any = sys.modules.setdefault(f"_rollsim_game_{key}", ModuleType(f"_rollsim_game_{key}"))
     module.RULES, module.OWN, module.FAMILIES = rules, own, 1
+    module.precedence, module.face = as_listed, face_as_it_is
     module.SETUP = layout(rules=rules, opening=own)
     module.POSITION = layout(own=own, dice_used=np.int64, stream=np.int64, throw=views.THROW)
     for function in start, seed_policies, seat_of, to_move, roll, list_moves, apply, score, merit:

@@ -11,14 +11,22 @@ import numpy as np
 from rollsim.compiled.bits import highest_bit
 from rollsim.compiled.dice import draw, next_below, next_bits
 from rollsim.compiled.jit import Struct, inline
-from rollsim.compiled.structs import Brain, copy_struct, layout, local, new_struct
+from rollsim.compiled.structs import Brain, copy_struct, layout, local, new_struct, struct_at
 from rollsim.engine import no_details
 from rollsim.engine.game import Policy
 from rollsim.engine.loop import MATCH, play_out
-from rollsim.engine.protocol import MOVES, Mechanics, brain_of, inline_per_game, kernel_per_game
+from rollsim.engine.protocol import (
+    MOVES,
+    Mechanics,
+    brain_of,
+    inline_per_game,
+    kernel_per_game,
+    routine_per_game,
+)
 from rollsim.engine.registry import game_of
+from rollsim.engine.stepping import list_all_moves
 from rollsim.engine.table import Player, Table
-from rollsim.inputs.options import resolve, whole
+from rollsim.inputs.options import whole
 
 _MAX_CANDIDATES = 256
 _ROLLOUTS_PER_CANDIDATE = 8  # with fewer, a longer list of candidates only adds noise
@@ -65,15 +73,12 @@ def _sort(candidates: Struct, count: int) -> None:
         candidates.moves[place], candidates.leads[place] = move, lead
 
 
-@kernel_per_game
-def _choose(game: Mechanics) -> Callable[..., int]:
+@routine_per_game
+def _pick(game: Mechanics) -> Callable[..., int]:
     imagine = _imagine(game)
 
-    def choose_by_rollouts(setup: Struct, position: Struct, search: Struct) -> int:
-        moves, candidates = local(MOVES), local(_CANDIDATES)
-        moves.count = 0
-        for family in range(game.FAMILIES):
-            game.list_moves(setup, position, family, moves)
+    def pick(setup: Struct, position: Struct, search: Struct, moves: Struct) -> int:
+        candidates = local(_CANDIDATES)
         if moves.count == 1:
             return moves.moves[0]
         length = imagine(setup, position, search, moves.moves[0], next_bits(position))[1]
@@ -95,23 +100,43 @@ def _choose(game: Mechanics) -> Callable[..., int]:
             alive = (alive + 1) // 2
         return candidates.moves[0]
 
+    return pick
+
+
+@kernel_per_game
+def _choose(game: Mechanics) -> Callable[..., int]:
+    pick, list_all = _pick(game), list_all_moves(game)
+
+    def choose_by_rollouts(setup: Struct, position: Struct, search: Struct) -> int:
+        moves = local(MOVES)
+        list_all(setup, position, moves)
+        return pick(setup, position, search, moves)
+
     return choose_by_rollouts
+
+
+@kernel_per_game
+def _best_of(game: Mechanics) -> Callable[..., int]:
+    pick = _pick(game)
+
+    def best_by_rollouts(setup: Struct, position: Struct, ranking: Struct) -> int:
+        return pick(setup, position, struct_at(_SEARCH, ranking.memory), ranking.moves)
+
+    return best_by_rollouts
 
 
 def _brain(player: Player, table: Table) -> Brain:
     game, search = game_of(table), new_struct(_SEARCH)
-    random = game.policies["random"]
-    everyone = random.brain(Player("random", "random", resolve(random.params, {})), table)
-    search["match"]["entries"], search["match"]["memories"] = (
-        everyone.entry,
-        everyone.memory_address,
-    )
+    random, mechanics = game.random_brain(table), game.mechanics
+    search["match"]["entries"], search["match"]["memories"] = random.entry, random.memory_address
     search["seats"], search["budget"] = len(table.seats), player.params["budget"]
-    return brain_of(_choose(game.mechanics), game.mechanics, _SEARCH, search, keep_alive=everyone)
+    more = {"keep_alive": random, "best_of": _best_of(mechanics)}
+    return brain_of(_choose(mechanics), mechanics, _SEARCH, search, **more)
 
 
 SEARCH = Policy(
     "knows only the rules: plays each move out at random, and keeps the best",
     _brain,
     (whole("budget", 10_000, 1, 10**8, "about how many decisions it imagines for each real one"),),
+    takes_habits=True,
 )

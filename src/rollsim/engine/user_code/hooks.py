@@ -57,7 +57,7 @@ def user_brain(
         if key not in _entries:
             dispatcher = _joined(program, join, hooks, params, key)
             _entries[key] = dispatcher, entry_address(dispatcher, rules, state, params)
-        return Brain(_entries[key][1], memory)
+        return Brain(_entries[key][1], memory, params)
 
 
 def user_options(code: UserCode, stored: object = None) -> tuple[Option, ...]:

@@ -6,14 +6,23 @@ from pathlib import Path
 
 from rollsim.engine.game import Game, Template
 from rollsim.games.america import protocol, watcher
+from rollsim.games.america.drawing import choice
 from rollsim.games.america.drawing.sections import sections
-from rollsim.games.america.facts import FACTS
+from rollsim.games.america.facts import FACTS, option_caution
 from rollsim.games.america.notation.faults import explain
+from rollsim.games.america.notation.moves import move_text
 from rollsim.games.america.notation.narration import narrate, sample_section
 from rollsim.games.america.notation.recording import record
 from rollsim.games.america.policies.catalog import POLICIES, user_brain
-from rollsim.games.america.rules.options import AMERICA_OPTIONS, JAPAN_OPTIONS, caveats, rule_notes
+from rollsim.games.america.rules.options import (
+    AMERICA_OPTIONS,
+    JAPAN_OPTIONS,
+    POWERS,
+    caveats,
+    rule_notes,
+)
 from rollsim.games.america.rules.position import make_setup
+from rollsim.games.america.rules.stepping import step_of
 from rollsim.inputs.options import resolve
 from rollsim.system.fingerprint import sha256
 
@@ -40,6 +49,13 @@ AMERICA = Game(
             "your own Rolling America policy, and an experiment that runs it",
             {"my_policy.py": _FOLDER / "my_policy.py", "experiment.yaml": _FOLDER / "policy.yaml"},
         ),
+        "questions": Template(
+            "a Rolling America question", {"experiment.yaml": _FOLDER / "questions.yaml"}
+        ),
+        "playbook": Template(
+            "a Rolling America strategy, as a list of habits",
+            {"experiment.yaml": _FOLDER / "playbook.yaml"},
+        ),
         "map": Template("a small map of your own", {"my_map.yaml": _FOLDER / "my_map.yaml"}),
         "position": Template(
             "a Rolling America sheet for 'advise'", {"position.yaml": _FOLDER / "position.yaml"}
@@ -53,6 +69,13 @@ AMERICA = Game(
     caveats=caveats,
     watcher=watcher,
     explain=explain,
+    move_text=lambda table, state, move: move_text(
+        table.rules["map"], *step_of(state.position, move)
+    ),
+    position_text=choice.describe,
+    draw_choice=choice.draw_choice,
+    option_caution=option_caution,
+    handicaps=POWERS,
     record=record,
     narrate=narrate,
     sections=sections,

@@ -7,7 +7,15 @@ from rollsim.engine.protocol import CHANCE, OVER, add_move
 from rollsim.games.america.rules import mechanics
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.options import MAX_POWERS, POWERS
-from rollsim.games.america.rules.position import CROSS, GUARD, GUARD_SECOND, NO_DIE, WRITE
+from rollsim.games.america.rules.position import (
+    CROSS,
+    DUPE,
+    GUARD,
+    GUARD_SECOND,
+    NO_DIE,
+    OTHER_DIE,
+    WRITE,
+)
 
 SETUP, POSITION = packed.SETUP, packed.POSITION
 FAMILIES = 8  # a move's family is the set of powers that it spends
@@ -107,6 +115,21 @@ def _add_dupes(
                 add_move(moves, move | GUARD_SECOND)
             if setup.guard_covers_dupe or position.left[packed.GUARDS] > 1:
                 add_move(moves, move | GUARD | GUARD_SECOND)
+
+
+@inline
+def precedence(setup: Struct, position: Struct, move: int) -> int:
+    """Fewest powers, and then the order of the map: by a dupe's earlier state, then its later."""
+    powers = mechanics.guard_cost(setup, move) + mechanics.changes_color(setup, position.die, move)
+    powers += move & DUPE != 0
+    return powers << 32 | packed.first_state(move) << 26 | packed.second_state(move) << 20 | move
+
+
+@inline
+def face(position: Struct, move: int) -> int:
+    if move & OTHER_DIE:
+        position.die, position.other = position.other, position.die
+    return move & OTHER_DIE
 
 
 @inline

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rollsim.engine.game import Game, Template
 from rollsim.games.bears import protocol, watcher
-from rollsim.games.bears.drawing import sample_round, sections
+from rollsim.games.bears.drawing import choice, sample_round, sections
 from rollsim.games.bears.facts import FACTS
 from rollsim.games.bears.notation import narration
 from rollsim.games.bears.notation.faults import explain
@@ -39,6 +39,9 @@ BEARS = Game(
                 "experiment.yaml": _TEMPLATES / "policy_experiment.yaml",
             },
         ),
+        "bears-questions": Template(
+            "a Rolling Bears question", {"experiment.yaml": _TEMPLATES / "questions.yaml"}
+        ),
         "bears-position": Template(
             "a Rolling Bears position, for 'rollsim advise'",
             {"position.yaml": _TEMPLATES / "position.yaml"},
@@ -50,6 +53,9 @@ BEARS = Game(
     score_scale=lambda rules: str(rules["variant"]),
     watcher=watcher,
     explain=explain,
+    move_text=choice.move_text,
+    position_text=choice.describe,
+    draw_choice=choice.draw_choice,
     record=record,
     narrate=narration.narrate,
     sections=sections.sections,

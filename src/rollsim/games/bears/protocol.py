@@ -4,20 +4,25 @@ A turn is a choice of dice (but not in the opening), their roll, and a take. Sco
 clearing the boards is a step of chance that rolls nothing.
 """
 
+import numpy as np
+
+from rollsim.compiled.bits import count_bits, wide, without_lowest
 from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct, inline, routine
-from rollsim.engine.protocol import CHANCE, OVER
+from rollsim.compiled.structs import layout, local
+from rollsim.engine.protocol import CHANCE, OVER, add_move, as_listed, face_as_it_is
 from rollsim.games.bears.reroll_sample import add_rerolls
 from rollsim.games.bears.rules import mechanics
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.position import ALL_DICE, IN_HAND, MAX_TURNS
-from rollsim.games.bears.rules.sets import list_all_sets
-from rollsim.games.bears.rules.takes import with_highest_columns
+from rollsim.games.bears.rules.sets import MAX_SETS, list_all_sets
+from rollsim.games.bears.rules.takes import with_columns_from
 
 SETUP, POSITION = packed.SETUP, packed.POSITION
 FAMILIES = 1
+_SETS = layout(sets=(np.int64, MAX_SETS + 1))
 
-start = mechanics.start_round
+start, precedence, face = mechanics.start_round, as_listed, face_as_it_is
 
 
 @inline
@@ -67,13 +72,19 @@ def apply(setup: Struct, position: Struct, move: int) -> bool:
 
 @routine
 def list_moves(setup: Struct, position: Struct, _family: int, moves: Struct) -> None:
-    """Every set, with the highest free columns; or a sample of the re-rolls."""
+    """Every set, with its new colors in each run of free columns; or a sample of the re-rolls."""
     if not position.rolled:
         add_rerolls(setup, position, moves)
         return
-    moves.count = list_all_sets(setup, position, moves.moves)
-    for index in range(moves.count):
-        moves.moves[index] = with_highest_columns(setup, position, moves.moves[index])
+    sets = local(_SETS).sets
+    for take in sets[: list_all_sets(setup, position, sets)]:
+        new, free = (
+            count_bits(mechanics.new_colors(setup, position, take)),
+            wide(position.free[position.seat]),
+        )
+        for _ in range(1 + (count_bits(free) - new if new else 0)):
+            add_move(moves, with_columns_from(setup, position, take, free))
+            free = without_lowest(free)
 
 
 @inline

@@ -1,23 +1,19 @@
 """The re-rolls that are listed, of the many that are legal. The list follows from the position."""
 
 from rollsim.compiled.bit_loops import each_bit
-from rollsim.compiled.bits import count_bits
+from rollsim.compiled.bits import count_bits, wide
 from rollsim.compiled.jit import Struct, routine
-from rollsim.compiled.structs import copy_struct, local
 from rollsim.engine.protocol import add_move
-from rollsim.games.bears.policies.baselines import greedy_set
+from rollsim.games.bears.facts.table import best_set
 from rollsim.games.bears.policies.shortlist import is_listed
 from rollsim.games.bears.rules.mechanics import dice_of_set
-from rollsim.games.bears.rules.position import ANIMAL, COLOR_COUNT, POSITION, dice_of_color, wide
+from rollsim.games.bears.rules.position import ANIMAL, COLOR_COUNT, dice_of_color
 
 
 @routine
 def add_rerolls(setup: Struct, position: Struct, moves: Struct) -> None:
     """Every size, with `greedy`'s set last or first, and each animal last or first."""
-    still = local(POSITION)
-    copy_struct(still, position)
-    still.stream = 0  # so that ties are always broken alike
-    best = dice_of_set(position, greedy_set(setup, still))
+    best = dice_of_set(position, best_set(setup, position))
     animals, none = wide(position.showing[ANIMAL]), wide(0)
     add_move(moves, none)
     for early, late in ((none, best), (best, none)):

@@ -15,13 +15,13 @@ _MOST_NAMED = 9
 
 def position_lines(rules: Rules, position: Struct) -> list[str]:
     """The sheet, the state of the game, and where each waiting die fits."""
-    lines = [*sheet_text(rules["map"], position), "", _status_line(position)]
+    lines = [*sheet_text(rules["map"], position), "", status_line(position)]
     for die in waiting_dice(position):
         lines.append(f"  {die_text(rules['map'], die)} {_prospects(rules, position, die)}")
     return lines
 
 
-def _status_line(position: Struct) -> str:
+def status_line(position: Struct) -> str:
     left = [
         counted(int(count), name)
         for count, name in zip(position["left"], POWER_NAMES, strict=True)

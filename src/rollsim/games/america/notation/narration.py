@@ -7,6 +7,7 @@ from rollsim.engine.table import Table
 from rollsim.games.america.drawing.sketches import sheet_sketch
 from rollsim.games.america.drawing.text_map import sheet_text
 from rollsim.games.america.notation.moves import parse_move
+from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.rules.position import TURNS_PER_ROUND, make_setup
 from rollsim.games.america.rules.stepping import score_of, sheets_of
 from rollsim.report.content import Figure, Listing, Paragraph, Section
@@ -75,7 +76,9 @@ def _score_words(sheet: Struct) -> str:
 def _replayed(table: Table, record: GameRecord) -> tuple[list[str], list[Struct]]:
     """Each turn as text, and the sheet before the first and after each."""
     log = [parse_move(table.rules["map"], move) for turn in record["turns"] for move in turn]
-    return [", ".join(turn) for turn in record["turns"]], sheets_of(make_setup(table.rules), log)
+    # The record has the powers of its player's handicap.
+    setup = make_setup(table.rules | {power: int(record["rules"][power]) for power in POWERS})
+    return [", ".join(turn) for turn in record["turns"]], sheets_of(setup, log)
 
 
 def _player(table: Table, record: GameRecord) -> str:

@@ -13,7 +13,9 @@ def log_of(match: Match, index: int) -> list[Step]:
 
 
 def record(table: Table, seed: int, index: int) -> list[GameRecord]:
-    sheets = [write_record(table.game, table.rules, log_of(m, index)) for m in matches(table, seed)]
+    sheets = [
+        write_record(table.game, m.table.rules, log_of(m, index)) for m in matches(table, seed)
+    ]
     if len(sheets) == 1:
         return sheets
     return [{"seat": number} | sheet for number, sheet in enumerate(sheets, 1)]

@@ -1,15 +1,20 @@
 """The built-in policies by name."""
 
+from dataclasses import replace
+
 from rollsim.compiled.structs import Brain
 from rollsim.engine.game import Policy
+from rollsim.engine.policies.playbook import PLAYBOOK
 from rollsim.engine.policies.search import SEARCH
 from rollsim.engine.protocol import brain_of
 from rollsim.engine.table import Player, Table
 from rollsim.games.america import protocol
 from rollsim.games.america.policies import heuristic
 from rollsim.games.america.policies.baselines import choose_greedily, choose_randomly
+from rollsim.games.america.policies.expert.mind import MIND
 from rollsim.games.america.policies.expert.model_catalog import equip_expert, network_of
 from rollsim.games.america.policies.expert.player import new_mind
+from rollsim.games.america.policies.expert.ranking import best_by_value, open_to_expert
 from rollsim.games.america.policies.power_conditions import CONDITION_PARAMS
 from rollsim.inputs.options import flag, whole
 
@@ -22,15 +27,19 @@ def _greedy(_player: Player, _table: Table) -> Brain:
     return brain_of(choose_greedily, protocol, uses_chance=False)
 
 
-def _heuristic(player: Player, _table: Table) -> Brain:
-    choose, memory = heuristic.choose_heuristically, heuristic.new_heuristic(player.params)
-    return brain_of(choose, protocol, heuristic.HEURISTIC, memory, uses_chance=False)
+def _heuristic(player: Player, table: Table) -> Brain:
+    memory = heuristic.new_heuristic(player.params, table.rules)
+    brain = brain_of(
+        heuristic.choose_heuristically, protocol, heuristic.HEURISTIC, memory, uses_chance=False
+    )
+    return replace(brain, best_of=heuristic.best_by_gain, families=heuristic.open_to_heuristic)
 
 
 def _expert(player: Player, table: Table) -> Brain:
     network = network_of(player, table.rules)
-    mind = new_mind(network, player.params)
-    return Brain(int(mind["entry"]), mind, keep_alive=network, uses_chance=False)
+    mind = new_mind(network, player.params, table.rules)
+    brain = Brain(int(mind["entry"]), mind, MIND, keep_alive=network, uses_chance=False)
+    return replace(brain, best_of=best_by_value, families=open_to_expert)
 
 
 def user_brain(player: Player, _table: Table) -> Brain:
@@ -46,6 +55,7 @@ POLICIES = {
         "weighs the options that a move closes off, and gives each power a price",
         _heuristic,
         (*CONDITION_PARAMS, *heuristic.WEIGHT_PARAMS),
+        takes_habits=True,
     ),
     "expert": Policy(
         "a learned value of the sheet, and a search over both dice",
@@ -56,6 +66,8 @@ POLICIES = {
             flag("allow_mismatch", False, "play even if no model was trained for these rules"),
         ),
         equip_expert,
+        takes_habits=True,
     ),
     "search": SEARCH,
+    "playbook": PLAYBOOK,
 }

@@ -12,10 +12,19 @@ import numpy as np
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select
 from rollsim.compiled.jit import Struct, inline, kernel, routine
-from rollsim.compiled.structs import copy_struct, layout, local, new_struct
+from rollsim.compiled.structs import copy_struct, layout, local, new_struct, struct_at
+from rollsim.engine.table import Rules
 from rollsim.games.america.policies import power_conditions as menus
 from rollsim.games.america.rules import position as packed
-from rollsim.games.america.rules.mechanics import apply_move, blanks, crossable, dice_left, may_skip
+from rollsim.games.america.rules.mechanics import (
+    apply_move,
+    blanks,
+    changes_color,
+    crossable,
+    dice_left,
+    guard_cost,
+    may_skip,
+)
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.rules.position import COLOR_CHANGES, DUPES, GUARDS
 from rollsim.games.america.rules.sheet_map import REGION_COUNT
@@ -65,10 +74,10 @@ _OUTLOOK = layout(
 )
 
 
-def new_heuristic(params: Mapping[str, Any]) -> Struct:
+def new_heuristic(params: Mapping[str, Any], rules: Rules) -> Struct:
     """A HEURISTIC record; a parameter left out has its default."""
     memory = new_struct(HEURISTIC)
-    menus.store_conditions(params, memory["conditions"])
+    menus.store_conditions(params, rules, memory["conditions"])
     for weight in WEIGHT_PARAMS:
         memory[weight.name] = params.get(weight.name, weight.default)
     return memory
@@ -86,6 +95,47 @@ def choose_heuristically(setup: Struct, seen: Struct, memory: Struct) -> int:
     gain += _next_gain(setup, position, memory, move)
     other_gain += _next_gain(setup, position, memory, other_move | packed.OTHER_DIE)
     return select(other_gain > gain, other_move | packed.OTHER_DIE, move)
+
+
+@kernel
+def open_to_heuristic(setup: Struct, position: Struct, memory: Struct) -> int:
+    return menus.open_spendings(setup, position, memory.conditions)
+
+
+@kernel
+def best_by_gain(setup: Struct, seen: Struct, ranking: Struct) -> int:
+    """The best of a list of moves for `seen.die`."""
+    memory, position, outlook = (
+        struct_at(HEURISTIC, ranking.memory),
+        local(packed.POSITION),
+        local(_OUTLOOK),
+    )
+    copy_struct(position, seen)
+    menus.drop_unused_powers(memory.conditions, position)
+    _weigh(setup, position, memory, outlook)
+    _survey(position, packed.number_of(position.die), outlook)
+    best = _NOTHING
+    for move in ranking.moves.moves[: ranking.moves.count]:
+        best = max(best, _gain(setup, position, outlook, move) << _MOVE_BITS | move)
+    return best & (1 << _MOVE_BITS) - 1
+
+
+@inline
+def _gain(setup: Struct, position: Struct, outlook: Struct, move: int) -> int:
+    if move == packed.SKIP:
+        return 0
+    first, is_open = packed.first_state(move), move & (packed.WRITE | packed.GUARD) == packed.WRITE
+    gain = _best_state(setup, outlook, 1 << first, select(is_open, -1, 0)) >> 6
+    gain += select(move & packed.WRITE != 0, _ONE_X, 0) - outlook.price[GUARDS] * guard_cost(
+        setup, move
+    )
+    gain -= select(changes_color(setup, position.die, move), outlook.price[COLOR_CHANGES], 0)
+    if move & packed.DUPE:
+        already_hit = 1 << first | select(is_open, setup.neighbors[first], 0)
+        exposed = select(move & packed.GUARD_SECOND != 0, 0, ~already_hit)
+        gain += _best_state(setup, outlook, 1 << packed.second_state(move), exposed) >> 6
+        gain += _ONE_X - outlook.price[DUPES]
+    return gain
 
 
 @inline

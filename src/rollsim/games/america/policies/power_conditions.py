@@ -10,13 +10,16 @@ from typing import Any
 import numpy as np
 
 from rollsim.compiled.bit_loops import each_bit
-from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select
+from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, wide
 from rollsim.compiled.jit import Struct, inline, routine
-from rollsim.compiled.structs import layout
+from rollsim.compiled.structs import copy_struct, layout, local
+from rollsim.engine.conditions import AUTO, NO, STEP_COLUMNS, YES, StepTable, outcome_of
 from rollsim.engine.protocol import NO_MOVE
+from rollsim.engine.table import Rules
+from rollsim.games.america.facts import FACTS
 from rollsim.games.america.rules import mechanics
 from rollsim.games.america.rules import position as packed
-from rollsim.games.america.rules.mechanics import blanks, dice_left, fitting, round_of
+from rollsim.games.america.rules.mechanics import blanks, fitting
 from rollsim.games.america.rules.options import has_power
 from rollsim.games.america.rules.position import (
     COLOR_CHANGES,
@@ -25,10 +28,10 @@ from rollsim.games.america.rules.position import (
     USES_COLOR_CHANGE,
     USES_GUARD,
     WILD,
-    color_of,
     number_of,
 )
-from rollsim.inputs.conditions import AUTO, AUTOMATIC, CONDITION, NO, YES, outcome, parse_condition
+from rollsim.inputs.condition_parser import MAX_COMPARISONS, parse_condition
+from rollsim.inputs.conditions import AUTOMATIC
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import Need, Option
 
@@ -39,25 +42,16 @@ WITH_GUARD = 0b10101010
 WITH_DUPE = 0b11001100
 WITH_COLOR_CHANGE = 0b11110000
 
-VARIABLES = (
-    "round",
-    "dice_left",
-    "number",
-    "wild",
-    "region_blanks",
-    "fits",
-    "stuck",
-    "guards_left",
-    "dupes_left",
-    "color_changes_left",
-)
+# Each condition is where it starts among the rows of steps.
 CONDITIONS = layout(
-    guard_when=CONDITION,
-    dupe_when=CONDITION,
-    color_change_when=CONDITION,
+    guard_when=np.int64,
+    dupe_when=np.int64,
+    color_change_when=np.int64,
+    rows=(np.int64, (3 * MAX_COMPARISONS, STEP_COLUMNS)),
     guard_rescues_first=np.bool_,
 )
 
+_outcome = outcome_of(FACTS.of_positions)
 _RESCUERS = ("color_change", "guard")
 _POWER_OF = {"guard_when": "guard", "dupe_when": "dupe", "color_change_when": "color change"}
 
@@ -69,13 +63,13 @@ def _parse_rescue_order(node: Node) -> tuple[str, ...]:
     return order
 
 
-def _is_not(power: str, start: int, word: str) -> Need:
+def _is_not(power: str, word: str) -> Need:
     name = f"{power}_when"
-    return Need(lambda _rules, params: params[name].start != start, f"'{name}' is {word}")
+    return Need(lambda _rules, params: params[name].text != word, f"'{name}' is {word}")
 
 
 def may_spend(power: str) -> tuple[Need, ...]:
-    return has_power(power), _is_not(power, NO, "never")
+    return has_power(power), _is_not(power, "never")
 
 
 CONDITION_PARAMS = (
@@ -83,7 +77,7 @@ CONDITION_PARAMS = (
         Option(
             name,
             AUTOMATIC,
-            lambda node: parse_condition(node, VARIABLES),
+            lambda node: parse_condition(node, FACTS.position_names, may_be_auto=True),
             f"when to spend a {power}: always, never, auto or a condition",
             needs=(has_power(name.removesuffix("_when")),),
         )
@@ -95,29 +89,29 @@ CONDITION_PARAMS = (
         _parse_rescue_order,
         "which power rescues a stuck die when the conditions call for both",
         needs=tuple(
-            need
-            for power in _RESCUERS
-            for need in (*may_spend(power), _is_not(power, AUTO, "auto"))
+            need for power in _RESCUERS for need in (*may_spend(power), _is_not(power, "auto"))
         ),
     ),
 )
 
 
-def store_conditions(params: Mapping[str, Any], conditions: Struct) -> None:
+def store_conditions(params: Mapping[str, Any], rules: Rules, conditions: Struct) -> None:
     """Fill a CONDITIONS record from a player's parameters; one left out is `auto`."""
+    steps = StepTable(FACTS, rules)
     for name in _POWER_OF:
-        params.get(name, AUTOMATIC).store(conditions[name])
+        conditions[name] = steps.add(params.get(name, AUTOMATIC))
+    conditions["rows"][: len(steps.array)] = steps.array
     conditions["guard_rescues_first"] = params.get("rescue_order", _RESCUERS)[0] == "guard"
 
 
 @inline
 def drop_unused_powers(conditions: Struct, position: Struct) -> None:
     """Take from a policy's own copy of the position the powers that it will never spend."""
-    if conditions.guard_when.start == NO:
+    if conditions.guard_when == NO:
         position.left[GUARDS] = 0
-    if conditions.dupe_when.start == NO:
+    if conditions.dupe_when == NO:
         position.left[DUPES] = 0
-    if conditions.color_change_when.start == NO:
+    if conditions.color_change_when == NO:
         position.left[COLOR_CHANGES] = 0
 
 
@@ -125,9 +119,9 @@ def drop_unused_powers(conditions: Struct, position: Struct) -> None:
 def has_free_hand(conditions: Struct, position: Struct) -> bool:
     """Whether every power that is left is up to the policy's own judgment."""
     return (
-        (conditions.guard_when.start == AUTO or position.left[GUARDS] == 0)
-        and (conditions.dupe_when.start == AUTO or position.left[DUPES] == 0)
-        and (conditions.color_change_when.start == AUTO or position.left[COLOR_CHANGES] == 0)
+        (conditions.guard_when == AUTO or position.left[GUARDS] == 0)
+        and (conditions.dupe_when == AUTO or position.left[DUPES] == 0)
+        and (conditions.color_change_when == AUTO or position.left[COLOR_CHANGES] == 0)
     )
 
 
@@ -213,25 +207,15 @@ def _wishes(
     setup: Struct, position: Struct, die: int, conditions: Struct, legal: int
 ) -> tuple[int, int]:
     """The powers that the conditions call for, and those that they rule out."""
-    spaces = count_bits(blanks(setup, position, die))
-    fits = count_bits(fitting(setup, position, die))
-    stuck = spaces > 0 and fits == 0
-    values = (
-        round_of(position),
-        dice_left(setup, position),
-        number_of(die),
-        select(color_of(die) == WILD, 1, 0),
-        spaces,
-        fits,
-        select(stuck, 1, 0),
-        position.left[GUARDS],
-        position.left[DUPES],
-        position.left[COLOR_CHANGES],
-    )
+    stuck = blanks(setup, position, die) != 0 and fitting(setup, position, die) == 0
+    faced, none = local(packed.POSITION), wide(NO_MOVE)
+    copy_struct(faced, position)
+    if die != position.die:
+        faced.die, faced.other = die, position.die
     answers = (
-        outcome(conditions.guard_when, values),
-        outcome(conditions.dupe_when, values),
-        outcome(conditions.color_change_when, values),
+        _outcome(setup, faced, none, conditions, conditions.guard_when),
+        _outcome(setup, faced, none, conditions, conditions.dupe_when),
+        _outcome(setup, faced, none, conditions, conditions.color_change_when),
     )
     wanted = barred = 0
     for power in range(3):
@@ -241,3 +225,12 @@ def _wishes(
         by_guard = conditions.guard_rescues_first or not has_bit(legal, USES_COLOR_CHANGE)
         barred |= USES_COLOR_CHANGE if by_guard else USES_GUARD
     return wanted, barred
+
+
+@inline
+def open_spendings(setup: Struct, seen: Struct, conditions: Struct) -> int:
+    """The menu for `seen.die`, as the families in which habits may look for a move."""
+    position = local(packed.POSITION)
+    copy_struct(position, seen)
+    drop_unused_powers(conditions, position)
+    return menu_for(setup, position, position.die, conditions)

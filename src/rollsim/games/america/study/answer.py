@@ -111,6 +111,8 @@ def _small_print(evidence: Evidence) -> Iterator[str]:
         ]
         if settings:
             yield f"{opening} {'; '.join(settings)}."
+    if subject.has_quirks:
+        yield "The study leaves out the policies' habits, mistakes and handicaps."
     for policy, params in subject.params.items():
         if params:
             yield f"The parameters of {policy} were {shown(params)}."

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from rollsim.analysis.studies import Part
+from rollsim.engine.habits.lines import lines_of, mistakes_of
 from rollsim.engine.table import Rules, Table
 from rollsim.experiment.model import Experiment
 from rollsim.experiment.players import built_in_player
@@ -46,6 +47,7 @@ class Subject:
         # By policy: what its first entry changes, but for the conditions, which the study sets.
         self.params: dict[str, dict[str, Any]] = {}
         players = [player for cell in cells for player in cell.table.players]
+        self.has_quirks = any(lines_of(p) or mistakes_of(p) or p.rules for p in players)
         for policy in PLAYERS:
             own = next((each.params for each in players if each.policy == policy), None)
             self.params[policy] = {

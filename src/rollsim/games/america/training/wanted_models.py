@@ -1,7 +1,7 @@
 """Which models a file calls for."""
 
 from rollsim.coach.records import is_experiment
-from rollsim.engine.table import Rules, Table
+from rollsim.engine.table import Rules
 from rollsim.experiment.loading import read_experiment
 from rollsim.games.america.notation.records import read_rules
 from rollsim.games.america.policies.expert.model_file import Coverage
@@ -16,12 +16,12 @@ def rules_to_train(document: Node) -> list[Rules]:
     if not is_experiment(document, ["turns"]):
         return [read_rules(document)[1]]
     experiment = read_experiment(document, document.file)
-    tables = [cell.table for cell in experiment.cells]
-    with_expert = [] if experiment.studies else [table for table in tables if _has_expert(table)]
+    seated = [(p, c.table.rules | p.rules) for c in experiment.cells for p in c.table.players]
+    of_experts = [rules for p, rules in seated if p.policy == "expert" and not experiment.studies]
     families: dict[str, Rules] = {}
-    for table in with_expert or tables:
-        widest = families.setdefault(Coverage.needed_for(table.rules).family, dict(table.rules))
-        widest |= {power: max(widest[power], table.rules[power]) for power in POWERS}
+    for rules in of_experts or [rules for _, rules in seated]:
+        widest = families.setdefault(Coverage.needed_for(rules).family, rules)
+        widest |= {power: max(widest[power], rules[power]) for power in POWERS}
     return list(families.values())
 
 
@@ -34,7 +34,3 @@ def title_of(rules: Rules) -> str:
     ]
     title = f"the map {quote(rules['map'].name)}"
     return f"{title} ({', '.join(changed)})" if changed else title
-
-
-def _has_expert(table: Table) -> bool:
-    return any(player.code is None and player.policy == "expert" for player in table.players)

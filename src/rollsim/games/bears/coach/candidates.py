@@ -17,7 +17,7 @@ _SIFTING_BUDGET = 100_000  # only sets how carefully the heuristic ranks
 
 @kernel
 def _list_moves(setup: Struct, search: Struct, position: Struct, moves: Struct) -> None:
-    expert.list_moves(setup, search, position, moves)
+    expert.list_moves(setup, search, position, moves, None)
 
 
 def ranked_moves(state: State, search: Struct) -> dict[int, int]:

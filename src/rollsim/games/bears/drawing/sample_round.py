@@ -2,54 +2,29 @@
 
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import Table
+from rollsim.games.bears.drawing.dice import LETTERS, PITCH, ROW, draw_die
 from rollsim.games.bears.notation.narration import board_text, replay_of, score_text, seat_name
 from rollsim.games.bears.notation.records import PlayedTurn
-from rollsim.games.bears.rules.options import ANIMALS, COLORS
-from rollsim.games.bears.rules.position import ANIMAL, decode_take
+from rollsim.games.bears.rules.position import decode_take
 from rollsim.report.charts import Label, Shape, Sketch
 from rollsim.report.content import Figure, Listing, Paragraph, Section
-from rollsim.text.words import counted, listed
+from rollsim.text.words import counted
 
-# Each color's fill and ink. The fills differ in lightness too, for color-blind readers.
-_PAINT = (
-    ("#7fd1ae", "#000000"),
-    ("#ffffff", "#000000"),
-    ("#1f63b5", "#ffffff"),
-    ("#8f8f8f", "#000000"),
-    ("#111111", "#ffffff"),
-)
-_MARK = "#d55e00"
-_PITCH = 1.15  # from one die to the next
-_ROW = 1.6
 _LEFT = 5.4
 _MOST_TURNS = 24
-
-
-def _die(kind: int, x: float, y: float, fresh: bool) -> tuple[list[Shape], Label]:
-    face, color = divmod(kind, 5)
-    fill, ink = _PAINT[color]
-    cut = 0.14
-    corners = [(cut, 0), (1 - cut, 0), (1, cut), (1, 1 - cut)]
-    corners += [(1 - dx, 1 - dy) for dx, dy in corners]
-    shapes = [Shape([[x + dx, y + dy] for dx, dy in corners], fill, line_width=0.7)]
-    if fresh:
-        line = [[x + 0.15, y + 1.18], [x + 0.85, y + 1.18]]
-        shapes.append(Shape(line, edge=_MARK, line_width=2.0, closed=False))
-    text = ANIMALS[color][0].upper() if face == ANIMAL else str(face + 1)
-    return shapes, Label(x + 0.5, y + 0.5, text, 0.6, ink, bold=face == ANIMAL)
 
 
 def _round_sketch(turns: list[PlayedTurn]) -> Sketch:
     pools = [turn.before.kinds(turn.before.pool) for turn in turns]
     takes = [decode_take(turn.take)[0] for turn in turns]
-    taken_x = _LEFT + max(10, *map(len, pools)) * _PITCH + 1
+    taken_x = _LEFT + max(10, *map(len, pools)) * PITCH + 1
     shapes: list[Shape] = []
     labels = [
         Label(_LEFT, 0.5, "Pool after the roll", 0.55, bold=True, align="left"),
         Label(taken_x, 0.5, "Set taken", 0.55, bold=True, align="left"),
     ]
     for row, (turn, pool, taken) in enumerate(zip(turns, pools, takes, strict=True)):
-        y, landed = 1.3 + row * _ROW, list(turn.landed)
+        y, landed = 1.3 + row * ROW, list(turn.landed)
         text = f"Turn {row + 1}, seat {turn.before.seat + 1}"
         labels.append(Label(0, y + 0.5, text, 0.5, align="left"))
         if not taken:
@@ -58,10 +33,10 @@ def _round_sketch(turns: list[PlayedTurn]) -> Sketch:
             for place, kind in enumerate(kinds):
                 if fresh := kind in landed:
                     landed.remove(kind)
-                outline, label = _die(kind, left + place * _PITCH, y, fresh)
+                outline, label = draw_die(kind, left + place * PITCH, y, fresh)
                 shapes += outline
                 labels.append(label)
-    width, height = taken_x + 6 * _PITCH, 1.3 + len(turns) * _ROW
+    width, height = taken_x + 6 * PITCH, 1.3 + len(turns) * ROW
     return Sketch(width, height, shapes, labels, "The dice of each turn")
 
 
@@ -69,9 +44,7 @@ def sample_section(table: Table, records: list[GameRecord]) -> Section:
     replay = replay_of(table, records[0], rounds=1)
     turns, names = replay.rounds[0], replay.names
     end = turns[-1].after
-    animals = zip(COLORS, ANIMALS, strict=True)
-    letters = listed(f"{animal[0].upper()} a {color} {animal}" for color, animal in animals)
-    caption = f"Underlined dice have just been rolled. Letters are animals: {letters}."
+    caption = f"Underlined dice have just been rolled. {LETTERS}"
     if len(turns) > _MOST_TURNS:
         caption += f" Only the first {_MOST_TURNS} turns are drawn; 'rollsim replay' shows all."
     rows = [

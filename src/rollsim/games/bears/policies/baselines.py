@@ -3,13 +3,13 @@
 import numpy as np
 
 from rollsim.compiled.bit_loops import each_bit
-from rollsim.compiled.bits import count_bits, select
+from rollsim.compiled.bits import count_bits, select, wide
 from rollsim.compiled.dice import next_below, next_member
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import layout, local
 from rollsim.games.bears.rules import sets
 from rollsim.games.bears.rules.mechanics import dice_of_set, new_colors
-from rollsim.games.bears.rules.position import ANIMAL, COLOR_COUNT, NO_COLUMN, column_choice, wide
+from rollsim.games.bears.rules.position import ANIMAL, COLOR_COUNT, NO_COLUMN, column_choice
 from rollsim.games.bears.rules.sets import GROUP_COUNT, SURVEY
 from rollsim.games.bears.rules.takes import with_highest_columns
 

@@ -1,6 +1,7 @@
 """The built-in policies by name."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import Brain
 from rollsim.engine.game import Policy
+from rollsim.engine.policies.playbook import PLAYBOOK
 from rollsim.engine.policies.search import SEARCH
 from rollsim.engine.protocol import brain_of
 from rollsim.engine.table import Player, Table
@@ -28,12 +30,14 @@ def _greedy(_player: Player, _table: Table) -> Brain:
 
 def _heuristic(setup: Struct, params: dict[str, Any]) -> Brain:
     memory = heuristic.make_heuristic(setup, params)
-    return brain_of(heuristic.choose_by_weights, protocol, heuristic.HEURISTIC, memory)
+    brain = brain_of(heuristic.choose_by_weights, protocol, heuristic.HEURISTIC, memory)
+    return replace(brain, best_of=heuristic.best_by_weights)
 
 
 def _expert(setup: Struct, params: dict[str, Any]) -> Brain:
     search = expert.make_search(setup, params["budget"])
-    return brain_of(expert.choose_by_search, protocol, expert.SEARCH, search)
+    brain = brain_of(expert.choose_by_search, protocol, expert.SEARCH, search)
+    return replace(brain, best_of=expert.best_by_search)
 
 
 def _shared(make: Callable[[Struct, dict[str, Any]], Brain]) -> Callable[[Player, Table], Brain]:
@@ -58,10 +62,17 @@ POLICIES = {
     "random": Policy("any re-roll, any legal set and any free column", _random),
     "greedy": Policy("the set worth the most points now; re-rolls the other dice", _greedy),
     "heuristic": Policy(
-        "weighs points, animals, columns and what opponents can take", _shared(_heuristic), TACTICS
+        "weighs points, animals, columns and what opponents can take",
+        _shared(_heuristic),
+        TACTICS,
+        takes_habits=True,
     ),
     "expert": Policy(
-        "searches for the move most likely to win the game", _shared(_expert), (expert.BUDGET,)
+        "searches for the move most likely to win the game",
+        _shared(_expert),
+        (expert.BUDGET,),
+        takes_habits=True,
     ),
     "search": SEARCH,
+    "playbook": PLAYBOOK,
 }

@@ -8,10 +8,10 @@ import math
 
 import numpy as np
 
-from rollsim.compiled.bits import highest_bit
+from rollsim.compiled.bits import highest_bit, wide
 from rollsim.compiled.dice import next_bits
 from rollsim.compiled.jit import Struct, inline, kernel, routine
-from rollsim.compiled.structs import copy_struct, layout, local, new_struct
+from rollsim.compiled.structs import copy_struct, layout, local, new_struct, struct_at
 from rollsim.games.bears.policies.heuristic import EFFORT, set_effort
 from rollsim.games.bears.policies.outlook import OUTLOOK, best_set, look, with_columns
 from rollsim.games.bears.policies.rerolling import rank_rerolls, reroll_beside
@@ -21,7 +21,8 @@ from rollsim.games.bears.policies.weights import POINT, WEIGHTS, WHOLE, make_wei
 from rollsim.games.bears.rules import mechanics
 from rollsim.games.bears.rules.mechanics import round_score
 from rollsim.games.bears.rules.options import MAX_ROUNDS
-from rollsim.games.bears.rules.position import POSITION, counts_of, wide
+from rollsim.games.bears.rules.position import POSITION, counts_of
+from rollsim.games.bears.rules.takes import nearest_allowed
 from rollsim.inputs.options import whole
 
 BUDGET = whole("budget", 1600, 1, 10**6, "about how many turns it imagines for a decision")
@@ -144,22 +145,33 @@ def _best_move(setup: Struct, search: Struct, position: Struct, moves: Struct) -
 
 
 @routine
-def list_moves(setup: Struct, search: Struct, position: Struct, moves: Struct) -> None:
+def list_moves(
+    setup: Struct, search: Struct, position: Struct, moves: Struct, among: Struct
+) -> None:
     """The moves worth a search, for whichever decision is due, in the heuristic's order."""
     if not position.rolled:
-        rank_rerolls(setup, search.weights, position, search.effort, moves)
+        rank_rerolls(setup, search.weights, position, search.effort, moves, among)
         return
     sets = local(SHORTLIST)
-    rank_sets(setup, search.weights, position, search.effort, sets)
+    rank_sets(setup, search.weights, position, search.effort, sets, among)
     moves.count = 0
     for place in range(sets.count):
         for shift in (0, -1, 1):  # the heuristic's columns, then higher and lower ones
             take = with_columns(setup, search.weights, position, sets.moves[place], shift)
+            if among is not None:
+                take = nearest_allowed(take, among)
             offer(moves, take, sets.worths[place] - abs(shift) * search.column_doubt, search.takes)
 
 
 @kernel
 def choose_by_search(setup: Struct, position: Struct, search: Struct) -> int:
     moves = local(SHORTLIST)
-    list_moves(setup, search, position, moves)
+    list_moves(setup, search, position, moves, None)
+    return _best_move(setup, search, position, moves)
+
+
+@kernel
+def best_by_search(setup: Struct, position: Struct, ranking: Struct) -> int:
+    search, moves = struct_at(SEARCH, ranking.memory), local(SHORTLIST)
+    list_moves(setup, search, position, moves, ranking.moves)
     return _best_move(setup, search, position, moves)

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from rollsim.compiled.jit import Struct, kernel
-from rollsim.compiled.structs import layout, local, new_struct
+from rollsim.compiled.bits import count_bits, wide
+from rollsim.compiled.jit import Struct, inline, kernel
+from rollsim.compiled.structs import layout, local, new_struct, struct_at
 from rollsim.games.bears.policies.baselines import reroll_around
 from rollsim.games.bears.policies.imagining import MAX_BLOCKS
 from rollsim.games.bears.policies.outlook import OUTLOOK, best_set, look, with_columns
@@ -14,7 +15,8 @@ from rollsim.games.bears.policies.rerolling import rank_rerolls
 from rollsim.games.bears.policies.shortlist import SHORTLIST
 from rollsim.games.bears.policies.taking import rank_sets
 from rollsim.games.bears.policies.weights import WEIGHTS, WHOLE, Tuning, make_weights
-from rollsim.games.bears.rules.position import counts_of, wide
+from rollsim.games.bears.rules.position import counts_of
+from rollsim.games.bears.rules.takes import nearest_allowed
 
 # How hard it looks before it chooses.
 EFFORT = layout(
@@ -51,14 +53,39 @@ def make_heuristic(
 
 @kernel
 def choose_by_weights(setup: Struct, position: Struct, memory: Struct) -> int:
+    return _choose(setup, position, memory, None)
+
+
+@kernel
+def best_by_weights(setup: Struct, position: Struct, ranking: Struct) -> int:
+    return _choose(setup, position, struct_at(HEURISTIC, ranking.memory), ranking.moves)
+
+
+@inline
+def _choose(setup: Struct, position: Struct, memory: Struct, among: Struct) -> int:
     moves = local(SHORTLIST)
     if position.rolled:
-        rank_sets(setup, memory.weights, position, memory.effort, moves)
-        return with_columns(setup, memory.weights, position, moves.moves[0], wide(0))
+        rank_sets(setup, memory.weights, position, memory.effort, moves, among)
+        take = with_columns(setup, memory.weights, position, moves.moves[0], wide(0))
+        if among is None:
+            return take
+        return nearest_allowed(take, among)
     if memory.effort.blocks == 0:
         own = local(OUTLOOK)
         look(setup, memory.weights, position, position.seat, wide(WHOLE), own)
         keep = best_set(setup, memory.weights, own, counts_of(position))[1]
-        return reroll_around(setup, position, keep)
-    rank_rerolls(setup, memory.weights, position, memory.effort, moves)
+        dice = reroll_around(setup, position, keep)
+        if among is None:
+            return dice
+        return _nearest(dice, among)
+    rank_rerolls(setup, memory.weights, position, memory.effort, moves, among)
     return moves.moves[0]
+
+
+@inline
+def _nearest(dice: int, among: Struct) -> int:
+    best = among.moves[0]
+    for index in range(among.count):
+        if count_bits(among.moves[index] ^ dice) < count_bits(best ^ dice):
+            best = among.moves[index]
+    return best

@@ -3,13 +3,13 @@
 import numpy as np
 
 from rollsim.compiled import bits
-from rollsim.compiled.bits import count_bits, highest_bit, lowest_bit, select
+from rollsim.compiled.bits import count_bits, highest_bit, lowest_bit, select, wide
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout
 from rollsim.games.bears.policies.weights import NO_SET, WHOLE
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.mechanics import new_colors, rival_herd
-from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, COLOR_COUNT, Counts, wide
+from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, COLOR_COUNT, Counts
 from rollsim.games.bears.rules.sets import RUNS, longer_runs, run_color_sets, usable_kinds
 
 # A set with its worth above it, so that `max` finds the best of both at once.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rollsim.compiled.bit_loops import each_bit
-from rollsim.compiled.bits import count_bits, has_bit, select
+from rollsim.compiled.bits import count_bits, has_bit, select, wide
 from rollsim.compiled.dice import next_below, next_member
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
@@ -14,7 +14,7 @@ from rollsim.games.bears.policies.taking import list_sets
 from rollsim.games.bears.policies.weights import WHOLE
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.mechanics import dice_of_set, next_seat
-from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, PASS, wide
+from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, PASS
 
 _TRIAL = layout(own=OUTLOOK, rival=OUTLOOK, rolls=ROLLS, blocks=np.int64)
 
@@ -83,9 +83,26 @@ def _explore(
             offer(rerolls, dice, worth, wide(MAX_LISTED))
 
 
+@inline
+def _try_listed(
+    setup: Struct,
+    weights: Struct,
+    position: Struct,
+    effort: Struct,
+    trial: Struct,
+    rerolls: Struct,
+    among: Struct,
+) -> None:
+    imagine(position, position.pool, effort.blocks, trial.rolls)
+    rerolls.count, reply = 0, weights.reroll_reply * effort.minds_replies
+    for index in range(among.count):
+        worth = _worth_of(setup, weights, position, trial, among.moves[index], reply)
+        offer(rerolls, among.moves[index], worth, wide(MAX_LISTED))
+
+
 @routine
 def rank_rerolls(
-    setup: Struct, weights: Struct, position: Struct, effort: Struct, rerolls: Struct
+    setup: Struct, weights: Struct, position: Struct, effort: Struct, rerolls: Struct, among: Struct
 ) -> None:
     """The best few re-rolls with their mean worth. Exploring flatters what it finds, so it
     counts half, and the best are tried again on fresh rolls, dropping the worse half each time."""
@@ -97,7 +114,10 @@ def rank_rerolls(
     if setup.max_reroll == 0:
         rerolls.count, rerolls.moves[0], rerolls.worths[0] = 1, 0, 0
         return
-    _explore(setup, weights, position, effort, trial, rerolls)
+    if among is None:
+        _explore(setup, weights, position, effort, trial, rerolls)
+    else:
+        _try_listed(setup, weights, position, effort, trial, rerolls, among)
     rerolls.count = min(rerolls.count, effort.tried_again)
     blocks, reply, tried = effort.blocks, weights.reroll_reply, effort.blocks // 2
     for place in range(rerolls.count):

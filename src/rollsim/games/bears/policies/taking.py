@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rollsim.compiled.bit_loops import each_bit
-from rollsim.compiled.bits import highest_bit
+from rollsim.compiled.bits import highest_bit, wide
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
 from rollsim.games.bears.policies import outlook
@@ -16,7 +16,14 @@ from rollsim.games.bears.policies.weights import WHOLE
 from rollsim.games.bears.rules import sets
 from rollsim.games.bears.rules.mechanics import next_seat, opening_dice
 from rollsim.games.bears.rules.options import MAX_PLAYERS
-from rollsim.games.bears.rules.position import PASS, Counts, counts_of, one_more, present, wide
+from rollsim.games.bears.rules.position import (
+    PASS,
+    WITHOUT_COLUMNS,
+    Counts,
+    counts_of,
+    one_more,
+    present,
+)
 
 _OUTLOOKS = layout(own=OUTLOOK, first=OUTLOOK, second=OUTLOOK, third=OUTLOOK)
 _OPENINGS = layout(counts=(np.int64, (BLOCK, MAX_PLAYERS, 3)))  # by roll and coming turn
@@ -86,13 +93,23 @@ def _aftermath(
 
 @routine
 def rank_sets(
-    setup: Struct, weights: Struct, position: Struct, effort: Struct, listed: Struct
+    setup: Struct, weights: Struct, position: Struct, effort: Struct, listed: Struct, among: Struct
 ) -> None:
-    """The best sets, without columns, with their worth less what they leave."""
+    """The best sets, without columns, with their worth less what they leave.
+
+    `among`, if given, lists the only ones allowed.
+    """
     outlooks, openings = local(_OUTLOOKS), local(_OPENINGS)
     seat = position.seat
     look(setup, weights, position, seat, wide(WHOLE), outlooks.own)
-    list_sets(setup, weights, position, outlooks.own, effort.sets_weighed, listed)
+    if among is None:
+        list_sets(setup, weights, position, outlooks.own, effort.sets_weighed, listed)
+    else:
+        listed.count = 0
+        for index in range(among.count):
+            take = among.moves[index] & WITHOUT_COLUMNS
+            worth = outlook.set_worth(setup, weights, outlooks.own, take) if take != PASS else 0
+            offer(listed, take, worth, effort.sets_weighed)
     if listed.count == 1 or weights.reply[0] | weights.reply[1] == 0:
         return
     for order in range(setup.players - 1):

@@ -4,9 +4,6 @@ A *die* is one of the thirty, numbered `color * 6 + n`. Its *kind* is what it sh
 `face * 5 + color`; faces 0 to 4 are the numbers 1 to 5, and face 5 is the animal.
 """
 
-from collections.abc import Callable
-from typing import cast
-
 import numpy as np
 
 from rollsim.compiled.bits import members
@@ -88,9 +85,6 @@ TAKE_BITS = _COLUMNS + 3 * COLOR_COUNT
 WITHOUT_COLUMNS = (1 << _COLUMNS) - 1
 
 Counts = tuple[int, int, int]  # ones, twos and fours
-
-# A plain int64. numba would compile a function again for each constant that it is called with.
-wide = cast(Callable[[int], int], np.int64)
 
 
 @inline

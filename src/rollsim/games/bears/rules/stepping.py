@@ -21,7 +21,7 @@ def legal_sets(setup: Struct, position: Struct) -> list[int]:
     """The distinct sets open to the seat to move, without columns."""
     taking = Stepper(protocol, setup, position.copy())
     taking.position["rolled"] = True
-    return [take & WITHOUT_COLUMNS for take in taking.legal_moves() if take != PASS]
+    return [*{take & WITHOUT_COLUMNS: None for take in taking.legal_moves() if take != PASS}]
 
 
 def kinds_of(position: Struct, dice: int) -> list[int]:

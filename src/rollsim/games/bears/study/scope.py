@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rollsim.engine.table import Rules
 from rollsim.experiment.model import Cell, Experiment, Point
 from rollsim.games.bears.rules.options import rule_notes
-from rollsim.inputs.options import shown
+from rollsim.inputs.options import resolve, shown
 from rollsim.system.fingerprint import fingerprint
 
 MAX_RULE_SETS = 4
@@ -40,10 +40,8 @@ class Scope:
         self.rule_sets_left_out = len(found[MAX_RULE_SETS:])
         self.counts = sorted({len(cell.table.seats) for cell in experiment.cells})
         # Guests are the policies that are not simply a built-in one with its defaults.
-        defaults = {
-            name: {option.name: option.default for option in policy.params}
-            for name, policy in experiment.game.policies.items()
-        }
+        game = experiment.game
+        defaults = {name: resolve(game.params_of(name), {}) for name in game.policies}
         seated = {each.name: each for cell in experiment.by_point[0] for each in cell.table.players}
         guests = [each for each in seated.values() if each.params != defaults.get(each.policy)]
         self.guests, self.guests_left_out = guests[:MAX_GUESTS], len(guests[MAX_GUESTS:])

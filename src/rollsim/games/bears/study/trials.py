@@ -154,9 +154,14 @@ class TrialSchedule(Schedule):
 
 
 def _dice_label(table: Table) -> str:
-    """The keys are spelled out, so that renaming a field of Table or Player keeps the dice."""
+    """The keys are spelled out, so that a new or renamed field or parameter keeps the dice."""
     seats = [
-        {"name": p.name, "policy": p.policy, "params": p.params, "model": None, "caveat": p.caveat}
+        {"name": p.name, "policy": p.policy, "model": None, "caveat": p.caveat}
+        | {
+            "params": {
+                k: v for k, v in p.params.items() if p.code or v or k not in ("habits", "mistakes")
+            }
+        }
         | {"source": p.code and p.code.source, "data_hash": p.code.data_hash if p.code else ""}
         for p in table.seats
     ]

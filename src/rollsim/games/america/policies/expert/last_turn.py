@@ -1,7 +1,7 @@
 """The last turn, solved exactly: all that counts is how many numbers get written."""
 
 from rollsim.compiled.bit_loops import each_bit
-from rollsim.compiled.bits import count_bits, has_bit, select
+from rollsim.compiled.bits import count_bits, has_bit, select, wide
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import local
 from rollsim.engine.protocol import NO_MOVE
@@ -40,7 +40,7 @@ def _try(
     halfway = local(packed.POSITION)
     minds.try_move(setup, position, move, halfway)
     score, spent = final_score(halfway), minds.powers_spent(position, halfway)
-    reply = minds.any_int(NO_MOVE)
+    reply = wide(NO_MOVE)
     if halfway.die != packed.NO_DIE:
         reply = _best_reply(setup, halfway, mind, later_menu)
         if reply == NO_MOVE:

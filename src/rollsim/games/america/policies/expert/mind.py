@@ -1,7 +1,5 @@
 """The struct in which `expert` keeps its settings, its working space and its findings."""
 
-from typing import Any
-
 import numpy as np
 
 from rollsim.compiled.jit import Struct, inline, routine
@@ -15,8 +13,6 @@ MAX_MOVES = 320  # of one die: every state, plain, guarded and crossed out, and 
 MAX_TURNS = 64
 MOVE_BITS = 18
 
-# For constant arguments: numba would compile a routine anew for each bare one.
-any_int: Any = np.int64
 
 # Both lists have a spare place, for whatever an insertion pushes out.
 # Moves of one die, best first. An entry is a value with the move in its low bits.

@@ -5,11 +5,13 @@ from typing import Any
 
 from rollsim.compiled import structs
 from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import wide
 from rollsim.compiled.jit import Struct, inline, kernel
 from rollsim.compiled.structs import address, copy_struct, local
 from rollsim.engine.protocol import NO_MOVE
+from rollsim.engine.table import Rules
 from rollsim.games.america.policies import power_conditions as menus
-from rollsim.games.america.policies.expert.mind import MIND, any_int, keep_turn
+from rollsim.games.america.policies.expert.mind import MIND, keep_turn
 from rollsim.games.america.policies.expert.network import NETWORK, ONE_X, evaluate, set_base
 from rollsim.games.america.policies.expert.search import look_ahead, search_turn
 from rollsim.games.america.policies.power_conditions import ANY_MOVE
@@ -27,8 +29,8 @@ def choose_expertly(setup: Struct, seen: Struct, mind: Struct) -> int:
     menus.drop_unused_powers(mind.conditions, position)
     if position.die == NO_DIE:
         mind.turns.count = 0
-        value, none = _value_between_turns(setup, position, mind), any_int(NO_MOVE)
-        keep_turn(mind.turns, value, any_int(0), none, none)
+        value, none = _value_between_turns(setup, position, mind), wide(NO_MOVE)
+        keep_turn(mind.turns, value, wide(0), none, none)
     else:
         _search(setup, position, mind)
     return mind.turns.first[0] if mind.turns.count else NO_MOVE
@@ -58,10 +60,10 @@ def _value_between_turns(setup: Struct, position: Struct, mind: Struct) -> int:
     return evaluate(network, setup, mind.base, position)
 
 
-def new_mind(network: Struct, params: Mapping[str, Any]) -> Struct:
-    """A MIND struct for one thread. The caller keeps the network alive."""
+def new_mind(network: Struct, params: Mapping[str, Any], rules: Rules | None = None) -> Struct:
+    """A MIND struct for one thread. The caller keeps the network alive. Conditions need `rules`."""
     mind = structs.new_struct(MIND)
-    menus.store_conditions(params, mind["conditions"])
+    menus.store_conditions(params, rules or {}, mind["conditions"])
     mind["network"], mind["address"] = address(network), address(mind)
     mind["entry"] = structs.entry_address(choose_expertly, SETUP, POSITION, MIND)
     budget = params.get("budget", 1)

@@ -5,13 +5,13 @@ With a larger budget, close turns get a second opinion from a fixed sample of ne
 
 import numpy as np
 
-from rollsim.compiled.bits import count_bits, has_bit, nth_bit, select
+from rollsim.compiled.bits import count_bits, has_bit, nth_bit, select, wide
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import clear_struct, copy_struct, layout, local, struct_at
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.games.america.policies.expert import mind as minds
 from rollsim.games.america.policies.expert.last_turn import solve_last_turn
-from rollsim.games.america.policies.expert.mind import any_int, keep_turn, move_in, value_in
+from rollsim.games.america.policies.expert.mind import keep_turn, move_in, value_in
 from rollsim.games.america.policies.expert.moves import rate_moves
 from rollsim.games.america.policies.expert.network import NETWORK, ONE_X, set_base
 from rollsim.games.america.policies.power_conditions import ANY_MOVE, menu_for, spending_of
@@ -38,9 +38,9 @@ def search_turn(
     swapped = menu_for(setup, position, position.other, mind.conditions) & other_menu if both else 0
     turns_left = setup.turns - position.turn - 1
     if turns_left == 0:
-        solve_last_turn(setup, position, mind, any_int(0), menu, other_menu)
+        solve_last_turn(setup, position, mind, wide(0), menu, other_menu)
         if both:
-            solve_last_turn(setup, position, mind, any_int(OTHER_DIE), swapped, die_menu)
+            solve_last_turn(setup, position, mind, wide(OTHER_DIE), swapped, die_menu)
         return
     bag = select(count_bits(position.bag) < 2, FULL_BAG, position.bag)
     set_base(struct_at(NETWORK, mind.network), setup, mind.base, position, turns_left, bag)
@@ -48,7 +48,7 @@ def search_turn(
     moves.which, moves.menu, others.which, others.menu = 0, menu, OTHER_DIE, swapped
     rate_moves(setup, position, mind, moves)
     if not both:
-        _keep_moves(setup, position, position, mind, any_int(NO_MOVE), moves)
+        _keep_moves(setup, position, position, mind, wide(NO_MOVE), moves)
         return
     rate_moves(setup, position, mind, others)
     _order_for_pairing(setup, position.die, moves)
@@ -161,7 +161,7 @@ def look_ahead(setup: Struct, position: Struct, mind: Struct) -> None:
             copy_struct(after, position)
             minds.play_turn(setup, after, found, rank)
             _set_roll(after, roll)
-            search_turn(setup, after, mind, any_int(ANY_MOVE), any_int(ANY_MOVE))
+            search_turn(setup, after, mind, wide(ANY_MOVE), wide(ANY_MOVE))
             sums.of[rank] += mind.turns.value[0] - found.value[rank]
     mind.width, mind.turns.count = width, 0
     for rank in range(found.count):

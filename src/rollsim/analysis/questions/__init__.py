@@ -1,0 +1,1 @@
+"""The questions of an experiment: played, judged, and told."""

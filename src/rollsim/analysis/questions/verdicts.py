@@ -1,0 +1,230 @@
+"""A question's answer in sentences."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from rollsim.engine.game import Game
+from rollsim.engine.habits.lines import mistakes_of
+from rollsim.experiment.questions import OWN, option_text
+from rollsim.report.content import Finding
+from rollsim.stats.intervals import FEWEST_GAMES, Estimate
+from rollsim.stats.questions import Answer, Gains
+from rollsim.text.words import counted, cut_short, listed, percent, quote
+
+_MOST_NAMED = 8
+_LOPSIDED = 1.25
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Options ranked by one kind of gain. The best is picked after the fact, so the intervals
+    hold for every pair at once, and for `repeats` such contests."""
+
+    gains: Gains
+    options: range
+    sign: int  # 1 if more is better
+    repeats: int = 1
+
+    def lead(self, option: int, other: int) -> Estimate:
+        family = math.comb(len(self.options), 2) * self.repeats
+        return self.gains.difference(option, other, family).scaled(self.sign)
+
+    @cached_property
+    def ranked(self) -> list[int]:
+        return sorted(self.options, key=lambda option: -self.lead(option, 0).mean)
+
+    @property
+    def best(self) -> int:
+        return self.ranked[0]
+
+    @property
+    def tied(self) -> list[int]:
+        """Those that cannot be told from the best."""
+        return [other for other in self.ranked[1:] if self.lead(self.best, other).sign <= 0]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    game: Game
+    answer: Answer
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.answer.asked.metric == "score" and self.game.lower_is_better else 1
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.answer.asked.question.names, OWN]
+
+    def name(self, option: int) -> str:
+        is_own = option == len(self.names) - 1
+        return (
+            f"{self.answer.asked.question.player}'s own choice"
+            if is_own
+            else quote(self.names[option])
+        )
+
+    def contest(self, gains: Gains, repeats: int = 1) -> Contest:
+        """A lone option is set against the player's own choice."""
+        return Contest(gains, range(max(len(self.names) - 1, 2)), self.sign, repeats)
+
+    def finding(self) -> Finding:
+        answer, figures, verdict = self.sentences()
+        once = self.answer.once and self.contest(self.answer.once)
+        lead = once.lead(*once.ranked[:2]) if once else None
+        return Finding(f"{answer} {figures}".strip(), lead, verdict)
+
+    def sentences(self) -> tuple[str, str, str]:
+        """The answer, the figures of each kind, and a verdict."""
+        answer, habit = self.answer, self.contest(self.answer.habit)
+        as_habit = self._told(habit, "As a habit", "a game")
+        if answer.once is None:
+            return (
+                self._never_arose(),
+                as_habit * bool(answer.habit.apart.any()),
+                "never arose",
+            )
+        if answer.once.moments.games < FEWEST_GAMES:
+            seen = counted(answer.once.moments.games, "game")
+            return f"It arose in only {seen}: too few to say what is best once.", as_habit, ""
+        if not answer.tallies["differing"] and not habit.lead(*habit.ranked[:2]).reach:
+            same = "The options made" if len(self.names) > 2 else "The option and the player made"
+            return f"{same} the same move wherever the question arose.", "", ""
+        once = self.contest(answer.once)
+        summary, verdict = self._summary(once, habit)
+        figures = (
+            self._told(once, "Taken once", "each time"),
+            as_habit,
+            self.own_judgment(is_ahead=True),
+            self._unequal_habits(),
+        )
+        return summary, " ".join(filter(None, figures)), verdict
+
+    def _unequal_habits(self) -> str:
+        """Each habit acts wherever it can, which is not only where the game is forked."""
+        names = self.answer.asked.question.names
+        possible = self.answer.tallies["possible"][: len(names)].tolist()
+        if max(possible) <= _LOPSIDED * min(possible):
+            return ""
+        most, least = (possible.index(end(possible)) for end in (max, min))
+        return (
+            f"The habits do not act equally often: {self.name(most)} had a move "
+            f"{counted(possible[most], 'time')}, and {self.name(least)} {possible[least]:,}."
+        )
+
+    def _summary(self, once: Contest, habit: Contest) -> tuple[str, str]:
+        first, best = self.name(once.best), "better" if len(once.options) == 2 else "best"
+        for other in habit.ranked:
+            if once.lead(once.best, other).sign > 0 > habit.lead(once.best, other).sign:
+                reversal = f"{first} beats {self.name(other)} once, but loses to it as a habit"
+                return f"The two answers differ: {reversal}.", "answers differ"
+        if not once.tied and not habit.tied:
+            return f"The answer is {first}, both once and as a habit.", "clear"
+        if not once.tied:
+            return (
+                f"The answer is {first} once; as a habit, no option is clearly {best}.",
+                "clear once",
+            )
+        if not habit.tied:
+            as_habit = f"The answer is {self.name(habit.best)} as a habit"
+            return f"{as_habit}; taken once, no option is clearly {best}.", "clear as a habit"
+        return f"No option is clearly {best}, once or as a habit.", "within noise"
+
+    def _told(self, contest: Contest, kind: str, per: str) -> str:
+        best, second = contest.ranked[:2]
+        text = f"{kind}, {self._lead(contest.lead(best, second), best, second, per)}"
+        if math.isnan(contest.lead(best, second).margin):
+            return f"{text}, but they parted in too few games to rely on that."
+        if not contest.tied:
+            return f"{text}, the next best." if len(contest.options) > 2 else f"{text}."
+        tied = listed(map(self.name, contest.tied), "or")
+        text += (
+            ", which is within noise"
+            if contest.tied == [second]
+            else f", and cannot be told from {tied}"
+        )
+        worse = [self.name(each) for each in contest.ranked[1:] if each not in contest.tied]
+        return f"{text}; it is clearly ahead of {listed(worse)}." if worse else f"{text}."
+
+    def _lead(self, lead: Estimate, option: int, other: int, per: str) -> str:
+        one, another = self.name(option), self.name(other)
+        if self.answer.asked.metric == "win_rate":
+            amount = lead.scaled(100).text(1)
+            return f"{one} wins {amount} percentage points more often than {another}"
+        amount = f"{lead.text()} {self.game.score_unit} {per}"
+        return f"{one} {'saves' if self.sign < 0 else 'gains'} {amount} against {another}"
+
+    def own_judgment(self, is_ahead: bool = False) -> str:
+        """How the best habit compares with leaving it to the player, if that `is_ahead` or not."""
+        habit, own = self.contest(self.answer.habit), len(self.names) - 1
+        if own in habit.options:
+            return ""
+        gap = habit.gains.difference(own, habit.best, own).scaled(self.sign)
+        if is_ahead != (gap.sign > 0):
+            return ""
+        pair = (own, habit.best) if gap.mean >= 0 else (habit.best, own)
+        text = self._lead(gap.scaled(1 if gap.mean >= 0 else -1), *pair, "a game")
+        if not gap.reach > 0:
+            return (
+                f"In these games, the habit of {self.name(habit.best)} equals {self.name(own)}."
+                * (gap.reach == 0)
+            )
+        return f"Over whole games, {text}{'' if gap.sign else ', which is within noise'}."
+
+    def by_group(self) -> str:
+        groups = self.answer.groups
+        clear: dict[int, list[str]] = {}
+        for group, gains in groups.items():
+            contest = self.contest(gains, len(groups))
+            if not contest.tied:
+                clear.setdefault(contest.best, []).append(" / ".join(self.answer.values_of(group)))
+        by = " / ".join(self.answer.asked.question.by)
+        if not clear:
+            return f"Split by {by}, no group has a clear answer." if groups else ""
+        wins = [
+            f"{self.name(option)} where {by} is {listed(cut_short(values, _MOST_NAMED), 'or')}"
+            for option, values in clear.items()
+        ]
+        unclear = len(groups) - sum(map(len, clear.values()))
+        rest = f" In {counted(unclear, 'other group')} no option is clearly ahead." * bool(unclear)
+        return f"Taken once, the answer is {'; '.join(wins)}.{rest}"
+
+    def how_often(self) -> str:
+        answer, question = self.answer, self.answer.asked.question
+        games, tallies = answer.habit.samples, answer.tallies
+        if answer.once is None:
+            return ""
+        forks, held = answer.once.samples, self._held
+        share = answer.once.moments.games / games
+        text = (
+            f"It arose {counted(forks, 'time')} in {counted(games, 'game')}: at least once in "
+            f"{percent(share)} of them, and at {percent(forks / int(tallies['decisions']))} of "
+            f"{question.player}'s decisions."
+        )
+        if mistakes := mistakes_of(answer.asked.player):
+            text += f" At about {percent(mistakes)} of them it made a mistake, and took no option."
+        if held > forks:
+            text += f" At {held - forks:,} more decisions, 'when' held but an option had no move."
+        return text
+
+    @property
+    def _held(self) -> int:
+        return int(
+            self.answer.tallies["parts_held"][len(self.answer.asked.question.when.parts) - 1]
+        )
+
+    def _never_arose(self) -> str:
+        question, tallies = self.answer.asked.question, self.answer.tallies
+        parts = [quote(part.text) for part in question.when.parts]
+        start = f"This never arose in {counted(self.answer.habit.samples, 'game')}:"
+        if never := [part for part, n in zip(parts, tallies["part_held"], strict=False) if not n]:
+            return f"{start} {listed(never)} {'was' if len(never) == 1 else 'were'} never true."
+        if not self._held:
+            last = list(tallies["parts_held"]).index(0)
+            return f"{start} {parts[last]} was never true together with {listed(parts[:last])}."
+        start += f" 'when' held {counted(self._held, 'time')}, but"
+        options = zip(question.names, question.options, tallies["possible"], strict=False)
+        if stuck := [f"{quote(name)} ({option_text(each)})" for name, each, n in options if not n]:
+            return f"{start} no move there ever met {listed(stuck, 'or')}."
+        return f"{start} never with a move for every option."

@@ -1,0 +1,26 @@
+"""One decision drawn, with the places that a question's options choose."""
+
+from collections.abc import Mapping
+
+from rollsim.engine.stepping import Stepper
+from rollsim.engine.table import Table
+from rollsim.games.america.coach.position_text import status_line, waiting_dice
+from rollsim.games.america.drawing.sketches import sheet_sketch
+from rollsim.games.america.notation.moves import die_text, filled_states
+from rollsim.report.content import Figure
+
+
+def describe(table: Table, state: Stepper) -> str:
+    die, *other = (die_text(table.rules["map"], die) for die in waiting_dice(state.position))
+    then = f", and {other[0]} comes next" if other else ""
+    return f"{status_line(state.position)} The die is {die}{then}."
+
+
+def draw_choice(table: Table, state: Stepper, moves: Mapping[str, int]) -> Figure:
+    tags: dict[int, list[str]] = {}
+    for name, move in moves.items():
+        for place in filled_states(move):
+            tags.setdefault(place, []).append(name)
+    marks = {place: ", ".join(names) for place, names in tags.items()}
+    sketch = sheet_sketch(table.rules["map"], state.position, "Where each option goes", marks)
+    return Figure("choice", describe(table, state), [sketch])

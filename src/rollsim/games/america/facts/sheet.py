@@ -1,0 +1,37 @@
+"""What several facts ask of a sheet."""
+
+from rollsim.compiled.bits import count_bits
+from rollsim.compiled.jit import Struct, inline
+from rollsim.engine.facts import Words
+from rollsim.games.america.notation.moves import color_name, parse_color, parse_state
+from rollsim.games.america.rules.mechanics import CLASHES
+from rollsim.games.america.rules.position import TURNS_PER_ROUND, number_of
+
+COLORS = Words(
+    lambda rules, bit: color_name(rules["map"], bit),
+    lambda rules, word: parse_color(rules["map"], word),
+)
+STATES = Words(
+    lambda rules, bit: rules["map"].states[bit], lambda rules, word: parse_state(rules["map"], word)
+)
+
+
+@inline
+def alive(position: Struct, bound: int) -> int:
+    """The blank states that some number fits, once the die's number borders the `bound` ones."""
+    states = 0
+    for other in range(1, 7):
+        states |= position.accepts[other] & ~(bound & CLASHES[number_of(position.die), other])
+    return states & position.blank
+
+
+@inline
+def killed(position: Struct, filled: int, bound: int) -> int:
+    return count_bits(alive(position, 0) & ~alive(position, bound) & ~filled)
+
+
+@inline
+def dice_to_come(setup: Struct, position: Struct, color: int) -> int:
+    """At most, since one die stays in the bag each round. Dice that wait do not count."""
+    turns = setup.turns - 1 - position.turn
+    return turns // TURNS_PER_ROUND + (position.bag >> color & 1) * (turns % TURNS_PER_ROUND > 0)

@@ -1,0 +1,58 @@
+"""One decision drawn: the pool, and the dice that a question's options take or re-roll."""
+
+from collections.abc import Mapping
+
+from rollsim.engine.stepping import Stepper
+from rollsim.engine.table import Table
+from rollsim.games.bears.drawing.dice import LETTERS, PITCH, ROW, draw_die
+from rollsim.games.bears.notation.moves import dice_text
+from rollsim.games.bears.notation.narration import board_text, take_text
+from rollsim.games.bears.rules.position import decode_take
+from rollsim.games.bears.rules.stepping import State
+from rollsim.report.charts import Label, Shape, Sketch
+from rollsim.report.content import Figure
+
+_PER_ROW = 10
+
+
+def _state(table: Table, state: Stepper) -> State:
+    return State(state.mechanics, state.setup, state.position, table.rules)
+
+
+def move_text(table: Table, stepper: Stepper, move: int) -> str:
+    state = _state(table, stepper)
+    if state.take_is_due:
+        return f"take {take_text(state, move)}"
+    return f"re-roll {dice_text(state.kinds(move))}"
+
+
+def describe(table: Table, stepper: Stepper) -> str:
+    state = _state(table, stepper)
+    boards = (f"Seat {n + 1} has {board_text(state, n)}." for n in range(state.players))
+    when = f"Round {state.position['round'] + 1}, turn {state.position['turn'] + 1}"
+    due = "take a set" if state.take_is_due else "re-roll"
+    return " ".join([f"{when}: seat {state.seat + 1} is to {due}.", *boards])
+
+
+def draw_choice(table: Table, stepper: Stepper, moves: Mapping[str, int]) -> Figure:
+    state = _state(table, stepper)
+    groups = [("The pool", state.kinds(state.pool))]
+    for name, move in moves.items():
+        kinds = decode_take(move)[0] if state.take_is_due else state.kinds(move)
+        verb = "takes" if state.take_is_due else "re-rolls"
+        groups.append((f"{name}: {verb}{'' if kinds else ' nothing'}", kinds))
+    shapes: list[Shape] = []
+    labels, y, width = [], 0.4, _PER_ROW * PITCH
+    for title, kinds in groups:
+        labels.append(Label(0, y, title, 0.45, bold=True, align="left", max_width=width))
+        for place, kind in enumerate(kinds):
+            row, column = divmod(place, _PER_ROW)
+            outline, label = draw_die(kind, column * PITCH, y + 0.45 + row * PITCH, False)
+            shapes += outline
+            labels.append(label)
+        y += ROW / 2 + PITCH * -(-len(kinds) // _PER_ROW)
+    return Figure(
+        "choice",
+        f"{describe(table, stepper)} {LETTERS}",
+        [Sketch(width, y, shapes, labels, "What each option does")],
+    )
