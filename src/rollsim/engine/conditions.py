@@ -15,20 +15,8 @@ from rollsim.engine.facts import Vocabulary
 from rollsim.engine.protocol import NO_MOVE, inline_per_game
 from rollsim.engine.table import Rules
 from rollsim.errors import InputError
-from rollsim.inputs.condition_parser import MAX_COMPARISONS, MAX_TERMS
-from rollsim.inputs.conditions import (
-    EQUAL,
-    GREATER,
-    LESS,
-    OPERATORS,
-    Among,
-    Comparison,
-    Condition,
-    Joined,
-    Not,
-    Sum,
-    Tree,
-)
+from rollsim.inputs import condition_parser, conditions
+from rollsim.inputs.conditions import OPERATORS
 from rollsim.text.words import quote
 
 NO, YES, AUTO = -1, -2, -3  # a keyword starts at its outcome
@@ -37,14 +25,14 @@ _KEYWORDS = {"never": NO, "always": YES, "auto": AUTO}
 # A step's columns. It passes if its sum and 0 are in one of the orderings or, with _MEETS, if its
 # fact and its constant share a bit. `_FAMILIES` are those that pass, where `_SCOPE` is _FAMILY.
 _PASSED, _FAILED, _ORDERINGS, _CONSTANT, _SCOPE, _FAMILIES, _TERMS, _FACTS = range(8)
-_WEIGHTS = _FACTS + MAX_TERMS
-STEP_COLUMNS = _WEIGHTS + MAX_TERMS
+_WEIGHTS = _FACTS + condition_parser.MAX_TERMS
+STEP_COLUMNS = _WEIGHTS + condition_parser.MAX_TERMS
 _MEETS = 8
 _POSITION, _FAMILY, _MOVE = range(3)
 
 # A table is only as long as its conditions need. Any struct with such `rows` will do.
 STEPS = layout(rows=(np.int64, (1 << 16, STEP_COLUMNS)))
-_REACHED = layout(families=(np.int64, 2 * MAX_COMPARISONS + 1))
+_REACHED = layout(families=(np.int64, 2 * condition_parser.MAX_COMPARISONS + 1))
 
 
 class StepTable:
@@ -58,7 +46,7 @@ class StepTable:
     def array(self) -> np.ndarray:
         return np.array(self._rows, np.int64).reshape(-1, STEP_COLUMNS)
 
-    def add(self, condition: Condition, passed: int = YES, failed: int = NO) -> int:
+    def add(self, condition: conditions.Condition, passed: int = YES, failed: int = NO) -> int:
         """Where the condition starts. It leads on to `passed` or `failed`."""
         if condition.tree is None:
             return {YES: passed, NO: failed, AUTO: AUTO}[_KEYWORDS[condition.text]]
@@ -67,10 +55,10 @@ class StepTable:
         except InputError as error:
             raise InputError(f"{condition.place}: in {quote(condition.text)}: {error}") from None
 
-    def _add(self, tree: Tree, passed: int, failed: int) -> int:
-        if isinstance(tree, Not):
+    def _add(self, tree: conditions.Tree, passed: int, failed: int) -> int:
+        if isinstance(tree, conditions.Not):
             return self._add(tree.part, failed, passed)
-        if isinstance(tree, Joined):
+        if isinstance(tree, conditions.Joined):
             for part in reversed(tree.parts):
                 start = self._add(part, passed, failed)
                 passed, failed = (start, failed) if tree.word == "and" else (passed, start)
@@ -78,12 +66,12 @@ class StepTable:
         self._rows.append([passed, failed, *self._test(tree)])
         return len(self._rows) - 1
 
-    def _test(self, test: Comparison | Among) -> list[int]:
-        if isinstance(test, Among):
+    def _test(self, test: conditions.Comparison | conditions.Among) -> list[int]:
+        if isinstance(test, conditions.Among):
             words = self._facts[test.fact].words
             assert words
             bits = sum({1 << words.bit(self._rules, word) for word in test.words})
-            total, orderings = Sum(((test.fact, 1),), as_int64(bits)), _MEETS
+            total, orderings = conditions.Sum(((test.fact, 1),), as_int64(bits)), _MEETS
         else:
             total, orderings = test.left.plus(test.right, -1), OPERATORS[test.operator or "!="]
         facts, weights = [self._facts[n] for n, _ in total.terms], [w for _, w in total.terms]
@@ -93,14 +81,14 @@ class StepTable:
             passing = [f for f, each in enumerate(sums) if _ordering(each) & orderings]
             scope, families = _FAMILY, sum(1 << family for family in passing)
         indices = [self._order.index(fact.name) for fact in facts]
-        padding = [0] * (MAX_TERMS - len(facts))
+        padding = [0] * (condition_parser.MAX_TERMS - len(facts))
         head = orderings, total.constant, scope, families, len(facts)
         return [*head, *indices, *padding, *weights, *padding]
 
 
 @inline
 def _ordering(number: int) -> int:
-    return LESS if number < 0 else GREATER if number > 0 else EQUAL
+    return conditions.LESS if number < 0 else conditions.GREATER if number > 0 else conditions.EQUAL
 
 
 @inline_per_game

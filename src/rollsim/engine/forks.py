@@ -12,18 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rollsim.compiled import structs
 from rollsim.compiled.bits import wide
 from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct
-from rollsim.compiled.structs import (
-    address,
-    call_policy,
-    copy_struct,
-    layout,
-    local,
-    new_struct,
-    struct_at,
-)
+from rollsim.compiled.structs import address, copy_struct, layout, local, new_struct, struct_at
 from rollsim.engine import no_details
 from rollsim.engine.conditions import STEPS, YES, StepTable, outcome_of
 from rollsim.engine.game import WIN_UNIT, Played
@@ -31,13 +24,7 @@ from rollsim.engine.habits.lines import Line
 from rollsim.engine.habits.obeying import HABITS, MAX_OPTIONS, NO_OPTION, has_a_move, obeying
 from rollsim.engine.loop import MATCH, NOBODY, IllegalMoveError, play_out
 from rollsim.engine.match import Match
-from rollsim.engine.protocol import (
-    NO_MOVE,
-    Mechanics,
-    brain_of,
-    kernel_per_game,
-    routine_per_game,
-)
+from rollsim.engine.protocol import NO_MOVE, Mechanics, brain_of, kernel_per_game, routine_per_game
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.tallies import Tallies
 from rollsim.inputs.condition_parser import MAX_COMPARISONS
@@ -154,7 +141,7 @@ def _fork(game: Mechanics) -> Callable[..., None]:
         for option in range(asking.option_count):
             copy_struct(chosen, before)
             habits.option = option
-            move = asking.moves[option] = call_policy(
+            move = asking.moves[option] = structs.call_policy(
                 asking.habits_entry, asking.habits_at, setup, chosen
             )
             twin = 0
@@ -194,7 +181,7 @@ def _choose(game: Mechanics, facts: Any) -> Callable[..., int]:
         habits.asked_seat = struct_at(_SEATS, asking.asked_at).by_game[index % asking.period]
         before, after, faced = local(game.POSITION), local(game.POSITION), local(game.POSITION)
         copy_struct(before, position)
-        own = call_policy(asking.habits_entry, asking.habits_at, setup, position)
+        own = structs.call_policy(asking.habits_entry, asking.habits_at, setup, position)
         copy_struct(faced, before)
         if game.to_move(setup, before) != habits.asked_seat or not game.apply(setup, faced, own):
             return own

@@ -10,19 +10,10 @@ import numpy as np
 from rollsim.compiled.dice import seed_for
 from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import Brain, new_struct
+from rollsim.engine import loop, protocol, registry
 from rollsim.engine.conditions import StepTable
 from rollsim.engine.game import Played
 from rollsim.engine.habits.lines import lines_of, mistakes_of
-from rollsim.engine.loop import (
-    MATCH,
-    MAX_STEPS,
-    NOBODY,
-    EndlessGameError,
-    IllegalMoveError,
-    play_games,
-)
-from rollsim.engine.protocol import CHANCE, NO_MOVE, OVER
-from rollsim.engine.registry import game_of
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Player, Table
 from rollsim.engine.tallies import Tallies, add_tallies, prefixed
@@ -30,7 +21,7 @@ from rollsim.engine.tallies import Tallies, add_tallies, prefixed
 
 def make_brain(player: Player, table: Table) -> Brain:
     """An equipped player's compiled policy, for one thread."""
-    game = game_of(table)
+    game = registry.game_of(table)
     own = game.own_brain(player, table)
     if own and not (lines_of(player) or mistakes_of(player)):
         return own
@@ -43,11 +34,11 @@ class Match:
     """For one thread. Game `i` depends only on the table, the two seeds and `i`."""
 
     def __init__(self, table: Table, dice_seed: int, policy_seed: int) -> None:
-        self.table, self.game = table, game_of(table)
+        self.table, self.game = table, registry.game_of(table)
         self.dice_seed, self.policy_seed = dice_seed, policy_seed
         self.brains = [make_brain(player, table) for player in table.players]
-        self.struct = new_struct(MATCH)
-        self.struct["thinking"] = NOBODY
+        self.struct = new_struct(loop.MATCH)
+        self.struct["thinking"] = loop.NOBODY
         mechanics = self.game.mechanics
         setup = self.game.make_setup(table.rules, len(table.seats))
         # Where the latest game stands.
@@ -64,7 +55,7 @@ class Match:
         results = np.empty((2, len(self.table.seats), stop - start), np.int64)
         notes = game.watcher.new_notes() if notes is None else notes
         with self.blaming():
-            play_games(game.mechanics, game.watcher)(
+            loop.play_games(game.mechanics, game.watcher)(
                 *(latest.setup, self._opening if origin is None else origin, latest.position),
                 *(self.struct, self.table.seatings, self.dice_seed, self.policy_seed),
                 *(start, results, notes),
@@ -78,21 +69,21 @@ class Match:
         struct["game"], struct["seating"][: len(seating)] = index, seating
         with self.blaming():
             state.seed_policies(self.policy_seed, index)
-            for _ in range(MAX_STEPS):
-                if (seat := state.to_move) == OVER:
+            for _ in range(loop.MAX_STEPS):
+                if (seat := state.to_move) == protocol.OVER:
                     return
-                if seat == CHANCE:
-                    yield state, NO_MOVE
+                if seat == protocol.CHANCE:
+                    yield state, protocol.NO_MOVE
                     state.roll(self.dice_seed, index)
                     continue
                 struct["thinking"] = seating[seat]
                 move = state.ask(self.brains[seating[seat]])
-                struct["thinking"], struct["move"] = NOBODY, move
+                struct["thinking"], struct["move"] = loop.NOBODY, move
                 if not state.is_legal(move):
-                    raise IllegalMoveError
+                    raise loop.IllegalMoveError
                 yield state, move
                 state.apply(move)
-            raise EndlessGameError
+            raise loop.EndlessGameError
 
     @contextmanager
     def blaming(self) -> Iterator[None]:
@@ -108,7 +99,7 @@ class Match:
 def matches(table: Table, seed: int) -> Iterator[Match]:
     """A table's one match or, where players never affect one another, one for each seat."""
     dice_seed = seed_for(seed, "dice")
-    if game_of(table).seats_matter:
+    if registry.game_of(table).seats_matter:
         yield Match(table, dice_seed, seed_for(seed, "policy"))
         return
     for seat, player in enumerate(table.seats):
@@ -118,7 +109,7 @@ def matches(table: Table, seed: int) -> Iterator[Match]:
 
 def play(table: Table, seed: int, start: int, stop: int) -> Played:
     """The games with these indices. Seats that play apart have details by player."""
-    if game_of(table).seats_matter:
+    if registry.game_of(table).seats_matter:
         return next(matches(table, seed)).play(start, stop)
     parts: list[Played] = []
     repeatable: dict[int, Played] = {}  # by player

@@ -4,20 +4,8 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from rollsim.inputs.conditions import (
-    ALWAYS,
-    AUTOMATIC,
-    NEVER,
-    OPERATORS,
-    Among,
-    Comparison,
-    Condition,
-    Joined,
-    Not,
-    Sum,
-    Tree,
-    tests_in,
-)
+from rollsim.inputs import conditions
+from rollsim.inputs.conditions import OPERATORS, Among, Condition, Joined, Not, Sum, Tree
 from rollsim.inputs.node import Node
 from rollsim.text.words import fold, match, quote, suggest
 
@@ -26,8 +14,9 @@ MAX_COMPARISONS = 128
 MAX_NESTING = 20
 MAX_TERMS = 6  # different facts in one comparison or sum
 
-_KEYWORDS = {"auto": AUTOMATIC} | dict.fromkeys(("always", "true", "yes", "on"), ALWAYS)
-_KEYWORDS |= dict.fromkeys(("never", "false", "no", "off"), NEVER)
+_KEYWORDS = {"auto": conditions.AUTOMATIC}
+_KEYWORDS |= dict.fromkeys(("always", "true", "yes", "on"), conditions.ALWAYS)
+_KEYWORDS |= dict.fromkeys(("never", "false", "no", "off"), conditions.NEVER)
 _SYNONYMS = {"=": "==", "=>": ">=", "=<": "<=", "<>": "!=", "&&": "and", "||": "or", "!": "not"}
 _SYNONYMS |= {"\u2265": ">=", "\u2264": "<=", "\u2260": "!=", "true": "1", "false": "0"}
 _SYNONYMS |= {"\u2212": "-", "\u2013": "-"}
@@ -49,10 +38,10 @@ class Names:
 def parse_condition(node: Node, names: Names, may_be_auto: bool = False) -> Condition:
     text = _tidied(node)
     keyword = _KEYWORDS.get(fold(text))
-    if keyword and (may_be_auto or keyword != AUTOMATIC):
+    if keyword and (may_be_auto or keyword != conditions.AUTOMATIC):
         return keyword
     tree = _Parser(node, text, names).condition()
-    if len(list(tests_in(tree))) > MAX_COMPARISONS:
+    if len(list(conditions.tests_in(tree))) > MAX_COMPARISONS:
         raise node.error(f"'{node.key}' has too many comparisons. The limit is {MAX_COMPARISONS}.")
     return Condition(text, tree, node.place)
 
@@ -194,7 +183,7 @@ class _Parser:
     def _comparison(self, left: Sum, operator: str, right: Sum) -> Tree:
         if len(left.plus(right).terms) > MAX_TERMS:
             raise self._error(f"it adds up too many facts. The limit is {MAX_TERMS}.")
-        return Comparison(left, operator, right)
+        return conditions.Comparison(left, operator, right)
 
     def _sum(self, depth: int) -> Sum:
         total = self._operand(depth)

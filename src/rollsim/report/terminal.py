@@ -7,34 +7,33 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 
-from rollsim.report.content import Listing, Paragraph, Report
-from rollsim.report.outline import figure_columns, squared
+from rollsim.report import content, outline
 from rollsim.text.words import printable
 
 _UNLIMITED = 1_000_000
 
 
-def print_outcome(report: Report, page: Path) -> None:
+def print_outcome(report: content.Report, page: Path) -> None:
     """What `run` and `report` show."""
     print_listing(report.summary)
     leads = [block for chapter in report.chapters for block in chapter.lead]
-    answers = [b.text for b in leads if isinstance(b, Paragraph) and b.style == "answer"]
+    answers = [b.text for b in leads if isinstance(b, content.Paragraph) and b.style == "answer"]
     asked = (chapter for chapter in report.chapters if chapter.name in ("questions", "habits"))
     answers += [finding.claim for chapter in asked for finding in chapter.findings]
     for line in [*answers, *(f"Note: {warning}" for warning in report.warnings), f"Report: {page}"]:
         print(printable(line))
 
 
-def print_listing(listing: Listing) -> None:
+def print_listing(listing: content.Listing) -> None:
     """Print a table: a line for each row when piped, and within its width on a terminal."""
-    listing = squared(listing)
+    listing = outline.squared(listing)
     console = Console(markup=False, emoji=False, highlight=False, force_jupyter=False)
     if not console.is_terminal:
         console.size = _UNLIMITED, console.height
     heads, *rows = [list(map(printable, row)) for row in [listing.columns, *listing.rows]]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     columns = zip(heads, *rows, strict=True)
-    for (head, *cells), is_figure in zip(columns, figure_columns(listing), strict=True):
+    for (head, *cells), is_figure in zip(columns, outline.figure_columns(listing), strict=True):
         if is_figure:  # its head may wrap, but no figure does
             words = head.split() if console.is_terminal else [head]
             table.add_column(head, justify="right", width=max(map(cell_len, words + cells)))

@@ -12,21 +12,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rollsim.engine import forks
-from rollsim.engine.forks import (
-    BRANCH,
-    FORK,
-    GAME,
-    GROUP,
-    NO_SEAT,
-    SIGNATURE,
-    Example,
-    Forking,
-)
+from rollsim.engine import forks, registry
+from rollsim.engine.forks import BRANCH, FORK, GAME, GROUP, NO_SEAT, SIGNATURE, Example, Forking
 from rollsim.engine.game import WIN_UNIT
 from rollsim.engine.habits.obeying import MAX_OPTIONS
 from rollsim.engine.match import matches, play
-from rollsim.engine.registry import game_of
 from rollsim.engine.table import Player, Table
 from rollsim.engine.tallies import Tallies, add_tallies, under
 from rollsim.errors import InputError
@@ -98,7 +88,7 @@ def question_sums(asked: Asked, seed: int, start: int, stop: int) -> Tallies:
     games, seats = rows[:, GAME] - start, asked.seats[rows[:, GAME] % len(asked.seats)]
     if asked.metric == "score":
         gains = rows[:, forks.SCORE] - played.scores[0, games]
-    elif game_of(table).seats_matter:
+    elif registry.game_of(table).seats_matter:
         gains = rows[:, forks.WINS] - win_shares(played.merits.T)[games, seats]
     else:
         merits, each = play(table, seed, start, stop).merits.T[games], np.arange(len(rows))
@@ -219,7 +209,7 @@ class Answer:
 
     def values_of(self, group: Group) -> list[str]:
         table = self.asked.table
-        facts = (game_of(table).facts[name] for name in self.asked.question.by)
+        facts = (registry.game_of(table).facts[name] for name in self.asked.question.by)
         return [fact.shown(table.rules, value) for fact, value in zip(facts, group, strict=True)]
 
     def label_of(self, group: Group) -> str:

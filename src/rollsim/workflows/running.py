@@ -5,12 +5,8 @@ import os
 from pathlib import Path
 
 from rollsim.analysis.habits import habits_chapter
-from rollsim.analysis.questions.chapter import (
-    Answers,
-    play_questions,
-    questions_chapter,
-    table_rows,
-)
+from rollsim.analysis.questions import chapter
+from rollsim.analysis.questions.chapter import Answers
 from rollsim.analysis.studies import find_study
 from rollsim.engine.user_code.errors import CodeError
 from rollsim.errors import PolicyError
@@ -23,19 +19,10 @@ from rollsim.report.content import Report
 from rollsim.report.render import render_report
 from rollsim.report.results import RunResults
 from rollsim.report.stored import dump_report
-from rollsim.runner.cells import planned_games, play_cells, record_lines
+from rollsim.runner import cells, cluster
+from rollsim.runner import folder as names
 from rollsim.runner.checkpoints import Checkpoints
-from rollsim.runner.cluster import open_cluster
-from rollsim.runner.folder import (
-    FINISHED,
-    MANIFEST,
-    QUESTIONS,
-    RECORDS,
-    STARTED,
-    STORED_REPORT,
-    STORED_TABLES,
-    OutputFolder,
-)
+from rollsim.runner.folder import FINISHED, QUESTIONS, RECORDS, STARTED, OutputFolder
 from rollsim.runner.snapshot import drop_unused_models, read_snapshot, start_snapshot
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Threads
@@ -66,7 +53,7 @@ def run_experiment(
         for study in studies:
             study.prepare(experiment)
     manifest = make_manifest(experiment)
-    opening = Threads(threads) if scheduler is None else open_cluster(scheduler, threads)
+    opening = Threads(threads) if scheduler is None else cluster.open_cluster(scheduler, threads)
     with opening as workers, folder.locked():
         wanted = {RECORDS: experiment.records, QUESTIONS: experiment.questions}
         folder.require_room([name for name in wanted if wanted[name]])
@@ -79,8 +66,8 @@ def run_experiment(
         runner = Runner(checkpoints, workers)
         try:
             results = play_experiment(experiment, runner)
-            answers = play_questions(experiment, results.games, runner)
-            chapters = questions_chapter(experiment, answers)
+            answers = chapter.play_questions(experiment, results.games, runner)
+            chapters = chapter.questions_chapter(experiment, answers)
             chapters += [study.run_study(experiment, results.games, runner) for study in studies]
             chapters += habits_chapter(experiment, results.games, runner)
         except (PolicyError, CodeError):
@@ -97,8 +84,8 @@ def run_experiment(
 
 
 def play_experiment(experiment: Experiment, runner: Runner) -> RunResults:
-    games = planned_games(experiment, runner)
-    outcomes = play_cells(experiment, runner, games)
+    games = cells.planned_games(experiment, runner)
+    outcomes = cells.play_cells(experiment, runner, games)
     return RunResults(experiment, games, outcomes, compare(experiment, outcomes))
 
 
@@ -133,14 +120,14 @@ def _result_files(
     experiment = results.experiment
     frames = make_frames(experiment, results.outcomes, results.comparisons)
     if answers:
-        frames["questions"] = questions_frame(table_rows(answers))
+        frames["questions"] = questions_frame(chapter.table_rows(answers))
     files: dict[str, Content] = {f"{name}.csv": as_csv(frame) for name, frame in frames.items()}
     files |= (pages := render_report(report))
-    files[MANIFEST] = as_json(manifest, indent=1)
+    files[names.MANIFEST] = as_json(manifest, indent=1)
     if experiment.records:
-        files[RECORDS] = record_lines(experiment, results.games, threads)
+        files[RECORDS] = cells.record_lines(experiment, results.games, threads)
     stored = {name: as_stored(frame) for name, frame in frames.items()}
     stored["findings"] = json.loads(pages["findings.json"])
-    files[STORED_TABLES] = seal_json({"format_version": FORMAT_VERSION} | stored)
-    files[STORED_REPORT] = dump_report(report)
+    files[names.STORED_TABLES] = seal_json({"format_version": FORMAT_VERSION} | stored)
+    files[names.STORED_REPORT] = dump_report(report)
     return files

@@ -6,32 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from rollsim.compiled import structs
 from rollsim.compiled.bits import shift_down, wide
 from rollsim.compiled.dice import draw, next_bits
 from rollsim.compiled.jit import Struct
-from rollsim.compiled.structs import (
-    Brain,
-    address,
-    call_policy,
-    copy_struct,
-    entry_address,
-    layout,
-    local,
-    new_struct,
-    struct_at,
-)
+from rollsim.compiled.structs import Brain, call_policy, copy_struct, local, new_struct, struct_at
+from rollsim.engine import protocol
 from rollsim.engine.conditions import NO, STEPS, YES, StepTable, outcome_of
 from rollsim.engine.game import Game
 from rollsim.engine.habits.lines import MAX_LINES, Line, lines_of, mistakes_of
 from rollsim.engine.habits.narrowing import GUARD, SIGN, START, is_unopposed, leaves_a_move, narrow
-from rollsim.engine.protocol import (
-    NO_MOVE,
-    RANKING,
-    Mechanics,
-    brain_of,
-    kernel_per_game,
-    routine_per_game,
-)
+from rollsim.engine.protocol import NO_MOVE, RANKING, Mechanics, brain_of, routine_per_game
 from rollsim.engine.table import Player, Table
 
 MAX_OPTIONS, NO_OPTION = 8, -1
@@ -40,7 +25,7 @@ _MISTAKE_BITS = 30
 _MISTAKE_KEY = 0x5EED
 
 # A field that ends in `_at` holds an address, and an entry of 0 means that there is none.
-HABITS = layout(
+HABITS = structs.layout(
     own_entry=np.int64,
     own_at=np.int64,
     best_entry=np.int64,
@@ -157,7 +142,7 @@ def _put_option_first(game: Mechanics, facts: Any) -> Callable[..., None]:
     return put_first
 
 
-@kernel_per_game
+@protocol.kernel_per_game
 def _choose(game: Mechanics, facts: Any) -> Callable[..., int]:
     obey, count_lines = _obey(game, facts), _count_lines(game, facts)
     put_option_first = _put_option_first(game, facts)
@@ -214,17 +199,17 @@ def obeying(
         stored = [*(_stored(line, steps) for line in option), _IDLE_LINE]
         habits["options"][index] = stored[:_OPTION_LINES]
     rows, random = steps.array, game.random_brain(table)
-    habits["steps_at"], habits["ranking_at"] = rows.ctypes.data, address(ranking)
+    habits["steps_at"], habits["ranking_at"] = rows.ctypes.data, structs.address(ranking)
     habits["random_entry"], habits["random_at"] = random.entry, random.memory_address
     habits["mistakes"] = round(mistakes_of(player) * 2**_MISTAKE_BITS)
     if own:
         habits["own_entry"] = own.entry
         habits["own_at"] = ranking["memory"] = own.memory_address
-        structs = mechanics.SETUP, mechanics.POSITION
+        kinds = mechanics.SETUP, mechanics.POSITION
         if own.best_of:
-            habits["best_entry"] = entry_address(own.best_of, *structs, RANKING)
+            habits["best_entry"] = structs.entry_address(own.best_of, *kinds, RANKING)
         if own.families:
-            habits["families_entry"] = entry_address(own.families, *structs, own.kind)
+            habits["families_entry"] = structs.entry_address(own.families, *kinds, own.kind)
     brain = brain_of(_choose(mechanics, game.facts), mechanics, HABITS, habits)
     uses_chance = bool(habits["mistakes"] or (own and own.uses_chance))
     return replace(brain, keep_alive=(own, random, rows, ranking), uses_chance=uses_chance)

@@ -12,32 +12,21 @@ from rollsim.compiled.bits import highest_bit
 from rollsim.compiled.dice import draw, next_below, next_bits
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import Brain, copy_struct, layout, local, new_struct, struct_at
-from rollsim.engine import no_details
+from rollsim.engine import loop, no_details, protocol, registry, stepping
 from rollsim.engine.game import Policy
-from rollsim.engine.loop import MATCH, play_out
-from rollsim.engine.protocol import (
-    MOVES,
-    Mechanics,
-    brain_of,
-    inline_per_game,
-    kernel_per_game,
-    routine_per_game,
-)
-from rollsim.engine.registry import game_of
-from rollsim.engine.stepping import list_all_moves
 from rollsim.engine.table import Player, Table
 from rollsim.inputs.options import whole
 
 _MAX_CANDIDATES = 256
 _ROLLOUTS_PER_CANDIDATE = 8  # with fewer, a longer list of candidates only adds noise
 
-_SEARCH = layout(match=MATCH, seats=np.int64, budget=np.int64)
+_SEARCH = layout(match=loop.MATCH, seats=np.int64, budget=np.int64)
 _CANDIDATES = layout(moves=(np.int64, _MAX_CANDIDATES), leads=(np.int64, _MAX_CANDIDATES))
 
 
-@inline_per_game
-def _imagine(game: Mechanics) -> Callable[..., tuple[int, int]]:
-    play = play_out(game, no_details)
+@protocol.inline_per_game
+def _imagine(game: protocol.Mechanics) -> Callable[..., tuple[int, int]]:
+    play = loop.play_out(game, no_details)
 
     def imagine(
         setup: Struct, position: Struct, search: Struct, move: int, key: int
@@ -73,8 +62,8 @@ def _sort(candidates: Struct, count: int) -> None:
         candidates.moves[place], candidates.leads[place] = move, lead
 
 
-@routine_per_game
-def _pick(game: Mechanics) -> Callable[..., int]:
+@protocol.routine_per_game
+def _pick(game: protocol.Mechanics) -> Callable[..., int]:
     imagine = _imagine(game)
 
     def pick(setup: Struct, position: Struct, search: Struct, moves: Struct) -> int:
@@ -103,20 +92,20 @@ def _pick(game: Mechanics) -> Callable[..., int]:
     return pick
 
 
-@kernel_per_game
-def _choose(game: Mechanics) -> Callable[..., int]:
-    pick, list_all = _pick(game), list_all_moves(game)
+@protocol.kernel_per_game
+def _choose(game: protocol.Mechanics) -> Callable[..., int]:
+    pick, list_all = _pick(game), stepping.list_all_moves(game)
 
     def choose_by_rollouts(setup: Struct, position: Struct, search: Struct) -> int:
-        moves = local(MOVES)
+        moves = local(protocol.MOVES)
         list_all(setup, position, moves)
         return pick(setup, position, search, moves)
 
     return choose_by_rollouts
 
 
-@kernel_per_game
-def _best_of(game: Mechanics) -> Callable[..., int]:
+@protocol.kernel_per_game
+def _best_of(game: protocol.Mechanics) -> Callable[..., int]:
     pick = _pick(game)
 
     def best_by_rollouts(setup: Struct, position: Struct, ranking: Struct) -> int:
@@ -126,12 +115,12 @@ def _best_of(game: Mechanics) -> Callable[..., int]:
 
 
 def _brain(player: Player, table: Table) -> Brain:
-    game, search = game_of(table), new_struct(_SEARCH)
+    game, search = registry.game_of(table), new_struct(_SEARCH)
     random, mechanics = game.random_brain(table), game.mechanics
     search["match"]["entries"], search["match"]["memories"] = random.entry, random.memory_address
     search["seats"], search["budget"] = len(table.seats), player.params["budget"]
     more = {"keep_alive": random, "best_of": _best_of(mechanics)}
-    return brain_of(_choose(mechanics), mechanics, _SEARCH, search, **more)
+    return protocol.brain_of(_choose(mechanics), mechanics, _SEARCH, search, **more)
 
 
 SEARCH = Policy(

@@ -9,20 +9,10 @@ from rollsim.games.america import protocol, watcher
 from rollsim.games.america.drawing import choice
 from rollsim.games.america.drawing.sections import sections
 from rollsim.games.america.facts import FACTS, option_caution
-from rollsim.games.america.notation.faults import explain
+from rollsim.games.america.notation import faults, narration, recording
 from rollsim.games.america.notation.moves import move_text
-from rollsim.games.america.notation.narration import narrate, sample_section
-from rollsim.games.america.notation.recording import record
 from rollsim.games.america.policies.catalog import POLICIES, user_brain
-from rollsim.games.america.rules.options import (
-    AMERICA_OPTIONS,
-    JAPAN_OPTIONS,
-    POWERS,
-    caveats,
-    rule_notes,
-)
-from rollsim.games.america.rules.position import make_setup
-from rollsim.games.america.rules.stepping import step_of
+from rollsim.games.america.rules import options, position, stepping
 from rollsim.inputs.options import resolve
 from rollsim.system.fingerprint import sha256
 
@@ -35,9 +25,9 @@ AMERICA = Game(
     lower_is_better=True,
     player_range=(1, 99),
     seats_matter=False,
-    options=AMERICA_OPTIONS,
+    options=options.AMERICA_OPTIONS,
     mechanics=protocol,
-    make_setup=make_setup,
+    make_setup=position.make_setup,
     facts=FACTS,
     policies=POLICIES,
     user_brain=user_brain,
@@ -64,22 +54,22 @@ AMERICA = Game(
             "a Rolling America game for 'review'", {"record.yaml": _FOLDER / "record.yaml"}
         ),
     },
-    resolve_rules=lambda given, _players, _place: resolve(AMERICA_OPTIONS, given),
-    rule_notes=partial(rule_notes, AMERICA_OPTIONS),
-    caveats=caveats,
+    resolve_rules=lambda given, _players, _place: resolve(options.AMERICA_OPTIONS, given),
+    rule_notes=partial(options.rule_notes, options.AMERICA_OPTIONS),
+    caveats=options.caveats,
     watcher=watcher,
-    explain=explain,
+    explain=faults.explain,
     move_text=lambda table, state, move: move_text(
-        table.rules["map"], *step_of(state.position, move)
+        table.rules["map"], *stepping.step_of(state.position, move)
     ),
     position_text=choice.describe,
     draw_choice=choice.draw_choice,
     option_caution=option_caution,
-    handicaps=POWERS,
-    record=record,
-    narrate=narrate,
+    handicaps=options.POWERS,
+    record=recording.record,
+    narrate=narration.narrate,
     sections=sections,
-    sample_section=sample_section,
+    sample_section=narration.sample_section,
     rule_hashes=lambda rules: {rules["map"].setting: sha256(rules["map"].text)},
     studies={"powers": "rollsim.games.america.study.study"},
     coach="rollsim.games.america.coach.commands",
@@ -90,8 +80,8 @@ JAPAN = replace(
     AMERICA,
     name="rolling-japan",
     title="Rolling Japan",
-    options=JAPAN_OPTIONS,
+    options=options.JAPAN_OPTIONS,
     templates={},
-    resolve_rules=lambda given, _players, _place: resolve(JAPAN_OPTIONS, given),
-    rule_notes=partial(rule_notes, JAPAN_OPTIONS),
+    resolve_rules=lambda given, _players, _place: resolve(options.JAPAN_OPTIONS, given),
+    rule_notes=partial(options.rule_notes, options.JAPAN_OPTIONS),
 )

@@ -4,22 +4,13 @@ from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import has_bit, select
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.engine.protocol import CHANCE, OVER, add_move
-from rollsim.games.america.rules import mechanics
+from rollsim.games.america.rules import mechanics, options
 from rollsim.games.america.rules import position as packed
-from rollsim.games.america.rules.options import MAX_POWERS, POWERS
-from rollsim.games.america.rules.position import (
-    CROSS,
-    DUPE,
-    GUARD,
-    GUARD_SECOND,
-    NO_DIE,
-    OTHER_DIE,
-    WRITE,
-)
+from rollsim.games.america.rules.position import DUPE, GUARD, GUARD_SECOND, NO_DIE, OTHER_DIE, WRITE
 
 SETUP, POSITION = packed.SETUP, packed.POSITION
 FAMILIES = 8  # a move's family is the set of powers that it spends
-_TIE_BREAK_SPAN = len(POWERS) * MAX_POWERS + 1
+_TIE_BREAK_SPAN = len(options.POWERS) * options.MAX_POWERS + 1
 
 start = mechanics.start_game
 
@@ -82,7 +73,7 @@ def list_moves(setup: Struct, position: Struct, spending: int, moves: Struct) ->
     states = select(spending & packed.USES_COLOR_CHANGE != 0, reach & ~inside, reach)
     _add_each(WRITE | select(spending & packed.USES_GUARD != 0, GUARD, 0), states, moves)
     if spending == 0:
-        _add_each(CROSS, mechanics.crossable(setup, position, position.die), moves)
+        _add_each(packed.CROSS, mechanics.crossable(setup, position, position.die), moves)
         if mechanics.may_skip(setup, position, position.die):
             add_move(moves, packed.SKIP)
 

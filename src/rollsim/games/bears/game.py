@@ -6,12 +6,10 @@ from rollsim.engine.game import Game, Template
 from rollsim.games.bears import protocol, watcher
 from rollsim.games.bears.drawing import choice, sample_round, sections
 from rollsim.games.bears.facts import FACTS
-from rollsim.games.bears.notation import narration
-from rollsim.games.bears.notation.faults import explain
+from rollsim.games.bears.notation import faults, narration
 from rollsim.games.bears.notation.records import record
 from rollsim.games.bears.policies.catalog import POLICIES, user_brain
-from rollsim.games.bears.rules import options
-from rollsim.games.bears.rules.position import make_setup
+from rollsim.games.bears.rules import options, position
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -24,7 +22,7 @@ BEARS = Game(
     seats_matter=True,
     options=options.OPTIONS,
     mechanics=protocol,
-    make_setup=make_setup,
+    make_setup=position.make_setup,
     facts=FACTS,
     policies=POLICIES,
     user_brain=user_brain,
@@ -52,7 +50,7 @@ BEARS = Game(
     caveats=options.caveats,
     score_scale=lambda rules: str(rules["variant"]),
     watcher=watcher,
-    explain=explain,
+    explain=faults.explain,
     move_text=choice.move_text,
     position_text=choice.describe,
     draw_choice=choice.draw_choice,

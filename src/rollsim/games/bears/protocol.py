@@ -12,11 +12,9 @@ from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
 from rollsim.engine.protocol import CHANCE, OVER, add_move, as_listed, face_as_it_is
 from rollsim.games.bears.reroll_sample import add_rerolls
-from rollsim.games.bears.rules import mechanics
+from rollsim.games.bears.rules import mechanics, takes
 from rollsim.games.bears.rules import position as packed
-from rollsim.games.bears.rules.position import ALL_DICE, IN_HAND, MAX_TURNS
 from rollsim.games.bears.rules.sets import MAX_SETS, list_all_sets
-from rollsim.games.bears.rules.takes import with_columns_from
 
 SETUP, POSITION = packed.SETUP, packed.POSITION
 FAMILIES = 1
@@ -29,7 +27,7 @@ start, precedence, face = mechanics.start_round, as_listed, face_as_it_is
 def seed_policies(position: Struct, key: int) -> None:
     """A stream for each turn: what one policy draws cannot shift another's choices."""
     position.policy_key = key
-    position.stream = draw(key, position.round * MAX_TURNS + position.turn)
+    position.stream = draw(key, position.round * packed.MAX_TURNS + position.turn)
 
 
 @inline
@@ -48,7 +46,7 @@ def roll(setup: Struct, position: Struct, dice_key: int) -> None:
     if mechanics.in_opening(setup, position):
         dice = mechanics.opening_dice(setup, position.turn)
     elif position.picked_up:
-        dice, position.picked_up = position.picked_up & ALL_DICE, 0
+        dice, position.picked_up = position.picked_up & packed.ALL_DICE, 0
     else:
         mechanics.finish_round(setup, position)
         seed_policies(position, position.policy_key)
@@ -64,7 +62,7 @@ def apply(setup: Struct, position: Struct, move: int) -> bool:
         mechanics.apply_take(setup, position, move)
         seed_policies(position, position.policy_key)
     elif to_move(setup, position) == position.seat:
-        position.picked_up = move | IN_HAND
+        position.picked_up = move | packed.IN_HAND
     else:
         return False
     return True
@@ -83,7 +81,7 @@ def list_moves(setup: Struct, position: Struct, _family: int, moves: Struct) -> 
             wide(position.free[position.seat]),
         )
         for _ in range(1 + (count_bits(free) - new if new else 0)):
-            add_move(moves, with_columns_from(setup, position, take, free))
+            add_move(moves, takes.with_columns_from(setup, position, take, free))
             free = without_lowest(free)
 
 

@@ -4,8 +4,7 @@ from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Rules
 from rollsim.games.america.drawing.text_map import sheet_text
-from rollsim.games.america.notation.moves import color_name, die_text
-from rollsim.games.america.notation.narration import POWER_NAMES
+from rollsim.games.america.notation import moves, narration
 from rollsim.games.america.rules.position import NO_DIE, WILD, color_of, make_setup, number_of
 from rollsim.games.america.rules.stepping import turn_name
 from rollsim.text.words import counted, listed
@@ -17,14 +16,14 @@ def position_lines(rules: Rules, position: Struct) -> list[str]:
     """The sheet, the state of the game, and where each waiting die fits."""
     lines = [*sheet_text(rules["map"], position), "", status_line(position)]
     for die in waiting_dice(position):
-        lines.append(f"  {die_text(rules['map'], die)} {_prospects(rules, position, die)}")
+        lines.append(f"  {moves.die_text(rules['map'], die)} {_prospects(rules, position, die)}")
     return lines
 
 
 def status_line(position: Struct) -> str:
     left = [
         counted(int(count), name)
-        for count, name in zip(position["left"], POWER_NAMES, strict=True)
+        for count, name in zip(position["left"], narration.POWER_NAMES, strict=True)
         if count
     ]
     return (
@@ -43,7 +42,7 @@ def _prospects(rules: Rules, position: Struct, die: int) -> str:
     blanks = position["blank"] & make_setup(rules)["regions"][color]
     fits = blanks & position["accepts"][number_of(die)]
     if not blanks:
-        region = "sheet" if color == WILD else f"{color_name(sheet_map, color)} region"
+        region = "sheet" if color == WILD else f"{moves.color_name(sheet_map, color)} region"
         return f"has no place: the {region} is full"
     states = [sheet_map.states[state] for state in members(fits or blanks)]
     places = ", ".join(states) if len(states) <= _MOST_NAMED else f"{len(states)} states"

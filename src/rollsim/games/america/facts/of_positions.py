@@ -6,17 +6,7 @@ from rollsim.compiled.jit import Struct
 from rollsim.engine.facts import FactList
 from rollsim.games.america.facts.sheet import COLORS, STATES, alive, dice_to_come, killed
 from rollsim.games.america.rules import mechanics
-from rollsim.games.america.rules.mechanics import blanks, fitting
-from rollsim.games.america.rules.position import (
-    COLOR_CHANGES,
-    DUPES,
-    GUARDS,
-    NO_DIE,
-    TURNS_PER_ROUND,
-    WILD,
-    color_of,
-    number_of,
-)
+from rollsim.games.america.rules import position as packed
 
 facts = FactList()
 
@@ -30,7 +20,7 @@ def round(_setup: Struct, position: Struct) -> int:
 @facts.add
 def turn(_setup: Struct, position: Struct) -> int:
     """the turn of the round, from 1 to 3"""
-    return position.turn % TURNS_PER_ROUND + 1
+    return position.turn % packed.TURNS_PER_ROUND + 1
 
 
 @facts.add
@@ -42,67 +32,67 @@ def dice_left(setup: Struct, position: Struct) -> int:
 @facts.add
 def number(_setup: Struct, position: Struct) -> int:
     """the die's number"""
-    return number_of(position.die)
+    return packed.number_of(position.die)
 
 
 @facts.add_with(words=COLORS)
 def color(_setup: Struct, position: Struct) -> int:
     """the die's color, or wild"""
-    return 1 << color_of(position.die)
+    return 1 << packed.color_of(position.die)
 
 
 @facts.add
 def wild(_setup: Struct, position: Struct) -> bool:
     """the die is wild"""
-    return color_of(position.die) == WILD
+    return packed.color_of(position.die) == packed.WILD
 
 
 @facts.add
 def other_number(_setup: Struct, position: Struct) -> int:
     """the number of the turn's other die; 0 once that is resolved"""
-    return number_of(position.other)
+    return packed.number_of(position.other)
 
 
 @facts.add_with(words=COLORS)
 def other_color(_setup: Struct, position: Struct) -> int:
     """the color of the turn's other die; once that is resolved, no color matches"""
-    return select(position.other == NO_DIE, 0, 1 << color_of(position.other))
+    return select(position.other == packed.NO_DIE, 0, 1 << packed.color_of(position.other))
 
 
 @facts.add
 def wild_in_bag(_setup: Struct, position: Struct) -> bool:
     """the wild die is still in the bag"""
-    return position.bag >> WILD & 1 != 0
+    return position.bag >> packed.WILD & 1 != 0
 
 
 @facts.add
 def region_blanks(setup: Struct, position: Struct) -> int:
     """the number of blank states in the die's region; for the wild die, on the sheet"""
-    return count_bits(blanks(setup, position, position.die))
+    return count_bits(mechanics.blanks(setup, position, position.die))
 
 
 @facts.add
 def region_dead(setup: Struct, position: Struct) -> int:
     """the number of dead states in the die's region"""
-    return count_bits(blanks(setup, position, position.die) & ~alive(position, 0))
+    return count_bits(mechanics.blanks(setup, position, position.die) & ~alive(position, 0))
 
 
 @facts.add
 def region_dice_left(setup: Struct, position: Struct) -> int:
     """the number of dice of this color that may still come"""
-    return dice_to_come(setup, position, color_of(position.die))
+    return dice_to_come(setup, position, packed.color_of(position.die))
 
 
 @facts.add
 def fits(setup: Struct, position: Struct) -> int:
     """the number of states in its region where the die fits"""
-    return count_bits(fitting(setup, position, position.die))
+    return count_bits(mechanics.fitting(setup, position, position.die))
 
 
 @facts.add
 def fits_elsewhere(setup: Struct, position: Struct) -> int:
     """the number of states outside its region where the die fits"""
-    anywhere = count_bits(position.blank & position.accepts[number_of(position.die)])
+    anywhere = count_bits(position.blank & position.accepts[packed.number_of(position.die)])
     return anywhere - fits(setup, position)
 
 
@@ -115,7 +105,7 @@ def stuck(setup: Struct, position: Struct) -> bool:
 @facts.add
 def least_kills(setup: Struct, position: Struct) -> int:
     """the fewest kills that the die can make in its region; 0 if it fits nowhere there"""
-    states, least = fitting(setup, position, position.die), 64
+    states, least = mechanics.fitting(setup, position, position.die), 64
     for state in each_bit(states):
         least = min(least, killed(position, 1 << state, setup.neighbors[state]))
     return select(states != 0, least, 0)
@@ -148,16 +138,16 @@ def crosses(_setup: Struct, position: Struct) -> int:
 @facts.add
 def guards_left(_setup: Struct, position: Struct) -> int:
     """the number of guards left"""
-    return position.left[GUARDS]
+    return position.left[packed.GUARDS]
 
 
 @facts.add
 def dupes_left(_setup: Struct, position: Struct) -> int:
     """the number of dupes left"""
-    return position.left[DUPES]
+    return position.left[packed.DUPES]
 
 
 @facts.add
 def color_changes_left(_setup: Struct, position: Struct) -> int:
     """the number of color changes left"""
-    return position.left[COLOR_CHANGES]
+    return position.left[packed.COLOR_CHANGES]

@@ -9,22 +9,19 @@ from rollsim.engine.policies.search import SEARCH
 from rollsim.engine.protocol import brain_of
 from rollsim.engine.table import Player, Table
 from rollsim.games.america import protocol
-from rollsim.games.america.policies import heuristic
-from rollsim.games.america.policies.baselines import choose_greedily, choose_randomly
+from rollsim.games.america.policies import baselines, heuristic, power_conditions
+from rollsim.games.america.policies.expert import model_catalog, ranking
 from rollsim.games.america.policies.expert.mind import MIND
-from rollsim.games.america.policies.expert.model_catalog import equip_expert, network_of
 from rollsim.games.america.policies.expert.player import new_mind
-from rollsim.games.america.policies.expert.ranking import best_by_value, open_to_expert
-from rollsim.games.america.policies.power_conditions import CONDITION_PARAMS
 from rollsim.inputs.options import flag, whole
 
 
 def _random(_player: Player, _table: Table) -> Brain:
-    return brain_of(choose_randomly, protocol)
+    return brain_of(baselines.choose_randomly, protocol)
 
 
 def _greedy(_player: Player, _table: Table) -> Brain:
-    return brain_of(choose_greedily, protocol, uses_chance=False)
+    return brain_of(baselines.choose_greedily, protocol, uses_chance=False)
 
 
 def _heuristic(player: Player, table: Table) -> Brain:
@@ -36,10 +33,10 @@ def _heuristic(player: Player, table: Table) -> Brain:
 
 
 def _expert(player: Player, table: Table) -> Brain:
-    network = network_of(player, table.rules)
+    network = model_catalog.network_of(player, table.rules)
     mind = new_mind(network, player.params, table.rules)
     brain = Brain(int(mind["entry"]), mind, MIND, keep_alive=network, uses_chance=False)
-    return replace(brain, best_of=best_by_value, families=open_to_expert)
+    return replace(brain, best_of=ranking.best_by_value, families=ranking.open_to_expert)
 
 
 def user_brain(player: Player, _table: Table) -> Brain:
@@ -54,18 +51,18 @@ POLICIES = {
     "heuristic": Policy(
         "weighs the options that a move closes off, and gives each power a price",
         _heuristic,
-        (*CONDITION_PARAMS, *heuristic.WEIGHT_PARAMS),
+        (*power_conditions.CONDITION_PARAMS, *heuristic.WEIGHT_PARAMS),
         takes_habits=True,
     ),
     "expert": Policy(
         "a learned value of the sheet, and a search over both dice",
         _expert,
         (
-            *CONDITION_PARAMS,
+            *power_conditions.CONDITION_PARAMS,
             whole("budget", 1, 1, 100, "more is slower and stronger; from 5 it tries next rolls"),
             flag("allow_mismatch", False, "play even if no model was trained for these rules"),
         ),
-        equip_expert,
+        model_catalog.equip_expert,
         takes_habits=True,
     ),
     "search": SEARCH,

@@ -15,19 +15,10 @@ from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, layout, local, new_struct, struct_at
 from rollsim.engine.table import Rules
 from rollsim.games.america.policies import power_conditions as menus
+from rollsim.games.america.rules import mechanics, options, sheet_map
 from rollsim.games.america.rules import position as packed
-from rollsim.games.america.rules.mechanics import (
-    apply_move,
-    blanks,
-    changes_color,
-    crossable,
-    dice_left,
-    guard_cost,
-    may_skip,
-)
-from rollsim.games.america.rules.options import POWERS
+from rollsim.games.america.rules.mechanics import blanks, changes_color, guard_cost
 from rollsim.games.america.rules.position import COLOR_CHANGES, DUPES, GUARDS
-from rollsim.games.america.rules.sheet_map import REGION_COUNT
 from rollsim.inputs.options import real
 
 # In Xs. benchmarks/tune_america.py finds the defaults.
@@ -49,7 +40,7 @@ _WEIGHTS = (
 )
 # A weight that is named after a power counts only where that power may be spent.
 WEIGHT_PARAMS = tuple(
-    weight.needing(*menus.may_spend(power)) if f"{power}s" in POWERS else weight
+    weight.needing(*menus.may_spend(power)) if f"{power}s" in options.POWERS else weight
     for weight in _WEIGHTS
     for power in [weight.name.rpartition("_")[0]]
 )
@@ -68,7 +59,7 @@ _OUTLOOK = layout(
     worth=(np.int64, 4),  # what each level adds to the one below
     at_level=(np.int64, 4),  # blank states
     falling=(np.int64, 4),  # those of them that the number, as a neighbor, takes off the level
-    crowding=(np.int64, REGION_COUNT),
+    crowding=(np.int64, sheet_map.REGION_COUNT),
     price=(np.int64, 3),
     open_border=np.int64,
 )
@@ -142,7 +133,7 @@ def _gain(setup: Struct, position: Struct, outlook: Struct, move: int) -> int:
 def _next_gain(setup: Struct, position: Struct, memory: Struct, move: int) -> int:
     after = local(packed.POSITION)
     copy_struct(after, position)
-    apply_move(setup, after, move)
+    mechanics.apply_move(setup, after, move)
     return _best_move(setup, after, memory, after.die)[0]
 
 
@@ -160,9 +151,9 @@ def _best_move(setup: Struct, position: Struct, memory: Struct, die: int) -> tup
     _survey(position, packed.number_of(die), outlook)
     best = _NOTHING
     if menu & menus.NO_POWER:
-        if may_skip(setup, position, die):
+        if mechanics.may_skip(setup, position, die):
             best = packed.SKIP
-        cross = crossable(setup, position, die)
+        cross = mechanics.crossable(setup, position, die)
         if cross:
             found = _best_state(setup, outlook, cross, 0)
             best = max(best, (found >> 6) << _MOVE_BITS | packed.CROSS | found & 63)
@@ -254,7 +245,7 @@ def _survey(position: Struct, number: int, outlook: Struct) -> None:
 @inline
 def _weigh(setup: Struct, position: Struct, memory: Struct, outlook: Struct) -> None:
     """The weights as they stand at this point of the game."""
-    dice = dice_left(setup, position) - 1
+    dice = mechanics.dice_left(setup, position) - 1
     unit = _ONE_X * dice / (dice + memory.fade)
     outlook.worth[0] = unit * memory.one_fit
     outlook.worth[1] = unit * (memory.two_fit - memory.one_fit)

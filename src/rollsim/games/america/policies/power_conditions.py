@@ -17,19 +17,10 @@ from rollsim.engine.conditions import AUTO, NO, STEP_COLUMNS, YES, StepTable, ou
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Rules
 from rollsim.games.america.facts import FACTS
-from rollsim.games.america.rules import mechanics
+from rollsim.games.america.rules import mechanics, options
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.mechanics import blanks, fitting
-from rollsim.games.america.rules.options import has_power
-from rollsim.games.america.rules.position import (
-    COLOR_CHANGES,
-    DUPES,
-    GUARDS,
-    USES_COLOR_CHANGE,
-    USES_GUARD,
-    WILD,
-    number_of,
-)
+from rollsim.games.america.rules.position import DUPES, GUARDS, USES_COLOR_CHANGE, USES_GUARD, WILD
 from rollsim.inputs.condition_parser import MAX_COMPARISONS, parse_condition
 from rollsim.inputs.conditions import AUTOMATIC
 from rollsim.inputs.node import Node
@@ -69,7 +60,7 @@ def _is_not(power: str, word: str) -> Need:
 
 
 def may_spend(power: str) -> tuple[Need, ...]:
-    return has_power(power), _is_not(power, "never")
+    return options.has_power(power), _is_not(power, "never")
 
 
 CONDITION_PARAMS = (
@@ -79,7 +70,7 @@ CONDITION_PARAMS = (
             AUTOMATIC,
             lambda node: parse_condition(node, FACTS.position_names, may_be_auto=True),
             f"when to spend a {power}: always, never, auto or a condition",
-            needs=(has_power(name.removesuffix("_when")),),
+            needs=(options.has_power(name.removesuffix("_when")),),
         )
         for name, power in _POWER_OF.items()
     ),
@@ -112,7 +103,7 @@ def drop_unused_powers(conditions: Struct, position: Struct) -> None:
     if conditions.dupe_when == NO:
         position.left[DUPES] = 0
     if conditions.color_change_when == NO:
-        position.left[COLOR_CHANGES] = 0
+        position.left[packed.COLOR_CHANGES] = 0
 
 
 @inline
@@ -121,7 +112,7 @@ def has_free_hand(conditions: Struct, position: Struct) -> bool:
     return (
         (conditions.guard_when == AUTO or position.left[GUARDS] == 0)
         and (conditions.dupe_when == AUTO or position.left[DUPES] == 0)
-        and (conditions.color_change_when == AUTO or position.left[COLOR_CHANGES] == 0)
+        and (conditions.color_change_when == AUTO or position.left[packed.COLOR_CHANGES] == 0)
     )
 
 
@@ -143,7 +134,7 @@ def some_move(setup: Struct, position: Struct, die: int, spending: int) -> int:
     firsts = seconds = blanks(setup, position, die)
     if spending & USES_COLOR_CHANGE:
         firsts, seconds = position.blank & ~firsts, position.blank
-    accepts = position.accepts[number_of(die)]
+    accepts = position.accepts[packed.number_of(die)]
     if spending & packed.USES_DUPE:
         best = NO_MOVE
         for region in range(WILD + 1):

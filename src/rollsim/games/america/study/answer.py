@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from rollsim.games.america.rules.options import POWERS
-from rollsim.games.america.study import scope
-from rollsim.games.america.study.card import RESCUE, rescue_finding
+from rollsim.games.america.study import card, scope
 from rollsim.games.america.study.evidence import Evidence, from_round
 from rollsim.games.america.study.scope import EXPERT, NEVER, OWN_JUDGMENT, WHEN_STUCK
 from rollsim.games.america.study.wording import SINGULAR, finding, plural, saves_or_costs, xs
@@ -122,8 +121,8 @@ def findings(evidence: Evidence) -> list[Finding]:
     found = [_worth(evidence)]
     if evidence.contest and evidence.card:
         found.append(_for_a_weaker_player(evidence))
-        if evidence.card.overall[RESCUE].forks:
-            found.append(rescue_finding(evidence.card))
+        if evidence.card.overall[card.RESCUE].forks:
+            found.append(card.rescue_finding(evidence.card))
     return found
 
 

@@ -9,8 +9,7 @@ from rollsim.games.bears.notation.moves import dice_text
 from rollsim.games.bears.notation.narration import board_text, take_text
 from rollsim.games.bears.rules.position import decode_take
 from rollsim.games.bears.rules.stepping import State
-from rollsim.report.charts import Label, Shape, Sketch
-from rollsim.report.content import Figure
+from rollsim.report import charts, content
 
 _PER_ROW = 10
 
@@ -34,25 +33,25 @@ def describe(table: Table, stepper: Stepper) -> str:
     return " ".join([f"{when}: seat {state.seat + 1} is to {due}.", *boards])
 
 
-def draw_choice(table: Table, stepper: Stepper, moves: Mapping[str, int]) -> Figure:
+def draw_choice(table: Table, stepper: Stepper, moves: Mapping[str, int]) -> content.Figure:
     state = _state(table, stepper)
     groups = [("The pool", state.kinds(state.pool))]
     for name, move in moves.items():
         kinds = decode_take(move)[0] if state.take_is_due else state.kinds(move)
         verb = "takes" if state.take_is_due else "re-rolls"
         groups.append((f"{name}: {verb}{'' if kinds else ' nothing'}", kinds))
-    shapes: list[Shape] = []
+    shapes: list[charts.Shape] = []
     labels, y, width = [], 0.4, _PER_ROW * PITCH
     for title, kinds in groups:
-        labels.append(Label(0, y, title, 0.45, bold=True, align="left", max_width=width))
+        labels.append(charts.Label(0, y, title, 0.45, bold=True, align="left", max_width=width))
         for place, kind in enumerate(kinds):
             row, column = divmod(place, _PER_ROW)
             outline, label = draw_die(kind, column * PITCH, y + 0.45 + row * PITCH, False)
             shapes += outline
             labels.append(label)
         y += ROW / 2 + PITCH * -(-len(kinds) // _PER_ROW)
-    return Figure(
+    return content.Figure(
         "choice",
         f"{describe(table, stepper)} {LETTERS}",
-        [Sketch(width, y, shapes, labels, "What each option does")],
+        [charts.Sketch(width, y, shapes, labels, "What each option does")],
     )

@@ -10,13 +10,8 @@ from rollsim.engine.table import Rules
 from rollsim.errors import InputError
 from rollsim.games.bears.policies.baselines import greedy_set
 from rollsim.games.bears.rules import options
-from rollsim.games.bears.rules.position import (
-    ANIMAL,
-    COLOR_COUNT,
-    DICE_PER_COLOR,
-    POSITION,
-    dice_of_color,
-)
+from rollsim.games.bears.rules import position as packed
+from rollsim.games.bears.rules.position import COLOR_COUNT
 from rollsim.text.words import match, quote, suggest
 
 
@@ -36,7 +31,7 @@ COLORS, ANIMALS = _words(options.COLORS, "color"), _words(options.ANIMALS, "anim
 def colors_of(dice: int) -> int:
     colors = 0
     for die in each_bit(dice):
-        colors |= 1 << die // DICE_PER_COLOR
+        colors |= 1 << die // packed.DICE_PER_COLOR
     return colors
 
 
@@ -48,14 +43,14 @@ def wanted_dice(setup: Struct, position: Struct) -> int:
         for color in range(COLOR_COUNT if seat != position.seat and position.herd[seat] else 0):
             pen = position.animals[seat, color]
             if pen == (0 if setup.hollandica else position.herd[seat]):
-                dice |= dice_of_color(color)
-    return dice & position.showing[ANIMAL]
+                dice |= packed.dice_of_color(color)
+    return dice & position.showing[packed.ANIMAL]
 
 
 @routine
 def best_set(setup: Struct, position: Struct) -> int:
     """The set that `greedy` would take now, with ties always broken alike."""
-    still = local(POSITION)
+    still = local(packed.POSITION)
     copy_struct(still, position)
     still.stream = 0
     return greedy_set(setup, still)

@@ -7,15 +7,13 @@ from rollsim.compiled.bits import count_bits, select, wide
 from rollsim.compiled.dice import next_below, next_member
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import layout, local
-from rollsim.games.bears.rules import sets
+from rollsim.games.bears.rules import sets, takes
 from rollsim.games.bears.rules.mechanics import dice_of_set, new_colors
 from rollsim.games.bears.rules.position import ANIMAL, COLOR_COUNT, NO_COLUMN, column_choice
-from rollsim.games.bears.rules.sets import GROUP_COUNT, SURVEY
-from rollsim.games.bears.rules.takes import with_highest_columns
 
 _LEAST = -(1 << 40)
 _GAINS = layout(
-    of_group=(np.int64, GROUP_COUNT),  # the most that a set of the group gains
+    of_group=(np.int64, sets.GROUP_COUNT),  # the most that a set of the group gains
     of_colors=(np.int64, 32),  # one more die in each of these colors, new columns aside
     of_columns=(np.int64, COLOR_COUNT + 1),  # the highest n free columns
 )
@@ -37,7 +35,7 @@ def choose_randomly(setup: Struct, position: Struct, _memory: Struct) -> int:
     if not position.rolled:
         most = min(setup.max_reroll, count_bits(position.pool))
         return some_of(position, position.pool, next_below(position, most + 1))
-    survey = local(SURVEY)
+    survey = local(sets.SURVEY)
     sets.survey_sets(setup, position, survey)
     take = sets.any_set(setup, position, survey)
     free = wide(position.free[position.seat])
@@ -58,7 +56,7 @@ def _better(best: int, ties: int, gain: int, member: int) -> tuple[int, int]:
 def _narrow_wuppertal(setup: Struct, position: Struct, survey: Struct, gains: Struct) -> int:
     """Leave only its best sets in each group and among the runs; give the runs' gain."""
     seat = position.seat
-    for group in range(GROUP_COUNT):
+    for group in range(sets.GROUP_COUNT):
         best, ties = _LEAST, 0
         for kind in each_bit(survey.groups[group]):
             face, color = divmod(kind, 5)
@@ -104,7 +102,7 @@ def _narrow_hollandica(setup: Struct, position: Struct, survey: Struct, gains: S
 
 @routine
 def greedy_set(setup: Struct, position: Struct) -> int:
-    survey, gains = local(SURVEY), local(_GAINS)
+    survey, gains = local(sets.SURVEY), local(_GAINS)
     sets.survey_groups(setup, position, survey)
     of_runs = _LEAST
     if setup.hollandica:
@@ -112,9 +110,9 @@ def greedy_set(setup: Struct, position: Struct) -> int:
     else:
         of_runs = _narrow_wuppertal(setup, position, survey, gains)
     best = of_runs
-    for group in range(GROUP_COUNT):
+    for group in range(sets.GROUP_COUNT):
         best = max(best, gains.of_group[group])
-    for group in range(GROUP_COUNT):
+    for group in range(sets.GROUP_COUNT):
         survey.groups[group] = select(gains.of_group[group] == best, survey.groups[group], 0)
     survey.run_colors = select(of_runs == best, survey.run_colors, 0)
     if survey.run_colors:
@@ -132,5 +130,5 @@ def reroll_around(setup: Struct, position: Struct, take: int) -> int:
 def choose_greedily(setup: Struct, position: Struct, _memory: Struct) -> int:
     best = greedy_set(setup, position)
     if position.rolled:
-        return with_highest_columns(setup, position, best)
+        return takes.with_highest_columns(setup, position, best)
     return reroll_around(setup, position, best)

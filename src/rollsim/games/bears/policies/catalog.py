@@ -15,8 +15,7 @@ from rollsim.engine.policies.search import SEARCH
 from rollsim.engine.protocol import brain_of
 from rollsim.engine.table import Player, Table
 from rollsim.games.bears import protocol
-from rollsim.games.bears.policies import baselines, expert, heuristic
-from rollsim.games.bears.policies.weights import TACTICS
+from rollsim.games.bears.policies import baselines, expert, heuristic, weights
 from rollsim.games.bears.rules.position import make_setup
 
 
@@ -64,7 +63,7 @@ POLICIES = {
     "heuristic": Policy(
         "weighs points, animals, columns and what opponents can take",
         _shared(_heuristic),
-        TACTICS,
+        weights.TACTICS,
         takes_habits=True,
     ),
     "expert": Policy(

@@ -12,30 +12,25 @@ from rollsim.compiled.bits import highest_bit, wide
 from rollsim.compiled.dice import next_bits
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, layout, local, new_struct, struct_at
-from rollsim.games.bears.policies.heuristic import EFFORT, set_effort
+from rollsim.games.bears.policies import heuristic, rerolling, taking
 from rollsim.games.bears.policies.outlook import OUTLOOK, best_set, look, with_columns
-from rollsim.games.bears.policies.rerolling import rank_rerolls, reroll_beside
 from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, offer, reorder
-from rollsim.games.bears.policies.taking import rank_sets
 from rollsim.games.bears.policies.weights import POINT, WEIGHTS, WHOLE, make_weights
-from rollsim.games.bears.rules import mechanics
-from rollsim.games.bears.rules.mechanics import round_score
-from rollsim.games.bears.rules.options import MAX_ROUNDS
+from rollsim.games.bears.rules import mechanics, options, takes
 from rollsim.games.bears.rules.position import POSITION, counts_of
-from rollsim.games.bears.rules.takes import nearest_allowed
 from rollsim.inputs.options import whole
 
 BUDGET = whole("budget", 1600, 1, 10**6, "about how many turns it imagines for a decision")
 
 SEARCH = layout(
     weights=WEIGHTS,
-    effort=EFFORT,
+    effort=heuristic.EFFORT,
     budget=np.int64,
     takes=np.int64,  # the most that are played out
     doubt=np.int64,  # the worth by which the heuristic may be wrong about a move
     column_doubt=np.int64,  # the worth that other columns than the heuristic's are taken to lose
     # By rounds to come: the lead that multiplies the odds of winning by e.
-    spread=(np.float64, MAX_ROUNDS),
+    spread=(np.float64, options.MAX_ROUNDS),
 )
 _TRIALS = layout(
     wins=(np.float64, MAX_LISTED),  # summed chances, by candidate
@@ -51,7 +46,7 @@ def make_search(setup: Struct, budget: int) -> Struct:
     search = new_struct(SEARCH)
     search["weights"], search["budget"] = make_weights(setup), budget
     width = math.isqrt(math.isqrt(budget))
-    set_effort(search["effort"], budget / 60)
+    heuristic.set_effort(search["effort"], budget / 60)
     search["takes"] = min(max(width - 1, 2), 16)
     search["effort"]["finalists"] = min(max(width - 2, 2), 12)
     search["effort"]["sets_weighed"] = max(2 * search["takes"] + 2, 8)
@@ -62,7 +57,7 @@ def make_search(setup: Struct, budget: int) -> Struct:
     luck = 0.08 * POINT * max(int(at_stake), 1)
     search["doubt"] = round(luck * width / 14)
     search["column_doubt"] = round(luck / 4)
-    search["spread"] = [luck * math.sqrt(rounds + 0.06) for rounds in range(MAX_ROUNDS)]
+    search["spread"] = [luck * math.sqrt(rounds + 0.06) for rounds in range(options.MAX_ROUNDS)]
     return search
 
 
@@ -81,7 +76,7 @@ def _play_on(setup: Struct, weights: Struct, position: Struct, move: int, key: i
                 dice = mechanics.opening_dice(setup, position.turn)
             else:
                 keep = best_set(setup, weights, own, counts_of(position))[1]
-                dice = reroll_beside(setup, position, keep)
+                dice = rerolling.reroll_beside(setup, position, keep)
             mechanics.roll(position, dice, key)
         take = best_set(setup, weights, own, counts_of(position))[1]
         mechanics.apply_take(setup, position, with_columns(setup, weights, position, take, wide(0)))
@@ -90,10 +85,10 @@ def _play_on(setup: Struct, weights: Struct, position: Struct, move: int, key: i
 @inline
 def _win_chance(setup: Struct, position: Struct, seat: int, spread: float) -> float:
     """A soft maximum of the totals. An eighth power stands in for exp, which varies by machine."""
-    own, odds = position.totals[seat] + round_score(setup, position, seat), 0.0
+    own, odds = position.totals[seat] + mechanics.round_score(setup, position, seat), 0.0
     for other in range(setup.players):
         if other != seat:
-            lead = position.totals[other] + round_score(setup, position, other) - own
+            lead = position.totals[other] + mechanics.round_score(setup, position, other) - own
             ratio = 1 + abs(lead) * POINT / (8 * spread)
             ratio = ratio * ratio * ratio * ratio
             odds += ratio * ratio if lead > 0 else 1 / (ratio * ratio)
@@ -150,16 +145,16 @@ def list_moves(
 ) -> None:
     """The moves worth a search, for whichever decision is due, in the heuristic's order."""
     if not position.rolled:
-        rank_rerolls(setup, search.weights, position, search.effort, moves, among)
+        rerolling.rank_rerolls(setup, search.weights, position, search.effort, moves, among)
         return
     sets = local(SHORTLIST)
-    rank_sets(setup, search.weights, position, search.effort, sets, among)
+    taking.rank_sets(setup, search.weights, position, search.effort, sets, among)
     moves.count = 0
     for place in range(sets.count):
         for shift in (0, -1, 1):  # the heuristic's columns, then higher and lower ones
             take = with_columns(setup, search.weights, position, sets.moves[place], shift)
             if among is not None:
-                take = nearest_allowed(take, among)
+                take = takes.nearest_allowed(take, among)
             offer(moves, take, sets.worths[place] - abs(shift) * search.column_doubt, search.takes)
 
 

@@ -8,12 +8,9 @@ import numpy as np
 from rollsim.compiled.bits import count_bits, wide
 from rollsim.compiled.jit import Struct, inline, kernel
 from rollsim.compiled.structs import layout, local, new_struct, struct_at
-from rollsim.games.bears.policies.baselines import reroll_around
-from rollsim.games.bears.policies.imagining import MAX_BLOCKS
+from rollsim.games.bears.policies import baselines, imagining, rerolling, taking
 from rollsim.games.bears.policies.outlook import OUTLOOK, best_set, look, with_columns
-from rollsim.games.bears.policies.rerolling import rank_rerolls
 from rollsim.games.bears.policies.shortlist import SHORTLIST
-from rollsim.games.bears.policies.taking import rank_sets
 from rollsim.games.bears.policies.weights import WEIGHTS, WHOLE, Tuning, make_weights
 from rollsim.games.bears.rules.position import counts_of
 from rollsim.games.bears.rules.takes import nearest_allowed
@@ -38,7 +35,7 @@ def set_effort(effort: Struct, scale: float) -> None:
     effort["sets_weighed"], effort["set_blocks"], effort["finalists"] = 8, 1, 1
     effort["sets_kept"] = min(math.ceil(3 * root), 12)
     effort["variations"] = math.ceil(20 * root)
-    effort["blocks"] = min(math.ceil(2 * root), MAX_BLOCKS)
+    effort["blocks"] = min(math.ceil(2 * root), imagining.MAX_BLOCKS)
     effort["tried_again"] = min(math.ceil(4 * root), 32)
 
 
@@ -65,7 +62,7 @@ def best_by_weights(setup: Struct, position: Struct, ranking: Struct) -> int:
 def _choose(setup: Struct, position: Struct, memory: Struct, among: Struct) -> int:
     moves = local(SHORTLIST)
     if position.rolled:
-        rank_sets(setup, memory.weights, position, memory.effort, moves, among)
+        taking.rank_sets(setup, memory.weights, position, memory.effort, moves, among)
         take = with_columns(setup, memory.weights, position, moves.moves[0], wide(0))
         if among is None:
             return take
@@ -74,11 +71,11 @@ def _choose(setup: Struct, position: Struct, memory: Struct, among: Struct) -> i
         own = local(OUTLOOK)
         look(setup, memory.weights, position, position.seat, wide(WHOLE), own)
         keep = best_set(setup, memory.weights, own, counts_of(position))[1]
-        dice = reroll_around(setup, position, keep)
+        dice = baselines.reroll_around(setup, position, keep)
         if among is None:
             return dice
         return _nearest(dice, among)
-    rank_rerolls(setup, memory.weights, position, memory.effort, moves, among)
+    rerolling.rank_rerolls(setup, memory.weights, position, memory.effort, moves, among)
     return moves.moves[0]
 
 

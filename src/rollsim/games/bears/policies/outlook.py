@@ -7,10 +7,9 @@ from rollsim.compiled.bits import count_bits, highest_bit, lowest_bit, select, w
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout
 from rollsim.games.bears.policies.weights import NO_SET, WHOLE
+from rollsim.games.bears.rules import mechanics, sets
 from rollsim.games.bears.rules import position as packed
-from rollsim.games.bears.rules.mechanics import new_colors, rival_herd
 from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, COLOR_COUNT, Counts
-from rollsim.games.bears.rules.sets import RUNS, longer_runs, run_color_sets, usable_kinds
 
 # A set with its worth above it, so that `max` finds the best of both at once.
 _WORTH = 33
@@ -36,7 +35,7 @@ def _longest_run(runs: int) -> int:
     )
 
 
-_LONGEST_RUN = np.array([[_longest_run(int(runs)) for runs in row] for row in RUNS], np.int32)
+_LONGEST_RUN = np.array([[_longest_run(int(runs)) for runs in row] for row in sets.RUNS], np.int32)
 
 
 @inline
@@ -64,7 +63,7 @@ def look(
 ) -> None:
     """Fill a seat's outlook. `animals` is how much they count, as a fraction of WHOLE."""
     stage, herd = count_bits(position.unclaimed), position.herd[seat]
-    rival = rival_herd(position, seat)
+    rival = mechanics.rival_herd(position, seat)
     lead = _race_lead(weights, stage, herd, rival)
     if setup.hollandica:
         wild = (_race_lead(weights, stage, herd + 1, rival) - lead) * animals // WHOLE
@@ -83,7 +82,7 @@ def look(
 def _look_at_colors(
     setup: Struct, weights: Struct, position: Struct, seat: int, wild: int, outlook: Struct
 ) -> None:
-    outlook.usable = usable_kinds(position, seat, packed.ALL_KINDS)
+    outlook.usable = sets.usable_kinds(position, seat, packed.ALL_KINDS)
     outlook.matches[0] = 0
     for color in range(COLOR_COUNT):
         left, column = _unclaimed(position, color), position.columns[seat, color]
@@ -139,10 +138,10 @@ def _best_in_hollandica(setup: Struct, outlook: Struct, counts: Counts) -> int:
 @inline
 def _some_run(kinds: int, colors: int) -> int:
     """Wuppertal: a run in exactly these colors, which must exist."""
-    ones = longer_runs(0, packed.colors_showing(kinds, 0))
-    twos = longer_runs(ones, packed.colors_showing(kinds, 1))
-    threes = longer_runs(twos, packed.colors_showing(kinds, 2))
-    fours = longer_runs(threes, packed.colors_showing(kinds, 3))
+    ones = sets.longer_runs(0, packed.colors_showing(kinds, 0))
+    twos = sets.longer_runs(ones, packed.colors_showing(kinds, 1))
+    threes = sets.longer_runs(twos, packed.colors_showing(kinds, 2))
+    fours = sets.longer_runs(threes, packed.colors_showing(kinds, 3))
     ending = 1, ones | 1, twos | 1, threes | 1, fours | 1
     run = 0
     for face in range(4, -1, -1):
@@ -173,7 +172,7 @@ def _best_in_wuppertal(
             best = max(best, worth << _WORTH | packed.identical(1 << highest_bit(animals), copies))
             animals ^= 1 << highest_bit(animals)
         copies += 1
-    color_sets, run = run_color_sets(setup, packed.present(counts)), NO_SET << 5
+    color_sets, run = sets.run_color_sets(setup, packed.present(counts)), NO_SET << 5
     for byte in range(4):
         run = max(run, weights.best_run[byte, color_sets >> 8 * byte & 255])
     if dice_too and run >> 5 > best >> _WORTH:
@@ -220,7 +219,7 @@ def with_columns(setup: Struct, weights: Struct, position: Struct, take: int, sh
 
     The color with the most dice to come chooses first.
     """
-    colors = new_colors(setup, position, take)
+    colors = mechanics.new_colors(setup, position, take)
     placed, free = wide(position.placed[position.seat]), wide(position.free[position.seat])
     while colors:
         first = 0

@@ -7,16 +7,15 @@ from rollsim.compiled.bits import count_bits, has_bit, select, wide
 from rollsim.compiled.dice import next_below, next_member
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
-from rollsim.games.bears.policies.imagining import BLOCK, ROLLS, imagine, with_rolled
+from rollsim.games.bears.policies import imagining, taking
 from rollsim.games.bears.policies.outlook import OUTLOOK, best_set, best_worth, look, without_set
 from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, is_listed, offer, reorder
-from rollsim.games.bears.policies.taking import list_sets
 from rollsim.games.bears.policies.weights import WHOLE
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.mechanics import dice_of_set, next_seat
 from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, PASS
 
-_TRIAL = layout(own=OUTLOOK, rival=OUTLOOK, rolls=ROLLS, blocks=np.int64)
+_TRIAL = layout(own=OUTLOOK, rival=OUTLOOK, rolls=imagining.ROLLS, blocks=np.int64)
 
 
 @inline
@@ -51,8 +50,8 @@ def _worth_of(
     for die in each_bit(dice):
         kept = packed.one_fewer(kept, 1 << position.kinds[die])
     total = 0
-    for roll in range(trial.blocks * BLOCK):
-        counts = with_rolled(kept, dice, trial.rolls, roll)
+    for roll in range(trial.blocks * imagining.BLOCK):
+        counts = imagining.with_rolled(kept, dice, trial.rolls, roll)
         if reply:
             worth, take = best_set(setup, weights, trial.own, counts)
             answer = best_worth(setup, weights, trial.rival, without_set(counts, take))
@@ -68,8 +67,8 @@ def _explore(
 ) -> None:
     """Start from keeping each good set, or none, and then vary the best so far."""
     sets = local(SHORTLIST)
-    list_sets(setup, weights, position, trial.own, effort.sets_kept, sets)
-    imagine(position, position.pool, effort.blocks, trial.rolls)
+    taking.list_sets(setup, weights, position, trial.own, effort.sets_kept, sets)
+    imagining.imagine(position, position.pool, effort.blocks, trial.rolls)
     rerolls.count, reply = 0, weights.reroll_reply * effort.minds_replies
     for attempt in range(sets.count + 1 + effort.variations):
         if attempt <= sets.count:
@@ -93,7 +92,7 @@ def _try_listed(
     rerolls: Struct,
     among: Struct,
 ) -> None:
-    imagine(position, position.pool, effort.blocks, trial.rolls)
+    imagining.imagine(position, position.pool, effort.blocks, trial.rolls)
     rerolls.count, reply = 0, weights.reroll_reply * effort.minds_replies
     for index in range(among.count):
         worth = _worth_of(setup, weights, position, trial, among.moves[index], reply)
@@ -123,7 +122,7 @@ def rank_rerolls(
     for place in range(rerolls.count):
         rerolls.worths[place] = rerolls.worths[place] * tried // blocks
     while True:
-        imagine(position, position.pool, blocks, trial.rolls)
+        imagining.imagine(position, position.pool, blocks, trial.rolls)
         for place in range(rerolls.count):
             dice = rerolls.moves[place]
             rerolls.worths[place] += _worth_of(setup, weights, position, trial, dice, reply)
@@ -133,4 +132,4 @@ def rank_rerolls(
         if rerolls.count <= effort.finalists:
             break
     for place in range(rerolls.count):
-        rerolls.worths[place] //= tried * BLOCK
+        rerolls.worths[place] //= tried * imagining.BLOCK

@@ -8,25 +8,16 @@ from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import highest_bit, wide
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
-from rollsim.games.bears.policies import outlook
-from rollsim.games.bears.policies.imagining import BLOCK, ROLLS, imagine, with_rolled
+from rollsim.games.bears.policies import imagining, outlook, shortlist
 from rollsim.games.bears.policies.outlook import OUTLOOK, look
-from rollsim.games.bears.policies.shortlist import offer, reorder
 from rollsim.games.bears.policies.weights import WHOLE
-from rollsim.games.bears.rules import sets
-from rollsim.games.bears.rules.mechanics import next_seat, opening_dice
+from rollsim.games.bears.rules import mechanics, sets
+from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.options import MAX_PLAYERS
-from rollsim.games.bears.rules.position import (
-    PASS,
-    WITHOUT_COLUMNS,
-    Counts,
-    counts_of,
-    one_more,
-    present,
-)
+from rollsim.games.bears.rules.position import PASS, Counts
 
 _OUTLOOKS = layout(own=OUTLOOK, first=OUTLOOK, second=OUTLOOK, third=OUTLOOK)
-_OPENINGS = layout(counts=(np.int64, (BLOCK, MAX_PLAYERS, 3)))  # by roll and coming turn
+_OPENINGS = layout(counts=(np.int64, (imagining.BLOCK, MAX_PLAYERS, 3)))  # by roll and coming turn
 
 
 @routine
@@ -34,13 +25,13 @@ def list_sets(
     setup: Struct, weights: Struct, position: Struct, own: Struct, limit: int, listed: Struct
 ) -> None:
     """The `limit` sets that are worth most in themselves."""
-    survey, kinds = local(sets.SURVEY), present(counts_of(position))
+    survey, kinds = local(sets.SURVEY), packed.present(packed.counts_of(position))
     sets.survey_sets(setup, position, survey)
     listed.count = 0
     for group in range(sets.GROUP_COUNT):
         for member in each_bit(survey.groups[group]):
             take = sets.group_set(setup, group, member)
-            offer(listed, take, outlook.set_worth(setup, weights, own, take), limit)
+            shortlist.offer(listed, take, outlook.set_worth(setup, weights, own, take), limit)
     color_sets = survey.run_colors
     while color_sets:
         colors = highest_bit(color_sets)  # the dearest tend to come first, and fill the list
@@ -48,9 +39,9 @@ def list_sets(
         for rank in range(sets.runs_ending(survey, 0, colors)):
             if listed.count == limit and worth <= listed.worths[limit - 1]:
                 break
-            offer(listed, sets.nth_run(kinds, survey, colors, rank), worth, limit)
+            shortlist.offer(listed, sets.nth_run(kinds, survey, colors, rank), worth, limit)
     if listed.count == 0 or not setup.must_take:
-        offer(listed, PASS, 0, limit + 1)
+        shortlist.offer(listed, PASS, 0, limit + 1)
 
 
 @inline
@@ -61,14 +52,14 @@ def _rival(outlooks: Struct, order: int) -> Struct:
 @inline
 def _imagine_openings(setup: Struct, position: Struct, openings: Struct) -> None:
     """The dice that the next turn of each player adds to the pool."""
-    rolls = local(ROLLS)
+    rolls = local(imagining.ROLLS)
     for ahead in range(setup.players):
         turn = position.turn + 1 + ahead
-        dice = opening_dice(setup, turn) if turn < setup.opening else 0
-        imagine(position, dice, wide(1), rolls)
-        for roll in range(BLOCK):
+        dice = mechanics.opening_dice(setup, turn) if turn < setup.opening else 0
+        imagining.imagine(position, dice, wide(1), rolls)
+        for roll in range(imagining.BLOCK):
             added = openings.counts[roll, ahead]
-            added[0], added[1], added[2] = with_rolled((0, 0, 0), dice, rolls, roll)
+            added[0], added[1], added[2] = imagining.with_rolled((0, 0, 0), dice, rolls, roll)
 
 
 @inline
@@ -79,7 +70,7 @@ def _aftermath(
     worth = 0
     for ahead in range(setup.players):
         # Only a new color arrives with several of a kind, so only `ones` can carry.
-        ones, twos, fours = one_more(counts, added[ahead, 0])
+        ones, twos, fours = packed.one_more(counts, added[ahead, 0])
         counts = ones, twos | added[ahead, 1], fours | added[ahead, 2]
         late = int(position.turn + 1 + ahead >= setup.opening)
         if ahead + 1 == setup.players:
@@ -107,21 +98,21 @@ def rank_sets(
     else:
         listed.count = 0
         for index in range(among.count):
-            take = among.moves[index] & WITHOUT_COLUMNS
+            take = among.moves[index] & packed.WITHOUT_COLUMNS
             worth = outlook.set_worth(setup, weights, outlooks.own, take) if take != PASS else 0
-            offer(listed, take, worth, effort.sets_weighed)
+            shortlist.offer(listed, take, worth, effort.sets_weighed)
     if listed.count == 1 or weights.reply[0] | weights.reply[1] == 0:
         return
     for order in range(setup.players - 1):
-        seat = next_seat(setup, seat)
+        seat = mechanics.next_seat(setup, seat)
         look(setup, weights, position, seat, weights.animal_denial, _rival(outlooks, order))
-    tries = effort.set_blocks * BLOCK if position.turn + 1 < setup.opening else 1
+    tries = effort.set_blocks * imagining.BLOCK if position.turn + 1 < setup.opening else 1
     for attempt in range(tries):
-        roll = attempt % BLOCK
+        roll = attempt % imagining.BLOCK
         if roll == 0:
             _imagine_openings(setup, position, openings)
         for place in range(listed.count):
-            left = outlook.without_set(counts_of(position), listed.moves[place])
+            left = outlook.without_set(packed.counts_of(position), listed.moves[place])
             worth = _aftermath(setup, weights, position, outlooks, openings.counts[roll], left)
             listed.worths[place] += worth // tries
-    reorder(listed)
+    shortlist.reorder(listed)

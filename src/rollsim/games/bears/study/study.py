@@ -3,14 +3,8 @@
 from typing import Any
 
 from rollsim.experiment.model import Experiment
-from rollsim.games.bears.study import answer, method_sections, parts, sections
+from rollsim.games.bears.study import answer, method_sections, parts, questions, sections
 from rollsim.games.bears.study.measurements import Judged, Measurements
-from rollsim.games.bears.study.questions import (
-    DESIGNER_CLAIMS,
-    QUESTIONS,
-    SHARE_TOLERANCE,
-    Question,
-)
 from rollsim.games.bears.study.scope import Scope
 from rollsim.games.bears.study.trials import Trial, TrialSchedule
 from rollsim.games.bears.study.verdicts import fairness, overall
@@ -44,7 +38,7 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
     return Chapter(
         schedule.study,
         " against ".join(names) if len(names) == 2 else f"The balance of {listed(names)}",
-        [answer.claim_finding(measured, each) for each in DESIGNER_CLAIMS],
+        [answer.claim_finding(measured, each) for each in questions.DESIGNER_CLAIMS],
         [Section(title, list(blocks(measured))) for title, blocks in _SECTIONS.items()],
         list(answer.lead(measured)),
         _findings_data(measured),
@@ -53,7 +47,7 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
 
 def _findings_data(measured: Measurements) -> Data:
     scope, first, claims = measured.scope, measured.counts[0], {}
-    for claim in DESIGNER_CLAIMS:
+    for claim in questions.DESIGNER_CLAIMS:
         verdict = overall(claim.verdicts(measured.trials))
         claims[claim.key] = claim.as_data() | {"verdict": verdict} | _judged(measured, claim)
     return {
@@ -64,7 +58,7 @@ def _findings_data(measured: Measurements) -> Data:
         ],
         "rule_sets_left_out": scope.rule_sets_left_out,
         "players": scope.counts,
-        "table": {each.key: _line(measured, each) for each in QUESTIONS},
+        "table": {each.key: _line(measured, each) for each in questions.QUESTIONS},
         "claims": claims,
         "measurements": [_trial(name, trial) for name, trial in measured.by_count],
         "multiples": {part.key: part.multiple for part in parts.PARTS},
@@ -83,7 +77,7 @@ def _judged(measured: Measurements, line: Judged) -> Data:
     return {"verdicts": verdicts, "sensitivity": fared}
 
 
-def _line(measured: Measurements, question: Question) -> Data:
+def _line(measured: Measurements, question: questions.Question) -> Data:
     return {
         "question": question.text,
         "metric": question.metric,
@@ -112,9 +106,9 @@ def _trial(name: str, trial: Trial) -> Data:
         "rounds": equals.rounds,
         "games": equals.games,
         "position_wins": equals.positions,
-        "position_verdict": fairness(equals.positions, SHARE_TOLERANCE),
+        "position_verdict": fairness(equals.positions, questions.SHARE_TOLERANCE),
         "seat_wins": equals.seats,
-        "seat_verdict": fairness(equals.seats, SHARE_TOLERANCE),
+        "seat_verdict": fairness(equals.seats, questions.SHARE_TOLERANCE),
         "rotation_forces_equality": trial.rotation_is_even,
         "leader_wins": equals.leader_wins,
         "shuffled_leader_wins": equals.shuffled_leader_wins,

@@ -14,7 +14,6 @@ from rollsim.games.america.policies import power_conditions as menus
 from rollsim.games.america.policies.expert.mind import MIND, keep_turn
 from rollsim.games.america.policies.expert.network import NETWORK, ONE_X, evaluate, set_base
 from rollsim.games.america.policies.expert.search import look_ahead, search_turn
-from rollsim.games.america.policies.power_conditions import ANY_MOVE
 from rollsim.games.america.rules.mechanics import final_score, is_over
 from rollsim.games.america.rules.position import NO_DIE, OTHER_DIE, POSITION, SETUP, make_die
 
@@ -69,7 +68,7 @@ def new_mind(network: Struct, params: Mapping[str, Any], rules: Rules | None = N
     budget = params.get("budget", 1)
     mind["width"] = min(budget, 4)
     mind["lookahead"] = _ROLLS_PER_BUDGET * budget if budget > 4 else 0
-    mind["die_menu"] = mind["other_menu"] = ANY_MOVE
+    mind["die_menu"] = mind["other_menu"] = menus.ANY_MOVE
     return mind
 
 
@@ -78,14 +77,14 @@ def think(setup: Struct, position: Struct, mind: Struct, die_menu: int, other_me
     """Fill `mind.turns` with the best turns within these menus; False if they allow none."""
     mind.die_menu, mind.other_menu = die_menu, other_menu
     structs.call_policy(mind.entry, mind.address, setup, position)
-    mind.die_menu = mind.other_menu = ANY_MOVE
+    mind.die_menu = mind.other_menu = menus.ANY_MOVE
     return mind.turns.count > 0
 
 
 @inline
 def value_of(setup: Struct, position: Struct, mind: Struct) -> float:
     """The expected final score, in Xs, with or without dice waiting."""
-    think(setup, position, mind, ANY_MOVE, ANY_MOVE)
+    think(setup, position, mind, menus.ANY_MOVE, menus.ANY_MOVE)
     return mind.turns.value[0] / ONE_X
 
 
@@ -101,7 +100,7 @@ def mean_over_rolls(setup: Struct, position: Struct, mind: Struct) -> float:
                 rolled.bag ^= 1 << first | 1 << second
                 rolled.die = make_die(first, 1 + numbers // 6)
                 rolled.other = make_die(second, 1 + numbers % 6)
-                think(setup, rolled, mind, ANY_MOVE, ANY_MOVE)
+                think(setup, rolled, mind, menus.ANY_MOVE, menus.ANY_MOVE)
                 total += mind.turns.value[0]
                 count += 1
     return total / count / ONE_X

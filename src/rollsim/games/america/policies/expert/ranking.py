@@ -3,23 +3,10 @@
 from rollsim.compiled.bits import count_bits, select
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import copy_struct, local, struct_at
-from rollsim.games.america.policies.expert.mind import (
-    MIND,
-    MOVES,
-    keep_move,
-    make_entry,
-    move_in,
-    powers_spent,
-    try_move,
-)
-from rollsim.games.america.policies.expert.moves import value_after
+from rollsim.games.america.policies import power_conditions as menus
+from rollsim.games.america.policies.expert import mind as minds
+from rollsim.games.america.policies.expert import moves, player
 from rollsim.games.america.policies.expert.network import NETWORK, ONE_X, set_base
-from rollsim.games.america.policies.expert.player import think
-from rollsim.games.america.policies.power_conditions import (
-    ANY_MOVE,
-    drop_unused_powers,
-    open_spendings,
-)
 from rollsim.games.america.rules.mechanics import final_score
 from rollsim.games.america.rules.position import FULL_BAG, NO_DIE, POSITION
 
@@ -29,30 +16,30 @@ _FINALISTS, _LAST_FINALISTS = 4, 64
 
 @kernel
 def open_to_expert(setup: Struct, position: Struct, mind: Struct) -> int:
-    return open_spendings(setup, position, mind.conditions)
+    return menus.open_spendings(setup, position, mind.conditions)
 
 
 @kernel
 def best_by_value(setup: Struct, seen: Struct, ranking: Struct) -> int:
-    mind, position, after = struct_at(MIND, ranking.memory), local(POSITION), local(POSITION)
+    mind, position, after = struct_at(minds.MIND, ranking.memory), local(POSITION), local(POSITION)
     copy_struct(position, seen)
-    drop_unused_powers(mind.conditions, position)
-    turns_left, finalists = setup.turns - position.turn - 1, local(MOVES)
+    menus.drop_unused_powers(mind.conditions, position)
+    turns_left, finalists = setup.turns - position.turn - 1, local(minds.MOVES)
     if turns_left:
         bag = select(count_bits(position.bag) < 2, FULL_BAG, position.bag)
         set_base(struct_at(NETWORK, mind.network), setup, mind.base, position, turns_left, bag)
     finalists.count, limit = 0, _FINALISTS * mind.width if turns_left else _LAST_FINALISTS
     for move in ranking.moves.moves[: ranking.moves.count]:
         if turns_left:
-            value = value_after(setup, position, mind, move)
+            value = moves.value_after(setup, position, mind, move)
         else:
-            try_move(setup, position, move, after)
-            value = final_score(after) * ONE_X + powers_spent(position, after)
-        keep_move(finalists, make_entry(value, move), limit)
-    best, lowest = move_in(finalists.entries[0]), 1 << 40
+            minds.try_move(setup, position, move, after)
+            value = final_score(after) * ONE_X + minds.powers_spent(position, after)
+        minds.keep_move(finalists, minds.make_entry(value, move), limit)
+    best, lowest = minds.move_in(finalists.entries[0]), 1 << 40
     for entry in finalists.entries[: 0 if position.other == NO_DIE else finalists.count]:
-        try_move(setup, position, move_in(entry), after)
-        think(setup, after, mind, ANY_MOVE, ANY_MOVE)
+        minds.try_move(setup, position, minds.move_in(entry), after)
+        player.think(setup, after, mind, menus.ANY_MOVE, menus.ANY_MOVE)
         if mind.turns.value[0] < lowest:
-            best, lowest = move_in(entry), mind.turns.value[0]
+            best, lowest = minds.move_in(entry), mind.turns.value[0]
     return best
