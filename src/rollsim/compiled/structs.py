@@ -143,6 +143,7 @@ class Brain:
     # Kernels for a policy with habits: the best of a list of moves, and the families to list.
     best_of: Any = None
     families: Any = None
+    alone: Any = None  # it, ready to be compiled into a loop where no other policy plays
 
     @property
     def memory_address(self) -> int:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from rollsim.compiled.dice import draw
-from rollsim.compiled.jit import Struct
-from rollsim.compiled.structs import call_policy, copy_struct, layout
+from rollsim.compiled.jit import Struct, inline
+from rollsim.compiled.structs import call_policy, copy_struct, layout, struct_at
 from rollsim.engine import protocol
 from rollsim.engine.protocol import CHANCE, MAX_SEATS, OVER, Mechanics
 
@@ -33,8 +33,21 @@ class EndlessGameError(Exception):
     """A game was not over after MAX_STEPS."""
 
 
+class OnlyPolicy:
+    """Where all seats have one small policy, a loop of its own saves the calls by address."""
+
+    def __init__(self, key: str, policy: Any, kind: Any) -> None:
+        def ask(_entry: int, memory: int, setup: Struct, position: Struct) -> int:
+            return policy(setup, position, struct_at(kind, memory))
+
+        ask.__qualname__ += key
+        self.__name__, self.ask = key, inline(ask)
+
+
 @protocol.inline_per_game
-def play_out(game: Mechanics, watcher: Any) -> Callable[..., int]:
+def play_out(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[..., int]:
+    ask = only[0].ask if only else call_policy
+
     def play(setup: Struct, position: Struct, match: Struct, dice_key: int, notes: Any) -> int:
         """Play from any position to the end, and give the number of decisions."""
         decisions = steps = 0
@@ -43,7 +56,7 @@ def play_out(game: Mechanics, watcher: Any) -> Callable[..., int]:
         while steps < MAX_STEPS:
             if seat >= 0:
                 player = match.thinking = match.seating[seat & MAX_SEATS - 1] & MAX_SEATS - 1
-                move = call_policy(match.entries[player], match.memories[player], setup, position)
+                move = ask(match.entries[player], match.memories[player], setup, position)
                 match.thinking = NOBODY
                 if not game.apply(setup, position, move):
                     match.move = move
@@ -62,8 +75,8 @@ def play_out(game: Mechanics, watcher: Any) -> Callable[..., int]:
 
 
 @protocol.kernel_per_game
-def play_games(game: Mechanics, watcher: Any) -> Callable[..., None]:
-    play_one = play_out(game, watcher)
+def play_games(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[..., None]:
+    play_one = play_out(game, watcher, *only)
 
     def play(
         setup: Struct,

@@ -54,8 +54,10 @@ class Match:
             self.struct["memories"][player] = brain.memory_address
         results = np.empty((2, len(self.table.seats), stop - start), np.int64)
         notes = game.watcher.new_notes() if notes is None else notes
+        policies = {brain.alone for brain in self.brains}
+        only = policies - {None} if len(policies) == 1 else ()
         with self.blaming():
-            loop.play_games(game.mechanics, game.watcher)(
+            loop.play_games(game.mechanics, game.watcher, *only)(
                 *(latest.setup, self._opening if origin is None else origin, latest.position),
                 *(self.struct, self.table.seatings, self.dice_seed, self.policy_seed),
                 *(start, results, notes),

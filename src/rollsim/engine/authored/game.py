@@ -2,13 +2,12 @@
 
 import inspect
 from collections.abc import Mapping
-from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.read_only import read_only
-from rollsim.compiled.structs import new_struct
+from rollsim.compiled.structs import Brain, new_struct
 from rollsim.engine.authored import records
 from rollsim.engine.authored.mechanics import check_functions, make_mechanics
 from rollsim.engine.authored.policies import policy_brain
@@ -18,7 +17,7 @@ from rollsim.engine.game import Game, Policy, RuleNote
 from rollsim.engine.policies.playbook import PLAYBOOK
 from rollsim.engine.policies.search import SEARCH
 from rollsim.engine.policies.uniform import RANDOM
-from rollsim.engine.table import Rules, UserCode
+from rollsim.engine.table import Player, Rules, UserCode
 from rollsim.engine.user_code.loading import LOCK, load
 from rollsim.engine.user_code.program import GAME_MODULES, Program
 from rollsim.inputs.options import Option, like_default, resolve, shown
@@ -43,9 +42,14 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
         facts.add(fact, _fact(fact, program.compiled(fact), key))
 
     def own_policy(own: PolicySpec) -> Policy:
+        @lru_cache(maxsize=64)
+        def shared_brain(name: str, *params: tuple[str, Any]) -> Brain:
+            """It only reads its memory, so all threads may share it."""
+            return policy_brain(mechanics, Player(name, name, dict(params), code), own.choose)
+
         return Policy(
             summary_of(own.choose),
-            lambda player, _table: policy_brain(mechanics, replace(player, code=code), own.choose),
+            lambda player, _table: shared_brain(player.name, *player.params.items()),
             _options(own.params),
         )
 

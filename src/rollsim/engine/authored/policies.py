@@ -45,4 +45,4 @@ def policy_brain(game: Any, player: Player, own: Function | None = None) -> Brai
         "a move, which is a whole number",
         own,
     )
-    return user_brain(player, game.SETUP, game.POSITION, join, (hook,))
+    return user_brain(player, game.SETUP, game.POSITION, join, (hook,), is_small=own is not None)

@@ -13,6 +13,7 @@ import numpy as np
 from rollsim.compiled.cache import CompileCache
 from rollsim.compiled.jit import Inner
 from rollsim.compiled.structs import Brain, entry_address, layout, new_struct
+from rollsim.engine.loop import OnlyPolicy
 from rollsim.engine.table import Player, UserCode
 from rollsim.engine.user_code.errors import CodeError
 from rollsim.engine.user_code.loading import LOCK, load
@@ -39,7 +40,12 @@ class Hook:
 
 
 def user_brain(
-    player: Player, rules: Any, state: Any, join: Callable[..., Any], hooks: Sequence[Hook]
+    player: Player,
+    rules: Any,
+    state: Any,
+    join: Callable[..., Any],
+    hooks: Sequence[Hook],
+    is_small: bool = False,
 ) -> Brain:
     """Compile a policy file for a game whose two records have the types `rules` and `state`.
 
@@ -56,8 +62,9 @@ def user_brain(
         key = fingerprint([program.key, join.__qualname__, module_fingerprint(join.__module__)])
         if key not in _entries:
             dispatcher = _joined(program, join, hooks, params, key)
-            _entries[key] = dispatcher, entry_address(dispatcher, rules, state, params)
-        return Brain(_entries[key][1], memory, params)
+            entry = entry_address(dispatcher, rules, state, params)
+            _entries[key] = OnlyPolicy(key, dispatcher, params), entry
+        return Brain(_entries[key][1], memory, params, alone=_entries[key][0] if is_small else None)
 
 
 def user_options(code: UserCode, stored: object = None) -> tuple[Option, ...]:
@@ -97,7 +104,7 @@ def _joined(program: Program, join: Any, hooks: Sequence[Hook], params: Any, key
     policy = join(params, *map(program.compiled, functions))
     # Machine code is linked by name, so two policies must not share one.
     policy.__qualname__ += key[:20]
-    dispatcher = Inner(policy)
+    dispatcher = Inner(policy, forceinline=True)
     dispatcher._cache = CheckingCache(key, check)
     return dispatcher
 
