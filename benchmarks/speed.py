@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.measuring import COMMAND, PIG, ROOT, Spec, america, bears, measure, run, show, slope
 
-_REPEATS = 3
+_REPEATS = 5
 _NOISE = 0.95
 _TWIN = {
     "policy": "playbook",
