@@ -1,4 +1,4 @@
-# Three questions that players of Rolling Bears ask, under both rule sets. About two minutes.
+# Three questions that players of Rolling Bears ask, under both rule sets.
 name: bears-questions
 game: rolling-bears
 policies: [heuristic]

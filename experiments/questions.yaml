@@ -1,4 +1,4 @@
-# Four questions that players of Rolling America ask. About two minutes on two cores.
+# Four questions that players of Rolling America ask.
 name: questions
 game: rolling-america
 policies: [expert]
