@@ -1,1 +1,0 @@
-{"game": "rolling-america", "games": 300, "policies": ["greedy", "random"]}
