@@ -96,7 +96,6 @@ class Game:
     # When in the game an illegal move was made, and the rule that it breaks.
     explain: Callable[[Table, Stepper, int], tuple[str, str]]
     move_text: Callable[[Table, Stepper, int], str]
-    position_text: Callable[[Table, Stepper], str]
     # (table, seed, index) -> that game's records, one for each sheet or one for the table
     record: Callable[[Table, int, int], list[GameRecord]]
     # A record as lines of text, move by move. The table says who played, and on what.
@@ -118,6 +117,7 @@ class Game:
     sample_section: Callable[[Table, list[GameRecord]], "Section"] | None = None
     # (table, a position, moves by name) -> these drawn, for a question's example
     draw_choice: Callable[[Table, Stepper, Mapping[str, int]], "Figure"] | None = None
+    position_text: Callable[[Stepper], str] = lambda _state: ""  # shown in place of that drawing
     code: UserCode | None = None  # of a game that is not rollsim's own
     check: Callable[[], None] = lambda: None  # raises if that code does not compile
     templates: Mapping[str, Template] = field(default_factory=dict)

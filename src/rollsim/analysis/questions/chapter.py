@@ -132,7 +132,7 @@ def _example(name: str, verdict: Verdict, seed: int) -> Iterator[Block]:
     if game.draw_choice:
         yield replace(game.draw_choice(table, state, moves), name=name)
     else:
-        yield Code(game.position_text(table, state))
+        yield Code(game.position_text(state))
     rows = [[option, game.move_text(table, state, move)] for option, move in moves.items()]
     yield Listing(
         ["Option", "Move"], rows, "The answer is an average: it may not hold in this position."

@@ -71,7 +71,7 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
         user_brain=lambda player, _table: policy_brain(mechanics, player),
         explain=partial(records.explain, spec),
         move_text=lambda _table, _state, move: str(spec.move_text(move)),
-        position_text=lambda _table, state: records.in_words(records.fields_of(state)),
+        position_text=lambda state: records.in_words(records.fields_of(state)),
         record=partial(records.record, spec),
         narrate=lambda _table, record: records.narrate(record),
         code=code,

@@ -52,7 +52,6 @@ BEARS = Game(
     watcher=watcher,
     explain=faults.explain,
     move_text=choice.move_text,
-    position_text=choice.describe,
     draw_choice=choice.draw_choice,
     record=record,
     narrate=narration.narrate,

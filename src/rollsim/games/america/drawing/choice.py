@@ -10,7 +10,7 @@ from rollsim.games.america.notation.moves import die_text, filled_states
 from rollsim.report.content import Figure
 
 
-def describe(table: Table, state: Stepper) -> str:
+def _describe(table: Table, state: Stepper) -> str:
     die, *other = (die_text(table.rules["map"], die) for die in waiting_dice(state.position))
     then = f", and {other[0]} comes next" if other else ""
     return f"{status_line(state.position)} The die is {die}{then}."
@@ -23,4 +23,4 @@ def draw_choice(table: Table, state: Stepper, moves: Mapping[str, int]) -> Figur
             tags.setdefault(place, []).append(name)
     marks = {place: ", ".join(names) for place, names in tags.items()}
     sketch = sheet_sketch(table.rules["map"], state.position, "Where each option goes", marks)
-    return Figure("choice", describe(table, state), [sketch])
+    return Figure("choice", _describe(table, state), [sketch])

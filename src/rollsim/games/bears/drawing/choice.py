@@ -25,7 +25,7 @@ def move_text(table: Table, stepper: Stepper, move: int) -> str:
     return f"re-roll {dice_text(state.kinds(move))}"
 
 
-def describe(table: Table, stepper: Stepper) -> str:
+def _describe(table: Table, stepper: Stepper) -> str:
     state = _state(table, stepper)
     boards = (f"Seat {n + 1} has {board_text(state, n)}." for n in range(state.players))
     when = f"Round {state.position['round'] + 1}, turn {state.position['turn'] + 1}"
@@ -52,6 +52,6 @@ def draw_choice(table: Table, stepper: Stepper, moves: Mapping[str, int]) -> con
         y += ROW / 2 + PITCH * -(-len(kinds) // _PER_ROW)
     return content.Figure(
         "choice",
-        f"{describe(table, stepper)} {LETTERS}",
+        f"{_describe(table, stepper)} {LETTERS}",
         [charts.Sketch(width, y, shapes, labels, "What each option does")],
     )
