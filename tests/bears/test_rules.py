@@ -204,6 +204,15 @@ def test_round_scores_add_up_and_the_start_moves_on():
     assert (state.totals, points(state), state.seat) == ([0, 16, 0], [0, 0, 0], 2)
 
 
+def test_the_position_bonus_goes_by_the_order_of_first_moves():
+    assert rules_of("wuppertal", position_bonus=[0, 7])["position_bonus"] == [0, 7, 0, 0]
+    state = new_game("wuppertal", 3, position_bonus=[1, 20, 300, 1000])
+    late(state, "", rolled=False).finish_round()
+    assert state.totals == [1, 20, 300]
+    late(state, "", rolled=False).finish_round()
+    assert state.totals == [1 + 300, 20 + 1, 300 + 20]
+
+
 @quick
 @given(any_options(), st.lists(st.sampled_from(list(BEARS.policies)), min_size=2, max_size=4))
 def test_games_agree_with_the_plain_rules(options, policies):

@@ -32,8 +32,10 @@ def take_text(state: State, take: int) -> str:
 def score_text(state: State, seat: int) -> str:
     """A seat's points if the round ended now, and where they come from."""
     numbers, bonus, animals = points = state.round_points(seat)
+    extra = state.position_points(seat)
+    last = f" + {extra} position bonus" if state.setup["position_bonus"].any() else ""
     middle = f" + {bonus} color bonus" if state.setup["hollandica"] else ""
-    return f"{numbers} for numbers{middle} + {animals} for animals = {sum(points)}"
+    return f"{numbers} for numbers{middle} + {animals} for animals{last} = {sum(points) + extra}"
 
 
 def _turn_lines(turn: records.PlayedTurn, number: int, names: list[str]) -> list[str]:

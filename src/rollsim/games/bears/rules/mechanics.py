@@ -23,7 +23,7 @@ def start_round(setup: Struct, position: Struct) -> None:
     kept = totals[0], totals[1], totals[2], totals[3]
     clear_struct(position)
     position.round, position.policy_key = index, key
-    position.seat = index % setup.players
+    position.seat = position.starter = index % setup.players
     position.unclaimed = packed.ALL_DICE
     totals[0], totals[1], totals[2], totals[3] = kept
     position.free.fill(packed.ALL_COLUMNS)
@@ -239,10 +239,21 @@ def animal_points(setup: Struct, position: Struct, seat: int) -> int:
     return select(best, herd * setup.animal_points, 0)
 
 
+@inline
+def place_of(setup: Struct, position: Struct, seat: int) -> int:
+    """Where a seat comes in the order of this round's first moves, from 0."""
+    return seat - position.starter + select(seat < position.starter, setup.players, 0)
+
+
+@inline
+def position_points(setup: Struct, position: Struct, seat: int) -> int:
+    return setup.position_bonus[place_of(setup, position, seat)]
+
+
 @routine
 def round_score(setup: Struct, position: Struct, seat: int) -> int:
     """A seat's points if the round ended now."""
-    bonus = bonus_points(setup, position, seat)
+    bonus = bonus_points(setup, position, seat) + position_points(setup, position, seat)
     return position.points[seat] + bonus + animal_points(setup, position, seat)
 
 

@@ -43,7 +43,17 @@ def _color_bonus(node: Node) -> dict[int, int]:
     return {int(count): given[count].integer(0, MAX_BONUS) for count in sorted(given)}
 
 
-OPTIONS = (
+def _position_bonus(node: Node) -> list[int]:
+    points = [item.integer(0, MAX_BONUS) for item in node.items()]
+    if len(points) > MAX_PLAYERS:
+        raise node.error(
+            f"'position_bonus' has {len(points)} values, but a round has at most four places. "
+            "Write it like [0, 2, 4, 6], from the first to move to the last."
+        )
+    return points + [0] * (MAX_PLAYERS - len(points))
+
+
+_MAIN = (
     one_of("variant", None, VARIANTS, "wuppertal or hollandica; required"),
     whole(
         "animal_points",
@@ -76,6 +86,19 @@ OPTIONS = (
     ).needing(ANIMALS_SCORE),
     whole("rounds", None, 1, MAX_ROUNDS, "rounds in a game; one for each player unless given"),
 )
+# Rules that the box surely lacks, for a designer to try.
+_HOUSE_RULES = (
+    Option(
+        "position_bonus",
+        [0] * MAX_PLAYERS,
+        _position_bonus,
+        "points added to the round's score of the first, second, third and fourth to move",
+    ),
+)
+OPTIONS = (*_MAIN, *_HOUSE_RULES)
+# Resolved rules name these only where they differ from the default. Records and the seeds of the
+# balance study are made from resolved rules, and must not change when an option is added.
+_UNSAID = {option.name: option.default for option in _HOUSE_RULES}
 
 # Rules that no option changes, each with the variant that it is limited to.
 _PUBLISHED_RULES = {
@@ -121,8 +144,16 @@ def resolve_rules(given: Mapping[str, Node], players: int, where: Node) -> Rules
             )
     applying = [option for option in OPTIONS if _ONLY_IN.get(option.name, variant) == variant]
     defaults = {"animal_points": _ANIMAL_POINTS[variant], "rounds": players}
-    values = resolve(applying, given)
-    return {name: defaults[name] if value is None else value for name, value in values.items()}
+    return {
+        name: defaults[name] if value is None else value
+        for name, value in resolve(applying, given).items()
+        if name not in _UNSAID or value != _UNSAID[name]
+    }
+
+
+def in_full(rules: Rules) -> Rules:
+    """Resolved rules, with the defaults that they leave unsaid."""
+    return _UNSAID | rules
 
 
 def rule_notes(rules: Rules) -> list[RuleNote]:
@@ -134,6 +165,8 @@ def rule_notes(rules: Rules) -> list[RuleNote]:
         value, standing = rules[option.name], "assumed"
         if option.name in published:
             standing = "published" if value == published[option.name] else "changed"
+        if option in _HOUSE_RULES:
+            standing = "changed"
         notes.append(RuleNote(option.name, shown(value), option.about, standing))
     for standing, fixed in ("published", _PUBLISHED_RULES), ("assumed", _ASSUMED_RULES):
         notes += [RuleNote("", "", it, standing) for it in fixed if fixed[it] in ("", variant)]

@@ -10,7 +10,7 @@ from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import layout, new_struct
 from rollsim.engine.table import Rules
-from rollsim.games.bears.rules.options import COLORS, HOLLANDICA, MAX_PLAYERS
+from rollsim.games.bears.rules.options import COLORS, HOLLANDICA, MAX_PLAYERS, in_full
 
 COLOR_COUNT = len(COLORS)
 DICE_PER_COLOR = 6
@@ -40,6 +40,7 @@ SETUP = layout(
     values=(np.int64, COLOR_COUNT),  # by color; in Hollandica by column, highest first
     sums=(np.int64, 32),  # of `values`, by set of colors or columns
     bonus=(np.int64, 12),  # by count of dice
+    position_bonus=(np.int64, MAX_PLAYERS),  # by place
     enough_colors=np.int64,  # bit n: the colors in n are enough for a set of several colors
 )
 
@@ -69,6 +70,7 @@ POSITION = layout(
     turn=np.int64,  # turns finished this round
     seat=np.int64,  # to move
     misses=np.int64,
+    starter=np.int8,  # the seat that moved first this round
     rolled=np.bool_,  # this turn's dice have landed, so a set is due
     stream=np.int64,  # the policy's own chance
     policy_key=np.int64,  # from which each turn's stream starts
@@ -193,7 +195,8 @@ def dice_of_colors(colors: int) -> int:
 
 def make_setup(rules: Rules, players: int) -> Struct:
     """The SETUP struct for resolved rules."""
-    setup = new_struct(SETUP)
+    setup, rules = new_struct(SETUP), in_full(rules)
+    setup["position_bonus"] = rules["position_bonus"]
     for option in ("must_take", "rounds", "min_set", "max_reroll", "animal_points"):
         setup[option] = rules[option]
     setup["players"], setup["ties_score"] = players, rules["animal_tie"] == "all"

@@ -15,6 +15,7 @@ from rollsim.games.bears.rules.position import PASS, POSITION, WITHOUT_COLUMNS, 
 fault_of = kernel(mechanics.fault)
 _land, _opening_dice = kernel(mechanics.land), kernel(mechanics.opening_dice)
 _bonus_points, _animal_points = kernel(mechanics.bonus_points), kernel(mechanics.animal_points)
+_position_points = kernel(mechanics.position_points)
 
 
 def legal_sets(setup: Struct, position: Struct) -> list[int]:
@@ -84,6 +85,9 @@ class State(Stepper):
         """A seat's points for numbers, color bonus and animals, if the round ended now."""
         board = self.setup, self.position, seat
         return int(self.position["points"][seat]), _bonus_points(*board), _animal_points(*board)
+
+    def position_points(self, seat: int) -> int:
+        return _position_points(self.setup, self.position, seat)
 
     def land(self, faces: dict[int, int]) -> None:
         """This turn's roll: a face for each die."""
