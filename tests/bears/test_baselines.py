@@ -8,16 +8,16 @@ from hypothesis import given, settings
 from scipy.stats import chisquare
 
 from rollsim.compiled.structs import new_struct
-from rollsim.engine.game import CellDetails
+from rollsim.engine.game import PLACE_WINS
 from rollsim.engine.match import play
 from rollsim.engine.protocol import NO_MEMORY
 from rollsim.engine.tallies import add_tallies
 from rollsim.games.bears import watcher
-from rollsim.games.bears.drawing import sections
 from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.policies import baselines
 from rollsim.games.bears.rules.position import WITHOUT_COLUMNS
 from rollsim.games.bears.study.equals import play_rounds
+from rollsim.stats.fairness import place_shares
 from tests.bears import plain
 from tests.bears.setups import VARIANTS, any_options, late, new_game, sets_in, table_of
 
@@ -138,7 +138,7 @@ def test_facts_and_details_agree_with_the_records(variant):
             assert np.array_equal(counts[game, index, :, watcher.CHOICES], choices)
             assert counts[game, index, :, watcher.TURNS].sum() == len(turns)
             wins += np.roll(scores == scores.max(), -index) / (scores == scores.max()).sum()
-    shares = sections.shares_won(CellDetails("", table, games, details), sections.BY_ORDER)
+    shares = place_shares(games, details[PLACE_WINS], 1)
     assert [share.mean for share in shares] == pytest.approx(wins / wins.sum())
     greedy_points = points.sum(axis=1)[table.seatings[np.arange(games) % 3] == 0].sum(axis=0)
     assert np.array_equal(details["points"][0], greedy_points)
@@ -149,19 +149,8 @@ def test_intervals_by_order_of_play_cover_the_truth():
 
     def first_share(start, games):
         details = play(table, 3, start, start + games).details
-        return sections.shares_won(CellDetails("", table, games, details), sections.BY_ORDER)[0]
+        return place_shares(games, details[PLACE_WINS], 1)[0]
 
     shares = [first_share(start, 100) for start in range(0, 60_000, 100)]
     truth = np.mean([share.mean for share in shares])
     assert 0.925 < np.mean([share.low <= truth <= share.high for share in shares]) < 0.975
-
-
-@pytest.mark.parametrize("games", [1, 3000])
-def test_sections_report_the_order_of_play(games):
-    cells = [
-        CellDetails(variant, table, games, play(table, 1, 0, games).details)
-        for variant in VARIANTS
-        for table in [table_of(variant, ["greedy"] * 4)]
-    ]
-    verdicts = [row[2] for row in BEARS.sections(cells)[1].blocks[1].rows]
-    assert verdicts == (["too few games"] * 2 if games == 1 else ["favors first", "favors second"])

@@ -41,6 +41,16 @@ def test_a_games_sections_say_when_they_cover_some_cells(no_pictures, cells, is_
     assert ("manifest.json has every value" in section_of(page, "Rules")) == is_shortened
 
 
+@pytest.mark.parametrize("games", [1, 3000])
+def test_the_order_of_play_gets_a_verdict(no_pictures, games):
+    sweep = {"rules.variant": ["wuppertal", "hollandica"]}
+    page = page_of(BEARS | {"games": games, "players": 4, "policies": "greedy", "sweep": sweep})
+    verdicts = re.findall(
+        "favors [a-z]+|too few games", section_of(page, "Wins by seat and by order of play")
+    )
+    assert verdicts == (["too few games"] * 2 if games == 1 else ["favors first", "favors second"])
+
+
 def test_a_long_list_of_policies_says_where_the_rest_are(no_pictures):
     policies = [{"name": f"p{n}", "policy": "greedy"} for n in range(41)]
     page = page_of(experiment_file(games=20, policies=policies))

@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 
 GameRecord = dict[str, Any]  # a game move by move, as JSON data in the game's notation
 WIN_UNIT = 720_720  # a whole win; every tie of up to 16 players divides it exactly
+# Among a watcher's details, if the game has rounds. Of the rounds that each place in their order
+# of play won in a game, in any unit: the sums of each two places' products, then of each place.
+PLACE_WINS = "place_wins"
 
 
 @dataclass(frozen=True)
@@ -109,6 +112,8 @@ class Game:
     rule_hashes: Callable[[Rules], dict[str, str]] = lambda _rules: {}
     # From the facts that an option names: what it allows that its writer may not have meant.
     option_caution: Callable[[set[str]], str] = lambda _facts: ""
+    # What a reader of this table's wins by seat should know.
+    order_note: Callable[[Table], str] = lambda _table: ""
     handicaps: tuple[str, ...] = ()  # the options that one player may have of its own
     watcher: Any = no_details  # a module like this one
     # The game's own sections of the report, from the watcher's sums for a handful of cells.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rollsim.engine.game import CellDetails
 from rollsim.experiment.model import Cell, Experiment
-from rollsim.report import comparison_charts
+from rollsim.report import comparison_charts, fairness
 from rollsim.report.appendix import appendix
 from rollsim.report.content import Chapter, Code, Finding, Listing, Paragraph, Report, Section
 from rollsim.report.findings import findings
@@ -64,7 +64,8 @@ def _sections(results: RunResults, may_play: bool) -> list[Section]:
         CellDetails(c.label, c.table, outcomes.games(c.number - 1), outcomes.details(c.number - 1))
         for c in featured
     ]
-    own = experiment.game.sections(details)
+    own = [fairness.by_position(results, featured), *experiment.game.sections(details)]
+    own = [section for section in own if section.blocks]
     if len(featured) < len(experiment.cells):
         note = (
             f"This covers {len(featured)} of the {len(experiment.cells):,} cells "

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rollsim.engine.game import WIN_UNIT, Played
+from rollsim.engine.game import PLACE_WINS, WIN_UNIT, Played
 from rollsim.engine.match import play
+from rollsim.engine.registry import game_of
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies, histogram, prefixed
+from rollsim.stats.fairness import seat_wins
 from rollsim.stats.moments import moment_sums
 from rollsim.system.fingerprint import fingerprint
 
@@ -63,6 +65,10 @@ def play_group(group: Group, seed: int, start: int, stop: int) -> Tallies:
         played = play(table, seed, start, stop)
         if index in group.detailed:
             tallies |= prefixed(f"details/{index}", played.details)
+        if len(table.seats) > 1 and game_of(table).seats_matter:
+            tallies[f"seat/{index}"] = seat_wins(played.merits)
+        if PLACE_WINS in played.details:
+            tallies[f"place/{index}"] = played.details[PLACE_WINS]
         for seat_scores, win in _by_player(table, played, start):
             tallies[f"counts/{len(scores)}"] = histogram(seat_scores)
             scores.append(seat_scores[0] if len(seat_scores) == 1 else seat_scores.sum(axis=0))

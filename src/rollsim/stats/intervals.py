@@ -128,7 +128,25 @@ def share_of(games: int, total: int, squares: int, unit: int = 1, family: int = 
     share = total / (n * unit)
     variance = (n * squares - total**2) / (n * unit) ** 2
     worth = n * share * (1 - share) / variance if variance else n
-    weight = critical_value(n, family) ** 2 / worth
+    return _wilson(share, critical_value(n, family) ** 2 / worth)
+
+
+def part_of(
+    games: int, part: int, whole: int, products: tuple[int, int, int], family: int = 1
+) -> Estimate:
+    """A share of a whole whose size varies by game, from both totals, in the same way.
+
+    The products are the sums over games of the part squared, of the two, and of the whole squared.
+    """
+    share = part / whole
+    if games < 2:
+        return Estimate(share, math.nan, math.nan)
+    scatter = products[0] * whole**2 - 2 * products[1] * part * whole + products[2] * part**2
+    worth = part * (whole - part) * whole**2 / scatter if scatter else games
+    return _wilson(share, critical_value(games, family) ** 2 / worth)
+
+
+def _wilson(share: float, weight: float) -> Estimate:
     center = (share + weight / 2) / (1 + weight)
     margin = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
     return Estimate(share, max(min(center - margin, share), 0), min(max(center + margin, share), 1))

@@ -8,6 +8,7 @@ import numpy as np
 
 from rollsim.engine.game import WIN_UNIT
 from rollsim.engine.tallies import HISTOGRAM, Tallies, under
+from rollsim.stats.fairness import By, distinct, place_shares, seat_shares, unfairness
 from rollsim.stats.groups import Grouping
 from rollsim.stats.intervals import UNKNOWN, Estimate, mean_of, share_of
 from rollsim.stats.moments import ONE, Moments
@@ -97,6 +98,20 @@ class Outcomes:
         share = share_of(*moments.weighted(*terms, (ONE, floor)), span, family)
         gap = share.scaled(span).shifted(-floor).scaled(1 / (seats * other_seats * WIN_UNIT))
         return gap.trusted(games)
+
+    def fairness(self, table: int, by: By, family: int = 1) -> list[Estimate]:
+        """Each position's share of the wins. Empty if there are no such positions, or no games."""
+        group = self._home(table)
+        games, tallies = self._sums[group]
+        tally = tallies.get(f"{by}/{self._places[table][group]}")
+        if tally is None:
+            return []
+        return (seat_shares if by == "seat" else place_shares)(games, tally, family)
+
+    def unfairness(self, table: int, by: By, family: int = 1) -> Estimate:
+        """The largest distance of a position's share from an equal one."""
+        shares = self.fairness(table, by, family * distinct(len(self.tables[table].seats)))
+        return unfairness(shares).trusted(self.games(table))
 
     def _home(self, table: int) -> int:
         return next(iter(self._places[table]))

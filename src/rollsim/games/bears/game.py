@@ -49,6 +49,7 @@ BEARS = Game(
     rule_notes=options.rule_notes,
     caveats=options.caveats,
     score_scale=lambda rules: str(rules["variant"]),
+    order_note=sections.order_note,
     watcher=watcher,
     explain=faults.explain,
     move_text=choice.move_text,

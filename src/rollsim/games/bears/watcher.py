@@ -7,6 +7,7 @@ import numpy as np
 from rollsim.compiled.bits import select
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import clear_struct, layout, local, new_struct
+from rollsim.engine.game import PLACE_WINS
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
 from rollsim.games.bears.rules import mechanics, takes
@@ -22,16 +23,15 @@ COUNTS = 8
 _ROUND = layout(counts=(np.int64, (MAX_PLAYERS, COUNTS)), scores=(np.int64, MAX_PLAYERS))
 _GAME = layout(
     points=(np.int64, (MAX_PLAYERS, len(SOURCES))),  # by seat
-    position_wins=(np.int64, MAX_PLAYERS),
+    place_wins=(np.int64, MAX_PLAYERS),  # of rounds, by order of play within them, in units of WIN
     turns=np.int64,
 )
-# Sums over games. Wins are in units of WIN; each has a sum and a sum of squares by game.
+# Sums over games.
 _SUMS = layout(
     points=(np.int64, (MAX_PLAYERS, len(SOURCES))),  # by player
-    seat_wins=(np.int64, (MAX_PLAYERS, 2)),
-    position_wins=(np.int64, (MAX_PLAYERS, 2)),  # of rounds, by order of play within them
+    place_wins=(np.int64, (MAX_PLAYERS, MAX_PLAYERS + 1)),  # as PLACE_WINS describes
     round_lengths=(np.int64, MAX_TURNS + 1),
-    turns=(np.int64, 2),
+    turns=(np.int64, 2),  # and their squares
 )
 _BOOK = layout(round=_ROUND, game=_GAME, sums=_SUMS, games=np.int64)
 _NOT_KEPT = np.zeros((0, 0, 0, 0), np.int64)
@@ -85,20 +85,21 @@ def _close_round(setup: Struct, position: Struct, book: Struct, kept: np.ndarray
             kept[book.games, position.round, seat, count] = counts[seat, count]
     for order in range(setup.players):
         seat = (position.round + order) % setup.players
-        book.game.position_wins[order] += mechanics.win_share(setup, scores, seat)
+        book.game.place_wins[order] += mechanics.win_share(setup, scores, seat)
     book.sums.round_lengths[position.turn] += 1
     book.game.turns += position.turn
     clear_struct(book.round)
 
 
 @inline
-def after_game(setup: Struct, position: Struct, seating: Any, notes: Notes) -> None:
+def after_game(setup: Struct, _position: Struct, seating: Any, notes: Notes) -> None:
     game, sums = notes[0].game, notes[0].sums
     for n in range(setup.players):
         for source in range(len(SOURCES)):
             sums.points[seating[n], source] += game.points[n, source]
-        _add(sums.seat_wins[n], mechanics.win_share(setup, position.totals, n))
-        _add(sums.position_wins[n], game.position_wins[n])
+        for other in range(setup.players):
+            sums.place_wins[n, other] += game.place_wins[n] * game.place_wins[other]
+        sums.place_wins[n, setup.players] += game.place_wins[n]
     _add(sums.turns, game.turns)
     clear_struct(game)
     notes[0].games += 1
@@ -110,6 +111,7 @@ def _add(moments: np.ndarray, value: int) -> None:
     moments[1] += value * value
 
 
-def details(_table: Table, notes: Notes) -> Tallies:
-    sums = notes[0]["sums"]
-    return {name: np.array(sums[name]) for name in sums.dtype.names}
+def details(table: Table, notes: Notes) -> Tallies:
+    sums, players = notes[0]["sums"], len(table.seats)
+    found = {name: np.array(sums[name]) for name in sums.dtype.names}
+    return found | {PLACE_WINS: found["place_wins"][:players, : players + 1].copy()}

@@ -3,20 +3,16 @@
 from collections.abc import Sequence
 
 from rollsim.engine.game import CellDetails
-from rollsim.games.bears.rules.mechanics import WIN
+from rollsim.engine.table import Table
 from rollsim.games.bears.watcher import SOURCES
-from rollsim.report.charts import Bars, Curves, Intervals, Series, series_of
-from rollsim.report.content import Blocks, Figure, Listing, Paragraph, Section
-from rollsim.stats.intervals import FEWEST_GAMES, Estimate, leaders, mean_of, share_of
-
-_ORDINALS = ("first", "second", "third", "fourth")
-BY_ORDER, BY_SEAT = "position_wins", "seat_wins"
+from rollsim.report.charts import Bars, Curves, Series
+from rollsim.report.content import Blocks, Figure, Listing, Section
+from rollsim.stats.intervals import mean_of
 
 
 def sections(cells: Sequence[CellDetails]) -> list[Section]:
     return [
         Section("Where the points come from", list(_points(cells))),
-        Section("Wins by seat and by order of play", list(_order_of_play(cells))),
         Section("Turns in a round", list(_length(cells))),
     ]
 
@@ -44,54 +40,13 @@ def _points(cells: Sequence[CellDetails]) -> Blocks:
     yield Listing(["Player", *(SOURCES[n].capitalize() for n in used), "Total"], rows, note)
 
 
-def shares_won(cell: CellDetails, tally: str, family: int = 1) -> list[Estimate]:
-    """Of the games won by each seat, or of the rounds won by each place in their order."""
-    sums = cell.details[tally][: len(cell.table.seats)]
-    unit = WIN * (cell.table.rules["rounds"] if tally == BY_ORDER else 1)
-    return [share_of(cell.games, total, squares, unit, family) for total, squares in sums]
-
-
-def _order_verdict(cell: CellDetails, family: int) -> str:
-    shares, equal = shares_won(cell, BY_ORDER, family), 1 / len(cell.table.seats)
-    if cell.games < FEWEST_GAMES:
-        return "too few games"
-    if not any(share.shifted(-equal).sign for share in shares):
-        return "within noise of equal"
-    best = [_ORDINALS[place] for place in leaders(shares)]
-    return f"favors {' or '.join(best)}" if len(best) < len(shares) else "unequal"
-
-
-def _order_of_play(cells: Sequence[CellDetails]) -> Blocks:
-    family = sum(len(cell.table.seats) for cell in cells)
-    panels = []
-    for count in sorted({len(cell.table.seats) for cell in cells}):  # which sets the equal share
-        tables, title = [c for c in cells if len(c.table.seats) == count], f"{count} players"
-        for tally, names, label in (
-            (BY_ORDER, [f"plays {each}" for each in _ORDINALS], "Share of rounds won"),
-            (BY_SEAT, [f"seat {n + 1}" for n in range(count)], "Share of games won"),
-        ):
-            series = [series_of(cell.label, shares_won(cell, tally)) for cell in tables]
-            panels.append(Intervals(names[:count], series, label, title, True, 1 / count))
-    rows = []
-    for cell in cells:
-        both = shares_won(cell, BY_ORDER), shares_won(cell, BY_SEAT)
-        by_order, by_seat = (" / ".join(f"{share.mean:.1%}" for share in each) for each in both)
-        rows.append([cell.label, by_order, _order_verdict(cell, family), by_seat])
-    caption = (
-        "Left: single rounds, by order of play within the round. Right: whole games, by seat. "
-        "Bars are 95% intervals over games, and the dashed line is an equal share."
+def order_note(table: Table) -> str:
+    if table.rules["rounds"] % len(table.seats):
+        return ""
+    return (
+        "Where the rounds are a multiple of the players, every seat starts equally often (an "
+        "assumed rule). That evens out the seats, however much the order matters."
     )
-    yield Figure("wins-by-order", caption, panels, columns=2)
-    yield Listing(["Table", "Rounds won, by order", "Order of play", "Games won, by seat"], rows)
-    if any(cell.table.rules["rounds"] % len(cell.table.seats) == 0 for cell in cells):
-        text = (
-            "Where the rounds are a multiple of the players, every seat starts equally often (an "
-            "assumed rule). That evens out the seats, however much the order matters."
-        )
-        yield Paragraph(text, "note")
-    if any(len(cell.table.players) > 1 and not cell.table.rotate for cell in cells):
-        text = "Some policies kept their seats, so their skill shows here as a seat's advantage."
-        yield Paragraph(text, "warning")
 
 
 def _length(cells: Sequence[CellDetails]) -> Blocks:
