@@ -19,7 +19,7 @@ from rollsim.runner.snapshot import Snapshot, read_snapshot
 from rollsim.runner.stages import Runner, UnfinishedError
 from rollsim.stats.intervals import FEWEST_GAMES
 from rollsim.text.notices import notice
-from rollsim.workflows.running import play_experiment
+from rollsim.workflows.playing import play_experiment
 
 _TOO_FEW = (
     f"rollsim 1.0.0 made this run, and gave verdicts on fewer than {FEWEST_GAMES} games, which are "

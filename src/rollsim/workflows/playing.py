@@ -1,0 +1,55 @@
+"""Playing all that an experiment asks for, whether into a folder or in memory."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from rollsim.analysis.habits import habits_chapter
+from rollsim.analysis.questions import chapter
+from rollsim.analysis.studies import find_study
+from rollsim.experiment.loading import naming_train_command
+from rollsim.experiment.model import Experiment
+from rollsim.report.compose import compose_report
+from rollsim.report.content import Report
+from rollsim.report.results import RunResults
+from rollsim.runner import cells
+from rollsim.runner.stages import Runner
+from rollsim.stats.comparisons import compare
+from rollsim.stats.tables import make_frames, questions_frame
+from rollsim.system.files import Content
+
+
+@dataclass(frozen=True)
+class Harvest:
+    """All that a run found. Nothing is drawn yet."""
+
+    results: RunResults
+    report: Report
+    frames: dict[str, pd.DataFrame]  # each becomes <name>.csv, and a table of `Results`
+    files: dict[str, Content] = field(default_factory=dict)  # any others, by name
+
+
+def prepare(experiment: Experiment) -> None:
+    """Refuse what cannot be played, before anything is."""
+    with naming_train_command(experiment.file):
+        for name in experiment.studies:
+            find_study(experiment.game, name).prepare(experiment)
+
+
+def play_everything(experiment: Experiment, runner: Runner) -> Harvest:
+    results = play_experiment(experiment, runner)
+    stage = experiment, results.games, runner
+    answers = chapter.play_questions(*stage)
+    chapters = chapter.questions_chapter(experiment, answers)
+    chapters += [find_study(experiment.game, name).run_study(*stage) for name in experiment.studies]
+    chapters += habits_chapter(*stage)
+    frames = make_frames(experiment, results.outcomes, results.comparisons)
+    if answers:
+        frames["questions"] = questions_frame(chapter.table_rows(answers))
+    return Harvest(results, compose_report(results, chapters), frames)
+
+
+def play_experiment(experiment: Experiment, runner: Runner) -> RunResults:
+    games = cells.planned_games(experiment, runner)
+    outcomes = cells.play_cells(experiment, runner, games)
+    return RunResults(experiment, games, outcomes, compare(experiment, outcomes))
