@@ -12,12 +12,12 @@ from rollsim.experiment.loading import Source, load_experiment
 from rollsim.inputs.documents import from_python
 from rollsim.runner.folder import FINISHED, STORED_TABLES, OutputFolder
 from rollsim.runner.snapshot import read_snapshot
-from rollsim.stats.tables import from_stored, questions_frame
+from rollsim.stats.tables import fairness_frame, from_stored, questions_frame, ranking_frame
 from rollsim.system.sealed import reading
 from rollsim.system.threads import MAX_THREADS
 from rollsim.workflows.running import run_experiment
 
-_TABLES = "summary", "distribution", "comparisons", "questions"
+_TABLES = "summary", "distribution", "comparisons", "questions", "fairness", "ranking"
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,8 @@ class Results:
     findings: dict[str, Any] = field(repr=False)
     manifest: dict[str, Any] = field(repr=False)
     questions: pd.DataFrame = field(default_factory=lambda: questions_frame([]), repr=False)
+    fairness: pd.DataFrame = field(default_factory=lambda: fairness_frame([]), repr=False)
+    ranking: pd.DataFrame = field(default_factory=lambda: ranking_frame([]), repr=False)
 
     @property
     def report(self) -> Path:

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 from rollsim.engine.game import Game
 from rollsim.engine.table import Player, Table
 from rollsim.experiment.model import Cell, Point
 from rollsim.experiment.players import Entry
+from rollsim.experiment.round_robin import table_count
 from rollsim.experiment.settings import PLAYERS, Changes, Setting, checked_part, with_parts
-from rollsim.experiment.variations import Variations
+from rollsim.experiment.variations import MAX_CELLS, Variations
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import plain, shown
 from rollsim.text.words import quote
@@ -27,6 +29,36 @@ class Plan:
     tables: list[tuple[str, ...]] | None
     rotate: bool
     variations: Variations
+    round_robin: bool = False  # then there are no `tables`
+
+    def players_at(self, changes: Changes) -> int:
+        given = changes.get(PLAYERS)
+        return given.integer(*self.game.player_range) if given else self.players
+
+    def seatings(self, changes: Changes) -> list[tuple[str, ...]]:
+        count = self.players_at(changes)
+        if self.round_robin:
+            return list(combinations(self.entries, count))
+        return self.tables or [(name,) * count for name in self.entries]
+
+
+def require_few_cells(plan: Plan, fields: Mapping[str, Node], document: Node) -> None:
+    """Counts them without making any."""
+    points, policies = plan.variations.count, len(plan.entries)
+    if points * (1 if plan.round_robin else len(plan.tables or plan.entries)) > MAX_CELLS:
+        raise fields.get("sweep", document).error(
+            f"the tables, cases and sweep make too many cells. The limit is {MAX_CELLS:,}."
+        )
+    cells = 0
+    for _, changes in plan.variations if plan.round_robin else ():
+        place = changes.get(PLAYERS) or fields.get("players") or fields["tables"]
+        cells += table_count(plan.game, plan.players_at(changes), policies, place)
+        if cells > MAX_CELLS:
+            raise fields["tables"].error(
+                f"a round robin of {policies:,} policies makes too many cells, one for each choice "
+                f"of players at each setting. The limit is {MAX_CELLS:,}. List fewer policies, or "
+                "write the 'tables' out."
+            )
 
 
 def expand(plan: Plan) -> tuple[tuple[Cell, ...], dict[str, Any]]:
@@ -68,9 +100,8 @@ def expand(plan: Plan) -> tuple[tuple[Cell, ...], dict[str, Any]]:
 
 def _tables(plan: Plan, changes: Changes) -> list[Table]:
     game = plan.game
-    count = changes[PLAYERS].integer(*game.player_range) if PLAYERS in changes else plan.players
     given = dict(plan.rules) | {each.name: node for each, node in changes.items() if each.is_rule}
-    seatings = plan.tables or [(name,) * count for name in plan.entries]
+    seatings = plan.seatings(changes)
     players: dict[str, Player] = {}
     for name in dict.fromkeys(name for names in seatings for name in names):
         own = {each.name: node for each, node in changes.items() if each.policy == name}

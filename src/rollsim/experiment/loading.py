@@ -13,11 +13,12 @@ from rollsim.engine.habits.lines import conditions_of
 from rollsim.engine.registry import own_games, read_game
 from rollsim.engine.table import Player
 from rollsim.errors import MissingModelError
-from rollsim.experiment.cells import Plan, expand
+from rollsim.experiment.cells import Plan, expand, require_few_cells
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.experiment.notes import notes_on
 from rollsim.experiment.players import Entry, policy_named, read_policies, read_tables
 from rollsim.experiment.questions import Question, read_questions
+from rollsim.experiment.round_robin import ROUND_ROBIN, is_round_robin
 from rollsim.experiment.variations import MAX_CELLS, read_variations
 from rollsim.inputs.documents import from_python, read_document
 from rollsim.inputs.node import Node
@@ -121,7 +122,7 @@ def read_experiment(
         "rules": varied["rules"],
         "policies": [_spelt_out(entry.player) for entry in plan.entries.values()],
         "baseline": baseline,
-        "tables": plain(plan.tables),
+        "tables": ROUND_ROBIN if plan.round_robin else plain(plan.tables),
         "rotate": plan.rotate,
         "sweep": varied["sweep"],
         "cases": varied["cases"],
@@ -159,20 +160,21 @@ def _plan(game: Game, document: Node, fields: Mapping[str, Node], players: int) 
         options = [option.name for option in game.options]
         rules = fields["rules"].fields(options, what=f"{game.title} option")
     entries = read_policies(game, fields["policies"])
-    tables = read_tables(game, fields["tables"], entries) if "tables" in fields else None
+    round_robin, tables = is_round_robin(fields, entries), None
+    if round_robin:
+        players = players if "players" in fields else max(players, 2)
+    elif "tables" in fields:
+        tables = read_tables(game, fields["tables"], entries)
     variations = read_variations(game, fields, entries, set(_seated(entries, tables)))
-    if variations.count * len(tables or entries) > MAX_CELLS:
-        raise fields.get("sweep", document).error(
-            f"the tables, cases and sweep make too many cells. The limit is {MAX_CELLS:,}."
-        )
     # A value that every cell replaces must still be a valid one.
     for option in (each for each in game.options if each.name in rules):
         option.parse(rules[option.name])
     rotate = fields["rotate"].boolean() if "rotate" in fields else True
     place = fields.get("rules", fields["game"])
-    return Plan(
-        game, rules, place, players, entries, tables, rotate and game.seats_matter, variations
-    )
+    rotate &= game.seats_matter
+    plan = Plan(game, rules, place, players, entries, tables, rotate, variations, round_robin)
+    require_few_cells(plan, fields, document)
+    return plan
 
 
 def _seated(entries: Mapping[str, Entry], tables: list[tuple[str, ...]] | None) -> list[str]:

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from rollsim.engine.game import Game
 from rollsim.engine.table import Table
 from rollsim.experiment.questions import Question
+from rollsim.experiment.round_robin import ROUND_ROBIN
 from rollsim.inputs.options import shown
 
 
@@ -57,15 +59,33 @@ class Experiment:
     studies: tuple[str, ...]
     records: int
     questions: tuple[Question, ...]
-    cells: tuple[Cell, ...]  # by point, and then by table; every point has the same tables
+    cells: tuple[Cell, ...]  # by point, and then by table
     resolved: dict[str, Any]  # a valid experiment that gives these cells, with defaults spelt out
     sources: dict[str, str]  # the text of each file that it names
     notes: tuple[str, ...]  # on what the file says to no effect
 
     @cached_property
     def by_point(self) -> list[tuple[Cell, ...]]:
-        size = len(self.cells) // (self.cells[-1].point.index + 1)
-        return [self.cells[start : start + size] for start in range(0, len(self.cells), size)]
+        return [tuple(cells) for _, cells in groupby(self.cells, lambda cell: cell.point.index)]
+
+    @cached_property
+    def by_table(self) -> list[tuple[Cell, ...]]:
+        """Each table at every point that has it. A round robin's differ with its player count."""
+        found: dict[object, list[Cell]] = {}
+        for cells in self.by_point:
+            for slot, cell in enumerate(cells):
+                names = tuple(player.name for player in cell.table.seats)
+                found.setdefault(names if self.is_round_robin else slot, []).append(cell)
+        return list(map(tuple, found.values()))
+
+    @property
+    def is_round_robin(self) -> bool:
+        return bool(self.resolved["tables"] == ROUND_ROBIN)
+
+    @property
+    def has_fairness(self) -> bool:
+        """Whether there are seats whose shares of the wins could differ."""
+        return self.game.seats_matter and any(len(cell.table.seats) > 1 for cell in self.cells)
 
     @property
     def swept_keys(self) -> list[str]:

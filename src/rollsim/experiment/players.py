@@ -7,6 +7,7 @@ from typing import Any
 
 from rollsim.engine.game import Game
 from rollsim.engine.table import Player, Rules, UserCode
+from rollsim.experiment.round_robin import ROUND_ROBIN
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import Option, resolve
@@ -148,6 +149,8 @@ def read_tables(game: Game, node: Node, entries: Mapping[str, Entry]) -> list[tu
         word = seat.text()
         return word if word in entries else by_fold.get(fold(word)) or policy_named(seat, entries)
 
+    if len(words := node.items()) == 1 and not words[0].is_list:
+        words[0].choice([*entries, ROUND_ROBIN], "policy or tournament")
     tables = []
     for row in rows:
         names = tuple(map(seated, row.items()))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from rollsim.engine.game import Game
 from rollsim.experiment.players import Entry
+from rollsim.experiment.round_robin import is_round_robin
 from rollsim.experiment.settings import PLAYERS, Changes, Setting, Settings
 from rollsim.inputs.node import Node
 from rollsim.text.words import match, quote
@@ -41,10 +42,10 @@ def read_variations(
         for setting, value in (part for each in named for part in _nested(*each, is_sweep)):
             if setting in changes:
                 raise value.repeats(changes[setting], setting.key)
-            if setting == PLAYERS and "tables" in fields:
+            if setting == PLAYERS and "tables" in fields and not is_round_robin(fields, entries):
                 raise value.error(
                     "'players' cannot vary, because 'tables' sets the player count. "
-                    "List a table of each size instead."
+                    "List a table of each size instead, or write 'tables: round-robin'."
                 )
             if setting.policy and setting.policy not in seated:
                 raise value.error(

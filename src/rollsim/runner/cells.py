@@ -21,6 +21,7 @@ _FEWEST_GAMES = 100
 # The pilot's spread is itself uncertain, by about 2.5%.
 _PILOT_ALLOWANCE = 1.1
 _FEATURED_CELLS = 6
+_DETAILED_CELLS = 500
 _RECORD_BATCH = 200
 
 
@@ -54,8 +55,15 @@ def play_cells(experiment: Experiment, runner: Runner, games: int) -> Outcomes:
     for pair in pairings(experiment):
         partners[pair.row.table][pair.baseline.table] = None
     tables = [cell.table for cell in experiment.cells]
-    detailed = {cell.number - 1 for cell in featured_cells(experiment)}
-    return runner.play("Playing", tables, games, experiment.seed, partners, detailed, partly=True)
+    # Which cell is best, and so worth showing, is not known yet.
+    is_small = len(tables) <= _DETAILED_CELLS
+    detailed = {
+        c.number - 1 for c in (experiment.cells if is_small else featured_cells(experiment))
+    }
+    points = experiment.by_point if experiment.is_round_robin else []
+    leagues = [range(cells[0].number - 1, cells[-1].number) for cells in points]
+    seed = experiment.seed
+    return runner.play("Playing", tables, games, seed, partners, detailed, True, leagues)
 
 
 def records_of(cell: Cell, seed: int, number: int) -> list[GameRecord]:

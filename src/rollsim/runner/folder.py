@@ -18,7 +18,9 @@ STORED_TABLES = f"{STATE}sheets.json"
 CHECKPOINTS = f"{STATE}checkpoints/"
 MODELS = f"{STATE}models/"
 MANIFEST = "manifest.json"
-RECORDS, QUESTIONS = OPTIONAL = "records.jsonl", "questions.csv"  # only in runs that ask for them
+RECORDS, QUESTIONS = "records.jsonl", "questions.csv"
+FAIRNESS, RANKING = "fairness.csv", "ranking.csv"
+OPTIONAL = RECORDS, QUESTIONS, FAIRNESS, RANKING  # only in runs that call for them
 UNFINISHED = "unfinished/"  # a stopped run's report, beside older results
 
 _FILES = (

@@ -58,13 +58,15 @@ class Runner:
         partners: Mapping[int, Iterable[int]] | None = None,
         detailed: Collection[int] = (),
         partly: bool = False,
+        leagues: Sequence[range] = (),
     ) -> Outcomes:
         """Play tables on the same dice.
 
         Differences are paired among up to GROUP_ROWS rows, and beyond that between each table
-        and its `partners`. The game's own sums are kept for the `detailed` tables.
+        and its `partners`. The game's own sums are kept for the `detailed` tables. If there are
+        `leagues`, they part all the tables into round robins.
         """
-        grouping = Grouping(tables, partners or {}, detailed)
+        grouping = Grouping(tables, partners or {}, detailed, leagues)
         tasks = [Task(play_group, group, seed, games) for group in grouping.groups]
         weights = [len(group.tables) for group in grouping.groups]
         return Outcomes(grouping, self.stage(title, tasks, weights, partly))

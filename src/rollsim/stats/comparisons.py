@@ -19,13 +19,15 @@ class Comparison:
 
 
 def pairings(experiment: Experiment) -> list[Comparison]:
-    """Each policy against the baseline policy, and each case and sweep point against the first."""
+    """Each policy against the baseline policy, and each table against its first setting."""
     found: list[Comparison] = []
+    firsts = {cell.number: cells[0] for cells in experiment.by_table for cell in cells}
     for cells in experiment.by_point:
         # The first of the baseline's tables for each kind of likeness.
         seating = (cell for cell in reversed(cells) if experiment.baseline in _names(cell))
         hosts = {key: cell for cell in seating for key in _likenesses(cell, experiment.baseline)}
-        for cell, first in zip(cells, experiment.by_point[0], strict=True):
+        for cell in cells:
+            first = firsts[cell.number]
             for name in _names(cell):
                 row = Row(cell.number - 1, name)
                 if name != experiment.baseline:

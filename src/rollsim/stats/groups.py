@@ -5,20 +5,21 @@ the unit of every interval. The products of each two rows give every paired diff
 """
 
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from rollsim.engine.game import PLACE_WINS, WIN_UNIT, Played
+from rollsim.engine.game import PLACE_WINS, WIN_UNIT
 from rollsim.engine.match import play
 from rollsim.engine.registry import game_of
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies, histogram, prefixed
 from rollsim.stats.fairness import seat_wins
+from rollsim.stats.leagues import league_sums
 from rollsim.stats.moments import moment_sums
 from rollsim.system.fingerprint import fingerprint
 
-# The cost of a group's products grows with the square of its rows.
+# The cost of a block's products grows with the square of its rows.
 GROUP_ROWS = 64
 
 Partners = Mapping[int, Iterable[int]]
@@ -26,41 +27,75 @@ Partners = Mapping[int, Iterable[int]]
 
 @dataclass(frozen=True)
 class Group:
+    """What one task plays. The numbers are indices of its tables."""
+
     tables: tuple[Table, ...]
-    detailed: tuple[int, ...]  # the tables whose game-specific details are kept
+    detailed: tuple[int, ...]  # whose game-specific details are kept
+    blocks: tuple[tuple[int, ...], ...]  # among whose rows products are kept
+    leagues: tuple[tuple[int, ...], ...] = ()
+
+
+@dataclass
+class _Draft:
+    places: dict[str, int] = field(default_factory=dict)  # by fingerprint
+    tables: list[Table] = field(default_factory=list)
+    detailed: set[int] = field(default_factory=set)
+    blocks: list[dict[int, None]] = field(default_factory=lambda: [{}])
+    leagues: list[range] = field(default_factory=list)
 
 
 class Grouping:
-    """Neighbors in the list play together, each with its partners. Equal tables play once."""
+    """Neighbors in the list play together, each with its partners. Equal tables play once.
+
+    Each of the `leagues`, a run of tables, stays in one group, which then has several blocks.
+    """
 
     def __init__(
-        self, tables: Sequence[Table], partners: Partners, detailed: Container[int]
+        self,
+        tables: Sequence[Table],
+        partners: Partners,
+        detailed: Container[int],
+        leagues: Sequence[range] = (),
     ) -> None:
         keys = [fingerprint(table) for table in tables]
         self.tables = tables
         # For each table: its index in each group that plays it.
         self.places: list[dict[int, int]] = [{} for _ in tables]
-        found: list[tuple[dict[str, Table], set[int]]] = [({}, set())]
-        own_rows = 0
-        for index, table in enumerate(tables):
-            if keys[index] not in found[-1][0]:
-                if own_rows >= GROUP_ROWS:
-                    found.append(({}, set()))
-                    own_rows = 0
-                own_rows += len(table.players)
-            number, (group, wanted) = len(found) - 1, found[-1]
-            for member in (index, *partners.get(index, ())):
-                group.setdefault(keys[member], tables[member])
-                self.places[member][number] = list(group).index(keys[member])
-            if index in detailed:
-                wanted.add(self.places[index][number])
-        self.groups = [Group(tuple(each.values()), tuple(sorted(kept))) for each, kept in found]
+        self.leagues: list[tuple[int, int]] = []  # each one's group, and its index there
+        drafts, own_rows = [_Draft()], 0
+        for run in leagues or [range(index, index + 1) for index in range(len(tables))]:
+            is_new = any(keys[index] not in drafts[-1].places for index in run)
+            if is_new and (own_rows >= GROUP_ROWS or len(drafts[-1].blocks) > 1):
+                drafts, own_rows = [*drafts, _Draft()], 0
+            number, draft = len(drafts) - 1, drafts[-1]
+            for index in run:
+                if draft.places.get(keys[index]) not in draft.blocks[-1]:
+                    if own_rows >= GROUP_ROWS:
+                        draft.blocks.append({})
+                        own_rows = 0
+                    own_rows += len(tables[index].players)
+                for member in (index, *partners.get(index, ())):
+                    place = draft.places.setdefault(keys[member], len(draft.places))
+                    if place == len(draft.tables):
+                        draft.tables.append(tables[member])
+                    self.places[member][number] = place
+                    draft.blocks[-1][place] = None
+                if index in detailed:
+                    draft.detailed.add(self.places[index][number])
+            if leagues:
+                self.leagues.append((number, len(draft.leagues)))
+                draft.leagues.append(run)
+        self.groups = [self._finished(number, draft) for number, draft in enumerate(drafts)]
+
+    def _finished(self, number: int, draft: _Draft) -> Group:
+        leagues = (tuple(self.places[index][number] for index in run) for run in draft.leagues)
+        detailed, blocks = tuple(sorted(draft.detailed)), tuple(map(tuple, draft.blocks))
+        return Group(tuple(draft.tables), detailed, blocks, tuple(leagues))
 
 
 def play_group(group: Group, seed: int, start: int, stop: int) -> Tallies:
     tallies: Tallies = {}
-    scores: list[np.ndarray] = []
-    wins = []
+    scores, wins, merits = [], [], []  # by table, player and game
     for index, table in enumerate(group.tables):
         played = play(table, seed, start, stop)
         if index in group.detailed:
@@ -69,30 +104,37 @@ def play_group(group: Group, seed: int, start: int, stop: int) -> Tallies:
             tallies[f"seat/{index}"] = seat_wins(played.merits)
         if PLACE_WINS in played.details:
             tallies[f"place/{index}"] = played.details[PLACE_WINS]
-        for seat_scores, win in _by_player(table, played, start):
-            tallies[f"counts/{len(scores)}"] = histogram(seat_scores)
-            scores.append(seat_scores[0] if len(seat_scores) == 1 else seat_scores.sum(axis=0))
-            wins.append(win)
-    tallies["score"] = moment_sums(scores)
-    if any(win is not None for win in wins):
-        nothing = np.zeros(stop - start, np.int64)
-        tallies["win_rate"] = moment_sums(nothing if win is None else win for win in wins)
+        seat_scores = _by_player(table, played.scores, start)
+        tallies |= {f"counts/{index}/{n}": histogram(own) for n, own in enumerate(seat_scores)}
+        scores.append(_totals(seat_scores))
+        if len(table.players) > 1:
+            wins.append(_totals(_by_player(table, win_shares(played.merits.T).T, start)))
+        else:
+            wins.append([np.broadcast_to(np.int64(0), stop - start)])
+        if group.leagues:
+            merits.append(np.array(_totals(_by_player(table, played.merits, start))))
+    for number, block in enumerate(group.blocks):
+        tallies[f"score/{number}"] = moment_sums(row for index in block for row in scores[index])
+        if any(len(group.tables[index].players) > 1 for index in block):
+            tallies[f"win_rate/{number}"] = moment_sums(row for n in block for row in wins[n])
+    for number, league in enumerate(group.leagues):
+        tables, won = [group.tables[n] for n in league], [np.array(wins[n]) for n in league]
+        sums = league_sums(tables, won, [merits[n] for n in league])
+        tallies |= prefixed(f"league/{number}", sums)
     return tallies
 
 
-def _by_player(
-    table: Table, played: Played, start: int
-) -> list[tuple[np.ndarray, np.ndarray | None]]:
-    """Each player's scores, by own seat and game, and its share of each win if it has rivals."""
+def _by_player(table: Table, values: np.ndarray, start: int) -> list[np.ndarray]:
+    """From values by seat and game, each player's by own seat and game."""
     if len(table.players) == 1:
-        return [(played.scores, None)]
-    games = played.scores.shape[1]
+        return [values]
+    games = values.shape[1]
     seatings = table.seatings[np.arange(start, start + games) % len(table.seatings)]
-    shares = win_shares(played.merits.T)
-    return [
-        (played.scores.T[own].reshape(games, -1).T, (shares * own).sum(axis=1))
-        for own in (seatings == index for index in range(len(table.players)))
-    ]
+    return [values.T[seatings == n].reshape(games, -1).T for n in range(len(table.players))]
+
+
+def _totals(by_player: list[np.ndarray]) -> list[np.ndarray]:
+    return [own[0] if len(own) == 1 else own.sum(axis=0) for own in by_player]
 
 
 def win_shares(merits: np.ndarray, whole: int = WIN_UNIT) -> np.ndarray:

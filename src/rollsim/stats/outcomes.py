@@ -1,7 +1,9 @@
 """What a set of tables scored on the same dice: means, win rates and paired differences."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -11,9 +13,11 @@ from rollsim.engine.tallies import HISTOGRAM, Tallies, under
 from rollsim.stats.fairness import By, distinct, place_shares, seat_shares, unfairness
 from rollsim.stats.groups import Grouping
 from rollsim.stats.intervals import UNKNOWN, Estimate, mean_of, share_of
+from rollsim.stats.leagues import League, policies_at
 from rollsim.stats.moments import ONE, Moments
 
 Metric = Literal["score", "win_rate"]
+_Block = tuple[int, int]  # a group, and a block within it
 
 
 class Row(NamedTuple):
@@ -28,7 +32,14 @@ class Outcomes:
 
     def __init__(self, grouping: Grouping, sums: Sequence[tuple[int, Tallies]]) -> None:
         self.tables, self._groups, self._places = grouping.tables, grouping.groups, grouping.places
-        self._sums = sums
+        self._sums, self._leagues = sums, grouping.leagues
+        # For each group's table: the line of its first row in each block that it is in.
+        self._lines: dict[tuple[int, int], dict[_Block, int]] = {}
+        for number, group in enumerate(self._groups):
+            for block, places in enumerate(group.blocks):
+                lines = accumulate((len(group.tables[n].players) for n in places), initial=0)
+                for place, line in zip(places, lines, strict=False):
+                    self._lines.setdefault((number, place), {})[number, block] = line
 
     def rows(self, table: int) -> list[Row]:
         return [Row(table, player.name) for player in self.tables[table].players]
@@ -52,7 +63,8 @@ class Outcomes:
     def counts(self, row: Row) -> np.ndarray:
         """The HISTOGRAM of the scores made in any of the row's seats."""
         group = self._home(row.table)
-        return self._sums[group][1].get(f"counts/{self._line(row, group)}", np.zeros(0, HISTOGRAM))
+        name = f"counts/{self._places[row.table][group]}/{self._player(row)}"
+        return self._sums[group][1].get(name, np.zeros(0, HISTOGRAM))
 
     def spread(self, row: Row) -> float:
         """The standard deviation of one seat's score."""
@@ -66,8 +78,8 @@ class Outcomes:
             return UNKNOWN
         if metric == "win_rate" and not self.has_rivals(row.table):
             return Estimate(1 / seats, 1 / seats, 1 / seats)
-        group = self._home(row.table)
-        sums = Moments(self._sums[group][1][metric]).sums(self._line(row, group))
+        (group, block), line = next(self._lines_of(row))
+        sums = Moments(self._sums[group][1][f"{metric}/{block}"]).sums(line)
         if metric == "score":
             return mean_of(*sums, family).scaled(1 / seats)
         return share_of(*sums, WIN_UNIT, family).scaled(1 / seats)
@@ -75,8 +87,8 @@ class Outcomes:
     def difference(
         self, row: Row, baseline: Row, metric: Metric = "score", family: int = 1
     ) -> Estimate:
-        """The row less the baseline, from per-game differences where they played in one group."""
-        shared = [g for g in self._places[row.table] if g in self._places[baseline.table]]
+        """The row less the baseline, from per-game differences where they played in one block."""
+        shared = self._shared_block(row, baseline)
         both_have_rivals = self.has_rivals(row.table) and self.has_rivals(baseline.table)
         if (metric == "win_rate" and not both_have_rivals) or not shared:
             # This holds however the two are correlated.
@@ -84,11 +96,13 @@ class Outcomes:
             low, high = first.low - second.high, first.high - second.low
             gap = Estimate(first.mean - second.mean, low, high)
             return gap.trusted(min(self.games(row.table), self.games(baseline.table)))
-        games, tallies = self._sums[shared[0]]
+        (group, block), line, other_line = shared
+        games, tallies = self._sums[group]
         if not games:
             return UNKNOWN
-        moments, (seats, other_seats) = Moments(tallies[metric]), map(self.seats, (row, baseline))
-        terms = (self._line(row, shared[0]), other_seats), (self._line(baseline, shared[0]), -seats)
+        moments = Moments(tallies[f"{metric}/{block}"])
+        seats, other_seats = self.seats(row), self.seats(baseline)
+        terms = (line, other_seats), (other_line, -seats)
         _, total, squares = moments.weighted(*terms)
         if metric == "score" or not squares:
             gap = mean_of(games, total, squares, family).scaled(1 / (seats * other_seats))
@@ -113,10 +127,31 @@ class Outcomes:
         shares = self.fairness(table, by, family * distinct(len(self.tables[table].seats)))
         return unfairness(shares).trusted(self.games(table))
 
+    @cached_property
+    def leagues(self) -> dict[int, League]:
+        """Those that have had games, by their place among all that were asked for."""
+        found = {}
+        for number, (group, index) in enumerate(self._leagues):
+            tables = [self._groups[group].tables[n] for n in self._groups[group].leagues[index]]
+            if tallies := under(f"league/{index}", self._sums[group][1]):
+                found[number] = League(policies_at(tables), len(tables[0].seats), tallies)
+        return found
+
     def _home(self, table: int) -> int:
         return next(iter(self._places[table]))
 
-    def _line(self, row: Row, group: int) -> int:
-        names = [player.name for player in self.tables[row.table].players]
-        earlier = self._groups[group].tables[: self._places[row.table][group]]
-        return sum(len(table.players) for table in earlier) + names.index(row.policy)
+    def _player(self, row: Row) -> int:
+        return [player.name for player in self.tables[row.table].players].index(row.policy)
+
+    def _lines_of(self, row: Row) -> Iterator[tuple[_Block, int]]:
+        player = self._player(row)
+        for place in self._places[row.table].items():
+            yield from ((block, line + player) for block, line in self._lines[place].items())
+
+    def _shared_block(self, row: Row, other: Row) -> tuple[_Block, int, int] | None:
+        """The first that holds both, and their lines in it."""
+        for block, line in self._lines_of(row):
+            place = block[0], self._places[other.table].get(block[0], -1)
+            if (first := self._lines.get(place, {}).get(block)) is not None:
+                return block, line, first + self._player(other)
+        return None

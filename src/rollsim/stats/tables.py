@@ -1,13 +1,15 @@
 """The tables of results: as pandas frames, as CSV files, and as stored."""
 
+from collections.abc import Sequence
 from dataclasses import astuple
 from typing import Any
 
 import pandas as pd
 
-from rollsim.experiment.model import Experiment
+from rollsim.experiment.model import Experiment, Point
 from rollsim.inputs.options import shown
 from rollsim.stats.comparisons import Comparison
+from rollsim.stats.fairness import WAYS
 from rollsim.stats.intervals import UNKNOWN
 from rollsim.stats.outcomes import Outcomes
 
@@ -19,11 +21,27 @@ _DIGITS = 12
 def make_frames(
     experiment: Experiment, outcomes: Outcomes, comparisons: list[Comparison]
 ) -> dict[str, pd.DataFrame]:
-    return {
+    frames = {
         "summary": _summary(experiment, outcomes),
         "distribution": _distribution(outcomes),
         "comparisons": _comparisons(outcomes, comparisons),
     }
+    if experiment.has_fairness:
+        frames["fairness"] = fairness_frame(_fairness_rows(outcomes))
+    if experiment.is_round_robin:
+        frames["ranking"] = ranking_frame(
+            _ranking_rows(experiment, outcomes), experiment.swept_keys
+        )
+    return frames
+
+
+def fairness_frame(rows: list[list[Any]]) -> pd.DataFrame:
+    return _frame(rows, ["cell", "by", "position", "win_rate", "ci_low", "ci_high"])
+
+
+def ranking_frame(rows: list[list[Any]], swept_keys: Sequence[str] = ()) -> pd.DataFrame:
+    figures = "games", "win_rate", "win_ci_low", "win_ci_high"
+    return _frame(rows, ["case", *swept_keys, "rank", "policy", *figures])
 
 
 def questions_frame(rows: list[list[Any]]) -> pd.DataFrame:
@@ -61,17 +79,41 @@ def _frame(rows: list[list[Any]], columns: list[str]) -> pd.DataFrame:
     return frame
 
 
+def _setting(point: Point) -> list[Any]:
+    values = point.swept.values()
+    return [
+        point.case,
+        *(shown(v, exact=True) if isinstance(v, dict | list) else v for v in values),
+    ]
+
+
+def _fairness_rows(outcomes: Outcomes) -> list[list[Any]]:
+    return [
+        [index + 1, by, position, *astuple(share)]
+        for index in range(len(outcomes.tables))
+        for by in WAYS
+        for position, share in enumerate(outcomes.fairness(index, by), 1)
+    ]
+
+
+def _ranking_rows(experiment: Experiment, outcomes: Outcomes) -> list[list[Any]]:
+    rows = []
+    for index, league in outcomes.leagues.items():
+        setting, games = _setting(experiment.by_point[index][0].point), league.games
+        for name, rate in league.win_rates.items():
+            rows.append(
+                [*setting, league.rank(name), name, games * league.tables_each, *astuple(rate)]
+            )
+    return rows
+
+
 def _summary(experiment: Experiment, outcomes: Outcomes) -> pd.DataFrame:
     rows = []
     for index, cell in enumerate(experiment.cells):
-        swept = [
-            shown(v, exact=True) if isinstance(v, dict | list) else v
-            for v in cell.point.swept.values()
-        ]
         for row in outcomes.rows(index):
             mean, *interval = astuple(outcomes.estimate(row))
             wins = outcomes.estimate(row, "win_rate") if len(cell.table.seats) > 1 else UNKNOWN
-            who = [cell.number, row.policy, cell.table.title, cell.point.case, *swept]
+            who = [cell.number, row.policy, cell.table.title, *_setting(cell.point)]
             sizes = [outcomes.seats(row), outcomes.games(index)]
             rows.append([*who, *sizes, mean, outcomes.spread(row), *interval, *astuple(wins)])
     columns = ["cell", "policy", "table", "case", *experiment.swept_keys, "seats", "games"]

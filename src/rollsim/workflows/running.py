@@ -73,6 +73,7 @@ def run_experiment(
 def _optional_files(experiment: Experiment) -> list[str]:
     """Those that this run will write. A user's own file of such a name must stop it early."""
     wanted = {RECORDS: experiment.records, QUESTIONS: experiment.questions}
+    wanted |= {names.FAIRNESS: experiment.has_fairness, names.RANKING: experiment.is_round_robin}
     return [name for name in wanted if wanted[name]]
 
 

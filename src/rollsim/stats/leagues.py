@@ -1,0 +1,119 @@
+"""A *league* is the tables of one round robin.
+
+They all meet the same dice, so a policy's results at them are not independent. They are therefore
+added up within each game, and the game stays the unit.
+"""
+
+import graphlib
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rollsim.engine.game import WIN_UNIT
+from rollsim.engine.table import Table
+from rollsim.engine.tallies import Tallies
+from rollsim.stats.intervals import Estimate, share_of
+from rollsim.stats.moments import Moments, moment_sums
+
+
+def policies_at(tables: Sequence[Table]) -> list[str]:
+    return list(dict.fromkeys(player.name for table in tables for player in table.players))
+
+
+def league_sums(
+    tables: Sequence[Table], wins: Sequence[np.ndarray], merits: Sequence[np.ndarray]
+) -> Tallies:
+    """Each table's wins and merits are by player and game."""
+    numbers = {name: number for number, name in enumerate(policies_at(tables))}
+    count, games = len(numbers), wins[0].shape[1]
+    totals = np.zeros((count, games), np.int64)
+    # The tables at which one policy finished ahead of another, less those where it was behind.
+    leads = np.zeros((count, count, games), np.int16)
+    for table, won, merit in zip(tables, wins, merits, strict=True):
+        seated = [numbers[player.name] for player in table.players]
+        totals[seated] += won
+        is_ahead = (merit[:, None] > merit).astype(np.int16)
+        leads[np.ix_(seated, seated)] += is_ahead - is_ahead.swapaxes(0, 1)
+    squares = np.einsum("abg,abg->ab", leads, leads, dtype=np.int64)
+    return {"wins": moment_sums(totals), "leads": np.array([leads.sum(2, np.int64), squares])}
+
+
+@dataclass(frozen=True)
+class League:
+    """Verdicts on pairs allow for there being many: they hold for all pairs at once."""
+
+    policies: list[str]  # as listed
+    players: int
+    tallies: Tallies
+
+    @property
+    def games(self) -> int:
+        """At each table."""
+        return self._wins.games
+
+    @property
+    def tables_each(self) -> int:
+        return math.comb(len(self.policies) - 1, self.players - 1)
+
+    @property
+    def pairs(self) -> int:
+        return math.comb(len(self.policies), 2)
+
+    @cached_property
+    def win_rates(self) -> dict[str, Estimate]:
+        """Over all of a policy's tables, best first."""
+        whole = self.tables_each * WIN_UNIT
+        rates = {name: share_of(*self._wins.sums(n), whole) for name, n in self._numbers.items()}
+        return dict(sorted(rates.items(), key=lambda item: -item[1].mean))
+
+    def rank(self, policy: str) -> int:
+        """From 1. Policies with the very same wins share a rank."""
+        return 1 + sum(rate.mean > self.win_rates[policy].mean for rate in self.win_rates.values())
+
+    def difference(self, policy: str, other: str) -> Estimate:
+        """Of their win rates."""
+        first, second = self._numbers[policy], self._numbers[other]
+        sums = self._wins.weighted((first, 1), (second, -1))
+        gap = self._centered(*sums[1:], self.tables_each * WIN_UNIT, self.pairs)
+        return gap.scaled(2).shifted(-1)
+
+    def tied_with(self, policy: str) -> list[str]:
+        """The others whose win rates cannot be told from its own, best first."""
+        others = (name for name in self.win_rates if name != policy)
+        return [name for name in others if not self.difference(policy, name).sign]
+
+    def ahead(self, policy: str, other: str) -> Estimate:
+        """The share of their meetings in which the first finished ahead. A tie counts half."""
+        sums = self.tallies["leads"][:, self._numbers[policy], self._numbers[other]].tolist()
+        meetings = math.comb(len(self.policies) - 2, self.players - 2)
+        return self._centered(sums[0], sums[1], meetings, self.pairs)
+
+    def beats(self, policy: str, other: str) -> bool:
+        return self.ahead(policy, other).low > 0.5
+
+    def circle(self) -> list[str]:
+        """Policies that each beat the next, as the last beats the first; none if there are none."""
+        names = list(self.win_rates)
+        victors = {loser: [name for name in names if self.beats(name, loser)] for loser in names}
+        try:
+            graphlib.TopologicalSorter(victors).prepare()
+        except graphlib.CycleError as error:
+            return list(error.args[1][:-1])
+        return []
+
+    def _centered(self, total: int, squares: int, reach: int, family: int) -> Estimate:
+        """A variable that runs from -reach to reach, as a share of that range."""
+        games = self.games
+        shifted = total + games * reach, squares + 2 * reach * total + games * reach**2
+        return share_of(games, *shifted, 2 * reach, family).trusted(games)
+
+    @cached_property
+    def _wins(self) -> Moments:
+        return Moments(self.tallies["wins"])
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.policies)}
