@@ -22,7 +22,7 @@ tables = {
     "own policy": Table("rolling-america", {}, (seats["own"],)),
     "own game": Table("coin", {}, (seats["built in"],), code=UserCode("coin.py", "")),
 }
-tasks = {name: Task(play_group, Group((table,), (), ((0,),)), 0, 1) for name, table in tables.items()}
+tasks = {name: Task(play_group, Group((t,), (), ((0,),)), 0, 1) for name, t in tables.items()}
 print(json.dumps({name: task.key for name, task in tasks.items()}))
 """
 OUTSIDERS = {"own policy", "own game"}

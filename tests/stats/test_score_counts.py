@@ -2,7 +2,6 @@
 
 import statistics
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -42,8 +41,8 @@ def test_huge_and_negative_scores_are_summed_resumed_and_drawn(here, no_pictures
     plain = rollsim.run(experiment, games=300, threads=1, out="plain")
     by_player = groups._by_player
 
-    def stretched(table, played, start):
-        return by_player(table, replace(played, scores=played.scores * -30_000_000), start)
+    def stretched(table, scores, start):
+        return by_player(table, scores * -30_000_000, start)
 
     monkeypatch.setattr(groups, "_by_player", stretched)
     rollsim.run(experiment, games=100, threads=1, out="out")
