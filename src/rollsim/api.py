@@ -17,7 +17,7 @@ from rollsim.system.sealed import reading
 from rollsim.system.threads import MAX_THREADS
 from rollsim.workflows.running import run_experiment
 
-_TABLES = "summary", "distribution", "comparisons", "questions", "fairness", "ranking"
+_TABLES = "summary", "distribution", "comparisons", "questions", "fairness", "ranking", "trials"
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +33,7 @@ class Results:
     questions: pd.DataFrame = field(default_factory=lambda: questions_frame([]), repr=False)
     fairness: pd.DataFrame = field(default_factory=lambda: fairness_frame([]), repr=False)
     ranking: pd.DataFrame = field(default_factory=lambda: ranking_frame([]), repr=False)
+    trials: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
 
     @property
     def report(self) -> Path:

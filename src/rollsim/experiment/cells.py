@@ -31,6 +31,12 @@ class Plan:
     variations: Variations
     round_robin: bool = False  # then there are no `tables`
 
+    @property
+    def written_rules(self) -> dict[str, Any]:
+        """As JSON data, without the defaults."""
+        given = (option for option in self.game.options if option.name in self.rules)
+        return {option.name: plain(option.parse(self.rules[option.name])) for option in given}
+
     def players_at(self, changes: Changes) -> int:
         given = changes.get(PLAYERS)
         return given.integer(*self.game.player_range) if given else self.players

@@ -11,14 +11,15 @@ from rollsim.engine.conditions import StepTable
 from rollsim.engine.game import Game
 from rollsim.engine.habits.lines import conditions_of
 from rollsim.engine.registry import own_games, read_game
-from rollsim.engine.table import Player
+from rollsim.engine.table import Player, Table
 from rollsim.errors import MissingModelError
 from rollsim.experiment.cells import Plan, expand, require_few_cells
 from rollsim.experiment.model import Cell, Experiment
-from rollsim.experiment.notes import notes_on
+from rollsim.experiment.notes import notes_on, notes_on_tuning
 from rollsim.experiment.players import Entry, policy_named, read_policies, read_tables
 from rollsim.experiment.questions import Question, read_questions
 from rollsim.experiment.round_robin import ROUND_ROBIN, is_round_robin
+from rollsim.experiment.tuning.reading import read_tuning
 from rollsim.experiment.variations import MAX_CELLS, read_variations
 from rollsim.inputs.documents import from_python, read_document
 from rollsim.inputs.node import Node
@@ -32,7 +33,8 @@ MAX_RECORDS = 1_000_000  # over all cells
 
 _KEYS = (
     *("name", "game", "games", "precision", "seed", "players", "rules", "policies", "baseline"),
-    *("tables", "rotate", "sweep", "cases", "studies", "records", "questions", "format_version"),
+    *("tables", "rotate", "sweep", "cases", "studies", "records", "questions", "tune"),
+    "format_version",
 )
 _LONGEST_FOLDER_NAME = 240  # in bytes
 
@@ -56,7 +58,9 @@ def load_experiment(
     if not equip:
         return experiment
     with naming_train_command(file):
-        return replace(experiment, cells=tuple(_equipped(experiment)))
+        if experiment.tuning:
+            equipped(experiment.game, experiment.tuning.extreme_cells())
+        return replace(experiment, cells=equipped(experiment.game, experiment.cells))
 
 
 @contextmanager
@@ -70,12 +74,12 @@ def naming_train_command(file: str) -> Iterator[None]:
         raise MissingModelError(f"{error} {remedy}\n    {command}") from None
 
 
-def _equipped(experiment: Experiment) -> Iterator[Cell]:
-    for cell in experiment.cells:
-        table = cell.table
-        ready = {each.name: experiment.game.equip(each, table.rules) for each in table.players}
-        seats = tuple(ready[player.name] for player in table.seats)
-        yield replace(cell, table=replace(table, seats=seats))
+def equipped(game: Game, cells: Sequence[Cell]) -> tuple[Cell, ...]:
+    def seated(table: Table) -> Table:
+        ready = {each.name: game.equip(each, table.rules) for each in table.players}
+        return replace(table, seats=tuple(ready[player.name] for player in table.seats))
+
+    return tuple(replace(cell, table=seated(cell.table)) for cell in cells)
 
 
 def read_experiment(
@@ -111,6 +115,13 @@ def read_experiment(
             f"each question is answered in every cell. The limit is {MAX_CELLS:,} answers."
         )
     _check_words(game, cells, questions)
+    notes = notes_on(plan, cells, "players" in fields)
+    if tuning := read_tuning(fields["tune"], plan, cells) if "tune" in fields else None:
+        tried = tuning.extreme_cells()
+        _check_words(game, tried, ())
+        notes += notes_on_tuning(tuning, tried)
+        # Spelt out, a default that follows a tuned rule would no longer follow it.
+        varied["rules"] = plan.written_rules
     game.check()
     resolved = {
         "name": name,
@@ -120,7 +131,7 @@ def read_experiment(
         "seed": seed,
         "players": None if plan.tables else plan.players,
         "rules": varied["rules"],
-        "policies": [_spelt_out(entry.player) for entry in plan.entries.values()],
+        "policies": [spelt_out(entry.player) for entry in plan.entries.values()],
         "baseline": baseline,
         "tables": ROUND_ROBIN if plan.round_robin else plain(plan.tables),
         "rotate": plan.rotate,
@@ -129,15 +140,17 @@ def read_experiment(
         "studies": list(studies),
         "records": records,
     } | ({"questions": plain(questions)} if questions else {})
+    resolved |= {"tune": plain(tuning)} if tuning else {}
     return Experiment(
         *(name, file, game, games, precision, seed, baseline, studies, records, questions, cells),
         resolved=resolved,
         sources=dict(document.sources.texts),
-        notes=notes_on(plan, cells, "players" in fields),
+        notes=notes,
+        tuning=tuning,
     )
 
 
-def _spelt_out(player: Player) -> dict[str, Any]:
+def spelt_out(player: Player) -> dict[str, Any]:
     spelt = {"name": player.name, "policy": player.policy, "params": plain(player.params)}
     return spelt | ({"rules": player.rules} if player.rules else {})
 

@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rollsim.engine.game import Game
 from rollsim.engine.table import Table
 from rollsim.experiment.questions import Question
 from rollsim.experiment.round_robin import ROUND_ROBIN
 from rollsim.inputs.options import shown
+
+if TYPE_CHECKING:
+    from rollsim.experiment.tuning.model import Tuning
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,7 @@ class Experiment:
     resolved: dict[str, Any]  # a valid experiment that gives these cells, with defaults spelt out
     sources: dict[str, str]  # the text of each file that it names
     notes: tuple[str, ...]  # on what the file says to no effect
+    tuning: "Tuning | None" = None
 
     @cached_property
     def by_point(self) -> list[tuple[Cell, ...]]:

@@ -6,6 +6,7 @@ from typing import Any
 from rollsim.experiment.cells import Plan
 from rollsim.experiment.model import Cell
 from rollsim.experiment.settings import Settings, part_at
+from rollsim.experiment.tuning.model import Tuning
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import parts_of, plain
 from rollsim.text.words import cut_short, listed, match, quote
@@ -16,6 +17,17 @@ _MOST_NAMED = 8
 def notes_on(plan: Plan, cells: Sequence[Cell], names_players: bool) -> tuple[str, ...]:
     notes = [*_seating_notes(plan, cells, names_players), *_resets(plan), *_idle(plan, cells)]
     return tuple(dict.fromkeys(notes))
+
+
+def notes_on_tuning(tuning: Tuning, tried: Sequence[Cell]) -> tuple[str, ...]:
+    """On a varied setting that matters in none of these cells."""
+    notes, places = [], _places(tried)
+    for setting in (each.setting for each in tuning.varied):
+        assert setting.option
+        causes = [setting.option.idle_because(*found) for _, *found in places[setting.policy]]
+        if all(causes):
+            notes.append(f"{quote(setting.key)} can have no effect where {causes[0]}.")
+    return tuple(notes)
 
 
 def _named(words: list[str], last: str = "and") -> str:
@@ -60,14 +72,20 @@ def _keys(node: Node, value: Any) -> list[str]:
     return [key for word, _ in typed if (key := match(word.text(), parts_of(value)))]
 
 
-def _idle(plan: Plan, cells: Sequence[Cell]) -> Iterator[str]:
-    """A swept setting should matter in every cell, a case's in that case, and others somewhere."""
-    places: dict[str, list[tuple[Cell, Any, Any]]] = {"": []}  # by policy
+def _places(cells: Sequence[Cell]) -> dict[str, list[tuple[Cell, Any, Any]]]:
+    """Each cell with the rules and parameters in force: by policy, and for the rules under ''."""
+    places: dict[str, list[tuple[Cell, Any, Any]]] = {"": []}
     for cell in cells:
         for player in cell.table.players:
             rules = cell.table.rules | player.rules
             places[""].append((cell, rules, {}))
             places.setdefault(player.name, []).append((cell, rules, player.params))
+    return places
+
+
+def _idle(plan: Plan, cells: Sequence[Cell]) -> Iterator[str]:
+    """A swept setting should matter in every cell, a case's in that case, and others somewhere."""
+    places = _places(cells)
     by_cause: dict[str, list[str]] = {}
     for setting in Settings(plan.game, plan.entries).all:
         if not (option := setting.option) or not option.needs:

@@ -38,7 +38,7 @@ def read_variations(
 
     def read_changes(node: Node, is_sweep: bool = False) -> Changes:
         changes: Changes = {}
-        named = ((settings.find(key, value), value) for key, value in _flattened(node, entries))
+        named = ((settings.find(key, value), value) for key, value in flattened(node, entries))
         for setting, value in (part for each in named for part in _nested(*each, is_sweep)):
             if setting in changes:
                 raise value.repeats(changes[setting], setting.key)
@@ -71,14 +71,14 @@ def read_variations(
     return Variations({setting: values.items() for setting, values in swept.items()}, cases)
 
 
-def _flattened(
+def flattened(
     node: Node, entries: Mapping[str, Entry], prefix: str = ""
 ) -> Iterator[tuple[str, Node]]:
     """Dotted keys and their values; `rules: {guards: 1}` means `rules.guards: 1`."""
     for key, value in node.pairs():
         name = prefix + key.text()
         if value.is_mapping and match(key.text(), ["rules"] if prefix else ["rules", *entries]):
-            yield from _flattened(value, entries, f"{name}.")
+            yield from flattened(value, entries, f"{name}.")
         else:
             yield name, value
 

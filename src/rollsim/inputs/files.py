@@ -78,14 +78,14 @@ class Sources:
         return self.folder is None
 
     def has(self, name: str) -> bool:
-        return name in self.texts or (self.folder is not None and os.path.lexists(self._path(name)))
+        return name in self.texts or (self.folder is not None and os.path.lexists(self.path(name)))
 
     def read(self, name: str) -> str:
         if name not in self.texts:
-            self.texts[name] = read_text(self._path(name), name)
+            self.texts[name] = read_text(self.path(name), name)
         return self.texts[name]
 
-    def _path(self, name: str) -> Path:
+    def path(self, name: str) -> Path:
         if self.folder is None:
             raise InputError(f"{name}: no such file among the stored inputs.")
         # A path typed on Windows works everywhere.

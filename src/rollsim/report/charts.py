@@ -17,6 +17,7 @@ class Series:
     values: list[float]
     low: list[float] = field(default_factory=list)
     high: list[float] = field(default_factory=list)
+    look: str = ""  # in `Curves`, "dots" or "line" draws only that
 
 
 def series_of(label: str, estimates: Collection[Estimate]) -> Series:

@@ -11,6 +11,7 @@ from rollsim.report import content, outline
 from rollsim.text.words import printable
 
 _UNLIMITED = 1_000_000
+_SPOKEN = "tune", "questions", "habits"  # the chapters whose findings are printed
 
 
 def print_outcome(report: content.Report, page: Path) -> None:
@@ -18,7 +19,7 @@ def print_outcome(report: content.Report, page: Path) -> None:
     print_listing(report.summary)
     leads = [block for chapter in report.chapters for block in chapter.lead]
     answers = [b.text for b in leads if isinstance(b, content.Paragraph) and b.style == "answer"]
-    asked = (chapter for chapter in report.chapters if chapter.name in ("questions", "habits"))
+    asked = (chapter for chapter in report.chapters if chapter.name in _SPOKEN)
     answers += [finding.claim for chapter in asked for finding in chapter.findings]
     for line in [*answers, *(f"Note: {warning}" for warning in report.warnings), f"Report: {page}"]:
         print(printable(line))

@@ -20,7 +20,8 @@ MODELS = f"{STATE}models/"
 MANIFEST = "manifest.json"
 RECORDS, QUESTIONS = "records.jsonl", "questions.csv"
 FAIRNESS, RANKING = "fairness.csv", "ranking.csv"
-OPTIONAL = RECORDS, QUESTIONS, FAIRNESS, RANKING  # only in runs that call for them
+TRIALS, TUNED = "trials.csv", "tuned.yaml"
+OPTIONAL = RECORDS, QUESTIONS, FAIRNESS, RANKING, TRIALS, TUNED  # only in runs that call for them
 UNFINISHED = "unfinished/"  # a stopped run's report, beside older results
 
 _FILES = (

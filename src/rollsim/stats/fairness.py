@@ -49,7 +49,11 @@ def unfairness(shares: Sequence[Estimate]) -> Estimate:
     """
     if not shares:
         return UNKNOWN
-    gaps = [share.shifted(-1 / len(shares)) for share in shares]
+    return largest_gap([share.shifted(-1 / len(shares)) for share in shares])
+
+
+def largest_gap(gaps: Sequence[Estimate]) -> Estimate:
+    """The distance from zero of the farthest, from intervals that hold at once."""
     largest = max(abs(gap.mean) for gap in gaps)
     if any(math.isnan(gap.margin) for gap in gaps):
         return Estimate(largest, math.nan, math.nan)

@@ -104,15 +104,15 @@ def play_group(group: Group, seed: int, start: int, stop: int) -> Tallies:
             tallies[f"seat/{index}"] = seat_wins(played.merits)
         if PLACE_WINS in played.details:
             tallies[f"place/{index}"] = played.details[PLACE_WINS]
-        seat_scores = _by_player(table, played.scores, start)
+        seat_scores = by_player(table, played.scores, start)
         tallies |= {f"counts/{index}/{n}": histogram(own) for n, own in enumerate(seat_scores)}
         scores.append(_totals(seat_scores))
         if len(table.players) > 1:
-            wins.append(_totals(_by_player(table, win_shares(played.merits.T).T, start)))
+            wins.append(_totals(by_player(table, win_shares(played.merits.T).T, start)))
         else:
             wins.append([np.broadcast_to(np.int64(0), stop - start)])
         if group.leagues:
-            merits.append(np.array(_totals(_by_player(table, played.merits, start))))
+            merits.append(np.array(_totals(by_player(table, played.merits, start))))
     for number, block in enumerate(group.blocks):
         tallies[f"score/{number}"] = moment_sums(row for index in block for row in scores[index])
         if any(len(group.tables[index].players) > 1 for index in block):
@@ -124,7 +124,7 @@ def play_group(group: Group, seed: int, start: int, stop: int) -> Tallies:
     return tallies
 
 
-def _by_player(table: Table, values: np.ndarray, start: int) -> list[np.ndarray]:
+def by_player(table: Table, values: np.ndarray, start: int) -> list[np.ndarray]:
     """From values by seat and game, each player's by own seat and game."""
     if len(table.players) == 1:
         return [values]
@@ -133,8 +133,8 @@ def _by_player(table: Table, values: np.ndarray, start: int) -> list[np.ndarray]
     return [values.T[seatings == n].reshape(games, -1).T for n in range(len(table.players))]
 
 
-def _totals(by_player: list[np.ndarray]) -> list[np.ndarray]:
-    return [own[0] if len(own) == 1 else own.sum(axis=0) for own in by_player]
+def _totals(values: list[np.ndarray]) -> list[np.ndarray]:
+    return [own[0] if len(own) == 1 else own.sum(axis=0) for own in values]
 
 
 def win_shares(merits: np.ndarray, whole: int = WIN_UNIT) -> np.ndarray:

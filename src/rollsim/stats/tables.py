@@ -36,17 +36,17 @@ def make_frames(
 
 
 def fairness_frame(rows: list[list[Any]]) -> pd.DataFrame:
-    return _frame(rows, ["cell", "by", "position", "win_rate", "ci_low", "ci_high"])
+    return frame_of(rows, ["cell", "by", "position", "win_rate", "ci_low", "ci_high"])
 
 
 def ranking_frame(rows: list[list[Any]], swept_keys: Sequence[str] = ()) -> pd.DataFrame:
     figures = "games", "win_rate", "win_ci_low", "win_ci_high"
-    return _frame(rows, ["case", *swept_keys, "rank", "policy", *figures])
+    return frame_of(rows, ["case", *swept_keys, "rank", "policy", *figures])
 
 
 def questions_frame(rows: list[list[Any]]) -> pd.DataFrame:
     asked = ["question", "cell", "policy", "kind", "group", "option", "metric", "samples"]
-    return _frame(rows, [*asked, "diff", "ci_low", "ci_high"])
+    return frame_of(rows, [*asked, "diff", "ci_low", "ci_high"])
 
 
 def as_csv(frame: pd.DataFrame) -> bytes:
@@ -71,7 +71,7 @@ def from_stored(stored: dict[str, Any]) -> pd.DataFrame:
     return frame.astype({column: float for column in _FIGURES if column in frame})
 
 
-def _frame(rows: list[list[Any]], columns: list[str]) -> pd.DataFrame:
+def frame_of(rows: list[list[Any]], columns: list[str]) -> pd.DataFrame:
     """Settings keep their own types, so that a swept 1 does not become 1.0 beside a 2.5."""
     frame = pd.DataFrame(rows, columns=columns, dtype=object)
     figures = frame.columns.intersection(_FIGURES)
@@ -79,12 +79,12 @@ def _frame(rows: list[list[Any]], columns: list[str]) -> pd.DataFrame:
     return frame
 
 
+def setting_cell(value: Any) -> Any:
+    return shown(value, exact=True) if isinstance(value, dict | list) else value
+
+
 def _setting(point: Point) -> list[Any]:
-    values = point.swept.values()
-    return [
-        point.case,
-        *(shown(v, exact=True) if isinstance(v, dict | list) else v for v in values),
-    ]
+    return [point.case, *map(setting_cell, point.swept.values())]
 
 
 def _fairness_rows(outcomes: Outcomes) -> list[list[Any]]:
@@ -117,7 +117,7 @@ def _summary(experiment: Experiment, outcomes: Outcomes) -> pd.DataFrame:
             sizes = [outcomes.seats(row), outcomes.games(index)]
             rows.append([*who, *sizes, mean, outcomes.spread(row), *interval, *astuple(wins)])
     columns = ["cell", "policy", "table", "case", *experiment.swept_keys, "seats", "games"]
-    return _frame(rows, [*columns, *_SUMMARY_FIGURES])
+    return frame_of(rows, [*columns, *_SUMMARY_FIGURES])
 
 
 def _distribution(outcomes: Outcomes) -> pd.DataFrame:
@@ -127,7 +127,7 @@ def _distribution(outcomes: Outcomes) -> pd.DataFrame:
         for row in outcomes.rows(index)
         for score, count in outcomes.counts(row).tolist()
     ]
-    return _frame(rows, ["cell", "policy", "score", "count"])
+    return frame_of(rows, ["cell", "policy", "score", "count"])
 
 
 def _comparisons(outcomes: Outcomes, comparisons: list[Comparison]) -> pd.DataFrame:
@@ -136,4 +136,4 @@ def _comparisons(outcomes: Outcomes, comparisons: list[Comparison]) -> pd.DataFr
         who = each.row.table + 1, each.row.policy, each.baseline.table + 1, each.baseline.policy
         rows.append([*who, each.metric, outcomes.games(each.row.table), *astuple(each.difference)])
     columns = ["cell", "policy", "baseline_cell", "baseline_policy", "metric", "games"]
-    return _frame(rows, [*columns, "diff", "ci_low", "ci_high"])
+    return frame_of(rows, [*columns, "diff", "ci_low", "ci_high"])

@@ -9,6 +9,7 @@ from typing import Any
 from rollsim.text.words import printable
 
 PATIENCE_SECONDS = 10
+_MILESTONES = 10
 
 
 def notice(text: str) -> None:
@@ -37,8 +38,11 @@ def noting_delay(suspects: str) -> Iterator[None]:
 def progress_bar(
     title: str, total: float, done: float = 0, unit: str = "games"
 ) -> Iterator[Callable[[float], None]]:
-    """Yields a function that takes how much more is done. The bar shows only on a terminal."""
-    if not sys.stderr.isatty():
+    """Yields a function that takes how much more is done. The bar shows only on a terminal.
+
+    Without a title there is none, as for a step of something that has its own.
+    """
+    if not (title and sys.stderr.isatty()):
         yield lambda _more: None
         return
     from rich import progress
@@ -61,3 +65,21 @@ def progress_bar(
     with progress.Progress(*columns, console=console, transient=True, refresh_per_second=4) as bar:
         task = bar.add_task(title, total=total, completed=int(done))
         yield lambda more: bar.advance(task, more)
+
+
+@contextmanager
+def milestones(
+    title: str, total: float, done: float = 0, unit: str = ""
+) -> Iterator[Callable[[float, Callable[[], str]], None]]:
+    """A progress bar or, in a log, a line at each tenth. Yields `reach(done, news)`."""
+
+    def reach(now: float, news: Callable[[], str]) -> None:
+        nonlocal done
+        advance(now - done)
+        before, after = (min(int(_MILESTONES * each / total), _MILESTONES) for each in (done, now))
+        if after > before and not sys.stderr.isatty():
+            notice(f"{after / _MILESTONES:.0%}: {news()}")
+        done = now
+
+    with progress_bar(title, total, done, unit) as advance:
+        yield reach

@@ -1,12 +1,14 @@
 """Playing all that an experiment asks for, whether into a folder or in memory."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import pandas as pd
 
 from rollsim.analysis.habits import habits_chapter
 from rollsim.analysis.questions import chapter
 from rollsim.analysis.studies import find_study
+from rollsim.analysis.tuning.chapter import trials_frame, tuning_chapter
+from rollsim.analysis.tuning.outcome import Tuned, play_tuning
 from rollsim.experiment.loading import naming_train_command
 from rollsim.experiment.model import Experiment
 from rollsim.report.compose import compose_report
@@ -16,7 +18,6 @@ from rollsim.runner import cells
 from rollsim.runner.stages import Runner
 from rollsim.stats.comparisons import compare
 from rollsim.stats.tables import make_frames, questions_frame
-from rollsim.system.files import Content
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Harvest:
     results: RunResults
     report: Report
     frames: dict[str, pd.DataFrame]  # each becomes <name>.csv, and a table of `Results`
-    files: dict[str, Content] = field(default_factory=dict)  # any others, by name
+    tuned: Tuned | None
 
 
 def prepare(experiment: Experiment) -> None:
@@ -40,13 +41,16 @@ def play_everything(experiment: Experiment, runner: Runner) -> Harvest:
     results = play_experiment(experiment, runner)
     stage = experiment, results.games, runner
     answers = chapter.play_questions(*stage)
-    chapters = chapter.questions_chapter(experiment, answers)
+    tuned = play_tuning(*stage)
+    chapters = [*tuning_chapter(tuned), *chapter.questions_chapter(experiment, answers)]
     chapters += [find_study(experiment.game, name).run_study(*stage) for name in experiment.studies]
     chapters += habits_chapter(*stage)
     frames = make_frames(experiment, results.outcomes, results.comparisons)
     if answers:
         frames["questions"] = questions_frame(chapter.table_rows(answers))
-    return Harvest(results, compose_report(results, chapters), frames)
+    if tuned:
+        frames["trials"] = trials_frame(tuned)
+    return Harvest(results, compose_report(results, chapters), frames, tuned)
 
 
 def play_experiment(experiment: Experiment, runner: Runner) -> RunResults:

@@ -7,7 +7,9 @@ from pathlib import Path
 from rollsim.analysis.habits import habits_chapter
 from rollsim.analysis.questions.chapter import play_questions, questions_chapter
 from rollsim.analysis.studies import find_study
-from rollsim.errors import InputError, StoredCodeError
+from rollsim.analysis.tuning.chapter import tuning_chapter
+from rollsim.analysis.tuning.outcome import play_tuning
+from rollsim.errors import InputError, MissingModelError, StoredCodeError
 from rollsim.experiment.model import Experiment
 from rollsim.report.compose import compose_report
 from rollsim.report.content import Chapter, Report
@@ -78,6 +80,7 @@ def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
     may_play = not any(player.code for cell in experiment.cells for player in cell.table.players)
     stage = experiment, results.games, runner
     parts: dict[str, Callable[[], list[Chapter]]] = {
+        "tuning": lambda: tuning_chapter(play_tuning(*stage)),
         "answering the questions": lambda: questions_chapter(
             experiment, play_questions(*stage), may_play
         ),
@@ -87,7 +90,7 @@ def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
     for part, chapters_of in parts.items():
         try:
             chapters += chapters_of()
-        except (UnfinishedError, StoredCodeError):
+        except (UnfinishedError, StoredCodeError, MissingModelError):
             missing.append(f"{part} is not done, so it is left out.")
     if not missing:
         records = "records.jsonl and " if experiment.records else ""

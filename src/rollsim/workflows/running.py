@@ -8,6 +8,7 @@ from rollsim.engine.user_code.errors import CodeError
 from rollsim.errors import PolicyError
 from rollsim.experiment.manifest import Manifest, differences, make_manifest
 from rollsim.experiment.model import Experiment
+from rollsim.experiment.tuning.tuned_file import tuned_file
 from rollsim.inputs.files import folder_name
 from rollsim.report.content import Report
 from rollsim.report.render import render_report
@@ -63,6 +64,8 @@ def run_experiment(
         if experiment.records:
             played = harvest.results
             files[RECORDS] = cells.record_lines(played.experiment, played.games, threads)
+        if harvest.tuned:
+            files[names.TUNED] = tuned_file(experiment, harvest.tuned.kept, path)
         folder.publish(files | {FINISHED: snapshot})
         folder.remove(STARTED)
         drop_unused_models(folder, manifest)
@@ -72,8 +75,9 @@ def run_experiment(
 
 def _optional_files(experiment: Experiment) -> list[str]:
     """Those that this run will write. A user's own file of such a name must stop it early."""
-    wanted = {RECORDS: experiment.records, QUESTIONS: experiment.questions}
+    wanted: dict[str, object] = {RECORDS: experiment.records, QUESTIONS: experiment.questions}
     wanted |= {names.FAIRNESS: experiment.has_fairness, names.RANKING: experiment.is_round_robin}
+    wanted |= dict.fromkeys([names.TRIALS, names.TUNED], experiment.tuning)
     return [name for name in wanted if wanted[name]]
 
 
@@ -111,4 +115,4 @@ def _result_files(harvest: Harvest, manifest: Manifest) -> dict[str, Content]:
     stored["findings"] = json.loads(pages["findings.json"])
     files[names.STORED_TABLES] = seal_json({"format_version": FORMAT_VERSION} | stored)
     files[names.STORED_REPORT] = dump_report(harvest.report)
-    return files | harvest.files
+    return files

@@ -111,11 +111,11 @@ def _add_legend(page: matplotlib.figure.Figure, figure: Figure, palette: Palette
     """One legend serves all panels, as no two labels share a style. Gives its height."""
     samples: dict[tuple[str, type], Any] = {}
     for chart in (chart for chart in figure.panels if not series.needs_ridges(chart)):
-        for label in filter(None, styles.labels_in(chart)):
-            style = palette[label]
+        for each in (each for each in getattr(chart, "series", []) if each.label):
+            label, style = each.label, palette[each.label]
             look = style.dot(0 if quantity(chart).steps else 6.5)
-            dashes: Any = style.dashes if isinstance(chart, Curves) else "solid"
-            line = Line2D([], [], linewidth=1.7, linestyle=dashes, **look)
+            look["ls"] = style.dashes if isinstance(chart, Curves) else "solid"
+            line = Line2D([], [], linewidth=1.7, **style.curve(each.look) if each.look else look)
             samples[label, type(chart)] = Patch(**style.bar) if isinstance(chart, Bars) else line
     if not samples:
         return 0

@@ -133,6 +133,9 @@ def _draw_curve(axes: Axes, xs: np.ndarray, series: Series, style: Style) -> Non
     order = np.argsort(xs, kind="stable")
     lines = series.values, series.low, series.high
     values, low, high = (numbers(each, len(xs))[order] for each in lines)
+    if series.look:
+        axes.plot(xs[order], values, lw=1.7, **style.curve(series.look))
+        return
     every = math.ceil(len(xs) / _MOST_MARKED_POINTS)
     if every > 1:
         axes.fill_between(xs[order], low, high, color=style.color, alpha=0.18, linewidth=0)

@@ -1,6 +1,5 @@
 """From a user's file to stored models, with progress and checkpoints on the way."""
 
-import sys
 import time
 from collections.abc import Iterator
 from itertools import takewhile
@@ -17,11 +16,10 @@ from rollsim.report import charts, content
 from rollsim.report.plotting.figures import draw_figure
 from rollsim.system import files, places
 from rollsim.system.threads import ThreadPool
-from rollsim.text.notices import notice, progress_bar
+from rollsim.text.notices import milestones, notice
 from rollsim.text.words import counted, shell_command
 
 _CHECKPOINT_SECONDS = 5
-_NOTICES = 10  # in a run, where no progress bar shows
 
 
 def train(document: Node, minutes: float, threads: int | None, fresh: bool) -> Iterator[str]:
@@ -72,19 +70,20 @@ def _run(trainer: Trainer, pool: ThreadPool, seconds: float, checkpoint: Path) -
     for _ in range(2):
         trainer.step(pool, seconds)
     saved = trainer.seconds - _CHECKPOINT_SECONDS
-    with progress_bar("Training", seconds, trainer.seconds, unit="") as advance:
-        while (before := trainer.seconds) < seconds:
+
+    def news() -> str:
+        score = trainer.learning_curve()[trainer.games].mean
+        return f"{counted(trainer.games, 'game')}, {score:.2f} Xs"
+
+    with milestones("Training", seconds, trainer.seconds) as reach:
+        while trainer.seconds < seconds:
             started = time.monotonic()
             trainer.step(pool, seconds)
             trainer.seconds += time.monotonic() - started
-            advance(trainer.seconds - before)
             if trainer.seconds >= saved + _CHECKPOINT_SECONDS:
                 files.write_atomically(checkpoint, trainer.checkpoint())
                 saved = trainer.seconds
-            mark = min(int(_NOTICES * trainer.seconds / seconds), _NOTICES)
-            if mark > int(_NOTICES * before / seconds) and not sys.stderr.isatty():
-                score = trainer.learning_curve()[trainer.games].mean
-                notice(f"{mark / _NOTICES:.0%}: {counted(trainer.games, 'game')}, {score:.2f} Xs")
+            reach(trainer.seconds, news)
 
 
 def _store(trainer: Trainer, header: Header, title: str, path: Path) -> Iterator[str]:

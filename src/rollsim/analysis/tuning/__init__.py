@@ -1,0 +1,1 @@
+"""Searching for the best settings, and checking the winner on other dice."""

@@ -1,0 +1,75 @@
+"""A whole tuning: the search, its winner's check on other dice, and what each setting is worth."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from rollsim.analysis.tuning.goals import Goal, Measured
+from rollsim.analysis.tuning.search import FEWEST_HEAT_GAMES, Search, search
+from rollsim.compiled.dice import seed_for
+from rollsim.errors import InputError
+from rollsim.experiment.model import Experiment
+from rollsim.experiment.tuning.model import Tuning, Values, Varied
+from rollsim.runner.stages import Runner
+from rollsim.stats.intervals import Estimate
+
+_MOST_PROBES_IN_FULL = 12
+
+
+@dataclass(frozen=True)
+class Probe:
+    """The kept values, with one setting moved."""
+
+    setting: Varied
+    value: Any
+    is_start: bool
+    gain: Estimate  # over the kept values
+
+
+@dataclass(frozen=True)
+class Tuned:
+    tuning: Tuning
+    goal: Goal
+    search: Search
+    games: int
+    start: Measured
+    winner: Measured
+    kept: Values  # the winner's if its gain was shown; otherwise none
+    probes: list[Probe]
+    probe_games: int
+
+
+def play_tuning(experiment: Experiment, games: int, runner: Runner) -> Tuned | None:
+    if not (tuning := experiment.tuning):
+        return None
+    goal = Goal(tuning, runner)
+    found = search(tuning, goal, games, experiment.seed)
+    # The experiment's own dice, which the search never met: tuned.yaml gives these same figures.
+    values = found.winner.values
+    start, winner = goal.measure([{}, values], games, experiment.seed, "Checking the winner")
+    kept = values if winner.gain.sign > 0 else {}
+    moves = [move for each in tuning.varied for move in _moves(tuning, each, kept)]
+    share = games * _MOST_PROBES_IN_FULL // max(len(moves), _MOST_PROBES_IN_FULL) // 2
+    probe_games = max(share, min(games, FEWEST_HEAT_GAMES))
+    variants = [kept, *(_moved(kept, *move) for move in moves)]
+    seed = seed_for(experiment.seed, "tuning/settings")
+    _, *measured = goal.measure(variants, probe_games, seed, "Weighing the settings")
+    probes = [Probe(*move, each.gain) for move, each in zip(moves, measured, strict=True)]
+    return Tuned(tuning, goal, found, games, start, winner, kept, probes, probe_games)
+
+
+def _moves(tuning: Tuning, setting: Varied, kept: Values) -> Iterator[tuple[Varied, Any, bool]]:
+    """Back to its start, and to each end of its values."""
+    now = kept.get(setting.key, setting.start)
+    moves = [(setting, setting.start, True)] if setting.key in kept else []
+    moves += [(setting, end, False) for end in setting.ends if end not in (now, setting.start)]
+    for move in moves:
+        with suppress(InputError):  # another kept value may rule this one out
+            tuning.cells_with(_moved(kept, *move))
+            yield move
+
+
+def _moved(kept: Values, setting: Varied, value: Any, is_start: bool) -> Values:
+    others = {key: kept[key] for key in kept if key != setting.key}
+    return others if is_start else others | {setting.key: value}

@@ -1,0 +1,67 @@
+"""One player's figure averaged over several tables, for sets of tables that meet the same dice.
+
+The tables' results go together from game to game, so they are averaged within each game.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from rollsim.engine.game import WIN_UNIT
+from rollsim.engine.match import play
+from rollsim.engine.table import Table
+from rollsim.engine.tallies import Tallies
+from rollsim.stats.groups import by_player, win_shares
+from rollsim.stats.intervals import Estimate, mean_of, share_of
+from rollsim.stats.moments import Moments, moment_sums
+from rollsim.stats.outcomes import Metric
+
+
+@dataclass(frozen=True)
+class CellMeans:
+    variants: tuple[tuple[Table, ...], ...]  # each has the same cells, with other settings
+    player: str
+    metric: Metric
+
+    def seats(self, table: Table) -> int:
+        return sum(each.name == self.player for each in table.seats)
+
+    @property
+    def unit(self) -> int:
+        """What one seat's figure is multiplied by, to be a whole number at every table."""
+        return min(math.lcm(*map(self.seats, self.variants[0])), WIN_UNIT)
+
+    def mean(self, tallies: Tallies, variant: int) -> Estimate:
+        return self._estimate(Moments(tallies["all"]).sums(variant), len(self.variants[0]))
+
+    def in_cell(self, tallies: Tallies, variant: int, cell: int) -> Estimate:
+        return self._estimate(Moments(tallies[f"{variant}/{cell}"]).sums(), 1)
+
+    def difference(self, tallies: Tallies, variant: int, family: int = 1) -> Estimate:
+        """Less the first variant. It has no interval if the two parted in only a few games."""
+        sums = Moments(tallies["all"]).weighted((variant, 1), (0, -1))
+        whole = self.unit * len(self.variants[0]) * (WIN_UNIT if self.metric == "win_rate" else 1)
+        return (
+            mean_of(*sums, family).scaled(1 / whole).trusted(tallies["parted"][variant] or sums[0])
+        )
+
+    def _estimate(self, sums: tuple[int, int, int], cells: int) -> Estimate:
+        if self.metric == "win_rate":
+            return share_of(*sums, self.unit * cells * WIN_UNIT)
+        return mean_of(*sums).scaled(1 / (self.unit * cells))
+
+
+def cell_mean_sums(means: CellMeans, seed: int, start: int, stop: int) -> Tallies:
+    tallies: Tallies = {}
+    totals = np.zeros((len(means.variants), stop - start), np.int64)
+    for variant, tables in enumerate(means.variants):
+        for cell, table in enumerate(tables):
+            own = [each.name for each in table.players].index(means.player)
+            played = play(table, seed, start, stop)
+            by_seat = played.scores if means.metric == "score" else win_shares(played.merits.T).T
+            total = by_player(table, by_seat, start)[own].sum(axis=0)
+            values = total * means.unit // means.seats(table)
+            tallies[f"{variant}/{cell}"] = moment_sums([values])
+            totals[variant] += values
+    return tallies | {"all": moment_sums(totals), "parted": (totals != totals[0]).sum(axis=1)}
