@@ -10,9 +10,18 @@ from rollsim.errors import InputError, PolicyError, RollsimError
 from rollsim.version import __version__
 
 if TYPE_CHECKING:
-    from rollsim.api import Results, load, run
+    from rollsim.api import Results, load, run, simulate
 
-__all__ = ["InputError", "PolicyError", "Results", "RollsimError", "__version__", "load", "run"]
+__all__ = [
+    "InputError",
+    "PolicyError",
+    "Results",
+    "RollsimError",
+    "__version__",
+    "load",
+    "run",
+    "simulate",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,46 +1,24 @@
-"""rollsim from Python: run an experiment, or load a finished one, as pandas tables."""
+"""rollsim from Python: run an experiment, simulate one in memory, or load a finished one."""
 
+import io
 import os
-from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
 
 from rollsim.errors import InputError
 from rollsim.experiment.loading import Source, load_experiment
+from rollsim.experiment.manifest import make_manifest
 from rollsim.inputs.documents import from_python
-from rollsim.runner.folder import FINISHED, STORED_TABLES, OutputFolder
+from rollsim.report.stored import load_report
+from rollsim.results import Results, make_results
+from rollsim.runner.checkpoints import Checkpoints, Memory
+from rollsim.runner.folder import FINISHED, KEPT, STORED_REPORT, STORED_TABLES, OutputFolder
 from rollsim.runner.snapshot import read_snapshot
-from rollsim.stats.tables import fairness_frame, from_stored, questions_frame, ranking_frame
+from rollsim.runner.stages import Runner
+from rollsim.runner.tasks import Threads
 from rollsim.system.sealed import reading
 from rollsim.system.threads import MAX_THREADS
-from rollsim.workflows.running import run_experiment
-
-_TABLES = "summary", "distribution", "comparisons", "questions", "fairness", "ranking", "trials"
-
-
-@dataclass(frozen=True, eq=False)
-class Results:
-    """The tables have the columns of the CSV files of the same names."""
-
-    folder: Path
-    summary: pd.DataFrame
-    distribution: pd.DataFrame = field(repr=False)
-    comparisons: pd.DataFrame = field(repr=False)
-    findings: dict[str, Any] = field(repr=False)
-    manifest: dict[str, Any] = field(repr=False)
-    questions: pd.DataFrame = field(default_factory=lambda: questions_frame([]), repr=False)
-    fairness: pd.DataFrame = field(default_factory=lambda: fairness_frame([]), repr=False)
-    ranking: pd.DataFrame = field(default_factory=lambda: ranking_frame([]), repr=False)
-    trials: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
-
-    @property
-    def report(self) -> Path:
-        return self.folder / "report.html"
-
-    def _repr_html_(self) -> str:
-        return self.summary.to_html(index=False, max_rows=60)
+from rollsim.workflows.playing import play_everything, prepare
 
 
 def run(
@@ -54,12 +32,33 @@ def run(
     fresh: bool = False,
 ) -> Results:
     """Do what `rollsim run` does, for a file's path or a dict with the same keys."""
-    if threads is not None:
-        given = from_python({"threads": threads}, "the options").fields(["threads"])
-        threads = given["threads"].integer(1, MAX_THREADS)
+    # Imported only now, as it brings matplotlib.
+    from rollsim.workflows.running import run_experiment
+
+    threads = _checked(threads)
     checked = load_experiment(experiment, games=games, seed=seed)
     _, page = run_experiment(checked, out, threads, scheduler, fresh)
     return load(page.parent)
+
+
+def simulate(
+    experiment: Source,
+    *,
+    games: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | None = None,
+) -> Results:
+    """The tables and findings that `run` would give. No folder is written, and nothing drawn."""
+    threads = _checked(threads)
+    checked = load_experiment(experiment, games=games, seed=seed)
+    prepare(checked)
+    with Threads(threads) as workers:
+        harvest = play_everything(checked, Runner(Checkpoints(Memory()), workers))
+    kept = {
+        name: partial(io.BytesIO, b"".join(table.file(name)))
+        for name, table in harvest.kept.items()
+    }
+    return make_results(None, harvest.stored(), make_manifest(checked), kept, harvest.report)
 
 
 def load(folder: str | os.PathLike[str]) -> Results:
@@ -72,9 +71,20 @@ def load(folder: str | os.PathLike[str]) -> Results:
             f"{folder}: the run here is unfinished. Run the experiment again to go on."
         )
     with reading(output.path / STORED_TABLES):
+        keep = finished.manifest["experiment"].get("keep", ())
+        kept = {name: output.opener(KEPT[name]) for name in keep}
+        drawn = output.find(STORED_REPORT)
+        data = drawn.read_bytes() if drawn else b""
+        report = partial(load_report, data, str(output.path / STORED_REPORT))
         stored = output.require_json(STORED_TABLES)
-        frames = {name: from_stored(stored[name]) for name in _TABLES if name in stored}
-        findings = dict(stored["findings"])
+        results = make_results(output.path, stored, finished.manifest, kept, report)
     if (latest := read_snapshot(output, FINISHED)) and latest.manifest != finished.manifest:
         return load(folder)  # another run has published meanwhile
-    return Results(output.path, **frames, findings=findings, manifest=finished.manifest)
+    return results
+
+
+def _checked(threads: int | None) -> int | None:
+    if threads is None:
+        return None
+    given = from_python({"threads": threads}, "the options").fields(["threads"])
+    return given["threads"].integer(1, MAX_THREADS)

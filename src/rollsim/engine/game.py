@@ -128,6 +128,7 @@ class Game:
     templates: Mapping[str, Template] = field(default_factory=dict)
     # The rest are names of modules, which are imported only when they are needed.
     studies: Mapping[str, str] = field(default_factory=dict)  # by the study's name
+    bookkeeping: str = ""  # for the kept tables, as `transcript.Bookkeeping` describes
     coach: str = ""  # as `coach.lookup` describes
     trainer: str = ""  # with train(document, minutes, threads, fresh), which yields lines to print
 

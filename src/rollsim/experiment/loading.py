@@ -14,6 +14,7 @@ from rollsim.engine.registry import own_games, read_game
 from rollsim.engine.table import Player, Table
 from rollsim.errors import MissingModelError
 from rollsim.experiment.cells import Plan, expand, require_few_cells
+from rollsim.experiment.keeping import read_keep
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.experiment.notes import notes_on, notes_on_tuning
 from rollsim.experiment.players import Entry, policy_named, read_policies, read_tables
@@ -34,7 +35,7 @@ MAX_RECORDS = 1_000_000  # over all cells
 _KEYS = (
     *("name", "game", "games", "precision", "seed", "players", "rules", "policies", "baseline"),
     *("tables", "rotate", "sweep", "cases", "studies", "records", "questions", "tune"),
-    "format_version",
+    *("keep", "format_version"),
 )
 _LONGEST_FOLDER_NAME = 240  # in bytes
 
@@ -108,6 +109,7 @@ def read_experiment(
             f"'records' would keep more than {MAX_RECORDS:,} games over all cells. Lower it; "
             "'rollsim replay' shows any game without a record."
         )
+    keep = read_keep(fields.get("keep"), games, cells)
     seated = _seated(plan.entries, plan.tables)
     questions = tuple(read_questions(fields.get("questions"), game.facts, plan.entries, seated))
     if len(questions) * len(cells) > MAX_CELLS:
@@ -141,9 +143,11 @@ def read_experiment(
         "records": records,
     } | ({"questions": plain(questions)} if questions else {})
     resolved |= {"tune": plain(tuning)} if tuning else {}
+    resolved |= {"keep": keep} if keep else {}
     return Experiment(
         *(name, file, game, games, precision, seed, baseline, studies, records, questions, cells),
         resolved=resolved,
+        keep=keep,
         sources=dict(document.sources.texts),
         notes=notes,
         tuning=tuning,

@@ -1,6 +1,6 @@
 """An experiment once it is checked: every default filled in, every cell listed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -67,6 +67,7 @@ class Experiment:
     sources: dict[str, str]  # the text of each file that it names
     notes: tuple[str, ...]  # on what the file says to no effect
     tuning: "Tuning | None" = None
+    keep: dict[str, int | str] = field(default_factory=dict)  # as `keeping.read_keep` gives it
 
     @cached_property
     def by_point(self) -> list[tuple[Cell, ...]]:

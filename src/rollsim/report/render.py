@@ -6,11 +6,11 @@ from dataclasses import replace
 from rollsim.report.content import Report
 from rollsim.report.html import render_html
 from rollsim.report.markdown import render_markdown
-from rollsim.report.outline import Outline, picture_path, unique
+from rollsim.report.outline import Outline, picture_path
 from rollsim.report.plotting.figures import draw_figure
 from rollsim.report.plotting.styles import palette_for
 from rollsim.report.plotting.text import fonts_for
-from rollsim.report.stored import strict_data
+from rollsim.report.stored import findings_data
 from rollsim.text.notices import notice
 from rollsim.text.words import cut_short
 
@@ -29,18 +29,10 @@ def render_report(report: Report) -> dict[str, bytes]:
         )
         notice(f"Note: {note}")
         report = replace(report, warnings=[*report.warnings, note])
+    findings = json.dumps(findings_data(report), indent=2, ensure_ascii=False, allow_nan=False)
     texts = {
         "report.html": render_html(report, outline, pictures),
         "report.md": render_markdown(report, outline),
-        "findings.json": _findings(report),
+        "findings.json": findings + "\n",
     }
     return {path: text.encode(errors="backslashreplace") for path, text in texts.items()} | pictures
-
-
-def _findings(report: Report) -> str:
-    names: set[str] = set()
-    data = {}
-    for chapter in report.chapters:
-        found = [vars(each) | {"verdict": each.verdict or None} for each in chapter.findings]
-        data[unique(chapter.name, names)] = chapter.data | {"findings": found}
-    return json.dumps(strict_data(data), indent=2, ensure_ascii=False, allow_nan=False) + "\n"

@@ -12,6 +12,7 @@ import numpy as np
 
 from rollsim.report.charts import Chart
 from rollsim.report.content import Block, Report
+from rollsim.report.outline import unique
 from rollsim.stats.intervals import Estimate
 from rollsim.system.fingerprint import fingerprint
 from rollsim.system.sealed import check_format, reading
@@ -32,6 +33,16 @@ def load_report(data: bytes, file: str = "the stored report") -> Report:
         if fingerprint(stored["report"]) != stored["sha256"]:
             raise ValueError("the content has changed")
         return _converter.structure(stored["report"], Report)
+
+
+def findings_data(report: Report) -> Any:
+    """What findings.json holds."""
+    names: set[str] = set()
+    data = {}
+    for chapter in report.chapters:
+        found = [vars(each) | {"verdict": each.verdict or None} for each in chapter.findings]
+        data[unique(chapter.name, names)] = chapter.data | {"findings": found}
+    return strict_data(data)
 
 
 def strict_data(value: Any) -> Any:

@@ -2,19 +2,18 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import islice, product
+from collections.abc import Sequence
 
 from rollsim.compiled.dice import seed_for
 from rollsim.engine.game import GameRecord
 from rollsim.engine.registry import game_of
+from rollsim.engine.table import Table
 from rollsim.experiment.model import Cell, Experiment
+from rollsim.runner.checkpoints import Sums
 from rollsim.runner.stages import Runner
 from rollsim.stats.comparisons import pairings
+from rollsim.stats.groups import Grouping
 from rollsim.stats.outcomes import Outcomes
-from rollsim.system.sealed import as_json
-from rollsim.system.threads import in_threads
-from rollsim.text.notices import progress_bar
 
 PILOT_GAMES = 1000
 _FEWEST_GAMES = 100
@@ -22,7 +21,6 @@ _FEWEST_GAMES = 100
 _PILOT_ALLOWANCE = 1.1
 _FEATURED_CELLS = 6
 _DETAILED_CELLS = 500
-_RECORD_BATCH = 200
 
 
 def planned_games(experiment: Experiment, runner: Runner) -> int:
@@ -50,7 +48,7 @@ def featured_cells(experiment: Experiment) -> list[Cell]:
     return chosen + [later[(step + 1) * len(later) // room - 1][-1] for step in range(room)]
 
 
-def play_cells(experiment: Experiment, runner: Runner, games: int) -> Outcomes:
+def grouping_of(experiment: Experiment) -> Grouping:
     partners: dict[int, dict[int, None]] = defaultdict(dict)
     for pair in pairings(experiment):
         partners[pair.row.table][pair.baseline.table] = None
@@ -62,23 +60,22 @@ def play_cells(experiment: Experiment, runner: Runner, games: int) -> Outcomes:
     }
     points = experiment.by_point if experiment.is_round_robin else []
     leagues = [range(cells[0].number - 1, cells[-1].number) for cells in points]
-    seed = experiment.seed
-    return runner.play("Playing", tables, games, seed, partners, detailed, True, leagues)
+    return Grouping(tables, partners, detailed, leagues)
+
+
+def play_cells(
+    experiment: Experiment, runner: Runner, games: int, head_starts: Sequence[Sums] = ()
+) -> Outcomes:
+    grouping = grouping_of(experiment)
+    return runner.play_groups("Playing", grouping, games, experiment.seed, True, head_starts)
 
 
 def records_of(cell: Cell, seed: int, number: int) -> list[GameRecord]:
     """Game `number`, from 1, with where it was played and who sat in each seat."""
-    table, index = cell.table, number - 1
+    return [{"cell": cell.number} | each for each in table_records(cell.table, seed, number - 1)]
+
+
+def table_records(table: Table, seed: int, index: int) -> list[GameRecord]:
     names = [table.players[player].name for player in table.seating(index)]
-    place = {"cell": cell.number, "number": number, "policies": names}
+    place = {"number": index + 1, "policies": names}
     return [place | record for record in game_of(table).record(table, seed, index)]
-
-
-def record_lines(experiment: Experiment, games: int, threads: int | None) -> Iterator[bytes]:
-    count = min(experiment.records, games)
-    places = product(experiment.cells, [experiment.seed], range(1, count + 1))
-    with progress_bar("Recording", count * len(experiment.cells)) as advance:
-        while batch := list(islice(places, _RECORD_BATCH)):
-            played = in_threads(lambda place: records_of(*place), batch, threads)
-            yield b"".join(as_json(record) for records in played for record in records)
-            advance(len(batch))

@@ -1,14 +1,25 @@
-"""Each task's sums so far, in a sealed file named by the task's key and its game count."""
+"""Each task's sums so far, in a sealed file named by the task's key and its game count.
 
+The rows of a task that keeps any are in further files, its *pieces*, each named by its own hash.
+"""
+
+import io
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Container, Iterator, Sequence
+from typing import IO, NamedTuple
+
+import numpy as np
 
 from rollsim.engine.tallies import Tallies
 from rollsim.runner.folder import CHECKPOINTS, OutputFolder
+from rollsim.runner.rows import pack_rows, unpack_rows
+from rollsim.system.fingerprint import sha256
 from rollsim.system.sealed import pack_arrays, seal, unpack_arrays, unseal
 from rollsim.text.notices import notice
 
 _NAMES = r"[0-9a-f]{32}-[1-9][0-9]*\.sums"
+_PIECE_NAMES = r"[0-9a-f]{32}\.rows"
+_PIECES = "/pieces"
 
 
 class Sums(NamedTuple):
@@ -17,12 +28,43 @@ class Sums(NamedTuple):
     games: int
     tallies: Tallies
 
+    @property
+    def pieces(self) -> tuple[str, ...]:
+        """They are listed among the tallies, in game order."""
+        return tuple(map(str, self.tallies.get(_PIECES, ())))
+
+    def without_rows(self) -> "Sums":
+        return Sums(self.games, {name: a for name, a in self.tallies.items() if name != _PIECES})
+
+
+class Memory:
+    """In place of a folder, for a run that writes none."""
+
+    def __init__(self) -> None:
+        self._files: dict[str, bytes] = {}
+
+    def names(self, _folder: str, _pattern: str) -> list[str]:
+        return []
+
+    def clear(self, _folder: str, _pattern: str, _keep: Container[str]) -> None:
+        pass
+
+    def open(self, name: str) -> IO[bytes]:
+        return io.BytesIO(self._files[name])
+
+    def write(self, name: str, content: bytes) -> None:
+        self._files[name] = content
+
+    def remove(self, name: str) -> None:
+        self._files.pop(name, None)
+
 
 class Checkpoints:
-    def __init__(self, folder: OutputFolder) -> None:
+    def __init__(self, folder: OutputFolder | Memory) -> None:
         self._folder = folder
         self._used: set[str] = set()
         self._counts: dict[str, set[int]] = defaultdict(set)
+        self._pieces: dict[str, dict[int, tuple[str, ...]]] = defaultdict(dict)  # those in use
         for name in folder.names(CHECKPOINTS, _NAMES):
             key, games = name.removesuffix(".sums").split("-")
             self._counts[key].add(int(games))
@@ -33,26 +75,54 @@ class Checkpoints:
         for games in sorted((n for n in self._counts[key] if n <= at_most), reverse=True):
             name = _name(key, games)
             try:
-                data = (self._folder.path / CHECKPOINTS / name).read_bytes()
-                return Sums(games, unpack_arrays(unseal(data, name)))
+                sums = Sums(games, unpack_arrays(unseal(self._read(name), name)))
+                pieces = sums.pieces
+                if any(_piece_name(self._read(piece)) != piece for piece in pieces):
+                    raise ValueError("a piece has changed")
+                if pieces:
+                    self._pieces[key][games] = pieces
+                return sums
             except (FileNotFoundError, ValueError):
                 notice(f"The checkpoint {name} is damaged, so its games must be played again.")
                 self._counts[key].discard(games)
         return Sums(0, {})
 
-    def save(self, key: str, sums: Sums, replacing: int) -> None:
-        """Store sums, and only then drop the checkpoint that they grew from."""
+    def save(self, key: str, sums: Sums, replacing: int, rows: Sequence[Tallies] = ()) -> Sums:
+        """Store sums and their new rows, and only then drop the checkpoint that they grew from."""
         name = _name(key, sums.games)
+        if rows:
+            piece = _piece_name(data := pack_rows(rows))
+            self._folder.write(CHECKPOINTS + piece, data)
+            sums = Sums(sums.games, sums.tallies | {_PIECES: np.array([*sums.pieces, piece])})
+            self._pieces[key][sums.games] = sums.pieces
+            self._pieces[key].pop(replacing, None)
         self._folder.write(CHECKPOINTS + name, seal(pack_arrays(sums.tallies), name))
         self._folder.remove(CHECKPOINTS + _name(key, replacing))
         self._counts[key] = self._counts[key] - {replacing} | {sums.games}
+        return sums
+
+    def rows(self, pieces: Sequence[str], name: object) -> Iterator[bytes]:
+        """The rows of this name, a job's at a time."""
+        for piece in pieces:
+            with self._folder.open(CHECKPOINTS + piece) as file:
+                yield from unpack_rows(file, name)
 
     def drop_unused(self) -> None:
-        """Remove the checkpoints of every task that has not been asked for."""
-        self._counts = defaultdict(set, {key: self._counts[key] for key in self._used})
-        kept = {_name(key, games) for key, counts in self._counts.items() for games in counts}
-        self._folder.clear(CHECKPOINTS, _NAMES, kept)
+        """Remove the checkpoints of every task that has not been asked for, and spare rows."""
+        counts = {key: set(self._pieces[key] or self._counts[key]) for key in self._used}
+        self._counts = defaultdict(set, counts)
+        kept = {_name(key, games) for key in counts for games in counts[key]}
+        kept |= {name for key in counts for names in self._pieces[key].values() for name in names}
+        self._folder.clear(CHECKPOINTS, f"{_NAMES}|{_PIECE_NAMES}", kept)
+
+    def _read(self, name: str) -> bytes:
+        with self._folder.open(CHECKPOINTS + name) as file:
+            return file.read()
 
 
 def _name(key: str, games: int) -> str:
     return f"{key}-{games}.sums"
+
+
+def _piece_name(data: bytes) -> str:
+    return f"{sha256(data)[:32]}.rows"

@@ -21,7 +21,9 @@ MANIFEST = "manifest.json"
 RECORDS, QUESTIONS = "records.jsonl", "questions.csv"
 FAIRNESS, RANKING = "fairness.csv", "ranking.csv"
 TRIALS, TUNED = "trials.csv", "tuned.yaml"
-OPTIONAL = RECORDS, QUESTIONS, FAIRNESS, RANKING, TRIALS, TUNED  # only in runs that call for them
+KEPT = {table: f"{table}.parquet" for table in ("games", "rounds", "turns")}
+# Only in runs that call for them.
+OPTIONAL = RECORDS, QUESTIONS, FAIRNESS, RANKING, TRIALS, TUNED, *KEPT.values()
 UNFINISHED = "unfinished/"  # a stopped run's report, beside older results
 
 _FILES = (

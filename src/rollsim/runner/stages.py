@@ -4,14 +4,15 @@ import heapq
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent import futures
 from dataclasses import dataclass, field
 from itertools import repeat
 
 from rollsim.engine.table import Table
-from rollsim.engine.tallies import add_tallies
+from rollsim.engine.tallies import Tallies, add_tallies
 from rollsim.runner.checkpoints import Checkpoints, Sums
+from rollsim.runner.rows import parted
 from rollsim.runner.tasks import JobFuture, Task, Workers
 from rollsim.stats.groups import Grouping, play_group
 from rollsim.stats.outcomes import Outcomes
@@ -19,6 +20,7 @@ from rollsim.text.notices import PATIENCE_SECONDS, delay_notice, progress_bar
 from rollsim.text.words import listed
 
 CHECKPOINT_SECONDS = 4.0
+_MOST_UNSAVED_BYTES = 1 << 20  # of one task's rows
 _JOB_GROWTH = 16
 _SET_UP_SHARE = 0.05
 _LONGEST_JOB_SECONDS = 2.0
@@ -39,6 +41,7 @@ class _Progress:
     job_games: int = 1
     quickest: float = math.inf  # the seconds of any job so far: at least its fixed set-up
     jobs: deque[tuple[int, JobFuture]] = field(default_factory=deque)  # sizes, in game order
+    rows: list[Tallies] = field(default_factory=list)  # of each job that is not yet saved
 
 
 class Runner:
@@ -57,30 +60,50 @@ class Runner:
         seed: int,
         partners: Mapping[int, Iterable[int]] | None = None,
         detailed: Collection[int] = (),
-        partly: bool = False,
-        leagues: Sequence[range] = (),
     ) -> Outcomes:
         """Play tables on the same dice.
 
         Differences are paired among up to GROUP_ROWS rows, and beyond that between each table
-        and its `partners`. The game's own sums are kept for the `detailed` tables. If there are
-        `leagues`, they part all the tables into round robins.
+        and its `partners`. The game's own sums are kept for the `detailed` tables.
         """
-        grouping = Grouping(tables, partners or {}, detailed, leagues)
+        return self.play_groups(title, Grouping(tables, partners or {}, detailed), games, seed)
+
+    def play_groups(
+        self,
+        title: str,
+        grouping: Grouping,
+        games: int,
+        seed: int,
+        partly: bool = False,
+        head_starts: Sequence[Sums] = (),
+    ) -> Outcomes:
         tasks = [Task(play_group, group, seed, games) for group in grouping.groups]
         weights = [len(group.tables) for group in grouping.groups]
-        return Outcomes(grouping, self.stage(title, tasks, weights, partly))
+        return Outcomes(grouping, self.stage(title, tasks, weights, partly, head_starts))
 
     def stage(
-        self, title: str, tasks: Sequence[Task], weights: Sequence[int] = (), partly: bool = False
+        self,
+        title: str,
+        tasks: Sequence[Task],
+        weights: Sequence[int] = (),
+        partly: bool = False,
+        head_starts: Sequence[Sums] = (),
     ) -> list[Sums]:
-        """Each task's sums over all its games or, if `partly` will do, those that there are."""
+        """Each task's sums over all its games or, if `partly` will do, those that there are.
+
+        `head_starts` has, for each task, the sums of first games that were played elsewhere.
+        """
         names = [(task.key, task.games) for task in tasks]
         states: dict[tuple[str, int], _Progress] = {}
         for (key, games), task, weight in zip(names, tasks, weights or repeat(1), strict=False):
             if (key, games) not in states:
                 sums = self._checkpoints.load(key, games)
                 states[key, games] = _Progress(task, key, weight, sums, sums.games, sums.games)
+        for name, sums in zip(names, head_starts, strict=False):
+            if sums.games > states[name].sums.games:
+                states[name].sums, states[name].issued = sums, sums.games
+        if self._workers is not None:
+            self._save(states.values())
         unfinished = [state for state in states.values() if state.sums.games < state.task.games]
         if unfinished and self._workers is not None:
             total = sum(state.weight * state.task.games for state in states.values())
@@ -90,6 +113,10 @@ class Runner:
         elif unfinished and not partly:
             raise UnfinishedError
         return [states[name].sums for name in names]
+
+    def rows(self, pieces: Sequence[str], name: object) -> Iterator[bytes]:
+        """The rows that a task's kernel gave under this name, in game order."""
+        return self._checkpoints.rows(pieces, name)
 
     def _work(
         self, states: list[_Progress], workers: Workers, advance: Callable[[float], None]
@@ -115,17 +142,22 @@ class Runner:
                 for job in futures.wait(running, 0.25, futures.FIRST_COMPLETED).done:
                     state, _ = running.pop(job)
                     advance(state.weight * _merge_ready(state, workers.job_seconds))
+                    if (
+                        sum(a.size for job in state.rows for a in job.values())
+                        > _MOST_UNSAVED_BYTES
+                    ):
+                        self._save([state])
                 if time.monotonic() - last_save > CHECKPOINT_SECONDS:
                     self._save(states)
                     last_save = time.monotonic()
         finally:
             self._save(states)
 
-    def _save(self, states: list[_Progress]) -> None:
+    def _save(self, states: Iterable[_Progress]) -> None:
         for state in states:
             if state.sums.games > state.saved:
-                self._checkpoints.save(state.key, state.sums, replacing=state.saved)
-                state.saved = state.sums.games
+                sums = self._checkpoints.save(state.key, state.sums, state.saved, state.rows)
+                state.sums, state.saved, state.rows = sums, sums.games, []
 
 
 def _submit(state: _Progress, workers: Workers) -> JobFuture:
@@ -141,11 +173,13 @@ def _merge_ready(state: _Progress, job_seconds: float) -> int:
     before = state.sums.games
     while state.jobs and state.jobs[0][1].done():
         size, job = state.jobs.popleft()
-        more, seconds = job.result()
+        result, seconds = job.result()
+        more, rows = parted(result)
         # Built aside and swapped in, so that Ctrl-C cannot leave half a job in a checkpoint.
         tallies = {name: array.copy() for name, array in state.sums.tallies.items()}
         add_tallies(tallies, more)
-        state.sums = Sums(state.sums.games + size, tallies)
+        sums = Sums(state.sums.games + size, tallies)
+        state.sums, state.rows = sums, state.rows + [rows] * bool(rows)
         state.quickest = min(state.quickest, seconds)
         # A job must be long enough for its set-up not to dominate.
         worthwhile = min(state.quickest / _SET_UP_SHARE, _LONGEST_JOB_SECONDS)

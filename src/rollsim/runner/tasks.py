@@ -10,6 +10,7 @@ from rollsim.compiled.cache import index_checks
 from rollsim.engine.registry import own_module
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies, add_tallies
+from rollsim.runner.rows import joined, parted
 from rollsim.system.fingerprint import fingerprint, module_fingerprint, package_fingerprint
 from rollsim.system.threads import ThreadPool
 from rollsim.text.words import quote
@@ -27,7 +28,7 @@ class Task:
 
     The kernel is a function at the top of a rollsim module. Its result must not depend on how
     the games are split into ranges. `inputs` is plain data, dataclasses and arrays, and holds
-    the table of every game that is played.
+    the table of every game that is played. Beside its sums, a kernel may give `rows.as_rows`.
     """
 
     kernel: Kernel
@@ -61,10 +62,13 @@ class Task:
         """A range's tallies, and the seconds that they took."""
         began = time.perf_counter()
         tallies: Tallies = {}
+        blocks = []
         for first in range(start, stop, _BLOCK_GAMES):
             last = min(first + _BLOCK_GAMES, stop)
-            add_tallies(tallies, self.kernel(self.inputs, self.seed, first, last))
-        return tallies, time.perf_counter() - began
+            sums, rows = parted(self.kernel(self.inputs, self.seed, first, last))
+            add_tallies(tallies, sums)
+            blocks.append(rows)
+        return tallies | joined(blocks), time.perf_counter() - began
 
 
 class Workers(Protocol):

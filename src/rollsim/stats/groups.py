@@ -4,12 +4,12 @@ A *row* is one policy at one table. Its value in a game is the sum over its seat
 the unit of every interval. The products of each two rows give every paired difference's variance.
 """
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from rollsim.engine.game import PLACE_WINS, WIN_UNIT
+from rollsim.engine.game import PLACE_WINS, WIN_UNIT, Played
 from rollsim.engine.match import play
 from rollsim.engine.registry import game_of
 from rollsim.engine.table import Table
@@ -93,11 +93,20 @@ class Grouping:
         return Group(tuple(draft.tables), detailed, blocks, tuple(leagues))
 
 
-def play_group(group: Group, seed: int, start: int, stop: int) -> Tallies:
+def play_group(
+    group: Group,
+    seed: int,
+    start: int,
+    stop: int,
+    keep: Callable[[int, Played], None] | None = None,
+) -> Tallies:
+    """`keep` is shown each table's games, with its index."""
     tallies: Tallies = {}
     scores, wins, merits = [], [], []  # by table, player and game
     for index, table in enumerate(group.tables):
         played = play(table, seed, start, stop)
+        if keep:
+            keep(index, played)
         if index in group.detailed:
             tallies |= prefixed(f"details/{index}", played.details)
         if len(table.seats) > 1 and game_of(table).seats_matter:

@@ -10,6 +10,7 @@ import re
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 import filelock
 
@@ -41,6 +42,9 @@ class Folder:
     def holds(self, name: str) -> bool:
         """Whether there is a plain file or folder of this name, with no link on the way."""
         return not self._obstacle(name) and (self.path / name).exists()
+
+    def open(self, name: str) -> IO[bytes]:
+        return (self.path / name).open("rb")
 
     def write(self, name: str, content: Content) -> None:
         write_atomically(self.place(name), content)

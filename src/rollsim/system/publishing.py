@@ -4,14 +4,16 @@ New files are staged, a journal marks that all are there, and then they move in.
 the old ones are put back. After a crash, readers see the new set and the next writer completes it.
 """
 
+import copy
 import hashlib
 import re
 import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from rollsim.errors import InputError, RollsimError
 from rollsim.system.files import Content, unused_path
@@ -45,6 +47,28 @@ class Publisher(Folder):
         if path.exists() and not path.is_file():
             raise DamagedError(path)
         return path if path.exists() else None
+
+    def opener(self, name: str) -> Callable[[], IO[bytes]]:
+        """Opens the file later, but only as it is published now."""
+        staged = self._staging + self._listing
+        listing = staged if self.holds(self._journal) and self.holds(staged) else self._listing
+        absolute = copy.copy(self)
+        absolute.path = self.path.absolute()
+        return partial(absolute._open_unchanged, name, self._listed(listing).get(name))
+
+    def _open_unchanged(self, name: str, digest: str | None) -> IO[bytes]:
+        with ExitStack() as stack:
+            path = self.find(name)
+            file = stack.enter_context(path.open("rb")) if path else None
+            if file is None or hashlib.file_digest(file, "sha256").hexdigest() != digest:
+                raise InputError(
+                    f"{self.path / name}: this is no longer the file that these results came with. "
+                    "If a later run has used the folder, load it again; to hold both runs, give "
+                    "each its own 'out'. Otherwise run the experiment again."
+                )
+            stack.pop_all()
+        file.seek(0)
+        return file
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -115,8 +139,8 @@ class Publisher(Folder):
         }
         for name in sorted(edited.intersection(moving)):
             path = self.path / name
-            copy = shutil.copy2(path, unused_path(path.with_stem(f"{path.stem}-edited")))
-            notice(f"{path} has changed since rollsim wrote it. That version is now in {copy}.")
+            saved = shutil.copy2(path, unused_path(path.with_stem(f"{path.stem}-edited")))
+            notice(f"{path} has changed since rollsim wrote it. That version is now in {saved}.")
         current = {*moving, *(self._listed(self._staging + self._listing) or own)}
         for name in sorted(edited - current):
             notice(f"{self.path / name} was edited, so it stays. It is not of the new results.")

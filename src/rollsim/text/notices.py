@@ -2,14 +2,17 @@
 
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from html import escape
 from typing import Any
 
 from rollsim.text.words import printable
 
 PATIENCE_SECONDS = 10
 _MILESTONES = 10
+_REDRAW_SECONDS = 0.5
 
 
 def notice(text: str) -> None:
@@ -38,10 +41,14 @@ def noting_delay(suspects: str) -> Iterator[None]:
 def progress_bar(
     title: str, total: float, done: float = 0, unit: str = "games"
 ) -> Iterator[Callable[[float], None]]:
-    """Yields a function that takes how much more is done. The bar shows only on a terminal.
+    """Yields a function that takes how much more is done. Only terminals and notebooks show it.
 
     Without a title there is none, as for a step of something that has its own.
     """
+    ipython = sys.modules.get("IPython")
+    if title and ipython and hasattr(ipython.get_ipython(), "kernel"):
+        yield from _notebook_bar(title, total, done)
+        return
     if not (title and sys.stderr.isatty()):
         yield lambda _more: None
         return
@@ -83,3 +90,31 @@ def milestones(
 
     with progress_bar(title, total, done, unit) as advance:
         yield reach
+
+
+def _notebook_bar(title: str, total: float, done: float) -> Iterator[Callable[[float], None]]:
+    """It needs no widgets. A short stage shows nothing, so that a loop of them stays quiet."""
+    from IPython.display import DisplayHandle
+
+    handle, began = DisplayHandle(), time.monotonic()
+    drawn = began
+
+    def draw(note: str) -> None:
+        nonlocal drawn
+        share = min(done / total, 1) if total else 1
+        text = f"{share:.0%}, {note}"
+        bar = f'{escape(title)} <progress value="{share:.3f}"></progress> {text}'
+        show = handle.display if drawn == began else handle.update
+        show({"text/html": bar, "text/plain": f"{title}: {text}"}, raw=True)
+        drawn = time.monotonic()
+
+    def advance(more: float) -> None:
+        nonlocal done
+        done += more
+        if (now := time.monotonic()) - drawn > _REDRAW_SECONDS and done > first:
+            draw(f"{(now - began) * max(total - done, 0) / (done - first):,.0f} s left")
+
+    first = done
+    yield advance
+    if drawn != began:
+        draw(f"in {time.monotonic() - began:,.1f} s")

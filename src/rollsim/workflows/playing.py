@@ -1,6 +1,7 @@
 """Playing all that an experiment asks for, whether into a folder or in memory."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -11,13 +12,15 @@ from rollsim.analysis.tuning.chapter import trials_frame, tuning_chapter
 from rollsim.analysis.tuning.outcome import Tuned, play_tuning
 from rollsim.experiment.loading import naming_train_command
 from rollsim.experiment.model import Experiment
+from rollsim.kept.tables import KeptTable, announce_large_tables, play_kept_games, play_kept_moves
 from rollsim.report.compose import compose_report
 from rollsim.report.content import Report
 from rollsim.report.results import RunResults
+from rollsim.report.stored import findings_data
 from rollsim.runner import cells
 from rollsim.runner.stages import Runner
 from rollsim.stats.comparisons import compare
-from rollsim.stats.tables import make_frames, questions_frame
+from rollsim.stats.tables import as_stored, make_frames, questions_frame
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,12 @@ class Harvest:
     report: Report
     frames: dict[str, pd.DataFrame]  # each becomes <name>.csv, and a table of `Results`
     tuned: Tuned | None
+    kept: dict[str, KeptTable]
+
+    def stored(self) -> dict[str, Any]:
+        """The tables and the findings, as JSON data."""
+        tables = {name: as_stored(frame) for name, frame in self.frames.items()}
+        return tables | {"findings": findings_data(self.report)}
 
 
 def prepare(experiment: Experiment) -> None:
@@ -38,8 +47,10 @@ def prepare(experiment: Experiment) -> None:
 
 
 def play_everything(experiment: Experiment, runner: Runner) -> Harvest:
-    results = play_experiment(experiment, runner)
+    announce_large_tables(experiment)
+    results, kept = play_experiment(experiment, runner)
     stage = experiment, results.games, runner
+    kept |= play_kept_moves(*stage)
     answers = chapter.play_questions(*stage)
     tuned = play_tuning(*stage)
     chapters = [*tuning_chapter(tuned), *chapter.questions_chapter(experiment, answers)]
@@ -50,10 +61,14 @@ def play_everything(experiment: Experiment, runner: Runner) -> Harvest:
         frames["questions"] = questions_frame(chapter.table_rows(answers))
     if tuned:
         frames["trials"] = trials_frame(tuned)
-    return Harvest(results, compose_report(results, chapters), frames, tuned)
+    return Harvest(results, compose_report(results, chapters), frames, tuned, kept)
 
 
-def play_experiment(experiment: Experiment, runner: Runner) -> RunResults:
+def play_experiment(
+    experiment: Experiment, runner: Runner
+) -> tuple[RunResults, dict[str, KeptTable]]:
+    """The cells, with the table of their games if that is kept."""
     games = cells.planned_games(experiment, runner)
-    outcomes = cells.play_cells(experiment, runner, games)
-    return RunResults(experiment, games, outcomes, compare(experiment, outcomes))
+    kept, head_starts = play_kept_games(experiment, games, runner)
+    outcomes = cells.play_cells(experiment, runner, games, head_starts)
+    return RunResults(experiment, games, outcomes, compare(experiment, outcomes)), kept

@@ -16,11 +16,20 @@ from rollsim.report.content import Chapter, Report
 from rollsim.report.render import render_report
 from rollsim.report.stored import load_report
 from rollsim.runner.checkpoints import Checkpoints
-from rollsim.runner.folder import FINISHED, STARTED, STORED_REPORT, UNFINISHED, OutputFolder
+from rollsim.runner.folder import (
+    FINISHED,
+    KEPT,
+    RECORDS,
+    STARTED,
+    STORED_REPORT,
+    UNFINISHED,
+    OutputFolder,
+)
 from rollsim.runner.snapshot import Snapshot, read_snapshot
 from rollsim.runner.stages import Runner, UnfinishedError
 from rollsim.stats.intervals import FEWEST_GAMES
 from rollsim.text.notices import notice
+from rollsim.text.words import listed
 from rollsim.workflows.playing import play_experiment
 
 _TOO_FEW = (
@@ -63,7 +72,7 @@ def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
     runner = Runner(Checkpoints(folder), None)
     try:
         experiment = started.experiment()
-        results = play_experiment(experiment, runner)
+        results, _ = play_experiment(experiment, runner)
     except StoredCodeError as error:
         notice(f"The unfinished run here is not drawn: {error}.")
         return None
@@ -93,8 +102,9 @@ def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
         except (UnfinishedError, StoredCodeError, MissingModelError):
             missing.append(f"{part} is not done, so it is left out.")
     if not missing:
-        records = "records.jsonl and " if experiment.records else ""
-        missing.append(f"its games are all played, but {records}the CSV files are not written.")
+        files = [RECORDS] * bool(experiment.records) + [KEPT[name] for name in experiment.keep]
+        unwritten = listed([*files, "the CSV files"])
+        missing.append(f"its games are all played, but {unwritten} are not written.")
     causes = " Also, ".join(missing)
     warning = f"This run is unfinished: {causes} The same command goes on from here."
     return compose_report(results, chapters, [warning], may_play=may_play)

@@ -1,6 +1,5 @@
 """From an experiment to a finished output folder."""
 
-import json
 import os
 from pathlib import Path
 
@@ -10,17 +9,18 @@ from rollsim.experiment.manifest import Manifest, differences, make_manifest
 from rollsim.experiment.model import Experiment
 from rollsim.experiment.tuning.tuned_file import tuned_file
 from rollsim.inputs.files import folder_name
+from rollsim.kept.records import play_records
 from rollsim.report.content import Report
 from rollsim.report.render import render_report
 from rollsim.report.stored import dump_report
-from rollsim.runner import cells, cluster
+from rollsim.runner import cluster
 from rollsim.runner import folder as names
 from rollsim.runner.checkpoints import Checkpoints
-from rollsim.runner.folder import FINISHED, QUESTIONS, RECORDS, STARTED, OutputFolder
+from rollsim.runner.folder import FINISHED, KEPT, QUESTIONS, RECORDS, STARTED, OutputFolder
 from rollsim.runner.snapshot import drop_unused_models, read_snapshot, start_snapshot
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Threads
-from rollsim.stats.tables import as_csv, as_stored
+from rollsim.stats.tables import as_csv
 from rollsim.system.files import Content
 from rollsim.system.sealed import DamagedError, as_json, reading, seal_json
 from rollsim.text.notices import notice
@@ -56,14 +56,15 @@ def run_experiment(
         runner = Runner(checkpoints, workers)
         try:
             harvest = play_everything(experiment, runner)
+            played = harvest.results
+            records = play_records(played.experiment, played.games, runner)
         except (PolicyError, CodeError):
             # A policy or game that fails must yield no figure, even from its earlier games.
             folder.remove(STARTED)
             raise
         files = _result_files(harvest, manifest)
         if experiment.records:
-            played = harvest.results
-            files[RECORDS] = cells.record_lines(played.experiment, played.games, threads)
+            files[RECORDS] = records
         if harvest.tuned:
             files[names.TUNED] = tuned_file(experiment, harvest.tuned.kept, path)
         folder.publish(files | {FINISHED: snapshot})
@@ -78,7 +79,7 @@ def _optional_files(experiment: Experiment) -> list[str]:
     wanted: dict[str, object] = {RECORDS: experiment.records, QUESTIONS: experiment.questions}
     wanted |= {names.FAIRNESS: experiment.has_fairness, names.RANKING: experiment.is_round_robin}
     wanted |= dict.fromkeys([names.TRIALS, names.TUNED], experiment.tuning)
-    return [name for name in wanted if wanted[name]]
+    return [name for name in wanted if wanted[name]] + [KEPT[name] for name in experiment.keep]
 
 
 def _announce(folder: OutputFolder, manifest: Manifest) -> None:
@@ -109,10 +110,9 @@ def _announce(folder: OutputFolder, manifest: Manifest) -> None:
 def _result_files(harvest: Harvest, manifest: Manifest) -> dict[str, Content]:
     frames = harvest.frames
     files: dict[str, Content] = {f"{name}.csv": as_csv(frame) for name, frame in frames.items()}
-    files |= (pages := render_report(harvest.report))
+    files |= render_report(harvest.report)
+    files |= {KEPT[name]: table.file(name) for name, table in harvest.kept.items()}
     files[names.MANIFEST] = as_json(manifest, indent=1)
-    stored = {name: as_stored(frame) for name, frame in frames.items()}
-    stored["findings"] = json.loads(pages["findings.json"])
-    files[names.STORED_TABLES] = seal_json({"format_version": FORMAT_VERSION} | stored)
+    files[names.STORED_TABLES] = seal_json({"format_version": FORMAT_VERSION} | harvest.stored())
     files[names.STORED_REPORT] = dump_report(harvest.report)
     return files

@@ -71,6 +71,7 @@ AMERICA = Game(
     sample_section=narration.sample_section,
     rule_hashes=lambda rules: {rules["map"].setting: sha256(rules["map"].text)},
     studies={"powers": "rollsim.games.america.study.study"},
+    bookkeeping="rollsim.games.america.bookkeeping",
     coach="rollsim.games.america.coach.commands",
     trainer="rollsim.games.america.training.command",
 )

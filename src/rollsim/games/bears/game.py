@@ -59,5 +59,6 @@ BEARS = Game(
     sections=sections.sections,
     sample_section=sample_round.sample_section,
     studies={"balance": "rollsim.games.bears.study.study"},
+    bookkeeping="rollsim.games.bears.bookkeeping",
     coach="rollsim.games.bears.coach.advising",
 )

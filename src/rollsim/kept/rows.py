@@ -1,0 +1,134 @@
+"""The kernels that give the kept tables' rows, as compressed Arrow streams.
+
+Rows name no cell and no policy, so that they serve wherever their table stands in an experiment.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rollsim.engine import transcript
+from rollsim.engine.facts import Fact
+from rollsim.engine.game import WIN_UNIT, Played
+from rollsim.engine.match import matches
+from rollsim.engine.registry import game_of
+from rollsim.engine.table import Rules, Table
+from rollsim.engine.tallies import Tallies
+from rollsim.engine.transcript import CODE, FIRST_FACT, GAME, MORE_CODE, SEAT, Transcriber
+from rollsim.runner.rows import as_rows
+from rollsim.stats.groups import Group, play_group, win_shares
+
+_OWN_COLUMNS = "cell", "game", "seat", "policy", "decision", "move"
+_BATCH_ROWS = 8192
+_BATCH_GROWTH = 8
+_COMPRESSED = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+
+Columns = Mapping[str, np.ndarray | pa.Array]
+
+
+def game_rows(group: Group, seed: int, start: int, stop: int) -> Tallies:
+    """A group's usual sums and, from the same play, the rows of each table by its index."""
+    rows: Tallies = {}
+
+    def keep(index: int, played: Played) -> None:
+        seats, games = played.scores.shape
+        wins = win_shares(played.merits.T) / WIN_UNIT if seats > 1 else np.full(games, np.nan)
+        who = np.arange(start, stop).repeat(seats), np.tile(np.arange(seats), games)
+        columns = {"score": played.scores.T.ravel(), "win": wins.ravel()}
+        rows.update(as_rows(index, _stream(_who(*who) | columns)))
+
+    return play_group(group, seed, start, stop, keep) | rows
+
+
+def round_rows(table: Table, seed: int, start: int, stop: int) -> Tallies:
+    def columns(rows: np.ndarray) -> Columns:
+        return {"round": rows[transcript.ROUND], "points": rows[transcript.POINTS]}
+
+    return _transcribed(table, seed, start, stop, Transcriber.rounds, columns)
+
+
+def turn_rows(table: Table, seed: int, start: int, stop: int) -> Tallies:
+    game = game_of(table)
+    code_text = partial(transcript.bookkeeping_of(game).code_text, table)
+    names = _column_names(game.facts)
+
+    def columns(rows: np.ndarray) -> Columns:
+        codes = list(zip(rows[CODE].tolist(), rows[MORE_CODE].tolist(), strict=True))
+        with next(matches(table, seed)).blaming():
+            texts = {code: code_text(*code) for code in set(codes)}
+        moves = pa.array([texts[code] for code in codes], pa.string())
+        facts = zip(names, game.facts.values(), rows[FIRST_FACT:], strict=True)
+        return {"decision": rows[transcript.DECISION], "move": moves} | {
+            name: _fact_column(fact, table.rules, values) for name, fact, values in facts
+        }
+
+    return _transcribed(table, seed, start, stop, Transcriber.turns, columns)
+
+
+def read_rows(data: bytes) -> Iterator[pa.RecordBatch]:
+    source = pa.BufferReader(data)
+    while source.tell() < len(data):
+        yield from pa.ipc.open_stream(source, options=pa.ipc.IpcReadOptions(use_threads=False))
+
+
+def _transcribed(
+    table: Table,
+    seed: int,
+    start: int,
+    stop: int,
+    transcribe: Callable[[Transcriber, int, int], np.ndarray],
+    columns: Callable[[np.ndarray], Columns],
+) -> Tallies:
+    """A few games at a time, as one may have any number of rows."""
+    transcribers, streams, size = list(map(Transcriber, matches(table, seed))), [], _BATCH_GROWTH
+    while start < stop:
+        parts = [transcribe(each, start, min(start + size, stop)) for each in transcribers]
+        for seat, part in enumerate(parts):  # several only where seats play apart
+            part[SEAT] += seat
+        rows = np.hstack(parts)
+        rows = np.ascontiguousarray(rows[:, np.argsort(rows[GAME], kind="stable")])
+        streams.append(_stream({**_who(rows[GAME], rows[SEAT]), **columns(rows)}))
+        start += size
+        size = max(min(size * _BATCH_ROWS // (rows.shape[1] or 1), size * _BATCH_GROWTH, 1024), 1)
+    return as_rows(0, b"".join(streams))
+
+
+def _who(games: np.ndarray, seats: np.ndarray) -> dict[str, np.ndarray]:
+    return {"game": games + 1, "seat": (seats + 1).astype(np.int32)}
+
+
+def _stream(columns: Columns) -> bytes:
+    batch, sink = pa.record_batch(dict(columns)), pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, batch.schema, options=_COMPRESSED) as writer:
+        writer.write_batch(batch)
+    return bytes(sink.getvalue().to_pybytes())
+
+
+def _column_names(facts: Iterable[str]) -> list[str]:
+    """An author's fact may have the name of a column that every such table has."""
+    names = list(facts)
+    for index, name in enumerate(names):
+        if name in _OWN_COLUMNS:
+            while name in names:
+                name += "_fact"
+            names[index] = name
+    return names
+
+
+def _fact_column(fact: Fact, rules: Rules, values: np.ndarray) -> np.ndarray | pa.Array:
+    if not fact.words:
+        return values != 0 if fact.is_flag else values
+    # Sets such as the blank states seldom repeat, so they are spelt a byte at a time.
+    parts = []
+    for shift in range(0, 64, 8):
+        seen, places = np.unique((values >> shift & 255).astype(np.uint8), return_inverse=True)
+        if seen.any() or not parts:
+            words = [
+                fact.shown(rules, byte << shift) + "+" if byte else "" for byte in seen.tolist()
+            ]
+            parts.append(pa.array(words, pa.string()).take(places))
+    texts = pc.utf8_slice_codeunits(pc.binary_join_element_wise(*parts, ""), 0, -1)
+    return pc.if_else(values == 0, fact.shown(rules, 0), texts)

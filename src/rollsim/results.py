@@ -1,0 +1,96 @@
+"""What Python callers get: a run's tables in pandas, its findings, and its charts."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+import pandas as pd
+
+from rollsim.errors import InputError
+from rollsim.report.content import Report
+from rollsim.report.inline import render_inline
+from rollsim.stats.tables import fairness_frame, from_stored, questions_frame, ranking_frame
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_WHO = "cell", "game", "seat", "policy"
+
+Openers = Mapping[str, Callable[[], IO[bytes]]]  # of the kept tables' Parquet files, by name
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """The tables have the columns of the files of the same names. One not asked for is empty."""
+
+    folder: Path | None  # None after `simulate`
+    summary: pd.DataFrame
+    distribution: pd.DataFrame = field(repr=False)
+    comparisons: pd.DataFrame = field(repr=False)
+    findings: dict[str, Any] = field(repr=False)
+    manifest: dict[str, Any] = field(repr=False)
+    questions: pd.DataFrame = field(default_factory=lambda: questions_frame([]), repr=False)
+    fairness: pd.DataFrame = field(default_factory=lambda: fairness_frame([]), repr=False)
+    ranking: pd.DataFrame = field(default_factory=lambda: ranking_frame([]), repr=False)
+    trials: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
+    _kept: Openers = field(default_factory=dict, repr=False, kw_only=True)
+    _report: Report | Callable[[], Report] | None = field(default=None, repr=False, kw_only=True)
+
+    @property
+    def report(self) -> Path:
+        if self.folder is None:
+            raise InputError("rollsim.simulate writes no report. For one, use rollsim.run.")
+        return self.folder / "report.html"
+
+    @cached_property
+    def games(self) -> pd.DataFrame:
+        """A row for each seat in each game that `keep` asked for. Read when first used."""
+        return self._read("games", "score", "win")
+
+    @cached_property
+    def rounds(self) -> pd.DataFrame:
+        """A row for each seat in each round."""
+        return self._read("rounds", "round", "points")
+
+    @cached_property
+    def turns(self) -> pd.DataFrame:
+        """A row for each decision, with every fact."""
+        return self._read("turns", "decision", "move")
+
+    @cached_property
+    def figures(self) -> "Mapping[str, Figure]":
+        """The report's charts by name, each made into a matplotlib figure when it is first used."""
+        from rollsim.report.gallery import Gallery
+
+        return Gallery(self._content) if self._content else {}
+
+    @cached_property
+    def _content(self) -> Report | None:
+        return self._report() if callable(self._report) else self._report
+
+    def _read(self, name: str, *columns: str) -> pd.DataFrame:
+        if name not in self._kept:
+            return pd.DataFrame(columns=[*_WHO, *columns])
+        with self._kept[name]() as file:
+            return pd.read_parquet(file, engine="pyarrow")
+
+    def _repr_html_(self) -> str:
+        return render_inline(self._content, self.summary.to_html(index=False, max_rows=60))
+
+
+def make_results(
+    folder: Path | None,
+    stored: Mapping[str, Any],
+    manifest: dict[str, Any],
+    kept: Openers,
+    report: Report | Callable[[], Report],
+) -> Results:
+    """From tables as a folder stores them, so that they are the same with a folder and without."""
+    names = [each.name for each in fields(Results) if each.type is pd.DataFrame]
+    frames = {name: from_stored(stored[name]) for name in names if name in stored}
+    findings = dict(stored["findings"])
+    return Results(
+        folder, **frames, findings=findings, manifest=manifest, _kept=kept, _report=report
+    )

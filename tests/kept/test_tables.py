@@ -1,0 +1,163 @@
+"""The kept tables against the summary, the records, and games stepped through in Python."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import yaml
+
+import rollsim
+from rollsim.engine.match import matches
+from rollsim.engine.protocol import NO_MOVE
+from rollsim.experiment.loading import load_experiment
+from rollsim.games.america.rules.position import OTHER_DIE
+from rollsim.runner.cells import records_of
+from tests.running import experiment_file
+
+pytestmark = pytest.mark.usefixtures("here", "no_pictures")
+
+PIG = Path(__file__).parents[2] / "examples/pig/pig.py"
+ALL = {"games": "all", "rounds": "all", "turns": "all"}
+SEAT = ["cell", "game", "seat"]
+KID = {"name": "=kid", "policy": "heuristic", "params": {"mistakes": 0.3}, "rules": {"guards": 6}}
+BEARS = {"game": "rolling-bears", "policies": ["greedy", "random"]}
+EXPERIMENTS = {
+    "solo": {"game": "rolling-japan", "policies": ["greedy"], "sweep": {"rules.rounds": [2, 8]}},
+    "america": {
+        "game": "rolling-america",
+        "policies": ["random", KID],
+        "tables": [["=kid", "random", "=kid"], ["random", "random"]],
+    },
+    "wuppertal": BEARS | {"rules": {"variant": "wuppertal", "rounds": 5, "position_bonus": [1, 7]}},
+    "hollandica": BEARS
+    | {
+        "rules": {"variant": "hollandica", "max_reroll": 30},
+        "tables": [["greedy", "random", "greedy"]],
+    },
+    "pig": {"game": str(PIG), "policies": ["hold_at", "random"], "tables": [["hold_at", "random"]]},
+}
+
+
+def simulated(name, **keys):
+    experiment = EXPERIMENTS[name] | {"games": 40, "seed": 3, "keep": ALL} | keys
+    return load_experiment(experiment), rollsim.simulate(experiment)
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_the_tables_add_up_to_the_summary(name):
+    _, results = simulated(name, games=300)
+    games, summary = results.games, results.summary.set_index(["cell", "policy"])
+    assert list(games) == [*SEAT, "policy", "score", "win"]
+    assert games[SEAT].equals(games[SEAT].sort_values(SEAT))
+    means = games.groupby(["cell", "policy"], observed=True)[["score", "win"]].mean()
+    assert len(means) == len(summary)
+    for row, (score, win) in means.iterrows():
+        wanted = summary.loc[row, "mean"], summary.loc[row, "win_rate"]
+        assert (score, win) == pytest.approx(wanted, rel=1e-11, nan_ok=True)
+    counts = games.groupby(["cell", "policy", "score"], observed=True).size().to_dict()
+    assert counts == {tuple(row): count for *row, count in results.distribution.to_numpy()}
+    points = results.rounds.groupby([*SEAT, "policy"], observed=True).points.sum()
+    assert points.to_dict() == games.set_index([*SEAT, "policy"]).score.to_dict()
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_every_fact_is_that_of_the_decision(name):
+    experiment, results = simulated(name)
+    facts, table, wanted = experiment.game.facts, experiment.cells[0].table, []
+    for apart, match in enumerate(matches(table, 3)):
+        decisions = ((state, move) for state, move in match.steps(37) if move != NO_MOVE)
+        for number, (real, move) in enumerate(decisions, 1):
+            state, seat = real.copy(), apart + real.to_move
+            if "=kid" in table.title and move & OTHER_DIE:
+                position, move = state.position, move - OTHER_DIE
+                position["die"], position["other"] = position["other"], position["die"]
+            values = facts.values_in(state, move)
+            shown = [
+                facts[n].shown(table.rules, v) if facts[n].words else v for n, v in values.items()
+            ]
+            wanted.append([seat + 1, table.players[table.seating(37)[seat]].name, number, *shown])
+    assert list(results.turns) == [*SEAT, "policy", "decision", "move", *facts]
+    turns = results.turns.query("cell == 1 and game == 38").drop(columns=["cell", "game", "move"])
+    assert turns.to_numpy().tolist() == wanted
+
+
+def test_americas_moves_and_rounds_are_those_of_its_records():
+    experiment, results = simulated("america")
+    for sheet in records_of(experiment.cells[0], 3, 20):
+        own = f"cell == 1 and game == 20 and seat == {sheet['seat']}"
+        moves = [move for turn in sheet["turns"] for move in turn]
+        assert results.turns.query(own).move.tolist() == moves
+        crosses = [sum(" X " in move for move in moves[6 * n : 6 * n + 6]) for n in range(7)]
+        rounds = results.rounds.query(own)
+        assert rounds.points.tolist() == [*crosses, sheet["score"] - sum(crosses)]
+        assert rounds["round"].tolist() == [1, 2, 3, 4, 5, 6, 7, 8]
+    kinds = results.turns.dtypes
+    assert [kinds[n].name for n in ("policy", "move", "state", "color")] == ["category"] * 4
+    assert (kinds["guard"], kinds["kills"]) == (bool, "int64")
+
+
+@pytest.mark.parametrize("name", ["wuppertal", "hollandica"])
+def test_bears_moves_are_the_keys_of_its_records(name):
+    experiment, results = simulated(name)
+    cell = experiment.cells[-1]
+    for number in range(1, 9):
+        (record,), wanted = records_of(cell, 3, number), []
+        for turn in (turn for turns in record["rounds"] for turn in turns):
+            wanted += [{"reroll": turn["reroll"]}] if "reroll" in turn else []
+            wanted.append({key: turn[key] for key in ("take", "columns") if key in turn})
+        moves = results.turns.query(f"cell == {cell.number} and game == {number}").move
+        assert yaml.safe_load("".join(f"- {{{move}}}\n" for move in moves)) == wanted
+
+
+def test_bears_first_round_is_a_game_of_one_round():
+    _, whole = simulated("wuppertal")
+    _, short = simulated("wuppertal", rules=EXPERIMENTS["wuppertal"]["rules"] | {"rounds": 1})
+    assert whole.rounds.query("round == 1").points.tolist() == short.games.score.tolist()
+    assert set(whole.rounds["round"]) == {1, 2, 3, 4, 5}
+
+
+def test_a_game_without_rounds_has_one_and_a_log_may_overflow(monkeypatch):
+    _, roomy = simulated("pig")
+    assert set(roomy.rounds["round"]) == {1}
+    assert set(roomy.turns.move) == {"roll", "hold"}
+    monkeypatch.setattr("rollsim.engine.transcript._USUAL_MOVES", 5)
+    pd.testing.assert_frame_equal(simulated("pig")[1].turns, roomy.turns)
+
+
+def test_counts_are_of_each_cells_first_games():
+    _, whole = simulated("solo")
+    _, part = simulated("solo", keep={"Games": "2.5e1", "rounds": "1k", "turns": "none"})
+    assert part.games.equals(whole.games.query("game <= 25").reset_index(drop=True))
+    assert part.rounds.equals(whole.rounds)
+    assert part.turns.empty
+    assert part.summary.equals(whole.summary)
+    assert part.manifest["experiment"]["keep"] == {"games": 25, "rounds": 1000}
+
+
+@pytest.mark.parametrize(
+    ("keep", "words"),
+    [
+        ("all", "'keep' must be a mapping.*games: all"),
+        ({"turn": 5}, "unknown table 'turn'.*'turns'"),
+        ({"games": -1}, "'games' must be 'all' or a whole number"),
+        ({"rounds": True}, "'rounds' must be 'all' or a whole number"),
+        ({"turns": "all"}, "12,000,000 over all cells.*limit is 10,000,000.*'turns: 5000000'"),
+    ],
+)
+def test_bad_requests_are_refused_before_anything_is_written(cli, keep, words):
+    message = cli("run", experiment_file(games=6_000_000, keep=keep), status=2).stderr
+    assert re.search(f"experiment.yaml, line 1: .*{words}", message), message
+    assert not Path("reports").exists()
+
+
+def test_a_very_large_table_is_announced_before_it_is_played(cli, monkeypatch):
+    def stop(*_):
+        raise rollsim.RollsimError("stopped")
+
+    monkeypatch.setattr("rollsim.workflows.playing.play_experiment", stop)
+    keep = {"games": "all", "rounds": 1000, "turns": 100_000}
+    said = cli("run", experiment_file(games=10**8, keep=keep), status=1).stderr
+    assert "'games' is very large: about 200,000,000 rows" in said
+    assert "'turns' is very large: about 9,600,000 rows" in said
+    assert "'rounds'" not in said
