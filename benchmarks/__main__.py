@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import long_runs, speed, strength
+from benchmarks import kept_tables, long_runs, speed, strength
 
 
 @click.command()
@@ -26,6 +26,8 @@ def main(yardstick: Path | None, against: str | None, chosen: tuple[str, ...]) -
         "interruptions": long_runs.interruptions,
         "cluster": long_runs.cluster,
         "sweeps": long_runs.sweeps,
+        "keep": kept_tables.keeping,
+        "simulate": kept_tables.simulating,
         "america": strength.rolling_america,
         "training": strength.training,
         "bears": strength.rolling_bears,

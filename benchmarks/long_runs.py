@@ -18,8 +18,9 @@ from rollsim.runner.checkpoints import Checkpoints
 save, spent = Checkpoints.save, []
 def timed(*arguments, **keywords):
     began = time.perf_counter()
-    save(*arguments, **keywords)
+    saved = save(*arguments, **keywords)
     spent.append(time.perf_counter() - began)
+    return saved
 Checkpoints.save = timed
 atexit.register(lambda: print(sum(spent)))
 main()

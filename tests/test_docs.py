@@ -46,6 +46,9 @@ def test_yaml_examples(cli, text):
 
 @pytest.mark.parametrize("text", examples("python"))
 def test_python_examples(cli, no_pictures, text):
+    if "rollsim.simulate(" in text:
+        exec(text, {})
+        return
     if "rollsim.run(" in text:
         exec(text, {})
     elif "GameSpec(" in text:

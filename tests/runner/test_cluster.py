@@ -65,7 +65,8 @@ def test_own_files_reach_workers_and_a_killed_one_changes_no_byte(cli, dask, mon
     Path("my_policy.py").write_text("from helper import *\n")
     expert = {"policy": "expert", "params": {"allow_mismatch": True}}
     rules = {"map": "my_map.yaml", "rounds": 2}
-    file = experiment_file(games=3000, rules=rules, policies=["my_policy.py", expert])
+    kept = {"keep": {"games": 2000, "rounds": 100, "turns": 100}, "records": 5}
+    file = experiment_file(games=3000, rules=rules, policies=["my_policy.py", expert], **kept)
     cli("run", file, "--out", "threads")
     victim, _ = dask.workers(2)
     merge = stages._merge_ready
@@ -79,6 +80,8 @@ def test_own_files_reach_workers_and_a_killed_one_changes_no_byte(cli, dask, mon
     cli("run", file, "--out", "dask", "--scheduler", dask.address)
     assert victim.wait(10) != 0
     assert sheet_bytes("dask") == sheet_bytes("threads")
+    for name in "games.parquet", "rounds.parquet", "turns.parquet", "records.jsonl":
+        assert Path("dask", name).read_bytes() == Path("threads", name).read_bytes()
 
     with Path("my_policy.py").open("a") as policy:
         policy.write("def choose(sheet, die, params):\n    return skip()\n")

@@ -122,7 +122,7 @@ def _fact_column(fact: Fact, rules: Rules, values: np.ndarray) -> np.ndarray | p
     if not fact.words:
         return values != 0 if fact.is_flag else values
     # Sets such as the blank states seldom repeat, so they are spelt a byte at a time.
-    parts = []
+    parts: list[pa.Array] = []
     for shift in range(0, 64, 8):
         seen, places = np.unique((values >> shift & 255).astype(np.uint8), return_inverse=True)
         if seen.any() or not parts:
