@@ -1,9 +1,11 @@
 """The tables of results: as pandas frames, as CSV files, and as stored."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import astuple
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from rollsim.experiment.model import Experiment, Point
@@ -62,21 +64,31 @@ def _csv_value(value: Any) -> Any:
 
 
 def as_stored(frame: pd.DataFrame) -> dict[str, Any]:
-    rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    return {"columns": list(frame), "rows": rows}
+    values = frame.to_numpy(object, copy=True)
+    values[pd.isna(values)] = None
+    return {"columns": list(frame), "rows": values.tolist()}
 
 
 def from_stored(stored: dict[str, Any]) -> pd.DataFrame:
-    frame = pd.DataFrame(stored["rows"], columns=stored["columns"])
-    return frame.astype({column: float for column in _FIGURES if column in frame})
+    rows, columns = stored["rows"], stored["columns"]
+    if not rows:
+        return pd.DataFrame({c: np.empty(0, float if c in _FIGURES else object) for c in columns})
+    return pd.DataFrame(_with_figures(rows, columns), columns=columns)
 
 
 def frame_of(rows: list[list[Any]], columns: list[str]) -> pd.DataFrame:
     """Settings keep their own types, so that a swept 1 does not become 1.0 beside a 2.5."""
-    frame = pd.DataFrame(rows, columns=columns, dtype=object)
-    figures = frame.columns.intersection(_FIGURES)
-    frame[figures] = frame[figures].map(lambda value: float(f"{value:z.{_DIGITS}g}"))
-    return frame
+    return pd.DataFrame(_with_figures(rows, columns), columns=columns, dtype=object)
+
+
+def _with_figures(rows: list[list[Any]], columns: list[str]) -> list[list[Any]]:
+    """Figures as floats of twelve digits. pandas takes milliseconds for this, however few."""
+
+    def figure(value: float | None) -> float:
+        return math.nan if value is None else float(f"{value:z.{_DIGITS}g}")
+
+    is_figure = [column in _FIGURES for column in columns]
+    return [[figure(v) if f else v for v, f in zip(row, is_figure, strict=True)] for row in rows]
 
 
 def setting_cell(value: Any) -> Any:

@@ -19,6 +19,7 @@ EMPTY_CELL = -1
 _RESERVED = ("wild", "clear", "x", "skip", "guard")
 
 
+@lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
     """The form in which names of states and regions are compared."""
     return fold(name) or name
