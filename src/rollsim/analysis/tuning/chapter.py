@@ -174,7 +174,7 @@ def _course(words: Wording, by_worth: list[Varied]) -> Section:
         else f"Optuna's {found.method} sampler proposed {counted(len(found.trials), 'trial')}. "
         "A search can miss the best values.",
         f"Trials played heats of {listed(f'{size:,}' for size in heats)} games, all on the same "
-        "dice in each heat. A trial went on only while it was among the best third so far.",
+        "dice in each heat. A trial went on only while it was among the best so far.",
         f"The finalists played {counted(final, 'more game')}, and trial {found.winner.number} "
         "did best over that and the last heat.",
         f"The search took {counted(played, 'game')} in each cell, where playing every trial "

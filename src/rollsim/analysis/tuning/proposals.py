@@ -14,6 +14,8 @@ Levels = tuple[int, ...]  # one for each setting
 
 # On noisy bowls, TPE does as well as CMA-ES up to six settings, and far worse at eighteen.
 _FEWEST_FOR_CMA = 7
+_COARSE = 50  # values
+_FIRST_STEP, _GOOD_TRIALS = 20, 8
 
 
 class Proposals:
@@ -21,7 +23,7 @@ class Proposals:
 
     def __init__(self, space: Sequence[Choices | Range], seed: int, first: Levels | None) -> None:
         self._space, self._random = space, random.Random(seed)
-        self._tried: set[Levels] = set()
+        self._losses: dict[Levels, float] = {}
         self._distributions = {str(index): _distribution(each) for index, each in enumerate(space)}
         self.size = math.prod(each.size for each in space)
         uses_cma = len(space) >= _FEWEST_FOR_CMA and all(each.is_ordered for each in space)
@@ -40,18 +42,40 @@ class Proposals:
 
     def ask(self) -> Levels:
         """There must be something left to try."""
-        self._trial = self._study.ask(self._distributions)
-        levels = tuple(self._trial.params[name] for name in self._distributions)
-        if levels in self._tried:
+        done = len(self._losses)
+        if self.method == "TPE" and done >= _FIRST_STEP and done % 2:
+            levels = self._ask_for(self._step_from_best())
+        else:
+            levels = self._ask_for(None)
+        if levels in self._losses:
             self._study.tell(self._trial, state=optuna.trial.TrialState.FAIL)
-            self._study.enqueue_trial(self._params(self._nearest_untried(levels)))
-            return self.ask()
-        self._tried.add(levels)
+            levels = self._ask_for(self._nearest_untried(levels))
+        self._latest = levels
         return levels
 
     def tell(self, loss: float) -> None:
         """Of the last proposal; lower is better."""
         self._study.tell(self._trial, loss)
+        self._losses[self._latest] = loss
+
+    def _ask_for(self, levels: Levels | None) -> Levels:
+        if levels:
+            self._study.enqueue_trial(self._params(levels))
+        self._trial = self._study.ask(self._distributions)
+        return tuple(self._trial.params[name] for name in self._distributions)
+
+    def _step_from_best(self) -> Levels:
+        """TPE closes in slowly. Half the way between two good trials is a step of the right size,
+        and along any ridge (differential evolution: Storn and Price, 1997)."""
+        best, *_ = good = sorted(self._losses, key=self._losses.__getitem__)[:_GOOD_TRIALS]
+        one, other = self._random.sample(good, 2)
+        # Where a step of one is a large one, the best's untried neighbors need their turns too.
+        if max(each.size for each in self._space) <= _COARSE and self._random.random() < 0.5:
+            return best
+        return tuple(
+            min(max(round(level + (a - b) / 2), 0), values.size - 1) if values.is_ordered else level
+            for level, a, b, values in zip(best, one, other, self._space, strict=True)
+        )
 
     def _params(self, levels: Levels) -> dict[str, int]:
         return dict(zip(self._distributions, levels, strict=True))
@@ -59,7 +83,7 @@ class Proposals:
     def _nearest_untried(self, levels: Levels) -> Levels:
         """A sampler that repeats itself has settled, so the values around there deserve a turn."""
         ring, seen = {levels}, {levels}
-        while not (untried := ring - self._tried):
+        while not (untried := ring - self._losses.keys()):
             ring = {near for each in ring for near in self._neighbors(each)} - seen
             seen |= ring
         return self._random.choice(sorted(untried))

@@ -15,6 +15,7 @@ _GROWTH = 3
 _MOST_HEATS = 4
 FEWEST_HEAT_GAMES = 200
 _FINALISTS = 5
+_MOST_GOING_ON = 12  # from the first heat, and half as many from each next
 
 
 @dataclass
@@ -58,7 +59,7 @@ class _Race:
             losses = [self._loss(each, heat) for each in self.trials if len(each.results) > heat]
             # A tie counts against it, or settings with no effect would all play in full.
             place = sum(loss <= losses[-1] for loss in losses)
-            if place > math.ceil(len(losses) / _GROWTH):
+            if place > min(math.ceil(len(losses) / _GROWTH), _MOST_GOING_ON >> heat):
                 break
         # Heats differ in their luck, which comparing with the leader takes out.
         leader = self.ranked()[0]

@@ -140,6 +140,6 @@ def _varied(setting: Setting, node: Node, plan: Plan, tables: Sequence[Table]) -
 def _in_force(setting: Setting, tables: Sequence[Table]) -> Iterator[Any]:
     for table in tables:
         if setting.is_rule:
-            yield table.rules.get(setting.name)
+            yield table.rules.get(setting.name, setting.whole.default)
         for player in (each for each in table.players if each.name == setting.policy):
             yield replace(player, rules=table.rules | player.rules).settings[setting.name]

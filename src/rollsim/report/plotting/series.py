@@ -17,6 +17,7 @@ from rollsim.report.plotting.text import LABEL_SIZE, height_of, widest_word, wid
 _MARGINS = 0.85  # what the value axis usually takes of a panel's width
 _THINNEST_BAR = 0.035
 _MOST_MARKED_POINTS = 25
+_FEW_DOTS = 5  # so few are drawn large, to stand out from a crowd
 _NAME_SHARE = 0.42  # of a panel's width, at most
 _LANE = 0.125  # the height that one series takes within a row
 _TALL = 6.0  # a taller chart has its ticks at the top too
@@ -134,7 +135,8 @@ def _draw_curve(axes: Axes, xs: np.ndarray, series: Series, style: Style) -> Non
     lines = series.values, series.low, series.high
     values, low, high = (numbers(each, len(xs))[order] for each in lines)
     if series.look:
-        axes.plot(xs[order], values, lw=1.7, **style.curve(series.look))
+        is_sparse = np.count_nonzero(~np.isnan(values)) <= _FEW_DOTS
+        axes.plot(xs[order], values, lw=1.7, **style.curve(series.look, 10 if is_sparse else 5))
         return
     every = math.ceil(len(xs) / _MOST_MARKED_POINTS)
     if every > 1:

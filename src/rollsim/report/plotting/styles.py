@@ -73,9 +73,11 @@ class Style:
         size *= 0.88 if self.marker in "sD" else 1.05
         return {"color": self.color, "marker": self.marker, "markersize": size}
 
-    def curve(self, look: str) -> dict[str, Any]:
+    def curve(self, look: str, size: float = 6.5) -> dict[str, Any]:
         """For a series that is only dots, or only a line."""
-        return self.dot(6) | {"ls": "none"} if look == "dots" else {"color": self.color, "ls": "-"}
+        return (
+            self.dot(size) | {"ls": "none"} if look == "dots" else {"color": self.color, "ls": "-"}
+        )
 
 
 Palette = dict[str, Style]
