@@ -62,9 +62,9 @@ def test_luck_is_not_claimed_as_a_gain(planted):
     vary = {"rules.salt": {"from": 0, "to": 100}}
     experiments = (planted(vary, trials=12, games=200, seed=seed) for seed in range(20))
     runs = [rollsim.simulate(each).findings["tune"] for each in experiments]
-    # Most searches do crown a lucky trial, and one check in forty would pass it.
+    # Most searches do crown a lucky trial, and one check in 200 would pass it.
     assert sum(each["winner"]["values"] != each["start"]["values"] for each in runs) >= 10
-    assert sum(each["verdict"] == "gain" for each in runs) <= 2
+    assert sum(each["verdict"] == "gain" for each in runs) <= 1
 
 
 def test_without_a_gain_the_starting_values_are_kept(cli, planted):
@@ -124,7 +124,7 @@ def test_many_settings_are_searched_too(planted):
     names = [f"p{number}" for number in range(7)]
     policies = [{"name": name, "policy": "steady"} for name in ["kid", *names]]
     vary = {f"{name}.edge": {"from": 0, "to": 40} for name in names}
-    keys = {"policies": policies, "tables": [["kid", name] for name in names], "games": 200}
+    keys = {"policies": policies, "tables": [["kid", name] for name in names]}
     results = rollsim.run(
         planted(vary, "even", 60, "kid", **keys | {"cases": {"a": {"kid.edge": 20}}})
     )

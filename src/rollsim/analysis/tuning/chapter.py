@@ -64,7 +64,7 @@ def _answer(words: Wording) -> Finding:
             f"written in fewer than {FEWEST_GAMES} games, too few to judge by"
         )
     else:
-        verdict = "is worse than" if gain.sign else "cannot be told from"
+        verdict = ("is worse than", "cannot be told from", "is not clearly ahead of")[gain.sign + 1]
         cause = (
             f"On other dice, the best of {trials} ({values}) {verdict} the experiment as "
             f"written: its gain is {words.amount(gain)}"

@@ -14,6 +14,8 @@ from rollsim.experiment.tuning.model import Tuning, Values, Varied
 from rollsim.runner.stages import Runner
 from rollsim.stats.intervals import Estimate
 
+# A gain must clear zero by this much of its margin, which luck does once in 200 checks.
+_SPARE = 0.32
 _MOST_PROBES_IN_FULL = 12
 
 
@@ -48,7 +50,8 @@ def play_tuning(experiment: Experiment, games: int, runner: Runner) -> Tuned | N
     # The experiment's own dice, which the search never met: tuned.yaml gives these same figures.
     values = found.winner.values
     start, winner = goal.measure([{}, values], games, experiment.seed, "Checking the winner")
-    kept = values if winner.gain.sign > 0 else {}
+    spare = 0 if goal.is_gap else _SPARE * winner.gain.margin  # a gap's interval is already wide
+    kept = values if winner.gain.low > spare else {}
     moves = [move for each in tuning.varied for move in _moves(tuning, each, kept)]
     share = games * _MOST_PROBES_IN_FULL // max(len(moves), _MOST_PROBES_IN_FULL) // 2
     probe_games = max(share, min(games, FEWEST_HEAT_GAMES))

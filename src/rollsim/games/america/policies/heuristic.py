@@ -21,7 +21,7 @@ from rollsim.games.america.rules.mechanics import blanks, changes_color, guard_c
 from rollsim.games.america.rules.position import COLOR_CHANGES, DUPES, GUARDS
 from rollsim.inputs.options import real
 
-# In Xs. benchmarks/tune_america.py finds the defaults.
+# In Xs. experiments/tune-america.yaml searches around the defaults.
 _WEIGHTS = (
     real("one_fit", 0.262, -10, 10, "the worth of a blank state where one number fits"),
     real("two_fit", 0.381, -10, 10, "the same, where two numbers fit"),

@@ -75,7 +75,7 @@ DEFAULT_TACTICS = {option.name: option.default for option in TACTICS}
 
 @dataclass(frozen=True)
 class Tuning:
-    """What the weights multiply. benchmarks/tune_bears.py finds these for each variant."""
+    """What the weights multiply. Each variant has its own, found by playing."""
 
     race: float  # the weight of the Best Animal Set against plain points
     animal_rate: float  # the chance of a later animal, for each die still unclaimed
