@@ -93,5 +93,13 @@ class Experiment:
         return self.game.seats_matter and any(len(cell.table.seats) > 1 for cell in self.cells)
 
     @property
+    def varied_keys(self) -> set[str]:
+        """By the sweep or by any case."""
+        return {
+            *self.swept_keys,
+            *(key for case in self.resolved["cases"].values() for key in case),
+        }
+
+    @property
     def swept_keys(self) -> list[str]:
         return list(self.cells[0].point.swept)

@@ -53,8 +53,7 @@ def _rules(by_cell: list[list[RuleNote]]) -> Section:
 
 def _policies(experiment: Experiment) -> Section:
     players = {p.name: p for cell in experiment.by_point[0] for p in cell.table.players}
-    cases = experiment.resolved["cases"].values()
-    varied = {*experiment.swept_keys, *(key for case in cases for key in case)}
+    varied = experiment.varied_keys
     rows = []
     for player in players.values():
         built_in = experiment.game.policies.get(player.policy)

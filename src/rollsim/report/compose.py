@@ -1,14 +1,18 @@
 """A run's whole report, as data."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rollsim.engine.game import CellDetails
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.report import comparison_charts, fairness
 from rollsim.report.appendix import appendix
+from rollsim.report.best_cell import Best, best_cell
 from rollsim.report.content import Chapter, Code, Finding, Listing, Paragraph, Report, Section
-from rollsim.report.findings import findings
+from rollsim.report.findings import copies_note, findings
+from rollsim.report.ranking import circle_warnings, ranking_chapter
 from rollsim.report.results import RunResults
+from rollsim.report.sweeps import sweeps
 from rollsim.runner.cells import PILOT_GAMES, featured_cells, records_of
 from rollsim.text.words import counted, listed
 
@@ -40,44 +44,79 @@ def compose_report(
     if experiment.precision is not None:
         finding, data["precision"] = _precision(results, experiment.precision)
         found.append(finding)
-    title, sections = "How the policies compare", _sections(results, may_play)
+    best = best_cell(results)
+    featured = _featured(results, best)
+    chapters = [*chapters, *ranking_chapter(results, best.cell.point if best else None)]
     is_background = any(chapter.name != "habits" for chapter in chapters)
+    title, sections = _title(results), _sections(results, featured, best, may_play)
     comparison = Chapter("comparison", title, found, sections, [], data, is_background)
+    positions = _covering(experiment, featured, fairness.by_position(results, featured))
+    fair = fairness.fairness_chapter(results, positions)
+    # Whoever varies the rules, and moves the fairness, most likely asks about it.
+    if not results.tuned_policies and any(contest.differs for contest in results.contests):
+        chapters = [*chapters, *fair, comparison]
+    else:
+        chapters = [*chapters, comparison, *(replace(c, is_background=is_background) for c in fair)]
     notes = [game.rule_notes(cell.table.rules) for cell in cells]
     assumed = [note.option for own in notes for note in own if note.standing == "assumed"]
     return Report(
         title=experiment.name,
         subtitle=f"{game.title} · {size} · seed {experiment.seed}",
-        warnings=list(dict.fromkeys([*warnings, *experiment.notes, *caveats])),
+        warnings=list(
+            dict.fromkeys([*warnings, *circle_warnings(results), *experiment.notes, *caveats])
+        ),
         summary=_summary(results, list(dict.fromkeys(filter(None, assumed)))),
-        chapters=[*chapters, comparison],
+        chapters=chapters,
         appendix=appendix(results, notes),
     )
 
 
-def _sections(results: RunResults, may_play: bool) -> list[Section]:
+def _title(results: RunResults) -> str:
+    if all(map(results.is_among_copies, results.rows(results.experiment.cells))):
+        return "Scores among copies of a policy"
+    return "How the policies compare"
+
+
+def _featured(results: RunResults, best: Best | None) -> list[Cell]:
+    """The best cell takes the place of its nearest neighbor, if its details were kept."""
+    outcomes = results.outcomes
+    cells = [c for c in featured_cells(results.experiment) if outcomes.games(c.number - 1)]
+    if best is None or len(cells) < 2 or any(cell is best.cell for cell in cells):
+        return cells
+    if outcomes.details(best.cell.number - 1) or not outcomes.details(cells[0].number - 1):
+        nearest = min(cells[1:], key=lambda cell: abs(cell.number - best.cell.number))
+        cells = [best.cell if cell is nearest else cell for cell in cells]
+    return sorted(cells, key=lambda cell: cell.number)
+
+
+def _covering(experiment: Experiment, featured: list[Cell], section: Section) -> Section:
+    if len(featured) == len(experiment.cells) or not section.blocks:
+        return section
+    note = (
+        f"This covers {len(featured)} of the {len(experiment.cells):,} cells "
+        f"({listed(str(cell.number) for cell in featured)}). summary.csv has the scores and wins "
+        f"of all{', and fairness.csv their fairness' * experiment.has_fairness}. For other details "
+        "of another cell, run it as an experiment of its own."
+    )
+    return Section(section.title, [Paragraph(note, "note"), *section.blocks])
+
+
+def _sections(
+    results: RunResults, featured: list[Cell], best: Best | None, may_play: bool
+) -> list[Section]:
     experiment, outcomes = results.experiment, results.outcomes
-    featured = [cell for cell in featured_cells(experiment) if outcomes.games(cell.number - 1)]
     if not featured:
         return []
     details = [
         CellDetails(c.label, c.table, outcomes.games(c.number - 1), outcomes.details(c.number - 1))
         for c in featured
     ]
-    own = [fairness.by_position(results, featured), *experiment.game.sections(details)]
-    own = [section for section in own if section.blocks]
-    if len(featured) < len(experiment.cells):
-        note = (
-            f"This covers {len(featured)} of the {len(experiment.cells):,} cells "
-            f"({listed(str(cell.number) for cell in featured)}). summary.csv has the scores and "
-            "wins of all. For these details of another cell, run it as an experiment of its own."
-        )
-        own = [Section(each.title, [Paragraph(note, "note"), *each.blocks]) for each in own]
+    differences = comparison_charts.differences(results, best.cell if best else None)
     sections = [
         comparison_charts.distributions(results, featured),
-        Section("Paired differences", list(comparison_charts.differences(results))),
-        Section("Sweeps", list(comparison_charts.sweeps(results))),
-        *own,
+        Section("Paired differences", list(differences)),
+        Section("Sweeps", list(sweeps(results, best))),
+        *(_covering(experiment, featured, each) for each in experiment.game.sections(details)),
         *([_sample_game(experiment, featured[-1])] if may_play else []),
     ]
     return [section for section in sections if section.blocks]
@@ -133,6 +172,8 @@ def _summary(results: RunResults, assumed: list[str]) -> Listing:
     caption = "± is a 95% interval."
     if len(rows) > len(lines):
         caption += f" These are the first {len(lines)} of {len(rows):,} rows in summary.csv."
+    if note := copies_note(results):
+        caption += f" {note}"
     if assumed:
         caption += f" Assumed rules: {listed(assumed)}."
     return Listing(columns, [[line[column] for column in columns] for line in lines], caption)

@@ -54,6 +54,7 @@ class Figure:
     caption: str
     panels: Sequence[Chart]
     columns: int = 1
+    is_narrow: bool = False  # half as wide, so that its text can be read on a phone
 
 
 Block = Paragraph | Bullets | Code | Listing | Figure

@@ -1,16 +1,94 @@
-"""The report's account of wins by seat and by order of play."""
+"""The chapter on fairness: wins by seat and by order of play, and the fairest settings."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from rollsim.experiment.model import Cell
+from rollsim.report import fairness_findings as words
+from rollsim.report import sweeps
 from rollsim.report.charts import Intervals, series_of
-from rollsim.report.content import Blocks, Figure, Listing, Paragraph, Section
+from rollsim.report.content import Blocks, Chapter, Figure, Listing, Paragraph, Section
+from rollsim.report.fairness_findings import ORDINALS, UNITS
 from rollsim.report.results import RunResults
-from rollsim.stats.fairness import By, unfairness
-from rollsim.stats.intervals import FEWEST_GAMES, leaders
+from rollsim.stats.fairest import Contest, Standing
+from rollsim.stats.fairness import WAYS, By, unfairness
+from rollsim.stats.intervals import FEWEST_GAMES, UNKNOWN, leaders
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-_UNITS = {"seat": "games", "place": "rounds"}
+_MOST_SETTINGS = 16
+
+
+def fairness_chapter(results: RunResults, positions: Section) -> list[Chapter]:
+    """`positions` is what `by_position` gave."""
+    contests = results.contests
+    findings = [words.fairest(results, contest) for contest in contests]
+    for by in reversed(WAYS):
+        if not any(contest.among == by for contest in contests):
+            findings += words.overall(results, by)
+    telling = [contest for contest in contests if contest.differs]
+    blocks = [*_distances(results, telling), *_along_sweeps(results, telling)]
+    sections = [
+        each for each in (Section("The fairest settings", blocks), positions) if each.blocks
+    ]
+    data = {"fairest": list(map(_data, contests))}
+    return (
+        [Chapter("fairness", "Fairness", findings, sections, [], data)]
+        if findings or sections
+        else []
+    )
+
+
+def _data(contest: Contest) -> dict[str, Any]:
+    def entry(standing: Standing) -> dict[str, Any]:
+        cell, point = standing.cell, standing.cell.point
+        setting = {"cell": cell.number, "case": point.case, "sweep": point.swept}
+        return setting | {"distance": standing.distance}
+
+    return {
+        "by": contest.among,
+        "best": entry(contest.best),
+        "tied": list(map(entry, contest.tied)),
+    }
+
+
+def _distances(results: RunResults, contests: Sequence[Contest]) -> Blocks:
+    for among in dict.fromkeys(contest.among for contest in contests):
+        panels, alike = [], [contest for contest in contests if contest.among == among]
+        for contest in alike:
+            drawn = sorted(contest.standings, key=lambda each: each.distance.mean)[:_MOST_SETTINGS]
+            drawn.sort(key=lambda each: each.cell.number)
+            series = [series_of("", [each.distance for each in drawn])]
+            names = [each.cell.point.label for each in drawn]
+            label, title = f"Farthest {among} from an equal share", words.scope_of(results, contest)
+            panels.append(Intervals(names, series, label, title, True, 0))
+        caption = (
+            f"How far the shares of {UNITS[among]} won by {among} are from equal. The bars all hold "
+            "at once, and one that touches the dashed line is within noise of equal."
+        )
+        if any(len(contest.standings) > _MOST_SETTINGS for contest in alike):
+            file = "summary.csv" if among == "policy" else "fairness.csv"
+            caption += f" These are the best {_MOST_SETTINGS} settings; {file} has all."
+        yield Figure(f"fairest-by-{among}", caption, panels, is_narrow=True)
+
+
+def _along_sweeps(results: RunResults, contests: Sequence[Contest]) -> Blocks:
+    """Each position's share as each rule moves, through the fairest cell."""
+    if not contests or (by := contests[0].among) == "policy":
+        return
+    experiment, best = results.experiment, contests[0].best.cell
+    table = next(cells for cells in experiment.by_table if any(cell is best for cell in cells))
+    shares = {c.point.index: results.outcomes.fairness(c.number - 1, by) for c in table}
+    keys = [key for key in sweeps.moving_keys(experiment) if key.startswith("rules.")]
+    count = len(best.table.seats)
+    for number, key in enumerate(keys[: sweeps.MOST_SWEEPS], 1):
+        line = sweeps.lines_through(experiment, best.point, key)[best.point.case]
+        along = [shares[cells[0].point.index] or [UNKNOWN] * count for cells in line.points]
+        series = list(map(series_of, _labels(by, count), zip(*along, strict=True)))
+        chart = line.chart(series, f"Share of {UNITS[by]} won", True, 1 / count)
+        caption = (
+            f"The effect of {key} for {best.seating}, through the fairest cell, with 95% intervals. "
+            f"The dashed line is an equal share.{sweeps.held_fixed(best.point, key)}"
+        )
+        yield Figure(f"fairness-sweep-{number}", caption, [chart], is_narrow=True)
 
 
 def by_position(results: RunResults, featured: Sequence[Cell]) -> Section:
@@ -23,7 +101,11 @@ def by_position(results: RunResults, featured: Sequence[Cell]) -> Section:
 
 
 def _names(by: By, count: int) -> list[str]:
-    return [f"seat {n + 1}" if by == "seat" else _ORDINALS[n] for n in range(count)]
+    return [f"seat {n + 1}" if by == "seat" else ORDINALS[n] for n in range(count)]
+
+
+def _labels(by: By, count: int) -> list[str]:
+    return [f"plays {name}" if by == "place" else name for name in _names(by, count)]
 
 
 def _verdict(results: RunResults, cell: Cell, by: By, family: int) -> str:
@@ -46,14 +128,13 @@ def _shares(results: RunResults, cells: Sequence[Cell], ways: Sequence[By]) -> B
     for count in sorted({len(cell.table.seats) for cell in cells}):  # which sets the equal share
         tables, title = [c for c in cells if len(c.table.seats) == count], f"{count} players"
         for by in ways:
-            names = [f"plays {name}" if by == "place" else name for name in _names(by, count)]
             series = [series_of(cell.label, shares[cell.number, by]) for cell in tables]
-            label = f"Share of {_UNITS[by]} won"
-            panels.append(Intervals(names, series, label, title, True, 1 / count))
+            label = f"Share of {UNITS[by]} won"
+            panels.append(Intervals(_labels(by, count), series, label, title, True, 1 / count))
     caption = "Bars are 95% intervals over games, and the dashed line is an equal share."
     if "place" in ways:
         caption = f"Single rounds by order of play within them, and whole games by seat. {caption}"
-    yield Figure("wins-by-order", caption, panels, columns=len(ways))
+    yield Figure("wins-by-order", caption, panels, is_narrow=True)
 
     family, rows = sum(len(cell.table.seats) for cell in cells), []
     for cell in cells:

@@ -35,17 +35,36 @@ class Ranking:
 
 def findings(results: RunResults) -> list[Finding]:
     differences = *_differences(results, "policy"), *_differences(results, "setting")
-    return [*_leaders(results), *_best_settings(results), *differences]
+    return [*_copies(results), *_leaders(results), *_best_settings(results), *differences]
+
+
+def copies_note(results: RunResults) -> str:
+    """For a reader who might rank policies by their scores among copies of themselves."""
+    rows = results.rows(results.experiment.by_point[0] + results.experiment.by_point[-1])
+    if len({row.policy for row in rows if results.is_among_copies(row)}) < 2:
+        return ""
+    who = "Each policy" if all(map(results.is_among_copies, rows)) else "At some tables a policy"
+    return (
+        f"{who} played only copies of itself, so those scores are not a ranking: a policy can "
+        "outscore another among copies, and lose when they meet. For a ranking, write "
+        "'tables: round-robin'."
+    )
+
+
+def _copies(results: RunResults) -> list[Finding]:
+    return [Finding(note)] if (note := copies_note(results)) else []
 
 
 def _rankings(results: RunResults, cells: tuple[Cell, ...]) -> Iterator[Ranking]:
-    """Rivals rank by their wins; policies that play alone or among copies, by their scores."""
+    """Rivals rank by their wins; policies that play alone, by their scores."""
     alone: dict[tuple[int, str], list[Row]] = {}
     for cell in cells:
         if not results.outcomes.games(cell.number - 1):
             continue
         if len(rows := results.rows([cell])) > 1:
             yield Ranking(results, rows, "win_rate")
+        elif results.is_among_copies(rows[0]):
+            yield Ranking(results, rows, "score")  # of one: it is only described
         else:
             alone.setdefault((len(cell.table.seats), results.scale(rows[0])), []).extend(rows)
     yield from (Ranking(results, rows, "score") for rows in alone.values())
@@ -79,9 +98,6 @@ def _leader(results: RunResults, ranking: Ranking) -> Finding:
         )
     elif len(ranking.rows) == 1:
         text = f"{cell.seating} averages {score} a game."
-    elif seats > 1 and results.experiment.game.seats_matter:
-        text = f"{best.policy} scores most among copies of itself: {score} a game."
-        text += " Only a mixed table shows who would win."
     else:
         text = f"{best.policy} does best, with {score} a game."
     text = _opening(cell, cell.point.label) + text
@@ -138,8 +154,9 @@ def _range(results: RunResults, rows: list[Row]) -> Finding:
     means = [results.outcomes.estimate(row).mean for row in rows]
     first, last = (results.cell(row).point.label for row in (rows[0], rows[-1]))
     return Finding(
-        f"Over {len(rows):,} settings (from {first} to {last}), {rows[0].policy} averages between "
-        f"{min(means):.2f} and {max(means):.2f} {results.experiment.game.score_unit} a game."
+        f"Over {len(rows):,} settings (from {first} to {last}), {results.who(rows[0])} "
+        f"averages between {min(means):.2f} and {max(means):.2f} "
+        f"{results.experiment.game.score_unit} a game."
     )
 
 
@@ -149,13 +166,12 @@ def _best_settings(results: RunResults) -> Iterator[Finding]:
     owners = {key.rpartition(".")[0] for key in experiment.swept_keys}
     if len(owners) != 1 or experiment.resolved["cases"] or len(experiment.by_point) < 2:
         return
-    for slot, first in enumerate(experiment.by_point[0][:_MOST_RANKINGS]):
-        rows = results.rows([cells[slot] for cells in experiment.by_point])
+    for cells in experiment.by_table[:_MOST_RANKINGS]:
+        rows = results.rows(cells)
         rows = [row for row in rows if row.policy in owners and results.outcomes.games(row.table)]
-        has_rivals = len(first.table.players) > 1
-        among_copies = experiment.game.seats_matter and len(first.table.seats) > 1
-        if len(rows) < 2 or (among_copies and not has_rivals):
+        if len(rows) < 2 or results.is_among_copies(rows[0]):
             continue
+        has_rivals = results.outcomes.has_rivals(rows[0].table)
         ranking = Ranking(results, rows, "win_rate" if has_rivals else "score")
         best, *tied = (results.cell(row).point.label for row in (ranking.best, *ranking.tied))
         text = f"{results.who(ranking.best)} does best with {best}."
@@ -171,6 +187,8 @@ def telling_comparisons(results: RunResults, varies: str) -> list[Comparison]:
         # Where the number of players moves the figure, it would pass for the policy's doing.
         counts_players = each.metric == "win_rate" or results.experiment.game.seats_matter
         if varies == "policy" and counts_players and len(tables[0].seats) != len(tables[1].seats):
+            continue
+        if varies == "policy" and any(map(results.is_among_copies, (each.row, each.baseline))):
             continue
         if each.varies != varies or is_moot or math.isnan(each.difference.mean):
             continue
@@ -190,6 +208,8 @@ def _differences(results: RunResults, varies: str) -> Iterator[Finding]:
             chosen.append(each)
     if len(chosen) > _MOST_DIFFERENCES:
         first = f"the first setting ({results.experiment.cells[0].point.label})"
+        if len({each.point.index for each, *_ in results.experiment.by_table}) > 1:
+            first = "each table's first setting"
         against = baseline if varies == "policy" else first
         unclear = sum(not each.difference.sign for each in chosen)
         noise = f"{unclear:,} {'is' if unclear == 1 else 'are'}" if unclear else "none is"

@@ -13,7 +13,7 @@ from rollsim.text.words import printable
 
 # By a verdict's first word. Any other verdict is shown in a neutral tone.
 _TONES = dict.fromkeys(("supported", "fair", "holds", "met", "better", "clear"), "yes")
-_TONES |= dict.fromkeys(("contradicted", "unfair", "flips", "worse"), "no")
+_TONES |= dict.fromkeys(("contradicted", "unfair", "uneven", "flips", "worse"), "no")
 
 _PAGES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "page"),

@@ -54,10 +54,12 @@ def _answers(report: Report) -> Iterator[Heading]:
 
 def _details(report: Report) -> Iterator[Heading]:
     chapters = [each for each in report.chapters if each.sections or each.is_background]
+    first_background = next((each for each in chapters if each.is_background), None)
     for chapter in chapters:
         if chapter.is_background:
             yield Heading(chapter.title, 2, chapter.lead, chapter.findings)
-            yield Heading("Summary", 3, [report.summary])
+            if chapter is first_background:
+                yield Heading("Summary", 3, [report.summary])
         elif len(chapters) > 1:
             answered = chapter.lead or chapter.findings
             yield Heading(f"{chapter.title}: the details" if answered else chapter.title, 2)

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.stats.comparisons import Comparison
+from rollsim.stats.fairest import Contest, contests
 from rollsim.stats.intervals import Estimate
 from rollsim.stats.outcomes import Metric, Outcomes, Row
 
@@ -23,12 +25,30 @@ class RunResults:
         return [row for cell in cells for row in self.outcomes.rows(cell.number - 1)]
 
     def who(self, row: Row) -> str:
-        """The policy, and its table if the name alone could mean several."""
+        """The policy, and its table if the name alone could mislead."""
         cell = self.cell(row)
         cells = self.experiment.by_point[cell.point.index]
-        if not self.experiment.resolved["tables"] or len(cells) == 1:
+        if len(cells) == 1:
             return row.policy
+        if not self.experiment.resolved["tables"]:
+            return f"{row.policy} (among copies)" if self.is_among_copies(row) else row.policy
         return f"{row.policy} ({cell.seating})" if len(cell.table.players) > 1 else cell.seating
+
+    def is_among_copies(self, row: Row) -> bool:
+        """Then its score depends on its copies' play, and cannot be set against another's."""
+        table = self.cell(row).table
+        return self.experiment.game.seats_matter and len(table.seats) > 1 == len(table.players)
+
+    @cached_property
+    def contests(self) -> list[Contest]:
+        return contests(self.experiment, self.outcomes)
+
+    @cached_property
+    def tuned_policies(self) -> set[str]:
+        """Those with a parameter that varies. A handicap is not one."""
+        keys = [key for key in self.experiment.varied_keys if ".rules." not in key]
+        names = (policy["name"] for policy in self.experiment.resolved["policies"])
+        return {name for name in names if any(key.startswith(f"{name}.") for key in keys)}
 
     def label(self, row: Row) -> str:
         return ", ".join(filter(None, [self.who(row), self.cell(row).point.label]))

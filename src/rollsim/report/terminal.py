@@ -11,16 +11,21 @@ from rollsim.report import content, outline
 from rollsim.text.words import printable
 
 _UNLIMITED = 1_000_000
-_SPOKEN = "tune", "questions", "habits"  # the chapters whose findings are printed
+# The chapters whose findings are printed.
+_SPOKEN = "tune", "questions", "habits", "ranking", "fairness"
 
 
 def print_outcome(report: content.Report, page: Path) -> None:
     """What `run` and `report` show."""
     print_listing(report.summary)
     leads = [block for chapter in report.chapters for block in chapter.lead]
+    for listing in (b for c in report.chapters if c.name == "ranking" for b in c.lead):
+        if isinstance(listing, content.Listing):
+            print()
+            print_listing(listing)
     answers = [b.text for b in leads if isinstance(b, content.Paragraph) and b.style == "answer"]
     asked = (chapter for chapter in report.chapters if chapter.name in _SPOKEN)
-    answers += [finding.claim for chapter in asked for finding in chapter.findings]
+    answers += [finding.claim for c in asked if not c.is_background for finding in c.findings]
     for line in [*answers, *(f"Note: {warning}" for warning in report.warnings), f"Report: {page}"]:
         print(printable(line))
 

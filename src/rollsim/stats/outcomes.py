@@ -127,6 +127,13 @@ class Outcomes:
         shares = self.fairness(table, by, family * distinct(len(self.tables[table].seats)))
         return unfairness(shares).trusted(self.games(table))
 
+    def unevenness(self, table: int, family: int = 1) -> Estimate:
+        """The same for the win rates of the table's policies."""
+        family *= distinct(len(self.tables[table].players))
+        rates = {row.policy: self.estimate(row, "win_rate", family) for row in self.rows(table)}
+        by_seat = [rates[player.name] for player in self.tables[table].seats]
+        return unfairness(by_seat).trusted(self.games(table))
+
     @cached_property
     def leagues(self) -> dict[int, League]:
         """Those that have had games, by their place among all that were asked for."""

@@ -21,7 +21,7 @@ from rollsim.report.plotting.panel import Panel, quantity
 from rollsim.report.plotting.styles import Palette
 from rollsim.report.plotting.text import LABEL_SIZE, TITLE_SIZE, height_of, wrap
 
-_WIDTH, _GAP = 8.0, 0.2
+_WIDE, _NARROW, _GAP = 8.0, 4.0, 0.2
 _DPI, _MOST_PIXELS_HIGH = 160, 30_000
 _NARROWEST_PLOT = 2.3
 _LEGEND_SAMPLE = 0.68  # with the gaps on both sides of its label
@@ -41,7 +41,8 @@ def draw_figure(figure: Figure, palette: Palette | None = None) -> bytes:
 
 def lay_out(figure: Figure, palette: Palette) -> matplotlib.figure.Figure:
     """The only maker of matplotlib figures. Its layout cannot choose a height, so the charts do."""
-    page = matplotlib.figure.Figure((_WIDTH, 1), _DPI, layout="constrained")
+    width = _width(figure)
+    page = matplotlib.figure.Figure((width, 1), _DPI, layout="constrained")
     FigureCanvasAgg(page)
     charts, columns = figure.panels, _column_count(figure)
     shaded = {quantity(chart): chart for chart in charts if _is_shaded(chart)}.values()
@@ -53,13 +54,13 @@ def lay_out(figure: Figure, palette: Palette) -> matplotlib.figure.Figure:
         slots, needs = strip.add_gridspec(1, columns), []
         for column, chart in enumerate(row):
             axes = strip.add_subplot(slots[column], autoscale_on=False)
-            panel = Panel(axes, _WIDTH / columns - _GAP, palette, charts)
+            panel = Panel(axes, width / columns - _GAP, palette, charts)
             height = _draw_chart(chart, panel)
             needs.append((height, _add_title(panel, chart.title) + _label_height(axes)))
         heights.append(sum(map(max, zip(*needs, strict=True))) + _GAP)
     for number, chart in enumerate(shaded, len(rows)):
         axes = page.add_subfigure(places[number]).add_subplot(1, 3, 2)
-        _draw_color_bar(chart, Panel(axes, _WIDTH - _GAP, palette, charts))
+        _draw_color_bar(chart, Panel(axes, width - _GAP, palette, charts))
         heights.append(_COLOR_BAR_HEIGHT + _label_height(axes) + _GAP)
     places.set_height_ratios(heights or None)
     height = _add_legend(page, figure, palette) + sum(heights) or _GAP
@@ -68,10 +69,14 @@ def lay_out(figure: Figure, palette: Palette) -> matplotlib.figure.Figure:
     return page
 
 
+def _width(figure: Figure) -> float:
+    return _NARROW if figure.is_narrow else _WIDE
+
+
 def _column_count(figure: Figure) -> int:
     """The columns asked for, or fewer where a panel would be too narrow to read."""
     for columns in range(min(figure.columns, len(figure.panels)), 1, -1):
-        if all(_fits(panel, _WIDTH / columns - _GAP) for panel in figure.panels):
+        if all(_fits(panel, _width(figure) / columns - _GAP) for panel in figure.panels):
             return math.ceil(len(figure.panels) / math.ceil(len(figure.panels) / columns))
     return 1
 
@@ -119,9 +124,10 @@ def _add_legend(page: matplotlib.figure.Figure, figure: Figure, palette: Palette
             samples[label, type(chart)] = Patch(**style.bar) if isinstance(chart, Bars) else line
     if not samples:
         return 0
-    names = [wrap(label, _WIDTH - _LEGEND_SAMPLE, LABEL_SIZE) for label, _ in samples]
+    width = _width(figure)
+    names = [wrap(label, width - _LEGEND_SAMPLE, LABEL_SIZE) for label, _ in samples]
     widths = [text.width_of(name, size=LABEL_SIZE) + _LEGEND_SAMPLE for name in names]
-    columns = len(names) if sum(widths) <= _WIDTH else max(int(_WIDTH / max(widths)), 1)
+    columns = len(names) if sum(widths) <= width else max(int(width / max(widths)), 1)
     legend = page.legend(list(samples.values()), names, loc="outside upper left", ncols=columns)
     return legend.get_window_extent().height / _DPI + _GAP
 
@@ -138,4 +144,4 @@ def _draw_color_bar(chart: Chart, panel: Panel) -> None:
     panel.axes.figure.colorbar(scale, panel.axes, orientation="horizontal")
     label = wrap(quantity(chart).label, panel.width)
     panel.axes.set_xlabel(label, color=styles.MUTED, size="medium")
-    panel.add_ticks("x", _WIDTH / 3, quantity(chart).percent)
+    panel.add_ticks("x", (panel.width + _GAP) / 3, quantity(chart).percent)

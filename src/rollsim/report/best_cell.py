@@ -1,0 +1,52 @@
+"""The cell that a sweep was most likely looking for, so that the pictures can pass through it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rollsim.experiment.model import Cell
+from rollsim.report.results import RunResults
+from rollsim.stats.outcomes import Row
+
+
+@dataclass(frozen=True)
+class Best:
+    cell: Cell
+    reason: str  # follows "where"
+    policy: str = ""
+
+
+def best_cell(results: RunResults) -> Best | None:
+    """Parameters are varied for strength, handicaps for an even table, and rules for fairness."""
+    experiment, outcomes = results.experiment, results.outcomes
+    rows = [row for row in results.rows(experiment.cells) if outcomes.games(row.table)]
+    if len(experiment.by_point) < 2 or not rows:
+        return None
+    tuned = results.tuned_policies
+    if own := [row for row in rows if row.policy in tuned]:
+        rivals = [row for row in own if outcomes.has_rivals(row.table)]
+        return _most_wins(results, rivals) if rivals else _best_score(results, own)
+    has_handicaps = any(".rules." in key for key in experiment.varied_keys)
+    for among in ("policy",) if has_handicaps else ("place", "seat"):
+        if standings := [each.best for each in results.contests if each.among == among]:
+            cell = min(standings, key=lambda each: each.distance.mean).cell
+            return Best(cell, "the table is most even" if has_handicaps else "the game is fairest")
+    return _best_score(results, rows)
+
+
+def _most_wins(results: RunResults, rows: Sequence[Row]) -> Best:
+    def above_equal(row: Row) -> tuple[float, float]:
+        cell, here = results.cell(row), results.outcomes.estimate(row, "win_rate")
+        league = results.outcomes.leagues.get(cell.point.index)
+        rate = league.win_rates[row.policy] if league else here
+        return rate.mean - 1 / len(cell.table.seats), here.mean
+
+    row = max(rows, key=above_equal)
+    return Best(results.cell(row), f"{row.policy} wins most often", row.policy)
+
+
+def _best_score(results: RunResults, rows: Sequence[Row]) -> Best:
+    """Scores on another scale than the first cannot be set against it."""
+    pick = min if results.experiment.game.lower_is_better else max
+    alike = (row for row in rows if results.scale(row) == results.scale(rows[0]))
+    row = pick(alike, key=lambda row: results.outcomes.estimate(row).mean)
+    return Best(results.cell(row), f"{results.who(row)} has its best average", row.policy)

@@ -1,0 +1,110 @@
+"""Which of an experiment's settings come closest to equal shares of the wins."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+from rollsim.experiment.model import Cell, Experiment
+from rollsim.stats.fairness import WAYS, By
+from rollsim.stats.intervals import Estimate
+from rollsim.stats.outcomes import Outcomes
+
+Among = By | Literal["policy"]  # whose shares should be equal
+_MOST_TABLES = 3  # that are judged one by one
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How far one setting is from equal shares, at the worst of its tables."""
+
+    cell: Cell
+    distance: Estimate
+
+
+@dataclass(frozen=True)
+class Contest:
+    """All its intervals hold at once, so they also hold for a setting picked by looking."""
+
+    among: Among
+    cells: list[Cell]
+    standings: list[Standing]  # in the order of the settings
+
+    @property
+    def best(self) -> Standing:
+        return min(self.standings, key=lambda each: each.distance.mean)
+
+    @property
+    def tied(self) -> list[Standing]:
+        """The others that cannot be told from the best, the fairest first."""
+        best = self.best
+        near = (each for each in self.standings if not each.distance.low > best.distance.high)
+        return sorted((each for each in near if each is not best), key=lambda x: x.distance.mean)
+
+    @property
+    def differs(self) -> bool:
+        return len(self.tied) < len(self.standings) - 1
+
+
+def distance(outcomes: Outcomes, cell: Cell, among: Among, family: int) -> Estimate:
+    if among == "policy":
+        return outcomes.unevenness(cell.number - 1, family)
+    return outcomes.unfairness(cell.number - 1, among, family)
+
+
+def telling_cells(experiment: Experiment, outcomes: Outcomes, by: By) -> list[Cell]:
+    """Where rivals keep their seats, their skill would pass for the seats' advantage."""
+    cells = (c for c in experiment.cells if c.table.rotate or len(c.table.players) == 1)
+    return [cell for cell in cells if outcomes.fairness(cell.number - 1, by)]
+
+
+def contests(experiment: Experiment, outcomes: Outcomes) -> list[Contest]:
+    """By place, by seat and then among rival policies. None if there is only one setting."""
+    fields: list[tuple[Among, list[Cell]]] = [
+        (by, telling_cells(experiment, outcomes, by)) for by in reversed(WAYS)
+    ]
+    mixed = [
+        [cell for cell in cells if outcomes.games(cell.number - 1)]
+        for cells in experiment.by_table
+        if len(cells[0].table.players) > 1 and any(c.table != cells[0].table for c in cells)
+    ]
+    if len(mixed) > _MOST_TABLES or experiment.is_round_robin:
+        mixed = [sorted((cell for cells in mixed for cell in cells), key=lambda c: c.number)]
+    fields += [("policy", cells) for cells in mixed]
+    return [
+        Contest(among, part, _standings(outcomes, part, among, len(cells)))
+        for among, cells in fields
+        for part in _by_player_count(cells)
+        if _settings(part) > 1
+    ]
+
+
+def _settings(cells: Iterable[Cell]) -> int:
+    return len({cell.point.index for cell in cells})
+
+
+def _by_player_count(cells: list[Cell]) -> list[list[Cell]]:
+    """Each count has a fairest setting of its own, unless the count is what is being chosen."""
+    counts = sorted({len(cell.table.seats) for cell in cells})
+    parts = [[cell for cell in cells if len(cell.table.seats) == count] for count in counts]
+    return parts if all(_settings(part) > 1 for part in parts) else [cells]
+
+
+def _standings(
+    outcomes: Outcomes, cells: Sequence[Cell], among: Among, family: int
+) -> list[Standing]:
+    return [
+        worst_of([Standing(cell, distance(outcomes, cell, among, family)) for cell in tables])
+        for _, tables in groupby(cells, lambda cell: cell.point.index)
+    ]
+
+
+def worst_of(standings: Sequence[Standing]) -> Standing:
+    """The interval is that of the largest distance, whichever cell truly has it."""
+    worst = max(standings, key=lambda each: each.distance.mean)
+    distances = [each.distance for each in standings]
+    if any(math.isnan(each.margin) for each in distances):
+        return Standing(worst.cell, worst.distance.trusted(0))
+    low, high = max(each.low for each in distances), max(each.high for each in distances)
+    return Standing(worst.cell, Estimate(worst.distance.mean, low, high))
