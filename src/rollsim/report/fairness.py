@@ -61,8 +61,8 @@ def _distances(results: RunResults, contests: Sequence[Contest]) -> Blocks:
             label, title = f"Farthest {among} from an equal share", words.scope_of(results, contest)
             panels.append(Intervals(names, series, label, title, True, 0))
         caption = (
-            f"How far the shares of {UNITS[among]} won by {among} are from equal. The bars all hold "
-            "at once, and one that touches the dashed line is within noise of equal."
+            f"How far the shares of {UNITS[among]} won by {among} are from equal. The bars all "
+            "hold at once, and one that touches the dashed line is within noise of equal."
         )
         if any(len(contest.standings) > _MOST_SETTINGS for contest in alike):
             file = "summary.csv" if among == "policy" else "fairness.csv"
@@ -85,8 +85,8 @@ def _along_sweeps(results: RunResults, contests: Sequence[Contest]) -> Blocks:
         series = list(map(series_of, _labels(by, count), zip(*along, strict=True)))
         chart = line.chart(series, f"Share of {UNITS[by]} won", True, 1 / count)
         caption = (
-            f"The effect of {key} for {best.seating}, through the fairest cell, with 95% intervals. "
-            f"The dashed line is an equal share.{sweeps.held_fixed(best.point, key)}"
+            f"The effect of {key} for {best.seating}, through the fairest cell, with 95% "
+            f"intervals. The dashed line is an equal share.{sweeps.held_fixed(best.point, key)}"
         )
         yield Figure(f"fairness-sweep-{number}", caption, [chart], is_narrow=True)
 

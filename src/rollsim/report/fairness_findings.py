@@ -25,7 +25,7 @@ def overall(results: RunResults, by: By) -> list[Finding]:
     if math.isnan(largest.margin):
         return [Finding(f"There are too few games to tell whether {subject} is fair.")]
     if not (unfair := [each for each in standings if each.distance.sign]):
-        text = f"{subject.capitalize()} cannot be told from fair: {_how_far(by, largest)}."
+        text = f"No unfairness shows in {subject}: {_how_far(by, largest)}."
         return [Finding(text, largest, "within noise")]
     cell = worst_of(unfair).cell
     seats = len(cell.table.seats)
@@ -61,9 +61,7 @@ def fairest(results: RunResults, contest: Contest) -> Finding:
     among, best, count = contest.among, contest.best, len(contest.standings)
     scope, is_even = scope_of(results, contest), among == "policy"
     subject = "the table" if among == "policy" else _SUBJECTS[among]
-    fair, top, unfair = (
-        ("even", "most even", "uneven") if is_even else ("fair", "fairest", "unfair")
-    )
+    top, unfair = ("most even", "uneven") if is_even else ("fairest", "unfair")
     opening = f"For {scope}, {subject}" if scope else subject.capitalize()
     largest = worst_of(contest.standings).distance
     if math.isnan(largest.margin):
@@ -71,9 +69,9 @@ def fairest(results: RunResults, contest: Contest) -> Finding:
     is_never_fair = all(each.distance.sign for each in contest.standings)
     worst_table = " Each setting counts by its worst table." * (len(contest.cells) > count)
     if not contest.differs:
-        text = f"{opening} is about as {fair} in one of the {count:,} settings as in another"
+        text = f"{opening} shows no difference beyond noise between the {count:,} settings"
         if is_never_fair:
-            text += f", and measurably {unfair} in all"
+            text += f", and is measurably {unfair} in all"
         return Finding(
             f"{text}: {_how_far(among, largest)}.{worst_table}",
             largest,

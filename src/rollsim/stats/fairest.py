@@ -37,9 +37,9 @@ class Contest:
 
     @property
     def tied(self) -> list[Standing]:
-        """The others that cannot be told from the best, the fairest first."""
-        best = self.best
-        near = (each for each in self.standings if not each.distance.low > best.distance.high)
+        """The others that may be the best, as none is closer beyond noise. The closest first."""
+        best, bound = self.best, min(each.distance.high for each in self.standings)
+        near = (each for each in self.standings if not each.distance.low > bound)
         return sorted((each for each in near if each is not best), key=lambda x: x.distance.mean)
 
     @property
