@@ -29,7 +29,9 @@ def best_cell(results: RunResults) -> Best | None:
     for among in ("policy",) if has_handicaps else ("place", "seat"):
         if standings := [each.best for each in results.contests if each.among == among]:
             cell = min(standings, key=lambda each: each.distance.mean).cell
-            return Best(cell, "the table is most even" if has_handicaps else "the game is fairest")
+            return Best(
+                cell, "the table looks most even" if has_handicaps else "the game looks fairest"
+            )
     return _best_score(results, rows)
 
 

@@ -34,6 +34,8 @@ class Ranking:
 
 
 def findings(results: RunResults) -> list[Finding]:
+    if results.experiment.is_round_robin:  # whose own chapter compares the policies
+        return [*_best_settings(results), *_differences(results, "setting")]
     differences = *_differences(results, "policy"), *_differences(results, "setting")
     return [*_copies(results), *_leaders(results), *_best_settings(results), *differences]
 

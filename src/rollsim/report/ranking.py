@@ -15,7 +15,7 @@ from rollsim.text.words import counted, cut_short, listed
 
 _MOST_SETTINGS = 4
 _MOST_ROWS = 20
-_MOST_IN_GRID = 7
+_MOST_IN_GRID = 6
 _MOST_NAMED = 6
 
 Leagues = list[tuple[Point, League]]
@@ -142,13 +142,18 @@ def _grid(point: Point, league: League) -> Grid:
     shares = [[league.ahead(row, other).shifted(-0.5) for other in names] for row in names]
     values = [[100 * each.mean if each.sign else math.nan for each in row] for row in shares]
     texts = [
-        [f"{each.mean + 0.5:.0%}" if x != y else "" for x, each in enumerate(row)]
+        [_share(each.mean + 0.5) if x != y else "" for x, each in enumerate(row)]
         for y, row in enumerate(shares)
     ]
     letters = [chr(ord("A") + n) for n in range(len(names))]
     rows = [f"{letter}: {name}" for letter, name in zip(letters, names, strict=True)]
     label = "Percentage points above 50%"
     return Grid(rows, letters, values, texts, "Policy", "Opponent", label, point.label)
+
+
+def _share(share: float) -> str:
+    """Only none and all are shown as 0% and 100%."""
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
 def _data(point: Point, league: League) -> dict[str, Any]:

@@ -59,7 +59,9 @@ def lay_out(figure: Figure, palette: Palette) -> matplotlib.figure.Figure:
             needs.append((height, _add_title(panel, chart.title) + _label_height(axes)))
         heights.append(sum(map(max, zip(*needs, strict=True))) + _GAP)
     for number, chart in enumerate(shaded, len(rows)):
-        axes = page.add_subfigure(places[number]).add_subplot(1, 3, 2)
+        axes = page.add_subfigure(places[number]).add_subplot(
+            1, 3 + figure.is_narrow, (2, 2 + figure.is_narrow)
+        )
         _draw_color_bar(chart, Panel(axes, width - _GAP, palette, charts))
         heights.append(_COLOR_BAR_HEIGHT + _label_height(axes) + _GAP)
     places.set_height_ratios(heights or None)
