@@ -111,7 +111,7 @@ def needed(rules, position):
     return rules.target - banked(rules, position) - position.turn_total
 
 
-def hold(rules, position, move):
+def hold(rules, position, move) -> bool:
     """the move banks the turn total"""
     return move == HOLD
 

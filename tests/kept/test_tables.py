@@ -121,6 +121,7 @@ def test_a_game_without_rounds_has_one_and_a_log_may_overflow(monkeypatch):
     _, roomy = simulated("pig")
     assert set(roomy.rounds["round"]) == {1}
     assert set(roomy.turns.move) == {"roll", "hold"}
+    assert set(roomy.turns.query("hold").move) == {"hold"}
     monkeypatch.setattr("rollsim.engine.transcript._USUAL_MOVES", 5)
     pd.testing.assert_frame_equal(simulated("pig")[1].turns, roomy.turns)
 
@@ -161,3 +162,46 @@ def test_a_very_large_table_is_announced_before_it_is_played(cli, monkeypatch):
     assert "'games' is very large: about 200,000,000 rows" in said
     assert "'turns' is very large: about 9,600,000 rows" in said
     assert "'rounds'" not in said
+
+
+LADDER = """
+from rollsim.authoring import OVER, GameSpec
+
+def to_move(rules, position):
+    return OVER if position.moves == 6 else position.moves % 2
+
+def legal_moves(rules, position, moves):
+    moves.append(position.moves)
+
+def apply(rules, position, move):
+    position.totals[move % 2] -= move * move
+    position.moves += 1
+
+def roll(rules, position, dice):
+    pass
+
+def score(rules, position, seat):
+    return position.totals[seat]
+
+def round(rules, position):
+    return 1 + position.moves // 4
+
+def seat(rules, position) -> bool:
+    return 12 // (ZERO_AT - position.moves) > 1
+
+GAME = GameSpec(
+    "Ladder", players=2, position={"moves": 0, "totals": [0, 0]}, to_move=to_move, roll=roll,
+    legal_moves=legal_moves, apply=apply, score=score, facts=[round, seat],
+)
+"""
+
+
+def test_an_authors_facts_give_rounds_and_keep_clear_of_other_columns():
+    Path("ladder.py").write_text(LADDER + "ZERO_AT = 9")
+    results = rollsim.simulate({"game": "ladder.py", "policies": "random", "keep": ALL}, games=2)
+    rounds = results.rounds.query("game == 2")[["seat", "round", "points"]].to_numpy().tolist()
+    assert rounds == [[1, 1, -4], [1, 2, -16], [2, 1, -10], [2, 2, -25]]
+    turns = results.turns.query("game == 2")
+    assert turns.seat.tolist() == [1, 2] * 3
+    assert turns.seat_fact.tolist() == [False] * 3 + [True] * 3
+    assert results.games.win.tolist() == [1, 0, 1, 0]

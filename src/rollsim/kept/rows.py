@@ -4,20 +4,21 @@ Rows name no cell and no policy, so that they serve wherever their table stands 
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from rollsim.engine import transcript
-from rollsim.engine.facts import Fact
 from rollsim.engine.game import WIN_UNIT, Played
 from rollsim.engine.match import matches
 from rollsim.engine.registry import game_of
-from rollsim.engine.table import Rules, Table
+from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
 from rollsim.engine.transcript import CODE, FIRST_FACT, GAME, MORE_CODE, SEAT, Transcriber
+from rollsim.engine.user_code.errors import CodeError
+from rollsim.engine.user_code.program import place_of
 from rollsim.runner.rows import as_rows
 from rollsim.stats.groups import Group, play_group, win_shares
 
@@ -52,18 +53,17 @@ def round_rows(table: Table, seed: int, start: int, stop: int) -> Tallies:
 
 def turn_rows(table: Table, seed: int, start: int, stop: int) -> Tallies:
     game = game_of(table)
-    code_text = partial(transcript.bookkeeping_of(game).code_text, table)
-    names = _column_names(game.facts)
+    code_text = cache(partial(_move_text, transcript.bookkeeping_of(game), table))
+    facts = dict(zip(_column_names(game.facts), game.facts.values(), strict=True))
+    shown = {name: cache(partial(fact.shown, table.rules)) for name, fact in facts.items()}
 
     def columns(rows: np.ndarray) -> Columns:
-        codes = list(zip(rows[CODE].tolist(), rows[MORE_CODE].tolist(), strict=True))
-        with next(matches(table, seed)).blaming():
-            texts = {code: code_text(*code) for code in set(codes)}
-        moves = pa.array([texts[code] for code in codes], pa.string())
-        facts = zip(names, game.facts.values(), rows[FIRST_FACT:], strict=True)
-        return {"decision": rows[transcript.DECISION], "move": moves} | {
-            name: _fact_column(fact, table.rules, values) for name, fact, values in facts
-        }
+        moves = list(map(code_text, rows[CODE].tolist(), rows[MORE_CODE].tolist()))
+        found = {"decision": rows[transcript.DECISION], "move": pa.array(moves, pa.string())}
+        for (name, fact), values in zip(facts.items(), rows[FIRST_FACT:], strict=True):
+            plain = values != 0 if fact.is_flag else values
+            found[name] = _in_words(shown[name], values) if fact.words else plain
+        return found
 
     return _transcribed(table, seed, start, stop, Transcriber.turns, columns)
 
@@ -118,17 +118,25 @@ def _column_names(facts: Iterable[str]) -> list[str]:
     return names
 
 
-def _fact_column(fact: Fact, rules: Rules, values: np.ndarray) -> np.ndarray | pa.Array:
-    if not fact.words:
-        return values != 0 if fact.is_flag else values
-    # Sets such as the blank states seldom repeat, so they are spelt a byte at a time.
+def _move_text(book: transcript.Bookkeeping, table: Table, code: int, more: int) -> str:
+    try:
+        return str(book.code_text(table, code, more))
+    except (Exception, SystemExit) as error:
+        if table.code is None:
+            raise
+        cause = f"move_text({code}) raised {type(error).__name__}: {error}."
+        raise CodeError(cause, *place_of(table.code, error)) from None
+
+
+def _in_words(shown: Callable[[int], str], sets: np.ndarray) -> pa.Array:
+    """Sets such as the blank states seldom repeat, so they are spelt a byte at a time."""
     parts: list[pa.Array] = []
     for shift in range(0, 64, 8):
-        seen, places = np.unique((values >> shift & 255).astype(np.uint8), return_inverse=True)
-        if seen.any() or not parts:
-            words = [
-                fact.shown(rules, byte << shift) + "+" if byte else "" for byte in seen.tolist()
-            ]
+        places = sets >> shift & 255
+        if places.any() or not parts:
+            words = [""] * 256
+            for byte in np.flatnonzero(np.bincount(places)).tolist():
+                words[byte] = shown(byte << shift) + "+" if byte else ""
             parts.append(pa.array(words, pa.string()).take(places))
     texts = pc.utf8_slice_codeunits(pc.binary_join_element_wise(*parts, ""), 0, -1)
-    return pc.if_else(values == 0, fact.shown(rules, 0), texts)
+    return pc.if_else(sets == 0, shown(0), texts)
