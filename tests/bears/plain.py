@@ -1,10 +1,13 @@
 """Rolling Bears a second time, slowly and plainly. It shares no code with the core.
 
-A die is a (color, face) pair, with face 1 to 5 or "animal".
+A die is a (color, face) pair, with a number or "animal" as its face. Rules may leave out any option
+that has its default.
 """
 
+import math
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations, product
 
 COLORS = ("green", "white", "blue", "grey", "black")
@@ -46,15 +49,33 @@ def is_set(rules, board, dice):
     numbers = [face for _, face in dice if face != "animal"]
     wilds = len(dice) - len(numbers)
     one_color, all_differ = len(set(colors)) == 1, len(set(colors)) == len(dice)
-    if len(dice) < rules["min_set"]:
+    if not dice:
         return False
     if rules["variant"] == "wuppertal":
-        return len(set(dice)) == 1 or (not wilds and all_differ and consecutive(numbers))
-    if not wilds:
-        return (all_differ and len(set(numbers)) == 1) or (one_color and consecutive(numbers))
-    if wilds > 1 or not numbers or not one_color or colors[0] in board.animals:
+        matching, running = len(set(dice)) == 1, not wilds and all_differ and consecutive(numbers)
+    elif not wilds:
+        matching, running = (
+            all_differ and len(set(numbers)) == 1,
+            one_color and consecutive(numbers),
+        )
+    elif wilds > 1 or not numbers or not one_color or colors[0] in board.animals:
         return False
-    return any(consecutive([*numbers, stand_in]) for stand_in in range(1, 6))
+    else:
+        stand_ins = set(range(1, 7)) - {rules.get("animal_face", 6)}
+        matching, running = False, any(consecutive([*numbers, each]) for each in stand_ins)
+    min_match, min_run = least_sizes(rules)
+    return (matching and len(dice) >= min_match) or (running and len(dice) >= min_run)
+
+
+def least_sizes(rules):
+    return [rules.get(option, rules["min_set"]) for option in ("min_match", "min_run")]
+
+
+def may_take(rules, board, pool, dice):
+    if not is_set(rules, board, dice):
+        return False
+    others = set(without(pool, dice)) if rules.get("largest_set") else ()
+    return not any(is_set(rules, board, (*dice, other)) for other in others)
 
 
 def legal_sets(rules, board, pool):
@@ -70,7 +91,7 @@ def legal_sets(rules, board, pool):
         dice = [each for each in picks if each]
         if len({face for _, face in dice}) in (1, len(dice)):
             tried.add(in_order(dice))
-    return {dice for dice in tried if is_set(rules, board, dice)}
+    return {dice for dice in tried if may_take(rules, board, pool, dice)}
 
 
 def free_columns(rules, board):
@@ -101,12 +122,24 @@ def number_points(rules, board):
 
 def scores(rules, boards):
     herds = [herd(rules, board) for board in boards]
-    scoring = herds.count(max(herds)) == 1 or rules["animal_tie"] == "all"
+    best = [seat for seat, size in enumerate(herds) if size == max(herds)]
+    if len(best) > 1 and rules["animal_tie"] == "none":
+        best = []
+    if rules["animal_tie"] == "rank":
+        highest = max(ranks(rules, boards[seat]) for seat in best)
+        best = [seat for seat in best if ranks(rules, boards[seat]) == highest]
     return [
-        number_points(rules, board)
-        + (scoring and size == max(herds)) * size * rules["animal_points"]
-        for board, size in zip(boards, herds, strict=True)
+        number_points(rules, board) + (seat in best) * herds[seat] * rules["animal_points"]
+        for seat, board in enumerate(boards)
     ]
+
+
+def ranks(rules, board):
+    """Of the kinds of animal that would score, the highest first."""
+    kinds = sorted(board.animals, key=COLORS.index, reverse=True)
+    if rules["variant"] == "wuppertal":
+        kinds = [color for color in kinds if board.animals[color] == herd(rules, board)][:1]
+    return [COLORS.index(color) for color in kinds]
 
 
 def without(pool, dice):
@@ -120,14 +153,18 @@ def follow_round(rules, players, first_seat, turns, visit=lambda *_: None):
     `visit(turn index, board, pool, dice taken, columns chosen)` is called for each turn.
     """
     wuppertal = rules["variant"] == "wuppertal"
-    opening = [[color] * 6 for color in COLORS] if wuppertal else [list(COLORS)] * 6
-    pool, boards, misses, over = [], [Board()] * players, 0, False
+    colors = rules.get("opening_order", COLORS)
+    opening = [[color] * 6 for color in colors] if wuppertal else [list(COLORS)] * 6
+    order = [(first_seat + place) % players for place in range(players)]
+    cycle = order + order[::-1] if rules.get("turn_order") == "snake" else order
+    pool, boards, missed, over = [], [Board()] * players, set(), False
     for index, turn in enumerate(turns):
         assert not over
-        seat, landed = (first_seat + index) % players, list(map(die, turn["roll"]))
+        seat, landed = cycle[index % len(cycle)], list(map(die, turn["roll"]))
         lifted = list(map(die, turn.get("reroll", [])))
         due = opening[index] if index < len(opening) else [color for color, _ in lifted]
         assert sorted(color for color, _ in landed) == sorted(due)
+        assert all(face != rules.get("animal_face", 6) for _, face in landed)
         assert len(lifted) <= rules["max_reroll"]
         pool = without(pool, lifted) + landed
 
@@ -135,7 +172,7 @@ def follow_round(rules, players, first_seat, turns, visit=lambda *_: None):
         columns = turn.get("columns", {})
         visit(index, board, pool, taken, columns)
         if taken:
-            assert is_set(rules, board, taken)
+            assert may_take(rules, board, pool, taken)
         else:
             assert not (rules["must_take"] and legal_sets(rules, board, pool))
         assert set(columns) == set(new_colors(rules, board, taken))
@@ -146,8 +183,30 @@ def follow_round(rules, players, first_seat, turns, visit=lambda *_: None):
         rolled = Counter(color for clutch in opening[: index + 1] for color in clutch)
         everywhere = pool + [each for board in boards for each in board.dice]
         assert Counter(color for color, _ in everywhere) == rolled
-        misses = misses + 1 if not taken and index >= len(opening) else 0
-        over = index + 1 >= len(opening) and (len(pool) < rules["min_set"] or misses == players)
+        missed = missed | {seat} if not taken and index >= len(opening) else set()
+        stalled = missed if rules.get("round_ends") == "first_miss" else len(missed) == players
+        run_out = len(pool) < rules.get("pool_floor", min(least_sizes(rules)))
+        over = index + 1 >= len(opening) and (stalled or run_out)
     assert over
     assert sum(rolled.values()) == 30
-    return scores(rules, boards)
+    bonus = dict(zip(order, rules.get("position_bonus", []), strict=False))
+    return [points + bonus.get(seat, 0) for seat, points in enumerate(scores(rules, boards))]
+
+
+def follow_game(rules, players, rounds, visit=lambda *_: None):
+    """Check a recorded game, and give its totals. `visit` is told the round's index first."""
+    totals, starter, over = [0] * players, 0, False
+    for index, turns in enumerate(rounds):
+        assert not over
+        gained = follow_round(rules, players, starter, turns, partial(visit, index))
+        totals = [sum(pair) for pair in zip(totals, gained, strict=True)]
+        over = index + 1 == rules["rounds"] or max(totals) >= rules.get("target_score", math.inf)
+        after = [(starter + step) % players for step in range(1, players + 1)]
+        starter = {
+            "rotate": after[0],
+            "same": starter,
+            "loser": min(after, key=totals.__getitem__),
+            "winner": max(after, key=totals.__getitem__),
+        }[rules.get("next_start", "rotate")]
+    assert over
+    return totals

@@ -7,7 +7,7 @@ from rollsim.compiled.bits import members
 from rollsim.engine.match import play
 from rollsim.engine.table import Player, Table
 from rollsim.games.bears.game import BEARS
-from rollsim.games.bears.notation.moves import die_name, read_dice
+from rollsim.games.bears.notation.moves import die_names, read_dice
 from rollsim.games.bears.rules.options import COLORS
 from rollsim.games.bears.rules.position import decode_take, encode_take
 from rollsim.games.bears.rules.stepping import State, legal_sets
@@ -41,8 +41,11 @@ def win_share(table, games, seed=5):
     return shares.mean(), shares.std() / games**0.5
 
 
+USUAL = BEARS.make_setup(rules_of("wuppertal"), 2)  # for how dice are written
+
+
 def kinds_of(text):
-    return read_dice(from_python(text), "test") if text else []
+    return read_dice(USUAL, from_python(text), "test") if text else []
 
 
 def put(state, text):
@@ -80,12 +83,27 @@ def new_game(variant, players=2, **options):
     return State.new_game(rules_of(variant, players, **options), players)
 
 
-def plain_dice(kinds):
-    return plain.in_order(plain.die(die_name(kind)) for kind in kinds)
+def plain_dice(kinds, setup=USUAL):
+    return plain.in_order(map(plain.die, die_names(setup, kinds)))
 
 
 def sets_in(state):
-    return [plain_dice(decode_take(take)[0]) for take in legal_sets(state.setup, state.position)]
+    takes = legal_sets(state.setup, state.position)
+    return [plain_dice(decode_take(take)[0], state.setup) for take in takes]
+
+
+_FURTHER_OPTIONS = {
+    "min_match": st.integers(1, 5),
+    "min_run": st.integers(1, 5),
+    "round_ends": st.just("first_miss"),
+    "pool_floor": st.sampled_from([0, 1, 4, 9, 30]),
+    "largest_set": st.just(True),
+    "animal_face": st.just(1),
+    "target_score": st.sampled_from([1, 40, 90, 10**6]),
+    "next_start": st.sampled_from(["same", "loser", "winner"]),
+    "position_bonus": st.lists(st.sampled_from([0, 3, 1000]), max_size=4),
+    "turn_order": st.just("snake"),
+}
 
 
 @st.composite
@@ -97,10 +115,12 @@ def any_options(draw):
         "max_reroll": draw(st.sampled_from([0, 1, 6, 30])),
         "min_set": draw(st.integers(1, 3)),
         "must_take": draw(st.booleans()),
-        "animal_tie": draw(st.sampled_from(["all", "none"])),
+        "animal_tie": draw(st.sampled_from(["all", "none", "rank"])),
         "rounds": draw(st.integers(1, 3)),
     }
+    options |= {name: draw(each) for name, each in _FURTHER_OPTIONS.items() if draw(st.booleans())}
     if options["variant"] == "wuppertal":
+        options["opening_order"] = list(draw(st.permutations(COLORS)))
         return options | {"color_values": dict(zip(COLORS, draw(values), strict=True))}
     bonus = st.dictionaries(st.integers(1, 6), st.sampled_from([0, 5, 40, 1000]))
     return options | {"column_values": draw(values), "color_bonus": draw(bonus)}

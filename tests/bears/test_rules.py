@@ -11,7 +11,8 @@ from rollsim.engine.match import play
 from rollsim.errors import InputError
 from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.notation import narration
-from rollsim.games.bears.rules.position import encode_take
+from rollsim.games.bears.rules.position import decode_take, encode_take
+from rollsim.games.bears.rules.stepping import legal_sets
 from tests.bears import plain
 from tests.bears.setups import (
     VARIANTS,
@@ -27,7 +28,7 @@ from tests.bears.setups import (
     take_of,
 )
 
-quick = settings(max_examples=40, deadline=None, derandomize=True)
+quick = settings(max_examples=120, deadline=None, derandomize=True)
 
 
 def rounds_of(variant, games=1, policy="random", players=2):
@@ -42,6 +43,12 @@ def colors_of(dice):
 def is_set(variant, dice, **options):
     state = late(new_game(variant, **options), dice)
     return plain.in_order(map(plain.die, dice.split(", "))) in sets_in(state)
+
+
+def is_legal(state, kinds):
+    colors = {kind % 5 for kind in kinds if kind < 25 and state.setup["hollandica"]}
+    take = encode_take(kinds, {color: color for color in colors})
+    return take is not None and state.is_legal(take)
 
 
 def points(state):
@@ -220,16 +227,13 @@ def test_games_agree_with_the_plain_rules(options, policies):
     seats = [player(name, budget=20) if name == "expert" else name for name in policies]
     table = table_of(seats=seats, **options)
     record = BEARS.record(table, 1, 7)[0]
-    totals = [0] * len(seats)
-    for index, turns in enumerate(narration.replay_of(table, record).rounds):
+    rounds = narration.replay_of(table, record).rounds
 
-        def visit(turn, board, pool, *_taken, turns=turns):
-            assert Counter(sets_in(turns[turn].before)) == Counter(
-                plain.legal_sets(table.rules, board, pool)
-            )
+    def visit(index, turn, board, pool, *_taken):
+        listed = sets_in(rounds[index][turn].before)
+        assert Counter(listed) == Counter(plain.legal_sets(table.rules, board, pool))
 
-        scores = plain.follow_round(table.rules, len(seats), index, record["rounds"][index], visit)
-        totals = [sum(pair) for pair in zip(totals, scores, strict=True)]
+    totals = plain.follow_game(table.rules, len(seats), record["rounds"], visit)
     assert play(table, 1, 7, 8).scores[:, 0].tolist() == totals == record["scores"]
 
 
@@ -243,15 +247,15 @@ def test_the_legality_check_agrees_with_the_plain_rules(options, faces, chance):
     state = new_game(**options)
     state.land(dict(enumerate(faces)))
     pool = state.kinds(state.pool)
-    assert set(sets_in(state)) == plain.legal_sets(state.rules, plain.Board(), plain_dice(pool))
+    table = state.rules, plain.Board(), plain_dice(pool, state.setup)
+    assert set(sets_in(state)) == plain.legal_sets(*table)
+    for kinds in (decode_take(take)[0] for take in legal_sets(state.setup, state.position)):
+        assert is_legal(state, kinds)
     for _ in range(150):
         start = chance.choice(pool)
         near = [k for k in pool if k % 5 == start % 5 or abs(k // 5 - start // 5) <= 1]
         kinds = chance.sample(near, min(chance.randint(1, 4), len(near)))
-        colors = {kind % 5 for kind in kinds if kind < 25 and state.setup["hollandica"]}
-        take = encode_take(kinds, {color: color for color in colors})
-        legal = take is not None and state.is_legal(take)
-        assert legal == plain.is_set(state.rules, plain.Board(), plain_dice(kinds))
+        assert is_legal(state, kinds) == plain.may_take(*table, plain_dice(kinds, state.setup))
 
 
 @pytest.mark.parametrize(

@@ -199,7 +199,7 @@ def test_a_shortlist_holds_distinct_legal_moves(rolled):
 def test_rollouts_give_exact_chances():
     # Seat 1 wins only if the re-rolled die lands on 2, and a miss ends the game.
     state = late(new_game("wuppertal", rounds=1), "black 1, black 2", rolled=False)
-    state.position["totals"][1], state.position["misses"] = 5, 1
+    state.position["totals"][1], state.position["missed"] = 5, 1 << 1
     wins, scores = play_out(state, [1 << 24, 0])
     assert wins[0].mean() / 12 == pytest.approx(1 / 6, abs=0.015)
     assert set(scores[0]) == {0, 10}

@@ -77,7 +77,7 @@ def _places(cells: Sequence[Cell]) -> dict[str, list[tuple[Cell, Any, Any]]]:
     places: dict[str, list[tuple[Cell, Any, Any]]] = {"": []}
     for cell in cells:
         for player in cell.table.players:
-            rules = cell.table.rules | player.rules
+            rules = {"players": len(cell.table.seats)} | cell.table.rules | player.rules
             places[""].append((cell, rules, {}))
             places.setdefault(player.name, []).append((cell, rules, player.params))
     return places

@@ -8,7 +8,7 @@ from rollsim.engine.tallies import add_tallies
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.bears.study.equals import EqualGames, count_sums, equal_games_sums
 from rollsim.games.bears.study.trials import Duel, duel_sums
-from rollsim.games.bears.watcher import COUNTS, MATCHING
+from rollsim.games.bears.watcher import COUNTS, MATCHING, PLACE
 from rollsim.stats.intervals import average, difference, share_of
 from rollsim.stats.moments import Moments
 from tests.stats.exact import exact
@@ -17,6 +17,8 @@ from tests.stats.exact import exact
 def equals_of(scores):
     counts = np.zeros((*np.shape(scores), COUNTS), np.int64)
     counts[..., MATCHING] = scores
+    _, rounds, players = np.shape(scores)
+    counts[..., PLACE] = (np.arange(players) - np.arange(rounds)[:, None]) % players
     return EqualGames(count_sums(counts))
 
 

@@ -5,7 +5,7 @@ from rollsim.compiled.bits import members, wide
 from rollsim.compiled.jit import Struct, inline
 from rollsim.engine.table import Table
 from rollsim.games.bears.notation.moves import die_name
-from rollsim.games.bears.rules.options import COLORS
+from rollsim.games.bears.rules.options import COLORS, lowest_number
 from rollsim.games.bears.rules.position import ALL_KINDS, DICE_COUNT, decode_take, one_more
 
 _TAKE = -1
@@ -26,12 +26,13 @@ def code_text(table: Table, code: int, more: int) -> str:
     """The keys of a record's turn that hold the move."""
     if more != _TAKE:
         kinds = members(code & ALL_KINDS) + members(code >> DICE_COUNT) * 2 + members(more) * 4
-        return f"reroll: {_dice(sorted(kinds, key=lambda kind: (kind % 5, kind)))}"
+        return f"reroll: {_dice(table, sorted(kinds, key=lambda kind: (kind % 5, kind)))}"
     kinds, columns = decode_take(code)
     values = sorted(table.rules.get("column_values", ()), reverse=True)
     chosen = ", ".join(f"{COLORS[color]}: {values[column]}" for color, column in columns.items())
-    return f"take: {_dice(kinds)}" + f", columns: {{{chosen}}}" * bool(chosen)
+    return f"take: {_dice(table, kinds)}" + f", columns: {{{chosen}}}" * bool(chosen)
 
 
-def _dice(kinds: list[int]) -> str:
-    return f"[{', '.join(map(die_name, kinds))}]"
+def _dice(table: Table, kinds: list[int]) -> str:
+    lowest = lowest_number(table.rules)
+    return f"[{', '.join(die_name(kind, lowest) for kind in kinds)}]"

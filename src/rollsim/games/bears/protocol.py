@@ -15,9 +15,11 @@ from rollsim.games.bears.reroll_sample import add_rerolls
 from rollsim.games.bears.rules import mechanics, takes
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.sets import MAX_SETS, list_all_sets
+from rollsim.games.bears.rules.shapes import LEGAL
 
 SETUP, POSITION = packed.SETUP, packed.POSITION
 FAMILIES = 1
+_STREAMS_A_ROUND = 126  # fixed for good, as a seed's games depend on it
 _SETS = layout(sets=(np.int64, MAX_SETS + 1))
 
 start, precedence, face = mechanics.start_round, as_listed, face_as_it_is
@@ -27,7 +29,8 @@ start, precedence, face = mechanics.start_round, as_listed, face_as_it_is
 def seed_policies(position: Struct, key: int) -> None:
     """A stream for each turn: what one policy draws cannot shift another's choices."""
     position.policy_key = key
-    position.stream = draw(key, position.round * packed.MAX_TURNS + position.turn)
+    beyond = (position.turn >= _STREAMS_A_ROUND) << 32
+    position.stream = draw(key, position.round * _STREAMS_A_ROUND + position.turn + beyond)
 
 
 @inline
@@ -37,7 +40,7 @@ def to_move(setup: Struct, position: Struct) -> int:
     if position.picked_up or mechanics.round_is_over(setup, position):
         return CHANCE
     if mechanics.in_opening(setup, position):
-        return OVER if position.round == setup.rounds else CHANCE
+        return OVER if position.game_is_over else CHANCE
     return position.seat
 
 
@@ -56,7 +59,7 @@ def roll(setup: Struct, position: Struct, dice_key: int) -> None:
 
 @inline
 def apply(setup: Struct, position: Struct, move: int) -> bool:
-    if mechanics.fault(setup, position, move) != mechanics.LEGAL:
+    if mechanics.fault(setup, position, move) != LEGAL:
         return False
     if position.rolled:
         mechanics.apply_take(setup, position, move)

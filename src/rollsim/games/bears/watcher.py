@@ -10,21 +10,22 @@ from rollsim.compiled.structs import clear_struct, layout, local, new_struct
 from rollsim.engine.game import PLACE_WINS
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
-from rollsim.games.bears.rules import mechanics, takes
+from rollsim.games.bears.rules import mechanics, shapes
 from rollsim.games.bears.rules.options import MAX_PLAYERS
 from rollsim.games.bears.rules.position import MAX_TURNS
 from rollsim.games.bears.rules.sets import SURVEY, count_sets, survey_sets
 
-SOURCES = ("matching sets", "running sets", "color bonus", "animals")
+SOURCES = ("matching sets", "running sets", "color bonus", "animals", "position bonus")
 # What is counted in each seat's round: its points from each source, and then these.
-MATCHING, RUNNING, BONUS, ANIMALS, TURNS, CHOICES, REROLLS, SETS_OPEN = range(8)
-COUNTS = 8
+MATCHING, RUNNING, BONUS, ANIMALS, FOR_PLACE, TURNS, CHOICES, REROLLS, SETS_OPEN, PLACE = range(10)
+COUNTS = 10
 
 _ROUND = layout(counts=(np.int64, (MAX_PLAYERS, COUNTS)), scores=(np.int64, MAX_PLAYERS))
 _GAME = layout(
     points=(np.int64, (MAX_PLAYERS, len(SOURCES))),  # by seat
     place_wins=(np.int64, MAX_PLAYERS),  # of rounds, by order of play within them, in units of WIN
     turns=np.int64,
+    rounds=np.int64,
 )
 # Sums over games.
 _SUMS = layout(
@@ -32,6 +33,8 @@ _SUMS = layout(
     place_wins=(np.int64, (MAX_PLAYERS, MAX_PLAYERS + 1)),  # as PLACE_WINS describes
     round_lengths=(np.int64, MAX_TURNS + 1),
     turns=(np.int64, 2),  # and their squares
+    rounds=(np.int64, 2),
+    turns_times_rounds=np.int64,
 )
 _BOOK = layout(round=_ROUND, game=_GAME, sums=_SUMS, games=np.int64)
 _NOT_KEPT = np.zeros((0, 0, 0, 0), np.int64)
@@ -57,7 +60,7 @@ def _count_choices(setup: Struct, position: Struct, round_: Struct) -> None:
     sets = count_sets(survey)
     counts[SETS_OPEN] += sets
     counts[CHOICES] += sets + (not setup.must_take) > 1
-    counts[REROLLS] += position.turn >= setup.opening and setup.max_reroll > 0
+    counts[REROLLS] += position.turn >= setup.opening and min(setup.max_reroll, position.pool) > 0
 
 
 @inline
@@ -66,7 +69,7 @@ def after_move(setup: Struct, position: Struct, seat: int, move: int, notes: Not
         return
     counts = notes[0].round.counts
     gained = position.points[seat] - counts[seat, MATCHING] - counts[seat, RUNNING]
-    counts[seat, select(takes.is_running(move), RUNNING, MATCHING)] += gained
+    counts[seat, select(shapes.is_running(move), RUNNING, MATCHING)] += gained
     counts[seat, TURNS] += 1
     if mechanics.round_is_over(setup, position):
         _close_round(setup, position, notes[0], notes[1])
@@ -78,16 +81,18 @@ def _close_round(setup: Struct, position: Struct, book: Struct, kept: np.ndarray
     for seat in range(setup.players):
         counts[seat, BONUS] = mechanics.bonus_points(setup, position, seat)
         counts[seat, ANIMALS] = mechanics.animal_points(setup, position, seat)
+        counts[seat, FOR_PLACE] = mechanics.position_points(setup, position, seat)
+        counts[seat, PLACE] = mechanics.place_of(setup, position, seat)
         scores[seat] = mechanics.round_score(setup, position, seat)
         for source in range(len(SOURCES)):
             book.game.points[seat, source] += counts[seat, source]
         for count in range(COUNTS if len(kept) else 0):
             kept[book.games, position.round, seat, count] = counts[seat, count]
-    for order in range(setup.players):
-        seat = (position.round + order) % setup.players
-        book.game.place_wins[order] += mechanics.win_share(setup, scores, seat)
+    for seat in range(setup.players):
+        book.game.place_wins[counts[seat, PLACE]] += mechanics.win_share(setup, scores, seat)
     book.sums.round_lengths[position.turn] += 1
     book.game.turns += position.turn
+    book.game.rounds += 1
     clear_struct(book.round)
 
 
@@ -101,6 +106,8 @@ def after_game(setup: Struct, _position: Struct, seating: Any, notes: Notes) -> 
             sums.place_wins[n, other] += game.place_wins[n] * game.place_wins[other]
         sums.place_wins[n, setup.players] += game.place_wins[n]
     _add(sums.turns, game.turns)
+    _add(sums.rounds, game.rounds)
+    sums.turns_times_rounds += game.turns * game.rounds
     clear_struct(game)
     notes[0].games += 1
 

@@ -11,7 +11,7 @@ from rollsim.games.bears.coach.candidates import entry_of, shortlist
 from rollsim.games.bears.notation import narration, records
 from rollsim.games.bears.policies.catalog import POLICIES
 from rollsim.games.bears.rules.mechanics import WIN
-from rollsim.games.bears.rules.options import NAME, rule_notes
+from rollsim.games.bears.rules.options import NAME, has_target, rule_notes
 from rollsim.games.bears.rules.stepping import State
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import resolve
@@ -21,6 +21,7 @@ from rollsim.text.words import listed
 POLICY = "heuristic"
 ROLLOUT_ROUNDS = 45_000  # rounds played for one piece of advice
 _SHORTLIST = 6
+_PILOT_GAMES = 8  # which tell how many rounds are left before a target is reached
 _MOST_ROLLOUTS = 20_000
 
 
@@ -69,6 +70,9 @@ def play_out(state: State, moves: list[int]) -> tuple[np.ndarray, np.ndarray]:
         return Match(table, *seeds).play(indices.start, indices.stop, after.position).scores.T
 
     rounds = state.rules["rounds"] - int(state.position["round"])
+    if has_target(state.rules):
+        pilot = Match(table, *seeds).play(0, _PILOT_GAMES, state.position).details
+        rounds = -(-int(pilot["round_lengths"].sum()) // _PILOT_GAMES)
     scores = roll_out_each(play, moves, rounds, ROLLOUT_ROUNDS, _MOST_ROLLOUTS)
     return groups.win_shares(scores, WIN)[..., state.seat], scores[..., state.seat]
 
@@ -98,6 +102,6 @@ def _explain(moves: list[RankedMove], scores: np.ndarray) -> list[str]:
 
 def _assumptions(state: State) -> str:
     notes = [note for note in rule_notes(state.rules) if note.standing == "assumed"]
-    options = [f"'{note.option}: {note.value}'" for note in notes if note.option]
+    options = [f"'{note.option}: {note.value}'" for note in notes if note.option in state.rules]
     among = f", among them {listed(options)}" if options else ""
     return f"The rule book is not public, so these figures rest on assumed rules{among}."

@@ -6,7 +6,7 @@ import yaml
 
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import new_struct
-from rollsim.games.bears.notation.moves import die_name, take_entry
+from rollsim.games.bears.notation.moves import die_names, take_entry
 from rollsim.games.bears.policies import expert
 from rollsim.games.bears.policies.shortlist import SHORTLIST
 from rollsim.games.bears.rules.stepping import State
@@ -43,4 +43,4 @@ def entry_of(state: State, move: int) -> dict[str, Any]:
     """The keys that a move adds to a record's turn."""
     if state.take_is_due:
         return take_entry(state.setup, move)
-    return {"reroll": list(map(die_name, state.kinds(move)))}
+    return {"reroll": die_names(state.setup, state.kinds(move))}

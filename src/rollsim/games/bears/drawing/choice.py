@@ -22,7 +22,7 @@ def move_text(table: Table, stepper: Stepper, move: int) -> str:
     state = _state(table, stepper)
     if state.take_is_due:
         return f"take {take_text(state, move)}"
-    return f"re-roll {dice_text(state.kinds(move))}"
+    return f"re-roll {dice_text(state.setup, state.kinds(move))}"
 
 
 def _describe(table: Table, stepper: Stepper) -> str:
@@ -46,7 +46,9 @@ def draw_choice(table: Table, stepper: Stepper, moves: Mapping[str, int]) -> con
         labels.append(charts.Label(0, y, title, 0.45, bold=True, align="left", max_width=width))
         for place, kind in enumerate(kinds):
             row, column = divmod(place, _PER_ROW)
-            outline, label = draw_die(kind, column * PITCH, y + 0.45 + row * PITCH, False)
+            outline, label = draw_die(
+                state.setup, kind, column * PITCH, y + 0.45 + row * PITCH, False
+            )
             shapes += outline
             labels.append(label)
         y += ROW / 2 + PITCH * -(-len(kinds) // _PER_ROW)

@@ -1,5 +1,7 @@
 """Dice, drawn."""
 
+from rollsim.compiled.jit import Struct
+from rollsim.games.bears.notation.moves import face_names
 from rollsim.games.bears.rules.options import ANIMALS, COLORS
 from rollsim.games.bears.rules.position import ANIMAL
 from rollsim.report.charts import Label, Shape
@@ -21,7 +23,9 @@ LETTERS = "Letters are animals: {}.".format(
 )
 
 
-def draw_die(kind: int, x: float, y: float, fresh: bool) -> tuple[list[Shape], Label]:
+def draw_die(
+    setup: Struct, kind: int, x: float, y: float, fresh: bool
+) -> tuple[list[Shape], Label]:
     face, color = divmod(kind, 5)
     fill, ink = _PAINT[color]
     cut = 0.14
@@ -31,5 +35,5 @@ def draw_die(kind: int, x: float, y: float, fresh: bool) -> tuple[list[Shape], L
     if fresh:
         line = [[x + 0.15, y + 1.18], [x + 0.85, y + 1.18]]
         shapes.append(Shape(line, edge=_MARK, line_width=2.0, closed=False))
-    text = ANIMALS[color][0].upper() if face == ANIMAL else str(face + 1)
+    text = ANIMALS[color][0].upper() if face == ANIMAL else face_names(setup)[face]
     return shapes, Label(x + 0.5, y + 0.5, text, 0.6, ink, bold=face == ANIMAL)

@@ -33,7 +33,7 @@ def _round_sketch(turns: list[PlayedTurn]) -> Sketch:
             for place, kind in enumerate(kinds):
                 if fresh := kind in landed:
                     landed.remove(kind)
-                outline, label = draw_die(kind, left + place * PITCH, y, fresh)
+                outline, label = draw_die(turn.before.setup, kind, left + place * PITCH, y, fresh)
                 shapes += outline
                 labels.append(label)
     width, height = taken_x + 6 * PITCH, 1.3 + len(turns) * ROW

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from rollsim.engine.game import CellDetails
 from rollsim.engine.table import Table
+from rollsim.games.bears.rules.options import has_target, starts_evenly
 from rollsim.games.bears.watcher import SOURCES
 from rollsim.report.charts import Bars, Curves, Series
 from rollsim.report.content import Blocks, Figure, Listing, Section
-from rollsim.stats.intervals import mean_of
+from rollsim.stats.intervals import Estimate, mean_of, with_margin
 
 
 def sections(cells: Sequence[CellDetails]) -> list[Section]:
@@ -22,7 +23,7 @@ def _points(cells: Sequence[CellDetails]) -> Blocks:
     for cell in cells:
         players = cell.table.players
         for index, player in enumerate(players):
-            rounds = cell.games * cell.table.rules["rounds"] * cell.table.seat_count(player)
+            rounds = int(cell.details["rounds"][0]) * cell.table.seat_count(player)
             labels.append(cell.label if len(players) == 1 else f"{player.name} ({cell.label})")
             means.append([int(points) / rounds for points in cell.details["points"][index]])
     used = [n for n in range(len(SOURCES)) if any(row[n] for row in means)] or [0]
@@ -41,12 +42,22 @@ def _points(cells: Sequence[CellDetails]) -> Blocks:
 
 
 def order_note(table: Table) -> str:
-    if table.rules["rounds"] % len(table.seats):
+    if not starts_evenly(table.rules, len(table.seats)):
         return ""
     return (
         "Where the rounds are a multiple of the players, every seat starts equally often (an "
         "assumed rule). That evens out the seats, however much the order matters."
     )
+
+
+def _mean_turns(cell: CellDetails) -> Estimate:
+    """Over all rounds. It is a ratio of two totals, since games may differ in their rounds."""
+    (turns, turn_squares), (rounds, round_squares) = (
+        cell.details[name].tolist() for name in ("turns", "rounds")
+    )
+    both = int(cell.details["turns_times_rounds"])
+    scatter = turn_squares * rounds**2 - 2 * both * turns * rounds + round_squares * turns**2
+    return with_margin(turns / rounds, cell.games, scatter * cell.games, rounds**4, 1)
 
 
 def _length(cells: Sequence[CellDetails]) -> Blocks:
@@ -59,9 +70,11 @@ def _length(cells: Sequence[CellDetails]) -> Blocks:
     ]
     x = list(map(float, lengths))
     chart = Curves(x, series, "Turns in a round", "Share of rounds", percent=True, steps=True)
-    rows = []
+    rows, any_target = [], any(has_target(cell.table.rules) for cell in cells)
     for cell, each in zip(cells, seen, strict=True):
-        mean = mean_of(cell.games, *cell.details["turns"]).scaled(1 / cell.table.rules["rounds"])
-        rows.append([cell.label, mean.text(), str(each[0]), str(each[-1])])
+        rounds = [mean_of(cell.games, *cell.details["rounds"]).text()] * any_target
+        rows.append([cell.label, _mean_turns(cell).text(), str(each[0]), str(each[-1]), *rounds])
     yield Figure("turns-per-round", "All players' turns count, the opening included.", [chart])
-    yield Listing(["Table", "Mean turns", "Fewest", "Most"], rows)
+    yield Listing(
+        ["Table", "Mean turns", "Fewest", "Most", *["Rounds in a game"] * any_target], rows
+    )

@@ -5,7 +5,7 @@ from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import copy_struct, local
 from rollsim.engine.facts import FactList
 from rollsim.games.bears.facts.table import ANIMALS, COLORS, best_set, colors_of, wanted_dice
-from rollsim.games.bears.rules import mechanics, takes
+from rollsim.games.bears.rules import mechanics, shapes, takes
 from rollsim.games.bears.rules.position import ANIMAL, COLOR_COUNT, POSITION
 
 facts = FactList()
@@ -63,7 +63,7 @@ def points(setup: Struct, position: Struct, move: int) -> int:
 @facts.add
 def run(_setup: Struct, position: Struct, move: int) -> bool:
     """the move takes a running set"""
-    return position.rolled and takes.is_running(move)
+    return position.rolled and shapes.is_running(move)
 
 
 @facts.add

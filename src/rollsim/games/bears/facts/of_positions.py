@@ -18,7 +18,7 @@ def round(_setup: Struct, position: Struct) -> int:
 
 @facts.add
 def rounds_left(setup: Struct, position: Struct) -> int:
-    """the number of rounds after this one"""
+    """the number of rounds after this one: the most, if there is a `target_score`"""
     return setup.rounds - 1 - position.round
 
 
@@ -31,7 +31,7 @@ def turn(_setup: Struct, position: Struct) -> int:
 @facts.add
 def place(setup: Struct, position: Struct) -> int:
     """the player's place in this round's turn order, from 1"""
-    return (position.seat - position.round) % setup.players + 1
+    return mechanics.place_of(setup, position, position.seat) + 1
 
 
 @facts.add

@@ -6,9 +6,9 @@ from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Table
-from rollsim.games.bears.notation.moves import dice_text
-from rollsim.games.bears.rules import mechanics, stepping
-from rollsim.games.bears.rules.options import ANIMALS, COLORS
+from rollsim.games.bears.notation.moves import dice_text, die_names
+from rollsim.games.bears.rules import shapes, stepping
+from rollsim.games.bears.rules.options import ANIMALS, COLORS, MAX_MIN_SET
 from rollsim.games.bears.rules.position import NO_COLUMN, decode_take
 from rollsim.text.words import listed
 
@@ -26,19 +26,21 @@ def explain_move(setup: Struct, position: Struct, move: int) -> str:
     fault = stepping.fault_of(setup, position, move)
     if position["rolled"]:
         return _explain_take(setup, position, move, fault)
-    if fault == mechanics.TOO_MANY:
+    if fault == shapes.TOO_MANY:
         most = setup["max_reroll"]
         return f"{move.bit_count()} dice are re-rolled, but the most is {most} (max_reroll)."
     return "a re-rolled die is not in the pool."
 
 
-def missing_dice(position: Struct, kinds: list[int]) -> str:
+def missing_dice(setup: Struct, position: Struct, kinds: list[int]) -> str:
     """A sentence on those of these dice that the pool lacks; empty if it has them all."""
     pool = stepping.kinds_of(position, position["pool"])
     missing = Counter(kinds) - Counter(pool)
     if not missing:
         return ""
-    return f"the pool lacks {dice_text(missing.elements())}. It holds {dice_text(pool)}."
+    return (
+        f"the pool lacks {dice_text(setup, missing.elements())}. It holds {dice_text(setup, pool)}."
+    )
 
 
 def not_a_set(setup: Struct, kinds: list[int]) -> str:
@@ -46,30 +48,41 @@ def not_a_set(setup: Struct, kinds: list[int]) -> str:
         rule = "one number in different colors, or consecutive numbers in one color"
     else:
         rule = "identical dice, or consecutive numbers in different colors"
-    return f"[{dice_text(kinds)}] is not a set. A set is {rule}."
+    return f"[{dice_text(setup, kinds)}] is not a set. A set is {rule}."
+
+
+def _least_size(setup: Struct) -> str:
+    match, run = setup["min_match"], setup["min_run"]
+    if match == run <= MAX_MIN_SET:
+        return f"A set has at least {match} dice (min_set)."
+    return f"The least size is {match} for a matching set (min_match), {run} for a run (min_run)."
 
 
 def _explain_take(setup: Struct, position: Struct, take: int, fault: int) -> str:
     kinds, columns = decode_take(take)
     match fault:
-        case mechanics.MUST_TAKE:
-            example = dice_text(decode_take(stepping.legal_sets(setup, position)[0])[0])
+        case shapes.MUST_TAKE:
+            example = dice_text(setup, decode_take(stepping.legal_sets(setup, position)[0])[0])
             return f"nothing is taken, but a player who can take must (must_take): say [{example}]."
-        case mechanics.NOT_IN_POOL:
-            return missing_dice(position, kinds)
-        case mechanics.TOO_FEW:
-            least = setup["min_set"]
-            return f"[{dice_text(kinds)}] is too small. A set has at least {least} dice (min_set)."
-        case mechanics.NOT_A_SET:
+        case shapes.NOT_IN_POOL:
+            return missing_dice(setup, position, kinds)
+        case shapes.TOO_FEW:
+            return f"[{dice_text(setup, kinds)}] is too small. {_least_size(setup)}"
+        case shapes.NOT_LARGEST:
+            more = die_names(setup, members(stepping.addable_kinds(setup, position, take)))
+            rule = "A set must be as large as the pool allows (largest_set)"
+            return f"[{dice_text(setup, kinds)}] could be larger. {rule}: add {listed(more, 'or')}."
+        case shapes.NOT_A_SET:
             return not_a_set(setup, kinds)
-        case mechanics.STRAY_ANIMAL if setup["hollandica"]:
+        case shapes.STRAY_ANIMAL if setup["hollandica"]:
             rule = "An animal only extends or connects a run of its own color, one to a run."
-            return f"[{dice_text(kinds)}] is not a set. {rule}"
-        case mechanics.STRAY_ANIMAL:
-            return f"[{dice_text(kinds)}] is not a set. An animal goes only with identical animals."
-        case mechanics.ANIMAL_HELD:
+            return f"[{dice_text(setup, kinds)}] is not a set. {rule}"
+        case shapes.STRAY_ANIMAL:
+            rule = "An animal goes only with identical animals."
+            return f"[{dice_text(setup, kinds)}] is not a set. {rule}"
+        case shapes.ANIMAL_HELD:
             return f"the player already holds a {ANIMALS[kinds[-1] % 5]}, and may not take another."
-        case mechanics.COLUMN_MISSING | mechanics.COLUMN_UNWANTED | mechanics.COLUMN_TAKEN:
+        case shapes.COLUMN_MISSING | shapes.COLUMN_UNWANTED | shapes.COLUMN_TAKEN:
             return _explain_columns(setup, position, kinds, columns, fault)
     return "the move is not a set of dice."
 
@@ -86,13 +99,13 @@ def _explain_columns(
     new = {kind % 5 for kind in kinds if kind < 25 and held[kind % 5] == NO_COLUMN}
     if not setup["hollandica"]:
         return "Wuppertal has no columns."
-    if fault == mechanics.COLUMN_UNWANTED:
+    if fault == shapes.COLUMN_UNWANTED:
         color = min(set(columns) - new)
         if held[color] != NO_COLUMN:
             value = setup["values"][held[color]]
             return f"{COLORS[color]} already has the column worth {value} for this round."
         return f"{COLORS[color]} gets no column, since the set has no number die of that color."
-    if fault == mechanics.COLUMN_MISSING:
+    if fault == shapes.COLUMN_MISSING:
         names = listed(COLORS[color] for color in sorted(new - set(columns)))
         return f"'columns' must give a value for {names}. {free_columns_text(setup, position)}"
     return f"a chosen column is not free. {free_columns_text(setup, position)}"

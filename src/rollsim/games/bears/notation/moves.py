@@ -12,42 +12,50 @@ from rollsim.games.bears.rules.position import ANIMAL, decode_take
 from rollsim.inputs.node import Node
 from rollsim.text.words import fold, quote, suggest
 
-_FACES = ("1", "2", "3", "4", "5", "animal")
 _WILD = ("animal", "wild", "clear")
 _NO_DICE = ("none", "nothing", "pass")
 _LONGEST_DIE = 60
 
 
-def die_name(kind: int) -> str:
-    return f"{COLORS[kind % 5]} {_FACES[kind // 5]}"
+def face_names(setup: Struct) -> list[str]:
+    return [*(str(setup["lowest_number"] + face) for face in range(ANIMAL)), "animal"]
 
 
-def dice_text(kinds: Iterable[int]) -> str:
-    return ", ".join(map(die_name, kinds)) or "nothing"
+def die_name(kind: int, lowest_number: int) -> str:
+    face, color = divmod(kind, 5)
+    return f"{COLORS[color]} {'animal' if face == ANIMAL else lowest_number + face}"
+
+
+def die_names(setup: Struct, kinds: Iterable[int]) -> list[str]:
+    return [die_name(kind, setup["lowest_number"]) for kind in kinds]
+
+
+def dice_text(setup: Struct, kinds: Iterable[int]) -> str:
+    return ", ".join(die_names(setup, kinds)) or "nothing"
 
 
 def take_entry(setup: Struct, take: int) -> dict[str, Any]:
     """A take as the keys of a turn."""
     kinds, columns = decode_take(take)
-    entry: dict[str, Any] = {"take": [die_name(kind) for kind in kinds]}
+    entry: dict[str, Any] = {"take": die_names(setup, kinds)}
     if columns:
         values = setup["values"]
         entry["columns"] = {COLORS[color]: int(values[n]) for color, n in columns.items()}
     return entry
 
 
-def read_dice(node: Node, place: str) -> list[int]:
+def read_dice(setup: Struct, node: Node, place: str) -> list[int]:
     """The kinds of a list of dice. Commas separate dice even without the list's brackets."""
-    items, kinds = node.items(), []
+    items, faces, kinds = node.items(), face_names(setup), []
     for item in items:
         if not isinstance(item.value, str):
             raise item.error(f"{place}: write each die as a color and a face, like 'green 3'.")
         if len(items) > 1 or fold(item.value) not in _NO_DICE:
-            kinds += [_read_die(item, text, place) for text in comma_separated(item.value)]
+            kinds += [_read_die(faces, item, text, place) for text in comma_separated(item.value)]
     return kinds
 
 
-def _read_die(node: Node, text: str, place: str) -> int:
+def _read_die(faces: list[str], node: Node, text: str, place: str) -> int:
     plain = unicodedata.normalize("NFKC", text[:_LONGEST_DIE])
     words = [fold(word) for word in re.findall(r"\d+|[^\d\s_-]+", plain)]
     start = f"{place}: {quote(text.strip())} is not a die."
@@ -66,6 +74,11 @@ def _read_die(node: Node, text: str, place: str) -> int:
         return 5 * ANIMAL + index
     if face in ANIMALS:
         raise node.error(f"{start} The {color} animal is the {ANIMALS[index]}.")
-    if face not in _FACES:
-        raise node.error(f"{start} {quote(face)} is no face. {suggest(face, _FACES)}")
-    return 5 * _FACES.index(face) + index
+    if face not in faces and face in ("1", "6"):
+        raise node.error(
+            f"{start} {quote(face)} is no face. The numbers are {faces[0]} to {faces[-2]}, and the "
+            f"animal stands in place of the {face} (animal_face). Write it as '{color} animal'."
+        )
+    if face not in faces:
+        raise node.error(f"{start} {quote(face)} is no face. {suggest(face, faces)}")
+    return 5 * faces.index(face) + index

@@ -3,7 +3,7 @@
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import Table
 from rollsim.games.bears.notation import moves, records
-from rollsim.games.bears.rules.options import ANIMALS, COLORS
+from rollsim.games.bears.rules.options import ANIMALS, COLORS, has_target
 from rollsim.games.bears.rules.position import ANIMAL, NO_COLUMN, decode_take
 from rollsim.games.bears.rules.stepping import State
 from rollsim.inputs.documents import from_python
@@ -26,7 +26,7 @@ def take_text(state: State, take: int) -> str:
     """Such as 'green 3, blue 3 (columns: green 5, blue 4)', or 'nothing'."""
     kinds, columns = decode_take(take)
     chosen = ", ".join(f"{COLORS[c]} {state.setup['values'][n]}" for c, n in columns.items())
-    return moves.dice_text(kinds) + (f" (columns: {chosen})" if chosen else "")
+    return moves.dice_text(state.setup, kinds) + (f" (columns: {chosen})" if chosen else "")
 
 
 def score_text(state: State, seat: int) -> str:
@@ -40,10 +40,10 @@ def score_text(state: State, seat: int) -> str:
 
 def _turn_lines(turn: records.PlayedTurn, number: int, names: list[str]) -> list[str]:
     if turn.before.in_opening:
-        rolled = f"rolls {moves.dice_text(turn.landed)}"
+        rolled = f"rolls {moves.dice_text(turn.before.setup, turn.landed)}"
     else:
-        result = f" into {moves.dice_text(turn.landed)}" if turn.rerolled else ""
-        rolled = f"re-rolls {moves.dice_text(turn.rerolled)}{result}"
+        result = f" into {moves.dice_text(turn.before.setup, turn.landed)}" if turn.rerolled else ""
+        rolled = f"re-rolls {moves.dice_text(turn.before.setup, turn.rerolled)}{result}"
     return [
         f"{number:>4}. {seat_name(turn.before.seat, names)} {rolled}",
         f"      and takes {take_text(turn.before, turn.take)}",
@@ -80,19 +80,31 @@ def board_text(state: State, seat: int) -> str:
     return f"{', '.join(numbers) or 'no numbers'}; animals: {animals or 'none'}"
 
 
+def _order_lines(state: State) -> list[str]:
+    """Who started and who follows, where the rules make either hard to tell."""
+    if state.rules.keys().isdisjoint(["next_start", "turn_order", "position_bonus"]):
+        return []
+    starter = state.position["starter"]
+    return [f"Seat {starter + 1} started the round. Seat {state.next_seat + 1} has the next turn."]
+
+
 def state_lines(state: State) -> list[str]:
     """The pool and every board, for a terminal."""
     position, kinds = state.position, state.kinds(state.pool)
     due = "take a set" if state.take_is_due else "re-roll"
+    rounds, numbers = str(state.rules["rounds"]), moves.face_names(state.setup)
+    if has_target(state.rules):
+        rounds = f"at most {rounds}, to {state.rules['target_score']:,} points"
     lines = [
         f"{state.rules['variant'].title()}, round {position['round'] + 1} of "
-        f"{state.rules['rounds']}, turn {position['turn'] + 1}: seat {state.seat + 1} to {due}",
+        f"{rounds}, turn {position['turn'] + 1}: seat {state.seat + 1} to {due}",
+        *_order_lines(state),
         "",
         "Pool",
     ]
     for color, name in enumerate(COLORS):
         faces = [kind // 5 for kind in kinds if kind % 5 == color]
-        shown = " ".join(ANIMALS[color] if face == ANIMAL else str(face + 1) for face in faces)
+        shown = " ".join(ANIMALS[color] if face == ANIMAL else numbers[face] for face in faces)
         lines.append(f"  {name:<6} {shown or '-'}")
     for seat, total in enumerate(state.totals):
         earlier = f" ({total} from earlier rounds)" if position["round"] else ""

@@ -44,6 +44,11 @@ class Replay:
     def read_round(self, node: Node, last: bool = False) -> None:
         """Play one more round. Only the `last` may stop early."""
         state, number = self.state, len(self.rounds) + 1
+        if state.game_is_over and number <= state.rules["rounds"]:
+            raise node.error(
+                f"round {number}: the game is already over, since a total of {max(state.totals)} "
+                f"reaches the 'target_score' of {state.rules['target_score']}. Remove this round."
+            )
         if state.game_is_over:
             raise node.error(
                 f"round {number}: the game has only {counted(number - 1, 'round')}. "
@@ -66,8 +71,7 @@ class Replay:
         elif not last:
             raise (turns[-1] if turns else node).error(
                 f"round {number} stops after {counted(len(turns), 'turn')}, but is not over. It "
-                "ends when the pool is too small for a set, or all players have taken nothing "
-                "in succession. Write such a turn as '{reroll: [], take: []}'."
+                f"ends when {_endings(state)}. Write such a turn as '{{reroll: [], take: []}}'."
             )
 
     def _read_turn(self, node: Node, place: str, may_stop: bool) -> None:
@@ -75,11 +79,11 @@ class Replay:
             raise node.error(f"{place}: write a turn like '{{roll: [...], take: [...]}}'.")
         fields, state = filled_in(node.fields(_TURN_KEYS)), self.state
         lifted = fields.get("reroll", node)
-        rerolled = moves.read_dice(lifted, place) if "reroll" in fields else []
+        rerolled = moves.read_dice(state.setup, lifted, place) if "reroll" in fields else []
         if rerolled and state.in_opening:
             raise lifted.error(f"{place}: nothing is re-rolled during the opening.")
         dice = state.opening_dice() if state.in_opening else _pick(state, rerolled, lifted, place)
-        landed = moves.read_dice(fields["roll"], place) if "roll" in fields else []
+        landed = moves.read_dice(state.setup, fields["roll"], place) if "roll" in fields else []
         state.land(_faces(state, dice, landed, fields.get("roll", node), place))
         if "take" not in fields:
             if may_stop and "columns" not in fields:
@@ -93,15 +97,27 @@ class Replay:
         self.rounds[-1].append(PlayedTurn(rerolled, landed, take, before, state.copy()))
 
 
+def _endings(state: State) -> str:
+    floor, few = state.setup["pool_floor"], "the pool is too small for a set, or "
+    if floor != state.setup["min_set"]:
+        few = f"the pool has fewer than {floor} dice (pool_floor), or " if floor else ""
+    if state.setup["ending_misses"] == 1:
+        return f"{few}a player takes nothing (round_ends)"
+    return f"{few}all players have taken nothing in succession"
+
+
 def _why_over(state: State) -> str:
-    if state.position["misses"] == state.players:
+    missed = int(state.position["missed"]).bit_count()
+    if missed == state.setup["ending_misses"] == 1:
+        return "the round is already over, since a player took nothing (round_ends)."
+    if missed == state.players:
         return "the round is already over, since every player in succession took nothing."
     return f"the round is already over, with {state.pool.bit_count()} of the dice left in the pool."
 
 
 def _pick(state: State, kinds: list[int], node: Node, place: str) -> int:
     """The pool dice that a re-roll names."""
-    if missing := faults.missing_dice(state.position, kinds):
+    if missing := faults.missing_dice(state.setup, state.position, kinds):
         raise node.error(f"{place}: {missing}")
     dice = 0
     for kind in kinds:
@@ -128,8 +144,8 @@ def _by_color(colors: list[int]) -> str:
 
 def _read_take(state: State, fields: dict[str, Node], place: str) -> int:
     node = fields["take"]
-    kinds = moves.read_dice(node, place)
-    if missing := faults.missing_dice(state.position, kinds):
+    kinds = moves.read_dice(state.setup, node, place)
+    if missing := faults.missing_dice(state.setup, state.position, kinds):
         raise node.error(f"{place}: {missing}")
     columns = _read_columns(state, fields["columns"], kinds, place) if "columns" in fields else {}
     take = encode_take(kinds, columns)
@@ -244,10 +260,10 @@ def record(table: Table, seed: int, index: int) -> list[GameRecord]:
             dice = position["picked_up"] & ALL_DICE
             unrolled = position["unclaimed"] & ~position["pool"]
         elif not position["rolled"]:
-            turn["reroll"] = list(map(moves.die_name, kinds_of(position, move)))
+            turn["reroll"] = moves.die_names(state.setup, kinds_of(position, move))
         else:
             landed = kinds_of(position, dice | unrolled & position["pool"])
-            turn["roll"] = list(map(moves.die_name, landed))
+            turn["roll"] = moves.die_names(state.setup, landed)
             rounds[position["round"]].append(turn | moves.take_entry(state.setup, move))
             turn = {}
     written = {
@@ -256,7 +272,7 @@ def record(table: Table, seed: int, index: int) -> list[GameRecord]:
         "rules": plain(table.rules),
         "players": len(table.seats),
         "seats": [table.players[player].name for player in table.seating(index)],
-        "rounds": rounds,
+        "rounds": [turns for turns in rounds if turns],
         "scores": [match.latest.score(seat) for seat in range(len(table.seats))],
     }
     return [written]

@@ -116,7 +116,7 @@ def greedy_set(setup: Struct, position: Struct) -> int:
         survey.groups[group] = select(gains.of_group[group] == best, survey.groups[group], 0)
     survey.run_colors = select(of_runs == best, survey.run_colors, 0)
     if survey.run_colors:
-        sets.count_runs(position, survey)
+        sets.count_runs(setup, position, survey)
     return sets.any_set(setup, position, survey)
 
 

@@ -17,7 +17,7 @@ from rollsim.games.bears.policies.outlook import OUTLOOK, best_set, look, with_c
 from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, offer, reorder
 from rollsim.games.bears.policies.weights import POINT, WEIGHTS, WHOLE, make_weights
 from rollsim.games.bears.rules import mechanics, options, takes
-from rollsim.games.bears.rules.position import POSITION, counts_of
+from rollsim.games.bears.rules.position import NO_TARGET, POSITION, SAME, counts_of
 from rollsim.inputs.options import whole
 
 BUDGET = whole("budget", 1600, 1, 10**6, "about how many turns it imagines for a decision")
@@ -28,6 +28,7 @@ SEARCH = layout(
     budget=np.int64,
     takes=np.int64,  # the most that are played out
     doubt=np.int64,  # the worth by which the heuristic may be wrong about a move
+    minds_bonus=np.bool_,
     column_doubt=np.int64,  # the worth that other columns than the heuristic's are taken to lose
     # By rounds to come: the lead that multiplies the odds of winning by e.
     spread=(np.float64, options.MAX_ROUNDS),
@@ -36,6 +37,7 @@ _TRIALS = layout(
     wins=(np.float64, MAX_LISTED),  # summed chances, by candidate
     openness=np.float64,  # summed chance * (1 - chance), over all rollouts
     rollouts=np.int64,
+    rounds_to_come=np.int64,  # summed too
 )
 _TRUST = 50  # the rollouts that the heuristic's opinion counts as
 _DECIDED = 0.01  # below this mean openness, no move is likely to change the winner
@@ -52,6 +54,7 @@ def make_search(setup: Struct, budget: int) -> Struct:
     search["effort"]["sets_weighed"] = max(2 * search["takes"] + 2, 8)
     search["effort"]["set_blocks"] = max(width // 2, 1)
     search["effort"]["minds_replies"] = True
+    search["minds_bonus"] = setup["position_bonus"].any()
     # A round's luck grows with the points that are at stake in it.
     at_stake = 6 * setup["values"].sum() + 2 * setup["animal_points"] + 2 * setup["bonus"].max()
     luck = 0.08 * POINT * max(int(at_stake), 1)
@@ -83,12 +86,35 @@ def _play_on(setup: Struct, weights: Struct, position: Struct, move: int, key: i
 
 
 @inline
-def _win_chance(setup: Struct, position: Struct, seat: int, spread: float) -> float:
+def _rounds_to_come(setup: Struct, position: Struct) -> int:
+    """Between rounds. With a target, as many as the leader needs at its pace so far."""
+    most = setup.rounds - position.round
+    if setup.target_score == NO_TARGET:
+        return most
+    totals = position.totals
+    best = max(totals[0], totals[1], totals[2], totals[3], 1)
+    needed = (max(setup.target_score - best, 0) * position.round + best - 1) // best
+    return 0 if position.game_is_over else min(max(needed, 1), most)
+
+
+@inline
+def _add_coming_bonuses(setup: Struct, position: Struct, rounds: int) -> None:
+    """Add the position bonuses that are sure to come: one round's, if the totals pick starters."""
+    if setup.next_start > SAME:
+        rounds = min(rounds, 1)
+    for _ in range(rounds):
+        for seat in range(setup.players):
+            position.totals[seat] += mechanics.position_points(setup, position, seat)
+        position.starter = mechanics.next_starter(setup, position)
+
+
+@inline
+def _win_chance(setup: Struct, totals: Struct, seat: int, spread: float) -> float:
     """A soft maximum of the totals. An eighth power stands in for exp, which varies by machine."""
-    own, odds = position.totals[seat] + mechanics.round_score(setup, position, seat), 0.0
+    odds = 0.0
     for other in range(setup.players):
         if other != seat:
-            lead = position.totals[other] + mechanics.round_score(setup, position, other) - own
+            lead = totals[other] - totals[seat]
             ratio = 1 + abs(lead) * POINT / (8 * spread)
             ratio = ratio * ratio * ratio * ratio
             odds += ratio * ratio if lead > 0 else 1 / (ratio * ratio)
@@ -101,23 +127,27 @@ def _try_each(
 ) -> int:
     """One rollout of each move still alive, all on the same dice. Gives the turns played."""
     imagined, key, turns = local(POSITION), next_bits(position), 0
-    spread = search.spread[setup.rounds - 1 - position.round]
     for place in range(alive.count):
         index = alive.moves[place]
         copy_struct(imagined, position)
         _play_on(setup, search.weights, imagined, moves.moves[index], key)
-        chance = _win_chance(setup, imagined, position.seat, spread)
+        turns += imagined.turn - position.turn
+        mechanics.finish_round(setup, imagined)
+        rounds = _rounds_to_come(setup, imagined)
+        if search.minds_bonus:
+            _add_coming_bonuses(setup, imagined, rounds)
+        chance = _win_chance(setup, imagined.totals, position.seat, search.spread[rounds])
         trials.wins[index] += chance
         trials.openness += chance * (1 - chance)
         trials.rollouts += 1
-        turns += imagined.turn - position.turn
+        trials.rounds_to_come += rounds
     return turns
 
 
 @inline
 def _best_move(setup: Struct, search: Struct, position: Struct, moves: Struct) -> int:
     trials, alive = local(_TRIALS), local(SHORTLIST)
-    alive.count, trials.openness, trials.rollouts = 0, 0.0, 0
+    alive.count, trials.openness, trials.rollouts, trials.rounds_to_come = 0, 0.0, 0, 0
     for index in range(moves.count):
         alive.moves[index], trials.wins[index] = index, 0.0
         alive.count += moves.worths[index] >= moves.worths[0] - search.doubt
@@ -129,7 +159,7 @@ def _best_move(setup: Struct, search: Struct, position: Struct, moves: Struct) -
             work -= _try_each(setup, search, position, moves, alive, trials)
         # Openness over spread is the slope that turns the heuristic's worths into chances.
         openness = trials.openness / trials.rollouts
-        slope = openness / search.spread[setup.rounds - 1 - position.round]
+        slope = openness / search.spread[trials.rounds_to_come // trials.rollouts]
         for place in range(alive.count):
             index = alive.moves[place]
             opinion = _TRUST * slope * moves.worths[index]

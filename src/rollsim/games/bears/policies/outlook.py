@@ -6,8 +6,9 @@ from rollsim.compiled import bits
 from rollsim.compiled.bits import count_bits, highest_bit, lowest_bit, select, wide
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout
+from rollsim.games.bears.policies.ranked_ties import animals_gain
 from rollsim.games.bears.policies.weights import NO_SET, WHOLE
-from rollsim.games.bears.rules import mechanics, sets
+from rollsim.games.bears.rules import mechanics, sets, shapes
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, COLOR_COUNT, Counts
 
@@ -35,7 +36,9 @@ def _longest_run(runs: int) -> int:
     )
 
 
-_LONGEST_RUN = np.array([[_longest_run(int(runs)) for runs in row] for row in sets.RUNS], np.int32)
+_LONGEST_RUN = np.array(
+    [[_longest_run(int(runs)) for runs in row] for row in shapes.RUNS], np.int32
+)
 
 
 @inline
@@ -68,14 +71,37 @@ def look(
     if setup.hollandica:
         wild = (_race_lead(weights, stage, herd + 1, rival) - lead) * animals // WHOLE
         _look_at_colors(setup, weights, position, seat, wild, outlook)
-        return
-    for size in range(7):
-        gain = _race_lead(weights, stage, max(size, herd), rival) - lead
-        outlook.pens[size] = gain * animals // WHOLE
+    else:
+        for size in range(7):
+            gain = _race_lead(weights, stage, max(size, herd), rival) - lead
+            outlook.pens[size] = gain * animals // WHOLE
+        for color in range(COLOR_COUNT):
+            for count in range(7):
+                size = min(position.animals[seat, color] + count, 6)
+                outlook.worth[color, count] = outlook.pens[size]
+    if setup.ties_by_rank:
+        _look_at_ranks(setup, weights, position, seat, animals, outlook)
+
+
+@routine
+def _look_at_ranks(
+    setup: Struct, weights: Struct, position: Struct, seat: int, animals: int, outlook: Struct
+) -> None:
+    """Where rank breaks ties, each kind of animal has a worth of its own."""
+    stage, own = count_bits(position.unclaimed), mechanics.ranked_herd(setup, position, seat)
+    rival = mechanics.ranked_rival_herd(setup, position, seat)
     for color in range(COLOR_COUNT):
-        for count in range(7):
-            size = min(position.animals[seat, color] + count, 6)
-            outlook.worth[color, count] = outlook.pens[size]
+        worth = outlook.worth[color]
+        if setup.hollandica:
+            grown = own + (1 << COLOR_COUNT) | 1 << color
+            wild = animals_gain(weights, stage, own, grown, rival) * animals // WHOLE
+            for count in range(1, 8):
+                worth[_WILD + count] = worth[count] + wild
+        else:
+            for count in range(1, 7):
+                grown = min(position.animals[seat, color] + count, 6) << COLOR_COUNT | 1 << color
+                gain = animals_gain(weights, stage, own, max(own, grown), rival)
+                worth[count] = gain * animals // WHOLE
 
 
 @inline
@@ -127,7 +153,7 @@ def set_worth(setup: Struct, weights: Struct, outlook: Struct, take: int) -> int
 def _best_in_hollandica(setup: Struct, outlook: Struct, counts: Counts) -> int:
     kinds, best = packed.present(counts) & outlook.usable, _NOTHING
     for n in range(COLOR_COUNT):
-        run = _LONGEST_RUN[setup.min_set & 3, packed.faces_showing(kinds, n)]
+        run = _LONGEST_RUN[setup.run_rule, packed.faces_showing(kinds, n)]
         best = max(best, outlook.worth[n, run & 15] << _WORTH | run >> 4 << n)
         colors = packed.colors_showing(kinds, n)
         match = outlook.matches[colors] << _WORTH | colors << 5 * n
@@ -161,7 +187,7 @@ def _best_in_wuppertal(
 ) -> int:
     best, copies = _NOTHING, setup.min_set
     while packed.at_least(counts, copies):
-        kinds = packed.at_least(counts, copies)
+        kinds = packed.at_least(counts, copies) & setup.alike[copies]
         alike = weights.best_color[packed.number_colors(kinds)]
         numbers = kinds & (alike & ALL_COLORS) * 0x108421
         worth = select(numbers != 0, (alike >> 5) * copies, NO_SET)
@@ -211,6 +237,18 @@ def without_set(counts: Counts, take: int) -> Counts:
     for _ in range(packed.copies_of(take)):
         counts = packed.one_fewer(counts, take & packed.ALL_KINDS)
     return counts
+
+
+@inline
+def ends_round(setup: Struct, weights: Struct, turn: int, take: int, left: Counts) -> bool:
+    """Whether this turn's take ends the round while the dice left might still make a set."""
+    if not weights.minds_end or turn + 1 < setup.opening:
+        return False
+    if take == packed.PASS and turn >= setup.opening and setup.ending_misses == 1:
+        return True
+    return (
+        count_bits(left[0]) + 2 * count_bits(left[1]) + 4 * count_bits(left[2]) < setup.pool_floor
+    )
 
 
 @routine

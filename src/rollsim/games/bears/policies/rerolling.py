@@ -8,14 +8,21 @@ from rollsim.compiled.dice import next_below, next_member
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
 from rollsim.games.bears.policies import imagining, taking
-from rollsim.games.bears.policies.outlook import OUTLOOK, best_set, best_worth, look, without_set
+from rollsim.games.bears.policies.outlook import (
+    OUTLOOK,
+    best_set,
+    best_worth,
+    ends_round,
+    look,
+    without_set,
+)
 from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, is_listed, offer, reorder
 from rollsim.games.bears.policies.weights import WHOLE
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.mechanics import dice_of_set, next_seat
 from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, PASS
 
-_TRIAL = layout(own=OUTLOOK, rival=OUTLOOK, rolls=imagining.ROLLS, blocks=np.int64)
+_TRIAL = layout(own=OUTLOOK, rival=OUTLOOK, rolls=imagining.ROLLS, blocks=np.int64, reply=np.int64)
 
 
 @inline
@@ -54,8 +61,9 @@ def _worth_of(
         counts = imagining.with_rolled(kept, dice, trial.rolls, roll)
         if reply:
             worth, take = best_set(setup, weights, trial.own, counts)
-            answer = best_worth(setup, weights, trial.rival, without_set(counts, take))
-            total += worth - answer * reply // WHOLE
+            total, left = total + worth, without_set(counts, take)
+            if not ends_round(setup, weights, position.turn, take, left):
+                total -= best_worth(setup, weights, trial.rival, left) * reply // WHOLE
         else:
             total += best_worth(setup, weights, trial.own, counts)
     return total
@@ -69,7 +77,7 @@ def _explore(
     sets = local(SHORTLIST)
     taking.list_sets(setup, weights, position, trial.own, effort.sets_kept, sets)
     imagining.imagine(position, position.pool, effort.blocks, trial.rolls)
-    rerolls.count, reply = 0, weights.reroll_reply * effort.minds_replies
+    rerolls.count, reply = 0, trial.reply * effort.minds_replies
     for attempt in range(sets.count + 1 + effort.variations):
         if attempt <= sets.count:
             keep = select(attempt < sets.count, sets.moves[attempt], PASS)
@@ -93,7 +101,7 @@ def _try_listed(
     among: Struct,
 ) -> None:
     imagining.imagine(position, position.pool, effort.blocks, trial.rolls)
-    rerolls.count, reply = 0, weights.reroll_reply * effort.minds_replies
+    rerolls.count, reply = 0, trial.reply * effort.minds_replies
     for index in range(among.count):
         worth = _worth_of(setup, weights, position, trial, among.moves[index], reply)
         offer(rerolls, among.moves[index], worth, wide(MAX_LISTED))
@@ -108,9 +116,11 @@ def rank_rerolls(
     trial = local(_TRIAL)
     trial.blocks = effort.blocks
     look(setup, weights, position, position.seat, wide(WHOLE), trial.own)
-    rival = next_seat(setup, position.seat)
-    look(setup, weights, position, rival, weights.animal_denial, trial.rival)
-    if setup.max_reroll == 0:
+    rival = next_seat(setup, position.seat, position.turn)
+    again = rival == position.seat  # then what is left counts in favor, though it is re-rolled
+    trial.reply = select(again, -weights.again // 2, weights.reroll_reply)
+    look(setup, weights, position, rival, select(again, WHOLE, weights.animal_denial), trial.rival)
+    if setup.max_reroll == 0 or position.pool == 0:
         rerolls.count, rerolls.moves[0], rerolls.worths[0] = 1, 0, 0
         return
     if among is None:
@@ -118,7 +128,7 @@ def rank_rerolls(
     else:
         _try_listed(setup, weights, position, effort, trial, rerolls, among)
     rerolls.count = min(rerolls.count, effort.tried_again)
-    blocks, reply, tried = effort.blocks, weights.reroll_reply, effort.blocks // 2
+    blocks, reply, tried = effort.blocks, trial.reply, effort.blocks // 2
     for place in range(rerolls.count):
         rerolls.worths[place] = rerolls.worths[place] * tried // blocks
     while True:

@@ -53,12 +53,12 @@ def _take(view: Any) -> int:
 @inline
 def _seat(view: Any, player: int) -> int:
     if not 0 <= whole(player) < _setup(view).players:
-        raise IndexError("a player is 0 for you, 1 for the next to play, and so on")
+        raise IndexError("a player is 0 for you, 1 for the next seat, and so on")
     return (_position(view).seat + whole(player)) % _setup(view).players
 
 
 class TableView:
-    """The pool and the boards. `player` is 0 for you, 1 for the next to play, and so on."""
+    """The pool and the boards. `player` is 0 for you, 1 for the next seat, and so on."""
 
     @property
     def hollandica(self) -> bool:
@@ -91,6 +91,20 @@ class TableView:
     @property
     def animal_points(self) -> int:
         return _setup(self).animal_points
+
+    @property
+    def target_score(self) -> int:
+        """The total that ends the game; 0 if there is none."""
+        return _setup(self).target_score % packed.NO_TARGET
+
+    @property
+    def next_player(self) -> int:
+        """Who has the next turn: 1, unless the order snakes."""
+        return mechanics.next_seat(_setup(self), 0, _position(self).turn)
+
+    def place(self, player: int) -> int:
+        """Where a player comes in the order of this round's first moves, from 1."""
+        return mechanics.place_of(_setup(self), _position(self), _seat(self, player)) + 1
 
     @property
     def pool(self) -> NumberSet:

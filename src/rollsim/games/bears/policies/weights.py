@@ -20,6 +20,8 @@ POINT = 64  # worths are integers, in these parts of a point
 WHOLE = 256  # and fractions in these parts of one
 NO_SET = -(1 << 26)  # the worth of what cannot be taken
 _MAX_WEIGHT = 10
+_AGAIN = 0.8
+_LEFT_BY_OPENING = 12  # about so many dice, so no pool floor puts more out of reach
 _USUAL_COLUMN = [median_low(members(free) or [0]) for free in range(32)]
 
 
@@ -125,6 +127,10 @@ HOLLANDICA_TUNING = Tuning(
 WEIGHTS = layout(
     # A seat's expected animal points, by unclaimed dice, its herd and the largest other herd.
     race=(np.int32, (DICE_COUNT + 1, 8, 8)),
+    in_ties=(
+        np.int32,
+        (DICE_COUNT + 1, 8, 8),
+    ),  # the part of that from ties, where rank breaks them
     # Hollandica. By a color's column, dice held, dice unclaimed and n: what taking n more adds
     # to its expected points, and what an opponent in that place loses when n are taken.
     gain=(np.int32, (COLOR_COUNT, 8, 8, 8)),
@@ -144,6 +150,8 @@ WEIGHTS = layout(
     reply=(np.int64, 2),  # in the opening, and after it
     follow=(np.int64, 2),
     reroll_reply=np.int64,
+    again=np.int64,  # one's own best set, when the next turn is one's own too
+    minds_end=np.bool_,  # a round may end while a set could still be taken
 )
 
 
@@ -160,10 +168,18 @@ def make_weights(
         "reply": np.array([tuning.reply_early, tuning.reply_late]) * denial * rival,
         "follow": np.array([tuning.follow_early, tuning.follow_late]) * min(denial, 1) * rival,
         "reroll_reply": tuning.reroll_reply * denial * rival,
+        "again": _AGAIN * min(denial, 1),
     }
     for name, fraction in fractions.items():
         weights[name] = np.rint(fraction * WHOLE)
-    weights["race"][:, :7, :7] = _worth(_race(setup, tuning) * tuning.race * tactics["animals"])
+    weights["minds_end"] = _out_of_reach(setup) > 0 or setup["ending_misses"] == 1
+
+    def race(ties_score: bool) -> np.ndarray:
+        return _worth(_race(setup, tuning, ties_score) * tuning.race * tactics["animals"])
+
+    weights["race"][:, :7, :7] = race(setup["ties_score"])
+    if setup["ties_by_rank"]:
+        weights["in_ties"][:, :7, :7] = weights["race"][:, :7, :7] - race(False)
     values = np.array(setup["values"], float)
     mean = values.sum() / COLOR_COUNT
     liking = tactics["high_colors"] * (values - mean)
@@ -177,6 +193,11 @@ def make_weights(
 
 def _worth(points: np.ndarray) -> np.ndarray:
     return np.rint(points * POINT).astype(np.int64)
+
+
+def _out_of_reach(setup: Struct) -> int:
+    """The dice that stay in the pool because of a raised `pool_floor`."""
+    return min(max(int(setup["pool_floor"] - setup["min_set"]), 0), _LEFT_BY_OPENING)
 
 
 def _successes(trials: int, chance: float, clumping: float = 0.0) -> list[float]:
@@ -194,15 +215,18 @@ def _successes(trials: int, chance: float, clumping: float = 0.0) -> list[float]
 
 def _final_herds(setup: Struct, tuning: Tuning, unclaimed: int, herd: int) -> list[float]:
     """The chance of each size that a herd may have when the round ends."""
+    unclaimed -= _out_of_reach(setup)
     chance = min(max(tuning.animal_rate * unclaimed * 2 / int(setup["players"]), 0.0), 0.95)
     sizes = [0.0] * 7
     if setup["hollandica"]:
         for more, share in enumerate(_successes(max(COLOR_COUNT - herd, 0), chance)):
             sizes[herd + more] = share
         return sizes
+    for _ in range(3, setup["min_match"]):  # so many alike are rare
+        chance /= 5
     sizes[herd] = 1 - chance
     larger, same = (min(max(each, 0.0), 1.0) for each in (tuning.larger_set, tuning.same_pen))
-    for size in range(int(setup["min_set"]), 7):
+    for size in range(int(setup["min_match"]), 7):
         share = chance * (1 - larger if size < 6 else 1)
         sizes[max(herd, size)] += share * (1 - same)
         sizes[min(herd + size, 6)] += share * same
@@ -210,11 +234,11 @@ def _final_herds(setup: Struct, tuning: Tuning, unclaimed: int, herd: int) -> li
     return sizes
 
 
-def _race(setup: Struct, tuning: Tuning) -> np.ndarray:
+def _race(setup: Struct, tuning: Tuning, ties_score: bool) -> np.ndarray:
     stages, herds = range(DICE_COUNT + 1), range(7)
     sizes = [[_final_herds(setup, tuning, stage, herd) for herd in herds] for stage in stages]
     beaten = np.array([[list(accumulate([0.0, *each])) for each in stage] for stage in sizes])
-    beaten = beaten[..., 1:] if setup["ties_score"] else beaten[..., :-1]
+    beaten = beaten[..., 1:] if ties_score else beaten[..., :-1]
     beats_all = beaten
     for _ in range(setup["players"] - 2):  # the other opponents count as one animal behind
         beats_all = beats_all * beaten[:, [0, 0, 1, 2, 3, 4, 5]]
@@ -245,6 +269,7 @@ def _prospects(setup: Struct, tuning: Tuning, values: np.ndarray, bonus: np.ndar
         share = tuning.share + tuning.share_by_value * heights[column] + tuning.share_by_held * held
         for left in range(7 - held):
             each = float(share + tuning.share_by_left * (left - 3)) * 2 / int(setup["players"])
+            each *= 1 - _out_of_reach(setup) / DICE_COUNT
             chances = _successes(left, min(max(each, 0.0), 1.0), max(tuning.clumping, 0.0))
             for count, chance in enumerate(chances, held):
                 prospect[column, held, left] += chance * (count * values[column] + bonus[count])

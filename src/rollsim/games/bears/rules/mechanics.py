@@ -1,29 +1,26 @@
 """The rules of Rolling Bears. Simulation, search, records and the coach all use these."""
 
 from rollsim.compiled.bit_loops import each_bit
-from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, without_lowest
+from rollsim.compiled.bits import count_bits, has_bit, select, wide, without_lowest
 from rollsim.compiled.dice import below, draw
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import clear_struct, local
-from rollsim.games.bears.rules import options, sets
+from rollsim.games.bears.rules import options, sets, shapes
 from rollsim.games.bears.rules import position as packed
+from rollsim.games.bears.rules.shapes import LEGAL
 
 WIN = 12  # a whole win, which any tie of up to four players divides exactly
-
-# What `fault` finds: in the dice of a move, in a take's set, or in its columns.
-LEGAL, MALFORMED, NOT_IN_POOL, TOO_MANY = range(4)
-MUST_TAKE, TOO_FEW, NOT_A_SET, STRAY_ANIMAL, ANIMAL_HELD = range(4, 9)
-COLUMN_MISSING, COLUMN_UNWANTED, COLUMN_TAKEN = range(9, 12)
 
 
 @routine
 def start_round(setup: Struct, position: Struct) -> None:
     """Clear the pool and the boards. Only what outlasts a round remains."""
     totals, index, key = position.totals, position.round, position.policy_key
-    kept = totals[0], totals[1], totals[2], totals[3]
+    kept, starter = (totals[0], totals[1], totals[2], totals[3]), position.starter
     clear_struct(position)
     position.round, position.policy_key = index, key
-    position.seat = position.starter = index % setup.players
+    position.seat = position.starter = starter
+    position.game_is_over = (index == setup.rounds) | (max(kept) >= setup.target_score)
     position.unclaimed = packed.ALL_DICE
     totals[0], totals[1], totals[2], totals[3] = kept
     position.free.fill(packed.ALL_COLUMNS)
@@ -37,18 +34,24 @@ def in_opening(setup: Struct, position: Struct) -> bool:
 
 @inline
 def opening_dice(setup: Struct, turn: int) -> int:
-    return packed.FIRST_CLUTCH << turn if setup.hollandica else packed.dice_of_color(turn)
+    return setup.opening_rolls[turn]
 
 
 @inline
-def next_seat(setup: Struct, seat: int) -> int:
+def next_seat(setup: Struct, seat: int, turn: int) -> int:
+    """Who moves after the seat that has this turn."""
+    if setup.snake:
+        lap, step = divmod(turn + 1, setup.players)
+        return seat if step == 0 else (seat + setup.players + 1 - 2 * (lap & 1)) % setup.players
     return select(seat + 1 == setup.players, 0, seat + 1)
 
 
 @inline
 def round_is_over(setup: Struct, position: Struct) -> bool:
-    stalled = (count_bits(position.pool) < setup.min_set) | (position.misses == setup.players)
-    return stalled & (position.turn >= setup.opening)
+    stalled = count_bits(position.missed) >= setup.ending_misses
+    return (stalled | (count_bits(position.pool) < setup.pool_floor)) & (
+        position.turn >= setup.opening
+    )
 
 
 @inline
@@ -95,43 +98,14 @@ def set_fault(setup: Struct, position: Struct, take: int) -> int:
     if take == packed.PASS:
         survey = local(sets.SURVEY)
         sets.survey_sets(setup, position, survey)
-        return MUST_TAKE if setup.must_take and sets.count_sets(survey) else LEGAL
+        return shapes.MUST_TAKE if setup.must_take and sets.count_sets(survey) else LEGAL
     kinds, copies = take & packed.ALL_KINDS, packed.copies_of(take)
     if kinds == 0 or take >> packed.TAKE_BITS:
-        return MALFORMED
-    if kinds & ~packed.at_least(packed.counts_of(position), copies):
-        return NOT_IN_POOL
-    if count_bits(kinds) * copies < setup.min_set:
-        return TOO_FEW
-    if setup.hollandica:
-        return _hollandica_fault(position, kinds) if copies == 1 else NOT_A_SET
-    if count_bits(kinds) == 1:
-        return LEGAL
-    return _wuppertal_run_fault(kinds) if copies == 1 else NOT_A_SET
-
-
-@inline
-def _wuppertal_run_fault(kinds: int) -> int:
-    if kinds & ~packed.NUMBER_KINDS:
-        return STRAY_ANIMAL
-    faces = 0
-    for face in range(5):
-        faces |= (packed.colors_showing(kinds, face) != 0) << face
-    size = count_bits(kinds)
-    consecutive = faces >> lowest_bit(faces) == (1 << size) - 1
-    return LEGAL if consecutive and count_bits(packed.number_colors(kinds)) == size else NOT_A_SET
-
-
-@inline
-def _hollandica_fault(position: Struct, kinds: int) -> int:
-    face, color = divmod(lowest_bit(kinds), 5)
-    animals = packed.colors_showing(kinds, packed.ANIMAL)
-    faces = packed.faces_showing(kinds, color)
-    if kinds & ~(packed.GREEN_KINDS << color) == 0 and has_bit(sets.RUNS[1, faces], faces):
-        return ANIMAL_HELD if animals & position.penned[position.seat] else LEGAL
-    if animals:
-        return STRAY_ANIMAL
-    return LEGAL if kinds >> 5 * face < 32 else NOT_A_SET
+        return shapes.MALFORMED
+    found = shapes.shape_fault(setup, position, kinds, copies)
+    if setup.largest_set and found == LEGAL and shapes.addable_kinds(setup, position, take):
+        return shapes.NOT_LARGEST
+    return found
 
 
 @routine
@@ -144,10 +118,10 @@ def take_fault(setup: Struct, position: Struct, take: int) -> int:
     for color in range(packed.COLOR_COUNT):
         column = packed.chosen_column(take, color)
         if (column != packed.NO_COLUMN) != has_bit(needed, color):
-            return COLUMN_MISSING if column == packed.NO_COLUMN else COLUMN_UNWANTED
+            return shapes.COLUMN_MISSING if column == packed.NO_COLUMN else shapes.COLUMN_UNWANTED
         if column != packed.NO_COLUMN:
             if not has_bit(free, column):
-                return COLUMN_TAKEN
+                return shapes.COLUMN_TAKEN
             free ^= 1 << column
     return LEGAL
 
@@ -158,8 +132,8 @@ def fault(setup: Struct, position: Struct, move: int) -> int:
     if position.rolled:
         return take_fault(setup, position, move)
     if move & ~position.pool:
-        return NOT_IN_POOL
-    return TOO_MANY if count_bits(move) > setup.max_reroll else LEGAL
+        return shapes.NOT_IN_POOL
+    return shapes.TOO_MANY if count_bits(move) > setup.max_reroll else LEGAL
 
 
 @inline
@@ -188,9 +162,9 @@ def apply_take(setup: Struct, position: Struct, take: int) -> None:
         else:
             _place_number(setup, position, seat, die // 6, take)
     missed = (take == packed.PASS) & (position.turn >= setup.opening)
-    position.misses = select(missed, position.misses + 1, 0)
+    position.missed = select(missed, position.missed | 1 << seat, 0)
+    position.seat = next_seat(setup, seat, position.turn)
     position.turn += 1
-    position.seat = next_seat(setup, seat)
     position.rolled = False
 
 
@@ -233,9 +207,30 @@ def rival_herd(position: Struct, seat: int) -> int:
 
 
 @inline
+def ranked_herd(setup: Struct, position: Struct, seat: int) -> int:
+    """A herd's size above a bit for each of its kinds, so that the greater number wins a tie."""
+    herd, kinds = wide(position.herd[seat]), wide(position.penned[seat])
+    if herd and not setup.hollandica:
+        for color in range(packed.COLOR_COUNT):
+            kinds = select(position.animals[seat, color] == herd, 1 << color, kinds)
+    return herd << packed.COLOR_COUNT | kinds
+
+
+@routine
+def ranked_rival_herd(setup: Struct, position: Struct, seat: int) -> int:
+    best = 0
+    for other in range(setup.players):
+        best = max(best, select(other == seat, 0, ranked_herd(setup, position, other)))
+    return best
+
+
+@inline
 def animal_points(setup: Struct, position: Struct, seat: int) -> int:
     herd = position.herd[seat]
-    best = herd + setup.ties_score > rival_herd(position, seat)
+    if setup.ties_by_rank:
+        best = ranked_herd(setup, position, seat) >= ranked_rival_herd(setup, position, seat)
+    else:
+        best = herd + setup.ties_score > rival_herd(position, seat)
     return select(best, herd * setup.animal_points, 0)
 
 
@@ -257,11 +252,25 @@ def round_score(setup: Struct, position: Struct, seat: int) -> int:
     return position.points[seat] + bonus + animal_points(setup, position, seat)
 
 
+@inline
+def next_starter(setup: Struct, position: Struct) -> int:
+    starter = wide(position.starter)
+    best = select(starter + 1 == setup.players, 0, starter + 1)
+    if setup.next_start <= packed.SAME:
+        return select(setup.next_start == packed.SAME, starter, best)
+    sign = select(setup.next_start == packed.WINNER, 1, -1)
+    for ahead in range(2, setup.players + 1):
+        seat = (starter + ahead) % setup.players
+        best = select(sign * position.totals[seat] > sign * position.totals[best], seat, best)
+    return best
+
+
 @routine
 def finish_round(setup: Struct, position: Struct) -> None:
     for seat in range(setup.players):
         position.totals[seat] += round_score(setup, position, seat)
     position.round += 1
+    position.starter = next_starter(setup, position)
     start_round(setup, position)
 
 

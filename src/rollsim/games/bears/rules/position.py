@@ -1,7 +1,7 @@
 """A game of Rolling Bears as plain structs, and dice and sets as bits.
 
 A *die* is one of the thirty, numbered `color * 6 + n`. Its *kind* is what it shows, numbered
-`face * 5 + color`; faces 0 to 4 are the numbers 1 to 5, and face 5 is the animal.
+`face * 5 + color`; faces 0 to 4 are the numbers from the lowest up, and face 5 is the animal.
 """
 
 import numpy as np
@@ -10,7 +10,8 @@ from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import layout, new_struct
 from rollsim.engine.table import Rules
-from rollsim.games.bears.rules.options import COLORS, HOLLANDICA, MAX_PLAYERS, in_full
+from rollsim.games.bears.rules import options
+from rollsim.games.bears.rules.options import COLORS, HOLLANDICA, MAX_PLAYERS
 
 COLOR_COUNT = len(COLORS)
 DICE_PER_COLOR = 6
@@ -23,18 +24,29 @@ GREEN_KINDS = sum(1 << 5 * face for face in range(6))  # shift by a color for th
 FIRST_CLUTCH = sum(1 << DICE_PER_COLOR * color for color in range(COLOR_COUNT))
 NO_COLUMN = -1
 _IN_SUBSET = np.arange(32)[:, None] >> np.arange(COLOR_COUNT) & 1  # by set of colors, and color
-# Each set takes a die away, and fewer misses than players can come between two sets.
-MAX_TURNS = 6 + DICE_COUNT * MAX_PLAYERS
+# Each set takes a die away. Even in a snake, everyone has moved within 2 * players - 1 turns, by
+# when a set is taken or the round is over.
+MAX_TURNS = 6 + (DICE_COUNT + 1) * (2 * MAX_PLAYERS - 1)
+ROTATE, SAME, LOSER, WINNER = range(len(options.NEXT_STARTS))
+NO_TARGET = 1 << 40
 
 # The rule options: constant during a game.
 SETUP = layout(
     hollandica=np.bool_,
     must_take=np.bool_,
     ties_score=np.bool_,
+    ties_by_rank=np.bool_,  # then only those of the highest animals are tied
+    largest_set=np.bool_,
+    snake=np.bool_,
+    run_rule=np.uint8,  # the row of `shapes.RUNS`
     players=np.int64,
     rounds=np.int64,
     opening=np.int64,  # turns
-    min_set=np.int64,
+    min_set=np.int64,  # the smaller of the next two
+    min_match=np.int64,
+    min_run=np.int64,
+    pool_floor=np.int64,
+    ending_misses=np.int64,  # the players who must miss for a round to end
     max_reroll=np.int64,
     animal_points=np.int64,
     values=(np.int64, COLOR_COUNT),  # by color; in Hollandica by column, highest first
@@ -42,6 +54,11 @@ SETUP = layout(
     bonus=(np.int64, 12),  # by count of dice
     position_bonus=(np.int64, MAX_PLAYERS),  # by place
     enough_colors=np.int64,  # bit n: the colors in n are enough for a set of several colors
+    alike=(np.int64, 12),  # Wuppertal, by count: the kinds of which so many dice are a set
+    opening_rolls=(np.int64, DICE_PER_COLOR),  # dice, by turn
+    target_score=np.int64,
+    next_start=np.int64,
+    lowest_number=np.int64,  # as the first face is written
 )
 
 _BY_SEAT_AND_COLOR = (np.int8, (MAX_PLAYERS, 8))
@@ -69,8 +86,9 @@ POSITION = layout(
     round=np.int64,  # rounds finished
     turn=np.int64,  # turns finished this round
     seat=np.int64,  # to move
-    misses=np.int64,
+    missed=np.int64,  # the seats that have, since the opening and the last take
     starter=np.int8,  # the seat that moved first this round
+    game_is_over=np.bool_,
     rolled=np.bool_,  # this turn's dice have landed, so a set is due
     stream=np.int64,  # the policy's own chance
     policy_key=np.int64,  # from which each turn's stream starts
@@ -193,21 +211,43 @@ def dice_of_colors(colors: int) -> int:
     return (colors * 0x108421 & FIRST_CLUTCH) * 63
 
 
+_AS_GIVEN = (
+    *("must_take", "rounds", "max_reroll", "animal_points", "position_bonus"),
+    *("min_match", "min_run", "largest_set", "pool_floor"),
+)
+
+
 def make_setup(rules: Rules, players: int) -> Struct:
     """The SETUP struct for resolved rules."""
-    setup, rules = new_struct(SETUP), in_full(rules)
-    setup["position_bonus"] = rules["position_bonus"]
-    for option in ("must_take", "rounds", "min_set", "max_reroll", "animal_points"):
+    setup, rules = new_struct(SETUP), options.in_full(rules)
+    for option in _AS_GIVEN:
         setup[option] = rules[option]
-    setup["players"], setup["ties_score"] = players, rules["animal_tie"] == "all"
+    setup["players"], setup["snake"] = players, rules["turn_order"] == "snake"
+    setup["ties_score"] = rules["animal_tie"] != "none"
+    setup["ties_by_rank"] = rules["animal_tie"] == "rank"
+    setup["ending_misses"] = 1 if rules["round_ends"] == "first_miss" else players
+    setup["target_score"] = rules["target_score"] or NO_TARGET
+    setup["next_start"] = options.NEXT_STARTS.index(rules["next_start"])
+    setup["lowest_number"] = options.lowest_number(rules)
     if rules["variant"] == HOLLANDICA:
-        setup["hollandica"], setup["opening"] = True, DICE_PER_COLOR
+        setup["hollandica"] = True
+        rolls = [FIRST_CLUTCH << turn for turn in range(DICE_PER_COLOR)]
         setup["values"] = sorted(rules["column_values"], reverse=True)
         setup["bonus"] = [rules["color_bonus"].get(count, 0) for count in range(12)]
     else:
-        setup["opening"] = COLOR_COUNT
+        rolls = [dice_of_color(COLORS.index(color)) for color in rules["opening_order"]]
         setup["values"] = [rules["color_values"][color] for color in COLORS]
+    setup["opening"], setup["opening_rolls"][: len(rolls)] = len(rolls), rolls
     setup["sums"] = _IN_SUBSET @ setup["values"]
-    enough = _IN_SUBSET.sum(axis=1) >= max(rules["min_set"], 2)
-    setup["enough_colors"] = enough @ (1 << np.arange(32))
+    _set_sizes(setup, rules["min_match"], rules["min_run"])
     return setup
+
+
+def _set_sizes(setup: Struct, min_match: int, min_run: int) -> None:
+    """A lone number is both a matching set and a running one."""
+    setup["min_set"] = min(min_match, min_run)
+    enough = _IN_SUBSET.sum(axis=1) >= max(min_match if setup["hollandica"] else min_run, 2)
+    setup["enough_colors"] = enough @ (1 << np.arange(32))
+    setup["run_rule"] = min_run - 1 + options.MAX_MIN_SIZE * (min_match == 1)
+    setup["alike"][1] = NUMBER_KINDS * (min_run == 1)
+    setup["alike"][min_match:] = ALL_KINDS

@@ -1,35 +1,16 @@
 """The distinct legal sets in a pool: counted and picked by rank, without being listed."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from rollsim.compiled.bit_loops import each_bit
-from rollsim.compiled.bits import as_int64, count_bits, nth_bit, without_lowest
+from rollsim.compiled.bits import count_bits, has_bit, nth_bit, without_lowest
 from rollsim.compiled.dice import next_below
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
 from rollsim.games.bears.rules import position as packed
+from rollsim.games.bears.rules.shapes import RUNS, SUBSETS, addable_kinds
 
 MAX_SETS = 700  # no pool holds more: at most 620 runs and 30 sets of identical dice
-
-
-def is_run(faces: int) -> bool:
-    """Whether these faces of one color make a run in Hollandica, whatever its length."""
-    numbers, wild = faces & 31, faces >> packed.ANIMAL
-    stand_ins = [1 << face for face in range(5) if not numbers >> face & 1] if wild else [0]
-    return numbers != 0 and any("01" not in f"{numbers | each:b}" for each in stand_ins)
-
-
-def _within(whole: int, parts: Iterable[int]) -> int:
-    return as_int64(sum(1 << part for part in parts if part & ~whole == 0))
-
-
-# Both tables hold sets of sets: bit n stands for the colors, or the faces, in n.
-SUBSETS = np.array([_within(colors, range(32)) for colors in range(32)])
-_LONG_ENOUGH = [[n for n in range(64) if is_run(n) and n.bit_count() >= size] for size in range(4)]
-# By min_set and the faces of one color.
-RUNS = np.array([[_within(faces, runs) for faces in range(64)] for runs in _LONG_ENOUGH])
 
 GROUP_COUNT = 10
 SURVEY = layout(
@@ -40,6 +21,7 @@ SURVEY = layout(
     # `ending[face + 1]` a byte, which counts its runs that end on that face. Row 0 sums them.
     run_colors=np.int64,
     ending=(np.int64, (6, 4)),
+    barred=(np.int64, 6),  # by the same rows: the sets of colors whose runs `largest_set` rules out
 )
 
 
@@ -78,7 +60,7 @@ def _extended(counts: int, colors: int) -> int:
 
 
 @routine
-def count_runs(position: Struct, survey: Struct) -> None:
+def count_runs(setup: Struct, position: Struct, survey: Struct) -> None:
     kinds, ending = packed.present(packed.counts_of(position)), survey.ending
     neither = grey = black = both = 0
     sums = 0, 0, 0, 0
@@ -92,8 +74,30 @@ def count_runs(position: Struct, survey: Struct) -> None:
         neither = _extended(neither, colors)
         row = face + 1
         ending[row, 0], ending[row, 1], ending[row, 2], ending[row, 3] = neither, grey, black, both
+        survey.barred[row] = 0
         sums = sums[0] + neither, sums[1] + grey, sums[2] + black, sums[3] + both
     ending[0, 0], ending[0, 1], ending[0, 2], ending[0, 3] = sums
+    if setup.largest_set:
+        _bar_runs_that_can_grow(kinds, survey)
+
+
+@routine
+def _bar_runs_that_can_grow(kinds: int, survey: Struct) -> None:
+    """The faces beside a run, and so whether it can grow, follow from its colors and last face."""
+    beside = (kinds & packed.NUMBER_KINDS) << 5  # by row, with empty ones at both ends
+    for colors in each_bit(survey.run_colors):
+        size = count_bits(colors)
+        for row in range(size, 6):
+            ends = packed.colors_showing(beside, row - size) | packed.colors_showing(
+                beside, row + 1
+            )
+            if ends & ~colors:
+                survey.barred[row] |= 1 << colors
+                survey.ending[0, colors >> 3] -= runs_ending(survey, row, colors) << 8 * (
+                    colors & 7
+                )
+        if runs_ending(survey, 0, colors) == 0:
+            survey.run_colors ^= 1 << colors
 
 
 @inline
@@ -101,12 +105,17 @@ def runs_ending(survey: Struct, row: int, colors: int) -> int:
     return survey.ending[row, colors >> 3] >> 8 * (colors & 7) & 255
 
 
+@inline
+def _open_runs(survey: Struct, row: int, colors: int) -> int:
+    return runs_ending(survey, row, colors) * (not has_bit(survey.barred[row], colors))
+
+
 @routine
 def nth_run(kinds: int, survey: Struct, colors: int, rank: int) -> int:
     """One of the runs in exactly these colors, built from its last die down."""
     row = 1
-    while rank >= runs_ending(survey, row, colors):
-        rank -= runs_ending(survey, row, colors)
+    while rank >= _open_runs(survey, row, colors):
+        rank -= _open_runs(survey, row, colors)
         row += 1
     run = 0
     while without_lowest(colors):
@@ -135,12 +144,24 @@ def survey_groups(setup: Struct, position: Struct, survey: Struct) -> None:
         kinds = usable_kinds(position, position.seat, kinds)
         for n in range(packed.COLOR_COUNT):
             survey.groups[n] = SUBSETS[packed.colors_showing(kinds, n)] & setup.enough_colors
-            survey.groups[5 + n] = RUNS[setup.min_set, packed.faces_showing(kinds, n)]
+            survey.groups[5 + n] = RUNS[setup.run_rule, packed.faces_showing(kinds, n)]
         survey.run_colors = 0
     else:
         for n in range(GROUP_COUNT):
-            survey.groups[n] = packed.at_least(counts, n + 1) if n + 1 >= setup.min_set else 0
+            survey.groups[n] = packed.at_least(counts, n + 1) & setup.alike[n + 1]
         survey.run_colors = run_color_sets(setup, kinds)
+    if setup.largest_set:
+        _keep_largest(setup, position, survey)
+
+
+@routine
+def _keep_largest(setup: Struct, position: Struct, survey: Struct) -> None:
+    for group in range(GROUP_COUNT):
+        for member in each_bit(survey.groups[group]):
+            if addable_kinds(setup, position, group_set(setup, group, member)):
+                survey.groups[group] ^= 1 << member
+    if survey.run_colors:
+        count_runs(setup, position, survey)
 
 
 @inline
@@ -148,7 +169,7 @@ def survey_sets(setup: Struct, position: Struct, survey: Struct) -> None:
     """Find the sets open to the seat to move."""
     survey_groups(setup, position, survey)
     if survey.run_colors:
-        count_runs(position, survey)
+        count_runs(setup, position, survey)
 
 
 @inline

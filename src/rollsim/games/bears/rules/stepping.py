@@ -9,13 +9,13 @@ from rollsim.engine.protocol import CHANCE, OVER
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Rules
 from rollsim.games.bears import protocol
-from rollsim.games.bears.rules import mechanics
+from rollsim.games.bears.rules import mechanics, shapes
 from rollsim.games.bears.rules.position import PASS, POSITION, WITHOUT_COLUMNS, make_setup
 
-fault_of = kernel(mechanics.fault)
+fault_of, addable_kinds = kernel(mechanics.fault), kernel(shapes.addable_kinds)
 _land, _opening_dice = kernel(mechanics.land), kernel(mechanics.opening_dice)
 _bonus_points, _animal_points = kernel(mechanics.bonus_points), kernel(mechanics.animal_points)
-_position_points = kernel(mechanics.position_points)
+_position_points, _next_seat = kernel(mechanics.position_points), kernel(mechanics.next_seat)
 
 
 def legal_sets(setup: Struct, position: Struct) -> list[int]:
@@ -49,6 +49,10 @@ class State(Stepper):
     def seat(self) -> int:
         """Whose turn it is, from 0."""
         return int(self.position["seat"])
+
+    @property
+    def next_seat(self) -> int:
+        return int(_next_seat(self.setup, self.seat, self.position["turn"]))
 
     @property
     def take_is_due(self) -> bool:

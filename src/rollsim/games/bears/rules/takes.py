@@ -45,13 +45,6 @@ def nearest_allowed(take: int, among: Struct) -> int:
 
 
 @inline
-def is_running(take: int) -> bool:
-    """Whether a set holds different faces."""
-    kinds = take & packed.ALL_KINDS
-    return kinds >> 5 * (lowest_bit(kinds) // 5) > packed.ALL_COLORS
-
-
-@inline
 def size_of(take: int) -> int:
     return count_bits(take & packed.ALL_KINDS) * copies_of(take)
 

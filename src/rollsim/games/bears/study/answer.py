@@ -4,9 +4,17 @@ import math
 from collections.abc import Sequence
 
 from rollsim.analysis.claims import SUPPORTED, UNRESOLVED
+from rollsim.games.bears.rules.options import has_target
 from rollsim.games.bears.study import scope, verdicts
 from rollsim.games.bears.study.measurements import FLIPS, HOLDS, Measurements
-from rollsim.games.bears.study.questions import QUESTIONS, SEATS, DesignerClaim, Question, Reading
+from rollsim.games.bears.study.questions import (
+    MOMENTUM,
+    QUESTIONS,
+    SEATS,
+    DesignerClaim,
+    Question,
+    Reading,
+)
 from rollsim.games.bears.study.verdicts import LESS, MORE, Verdict
 from rollsim.report.content import Blocks, Finding, Listing, Paragraph
 from rollsim.stats.intervals import UNKNOWN
@@ -85,6 +93,8 @@ def verdict_text(measured: Measurements, question: Question) -> str:
     if found := question.verdicts(measured.trials):
         return verdicts.summary(found, measured.names)
     arises = any(map(question.reading, measured.trials.values()))
+    if not arises and any(has_target(trial.rules) for _, trial in measured.by_count):
+        return "needs two or more rounds" + ", fixed in number" * (question is MOMENTUM)
     return "nothing to compare" if arises else "needs two rounds"
 
 

@@ -7,11 +7,13 @@ from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
 from rollsim.games.bears import watcher
 from rollsim.games.bears.rules.mechanics import WIN
+from rollsim.games.bears.rules.options import has_target
 from rollsim.stats.groups import win_shares
-from rollsim.stats.intervals import FEWEST_GAMES, Estimate, mean_of, share_of
-from rollsim.stats.moments import Moments, moment_sums
+from rollsim.stats.intervals import FEWEST_GAMES, Estimate, mean_of, part_of, share_of
+from rollsim.stats.moments import ONE, Moments, moment_sums
 
 _MARGIN_UNIT = 10_000  # a margin as large as the winner's whole score
+_POINTS, _ROUNDS = watcher.COUNTS, watcher.COUNTS + 1  # summed after the watcher's counts
 _PER_ROUND = {"turns": watcher.TURNS, "choices": watcher.CHOICES, "rerolls": watcher.REROLLS}
 
 
@@ -20,8 +22,8 @@ class EqualGames:
 
     def __init__(self, tallies: Tallies, family: int = 1) -> None:
         sums = {name: Moments(tally) for name, tally in tallies.items()}
-        counts, rounds, players = sums["counts"], len(sums["leader"]), len(sums["seats"])
-        self.tallies, self.games, self.rounds = tallies, counts.games, rounds
+        counts, players = sums["counts"], len(sums["seats"])
+        self.tallies, self.games = tallies, counts.games
 
         def mean(name: str, variable: int = 0, unit: int = 1) -> Estimate:
             return mean_of(*sums[name].sums(variable), family).trusted(self.games).scaled(1 / unit)
@@ -32,13 +34,30 @@ class EqualGames:
         # The second of two shares is the rest of the first, so they are one interval.
         places = family * (1 if players == 2 else players)
         self.seats = shares(sums["seats"], WIN, places)
-        # Rounds won by the first to move in them, the second, and so on.
-        self.positions = shares(sums["positions"], WIN * rounds, places)
-        # Games won by the leader after each round but the last; momentum is real less shuffled.
-        self.leader_wins = shares(sums["leader"], WIN**2, family)[:-1]
-        self.shuffled_leader_wins = shares(sums["shuffled_leader"], WIN**2 * rounds, family)[:-1]
-        self.momentum = [mean("momentum", index, WIN**2 * rounds) for index in range(rounds - 1)]
-        self.comebacks = self.leader_wins[-1].complement() if rounds > 1 else None
+        # `positions` are the rounds won by the first to move in them, the second, and so on.
+        # Then the games won by the leader after each round but the last; momentum is real less
+        # shuffled. Those need games of one length.
+        self.leader_wins: list[Estimate] = []
+        self.shuffled_leader_wins: list[Estimate] = []
+        self.momentum: list[Estimate] = []
+        self.comebacks: Estimate | None = None
+        if "leader" in sums:
+            rounds = len(sums["leader"])
+            self.rounds: float = rounds
+            self.positions = shares(sums["positions"], WIN * rounds, places)
+            self.leader_wins = shares(sums["leader"], WIN**2, family)[:-1]
+            self.shuffled_leader_wins = shares(sums["shuffled_leader"], WIN**2 * rounds, family)[
+                :-1
+            ]
+            self.momentum = [mean("momentum", n, WIN**2 * rounds) for n in range(rounds - 1)]
+            self.comebacks = self.leader_wins[-1].complement() if rounds > 1 else None
+            self.per_round = {name: mean("counts", n, rounds) for name, n in _PER_ROUND.items()}
+        else:
+            self.rounds = mean("counts", _ROUNDS).mean
+            self.positions = _parts(sums["positions"], places)
+            if sums["comebacks"].sums(1)[1]:
+                (self.comebacks,) = _parts(sums["comebacks"], family)
+            self.per_round = {name: ratio(n, _ROUNDS) for name, n in _PER_ROUND.items()}
         self.lead_changes = mean("lead_changes")
         # The winner's lead over the next player, as a share of the winner's score.
         self.margin = mean("margin", unit=_MARGIN_UNIT)
@@ -46,55 +65,90 @@ class EqualGames:
         self.per_round = {name: mean("counts", count, rounds) for name, count in _PER_ROUND.items()}
         self.sets_per_turn = ratio(watcher.SETS_OPEN, watcher.TURNS)
         # Each source's share of all points.
-        self.sources = {name: ratio(n, watcher.COUNTS) for n, name in enumerate(watcher.SOURCES)}
+        self.sources = {
+            name: ratio(n, _POINTS)
+            for n, name in enumerate(watcher.SOURCES)
+            if n != watcher.FOR_PLACE or counts.sums(n)[1]
+        }
 
 
 def shares(moments: Moments, unit: int, family: int) -> list[Estimate]:
-    """Of each variable. A handful of games leaves every share possible."""
+    """Of each variable."""
     found = [share_of(*moments.sums(each), unit, family) for each in range(len(moments))]
-    return found if moments.games >= FEWEST_GAMES else [Estimate(x.mean, 0.0, 1.0) for x in found]
+    return _doubted(found, moments.games)
+
+
+def _parts(moments: Moments, family: int) -> list[Estimate]:
+    """Of each variable but the last, which is the whole."""
+    whole, product = len(moments) - 1, moments.product
+    games, total, squares = moments.sums(whole)
+    found = [
+        part_of(games, product(n, ONE), total, (product(n, n), product(n, whole), squares), family)
+        for n in range(whole)
+    ]
+    return _doubted(found, games)
+
+
+def _doubted(found: list[Estimate], games: int) -> list[Estimate]:
+    """A handful of games leaves every share possible."""
+    return found if games >= FEWEST_GAMES else [Estimate(x.mean, 0.0, 1.0) for x in found]
 
 
 def play_rounds(table: Table, seed: int, start: int, stop: int) -> np.ndarray:
-    """The watcher's counts, by game, round and seat. Seat r % players starts round r."""
+    """The watcher's counts, by game, round and seat. They are 0 for a round that is not played."""
     shape = stop - start, table.rules["rounds"], len(table.seats), watcher.COUNTS
     counts = np.zeros(shape, np.int64)
     next(matches(table, seed)).play(start, stop, notes=watcher.new_notes(counts))
     return counts
 
 
+def batch_size(table: Table) -> int:
+    """Rounds are shuffled only within a batch of games, so that sums do not depend on ranges."""
+    return 1 if has_target(table.rules) else int(table.rules["rounds"])
+
+
 def equal_games_sums(table: Table, seed: int, start: int, stop: int) -> Tallies:
-    """For a range of batches, each of as many games as a game has rounds.
-
-    Rounds are shuffled only within a batch, so that the sums do not depend on where a range ends.
-    """
-    rounds = table.rules["rounds"]
-    return count_sums(play_rounds(table, seed, start * rounds, stop * rounds))
+    """For a range of batches."""
+    size = batch_size(table)
+    counts = play_rounds(table, seed, start * size, stop * size)
+    return count_sums(counts, vary_in_length=has_target(table.rules))
 
 
-def count_sums(counts: np.ndarray) -> Tallies:
+def count_sums(counts: np.ndarray, vary_in_length: bool = False) -> Tallies:
     scores = counts[..., : len(watcher.SOURCES)].sum(axis=-1)
-    _, rounds, players = scores.shape
-    totals = scores.cumsum(axis=1)
+    played = counts[..., watcher.PLACE].any(axis=2)
+    lengths, totals = played.sum(axis=1), scores.cumsum(axis=1)
     leads = win_shares(totals, WIN)
-    seat_in_position = (np.arange(rounds)[:, None] + np.arange(players)) % players
-    in_order = np.take_along_axis(scores, seat_in_position[None], axis=2)
+    in_order = np.take_along_axis(scores, counts[..., watcher.PLACE].argsort(axis=2), axis=2)
+    by_place = (win_shares(in_order, WIN) * played[..., None]).sum(axis=1).T
     second, first = np.sort(totals[:, -1]).T[-2:]
-    # Leaders' wins by game and round, in units of WIN squared. Tied ones each count for their part.
-    both = leads, win_shares(_shuffled(scores), WIN)
-    held, held_if_shuffled = ((each * each[:, -1:]).sum(axis=2) for each in both)
-    batches = -1, rounds, rounds
-    return {
-        "counts": moment_sums([*counts.sum(axis=(1, 2)).T, scores.sum(axis=(1, 2))]),
+    sums = {
+        "counts": moment_sums([*counts.sum(axis=(1, 2)).T, scores.sum(axis=(1, 2)), lengths]),
         "seats": moment_sums(leads[:, -1].T),
-        "positions": moment_sums(win_shares(in_order, WIN).sum(axis=1).T),
-        "leader": moment_sums(held.T),
-        "shuffled_leader": moment_sums(held_if_shuffled.reshape(batches).sum(axis=1).T),
-        "momentum": moment_sums((held - held_if_shuffled).reshape(batches).sum(axis=1).T),
         "lead_changes": moment_sums([_lead_changes(leads)]),
         "margin": moment_sums([_MARGIN_UNIT * (first - second) // np.maximum(first, 1)]),
         "ties": moment_sums([first == second]),
     }
+    held = _leaders_wins(leads)
+    if vary_in_length:
+        lost, had_lead = WIN**2 - held[np.arange(len(held)), lengths - 2], lengths > 1
+        return sums | {
+            "positions": moment_sums([*by_place, WIN * lengths]),
+            "comebacks": moment_sums([lost * had_lead, WIN**2 * had_lead]),
+        }
+    held_if_shuffled, rounds = _leaders_wins(win_shares(_shuffled(scores), WIN)), scores.shape[1]
+    batches = -1, rounds, rounds
+    return sums | {
+        "positions": moment_sums(by_place),
+        "leader": moment_sums(held.T),
+        "shuffled_leader": moment_sums(held_if_shuffled.reshape(batches).sum(axis=1).T),
+        "momentum": moment_sums((held - held_if_shuffled).reshape(batches).sum(axis=1).T),
+    }
+
+
+def _leaders_wins(leads: np.ndarray) -> np.ndarray:
+    """By game and round, in units of WIN squared. Tied leaders each count for their part."""
+    return np.asarray((leads * leads[:, -1:]).sum(axis=2))
 
 
 def _shuffled(scores: np.ndarray) -> np.ndarray:

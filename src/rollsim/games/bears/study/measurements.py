@@ -32,6 +32,8 @@ class Variation:
             rest = {name: value for name, value in own.items() if name != "rounds"}
             return replace(rule_set, options=rest, rounds_each=self.rounds_each)
         changes = {name: v for name, v in self.options.items() if name in own or name == "rounds"}
+        if "min_set" in changes:  # or these would override it
+            own = {name: v for name, v in own.items() if name not in ("min_match", "min_run")}
         return replace(rule_set, options=own | changes)
 
     def changes(self, rule_set: RuleSet, counts: Sequence[int]) -> bool:

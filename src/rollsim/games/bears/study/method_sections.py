@@ -6,9 +6,18 @@ from rollsim.analysis import claims, studies
 from rollsim.games.bears.rules.options import OPTIONS
 from rollsim.games.bears.study import parts, verdicts
 from rollsim.games.bears.study.answer import NO_FIGURE
-from rollsim.games.bears.study.measurements import FLIPS, HOLDS, LINES, Flip, Judged, Measurements
+from rollsim.games.bears.study.measurements import (
+    FLIPS,
+    HOLDS,
+    LINES,
+    VARIATIONS,
+    Flip,
+    Judged,
+    Measurements,
+)
 from rollsim.games.bears.study.questions import QUESTIONS, DesignerClaim
 from rollsim.report.content import Blocks, Bullets, Listing, Paragraph
+from rollsim.text.words import listed
 
 
 def _change(line: Judged, flip: Flip, names: list[str]) -> str:
@@ -26,8 +35,8 @@ def _change(line: Judged, flip: Flip, names: list[str]) -> str:
 
 def other_rules(measured: Measurements) -> Blocks:
     yield Paragraph(
-        "The rule book is not public, so some rules are our guesses. We changed each guess that "
-        "has an option, one at a time, and played the study again. A verdict holds if it comes "
+        "The rule book is not public, so some rules are our guesses. We changed the main guesses, "
+        "one at a time, and played the study again. A verdict holds if it comes "
         "out the same each time, and flips if another clear verdict takes its place."
     )
     assumed = [each.assumed(measured.counts[0]) for each in measured.scope.rule_sets]
@@ -49,13 +58,15 @@ def other_rules(measured: Measurements) -> Blocks:
         rows.append([variation.name, str(len(topics[HOLDS])), *others])
         if values := variation.options.get("color_values"):
             points.append(f"{variation.name} are {', '.join(map(str, values.values()))}")
+    varied = {name for each in VARIATIONS for name in each.options}
+    unvaried = [name for name in assumed[0] if name not in varied]
     die_values = f" From green to black, {'; '.join(points)} points." if points else ""
     yield Listing(
         ["With", "Verdicts that hold", "That flip", "That become unresolved"],
         rows,
         "The same bots as above, on fewer games, so a narrow verdict easily becomes unresolved. "
-        "Those unresolved from the start are left out. Guesses that have no option were not "
-        f"varied; the appendix lists them.{die_values}",
+        "Those unresolved from the start are left out. Not varied were the guesses "
+        f"{listed(unvaried)}, and those that have no option, which the appendix lists.{die_values}",
     )
     if flips := [(line, flip) for line, mark in marks for flip in mark.flips]:
         yield Listing(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rollsim.engine.table import Rules
 from rollsim.experiment.model import Cell, Experiment, Point
-from rollsim.games.bears.rules.options import rule_notes
+from rollsim.games.bears.rules.options import has_target, rule_notes, usual_rounds
 from rollsim.inputs.options import resolve, shown
 from rollsim.system.fingerprint import fingerprint
 
@@ -25,7 +25,9 @@ class RuleSet:
     def assumed(self, players: int) -> dict[str, str]:
         """The value of each option that is a guess."""
         return {
-            note.option: note.value if note.option in self.options else "one for each player"
+            note.option: note.value
+            if note.option != "rounds" or "rounds" in self.options
+            else "one for each player"
             for note in rule_notes(self.rules(players))
             if note.option and note.standing == "assumed"
         }
@@ -58,7 +60,7 @@ def _distinct_rules(experiment: Experiment) -> list[tuple[Rules, set[str]]]:
         return "rules.rounds" in {*point.swept, *cases.get(point.case, ())}
 
     fixed_for_all = any(
-        cell.table.rules["rounds"] != len(cell.table.seats)
+        cell.table.rules["rounds"] != usual_rounds(cell.table.rules, len(cell.table.seats))
         for cell in experiment.cells
         if not varies_rounds(cell.point)
     )
@@ -66,7 +68,7 @@ def _distinct_rules(experiment: Experiment) -> list[tuple[Rules, set[str]]]:
     cases_playing: dict[str, dict[str, int]] = {}
     for cell, *_ in experiment.by_point:
         options = dict(cell.table.rules)
-        if not (fixed_for_all or varies_rounds(cell.point)):
+        if not (fixed_for_all or varies_rounds(cell.point) or has_target(options)):
             del options["rounds"]
         twins = cases_playing.setdefault(fingerprint([options, cell.table.seats]), {})
         twin = twins.setdefault(cell.point.case, len(twins))

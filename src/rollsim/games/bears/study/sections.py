@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from rollsim.analysis.claims import VERDICT_KEY
+from rollsim.games.bears.rules.options import has_target
 from rollsim.games.bears.study import parts, questions, verdicts
 from rollsim.games.bears.study.answer import NO_FIGURE, in_short
 from rollsim.games.bears.study.equals import EqualGames
@@ -14,7 +15,7 @@ from rollsim.games.bears.study.verdicts import where, with_players
 from rollsim.games.bears.watcher import SOURCES
 from rollsim.report.charts import Bars, Grid, Intervals, Series, series_of
 from rollsim.report.content import Blocks, Bullets, Figure, Listing, Paragraph
-from rollsim.stats.intervals import UNKNOWN, Estimate, average, difference, leaders
+from rollsim.stats.intervals import UNKNOWN, ZERO, Estimate, average, difference, leaders
 from rollsim.text.words import listed
 
 Cells = dict[str, Callable[[EqualGames], str]]  # by column
@@ -49,28 +50,47 @@ def _by_place(measured: Measurements, question: Question, place: str, unit: str)
     yield Listing(columns, rows, question.test_text)
 
 
-def _where_rotation(measured: Measurements, is_even: bool) -> list[str]:
-    """Where the rotation is even, or is not."""
+def _where(measured: Measurements, holds: Callable[[Trial], bool]) -> str | None:
+    """Such as ' in Wuppertal with 3 players'. None if it holds nowhere."""
     matching = [
         verdicts.Verdict(name, "", only="" if counts == measured.counts else with_players(counts))
         for name, own in measured.trials.items()
-        if (counts := [trial.players for trial in own if trial.rotation_is_even == is_even])
+        if (counts := [trial.players for trial in own if holds(trial)])
     ]
-    return [place for _, place in verdicts.grouped(matching, measured.names)]
+    places = [place for _, place in verdicts.grouped(matching, measured.names)]
+    return ", and".join(places) if places else None
+
+
+def _rotates(trial: Trial) -> bool:
+    return "next_start" not in trial.rules
 
 
 def _rotation(measured: Measurements) -> str:
-    text = "We assume that each round is started by the next player."
-    if even := _where_rotation(measured, True):
-        text += (
-            f" Every seat then has every place in the order equally often{', and'.join(even)}. "
-            "For players who treat all rounds alike, that forces equal chances, however lopsided "
-            "one round is: a fair result comes from the assumption, not from the variant."
-        )
-    if uneven := _where_rotation(measured, False):
-        text += f" The rounds do not divide evenly among the players{', and'.join(uneven)}, so "
-        text += "nothing forces equal chances there."
-    return text
+    def is_uneven(trial: Trial) -> bool:
+        return _rotates(trial) and not (trial.rotation_is_even or has_target(trial.rules))
+
+    rotating = _where(measured, _rotates)
+    if all(_rotates(trial) for _, trial in measured.by_count):
+        rotating = ""
+    unforced = ", so nothing forces equal chances there."
+    sentences = {
+        "We assume that each round is started by the next player{}.": rotating,
+        "Every seat then has every place in the order equally often{}. "
+        "For players who treat all rounds alike, that forces equal chances, however lopsided "
+        "one round is: a fair result comes from the assumption, not from the variant.": _where(
+            measured, lambda trial: trial.rotation_is_even
+        ),
+        "The rounds do not divide evenly among the players{}" + unforced: _where(
+            measured, is_uneven
+        ),
+        "The start does not simply move on (next_start){}" + unforced: _where(
+            measured, lambda trial: not _rotates(trial)
+        ),
+        "The number of rounds varies (target_score){}" + unforced: _where(
+            measured, lambda trial: has_target(trial.rules)
+        ),
+    }
+    return " ".join(text.format(place) for text, place in sentences.items() if place is not None)
 
 
 def seats_and_order(measured: Measurements) -> Blocks:
@@ -106,7 +126,7 @@ def _shuffles(measured: Measurements) -> Listing:
     rows = []
     for name, trial in measured.by_count:
         equals = trial.equals
-        for index in _rounds_shown(equals.rounds):
+        for index in _rounds_shown(len(equals.leader_wins) + 1):
             real, shuffled = equals.leader_wins[index], equals.shuffled_leader_wins[index]
             moment = f"round {index + 1} of {equals.rounds}"
             gap = equals.momentum[index].scaled(100).text(1)
@@ -125,7 +145,9 @@ def _by_trial(measured: Measurements, cells: Cells, caption: str) -> Listing:
 
 def tension(measured: Measurements) -> Blocks:
     yield from in_short(measured, questions.COMEBACKS)
-    if counts := {trial.players: 0 for _, trial in measured.by_count if trial.equals.rounds > 1}:
+    trials = [trial for _, trial in measured.by_count]
+    targeted = _where(measured, lambda trial: has_target(trial.rules))
+    if counts := {trial.players: 0 for _, trial in measured.by_count if trial.equals.leader_wins}:
         yield Paragraph("How often does the player who leads after a round go on to win the game?")
         caption = (
             "The lower the bars, the more open the game still is. At the dashed line, leading "
@@ -133,16 +155,25 @@ def tension(measured: Measurements) -> Blocks:
         )
         panels = [_leader_chart(measured, players) for players in counts]
         yield Figure("balance-leader", caption, panels, len(panels))
+        by_score = any(t.rules.get("next_start") in ("loser", "winner") for t in trials)
+        cause = "who gets to start a round (next_start), or from " if by_score else ""
         yield Paragraph(
             "Leaders often win simply because they keep their points. To see whether a lead does "
             "more than that, we also made up games from the same rounds, each round taken from a "
             "different game. If real leaders win more often than made-up ones, a lead snowballs; "
             "if less often, it backfires. We assume that boards are emptied between rounds, so a "
-            "gap could come only from players who change their play with the score, as people may."
+            f"gap could come only from {cause}players who change their play with the score, as "
+            "people may."
         )
         yield _shuffles(measured)
-    else:
+    elif not all(has_target(trial.rules) for trial in trials):
         yield Paragraph("A game of one round has no leader between rounds to follow.")
+    if targeted is not None:
+        yield Paragraph(
+            f"Games end at a target score{targeted}, and so differ in length. There we do not "
+            "follow the leader round by round, and count comebacks among the games of two or more "
+            "rounds."
+        )
     cells: Cells = {
         "Comebacks": lambda equals: equals.comebacks.percent() if equals.comebacks else NO_FIGURE,
         "Lead changes a game": lambda equals: equals.lead_changes.text(2),
@@ -179,7 +210,9 @@ def length_and_points(measured: Measurements) -> Blocks:
     )
     yield _by_trial(measured, cells, caption)
     trials = {f"{n}, {t.players} players": t for n, own in measured.trials.items() for t in own}
-    series = [Series(s, [t.equals.sources[s].mean for t in trials.values()]) for s in SOURCES]
+    found = [trial.equals.sources for trial in trials.values()]
+    used = [source for source in SOURCES if any(source in each for each in found)]
+    series = [Series(source, [each.get(source, ZERO).mean for each in found]) for source in used]
     chart = Bars(list(trials), series, "", "share of all points", percent=True, stacked=True)
     yield Figure("balance-points", f"Where the points come from. {_who_played(measured)}", [chart])
 

@@ -12,8 +12,9 @@ from rollsim.engine.table import Player, Rules, Table
 from rollsim.engine.tallies import Tallies
 from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.rules.mechanics import WIN
+from rollsim.games.bears.rules.options import starts_evenly
 from rollsim.games.bears.study import parts
-from rollsim.games.bears.study.equals import EqualGames, equal_games_sums, shares
+from rollsim.games.bears.study.equals import EqualGames, batch_size, equal_games_sums, shares
 from rollsim.games.bears.study.parts import Bot
 from rollsim.games.bears.study.scope import RuleSet, Scope
 from rollsim.runner.tasks import Kernel, Task
@@ -59,7 +60,7 @@ class Trial:
     @property
     def rotation_is_even(self) -> bool:
         """Whether every seat has every place in the turn order equally often."""
-        return bool(self.rules["rounds"] % self.players == 0)
+        return starts_evenly(self.rules, self.players)
 
     def widened(self, family: int) -> "Trial":
         return replace(self, equals=EqualGames(self.equals.tallies, family), family=family)
@@ -117,7 +118,7 @@ class TrialSchedule(Schedule):
     def task(self, part: Part, kernel: Kernel, inputs: Table) -> Task:
         """Duels are played in whole rotations, and games among equals in whole batches."""
         games, players = part.games(self.games), len(inputs.seats)
-        batches = math.ceil(games / inputs.rules["rounds"])
+        batches = math.ceil(games / batch_size(inputs))
         size = math.ceil(games / players) * players if inputs.rotate else batches
         return Task(kernel, inputs, self.seed_for(_dice_label(inputs)), size)
 
