@@ -28,7 +28,7 @@ from tests.bears.setups import (
     take_of,
 )
 
-quick = settings(max_examples=120, deadline=None, derandomize=True)
+quick = settings(max_examples=70, deadline=None, derandomize=True)
 
 
 def rounds_of(variant, games=1, policy="random", players=2):

@@ -120,3 +120,19 @@ def test_a_single_game_under_odd_rules_still_gives_a_report(tmp_path, vary_only)
     report = (tmp_path / "report.md").read_text()
     assert "first 4 rule sets" in report
     assert "nan" not in report.replace("dominan", "").replace("Dominan", "")
+
+
+def test_it_claims_no_even_rotation_where_the_rules_have_none(tmp_path, vary_only):
+    vary_only()
+    cases = {
+        "race": {"rules.target_score": 70},
+        "head start": {"rules.next_start": "same", "rules.position_bonus": [1000]},
+    }
+    found = study(tmp_path, 40, rules={"variant": "wuppertal"}, cases=cases)
+    race, head_start = found["measurements"]
+    assert not (race["rotation_forces_equality"] or head_start["rotation_forces_equality"])
+    assert (1 < race["rounds"] < 3, head_start["rounds"]) == (True, 2)
+    assert head_start["seat_wins"][0]["mean"] == head_start["position_wins"][0]["mean"] == 1
+    assert head_start["point_shares"]["position bonus"]["mean"] > 0.85
+    assert "position bonus" not in race["point_shares"]
+    assert "players take turns to start" not in (tmp_path / "report.md").read_text()

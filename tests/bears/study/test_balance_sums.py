@@ -130,3 +130,14 @@ def test_length_and_points_of_greedy_games():
     assert equals.per_round["rerolls"].mean == pytest.approx(turns - 6)
     assert 0 < equals.per_round["choices"].mean < turns
     assert sum(share.mean for share in equals.sources.values()) == pytest.approx(1)
+
+
+def test_games_of_different_lengths_worked_by_hand():
+    # One game is over after a round. In the other, seat 1 starts twice and overturns a lead.
+    counts = np.zeros((2, 3, 2, COUNTS), np.int64)
+    counts[..., MATCHING] = [[[9, 1], [0, 0], [0, 0]], [[2, 5], [8, 1], [0, 0]]]
+    counts[0, :1, 1, PLACE] = counts[1, :2, 1, PLACE] = 1
+    equals = EqualGames(count_sums(counts, vary_in_length=True))
+    assert means(equals.positions) == [2 / 3, 1 / 3]
+    assert (equals.rounds, equals.comebacks.mean, equals.ties.mean) == (1.5, 1, 0)
+    assert equals.leader_wins == equals.momentum == []

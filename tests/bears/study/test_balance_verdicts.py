@@ -13,11 +13,12 @@ from rollsim.games.bears.study.measurements import Mark
 from rollsim.games.bears.study.questions import DESIGNER_CLAIMS
 from rollsim.games.bears.study.trials import Duel, Trial
 from rollsim.games.bears.study.verdicts import Verdict, fairness, overall, summary
+from rollsim.games.bears.watcher import COUNTS
 from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.stats.moments import Moments, moment_sums
 
 CLAIMS = {each.key: each for each in DESIGNER_CLAIMS}
-EQUALS = EqualGames(count_sums(np.ones((1, 1, 2, 8), np.int64)))
+EQUALS = EqualGames(count_sums(np.ones((1, 1, 2, COUNTS), np.int64)))
 
 
 def duel(share, games=100_000):
