@@ -45,7 +45,7 @@ def test_matches_and_runs_have_their_own_least_size():
 
 def test_a_set_that_could_be_larger_may_not_be_taken():
     state = late(new_game("hollandica", largest_set=True), "blue 1, blue 2, raven, grey 2, fish")
-    assert texts(state) == {"blue 1, blue 2, blue animal", "blue 2, grey 2"}
+    assert texts(state) == {"blue animal, blue 1, blue 2", "blue 2, grey 2"}
     why = faults.explain_move(state.setup, state.position, take_of("blue 1, blue 2", blue=5))
     assert why.endswith("(largest_set): add blue animal.")
 

@@ -90,7 +90,7 @@ def test_rule_sets_and_guests_are_capped():
 
 @pytest.mark.parametrize("variant", ["wuppertal", "hollandica"])
 @pytest.mark.parametrize("house", [{}, {"rounds": 1, "must_take": False, "animal_tie": "none"}])
-def test_every_assumed_option_is_varied_alone_and_no_other(variant, house):
+def test_every_main_assumed_option_is_varied_alone_and_no_other(variant, house):
     (rule_set,) = scope(rules={"variant": variant, **house}).rule_sets
     rules, changed = rule_set.rules(2), set()
     for variation in VARIATIONS:
@@ -98,7 +98,7 @@ def test_every_assumed_option_is_varied_alone_and_no_other(variant, house):
         differing = {option for option in varied if varied[option] != rules.get(option)}
         assert len(differing) <= 1
         changed |= differing
-    assert changed == {n.option for n in rule_notes(rules) if n.option and n.standing == "assumed"}
+    assert changed == {n.option for n in rule_notes(rules) if n.option in rules and n.standing == "assumed"}
 
 
 def test_the_manual_gives_every_size_and_threshold():

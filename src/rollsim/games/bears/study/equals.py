@@ -62,7 +62,6 @@ class EqualGames:
         # The winner's lead over the next player, as a share of the winner's score.
         self.margin = mean("margin", unit=_MARGIN_UNIT)
         (self.ties,) = shares(sums["ties"], 1, family)
-        self.per_round = {name: mean("counts", count, rounds) for name, count in _PER_ROUND.items()}
         self.sets_per_turn = ratio(watcher.SETS_OPEN, watcher.TURNS)
         # Each source's share of all points.
         self.sources = {
