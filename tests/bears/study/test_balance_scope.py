@@ -98,7 +98,9 @@ def test_every_main_assumed_option_is_varied_alone_and_no_other(variant, house):
         differing = {option for option in varied if varied[option] != rules.get(option)}
         assert len(differing) <= 1
         changed |= differing
-    assert changed == {n.option for n in rule_notes(rules) if n.option in rules and n.standing == "assumed"}
+    assert changed == {
+        n.option for n in rule_notes(rules) if n.option in rules and n.standing == "assumed"
+    }
 
 
 def test_the_manual_gives_every_size_and_threshold():

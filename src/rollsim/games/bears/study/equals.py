@@ -115,7 +115,7 @@ def equal_games_sums(table: Table, seed: int, start: int, stop: int) -> Tallies:
 
 def count_sums(counts: np.ndarray, vary_in_length: bool = False) -> Tallies:
     scores = counts[..., : len(watcher.SOURCES)].sum(axis=-1)
-    played = counts[..., watcher.PLACE].any(axis=2)
+    played = counts[..., watcher.PLACE].max(axis=2) > 0
     lengths, totals = played.sum(axis=1), scores.cumsum(axis=1)
     leads = win_shares(totals, WIN)
     in_order = np.take_along_axis(scores, counts[..., watcher.PLACE].argsort(axis=2), axis=2)
