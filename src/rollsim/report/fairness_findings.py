@@ -70,12 +70,12 @@ def fairest(results: RunResults, contest: Contest) -> Finding:
     worst_table = " Each setting counts by its worst table." * (len(contest.cells) > count)
     if not contest.differs:
         text = f"{opening} shows no difference beyond noise between the {count:,} settings"
-        if is_never_fair:
-            text += f", and is measurably {unfair} in all"
+        if largest.sign:
+            text += f", and is measurably {unfair} in {'all' if is_never_fair else 'some'}"
         return Finding(
             f"{text}: {_how_far(among, largest)}.{worst_table}",
             largest,
-            unfair if is_never_fair else "within noise",
+            unfair if largest.sign else "within noise",
         )
     text = f"{opening} is {top} with {best.cell.point.label}"
     if tied := [f"[{each.cell.point.label}]" for each in contest.tied]:

@@ -76,8 +76,8 @@ def _leader(point: Point, league: League) -> Finding:
         return Finding(_at(point) + text, rate, "clear")
     rates = league.win_rates[tied[-1]].mean, rate.mean
     span = " to ".join(dict.fromkeys(f"{each:.1%}" for each in rates))
-    text = f"{_some([name, *tied], 'and')} tie for first, within noise: they win {span} of their"
-    return Finding(f"{_at(point)}{text} games, {equal}.", rate, "within noise")
+    text = f" is a tie for first, within noise: {_some([name, *tied], 'and')} win {span} of their"
+    return Finding(f"{_at(point, 'there')}{text} games, {equal}.", rate, "within noise")
 
 
 def _across(leagues: Leagues) -> Finding:
@@ -88,7 +88,7 @@ def _across(leagues: Leagues) -> Finding:
     if ties := len(leagues) - clear.total():
         parts.append(f"the lead is within noise at {ties:,}")
     text = f"Of {len(leagues):,} settings, {listed(parts)}."
-    return Finding(f"{text} {_MOST_SETTINGS} are shown here, and ranking.csv has all.")
+    return Finding(f"{text} Only {_MOST_SETTINGS} are shown here; ranking.csv has all.")
 
 
 def _listing(leagues: Leagues) -> Listing:
