@@ -26,6 +26,7 @@ class Row:
     yardstick: tuple[str | int, ...] = ()  # the C program and its arguments; the last is games
     target: float = 0  # as a ratio to it
     is_old: bool = True  # every earlier commit can play it
+    least: int = 0  # games a second
 
 
 def _rows() -> list[Row]:
@@ -49,6 +50,14 @@ def _rows() -> list[Row]:
     for policy, games, target in ("hold_at", 10_000_000, 0.5), ("random", 2_000_000, 0):
         spec = {"game": PIG, "policies": [policy]}
         rows.append(Row(f"Pig {policy}", spec, games, ("pig", policy, games // 3), target, False))
+    for title, game, spec in [
+        ("America", "america", america),
+        ("Wuppertal", "bears", partial(bears, "wuppertal")),
+        ("Hollandica", "bears", partial(bears, "hollandica")),
+    ]:
+        starter = str(ROOT / f"src/rollsim/games/{game}/templates/my_policy.py")
+        plain = spec({"policy": starter, "compile": False})
+        rows.append(Row(f"{title} starter, uncompiled", plain, 3000, is_old=False, least=300))
     return rows
 
 
@@ -90,7 +99,8 @@ def speed(yardstick: Path | None, against: str | None) -> None:
         if against and row.is_old:
             rivals[against] = partial(rate, command=_installed(against)), _NOISE
         ours, *others = _in_turns(rate, *(measurer for measurer, _ in rivals.values()))
-        show(row.title, f"{statistics.median(ours):,.0f} games/s")
+        middle = statistics.median(ours)
+        show(row.title, f"{middle:,.0f} games/s", str(row.least or ""), middle >= row.least)
         for (name, (_, target)), theirs in zip(rivals.items(), others, strict=True):
             ratio, text = _ratio(ours, theirs)
             show(f"  to {name}", text, f"{target:.2g}" if target else "", ratio >= target)

@@ -30,7 +30,8 @@ _THREADS = click.option(
 @_THREADS
 @click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler's address, or 'local'.")
 @click.option("--fresh", is_flag=True, help="Start over, in place of resuming.")
-def run(experiment: str, games: str | None, seed: str | None, **options: Any) -> None:
+@click.option("--debug", is_flag=True, help="Run your own policies as ordinary Python.")
+def run(experiment: str, games: str | None, seed: str | None, debug: bool, **options: Any) -> None:
     """Play an experiment's games and write its report.
 
     If a run stops, the same command goes on from its last checkpoint.
@@ -39,7 +40,7 @@ def run(experiment: str, games: str | None, seed: str | None, **options: Any) ->
 
     # What a user's code prints is kept out of the results.
     with redirect_stdout(sys.stderr):
-        checked = load_experiment(experiment, games=games, seed=seed)
+        checked = load_experiment(experiment, games=games, seed=seed, debug=debug)
         # Imported only now, so that bad input is refused sooner.
         from rollsim.report.terminal import print_outcome
         from rollsim.workflows.running import run_experiment

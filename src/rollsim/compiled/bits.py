@@ -129,4 +129,8 @@ def as_int64(bits: int) -> int:
 
 def members(bits: int) -> list[int]:
     """The indices of the set bits, for Python callers."""
-    return [index for index in range(64) if int(bits) >> index & 1]
+    left, found = int(bits) % 2**64, []
+    while left:
+        found.append((left & -left).bit_length() - 1)
+        left &= left - 1
+    return found

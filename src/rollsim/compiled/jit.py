@@ -55,14 +55,14 @@ def routine(function: Function) -> Function:
     return cast(Function, Inner(function, forceinline=False, **_COMMON))
 
 
-def kernel(function: Function, also_from: str = "") -> Function:
+def kernel(function: Function, also_from: str = "", nogil: bool = True) -> Function:
     """An entry point: compiled on first use, cached on disk, and run without the GIL.
 
     `also_from` is a hash of any code in it that its module does not import. Given an `inline`
     helper, this makes an entry point of it too.
     """
     function = getattr(function, "py_func", function)
-    dispatcher = Compiled(function, nogil=True, **_COMMON)
+    dispatcher = Compiled(function, nogil=nogil, **_COMMON)
     module = function.__module__
     if module.startswith("rollsim."):
         name = f"{module}.{function.__name__}"

@@ -144,6 +144,8 @@ class Brain:
     best_of: Any = None
     families: Any = None
     alone: Any = None  # it, ready to be compiled into a loop where no other policy plays
+    follows_match: bool = False  # its memory has a `match_at`, to learn of new games and forks
+    mind: Any = None  # its Python side, if it is ordinary Python
 
     @property
     def memory_address(self) -> int:

@@ -55,6 +55,8 @@ _ASKING = layout(
     habits_entry=np.int64,
     habits_at=np.int64,
     match_at=np.int64,
+    asks_once=np.int64,  # the policy has state, and must not think twice about one decision
+    branches=np.int64,
     dice_seed=np.int64,
     seats=np.int64,
     asked_at=np.int64,
@@ -113,7 +115,9 @@ def _branch(game: Mechanics) -> Callable[..., None]:
         match.thinking, match.move = NOBODY, move
         if not game.apply(setup, position, move):
             raise IllegalMoveError
+        asking.branches = match.branch = asking.branches + 1
         play(setup, position, match, draw(asking.dice_seed, match.game), 0)
+        match.branch = 0
         match.thinking, match.entries[player], match.memories[player] = player, entry, memory
         row[SCORE], row[MERIT] = (
             game.score(setup, position, seat),
@@ -140,11 +144,11 @@ def _fork(game: Mechanics) -> Callable[..., None]:
         chosen, made = local(game.POSITION), local(_MADE)
         for option in range(asking.option_count):
             copy_struct(chosen, before)
-            habits.option = option
+            habits.option, habits.own_move = option, own if asking.asks_once else NO_MOVE
             move = asking.moves[option] = structs.call_policy(
                 asking.habits_entry, asking.habits_at, setup, chosen
             )
-            twin = 0
+            twin, habits.own_move = 0, NO_MOVE
             while asking.moves[twin] != move:
                 twin += 1
             made.rows[option], starts_habit = asking.row_count, not asking.begun >> option & 1
@@ -204,7 +208,7 @@ def _choose(game: Mechanics, facts: Any) -> Callable[..., int]:
             for column in range(GROUP, _COLUMNS):
                 row[column] = asking.group[column - GROUP]
         copy_struct(after, position)
-        fork(setup, position, asking, before, own, is_once)
+        fork(setup, position, asking, after if asking.asks_once else before, own, is_once)
         copy_struct(position, after)
         asking.moves[asking.option_count], differs = own, False
         for option in range(1, max(asking.option_count, 2)):
@@ -247,7 +251,11 @@ class Forking:
             ("grouping_count", "groupings", [list(game.facts).index(name) for name in by]),
         ]:
             asking[count], asking[name][: len(values)] = len(values), values
-        own = game.own_brain(table.players[player], table)
+        asking["asks_once"] = has_state = match.brains[player].follows_match
+        own = match.brains[player] if has_state else game.own_brain(table.players[player], table)
+        match.play_again = lambda other, *games: Forking(
+            other, player, asked, when, options, by
+        ).play(*games)
         guarded = [[replace(first, when=when), *rest] for first, *rest in options]
         habits = obeying(game, table.players[player], table, own, steps, guarded)
         asking["habits_entry"], asking["habits_at"] = habits.entry, habits.memory_address

@@ -37,6 +37,7 @@ class Policy:
     # Attaches what a player needs under these rules, or raises MissingModelError.
     equip: Callable[[Player, Rules], Player] = lambda player, _rules: player
     takes_habits: bool = False  # `Game` then adds the parameters `habits` and `mistakes`
+    is_authored: bool = False  # a function in a game's file, which can run as ordinary Python
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,8 @@ class Game:
     # (table, a position, moves by name) -> these drawn, for a question's example
     draw_choice: Callable[[Table, Stepper, Mapping[str, int]], "Figure"] | None = None
     position_text: Callable[[Stepper], str] = lambda _state: ""  # shown in place of that drawing
+    # A decision as plain text, for the message about a policy that fails there: when, and lines.
+    describe: Callable[[Table, Stepper], tuple[str, list[str]]] = lambda _table, _state: ("", [])
     code: UserCode | None = None  # of a game that is not rollsim's own
     check: Callable[[], None] = lambda: None  # raises if that code does not compile
     templates: Mapping[str, Template] = field(default_factory=dict)

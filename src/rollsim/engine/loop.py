@@ -22,6 +22,8 @@ MATCH = layout(
     game=np.int64,
     thinking=np.int64,  # the player whose policy is running, or NOBODY
     move=np.int64,
+    sitting=np.int64,  # counts the calls from Python, as one game may be played twice
+    branch=np.int64,  # 0, or the number of the fork's branch that is being played
 )
 
 

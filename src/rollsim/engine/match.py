@@ -1,7 +1,7 @@
 """A table's policies at work: whole games, rollouts from a position, or one game step by step."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from rollsim.compiled.dice import seed_for
 from rollsim.compiled.jit import Struct
-from rollsim.compiled.structs import Brain, new_struct
+from rollsim.compiled.structs import Brain, address, new_struct
 from rollsim.engine import loop, protocol, registry
 from rollsim.engine.conditions import StepTable
 from rollsim.engine.game import Played
@@ -39,6 +39,11 @@ class Match:
         self.brains = [make_brain(player, table) for player in table.players]
         self.struct = new_struct(loop.MATCH)
         self.struct["thinking"] = loop.NOBODY
+        for brain in (each for each in self.brains if each.follows_match):
+            brain.memory["match_at"] = address(self.struct)
+        self.minds = {n: brain.mind for n, brain in enumerate(self.brains) if brain.mind}
+        # Plays a range of games in another match as they were played in this one.
+        self.play_again: Callable[[Match, int, int], object] = Match.play
         mechanics = self.game.mechanics
         setup = self.game.make_setup(table.rules, len(table.seats))
         # Where the latest game stands.
@@ -56,7 +61,8 @@ class Match:
         notes = game.watcher.new_notes() if notes is None else notes
         policies = {brain.alone for brain in self.brains}
         only = policies - {None} if len(policies) == 1 else ()
-        with self.blaming():
+        self._sit_down()
+        with self.blaming(), self._thinking():
             loop.play_games(game.mechanics, game.watcher, *only)(
                 *(latest.setup, self._opening if origin is None else origin, latest.position),
                 *(self.struct, self.table.seatings, self.dice_seed, self.policy_seed),
@@ -69,6 +75,7 @@ class Match:
         state = self.latest = replace(self.latest, position=self._opening.copy())
         seating, struct = self.table.seating(index), self.struct
         struct["game"], struct["seating"][: len(seating)] = index, seating
+        self._sit_down()
         with self.blaming():
             state.seed_policies(self.policy_seed, index)
             for _ in range(loop.MAX_STEPS):
@@ -79,7 +86,8 @@ class Match:
                     state.roll(self.dice_seed, index)
                     continue
                 struct["thinking"] = seating[seat]
-                move = state.ask(self.brains[seating[seat]])
+                with self._thinking():
+                    move = state.ask(self.brains[seating[seat]])
                 struct["thinking"], struct["move"] = loop.NOBODY, move
                 if not state.is_legal(move):
                     raise loop.IllegalMoveError
@@ -87,14 +95,24 @@ class Match:
                 state.apply(move)
             raise loop.EndlessGameError
 
+    def _sit_down(self) -> None:
+        self.struct["sitting"] += 1
+        self.struct["branch"] = 0
+
+    def _thinking(self) -> ExitStack:
+        stack = ExitStack()
+        for mind in self.minds.values():
+            stack.enter_context(mind.playing())
+        return stack
+
     @contextmanager
     def blaming(self) -> Iterator[None]:
         try:
             yield
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit, KeyboardInterrupt) as error:
             from rollsim.engine.blame import blame
 
-            blame(self.table, self.struct, self.latest, error)
+            blame(self, error)
             raise
 
 

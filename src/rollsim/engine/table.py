@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 Rules = dict[str, Any]  # every option that applies, by name
+GIVEN_LABEL = "<given in Python: "  # begins the name of a policy that has no file
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class UserCode:
     helpers: dict[str, str] = field(default_factory=dict, hash=False)
     installed: str = ""  # the name of its module, if it is imported instead of carried
     folder: str = field(default="", compare=False)  # where `file` was looked for
+    is_plain: bool = False  # it is hashed as ordinary Python
+    # New each time that it is read, if no hash can say what it does. No checkpoint then matches.
+    reading: str = ""
+    given: Any = field(default=None, compare=False)  # a function or an object, in place of a file
 
     def path_of(self, helper: str) -> str:
         """As an experiment would name it."""
@@ -47,6 +52,11 @@ class Player:
     model: Model | None = None
     caveat: str = ""  # what every report with this player in it must say
     rules: Rules = field(default_factory=dict)  # its handicap
+    is_plain: bool = False  # a user's policy, or a game file's, that runs as ordinary Python
+    needs_terminal: bool = False  # it may stop in a debugger
+    reading: str = ""  # as for UserCode, for a game file's policy
+    # Its failed game is being played again: in silence, and noting the line of each result.
+    is_examined: bool = False
 
     @property
     def settings(self) -> dict[str, Any]:

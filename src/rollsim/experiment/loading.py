@@ -47,12 +47,14 @@ def load_experiment(
     equip: bool = True,
     games: int | str | None = None,
     seed: int | str | None = None,
+    debug: bool = False,
 ) -> Experiment:
     """`games` and `seed` replace the file's. Without `equip`, no trained model is looked for."""
     if isinstance(source, Mapping):
         file, document = "", from_python(source)
     else:
         file, document = os.fspath(source), read_document(Path(source))
+    document.sources.is_debugging = debug
     given = {"games": games, "seed": seed}
     overrides = from_python(given, "the options").fields(given)
     experiment = read_experiment(document, file, overrides)
@@ -156,6 +158,7 @@ def read_experiment(
 
 def spelt_out(player: Player) -> dict[str, Any]:
     spelt = {"name": player.name, "policy": player.policy, "params": plain(player.params)}
+    spelt |= {"compile": False} if player.is_plain else {}
     return spelt | ({"rules": player.rules} if player.rules else {})
 
 

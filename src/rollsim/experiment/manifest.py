@@ -93,6 +93,7 @@ def _by_policy(experiment: dict[str, Any]) -> dict[str, Any]:
     policies = experiment["policies"]
     settings = {
         each["name"]: {"policy": each["policy"], "rules": each.get("rules", {}), **each["params"]}
+        | {"compile": each.get("compile", True)}
         for each in policies
     }
     return experiment | {"policies": settings}

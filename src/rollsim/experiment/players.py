@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import PureWindowsPath
 from typing import Any
+from uuid import uuid4
 
 from rollsim.engine.game import Game
-from rollsim.engine.table import Player, Rules, UserCode
+from rollsim.engine.table import Player, Rules
+from rollsim.experiment.own_policies import Codes, is_own, own_player, wants_plain
 from rollsim.experiment.round_robin import ROUND_ROBIN
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
@@ -49,7 +50,7 @@ def read_policies(game: Game, node: Node) -> dict[str, Entry]:
         )
     entries: dict[str, Entry] = {}
     first_seen: dict[str, Node] = {}
-    codes: dict[str, UserCode] = {}
+    codes: Codes = {}
     for item in items:
         entry = _entry(game, item, codes)
         name = entry.player.name
@@ -62,8 +63,8 @@ def read_policies(game: Game, node: Node) -> dict[str, Entry]:
     return entries
 
 
-def _entry(game: Game, item: Node, codes: dict[str, UserCode]) -> Entry:
-    keys = "name", "policy", "params", "rules"
+def _entry(game: Game, item: Node, codes: Codes) -> Entry:
+    keys = "name", "policy", "params", "rules", "compile"
     if item.is_mapping and (stray := item.get("habits") or item.get("mistakes")):
         raise stray.error(
             f"'{stray.key}' belongs under 'params', as in 'params: {{{stray.key}: ...}}'."
@@ -72,24 +73,22 @@ def _entry(game: Game, item: Node, codes: dict[str, UserCode]) -> Entry:
     which = fields.get("policy") or fields.get("name")
     if which is None:
         raise item.error("'policy' is missing. Name a built-in policy or a .py file.")
-    word = which.text()
-    if word.lower().endswith(".py"):
-        # Only a user's policy needs the compiler this early.
-        from rollsim.engine.user_code.hooks import blaming, user_options
-        from rollsim.engine.user_code.loading import read_code
-
-        name = fields.get("name", replace(which, value=PureWindowsPath(word).stem)).name()
-        stored = which.sources.stored_params
-        with blaming(name):
-            code = codes[word] = codes.get(word) or read_code(which)
-            options = user_options(code, None if stored is None else stored[word])
-        player = Player(name, word, {}, code)
-    elif policy := match(word, game.policies):
+    if is_own(which):
+        player, options = own_player(fields, which, codes)
+    elif policy := match(word := which.text(), game.policies):
         is_named = "name" in fields and "policy" in fields
         player = Player(fields["name"].name() if is_named else policy, policy, {})
         options = game.params_of(policy)
+        if wants_plain(fields, which) and game.policies[policy].is_authored:
+            player = replace(player, is_plain=True, needs_terminal=True, reading=uuid4().hex)
+        elif "compile" in fields and not fields["compile"].boolean():
+            raise fields["compile"].error(
+                f"{quote(policy)} is built in, and always compiled. Remove 'compile'."
+            )
     else:
         commas = " Put a list in brackets: [a, b]." if "," in word else ""
+        if which.given is not None and type(which.given).__module__ not in ("builtins", "numpy"):
+            raise which.error("this object has no hook. Give it the method 'choose', or 'rate'.")
         raise which.error(
             f"unknown policy {quote(word)}. {suggest(word, game.policies)} "
             f"Or name a .py file.{commas}"

@@ -68,6 +68,8 @@ def from_python(
         _check_limits(here, next(counter), depth)
         if isinstance(value, Node):
             return value
+        if callable(value):
+            return replace(here, value=getattr(value, "__name__", "a function"), given=value)
         if isinstance(value, Mapping):
             pairs = ((convert(k, depth + 1), convert(v, depth + 1)) for k, v in value.items())
             return replace(here, value=tuple(pairs))
@@ -76,11 +78,11 @@ def from_python(
         if isinstance(value, set | frozenset):
             value = sorted(value, key=str)  # a set's own order differs from run to run
         if isinstance(value, Iterable) and not isinstance(value, str | bytes):
-            return replace(here, value=[convert(item, depth + 1) for item in value])
+            return replace(here, value=[convert(item, depth + 1) for item in value], given=value)
         if isinstance(value, str | os.PathLike):
             text = str(os.fspath(value))
             return replace(here, value=plain_text(text), quoted=True, misread=_misread(repr(text)))
-        return replace(here, value="null" if value is None else str(value))
+        return replace(here, value="null" if value is None else str(value), given=value)
 
     return convert(data, 0)
 

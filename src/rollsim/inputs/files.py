@@ -69,6 +69,7 @@ class Sources:
         self.folder = folder
         self.texts = dict(texts or {})
         self.may_run = True
+        self.is_debugging = False  # users' policies all run as ordinary Python
         # If set, no file is run until it must play, and its parameters are taken from here.
         self.stored_params: dict[str, dict[str, object]] | None = None
 

@@ -31,6 +31,7 @@ class Node:
     key: str = ""
     quoted: bool = False
     misread: str = ""  # the true cause of any error here, if the text is not what was meant
+    given: object = field(default=None, repr=False, compare=False)  # the value, if from Python
 
     @property
     def is_mapping(self) -> bool:

@@ -78,7 +78,9 @@ def announce_large_tables(experiment: Experiment) -> None:
             continue
         inputs = first.table if name in _KERNELS else Grouping([first.table], {}, ()).groups[0]
         sample = _KERNELS.get(name, rows.game_rows), inputs, experiment.seed, 0, _SAMPLE_GAMES
-        (data,) = parted(watched(f"games of {first.label}", *sample))[1].values()
+        is_plain = any(player.is_plain for player in first.table.players)
+        played = sample[0](*sample[1:]) if is_plain else watched(f"games of {first.label}", *sample)
+        (data,) = parted(played)[1].values()
         batches = list(rows.read_rows(data.tobytes()))
         scale = count * seats / (_SAMPLE_GAMES * len(first.table.seats))
         length = scale * sum(map(len, batches))

@@ -108,7 +108,8 @@ class Runner:
         if unfinished and self._workers is not None:
             total = sum(state.weight * state.task.games for state in states.values())
             done = sum(state.weight * state.sums.games for state in states.values())
-            with progress_bar(title, total, done) as advance:
+            may_stop = any(p.needs_terminal for task in tasks for p in task.plain_players)
+            with progress_bar("" if may_stop else title, total, done) as advance:
                 self._work(unfinished, self._workers, advance)
         elif unfinished and not partly:
             raise UnfinishedError
@@ -134,8 +135,8 @@ class Runner:
                     running[_submit(state, workers)] = state, time.monotonic()
                     if state.issued < state.task.games:
                         heapq.heappush(waiting, (state.issued / state.task.games, index))
-                oldest, since = next(iter(running.values()))
-                is_late = time.monotonic() - since > PATIENCE_SECONDS
+                first, (oldest, since) = next(iter(running.items()))
+                is_late = time.monotonic() - since > PATIENCE_SECONDS and not first.done()
                 if is_late and (suspects := oldest.task.outside_code) - self._suspects:
                     self._suspects |= suspects
                     delay_notice(f"games with {listed(sorted(suspects))}")

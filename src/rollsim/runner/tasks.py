@@ -4,11 +4,12 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, is_dataclass
+from functools import cached_property
 from typing import Any, Protocol
 
 from rollsim.compiled.cache import index_checks
 from rollsim.engine.registry import own_module
-from rollsim.engine.table import Table
+from rollsim.engine.table import Player, Table
 from rollsim.engine.tallies import Tallies, add_tallies
 from rollsim.runner.rows import joined, parted
 from rollsim.system.fingerprint import fingerprint, module_fingerprint, package_fingerprint
@@ -58,6 +59,11 @@ class Task:
         policies = {f"the policy {quote(p.name)} ({p.code.file})" for p in players if p.code}
         return policies | {f"the game {quote(table.code.file)}" for table in tables if table.code}
 
+    @cached_property
+    def plain_players(self) -> list[Player]:
+        """Those that run as ordinary Python."""
+        return [p for table in _tables_in(self.inputs) for p in table.players if p.is_plain]
+
     def run(self, start: int, stop: int) -> tuple[Tallies, float]:
         """A range's tallies, and the seconds that they took."""
         began = time.perf_counter()
@@ -87,7 +93,12 @@ class Threads(ThreadPool):
         return self.size
 
     def start_job(self, task: Task, start: int, stop: int) -> JobFuture:
-        return self.submit(task.run, start, stop)
+        if not task.plain_players:
+            return self.submit(task.run, start, stop)
+        # Python gains nothing from threads, and only this one has the terminal and hears Ctrl-C.
+        job: JobFuture = Future()
+        job.set_result(task.run(start, stop))
+        return job
 
 
 def _tables_in(value: Any) -> Iterator[Table]:

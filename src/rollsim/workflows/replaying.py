@@ -3,10 +3,12 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from rollsim.engine.authored.records import narrate
 from rollsim.engine.game import GameRecord
+from rollsim.engine.table import GIVEN_LABEL
 from rollsim.errors import InputError, StoredCodeError
 from rollsim.experiment.model import Experiment
 from rollsim.runner.cells import records_of
@@ -14,6 +16,7 @@ from rollsim.runner.folder import FINISHED, RECORDS, STARTED, OutputFolder
 from rollsim.runner.snapshot import Snapshot, read_snapshot
 from rollsim.system import sealed, threads
 from rollsim.text.notices import notice
+from rollsim.text.words import quote
 from rollsim.version import __version__
 
 
@@ -47,7 +50,16 @@ def replay(
     def told(experiment: Experiment) -> tuple[list[GameRecord], list[str]]:
         with sealed.reading(snapshot.path):
             cell = experiment.cells[cell_number - 1]
-        played = records or threads.watched(cell.label, records_of, cell, experiment.seed, number)
+        game, players = (cell, experiment.seed, number), cell.table.players
+        if not records and (given := [p for p in players if p.policy.startswith(GIVEN_LABEL)]):
+            raise InputError(
+                f"game {number:,} cannot be replayed: the policy {quote(given[0].name)} was given "
+                "as a Python function or object, which a folder cannot store. Run the experiment "
+                f"with 'records: {number}' or more, or put the policy in a .py file."
+            )
+        is_plain = any(player.is_plain for player in players)
+        play = records_of if is_plain else partial(threads.watched, cell.label, records_of)
+        played = records or play(*game)
         lines = [f"{heading}: {cell.label}"]
         with sealed.reading(path / RECORDS):
             for record in played:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from rollsim.engine.user_code.errors import CodeError
-from rollsim.errors import PolicyError
+from rollsim.errors import InputError, PolicyError
 from rollsim.experiment.manifest import Manifest, differences, make_manifest
 from rollsim.experiment.model import Experiment
 from rollsim.experiment.tuning.tuned_file import tuned_file
@@ -24,7 +24,7 @@ from rollsim.stats.tables import as_csv
 from rollsim.system.files import Content
 from rollsim.system.sealed import DamagedError, as_json, reading, seal_json
 from rollsim.text.notices import notice
-from rollsim.text.words import cut_short, listed
+from rollsim.text.words import cut_short, listed, quote
 from rollsim.version import FORMAT_VERSION
 from rollsim.workflows.playing import Harvest, play_everything, prepare
 
@@ -43,6 +43,8 @@ def run_experiment(
     folder = OutputFolder(path)
     folder.require_free()
     prepare(experiment)
+    if scheduler is not None:
+        _require_sendable(experiment)
     manifest = make_manifest(experiment)
     opening = Threads(threads) if scheduler is None else cluster.open_cluster(scheduler, threads)
     with opening as workers, folder.locked():
@@ -51,7 +53,7 @@ def run_experiment(
         if fresh:
             checkpoints.drop_unused()
         else:
-            _announce(folder, manifest)
+            _announce(folder, manifest, experiment)
         snapshot = start_snapshot(folder, experiment, manifest)
         runner = Runner(checkpoints, workers)
         try:
@@ -74,6 +76,20 @@ def run_experiment(
     return harvest.report, path / "report.html"
 
 
+def _require_sendable(experiment: Experiment) -> None:
+    for player in (player for cell in experiment.cells for player in cell.table.players):
+        if player.code and player.code.given is not None:
+            raise InputError(
+                f"the policy {quote(player.name)} is a Python function or object, which cannot be "
+                "sent to a cluster. Put it in a .py file, or run without a scheduler."
+            )
+        if player.needs_terminal and player.code:
+            raise InputError(
+                f"the policy {quote(player.name)} may stop in a debugger, and a cluster has no "
+                "terminal. Run without --scheduler, or without --debug and breakpoints."
+            )
+
+
 def _optional_files(experiment: Experiment) -> list[str]:
     """Those that this run will write. A user's own file of such a name must stop it early."""
     wanted: dict[str, object] = {RECORDS: experiment.records, QUESTIONS: experiment.questions}
@@ -82,7 +98,12 @@ def _optional_files(experiment: Experiment) -> list[str]:
     return [name for name in wanted if wanted[name]] + [KEPT[name] for name in experiment.keep]
 
 
-def _announce(folder: OutputFolder, manifest: Manifest) -> None:
+def _never_reused(experiment: Experiment) -> list[str]:
+    players = (player for cell in experiment.cells for player in cell.table.players)
+    return sorted({quote(p.name) for p in players if p.reading or (p.code and p.code.reading)})
+
+
+def _announce(folder: OutputFolder, manifest: Manifest, experiment: Experiment) -> None:
     """Say how this run relates to what the folder holds."""
     try:
         finished, started = read_snapshot(folder, FINISHED), read_snapshot(folder, STARTED)
@@ -101,6 +122,8 @@ def _announce(folder: OutputFolder, manifest: Manifest) -> None:
             "Only games that this cannot affect are reused."
             + (" The old results stay until the new ones are complete." if finished else "")
         )
+    elif unsure := _never_reused(experiment):
+        notice(f"Playing again the games of {listed(unsure)}: no hash can vouch for that code.")
     elif started:
         notice("Resuming from the checkpoints.")
     else:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from typing import Any
 
@@ -17,7 +18,7 @@ from rollsim.engine.game import Game, Policy, RuleNote
 from rollsim.engine.policies.playbook import PLAYBOOK
 from rollsim.engine.policies.search import SEARCH
 from rollsim.engine.policies.uniform import RANDOM
-from rollsim.engine.table import Player, Rules, UserCode
+from rollsim.engine.table import Player, Rules, Table, UserCode
 from rollsim.engine.user_code.loading import LOCK, load
 from rollsim.engine.user_code.program import GAME_MODULES, Program
 from rollsim.inputs.options import Option, like_default, resolve, shown
@@ -47,11 +48,12 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
             """It only reads its memory, so all threads may share it."""
             return policy_brain(mechanics, Player(name, name, dict(params), code), own.choose)
 
-        return Policy(
-            summary_of(own.choose),
-            lambda player, _table: shared_brain(player.name, *player.params.items()),
-            _options(own.params),
-        )
+        def brain(player: Player, _table: Table) -> Brain:
+            if player.is_plain:
+                return policy_brain(mechanics, replace(player, code=code), own.choose)
+            return shared_brain(player.name, *player.params.items())
+
+        return Policy(summary_of(own.choose), brain, _options(own.params), is_authored=True)
 
     return Game(
         name=name,
@@ -72,6 +74,7 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
         explain=partial(records.explain, spec),
         move_text=lambda _table, _state, move: str(spec.move_text(move)),
         position_text=lambda state: records.in_words(records.fields_of(state)),
+        describe=lambda _table, state: ("", [records.in_words(records.fields_of(state))]),
         record=partial(records.record, spec),
         narrate=lambda _table, record: records.narrate(record),
         code=code,

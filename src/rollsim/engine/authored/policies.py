@@ -41,8 +41,8 @@ def policy_brain(game: Any, player: Player, own: Function | None = None) -> Brai
         "" if own else "choose",
         "choose(decision, params)",
         (types.NamedTuple(seen, Decision),),
-        lambda result: isinstance(result, types.Integer),
+        types.int64,
         "a move, which is a whole number",
         own,
     )
-    return user_brain(player, game.SETUP, game.POSITION, join, (hook,), is_small=own is not None)
+    return user_brain(player, game, join, (hook,), is_small=own is not None)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rollsim.compiled import structs
-from rollsim.compiled.bits import shift_down, wide
+from rollsim.compiled.bits import shift_down
 from rollsim.compiled.dice import draw, next_bits
 from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import Brain, call_policy, copy_struct, local, new_struct, struct_at
@@ -28,6 +28,7 @@ _MISTAKE_KEY = 0x5EED
 HABITS = structs.layout(
     own_entry=np.int64,
     own_at=np.int64,
+    own_move=np.int64,  # if the policy has been asked already, or else NO_MOVE
     best_entry=np.int64,
     families_entry=np.int64,
     ranking_at=np.int64,
@@ -154,8 +155,8 @@ def _choose(game: Mechanics, facts: Any) -> Callable[..., int]:
             if chance < habits.mistakes:
                 return call_policy(habits.random_entry, habits.random_at, setup, position)
             next_bits(position)
-        own = wide(NO_MOVE)
-        if habits.own_entry:
+        own = habits.own_move
+        if habits.own_entry and own == NO_MOVE:
             own = call_policy(habits.own_entry, habits.own_at, setup, position)
         faced = local(game.POSITION)
         copy_struct(faced, position)
@@ -201,6 +202,7 @@ def obeying(
     rows, random = steps.array, game.random_brain(table)
     habits["steps_at"], habits["ranking_at"] = rows.ctypes.data, structs.address(ranking)
     habits["random_entry"], habits["random_at"] = random.entry, random.memory_address
+    habits["own_move"] = NO_MOVE
     habits["mistakes"] = round(mistakes_of(player) * 2**_MISTAKE_BITS)
     if own:
         habits["own_entry"] = own.entry

@@ -5,6 +5,7 @@ import re
 from rollsim.errors import RollsimError
 
 OWN_CHANCE = "its own random numbers would make runs differ. Use the roll(n) that rollsim offers."
+PLAIN_REMEDY = "Or run it as ordinary Python, with 'compile: false' in the policy's entry."
 # By what the cause, or the line of code, contains.
 _REMEDIES = {
     "reflected list": "A list outside the functions must be a tuple or a numpy array.",
@@ -53,6 +54,10 @@ class CodeError(RollsimError):
 
     def __str__(self) -> str:
         return f"{self.place}: {self.cause}"
+
+
+class ResultError(Exception):
+    """What a policy in ordinary Python returned, or kept, cannot be used."""
 
 
 def remedy_for(message: str) -> str:

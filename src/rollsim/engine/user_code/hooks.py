@@ -1,22 +1,27 @@
-"""A user's policy joined to a game's loop: checked, compiled and cached."""
+"""A user's policy joined to a game's loop: checked, compiled and cached, or left as Python."""
 
 import inspect
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from types import FunctionType
 from typing import Any
 
+import numba
 import numpy as np
+from numba import types
 
 from rollsim.compiled.cache import CompileCache
 from rollsim.compiled.jit import Inner
-from rollsim.compiled.structs import Brain, entry_address, layout, new_struct
+from rollsim.compiled.structs import Brain, entry_address, layout, new_struct, new_structs
 from rollsim.engine.loop import OnlyPolicy
+from rollsim.engine.protocol import NO_MEMORY, Mechanics
 from rollsim.engine.table import Player, UserCode
-from rollsim.engine.user_code.errors import CodeError
+from rollsim.engine.user_code.errors import PLAIN_REMEDY, CodeError
 from rollsim.engine.user_code.loading import LOCK, load
+from rollsim.engine.user_code.memory import KEEPER, Remembering, opening_memory
 from rollsim.engine.user_code.program import Program
 from rollsim.errors import PolicyError
 from rollsim.inputs.options import Option, like_default
@@ -34,37 +39,69 @@ class Hook:
     name: str  # empty if the file has no say, and `default` always serves
     usage: str  # such as "choose(sheet, die, params)"
     arguments: tuple[Any, ...]
-    returns: Callable[[Any], bool]  # whether a numba type is a valid result
+    gives: Any  # the type of its result
     result: str  # the valid results, in words
     default: Callable[..., Any] | None = None  # None: the file must define it
+
+    def accepts(self, result: Any) -> bool:
+        wider = {types.int64: types.Integer, types.float64: types.Integer | types.Float}
+        return bool(result == self.gives or isinstance(result, wider.get(self.gives, ())))
 
 
 def user_brain(
     player: Player,
-    rules: Any,
-    state: Any,
+    game: Mechanics,
     join: Callable[..., Any],
     hooks: Sequence[Hook],
     is_small: bool = False,
 ) -> Brain:
-    """Compile a policy file for a game whose two records have the types `rules` and `state`.
+    """A user's policy, ready to play.
 
-    `join(PARAMS layout, *compiled hooks)` gives a policy function.
+    `join(kind, *compiled hooks)` gives a policy function, which hands its third argument, a record
+    of that kind, to each hook as its last.
     """
-    kinds = {name: type(value) for name, value in player.params.items()}
-    params = layout(**kinds or {"_unused": np.int64})
-    memory = new_struct(params)
-    for name, value in player.params.items():
-        memory[name] = value
     assert player.code is not None
     with LOCK, blaming(player.name):
         program = load(player.code)
+        found = [_hook_function(program, hook, player.is_plain, hook is hooks[0]) for hook in hooks]
+        remembers = any(takes_memory for _, takes_memory in found)
+        declared = getattr(program.module, "MEMORY", None)
+        memory = opening_memory(declared, program.code.file) if remembers else None
+        if player.is_plain:
+            # Imported only now, as most runs have no such policy.
+            from rollsim.engine.user_code.plain import plain_brain
+
+            return plain_brain(player, program, found, memory, (game, join, hooks))
+        kinds = {name: type(value) for name, value in player.params.items()}
+        kind = layout(**kinds or {"_unused": np.int64})
+        params = new_struct(kind)
+        for name, value in player.params.items():
+            params[name] = value
+        if memory is None and not is_small and program.writes_to(player.params):
+            memory = new_structs(NO_MEMORY, 1)  # so that what it writes there ends with the game
+        parts = kind, memory is not None and numba.from_dtype(memory.dtype)
+        keeping = Remembering(*parts) if parts[1] else None
         key = fingerprint([program.key, join.__qualname__, module_fingerprint(join.__module__)])
+        key = fingerprint([key, str(parts)])
         if key not in _entries:
-            dispatcher = _joined(program, join, hooks, params, key)
-            entry = entry_address(dispatcher, rules, state, params)
-            _entries[key] = OnlyPolicy(key, dispatcher, params), entry
-        return Brain(_entries[key][1], memory, params, alone=_entries[key][0] if is_small else None)
+            check = partial(_check, program, hooks, found, parts)
+            compiled = [(program.compiled(function), takes) for function, takes in found]
+            if keeping:
+                policy = keeping.policy(game, join, compiled, key[:20])
+            else:
+                policy = join(kind, *(function for function, _ in compiled))
+            # Machine code is linked by name, so two policies must not share one.
+            policy.__qualname__ += key[:20]
+            dispatcher = Inner(policy, forceinline=True)
+            dispatcher._cache = CheckingCache(key, check)
+            given = KEEPER if keeping else kind
+            entry = entry_address(dispatcher, game.SETUP, game.POSITION, given)
+            _entries[key] = OnlyPolicy(key, dispatcher, given), entry
+        alone, entry = _entries[key]
+        if keeping and memory is not None:
+            keeper, slots = keeping.keeper(params, memory[0])
+            return Brain(entry, keeper, KEEPER, slots, follows_match=True)
+        return Brain(entry, params, kind, alone=alone if is_small else None)
 
 
 def user_options(code: UserCode, stored: object = None) -> tuple[Option, ...]:
@@ -93,20 +130,13 @@ def blaming(policy: str) -> Iterator[None]:
         raise PolicyError(f"policy {quote(policy)} ({error.place}): {error.cause}") from None
 
 
-def _joined(program: Program, join: Any, hooks: Sequence[Hook], params: Any, key: str) -> Any:
-    functions = [_hook_function(program, hook) for hook in hooks]
-
-    def check() -> None:
-        for hook, function in zip(hooks, functions, strict=True):
-            duty = f"always return {hook.result}"
-            program.check(function, (*hook.arguments, params), hook.returns, duty)
-
-    policy = join(params, *map(program.compiled, functions))
-    # Machine code is linked by name, so two policies must not share one.
-    policy.__qualname__ += key[:20]
-    dispatcher = Inner(policy, forceinline=True)
-    dispatcher._cache = CheckingCache(key, check)
-    return dispatcher
+def _check(program: Program, hooks: Sequence[Hook], found: Any, parts: tuple[Any, Any]) -> None:
+    for hook, (function, takes_memory) in zip(hooks, found, strict=True):
+        arguments = *hook.arguments, *parts[: 1 + takes_memory]
+        try:
+            program.check(function, arguments, hook.accepts, f"always return {hook.result}")
+        except CodeError as error:
+            raise CodeError(f"{error.cause}\n{PLAIN_REMEDY}", error.file, error.line) from None
 
 
 class CheckingCache(CompileCache):
@@ -123,11 +153,26 @@ class CheckingCache(CompileCache):
         return compiled
 
 
-def _hook_function(program: Program, hook: Hook) -> Any:
+def _hook_function(program: Program, hook: Hook, is_plain: bool, is_main: bool) -> tuple[Any, bool]:
+    """With whether it takes `memory`."""
+    given = program.code.given
     function: Any = getattr(program.module, hook.name, None)
-    function = hook.default if function is None else function
-    if not isinstance(getattr(function, "py_func", function), FunctionType):
-        raise program.error(f"the file must define {hook.usage}.")
-    if len(inspect.signature(function).parameters) != len(hook.arguments) + 1:
-        raise program.error(f"it must be {hook.usage}.", function)
-    return function
+    if function is None:
+        function = given if is_main and callable(given) else hook.default
+    if not callable(function):
+        whose = "the file must define" if given is None else "it must be, or have the method,"
+        raise program.error(f"{whose} {hook.usage}.")
+    if not (is_plain or isinstance(getattr(function, "py_func", function), FunctionType)):
+        raise program.error(f"the file must define {hook.usage} with 'def'.\n{PLAIN_REMEDY}")
+    signature, count = inspect.signature(function), len(hook.arguments) + 1
+    names = list(signature.parameters)
+    takes_memory = bool(hook.name) and names[count:] == ["memory"]
+    if is_plain:
+        with suppress(TypeError):
+            signature.bind(*range(count + takes_memory))
+            return function, takes_memory
+    if is_plain or len(names) != count + takes_memory:
+        more = "\nIt may take one more argument, named memory. " + PLAIN_REMEDY * (not is_plain)
+        cause = f"it must be {hook.usage}." + more.rstrip() * (len(names) > count)
+        raise program.error(cause, function)
+    return function, takes_memory

@@ -9,8 +9,9 @@ import re
 import subprocess
 import sys
 import threading
-from contextlib import redirect_stdout, suppress
+from contextlib import nullcontext, redirect_stdout, suppress
 from dataclasses import replace
+from uuid import uuid4
 
 from rollsim.compiled.cache import cache_file
 from rollsim.engine.table import UserCode
@@ -26,17 +27,18 @@ from rollsim.text.words import quote
 
 LOCK = threading.RLock()  # a worker's threads must share one copy of all that is built from a file
 _programs: dict[UserCode, Program] = {}
+_MOST_PASSING = 64
 # Any brace but a plain dict's, or another way to a set or a hash.
 _MAY_HASH = re.compile(r"""set\b|hash|keys\(|\{(?!\s*(\}|["']\w+["']:))""")
 _PRINT_HASHES = f"""import pickle, sys, {__name__} as loading
 print("", *loading._run(pickle.load(sys.stdin.buffer)).data_hashes.values())"""
 
 
-def read_code(node: Node) -> UserCode:
+def read_code(node: Node, is_plain: bool = False) -> UserCode:
     """The file that an experiment names. It is run anew, as the data that it loads may be new."""
     code = UserCode(node.text(), node.read_file(), folder=str(node.sources.folder or ""))
     try:
-        code = replace(code, helpers=read_helpers(code, node.sources))
+        code = replace(code, helpers=read_helpers(code, node.sources), is_plain=is_plain)
     except InputError as error:
         raise node.error(str(error)) from None
     if node.sources.stored_params is not None:
@@ -44,11 +46,27 @@ def read_code(node: Node) -> UserCode:
     with LOCK:
         program = _run(code)
         code = replace(code, data_hash=program.data_hash)
+        if is_plain and (node.sources.is_debugging or not program.reach.is_complete):
+            code = replace(code, reading=uuid4().hex)
         if code not in _programs:
-            _require_same_again(program)
-            _require_same_elsewhere(program)
-            _programs[code] = program
+            if not (is_plain and (code.reading or program.reach.needs_terminal)):
+                _require_same_again(program)
+                _require_same_elsewhere(program)
+            _keep(code, program)
     return code
+
+
+def given_code(policy: object, label: str) -> UserCode:
+    """A function or an object. It has no text to store or to hash."""
+    return UserCode(label, "", is_plain=True, reading=uuid4().hex, given=policy)
+
+
+def _keep(code: UserCode, program: Program) -> None:
+    """Those that no later run can use must not pile up in a user's loop."""
+    passing = [each for each in _programs if each.reading]
+    if code.reading and len(passing) >= _MOST_PASSING:
+        del _programs[passing[0]]
+    _programs[code] = program
 
 
 def installed_code(module: str) -> UserCode:
@@ -70,13 +88,16 @@ def load(code: UserCode) -> Program:
                 code.data_hash != released_data_hash(program.module, code.source)
             ):
                 raise program.error("the data that it loads is not what the run began with.")
-            _programs[code] = program
+            _keep(code, program)
         return _programs[code]
 
 
 def _run(code: UserCode) -> Program:
+    if code.given is not None:
+        return Program(code, code.given)
     try:
-        with noting_delay(f"{code.file} to load"):
+        # Ordinary Python hears Ctrl-C, and may be waiting in a debugger.
+        with nullcontext() if code.is_plain else noting_delay(f"{code.file} to load"):
             if code.installed:
                 return Program(code, importlib.import_module(code.installed))
             return Program(code, Importer(code).run())

@@ -5,8 +5,9 @@ import builtins
 import linecache
 import random
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from importlib.util import resolve_name
 from pathlib import Path, PureWindowsPath
 from types import ModuleType
@@ -23,6 +24,8 @@ from rollsim.text.words import quote
 # No file beside a user's can stand in for these, and their insides are not the user's concern.
 LIBRARIES = {"rollsim", "numba", "numpy", *sys.stdlib_module_names}
 USER_MODULES = "_rollsim_user"
+# By name: what an import inside a function gets, while a copy of a policy plays.
+HELPER_COPIES: ContextVar[dict[str, ModuleType]] = ContextVar("helper_copies")
 
 
 def read_helpers(code: UserCode, sources: Sources) -> dict[str, str]:
@@ -64,6 +67,10 @@ def _imported_names(text: str, package: list[str]) -> Iterator[list[str]]:
 
 def root_of(code: UserCode) -> str:
     """The name of the file's module. Its helpers are below it, so two files' never mix."""
+    if code.given is not None:
+        is_named = isinstance(code.given, ModuleType)
+        name = code.given.__name__ if is_named else getattr(code.given, "__module__", "")
+        return str(name).partition(".")[0]
     return code.installed.partition(".")[0] or (
         f"{USER_MODULES}_{fingerprint([code.source, code.helpers])[:20]}"
     )
@@ -72,11 +79,18 @@ def root_of(code: UserCode) -> str:
 def files_of(code: UserCode) -> dict[str, str]:
     """Each file as the user knows it, by what tracebacks and numba's messages call it."""
     root = root_of(code)
+    if code.given is not None:
+        return {}
     if code.installed:
         package = [m for name, m in list(sys.modules.items()) if name.partition(".")[0] == root]
         return {path: path for module in package if (path := getattr(module, "__file__", None))}
     helpers = {_label(root, path): code.path_of(path) for path in code.helpers}
     return {_label(root, ""): code.file, **helpers}
+
+
+def paths_of(code: UserCode) -> dict[str, str]:
+    """The same, with each file where a debugger can find it."""
+    return {label: str(Path(code.folder, f).absolute()) for label, f in files_of(code).items()}
 
 
 def _label(root: str, path: str) -> str:
@@ -92,7 +106,7 @@ class Importer:
         self._modules: dict[str, ModuleType] = {}
 
     def run(self) -> ModuleType:
-        with _seeded():
+        with seeded(random.Random(0).getrandbits):
             return self._run(self._root, "", self._code.source)
 
     def _import(
@@ -108,7 +122,18 @@ class Importer:
         for member in fromlist or ():
             if not hasattr(module, member):
                 self._helper(f"{full_name}.{member}")
-        return module if fromlist else self._modules[f"{self._root}.{name.partition('.')[0]}"]
+        module = module if fromlist else self._modules[f"{self._root}.{name.partition('.')[0]}"]
+        return HELPER_COPIES.get({}).get(module.__name__, module)
+
+    def helpers_with(self, names: Collection[str]) -> dict[str, ModuleType]:
+        """The helpers that have run, once those in these packages have."""
+        paths = [path for path in self._code.helpers if Path(Path(path).parts[0]).stem in names]
+        with seeded(random.Random(0).getrandbits):
+            for path in paths:
+                name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+                with suppress(Exception):  # the import in the policy will raise it again
+                    self._helper(f"{self._root}.{name}")
+        return dict(self._modules) if paths else {}
 
     def _helper(self, name: str) -> ModuleType | None:
         parts, texts = name.split(".")[1:], self._code.helpers
@@ -138,6 +163,12 @@ class Importer:
         return module
 
 
+def late_helpers(module: Any, names: Collection[str]) -> dict[str, ModuleType]:
+    """A file's helpers, if its functions import any of them by these names."""
+    importer = getattr(getattr(module, "__builtins__", {}).get("__import__"), "__self__", None)
+    return importer.helpers_with(names) if isinstance(importer, Importer) else {}
+
+
 def _uncached(text: str, label: str) -> ast.Module:
     """The text without `@njit(cache=True)`, which needs a file on disk. rollsim has a cache."""
     tree = ast.parse(text, label)
@@ -149,13 +180,13 @@ def _uncached(text: str, label: str) -> ast.Module:
 
 
 @contextmanager
-def _seeded() -> Iterator[None]:
-    """Within this, Python's and numpy's generators give the same numbers each time."""
+def seeded(bits: Callable[[int], int]) -> Iterator[None]:
+    """Within this, the shared generators start from 0, and `bits` seeds `default_rng()`."""
     entropy: Any = np.random.bit_generator
     before = random.getstate(), np.random.get_state(), entropy.randbits
     random.seed(0)
     np.random.seed(0)
-    entropy.randbits = random.Random(0).getrandbits  # what seeds `default_rng()`
+    entropy.randbits = bits
     try:
         yield
     finally:

@@ -1,11 +1,14 @@
 """A user's code once it has run: its functions compiled, and their faults traced to a line."""
 
+import ast
 import dis
 import linecache
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
@@ -18,6 +21,7 @@ from rollsim.compiled.bounds import check_indices
 from rollsim.compiled.jit import Compiled
 from rollsim.compiled.lines import keep_lines
 from rollsim.compiled.lossless import refuse_lossy_stores
+from rollsim.compiled.printing import unprintable
 from rollsim.compiled.recursion import guard_recursion
 from rollsim.engine.table import UserCode
 from rollsim.engine.user_code.errors import (
@@ -28,6 +32,7 @@ from rollsim.engine.user_code.errors import (
     remedy_for,
 )
 from rollsim.engine.user_code.modules import LIBRARIES, USER_MODULES, files_of, root_of
+from rollsim.engine.user_code.plain_values import PlainReach
 from rollsim.engine.user_code.values import Reach, names_in, package_of
 from rollsim.errors import RollsimError
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
@@ -82,17 +87,20 @@ class _Copy(Compiled):
 
 
 class Program:
-    def __init__(self, code: UserCode, module: ModuleType) -> None:
+    def __init__(self, code: UserCode, module: Any) -> None:
         self.code, self.module = code, module
         self.compiled_in = USER_MODULES  # a game's is GAME_MODULES, which is stricter
-        self._root = root_of(code)
+        self.root = root_of(code)
         self._compiled: dict[Any, Any] = {}
         self._failed: list[Any] = []  # functions that did not compile, before their callers
-        reach = Reach(module, self._root)
+        self.originals: dict[Any, Any] = {}  # of its policies, in ordinary Python
+        hashed = module if code.given is None else ModuleType("")
+        self.reach: Any = (PlainReach if code.is_plain else Reach)(hashed, self.root)
+        reach = self.reach
         self.data_hashes = reach.hashes
         self.data_hash = fingerprint(reach.hashes)
         rollsim = [module_fingerprint(name) for name in sorted({__name__, *reach.rollsim_modules})]
-        self.key = fingerprint([self._root, code.source, self.data_hash, rollsim])
+        self.key = fingerprint([self.root, code.source, self.data_hash, rollsim])
 
     @global_compiler_lock
     def compiled(self, function: Callable[..., Any]) -> Any:
@@ -115,6 +123,19 @@ class Program:
             cell.cell_contents = self._linked(original.cell_contents, names, {})
         return dispatcher
 
+    def writes_to(self, fields: Iterable[str]) -> bool:
+        """Whether any of its code assigns to an attribute with one of these names."""
+        return not self._assigned.isdisjoint(fields)
+
+    @cached_property
+    def _assigned(self) -> set[str]:
+        trees = []
+        for text in self.code.source, *self.code.helpers.values():
+            with suppress(SyntaxError):  # in a helper that never ran
+                trees.append(ast.parse(text))
+        fields = (n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Attribute))
+        return {field.attr for field in fields if isinstance(field.ctx, ast.Store)}
+
     def _members(self, scope: dict[str, Any], names: list[str], seen: Any) -> dict[str, Any]:
         return {name: self._linked(scope[name], names, seen) for name in names if name in scope}
 
@@ -129,7 +150,7 @@ class Program:
                 seen[value] = ModuleType(value.__name__)
                 vars(seen[value]).update(self._members(vars(value), names, seen))
             return seen[value]
-        is_own = isinstance(value, FunctionType) and package_of(value) == self._root
+        is_own = isinstance(value, FunctionType) and package_of(value) == self.root
         return self.compiled(value) if is_own or is_jitted(value) else value
 
     def check(
@@ -150,6 +171,11 @@ class Program:
             names = ["random", *(n for n in owners if "Random" in type(owners[n]).__name__)]
             line = min(_lines_with(culprit.__code__, rf"LOAD_\w+ ({'|'.join(names)})"), default=0)
             raise self.error(OWN_CHANCE, culprit, line)
+        # What an earlier release accepted and stored must still replay.
+        for copy in self._compiled.values() if self.code.folder else ():
+            for line, what in unprintable(copy):
+                text = linecache.getline(copy.py_func.__code__.co_filename, line).strip()
+                raise self.error(f"it does not compile: {what}\n    {text}", copy.py_func, line)
         result = types.unliteral(dispatcher.overloads[tuple(arguments)].signature.return_type)
         if not returns(result):
             kind = re.sub(r"\W.*", "", str(result))

@@ -62,6 +62,7 @@ AMERICA = Game(
     move_text=lambda table, state, move: move_text(
         table.rules["map"], *stepping.step_of(state.position, move)
     ),
+    describe=choice.describe,
     draw_choice=choice.draw_choice,
     option_caution=option_caution,
     handicaps=options.POWERS,

@@ -53,6 +53,7 @@ BEARS = Game(
     watcher=watcher,
     explain=faults.explain,
     move_text=choice.move_text,
+    describe=choice.describe,
     draw_choice=choice.draw_choice,
     record=record,
     narrate=narration.narrate,

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Table
-from rollsim.games.america.coach.position_text import status_line, waiting_dice
+from rollsim.games.america.coach.position_text import position_lines, status_line, waiting_dice
 from rollsim.games.america.drawing.sketches import sheet_sketch
 from rollsim.games.america.notation.moves import die_text, filled_states
+from rollsim.games.america.rules.stepping import turn_name
 from rollsim.report.content import Figure
 
 
@@ -14,6 +15,10 @@ def _describe(table: Table, state: Stepper) -> str:
     die, *other = (die_text(table.rules["map"], die) for die in waiting_dice(state.position))
     then = f", and {other[0]} comes next" if other else ""
     return f"{status_line(state.position)} The die is {die}{then}."
+
+
+def describe(table: Table, state: Stepper) -> tuple[str, list[str]]:
+    return turn_name(int(state.position["turn"])), position_lines(table.rules, state.position)
 
 
 def draw_choice(table: Table, state: Stepper, moves: Mapping[str, int]) -> Figure:

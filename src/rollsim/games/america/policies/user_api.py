@@ -12,6 +12,7 @@ from rollsim.compiled.structs import Brain
 from rollsim.compiled.views import NumberSet, behind, expose, number_set, ranged, side_count, whole
 from rollsim.engine.table import Player
 from rollsim.engine.user_code.hooks import Hook, user_brain
+from rollsim.games.america import protocol
 from rollsim.games.america.rules import mechanics, sheet_map
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.position import GUARD, GUARD_SECOND, POSITION, SETUP, WILD
@@ -178,9 +179,10 @@ def _join(_params: Any, choose: Any, swap: Any) -> Callable[..., int]:
         first, second = position.die, position.other
         swapped = second != packed.NO_DIE and swap(sheet, _shown(first), _shown(second), params)
         # While the policy chooses, `other_die` must be the one that it did not pick.
+        position.die = select(swapped, second, first)
         position.other = select(swapped, first, second)
-        move = choose(sheet, _shown(select(swapped, second, first)), params)
-        position.other = second
+        move = choose(sheet, _shown(position.die), params)
+        position.die, position.other = first, second
         return move.code | select(swapped, packed.OTHER_DIE, 0)
 
     return policy
@@ -191,14 +193,14 @@ _HOOKS = (
         "choose",
         "choose(sheet, die, params)",
         (_SHEET, _DIE),
-        lambda result: result == types.NamedUniTuple(types.int64, 1, Move),
+        types.NamedUniTuple(types.int64, 1, Move),
         "write(...), dupe(...), cross(...) or skip()",
     ),
     Hook(
         "swap",
         "swap(sheet, first, second, params)",
         (_SHEET, _DIE, _DIE),
-        lambda result: result == types.boolean,
+        types.boolean,
         "True or False",
         _as_drawn,
     ),
@@ -206,4 +208,4 @@ _HOOKS = (
 
 
 def user_policy_brain(player: Player) -> Brain:
-    return user_brain(player, SETUP, POSITION, _join, _HOOKS)
+    return user_brain(player, protocol, _join, _HOOKS)

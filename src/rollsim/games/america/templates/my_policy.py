@@ -1,4 +1,7 @@
-"""A Rolling America policy. rollsim compiles it with numba: use numbers, loops and functions."""
+"""A Rolling America policy. rollsim compiles it with numba: use numbers, loops and functions.
+
+For the rest of Python, `print` and `breakpoint()`, put `compile: false` in its entry.
+"""
 
 from rollsim.america import cross, skip, write
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Table
 from rollsim.games.bears.drawing.dice import LETTERS, PITCH, ROW, draw_die
+from rollsim.games.bears.notation.faults import turn_name
 from rollsim.games.bears.notation.moves import dice_text
 from rollsim.games.bears.notation.narration import board_text, take_text
 from rollsim.games.bears.rules.position import decode_take
@@ -31,6 +32,12 @@ def _describe(table: Table, stepper: Stepper) -> str:
     when = f"Round {state.position['round'] + 1}, turn {state.position['turn'] + 1}"
     due = "take a set" if state.take_is_due else "re-roll"
     return " ".join([f"{when}: seat {state.seat + 1} is to {due}.", *boards])
+
+
+def describe(table: Table, stepper: Stepper) -> tuple[str, list[str]]:
+    state = _state(table, stepper)
+    pool = f"The pool holds {dice_text(state.kinds(state.pool))}."
+    return turn_name(state.position), [_describe(table, stepper), pool]
 
 
 def draw_choice(table: Table, stepper: Stepper, moves: Mapping[str, int]) -> content.Figure:

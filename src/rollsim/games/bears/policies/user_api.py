@@ -12,9 +12,19 @@ from rollsim.compiled.bits import count_bits
 from rollsim.compiled.dice import next_below
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import Brain, copy_struct, layout, local
-from rollsim.compiled.views import NumberSet, behind, expose, number_set, ranged, side_count, whole
+from rollsim.compiled.views import (
+    SET,
+    NumberSet,
+    behind,
+    expose,
+    number_set,
+    ranged,
+    side_count,
+    whole,
+)
 from rollsim.engine.table import Player
 from rollsim.engine.user_code.hooks import Hook, user_brain
+from rollsim.games.bears import protocol
 from rollsim.games.bears.policies.baselines import some_of
 from rollsim.games.bears.rules import mechanics, sets, takes
 from rollsim.games.bears.rules import position as packed
@@ -154,7 +164,7 @@ class TableView:
         seat, position = _seat(self, player), _position(self)
         return position.totals[seat] + mechanics.round_score(_setup(self), position, seat)
 
-    def pick(self, dice: Any, count: int) -> NumberSet:
+    def pick(self, dice: NumberSet, count: int) -> NumberSet:
         """`count` of these dice at random, or all of them if they are no more."""
         return number_set(some_of(_position(self), dice._bits, max(whole(count), 0)))
 
@@ -249,14 +259,14 @@ _RATE = Hook(
     "rate",
     "rate(table, choice, params)",
     (_TABLE, _CHOICE),
-    lambda result: isinstance(result, types.Integer | types.Float),
+    types.float64,
     "a number",
 )
 _REROLL = Hook(
     "reroll",
     "reroll(table, best, params)",
     (_TABLE, _CHOICE),
-    lambda result: result.name == NumberSet.__name__,
+    SET,
     "a set of dice, such as table.pool - best.dice",
     _reroll_the_rest,
 )
@@ -264,11 +274,11 @@ _COLUMN = Hook(
     "column",
     "column(table, choice, color, params)",
     (_TABLE, _CHOICE, types.int64),
-    lambda result: isinstance(result, types.Integer),
+    types.int64,
     "one of choice.free_columns",
     _highest_column,
 )
 
 
 def user_policy_brain(player: Player) -> Brain:
-    return user_brain(player, SETUP, POSITION, _join, (_RATE, _REROLL, _COLUMN))
+    return user_brain(player, protocol, _join, (_RATE, _REROLL, _COLUMN))

@@ -1,4 +1,7 @@
-"""A Rolling Bears policy. rollsim compiles it with numba: use numbers, loops and functions."""
+"""A Rolling Bears policy. rollsim compiles it with numba: use numbers, loops and functions.
+
+For the rest of Python, `print` and `breakpoint()`, put `compile: false` in its entry.
+"""
 
 PARAMS = {"animal_worth": 12.0}  # defaults, which an experiment can set or sweep
 
