@@ -22,6 +22,8 @@ ALL = {"games": "all", "rounds": "all", "turns": "all"}
 SEAT = ["cell", "game", "seat"]
 KID = {"name": "=kid", "policy": "heuristic", "params": {"mistakes": 0.3}, "rules": {"guards": 6}}
 BEARS = {"game": "rolling-bears", "policies": ["greedy", "random"]}
+RACE = {"variant": "hollandica", "target_score": 150, "turn_order": "snake", "animal_face": 1}
+RACE |= {"next_start": "loser", "position_bonus": [0, 3, 9]}
 EXPERIMENTS = {
     "solo": {"game": "rolling-japan", "policies": ["greedy"], "sweep": {"rules.rounds": [2, 8]}},
     "america": {
@@ -35,6 +37,7 @@ EXPERIMENTS = {
         "rules": {"variant": "hollandica", "max_reroll": 30},
         "tables": [["greedy", "random", "greedy"]],
     },
+    "race": BEARS | {"players": 3, "rules": RACE},
     "pig": {"game": str(PIG), "policies": ["hold_at", "random"], "tables": [["hold_at", "random"]]},
 }
 
@@ -97,7 +100,7 @@ def test_americas_moves_and_rounds_are_those_of_its_records():
     assert (kinds["guard"], kinds["kills"]) == (bool, "int64")
 
 
-@pytest.mark.parametrize("name", ["wuppertal", "hollandica"])
+@pytest.mark.parametrize("name", ["wuppertal", "hollandica", "race"])
 def test_bears_moves_are_the_keys_of_its_records(name):
     experiment, results = simulated(name)
     cell = experiment.cells[-1]
@@ -115,6 +118,16 @@ def test_bears_first_round_is_a_game_of_one_round():
     _, short = simulated("wuppertal", rules=EXPERIMENTS["wuppertal"]["rules"] | {"rounds": 1})
     assert whole.rounds.query("round == 1").points.tolist() == short.games.score.tolist()
     assert set(whole.rounds["round"]) == {1, 2, 3, 4, 5}
+
+
+def test_a_race_has_rounds_until_the_first_total_reaches_the_target():
+    rounds = simulated("race")[1].rounds
+    rounds["total"] = rounds.groupby(SEAT).points.cumsum()
+    is_reached = rounds.groupby(["cell", "game", "round"]).total.max() >= 150
+    by_game = is_reached.groupby(["cell", "game"])
+    assert by_game.last().all()
+    assert set(by_game.sum()) == {1}
+    assert by_game.size().nunique() > 1
 
 
 def test_a_game_without_rounds_has_one_and_a_log_may_overflow(monkeypatch):

@@ -82,10 +82,10 @@ def _region_tints(names: Sequence[str]) -> list[str]:
 
 
 def _land(layout: MapLayout, filled: Callable[[int, Polygon], Shape]) -> list[Shape]:
-    loops = [(state, at) for state, outlines in enumerate(layout.outlines) for at in outlines]
+    loops = [(_signed_area(at), n, at) for n, own in enumerate(layout.outlines) for at in own]
     # The largest come first, so that whatever lies within a hole is painted over it.
-    loops.sort(key=lambda loop: (-abs(_signed_area(loop[1])), _signed_area(loop[1])))
-    states = [filled(n, at) if _signed_area(at) > 0 else Shape(at, "#ffffff") for n, at in loops]
+    loops.sort(key=lambda loop: (-abs(loop[0]), loop[0]))
+    states = [filled(n, at) if area > 0 else Shape(at, "#ffffff") for area, n, at in loops]
     borders = [Shape(border, edge=_INK, line_width=1.4) for border in layout.region_borders]
     return [replace(shape, edge=_BORDER, line_width=0.6) for shape in states] + borders
 
