@@ -1,5 +1,6 @@
 """The kept tables against the summary, the records, and games stepped through in Python."""
 
+import random
 import re
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 import yaml
 
 import rollsim
+from rollsim import america
 from rollsim.engine.match import matches
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.experiment.loading import load_experiment
@@ -218,3 +220,18 @@ def test_an_authors_facts_give_rounds_and_keep_clear_of_other_columns():
     assert turns.seat.tolist() == [1, 2] * 3
     assert turns.seat_fact.tolist() == [False] * 3 + [True] * 3
     assert results.games.win.tolist() == [1, 0, 1, 0]
+
+
+def test_a_policy_in_ordinary_python_with_its_own_chance_is_kept():
+    def choose(sheet, die, params):
+        if sheet.fits(die):
+            return america.write(random.choice(list(sheet.fits(die))))
+        return america.skip() if sheet.may_skip(die) else america.cross(sheet.blanks(die)[0])
+
+    experiment = {"game": "rolling-america", "policies": [{"policy": choose}], "keep": ALL}
+    results = rollsim.run(experiment, games=30)
+    assert results.games.score.mean() == pytest.approx(results.summary["mean"][0])
+    assert results.rounds.groupby("game").points.sum().tolist() == results.games.score.tolist()
+    crosses = results.turns.query("round < 8").groupby(["game", "round"]).cross.sum()
+    assert crosses.tolist() == results.rounds.query("round < 8").points.tolist()
+    assert rollsim.simulate(experiment, games=30).turns.equals(results.turns)
