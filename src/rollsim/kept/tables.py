@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from rollsim.experiment.keeping import kept_games
 from rollsim.experiment.model import Experiment
@@ -11,12 +12,12 @@ from rollsim.runner import cells
 from rollsim.runner.checkpoints import Sums
 from rollsim.runner.rows import parted
 from rollsim.runner.stages import Runner
-from rollsim.runner.tasks import Task
+from rollsim.runner.tasks import Kernel, Task
 from rollsim.stats.groups import Grouping
 from rollsim.system.threads import watched
 from rollsim.text.notices import notice, progress_bar
 
-_KERNELS = {"rounds": rows.round_rows, "turns": rows.turn_rows}
+_KERNELS: dict[str, Kernel] = {"rounds": rows.round_rows, "turns": rows.turn_rows}
 # Past these many games, counted once for each seat, a table may take half a gigabyte in pandas.
 _VERY_LARGE = {"games": 10_000_000, "rounds": 1_000_000, "turns": 25_000}
 _SAMPLE_GAMES = 8
@@ -77,9 +78,10 @@ def announce_large_tables(experiment: Experiment) -> None:
         if count * seats <= _VERY_LARGE[name]:
             continue
         inputs = first.table if name in _KERNELS else Grouping([first.table], {}, ()).groups[0]
-        sample = _KERNELS.get(name, rows.game_rows), inputs, experiment.seed, 0, _SAMPLE_GAMES
+        kernel: Kernel = _KERNELS.get(name, rows.game_rows)
+        sample = partial(kernel, inputs, experiment.seed, 0, _SAMPLE_GAMES)
         is_plain = any(player.is_plain for player in first.table.players)
-        played = sample[0](*sample[1:]) if is_plain else watched(f"games of {first.label}", *sample)
+        played = sample() if is_plain else watched(f"games of {first.label}", sample)
         (data,) = parted(played)[1].values()
         batches = list(rows.read_rows(data.tobytes()))
         scale = count * seats / (_SAMPLE_GAMES * len(first.table.seats))
