@@ -36,7 +36,7 @@ def _describe(table: Table, stepper: Stepper) -> str:
 
 def describe(table: Table, stepper: Stepper) -> tuple[str, list[str]]:
     state = _state(table, stepper)
-    pool = f"The pool holds {dice_text(state.kinds(state.pool))}."
+    pool = f"The pool holds {dice_text(state.setup, state.kinds(state.pool))}."
     return turn_name(state.position), [_describe(table, stepper), pool]
 
 
