@@ -1,13 +1,12 @@
 """Which of an experiment's settings come closest to equal shares of the wins."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
 from rollsim.experiment.model import Cell, Experiment
-from rollsim.stats.fairness import WAYS, By
+from rollsim.stats.fairness import WAYS, By, largest_gap
 from rollsim.stats.intervals import Estimate
 from rollsim.stats.outcomes import Outcomes
 
@@ -103,8 +102,4 @@ def _standings(
 def worst_of(standings: Sequence[Standing]) -> Standing:
     """The interval is that of the largest distance, whichever cell truly has it."""
     worst = max(standings, key=lambda each: each.distance.mean)
-    distances = [each.distance for each in standings]
-    if any(math.isnan(each.margin) for each in distances):
-        return Standing(worst.cell, worst.distance.trusted(0))
-    low, high = max(each.low for each in distances), max(each.high for each in distances)
-    return Standing(worst.cell, Estimate(worst.distance.mean, low, high))
+    return Standing(worst.cell, largest_gap([each.distance for each in standings]))

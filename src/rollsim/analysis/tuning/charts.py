@@ -9,7 +9,7 @@ from rollsim.experiment.tuning.model import Varied
 from rollsim.report.charts import Curves, Intervals, Series, series_of
 from rollsim.report.content import Figure
 
-_MOST_PANELS = 6
+_MOST_PANELS = 4
 
 
 def check_figure(words: Wording) -> Figure:
@@ -23,9 +23,8 @@ def check_figure(words: Wording) -> Figure:
     rows = list(map(words.part, tuned.start.parts))
     chart = Intervals(rows, series, label, percent=words.is_share, reference=reference)
     caption = "Both on the same dice, which the search never met. Bars are 95% intervals."
-    return Figure(
-        "tune-check", caption + " The dashed line is an equal share." * bool(reference), [chart]
-    )
+    caption += " The dashed line is an equal share." * bool(reference)
+    return Figure("tune-check", caption, [chart], is_narrow=True)
 
 
 def probes_figure(words: Wording, probes: list[Probe]) -> Figure:
@@ -36,7 +35,7 @@ def probes_figure(words: Wording, probes: list[Probe]) -> Figure:
     caption = (
         "Left of the dashed line is worse than tuned.yaml. The 95% intervals hold all at once."
     )
-    return Figure("tune-settings", caption, [chart])
+    return Figure("tune-settings", caption, [chart], is_narrow=True)
 
 
 def course_figure(words: Wording) -> Figure:
@@ -51,7 +50,7 @@ def course_figure(words: Wording) -> Figure:
         f"Each trial's figure over the first heat's {words.tuned.search.heats[0]:,} games, which "
         "all played. The best are flattered by luck, so the winner was played again on other dice."
     )
-    return Figure("tune-course", caption, [chart])
+    return Figure("tune-course", caption, [chart], is_narrow=True)
 
 
 def values_figure(words: Wording, settings: list[Varied]) -> Figure | None:
@@ -66,7 +65,7 @@ def values_figure(words: Wording, settings: list[Varied]) -> Figure | None:
         caption += " The other settings differ from dot to dot."
     if len(numeric) > len(panels):
         caption += " trials.csv has all the settings."
-    return Figure("tune-values", caption, panels, columns=2) if panels else None
+    return Figure("tune-values", caption, panels, is_narrow=True) if panels else None
 
 
 def _first_heat(words: Wording, trials: list[Trial]) -> list[float]:
