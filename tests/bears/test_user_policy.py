@@ -128,3 +128,18 @@ def test_compile_errors_name_the_line(source, message):
 def test_the_template_beats_random():
     source = BEARS.templates["bears-policy"].files["my_policy.py"].read_text("utf-8")
     assert win_share(table_of("hollandica", [user(source), "random"]), 300)[0] > 0.9
+
+
+def test_a_policy_sees_the_order_of_play_and_the_target():
+    source = """
+def rate(table, choice, params):
+    step = (table.turn - 1) % 6
+    if table.place(0) != (1, 2, 3, 3, 2, 1)[step] or table.next_player != (1, 1, 0, 2, 2, 0)[step]:
+        raise ValueError("not a snake")
+    if table.target_score != 90:
+        raise ValueError("no target")
+    return choice.points
+"""
+    options = {"turn_order": "snake", "next_start": "loser", "target_score": 90}
+    scores = play(table_of("wuppertal", [user(source)] * 3, **options), 1, 0, 20).scores
+    assert scores.max(axis=0).min() >= 90
