@@ -11,7 +11,7 @@ from rollsim.compiled.structs import layout, local, new_struct, struct_at
 from rollsim.games.bears.policies import baselines, imagining, rerolling, taking
 from rollsim.games.bears.policies.outlook import OUTLOOK, best_set, look, with_columns
 from rollsim.games.bears.policies.shortlist import SHORTLIST
-from rollsim.games.bears.policies.weights import WEIGHTS, WHOLE, Tuning, make_weights
+from rollsim.games.bears.policies.weights import WEIGHTS, WHOLE, make_weights
 from rollsim.games.bears.rules.position import counts_of
 from rollsim.games.bears.rules.takes import nearest_allowed
 
@@ -39,11 +39,9 @@ def set_effort(effort: Struct, scale: float) -> None:
     effort["tried_again"] = min(math.ceil(4 * root), 32)
 
 
-def make_heuristic(
-    setup: Struct, tactics: Mapping[str, float], tuning: Tuning | None = None
-) -> Struct:
+def make_heuristic(setup: Struct, tactics: Mapping[str, float]) -> Struct:
     memory = new_struct(HEURISTIC)
-    memory["weights"] = make_weights(setup, tactics, tuning)
+    memory["weights"] = make_weights(setup, tactics)
     set_effort(memory["effort"], tactics["reroll"])
     return memory
 

@@ -76,7 +76,7 @@ DEFAULT_TACTICS = {option.name: option.default for option in TACTICS}
 
 
 @dataclass(frozen=True)
-class Tuning:
+class Constants:
     """What the weights multiply. Each variant has its own, found by playing."""
 
     race: float  # the weight of the Best Animal Set against plain points
@@ -103,7 +103,7 @@ class Tuning:
     column_spread: float = 0.61  # how unequal those colors turn out
 
 
-WUPPERTAL_TUNING = Tuning(
+WUPPERTAL_CONSTANTS = Constants(
     race=1.37,
     animal_rate=0.019,
     die=-0.03,
@@ -113,7 +113,7 @@ WUPPERTAL_TUNING = Tuning(
     follow_late=-0.03,
     reroll_reply=0.3,
 )
-HOLLANDICA_TUNING = Tuning(
+HOLLANDICA_CONSTANTS = Constants(
     race=0.92,
     animal_rate=0.0072,
     die=-0.03,
@@ -127,10 +127,8 @@ HOLLANDICA_TUNING = Tuning(
 WEIGHTS = layout(
     # A seat's expected animal points, by unclaimed dice, its herd and the largest other herd.
     race=(np.int32, (DICE_COUNT + 1, 8, 8)),
-    in_ties=(
-        np.int32,
-        (DICE_COUNT + 1, 8, 8),
-    ),  # the part of that from ties, where rank breaks them
+    # The part of that from ties, where rank breaks them.
+    in_ties=(np.int32, (DICE_COUNT + 1, 8, 8)),
     # Hollandica. By a color's column, dice held, dice unclaimed and n: what taking n more adds
     # to its expected points, and what an opponent in that place loses when n are taken.
     gain=(np.int32, (COLOR_COUNT, 8, 8, 8)),
@@ -155,19 +153,19 @@ WEIGHTS = layout(
 )
 
 
-def make_weights(
-    setup: Struct, tactics: Mapping[str, float] = DEFAULT_TACTICS, tuning: Tuning | None = None
-) -> Struct:
+def make_weights(setup: Struct, tactics: Mapping[str, float] = DEFAULT_TACTICS) -> Struct:
     """The tables are made with + - * / alone, so that every machine gets the same."""
-    tuning = tuning or (HOLLANDICA_TUNING if setup["hollandica"] else WUPPERTAL_TUNING)
+    constants = HOLLANDICA_CONSTANTS if setup["hollandica"] else WUPPERTAL_CONSTANTS
     weights, rival = new_struct(WEIGHTS), 1 / (int(setup["players"]) - 1)
     denial = tactics["denial"]
     fractions = {
         "rival": rival,
         "animal_denial": tactics["animal_denial"],
-        "reply": np.array([tuning.reply_early, tuning.reply_late]) * denial * rival,
-        "follow": np.array([tuning.follow_early, tuning.follow_late]) * min(denial, 1) * rival,
-        "reroll_reply": tuning.reroll_reply * denial * rival,
+        "reply": np.array([constants.reply_early, constants.reply_late]) * denial * rival,
+        "follow": np.array([constants.follow_early, constants.follow_late])
+        * min(denial, 1)
+        * rival,
+        "reroll_reply": constants.reroll_reply * denial * rival,
         "again": _AGAIN * min(denial, 1),
     }
     for name, fraction in fractions.items():
@@ -175,7 +173,7 @@ def make_weights(
     weights["minds_end"] = _out_of_reach(setup) > 0 or setup["ending_misses"] == 1
 
     def race(ties_score: bool) -> np.ndarray:
-        return _worth(_race(setup, tuning, ties_score) * tuning.race * tactics["animals"])
+        return _worth(_race(setup, constants, ties_score) * constants.race * tactics["animals"])
 
     weights["race"][:, :7, :7] = race(setup["ties_score"])
     if setup["ties_by_rank"]:
@@ -183,9 +181,9 @@ def make_weights(
     values = np.array(setup["values"], float)
     mean = values.sum() / COLOR_COUNT
     liking = tactics["high_colors"] * (values - mean)
-    values = (values + tuning.die * mean) * tactics["points"] + liking
+    values = (values + constants.die * mean) * tactics["points"] + liking
     if setup["hollandica"]:
-        _fill_hollandica(weights, setup, tactics, tuning, values)
+        _fill_hollandica(weights, setup, tactics, constants, values)
     else:
         _fill_wuppertal(weights, values)
     return weights
@@ -213,10 +211,10 @@ def _successes(trials: int, chance: float, clumping: float = 0.0) -> list[float]
     return chances
 
 
-def _final_herds(setup: Struct, tuning: Tuning, unclaimed: int, herd: int) -> list[float]:
+def _final_herds(setup: Struct, constants: Constants, unclaimed: int, herd: int) -> list[float]:
     """The chance of each size that a herd may have when the round ends."""
     unclaimed -= _out_of_reach(setup)
-    chance = min(max(tuning.animal_rate * unclaimed * 2 / int(setup["players"]), 0.0), 0.95)
+    chance = min(max(constants.animal_rate * unclaimed * 2 / int(setup["players"]), 0.0), 0.95)
     sizes = [0.0] * 7
     if setup["hollandica"]:
         for more, share in enumerate(_successes(max(COLOR_COUNT - herd, 0), chance)):
@@ -225,7 +223,7 @@ def _final_herds(setup: Struct, tuning: Tuning, unclaimed: int, herd: int) -> li
     for _ in range(3, setup["min_match"]):  # so many alike are rare
         chance /= 5
     sizes[herd] = 1 - chance
-    larger, same = (min(max(each, 0.0), 1.0) for each in (tuning.larger_set, tuning.same_pen))
+    larger, same = (min(max(each, 0.0), 1.0) for each in (constants.larger_set, constants.same_pen))
     for size in range(int(setup["min_match"]), 7):
         share = chance * (1 - larger if size < 6 else 1)
         sizes[max(herd, size)] += share * (1 - same)
@@ -234,9 +232,9 @@ def _final_herds(setup: Struct, tuning: Tuning, unclaimed: int, herd: int) -> li
     return sizes
 
 
-def _race(setup: Struct, tuning: Tuning, ties_score: bool) -> np.ndarray:
+def _race(setup: Struct, constants: Constants, ties_score: bool) -> np.ndarray:
     stages, herds = range(DICE_COUNT + 1), range(7)
-    sizes = [[_final_herds(setup, tuning, stage, herd) for herd in herds] for stage in stages]
+    sizes = [[_final_herds(setup, constants, stage, herd) for herd in herds] for stage in stages]
     beaten = np.array([[list(accumulate([0.0, *each])) for each in stage] for stage in sizes])
     beaten = beaten[..., 1:] if ties_score else beaten[..., :-1]
     beats_all = beaten
@@ -261,31 +259,37 @@ def _fill_wuppertal(weights: Struct, values: np.ndarray) -> None:
     weights["best_run"] = np.where(held, runs, NO_SET << 5).max(axis=-1)
 
 
-def _prospects(setup: Struct, tuning: Tuning, values: np.ndarray, bonus: np.ndarray) -> np.ndarray:
+def _prospects(
+    setup: Struct, constants: Constants, values: np.ndarray, bonus: np.ndarray
+) -> np.ndarray:
     plain = setup["values"]
     heights = (plain - plain.sum() / COLOR_COUNT) / max(plain.max() - plain.min(), 1)
     prospect = np.zeros((COLOR_COUNT, 8, 8))
     for column, held in np.ndindex(COLOR_COUNT, 7):
-        share = tuning.share + tuning.share_by_value * heights[column] + tuning.share_by_held * held
+        share = (
+            constants.share
+            + constants.share_by_value * heights[column]
+            + constants.share_by_held * held
+        )
         for left in range(7 - held):
-            each = float(share + tuning.share_by_left * (left - 3)) * 2 / int(setup["players"])
+            each = float(share + constants.share_by_left * (left - 3)) * 2 / int(setup["players"])
             each *= 1 - _out_of_reach(setup) / DICE_COUNT
-            chances = _successes(left, min(max(each, 0.0), 1.0), max(tuning.clumping, 0.0))
+            chances = _successes(left, min(max(each, 0.0), 1.0), max(constants.clumping, 0.0))
             for count, chance in enumerate(chances, held):
                 prospect[column, held, left] += chance * (count * values[column] + bonus[count])
     return prospect
 
 
-def _saved_columns(setup: Struct, tuning: Tuning, values: np.ndarray) -> np.ndarray:
+def _saved_columns(setup: Struct, constants: Constants, values: np.ndarray) -> np.ndarray:
     """By free columns and the one chosen: the worth of the rest, for each unclaimed die."""
-    need = tuning.column_need * 2 / int(setup["players"])
+    need = constants.column_need * 2 / int(setup["players"])
     saved = np.full((32, COLOR_COUNT), np.nan)
     for free in range(1, 32):
         columns = members(free)
         for chosen in columns:
             rest = [column for column in columns if column != chosen]
             saved[free, chosen] = need * math.fsum(
-                values[column] * (1 + tuning.column_spread * (1 - (2 * rank + 1) / len(rest)))
+                values[column] * (1 + constants.column_spread * (1 - (2 * rank + 1) / len(rest)))
                 for rank, column in enumerate(rest)
             )
         saved[free] -= saved[free, _USUAL_COLUMN[free]]
@@ -293,11 +297,15 @@ def _saved_columns(setup: Struct, tuning: Tuning, values: np.ndarray) -> np.ndar
 
 
 def _fill_hollandica(
-    weights: Struct, setup: Struct, tactics: Mapping[str, float], tuning: Tuning, values: np.ndarray
+    weights: Struct,
+    setup: Struct,
+    tactics: Mapping[str, float],
+    constants: Constants,
+    values: np.ndarray,
 ) -> None:
-    bonus = setup["bonus"] * tuning.bonus * tactics["color_bonus"]
-    prospect = _worth(_prospects(setup, tuning, values, bonus))
-    denial = tactics["denial"] * tuning.rival_loss / (setup["players"] - 1)
+    bonus = setup["bonus"] * constants.bonus * tactics["color_bonus"]
+    prospect = _worth(_prospects(setup, constants, values, bonus))
+    denial = tactics["denial"] * constants.rival_loss / (setup["players"] - 1)
     for held, left, count in np.ndindex(7, 7, 7):
         if count <= left <= 6 - held:
             now = prospect[:, held, left]
@@ -307,12 +315,12 @@ def _fill_hollandica(
     weights["usual_column"] = _USUAL_COLUMN
 
     # By free columns, other colors' dice, the column chosen, dice unclaimed and dice taken.
-    saved = _saved_columns(setup, tuning, values)[:, None, :] * np.arange(7)[:, None]
+    saved = _saved_columns(setup, constants, values)[:, None, :] * np.arange(7)[:, None]
     is_free = ~np.isnan(saved[..., None, None])
     saved = _worth(np.nan_to_num(saved))[..., None, None]
     before = prospect[weights["usual_column"], 0][:, None, None, :, None]
     gains = weights["gain"][:, 0] + prospect[:, 0, :, None] - before
-    gains += round(tuning.new_color * math.fsum(values) / COLOR_COUNT * POINT)
+    gains += round(constants.new_color * math.fsum(values) / COLOR_COUNT * POINT)
     liking = gains + np.rint(saved * tactics["columns"]) if tactics["columns"] else 0 * saved
     chosen = np.where(is_free, liking + 0 * gains, NO_SET).argmax(axis=2, keepdims=True)
     weights["first_column"] = chosen[:, :, 0]
