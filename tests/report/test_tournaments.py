@@ -127,6 +127,13 @@ def test_an_authored_games_seats_have_their_planted_shares():
     assert claims("out", "fairness")[0].startswith("The seating is unfair: seat 1 wins")
 
 
+def test_skill_in_fixed_seats_is_not_called_a_seats_advantage():
+    keys = {"policies": [PAPER, ROCK], "tables": ["paper", "rock"], "rotate": False}
+    report = (rollsim.run(hands(**keys)).folder / "report.md").read_text("utf-8")
+    assert "not judged" in report
+    assert "favors seat" not in report and "is unfair" not in report
+
+
 @pytest.mark.parametrize(
     ("chances", "near", "words"),
     [

@@ -10,7 +10,7 @@ from rollsim.report.charts import Intervals, series_of
 from rollsim.report.content import Blocks, Chapter, Figure, Listing, Paragraph, Section
 from rollsim.report.fairness_findings import ORDINALS, UNITS
 from rollsim.report.results import RunResults
-from rollsim.stats.fairest import Contest, Standing
+from rollsim.stats.fairest import Contest, Standing, is_telling
 from rollsim.stats.fairness import WAYS, By, unfairness
 from rollsim.stats.intervals import FEWEST_GAMES, UNKNOWN, leaders
 
@@ -109,6 +109,8 @@ def _labels(by: By, count: int) -> list[str]:
 
 
 def _verdict(results: RunResults, cell: Cell, by: By, family: int) -> str:
+    if not is_telling(cell):
+        return "not judged"
     shares = results.outcomes.fairness(cell.number - 1, by, family)
     if results.outcomes.games(cell.number - 1) < FEWEST_GAMES:
         return "too few games"
@@ -146,6 +148,6 @@ def _shares(results: RunResults, cells: Sequence[Cell], ways: Sequence[By]) -> B
         None, dict.fromkeys(results.experiment.game.order_note(c.table) for c in cells)
     ):
         yield Paragraph(note, "note")
-    if any(len(cell.table.players) > 1 and not cell.table.rotate for cell in cells):
+    if not all(map(is_telling, cells)):
         text = "Some policies kept their seats, so their skill shows here as a seat's advantage."
         yield Paragraph(text, "warning")

@@ -52,9 +52,13 @@ def distance(outcomes: Outcomes, cell: Cell, among: Among, family: int) -> Estim
     return outcomes.unfairness(cell.number - 1, among, family)
 
 
-def telling_cells(experiment: Experiment, outcomes: Outcomes, by: By) -> list[Cell]:
+def is_telling(cell: Cell) -> bool:
     """Where rivals keep their seats, their skill would pass for the seats' advantage."""
-    cells = (c for c in experiment.cells if c.table.rotate or len(c.table.players) == 1)
+    return cell.table.rotate or len(cell.table.players) == 1
+
+
+def telling_cells(experiment: Experiment, outcomes: Outcomes, by: By) -> list[Cell]:
+    cells = filter(is_telling, experiment.cells)
     return [cell for cell in cells if outcomes.fairness(cell.number - 1, by)]
 
 
