@@ -98,6 +98,16 @@ def test_the_stored_experiment_tries_the_same_rules(here):
     assert stored.tuning.extreme_cells() == first.tuning.extreme_cells()
 
 
+def test_a_start_does_not_follow_another_tuned_setting(here):
+    """A target raises the default of `rounds` to 100, yet the trial is reported with 2."""
+    ranges = "rules.target_score: [none, 500]\n    rules.rounds: [1, 2]"
+    experiment, values = loaded(vary(ranges, BEARS)), {"rules.target_score": 500}
+    [played] = experiment.tuning.cells_with(values)
+    assert played.table.rules["rounds"] == 2
+    Path("tuned.yaml").write_bytes(tuned_file(experiment, values, Path()))
+    assert load_experiment("tuned.yaml").cells[0].table == played.table
+
+
 @pytest.mark.parametrize("name", ["<b>x</b>", "a: b #c", "null", "it\u2019s \u201cme\u201d", "a.b"])
 def test_the_tuned_file_runs_from_its_folder_and_differs_only_by_the_values(here, name):
     Path("inputs").mkdir()

@@ -13,7 +13,7 @@ from rollsim.inputs.node import Node
 
 GOALS = "score", "win_rate", "even", "fair_order"
 
-Values = Mapping[str, Any]  # JSON data, by a setting's key; one that is left out is as written
+Values = Mapping[str, Any]  # JSON data, by a setting's key; one that is left out keeps its start
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,12 @@ class Tuning:
     plan: Plan
 
     def plan_with(self, values: Values) -> Plan:
-        """The experiment as if these values had been written in it."""
+        """The experiment as if these values, and the other settings' starts, were written in it.
+
+        Left unwritten, a start that is a default could follow another setting, unreported.
+        """
+        starts = {each.key: each.start for each in self.varied if each.start is not None}
+        values = starts | dict(values)
         given = [each for each in self.varied if each.key in values]
         changes = {each.setting: each.node(values[each.key]) for each in given}
         rules, entries = dict(self.plan.rules), dict(self.plan.entries)

@@ -19,8 +19,7 @@ def tuned_file(experiment: Experiment, kept: Values, folder: Path) -> bytes:
     """Its paths lead from `folder` to the files that the experiment named."""
     assert experiment.tuning
     tuning, sources = experiment.tuning, experiment.tuning.plan.rules_place.sources
-    starts = {each.key: each.start for each in tuning.varied if each.start is not None}
-    plan = tuning.plan_with(starts | dict(kept))
+    plan = tuning.plan_with(kept)
 
     def relocated(value: Any) -> Any:
         if isinstance(value, dict):
