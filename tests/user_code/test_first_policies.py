@@ -136,6 +136,12 @@ def test_mistakes_in_ordinary_python(source, words):
         played(source, False)
 
 
+def test_compiled_memory_does_not_cut_a_fraction_either():
+    source = FRAME.format("memory.a = 0.5" + FIRST, "MEMORY = {'a': 0}")
+    with pytest.raises(PolicyError, match=r"line 9\).*only whole numbers"):
+        played(source.replace("params)", "params, memory)"), True)
+
+
 def test_what_a_compiled_policy_writes_to_params_ends_with_the_game():
     counting = "def swap(sheet, a, b, params):\n    params.n += 1\n    assert params.n <= 24\n"
     played(

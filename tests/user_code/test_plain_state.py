@@ -74,6 +74,7 @@ it = Counter()
 it.own = 0
 count = it.count""",
 }
+BOT = "@dataclasses.dataclass\nclass B:\n    f: int\n    def get(self): return int(self.f())\n"
 QUESTION = {
     "ask": "Where?",
     "when": "round == 4",
@@ -104,17 +105,14 @@ def test_pythons_own_chance_follows_the_seed_and_the_game_alone(pick):
     source = f"""
 OWN, RNG = random.Random(), np.random.default_rng(5)
 def choose(sheet, die, params):
-    if sheet.dice_left == 48:
-        print({pick})
     return move(sheet, die, {pick})
 """
     table = load_experiment(plain_file(source)).cells[0].table
     before = random.getstate()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("builtins.print", lambda *_: None)
-        whole = play(table, 1, 0, 12).scores[0].tolist()
+    whole = play(table, 1, 0, 12).scores[0].tolist()
     assert whole == [play(table, 1, n, n + 1).scores[0, 0] for n in reversed(range(12))][::-1]
     assert random.getstate() == before
+    assert len(set(whole)) > 1
 
 
 def test_a_generator_of_its_own_does_not_repeat_itself_in_each_game(capsys):
@@ -176,6 +174,9 @@ def test_a_function_is_never_served_from_a_checkpoint():
     [
         ("class B:\n    at = {int(open('at.txt').read())}\n", "min(B.at)", True),
         ("import json\nclass B: pass\nb = B()\nb.at = json.load(open('at.txt'))\n", "b.at", True),
+        (BOT + "import pathlib\nget = B(pathlib.Path('at.txt').read_text).get\n", "get()", False),
+        (BOT + "at = open('at.txt').read()\nget = B(at.strip).get\n", "get()", True),
+        (BOT + "get = B(lambda at=open('at.txt').read(): at).get\n", "get()", True),
         ("", "int(open('at.txt').read())", False),
         ("from pathlib import Path\nAT = Path('at.txt')\n", "int(AT.read_text())", False),
         ("from numpy import loadtxt as get\n", "int(get('at.txt'))", False),

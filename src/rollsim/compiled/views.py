@@ -104,17 +104,22 @@ def _from_python(method: Any, view: View, make: Any) -> Any:
         checks[:] = [check for _, check in hints]
         entry = kernel(member, sources, nogil=False).compile(kinds)  # type: ignore[attr-defined]
 
-    @functools.wraps(method)
+    def read(self: Any) -> Any:
+        if entry is None:
+            compile_entry()
+        result = entry(id(self._rules), id(self._state), ())
+        return NumberSet(result) if gives_set else result
+
     def call(self: Any, *given: Any, **named: Any) -> Any:
         if entry is None:
             compile_entry()
         if named or len(given) != len(checks):
             given = inspect.signature(method).bind(self, *given, **named).args[1:]
-        given = given and tuple(map(operator.call, checks, given))
+        given = tuple(map(operator.call, checks, given))
         result = entry(id(self._rules), id(self._state), given)
         return NumberSet(result) if gives_set else result
 
-    return call
+    return functools.wraps(method)(read if method.__code__.co_argcount == 1 else call)
 
 
 @extending.intrinsic
@@ -196,6 +201,9 @@ class NumberSet:
 
     def __len__(self) -> int:
         return (self._bits % 2**64).bit_count()
+
+    def __bool__(self) -> bool:
+        return self._bits != 0
 
     def __iter__(self) -> Iterator[int]:
         return iter(members(self._bits))

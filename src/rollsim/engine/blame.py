@@ -86,9 +86,7 @@ def _blame_policy(match: Match, player: int, error: BaseException) -> None:
     elif frames := _own_frames(seen, player, found):
         file, line = frames[-1].filename, frames[-1].lineno
         calls = "".join(traceback.StackSummary.from_list(frames).format()[-_MOST_FRAMES:])
-        # Python's own words, with such hints as "Did you mean".
-        last = traceback.TracebackException(type(found), found, found.__traceback__)
-        ending = "".join(last.format_exception_only()).rstrip()
+        ending = "".join(traceback.format_exception_only(found)).rstrip()
         lines = [f"Traceback (most recent call last):\n{calls}{ending}"]
     else:
         file, line = seen.minds[player].last_return

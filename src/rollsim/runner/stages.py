@@ -109,7 +109,7 @@ class Runner:
             total = sum(state.weight * state.task.games for state in states.values())
             done = sum(state.weight * state.sums.games for state in states.values())
             may_stop = any(p.needs_terminal for task in tasks for p in task.plain_players)
-            with progress_bar("" if may_stop else title, total, done) as advance:
+            with progress_bar(title, total, done, has_terminal=not may_stop) as advance:
                 self._work(unfinished, self._workers, advance)
         elif unfinished and not partly:
             raise UnfinishedError

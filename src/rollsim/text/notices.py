@@ -39,7 +39,7 @@ def noting_delay(suspects: str) -> Iterator[None]:
 
 @contextmanager
 def progress_bar(
-    title: str, total: float, done: float = 0, unit: str = "games"
+    title: str, total: float, done: float = 0, unit: str = "games", has_terminal: bool = True
 ) -> Iterator[Callable[[float], None]]:
     """Yields a function that takes how much more is done. Only terminals and notebooks show it.
 
@@ -49,7 +49,7 @@ def progress_bar(
     if title and ipython and hasattr(ipython.get_ipython(), "kernel"):
         yield from _notebook_bar(title, total, done)
         return
-    if not (title and sys.stderr.isatty()):
+    if not (title and has_terminal and sys.stderr.isatty()):
         yield lambda _more: None
         return
     from rich import progress

@@ -3,6 +3,7 @@
 `copy.deepcopy` stops at functions, classes and modules, where a newcomer keeps a counter.
 """
 
+import dis
 import functools
 import gc
 import io
@@ -40,7 +41,6 @@ _UNCOPIABLE = (
     "it keeps a {}, which cannot be copied for a new game or a fork. Keep a list and an index"
 )
 _MOST_GARBAGE_BYTES = 50_000_000
-_names_in = functools.lru_cache(maxsize=4096)(names_in)
 
 
 class Original:
@@ -73,11 +73,21 @@ class Original:
         return copier.whole(value), copier.generators
 
 
+@functools.lru_cache(maxsize=4096)
+def _globals_in(code: CodeType) -> frozenset[str]:
+    inner = (_globals_in(each) for each in code.co_consts if isinstance(each, CodeType))
+    steps = dis.get_instructions(code)
+    own = (each.argval for each in steps if each.opname.endswith(("_GLOBAL", "LOAD_NAME")))
+    return frozenset(own).union(*inner)
+
+
 def _is_own(root: str, module: str) -> bool:
     """Whether a module is the user's, rather than a library that is installed."""
     package = module.partition(".")[0]
-    if package in LIBRARIES or package in (root, "__main__"):
-        return package == "__main__" or package not in LIBRARIES
+    if package == "__main__" or package in LIBRARIES:
+        return package == "__main__"
+    if package == root:
+        return True
     file = getattr(sys.modules.get(package), "__file__", None)
     if file is None:
         return package not in sys.modules
@@ -105,7 +115,7 @@ class _Copier:
     def may_use_random(self) -> bool:
         """Itself, or through a library. Seeding for each decision takes time that most can save."""
         functions = [each for each in self.originals if isinstance(each, FunctionType)]
-        names = {name for each in functions for name in _names_in(each.__code__)}
+        names = {name for each in functions for name in names_in(each.__code__)}
         used = [f.__globals__[n] for f in functions for n in names if n in f.__globals__]
         packages = {package_of(each) for each in used if callable(each) or type(each) is ModuleType}
         libraries = {each for each in packages - LIBRARIES - {"None"} if not self._is_own(each)}
@@ -173,7 +183,8 @@ class _Copier:
     def _function(self, function: FunctionType) -> Any:
         scope, code, cells = function.__globals__, function.__code__, function.__closure__ or ()
         if self._is_own(str(scope.get("__name__"))):
-            scope = vars(self._module(scope, _names_in(code)))
+            names = _globals_in(code)
+            scope = vars(self._module(scope, scope if names & {"globals", "eval"} else names))
         elif not (cells and self._is_own(str(function.__module__))):  # else a decorator's wrapper
             return function
         unfilled = [cell for cell in cells if id(cell) not in self._copies]

@@ -22,7 +22,7 @@ from rollsim.engine.table import Player, UserCode
 from rollsim.engine.user_code.errors import PLAIN_REMEDY, CodeError
 from rollsim.engine.user_code.loading import LOCK, load
 from rollsim.engine.user_code.memory import KEEPER, Remembering, opening_memory
-from rollsim.engine.user_code.program import Program
+from rollsim.engine.user_code.program import GAME_MODULES, Program
 from rollsim.errors import PolicyError
 from rollsim.inputs.options import Option, like_default
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
@@ -72,6 +72,8 @@ def user_brain(
             from rollsim.engine.user_code.plain import plain_brain
 
             return plain_brain(player, program, found, memory, (game, join, hooks))
+        if remembers:
+            program.compiled_in = GAME_MODULES  # a field must not cut a value to fit
         kinds = {name: type(value) for name, value in player.params.items()}
         kind = layout(**kinds or {"_unused": np.int64})
         params = new_struct(kind)

@@ -34,6 +34,7 @@ from rollsim.system.fingerprint import fingerprint, module_fingerprint
 
 _MOST_HOOKS = 4
 _MOST_ORIGINALS = 64
+_REAL = float, int, np.bool_, numbers.Real
 # The ids of Python functions: the one that is told of each decision, and one for each hook.
 _CALLS = layout(match_at=np.int64, begin=np.int64, hooks=(np.int64, _MOST_HOOKS))
 # Python's shared generators serve one game at a time.
@@ -53,7 +54,7 @@ class _Seat:
 
 
 class Mind:
-    """The Python side of a brain. `original.value` is a list like a seat's `calls`."""
+    """The Python side of a brain. `original.value` is like a seat's `calls`."""
 
     def __init__(self, original: Original, notes_lines: bool) -> None:
         self._original, self._notes_lines = original, notes_lines
@@ -152,7 +153,7 @@ def _int64(value: Any) -> int:
 
 
 def _real(value: Any) -> float:
-    if not isinstance(value, float | int | np.bool_ | numbers.Real):
+    if not isinstance(value, _REAL):
         raise TypeError
     return float(value)
 
@@ -173,6 +174,9 @@ def _mind(player: Player, program: Program, found: Any, memory: np.ndarray | Non
             original = Original([*calls, helpers], program.root, paths_of(program.code), stand_ins)
         except ResultError as error:
             raise program.error(f"{error}.") from None
+        except Exception as error:
+            cause = f"it cannot be copied for each game ({type(error).__name__}: {error})."
+            raise program.error(f"{cause} Keep its data in lists, dicts and arrays.") from error
         if len(program.originals) >= _MOST_ORIGINALS:
             program.originals.clear()
         program.originals[key] = original

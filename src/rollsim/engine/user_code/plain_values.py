@@ -1,8 +1,9 @@
 """What a policy in ordinary Python can read, which is much more than a compiled one can."""
 
 import dis
+import inspect
 from contextlib import suppress
-from types import CodeType, FunctionType, ModuleType
+from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ _OUTSIDE_NAMES = {
     *("open", "eval", "exec", "__import__", "globals", "vars", "getattr", "hash", "id"),
     *("load", "loadtxt", "genfromtxt", "fromfile", "memmap", "SystemRandom"),
 }
+_HOOK_NAMES = "choose", "swap", "rate", "reroll", "column"
 _TERMINAL_NAMES = {"breakpoint", "set_trace", "post_mortem", "input", "embed"}
 
 
@@ -31,9 +33,10 @@ class PlainReach(Reach):
         self._names: set[str] = set()  # that its functions mention
         self._packages: set[str] = set()  # that they reach
         self.imports: set[str] = set()  # inside its functions
-        self._depth = 0  # in functions: what only the loading of the file uses does not count
-        self._inner: dict[Any, tuple[int, Any]] = {}
+        self._depth = 0
         super().__init__(module, root)
+        for hook in _HOOK_NAMES:
+            self._note(vars(module).get(hook))
 
     @property
     def is_complete(self) -> bool:
@@ -44,56 +47,63 @@ class PlainReach(Reach):
     def needs_terminal(self) -> bool:
         return bool(self._names & _TERMINAL_NAMES)
 
+    def _note(self, value: Any) -> None:
+        is_named = isinstance(value, ModuleType) or callable(value)
+        package = package_of(value if is_named else type(value))
+        if package not in ("", "None", self._root):
+            self._packages.add(package.lstrip("_"))
+            self._names.add(str(getattr(value, "__name__", "")) if is_named else "")
+
     def _described(self, value: Any, names: list[str]) -> Any:
+        # A global that nothing leads to served only while the file loaded.
         if self._depth:
-            named = isinstance(value, ModuleType | type) or hasattr(value, "__qualname__")
-            package = package_of(value if named else type(value))
-            self._packages.add("builtins" if package in ("", "None") else package.lstrip("_"))
-            self._packages.discard(self._root.lstrip("_"))
-            if package == "builtins" or package == "numpy":
-                self._names.add(str(getattr(value, "__name__", "")) if named else "")
+            self._note(value)
         if isinstance(value, np.ndarray) and value.dtype.hasobject:
             value = value.tolist()
-        return super()._described(value, names)
+        self._depth += 1
+        described = super()._described(value, names)
+        self._depth -= 1
+        return described
 
     def _parts(self, value: Any, names: list[str]) -> list[Any]:
         if isinstance(value, (*GENERATORS, np.random.Generator)):
             return []  # each game seeds it
         if isinstance(value, set | frozenset):
             return sorted(value, key=lambda item: "" if " at 0x" in repr(item) else repr(item))
-        if isinstance(value, staticmethod | classmethod):
-            return [value.__func__]
+        if isinstance(value, staticmethod | classmethod | MethodType):
+            return [value.__func__, getattr(value, "__self__", None)]
+        if isinstance(value, BuiltinMethodType) and not isinstance(value.__self__, ModuleType):
+            return [value.__name__, value.__self__]
         if isinstance(value, property):
             return [value.fget, value.fset]
         parts, is_own = super()._parts(value, names), package_of(value) == self._root
         if isinstance(value, type):
-            members = vars(value).items() if is_own else ()
-            kept = [(n, m) for n, m in members if callable(m) or not n.startswith(("__", "_abc"))]
-            return [*parts, kept, value.__bases__ if is_own else ()]
+            return [*parts, *_members(value)] if is_own else parts
         if isinstance(value, FunctionType):
             return [*parts, vars(value) if is_own else {}]
-        if isinstance(value, tuple | list | dict) and type(value).__module__ == "builtins":
-            return parts
-        if not isinstance(value, ModuleType) and package_of(type(value)) != "numba":
-            if is_own or package_of(type(value)).lstrip("_") in _PURE:
-                with suppress(Exception):
-                    recipe = value.__reduce_ex__(4)
-                    return [*parts, *recipe[:3], *(list(each or ()) for each in recipe[3:5])]
-            return [*parts, type(value), getattr(value, "func", None)]
+        package = package_of(type(value)).lstrip("_")
+        if is_own or package in _PURE - {"builtins", "numba"}:
+            with suppress(Exception):
+                recipe = value.__reduce_ex__(4)
+                return [*parts, *recipe[:3], *(list(each or ()) for each in recipe[3:5])]
+            return [*parts, getattr(value, "__dict__", None)]
         return parts
 
     def _function(self, function: Any) -> str | None:
-        if not isinstance(function, FunctionType):
-            return None
-        self._names.update(names_in(function.__code__))
-        self.imports.update(_imports(function.__code__))
-        self._depth += 1
-        try:
-            # What the file's own top level has led to already must be seen again from in here.
-            seen, self._seen = self._seen, self._inner if self._depth == 1 else self._seen
-            return super()._function(function)
-        finally:
-            self._depth, self._seen = self._depth - 1, seen
+        if isinstance(function, FunctionType):
+            self._names.update(names_in(function.__code__))
+            self.imports.update(_imports(function.__code__))
+        return super()._function(function)
+
+
+def _members(own: type) -> list[Any]:
+    """All but what Python, `dataclass` and `NamedTuple` add to a class."""
+    found: list[Any] = [own.__bases__]
+    for name, member in vars(own).items():
+        code = getattr(inspect.unwrap(member), "__code__", None)
+        if not name.startswith(("__", "_abc")) or (code and code.co_filename != "<string>"):
+            found.append((name, member))
+    return found + [f.default_factory for f in vars(own).get("__dataclass_fields__", {}).values()]
 
 
 def _imports(code: CodeType) -> list[str]:
