@@ -76,7 +76,7 @@ def progress_bar(
 
 @contextmanager
 def milestones(
-    title: str, total: float, done: float = 0, unit: str = ""
+    title: str, total: float, done: float = 0, unit: str = "", has_terminal: bool = True
 ) -> Iterator[Callable[[float, Callable[[], str]], None]]:
     """A progress bar or, in a log, a line at each tenth. Yields `reach(done, news)`."""
 
@@ -88,7 +88,7 @@ def milestones(
             notice(f"{after / _MILESTONES:.0%}: {news()}")
         done = now
 
-    with progress_bar(title, total, done, unit) as advance:
+    with progress_bar(title, total, done, unit, has_terminal) as advance:
         yield reach
 
 

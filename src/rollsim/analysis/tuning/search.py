@@ -95,7 +95,8 @@ def search(tuning: Tuning, goal: Goal, games: int, seed: int) -> Search:
     def news() -> str:
         return f"{len(race.trials):,} of {count:,} trials; trial {race.ranked()[0].number} leads"
 
-    with milestones("Tuning", count, unit="trials") as reach:
+    may_stop = any(entry.player.needs_terminal for entry in tuning.plan.entries.values())
+    with milestones("Tuning", count, unit="trials", has_terminal=not may_stop) as reach:
         for done in range(1, count + 1):
             named = zip(tuning.varied, proposals.ask(), starts, strict=True)
             values = {s.key: s.values.value(level) for s, level, start in named if level != start}

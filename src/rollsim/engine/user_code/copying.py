@@ -252,7 +252,7 @@ class _Copier:
         if isinstance(recipe, str):
             return value
         make, arguments, state, items, pairs = (*recipe, None, None, None)[:5]
-        made = self.copy(make)(*map(self.copy, arguments))
+        made = self.copy(make)(*map(self.copy, arguments or ()))
         if (copy := self._note(value, made)) is not made or made is value:
             return copy
         if state is not None:

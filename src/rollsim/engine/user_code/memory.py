@@ -87,7 +87,7 @@ class Remembering:
 
     def policy(self, game: Mechanics, join: Any, hooks: Any, key: str) -> Callable[..., int]:
         """`hooks` are compiled, and each comes with whether it takes `memory`."""
-        wrapped = (self._hook(*hook, f"{key}_{index}") for index, hook in enumerate(hooks))
+        wrapped = (self._hook(f, takes, f"{key}_{n}") for n, (f, takes) in enumerate(hooks))
         function = join(self._handle, *wrapped)
         function.__qualname__ += f"_remembering_{key}"
         joined = Inner(function, forceinline=True)

@@ -7,6 +7,7 @@ from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleT
 from typing import Any
 
 import numpy as np
+from numba.extending import is_jitted
 
 from rollsim.engine.user_code.copying import GENERATORS
 from rollsim.engine.user_code.values import Reach, names_in, package_of
@@ -82,6 +83,8 @@ class PlainReach(Reach):
         if isinstance(value, FunctionType):
             return [*parts, vars(value) if is_own else {}]
         package = package_of(type(value)).lstrip("_")
+        if isinstance(value, ModuleType) or is_jitted(value):
+            return parts
         if is_own or package in _PURE - {"builtins", "numba"}:
             with suppress(Exception):
                 recipe = value.__reduce_ex__(4)
