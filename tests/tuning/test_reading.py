@@ -8,6 +8,8 @@ import yaml
 from rollsim.engine.registry import all_templates
 from rollsim.experiment.loading import load_experiment
 from rollsim.experiment.tuning.tuned_file import tuned_file
+from rollsim.games.america.training.wanted_models import rules_to_train
+from rollsim.inputs.documents import from_python
 from tests.running import experiment_file
 
 AMERICA = "game: rolling-america\npolicies: [heuristic]\n"
@@ -95,7 +97,15 @@ def test_a_setting_that_cannot_matter_gets_a_warning(here):
 def test_the_stored_experiment_tries_the_same_rules(here):
     first = loaded(vary("rules.variant: [wuppertal, hollandica]\n    rules.min_set: [2, 3]", BEARS))
     stored = load_experiment(first.resolved)
-    assert stored.tuning.extreme_cells() == first.tuning.extreme_cells()
+    assert stored.tuning.cells_to_check() == first.tuning.cells_to_check()
+
+
+def test_a_model_is_trained_for_every_set_of_rules_that_may_be_tried():
+    ranges = "rules.rounds: {from: 6, to: 8}\n    rules.voluntary_x: [false, true]"
+    text = vary(ranges, "game: rolling-america\npolicies: [expert]\n")
+    wanted = rules_to_train(from_python(yaml.safe_load(text)))
+    found = sorted((rules["rounds"], rules["voluntary_x"]) for rules in wanted)
+    assert found == [(rounds, is_on) for rounds in (6, 7, 8) for is_on in (False, True)]
 
 
 def test_a_start_does_not_follow_another_tuned_setting(here):

@@ -62,7 +62,7 @@ def load_experiment(
         return experiment
     with naming_train_command(file):
         if experiment.tuning:
-            equipped(experiment.game, experiment.tuning.extreme_cells())
+            equipped(experiment.game, experiment.tuning.cells_to_check())
         return replace(experiment, cells=equipped(experiment.game, experiment.cells))
 
 
@@ -121,7 +121,7 @@ def read_experiment(
     _check_words(game, cells, questions)
     notes = notes_on(plan, cells, "players" in fields)
     if tuning := read_tuning(fields["tune"], plan, cells) if "tune" in fields else None:
-        tried = tuning.extreme_cells()
+        tried = tuning.cells_to_check()
         _check_words(game, tried, ())
         notes += notes_on_tuning(tuning, tried)
         # Spelt out, a default that follows a tuned rule would no longer follow it.

@@ -18,7 +18,7 @@ def name_of(setting: Varied) -> str:
 
 
 def start_of(setting: Varied) -> str:
-    return listed((said(value) for value in setting.starts), "or")
+    return listed(("not set" if each is None else shown(each) for each in setting.starts), "or")
 
 
 def said(value: Any) -> str:

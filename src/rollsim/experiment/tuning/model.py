@@ -1,7 +1,9 @@
 """A checked `tune`, and the experiment that any values of its settings give."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 from rollsim.experiment.cells import Plan, expand
@@ -12,6 +14,7 @@ from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
 
 GOALS = "score", "win_rate", "even", "fair_order"
+_MOST_RULE_SETS_CHECKED = 100
 
 Values = Mapping[str, Any]  # JSON data, by a setting's key; one that is left out keeps its start
 
@@ -84,14 +87,21 @@ class Tuning:
             return len(cell.table.seats) > 1
         return self.goal == "score" or len(names) > 1
 
-    def extreme_cells(self) -> list[Cell]:
-        """At every listed value and every end of a range, each with all the other settings set."""
+    def cells_to_check(self) -> list[Cell]:
+        """At every listed value and every end of a range, each with all the other settings set.
+
+        Also under every set of rules, if those are few: each may need a model of its own.
+        """
         firsts = {each.key: each.ends[0] for each in self.varied}
         cells = self.cells_with(firsts)
         for each in self.varied:
             values = each.values.values if isinstance(each.values, Choices) else each.ends
             for value in values[1:]:
                 cells += self.cells_with(firsts | {each.key: value})
+        rules = {each.key: each.values for each in self.varied if each.setting.is_rule}
+        if math.prod(each.size for each in rules.values()) <= _MOST_RULE_SETS_CHECKED:
+            for chosen in product(*(map(each.value, range(each.size)) for each in rules.values())):
+                cells += self.cells_with(firsts | dict(zip(rules, chosen, strict=True)))
         return cells
 
     def as_setting(self) -> dict[str, Any]:

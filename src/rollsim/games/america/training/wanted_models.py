@@ -16,7 +16,7 @@ def rules_to_train(document: Node) -> list[Rules]:
     if not is_experiment(document, ["turns"]):
         return [read_rules(document)[1]]
     experiment = read_experiment(document, document.file)
-    cells = [*experiment.cells, *(experiment.tuning.extreme_cells() if experiment.tuning else ())]
+    cells = [*experiment.cells, *(experiment.tuning.cells_to_check() if experiment.tuning else ())]
     seated = [(p, c.table.rules | p.rules) for c in cells for p in c.table.players]
     of_experts = [rules for p, rules in seated if p.policy == "expert" and not experiment.studies]
     families: dict[str, Rules] = {}
