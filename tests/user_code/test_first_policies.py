@@ -40,7 +40,7 @@ POLICIES = {
     "random": ("return write(random.choice(fits))", "", False),
     "generator": ("return write(fits[any(sheet.number(s) for s in fits) - 1])", "", False),
     "library": ("Counter(sheet.color(s) for s in fits)" + FIRST, "", False),
-    "sets": ("return write(sorted(set(fits) - {99})[:2][0])", "", None),
+    "sets": ("return write(sorted(set(fits) - {99})[:2][0])", "", False),
 }
 
 

@@ -5,7 +5,7 @@ import re
 from rollsim.errors import RollsimError
 
 OWN_CHANCE = "its own random numbers would make runs differ. Use the roll(n) that rollsim offers."
-PLAIN_REMEDY = "Or run it as ordinary Python, with 'compile: false' in the policy's entry."
+PLAIN_REMEDY = "To run it as ordinary Python, put 'compile: false' in the policy's entry."
 # By what the cause, or the line of code, contains.
 _REMEDIES = {
     "reflected list": "A list outside the functions must be a tuple or a numpy array.",
@@ -19,6 +19,8 @@ _REMEDIES = {
     r"Unknown attribute .*array\(|eq\(.*array\(": "This is a numpy array, not a Python list.",
     "runaway recursion": "A function that calls itself needs a case in which it does not.",
     "Generator|RandomState": f"I{OWN_CHANCE[1:]}",
+    "STORE_GLOBAL": "A policy can keep it in MEMORY, and a game in its position.",
+    r"random\.(choice|sample|shuffle)\(": "Pick with the roll(n) that rollsim offers.",
     "Untyped global name": "Outside the functions, use only numbers, tuples and numpy arrays.",
     "No module named": "Install that package, or put the module beside this file.",
     "FileNotFoundError": "A replay or a worker looks for data files from its working folder.",
@@ -36,6 +38,7 @@ _CAUSES = {
     r"Cannot bind .*TypeError: ([^\"]+)": r"this call does not fit its function: \1.",
     r"Cannot cast": "this value is of another type than its place holds.",
     r"'NoneType' object has no attribute 'args'": "the array cannot hold this result.",
+    r"STORE_GLOBAL": "compiled code cannot change a global variable.",
     r"IMPORT_NAME": "imports belong at the top of the file.",
 }
 _INTERNALS = re.compile(r"(?i)[<%$]|\w[(\[](?!\.\.\.|:)|numba|llvm|Error$|getiter|object has no")
