@@ -196,3 +196,12 @@ def test_an_older_folder_has_no_fairness_and_keeps_a_file_of_that_name(cli, here
     assert not Path("bears/rollsim-state/started.json").exists()
     cli("run", experiment_file(), "--out", "america")
     assert {Path(each, "fairness.csv").read_text() for each in ("bears", "america")} == {"mine"}
+
+
+def test_only_a_place_above_an_equal_share_is_called_favored():
+    rules = {"variant": "wuppertal", "turn_order": "snake", "position_bonus": [0, 0, 2]}
+    keys = {"game": "rolling-bears", "players": 3, "policies": "greedy", "games": 3000}
+    results = rollsim.run(keys | {"rules": rules})
+    first, second, third = results.fairness.query("by == 'place'").itertuples()
+    assert third.ci_high < first.ci_low < 1 / 3 < first.ci_high and second.ci_low > 1 / 3
+    assert "| favors second |" in (results.folder / "report.md").read_text("utf-8")

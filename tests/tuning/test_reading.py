@@ -42,6 +42,8 @@ FAULTS = {
     vary("heuristic.guard_when: [stuck, rund > 2]"): "Did you mean 'round'?",
     vary("heuristic.habits: [[{avoid: dupe}], [{avoid: state == Narnia}]]"): "Narnia",
     vary("rules.gaurds: [1, 2]"): "Did you mean 'rules.guards'?",
+    vary("heuristic.guards: [1, 2]"): "Did you mean 'heuristic.rules.guards'?",
+    AMERICA + "sweep: {rules.guards: {from: 0, to: 2}}": "Only 'tune' takes a range",
     vary("players: [1, 2]"): "'players' cannot be tuned",
     vary(f"{GUARDS}\n    rules: {{guards: [3, 4]}}"): "given twice, on line 6 and line 7",
     vary(GUARDS, AMERICA + "sweep: {rules.guards: [1]}\n"): "both by 'tune' and by the sweep",
@@ -92,6 +94,13 @@ def test_a_range_has_the_type_of_its_setting(here):
 def test_a_setting_that_cannot_matter_gets_a_warning(here):
     notes = loaded(vary("heuristic.columns: {from: 0, to: 2}", BEARS)).notes
     assert notes == ("'heuristic.columns' can have no effect where the variant is Wuppertal.",)
+
+
+def test_a_bonus_for_a_place_that_is_not_there_gets_a_warning(here):
+    note = "'rules.position_bonus.3' can have no effect where a round has only 2 places."
+    both = "rules.position_bonus: {2: [0, 1], 3: [0, 1]}"
+    assert loaded(vary(both, BEARS)).notes == (note,)
+    assert loaded(f"{BEARS}sweep:\n  {both.replace('[0, 1],', '[1],')}").notes == (note,)
 
 
 def test_the_stored_experiment_tries_the_same_rules(here):

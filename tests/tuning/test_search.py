@@ -36,7 +36,7 @@ def test_a_planted_best_is_found_and_its_gain_is_right(planted):
     results = rollsim.run(planted(vary))
     found = results.findings["tune"]
     kept = found["kept"]
-    assert (kept["rules.x"], kept["rules.flag"]) == (7, True)
+    assert (kept["rules.x"], kept["rules.flag"], kept["rules.unused"]) == (7, True, 0)
     assert kept["rules.y"] == pytest.approx(0.35, abs=0.05)
     true_gain = 5 + 3 * 7 + int(40 * 0.65) - int(40 * abs(kept["rules.y"] - 0.35))
     assert found["gain"]["ci_low"] < true_gain < found["gain"]["ci_high"]
@@ -77,7 +77,7 @@ def test_without_a_gain_the_starting_values_are_kept(cli, planted):
 
 def test_a_setting_with_no_effect_leaves_the_start_as_the_winner(planted):
     found = rollsim.simulate(planted({"rules.unused": [0, 1, 2]})).findings["tune"]
-    assert found["answer"].startswith("Nothing was gained. The experiment as written was the best")
+    assert found["answer"].startswith("Nothing was gained. None of 3 trials did better")
 
 
 def test_a_fair_order_is_found(planted):

@@ -33,7 +33,8 @@ class _Commands(click.Group):
             notice(f"Error: {error}")
             ctx.exit(error.exit_status)
         except (KeyboardInterrupt, click.Abort):
-            notice("Interrupted.")
+            resumes = ctx.invoked_subcommand in ("run", "train")
+            notice("Interrupted." + " The same command goes on from its last checkpoint." * resumes)
             ctx.exit(_INTERRUPTED)
         except BrokenPipeError:
             raise

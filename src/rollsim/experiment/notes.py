@@ -1,11 +1,11 @@
 """Warnings on what an experiment says in vain."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from rollsim.experiment.cells import Plan
 from rollsim.experiment.model import Cell
-from rollsim.experiment.settings import Settings, part_at
+from rollsim.experiment.settings import Setting, Settings, part_at
 from rollsim.experiment.tuning.model import Tuning
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import parts_of, plain
@@ -16,18 +16,29 @@ _MOST_NAMED = 8
 
 def notes_on(plan: Plan, cells: Sequence[Cell], names_players: bool) -> tuple[str, ...]:
     notes = [*_seating_notes(plan, cells, names_players), *_resets(plan), *_idle(plan, cells)]
+    parts = (each for each in plan.variations.sweep if each.part)
+    notes += _never_of_use(
+        (s for s in parts if not any(quote(s.whole.key) in n for n in notes)), cells
+    )
     return tuple(dict.fromkeys(notes))
 
 
 def notes_on_tuning(tuning: Tuning, tried: Sequence[Cell]) -> tuple[str, ...]:
-    """On a varied setting that matters in none of these cells."""
-    notes, places = [], _places(tried)
-    for setting in (each.setting for each in tuning.varied):
-        assert setting.option
-        causes = [setting.option.idle_because(*found) for _, *found in places[setting.policy]]
+    return tuple(_never_of_use((each.setting for each in tuning.varied), tried))
+
+
+def _never_of_use(settings: Iterable[Setting], cells: Sequence[Cell]) -> Iterator[str]:
+    places = _places(cells)
+    for setting in settings:
+        option = setting.option
+        assert option
+        causes = [
+            (setting.part and option.idle_part(rules, setting.part[0]))
+            or option.idle_because(rules, params)
+            for _, rules, params in places[setting.policy]
+        ]
         if all(causes):
-            notes.append(f"{quote(setting.key)} can have no effect where {causes[0]}.")
-    return tuple(notes)
+            yield f"{quote(setting.key)} can have no effect where {causes[0]}."
 
 
 def _named(words: list[str], last: str = "and") -> str:

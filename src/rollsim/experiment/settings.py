@@ -67,6 +67,8 @@ class Settings:
                 return reduce(Setting.inner, words[count:], setting)
         alike = [each.key for each in self.all if fold(each.name) == fold(words[0])]
         hint = f"Did you mean {quote('.'.join([alike[0], *words[1:]]))}?" if alike else ""
+        if handicap := self._by_fold.get(fold(".".join([*words[:-1], "rules", words[-1]]))):
+            hint = f"Did you mean {quote(handicap.key)}?"
         raise place.error(
             f"unknown setting {quote(key)}. {hint or suggest(key, self._by_key)}".strip()
             + " A setting is players, rules.<option> or <policy name>.<parameter>."

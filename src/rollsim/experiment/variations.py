@@ -9,6 +9,7 @@ from rollsim.engine.game import Game
 from rollsim.experiment.players import Entry
 from rollsim.experiment.round_robin import is_round_robin
 from rollsim.experiment.settings import PLAYERS, Changes, Setting, Settings
+from rollsim.experiment.tuning.ranges import is_range
 from rollsim.inputs.node import Node
 from rollsim.text.words import match, quote
 
@@ -86,6 +87,8 @@ def flattened(
 def _nested(setting: Setting, node: Node, is_sweep: bool) -> Iterator[tuple[Setting, Node]]:
     """A mapping is the setting's whole value, unless it can only be a way to name its parts."""
     pairs = node.pairs() if node.is_mapping else []
+    if is_sweep and is_range(node):
+        raise node.error("a sweep lists its values, as in [0, 1, 2]. Only 'tune' takes a range.")
     by_place = isinstance(setting.default, list) and all(key.text().isdigit() for key, _ in pairs)
     if setting.option and pairs and (by_place or (is_sweep and _holds_list(node))):
         for key, value in pairs:

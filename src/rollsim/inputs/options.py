@@ -27,6 +27,8 @@ class Option:
     parse: Callable[[Node], Any]
     about: str
     needs: tuple[Need, ...] = ()
+    # Given the rules and the name of one of its parts: why that part can have no effect, if so.
+    idle_part: Callable[[Values, str], str] = lambda _rules, _part: ""
 
     def needing(self, *needs: Need) -> "Option":
         return replace(self, needs=needs)

@@ -13,6 +13,7 @@ from rollsim.report.results import RunResults
 from rollsim.stats.fairest import Contest, Standing, is_telling
 from rollsim.stats.fairness import WAYS, By, unfairness
 from rollsim.stats.intervals import FEWEST_GAMES, UNKNOWN, leaders
+from rollsim.text.words import listed
 
 _MOST_SETTINGS = 16
 
@@ -116,8 +117,12 @@ def _verdict(results: RunResults, cell: Cell, by: By, family: int) -> str:
         return "too few games"
     if not unfairness(shares).sign:
         return "within noise of equal"
-    best = [_names(by, len(shares))[position] for position in leaders(shares)]
-    return f"favors {' or '.join(best)}" if len(best) < len(shares) else "unequal"
+    names = _names(by, len(shares))
+    signs = [share.shifted(-1 / len(shares)).sign for share in shares]
+    if best := [names[position] for position in leaders(shares) if signs[position] > 0]:
+        return f"favors {listed(best)}"
+    worst = [name for name, sign in zip(names, signs, strict=True) if sign < 0]
+    return f"disfavors {listed(worst)}" if worst else "unequal"
 
 
 def _shares(results: RunResults, cells: Sequence[Cell], ways: Sequence[By]) -> Blocks:

@@ -190,6 +190,8 @@ def telling_comparisons(results: RunResults, varies: str) -> list[Comparison]:
         counts_players = each.metric == "win_rate" or results.experiment.game.seats_matter
         if varies == "policy" and counts_players and len(tables[0].seats) != len(tables[1].seats):
             continue
+        if varies == "policy" and results.experiment.is_round_robin and tables[0] is not tables[1]:
+            continue  # the two met different opponents; the ranking compares them fairly
         if varies == "policy" and any(map(results.is_among_copies, (each.row, each.baseline))):
             continue
         if each.varies != varies or is_moot or math.isnan(each.difference.mean):

@@ -106,7 +106,7 @@ def figure_columns(listing: Listing) -> list[bool]:
 def describe(figure: Figure) -> str:
     """What a picture shows, for a reader who cannot see it."""
     kinds = list(dict.fromkeys(_describe_chart(panel) for panel in figure.panels))
-    titles = [panel.title for panel in figure.panels if panel.title]
+    titles = list(dict.fromkeys(panel.title for panel in figure.panels if panel.title))
     return " ".join(kinds[:3]) + (f" Shown: {_some(titles)}." if titles else "")
 
 

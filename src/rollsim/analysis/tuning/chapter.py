@@ -34,7 +34,7 @@ def tuning_chapter(tuned: Tuned | None) -> list[Chapter]:
         _settings(words),
         Paragraph(note, "note"),
     ]
-    if tuned.search.winner.values:
+    if tuned.best:
         lead.append(charts.check_figure(words))
     findings = [*_remaining_gap(words), *_what_matters(words, by_worth)]
     sections = [_worth(words, by_worth), _course(words, by_worth)]
@@ -47,7 +47,7 @@ def tuning_chapter(tuned: Tuned | None) -> list[Chapter]:
 def _answer(words: Wording) -> Finding:
     tuned = words.tuned
     found, gain = tuned.search, tuned.winner.gain
-    trials, values = counted(len(found.trials), "trial"), words.settings(found.winner.values)
+    trials, values = counted(len(found.trials), "trial"), words.settings(tuned.best)
     if tuned.kept:
         before, after = map(words.figure, (tuned.start, tuned.winner))
         better = "closer to equal" if tuned.goal.is_gap else "better"
@@ -56,8 +56,8 @@ def _answer(words: Wording) -> Finding:
             f"{words.amount(gain)} {better}, on dice that the search never met."
         )
         return Finding(claim, gain, "gain")
-    if not found.winner.values:
-        cause = f"The experiment as written was the best of {trials}"
+    if not tuned.best:
+        cause = f"None of {trials} did better than the experiment as written"
     elif math.isnan(gain.margin):
         cause = (
             f"On other dice, the best of {trials} ({values}) differs from the experiment as "
@@ -113,10 +113,16 @@ def _what_matters(words: Wording, by_worth: list[Varied]) -> list[Finding]:
         )
         found.append(Finding(claim, top.gain, "matters"))
     if weak := [each for each in by_worth[len(strong) :] if _probes_of(tuned, each)]:
+        gains = [probe.gain for each in weak for probe in _probes_of(tuned, each)]
         claim = (
-            f"Moving {named(weak, 'or')} alone, to the first or last of the values allowed, made "
-            f"no difference that {counted(tuned.probe_games, 'game')} could show."
+            f"Moving {named(weak, 'or')} alone, to the first or last of the values allowed, showed "
+            f"no effect beyond noise in {counted(tuned.probe_games, 'game')}."
         )
+        bounds = [
+            abs(bound) for gain in map(words.scaled, gains) for bound in (gain.low, gain.high)
+        ]
+        if any(bounds) and not any(map(math.isnan, bounds)):
+            claim += f" One of up to {max(bounds):.2g} {words.unit} is not ruled out."
         found.append(Finding(claim, verdict="within noise"))
     if better := [probe_text(probe) for probe in tuned.probes if probe.gain.sign > 0]:
         claim = (
@@ -128,25 +134,16 @@ def _what_matters(words: Wording, by_worth: list[Varied]) -> list[Finding]:
 
 
 def _settings(words: Wording) -> Listing:
-    tuned = words.tuned
-    game, values = tuned.tuning.plan.game, tuned.search.winner.values
-    notes = (
-        n for cell in tuned.tuning.cells_with(values) for n in game.rule_notes(cell.table.rules)
-    )
-    standings = {note.option: note.standing for note in notes}
-    lines = [
-        {
-            "Setting": each.key,
-            "As written": start_of(each),
-            "Best trial": said(values[each.key]) if each.key in values else start_of(each),
-            "Allowed": each.values.text,
-            "Standing": standings.get(each.setting.name, "") if each.setting.is_rule else "",
-        }
-        for each in tuned.tuning.varied
+    tuning, values = words.tuned.tuning, words.tuned.best
+    rows = [
+        [s.key, start_of(s), said(values[s.key]) if s.key in values else start_of(s), s.values.text]
+        for s in tuning.varied
     ]
-    columns = [column for column in lines[0] if any(line[column] for line in lines)]
-    caption = "A rule's standing is that of the best trial's value." * ("Standing" in columns)
-    return Listing(columns, [[line[column] for column in columns] for line in lines], caption)
+    moved = {s.setting.name for s in tuning.varied if s.setting.is_rule and s.key in values}
+    notes = (tuning.plan.game.rule_notes(cell.table.rules) for cell in tuning.cells_with(values))
+    changed = sorted({n.option for own in notes for n in own if n.standing == "changed"} & moved)
+    caption = f"The best values change the game's own rules: {listed(changed)}." * bool(changed)
+    return Listing(["Setting", "As written", "Best", "Allowed"], rows, caption)
 
 
 def _worth(words: Wording, by_worth: list[Varied]) -> Section:
@@ -167,7 +164,7 @@ def _worth(words: Wording, by_worth: list[Varied]) -> Section:
 def _course(words: Wording, by_worth: list[Varied]) -> Section:
     found = words.tuned.search
     *heats, final = found.heats
-    played, most = sum(map(found.games_of, found.trials)), sum(found.heats) * len(found.trials)
+    played = sum(map(found.games_of, found.trials))
     points = [
         f"All {counted(len(found.trials), 'combination')} of the values were tried."
         if found.is_exhaustive
@@ -177,15 +174,18 @@ def _course(words: Wording, by_worth: list[Varied]) -> Section:
         "dice in each heat. A trial went on only while it was among the best so far.",
         f"The finalists played {counted(final, 'more game')}, and trial {found.winner.number} "
         "did best over that and the last heat.",
-        f"The search took {counted(played, 'game')} in each cell, where playing every trial "
-        f"in full would take {most:,}.",
+        f"The search took {counted(played, 'game')} in each cell.",
     ]
+    if idle := [key for key in found.winner.values if key not in words.tuned.best]:
+        points.append(
+            f"Its {listed(idle)} changed no figure in the final, and so went back to the start."
+        )
     figures = charts.course_figure(words), charts.values_figure(words, by_worth)
     return Section("The course of the search", [Bullets(points), *filter(None, figures)])
 
 
 def _data(tuned: Tuned) -> dict[str, Any]:
-    varied, best = tuned.tuning.varied, tuned.search.winner.values
+    varied, best = tuned.tuning.varied, tuned.best
     return {
         "goal": tuned.tuning.goal,
         "player": tuned.tuning.player or None,

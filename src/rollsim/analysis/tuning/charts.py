@@ -14,7 +14,7 @@ _MOST_PANELS = 4
 
 def check_figure(words: Wording) -> Figure:
     tuned = words.tuned
-    both = {"as written": tuned.start.parts, "best trial": tuned.winner.parts}
+    both = {"as written": tuned.start.parts, "best": tuned.winner.parts}
     series = [series_of(label, [each.value for each in parts]) for label, parts in both.items()]
     equal = {part.equal_share for part in tuned.start.parts}
     reference = equal.pop() if tuned.goal.is_gap and len(equal) == 1 else None

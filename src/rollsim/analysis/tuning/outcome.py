@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rollsim.analysis.tuning.goals import Goal, Measured
-from rollsim.analysis.tuning.search import FEWEST_HEAT_GAMES, Search, search
+from rollsim.analysis.tuning.search import FEWEST_HEAT_GAMES, Search, heat_seed, search
 from rollsim.compiled.dice import seed_for
 from rollsim.errors import InputError
 from rollsim.experiment.model import Experiment
@@ -37,7 +37,8 @@ class Tuned:
     games: int
     start: Measured
     winner: Measured
-    kept: Values  # the winner's if its gain was shown; otherwise none
+    best: Values  # the winning trial's, less those that make no difference
+    kept: Values  # the same if its gain was shown; otherwise none
     probes: list[Probe]
     probe_games: int
 
@@ -47,8 +48,8 @@ def play_tuning(experiment: Experiment, games: int, runner: Runner) -> Tuned | N
         return None
     goal = Goal(tuning, runner)
     found = search(tuning, goal, games, experiment.seed)
+    values = _without_idle(tuning, goal, found, experiment.seed)
     # The experiment's own dice, which the search never met: tuned.yaml gives these same figures.
-    values = found.winner.values
     start, winner = goal.measure([{}, values], games, experiment.seed, "Checking the winner")
     spare = 0 if goal.is_gap else _SPARE * winner.gain.margin  # a gap's interval is already wide
     kept = values if winner.gain.low > spare else {}
@@ -59,7 +60,24 @@ def play_tuning(experiment: Experiment, games: int, runner: Runner) -> Tuned | N
     seed = seed_for(experiment.seed, "tuning/settings")
     _, *measured = goal.measure(variants, probe_games, seed, "Weighing the settings")
     probes = [Probe(*move, each.gain) for move, each in zip(moves, measured, strict=True)]
-    return Tuned(tuning, goal, found, games, start, winner, kept, probes, probe_games)
+    return Tuned(tuning, goal, found, games, start, winner, values, kept, probes, probe_games)
+
+
+def _without_idle(tuning: Tuning, goal: Goal, found: Search, seed: int) -> Values:
+    """A setting with no effect ends wherever chance left it, so it is put back."""
+    values = found.winner.values
+
+    def changes_nothing(others: Values, heat: int) -> bool:
+        [measured] = goal.measure([others], found.heats[heat], heat_seed(seed, heat))
+        return measured.value == found.winner.results[heat]
+
+    for setting in (each for each in tuning.varied if each.key in values):
+        others = _moved(values, setting, setting.start, True)
+        with suppress(InputError):
+            # The first heat is a cheap test, but figures can agree by chance.
+            if changes_nothing(others, 0) and changes_nothing(others, len(found.heats) - 1):
+                values = others
+    return values
 
 
 def _moves(tuning: Tuning, setting: Varied, kept: Values) -> Iterator[tuple[Varied, Any, bool]]:

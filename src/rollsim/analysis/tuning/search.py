@@ -42,6 +42,10 @@ class Search:
         return "finalist" if len(trial.results) == len(self.heats) else "stopped"
 
 
+def heat_seed(seed: int, heat: int) -> int:
+    return seed_for(seed, f"tuning/{heat}")
+
+
 class _Race:
     """All trials meet the same dice in a heat, and each heat has dice of its own."""
 
@@ -75,7 +79,7 @@ class _Race:
         return min(finalists, key=lambda each: self._loss(each, -2) + self._loss(each, -1))
 
     def _play(self, trials: Sequence[Trial], heat: int) -> None:
-        seed = seed_for(self._seed, f"tuning/{heat}")
+        seed = heat_seed(self._seed, heat)
         for trial in trials:
             [measured] = self._goal.measure([trial.values], self.heats[heat], seed)
             trial.results.append(measured.value)

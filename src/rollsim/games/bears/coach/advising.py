@@ -101,7 +101,8 @@ def _explain(moves: list[RankedMove], scores: np.ndarray) -> list[str]:
 
 
 def _assumptions(state: State) -> str:
-    notes = [note for note in rule_notes(state.rules) if note.standing == "assumed"]
+    notes = [note for note in rule_notes(state.rules) if note.standing in ("assumed", "changed")]
     options = [f"'{note.option}: {note.value}'" for note in notes if note.option in state.rules]
     among = f", among them {listed(options)}" if options else ""
-    return f"The rule book is not public, so these figures rest on assumed rules{among}."
+    kinds = "assumed or changed" if any(n.standing == "changed" for n in notes) else "assumed"
+    return f"The rule book is not public, so these figures rest on {kinds} rules{among}."

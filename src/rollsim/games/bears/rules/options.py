@@ -54,6 +54,10 @@ def _reaches_a_player(rules: Values, _params: Values) -> bool:
     return any(bonus[: rules["players"]]) or not any(bonus)
 
 
+def _missing_place(rules: Values, place: str) -> str:
+    return f"a round has only {rules['players']} places" * (int(place) > rules["players"])
+
+
 def _color_values(node: Node) -> dict[str, int]:
     given = node.fields(COLORS, what="color")
     return _COLOR_VALUES | {color: value.integer(0, MAX_VALUE) for color, value in given.items()}
@@ -181,6 +185,7 @@ _HOUSE_RULES = (
         [0] * MAX_PLAYERS,
         _position_bonus,
         "points added to the round's score of the first, second, third and fourth to move",
+        idle_part=_missing_place,
     ).needing(Need(_reaches_a_player, "the bonus is only for places that no player has")),
     one_of(
         "turn_order",
