@@ -13,11 +13,12 @@ from rollsim.compiled.dice import next_bits
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, layout, local, new_struct, struct_at
 from rollsim.games.bears.policies import heuristic, rerolling, taking
-from rollsim.games.bears.policies.outlook import OUTLOOK, best_set, look, with_columns
+from rollsim.games.bears.policies.best_sets import best_set
+from rollsim.games.bears.policies.outlook import OUTLOOK, look, with_columns
 from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, offer, reorder
 from rollsim.games.bears.policies.weights import POINT, WEIGHTS, WHOLE, make_weights
 from rollsim.games.bears.rules import mechanics, options, takes
-from rollsim.games.bears.rules.position import NO_TARGET, POSITION, SAME, counts_of
+from rollsim.games.bears.rules.position import NO_TARGET, POSITION, SAME
 from rollsim.inputs.options import whole
 
 BUDGET = whole("budget", 1600, 1, 10**6, "about how many turns it imagines for a decision")
@@ -52,7 +53,7 @@ def make_search(setup: Struct, budget: int) -> Struct:
     search["takes"] = min(max(width - 1, 2), 16)
     search["effort"]["finalists"] = min(max(width - 2, 2), 12)
     search["effort"]["sets_weighed"] = max(2 * search["takes"] + 2, 8)
-    search["effort"]["set_blocks"] = max(width // 2, 1)
+    search["effort"]["set_blocks"] = (width + 3) // 4
     search["effort"]["minds_replies"] = True
     search["minds_bonus"] = setup["position_bonus"].any()
     # A round's luck grows with the points that are at stake in it.
@@ -78,10 +79,10 @@ def _play_on(setup: Struct, weights: Struct, position: Struct, move: int, key: i
             if mechanics.in_opening(setup, position):
                 dice = mechanics.opening_dice(setup, position.turn)
             else:
-                keep = best_set(setup, weights, own, counts_of(position))[1]
+                keep = best_set(setup, weights, own, position)
                 dice = rerolling.reroll_beside(setup, position, keep)
             mechanics.roll(position, dice, key)
-        take = best_set(setup, weights, own, counts_of(position))[1]
+        take = best_set(setup, weights, own, position)
         mechanics.apply_take(setup, position, with_columns(setup, weights, position, take, wide(0)))
 
 

@@ -9,10 +9,10 @@ from rollsim.compiled.bits import count_bits, wide
 from rollsim.compiled.jit import Struct, inline, kernel
 from rollsim.compiled.structs import layout, local, new_struct, struct_at
 from rollsim.games.bears.policies import baselines, imagining, rerolling, taking
-from rollsim.games.bears.policies.outlook import OUTLOOK, best_set, look, with_columns
+from rollsim.games.bears.policies.best_sets import best_set
+from rollsim.games.bears.policies.outlook import OUTLOOK, look, with_columns
 from rollsim.games.bears.policies.shortlist import SHORTLIST
 from rollsim.games.bears.policies.weights import WEIGHTS, WHOLE, make_weights
-from rollsim.games.bears.rules.position import counts_of
 from rollsim.games.bears.rules.takes import nearest_allowed
 
 # How hard it looks before it chooses.
@@ -35,7 +35,7 @@ def set_effort(effort: Struct, scale: float) -> None:
     effort["sets_weighed"], effort["set_blocks"], effort["finalists"] = 8, 1, 1
     effort["sets_kept"] = min(math.ceil(3 * root), 12)
     effort["variations"] = math.ceil(20 * root)
-    effort["blocks"] = min(math.ceil(2 * root), imagining.MAX_BLOCKS)
+    effort["blocks"] = min(math.ceil(0.8 * root), imagining.MAX_BLOCKS)
     effort["tried_again"] = min(math.ceil(4 * root), 32)
 
 
@@ -68,7 +68,7 @@ def _choose(setup: Struct, position: Struct, memory: Struct, among: Struct) -> i
     if memory.effort.blocks == 0:
         own = local(OUTLOOK)
         look(setup, memory.weights, position, position.seat, wide(WHOLE), own)
-        keep = best_set(setup, memory.weights, own, counts_of(position))[1]
+        keep = best_set(setup, memory.weights, own, position)
         dice = baselines.reroll_around(setup, position, keep)
         if among is None:
             return dice

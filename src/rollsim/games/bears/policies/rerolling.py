@@ -2,27 +2,21 @@
 
 import numpy as np
 
-from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled import lanes
 from rollsim.compiled.bits import count_bits, has_bit, select, wide
 from rollsim.compiled.dice import next_below, next_member
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
 from rollsim.games.bears.policies import imagining, taking
-from rollsim.games.bears.policies.outlook import (
-    OUTLOOK,
-    best_set,
-    best_worth,
-    ends_round,
-    look,
-    without_set,
-)
+from rollsim.games.bears.policies.best_sets import best_worth, goes_on, take_best
+from rollsim.games.bears.policies.outlook import OUTLOOK, look
 from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, is_listed, offer, reorder
 from rollsim.games.bears.policies.weights import WHOLE
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.mechanics import dice_of_set, next_seat
 from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, PASS
 
-_TRIAL = layout(own=OUTLOOK, rival=OUTLOOK, rolls=imagining.ROLLS, blocks=np.int64, reply=np.int64)
+_TRIAL = layout(rolls=imagining.ROLLS, own=OUTLOOK, rival=OUTLOOK, blocks=np.int64, reply=np.int64)
 
 
 @inline
@@ -53,19 +47,16 @@ def _worth_of(
     setup: Struct, weights: Struct, position: Struct, trial: Struct, dice: int, reply: int
 ) -> int:
     """Summed over the imagined rolls: the best set, less `reply` parts of the next player's."""
-    kept = packed.counts_of(position)
-    for die in each_bit(dice):
-        kept = packed.one_fewer(kept, 1 << position.kinds[die])
     total = 0
-    for roll in range(trial.blocks * imagining.BLOCK):
-        counts = imagining.with_rolled(kept, dice, trial.rolls, roll)
+    for block in range(trial.blocks):
+        counts = imagining.rerolled(position, dice, trial.rolls, block)
         if reply:
-            worth, take = best_set(setup, weights, trial.own, counts)
-            total, left = total + worth, without_set(counts, take)
-            if not ends_round(setup, weights, position.turn, take, left):
-                total -= best_worth(setup, weights, trial.rival, left) * reply // WHOLE
+            worth, taken, left = take_best(setup, weights, trial.own, counts)
+            replies = best_worth(setup, weights, trial.rival, left)
+            replies &= goes_on(setup, weights, position.turn, taken, left)
+            total += lanes.total(worth) - lanes.total(replies) * reply // WHOLE
         else:
-            total += best_worth(setup, weights, trial.own, counts)
+            total += lanes.total(best_worth(setup, weights, trial.own, counts))
     return total
 
 
@@ -128,18 +119,18 @@ def rank_rerolls(
     else:
         _try_listed(setup, weights, position, effort, trial, rerolls, among)
     rerolls.count = min(rerolls.count, effort.tried_again)
-    blocks, reply, tried = effort.blocks, trial.reply, effort.blocks // 2
+    blocks, reply, tried = effort.blocks, trial.reply, effort.blocks * imagining.BLOCK // 2
     for place in range(rerolls.count):
-        rerolls.worths[place] = rerolls.worths[place] * tried // blocks
+        rerolls.worths[place] //= 2
     while True:
         imagining.imagine(position, position.pool, blocks, trial.rolls)
         for place in range(rerolls.count):
             dice = rerolls.moves[place]
             rerolls.worths[place] += _worth_of(setup, weights, position, trial, dice, reply)
-        tried += blocks
+        tried += blocks * imagining.BLOCK
         reorder(rerolls)
         rerolls.count = min(max(rerolls.count // 2, effort.finalists), rerolls.count)
         if rerolls.count <= effort.finalists:
             break
     for place in range(rerolls.count):
-        rerolls.worths[place] //= tried * imagining.BLOCK
+        rerolls.worths[place] //= tried

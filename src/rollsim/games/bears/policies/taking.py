@@ -2,11 +2,14 @@
 
 import numpy as np
 
+from rollsim.compiled import lanes
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import highest_bit, select, wide
 from rollsim.compiled.jit import Struct, inline, routine
+from rollsim.compiled.lanes import LANE_COUNT, Lanes
 from rollsim.compiled.structs import layout, local
 from rollsim.games.bears.policies import imagining, outlook, shortlist
+from rollsim.games.bears.policies.best_sets import best_worth, goes_on, take_best, without
 from rollsim.games.bears.policies.outlook import OUTLOOK, look
 from rollsim.games.bears.policies.weights import WHOLE
 from rollsim.games.bears.rules import mechanics, sets
@@ -20,7 +23,11 @@ _COMING = layout(
     outlooks=_OUTLOOKS,
     count=np.int64,
     offsets=(np.int64, _MOST_COMING),  # by turn: its player, in seats on from the mover
-    added=(np.int64, (imagining.BLOCK, _MOST_COMING, 3)),  # by roll and turn: counts of new dice
+    added=(np.int32, (_MOST_COMING, 3, LANE_COUNT)),  # by turn: counts of new dice
+    kinds=(np.int32, LANE_COUNT),  # of the take in each lane
+    copies=(np.int32, LANE_COUNT),
+    replies=(np.int32, LANE_COUNT),
+    worths=(np.int64, LANE_COUNT),  # in parts of WHOLE
 )
 
 
@@ -69,37 +76,75 @@ def _list_coming_turns(setup: Struct, position: Struct, coming: Struct) -> None:
 @inline
 def _imagine_openings(setup: Struct, position: Struct, coming: Struct) -> None:
     """The dice that each coming turn adds to the pool."""
-    rolls = local(imagining.ROLLS)
     for ahead in range(coming.count):
-        turn = position.turn + 1 + ahead
-        dice = mechanics.opening_dice(setup, turn) if turn < setup.opening else 0
-        imagining.imagine(position, dice, wide(1), rolls)
-        for roll in range(imagining.BLOCK):
-            added = coming.added[roll, ahead]
-            added[0], added[1], added[2] = imagining.with_rolled((0, 0, 0), dice, rolls, roll)
+        turn, counts = position.turn + 1 + ahead, imagining.in_each_lane((0, 0, 0))
+        for die in each_bit(mechanics.opening_dice(setup, turn) if turn < setup.opening else 0):
+            counts = packed.one_more(counts, imagining.rolled_kinds(position, die))
+        for digit, row in enumerate(counts):
+            lanes.store(coming.added[ahead, digit], row)
+
+
+@routine
+def _weigh_aftermath(
+    setup: Struct, weights: Struct, position: Struct, coming: Struct, taken: Lanes, copies: Lanes
+) -> None:
+    """What the pool is worth to the player who makes each lane's take, if all take their best."""
+    counts = without(imagining.in_each_lane(packed.counts_of(position)), taken, copies)
+    playing, outlooks = lanes.spread(-1), coming.outlooks
+    coming.worths.fill(0)
+    for ahead in range(coming.count):
+        playing &= goes_on(setup, weights, position.turn + ahead, taken, counts)
+        # Only a new color arrives with several of a kind, so only `ones` can carry.
+        added = coming.added[ahead]
+        ones, twos, fours = packed.one_more(counts, lanes.load(added[0]))
+        counts = ones, twos | lanes.load(added[1]), fours | lanes.load(added[2])
+        late, offset = int(position.turn + 1 + ahead >= setup.opening), coming.offsets[ahead]
+        if ahead + 1 == coming.count:
+            weight, reply = weights.follow[late], best_worth(setup, weights, outlooks.own, counts)
+        else:
+            weight = select(offset == 0, weights.again, -weights.reply[late])
+            reply, taken, counts = take_best(setup, weights, _outlook_of(outlooks, offset), counts)
+        lanes.store(coming.replies, reply & playing)
+        for lane in range(LANE_COUNT):
+            coming.worths[lane] += weight * coming.replies[lane]
 
 
 @inline
-def _aftermath(
-    setup: Struct, weights: Struct, position: Struct, coming: Struct, roll: int, take: int
-) -> int:
-    """What the pool is worth to the player who makes this take, if all take their best in turn."""
-    worth, added, outlooks = 0, coming.added[roll], coming.outlooks
-    counts = outlook.without_set(packed.counts_of(position), take)
-    for ahead in range(coming.count):
-        if outlook.ends_round(setup, weights, position.turn + ahead, take, counts):
-            break
-        # Only a new color arrives with several of a kind, so only `ones` can carry.
-        ones, twos, fours = packed.one_more(counts, added[ahead, 0])
-        counts = ones, twos | added[ahead, 1], fours | added[ahead, 2]
-        late, offset = int(position.turn + 1 + ahead >= setup.opening), coming.offsets[ahead]
-        if ahead + 1 == coming.count:
-            worth += weights.follow[late] * outlook.best_worth(setup, weights, outlooks.own, counts)
-        else:
-            reply, take = outlook.best_set(setup, weights, _outlook_of(outlooks, offset), counts)
-            worth += select(offset == 0, weights.again, -weights.reply[late]) * reply
-            counts = outlook.without_set(counts, take)
-    return worth // WHOLE
+def _weigh_on_rolls(
+    setup: Struct, weights: Struct, position: Struct, coming: Struct, listed: Struct, blocks: int
+) -> None:
+    """While dice are still to be added, each set meets a roll in each lane."""
+    for _ in range(blocks):
+        _imagine_openings(setup, position, coming)
+        for place in range(listed.count):
+            take, total = listed.moves[place], 0
+            kinds, copies = take & packed.ALL_KINDS, packed.copies_of(take)
+            _weigh_aftermath(
+                setup, weights, position, coming, lanes.spread(kinds), lanes.spread(copies)
+            )
+            for lane in range(LANE_COUNT):
+                total += coming.worths[lane]
+            listed.worths[place] += total // (WHOLE * LANE_COUNT) // blocks
+
+
+@inline
+def _weigh_together(
+    setup: Struct, weights: Struct, position: Struct, coming: Struct, listed: Struct
+) -> None:
+    """Later, each set has a lane of its own."""
+    _imagine_openings(setup, position, coming)
+    for first in range(0, listed.count, LANE_COUNT):
+        count = min(listed.count - first, LANE_COUNT)
+        for lane in range(LANE_COUNT):
+            take = listed.moves[first + min(lane, count - 1)]
+            coming.kinds[lane], coming.copies[lane] = (
+                take & packed.ALL_KINDS,
+                packed.copies_of(take),
+            )
+        kinds, copies = lanes.load(coming.kinds), lanes.load(coming.copies)
+        _weigh_aftermath(setup, weights, position, coming, kinds, copies)
+        for lane in range(count):
+            listed.worths[first + lane] += coming.worths[lane] // WHOLE
 
 
 @routine
@@ -127,12 +172,8 @@ def rank_sets(
         seat = select(seat + 1 == setup.players, 0, seat + 1)
         look(setup, weights, position, seat, weights.animal_denial, _outlook_of(outlooks, offset))
     _list_coming_turns(setup, position, coming)
-    tries = effort.set_blocks * imagining.BLOCK if position.turn + 1 < setup.opening else 1
-    for attempt in range(tries):
-        roll = attempt % imagining.BLOCK
-        if roll == 0:
-            _imagine_openings(setup, position, coming)
-        for place in range(listed.count):
-            worth = _aftermath(setup, weights, position, coming, roll, listed.moves[place])
-            listed.worths[place] += worth // tries
+    if position.turn + 1 < setup.opening:
+        _weigh_on_rolls(setup, weights, position, coming, listed, effort.set_blocks)
+    else:
+        _weigh_together(setup, weights, position, coming, listed)
     shortlist.reorder(listed)

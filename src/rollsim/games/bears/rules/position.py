@@ -161,7 +161,7 @@ def at_least(counts: Counts, copies: int) -> int:
         return fours | (ones | twos if copies == 1 else twos if copies == 2 else ones & twos)
     if copies <= 5:
         return fours if copies == 4 else fours & (ones | twos)
-    return fours & twos if copies == 6 else 0
+    return fours & twos if copies == 6 else fours & 0
 
 
 @inline

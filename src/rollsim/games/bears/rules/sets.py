@@ -42,7 +42,7 @@ def longer_runs(color_sets: int, colors: int) -> int:
 @inline
 def run_color_sets(setup: Struct, kinds: int) -> int:
     """Wuppertal: a bit for each set of colors in which these kinds hold a long enough run."""
-    found = ending = 0
+    found = ending = kinds & 0  # of the same type, which may be lanes
     for face in range(5):
         ending = longer_runs(ending, packed.colors_showing(kinds, face))
         found |= ending
