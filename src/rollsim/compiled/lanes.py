@@ -124,21 +124,23 @@ def total(_context: Any, lanes: Any) -> Any:
     )
 
 
-@intrinsic
-def load(_context: Any, row: Any) -> Any:
-    """The first sixteen of an array's signed integers."""
+def _loader(count: int) -> Any:
+    """The first so many of an array's signed integers, repeated to fill the lanes."""
 
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        data = _data(context, builder, row, arguments[0])
-        stored = ir.VectorType(context.get_data_type(row.dtype), LANE_COUNT)
-        values = builder.load(builder.bitcast(data, stored.as_pointer()), align=1)
-        return values if stored == _VECTOR else _widened(builder, values)
+    def load(_context: Any, row: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            data = _data(context, builder, row, arguments[0])
+            stored = ir.VectorType(context.get_data_type(row.dtype), count)
+            values = builder.load(builder.bitcast(data, stored.as_pointer()), align=1)
+            order = _VECTOR([lane % count for lane in range(LANE_COUNT)])
+            return builder.sext(builder.shuffle_vector(values, values, order), _VECTOR)
 
-    return (_LANES(row), generate) if row.layout == "C" and row.dtype.bitwidth <= 32 else None
+        return (_LANES(row), generate) if row.layout == "C" and row.dtype.bitwidth <= 32 else None
+
+    return intrinsic(load)
 
 
-def _widened(builder: Any, values: Any) -> Any:
-    return builder.sext(values, _VECTOR)
+load, load_twice = _loader(LANE_COUNT), _loader(LANE_COUNT // 2)
 
 
 @intrinsic

@@ -80,11 +80,13 @@ def _best_in_wuppertal(
         run = where(dearest > run, dearest, run)
     best = run >> 5, _some_run(kinds, run & ALL_COLORS), one
     for copies in range(1, packed.DICE_PER_COLOR + 1):
-        numbers = packed.at_least(counts, copies) & setup.alike[copies]
-        alike = lookup32(weights.best_color, packed.number_colors(numbers))
-        numbers &= (alike & ALL_COLORS) * 0x108421
-        worth = where(numbers, (alike >> 5) * copies, NO_SET)
-        best = _better(best, worth, numbers & -numbers, one * copies)
+        if copies >= setup.min_set:
+            numbers = packed.at_least(counts, copies) & setup.alike[copies]
+            colors = packed.number_colors(numbers)
+            alike = lookup32(weights.best_color, colors)
+            numbers &= (alike & ALL_COLORS) * 0x108421
+            worth = where(colors, (alike >> 5) * copies, NO_SET)
+            best = _better(best, worth, numbers & -numbers, one * copies)
     for color in range(COLOR_COUNT):
         kind = 5 * ANIMAL + color
         count = counts[0] >> kind & 1 | counts[1] >> kind - 1 & 2 | counts[2] >> kind - 2 & 4

@@ -14,12 +14,14 @@ from rollsim.games.bears.rules.position import ALL_COLORS, COLOR_COUNT
 
 WILD = 8
 _COLOR_SETS = np.arange(32, dtype=np.int32).reshape(2, lanes.LANE_COUNT)
+# By colors and their dice. A table, as dividing is slow.
+_MEAN = np.array([[(dice + n // 2) // max(n, 1) for dice in range(32)] for n in range(8)], np.uint8)
 
 OUTLOOK = layout(
     # By color and count. Wuppertal: of animals. Hollandica: of a run's numbers, plus WILD.
     worth=(np.int32, (COLOR_COUNT, 16)),
     matches=(np.int32, 32),  # Hollandica: a matching set, by colors; NO_SET if too few
-    pens=(np.int32, 8),  # Wuppertal: filling a pen to that size
+    pens=(np.int32, 16),  # Wuppertal: filling a pen to that size, which is never above 6
     usable=np.int64,  # kinds
 )
 
@@ -34,7 +36,7 @@ def _others_unclaimed(position: Struct, placed: int, color: int) -> int:
     """The mean of the unclaimed dice in the other colors that have no column."""
     others = ALL_COLORS & ~placed & ~(1 << color)
     dice = position.unclaimed & packed.dice_of_colors(others)
-    return (count_bits(dice) + count_bits(others) // 2) // max(count_bits(others), 1)
+    return _MEAN[count_bits(others), count_bits(dice)]
 
 
 @inline
@@ -58,10 +60,10 @@ def look(
         for size in range(7):
             gain = _race_lead(weights, stage, max(size, herd), rival) - lead
             outlook.pens[size] = gain * animals // WHOLE
+        outlook.pens[7:] = 0
         for color in range(COLOR_COUNT):
-            for count in range(7):
-                size = min(position.animals[seat, color] + count, 6)
-                outlook.worth[color, count] = outlook.pens[size]
+            pens = outlook.pens[position.animals[seat, color] :]
+            lanes.store(outlook.worth[color], lanes.load_twice(pens))
     if setup.ties_by_rank:
         _look_at_ranks(setup, weights, position, seat, animals, outlook)
 
@@ -92,26 +94,20 @@ def _look_at_colors(
     setup: Struct, weights: Struct, position: Struct, seat: int, wild: int, outlook: Struct
 ) -> None:
     outlook.usable = sets.usable_kinds(position, seat, packed.ALL_KINDS)
+    counts = lanes.load(_COLOR_SETS[0])
+    wilds = lanes.where(counts & WILD, wild, 0)
     for color in range(COLOR_COUNT):
         left, column = _unclaimed(position, color), position.columns[seat, color]
-        if column == packed.NO_COLUMN:
-            others = _others_unclaimed(position, position.placed[seat], color)
-            gains = weights.first_gain[position.free[seat], others, left]
-        else:
-            gains = weights.gain[column, position.numbers[seat, color], left]
-        worth = outlook.worth[color]
-        for count in range(8):
-            worth[count] = gains[count]
-        for other in range(setup.players):
-            if other != seat:
-                column, free = position.columns[other, color], position.free[other]
-                column = select(column == packed.NO_COLUMN, weights.usual_column[free], column)
-                losses = weights.loss[column, position.numbers[other, color], left]
-                for count in range(8):
-                    worth[count] += losses[count]
-        for count in range(8):
-            worth[WILD + count] = worth[count] + wild
-        worth[0] = NO_SET
+        others = _others_unclaimed(position, position.placed[seat], color)
+        first = lanes.load_twice(weights.first_gain[position.free[seat], others, left])
+        more = lanes.load_twice(weights.gain[max(column, 0), position.numbers[seat, color], left])
+        worth, other = lanes.where(lanes.spread(column) == packed.NO_COLUMN, first, more), seat
+        for _ in range(1, setup.players):
+            other = select(other + 1 == setup.players, 0, other + 1)
+            column, free = position.columns[other, color], position.free[other]
+            column = select(column == packed.NO_COLUMN, weights.usual_column[free], column)
+            worth += lanes.load_twice(weights.loss[column, position.numbers[other, color], left])
+        lanes.store(outlook.worth[color], lanes.where(counts, worth + wilds, NO_SET))
     for half in range(2):
         colors, sums = lanes.load(_COLOR_SETS[half]), lanes.spread(0)
         for color in range(COLOR_COUNT):

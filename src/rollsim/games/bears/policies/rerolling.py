@@ -7,16 +7,19 @@ from rollsim.compiled.bits import count_bits, has_bit, select, wide
 from rollsim.compiled.dice import next_below, next_member
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
-from rollsim.games.bears.policies import imagining, taking
+from rollsim.games.bears.policies import imagining, shortlist, taking
 from rollsim.games.bears.policies.best_sets import best_worth, goes_on, take_best
 from rollsim.games.bears.policies.outlook import OUTLOOK, look
-from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, is_listed, offer, reorder
+from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, offer, reorder
 from rollsim.games.bears.policies.weights import WHOLE
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.mechanics import dice_of_set, next_seat
 from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, PASS
 
 _TRIAL = layout(rolls=imagining.ROLLS, own=OUTLOOK, rival=OUTLOOK, blocks=np.int64, reply=np.int64)
+_BROOD = 5  # variations that are made together, so that the processor can overlap their trials
+_REMEMBERED = 4 * lanes.LANE_COUNT
+_TRIED = layout(latest=(np.int32, _REMEMBERED), count=np.int64)
 
 
 @inline
@@ -37,9 +40,19 @@ def _varied(setup: Struct, position: Struct, dice: int) -> int:
     die = next_member(position, position.pool)
     others = select(has_bit(dice, die), position.pool & ~dice, dice)
     dice ^= 1 << die
-    if others and (count_bits(dice) > setup.max_reroll or next_below(position, 2)):
-        dice ^= 1 << next_member(position, others)
-    return dice
+    exchanges = (count_bits(dice) > setup.max_reroll) | (next_below(position, 2) != 0)
+    other = next_member(position, select(others != 0, others, 1))
+    return dice ^ (others & exchanges << other)
+
+
+@inline
+def _note(tried: Struct, dice: int) -> None:
+    """Add a re-roll, unless it is among the latest."""
+    same = lanes.spread(0)
+    for first in range(0, _REMEMBERED, lanes.LANE_COUNT):
+        same |= lanes.load(tried.latest[first:]) == dice
+    tried.latest[tried.count % _REMEMBERED] = dice
+    tried.count += lanes.total(same) == 0
 
 
 @routine
@@ -68,17 +81,22 @@ def _explore(
     sets = local(SHORTLIST)
     taking.list_sets(setup, weights, position, trial.own, effort.sets_kept, sets)
     imagining.imagine(position, position.pool, effort.blocks, trial.rolls)
-    rerolls.count, reply = 0, trial.reply * effort.minds_replies
-    for attempt in range(sets.count + 1 + effort.variations):
-        if attempt <= sets.count:
-            keep = select(attempt < sets.count, sets.moves[attempt], PASS)
-            dice = reroll_beside(setup, position, keep)
-        else:
-            parent = int(rerolls.count > 1 and next_below(position, 4) == 0)
-            dice = _varied(setup, position, rerolls.moves[parent])
-        if not is_listed(rerolls, dice):
-            worth = _worth_of(setup, weights, position, trial, dice, reply)
-            offer(rerolls, dice, worth, wide(MAX_LISTED))
+    podium, tried = local(shortlist.PODIUM), local(_TRIED)
+    shortlist.clear(podium, effort.tried_again)
+    tried.latest.fill(-1)
+    tried.count, done, reply = 0, 0, trial.reply * effort.minds_replies
+    for place in range(sets.count + 1):
+        keep = select(place < sets.count, sets.moves[place], PASS)
+        _note(tried, reroll_beside(setup, position, keep))
+    for brood in range(effort.broods + 1):
+        for _ in range(_BROOD if brood else 0):
+            parent = shortlist.move_at(podium, int(next_below(position, 4) == 0))
+            _note(tried, _varied(setup, position, parent))
+        for index in range(done, tried.count):
+            dice = wide(tried.latest[index % _REMEMBERED])
+            shortlist.enter(podium, dice, _worth_of(setup, weights, position, trial, dice, reply))
+        done = tried.count
+    shortlist.list_podium(podium, rerolls)
 
 
 @inline

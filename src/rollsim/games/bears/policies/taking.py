@@ -38,19 +38,21 @@ def list_sets(
     """The `limit` sets that are worth most in themselves."""
     survey, kinds = local(sets.SURVEY), packed.present(packed.counts_of(position))
     sets.survey_sets(setup, position, survey)
-    listed.count = 0
+    podium = local(shortlist.PODIUM)
+    shortlist.clear(podium, limit)
     for group in range(sets.GROUP_COUNT):
         for member in each_bit(survey.groups[group]):
             take = sets.group_set(setup, group, member)
-            shortlist.offer(listed, take, outlook.set_worth(setup, weights, own, take), limit)
+            shortlist.enter(podium, take, outlook.set_worth(setup, weights, own, take))
     color_sets = survey.run_colors
     while color_sets:
         colors = highest_bit(color_sets)  # the dearest tend to come first, and fill the list
         color_sets, worth = color_sets ^ 1 << colors, wide(weights.of_colors[colors])
         for rank in range(sets.runs_ending(survey, 0, colors)):
-            if listed.count == limit and worth <= listed.worths[limit - 1]:
+            if not shortlist.would_enter(podium, worth):
                 break
-            shortlist.offer(listed, sets.nth_run(kinds, survey, colors, rank), worth, limit)
+            shortlist.enter(podium, sets.nth_run(kinds, survey, colors, rank), worth)
+    shortlist.list_podium(podium, listed)
     if listed.count == 0 or not setup.must_take:
         shortlist.offer(listed, PASS, 0, limit + 1)
 
