@@ -142,10 +142,11 @@ WEIGHTS = layout(
     # Wuppertal. The worth of one die in each of some colors, and the best of those colors.
     of_colors=(np.int32, 32),
     best_color=(np.int32, 32),  # worth << 5 | that color's bit
+    # Worth << 5 | colors, for each five bits of `run_color_sets`.
     best_run=(
         np.int32,
         (RUN_PARTS, 32),
-    ),  # worth << 5 | colors, for each five bits of run_color_sets
+    ),
     # Fractions of WHOLE.
     rival=np.int64,  # what one opponent's point matters
     animal_denial=np.int64,
