@@ -1,11 +1,13 @@
-"""Twelve policies as a newcomer to numba writes them, and what is said when one fails."""
+"""Policies as a newcomer to numba writes them, and what is said when one fails."""
 
 from pathlib import Path
 
 import pytest
 
 import rollsim
+from rollsim.engine.match import play
 from rollsim.errors import PolicyError
+from rollsim.experiment.loading import load_experiment
 from tests.authoring.pig import pig_file
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -23,45 +25,70 @@ def choose(sheet, die, params):
 {}
 """
 FIRST = "; return write(fits[0])"
-# The line in `choose`, what else is in the file, and whether it compiles.
-POLICIES = {
-    "key": ("return write(min(fits, key=lambda s: len(sheet.neighbors(s))))", "", False),
-    "dict": ("return write(fits[AT[die.number > 3]])", "AT = {True: 0, False: -1}", False),
+# The line in `choose`, and what else is in the file.
+UNCOMPILABLE = {
+    "key": ("return write(min(fits, key=lambda s: len(sheet.neighbors(s))))", ""),
+    "dict": ("return write(fits[AT[die.number > 3]])", "AT = {True: 0, False: -1}"),
     "class": (
         "return write(Bot().pick(fits))",
         "class Bot:\n    def pick(self, fits):\n        return fits[-1]",
-        False,
     ),
-    "counter": ("global n; n += 1; return write(fits[n % len(fits)])", "n = 0", False),
-    "history": ("seen.append(die.number)" + FIRST, "seen = []", False),
-    "print": ("print(die, fits)" + FIRST, "", True),
-    "print the sheet": ("print(sheet)" + FIRST, "", False),
-    "f-string": ("print(f'{die.number} fits {fits}')" + FIRST, "", False),
-    "random": ("return write(random.choice(fits))", "", False),
-    "generator": ("return write(fits[any(sheet.number(s) for s in fits) - 1])", "", False),
-    "library": ("Counter(sheet.color(s) for s in fits)" + FIRST, "", False),
-    "sets": ("return write(sorted(set(fits) - {99})[:2][0])", "", False),
+    "counter": ("global n; n += 1; return write(fits[n % len(fits)])", "n = 0"),
+    "history": ("seen.append(die.number)" + FIRST, "seen = []"),
+    "format": ("print(f'{die.number / 3:.2f}')" + FIRST, ""),
+    "random": ("return write(random.choice(fits))", ""),
+    "generator": ("return write(fits[any(sheet.number(s) for s in fits) - 1])", ""),
+    "library": ("Counter(sheet.color(s) for s in fits)" + FIRST, ""),
+    "sets": ("return write(sorted(set(fits) - {99})[:2][0])", ""),
 }
+# Those that compile share a file, as each file takes seconds to compile.
+_SAYING = """\
+if params["says"] == 1: print(die, fits)
+    if params.says == 2: print(sheet)
+    if params.says == 3: print(f"{die.number / 4} {die.wild} {fits} {[1, die.number]} {sheet}")
+    if params.says == 4: print(sheet.fits)
+    params["calls"] += 1
+    assert params.calls <= 49 - sheet.dice_left
+    return write(fits[0])"""
+PRINTING = FRAME.format(_SAYING, "PARAMS = {'says': 0, 'calls': 0}")
 
 
-def played(source, is_compiled, games=2, **keys):
+def played(source, is_compiled, params=None, **keys):
     Path("mine.py").write_text(source)
-    entry = {"policy": "mine.py", "compile": is_compiled}
-    return rollsim.simulate({"game": "rolling-america", "policies": [entry]} | keys, games=games)
+    entry = {"policy": "mine.py", "compile": is_compiled, "params": params or {}}
+    experiment = {"game": "rolling-america", "policies": [entry]} | keys
+    return rollsim.simulate(experiment, games=2, threads=1)  # so that prints keep their order
 
 
-@pytest.mark.parametrize("name", POLICIES)
-def test_each_runs_as_python_and_compiled_runs_or_says_what_to_do(name, capfd):
-    *parts, compiles = POLICIES[name]
-    assert played(FRAME.format(*parts), False).summary["games"][0] == 2
+@pytest.mark.parametrize("name", UNCOMPILABLE)
+def test_each_runs_as_python_and_compiled_says_what_to_do(name):
+    source = FRAME.format(*UNCOMPILABLE[name])
+    assert played(source, False).summary["games"][0] == 2
+    with pytest.raises(PolicyError, match=r"(?s)mine.py, line 9\).*'compile: false'"):
+        played(source, True)
+
+
+@pytest.mark.parametrize(
+    ("says", "words"), [(1, ") NumberSet(["), (2, "Sheet(round=1"), (3, "0.75 False NumberSet([")]
+)
+def test_compiled_code_prints_what_python_does(says, words, capfd):
+    played(PRINTING, False, {"says": says})
     printed = capfd.readouterr().out
-    assert ("NumberSet([" in printed or "Sheet(round=1" in printed) == ("print" in parts[0])
-    if compiles:
-        played(FRAME.format(*parts), True)
-        assert sorted(capfd.readouterr().out.split()) == sorted(printed.split())
-    else:
-        with pytest.raises(PolicyError, match=r"(?s)mine.py, line 9\).*'compile: false'"):
-            played(FRAME.format(*parts), True)
+    assert words in printed
+    played(PRINTING, True, {"says": says})
+    assert capfd.readouterr().out == printed
+
+
+def test_printing_a_method_is_no_error(capfd):
+    played(PRINTING, True, {"says": 4})
+    assert set(capfd.readouterr().out.split()) == {"<method>"}
+
+
+def test_what_a_compiled_policy_writes_to_params_ends_with_the_game():
+    Path("mine.py").write_text(PRINTING)
+    experiment = load_experiment({"game": "rolling-america", "policies": ["mine.py"]})
+    # In one call, so that the games share a brain. The policy asserts its count.
+    assert play(experiment.cells[0].table, 1, 0, 5).scores.shape == (1, 5)
 
 
 FAILING = """\
@@ -140,11 +167,3 @@ def test_compiled_memory_does_not_cut_a_fraction_either():
     source = FRAME.format("memory.a = 0.5" + FIRST, "MEMORY = {'a': 0}")
     with pytest.raises(PolicyError, match=r"line 9\).*only whole numbers"):
         played(source.replace("params)", "params, memory)"), True)
-
-
-def test_what_a_compiled_policy_writes_to_params_ends_with_the_game():
-    counting = "def swap(sheet, a, b, params):\n    params.n += 1\n    assert params.n <= 24\n"
-    played(
-        FRAME.format("return write(fits[0])", f"PARAMS = {{'n': 0}}\n{counting}    return False"),
-        True,
-    )

@@ -194,6 +194,16 @@ def test_games_are_reused_only_if_all_that_it_reads_is_known(cli, top, pick, is_
     assert rows_of("out") != first
 
 
+def test_a_policy_that_asks_a_person_asks_again_in_the_next_run(cli, monkeypatch):
+    file = plain_file("def choose(sheet, die, params):\n    return move(sheet, die, int(input()))")
+    rows = []
+    for answer in "0", "-1":
+        monkeypatch.setattr("builtins.input", lambda answer=answer: answer)
+        cli("run", file, "--out", "out")
+        rows.append(rows_of("out"))
+    assert rows[0] != rows[1]
+
+
 def test_extending_and_a_cluster_give_the_same_bytes(cli):
     source = "\ndef choose(sheet, die, params):\n"
     source += "    return move(sheet, die, count() + random.randrange(3))"

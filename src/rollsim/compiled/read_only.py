@@ -66,6 +66,8 @@ class Fields:
             raise TypeError(f"{name} keeps the type that it starts with, so it cannot be {value!r}")
         self._records[name] = value
 
+    __getitem__, __setitem__ = __getattr__, __setattr__
+
     def __repr__(self) -> str:
         fields = (f"{name}={np.asarray(getattr(self, name)).tolist()}" for name in dir(self))
         return f"({', '.join(fields)})"

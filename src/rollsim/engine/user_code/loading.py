@@ -49,7 +49,7 @@ def read_code(node: Node, is_plain: bool = False) -> UserCode:
         if is_plain and (node.sources.is_debugging or not program.reach.is_complete):
             code = replace(code, reading=uuid4().hex)
         if code not in _programs:
-            if not (is_plain and (code.reading or program.reach.needs_terminal)):
+            if not code.reading:
                 _require_same_again(program)
                 _require_same_elsewhere(program)
             _keep(code, program)

@@ -42,6 +42,16 @@ _PLAYING = threading.RLock()
 _kernels: dict[str, Any] = {}
 
 
+class _Params(SimpleNamespace):
+    """Compiled code may also write `params["name"]`."""
+
+    def __getitem__(self, name: str) -> Any:
+        return vars(self)[name]
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        setattr(self, name, value)
+
+
 @dataclass
 class _Seat:
     """One seat's policy in one game, or in one branch of it."""
@@ -165,7 +175,7 @@ def _silent(*_arguments: Any, **_named: Any) -> None:
 def _mind(player: Player, program: Program, found: Any, memory: np.ndarray | None) -> Mind:
     key = player.name, player.policy, *player.params.items(), player.is_examined
     if key not in program.originals:
-        more = SimpleNamespace(**player.params), None if memory is None else Fields(memory)
+        more = _Params(**player.params), None if memory is None else Fields(memory)
         calls = [(function, *more[: 1 + takes_memory]) for function, takes_memory in found]
         stand_ins = dict.fromkeys(("print", "breakpoint"), _silent) if player.is_examined else {}
         try:

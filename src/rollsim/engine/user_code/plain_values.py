@@ -42,7 +42,8 @@ class PlainReach(Reach):
     @property
     def is_complete(self) -> bool:
         """Whether the hashes cover all that it can read in a game."""
-        return self._packages | self.imports <= _PURE and not self._names & _OUTSIDE_NAMES
+        reads_outside = self.needs_terminal or self._names & _OUTSIDE_NAMES
+        return self._packages | self.imports <= _PURE and not reads_outside
 
     @property
     def needs_terminal(self) -> bool:

@@ -17,11 +17,11 @@ from numba import types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import is_jitted
 
+from rollsim.compiled import printing  # noqa: F401 - it teaches numba to show more values
 from rollsim.compiled.bounds import check_indices
 from rollsim.compiled.jit import Compiled
 from rollsim.compiled.lines import keep_lines
 from rollsim.compiled.lossless import refuse_lossy_stores
-from rollsim.compiled.printing import unprintable
 from rollsim.compiled.recursion import guard_recursion
 from rollsim.engine.table import UserCode
 from rollsim.engine.user_code.errors import (
@@ -124,7 +124,7 @@ class Program:
         return dispatcher
 
     def writes_to(self, fields: Iterable[str]) -> bool:
-        """Whether any of its code assigns to an attribute with one of these names."""
+        """Whether any of its code assigns to `x.name` or `x["name"]` for one of these names."""
         return not self._assigned.isdisjoint(fields)
 
     @cached_property
@@ -133,8 +133,15 @@ class Program:
         for text in self.code.source, *self.code.helpers.values():
             with suppress(SyntaxError):  # in a helper that never ran
                 trees.append(ast.parse(text))
-        fields = (n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Attribute))
-        return {field.attr for field in fields if isinstance(field.ctx, ast.Store)}
+        names = set()
+        for node in (node for tree in trees for node in ast.walk(tree)):
+            match node:
+                case (
+                    ast.Attribute(attr=name, ctx=ast.Store())
+                    | ast.Subscript(slice=ast.Constant(str(name)), ctx=ast.Store())
+                ):
+                    names.add(name)
+        return names
 
     def _members(self, scope: dict[str, Any], names: list[str], seen: Any) -> dict[str, Any]:
         return {name: self._linked(scope[name], names, seen) for name in names if name in scope}
@@ -171,11 +178,6 @@ class Program:
             names = ["random", *(n for n in owners if "Random" in type(owners[n]).__name__)]
             line = min(_lines_with(culprit.__code__, rf"LOAD_\w+ ({'|'.join(names)})"), default=0)
             raise self.error(OWN_CHANCE, culprit, line)
-        # What an earlier release accepted and stored must still replay.
-        for copy in self._compiled.values() if self.code.folder else ():
-            for line, what in unprintable(copy):
-                text = linecache.getline(copy.py_func.__code__.co_filename, line).strip()
-                raise self.error(f"it does not compile: {what}\n    {text}", copy.py_func, line)
         result = types.unliteral(dispatcher.overloads[tuple(arguments)].signature.return_type)
         if not returns(result):
             kind = re.sub(r"\W.*", "", str(result))
