@@ -136,11 +136,28 @@ def test_a_failure_has_its_line_game_turn_and_position(fault, words, is_compiled
     assert "rollsim/" not in str(caught.value)
 
 
+PIG_POLICY = """\
+def choose(decision, params):
+    params.limit += 5
+    if params.says: print(decision.position)
+    last = decision.moves[1 + params.slip * decision.seat]
+    return last * (decision.position.turn_total >= params.limit)
+PARAMS = {"limit": 10, "slip": 0, "says": False}
+"""
+
+
 def test_a_failure_in_an_authored_game_counts_the_seats_turns():
-    pig_file()
-    source = "def choose(decision, params):\n    return 1 + decision.moves[decision.seat * 2] * 0\n"
-    with pytest.raises(PolicyError, match=r"(?s)line 2\).*game 1, turn 1 of seat 2:\n  banks"):
-        played(source, True, game="pig.py")
+    with pytest.raises(PolicyError, match=r"(?s)line 4\).*game 1, turn 1 of seat 2:\n  banks"):
+        played(PIG_POLICY, True, {"slip": 1}, game=pig_file())
+
+
+@pytest.mark.parametrize("is_compiled", [True, False])
+def test_in_an_authored_game_each_decision_gets_new_params(is_compiled, capfd):
+    holding = {"policy": "hold_at", "params": {"points": 15}}
+    wanted = rollsim.simulate({"game": pig_file(), "policies": [holding]}, games=2)
+    found = played(PIG_POLICY, is_compiled, {"says": True}, game="pig.py")
+    assert found.distribution["score"].equals(wanted.distribution["score"])
+    assert capfd.readouterr().out.startswith("(banks=[0, 0], ")
 
 
 @pytest.mark.parametrize(

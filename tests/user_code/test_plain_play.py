@@ -47,10 +47,13 @@ def reroll(table, best, params):
     return table.pick(table.pool - best.dice, table.max_reroll)
 """
 PIG = """\
+PARAMS = {"scratch": 0}
 MEMORY = {"seat": -1, "asked": 0}
 
 
 def choose(decision, params, memory):
+    params.scratch += 1
+    assert params.scratch == 1
     assert memory.seat in (-1, decision.seat)
     memory.seat = decision.seat
     memory.asked += 1

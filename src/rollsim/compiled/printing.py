@@ -15,7 +15,7 @@ from rollsim.compiled.views import SET, View
 
 _SHOWN_BY_PYTHON = (
     *(types.Boolean, types.Float, types.Complex, types.NoneType, types.BaseTuple, types.Array),
-    *(types.List, types.ListType, types.Set, types.DictType, type(SET), View, ReadOnly),
+    *(types.List, types.ListType, types.Set, types.DictType, type(SET), View),
 )
 
 

@@ -23,7 +23,7 @@ def policy_brain(game: Any, player: Player, own: Function | None = None) -> Brai
             moves, throw, params = local(MOVES), local(THROW), local(kind)
             moves.count, throw.count, throw.stream = 0, 0, position.stream
             game.list_moves(setup, position, 0, moves)
-            # A copy, so that nothing is carried from one game to the next.
+            # A copy, so that nothing is carried from one decision to the next.
             copy_struct(params, memory)
             decision = Decision(
                 *(read_only(setup.rules), read_only(position.own), game.seat_of(setup, position)),
@@ -44,5 +44,6 @@ def policy_brain(game: Any, player: Player, own: Function | None = None) -> Brai
         types.int64,
         "a move, which is a whole number",
         own,
+        renews_params=True,
     )
     return user_brain(player, game, join, (hook,), is_small=own is not None)

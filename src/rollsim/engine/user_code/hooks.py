@@ -42,6 +42,7 @@ class Hook:
     gives: Any  # the type of its result
     result: str  # the valid results, in words
     default: Callable[..., Any] | None = None  # None: the file must define it
+    renews_params: bool = False  # its join hands each call a new copy of them
 
     def accepts(self, result: Any) -> bool:
         wider = {types.int64: types.Integer, types.float64: types.Integer | types.Float}
@@ -79,10 +80,11 @@ def user_brain(
         params = new_struct(kind)
         for name, value in player.params.items():
             params[name] = value
-        if memory is None and not is_small and program.writes_to(player.params):
+        renews_params = hooks[0].renews_params
+        if memory is None and not renews_params and program.writes_to(player.params):
             memory = new_structs(NO_MEMORY, 1)  # so that what it writes there ends with the game
         parts = kind, memory is not None and numba.from_dtype(memory.dtype)
-        keeping = Remembering(*parts) if parts[1] else None
+        keeping = Remembering(*parts, renews_params) if parts[1] else None
         key = fingerprint([program.key, join.__qualname__, module_fingerprint(join.__module__)])
         key = fingerprint([key, str(parts)])
         if key not in _entries:

@@ -15,6 +15,7 @@ from rollsim.compiled.structs import (
     address,
     copy_struct,
     layout,
+    local,
     new_struct,
     new_structs,
     struct_at,
@@ -61,7 +62,8 @@ def _field(name: Any, value: Any, file: str) -> np.ndarray:
 class Remembering:
     """The types and the wrappers for a compiled policy with these two types of record."""
 
-    def __init__(self, params: Any, memory: Any) -> None:
+    def __init__(self, params: Any, memory: Any, renews_params: bool) -> None:
+        self._params, self._renews_params = params, renews_params
         # What the game's join hands to each hook in place of `params`. It may copy it.
         self._handle = layout(slot_at=np.int64)
         self._slot = layout(
@@ -72,11 +74,15 @@ class Remembering:
         )
 
     def _hook(self, compiled: Any, takes_memory: bool, key: str) -> Any:
-        kind = self._slot
+        kind, params_kind, renews_params = self._slot, self._params, self._renews_params
 
         def with_memory(*arguments: Any) -> Any:
             slot = struct_at(kind, arguments[-1].slot_at)
-            return compiled(*arguments[:-1], slot.params, slot.memory)
+            params = slot.params
+            if renews_params:
+                params = local(params_kind)
+                copy_struct(params, slot.params)
+            return compiled(*arguments[:-1], params, slot.memory)
 
         def without(*arguments: Any) -> Any:
             return compiled(*arguments[:-1], struct_at(kind, arguments[-1].slot_at).params)

@@ -106,6 +106,8 @@ class Mind:
 
         def call(*leaves: Any) -> Any:
             function, *more = self.seat.calls[index]
+            if hook.renews_params:
+                more[0] = _Params(**vars(more[0]))
             result = function(*[read(leaves) for read in reads], *more)
             try:
                 return convert(result)
