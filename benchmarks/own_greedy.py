@@ -8,12 +8,5 @@ def choose(sheet: Sheet, die: Die, _params: object) -> Move:
     states = fits if fits else sheet.blanks(die)
     if not states:
         return skip()
-    best = 1 << 20
-    for state in states:
-        removed = 0
-        for number in range(1, 7):
-            open_states = sheet.open_to(number)
-            clashes = (len(fits) > 0) & (abs(number - die.number) > 1)
-            removed += (state in open_states) + clashes * len(open_states & sheet.neighbors(state))
-        best = min(best, removed * 64 + state)
-    return write(best % 64) if fits else cross(best % 64)
+    state = sheet.gentlest(states, die.number if fits else 0)
+    return write(state) if fits else cross(state)

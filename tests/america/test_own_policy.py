@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,12 @@ def choose(sheet, die, params):
             best, fewest = state, count
     return write(best) if fits else cross(best)
 """
+GREEDY_AT_ONCE = """
+def choose(sheet, die, params):
+    if sheet.fits(die):
+        return write(sheet.gentlest(sheet.fits(die), die.number))
+    return skip() if sheet.may_skip(die) else cross(sheet.gentlest(sheet.region(die.color), 0))
+"""
 
 
 def with_policy(source, **keys):
@@ -51,8 +58,13 @@ def test_the_starter_policy_beats_greedy_and_obeys_its_parameter(cli):
     assert {each["cell"] for each in records if "guard" in str(each["turns"])} == {2}
 
 
-def test_greedy_written_by_a_user_plays_as_the_built_in(cli):
-    cli("run", with_policy(GREEDY))
+@pytest.mark.parametrize(
+    ("source", "options"),
+    [(GREEDY, []), (GREEDY_AT_ONCE, []), (GREEDY_AT_ONCE, ["--debug"])],
+    ids=["counting", "gentlest", "uncompiled"],
+)
+def test_greedy_written_by_a_user_plays_as_the_built_in(cli, source, options):
+    cli("run", with_policy(source), *options)
     [gap] = rows_of("reports/experiment", "comparisons.csv")
     assert [float(gap[column]) for column in ("diff", "ci_low", "ci_high")] == [0, 0, 0]
 
@@ -96,6 +108,8 @@ def choose(sheet, die, params):
             "if die.number: raise ValueError(f'in {sheet.round}')\n    return skip()",
             ["Error: in 1"],
         ),
+        ("return write(sheet.gentlest(sheet.crossed, 1))", ["line 3", "a blank state"]),
+        ("return write(sheet.gentlest(sheet.blank, 7))", ["line 3", "from 1 to 6, or 0"]),
         ("return write(1.5)", ["line 3", "whole number"]),
         ("return 3", ["line 2", "must always return write"]),
         ("if die.wild: return skip()", ["line 2", "without returning"]),
@@ -131,6 +145,24 @@ def choose(sheet, die, params):
     }
     assert len(messages) == 1
     assert "in game 1 " not in messages.pop()
+
+
+def test_a_later_game_that_fails_in_an_earlier_round_is_not_blamed(cli):
+    often = "def choose(sheet, die, params):\n    assert sheet.roll(90)\n"
+    file = with_policy(PLAIN + often + "    return plain(sheet, die)", policies="mine.py")
+    compiled, one_by_one = (
+        re.findall(r"in game \d+", cli("run", file, *options, status=1).stderr)
+        for options in ([], ["--debug"])
+    )
+    assert compiled == one_by_one != []
+
+
+def test_what_a_policy_prints_comes_game_by_game(cli):
+    telling = "def choose(sheet, die, params):\n    print('left', sheet.dice_left)\n"
+    file = with_policy(PLAIN + telling + "    return plain(sheet, die)", policies="mine.py")
+    result = cli("run", file, "--threads", 1, "--games", 40)
+    counts = re.findall(r"left (\d+)", result.stdout + result.stderr)
+    assert counts[: 40 * 48] == [str(left) for left in range(48, 0, -1)] * 40
 
 
 def test_an_edited_policy_is_never_mixed_with_the_old_one(cli):

@@ -12,8 +12,6 @@ from numba.extending import intrinsic
 from rollsim.compiled.jit import inline
 
 _WORD = ir.IntType(64)
-_LANES = 8
-_VECTOR = ir.VectorType(_WORD, _LANES)
 _UNARY, _BINARY = types.int64(types.int64), types.int64(types.int64, types.int64)
 
 # A plain int64. numba would compile a function again for each constant that it is called with.
@@ -94,27 +92,6 @@ def nth_bit(_context: Any, bits: Any, n: Any) -> Any:
         return builder.cttz(bit, cgutils.false_bit)
 
     return _BINARY, generate
-
-
-@intrinsic
-def narrow_lanes(_context: Any, sets: Any, lanes: Any, bits: Any) -> Any:
-    """Keep only `bits` in each of eight int64 `sets` whose index is in the low byte of `lanes`."""
-    # All eight change at once, where the compiler would take them one by one.
-    if sets.shape != (_LANES,) or sets.dtype != types.int64:
-        return None
-
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        data = context.make_array(sets)(context, builder, arguments[0]).data
-        place = builder.bitcast(data, _VECTOR.as_pointer())
-        first = builder.insert_element(_VECTOR(ir.Undefined), arguments[2], ir.IntType(32)(0))
-        spread = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), _LANES)(None))
-        chosen = builder.bitcast(
-            builder.trunc(arguments[1], ir.IntType(_LANES)), ir.VectorType(ir.IntType(1), _LANES)
-        )
-        before = builder.load(place, align=8)
-        builder.store(builder.select(chosen, builder.and_(before, spread), before), place, 8)
-
-    return types.void(sets, types.int64, types.int64), generate
 
 
 @inline

@@ -24,7 +24,15 @@ _LANE, _WORD = ir.IntType(32), ir.IntType(64)
 _VECTOR = ir.VectorType(_LANE, LANE_COUNT)
 
 
-class _LanesType(types.Type):
+class LanesType(types.Type):
+    def __init__(self, lane: Any, count: int) -> None:
+        self.lane, self.count = lane, count
+        super().__init__(f"Lanes({lane}, {count})")
+
+    @property
+    def vector(self) -> Any:
+        return ir.VectorType(ir.IntType(self.lane.bitwidth), self.count)
+
     def can_convert_from(self, _context: Any, other: Any) -> Any:
         return Conversion.safe if isinstance(other, types.Integer) else None
 
@@ -32,36 +40,37 @@ class _LanesType(types.Type):
         return self if isinstance(other, types.Integer) else None
 
 
-_LANES = _LanesType("Lanes")
+_LANES = LanesType(types.int32, LANE_COUNT)
 
 
-@register_model(_LanesType)
+@register_model(LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _VECTOR)
+        super().__init__(manager, kind, kind.vector)
 
 
-@lower_cast(types.IntegerLiteral, _LanesType)
-@lower_cast(types.Integer, _LanesType)
-def _spread(context: Any, builder: Any, source: Any, _target: Any, value: Any) -> Any:
-    lane = context.cast(builder, value, source, types.int32)
-    first = builder.insert_element(_VECTOR(ir.Undefined), lane, _LANE(0))
-    return builder.shuffle_vector(first, first, _VECTOR(None))
+@lower_cast(types.IntegerLiteral, LanesType)
+@lower_cast(types.Integer, LanesType)
+def _spread(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
+    lane = context.cast(builder, value, source, target.lane)
+    first = builder.insert_element(target.vector(ir.Undefined), lane, _LANE(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_LANE, target.count)(None))
 
 
 def _define(function: Any, arity: int, generate: Callable[..., Any]) -> None:
     @infer_global(function)
     class OnLanes(AbstractTemplate):
         def generic(self, arguments: Any, _keywords: Any) -> Any:
-            return _LANES(*[_LANES] * arity) if _LANES in arguments else None
+            kind = next((each for each in arguments if isinstance(each, LanesType)), None)
+            return kind and kind(*[kind] * arity)
 
-    lower_builtin(function, *[_LANES] * arity)(
+    lower_builtin(function, *[LanesType] * arity)(
         lambda _c, builder, _s, args: generate(builder, *args)
     )
 
 
 def _comparison(symbol: str) -> Callable[..., Any]:
-    return lambda builder, *pair: builder.sext(builder.icmp_signed(symbol, *pair), _VECTOR)
+    return lambda builder, *pair: builder.sext(builder.icmp_signed(symbol, *pair), pair[0].type)
 
 
 for _name, _instruction in [
@@ -79,11 +88,11 @@ for _name, _symbol in {
     "ge": ">=",
 }.items():
     _define(getattr(operator, _name), 2, _comparison(_symbol))
-_define(operator.neg, 1, lambda builder, lanes: builder.sub(_VECTOR(None), lanes))
+_define(operator.neg, 1, lambda builder, lanes: builder.sub(lanes.type(None), lanes))
 _define(operator.invert, 1, ir.IRBuilder.not_)
 
 
-def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
@@ -111,7 +120,7 @@ def where(_context: Any, test: Any, if_true: Any, if_false: Any) -> Any:
 
 @intrinsic
 def count_lane_bits(_context: Any, lanes: Any) -> Any:
-    return _LANES(_LANES), lambda _c, builder, _s, args: _call(
+    return _LANES(_LANES), lambda _c, builder, _s, args: call_llvm(
         builder, "llvm.ctpop.v16i32", _VECTOR, *args
     )
 
@@ -120,7 +129,7 @@ def count_lane_bits(_context: Any, lanes: Any) -> Any:
 def total(_context: Any, lanes: Any) -> Any:
     """Their sum, which must fit 32 bits."""
     return types.int64(_LANES), lambda _c, builder, _s, args: builder.sext(
-        _call(builder, "llvm.vector.reduce.add.v16i32", _LANE, *args), _WORD
+        call_llvm(builder, "llvm.vector.reduce.add.v16i32", _LANE, *args), _WORD
     )
 
 
@@ -169,9 +178,9 @@ def _permute(builder: Any, data: Any, size: int, index: Any) -> Any:
     rows = builder.bitcast(data, _VECTOR.as_pointer())
     low = builder.load(rows, align=4)
     if size == LANE_COUNT:
-        return _call(builder, "llvm.x86.avx512.permvar.si.512", _VECTOR, low, index)
+        return call_llvm(builder, "llvm.x86.avx512.permvar.si.512", _VECTOR, low, index)
     high = builder.load(builder.gep(rows, [_LANE(1)]), align=4)
-    return _call(builder, "llvm.x86.avx512.vpermi2var.d.512", _VECTOR, low, index, high)
+    return call_llvm(builder, "llvm.x86.avx512.vpermi2var.d.512", _VECTOR, low, index, high)
 
 
 def table_lookup(size: int, portably: bool = False) -> Any:

@@ -80,6 +80,20 @@ def copy_struct(_context: Any, target: Any, source: Any) -> Any:
 
 
 @intrinsic
+def same_struct(_context: Any, left: Any, right: Any) -> Any:
+    """Whether two records of one type have the same bytes."""
+    if left != right:
+        return None
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        whole = ir.IntType(8 * left.size).as_pointer()
+        both = (builder.load(builder.bitcast(each, whole), align=1) for each in arguments)
+        return builder.icmp_unsigned("==", *both)
+
+    return types.boolean(left, right), generate
+
+
+@intrinsic
 def clear_struct(_context: Any, record: Any) -> Any:
     """Set every field to zero."""
 
@@ -144,6 +158,7 @@ class Brain:
     best_of: Any = None
     families: Any = None
     alone: Any = None  # it, ready to be compiled into a loop where no other policy plays
+    is_pure: bool = False  # a call leaves no trace but on its position, so games may take turns
     follows_match: bool = False  # its memory has a `match_at`, to learn of new games and forks
     mind: Any = None  # its Python side, if it is ordinary Python
 

@@ -117,6 +117,7 @@ class Game:
     order_note: Callable[[Table], str] = lambda _table: ""
     handicaps: tuple[str, ...] = ()  # the options that one player may have of its own
     watcher: Any = no_details  # a module like this one
+    in_step: bool = False  # each seat plays apart, and all games take the same steps
     # The game's own sections of the report, from the watcher's sums for a handful of cells.
     sections: Callable[[Sequence[CellDetails]], "list[Section]"] = lambda _cells: []
     # (table, its records of one game) -> that game drawn; without it, the game is narrated

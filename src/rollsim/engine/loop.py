@@ -1,6 +1,7 @@
 """The game loop: a policy in each seat, and every move checked."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from rollsim.engine.protocol import CHANCE, MAX_SEATS, OVER, Mechanics
 
 MAX_STEPS = 1_000_000  # moves and rolls in one game
 NOBODY = -1
+ABREAST = 16  # games at once
+_CACHE_LINE = 64
 
 # Policies at work. After an exception, this says where it happened.
 MATCH = layout(
@@ -106,5 +109,66 @@ def play_games(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[...
             for seat in range(seatings.shape[1]):
                 results[0, seat, offset] = game.score(setup, position, seat)
                 results[1, seat, offset] = game.merit(setup, position, seat)
+
+    return play
+
+
+@cache
+def lane_of(game: Mechanics) -> Any:
+    """One of the games that are played abreast. Each fills whole cache lines."""
+    padding = np.int8, -(game.POSITION.size + 8) % _CACHE_LINE
+    return layout(position=game.POSITION, dice_key=np.int64, padding=padding)
+
+
+@protocol.kernel_per_game
+def play_abreast(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[..., None]:
+    """For a game of one seat that always takes the same steps.
+
+    A move must wait for the one before it. With a step in each game in turn, the processor works
+    on several at once.
+    """
+    ask = only[0].ask if only else call_policy
+
+    def play(
+        setup: Struct,
+        origin: Struct,
+        lanes: np.ndarray,
+        match: Struct,
+        dice_seed: int,
+        policy_seed: int,
+        start: int,
+        results: np.ndarray,
+        notes: Any,
+    ) -> None:
+        """As `play_games`. Only with one lane does `match` say where an exception happened."""
+        entry, memory = match.entries[0], match.memories[0]
+        for offset in range(0, results.shape[2], len(lanes)):
+            match.game = start + offset
+            used = lanes[: results.shape[2] - offset]
+            for number, lane in enumerate(used):
+                copy_struct(lane.position, origin)
+                game.seed_policies(lane.position, draw(policy_seed, match.game + number))
+                lane.dice_key = draw(dice_seed, match.game + number)
+            for _ in range(MAX_STEPS):
+                seat = game.to_move(setup, used[0].position)
+                if seat == OVER:
+                    break
+                if seat == CHANCE:
+                    for lane in used:
+                        game.roll(setup, lane.position, lane.dice_key)
+                        watcher.after_roll(setup, lane.position, notes)
+                    continue
+                match.thinking = 0
+                for lane in used:
+                    move = ask(entry, memory, setup, lane.position)
+                    if not game.apply(setup, lane.position, move):
+                        match.thinking, match.move = NOBODY, move
+                        raise IllegalMoveError
+                    watcher.after_move(setup, lane.position, seat, move, notes)
+                match.thinking = NOBODY
+            for number, lane in enumerate(used):
+                watcher.after_game(setup, lane.position, match.seating, notes)
+                results[0, 0, offset + number] = game.score(setup, lane.position, 0)
+                results[1, 0, offset + number] = game.merit(setup, lane.position, 0)
 
     return play

@@ -1,7 +1,7 @@
 """A table's policies at work: whole games, rollouts from a position, or one game step by step."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from rollsim.compiled.dice import seed_for
 from rollsim.compiled.jit import Struct
-from rollsim.compiled.structs import Brain, address, new_struct
+from rollsim.compiled.structs import Brain, address, new_struct, new_structs
 from rollsim.engine import loop, protocol, registry
 from rollsim.engine.conditions import StepTable
 from rollsim.engine.game import Played
@@ -53,21 +53,36 @@ class Match:
 
     def play(self, start: int, stop: int, origin: Struct = None, notes: Any = None) -> Played:
         """Play the games with these indices, or as many rollouts from the position `origin`."""
-        game, latest = self.game, self.latest
+        if self.game.in_step and self.brains[0].is_pure and notes is None:
+            # After a failure the games are played one by one, to blame the first that is bad.
+            with suppress(Exception):
+                return self._play(start, stop, origin, None, loop.ABREAST)
+        with self.blaming():
+            return self._play(start, stop, origin, notes, 1)
+
+    def _play(self, start: int, stop: int, origin: Struct, notes: Any, abreast: int) -> Played:
+        game, setup = self.game, self.latest.setup
         for player, brain in enumerate(self.brains):
             self.struct["entries"][player] = brain.entry
             self.struct["memories"][player] = brain.memory_address
         results = np.empty((2, len(self.table.seats), stop - start), np.int64)
         notes = game.watcher.new_notes() if notes is None else notes
+        origin = self._opening if origin is None else origin
         policies = {brain.alone for brain in self.brains}
         only = policies - {None} if len(policies) == 1 else ()
+        games = self.dice_seed, self.policy_seed, start, results, notes
         self._sit_down()
-        with self.blaming(), self._thinking():
-            loop.play_games(game.mechanics, game.watcher, *only)(
-                *(latest.setup, self._opening if origin is None else origin, latest.position),
-                *(self.struct, self.table.seatings, self.dice_seed, self.policy_seed),
-                *(start, results, notes),
-            )
+        with self._thinking():
+            if game.in_step:
+                lanes = new_structs(loop.lane_of(game.mechanics), abreast)
+                self.latest = replace(self.latest, position=lanes[0]["position"])
+                loop.play_abreast(game.mechanics, game.watcher, *only)(
+                    setup, origin, lanes, self.struct, *games
+                )
+            else:
+                loop.play_games(game.mechanics, game.watcher, *only)(
+                    setup, origin, self.latest.position, self.struct, self.table.seatings, *games
+                )
         return Played(results[0], results[1], game.watcher.details(self.table, notes))
 
     def steps(self, index: int) -> Iterator[tuple[Stepper, int]]:

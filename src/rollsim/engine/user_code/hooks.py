@@ -105,7 +105,9 @@ def user_brain(
         if keeping and memory is not None:
             keeper, slots = keeping.keeper(params, memory[0])
             return Brain(entry, keeper, KEEPER, slots, follows_match=True)
-        return Brain(entry, params, kind, alone=alone if is_small else None)
+        if is_small:
+            return Brain(entry, params, kind, alone=alone)
+        return Brain(entry, params, kind, is_pure=not program.prints)
 
 
 def user_options(code: UserCode, stored: object = None) -> tuple[Option, ...]:

@@ -128,13 +128,18 @@ class Program:
         return not self._assigned.isdisjoint(fields)
 
     @cached_property
-    def _assigned(self) -> set[str]:
-        trees = []
+    def prints(self) -> bool:
+        return any(isinstance(node, ast.Name) and node.id == "print" for node in self._nodes())
+
+    def _nodes(self) -> Iterator[ast.AST]:
         for text in self.code.source, *self.code.helpers.values():
             with suppress(SyntaxError):  # in a helper that never ran
-                trees.append(ast.parse(text))
+                yield from ast.walk(ast.parse(text))
+
+    @cached_property
+    def _assigned(self) -> set[str]:
         names = set()
-        for node in (node for tree in trees for node in ast.walk(tree)):
+        for node in self._nodes():
             match node:
                 case (
                     ast.Attribute(attr=name, ctx=ast.Store())

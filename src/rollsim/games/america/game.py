@@ -58,6 +58,7 @@ AMERICA = Game(
     rule_notes=partial(options.rule_notes, options.AMERICA_OPTIONS),
     caveats=options.caveats,
     watcher=watcher,
+    in_step=True,
     explain=faults.explain,
     move_text=lambda table, state, move: move_text(
         table.rules["map"], *stepping.step_of(state.position, move)

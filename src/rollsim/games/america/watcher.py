@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled import wide_lanes as lanes
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import layout, new_struct
 from rollsim.engine import no_details
@@ -37,8 +37,10 @@ def after_roll(_setup: Struct, position: Struct, notes: Struct) -> None:
 def after_game(setup: Struct, position: Struct, _seating: Any, notes: Struct) -> None:
     after_roll(setup, position, notes)
     notes.sheets += 1
-    for state in each_bit(position.blank | position.crossed):
-        notes.unfilled[state] += 1
+    unfilled = position.blank | position.crossed
+    for first in range(0, sheet_map.MAX_STATES, lanes.LANES):
+        counts = lanes.load(notes.unfilled, first)
+        lanes.store(notes.unfilled, first, lanes.where(unfilled >> first, counts + 1, counts))
 
 
 def details(table: Table, notes: Struct) -> Tallies:

@@ -1,11 +1,13 @@
 """`random` and `greedy`. These two never change, so that figures stay comparable."""
 
-from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled import wide_lanes as lanes
 from rollsim.compiled.bits import select
 from rollsim.compiled.dice import next_member
 from rollsim.compiled.jit import Struct, inline, kernel
-from rollsim.games.america.rules.mechanics import options_removed, plain_choices
+from rollsim.games.america.rules.mechanics import CLASHES, plain_choices
 from rollsim.games.america.rules.position import SKIP, WRITE, number_of
+
+_MOST_LOST = 1 << 30
 
 
 @kernel
@@ -26,8 +28,14 @@ def choose_greedily(setup: Struct, position: Struct, _memory: Struct) -> int:
 @inline
 def gentlest(setup: Struct, position: Struct, states: int, number: int) -> int:
     """The fewest options that the number removes in any of the states, above that state's bits."""
-    best = 1 << 30
-    for state in each_bit(states):
-        lost = options_removed(position, 1 << state, setup.neighbors[state], number)
-        best = min(best, lost << 6 | state)
-    return best
+    best = lanes.spread(_MOST_LOST)
+    while states:
+        first, chosen, states = lanes.next_run(states)
+        neighbors, lost = lanes.load(setup.neighbors, first), lanes.spread(0)
+        filled = lanes.spread(1) << lanes.counting_from(first)
+        for other in range(1, 7):
+            touched = (filled | neighbors & CLASHES[number, other]) & position.blank
+            lost += lanes.count_bits(touched & position.accepts[other])
+        ranks = lost << 6 | lanes.counting_from(first)
+        best = lanes.where(chosen, lanes.minimum(best, ranks), best)
+    return lanes.lowest(best)

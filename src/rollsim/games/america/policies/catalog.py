@@ -17,11 +17,11 @@ from rollsim.inputs.options import flag, whole
 
 
 def _random(_player: Player, _table: Table) -> Brain:
-    return brain_of(baselines.choose_randomly, protocol)
+    return brain_of(baselines.choose_randomly, protocol, is_pure=True)
 
 
 def _greedy(_player: Player, _table: Table) -> Brain:
-    return brain_of(baselines.choose_greedily, protocol, uses_chance=False)
+    return brain_of(baselines.choose_greedily, protocol, uses_chance=False, is_pure=True)
 
 
 def _heuristic(player: Player, table: Table) -> Brain:

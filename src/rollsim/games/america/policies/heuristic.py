@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled import wide_lanes as lanes
 from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select
 from rollsim.compiled.jit import Struct, inline, kernel, routine
-from rollsim.compiled.structs import copy_struct, layout, local, new_struct, struct_at
+from rollsim.compiled.structs import copy_struct, layout, local, new_struct, same_struct, struct_at
 from rollsim.engine.table import Rules
 from rollsim.games.america.policies import power_conditions as menus
-from rollsim.games.america.rules import mechanics, options, sheet_map
+from rollsim.games.america.rules import mechanics, options
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.mechanics import blanks, changes_color, guard_cost
 from rollsim.games.america.rules.position import COLOR_CHANGES, DUPES, GUARDS
@@ -45,7 +45,13 @@ WEIGHT_PARAMS = tuple(
     for power in [weight.name.rpartition("_")[0]]
 )
 
-HEURISTIC = layout(conditions=menus.CONDITIONS, **{each.name: np.float64 for each in _WEIGHTS})
+HEURISTIC = layout(
+    # Choosing the order of the dice finds the second move too, for the position that is expected.
+    expected=packed.POSITION,
+    second_move=np.int64,
+    conditions=menus.CONDITIONS,
+    **{each.name: np.float64 for each in _WEIGHTS},
+)
 
 # Gains are integers, so that one of them and a state or a move fit in one number.
 _ONE_X = 1 << 16
@@ -59,7 +65,7 @@ _OUTLOOK = layout(
     worth=(np.int64, 4),  # what each level adds to the one below
     at_level=(np.int64, 4),  # blank states
     falling=(np.int64, 4),  # those of them that the number, as a neighbor, takes off the level
-    crowding=(np.int64, sheet_map.REGION_COUNT),
+    crowding=(np.int64, lanes.LANES),  # by region
     price=(np.int64, 3),
     open_border=np.int64,
 )
@@ -76,16 +82,25 @@ def new_heuristic(params: Mapping[str, Any], rules: Rules) -> Struct:
 
 @kernel
 def choose_heuristically(setup: Struct, seen: Struct, memory: Struct) -> int:
-    position = local(packed.POSITION)
+    position, outlook = local(packed.POSITION), local(_OUTLOOK)
     copy_struct(position, seen)
     menus.drop_unused_powers(memory.conditions, position)
-    gain, move = _best_move(setup, position, memory, position.die)
+    if same_struct(position, memory.expected):
+        return int(memory.second_move)
+    _weigh(setup, position, memory, outlook)
+    gain, move = _best_move(setup, position, memory, outlook, position.die)
     if position.other == packed.NO_DIE:
         return move
-    other_gain, other_move = _best_move(setup, position, memory, position.other)
-    gain += _next_gain(setup, position, memory, move)
-    other_gain += _next_gain(setup, position, memory, other_move | packed.OTHER_DIE)
-    return select(other_gain > gain, other_move | packed.OTHER_DIE, move)
+    other_gain, other_move = _best_move(setup, position, memory, outlook, position.other)
+    other_move |= packed.OTHER_DIE
+    copy_struct(memory.expected, position)
+    next_gain, memory.second_move = _best_after(setup, memory.expected, memory, move)
+    other_next_gain, second_move = _best_after(setup, position, memory, other_move)
+    if other_gain + other_next_gain <= gain + next_gain:
+        return move
+    copy_struct(memory.expected, position)
+    memory.second_move = second_move
+    return other_move
 
 
 @kernel
@@ -129,16 +144,19 @@ def _gain(setup: Struct, position: Struct, outlook: Struct, move: int) -> int:
     return gain
 
 
-@inline
-def _next_gain(setup: Struct, position: Struct, memory: Struct, move: int) -> int:
-    after = local(packed.POSITION)
-    copy_struct(after, position)
-    mechanics.apply_move(setup, after, move)
-    return _best_move(setup, after, memory, after.die)[0]
+@routine
+def _best_after(setup: Struct, position: Struct, memory: Struct, move: int) -> tuple[int, int]:
+    """Make the turn's first move, and find the best second one."""
+    outlook = local(_OUTLOOK)
+    mechanics.apply_move(setup, position, move)
+    _weigh(setup, position, memory, outlook)
+    return _best_move(setup, position, memory, outlook, position.die)
 
 
 @routine
-def _best_move(setup: Struct, position: Struct, memory: Struct, die: int) -> tuple[int, int]:
+def _best_move(
+    setup: Struct, position: Struct, memory: Struct, outlook: Struct, die: int
+) -> tuple[int, int]:
     """Its gain, and the move."""
     if menus.has_free_hand(memory.conditions, position):
         menu = menus.ANY_MOVE & ~select(position.left[GUARDS] == 0, menus.WITH_GUARD, 0)
@@ -146,8 +164,6 @@ def _best_move(setup: Struct, position: Struct, memory: Struct, die: int) -> tup
         menu &= ~select(position.left[COLOR_CHANGES] == 0, menus.WITH_COLOR_CHANGE, 0)
     else:
         menu = menus.menu_for(setup, position, die, memory.conditions)
-    outlook = local(_OUTLOOK)
-    _weigh(setup, position, memory, outlook)
     _survey(position, packed.number_of(die), outlook)
     best = _NOTHING
     if menu & menus.NO_POWER:
@@ -212,16 +228,19 @@ def _best_state(setup: Struct, outlook: Struct, states: int, exposed: int) -> in
 
     Only neighbors that are `exposed` lose worth.
     """
-    best = _NOTHING
-    for state in each_bit(states):
-        neighbors = setup.neighbors[state]
-        gain = outlook.crowding[setup.region_of[state]]
-        gain += outlook.open_border * count_bits(neighbors & outlook.at_level[0])
+    best = lanes.spread(_NOTHING)
+    while states:
+        first, chosen, states = lanes.next_run(states)
+        neighbors = lanes.load(setup.neighbors, first)
+        filled = lanes.spread(1) << lanes.counting_from(first)
+        gain = lanes.pick(lanes.load(outlook.crowding, 0), lanes.load(setup.region_of, first))
+        gain += lanes.times(lanes.count_bits(neighbors & outlook.at_level[0]), outlook.open_border)
         for level in range(4):
-            lost = outlook.falling[level] & exposed & neighbors
-            gain -= outlook.worth[level] * count_bits(lost | outlook.at_level[level] & 1 << state)
-        best = max(best, gain << 6 | state)
-    return best
+            lost = neighbors & (outlook.falling[level] & exposed) | filled & outlook.at_level[level]
+            gain -= lanes.times(lanes.count_bits(lost), outlook.worth[level])
+        ranks = gain << 6 | lanes.counting_from(first)
+        best = lanes.where(chosen, lanes.maximum(best, ranks), best)
+    return lanes.highest(best)
 
 
 @inline
@@ -252,12 +271,11 @@ def _weigh(setup: Struct, position: Struct, memory: Struct, outlook: Struct) -> 
     outlook.worth[2] = unit * (memory.three_fit - memory.two_fit)
     outlook.worth[3] = unit * (memory.all_fit - memory.three_fit)
     outlook.open_border = unit * memory.open_border
-    crowding = int(unit * memory.crowding)
     rounds = (setup.turns - 1 - position.turn) // packed.TURNS_PER_ROUND
-    for region in range(packed.WILD):
-        excess = count_bits(position.blank & setup.regions[region]) - rounds
-        excess -= position.bag >> region & 1
-        outlook.crowding[region] = crowding * min(max(excess, -_MOST_CROWDED), _MOST_CROWDED)
+    spare = lanes.count_bits(lanes.load(setup.regions, 0) & position.blank) - rounds
+    spare = lanes.where(position.bag, spare - 1, spare)
+    spare = lanes.minimum(lanes.maximum(spare, -_MOST_CROWDED), _MOST_CROWDED)
+    lanes.store(outlook.crowding, 0, lanes.times(spare, int(unit * memory.crowding)))
     prices = memory.guard_price, memory.dupe_price, memory.color_change_price
     hurries = memory.guard_hurry, memory.dupe_hurry, memory.color_change_hurry
     for power in range(3):

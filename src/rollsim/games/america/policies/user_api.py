@@ -9,10 +9,20 @@ from rollsim.compiled.bits import select
 from rollsim.compiled.dice import next_below
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import Brain
-from rollsim.compiled.views import NumberSet, behind, expose, number_set, ranged, side_count, whole
+from rollsim.compiled.views import (
+    NumberSet,
+    behind,
+    bits_of,
+    expose,
+    number_set,
+    ranged,
+    side_count,
+    whole,
+)
 from rollsim.engine.table import Player
 from rollsim.engine.user_code.hooks import Hook, user_brain
 from rollsim.games.america import protocol
+from rollsim.games.america.policies import baselines
 from rollsim.games.america.rules import mechanics, sheet_map
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.position import GUARD, GUARD_SECOND, POSITION, SETUP, WILD
@@ -20,6 +30,7 @@ from rollsim.games.america.rules.position import GUARD, GUARD_SECOND, POSITION, 
 _named_state = ranged(0, sheet_map.MAX_STATES - 1, "a move names a state that is not on the map")
 _color = ranged(0, WILD, "a color is from 0 to 5, or WILD")
 _number = ranged(1, 6, "a die's number is from 1 to 6")
+_mark = ranged(0, 6, "gentlest takes a number from 1 to 6, or 0 for an X")
 
 
 class Die(NamedTuple):
@@ -159,6 +170,14 @@ class Sheet:
         for number in range(1, 7):
             numbers |= ((position.accepts[number] & position.blank) >> place & 1) << number
         return number_set(numbers)
+
+    def gentlest(self, states: NumberSet, number: int) -> int:
+        """The first of these blank states where a number, or 0 for an X, closes fewest options."""
+        setup, position = behind(self)
+        blank = bits_of(states) & position.blank
+        if blank == 0:
+            raise ValueError("gentlest needs a set with a blank state in it")
+        return baselines.gentlest(setup, position, blank, _mark(number)) & 63
 
     def roll(self, sides: int) -> int:
         """A number from 0 to `sides` - 1, from the policy's own seeded chance."""

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from rollsim.compiled.bits import count_bits, has_bit, narrow_lanes, nth_bit, select
+from rollsim.compiled import wide_lanes as lanes
+from rollsim.compiled.bits import count_bits, has_bit, nth_bit, select
 from rollsim.compiled.dice import below, draw
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import clear_struct
@@ -205,7 +206,8 @@ def mark_state(setup: Struct, position: Struct, state: int, number: int, guarded
     position.crossed |= select(number == 0, bit, 0)
     position.guarded |= select(guarded, bit, 0)
     clashing = _CLASH_BYTES >> 8 * select(guarded, 0, number)
-    narrow_lanes(position.accepts, clashing, setup.distant[state])
+    accepts = lanes.load(position.accepts, 0)
+    lanes.store(position.accepts, 0, lanes.where(clashing, accepts & setup.distant[state], accepts))
 
 
 @inline

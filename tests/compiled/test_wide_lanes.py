@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+
+from rollsim.compiled import wide_lanes as lanes
+from rollsim.compiled.jit import kernel
+
+
+@kernel
+def calculate(values, indices, bits, factor, results):
+    left, right = lanes.load(values, 0), lanes.load(values, 3)
+    answers = (
+        left + right - 5,
+        left & right | factor,
+        lanes.spread(1) << lanes.counting_from(56),
+        lanes.where(bits, left, factor),
+        lanes.pick(left, lanes.load(indices, 0)),
+        lanes.count_bits(left),
+        lanes.times(left, factor),
+        lanes.maximum(left, right),
+        lanes.minimum(left, factor),
+    )
+    for row, answer in enumerate(answers):
+        lanes.store(results[row], 0, answer)
+    return lanes.lowest(left), lanes.highest(left)
+
+
+@kernel
+def runs_of(bits, found):
+    count = 0
+    while bits:
+        first, chosen, bits = lanes.next_run(bits)
+        found[count, 0], found[count, 1] = first, chosen & 255
+        count += 1
+    return count
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_lanes_agree_with_numpy(seed):
+    chance = np.random.default_rng(seed)
+    values, indices = chance.integers(-(2**31), 2**31, 11), chance.integers(0, 8, 8)
+    bits, factor = chance.integers(-(2**31), 2**31, 2).tolist()
+    left, right, results = values[:8], values[3:], np.zeros((9, 8), np.int64)
+    assert calculate(values, indices, bits, factor, results) == (left.min(), left.max())
+    assert results.tolist() == [
+        list(left + right - 5),
+        list(left & right | factor),
+        [*(2**n for n in range(56, 63)), -(2**63)],
+        [left[n] if bits >> n & 1 else factor for n in range(8)],
+        list(left[indices]),
+        [(value % 2**64).bit_count() for value in left.tolist()],
+        list(left * factor),
+        list(np.maximum(left, right)),
+        list(np.minimum(left, factor)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("bits", "runs"),
+    [
+        (0, []),
+        (0b1100000010, [[1, 0b10000001], [9, 1]]),
+        (-(2**63), [[56, 128]]),
+        (1 << 52 | 1 << 59 | 1 << 60, [[52, 0b10000001], [56, 0b10000]]),
+        (-1, [[first, 255] for first in range(0, 64, 8)]),
+    ],
+)
+def test_runs_hold_each_bit_once_and_stay_within_64(bits, runs):
+    found = np.zeros((9, 2), np.int64)
+    assert found[: runs_of(bits, found)].tolist() == runs
