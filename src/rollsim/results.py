@@ -1,5 +1,6 @@
 """What Python callers get: a run's tables in pandas, its findings, and its charts."""
 
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -72,6 +73,8 @@ class Results:
 
     def _read(self, name: str, *columns: str) -> pd.DataFrame:
         if name not in self._kept:
+            remedy = f"Add 'keep: {{{name}: all}}' to the experiment."
+            warnings.warn(f"This run kept no {name}, so the table is empty. {remedy}", stacklevel=4)
             return pd.DataFrame(columns=[*_WHO, *columns])
         with self._kept[name]() as file:
             return pd.read_parquet(file, engine="pyarrow")

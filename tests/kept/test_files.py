@@ -120,7 +120,8 @@ def test_damaged_rows_are_played_again(cli, harm):
 def test_a_users_own_file_is_never_lost_or_shown(cli):
     cli("run", experiment_file())
     (OUT / "games.parquet").write_text("mine")
-    assert rollsim.run("experiment.yaml").games.empty
+    with pytest.warns(UserWarning, match="kept no games"):
+        assert rollsim.run("experiment.yaml").games.empty
     assert "no note of writing" in cli("run", experiment_file(**KEYS), status=2).stderr
     assert (OUT / "games.parquet").read_text() == "mine"
     assert not pieces()

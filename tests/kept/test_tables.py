@@ -146,7 +146,8 @@ def test_counts_are_of_each_cells_first_games():
     _, part = simulated("solo", keep={"Games": "2.5e1", "rounds": "1k", "turns": "none"})
     assert part.games.equals(whole.games.query("game <= 25").reset_index(drop=True))
     assert part.rounds.equals(whole.rounds)
-    assert part.turns.empty
+    with pytest.warns(UserWarning, match="Add 'keep: {turns: all}'"):
+        assert part.turns.empty
     assert part.summary.equals(whole.summary)
     assert part.manifest["experiment"]["keep"] == {"games": 25, "rounds": 1000}
 
@@ -155,6 +156,8 @@ def test_counts_are_of_each_cells_first_games():
     ("keep", "words"),
     [
         ("all", "'keep' must be a mapping.*games: all"),
+        ("", "must be a mapping, not empty"),
+        ({"turns": 1, "000": None}, "a comma ends a number"),
         ({"turn": 5}, "unknown table 'turn'.*'turns'"),
         ({"games": -1}, "'games' must be 'all' or a whole number"),
         ({"rounds": True}, "'rounds' must be 'all' or a whole number"),

@@ -69,6 +69,21 @@ def test_each_runs_as_python_and_compiled_says_what_to_do(name):
 
 
 @pytest.mark.parametrize(
+    ("line", "rest", "remedy"),
+    [
+        ("return write(np.array([s for s in fits])[0])", "import numpy as np", "list(fits)"),
+        ("return write(np.array(fits)[0])", "import numpy as np", "list(fits)"),
+        ("return write(min(list(fits), key=abs))", "", "in place of key="),
+        ("return write(f(1))", "import functools\nf = functools.cache(abs)", "Remove the cache"),
+    ],
+)
+def test_a_compile_error_names_the_small_change_that_would_do(line, rest, remedy):
+    with pytest.raises(PolicyError) as caught:
+        played(FRAME.format(line, rest), True)
+    assert remedy in str(caught.value)
+
+
+@pytest.mark.parametrize(
     ("says", "words"), [(1, ") NumberSet(["), (2, "Sheet(round=1"), (3, "0.75 False NumberSet([")]
 )
 def test_compiled_code_prints_what_python_does(says, words, capfd):

@@ -16,10 +16,13 @@ Keep = dict[str, int | str]  # a count or ALL, by table; those that keep nothing
 
 
 def read_keep(node: Node | None, games: int, cells: Sequence[Cell]) -> Keep:
-    if node is None or node.is_empty:
+    if node is None or (isinstance(node.value, str) and fold(node.value) == "none"):
         return {}
     if not node.is_mapping:
         raise node.expected("a mapping", "Write it like {games: all, rounds: 10000, turns: 1000}.")
+    for key, _ in node.pairs():
+        if key.text().isdigit():
+            raise key.error("between braces, a comma ends a number. Write it in digits alone.")
     given = node.fields(MAX_KEPT, what="table")
     keep = {name: _count(given[name]) for name in MAX_KEPT if name in given}
     seats = sum(len(cell.table.seats) for cell in cells)

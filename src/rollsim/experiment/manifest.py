@@ -73,6 +73,8 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
     named = [new["experiment"]["game"], *new["hashes"]["policy_data"]]
     # The hash of a file's data also follows rollsim's code, and the file's helpers.
     is_data_known = old["code_hash"] == new["code_hash"]
+    # It is made in another way for ordinary Python.
+    is_data_known &= not any(".compile (" in change for change in found)
     for kind, noun in _HASHED.items():
         if kind.endswith("_data") and not is_data_known:
             continue
