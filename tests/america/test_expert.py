@@ -152,6 +152,52 @@ def test_its_move_depends_on_the_position_alone(budget):
             assert stepping.step_of(position[0], chosen) == (die, move & ~(1 << 17))
 
 
+def test_the_narrow_search_gives_up_little(evaluator):
+    gaps = [
+        evaluator.value(position) - next(evaluator.choices(position, 4)).value
+        for game in range(12)
+        for position in positions_in(game)
+    ]
+    assert 24 * np.mean(gaps) < 0.03
+
+
+def positions_in(game):
+    table = Seated("expert")
+    log = table.log(game)
+    for turn, sheet in enumerate(stepping.sheets_of(table.setup, log)[:-1]):
+        yield stepping.with_dice(sheet, log[2 * turn][0], log[2 * turn + 1][0])
+
+
+def test_a_close_turn_is_settled_with_the_mirrored_sheet(evaluator):
+    def both_ways(sheet):
+        mirrored = sheet.copy()
+        mirrored["accepts"] = sheet["accepts"][::-1].copy()
+        return evaluator.value(sheet) + evaluator.value(mirrored)
+
+    mind, overruled = evaluator.new_mind(mirrors=True), 0
+    for position in (each for game in range(6) for each in list(positions_in(game))[:-1]):
+        found = list(evaluator.choices(position))
+        close = {each.value: each for each in found if each.value < found[0].value + 0.04}
+        best = min(list(close.values())[:4], key=lambda each: both_ways(each.sheet))
+        move = choose_expertly(evaluator.setup, position, mind)
+        end = stepping.after_move(evaluator.setup, position, move)
+        end = stepping.after_move(evaluator.setup, end, mind["turns"]["second"][0])
+        assert both_ways(end) == pytest.approx(both_ways(best.sheet), abs=1e-5)
+        overruled += best.value > found[0].value
+    assert overruled > 2
+
+
+def test_looking_ahead_picks_turns_that_fare_better_over_all_next_rolls(evaluator):
+    gains = []
+    for position in (each for game in range(3) for each in list(positions_in(game))[:-1]):
+        plain, farther = (next(evaluator.choices(position, budget)) for budget in (4, 12))
+        if evaluator.value(farther.sheet) != plain.value:
+            before, now = (evaluator.value_before_roll(each.sheet) for each in (plain, farther))
+            gains.append(before - now)
+    assert len(gains) > 2
+    assert np.mean(gains) > 0.005
+
+
 def test_menus_bind_the_die_that_they_are_given_for(evaluator):
     for turn in 0, 11, 23:
         position, sheet, dice = rolled_in("greedy", 1, turn)

@@ -51,8 +51,9 @@ class Evaluator:
         with naming_train_command(file):
             self._network = network_of(equip_expert(Player("expert", "expert", {}), rules), rules)
 
-    def new_mind(self, budget: int = 1) -> Struct:
-        return new_mind(self._network, {"budget": budget})
+    def new_mind(self, budget: int = 1, mirrors: bool = False) -> Struct:
+        """With `mirrors` it plays as `expert` does. Without, all its values can be compared."""
+        return new_mind(self._network, {"budget": budget}, mirrors=mirrors)
 
     def turns_after(self, sheet: Struct) -> int:
         return int(self.setup["turns"] - sheet["turn"])

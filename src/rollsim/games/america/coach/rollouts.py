@@ -36,7 +36,8 @@ def play_out(
 
     def play(sheet: Struct, indices: range) -> np.ndarray:
         rows = np.zeros((len(indices), TRAITS + 1))
-        _roll_out(evaluator.setup, sheet, evaluator.new_mind(), seed, indices.start, rows)
+        mind = evaluator.new_mind(mirrors=True)
+        _roll_out(evaluator.setup, sheet, mind, seed, indices.start, rows)
         return rows
 
     rows = roll_out_each(play, sheets, turns, work, _MOST_ROLLOUTS)

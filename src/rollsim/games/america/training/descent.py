@@ -69,8 +69,7 @@ def add_gradients(
         sample = samples[below(bits, len(samples))]
         copy_struct(layers.position, sample.position)
         if bits & 1:
-            for number in range(1, 7):
-                layers.position.accepts[number] = sample.position.accepts[7 - number]
+            features.mirror(layers.position)
         error = _forward(weights, setup, layers) - sample.target
         squares += error * error
         _backward(weights, gradients, setup, layers, np.float32(error))

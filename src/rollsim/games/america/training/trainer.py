@@ -85,7 +85,7 @@ class Trainer:
     def _play(self, network: Struct, start: int, trace: float) -> tuple[np.ndarray, np.ndarray]:
         samples = new_structs(self_play.SAMPLE, _GAMES_PER_JOB * self._setup["turns"])
         scores = np.zeros(_GAMES_PER_JOB, np.int64)
-        mind = player.new_mind(network, {})
+        mind = player.new_mind(network, {}, mirrors=False)
         # Threads share the luck estimates unlocked: a lost update only leaves a little noise in.
         count = self_play.play_for_samples(
             self._setup, self._limits, mind, self._luck, _DICE_SEED, start, trace, scores, samples

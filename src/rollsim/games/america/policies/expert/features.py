@@ -82,6 +82,14 @@ def fit_to_map(weights: Struct, sheet_map: SheetMap) -> None:
 
 
 @inline
+def mirror(position: Struct) -> None:
+    """Exchange 1 and 6, and so on, as far as the network and the rules can tell."""
+    accepts = position.accepts
+    for number in range(1, 4):
+        accepts[number], accepts[7 - number] = accepts[7 - number], accepts[number]
+
+
+@inline
 def kind_of(position: Struct, state: int) -> int:
     fits = 0
     for number in range(6):

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from rollsim.compiled.bits import count_bits, select
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import copy_struct, layout, struct_at
 from rollsim.engine.protocol import NO_MOVE
-from rollsim.games.america.policies.expert.network import BASE, NETWORK, evaluate
+from rollsim.games.america.policies.expert.network import BASE, NETWORK, evaluate, set_base
 from rollsim.games.america.policies.power_conditions import CONDITIONS
 from rollsim.games.america.rules.mechanics import LEGAL, apply_move, fault
+from rollsim.games.america.rules.position import FULL_BAG
 
 MAX_MOVES = 320  # of one die: every state, plain, guarded and crossed out, and some dupes
 MAX_TURNS = 64
@@ -36,13 +38,22 @@ MIND = layout(
     entry=np.int64,  # the address of the compiled `think`
     address=np.int64,  # of this struct
     width=np.int64,  # how many candidates the search keeps, from 1
-    lookahead=np.int64,  # how many next rolls it tries for the best of them
+    mirrors=np.int64,  # whether close turns are valued on the mirrored sheet too
+    lookahead=np.int64,  # the fewest next rolls that it tries for the best of them
     die_menu=np.int64,
     other_menu=np.int64,
     turns=TURNS,
     # `valued[i]` has bit j where move i of the first die and move j of the other have been paired.
     pairs=layout(valued=(np.int64, 64), best_guess=np.int64),
 )
+
+
+@inline
+def begin_turn(setup: Struct, position: Struct, mind: Struct) -> None:
+    """Make this the base sheet, to be valued as at the end of its turn."""
+    network, turns_left = struct_at(NETWORK, mind.network), setup.turns - position.turn - 1
+    bag = select(count_bits(position.bag) < 2, FULL_BAG, position.bag)
+    set_base(network, setup, mind.base, position, turns_left, bag)
 
 
 @inline

@@ -6,6 +6,7 @@ from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import copy_struct, local
 from rollsim.games.america.policies import power_conditions as menus
 from rollsim.games.america.policies.expert import mind as minds
+from rollsim.games.america.policies.expert.guesses import GUESSES, guess_states, most_promising
 from rollsim.games.america.policies.expert.mind import MAX_MOVES, keep_move, move_in, value_in
 from rollsim.games.america.policies.expert.network import ONE_X
 from rollsim.games.america.rules import mechanics
@@ -13,6 +14,8 @@ from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.mechanics import changes_color
 from rollsim.games.america.rules.position import GUARD, USES_COLOR_CHANGE, USES_GUARD
 
+_HOPELESS_STATE = ONE_X * 2 // 3  # guesses are rough: a narrower margin loses good moves
+_FEWEST_STATES = 2
 _DUPES_PER_WIDTH = 6
 _MAX_DUPES = 96
 _NEIGHBORS_BONUS = ONE_X // 8  # two copies side by side close off some of the same options
@@ -30,27 +33,56 @@ def value_after(setup: Struct, position: Struct, mind: Struct, move: int) -> int
 @routine
 def rate_moves(setup: Struct, position: Struct, mind: Struct, moves: Struct) -> None:
     """Fill `moves` for its die and menu. A move is valued as if it ended the turn."""
-    which, menu = moves.which, moves.menu
-    die = mechanics.moved_die(position, which)
+    die, menu = mechanics.moved_die(position, moves.which), moves.menu
     copies = local(minds.MOVES)  # single numbers, whether or not the menu allows them alone
     moves.count = copies.count = 0
-    for spending in (0, USES_GUARD, USES_COLOR_CHANGE, USES_GUARD | USES_COLOR_CHANGE):
-        for state in each_bit(_states_to_try(setup, position, mind, die, spending, menu)):
-            move = packed.WRITE | select(spending & USES_GUARD != 0, GUARD, 0) | state
-            entry = minds.make_entry(value_after(setup, position, mind, move | which), move)
-            if menu & menus.WITH_DUPE:
-                keep_move(copies, entry, MAX_MOVES)
-            if has_bit(menu, spending):
-                keep_move(moves, entry, MAX_MOVES)
     if menu & menus.NO_POWER:
         for state in each_bit(mechanics.crossable(setup, position, die)):
             _rate(setup, position, mind, packed.CROSS | state, moves)
         if mechanics.may_skip(setup, position, die):
             _rate(setup, position, mind, packed.SKIP, moves)
+    for spending in (0, USES_GUARD, USES_COLOR_CHANGE, USES_GUARD | USES_COLOR_CHANGE):
+        states = _states_to_try(setup, position, mind, die, spending, menu)
+        if states:
+            _rate_numbers(setup, position, mind, spending, states, copies, moves)
     if menu & menus.WITH_DUPE:
         _rate_dupes(setup, position, mind, copies, moves)
     if moves.count == 0 and menu != 0:
         _rate(setup, position, mind, menus.some_move(setup, position, die, lowest_bit(menu)), moves)
+
+
+@routine
+def _rate_numbers(
+    setup: Struct,
+    position: Struct,
+    mind: Struct,
+    spending: int,
+    states: int,
+    copies: Struct,
+    moves: Struct,
+) -> None:
+    """Value one number in these states, the most promising first, until the rest look hopeless.
+
+    A guess is taken for a value by adding the mean error of the guesses so far.
+    """
+    guesses, guarded = local(GUESSES), spending & USES_GUARD != 0
+    number = packed.number_of(mechanics.moved_die(position, moves.which))
+    guess_states(setup, position, states, number, guarded, guesses)
+    tried = errors = 0
+    while states:
+        state = most_promising(guesses, states)
+        if moves.count and tried >= _FEWEST_STATES:
+            bar = value_in(moves.entries[0]) + _HOPELESS_STATE * mind.width
+            if errors > (bar - guesses.of[state]) * tried:
+                break
+        move = packed.WRITE | select(guarded, GUARD, 0) | state
+        value = value_after(setup, position, mind, move | moves.which)
+        if moves.menu & menus.WITH_DUPE:
+            keep_move(copies, minds.make_entry(value, move), MAX_MOVES)
+        if has_bit(moves.menu, spending):
+            keep_move(moves, minds.make_entry(value, move), MAX_MOVES)
+        states ^= 1 << state
+        tried, errors = tried + 1, errors + value - guesses.of[state]
 
 
 @inline
@@ -114,6 +146,8 @@ def _rate_dupes(
                 guess -= refund
             if has_bit(setup.neighbors[here], there):
                 guess -= _NEIGHBORS_BONUS
+            if full and minds.make_entry(guess, move) > dupes.entries[limit - 1]:
+                continue
             offered = has_bit(menu, menus.spending_of(setup, die, move))
             if offered and minds.is_legal(setup, position, move | moves.which):
                 keep_move(dupes, minds.make_entry(guess, move), limit)

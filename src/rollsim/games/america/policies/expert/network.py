@@ -30,7 +30,7 @@ _POOLS = layout(sums=(np.int16, (REGION_COUNT, features.STATE_WIDTH)))
 # The lower layers for one sheet. Sheets a move or two away are valued by what differs from it.
 BASE = layout(
     states=(np.int16, (MAX_STATES, features.STATE_WIDTH)),
-    regions=(np.int16, (REGION_COUNT, features.REGION_WIDTH)),
+    regions=(np.int16, (2 * REGION_COUNT, features.REGION_WIDTH)),  # its own, and another sheet's
     pools=_POOLS,
     kinds=features.KINDS,
     accepts=(np.int64, 8),
@@ -129,14 +129,13 @@ def evaluate(network: Struct, setup: Struct, base: Struct, position: Struct) -> 
         return crossed
     pools = local(_POOLS)
     touched = _update_pools(network, setup, base, position, pools)
+    for region in each_bit(touched):
+        row = _region_input(network, setup, base, pools, position, region)
+        vectors.store(base.regions, REGION_COUNT + region, row)
     shared = context_sum(network, features.sheet_rows(position, base.time, base.bag))
     regions = vectors.zeros(base.regions)
     for region in range(REGION_COUNT):
-        if has_bit(touched, region):
-            row = _region_input(network, setup, base, pools, position, region)
-        else:
-            row = load(base.regions, region)
-        row = add(row, shared)
+        row = add(load(base.regions, region + REGION_COUNT * has_bit(touched, region)), shared)
         regions = add(regions, where_positive(row, row))
     top = vectors.transform(regions, network.to_top, _WEIGHT_BITS)
     top = add(top, load(network.top_bias, base.time))

@@ -11,9 +11,10 @@ from rollsim.compiled.structs import address, copy_struct, local
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Rules
 from rollsim.games.america.policies import power_conditions as menus
+from rollsim.games.america.policies.expert.close_turns import consult_mirror, look_ahead
 from rollsim.games.america.policies.expert.mind import MIND, keep_turn
 from rollsim.games.america.policies.expert.network import NETWORK, ONE_X, evaluate, set_base
-from rollsim.games.america.policies.expert.search import look_ahead, search_turn
+from rollsim.games.america.policies.expert.search import search_turn
 from rollsim.games.america.rules.mechanics import final_score, is_over
 from rollsim.games.america.rules.position import NO_DIE, OTHER_DIE, POSITION, SETUP, make_die
 
@@ -44,8 +45,11 @@ def _search(setup: Struct, position: Struct, mind: Struct) -> None:
         position.die, position.other = position.other, position.die
         die_menu, other_menu = other_menu, die_menu
     search_turn(setup, position, mind, die_menu, other_menu)
-    if mind.lookahead and position.turn + 1 < setup.turns:
-        look_ahead(setup, position, mind)
+    if position.turn + 1 < setup.turns:
+        if mind.mirrors:
+            consult_mirror(setup, position, mind)
+        if mind.lookahead:
+            look_ahead(setup, position, mind)
     for rank in range(mind.turns.count if swapped else 0):
         mind.turns.first[rank] ^= OTHER_DIE
 
@@ -59,14 +63,19 @@ def _value_between_turns(setup: Struct, position: Struct, mind: Struct) -> int:
     return evaluate(network, setup, mind.base, position)
 
 
-def new_mind(network: Struct, params: Mapping[str, Any], rules: Rules | None = None) -> Struct:
-    """A MIND struct for one thread. The caller keeps the network alive. Conditions need `rules`."""
+def new_mind(
+    network: Struct, params: Mapping[str, Any], rules: Rules | None = None, mirrors: bool = True
+) -> Struct:
+    """A MIND struct for one thread. The caller keeps the network alive. Conditions need `rules`.
+
+    Without `mirrors`, and up to a budget of 4, a turn's value is that of the sheet that it leaves.
+    """
     mind = structs.new_struct(MIND)
     menus.store_conditions(params, rules or {}, mind["conditions"])
     mind["network"], mind["address"] = address(network), address(mind)
     mind["entry"] = structs.entry_address(choose_expertly, SETUP, POSITION, MIND)
     budget = params.get("budget", 1)
-    mind["width"] = min(budget, 4)
+    mind["width"], mind["mirrors"] = min(budget, 4), mirrors
     mind["lookahead"] = _ROLLS_PER_BUDGET * budget if budget > 4 else 0
     mind["die_menu"] = mind["other_menu"] = menus.ANY_MOVE
     return mind

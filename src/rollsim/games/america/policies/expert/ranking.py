@@ -1,14 +1,13 @@
 """`expert` where habits have narrowed its moves to a list."""
 
-from rollsim.compiled.bits import count_bits, select
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import copy_struct, local, struct_at
 from rollsim.games.america.policies import power_conditions as menus
 from rollsim.games.america.policies.expert import mind as minds
 from rollsim.games.america.policies.expert import moves, player
-from rollsim.games.america.policies.expert.network import NETWORK, ONE_X, set_base
+from rollsim.games.america.policies.expert.network import ONE_X
 from rollsim.games.america.rules.mechanics import final_score
-from rollsim.games.america.rules.position import FULL_BAG, NO_DIE, POSITION
+from rollsim.games.america.rules.position import NO_DIE, POSITION
 
 # How many moves are tried with the other die's best reply. On the last turn, more of them tie.
 _FINALISTS, _LAST_FINALISTS = 4, 64
@@ -26,8 +25,7 @@ def best_by_value(setup: Struct, seen: Struct, ranking: Struct) -> int:
     menus.drop_unused_powers(mind.conditions, position)
     turns_left, finalists = setup.turns - position.turn - 1, local(minds.MOVES)
     if turns_left:
-        bag = select(count_bits(position.bag) < 2, FULL_BAG, position.bag)
-        set_base(struct_at(NETWORK, mind.network), setup, mind.base, position, turns_left, bag)
+        minds.begin_turn(setup, position, mind)
     finalists.count, limit = 0, _FINALISTS * mind.width if turns_left else _LAST_FINALISTS
     for move in ranking.moves.moves[: ranking.moves.count]:
         if turns_left:

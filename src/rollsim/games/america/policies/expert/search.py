@@ -1,30 +1,21 @@
-"""The search over one turn: each die's moves alone, then the most promising pairs together.
+"""The search over one turn: each die's moves alone, then the most promising pairs together."""
 
-With a larger budget, close turns get a second opinion from a fixed sample of next rolls.
-"""
-
-import numpy as np
-
-from rollsim.compiled.bits import count_bits, has_bit, nth_bit, select, wide
+from rollsim.compiled.bits import has_bit, select, wide
 from rollsim.compiled.jit import Struct, inline, routine
-from rollsim.compiled.structs import clear_struct, copy_struct, layout, local, struct_at
+from rollsim.compiled.structs import clear_struct, local
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.games.america.policies.expert import mind as minds
 from rollsim.games.america.policies.expert.last_turn import solve_last_turn
 from rollsim.games.america.policies.expert.mind import keep_turn, move_in, value_in
 from rollsim.games.america.policies.expert.moves import rate_moves
-from rollsim.games.america.policies.expert.network import NETWORK, ONE_X, set_base
-from rollsim.games.america.policies.power_conditions import ANY_MOVE, menu_for, spending_of
+from rollsim.games.america.policies.expert.network import ONE_X
+from rollsim.games.america.policies.power_conditions import menu_for, spending_of
 from rollsim.games.america.rules.mechanics import blanks, fitting, moved_die
-from rollsim.games.america.rules.position import FULL_BAG, NO_DIE, OTHER_DIE, POSITION, make_die
+from rollsim.games.america.rules.position import NO_DIE, OTHER_DIE, POSITION
 
-_MARGIN = ONE_X // 5  # how far behind the best a pair may look and still be valued
+_MARGIN = ONE_X // 4  # how far behind the best a pair may look and still be valued
 _FIRST_MOVES = 8  # for each die and unit of width
 _NO_LIMIT = 1 << 40
-_CONTENDERS = 4
-_CLOSE = ONE_X * 6 // 100
-_DOUBT = 24  # a sample of this many rolls counts as much as the network's own opinion
-_SUMS = layout(of=(np.int64, _CONTENDERS))
 
 
 @routine
@@ -36,14 +27,12 @@ def search_turn(
     both = position.other != NO_DIE
     menu = menu_for(setup, position, position.die, mind.conditions) & die_menu
     swapped = menu_for(setup, position, position.other, mind.conditions) & other_menu if both else 0
-    turns_left = setup.turns - position.turn - 1
-    if turns_left == 0:
+    if position.turn + 1 == setup.turns:
         solve_last_turn(setup, position, mind, wide(0), menu, other_menu)
         if both:
             solve_last_turn(setup, position, mind, wide(OTHER_DIE), swapped, die_menu)
         return
-    bag = select(count_bits(position.bag) < 2, FULL_BAG, position.bag)
-    set_base(struct_at(NETWORK, mind.network), setup, mind.base, position, turns_left, bag)
+    minds.begin_turn(setup, position, mind)
     moves, others = local(minds.MOVES), local(minds.MOVES)
     moves.which, moves.menu, others.which, others.menu = 0, menu, OTHER_DIE, swapped
     rate_moves(setup, position, mind, moves)
@@ -141,44 +130,3 @@ def _keep_moves(
         minds.try_move(setup, position, move, end)
         played = (move, NO_MOVE) if first == NO_MOVE else (first, move)
         keep_turn(mind.turns, value_in(entry), minds.powers_spent(start, end), *played)
-
-
-@routine
-def look_ahead(setup: Struct, position: Struct, mind: Struct) -> None:
-    """Correct the differences between the mind's best turns by how they fare next turn."""
-    found, sums = local(minds.TURNS), local(_SUMS)
-    copy_struct(found, mind.turns)
-    close = 0
-    while close < min(found.count, _CONTENDERS) and found.value[close] <= found.value[0] + _CLOSE:
-        close += 1
-    if close < 2:
-        return
-    width, mind.width = mind.width, 1
-    after = local(POSITION)
-    for rank in range(close):
-        sums.of[rank] = 0
-        for roll in range(mind.lookahead):
-            copy_struct(after, position)
-            minds.play_turn(setup, after, found, rank)
-            _set_roll(after, roll)
-            search_turn(setup, after, mind, wide(ANY_MOVE), wide(ANY_MOVE))
-            sums.of[rank] += mind.turns.value[0] - found.value[rank]
-    mind.width, mind.turns.count = width, 0
-    for rank in range(found.count):
-        value = found.value[rank]
-        if rank < close:
-            value += (sums.of[rank] - sums.of[0]) // (mind.lookahead + _DOUBT)
-        keep_turn(mind.turns, value, found.powers[rank], found.first[rank], found.second[rank])
-
-
-@inline
-def _set_roll(position: Struct, index: int) -> None:
-    """Each run of six rolls for every color in the bag shows every die twice."""
-    size = count_bits(position.bag)
-    run, within = divmod(index, 6 * size)
-    number, place = divmod(within, size)
-    first = nth_bit(position.bag, place)
-    second = nth_bit(position.bag, (place + 1 + (number + run) % (size - 1)) % size)
-    position.bag ^= 1 << first | 1 << second
-    position.die = make_die(first, 1 + number)
-    position.other = make_die(second, 1 + (number + place + run) % 6)

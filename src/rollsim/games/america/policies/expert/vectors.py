@@ -5,6 +5,7 @@ Integer results are the same on all of them; float results, which only training 
 16-bit sums saturate: on a map with very many borders they stop at their limit, and never wrap.
 """
 
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -18,7 +19,7 @@ Row = Any  # a value of a `Vector` type
 
 _INT32 = ir.IntType(32)
 _ANY_ORDER = ("reassoc", "contract", "nsz")
-_SUMS_AT_ONCE = 64  # of 32 bits: as many as fill half of the 256-bit registers
+_REGISTERS_OF_SUMS = 8  # with fewer, each multiplication waits for the one before
 
 
 class Vector(types.Type):
@@ -166,18 +167,25 @@ def transform(_context: Any, row: Any, matrix: Any, shift: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         inputs = cgutils.alloca_once_value(builder, arguments[0])
         pairs = builder.bitcast(inputs, _INT32.as_pointer())
-        lanes, parts = min(outputs, _SUMS_AT_ONCE), []
+        has_wide_registers = "+avx512bw" in context.codegen().magic_tuple()[2]
+        at_once = _REGISTERS_OF_SUMS * (16 if has_wide_registers else 8)
+        lanes, parts = min(outputs, at_once), []
         narrow, wide = ir.VectorType(ir.IntType(16), 2 * lanes), ir.VectorType(_INT32, lanes)
         for part in range(outputs // lanes):
-            sums = cgutils.alloca_once_value(builder, wide([1 << shift.literal_value - 1] * lanes))
-            with cgutils.for_range(builder, cgutils.intp_t(row.count // 2)) as loop:
-                pair = builder.load(builder.gep(pairs, [loop.index]), align=2)
-                both = builder.bitcast(_spread(builder, pair, lanes), narrow)
-                weights = _row_pointer(context, builder, matrix, arguments[1], loop.index)
-                weights = builder.gep(builder.bitcast(weights, narrow.as_pointer()), [_INT32(part)])
-                products = _paired_products(builder, both, builder.load(weights, align=2))
-                builder.store(builder.add(builder.load(sums), products), sums)
-            parts.append(builder.load(sums))
+            sums = [cgutils.alloca_once_value(builder, wide(None)) for _ in range(at_once // lanes)]
+            with cgutils.for_range(builder, cgutils.intp_t(row.count // 2 // len(sums))) as loop:
+                first = builder.mul(loop.index, cgutils.intp_t(len(sums)))
+                for offset, place in enumerate(sums):
+                    line = builder.add(first, cgutils.intp_t(offset))
+                    pair = builder.load(builder.gep(pairs, [line]), align=2)
+                    both = builder.bitcast(_spread(builder, pair, lanes), narrow)
+                    weights = _row_pointer(context, builder, matrix, arguments[1], line)
+                    weights = builder.bitcast(weights, narrow.as_pointer())
+                    weights = builder.load(builder.gep(weights, [_INT32(part)]), align=2)
+                    products = _paired_products(builder, both, weights)
+                    builder.store(builder.add(builder.load(place), products), place)
+            half = wide([1 << shift.literal_value - 1] * lanes)
+            parts.append(reduce(builder.add, map(builder.load, sums), half))
         total = _pick(builder, parts[0], range(outputs), *parts[1:])
         scaled = builder.ashr(total, total.type([shift.literal_value] * outputs))
         for comparison, limit in (("<", -(2**15)), (">", 2**15 - 1)):
