@@ -15,7 +15,7 @@ def calculate(values, indices, bits, factor, results):
         lanes.where(bits, left, factor),
         lanes.pick(left, lanes.load(indices, 0)),
         lanes.count_bits(left),
-        lanes.times(left, factor),
+        left * factor,
         lanes.maximum(left, right),
         lanes.minimum(left, factor),
     )

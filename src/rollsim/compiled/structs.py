@@ -81,14 +81,16 @@ def copy_struct(_context: Any, target: Any, source: Any) -> Any:
 
 @intrinsic
 def same_struct(_context: Any, left: Any, right: Any) -> Any:
-    """Whether two records of one type have the same bytes."""
-    if left != right:
+    """Whether two records of one type have the same bytes. They must fill whole words."""
+    if left != right or left.size % 8:
         return None
 
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        whole = ir.IntType(8 * left.size).as_pointer()
+        words = left.size // 8
+        whole, marks = ir.VectorType(ir.IntType(64), words).as_pointer(), ir.IntType(words)
         both = (builder.load(builder.bitcast(each, whole), align=1) for each in arguments)
-        return builder.icmp_unsigned("==", *both)
+        unequal = builder.bitcast(builder.icmp_unsigned("!=", *both), marks)
+        return builder.icmp_unsigned("==", unequal, marks(0))
 
     return types.boolean(left, right), generate
 

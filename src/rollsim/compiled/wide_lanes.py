@@ -72,23 +72,14 @@ def where(_context: Any, bits: Any, if_set: Any, if_clear: Any) -> Any:
 def pick(_context: Any, table: Any, indices: Any) -> Any:
     """The table's lane for each index, which is from 0 to 7."""
 
-    def generate(_context: Any, builder: Any, _signature: Any, given: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, given: Any) -> Any:
+        if "+avx512f" in context.codegen().magic_tuple()[2]:
+            return call_llvm(builder, "llvm.x86.avx512.permvar.di.512", _VECTOR, *given)
         picked = _VECTOR(ir.Undefined)
         for lane in map(ir.IntType(32), range(LANES)):
             value = builder.extract_element(given[0], builder.extract_element(given[1], lane))
             picked = builder.insert_element(picked, value, lane)
         return picked
-
-    return _EIGHT(_EIGHT, _EIGHT), generate
-
-
-@intrinsic
-def times(_context: Any, left: Any, right: Any) -> Any:
-    """Products of numbers that fit in 32 bits, which cost much less than those of 64."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, given: Any) -> Any:
-        half = _VECTOR([32] * LANES)
-        return builder.mul(*(builder.ashr(builder.shl(each, half), half) for each in given))
 
     return _EIGHT(_EIGHT, _EIGHT), generate
 

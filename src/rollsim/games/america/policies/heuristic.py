@@ -85,7 +85,7 @@ def choose_heuristically(setup: Struct, seen: Struct, memory: Struct) -> int:
     position, outlook = local(packed.POSITION), local(_OUTLOOK)
     copy_struct(position, seen)
     menus.drop_unused_powers(memory.conditions, position)
-    if same_struct(position, memory.expected):
+    if position.other == packed.NO_DIE and same_struct(position, memory.expected):
         return int(memory.second_move)
     _weigh(setup, position, memory, outlook)
     gain, move = _best_move(setup, position, memory, outlook, position.die)
@@ -234,10 +234,10 @@ def _best_state(setup: Struct, outlook: Struct, states: int, exposed: int) -> in
         neighbors = lanes.load(setup.neighbors, first)
         filled = lanes.spread(1) << lanes.counting_from(first)
         gain = lanes.pick(lanes.load(outlook.crowding, 0), lanes.load(setup.region_of, first))
-        gain += lanes.times(lanes.count_bits(neighbors & outlook.at_level[0]), outlook.open_border)
+        gain += lanes.count_bits(neighbors & outlook.at_level[0]) * outlook.open_border
         for level in range(4):
             lost = neighbors & (outlook.falling[level] & exposed) | filled & outlook.at_level[level]
-            gain -= lanes.times(lanes.count_bits(lost), outlook.worth[level])
+            gain -= lanes.count_bits(lost) * outlook.worth[level]
         ranks = gain << 6 | lanes.counting_from(first)
         best = lanes.where(chosen, lanes.maximum(best, ranks), best)
     return lanes.highest(best)
@@ -275,7 +275,7 @@ def _weigh(setup: Struct, position: Struct, memory: Struct, outlook: Struct) -> 
     spare = lanes.count_bits(lanes.load(setup.regions, 0) & position.blank) - rounds
     spare = lanes.where(position.bag, spare - 1, spare)
     spare = lanes.minimum(lanes.maximum(spare, -_MOST_CROWDED), _MOST_CROWDED)
-    lanes.store(outlook.crowding, 0, lanes.times(spare, int(unit * memory.crowding)))
+    lanes.store(outlook.crowding, 0, spare * int(unit * memory.crowding))
     prices = memory.guard_price, memory.dupe_price, memory.color_change_price
     hurries = memory.guard_hurry, memory.dupe_hurry, memory.color_change_hurry
     for power in range(3):
