@@ -7,11 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from benchmarks.measuring import COMMAND, PIG, ROOT, Spec, america, bears, measure, run, show, slope
 
 _REPEATS = 5
 _NOISE = 0.95
+_OWN_TO_BUILT_IN = 0.9
 _TWIN = {
     "policy": "playbook",
     "params": {"habits": [{"avoid": "guard or dupe or color_change"}, {"least": "options_lost"}]},
@@ -27,16 +29,30 @@ class Row:
     target: float = 0  # as a ratio to it
     is_old: bool = True  # every earlier commit can play it
     least: int = 0  # games a second
+    gain: float = _NOISE  # as a ratio to release 1.0.0
+    built_in: str = ""  # the policy that a user's is a copy of
 
 
 def _rows() -> list[Row]:
-    greedy, own = ("america", "greedy", 500_000), str(ROOT / "benchmarks/own_greedy.py")
+    greedy = "america", "greedy", 500_000
+
+    def own(title: str, name: str, games: int, **more: Any) -> Row:
+        return Row(title, america(str(ROOT / f"benchmarks/own_{name}.py")), games, **more)
+
     rows = [
-        Row("America random", america("random"), 6_000_000, ("america", "random", 2_000_000), 0.6),
-        Row("America greedy", america("greedy"), 2_500_000, greedy, 0.8),
-        Row("America greedy as a user's policy", america(own), 2_500_000),
+        Row("America random", america("random"), 8_000_000, ("america", "random", 2_000_000), 0.9),
+        own("America random as a user's policy", "random", 8_000_000, built_in="random"),
+        Row("America greedy", america("greedy"), 5_000_000, greedy, 1.2),
+        own(
+            "America greedy as a user's policy",
+            "greedy",
+            5_000_000,
+            built_in="greedy",
+            is_old=False,
+        ),
+        own("America greedy, counted in a user's loop", "counting", 2_500_000, yardstick=greedy),
         Row("America greedy as a playbook", america(_TWIN), 500_000, greedy, 0.1, False),
-        Row("America heuristic", america("heuristic"), 250_000, greedy, 1 / 15),
+        Row("America heuristic", america("heuristic"), 400_000, greedy, 1 / 15, gain=1.5),
         Row("America expert", america("expert"), 4000),
     ]
     for variant in "wuppertal", "hollandica":
@@ -97,7 +113,12 @@ def speed(yardstick: Path | None, against: str | None) -> None:
         if yardstick and row.yardstick:
             rivals["the yardstick"] = partial(_rate_in_c, *row.yardstick), row.target
         if against and row.is_old:
-            rivals[against] = partial(rate, command=_installed(against)), _NOISE
+            is_first = "1.0.0" in measure(*_installed(against), "--version").output
+            target = row.gain if is_first else _NOISE
+            rivals[against] = partial(rate, command=_installed(against)), target
+        if row.built_in:
+            same = partial(slope, america(row.built_in), row.games, "--threads", 1)
+            rivals["the built-in"] = same, _OWN_TO_BUILT_IN
         ours, *others = _in_turns(rate, *(measurer for measurer, _ in rivals.values()))
         middle = statistics.median(ours)
         show(row.title, f"{middle:,.0f} games/s", str(row.least or ""), middle >= row.least)
