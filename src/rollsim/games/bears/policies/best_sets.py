@@ -75,10 +75,6 @@ def _best_in_wuppertal(
 ) -> Best:
     kinds, one = packed.present(counts), best[2]
     color_sets, run = sets.run_color_sets(setup, kinds), best[0] << 5
-    for part in range(RUN_PARTS):
-        dearest = lookup32(weights.best_run[part], color_sets >> 5 * part)
-        run = where(dearest > run, dearest, run)
-    best = run >> 5, _some_run(kinds, run & ALL_COLORS), one
     for copies in range(1, packed.DICE_PER_COLOR + 1):
         if copies >= setup.min_set:
             numbers = packed.at_least(counts, copies) & setup.alike[copies]
@@ -92,7 +88,10 @@ def _best_in_wuppertal(
         count = counts[0] >> kind & 1 | counts[1] >> kind - 1 & 2 | counts[2] >> kind - 2 & 4
         worth = where(count >= setup.min_match, lookup16(outlook.worth[color], count), NO_SET)
         best = _better(best, worth, one << kind, count)
-    return best
+    for part in range(RUN_PARTS):
+        dearest = lookup32(weights.best_run[part], color_sets >> 5 * part)
+        run = where(dearest > run, dearest, run)
+    return _better((run >> 5, _some_run(kinds, run & ALL_COLORS), one), best[0], best[1], best[2])
 
 
 @inline

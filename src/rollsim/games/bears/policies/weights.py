@@ -143,10 +143,7 @@ WEIGHTS = layout(
     of_colors=(np.int32, 32),
     best_color=(np.int32, 32),  # worth << 5 | that color's bit
     # Worth << 5 | colors, for each five bits of `run_color_sets`.
-    best_run=(
-        np.int32,
-        (RUN_PARTS, 32),
-    ),
+    best_run=(np.int32, (RUN_PARTS, 32)),
     # Fractions of WHOLE.
     rival=np.int64,  # what one opponent's point matters
     animal_denial=np.int64,
