@@ -32,7 +32,7 @@ HEURISTIC = layout(weights=WEIGHTS, effort=EFFORT)
 def set_effort(effort: Struct, scale: float) -> None:
     """Work on a re-roll grows in step with `scale`, which is 1 for the plain heuristic."""
     root = math.sqrt(scale)
-    effort["sets_weighed"], effort["set_blocks"], effort["finalists"] = 8, 1, 1
+    effort["sets_weighed"], effort["set_blocks"], effort["finalists"] = 5, 1, 1
     effort["sets_kept"] = min(math.ceil(3 * root), 12)
     effort["broods"] = math.ceil(4 * root)
     effort["blocks"] = min(math.ceil(0.8 * root), imagining.MAX_BLOCKS)

@@ -25,7 +25,8 @@ def _face_orders() -> np.ndarray:
     return np.ascontiguousarray(np.hstack([orders, *shuffled])[:, :BLOCK])
 
 
-_GREEN_KINDS = 5 * _face_orders()
+FACE_ORDERS = _face_orders()
+_GREEN_KINDS = 5 * FACE_ORDERS
 
 
 @inline
