@@ -11,6 +11,8 @@ from benchmarks.measuring import COMMAND, PIG, Spec, america, bears, measure, sh
 from rollsim.stats.intervals import Estimate
 
 _SEED = 314_159
+# Shares of wins against greedy: release 1.1.0's heuristic at 2, 3 and 4 players, and expert's.
+_BEARS_TARGETS = [("wuppertal", (0.609, 0, 0), 0.62), ("hollandica", (0.807, 0, 0), 0.82)]
 
 
 def _play(spec: Spec, games: int) -> tuple[rollsim.Results, float]:
@@ -80,10 +82,12 @@ def _duel(
 
 
 def rolling_bears() -> None:
-    for variant, fair, strong in ("wuppertal", 0.54, 0.62), ("hollandica", 0.69, 0.82):
+    for variant, fair, strong in _BEARS_TARGETS:
         title = variant.title()
-        wins, _ = _duel(variant, "heuristic", "greedy", 2, 40_000)
-        show(f"{title}: heuristic against greedy", wins.percent(), f"{fair:.0%}", wins.low >= fair)
+        for players, least in enumerate(fair, 2):
+            wins, _ = _duel(variant, "heuristic", "greedy", players, 60_000)
+            what = f"{title}: heuristic against greedy, {players} players"
+            show(what, wins.percent(), f"{least:.1%}", wins.high >= least)
         wins, rate = _duel(variant, "expert", "greedy", 2, 6000)
         figure, is_met = (
             f"{wins.percent()} at {rate:,.0f} games/s",

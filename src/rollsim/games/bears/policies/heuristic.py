@@ -36,7 +36,7 @@ def set_effort(effort: Struct, scale: float) -> None:
     effort["sets_kept"] = min(math.ceil(3 * root), 12)
     effort["broods"] = math.ceil(4 * root)
     effort["blocks"] = min(math.ceil(0.8 * root), imagining.MAX_BLOCKS)
-    effort["tried_again"] = min(max(math.ceil(4 * root), 2), 32)
+    effort["tried_again"] = min(max(math.ceil(4 * root), 2), 32)  # two may be varied
 
 
 def make_heuristic(setup: Struct, tactics: Mapping[str, float]) -> Struct:

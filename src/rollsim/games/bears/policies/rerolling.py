@@ -10,7 +10,7 @@ from rollsim.compiled.structs import layout, local
 from rollsim.games.bears.policies import imagining, shortlist, taking
 from rollsim.games.bears.policies.best_sets import best_worth, goes_on, take_best
 from rollsim.games.bears.policies.outlook import OUTLOOK, look
-from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, offer, reorder
+from rollsim.games.bears.policies.shortlist import SHORTLIST, offer, reorder
 from rollsim.games.bears.policies.weights import WHOLE
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.mechanics import dice_of_set, next_seat
@@ -59,7 +59,7 @@ def _note(tried: Struct, dice: int) -> None:
 def _worth_of(
     setup: Struct, weights: Struct, position: Struct, trial: Struct, dice: int, reply: int
 ) -> int:
-    """Summed over the imagined rolls: the best set, less `reply` parts of the next player's."""
+    """The mean over the imagined rolls of the best set, less `reply` parts of the next one."""
     total = 0
     for block in range(trial.blocks):
         counts = imagining.rerolled(position, dice, trial.rolls, block)
@@ -70,7 +70,7 @@ def _worth_of(
             total += lanes.total(worth) - lanes.total(replies) * reply // WHOLE
         else:
             total += lanes.total(best_worth(setup, weights, trial.own, counts))
-    return total
+    return total // imagining.BLOCK // trial.blocks
 
 
 @inline
@@ -113,7 +113,7 @@ def _try_listed(
     rerolls.count, reply = 0, trial.reply * effort.minds_replies
     for index in range(among.count):
         worth = _worth_of(setup, weights, position, trial, among.moves[index], reply)
-        offer(rerolls, among.moves[index], worth, wide(MAX_LISTED))
+        offer(rerolls, among.moves[index], worth, effort.tried_again)
 
 
 @routine
@@ -136,19 +136,16 @@ def rank_rerolls(
         _explore(setup, weights, position, effort, trial, rerolls)
     else:
         _try_listed(setup, weights, position, effort, trial, rerolls, among)
-    rerolls.count = min(rerolls.count, effort.tried_again)
-    blocks, reply, tried = effort.blocks, trial.reply, effort.blocks * imagining.BLOCK // 2
-    for place in range(rerolls.count):
-        rerolls.worths[place] //= 2
+    blocks, reply, halves = effort.blocks, trial.reply, 1
     while True:
         imagining.imagine(position, position.pool, blocks, trial.rolls)
         for place in range(rerolls.count):
             dice = rerolls.moves[place]
-            rerolls.worths[place] += _worth_of(setup, weights, position, trial, dice, reply)
-        tried += blocks * imagining.BLOCK
+            rerolls.worths[place] += 2 * _worth_of(setup, weights, position, trial, dice, reply)
+        halves += 2
         reorder(rerolls)
         rerolls.count = min(max(rerolls.count // 2, effort.finalists), rerolls.count)
         if rerolls.count <= effort.finalists:
             break
     for place in range(rerolls.count):
-        rerolls.worths[place] //= tried
+        rerolls.worths[place] //= halves

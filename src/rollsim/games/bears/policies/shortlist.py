@@ -60,11 +60,12 @@ def clear(podium: Struct, size: int) -> None:
 
 @inline
 def enter(podium: Struct, move: int, worth: int) -> None:
-    """Keep a new move, which has no columns, if it is among the best."""
+    """Keep a move, which has no columns, if it is among the best and not there yet."""
     entry = worth << _WORTH | move
     for place in range(podium.size):
         held = podium.entries[place]
-        podium.entries[place], entry = max(held, entry), min(held, entry)
+        podium.entries[place] = max(held, entry)
+        entry = select(held == entry, _VACANT, min(held, entry))
 
 
 @inline

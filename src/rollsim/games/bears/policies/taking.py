@@ -40,7 +40,10 @@ def list_sets(
     sets.survey_sets(setup, position, survey)
     podium = local(shortlist.PODIUM)
     shortlist.clear(podium, limit)
+    filled = 0
     for group in range(sets.GROUP_COUNT):
+        filled |= (survey.groups[group] != 0) << group
+    for group in each_bit(filled):  # fewer branches that the dice decide
         for member in each_bit(survey.groups[group]):
             take = sets.group_set(setup, group, member)
             shortlist.enter(podium, take, outlook.set_worth(setup, weights, own, take))

@@ -61,6 +61,12 @@ TACTICS = (
         _HOLLANDICA,
         _UNEQUAL,
     ),
+    _weight(
+        "new_colors",
+        "holding back from starting a color (Hollandica); 0 does not",
+        _HOLLANDICA,
+        _POINTS,
+    ),
     _weight("denial", "what a move leaves to opponents; 0 ignores them"),
     _weight(
         "animal_denial",
@@ -323,7 +329,9 @@ def _fill_hollandica(
     saved = _worth(np.nan_to_num(saved))[..., None, None]
     before = prospect[weights["usual_column"], 0][:, None, None, :, None]
     gains = weights["gain"][:, 0] + prospect[:, 0, :, None] - before
-    gains += round(constants.new_color * math.fsum(values) / COLOR_COUNT * POINT)
+    gains += round(
+        constants.new_color * tactics["new_colors"] * math.fsum(values) / COLOR_COUNT * POINT
+    )
     liking = gains + np.rint(saved * tactics["columns"]) if tactics["columns"] else 0 * saved
     chosen = np.where(is_free, liking + 0 * gains, NO_SET).argmax(axis=2, keepdims=True)
     weights["first_column"] = chosen[:, :, 0]
