@@ -12,7 +12,10 @@ from rollsim.stats.intervals import Estimate
 
 _SEED = 314_159
 # Shares of wins against greedy: release 1.1.0's heuristic at 2, 3 and 4 players, and expert's.
-_BEARS_TARGETS = [("wuppertal", (0.609, 0, 0), 0.62), ("hollandica", (0.807, 0, 0), 0.82)]
+_BEARS_TARGETS = [
+    ("wuppertal", (0.609, 1 / 3, 1 / 4), 0.62),
+    ("hollandica", (0.807, 1 / 3, 1 / 4), 0.82),
+]
 
 
 def _play(spec: Spec, games: int) -> tuple[rollsim.Results, float]:
