@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import kept_tables, long_runs, speed, strength
+from benchmarks import expert_budget, kept_tables, long_runs, speed, strength
 
 
 @click.command()
@@ -29,6 +29,7 @@ def main(yardstick: Path | None, against: str | None, chosen: tuple[str, ...]) -
         "keep": kept_tables.keeping,
         "simulate": kept_tables.simulating,
         "america": strength.rolling_america,
+        "budget": expert_budget.budget,
         "training": strength.training,
         "bears": strength.rolling_bears,
         "search": strength.search,

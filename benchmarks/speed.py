@@ -53,7 +53,7 @@ def _rows() -> list[Row]:
         own("America greedy, counted in a user's loop", "counting", 2_500_000, yardstick=greedy),
         Row("America greedy as a playbook", america(_TWIN), 500_000, greedy, 0.1, False),
         Row("America heuristic", america("heuristic"), 400_000, greedy, 1 / 15, gain=1.5),
-        Row("America expert", america("expert"), 4000),
+        Row("America expert", america("expert"), 6000, gain=1.5),
     ]
     for variant in "wuppertal", "hollandica":
         for policy, games, against, target in [

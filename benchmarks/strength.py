@@ -48,10 +48,10 @@ def _show_lead(what: str, spec: Spec, needed: float) -> None:
 def rolling_america() -> None:
     score = _score(_play(america("heuristic"), 200_000)[0].summary.iloc[0])
     show("heuristic", f"{score.text()} Xs", "8.6", score.high <= 8.6)
-    results, rate = _play(america("expert"), 30_000)
+    results, rate = _play(america("expert"), 200_000)
     score = _score(results.summary.iloc[0])
     figure = f"{score.text()} Xs at {rate:,.0f} games/s"
-    show("expert", figure, "6.5 at 500", score.high <= 6.5 and rate >= 500)
+    show("expert", figure, "5.8 at 500", score.high <= 5.8 and rate >= 500)
     for guards in range(4):
         _show_lead(f"{guards} guards", america(rules={"guards": guards}), 1)
     _show_lead("Rolling Japan", {"game": "rolling-japan"}, 0)
