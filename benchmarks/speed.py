@@ -56,13 +56,13 @@ def _rows() -> list[Row]:
         Row("America expert", america("expert"), 6000, gain=1.5),
     ]
     for variant in "wuppertal", "hollandica":
-        for policy, games, against, target in [
-            ("random", 1_000_000, "random", 0.8),
-            ("greedy", 800_000, "greedy", 0.8),
-            ("heuristic", 40_000, "greedy", 0.1),
+        for policy, games, against, target, gain in [
+            ("random", 1_000_000, "random", 0.8, _NOISE),
+            ("greedy", 800_000, "greedy", 0.8, _NOISE),
+            ("heuristic", 100_000, "greedy", 0.1, 2),
         ]:
             title, command = f"{variant.title()} {policy}", ("bears", variant, against, 2, 50_000)
-            rows.append(Row(title, bears(variant, policy), games, command, target))
+            rows.append(Row(title, bears(variant, policy), games, command, target, gain=gain))
     for policy, games, target in ("hold_at", 10_000_000, 0.5), ("random", 2_000_000, 0):
         spec = {"game": PIG, "policies": [policy]}
         rows.append(Row(f"Pig {policy}", spec, games, ("pig", policy, games // 3), target, False))

@@ -12,9 +12,9 @@ from rollsim.games.bears.rules import mechanics, sets
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.position import ALL_COLORS, COLOR_COUNT
 
-WILD = 8
-_COLOR_SETS = np.arange(32, dtype=np.int32).reshape(2, lanes.LANE_COUNT)
-# By colors and their dice. A table, as dividing is slow.
+WILD = 8  # added to the length of a run that has an animal
+_INDICES = np.arange(32, dtype=np.int32).reshape(2, lanes.LANE_COUNT)
+# The mean of so many colors, by their dice. A table, as dividing is slow.
 _MEAN = np.array([[(dice + n // 2) // max(n, 1) for dice in range(32)] for n in range(8)], np.uint8)
 
 OUTLOOK = layout(
@@ -94,7 +94,7 @@ def _look_at_colors(
     setup: Struct, weights: Struct, position: Struct, seat: int, wild: int, outlook: Struct
 ) -> None:
     outlook.usable = sets.usable_kinds(position, seat, packed.ALL_KINDS)
-    counts = lanes.load(_COLOR_SETS[0])
+    counts = lanes.load(_INDICES[0])
     wilds = lanes.where(counts & WILD, wild, 0)
     for color in range(COLOR_COUNT):
         left, column = _unclaimed(position, color), position.columns[seat, color]
@@ -109,7 +109,7 @@ def _look_at_colors(
             worth += lanes.load_twice(weights.loss[column, position.numbers[other, color], left])
         lanes.store(outlook.worth[color], lanes.where(counts, worth + wilds, NO_SET))
     for half in range(2):
-        colors, sums = lanes.load(_COLOR_SETS[half]), lanes.spread(0)
+        colors, sums = lanes.load(_INDICES[half]), lanes.spread(0)
         for color in range(COLOR_COUNT):
             sums += lanes.where(colors & 1 << color, outlook.worth[color, 1], 0)
         sums = lanes.where(setup.enough_colors >> colors & 1, sums, NO_SET)
