@@ -114,10 +114,10 @@ def play_games(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[...
 
 
 @cache
-def lane_of(game: Mechanics) -> Any:
+def lane_of(position: Any) -> Any:
     """One of the games that are played abreast. Each fills whole cache lines."""
-    padding = np.int8, -(game.POSITION.size + 8) % _CACHE_LINE
-    return layout(position=game.POSITION, dice_key=np.int64, padding=padding)
+    padding = np.int8, -(position.size + 8) % _CACHE_LINE
+    return layout(position=position, dice_key=np.int64, padding=padding)
 
 
 @protocol.kernel_per_game
