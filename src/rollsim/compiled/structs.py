@@ -138,6 +138,7 @@ def call_policy(_context: Any, entry: Any, memory: Any, rules: Any, state: Any) 
     return types.int64(types.int64, types.int64, rules, state), generate
 
 
+@cache
 def entry_address(policy: Any, rules: Any, state: Any, memory: Any) -> int:
     """Compile a policy kernel for these record types, and give its address for `call_policy`."""
     arguments = rules, state, memory

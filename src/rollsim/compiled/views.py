@@ -317,7 +317,8 @@ def _member_at(numbers: Any, index: Any) -> int:
     size = count_bits(numbers._bits)
     if not -size <= whole(index) < size:
         raise IndexError("the set has no member at that index")
-    return nth_bit(numbers._bits, index + size if index < 0 else index)
+    # The mask lets the compiler drop later checks of the member's range, and their branches.
+    return nth_bit(numbers._bits, index + size if index < 0 else index) & 63
 
 
 def _define(operation: Any, implementation: Any, sets: int) -> None:

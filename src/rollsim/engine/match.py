@@ -74,6 +74,7 @@ class Match:
         self._sit_down()
         with self._thinking():
             if game.in_step:
+                only = only if abreast > 1 else ()  # not worth compiling for the rarer uses
                 lanes = new_structs(loop.lane_of(game.mechanics.POSITION), abreast)
                 self.latest = replace(self.latest, position=lanes[0]["position"])
                 loop.play_abreast(game.mechanics, game.watcher, *only)(

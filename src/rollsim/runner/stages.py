@@ -13,8 +13,8 @@ from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies, add_tallies
 from rollsim.runner.checkpoints import Checkpoints, Sums
 from rollsim.runner.rows import parted
-from rollsim.runner.tasks import JobFuture, Task, Workers
-from rollsim.stats.groups import Grouping, play_group
+from rollsim.runner.tasks import BLOCK_GAMES, JobFuture, Task, Workers
+from rollsim.stats.groups import Group, Grouping, play_group
 from rollsim.stats.outcomes import Outcomes
 from rollsim.text.notices import PATIENCE_SECONDS, delay_notice, progress_bar
 from rollsim.text.words import listed
@@ -77,7 +77,7 @@ class Runner:
         partly: bool = False,
         head_starts: Sequence[Sums] = (),
     ) -> Outcomes:
-        tasks = [Task(play_group, group, seed, games) for group in grouping.groups]
+        tasks = [Task(play_group, group, seed, games, _block(group)) for group in grouping.groups]
         weights = [len(group.tables) for group in grouping.groups]
         return Outcomes(grouping, self.stage(title, tasks, weights, partly, head_starts))
 
@@ -187,3 +187,8 @@ def _merge_ready(state: _Progress, job_seconds: float) -> int:
         wanted = max(job_seconds, worthwhile, 2 * state.quickest)
         state.job_games = max(int(size * min(wanted / max(seconds, 1e-9), _JOB_GROWTH)), 1)
     return state.sums.games - before
+
+
+def _block(group: Group) -> int:
+    """Few seats take little memory, and may play so fast that the cost of each call shows."""
+    return BLOCK_GAMES * max(1, 8 // sum(len(table.seats) for table in group.tables))

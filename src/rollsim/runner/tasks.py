@@ -16,7 +16,7 @@ from rollsim.system.fingerprint import fingerprint, module_fingerprint, package_
 from rollsim.system.threads import ThreadPool
 from rollsim.text.words import quote
 
-_BLOCK_GAMES = 16_384  # the most that one call plays, which keeps memory flat
+BLOCK_GAMES = 16_384
 _PLAYING_NO_PART = ("cli", "workflows", "report")
 
 Kernel = Callable[[Any, int, int, int], Tallies]
@@ -36,6 +36,7 @@ class Task:
     inputs: Any
     seed: int
     games: int
+    block: int = BLOCK_GAMES  # the most games that one call plays, which keeps memory flat
 
     @property
     def key(self) -> str:
@@ -69,8 +70,8 @@ class Task:
         began = time.perf_counter()
         tallies: Tallies = {}
         blocks = []
-        for first in range(start, stop, _BLOCK_GAMES):
-            last = min(first + _BLOCK_GAMES, stop)
+        for first in range(start, stop, self.block):
+            last = min(first + self.block, stop)
             sums, rows = parted(self.kernel(self.inputs, self.seed, first, last))
             add_tallies(tallies, sums)
             blocks.append(rows)

@@ -107,7 +107,8 @@ def user_brain(
             return Brain(entry, keeper, KEEPER, slots, follows_match=True)
         if is_small:
             return Brain(entry, params, kind, alone=alone)
-        return Brain(entry, params, kind, is_pure=not program.prints)
+        alone = alone if program.is_short else None
+        return Brain(entry, params, kind, alone=alone, is_pure=not program.prints)
 
 
 def user_options(code: UserCode, stored: object = None) -> tuple[Option, ...]:

@@ -41,6 +41,7 @@ from rollsim.system.fingerprint import fingerprint, module_fingerprint
 _OPTIONS = {"boundscheck": True, "forceinline": True, "_nrt": True}
 _GENERATORS = {"numba_get_np_random_state", "numba_get_py_random_state"}
 GAME_MODULES = f"{USER_MODULES}_game"
+_SHORT_NODES = 500  # of syntax: about 30 lines
 
 # Cached machine code looks for its module by name.
 sys.modules.update({name: ModuleType(name) for name in (USER_MODULES, GAME_MODULES)})
@@ -130,6 +131,11 @@ class Program:
     @cached_property
     def prints(self) -> bool:
         return any(isinstance(node, ast.Name) and node.id == "print" for node in self._nodes())
+
+    @cached_property
+    def is_short(self) -> bool:
+        """Whether it is cheap to compile again as part of a loop."""
+        return sum(1 for _ in self._nodes()) <= _SHORT_NODES
 
     def _nodes(self) -> Iterator[ast.AST]:
         for text in self.code.source, *self.code.helpers.values():

@@ -1,8 +1,8 @@
 """`random` and `greedy`. These two never change, so that figures stay comparable."""
 
 from rollsim.compiled import wide_lanes as lanes
-from rollsim.compiled.bits import select
-from rollsim.compiled.dice import next_member
+from rollsim.compiled.bits import count_bits, nth_bit, select
+from rollsim.compiled.dice import below, next_bits
 from rollsim.compiled.jit import Struct, inline, kernel
 from rollsim.games.america.rules.mechanics import CLASHES, plain_choices
 from rollsim.games.america.rules.position import SKIP, WRITE, number_of
@@ -12,8 +12,11 @@ _MOST_LOST = 1 << 30
 
 @kernel
 def choose_randomly(setup: Struct, position: Struct, _memory: Struct) -> int:
+    # Drawn first, so that the legality check can reuse the choices: no store comes between them.
+    chance = next_bits(position)
     action, states = plain_choices(setup, position, position.die)
-    return select(states != 0, action | next_member(position, states), SKIP)
+    state = nth_bit(states, below(chance, count_bits(states)))
+    return select(states != 0, action | state, SKIP)
 
 
 @kernel

@@ -1,12 +1,16 @@
 """The built-in policies by name."""
 
 from dataclasses import replace
+from functools import cache
+from typing import Any
 
+from rollsim.compiled.jit import inline
 from rollsim.compiled.structs import Brain
 from rollsim.engine.game import Policy
+from rollsim.engine.loop import OnlyPolicy
 from rollsim.engine.policies.playbook import PLAYBOOK
 from rollsim.engine.policies.search import SEARCH
-from rollsim.engine.protocol import brain_of
+from rollsim.engine.protocol import NO_MEMORY, brain_of
 from rollsim.engine.table import Player, Table
 from rollsim.games.america import protocol
 from rollsim.games.america.policies import baselines, heuristic, power_conditions
@@ -14,14 +18,23 @@ from rollsim.games.america.policies.expert import model_catalog, ranking
 from rollsim.games.america.policies.expert.mind import MIND
 from rollsim.games.america.policies.expert.player import new_mind
 from rollsim.inputs.options import flag, whole
+from rollsim.system.fingerprint import module_fingerprint
+
+
+@cache
+def _alone(choose: Any) -> OnlyPolicy:
+    key = choose.__name__ + module_fingerprint(baselines.__name__)
+    return OnlyPolicy(key, inline(choose.py_func), NO_MEMORY)
 
 
 def _random(_player: Player, _table: Table) -> Brain:
-    return brain_of(baselines.choose_randomly, protocol, is_pure=True)
+    choose = baselines.choose_randomly
+    return brain_of(choose, protocol, is_pure=True, alone=_alone(choose))
 
 
 def _greedy(_player: Player, _table: Table) -> Brain:
-    return brain_of(baselines.choose_greedily, protocol, uses_chance=False, is_pure=True)
+    choose = baselines.choose_greedily
+    return brain_of(choose, protocol, is_pure=True, alone=_alone(choose), uses_chance=False)
 
 
 def _heuristic(player: Player, table: Table) -> Brain:
