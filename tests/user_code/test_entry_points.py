@@ -69,7 +69,7 @@ def test_mutual_recursion_stops_the_run_in_every_process():
     )
     for result in run(), run():
         assert result.returncode == 1
-        assert "policy 'mine' (helper.py, line 4): in game 1 it raised Recursion" in result.stderr
+        assert "policy 'mine' (helper.py, line 2): in game 1 it raised Recursion" in result.stderr
 
 
 def test_unchecked_indices_end_with_their_setting():

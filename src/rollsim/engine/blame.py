@@ -3,6 +3,7 @@
 import bdb
 import linecache
 import traceback
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -84,7 +85,10 @@ def _blame_policy(match: Match, player: int, error: BaseException) -> None:
             f"here. {PLAIN_REMEDY}"
         ]
     elif frames := _own_frames(seen, player, found):
+        places = Counter((frame.filename, frame.lineno) for frame in frames)
         file, line = frames[-1].filename, frames[-1].lineno
+        if isinstance(found, RecursionError):  # where the stack ran out is chance
+            file, line = next((place for place in places if places[place] > 1), (file, line))
         calls = "".join(traceback.StackSummary.from_list(frames).format()[-_MOST_FRAMES:])
         ending = "".join(traceback.format_exception_only(found)).rstrip()
         lines = [f"Traceback (most recent call last):\n{calls}{ending}"]
