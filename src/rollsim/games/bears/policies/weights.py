@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import accumulate
 from statistics import median_low
 
@@ -11,6 +10,11 @@ import numpy as np
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import layout, new_struct
+from rollsim.games.bears.policies.constants import (
+    HOLLANDICA_CONSTANTS,
+    WUPPERTAL_CONSTANTS,
+    Constants,
+)
 from rollsim.games.bears.rules.options import ANIMALS_SCORE, HOLLANDICA
 from rollsim.games.bears.rules.position import COLOR_COUNT, DICE_COUNT
 from rollsim.inputs.node import Node
@@ -81,56 +85,6 @@ TACTICS = (
 )
 DEFAULT_TACTICS = {option.name: option.default for option in TACTICS}
 
-
-@dataclass(frozen=True)
-class Constants:
-    """What the weights multiply. Each variant has its own, found by playing."""
-
-    race: float  # the weight of the Best Animal Set against plain points
-    animal_rate: float  # the chance of a later animal, for each die still unclaimed
-    die: float  # an extra worth for any number die, as a share of the mean value
-    reply_early: float  # the weight of the opponents' best sets, in the opening and after it
-    reply_late: float
-    follow_early: float  # the weight of one's own best set in the next turn
-    follow_late: float
-    reroll_reply: float  # the weight of the next player's best set when re-rolling
-    # Wuppertal: the chances that a later animal set is larger still, or joins the largest pen.
-    larger_set: float = 0.1
-    same_pen: float = 0.05
-    # Hollandica: one's share of a color's unclaimed dice, and what raises it.
-    share: float = 0.3
-    share_by_value: float = 0.03
-    share_by_held: float = 0.01
-    share_by_left: float = 0.01
-    bonus: float = 1.09  # the weight of the color bonus against plain points
-    new_color: float = -0.25  # an extra worth of a color's first dice, as a share of the mean value
-    clumping: float = 0.19  # how much a color's dice tend to go to one player
-    rival_loss: float = 0.81  # the weight of the dice that opponents can no longer get
-    column_need: float = 0.35  # the share of a color with no column that one expects to get
-    column_spread: float = 0.61  # how unequal those colors turn out
-
-
-WUPPERTAL_CONSTANTS = Constants(
-    race=1.37,
-    animal_rate=0.019,
-    die=-0.03,
-    reply_early=0.7,
-    reply_late=0.82,
-    follow_early=0.29,
-    follow_late=-0.03,
-    reroll_reply=0.3,
-)
-HOLLANDICA_CONSTANTS = Constants(
-    race=0.92,
-    animal_rate=0.0072,
-    die=-0.03,
-    reply_early=0.99,
-    reply_late=0.87,
-    follow_early=0.19,
-    follow_late=0.14,
-    reroll_reply=0.4,
-)
-
 WEIGHTS = layout(
     # A seat's expected animal points, by unclaimed dice, its herd and the largest other herd.
     race=(np.int32, (DICE_COUNT + 1, 8, 8)),
@@ -163,18 +117,19 @@ WEIGHTS = layout(
 
 def make_weights(setup: Struct, tactics: Mapping[str, float] = DEFAULT_TACTICS) -> Struct:
     """The tables are made with + - * / alone, so that every machine gets the same."""
-    constants = HOLLANDICA_CONSTANTS if setup["hollandica"] else WUPPERTAL_CONSTANTS
-    weights, rival = new_struct(WEIGHTS), 1 / (int(setup["players"]) - 1)
-    denial = tactics["denial"]
+    players = int(setup["players"])
+    constants = (HOLLANDICA_CONSTANTS if setup["hollandica"] else WUPPERTAL_CONSTANTS)[players]
+    weights, rival = new_struct(WEIGHTS), 1 / (players - 1)
+    denial = tactics["denial"] * constants.denial
     fractions = {
         "rival": rival,
-        "animal_denial": tactics["animal_denial"],
+        "animal_denial": tactics["animal_denial"] * constants.animal_denial,
         "reply": np.array([constants.reply_early, constants.reply_late]) * denial * rival,
         "follow": np.array([constants.follow_early, constants.follow_late])
-        * min(denial, 1)
+        * min(denial, constants.denial, 1)
         * rival,
         "reroll_reply": constants.reroll_reply * denial * rival,
-        "again": _AGAIN * min(denial, 1),
+        "again": _AGAIN * min(tactics["denial"], 1),
     }
     for name, fraction in fractions.items():
         weights[name] = np.rint(fraction * WHOLE)
@@ -314,7 +269,7 @@ def _fill_hollandica(
 ) -> None:
     bonus = setup["bonus"] * constants.bonus * tactics["color_bonus"]
     prospect = _worth(_prospects(setup, constants, values, bonus))
-    denial = tactics["denial"] * constants.rival_loss / (setup["players"] - 1)
+    denial = tactics["denial"] * constants.denial * constants.rival_loss / (setup["players"] - 1)
     for held, left, count in np.ndindex(7, 7, 7):
         if count <= left <= 6 - held:
             now = prospect[:, held, left]
@@ -332,7 +287,8 @@ def _fill_hollandica(
     gains += round(
         constants.new_color * tactics["new_colors"] * math.fsum(values) / COLOR_COUNT * POINT
     )
-    liking = gains + np.rint(saved * tactics["columns"]) if tactics["columns"] else 0 * saved
+    saving = tactics["columns"] * constants.columns
+    liking = gains + np.rint(saved * saving) if saving else 0 * saved
     chosen = np.where(is_free, liking + 0 * gains, NO_SET).argmax(axis=2, keepdims=True)
     weights["first_column"] = chosen[:, :, 0]
     weights["first_gain"] = np.take_along_axis(gains + saved, chosen, axis=2)[:, :, 0]
