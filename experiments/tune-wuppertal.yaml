@@ -1,5 +1,5 @@
 # Are there better weights for Rolling Bears' heuristic in Wuppertal, against a mixed field?
-# Its constants come from this search, run once with the tables of each number of players.
+# Its constants were refined by this search, run once with the tables of each number of players.
 name: tune-wuppertal
 game: rolling-bears
 rules: {variant: wuppertal}
