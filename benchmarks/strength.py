@@ -13,8 +13,8 @@ from rollsim.stats.intervals import Estimate
 _SEED = 314_159
 # Shares of wins against greedy: release 1.1.0's heuristic at 2, 3 and 4 players, and expert's.
 _BEARS_TARGETS = [
-    ("wuppertal", (0.609, 1 / 3, 1 / 4), 0.62),
-    ("hollandica", (0.807, 1 / 3, 1 / 4), 0.82),
+    ("wuppertal", (0.609, 0.418, 0.32), 0.62),
+    ("hollandica", (0.807, 0.523, 0.388), 0.82),
 ]
 
 

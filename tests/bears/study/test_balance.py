@@ -6,7 +6,9 @@ from dataclasses import replace
 import pytest
 
 import rollsim
-from rollsim.games.bears.study import measurements, parts
+from rollsim.engine.table import Table
+from rollsim.games.bears.study import measurements, parts, trials
+from tests.bears.setups import rules_of
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
 
@@ -48,12 +50,19 @@ def test_it_finds_the_seat_advantage_of_one_round_and_that_rotation_hides_it(tmp
     assert found["answer"] in (tmp_path / "report.md").read_text()
 
 
-def test_a_seed_gives_the_figures_of_release_1(tmp_path, vary_only):
+def test_new_parameters_keep_the_dice_of_earlier_releases():
+    rules = rules_of("hollandica")
+    table = Table("rolling-bears", rules, (parts.HEURISTIC.player(rules),) * 2)
+    assert trials._dice_label(table).startswith("b25c763e53ff3643")
+
+
+def test_a_seed_gives_the_same_figures(tmp_path, vary_only):
+    """These change only with the moves of `heuristic`."""
     vary_only()
     found = study(tmp_path, 50, players=4, rules={"variant": "wuppertal", "rounds": 1})
     (measured,) = found["measurements"]
-    assert measured["margin"]["ci_low"] == pytest.approx(0.1774646)
-    assert measured["tactic_costs"]["denying animals"]["mean"] == pytest.approx(0.009615385)
+    assert measured["margin"]["ci_low"] == pytest.approx(0.1728851)
+    assert measured["tactic_costs"]["denying animals"]["mean"] == pytest.approx(0.08653846)
 
 
 def test_a_variant_does_not_differ_from_itself(tmp_path, vary_only, monkeypatch):

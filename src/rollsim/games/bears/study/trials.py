@@ -154,15 +154,16 @@ class TrialSchedule(Schedule):
                 duels[names[::-1]] = replace(duels[names], is_reversed=True)
 
 
+def _is_unused(name: str, value: object) -> bool:
+    """Whether a parameter that release 1.0.0 lacked is at its default."""
+    return value == 1 if name == "new_colors" else name in ("habits", "mistakes") and not value
+
+
 def _dice_label(table: Table) -> str:
     """The keys are spelled out, so that a new or renamed field or parameter keeps the dice."""
     seats = [
         {"name": p.name, "policy": p.policy, "model": None, "caveat": p.caveat}
-        | {
-            "params": {
-                k: v for k, v in p.params.items() if p.code or v or k not in ("habits", "mistakes")
-            }
-        }
+        | {"params": {k: v for k, v in p.params.items() if p.code or not _is_unused(k, v)}}
         | {"source": p.code and p.code.source, "data_hash": p.code.data_hash if p.code else ""}
         for p in table.seats
     ]
