@@ -29,7 +29,7 @@ check-lowest: environment
 # make bench [YARDSTICK=folder] [AGAINST=commit] [PARTS="speed strength ..."]
 bench: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks $(if $(YARDSTICK),--yardstick "$(YARDSTICK)") \
-	  $(if $(AGAINST),--against "$(AGAINST)") $(PARTS)
+	  $(if $(AGAINST),--against "$(AGAINST)") $(if $(ROWS),--rows '$(ROWS)') $(PARTS)
 
 publish: install
 	set -e; for name in $(STUDIES); do \

@@ -14,11 +14,12 @@ from benchmarks import expert_budget, kept_tables, long_runs, speed, strength
 @click.command()
 @click.option("--yardstick", type=click.Path(exists=True, resolve_path=True, path_type=Path))
 @click.option("--against", metavar="COMMIT", help="Measure speeds beside this commit's.")
+@click.option("--rows", metavar="PATTERN", default="", help="Only the speeds with such titles.")
 @click.argument("chosen", nargs=-1, metavar="[PART]...")
-def main(yardstick: Path | None, against: str | None, chosen: tuple[str, ...]) -> None:
+def main(yardstick: Path | None, against: str | None, rows: str, chosen: tuple[str, ...]) -> None:
     """Measure rollsim against its targets. The yardstick's folder holds the C programs."""
     parts = {
-        "speed": partial(speed.speed, yardstick, against),
+        "speed": partial(speed.speed, yardstick, against, rows),
         "threads": speed.threads,
         "start-up": partial(speed.start_up, against),
         "question": speed.question,

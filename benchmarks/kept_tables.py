@@ -34,7 +34,8 @@ def simulating(calls: int = 50) -> None:
         seconds = []
         for seed in range(calls + 1):
             began = time.perf_counter()
-            len(rollsim.simulate(america("greedy", keep=keep), games=1000, seed=seed).games)
+            results = rollsim.simulate(america("greedy", keep=keep), games=1000, seed=seed)
+            len(results.games if keep else results.summary)
             seconds.append(time.perf_counter() - began)
         usual = 1000 * statistics.median(seconds[1:])
         show(f"A warm simulate of 1,000 greedy games{what}", f"{usual:.1f} ms", "50 ms", usual < 50)

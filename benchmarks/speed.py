@@ -1,6 +1,7 @@
 """Games per CPU second through `rollsim run`, beside C and an earlier commit if they are given."""
 
 import csv
+import re
 import statistics
 import sys
 from collections.abc import Callable
@@ -104,10 +105,10 @@ def _rate_in_c(program: str, *arguments: str | int) -> float:
     return int(arguments[-1]) / measure(f"./{program}", *arguments).cpu_seconds
 
 
-def speed(yardstick: Path | None, against: str | None) -> None:
+def speed(yardstick: Path | None, against: str | None, rows: str) -> None:
     for game in ("america", "bears", "pig") if yardstick else ():
         measure("cc", "-O3", "-march=native", f"{yardstick}/{game}.c", "-o", game, "-lm")
-    for row in _rows():
+    for row in (each for each in _rows() if re.search(rows, each.title)):
         rate = partial(slope, row.spec, row.games, "--threads", 1)
         rivals: dict[str, tuple[Callable[[], float], float]] = {}
         if yardstick and row.yardstick:
