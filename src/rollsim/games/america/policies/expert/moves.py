@@ -14,12 +14,12 @@ from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.mechanics import changes_color
 from rollsim.games.america.rules.position import GUARD, USES_COLOR_CHANGE, USES_GUARD
 
-_HOPELESS_STATE = ONE_X * 2 // 3  # guesses are rough: a narrower margin loses good moves
+_HOPELESS_STATE = ONE_X * 55 // 100  # guesses are rough: a narrower margin loses good moves
 _FEWEST_STATES = 2
 _DUPES_PER_WIDTH = 6
 _MAX_DUPES = 96
 _NEIGHBORS_BONUS = ONE_X // 8  # two copies side by side close off some of the same options
-_HOPELESS_DUPE = ONE_X // 3
+_HOPELESS_DUPE = ONE_X // 4
 _FEW_BLANKS = 12
 
 

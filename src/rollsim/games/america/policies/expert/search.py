@@ -13,7 +13,7 @@ from rollsim.games.america.policies.power_conditions import menu_for, spending_o
 from rollsim.games.america.rules.mechanics import blanks, fitting, moved_die
 from rollsim.games.america.rules.position import NO_DIE, OTHER_DIE, POSITION
 
-_MARGIN = ONE_X // 4  # how far behind the best a pair may look and still be valued
+_MARGIN = ONE_X // 5  # how far behind the best a pair may look and still be valued
 _FIRST_MOVES = 8  # for each die and unit of width
 _NO_LIMIT = 1 << 40
 
