@@ -106,6 +106,16 @@ def test_what_a_compiled_policy_writes_to_params_ends_with_the_game():
     assert play(experiment.cells[0].table, 1, 0, 5).scores.shape == (1, 5)
 
 
+def test_games_share_no_params_that_are_written_by_a_named_key():
+    line = "params[KEY] += 1; return write(fits[params.calls % len(fits)])"
+    source = FRAME.format(line, "KEY = 'calls'\nPARAMS = {KEY: 0}")
+    Path("mine.py").write_text(source)
+    policies = ["mine.py", {"name": "plain", "policy": "mine.py", "compile": False}]
+    experiment = load_experiment({"game": "rolling-america", "policies": policies})
+    compiled, plain = (play(cell.table, 1, 0, 20).scores.tolist() for cell in experiment.cells)
+    assert compiled == plain
+
+
 FAILING = """\
 from rollsim.america import cross, skip, write
 PARAMS = {"fault": 0}

@@ -42,6 +42,7 @@ _OPTIONS = {"boundscheck": True, "forceinline": True, "_nrt": True}
 _GENERATORS = {"numba_get_np_random_state", "numba_get_py_random_state"}
 GAME_MODULES = f"{USER_MODULES}_game"
 _SHORT_NODES = 500  # of syntax: about 30 lines
+_ANY_FIELD = "*"  # stands for a field whose name is not written where it is assigned
 
 # Cached machine code looks for its module by name.
 sys.modules.update({name: ModuleType(name) for name in (USER_MODULES, GAME_MODULES)})
@@ -125,8 +126,8 @@ class Program:
         return dispatcher
 
     def writes_to(self, fields: Iterable[str]) -> bool:
-        """Whether any of its code assigns to `x.name` or `x["name"]` for one of these names."""
-        return not self._assigned.isdisjoint(fields)
+        """Whether any of its code may assign to a field with one of these names."""
+        return any(not self._assigned.isdisjoint((name, _ANY_FIELD)) for name in fields)
 
     @cached_property
     def prints(self) -> bool:
@@ -152,6 +153,8 @@ class Program:
                     | ast.Subscript(slice=ast.Constant(str(name)), ctx=ast.Store())
                 ):
                     names.add(name)
+                case ast.Subscript(value=ast.Name("params"), ctx=ast.Store()) | ast.Name("setattr"):
+                    names.add(_ANY_FIELD)
         return names
 
     def _members(self, scope: dict[str, Any], names: list[str], seen: Any) -> dict[str, Any]:
