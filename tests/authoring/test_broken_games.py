@@ -116,7 +116,7 @@ def test_an_illegal_move_is_the_fault_of_its_policy(cli):
     pig_file()
     Path("mine.py").write_text("def choose(decision, params):\n    return 7\n")
     message = cli("run", pig_experiment(policies="mine.py"), status=1).stderr
-    assert "policy 'mine' (mine.py): illegal move in game 1, with banks [0, 0]" in message
+    assert "policy 'mine' (mine.py, line 2): illegal move in game 1, with banks [0, 0]" in message
     assert "it chose 7; the legal moves are 0 (roll) and 1 (hold)" in message
 
 

@@ -74,7 +74,8 @@ def test_results_can_be_made_by_hand():
     frame = pd.DataFrame({"mean": [1.5]})
     results = rollsim.Results(Path("old"), frame, frame, frame, {}, {})
     assert "1.5" in results._repr_html_()
-    assert (len(results.turns), len(results.figures)) == (0, 0)
+    with pytest.warns(UserWarning, match="kept no turns"):
+        assert (len(results.turns), len(results.figures)) == (0, 0)
     assert results.report == Path("old/report.html")
 
 

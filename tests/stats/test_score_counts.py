@@ -39,12 +39,12 @@ def test_checkpoints_follow_the_scores_seen_and_not_the_largest(here, no_picture
 def test_huge_and_negative_scores_are_summed_resumed_and_drawn(here, no_pictures, monkeypatch):
     experiment = {"game": "rolling-america", "policies": ["greedy", "random"]}
     plain = rollsim.run(experiment, games=300, threads=1, out="plain")
-    by_player = groups._by_player
+    by_player = groups.by_player
 
     def stretched(table, scores, start):
         return by_player(table, scores * -30_000_000, start)
 
-    monkeypatch.setattr(groups, "_by_player", stretched)
+    monkeypatch.setattr(groups, "by_player", stretched)
     rollsim.run(experiment, games=100, threads=1, out="out")
     results = rollsim.run(experiment, games=300, threads=1, out="out")
     for row in results.summary.itertuples():

@@ -39,14 +39,15 @@ def test_it_finds_that_guards_help(usual):
     assert sum(each) == pytest.approx(guard["worth"]["expert"]["all"]["mean"])
 
 
-def test_a_seed_gives_the_figures_of_release_1(usual):
+def test_a_seed_gives_the_same_figures(usual):
+    """They pin the study's dice and method. A release that improves `expert` replaces them."""
     guard, claims = usual[0]["guard"], usual[0]["claims"]
     assert (guard["rule"], guard["mean"]) == (
-        "stuck and (round <= 7 or color_changes_left == 0)",
-        pytest.approx(6.2),
+        "stuck and (region_blanks >= 3 or color_changes_left == 0)",
+        pytest.approx(368 / 60),
     )
-    assert guard["card"]["stuck"]["overall"]["ci_low"] == pytest.approx(0.08160111)
-    assert claims["x_helps_neighbors"]["mean"] == pytest.approx(0.5)
+    assert guard["card"]["stuck"]["overall"]["ci_low"] == pytest.approx(0.08992452)
+    assert claims["x_helps_neighbors"]["mean"] == pytest.approx(8 / 35)
 
 
 def test_the_report_opens_with_the_rule_and_shows_what_is_assumed(usual):
