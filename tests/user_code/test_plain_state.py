@@ -215,6 +215,16 @@ def test_extending_and_a_cluster_give_the_same_bytes(cli):
     cli("run", file, "--debug", "--scheduler", "local", status=2)
 
 
+def test_draws_from_random_elsewhere_in_the_process_change_nothing(cli, monkeypatch):
+    source = "from random import randrange\ndef choose(sheet, die, params):\n    print()\n"
+    source += "    return move(sheet, die, random.randrange(3) + randrange(3))"
+    file = plain_file(source, games=20)
+    cli("run", file, "--out", "calm")
+    monkeypatch.setattr("builtins.print", lambda *_, **__: random.random())
+    cli("run", file, "--out", "busy")
+    assert sheet_bytes("busy") == sheet_bytes("calm")
+
+
 def test_a_breakpoint_has_the_terminal():
     source = "def choose(sheet, die, params):\n    breakpoint()\n    return move(sheet, die)"
     typed = "p 100 * sheet.dice_left\nlist\ncontinue\np 100 * sheet.dice_left\nquit\n"

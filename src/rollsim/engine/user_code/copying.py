@@ -28,7 +28,14 @@ from rollsim.engine.user_code.values import names_in, package_of
 
 GENERATORS = random.Random, np.random.RandomState, np.random.BitGenerator
 _OWNERS = *GENERATORS, np.random.Generator
-_SHARED_GENERATORS = vars(random)["_inst"], vars(np.random.mtrand)["_rand"]
+# Other threads, such as Dask's, draw from `random` too. So a policy's copy gets a twin of it.
+POLICY_RANDOM, _PYTHON_RANDOM = random.Random(), vars(random)["_inst"]
+_RANDOM_TWIN = ModuleType("random")
+vars(_RANDOM_TWIN).update(
+    (name, getattr(POLICY_RANDOM, name) if getattr(it, "__self__", 0) is _PYTHON_RANDOM else it)
+    for name, it in vars(random).items()
+)
+_SHARED_GENERATORS = POLICY_RANDOM, vars(np.random.mtrand)["_rand"]
 _ATOMS = {type(None), bool, int, float, complex, str, bytes, range, CodeType, MappingProxyType}
 _INSTALLED = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
 # What `type` makes by itself or needs at once, and what no one changes.
@@ -130,6 +137,8 @@ class _Copier:
         kind = type(value)
         if kind in _ATOMS:
             return value
+        if value is random or value is _PYTHON_RANDOM:
+            return self.copy(_RANDOM_TWIN if value is random else POLICY_RANDOM)
         if (key := id(value)) in self._copies:
             return self._copies[key]
         if key in self._flat:

@@ -26,7 +26,7 @@ from rollsim.compiled.views import SET, bits_of
 from rollsim.engine.loop import MATCH
 from rollsim.engine.protocol import Mechanics
 from rollsim.engine.table import Player
-from rollsim.engine.user_code.copying import Original
+from rollsim.engine.user_code.copying import POLICY_RANDOM, Original
 from rollsim.engine.user_code.errors import ResultError
 from rollsim.engine.user_code.modules import HELPER_COPIES, late_helpers, paths_of, seeded
 from rollsim.engine.user_code.program import Program
@@ -75,7 +75,7 @@ class Mind:
 
     @contextmanager
     def playing(self) -> Iterator[None]:
-        with _PLAYING, seeded(random.getrandbits) if self._uses_random else nullcontext():
+        with _PLAYING, seeded(POLICY_RANDOM.getrandbits) if self._uses_random else nullcontext():
             try:
                 yield
             finally:
@@ -97,8 +97,9 @@ class Mind:
         seat.decisions += 1
         HELPER_COPIES.set(seat.calls[-1])
         if self._uses_random:
-            random.seed(_mixed(stream, number, seat.decisions))
-            np.random.seed(random.getrandbits(32))
+            POLICY_RANDOM.seed(_mixed(stream, number, seat.decisions))
+            np.random.seed(POLICY_RANDOM.getrandbits(32))
+            random.seed(POLICY_RANDOM.getrandbits(64))  # for libraries, and imports in a function
         return 0
 
     def caller(self, index: int, hook: Any) -> Callable[..., Any]:
