@@ -215,14 +215,13 @@ def test_extending_and_a_cluster_give_the_same_bytes(cli):
     cli("run", file, "--debug", "--scheduler", "local", status=2)
 
 
-def test_draws_from_random_elsewhere_in_the_process_change_nothing(cli, monkeypatch):
-    source = "from random import randrange\ndef choose(sheet, die, params):\n    print()\n"
-    source += "    return move(sheet, die, random.randrange(3) + randrange(3))"
-    file = plain_file(source, games=20)
-    cli("run", file, "--out", "calm")
-    monkeypatch.setattr("builtins.print", lambda *_, **__: random.random())
-    cli("run", file, "--out", "busy")
-    assert sheet_bytes("busy") == sheet_bytes("calm")
+def test_draws_from_random_elsewhere_in_the_process_change_nothing(cli):
+    for draws in 0, 5:
+        source = "import sys\nfrom random import randrange\ndef choose(sheet, die, params):\n"
+        source += f"    sys.modules['random'].randbytes({40 * draws})\n"  # as another thread might
+        source += "    return move(sheet, die, random.randrange(3) + randrange(3))"
+        cli("run", plain_file(source, games=20), "--out", f"out{draws}")
+    assert sheet_bytes("out0") == sheet_bytes("out5")
 
 
 def test_a_breakpoint_has_the_terminal():
