@@ -84,6 +84,11 @@ def difference(first: Estimate, second: Estimate) -> Estimate:
     return _total([first, second.scaled(-1)])
 
 
+def cautious_difference(first: Estimate, second: Estimate) -> Estimate:
+    """Its interval holds whenever both of theirs do, however the two are correlated."""
+    return Estimate(first.mean - second.mean, first.low - second.high, first.high - second.low)
+
+
 def average(parts: Sequence[Estimate]) -> Estimate:
     return _total(parts).scaled(1 / len(parts))
 

@@ -12,7 +12,7 @@ from rollsim.engine.game import WIN_UNIT
 from rollsim.engine.tallies import HISTOGRAM, Tallies, under
 from rollsim.stats.fairness import By, distinct, place_shares, seat_shares, unfairness
 from rollsim.stats.groups import Grouping
-from rollsim.stats.intervals import UNKNOWN, Estimate, mean_of, share_of
+from rollsim.stats.intervals import UNKNOWN, Estimate, cautious_difference, mean_of, share_of
 from rollsim.stats.leagues import League, policies_at
 from rollsim.stats.moments import ONE, Moments
 
@@ -91,10 +91,8 @@ class Outcomes:
         shared = self._shared_block(row, baseline)
         both_have_rivals = self.has_rivals(row.table) and self.has_rivals(baseline.table)
         if (metric == "win_rate" and not both_have_rivals) or not shared:
-            # This holds however the two are correlated.
             first, second = (self.estimate(each, metric, family) for each in (row, baseline))
-            low, high = first.low - second.high, first.high - second.low
-            gap = Estimate(first.mean - second.mean, low, high)
+            gap = cautious_difference(first, second)
             return gap.trusted(min(self.games(row.table), self.games(baseline.table)))
         (group, block), line, other_line = shared
         games, tallies = self._sums[group]

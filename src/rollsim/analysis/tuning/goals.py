@@ -10,7 +10,7 @@ from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Task
 from rollsim.stats.cell_means import CellMeans, cell_mean_sums
 from rollsim.stats.fairness import By, distinct, largest_gap
-from rollsim.stats.intervals import Estimate
+from rollsim.stats.intervals import Estimate, cautious_difference
 from rollsim.stats.outcomes import Metric, Outcomes, Row
 
 _Variants = list[tuple[Cell, ...]]
@@ -81,9 +81,7 @@ class Goal:
 
         # A largest gap is no mean of games, so a gain is bounded by intervals that hold at once.
         first, *_ = wide = [gap(index, shares * len(variants)) for index in range(len(variants))]
-        gains = [
-            Estimate(first.mean - w.mean, first.low - w.high, first.high - w.low) for w in wide
-        ]
+        gains = [cautious_difference(first, each) for each in wide]
         return [Measured(gap(n, shares), gain, parts(n, 1)) for n, gain in enumerate(gains)]
 
     def _shares(self, outcomes: Outcomes, table: int, cell: Cell, family: int) -> list[Part]:
