@@ -24,6 +24,7 @@ class Choice:
     """A way to resolve the waiting dice."""
 
     map: SheetMap
+    setup: Struct
     before: Struct
     steps: Sequence[Step]
     sheet: Struct  # the position after it
@@ -82,8 +83,9 @@ class Evaluator:
                 if move != NO_MOVE:
                     steps.append(step_of(sheet, move))
                     sheet = after_move(self.setup, sheet, move)
-            yield Choice(self.map, position, steps, sheet, int(found["value"][rank]) / ONE_X)
+            value = int(found["value"][rank]) / ONE_X
+            yield Choice(self.map, self.setup, position, steps, sheet, value)
 
     def judged(self, position: Struct, steps: Sequence[Step]) -> Choice:
         sheet = after_steps(self.setup, position, steps)
-        return Choice(self.map, position, steps, sheet, self.value(sheet))
+        return Choice(self.map, self.setup, position, steps, sheet, self.value(sheet))

@@ -1,0 +1,38 @@
+"""Why one move is worse than another, in words that can be checked on the table."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+MOST_REASONS = 3
+_LEAST_SHARE = 0.2  # of the weightiest reason; a lighter one would only distract from it
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of mistake."""
+
+    name: str  # stable: recurring mistakes are grouped by it
+    label: str
+
+    def reason(
+        self, weight: float, text: str, states: Iterable[str] = (), dice: Iterable[str] = ()
+    ) -> "Reason":
+        sentence = f"{text[0].upper()}{text[1:]}."
+        return Reason(self.name, self.label, sentence, tuple(states), tuple(dice), weight)
+
+
+@dataclass(frozen=True)
+class Reason:
+    """A sentence about the worse of two moves. It calls the other 'the better move'."""
+
+    kind: str
+    label: str  # the kind in plain words, such as 'killing states'
+    text: str
+    states: tuple[str, ...] = ()  # those that it is about, by code
+    dice: tuple[str, ...] = ()  # likewise, as a record names them
+    weight: float = field(default=0.0, compare=False)  # a rough guess, which only sets the order
+
+
+def weightiest(reasons: Iterable[Reason]) -> list[Reason]:
+    ranked = sorted(reasons, key=lambda reason: -reason.weight)[:MOST_REASONS]
+    return [reason for reason in ranked if reason.weight >= _LEAST_SHARE * ranked[0].weight]
