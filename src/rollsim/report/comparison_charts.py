@@ -30,7 +30,8 @@ def distributions(results: RunResults, featured: list[Cell]) -> Section:
     caption = "How often one player ends on each score."
     if len(results.rows(results.experiment.cells)) > sum(len(each.series) for each in panels):
         caption += " These are some of the cells; distribution.csv has them all."
-    return Section("How scores are spread", [Figure("distribution", caption, panels)])
+    figure = Figure("distribution", caption, panels, is_narrow=True)
+    return Section("How scores are spread", [figure])
 
 
 def _drawn(results: RunResults, rows: list[Row]) -> list[Row]:
@@ -83,4 +84,5 @@ def differences(results: RunResults, best: Cell | None) -> Iterator[Figure]:
             )
             if len(drawn) < len(chosen):
                 caption += f" These are {len(drawn)} of {len(chosen):,}; comparisons.csv has all."
-            yield Figure(f"{varies}-{metric}-differences".replace("_", "-"), caption, [chart])
+            name = f"{varies}-{metric}-differences".replace("_", "-")
+            yield Figure(name, caption, [chart], is_narrow=True)

@@ -114,7 +114,7 @@ def _figure(results: RunResults, name: str, key: str, point: Point, best: Best |
     if Intervals in map(type, drawn) and len(values) > _MOST_CATEGORIES:
         caption += f" These are some of the {len(values):,} values; summary.csv has all."
     if drawn:
-        yield Figure(name, caption, drawn, min(len(drawn), 2))
+        yield Figure(name, caption, drawn, is_narrow=True)
 
 
 def _panels(results: RunResults, line: Line, favorite: str) -> Iterator[Chart]:

@@ -1,5 +1,7 @@
 """A sample round, drawn with its dice."""
 
+import math
+
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import Table
 from rollsim.games.bears.drawing.dice import LETTERS, PITCH, ROW, draw_die
@@ -10,34 +12,34 @@ from rollsim.report.charts import Label, Shape, Sketch
 from rollsim.report.content import Figure, Listing, Paragraph, Section
 from rollsim.text.words import counted
 
-_LEFT = 5.4
+_PER_ROW = 14
+_TAKEN_AT = 8  # in dice from the left
 _MOST_TURNS = 24
 
 
 def _round_sketch(turns: list[PlayedTurn]) -> Sketch:
-    pools = [turn.before.kinds(turn.before.pool) for turn in turns]
-    takes = [decode_take(turn.take)[0] for turn in turns]
-    taken_x = _LEFT + max(10, *map(len, pools)) * PITCH + 1
+    """Each turn's pool, and under it the set taken."""
     shapes: list[Shape] = []
-    labels = [
-        Label(_LEFT, 0.5, "Pool after the roll", 0.55, bold=True, align="left"),
-        Label(taken_x, 0.5, "Set taken", 0.55, bold=True, align="left"),
-    ]
-    for row, (turn, pool, taken) in enumerate(zip(turns, pools, takes, strict=True)):
-        y, landed = 1.3 + row * ROW, list(turn.landed)
-        text = f"Turn {row + 1}, seat {turn.before.seat + 1}"
-        labels.append(Label(0, y + 0.5, text, 0.5, align="left"))
-        if not taken:
-            labels.append(Label(taken_x, y + 0.5, "nothing", 0.5, "#666666", align="left"))
-        for left, kinds in ((_LEFT, pool), (taken_x, taken)):
-            for place, kind in enumerate(kinds):
-                if fresh := kind in landed:
-                    landed.remove(kind)
-                outline, label = draw_die(turn.before.setup, kind, left + place * PITCH, y, fresh)
-                shapes += outline
-                labels.append(label)
-    width, height = taken_x + 6 * PITCH, 1.3 + len(turns) * ROW
-    return Sketch(width, height, shapes, labels, "The dice of each turn")
+    labels, y, width = [], 0.2, _PER_ROW * PITCH
+
+    def add_dice(kinds: list[int], first: int, landed: list[int]) -> float:
+        for place, kind in enumerate(kinds, first):
+            if fresh := kind in landed:
+                landed.remove(kind)
+            row, column = divmod(place, _PER_ROW)
+            outline, label = draw_die(setup, kind, column * PITCH, y + row * ROW, fresh)
+            shapes.extend(outline)
+            labels.append(label)
+        return ROW * max(math.ceil(len(kinds) / _PER_ROW), 1)
+
+    for number, turn in enumerate(turns, 1):
+        setup, taken = turn.before.setup, decode_take(turn.take)[0]
+        y += add_dice(turn.before.kinds(turn.before.pool), 0, list(turn.landed))
+        text = f"Turn {number}: seat {turn.before.seat + 1} takes{'' if taken else ' nothing'}"
+        labels.append(Label(0, y + 0.5, text, 0.6, align="left"))
+        y += add_dice(taken, _TAKEN_AT, []) + 0.3
+        shapes.append(Shape([[0, y - 0.45], [width, y - 0.45]], edge="#9aa1ad", closed=False))
+    return Sketch(width, y, shapes, labels, "The pool after each roll, and the set taken")
 
 
 def sample_section(table: Table, records: list[GameRecord]) -> Section:
@@ -56,6 +58,6 @@ def sample_section(table: Table, records: list[GameRecord]) -> Section:
         f"The first round of a game of {table.rules['variant'].title()}, which took "
         f"{counted(len(turns), 'turn')}. The game ended {totals}, in seat order."
     )
-    figure = Figure("sample-round", caption, [_round_sketch(turns[:_MOST_TURNS])])
+    figure = Figure("sample-round", caption, [_round_sketch(turns[:_MOST_TURNS])], is_narrow=True)
     columns = ["Player", "Dice held, and the worth of each", "Points"]
     return Section("A sample round", [opening, figure, Listing(columns, rows, "The round's end.")])

@@ -37,7 +37,7 @@ def _points(cells: Sequence[CellDetails]) -> Blocks:
     if len({cell.table.rules["variant"] for cell in cells}) > 1:
         note += " The two variants score on different scales."
     caption = "Number dice count under the kind of set they came in."
-    yield Figure("points-by-source", caption, [chart])
+    yield Figure("points-by-source", caption, [chart], is_narrow=True)
     yield Listing(["Player", *(SOURCES[n].capitalize() for n in used), "Total"], rows, note)
 
 
@@ -74,7 +74,8 @@ def _length(cells: Sequence[CellDetails]) -> Blocks:
     for cell, each in zip(cells, seen, strict=True):
         rounds = [mean_of(cell.games, *cell.details["rounds"]).text()] * any_target
         rows.append([cell.label, _mean_turns(cell).text(), str(each[0]), str(each[-1]), *rounds])
-    yield Figure("turns-per-round", "All players' turns count, the opening included.", [chart])
+    caption = "All players' turns count, the opening included."
+    yield Figure("turns-per-round", caption, [chart], is_narrow=True)
     yield Listing(
         ["Table", "Mean turns", "Fewest", "Most", *["Rounds in a game"] * any_target], rows
     )
