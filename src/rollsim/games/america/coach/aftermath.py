@@ -10,12 +10,12 @@ from rollsim.games.america.coach.evaluator import Choice
 from rollsim.games.america.facts.sheet import dice_to_come
 from rollsim.games.america.notation.moves import filled_states
 from rollsim.games.america.rules import position as packed
-from rollsim.games.america.rules.mechanics import CLASHES
+from rollsim.games.america.rules.mechanics import CLASHES, guard_cost
 from rollsim.games.america.rules.sheet_map import REGION_COUNT
 
 NUMBERS = frozenset(range(1, 7))
 _ALLOWED_BESIDE = [frozenset(n for n in NUMBERS if not clashes[n]) for clashes in CLASHES]
-_dice_to_come = kernel(dice_to_come)
+_dice_to_come, _guard_cost = kernel(dice_to_come), kernel(guard_cost)
 
 Fits = dict[int, frozenset[int]]  # by blank state, the numbers that fit there
 
@@ -39,8 +39,11 @@ def fits_of(sheet: Struct) -> Fits:
 
 class Aftermath:
     def __init__(self, choice: Choice) -> None:
-        self.map, self.moves = choice.map, dict(choice.steps)
+        self.map, self._setup, self.moves = choice.map, choice.setup, dict(choice.steps)
         self.before, self.after = fits_of(choice.before), fits_of(choice.sheet)
+        self._by_region: list[list[int]] = [[] for _ in range(REGION_COUNT)]
+        for state in self.after:
+            self._by_region[self.map.region_of[state]].append(state)
         self.marks = [
             Mark(die, state, int(choice.sheet["numbers"][state]), bool(move & guard))
             for die, move in choice.steps
@@ -49,6 +52,7 @@ class Aftermath:
             )
         ]
         self.left: list[int] = choice.sheet["left"].tolist()
+        self.spent: list[int] = (choice.before["left"] - choice.sheet["left"]).tolist()
         self.turns_left = int(choice.setup["turns"] - choice.sheet["turn"])
         self.dice_to_come = [
             _dice_to_come(choice.setup, choice.before, color) for color in range(REGION_COUNT)
@@ -60,6 +64,12 @@ class Aftermath:
 
     def marks_of(self, die: int) -> list[Mark]:
         return [mark for mark in self.marks if mark.die == die]
+
+    def cost_of(self, die: int) -> list[int]:
+        """How many of each power the die's move spends."""
+        marks = self.marks_of(die)
+        guards = _guard_cost(self._setup, self.moves[die])
+        return [guards, len(marks[1:]), any(map(self.changes_color, marks))]
 
     def changes_color(self, mark: Mark) -> bool:
         return packed.color_of(mark.die) not in (packed.WILD, self.map.region_of[mark.state])
@@ -75,7 +85,10 @@ class Aftermath:
         return {state: count for state, count in lost.items() if count}
 
     def blanks(self, color: int) -> list[int]:
-        return [state for state in self.after if self.map.region_of[state] == color]
+        return self._by_region[color]
+
+    def places(self, color: int, number: int) -> int:
+        return sum(number in self.after[state] for state in self.blanks(color))
 
     def shut_out(self, color: int) -> frozenset[int]:
         """The numbers that fit nowhere in a region."""

@@ -10,7 +10,7 @@ from rollsim.coach.reasons import Kind, Reason, weightiest
 from rollsim.games.america.coach.aftermath import NUMBERS, Aftermath, Mark
 from rollsim.games.america.coach.evaluator import Choice
 from rollsim.games.america.notation.moves import die_text
-from rollsim.games.america.notation.narration import POWER_NAMES
+from rollsim.games.america.notation.narration import powers_text
 from rollsim.games.america.rules.position import DUPES, GUARDS
 from rollsim.games.america.rules.sheet_map import REGION_COUNT
 from rollsim.text.words import counted, listed
@@ -19,6 +19,7 @@ KILLS = Kind("kills", "leaving states with no number")
 SQUEEZES = Kind("squeezes", "leaving states with only one number")
 NARROWS = Kind("narrows", "ruling out numbers next door")
 SHUTS_OUT = Kind("shuts_out", "leaving a region no place for some numbers")
+FEW_PLACES = Kind("few_places", "leaving a region few places for some numbers")
 NEEDLESS_X = Kind("needless_x", "taking a needless X")
 NEEDLESS_SKIP = Kind("needless_skip", "letting a die go unused")
 WRONG_X = Kind("wrong_x", "crossing out the wrong state")
@@ -42,8 +43,8 @@ def all_reasons(better: Choice, worse: Choice) -> list[Reason]:
     good, bad = Aftermath(better), Aftermath(worse)
     finders = [_unused_dice, _missed_dupes, _powers_unspent]
     if bad.turns_left:
-        finders += [_kills, _squeezes, _narrows, _wrong_xs, _powers_spent, _easy_states]
-        finders += [_shut_out, _regions_filled, _regions_lagging]
+        finders += [_kills, _squeezes, _narrows, _wrong_states, _powers_spent]
+        finders += [_shut_out, _few_places, _regions_filled, _regions_lagging]
     return [reason for find in finders for reason in find(good, bad)]
 
 
@@ -69,7 +70,7 @@ def _squeezes(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
 
 def _narrows(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
     lost, fewer = sum(bad.narrowed.values()), sum(good.narrowed.values())
-    if lost > fewer:
+    if lost > 1.2 * fewer + 1:
         states = list(bad.narrowed)
         marks = bad.culprits(states)
         few = len(states) <= _MOST_NAMED
@@ -90,16 +91,9 @@ def _unused_dice(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
         if any(mark.number for mark in own) or not any(mark.number for mark in instead):
             continue
         name, places = die_text(bad.map, die), [mark.state for mark in instead]
-        powers = (
-            any(m.guarded for m in instead),
-            len(instead) > 1,
-            any(map(good.changes_color, instead)),
-        )
-        spent = listed(
-            f"a {power}" for power, used in zip(POWER_NAMES, powers, strict=True) if used
-        )
-        remedy = (
-            f"the better move writes it in {_names(bad, places)}{f' with {spent}' * any(powers)}"
+        spent = powers_text(good.cost_of(die))
+        remedy = f"the better move writes it in {_names(bad, places)}" + f" with {spent}" * bool(
+            spent
         )
         states = _codes(bad, [*(mark.state for mark in own), *places])
         if own:
@@ -122,77 +116,67 @@ def _missed_dupes(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
             )
 
 
-def _wrong_xs(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
+def _wrong_states(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
+    """A die should take a hard state off the sheet, and leave the easy ones for later."""
     for own, other in _swapped(good, bad):
-        if own.number or other.number:
-            continue
         here, there = (_names(bad, [mark.state]) for mark in (own, other))
         states = _codes(bad, [own.state, other.state])
-        fit, fewer = len(good.after[own.state]), len(bad.after[other.state])
+        fit, fewer = len(bad.before[own.state]), len(bad.before[other.state])
         near, more = bad.blank_neighbors(own.state), bad.blank_neighbors(other.state)
-        if fit > fewer:
-            text = f"the X takes {here}, {_where(fit)}, and leaves {there}, {_where(fewer)}"
-            yield WRONG_X.reason(0.15 * (fit - fewer) + 0.5 * (not fewer), text, states)
-        elif fit == fewer > 0 and more > near:
-            text = f"the X takes {here}, {_beside(near)}, and leaves {there}, {_beside(more)}"
-            yield WRONG_X.reason(0.08 * (more - near), text, states)
-
-
-def _easy_states(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
-    for own, other in _swapped(good, bad):
-        if not (own.number and other.number):
-            continue
-        here, there = (_names(bad, [mark.state]) for mark in (own, other))
-        fit, fewer = len(good.after[own.state]), len(bad.after[other.state])
-        is_free = fit == len(NUMBERS) and not bad.blank_neighbors(own.state)
-        if is_free and 1 < own.number < 6:
-            text = f"a {own.number} uses up {here}, where a later 1 or 6 would harm no neighbor"
-            yield FREE_STATE.reason(0.45, text, _codes(bad, [own.state]))
+        mark = f"a {own.number}" if own.number else "the X"
+        if fit == len(NUMBERS) and not near and (more or fewer < fit) and 1 < own.number < 6:
+            text = f"{mark} uses up {here}, where a later 1 or 6 would harm no neighbor"
+            yield FREE_STATE.reason(0.45, text, states[:1])
         elif fit > fewer:
+            text = f"{mark} takes {here}, {_where(fit)}, and leaves {there}, {_where(fewer)}"
+            weight = (0.07 if own.number else 0.15) * (fit - fewer) + 0.3 * (not fewer)
+            yield (EASY_STATE if own.number else WRONG_X).reason(weight, text, states)
+        elif fit == fewer > 0 and more > near:
             text = (
-                f"a {own.number} takes {here}, {_where(fit)}, and leaves {there}, {_where(fewer)}"
+                f"{mark} takes {here}, {_beside(near)}, "
+                f"and leaves the more crowded {there}, with {more}"
             )
-            weight = 0.07 * (fit - fewer) + 0.3 * (not fewer)
-            yield EASY_STATE.reason(weight, text, _codes(bad, [own.state, other.state]))
+            yield (EASY_STATE if own.number else WRONG_X).reason(0.08 * (more - near), text, states)
 
 
 def _powers_spent(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
     if sum(good.left) < sum(bad.left):
         return
-    for power, name in enumerate(POWER_NAMES):
-        if (more := good.left[power] - bad.left[power]) <= 0 or good.left[power] > bad.turns_left:
+    for power, kept in enumerate(good.left):
+        more = kept - bad.left[power]
+        if more <= 0 or kept > 2 * bad.turns_left:
             continue
         marks = _spending(bad, power)
-        states = [mark.state for mark in marks]
-        idle = power == GUARDS and all(_needs_no_guard(bad, mark) for mark in marks)
+        idle = [mark for mark in marks if power == GUARDS and _needs_no_guard(bad, mark)]
         if idle:
-            why = "where it protects nothing"
+            marks = idle[:1]
+            text = f"a guard is spent on {_written(bad, marks)}, where it protects nothing"
         else:
-            kept = "it" if len({mark.die for mark in marks}) == more == 1 else "more"
-            why = f"with {counted(bad.turns_left, 'turn')} to go; the better move keeps {kept}"
-        which = f"the last {name}" if bad.left[power] == 0 and more == 1 else f"a {name}"
-        text = f"{which} is spent on {_written(bad, marks)}, {why}"
-        gain = max(len(bad.writes) - len(good.writes), 0)
-        yield POWER_SPENT.reason(0.9 * more - 0.3 * min(gain, more), text, _codes(bad, states))
+            text = (
+                f"spending {_powers(bad.spent, [power])} on {_written(bad, marks)} "
+                f"leaves {bad.left[power] or 'none'} for the "
+                f"{counted(bad.turns_left, 'turn')} to come; the better move keeps {kept}"
+            )
+        gain = min(max(len(bad.writes) - len(good.writes), 0), more)
+        states = _codes(bad, [mark.state for mark in marks])
+        yield POWER_SPENT.reason(0.9 * more - 0.3 * gain, text, states)
 
 
 def _powers_unspent(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
-    for power, name in enumerate(POWER_NAMES):
-        left = bad.left[power]
-        if left <= good.left[power] or 2 * left < bad.turns_left:
-            continue
-        states = [mark.state for mark in _spending(good, power)]
+    idle = [
+        power
+        for power, left in enumerate(bad.left)
+        if left > good.left[power] and 2 * left >= bad.turns_left
+    ]
+    if idle and (bad.turns_left or len(good.writes) > len(bad.writes)):
+        held = sum(bad.left[power] for power in idle)
         when = f"with only {counted(bad.turns_left, 'turn')} to go"
         text = (
-            f"{counted(left, name)} {'is' if left == 1 else 'are'} still unspent "
+            f"{_powers(bad.left, idle)} {'is' if held == 1 else 'are'} still unspent "
             f"{when if bad.turns_left else 'at the end'}; "
-            f"the better move spends {'one' if left - good.left[power] == 1 else 'more'} "
-            f"on {_names(bad, states)}"
+            f"the better move spends {_powers(good.spent, idle)}"
         )
-        if bad.turns_left or len(good.writes) > len(bad.writes):
-            yield POWER_UNSPENT.reason(
-                min(0.5 * left / max(bad.turns_left, 1), 0.9), text, _codes(bad, states)
-            )
+        yield POWER_UNSPENT.reason(min(0.5 * held / max(bad.turns_left, 1), 0.9), text)
 
 
 def _shut_out(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
@@ -205,8 +189,28 @@ def _shut_out(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
             f"{listed((f'a {number}' for number in numbers), 'or')} no longer fits anywhere in "
             f"the {bad.map.colors[color]} region, {_to_come(bad, color)}"
         )
-        weight = 0.12 * more[color] * min(bad.dice_to_come[color], 2)
+        weight = min(0.12 * more[color] * min(bad.dice_to_come[color], 2), 0.6)
         yield SHUTS_OUT.reason(weight, text, _codes(bad, bad.blanks(color)))
+
+
+def _few_places(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
+    """The fewer places a number has in a region, the more it hurts to lose another."""
+    pairs = [
+        (color, n) for color in range(REGION_COUNT) if bad.dice_to_come[color] for n in NUMBERS
+    ]
+    places = {pair: (bad.places(*pair), good.places(*pair)) for pair in pairs}
+    harm = {pair: 1 / (1 + own) - 1 / (1 + other) for pair, (own, other) in places.items()}
+    hurt = [pair for pair, (own, other) in places.items() if 0 < own < other - 1]
+    if hurt and (net := sum(harm.values())) > 0:
+        color, _ = worst = max(hurt, key=harm.__getitem__)
+        own, other = places[worst]
+        numbers = [n for n in sorted(NUMBERS) if places[color, n] == places[worst]]
+        text = (
+            f"{listed((f'a {number}' for number in numbers), 'or')} has only "
+            f"{counted(own, 'place')} left in the {bad.map.colors[color]} region; "
+            f"the better move leaves {other}"
+        )
+        yield FEW_PLACES.reason(min(0.25 * net, 0.2), text, _codes(bad, bad.blanks(color)))
 
 
 def _regions_filled(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
@@ -217,7 +221,9 @@ def _regions_filled(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
         state = f"down to {counted(blanks, 'blank state')}" if blanks else "full"
         text = f"the {bad.map.colors[color]} region is {state}, {_to_come(bad, color)}"
         filled = [mark.state for mark in bad.marks if bad.map.region_of[mark.state] == color]
-        yield REGION_FILLED.reason(0.5 * sum(more), text, _codes(bad, filled))
+        # Each round, one die of the seven stays in the bag.
+        weight = sum(more) * (0.5 if blanks < 0.75 * bad.dice_to_come[color] else 0.2)
+        yield REGION_FILLED.reason(weight, text, _codes(bad, filled))
 
 
 def _regions_lagging(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
@@ -231,7 +237,7 @@ def _regions_lagging(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
     if states and (lead := _surplus(bad, color) - min(instead)) > 0:
         text = (
             f"the {bad.map.colors[color]} region still has "
-            f"{counted(len(bad.blanks(color)), 'blank state')}, {_to_come(bad, color)}; "
+            f"{counted(len(bad.blanks(color)), 'blank state')}, {_to_come(bad, color, 'at most')}; "
             f"the better move fills {_names(bad, states)}"
         )
         yield REGION_LAGS.reason(min(0.15 * lead, 0.6), text, _codes(bad, states))
@@ -244,13 +250,16 @@ def _spared(good: Aftermath, states: list[int], count: int) -> list[int]:
 
 
 def _swapped(good: Aftermath, bad: Aftermath) -> Iterator[tuple[Mark, Mark]]:
-    """One die's marks in the worse move and the better, each in a state the other leaves blank."""
+    """A die's like marks in the worse move and the better, each where the other leaves a blank."""
+
+    def ease(mark: Mark) -> tuple[int, int]:
+        return len(bad.before[mark.state]), -bad.blank_neighbors(mark.state)
+
     for die in bad.moves:
         own = [mark for mark in bad.marks_of(die) if mark.state in good.after]
         other = [mark for mark in good.marks_of(die) if mark.state in bad.after]
-        if own and other:
-            easiest = max(own, key=lambda mark: len(good.after[mark.state]))
-            yield easiest, min(other, key=lambda mark: len(bad.after[mark.state]))
+        if own and other and own[0].number == other[0].number:
+            yield max(own, key=ease), min(other, key=ease)
 
 
 def _spending(turn: Aftermath, power: int) -> list[Mark]:
@@ -287,6 +296,10 @@ def _leave(turn: Aftermath, states: list[int]) -> str:
     return f"{_written(turn, marks)} leave{'s' * (len(marks) == 1)}"
 
 
+def _powers(counts: Sequence[int], powers: list[int]) -> str:
+    return powers_text([count * (power in powers) for power, count in enumerate(counts)])
+
+
 def _where(fit: int) -> str:
     return "where " + {0: "no number fits", 1: "only 1 number fits"}.get(fit, f"{fit} numbers fit")
 
@@ -295,7 +308,7 @@ def _beside(blanks: int) -> str:
     return f"with {counted(blanks, 'blank neighbor') if blanks else 'no blank neighbor'}"
 
 
-def _to_come(turn: Aftermath, color: int) -> str:
+def _to_come(turn: Aftermath, color: int, bound: str = "up to") -> str:
     count = turn.dice_to_come[color]
-    dice = {0: "no more dice", 1: "at most 1 more die"}.get(count, f"at most {count} more dice")
+    dice = f"{bound} {count} more {'die' if count == 1 else 'dice'}" if count else "no more dice"
     return f"with {dice} of its color to come"

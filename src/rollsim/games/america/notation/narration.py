@@ -60,10 +60,14 @@ def _moves_listing(turns: list[str], sheets: list[Struct]) -> Listing:
 
 
 def powers_spent(before: Struct, after: Struct) -> str:
+    return powers_text((before["left"] - after["left"]).tolist())
+
+
+def powers_text(counts: list[int]) -> str:
     """'a guard and 2 dupes'; empty if none."""
     return listed(
-        f"a {name}" if count == 1 else counted(int(count), name)
-        for name, count in zip(POWER_NAMES, before["left"] - after["left"], strict=True)
+        f"a {name}" if count == 1 else counted(count, name)
+        for name, count in zip(POWER_NAMES, counts, strict=True)
         if count
     )
 
