@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import combinations, product
 
 import numpy as np
@@ -6,8 +7,8 @@ import pytest
 
 from rollsim.compiled.bits import members
 from rollsim.games.america.coach.evaluator import Evaluator
-from rollsim.games.america.coach.review_report import mistake_sentences, turn_listing
-from rollsim.games.america.coach.reviewing import Review, expert_on_same_dice, review_turns
+from rollsim.games.america.coach.review_report import score_parts
+from rollsim.games.america.coach.reviewing import SCALE, Review, expert_on_same_dice, review_turns
 from rollsim.games.america.notation.moves import write_record
 from rollsim.games.america.notation.records import read_record
 from rollsim.games.america.rules.position import make_die
@@ -30,7 +31,8 @@ def game():
 
 def test_luck_is_the_roll_less_the_mean_of_all_rolls(evaluator, game):
     turns = review_turns(evaluator, game.log, expected=6.5)
-    luck, loss, mistakes = np.sum([(turn.luck, turn.loss, turn.mistake) for turn in turns], axis=0)
+    luck, loss = np.sum([(turn.luck, turn.loss) for turn in turns], axis=0)
+    mistakes = sum(turn.played.value - turn.best.value for turn in turns)
     assert 6.5 + luck + loss == pytest.approx(greedy_game(RULES, seed=3)[1])
     for index in 10, 23:
         sheet, turn = sheets_of(evaluator.setup, game.log)[index], turns[index]
@@ -51,17 +53,45 @@ def test_expert_makes_no_mistakes_and_matches_itself(evaluator, game):
     found = Review(read_record(from_python(write_record(game.game, RULES, log))), evaluator)
     assert found.expert_score == found.score
     assert found.expected.mean == pytest.approx(found.expert_scores.mean(), abs=0.6)
-    assert sum(turn.mistake for turn in found.turns) < 0.5 and abs(found.loss) < 2
+    assert found.cost() < 0.2 and abs(found.loss) < 2
 
 
-def test_only_losses_that_rollouts_confirm_are_flagged(evaluator, game):
+@pytest.mark.parametrize(
+    ("cost", "grade"),
+    [(-1, ""), (0.004, ""), (0.24, "slip"), (0.246, "mistake"), (0.74, "mistake"), (3, "blunder")],
+)
+def test_a_grade_goes_by_the_figure_as_it_is_shown(cost, grade):
+    assert SCALE.grade(cost) == grade
+
+
+def test_every_suspect_move_is_measured_and_only_those_beyond_noise_are_charged(evaluator, game):
     found = Review(game, evaluator)
-    largest = sorted((turn.mistake for turn in found.turns), reverse=True)[:3]
-    assert {checked.mistake for checked in found.worst} == set(largest)
-    beyond_noise = {str(checked.number) for checked in found.worst if checked.cost.low > 0}
-    assert beyond_noise
-    assert {row[0] for row in turn_listing(found, True).rows if row[5]} == beyond_noise
-    assert sum("Better was" in line for line in mistake_sentences(found)) == len(beyond_noise)
+    suspects = [turn for turn in found.turns if turn.played.value - turn.best.value >= 0.05]
+    charged = [turn for turn in suspects if turn.measured.low > 0]
+    assert len(suspects) > len(charged) > 3
+    assert [turn.number for turn in found.turns if turn.grade] == [t.number for t in charged]
+    assert found.cost() == pytest.approx(sum(turn.measured.mean for turn in charged))
+    assert not any(turn.reasons for turn in found.turns if not turn.grade)
+    assert sum(score_parts(found).values()) == pytest.approx(found.score)
+    assert score_parts(found)["unexplained"] == pytest.approx(found.unexplained, abs=0.011)
+
+
+def test_a_move_has_one_figure_and_one_grade_wherever_it_is_shown(cli, here, no_pictures):
+    saved(here, greedy_game(RULES, seed=3)[0])
+    printed = cli("review", "game.yaml", "--out", "out").stdout
+    data = json.loads(cli("review", "game.yaml", "--json").stdout)
+    pages = [(here / "out" / f"report.{form}").read_text("utf-8") for form in ("md", "html")]
+    mistakes = [each for each in data["mistakes"] if each["confirmed"]]
+    assert len(mistakes) > 3 and mistakes[0]["reasons"]
+    for each in mistakes:
+        number, cost, grade = each["turn"], each["cost"], each["grade"]
+        assert grade == ("blunder" if cost >= 0.75 else "mistake" if cost >= 0.25 else "slip")
+        assert each["ci_low"] <= cost == data["turns"][number - 1]["mistake"] <= each["ci_high"]
+        assert re.search(rf"^ *{number} .* {cost:.2f} +{grade}", printed, re.M)
+        for text in printed, *pages:
+            assert re.search(rf"Turn {number} .* a {grade}: .* cost (exactly )?{cost:.2f} ", text)
+            assert all(reason in text for reason in each["reasons"])
+    assert f"the play cost {sum(turn['mistake'] for turn in data['turns']):.2f} Xs" in printed
 
 
 def test_every_form_of_a_runs_record_can_be_reviewed(cli, here, no_pictures):
@@ -88,10 +118,10 @@ def test_the_report_replaces_only_its_own_files(cli, here, no_pictures):
     (plots / "mine.png").write_text("mine")
     cli("review", "record.yaml", "--out", "out")
     first = {path.name for path in plots.glob("turn-*.png")}
-    assert first and "The worst mistakes" in (here / "out" / "report.html").read_text("utf-8")
+    assert first and "The mistakes" in (here / "out" / "report.html").read_text("utf-8")
     saved(here, greedy_game(RULES, seed=3)[0])
     data = json.loads(cli("review", "game.yaml", "--out", "out", "--json").stdout)
-    drawn = {f"turn-{each['turn']}.png" for each in data["mistakes"] if each["confirmed"]}
+    drawn = {f"turn-{each['turn']}.png" for each in data["mistakes"][:6] if each["confirmed"]}
     assert {path.name for path in plots.glob("turn-*.png")} == drawn != first
     assert (plots / "mine.png").read_text() == "mine"
 

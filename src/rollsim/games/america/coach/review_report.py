@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from rollsim.coach.advice import gap_text, interval_data, say_sentences
+from rollsim.coach import review_text
+from rollsim.coach.advice import interval_data, say_sentences
 from rollsim.games.america.coach.evaluator import Choice
-from rollsim.games.america.coach.reviewing import LEAST_MISTAKE, Review, TurnReview
+from rollsim.games.america.coach.reviewing import SCALE, Review, Turn
 from rollsim.games.america.drawing.sketches import sheet_sketch
 from rollsim.games.america.notation import moves, records
 from rollsim.games.america.rules import options, stepping
@@ -20,24 +21,44 @@ from rollsim.version import FORMAT_VERSION
 _EVEN_LUCK = 0.25
 _METHOD = (
     "Every figure is a final score to be expected if expert played on. A turn's luck is what its "
-    "roll was worth, less the mean over all rolls that could have come. Its loss is how much "
-    "worse the move left the sheet than the best move would have. Both come from expert's "
+    "roll was worth, less the mean over all rolls that could have come. It comes from expert's "
     "evaluator, whose scale is set so that the blank sheet is worth what expert really averages.",
-    "The three largest losses are then checked without relying on those figures: expert plays on "
-    "from the move made and from the better one, many times, with the same dice for both. The "
-    "intervals hold all at once, 95% of the time, and a loss is flagged only if its whole "
-    "interval is above zero.",
+    f"Where the evaluator prefers another move by {SCALE.least} Xs or more, expert plays on from "
+    "both many times, with the same dice for both. The difference is the move's cost, which is "
+    "charged only if its whole 95% interval is above zero. A mistake costs at least "
+    f"{SCALE.mistake} Xs and a blunder {SCALE.blunder}; less is a slip.",
+)
+_UNEXPLAINED = (
+    "What is unexplained is not charged to the player: it is the error of these estimates, and "
+    "differences between moves that are too small to measure."
 )
 
 
 def headline(review: Review) -> str:
-    effect = f"{'cost' if review.luck > 0 else 'saved'} {abs(review.luck):.1f} Xs"
+    effect = f"{'cost' if review.luck > 0 else 'saved'} {SCALE.text(abs(review.luck))} Xs"
     dice = "were about average" if abs(review.luck) < _EVEN_LUCK else effect
-    cost = f"{review.loss:.1f} Xs" if review.loss >= 0.05 else "nothing"
+    play = "no mistake was found"
+    if mistakes := review.mistakes():
+        play = f"the play cost {SCALE.text(review.cost())} Xs: {review_text.grade_counts(mistakes)}"
     return (
         f"This game scored {counted(review.score, 'X')}, where expert averages "
-        f"{review.expected.mean:.1f}. The dice {dice}, and the play cost {cost}."
+        f"{SCALE.text(review.expected.mean)}. The dice {dice}, and {play}."
     )
+
+
+def score_parts(review: Review) -> dict[str, float]:
+    """As they are shown, so that they add up to the score to the last digit."""
+    parts = {"expected": review.expected.mean, "luck": review.luck, "mistakes": review.cost()}
+    parts = {name: SCALE.rounded(part) for name, part in parts.items()}
+    return parts | {"unexplained": SCALE.rounded(review.score - sum(parts.values()))}
+
+
+def _sum_sentence(review: Review) -> str:
+    terms = (
+        f"{'-' if part < 0 else '+'} {SCALE.text(abs(part))} {name}"
+        for name, part in score_parts(review).items()
+    )
+    return f"In all: {' '.join(terms).removeprefix('+ ')} = {review.score}. {_UNEXPLAINED}"
 
 
 def comparisons(review: Review) -> list[str]:
@@ -55,56 +76,32 @@ def comparisons(review: Review) -> list[str]:
     ]
 
 
-def mistake_sentences(review: Review) -> list[str]:
-    none = f"The evaluator finds no move that cost as much as {LEAST_MISTAKE} Xs."
-    return [mistake_sentence(turn) for turn in review.worst] or [none]
-
-
-def mistake_sentence(turn: TurnReview) -> str:
-    played, best = _with_powers(turn.played), _with_powers(turn.best)
-    cost = f"{gap_text(turn.cost)} Xs"
-    start = f"Turn {turn.number} ({stepping.turn_name(turn.number - 1)})"
-    if not turn.confirmed:
-        found = "are within noise" if turn.cost.sign == 0 else "side with the move played"
-        return (
-            f"{start}, not confirmed: the evaluator prefers {best} to {played} by "
-            f"{turn.mistake:.2f}, but rollouts {found} ({cost})."
-        )
-    exact = f"exactly {counted(int(turn.cost.mean), 'X')}"
-    measure = f"{cost} in rollouts" if turn.rollouts else exact
-    return f"{start}, a {turn.grade}: {played} cost {measure}. Better was {best}."
+def mistake_sentence(turn: Turn) -> str:
+    return (
+        f"Turn {turn.number} ({turn.when}), a {turn.grade}: {_with_powers(turn.played)} cost "
+        f"{review_text.cost_text(turn)}. Better was {_with_powers(turn.best)}."
+    )
 
 
 def _with_powers(choice: Choice) -> str:
     return f"[{choice.text}]" + (f" (spending {choice.spends})" if choice.spends else "")
 
 
-def turn_listing(review: Review, with_better: bool) -> Listing:
-    flags = {each.number: each.grade for each in review.worst if each.confirmed}
+def _turn_listing(review: Review) -> Listing:
     rows = [
         [
             str(turn.number),
             turn.played.text,
+            SCALE.text(turn.luck, "+"),
+            SCALE.text(turn.cost) if turn.is_mistake else "",
+            turn.grade,
             turn.played.spends,
-            f"{turn.luck:+z.2f}",
-            f"{turn.mistake:.2f}" if turn.mistake >= 0.005 else "",
-            flags.get(turn.number, ""),
-            turn.best.text if turn.mistake >= LEAST_MISTAKE else "",
         ]
         for turn in review.turns
     ]
-    mistakes = sum(turn.mistake for turn in review.turns)
-    rows += [
-        ["", "evaluator's revisions", "", "", f"{review.loss - mistakes:z.2f}", "", ""],
-        ["", "total", "", f"{review.luck:+z.2f}", f"{review.loss:z.2f}", "", ""],
-    ]
-    columns = ["Turn", "Played", "Spends", "Luck", "Loss", "Flag", "The evaluator prefers"]
-    width = len(columns) - (not with_better)
-    caption = (
-        "In Xs, so luck above zero is bad luck. Revisions are what the evaluator corrects in its "
-        "own figures when it looks a roll further. Only losses confirmed by rollouts are flagged."
-    )
-    return Listing(columns[:width], [row[:width] for row in rows], caption)
+    rows.append(["", "total", SCALE.text(review.luck, "+"), SCALE.text(review.cost()), "", ""])
+    caption = "In Xs, so luck above zero is bad luck. A cost is shown only if it is beyond noise."
+    return Listing(["Turn", "Played", "Luck", "Cost", "Grade", "Spends"], rows, caption)
 
 
 def review_data(review: Review) -> dict[str, Any]:
@@ -115,6 +112,8 @@ def review_data(review: Review) -> dict[str, Any]:
         "expected": review.expected.mean,
         "luck": review.luck,
         "loss": review.loss,
+        "cost": review.cost(),
+        "unexplained": review.unexplained,
         "expert_same_dice": review.expert_score,
         "expert": {
             "games": len(scores),
@@ -122,76 +121,62 @@ def review_data(review: Review) -> dict[str, Any]:
             "share_better": float((scores < review.score).mean()),
             "share_worse": float((scores > review.score).mean()),
         },
-        "mistakes": [
-            _turn_data(turn)
-            | interval_data(turn.cost, "cost")
-            | {"rollouts": turn.rollouts, "confirmed": turn.confirmed, "grade": turn.grade}
-            for turn in review.worst
-        ],
+        "mistakes": review_text.mistakes_data(review, _turn_data),
         "turns": [_turn_data(turn) for turn in review.turns],
         "warnings": options.caveats(review.game.rules),
     }
 
 
-def _turn_data(turn: TurnReview) -> dict[str, Any]:
-    spent = turn.played.before["left"] - turn.played.sheet["left"]
-    return {
-        "turn": turn.number,
-        "played": turn.played.entry,
-        "spent": dict(zip(options.POWERS, spent.tolist(), strict=True)),
-        "best": turn.best.entry,
-        "luck": turn.luck,
-        "loss": turn.loss,
-        "mistake": turn.mistake,
-    }
+def _turn_data(turn: Turn) -> dict[str, Any]:
+    spent = (turn.before["left"] - turn.played.sheet["left"]).tolist()
+    return review_text.turn_data(turn) | {"spent": dict(zip(options.POWERS, spent, strict=True))}
 
 
 def print_review(review: Review) -> None:
-    terminal.print_listing(turn_listing(review, with_better=False))
-    say_sentences(["", headline(review), *comparisons(review), ""])
-    say_sentences(mistake_sentences(review), bullet="- " if review.worst else "")
+    terminal.print_listing(_turn_listing(review))
+    say_sentences(["", headline(review), *comparisons(review), _sum_sentence(review), ""])
+    review_text.print_mistakes(review, mistake_sentence)
     say_sentences(f"Note: {warning}" for warning in options.caveats(review.game.rules))
 
 
 def review_report(review: Review, name: str) -> content.Report:
     """`name` is what the record's file is called."""
     rules = review.game.rules
-    findings = [content.Finding(text) for text in comparisons(review) + mistake_sentences(review)]
-    sections = [_course(review)]
-    if blocks := [block for turn in review.worst if turn.confirmed for block in _drawn(turn)]:
-        sections.append(Section("The worst mistakes", blocks))
-    sections += [_beside_expert(review), Section("Every turn", [turn_listing(review, True)])]
+    findings = [content.Finding(text) for text in [*comparisons(review), _sum_sentence(review)]]
+    sections = [
+        Section("The mistakes", review_text.mistake_blocks(review, mistake_sentence, _drawn)),
+        _course(review),
+        _beside_expert(review),
+        Section("Every turn", [_turn_listing(review)]),
+    ]
     lead: list[Block] = [Paragraph(headline(review), "answer")]
     data = review_data(review)
     notes = options.rule_notes(records.OPTIONS_BY_GAME[review.game.game], rules)
-    rule_rows = [[note.option, note.value, note.standing, note.about] for note in notes]
     return content.Report(
         title=f"Review of {name}",
         subtitle=f"One game of {review.game.game.replace('-', ' ').title()}. Fewer Xs are better.",
         warnings=options.caveats(rules),
         summary=Listing([], []),
         chapters=[content.Chapter("review", "Luck and mistakes", findings, sections, lead, data)],
-        appendix=[
-            Section("Rules", [Listing(["Option", "Value", "Standing", "Meaning"], rule_rows)]),
-            Section("Method", [Paragraph(text) for text in _METHOD]),
-        ],
+        appendix=review_text.appendix(notes, _METHOD),
     )
 
 
 def _course(review: Review) -> Section:
     start, turns = review.expected.mean, [float(turn) for turn in range(len(review.turns) + 1)]
-    both = accumulate((turn.luck + turn.loss for turn in review.turns), initial=start)
+    both = accumulate((turn.luck + turn.cost for turn in review.turns), initial=start)
     luck = accumulate((turn.luck for turn in review.turns), initial=start)
-    series = [Series("luck and loss", list(both)), Series("luck alone", list(luck))]
+    series = [Series("luck and mistakes", list(both)), Series("luck alone", list(luck))]
     chart = Curves(turns, series, "Turns played", "Final Xs to expect", reference=start)
     caption = (
-        "The final score to expect as the game went on. The distance between the lines is what "
-        "the play had cost so far; the level line is the outlook before the first roll."
+        "The final score to expect as the game went on, but for what is unexplained. The distance "
+        "between the lines is what mistakes had cost so far; the level line is the outlook before "
+        "the first roll."
     )
-    return Section("The course of the game", [Figure("course", caption, [chart])])
+    return Section("The course of the game", [Figure("course", caption, [chart], is_narrow=True)])
 
 
-def _drawn(turn: TurnReview) -> list[Block]:
+def _drawn(turn: Turn) -> list[Figure]:
     panels = []
     for title, choice in ("Played", turn.played), ("Better", turn.best):
         # Sorted by die, so that a die has one color in both panels.
@@ -202,8 +187,7 @@ def _drawn(turn: TurnReview) -> list[Block]:
         }
         panels.append(sheet_sketch(choice.map, choice.sheet, f"{title}: {choice.text}", marks))
     caption = f"The sheet after turn {turn.number}, as played and with the better move."
-    figure = Figure(f"turn-{turn.number}", caption, panels, columns=2)
-    return [Paragraph(mistake_sentence(turn)), figure]
+    return [Figure(f"turn-{turn.number}", caption, panels, is_narrow=True)]
 
 
 def _beside_expert(review: Review) -> Section:
@@ -218,5 +202,6 @@ def _beside_expert(review: Review) -> Section:
         for title, sheet in ends.items()
     ]
     same_dice, other_dice = comparisons(review)
-    final = Figure("final-sheets", f"{same_dice} Blank states count as Xs.", sheets, columns=2)
-    return Section("Beside expert", [final, Figure("expert-scores", other_dice, [bars])])
+    final = Figure("final-sheets", f"{same_dice} Blank states count as Xs.", sheets, is_narrow=True)
+    spread = Figure("expert-scores", other_dice, [bars], is_narrow=True)
+    return Section("Beside expert", [final, spread])

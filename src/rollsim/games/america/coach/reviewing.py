@@ -7,79 +7,62 @@ what the roll was worth. The two are found separately, and the sums meet at the 
 
 An evaluator is a little too hopeful or too gloomy. So all of a turn's values are shifted by one
 amount: at the start, by what makes the blank sheet worth `expert`'s real mean; at the end, by none.
+
+A loss holds the evaluator's errors too, so the player is not charged with it. The evaluator only
+points out suspect moves, and rollouts measure what each cost.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
+from rollsim.coach.grading import GradedGame, GradedTurn, Scale
 from rollsim.coach.rollouts import mean_over
 from rollsim.games.america.coach.evaluator import WIDE_BUDGET, Choice, Evaluator
+from rollsim.games.america.coach.reasons import reasons_for
 from rollsim.games.america.coach.rollouts import play_out
 from rollsim.games.america.notation.records import Situation
 from rollsim.games.america.rules import stepping
 from rollsim.games.america.rules.stepping import Step
-from rollsim.stats.intervals import UNKNOWN, Estimate
+from rollsim.stats.intervals import Estimate
 from rollsim.system.threads import in_threads
 
-ROLLOUT_TURNS = 48_000  # turns played to check a mistake; twice as many for expert's own games
-CHECKED_MISTAKES = 3
-LEAST_MISTAKE = 0.05
-_GRADES = ((0.75, "blunder"), (0.25, "mistake"), (0.0, "slip"))
+ROLLOUT_TURNS = 24_000  # turns played to check a move; four times as many for expert's own games
+SCALE = Scale("Xs", least=0.05, mistake=0.25, blunder=0.75)
+
+Turn = GradedTurn[Choice]
+ExpertGames = tuple[np.ndarray, Estimate]
 
 
-@dataclass(frozen=True)
-class TurnReview:
-    """All figures are in Xs, so positive luck is bad luck."""
+class Review(GradedGame[Choice]):
+    """In Xs, so luck above zero is bad: `score = expected + luck + cost() + unexplained`."""
 
-    number: int
-    played: Choice
-    best: Choice
-    luck: float
-    loss: float
-    cost: Estimate = UNKNOWN  # of the mistake, where it was checked by rollouts
-    rollouts: int = 0
+    scale = SCALE
 
-    @property
-    def mistake(self) -> float:
-        """The part of the loss that lies in the move. The rest is the evaluator's own error."""
-        return self.played.value - self.best.value
-
-    @property
-    def confirmed(self) -> bool:
-        return self.cost.sign > 0
-
-    @property
-    def grade(self) -> str:
-        if not self.confirmed:
-            return "overturned" if self.cost.sign else "within noise"
-        return next(name for least, name in _GRADES if self.cost.mean >= least)
-
-
-class Review:
-    def __init__(self, game: Situation, evaluator: Evaluator) -> None:
-        self.game, self.score = game, stepping.score_of(game.position)
-        self.expert_scores, self.expected = expert_games(evaluator)
+    def __init__(
+        self, game: Situation, evaluator: Evaluator, by_expert: ExpertGames | None = None
+    ) -> None:
+        """`by_expert` is the same for all games under one set of rules, so a caller may keep it."""
+        self.game, self.score, self.players = game, stepping.score_of(game.position), [""]
+        self.expert_scores, self.expected = by_expert or expert_games(evaluator)
         self.expert_sheet = expert_on_same_dice(evaluator, game.log)[-1].sheet
         self.expert_score = stepping.score_of(self.expert_sheet)
-        self.turns = review_turns(evaluator, game.log, self.expected.mean)
-        self.luck = sum(turn.luck for turn in self.turns)
-        self.loss = sum(turn.loss for turn in self.turns)
-        suspects = sorted(self.turns, key=lambda turn: -turn.mistake)[:CHECKED_MISTAKES]
-        suspects = [turn for turn in suspects if turn.mistake >= LEAST_MISTAKE]
-        checked = [_checked(evaluator, turn, len(suspects)) for turn in suspects]
-        self.worst = sorted(checked, key=lambda each: (not each.confirmed, -each.cost.mean))
+        turns = review_turns(evaluator, game.log, self.expected.mean)
+        self.turns = in_threads(lambda turn: checked(evaluator, turn), turns)
+        self.luck = sum(turn.luck for turn in turns)
+        self.loss = sum(turn.loss for turn in turns)
+        self.unexplained = self.loss - self.cost()
 
 
-def expert_games(evaluator: Evaluator) -> tuple[np.ndarray, Estimate]:
+def expert_games(evaluator: Evaluator) -> ExpertGames:
     """The scores of whole games by `expert`, on dice of their own, and its mean."""
     start = stepping.blank_sheet(evaluator.setup)
-    scores, corrected = play_out(evaluator, [start], 2 * ROLLOUT_TURNS, "scores")
+    scores, corrected = play_out(evaluator, [start], 4 * ROLLOUT_TURNS, "scores")
     return scores[0], mean_over(corrected[0])
 
 
-def review_turns(evaluator: Evaluator, log: list[Step], expected: float) -> list[TurnReview]:
-    """`expected` is `expert`'s mean score under these rules."""
+def review_turns(evaluator: Evaluator, log: list[Step], expected: float) -> list[Turn]:
+    """With no move checked yet. `expected` is `expert`'s mean score under these rules."""
     sheets = stepping.sheets_of(evaluator.setup, log)
     values = in_threads(evaluator.value_before_roll, sheets)
     shifts = np.linspace(expected - values[0], 0, len(sheets)).tolist()
@@ -91,7 +74,8 @@ def review_turns(evaluator: Evaluator, log: list[Step], expected: float) -> list
         played = evaluator.judged(position, steps)
         best = min(played, next(evaluator.choices(position, WIDE_BUDGET)), key=lambda c: c.value)
         luck, loss = rolled - worth[index], worth[index + 1] - rolled
-        turns.append(TurnReview(index + 1, played, best, luck, loss))
+        when = stepping.turn_name(index)
+        turns.append(GradedTurn(SCALE, index + 1, when, played, best, luck, loss))
     return turns
 
 
@@ -104,8 +88,16 @@ def expert_on_same_dice(evaluator: Evaluator, log: list[Step]) -> list[Choice]:
     return turns
 
 
-def _checked(evaluator: Evaluator, turn: TurnReview, family: int) -> TurnReview:
+def checked(evaluator: Evaluator, turn: Turn) -> Turn:
+    """The turn with its cost and reasons, if the evaluator suspects its move."""
+    suspected = turn.played.value - turn.best.value
+    if suspected < SCALE.least:
+        return turn
+    work = ROLLOUT_TURNS if suspected < SCALE.blunder else ROLLOUT_TURNS // 2
     sheets = [turn.played.sheet, turn.best.sheet]
-    _, (played, best) = play_out(evaluator, sheets, ROLLOUT_TURNS, "mistakes")
+    # Each turn has dice of its own, so that the errors of a game's costs do not pile up.
+    _, (played, best) = play_out(evaluator, sheets, work, f"mistakes/{turn.number}")
+    measured = SCALE.as_shown(mean_over(played - best))
+    reasons = reasons_for(turn.best, turn.played) if measured.sign > 0 else []
     rollouts = len(played) if len(played) > 1 else 0
-    return replace(turn, cost=mean_over(played - best, family), rollouts=rollouts)
+    return replace(turn, measured=measured, rollouts=rollouts, reasons=reasons)
