@@ -54,7 +54,7 @@ def advise(document: Node) -> Advice:
         ),
         rollouts=count,
         policy=POLICY,
-        warnings=[_assumptions(state)],
+        warnings=[assumptions(state)],
     )
 
 
@@ -100,7 +100,7 @@ def _explain(moves: list[RankedMove], scores: np.ndarray) -> list[str]:
     return [f"{verdict}, {reason}.", *([ties] if ties else [])]
 
 
-def _assumptions(state: State) -> str:
+def assumptions(state: State) -> str:
     notes = [note for note in rule_notes(state.rules) if note.standing in ("assumed", "changed")]
     options = [f"'{note.option}: {note.value}'" for note in notes if note.option in state.rules]
     among = f", among them {listed(options)}" if options else ""
