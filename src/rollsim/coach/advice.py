@@ -3,10 +3,14 @@
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from rich.console import Console
+from rich.text import Text
+
+from rollsim.coach.reasons import Reason
 from rollsim.report import content, terminal
 from rollsim.stats.intervals import Estimate
 from rollsim.text.words import listed, printable
@@ -22,11 +26,14 @@ class RankedMove:
     expected: Estimate
     gap: Estimate  # how far behind the first move it is, in whatever ranks the moves
     win_chance: Estimate | None = None
+    chance: Estimate | None = None  # of ending at or below the target
+    own: bool = False  # the player asked about it
+    reasons: list[Reason] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Advice:
-    picture: list[str]  # the position, as lines for a terminal
+    picture: Sequence[str | Text]  # the position, as lines for a terminal
     moves: list[RankedMove]  # best first
     columns: dict[str, list[str]]  # what the table shows of each move, by heading
     explanation: list[str]
@@ -34,14 +41,22 @@ class Advice:
     rollouts: int  # for each move; 0 where the scores are exact
     policy: str
     warnings: list[str]
+    target: int | None = None
 
     def print(self) -> None:
         ranked = enumerate(zip(self.moves, *self.columns.values(), strict=True), 1)
-        rows = [[str(rank), move.text, *cells] for rank, (move, *cells) in ranked]
-        say(*self.picture, "")
+        rows = [
+            [str(rank), move.text + " (yours)" * move.own, *cells]
+            for rank, (move, *cells) in ranked
+        ]
+        show(*self.picture, "")
         terminal.print_listing(content.Listing(["", "Move", *self.columns], rows))
-        notes = (f"Note: {warning}" for warning in self.warnings)
-        say_sentences(["", *self.explanation, "", self.method, *notes])
+        say_sentences(["", *self.explanation])
+        for rank, move in enumerate(self.moves[1:], 2):
+            if move.reasons:
+                say("", f"Why move {rank} is worse than move 1:")
+                say_sentences((reason.text for reason in move.reasons), "- ")
+        say_sentences(["", self.method, *(f"Note: {warning}" for warning in self.warnings)])
 
     def as_data(self) -> dict[str, Any]:
         return {
@@ -52,7 +67,21 @@ class Advice:
             "policy": self.policy,
             "rollouts": self.rollouts,
             "warnings": self.warnings,
-        }
+        } | ({} if self.target is None else {"target": self.target})
+
+
+def with_reasons(moves: list[RankedMove], why: Callable[[int], list[Reason]]) -> list[RankedMove]:
+    """`why(row)` tells what makes that move worse than the first.
+
+    A gap within noise gets no reason. The first move gets those of the nearest that has any.
+    """
+    reasons = [why(row) if move.gap.sign > 0 else [] for row, move in enumerate(moves)]
+    row = next((row for row, found in enumerate(reasons) if found), 0)
+    reasons[0] = [
+        replace(each, text=f"Move {row + 1} is worse: {each.text[0].lower()}{each.text[1:]}")
+        for each in reasons[row]
+    ]
+    return [replace(move, reasons=found) for move, found in zip(moves, reasons, strict=True)]
 
 
 def _move_data(move: RankedMove) -> dict[str, Any]:
@@ -60,7 +89,9 @@ def _move_data(move: RankedMove) -> dict[str, Any]:
     data |= interval_data(move.expected, "expected") | interval_data(move.gap, "gap", "gap_")
     if move.win_chance is not None:
         data |= interval_data(move.win_chance, "win_chance", "win_")
-    return data
+    if move.chance is not None:
+        data |= interval_data(move.chance, "chance", "chance_")
+    return data | {"own": move.own, "reasons": [reason.text for reason in move.reasons]}
 
 
 def interval_data(estimate: Estimate, name: str, prefix: str = "") -> dict[str, float]:
@@ -85,6 +116,16 @@ def tie_sentence(moves: list[RankedMove]) -> str:
 
 def say(*lines: str) -> None:
     print(printable("\n".join(lines)), flush=True)
+
+
+def show(*lines: str | Text) -> None:
+    """As `say`, but with the lines' colors if the terminal takes them."""
+    console = Console(soft_wrap=True, force_jupyter=False)
+    for line in lines:
+        if isinstance(line, Text) and printable(line.plain) == line.plain:
+            console.print(line)
+        else:
+            say(str(line))
 
 
 def say_sentences(sentences: Iterable[str], bullet: str = "") -> None:

@@ -11,6 +11,8 @@ from rollsim.inputs.node import Node
 from rollsim.inputs.options import Option
 from rollsim.text.words import quote
 
+MAX_OWN_MOVES = 50
+
 _ADDED_BY_A_RUN = ("cell", "number", "policies")
 _ONE_OF_MANY = (
     "one on each line. Save the line that you want as a file of its own; for a game of a run, "
@@ -75,6 +77,16 @@ def typed_so_far(node: Node) -> list[Node]:
     items = node.items()
     while items and items[-1].is_empty:
         items.pop()
+    return items
+
+
+def own_move_nodes(node: Node) -> list[Node]:
+    """The items of a position's `moves`."""
+    items = typed_so_far(node)
+    if len(items) > MAX_OWN_MOVES:
+        raise node.error(
+            f"'moves' lists {len(items):,} moves, and the limit is {MAX_OWN_MOVES}. Remove some."
+        )
     return items
 
 

@@ -7,13 +7,19 @@ from typing import TypeVar
 
 import numpy as np
 
-from rollsim.stats.intervals import Estimate, critical_value
+from rollsim.stats.intervals import Estimate, critical_value, share_of
 from rollsim.system.threads import in_threads
 
 T = TypeVar("T")
 
 _FEWEST = 30
+_USUAL_MOVES = 6
 _WORK_PER_JOB = 1_000
+
+
+def work_for(moves: int, usual: int) -> int:
+    """A long list of moves gets more work than the usual shortlist, but at most twice as much."""
+    return usual * min(max(moves, _USUAL_MOVES), 2 * _USUAL_MOVES) // _USUAL_MOVES
 
 
 def roll_out_each(
@@ -34,6 +40,12 @@ def mean_over(rollouts: np.ndarray, family: int = 1) -> Estimate:
         return Estimate(mean, mean, mean)
     margin = critical_value(count, family) * float(rollouts.std(ddof=1)) / math.sqrt(count)
     return Estimate(mean, mean - margin, mean + margin)
+
+
+def share_over(rollouts: np.ndarray) -> Estimate:
+    """The share of rollouts in which something happened. A single one is taken as exact."""
+    count, total = len(rollouts), int(rollouts.sum())
+    return share_of(count, total, total) if count > 1 else mean_over(rollouts)
 
 
 def gap_between(outcomes: np.ndarray, move: int, other: int) -> Estimate:

@@ -1,98 +1,119 @@
 """Advice on a position. Every sentence is computed from the position and its rollouts."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 
-from rollsim.coach.advice import Advice, RankedMove, gap_text, tie_sentence
-from rollsim.coach.rollouts import gap_between, mean_over
-from rollsim.compiled.bits import members
-from rollsim.compiled.jit import Struct
-from rollsim.games.america.coach.evaluator import WIDE_BUDGET, Choice, Evaluator
-from rollsim.games.america.coach.position_text import position_lines
+from rollsim.coach.advice import Advice, RankedMove, gap_text, tie_sentence, with_reasons
+from rollsim.coach.rollouts import gap_between, mean_over, share_over, work_for
+from rollsim.games.america.coach.candidates import (
+    best_first,
+    distinct,
+    shortlist,
+    shortlist_for_target,
+)
+from rollsim.games.america.coach.evaluator import Choice, Evaluator
+from rollsim.games.america.coach.own_moves import read_own_moves, read_target
+from rollsim.games.america.coach.position_text import position_picture
+from rollsim.games.america.coach.reasons import reasons_for
 from rollsim.games.america.coach.rollouts import play_out
-from rollsim.games.america.notation import narration, records
-from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_POWER, WITH_GUARD
+from rollsim.games.america.notation.records import Situation, read_position
 from rollsim.games.america.rules.options import caveats
 from rollsim.games.america.rules.position import GUARDS
-from rollsim.games.america.rules.stepping import score_of
+from rollsim.games.america.rules.stepping import Step, score_of
 from rollsim.inputs.node import Node
 from rollsim.text.words import counted, listed
 
-ROLLOUT_TURNS = 72_000  # turns played for one piece of advice
-_FAVORITES = 3
-
-
-def shortlist(evaluator: Evaluator, position: Struct) -> list[Choice]:
-    """The evaluator's favorites, then its best with no power, with no guard and with a guard."""
-
-    def best(die_menu: int, other_menu: int, count: int = 1) -> list[Choice]:
-        return _distinct(evaluator.choices(position, WIDE_BUDGET, (die_menu, other_menu)))[:count]
-
-    guarded = best(WITH_GUARD, ANY_MOVE) + (best(ANY_MOVE, WITH_GUARD) if position["other"] else [])
-    choices = [
-        *best(ANY_MOVE, ANY_MOVE, _FAVORITES),
-        *best(NO_POWER, NO_POWER),
-        *best(ANY_MOVE & ~WITH_GUARD, ANY_MOVE & ~WITH_GUARD),
-        *sorted(guarded, key=lambda each: each.value)[:1],
-    ]
-    # Of equal choices, the one that keeps more powers wins the tie-break.
-    return _distinct(sorted(choices, key=lambda each: (each.value, -each.sheet["left"].sum())))
-
-
-def _distinct(choices: Iterable[Choice]) -> list[Choice]:
-    """The first of any choices that leave the same future: blanks, what fits there, and powers."""
-    kept: dict[tuple[int, ...], Choice] = {}
-    for choice in choices:
-        sheet = choice.sheet
-        fits = sheet["accepts"][1:7] & sheet["blank"]
-        kept.setdefault((score_of(sheet), sheet["blank"], *fits, *sheet["left"]), choice)
-    return list(kept.values())
+ROLLOUT_TURNS = 72_000  # turns played for one piece of advice on a shortlist of the usual length
 
 
 def advise(document: Node) -> Advice:
-    situation = records.read_position(document)
-    evaluator = Evaluator(situation.rules, document.file)
-    choices = shortlist(evaluator, situation.position)
-    _, outcomes = play_out(evaluator, [each.sheet for each in choices], ROLLOUT_TURNS, "advice")
-    order, count = np.argsort(outcomes.mean(axis=1), kind="stable"), outcomes.shape[1]
-    choices, outcomes = [choices[row] for row in order], outcomes[order]
-    moves = [
-        RankedMove(each.entry, each.text, mean_over(outcomes[row]), gap_between(outcomes, row, 0))
-        for row, each in enumerate(choices)
-    ]
-    if count == 1:
-        explanation = _last_turn(choices)
-        method = "This is the last turn, so the scores are exact."
+    situation = read_position(document)
+    own, target = read_own_moves(document, situation), read_target(document, situation)
+    return advice_for(situation, Evaluator(situation.rules, document.file), own, target)
+
+
+def advice_for(
+    situation: Situation,
+    evaluator: Evaluator,
+    own: Sequence[Sequence[Step]] = (),
+    target: int | None = None,
+) -> Advice:
+    """For a position with dice waiting. The player's `own` are whole legal turns."""
+    position = situation.position
+    if target is None:
+        found = shortlist(evaluator, position)
     else:
-        verdict = _verdict(moves, favorite=list(order).index(0))
-        explanation = [verdict, *_explain(choices, moves, outcomes)]
-        method = (
-            f"From each of the evaluator's shortlist, expert played on to the end {count:,} times, "
-            "with the same dice for every move. Intervals are 95%."
+        found = shortlist_for_target(evaluator, position, target, ROLLOUT_TURNS // 2)
+    asked = [evaluator.judged(position, steps) for steps in own]
+    choices = best_first([*asked, *distinct(found, besides=asked)])
+    work = work_for(len(choices), ROLLOUT_TURNS)
+    scores, outcomes = play_out(evaluator, [each.sheet for each in choices], work, "advice")
+    # What ranks the moves, the lower the better: the Xs, or whether the target is missed.
+    losses = outcomes if target is None else (scores > target).astype(float)
+    order, count = np.lexsort((outcomes.mean(axis=1), losses.mean(axis=1))), outcomes.shape[1]
+    choices, outcomes, losses = [choices[row] for row in order], outcomes[order], losses[order]
+    moves = [
+        RankedMove(
+            move=choice.entry,
+            text=choice.text,
+            expected=mean_over(outcomes[row]),
+            gap=gap_between(losses, row, 0),
+            chance=None if target is None else share_over(losses[row] == 0),
+            own=any(choice is each for each in asked),
         )
+        for row, choice in enumerate(choices)
+    ]
+    moves = with_reasons(moves, lambda row: reasons_for(choices[0], choices[row]))
+    if count == 1:
+        explanation = _last_turn(choices, target)
+    elif target is None:
+        verdict = _verdict(moves, favorite=list(order).index(0))
+        explanation = [verdict, *_powers(choices, outcomes)]
+    else:
+        explanation = _for_target(moves, outcomes, target)
     return Advice(
-        picture=position_lines(situation.rules, situation.position),
+        picture=position_picture(situation.rules, position, situation.log),
         moves=moves,
-        columns={
-            "Spends": [choice.spends for choice in choices],
-            "Final Xs": [gap_text(move.expected) for move in moves],
-            "Gap": ["", *(gap_text(move.gap) for move in moves[1:])],
-        },
+        columns={"Spends": [choice.spends for choice in choices], **_figures(moves, target)},
         explanation=explanation,
-        method=method,
+        method=_method(count, bool(own), target),
         rollouts=count if count > 1 else 0,
         policy="expert",
         warnings=[*situation.doubts, *caveats(situation.rules)],
+        target=target,
     )
 
 
-def _explain(turns: list[Choice], moves: list[RankedMove], outcomes: np.ndarray) -> list[str]:
-    """What sets the first move apart. Turns, moves and outcomes are best first."""
+def _figures(moves: list[RankedMove], target: int | None) -> dict[str, list[str]]:
+    final = {"Final Xs": [gap_text(move.expected) for move in moves]}
+    gaps = {"Gap": ["", *(gap_text(move.gap, percent=target is not None) for move in moves[1:])]}
+    if target is None:
+        return final | gaps
+    chances = [gap_text(move.chance, percent=True) for move in moves if move.chance]
+    return {f"Chance of {target} or fewer": chances} | gaps | final
+
+
+def _method(count: int, has_own: bool, target: int | None) -> str:
+    if count == 1:
+        return "This is the last turn, so the scores are exact."
+    method = (
+        f"From each of the evaluator's shortlist{' and of your own moves' * has_own}, expert "
+        f"played on to the end {count:,} times, with the same dice for every move. "
+        "Intervals are 95%."
+    )
+    if target is None:
+        return method
+    return (
+        f"{method} The shortlist includes other moves that did best for the target on trial dice. "
+        "After this turn expert plays for the fewest Xs on average, not for the target, so a "
+        "player who keeps aiming at it may do better."
+    )
+
+
+def _powers(turns: list[Choice], outcomes: np.ndarray) -> list[str]:
+    """What spending is worth here. Turns and outcomes are best first."""
     sentences = []
-    behind = next((row for row, move in enumerate(moves) if move.gap.sign), 0)
-    if merits := _merits(turns[0].map.states, turns[0].sheet, turns[behind].sheet):
-        sentences.append(f"Compared with move {behind + 1}, move 1 {listed(merits)}.")
     guards = [turn.sheet["left"][GUARDS] < turn.before["left"][GUARDS] for turn in turns]
     if any(guards):
         sentences.append(_spend_or_hold("Guarding now", "holding the guard", guards, outcomes))
@@ -128,23 +149,32 @@ def _spend_or_hold(spend: str, hold: str, spending: list[bool], outcomes: np.nda
     return f"{spend} cannot be told from {hold}: they differ by {size} Xs."
 
 
-def _merits(states: tuple[str, ...], best: Struct, other: Struct) -> list[str]:
-    """What the best move's sheet shows that another's does not."""
-    merits = []
-    if (extra := score_of(other) - score_of(best)) > 0:
-        merits.append(f"writes {counted(extra, 'more number')}")
-    elif spared := members(_dead(other) & best["blank"] & ~_dead(best)):
-        merits.append(f"keeps {listed(states[state] for state in spared)} open to a number")
-    elif (room := _room(best) - _room(other)) > 0 and extra == 0:
-        merits.append(f"leaves {counted(room, 'more way')} to fit a number in a blank state")
-    if (best["left"] >= other["left"]).all() and (kept := narration.powers_spent(best, other)):
-        merits.append(f"keeps {kept}")
-    return merits
+def _for_target(moves: list[RankedMove], outcomes: np.ndarray, target: int) -> list[str]:
+    goal, chances = f"{counted(target, 'X')} or fewer", [m.chance for m in moves if m.chance]
+    if {chance.mean for chance in chances} in ({0}, {1}):
+        return [
+            f"{'Every' if chances[0].mean else 'No'} rollout ended on {goal}, whatever the move. "
+            f"By final Xs, none does better than {moves[0].text}."
+        ]
+    if ties := tie_sentence(moves):
+        sentences = [f"{ties} None ended on {goal} in more rollouts than {moves[0].text}."]
+    else:
+        sentences = [f"Play {moves[0].text}: it ends on {goal} in {chances[0].percent()} of games."]
+    fewest = int(outcomes.mean(axis=1).argmin())
+    if (saved := gap_between(outcomes, 0, fewest)).sign > 0:
+        sentences.append(
+            f"Move {fewest + 1} averages {gap_text(saved)} fewer Xs"
+            + ", but reaches the target less often" * bool(moves[fewest].gap.sign)
+            + "."
+        )
+    return sentences
 
 
-def _last_turn(turns: list[Choice]) -> list[str]:
+def _last_turn(turns: list[Choice], target: int | None) -> list[str]:
     score, *others = (score_of(turn.sheet) for turn in turns)
     sentences = [f"Play {turns[0].text}: it ends on {counted(score, 'X')}, the fewest possible."]
+    if target is not None:
+        sentences.append(f"That {'misses' if score > target else 'meets'} the target of {target}.")
     if spent := turns[0].spends:
         plain = next(turn for turn in turns if not turn.spends)
         sentences.append(f"Spending {spent} saves {counted(score_of(plain.sheet) - score, 'X')}.")
@@ -152,12 +182,3 @@ def _last_turn(turns: list[Choice]) -> list[str]:
         subject = f"Moves {listed(equal)} score" if len(equal) > 1 else f"Move {equal[0]} scores"
         sentences.append(f"{subject} the same; a tie goes to whoever spent fewer powers.")
     return sentences
-
-
-def _dead(sheet: Struct) -> int:
-    """The blank states where no number fits."""
-    return int(sheet["blank"] & ~np.bitwise_or.reduce(sheet["accepts"][1:7]))
-
-
-def _room(sheet: Struct) -> int:
-    return sum(len(members(states & sheet["blank"])) for states in sheet["accepts"][1:7])

@@ -30,7 +30,11 @@ def typed_dice(sheet_map: SheetMap, position: Struct, line: str) -> list[int]:
 
 def typed_steps(sheet_map: SheetMap, setup: Struct, position: Struct, line: str) -> list[Step]:
     """One legal move, or two. A line with any fault in it plays nothing."""
-    parts, steps = [moves.words_of(part) for part in comma_separated(plain_text(line))], []
+    return steps_in(sheet_map, setup, position, comma_separated(plain_text(line)))
+
+
+def steps_in(sheet_map: SheetMap, setup: Struct, position: Struct, texts: list[str]) -> list[Step]:
+    parts, steps = [moves.words_of(text) for text in texts], []
     if not 0 < len(parts) <= len(waiting_dice(position)):
         raise InputError(f"type one move for each die that waits: {_waiting(sheet_map, position)}.")
     if len(parts) == 1:

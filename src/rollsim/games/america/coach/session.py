@@ -8,7 +8,7 @@ from rollsim.coach import records
 from rollsim.coach.advice import say
 from rollsim.compiled.bits import members
 from rollsim.errors import InputError
-from rollsim.games.america.coach import advising, position_text, review_report, reviewing
+from rollsim.games.america.coach import candidates, position_text, review_report, reviewing
 from rollsim.games.america.coach.evaluator import Choice
 from rollsim.games.america.coach.game_in_play import GameInPlay
 from rollsim.games.america.coach.prompt_input import typed_dice, typed_steps
@@ -102,7 +102,7 @@ class Session:
             say("A hint needs the dice. Type them first.")
             return
         say("The evaluator's shortlist, with the final Xs that it expects:")
-        for choice in advising.shortlist(self._evaluator, self._game.position()):
+        for choice in candidates.shortlist(self._evaluator, self._game.position()):
             say(f"  {choice.value:5.2f}  {_described(choice)}")
 
     def _undo(self) -> None:

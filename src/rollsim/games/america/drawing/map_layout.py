@@ -2,10 +2,12 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from rollsim.games.america.rules.sheet_map import EMPTY_CELL, SheetMap
+from rollsim.text.words import fold
 
 Square = tuple[int, int]  # column, row
 Polygon = list[list[float]]
@@ -46,6 +48,12 @@ class MapLayout(NamedTuple):
     rooms: list[Area]  # by state, where its name and number go
     region_borders: list[Polygon]
     region_names: list[Area]  # by region; empty on a drawing
+
+
+def region_tints(names: Sequence[str], tints: Mapping[str, str]) -> list[str]:
+    """A region that is named after a color gets its tint, and the others share out the rest."""
+    spare = (tint for color, tint in tints.items() if color not in map(fold, names))
+    return [tints.get(fold(name)) or next(spare) for name in names]
 
 
 @lru_cache(maxsize=16)

@@ -8,11 +8,16 @@ from dataclasses import replace
 import numpy as np
 
 from rollsim.compiled.jit import Struct
-from rollsim.games.america.drawing.map_layout import Area, MapLayout, Polygon, layout_of
+from rollsim.games.america.drawing.map_layout import (
+    Area,
+    MapLayout,
+    Polygon,
+    layout_of,
+    region_tints,
+)
 from rollsim.games.america.drawing.text_map import entries_of
 from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.report.charts import Label, Shape, Sketch
-from rollsim.text.words import fold
 
 _TINTS = {
     "orange": "#fbcb9c",
@@ -38,7 +43,7 @@ def sheet_sketch(
 ) -> Sketch:
     """A POSITION on its map. `marks` outlines states and tags each with a short label."""
     layout = layout_of(sheet_map)
-    tints = _region_tints(sheet_map.colors)
+    tints = region_tints(sheet_map.colors, _TINTS)
     shapes = _land(layout, lambda state, at: Shape(at, tints[sheet_map.region_of[state]]))
     labels = _region_names(sheet_map, layout)
     written = list(layout.region_names)
@@ -73,12 +78,6 @@ def heat_sketch(sheet_map: SheetMap, shares: Sequence[float], title: str, label:
     ]
     labels += _region_names(sheet_map, layout)
     return Sketch(layout.width, layout.height, shapes, labels, title, label, percent=True)
-
-
-def _region_tints(names: Sequence[str]) -> list[str]:
-    """A region that is named after a color gets it, and the others share out the rest."""
-    spare = (tint for color, tint in _TINTS.items() if color not in map(fold, names))
-    return [_TINTS.get(fold(name)) or next(spare) for name in names]
 
 
 def _land(layout: MapLayout, filled: Callable[[int, Polygon], Shape]) -> list[Shape]:

@@ -1,17 +1,34 @@
-"""A sheet in plain text: a small map with its borders, or a list by region."""
+"""A sheet in text: a small map with its borders, or a list by region."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import accumulate
 
 from rich.cells import cell_len
+from rich.text import Text
 
 from rollsim.compiled.jit import Struct
-from rollsim.games.america.drawing.map_layout import cell_layout
+from rollsim.games.america.drawing.map_layout import cell_layout, region_tints
 from rollsim.games.america.rules.sheet_map import EMPTY_CELL, SheetMap
 
 LINE_WIDTH = 80
 _MOST_LINES = 40
 _WIDEST_ENTRY = len("(6)")
+MARK = "*"
+_MARKED = "bright_white on color(16)"
+# From the 256 colors, and such that they stay apart where a terminal has only 16.
+_STYLES = {
+    "orange": "color(16) on color(172)",
+    "blue": "color(16) on color(75)",
+    "green": "color(16) on color(77)",
+    "yellow": "color(16) on color(227)",
+    "red": "color(16) on color(203)",
+    "purple": "color(16) on color(177)",
+    "white": "color(16) on color(231)",
+    "black": "color(231) on color(240)",
+    "grey": "color(16) on color(248)",
+    "pink": "color(16) on color(218)",
+    "brown": "color(231) on color(94)",
+}
 
 
 def entries_of(sheet_map: SheetMap, position: Struct) -> list[str]:
@@ -22,14 +39,28 @@ def entries_of(sheet_map: SheetMap, position: Struct) -> list[str]:
     return ["X" if crossed >> state & 1 else text for state, text in enumerate(texts)]
 
 
+def region_styles(sheet_map: SheetMap) -> list[str]:
+    return region_tints(sheet_map.colors, _STYLES)
+
+
 def sheet_text(sheet_map: SheetMap, position: Struct) -> list[str]:
+    return [line.plain.rstrip() for line in sheet_picture(sheet_map, position)]
+
+
+def sheet_picture(
+    sheet_map: SheetMap, position: Struct, marked: Collection[int] = ()
+) -> list[Text]:
+    """With each region in its color, and a MARK after the names of some states."""
     entries = entries_of(sheet_map, position)
+    if is_drawn(sheet_map):
+        return _drawn(sheet_map, entries, marked)
+    return _by_region(sheet_map, entries, marked)
+
+
+def is_drawn(sheet_map: SheetMap) -> bool:
     one_cell_letters = all(cell_len(name) == len(name) for name in sheet_map.states)
-    if 0 < len(sheet_map.drawing) <= _MOST_LINES and one_cell_letters:
-        edges = _column_edges(sheet_map)
-        if edges[-1] < LINE_WIDTH:
-            return _drawn(sheet_map, entries, edges)
-    return _by_region(sheet_map, entries)
+    fits = 0 < len(sheet_map.drawing) <= _MOST_LINES and one_cell_letters
+    return fits and _column_edges(sheet_map)[-1] < LINE_WIDTH
 
 
 def _column_edges(sheet_map: SheetMap) -> list[int]:
@@ -44,20 +75,30 @@ def _column_edges(sheet_map: SheetMap) -> list[int]:
     return [0, *accumulate(widths)]
 
 
-def _drawn(sheet_map: SheetMap, entries: Sequence[str], edges: list[int]) -> list[str]:
+def _drawn(sheet_map: SheetMap, entries: Sequence[str], marked: Collection[int]) -> list[Text]:
+    edges, highlights = _column_edges(sheet_map), []
     lines = _borders(sheet_map.drawing, edges)
-    rooms = cell_layout(sheet_map).rooms
-    for name, entry, room in zip(sheet_map.states, entries, rooms, strict=True):
+    for state, room in enumerate(cell_layout(sheet_map).rooms):
         start, end = edges[int(room.left)] + 1, edges[int(room.left + room.width)]
         row = 1 + int(room.top) + max(int(room.height) - 2, 0) // 2
+        name, entry = sheet_map.states[state] + MARK * (state in marked), entries[state]
         if room.height > 1:
             texts = [name, entry]
         else:
-            texts = [name + (entry if entry.startswith("(") else f" {entry}".rstrip())]
+            is_apart = entry.startswith("(") or state in marked
+            texts = [name + (entry if is_apart else f" {entry}".rstrip())]
         for down, text in enumerate(texts):
-            at = start + (end - start - len(text)) // 2
+            at = start + (end - start - len(text)) // 2  # a mark may cover the left border
             lines[row + down][at : at + len(text)] = text
-    return [text for line in lines if (text := "".join(line).rstrip())]
+            highlights += [(row + down, at, at + len(text))] * (state in marked)
+    pictures, styles = [Text("".join(line).rstrip()) for line in lines], region_styles(sheet_map)
+    for picture, states in zip(pictures[1:], sheet_map.drawing, strict=True):
+        for column, state in enumerate(states):
+            if state != EMPTY_CELL:
+                picture.stylize(styles[sheet_map.region_of[state]], *edges[column : column + 2])
+    for row, start, end in highlights:
+        pictures[row].stylize(_MARKED, start, end)
+    return [picture for picture in pictures if picture]
 
 
 def _borders(drawing: Sequence[Sequence[int]], edges: list[int]) -> list[list[str]]:
@@ -83,23 +124,28 @@ def _borders(drawing: Sequence[Sequence[int]], edges: list[int]) -> list[list[st
     return lines
 
 
-def _by_region(sheet_map: SheetMap, entries: Sequence[str]) -> list[str]:
+def _by_region(sheet_map: SheetMap, entries: Sequence[str], marked: Collection[int]) -> list[Text]:
     margin = min(max(map(cell_len, sheet_map.colors)), 20) + 2
     name_width = min(max(map(cell_len, sheet_map.states)), 30)
     per_line = max((LINE_WIDTH - margin + 2) // (name_width + _WIDEST_ENTRY + 3), 1)
     lines = []
-    for region, color in enumerate(sheet_map.colors):
+    for region, style in enumerate(region_styles(sheet_map)):
+        color = sheet_map.colors[region]
         items = [
-            f"{_padded(name, name_width)} {entries[state] or '.':^{_WIDEST_ENTRY}}"
+            Text(
+                _padded(name + (MARK if state in marked else " "), name_width + 1)
+                + f"{entries[state] or '.':^{_WIDEST_ENTRY}}",
+                _MARKED if state in marked else "",
+            )
             for state, name in enumerate(sheet_map.states)
             if sheet_map.region_of[state] == region
         ]
         if cell_len(color) > margin - 2:
-            lines.append(color)
+            lines.append(Text(color, style))
             color = ""
         for start in range(0, len(items), per_line):
-            head = _padded("" if start else color, margin)
-            lines.append((head + "  ".join(items[start : start + per_line])).rstrip())
+            line = Text(_padded("" if start else color, margin), style)
+            lines.append(line + Text("  ").join(items[start : start + per_line]))
     return lines
 
 

@@ -25,6 +25,7 @@ SHEET_KEYS = ("round", "seen", "sheet", "left")
 _MOVE_KEYS = ("turns", "dice", "sheet")
 # The last three say where a record of `run` or `play` came from, and do not affect the game.
 _OTHER_KEYS = ("score", "round", "seen", "left", "map_text", "seat", "seed", "typed_dice")
+_KEYS_FOR_ADVICE = ("moves", "target")
 _GUARD = "|".join(map(re.escape, moves.GUARD_WORDS))
 _MARK = re.compile(rf"(?P<number>[1-6])(?P<guard>,?(?:{_GUARD}))?|\((?P<circled>[1-6])\)")
 
@@ -105,6 +106,11 @@ def read_situation(document: Node, finished: bool = False) -> Situation:
         position = _deal(fields["dice"], rules["map"], position, halfway)
     elif halfway:
         raise document.error("a turn has only one die resolved. Give its other die under 'dice'.")
+    elif "moves" in fields and fields["moves"].items():
+        raise fields["moves"].error(
+            "'moves' lists ways to play the dice that wait, and none do. Add the roll under "
+            "'dice'. The turns already played go under 'turns'."
+        )
     return Situation(game, rules, position, log, doubts)
 
 
@@ -121,7 +127,7 @@ def _check_ending(fields: dict[str, Node], sheet: Struct) -> None:
 
 
 def fields_of(document: Node) -> dict[str, Node]:
-    return record_fields(document, _OTHER_KEYS, AMERICA_OPTIONS, _MOVE_KEYS)
+    return record_fields(document, _OTHER_KEYS + _KEYS_FOR_ADVICE, AMERICA_OPTIONS, _MOVE_KEYS)
 
 
 def _read_turns(node: Node, sheet_map: SheetMap, setup: Struct) -> tuple[list[Step], Struct]:

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from rollsim.coach.advice import Advice, RankedMove, gap_text, tie_sentence
-from rollsim.coach.rollouts import gap_between, mean_over, roll_out_each
+from rollsim.coach.advice import Advice, RankedMove, gap_text, tie_sentence, with_reasons
+from rollsim.coach.rollouts import gap_between, mean_over, roll_out_each, work_for
 from rollsim.compiled.dice import seed_for
 from rollsim.engine.match import Match
 from rollsim.engine.table import Player, Table
-from rollsim.games.bears.coach.candidates import entry_of, shortlist
+from rollsim.games.bears.coach.candidates import entry_of, line_of, shortlist
+from rollsim.games.bears.coach.own_moves import read_own_moves
+from rollsim.games.bears.coach.reasons import reasons_for
 from rollsim.games.bears.notation import narration, records
 from rollsim.games.bears.policies.catalog import POLICIES
 from rollsim.games.bears.rules.mechanics import WIN
@@ -27,7 +29,8 @@ _MOST_ROLLOUTS = 20_000
 
 def advise(document: Node) -> Advice:
     state = records.read_position(document)
-    candidates = shortlist(state, _SHORTLIST)
+    own = [(line_of(state, move), move) for move in read_own_moves(document, state)]
+    candidates = own + [each for each in shortlist(state, _SHORTLIST) if each[0] not in dict(own)]
     wins, scores = play_out(state, [move for _, move in candidates])
     order = np.lexsort((-scores.sum(axis=1), -wins.sum(axis=1)))
     candidates, wins, scores = [candidates[row] for row in order], wins[order], scores[order]
@@ -35,9 +38,19 @@ def advise(document: Node) -> Advice:
     chances = [intervals.share_of(count, row.sum(), row @ row, WIN) for row in wins]
     gaps = [gap_between(wins / WIN, 0, row) for row in range(len(wins))]
     moves = [
-        RankedMove(entry_of(state, move), text, mean_over(scores[row]), gaps[row], chances[row])
+        RankedMove(
+            move=entry_of(state, move),
+            text=text,
+            expected=mean_over(scores[row]),
+            gap=gaps[row],
+            win_chance=chances[row],
+            own=text in dict(own),
+        )
         for row, (text, move) in enumerate(candidates)
     ]
+    moves = with_reasons(
+        moves, lambda row: reasons_for(state, candidates[0][1], candidates[row][1])
+    )
     return Advice(
         picture=narration.state_lines(state),
         moves=moves,
@@ -49,7 +62,8 @@ def advise(document: Node) -> Advice:
         explanation=_explain(moves, scores),
         method=(
             f"The shortlist is up to {_SHORTLIST} {'takes' if state.take_is_due else 're-rolls'} "
-            f"that {POLICY} likes best. From each, {POLICY} played every seat to the end of the "
+            f"that {POLICY} likes best{', beside your own' * bool(own)}. "
+            f"From each, {POLICY} played every seat to the end of the "
             f"game {count:,} times, with the same dice for every move. Intervals are 95%."
         ),
         rollouts=count,
@@ -73,7 +87,9 @@ def play_out(state: State, moves: list[int]) -> tuple[np.ndarray, np.ndarray]:
     if has_target(state.rules):
         pilot = Match(table, *seeds).play(0, _PILOT_GAMES, state.position).details
         rounds = -(-int(pilot["round_lengths"].sum()) // _PILOT_GAMES)
-    scores = roll_out_each(play, moves, rounds, ROLLOUT_ROUNDS, _MOST_ROLLOUTS)
+    scores = roll_out_each(
+        play, moves, rounds, work_for(len(moves), ROLLOUT_ROUNDS), _MOST_ROLLOUTS
+    )
     return groups.win_shares(scores, WIN)[..., state.seat], scores[..., state.seat]
 
 

@@ -34,9 +34,13 @@ def shortlist(state: State, limit: int) -> list[tuple[str, int]]:
     search["takes"] = search["effort"]["finalists"] = _MAX_CANDIDATES
     found: dict[str, int] = {}
     for move in ranked_moves(state, search):
-        line = yaml.dump(entry_of(state, move), default_flow_style=True, sort_keys=False, width=999)
-        found.setdefault(line.strip(), move)
+        found.setdefault(line_of(state, move), move)
     return list(found.items())[:limit]
+
+
+def line_of(state: State, move: int) -> str:
+    entry = entry_of(state, move)
+    return str(yaml.dump(entry, default_flow_style=True, sort_keys=False, width=999)).strip()
 
 
 def entry_of(state: State, move: int) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rollsim.coach.records import filled_in, given_rules, record_fields, typed_so_far
+from rollsim.coach.records import filled_in, given_rules, is_experiment, record_fields, typed_so_far
 from rollsim.compiled.bits import members
 from rollsim.engine.game import GameRecord
 from rollsim.engine.match import matches
@@ -19,7 +19,7 @@ from rollsim.inputs.options import plain
 from rollsim.text.words import counted, listed
 from rollsim.version import FORMAT_VERSION
 
-_TURN_KEYS = ("reroll", "roll", "take", "columns")
+TURN_KEYS = ("reroll", "roll", "take", "columns")
 
 
 @dataclass(frozen=True)
@@ -77,12 +77,14 @@ class Replay:
     def _read_turn(self, node: Node, place: str, may_stop: bool) -> None:
         if not node.is_mapping:
             raise node.error(f"{place}: write a turn like '{{roll: [...], take: [...]}}'.")
-        fields, state = filled_in(node.fields(_TURN_KEYS)), self.state
+        fields, state = filled_in(node.fields(TURN_KEYS)), self.state
         lifted = fields.get("reroll", node)
         rerolled = moves.read_dice(state.setup, lifted, place) if "reroll" in fields else []
         if rerolled and state.in_opening:
             raise lifted.error(f"{place}: nothing is re-rolled during the opening.")
-        dice = state.opening_dice() if state.in_opening else _pick(state, rerolled, lifted, place)
+        dice = (
+            state.opening_dice() if state.in_opening else pick_dice(state, rerolled, lifted, place)
+        )
         landed = moves.read_dice(state.setup, fields["roll"], place) if "roll" in fields else []
         state.land(_faces(state, dice, landed, fields.get("roll", node), place))
         if "take" not in fields:
@@ -92,7 +94,7 @@ class Replay:
                 remedy = "Write 'take: []' if nothing was taken."
                 raise node.error(f"{place}: 'take' is missing. {remedy}")
             fields["take"] = replace(node, value=[])
-        take, before = _read_take(state, fields, place), state.copy()
+        take, before = read_take(state, fields, place), state.copy()
         state.apply(take)
         self.rounds[-1].append(PlayedTurn(rerolled, landed, take, before, state.copy()))
 
@@ -115,7 +117,7 @@ def _why_over(state: State) -> str:
     return f"the round is already over, with {state.pool.bit_count()} of the dice left in the pool."
 
 
-def _pick(state: State, kinds: list[int], node: Node, place: str) -> int:
+def pick_dice(state: State, kinds: list[int], node: Node, place: str) -> int:
     """The pool dice that a re-roll names."""
     if missing := faults.missing_dice(state.setup, state.position, kinds):
         raise node.error(f"{place}: {missing}")
@@ -142,7 +144,7 @@ def _by_color(colors: list[int]) -> str:
     return listed(f"{colors.count(n)} {COLORS[n]}" for n in sorted(set(colors))) or "no dice"
 
 
-def _read_take(state: State, fields: dict[str, Node], place: str) -> int:
+def read_take(state: State, fields: dict[str, Node], place: str) -> int:
     node = fields["take"]
     kinds = moves.read_dice(state.setup, node, place)
     if missing := faults.missing_dice(state.setup, state.position, kinds):
@@ -198,7 +200,13 @@ def _names(fields: dict[str, Node], players: int) -> list[str]:
 
 def read_record(document: Node) -> Replay:
     """A record, finished or not, with every move checked."""
-    fields = record_fields(document, ("players", "seats", "scores"), options.OPTIONS, ["rounds"])
+    if (target := document.get("target")) and not is_experiment(document, ["rounds"]):
+        raise target.error(
+            "Rolling Bears is ranked by the chance to win, so it takes no 'target'. Remove it; "
+            "for a game that ends at some total, put 'target_score' under 'rules'."
+        )
+    keys = "players", "seats", "scores", "moves"
+    fields = record_fields(document, keys, options.OPTIONS, ["rounds"])
     fields["game"].choice([options.NAME])
     if (played := document.get("rounds")) is None or played.is_null:
         raise document.error("'rounds' is missing. Add 'rounds: ...'.")

@@ -1,0 +1,80 @@
+"""The turns of a position that are worth a look."""
+
+from collections.abc import Iterable
+from itertools import product
+
+import numpy as np
+
+from rollsim.compiled.jit import Struct
+from rollsim.games.america.coach.evaluator import WIDE_BUDGET, Choice, Evaluator
+from rollsim.games.america.coach.rollouts import play_out
+from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_POWER, WITH_GUARD
+from rollsim.games.america.rules.stepping import score_of
+
+_FAVORITES = 3
+_ALSO_TRIED = 8  # for a target: of the evaluator's next best, and as many ways to spend powers
+_ALSO_KEPT = 3
+
+
+def shortlist(evaluator: Evaluator, position: Struct) -> list[Choice]:
+    """The evaluator's favorites, then its best with no power, with no guard and with a guard."""
+
+    def best(die_menu: int, other_menu: int, count: int = 1) -> list[Choice]:
+        return distinct(evaluator.choices(position, WIDE_BUDGET, (die_menu, other_menu)))[:count]
+
+    guarded = best(WITH_GUARD, ANY_MOVE) + (best(ANY_MOVE, WITH_GUARD) if position["other"] else [])
+    choices = [
+        *best(ANY_MOVE, ANY_MOVE, _FAVORITES),
+        *best(NO_POWER, NO_POWER),
+        *best(ANY_MOVE & ~WITH_GUARD, ANY_MOVE & ~WITH_GUARD),
+        *sorted(guarded, key=lambda each: each.value)[:1],
+    ]
+    return distinct(best_first(choices))
+
+
+def shortlist_for_target(
+    evaluator: Evaluator, position: Struct, target: int, work: int
+) -> list[Choice]:
+    """The shortlist, and the other turns that reach the target most often in trial rollouts.
+
+    A gamble or a safe move may be far from the best on average, so every way to spend powers
+    is on trial: spending them now banks numbers, and keeping them bets on the dice.
+    """
+    usual = shortlist(evaluator, position)
+    if evaluator.turns_after(position) == 1:
+        return usual
+    spendings = [1 << spending for spending in range(ANY_MOVE.bit_length())]
+    by_powers: dict[tuple[int, ...], Choice] = {}
+    for menus in product(spendings, spendings if position["other"] else [ANY_MOVE]):
+        if choice := next(evaluator.choices(position, menus=menus), None):  # type: ignore[arg-type]
+            left = tuple(choice.sheet["left"])
+            by_powers[left] = best_first([choice, by_powers.get(left, choice)])[0]
+    others: list[Choice] = []
+    for pool in evaluator.choices(position, WIDE_BUDGET), best_first(by_powers.values()):
+        others += distinct(pool, besides=usual + others)[:_ALSO_TRIED]
+    if not others:
+        return usual
+    scores, _ = play_out(evaluator, [each.sheet for each in others], work, "target trials")
+    order = np.lexsort((scores.sum(axis=1), (scores > target).sum(axis=1)))
+    return best_first([*usual, *(others[row] for row in order[:_ALSO_KEPT])])
+
+
+def best_first(choices: Iterable[Choice]) -> list[Choice]:
+    """Of equal choices, the one that keeps more powers wins the tie-break."""
+    return sorted(choices, key=lambda each: (each.value, -each.sheet["left"].sum()))
+
+
+def distinct(choices: Iterable[Choice], besides: Iterable[Choice] = ()) -> list[Choice]:
+    """The first of any choices that leave the same future: blanks, what fits there, and powers."""
+    known = set(map(_future, besides))
+    kept: dict[tuple[int, ...], Choice] = {}
+    for choice in choices:
+        if (future := _future(choice)) not in known:
+            kept.setdefault(future, choice)
+    return list(kept.values())
+
+
+def _future(choice: Choice) -> tuple[int, ...]:
+    sheet = choice.sheet
+    fits = sheet["accepts"][1:7] & sheet["blank"]
+    return score_of(sheet), sheet["blank"], *fits, *sheet["left"]
