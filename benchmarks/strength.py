@@ -8,6 +8,9 @@ from typing import Any
 import rollsim
 from benchmarks.coach_calibration import calibrate
 from benchmarks.measuring import COMMAND, PIG, Spec, america, bears, measure, show
+from rollsim.coach.records import MAX_OWN_MOVES
+from rollsim.games.america.coach.advising import advise
+from rollsim.inputs.documents import from_python
 from rollsim.stats.intervals import Estimate
 
 _SEED = 314_159
@@ -122,6 +125,18 @@ def search() -> None:
     show("America: search", figure, f"greedy's {greedy.mean:.2f}", score.high < greedy.low)
 
 
+def _advice_in_memory() -> None:
+    """The first turn is the slowest to advise on, and more so with many moves and a target."""
+    position = {"game": "rolling-america", "dice": "blue 4, wild 6"}
+    most = {"target": 7, "moves": ["blue 4 MT, wild 6 HI"] * MAX_OWN_MOVES}
+    for title, more in ("a first turn", {}), (f"the same, {MAX_OWN_MOVES} moves, a target", most):
+        for _ in range(2):
+            start = time.perf_counter()
+            advise(from_python(position | more))
+            seconds = time.perf_counter() - start
+        show(f"advice, warm, on {title}", f"{seconds:.1f} s", "3 s", seconds < 3)
+
+
 def coach() -> None:
     for template, command, limit in [
         ("position", "advise", 5),
@@ -139,6 +154,7 @@ def coach() -> None:
             seconds < limit,
         )
         file.unlink()
+    _advice_in_memory()
     for each in calibrate(500, _SEED):
         show(f"{each.policy}'s luck", each.luck.text(), "zero", not each.luck.sign)
         show(f"{each.policy}'s loss", f"{each.loss.text()}; from expert {each.distance.text()}")

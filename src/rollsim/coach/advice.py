@@ -122,10 +122,10 @@ def show(*lines: str | Text) -> None:
     """As `say`, but with the lines' colors if the terminal takes them."""
     console = Console(soft_wrap=True, force_jupyter=False)
     for line in lines:
-        if isinstance(line, Text) and printable(line.plain) == line.plain:
+        if isinstance(line, Text):
             console.print(line)
         else:
-            say(str(line))
+            say(line)
 
 
 def say_sentences(sentences: Iterable[str], bullet: str = "") -> None:

@@ -37,15 +37,19 @@ def position_picture(rules: Rules, position: Struct, log: Sequence[Step]) -> lis
 def table_picture(rules: Rules, position: Struct, log: Sequence[Step]) -> list[Text]:
     """The sheet with the log's last turn marked, and the state of the game."""
     sheet_map = rules["map"]
-    last = [move for turn in turns_of(log)[-1:] for _, move in turn]
-    marked = [state for move in last for state in moves.filled_states(move)]
-    lines = sheet_picture(sheet_map, position, marked)
+    lines = sheet_picture(sheet_map, position, last_filled(log))
     notes = [
         Text(f"{_progress(position)};"),
         Text(f"{_powers_left(position)}."),
         _bag(sheet_map, position),
     ]
     return _with_notes(lines, notes)
+
+
+def last_filled(log: Sequence[Step]) -> list[int]:
+    """The states of the last turn, which may be half done."""
+    last = (move for turn in turns_of(log)[-1:] for _, move in turn)
+    return [state for move in last for state in moves.filled_states(move)]
 
 
 def dice_picture(rules: Rules, position: Struct) -> list[Text]:

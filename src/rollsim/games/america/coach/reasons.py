@@ -215,14 +215,14 @@ def _few_places(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
 
 def _regions_filled(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
     more = [max(-_surplus(bad, c), 0) - max(-_surplus(good, c), 0) for c in range(REGION_COUNT)]
-    if sum(more) > 0:
-        color = more.index(max(more))
-        blanks = len(bad.blanks(color))
+    color = more.index(max(more))
+    blanks = len(bad.blanks(color))
+    # Each round, one die of the seven stays in the bag.
+    if sum(more) > 0 and (homeless := 6 / 7 * bad.dice_to_come[color] - blanks) > 0:
         state = f"down to {counted(blanks, 'blank state')}" if blanks else "full"
         text = f"the {bad.map.colors[color]} region is {state}, {_to_come(bad, color)}"
         filled = [mark.state for mark in bad.marks if bad.map.region_of[mark.state] == color]
-        # Each round, one die of the seven stays in the bag.
-        weight = sum(more) * (0.5 if blanks < 0.75 * bad.dice_to_come[color] else 0.2)
+        weight = sum(more) * (0.5 if homeless > 0.5 else 0.2)
         yield REGION_FILLED.reason(weight, text, _codes(bad, filled))
 
 

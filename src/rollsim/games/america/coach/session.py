@@ -2,19 +2,21 @@
 
 import difflib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from rollsim.coach import records
-from rollsim.coach.advice import say
+from rollsim.coach.advice import say, show
 from rollsim.compiled.bits import members
 from rollsim.errors import InputError
-from rollsim.games.america.coach import candidates, position_text, review_report, reviewing
-from rollsim.games.america.coach.evaluator import Choice
+from rollsim.games.america.coach import review_report, reviewing
 from rollsim.games.america.coach.game_in_play import GameInPlay
+from rollsim.games.america.coach.hint_text import described, say_price, say_shortlist
+from rollsim.games.america.coach.position_text import dice_picture, last_filled, table_picture
 from rollsim.games.america.coach.prompt_input import typed_dice, typed_steps
-from rollsim.games.america.drawing.text_map import sheet_text
+from rollsim.games.america.drawing.text_map import MARK, region_lists, sheet_picture
 from rollsim.games.america.notation.moves import turn_text
-from rollsim.games.america.rules.stepping import blank_sheet
+from rollsim.games.america.rules.stepping import blank_sheet, sheets_of, turns_of, with_dice
 from rollsim.inputs.files import plain_text
 from rollsim.inputs.node import Node
 from rollsim.text.words import fold
@@ -32,10 +34,13 @@ class Session:
             self._game.map,
             self._game.evaluator,
         )
-        self._commands = {
+        self._hinted = False  # since the sheet was last shown
+        self._commands: dict[str, Callable[[], None]] = {
             "hint": self._hint,
+            "why": self._why,
             "undo": self._undo,
             "sheet": self._show,
+            "regions": self._show_regions,
             "expert": self._show_expert,
             "help": self._help,
             "?": self._help,
@@ -52,17 +57,15 @@ class Session:
             if line is None or (word := fold(plain_text(line))) in _LEAVING:
                 return False
             try:
-                if word in self._commands:
-                    self._commands[word]()
-                elif line.strip():
-                    self._enter(line)
+                self._obey(line, word)
             except records.NotationError as error:
-                reason = self._mistyped_command(word) or error
+                reason = error if _asked_about(line) else self._mistyped_command(word) or error
                 say(f"Try again: {reason} ('help' shows the moves and commands.)")
             except InputError as error:
                 say(f"Try again: {error}")
         game = self._game.situation()
-        say("", *sheet_text(self._map, game.position), "The game is over.", "")
+        picture = sheet_picture(self._map, game.position, last_filled(game.log))
+        show("", *picture, "The game is over.", "")
         review_report.print_review(reviewing.Review(game, self._evaluator))
         return True
 
@@ -72,38 +75,90 @@ class Session:
         near += [command for command in commands if word and command.startswith(word)]
         return f"that is no move. Did you mean '{near[0]}'?" if near else ""
 
+    def _obey(self, line: str, word: str) -> None:
+        asked = _asked_about(line)
+        if (asked or word in ("why", "regions")) and self._is_move(line):
+            self._enter(line)
+        elif word in self._commands:
+            self._commands[word]()
+        elif asked:
+            self._price(asked)
+        elif line.strip():
+            self._enter(line)
+
+    def _is_move(self, line: str) -> bool:
+        """On a user's map, a state may be named as these commands are."""
+        with suppress(InputError):
+            return bool(typed_steps(self._map, self._game.setup, self._game.position(), line))
+        return False
+
     def _enter(self, line: str) -> None:
-        game, before = self._game, self._game.position()
+        game, before, rival = self._game, self._game.position(), []
         if game.dice:
             own = self._evaluator.judged(before, typed_steps(self._map, game.setup, before, line))
             game.play(own.steps)
-            say(f"You:    {_described(own)}")
+            say(f"You:    {described(own)}")
             if game.log == game.whole_turns:
                 its = game.expert_turns()[-1]
                 crossed = len(members(its.sheet["crossed"]))
-                say(f"expert: {_described(its)}; it has {crossed} crossed out")
+                rival = [f"expert: {described(its)}; it has {crossed} crossed out"]
         else:
             game.deal(typed_dice(self._map, before, line))
-        if not game.is_over:
-            self._show()
+        if game.is_over:
+            say(*rival)
+        else:
+            self._show(*rival)
 
-    def _show(self) -> None:
-        say("", *position_text.position_lines(self._game.rules, self._game.position()))
-        if not self._game.dice:
+    def _show(self, *news: str) -> None:
+        """The news goes below the map, which leaves little of 24 lines."""
+        game, position = self._game, self._game.position()
+        self._hinted = False
+        show(
+            "",
+            *table_picture(game.rules, position, game.log),
+            *news,
+            *dice_picture(game.rules, position),
+        )
+        if not game.dice:
             say(f"Type the two dice, such as: {self._map.colors[0]} 4, wild 6")
+
+    def _show_regions(self) -> None:
+        show(*region_lists(self._map, self._game.position()))
 
     def _show_expert(self) -> None:
         turns = self._game.expert_turns()
         sheet = turns[-1].sheet if turns else blank_sheet(self._game.setup)
-        say("expert's sheet:", *sheet_text(self._map, sheet))
+        marked = last_filled(turns[-1].steps if turns else [])
+        show("expert's sheet:", *sheet_picture(self._map, sheet, marked))
 
-    def _hint(self) -> None:
+    def _hint(self, why: bool = False) -> None:
+        if self._has_dice():
+            say_shortlist(self._evaluator, self._game.position(), why)
+            self._hinted = True
+
+    def _price(self, move: str) -> None:
+        if self._has_dice():
+            position = self._game.position()
+            say_price(
+                self._evaluator, position, typed_steps(self._map, self._game.setup, position, move)
+            )
+
+    def _has_dice(self) -> bool:
         if not self._game.dice:
             say("A hint needs the dice. Type them first.")
+        return bool(self._game.dice)
+
+    def _why(self) -> None:
+        """Of the hint just given, or else of the player's last turn, even if it is half done."""
+        game = self._game
+        if self._hinted or not game.log:
+            self._hint(why=True)
             return
-        say("The evaluator's shortlist, with the final Xs that it expects:")
-        for choice in candidates.shortlist(self._evaluator, self._game.position()):
-            say(f"  {choice.value:5.2f}  {_described(choice)}")
+        steps = turns_of(game.log)[-1]
+        dice = [die for die, _ in steps] + game.dice
+        sheet = sheets_of(game.setup, game.log[: -len(steps)])[-1]
+        say(f"You played {turn_text(self._map, steps)}.")
+        say_price(self._evaluator, with_dice(sheet, *dice[:2]), steps)
 
     def _undo(self) -> None:
         steps = self._game.undo()
@@ -117,7 +172,7 @@ class Session:
         die, (state, other) = f"{self._map.colors[0]} 4", self._map.states[:2]
         dupe = f"{state} + {other}"
         moves = {
-            state: "write the number; the die may be left out where that is clear",
+            state: "write the number; the die may be left out if it is clear",
             f"{state} guard": "write it with a guard",
             dupe: "write it twice, with a dupe",
             f"X {state}": "cross out a state",
@@ -127,10 +182,16 @@ class Session:
             "Type a move for one die, or for both with a comma between them:",
             *(f"  {die} {move:<{len(dupe) + 6}}{effect}" for move, effect in moves.items()),
             "A state of another region spends a color change.",
-            "Or type: hint, undo, sheet (yours), expert (its sheet), help, "
-            "quit (the game is saved).",
+            f"On the sheet, (4) is a guarded 4, and {MARK} marks your last turn. Or type:",
+            "  hint        the best moves",
+            "  hint MOVE   what that move would cost, and why",
+            "  why         the reasons for the hint just given, or else your last turn's cost",
+            "  undo, sheet (yours), regions (as lists), expert (its sheet), help,",
+            "  quit (the game is saved)",
         )
 
 
-def _described(choice: Choice) -> str:
-    return choice.text + (f" (spends {choice.spends})" if choice.spends else "")
+def _asked_about(line: str) -> str:
+    """The MOVE of 'hint MOVE' or 'why MOVE'."""
+    first, *rest = plain_text(line).split() or [""]
+    return " ".join(rest) if fold(first).rstrip(":?") in ("hint", "why") else ""

@@ -51,13 +51,10 @@ def sheet_picture(
     sheet_map: SheetMap, position: Struct, marked: Collection[int] = ()
 ) -> list[Text]:
     """With each region in its color, and a MARK after the names of some states."""
-    entries = entries_of(sheet_map, position)
-    if is_drawn(sheet_map):
-        return _drawn(sheet_map, entries, marked)
-    return _by_region(sheet_map, entries, marked)
+    return (_drawn if _can_be_drawn(sheet_map) else region_lists)(sheet_map, position, marked)
 
 
-def is_drawn(sheet_map: SheetMap) -> bool:
+def _can_be_drawn(sheet_map: SheetMap) -> bool:
     one_cell_letters = all(cell_len(name) == len(name) for name in sheet_map.states)
     fits = 0 < len(sheet_map.drawing) <= _MOST_LINES and one_cell_letters
     return fits and _column_edges(sheet_map)[-1] < LINE_WIDTH
@@ -75,8 +72,8 @@ def _column_edges(sheet_map: SheetMap) -> list[int]:
     return [0, *accumulate(widths)]
 
 
-def _drawn(sheet_map: SheetMap, entries: Sequence[str], marked: Collection[int]) -> list[Text]:
-    edges, highlights = _column_edges(sheet_map), []
+def _drawn(sheet_map: SheetMap, position: Struct, marked: Collection[int]) -> list[Text]:
+    entries, edges, highlights = entries_of(sheet_map, position), _column_edges(sheet_map), []
     lines = _borders(sheet_map.drawing, edges)
     for state, room in enumerate(cell_layout(sheet_map).rooms):
         start, end = edges[int(room.left)] + 1, edges[int(room.left + room.width)]
@@ -124,7 +121,8 @@ def _borders(drawing: Sequence[Sequence[int]], edges: list[int]) -> list[list[st
     return lines
 
 
-def _by_region(sheet_map: SheetMap, entries: Sequence[str], marked: Collection[int]) -> list[Text]:
+def region_lists(sheet_map: SheetMap, position: Struct, marked: Collection[int] = ()) -> list[Text]:
+    entries = entries_of(sheet_map, position)
     margin = min(max(map(cell_len, sheet_map.colors)), 20) + 2
     name_width = min(max(map(cell_len, sheet_map.states)), 30)
     per_line = max((LINE_WIDTH - margin + 2) // (name_width + _WIDEST_ENTRY + 3), 1)

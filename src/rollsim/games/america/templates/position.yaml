@@ -31,4 +31,9 @@ left: {guards: 2, dupes: 2, color_changes: 3}   # powers not yet spent
 
 dice: [green 6, yellow 2]     # the roll to resolve; the seventh die is 'wild'
 
+# Optional: turns of your own to rank beside the coach's, and a final score to play for.
+# moves:
+#   - [green 6 X NM, yellow 2 TN]
+# target: 8
+
 # In place of round, seen, sheet and left, you may list the turns so far, as a record does.

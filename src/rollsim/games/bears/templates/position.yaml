@@ -15,3 +15,7 @@ rounds:
     - roll: [green 2, white 5, blue 4, grey 2, black animal]
     # After the opening, a turn looks like this:
     # - {reroll: [grey 1, black 5], roll: [grey 4, black 2], take: []}
+
+# Optional: moves of your own to rank beside the coach's. A re-roll is written {reroll: [...]}.
+# moves:
+#   - {take: [blue 4, blue 5]}

@@ -1,0 +1,52 @@
+"""The evaluator's quick answers at the prompt: `hint`, `hint MOVE` and `why`."""
+
+from collections.abc import Sequence
+
+from rollsim.coach.advice import say, say_sentences
+from rollsim.compiled.jit import Struct
+from rollsim.games.america.coach.candidates import shortlist
+from rollsim.games.america.coach.evaluator import WIDE_BUDGET, Choice, Evaluator
+from rollsim.games.america.coach.position_text import waiting_dice
+from rollsim.games.america.coach.reasons import reasons_for
+from rollsim.games.america.rules.stepping import Step
+
+_CLEAR_GAP = 0.1  # in Xs; a smaller gap may well be the evaluator's own error
+
+
+def described(choice: Choice) -> str:
+    return choice.text + (f" (spends {choice.spends})" if choice.spends else "")
+
+
+def say_shortlist(evaluator: Evaluator, position: Struct, why: bool) -> None:
+    say("The evaluator's shortlist, with the final Xs that it expects:")
+    choices = shortlist(evaluator, position)
+    for choice in choices:
+        say(_priced(choice))
+        if why and choice is not choices[0]:
+            say_sentences(_reasons(choices[0], choice), "         - ")
+
+
+def say_price(evaluator: Evaluator, position: Struct, steps: Sequence[Step]) -> None:
+    """A turn beside the best. Half a turn is finished as well as it can be."""
+    own = evaluator.judged(position, steps)
+    if waiting_dice(own.sheet):
+        rest = next(evaluator.choices(own.sheet, WIDE_BUDGET))
+        say("The other die is played as the evaluator likes best.")
+        own = evaluator.judged(position, [*steps, *rest.steps])
+    best = next(evaluator.choices(position, WIDE_BUDGET))
+    if (gap := round(own.value, 2) - round(best.value, 2)) <= 0:
+        say("The evaluator finds nothing better. The final Xs that it expects:", _priced(own))
+        return
+    say(f"The evaluator expects {gap:.2f} more Xs than from its best:", _priced(own), _priced(best))
+    say_sentences(_reasons(best, own), "- ")
+
+
+def _priced(choice: Choice) -> str:
+    return f"  {choice.value:5.2f}  {described(choice)}"
+
+
+def _reasons(best: Choice, other: Choice) -> list[str]:
+    if other.value - best.value < _CLEAR_GAP:
+        return ["So small a gap may be the evaluator's own error."]
+    reasons = [reason.text for reason in reasons_for(best, other)]
+    return reasons or ["No simple reason was found. 'rollsim advise' checks moves by rollouts."]
