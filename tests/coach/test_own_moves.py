@@ -8,15 +8,15 @@ from pathlib import Path
 import pytest
 
 from rollsim.errors import InputError
-from rollsim.games.america.coach import candidates
 from rollsim.games.america.coach.advising import advise
-from rollsim.games.america.coach.evaluator import Evaluator
-from rollsim.games.america.notation.records import read_position
+from rollsim.games.america.notation.moves import write_record
 from rollsim.inputs.documents import from_python
+from tests.america.policy_bench import Seated
 from tests.america.sample_games import document, greedy_game, rules_of, saved
 from tests.coach.test_advise import best_by_brute_force, cut, last_turn
 
 START = "game: rolling-america\nturns:\n  - [blue 4 MT, red 1 PA]\ndice: [green 6, wild 2]\n"
+ROLL = "roll: [green 2, white 5, blue 4, grey 2, black animal]"
 
 
 def advice_in(cli, name="position.yaml"):
@@ -154,15 +154,17 @@ def test_a_target_out_of_reach_or_certain_leaves_the_ranking_to_the_xs(target, w
     assert means == sorted(means) and advice.explanation[0].startswith(words)
 
 
-def test_a_target_widens_the_shortlist():
-    situation = read_position(from_python(cut(3, 19)))
-    evaluator = Evaluator(situation.rules)
-    usual = {choice.text for choice in candidates.shortlist(evaluator, situation.position)}
-    wider = candidates.shortlist_for_target(evaluator, situation.position, 10, 3_000)
-    assert usual < {choice.text for choice in wider} and len(wider) == len(usual) + 3
-
-
-ROLL = "roll: [green 2, white 5, blue 4, grey 2, black animal]"
+def test_a_far_target_calls_for_a_gamble_from_outside_the_usual_shortlist(monkeypatch):
+    monkeypatch.setattr("rollsim.games.america.coach.advising.ROLLOUT_TURNS", 12_000)
+    turns = write_record("rolling-america", rules_of(), Seated("heuristic").log(0))["turns"]
+    dice = [" ".join(move.split()[:2]) for move in turns[20]]
+    position = {"game": "rolling-america", "turns": turns[:20], "dice": dice}
+    usual = advise(from_python(position)).moves
+    advice = advise(from_python(position | {"target": 9}))
+    gamble = advice.moves[0]
+    assert gamble.text not in [move.text for move in usual]
+    assert gamble.expected.low > usual[0].expected.high
+    assert "but reaches the target less often" in advice.explanation[-1]
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def shortlist_for_target(
     spendings = [1 << spending for spending in range(ANY_MOVE.bit_length())]
     by_powers: dict[tuple[int, ...], Choice] = {}
     for menus in product(spendings, spendings if position["other"] else [ANY_MOVE]):
-        if choice := next(evaluator.choices(position, menus=menus), None):  # type: ignore[arg-type]
+        if choice := next(evaluator.choices(position, menus=menus), None):
             left = tuple(choice.sheet["left"])
             by_powers[left] = best_first([choice, by_powers.get(left, choice)])[0]
     others: list[Choice] = []

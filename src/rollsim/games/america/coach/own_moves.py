@@ -16,7 +16,7 @@ from rollsim.text.words import quote
 
 def read_target(document: Node, situation: Situation) -> int | None:
     target = fields_of(document).get("target")
-    return target and target.integer(0, len(situation.rules["map"].states))
+    return target.integer(0, len(situation.rules["map"].states)) if target else None
 
 
 def read_own_moves(document: Node, situation: Situation) -> list[list[Step]]:

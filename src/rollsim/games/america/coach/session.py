@@ -114,7 +114,7 @@ class Session:
         game, position = self._game, self._game.position()
         self._hinted = False
         show(
-            "",
+            *[""] * (not news),
             *table_picture(game.rules, position, game.log),
             *news,
             *dice_picture(game.rules, position),
