@@ -3,13 +3,12 @@ import pytest
 from tests.america.sample_games import saved
 
 
-@pytest.mark.parametrize("command", ["review", "play"])
-def test_a_game_that_lacks_the_command_is_pointed_to_advise(cli, command):
+def test_a_game_that_lacks_the_command_is_pointed_to_advise(cli):
     cli("init", "bears-position")
     assert (
         "position.yaml, line 2: this command is for Rolling America and Rolling Japan. "
         "For Rolling Bears, 'rollsim advise' ranks the moves in a position."
-    ) in cli(command, "position.yaml", status=2).stderr
+    ) in cli("play", "position.yaml", status=2).stderr
 
 
 def test_a_users_game_is_answered_without_running_its_code(cli, here):

@@ -32,19 +32,18 @@ def advise(position: str, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("record")
+@click.argument("records", metavar="RECORD...", nargs=-1, required=True)
 @click.option("--out", metavar="DIR", help="Also write a report with pictures into this folder.")
 @click.option("--json", "as_json", is_flag=True, help="Print the review as JSON.")
-def review(record: str, out: str | None, as_json: bool) -> None:
-    """Grade a finished game, turn by turn.
+def review(records: tuple[str, ...], out: str | None, as_json: bool) -> None:
+    """Grade finished games, turn by turn.
 
     RECORD is a YAML or JSON file; 'rollsim init record' writes one to fill in.
+    Several, oldest first, give a trend and the kinds of mistake that recur.
     """
-    from rollsim.coach.lookup import coach_for
-    from rollsim.coach.records import read_game_file
+    from rollsim.coach.review_command import review_records
 
-    document = read_game_file(Path(record))
-    coach_for(document, "review").review(document, None if out is None else Path(out), as_json)
+    review_records(records, None if out is None else Path(out), as_json)
 
 
 @click.command()

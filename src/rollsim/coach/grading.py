@@ -18,7 +18,8 @@ GRADES = "blunder", "mistake", "slip"
 class Scale:
     """What a game's costs are measured in, and where its grades begin."""
 
-    unit: str
+    unit: str  # after a figure
+    measure: str  # after 'in'
     least: float  # a move that seems to cost less is not looked into
     mistake: float
     blunder: float
@@ -74,7 +75,7 @@ class GradedTurn(Generic[AnyMove]):
     played: AnyMove
     best: AnyMove  # shown as the better move only if `is_mistake`
     luck: float  # what the roll before it added to the result to expect
-    loss: float  # what the move added to it, with the errors of that estimate; never shown
+    loss: float  # how much worse the move made that result, errors included; never shown
     seat: int = 0
     measured: Estimate = UNKNOWN  # `played` against `best`, if they were rolled out
     rollouts: int = 0  # none where `measured` is exact
@@ -105,6 +106,8 @@ class GradedTurn(Generic[AnyMove]):
 class GradedGame(Generic[AnyMove]):
     scale: Scale
     players: list[str]  # by seat; a name is empty where the game has one player
+    scores: list[int]
+    lucks: list[float]
     turns: list[GradedTurn[AnyMove]]
 
     def mistakes(self, seat: int | None = None) -> list[GradedTurn[AnyMove]]:

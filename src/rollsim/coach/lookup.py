@@ -3,7 +3,7 @@
 Each of its functions serves the command of that name, and a game may lack any of them:
 
     advise(document) -> Advice
-    review(document, out_folder, as_json)
+    review(document) -> FinishedGame
     play(document, path, seed, typed_dice) -> with a RecordFile `file`, and `run(ask) -> finished`
 """
 

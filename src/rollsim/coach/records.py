@@ -31,12 +31,18 @@ def read_game_file(path: Path) -> Node:
     if path.suffix == ".jsonl" and path.is_file() and path.stat().st_size > files.MAX_FILE_BYTES:
         raise InputError(f"{path}: the file holds many records, {_ONE_OF_MANY}")
     text = files.read_text(path)
-    lines = [line.strip() for line in text.split("\n") if line.strip()]
-    if len(lines) > 1 and all(line[0] == "{" and line[-1] == "}" for line in lines):
+    if lines := one_on_each_line(text):
         raise InputError(f"{path}: the file holds {len(lines):,} records, {_ONE_OF_MANY}")
     document = documents.parse_document(text, str(path), files.Sources(path.parent))
     document.check_format_version()
     return document
+
+
+def one_on_each_line(text: str) -> dict[int, str]:
+    """The records by line number, if the text holds several in this way."""
+    lines = {n: line.strip() for n, line in enumerate(text.split("\n"), 1) if line.strip()}
+    are_records = all(line[0] == "{" and line[-1] == "}" for line in lines.values())
+    return lines if len(lines) > 1 and are_records else {}
 
 
 def is_experiment(document: Node, move_keys: Iterable[str] = ()) -> bool:

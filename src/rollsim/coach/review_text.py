@@ -12,6 +12,10 @@ from rollsim.text.words import counted, listed
 
 MOST_DRAWN = 6
 NO_MISTAKES = "No move is shown to have cost anything."
+UNEXPLAINED = (
+    "What is unexplained is not charged to anyone: it is the error of these estimates, and "
+    "differences between moves that are too small to measure."
+)
 
 Sentence = Callable[[GradedTurn[Any]], str]
 
@@ -47,12 +51,13 @@ def mistake_blocks(
     return blocks or [Paragraph(NO_MISTAKES)]
 
 
-def appendix(notes: Iterable[RuleNote], method: Iterable[str]) -> list[Section]:
+def rules_section(notes: Iterable[RuleNote], title: str = "Rules") -> Section:
     rows = [[note.option, note.value, note.standing, note.about] for note in notes]
-    return [
-        Section("Rules", [Listing(["Option", "Value", "Standing", "Meaning"], rows)]),
-        Section("Method", [Paragraph(text) for text in method]),
-    ]
+    return Section(title, [Listing(["Option", "Value", "Standing", "Meaning"], rows)])
+
+
+def method_section(paragraphs: Iterable[str]) -> Section:
+    return Section("Method", [Paragraph(text) for text in paragraphs])
 
 
 def turn_data(turn: GradedTurn[Any]) -> dict[str, Any]:

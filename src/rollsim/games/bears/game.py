@@ -44,6 +44,9 @@ BEARS = Game(
             "a Rolling Bears position, for 'rollsim advise'",
             {"position.yaml": _TEMPLATES / "position.yaml"},
         ),
+        "bears-record": Template(
+            "a Rolling Bears game, for 'rollsim review'", {"record.yaml": _TEMPLATES / "record.yaml"}
+        ),
     },
     resolve_rules=options.resolve_rules,
     rule_notes=options.rule_notes,
@@ -61,5 +64,5 @@ BEARS = Game(
     sample_section=sample_round.sample_section,
     studies={"balance": "rollsim.games.bears.study.study"},
     bookkeeping="rollsim.games.bears.bookkeeping",
-    coach="rollsim.games.bears.coach.advising",
+    coach="rollsim.games.bears.coach.commands",
 )

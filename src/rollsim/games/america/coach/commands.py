@@ -1,33 +1,45 @@
 """What `advise`, `review` and `play` call."""
 
-import json
-from pathlib import Path
-
-from rollsim.coach.advice import say
-from rollsim.coach.saving import check_review_folder, write_review_folder
+from rollsim.coach.finished_games import FinishedGame, UnfinishedGameError
+from rollsim.errors import InputError
+from rollsim.games.america.coach import review_report
 from rollsim.games.america.coach.advising import advise
 from rollsim.games.america.coach.evaluator import Evaluator
-from rollsim.games.america.coach.review_report import print_review, review_data, review_report
 from rollsim.games.america.coach.reviewing import Review
 from rollsim.games.america.coach.session import Session as play
-from rollsim.games.america.notation.records import read_record
+from rollsim.games.america.notation import records
+from rollsim.games.america.rules import options
 from rollsim.inputs.node import Node
-from rollsim.text.notices import notice
 
 __all__ = ["advise", "play", "review"]
 
 
-def review(document: Node, out: Path | None, as_json: bool) -> None:
-    if out is not None:
-        check_review_folder(out)
-    game = read_record(document)
-    graded = Review(game, Evaluator(game.rules, document.file))
-    if as_json:
-        print(json.dumps(review_data(graded), indent=2))
-    else:
-        print_review(graded)
-    if out is not None:
-        from rollsim.report.render import render_report
+def review(document: Node) -> FinishedGame:
+    try:
+        game = records.read_record(document)
+    except InputError as error:
+        raise UnfinishedGameError(str(error)) if _is_under_way(document) else error from None
+    evaluator = Evaluator(game.rules, document.file)
 
-        write_review_folder(out, render_report(review_report(graded, Path(document.file).name)))
-        (notice if as_json else say)(f"Report: {out / 'report.html'}")
+    def grade(earlier: Review | None) -> Review:
+        return Review(
+            game, evaluator, (earlier.expert_scores, earlier.expected) if earlier else None
+        )
+
+    return FinishedGame(
+        rules=game.rules,
+        moves=tuple(game.log),
+        notes=options.rule_notes(records.OPTIONS_BY_GAME[game.game], game.rules),
+        warnings=options.caveats(game.rules),
+        grade=grade,
+        teller=review_report,
+    )
+
+
+def _is_under_way(document: Node) -> bool:
+    """For a file that is no whole record."""
+    try:
+        records.read_situation(document)
+    except InputError:
+        return False
+    return True

@@ -28,10 +28,6 @@ _METHOD = (
     "charged only if its whole 95% interval is above zero. A mistake costs at least "
     f"{SCALE.mistake} Xs and a blunder {SCALE.blunder}; less is a slip.",
 )
-_UNEXPLAINED = (
-    "What is unexplained is not charged to the player: it is the error of these estimates, and "
-    "differences between moves that are too small to measure."
-)
 
 
 def headline(review: Review) -> str:
@@ -58,7 +54,8 @@ def _sum_sentence(review: Review) -> str:
         f"{'-' if part < 0 else '+'} {SCALE.text(abs(part))} {name}"
         for name, part in score_parts(review).items()
     )
-    return f"In all: {' '.join(terms).removeprefix('+ ')} = {review.score}. {_UNEXPLAINED}"
+    total = " ".join(terms).removeprefix("+ ")
+    return f"In all: {total} = {review.score}. {review_text.UNEXPLAINED}"
 
 
 def comparisons(review: Review) -> list[str]:
@@ -158,7 +155,7 @@ def review_report(review: Review, name: str) -> content.Report:
         warnings=options.caveats(rules),
         summary=Listing([], []),
         chapters=[content.Chapter("review", "Luck and mistakes", findings, sections, lead, data)],
-        appendix=review_text.appendix(notes, _METHOD),
+        appendix=[review_text.rules_section(notes), review_text.method_section(_METHOD)],
     )
 
 

@@ -28,7 +28,8 @@ from rollsim.stats.intervals import Estimate
 from rollsim.system.threads import in_threads
 
 ROLLOUT_TURNS = 24_000  # turns played to check a move; four times as many for expert's own games
-SCALE = Scale("Xs", least=0.05, mistake=0.25, blunder=0.75)
+_ENOUGH_TURNS = 12  # with fewer to go, the rollouts are shorter and need not be more
+SCALE = Scale("Xs", "Xs", least=0.05, mistake=0.25, blunder=0.75)
 
 Turn = GradedTurn[Choice]
 ExpertGames = tuple[np.ndarray, Estimate]
@@ -52,6 +53,7 @@ class Review(GradedGame[Choice]):
         self.luck = sum(turn.luck for turn in turns)
         self.loss = sum(turn.loss for turn in turns)
         self.unexplained = self.loss - self.cost()
+        self.scores, self.lucks = [self.score], [self.luck]
 
 
 def expert_games(evaluator: Evaluator) -> ExpertGames:
@@ -94,6 +96,7 @@ def checked(evaluator: Evaluator, turn: Turn) -> Turn:
     if suspected < SCALE.least:
         return turn
     work = ROLLOUT_TURNS if suspected < SCALE.blunder else ROLLOUT_TURNS // 2
+    work = work * min(evaluator.turns_after(turn.played.sheet), _ENOUGH_TURNS) // _ENOUGH_TURNS
     sheets = [turn.played.sheet, turn.best.sheet]
     # Each turn has dice of its own, so that the errors of a game's costs do not pile up.
     _, (played, best) = play_out(evaluator, sheets, work, f"mistakes/{turn.number}")

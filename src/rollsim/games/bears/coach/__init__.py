@@ -1,1 +1,1 @@
-"""`advise` for Rolling Bears."""
+"""`advise` and `review` for Rolling Bears."""

@@ -1,0 +1,31 @@
+"""What `advise` and `review` call."""
+
+from rollsim.coach.finished_games import FinishedGame, UnfinishedGameError
+from rollsim.games.bears.coach import review_report
+from rollsim.games.bears.coach.advising import advise, assumptions
+from rollsim.games.bears.coach.reviewing import Review, decisions_of
+from rollsim.games.bears.notation.faults import turn_name
+from rollsim.games.bears.notation.records import read_record
+from rollsim.games.bears.rules.options import rule_notes
+from rollsim.inputs.node import Node
+
+__all__ = ["advise", "review"]
+
+
+def review(document: Node) -> FinishedGame:
+    replay = read_record(document)
+    state = replay.state
+    if not state.game_is_over:
+        error = (document.get("rounds") or document).error(
+            f"the game is not finished: it stops at {turn_name(state.position)}. Add the rest, or "
+            "set 'rounds' under 'rules' for a shorter game. For a position, use 'rollsim advise'."
+        )
+        raise UnfinishedGameError(str(error))
+    return FinishedGame(
+        rules=state.rules | {"players": state.players},
+        moves=tuple(each.after().position.tobytes() for each in decisions_of(replay)),
+        notes=rule_notes(state.rules),
+        warnings=[assumptions(state)],
+        grade=lambda _earlier: Review(replay),
+        teller=review_report,
+    )
