@@ -4,6 +4,7 @@
 
 Luck must average zero for a good player and a bad one, expert's loss must be near zero, and
 greedy's loss must match its distance from expert. That distance is measured on other dice.
+What is charged as mistakes must come close to the loss; fewer games are graded in full for that.
 """
 
 import argparse
@@ -15,13 +16,14 @@ from rollsim.coach.rollouts import mean_over
 from rollsim.engine.match import play
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.coach.evaluator import Evaluator
-from rollsim.games.america.coach.reviewing import expert_games, review_turns
+from rollsim.games.america.coach.reviewing import Review, expert_games, review_turns
 from rollsim.games.america.notation.records import read_record
 from rollsim.inputs.documents import from_python
 from rollsim.stats.intervals import Estimate
 
 POLICIES = ("expert", "greedy")
 PLAIN_GAMES_PER_REVIEW = 20
+REVIEWS_PER_GRADED = 10
 
 
 @dataclass(frozen=True)
@@ -35,20 +37,24 @@ class Calibration:
     luck: Estimate
     loss: Estimate
     distance: Estimate  # from expert, in plain games on other dice
+    charged: Estimate
+    unexplained: Estimate
 
 
 def calibrate(games: int = 200, seed: int = 2026) -> list[Calibration]:
     experiment = load_experiment({"game": "rolling-america", "games": games, "policies": POLICIES})
     game, tables = experiment.game, [cell.table for cell in experiment.cells]
     evaluator = Evaluator(tables[0].rules)
-    expected = expert_games(evaluator)[1].mean
+    by_expert = expert_games(evaluator)
+    expected = by_expert[1].mean
     stop = games * (1 + PLAIN_GAMES_PER_REVIEW)
     plain = [play(table, seed, games, stop).scores[0] for table in tables]
     found = []
     for policy, table, scores in zip(POLICIES, tables, plain, strict=True):
         records = [game.record(table, seed, index)[0] for index in range(games)]
-        logs = [read_record(from_python(each)).log for each in records]
-        reviews = [review_turns(evaluator, log, expected) for log in logs]
+        played = [read_record(from_python(each)) for each in records]
+        reviews = [review_turns(evaluator, each.log, expected) for each in played]
+        graded = [Review(each, evaluator, by_expert) for each in played[::REVIEWS_PER_GRADED]]
         luck, loss = np.sum([[(t.luck, t.loss) for t in turns] for turns in reviews], axis=1).T
         score = np.array([each["score"] for each in records])
         found.append(
@@ -60,6 +66,8 @@ def calibrate(games: int = 200, seed: int = 2026) -> list[Calibration]:
                 mean_over(luck),
                 mean_over(loss),
                 mean_over(scores - plain[0]),
+                mean_over(np.array([review.cost() for review in graded])),
+                mean_over(np.array([review.unexplained for review in graded])),
             )
         )
     return found
@@ -73,7 +81,8 @@ def main() -> None:
         print(
             f"{each.policy}, {each.games} games: score {each.score.text()} = "
             f"expected {each.expected:.2f} + luck {each.luck.text()} + loss {each.loss.text()}; "
-            f"distance from expert {each.distance.text()}"
+            f"distance from expert {each.distance.text()}; "
+            f"charged {each.charged.text()}, unexplained {each.unexplained.text()}"
         )
 
 

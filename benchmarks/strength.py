@@ -142,6 +142,7 @@ def coach() -> None:
         ("position", "advise", 5),
         ("bears-position", "advise", 5),
         ("record", "review", 20),
+        ("bears-record", "review", 20),
     ]:
         before = set(Path().iterdir())
         measure(*COMMAND, "init", template)
@@ -158,3 +159,5 @@ def coach() -> None:
     for each in calibrate(500, _SEED):
         show(f"{each.policy}'s luck", each.luck.text(), "zero", not each.luck.sign)
         show(f"{each.policy}'s loss", f"{each.loss.text()}; from expert {each.distance.text()}")
+        charged = f"{each.charged.text()}; unexplained {each.unexplained.text()}"
+        show(f"{each.policy}'s mistakes, as charged", charged)

@@ -35,7 +35,11 @@ def opening_only(last_take):
 
 @pytest.mark.parametrize(
     ("columns", "cost", "grade"),
-    [({"green": 5, "white": 4}, 0, ""), ({"green": 1, "white": 2}, 0.5, "blunder"), ({}, 1, "blunder")],
+    [
+        ({"green": 5, "white": 4}, 0, ""),
+        ({"green": 1, "white": 2}, 0.5, "blunder"),
+        ({}, 1, "blunder"),
+    ],
 )
 def test_a_last_take_costs_what_it_gives_away(columns, cost, grade):
     """Seat 1 has 3 points. The last take scores 9 and wins, 3 and shares, or nothing and loses."""
@@ -113,7 +117,9 @@ def test_the_starter_record_is_told_alike_in_every_form(cli, here, no_pictures):
     assert mistakes[0]["reasons"]
     for each in mistakes:
         cost = each["cost"]
-        assert each["grade"] == ("blunder" if cost >= 0.1 else "mistake" if cost >= 0.04 else "slip")
+        assert each["grade"] == (
+            "blunder" if cost >= 0.1 else "mistake" if cost >= 0.04 else "slip"
+        )
         assert cost == data["turns"][each["turn"] - 1]["mistake"]
         assert all(f"cost {cost:.1%} ±" in text for text in (printed, page))
     for seat in data["seats"]:

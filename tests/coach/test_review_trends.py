@@ -62,7 +62,9 @@ def test_kinds_recur_with_what_they_cost(cli, here, no_pictures):
     [series] = found["series"]
     assert expected
     assert {each["kind"]: each["cost"] for each in series["kinds"]} == pytest.approx(expected)
-    assert series["trend"] == dict.fromkeys(["mean", "ci_low", "ci_high"]) | {"verdict": "too few games"}
+    assert series["trend"] == dict.fromkeys(["mean", "ci_low", "ci_high"]) | {
+        "verdict": "too few games"
+    }
     page = (here / "out" / "report.html").read_text("utf-8")
     assert series["kinds"][0]["label"] in page and "&lt;b&gt;x|y" in page and "<b>x" not in page
 
@@ -74,7 +76,9 @@ def test_repeated_and_unfinished_games_are_left_out_and_other_rules_kept_apart(c
     saved(here, first, "first.yaml")
     saved(here, {"game": "rolling-america", "turns": [["blue 4 MT", "red 1 PA"]]}, "open.yaml")
     several = lines_file(here, [other, stopped, first])
-    found = json.loads(cli("review", "first.yaml", several, "first.yaml", "open.yaml", "--json").stdout)
+    found = json.loads(
+        cli("review", "first.yaml", several, "first.yaml", "open.yaml", "--json").stdout
+    )
     assert [each["records"] for each in found["series"]] == [["first.yaml"], [f"{several}, line 1"]]
     assert "variant: wuppertal" in found["series"][1]["title"]
     assert found["warnings"][:5] == [

@@ -45,7 +45,8 @@ BEARS = Game(
             {"position.yaml": _TEMPLATES / "position.yaml"},
         ),
         "bears-record": Template(
-            "a Rolling Bears game, for 'rollsim review'", {"record.yaml": _TEMPLATES / "record.yaml"}
+            "a Rolling Bears game, for 'rollsim review'",
+            {"record.yaml": _TEMPLATES / "record.yaml"},
         ),
     },
     resolve_rules=options.resolve_rules,

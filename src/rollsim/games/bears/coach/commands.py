@@ -3,7 +3,7 @@
 from rollsim.coach.finished_games import FinishedGame, UnfinishedGameError
 from rollsim.games.bears.coach import review_report
 from rollsim.games.bears.coach.advising import advise, assumptions
-from rollsim.games.bears.coach.reviewing import Review, decisions_of
+from rollsim.games.bears.coach.reviewing import Review
 from rollsim.games.bears.notation.faults import turn_name
 from rollsim.games.bears.notation.records import read_record
 from rollsim.games.bears.rules.options import rule_notes
@@ -23,7 +23,7 @@ def review(document: Node) -> FinishedGame:
         raise UnfinishedGameError(str(error))
     return FinishedGame(
         rules=state.rules | {"players": state.players},
-        moves=tuple(each.after().position.tobytes() for each in decisions_of(replay)),
+        moves=tuple((*sorted(turn.landed), turn.take) for turns in replay.rounds for turn in turns),
         notes=rule_notes(state.rules),
         warnings=[assumptions(state)],
         grade=lambda _earlier: Review(replay),
