@@ -143,3 +143,8 @@ def test_a_position_is_not_a_finished_game(cli):
     cli("init", "bears-position")
     refusal = cli("review", "position.yaml", status=2).stderr
     assert "position.yaml, line" in refusal and "stops at round 1, turn 3" in refusal
+
+
+def test_a_game_of_too_many_rounds_is_refused(cli, here):
+    record = saved(here, simulated(["greedy"] * 2, rounds=31))
+    assert "31 rounds, and a review takes at most 30" in cli("review", record, status=2).stderr

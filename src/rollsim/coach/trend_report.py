@@ -28,7 +28,9 @@ class Overview:
         self.graded, self.series = graded, series_of(graded)
         self._settings = {record.setting: record for record, _ in graded}
         mixed = ["Games are compared only with those of the same game and rules."]
-        caveats = (warning for record, _ in graded for warning in record.game.warnings)
+        caveats = (
+            f"{record.title}: {text}" for record, _ in graded for text in record.game.warnings
+        )
         self.warnings = [*left_out, *mixed * (len(self._settings) > 1), *dict.fromkeys(caveats)]
 
     def title_of(self, series: GameSeries) -> str:
@@ -74,7 +76,7 @@ class Overview:
         }
 
     def report(self) -> content.Report:
-        chapters = []
+        chapters: list[content.Chapter] = []
         for series in self.series:
             first, *others = _sentences(series)
             lead: list[Block] = [Paragraph(first, "answer")]

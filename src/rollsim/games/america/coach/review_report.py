@@ -182,7 +182,8 @@ def _drawn(turn: Turn) -> list[Figure]:
             for die, move in sorted(choice.steps)
             for state in moves.filled_states(move)
         }
-        panels.append(sheet_sketch(choice.map, choice.sheet, f"{title}: {choice.text}", marks))
+        heading = f"{title}: {choice.text}"
+        panels.append(sheet_sketch(choice.map, choice.sheet, heading, marks, is_narrow=True))
     caption = f"The sheet after turn {turn.number}, as played and with the better move."
     return [Figure(f"turn-{turn.number}", caption, panels, is_narrow=True)]
 
@@ -195,7 +196,9 @@ def _beside_expert(review: Review) -> Section:
     bars = Bars(names, [Series("expert", shares)], "Final Xs", "Share of games", percent=True)
     ends = {"This game": review.game.position, "expert, same dice": review.expert_sheet}
     sheets = [
-        sheet_sketch(sheet_map, sheet, f"{title}: {counted(stepping.score_of(sheet), 'X')}")
+        sheet_sketch(
+            sheet_map, sheet, f"{title}: {counted(stepping.score_of(sheet), 'X')}", is_narrow=True
+        )
         for title, sheet in ends.items()
     ]
     same_dice, other_dice = comparisons(review)

@@ -35,14 +35,20 @@ _TINTS = {
 _INK, _NAME_INK, _BORDER, _CROSS = "#1f2430", "#474e5b", "#6d7480", "#a3141c"
 _MARK_COLORS = ("#b34700", "#005c94", "#1f2430", "#00694d")
 _NAME_SIZE, _TAG_SIZE, _TAG_HEIGHT = 0.52, 0.56, 0.75
+_NARROW_ZOOM = 1.45  # of names and tags, so that they can be read on a phone
 _LETTER_WIDTH = 0.66  # of the font size, on the generous side
 
 
 def sheet_sketch(
-    sheet_map: SheetMap, position: Struct, title: str = "", marks: Mapping[int, str] | None = None
+    sheet_map: SheetMap,
+    position: Struct,
+    title: str = "",
+    marks: Mapping[int, str] | None = None,
+    is_narrow: bool = False,
 ) -> Sketch:
     """A POSITION on its map. `marks` outlines states and tags each with a short label."""
-    layout = layout_of(sheet_map)
+    layout, zoom = layout_of(sheet_map), _NARROW_ZOOM if is_narrow else 1
+    size = _NAME_SIZE * zoom
     tints = region_tints(sheet_map.colors, _TINTS)
     shapes = _land(layout, lambda state, at: Shape(at, tints[sheet_map.region_of[state]]))
     labels = _region_names(sheet_map, layout)
@@ -50,9 +56,9 @@ def sheet_sketch(
     for state, entry in enumerate(entries_of(sheet_map, position)):
         name, spot = _split(layout.rooms[state])
         code, widest = sheet_map.states[state], name.width - 0.16
-        labels.append(Label(name.x, name.y, code, _NAME_SIZE, _NAME_INK, max_width=widest))
-        text_width = min(_LETTER_WIDTH * _NAME_SIZE * len(code), name.width)
-        written.append(_around(name.x, name.y, text_width, _NAME_SIZE))
+        labels.append(Label(name.x, name.y, code, size, _NAME_INK, max_width=widest))
+        text_width = min(_LETTER_WIDTH * size * len(code), name.width)
+        written.append(_around(name.x, name.y, text_width, size))
         radius = min(spot.width, spot.height, 1.3) * 0.45
         if entry:
             written.append(_around(spot.x, spot.y, 2 * radius, 2 * radius))
@@ -64,7 +70,9 @@ def sheet_sketch(
         if entry.startswith("("):
             shapes.append(Shape(_circle(spot, radius), "#ffffff", _INK, 1.3))
     sketch = Sketch(layout.width, layout.height, shapes, labels, title)
-    return _with_key(_with_marks(sketch, layout, marks or {}, written), sheet_map, tints)
+    return _with_key(
+        _with_marks(sketch, layout, marks or {}, written, zoom), sheet_map, tints, size
+    )
 
 
 def heat_sketch(sheet_map: SheetMap, shares: Sequence[float], title: str, label: str) -> Sketch:
@@ -124,27 +132,27 @@ def _circle(spot: Area, radius: float) -> Polygon:
 
 
 def _with_marks(
-    sketch: Sketch, layout: MapLayout, marks: Mapping[int, str], written: list[Area]
+    sketch: Sketch, layout: MapLayout, marks: Mapping[int, str], written: list[Area], zoom: float
 ) -> Sketch:
     texts = list(dict.fromkeys(marks.values()))
     taken = written + [layout.rooms[state] for state in marks]
     outlines, tags, labels = [], [], []
-    height = sketch.height
+    height, size = sketch.height, _TAG_SIZE * zoom
     for state, text in marks.items():
         color = _MARK_COLORS[texts.index(text) % len(_MARK_COLORS)]
         outlines += [Shape(at, edge=color, line_width=3.6) for at in layout.outlines[state]]
         if not text:
             continue
         room = layout.rooms[state]
-        width = min(_LETTER_WIDTH * _TAG_SIZE * len(text) + 0.4, sketch.width)
-        tag = _free_place(room, width, sketch, taken)
+        width = min(_LETTER_WIDTH * size * len(text) + 0.4, sketch.width)
+        tag = _free_place(room, width, _TAG_HEIGHT * zoom, sketch, taken)
         taken.append(_around(tag.x, tag.y, tag.width + 0.2, tag.height + 0.2))
         height = max(height, tag.top + tag.height)
         middle, (top_left, _, bottom_right, _) = [tag.x, tag.y], room.outline
         leader = [np.clip(middle, top_left, bottom_right).tolist(), middle]
         outlines.append(Shape(leader, edge=color, line_width=1.6, closed=False))
         tags.append(Shape(tag.outline, color, "#ffffff", 0.6))
-        labels.append(Label(tag.x, tag.y, text, _TAG_SIZE, "#ffffff", True, max_width=width - 0.2))
+        labels.append(Label(tag.x, tag.y, text, size, "#ffffff", True, max_width=width - 0.2))
     shapes = sketch.shapes + outlines + tags
     return replace(sketch, height=height, shapes=shapes, labels=sketch.labels + labels)
 
@@ -154,20 +162,22 @@ def _remoteness(place: Area, room: Area) -> float:
     return round(max(place.gap(room), 0) + 0.25 * math.hypot(place.x - room.x, place.y - room.y), 6)
 
 
-def _free_place(room: Area, width: float, sketch: Sketch, taken: Sequence[Area]) -> Area:
+def _free_place(
+    room: Area, width: float, height: float, sketch: Sketch, taken: Sequence[Area]
+) -> Area:
     """The place nearest to a state where a tag hides nothing; if need be, below the map."""
     lowest = max(sketch.height, *(area.top + area.height for area in taken))
     xs = [room.x + step / 4 for step in range(-4 * int(sketch.width), 4 * int(sketch.width))]
     xs = [x for x in xs if width / 2 <= x <= sketch.width - width / 2] or [sketch.width / 2]
-    tops = [room.top - _TAG_HEIGHT - 0.01 + step / 4 for step in range(-4 * int(room.top), 0)]
-    tops += [room.top - _TAG_HEIGHT - 0.01, room.top + room.height + 0.01]
+    tops = [room.top - height - 0.01 + step / 4 for step in range(-4 * int(room.top), 0)]
+    tops += [room.top - height - 0.01, room.top + room.height + 0.01]
     tops += [room.top + step / 4 for step in range(int(4 * (lowest - room.top)) + 3)]
-    places = [Area(x - width / 2, top, width, _TAG_HEIGHT) for x in xs for top in tops if top >= 0]
+    places = [Area(x - width / 2, top, width, height) for x in xs for top in tops if top >= 0]
     places.sort(key=lambda place: _remoteness(place, room))
     return next(place for place in places if all(place.gap(area) >= 0 for area in taken))
 
 
-def _with_key(sketch: Sketch, sheet_map: SheetMap, tints: Sequence[str]) -> Sketch:
+def _with_key(sketch: Sketch, sheet_map: SheetMap, tints: Sequence[str], size: float) -> Sketch:
     """A drawing with a key to its regions, which color alone would not tell every reader."""
     if not sheet_map.drawing:
         return sketch
@@ -175,10 +185,10 @@ def _with_key(sketch: Sketch, sheet_map: SheetMap, tints: Sequence[str]) -> Sket
     x, y = 0.0, sketch.height + 0.9
     for region, (name, tint) in enumerate(zip(sheet_map.colors, tints, strict=True)):
         text = f"{name} ({sheet_map.states[sheet_map.region_of.index(region)]}, ...)"
-        width = min(0.52 * _NAME_SIZE * len(text) + 1.2, sketch.width)
+        width = min(0.52 * size * len(text) + 1.2, sketch.width)
         if x + width > sketch.width:
             x, y = 0, y + 0.9
         shapes.append(Shape(Area(x, y - 0.3, 0.6, 0.6).outline, tint, _BORDER, 0.6))
-        labels.append(Label(x + 0.8, y, text, _NAME_SIZE, _NAME_INK, False, "left", width - 0.9))
+        labels.append(Label(x + 0.8, y, text, size, _NAME_INK, False, "left", width - 0.9))
         x += width
     return replace(sketch, height=y + 0.4, shapes=shapes, labels=labels)

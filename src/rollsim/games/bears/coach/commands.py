@@ -11,12 +11,19 @@ from rollsim.inputs.node import Node
 
 __all__ = ["advise", "review"]
 
+_MOST_ROUNDS = 30
+
 
 def review(document: Node) -> FinishedGame:
     replay = read_record(document)
-    state = replay.state
+    state, rounds = replay.state, document.get("rounds") or document
+    if len(replay.rounds) > _MOST_ROUNDS:
+        raise rounds.error(
+            f"the game has {len(replay.rounds)} rounds, and a review takes at most {_MOST_ROUNDS}. "
+            "Keep the first rounds, and set 'rounds' under 'rules' to match."
+        )
     if not state.game_is_over:
-        error = (document.get("rounds") or document).error(
+        error = rounds.error(
             f"the game is not finished: it stops at {turn_name(state.position)}. Add the rest, or "
             "set 'rounds' under 'rules' for a shorter game. For a position, use 'rollsim advise'."
         )
