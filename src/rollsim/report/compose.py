@@ -53,7 +53,8 @@ def compose_report(
     positions = _covering(experiment, featured, fairness.by_position(results, featured))
     fair = fairness.fairness_chapter(results, positions)
     # Whoever varies the rules, and moves the fairness, most likely asks about it.
-    if not results.tuned_policies and any(contest.differs for contest in results.contests):
+    asks_otherwise = results.tuned_policies or experiment.studies
+    if not asks_otherwise and any(contest.differs for contest in results.contests):
         chapters = [*chapters, *fair, comparison]
     else:
         chapters = [*chapters, comparison, *(replace(c, is_background=is_background) for c in fair)]
