@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import rollsim
 from rollsim.engine.table import Table
-from rollsim.games.bears.study import measurements, parts, trials
+from rollsim.games.bears.study import parts, rule_books, trials
 from tests.bears.setups import rules_of
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
@@ -24,10 +25,14 @@ def study(out, games, threads=1, **keys):
 def vary_only(monkeypatch):
     """Most of a study's games go into varying the assumed rules."""
 
-    def keep(*names):
-        kept = [each for each in measurements.VARIATIONS if each.name in names]
+    def keep(*names, books=0, cures=False):
+        for part in () if cures else ("CURE_FIT", "CURE_CHECK"):
+            monkeypatch.setattr(parts, part, replace(getattr(parts, part), most=100))
+        kept = [each for each in rule_books.VARIATIONS if each.name in names]
         assert len(kept) == len(names)
-        monkeypatch.setattr(measurements, "VARIATIONS", kept)
+        monkeypatch.setattr(rule_books, "VARIATIONS", kept)
+        draw = rule_books.draw_books
+        monkeypatch.setattr(rule_books, "draw_books", lambda _, *rest: draw(books, *rest))
 
     return keep
 
@@ -46,8 +51,56 @@ def test_it_finds_the_seat_advantage_of_one_round_and_that_rotation_hides_it(tmp
     assert found["table"]["skill"]["verdict"] == "nothing to compare"
     assert found["claims"]["hollandica_more_tactical"]["verdict"] == "not tested"
     assert "the seats are unfair" in found["answer"]
-    assert "may depend on rules that we had to guess" in (tmp_path / "report.md").read_text()
     assert found["answer"] in (tmp_path / "report.md").read_text()
+
+
+def key_paths(data, path=""):
+    for item in data if isinstance(data, list) else ():
+        yield from key_paths(item, path)
+    for key, item in data.items() if isinstance(data, dict) else ():
+        yield from [f"{path}/{key}", *key_paths(item, f"{path}/{key}")]
+
+
+def test_every_released_key_of_the_findings_stays(tmp_path):
+    found = study(tmp_path, 2, sweep={"rules.variant": ["wuppertal", "hollandica"]})
+    released = json.loads(Path(__file__).with_name("released_keys.json").read_text())
+    paths = {f"{head}/{key}" for head, keys in released.items() for key in keys}
+    assert paths - {*key_paths(found)} == set()
+    counted = found["table"]["position_fairness"]["rule_books"]
+    assert len(found["rule_books"]) == 4
+    assert counted is None or counted["share"] == counted["holds"] / 4
+
+
+def test_the_last_place_is_not_the_worst_with_sets_of_three(tmp_path, vary_only, monkeypatch):
+    monkeypatch.setattr(parts, "EQUALS", replace(parts.EQUALS, multiple=50, if_varied=50))
+    vary_only("sets of at least three", "sets of at least two")
+    keys = {"players": 4, "rules": {"variant": "hollandica"}}
+    found = study(tmp_path / "two", 20, **keys)
+    assert "unfair: whoever moves last wins least" in found["answer"]
+    fared = (found["table"][key]["sensitivity"] for key in ("position_fairness", "order_matters"))
+    assert [each["by_variation"]["sets of at least three"] for each in fared] == ["flips", "holds"]
+    found = study(tmp_path / "three", 20, players=4, rules=keys["rules"] | {"min_set": 3})
+    assert "the turn order is unfair." in found["answer"]
+    # This cure was fitted to a mere hundred rounds.
+    assert "Its check failed for Hollandica with 4 players" in found["answer"]
+
+
+def test_a_cure_runs_as_it_stands_and_is_fair_on_other_dice(tmp_path, vary_only):
+    vary_only(cures=True)
+    rules = {"variant": "hollandica", "position_bonus": [9]}
+    found = study(tmp_path, 400, rules=rules)
+    (cure,) = json.loads((tmp_path / "findings.json").read_text())["balance"]["cures"]
+    assert cure["rules"]["position_bonus"] == [0, 4, 0, 0]
+    assert "Skill pays, by all three" in found["answer"]
+    assert "at most 4 points a round makes it fair" in found["answer"]
+    experiment = {"game": "rolling-bears", "policies": ["heuristic"]}
+    experiment |= {"players": cure["players"], "rules": cure["rules"]}
+    shares = rollsim.simulate(experiment, games=8000, seed=99).fairness.query("by == 'place'")
+    assert list(shares.win_rate) == pytest.approx([0.5, 0.5], abs=0.015)
+    # Two greedy players in Hollandica lose much by not liking large sets.
+    (measured,) = found["measurements"]
+    assert "size" in measured["simple_player"]["params"]["habits"][1]["most"]
+    assert measured["skill"][0]["ci_high"] < 0.83
 
 
 def test_new_parameters_keep_the_dice_of_earlier_releases():
@@ -73,7 +126,9 @@ def test_a_variant_does_not_differ_from_itself(tmp_path, vary_only, monkeypatch)
     for key in ("skill", "comebacks", "length", "choices", "animal_points"):
         assert verdicts[key] == "alike"
     assert verdicts["seat_fairness"] == "fair in both"
-    assert "bound to happen if, as we assume, players take turns to start" in found["answer"]
+    assert verdicts["skill_agreed"] == verdicts["sets_on_offer"] == "alike"
+    assert not any(forced in found["answer"] for forced in ("seats", "omeback", "lead s", "luck"))
+    assert "that forces fair seats" in (tmp_path / "report.md").read_text()
 
 
 def test_doubling_every_score_makes_no_difference(tmp_path, vary_only):
@@ -104,7 +159,7 @@ def test_tactics_count_only_where_the_rules_reward_them(tmp_path, vary_only):
 
 
 def test_few_games_leave_verdicts_open_and_threads_change_nothing(tmp_path, vary_only):
-    vary_only("a one-round game", "reversed color values")
+    vary_only("a one-round game", books=1)
     keys = {
         "sweep": {"rules.variant": ["wuppertal", "hollandica"], "players": [2, 3]},
         "policies": [{"name": "greedy", "policy": "heuristic", "params": {"denial": 0}}],
@@ -118,10 +173,11 @@ def test_few_games_leave_verdicts_open_and_threads_change_nothing(tmp_path, vary
         assert found["table"][key]["verdict"].startswith("unresolved")
         assert found["table"][key]["sensitivity"]["text"] == "unresolved"
     assert found["measurements"][0]["ladder"][-1]["player"] == "greedy"  # the experiment's own
+    assert "your greedy among greedy" in (tmp_path / "one" / "report.md").read_text()
 
 
 def test_a_single_game_under_odd_rules_still_gives_a_report(tmp_path, vary_only):
-    vary_only("sets of one die")
+    vary_only("sets of one die", books=1)
     rules = {"variant": "wuppertal", "animal_points": 0, "rounds": 7, "must_take": False}
     rules["color_values"] = dict.fromkeys(["green", "white", "blue", "grey", "black"], 0)
     found = study(tmp_path, 1, rules=rules, sweep={"rules.max_reroll": [0, 1, 2, 3, 4]})
@@ -144,4 +200,4 @@ def test_it_claims_no_even_rotation_where_the_rules_have_none(tmp_path, vary_onl
     assert head_start["seat_wins"][0]["mean"] == head_start["position_wins"][0]["mean"] == 1
     assert head_start["point_shares"]["position bonus"]["mean"] > 0.85
     assert "position bonus" not in race["point_shares"]
-    assert "players take turns to start" not in (tmp_path / "report.md").read_text()
+    assert "forces fair seats" not in (tmp_path / "report.md").read_text()

@@ -6,9 +6,9 @@ import pytest
 
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.bears.rules.options import rule_notes
-from rollsim.games.bears.study.measurements import VARIATIONS
+from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
 from rollsim.games.bears.study.parts import PARTS
-from rollsim.games.bears.study.questions import DESIGNER_CLAIMS
+from rollsim.games.bears.study.rule_books import VARIATIONS, draw_books
 from rollsim.games.bears.study.scope import Scope
 
 WUPPERTAL, HOLLANDICA = {"rules.variant": "wuppertal"}, {"rules.variant": "hollandica"}
@@ -101,6 +101,39 @@ def test_every_main_assumed_option_is_varied_alone_and_no_other(variant, house):
     assert changed == {
         n.option for n in rule_notes(rules) if n.option in rules and n.standing == "assumed"
     }
+
+
+@pytest.mark.parametrize("variant", ["wuppertal", "hollandica"])
+def test_rule_books_draw_every_assumed_option_and_are_legal(variant):
+    found = scope(rules={"variant": variant})
+    (rule_set,) = found.rule_sets
+    books = [book.applied(rule_set).rules(3) for book in draw_books(24, 1, found.settled)]
+    usual = rule_set.rules(3)
+    drawn = {name for book in books for name in book if book[name] != usual.get(name)}
+    assert drawn == {*rule_set.assumed(3)} - {"animal_face"}  # which changes only the notation
+    assert sum(book["min_set"] == 3 for book in books) == 8
+    assert len({str(book) for book in books}) == 24
+    for book in books:
+        assert scope(players=3, rules=book).rule_sets[0].rules(3) == book
+
+
+@pytest.mark.parametrize(
+    ("keys", "kept"),
+    [
+        ({"rules": {"min_set": 3}}, {"min_set", "min_match", "min_run"}),
+        ({"rules": {"min_run": 3}}, {"min_set", "min_run"}),
+        ({"rules": {"rounds": 5}}, {"rounds", "target_score"}),
+        ({"rules": {"target_score": 50}}, {"rounds", "target_score"}),
+        ({"sweep": {"rules.must_take": [True]}}, {"must_take"}),
+        ({"cases": {"a": {"rules.color_values.green": 2}}}, {"color_values", "column_values"}),
+    ],
+)
+def test_rule_books_leave_alone_what_the_experiment_sets(keys, kept):
+    def drawn(settled):
+        return {option for book in draw_books(10, 1, settled) for option in book.options}
+
+    found = scope(**keys | {"rules": {"variant": "wuppertal", **keys.get("rules", {})}})
+    assert drawn(()) - drawn(found.settled) == kept
 
 
 def test_the_manual_gives_every_size_and_threshold():

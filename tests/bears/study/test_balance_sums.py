@@ -3,14 +3,16 @@
 import numpy as np
 import pytest
 
-from rollsim.engine.match import play
 from rollsim.engine.tallies import add_tallies
 from rollsim.experiment.loading import load_experiment
-from rollsim.games.bears.study.equals import EqualGames, count_sums, equal_games_sums
-from rollsim.games.bears.study.trials import Duel, duel_sums
+from rollsim.games.bears.study.equals import (
+    EqualGames,
+    comebacks_by_chance,
+    count_sums,
+    equal_games_sums,
+)
 from rollsim.games.bears.watcher import COUNTS, MATCHING, PLACE
 from rollsim.stats.intervals import average, difference, share_of
-from rollsim.stats.moments import Moments
 from tests.stats.exact import exact
 
 
@@ -100,26 +102,17 @@ def test_combined_intervals_cover_the_truth(combine, truth):
     assert 0.935 < covered / 2000 < 0.965
 
 
-@pytest.mark.parametrize(
-    ("kernel", "seats"),
-    [(equal_games_sums, ["greedy"] * 3), (duel_sums, ["greedy", "random", "random"])],
-)
-def test_sums_do_not_depend_on_how_games_are_split(kernel, seats):
-    table, parts = table_of(*seats, rounds=4), {}
+def test_sums_do_not_depend_on_how_games_are_split():
+    table, parts = table_of("greedy", "greedy", "greedy", rounds=4), {}
     for start, stop in [(0, 1), (1, 8), (8, 25)]:
-        add_tallies(parts, kernel(table, 5, start, stop))
-    whole = kernel(table, 5, 0, 25)
-    assert exact(parts) == exact(whole)
+        add_tallies(parts, equal_games_sums(table, 5, start, stop))
+    assert exact(parts) == exact(equal_games_sums(table, 5, 0, 25))
 
 
-def test_a_duel_follows_its_player_from_seat_to_seat():
-    table, won = table_of("greedy", "random", "random", variant="wuppertal"), 0
-    for game, scores in enumerate(play(table, 5, 0, 60).scores.T.tolist()):
-        if scores[game % 3] == max(scores):
-            won += 1 / scores.count(max(scores))
-    moments = Moments(duel_sums(table, 5, 0, 60)["wins"])
-    assert Duel(moments).wins().mean == pytest.approx(won / 60)
-    assert Duel(moments, is_reversed=True).wins().mean == pytest.approx(1 - won / 60)
+@pytest.mark.parametrize("rounds", [2, 3, 10])
+def test_comebacks_with_no_game_follow_the_arcsine_law(rounds):
+    exactly = np.arcsin(rounds**-0.5) / np.pi  # two players; a quarter for two rounds
+    assert comebacks_by_chance(2, rounds) == pytest.approx(exactly, abs=0.003)
 
 
 def test_length_and_points_of_greedy_games():

@@ -1,16 +1,17 @@
 """The balance study's verdicts, on made-up measurements."""
 
-from itertools import permutations
+from itertools import permutations, product
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from rollsim.games.bears.rules.mechanics import WIN
+from rollsim.engine.game import WIN_UNIT
 from rollsim.games.bears.study import parts, questions
+from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
+from rollsim.games.bears.study.cures import smallest_bonus
 from rollsim.games.bears.study.equals import EqualGames, count_sums
-from rollsim.games.bears.study.measurements import Mark
-from rollsim.games.bears.study.questions import DESIGNER_CLAIMS
+from rollsim.games.bears.study.rule_books import Mark, count_books
 from rollsim.games.bears.study.trials import Duel, Trial
 from rollsim.games.bears.study.verdicts import Verdict, fairness, overall, summary
 from rollsim.games.bears.watcher import COUNTS
@@ -21,17 +22,26 @@ CLAIMS = {each.key: each for each in DESIGNER_CLAIMS}
 EQUALS = EqualGames(count_sums(np.ones((1, 1, 2, COUNTS), np.int64)))
 
 
-def duel(share, games=100_000):
+def duel(share, games=100_000, one="", rest=""):
     wins = round(share * games)
-    return Duel(Moments(moment_sums([WIN * (np.arange(games) < wins)])))
+    return Duel(one, rest, Moments(moment_sums([WIN_UNIT * (np.arange(games) < wins)])))
 
 
-def skill_trials(wuppertal, hollandica, games=100_000):
-    shares = {"wuppertal": wuppertal, "hollandica": hollandica}
-    return {
-        name: [Trial({"variant": name}, 2, EQUALS, {parts.SKILL: {("", ""): duel(share, games)}})]
-        for name, share in shares.items()
-    }
+def skill_trials(wuppertal, hollandica, games=100_000, **others):
+    """One better player's share by every measure, but for `others`: Hollandica's, by measure."""
+
+    def duels(share, unlike):
+        shares = {part: unlike.get(part.key, share) for part in (parts.SKILL, *parts.MEASURES)}
+        shares[parts.MISTAKES] = 1 - shares[parts.MISTAKES]
+        return {part: [duel(each, games)] for part, each in shares.items()}
+
+    found = {"wuppertal": duels(wuppertal, {}), "hollandica": duels(hollandica, others)}
+    return {name: [Trial({"variant": name}, 2, EQUALS, own)] for name, own in found.items()}
+
+
+def order_trials(*shares):
+    places = [Estimate(each, each - 0.005, each + 0.005) for each in shares]
+    return {"a": [Trial({}, len(shares), SimpleNamespace(positions=places))]}
 
 
 def words(line, trials):
@@ -75,15 +85,58 @@ def test_skill_is_compared_by_win_share(shares, games, text, claim):
     assert words(CLAIMS["hollandica_more_tactical"], trials) == [claim]
 
 
-@pytest.mark.parametrize(("gaps", "players"), [((0.2, 0.1), 2), ((0.1, 0.1), None), ((0.2,), None)])
-def test_the_widest_gap_is_named_only_if_it_is_clear(gaps, players):
-    def trials(shares):
-        return [
-            Trial({}, count, None, {parts.SKILL: {("", ""): duel(0.5 + share)}})
-            for count, share in enumerate(shares, 2)
-        ]
+@pytest.mark.parametrize("measure", ["simple", "search", "mistakes"])
+def test_skill_is_compared_only_as_all_three_measures_agree(measure):
+    assert words(questions.SKILL_AGREED, skill_trials(0.6, 0.85)) == ["more"]
+    assert words(questions.SKILL_AGREED, skill_trials(0.85, 0.6)) == ["less"]
+    split = skill_trials(0.6, 0.85, **{measure: 0.6})
+    assert words(questions.SKILL_AGREED, split) == ["unresolved"]
+    assert words(CLAIMS["hollandica_more_tactical"], split) != ["supported"]
+    assert words(questions.SKILL_PAYS, split) == ["yes", "yes"]
+    idle = skill_trials(0.5, 0.85, **{measure: 0.5})
+    assert words(questions.SKILL_PAYS, idle) == ["no", "unresolved"]
 
-    assert questions.SKILL.widest_at(trials(gaps), trials([0] * len(gaps))) == players
+
+@pytest.mark.parametrize(
+    ("shares", "fate"),
+    [
+        ((0.21, 0.18, 0.33, 0.28), "flips"),
+        ((0.31, 0.31, 0.192, 0.188), "unresolved"),
+        ((0.25, 0.25, 0.25, 0.25), "flips"),
+        ((0.4, 0.3, 0.2, 0.1), "holds"),
+    ],
+)
+def test_a_verdict_holds_only_if_its_direction_does(shares, fate):
+    base, varied = order_trials(0.27, 0.33, 0.27, 0.13), {"x": order_trials(*shares)}
+    assert "whoever moves last wins least" in questions.POSITIONS.verdicts(base)[0].direction
+    assert Mark(questions.POSITIONS, base, varied).word == fate
+    assert (Mark(questions.ORDER, base, varied).word == "holds") == (shares[0] != 0.25)
+
+
+def test_a_lead_that_backfires_is_not_one_that_snowballs():
+    def trials(gap):
+        return {"a": [Trial({}, 2, SimpleNamespace(momentum=[Estimate(gap, gap, gap)]))]}
+
+    assert Mark(questions.MOMENTUM, trials(0.1), {"x": trials(-0.1)}).word == "flips"
+
+
+def test_rule_books_are_counted_as_they_came_out_and_beyond_noise():
+    shares = [0.85, 0.9, 0.651, 0.649, 0.5]  # more than 0.65 is a gap beyond the threshold
+    books = {str(share): skill_trials(0.6, share) for share in shares}
+    assert count_books(questions.SKILL, skill_trials(0.6, 0.85), books) == (5, 3, 2, 1)
+
+
+@pytest.mark.parametrize("handicaps", [(0, 0), (0, 3), (5, 0, 2), (0, 700, 40, 1)])
+def test_a_cure_gives_back_a_planted_handicap(handicaps):
+    fair = np.array(list(product(range(8), repeat=len(handicaps))))
+    assert smallest_bonus(fair - handicaps, np.ones(len(fair), int)) == handicaps
+
+
+def test_a_cure_is_no_larger_than_it_needs_to_be():
+    """Each point moves 0.1% of the wins, so 42 of the 50 bring both within 0.8%."""
+    leads = np.arange(-450, 551)
+    scores = np.column_stack([leads, 0 * leads])
+    assert smallest_bonus(scores, np.ones(len(leads), int)) == (0, 42)
 
 
 def test_a_game_that_expert_always_wins_has_no_luck():
@@ -94,7 +147,7 @@ def test_a_game_that_expert_always_wins_has_no_luck():
     ("without", "word"), [(0.40, "supported"), (0.47, "unresolved"), (0.6, "not shown")]
 )
 def test_a_tactic_is_never_contradicted(without, word):
-    duels = {parts.CLAIMS: {(parts.NO_REROLL.name, "heuristic"): duel(without)}}
+    duels = {parts.CLAIMS: [duel(without, one=parts.NO_REROLL.name)]}
     assert words(CLAIMS["rerolls_are_key"], {"a": [Trial({}, 2, None, duels)]}) == [word]
 
 
@@ -108,10 +161,10 @@ def test_a_tactic_is_never_contradicted(without, word):
 )
 def test_a_dominant_strategy_beats_every_field(beaten, games, word):
     names = ["animals", "high colors", "denial", "all-round"]
-    duels = {
-        (one, rest): duel(0.45 if one == "animals" and rest in beaten else 0.3, games)
+    duels = [
+        duel(0.45 if one == "animals" and rest in beaten else 0.3, games, one, rest)
         for one, rest in permutations(names, 2)
-    }
+    ]
     trial = Trial({"variant": "wuppertal"}, 3, None, {parts.OTHER_FIELDS: duels})
     assert words(questions.DOMINANCE, {"a": [trial]}) == [word]
 
@@ -169,7 +222,7 @@ def test_seats_are_fair_only_if_so_at_every_player_count(first, second, text):
 def test_each_of_several_rule_sets_is_compared_with_the_first():
     shares = {"A": 0.6, "B": 0.5, "C": 0.65, "D": 0.61}
     trials = {
-        name: [Trial({"name": name}, 2, None, {parts.SKILL: {("", ""): duel(share)}})]
+        name: [Trial({"name": name}, 2, None, {parts.SKILL: [duel(share)]})]
         for name, share in shares.items()
     }
     assert summary(questions.SKILL.verdicts(trials), list(shares)) == (
@@ -188,10 +241,3 @@ def test_each_of_several_rule_sets_is_compared_with_the_first():
 )
 def test_a_claim_is_supported_only_if_it_is_everywhere(given, word):
     assert overall([Verdict("a", each) for each in given]) == word
-
-
-def test_a_policy_with_a_bots_name_does_not_take_its_rung():
-    names = "expert", "greedy"
-    trial = Trial({}, 2, None, {parts.SKILL: {names: duel(0.8)}, parts.GUESTS: {names: duel(0.6)}})
-    wins = {rung: each.wins().mean for rung, each in trial.ladder.items()}
-    assert wins == {"expert among greedy": 0.8, "your expert among greedy": 0.6}

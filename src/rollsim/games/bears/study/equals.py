@@ -8,6 +8,7 @@ from rollsim.engine.tallies import Tallies
 from rollsim.games.bears import watcher
 from rollsim.games.bears.rules.mechanics import WIN
 from rollsim.games.bears.rules.options import has_target
+from rollsim.stats.fairness import distinct
 from rollsim.stats.groups import win_shares
 from rollsim.stats.intervals import FEWEST_GAMES, Estimate, mean_of, part_of, share_of
 from rollsim.stats.moments import ONE, Moments, moment_sums
@@ -18,21 +19,18 @@ _PER_ROUND = {"turns": watcher.TURNS, "choices": watcher.CHOICES, "rerolls": wat
 
 
 class EqualGames:
-    """The intervals are widened so that those of `family` such sets of games hold at once."""
-
-    def __init__(self, tallies: Tallies, family: int = 1) -> None:
+    def __init__(self, tallies: Tallies) -> None:
         sums = {name: Moments(tally) for name, tally in tallies.items()}
         counts, players = sums["counts"], len(sums["seats"])
-        self.tallies, self.games = tallies, counts.games
+        self.games = counts.games
 
         def mean(name: str, variable: int = 0, unit: int = 1) -> Estimate:
-            return mean_of(*sums[name].sums(variable), family).trusted(self.games).scaled(1 / unit)
+            return mean_of(*sums[name].sums(variable)).trusted(self.games).scaled(1 / unit)
 
         def ratio(top: int, bottom: int) -> Estimate:
-            return counts.ratio(top, bottom, family).trusted(self.games)
+            return counts.ratio(top, bottom).trusted(self.games)
 
-        # The second of two shares is the rest of the first, so they are one interval.
-        places = family * (1 if players == 2 else players)
+        places = distinct(players)
         self.seats = shares(sums["seats"], WIN, places)
         # `positions` are the rounds won by the first to move in them, the second, and so on.
         # Then the games won by the leader after each round but the last; momentum is real less
@@ -45,10 +43,8 @@ class EqualGames:
             rounds = len(sums["leader"])
             self.rounds: float = rounds
             self.positions = shares(sums["positions"], WIN * rounds, places)
-            self.leader_wins = shares(sums["leader"], WIN**2, family)[:-1]
-            self.shuffled_leader_wins = shares(sums["shuffled_leader"], WIN**2 * rounds, family)[
-                :-1
-            ]
+            self.leader_wins = shares(sums["leader"], WIN**2)[:-1]
+            self.shuffled_leader_wins = shares(sums["shuffled_leader"], WIN**2 * rounds)[:-1]
             self.momentum = [mean("momentum", n, WIN**2 * rounds) for n in range(rounds - 1)]
             self.comebacks = self.leader_wins[-1].complement() if rounds > 1 else None
             self.per_round = {name: mean("counts", n, rounds) for name, n in _PER_ROUND.items()}
@@ -56,12 +52,12 @@ class EqualGames:
             self.rounds = mean("counts", _ROUNDS).mean
             self.positions = _parts(sums["positions"], places)
             if sums["comebacks"].sums(1)[1]:
-                (self.comebacks,) = _parts(sums["comebacks"], family)
+                (self.comebacks,) = _parts(sums["comebacks"], 1)
             self.per_round = {name: ratio(n, _ROUNDS) for name, n in _PER_ROUND.items()}
         self.lead_changes = mean("lead_changes")
         # The winner's lead over the next player, as a share of the winner's score.
         self.margin = mean("margin", unit=_MARGIN_UNIT)
-        (self.ties,) = shares(sums["ties"], 1, family)
+        (self.ties,) = shares(sums["ties"], 1)
         self.sets_per_turn = ratio(watcher.SETS_OPEN, watcher.TURNS)
         # Each source's share of all points.
         self.sources = {
@@ -71,7 +67,14 @@ class EqualGames:
         }
 
 
-def shares(moments: Moments, unit: int, family: int) -> list[Estimate]:
+def comebacks_by_chance(players: int, rounds: int) -> float:
+    """With no game at all: every round's scores are drawn from one bell curve."""
+    lead, last = np.random.RandomState(0).standard_normal((2, 200_000, players))
+    lead *= (rounds - 1) ** 0.5
+    return round(float(np.mean(lead.argmax(axis=1) != (lead + last).argmax(axis=1))), 3)
+
+
+def shares(moments: Moments, unit: int, family: int = 1) -> list[Estimate]:
     """Of each variable."""
     found = [share_of(*moments.sums(each), unit, family) for each in range(len(moments))]
     return _doubted(found, moments.games)

@@ -1,77 +1,64 @@
-"""The questions and the designer's claims, each with a test that is fixed before a run."""
+"""The questions that the study asks, each with a test that is fixed before a run."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
 from typing import NamedTuple
 
-from rollsim.analysis.claims import UNRESOLVED, Claim
-from rollsim.games.bears.rules.options import HOLLANDICA, WUPPERTAL
+from rollsim.analysis.claims import UNRESOLVED
 from rollsim.games.bears.study import parts, verdicts
-from rollsim.games.bears.study.parts import Bot
+from rollsim.games.bears.study.parts import BalancePart
 from rollsim.games.bears.study.trials import Trial, Trials
 from rollsim.games.bears.study.verdicts import ALIKE, FAIR, MORE, NO, UNFAIR, YES, Verdict
-from rollsim.stats.intervals import ZERO, Estimate, average, difference
+from rollsim.stats.intervals import ZERO, Estimate, average, cautious_difference, difference
+from rollsim.text.words import listed
 
-SHARE_TOLERANCE = 0.02
-SKILL_TOLERANCE = 0.05
-TURN_TOLERANCE = 0.5
+_BAR = verdicts.SHARE_TOLERANCE
 ORDINALS = ("1st", "2nd", "3rd", "4th")
-_EXPERT_PLAYS = f"One expert (budget {parts.LADDER_BUDGET}) sits down among greedy players"
 
 
 class Reading(NamedTuple):
-    """One rule set's answer to a question. With no `word`, it is compared with the first's."""
+    """One rule set's answer to a question. With no verdict, it is compared with the first's."""
 
     figure: Estimate
     label: str = ""
-    word: str = ""
-    only: str = ""
+    verdict: Verdict | None = None
 
 
 Reader = Callable[[Sequence[Trial]], Reading | None]  # None where the question does not arise
+_found = partial(Verdict, "")
 
 
 @dataclass(frozen=True)
 class Question:
     key: str
-    topic: str
     text: str
     metric: str
     reading: Reader
-    # What the opening says, by verdict. A comparison's LESS is told as the other side's MORE.
+    # What the answer says, by verdict. A comparison's LESS is told as the other side's MORE.
     sentences: Mapping[str, str] = field(default_factory=dict)
-    test: str = ""  # `{}` stands for the tolerance
-    tolerance: float = SHARE_TOLERANCE
-    style: str = "share"  # or "gap", in wins per 100 games, or "count"
+    tolerance: float = _BAR
+    style: str = "gap"  # in wins per 100 games; or "share", or "count"
     played_by: str = "heuristic in every seat"
+    agreeing: Sequence["Question"] = ()  # if any, its verdict is the one that they all give
 
     def verdicts(self, trials: Trials) -> list[Verdict]:
+        if self.agreeing:
+            return [
+                Verdict(one.rule_set, one.word if is_agreed else UNRESOLVED, one.against)
+                for one, *rest in zip(*(x.verdicts(trials) for x in self.agreeing), strict=True)
+                for is_agreed in [all(other.word == one.word for other in rest)]
+            ]
         readings = {name: self.reading(own) for name, own in trials.items()}
         first, found = next(iter(trials)), []
         for name, reading in readings.items():
-            if reading and reading.word:
-                found.append(Verdict(name, reading.word, only=reading.only))
+            if reading and reading.verdict:
+                found.append(reading.verdict._replace(rule_set=name))
             elif reading and name != first and (baseline := readings[first]):
                 is_twin = [t.rules for t in trials[name]] == [t.rules for t in trials[first]]
                 gap = ZERO if is_twin else difference(reading.figure, baseline.figure)
                 found.append(Verdict(name, verdicts.compared(gap, self.tolerance), first, gap))
         return found
-
-    def widest_at(self, high: Sequence[Trial], low: Sequence[Trial]) -> int | None:
-        """The player count at which one rule set's lead is surely its widest, if there is one."""
-        gaps = {
-            one.players: difference(first.figure, second.figure)
-            for one, other in zip(high, low, strict=True)
-            if (first := self.reading([one])) and (second := self.reading([other]))
-        }
-        widest, *rest = sorted(gaps, key=lambda players: -gaps[players].mean)
-        return widest if rest and all(gaps[widest].low > gaps[n].high for n in rest) else None
-
-    @property
-    def test_text(self) -> str:
-        return self.test.format(f"{self.tolerance * (1 if self.style == 'count' else 100):g}")
 
 
 def _averaged(figure: Callable[[Trial], Estimate | None]) -> Reader:
@@ -82,147 +69,205 @@ def _averaged(figure: Callable[[Trial], Estimate | None]) -> Reader:
     return read
 
 
-def _momentum(trials: Sequence[Trial]) -> Reading | None:
-    if not (gaps := [gap for trial in trials for gap in trial.equals.momentum[-1:]]):
-        return None
-    return Reading(average(gaps), word=verdicts.beyond(average(gaps), SHARE_TOLERANCE))
+def _either_way(figure: Callable[[Trial], Estimate | None], bar: float, *ways: str) -> Reader:
+    """Yes if the figure is beyond the bar; `ways` are the words for above it and for below."""
 
-
-def _worst_place(shares_of: Callable[[Trial], list[Estimate]]) -> Reader:
-    """Fair only if so at every player count. The figure is the share furthest from equal."""
-
-    def read(trials: Sequence[Trial]) -> Reading:
-        places = [(t, *place) for t in trials for place in enumerate(shares_of(t))]
-        trial, place, share = max(places, key=lambda p: round(abs(p[2].mean - p[0].equal_share), 9))
-        words = {t.players: verdicts.fairness(shares_of(t), SHARE_TOLERANCE) for t in trials}
-        unfair = [players for players, word in words.items() if word == UNFAIR]
-        word = UNFAIR if unfair else UNRESOLVED if UNRESOLVED in words.values() else FAIR
-        only = verdicts.with_players(unfair) if 0 < len(unfair) < len(trials) else ""
-        return Reading(share, f"{ORDINALS[place]} of {trial.players}:", word, only)
+    def read(trials: Sequence[Trial]) -> Reading | None:
+        if not (reading := _averaged(figure)(trials)):
+            return None
+        gaps = reading.figure, reading.figure.scaled(-1)
+        said = {way: verdicts.all_above([gap], bar) for way, gap in zip(ways, gaps, strict=True)}
+        way = "".join(way for way in ways if said[way] == YES)
+        verdict = _found(verdicts.beyond(gaps[0], bar), direction=way, statements=said)
+        return reading._replace(verdict=verdict)
 
     return read
 
 
-def mean_edges(trials: Sequence[Trial], strategy: str) -> dict[str, Estimate]:
-    """By field: a strategy's wins beyond an equal share, averaged over the player counts."""
-    by_count = [trial.edges(strategy) for trial in trials]
-    return {rest: average([edges[rest] for edges in by_count]) for rest in by_count[0]}
+def _with_players(counts: Sequence[int], among: int) -> str:
+    return f" with {listed(map(str, counts), 'or')} players" * (0 < len(counts) < among)
 
 
-def _leaning_edges(trials: Sequence[Trial]) -> dict[str, dict[str, Estimate]]:
-    return {bot.name: mean_edges(trials, bot.name) for bot in parts.leanings(trials[0].rules)}
+def _worst_place(
+    trials: Sequence[Trial], by_seat: bool = False, names_last: bool = True
+) -> Reading:
+    """Fair only if so at every player count. The figure is the share furthest from equal."""
+    shares = {t.players: t.equals.seats if by_seat else t.equals.positions for t in trials}
+    places = [(n, *place) for n in shares for place in enumerate(shares[n])]
+    count, place, share = max(places, key=lambda p: round(abs(p[2].mean - 1 / p[0]), 9))
+    words = {n: verdicts.fairness(shares[n], _BAR) for n in shares}
+    unfair = [n for n in words if words[n] == UNFAIR]
+    word = UNFAIR if unfair else UNRESOLVED if UNRESOLVED in words.values() else FAIR
+    answers = {UNFAIR: YES, FAIR: NO, UNRESOLVED: UNRESOLVED}
+    said, last = {f"unfair with {n} players": answers[words[n]] for n in words}, []
+    for n in unfair if names_last else ():
+        is_least = verdicts.all_above(cautious_difference(x, shares[n][-1]) for x in shares[n][:-1])
+        said[f"the last of {n} wins least"] = is_least
+        last += [n] * (is_least == YES)
+    way = f":{_with_players(last, len(unfair))} whoever moves last wins least" * bool(last)
+    verdict = _found(word, only=_with_players(unfair, len(words)), direction=way, statements=said)
+    return Reading(share, f"{ORDINALS[place]} of {count}:", verdict)
 
 
-def worst_results(trials: Sequence[Trial]) -> list[tuple[str, str, Estimate]]:
-    """Each one-idea strategy with its hardest field and its edge there, the best first."""
-    worst = [
-        (name, *min(by_field.items(), key=lambda item: item[1].mean))
-        for name, by_field in _leaning_edges(trials).items()
-    ]
-    return sorted(worst, key=lambda each: -each[2].mean)
-
-
-def beats_every_field_met(trials: Sequence[Trial]) -> bool:
-    """Whether some strategy surely does."""
-    rows = _leaning_edges(trials).values()
-    return any(all(edge.low > SHARE_TOLERANCE for edge in row.values()) for row in rows)
+def strategy_edges(trials: Sequence[Trial]) -> dict[str, dict[str, Estimate]]:
+    """By strategy and field, over the player counts. One strategy's intervals hold all at once."""
+    fields = sum(bot.suits(trials[0].rules) for bot in parts.ONE_IDEA)
+    found: dict[str, dict[str, list[Estimate]]] = {}
+    for trial in trials:
+        for duel in trial.duels_of(*parts.STRATEGIES):
+            row = found.setdefault(duel.one, {})
+            row.setdefault(duel.field, []).append(trial.edge(duel, fields))
+    return {one: {rest: average(row[rest]) for rest in row} for one, row in found.items()}
 
 
 def dominance(trials: Sequence[Trial]) -> Reading:
-    rows = _leaning_edges(trials).values()
-    all_fall_short = all(any(edge.high < SHARE_TOLERANCE for edge in row.values()) for row in rows)
-    word = YES if beats_every_field_met(trials) else NO if all_fall_short else UNRESOLVED
-    name, _, edge = worst_results(trials)[0]
-    return Reading(edge, f"{name}:", word)
+    rows = {one: row for one, row in strategy_edges(trials).items() if one != parts.ALL_ROUND.name}
+    said = {f"{one} dominates": verdicts.all_above(rows[one].values(), _BAR) for one in rows}
+    word = next(word for word in (YES, UNRESOLVED, NO) if word in said.values())
+    worst = {one: min(row.values(), key=lambda edge: edge.mean) for one, row in rows.items()}
+    best = max(worst, key=lambda one: worst[one].mean)
+    way = listed(one for one in rows if said[f"{one} dominates"] == YES)
+    return Reading(worst[best], f"{best}:", _found(word, direction=way, statements=said))
 
 
-def _comparing(unit: str, tolerance: float = SHARE_TOLERANCE) -> partial[Question]:
-    test = f"More if the gap is surely over {{}} {unit}; alike if it is surely under that."
-    return partial(Question, test=test, tolerance=tolerance)
+def _skill_pays(trials: Sequence[Trial]) -> Reading:
+    gains = [reading.figure for each in MEASURES if (reading := each.reading(trials))]
+    is_none = all(gain.high < _BAR for gain in gains)
+    word = YES if verdicts.all_above(gains, _BAR) == YES else NO if is_none else UNRESOLVED
+    return Reading(min(gains, key=lambda gain: gain.mean), verdict=_found(word))
 
 
-_FAIR_TEST = (
-    "Fair if every {place} is surely within {{}} wins in 100 of an equal share; "
-    "unfair if one is surely further off."
+def _skill(key: str, text: str, metric: str, part: BalancePart, bar: float = _BAR) -> Question:
+    one, rest = part.matchups[0]
+    reading = _averaged(lambda trial: trial.skill(part) if part in trial.duels else None)
+    played_by = f"one {one.policy} among {rest.policy or 'simple'} players"
+    return Question(key, text, metric, reading, tolerance=bar, played_by=played_by)
+
+
+MEASURES = (
+    _skill(
+        "skill_simple",
+        "Skill against simple players",
+        "extra wins in 100 for one expert among the best simple players",
+        parts.SIMPLE,
+    ),
+    _skill(
+        "skill_search",
+        "Skill in searching deeper",
+        "extra wins in 100 for twice the others' budget",
+        parts.SEARCH,
+    ),
+    _skill(
+        "skill_mistakes",
+        "Skill in avoiding mistakes",
+        "wins in 100 that an expert's mistakes cost it",
+        parts.MISTAKES,
+    ),
 )
-_in_turns = partial(_comparing("turns", TURN_TOLERANCE), style="count")
-
-SKILL = _comparing("wins in 100", SKILL_TOLERANCE)(
-    "skill",
-    "skill",
+_ALL_THREE = "the players of the three measures"
+SKILL_PAYS = Question(
+    "skill_pays",
     "Does skill pay?",
-    "extra wins in 100 for one expert among greedy players",
-    _averaged(lambda trial: trial.skill_edge),
+    "the smallest of the three measures",
+    _skill_pays,
     {
-        MORE: "{high} rewards skill more than {low} does{where}.",
-        ALIKE: "{low} and {high} reward skill about equally.",
+        YES: "Skill pays{where}, by all three of our measures.",
+        NO: "Skill pays little or nothing{where}, by all three of our measures.",
+        UNRESOLVED: "Our three measures do not all show that skill pays{where}.",
     },
-    style="gap",
-    played_by="one expert among greedy players",
+    played_by=_ALL_THREE,
+)
+SKILL_AGREED = Question(
+    "skill_agreed",
+    "Where does skill pay more?",
+    "what all three measures agree on",
+    lambda _: None,
+    {
+        MORE: "{high} rewards skill more than {low} does, by all three{figures}.",
+        ALIKE: "{low} and {high} reward skill about equally, by all three{figures}.",
+        UNRESOLVED: "The three do not all show that one rewards it clearly more{figures}.",
+    },
+    played_by=_ALL_THREE,
+    agreeing=MEASURES,
+)
+SKILL = _skill(
+    "skill",
+    "Does skill pay against greedy?",
+    "extra wins in 100 for one expert among greedy players",
+    parts.SKILL,
+    0.05,
 )
 POSITIONS = Question(
     "position_fairness",
-    "a fair turn order",
     "Is a single round fair?",
     "rounds won from the most lopsided place in the turn order",
-    _worst_place(lambda trial: trial.equals.positions),
+    _worst_place,
     {
         FAIR: "Within a round, the turn order is fair{where}.",
-        UNFAIR: "Within a round, the turn order is unfair{where}{last}.",
+        UNFAIR: "Within a round, the turn order is unfair{where}{direction}.",
+        UNRESOLVED: "Whether the turn order is fair{where} is too close to call.",
     },
-    _FAIR_TEST.format(place="place"),
+    style="share",
+)
+ORDER = replace(
+    POSITIONS,
+    key="order_matters",
+    text="Is a round fair, whichever place it favors?",
+    reading=partial(_worst_place, names_last=False),
 )
 SEATS = Question(
     "seat_fairness",
-    "fair seats",
     "Is a whole game fair?",
     "games won from the most lopsided seat",
-    _worst_place(lambda trial: trial.equals.seats),
-    {
-        FAIR: "Over a whole game the seats are fair{where}{rotation}.",
-        UNFAIR: "Over a whole game the seats are unfair{where}.",
-    },
-    _FAIR_TEST.format(place="seat"),
+    partial(_worst_place, by_seat=True, names_last=False),
+    {UNFAIR: "Over a whole game the seats are unfair{where}."},
+    style="share",
 )
-COMEBACKS = _comparing("games in 100")(
-    "comebacks",
+COLUMNS = Question(
+    "saving_columns",
+    "Does saving high columns matter?",
+    "wins in 100 lost by always taking the highest free column",
+    _either_way(lambda t: t.tactic_costs.get(parts.NO_SAVING.name), 0.01, "pays", "loses games"),
+    {
+        NO: "Saving high columns for later is worth about nothing to our bot heuristic{where}.",
+        YES: "For our bot heuristic, saving high columns for later {direction}{where}.",
+    },
+    0.01,
+    played_by="one heuristic that takes the highest free column, among plain ones",
+)
+SETS = Question(
+    "sets_on_offer",
+    "How many sets are on offer?",
+    "different legal sets a turn",
+    _averaged(lambda trial: trial.equals.sets_per_turn),
+    {MORE: "{high} offers more sets to pick from on a turn than {low}{figures}."},
+    1,
+    "count",
+)
+COMEBACKS = Question(
     "comebacks",
     "Are there comebacks?",
     "games in which the last round overturns the lead",
     _averaged(lambda trial: trial.equals.comebacks),
-    {
-        MORE: "{high} has more comebacks than {low}{where}.",
-        ALIKE: "Comebacks are about as common in {low} as in {high}.",
-    },
+    style="share",
 )
 MOMENTUM = Question(
     "momentum",
-    "snowballing",
     "Does a lead snowball or backfire?",
     "a leader's wins in 100, beyond what the points explain",
-    _momentum,
-    {YES: "A lead changes how the last round goes{where}."},
-    "Yes if, for the leader before the last round, the gap is surely over {} wins in 100 either "
-    "way; no if it is surely under that.",
-    style="gap",
+    _either_way(lambda t: next(reversed(t.equals.momentum), None), _BAR, "snowballs", "backfires"),
+    {YES: "A lead {direction}{where}."},
 )
 DOMINANCE = Question(
     "dominant_strategy",
-    "a dominant strategy",
     "Does one strategy dominate?",
     "extra wins in 100 for the best one, against its hardest rival",
     dominance,
-    {
-        YES: "One of the strategies that we tried beats all the others{where}.",
-        NO: "Of the strategies that push a single idea, none that we tried dominates{nowhere}.",
-    },
-    "Yes if one is surely more than {} wins in 100 above an equal share against every other "
-    "field; no if each surely falls short of that against some field.",
-    style="gap",
+    {YES: "Of the strategies that we tried, \u201c{direction}\u201d beats all others{where}."},
     played_by="heuristic, leaning one way, among copies that lean another",
 )
+_in_turns = partial(Question, tolerance=0.5, style="count")
 LENGTH = _in_turns(
-    "length",
     "length",
     "How many turns?",
     "turns a round, all players together",
@@ -230,117 +275,19 @@ LENGTH = _in_turns(
 )
 CHOICES = _in_turns(
     "choices",
-    "choices",
-    "How many choices?",
+    "How many turns offer any choice?",
     "turns a round with a choice of sets",
     _averaged(lambda trial: trial.equals.per_round["choices"]),
 )
-ANIMALS = _comparing("points in 100")(
+ANIMALS = Question(
     "animal_points",
-    "animal points",
     "What do animals score?",
     "share of all points",
     _averaged(lambda trial: trial.equals.sources["animals"]),
+    style="share",
 )
-QUESTIONS = (SKILL, POSITIONS, SEATS, COMEBACKS, MOMENTUM, DOMINANCE, LENGTH, CHOICES, ANIMALS)
-
-
-@dataclass(frozen=True, kw_only=True)
-class DesignerClaim(Claim):
-    topic: str
-    effect: Callable[[Trial, Trials], Estimate | None]  # None where the claim says nothing
-    seen: str  # a sentence on the effect, whose size stands for `{}`
-
-    def effects(self, trials: Trials) -> dict[str, list[Estimate]]:
-        """By player count, for each rule set that the claim concerns."""
-        return {
-            name: effects
-            for name, own in trials.items()
-            if (effects := [each for trial in own if (each := self.effect(trial, trials))])
-        }
-
-    def verdicts(self, trials: Trials) -> list[Verdict]:
-        means = {name: average(effects) for name, effects in self.effects(trials).items()}
-        return [Verdict(name, self.judge(x).verdict, estimate=x) for name, x in means.items()]
-
-
-_claim = partial(DesignerClaim, unit=" in 100", scale=100, digits=1)
-
-
-def _skill_gap(trial: Trial, trials: Trials) -> Estimate | None:
-    """Against the first rule set of Wuppertal, if there is one."""
-    if trial.rules["variant"] == HOLLANDICA:
-        for other in chain(*trials.values()):
-            if other.rules["variant"] == WUPPERTAL and other.players == trial.players:
-                return difference(trial.skill, other.skill)
-    return None
-
-
-def _tactic(key: str, statement: str, lacking: Bot, change: str, threshold: float) -> DesignerClaim:
-    ((param, value),) = lacking.params.items()
-    return _claim(
-        key,
-        statement,
-        f"One heuristic among others {change} ({param}: {value})",
-        "how far its wins fall below an equal share",
-        threshold,
-        is_tactic=True,
-        topic=lacking.name,
-        effect=lambda trial, _: trial.tactic_costs[lacking.name],
-        seen="For heuristic, it is worth {}.",
-    )
-
-
-DESIGNER_CLAIMS = (
-    _claim(
-        "hollandica_more_tactical",
-        "Hollandica is far more tactical than Wuppertal.",
-        f"{_EXPERT_PLAYS}, in each variant",
-        "its wins in Hollandica less those in Wuppertal",
-        0.10,
-        topic="Hollandica being more tactical",
-        effect=_skill_gap,
-        seen="Against greedy players, expert's edge is larger in Hollandica by {}.",
-    ),
-    _claim(
-        "wuppertal_rewards_skill",
-        "Wuppertal too rewards skill.",
-        _EXPERT_PLAYS,
-        "its wins beyond an equal share",
-        0.05,
-        topic="skill in Wuppertal",
-        effect=lambda trial, _: trial.skill_edge if trial.rules["variant"] == WUPPERTAL else None,
-        seen="Against greedy players, expert's edge over an equal share is {}.",
-    ),
-    _claim(
-        "some_luck",
-        "Both variants have some luck.",
-        _EXPERT_PLAYS,
-        "the games that it still loses",
-        0.05,
-        topic="some luck",
-        effect=lambda trial, _: trial.skill.complement(),
-        seen="Against one expert, the greedy players between them still get {}.",
-    ),
-    _tactic(
-        "rerolls_are_key",
-        "Choosing which dice to re-roll is a key skill.",
-        parts.NO_REROLL,
-        "keeps its best set and re-rolls other dice at random",
-        0.03,
-    ),
-    _tactic(
-        "animal_denial_pays",
-        "Denying an opponent an animal pays.",
-        parts.NO_ANIMAL_DENIAL,
-        "pays no heed to the animals that opponents want",
-        0.01,
-    ),
-    _tactic(
-        "animal_set_matters",
-        "The fight for the Best Animal Set matters.",
-        parts.NO_ANIMALS,
-        "sees no value in animals",
-        0.03,
-    ),
+HEADLINE = (SKILL_PAYS, SKILL_AGREED, COLUMNS, SETS, DOMINANCE, MOMENTUM, SEATS, POSITIONS)
+QUESTIONS = (
+    *(SKILL_PAYS, SKILL_AGREED, *MEASURES, SKILL, POSITIONS, ORDER, SEATS, COLUMNS, DOMINANCE),
+    *(COMEBACKS, MOMENTUM, SETS, CHOICES, LENGTH, ANIMALS),
 )

@@ -22,15 +22,10 @@ class RuleSet:
     def rules(self, players: int) -> Rules:
         return {"rounds": players * self.rounds_each} | self.options
 
-    def assumed(self, players: int) -> dict[str, str]:
-        """The value of each option that is a guess."""
-        return {
-            note.option: note.value
-            if note.option != "rounds" or "rounds" in self.options
-            else "one for each player"
-            for note in rule_notes(self.rules(players))
-            if note.option and note.standing == "assumed"
-        }
+    def assumed(self, players: int) -> list[str]:
+        """The options that are guesses."""
+        notes = rule_notes(self.rules(players))
+        return [note.option for note in notes if note.option and note.standing == "assumed"]
 
 
 class Scope:
@@ -40,6 +35,10 @@ class Scope:
         found = _distinct_rules(experiment)
         self.rule_sets = _named(found[:MAX_RULE_SETS])
         self.rule_sets_left_out = len(found[MAX_RULE_SETS:])
+        # The options that the experiment varies, or moves from their defaults, are no guesses.
+        usual = {option.name: option.default for option in experiment.game.options}
+        self.settled = {key.split(".")[1] for key in experiment.varied_keys if key[:6] == "rules."}
+        self.settled |= {k for rules, _ in found for k, v in rules.items() if v != usual[k]}
         self.counts = sorted({len(cell.table.seats) for cell in experiment.cells})
         # Guests are the policies that are not simply a built-in one with its defaults.
         game = experiment.game

@@ -1,344 +1,222 @@
-"""The sections on what was found: among equal players first, and then among unequal ones."""
+"""The sections of the report: what was found, and last how."""
 
+import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 
 from rollsim.analysis.claims import VERDICT_KEY
-from rollsim.games.bears.rules.options import has_target
-from rollsim.games.bears.study import parts, questions, verdicts
-from rollsim.games.bears.study.answer import NO_FIGURE, in_short
-from rollsim.games.bears.study.equals import EqualGames
-from rollsim.games.bears.study.measurements import Measurements
-from rollsim.games.bears.study.questions import DESIGNER_CLAIMS, ORDINALS, Question
+from rollsim.games.bears.rules.options import starts_evenly
+from rollsim.games.bears.study import answer, parts, questions
+from rollsim.games.bears.study.answer import NO_FIGURE
+from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
+from rollsim.games.bears.study.equals import comebacks_by_chance
+from rollsim.games.bears.study.measurements import LINES, Measurements
+from rollsim.games.bears.study.questions import ORDINALS, Question
 from rollsim.games.bears.study.trials import Trial
-from rollsim.games.bears.study.verdicts import where, with_players
-from rollsim.games.bears.watcher import SOURCES
-from rollsim.report.charts import Bars, Grid, Intervals, Series, series_of
-from rollsim.report.content import Blocks, Bullets, Figure, Listing, Paragraph
-from rollsim.stats.intervals import UNKNOWN, ZERO, Estimate, average, difference, leaders
+from rollsim.inputs.options import plain, shown
+from rollsim.report.charts import Bars, Grid, Intervals, series_of
+from rollsim.report.content import Blocks, Bullets, Code, Figure, Listing, Paragraph
+from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.text.words import listed
 
-Cells = dict[str, Callable[[EqualGames], str]]  # by column
-
-ERROR_BARS = "Thin lines show the margin of error."
-_MOST_ROUNDS_SHOWN = 4
+Figures = Callable[[Trial], dict[str, Estimate]]
 
 
-def _who_played(measured: Measurements) -> str:
-    games = min(trial.equals.games for _, trial in measured.by_count)
-    return f"Played by heuristic in every seat, {games:,} games for each rule set and player count."
-
-
-def _by_place(measured: Measurements, question: Question, place: str, unit: str) -> Blocks:
-    """The shares of each seat, or of each place in the turn order."""
-    most, panels, rows = max(measured.counts), [], []
+def _dots(measured: Measurements, name: str, caption: str, unit: str, of: Figures) -> Figure:
+    """A panel for each player count, in wins per 100 games."""
+    panels = []
     for players in measured.counts:
-        series, title = [], f"{players} players"
-        for name, trial in measured.at(players).items():
-            shares = trial.equals.seats if question is questions.SEATS else trial.equals.positions
-            series.append(series_of(name, shares))
-            cells = [f"{each.mean:.1%}" for each in shares] + [""] * (most - players)
-            margin = f"± {max(each.reach for each in shares):.1%}"
-            word = verdicts.fairness(shares, question.tolerance)
-            tied = [ORDINALS[place] for place in leaders(shares)]
-            best = listed(tied, "or") if len(tied) < players else "none clearly"
-            rows.append([str(players), name, *cells, margin, best, word])
-        panels.append(Bars(list(ORDINALS[:players]), series, place, unit, title, True, 1 / players))
-    caption = f"The dashed line is an equal share. {ERROR_BARS} {_who_played(measured)}"
-    yield Figure(f"balance-{question.key}".replace("_", "-"), caption, panels, len(panels))
-    columns = ["Players", "Rules", *ORDINALS[:most], "Margin of error", "Best", "Verdict"]
-    yield Listing(columns, rows, question.test_text)
+        found = {name: of(trial) for name, trial in measured.by_count if trial.players == players}
+        rows = list({row: 0 for own in found.values() for row in own})
+        series = [
+            series_of(label, [own.get(row, UNKNOWN).scaled(100) for row in rows])
+            for label, own in found.items()
+        ]
+        panels.append(Intervals(rows, series, unit, f"{players} players", reference=0))
+    return Figure(f"balance-{name}", f"{caption} Bars are 95% intervals.", panels, is_narrow=True)
 
 
-def _where(measured: Measurements, holds: Callable[[Trial], bool]) -> str | None:
-    """Such as ' in Wuppertal with 3 players'. None if it holds nowhere."""
-    matching = [
-        verdicts.Verdict(name, "", only="" if counts == measured.counts else with_players(counts))
-        for name, own in measured.trials.items()
-        if (counts := [trial.players for trial in own if holds(trial)])
-    ]
-    places = [place for _, place in verdicts.grouped(matching, measured.names)]
-    return ", and".join(places) if places else None
+def _by_trial(
+    measured: Measurements, columns: list[str], cells: Callable[[Trial], Iterable[str]], note: str
+) -> Listing:
+    rows = [[str(trial.players), name, *cells(trial)] for name, trial in measured.by_count]
+    return Listing(["Players", "Rules", *columns], rows, note)
 
 
-def _rotates(trial: Trial) -> bool:
-    return "next_start" not in trial.rules
-
-
-def _rotation(measured: Measurements) -> str:
-    def is_uneven(trial: Trial) -> bool:
-        return _rotates(trial) and not (trial.rotation_is_even or has_target(trial.rules))
-
-    rotating = _where(measured, _rotates)
-    if all(_rotates(trial) for _, trial in measured.by_count):
-        rotating = ""
-    unforced = ", so nothing forces equal chances there."
-    sentences = {
-        "We assume that each round is started by the next player{}.": rotating,
-        "Every seat then has every place in the order equally often{}. "
-        "For players who treat all rounds alike, that forces equal chances, however lopsided "
-        "one round is: a fair result comes from the assumption, not from the variant.": _where(
-            measured, lambda trial: trial.rotation_is_even
-        ),
-        "The rounds do not divide evenly among the players{}" + unforced: _where(
-            measured, is_uneven
-        ),
-        "The start does not simply move on (next_start){}" + unforced: _where(
-            measured, lambda trial: not _rotates(trial)
-        ),
-        "The number of rounds varies (target_score){}" + unforced: _where(
-            measured, lambda trial: has_target(trial.rules)
-        ),
+def _edges(*wanted: parts.BalancePart) -> Figures:
+    # One of the experiment's own policies may have a bot's name.
+    return lambda trial: {
+        f"{'your ' * (part == parts.GUESTS)}{duel.one} among {duel.field}": trial.edge(duel)
+        for part in wanted
+        for duel in trial.duels_of(part)
     }
-    return " ".join(text.format(place) for text, place in sentences.items() if place is not None)
 
 
-def seats_and_order(measured: Measurements) -> Blocks:
-    yield from in_short(measured, questions.POSITIONS, questions.SEATS)
+def cures(measured: Measurements) -> Blocks:
     yield Paragraph(
-        "When equally good players meet, each should win equally often. First, one round at a "
-        "time: how often does the player who moves first, second and so on score the most in that "
-        "round?"
+        "Among equally good players, each place in the turn order should win an equal share of "
+        "the rounds. A cure adds a few points to the round's score of some places. We chose the "
+        "smallest that does it, and then checked it on other dice. It is fitted to heuristic "
+        "under these rules: other players or rules may need another."
     )
-    yield from _by_place(measured, questions.POSITIONS, "place in the round", "rounds won")
-    yield Paragraph(f"Now the whole game, by seat. {_rotation(measured)}")
-    yield from _by_place(measured, questions.SEATS, "seat", "games won")
-
-
-def _rounds_shown(rounds: int) -> range:
-    """Some of the rounds before the last, from 0. The last but one is always among them."""
-    return range(rounds - 2, -1, -max(math.ceil((rounds - 1) / _MOST_ROUNDS_SHOWN), 1))[::-1]
-
-
-def _leader_chart(measured: Measurements, players: int) -> Bars:
-    wins = {name: trial.equals.leader_wins for name, trial in measured.at(players).items()}
-    shown = _rounds_shown(max(map(len, wins.values())) + 1)
-    bars = [
-        series_of(name, [own[index] if index < len(own) else UNKNOWN for index in shown])
-        for name, own in wins.items()
-        if own
-    ]
-    rounds, title = [str(index + 1) for index in shown], f"{players} players"
-    return Bars(rounds, bars, "leader after round", "games won", title, True, 1 / players)
-
-
-def _shuffles(measured: Measurements) -> Listing:
-    rows = []
-    for name, trial in measured.by_count:
-        equals = trial.equals
-        for index in _rounds_shown(len(equals.leader_wins) + 1):
-            real, shuffled = equals.leader_wins[index], equals.shuffled_leader_wins[index]
-            moment = f"round {index + 1} of {equals.rounds}"
-            gap = equals.momentum[index].scaled(100).text(1)
-            rows.append([str(trial.players), name, moment, real.percent(), shuffled.percent(), gap])
-    columns = ["Players", "Rules", "Leader after", "Goes on to win", "If shuffled", "Gap in 100"]
-    return Listing(columns, rows, f"{questions.MOMENTUM.text} {questions.MOMENTUM.test_text}")
-
-
-def _by_trial(measured: Measurements, cells: Cells, caption: str) -> Listing:
-    rows = [
-        [str(trial.players), name, *(cell(trial.equals) for cell in cells.values())]
-        for name, trial in measured.by_count
-    ]
-    return Listing(["Players", "Rules", *cells], rows, f"{caption} {_who_played(measured)}")
-
-
-def tension(measured: Measurements) -> Blocks:
-    yield from in_short(measured, questions.COMEBACKS)
-    trials = [trial for _, trial in measured.by_count]
-    targeted = _where(measured, lambda trial: has_target(trial.rules))
-    if counts := {trial.players: 0 for _, trial in measured.by_count if trial.equals.leader_wins}:
-        yield Paragraph("How often does the player who leads after a round go on to win the game?")
-        caption = (
-            "The lower the bars, the more open the game still is. At the dashed line, leading "
-            f"would count for nothing. {_who_played(measured)}"
-        )
-        panels = [_leader_chart(measured, players) for players in counts]
-        yield Figure("balance-leader", caption, panels, len(panels))
-        by_score = any(t.rules.get("next_start") in ("loser", "winner") for t in trials)
-        cause = "who gets to start a round (next_start), or from " if by_score else ""
-        yield Paragraph(
-            "Leaders often win simply because they keep their points. To see whether a lead does "
-            "more than that, we also made up games from the same rounds, each round taken from a "
-            "different game. If real leaders win more often than made-up ones, a lead snowballs; "
-            "if less often, it backfires. We assume that boards are emptied between rounds, so a "
-            f"gap could come only from {cause}players who change their play with the score, as "
-            "people may."
-        )
-        yield _shuffles(measured)
-    elif not all(has_target(trial.rules) for trial in trials):
-        yield Paragraph("A game of one round has no leader between rounds to follow.")
-    if targeted is not None:
-        yield Paragraph(
-            f"Games end at a target score{targeted}, and so differ in length. There we do not "
-            "follow the leader round by round, and count comebacks among the games of two or more "
-            "rounds."
-        )
-    cells: Cells = {
-        "Comebacks": lambda equals: equals.comebacks.percent() if equals.comebacks else NO_FIGURE,
-        "Lead changes a game": lambda equals: equals.lead_changes.text(2),
-        "Winning margin": lambda equals: equals.margin.percent(),
-        "Tied games": lambda equals: equals.ties.percent(),
-    }
-    caption = (
-        "In a comeback, the last round overturns the lead. Lead changes are counted between "
-        "rounds. The margin is the lead over the runner-up as a share of the winner's score, "
-        "since the variants' points are not worth the same."
-    )
-    yield _by_trial(measured, cells, caption)
-
-
-def length_and_points(measured: Measurements) -> Blocks:
-    def about(figure: Callable[[EqualGames], Estimate]) -> str:
-        means = {n: average([figure(t.equals) for t in own]) for n, own in measured.trials.items()}
-        return listed(f"{each.mean:.1f} in {name}" for name, each in means.items())
-
-    turns, sets = about(lambda c: c.per_round["turns"]), about(lambda c: c.sets_per_turn)
-    yield Paragraph(
-        f"In short: The number of turns in a round averages {turns}. The number of sets to pick "
-        f"from on a turn averages {sets}."
-    )
-    cells: Cells = {
-        "Turns a round": lambda equals: equals.per_round["turns"].text(2),
-        "With a choice of sets": lambda equals: equals.per_round["choices"].text(2),
-        "With a re-roll to choose": lambda equals: equals.per_round["rerolls"].text(2),
-        "Sets on offer a turn": lambda equals: equals.sets_per_turn.text(1),
-    }
-    caption = (
-        "Turns are those of all players together. A turn has a choice if two or more different "
-        "sets are legal, whether or not the choice is hard; passing counts as one if it is free."
-    )
-    yield _by_trial(measured, cells, caption)
-    trials = {f"{n}, {t.players} players": t for n, own in measured.trials.items() for t in own}
-    found = [trial.equals.sources for trial in trials.values()]
-    used = [source for source in SOURCES if any(source in each for each in found)]
-    series = [Series(source, [each.get(source, ZERO).mean for each in found]) for source in used]
-    chart = Bars(list(trials), series, "", "share of all points", percent=True, stacked=True)
-    yield Figure("balance-points", f"Where the points come from. {_who_played(measured)}", [chart])
+    rows, panels = [], []
+    for cure in measured.cures:
+        players = len(cure.bonus)
+        before = measured.trials[cure.rule_set][measured.counts.index(players)].equals.positions
+        series = [series_of("as given", before), series_of("with the cure", cure.shares)]
+        places = [f"{ORDINALS[n]}\n+{points}" for n, points in enumerate(cure.bonus)]
+        panels.append(Bars(places, series, "", "rounds won", cure.title, True, 1 / players))
+        rows.append([cure.title, shown(list(cure.bonus)), cure.distance.percent(), cure.verdict])
+    caption = "Fair if, on other dice, every place is surely within 2 in 100 of an equal share."
+    yield Listing(["Rules", "Bonus by place", "Farthest from equal", "Verdict"], rows, caption)
+    caption = "Under each place is its bonus. The dashed line is an equal share."
+    yield Figure("balance-position-fairness", caption, panels, is_narrow=True)
+    last = measured.cures[-1]
+    yield Paragraph("To try the last, paste this into an experiment. findings.json has them all.")
+    rules = (f"  {name}: {json.dumps(value)}" for name, value in plain(last.rules).items())
+    yield Code("\n".join([f"players: {len(last.bonus)}", "rules:", *rules]))
 
 
 def skill(measured: Measurements) -> Blocks:
-    yield from in_short(measured, questions.SKILL)
     yield Paragraph(
-        "One stronger player sits down with weaker ones, taking each seat in turn. In a game of "
-        "pure luck it would win an equal share; the further above that it gets, the more skill "
-        "counts. From weakest to strongest, the players are:"
+        "A gap between two bots also reflects how well each suits a variant, so we measure skill "
+        "in three ways, and state only what they agree on. From weak to strong, greedy takes the "
+        "most points on offer, heuristic also minds its rivals, and expert plays ahead. "
+        "One player differs from the rest of "
+        "the table, and takes each seat in turn. With luck alone it would win an equal share."
     )
-    cast = [parts.RANDOM, parts.GREEDY, parts.HEURISTIC, parts.EXPERT]
-    guests = listed(guest.name for guest in measured.scope.guests)
-    own = [f"{guests}: from this experiment's own list of policies"] if guests else []
-    yield Bullets([f"{bot.name}: {bot.about}" for bot in cast] + own)
-    panels, rows = [], []
-    for players in measured.counts:
-        ladders = [trial.ladder for trial in measured.at(players).values()]
-        labels = list(ladders[0])
-        wins = [[duel.wins() for duel in ladder.values()] for ladder in ladders]
-        series, title = list(map(series_of, measured.names, wins)), f"{players} players"
-        panels.append(Intervals(labels, series, "games won", title, True, 1 / players))
-        for label, duel, *shares in zip(labels, ladders[0].values(), *wins, strict=True):
-            games = f"{duel.moments.games:,}"
-            rows.append([str(players), label, *(each.percent() for each in shares), games])
+    yield answer.table(measured, [*questions.MEASURES, questions.SKILL_AGREED])
+    caption = f"Expert has budget {parts.SKILL_BUDGET}, and a mistake is a random move. Search "
+    caption += "knows only the rules, and its budget is the decisions that it imagines."
+    yield _dots(measured, "skill", caption, "extra wins in 100", _edges(*parts.MEASURES))
+    note = (
+        "A simple player takes the set that is worth most just now, and re-rolls dice outside its "
+        "best set. We tried several ways to count that worth among greedy players, and the best "
+        "then met expert on other dice. A better one may exist."
+    )
+    yield _by_trial(measured, ["The best simple player"], lambda t: [t.simple.about], note)
     caption = (
-        f"The dashed line is an equal share. {ERROR_BARS} Expert may think equally hard under "
-        f"every rule set (budget {parts.LADDER_BUDGET})."
+        "Other bots, which do not count toward the verdict: greedy suits some rules better than "
+        f"others. Expert has budget {parts.LADDER_BUDGET:,} here."
     )
-    yield Figure("balance-skill", caption, panels)
-    if len(measured.names) == 2:
+    yield _dots(measured, "ladder", caption, "extra wins in 100", _edges(*parts.LADDER))
+
+
+def tactics(measured: Measurements) -> Blocks:
+    if questions.COLUMNS.key in measured.verdicts:
         yield Paragraph(
-            "The verdict rests on expert among greedy players. How far the two differ depends on "
-            "who meets whom. Averaged over the player counts:"
+            "Hollandica lets a player keep its high columns for colors that it hopes to collect. "
+            "We set one heuristic that always takes the highest free column among others that save."
         )
-        yield Bullets([_rung_gap(measured, rung) for rung in labels])
-    yield Listing(
-        ["Players", "Who plays", *measured.names, "Games each"],
-        rows,
-        "Games won by the one stronger player. A row measures the gap between two bots, so it also "
-        "reflects how well each suits a variant.",
-    )
-
-
-def _rung_gap(measured: Measurements, rung: str) -> str:
-    """How two rule sets differ on it, since the verdict rests on one rung only."""
-    pair = measured.trials.values()
-    first, second = (average([t.ladder[rung].wins() for t in own]) for own in pair)
-    gap = difference(second, first)
-    size = gap.scaled(100 * gap.sign).text(1)
-    seen = f"wins {size} more games in 100 in {measured.names[gap.sign > 0]}"
-    return f"{rung}: {seen if gap.sign else 'no clear difference'}"
-
-
-def _strategy_grid(name: str, trials: Sequence[Trial]) -> Grid:
-    names = [bot.name for bot in (*parts.leanings(trials[0].rules), parts.ALL_ROUND)]
-    edges = [list(map(questions.mean_edges(trials, one).get, names)) for one in names]
-    values = [[100 * x.mean if x and x.sign else math.nan for x in row] for row in edges]
-    texts = [[f"{100 * edge.mean:+z.0f}" if edge else "" for edge in row] for row in edges]
-    unit = "wins in 100 games beyond an equal share"
-    return Grid(names, names, values, texts, "one player", "all the others", unit, name)
-
-
-def strategies(measured: Measurements) -> Blocks:
-    yield from in_short(measured, questions.DOMINANCE)
-    yield Paragraph(
-        "Each strategy is our bot heuristic with one idea pushed hard. One player follows one "
-        "strategy, and the rest of the table, the field, follows another. One idea that beat every "
-        "field would make the game dull. Only these were tested, so a better one may exist:"
-    )
-    trials = [trial for _, trial in measured.by_count]
-    cast = {bot.name: bot for trial in trials for bot in parts.leanings(trial.rules)}
-    yield Bullets([f"{bot.name}: {bot.about}" for bot in (*cast.values(), parts.ALL_ROUND)])
-    games = min(duel.moments.games for t in trials for _, duel in t.duels_of(*parts.STRATEGIES))
-    yield Figure(
-        "balance-strategies",
-        "The one player's extra wins in 100 games, averaged over the player counts. Read along a "
-        "row: a dominant strategy is well above zero all the way. Grey boxes cannot be told from "
-        f"zero. Played by heuristic, {games:,} or more games at each table.",
-        [_strategy_grid(name, own) for name, own in measured.trials.items()],
-    )
-    rows, ahead = [], []
+        yield answer.table(measured, [questions.COLUMNS])
+    caption = "What each tactic is worth. Heuristic plays every seat, and one player gives it up."
+    yield _dots(measured, "tactics", caption, "wins in 100 lost", lambda t: t.tactic_costs)
+    yield Paragraph("Does one idea, pushed hard, beat every other? Only these were tested:")
+    grids, used = [], set()
     for name, own in measured.trials.items():
-        (best, rival, edge), *others = questions.worst_results(own)
-        close = listed(other for other, _, worst in others if not worst.high < edge.low) or "none"
-        word = questions.dominance(own).word
-        rows.append([name, best, rival, edge.scaled(100).text(1), close, word])
-        if all(edge.sign > 0 for edge in questions.mean_edges(own, parts.ALL_ROUND.name).values()):
-            ahead.append(name)
-    if ahead:
-        place = where(ahead, measured.names)
-        yield Paragraph(f"All-round play beats every one-idea strategy{place}.")
-    columns = ["Rules", "Best one-idea strategy", "Its hardest field", "Extra wins in 100 there"]
-    caption = f"Averages over the player counts. {questions.DOMINANCE.test_text}"
-    yield Listing([*columns, "Others about as good", "Dominant?"], rows, caption)
-
-
-def designers_claims(measured: Measurements) -> Blocks:
-    yield Paragraph(
-        "The designer's description makes these claims, given here in our words. We test a tactic "
-        "by switching it off for one player and counting the wins that this costs."
-    )
+        cast = [bot for bot in (*parts.ONE_IDEA, parts.ALL_ROUND) if bot.suits(own[0].rules)]
+        names, found = [bot.name for bot in cast], questions.strategy_edges(own)
+        edges = [list(map(found[one].get, names)) for one in names]
+        values = [[100 * x.mean if x and x.sign else math.nan for x in row] for row in edges]
+        texts = [[f"{100 * edge.mean:+z.0f}" if edge else "" for edge in row] for row in edges]
+        letters = list("ABCDE"[: len(names)])
+        rows = list(map("{} ({})".format, names, letters))
+        grids.append(Grid(rows, letters, values, texts, "one", "among", "extra wins in 100", name))
+        used |= {f"{bot.name}: {bot.about}" for bot in cast}
+    yield Bullets(sorted(used))
     caption = (
-        "What each tactic is worth: further right is more. Heuristic plays every seat, and one "
-        f"player gives the tactic up. {ERROR_BARS}"
+        "One player follows the row's strategy, and all others the column's. A dominant one is "
+        "well above zero along its whole row. Grey boxes cannot be told from zero."
     )
-    tactics = list({name: 0 for _, trial in measured.by_count for name in trial.tactic_costs})
-    unit, panels = "wins lost in 100 games without the tactic", []
-    for players in measured.counts:
-        series = [
-            series_of(name, [trial.tactic_costs.get(each, UNKNOWN).scaled(100) for each in tactics])
-            for name, trial in measured.at(players).items()
-        ]
-        panels.append(Intervals(tactics, series, unit, f"{players} players", reference=0))
-    yield Figure("balance-tactics", caption, panels)
-    tests, rows = [], []
-    heads = [f"{n} players" for n in measured.counts] + ["Average"] * (len(measured.counts) > 1)
-    for claim in DESIGNER_CLAIMS:
-        effects = claim.effects(measured.trials)
-        tests.append([claim.statement, claim.intervention, claim.metric, claim.threshold_text])
-        for index, verdict in enumerate(claim.verdicts(measured.trials)):
-            figures = [*effects[verdict.rule_set], verdict.estimate or UNKNOWN][: len(heads)]
-            cells = [each.scaled(100).text(1) for each in figures]
-            rows.append(["" if index else claim.statement, verdict.rule_set, *cells, verdict.word])
-    yield Listing(["Claim", "What we changed", "What we measured", "Needed"], tests)
-    judged = "The verdict is on the average over the player counts."
-    caption = f"What was measured, in games out of 100. {judged}"
-    yield Listing(["Claim", "Rules", *heads, "Verdict"], rows, caption)
+    yield Figure("balance-strategies", caption, grids, is_narrow=True)
+
+
+def _comebacks(trial: Trial) -> list[str]:
+    equals = trial.equals
+    cells = [equals.comebacks.percent() if equals.comebacks else NO_FIGURE, NO_FIGURE, NO_FIGURE]
+    if equals.shuffled_leader_wins:
+        cells[1] = equals.shuffled_leader_wins[-1].complement().percent()
+        cells[2] = f"{comebacks_by_chance(trial.players, trial.rules['rounds']):.0%}"
+    return cells
+
+
+def forced(measured: Measurements) -> Blocks:
+    if all(starts_evenly(trial.rules, trial.players) for _, trial in measured.by_count):
+        yield Paragraph(
+            "We assume that players take turns to start, for equally many rounds each. Among "
+            "players who treat all rounds alike that forces fair seats, however unfair a round is."
+        )
+    yield Paragraph(
+        "We assume that boards are emptied between rounds, and heuristic ignores the score. So a "
+        "lead can snowball only through who starts a round (next_start), and any rounds that are "
+        "independent give comebacks. Only a gap from the two baselines says something of the game."
+    )
+    note = (
+        "In a comeback, the last round overturns the lead. Shuffled games take each round from a "
+        "different real game. With no game, every score is drawn from one bell curve. The "
+        "baselines need a fixed number of rounds, and at least two."
+    )
+    yield _by_trial(measured, ["Comebacks", "If shuffled", "With no game"], _comebacks, note)
+
+
+def every_verdict(measured: Measurements) -> Blocks:
+    caption = (
+        f"Figures are averages over {listed(map(str, measured.counts))} players; the two on "
+        "fairness show the worst case. Extra wins are those beyond an equal share. "
+        "\u201cAlike\u201d means that any gap is too small to matter."
+    )
+    yield answer.table(measured, questions.QUESTIONS, caption)
+
+
+def other_rules(measured: Measurements) -> Blocks:
+    books = measured.books
+    yield Paragraph(
+        "The rule book is not public. We played the study again, on fewer games, with one guess "
+        f"changed at a time, and under {len(books)} whole rule books. A verdict holds if its whole "
+        "sentence, figures aside, is true again in every rule set. For one change that must be "
+        "sure. For the books, \u201cholds\u201d takes each figure as it came out, so noise can "
+        "tip a close verdict either way; the last two columns count only what is beyond noise."
+    )
+    rows = []
+    for line in (each for each in LINES if each.key in measured.marks):
+        count, shares = measured.book_counts.get(line.key), [NO_FIGURE] * 3
+        if count:
+            shares = [f"{each / count.books:.0%}" for each in count[1:]]
+        title = line.text if isinstance(line, Question) else f"\u201c{line.statement}\u201d"
+        tested = str(count.books) if count else NO_FIGURE
+        rows.append([title, measured.marks[line.key].text, tested, *shares])
+    caption = (
+        "Books in which a question does not arise are left out. Another draw of books could move "
+        f"a share by up to about {100 / max(len(books), 1) ** 0.5:.0f} points."
+    )
+    columns = ["Verdict on", "One guess changed", "Books", "Holds", "Surely holds", "Surely fails"]
+    yield Listing(columns, rows, caption)
+    drawn: dict[str, set[str]] = {}
+    for option, value in (item for book in books for item in book.options.items()):
+        values = list(value.values()) if isinstance(value, dict) else value
+        drawn.setdefault(option, set()).add(shown(values))
+    caption = (
+        "A book takes, for each option, our guess or one of these, each about equally often. So "
+        "a share tells how widely a verdict holds, not how likely it is to hold for the real box. "
+        "Options that the experiment changes or varies are not drawn."
+    )
+    rows = [[option, "; ".join(sorted(drawn[option]))] for option in sorted(drawn)]
+    yield Listing(["Option", "Other values drawn"], rows, caption)
+
+
+def method(measured: Measurements) -> Blocks:
+    rows = [
+        [each.text, each.played_by, f"{each.tolerance * (1 if each.style == 'count' else 100):g}"]
+        for each in questions.QUESTIONS
+    ]
+    caption = (
+        "A verdict needs a whole 95% interval beyond the threshold, or within it: for a gap "
+        "between rule sets, or from an equal share. Intervals cover only the luck of the dice. "
+        "Each table has dice of its own, and those of several seats or fields hold all at once."
+    )
+    yield Listing(["Question", "Who played", "Threshold"], rows, caption)
+    rows = [
+        [x.statement, x.intervention, x.metric, f"{100 * x.threshold:g}"] for x in DESIGNER_CLAIMS
+    ]
+    yield Listing(["Claim", "What we changed", "What we measured", "Needed in 100"], rows)
     yield VERDICT_KEY

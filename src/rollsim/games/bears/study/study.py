@@ -3,11 +3,14 @@
 from typing import Any
 
 from rollsim.experiment.model import Experiment
-from rollsim.games.bears.study import answer, method_sections, parts, questions, sections
-from rollsim.games.bears.study.measurements import Judged, Measurements
+from rollsim.games.bears.rules.options import starts_evenly
+from rollsim.games.bears.study import answer, parts, questions, sections
+from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
+from rollsim.games.bears.study.equals import comebacks_by_chance
+from rollsim.games.bears.study.measurements import Measurements
 from rollsim.games.bears.study.scope import Scope
 from rollsim.games.bears.study.trials import Trial, TrialSchedule
-from rollsim.games.bears.study.verdicts import fairness, overall
+from rollsim.games.bears.study.verdicts import SHARE_TOLERANCE, fairness, overall
 from rollsim.inputs.options import plain
 from rollsim.report.content import Chapter, Section
 from rollsim.runner.stages import Runner
@@ -16,15 +19,18 @@ from rollsim.text.words import listed
 Data = dict[str, Any]  # in which shares are fractions of 1
 
 _SECTIONS = {
-    "Skill against luck": sections.skill,
-    "Is it fair?": sections.seats_and_order,
-    "Does it stay tense?": sections.tension,
-    "Is there one best strategy?": sections.strategies,
-    "Length, choices and points": sections.length_and_points,
-    "The designer's claims": sections.designers_claims,
-    "What if an assumed rule is wrong?": method_sections.other_rules,
-    "How the verdicts were reached": method_sections.method,
+    "A cure for the turn order": sections.cures,
+    "Skill, measured three ways": sections.skill,
+    "Which tactics pay?": sections.tactics,
+    "What the assumptions force": sections.forced,
+    "Every question and its verdict": sections.every_verdict,
+    "What if the assumed rules are wrong?": sections.other_rules,
+    "How the verdicts were reached": sections.method,
 }
+_AS_MEASURED = (
+    *("rounds", "games", "leader_wins", "shuffled_leader_wins", "lead_changes", "margin", "ties"),
+    *("per_round", "sets_per_turn"),
+)
 
 
 def prepare(experiment: Experiment) -> None:
@@ -38,7 +44,7 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
     return Chapter(
         schedule.study,
         " against ".join(names) if len(names) == 2 else f"The balance of {listed(names)}",
-        [answer.claim_finding(measured, each) for each in questions.DESIGNER_CLAIMS],
+        [answer.claim_finding(measured, each) for each in DESIGNER_CLAIMS],
         [Section(title, list(blocks(measured))) for title, blocks in _SECTIONS.items()],
         list(answer.lead(measured)),
         _findings_data(measured),
@@ -47,34 +53,41 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
 
 def _findings_data(measured: Measurements) -> Data:
     scope, first, claims = measured.scope, measured.counts[0], {}
-    for claim in questions.DESIGNER_CLAIMS:
-        verdict = overall(claim.verdicts(measured.trials))
-        claims[claim.key] = claim.as_data() | {"verdict": verdict} | _judged(measured, claim)
+    for claim in DESIGNER_CLAIMS:
+        verdict = overall(measured.verdicts.get(claim.key, []))
+        claims[claim.key] = claim.as_data() | {"verdict": verdict} | _judged(measured, claim.key)
     return {
         "answer": answer.opening(measured),
         "rule_sets": [
-            {"name": each.name, "rules": plain(each.options), "assumed": list(each.assumed(first))}
+            {"name": each.name, "rules": plain(each.options), "assumed": each.assumed(first)}
             for each in scope.rule_sets
         ],
         "rule_sets_left_out": scope.rule_sets_left_out,
         "players": scope.counts,
         "table": {each.key: _line(measured, each) for each in questions.QUESTIONS},
         "claims": claims,
+        "cures": [
+            {"rule_set": each.rule_set, "players": len(each.bonus), "rules": plain(each.rules)}
+            | {"position_wins": each.shares, "distance": each.distance, "verdict": each.verdict}
+            for each in measured.cures
+        ],
+        "rule_books": [plain(book.options) for book in measured.books],
         "measurements": [_trial(name, trial) for name, trial in measured.by_count],
         "multiples": {part.key: part.multiple for part in parts.PARTS},
     }
 
 
-def _judged(measured: Measurements, line: Judged) -> Data:
+def _judged(measured: Measurements, key: str) -> Data:
     verdicts = [
         {"rule_set": each.rule_set}
         | ({"against": each.against} if each.against else {})
         | {"verdict": each.word, **(each.estimate.as_data() if each.estimate else {})}
-        for each in line.verdicts(measured.trials)
+        for each in measured.verdicts.get(key, [])
     ]
-    mark = measured.marks.get(line.key)
+    mark, count = measured.marks.get(key), measured.book_counts.get(key)
     fared = mark and {"mark": mark.word, "text": mark.text, "by_variation": mark.by_variation}
-    return {"verdicts": verdicts, "sensitivity": fared}
+    books = count and count._asdict() | {"share": count.holds / count.books}
+    return {"verdicts": verdicts, "sensitivity": fared, "rule_books": books}
 
 
 def _line(measured: Measurements, question: questions.Question) -> Data:
@@ -89,35 +102,31 @@ def _line(measured: Measurements, question: questions.Question) -> Data:
             for name, own in measured.trials.items()
             if (reading := question.reading(own))
         ],
-    } | _judged(measured, question)
+    } | _judged(measured, question.key)
 
 
 def _trial(name: str, trial: Trial) -> Data:
     def duels(*wanted: parts.BalancePart) -> list[Data]:
         return [
-            {"player": one, "among": rest, "games": duel.moments.games} | duel.wins().as_data()
-            for (one, rest), duel in trial.duels_of(*wanted)
+            {"player": x.one, "among": x.field, "games": x.moments.games} | x.wins().as_data()
+            for x in trial.duels_of(*wanted)
         ]
 
-    equals = trial.equals
+    equals, rules = trial.equals, trial.rules
+    by_chance = comebacks_by_chance(trial.players, rules["rounds"]) if equals.momentum else None
     return {
         "rule_set": name,
         "players": trial.players,
-        "rounds": equals.rounds,
-        "games": equals.games,
         "position_wins": equals.positions,
-        "position_verdict": fairness(equals.positions, questions.SHARE_TOLERANCE),
+        "position_verdict": fairness(equals.positions, SHARE_TOLERANCE),
         "seat_wins": equals.seats,
-        "seat_verdict": fairness(equals.seats, questions.SHARE_TOLERANCE),
-        "rotation_forces_equality": trial.rotation_is_even,
-        "leader_wins": equals.leader_wins,
-        "shuffled_leader_wins": equals.shuffled_leader_wins,
-        "lead_changes": equals.lead_changes,
-        "margin": equals.margin,
-        "ties": equals.ties,
-        "per_round": equals.per_round,
-        "sets_per_turn": equals.sets_per_turn,
+        "seat_verdict": fairness(equals.seats, SHARE_TOLERANCE),
+        "rotation_forces_equality": starts_evenly(rules, trial.players),
+        **{key: getattr(equals, key) for key in _AS_MEASURED},
+        "comebacks_by_chance": by_chance,
         "point_shares": equals.sources,
+        "simple_player": {"policy": trial.simple.policy, "params": trial.simple.params},
+        "skill": duels(*parts.MEASURES),
         "ladder": duels(*parts.LADDER),
         "strategies": duels(*parts.STRATEGIES),
         "tactic_costs": trial.tactic_costs,

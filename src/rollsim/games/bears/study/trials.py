@@ -1,108 +1,71 @@
 """Playing the study's parts. A trial is all that is played under one rule set at one count."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from rollsim.analysis.studies import Part, Schedule
-from rollsim.engine.match import play
+from rollsim.engine.game import WIN_UNIT
 from rollsim.engine.table import Player, Rules, Table
-from rollsim.engine.tallies import Tallies
 from rollsim.games.bears.game import BEARS
-from rollsim.games.bears.rules.mechanics import WIN
-from rollsim.games.bears.rules.options import starts_evenly
 from rollsim.games.bears.study import parts
 from rollsim.games.bears.study.equals import EqualGames, batch_size, equal_games_sums, shares
-from rollsim.games.bears.study.parts import Bot
+from rollsim.games.bears.study.parts import BalancePart, Bot
 from rollsim.games.bears.study.scope import RuleSet, Scope
 from rollsim.runner.tasks import Kernel, Task
-from rollsim.stats.groups import win_shares
-from rollsim.stats.intervals import Estimate
-from rollsim.stats.moments import Moments, moment_sums
+from rollsim.stats.cell_means import CellMeans, cell_mean_sums
+from rollsim.stats.intervals import Estimate, average
+from rollsim.stats.moments import Moments
 from rollsim.system.fingerprint import fingerprint
 
-Names = tuple[str, str]  # of the one player, and of the field
 
-
-@dataclass(frozen=True)
-class Duel:
+class Duel(NamedTuple):
     """One player against a field of another, taking every seat in turn."""
 
+    one: str
+    field: str
     moments: Moments
     is_reversed: bool = False  # two players only: the sums are the opponent's
 
     def wins(self, family: int = 1) -> Estimate:
-        (share,) = shares(self.moments, WIN, family)
+        (share,) = shares(self.moments, WIN_UNIT, family)
         return share.complement() if self.is_reversed else share
 
 
-def duel_sums(table: Table, seed: int, start: int, stop: int) -> Tallies:
-    """The wins of the table's first player, who has one seat."""
-    shares = win_shares(play(table, seed, start, stop).scores.T, WIN)
-    seatings = table.seatings[np.arange(start, stop) % len(table.seatings)]
-    return {"wins": moment_sums([shares[seatings == 0]])}
-
-
-@dataclass(frozen=True)
+@dataclass
 class Trial:
     rules: Rules
     players: int
     equals: EqualGames
-    duels: dict[Part, dict[Names, Duel]] = field(default_factory=dict)
-    family: int = 1  # intervals are widened so that those of so many trials hold at once
+    duels: dict[Part, list[Duel]] = field(default_factory=dict)
+    simple: Bot = parts.GREEDY  # the best simple player
+    stretch: float = 1  # of every interval
 
-    @property
-    def equal_share(self) -> float:
-        return 1 / self.players
+    def stretched(self, factor: float) -> "Trial":
+        """With intervals so many times as wide. At 0, each figure counts as exact."""
+        equals = copy(self.equals)
+        vars(equals).update(_stretched(vars(equals), factor))
+        return replace(self, equals=equals, stretch=factor)
 
-    @property
-    def rotation_is_even(self) -> bool:
-        """Whether every seat has every place in the turn order equally often."""
-        return starts_evenly(self.rules, self.players)
+    def duels_of(self, *wanted: Part) -> list[Duel]:
+        return [duel for part in wanted for duel in self.duels.get(part, [])]
 
-    def widened(self, family: int) -> "Trial":
-        return replace(self, equals=EqualGames(self.equals.tallies, family), family=family)
+    def edge(self, duel: Duel, family: int = 1) -> Estimate:
+        """The one player's wins beyond an equal share."""
+        edge: Estimate = _stretched(duel.wins(family), self.stretch)
+        return edge.shifted(-1 / self.players)
 
-    def duels_of(self, *wanted: Part) -> list[tuple[Names, Duel]]:
-        return [item for part in wanted for item in self.duels.get(part, {}).items()]
-
-    @property
-    def ladder(self) -> dict[str, Duel]:
-        """By who plays. One of the experiment's own policies may have a bot's name."""
-        rungs: dict[str, Duel] = {}
-        for (one, rest), duel in self.duels_of(*parts.LADDER):
-            label = f"{one} among {rest}"
-            rungs[f"your {label}" if label in rungs else label] = duel
-        return rungs
-
-    @property
-    def skill(self) -> Estimate:
-        """The share of games that the strongest bot wins among greedy ones."""
-        ((_, duel),) = self.duels_of(parts.SKILL)
-        return duel.wins(self.family)
-
-    @property
-    def skill_edge(self) -> Estimate:
-        return self.skill.shifted(-self.equal_share)
+    def skill(self, part: Part) -> Estimate:
+        """What the better player gains in a part's duels, or the worse one loses."""
+        edge = average(list(map(self.edge, self.duels[part])))
+        return edge.scaled(-1 if part == parts.MISTAKES else 1)
 
     @property
     def tactic_costs(self) -> dict[str, Estimate]:
         """By tactic: how far below an equal share of wins a player falls without it."""
-        return {
-            tactic: duel.wins(self.family).scaled(-1).shifted(self.equal_share)
-            for (tactic, _), duel in self.duels_of(parts.CLAIMS, parts.OTHER_TACTICS)
-        }
-
-    def edges(self, strategy: str) -> dict[str, Estimate]:
-        """A strategy's wins beyond an equal share, by field. The intervals hold all at once."""
-        fields = len(parts.leanings(self.rules))
-        return {
-            rest: duel.wins(fields * self.family).shifted(-self.equal_share)
-            for (one, rest), duel in self.duels_of(*parts.STRATEGIES)
-            if one == strategy
-        }
+        return {duel.one: self.edge(duel).scaled(-1) for duel in self.duels_of(*parts.TACTICS)}
 
 
 Trials = dict[str, list[Trial]]  # by the rule set's name, and then by rising player count
@@ -115,43 +78,79 @@ class TrialSchedule(Schedule):
     scope: Scope
     variation: str = ""  # of the assumed rules, under which fewer games are played
 
-    def task(self, part: Part, kernel: Kernel, inputs: Table) -> Task:
+    def task(self, part: Part, kernel: Kernel, inputs: Any) -> Task:
         """Duels are played in whole rotations, and games among equals in whole batches."""
-        games, players = part.games(self.games), len(inputs.seats)
-        batches = math.ceil(games / batch_size(inputs))
-        size = math.ceil(games / players) * players if inputs.rotate else batches
-        return Task(kernel, inputs, self.seed_for(_dice_label(inputs)), size)
+        table = inputs if isinstance(inputs, Table) else inputs.variants[0][0]
+        label = _dice_label(table)
+        if isinstance(inputs, CellMeans) and len(inputs.variants) > 1:
+            label += "/tuning"
+        games, players = part.games(self.games), len(table.seats)
+        batches = math.ceil(games / batch_size(table))
+        size = math.ceil(games / players) * players if table.rotate else batches
+        return Task(kernel, inputs, self.seed_for(label), size)
 
-    def run(self, rule_sets: Sequence[RuleSet], duels: Sequence[parts.BalancePart]) -> Trials:
-        """Play the games among equals, and then these duels."""
-        tables = {
-            (each.name, n): Table(BEARS.name, rules, (parts.HEURISTIC.player(rules),) * n)
-            for each in rule_sets
-            for n in self.scope.counts
-            for rules in [each.rules(n)]
-        }
-        trials: Trials = {each.name: [] for each in rule_sets}
-        played = self.tally_each(parts.EQUALS.under(self.variation), equal_games_sums, tables)
-        for (name, n), sums in played.items():
-            trials[name].append(Trial(tables[name, n].rules, n, EqualGames(sums)))
+    def run(self, rule_sets: Sequence[RuleSet], duels: Iterable[BalancePart]) -> Trials:
+        """Play the games among equals, tune the simple player, and play these duels."""
+        counts = self.scope.counts
+        tables = {(x.name, n): among_equals(x.rules(n), n) for x in rule_sets for n in counts}
+        sums = self.tally_each(parts.EQUALS.under(self.variation), equal_games_sums, tables)
+        found = {key: Trial(tables[key].rules, key[1], EqualGames(sums[key])) for key in tables}
+        self._tune(list(found.values()))
         for part in duels:
-            self.add(part, trials)
-        return trials
+            self.add(part, list(found.values()))
+        return {each.name: [found[each.name, n] for n in counts] for each in rule_sets}
 
-    def add(self, part: parts.BalancePart, trials: Trials) -> None:
+    def _tune(self, trials: list[Trial]) -> None:
+        """All simple players meet greedy ones on the same dice, and the best is kept."""
+        bots = [parts.simple_players(trial.rules) for trial in trials]
+        contests = {n: _contest(trial, bots[n], parts.GREEDY) for n, trial in enumerate(trials)}
+        played = self.tally_each(parts.TUNING.under(self.variation), cell_mean_sums, contests)
+        for n, sums in played.items():
+            wins = {bot: contests[n].mean(sums, index).mean for index, bot in enumerate(bots[n])}
+            trials[n].simple = max(wins, key=wins.__getitem__)
+
+    def add(self, part: BalancePart, trials: list[Trial]) -> None:
         """Play a part's duels, and keep them in the trials."""
-        every = [trial for own in trials.values() for trial in own]
-        tables = {
-            (index, one.name, rest.name): _duel_table(trial, one, rest)
-            for index, trial in enumerate(every)
-            for one, rest in parts.matchups(part, trial.rules, trial.players, self.scope.guests)
-        }
-        for key, sums in self.tally_each(part.under(self.variation), duel_sums, tables).items():
-            trial, names = every[key[0]], key[1:]
-            duels = trial.duels.setdefault(part, {})
-            duels[names] = Duel(Moments(sums["wins"]))
-            if part in parts.STRATEGIES and trial.players == 2:
-                duels[names[::-1]] = replace(duels[names], is_reversed=True)
+        contests: dict[tuple[int, str, str], CellMeans] = {}
+        for n, trial in enumerate(trials):
+            for guest in self.scope.guests * (part == parts.GUESTS):
+                contests[n, guest.name, "greedy"] = _contest(trial, [guest], parts.GREEDY)
+            for one, rest in part.matchups:
+                # With two players, one table tells both shares.
+                met = [(d.one, d.field) for d in trial.duels_of(*parts.STRATEGIES)]
+                is_told = (one.name, rest.name) in met or (n, rest.name, one.name) in contests
+                is_told = is_told and trial.players == 2
+                if one.suits(trial.rules) and rest.suits(trial.rules) and not is_told:
+                    others = trial.simple if rest == parts.BEST_SIMPLE else rest
+                    contests[n, one.name, rest.name] = _contest(trial, [one], others)
+        played = self.tally_each(part.under(self.variation), cell_mean_sums, contests)
+        for (n, name, rival), sums in played.items():
+            duels, moments = trials[n].duels.setdefault(part, []), Moments(sums["all"])
+            duels.append(Duel(name, rival, moments))
+            if part in parts.STRATEGIES and trials[n].players == 2:
+                duels.append(Duel(rival, name, moments, is_reversed=True))
+
+
+def _stretched(value: Any, factor: float) -> Any:
+    if isinstance(value, Estimate):
+        return value.shifted(-value.mean).scaled(factor).shifted(value.mean)
+    if isinstance(value, dict):
+        return {key: _stretched(each, factor) for key, each in value.items()}
+    return [_stretched(each, factor) for each in value] if isinstance(value, list) else value
+
+
+def among_equals(rules: Rules, players: int) -> Table:
+    return Table(BEARS.name, rules, (parts.HEURISTIC.player(rules),) * players)
+
+
+def _contest(trial: Trial, entrants: Sequence[Bot | Player], rest: Bot) -> CellMeans:
+    """Each entrant at a table of its own, among a field of the rest."""
+    rules = trial.rules
+    ones = [BEARS.equip(x, rules) if isinstance(x, Player) else x.player(rules) for x in entrants]
+    name = ones[0].name
+    others = [replace(rest.player(rules), name=f"{name}'s field")] * (trial.players - 1)
+    tables = ((Table(BEARS.name, rules, (replace(x, name=name), *others), True),) for x in ones)
+    return CellMeans(tuple(tables), name, "win_rate")
 
 
 def _is_unused(name: str, value: object) -> bool:
@@ -169,9 +168,3 @@ def _dice_label(table: Table) -> str:
     ]
     labels = {"game": table.game, "rules": table.rules, "seats": seats, "rotate": table.rotate}
     return fingerprint(labels)
-
-
-def _duel_table(trial: Trial, one: Bot | Player, rest: Bot) -> Table:
-    player = BEARS.equip(one, trial.rules) if isinstance(one, Player) else one.player(trial.rules)
-    rival = replace(rest.player(trial.rules), name=f"{player.name}'s field")
-    return Table(BEARS.name, trial.rules, (player, *[rival] * (trial.players - 1)), rotate=True)

@@ -1,17 +1,18 @@
 """From intervals to verdicts, and from many verdicts to a few words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from rollsim.analysis.claims import SUPPORTED, UNRESOLVED
 from rollsim.stats.intervals import Estimate
 from rollsim.text.words import listed
 
+SHARE_TOLERANCE = 0.02
 FAIR, UNFAIR = "fair", "unfair"
 MORE, LESS, ALIKE = "more", "less", "alike"
 YES, NO = "yes", "no"
+HOLDS, FLIPS = "holds", "flips"
 NOT_TESTED = "not tested"
-IN_BOTH, IN_ALL = " in both", " in all"
 
 
 class Verdict(NamedTuple):
@@ -22,6 +23,18 @@ class Verdict(NamedTuple):
     against: str = ""
     estimate: Estimate | None = None  # what the word rests on, where that is one figure
     only: str = ""  # such as ' with 4 players', if other counts differ
+    direction: str = ""  # what its sentence says beyond the word
+    # Whether each further statement is true. Its sentence makes those that are.
+    statements: Mapping[str, str] = {}
+
+    def fate(self, retest: "Verdict") -> str:
+        """It holds only if all that its sentence says is found again."""
+        made = (key for key, word in self.statements.items() if word == YES)
+        pairs = [(YES, retest.statements.get(key, UNRESOLVED)) for key in made]
+        pairs.append((self.word, retest.word))
+        if any(old != new and UNRESOLVED not in (old, new) for old, new in pairs):
+            return FLIPS
+        return UNRESOLVED if any(UNRESOLVED in pair for pair in pairs) else HOLDS
 
 
 def compared(gap: Estimate, tolerance: float) -> str:
@@ -37,6 +50,11 @@ def beyond(gap: Estimate, tolerance: float) -> str:
     return {MORE: YES, LESS: YES, ALIKE: NO}.get(compared(gap, tolerance), UNRESOLVED)
 
 
+def all_above(gaps: Iterable[Estimate], bar: float = 0) -> str:
+    signs = {gap.shifted(-bar).sign for gap in gaps}
+    return NO if -1 in signs else UNRESOLVED if 0 in signs else YES
+
+
 def fairness(shares: Sequence[Estimate], tolerance: float) -> str:
     words = {beyond(share.shifted(-1 / len(shares)), tolerance) for share in shares}
     return UNFAIR if YES in words else UNRESOLVED if UNRESOLVED in words else FAIR
@@ -50,32 +68,22 @@ def overall(verdicts: Sequence[Verdict]) -> str:
     return f"partly {SUPPORTED}" if SUPPORTED in words else UNRESOLVED
 
 
-def with_players(counts: Iterable[int]) -> str:
-    return f" with {listed(map(str, counts), 'or')} players"
-
-
-def where(some: Sequence[str], names: Sequence[str]) -> str:
-    """Such as ' in both' or ' in Wuppertal'. It is empty if there is only one rule set."""
-    if len(some) < len(names):
-        return f" in {listed(some)}"
-    return {1: "", 2: IN_BOTH}.get(len(names), IN_ALL)
-
-
 def grouped(verdicts: Sequence[Verdict], names: Sequence[str]) -> list[tuple[Verdict, str]]:
     """One of each different verdict, with where it applies. The unresolved come last."""
     groups: dict[tuple[str, ...], list[Verdict]] = {}
     for each in sorted(verdicts, key=lambda each: each.word == UNRESOLVED):
-        is_pair = each.against and each.word != UNRESOLVED
-        groups.setdefault((each.word, each.only, each.rule_set if is_pair else ""), []).append(each)
+        pair = each.rule_set if each.against else ""
+        groups.setdefault((each.word, each.only, each.direction, pair), []).append(each)
     return [(some[0], _place(some, names)) for some in groups.values()]
 
 
 def _place(alike: Sequence[Verdict], names: Sequence[str]) -> str:
-    first, some = alike[0], [each.rule_set for each in alike]
-    if not first.against:
-        return where(some, names) + first.only
-    is_in_doubt = first.word == UNRESOLVED and len(some) < len(names) - 1
-    return f" for {listed(some)}" if is_in_doubt else ""
+    """Such as ' in both' or ' in Wuppertal'. It is empty if there is only one rule set."""
+    first, some = alike[0], listed(each.rule_set for each in alike)
+    if first.against:
+        return f" for {some}" if first.word == UNRESOLVED and len(names) > 2 else ""
+    everywhere = {1: "", 2: " in both"}.get(len(names), " in all")
+    return (f" in {some}" if len(alike) < len(names) else everywhere) + first.only
 
 
 def phrase(verdict: Verdict, in_full: bool = False) -> str:
@@ -88,4 +96,5 @@ def phrase(verdict: Verdict, in_full: bool = False) -> str:
 
 
 def summary(verdicts: Sequence[Verdict], names: Sequence[str]) -> str:
-    return "; ".join(phrase(one, len(names) > 2) + place for one, place in grouped(verdicts, names))
+    groups = grouped([each._replace(direction="") for each in verdicts], names)
+    return "; ".join(phrase(one, len(names) > 2) + place for one, place in groups)
