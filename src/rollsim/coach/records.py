@@ -41,8 +41,10 @@ def read_game_file(path: Path) -> Node:
 def one_on_each_line(text: str) -> dict[int, str]:
     """The records by line number, if the text holds several in this way."""
     lines = {n: line.strip() for n, line in enumerate(text.split("\n"), 1) if line.strip()}
-    are_records = all(line[0] == "{" and line[-1] == "}" for line in lines.values())
-    return lines if len(lines) > 1 and are_records else {}
+    # Only the first must be whole, so that one that is cut short is blamed on its own line.
+    texts = list(lines.values())
+    are_records = len(texts) > 1 and texts[0][-1] == "}" and all(it[0] == "{" for it in texts)
+    return lines if are_records else {}
 
 
 def is_experiment(document: Node, move_keys: Iterable[str] = ()) -> bool:
