@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from rollsim.cli.coaching import advise, play, review
+from rollsim.cli.coaching import advise, play, review, serve
 from rollsim.cli.experiments import replay, report, run, train
 from rollsim.cli.starting import init, list_games
 from rollsim.errors import RollsimError
@@ -17,7 +17,7 @@ from rollsim.system.places import cache_folder
 from rollsim.text.notices import notice
 from rollsim.version import __version__
 
-_COMMANDS = [run, report, replay, init, list_games, train, advise, review, play]
+_COMMANDS = [run, report, replay, init, list_games, train, advise, review, play, serve]
 _SETTINGS = {"help_option_names": ["-h", "--help"]}
 _INTERRUPTED = 130
 

@@ -88,6 +88,32 @@ def play(record: str | None, game: str | None, seed: int | None, typed_dice: boo
         say(_how_to_resume(session.file.path))
 
 
+@click.command()
+@click.argument("folder", default=".")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8765,
+    show_default=True,
+    metavar="N",
+    help="0 picks a free port.",
+)
+@click.option(
+    "--host",
+    metavar="H",
+    help="Listen on this address, behind a secret token; 0.0.0.0 lets a phone on your network in.",
+)
+def serve(folder: str, port: int, host: str | None) -> None:
+    """Play and be coached in a browser, on a map that you can tap.
+
+    Games are saved in FOLDER, by default the current one, as ordinary records.
+    The first line printed is the page's address.
+    """
+    from rollsim.web import server
+
+    server.serve(Path(folder), port, host)
+
+
 def _how_to_resume(path: Path) -> str:
     return f"The game is saved. To go on: {shell_command('rollsim', 'play', path)}"
 

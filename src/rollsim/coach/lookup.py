@@ -5,6 +5,7 @@ Each of its functions serves the command of that name, and a game may lack any o
     advise(document) -> Advice
     review(document) -> FinishedGame
     play(document, path, seed, typed_dice) -> with a RecordFile `file`, and `run(ask) -> finished`
+    serve(folder) -> the Site that the server shows
 """
 
 from collections.abc import Iterator
@@ -31,6 +32,11 @@ def game_of(document: Node) -> Game | None:
 
 def games_with(command: str) -> Iterator[Game]:
     return (game for game in own_games() if _has(game, command))
+
+
+def coach_with(command: str) -> ModuleType:
+    """That of the first game that has the command."""
+    return import_module(next(games_with(command)).coach)
 
 
 def coach_for(document: Node, command: str) -> ModuleType:

@@ -26,14 +26,14 @@ class NotationError(InputError):
     """Text that is no die, place or move. The caller adds where it stands."""
 
 
-def read_game_file(path: Path) -> Node:
+def read_game_file(path: Path, sources: files.Sources | None = None) -> Node:
     """The one record or position in a file."""
     if path.suffix == ".jsonl" and path.is_file() and path.stat().st_size > files.MAX_FILE_BYTES:
         raise InputError(f"{path}: the file holds many records, {_ONE_OF_MANY}")
     text = files.read_text(path)
     if lines := one_on_each_line(text):
         raise InputError(f"{path}: the file holds {len(lines):,} records, {_ONE_OF_MANY}")
-    document = documents.parse_document(text, str(path), files.Sources(path.parent))
+    document = documents.parse_document(text, str(path), sources or files.Sources(path.parent))
     document.check_format_version()
     return document
 

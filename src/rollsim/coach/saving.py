@@ -17,14 +17,14 @@ from rollsim.text.notices import notice
 _HEADING = "# Saved by 'rollsim play', which resumes from this file.\n"
 
 
-def _record_bytes(record: GameRecord, path: Path) -> bytes:
+def _record_bytes(record: GameRecord, path: Path, heading: str = _HEADING) -> bytes:
     """A record with a turn on each line, or as JSON if the file's name asks for that."""
     if path.suffix.lower() in (".json", ".jsonl"):
         return json.dumps(record).encode() + b"\n"
     text = yaml.safe_dump(
         record, default_flow_style=None, sort_keys=False, allow_unicode=True, width=200
     )
-    return (_HEADING + text).encode()
+    return (heading + text).encode()
 
 
 class RecordFile:
@@ -35,6 +35,7 @@ class RecordFile:
         self.path = path or unused_path(Path("my-game.yaml"))
         self._content = self.path.read_bytes() if os.path.lexists(self.path) else None
         self._by_hand = self._content != _record_bytes(start, self.path)
+        self.original: Path | None = None  # the copy, once it is made
 
     def save(self, record: GameRecord) -> None:
         data = _record_bytes(record, self.path)
@@ -43,11 +44,20 @@ class RecordFile:
                 taken, self.path = self.path, unused_path(self.path)
                 notice(f"Something else has written {taken}, so this game goes on in {self.path}.")
             elif self._by_hand and self._content is not None:
-                copy = unused_path(self.path.with_stem(f"{self.path.stem}-original"))
+                self.original = copy = unused_path(
+                    self.path.with_stem(f"{self.path.stem}-original")
+                )
                 write_atomically(copy, self._content)
                 notice(f"{self.path} will be rewritten as you play. Your version is in {copy}.")
             write_atomically(self.path.resolve(), data)
         self._content, self._by_hand = data, False
+
+
+def save_position(path: Path, position: GameRecord) -> None:
+    with _writing(path):
+        write_atomically(
+            path, _record_bytes(position, path, "# A position for 'rollsim advise'.\n")
+        )
 
 
 def check_review_folder(folder: Path) -> None:

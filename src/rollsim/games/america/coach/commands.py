@@ -1,4 +1,4 @@
-"""What `advise`, `review` and `play` call."""
+"""What `advise`, `review`, `play` and `serve` call."""
 
 from rollsim.coach.finished_games import FinishedGame, UnfinishedGameError
 from rollsim.errors import InputError
@@ -10,8 +10,10 @@ from rollsim.games.america.coach.session import Session as play
 from rollsim.games.america.notation import records
 from rollsim.games.america.rules import options
 from rollsim.inputs.node import Node
+from rollsim.web.folder import Folder
+from rollsim.web.site import Site
 
-__all__ = ["advise", "play", "review"]
+__all__ = ["advise", "play", "review", "serve"]
 
 
 def review(document: Node) -> FinishedGame:
@@ -34,6 +36,12 @@ def review(document: Node) -> FinishedGame:
         grade=grade,
         teller=review_report,
     )
+
+
+def serve(folder: Folder) -> Site:
+    from rollsim.games.america.page.site import site_for
+
+    return site_for(folder)
 
 
 def _is_under_way(document: Node) -> bool:

@@ -12,7 +12,7 @@ from rollsim.games.america.policies.expert.model_catalog import equip_expert, ne
 from rollsim.games.america.policies.expert.network import ONE_X
 from rollsim.games.america.policies.expert.player import choose_expertly, mean_over_rolls, new_mind
 from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_MOVE
-from rollsim.games.america.rules.position import make_setup
+from rollsim.games.america.rules.position import NO_DIE, make_setup
 from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.games.america.rules.stepping import Step, after_move, after_steps, score_of, step_of
 
@@ -89,3 +89,12 @@ class Evaluator:
     def judged(self, position: Struct, steps: Sequence[Step]) -> Choice:
         sheet = after_steps(self.setup, position, steps)
         return Choice(self.map, self.setup, position, steps, sheet, self.value(sheet))
+
+    def best(self, position: Struct) -> Choice:
+        return next(self.choices(position, WIDE_BUDGET))
+
+    def completed(self, position: Struct, steps: Sequence[Step]) -> Choice:
+        """These steps, and then the best use of a die that still waits."""
+        sheet = after_steps(self.setup, position, steps)
+        rest = self.best(sheet).steps if sheet["die"] != NO_DIE else []
+        return self.judged(position, [*steps, *rest])

@@ -41,7 +41,7 @@ class GameInPlay:
                 "'play' goes on from a game's turns, and this file has only a sheet. "
                 "'rollsim advise' ranks the moves in it."
             )
-        self._source = document.file
+        self.name, self._source = self._start.game, document.file
         self.rules, self.map = self._start.rules, self._start.rules["map"]
         self.setup = make_setup(self.rules)
         self.log, self.dice = self._start.log, waiting_dice(self._start.position)

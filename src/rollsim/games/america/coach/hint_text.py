@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from rollsim.coach.advice import say, say_sentences
 from rollsim.compiled.jit import Struct
 from rollsim.games.america.coach.candidates import shortlist
-from rollsim.games.america.coach.evaluator import WIDE_BUDGET, Choice, Evaluator
-from rollsim.games.america.coach.position_text import waiting_dice
+from rollsim.games.america.coach.evaluator import Choice, Evaluator
 from rollsim.games.america.coach.reasons import reasons_for
 from rollsim.games.america.rules.stepping import Step
 
@@ -28,12 +27,9 @@ def say_shortlist(evaluator: Evaluator, position: Struct, why: bool) -> None:
 
 def say_price(evaluator: Evaluator, position: Struct, steps: Sequence[Step]) -> None:
     """A turn beside the best. Half a turn is finished as well as it can be."""
-    own = evaluator.judged(position, steps)
-    if waiting_dice(own.sheet):
-        rest = next(evaluator.choices(own.sheet, WIDE_BUDGET))
+    own, best = evaluator.completed(position, steps), evaluator.best(position)
+    if len(own.steps) > len(steps):
         say("The other die is played as the evaluator likes best.")
-        own = evaluator.judged(position, [*steps, *rest.steps])
-    best = next(evaluator.choices(position, WIDE_BUDGET))
     if (gap := round(own.value, 2) - round(best.value, 2)) <= 0:
         say("The evaluator finds nothing better. The final Xs that it expects:", _priced(own))
         return

@@ -19,7 +19,7 @@ from rollsim.games.america.drawing.text_map import entries_of
 from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.report.charts import Label, Shape, Sketch
 
-_TINTS = {
+TINTS = {
     "orange": "#fbcb9c",
     "blue": "#b4d5f0",
     "green": "#bce0bb",
@@ -49,7 +49,7 @@ def sheet_sketch(
     """A POSITION on its map. `marks` outlines states and tags each with a short label."""
     layout, zoom = layout_of(sheet_map), _NARROW_ZOOM if is_narrow else 1
     size = _NAME_SIZE * zoom
-    tints = region_tints(sheet_map.colors, _TINTS)
+    tints = region_tints(sheet_map.colors, TINTS)
     shapes = _land(layout, lambda state, at: Shape(at, tints[sheet_map.region_of[state]]))
     labels = _region_names(sheet_map, layout)
     written = list(layout.region_names)

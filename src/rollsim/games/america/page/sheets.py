@@ -1,0 +1,147 @@
+"""A sheet set up by tapping. The page keeps the draft; here it becomes an ordinary position."""
+
+import re
+from dataclasses import replace
+
+from rollsim.coach.saving import save_position
+from rollsim.compiled.bits import members
+from rollsim.errors import InputError
+from rollsim.games.america.coach.position_text import waiting_dice
+from rollsim.games.america.drawing.text_map import entries_of
+from rollsim.games.america.notation import moves, records
+from rollsim.games.america.page.board import sheet_view
+from rollsim.games.america.page.shelf import read_game, rules_document
+from rollsim.games.america.page.table import Table, die_view, read_die
+from rollsim.games.america.rules import options
+from rollsim.games.america.rules.position import TURNS_PER_ROUND, WILD, color_of
+from rollsim.games.america.rules.stepping import filled_sheet
+from rollsim.inputs.documents import from_python
+from rollsim.inputs.node import Node
+from rollsim.web.folder import Folder
+from rollsim.web.site import Json
+
+_MARKS = {"X": (0, False)} | {
+    f"{number}{' guard' * guarded}": (number, guarded)
+    for number in range(1, 7)
+    for guarded in (False, True)
+}
+_PLACE = "the sheet"
+_NO_MODEL = "expert has no model for these rules. Save this sheet to see how to train one."
+# Messages are written for a file. On the page, its keys are buttons.
+_PAGE_WORDS = {
+    "'round', 'seen' and 'left'": "the round, the dice already used and the powers left",
+    "Correct 'left'": "Correct the powers left",
+    r"write it as in '\d guard'": "write it with Guard switched on",
+    "^under '(seen|dice)', ": "",
+    "^'seen' lists": "You have marked as used",
+}
+
+
+class Draft:
+    """Well formed, but perhaps not legal. What it leaves unsaid is taken from its marks."""
+
+    def __init__(self, folder: Folder, node: Node) -> None:
+        fields = node.fields(("rules", "marks", "round", "seen", "left", "dice"), ["rules"])
+        given = {key: fields.get(key, replace(node, value="")) for key in ("marks", "left")}
+        start = rules_document(folder, fields["rules"])
+        self.table = table = Table(*records.read_rules(start), start.file)
+        if table.no_model and not fields["rules"].get("file"):
+            table.no_model = _NO_MODEL
+        last = len(table.map.states) - 1
+        self.marks = {key.integer(0, last): _mark(mark) for key, mark in given["marks"].pairs()}
+        self.seen = [color.integer(0, WILD) for color in _items(fields, "seen")]
+        self.dice = [read_die(die) for die in _items(fields, "dice")]
+        circles = sum(_MARKS[mark][1] for mark in self.marks.values())
+        self.left = {power: table.rules[power] for power in options.POWERS}
+        self.left["guards"] = max(self.left["guards"] - circles, 0)
+        for power, left in given["left"].fields(options.POWERS).items():
+            self.left[power] = left.integer(0, table.rules[power])
+        rounds, dupes = table.rules["rounds"], table.rules["dupes"] - self.left["dupes"]
+        earlier = max(len(self.marks) - len(self.seen) - dupes, 0)  # dice of finished rounds
+        likely = min(-(-earlier // (2 * TURNS_PER_ROUND)) + 1, rounds)
+        self.round = fields["round"].integer(1, rounds) if "round" in fields else likely
+
+    def as_file(self) -> Json:
+        table = self.table
+        start = moves.write_record(table.game, table.rules, [])
+        del start["turns"]
+        return start | {
+            "round": self.round,
+            "seen": [moves.color_name(table.map, color) for color in self.seen],
+            "sheet": {table.map.states[state]: self.marks[state] for state in sorted(self.marks)},
+            "left": self.left,
+            "dice": [moves.die_text(table.map, die) for die in self.dice],
+        }
+
+    def situation(self) -> records.Situation:
+        try:
+            return records.read_position(from_python(self.as_file(), _PLACE))
+        except InputError as error:
+            cause = str(error).removeprefix(f"{_PLACE}: ")
+            for pattern, words in _PAGE_WORDS.items():
+                cause = re.sub(pattern, words, cause)
+            raise InputError(cause[:1].upper() + cause[1:]) from None
+
+
+def check_sheet(folder: Folder, request: Node) -> Json:
+    draft = _draft_in(folder, request)
+    table = draft.table
+    sheet = filled_sheet(table.setup, {state: _MARKS[mark] for state, mark in draft.marks.items()})
+    view = table.backdrop() | {
+        "sheet": sheet_view(table.map, sheet),
+        "round": draft.round,
+        "left": [
+            {"name": power, "left": draft.left[power], "most": table.rules[power]}
+            for power in options.POWERS
+            if table.rules[power]
+        ],
+    }
+    dice_due = 2 - len(draft.seen) % 2
+    try:
+        doubts = draft.situation().doubts
+    except InputError as error:
+        is_only_dice = str(error).startswith("'dice'")
+        problem = f"Choose the {'two dice' if dice_due == 2 else 'one die'} to play."
+        return view | {"problem": problem if is_only_dice else str(error)}
+    return view | {"doubts": doubts}
+
+
+def open_sheet(folder: Folder, request: Node) -> Json:
+    """The draft of a file's position."""
+    path = folder.find(request.fields(["file"], ["file"])["file"])
+    found = records.read_situation(read_game(folder, path))
+    position, dice = found.position, waiting_dice(found.position)
+    unseen = {*members(position["bag"]), *map(color_of, dice)}
+    entries = enumerate(entries_of(found.rules["map"], position))
+    return {
+        "rules": {"file": path.name},
+        "marks": {
+            n: entry.strip("()") + " guard" * ("(" in entry) for n, entry in entries if entry
+        },
+        "round": min(int(position["turn"]) // TURNS_PER_ROUND + 1, found.rules["rounds"]),
+        "seen": [color for color in range(WILD + 1) if color not in unseen],
+        "left": dict(zip(options.POWERS, position["left"].tolist(), strict=True)),
+        "dice": [die_view(die) for die in dice],
+    }
+
+
+def save_sheet(folder: Folder, request: Node) -> Json:
+    draft = _draft_in(folder, request)
+    draft.situation()
+    path = folder.new_path("my-sheet.yaml")
+    save_position(path, draft.as_file())
+    return {"file": path.name}
+
+
+def _draft_in(folder: Folder, request: Node) -> Draft:
+    return Draft(folder, request.fields(["draft"], ["draft"])["draft"])
+
+
+def _items(fields: dict[str, Node], key: str) -> list[Node]:
+    return fields[key].items() if key in fields else []
+
+
+def _mark(node: Node) -> str:
+    if node.text() not in _MARKS:
+        raise node.expected("a number from 1 to 6, a number and 'guard', or X")
+    return node.text()

@@ -1,0 +1,29 @@
+// Full advice. The screen keeps `advice`, and `previewed`: the move that its map shows.
+
+import { insetOf } from "./board.js";
+import { h } from "./dom.js";
+import { badge, bullets, problem, spinner, toggle } from "./screen.js";
+
+export async function consultCoach(screen, request) {
+  screen.previewed = null;
+  await screen.consult("advice", request);
+  document.querySelector(".advice > p")?.scrollIntoView({ block: "center", behavior: "smooth" });
+}
+
+export function adviceCard(screen) {
+  const { advice, previewed } = screen;
+  if (advice?.isPending) return spinner("Playing each move out, many times…");
+  if (!advice?.answer) return problem(advice?.error);
+  const { explanation, moves, notes } = advice.answer;
+  const preview = (move) => screen.show({ previewed: move === previewed ? null : move });
+  return h("section.card.advice", { "aria-label": "Advice" },
+    h("p", { role: "status" }, explanation.join(" ")),
+    h("ol", {}, moves.map((move) => h("li", {},
+      toggle([move.text, " ", move.is_own && badge("yours")], move === previewed, () => preview(move),
+        { title: "Show on the map" }),
+      h("p.note", {}, move.figures.filter(([, figure]) => figure)
+        .map((pair, index) => [index > 0 && " · ", h("span.figure", {}, pair.join(": "))])),
+      move === previewed && insetOf(screen.view.board, move.sheet),
+      bullets(move.reasons)))),
+    notes.map((note) => h("p.note", {}, note)));
+}

@@ -1,0 +1,41 @@
+import { h } from "./dom.js";
+import { toggle } from "./screen.js";
+
+const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+const NUMBERS = [1, 2, 3, 4, 5, 6];
+
+const tinted = (color, ...classes) => ({ class: [!color.tint && "wild", ...classes], style: { "--tint": color.tint } });
+const pips = (number) => h("svg", { viewBox: "0 0 40 40", "aria-hidden": true },
+  PIPS[number].map((at) => h("circle", { cx: 10 + 10 * (at % 3), cy: 10 + 10 * Math.floor(at / 3), r: 3.7 })));
+
+export function dieButton(board, die, isChosen, onclick, props) {
+  const color = board.colors[die.color];
+  return toggle([h("span.face", tinted(color), pips(die.number)), h("span.name", {}, `${color.symbol} ${color.name}`)],
+    isChosen, onclick, { class: ["die"], "aria-label": `${color.name} ${die.number}`, ...props });
+}
+
+export function bagOf(board, bag) {
+  const names = bag.map((color) => board.colors[color].name).join(", ");
+  return h("div.bag", { role: "img", "aria-label": `Still in the bag: ${names}` },
+    h("span.name", {}, "In the bag"),
+    h("div", {}, bag.map((index) => board.colors[index]).map((color) =>
+      h("span.chip", { ...tinted(color), title: color.name }, color.symbol))));
+}
+
+export function colorRow(board, label, isOn, isOffered, onclick) {
+  return h("div.choices", { role: "group", "aria-label": label }, board.colors.map((color, index) =>
+    toggle([color.symbol, h("small", {}, color.name)], isOn(index), () => onclick(index),
+      { ...tinted(color, "swatch"), disabled: !isOffered(index), "aria-label": color.name })));
+}
+
+// A color and a number, in either order, make a die. `picking` holds whichever came first.
+export function diePicker(board, picking, isOffered, onchange, ondie) {
+  const pick = (part) => {
+    const die = { ...picking, ...part };
+    die.color !== undefined && die.number ? ondie(die) : onchange(die);
+  };
+  return h("div.picker", {},
+    colorRow(board, "Color of the die", (color) => color === picking.color, isOffered, (color) => pick({ color })),
+    h("div.choices", { role: "group", "aria-label": "Number on the die" }, NUMBERS.map((number) =>
+      toggle(number, number === picking.number, () => pick({ number })))));
+}

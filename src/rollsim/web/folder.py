@@ -1,0 +1,84 @@
+"""The one folder that the page may read and write."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from rollsim.coach.records import read_game_file
+from rollsim.errors import InputError
+from rollsim.inputs.files import MAX_FILE_BYTES, Sources, plain_text
+from rollsim.inputs.node import Node
+from rollsim.system.files import unused_path
+from rollsim.system.fingerprint import sha256
+from rollsim.text.words import quote
+
+_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        """The folder is made if it is missing, and must be writable."""
+        self.shown, self.path = path, Path(os.path.realpath(path))
+        if os.path.lexists(path) and not path.is_dir():
+            raise InputError(
+                f"{path}: this is a file, not a folder. Name the folder that holds it."
+            )
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=self.path).close()
+        except OSError as error:
+            raise InputError(
+                f"{path}: games cannot be saved here ({error.strerror}). Name another folder."
+            ) from None
+
+    def files(self) -> list[Path]:
+        """Those that could be records or maps."""
+        return [
+            path
+            for path in sorted(self.path.iterdir())
+            if path.suffix.lower() in _SUFFIXES and path.name[0] != "." and self.holds(path)
+        ]
+
+    def holds(self, path: Path) -> bool:
+        """Whether this is an ordinary file inside the folder, once links are followed."""
+        is_inside = Path(os.path.realpath(path)).is_relative_to(self.path)
+        return is_inside and os.path.isfile(path)  # noqa: PTH113 - never raises
+
+    def find(self, name: Node) -> Path:
+        """A request's name is only ever compared with the listing, never made into a path."""
+        found = [path for path in self.files() if plain_text(path.name) == name.value]
+        if not found:
+            raise InputError(f"There is no file {quote(name.text())} in this server's folder.")
+        if len(found) > 1:
+            raise InputError(f"Two files have names that look like {found[0].name}. Rename one.")
+        return found[0]
+
+    def new_path(self, name: str) -> Path:
+        return unused_path(self.path / name)
+
+    def sources(self) -> Sources:
+        return _SourcesInside(self)
+
+    def read(self, path: Path) -> Node:
+        """Messages name the file as the person who started the server would."""
+        return read_game_file(self.shown / path.name, self.sources())
+
+
+def version_of(path: Path) -> str:
+    """Changes whenever the file does."""
+    with path.open("rb") as file:
+        return sha256(file.read(MAX_FILE_BYTES))
+
+
+class _SourcesInside(Sources):
+    def __init__(self, folder: Folder) -> None:
+        super().__init__(folder.path)
+        self.may_run, self._holds = False, folder.holds
+
+    def path(self, name: str) -> Path:
+        if "\0" in name or not self._holds(path := super().path(name)):
+            raise InputError(
+                f"{name}: no such file in the server's folder. The page reads nothing outside it, "
+                "so copy the file there."
+            )
+        return path
