@@ -12,7 +12,7 @@ demo: install
 install: $(VENV)/installed
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile -ra
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
