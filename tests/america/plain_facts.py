@@ -84,5 +84,14 @@ def move_facts(sheet, index, die, other, drawn, move):
         "adjacent": len(states) == 2 and states[0] in sheet.neighbors[states[1]],
         "blocks_other": bool(other and _places(sheet, *other) and not _places(later, *other)),
         "kills": _kills(sheet, later),
+        "squeezes": sum(
+            len(_fitting(sheet, state)) > 1 == len(_fitting(later, state))
+            for state in later.blanks()
+        ),
+        "spares": sum(
+            _fitting(sheet, state) == _fitting(later, state) != []
+            for state in later.blanks()
+            if set(states) & set(sheet.neighbors[state])
+        ),
         "options_lost": options(sheet) - options(later),
     }

@@ -4,7 +4,7 @@ from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits, select
 from rollsim.compiled.jit import Struct, inline
 from rollsim.engine.facts import FactList
-from rollsim.games.america.facts.sheet import COLORS, STATES, dice_to_come, killed
+from rollsim.games.america.facts.sheet import COLORS, STATES, alive, dice_to_come, killed, roomy
 from rollsim.games.america.rules import mechanics
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.position import CROSS, DUPE, GUARD, GUARD_SECOND, WRITE, number_of
@@ -167,6 +167,24 @@ def blocks_other(setup: Struct, position: Struct, move: int) -> bool:
 def kills(setup: Struct, position: Struct, move: int) -> int:
     """the number of states killed: blank ones that some number fitted, and now none does"""
     return killed(position, _filled(move), _bound(setup, move))
+
+
+@facts.add
+def squeezes(setup: Struct, position: Struct, move: int) -> int:
+    """the number of states squeezed: blank ones that several numbers fitted, and now just one"""
+    bound = _bound(setup, move)
+    squeezed = roomy(position, 0) & ~roomy(position, bound) & alive(position, bound)
+    return count_bits(squeezed & ~_filled(move))
+
+
+@facts.add
+def spares(setup: Struct, position: Struct, move: int) -> int:
+    """the number of neighbors spared: blank ones that some number fits, and that lose none"""
+    losing = 0
+    for other in range(1, 7):
+        losing |= position.accepts[other] & mechanics.CLASHES[number_of(position.die), other]
+    living = borders(setup, position, move) & alive(position, 0) & ~_filled(move)
+    return count_bits(living & ~(losing & _bound(setup, move)))
 
 
 @facts.add

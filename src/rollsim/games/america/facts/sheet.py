@@ -26,6 +26,17 @@ def alive(position: Struct, bound: int) -> int:
 
 
 @inline
+def roomy(position: Struct, bound: int) -> int:
+    """As `alive`, for the blank states that two numbers or more fit."""
+    some = several = 0
+    for other in range(1, 7):
+        states = position.accepts[other] & ~(bound & CLASHES[number_of(position.die), other])
+        several |= some & states
+        some |= states
+    return several & position.blank
+
+
+@inline
 def killed(position: Struct, filled: int, bound: int) -> int:
     return count_bits(alive(position, 0) & ~alive(position, bound) & ~filled)
 
