@@ -35,7 +35,7 @@ publish: install
 	set -e; for name in $(STUDIES); do \
 	  $(BIN)/rollsim run experiments/$$name.yaml; \
 	  rm -rf reports/published/$$name; mkdir -p reports/published/$$name; \
-	  (cd reports/$$name && cp -R report.md plots findings.json summary.csv ../published/$$name); \
+	  (cd reports/$$name && cp -R report.md *.html plots findings.json summary.csv ../published/$$name); \
 	done
 
 # An environment that a failed attempt left behind gets a new interpreter.

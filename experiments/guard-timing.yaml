@@ -1,5 +1,5 @@
-# When should you use a guard? The `powers` study answers with a rule, a pocket card and a verdict
-# on the usual advice (docs/powers-study.md). For a rough report at once, add `--games 200`.
+# When should you use a guard, and where do the numbers go? The `powers` study answers with a page
+# to print (docs/powers-study.md). For a rough report at once, add `--games 200`.
 game: rolling-america
 games: 8000
 seed: 1

@@ -1,7 +1,8 @@
 """Deeper analyses. A game names a module for each of its own, with two functions.
 
 `prepare(experiment)` runs before anything is written, and raises if the study cannot be run.
-`run_study(experiment, games, runner)` plays its stages and gives a chapter of the report.
+`run_study(experiment, games, runner)` plays its stages and gives a chapter of the report. If a
+section of that is a handout, the module sets `HAS_HANDOUT`.
 """
 
 import importlib
@@ -19,6 +20,7 @@ from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Kernel, Task
 from rollsim.stats.intervals import ZERO, Estimate
 from rollsim.stats.outcomes import Outcomes, Row
+from rollsim.stats.questions import Answer, Asked, question_sums
 
 _Key = TypeVar("_Key")
 
@@ -48,6 +50,10 @@ class Field:
 
     def score(self, setting: Any) -> Estimate:
         return self.outcomes.estimate(self.rows[setting])
+
+    def counts(self, setting: Any) -> dict[int, int]:
+        """How many games ended on each score."""
+        return dict(self.outcomes.counts(self.rows[setting]).tolist())
 
     def saving(self, setting: Any, against: Any, family: int = 1) -> Estimate:
         if setting == against:
@@ -84,6 +90,10 @@ class Schedule:
         tasks = [self.task(part, kernel, each) for each in inputs.values()]
         sums = self.runner.stage(part.title, tasks)
         return {key: each.tallies for key, each in zip(inputs, sums, strict=True)}
+
+    def ask(self, part: Part, questions: Mapping[_Key, Asked]) -> dict[_Key, Answer]:
+        sums = self.tally_each(part, question_sums, questions)
+        return {key: Answer(asked, sums[key]) for key, asked in questions.items()}
 
     def play(self, part: Part, tables: Mapping[Any, Table]) -> Field:
         rows = {name: Row(n, tables[name].seats[0].name) for n, name in enumerate(tables)}

@@ -11,6 +11,7 @@ from rollsim.engine.habits.obeying import MAX_OPTIONS
 from rollsim.experiment.players import Entry, policy_named
 from rollsim.inputs.condition_parser import parse_condition
 from rollsim.inputs.conditions import ALWAYS, Condition
+from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import plain
 from rollsim.text.words import fold, match, quote
@@ -77,6 +78,15 @@ def read_questions(
         options = _options(fields["options"], facts)
         by = _groupings(fields.get("by"), facts)
         yield Question(ask, when, tuple(options), tuple(options.values()), by, player)
+
+
+def question_for(
+    player: str, facts: Vocabulary, when: str, options: Sequence[Any], by: Sequence[str] = ()
+) -> Question:
+    """A study's own question. Its parts are given as a user would type them."""
+    situation = parse_condition(from_python(when), facts.position_names)
+    lines = tuple(read_option(from_python(option), facts) for option in options)
+    return Question(when, situation, tuple(map(option_text, lines)), lines, tuple(by), player)
 
 
 def _options(node: Node, facts: Vocabulary) -> dict[str, tuple[Line, ...]]:

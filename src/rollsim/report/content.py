@@ -38,6 +38,14 @@ class Code:
 
 
 @dataclass(frozen=True)
+class Link:
+    """To the report's section of that title or, with none, to the handout."""
+
+    text: str
+    section: str = ""
+
+
+@dataclass(frozen=True)
 class Listing:
     """A table of text. Columns of figures are set flush right."""
 
@@ -57,7 +65,7 @@ class Figure:
     is_narrow: bool = False  # half as wide, so that its text can be read on a phone
 
 
-Block = Paragraph | Bullets | Code | Listing | Figure
+Block = Paragraph | Bullets | Code | Link | Listing | Figure
 Blocks = Iterator[Block]  # of one section
 
 
@@ -65,6 +73,7 @@ Blocks = Iterator[Block]  # of one section
 class Section:
     title: str
     blocks: list[Block]
+    is_handout: bool = False  # it is also a page of its own, to print on one sheet
 
 
 @dataclass(frozen=True)

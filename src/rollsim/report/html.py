@@ -1,4 +1,4 @@
-"""A report as one HTML file that needs nothing else."""
+"""A report, and its handout, each as one HTML file that needs nothing else."""
 
 import base64
 import struct
@@ -9,6 +9,7 @@ import jinja2
 
 from rollsim.report import outline
 from rollsim.report.content import Figure, Report
+from rollsim.runner.folder import HANDOUT
 from rollsim.text.words import printable
 
 # By a verdict's first word. Any other verdict is shown in a neutral tone.
@@ -28,13 +29,16 @@ _PAGES.filters.update(
     kind=lambda block: type(block).__name__,
     tone=lambda verdict: _TONES.get(outline.slug(verdict).partition("-")[0], "open"),
     describe=outline.describe,
+    link_target=outline.link_target,
     squared=outline.squared,
     figure_columns=outline.figure_columns,
 )
 
 
-def render_html(report: Report, order: outline.Outline, pictures: Mapping[str, bytes]) -> str:
-    """`pictures` holds each figure's PNG under its path."""
+def render_html(
+    report: Report, order: outline.Outline, pictures: Mapping[str, bytes]
+) -> dict[str, str]:
+    """The pages, by file name. `pictures` holds each figure's PNG under its path."""
 
     def picture(figure: Figure) -> dict[str, object]:
         png = pictures[outline.picture_path(figure)]
@@ -47,4 +51,8 @@ def render_html(report: Report, order: outline.Outline, pictures: Mapping[str, b
         for headings in (order.answers, order.details)
     )
     page = _PAGES.get_template("report.html.jinja")
-    return page.render(report=report, answers=answers, details=details, picture=picture)
+    parts = {"report": report, "answers": answers, "details": details, "picture": picture}
+    pages = {"report.html": page.render(parts, handout=None)}
+    if handout := next((each for each in order.details if each.is_handout), None):
+        pages[HANDOUT] = page.render(parts, handout=handout)
+    return pages

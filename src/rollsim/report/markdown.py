@@ -2,8 +2,15 @@
 
 import re
 
-from rollsim.report.content import Block, Bullets, Code, Finding, Listing, Paragraph, Report
-from rollsim.report.outline import Outline, describe, figure_columns, picture_path, squared
+from rollsim.report.content import Block, Bullets, Code, Finding, Link, Listing, Paragraph, Report
+from rollsim.report.outline import (
+    Outline,
+    describe,
+    figure_columns,
+    link_target,
+    picture_path,
+    squared,
+)
 from rollsim.text.words import printable
 
 _WIDEST_PADDING = 40
@@ -74,6 +81,8 @@ def _block(block: Block) -> str:
     if isinstance(block, Code):
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block.text))])
         return f"{fence}text\n{printable(block.text).rstrip()}\n{fence}"
+    if isinstance(block, Link):
+        return f"[{escape(block.text, _MARKUP_IN_BRACKETS)}]({link_target(block)})"
     if isinstance(block, Listing):
         shown = _table(squared(block))
     else:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from rollsim.report.charts import Bars, Chart, Curves, Grid, Intervals
-from rollsim.report.content import Block, Figure, Finding, Listing, Report
+from rollsim.report.content import Block, Figure, Finding, Link, Listing, Report
+from rollsim.runner.folder import HANDOUT
 from rollsim.text.words import listed
 
 _AMOUNT = r"[-+\u2212<>\u2248~]? ?\.?\d[\d.,]*(?:e[-+]?\d+)?[%\u00d7]?"
@@ -23,6 +24,7 @@ class Heading:
     level: int
     blocks: list[Block] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)  # shown after the blocks
+    is_handout: bool = False
 
 
 class Outline:
@@ -64,7 +66,8 @@ def _details(report: Report) -> Iterator[Heading]:
             answered = chapter.lead or chapter.findings
             yield Heading(f"{chapter.title}: the details" if answered else chapter.title, 2)
         for section in chapter.sections:
-            yield Heading(section.title, 3 if len(chapters) > 1 else 2, section.blocks)
+            level = 3 if len(chapters) > 1 else 2
+            yield Heading(section.title, level, section.blocks, [], section.is_handout)
     if report.appendix:
         yield Heading("Appendix", 2)
         yield from (Heading(section.title, 3, section.blocks) for section in report.appendix)
@@ -87,6 +90,10 @@ def unique(name: str, taken: set[str]) -> str:
 
 def picture_path(figure: Figure) -> str:
     return f"plots/{figure.name}.png"
+
+
+def link_target(link: Link) -> str:
+    return f"#{slug(link.section)}" if link.section else HANDOUT
 
 
 def squared(listing: Listing) -> Listing:

@@ -16,7 +16,7 @@ from rollsim.text.words import cut_short
 
 
 def render_report(report: Report) -> dict[str, bytes]:
-    """report.html, report.md, findings.json and plots/<name>.png, by relative path."""
+    """report.html, report.md, findings.json, plots/<name>.png and any handout, by relative path."""
     outline = Outline(report)
     palette = palette_for(outline.figures)
     pictures = {picture_path(figure): draw_figure(figure, palette) for figure in outline.figures}
@@ -31,7 +31,7 @@ def render_report(report: Report) -> dict[str, bytes]:
         report = replace(report, warnings=[*report.warnings, note])
     findings = json.dumps(findings_data(report), indent=2, ensure_ascii=False, allow_nan=False)
     texts = {
-        "report.html": render_html(report, outline, pictures),
+        **render_html(report, outline, pictures),
         "report.md": render_markdown(report, outline),
         "findings.json": findings + "\n",
     }

@@ -21,16 +21,18 @@ MANIFEST = "manifest.json"
 RECORDS, QUESTIONS = "records.jsonl", "questions.csv"
 FAIRNESS, RANKING = "fairness.csv", "ranking.csv"
 TRIALS, TUNED = "trials.csv", "tuned.yaml"
+HANDOUT = "how-to-play.html"
 KEPT = {table: f"{table}.parquet" for table in ("games", "rounds", "turns")}
 # Only in runs that call for them.
-OPTIONAL = RECORDS, QUESTIONS, FAIRNESS, RANKING, TRIALS, TUNED, *KEPT.values()
+OPTIONAL = RECORDS, QUESTIONS, FAIRNESS, RANKING, TRIALS, TUNED, HANDOUT, *KEPT.values()
 UNFINISHED = "unfinished/"  # a stopped run's report, beside older results
 
 _FILES = (
     *("summary.csv", "distribution.csv", "comparisons.csv", MANIFEST, *OPTIONAL),
     *(FINISHED, STARTED, STORED_REPORT, STORED_TABLES),
 )
-_NAMES = "|".join([f"({UNFINISHED})?({PAGE_NAMES})", *map(re.escape, _FILES)])
+_PAGES = f"{PAGE_NAMES}|{re.escape(HANDOUT)}"
+_NAMES = "|".join([f"({UNFINISHED})?({_PAGES})", *map(re.escape, _FILES)])
 _CLUTTER = {".DS_Store", ".gitkeep", ".gitignore", "Thumbs.db", "desktop.ini"}
 
 

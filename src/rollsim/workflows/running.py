@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from rollsim.analysis.studies import find_study
 from rollsim.engine.user_code.errors import CodeError
 from rollsim.errors import InputError, PolicyError
 from rollsim.experiment.manifest import Manifest, differences, make_manifest
@@ -95,6 +96,10 @@ def _optional_files(experiment: Experiment) -> list[str]:
     wanted: dict[str, object] = {RECORDS: experiment.records, QUESTIONS: experiment.questions}
     wanted |= {names.FAIRNESS: experiment.has_fairness, names.RANKING: experiment.is_round_robin}
     wanted |= dict.fromkeys([names.TRIALS, names.TUNED], experiment.tuning)
+    wanted[names.HANDOUT] = any(
+        getattr(find_study(experiment.game, name), "HAS_HANDOUT", False)
+        for name in experiment.studies
+    )
     return [name for name in wanted if wanted[name]] + [KEPT[name] for name in experiment.keep]
 
 

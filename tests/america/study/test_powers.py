@@ -1,19 +1,23 @@
 """The whole `powers` study: it finds what is there, and nothing where there is nothing."""
 
+import html
+import json
 import math
+import re
 from dataclasses import replace
 
 import pytest
+import yaml
 
 import rollsim
 from rollsim.analysis.claims import Claim
 from rollsim.analysis.studies import Schedule
-from rollsim.engine.match import play
 from rollsim.errors import MissingModelError
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.study.scope import PARTS, Subject
 from rollsim.games.america.study.study import prepare
 from rollsim.stats.intervals import UNKNOWN, Estimate
+from tests.released_keys import lost_keys
 
 GAMES = 60
 STUDY = {"game": "rolling-america", "games": GAMES, "policies": ["greedy"], "studies": ["powers"]}
@@ -26,8 +30,13 @@ def run(folder, **changes):
 
 
 @pytest.fixture(scope="module")
-def usual(tmp_path_factory):
-    return run(tmp_path_factory.mktemp("powers") / "out")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("powers") / "out"
+
+
+@pytest.fixture(scope="module")
+def usual(folder):
+    return run(folder)
 
 
 def test_it_finds_that_guards_help(usual):
@@ -39,34 +48,61 @@ def test_it_finds_that_guards_help(usual):
     assert sum(each) == pytest.approx(guard["worth"]["expert"]["all"]["mean"])
 
 
-def test_a_seed_gives_the_same_figures(usual):
-    """They pin the study's dice and method. A release that improves `expert` replaces them."""
-    guard, claims = usual[0]["guard"], usual[0]["claims"]
-    assert (guard["rule"], guard["mean"]) == (
-        "stuck and (region_blanks >= 3 or color_changes_left == 0)",
-        pytest.approx(368 / 60),
-    )
-    assert guard["card"]["stuck"]["overall"]["ci_low"] == pytest.approx(0.08992452)
-    assert claims["x_helps_neighbors"]["mean"] == pytest.approx(8 / 35)
+def test_every_released_key_of_the_findings_stays(usual):
+    assert lost_keys(usual[0], __file__) == set()
 
 
 def test_the_report_opens_with_the_rule_and_shows_what_is_assumed(usual):
     found, text = usual
     opening = text[: text.index("Summary")]
     assert f"Use a guard when {found['guard']['words']}" in opening
-    assert f'guard_when: "{found["guard"]["rule"]}"' in opening
     assert "Rules assumed" in opening
-    assert len(found["guard"]["rule"].replace(" or ", " and ").split(" and ")) <= 3
     assert "nan" not in text.split()
 
 
-def test_the_rule_scores_the_same_on_other_dice(usual):
+def test_a_longer_rule_is_given_only_if_it_beats_the_simpler_one(usual):
     guard = usual[0]["guard"]
-    policy = {"policy": "expert", "params": {"guard_when": guard["rule"]}}
-    source = {"game": "rolling-america", "games": 400, "seed": 99, "policies": [policy]}
-    experiment = load_experiment(source)
-    scores = play(experiment.cells[0].table, 99, 0, 400).scores
-    assert abs(scores.mean() - guard["mean"]) < 2 * (guard["ci_high"] - guard["mean"])
+    assert guard["rule"] == "stuck" or guard["saves_against_stuck"]["ci_low"] > 0
+
+
+def test_the_policies_in_the_report_score_the_same_on_other_dice(usual):
+    found, text = usual
+    pasted = yaml.safe_load(re.search(r"```\w*\n(policies:.*?)```", text, re.DOTALL)[1])
+    assert pasted["policies"][0]["params"]["habits"] == found["playbook"]["habits"]
+    summary = rollsim.simulate({"game": "rolling-america", **pasted}, games=400, seed=99).summary
+    means = dict(zip(summary["policy"], summary["mean"], strict=True))
+    for name, claimed in ("playbook", found["playbook"]), ("rule", found["guard"]):
+        assert abs(means[name] - claimed["mean"]) < 2 * (claimed["ci_high"] - claimed["mean"])
+
+
+def test_the_playbook_is_short_and_far_better_than_greedy(usual):
+    playbook = usual[0]["playbook"]
+    assert len(playbook["habits"]) == len(playbook["lines"]) <= 10
+    assert playbook["ci_high"] < 10.5  # greedy scores 16.3
+    assert playbook["placing_saves"]["ci_low"] > 1
+
+
+def test_the_best_game_is_a_record_that_ends_on_the_best_score(usual, cli, tmp_path):
+    found = usual[0]
+    (tmp_path / "best.json").write_text(json.dumps(found["best_game"]))
+    reviewed = json.loads(
+        cli("review", tmp_path / "best.json", "--json", "--out", tmp_path / "r").stdout
+    )
+    assert reviewed["score"] == found["scores"][0]["score"]
+    shares = [row["expert"]["mean"] for row in found["scores"]]
+    assert shares[0] >= 1 / GAMES and shares == sorted(shares)
+
+
+def test_the_page_to_print_has_the_playbook_and_links_both_ways(usual, folder):
+    page, report = (
+        html.unescape((folder / name).read_text("utf-8"))
+        for name in ("how-to-play.html", "report.html")
+    )
+    assert all(line["words"] in page for line in usual[0]["playbook"]["lines"])
+    assert "Rules assumed" in page
+    assert "How the study was done" in report and "How the study was done" not in page
+    assert 'href="how-to-play.html"' in report
+    assert f'id="{re.search(r"report.html#([-a-z]+)", page)[1]}"' in report
 
 
 def test_a_small_run_leaves_close_questions_open(usual):
@@ -90,7 +126,9 @@ def test_a_power_with_no_uses_has_no_effect(tmp_path):
     for claim in ("save_guards", "dupe_on_wild"):
         assert found["claims"][claim]["verdict"] == "unresolved"
     assert "no guards" in text
-    assert "pocket card" not in text.lower()
+    assert not any(
+        "guard " in str(habit) or "dupe" in str(habit) for habit in found["playbook"]["habits"]
+    )
 
 
 @pytest.mark.usefixtures("no_pictures")
@@ -99,6 +137,15 @@ def test_a_handful_of_games_gives_no_verdict(tmp_path):
     assert {claim["verdict"] for claim in found["claims"].values()} == {"unresolved"}
     assert found["guard"]["saves_against_never"]["ci_low"] is None
     assert "do not show that any rule beats never guarding" in text
+    assert found["playbook"]["habits"] == []
+
+
+@pytest.mark.usefixtures("no_pictures")
+def test_it_works_on_another_map(tmp_path):
+    found, text = run(tmp_path / "out", game="rolling-japan", games=10)
+    assert "How to play Rolling Japan" in text
+    assert "the map of Japan is an approximation" in text
+    assert found["guard"]["uses"] == 0 and found["color_change"]["uses"] == 3
 
 
 def test_it_studies_the_first_setting_with_most_guards_and_keeps_the_budget():

@@ -57,7 +57,9 @@ def _powers(spenders: list[_AverageSheet], others_spent_none: bool) -> Section:
         [[each.label, *(f"{total:.2f}" for total in each.spent.sum(axis=1))] for each in spenders],
         "Powers spent on an average sheet, over the whole game.",
     )
-    return Section("When powers were spent", [Figure("powers-spent", caption, panels, 2), totals])
+    return Section(
+        "When powers were spent", [Figure("powers-spent", caption, panels, is_narrow=True), totals]
+    )
 
 
 def _crosses(averages: list[_AverageSheet]) -> Section:
@@ -74,7 +76,9 @@ def _crosses(averages: list[_AverageSheet]) -> Section:
         ["Policy", "Most often an X", "Least often"],
         [[each.label, _extremes(each, -1, 3), _extremes(each, 1, 2)] for each in averages],
     )
-    return Section("Where the Xs fall", [Figure("where-xs-fall", caption, panels, 2), extremes])
+    return Section(
+        "Where the Xs fall", [Figure("where-xs-fall", caption, panels, is_narrow=True), extremes]
+    )
 
 
 def _extremes(sheet: _AverageSheet, direction: int, count: int) -> str:

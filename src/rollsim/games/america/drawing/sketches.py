@@ -88,6 +88,22 @@ def heat_sketch(sheet_map: SheetMap, shares: Sequence[float], title: str, label:
     return Sketch(layout.width, layout.height, shapes, labels, title, label, percent=True)
 
 
+def noted_sketch(sheet_map: SheetMap, notes: Mapping[int, str]) -> Sketch:
+    """The blank map, with only some states named, and a few digits in each of those."""
+    layout, tints = layout_of(sheet_map), region_tints(sheet_map.colors, _TINTS)
+
+    def filled(state: int, at: Polygon) -> Shape:
+        return Shape(at, tints[sheet_map.region_of[state]] + ("" if state in notes else "50"))
+
+    labels, size = _region_names(sheet_map, layout), _NAME_SIZE * _NARROW_ZOOM
+    for state, note in notes.items():
+        name, spot = _split(layout.rooms[state])
+        code = sheet_map.states[state]
+        labels.append(Label(name.x, name.y, code, size, _NAME_INK, max_width=name.width - 0.16))
+        labels.append(Label(spot.x, spot.y, note, 1.05, _INK, True, max_width=spot.width - 0.1))
+    return Sketch(layout.width, layout.height, _land(layout, filled), labels)
+
+
 def _land(layout: MapLayout, filled: Callable[[int, Polygon], Shape]) -> list[Shape]:
     loops = [(_signed_area(at), n, at) for n, own in enumerate(layout.outlines) for at in own]
     # The largest come first, so that whatever lies within a hole is painted over it.

@@ -36,15 +36,15 @@ def sample_section(table: Table, records: list[GameRecord]) -> Section:
     sheet_map, rounds = table.rules["map"], table.rules["rounds"]
     turns, sheets = _replayed(table, records[0])
     panels = [
-        sheet_sketch(sheet_map, sheets[done * TURNS_PER_ROUND], title=f"After round {done}")
-        for done in sorted({(rounds + 1) // 2, rounds})
+        sheet_sketch(sheet_map, sheets[n * TURNS_PER_ROUND], f"After round {n}", is_narrow=True)
+        for n in sorted({(rounds + 1) // 2, rounds})
     ]
     opening = Paragraph(
         f"One game as {_player(table, records[0])} played it, to show the style of play. "
         f"It ends with {_score_words(sheets[-1])}."
     )
     caption = "The sheet as the game goes on. A circled number is guarded."
-    figure = Figure("sample-game", caption, panels, columns=len(panels))
+    figure = Figure("sample-game", caption, panels, is_narrow=True)
     return Section("A sample game", [opening, figure, _moves_listing(turns, sheets)])
 
 

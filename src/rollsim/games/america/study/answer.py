@@ -3,21 +3,17 @@
 from collections.abc import Iterator
 
 from rollsim.games.america.rules.options import POWERS
-from rollsim.games.america.study import card, scope
+from rollsim.games.america.study import scope
+from rollsim.games.america.study.candidates import TERMS
 from rollsim.games.america.study.evidence import Evidence, from_round
 from rollsim.games.america.study.scope import EXPERT, NEVER, OWN_JUDGMENT, WHEN_STUCK
 from rollsim.games.america.study.wording import SINGULAR, finding, plural, saves_or_costs, xs
 from rollsim.inputs.options import shown
 from rollsim.report.charts import Intervals, series_of
-from rollsim.report.content import Blocks, Bullets, Code, Figure, Finding, Paragraph
+from rollsim.report.content import Blocks, Bullets, Figure, Finding, Link, Paragraph
 from rollsim.text.words import counted, listed
 
-_SMALL = 0.3  # in Xs a game
-_RIVALS = {
-    NEVER: "never guarding",
-    WHEN_STUCK: "guarding whenever stuck",
-    OWN_JUDGMENT: "expert's own judgment, which weighs the whole sheet",
-}
+_RIVALS = {WHEN_STUCK: "guarding whenever stuck", OWN_JUDGMENT: "expert's own judgment"}
 _ASSUMPTIONS = {
     ("map", "japan"): "the map of Japan is an approximation",
     ("unplaceable_wild", "x"): "a wild that fits nowhere costs an X",
@@ -35,50 +31,58 @@ def rung_names(evidence: Evidence) -> dict[str, str]:
     if evidence.contest:
         for first in evidence.starts[1:]:
             names[from_round(scope.GUARDS, first)] = f"When stuck, from round {first}"
-        same = names.get(evidence.rule)
+        names.setdefault(evidence.contest.winner.condition, "Winner of the trials")
+        same = names[evidence.rule] if evidence.rule == WHEN_STUCK else ""
         names[evidence.rule] = f"{same} (the rule)" if same else "The rule"
     return names | {OWN_JUDGMENT: "Own judgment"}
 
 
+def page_title(evidence: Evidence) -> str:
+    return f"How to play {evidence.subject.game.title}"
+
+
 def lead(evidence: Evidence) -> Blocks:
-    score = evidence.ladder[EXPERT].score(evidence.rule)
-    program = f"strongest program (expert) averages {xs(score)} a game."
-    if evidence.contest is None:
+    book = evidence.playbook
+    if evidence.advised is None:
         text = "These rules give no guards, so when to use one makes no difference."
         yield Paragraph(text, "answer")
-        yield Paragraph(f"Our {program}")
     else:
         doubt = "These games do not show that any rule beats never guarding. The best try: "
         opening = "" if evidence.ladder_saving(evidence.rule, NEVER).sign > 0 else doubt
-        yield Paragraph(f"{opening}Use a guard when {evidence.contest.winner.words}.", "answer")
-        yield Paragraph(
-            f"Following this rule, our {program} Below, a die is \u201cstuck\u201d if it fits "
-            "nowhere in its region, and to \u201chold\u201d is to keep the guard for later."
-        )
-        yield Bullets(list(_comparisons(evidence)))
+        yield Paragraph(f"{opening}Use a guard when {evidence.advised.words}.", "answer")
+        terms = (text for fact, text in TERMS.items() if fact in evidence.rule)
+        yield Paragraph(" ".join(terms), "note")
+    yield Bullets([*_comparisons(evidence), *_placing(evidence)])
+    yield Link(f"{page_title(evidence)}: one page to print, with {counted(len(book.tips), 'rule')}")
+    if evidence.advised:
         yield _headline_figure(evidence)
-        yield Paragraph("To try the rule yourself, give expert this parameter in an experiment:")
-        yield Code(f'guard_when: "{evidence.rule}"')
-    yield Paragraph(" ".join(_small_print(evidence)), "note")
+    yield Paragraph(" ".join(small_print(evidence)), "note")
+
+
+def _placing(evidence: Evidence) -> Iterator[str]:
+    book, timing = evidence.playbook, evidence.ladder_saving(OWN_JUDGMENT, WHEN_STUCK)
+    is_larger = evidence.advised and book.placing_saves.low > timing.high
+    yield (
+        "Where the numbers go matters more. "
+        * bool(is_larger)
+        + f"A playbook of {counted(len(book.tips), 'line')} averages {xs(book.score)}. Its care in "
+        f"placing {saves_or_costs(book.placing_saves, 'a game')}, against taking the first state "
+        "that fits."
+    )
 
 
 def _comparisons(evidence: Evidence) -> Iterator[str]:
-    for rung in (rung for rung in _RIVALS if rung != evidence.rule):
-        saving = evidence.ladder_saving(evidence.rule, rung)
-        effect = saves_or_costs(saving, "a game")
-        if saving.sign and abs(saving.mean) <= _SMALL:  # put so that a player could notice it
-            effect += f": roughly one X in {float(f'{1 / abs(saving.mean):.1g}'):,.0f} games"
-        yield f"Compared with {_RIVALS[rung]}, the rule {effect}."
+    if not evidence.contest:
+        return
+    savings = {rung: evidence.ladder_saving(evidence.rule, rung) for rung in _RIVALS}
+    effects = [
+        f"{saves_or_costs(savings[rung], 'a game')} against {name}"
+        for rung, name in _RIVALS.items()
+        if rung != evidence.rule
+    ]
+    yield f"Played by our strongest program (expert), the rule {listed(effects)}."
     if evidence.rule == WHEN_STUCK:
-        yield "No rule with more terms did better in the trials."
-    plain = evidence.ladder_saving(WHEN_STUCK, NEVER)
-    lost = evidence.ladder_saving(OWN_JUDGMENT, WHEN_STUCK)
-    if plain.sign > 0 and lost.sign > 0:
-        share = plain.mean / (plain.mean + lost.mean)
-        yield (
-            f"If you want it simpler, just guard whenever stuck. That gets about {share:.0%} of "
-            "what expert's own judgment gets from guards."
-        )
+        yield "These games do not show that any longer rule does better."
 
 
 def _headline_figure(evidence: Evidence) -> Figure:
@@ -89,18 +93,15 @@ def _headline_figure(evidence: Evidence) -> Figure:
     chart = Intervals(labels, [series], "Xs at the end of a game (fewer is better)")
     games = counted(scope.LADDER.games(evidence.games), "game")
     caption = f"Expert played the same {games} each way. Only the choice of when to guard differs."
-    return Figure("guard-rule", caption, [chart])
+    return Figure("guard-rule", caption, [chart], is_narrow=True)
 
 
-def _small_print(evidence: Evidence) -> Iterator[str]:
+def small_print(evidence: Evidence) -> Iterator[str]:
     subject = evidence.subject
     yield "± is the margin of error left by the luck of the dice."
     if subject.setting:
         which = f"the first with the most guards: {subject.setting}"
         yield f"This study is of one of the experiment's settings, {which}."
-    if evidence.contest and (rivals := evidence.contest.close_rivals):
-        others = f"{counted(len(rivals), 'other')}, listed under 'How the rule was chosen'"
-        yield f"The trials could not tell this rule from {others}."
     openings = {"changed": "Changed from the printed rules:", "assumed": "Rules assumed:"}
     for standing, opening in openings.items():
         settings = [
@@ -119,10 +120,10 @@ def _small_print(evidence: Evidence) -> Iterator[str]:
 
 def findings(evidence: Evidence) -> list[Finding]:
     found = [_worth(evidence)]
-    if evidence.contest and evidence.card:
-        found.append(_for_a_weaker_player(evidence))
-        if evidence.card.overall[card.RESCUE].forks:
-            found.append(card.rescue_finding(evidence.card))
+    if evidence.contest:
+        share = evidence.watched.guards_on_fits
+        text = f"Left to itself, expert spends {share.percent(0)} of its guards on dice that fit."
+        found += [_for_a_weaker_player(evidence), *[Finding(text, share)] * (share.mean >= 0)]
     return found
 
 
@@ -142,7 +143,7 @@ def _worth(evidence: Evidence) -> Finding:
 def _for_a_weaker_player(evidence: Evidence) -> Finding:
     rival = NEVER if evidence.rule == WHEN_STUCK else WHEN_STUCK
     savings = [evidence.ladder_saving(evidence.rule, rival, policy) for policy in scope.PLAYERS]
-    effect, name = saves_or_costs(savings[1], "a game"), _RIVALS[rival]
+    effect, name = saves_or_costs(savings[1], "a game"), _RIVALS.get(rival, "never guarding")
     text = f"For our simpler program (heuristic), the rule {effect}, compared with {name}."
     if savings[0].sign * savings[1].sign < 0:
         text += " So the advice depends on skill."

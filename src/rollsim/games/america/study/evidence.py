@@ -5,10 +5,12 @@ from typing import Any
 from rollsim.analysis.studies import Field, Part, Schedule
 from rollsim.engine.table import Rules
 from rollsim.games.america.rules.options import POWERS
-from rollsim.games.america.study import examples, scope
-from rollsim.games.america.study.card import Card, fork_guards
+from rollsim.games.america.study import examples, scope, watching
+from rollsim.games.america.study.candidates import STUCK_RULE, Rule
 from rollsim.games.america.study.contest import Contest
+from rollsim.games.america.study.playbook import Playbook, choose_tips
 from rollsim.games.america.study.scope import COLOR_CHANGES, DUPES, EXPERT, GUARDS, OWN_JUDGMENT
+from rollsim.games.america.study.single_guards import SingleGuards
 from rollsim.stats.intervals import Estimate
 
 _MOST_RANKS = 3  # the first, second and third of each power
@@ -24,7 +26,7 @@ _HABITS = {
 
 
 class Evidence:
-    """Plays the games. Where the rules give no guards, there is no contest, card or example."""
+    """Plays the games. Where the rules give no guards, there is no contest or example."""
 
     def __init__(self, subject: scope.Subject, schedule: Schedule) -> None:
         def play(part: Part, settings: Settings) -> dict[str, Field]:
@@ -37,14 +39,22 @@ class Evidence:
         self.subject, self.rules, self.games = subject, rules, schedule.games
         self.starts = [span[0] for span in scope.periods(rules)]  # rounds for a habit to start in
         self.contest = Contest(subject, schedule) if rules[GUARDS] else None
-        self.rule = self.contest.winner.condition if self.contest else scope.NEVER
+        winner = self.contest.winner.condition if self.contest else scope.NEVER
         habits = [from_round(GUARDS, first) for first in (self.starts if self.contest else [1])]
-        rungs = scope.NEVER, *habits, self.rule, OWN_JUDGMENT
+        rungs = scope.NEVER, *habits, winner, OWN_JUDGMENT
         self.ladder = play(scope.LADDER, {rung: {"guard_when": rung} for rung in rungs})
-        self.card, self.examples = None, {}
+        # The winner is given as advice only if it beats the simpler rule again on these dice.
+        is_confirmed = self.ladder_saving(winner, scope.WHEN_STUCK).sign > 0
+        self.advised: Rule | None = None
         if self.contest:
-            self.card = Card(schedule.tally(scope.CARD, fork_guards, expert), rules)
-            self.examples = examples.find_examples(subject, schedule, self.rule)
+            self.advised = self.contest.winner if is_confirmed else STUCK_RULE
+        self.rule = self.advised.condition if self.advised else scope.NEVER
+        self.watched = watching.Watched(expert, schedule)
+        self.best_game = watching.best_game(expert, self.ladder[EXPERT], schedule)
+        tips = choose_tips(subject, schedule, self.advised)
+        self.playbook = Playbook(subject, schedule, tips, self.watched.openings)
+        self.single_guards = SingleGuards(subject, schedule) if self.contest else None
+        self.examples = examples.find_examples(subject, schedule, self.rule) if self.contest else {}
         self.worth = play(scope.WORTH, worth_settings(rules))
         timings: Settings = {
             (power, first): {_HABITS[power][0]: from_round(power, first)}

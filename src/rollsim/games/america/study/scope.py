@@ -1,5 +1,6 @@
 """The rules and players that the study is about, and how many games each of its parts plays."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -8,32 +9,36 @@ from rollsim.engine.habits.lines import lines_of, mistakes_of
 from rollsim.engine.table import Rules, Table
 from rollsim.experiment.model import Experiment
 from rollsim.experiment.players import built_in_player
+from rollsim.experiment.questions import question_for
 from rollsim.games.america.policies.power_conditions import CONDITION_PARAMS
 from rollsim.games.america.rules.options import POWERS
 from rollsim.inputs.options import plain
+from rollsim.stats.questions import Asked
 
 EXPERT, HEURISTIC = PLAYERS = ("expert", "heuristic")
 GUARDS, DUPES, COLOR_CHANGES = POWERS
 NEVER, WHEN_STUCK, OWN_JUDGMENT = "never", "stuck", "auto"  # values of `guard_when`
 
 _MOST_PERIODS = 8
-_MOST_STOCKS = 3
 
 # A part's title seeds its dice, so a new title gives new figures.
 _part = partial(Part, fewest=2)
-SURVEY = _part("Fitting rules", 0.2, "sampled games, with every die forked")
-HEATS = _part("Rule heats", 0.4, "games for each shortlisted rule")
-FINAL = _part("Rule final", 1, "games for each finalist")
+HEATS = _part("Rule heats", 0.5, "games for each guard rule")
+FINAL = _part("Rule final", 2, "games for each finalist")
 LADDER = _part("Guard ladder", 1, "games for each rung and player")
+CHOOSING = _part("Choosing the playbook", 6, "games for each wording of each line")
+WATCHING = _part("Watching expert", 0.25, "games, for its openings and its guards")
+PLAYBOOK = _part("Playbook", 8, "games with the playbook, and with each change to it")
 WORTH = _part("Worth of powers", 1, "games for each number of powers and player")
 TIMING = _part("Timing of powers", 0.3, "games for each starting round and player")
-CARD = _part("Pocket card", 1, "sampled games, each forked several times")
-PROBES = _part("Claims", 0.5, "sampled games, each forked several times")
+STUCK_DICE = _part("Guarding stuck dice", 0.25, "games, with every such die forked")
+FITTING_DICE = _part("Guarding dice that fit", 0.05, "games, with every such die forked")
+CLAIMS = _part("Claims", 0.4, "games for each question and player")
 DUEL = _part("Luck and skill", 0.3, "games of expert against heuristic")
-SCOUTING = _part("Choosing examples", 0.05, "sampled games", fewest=100, most=400)
+SCOUTING = _part("Choosing examples", 0.03, "pairs of endings for each sheet")
 EXAMPLES = _part("Example sheets", 0.5, "pairs of endings for each sheet")
-PARTS = (SURVEY, HEATS, FINAL, LADDER, WORTH, TIMING, CARD, PROBES, DUEL, SCOUTING, EXAMPLES)
-GUARD_PARTS = (SURVEY, HEATS, FINAL, CARD, SCOUTING, EXAMPLES)
+GUARD_PARTS = (HEATS, FINAL, STUCK_DICE, FITTING_DICE, SCOUTING, EXAMPLES)
+PARTS = (LADDER, CHOOSING, WATCHING, PLAYBOOK, WORTH, TIMING, CLAIMS, DUEL, *GUARD_PARTS)
 
 
 class Subject:
@@ -60,9 +65,13 @@ class Subject:
         """Each change is to the number of a power, or to the condition for spending one."""
         rules = self.rules | {power: changes.pop(power) for power in POWERS if power in changes}
         seats = (
-            built_in_player(self.game, rules, p, **self.params[p], **changes) for p in policies
+            built_in_player(self.game, rules, p, **self.params.get(p, {}), **changes)
+            for p in policies
         )
         return Table(self.game.name, rules, tuple(seats))
+
+    def question(self, table: Table, when: str, *options: Any, by: Sequence[str] = ()) -> Asked:
+        return Asked(table, question_for(table.seats[0].name, self.game.facts, when, options, by))
 
 
 def periods(rules: Rules) -> list[range]:
@@ -70,8 +79,3 @@ def periods(rules: Rules) -> list[range]:
     rounds = rules["rounds"]
     count = min(rounds, _MOST_PERIODS)
     return [range(1 + rounds * i // count, 1 + rounds * (i + 1) // count) for i in range(count)]
-
-
-def stock_levels(rules: Rules) -> int:
-    """How many numbers of guards left are told apart. The highest stands for any more, too."""
-    return int(min(rules["guards"], _MOST_STOCKS))

@@ -1,13 +1,16 @@
 """The parts of the report that come from whole games, and the method."""
 
-from rollsim.analysis.claims import VERDICT_KEY, Judgment
+import yaml
+
+from rollsim.analysis.claims import VERDICT_KEY
 from rollsim.games.america.study import answer, scope
+from rollsim.games.america.study.advice import Tested
 from rollsim.games.america.study.contest import Contest
 from rollsim.games.america.study.evidence import Evidence
 from rollsim.games.america.study.scope import COLOR_CHANGES, DUPES, EXPERT, GUARDS, PLAYERS
 from rollsim.games.america.study.wording import ORDINALS, plural, saves_or_costs, xs
 from rollsim.report.charts import Bars, Curves, Intervals, series_of
-from rollsim.report.content import Blocks, Bullets, Figure, Listing, Paragraph
+from rollsim.report.content import Blocks, Bullets, Code, Figure, Listing, Paragraph
 from rollsim.stats.intervals import UNKNOWN, Estimate, leaders
 from rollsim.text.words import counted, listed
 
@@ -38,7 +41,7 @@ def ladder(evidence: Evidence) -> Blocks:
         f"Further right is better. Expert and heuristic each played {games} on each rung. Never "
         "guarding is in the table only."
     )
-    yield Figure("guard-ladder", caption, [chart])
+    yield Figure("guard-ladder", caption, [chart], is_narrow=True)
     saved = {rung: saving(rung).text() for rung in names} | {scope.WHEN_STUCK: "baseline"}
     rows = [
         [name, *(evidence.ladder[policy].score(rung).text() for policy in PLAYERS), saved[rung]]
@@ -52,11 +55,9 @@ def ladder(evidence: Evidence) -> Blocks:
 def choice_of_rule(contest: Contest) -> Blocks:
     winner, losers = contest.winner, contest.losers
     text = (
-        f"We scored {counted(contest.considered, 'rule')} of up to three terms against expert's "
-        f"opinion of guarding and holding in sampled positions. Expert played whole games with the "
-        f"best {len(contest.heats)}, and then more with the best {len(losers) + 1}. The "
-        "winner's figures in this report come from yet other dice, so they owe nothing to a lucky "
-        "trial."
+        f"Expert played whole games with {counted(contest.tried, 'rule')} of up to four terms, and "
+        f"then more with the best {len(losers) + 1}. The winner's figures in this report come from "
+        "yet other dice, so they owe nothing to a lucky trial."
     )
     if rivals := contest.close_rivals:
         text += f" The final could not tell the winner from {counted(len(rivals), 'other rule')}."
@@ -89,7 +90,7 @@ def worth(evidence: Evidence) -> Blocks:
         panels.append(Bars(ordinals, series, "", "Xs a game saved", name, reference=0))
     games = counted(scope.WORTH.games(evidence.games), "game")
     caption = f"Expert and heuristic each played {games} with each number of each power."
-    yield Figure("power-worth", caption, panels, columns=len(panels))
+    yield Figure("power-worth", caption, panels, is_narrow=True)
     columns = ["Power", "Player", *(name.capitalize() for name in ORDINALS.values()), "All"]
     yield Listing(columns, rows, "Xs a game saved.")
 
@@ -124,7 +125,7 @@ def timing(evidence: Evidence) -> Blocks:
         "Xs a game lost against the player's own judgment, so lower is better. Expert and "
         "heuristic each played every starting round on the same dice."
     )
-    yield Figure("power-timing", caption, panels, columns=len(panels))
+    yield Figure("power-timing", caption, panels, is_narrow=True)
     yield Bullets([_best_start(evidence, power) for power in evidence.subject.powers])
 
 
@@ -141,30 +142,61 @@ def _best_start(evidence: Evidence, power: str) -> str:
     )
 
 
-def advice(judgments: list[Judgment]) -> Blocks:
+def advice(sayings: list[Tested]) -> Blocks:
+    yield Paragraph(
+        "Each saying is put as a claim that games can test. A choice is tried once, with expert "
+        "playing on as it likes, and as a habit for whole games; the claim must pass both. Beating "
+        "one other choice does not make it good advice, so the playbook also tries the saying, "
+        "above its own lines."
+    )
+    rows = [
+        [each.saying, each.overall.claim.statement, each.overall.verdict, _seen(each)]
+        for each in sayings
+    ]
     yield Listing(
-        ["Claim", "Verdict", "What we saw"],
-        [[each.claim.statement, each.verdict, each.remark] for each in judgments],
-        "Expert played every test. For luck and skill it played heuristic, so those two verdicts "
-        "depend on how far apart these programs are: between equals, luck decides.",
+        ["Saying", "As tested", "Verdict", "What we saw"],
+        rows,
+        "The verdicts on luck and skill depend on how far apart the two programs are: between "
+        "equals, luck decides.",
     )
     yield VERDICT_KEY
 
 
-def method(evidence: Evidence, judgments: list[Judgment]) -> Blocks:
+def _seen(tested: Tested) -> str:
+    if not (tested.once and tested.habit):
+        return tested.overall.remark
+    if tested.once.measured == "not measured":
+        return "The choice never came up in these games."
+    return (
+        f"Once, it {saves_or_costs(tested.once.effect)}. As a habit, it "
+        f"{saves_or_costs(tested.habit.effect, 'a game')}. In the playbook, it "
+        f"{saves_or_costs(tested.in_playbook, 'a game')}."
+    )
+
+
+def trying(evidence: Evidence) -> Blocks:
+    habits = [tip.habit for tip in evidence.playbook.tips.values()]
+    policies = [{"policy": "playbook", "params": {"habits": habits}}]
+    if evidence.contest:
+        policies += [
+            {"name": name, "policy": EXPERT, "params": {"guard_when": when}}
+            for name, when in (("stuck", scope.WHEN_STUCK), ("rule", evidence.rule))
+        ]
+    yield Paragraph("Put these in an experiment with the same game and rules, and any seed:")
+    yield Code(yaml.safe_dump({"policies": policies}, sort_keys=False, width=1000))
+
+
+def method(evidence: Evidence, sayings: list[Tested]) -> Blocks:
     points = [
         "Every effect comes from changing one thing and replaying the same dice. Each part has "
         "dice of its own.",
+        "The playbook's lines come from a fixed list of wordings. Each takes its best, and is left "
+        "out unless it clearly saves Xs. The figures beside the lines come from other dice.",
         "To fork a position is to finish the game from it in two ways. Forks from one game are "
         "related, so each game counts once in a margin of error.",
         "The margins of the differences in one table or panel are widened so that, 19 times in 20, "
         "all of them hold at once. They cover the dice only: the players are programs, not people.",
     ]
-    if evidence.card:
-        points.append(
-            "For the pocket card, each sampled game sets aside an assigned number of guards, and "
-            "its forks have just those left. So that number says nothing about earlier luck."
-        )
     yield Bullets(points)
     rows = [
         [part.title, f"{part.multiple:g}", f"{part.games(evidence.games):,}", part.each]
@@ -173,9 +205,9 @@ def method(evidence: Evidence, judgments: list[Judgment]) -> Blocks:
     ]
     caption = f"The experiment's 'games' was {evidence.games:,}."
     yield Listing(["Part", "Times 'games'", "Count", "Of what"], rows, caption)
-    tests = []
-    for each in judgments:
-        test = f"{each.claim.metric}\nNeeded: {each.claim.threshold_text}\nFound: {each.measured}"
-        tests.append([each.claim.statement, each.claim.intervention, test, each.verdict])
-    columns = ["Claim", "What we changed", "What we measured", "Verdict"]
-    yield Listing(columns, tests, "The test of each claim.")
+    tests = [
+        [claim.statement, claim.intervention, f"{claim.metric}: {claim.threshold_text}"]
+        for claim in (each.overall.claim for each in sayings)
+    ]
+    caption = "The test of each claim. A habit needs as much in a game as a single choice does."
+    yield Listing(["Claim", "What we changed", "Needed"], tests, caption)

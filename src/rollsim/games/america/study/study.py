@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rollsim.analysis.claims import Judgment
 from rollsim.analysis.studies import Schedule
 from rollsim.experiment.model import Experiment
 from rollsim.games.america.rules.options import POWERS
-from rollsim.games.america.study import advice, answer, scope, sections
-from rollsim.games.america.study.card import RESCUE, pocket_card, rescue
+from rollsim.games.america.study import advice, answer, page, scope, sections
 from rollsim.games.america.study.evidence import Evidence, worth_settings
 from rollsim.games.america.study.examples import example_sheets
 from rollsim.inputs.options import plain
 from rollsim.report.content import Blocks, Chapter, Section
 from rollsim.runner.stages import Runner
+
+HAS_HANDOUT = True
 
 
 def prepare(experiment: Experiment) -> None:
@@ -27,34 +27,54 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
     schedule = Schedule("powers", runner, games, experiment.seed)
     subject = scope.Subject(experiment)
     evidence = Evidence(subject, schedule)
-    judgments = advice.judge_claims(evidence, schedule)
+    sayings = advice.judge_sayings(evidence, schedule)
     powers = {power.removesuffix("s"): _power(evidence, power) for power in POWERS}
     powers["guard"] = _guard_rule(evidence) | powers["guard"]
-    claims = {each.claim.key: each.as_data() for each in judgments}
+    claims = {each.overall.claim.key: each.as_data() for each in sayings}
+    data = {"rules": plain(subject.rules), "params": subject.params, **powers, "claims": claims}
+    details = [Section(title, list(blocks)) for title, blocks in _sections(evidence, sayings)]
     return Chapter(
         schedule.study,
         "When to use a guard" if evidence.contest else "Guards and the other powers",
         answer.findings(evidence),
-        [Section(title, list(blocks)) for title, blocks in _sections(evidence, judgments)],
+        [page.how_to_play(evidence), *details],
         list(answer.lead(evidence)),
-        {"rules": plain(subject.rules), "params": subject.params, **powers, "claims": claims},
+        data | _page_data(evidence),
     )
 
 
-def _sections(evidence: Evidence, judgments: list[Judgment]) -> Iterator[tuple[str, Blocks]]:
-    if card := evidence.card:
-        yield "A pocket card", pocket_card(card)
-        if card.overall[RESCUE].forks:
-            yield "Guard or color change?", rescue(card)
-        yield "Example sheets", example_sheets(evidence.examples, evidence.rules, evidence.games)
-        yield "The ladder: from never to own judgment", sections.ladder(evidence)
+def _sections(evidence: Evidence, sayings: list[advice.Tested]) -> Iterator[tuple[str, Blocks]]:
+    if evidence.examples:
+        expert, endings = evidence.subject.table(scope.EXPERT), scope.EXAMPLES.games(evidence.games)
+        yield "Example sheets", example_sheets(evidence.examples, expert, endings)
+    yield "Is the usual advice true?", sections.advice(sayings)
     if evidence.subject.powers:
         yield "What each power is worth", sections.worth(evidence)
         yield "When to start spending", sections.timing(evidence)
-    yield "Is the usual advice true?", sections.advice(judgments)
+    if evidence.contest and evidence.single_guards:
+        yield "The ladder: from never to own judgment", sections.ladder(evidence)
+        yield "One guard at a time", evidence.single_guards.blocks()
+    yield page.BEST_GAME, page.best_game(evidence)
+    yield "Try it yourself", sections.trying(evidence)
     if evidence.contest:
         yield "How the rule was chosen", sections.choice_of_rule(evidence.contest)
-    yield "How the study was done", sections.method(evidence, judgments)
+    yield "How the study was done", sections.method(evidence, sayings)
+
+
+def _page_data(evidence: Evidence) -> dict[str, Any]:
+    return {
+        "playbook": evidence.playbook.as_data(),
+        "openings": {
+            "habits": plain(evidence.watched.openings.lines),
+            "after_line": evidence.playbook.lines_before_map,
+            "saves": evidence.playbook.map_saves,
+        },
+        "scores": [
+            {"score": score, "expert": expert, "playbook": playbook}
+            for score, (expert, playbook) in page.good_scores(evidence).items()
+        ],
+        "best_game": evidence.best_game,
+    }
 
 
 def _power(evidence: Evidence, power: str) -> dict[str, Any]:
@@ -68,10 +88,10 @@ def _power(evidence: Evidence, power: str) -> dict[str, Any]:
 
 
 def _guard_rule(evidence: Evidence) -> dict[str, Any]:
-    rule, contest, card = evidence.rule, evidence.contest, evidence.card
+    rule, contest = evidence.rule, evidence.contest
     return {
         "rule": rule,
-        "words": contest.winner.words if contest else None,
+        "words": evidence.advised.words if evidence.advised else None,
         **evidence.ladder[scope.EXPERT].score(rule).as_data(),
         "games": scope.LADDER.games(evidence.games),
         "saves_against_never": evidence.ladder_saving(rule, scope.NEVER),
@@ -82,6 +102,7 @@ def _guard_rule(evidence: Evidence) -> dict[str, Any]:
             policy: {rung: ladder.score(rung) for rung in ladder.rows}
             for policy, ladder in evidence.ladder.items()
         },
-        "card": {kind: card.as_data(kind) for kind in card.boxes} if card else {},
+        "card": evidence.single_guards.as_data() if evidence.single_guards else {},
+        "on_dice_that_fit": evidence.watched.guards_on_fits,
         "examples": [{"picked_as": k} | x.saving.as_data() for k, x in evidence.examples.items()],
     }

@@ -11,7 +11,6 @@ from rollsim.text.words import listed
 
 SINGULAR = dict(zip(POWERS, ("guard", "dupe", "color change"), strict=True))
 MATTERS = 0.05  # in Xs: the least effect that is worth a player's attention
-PRECISE = 0.15  # in Xs: with a wider margin, a result is unclear and not a tie
 ORDINALS = {1: "first", 2: "second", 3: "third"}
 
 

@@ -1,0 +1,167 @@
+"""The advice that the study tries. Games decide which of it is given."""
+
+from typing import NamedTuple
+
+from rollsim.engine.table import Rules
+from rollsim.games.america.study.scope import COLOR_CHANGES, DUPES, GUARDS
+
+
+class Rule(NamedTuple):
+    condition: str  # a valid `guard_when`
+    words: str  # follows "Use a guard when"
+
+    def or_else(self, other: "Rule | None") -> "Rule":
+        if other is None:
+            return self
+        return Rule(
+            f"{self.condition} or {other.condition}", f"{self.words}; also when {other.words}"
+        )
+
+
+class Tip(NamedTuple):
+    """One line of a playbook."""
+
+    verb: str
+    condition: str
+    words: str
+
+    @property
+    def habit(self) -> dict[str, str]:
+        return {self.verb: self.condition}
+
+
+STUCK_RULE = Rule("stuck", "the die is stuck")
+FITTING_RULES = (
+    None,
+    Rule("least_kills >= 1", "every place where it fits would kill a state"),
+    Rule("least_kills >= 2", "every place where it fits would kill two states or more"),
+    Rule("least_kills >= 3", "every place where it fits would kill three states or more"),
+)
+
+
+def stuck_rules(rules: Rules) -> list[Rule]:
+    """Each guards any stuck die at the end, as a guard that is kept to the last saves nothing."""
+    last = rules["rounds"]
+    ends = [Rule(f"round == {last}", "in the last round")]
+    if last > 2:
+        ends.append(Rule("dice_left <= 10", "in the last five turns"))
+        ends.append(Rule(f"round >= {last - 1}", "in the last two rounds"))
+    earlier = [
+        Rule("number in [1, 6]", "if it shows a 1 or a 6"),
+        Rule("number not in [3, 4]", "if it shows a 1, 2, 5 or 6"),
+        Rule("region_dead >= 1", "if its region has a dead state"),
+    ]
+    if rules[COLOR_CHANGES]:
+        earlier.append(Rule("color_changes_left == 0", "if you have no color change left"))
+    ends += [
+        Rule(f"({end.condition} or {early.condition})", f"{end.words}, or earlier {early.words}")
+        for end in ends
+        for early in earlier
+    ]
+    late = [Rule(f"stuck and {end.condition}", f"the die is stuck {end.words}") for end in ends]
+    return [STUCK_RULE, *late * (last > 1)]
+
+
+def guard_tip(rule: Rule) -> Tip:
+    condition = f"guard and ({rule.condition}) or not guard and not ({rule.condition})"
+    return Tip("prefer", condition, f"Guard when {rule.words}. Otherwise do not guard.")
+
+
+# The simplest advice on each power, which the playbook's own line must beat.
+PLAIN_TIPS = {
+    GUARDS: guard_tip(STUCK_RULE)._replace(words="guarding whenever stuck"),
+    COLOR_CHANGES: Tip(
+        "avoid", "color_change and fits > 0", "changing color for any die that has no place"
+    ),
+    DUPES: Tip("prefer", "dupe", "duping at the first chance"),
+}
+# With the lines on powers, these play without a thought for where a number goes.
+CARELESS = (Tip("avoid", "cross or skip", ""), Tip("avoid", "color_change", ""))
+
+# What it takes, in the words of `TERMS`, to follow a line that names these facts.
+TERMS = {
+    "stuck": "A die is stuck if its region has a blank state, but its number fits none.",
+    "kills": "A move kills a state if it leaves no number that fits there.",
+    "dead": "A dead state is a blank one that no number fits.",
+    "squeezes": "A neighbor is squeezed if the move leaves it just one number, where it had more.",
+    "spares": "A neighbor is spared if it is blank, some number fits it, and it loses none.",
+    "surplus": "A region's surplus is its blank states less the dice of its color that may "
+    "still come (one a round).",
+    "options_lost": "An option is a number that still fits a blank state.",
+}
+
+
+def slots(rules: Rules) -> dict[str, list[Tip]]:
+    """The playbook's lines after the guard's, each with its wordings. The first is tried first."""
+    last = f"round == {rules['rounds']}"
+
+    def only(power: str, condition: str, words: str) -> Tip:
+        return Tip("avoid", f"{power} and not ({condition})", words)
+
+    tight = "fits == 0 and numbers_fit <= 2"
+    rescue = "Change color only to take a die with no place to a state that at most two numbers fit"
+    heavy = "when every place would kill three states or more"
+    lines = {
+        COLOR_CHANGES: [
+            only("color_change", f"{tight} or {last}", f"{rescue}, or in the last round."),
+            only(
+                "color_change",
+                f"{tight} or least_kills >= 3 or {last}",
+                f"{rescue}; or {heavy}; or in the last round.",
+            ),
+            only(
+                "color_change",
+                f"{tight} or least_kills >= 3 or dice_left <= 8",
+                f"{rescue}; or {heavy}; or in the last four turns.",
+            ),
+            only("color_change", "fits == 0", "Change color only for a die that has no place."),
+        ],
+        DUPES: [
+            only("dupe", "adjacent", "Dupe only into two states side by side."),
+            *(
+                only(
+                    "dupe",
+                    f"adjacent and (wild or surplus >= {surplus})",
+                    "Dupe only into two states side by side, and only with the wild die or in a "
+                    f"region with a surplus of {surplus} or more.",
+                )
+                for surplus in (1, 2, 3)
+            ),
+            only(
+                "dupe",
+                f"adjacent and surplus >= 2 or {last}",
+                "Before the last round, dupe only into two states side by side, in a region with "
+                "a surplus of 2 or more.",
+            ),
+        ],
+        "harm": [
+            Tip(
+                "least",
+                "cross + skip + kills + blocks_other",
+                "Do the least harm. Count 1 for an X or a lost die, 1 for each state killed, and "
+                "1 for taking the other die's last place.",
+            ),
+        ],
+        "thrift": [Tip("avoid", "color_change", "Keep your color change.")],
+        "writing": [Tip("avoid", "cross", "Write a number rather than an X.")],
+        "dead": [Tip("prefer", "dead", "Put an X or a guard in a dead state.")],
+        "place": [
+            Tip(
+                "least",
+                "numbers_fit + squeezes - spares" + " - dupe" * with_dupe,
+                "Take the lowest count: the numbers that fit the state, plus the neighbors "
+                "squeezed, less the neighbors spared"
+                + ", less 1 for a dupe (count its tighter state)" * with_dupe
+                + ".",
+            )
+            for with_dupe in (True, False)[not rules[DUPES] :]
+        ],
+        "tightest": [Tip("least", "numbers_fit", "Fill the state that the fewest numbers fit.")],
+        "last": [
+            Tip("most", "surplus", "Go to the region with the largest surplus."),
+            Tip("least", "options_lost", "Lose the fewest options."),
+            Tip("most", "blank_neighbors", "Fill the state with the most blank neighbors."),
+        ],
+    }
+    needs = {COLOR_CHANGES: COLOR_CHANGES, "thrift": COLOR_CHANGES, DUPES: DUPES}
+    return {name: tips for name, tips in lines.items() if name not in needs or rules[needs[name]]}

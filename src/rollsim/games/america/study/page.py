@@ -1,0 +1,136 @@
+"""The printable page. It gives as advice only what beat the simpler advice on other dice."""
+
+from collections.abc import Iterator, Mapping
+
+from rollsim.games.america.drawing.sketches import noted_sketch
+from rollsim.games.america.notation.narration import sample_section
+from rollsim.games.america.study import answer, scope
+from rollsim.games.america.study.candidates import TERMS
+from rollsim.games.america.study.evidence import Evidence
+from rollsim.games.america.study.playbook import Playbook
+from rollsim.games.america.study.watching import PAIRS
+from rollsim.games.america.study.wording import saves_or_costs, xs
+from rollsim.report.content import Blocks, Figure, Link, Listing, Paragraph, Section
+from rollsim.stats.intervals import Estimate, share_of
+from rollsim.text.words import counted, listed
+
+BEST_GAME = "The best game"
+_LAST_TIE = "Of any moves still left, take one with the fewest powers."
+_MOST_SCORES = 13
+_COMMON = 0.9  # the table of scores goes as far as both players reach so often
+
+
+def how_to_play(evidence: Evidence) -> Section:
+    blocks = [*_playbook(evidence), *_openings(evidence), *_scores(evidence)]
+    blocks.append(Paragraph(" ".join(answer.small_print(evidence)), "note"))
+    return Section(answer.page_title(evidence), blocks, is_handout=True)
+
+
+def _playbook(evidence: Evidence) -> Blocks:
+    book = evidence.playbook
+    if not book.tips:
+        yield Paragraph("These games show no line of a playbook to save any Xs.")
+        return
+    yield Paragraph(
+        f"Follow this list and you will average {xs(book.score)}. Take the dice in the order "
+        "drawn. For each, start with all your legal moves and go down the list: each line keeps "
+        "some of them, and you pass over a line that would keep none.",
+        "answer",
+    )
+    rows = [
+        [str(number), tip.words, _shown(book.line_saves(name))]
+        for number, (name, tip) in enumerate(book.tips.items(), 1)
+    ]
+    conditions = " ".join(tip.condition for tip in book.tips.values())
+    terms = [text for fact, text in TERMS.items() if fact in conditions]
+    caption = "Xs a game that the list saves with the line, against without it. " + " ".join(terms)
+    yield Listing(["", "Rule", "Saves"], rows, f"{caption} {_LAST_TIE}")
+    if comparisons := list(_against_plain(book)):
+        yield Paragraph(f"Against simpler advice in its place, {listed(comparisons)}.")
+
+
+def _shown(saving: Estimate) -> str:
+    return saving.text() if saving.sign > 0 else "not shown"
+
+
+def _against_plain(book: Playbook) -> Iterator[str]:
+    for number, name in enumerate(book.tips, 1):
+        if name in book.plain and (saving := book.saves_against_plain(name)).margin != 0:
+            yield f"line {number} {saves_or_costs(saving)} over {book.plain[name].words}"
+
+
+def _openings(evidence: Evidence) -> Blocks:
+    book, openings = evidence.playbook, evidence.watched.openings
+    numbers: dict[int, list[int]] = {}
+    for pair in PAIRS:
+        for state in openings.states[pair]:
+            numbers.setdefault(state, []).extend(pair)
+    notes = {state: "".join(map(str, sorted(each))) for state, each in numbers.items()}
+    effect = saves_or_costs(book.map_saves, "a game")
+    if book.map_saves.sign > 0:
+        caption = (
+            "In round 1, write a colored die in the state that bears its number, if lines 1 to "
+            f"{book.lines_before_map} leave you that move with no power. On top of the list, this "
+            f"{effect}."
+        )
+    else:
+        caption = (
+            "Where expert most often writes each number in round 1. This is not advice: added to "
+            f"the list, it {effect}."
+        )
+    sketch = noted_sketch(evidence.rules["map"], notes)
+    yield Figure("opening-map", caption, [sketch], is_narrow=True)
+
+
+def reached(counts: Mapping[int, int], score: int) -> Estimate:
+    """The share of games that end on this score or a lower one."""
+    games = sum(count for each, count in counts.items() if each <= score)
+    return share_of(sum(counts.values()), games, games)
+
+
+def good_scores(evidence: Evidence) -> dict[int, list[Estimate]]:
+    """From expert's best up: how often expert and the playbook do as well."""
+    players = evidence.ladder[scope.EXPERT].counts(scope.OWN_JUDGMENT), evidence.playbook.counts
+    shares = {}
+    for score in range(min(players[0]), max(map(max, players)) + 1):
+        shares[score] = [reached(counts, score) for counts in players]
+        if all(share.mean >= _COMMON for share in shares[score]):
+            break
+    return shares
+
+
+def _scores(evidence: Evidence) -> Blocks:
+    shares = good_scores(evidence)
+    shown = list(shares)[:: -(-len(shares) // _MOST_SCORES)]
+    rows = [[str(score), *(_share(each.mean) for each in shares[score])] for score in shown]
+    margin = max(each.reach for score in shown for each in shares[score])
+    caption = f"How often each does this well or better, to within {100 * margin:.1f} points."
+    yield Listing(["Xs", "Expert", "The list"], rows, caption)
+    own = evidence.ladder[scope.EXPERT].score(scope.OWN_JUDGMENT)
+    games = counted(scope.LADDER.games(evidence.games), "game")
+    best = counted(evidence.best_game["score"], "X")
+    yield Link(
+        f"Expert, our strongest program, averages {xs(own)}. See its best of {games}: {best}.",
+        BEST_GAME,
+    )
+
+
+def _share(share: float) -> str:
+    return (
+        f"{share:.0%}"
+        if share >= 0.01 or not share
+        else f"{share:.2%}"
+        if share >= 1e-4
+        else "<0.01%"
+    )
+
+
+def best_game(evidence: Evidence) -> Blocks:
+    table, record = evidence.subject.table(scope.EXPERT), evidence.best_game
+    _, *told = sample_section(table, [record]).blocks
+    games = counted(scope.LADDER.games(evidence.games), "game")
+    text = (
+        f"Expert's best of {games} ended with {counted(record['score'], 'X')}. The best of so many "
+        "owes much to its dice."
+    )
+    yield from (Paragraph(text), *told)

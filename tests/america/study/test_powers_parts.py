@@ -1,0 +1,80 @@
+"""The study's candidates, its choice among them, and its jobs."""
+
+import re
+
+import numpy as np
+import pytest
+
+import rollsim
+from rollsim.analysis.studies import Schedule
+from rollsim.engine.tallies import add_tallies
+from rollsim.experiment.loading import load_experiment
+from rollsim.games.america.study import candidates, playbook
+from rollsim.games.america.study.candidates import FITTING_RULES, Tip
+from rollsim.games.america.study.scope import Subject
+from rollsim.games.america.study.watching import Openings, watch
+from rollsim.runner.checkpoints import Checkpoints, Memory
+from rollsim.runner.stages import Runner
+from rollsim.runner.tasks import Threads
+from rollsim.stats.moments import Moments
+from tests.stats.exact import exact
+
+GAME = {"game": "rolling-america", "games": 1, "policies": ["greedy"]}
+
+
+@pytest.fixture(scope="module")
+def subject():
+    return Subject(load_experiment(GAME))
+
+
+def test_no_guard_rule_has_over_four_terms_or_keeps_a_guard_from_the_last_stuck_die(subject):
+    last_die = {"stuck": True, "round": 8, "dice_left": 0, "least_kills": 0, "region_dead": 0}
+    last_die |= {"number": 3, "color_changes_left": 3}
+    for stuck in candidates.stuck_rules(subject.rules):
+        for rule in map(stuck.or_else, FITTING_RULES):
+            assert len(re.split(" and | or ", rule.condition)) <= 4
+            assert eval(rule.condition, {}, last_die)
+
+
+def test_the_playbook_guards_just_when_its_first_line_says():
+    tip = candidates.guard_tip(candidates.Rule("stuck and round >= 5", ""))
+    policy = {"policy": "playbook", "params": {"habits": [tip.habit]}}
+    source = GAME | {"policies": [policy], "keep": {"turns": 50}}
+    turns = rollsim.simulate(source, games=50, seed=1).turns
+    is_due = turns["stuck"] & (turns["round"] >= 5) & (turns["guards_left"] > 0)
+    assert is_due.sum() > 50
+    assert turns["guard"].tolist() == is_due.tolist()
+
+
+def test_watching_does_not_depend_on_how_games_are_split(subject):
+    table, pieces = subject.table("expert"), {}
+    whole = watch(table, 5, 0, 9)
+    for start, stop in ((4, 9), (0, 1), (1, 4)):
+        add_tallies(pieces, watch(table, 5, start, stop))
+    assert whole["openings"].any()
+    np.testing.assert_equal(whole.pop("openings"), pieces.pop("openings"))
+    assert exact(whole) == exact(pieces)
+
+
+def test_watching_finds_a_planted_opening_and_no_guard_on_a_die_that_fits(subject):
+    habits = [{"avoid": "power"}, {"prefer": "number in [2, 5] and state == TN"}]
+    habits = [{"prefer": "guard and stuck and not (dupe or color_change)"}, *habits]
+    seen = watch(subject.table("playbook", habits=habits), 1, 0, 200)
+    openings = Openings(seen["openings"], subject.rules["map"])
+    assert "TN" in openings.names((2, 5))
+    assert "TN" not in openings.names((1, 6))
+    on_fits, spent = (Moments(seen["guards"]).sums(n)[1] for n in range(2))
+    assert on_fits == 0 and spent > 400
+
+
+def test_a_line_that_helps_is_kept_and_one_that_harms_or_does_nothing_is_not(subject, monkeypatch):
+    helpful, harmful = Tip("least", "options_lost", "a"), Tip("most", "options_lost", "b")
+    slots = {
+        "null": [Tip("avoid", "round > 99", "c")],
+        "harm": [Tip("prefer", "kills > 0", "d")],
+        "choice": [harmful, helpful],
+    }
+    monkeypatch.setattr(candidates, "slots", lambda _: slots)
+    with Threads(1) as workers:
+        schedule = Schedule("powers", Runner(Checkpoints(Memory()), workers), 100, 1)
+        assert playbook.choose_tips(subject, schedule, None) == {"choice": helpful}
