@@ -6,7 +6,7 @@ import pytest
 from rich.console import Console
 from rich.text import Text
 
-from rollsim.coach.advice import show
+from rollsim.coach import advice
 from rollsim.games.america.coach.position_text import position_picture
 from rollsim.games.america.drawing.text_map import region_lists, sheet_picture
 from rollsim.games.america.notation.records import read_position
@@ -74,7 +74,7 @@ def test_names_stay_text_in_a_colored_picture(here, monkeypatch, capsys):
     situation = read_position(
         from_python(position | {"map_text": saved(here, {"regions": regions}).read_text()})
     )
-    show(*position_picture(situation.rules, situation.position, []))
+    advice.show(*position_picture(situation.rules, situation.position, []))
     printed = capsys.readouterr().out
     assert "[red]s1" in printed
 
@@ -97,3 +97,25 @@ def test_why_is_about_the_last_turn_or_the_hint_just_given(here):
     assert "You played orange 1 OR, red 2 PA" in turn and "no number for Idaho" in turn
     assert [line for line in why.splitlines() if " - " not in line] == hint.splitlines()
     assert "Spending a guard" in why
+
+
+def test_why_follows_the_latest_hint_until_a_move_is_made(here):
+    lines = [*OPENING, "hint", "hint OR, PA", "why", "hnit OR", "AK", "why"]
+    *_, priced, why, mistyped, _, turn, _ = play(lines, "--typed-dice").split("move> ")
+    assert why == priced and "no number for Idaho" in why
+    assert "Did you mean 'hint'?" in mistyped
+    assert "You played orange 1 AK." in turn
+
+
+@pytest.mark.parametrize(
+    ("game", "lines"),
+    [
+        ("rolling-america", ["blue 4, wild 6", "blu 4 MT", "hint MT guard + FL guard, HI + AK"]),
+        ("rolling-japan", ["black 3, green 2", "Tokio", "Shimane, Tottori"]),
+    ],
+)
+def test_a_terminal_gets_no_line_that_it_would_break_inside_a_word(here, monkeypatch, game, lines):
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setattr(advice, "_on_terminal", lambda: True)
+    printed = re.sub("(move|dice)> ", "", play(lines, "--game", game, "--typed-dice"))
+    assert "Try again" in printed and max(map(len, printed.splitlines())) <= 80

@@ -120,7 +120,7 @@ def say(*lines: str) -> None:
 
 def show(*lines: str | Text) -> None:
     """As `say`, but with the lines' colors if the terminal takes them."""
-    console = Console(soft_wrap=True, force_jupyter=False)
+    console = Console(soft_wrap=not _on_terminal(), force_jupyter=False)
     for line in lines:
         if isinstance(line, Text):
             console.print(line)
@@ -130,6 +130,10 @@ def show(*lines: str | Text) -> None:
 
 def say_sentences(sentences: Iterable[str], bullet: str = "") -> None:
     """Wrapped on a terminal; one to a line when piped."""
-    width = min(shutil.get_terminal_size().columns, _WIDEST) if sys.stdout.isatty() else sys.maxsize
+    width = min(shutil.get_terminal_size().columns, _WIDEST) if _on_terminal() else sys.maxsize
     for sentence in sentences:
         say(textwrap.fill(bullet + sentence, width, subsequent_indent=" " * len(bullet)))
+
+
+def _on_terminal() -> bool:
+    return sys.stdout.isatty()

@@ -20,7 +20,7 @@ def say_shortlist(evaluator: Evaluator, position: Struct, why: bool) -> None:
     say("The evaluator's shortlist, with the final Xs that it expects:")
     choices = shortlist(evaluator, position)
     for choice in choices:
-        say(_priced(choice))
+        _say_priced(choice)
         if why and choice is not choices[0]:
             say_sentences(_reasons(choices[0], choice), "         - ")
 
@@ -31,14 +31,17 @@ def say_price(evaluator: Evaluator, position: Struct, steps: Sequence[Step]) -> 
     if len(own.steps) > len(steps):
         say("The other die is played as the evaluator likes best.")
     if (gap := round(own.value, 2) - round(best.value, 2)) <= 0:
-        say("The evaluator finds nothing better. The final Xs that it expects:", _priced(own))
+        say("The evaluator finds nothing better. The final Xs that it expects:")
+        _say_priced(own)
         return
-    say(f"The evaluator expects {gap:.2f} more Xs than from its best:", _priced(own), _priced(best))
+    say(f"The evaluator expects {gap:.2f} more Xs than from its best:")
+    _say_priced(own, best)
     say_sentences(_reasons(best, own), "- ")
 
 
-def _priced(choice: Choice) -> str:
-    return f"  {choice.value:5.2f}  {described(choice)}"
+def _say_priced(*choices: Choice) -> None:
+    for choice in choices:
+        say_sentences([described(choice)], f"  {choice.value:5.2f}  ")
 
 
 def _reasons(best: Choice, other: Choice) -> list[str]:

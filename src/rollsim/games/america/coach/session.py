@@ -3,10 +3,11 @@
 import difflib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from rollsim.coach import records
-from rollsim.coach.advice import say, show
+from rollsim.coach.advice import say, say_sentences, show
 from rollsim.compiled.bits import members
 from rollsim.errors import InputError
 from rollsim.games.america.coach import review_report, reviewing
@@ -29,15 +30,12 @@ class Session:
 
     def __init__(self, document: Node, path: Path | None, seed: int | None, typed: bool) -> None:
         self._game = GameInPlay(document, path, seed, typed)
-        self.file, self._map, self._evaluator = (
-            self._game.file,
-            self._game.map,
-            self._game.evaluator,
-        )
-        self._hinted = False  # since the sheet was last shown
+        self.file, self._map = self._game.file, self._game.map
+        self._evaluator = self._game.evaluator
+        self._explain: Callable[[], None] = self._explain_last_turn  # what 'why' does now
         self._commands: dict[str, Callable[[], None]] = {
             "hint": self._hint,
-            "why": self._why,
+            "why": lambda: self._explain(),
             "undo": self._undo,
             "sheet": self._show,
             "regions": self._show_regions,
@@ -60,9 +58,9 @@ class Session:
                 self._obey(line, word)
             except records.NotationError as error:
                 reason = error if _asked_about(line) else self._mistyped_command(word) or error
-                say(f"Try again: {reason} ('help' shows the moves and commands.)")
+                say_sentences([f"Try again: {reason} ('help' shows the moves and commands.)"])
             except InputError as error:
-                say(f"Try again: {error}")
+                say_sentences([f"Try again: {error}"])
         game = self._game.situation()
         picture = sheet_picture(self._map, game.position, last_filled(game.log))
         show("", *picture, "The game is over.", "")
@@ -73,6 +71,7 @@ class Session:
         commands = [*self._commands, *_LEAVING]
         near = difflib.get_close_matches(word[:20], commands, n=1, cutoff=0.75)
         near += [command for command in commands if word and command.startswith(word)]
+        near += difflib.get_close_matches(word[:4], ["hint"], cutoff=0.75)  # before a MOVE
         return f"that is no move. Did you mean '{near[0]}'?" if near else ""
 
     def _obey(self, line: str, word: str) -> None:
@@ -97,7 +96,7 @@ class Session:
         if game.dice:
             own = self._evaluator.judged(before, typed_steps(self._map, game.setup, before, line))
             game.play(own.steps)
-            say(f"You:    {described(own)}")
+            say_sentences([described(own)], "You:    ")
             if game.log == game.whole_turns:
                 its = game.expert_turns()[-1]
                 crossed = len(members(its.sheet["crossed"]))
@@ -112,7 +111,7 @@ class Session:
     def _show(self, *news: str) -> None:
         """The news goes below the map, which leaves little of 24 lines."""
         game, position = self._game, self._game.position()
-        self._hinted = False
+        self._explain = self._explain_last_turn
         show(
             *[""] * (not news),
             *table_picture(game.rules, position, game.log),
@@ -134,30 +133,30 @@ class Session:
     def _hint(self, why: bool = False) -> None:
         if self._has_dice():
             say_shortlist(self._evaluator, self._game.position(), why)
-            self._hinted = True
+            self._explain = partial(self._hint, why=True)
 
     def _price(self, move: str) -> None:
         if self._has_dice():
             position = self._game.position()
-            say_price(
-                self._evaluator, position, typed_steps(self._map, self._game.setup, position, move)
-            )
+            steps = typed_steps(self._map, self._game.setup, position, move)
+            self._explain = partial(say_price, self._evaluator, position, steps)
+            self._explain()
 
     def _has_dice(self) -> bool:
         if not self._game.dice:
             say("A hint needs the dice. Type them first.")
         return bool(self._game.dice)
 
-    def _why(self) -> None:
-        """Of the hint just given, or else of the player's last turn, even if it is half done."""
+    def _explain_last_turn(self) -> None:
+        """Even if it is half done."""
         game = self._game
-        if self._hinted or not game.log:
+        if not game.log:
             self._hint(why=True)
             return
         steps = turns_of(game.log)[-1]
         dice = [die for die, _ in steps] + game.dice
         sheet = sheets_of(game.setup, game.log[: -len(steps)])[-1]
-        say(f"You played {turn_text(self._map, steps)}.")
+        say_sentences([f"You played {turn_text(self._map, steps)}."])
         say_price(self._evaluator, with_dice(sheet, *dice[:2]), steps)
 
     def _undo(self) -> None:
