@@ -102,5 +102,5 @@ def test_a_bad_record_among_several_is_named_before_anything_is_written(cli, her
 
 def test_a_record_that_is_cut_short_is_blamed_on_its_line(cli, here):
     line = json.dumps(greedy_game(rules_of())[0])
-    (here / "games.jsonl").write_text(f"{line}\n{line}\n\n{line[:200]}")
-    assert "games.jsonl, line 4:" in cli("review", "games.jsonl", status=2).stderr
+    (here / "games.jsonl").write_text(f"# January\n{line}\n{line}\n\n{line[:200]}")
+    assert "games.jsonl, line 5:" in cli("review", "games.jsonl", status=2).stderr
