@@ -128,7 +128,7 @@ def test_the_starter_record_is_told_alike_in_every_form(cli, here, no_pictures):
         assert seat["cost"] == pytest.approx(own)
         assert sum(parts) - own == pytest.approx(seat["result"])
     first, second = data["seats"]
-    assert first["gifts"] == pytest.approx(second["cost"], abs=0.005)
+    assert (first["gifts"], second["gifts"]) == (second["cost"], first["cost"])
 
 
 def test_a_game_to_a_target_among_four_can_be_reviewed(cli, here):

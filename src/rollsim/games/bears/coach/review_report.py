@@ -76,7 +76,7 @@ def _seat_listing(review: Review) -> Listing:
     rows.append(["Result", *map(SCALE.text, review.results)])
     caption = (
         "A seat can lose the same chance twice, if luck or an opponent gave it back. "
-        f"{review_text.UNEXPLAINED}"
+        f"{review_text.UNEXPLAINED} It also holds what a better move gains over {POLICY}'s own."
     )
     return Listing(["Chance to win", *(_seat(review, seat) for seat in seats)], rows, caption)
 

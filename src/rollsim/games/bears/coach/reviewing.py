@@ -115,6 +115,8 @@ class Review(GradedGame[Decision]):
         reasons = reasons_for(turn.before, turn.best.move, turn.played.move) * (measured.sign > 0)
         given = (played - best).mean(axis=0)
         given[turn.seat] = 0
+        if measured.sign > 0:
+            given *= measured.mean / given.sum()  # the others gain just what is shown as lost
         return replace(turn, measured=measured, rollouts=len(played), reasons=reasons), given
 
 
