@@ -3,6 +3,7 @@
 import re
 
 from tests.america.plain_facts import _fitting as fitting
+from tests.america.plain_rules import PlainSheet
 from tests.america.policy_bench import after, plain_move
 
 POWERS = {"guard": "guards", "dupe": "dupes", "color change": "color_changes"}
@@ -27,6 +28,15 @@ def powers(text):
     return {POWERS[name]: number(count) for count, name in pairs}
 
 
+def scenes(rules, log):
+    """For each turn of a game, what a Comparison starts from."""
+    sheet = PlainSheet(rules)
+    for turn in range(len(log) // 2):
+        yield sheet, turn, [die >> 3 for die, _ in log[turn // 3 * 6 : 2 * turn + 2]]
+        for die, move in log[2 * turn : 2 * turn + 2]:
+            sheet = after(sheet, die >> 3, die & 7, plain_move(move))
+
+
 class Comparison:
     """Two ways to play the dice of the turn with this index. `drawn` are this round's colors."""
 
@@ -47,9 +57,13 @@ class Comparison:
             sheet = after(sheet, *die, move)
         return sheet
 
-    def check(self, text):
-        ((check, found),) = [(c, m) for p, c in CHECKS.items() if (m := p.fullmatch(text))]
-        check(self, *found.groups())
+    def bears_out(self, text):
+        try:
+            ((check, found),) = [(c, m) for p, c in CHECKS.items() if (m := p.fullmatch(text))]
+            check(self, *found.groups())
+        except (AssertionError, ValueError, KeyError):
+            return False
+        return True
 
     def states(self, text):
         return [self.map.labels.index(name) for name in items(text)]
@@ -179,12 +193,13 @@ def _idle_guard(c, face, name):
 
 
 @claim(
-    r"spending (.+) on (.+) leaves (\w+) for the (\d+) turns? to come; the better move keeps (\d+)"
+    r"spending (.+) on (.+) leaves (.+) for the (\d+) turns? to come; the better move keeps (\d+)"
 )
 def _spent(c, spent, written, left, turns, kept):
     ((power, count),) = powers(spent).items()
     assert c.spent(c.bad)[power] == count and c.turns_left == int(turns)
-    assert c.bad.left[power] == number(left) < int(kept) == c.good.left[power]
+    assert ({power: 0} if left == "none" else powers(left)) == {power: c.bad.left[power]}
+    assert c.bad.left[power] < int(kept) == c.good.left[power]
     for state in c.new_marks(c.with_only(written)):
         ((die, move),) = [(d, m) for d, m in c.worse.items() if (state, c.bad.marks[state][1]) in m]
         assert c.sheet.cost(die[0], move[1:])[power]

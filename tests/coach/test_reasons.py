@@ -9,9 +9,8 @@ from rollsim.games.america.notation.moves import parse_move
 from rollsim.games.america.notation.records import read_position
 from rollsim.games.america.rules import stepping
 from rollsim.inputs.documents import from_python
-from tests.america.plain_reasons import Comparison
-from tests.america.plain_rules import PlainSheet
-from tests.america.policy_bench import Seated, after, plain_move
+from tests.america.plain_reasons import Comparison, scenes
+from tests.america.policy_bench import Seated
 from tests.america.sample_games import rules_of
 
 
@@ -19,23 +18,19 @@ def turns_of(policy, rules, games):
     """The evaluator's best and the policy's choice in each turn, and how to compare the two."""
     evaluator, seated = Evaluator(rules), Seated(policy, rules)
     for log in map(seated.log, range(games)):
-        sheets, plain = stepping.sheets_of(evaluator.setup, log), PlainSheet(rules)
-        for turn, steps in enumerate(stepping.turns_of(log)):
-            position = stepping.with_dice(sheets[turn], *(die for die, _ in steps))
-            drawn = [die >> 3 for die, _ in log[turn // 3 * 6 : 2 * turn + 2]]
+        sheets = stepping.sheets_of(evaluator.setup, log)[:-1]
+        for sheet, steps, scene in zip(
+            sheets, stepping.turns_of(log), scenes(rules, log), strict=True
+        ):
+            position = stepping.with_dice(sheet, *(die for die, _ in steps))
             best = next(evaluator.choices(position, WIDE_BUDGET))
-            yield best, evaluator.judged(position, steps), (plain, turn, drawn)
-            for die, move in steps:
-                plain = after(plain, die >> 3, die & 7, plain_move(move))
+            yield best, evaluator.judged(position, steps), scene
 
 
 def checked(better, worse, scene, find=reasons.all_reasons):
     found, comparison = find(better, worse), Comparison(*scene, better.steps, worse.steps)
     for reason in found:
-        try:
-            comparison.check(reason.text)
-        except (AssertionError, ValueError, KeyError) as error:
-            raise AssertionError(f"{worse.text}, not {better.text}: {reason.text}") from error
+        assert comparison.bears_out(reason.text), f"{worse.text}, not {better.text}: {reason.text}"
     return found
 
 
@@ -51,6 +46,12 @@ def test_real_mistakes_get_reasons_that_the_plain_rules_bear_out(policy, games):
     assert sum(map(bool, costly)) >= 0.9 * len(costly)
     for _, found in mistakes:
         assert len(found) <= 3 and found == sorted(found, key=lambda reason: -reason.weight)
+
+
+def test_the_plain_rules_refuse_a_reason_about_the_wrong_move():
+    for best, played, scene in turns_of("greedy", rules_of(), 2):
+        swapped = Comparison(*scene, played.steps, best.steps)
+        assert not any(swapped.bears_out(r.text) for r in reasons.all_reasons(best, played))
 
 
 def test_every_kind_of_reason_is_true_of_any_two_moves():

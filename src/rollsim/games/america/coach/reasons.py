@@ -10,7 +10,7 @@ from rollsim.coach.reasons import Kind, Reason, weightiest
 from rollsim.games.america.coach.aftermath import NUMBERS, Aftermath, Mark
 from rollsim.games.america.coach.evaluator import Choice
 from rollsim.games.america.notation.moves import die_text
-from rollsim.games.america.notation.narration import powers_text
+from rollsim.games.america.notation.narration import POWER_NAMES, powers_text
 from rollsim.games.america.rules.position import DUPES, GUARDS
 from rollsim.games.america.rules.sheet_map import REGION_COUNT
 from rollsim.text.words import counted, listed
@@ -152,9 +152,10 @@ def _powers_spent(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
             marks = idle[:1]
             text = f"a guard is spent on {_written(bad, marks)}, where it protects nothing"
         else:
+            left, name = bad.left[power], POWER_NAMES[power]
             text = (
                 f"spending {_powers(bad.spent, [power])} on {_written(bad, marks)} "
-                f"leaves {bad.left[power] or 'none'} for the "
+                f"leaves {counted(left, name) if left else 'none'} for the "
                 f"{counted(bad.turns_left, 'turn')} to come; the better move keeps {kept}"
             )
         gain = min(max(len(bad.writes) - len(good.writes), 0), more)
