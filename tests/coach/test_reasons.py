@@ -4,7 +4,7 @@ import pytest
 
 from rollsim.coach.reasons import Kind
 from rollsim.games.america.coach import reasons
-from rollsim.games.america.coach.evaluator import WIDE_BUDGET, Evaluator
+from rollsim.games.america.coach.evaluator import Evaluator
 from rollsim.games.america.notation.moves import parse_move
 from rollsim.games.america.notation.records import read_position
 from rollsim.games.america.rules import stepping
@@ -23,7 +23,7 @@ def turns_of(policy, rules, games):
             sheets, stepping.turns_of(log), scenes(rules, log), strict=True
         ):
             position = stepping.with_dice(sheet, *(die for die, _ in steps))
-            best = next(evaluator.choices(position, WIDE_BUDGET))
+            best = evaluator.best(position)
             yield best, evaluator.judged(position, steps), scene
 
 

@@ -18,7 +18,7 @@ import numpy as np
 
 from rollsim.coach.grading import GradedGame, GradedTurn, Scale
 from rollsim.coach.rollouts import mean_over
-from rollsim.games.america.coach.evaluator import WIDE_BUDGET, Choice, Evaluator
+from rollsim.games.america.coach.evaluator import Choice, Evaluator
 from rollsim.games.america.coach.reasons import reasons_for
 from rollsim.games.america.coach.rollouts import play_out
 from rollsim.games.america.notation.records import Situation
@@ -74,7 +74,7 @@ def review_turns(evaluator: Evaluator, log: list[Step], expected: float) -> list
         position = stepping.with_dice(sheets[index], *(die for die, _ in steps))
         rolled = evaluator.value(position) + shifts[index]
         played = evaluator.judged(position, steps)
-        best = min(played, next(evaluator.choices(position, WIDE_BUDGET)), key=lambda c: c.value)
+        best = min(played, evaluator.best(position), key=lambda c: c.value)
         luck, loss = rolled - worth[index], worth[index + 1] - rolled
         when = stepping.turn_name(index)
         turns.append(GradedTurn(SCALE, index + 1, when, played, best, luck, loss))
