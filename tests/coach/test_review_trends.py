@@ -67,6 +67,7 @@ def test_kinds_recur_with_what_they_cost(cli, here, no_pictures):
     }
     page = (here / "out" / "report.html").read_text("utf-8")
     assert series["kinds"][0]["label"] in page and "&lt;b&gt;x|y" in page and "<b>x" not in page
+    assert "luck above zero is bad luck" in page
 
 
 def test_repeated_and_unfinished_games_are_left_out_and_other_rules_kept_apart(cli, here):

@@ -137,7 +137,8 @@ def _game_listing(series: GameSeries) -> Listing:
         ]
         for number, outing in enumerate(series.outings, 1)
     ]
-    caption = f"Luck and cost are in {series.scale.measure}."
+    luck = "good" if series.scale.percent else "bad"  # a chance is better high, and Xs low
+    caption = f"Luck and cost are in {series.scale.measure}, so luck above zero is {luck} luck."
     if any(outing.seats[1:] for outing in series.outings):
         caption += " Where this name holds several seats, the figures are their mean."
     return Listing(["Game", "Record", "Score", "Luck", "Cost", "Mistakes"], rows, caption)
