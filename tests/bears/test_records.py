@@ -187,5 +187,8 @@ def test_narration_and_drawing_follow_the_record():
         "Winner: seat 2 (greedy)",
     ]
     sketch = BEARS.sample_section(table, records).blocks[1].panels[0]
-    underlined = sum(not shape.closed for shape in sketch.shapes)
-    assert underlined == sum(len(turn["roll"]) for turn in records[0]["rounds"][0])
+    lengths = [each.points[1][0] - each.points[0][0] for each in sketch.shapes if not each.closed]
+    turns = records[0]["rounds"][0]
+    # A die is one unit wide. Longer lines part the turns.
+    assert sum(length < 1 for length in lengths) == sum(len(turn["roll"]) for turn in turns)
+    assert sum(length > 1 for length in lengths) == len(turns)
