@@ -11,7 +11,7 @@ from rollsim.games.bears.study import parts, questions
 from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
 from rollsim.games.bears.study.cures import smallest_bonus
 from rollsim.games.bears.study.equals import EqualGames, count_sums
-from rollsim.games.bears.study.rule_books import Mark, count_books
+from rollsim.games.bears.study.sensitivity import Mark, count_books
 from rollsim.games.bears.study.trials import Duel, Trial
 from rollsim.games.bears.study.verdicts import Verdict, fairness, overall, summary
 from rollsim.games.bears.watcher import COUNTS
@@ -95,6 +95,16 @@ def test_skill_is_compared_only_as_all_three_measures_agree(measure):
     assert words(questions.SKILL_PAYS, split) == ["yes", "yes"]
     idle = skill_trials(0.5, 0.85, **{measure: 0.5})
     assert words(questions.SKILL_PAYS, idle) == ["no", "unresolved"]
+
+
+@pytest.mark.parametrize("measure", ["simple", "search", "mistakes"])
+def test_what_all_three_agreed_on_fails_once_one_surely_differs(measure):
+    base = skill_trials(0.6, 0.85)
+    level, idle = ({"x": skill_trials(0.6, 0.85, **{measure: share})} for share in (0.6, 0.5))
+    assert count_books(questions.SKILL_AGREED, base, level) == (1, 0, 0, 1)
+    assert Mark(questions.SKILL_PAYS, base, level).word == "holds"
+    assert Mark(questions.SKILL_PAYS, base, idle).word == "flips"
+    assert Mark(questions.SKILL_AGREED, level["x"], {"x": base}).word == "unresolved"
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,16 @@
 """The opening of the report: a few sentences, the measures of skill, the cures and the claims."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from rollsim.analysis.claims import SUPPORTED, UNRESOLVED
 from rollsim.games.bears.study import questions, scope, verdicts
 from rollsim.games.bears.study.claims import DesignerClaim
 from rollsim.games.bears.study.measurements import Measurements
-from rollsim.games.bears.study.questions import HEADLINE, Question, Reading
+from rollsim.games.bears.study.questions import HEADLINE, Question
 from rollsim.games.bears.study.verdicts import LESS, MORE
 from rollsim.report.content import Blocks, Finding, Listing, Paragraph
 from rollsim.stats.intervals import UNKNOWN, Estimate, difference
 from rollsim.text.words import counted, listed
-
-NO_FIGURE = "\u2013"
 
 
 def lead(measured: Measurements) -> Blocks:
@@ -85,37 +82,6 @@ def _cures_in_short(measured: Measurements) -> str:
     if doubts:
         return f"We tried a bonus by place of at most {most} a round. Its check {listed(doubts)}."
     return f"A bonus by place of at most {most} a round makes it fair among heuristic players."
-
-
-def verdict_text(measured: Measurements, question: Question) -> str:
-    if found := measured.verdicts.get(question.key):
-        return verdicts.summary(found, measured.names)
-    if question is questions.COLUMNS:
-        return "needs Hollandica"
-    if question.agreeing or any(map(question.reading, measured.trials.values())):
-        return "nothing to compare"
-    if any("target_score" in trial.rules for _, trial in measured.by_count):
-        return "needs two or more rounds" + ", fixed in number" * (question is questions.MOMENTUM)
-    return "needs two rounds"
-
-
-def _cell(reading: Reading | None, style: str) -> str:
-    if reading is None or math.isnan(reading.figure.mean):
-        return NO_FIGURE
-    figure = reading.figure.scaled(1 if style == "count" else 100)
-    return f"{reading.label}\n{figure.text(1, '%' * (style == 'share'))}".strip()
-
-
-def table(measured: Measurements, asked: Sequence[Question], caption: str = "") -> Listing:
-    rows = [
-        [
-            f"{question.text}\n({question.metric})",
-            *(_cell(question.reading(own), question.style) for own in measured.trials.values()),
-            verdict_text(measured, question),
-        ]
-        for question in asked
-    ]
-    return Listing(["Question", *measured.names, "Verdict"], rows, caption)
 
 
 def claim_finding(measured: Measurements, tested: DesignerClaim) -> Finding:

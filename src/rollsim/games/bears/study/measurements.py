@@ -4,7 +4,8 @@ from rollsim.games.bears.study import parts, rule_books
 from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
 from rollsim.games.bears.study.cures import find_cures
 from rollsim.games.bears.study.questions import QUESTIONS
-from rollsim.games.bears.study.rule_books import BOOKS, Judged, Mark, count_books, retest
+from rollsim.games.bears.study.rule_books import BOOKS, retest
+from rollsim.games.bears.study.sensitivity import Judged, Mark, count_books
 from rollsim.games.bears.study.trials import TrialSchedule
 
 LINES: tuple[Judged, ...] = (*QUESTIONS, *DESIGNER_CLAIMS)

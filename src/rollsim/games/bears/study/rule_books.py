@@ -1,25 +1,18 @@
-"""Other readings of the assumed rules, one at a time and all at once, and how verdicts fare."""
+"""Other readings of the assumed rules, one at a time and all at once."""
 
 import random
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
-from rollsim.analysis.claims import UNRESOLVED
 from rollsim.analysis.studies import Part
 from rollsim.games.bears.rules.options import COLORS, MAX_ROUNDS, NEXT_STARTS
 from rollsim.games.bears.study import parts, questions
-from rollsim.games.bears.study.claims import DesignerClaim
 from rollsim.games.bears.study.scope import RuleSet
-from rollsim.games.bears.study.trials import Trials, TrialSchedule
-from rollsim.games.bears.study.verdicts import FLIPS, HOLDS, YES
-from rollsim.stats.intervals import critical_value
-from rollsim.text.words import listed
+from rollsim.games.bears.study.trials import Trials, TrialSchedule, stretched
+from rollsim.games.bears.study.verdicts import YES
 
-Judged = questions.Question | DesignerClaim
 BOOKS = Part("Rule books", 0.0024, fewest=4, most=200)
-_MOST_NAMED = {FLIPS: 3, UNRESOLVED: 2}
-_MANY = 10**6  # games
 
 
 @dataclass(frozen=True)
@@ -110,63 +103,9 @@ def retest(
         duels = [*parts.MEASURES, parts.CLAIMS, parts.COLUMNS, parts.LEANINGS]
         trials = fewer.run(changed, duels + [parts.SKILL] * (not is_book))
         # A strategy that does not beat the all-round field cannot be found dominant.
-        for verdict in questions.DOMINANCE.verdicts(_stretched(trials, 0)) if trials else ():
+        for verdict in questions.DOMINANCE.verdicts(stretched(trials, 0)) if trials else ():
             if verdict.word == YES:
                 fewer.add(parts.OTHER_FIELDS, trials[verdict.rule_set])
         if changed or is_book:
             found[change.name] = base | trials
     return found
-
-
-def _stretched(trials: Trials, factor: float) -> Trials:
-    return {name: [trial.stretched(factor) for trial in own] for name, own in trials.items()}
-
-
-def _fate(line: Judged, base: Trials, trials: Trials) -> str | None:
-    """Of all of a line's verdicts together. None where the question does not arise."""
-    before = {each.rule_set: each for each in line.verdicts(base)}
-    fates = {before[x.rule_set].fate(x) for x in line.verdicts(trials) if x.rule_set in before}
-    return next((word for word in (FLIPS, UNRESOLVED, HOLDS) if word in fates), None)
-
-
-class Mark:
-    """How one line's verdicts fared under each change of one rule."""
-
-    def __init__(self, line: Judged, base: Trials, varied: Mapping[str, Trials]) -> None:
-        before = line.verdicts(base)
-        self.is_settled = all(each.word != UNRESOLVED for each in before)
-        self.by_variation: dict[str, str] = {}
-        # Among so many retests some would flip by chance, so a flip needs wider intervals.
-        wider = critical_value(_MANY, len(varied) * len(before)) / critical_value(_MANY)
-        for variation, trials in varied.items():
-            if (word := _fate(line, base, trials)) == FLIPS:
-                is_sure = _fate(line, base, _stretched(trials, wider)) == FLIPS
-                word = FLIPS if is_sure else UNRESOLVED
-            if word:
-                self.by_variation[variation] = word
-        words = {*self.by_variation.values(), HOLDS if self.is_settled else UNRESOLVED}
-        self.word = next(word for word in (FLIPS, UNRESOLVED, HOLDS) if word in words)
-
-    @property
-    def text(self) -> str:
-        causes = [name for name, word in self.by_variation.items() if word == self.word]
-        if self.word == HOLDS or not (self.is_settled or self.word == FLIPS):
-            return self.word
-        if len(causes) <= _MOST_NAMED[self.word]:
-            return f"{self.word} under {listed(causes, 'or')}"
-        return f"{self.word} under {len(causes)} of the {len(self.by_variation)} changes tried"
-
-
-class Count(NamedTuple):
-    """Of the rule books in which a question arises, by how its verdict fared."""
-
-    books: int
-    holds: int  # with each figure taken as it came out
-    surely_holds: int
-    surely_fails: int
-
-
-def count_books(line: Judged, base: Trials, books: Mapping[str, Trials]) -> Count:
-    sure = [fate for each in books.values() if (fate := _fate(line, base, each))]
-    guessed = [_fate(line, base, _stretched(each, 0)) for each in books.values()]
-    return Count(len(sure), guessed.count(HOLDS), sure.count(HOLDS), sure.count(FLIPS))

@@ -1,23 +1,20 @@
-"""The sections of the report: what was found, and last how."""
+"""The sections that tell what was found."""
 
 import json
 import math
 from collections.abc import Callable, Iterable
 
-from rollsim.analysis.claims import VERDICT_KEY
 from rollsim.games.bears.rules.options import starts_evenly
-from rollsim.games.bears.study import answer, parts, questions
-from rollsim.games.bears.study.answer import NO_FIGURE
-from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
+from rollsim.games.bears.study import parts, questions
 from rollsim.games.bears.study.equals import comebacks_by_chance
-from rollsim.games.bears.study.measurements import LINES, Measurements
-from rollsim.games.bears.study.questions import ORDINALS, Question
+from rollsim.games.bears.study.measurements import Measurements
+from rollsim.games.bears.study.readings import ORDINALS, strategy_edges
 from rollsim.games.bears.study.trials import Trial
+from rollsim.games.bears.study.verdict_table import NO_FIGURE, verdict_table
 from rollsim.inputs.options import plain, shown
 from rollsim.report.charts import Bars, Grid, Intervals, series_of
 from rollsim.report.content import Blocks, Bullets, Code, Figure, Listing, Paragraph
 from rollsim.stats.intervals import UNKNOWN, Estimate
-from rollsim.text.words import listed
 
 Figures = Callable[[Trial], dict[str, Estimate]]
 
@@ -85,7 +82,7 @@ def skill(measured: Measurements) -> Blocks:
         "One player differs from the rest of "
         "the table, and takes each seat in turn. With luck alone it would win an equal share."
     )
-    yield answer.table(measured, [*questions.MEASURES, questions.SKILL_AGREED])
+    yield verdict_table(measured, [*questions.MEASURES, questions.SKILL_AGREED])
     caption = f"Expert has budget {parts.SKILL_BUDGET}, and a mistake is a random move. Search "
     caption += "knows only the rules, and its budget is the decisions that it imagines."
     yield _dots(measured, "skill", caption, "extra wins in 100", _edges(*parts.MEASURES))
@@ -108,14 +105,14 @@ def tactics(measured: Measurements) -> Blocks:
             "Hollandica lets a player keep its high columns for colors that it hopes to collect. "
             "We set one heuristic that always takes the highest free column among others that save."
         )
-        yield answer.table(measured, [questions.COLUMNS])
+        yield verdict_table(measured, [questions.COLUMNS])
     caption = "What each tactic is worth. Heuristic plays every seat, and one player gives it up."
     yield _dots(measured, "tactics", caption, "wins in 100 lost", lambda t: t.tactic_costs)
     yield Paragraph("Does one idea, pushed hard, beat every other? Only these were tested:")
     grids, used = [], set()
     for name, own in measured.trials.items():
         cast = [bot for bot in (*parts.ONE_IDEA, parts.ALL_ROUND) if bot.suits(own[0].rules)]
-        names, found = [bot.name for bot in cast], questions.strategy_edges(own)
+        names, found = [bot.name for bot in cast], strategy_edges(own)
         edges = [list(map(found[one].get, names)) for one in names]
         values = [[100 * x.mean if x and x.sign else math.nan for x in row] for row in edges]
         texts = [[f"{100 * edge.mean:+z.0f}" if edge else "" for edge in row] for row in edges]
@@ -157,66 +154,3 @@ def forced(measured: Measurements) -> Blocks:
         "baselines need a fixed number of rounds, and at least two."
     )
     yield _by_trial(measured, ["Comebacks", "If shuffled", "With no game"], _comebacks, note)
-
-
-def every_verdict(measured: Measurements) -> Blocks:
-    caption = (
-        f"Figures are averages over {listed(map(str, measured.counts))} players; the two on "
-        "fairness show the worst case. Extra wins are those beyond an equal share. "
-        "\u201cAlike\u201d means that any gap is too small to matter."
-    )
-    yield answer.table(measured, questions.QUESTIONS, caption)
-
-
-def other_rules(measured: Measurements) -> Blocks:
-    books = measured.books
-    yield Paragraph(
-        "The rule book is not public. We played the study again, on fewer games, with one guess "
-        f"changed at a time, and under {len(books)} whole rule books. A verdict holds if its whole "
-        "sentence, figures aside, is true again in every rule set. For one change that must be "
-        "sure. For the books, \u201cholds\u201d takes each figure as it came out, so noise can "
-        "tip a close verdict either way; the last two columns count only what is beyond noise."
-    )
-    rows = []
-    for line in (each for each in LINES if each.key in measured.marks):
-        count, shares = measured.book_counts.get(line.key), [NO_FIGURE] * 3
-        if count:
-            shares = [f"{each / count.books:.0%}" for each in count[1:]]
-        title = line.text if isinstance(line, Question) else f"\u201c{line.statement}\u201d"
-        tested = str(count.books) if count else NO_FIGURE
-        rows.append([title, measured.marks[line.key].text, tested, *shares])
-    caption = (
-        "Books in which a question does not arise are left out. Another draw of books could move "
-        f"a share by up to about {100 / max(len(books), 1) ** 0.5:.0f} points."
-    )
-    columns = ["Verdict on", "One guess changed", "Books", "Holds", "Surely holds", "Surely fails"]
-    yield Listing(columns, rows, caption)
-    drawn: dict[str, set[str]] = {}
-    for option, value in (item for book in books for item in book.options.items()):
-        values = list(value.values()) if isinstance(value, dict) else value
-        drawn.setdefault(option, set()).add(shown(values))
-    caption = (
-        "A book takes, for each option, our guess or one of these, each about equally often. So "
-        "a share tells how widely a verdict holds, not how likely it is to hold for the real box. "
-        "Options that the experiment changes or varies are not drawn."
-    )
-    rows = [[option, "; ".join(sorted(drawn[option]))] for option in sorted(drawn)]
-    yield Listing(["Option", "Other values drawn"], rows, caption)
-
-
-def method(measured: Measurements) -> Blocks:
-    rows = [
-        [each.text, each.played_by, f"{each.tolerance * (1 if each.style == 'count' else 100):g}"]
-        for each in questions.QUESTIONS
-    ]
-    caption = (
-        "A verdict needs a whole 95% interval beyond the threshold, or within it: for a gap "
-        "between rule sets, or from an equal share. Intervals cover only the luck of the dice. "
-        "Each table has dice of its own, and those of several seats or fields hold all at once."
-    )
-    yield Listing(["Question", "Who played", "Threshold"], rows, caption)
-    rows = [
-        [x.statement, x.intervention, x.metric, f"{100 * x.threshold:g}"] for x in DESIGNER_CLAIMS
-    ]
-    yield Listing(["Claim", "What we changed", "What we measured", "Needed in 100"], rows)
-    yield VERDICT_KEY

@@ -46,7 +46,7 @@ class Trial:
     def stretched(self, factor: float) -> "Trial":
         """With intervals so many times as wide. At 0, each figure counts as exact."""
         equals = copy(self.equals)
-        vars(equals).update(_stretched(vars(equals), factor))
+        vars(equals).update(_widened(vars(equals), factor))
         return replace(self, equals=equals, stretch=factor)
 
     def duels_of(self, *wanted: Part) -> list[Duel]:
@@ -54,7 +54,7 @@ class Trial:
 
     def edge(self, duel: Duel, family: int = 1) -> Estimate:
         """The one player's wins beyond an equal share."""
-        edge: Estimate = _stretched(duel.wins(family), self.stretch)
+        edge: Estimate = _widened(duel.wins(family), self.stretch)
         return edge.shifted(-1 / self.players)
 
     def skill(self, part: Part) -> Estimate:
@@ -69,6 +69,10 @@ class Trial:
 
 
 Trials = dict[str, list[Trial]]  # by the rule set's name, and then by rising player count
+
+
+def stretched(trials: Trials, factor: float) -> Trials:
+    return {name: [trial.stretched(factor) for trial in own] for name, own in trials.items()}
 
 
 @dataclass(frozen=True)
@@ -131,12 +135,12 @@ class TrialSchedule(Schedule):
                 duels.append(Duel(rival, name, moments, is_reversed=True))
 
 
-def _stretched(value: Any, factor: float) -> Any:
+def _widened(value: Any, factor: float) -> Any:
     if isinstance(value, Estimate):
         return value.shifted(-value.mean).scaled(factor).shifted(value.mean)
     if isinstance(value, dict):
-        return {key: _stretched(each, factor) for key, each in value.items()}
-    return [_stretched(each, factor) for each in value] if isinstance(value, list) else value
+        return {key: _widened(each, factor) for key, each in value.items()}
+    return [_widened(each, factor) for each in value] if isinstance(value, list) else value
 
 
 def among_equals(rules: Rules, players: int) -> Table:

@@ -29,12 +29,25 @@ class Verdict(NamedTuple):
 
     def fate(self, retest: "Verdict") -> str:
         """It holds only if all that its sentence says is found again."""
+        if self.word == UNRESOLVED:
+            return UNRESOLVED
         made = (key for key, word in self.statements.items() if word == YES)
         pairs = [(YES, retest.statements.get(key, UNRESOLVED)) for key in made]
         pairs.append((self.word, retest.word))
         if any(old != new and UNRESOLVED not in (old, new) for old, new in pairs):
             return FLIPS
         return UNRESOLVED if any(UNRESOLVED in pair for pair in pairs) else HOLDS
+
+
+def agreed(words: Mapping[str, str]) -> Verdict:
+    """The word that every measure gives. It is surely false once one surely gives another."""
+    word, *others = {*words.values()}
+    said = {
+        f"{measure} says {each}": UNRESOLVED if own == UNRESOLVED else YES if own == each else NO
+        for measure, own in words.items()
+        for each in (YES, NO, MORE, LESS, ALIKE)
+    }
+    return Verdict("", UNRESOLVED if others else word, statements=said)
 
 
 def compared(gap: Estimate, tolerance: float) -> str:
