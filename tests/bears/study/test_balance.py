@@ -92,7 +92,7 @@ def test_a_cure_runs_as_it_stands_and_is_fair_on_other_dice(tmp_path, vary_only)
     (cure,) = json.loads((tmp_path / "findings.json").read_text())["balance"]["cures"]
     assert cure["rules"]["position_bonus"] == [0, 4, 0, 0]
     assert "Skill pays, by all three" in found["answer"]
-    assert "at most 4 points a round makes it fair" in found["answer"]
+    assert "at most 4 points makes a round fair" in found["answer"]
     experiment = {"game": "rolling-bears", "policies": ["heuristic"]}
     experiment |= {"players": cure["players"], "rules": cure["rules"]}
     shares = rollsim.simulate(experiment, games=8000, seed=99).fairness.query("by == 'place'")
@@ -101,6 +101,20 @@ def test_a_cure_runs_as_it_stands_and_is_fair_on_other_dice(tmp_path, vary_only)
     (measured,) = found["measurements"]
     assert "size" in measured["simple_player"]["params"]["habits"][1]["most"]
     assert measured["skill"][0]["ci_high"] < 0.83
+
+
+def test_a_cure_changes_the_animals_too_where_whole_points_are_too_coarse(
+    tmp_path, vary_only, monkeypatch
+):
+    """By a bonus alone, one of three places in Wuppertal stays 1.5 in 100 from an equal share."""
+    vary_only(cures=True)
+    monkeypatch.setattr(parts, "CURE_FIT", replace(parts.CURE_FIT, fewest=150_000))
+    found = study(tmp_path, 50, threads=2, players=3, rules={"variant": "wuppertal"})
+    (cure,) = found["cures"]
+    assert (cure["rules"]["animal_points"], cure["rules"]["position_bonus"]) == (10, [0, 1, 3, 0])
+    assert "(and animals worth 10 in Wuppertal with 3 players)" in found["answer"]
+    opening, details = (tmp_path / "report.md").read_text().split("A cure for the turn order")
+    assert ("some luck" in opening, "also claims: \u201cBoth variants" in details) == (False, True)
 
 
 def test_new_parameters_keep_the_dice_of_earlier_releases():

@@ -91,8 +91,11 @@ def test_skill_is_compared_only_as_all_three_measures_agree(measure):
     assert words(questions.SKILL_AGREED, skill_trials(0.85, 0.6)) == ["less"]
     split = skill_trials(0.6, 0.85, **{measure: 0.6})
     assert words(questions.SKILL_AGREED, split) == ["unresolved"]
-    assert words(CLAIMS["hollandica_more_tactical"], split) != ["supported"]
     assert words(questions.SKILL_PAYS, split) == ["yes", "yes"]
+    assert words(CLAIMS["hollandica_more_tactical"], split) == ["unresolved"]
+    slight = skill_trials(0.6, 0.85, **{measure: 0.61})
+    assert words(questions.SKILL_AGREED, slight) == ["more"]
+    assert words(questions.SKILL_AGREED, skill_trials(0.6, 0.61)) == ["alike"]
     idle = skill_trials(0.5, 0.85, **{measure: 0.5})
     assert words(questions.SKILL_PAYS, idle) == ["no", "unresolved"]
 
@@ -100,11 +103,11 @@ def test_skill_is_compared_only_as_all_three_measures_agree(measure):
 @pytest.mark.parametrize("measure", ["simple", "search", "mistakes"])
 def test_what_all_three_agreed_on_fails_once_one_surely_differs(measure):
     base = skill_trials(0.6, 0.85)
-    level, idle = ({"x": skill_trials(0.6, 0.85, **{measure: share})} for share in (0.6, 0.5))
-    assert count_books(questions.SKILL_AGREED, base, level) == (1, 0, 0, 1)
-    assert Mark(questions.SKILL_PAYS, base, level).word == "holds"
+    less, idle = ({"x": skill_trials(0.6, 0.85, **{measure: share})} for share in (0.55, 0.5))
+    assert count_books(questions.SKILL_AGREED, base, less) == (1, 0, 0, 1)
+    assert Mark(questions.SKILL_PAYS, base, less).word == "holds"
     assert Mark(questions.SKILL_PAYS, base, idle).word == "flips"
-    assert Mark(questions.SKILL_AGREED, level["x"], {"x": base}).word == "unresolved"
+    assert Mark(questions.SKILL_AGREED, less["x"], {"x": base}).word == "unresolved"
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from rollsim.analysis.claims import SUPPORTED, UNRESOLVED
 from rollsim.games.bears.study import questions, scope, verdicts
-from rollsim.games.bears.study.claims import DesignerClaim
+from rollsim.games.bears.study.claims import DESIGNER_CLAIMS, DesignerClaim
 from rollsim.games.bears.study.measurements import Measurements
 from rollsim.games.bears.study.questions import HEADLINE, Question
 from rollsim.games.bears.study.verdicts import LESS, MORE
@@ -70,21 +70,31 @@ def _figures(measured: Measurements, question: Question, high: str, low: str) ->
         f"{difference(*pair(each)).scaled(100).text(1)} {each.text.removeprefix('Skill ')}"
         for each in question.agreeing
     )
-    return f". In wins per 100 games, {high}'s lead over {low} is {listed(gaps)}"
+    counts = ", averaged over player counts" * (len(measured.counts) > 1)
+    return f". In wins per 100 games{counts}, {high}'s lead is {listed(gaps)}"
 
 
 def _cures_in_short(measured: Measurements) -> str:
     most = counted(max(max(each.bonus) for each in measured.cures), "point")
+    cure = f"bonus by place of at most {most}"
+    if also := [f"{x.other_change} in {x.title}" for x in measured.cures if x.other_change]:
+        cure += f" (and {listed(also)})"
     doubts = []
     for word, outcome in (verdicts.UNFAIR, "failed"), (UNRESOLVED, "is too close to call"):
         if some := [x.title for x in measured.cures if x.verdict == word]:
             doubts.append(f"{outcome} for {listed(some)}")
     if doubts:
-        return f"We tried a bonus by place of at most {most} a round. Its check {listed(doubts)}."
-    return f"A bonus by place of at most {most} a round makes it fair among heuristic players."
+        return f"We tried a {cure}. Its check {listed(doubts)}."
+    return f"A {cure} makes a round fair among heuristic players."
 
 
-def claim_finding(measured: Measurements, tested: DesignerClaim) -> Finding:
+def claim_findings(measured: Measurements, are_forced: bool) -> list[Finding]:
+    """Those that the dice force, or the rest."""
+    found = ((each, _claim_finding(measured, each)) for each in DESIGNER_CLAIMS)
+    return [x for claim, x in found if (claim.is_forced and x.verdict == SUPPORTED) == are_forced]
+
+
+def _claim_finding(measured: Measurements, tested: DesignerClaim) -> Finding:
     found, quoted = measured.verdicts.get(tested.key), f"\u201c{tested.statement}\u201d"
     if not found:
         text = f"{quoted} This test needs a variant not played here."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 
-from rollsim.analysis.claims import SUPPORTED, UNRESOLVED, Claim
+from rollsim.analysis.claims import CONTRADICTED, SUPPORTED, UNRESOLVED, Claim
 from rollsim.games.bears.rules.options import HOLLANDICA, WUPPERTAL
 from rollsim.games.bears.study import parts
 from rollsim.games.bears.study.trials import Trial, Trials
@@ -19,8 +19,9 @@ _SECONDED = "; the other two measures of skill must agree"
 
 @dataclass(frozen=True, kw_only=True)
 class DesignerClaim(Claim):
-    effects: Sequence[Effect]  # the first is judged, and any others must show some effect too
+    effects: Sequence[Effect]  # the first is judged, and any others must second its verdict
     seen: str  # a sentence on the effect, whose size stands for `{}`
+    is_forced: bool = False  # the dice all but guarantee it, so support for it is no news
 
     def verdicts(self, trials: Trials) -> list[Verdict]:
         found = []
@@ -31,6 +32,8 @@ class DesignerClaim(Claim):
                 )
                 word = self.judge(mean).verdict
                 if word == SUPPORTED and not all(each.low > SHARE_TOLERANCE for each in rest):
+                    word = UNRESOLVED
+                if word == CONTRADICTED and not all(each.high < self.threshold for each in rest):
                     word = UNRESOLVED
                 found.append(Verdict(name, word, estimate=mean))
         return found
@@ -98,5 +101,6 @@ DESIGNER_CLAIMS = (
         0.05,
         effects=[lambda t, _: t.skill(parts.SIMPLE).shifted(1 / t.players).complement()],
         seen="Hardly a dice game could fail this: expert's simple rivals still get {}.",
+        is_forced=True,
     ),
 )

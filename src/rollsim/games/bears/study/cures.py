@@ -1,24 +1,26 @@
-"""Cures for an unfair turn order: the smallest bonus by place that evens out a round."""
+"""Cures for an unfair turn order: a small bonus by place that evens out a round."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from rollsim.engine.match import play
 from rollsim.engine.table import Rules, Table
 from rollsim.engine.tallies import Tallies, histogram
-from rollsim.games.bears.rules.options import MAX_BONUS, MAX_PLAYERS
+from rollsim.games.bears.rules.options import MAX_BONUS, MAX_PLAYERS, MAX_VALUE
 from rollsim.games.bears.study import parts
-from rollsim.games.bears.study.trials import Trials, TrialSchedule, among_equals
+from rollsim.games.bears.study.trials import Trial, TrialSchedule, among_equals
 from rollsim.games.bears.study.verdicts import SHARE_TOLERANCE, fairness
 from rollsim.stats.fairness import distinct, unfairness
 from rollsim.stats.groups import win_shares
 from rollsim.stats.intervals import Estimate
 
 _AIM = 0.008  # well within the tolerance, so that a cure passes on other dice too
+_NEAR = 0.013  # further off than this, a bonus alone leaves too little margin
 _SCORE_BITS = 15  # hold any round's score
 _STEPS = 16, 4, 1
 
@@ -31,6 +33,7 @@ class Cure:
     bonus: Bonus
     rules: Rules
     shares: list[Estimate]  # of rounds by place, on other dice than chose the bonus
+    other_change: str = ""  # in words
 
     @property
     def title(self) -> str:
@@ -52,14 +55,16 @@ def round_sums(table: Table, seed: int, start: int, stop: int) -> Tallies:
     return {"behind": histogram(((scores.max(axis=0) - scores) << shifts).sum(axis=0))}
 
 
+def _gaps(scores: np.ndarray, counts: np.ndarray, bonus: Bonus) -> np.ndarray:
+    """How far each place's wins are from an equal share."""
+    wins = counts @ win_shares(scores + bonus)
+    return np.asarray(np.abs(wins / wins.sum() - 1 / len(bonus)))
+
+
 def smallest_bonus(scores: np.ndarray, counts: np.ndarray) -> Bonus:
     """From scores by round and place. The least that meets the aim, or else the fairest."""
     players = scores.shape[1]
-
-    @cache
-    def gaps(bonus: Bonus) -> np.ndarray:
-        wins = counts @ win_shares(scores + bonus)
-        return np.abs(wins / wins.sum() - 1 / players)
+    gaps = cache(partial(_gaps, scores, counts))
 
     def descend(bonus: Bonus, step: int, loss: Callable[[Bonus], tuple[float, ...]]) -> Bonus:
         near = (np.add(bonus, move) for move in product((0, step), repeat=players))
@@ -74,22 +79,34 @@ def smallest_bonus(scores: np.ndarray, counts: np.ndarray) -> Bonus:
     return descend(bonus, 1, lambda each: (max(gaps(each).max(), _AIM), sum(each)))
 
 
-def find_cures(schedule: TrialSchedule, trials: Trials) -> list[Cure]:
+class _Fit(NamedTuple):
+    rules: Rules
+    bonus: Bonus
+    gap: float  # of the farthest place, in the rounds that chose the bonus
+
+
+def _fit(schedule: TrialSchedule, rules: Rules, players: int) -> _Fit:
     """No bonus changes a move of `heuristic`, so one set of rounds prices every bonus."""
-    found = [
-        (name, trial.players, {k: v for k, v in trial.rules.items() if k != "position_bonus"})
-        for name, own in trials.items()
-        for trial in own
-    ]
-    rounds = {i: among_equals(rules | {"rounds": 1}, n) for i, (_, n, rules) in enumerate(found)}
-    sums, cures = schedule.tally_each(parts.CURE_FIT, round_sums, rounds), []
+    table = among_equals(rules | {"rounds": 1}, players)
+    seen = schedule.tally(parts.CURE_FIT, round_sums, table)["behind"]
+    scores = -(seen["value"][:, None] >> _SCORE_BITS * np.arange(players) & 2**_SCORE_BITS - 1)
+    bonus = smallest_bonus(scores, seen["count"])
+    return _Fit(rules, bonus, _gaps(scores, seen["count"], bonus).max())
+
+
+def find_cure(schedule: TrialSchedule, name: str, trial: Trial) -> Cure:
+    players, animal = trial.players, trial.rules["animal_points"]
+    rules = {option: value for option, value in trial.rules.items() if option != "position_bonus"}
+    best = _fit(schedule, rules, players)
+    # One point of bonus moves a place by about 3 in 100, and two for an animal by half of that.
+    for points in animal + 2, animal - 2:
+        if best.gap > _NEAR and 0 <= points <= MAX_VALUE:
+            other = _fit(schedule, rules | {"animal_points": points}, players)
+            best = other if other.gap <= _NEAR else best
+    cured = best.rules | {"position_bonus": [*best.bonus, *[0] * (MAX_PLAYERS - players)]}
     check = parts.CURE_CHECK
     games, seed = check.games(schedule.games), schedule.seed_for(check.title)
-    for index, (name, players, rules) in enumerate(found):
-        seen = sums[index]["behind"]
-        behind = seen["value"][:, None] >> _SCORE_BITS * np.arange(players) & 2**_SCORE_BITS - 1
-        bonus = smallest_bonus(-behind, seen["count"])
-        cured = rules | {"position_bonus": [*bonus, *[0] * (MAX_PLAYERS - players)]}
-        outcomes = schedule.runner.play(check.title, [among_equals(cured, players)], games, seed)
-        cures.append(Cure(name, bonus, cured, outcomes.fairness(0, "place", distinct(players))))
-    return cures
+    outcomes = schedule.runner.play(check.title, [among_equals(cured, players)], games, seed)
+    other_change = f"animals worth {cured['animal_points']}" * (cured["animal_points"] != animal)
+    shares = outcomes.fairness(0, "place", distinct(players))
+    return Cure(name, best.bonus, cured, shares, other_change)

@@ -2,7 +2,7 @@
 
 from rollsim.games.bears.study import parts, rule_books
 from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
-from rollsim.games.bears.study.cures import find_cures
+from rollsim.games.bears.study.cures import find_cure
 from rollsim.games.bears.study.questions import QUESTIONS
 from rollsim.games.bears.study.rule_books import BOOKS, retest
 from rollsim.games.bears.study.sensitivity import Judged, Mark, count_books
@@ -18,7 +18,7 @@ class Measurements:
         self.trials = base = schedule.run(scope.rule_sets, parts.DUELS)
         self.names = list(base)
         self.by_count = [(name, base[name][n]) for n in range(len(self.counts)) for name in base]
-        self.cures = find_cures(schedule, base)
+        self.cures = [find_cure(schedule, name, trial) for name in base for trial in base[name]]
         seed = schedule.seed_for(BOOKS.title)
         self.books = rule_books.draw_books(BOOKS.games(schedule.games), seed, scope.settled)
         varied, drawn = (retest(schedule, base, x) for x in (rule_books.VARIATIONS, self.books))

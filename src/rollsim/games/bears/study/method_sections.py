@@ -44,9 +44,12 @@ def other_rules(measured: Measurements) -> Blocks:
     columns = ["Verdict on", "One guess changed", "Books", "Holds", "Surely holds", "Surely fails"]
     yield Listing(columns, rows, caption)
     drawn: dict[str, set[str]] = {}
-    for option, value in (item for book in books for item in book.options.items()):
-        values = list(value.values()) if isinstance(value, dict) else value
-        drawn.setdefault(option, set()).add(shown(values))
+    for book in books:
+        for option, value in book.options.items():
+            # With a target, `rounds` is only a cap.
+            if option != "rounds" or "target_score" not in book.options:
+                values = list(value.values()) if isinstance(value, dict) else value
+                drawn.setdefault(option, set()).add(shown(values))
     caption = (
         "A book takes, for each option, our guess or one of these, each about equally often. So "
         "a share tells how widely a verdict holds, not how likely it is to hold for the real box. "

@@ -33,15 +33,13 @@ class Question:
     tolerance: float = _BAR
     style: str = "gap"  # in wins per 100 games; or "share", or "count"
     played_by: str = "heuristic in every seat"
-    agreeing: Sequence["Question"] = ()  # if any, its verdict is the one that they all give
+    agreeing: Sequence["Question"] = ()  # if any, its verdict is what they all show
 
     def verdicts(self, trials: Trials) -> list[Verdict]:
         if self.agreeing:
-            keys = [each.key for each in self.agreeing]
             return [
-                verdicts.agreed(words)._replace(rule_set=own[0].rule_set, against=own[0].against)
+                verdicts.agreed(own, self.tolerance)
                 for own in zip(*(each.verdicts(trials) for each in self.agreeing), strict=True)
-                for words in [{key: each.word for key, each in zip(keys, own, strict=True)}]
             ]
         readings = {name: self.reading(own) for name, own in trials.items()}
         first, found = next(iter(trials)), []
@@ -87,7 +85,7 @@ SKILL_PAYS = Question(
     "skill_pays",
     "Does skill pay?",
     "the smallest of the three measures",
-    least_of({each.key: each.reading for each in MEASURES}),
+    least_of([each.reading for each in MEASURES]),
     {
         YES: "Skill pays{where}, by all three of our measures.",
         NO: "Skill pays little or nothing{where}, by all three of our measures.",
@@ -101,9 +99,9 @@ SKILL_AGREED = Question(
     "what all three measures agree on",
     lambda _: None,
     {
-        MORE: "{high} rewards skill more than {low} does, by all three{figures}.",
+        MORE: "{high} rewards skill more than {low}, by all three{figures}.",
         ALIKE: "{low} and {high} reward skill about equally, by all three{figures}.",
-        UNRESOLVED: "The three do not all show that one rewards it clearly more{figures}.",
+        UNRESOLVED: "The three do not all show which rewards it more{figures}.",
     },
     played_by=_ALL_THREE,
     agreeing=MEASURES,
@@ -147,7 +145,7 @@ COLUMNS = Question(
     "wins in 100 lost by always taking the highest free column",
     either_way(lambda t: t.tactic_costs.get(parts.NO_SAVING.name), 0.01, "pays", "loses games"),
     {
-        NO: "Saving high columns for later is worth about nothing to our bot heuristic{where}.",
+        NO: "Saving high columns for later{where} is worth about nothing to our bot heuristic.",
         YES: "For our bot heuristic, saving high columns for later {direction}{where}.",
     },
     0.01,

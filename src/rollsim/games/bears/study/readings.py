@@ -1,6 +1,6 @@
 """From one rule set's trials to its answer to a question."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -94,13 +94,13 @@ def dominance(trials: Sequence[Trial]) -> Reading:
     return Reading(worst[best], f"{best}:", _found(word, direction=way, statements=said))
 
 
-def least_of(readers: Mapping[str, Reader]) -> Reader:
+def least_of(readers: Sequence[Reader]) -> Reader:
     """Yes if every figure is beyond the bar, and no if none is."""
 
     def read(trials: Sequence[Trial]) -> Reading:
-        gains = {key: x.figure for key, reader in readers.items() if (x := reader(trials))}
-        said = {key: verdicts.all_above([gain], _BAR) for key, gain in gains.items()}
-        least = min(gains.values(), key=lambda gain: gain.mean)
-        return Reading(least, verdict=verdicts.agreed(said))
+        gains = [reading.figure for reader in readers if (reading := reader(trials))]
+        is_none = verdicts.all_above((gain.scaled(-1) for gain in gains), -_BAR)
+        verdict = verdicts.first_true({YES: verdicts.all_above(gains, _BAR), NO: is_none})
+        return Reading(min(gains, key=lambda gain: gain.mean), verdict=verdict)
 
     return read

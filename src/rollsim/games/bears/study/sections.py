@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable
 
 from rollsim.games.bears.rules.options import starts_evenly
 from rollsim.games.bears.study import parts, questions
+from rollsim.games.bears.study.answer import claim_findings
 from rollsim.games.bears.study.equals import comebacks_by_chance
 from rollsim.games.bears.study.measurements import Measurements
+from rollsim.games.bears.study.questions import MEASURES
 from rollsim.games.bears.study.readings import ORDINALS, strategy_edges
 from rollsim.games.bears.study.trials import Trial
 from rollsim.games.bears.study.verdict_table import NO_FIGURE, verdict_table
@@ -52,9 +54,10 @@ def _edges(*wanted: parts.BalancePart) -> Figures:
 def cures(measured: Measurements) -> Blocks:
     yield Paragraph(
         "Among equally good players, each place in the turn order should win an equal share of "
-        "the rounds. A cure adds a few points to the round's score of some places. We chose the "
-        "smallest that does it, and then checked it on other dice. It is fitted to heuristic "
-        "under these rules: other players or rules may need another."
+        "the rounds. A cure adds a few points to the round's score of some places. We searched for "
+        "the smallest that does it, and then checked it on other dice. Where whole points are too "
+        "coarse, an animal is also worth two more or less. A cure is fitted to heuristic under "
+        "these rules: other players or rules may need another."
     )
     rows, panels = [], []
     for cure in measured.cures:
@@ -63,7 +66,8 @@ def cures(measured: Measurements) -> Blocks:
         series = [series_of("as given", before), series_of("with the cure", cure.shares)]
         places = [f"{ORDINALS[n]}\n+{points}" for n, points in enumerate(cure.bonus)]
         panels.append(Bars(places, series, "", "rounds won", cure.title, True, 1 / players))
-        rows.append([cure.title, shown(list(cure.bonus)), cure.distance.percent(), cure.verdict])
+        change = ", and ".join(filter(None, [shown(list(cure.bonus)), cure.other_change]))
+        rows.append([cure.title, change, cure.distance.percent(), cure.verdict])
     caption = "Fair if, on other dice, every place is surely within 2 in 100 of an equal share."
     yield Listing(["Rules", "Bonus by place", "Farthest from equal", "Verdict"], rows, caption)
     caption = "Under each place is its bonus. The dashed line is an equal share."
@@ -74,6 +78,17 @@ def cures(measured: Measurements) -> Blocks:
     yield Code("\n".join([f"players: {len(last.bonus)}", "rules:", *rules]))
 
 
+def _skill_in_short(measured: Measurements) -> Figure:
+    series = [
+        series_of(name, [x.figure.scaled(100) for q in MEASURES if (x := q.reading(own))])
+        for name, own in measured.trials.items()
+    ]
+    rows = [each.text.removeprefix("Skill ") for each in MEASURES]
+    chart = Intervals(rows, series, "wins in 100 games", "What skill is worth", reference=0)
+    caption = "The three measures, averaged over player counts. Bars are 95% intervals."
+    return Figure("balance-skill", caption, [chart], is_narrow=True)
+
+
 def skill(measured: Measurements) -> Blocks:
     yield Paragraph(
         "A gap between two bots also reflects how well each suits a variant, so we measure skill "
@@ -82,10 +97,11 @@ def skill(measured: Measurements) -> Blocks:
         "One player differs from the rest of "
         "the table, and takes each seat in turn. With luck alone it would win an equal share."
     )
-    yield verdict_table(measured, [*questions.MEASURES, questions.SKILL_AGREED])
+    yield verdict_table(measured, [*MEASURES, questions.SKILL_AGREED])
+    yield _skill_in_short(measured)
     caption = f"Expert has budget {parts.SKILL_BUDGET}, and a mistake is a random move. Search "
     caption += "knows only the rules, and its budget is the decisions that it imagines."
-    yield _dots(measured, "skill", caption, "extra wins in 100", _edges(*parts.MEASURES))
+    yield _dots(measured, "skill-by-players", caption, "extra wins in 100", _edges(*parts.MEASURES))
     note = (
         "A simple player takes the set that is worth most just now, and re-rolls dice outside its "
         "best set. We tried several ways to count that worth among greedy players, and the best "
@@ -154,3 +170,5 @@ def forced(measured: Measurements) -> Blocks:
         "baselines need a fixed number of rounds, and at least two."
     )
     yield _by_trial(measured, ["Comebacks", "If shuffled", "With no game"], _comebacks, note)
+    for finding in claim_findings(measured, are_forced=True):
+        yield Paragraph(f"The designer also claims: {finding.claim}")

@@ -2,7 +2,6 @@
 
 from rollsim.experiment.model import Experiment
 from rollsim.games.bears.study import answer, method_sections, sections
-from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
 from rollsim.games.bears.study.findings import findings_data
 from rollsim.games.bears.study.measurements import Measurements
 from rollsim.games.bears.study.scope import Scope
@@ -33,7 +32,7 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
     return Chapter(
         schedule.study,
         " against ".join(names) if len(names) == 2 else f"The balance of {listed(names)}",
-        [answer.claim_finding(measured, each) for each in DESIGNER_CLAIMS],
+        answer.claim_findings(measured, are_forced=False),
         [Section(title, list(blocks(measured))) for title, blocks in _SECTIONS.items()],
         list(answer.lead(measured)),
         findings_data(measured),

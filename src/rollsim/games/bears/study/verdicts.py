@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from rollsim.analysis.claims import SUPPORTED, UNRESOLVED
-from rollsim.stats.intervals import Estimate
+from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.text.words import listed
 
 SHARE_TOLERANCE = 0.02
@@ -29,8 +29,6 @@ class Verdict(NamedTuple):
 
     def fate(self, retest: "Verdict") -> str:
         """It holds only if all that its sentence says is found again."""
-        if self.word == UNRESOLVED:
-            return UNRESOLVED
         made = (key for key, word in self.statements.items() if word == YES)
         pairs = [(YES, retest.statements.get(key, UNRESOLVED)) for key in made]
         pairs.append((self.word, retest.word))
@@ -39,15 +37,21 @@ class Verdict(NamedTuple):
         return UNRESOLVED if any(UNRESOLVED in pair for pair in pairs) else HOLDS
 
 
-def agreed(words: Mapping[str, str]) -> Verdict:
-    """The word that every measure gives. It is surely false once one surely gives another."""
-    word, *others = {*words.values()}
-    said = {
-        f"{measure} says {each}": UNRESOLVED if own == UNRESOLVED else YES if own == each else NO
-        for measure, own in words.items()
-        for each in (YES, NO, MORE, LESS, ALIKE)
-    }
-    return Verdict("", UNRESOLVED if others else word, statements=said)
+def first_true(answers: Mapping[str, str]) -> Verdict:
+    """The first word whose answer is yes. With none, a retest may still rule some out."""
+    for word, answer in answers.items():
+        if answer == YES:
+            return Verdict("", word, statements={word: YES})
+    return Verdict("", UNRESOLVED, statements=answers)
+
+
+def agreed(comparisons: Sequence[Verdict], tolerance: float) -> Verdict:
+    """What several measures of one difference all show: that it is small, or else its sign."""
+    gaps = [each.estimate or UNKNOWN for each in comparisons]
+    reverse = [gap.scaled(-1) for gap in gaps]
+    is_small = all_above([*gaps, *reverse], -tolerance)
+    verdict = first_true({ALIKE: is_small, MORE: all_above(gaps), LESS: all_above(reverse)})
+    return verdict._replace(rule_set=comparisons[0].rule_set, against=comparisons[0].against)
 
 
 def compared(gap: Estimate, tolerance: float) -> str:
