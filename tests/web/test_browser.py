@@ -31,6 +31,9 @@ def test_a_whole_game_with_every_power_an_undo_and_a_restart(server, visit, fold
     player.tap(guarded := player.states(".lit")[0])
     assert player.states(":has(.guarded)") == [guarded]
     player.press("Dupe")
+    player.tap(player.states(".lit")[1])
+    player.press("Undo")  # only the first copy
+    assert player.states(".filled") == [guarded]
     player.tap(player.states(".lit")[0])
     player.tap(player.states(".lit")[-1])
     assert len(player.states(".filled")) == 3

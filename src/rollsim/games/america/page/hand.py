@@ -50,7 +50,8 @@ class Taps:
         self._region = set(members(setup["regions"][packed.color_of(self.die)]))
         self._legal = Stepper(protocol, setup, self.position).legal_moves()
         self.hand = replace(hand, color=packed.color_of(self.die))
-        if not (hand.dupe and any(hand.first in filled_states(move) for move in self._dupes())):
+        is_begun = hand.dupe and hand.first is not None
+        if not (is_begun and any(hand.first in filled_states(move) for move in self._dupes())):
             self.hand = replace(self.hand, first=None, first_guarded=False)
 
     @property

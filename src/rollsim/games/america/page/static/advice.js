@@ -5,9 +5,11 @@ import { h } from "./dom.js";
 import { badge, bullets, problem, spinner, toggle } from "./screen.js";
 
 export async function consultCoach(screen, request) {
+  const { view } = screen;
   screen.previewed = null;
   await screen.consult("advice", request);
-  document.querySelector(".advice > p")?.scrollIntoView({ block: "center", behavior: "smooth" });
+  if (screen.view !== view) return; // The player is tapping, so the map must stay where it is.
+  document.querySelector(".advice > p")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
 }
 
 export function adviceCard(screen) {

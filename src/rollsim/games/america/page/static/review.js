@@ -67,11 +67,12 @@ export class Review extends Screen {
   card({ number, when, grade, cost, played, best, reasons }) {
     const choice = (name, move) => toggle([h("small", {}, name), move.text], this.shown === move,
       () => this.show({ shown: this.shown === move ? undefined : move }), { title: "Show on the map" });
+    const retry = { position: { file: this.file, turn: number }, played: played.text };
     return h("article.card.fault", { class: [grade], id: `turn-${number}` },
       h("h2", {}, badge(grade), ` Turn ${number} cost ${cost}`, h("small", {}, when)),
       h("div.row", {}, choice("Played", played), choice("Better", best)),
       [played, best].includes(this.shown) && insetOf(this.view.board, this.shown.sheet),
       bullets(reasons),
-      h("a.button.primary", { href: addressOf("try", { position: { file: this.file, turn: number } }) }, "Try it again"));
+      h("a.button.primary", { href: addressOf("try", retry) }, "Try it again"));
   }
 }

@@ -59,8 +59,7 @@ export class Screen {
   }
 
   placeholder() {
-    const waiting = spinner("Loading. The very first start compiles the game, for up to a minute.");
-    return h("main.home", {}, header("rollsim"), this.error ? problem(this.error) : waiting);
+    return h("main.home", {}, header("rollsim"), this.error ? problem(this.error) : spinner("Loading…"));
   }
 }
 

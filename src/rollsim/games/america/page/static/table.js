@@ -92,17 +92,21 @@ class Table extends Screen {
 
   tools() {
     const { powers, hand, may_undo, taps, no_model } = this.view;
+    const mayUndo = may_undo || hand.first !== null || this.typed?.length > 0;
     const hint = () => ((this.wantsHint = !this.wantsHint), this.act("look"));
     return h("div.tools", {},
       powers.map(({ name, left, may_use }) => toggle(
         [POWERS[name][0], h("small", {}, `${left} left`)], hand[name], () => this.flip(name),
         { disabled: !may_use, "aria-keyshortcuts": POWERS[name][1] })),
-      button("Undo", () => this.undo(), { disabled: !may_undo && !this.typed?.length, "aria-keyshortcuts": "u" }),
+      button("Undo", () => this.undo(), { disabled: !mayUndo, "aria-keyshortcuts": "u" }),
       toggle("Hint", this.wantsHint, hint, { disabled: !taps || !!no_model, "aria-keyshortcuts": "h" }));
   }
 
+  // What is only half tapped in goes first.
   undo() {
-    this.act("undo");
+    if (this.typed?.length) this.show({ typed: [] });
+    else if (this.view.hand.first === null) this.act("undo");
+    else this.act("tap", { state: this.view.hand.first });
   }
 }
 
@@ -130,10 +134,6 @@ export class Game extends Table {
 
   review() {
     location.replace(addressOf("review", { file: this.file }));
-  }
-
-  undo() {
-    this.typed.length ? this.show({ typed: [] }) : super.undo();
   }
 
   header() {
@@ -171,7 +171,7 @@ export class Game extends Table {
     const { tutor } = this;
     const takeBack = (hint) => this.act("take_back", { hint });
     const playOn = () => (this.view.is_over ? this.review() : this.show({ tutor: null }));
-    return tutor && h("div.card.tutor", { class: [tutor.grade] },
+    return tutor && h("div.card.tutor.unasked", { class: [tutor.grade] },
       h("p", {}, badge(tutor.grade), ` ${tutor.played} costs about ${tutor.cost} Xs`,
         tutor.followed_by ? `, even with ${tutor.followed_by} next.` : "."),
       h("div.row", {},
@@ -203,9 +203,9 @@ export class Game extends Table {
 }
 
 export class Trial extends Table {
-  constructor({ position: { file, turn, draft }, target }) {
+  constructor({ position: { file, turn, draft }, target, played }) {
     super();
-    Object.assign(this, { position: { file, turn, draft }, target });
+    Object.assign(this, { position: { file, turn, draft }, target, played });
     this.back = draft ? addressOf("sheet", draft) : addressOf("review", { file });
   }
 
@@ -229,6 +229,10 @@ export class Trial extends Table {
         verdict.grade ? `costs about ${verdict.cost} Xs.` : "is as good as any move that the evaluator finds."),
       h("div.row", {}, primary("Try again", again), h("a.button", { href: this.back }, "Done")),
       bullets(verdict.reasons));
+  }
+
+  remarks() {
+    return this.played && h("p.note", {}, `In the game you played ${this.played}.`);
   }
 
   actions() {
