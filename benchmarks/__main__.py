@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import coach_reasons, expert_budget, kept_tables, long_runs, speed, strength
+from benchmarks import coach_reasons, expert_budget, kept_tables, long_runs, page, speed, strength
 
 
 @click.command()
@@ -36,6 +36,7 @@ def main(yardstick: Path | None, against: str | None, rows: str, chosen: tuple[s
         "search": strength.search,
         "coach": strength.coach,
         "reasons": coach_reasons.reasons,
+        "serve": page.serving,
     }
     if unknown := set(chosen) - set(parts):
         raise click.UsageError(f"unknown part {unknown.pop()}. The parts: {', '.join(parts)}.")
