@@ -90,7 +90,7 @@ def heat_sketch(sheet_map: SheetMap, shares: Sequence[float], title: str, label:
 
 def noted_sketch(sheet_map: SheetMap, notes: Mapping[int, str]) -> Sketch:
     """The blank map, with only some states named, and a few digits in each of those."""
-    layout, tints = layout_of(sheet_map), region_tints(sheet_map.colors, _TINTS)
+    layout, tints = layout_of(sheet_map), region_tints(sheet_map.colors, TINTS)
 
     def filled(state: int, at: Polygon) -> Shape:
         return Shape(at, tints[sheet_map.region_of[state]] + ("" if state in notes else "50"))
