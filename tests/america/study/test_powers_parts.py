@@ -1,5 +1,6 @@
 """The study's candidates, its choice among them, and its jobs."""
 
+import json
 import re
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 
 import rollsim
 from rollsim.analysis.studies import Schedule
+from rollsim.engine.match import play
 from rollsim.engine.tallies import add_tallies
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.study import candidates, playbook
@@ -61,10 +63,22 @@ def test_watching_finds_a_planted_opening_and_no_guard_on_a_die_that_fits(subjec
     habits = [{"prefer": "guard and stuck and not (dupe or color_change)"}, *habits]
     seen = watch(subject.table("playbook", habits=habits), 1, 0, 200)
     openings = Openings(seen["openings"], subject.rules["map"])
-    assert "TN" in openings.names((2, 5))
-    assert "TN" not in openings.names((1, 6))
+    assert "TN" in openings.names[2, 5]
+    assert "TN" not in openings.names[1, 6]
     on_fits, spent = (Moments(seen["guards"]).sums(n)[1] for n in range(2))
     assert on_fits == 0 and spent > 400
+
+
+def test_the_opening_map_is_a_condition_whatever_the_states_are_called(tmp_path):
+    names = ["O'Hare,", "OR", "St.-Ives", "7", "[x]", "Zürich"]
+    sheet = {"regions": {f"c{n}": {name: []} for n, name in enumerate(names)}}
+    (tmp_path / "map.yaml").write_text(json.dumps(sheet))
+    source = GAME | {"rules": {"map": str(tmp_path / "map.yaml")}}
+    subject = Subject(load_experiment(source))
+    openings = Openings(np.array([[1] * 6, [0] * 6, [0] * 6]), subject.rules["map"])
+    assert openings.names == {(1, 6): ["OR", "St.-Ives", "7", "Zürich"]}
+    table = subject.table("playbook", habits=[{"prefer": openings.condition}])
+    assert play(table, 1, 0, 5).scores.shape == (1, 5)
 
 
 def test_a_line_that_helps_is_kept_and_one_that_harms_or_does_nothing_is_not(subject, monkeypatch):
@@ -74,7 +88,7 @@ def test_a_line_that_helps_is_kept_and_one_that_harms_or_does_nothing_is_not(sub
         "harm": [Tip("prefer", "kills > 0", "d")],
         "choice": [harmful, helpful],
     }
-    monkeypatch.setattr(candidates, "slots", lambda _: slots)
+    monkeypatch.setattr(candidates, "slots", lambda *_: slots)
     with Threads(1) as workers:
         schedule = Schedule("powers", Runner(Checkpoints(Memory()), workers), 100, 1)
-        assert playbook.choose_tips(subject, schedule, None) == {"choice": helpful}
+        assert playbook.choose_tips(subject, schedule, None, None) == {"choice": helpful}

@@ -35,6 +35,7 @@ TINTS = {
 _INK, _NAME_INK, _BORDER, _CROSS = "#1f2430", "#474e5b", "#6d7480", "#a3141c"
 _MARK_COLORS = ("#b34700", "#005c94", "#1f2430", "#00694d")
 _NAME_SIZE, _TAG_SIZE, _TAG_HEIGHT = 0.52, 0.56, 0.75
+_SMALLEST_NOTE = 0.8  # a note that would be smaller goes on a tag beside its state
 _NARROW_ZOOM = 1.45  # of names and tags, so that they can be read on a phone
 _LETTER_WIDTH = 0.66  # of the font size, on the generous side
 
@@ -96,12 +97,18 @@ def noted_sketch(sheet_map: SheetMap, notes: Mapping[int, str]) -> Sketch:
         return Shape(at, tints[sheet_map.region_of[state]] + ("" if state in notes else "50"))
 
     labels, size = _region_names(sheet_map, layout), _NAME_SIZE * _NARROW_ZOOM
+    tags, written = {}, list(layout.region_names)
     for state, note in notes.items():
-        name, spot = _split(layout.rooms[state])
-        code = sheet_map.states[state]
+        room, code = layout.rooms[state], sheet_map.states[state]
+        if _LETTER_WIDTH * _SMALLEST_NOTE * len(note) > room.width or room.height < 2:
+            tags[state] = f"{code} {note}"
+            continue
+        name, spot = _split(room)
         labels.append(Label(name.x, name.y, code, size, _NAME_INK, max_width=name.width - 0.16))
         labels.append(Label(spot.x, spot.y, note, 1.05, _INK, True, max_width=spot.width - 0.1))
-    return Sketch(layout.width, layout.height, _land(layout, filled), labels)
+        written.append(room)
+    sketch = Sketch(layout.width, layout.height, _land(layout, filled), labels)
+    return _with_marks(sketch, layout, tags, written, _NARROW_ZOOM)
 
 
 def _land(layout: MapLayout, filled: Callable[[int, Polygon], Shape]) -> list[Shape]:

@@ -93,7 +93,8 @@ def choices(rules: Rules) -> Iterator[Choice]:
     yield choice(
         "Save guards for the last rounds.",
         "save_guards",
-        f"Before {rounds_text([late])}, not guarding a stuck die beats guarding it.",
+        f"Before {rounds_text([late])}, not guarding a stuck die beats guarding it, if expert "
+        "may still guard any other die.",
         f"stuck and guards_left > 0 and round < {late}",
         "not guard",
         "guard",
@@ -117,32 +118,26 @@ class Tested:
     overall: Judgment
     once: Judgment | None = None
     habit: Judgment | None = None
-    in_playbook: Estimate = UNKNOWN  # what the first choice saves, put above the playbook's lines
 
     def as_data(self) -> dict[str, Any]:
         data = self.overall.as_data() | {"saying": self.saying}
         if self.once and self.habit:
             for kind, judged in ("once", self.once), ("habit", self.habit):
                 data[kind] = judged.effect.as_data() | {"verdict": judged.verdict}
-            data["in_playbook"] = self.in_playbook
         return data
 
 
 def judge_sayings(evidence: Evidence, schedule: Schedule) -> list[Tested]:
     subject, asked = evidence.subject, list(choices(evidence.rules))
-    expert, playbook = subject.table(scope.EXPERT), evidence.playbook.table
-    questions = {
-        (each.claim.key, table is expert): subject.question(table, each.when, *options)
-        for each in asked
-        for table, options in ((expert, each.options), (playbook, each.options[:1]))
-    }
+    expert = subject.table(scope.EXPERT)
+    questions = {c.claim.key: subject.question(expert, c.when, *c.options) for c in asked}
     answers = schedule.ask(scope.CLAIMS, questions)
-    tested = [_judged(c, answers[c.claim.key, True], answers[c.claim.key, False]) for c in asked]
+    tested = [_judged(each, answers[each.claim.key]) for each in asked]
     return [*tested, _unused(evidence), *_luck_and_skill(subject, schedule)]
 
 
-def _judged(choice: Choice, by_expert: Answer, by_playbook: Answer) -> Tested:
-    """The claim holds only if it does both once and as a habit."""
+def _judged(choice: Choice, by_expert: Answer) -> Tested:
+    """The claim is supported only if it holds both once and as a habit."""
     claim, each_time, each_game = choice.claim, UNKNOWN, UNKNOWN
     if by_expert.once and (differing := int(by_expert.tallies["differing"])):
         each_time = by_expert.once.difference(1, 0, _FAMILY)
@@ -152,8 +147,7 @@ def _judged(choice: Choice, by_expert: Answer, by_playbook: Answer) -> Tested:
     verdicts = {once.verdict, habit.verdict}
     failed = verdicts - {SUPPORTED, UNRESOLVED}
     verdict = failed.pop() if failed else UNRESOLVED if UNRESOLVED in verdicts else SUPPORTED
-    added = by_playbook.habit.difference(1, 0, _FAMILY)
-    return Tested(choice.saying, replace(once, verdict=verdict), once, habit, added)
+    return Tested(choice.saying, replace(once, verdict=verdict), once, habit)
 
 
 def _unused(evidence: Evidence) -> Tested:

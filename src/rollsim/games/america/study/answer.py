@@ -89,7 +89,7 @@ def _headline_figure(evidence: Evidence) -> Figure:
     names, ladder = rung_names(evidence), evidence.ladder[EXPERT]
     scores = {rung: ladder.score(rung) for rung in (NEVER, WHEN_STUCK, evidence.rule, OWN_JUDGMENT)}
     labels = [f"{names[rung]}: {score.mean:.2f}" for rung, score in scores.items()]
-    series = series_of(EXPERT, scores.values())
+    series = series_of("", scores.values())
     chart = Intervals(labels, [series], "Xs at the end of a game (fewer is better)")
     games = counted(scope.LADDER.games(evidence.games), "game")
     caption = f"Expert played the same {games} each way. Only the choice of when to guard differs."

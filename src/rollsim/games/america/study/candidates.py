@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from rollsim.engine.table import Rules
 from rollsim.games.america.study.scope import COLOR_CHANGES, DUPES, GUARDS
+from rollsim.games.america.study.watching import Openings
+
+MAP = "map"  # the slot of the line that follows expert's openings
 
 
 class Rule(NamedTuple):
@@ -30,12 +33,13 @@ class Tip(NamedTuple):
         return {self.verb: self.condition}
 
 
+_HARMFUL = "it fits, but each of its places would kill"
 STUCK_RULE = Rule("stuck", "the die is stuck")
 FITTING_RULES = (
     None,
-    Rule("least_kills >= 1", "every place where it fits would kill a state"),
-    Rule("least_kills >= 2", "every place where it fits would kill two states or more"),
-    Rule("least_kills >= 3", "every place where it fits would kill three states or more"),
+    Rule("least_kills >= 1", f"{_HARMFUL} a state"),
+    Rule("least_kills >= 2", f"{_HARMFUL} two states or more"),
+    Rule("least_kills >= 3", f"{_HARMFUL} three states or more"),
 )
 
 
@@ -81,7 +85,8 @@ CARELESS = (Tip("avoid", "cross or skip", ""), Tip("avoid", "color_change", ""))
 # What it takes, in the words of `TERMS`, to follow a line that names these facts.
 TERMS = {
     "stuck": "A die is stuck if its region has a blank state, but its number fits none.",
-    "kills": "A move kills a state if it leaves no number that fits there.",
+    "kills": "A die's places are the states of its region where it fits. A move kills a blank "
+    "state if it takes away the last number that fitted there.",
     "dead": "A dead state is a blank one that no number fits.",
     "squeezes": "A neighbor is squeezed if the move leaves it just one number, where it had more.",
     "spares": "A neighbor is spared if it is blank, some number fits it, and it loses none.",
@@ -91,7 +96,7 @@ TERMS = {
 }
 
 
-def slots(rules: Rules) -> dict[str, list[Tip]]:
+def slots(rules: Rules, openings: Openings) -> dict[str, list[Tip]]:
     """The playbook's lines after the guard's, each with its wordings. The first is tried first."""
     last = f"round == {rules['rounds']}"
 
@@ -100,7 +105,7 @@ def slots(rules: Rules) -> dict[str, list[Tip]]:
 
     tight = "fits == 0 and numbers_fit <= 2"
     rescue = "Change color only to take a die with no place to a state that at most two numbers fit"
-    heavy = "when every place would kill three states or more"
+    heavy = f"when {_HARMFUL} three states or more"
     lines = {
         COLOR_CHANGES: [
             only("color_change", f"{tight} or {last}", f"{rescue}, or in the last round."),
@@ -142,9 +147,22 @@ def slots(rules: Rules) -> dict[str, list[Tip]]:
                 "1 for taking the other die's last place.",
             ),
         ],
-        "thrift": [Tip("avoid", "color_change", "Keep your color change.")],
-        "writing": [Tip("avoid", "cross", "Write a number rather than an X.")],
+        "thrift": [
+            Tip(
+                "least",
+                "color_change + cross",
+                "If you can, write a number without changing color.",
+            ),
+            Tip("avoid", "color_change", "If you can, do not change color."),
+        ],
         "dead": [Tip("prefer", "dead", "Put an X or a guard in a dead state.")],
+        "islands": [
+            Tip(
+                "avoid",
+                f"neighbors == 0 and number in [3, 4] and round < {rules['rounds'] - 1}",
+                "Until the last two rounds, keep a 3 or 4 out of a state with no neighbors.",
+            )
+        ],
         "place": [
             Tip(
                 "least",
@@ -156,9 +174,12 @@ def slots(rules: Rules) -> dict[str, list[Tip]]:
             )
             for with_dupe in (True, False)[not rules[DUPES] :]
         ],
-        "tightest": [Tip("least", "numbers_fit", "Fill the state that the fewest numbers fit.")],
+        MAP: [
+            Tip(
+                "prefer", openings.condition, "Take a state that bears the die's number on the map."
+            )
+        ],
         "last": [
-            Tip("most", "surplus", "Go to the region with the largest surplus."),
             Tip("least", "options_lost", "Lose the fewest options."),
             Tip("most", "blank_neighbors", "Fill the state with the most blank neighbors."),
         ],

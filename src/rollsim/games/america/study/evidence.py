@@ -51,8 +51,8 @@ class Evidence:
         self.rule = self.advised.condition if self.advised else scope.NEVER
         self.watched = watching.Watched(expert, schedule)
         self.best_game = watching.best_game(expert, self.ladder[EXPERT], schedule)
-        tips = choose_tips(subject, schedule, self.advised)
-        self.playbook = Playbook(subject, schedule, tips, self.watched.openings)
+        tips = choose_tips(subject, schedule, self.advised, self.watched.openings)
+        self.playbook = Playbook(subject, schedule, tips)
         self.single_guards = SingleGuards(subject, schedule) if self.contest else None
         self.examples = examples.find_examples(subject, schedule, self.rule) if self.contest else {}
         self.worth = play(scope.WORTH, worth_settings(rules))

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping
 from rollsim.games.america.drawing.sketches import noted_sketch
 from rollsim.games.america.notation.narration import sample_section
 from rollsim.games.america.study import answer, scope
-from rollsim.games.america.study.candidates import TERMS
+from rollsim.games.america.study.candidates import MAP, TERMS
 from rollsim.games.america.study.evidence import Evidence
 from rollsim.games.america.study.playbook import Playbook
-from rollsim.games.america.study.watching import PAIRS
 from rollsim.games.america.study.wording import saves_or_costs, xs
 from rollsim.report.content import Blocks, Figure, Link, Listing, Paragraph, Section
 from rollsim.stats.intervals import Estimate, share_of
@@ -32,19 +31,20 @@ def _playbook(evidence: Evidence) -> Blocks:
         yield Paragraph("These games show no line of a playbook to save any Xs.")
         return
     yield Paragraph(
-        f"Follow this list and you will average {xs(book.score)}. Take the dice in the order "
+        f"Followed exactly, this list averages {xs(book.score)}. Take the dice in the order "
         "drawn. For each, start with all your legal moves and go down the list: each line keeps "
         "some of them, and you pass over a line that would keep none.",
         "answer",
     )
     rows = [
-        [str(number), tip.words, _shown(book.line_saves(name))]
+        [f"{number}. {tip.words}", _shown(book.line_saves(name))]
         for number, (name, tip) in enumerate(book.tips.items(), 1)
     ]
     conditions = " ".join(tip.condition for tip in book.tips.values())
     terms = [text for fact, text in TERMS.items() if fact in conditions]
-    caption = "Xs a game that the list saves with the line, against without it. " + " ".join(terms)
-    yield Listing(["", "Rule", "Saves"], rows, f"{caption} {_LAST_TIE}")
+    caption = f"Xs a game that the list saves with the line, against without it. {_LAST_TIE}"
+    yield Listing(["Rule", "Saves"], rows, caption)
+    yield Paragraph(" ".join(terms), "note")
     if comparisons := list(_against_plain(book)):
         yield Paragraph(f"Against simpler advice in its place, {listed(comparisons)}.")
 
@@ -60,26 +60,21 @@ def _against_plain(book: Playbook) -> Iterator[str]:
 
 
 def _openings(evidence: Evidence) -> Blocks:
-    book, openings = evidence.playbook, evidence.watched.openings
+    sheet_map, names = evidence.rules["map"], evidence.watched.openings.names
     numbers: dict[int, list[int]] = {}
-    for pair in PAIRS:
-        for state in openings.states[pair]:
-            numbers.setdefault(state, []).extend(pair)
-    notes = {state: "".join(map(str, sorted(each))) for state, each in numbers.items()}
-    effect = saves_or_costs(book.map_saves, "a game")
-    if book.map_saves.sign > 0:
-        caption = (
-            "In round 1, write a colored die in the state that bears its number, if lines 1 to "
-            f"{book.lines_before_map} leave you that move with no power. On top of the list, this "
-            f"{effect}."
-        )
-    else:
-        caption = (
-            "Where expert most often writes each number in round 1. This is not advice: added to "
-            f"the list, it {effect}."
-        )
-    sketch = noted_sketch(evidence.rules["map"], notes)
-    yield Figure("opening-map", caption, [sketch], is_narrow=True)
+    for pair in names:
+        for name in names[pair]:
+            numbers.setdefault(sheet_map.states.index(name), []).extend(pair)
+    notes = {state: ",".join(map(str, sorted(each))) for state, each in numbers.items()}
+    places = [f"{low} or {high}: {', '.join(each)}." for (low, high), each in names.items()]
+    lines = list(evidence.playbook.tips)
+    use = (
+        f"Line {lines.index(MAP) + 1} uses it all game, for the wild die too."
+        if MAP in lines
+        else "It is not advice: these games do not show that it improves the list."
+    )
+    caption = " ".join(["Where expert most often writes each number in round 1.", use, *places])
+    yield Figure("opening-map", caption, [noted_sketch(sheet_map, notes)], is_narrow=True)
 
 
 def reached(counts: Mapping[int, int], score: int) -> Estimate:
@@ -116,13 +111,11 @@ def _scores(evidence: Evidence) -> Blocks:
 
 
 def _share(share: float) -> str:
-    return (
-        f"{share:.0%}"
-        if share >= 0.01 or not share
-        else f"{share:.2%}"
-        if share >= 1e-4
-        else "<0.01%"
-    )
+    """Never 0% for what happened, nor 100% for what did not always."""
+    distance = min(share, 1 - share)
+    if 0 < distance < 1e-4:
+        return "<0.01%" if share < 0.5 else ">99.99%"
+    return f"{share:.2%}" if 0 < distance < 0.01 else f"{share:.0%}"
 
 
 def best_game(evidence: Evidence) -> Blocks:

@@ -1,11 +1,9 @@
 """The playbook: chosen line by line, and then measured on other dice."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from rollsim.analysis.studies import Schedule
-from rollsim.engine.habits.lines import Line, lines_of
 from rollsim.engine.table import Table
 from rollsim.games.america.study import candidates, scope
 from rollsim.games.america.study.candidates import CARELESS, PLAIN_TIPS, Rule, Tip
@@ -13,17 +11,18 @@ from rollsim.games.america.study.scope import GUARDS, Subject
 from rollsim.games.america.study.watching import Openings
 from rollsim.stats.intervals import Estimate
 
-_WHOLE, _MAPPED, _CARELESS = "whole", "with the opening map", "careless"
-_PLACING = "place", "tightest", "last"  # the opening map comes before these lines
+_WHOLE, _CARELESS = "whole", "careless"
 
 
 def table_of(subject: Subject, tips: Iterable[Tip | None]) -> Table:
     return subject.table("playbook", habits=[tip.habit for tip in tips if tip])
 
 
-def choose_tips(subject: Subject, schedule: Schedule, rule: Rule | None) -> dict[str, Tip]:
+def choose_tips(
+    subject: Subject, schedule: Schedule, rule: Rule | None, openings: Openings
+) -> dict[str, Tip]:
     """Each line takes its best wording, and is left out unless that clearly saves Xs."""
-    slots = candidates.slots(subject.rules)
+    slots = candidates.slots(subject.rules, openings)
     tips: dict[str, Tip | None] = {GUARDS: rule and candidates.guard_tip(rule)}
     tips |= {name: wordings[0] for name, wordings in slots.items()}
     # A line is judged with all the others in place, so the least needed must go first.
@@ -38,9 +37,7 @@ def choose_tips(subject: Subject, schedule: Schedule, rule: Rule | None) -> dict
 class Playbook:
     """`tips` are its lines, by slot."""
 
-    def __init__(
-        self, subject: Subject, schedule: Schedule, tips: Mapping[str, Tip], openings: Openings
-    ) -> None:
+    def __init__(self, subject: Subject, schedule: Schedule, tips: Mapping[str, Tip]) -> None:
         self.tips, self.table = dict(tips), table_of(subject, tips.values())
         self.games = scope.PLAYBOOK.games(schedule.games)
         self.plain = {p: tip for p, tip in PLAIN_TIPS.items() if p in tips}
@@ -48,23 +45,10 @@ class Playbook:
         changes |= {("plain", power): {power: tip} for power, tip in self.plain.items()}
         tables = {key: table_of(subject, (self.tips | c).values()) for key, c in changes.items()}
         tables[_CARELESS] = table_of(subject, [*(tips[p] for p in self.plain), *CARELESS])
-        tables[_MAPPED] = self._with_lines(openings.lines)
         self._field = schedule.play(scope.PLAYBOOK, {_WHOLE: self.table} | tables)
         self.score = self._field.score(_WHOLE)
         self.counts = self._field.counts(_WHOLE)
         self.placing_saves = self._field.saving(_WHOLE, _CARELESS)
-        self.map_saves = self._field.saving(_MAPPED, _WHOLE)
-
-    @property
-    def lines_before_map(self) -> int:
-        return sum(name not in _PLACING for name in self.tips)
-
-    def _with_lines(self, lines: Iterable[Line]) -> Table:
-        player, at = self.table.seats[0], self.lines_before_map
-        habits = (*lines_of(player)[:at], *lines, *lines_of(player)[at:])
-        return replace(
-            self.table, seats=(replace(player, params={**player.params, "habits": habits}),)
-        )
 
     def line_saves(self, name: str) -> Estimate:
         """Against the same list without that line."""

@@ -146,8 +146,7 @@ def advice(sayings: list[Tested]) -> Blocks:
     yield Paragraph(
         "Each saying is put as a claim that games can test. A choice is tried once, with expert "
         "playing on as it likes, and as a habit for whole games; the claim must pass both. Beating "
-        "one other choice does not make it good advice, so the playbook also tries the saying, "
-        "above its own lines."
+        "one other choice does not make a saying the best advice: for that, see the playbook."
     )
     rows = [
         [each.saying, each.overall.claim.statement, each.overall.verdict, _seen(each)]
@@ -169,8 +168,7 @@ def _seen(tested: Tested) -> str:
         return "The choice never came up in these games."
     return (
         f"Once, it {saves_or_costs(tested.once.effect)}. As a habit, it "
-        f"{saves_or_costs(tested.habit.effect, 'a game')}. In the playbook, it "
-        f"{saves_or_costs(tested.in_playbook, 'a game')}."
+        f"{saves_or_costs(tested.habit.effect, 'a game')}."
     )
 
 

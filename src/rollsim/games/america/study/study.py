@@ -64,11 +64,10 @@ def _sections(evidence: Evidence, sayings: list[advice.Tested]) -> Iterator[tupl
 def _page_data(evidence: Evidence) -> dict[str, Any]:
     return {
         "playbook": evidence.playbook.as_data(),
-        "openings": {
-            "habits": plain(evidence.watched.openings.lines),
-            "after_line": evidence.playbook.lines_before_map,
-            "saves": evidence.playbook.map_saves,
-        },
+        "openings": [
+            {"numbers": list(pair), "states": names}
+            for pair, names in evidence.watched.openings.names.items()
+        ],
         "scores": [
             {"score": score, "expert": expert, "playbook": playbook}
             for score, (expert, playbook) in page.good_scores(evidence).items()

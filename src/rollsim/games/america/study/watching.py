@@ -1,30 +1,27 @@
 """What `expert` does when left alone: its openings, its guards, and its best game."""
 
 import math
+import re
 
 import numpy as np
 
 from rollsim.analysis.studies import Field, Schedule
 from rollsim.engine.game import GameRecord
-from rollsim.engine.habits.lines import Line
 from rollsim.engine.match import matches, play
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
-from rollsim.games.america.facts import FACTS
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.games.america.rules.stepping import step_of
 from rollsim.games.america.study import scope
-from rollsim.inputs.condition_parser import parse_condition
-from rollsim.inputs.conditions import Among, Condition, Joined
-from rollsim.inputs.documents import from_python
 from rollsim.runner.cells import table_records
 from rollsim.stats.moments import Moments, moment_sums
 
 # The rules treat a 1 as they do a 6, and so on.
 PAIRS = ((1, 6), (2, 5), (3, 4))
 _BLOCKS = 256
+_PLAIN_NAME = re.compile(r"[\w.-]{1,40}")  # any 18 of these can be listed in a condition
 
 
 def watch(table: Table, seed: int, start: int, stop: int) -> Tallies:
@@ -53,26 +50,15 @@ class Openings:
     """For each pair of numbers, expert's favorite state in each region."""
 
     def __init__(self, counts: np.ndarray, sheet_map: SheetMap) -> None:
-        self._map, regions = sheet_map, np.array(sheet_map.region_of)
-        self.states = {
-            pair: [int(np.where(regions == n, row, -1).argmax()) for n in range(packed.WILD)]
+        counts = counts * [bool(_PLAIN_NAME.fullmatch(name)) for name in sheet_map.states]
+        regions = [np.array(sheet_map.region_of) == color for color in range(packed.WILD)]
+        self.names = {
+            pair: [sheet_map.states[(row * at).argmax()] for at in regions if (row * at).any()]
             for pair, row in zip(PAIRS, counts, strict=True)
+            if row.any()
         }
-
-    def names(self, pair: tuple[int, int]) -> list[str]:
-        return [self._map.states[state] for state in self.states[pair]]
-
-    @property
-    def lines(self) -> list[Line]:
-        """As habits. They are not parsed from text, since a name may hold any sign."""
-        plain, lines = parse_condition(from_python("not power"), FACTS.names), []
-        assert plain.tree
-        for pair in PAIRS:
-            when = from_python(f"round == 1 and number in {list(pair)} and not wild")
-            tree = Joined("and", (plain.tree, Among("state", tuple(self.names(pair)))))
-            there = Condition(f"{plain.text} and state in [{', '.join(self.names(pair))}]", tree)
-            lines.append(Line("prefer", there, parse_condition(when, FACTS.position_names)))
-        return lines
+        terms = (f"number in {[*p]} and state in [{', '.join(n)}]" for p, n in self.names.items())
+        self.condition = " or ".join(terms) or "never"
 
 
 class Watched:
