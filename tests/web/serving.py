@@ -133,4 +133,7 @@ class Visitor:
         return found.evaluate_all("nodes => nodes.map((node) => node.dataset.state)")
 
     def fits_the_phone(self):
-        return self.page.evaluate("document.documentElement.scrollWidth") <= 390
+        """Nothing scrolls sideways, and nothing is cut off once it has stopped moving."""
+        whole = self.page.evaluate("document.documentElement.scrollWidth")
+        self.page.wait_for_function("() => !document.getAnimations().length")
+        return max(whole, self.page.locator("main").evaluate("main => main.scrollWidth")) <= 390
