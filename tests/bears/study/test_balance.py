@@ -85,6 +85,18 @@ def test_the_last_place_is_not_the_worst_with_sets_of_three(tmp_path, vary_only,
     assert "Its check failed for Hollandica with 4 players" in found["answer"]
 
 
+def test_the_opening_warns_of_a_finding_that_other_rule_books_deny(
+    tmp_path, vary_only, monkeypatch
+):
+    monkeypatch.setattr(parts, "EQUALS", replace(parts.EQUALS, multiple=50, if_varied=50))
+    vary_only()
+    books = [rule_books.Variation("three", {"min_set": 3}), rule_books.Variation("usual", {})]
+    monkeypatch.setattr(rule_books, "draw_books", lambda *_: books)
+    answer = study(tmp_path, 20, players=4, rules={"variant": "hollandica"})["answer"]
+    assert "wins least. (Not so in at least 1 of 2 other rule books.)" in answer
+    assert answer.count("Not so") == 1
+
+
 def test_a_cure_runs_as_it_stands_and_is_fair_on_other_dice(tmp_path, vary_only):
     vary_only(cures=True)
     rules = {"variant": "hollandica", "position_bonus": [9]}

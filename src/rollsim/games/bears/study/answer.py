@@ -1,16 +1,19 @@
 """The opening of the report: a few sentences, the measures of skill, the cures and the claims."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from rollsim.analysis.claims import SUPPORTED, UNRESOLVED
 from rollsim.games.bears.study import questions, scope, verdicts
 from rollsim.games.bears.study.claims import DESIGNER_CLAIMS, DesignerClaim
 from rollsim.games.bears.study.measurements import Measurements
 from rollsim.games.bears.study.questions import HEADLINE, Question
+from rollsim.games.bears.study.sensitivity import Count
 from rollsim.games.bears.study.verdicts import LESS, MORE
 from rollsim.report.content import Blocks, Finding, Listing, Paragraph
 from rollsim.stats.intervals import UNKNOWN, Estimate, difference
 from rollsim.text.words import counted, listed
+
+_MANY_BOOKS = 0.25  # as a share
 
 
 def lead(measured: Measurements) -> Blocks:
@@ -22,7 +25,7 @@ def lead(measured: Measurements) -> Blocks:
     )
     rows: dict[str, list[str]] = {}
     for question in (*HEADLINE, questions.ORDER):
-        text = " ".join(sentences(measured, [question], brief=True))
+        text = " ".join(sentences(measured, question, brief=True))
         if text and (count := measured.book_counts.get(question.key)):
             span = f"{count.surely_holds} to {count.books - count.surely_fails}"
             rows[text] = [text, f"{count.holds} of {count.books}", span]
@@ -39,25 +42,31 @@ def lead(measured: Measurements) -> Blocks:
 
 
 def opening(measured: Measurements) -> str:
-    told = list(sentences(measured, HEADLINE))
+    told = []
+    for question in HEADLINE:
+        if own := list(sentences(measured, question)):
+            told += [*own, *_caveat(measured.book_counts.get(question.key))]
     if any(each.word == verdicts.UNFAIR for each in measured.verdicts[questions.POSITIONS.key]):
         told.append(_cures_in_short(measured))
     return " ".join(told)
 
 
-def sentences(
-    measured: Measurements, asked: Iterable[Question], brief: bool = False
-) -> Iterator[str]:
-    for question in asked:
-        found = measured.verdicts.get(question.key, [])
-        for verdict, place in verdicts.grouped(found, measured.names):
-            word, high, low = verdict.word, verdict.rule_set, verdict.against
-            if word == LESS:
-                word, high, low = MORE, low, high
-            figures = "" if brief or not low else _figures(measured, question, high, low)
-            if text := question.sentences.get(word):
-                names = {"high": high, "low": low, "where": place}
-                yield text.format(**names, direction=verdict.direction, figures=figures)
+def _caveat(count: Count | None) -> Iterator[str]:
+    """For a finding that rests heavily on the guesses."""
+    if count and count.surely_fails >= _MANY_BOOKS * count.books:
+        yield f"(Not so in at least {count.surely_fails} of {count.books} other rule books.)"
+
+
+def sentences(measured: Measurements, question: Question, brief: bool = False) -> Iterator[str]:
+    found = measured.verdicts.get(question.key, [])
+    for verdict, place in verdicts.grouped(found, measured.names):
+        word, high, low = verdict.word, verdict.rule_set, verdict.against
+        if word == LESS:
+            word, high, low = MORE, low, high
+        figures = "" if brief or not low else _figures(measured, question, high, low)
+        if text := question.sentences.get(word):
+            names = {"high": high, "low": low, "where": place}
+            yield text.format(**names, direction=verdict.direction, figures=figures)
 
 
 def _figures(measured: Measurements, question: Question, high: str, low: str) -> str:
