@@ -34,7 +34,8 @@ def test_a_report_comes_back_whole():
 def test_a_released_report_is_stored_again_in_the_same_form(game):
     released = Path(__file__).parents[1] / f"fixtures/format-1/{game}/rollsim-state/report.json"
     again = dump_report(load_report(released.read_bytes()))
-    for later in b',"is_background":false', b',"is_narrow":false', b',"look":""':
+    flags = (b',"%s":false' % name for name in (b"is_background", b"is_narrow", b"is_handout"))
+    for later in *flags, b',"look":""':
         again = again.replace(later, b"")
     assert again.partition(b'"report"')[2] == released.read_bytes().partition(b'"report"')[2]
 
