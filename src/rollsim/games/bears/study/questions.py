@@ -96,7 +96,7 @@ SKILL_PAYS = Question(
 SKILL_AGREED = Question(
     "skill_agreed",
     "Where does skill pay more?",
-    "what all three measures agree on",
+    "the direction that all three show, even within their threshold",
     lambda _: None,
     {
         MORE: "{high} rewards skill more than {low}, by all three{figures}.",
