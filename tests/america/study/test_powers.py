@@ -137,7 +137,7 @@ def test_a_handful_of_games_gives_no_verdict(tmp_path):
     assert {claim["verdict"] for claim in found["claims"].values()} == {"unresolved"}
     assert found["guard"]["saves_against_never"]["ci_low"] is None
     assert "do not show that any rule beats never guarding" in text
-    assert found["playbook"]["habits"] == []
+    assert [line["saves"]["ci_low"] for line in found["playbook"]["lines"]] == [None]
 
 
 @pytest.mark.usefixtures("no_pictures")
