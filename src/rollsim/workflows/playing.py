@@ -1,6 +1,8 @@
 """Playing all that an experiment asks for, whether into a folder or in memory."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
@@ -14,7 +16,7 @@ from rollsim.experiment.loading import naming_train_command
 from rollsim.experiment.model import Experiment
 from rollsim.kept.tables import KeptTable, announce_large_tables, play_kept_games, play_kept_moves
 from rollsim.report.compose import compose_report
-from rollsim.report.content import Report
+from rollsim.report.content import Chapter, Report
 from rollsim.report.results import RunResults
 from rollsim.report.stored import findings_data
 from rollsim.runner import cells
@@ -39,6 +41,39 @@ class Harvest:
         return tables | {"findings": findings_data(self.report)}
 
 
+@dataclass(frozen=True)
+class Analyses:
+    """What an experiment asks for beyond its cells. Each part is played when it is first needed."""
+
+    experiment: Experiment
+    games: int
+    runner: Runner
+
+    @cached_property
+    def answers(self) -> chapter.Answers:
+        return chapter.play_questions(self.experiment, self.games, self.runner)
+
+    @cached_property
+    def tuned(self) -> Tuned | None:
+        return play_tuning(self.experiment, self.games, self.runner)
+
+    def parts(self, may_play: bool = True) -> dict[str, Callable[[], list[Chapter]]]:
+        """What gives each part's chapters, in the report's order, by the part's name in words."""
+        experiment = self.experiment
+        return {
+            "tuning": lambda: tuning_chapter(self.tuned),
+            "answering the questions": lambda: chapter.questions_chapter(
+                experiment, self.answers, may_play
+            ),
+            **{f"the study '{name}'": partial(self._study, name) for name in experiment.studies},
+            "counting the habits": partial(habits_chapter, experiment, self.games, self.runner),
+        }
+
+    def _study(self, name: str) -> list[Chapter]:
+        study = find_study(self.experiment.game, name)
+        return [study.run_study(self.experiment, self.games, self.runner)]
+
+
 def prepare(experiment: Experiment) -> None:
     """Refuse what cannot be played, before anything is."""
     with naming_train_command(experiment.file):
@@ -49,13 +84,10 @@ def prepare(experiment: Experiment) -> None:
 def play_everything(experiment: Experiment, runner: Runner) -> Harvest:
     announce_large_tables(experiment)
     results, kept = play_experiment(experiment, runner)
-    stage = experiment, results.games, runner
-    kept |= play_kept_moves(*stage)
-    answers = chapter.play_questions(*stage)
-    tuned = play_tuning(*stage)
-    chapters = [*tuning_chapter(tuned), *chapter.questions_chapter(experiment, answers)]
-    chapters += [find_study(experiment.game, name).run_study(*stage) for name in experiment.studies]
-    chapters += habits_chapter(*stage)
+    kept |= play_kept_moves(experiment, results.games, runner)
+    analyses = Analyses(experiment, results.games, runner)
+    answers, tuned = analyses.answers, analyses.tuned
+    chapters = [each for part in analyses.parts().values() for each in part()]
     frames = make_frames(experiment, results.outcomes, results.comparisons)
     if answers:
         frames["questions"] = questions_frame(chapter.table_rows(answers))

@@ -1,16 +1,8 @@
 """Drawing a folder's report again, without simulating and without running stored code."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
-from rollsim.analysis.habits import habits_chapter
-from rollsim.analysis.questions.chapter import play_questions, questions_chapter
-from rollsim.analysis.studies import find_study
-from rollsim.analysis.tuning.chapter import tuning_chapter
-from rollsim.analysis.tuning.outcome import play_tuning
 from rollsim.errors import InputError, MissingModelError, StoredCodeError
-from rollsim.experiment.model import Experiment
 from rollsim.report.compose import compose_report
 from rollsim.report.content import Chapter, Report
 from rollsim.report.render import render_report
@@ -30,7 +22,7 @@ from rollsim.runner.stages import Runner, UnfinishedError
 from rollsim.stats.intervals import FEWEST_GAMES
 from rollsim.text.notices import notice
 from rollsim.text.words import listed
-from rollsim.workflows.playing import play_experiment
+from rollsim.workflows.playing import Analyses, play_experiment
 
 _TOO_FEW = (
     f"rollsim 1.0.0 made this run, and gave verdicts on fewer than {FEWEST_GAMES} games, which are "
@@ -87,16 +79,7 @@ def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
     if played < planned:
         missing.append(f"{played:,} of its cells' {planned:,} games are played.")
     may_play = not any(player.code for cell in experiment.cells for player in cell.table.players)
-    stage = experiment, results.games, runner
-    parts: dict[str, Callable[[], list[Chapter]]] = {
-        "tuning": lambda: tuning_chapter(play_tuning(*stage)),
-        "answering the questions": lambda: questions_chapter(
-            experiment, play_questions(*stage), may_play
-        ),
-        **{f"the study '{name}'": partial(_study, name, *stage) for name in experiment.studies},
-        "counting the habits": partial(habits_chapter, *stage),
-    }
-    for part, chapters_of in parts.items():
+    for part, chapters_of in Analyses(experiment, results.games, runner).parts(may_play).items():
         try:
             chapters += chapters_of()
         except (UnfinishedError, StoredCodeError, MissingModelError):
@@ -108,7 +91,3 @@ def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
     causes = " Also, ".join(missing)
     warning = f"This run is unfinished: {causes} The same command goes on from here."
     return compose_report(results, chapters, [warning], may_play=may_play)
-
-
-def _study(name: str, experiment: Experiment, games: int, runner: Runner) -> list[Chapter]:
-    return [find_study(experiment.game, name).run_study(experiment, games, runner)]
