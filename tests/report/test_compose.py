@@ -177,3 +177,17 @@ def test_a_redrawn_run_of_the_first_release_warns_of_few_games(cli, no_pictures,
     for games in 29, 30:
         page_of(experiment_file(games=games))
         assert ("too few to carry" in " ".join(cli("report", "out").stdout.split())) == (games < 30)
+
+
+def comparison_claims(**keys):
+    results = rollsim.simulate({"game": "rolling-america", "games": 100} | keys)
+    return " ".join(each["claim"] for each in results.findings["comparison"]["findings"])
+
+
+@pytest.mark.parametrize(
+    ("mistakes", "words"),
+    [(1e-12, "It ties exactly for first, and"), (0.002, "Its lead is within noise: it")],
+)
+def test_an_exact_tie_is_not_called_a_lead(mistakes, words):
+    found = comparison_claims(policies=["heuristic"], sweep={"heuristic.mistakes": [0, mistakes]})
+    assert f"{words} cannot be told from [heuristic.mistakes = " in found

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from rollsim.experiment.model import Cell
 from rollsim.report.content import Finding
@@ -31,6 +31,9 @@ class Ranking:
         family = math.comb(len(rows), 2)
         gaps = {row: outcomes.difference(row, self.best, metric, family) for row in others}
         self.tied = [row for row in others if not gaps[row].sign]
+        # Equal means over different numbers of seats may differ in their last bit.
+        means = (outcomes.estimate(row, metric).mean for row in self.tied)
+        self.is_level = any(math.isclose(each, self.estimate.mean, rel_tol=1e-14) for each in means)
 
 
 def findings(results: RunResults) -> list[Finding]:
@@ -105,7 +108,7 @@ def _leader(results: RunResults, ranking: Ranking) -> Finding:
     text = _opening(cell, cell.point.label) + text
     if len(ranking.rows) == 1:
         return Finding(text, estimate)
-    return _with_ties(text, ranking, [row.policy for row in ranking.tied], results)
+    return _with_ties(text, ranking, lambda row: row.policy, results)
 
 
 def _opening(cell: Cell, setting: str) -> str:
@@ -115,14 +118,16 @@ def _opening(cell: Cell, setting: str) -> str:
     return setting and f"With {setting}, "
 
 
-def _with_ties(text: str, ranking: Ranking, tied: list[str], results: RunResults) -> Finding:
-    estimate = ranking.estimate
+def _with_ties(
+    text: str, ranking: Ranking, name: Callable[[Row], str], results: RunResults
+) -> Finding:
+    estimate, tied = ranking.estimate, list(map(name, ranking.tied))
     if not tied:
         return Finding(text, estimate, "clear")
     if results.outcomes.games(ranking.best.table) < FEWEST_GAMES:
         return Finding(f"{text} So few games cannot tell it from {_some(tied)}.", estimate)
-    claim = f"{text} Its lead is within noise: it cannot be told from {_some(tied)}."
-    return Finding(claim, estimate, "within noise")
+    lead = "It ties exactly for first, and" if ranking.is_level else "Its lead is within noise: it"
+    return Finding(f"{text} {lead} cannot be told from {_some(tied)}.", estimate, "within noise")
 
 
 def _some(names: list[str]) -> str:
@@ -148,7 +153,7 @@ def _overall(results: RunResults, contest: list[Ranking]) -> Finding:
     parts = [f"{name} {verb} in {count:,} of the {len(contest):,} settings"]
     text = table + listed([*parts, *(f"{name} in {count:,} of them" for name, count in others)])
     if near:
-        text += f". Elsewhere the lead is within noise: the best may be {_some(list(near))}"
+        text += f". Elsewhere none leads beyond noise: the best may be {_some(list(near))}"
     return Finding(f"{text}.")
 
 
@@ -175,9 +180,9 @@ def _best_settings(results: RunResults) -> Iterator[Finding]:
             continue
         has_rivals = results.outcomes.has_rivals(rows[0].table)
         ranking = Ranking(results, rows, "win_rate" if has_rivals else "score")
-        best, *tied = (results.cell(row).point.label for row in (ranking.best, *ranking.tied))
+        best = results.cell(ranking.best).point.label
         text = f"{results.who(ranking.best)} does best with {best}."
-        yield _with_ties(text, ranking, [f"[{label}]" for label in tied], results)
+        yield _with_ties(text, ranking, lambda row: f"[{results.cell(row).point.label}]", results)
 
 
 def telling_comparisons(results: RunResults, varies: str) -> list[Comparison]:

@@ -86,7 +86,7 @@ def _across(leagues: Leagues) -> Finding:
     parts = [f"{name} ranks first at {count:,}" for name, count in clear.most_common()]
     parts = cut_short(parts, _MOST_NAMED)
     if ties := len(leagues) - clear.total():
-        parts.append(f"the lead is within noise at {ties:,}")
+        parts.append(f"none leads beyond noise at {ties:,}")
     text = f"Of {len(leagues):,} settings, {listed(parts)}."
     return Finding(f"{text} Only {_MOST_SETTINGS} are shown here; ranking.csv has all.")
 
