@@ -191,3 +191,11 @@ def comparison_claims(**keys):
 def test_an_exact_tie_is_not_called_a_lead(mistakes, words):
     found = comparison_claims(policies=["heuristic"], sweep={"heuristic.mistakes": [0, mistakes]})
     assert f"{words} cannot be told from [heuristic.mistakes = " in found
+
+
+@pytest.mark.parametrize("name", ["mine", "greedy.v2"])
+def test_a_sweep_over_a_part_of_a_parameter_names_its_best_value(name):
+    mine = {"name": name, "policy": "playbook", "params": {"habits": [{"avoid": "cross"}]}}
+    sweep = {f"{name}.habits.1.avoid": ["not cross", "cross"]}
+    found = comparison_claims(policies=["greedy", mine], sweep=sweep)
+    assert f"{name} does best with {name}.habits.1.avoid = cross." in found

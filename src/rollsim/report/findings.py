@@ -170,7 +170,7 @@ def _range(results: RunResults, rows: list[Row]) -> Finding:
 def _best_settings(results: RunResults) -> Iterator[Finding]:
     """Where a sweep varies one policy's parameters and nothing else, its best values."""
     experiment = results.experiment
-    owners = {key.rpartition(".")[0] for key in experiment.swept_keys}
+    owners = set(map(results.owner, experiment.swept_keys))
     if len(owners) != 1 or experiment.resolved["cases"] or len(experiment.by_point) < 2:
         return
     for cells in experiment.by_table[:_MOST_RANKINGS]:

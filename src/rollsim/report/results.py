@@ -45,10 +45,14 @@ class RunResults:
 
     @cached_property
     def tuned_policies(self) -> set[str]:
-        """Those with a parameter that varies. A handicap is not one."""
-        keys = [key for key in self.experiment.varied_keys if ".rules." not in key]
+        """Those with a parameter that varies."""
+        return set(map(self.owner, self.experiment.varied_keys)) - {""}
+
+    def owner(self, key: str) -> str:
+        """The policy whose parameter, or part of one, a setting is. A handicap has none."""
         names = (policy["name"] for policy in self.experiment.resolved["policies"])
-        return {name for name in names if any(key.startswith(f"{name}.") for key in keys)}
+        starts = (name for name in names if key.startswith(f"{name}."))
+        return "" if ".rules." in key else max(starts, key=len, default="")
 
     def label(self, row: Row) -> str:
         return ", ".join(filter(None, [self.who(row), self.cell(row).point.label]))
