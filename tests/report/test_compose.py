@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import rollsim
+from rollsim import america
 from rollsim.engine.match import play
 from rollsim.engine.registry import find_game
 from rollsim.report.comparison_charts import _histogram
@@ -199,3 +200,15 @@ def test_a_sweep_over_a_part_of_a_parameter_names_its_best_value(name):
     sweep = {f"{name}.habits.1.avoid": ["not cross", "cross"]}
     found = comparison_claims(policies=["greedy", mine], sweep=sweep)
     assert f"{name} does best with {name}.habits.1.avoid = cross." in found
+
+
+def test_a_policy_given_in_python_is_not_called_a_file(no_pictures):
+    class FirstFit:
+        def choose(self, sheet, die, params):
+            if fits := sheet.fits(die):
+                return america.write(fits[0])
+            return america.skip() if sheet.may_skip(die) else america.cross(sheet.blanks(die)[0])
+
+    page = page_of({"game": "rolling-america", "games": 2, "policies": [FirstFit()]})
+    assert "a Python function or object" in section_of(page, "Who played")
+    assert "first put each back" in section_of(page, "To reproduce")

@@ -4,6 +4,7 @@ from itertools import chain
 from pathlib import Path
 
 from rollsim.engine.game import RuleNote
+from rollsim.engine.table import GIVEN_LABEL, Player
 from rollsim.experiment.model import Experiment
 from rollsim.inputs.options import resolve, shown
 from rollsim.report.content import Bullets, Code, Listing, Paragraph, Section
@@ -63,13 +64,18 @@ def _policies(experiment: Experiment) -> Section:
             for name, value in player.settings.items()
             if f"{player.name}.{name}" in varied or name not in defaults or value != defaults[name]
         ]
-        about = f"{player.policy}: {built_in.about}" if built_in else f"the file {player.policy}"
+        own = "a Python function or object" if _is_given(player) else f"the file {player.policy}"
+        about = f"{player.policy}: {built_in.about}" if built_in else own
         rows.append([player.name, about, "; ".join(settings) or "defaults"])
     caption = "manifest.json has every policy and parameter."
     if len(rows) > _MOST_POLICIES:
         caption = f"These are the first {_MOST_POLICIES} of {len(rows):,}. {caption}"
     listing = Listing(["Name", "Policy", "Parameters"], rows[:_MOST_POLICIES], caption)
     return Section("Who played", [listing])
+
+
+def _is_given(player: Player) -> bool:
+    return player.policy.startswith(GIVEN_LABEL)
 
 
 def _method(results: RunResults) -> Section:
@@ -106,4 +112,6 @@ def _command(experiment: Experiment) -> Section:
         f"With rollsim {__version__}, this gives the same figures on any number of cores. "
         "manifest.json holds the whole experiment under 'experiment', with every default."
     )
+    if any(_is_given(player) for cell in experiment.cells for player in cell.table.players):
+        note += " It cannot hold a Python function or object: first put each back as its 'policy'."
     return Section("To reproduce", [code, Paragraph(note, "note")])
