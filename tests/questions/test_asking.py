@@ -6,9 +6,12 @@ from pathlib import Path
 import pytest
 
 import rollsim
+from rollsim.engine.facts import Fact
 from rollsim.engine.habits.lines import lines_of
-from rollsim.engine.habits.words import line_in_words
+from rollsim.engine.habits.words import in_words, line_in_words
 from rollsim.experiment.loading import load_experiment
+from rollsim.inputs.condition_parser import Names, parse_condition
+from rollsim.inputs.documents import from_python
 from tests.running import claims, experiment_file, rows_of
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
@@ -262,3 +265,25 @@ def test_lines_in_words(here, line, words):
 def test_a_part_of_a_handicap_is_refused(cli):
     file = experiment_file(sweep={"greedy.rules.guards.x": [1]})
     assert "no such part" in cli("run", file, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("statement", "denial"),
+    [
+        ("the move banks the total", "the move does not bank the total"),
+        ("the move passes the dice", "the move does not pass the dice"),
+        ("the move goes all in", "the move does not go all in"),
+        ("the move carries a risk", "the move does not carry a risk"),
+        ("the move ties the game", "the move does not tie the game"),
+        ("the move has a risk", "the move does not have a risk"),
+        ("the move is a hold", "the move is not a hold"),
+        ("the move takes a die that is high", None),
+        ("the move banks points and wins", None),
+        ("the move always wins points", None),
+        ("the player leads", None),
+    ],
+)
+def test_an_authors_fact_is_denied_as_a_whole(statement, denial):
+    facts = {"fact": Fact("fact", statement, None, of_move=True, is_flag=True)}
+    condition = parse_condition(from_python("not fact"), Names(facts))
+    assert in_words(condition, facts) == (denial or f"it is not so that {statement}")

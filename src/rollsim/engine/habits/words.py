@@ -19,6 +19,8 @@ _RELATIONS = {
     ">": "is above",
 }
 _OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
+_COMPOUND = re.compile(r"\b(and|but|not|that|which|who|when|where|while|if|because)\b")
+_NO_PLAIN_VERBS = "is", "was", "always", "sometimes"
 
 
 def option_in_words(lines: Sequence[Line], facts: Vocabulary) -> str:
@@ -115,10 +117,20 @@ def _is_statement(test: Comparison, facts: Vocabulary) -> bool:
 
 
 def _denied(statement: str) -> str:
-    for plain, denial in (r" is ", " is not "), (r"^(the move) (\w+)s ", r"\1 does not \2 "):
-        if re.search(plain, statement):
-            return re.sub(plain, denial, statement, count=1)
+    """An author may write any sentence, so only a plain one has its verb denied."""
+    verb = re.match(r"the move (\w+s) ", statement)
+    if not _COMPOUND.search(statement):
+        if verb and verb[1] not in _NO_PLAIN_VERBS:
+            return f"the move does not {_stem(verb[1])} {statement[verb.end() :]}"
+        if " is " in statement:
+            return statement.replace(" is ", " is not ", 1)
     return f"it is not so that {statement}"
+
+
+def _stem(verb: str) -> str:
+    """'spend', 'cross', 'carry', 'have'."""
+    verb = re.sub(r"(?<=\w\w)ies$", "ys", "haves" if verb == "has" else verb)
+    return re.sub(r"(?<=ss|sh|ch|zz|.[xo])es$|s$", "", verb)
 
 
 def _sum(total: Sum, facts: Vocabulary) -> str:
