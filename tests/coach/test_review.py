@@ -14,6 +14,7 @@ from rollsim.games.america.notation.records import read_record
 from rollsim.games.america.rules.position import make_die
 from rollsim.games.america.rules.stepping import sheets_of, with_dice
 from rollsim.inputs.documents import from_python
+from tests.america.policy_bench import Seated
 from tests.america.sample_games import ODD_MAP, greedy_game, rules_of, saved
 
 RULES = rules_of()
@@ -54,6 +55,12 @@ def test_expert_makes_no_mistakes_and_matches_itself(evaluator, game):
     assert found.expert_score == found.score
     assert found.expected.mean == pytest.approx(found.expert_scores.mean(), abs=0.6)
     assert found.cost() < 0.2 and abs(found.loss) < 2
+
+
+def test_expert_on_the_same_dice_makes_the_moves_that_it_makes_in_a_run(evaluator):
+    for log in map(Seated("expert").log, range(20)):
+        turns = expert_on_same_dice(evaluator, log)
+        assert [step for turn in turns for step in turn.steps] == log
 
 
 @pytest.mark.parametrize(

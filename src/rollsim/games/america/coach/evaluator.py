@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rollsim.compiled.jit import Struct
+from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Player, Rules
 from rollsim.experiment.loading import naming_train_command
 from rollsim.games.america.notation.moves import move_text, turn_text
@@ -11,7 +12,7 @@ from rollsim.games.america.notation.narration import powers_spent
 from rollsim.games.america.policies.expert.model_catalog import equip_expert, network_of
 from rollsim.games.america.policies.expert.network import ONE_X
 from rollsim.games.america.policies.expert.player import choose_expertly, mean_over_rolls, new_mind
-from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_MOVE
+from rollsim.games.america.policies.power_conditions import ANY_MOVE
 from rollsim.games.america.rules.position import NO_DIE, make_setup
 from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.games.america.rules.stepping import Step, after_move, after_steps, score_of, step_of
@@ -92,6 +93,16 @@ class Evaluator:
 
     def best(self, position: Struct) -> Choice:
         return next(self.choices(position, WIDE_BUDGET))
+
+    def played(self, position: Struct, mind: Struct) -> Choice:
+        """The turn that this mind plays at a table, where it thinks again for the second die."""
+        sheet, steps = position, []
+        while sheet["die"] != NO_DIE:
+            move = choose_expertly(self.setup, sheet, mind)
+            steps.append(step_of(sheet, move))
+            sheet = after_move(self.setup, sheet, move)
+        value = int(mind["turns"]["value"][0]) / ONE_X
+        return Choice(self.map, self.setup, position, steps, sheet, value)
 
     def completed(self, position: Struct, steps: Sequence[Step]) -> Choice:
         """These steps, and then the best use of a die that still waits."""

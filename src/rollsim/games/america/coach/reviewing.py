@@ -84,8 +84,9 @@ def review_turns(evaluator: Evaluator, log: list[Step], expected: float) -> list
 def expert_on_same_dice(evaluator: Evaluator, log: list[Step]) -> list[Choice]:
     """`expert`'s own game with the dice of these whole turns."""
     sheet, turns = stepping.blank_sheet(evaluator.setup), []
+    mind = evaluator.new_mind(mirrors=True)
     for steps in stepping.turns_of(log):
-        turns.append(next(evaluator.choices(stepping.with_dice(sheet, *(die for die, _ in steps)))))
+        turns.append(evaluator.played(stepping.with_dice(sheet, *(die for die, _ in steps)), mind))
         sheet = turns[-1].sheet
     return turns
 
