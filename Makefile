@@ -26,7 +26,7 @@ check-install: $(VENV)/installed-dev
 check-lowest: environment
 	PYTHON=$(abspath $(BIN))/python bash .ci/check-lowest
 
-# make bench [YARDSTICK=folder] [AGAINST=commit] [PARTS="speed strength ..."]
+# make bench [YARDSTICK=folder] [AGAINST=commit] [PARTS="speed america ..."]
 bench: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks $(if $(YARDSTICK),--yardstick "$(YARDSTICK)") \
 	  $(if $(AGAINST),--against "$(AGAINST)") $(if $(ROWS),--rows '$(ROWS)') $(PARTS)

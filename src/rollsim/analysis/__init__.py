@@ -1,1 +1,1 @@
-"""What the games' studies share."""
+"""Questions, habits and tuning, for every game; and what the games' studies share."""

@@ -1,7 +1,7 @@
 """Claims whose test is fixed before any game is played, and the verdicts on them."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from rollsim.report.content import Paragraph
@@ -48,9 +48,6 @@ class Judgment:
     effect: Estimate
     verdict: str
     remark: str = ""  # a computed sentence on what was seen, or why nothing could be
-
-    def adding(self, sentence: str) -> "Judgment":
-        return replace(self, remark=f"{self.remark} {sentence}")
 
     @property
     def measured(self) -> str:

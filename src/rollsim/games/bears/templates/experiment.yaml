@@ -8,7 +8,7 @@ rules:
   # The rule book is not public, so these are assumed. Correct them if you own the box.
   min_set: 2              # the fewest dice in a set
   must_take: true         # a player who can take a set must
-  animal_tie: all         # who scores a tied Best Animal Set: all or none
+  animal_tie: all         # who scores a tied Best Animal Set: all, none or rank
 
 policies:
   - greedy
