@@ -6,7 +6,7 @@ from rollsim.coach.advice import Advice, RankedMove, gap_text, tie_sentence, wit
 from rollsim.coach.rollouts import gap_between, mean_over, roll_out_each, work_for
 from rollsim.compiled.dice import seed_for
 from rollsim.engine.match import Match
-from rollsim.engine.table import Player, Table
+from rollsim.engine.table import Player, Rules, Table
 from rollsim.games.bears.coach.candidates import entry_of, line_of, shortlist
 from rollsim.games.bears.coach.own_moves import read_own_moves
 from rollsim.games.bears.coach.reasons import reasons_for
@@ -72,10 +72,14 @@ def advise(document: Node) -> Advice:
     )
 
 
+def rollout_table(rules: Rules, players: int) -> Table:
+    player = Player(POLICY, POLICY, resolve(POLICIES[POLICY].params, {}))
+    return Table(NAME, rules, (player,) * players)
+
+
 def play_out(state: State, moves: list[int]) -> tuple[np.ndarray, np.ndarray]:
     """The mover's shares of the win, in units of WIN, and final scores, by move and rollout."""
-    player = Player(POLICY, POLICY, resolve(POLICIES[POLICY].params, {}))
-    table = Table(NAME, state.rules, (player,) * state.players)
+    table = rollout_table(state.rules, state.players)
     seeds = seed_for(0, "rollout/dice"), seed_for(0, "rollout/policy")
 
     def play(move: int, indices: range) -> np.ndarray:

@@ -9,15 +9,12 @@ import numpy as np
 
 from rollsim.compiled.dice import seed_for
 from rollsim.engine.match import Match
-from rollsim.engine.table import Player, Table
-from rollsim.games.bears.coach.advising import POLICY
+from rollsim.games.bears.coach.advising import rollout_table
 from rollsim.games.bears.notation.records import Replay
-from rollsim.games.bears.policies.catalog import POLICIES
 from rollsim.games.bears.rules.mechanics import WIN
-from rollsim.games.bears.rules.options import NAME, has_target
+from rollsim.games.bears.rules.options import has_target
 from rollsim.games.bears.rules.position import SAME
 from rollsim.games.bears.rules.stepping import State
-from rollsim.inputs.options import resolve
 from rollsim.stats.groups import win_shares
 from rollsim.system.threads import in_threads
 
@@ -60,6 +57,5 @@ class WinChances:
 
     def _match(self, state: State, purpose: str) -> Match:
         shorter = {"rounds": int(state.position["round"]) + 1} if self._stops_early else {}
-        player = Player(POLICY, POLICY, resolve(POLICIES[POLICY].params, {}))
-        table = Table(NAME, state.rules | shorter, (player,) * state.players)
+        table = rollout_table(state.rules | shorter, state.players)
         return Match(table, *(seed_for(0, f"review/{purpose}/{of}") for of in ("dice", "policy")))
