@@ -8,7 +8,16 @@ from pathlib import Path
 
 import click
 
-from benchmarks import coach_reasons, expert_budget, kept_tables, long_runs, page, speed, strength
+from benchmarks import (
+    coach,
+    coach_reasons,
+    expert_budget,
+    kept_tables,
+    long_runs,
+    page,
+    speed,
+    strength,
+)
 
 
 @click.command()
@@ -34,7 +43,7 @@ def main(yardstick: Path | None, against: str | None, rows: str, chosen: tuple[s
         "training": strength.training,
         "bears": strength.rolling_bears,
         "search": strength.search,
-        "coach": strength.coach,
+        "coach": coach.coach,
         "reasons": coach_reasons.reasons,
         "serve": page.serving,
     }

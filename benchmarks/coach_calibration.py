@@ -1,13 +1,10 @@
 """Checks that `review` puts the blame where it belongs, over many games.
 
-    python benchmarks/coach_calibration.py [--games N] [--seed N]
-
 Luck must average zero for a good player and a bad one, expert's loss must be near zero, and
 greedy's loss must match its distance from expert. That distance is measured on other dice.
 What is charged as mistakes must come close to the loss; fewer games are graded in full for that.
 """
 
-import argparse
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,9 +28,6 @@ class Calibration:
     """Means over one policy's games, in Xs."""
 
     policy: str
-    games: int
-    score: Estimate
-    expected: float
     luck: Estimate
     loss: Estimate
     distance: Estimate  # from expert, in plain games on other dice
@@ -41,7 +35,7 @@ class Calibration:
     unexplained: Estimate
 
 
-def calibrate(games: int = 200, seed: int = 2026) -> list[Calibration]:
+def calibrate(games: int, seed: int) -> list[Calibration]:
     experiment = load_experiment({"game": "rolling-america", "games": games, "policies": POLICIES})
     game, tables = experiment.game, [cell.table for cell in experiment.cells]
     evaluator = Evaluator(tables[0].rules)
@@ -56,13 +50,9 @@ def calibrate(games: int = 200, seed: int = 2026) -> list[Calibration]:
         reviews = [review_turns(evaluator, each.log, expected) for each in played]
         graded = [Review(each, evaluator, by_expert) for each in played[::REVIEWS_PER_GRADED]]
         luck, loss = np.sum([[(t.luck, t.loss) for t in turns] for turns in reviews], axis=1).T
-        score = np.array([each["score"] for each in records])
         found.append(
             Calibration(
                 policy,
-                games,
-                mean_over(score),
-                expected,
                 mean_over(luck),
                 mean_over(loss),
                 mean_over(scores - plain[0]),
@@ -71,20 +61,3 @@ def calibrate(games: int = 200, seed: int = 2026) -> list[Calibration]:
             )
         )
     return found
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Check review's luck and loss over many games.")
-    parser.add_argument("--games", type=int, default=200, help="games to review for each policy")
-    parser.add_argument("--seed", type=int, default=2026)
-    for each in calibrate(**vars(parser.parse_args())):
-        print(
-            f"{each.policy}, {each.games} games: score {each.score.text()} = "
-            f"expected {each.expected:.2f} + luck {each.luck.text()} + loss {each.loss.text()}; "
-            f"distance from expert {each.distance.text()}; "
-            f"charged {each.charged.text()}, unexplained {each.unexplained.text()}"
-        )
-
-
-if __name__ == "__main__":
-    main()

@@ -6,7 +6,7 @@ rolls that could have come. That averages exactly zero, and leaves a sixth of th
 
 import numpy as np
 
-from benchmarks.measuring import america, show
+from benchmarks.measuring import SEED, america, show
 from rollsim.coach.rollouts import mean_over
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct, kernel
@@ -20,7 +20,7 @@ from rollsim.games.america.policies.expert.player import value_of
 from rollsim.games.america.rules import stepping
 from rollsim.games.america.rules.position import POSITION, color_of, make_die
 
-_SEED, _GAMES, _BUDGET = 314_159, 1500, 12
+_GAMES, _BUDGET = 1500, 12
 
 
 @kernel
@@ -44,8 +44,8 @@ def _sample_rolls(bag: int, chance: np.random.Generator) -> np.ndarray:
 
 
 def _scores_less_luck(table: Table, games: int) -> np.ndarray:
-    evaluator, match = Evaluator(table.rules), Match(table, _SEED, 0)
-    setup, mind, chance = evaluator.setup, evaluator.new_mind(), np.random.default_rng(_SEED)
+    evaluator, match = Evaluator(table.rules), Match(table, SEED, 0)
+    setup, mind, chance = evaluator.setup, evaluator.new_mind(), np.random.default_rng(SEED)
     scores = np.zeros(games)
     for game in range(games):
         log = log_of(match, game)

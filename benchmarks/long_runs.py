@@ -46,7 +46,7 @@ def _stopped(arguments: list[str], after: float, ending: int) -> float:
     return time.perf_counter() - sent
 
 
-def _sheets() -> list[bytes]:
+def _csv_files() -> list[bytes]:
     return [path.read_bytes() for path in sorted(Path("out").glob("*.csv"))]
 
 
@@ -61,9 +61,9 @@ def interruptions() -> None:
         _stopped([*endless, "--threads", "1"], chance.uniform(1, 8), signal.SIGKILL)
     reached = max(int(path.stem.partition("-")[2]) for path in Path("out").rglob("*.sums"))
     measure(*COMMAND, *endless, "--games", reached + 10**6)
-    resumed = _sheets()
+    resumed = _csv_files()
     run(spec, reached + 10**6)
-    is_same = resumed == _sheets()
+    is_same = resumed == _csv_files()
     show("Killed ten times and resumed", f"{reached:,} games kept", "the same bytes", is_same)
 
 

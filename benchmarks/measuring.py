@@ -15,6 +15,7 @@ from typing import Any
 ROOT = Path(__file__).parent.parent
 COMMAND = (sys.executable, "-m", "rollsim")
 PIG = str(ROOT / "examples/pig/pig.py")
+SEED = 314_159  # no tuning or training uses it
 Spec = dict[str, Any]
 _start_ups: dict[str, float] = {}
 

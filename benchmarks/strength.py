@@ -6,14 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import rollsim
-from benchmarks.coach_calibration import calibrate
-from benchmarks.measuring import COMMAND, PIG, Spec, america, bears, measure, show
-from rollsim.coach.records import MAX_OWN_MOVES
-from rollsim.games.america.coach.advising import advise
-from rollsim.inputs.documents import from_python
+from benchmarks.measuring import COMMAND, PIG, SEED, Spec, america, bears, measure, show
 from rollsim.stats.intervals import Estimate
 
-_SEED = 314_159
 # Shares of wins against greedy: release 1.1.0's heuristic at 2, 3 and 4 players, and expert's.
 _BEARS_TARGETS = [
     ("wuppertal", (0.609, 0.418, 0.32), 0.62),
@@ -26,7 +21,7 @@ def _play(spec: Spec, games: int) -> tuple[rollsim.Results, float]:
     seconds = []
     for count in 2, 2, games:
         began = time.process_time()
-        results = rollsim.run(spec, games=count, seed=_SEED, out="out", fresh=True)
+        results = rollsim.run(spec, games=count, seed=SEED, out="out", fresh=True)
         seconds.append(time.process_time() - began)
     return results, (games - 2) / max(seconds[2] - seconds[1], 1e-3)
 
@@ -123,41 +118,3 @@ def search() -> None:
     score, greedy = (_score(results.summary.iloc[row]) for row in (0, 1))
     figure = f"{score.text()} Xs at {rate:,.0f} games/s"
     show("America: search", figure, f"greedy's {greedy.mean:.2f}", score.high < greedy.low)
-
-
-def _advice_in_memory() -> None:
-    """The first turn is the slowest to advise on, and more so with many moves and a target."""
-    position = {"game": "rolling-america", "dice": "blue 4, wild 6"}
-    most = {"target": 7, "moves": ["blue 4 MT, wild 6 HI"] * MAX_OWN_MOVES}
-    for title, more in ("a first turn", {}), (f"the same, {MAX_OWN_MOVES} moves, a target", most):
-        for _ in range(2):
-            start = time.perf_counter()
-            advise(from_python(position | more))
-            seconds = time.perf_counter() - start
-        show(f"advice, warm, on {title}", f"{seconds:.1f} s", "3 s", seconds < 3)
-
-
-def coach() -> None:
-    for template, command, limit in [
-        ("position", "advise", 5),
-        ("bears-position", "advise", 5),
-        ("record", "review", 20),
-        ("bears-record", "review", 20),
-    ]:
-        before = set(Path().iterdir())
-        measure(*COMMAND, "init", template)
-        [file] = set(Path().iterdir()) - before
-        seconds = [measure(*COMMAND, command, file).seconds for _ in range(2)][1]
-        show(
-            f"{command}, on the starter {template}",
-            f"{seconds:.1f} s",
-            f"{limit} s",
-            seconds < limit,
-        )
-        file.unlink()
-    _advice_in_memory()
-    for each in calibrate(500, _SEED):
-        show(f"{each.policy}'s luck", each.luck.text(), "zero", not each.luck.sign)
-        show(f"{each.policy}'s loss", f"{each.loss.text()}; from expert {each.distance.text()}")
-        charged = f"{each.charged.text()}; unexplained {each.unexplained.text()}"
-        show(f"{each.policy}'s mistakes, as charged", charged)
