@@ -57,12 +57,35 @@ def test_the_report_opens_with_the_rule_and_shows_what_is_assumed(usual):
     opening = text[: text.index("Summary")]
     assert f"Use a guard when {found['guard']['words']}" in opening
     assert "Rules assumed" in opening
-    assert "nan" not in text.split()
+    assert not re.search(r"\bnan\b", text)
 
 
-def test_a_longer_rule_is_given_only_if_it_beats_the_simpler_one(usual):
-    guard = usual[0]["guard"]
-    assert guard["rule"] == "stuck" or guard["saves_against_stuck"]["ci_low"] > 0
+def test_a_longer_rule_that_is_not_shown_to_be_better_is_not_given(usual):
+    assert usual[0]["guard"]["rule"] == "stuck"
+
+
+@pytest.mark.usefixtures("no_pictures")
+def test_with_guards_to_spare_it_finds_that_they_should_be_spent(tmp_path):
+    policy = {"policy": "expert", "params": {"allow_mismatch": True}}
+    found, text = run(tmp_path / "out", games=130, rules={"guards": 24}, policies=[policy])
+    guard, claims = found["guard"], found["claims"]
+    assert "least_kills" in guard["rule"]
+    assert guard["saves_against_stuck"]["ci_low"] > 0
+    assert "against guarding whenever stuck and" in text
+    assert guard["card"]["stuck"]["habit"]["ci_low"] > 0
+    assert guard["examples"][0]["picked_as"] == "guard" and guard["examples"][0]["mean"] > 0
+    assert claims["save_guards"]["habit"]["ci_high"] < 0
+    assert claims["save_guards"]["verdict"] == "not shown"
+
+
+@pytest.mark.usefixtures("no_pictures")
+def test_in_one_round_placing_is_worth_nothing(tmp_path):
+    """Six dice and three dupes always fit on a blank map."""
+    policy = {"policy": "expert", "params": {"allow_mismatch": True}}
+    found, text = run(tmp_path / "out", games=20, rules={"rounds": 1}, policies=[policy])
+    assert abs(found["playbook"]["placing_saves"]["mean"]) < 0.1
+    assert "matters more" not in text
+    assert not any("Guard when" in line["words"] for line in found["playbook"]["lines"])
 
 
 def test_the_policies_in_the_report_score_the_same_on_other_dice(usual):
@@ -137,7 +160,7 @@ def test_a_handful_of_games_gives_no_verdict(tmp_path):
     assert {claim["verdict"] for claim in found["claims"].values()} == {"unresolved"}
     assert found["guard"]["saves_against_never"]["ci_low"] is None
     assert "do not show that any rule beats never guarding" in text
-    assert [line["saves"]["ci_low"] for line in found["playbook"]["lines"]] == [None]
+    assert found["playbook"]["habits"] == []
 
 
 @pytest.mark.usefixtures("no_pictures")

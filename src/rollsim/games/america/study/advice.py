@@ -18,7 +18,7 @@ from rollsim.stats.questions import Answer
 _EACH_TIME = "Xs saved by the first choice, each time that the two differ"
 _EACH_GAME = "Xs a game saved by always taking the first choice"
 _DUEL = "Expert plays heuristic, a simpler program. A coin toss would give each 50%."
-_FAMILY = 17  # the intervals of all the claims, once and as habits, hold at once
+_FAMILY = 14  # the intervals of all the choices, once and as habits, hold at once
 
 _in_xs = partial(Claim, metric=_EACH_TIME, threshold=MATTERS, unit=" Xs")
 _tactic = partial(_in_xs, is_tactic=True)
@@ -59,7 +59,7 @@ def choices(rules: Rules) -> Iterator[Choice]:
     yield choice(
         "Leaving a state that only one number fits is a mistake.",
         "one_number_state",
-        "Among places that kill no state, one that leaves no neighbor with a single number beats "
+        "Among places that kill no state, one that cuts no neighbor down to a single number beats "
         "one that does.",
         "fits >= 2",
         f"{plain} and kills == 0 and squeezes == 0",

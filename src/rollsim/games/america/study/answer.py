@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study import scope
-from rollsim.games.america.study.candidates import TERMS
+from rollsim.games.america.study.candidates import terms_in
 from rollsim.games.america.study.evidence import Evidence, from_round
 from rollsim.games.america.study.scope import EXPERT, NEVER, OWN_JUDGMENT, WHEN_STUCK
 from rollsim.games.america.study.wording import SINGULAR, finding, plural, saves_or_costs, xs
@@ -50,8 +50,7 @@ def lead(evidence: Evidence) -> Blocks:
         doubt = "These games do not show that any rule beats never guarding. The best try: "
         opening = "" if evidence.ladder_saving(evidence.rule, NEVER).sign > 0 else doubt
         yield Paragraph(f"{opening}Use a guard when {evidence.advised.words}.", "answer")
-        terms = (text for fact, text in TERMS.items() if fact in evidence.rule)
-        yield Paragraph(" ".join(terms), "note")
+        yield Paragraph(terms_in(evidence.advised.words), "note")
     yield Bullets([*_comparisons(evidence), *_placing(evidence)])
     yield Link(f"{page_title(evidence)}: one page to print, with {counted(len(book.tips), 'rule')}")
     if evidence.advised:
@@ -62,12 +61,11 @@ def lead(evidence: Evidence) -> Blocks:
 def _placing(evidence: Evidence) -> Iterator[str]:
     book, timing = evidence.playbook, evidence.ladder_saving(OWN_JUDGMENT, WHEN_STUCK)
     is_larger = evidence.advised and book.placing_saves.low > timing.high
+    opening = "Where the numbers go matters more than when you guard. " if is_larger else ""
     yield (
-        "Where the numbers go matters more. "
-        * bool(is_larger)
-        + f"A playbook of {counted(len(book.tips), 'line')} averages {xs(book.score)}. Its care in "
-        f"placing {saves_or_costs(book.placing_saves, 'a game')}, against taking the first state "
-        "that fits."
+        f"{opening}A playbook of {counted(len(book.tips), 'line')} averages {xs(book.score)}. Its "
+        f"care in placing {saves_or_costs(book.placing_saves, 'a game')}, against using the same "
+        "powers but taking the first state that fits."
     )
 
 
@@ -121,9 +119,12 @@ def small_print(evidence: Evidence) -> Iterator[str]:
 def findings(evidence: Evidence) -> list[Finding]:
     found = [_worth(evidence)]
     if evidence.contest:
-        share = evidence.watched.guards_on_fits
-        text = f"Left to itself, expert spends {share.percent(0)} of its guards on dice that fit."
-        found += [_for_a_weaker_player(evidence), *[Finding(text, share)] * (share.mean >= 0)]
+        found.append(_for_a_weaker_player(evidence))
+        if (share := evidence.watched.guards_on_fits).sign > 0:
+            text = (
+                f"Left to itself, expert spends {share.percent(0)} of its guards on dice that fit."
+            )
+            found.append(Finding(text, share))
     return found
 
 

@@ -33,7 +33,7 @@ class Tip(NamedTuple):
         return {self.verb: self.condition}
 
 
-_HARMFUL = "it fits, but each of its places would kill"
+_HARMFUL = "a die fits, but each of its places would kill"
 STUCK_RULE = Rule("stuck", "the die is stuck")
 FITTING_RULES = (
     None,
@@ -51,19 +51,22 @@ def stuck_rules(rules: Rules) -> list[Rule]:
         ends.append(Rule("dice_left <= 10", "in the last five turns"))
         ends.append(Rule(f"round >= {last - 1}", "in the last two rounds"))
     earlier = [
-        Rule("number in [1, 6]", "if it shows a 1 or a 6"),
-        Rule("number not in [3, 4]", "if it shows a 1, 2, 5 or 6"),
-        Rule("region_dead >= 1", "if its region has a dead state"),
+        Rule("number in [1, 6]", "a 1 or a 6 is stuck"),
+        Rule("number not in [3, 4]", "a 1, 2, 5 or 6 is stuck"),
+        Rule("region_dead >= 1", "a die is stuck in a region that has a dead state"),
     ]
     if rules[COLOR_CHANGES]:
-        earlier.append(Rule("color_changes_left == 0", "if you have no color change left"))
-    ends += [
-        Rule(f"({end.condition} or {early.condition})", f"{end.words}, or earlier {early.words}")
+        earlier.append(Rule("color_changes_left == 0", "a die is stuck with no color change left"))
+    late = [Rule(f"stuck and {end.condition}", f"a die is stuck {end.words}") for end in ends]
+    late += [
+        Rule(
+            f"stuck and ({end.condition} or {early.condition})",
+            f"{early.words}, or any die is stuck {end.words}",
+        )
         for end in ends
         for early in earlier
     ]
-    late = [Rule(f"stuck and {end.condition}", f"the die is stuck {end.words}") for end in ends]
-    return [STUCK_RULE, *late * (last > 1)]
+    return [STUCK_RULE, *late] if last > 1 else [STUCK_RULE]
 
 
 def guard_tip(rule: Rule) -> Tip:
@@ -71,29 +74,38 @@ def guard_tip(rule: Rule) -> Tip:
     return Tip("prefer", condition, f"Guard when {rule.words}. Otherwise do not guard.")
 
 
-# The simplest advice on each power, which the playbook's own line must beat.
+# The simplest advice on each power, which a longer line must beat; and what to call it.
 PLAIN_TIPS = {
-    GUARDS: guard_tip(STUCK_RULE)._replace(words="guarding whenever stuck"),
+    GUARDS: guard_tip(STUCK_RULE),
     COLOR_CHANGES: Tip(
-        "avoid", "color_change and fits > 0", "changing color for any die that has no place"
+        "avoid", "color_change and fits > 0", "Do not change color, unless a die has no place."
     ),
-    DUPES: Tip("prefer", "dupe", "duping at the first chance"),
+    DUPES: Tip("prefer", "dupe", "Dupe whenever you can."),
 }
-# With the lines on powers, these play without a thought for where a number goes.
-CARELESS = (Tip("avoid", "cross or skip", ""), Tip("avoid", "color_change", ""))
+PLAIN_NAMES = {
+    GUARDS: "guarding whenever stuck",
+    COLOR_CHANGES: "allowing a color change for any die that has no place",
+    DUPES: "duping at the first chance",
+}
+# After the lines on powers, these use the powers but give no thought to where a number goes.
+CARELESS = Tip("avoid", "cross or skip", ""), Tip("avoid", "color_change", ""), PLAIN_TIPS[DUPES]
 
-# What it takes, in the words of `TERMS`, to follow a line that names these facts.
-TERMS = {
+_TERMS = {
     "stuck": "A die is stuck if its region has a blank state, but its number fits none.",
-    "kills": "A die's places are the states of its region where it fits. A move kills a blank "
-    "state if it takes away the last number that fitted there.",
+    "place": "A die's places are the states of its region where it fits.",
+    "kill": "A move kills a blank state if it takes away the last number that fitted there.",
     "dead": "A dead state is a blank one that no number fits.",
-    "squeezes": "A neighbor is squeezed if the move leaves it just one number, where it had more.",
-    "spares": "A neighbor is spared if it is blank, some number fits it, and it loses none.",
-    "surplus": "A region's surplus is its blank states less the dice of its color that may "
-    "still come (one a round).",
-    "options_lost": "An option is a number that still fits a blank state.",
+    "squeezed": "A neighbor is squeezed if the move leaves it just one number, where it had more.",
+    "spared": "A neighbor is spared if it is blank, some number fits it, and it loses none.",
+    "surplus": "A region's surplus is its blank states, before the move, less the dice of its "
+    "color that may still come (one a round).",
+    "option": "An option is a number that still fits a blank state.",
 }
+
+
+def terms_in(words: str) -> str:
+    """What a reader must be told, to follow advice in these words."""
+    return " ".join(meaning for term, meaning in _TERMS.items() if term in words)
 
 
 def slots(rules: Rules, openings: Openings) -> dict[str, list[Tip]]:
@@ -104,22 +116,29 @@ def slots(rules: Rules, openings: Openings) -> dict[str, list[Tip]]:
         return Tip("avoid", f"{power} and not ({condition})", words)
 
     tight = "fits == 0 and numbers_fit <= 2"
-    rescue = "Change color only to take a die with no place to a state that at most two numbers fit"
-    heavy = f"when {_HARMFUL} three states or more"
+    rescue = (
+        "Do not change color, unless a die with no place can go to a state that at most two "
+        "numbers fit"
+    )
+    heavy = f"{_HARMFUL} three states or more"
+    count = "numbers_fit + squeezes - spares"
+    counting = (
+        "Take the lowest count: the numbers that fit the state, plus the neighbors squeezed, less "
+        "the neighbors spared"
+    )
     lines = {
         COLOR_CHANGES: [
-            only("color_change", f"{tight} or {last}", f"{rescue}, or in the last round."),
+            only("color_change", f"{tight} or {last}", f"{rescue}, or this is the last round."),
             only(
                 "color_change",
                 f"{tight} or least_kills >= 3 or {last}",
-                f"{rescue}; or {heavy}; or in the last round.",
+                f"{rescue}; or {heavy}; or this is the last round.",
             ),
             only(
                 "color_change",
                 f"{tight} or least_kills >= 3 or dice_left <= 8",
-                f"{rescue}; or {heavy}; or in the last four turns.",
+                f"{rescue}; or {heavy}; or this is one of the last four turns.",
             ),
-            only("color_change", "fits == 0", "Change color only for a die that has no place."),
         ],
         DUPES: [
             only("dupe", "adjacent", "Dupe only into two states side by side."),
@@ -143,14 +162,14 @@ def slots(rules: Rules, openings: Openings) -> dict[str, list[Tip]]:
             Tip(
                 "least",
                 "cross + skip + kills + blocks_other",
-                "Do the least harm. Count 1 for an X or a lost die, 1 for each state killed, and "
-                "1 for taking the other die's last place.",
+                "Do the least harm. Count 1 for an X or a skipped die, 1 for each state killed, "
+                "and 1 for taking the other die's last place.",
             ),
         ],
         "thrift": [
             Tip(
-                "least",
-                "color_change + cross",
+                "prefer",
+                "not (color_change or cross or skip)",
                 "If you can, write a number without changing color.",
             ),
             Tip("avoid", "color_change", "If you can, do not change color."),
@@ -163,17 +182,7 @@ def slots(rules: Rules, openings: Openings) -> dict[str, list[Tip]]:
                 "Until the last two rounds, keep a 3 or 4 out of a state with no neighbors.",
             )
         ],
-        "place": [
-            Tip(
-                "least",
-                "numbers_fit + squeezes - spares" + " - dupe" * with_dupe,
-                "Take the lowest count: the numbers that fit the state, plus the neighbors "
-                "squeezed, less the neighbors spared"
-                + ", less 1 for a dupe (count its tighter state)" * with_dupe
-                + ".",
-            )
-            for with_dupe in (True, False)[not rules[DUPES] :]
-        ],
+        "place": [Tip("least", count, f"{counting}.")],
         MAP: [
             Tip(
                 "prefer", openings.condition, "Take a state that bears the die's number on the map."
@@ -184,5 +193,8 @@ def slots(rules: Rules, openings: Openings) -> dict[str, list[Tip]]:
             Tip("most", "blank_neighbors", "Fill the state with the most blank neighbors."),
         ],
     }
+    if rules[DUPES]:
+        words = f"{counting}, less 1 for a dupe (count its tighter state)."
+        lines["place"].insert(0, Tip("least", f"{count} - dupe", words))
     needs = {COLOR_CHANGES: COLOR_CHANGES, "thrift": COLOR_CHANGES, DUPES: DUPES}
     return {name: tips for name, tips in lines.items() if name not in needs or rules[needs[name]]}

@@ -91,7 +91,7 @@ def example_sheets(examples: dict[str, Example], table: Table, endings: int) -> 
         yield Paragraph(
             f"{status_line(position)} The rule says to {GUARD if example.rule_guards else HOLD}. "
             f"Here '{guarded}' {saves_or_costs(example.saving)}, against the best move with no "
-            f"guard or dupe, '{other}'."
+            f"guard or dupe (it may change color), '{other}'."
         )
         tags: dict[int, list[str]] = {}
         for move, tag in zip(example.moves, (GUARD, "other"), strict=True):

@@ -1,20 +1,20 @@
-"""The printable page. It gives as advice only what beat the simpler advice on other dice."""
+"""The printable page. Its figures come from other dice than chose its advice."""
 
 from collections.abc import Iterator, Mapping
 
 from rollsim.games.america.drawing.sketches import noted_sketch
 from rollsim.games.america.notation.narration import sample_section
 from rollsim.games.america.study import answer, scope
-from rollsim.games.america.study.candidates import MAP, TERMS
+from rollsim.games.america.study.candidates import MAP, PLAIN_NAMES, terms_in
 from rollsim.games.america.study.evidence import Evidence
 from rollsim.games.america.study.playbook import Playbook
 from rollsim.games.america.study.wording import saves_or_costs, xs
 from rollsim.report.content import Blocks, Figure, Link, Listing, Paragraph, Section
 from rollsim.stats.intervals import Estimate, share_of
-from rollsim.text.words import counted, listed
+from rollsim.text.words import counted
 
 BEST_GAME = "The best game"
-_LAST_TIE = "Of any moves still left, take one with the fewest powers."
+_LAST_TIE = "Last ties went to the fewest powers, and then to the first state in the map's list."
 _MOST_SCORES = 13
 _COMMON = 0.9  # the table of scores goes as far as both players reach so often
 
@@ -40,13 +40,11 @@ def _playbook(evidence: Evidence) -> Blocks:
         [f"{number}. {tip.words}", _shown(book.line_saves(name))]
         for number, (name, tip) in enumerate(book.tips.items(), 1)
     ]
-    conditions = " ".join(tip.condition for tip in book.tips.values())
-    terms = [text for fact, text in TERMS.items() if fact in conditions]
     caption = f"Xs a game that the list saves with the line, against without it. {_LAST_TIE}"
     yield Listing(["Rule", "Saves"], rows, caption)
-    yield Paragraph(" ".join(terms), "note")
+    yield Paragraph(terms_in(" ".join(tip.words for tip in book.tips.values())), "note")
     if comparisons := list(_against_plain(book)):
-        yield Paragraph(f"Against simpler advice in its place, {listed(comparisons)}.")
+        yield Paragraph(" ".join(comparisons))
 
 
 def _shown(saving: Estimate) -> str:
@@ -55,8 +53,9 @@ def _shown(saving: Estimate) -> str:
 
 def _against_plain(book: Playbook) -> Iterator[str]:
     for number, name in enumerate(book.tips, 1):
-        if name in book.plain and (saving := book.saves_against_plain(name)).margin != 0:
-            yield f"line {number} {saves_or_costs(saving)} over {book.plain[name].words}"
+        if name in book.plain:
+            effect = saves_or_costs(book.saves_against_plain(name))
+            yield f"Line {number} {effect} against {PLAIN_NAMES[name]}."
 
 
 def _openings(evidence: Evidence) -> Blocks:

@@ -21,16 +21,22 @@ def table_of(subject: Subject, tips: Iterable[Tip | None]) -> Table:
 def choose_tips(
     subject: Subject, schedule: Schedule, rule: Rule | None, openings: Openings
 ) -> dict[str, Tip]:
-    """Each line takes its best wording, and is left out unless that clearly saves Xs."""
+    """Each line takes its best wording, if that clearly beats the plain one, and no line."""
     slots = candidates.slots(subject.rules, openings)
-    tips: dict[str, Tip | None] = {GUARDS: rule and candidates.guard_tip(rule)}
-    tips |= {name: wordings[0] for name, wordings in slots.items()}
+    if rule:
+        slots = {GUARDS: [candidates.guard_tip(rule)]} | slots
+    tips: dict[str, Tip | None] = {name: wordings[0] for name, wordings in slots.items()}
     # A line is judged with all the others in place, so the least needed must go first.
-    for name in reversed(slots):
-        tables = {t: table_of(subject, (tips | {name: t}).values()) for t in [*slots[name], None]}
+    for name, wordings in reversed(slots.items()):
+        simpler = [PLAIN_TIPS[name], None] if name in PLAIN_TIPS else [None]
+        tables = {t: table_of(subject, (tips | {name: t}).values()) for t in [*wordings, *simpler]}
         field = schedule.play(scope.CHOOSING, tables)
-        best = next(iter(field.behind_best(slots[name])))
-        tips[name] = best if field.saving(best, None, len(slots[name])).sign > 0 else None
+        ranked = [next(iter(field.behind_best(wordings))), *simpler]
+        tips[name] = next(
+            tip
+            for at, tip in enumerate(ranked, 1)
+            if all(field.saving(tip, other, len(wordings)).sign > 0 for other in ranked[at:])
+        )
     return {name: tip for name, tip in tips.items() if tip}
 
 
@@ -40,11 +46,13 @@ class Playbook:
     def __init__(self, subject: Subject, schedule: Schedule, tips: Mapping[str, Tip]) -> None:
         self.tips, self.table = dict(tips), table_of(subject, tips.values())
         self.games = scope.PLAYBOOK.games(schedule.games)
-        self.plain = {p: tip for p, tip in PLAIN_TIPS.items() if p in tips}
+        self.plain = {p: tip for p, tip in PLAIN_TIPS.items() if tips.get(p, tip) != tip}
         changes: dict[Any, dict[str, Any]] = {name: {name: None} for name in tips}
         changes |= {("plain", power): {power: tip} for power, tip in self.plain.items()}
         tables = {key: table_of(subject, (self.tips | c).values()) for key, c in changes.items()}
-        tables[_CARELESS] = table_of(subject, [*(tips[p] for p in self.plain), *CARELESS])
+        tables[_CARELESS] = table_of(
+            subject, [*(tips[p] for p in tips if p in PLAIN_TIPS), *CARELESS]
+        )
         self._field = schedule.play(scope.PLAYBOOK, {_WHOLE: self.table} | tables)
         self.score = self._field.score(_WHOLE)
         self.counts = self._field.counts(_WHOLE)

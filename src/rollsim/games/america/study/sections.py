@@ -57,7 +57,7 @@ def choice_of_rule(contest: Contest) -> Blocks:
     text = (
         f"Expert played whole games with {counted(contest.tried, 'rule')} of up to four terms, and "
         f"then more with the best {len(losers) + 1}. The winner's figures in this report come from "
-        "yet other dice, so they owe nothing to a lucky trial."
+        "yet other dice, on which it also had to beat guarding whenever stuck."
     )
     if rivals := contest.close_rivals:
         text += f" The final could not tell the winner from {counted(len(rivals), 'other rule')}."
@@ -135,6 +135,7 @@ def _best_start(evidence: Evidence, power: str) -> str:
     if len(tied) + 1 == len(costs):
         return f"These games cannot say when to start spending {plural(power)}."
     when = f"round {listed(map(str, sorted([best, *tied])), 'or')}"
+    when += ", of those tried" if len(costs) < evidence.rules["rounds"] else ""
     when += " (too close to tell apart)" if tied else ""
     return (
         f"If the habit is to {_HABITS[power]}, expert does best to start in {when}. Compared with "
@@ -155,6 +156,7 @@ def advice(sayings: list[Tested]) -> Blocks:
     yield Listing(
         ["Saying", "As tested", "Verdict", "What we saw"],
         rows,
+        "The margins of the choices hold all at once; the last three stand alone. "
         "The verdicts on luck and skill depend on how far apart the two programs are: between "
         "equals, luck decides.",
     )
@@ -188,8 +190,9 @@ def method(evidence: Evidence, sayings: list[Tested]) -> Blocks:
     points = [
         "Every effect comes from changing one thing and replaying the same dice. Each part has "
         "dice of its own.",
-        "The playbook's lines come from a fixed list of wordings. Each takes its best, and is left "
-        "out unless it clearly saves Xs. The figures beside the lines come from other dice.",
+        "The playbook's lines come from a fixed list of wordings. Each takes its best, which must "
+        "clearly beat the plainest advice on its power, and having no such line. "
+        "The figures beside the lines come from other dice.",
         "To fork a position is to finish the game from it in two ways. Forks from one game are "
         "related, so each game counts once in a margin of error.",
         "The margins of the differences in one table or panel are widened so that, 19 times in 20, "

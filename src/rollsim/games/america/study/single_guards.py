@@ -78,6 +78,9 @@ class SingleGuards:
     def blocks(self) -> Blocks:
         answers = {kind: self._answers[kind, _ALL] for kind in _KINDS}
         arisen = [kind for kind, answer in answers.items() if answer.once]
+        if not arisen:
+            yield Paragraph("No guard was tried singly: the choice never came up with so few left.")
+            return
         yield Paragraph(
             "These figures are not advice. Each comes from stopping a game and finishing it twice, "
             "with and without a guard on one die, after which expert judges every guard for "

@@ -13,7 +13,7 @@ from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.sheet_map import SheetMap
-from rollsim.games.america.rules.stepping import step_of
+from rollsim.games.america.rules.stepping import after_move, step_of
 from rollsim.games.america.study import scope
 from rollsim.runner.cells import table_records
 from rollsim.stats.moments import Moments, moment_sums
@@ -38,7 +38,8 @@ def watch(table: Table, seed: int, start: int, stop: int) -> Tallies:
             color, number = packed.color_of(die), packed.number_of(die)
             place = move - packed.WRITE
             if move & (packed.GUARD | packed.GUARD_SECOND):
-                spent = bool(move & packed.GUARD) + bool(move & packed.GUARD_SECOND)
+                after = after_move(state.setup, position, chosen)
+                spent = int((position["left"] - after["left"])[packed.GUARDS])
                 blanks = position["blank"] & state.setup["regions"][color]
                 guards[:, game - start] += spent * bool(blanks & position["accepts"][number]), spent
             elif position["turn"] < packed.TURNS_PER_ROUND and 0 <= place < openings.shape[1]:
