@@ -2,7 +2,7 @@
 # Add --games 200 for a rough first look.
 game: rolling-bears
 games: 10000          # each part of the study plays a stated multiple of this
-seed: 7
+seed: 8
 policies: [heuristic]
 cases:
   Wuppertal: {rules.variant: wuppertal}

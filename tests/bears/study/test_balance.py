@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -10,6 +9,7 @@ import rollsim
 from rollsim.engine.table import Table
 from rollsim.games.bears.study import parts, rule_books, trials
 from tests.bears.setups import rules_of
+from tests.released_keys import lost_keys
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
 
@@ -51,21 +51,13 @@ def test_it_finds_the_seat_advantage_of_one_round_and_that_rotation_hides_it(tmp
     assert found["table"]["skill"]["verdict"] == "nothing to compare"
     assert found["claims"]["hollandica_more_tactical"]["verdict"] == "not tested"
     assert "the seats are unfair" in found["answer"]
-    assert found["answer"] in (tmp_path / "report.md").read_text()
-
-
-def key_paths(data, path=""):
-    for item in data if isinstance(data, list) else ():
-        yield from key_paths(item, path)
-    for key, item in data.items() if isinstance(data, dict) else ():
-        yield from [f"{path}/{key}", *key_paths(item, f"{path}/{key}")]
+    report = (tmp_path / "report.md").read_text()
+    assert all(sentence in report for sentence in found["answer"].split(". "))
 
 
 def test_every_released_key_of_the_findings_stays(tmp_path):
     found = study(tmp_path, 2, sweep={"rules.variant": ["wuppertal", "hollandica"]})
-    released = json.loads(Path(__file__).with_name("released_keys.json").read_text())
-    paths = {f"{head}/{key}" for head, keys in released.items() for key in keys}
-    assert paths - {*key_paths(found)} == set()
+    assert lost_keys(found, __file__) == set()
     counted = found["table"]["position_fairness"]["rule_books"]
     assert len(found["rule_books"]) == 4
     assert counted is None or counted["share"] == counted["holds"] / 4

@@ -9,7 +9,7 @@ from rollsim.games.bears.study.measurements import Measurements
 from rollsim.games.bears.study.questions import HEADLINE, Question
 from rollsim.games.bears.study.sensitivity import Count
 from rollsim.games.bears.study.verdicts import LESS, MORE
-from rollsim.report.content import Blocks, Finding, Listing, Paragraph
+from rollsim.report.content import Blocks, Bullets, Finding, Listing, Paragraph
 from rollsim.stats.intervals import UNKNOWN, Estimate, difference
 from rollsim.text.words import counted, listed
 
@@ -17,7 +17,9 @@ _MANY_BOOKS = 0.25  # as a share
 
 
 def lead(measured: Measurements) -> Blocks:
-    yield Paragraph(opening(measured), "answer")
+    yield Paragraph(" ".join(_skill_in_short(measured)), "answer")
+    if points := list(_points(measured)):
+        yield Bullets(points)
     yield Paragraph(
         f"Bots played these games, with {listed(map(str, measured.counts))} players. Fairness is "
         "judged at each count, and the rest on average. Some rules are guesses, so we also played "
@@ -42,13 +44,27 @@ def lead(measured: Measurements) -> Blocks:
 
 
 def opening(measured: Measurements) -> str:
-    told = []
+    return " ".join([*_skill_in_short(measured), *_points(measured)])
+
+
+def _skill_in_short(measured: Measurements) -> Iterator[str]:
+    for question in questions.SKILL_HEADLINE:
+        yield from _told(measured, question, brief=True)
+
+
+def _points(measured: Measurements) -> Iterator[str]:
+    for verdict in measured.verdicts.get(questions.SKILL_AGREED.key, []):
+        yield _skill_gaps(measured, *_high_and_low(verdict))
     for question in HEADLINE:
-        if own := list(sentences(measured, question)):
-            told += [*own, *_caveat(measured.book_counts.get(question.key))]
+        if question not in questions.SKILL_HEADLINE and (told := _told(measured, question)):
+            yield " ".join(told)
     if any(each.word == verdicts.UNFAIR for each in measured.verdicts[questions.POSITIONS.key]):
-        told.append(_cures_in_short(measured))
-    return " ".join(told)
+        yield _cures_in_short(measured)
+
+
+def _told(measured: Measurements, question: Question, brief: bool = False) -> list[str]:
+    own = list(sentences(measured, question, brief))
+    return own and [*own, *_caveat(measured.book_counts.get(question.key))]
 
 
 def _caveat(count: Count | None) -> Iterator[str]:
@@ -60,27 +76,34 @@ def _caveat(count: Count | None) -> Iterator[str]:
 def sentences(measured: Measurements, question: Question, brief: bool = False) -> Iterator[str]:
     found = measured.verdicts.get(question.key, [])
     for verdict, place in verdicts.grouped(found, measured.names):
-        word, high, low = verdict.word, verdict.rule_set, verdict.against
-        if word == LESS:
-            word, high, low = MORE, low, high
-        figures = "" if brief or not low else _figures(measured, question, high, low)
-        if text := question.sentences.get(word):
+        high, low = _high_and_low(verdict)
+        figures = ""
+        if low and not brief:
+            figures = ": " + " against ".join(
+                f"{x.mean:.1f}" for x in _pair(measured, question, high, low)
+            )
+        if text := question.sentences.get(MORE if verdict.word == LESS else verdict.word):
             names = {"high": high, "low": low, "where": place}
             yield text.format(**names, direction=verdict.direction, figures=figures)
 
 
-def _figures(measured: Measurements, question: Question, high: str, low: str) -> str:
-    def pair(asked: Question) -> list[Estimate]:
-        return [x.figure for name in (high, low) if (x := asked.reading(measured.trials[name]))]
+def _high_and_low(verdict: verdicts.Verdict) -> tuple[str, str]:
+    pair = verdict.rule_set, verdict.against
+    return pair[::-1] if verdict.word == LESS else pair
 
-    if not question.agreeing:
-        return ": " + " against ".join(f"{each.mean:.1f}" for each in pair(question))
+
+def _pair(measured: Measurements, question: Question, *names: str) -> list[Estimate]:
+    return [x.figure for name in names if (x := question.reading(measured.trials[name]))]
+
+
+def _skill_gaps(measured: Measurements, high: str, low: str) -> str:
     gaps = (
-        f"{difference(*pair(each)).scaled(100).text(1)} {each.text.removeprefix('Skill ')}"
-        for each in question.agreeing
+        f"{difference(*_pair(measured, each, high, low)).scaled(100).text(1)} "
+        + each.text.removeprefix("Skill ")
+        for each in questions.MEASURES
     )
     counts = ", averaged over player counts" * (len(measured.counts) > 1)
-    return f". In wins per 100 games{counts}, {high}'s lead is {listed(gaps)}"
+    return f"In wins per 100 games{counts}, {high}'s lead over {low} is {listed(gaps)}."
 
 
 def _cures_in_short(measured: Measurements) -> str:

@@ -98,7 +98,7 @@ def _without(*bots: Bot) -> list[tuple[Bot, Bot]]:
 EQUALS = _part("equals", "Games among equals", 3, 0.3)
 TUNING = _part("tuning", "Tuning the simple player", 0.5, 0.03)
 SIMPLE = _part("simple", "Expert among simple players", 1, 0.05, (QUICK_EXPERT, BEST_SIMPLE))
-SEARCH = _part("search", "Doubling search's budget", 0.08, 0.003, *pairwise(_SEARCHES[::-1]))
+SEARCH = _part("search", "Doubling search's budget", 0.12, 0.003, *pairwise(_SEARCHES[::-1]))
 MISTAKES = _part("mistakes", "Expert's mistakes", 0.3, 0.01, *product(_ERRING, [QUICK_EXPERT]))
 LOWER_RUNGS = _part("lower_rungs", "Lower rungs", 0.5, 0, (GREEDY, RANDOM), (HEURISTIC, GREEDY))
 SKILL = _part("skill", "Expert among greedy", 0.1, 0.01, (EXPERT, GREEDY))

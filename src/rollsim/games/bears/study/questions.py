@@ -99,9 +99,9 @@ SKILL_AGREED = Question(
     "the direction that all three show, even within their threshold",
     lambda _: None,
     {
-        MORE: "{high} rewards skill more than {low}, by all three{figures}.",
-        ALIKE: "{low} and {high} reward skill about equally, by all three{figures}.",
-        UNRESOLVED: "The three do not all show which rewards it more{figures}.",
+        MORE: "{high} rewards skill more than {low}, by all three.",
+        ALIKE: "{low} and {high} reward skill about equally, by all three.",
+        UNRESOLVED: "The three do not all show which rewards it more.",
     },
     played_by=_ALL_THREE,
     agreeing=MEASURES,
@@ -202,7 +202,8 @@ ANIMALS = Question(
     averaged(lambda trial: trial.equals.sources["animals"]),
     style="share",
 )
-HEADLINE = (SKILL_PAYS, SKILL_AGREED, COLUMNS, SETS, DOMINANCE, MOMENTUM, SEATS, POSITIONS)
+SKILL_HEADLINE = (SKILL_PAYS, SKILL_AGREED)
+HEADLINE = (*SKILL_HEADLINE, COLUMNS, SETS, DOMINANCE, MOMENTUM, SEATS, POSITIONS)
 QUESTIONS = (
     *(SKILL_PAYS, SKILL_AGREED, *MEASURES, SKILL, POSITIONS, ORDER, SEATS, COLUMNS, DOMINANCE),
     *(COMEBACKS, MOMENTUM, SETS, CHOICES, LENGTH, ANIMALS),

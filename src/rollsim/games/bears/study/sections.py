@@ -97,7 +97,11 @@ def skill(measured: Measurements) -> Blocks:
         "One player differs from the rest of "
         "the table, and takes each seat in turn. With luck alone it would win an equal share."
     )
-    yield verdict_table(measured, [*MEASURES, questions.SKILL_AGREED])
+    caption = (
+        f"A measure's own verdict needs a gap surely over {100 * MEASURES[0].tolerance:g} in 100. "
+        "To agree, the three need only point surely the same way."
+    )
+    yield verdict_table(measured, [*MEASURES, questions.SKILL_AGREED], caption)
     yield _skill_in_short(measured)
     caption = f"Expert has budget {parts.SKILL_BUDGET}, and a mistake is a random move. Search "
     caption += "knows only the rules, and its budget is the decisions that it imagines."
