@@ -116,6 +116,12 @@ def test_just_a_bare_number_among_and_and_or_is_refused(text):
         assert outcomes(text) == as_python_reads(text)
 
 
+@pytest.mark.parametrize(("number", "truth"), [("-3", "true"), ("--3", "true"), ("--0", "false")])
+def test_a_signed_number_that_stands_alone_is_refused(number, truth):
+    with pytest.raises(InputError, match=f"{number} stands alone, so it would always be {truth}"):
+        parse(f"stuck and {number}")
+
+
 WORDS = [*NAMES, "and", "or", "not", "in", "auto", ">=", "2.5", *"()[],<=!-1'“≥é_²"]
 
 

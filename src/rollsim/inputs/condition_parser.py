@@ -98,7 +98,7 @@ class _Parser:
         if meant:
             among = "in" if meant[2] == "=" else "not in"
             remedy = f"Did you mean '{meant[1]} {among} [{', '.join(meant[3].split()[::2])}]'?"
-        truth = "true" if int(number) else "false"
+        truth = "true" if int(number.lstrip("-")) else "false"
         return self._error(f"{number} stands alone, so it would always be {truth}. {remedy}")
 
     def _joined(self, word: str, depth: int) -> Tree:
