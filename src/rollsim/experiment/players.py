@@ -1,4 +1,4 @@
-"""The `policies`, `tables` and `baseline` of an experiment."""
+"""The `policies` and `tables` of an experiment."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

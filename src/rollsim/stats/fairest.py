@@ -63,7 +63,7 @@ def telling_cells(experiment: Experiment, outcomes: Outcomes, by: By) -> list[Ce
 
 
 def contests(experiment: Experiment, outcomes: Outcomes) -> list[Contest]:
-    """By place, by seat and then among rival policies. None if there is only one setting."""
+    """By place, by seat and then among rival policies. Empty if there is only one setting."""
     fields: list[tuple[Among, list[Cell]]] = [
         (by, telling_cells(experiment, outcomes, by)) for by in reversed(WAYS)
     ]
