@@ -1,6 +1,5 @@
 """Claims whose test is fixed before any game is played, and the verdicts on them."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,7 +23,6 @@ class Claim:
     threshold: float
     unit: str = ""  # follows a figure, as " Xs" or "%" would
     scale: float = 1.0  # figures are multiplied by this when shown: 100 for a share
-    digits: int = 2
     # Advice can fail because our bot follows it badly, so it is never called contradicted.
     is_tactic: bool = False
 
@@ -48,15 +46,6 @@ class Judgment:
     effect: Estimate
     verdict: str
     remark: str = ""  # a computed sentence on what was seen, or why nothing could be
-
-    @property
-    def measured(self) -> str:
-        claim, shown = self.claim, self.effect.scaled(self.claim.scale)
-        if math.isnan(shown.mean):
-            return "not measured"
-        if claim.unit == "%":
-            return shown.text(claim.digits, "%")
-        return shown.text(claim.digits) + claim.unit
 
     def as_data(self) -> dict[str, Any]:
         return self.claim.as_data() | {"verdict": self.verdict} | self.effect.as_data()

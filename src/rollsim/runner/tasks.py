@@ -17,7 +17,7 @@ from rollsim.system.threads import ThreadPool
 from rollsim.text.words import quote
 
 BLOCK_GAMES = 16_384
-_PLAYING_NO_PART = ("cli", "workflows", "report")
+_PLAYING_NO_PART = ("cli", "web", "workflows", "report")
 
 Kernel = Callable[[Any, int, int, int], Tallies]
 JobFuture = Future[tuple[Tallies, float]]

@@ -22,7 +22,7 @@ _FAMILY = 14  # the intervals of all the choices, once and as habits, hold at on
 
 _in_xs = partial(Claim, metric=_EACH_TIME, threshold=MATTERS, unit=" Xs")
 _tactic = partial(_in_xs, is_tactic=True)
-_in_wins = partial(Claim, unit="%", scale=100, digits=1)
+_in_wins = partial(Claim, unit="%", scale=100)
 
 
 class Choice(NamedTuple):

@@ -1,5 +1,7 @@
 """The parts of the report that come from whole games, and the method."""
 
+import math
+
 import yaml
 
 from rollsim.analysis.claims import VERDICT_KEY
@@ -166,7 +168,7 @@ def advice(sayings: list[Tested]) -> Blocks:
 def _seen(tested: Tested) -> str:
     if not (tested.once and tested.habit):
         return tested.overall.remark
-    if tested.once.measured == "not measured":
+    if math.isnan(tested.once.effect.mean):
         return "The choice never came up in these games."
     return (
         f"Once, it {saves_or_costs(tested.once.effect)}. As a habit, it "

@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 
 from rollsim.analysis.claims import UNRESOLVED
+from rollsim.games.america.notation.narration import POWER_NAMES
 from rollsim.games.america.rules.options import POWERS
 from rollsim.report.content import Finding
 from rollsim.stats.intervals import Estimate
 from rollsim.text.words import listed
 
-SINGULAR = dict(zip(POWERS, ("guard", "dupe", "color change"), strict=True))
+SINGULAR = dict(zip(POWERS, POWER_NAMES, strict=True))
 MATTERS = 0.05  # in Xs: the least effect that is worth a player's attention
 ORDINALS = {1: "first", 2: "second", 3: "third"}
 
