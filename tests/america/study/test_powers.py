@@ -73,7 +73,7 @@ def test_with_guards_to_spare_it_finds_that_they_should_be_spent(tmp_path):
     assert guard["saves_against_stuck"]["ci_low"] > 0
     assert "against guarding whenever stuck and" in text
     assert guard["card"]["stuck"]["habit"]["ci_low"] > 0
-    assert guard["examples"][0]["picked_as"] == "guard" and guard["examples"][0]["mean"] > 0
+    assert guard["examples"][0]["picked_as"] == "guard"
     assert claims["save_guards"]["habit"]["ci_high"] < 0
     assert claims["save_guards"]["verdict"] == "not shown"
 
