@@ -85,8 +85,9 @@ def test_the_opening_warns_of_a_finding_that_other_rule_books_deny(
     books = [rule_books.Variation("three", {"min_set": 3}), rule_books.Variation("usual", {})]
     monkeypatch.setattr(rule_books, "draw_books", lambda *_: books)
     answer = study(tmp_path, 20, players=4, rules={"variant": "hollandica"})["answer"]
-    assert "wins least. (Not so in at least 1 of 2 other rule books.)" in answer
-    assert answer.count("Not so") == 1
+    warning = "(That showed in only 1 of 2 other readings of the unpublished rules; leaving aside"
+    assert f"wins least. {warning} which place suffers, in 2.)" in answer
+    assert answer.count("That showed") == 1
 
 
 def test_a_cure_runs_as_it_stands_and_is_fair_on_other_dice(tmp_path, vary_only):

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 
-from rollsim.analysis.claims import SUPPORTED, UNRESOLVED
+from rollsim.analysis.claims import CONTRADICTED, SUPPORTED, UNRESOLVED
 from rollsim.games.bears.study import questions, scope, verdicts
 from rollsim.games.bears.study.claims import DESIGNER_CLAIMS, DesignerClaim
 from rollsim.games.bears.study.measurements import Measurements
 from rollsim.games.bears.study.questions import HEADLINE, Question
-from rollsim.games.bears.study.sensitivity import Count
 from rollsim.games.bears.study.verdicts import LESS, MORE
 from rollsim.report.content import Blocks, Bullets, Finding, Listing, Paragraph
 from rollsim.stats.intervals import UNKNOWN, Estimate, difference
 from rollsim.text.words import counted, listed
 
-_MANY_BOOKS = 0.25  # as a share
+_MOST_BOOKS = 0.75  # as a share
 
 
 def lead(measured: Measurements) -> Blocks:
@@ -64,13 +63,18 @@ def _points(measured: Measurements) -> Iterator[str]:
 
 def _told(measured: Measurements, question: Question, brief: bool = False) -> list[str]:
     own = list(sentences(measured, question, brief))
-    return own and [*own, *_caveat(measured.book_counts.get(question.key))]
+    return own and [*own, *_caveat(measured, question)]
 
 
-def _caveat(count: Count | None) -> Iterator[str]:
-    """For a finding that rests heavily on the guesses."""
-    if count and count.surely_fails >= _MANY_BOOKS * count.books:
-        yield f"(Not so in at least {count.surely_fails} of {count.books} other rule books.)"
+def _caveat(measured: Measurements, question: Question) -> Iterator[str]:
+    """For a finding that may rest on the guesses."""
+    count = measured.book_counts.get(question.key)
+    if count and count.holds < _MOST_BOOKS * count.books:
+        found = f"{count.holds} of {count.books} other readings of the unpublished rules"
+        order = measured.book_counts.get(questions.ORDER.key)
+        if question is questions.POSITIONS and order and order.holds > count.holds:
+            found += f"; leaving aside which place suffers, in {order.holds}"
+        yield f"(That showed in only {found}.)"
 
 
 def sentences(measured: Measurements, question: Question, brief: bool = False) -> Iterator[str]:
@@ -140,9 +144,12 @@ def _claim_finding(measured: Measurements, tested: DesignerClaim) -> Finding:
         for each in found
     ]
     told, word = [quoted, tested.seen.format(listed(sizes))], verdicts.overall(found)
+    if word == CONTRADICTED and all((each.estimate or UNKNOWN).sign > 0 for each in found):
+        told.append("So there is such an effect, but a smaller one.")
     if word != SUPPORTED:
         others = ", and for the other measures to agree" * (len(tested.effects) > 1)
         told.append(f"Our test asks for clearly more than {100 * tested.threshold:g}{others}.")
     if count := measured.book_counts.get(tested.key):
-        told.append(f"This verdict holds in {count.holds} of {count.books} rule books.")
+        holds = f"{count.holds} of {count.books} rule books, and surely in {count.surely_holds}"
+        told.append(f"This verdict holds in {holds}.")
     return Finding(" ".join(told), found[0].estimate if len(found) == 1 else None, word)

@@ -13,7 +13,9 @@ from rollsim.games.bears.study.verdicts import SHARE_TOLERANCE, Verdict
 from rollsim.stats.intervals import UNKNOWN, Estimate, average, difference
 
 Effect = Callable[[Trial, Trials], Estimate | None]  # None where the claim says nothing
-_EXPERT_PLAYS = f"One expert (budget {parts.SKILL_BUDGET}) sits among the best simple players"
+_EXPERT_PLAYS = (
+    f"One expert (budget {parts.SKILL_BUDGET}) sits among the best simple players we tried"
+)
 _SECONDED = "; the other two measures of skill must agree"
 
 
@@ -82,7 +84,7 @@ DESIGNER_CLAIMS = (
         f"its wins beyond an equal share{_SECONDED}",
         0.05,
         effects=[partial(_skill_in_wuppertal, part) for part in parts.MEASURES],
-        seen="Among the best simple players, expert's edge over an equal share is {}.",
+        seen="Among the best simple players we tried, expert's edge over an equal share is {}.",
     ),
     _tactic(
         "rerolls_are_key", "Choosing which dice to re-roll is a key skill.", parts.NO_REROLL, 0.03

@@ -145,7 +145,7 @@ COLUMNS = Question(
     "wins in 100 lost by always taking the highest free column",
     either_way(lambda t: t.tactic_costs.get(parts.NO_SAVING.name), 0.01, "pays", "loses games"),
     {
-        NO: "Saving high columns for later{where} is worth about nothing to our bot heuristic.",
+        NO: "Saving high columns for later{where} is worth about nothing to our heuristic bot.",
         YES: "For our bot heuristic, saving high columns for later {direction}{where}.",
     },
     0.01,
@@ -156,7 +156,7 @@ SETS = Question(
     "How many sets are on offer?",
     "different legal sets a turn",
     averaged(lambda trial: trial.equals.sets_per_turn),
-    {MORE: "{high} offers more sets to pick from on a turn than {low}{figures}."},
+    {MORE: "On average, {high} offers more sets to pick from on a turn than {low}{figures}."},
     1,
     "count",
 )
