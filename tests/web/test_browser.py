@@ -5,6 +5,8 @@ import re
 
 from tests.web.serving import ODD_MAP, saved, write_game
 
+TAP_TWICE = "button => (button.click(), button.click())"  # before the server can answer
+
 
 def play_by_the_hint(visitor):
     if not visitor.has(".lit"):
@@ -113,7 +115,15 @@ def test_the_keyboard_the_tutor_and_a_second_tab(server, visit, folder):
     player.press("Tutor: on")
     player.tap("ND")
     assert len(moves_in(folder)) == 3 and not player.has(".tutor")
-    player.type("u")
+    player.page.keyboard.down("u")
+    player.page.keyboard.down("u")  # held, so it repeats
+    player.settle()
+    assert len(moves_in(folder)) == 2
+
+    player.press("Tutor: off")
+    player.tap("ND")
+    player.page.get_by_role("button", name="Take it back").evaluate(TAP_TWICE)
+    player.settle()
     assert len(moves_in(folder)) == 2
 
 
@@ -146,5 +156,8 @@ def test_a_users_map_at_a_real_table_and_a_sheet_set_up_by_tapping(server, visit
     assert "4–6" in player.text("[data-state=Chiba]")
     player.press("Ask the coach", then=".advice")
     assert "white 2" in player.text(".advice ol button") and player.fits_the_phone()
-    player.press("Save")
-    assert saved(folder, "my-sheet.yaml")["sheet"] == {"Tokyo": "5"}
+    player.page.get_by_role("button", name="Save").evaluate(  # before the mark is answered
+        "save => (document.querySelector('[data-state=Aomori]').click(), save.click())"
+    )
+    player.settle()
+    assert saved(folder, "my-sheet.yaml")["sheet"] == {"Aomori": "1", "Tokyo": "5"}

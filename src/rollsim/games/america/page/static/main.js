@@ -28,6 +28,7 @@ addEventListener("hashchange", open);
 document.addEventListener("visibilitychange", () => document.hidden || screen.refresh());
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
+  if (event.repeat) return; // A held U would undo the whole game.
   const key = CSS.escape(event.key.toLowerCase());
   document.querySelector(`[aria-keyshortcuts="${key}"]`)?.click();
 });

@@ -71,7 +71,7 @@ export class SheetEditor extends Screen {
     const mayAsk = { disabled: !!(view.problem || view.no_model) };
     const request = { position: { draft }, target };
     const save = async () => {
-      const { file } = await ask("save-sheet", { draft });
+      const { file } = await ask("save-sheet", { draft: this.draft });
       this.saved = file;
       this.edit(() => ({ rules: { file } }));
     };

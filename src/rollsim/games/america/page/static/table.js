@@ -169,7 +169,11 @@ export class Game extends Table {
 
   coach() {
     const { tutor } = this;
-    const takeBack = (hint) => this.act("take_back", { hint });
+    // Only the move on this card, and only once, however many taps are queued.
+    const takeBack = (hint) => {
+      this.show({ tutor: null });
+      this.act("take_back", { hint, version: this.view.version });
+    };
     const playOn = () => (this.view.is_over ? this.review() : this.show({ tutor: null }));
     return tutor && h("div.card.tutor.unasked", { class: [tutor.grade] },
       h("p", {}, badge(tutor.grade), ` ${tutor.played} costs about ${tutor.cost} Xs`,
