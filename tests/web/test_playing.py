@@ -1,10 +1,12 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from click.testing import CliRunner
 
 from rollsim.cli import commands
-from tests.web.serving import ODD_MAP, Tab, saved, write_game
+from rollsim.games.america.page.table import Table
+from tests.web.serving import ODD_MAP, Client, Tab, saved, write_game
 
 BLUE = {"MT", "ND", "SD", "MN", "IA", "WI", "IL", "IN", "MI"}
 
@@ -96,6 +98,32 @@ def test_a_tab_that_is_behind_plays_nothing_and_catches_up(table, client, folder
     assert not second.tap("PA")["refusal"]
     assert "moved on" in first.do("undo")["refusal"]
     assert saved(folder)["turns"] == [["blue 6 MT", "red 1 PA"]]
+
+
+def test_of_taps_that_arrive_together_one_is_played(table, client, folder):
+    table("blue 6", "red 1")
+    tabs = {code: Tab(Client(client.http.application), "game.yaml") for code in sorted(BLUE)}
+    for tab in tabs.values():
+        tab.hold("blue")
+    with ThreadPoolExecutor(len(tabs)) as pool:
+        refusals = list(pool.map(lambda code: tabs[code].tap(code)["refusal"], tabs))
+    (played,) = (code for code, refusal in zip(tabs, refusals, strict=True) if not refusal)
+    assert saved(folder)["turns"] == [[f"blue 6 {played}"]]
+    assert len(list(folder.iterdir())) == 2
+
+
+def test_a_move_made_elsewhere_during_an_answer_is_not_undone_unseen(table, folder, monkeypatch):
+    tab, view = table("blue 6", "red 1"), Table.view
+
+    def interrupted(*arguments):
+        write_game(folder, turns=[["blue 6 MT"]], dice=["red 1"])
+        return view(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Table, "view", interrupted)
+        assert not tab.do("look")["sheet"][tab.codes.index("MT")]["entry"]
+    assert "moved on" in tab.do("undo")["refusal"]
+    assert saved(folder)["turns"] == [["blue 6 MT"]]
 
 
 def test_a_record_typed_by_hand_is_kept(table, folder):

@@ -40,20 +40,22 @@ def play(folder: Folder, request: Node) -> Json:
     keys = "version", "tutor", "dice"
     asked = read_request(request, ("undo", "take_back", "roll", "deal"), *keys, required="file")
     path = folder.find(asked["file"])
-    is_current = "version" in asked and asked["version"].text() == version_of(path)
+    version = version_of(path)  # Before reading: it must not vouch for a move that is not shown.
     document = read_game(folder, path)
     game = GameInPlay(document, path)
     table = Table(game.name, game.rules, document.file)
-    if not is_current:
+    if "version" not in asked or asked["version"].text() != version:
         refusal = "" if asked["do"].text() == "look" else _STALE
-        return _view(game, table, Outcome(Hand(), refusal=refusal), asked)
+        return _view(game, table, Outcome(Hand(), refusal=refusal), asked) | {"version": version}
     before = game.position()
     outcome = table.outcome(before, asked)
     if outcome.step:
         game.play([outcome.step])
+        version = version_of(game.file.path)
     elif asked["do"].text() not in ("look", "tap", "skip"):
         outcome = Outcome(Hand(), refusal=_between_moves(game, asked))
-    view = _view(game, table, outcome, asked)
+        version = version if outcome.refusal else version_of(game.file.path)
+    view = _view(game, table, outcome, asked) | {"version": version}
     if outcome.step and table.evaluator and is_on(asked, "tutor"):
         verdict = hints.verdict(table.evaluator, before, [outcome.step])
         view["tutor"] = verdict if verdict["grade"] in _TUTOR_SPEAKS_AT else None
@@ -94,7 +96,6 @@ def _view(game: GameInPlay, table: Table, outcome: Outcome, asked: Fields) -> Js
     view = table.view(position, begun, outcome, is_on(asked, "hint") and not outcome.step)
     view |= {
         "file": game.file.path.name,
-        "version": version_of(game.file.path),
         "sheet": sheet_view(game.map, position, begun or game.log[-2:]),
         "is_over": game.is_over,
         "is_typed": game.seed is None,
