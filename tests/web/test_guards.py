@@ -94,6 +94,36 @@ def test_a_record_names_no_map_outside_the_folder(client, folder, here, monkeypa
     assert "G" in Tab(client, write_game(folder, rules={"map": "maps/map.yaml"})).codes
 
 
+def test_a_misspelled_map_is_blamed_on_its_record(client, folder):
+    write_game(folder, rules={"map": "japn"})
+    (entry,) = client.ask("shelf")["files"]
+    assert "game.yaml, line 3: unknown map" in entry["problem"] and "japan" in entry["problem"]
+
+
+def test_odd_files_are_named_or_passed_over(client, folder):
+    seat = b'{"game": "rolling-america", "turns": []}\n'
+    odd = {
+        "empty.yaml": b"",
+        "binary.yaml": bytes(range(256)),
+        "list.json": b"[1]",
+        "seats.jsonl": seat * 2,
+        "bears.yaml": b"game: rolling-bears",
+        "newer.yaml": b"format_version: 999",
+        "map.yaml": b"regions: 3",
+        "zero.yaml": b'{game: rolling-america, rules: {map: "a\\0"}}',
+    }
+    for name, data in odd.items():
+        (folder / name).write_bytes(data)
+    (folder / "folder.yaml").mkdir()
+    (folder / "loop.yaml").symlink_to("loop.yaml")
+    problems = {entry["file"]: entry["problem"] for entry in client.ask("shelf")["files"]}
+    assert problems.keys() == odd.keys()
+    for name in odd:
+        assert name in problems[name]
+        assert name in client.refusal("play", file=name, do="look")
+        assert name in client.refusal("open-sheet", file=name)
+
+
 def test_nothing_is_written_through_a_link_that_leads_outside(client, folder, here):
     (folder / "my-game.yaml").symlink_to(here / "new.yaml")
     (folder / "game-original.yaml").symlink_to(here / "copy.yaml")

@@ -75,10 +75,13 @@ class _SourcesInside(Sources):
         super().__init__(folder.path)
         self.may_run, self._holds = False, folder.holds
 
+    def has(self, name: str) -> bool:
+        return "\0" not in name and self._holds(super().path(name))
+
     def path(self, name: str) -> Path:
-        if "\0" in name or not self._holds(path := super().path(name)):
+        if not self.has(name):
             raise InputError(
                 f"{name}: no such file in the server's folder. The page reads nothing outside it, "
                 "so copy the file there."
             )
-        return path
+        return super().path(name)
