@@ -68,8 +68,7 @@ def _review(folder: Folder, path: Path, _version: str) -> Json:
         },
         "notes": [*review_report.comparisons(graded), review_text.UNEXPLAINED],
         "turns": [
-            {"number": turn.number, "luck": turn.luck, "cost": turn.cost, "grade": turn.grade}
-            for turn in graded.turns
+            {"number": turn.number, "cost": turn.cost, "grade": turn.grade} for turn in graded.turns
         ],
         "mistakes": [_mistake(turn) for turn in graded.mistakes()],
         "no_mistakes": review_text.NO_MISTAKES,
