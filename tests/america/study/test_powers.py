@@ -74,8 +74,8 @@ def test_with_guards_to_spare_it_finds_that_they_should_be_spent(tmp_path):
     assert "against guarding whenever stuck and" in text
     assert guard["card"]["stuck"]["habit"]["ci_low"] > 0
     assert guard["examples"][0]["picked_as"] == "guard"
-    assert claims["save_guards"]["habit"]["ci_high"] < 0
-    assert claims["save_guards"]["verdict"] == "not shown"
+    assert claims["dupe_on_wild"]["habit"]["ci_high"] < 0  # one die in seven leaves dupes unspent
+    assert claims["dupe_on_wild"]["verdict"] == "not shown"
 
 
 @pytest.mark.usefixtures("no_pictures")

@@ -32,6 +32,7 @@ def rung_names(evidence: Evidence) -> dict[str, str]:
         for first in evidence.starts[1:]:
             names[from_round(scope.GUARDS, first)] = f"When stuck, from round {first}"
         names.setdefault(evidence.contest.winner.condition, "Winner of the trials")
+        names.setdefault(evidence.contest.shorter.condition, "The shorter rule")
         same = names[evidence.rule] if evidence.rule == WHEN_STUCK else ""
         names[evidence.rule] = f"{same} (the rule)" if same else "The rule"
     return names | {OWN_JUDGMENT: "Own judgment"}
@@ -61,11 +62,12 @@ def lead(evidence: Evidence) -> Blocks:
 def _placing(evidence: Evidence) -> Iterator[str]:
     book, timing = evidence.playbook, evidence.ladder_saving(OWN_JUDGMENT, WHEN_STUCK)
     is_larger = evidence.advised and book.placing_saves.low > timing.high
+    against = f" Even expert's judgment of guards saves only {xs(timing)} over guarding when stuck."
     opening = "Where the numbers go matters more than when you guard. " if is_larger else ""
     yield (
         f"{opening}A playbook of {counted(len(book.tips), 'line')} averages {xs(book.score)}. Its "
         f"care in placing {saves_or_costs(book.placing_saves, 'a game')}, against using the same "
-        "powers but taking the first state that fits."
+        f"powers but taking the first state that fits.{against if is_larger else ''}"
     )
 
 
@@ -81,6 +83,11 @@ def _comparisons(evidence: Evidence) -> Iterator[str]:
     yield f"Played by our strongest program (expert), the rule {listed(effects)}."
     if evidence.rule == WHEN_STUCK:
         yield "These games do not show that any longer rule does better."
+    shorter = evidence.contest.shorter
+    saving = evidence.ladder_saving(shorter.condition, WHEN_STUCK)
+    if saving.sign > 0 and evidence.rule not in (shorter.condition, WHEN_STUCK):
+        effect = f"{xs(saving)} against guarding whenever stuck"
+        yield f"A shorter rule still saves {effect}: guard when {shorter.words}."
 
 
 def _headline_figure(evidence: Evidence) -> Figure:

@@ -94,8 +94,8 @@ _TERMS = {
     "stuck": "A die is stuck if its region has a blank state, but its number fits none.",
     "place": "A die's places are the states of its region where it fits.",
     "kill": "A move kills a blank state if it takes away the last number that fitted there.",
+    "island": "An island is a state with no neighbors.",
     "dead": "A dead state is a blank one that no number fits.",
-    "squeezed": "A neighbor is squeezed if the move leaves it just one number, where it had more.",
     "spared": "A neighbor is spared if it is blank, some number fits it, and it loses none.",
     "surplus": "A region's surplus is its blank states, before the move, less the dice of its "
     "color that may still come (one a round).",
@@ -121,11 +121,8 @@ def slots(rules: Rules, openings: Openings) -> dict[str, list[Tip]]:
         "numbers fit"
     )
     heavy = f"{_HARMFUL} three states or more"
-    count = "numbers_fit + squeezes - spares"
-    counting = (
-        "Take the lowest count: the numbers that fit the state, plus the neighbors squeezed, less "
-        "the neighbors spared"
-    )
+    count = "numbers_fit - spares"
+    counting = "Take the lowest count: the numbers that fit the state, less the neighbors spared."
     lines = {
         COLOR_CHANGES: [
             only("color_change", f"{tight} or {last}", f"{rescue}, or this is the last round."),
@@ -141,21 +138,21 @@ def slots(rules: Rules, openings: Openings) -> dict[str, list[Tip]]:
             ),
         ],
         DUPES: [
-            only("dupe", "adjacent", "Dupe only into two states side by side."),
+            only("dupe", "adjacent", "You may dupe only into two states side by side."),
             *(
                 only(
                     "dupe",
                     f"adjacent and (wild or surplus >= {surplus})",
-                    "Dupe only into two states side by side, and only with the wild die or in a "
-                    f"region with a surplus of {surplus} or more.",
+                    "You may dupe only into two states side by side, and only with the wild die or "
+                    f"in a region with a surplus of {surplus} or more.",
                 )
                 for surplus in (1, 2, 3)
             ),
             only(
                 "dupe",
                 f"adjacent and surplus >= 2 or {last}",
-                "Before the last round, dupe only into two states side by side, in a region with "
-                "a surplus of 2 or more.",
+                "Before the last round, you may dupe only into two states side by side, in a "
+                "region with a surplus of 2 or more.",
             ),
         ],
         "harm": [
@@ -179,10 +176,10 @@ def slots(rules: Rules, openings: Openings) -> dict[str, list[Tip]]:
             Tip(
                 "avoid",
                 f"neighbors == 0 and number in [3, 4] and round < {rules['rounds'] - 1}",
-                "Until the last two rounds, keep a 3 or 4 out of a state with no neighbors.",
+                "Until the last two rounds, keep a 3 or 4 off the islands.",
             )
         ],
-        "place": [Tip("least", count, f"{counting}.")],
+        "place": [Tip("least", count, counting)],
         MAP: [
             Tip(
                 "prefer", openings.condition, "Take a state that bears the die's number on the map."
@@ -194,7 +191,10 @@ def slots(rules: Rules, openings: Openings) -> dict[str, list[Tip]]:
         ],
     }
     if rules[DUPES]:
-        words = f"{counting}, less 1 for a dupe (count its tighter state)."
+        words = (
+            f"{counting} For a dupe, count the state that fewer numbers fit and the neighbors of "
+            "both, and take 1 off."
+        )
         lines["place"].insert(0, Tip("least", f"{count} - dupe", words))
     needs = {COLOR_CHANGES: COLOR_CHANGES, "thrift": COLOR_CHANGES, DUPES: DUPES}
     return {name: tips for name, tips in lines.items() if name not in needs or rules[needs[name]]}

@@ -19,7 +19,8 @@ class Contest:
             return schedule.play(part, tables).behind_best(tables)
 
         fitting = {STUCK_RULE.or_else(each): each for each in FITTING_RULES}
-        best = fitting[next(iter(play(scope.HEATS, fitting)))]
+        self.shorter = next(iter(play(scope.HEATS, fitting)))  # guards every stuck die
+        best = fitting[self.shorter]
         heat = list(play(scope.HEATS, (each.or_else(best) for each in stuck_rules(subject.rules))))
         self.tried = len({*fitting, *heat})
         # Each loser of the final comes with its Xs above the winner's.

@@ -39,9 +39,12 @@ class Evidence:
         self.subject, self.rules, self.games = subject, rules, schedule.games
         self.starts = [span[0] for span in scope.periods(rules)]  # rounds for a habit to start in
         self.contest = Contest(subject, schedule) if rules[GUARDS] else None
+        rungs = [scope.NEVER, scope.WHEN_STUCK]
         winner = self.contest.winner.condition if self.contest else scope.NEVER
-        habits = [from_round(GUARDS, first) for first in (self.starts if self.contest else [1])]
-        rungs = scope.NEVER, *habits, winner, OWN_JUDGMENT
+        if self.contest:
+            rungs += [from_round(GUARDS, first) for first in self.starts]
+            rungs += [self.contest.shorter.condition, winner]
+        rungs.append(OWN_JUDGMENT)
         self.ladder = play(scope.LADDER, {rung: {"guard_when": rung} for rung in rungs})
         # The winner is given as advice only if it beats the simpler rule again on these dice.
         is_confirmed = self.ladder_saving(winner, scope.WHEN_STUCK).sign > 0

@@ -14,7 +14,11 @@ from rollsim.stats.intervals import Estimate, share_of
 from rollsim.text.words import counted
 
 BEST_GAME = "The best game"
-_LAST_TIE = "Last ties went to the fewest powers, and then to the first state in the map's list."
+_CAPTION = (
+    "Xs a game that the list saves with the line, against the same list without it. The lines "
+    "overlap, so these do not add up. If moves are still tied, spend the fewest powers; our "
+    "program then went by the order of its map file."
+)
 _MOST_SCORES = 13
 _COMMON = 0.9  # the table of scores goes as far as both players reach so often
 
@@ -40,11 +44,12 @@ def _playbook(evidence: Evidence) -> Blocks:
         [f"{number}. {tip.words}", _shown(book.line_saves(name))]
         for number, (name, tip) in enumerate(book.tips.items(), 1)
     ]
-    caption = f"Xs a game that the list saves with the line, against without it. {_LAST_TIE}"
-    yield Listing(["Rule", "Saves"], rows, caption)
+    yield Listing(["Rule", "Xs saved"], rows, _CAPTION)
     yield Paragraph(terms_in(" ".join(tip.words for tip in book.tips.values())), "note")
     if comparisons := list(_against_plain(book)):
-        yield Paragraph(" ".join(comparisons))
+        yield Paragraph(
+            " ".join(["Each rule on a power was also set against simpler advice.", *comparisons])
+        )
 
 
 def _shown(saving: Estimate) -> str:
@@ -98,7 +103,8 @@ def _scores(evidence: Evidence) -> Blocks:
     shown = list(shares)[:: -(-len(shares) // _MOST_SCORES)]
     rows = [[str(score), *(_share(each.mean) for each in shares[score])] for score in shown]
     margin = max(each.reach for score in shown for each in shares[score])
-    caption = f"How often each does this well or better, to within {100 * margin:.1f} points."
+    within = f"{100 * margin:.1f} percentage points"
+    caption = f"How often each does this well or better, to within {within}."
     yield Listing(["Xs", "Expert", "The list"], rows, caption)
     own = evidence.ladder[scope.EXPERT].score(scope.OWN_JUDGMENT)
     games = counted(scope.LADDER.games(evidence.games), "game")
