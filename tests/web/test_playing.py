@@ -231,3 +231,13 @@ def test_the_shelf_tells_files_apart(client, folder):
         "map.yaml": "map",
     }
     assert "clashes" in files["illegal.yaml"]["problem"]
+
+
+def test_a_finished_game_counts_its_blank_states_and_has_no_bag(table, folder):
+    (folder / "map.yaml").write_text(ODD_MAP)
+    turns = [["orange 1 C", "wild 1 F"], ["yellow 6 X D", "blue 1 skip"]]
+    tab = table("green 1", "purple 1", rules={"map": "map.yaml", "rounds": 1}, turns=turns)
+    for color, code in ("green", "E"), ("purple", "G"):
+        assert tab.hold(color)["bag"]
+        tab.tap(code)
+    assert [tab.view[key] for key in ("crossed", "blank", "score", "bag")] == [1, 2, 3, []]

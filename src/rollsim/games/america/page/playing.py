@@ -98,6 +98,7 @@ def _view(game: GameInPlay, table: Table, outcome: Outcome, asked: Fields) -> Js
         "file": game.file.path.name,
         "sheet": sheet_view(game.map, position, begun or game.log[-2:]),
         "is_over": game.is_over,
+        "bag": [] if game.is_over else view["bag"],
         "is_typed": game.seed is None,
         "may_undo": bool(game.log) or _has_fresh_typed_dice(game),
         "original": game.file.original and game.file.original.name,

@@ -117,6 +117,7 @@ def standing(position: Struct) -> Json:
         "round": round_number + 1,
         "turn": turn + 1,
         "crossed": len(members(position["crossed"])),
+        "blank": len(members(position["blank"])),
         "score": score_of(position),
         "bag": members(position["bag"]),
     }

@@ -87,7 +87,7 @@ class Table extends Screen {
         () => die.is_used || take(die.color), { "aria-disabled": die.is_used, "aria-keyshortcuts": index + 1 }))),
       taps?.may_skip && primary("Skip", () => this.act("skip"), { "aria-keyshortcuts": "s" }),
       taps?.may_choose_to_cross && toggle("Cross out", hand.cross, () => this.flip("cross"), { "aria-keyshortcuts": "x" }),
-      bagOf(board, bag));
+      bag.length > 0 && bagOf(board, bag));
   }
 
   tools() {
@@ -137,12 +137,14 @@ export class Game extends Table {
   }
 
   header() {
-    const { round, rounds, turn, crossed, expert, is_over } = this.view;
-    const score = (name, count) => [h("small", {}, name), xs(count)];
+    const { round, rounds, turn, expert, is_over } = this.view;
+    const score = (name, sheet) => (is_over
+      ? [`${name}: ${sheet.score}`, h("small", {}, xs(sheet.crossed), sheet.blank > 0 && ` + ${sheet.blank} blank`)]
+      : [h("small", {}, name), xs(sheet.crossed)]);
     return header(is_over ? "Game over" : `Round ${round} of ${rounds}`, is_over ? this.file : `Turn ${turn} · ${this.file}`,
       h("div.scores", {},
-        toggle(score("You", crossed), !this.showsExpert, () => this.show({ showsExpert: false })),
-        expert && toggle(score("expert", expert.crossed), this.showsExpert,
+        toggle(score("You", this.view), !this.showsExpert, () => this.show({ showsExpert: false })),
+        expert && toggle(score("expert", expert), this.showsExpert,
           () => this.show({ showsExpert: !this.showsExpert }), { title: "Show expert's sheet" })));
   }
 
@@ -179,7 +181,8 @@ export class Game extends Table {
       h("p", {}, badge(tutor.grade), ` ${tutor.played} costs about ${tutor.cost} Xs`,
         tutor.followed_by ? `, even with ${tutor.followed_by} next.` : "."),
       h("div.row", {},
-        primary("Take it back", () => takeBack(false)), button("Show me", () => takeBack(true)), button("Play on", playOn)),
+        primary("Take it back", () => takeBack(false)), button("Show me", () => takeBack(true)),
+        button(this.view.is_over ? "See the review" : "Play on", playOn)),
       bullets(tutor.reasons));
   }
 
