@@ -241,3 +241,43 @@ def test_a_finished_game_counts_its_blank_states_and_has_no_bag(table, folder):
         assert tab.hold(color)["bag"]
         tab.tap(code)
     assert [tab.view[key] for key in ("crossed", "blank", "score", "bag")] == [1, 2, 3, []]
+
+
+def draft_of(tab, marks, *dice, **more):
+    return more | {
+        "rules": {"game": "rolling-america"},
+        "marks": {tab.codes.index(code): mark for code, mark in marks.items()},
+        "dice": [{"color": tab.colors.index(color), "number": 3} for color in dice],
+    }
+
+
+@pytest.mark.parametrize(
+    ("codes", "dice", "guess"),
+    [
+        ("", "red blue", (1, 1, "", 3)),
+        ("TX MT", "red wild", (1, 2, "blue green", 3)),
+        ("TX OK", "red blue", (1, 2, "green wild", 3)),
+        ("TX MT PA", "wild", (1, 2, "blue green red", 3)),
+        ("TX OK MT", "red wild", (1, 2, "blue green", 2)),
+        ("TX MT PA FL ME HI", "red blue", (2, 1, "", 3)),
+        ("TX MT PA FL ME HI AK VT", "red blue", (2, 2, "orange purple", 3)),
+    ],
+)
+def test_a_sheets_turn_is_guessed_from_its_marks(table, client, codes, dice, guess):
+    tab = table("blue 6", "red 1")
+    draft = draft_of(tab, dict.fromkeys(codes.split(), "3"), *dice.split())
+    view = client.ask("check-sheet", draft=draft)
+    seen = " ".join(sorted(tab.colors[color] for color in view["seen"]))
+    assert (view["round"], view["turn"], seen, view["left"][1]["left"]) == guess
+    assert view["doubts"] == []
+
+
+def test_a_guess_is_saved_and_a_warning_names_its_control(table, client, folder):
+    draft = draft_of(table("blue 6", "red 1"), {"TX": "1", "OK": "6 guard"}, "green", "wild")
+    assert client.ask("check-sheet", draft=draft)["doubts"] == []
+    sheet = saved(folder, client.ask("save-sheet", draft=draft)["file"])
+    assert sheet["round"] == 1 and len({*sheet["seen"]} - {"green", "wild"}) == 2
+    for change, control in ({"round": 2}, "lower Round"), ({"left": {"guards": 1}}, "Guards left"):
+        (doubt,) = client.ask("check-sheet", draft=draft | change)["doubts"]
+        assert control in doubt
+    assert "add to Already used" in client.ask("check-sheet", draft=draft | {"seen": []})["problem"]

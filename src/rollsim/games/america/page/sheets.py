@@ -10,6 +10,7 @@ from rollsim.games.america.coach.position_text import waiting_dice
 from rollsim.games.america.drawing.text_map import entries_of
 from rollsim.games.america.notation import moves, records
 from rollsim.games.america.page.board import sheet_view
+from rollsim.games.america.page.guessing import likely_colors, likely_progress, possible_used
 from rollsim.games.america.page.shelf import read_game, rules_document
 from rollsim.games.america.page.table import Table, die_view, read_die
 from rollsim.games.america.rules import options
@@ -29,11 +30,16 @@ _PLACE = "the sheet"
 _NO_MODEL = "expert has no model for these rules. Save this sheet to see how to train one."
 # Messages are written for a file. On the page, its keys are buttons.
 _PAGE_WORDS = {
-    "'round', 'seen' and 'left'": "the round, the dice already used and the powers left",
-    "Correct 'left'": "Correct the powers left",
+    "Check 'round', 'seen' and 'left'": "Raise Round, add to Already used, or lower Dupes left",
+    "Correct 'left' or the sheet": "Lower Guards left, or rub out a circled number",
     r"write it as in '\d guard'": "write it with Guard switched on",
     "^under '(seen|dice)', ": "",
-    "^'seen' lists": "You have marked as used",
+    "^'seen' lists": "Already used shows",
+    "^(More guards are spent.*)": r"\1 Raise Guards left, or write the number with Guard on.",
+    "^(The dice and dupes so far.*)": (
+        r"\1 Add the missing marks, lower Round, take from Already used, or raise Dupes left."
+    ),
+    "^(Some regions hold more.*)": r"\1 Lower Color changes left or Dupes left.",
 }
 
 
@@ -56,10 +62,18 @@ class Draft:
         self.left["guards"] = max(self.left["guards"] - circles, 0)
         for power, left in given["left"].fields(options.POWERS).items():
             self.left[power] = left.integer(0, table.rules[power])
-        rounds, dupes = table.rules["rounds"], table.rules["dupes"] - self.left["dupes"]
-        earlier = max(len(self.marks) - len(self.seen) - dupes, 0)  # dice of finished rounds
-        likely = min(-(-earlier // (2 * TURNS_PER_ROUND)) + 1, rounds)
-        self.round = fields["round"].integer(1, rounds) if "round" in fields else likely
+        rounds, dupes = table.rules["rounds"], table.rules["dupes"]
+        progress = likely_progress(
+            len(self.marks),
+            [fields["round"].integer(1, rounds)] if "round" in fields else range(1, rounds + 1),
+            [len(self.seen)] if "seen" in fields else possible_used(len(self.dice)),
+            [dupes - self.left["dupes"]] if given["left"].get("dupes") else range(dupes + 1),
+        )
+        self.round, self.left["dupes"] = progress.round, dupes - progress.dupes
+        self.is_seen_guessed = "seen" not in fields
+        if self.is_seen_guessed:
+            regions = (table.map.region_of[state] for state in self.marks)
+            self.seen = likely_colors(regions, progress, [color_of(die) for die in self.dice])
 
     def as_file(self) -> Json:
         table = self.table
@@ -75,12 +89,10 @@ class Draft:
 
     def situation(self) -> records.Situation:
         try:
-            return records.read_position(from_python(self.as_file(), _PLACE))
+            found = records.read_position(from_python(self.as_file(), _PLACE))
         except InputError as error:
-            cause = str(error).removeprefix(f"{_PLACE}: ")
-            for pattern, words in _PAGE_WORDS.items():
-                cause = re.sub(pattern, words, cause)
-            raise InputError(cause[:1].upper() + cause[1:]) from None
+            raise InputError(_in_page_words(str(error).removeprefix(f"{_PLACE}: "))) from None
+        return replace(found, doubts=[_in_page_words(doubt) for doubt in found.doubts])
 
 
 def check_sheet(folder: Folder, request: Node) -> Json:
@@ -90,20 +102,28 @@ def check_sheet(folder: Folder, request: Node) -> Json:
     view = table.backdrop() | {
         "sheet": sheet_view(table.map, sheet),
         "round": draft.round,
+        "turn": min(len(draft.seen) // 2 + 1, TURNS_PER_ROUND),
+        "seen": draft.seen,
         "left": [
             {"name": power, "left": draft.left[power], "most": table.rules[power]}
             for power in options.POWERS
             if table.rules[power]
         ],
     }
-    dice_due = 2 - len(draft.seen) % 2
     try:
         doubts = draft.situation().doubts
     except InputError as error:
         is_only_dice = str(error).startswith("'dice'")
-        problem = f"Choose the {'two dice' if dice_due == 2 else 'one die'} to play."
-        return view | {"problem": problem if is_only_dice else str(error)}
+        return view | {"problem": _dice_due(draft) if is_only_dice else str(error)}
     return view | {"doubts": doubts}
+
+
+def _dice_due(draft: Draft) -> str:
+    if len(draft.seen) % 2 == 0:
+        return "Choose the two dice to play."
+    if draft.is_seen_guessed:
+        return "Choose the dice to play."
+    return "Already used shows half a turn. Choose one die to play, or change Already used."
 
 
 def open_sheet(folder: Folder, request: Node) -> Json:
@@ -131,6 +151,12 @@ def save_sheet(folder: Folder, request: Node) -> Json:
     path = folder.new_path("my-sheet.yaml")
     save_position(path, draft.as_file())
     return {"file": path.name}
+
+
+def _in_page_words(message: str) -> str:
+    for pattern, words in _PAGE_WORDS.items():
+        message = re.sub(pattern, words, message)
+    return message[:1].upper() + message[1:]
 
 
 def _draft_in(folder: Folder, request: Node) -> Draft:

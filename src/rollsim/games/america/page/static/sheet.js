@@ -14,7 +14,7 @@ export class SheetEditor extends Screen {
 
   constructor(draft) {
     super();
-    this.draft = { marks: {}, seen: [], dice: [], left: {}, ...draft };
+    this.draft = { marks: {}, dice: [], left: {}, ...draft };
   }
 
   refresh() {
@@ -43,17 +43,17 @@ export class SheetEditor extends Screen {
     if (!view) return this.placeholder();
     const pen = (mark) => toggle(mark, this.pen === mark, () => this.show({ pen: mark }), { "aria-keyshortcuts": mark.toLowerCase() });
     return h("main.table", {},
-      header("Set up a sheet", `Round ${view.round} of ${view.rounds}`),
+      header("Set up a sheet", `Round ${view.round} of ${view.rounds}, turn ${view.turn}`),
       h("section.controls", { "aria-label": "What to write" },
         h("div.choices", {}, [..."123456X"].map(pen),
           toggle("Guard", this.isGuarded, () => this.show({ isGuarded: !this.isGuarded }), { class: ["wide"], "aria-keyshortcuts": "g" })),
         h("p.note", {}, "Choose a mark, then tap states. A second tap rubs it out.")),
       mapOf(view.board, (previewed ?? view).sheet, { ontap: (state) => (previewed ? this.show({ previewed: null }) : this.write(state)) }),
-      h("section.panel", {}, this.dice(), this.questions(), adviceCard(this), this.standing(), rulesNote(view)));
+      h("section.panel", {}, this.dice(), this.standing(), this.questions(), adviceCard(this), rulesNote(view)));
   }
 
   dice() {
-    const { view: { board }, draft: { dice, seen } } = this;
+    const { view: { board }, draft: { dice, seen = [] } } = this;
     const remove = (die) => this.edit((draft) => ({ dice: draft.dice.filter(({ color }) => color !== die.color) }));
     const isFree = (color) => !seen.includes(color) && !dice.some((die) => die.color === color);
     return h("div.fields", {},
@@ -87,16 +87,21 @@ export class SheetEditor extends Screen {
 
   standing() {
     const { view, draft } = this;
-    const flip = (color) => this.edit(({ seen }) =>
-      ({ seen: seen.includes(color) ? seen.filter((other) => other !== color) : [...seen, color] }));
+    const flip = (color) => this.edit(() => {
+      const { seen, round } = this.view;
+      return { round, seen: seen.includes(color) ? seen.filter((other) => other !== color) : [...seen, color] };
+    });
+    const isGuessed = !draft.seen && !draft.round && !Object.keys(draft.left).length;
     const isFree = (color) => !draft.dice.some((die) => die.color === color);
     const aim = ({ target: { value } }) => this.show({ target: value === "" ? undefined : Number(value), advice: null });
     return h("div.fields", {},
       h("h2", {}, "Already used in this round"),
-      colorRow(view.board, "Already used in this round", (color) => draft.seen.includes(color), isFree, flip),
+      colorRow(view.board, "Already used in this round", (color) => view.seen.includes(color), isFree, flip),
+      !draft.seen && view.seen.length > 0 && h("p.note", {}, "These dice are a guess from the marks. Tap to correct them."),
       stepper("Round", view.round, 1, view.rounds, (round) => this.edit(() => ({ round }))),
       view.left.map(({ name, left, most }) =>
         stepper(POWERS[name], left, 0, most, (count) => this.edit((old) => ({ left: { ...old.left, [name]: count } })))),
+      !isGuessed && button("Guess these from the marks", () => this.edit(() => ({ seen: undefined, round: undefined, left: {} }))),
       h("label.stepper", {}, h("span", {}, "Target score (optional)"),
         h("input", { type: "number", min: 0, inputmode: "numeric", oninput: aim })));
   }
