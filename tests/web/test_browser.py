@@ -108,7 +108,9 @@ def test_the_keyboard_the_tutor_and_a_second_tab(server, visit, folder):
     assert "moved on" in other.text(".problem") and "ND" in other.states(".filled")
     assert len(moves_in(folder)) == 3
 
-    player.press("Show me")
+    player.press("Take back + hint")
+    named = re.findall(r"\b[A-Z]{2}\b", player.text(".hint"))
+    assert len(named) >= 2 and sorted(player.states(":has(.advice-mark)")) == sorted(named)
     assert len(moves_in(folder)) == 2 and "ND" in player.states(".priced.blunder")
     player.press("Hint")
     assert not player.has(".priced")

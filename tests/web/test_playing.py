@@ -281,3 +281,13 @@ def test_a_guess_is_saved_and_a_warning_names_its_control(table, client, folder)
         (doubt,) = client.ask("check-sheet", draft=draft | change)["doubts"]
         assert control in doubt
     assert "add to Already used" in client.ask("check-sheet", draft=draft | {"seen": []})["problem"]
+
+
+def test_a_hint_marks_the_whole_best_turn_whatever_is_in_hand(table):
+    tab = table("blue 6", "red 3", turns=[["orange 1 ID", "green 1 NE"]])
+    tab.hold("blue")
+    hint = tab.do("look", hint=True)["hint"]
+    marked = {tab.codes[n]: at["entry"] for n, at in enumerate(hint["sheet"]) if at["marked"]}
+    moves = [move.split() for move in hint["best"].split(" (")[0].split(", ")]
+    assert marked == {word: move[1] for move in moves for word in move if word in tab.codes}
+    assert set(marked) - tab.lit()

@@ -10,6 +10,7 @@ from rollsim.games.america.coach.evaluator import Evaluator
 from rollsim.games.america.coach.hint_text import described
 from rollsim.games.america.coach.reasons import reasons_for
 from rollsim.games.america.coach.reviewing import SCALE
+from rollsim.games.america.page.board import sheet_view
 from rollsim.games.america.page.hand import Taps
 from rollsim.games.america.policies.expert.mind import try_move
 from rollsim.games.america.policies.expert.player import value_of
@@ -32,6 +33,7 @@ def hint(evaluator: Evaluator, taps: Taps) -> Json:
     return {
         "costs": {state: _priced(value - best.value) for state, value in costs.items()},
         "best": described(best),
+        "sheet": sheet_view(best.map, best.sheet, best.steps),
     }
 
 

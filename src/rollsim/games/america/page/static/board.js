@@ -5,15 +5,16 @@ import { h } from "./dom.js";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const TAP_WORDS = { write: "can be written", first: "can take the first copy", cross: "can be crossed out" };
 
-// `taps` lights states up, `costs` shades them, and `inspected` shows one's neighbors.
-export function mapOf(board, sheet, { taps, costs, pending, inspected, ontap, oninspect } = {}) {
+// `taps` lights states up, a `hint` shades them and marks its turn, and `inspected` shows one's neighbors.
+export function mapOf(board, sheet, { taps, hint, pending, inspected, ontap, oninspect } = {}) {
   const states = board.states.map((state, index) => {
     const mark = pending?.state === index ? pending : sheet[index];
     const isLit = !!taps?.states.includes(index);
-    const price = costs?.[index];
+    const price = hint?.costs[index];
+    const advised = hint?.sheet[index].marked && hint.sheet[index];
     const classes = [
       mark.entry ? "filled" : mark.fits.length === 0 && "dead",
-      mark.marked && "marked",
+      hint ? advised && "advised" : mark.marked && "marked",
       isLit && `lit tap-${taps.kind}`,
       price && `priced ${price.grade || "best"}`,
       !board.is_drawn && board.states[inspected]?.neighbors.includes(index) && "neighbor",
@@ -22,7 +23,7 @@ export function mapOf(board, sheet, { taps, costs, pending, inspected, ontap, on
       onclick: () => (ontap ?? oninspect)?.(index),
       onpointerenter: (event) => event.pointerType === "mouse" && oninspect?.(index),
     };
-    return { ...state, index, mark, isLit, price, classes, events, color: board.colors[state.region] };
+    return { ...state, index, mark, isLit, price, advised, classes, events, color: board.colors[state.region] };
   });
   const shape = (state) => h("path.land", {
     class: state.classes, d: state.path, style: { "--tint": state.color.tint }, ...state.events,
@@ -31,7 +32,7 @@ export function mapOf(board, sheet, { taps, costs, pending, inspected, ontap, on
     h("path", { class: [name], d: states.filter(test).map((state) => state.path).join("") });
   const hasLit = states.some((state) => state.isLit);
   return h("div.map", {
-    class: [costs && "hinted", hasLit && "has-lit", !board.is_drawn && "tiled"],
+    class: [hint && "hinted", hasLit && "has-lit", !board.is_drawn && "tiled"],
     style: { "--columns": board.span[0], "--lines": board.span[1] },
     role: "group",
     "aria-label": "Map. Arrow keys move between states.",
@@ -45,7 +46,8 @@ export function mapOf(board, sheet, { taps, costs, pending, inspected, ontap, on
       outlined("stripes", (state) => state.classes.includes("dead")),
       h("path.borders", { d: board.borders }),
       outlined("lit-outline", (state) => state.isLit),
-      outlined("marked-outline", (state) => state.mark.marked)),
+      outlined("advised-halo", (state) => state.advised),
+      outlined("marked-outline", (state) => (hint ? state.advised : state.mark.marked))),
     [...states].sort((a, b) => a.box[1] - b.box[1] || a.box[0] - b.box[0]).map((state) => h("button.state", {
       type: "button",
       class: state.classes,
@@ -55,6 +57,7 @@ export function mapOf(board, sheet, { taps, costs, pending, inspected, ontap, on
       "aria-label": [
         describe(board, state.index, state.mark),
         state.isLit && TAP_WORDS[taps.kind],
+        state.advised && `the best turn puts ${state.advised.entry} here`,
         state.price && `costs ${state.price.cost.toFixed(2)} Xs`,
       ].filter(Boolean).join("; "),
       onfocus: (event) => event.target.matches(":focus-visible") && oninspect?.(state.index),
@@ -65,10 +68,12 @@ export function mapOf(board, sheet, { taps, costs, pending, inspected, ontap, on
 // On a phone the main map has scrolled away, so a move is also shown right below its button.
 export const insetOf = (board, sheet) => h("div.inset", { inert: true }, mapOf(board, sheet));
 
-function contents({ mark, price, isLit, color }, taps) {
+function contents({ mark, price, advised, isLit, color }, taps) {
   if (mark.entry === "X") return h("span.entry.crossed", {}, "✕");
   if (mark.entry) return h("span.entry", { class: [mark.guarded && "guarded"] }, mark.entry);
-  if (price) return h("span.price", {}, price.grade ? price.cost.toFixed(1) : "✓");
+  const cost = price && h("span.price", {}, price.grade ? price.cost.toFixed(1) : "✓");
+  if (advised) return [h("span.advice-mark", { class: [advised.guarded && "ringed"] }, advised.entry), cost];
+  if (cost) return cost;
   const sign = isLit && taps.kind === "cross" ? "✕" : color.symbol;
   return [h("span.symbol", {}, sign), h("span.fits", {}, fitsText(mark.fits))];
 }
@@ -109,5 +114,5 @@ export const legend = () => h("details", {},
   h("ul", {},
     h("li", {}, "Outlined states can take the die in your hand. A blank state shows the symbol of its die."),
     h("li", {}, "Small figures, such as 3–5, are the numbers that still fit. A striped state is dead: none does."),
-    h("li", {}, "A hint shows what each place costs, in Xs, against the best turn; ✓ costs next to nothing."),
+    h("li", {}, "A hint shows what each place costs, in Xs, against the best turn; ✓ costs next to nothing. The best turn's numbers are white on blue."),
     h("li", {}, "Keys: 1 and 2 choose a die; G, D and C a power; U undoes, H hints, A advises, S skips and T switches the tutor. Arrows move on the map.")));

@@ -46,7 +46,7 @@ class Table extends Screen {
         problem(this.error || view.refusal),
         h("div", { "aria-live": "polite" }, this.coach()),
         h("p.prompt", { role: "status" }, this.prompt()),
-        view.hint && h("p.hint", { role: "status" }, h("b", {}, "Best: "), view.hint.best),
+        view.hint && h("p.hint", { role: "status" }, h("b", {}, "Best, in blue on the map: "), view.hint.best),
         this.remarks?.(),
         h("div.row", {},
           this.actions(),
@@ -71,7 +71,7 @@ class Table extends Screen {
     const entry = String(dice.find((die) => die.color === hand.color)?.number);
     return mapOf(board, sheet, {
       taps,
-      costs: hint?.costs,
+      hint,
       pending: { state: hand.first, entry, guarded: hand.first_guarded, fits: [], marked: true },
       inspected: this.inspected,
       ontap: this.showsBorders || !taps ? null : (state) => this.act("tap", { state }),
@@ -181,7 +181,7 @@ export class Game extends Table {
       h("p", {}, badge(tutor.grade), ` ${tutor.played} costs about ${tutor.cost} Xs`,
         tutor.followed_by ? `, even with ${tutor.followed_by} next.` : "."),
       h("div.row", {},
-        primary("Take it back", () => takeBack(false)), button("Show me", () => takeBack(true)),
+        primary("Take it back", () => takeBack(false)), button("Take back + hint", () => takeBack(true)),
         button(this.view.is_over ? "See the review" : "Play on", playOn)),
       bullets(tutor.reasons));
   }
