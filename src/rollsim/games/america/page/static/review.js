@@ -61,7 +61,9 @@ export class Review extends Screen {
         class: [turn.grade], style: { height: `${(100 * turn.cost) / most}%` }, "data-mark": MARKS[turn.grade],
         title: `Turn ${turn.number}`, onclick: () => jump(turn),
       }))),
-      h("figcaption.note", {}, `What each turn cost, from 1 to ${turns.length}`));
+      h("p.axis.note", {}, turns.map(({ number }) => h("small", {}, (number === 1 || number % 3 === 0) && number))),
+      h("figcaption.note", {}, "What each turn cost:",
+        Object.entries(MARKS).reverse().map(([grade, mark]) => [" ", h("span.badge", { class: [grade] }, `${mark} ${grade}`)])));
   }
 
   card({ number, when, grade, cost, played, best, reasons }) {
