@@ -291,3 +291,16 @@ def test_a_hint_marks_the_whole_best_turn_whatever_is_in_hand(table):
     moves = [move.split() for move in hint["best"].split(" (")[0].split(", ")]
     assert marked == {word: move[1] for move in moves for word in move if word in tab.codes}
     assert set(marked) - tab.lit()
+
+
+@pytest.mark.parametrize("target", [{}, {"target": 0}, {"target": 6}])
+def test_advice_leads_with_the_move_and_leaves_its_method_to_the_notes(table, client, target):
+    table("blue 6", "red 3", turns=[["orange 1 ID", "green 1 NE"]])
+    own = ["blue 6 ND", "red 3 PA"]
+    advice = client.ask("advice", position={"file": "game.yaml"}, moves=own, **target)
+    best, *others = advice["moves"]
+    assert advice["lead"] == f"Play {best['text']}" and not best["reasons"]
+    assert target or any("Montana" in " ".join(move["reasons"]) for move in others)
+    said = " ".join(advice["explanation"])
+    assert said and not any(word in said for word in ("Play ", "evaluator", "rollout", "shortlist"))
+    assert "shortlist" in " ".join(advice["notes"])

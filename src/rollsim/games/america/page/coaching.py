@@ -24,7 +24,7 @@ from rollsim.web.site import Json
 
 
 def advice(folder: Folder, request: Node) -> Json:
-    """`moves` are one whole turn of the player's own."""
+    """`moves` are one whole turn of the player's own. Reasons stand under the worse move only."""
     asked = request.fields(("position", "moves", "target"), required=["position"])
     table, situation = read_place(folder, asked["position"])
     position = situation.position
@@ -41,12 +41,25 @@ def advice(folder: Folder, request: Node) -> Json:
                 "text": move.text,
                 "is_own": move.own,
                 "figures": [[name, cells[row]] for name, cells in given.columns.items()],
-                "reasons": [reason.text for reason in move.reasons],
+                "reasons": [reason.text for reason in move.reasons] if row else [],
                 "sheet": sheet_view(table.map, after_steps(table.setup, position, steps), steps),
             }
         )
-    notes = [given.method, *given.warnings]
-    return {"moves": moves, "explanation": given.explanation, "notes": notes}
+    lead = f"Play {given.moves[0].text}"
+    explanation, asides = _in_plain_words(given.explanation, lead)
+    notes = [*asides, given.method, *given.warnings]
+    return {"lead": lead, "moves": moves, "explanation": explanation, "notes": notes}
+
+
+def _in_plain_words(sentences: list[str], lead: str) -> tuple[list[str], list[str]]:
+    """What follows the `lead`, and the evaluator's opinion, which is for the small print."""
+    plain, asides = [], []
+    for sentence in sentences:
+        said, evaluator, opinion = sentence.partition("The evaluator ")
+        said = said.removeprefix(lead).strip(".: ").replace("rollout", "trial game")
+        plain += [f"{said[0].upper()}{said[1:]}."] if said else []
+        asides += [evaluator + opinion] if evaluator else []
+    return plain, asides
 
 
 def review(folder: Folder, request: Node) -> Json:

@@ -9,17 +9,18 @@ export async function consultCoach(screen, request) {
   screen.previewed = null;
   await screen.consult("advice", request);
   if (screen.view !== view) return; // The player is tapping, so the map must stay where it is.
-  document.querySelector(".advice > p")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  document.querySelector(".advice")?.scrollIntoView({ block: "start", behavior: "smooth" });
 }
 
 export function adviceCard(screen) {
   const { advice, previewed } = screen;
   if (advice?.isPending) return spinner("Playing each move out, many times…");
   if (!advice?.answer) return problem(advice?.error);
-  const { explanation, moves, notes } = advice.answer;
+  const { lead, explanation, moves, notes } = advice.answer;
   const preview = (move) => screen.show({ previewed: move === previewed ? null : move });
   return h("section.card.advice", { "aria-label": "Advice" },
-    h("p", { role: "status" }, explanation.join(" ")),
+    h("h2", { role: "status" }, lead),
+    h("p", {}, explanation.join(" ")),
     h("ol", {}, moves.map((move) => h("li", {},
       toggle([move.text, " ", move.is_own && badge("yours")], move === previewed, () => preview(move),
         { title: "Show on the map" }),

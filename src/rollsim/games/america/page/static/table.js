@@ -233,7 +233,7 @@ export class Trial extends Table {
     const again = () => this.act("look", { moves: [] });
     return h("div.card.tutor", { class: [verdict.grade || "best"] },
       h("p", {}, badge(verdict.grade || "good"), ` ${verdict.played} `,
-        verdict.grade ? `costs about ${verdict.cost} Xs.` : "is as good as any move that the evaluator finds."),
+        verdict.grade ? `costs about ${verdict.cost} Xs.` : "is as good as any move that the coach finds."),
       h("div.row", {}, primary("Try again", again), h("a.button", { href: this.back }, "Done")),
       bullets(verdict.reasons));
   }
