@@ -135,7 +135,10 @@ def test_a_users_map_at_a_real_table_and_a_sheet_set_up_by_tapping(server, visit
     player = visit()
     player.press("<img src=x")
     player.press("Play at a real table", then=".picker")
-    for name in "<u>red", re.compile("^1$"), "blue", re.compile("^4$"), "<u>red 1":
+    for name in "<u>red", re.compile("^1$"), "blue", re.compile("^5$"), "Undo":
+        player.press(name)
+    assert player.text(".prompt").startswith("<u>red 1. Second die")
+    for name in "blue", re.compile("^4$"), "<u>red 1":
         player.press(name)
     player.tap("<b>A")
     assert saved(folder, "my-game.yaml")["turns"] == [["<u>red 1 <b>A"]]

@@ -304,3 +304,11 @@ def test_advice_leads_with_the_move_and_leaves_its_method_to_the_notes(table, cl
     said = " ".join(advice["explanation"])
     assert said and not any(word in said for word in ("Play ", "evaluator", "rollout", "shortlist"))
     assert "shortlist" in " ".join(advice["notes"])
+
+
+@pytest.mark.parametrize("dice", [[("red", 3), ("blue", 4)], [("blue", 4), ("red", 3)]])
+def test_undoing_a_real_tables_roll_keeps_its_first_die(table, dice):
+    tab = table()
+    tab.deal(*dice)
+    (kept,) = tab.do("undo")["typed"]
+    assert (tab.colors[kept["color"]], kept["number"]) == dice[0] and not tab.view["dice"]

@@ -12,6 +12,7 @@ from rollsim.games.america.page.table import (
     Fields,
     Outcome,
     Table,
+    die_view,
     is_on,
     read_die,
     read_request,
@@ -47,7 +48,7 @@ def play(folder: Folder, request: Node) -> Json:
     if "version" not in asked or asked["version"].text() != version:
         refusal = "" if asked["do"].text() == "look" else _STALE
         return _view(game, table, Outcome(Hand(), refusal=refusal), asked) | {"version": version}
-    before = game.position()
+    before, typed = game.position(), game.dice if _has_fresh_typed_dice(game) else []
     outcome = table.outcome(before, asked)
     if outcome.step:
         game.play([outcome.step])
@@ -56,6 +57,8 @@ def play(folder: Folder, request: Node) -> Json:
         outcome = Outcome(Hand(), refusal=_between_moves(game, asked))
         version = version if outcome.refusal else version_of(game.file.path)
     view = _view(game, table, outcome, asked) | {"version": version}
+    if typed and asked["do"].text() == "undo":  # A record has no half roll, so the page keeps it.
+        view["typed"] = [die_view(typed[0])]
     if outcome.step and table.evaluator and is_on(asked, "tutor"):
         verdict = hints.verdict(table.evaluator, before, [outcome.step])
         view["tutor"] = verdict if verdict["grade"] in _TUTOR_SPEAKS_AT else None

@@ -127,7 +127,7 @@ export class Game extends Table {
   }
 
   moved(view) {
-    Object.assign(this, { file: view.file, tutor: view.tutor, typed: [], picking: {} });
+    Object.assign(this, { file: view.file, tutor: view.tutor, typed: view.typed ?? [], picking: {} });
     this.original ??= view.original;
     if (view.is_over && !view.tutor && this.isOpen) this.review();
   }
