@@ -54,6 +54,8 @@ def test_a_whole_game_with_every_power_an_undo_and_a_restart(server, visit, fold
     player.tap(regretted)
     assert "does not answer" in player.text(".problem")
     server.start()
+    player.page.wait_for_selector(".problem", state="detached")
+    player.settle()
     play_by_the_hint(player)  # in the same tab, with no reload
     player.page.reload()
     player.settle(".map")
@@ -104,7 +106,8 @@ def test_the_keyboard_the_tutor_and_a_second_tab(server, visit, folder):
     assert player.states(".dead") == ["MT", "SD"] and "none" in player.text("[data-state=MT]")
     assert "Montana" in player.text(".tutor")
 
-    other.tap("PA")
+    other.page.locator("[data-state=PA]").evaluate(TAP_TWICE)
+    other.settle()
     assert "moved on" in other.text(".problem") and "ND" in other.states(".filled")
     assert len(moves_in(folder)) == 3
 
@@ -144,7 +147,7 @@ def test_a_users_map_at_a_real_table_and_a_sheet_set_up_by_tapping(server, visit
     assert saved(folder, "my-game.yaml")["turns"] == [["<u>red 1 <b>A"]]
     player.press(re.compile("^Borders$"))
     player.tap("C")
-    assert player.states(".neighbor") == ["B", "D"]
+    assert player.states(".neighbor") == ["B", "D"] and player.states(".examined") == ["C"]
     assert "<script>alert(1)</script>" in player.text(".inspected")
     assert not player.has("#page :is(script, img, u, .state b)") and player.fits_the_phone()
 

@@ -94,6 +94,7 @@ def test_a_tab_that_is_behind_plays_nothing_and_catches_up(table, client, folder
     second.hold("blue")
     first.tap("MT")
     assert "moved on" in second.tap("IL")["refusal"]
+    assert second.view["was_behind"] and not first.view.get("was_behind")
     assert saved(folder)["turns"] == [["blue 6 MT"]] and second.mark("MT")["entry"] == "6"
     assert not second.tap("PA")["refusal"]
     assert "moved on" in first.do("undo")["refusal"]
@@ -222,14 +223,17 @@ def test_the_shelf_tells_files_apart(client, folder):
     write_game(folder, "experiment.yaml", policies=["greedy"])
     write_game(folder, "illegal.yaml", turns=[["blue 4 MT", "orange 1 ID"]])
     (folder / "map.yaml").write_text(ODD_MAP)
+    (folder / "empty.yaml").touch()
     (folder / "notes.txt").write_text("mine")
     files = {entry["file"]: entry for entry in client.ask("shelf")["files"]}
     assert {name: entry["kind"] for name, entry in files.items()} == {
         "game.yaml": "game",
         "sheet.yaml": "sheet",
         "illegal.yaml": "unreadable",
+        "empty.yaml": "unreadable",
         "map.yaml": "map",
     }
+    assert files["empty.yaml"]["problem"].endswith("the file is empty.")
     assert "clashes" in files["illegal.yaml"]["problem"]
 
 

@@ -13,6 +13,7 @@ from rollsim.system.fingerprint import sha256
 from rollsim.text.words import quote
 
 _SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
+_FOR_THE_TERMINAL = " 'rollsim init' writes a starter file."
 
 
 class Folder:
@@ -61,7 +62,10 @@ class Folder:
 
     def read(self, path: Path) -> Node:
         """Messages name the file as the person who started the server would."""
-        return read_game_file(self.shown / path.name, self.sources())
+        try:
+            return read_game_file(self.shown / path.name, self.sources())
+        except InputError as error:
+            raise InputError(str(error).removesuffix(_FOR_THE_TERMINAL)) from None
 
 
 def version_of(path: Path) -> str:

@@ -47,7 +47,8 @@ def play(folder: Folder, request: Node) -> Json:
     table = Table(game.name, game.rules, document.file)
     if "version" not in asked or asked["version"].text() != version:
         refusal = "" if asked["do"].text() == "look" else _STALE
-        return _view(game, table, Outcome(Hand(), refusal=refusal), asked) | {"version": version}
+        view = _view(game, table, Outcome(Hand(), refusal=refusal), asked)
+        return view | {"version": version, "was_behind": "version" in asked}
     before, typed = game.position(), game.dice if _has_fresh_typed_dice(game) else []
     outcome = table.outcome(before, asked)
     if outcome.step:

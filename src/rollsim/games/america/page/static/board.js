@@ -17,6 +17,7 @@ export function mapOf(board, sheet, { taps, hint, pending, inspected, ontap, oni
       hint ? advised && "advised" : mark.marked && "marked",
       isLit && `lit tap-${taps.kind}`,
       price && `priced ${price.grade || "best"}`,
+      !board.is_drawn && index === inspected && "examined",
       !board.is_drawn && board.states[inspected]?.neighbors.includes(index) && "neighbor",
     ];
     const events = {

@@ -3,6 +3,7 @@
 import { draw, h } from "./dom.js";
 
 const UNREACHABLE = "The server does not answer. Every move so far is saved: start 'rollsim serve' again.";
+const PROBE_MS = 2000;
 
 export async function ask(action, request = {}) {
   const headers = { "Content-Type": "application/json" };
@@ -23,21 +24,45 @@ export class Screen {
   isOpen = true;
   #queue = Promise.resolve();
   #waiting = 0;
+  #drops = 0;
+  #probe;
 
   // Taps are dealt with in order, each with the answer to the one before.
   inTurn(task) {
     this.#setWaiting(+1);
+    const drops = this.#drops;
     this.#queue = this.#queue
-      .then(() => this.isOpen && task())
-      .then(() => (this.error = ""), (error) => (this.error = error.message))
+      .then(() => this.isOpen && drops === this.#drops && task())
+      .then(() => (this.error = ""), (error) => (this.error = this.#noted(error)))
       .then(() => (this.show(), this.#setWaiting(-1)));
+  }
+
+  dropQueued() {
+    this.#drops += 1;
+  }
+
+  #noted({ message }) {
+    if (message === UNREACHABLE) this.#awaitServer();
+    return message;
+  }
+
+  #awaitServer() {
+    const recover = () => {
+      if (this.advice?.error === UNREACHABLE) this.advice = null;
+      if (this.error === UNREACHABLE) this.error = "";
+      this.show();
+      this.refresh();
+    };
+    const probe = () => fetch("static/icon.svg", { cache: "no-store" }).then(recover, () => this.#awaitServer());
+    clearTimeout(this.#probe);
+    if (this.isOpen) this.#probe = setTimeout(probe, PROBE_MS);
   }
 
   // A slow question, which holds up nothing. Only the latest one's answer is kept.
   async consult(name, request) {
     const slot = { isPending: true };
     this.show({ [name]: slot });
-    await ask(name, request).then((answer) => (slot.answer = answer), (error) => (slot.error = error.message));
+    await ask(name, request).then((answer) => (slot.answer = answer), (error) => (slot.error = this.#noted(error)));
     slot.isPending = false;
     this.show();
   }

@@ -22,6 +22,7 @@ class Table extends Screen {
     this.inTurn(async () => {
       const old = this.view;
       const view = await this.send({ do: action, hand: old && changeHand(old.hand), hint: this.wantsHint, ...more });
+      if (view.was_behind) this.dropQueued(); // Those taps were meant for a position that is gone.
       if (this.stamp(view) !== (old && this.stamp(old))) {
         Object.assign(this, { wantsHint: !!view.hint, advice: null, inspected: null });
         this.moved?.(view);
@@ -70,8 +71,7 @@ class Table extends Screen {
     if (other) return mapOf(board, other.sheet, { ontap: () => this.show({ showsExpert: false, previewed: null }) });
     const entry = String(dice.find((die) => die.color === hand.color)?.number);
     return mapOf(board, sheet, {
-      taps,
-      hint,
+      ...(!this.showsBorders && { taps, hint }),
       pending: { state: hand.first, entry, guarded: hand.first_guarded, fits: [], marked: true },
       inspected: this.inspected,
       ontap: this.showsBorders || !taps ? null : (state) => this.act("tap", { state }),
@@ -234,6 +234,7 @@ export class Trial extends Table {
     return h("div.card.tutor", { class: [verdict.grade || "best"] },
       h("p", {}, badge(verdict.grade || "good"), ` ${verdict.played} `,
         verdict.grade ? `costs about ${verdict.cost} Xs.` : "is as good as any move that the coach finds."),
+      verdict.grade && h("p", {}, h("b", {}, "Better: "), verdict.best),
       h("div.row", {}, primary("Try again", again), h("a.button", { href: this.back }, "Done")),
       bullets(verdict.reasons));
   }
