@@ -281,7 +281,12 @@ def test_a_guess_is_saved_and_a_warning_names_its_control(table, client, folder)
     assert client.ask("check-sheet", draft=draft)["doubts"] == []
     sheet = saved(folder, client.ask("save-sheet", draft=draft)["file"])
     assert sheet["round"] == 1 and len({*sheet["seen"]} - {"green", "wild"}) == 2
-    for change, control in ({"round": 2}, "lower Round"), ({"left": {"guards": 1}}, "Guards left"):
+    assert sheet["left"]["color_changes"] == 1  # Neither the green die nor the wild has been used.
+    for control, change in {
+        "lower Round": {"round": 2},
+        "Raise Guards left": {"left": {"guards": 1}},
+        "Lower Color changes left": {"left": {"color_changes": 3}},
+    }.items():
         (doubt,) = client.ask("check-sheet", draft=draft | change)["doubts"]
         assert control in doubt
     assert "add to Already used" in client.ask("check-sheet", draft=draft | {"seen": []})["problem"]

@@ -27,6 +27,7 @@ _MARKS = {"X": (0, False)} | {
     for guarded in (False, True)
 }
 _PLACE = "the sheet"
+_STRAYS = "Some regions hold more"
 _NO_MODEL = "expert has no model for these rules. Save this sheet to see how to train one."
 # Messages are written for a file. On the page, its keys are buttons.
 _PAGE_WORDS = {
@@ -39,7 +40,7 @@ _PAGE_WORDS = {
     "^(The dice and dupes so far.*)": (
         r"\1 Add the missing marks, lower Round, take from Already used, or raise Dupes left."
     ),
-    "^(Some regions hold more.*)": r"\1 Lower Color changes left or Dupes left.",
+    f"^({_STRAYS}.*)": r"\1 Lower Color changes left or Dupes left.",
 }
 
 
@@ -74,6 +75,16 @@ class Draft:
         if self.is_seen_guessed:
             regions = (table.map.region_of[state] for state in self.marks)
             self.seen = likely_colors(regions, progress, [color_of(die) for die in self.dice])
+        if not given["left"].get("color_changes"):
+            while self.left["color_changes"] and self._has_strays():
+                self.left["color_changes"] -= 1
+
+    def _has_strays(self) -> bool:
+        """Whether some marks are where only a color change can have put them."""
+        try:
+            return any(doubt.startswith(_STRAYS) for doubt in self.situation().doubts)
+        except InputError:
+            return False
 
     def as_file(self) -> Json:
         table = self.table
