@@ -49,7 +49,10 @@ export class SheetEditor extends Screen {
           toggle("Guard", this.isGuarded, () => this.show({ isGuarded: !this.isGuarded }), { class: ["wide"], "aria-keyshortcuts": "g" })),
         h("p.note", {}, "Choose a mark, then tap states. A second tap rubs it out.")),
       mapOf(view.board, (previewed ?? view).sheet, { ontap: (state) => (previewed ? this.show({ previewed: null }) : this.write(state)) }),
-      h("section.panel", {}, this.dice(), this.standing(), this.questions(), adviceCard(this), rulesNote(view)));
+      h("section.panel", {},
+        this.dice(),
+        h("div", { role: "status" }, [view.problem, ...(view.doubts ?? [])].map((text) => text && h("p.doubt", {}, text))),
+        this.standing(), this.questions(), adviceCard(this), rulesNote(view)));
   }
 
   dice() {
@@ -77,7 +80,6 @@ export class SheetEditor extends Screen {
     };
     return h("div.fields", {},
       problem(this.error),
-      h("div", { role: "status" }, [view.problem, ...(view.doubts ?? [])].map((text) => text && h("p.doubt", {}, text))),
       h("div.row", {},
         primary("Ask the coach", () => consultCoach(this, request), mayAsk),
         button("Try my move", () => go("try", request), mayAsk),
@@ -97,7 +99,7 @@ export class SheetEditor extends Screen {
     return h("div.fields", {},
       h("h2", {}, "Already used in this round"),
       colorRow(view.board, "Already used in this round", (color) => view.seen.includes(color), isFree, flip),
-      !draft.seen && view.seen.length > 0 && h("p.note", {}, "These dice are a guess from the marks. Tap to correct them."),
+      !draft.seen && view.seen.length > 0 && h("p.note", {}, "Guessed from the marks. Tap to correct."),
       stepper("Round", view.round, 1, view.rounds, (round) => this.edit(() => ({ round }))),
       view.left.map(({ name, left, most }) =>
         stepper(POWERS[name], left, 0, most, (count) => this.edit((old) => ({ left: { ...old.left, [name]: count } })))),

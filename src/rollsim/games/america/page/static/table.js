@@ -47,7 +47,7 @@ class Table extends Screen {
         problem(this.error || view.refusal),
         h("div", { "aria-live": "polite" }, this.coach()),
         h("p.prompt", { role: "status" }, this.prompt()),
-        view.hint && h("p.hint", { role: "status" }, h("b", {}, "Best, in blue on the map: "), view.hint.best),
+        view.hint && h("p.hint", { role: "status" }, h("b", {}, "Best (dashed): "), view.hint.best),
         this.remarks?.(),
         h("div.row", {},
           this.actions(),
