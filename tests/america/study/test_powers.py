@@ -102,6 +102,7 @@ def test_the_playbook_is_short_and_far_better_than_greedy(usual):
     playbook = usual[0]["playbook"]
     assert len(playbook["habits"]) == len(playbook["lines"]) <= 10
     assert playbook["ci_high"] < 10.5  # greedy scores 16.3
+    assert all(line["saves"]["ci_low"] > 0 for line in playbook["lines"])
     assert playbook["placing_saves"]["ci_low"] > 1
 
 

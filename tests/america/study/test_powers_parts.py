@@ -92,3 +92,5 @@ def test_a_line_that_helps_is_kept_and_one_that_harms_or_does_nothing_is_not(sub
     with Threads(1) as workers:
         schedule = Schedule("powers", Runner(Checkpoints(Memory()), workers), 100, 1)
         assert playbook.choose_tips(subject, schedule, None, None) == {"choice": helpful}
+        unchosen = {"null": slots["null"][0], "choice": helpful}
+        assert playbook.confirmed(subject, schedule, unchosen).tips == {"choice": helpful}

@@ -94,7 +94,6 @@ _TERMS = {
     "stuck": "A die is stuck if its region has a blank state, but its number fits none.",
     "place": "A die's places are the states of its region where it fits.",
     "kill": "A move kills a blank state if it takes away the last number that fitted there.",
-    "island": "An island is a state with no neighbors.",
     "dead": "A dead state is a blank one that no number fits.",
     "spared": "A neighbor is spared if it is blank, some number fits it, and it loses none.",
     "surplus": "A region's surplus is its blank states, before the move, less the dice of its "
@@ -172,13 +171,6 @@ def slots(rules: Rules, openings: Openings) -> dict[str, list[Tip]]:
             Tip("avoid", "color_change", "If you can, do not change color."),
         ],
         "dead": [Tip("prefer", "dead", "Put an X or a guard in a dead state.")],
-        "islands": [
-            Tip(
-                "avoid",
-                f"neighbors == 0 and number in [3, 4] and round < {rules['rounds'] - 1}",
-                "Until the last two rounds, keep a 3 or 4 off the islands.",
-            )
-        ],
         "place": [Tip("least", count, counting)],
         MAP: [
             Tip(

@@ -8,7 +8,7 @@ from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study import examples, scope, watching
 from rollsim.games.america.study.candidates import STUCK_RULE, Rule
 from rollsim.games.america.study.contest import Contest
-from rollsim.games.america.study.playbook import Playbook, choose_tips
+from rollsim.games.america.study.playbook import choose_tips, confirmed
 from rollsim.games.america.study.scope import COLOR_CHANGES, DUPES, EXPERT, GUARDS, OWN_JUDGMENT
 from rollsim.games.america.study.single_guards import SingleGuards
 from rollsim.stats.intervals import Estimate
@@ -55,7 +55,7 @@ class Evidence:
         self.watched = watching.Watched(expert, schedule)
         self.best_game = watching.best_game(expert, self.ladder[EXPERT], schedule)
         tips = choose_tips(subject, schedule, self.advised, self.watched.openings)
-        self.playbook = Playbook(subject, schedule, tips)
+        self.playbook = confirmed(subject, schedule, tips)
         self.single_guards = SingleGuards(subject, schedule) if self.contest else None
         self.examples = examples.find_examples(subject, schedule, self.rule) if self.contest else {}
         self.worth = play(scope.WORTH, worth_settings(rules))

@@ -1,4 +1,4 @@
-"""The printable page. Its figures come from other dice than chose its advice."""
+"""The printable page. Each line beat the simpler advice on other dice than chose it."""
 
 from collections.abc import Iterator, Mapping
 
@@ -41,7 +41,7 @@ def _playbook(evidence: Evidence) -> Blocks:
         "answer",
     )
     rows = [
-        [f"{number}. {tip.words}", _shown(book.line_saves(name))]
+        [f"{number}. {tip.words}", book.line_saves(name).text()]
         for number, (name, tip) in enumerate(book.tips.items(), 1)
     ]
     yield Listing(["Rule", "Xs saved"], rows, _CAPTION)
@@ -50,10 +50,6 @@ def _playbook(evidence: Evidence) -> Blocks:
         yield Paragraph(
             " ".join(["Each rule on a power was also set against simpler advice.", *comparisons])
         )
-
-
-def _shown(saving: Estimate) -> str:
-    return saving.text() if saving.sign > 0 else "not shown"
 
 
 def _against_plain(book: Playbook) -> Iterator[str]:

@@ -1,9 +1,10 @@
 """The playbook: chosen line by line, and then measured on other dice."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
-from rollsim.analysis.studies import Schedule
+from rollsim.analysis.studies import Part, Schedule
 from rollsim.engine.table import Table
 from rollsim.games.america.study import candidates, scope
 from rollsim.games.america.study.candidates import CARELESS, PLAIN_TIPS, Rule, Tip
@@ -40,12 +41,31 @@ def choose_tips(
     return {name: tip for name, tip in tips.items() if tip}
 
 
+def confirmed(subject: Subject, schedule: Schedule, tips: Mapping[str, Tip]) -> "Playbook":
+    """A line that fails on new dice becomes the plain one, or goes; then all are measured anew."""
+    part = scope.PLAYBOOK
+    while True:
+        book = Playbook(subject, schedule, tips, part)
+        tips = {
+            name: tip
+            if name not in book.plain or book.saves_against_plain(name).sign > 0
+            else book.plain[name]
+            for name, tip in book.tips.items()
+            if book.line_saves(name).sign > 0
+        }
+        if tips == book.tips:
+            return book
+        part = replace(part, title=f"{part.title} again")
+
+
 class Playbook:
     """`tips` are its lines, by slot."""
 
-    def __init__(self, subject: Subject, schedule: Schedule, tips: Mapping[str, Tip]) -> None:
+    def __init__(
+        self, subject: Subject, schedule: Schedule, tips: Mapping[str, Tip], part: Part
+    ) -> None:
         self.tips, self.table = dict(tips), table_of(subject, tips.values())
-        self.games = scope.PLAYBOOK.games(schedule.games)
+        self.games = part.games(schedule.games)
         self.plain = {p: tip for p, tip in PLAIN_TIPS.items() if tips.get(p, tip) != tip}
         changes: dict[Any, dict[str, Any]] = {name: {name: None} for name in tips}
         changes |= {("plain", power): {power: tip} for power, tip in self.plain.items()}
@@ -53,7 +73,7 @@ class Playbook:
         tables[_CARELESS] = table_of(
             subject, [*(tips[p] for p in tips if p in PLAIN_TIPS), *CARELESS]
         )
-        self._field = schedule.play(scope.PLAYBOOK, {_WHOLE: self.table} | tables)
+        self._field = schedule.play(part, {_WHOLE: self.table} | tables)
         self.score = self._field.score(_WHOLE)
         self.counts = self._field.counts(_WHOLE)
         self.placing_saves = self._field.saving(_WHOLE, _CARELESS)
