@@ -1,4 +1,4 @@
-"""A table of shaded boxes, such as a pocket card."""
+"""A table of shaded boxes."""
 
 import numpy as np
 

@@ -91,8 +91,10 @@ class Evaluator:
         sheet = after_steps(self.setup, position, steps)
         return Choice(self.map, self.setup, position, steps, sheet, self.value(sheet))
 
-    def best(self, position: Struct) -> Choice:
-        return next(self.choices(position, WIDE_BUDGET))
+    def best(self, position: Struct, *known: Choice) -> Choice:
+        """The search is not exhaustive, so a turn that is already known may win."""
+        found = next(self.choices(position, WIDE_BUDGET))
+        return min([*known, found], key=lambda choice: choice.value)
 
     def played(self, position: Struct, mind: Struct) -> Choice:
         """The turn that this mind plays at a table, where it thinks again for the second die."""

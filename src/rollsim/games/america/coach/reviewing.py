@@ -74,7 +74,7 @@ def review_turns(evaluator: Evaluator, log: list[Step], expected: float) -> list
         position = stepping.with_dice(sheets[index], *(die for die, _ in steps))
         rolled = evaluator.value(position) + shifts[index]
         played = evaluator.judged(position, steps)
-        best = min(played, evaluator.best(position), key=lambda c: c.value)
+        best = evaluator.best(position, played)
         luck, loss = rolled - worth[index], worth[index + 1] - rolled
         when = stepping.turn_name(index)
         turns.append(GradedTurn(SCALE, index + 1, when, played, best, luck, loss))

@@ -40,7 +40,7 @@ def hint(evaluator: Evaluator, taps: Taps) -> Json:
 def verdict(evaluator: Evaluator, position: Struct, steps: Sequence[Step]) -> Json:
     """A turn's first die is judged together with the best use of its second."""
     played = evaluator.completed(position, steps)
-    best = min(played, evaluator.best(position), key=lambda choice: choice.value)
+    best = evaluator.best(position, played)
     cost = played.value - best.value
     grade = _priced(cost)["grade"]
     rest = played.entry[len(steps) :]

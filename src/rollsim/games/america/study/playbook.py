@@ -64,16 +64,17 @@ class Playbook:
     def __init__(
         self, subject: Subject, schedule: Schedule, tips: Mapping[str, Tip], part: Part
     ) -> None:
-        self.tips, self.table = dict(tips), table_of(subject, tips.values())
+        self.tips = dict(tips)
         self.games = part.games(schedule.games)
         self.plain = {p: tip for p, tip in PLAIN_TIPS.items() if tips.get(p, tip) != tip}
-        changes: dict[Any, dict[str, Any]] = {name: {name: None} for name in tips}
+        changes: dict[Any, dict[str, Any]] = {_WHOLE: {}}
+        changes |= {name: {name: None} for name in tips}
         changes |= {("plain", power): {power: tip} for power, tip in self.plain.items()}
         tables = {key: table_of(subject, (self.tips | c).values()) for key, c in changes.items()}
         tables[_CARELESS] = table_of(
             subject, [*(tips[p] for p in tips if p in PLAIN_TIPS), *CARELESS]
         )
-        self._field = schedule.play(part, {_WHOLE: self.table} | tables)
+        self._field = schedule.play(part, tables)
         self.score = self._field.score(_WHOLE)
         self.counts = self._field.counts(_WHOLE)
         self.placing_saves = self._field.saving(_WHOLE, _CARELESS)
