@@ -15,6 +15,7 @@ from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Rules
 from rollsim.inputs.condition_parser import Names
 from rollsim.system.fingerprint import module_fingerprint
+from rollsim.system.signatures import return_type, signature_of
 
 _IS_FLAG = {bool: True, int: False}
 
@@ -109,8 +110,8 @@ class Vocabulary(dict[str, Fact]):
 class FactList(list[Fact]):
     def add(self, function: Any, compiled: Any = None, **more: Any) -> Any:
         """As a decorator. The function's name is the fact's, and its docstring the meaning."""
-        signature, compiled = inspect.signature(function), compiled or inline(function)
-        kinds = len(signature.parameters) == 3, _IS_FLAG.get(signature.return_annotation)
+        compiled = compiled or inline(function)
+        kinds = len(signature_of(function).parameters) == 3, _IS_FLAG.get(return_type(function))
         self.append(Fact(function.__name__, summary_of(function), compiled, *kinds, **more))
         return compiled
 
