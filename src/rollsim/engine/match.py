@@ -139,7 +139,8 @@ def matches(table: Table, seed: int) -> Iterator[Match]:
         yield Match(table, dice_seed, seed_for(seed, "policy"))
         return
     for seat, player in enumerate(table.seats):
-        alone = replace(table, seats=(player,), rules=table.rules | player.rules)
+        seated = replace(player, has_rivals=len(table.seats) > 1)
+        alone = replace(table, seats=(seated,), rules=table.rules | player.rules)
         yield Match(alone, dice_seed, seed_for(seed, f"policy/{seat}"))
 
 

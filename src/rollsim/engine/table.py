@@ -57,6 +57,7 @@ class Player:
     reading: str = ""  # as for UserCode, for a game file's policy
     # Its failed game is being played again: in silence, and noting the line of each result.
     is_examined: bool = False
+    has_rivals: bool = False  # it plays apart, on dice that other seats get too
 
     @property
     def settings(self) -> dict[str, Any]:
