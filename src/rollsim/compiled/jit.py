@@ -8,9 +8,11 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
 from rollsim.compiled.cache import CompileCache, index_checks
+from rollsim.compiled.pipeline import HelperCompiler, KernelCompiler
 from rollsim.errors import RollsimError
 from rollsim.system.fingerprint import module_fingerprint
 
@@ -18,6 +20,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Struct = Any  # one element of a structured numpy array; compiled code gets it by reference
 
 _COMMON: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+_HELPER = _COMMON | {"pipeline_class": HelperCompiler}
 
 
 class Compiled(CPUDispatcher):
@@ -25,7 +28,8 @@ class Compiled(CPUDispatcher):
 
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         options = {"nopython": True, "no_cfunc_wrapper": True} | options
-        super().__init__(function, options.pop("locals", {}), options)
+        pipeline = options.pop("pipeline_class", Compiler)
+        super().__init__(function, options.pop("locals", {}), options, pipeline)
 
     def compile(self, sig: Any) -> Any:
         index_checks()
@@ -46,13 +50,13 @@ class Inner(Compiled):
 
 def inline(function: Function) -> Function:
     """A small helper, copied into its compiled callers."""
-    return cast(Function, Inner(function, forceinline=True, **_COMMON))
+    return cast(Function, Inner(function, forceinline=True, **_HELPER))
 
 
 def routine(function: Function) -> Function:
     """A larger helper, which need not be copied into each caller."""
     # Left unsaid, `forceinline` would be inherited from an inline caller, and spread from there.
-    return cast(Function, Inner(function, forceinline=False, **_COMMON))
+    return cast(Function, Inner(function, forceinline=False, **_HELPER))
 
 
 def kernel(function: Function, also_from: str = "", nogil: bool = True) -> Function:
@@ -62,7 +66,7 @@ def kernel(function: Function, also_from: str = "", nogil: bool = True) -> Funct
     helper, this makes an entry point of it too.
     """
     function = getattr(function, "py_func", function)
-    dispatcher = Compiled(function, nogil=nogil, **_COMMON)
+    dispatcher = Compiled(function, nogil=nogil, pipeline_class=KernelCompiler, **_COMMON)
     module = function.__module__
     if module.startswith("rollsim."):
         name = f"{module}.{function.__name__}"
