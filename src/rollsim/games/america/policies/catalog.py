@@ -38,17 +38,16 @@ def _greedy(_player: Player, _table: Table) -> Brain:
 
 
 def _heuristic(player: Player, table: Table) -> Brain:
-    memory = heuristic.new_heuristic(player.params, table.rules)
-    brain = brain_of(
-        heuristic.choose_heuristically, protocol, heuristic.HEURISTIC, memory, uses_chance=False
-    )
+    memory = heuristic.new_heuristic(player.params, table.rules, player.has_rivals)
+    choose, kind = heuristic.choose_heuristically, heuristic.HEURISTIC
+    brain = brain_of(choose, protocol, kind, memory, uses_chance=player.has_rivals)
     return replace(brain, best_of=heuristic.best_by_gain, families=heuristic.open_to_heuristic)
 
 
 def _expert(player: Player, table: Table) -> Brain:
     network = model_catalog.network_of(player, table.rules)
-    mind = new_mind(network, player.params, table.rules)
-    brain = Brain(int(mind["entry"]), mind, MIND, keep_alive=network, uses_chance=False)
+    mind = new_mind(network, player.params, table.rules, has_rivals=player.has_rivals)
+    brain = Brain(int(mind["entry"]), mind, MIND, keep_alive=network, uses_chance=player.has_rivals)
     return replace(brain, best_of=ranking.best_by_value, families=ranking.open_to_expert)
 
 

@@ -14,6 +14,7 @@ from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, layout, local, new_struct, same_struct, struct_at
 from rollsim.engine.table import Rules
+from rollsim.games.america.policies import near_ties
 from rollsim.games.america.policies import power_conditions as menus
 from rollsim.games.america.rules import mechanics, options
 from rollsim.games.america.rules import position as packed
@@ -50,11 +51,13 @@ HEURISTIC = layout(
     expected=packed.POSITION,
     second_move=np.int64,
     conditions=menus.CONDITIONS,
+    near_tie=np.int64,  # the widest gap that chance may overturn; 0 in solo play
     **{each.name: np.float64 for each in _WEIGHTS},
 )
 
 # Gains are integers, so that one of them and a state or a move fit in one number.
 _ONE_X = 1 << 16
+_NEAR_TIE = _ONE_X * 8 // 100
 _NOTHING = -(1 << 60)
 _MOVE_BITS = 18
 _MOST_CROWDED = 3
@@ -68,13 +71,16 @@ _OUTLOOK = layout(
     crowding=(np.int64, lanes.LANES),  # by region
     price=(np.int64, 3),
     open_border=np.int64,
+    near_tie=np.int64,
+    key=np.int64,  # of the nudges, if there are any
 )
 
 
-def new_heuristic(params: Mapping[str, Any], rules: Rules) -> Struct:
+def new_heuristic(params: Mapping[str, Any], rules: Rules, has_rivals: bool) -> Struct:
     """A HEURISTIC record; a parameter left out has its default."""
     memory = new_struct(HEURISTIC)
     menus.store_conditions(params, rules, memory["conditions"])
+    memory["near_tie"] = _NEAR_TIE if has_rivals else 0
     for weight in WEIGHT_PARAMS:
         memory[weight.name] = params.get(weight.name, weight.default)
     return memory
@@ -238,6 +244,8 @@ def _best_state(setup: Struct, outlook: Struct, states: int, exposed: int) -> in
         for level in range(4):
             lost = neighbors & (outlook.falling[level] & exposed) | filled & outlook.at_level[level]
             gain -= lanes.count_bits(lost) * outlook.worth[level]
+        if outlook.near_tie:
+            gain += near_ties.nudge(lanes.counting_from(first + 1) * outlook.key, outlook.near_tie)
         ranks = gain << 6 | lanes.counting_from(first)
         best = lanes.where(chosen, lanes.maximum(best, ranks), best)
     return lanes.highest(best)
@@ -271,6 +279,11 @@ def _weigh(setup: Struct, position: Struct, memory: Struct, outlook: Struct) -> 
     outlook.worth[2] = unit * (memory.three_fit - memory.two_fit)
     outlook.worth[3] = unit * (memory.all_fit - memory.three_fit)
     outlook.open_border = unit * memory.open_border
+    outlook.near_tie = 0
+    # In a full game's first two turns, the order of the map breaks ties better than chance does.
+    if memory.near_tie and position.turn >= min(setup.turns // 12, 2):
+        outlook.near_tie = near_ties.faded(setup, position, memory.near_tie)
+        outlook.key = near_ties.turn_key(position)
     rounds = (setup.turns - 1 - position.turn) // packed.TURNS_PER_ROUND
     spare = lanes.count_bits(lanes.load(setup.regions, 0) & position.blank) - rounds
     spare = lanes.where(position.bag, spare - 1, spare)

@@ -3,13 +3,15 @@
 import numpy as np
 
 from rollsim.compiled.bits import count_bits, select
+from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import copy_struct, layout, struct_at
 from rollsim.engine.protocol import NO_MOVE
+from rollsim.games.america.policies import near_ties
 from rollsim.games.america.policies.expert.network import BASE, NETWORK, evaluate, set_base
 from rollsim.games.america.policies.power_conditions import CONDITIONS
 from rollsim.games.america.rules.mechanics import LEGAL, apply_move, fault
-from rollsim.games.america.rules.position import FULL_BAG
+from rollsim.games.america.rules.position import FULL_BAG, OTHER_DIE
 
 MAX_MOVES = 320  # of one die: every state, plain, guarded and crossed out, and some dupes
 MAX_TURNS = 64
@@ -40,6 +42,7 @@ MIND = layout(
     width=np.int64,  # how many candidates the search keeps, from 1
     mirrors=np.int64,  # whether close turns are valued on the mirrored sheet too
     lookahead=np.int64,  # the fewest next rolls that it tries for the best of them
+    near_tie=np.int64,  # the widest gap that chance may overturn; 0 in solo play
     die_menu=np.int64,
     other_menu=np.int64,
     turns=TURNS,
@@ -60,6 +63,13 @@ def begin_turn(setup: Struct, position: Struct, mind: Struct) -> None:
 def sheet_value(setup: Struct, position: Struct, mind: Struct) -> int:
     """Of the mind's base sheet, or of one that moves have made from it."""
     return evaluate(struct_at(NETWORK, mind.network), setup, mind.base, position)
+
+
+@inline
+def nudge(setup: Struct, position: Struct, mind: Struct, die: int, move: int) -> int:
+    """What chance adds to the value of a move, whichever die is played first."""
+    chance = draw(near_ties.turn_key(position), die << MOVE_BITS | move & ~OTHER_DIE)
+    return near_ties.nudge(chance, near_ties.faded(setup, position, mind.near_tie))
 
 
 @inline

@@ -6,19 +6,20 @@ from typing import Any
 from rollsim.compiled import structs
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import wide
-from rollsim.compiled.jit import Struct, inline, kernel
+from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import address, copy_struct, local
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Rules
 from rollsim.games.america.policies import power_conditions as menus
 from rollsim.games.america.policies.expert.close_turns import consult_mirror, look_ahead
-from rollsim.games.america.policies.expert.mind import MIND, keep_turn
+from rollsim.games.america.policies.expert.mind import MIND, keep_turn, nudge
 from rollsim.games.america.policies.expert.network import NETWORK, ONE_X, evaluate, set_base
 from rollsim.games.america.policies.expert.search import search_turn
-from rollsim.games.america.rules.mechanics import final_score, is_over
+from rollsim.games.america.rules.mechanics import final_score, is_over, moved_die
 from rollsim.games.america.rules.position import NO_DIE, OTHER_DIE, POSITION, SETUP, make_die
 
 _ROLLS_PER_BUDGET = 6
+_NEAR_TIE = ONE_X * 6 // 100
 
 
 @kernel
@@ -33,7 +34,23 @@ def choose_expertly(setup: Struct, seen: Struct, mind: Struct) -> int:
         keep_turn(mind.turns, value, wide(0), none, none)
     else:
         _search(setup, position, mind)
-    return mind.turns.first[0] if mind.turns.count else NO_MOVE
+    if mind.turns.count == 0:
+        return NO_MOVE
+    return mind.turns.first[_best_when_nudged(setup, seen, mind) if mind.near_tie else 0]
+
+
+@routine
+def _best_when_nudged(setup: Struct, position: Struct, mind: Struct) -> int:
+    """The rank of a turn. The values themselves stay as they are."""
+    turns, best, lowest = mind.turns, 0, 1 << 40
+    for rank in range(turns.count):
+        first, second = turns.first[rank], turns.second[rank]
+        value = turns.value[rank] + nudge(setup, position, mind, moved_die(position, first), first)
+        if second != NO_MOVE:
+            value += nudge(setup, position, mind, moved_die(position, first ^ OTHER_DIE), second)
+        if value < lowest:
+            best, lowest = rank, value
+    return best
 
 
 @inline
@@ -64,7 +81,11 @@ def _value_between_turns(setup: Struct, position: Struct, mind: Struct) -> int:
 
 
 def new_mind(
-    network: Struct, params: Mapping[str, Any], rules: Rules | None = None, mirrors: bool = True
+    network: Struct,
+    params: Mapping[str, Any],
+    rules: Rules | None = None,
+    mirrors: bool = True,
+    has_rivals: bool = False,
 ) -> Struct:
     """A MIND struct for one thread. The caller keeps the network alive. Conditions need `rules`.
 
@@ -77,6 +98,7 @@ def new_mind(
     budget = params.get("budget", 1)
     mind["width"], mind["mirrors"] = min(budget, 4), mirrors
     mind["lookahead"] = _ROLLS_PER_BUDGET * budget if budget > 4 else 0
+    mind["near_tie"] = _NEAR_TIE if has_rivals else 0
     mind["die_menu"] = mind["other_menu"] = menus.ANY_MOVE
     return mind
 

@@ -30,14 +30,17 @@ def best_by_value(setup: Struct, seen: Struct, ranking: Struct) -> int:
     for move in ranking.moves.moves[: ranking.moves.count]:
         if turns_left:
             value = moves.value_after(setup, position, mind, move)
+            value += minds.nudge(setup, position, mind, position.die, move) if mind.near_tie else 0
         else:
             minds.try_move(setup, position, move, after)
             value = final_score(after) * ONE_X + minds.powers_spent(position, after)
         minds.keep_move(finalists, minds.make_entry(value, move), limit)
     best, lowest = minds.move_in(finalists.entries[0]), 1 << 40
     for entry in finalists.entries[: 0 if position.other == NO_DIE else finalists.count]:
-        minds.try_move(setup, position, minds.move_in(entry), after)
+        move = minds.move_in(entry)
+        minds.try_move(setup, position, move, after)
         player.think(setup, after, mind, menus.ANY_MOVE, menus.ANY_MOVE)
-        if mind.turns.value[0] < lowest:
-            best, lowest = minds.move_in(entry), mind.turns.value[0]
+        value = mind.turns.value[0] + minds.nudge(setup, position, mind, position.die, move)
+        if value < lowest:
+            best, lowest = move, value
     return best
