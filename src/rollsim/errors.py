@@ -5,6 +5,7 @@ class RollsimError(Exception):
     """Something that stops the work and is explained by its message alone."""
 
     exit_status = 1
+    table: object = None  # where it happened, if a game in play is to blame
 
 
 class InputError(RollsimError):

@@ -6,6 +6,7 @@ function is one checksummed file, named by a hash of everything that went into i
 """
 
 import contextlib
+import multiprocessing
 import pickle
 import re
 import sys
@@ -17,10 +18,11 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import caching, compiler, serialize
+from numba.core import caching, compiler, event, serialize
 
 from rollsim.system import files, places, sealed
 from rollsim.system.fingerprint import sha256
+from rollsim.text.clock import WORK_CLOCK
 from rollsim.text.notices import notice
 
 _UNUSED_SECONDS = 30 * 24 * 3600
@@ -65,6 +67,18 @@ class CompileCache(caching.NullCache):
         return cache_file(self._name, key)
 
 
+class _ClockStopper(event.Listener):
+    def on_start(self, _event: event.Event) -> None:
+        WORK_CLOCK.pause()
+
+    def on_end(self, _event: event.Event) -> None:
+        WORK_CLOCK.resume()
+
+
+# numba holds this lock whenever it compiles code or loads it from the cache.
+event.register("numba:compiler_lock", _ClockStopper())
+
+
 def cache_file(name: str, key: str) -> Path:
     return places.cache_folder() / "compiled" / f"{name}-{key[:24]}.bin"
 
@@ -84,7 +98,9 @@ def _settings() -> dict[str, Any]:
 
 @cache
 def _start_compiling() -> None:
-    notice("Compiling for this machine. This happens once; later runs start at once.")
+    # A cluster's worker processes would each say it again.
+    if multiprocessing.parent_process() is None:
+        notice("Compiling code that is not in the cache yet. This may take a minute or more.")
     for path in (places.cache_folder() / "compiled").glob("*.bin"):
         with contextlib.suppress(OSError):
             is_unused = time.time() - path.stat().st_mtime > _UNUSED_SECONDS

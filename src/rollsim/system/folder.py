@@ -15,7 +15,7 @@ from typing import IO
 import filelock
 
 from rollsim.errors import InputError
-from rollsim.system.files import PARTIAL_NAME, Content, write_atomically
+from rollsim.system.files import PARTIAL_NAME, Content, naming, require_writable, write_atomically
 
 CHOOSE_ANOTHER = "Move it away, or give --out a new folder."
 
@@ -49,6 +49,16 @@ class Folder:
     def write(self, name: str, content: Content) -> None:
         write_atomically(self.place(name), content)
 
+    def copy(self, source: str, name: str) -> None:
+        """As a hard link, which takes no time or room, if the disk has such links."""
+        with naming(self.path / source):
+            (path := self.make_place(name)).unlink(missing_ok=True)
+            try:
+                path.hardlink_to(self.place(source))
+            except (OSError, NotImplementedError):
+                with self.open(source) as file:
+                    self.write(name, iter(lambda: file.read(1 << 20), b""))
+
     def remove(self, name: str) -> None:
         if self.holds(name):
             (self.path / name).unlink()
@@ -75,7 +85,9 @@ class Folder:
     def lock(self, name: str) -> Iterator[None]:
         """Hold the folder. The system frees the lock however the process ends."""
         try:
-            path = self.make_place(name)
+            path = self.place(name)
+            # On Windows, the lock of a protected folder would only seem to be taken.
+            require_writable(path.parent)
             # Locking may empty the file, which must not happen to a hard link's other names.
             if path.exists() and path.stat().st_nlink > 1:
                 path.unlink()

@@ -1,13 +1,16 @@
-"""Where rollsim keeps compiled code and trained models, even with no writable home."""
+"""Where rollsim keeps compiled code and the user's own data, even with no writable home."""
 
 import atexit
 import os
 import shutil
 import tempfile
+import uuid
 from functools import cache
 from pathlib import Path
 
 import platformdirs
+
+from rollsim.system.files import require_writable
 
 
 @cache
@@ -15,6 +18,12 @@ def cache_folder() -> Path:
     """A writable folder for what can be made again."""
     chosen = os.environ.get("ROLLSIM_CACHE_DIR") or platformdirs.user_cache_dir("rollsim")
     return Path(chosen) if _writable(Path(chosen)) else _private_temporary_folder()
+
+
+def data_folder() -> Path:
+    """A writable folder for what rollsim remembers of this user."""
+    folder = platformdirs.user_data_path("rollsim")
+    return folder if _writable(folder) else cache_folder()
 
 
 def model_folders() -> list[Path]:
@@ -32,8 +41,7 @@ def writable_model_folder() -> Path:
 
 def _writable(folder: Path) -> bool:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        require_writable(folder)
     except OSError:
         return False
     return True
@@ -48,6 +56,8 @@ def _private_temporary_folder() -> Path:
         status = folder.lstat()
         if status.st_uid == os.getuid() and not status.st_mode & 0o077 and _writable(folder):
             return folder
-    folder = Path(tempfile.mkdtemp(prefix="rollsim-"))
+    # On Windows, `mkdtemp` answers a refusal by trying other names, for hours.
+    folder = Path(tempfile.gettempdir()) / f"rollsim-{uuid.uuid4().hex}"
+    folder.mkdir(mode=0o700)
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from rollsim.errors import InputError, RollsimError
-from rollsim.system.files import Content, unused_path
+from rollsim.system.files import NO_ROOM, Content, naming, unused_path
 from rollsim.system.folder import CHOOSE_ANOTHER, Folder
 from rollsim.system.sealed import DamagedError, as_json, read_stored_json, reading
 from rollsim.text.notices import notice
@@ -98,14 +98,25 @@ class Publisher(Folder):
                     f"{self.path / name}: {cause}, and will not replace it. {CHOOSE_ANOTHER}"
                 )
 
-    def publish(self, files: Mapping[str, Content], replace_all: bool = True) -> None:
+    def published(self) -> list[str]:
+        """The files of the present set, and their list."""
+        return list(filter(self.holds, [*self._listed(self._listing), self._listing]))
+
+    def publish(
+        self,
+        files: Mapping[str, Content],
+        replace_all: bool = True,
+        before_replacing: Callable[[], None] = lambda: None,
+    ) -> None:
         """With `replace_all`, what was published before and is not now is removed."""
         try:
             self._stage(files, {} if replace_all else self._listed(self._listing))
             moving, stale = self._prepare()
             for name in filter(self.holds, [*moving, *stale]):
-                backup = self.make_place(self._replaced + name)
+                with naming(self.path / name):
+                    backup = self.make_place(self._replaced + name)
                 _patiently(self.path / name, shutil.copy2, self.path / name, backup)
+            before_replacing()
             self.write(self._journal, as_json({"format_version": FORMAT_VERSION}))
             try:
                 self._move_in(moving, stale)
@@ -120,10 +131,12 @@ class Publisher(Folder):
         for name, content in files.items():
             if not re.fullmatch(self._pattern, name):
                 raise ValueError(f"{name!r} is not among the names of this folder")
-            self.write(self._staging + name, content)
+            with naming(self.path / name):
+                self.write(self._staging + name, content)
             hashes[name] = self._hash(self._staging + name)
         listing = {"format_version": FORMAT_VERSION, "files": sorted(hashes), "sha256": hashes}
-        self.write(self._staging + self._listing, as_json(listing))
+        with naming(self.path / self._listing):
+            self.write(self._staging + self._listing, as_json(listing))
 
     def _prepare(self) -> tuple[list[str], list[str]]:
         """The staged names, and the stale ones that may go. Nothing of the user's will be lost."""
@@ -139,7 +152,8 @@ class Publisher(Folder):
         }
         for name in sorted(edited.intersection(moving)):
             path = self.path / name
-            saved = shutil.copy2(path, unused_path(path.with_stem(f"{path.stem}-edited")))
+            with naming(saved := unused_path(path.with_stem(f"{path.stem}-edited"))):
+                shutil.copy2(path, saved)
             notice(f"{path} has changed since rollsim wrote it. That version is now in {saved}.")
         current = {*moving, *(self._listed(self._staging + self._listing) or own)}
         for name in sorted(edited - current):
@@ -150,22 +164,23 @@ class Publisher(Folder):
         for name in stale:
             _patiently(self.path / name, self.remove, name)
         for name in moving:
-            self._move(self._staging + name, name)
+            self.move(self._staging + name, name)
         self.remove(self._journal)
 
     def _put_back(self, moving: list[str], stale: list[str]) -> None:
         """Undo `_move_in` step by step, so that the journal holds good throughout."""
         for name in reversed(moving):
             if not self.holds(self._staging + name):
-                self._move(name, self._staging + name)
+                self.move(name, self._staging + name)
                 if self.holds(self._replaced + name):
-                    self._move(self._replaced + name, name)
+                    self.move(self._replaced + name, name)
         for name in stale:
             if not self.holds(name):
-                self._move(self._replaced + name, name)
+                self.move(self._replaced + name, name)
         self.remove(self._journal)
 
-    def _move(self, source: str, target: str) -> None:
+    def move(self, source: str, target: str) -> None:
+        """Rename a file or, if the names end in a slash, a folder."""
         _patiently(self.path / target, lambda: self.place(source).replace(self.make_place(target)))
         self.prune(source)
 
@@ -199,6 +214,11 @@ def _patiently(path: Path, action: Callable[..., Any], *arguments: object) -> An
             return action(*arguments)
         except OSError as error:
             cause = error.strerror or error
+            if error.errno in NO_ROOM:
+                raise RollsimError(
+                    f"{path}: this file cannot be written ({cause}). "
+                    "Make room, and run the same command."
+                ) from None
             time.sleep(seconds)
     raise RollsimError(
         f"{path}: this file cannot be replaced ({cause}). "

@@ -30,7 +30,7 @@ def reading(file: object) -> Iterator[None]:
     """Wrap all use of a stored file's content: anyone may have put anything there."""
     try:
         yield
-    except (RollsimError, OSError):
+    except (RollsimError, OSError, MemoryError):
         raise
     except Exception as error:
         raise DamagedError(file) from error

@@ -3,12 +3,13 @@
 import queue
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import Any, Self, TypeVar
 
 from rollsim.text.notices import noting_delay
 
 MAX_THREADS = 1024
+WAKE_SECONDS = 0.1  # on Windows, Ctrl-C is heard only when a wait ends
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -53,16 +54,23 @@ class ThreadPool:
                 future.set_exception(error)
 
 
+def result_of(future: "Future[Result]") -> Result:
+    """Wait for a result, and hear Ctrl-C meanwhile. `Future.result` alone is deaf on Windows."""
+    while not future.done():
+        wait([future], WAKE_SECONDS)
+    return future.result(timeout=0)
+
+
 def in_threads(
     function: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None
 ) -> list[Result]:
     """The function of each item, in order."""
     with ThreadPool(threads) as pool:
         futures = [pool.submit(function, item) for item in items]
-        return [future.result() for future in futures]
+        return [result_of(future) for future in futures]
 
 
 def watched(suspects: str, function: Callable[..., Result], *arguments: Any) -> Result:
     """For a call that may never end: a note names the suspects, and Ctrl-C is heard."""
     with noting_delay(suspects), ThreadPool(1) as pool:
-        return pool.submit(function, *arguments).result()
+        return result_of(pool.submit(function, *arguments))

@@ -8,40 +8,50 @@ from contextlib import contextmanager
 from html import escape
 from typing import Any
 
-from rollsim.text.words import printable
+from rollsim.text.clock import WORK_CLOCK
+from rollsim.text.words import duration, printable
 
 PATIENCE_SECONDS = 10
 _MILESTONES = 10
 _REDRAW_SECONDS = 0.5
+_FIRST_SPELL_SECONDS = 2
+_QUIET_SECONDS = 60
 
 
 def notice(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
-def delay_notice(suspects: str) -> None:
+def delay_notice(suspects: str, causes: str = "slow code or an endless loop") -> None:
     """Nothing can tell an endless loop in users' code from a slow one."""
     notice(
         f"Still waiting, after {PATIENCE_SECONDS} seconds, for {suspects}. "
-        "The cause may be compiling, slow code or an endless loop. Ctrl-C stops."
+        f"The cause may be {causes}. Ctrl-C stops."
     )
 
 
 @contextmanager
 def noting_delay(suspects: str) -> Iterator[None]:
-    timer = threading.Timer(PATIENCE_SECONDS, delay_notice, [suspects])
-    timer.start()
+    """Time that goes on compiling does not count."""
+    ended, due = threading.Event(), WORK_CLOCK.seconds() + PATIENCE_SECONDS
+
+    def watch() -> None:
+        while not ended.wait(_REDRAW_SECONDS):
+            if WORK_CLOCK.seconds() > due:
+                return delay_notice(suspects)
+
+    threading.Thread(target=watch, daemon=True).start()
     try:
         yield
     finally:
-        timer.cancel()
+        ended.set()
 
 
 @contextmanager
 def progress_bar(
     title: str, total: float, done: float = 0, unit: str = "games", has_terminal: bool = True
 ) -> Iterator[Callable[[float], None]]:
-    """Yields a function that takes how much more is done. Only terminals and notebooks show it.
+    """Yields a function that takes how much more is done. A log gets the time left, and no bar.
 
     Without a title there is none, as for a step of something that has its own.
     """
@@ -49,7 +59,10 @@ def progress_bar(
     if title and ipython and hasattr(ipython.get_ipython(), "kernel"):
         yield from _notebook_bar(title, total, done)
         return
-    if not (title and has_terminal and sys.stderr.isatty()):
+    if title and not sys.stderr.isatty():
+        yield _Forecast(title, total - done).advance
+        return
+    if not (title and has_terminal):
         yield lambda _more: None
         return
     from rich import progress
@@ -90,6 +103,33 @@ def milestones(
 
     with progress_bar(title, total, done, unit, has_terminal) as advance:
         yield reach
+
+
+class _Forecast:
+    """Says how long a step will take, by its pace in the latest of ever longer spells."""
+
+    def __init__(self, title: str, left: float) -> None:
+        self._title, self._left = title, left
+        self._marks: list[tuple[float, float]] = []  # the time, and what was left, between spells
+        self._said = self._end = 0.0  # when it last spoke, and the end that it foretold
+
+    def advance(self, more: float) -> None:
+        self._left -= more
+        now = WORK_CLOCK.seconds()
+        if not self._marks:
+            # The wait for a first result may be a distant worker's compiling.
+            self._marks = [(now, self._left)] if more > 0 else []
+            return
+        (began, _), (then, left_then) = self._marks[0], self._marks[-1]
+        if self._left >= left_then or now - then < max(_FIRST_SPELL_SECONDS, then - began):
+            return
+        self._marks.append((now, self._left))
+        seconds = (now - then) * self._left / (left_then - self._left)
+        is_news = abs(now + seconds - self._end) > seconds / 3 or now - self._said > _QUIET_SECONDS
+        # The first spell is slow, as jobs start small.
+        if then > began and seconds >= PATIENCE_SECONDS and is_news:
+            notice(f"{self._title}: about {duration(seconds)} left in this step.")
+            self._said, self._end = now, now + seconds
 
 
 def _notebook_bar(title: str, total: float, done: float) -> Iterator[Callable[[float], None]]:

@@ -84,6 +84,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}"
 
 
+def duration(seconds: float) -> str:
+    """'40 seconds', '12 minutes', '3 days': two digits at most, as befits an estimate."""
+    units = {"day": 86_400, "hour": 3600, "minute": 60}
+    unit = next((unit for unit, length in units.items() if seconds >= 2 * length), "second")
+    return counted(round(float(f"{seconds / units.get(unit, 1):.2g}")), unit)
+
+
 def percent(share: float) -> str:
     """A counted share, to two digits. Only none and all are shown as 0% and 100%."""
     return "over 99%" if 0.995 <= share < 1 else f"{Decimal(f'{100 * share:.2g}'):f}%"
