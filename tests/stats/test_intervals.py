@@ -61,7 +61,7 @@ def test_a_share_of_whole_wins_is_wilsons_interval():
 @pytest.mark.parametrize("chances", [(0.5, 0, 0.5), (0.1, 0.6, 0.3), (0.02, 0.02, 0.96)])
 def test_shares_with_ties_cover_95_percent(rng, chances):
     estimates = [share_of(*sums(run), unit=2) for run in rng.choice(3, (RUNS, 400), p=chances)]
-    assert coverage(estimates, chances[1] / 2 + chances[2]) == pytest.approx(0.95, abs=NOISE)
+    assert 0.95 - NOISE < coverage(estimates, chances[1] / 2 + chances[2]) < 0.975
 
 
 def test_winning_every_game_proves_no_certainty():
@@ -87,7 +87,7 @@ def test_too_few_games_give_no_interval_and_no_verdict():
 def test_a_handful_of_equal_values_proves_no_certainty():
     assert math.isnan(mean_of(29, 58, 116).margin)
     assert math.isnan(ratio_of([2, 4, 6], [1, 2, 3]).margin)
-    assert bounds(mean_of(30, 60, 120)) == (2, 2, 2)
+    assert mean_of(30, 60, 120).margin > 2.5 / 30  # one game in 12 could easily have been missed
 
 
 @pytest.mark.parametrize("family", [1, 3, 10])

@@ -7,7 +7,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from rollsim.stats.intervals import Estimate, critical_value, share_of
+from rollsim.stats.intervals import ZERO, Estimate, mean_of, share_of
+from rollsim.stats.moments import Moments, moment_sums
 from rollsim.system.threads import in_threads
 
 T = TypeVar("T")
@@ -15,6 +16,7 @@ T = TypeVar("T")
 _FEWEST = 30
 _USUAL_MOVES = 6
 _WORK_PER_JOB = 1_000
+_UNIT = 2**20  # intervals are made from integers, so a point is cut into this many parts
 
 
 def work_for(moves: int, usual: int) -> int:
@@ -33,13 +35,17 @@ def roll_out_each(
     return np.concatenate(rows).reshape(len(starts), count, -1)
 
 
-def mean_over(rollouts: np.ndarray, family: int = 1) -> Estimate:
+def mean_over(rollouts: np.ndarray, family: int = 1, spread: float = 0) -> Estimate:
     """The mean of one figure from each rollout. A single figure is taken as exact."""
     count, mean = len(rollouts), float(rollouts.mean())
     if count == 1:
         return Estimate(mean, mean, mean)
-    margin = critical_value(count, family) * float(rollouts.std(ddof=1)) / math.sqrt(count)
-    return Estimate(mean, mean - margin, mean + margin)
+    # Figures are taken from their median, which is the usual one if most rollouts agree.
+    median = float(np.median(rollouts))
+    values = np.rint((rollouts - median) * _UNIT)
+    sums, differing = Moments(moment_sums([values])).sums(), int(np.count_nonzero(values))
+    found = mean_of(*sums, family, unit=_UNIT, differing=differing, spread=spread)
+    return Estimate(mean, mean - found.margin, mean + found.margin)
 
 
 def share_over(rollouts: np.ndarray) -> Estimate:
@@ -53,4 +59,10 @@ def gap_between(outcomes: np.ndarray, move: int, other: int) -> Estimate:
 
     The intervals of all pairs hold at once, because the same rollouts chose the best move.
     """
-    return mean_over(outcomes[move] - outcomes[other], family=math.comb(len(outcomes), 2))
+    if move == other:
+        return ZERO
+    spread = math.sqrt(outcomes[move].var() + outcomes[other].var())
+    gap = mean_over(outcomes[move] - outcomes[other], math.comb(len(outcomes), 2), spread)
+    if outcomes.min() >= 0 and outcomes.max() <= 1:  # as shares of a win are
+        return Estimate(gap.mean, max(gap.low, -1), min(gap.high, 1))
+    return gap

@@ -243,8 +243,10 @@ def _difference(results: RunResults, comparison: Comparison) -> Finding:
     if math.isnan(gap.margin):
         text = f"{opening} has too few games to show a better or worse {measure} than {other}."
         return Finding(f"{text} So far the difference is {amount}.", gap)
-    if gap.margin == 0 and not gap.sign:
+    if results.outcomes.always_agree(row, baseline, metric):
         text = f"{opening} had the same {measure} as {other} in every game."
+        if gap.margin:
+            text += f" They may still differ in rare games: the difference is {amount}."
         return Finding(text, gap, "within noise")
     if not gap.sign:
         text = f"{opening} has about the same {measure} as {other}: the difference, {amount},"

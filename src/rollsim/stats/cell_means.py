@@ -13,7 +13,7 @@ from rollsim.engine.match import play
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
 from rollsim.stats.groups import by_player, win_shares
-from rollsim.stats.intervals import Estimate, mean_of, share_of
+from rollsim.stats.intervals import ZERO, Estimate, mean_of, share_of
 from rollsim.stats.moments import Moments, moment_sums
 from rollsim.stats.outcomes import Metric
 
@@ -39,17 +39,22 @@ class CellMeans:
         return self._estimate(Moments(tallies[f"{variant}/{cell}"]).sums(), 1)
 
     def difference(self, tallies: Tallies, variant: int, family: int = 1) -> Estimate:
-        """Less the first variant. It has no interval if the two parted in only a few games."""
-        sums = Moments(tallies["all"]).weighted((variant, 1), (0, -1))
-        whole = self.unit * len(self.variants[0]) * (WIN_UNIT if self.metric == "win_rate" else 1)
-        return (
-            mean_of(*sums, family).scaled(1 / whole).trusted(tallies["parted"][variant] or sums[0])
-        )
+        """Less the first variant."""
+        moments, differing = Moments(tallies["all"]), tallies["parted"][variant]
+        if not differing and self.variants[variant] == self.variants[0]:
+            return ZERO.trusted(moments.games)
+        sums, unit = moments.weighted((variant, 1), (0, -1)), self.unit * len(self.variants[0])
+        if self.metric == "win_rate":
+            gap = mean_of(*sums, family, unit=unit * WIN_UNIT, differing=differing, bounds=(-1, 1))
+        else:
+            spread = math.sqrt(moments.variance(variant) + moments.variance(0)) / unit
+            gap = mean_of(*sums, family, unit=unit, differing=differing, spread=spread)
+        return gap.trusted(moments.games)
 
     def _estimate(self, sums: tuple[int, int, int], cells: int) -> Estimate:
         if self.metric == "win_rate":
             return share_of(*sums, self.unit * cells * WIN_UNIT)
-        return mean_of(*sums).scaled(1 / (self.unit * cells))
+        return mean_of(*sums, unit=self.unit * cells)
 
 
 def cell_mean_sums(means: CellMeans, seed: int, start: int, stop: int) -> Tallies:

@@ -16,7 +16,7 @@ from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies, histogram, prefixed
 from rollsim.stats.fairness import seat_wins
 from rollsim.stats.leagues import league_sums
-from rollsim.stats.moments import moment_sums
+from rollsim.stats.moments import differing_games, moment_sums
 from rollsim.system.fingerprint import fingerprint
 
 # The cost of a block's products grows with the square of its rows.
@@ -123,9 +123,16 @@ def play_group(
         if group.leagues:
             merits.append(np.array(_totals(by_player(table, played.merits, start))))
     for number, block in enumerate(group.blocks):
-        tallies[f"score/{number}"] = moment_sums(row for index in block for row in scores[index])
-        if any(len(group.tables[index].players) > 1 for index in block):
-            tallies[f"win_rate/{number}"] = moment_sums(row for n in block for row in wins[n])
+        tables = [group.tables[index] for index in block]
+        seats = [table.seat_count(player) for table in tables for player in table.players]
+        has_rivals = len(seats) > len(tables)
+        for metric, values in {"score": scores, "win_rate": wins}.items():
+            if metric == "score" or has_rivals:
+                rows = [row for index in block for row in values[index]]
+                tallies[f"{metric}/{number}"] = moment_sums(rows)
+                if len(set(seats)) > 1:
+                    rows = [row / count for row, count in zip(rows, seats, strict=True)]
+                tallies[f"differing/{metric}/{number}"] = differing_games(rows)
     for number, league in enumerate(group.leagues):
         tables, won = [group.tables[n] for n in league], [np.array(wins[n]) for n in league]
         sums = league_sums(tables, won, [merits[n] for n in league])

@@ -7,6 +7,9 @@ from functools import cache
 
 ALPHA = 0.05
 FEWEST_GAMES = 30  # an interval from fewer is too rough to carry a verdict
+# If a quarter of all differences are large, this is the chance that one more is not.
+_STILL_UNSEEN = 0.75
+_FEW_WINS = 3.5  # below this, Wilson's bound is too close
 
 
 @dataclass(frozen=True)
@@ -115,25 +118,68 @@ def with_margin(mean: float, games: int, scatter: int, scale: int, family: int) 
     return Estimate(mean, mean - margin, mean + margin)
 
 
-def mean_of(games: int, total: int, squares: int, family: int = 1) -> Estimate:
-    """The mean of an integer seen once a game, from its sum and the sum of its squares."""
+def mean_of(
+    games: int,
+    total: int,
+    squares: int,
+    family: int = 1,
+    *,
+    unit: int = 1,
+    differing: int | None = None,
+    spread: float = 0,
+    bounds: tuple[float, float] | None = None,
+    per: tuple[int, int, int] | None = None,
+) -> Estimate:
+    """The mean of an integer seen once a game, such as a paired difference, from its sums.
+
+    Every paired interval comes from here. It is Student's t, but where most games agree, the
+    sample may have missed the rare ones that do not. So, after Bonett and Price's interval for
+    paired shares, the spread gains an imagined game that differs each way.
+
+    `unit` is the integer for one point or one win. The result, `spread` and `bounds` are in units.
+    `differing` counts the games whose value is not 0, which tells how large a difference is.
+    `spread` is how large one might be, while too few have been seen to tell.
+    `bounds` are the least and the most that the mean can be.
+    `per` makes it a ratio to a count that varies by game, such as forks. It holds the sums of
+    that count, of its product with the value, and of its square.
+    """
     n, total, squares = int(games), int(total), int(squares)  # numpy's would overflow
-    return with_margin(total / n, n, n * squares - total**2, n * n, family) if n else UNKNOWN
+    count, products, count_squares = map(int, per or (n, total, n))
+    if not count:
+        return UNKNOWN
+    mean = total / (count * unit)
+    residual = squares * count**2 - 2 * products * total * count + count_squares * total**2
+    if n < 2 or (not residual and n < FEWEST_GAMES):
+        return Estimate(mean, math.nan, math.nan)
+    scatter = residual / (count * unit) ** 2
+    least, most = bounds or (-math.inf, math.inf)
+    step = max(most - mean, mean - least) if bounds else 1
+    # Unless 0 is the usual value, only the scatter tells how many games were unusual.
+    is_counted = differing is not None and 2 * total**2 <= n * squares
+    unusual = int(differing or 0) if is_counted else scatter / step**2
+    seen = max(scatter / unusual if unusual else 0, step**2)
+    feared = (max(spread, step) * max(count / n, 1)) ** 2
+    size = seen + max(feared - seen, 0) * _STILL_UNSEEN ** max(unusual, int(differing or 0))
+    scatter += _imagined_games(n, unusual, family) * size
+    margin = critical_value(n, family) * math.sqrt(scatter * n / (n - 1)) / count
+    return Estimate(mean, max(mean - margin, least), min(mean + margin, most))
+
+
+def _imagined_games(games: int, unusual: float, family: int) -> float:
+    """About two for one interval, more for a family, and none if half the games are unusual."""
+    most = critical_value(max(games, FEWEST_GAMES), family) ** 2 / 2
+    return most * max(1 - 2 * unusual / games, 0)
 
 
 def share_of(games: int, total: int, squares: int, unit: int = 1, family: int = 1) -> Estimate:
     """The mean of a share that runs from 0 to `unit` in each game, as a fraction of 1.
 
-    This is Wilson's interval at the number of all-or-nothing games that would vary as much,
-    so it stays honest when a policy wins nearly always.
+    It stays honest when a policy wins nearly always, and when nearly every game is tied.
     """
     n, total, squares = int(games), int(total), int(squares)
     if n < 2:
-        return mean_of(n, total, squares).scaled(1 / unit)
-    share = total / (n * unit)
-    variance = (n * squares - total**2) / (n * unit) ** 2
-    worth = n * share * (1 - share) / variance if variance else n
-    return _wilson(share, critical_value(n, family) ** 2 / worth)
+        return mean_of(n, total, squares, unit=unit)
+    return _wilson(total / (n * unit), (n * squares - total**2) / (n * unit**2), n, family)
 
 
 def part_of(
@@ -147,11 +193,26 @@ def part_of(
     if games < 2:
         return Estimate(share, math.nan, math.nan)
     scatter = products[0] * whole**2 - 2 * products[1] * part * whole + products[2] * part**2
-    worth = part * (whole - part) * whole**2 / scatter if scatter else games
-    return _wilson(share, critical_value(games, family) ** 2 / worth)
+    return _wilson(share, scatter * games**2 / whole**4, games, family)
 
 
-def _wilson(share: float, weight: float) -> Estimate:
-    center = (share + weight / 2) / (1 + weight)
-    margin = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
-    return Estimate(share, max(min(center - margin, share), 0), min(max(center + margin, share), 1))
+def _wilson(share: float, scatter: float, games: int, family: int) -> Estimate:
+    """Wilson's interval, at the number of all-or-nothing games that would scatter as much.
+
+    Where there are only a few wins or losses, it takes Brown, Cai and DasGupta's Poisson bound.
+    """
+    from scipy.special import gammaincinv
+
+    step, most = max(share, 1 - share), games * share * (1 - share)
+    imagined = _imagined_games(games, scatter / step**2, family) * step**2
+    worth = games * most / max(min(scatter + imagined, most), scatter) if most else games
+    weight = critical_value(games, family) ** 2 / worth
+
+    def lower(part: float) -> float:
+        margin = math.sqrt(weight * part * (1 - part) + weight**2 / 4)
+        bound = (part + weight / 2 - margin) / (1 + weight)
+        if 0 < part * worth < _FEW_WINS:
+            bound = min(bound, float(gammaincinv(part * worth, ALPHA / max(family, 1))) / worth)
+        return max(bound, 0) if part else 0
+
+    return Estimate(share, lower(share), 1 - lower(1 - share))

@@ -15,8 +15,8 @@ import numpy as np
 from rollsim.engine.game import WIN_UNIT
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
-from rollsim.stats.intervals import Estimate, share_of
-from rollsim.stats.moments import Moments, moment_sums
+from rollsim.stats.intervals import Estimate, mean_of, share_of
+from rollsim.stats.moments import Moments, differing_games, moment_sums
 
 
 def policies_at(tables: Sequence[Table]) -> list[str]:
@@ -38,7 +38,11 @@ def league_sums(
         is_ahead = (merit[:, None] > merit).astype(np.int16)
         leads[np.ix_(seated, seated)] += is_ahead - is_ahead.swapaxes(0, 1)
     squares = np.einsum("abg,abg->ab", leads, leads, dtype=np.int64)
-    return {"wins": moment_sums(totals), "leads": np.array([leads.sum(2, np.int64), squares])}
+    return {
+        "wins": moment_sums(totals),
+        "differing": differing_games(list(totals)),
+        "leads": np.array([leads.sum(2, np.int64), squares, np.count_nonzero(leads, axis=2)]),
+    }
 
 
 @dataclass(frozen=True)
@@ -77,8 +81,8 @@ class League:
         """Of their win rates."""
         first, second = self._numbers[policy], self._numbers[other]
         sums = self._wins.weighted((first, 1), (second, -1))
-        gap = self._centered(*sums[1:], self.tables_each * WIN_UNIT, self.pairs)
-        return gap.scaled(2).shifted(-1)
+        differing = self.tallies["differing"][first, second]
+        return self._gap(*sums[1:], differing, self.tables_each * WIN_UNIT)
 
     def tied_with(self, policy: str) -> list[str]:
         """The others whose win rates cannot be told from its own, best first."""
@@ -89,7 +93,7 @@ class League:
         """The share of their meetings in which the first finished ahead. A tie counts half."""
         sums = self.tallies["leads"][:, self._numbers[policy], self._numbers[other]].tolist()
         meetings = math.comb(len(self.policies) - 2, self.players - 2)
-        return self._centered(sums[0], sums[1], meetings, self.pairs)
+        return self._gap(sums[0], sums[1], sums[2], meetings).scaled(0.5).shifted(0.5)
 
     def beats(self, policy: str, other: str) -> bool:
         return self.ahead(policy, other).low > 0.5
@@ -104,11 +108,11 @@ class League:
             return list(error.args[1][:-1])
         return []
 
-    def _centered(self, total: int, squares: int, reach: int, family: int) -> Estimate:
-        """A variable that runs from -reach to reach, as a share of that range."""
-        games = self.games
-        shifted = total + games * reach, squares + 2 * reach * total + games * reach**2
-        return share_of(games, *shifted, 2 * reach, family).trusted(games)
+    def _gap(self, total: int, squares: int, differing: int, unit: int) -> Estimate:
+        """The mean of a difference that runs from -unit to unit."""
+        sums = self.games, total, squares
+        gap = mean_of(*sums, self.pairs, unit=unit, differing=differing, bounds=(-1, 1))
+        return gap.trusted(self.games)
 
     @cached_property
     def _wins(self) -> Moments:

@@ -1,11 +1,11 @@
 """Exact sums over games of several integers and of their products: all that an interval needs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from rollsim.stats.intervals import UNKNOWN, Estimate, with_margin
+from rollsim.stats.intervals import Estimate, mean_of
 
 ONE = -1  # the index of a last variable, which is 1 in every game
 _LIMB_BITS = 32
@@ -21,6 +21,15 @@ def moment_sums(variables: Iterable[np.ndarray]) -> np.ndarray:
     sums = np.block([[values @ values.T, totals[:, None]], [totals, games]])
     upper = sums >> _LIMB_BITS
     return np.array([sums & mask, upper & mask, upper >> _LIMB_BITS], np.int64)
+
+
+def differing_games(variables: Sequence[np.ndarray]) -> np.ndarray:
+    """A tally of the games in which each two variables differ."""
+    values = np.array(variables)
+    counts = np.zeros((len(values), len(values)), np.int64)
+    for index, own in enumerate(values):
+        counts[index, :index] = [np.count_nonzero(row) for row in values[:index] != own]
+    return counts + counts.T
 
 
 @dataclass(frozen=True)
@@ -50,10 +59,15 @@ class Moments:
         squares = sum(v * w * self.product(a, b) for a, v in terms for b, w in terms)
         return self.games, total, squares
 
+    def variance(self, variable: int) -> float:
+        games, total, squares = self.sums(variable)
+        return (games * squares - total**2) / games**2
+
+    def per(self, bottom: int, *terms: tuple[int, int]) -> tuple[int, int, int]:
+        """What `mean_of` needs to divide a sum of variables by the variable `bottom`."""
+        products = sum(weight * self.product(variable, bottom) for variable, weight in terms)
+        return self.product(bottom, ONE), products, self.product(bottom, bottom)
+
     def ratio(self, top: int, bottom: int, family: int = 1) -> Estimate:
         """The ratio of two totals, such as gain over positions, clustered by game."""
-        n, y, x = self.games, self.product(top, ONE), self.product(bottom, ONE)
-        if not x:
-            return UNKNOWN
-        *_, residual = self.weighted((top, x), (bottom, -y))
-        return with_margin(y / x, n, residual * n, x**4, family)
+        return mean_of(*self.sums(top), family, per=self.per(bottom, (top, 1)))

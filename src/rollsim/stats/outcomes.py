@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal, NamedTuple
@@ -9,10 +10,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from rollsim.engine.game import WIN_UNIT
+from rollsim.engine.table import Table
 from rollsim.engine.tallies import HISTOGRAM, Tallies, under
 from rollsim.stats.fairness import By, distinct, place_shares, seat_shares, unfairness
 from rollsim.stats.groups import Grouping
-from rollsim.stats.intervals import UNKNOWN, Estimate, cautious_difference, mean_of, share_of
+from rollsim.stats.intervals import UNKNOWN, ZERO, Estimate, cautious_difference, mean_of, share_of
 from rollsim.stats.leagues import League, policies_at
 from rollsim.stats.moments import ONE, Moments
 
@@ -25,6 +27,13 @@ class Row(NamedTuple):
 
     table: int
     policy: str
+
+
+def _unnamed(table: Table, policy: str) -> Table:
+    """The table with a number for each name, and no name at all for this policy."""
+    names = {player.name: str(number) for number, player in enumerate(table.players)}
+    names[policy] = ""
+    return replace(table, seats=tuple(replace(each, name=names[each.name]) for each in table.seats))
 
 
 class Outcomes:
@@ -79,10 +88,17 @@ class Outcomes:
         if metric == "win_rate" and not self.has_rivals(row.table):
             return Estimate(1 / seats, 1 / seats, 1 / seats)
         (group, block), line = next(self._lines_of(row))
-        sums = Moments(self._sums[group][1][f"{metric}/{block}"]).sums(line)
-        if metric == "score":
-            return mean_of(*sums, family).scaled(1 / seats)
-        return share_of(*sums, WIN_UNIT, family).scaled(1 / seats)
+        moments = Moments(self._sums[group][1][f"{metric}/{block}"])
+        if metric == "win_rate":
+            return share_of(*moments.sums(line), WIN_UNIT, family).scaled(1 / seats)
+        # Scores are taken from their median, which is the usual one if most games agree.
+        counts = self.counts(row)
+        middle = np.searchsorted(counts["count"].cumsum(), games * seats / 2)
+        median, agreeing = counts[middle].tolist()
+        sums = moments.weighted((line, 1), (ONE, -median * seats))
+        differing = math.ceil(games - agreeing / seats)
+        gap = mean_of(*sums, family, unit=seats, differing=differing).shifted(median)
+        return replace(gap, mean=moments.sums(line)[1] / (games * seats))
 
     def difference(
         self, row: Row, baseline: Row, metric: Metric = "score", family: int = 1
@@ -101,15 +117,27 @@ class Outcomes:
         moments = Moments(tallies[f"{metric}/{block}"])
         seats, other_seats = self.seats(row), self.seats(baseline)
         terms = (line, other_seats), (other_line, -seats)
-        _, total, squares = moments.weighted(*terms)
-        if metric == "score" or not squares:
-            gap = mean_of(games, total, squares, family).scaled(1 / (seats * other_seats))
-            return gap.trusted(games)
-        # Taken as a share of its range, so that it stays honest when one side nearly always wins.
-        floor, span = seats * WIN_UNIT, (seats + other_seats) * WIN_UNIT
-        share = share_of(*moments.weighted(*terms, (ONE, floor)), span, family)
-        gap = share.scaled(span).shifted(-floor).scaled(1 / (seats * other_seats * WIN_UNIT))
+        sums, unit = moments.weighted(*terms), seats * other_seats
+        differing = tallies[f"differing/{metric}/{block}"][line, other_line]
+        if not differing and self._are_twins(row, baseline):
+            return ZERO.trusted(games)
+        if metric == "win_rate":
+            unit, bounds = unit * WIN_UNIT, (-1 / other_seats, 1 / seats)
+            gap = mean_of(*sums, family, unit=unit, differing=differing, bounds=bounds)
+        else:
+            # Once two games part, they may end as far apart as unrelated games do.
+            variances = (moments.variance(at) * weight**2 for at, weight in terms)
+            spread = math.sqrt(sum(variances)) / unit
+            gap = mean_of(*sums, family, unit=unit, differing=differing, spread=spread)
         return gap.trusted(games)
+
+    def always_agree(self, row: Row, other: Row, metric: Metric = "score") -> bool:
+        """Whether the two had the same figure in every game that was played."""
+        if not (shared := self._shared_block(row, other)):
+            return False
+        (group, block), line, other_line = shared
+        differing = self._sums[group][1].get(f"differing/{metric}/{block}")
+        return differing is not None and not differing[line, other_line]
 
     def fairness(self, table: int, by: By, family: int = 1) -> list[Estimate]:
         """Each position's share of the wins. Empty if there are no such positions, or no games."""
@@ -141,6 +169,11 @@ class Outcomes:
             if tallies := under(f"league/{index}", self._sums[group][1]):
                 found[number] = League(policies_at(tables), len(tables[0].seats), tallies)
         return found
+
+    def _are_twins(self, row: Row, other: Row) -> bool:
+        """Whether they are the same policy in the same seats of the same table, but for names."""
+        first, second = (_unnamed(self.tables[each.table], each.policy) for each in (row, other))
+        return first == second
 
     def _home(self, table: int) -> int:
         return next(iter(self._places[table]))

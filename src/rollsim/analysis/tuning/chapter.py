@@ -59,10 +59,7 @@ def _answer(words: Wording) -> Finding:
     if not tuned.best:
         cause = f"None of {trials} did better than the experiment as written"
     elif math.isnan(gain.margin):
-        cause = (
-            f"On other dice, the best of {trials} ({values}) differs from the experiment as "
-            f"written in fewer than {FEWEST_GAMES} games, too few to judge by"
-        )
+        cause = f"Fewer than {FEWEST_GAMES} games cannot judge the best of {trials} ({values})"
     else:
         verdict = ("is worse than", "cannot be told from", "is not clearly ahead of")[gain.sign + 1]
         cause = (

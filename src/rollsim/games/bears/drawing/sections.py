@@ -8,7 +8,7 @@ from rollsim.games.bears.rules.options import has_target, starts_evenly
 from rollsim.games.bears.watcher import SOURCES
 from rollsim.report.charts import Bars, Curves, Series
 from rollsim.report.content import Blocks, Figure, Listing, Section
-from rollsim.stats.intervals import Estimate, mean_of, with_margin
+from rollsim.stats.intervals import Estimate, mean_of
 
 
 def sections(cells: Sequence[CellDetails]) -> list[Section]:
@@ -56,8 +56,7 @@ def _mean_turns(cell: CellDetails) -> Estimate:
         cell.details[name].tolist() for name in ("turns", "rounds")
     )
     both = int(cell.details["turns_times_rounds"])
-    scatter = turn_squares * rounds**2 - 2 * both * turns * rounds + round_squares * turns**2
-    return with_margin(turns / rounds, cell.games, scatter * cell.games, rounds**4, 1)
+    return mean_of(cell.games, turns, turn_squares, per=(rounds, both, round_squares))
 
 
 def _length(cells: Sequence[CellDetails]) -> Blocks:

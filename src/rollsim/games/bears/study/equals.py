@@ -25,7 +25,7 @@ class EqualGames:
         self.games = counts.games
 
         def mean(name: str, variable: int = 0, unit: int = 1) -> Estimate:
-            return mean_of(*sums[name].sums(variable)).trusted(self.games).scaled(1 / unit)
+            return mean_of(*sums[name].sums(variable), unit=unit).trusted(self.games)
 
         def ratio(top: int, bottom: int) -> Estimate:
             return counts.ratio(top, bottom).trusted(self.games)
