@@ -111,7 +111,7 @@ def test_a_guard_that_would_go_unused_is_advised_and_explained():
     }
     advice = advice_on(position)
     assert "red 6 DE guard" in advice.moves[0].move
-    assert "Guarding now (move 1) gains 1.00 Xs over holding the guard" in advice.explanation[-1]
+    assert "Guarding now (move 1) gains 1.000 ± 0.001 Xs over holding" in advice.explanation[-1]
 
 
 def test_gaps_between_equal_moves_are_seldom_called_real():
@@ -179,7 +179,7 @@ def test_bears_moves_that_all_win_are_ranked_by_points(cli, here):
     advice = json.loads(cli("advise", "game.yaml", "--json").stdout)
     assert {move["win_chance"] for move in advice["moves"]} == {1}
     assert advice["moves"][0]["expected"] == 30
-    assert "all of these moves win or lose alike" in advice["explanation"]
+    assert {move["gap"] for move in advice["moves"]} == {0}
 
 
 def test_taking_out_the_luck_keeps_the_mean_and_cuts_the_noise():
