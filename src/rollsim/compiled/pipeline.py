@@ -38,7 +38,9 @@ class _KernelLibrary(JITCodeLibrary):
         module = self._final_module
         own = {each.name for each in module.functions if not each.is_declaration}
         _link_callees(self, module)
-        _set_linkage(module, llvm.Linkage.internal, own)
+        # LLVM may change how these are called, so no other code may find them by name. The
+        # loader would list them if they were merely internal.
+        _set_linkage(module, llvm.Linkage.private, own)
         manager, builder = self._codegen._module_pass_manager()
         manager.run(module, builder)
         self._finalize_final_module()
