@@ -57,6 +57,8 @@ SCORE, FACE, LIST = "return position.banks[seat]", "face = dice.roll(6)", "moves
         (FACE, "face = 6 // (dice.roll(6) - 1)", "6 //", "it raised ZeroDivisionError"),
         (FACE, FACE + "\n    assert face < 6, 'a six'", "a six", "AssertionError: a six"),
         ("return position.player\n", "return 2\n", "def to_move", "a seat, counted from 0"),
+        ("return position.player\n", "return position.player - 1\n", "def to_move", "a seat, "),
+        ("return position.player\n", "return position.player - 2\n", "def to_move", "a seat, "),
         (f"moves.append(ROLL)\n    {LIST}", "pass", "def legal_moves", "from 1 to 10,000 moves"),
         (LIST, "moves.append(-1)", "def legal_moves", "a move below 0"),
         (SCORE, "return 10**10", "def score", "must be between"),

@@ -1,14 +1,13 @@
 """A game from outside gets all that rollsim's own get."""
 
 import json
-import os
 from pathlib import Path
 
 import pytest
 
 import rollsim
 from tests.authoring.pig import PIG, pig_experiment, pig_file
-from tests.running import claims, experiment_file, rows_of, sheet_bytes, start
+from tests.running import claims, experiment_file, rows_of, sheet_bytes
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
 
@@ -100,23 +99,3 @@ def test_a_policy_file_sees_the_decision_and_may_import_the_game(cli):
     cli("run", pig_experiment(policies=["mine.py", "hold_at"]), "--out", "out")
     mine, built_in = rows_of("out")
     assert (mine["mean"], mine["sd"]) == (built_in["mean"], built_in["sd"])
-
-
-def test_an_installed_game_is_found_by_its_entry_point_and_its_edits_count(here):
-    info = Path("site/pig_game-1.0.dist-info")
-    info.mkdir(parents=True)
-    (info / "METADATA").write_text("Name: pig-game\nVersion: 1.0\n")
-    (info / "entry_points.txt").write_text("[rollsim.games]\npig = pig_game:GAME\n")
-
-    def output(*arguments):
-        process = start(*arguments, env=os.environ | {"PYTHONPATH": "site"})
-        printed, errors = process.communicate()
-        assert process.returncode == 0, errors
-        return printed
-
-    for score in 3, 44:
-        pig_file("return position.banks[seat]", f"return {score}", name="site/pig_game.py")
-        output("run", pig_experiment(game="pig", policies="random"), "--out", "out")
-        assert float(rows_of("out")[0]["mean"]) == score
-    assert "Seat 2 (random) 44" in output("replay", "out", 1)
-    assert "rollsim list pig" in output("list")

@@ -107,8 +107,8 @@ def test_what_a_compiled_policy_writes_to_params_ends_with_the_game():
 
 
 def test_games_share_no_params_that_are_written_by_a_named_key():
-    line = "params[KEY] += 1; return write(fits[params.calls % len(fits)])"
-    source = FRAME.format(line, "KEY = 'calls'\nPARAMS = {KEY: 0}")
+    line = "p[KEY] += 1; return write(fits[p.calls % len(fits)])"
+    source = FRAME.format(line, "KEY = 'calls'\nPARAMS = {KEY: 0}").replace("params", "p")
     Path("mine.py").write_text(source)
     policies = ["mine.py", {"name": "plain", "policy": "mine.py", "compile": False}]
     experiment = load_experiment({"game": "rolling-america", "policies": policies})

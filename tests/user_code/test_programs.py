@@ -1,5 +1,6 @@
 """Any user's file, policy or game: its helpers, its fingerprint, its chance and its recursion."""
 
+import os
 import pickle
 import random
 import sys
@@ -10,8 +11,10 @@ import numpy as np
 import pytest
 from numba import int64, types
 
+from rollsim.compiled.structs import layout
 from rollsim.engine.user_code.errors import CodeError
 from rollsim.engine.user_code.loading import installed_code, load, read_code
+from rollsim.engine.user_code.second_process import SecondProcess
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.files import Sources
 
@@ -50,6 +53,8 @@ def install(here, monkeypatch):
         monkeypatch.syspath_prepend(here / "site")
         sys.modules.pop("outside", None)
 
+    # A second process would have to start anew for each version of the module.
+    monkeypatch.setattr("rollsim.engine.user_code.loading.checked_once", lambda *_: None)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     yield install
     sys.modules.pop("outside", None)
@@ -123,6 +128,9 @@ def test_a_fault_in_a_helper_names_its_line(helper, words):
         ("def f(): ...\n@overload(f)\ndef _f():\n    return lambda: {}", "outside.f()"),
         ("@cfunc('int64()')\ndef f():\n    return {}", "outside.f()"),
         ("@jitclass\nclass C:\n def __init__(s): pass\n def f(s): return {}", "outside.C().f()"),
+        ("S, ALL = slice(0, {}), np.ones(9)", "outside.ALL[outside.S].sum()"),
+        ("exec('f = njit(lambda: np.ones(9)[:{}].sum())')", "outside.f()"),
+        ("f = njit((0, lambda: 1, lambda: 2)[{}])", "outside.f()"),
         ("@vectorize\ndef f(n):\n    return {} * n", "outside.f(n)"),
         ("@njit('int64(float64)')\ndef f(n):\n    return {}.5", "outside.f(n)"),
     ],
@@ -209,6 +217,7 @@ def test_recursion_works_and_endless_recursion_raises(install, text):
     [
         "X = njit(lambda n: ALL[:2][n])(5)",
         "@jitclass\nclass C:\n def __init__(s): pass\n def f(s): return ALL[:2][5]\nX = C().f()",
+        "call = njit(lambda f: f(5))\nX = njit(lambda: call(lambda n: ALL[:2].flat[n]))()",
     ],
 )
 def test_indices_are_checked_in_code_that_the_file_compiles_itself(text):
@@ -233,15 +242,45 @@ def test_endless_compiled_recursion_at_load_time_names_the_line():
 
 def test_the_order_of_a_set_is_refused_and_a_steady_file_is_checked_once(monkeypatch):
     text = "ORDER = tuple(map(ord, {}))\ndef answer(n):\n    return ORDER[n]"
-    letters = "set('abcdefghijklmnop')"
+    letters = "getattr(__import__('builtins'), 's' + 'et')('abcdefghijklmnop')"
     monkeypatch.setenv("ROLLSIM_CACHE_DIR", "cache")
     with pytest.raises(CodeError, match=r"line 2: answer uses .* order of a set"):
         code_of({"a.py": text.format(letters)})
     steady = {"b.py": text.format(f"sorted({letters})")}
     assert answer(code_of(steady)) == ord("b")
     monkeypatch.setattr("rollsim.engine.user_code.loading._programs", {})
-    monkeypatch.delattr("subprocess.run")
+    monkeypatch.delattr(SecondProcess, "call")
     code_of(steady)
+
+
+@pytest.mark.parametrize(("crash", "words"), [("os._exit(0)", "stopped"), ("1 / 0", "ZeroDiv")])
+def test_a_file_that_cannot_be_checked_never_passes(crash, words):
+    files = {"a.py": f"import os\nif os.getpid() != {os.getpid()}:\n    {crash}"}
+    for _ in range(2):
+        with pytest.raises(CodeError, match=f"second Python process.*{words}"):
+            code_of(files)
+
+
+@pytest.mark.parametrize(
+    ("body", "writes", "prints"),
+    [
+        ("return p.calls + sum([p['calls'] for _ in range(p.calls)])", False, False),
+        ("own = np.zeros(1, KIND)[0]; own.calls = 1; print_ = own.calls", False, False),
+        ("assert p.calls, 'print'; return read((p, 1)[0]) // p.calls", False, False),
+        ("p[KEY] += 1", True, False),
+        ("outside.count(p)", True, False),
+        ("outside.say(p.calls)", False, True),
+    ],
+)
+def test_whether_a_function_writes_or_prints_is_known_wherever_it_does(
+    install, body, writes, prints
+):
+    install("@register_jitable\ndef count(p):\n    p.calls = 1\nsay = njit(lambda n: print(n))")
+    top = "import outside\nKEY, KIND = 'calls', np.dtype([('calls', 'i8')])\n"
+    text = f"{NUMBA}{top}read = lambda p: p.calls\ndef answer(p):\n    {body}"
+    program = load(code_of({"main.py": text}))
+    copy = program.check(program.module.answer, [layout(calls=np.int64)], bool, "")
+    assert (copy.may_write_last_argument, copy.calls_python) == (writes, prints)
 
 
 def test_a_helper_with_a_librarys_name_is_pointed_out(capsys):

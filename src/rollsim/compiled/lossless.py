@@ -4,7 +4,6 @@ from typing import Any
 
 from numba import types
 from numba.core import errors, ir
-from numba.core.lowering import Lower
 
 _REFUSALS = (
     "only True or False can be stored here. Use bool(...), or start the field at 0.",
@@ -12,19 +11,12 @@ _REFUSALS = (
 )
 
 
-def refuse_lossy_stores(prefix: str) -> None:
-    """In modules whose names start so. By itself, numba cuts the value to fit."""
-    lower_statement = Lower.lower_inst
-
-    def lower_checked(lower: Any, statement: Any) -> Any:
-        function = lower.fndesc
-        if function.modname.startswith(prefix) and (store := _store(function.typemap, statement)):
-            held, given = map(_width, store)
-            if given > held:
-                raise errors.TypingError(_REFUSALS[held], statement.loc)
-        return lower_statement(lower, statement)
-
-    Lower.lower_inst = lower_checked
+def refuse_lossy_store(kinds: Any, statement: Any) -> None:
+    """`kinds` has the types of the variables. By itself, numba cuts the value to fit."""
+    if store := _store(kinds, statement):
+        held, given = map(_width, store)
+        if given > held:
+            raise errors.TypingError(_REFUSALS[held], statement.loc)
 
 
 def _store(kinds: Any, statement: Any) -> tuple[Any, Any] | None:

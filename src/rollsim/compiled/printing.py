@@ -4,11 +4,13 @@ By itself, numba prints a view as an error, and turns a float into "<object type
 Nothing here is refused: such a line often waits, unused, behind a debugging switch.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numba import extending, types
-from numba.core import cgutils
+from numba.core import cgutils, ir
+from numba.core.compiler_machinery import FunctionPass, register_pass
 
 from rollsim.compiled.read_only import Fields, ReadOnly
 from rollsim.compiled.views import SET, View
@@ -42,9 +44,48 @@ def _python_text(_context: Any, kind: Any) -> Any:
     return types.unicode_type(kind), generate
 
 
-# numba's `str` falls back on this method.
-for _kind in _SHOWN_BY_PYTHON:
-    extending.overload_method(_kind, "__repr__")(lambda value: lambda value: _python_text(value))
+def _stand_in(builtin: Callable[[Any], str]) -> Callable[..., str]:
+    def text(value: Any = "") -> str:
+        return builtin(value)
+
+    @extending.overload(text, strict=False)
+    def _text(value: Any = "") -> Any:
+        if isinstance(value, _SHOWN_BY_PYTHON):
+            return lambda value: _python_text(value)
+        return text
+
+    return text
+
+
+_STR, _REPR = _stand_in(str), _stand_in(repr)
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class ShowAsPython(FunctionPass):
+    """Replaces `str` and `repr` where they are called or, as with `map`, passed first."""
+
+    _name = "rollsim_show_as_python"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        blocks = state.func_ir.blocks.values()
+        calls = [call for block in blocks for call in block.find_exprs("call")]
+        used = {each.name for call in calls for each in (call.func, *call.args[:1])}
+        for step in (each for block in blocks for each in block.find_insts(ir.Assign)):
+            named = step.value.value if isinstance(step.value, ir.Global) else None
+            if step.target.name in used and (named is str or named is repr):
+                step.value.value = _STR if named is str else _REPR
+        return True
+
+
+def name_unprintables(kinds: Any, printing: ir.Print) -> None:
+    """Print a word for a method or an iterator. Python shows no more of these either."""
+    for index, argument in enumerate(printing.args):
+        if isinstance(kind := kinds[argument.name], types.BoundFunction | types.IteratorType):
+            word = "<method>" if isinstance(kind, types.BoundFunction) else "<iterator>"
+            printing.consts = printing.consts | {index: word}
 
 
 def _plain_value(kind: Any, *records: bytes) -> Any:
@@ -71,12 +112,3 @@ def _box_copy(kind: Any, value: Any, boxer: Any) -> Any:
     for each in objects:
         python.decref(each)
     return boxed
-
-
-@extending.lower_builtin("print_item", types.IteratorType)
-@extending.lower_builtin("print_item", types.BoundFunction)
-def _print_kind(context: Any, builder: Any, signature: Any, _given: Any) -> Any:
-    """Python shows no more of these either."""
-    is_method = isinstance(signature.args[0], types.BoundFunction)
-    context.get_python_api(builder).print_string("<method>" if is_method else "<iterator>")
-    return context.get_dummy_value()

@@ -5,7 +5,6 @@ from typing import Any
 
 from llvmlite import binding, ir
 from numba.core import cgutils
-from numba.core.lowering import Lower
 
 # Half of the smallest stack that Python gives a thread, which is on Windows.
 _STACK_BYTES = 1_000_000
@@ -17,22 +16,8 @@ ctypes.pythonapi.PyThread_tss_create(ctypes.c_void_p(_slot))
 binding.add_symbol(_TOP, _slot)
 
 
-def guard_recursion(prefix: str) -> None:
-    """Guard the functions of modules whose names start so, whoever compiles them.
-
-    numba marks one call in every cycle as recursive, and no other call pays anything.
-    """
-    unguarded = Lower._lower_call_RecursiveCall
-
-    def guarded(lower: Any, *arguments: Any) -> Any:
-        if lower.fndesc.modname.startswith(prefix):
-            _check_depth(lower)
-        return unguarded(lower, *arguments)
-
-    Lower._lower_call_RecursiveCall = guarded
-
-
-def _check_depth(lower: Any) -> None:
+def check_depth(lower: Any) -> None:
+    """Emit the check that goes before a recursive call."""
     builder, word = lower.builder, cgutils.intp_t
     slot = builder.module.globals.get(_TOP) or ir.GlobalVariable(builder.module, word, _TOP)
 

@@ -1,26 +1,26 @@
 """From a `GameSpec` to the `Game` that the shared layers see."""
 
-import inspect
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from typing import Any
 
-from rollsim.compiled.jit import Struct, inline
-from rollsim.compiled.read_only import read_only
+from rollsim.compiled.fields import fill
+from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import Brain, new_struct
 from rollsim.engine.authored import records
-from rollsim.engine.authored.mechanics import check_functions, make_mechanics
+from rollsim.engine.authored.mechanics import check_functions, make_fact, make_mechanics
 from rollsim.engine.authored.policies import policy_brain
-from rollsim.engine.authored.spec import Function, GameSpec, PolicySpec, option
+from rollsim.engine.authored.spec import GameSpec, PolicySpec, option
 from rollsim.engine.facts import FactList, Vocabulary, summary_of
 from rollsim.engine.game import Game, Policy, RuleNote
 from rollsim.engine.policies.playbook import PLAYBOOK
 from rollsim.engine.policies.search import SEARCH
 from rollsim.engine.policies.uniform import RANDOM
 from rollsim.engine.table import Player, Rules, Table, UserCode
+from rollsim.engine.user_code.checks import checked_once
 from rollsim.engine.user_code.loading import LOCK, load
-from rollsim.engine.user_code.program import GAME_MODULES, Program
+from rollsim.engine.user_code.program import Program
 from rollsim.inputs.options import Option, like_default, resolve, shown
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
 
@@ -35,12 +35,13 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
     spec = getattr(program.module, attribute, None)
     if not isinstance(spec, GameSpec):
         raise program.error(f"it must set {attribute} = GameSpec(...). Try 'rollsim init game'.")
-    program.compiled_in = GAME_MODULES
-    key = fingerprint([program.key, code.file, attribute, module_fingerprint(__name__)])[:20]
+    program.linker.is_strict = True
+    joining = module_fingerprint(make_fact.__module__)
+    key = fingerprint([program.key, code.file, attribute, joining])[:20]
     mechanics, options = make_mechanics(spec, program, key), _options(spec.options)
     facts = FactList()
     for fact in spec.facts:
-        facts.add(fact, _fact(fact, program.compiled(fact), key))
+        facts.add(fact, make_fact(mechanics, fact.__name__, program.compiled(fact)))
 
     def own_policy(own: PolicySpec) -> Policy:
         @lru_cache(maxsize=64)
@@ -78,7 +79,7 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
         record=partial(records.record, spec),
         narrate=lambda _table, record: records.narrate(record),
         code=code,
-        check=cache(partial(check_functions, spec, program, mechanics)),
+        check=cache(lambda: checked_once(key, partial(check_functions, spec, program, mechanics))),
     )
 
 
@@ -97,19 +98,6 @@ def _rule_notes(spec: GameSpec, rules: Rules) -> list[RuleNote]:
 
 def _setup(spec: GameSpec, mechanics: Any, rules: Rules, players: int) -> Struct:
     setup = new_struct(mechanics.SETUP)
-    for part, values in ("rules", rules | {"players": players}), ("opening", spec.fields):
-        for name, value in values.items():
-            setup[part][name] = value
+    fill(setup["rules"], rules | {"players": players})
+    fill(setup["opening"], spec.fields)
     return setup
-
-
-def _fact(plain: Function, compiled: Any, key: str) -> Any:
-    def of_position(setup: Struct, position: Struct) -> int:
-        return compiled(read_only(setup.rules), read_only(position.own))
-
-    def of_move(setup: Struct, position: Struct, move: int) -> int:
-        return compiled(read_only(setup.rules), read_only(position.own), move)
-
-    fact: Any = of_move if len(inspect.signature(plain).parameters) == 3 else of_position
-    fact.__qualname__ += key + plain.__name__
-    return inline(fact)

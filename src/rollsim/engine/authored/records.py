@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from rollsim.engine.authored.spec import GameSpec
+from rollsim.engine.authored.spec import CHANCE, OVER, GameSpec
 from rollsim.engine.game import GameRecord
 from rollsim.engine.match import matches
 from rollsim.engine.protocol import NO_MOVE
@@ -18,10 +18,15 @@ _MOST_LISTED = 10
 
 
 def fields_of(state: Stepper) -> dict[str, Any]:
-    own = state.position["own"]
+    mechanics: Any = state.mechanics
+    own = state.position["own"].view(mechanics.OWN.dtype)
     fields = {name: own[name].tolist() for name in own.dtype.names}
-    # JSON has no infinity and no NaN, so they become words.
-    return dict(json.loads(json.dumps(fields), parse_constant=str))
+    # JSON has no infinity and no NaN, so they become words. So do CHANCE and OVER.
+    return dict(json.loads(json.dumps(fields), parse_constant=str, parse_int=_whole))
+
+
+def _whole(digits: str) -> int | str:
+    return {CHANCE: "CHANCE", OVER: "OVER"}.get(int(digits), int(digits))
 
 
 def in_words(fields: dict[str, Any]) -> str:
@@ -61,7 +66,7 @@ def record(spec: GameSpec, table: Table, seed: int, index: int) -> list[GameReco
 
 def narrate(record: GameRecord) -> list[str]:
     names = record.get("policies") or [""] * len(record["scores"])
-    seats = [f"Seat {seat}" + f" ({name})" * bool(name) for seat, name in enumerate(names, 1)]
+    seats = [f"Seat {n} ({name})" if name else f"Seat {n}" for n, name in enumerate(names, 1)]
     lines = []
     for turn in record["turns"]:
         move = f"{seats[turn['seat'] - 1]}: {turn['move']}" if "move" in turn else "Start"

@@ -8,6 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from rollsim.compiled.fields import FIELD_WORDS, as_field
+
+# What `to_move` gives in place of a seat. No slip in arithmetic on seats reaches either.
+CHANCE, OVER = -1_234_567_891, -1_987_654_321
 MAX_PLAYERS = 8
 MAX_POSITION_BYTES = 64_000  # copies of it live on the stack
 RESERVED_POLICIES = ("random", "search", "playbook")
@@ -118,10 +122,11 @@ class GameSpec:
         """The position as a game begins."""
         if not isinstance(self.position, Mapping) or not self.position:
             raise TypeError('position must be a dict such as {"total": 0, "banks": [0, 0]}.')
-        fields = {name: np.asarray(value) for name, value in self.position.items()}
-        for name, value in fields.items():
-            if value.dtype.kind not in "biuf" or value.size == 0:
-                raise TypeError(f"the field {name!r} must start as a number, or a list of numbers.")
+        fields = {}
+        for name, value in self.position.items():
+            if (start := as_field(value)) is None:
+                raise TypeError(f"the field {name!r} must start as {FIELD_WORDS}.")
+            fields[name] = start
         return fields
 
 

@@ -23,8 +23,7 @@ import numpy as np
 from numba.extending import is_jitted
 
 from rollsim.engine.user_code.errors import ResultError
-from rollsim.engine.user_code.modules import LIBRARIES
-from rollsim.engine.user_code.values import names_in, package_of
+from rollsim.engine.user_code.values import LIBRARIES, names_in, package_of
 
 GENERATORS = random.Random, np.random.RandomState, np.random.BitGenerator
 _OWNERS = *GENERATORS, np.random.Generator
@@ -40,8 +39,8 @@ _ATOMS = {type(None), bool, int, float, complex, str, bytes, range, CodeType, Ma
 _INSTALLED = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
 # What `type` makes by itself or needs at once, and what no one changes.
 _CLASS_FRAME = (
-    *("__module__", "__slots__", "__orig_bases__", "__annotations__"),
-    *("__dataclass_fields__", "__dataclass_params__"),
+    *("__module__", "__slots__", "__orig_bases__", "__annotations__", "__annotate_func__"),
+    *("__annotations_cache__", "__dataclass_fields__", "__dataclass_params__"),
 )
 _CACHED = type(functools.cache(len))
 _UNCOPIABLE = (

@@ -1,34 +1,35 @@
 """A user's policy joined to a game's loop: checked, compiled and cached, or left as Python."""
 
-import inspect
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 from types import FunctionType
 from typing import Any
 
-import numba
 import numpy as np
 from numba import types
 
 from rollsim.compiled.cache import CompileCache
+from rollsim.compiled.fields import fill, shown_layout
 from rollsim.compiled.jit import Inner
-from rollsim.compiled.structs import Brain, entry_address, layout, new_struct, new_structs
+from rollsim.compiled.structs import Brain, entry_address, layout, new_struct
 from rollsim.engine.loop import OnlyPolicy
-from rollsim.engine.protocol import NO_MEMORY, Mechanics
+from rollsim.engine.protocol import Mechanics
 from rollsim.engine.table import Player, UserCode
+from rollsim.engine.user_code.checks import checked_once
 from rollsim.engine.user_code.errors import PLAIN_REMEDY, CodeError
 from rollsim.engine.user_code.loading import LOCK, load
 from rollsim.engine.user_code.memory import KEEPER, Remembering, opening_memory
-from rollsim.engine.user_code.program import GAME_MODULES, Program
+from rollsim.engine.user_code.program import Program
 from rollsim.errors import PolicyError
 from rollsim.inputs.options import Option, like_default
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
+from rollsim.system.signatures import signature_of
 from rollsim.text.words import quote
 
 _LARGEST_PARAMETER = 10**15
+_checks: dict[str, Any] = {}
 _entries: dict[str, tuple[Any, int]] = {}  # an address holds while its dispatcher lives
 
 
@@ -74,21 +75,25 @@ def user_brain(
 
             return plain_brain(player, program, found, memory, (game, join, hooks))
         if remembers:
-            program.compiled_in = GAME_MODULES  # a field must not cut a value to fit
+            program.linker.is_strict = True  # a field must not cut a value to fit
         kinds = {name: type(value) for name, value in player.params.items()}
         kind = layout(**kinds or {"_unused": np.int64})
         params = new_struct(kind)
-        for name, value in player.params.items():
-            params[name] = value
-        renews_params = hooks[0].renews_params
-        if memory is None and not renews_params and program.writes_to(player.params):
-            memory = new_structs(NO_MEMORY, 1)  # so that what it writes there ends with the game
-        parts = kind, memory is not None and numba.from_dtype(memory.dtype)
-        keeping = Remembering(*parts, renews_params) if parts[1] else None
-        key = fingerprint([program.key, join.__qualname__, module_fingerprint(join.__module__)])
+        fill(params, player.params)
+        parts = (kind, shown_layout(memory)) if memory else (kind,)
+        modules = join.__module__, Remembering.__module__
+        key = fingerprint([program.key, join.__qualname__, *map(module_fingerprint, modules)])
         key = fingerprint([key, str(parts)])
+        if key not in _checks:
+            _checks[key] = checked_once(key, lambda: _check(program, hooks, found, parts))
+        writes_params, prints = _checks[key]
+        renews_params = hooks[0].renews_params
+        if not memory and writes_params and not renews_params:
+            # With a memory, each game also has its own copy of the parameters.
+            memory = {"_unused": np.array(0)}
+        keeping = Remembering(kind, memory, renews_params) if memory else None
+        key = fingerprint([key, bool(keeping)])
         if key not in _entries:
-            check = partial(_check, program, hooks, found, parts)
             compiled = [(program.compiled(function), takes) for function, takes in found]
             if keeping:
                 policy = keeping.policy(game, join, compiled, key[:20])
@@ -97,18 +102,18 @@ def user_brain(
             # Machine code is linked by name, so two policies must not share one.
             policy.__qualname__ += key[:20]
             dispatcher = Inner(policy, forceinline=True)
-            dispatcher._cache = CheckingCache(key, check)
+            dispatcher._cache = CompileCache("policy", lambda: key)
             given = KEEPER if keeping else kind
             entry = entry_address(dispatcher, game.SETUP, game.POSITION, given)
             _entries[key] = OnlyPolicy(key, dispatcher, given), entry
         alone, entry = _entries[key]
-        if keeping and memory is not None:
-            keeper, slots = keeping.keeper(params, memory[0])
+        if keeping:
+            keeper, slots = keeping.keeper(params)
             return Brain(entry, keeper, KEEPER, slots, follows_match=True)
         if is_small:
             return Brain(entry, params, kind, alone=alone)
         alone = alone if program.is_short else None
-        return Brain(entry, params, kind, alone=alone, is_pure=not program.prints)
+        return Brain(entry, params, kind, alone=alone, is_pure=not prints)
 
 
 def user_options(code: UserCode, stored: object = None) -> tuple[Option, ...]:
@@ -137,27 +142,20 @@ def blaming(policy: str) -> Iterator[None]:
         raise PolicyError(f"policy {quote(policy)} ({error.place}): {error.cause}") from None
 
 
-def _check(program: Program, hooks: Sequence[Hook], found: Any, parts: tuple[Any, Any]) -> None:
+def _check(program: Program, hooks: Sequence[Hook], found: Any, parts: Any) -> tuple[bool, bool]:
+    """Compile each hook alone, so that an error is about it.
+
+    Gives whether any may write to `params`, if none takes `memory`; and whether any may print.
+    """
+    copies = []
     for hook, (function, takes_memory) in zip(hooks, found, strict=True):
         arguments = *hook.arguments, *parts[: 1 + takes_memory]
         try:
-            program.check(function, arguments, hook.accepts, f"always return {hook.result}")
+            duty = f"always return {hook.result}"
+            copies.append(program.check(function, arguments, hook.accepts, duty))
         except CodeError as error:
             raise CodeError(f"{error.cause}\n{PLAIN_REMEDY}", error.file, error.line) from None
-
-
-class CheckingCache(CompileCache):
-    """Before compiling the whole, compiles each hook alone, so that errors are about the hook."""
-
-    def __init__(self, sources: str, check: Callable[[], None]) -> None:
-        super().__init__("policy", lambda: sources)
-        self._check = check
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        compiled = super().load_overload(sig, target_context)
-        if compiled is None:
-            self._check()
-        return compiled
+    return any(c.may_write_last_argument for c in copies), any(c.calls_python for c in copies)
 
 
 def _hook_function(program: Program, hook: Hook, is_plain: bool, is_main: bool) -> tuple[Any, bool]:
@@ -171,7 +169,7 @@ def _hook_function(program: Program, hook: Hook, is_plain: bool, is_main: bool) 
         raise program.error(f"{whose} {hook.usage}.")
     if not (is_plain or isinstance(getattr(function, "py_func", function), FunctionType)):
         raise program.error(f"the file must define {hook.usage} with 'def'.\n{PLAIN_REMEDY}")
-    signature, count = inspect.signature(function), len(hook.arguments) + 1
+    signature, count = signature_of(function), len(hook.arguments) + 1
     names = list(signature.parameters)
     takes_memory = bool(hook.name) and names[count:] == ["memory"]
     if is_plain:

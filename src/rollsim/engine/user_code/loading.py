@@ -3,35 +3,27 @@
 import importlib
 import io
 import linecache
-import os
-import pickle
-import re
-import subprocess
-import sys
 import threading
 from contextlib import nullcontext, redirect_stdout, suppress
 from dataclasses import replace
 from uuid import uuid4
 
-from rollsim.compiled.cache import cache_file
 from rollsim.engine.table import UserCode
+from rollsim.engine.user_code.checks import checked_once
 from rollsim.engine.user_code.errors import CodeError, remedy_for
 from rollsim.engine.user_code.modules import Importer, read_helpers
 from rollsim.engine.user_code.program import Program, place_of
-from rollsim.engine.user_code.values import released_data_hash
+from rollsim.engine.user_code.released import released_hashes
+from rollsim.engine.user_code.second_process import SecondProcess, SecondProcessError
 from rollsim.errors import InputError, StoredCodeError
 from rollsim.inputs.node import Node
-from rollsim.system.files import write_atomically
 from rollsim.text.notices import noting_delay
 from rollsim.text.words import quote
 
 LOCK = threading.RLock()  # a worker's threads must share one copy of all that is built from a file
 _programs: dict[UserCode, Program] = {}
 _MOST_PASSING = 64
-# Any brace but a plain dict's, or another way to a set or a hash.
-_MAY_HASH = re.compile(r"""set\b|hash|keys\(|\{(?!\s*(\}|["']\w+["']:))""")
-_PRINT_HASHES = f"""import pickle, sys, {__name__} as loading
-print("", *loading._run(pickle.load(sys.stdin.buffer)).data_hashes.values())"""
+_second_process = SecondProcess()
 
 
 def read_code(node: Node, is_plain: bool = False) -> UserCode:
@@ -51,7 +43,7 @@ def read_code(node: Node, is_plain: bool = False) -> UserCode:
         if code not in _programs:
             if not code.reading:
                 _require_same_again(program)
-                _require_same_elsewhere(program)
+                checked_once(f"steady {program.key}", lambda: _require_same_elsewhere(program))
             _keep(code, program)
     return code
 
@@ -85,7 +77,7 @@ def load(code: UserCode) -> Program:
         if code not in _programs:
             program = _run(code)
             if code.data_hash not in ("", program.data_hash) and (
-                code.data_hash != released_data_hash(program.module, code.source)
+                code.data_hash not in released_hashes(program)
             ):
                 raise program.error("the data that it loads is not what the run began with.")
             _keep(code, program)
@@ -128,18 +120,27 @@ def _require_same_again(program: Program) -> None:
 
 def _require_same_elsewhere(program: Program) -> None:
     """A set of texts has another order in each process, so one fixed order serves as the test."""
-    code, passed = program.code, cache_file("steady", program.key)
-    if passed.exists() or not any(map(_MAY_HASH.search, [code.source, *code.helpers.values()])):
-        return
-    settings = os.environ | {"PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(sys.path)}
-    command, given = [sys.executable, "-P", "-c", _PRINT_HASHES], pickle.dumps(code)
-    other = subprocess.run(command, input=given, env=settings, capture_output=True, check=False)
+    if _second_process.is_running:
+        # What it imported for an earlier file may be out of date, so only a pass is believed.
+        with suppress(SecondProcessError):
+            if _second_process.call(_data_hashes, program.code) == program.data_hashes:
+                return
+        _second_process.stop()
+    try:
+        other = _second_process.call(_data_hashes, program.code)
+    except SecondProcessError as error:
+        raise program.error(
+            "it did not load in a second Python process, where rollsim checks that two runs would "
+            f"agree: {error}"
+        ) from None
     for name, digest in program.data_hashes.items():
-        if other.returncode == 0 and digest.encode() not in other.stdout:
+        if other.get(name) != digest:
             raise program.error(
                 f"{name} uses a value that differs from one Python process to the next, as the "
                 "order of a set does, so two runs would differ. Use sorted(...) or a tuple.",
                 getattr(program.module, name),
             )
-    with suppress(OSError):
-        write_atomically(passed, b"")
+
+
+def _data_hashes(code: UserCode) -> dict[str, str]:
+    return dict(_run(code).data_hashes)

@@ -10,6 +10,14 @@ from typing import Any
 import numpy as np
 from numba import types
 
+from rollsim.compiled.fields import (
+    FIELD_WORDS,
+    as_field,
+    fill,
+    shown_as,
+    shown_layout,
+    stored_layout,
+)
 from rollsim.compiled.jit import Inner, Struct
 from rollsim.compiled.structs import (
     address,
@@ -30,39 +38,33 @@ _EXAMPLE = 'such as MEMORY = {"sixes": 0, "seen": [0] * 7}'
 KEEPER = layout(match_at=np.int64, opening_at=np.int64, slots_at=np.int64)
 
 
-def opening_memory(declared: Any, file: str) -> np.ndarray:
-    """The one record that MEMORY declares."""
+def opening_memory(declared: Any, file: str) -> dict[str, np.ndarray]:
+    """The fields that MEMORY declares."""
     if not isinstance(declared, dict) or not declared:
         raise CodeError(f"a hook takes `memory`, so the file must set MEMORY, {_EXAMPLE}.", file)
     fields = {name: _field(name, value, file) for name, value in declared.items()}
     if sum(field.size for field in fields.values()) > MAX_MEMORY:
         raise CodeError(f"MEMORY may hold {MAX_MEMORY:,} numbers at most.", file)
-    memory = new_structs(layout(**{n: (f.dtype, f.shape) for n, f in fields.items()}), 1)
-    for name, field in fields.items():
-        memory[name] = field
-    return memory
+    return fields
 
 
 def _field(name: Any, value: Any, file: str) -> np.ndarray:
     if not isinstance(name, str) or not name.isidentifier():
         raise CodeError(f"the name {name!r} in MEMORY must be a Python identifier.", file)
-    try:
-        field = np.asarray(value)
-    except ValueError:
-        field = np.empty(0)
-    if field.dtype.kind not in "bif" or not field.size:
+    if (field := as_field(value)) is None:
         raise CodeError(
-            f"MEMORY[{name!r}] must be a number, or a list of numbers that keeps its length, "
-            f"{_EXAMPLE}. With 'compile: false', a global variable can hold anything for one game.",
+            f"MEMORY[{name!r}] must be {FIELD_WORDS}, {_EXAMPLE}. A list keeps its length. "
+            "With 'compile: false', a global variable can hold anything for one game.",
             file,
         )
     return field
 
 
 class Remembering:
-    """The types and the wrappers for a compiled policy with these two types of record."""
+    """The types and the wrappers for a compiled policy whose memory has these fields."""
 
-    def __init__(self, params: Any, memory: Any, renews_params: bool) -> None:
+    def __init__(self, params: Any, memory: dict[str, np.ndarray], renews_params: bool) -> None:
+        self._opening, self._shown = memory, shown_layout(memory)
         self._params, self._renews_params = params, renews_params
         # What the game's join hands to each hook in place of `params`. It may copy it.
         self._handle = layout(slot_at=np.int64)
@@ -70,11 +72,12 @@ class Remembering:
             **dict.fromkeys(("sitting", "game", "branch"), np.int64),
             handle=self._handle,
             params=params,
-            memory=memory,
+            memory=stored_layout(memory),
         )
 
     def _hook(self, compiled: Any, takes_memory: bool, key: str) -> Any:
         kind, params_kind, renews_params = self._slot, self._params, self._renews_params
+        shown = self._shown
 
         def with_memory(*arguments: Any) -> Any:
             slot = struct_at(kind, arguments[-1].slot_at)
@@ -82,7 +85,7 @@ class Remembering:
             if renews_params:
                 params = local(params_kind)
                 copy_struct(params, slot.params)
-            return compiled(*arguments[:-1], params, slot.memory)
+            return compiled(*arguments[:-1], params, shown_as(shown, slot.memory))
 
         def without(*arguments: Any) -> Any:
             return compiled(*arguments[:-1], struct_at(kind, arguments[-1].slot_at).params)
@@ -115,9 +118,10 @@ class Remembering:
 
         return policy
 
-    def keeper(self, params: Struct, memory: Struct) -> tuple[Struct, Any]:
+    def keeper(self, params: Struct) -> tuple[Struct, Any]:
         """A KEEPER, and what it points to."""
         keeper, slots = new_struct(KEEPER), new_structs(self._slot, 2 * MAX_SEATS + 1)
-        slots[-1]["params"], slots[-1]["memory"] = params, memory
+        slots[-1]["params"] = params
+        fill(slots[-1]["memory"], self._opening)
         keeper["slots_at"], keeper["opening_at"] = address(slots[0]), address(slots[-1])
         return keeper, slots

@@ -15,15 +15,14 @@ from typing import Any
 
 import numpy as np
 
+from rollsim.compiled.guards import USER_MODULES
 from rollsim.engine.table import UserCode
+from rollsim.engine.user_code.values import LIBRARIES
 from rollsim.inputs.files import Sources
 from rollsim.system.fingerprint import fingerprint
 from rollsim.text.notices import notice
 from rollsim.text.words import quote
 
-# No file beside a user's can stand in for these, and their insides are not the user's concern.
-LIBRARIES = {"rollsim", "numba", "numpy", *sys.stdlib_module_names}
-USER_MODULES = "_rollsim_user"
 # By name: what an import inside a function gets, while a copy of a policy plays.
 HELPER_COPIES: ContextVar[dict[str, ModuleType]] = ContextVar("helper_copies")
 
@@ -159,7 +158,7 @@ class Importer:
         )
         label = _label(self._root, path)
         linecache.cache[label] = len(text), None, text.splitlines(True), label
-        exec(compile(_uncached(text, label), label, "exec", dont_inherit=True), vars(module))
+        exec(compile(_adapted(text, label), label, "exec", dont_inherit=True), vars(module))
         return module
 
 
@@ -169,14 +168,29 @@ def late_helpers(module: Any, names: Collection[str]) -> dict[str, ModuleType]:
     return importer.helpers_with(names) if isinstance(importer, Importer) else {}
 
 
-def _uncached(text: str, label: str) -> ast.Module:
-    """The text without `@njit(cache=True)`, which needs a file on disk. rollsim has a cache."""
+def _adapted(text: str, label: str) -> ast.Module:
+    """The text, without what numba's decorators would trip over."""
     tree = ast.parse(text, label)
+    _quote_annotations(tree)
+    # `@njit(cache=True)` needs a file on disk, and rollsim has a cache of its own.
     for node in ast.walk(tree):
         for decorator in getattr(node, "decorator_list", ()):
             if isinstance(decorator, ast.Call) and "jit" in ast.unparse(decorator.func):
                 decorator.keywords = [each for each in decorator.keywords if each.arg != "cache"]
     return tree
+
+
+def _quote_annotations(scope: ast.AST) -> None:
+    """numba evaluates a function's annotations, which may name what only a type checker imports."""
+    for node in ast.iter_child_nodes(scope):
+        if isinstance(node, ast.FunctionDef):
+            for part in node, *ast.walk(node.args):
+                field = "returns" if part is node else "annotation"
+                if annotation := getattr(part, field, None):
+                    quoted = ast.Constant(ast.unparse(annotation))
+                    setattr(part, field, ast.copy_location(quoted, annotation))
+        elif not isinstance(node, ast.expr):
+            _quote_annotations(node)
 
 
 @contextmanager

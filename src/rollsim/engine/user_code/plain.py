@@ -19,9 +19,17 @@ import numpy as np
 from numba import types
 
 from rollsim.compiled.crossing import call_python, readers
+from rollsim.compiled.fields import fill, shown_layout
 from rollsim.compiled.jit import Struct, inline, kernel
 from rollsim.compiled.read_only import Fields
-from rollsim.compiled.structs import Brain, entry_address, layout, new_struct, struct_at
+from rollsim.compiled.structs import (
+    Brain,
+    entry_address,
+    layout,
+    new_struct,
+    new_structs,
+    struct_at,
+)
 from rollsim.compiled.views import SET, bits_of
 from rollsim.engine.loop import MATCH
 from rollsim.engine.protocol import Mechanics
@@ -175,10 +183,16 @@ def _silent(*_arguments: Any, **_named: Any) -> None:
     pass
 
 
-def _mind(player: Player, program: Program, found: Any, memory: np.ndarray | None) -> Mind:
+def _fields(memory: dict[str, Any]) -> Fields:
+    records = new_structs(shown_layout(memory), 1)
+    fill(records[0], memory)
+    return Fields(records)
+
+
+def _mind(player: Player, program: Program, found: Any, memory: dict[str, Any] | None) -> Mind:
     key = player.name, player.policy, *player.params.items(), player.is_examined
     if key not in program.originals:
-        more = _Params(**player.params), None if memory is None else Fields(memory)
+        more = _Params(**player.params), memory and _fields(memory)
         calls = [(function, *more[: 1 + takes_memory]) for function, takes_memory in found]
         stand_ins = dict.fromkeys(("print", "breakpoint"), _silent) if player.is_examined else {}
         try:
@@ -197,7 +211,7 @@ def _mind(player: Player, program: Program, found: Any, memory: np.ndarray | Non
 
 
 def plain_brain(
-    player: Player, program: Program, found: Any, memory: np.ndarray | None, joining: Any
+    player: Player, program: Program, found: Any, memory: dict[str, Any] | None, joining: Any
 ) -> Brain:
     """`found` has each hook's function, with whether it takes `memory`."""
     (game, join, hooks), mind = joining, _mind(player, program, found, memory)

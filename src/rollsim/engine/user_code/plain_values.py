@@ -3,6 +3,7 @@
 import dis
 import inspect
 from contextlib import suppress
+from enum import Enum
 from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 from numba.extending import is_jitted
 
 from rollsim.engine.user_code.copying import GENERATORS
-from rollsim.engine.user_code.values import Reach, names_in, package_of
+from rollsim.engine.user_code.values import LIBRARIES, Reach, names_in, package_of
 
 # Packages whose results follow from their arguments, but for the names below.
 _PURE = {
@@ -80,7 +81,7 @@ class PlainReach(Reach):
             return [value.fget, value.fset]
         parts, is_own = super()._parts(value, names), package_of(value) == self._root
         if isinstance(value, type):
-            return [*parts, *_members(value)] if is_own else parts
+            return [*parts, *self._parts_of_class(value)] if is_own else parts
         if isinstance(value, FunctionType):
             return [*parts, vars(value) if is_own else {}]
         package = package_of(type(value)).lstrip("_")
@@ -99,15 +100,25 @@ class PlainReach(Reach):
             self.imports.update(_imports(function.__code__))
         return super()._function(function)
 
+    def _parts_of_class(self, own: type) -> list[Any]:
+        fields = vars(own).get("__dataclass_fields__", {}).values()
+        return [own.__bases__, *self._members(own).items(), *(f.default_factory for f in fields)]
 
-def _members(own: type) -> list[Any]:
-    """All but what Python, `dataclass` and `NamedTuple` add to a class."""
-    found: list[Any] = [own.__bases__]
-    for name, member in vars(own).items():
-        code = getattr(inspect.unwrap(member), "__code__", None)
-        if not name.startswith(("__", "_abc")) or (code and code.co_filename != "<string>"):
-            found.append((name, member))
-    return found + [f.default_factory for f in vars(own).get("__dataclass_fields__", {}).values()]
+    def _members(self, own: type) -> dict[str, Any]:
+        """Those that its author wrote. What Python adds differs from one version to the next."""
+
+        def is_written(name: str, member: Any) -> bool:
+            if name.startswith(("_abc", "__annotate")):
+                return False
+            if name.startswith("__"):
+                function = inspect.unwrap(member)
+                file = function.__code__.co_filename if inspect.isfunction(function) else "<string>"
+                return file != "<string>" and package_of(function) not in LIBRARIES
+            return not (
+                issubclass(own, Enum) and name[0] == name[-1] == "_" and name != "_missing_"
+            )
+
+        return {name: member for name, member in vars(own).items() if is_written(name, member)}
 
 
 def _imports(code: CodeType) -> list[str]:

@@ -4,10 +4,12 @@ They are compiled in, and may come from anywhere, so a file's text alone does no
 """
 
 import inspect
+import sys
 from collections.abc import Mapping
 from dataclasses import is_dataclass
 from enum import Enum
-from types import CodeType, FunctionType, ModuleType
+from functools import cached_property
+from types import CodeType, FunctionType, GenericAlias, ModuleType, UnionType
 from typing import Any
 
 import numpy as np
@@ -15,10 +17,12 @@ from numba import types
 from numba.core.ccallback import CFunc
 from numba.core.typing.templates import builtin_registry
 
-from rollsim.engine.user_code.modules import LIBRARIES
-from rollsim.system.fingerprint import fingerprint, sha256
+from rollsim.engine.user_code.sources import text_of
+from rollsim.system.fingerprint import fingerprint
 
-_SCALARS = int | float | complex | str | bytes
+# No file beside a user's can stand in for these, and their insides are not the user's concern.
+LIBRARIES = {"rollsim", "numba", "numpy", *sys.stdlib_module_names}
+SCALARS = int | float | complex | str | bytes
 _LAYOUTS = np.dtype | types.Record | types.Number | types.Boolean
 
 
@@ -39,7 +43,7 @@ class Reach:
     def __init__(self, module: ModuleType, root: str) -> None:
         self._root = root
         self._seen: dict[Any, tuple[int, Any]] = {}
-        self.rollsim_modules: set[str] = set()
+        self.rollsim_modules: set[str] = set()  # whose members its functions use
         # Plain data counts only if a function reads it: the time that loading took does not.
         self.hashes = {
             name: fingerprint(self._described(value, []))
@@ -51,13 +55,37 @@ class Reach:
         """`names` are the attributes that count, if this is a module."""
         if isinstance(value, np.ndarray | np.generic):
             return None if value.dtype.hasobject else value
-        if isinstance(value, _SCALARS | _LAYOUTS | range | None):
+        if isinstance(value, SCALARS | _LAYOUTS | range | None):
             return repr(value)
+        if names:
+            self._note_rollsim(value, names)
         key = id(value), isinstance(value, ModuleType | tuple) and tuple(names)
         if key in self._seen:
             return self._seen[key][0]
         self._seen[key] = len(self._seen), value
-        return [self._described(part, names) for part in self._parts(value, names)]
+        known = self._known_parts(value)
+        parts = self._parts(value, names) if known is None else known
+        return [self._described(part, names) for part in parts]
+
+    def _note_rollsim(self, value: Any, names: list[str]) -> None:
+        if package_of(value) != "rollsim":
+            return
+        if not isinstance(value, ModuleType):
+            self.rollsim_modules.add(value.__module__)
+            return
+        self.rollsim_modules.add(value.__name__)
+        for name in names:
+            self._note_rollsim(vars(value).get(name), [each for each in names if each != name])
+
+    def _known_parts(self, value: Any) -> list[Any] | None:
+        """Of a value whose insides are hidden, or differ from one Python to the next."""
+        if isinstance(value, slice):
+            return ["slice", value.start, value.stop, value.step]
+        if isinstance(value, cached_property):
+            return [value.func]
+        if isinstance(value, GenericAlias | UnionType) or package_of(type(value)) == "typing":
+            return None if package_of(value) == self._root else []
+        return ["..."] if value is Ellipsis else None
 
     def _parts(self, value: Any, names: list[str]) -> list[Any]:
         if isinstance(value, tuple | list):
@@ -72,8 +100,6 @@ class Reach:
             return [getattr(value, name, None) for name in value.__dataclass_fields__]
         if not isinstance(value, ModuleType) and not callable(value):
             return []
-        if package_of(value) == "rollsim":
-            self.rollsim_modules.add(getattr(value, "__module__", None) or value.__name__)
         if package_of(value) in LIBRARIES - {self._root}:
             return [getattr(value, "__name__", None)]
         if isinstance(value, ModuleType):
@@ -105,21 +131,23 @@ class Reach:
         if not isinstance(function, FunctionType):
             return None
         code, scope, names = function.__code__, function.__globals__, names_in(function.__code__)
-        # Bytecode differs between Pythons, so it is left out where the text is known.
         has_text = code.co_filename.startswith(f"<{self._root}")
         read = (
-            code.co_firstlineno if has_text else _bytecode(code),
+            code.co_firstlineno if has_text else self._installed_code(code),
             [scope[name] for name in names if name in scope and not name.endswith("__")],
             [cell.cell_contents for cell in function.__closure__ or ()],
             (function.__defaults__, function.__kwdefaults__),
         )
         return fingerprint(self._described(read, names))
 
+    def _installed_code(self, code: CodeType) -> Any:
+        return text_of(code) or bytecode(code)
+
 
 def _is_plain_data(value: Any) -> bool:
     if isinstance(value, tuple | list | dict):
         return all(map(_is_plain_data, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, _SCALARS | np.ndarray | np.generic)
+    return isinstance(value, SCALARS | np.ndarray | np.generic)
 
 
 def _decorated_text(function: Any) -> str:
@@ -130,24 +158,7 @@ def _decorated_text(function: Any) -> str:
         return ""
 
 
-def _bytecode(code: Any) -> Any:
+def bytecode(code: Any) -> Any:
     if inspect.iscode(code):
-        return [code.co_code, code.co_names, code.co_varnames, *map(_bytecode, code.co_consts)]
+        return [code.co_code, code.co_names, code.co_varnames, *map(bytecode, code.co_consts)]
     return sorted(map(repr, code)) if isinstance(code, frozenset) else code
-
-
-def released_data_hash(module: ModuleType, source: str) -> str:
-    """The hash that release 1.0.0 stored of a policy's data: of its own globals alone."""
-
-    def data(value: Any, depth: int = 0) -> Any:
-        value = getattr(value, "py_func", value)
-        if isinstance(value, FunctionType) and value.__module__ == module.__name__:
-            value = (*(value.__defaults__ or ()), *inspect.getclosurevars(value).nonlocals.values())
-        if isinstance(value, tuple) and depth < 8:
-            return [data(item, depth + 1) for item in value]
-        if isinstance(value, np.ndarray | np.generic):
-            return None if value.dtype.hasobject else value
-        return repr(value) if isinstance(value, _SCALARS) else None
-
-    scope = vars(module) | {"__name__": f"<policy-{sha256(source)[:20]}>", "__package__": None}
-    return fingerprint({name: data(value) for name, value in scope.items() if name != "__file__"})
