@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 STUDIES := guard-timing wuppertal-vs-hollandica
 IS_RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 
-.PHONY: demo environment install test lint check-install check-lowest bench publish
+.PHONY: demo environment install test lint check-install check-lowest check-newest bench publish
 
 demo: install
 	$(BIN)/rollsim run experiments/quickstart.yaml
@@ -25,6 +25,9 @@ check-install: $(VENV)/installed-dev
 
 check-lowest: environment
 	PYTHON=$(abspath $(BIN))/python bash .ci/check-lowest
+
+check-newest:
+	bash .ci/check-newest
 
 # make bench [YARDSTICK=folder] [AGAINST=commit] [PARTS="speed america ..."]
 bench: $(VENV)/installed-dev
