@@ -4,11 +4,13 @@ Each seat begins each game with a fresh copy of the policy, and each branch of a
 of the seat's. So game N depends on nothing that was played before it.
 """
 
+import bdb
 import numbers
 import operator
 import random
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -117,7 +119,14 @@ class Mind:
             function, *more = self.seat.calls[index]
             if hook.renews_params:
                 more[0] = _Params(**vars(more[0]))
-            result = function(*[read(leaves) for read in reads], *more)
+            try:
+                result = function(*[read(leaves) for read in reads], *more)
+            except SystemExit as error:
+                # Since Python 3.14, this is how `quit` leaves the debugger.
+                *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+                if frame.f_globals.get("__name__") == "pdb":
+                    raise bdb.BdbQuit from None
+                raise
             try:
                 return convert(result)
             except (TypeError, ValueError, OverflowError):
