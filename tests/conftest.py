@@ -4,6 +4,8 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from tests.running import CHILDREN
+
 # The first example of a test may compile, so no example has a deadline.
 settings.register_profile(
     "seeded",
@@ -16,10 +18,19 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _no_personal_models(tmp_path_factory):
+def _no_personal_data(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ROLLSIM_MODEL_DIR", os.fspath(tmp_path_factory.mktemp("models")))
+        patch.setenv("XDG_DATA_HOME", os.fspath(tmp_path_factory.mktemp("data")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def _no_child_left_running():
+    before = len(CHILDREN)
+    yield
+    while len(CHILDREN) > before:
+        CHILDREN.pop().end()
 
 
 @pytest.fixture

@@ -1,13 +1,20 @@
 """Shared by the tests that run experiments."""
 
 import csv
+import ctypes
 import json
+import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 SHEETS = ("summary.csv", "distribution.csv", "comparisons.csv")
 COMMAND = (sys.executable, "-m", "rollsim")
+PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+CHILDREN = []  # each test ends those that it added
+_PRCTL = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
+_SIGNAL_AT_PARENTS_DEATH = 1
 
 
 def experiment_file(name="experiment.yaml", **keys):
@@ -25,9 +32,37 @@ def sheet_bytes(folder):
     return {name: (Path(folder) / name).read_bytes() for name in SHEETS}
 
 
+class Child(subprocess.Popen):
+    """A process that hears Ctrl-C however pytest was started, and cannot outlive its test."""
+
+    def __init__(self, command, **options):
+        if sys.platform != "win32":
+            options |= {"preexec_fn": _prepare_child, "start_new_session": True}
+        super().__init__(command, **options)
+        CHILDREN.append(self)
+
+    def __exit__(self, kind, *details):
+        if kind:
+            self.end()
+        super().__exit__(kind, *details)
+
+    def end(self):
+        """Kill it, and all that it has started."""
+        if self.poll() is None and sys.platform != "win32":
+            os.killpg(self.pid, signal.SIGKILL)
+        self.kill()
+        self.wait()
+
+
+def _prepare_child():
+    # A shell starts a background job with Ctrl-C ignored, and that is inherited.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if _PRCTL:
+        _PRCTL(_SIGNAL_AT_PARENTS_DEATH, int(signal.SIGKILL))
+
+
 def start(*arguments, **options):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes, **options)
+    return Child([*COMMAND, *map(str, arguments)], **PIPES | options)
 
 
 def claims(folder, chapter="comparison"):

@@ -2,13 +2,13 @@
 
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 import rollsim
+from tests.running import PIPES, Child
 
 HELPER = """
 from rollsim.compiled.jit import inline
@@ -39,13 +39,11 @@ def folder(tmp_path):
 
 def start(folder, cache="cache", **settings):
     places = {"ROLLSIM_CACHE_DIR": str(folder / cache), "TMPDIR": str(folder)}
-    return subprocess.Popen(
+    return Child(
         [sys.executable, "-B", "-c", "from rollsim.entry import answer; print(answer(7))"],
         cwd=folder,
         env=os.environ | places | settings | {"PYTHONPATH": str(folder)},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
+        **PIPES,
     )
 
 

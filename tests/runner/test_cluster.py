@@ -8,14 +8,13 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 import rollsim
 from rollsim.runner import cluster, on_worker, stages
-from tests.running import experiment_file, sheet_bytes, start
+from tests.running import Child, experiment_file, sheet_bytes, start
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.usefixtures("no_pictures", "here")
@@ -24,8 +23,8 @@ pytestmark = pytest.mark.usefixtures("no_pictures", "here")
 class Dask:
     """A scheduler, and workers that share no working folder or models with the client."""
 
-    def __init__(self, folder, stack):
-        self.folder, self.stack = folder, stack
+    def __init__(self, folder):
+        self.folder = folder
         file = folder / "scheduler.json"
         self.scheduler = self.launch("scheduler", "--port", "0", "--scheduler-file", file)
         while not (file.exists() and file.read_text().rstrip().endswith("}")):
@@ -34,15 +33,12 @@ class Dask:
 
     def launch(self, *arguments, **environment):
         local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        process = subprocess.Popen(
+        return Child(
             [sys.executable, "-m", "dask", *map(str, arguments), *local],
             cwd=self.folder,
             env=os.environ | {"ROLLSIM_MODEL_DIR": str(self.folder / "none")} | environment,
             stderr=subprocess.DEVNULL,
         )
-        self.stack.callback(process.wait)
-        self.stack.callback(process.kill)
-        return process
 
     def workers(self, count, **environment):
         command = "worker", self.address, "--nthreads", 1, "--no-nanny"
@@ -54,8 +50,7 @@ class Dask:
 
 @pytest.fixture
 def dask(tmp_path_factory):
-    with ExitStack() as stack:
-        yield Dask(tmp_path_factory.mktemp("cluster"), stack)
+    return Dask(tmp_path_factory.mktemp("cluster"))
 
 
 def test_own_files_reach_workers_and_a_killed_one_changes_no_byte(cli, dask, monkeypatch):
