@@ -173,13 +173,6 @@ def test_a_sweep_of_many_policies_draws_each_once_and_counts_its_settings(no_pic
     )
 
 
-def test_a_redrawn_run_of_the_first_release_warns_of_few_games(cli, no_pictures, monkeypatch):
-    monkeypatch.setattr("rollsim.experiment.manifest.__version__", "1.0.0")
-    for games in 29, 30:
-        page_of(experiment_file(games=games))
-        assert ("too few to carry" in " ".join(cli("report", "out").stdout.split())) == (games < 30)
-
-
 def comparison_claims(**keys):
     results = rollsim.simulate({"game": "rolling-america", "games": 100} | keys)
     return " ".join(each["claim"] for each in results.findings["comparison"]["findings"])

@@ -1,4 +1,4 @@
-"""An output folder may be anyone's, so the code in it runs only when the user is told."""
+"""An output folder may be anyone's, so its code runs only if the user has run or trusted it."""
 
 import os
 import shutil
@@ -10,6 +10,7 @@ import pytest
 import rollsim
 from rollsim.engine.user_code.loading import _programs
 from rollsim.runner.folder import STORED_TABLES, OutputFolder
+from rollsim.system.sealed import read_stored_json, seal_json
 from tests.running import experiment_file, start
 
 OUT = Path("reports/experiment")
@@ -31,6 +32,32 @@ def _stored_policy(cli, no_pictures):
     _programs.clear()  # as in a new process
 
 
+@pytest.fixture
+def stranger(here, monkeypatch):
+    """From here on, the user is one who has run nothing."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(here / "stranger"))
+
+
+def test_code_that_this_user_never_ran_needs_trust_once(cli, stranger):
+    cli("replay", OUT, 1, "--cell", 2)  # it has a record
+    cli("replay", OUT, 2, "--cell", 1)  # it needs no file
+    before = sorted(OUT.rglob("*"))
+    assert "--trust" in cli("replay", OUT, 2, "--cell", 2, status=2).stderr
+    assert not MARK.exists()
+    game = cli("replay", OUT, 2, "--cell", 2, "--trust").stdout
+    assert MARK.exists()
+    assert cli("replay", OUT, 2, "--cell", 2).stdout == game
+    assert sorted(OUT.rglob("*")) == before
+
+
+def test_trust_does_not_pass_to_a_changed_helper(cli):
+    data = read_stored_json(STATE / "finished.json")
+    data["sources"]["helper.py"] += "more = 1\n"
+    (STATE / "finished.json").write_bytes(seal_json(data))
+    assert "ran the stored 'helper.py'," in cli("replay", OUT, 2, "--cell", 2, status=2).stderr
+    assert not MARK.exists()
+
+
 def test_report_and_load_run_no_stored_code(cli):
     shutil.copy(STATE / "finished.json", STATE / "started.json")
     mean = rollsim.load(OUT).summary["mean"][1]
@@ -47,14 +74,14 @@ def test_replay_prefers_a_record_and_names_what_it_runs(cli):
     assert not MARK.exists()
     (OUT / "records.jsonl").unlink()
     played = cli("replay", OUT, 1, "--cell", 2)
-    assert "runs the stored 'my_policy.py' and 'helper.py'" in played.stderr
+    assert "needs the stored 'my_policy.py' and 'helper.py'" in played.stderr
     assert played.stdout == kept.stdout
     assert MARK.exists()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize(("answer", "status"), [(b"\n", 1), (b"y\n", 0)])
-def test_on_a_terminal_replay_asks_first(answer, status):
+def test_on_a_terminal_replay_asks_first(stranger, answer, status):
     keyboard, terminal = os.openpty()
     os.write(keyboard, answer)
     with start("replay", OUT, 2, "--cell", 2, stdin=terminal) as process:
@@ -64,7 +91,7 @@ def test_on_a_terminal_replay_asks_first(answer, status):
     assert (process.returncode, MARK.exists()) == (status, status == 0)
 
 
-def test_a_stored_game_runs_only_in_a_replay_with_no_record(cli):
+def test_a_stored_game_runs_only_in_a_replay_with_no_record(cli, here, monkeypatch):
     shutil.copy(Path(__file__).parents[2] / "examples/pig/pig.py", ".")
     with Path("pig.py").open("a") as game:
         game.write(LEAVE_MARK)
@@ -76,9 +103,12 @@ def test_a_stored_game_runs_only_in_a_replay_with_no_record(cli):
     cli("replay", OUT, 1)
     (STATE / "finished.json").rename(STATE / "started.json")
     assert "would run the stored 'pig.py'" in cli("report", OUT, status=2).stderr
+    with monkeypatch.context() as patch:
+        patch.setenv("XDG_DATA_HOME", str(here / "stranger"))
+        assert "--trust" in cli("replay", OUT, 1, status=2).stderr
     assert not MARK.exists()
     played = cli("replay", OUT, 1, "--json")
-    assert "runs the stored 'pig.py'" in played.stderr
+    assert "needs the stored 'pig.py'" in played.stderr
     assert (played.stdout, MARK.exists()) == (kept, True)
 
 

@@ -93,7 +93,8 @@ def test_a_disabled_compiler_gets_one_line(policy):
 
 def test_a_policy_stored_by_the_first_release_plays_a_game_that_has_no_record(cli):
     shutil.copytree(Path(__file__).parents[1] / "fixtures/format-1/america", "old")
-    assert json.loads(cli("replay", "old", 2, "--cell", 2, "--json").stdout)["number"] == 2
+    played = cli("replay", "old", 2, "--cell", 2, "--json", "--trust")
+    assert json.loads(played.stdout)["number"] == 2
 
 
 def test_the_public_functions_work_in_plain_python():

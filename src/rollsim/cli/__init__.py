@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import re
 import sys
 import threading
 from typing import Any
@@ -13,6 +14,7 @@ from rollsim.cli.coaching import advise, play, review, serve
 from rollsim.cli.experiments import replay, report, run, train
 from rollsim.cli.starting import init, list_games
 from rollsim.errors import RollsimError
+from rollsim.system.files import naming
 from rollsim.system.places import cache_folder
 from rollsim.text.notices import notice
 from rollsim.version import __version__
@@ -20,6 +22,13 @@ from rollsim.version import __version__
 _COMMANDS = [run, report, replay, init, list_games, train, advise, review, play, serve]
 _SETTINGS = {"help_option_names": ["-h", "--help"]}
 _INTERRUPTED = 130
+_NO_MEMORY = (
+    "Error: the computer ran out of memory. Close other programs, or ask for less at once, "
+    "such as fewer threads, cells or seats."
+)
+_NO_MEMORY_SIGNS = re.compile(
+    "(?i)allocate memory|out of memory|bad_alloc|start new thread|map segment|paging file"
+)
 
 
 class _Commands(click.Group):
@@ -27,21 +36,53 @@ class _Commands(click.Group):
         return list(self.commands)  # not sorted
 
     def invoke(self, ctx: click.Context) -> Any:
+        resumes = " The same command goes on from its last checkpoint."
         try:
-            return super().invoke(ctx)
-        except RollsimError as error:
-            notice(f"Error: {error}")
-            ctx.exit(error.exit_status)
+            result = super().invoke(ctx)
+            _flush_output()
+            return result
         except (KeyboardInterrupt, click.Abort):
-            resumes = ctx.invoked_subcommand in ("run", "train")
-            notice("Interrupted." + " The same command goes on from its last checkpoint." * resumes)
-            ctx.exit(_INTERRUPTED)
-        except BrokenPipeError:
+            message, status = "Interrupted.", _INTERRUPTED
+        except (BrokenPipeError, click.ClickException, click.exceptions.Exit):
             raise
-        except OSError as error:
-            place = f" ({error.filename})" if error.filename else ""
-            notice(f"Error: {error.strerror or error}{place}. Mend that, and run the same command.")
-            ctx.exit(1)
+        except RollsimError as error:
+            message, status, resumes = f"Error: {error}", error.exit_status, ""
+        except Exception as error:
+            if _is_out_of_memory(error):
+                message, status = " ".join([_NO_MEMORY, *getattr(error, "__notes__", ())]), 1
+            elif isinstance(error, OSError):
+                message, status, resumes = _refusal(error), 1, ""
+            else:
+                raise
+        # Out here, the error has let go of all that its frames held.
+        notice(message + resumes if ctx.invoked_subcommand in ("run", "train") else message)
+        ctx.exit(status)
+
+
+def _is_out_of_memory(error: BaseException | None) -> bool:
+    """Threads and libraries that find no memory say so in words of their own."""
+    if error is None:
+        return False
+    is_worded = isinstance(error, OSError | ImportError | RuntimeError)
+    return (
+        isinstance(error, MemoryError)
+        or (is_worded and bool(_NO_MEMORY_SIGNS.search(str(error))))
+        or _is_out_of_memory(error.__context__)
+    )
+
+
+def _refusal(error: OSError) -> str:
+    try:
+        _flush_output()
+    except OSError as in_output:
+        error = error if error.filename else in_output
+    place = f" ({error.filename})" if error.filename else ""
+    return f"Error: {error.strerror or error}{place}. Mend that, and run the same command."
+
+
+def _flush_output() -> None:
+    with naming("standard output"):
+        print(end="", flush=True)
 
 
 @click.group(cls=_Commands, commands=_COMMANDS, context_settings=_SETTINGS)
@@ -68,8 +109,12 @@ def main() -> None:
     try:
         commands(prog_name="rollsim")
     except SystemExit as ending:
-        if isinstance(ending.code, int) and ending.code and threading.active_count() > 1:
-            # Unloading compiled code under a thread that is still in it would crash.
-            sys.stdout.flush()
-            os._exit(ending.code)
+        if isinstance(ending.code, int) and ending.code:
+            try:
+                _flush_output()
+            except OSError:
+                os._exit(ending.code)  # Python would try again, and complain
+            if threading.active_count() > 1:
+                # Unloading compiled code under a thread that is still in it would crash.
+                os._exit(ending.code)
         raise

@@ -3,15 +3,15 @@
 import json
 import sys
 from contextlib import redirect_stdout
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import click
 
-from rollsim.errors import StoredCodeError
+from rollsim.errors import InputError, StoredCodeError
 from rollsim.system.threads import MAX_THREADS
-from rollsim.text.notices import notice
 from rollsim.text.words import listed, printable, quote
 
 _THREADS = click.option(
@@ -64,22 +64,30 @@ def report(folder: str) -> None:
 @click.argument("number", metavar="N", type=int)
 @click.option("--cell", "cell_number", metavar="C", default=1, help="The cell. Default: 1.")
 @click.option("--json", "as_json", is_flag=True, help="Print the game's records, one a line.")
-def replay(folder: str, number: int, cell_number: int, as_json: bool) -> None:
+@click.option("--trust", is_flag=True, help="Run the folder's stored code, though you never have.")
+def replay(folder: str, number: int, cell_number: int, as_json: bool, trust: bool) -> None:
     """Show game N (from 1) of a run, move by move.
 
-    Without a kept record, this runs any policy or game files that are stored in the folder.
+    Without a kept record, this runs the policy or game files that are stored in the folder. It
+    asks first about any that you have never run.
     """
     from rollsim.workflows import replaying
 
     with redirect_stdout(sys.stderr):
-        records, lines = replaying.replay(Path(folder), number, cell_number, _ask)
+        records, lines = replaying.replay(Path(folder), number, cell_number, partial(_ask, trust))
     click.echo(printable("\n".join(map(json.dumps, records) if as_json else lines)))
 
 
-def _ask(files: list[str]) -> None:
-    notice(f"This game has no kept record, so this runs the stored {listed(map(quote, files))}.")
-    can_ask = sys.stdin and sys.stdin.isatty()
-    if can_ask and not click.confirm("Do you trust this folder's code?", err=True):
+def _ask(is_trusted: bool, files: list[str]) -> None:
+    if is_trusted:
+        return
+    risk = (
+        f"rollsim has no note that you ever ran the stored {listed(map(quote, files))}, "
+        "and code can do anything that you can"
+    )
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise InputError(f"{risk}. Nothing was run. If you trust it, add --trust.")
+    if not click.confirm(f"{risk}. Do you trust it?", err=True):
         raise StoredCodeError("nothing was run.")
 
 

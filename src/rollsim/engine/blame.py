@@ -25,12 +25,25 @@ _MOST_FRAMES = 30
 
 def blame(match: Match, error: BaseException) -> None:
     """Raise an error that names the culprit, unless that is rollsim itself."""
+    try:
+        _blame(match, error)
+    except RollsimError as failure:
+        failure.table = match.table
+        raise
+
+
+def _blame(match: Match, error: BaseException) -> None:
     table, thinking = match.table, int(match.struct["thinking"])
     if any(player.is_examined for player in table.players):
         return
     if isinstance(error, bdb.BdbQuit):
         raise KeyboardInterrupt from None
-    if isinstance(error, KeyboardInterrupt):
+    if isinstance(error, MemoryError):
+        # Whoever asked last need not be who took it all.
+        if thinking != NOBODY:
+            name = quote(table.players[thinking].name)
+            error.add_note(f"In {_game(match)}, the policy {name} was choosing a move.")
+    elif isinstance(error, KeyboardInterrupt):
         if thinking in match.minds and (frames := _own_frames(match, thinking, error)):
             name, at = table.players[thinking].name, frames[-1]
             notice(f"In {_game(match)}, {quote(name)} was at {at.filename}, line {at.lineno}.")
@@ -146,7 +159,7 @@ def _position(match: Match, player: int) -> list[str]:
     when, lines = match.game.describe(match.table, match.latest)
     if not when and player in match.minds:
         when = f"turn {match.minds[player].seat.decisions} of seat {match.latest.to_move + 1}"
-    branch = "in a branch that a question plays" * bool(match.struct["branch"])
+    branch = "in a branch that a question plays" if match.struct["branch"] else ""
     moment = ", ".join(filter(None, [_game(match), when, branch]))
     return [f"The position in {moment}:", indent("\n".join(lines), "  ")]
 

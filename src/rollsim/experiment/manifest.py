@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from rollsim.engine.table import UserCode
+from rollsim.experiment.keeping import kept_games
 from rollsim.experiment.model import Experiment
 from rollsim.inputs.options import plain, shown
-from rollsim.system.fingerprint import package_fingerprint, sha256
+from rollsim.system.fingerprint import fingerprint, package_fingerprint, sha256
 from rollsim.text.words import quote
 from rollsim.version import FORMAT_VERSION, __version__
 
@@ -64,6 +65,23 @@ def as_it_ran(code: UserCode | None, manifest: Manifest) -> UserCode | None:
     """With the stored hash, code whose data has since changed refuses to load."""
     hashes = manifest["hashes"]["policy_data"] | manifest["hashes"].get("game_data", {})
     return code and replace(code, data_hash=hashes.get(code.file, ""))
+
+
+def extends(old: Manifest, old_games: int, new: Manifest, new_games: int) -> bool:
+    """Whether a run is the old one again, with at least as many of everything that it counts."""
+    (same, counts), (new_same, new_counts) = _parted(old, old_games), _parted(new, new_games)
+    return same == new_same and all(new_counts.get(key, 0) >= n for key, n in counts.items())
+
+
+def _parted(manifest: Manifest, games: int) -> tuple[str, dict[str, int]]:
+    """What makes a run the run that it is, and the counts that may grow."""
+    settings = dict(manifest["experiment"])
+    keep, tune = settings.pop("keep", {}), dict(settings.pop("tune", {}))
+    counts = {table: kept_games(keep, table, games) for table in keep}
+    counts |= {"played": games, "records": min(settings.pop("records"), games)}
+    counts["trials"] = tune.pop("trials", 0)
+    del settings["games"], settings["precision"]
+    return fingerprint(manifest | {"experiment": settings | {"tune": tune}}), counts
 
 
 def differences(old: Manifest, new: Manifest) -> list[str]:

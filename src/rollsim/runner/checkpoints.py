@@ -5,7 +5,7 @@ The rows of a task that keeps any are in further files, its *pieces*, each named
 
 import io
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import IO, NamedTuple
 
 import numpy as np
@@ -60,14 +60,15 @@ class Memory:
 
 
 class Checkpoints:
-    def __init__(self, folder: OutputFolder | Memory) -> None:
+    def __init__(self, folder: OutputFolder | Memory, earlier: Iterable[str] = ()) -> None:
+        """Those in the folders of `earlier` runs are copied in as they are needed."""
         self._folder = folder
         self._used: set[str] = set()
         self._counts: dict[str, set[int]] = defaultdict(set)
         self._pieces: dict[str, dict[int, tuple[str, ...]]] = defaultdict(dict)  # those in use
-        for name in folder.names(CHECKPOINTS, _NAMES):
-            key, games = name.removesuffix(".sums").split("-")
-            self._counts[key].add(int(games))
+        self._places = {n: place for place in (*earlier, "") for n in stored_names(folder, place)}
+        for key, games in _counted(self._places):
+            self._counts[key].add(games)
 
     def load(self, key: str, at_most: int) -> Sums:
         """The furthest whole checkpoint that does not go past `at_most` games."""
@@ -116,8 +117,27 @@ class Checkpoints:
         self._folder.clear(CHECKPOINTS, f"{_NAMES}|{_PIECE_NAMES}", kept)
 
     def _read(self, name: str) -> bytes:
+        if (place := self._places.pop(name, "")) and isinstance(self._folder, OutputFolder):
+            self._folder.copy(place + CHECKPOINTS + name, CHECKPOINTS + name)
         with self._folder.open(CHECKPOINTS + name) as file:
             return file.read()
+
+
+def stored_names(folder: OutputFolder | Memory, place: str) -> list[str]:
+    """The checkpoints and pieces of the run in `place`, which is empty for the folder's own."""
+    return folder.names(place + CHECKPOINTS, f"{_NAMES}|{_PIECE_NAMES}")
+
+
+def furthest(folder: OutputFolder, places: Iterable[str]) -> dict[str, int]:
+    """The most games that any of these runs has of each task."""
+    return dict(sorted(_counted(name for place in places for name in stored_names(folder, place))))
+
+
+def _counted(names: Iterable[str]) -> Iterator[tuple[str, int]]:
+    for name in names:
+        if name.endswith(".sums"):
+            key, games = name.removesuffix(".sums").split("-")
+            yield key, int(games)
 
 
 def _name(key: str, games: int) -> str:

@@ -85,6 +85,7 @@ def open_cluster(address: str, threads: int | None) -> Iterator["Cluster"]:
 
 class Cluster:
     job_seconds = 1.0
+    compile_elsewhere = True
 
     def __init__(self, client: Any) -> None:
         self._client = client

@@ -17,6 +17,8 @@ STORED_REPORT = f"{STATE}report.json"
 STORED_TABLES = f"{STATE}sheets.json"
 CHECKPOINTS = f"{STATE}checkpoints/"
 MODELS = f"{STATE}models/"
+LEAVING = f"{STATE}leaving/"  # of runs that a new one, not yet finished, may replace
+EARLIER = "earlier/"  # the runs that were replaced, each in a numbered folder
 MANIFEST = "manifest.json"
 RECORDS, QUESTIONS = "records.jsonl", "questions.csv"
 FAIRNESS, RANKING = "fairness.csv", "ranking.csv"
@@ -47,6 +49,14 @@ class OutputFolder(Publisher):
 
     def require_json(self, name: str) -> dict[str, Any]:
         return read_stored_json(self.require(name))
+
+    def earlier(self) -> list[str]:
+        """The folders of the runs that were here before, oldest first."""
+        names = (
+            [each.name for each in (self.path / EARLIER).iterdir()] if self.holds(EARLIER) else []
+        )
+        numbers = sorted(int(name) for name in names if re.fullmatch("[1-9][0-9]{0,8}", name))
+        return [f"{EARLIER}{n}/" for n in numbers if self.holds(f"{EARLIER}{n}/{STATE}")]
 
     def games_played(self) -> int:
         """In each cell of the finished run."""

@@ -11,13 +11,10 @@ from contextlib import suppress
 def identity() -> str:
     found = "no working rollsim"
     with suppress(ImportError):
+        from rollsim.system.fingerprint import package_fingerprint
         from rollsim.version import __version__
 
-        found = f"rollsim {__version__}"
-        # Release 1.0.0 has a version to name, but not this module.
-        from rollsim.system.fingerprint import package_fingerprint
-
-        found += f" (code {package_fingerprint()[:12]})"
+        found = f"rollsim {__version__} (code {package_fingerprint()[:12]})"
     return f"{found} on Python {sys.version_info.major}.{sys.version_info.minor}"
 
 

@@ -14,7 +14,7 @@ from rollsim.runner.folder import MODELS, STARTED, OutputFolder
 from rollsim.system import fingerprint, sealed
 from rollsim.version import FORMAT_VERSION
 
-_MODEL_NAMES = "[0-9a-f]{64}"
+MODEL_NAMES = "[0-9a-f]{64}"
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Snapshot:
         return replace(cell, table=replace(cell.table, seats=seats, code=code))
 
     def _model(self, name: str, digest: str) -> Model:
-        if not re.fullmatch(_MODEL_NAMES, digest):
+        if not re.fullmatch(MODEL_NAMES, digest):
             raise sealed.DamagedError(self.path)
         path = self.folder.require(MODELS + digest)
         if fingerprint.sha256(data := path.read_bytes()) != digest:
@@ -88,4 +88,4 @@ def start_snapshot(folder: OutputFolder, experiment: Experiment, manifest: Manif
 
 
 def drop_unused_models(folder: OutputFolder, manifest: Manifest) -> None:
-    folder.clear(MODELS, _MODEL_NAMES, keep=manifest["hashes"]["models"].values())
+    folder.clear(MODELS, MODEL_NAMES, keep=manifest["hashes"]["models"].values())

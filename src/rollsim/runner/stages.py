@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -16,6 +17,8 @@ from rollsim.runner.rows import parted
 from rollsim.runner.tasks import BLOCK_GAMES, JobFuture, Task, Workers
 from rollsim.stats.groups import Group, Grouping, play_group
 from rollsim.stats.outcomes import Outcomes
+from rollsim.system.threads import WAKE_SECONDS
+from rollsim.text.clock import WORK_CLOCK
 from rollsim.text.notices import PATIENCE_SECONDS, delay_notice, progress_bar
 from rollsim.text.words import listed
 
@@ -119,6 +122,15 @@ class Runner:
         """The rows that a task's kernel gave under this name, in game order."""
         return self._checkpoints.rows(pieces, name)
 
+    def recall(self, key: str) -> Sums:
+        """What `remember` has stored, however far it had got."""
+        return self._checkpoints.load(key, sys.maxsize)
+
+    def remember(self, key: str, sums: Sums, replacing: int) -> None:
+        """Checkpoint something that no task can give again."""
+        if self._workers is not None:
+            self._checkpoints.save(key, sums, replacing)
+
     def _work(
         self, states: list[_Progress], workers: Workers, advance: Callable[[float], None]
     ) -> None:
@@ -132,15 +144,14 @@ class Runner:
                 while waiting and len(running) < 2 * capacity:
                     index = heapq.heappop(waiting)[1]
                     state = states[index]
-                    running[_submit(state, workers)] = state, time.monotonic()
+                    running[_submit(state, workers)] = state, WORK_CLOCK.seconds()
                     if state.issued < state.task.games:
                         heapq.heappush(waiting, (state.issued / state.task.games, index))
                 first, (oldest, since) = next(iter(running.items()))
-                is_late = time.monotonic() - since > PATIENCE_SECONDS and not first.done()
-                if is_late and (suspects := oldest.task.outside_code) - self._suspects:
-                    self._suspects |= suspects
-                    delay_notice(f"games with {listed(sorted(suspects))}")
-                for job in futures.wait(running, 0.25, futures.FIRST_COMPLETED).done:
+                is_late = WORK_CLOCK.seconds() - since > PATIENCE_SECONDS and not first.done()
+                if is_late:
+                    self._note_delay(oldest.task, workers)
+                for job in futures.wait(running, WAKE_SECONDS, futures.FIRST_COMPLETED).done:
                     state, _ = running.pop(job)
                     advance(state.weight * _merge_ready(state, workers.job_seconds))
                     if (
@@ -153,6 +164,16 @@ class Runner:
                     last_save = time.monotonic()
         finally:
             self._save(states)
+
+    def _note_delay(self, task: Task, workers: Workers) -> None:
+        causes = ["compiling on the workers"] if workers.compile_elsewhere else []
+        if suspects := task.outside_code:
+            causes += "slow code", "an endless loop"
+        elif causes:
+            suspects, causes = {"rollsim's own policies"}, [*causes, "a busy cluster"]
+        if suspects - self._suspects:
+            self._suspects |= suspects
+            delay_notice(f"games with {listed(sorted(suspects))}", listed(causes, "or"))
 
     def _save(self, states: Iterable[_Progress]) -> None:
         for state in states:
@@ -174,13 +195,13 @@ def _merge_ready(state: _Progress, job_seconds: float) -> int:
     before = state.sums.games
     while state.jobs and state.jobs[0][1].done():
         size, job = state.jobs.popleft()
-        result, seconds = job.result()
+        result, seconds = job.result(timeout=0)
         more, rows = parted(result)
         # Built aside and swapped in, so that Ctrl-C cannot leave half a job in a checkpoint.
         tallies = {name: array.copy() for name, array in state.sums.tallies.items()}
         add_tallies(tallies, more)
         sums = Sums(state.sums.games + size, tallies)
-        state.sums, state.rows = sums, state.rows + [rows] * bool(rows)
+        state.sums, state.rows = sums, [*state.rows, rows] if rows else state.rows
         state.quickest = min(state.quickest, seconds)
         # A job must be long enough for its set-up not to dominate.
         worthwhile = min(state.quickest / _SET_UP_SHARE, _LONGEST_JOB_SECONDS)

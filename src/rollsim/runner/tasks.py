@@ -80,6 +80,7 @@ class Task:
 
 class Workers(Protocol):
     job_seconds: float  # how long a job should take
+    compile_elsewhere: bool  # then compiling cannot be told from other delays
 
     def capacity(self) -> int:
         """How many jobs can run at once, just now."""
@@ -89,6 +90,7 @@ class Workers(Protocol):
 
 class Threads(ThreadPool):
     job_seconds = 0.1
+    compile_elsewhere = False
 
     def capacity(self) -> int:
         return self.size

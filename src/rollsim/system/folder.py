@@ -46,6 +46,9 @@ class Folder:
     def open(self, name: str) -> IO[bytes]:
         return (self.path / name).open("rb")
 
+    def read(self, name: str) -> bytes:
+        return (self.path / name).read_bytes()
+
     def write(self, name: str, content: Content) -> None:
         write_atomically(self.place(name), content)
 

@@ -63,8 +63,8 @@ class Publisher(Folder):
             if file is None or hashlib.file_digest(file, "sha256").hexdigest() != digest:
                 raise InputError(
                     f"{self.path / name}: this is no longer the file that these results came with. "
-                    "If a later run has used the folder, load it again; to hold both runs, give "
-                    "each its own 'out'. Otherwise run the experiment again."
+                    "If a later run has used the folder, load it again; the results that it "
+                    "replaced are in 'earlier' there. Otherwise run the experiment again."
                 )
             stack.pop_all()
         file.seek(0)
@@ -88,7 +88,7 @@ class Publisher(Folder):
             if not self.place(name).is_file() or is_own:
                 continue
             # A file that is the very same as its successor cannot be lost.
-            if self._hash(name) != self._hash(self._staging + name):
+            if self.hash(name) != self.hash(self._staging + name):
                 cause = (
                     f"{self._listing} is damaged, so rollsim cannot tell if it wrote this file"
                     if not own and self.holds(self._listing)
@@ -127,13 +127,13 @@ class Publisher(Folder):
             self._tidy()
 
     def _stage(self, files: Mapping[str, Content], kept: dict[str, str]) -> None:
-        hashes = {name: digest or self._hash(name) for name, digest in kept.items()}
+        hashes = {name: digest or self.hash(name) for name, digest in kept.items()}
         for name, content in files.items():
             if not re.fullmatch(self._pattern, name):
                 raise ValueError(f"{name!r} is not among the names of this folder")
             with naming(self.path / name):
                 self.write(self._staging + name, content)
-            hashes[name] = self._hash(self._staging + name)
+            hashes[name] = self.hash(self._staging + name)
         listing = {"format_version": FORMAT_VERSION, "files": sorted(hashes), "sha256": hashes}
         with naming(self.path / self._listing):
             self.write(self._staging + self._listing, as_json(listing))
@@ -148,7 +148,7 @@ class Publisher(Folder):
             name
             for name, digest in own.items()
             if digest and not name.startswith(self._prefix)
-            if self._hash(name) not in ("", digest, self._hash(self._staging + name))
+            if self.hash(name) not in ("", digest, self.hash(self._staging + name))
         }
         for name in sorted(edited.intersection(moving)):
             path = self.path / name
@@ -199,7 +199,9 @@ class Publisher(Folder):
                 return {name: str(hashes[name]) for name in names if name in hashes}
         return {}
 
-    def _hash(self, name: str) -> str:
+    def hash(self, name: str) -> str:
+        """Empty if there is no such plain file."""
+
         def digest(path: Path) -> str:
             with path.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()

@@ -12,6 +12,7 @@ from rollsim.analysis.questions import chapter
 from rollsim.analysis.studies import find_study
 from rollsim.analysis.tuning.chapter import trials_frame, tuning_chapter
 from rollsim.analysis.tuning.outcome import Tuned, play_tuning
+from rollsim.experiment.failures import cell_place, naming_values
 from rollsim.experiment.loading import naming_train_command
 from rollsim.experiment.model import Experiment
 from rollsim.kept.tables import KeptTable, announce_large_tables, play_kept_games, play_kept_moves
@@ -82,6 +83,11 @@ def prepare(experiment: Experiment) -> None:
 
 
 def play_everything(experiment: Experiment, runner: Runner) -> Harvest:
+    with naming_values(partial(cell_place, experiment.cells)):
+        return _harvest(experiment, runner)
+
+
+def _harvest(experiment: Experiment, runner: Runner) -> Harvest:
     announce_large_tables(experiment)
     results, kept = play_experiment(experiment, runner)
     kept |= play_kept_moves(experiment, results.games, runner)

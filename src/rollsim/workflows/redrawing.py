@@ -19,15 +19,9 @@ from rollsim.runner.folder import (
 )
 from rollsim.runner.snapshot import Snapshot, read_snapshot
 from rollsim.runner.stages import Runner, UnfinishedError
-from rollsim.stats.intervals import FEWEST_GAMES
 from rollsim.text.notices import notice
 from rollsim.text.words import listed
 from rollsim.workflows.playing import Analyses, play_experiment
-
-_TOO_FEW = (
-    f"rollsim 1.0.0 made this run, and gave verdicts on fewer than {FEWEST_GAMES} games, which are "
-    "too few to carry one. Ignore them, or run the experiment again."
-)
 
 
 def redraw(path: Path) -> tuple[Report, Path]:
@@ -41,9 +35,6 @@ def redraw(path: Path) -> tuple[Report, Path]:
         if finished:
             stored = folder.require(STORED_REPORT)
             report = load_report(stored.read_bytes(), str(stored))
-            is_old = finished.manifest.get("rollsim_version") == "1.0.0"
-            if is_old and folder.games_played() < FEWEST_GAMES:
-                report.warnings.insert(0, _TOO_FEW)
             files, latest = render_report(report), (report, path / "report.html")
         is_newer = started and not (finished and finished.manifest == started.manifest)
         if started and is_newer and (so_far := _so_far(folder, started)):

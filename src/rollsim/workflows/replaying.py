@@ -15,15 +15,19 @@ from rollsim.runner.cells import records_of
 from rollsim.runner.folder import FINISHED, RECORDS, STARTED, OutputFolder
 from rollsim.runner.snapshot import Snapshot, read_snapshot
 from rollsim.system import sealed, threads
+from rollsim.system.trust import code_files, is_trusted, trust
 from rollsim.text.notices import notice
-from rollsim.text.words import quote
+from rollsim.text.words import listed, quote
 from rollsim.version import __version__
 
 
 def replay(
-    path: Path, number: int, cell_number: int, before_running: Callable[[list[str]], None]
+    path: Path, number: int, cell_number: int, ask: Callable[[list[str]], None]
 ) -> tuple[list[GameRecord], list[str]]:
-    """The records, and lines that tell them. `before_running` may raise to refuse stored files."""
+    """The records, and lines that tell them.
+
+    `ask` gets the stored files that must run and that this user never has. It raises to refuse.
+    """
     folder = OutputFolder(path)
     folder.require_results()
     finished = read_snapshot(folder, FINISHED)
@@ -71,16 +75,28 @@ def replay(
     if records:  # of a stored game
         with sealed.reading(path / RECORDS):
             return records, [heading, "", *narrate(records[0])]
-    before_running(_files_run(snapshot, cell_number))
+    with sealed.reading(snapshot.path):
+        files = _files_run(snapshot, cell_number)
+        unknown = [name for name, code in files.items() if not is_trusted(code)]
+    notice(f"This game has no kept record, so it needs the stored {listed(map(quote, files))}.")
+    if unknown:
+        ask(unknown)
+        trust(files.values())
     return told(snapshot.experiment(may_run=True))
 
 
-def _files_run(snapshot: Snapshot, cell: int) -> list[str]:
-    with suppress(StoredCodeError), sealed.reading(snapshot.path):
-        codes = [p.code for p in snapshot.experiment().cells[cell - 1].table.players if p.code]
-        return list({n: 0 for code in codes for n in (code.file, *map(code.path_of, code.helpers))})
-    # A stored game must run before its cells are known.
-    return [name for name in snapshot.sources if name.lower().endswith(".py")]
+def _files_run(snapshot: Snapshot, cell: int) -> dict[str, str]:
+    """Their texts, by name."""
+    try:
+        players = snapshot.experiment().cells[cell - 1].table.players
+    except StoredCodeError:
+        # A stored game must run before its cells are known.
+        return code_files(snapshot.sources)
+    files = {}
+    for code in (player.code for player in players if player.code):
+        files[code.file] = code.source
+        files |= {code.path_of(helper): text for helper, text in code.helpers.items()}
+    return files
 
 
 def _kept(folder: OutputFolder, cell: int, number: int) -> list[GameRecord]:

@@ -1,11 +1,14 @@
 """From an experiment to a finished output folder."""
 
 import os
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from rollsim.analysis.studies import find_study
 from rollsim.engine.user_code.errors import CodeError
 from rollsim.errors import InputError, PolicyError
+from rollsim.experiment.failures import cell_place, naming_values
 from rollsim.experiment.manifest import Manifest, differences, make_manifest
 from rollsim.experiment.model import Experiment
 from rollsim.experiment.tuning.tuned_file import tuned_file
@@ -17,6 +20,7 @@ from rollsim.report.stored import dump_report
 from rollsim.runner import cluster
 from rollsim.runner import folder as names
 from rollsim.runner.checkpoints import Checkpoints
+from rollsim.runner.earlier import Succession
 from rollsim.runner.folder import FINISHED, KEPT, QUESTIONS, RECORDS, STARTED, OutputFolder
 from rollsim.runner.snapshot import drop_unused_models, read_snapshot, start_snapshot
 from rollsim.runner.stages import Runner
@@ -24,6 +28,7 @@ from rollsim.runner.tasks import Threads
 from rollsim.stats.tables import as_csv
 from rollsim.system.files import Content
 from rollsim.system.sealed import DamagedError, as_json, reading, seal_json
+from rollsim.system.trust import code_files, trust
 from rollsim.text.notices import notice
 from rollsim.text.words import cut_short, listed, quote
 from rollsim.version import FORMAT_VERSION
@@ -47,10 +52,13 @@ def run_experiment(
     if scheduler is not None:
         _require_sendable(experiment)
     manifest = make_manifest(experiment)
+    trust(code_files(experiment.sources).values())
     opening = Threads(threads) if scheduler is None else cluster.open_cluster(scheduler, threads)
     with opening as workers, folder.locked():
         folder.require_room(_optional_files(experiment))
-        checkpoints = Checkpoints(folder)
+        succession = Succession(folder, manifest, is_vouched=not _never_reused(experiment))
+        succession.set_aside(fresh)
+        checkpoints = Checkpoints(folder, () if fresh else folder.earlier())
         if fresh:
             checkpoints.drop_unused()
         else:
@@ -60,20 +68,24 @@ def run_experiment(
         try:
             harvest = play_everything(experiment, runner)
             played = harvest.results
-            records = play_records(played.experiment, played.games, runner)
+            with naming_values(partial(cell_place, experiment.cells)):
+                records = play_records(played.experiment, played.games, runner)
         except (PolicyError, CodeError):
             # A policy or game that fails must yield no figure, even from its earlier games.
-            folder.remove(STARTED)
+            succession.withdraw()
             raise
-        files = _result_files(harvest, manifest)
+        stored = harvest.stored()
+        files = _result_files(harvest, stored, manifest)
         if experiment.records:
             files[RECORDS] = records
         if harvest.tuned:
             files[names.TUNED] = tuned_file(experiment, harvest.tuned.kept, path)
-        folder.publish(files | {FINISHED: snapshot})
+        moving = partial(succession.move_results, played.games, stored)
+        folder.publish(files | {FINISHED: snapshot}, before_replacing=moving)
         folder.remove(STARTED)
         drop_unused_models(folder, manifest)
         checkpoints.drop_unused()
+        succession.move_unfinished()
     return harvest.report, path / "report.html"
 
 
@@ -135,12 +147,14 @@ def _announce(folder: OutputFolder, manifest: Manifest, experiment: Experiment) 
         notice("Nothing changed: reusing the games.")
 
 
-def _result_files(harvest: Harvest, manifest: Manifest) -> dict[str, Content]:
+def _result_files(
+    harvest: Harvest, stored: dict[str, Any], manifest: Manifest
+) -> dict[str, Content]:
     frames = harvest.frames
     files: dict[str, Content] = {f"{name}.csv": as_csv(frame) for name, frame in frames.items()}
     files |= render_report(harvest.report)
     files |= {KEPT[name]: table.file(name) for name, table in harvest.kept.items()}
     files[names.MANIFEST] = as_json(manifest, indent=1)
-    files[names.STORED_TABLES] = seal_json({"format_version": FORMAT_VERSION} | harvest.stored())
+    files[names.STORED_TABLES] = seal_json({"format_version": FORMAT_VERSION} | stored)
     files[names.STORED_REPORT] = dump_report(harvest.report)
     return files

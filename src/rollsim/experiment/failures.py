@@ -1,0 +1,43 @@
+"""Saying in which cell or trial a policy or game failed."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from rollsim.engine.table import Table
+from rollsim.engine.user_code.errors import CodeError
+from rollsim.errors import InputError, PolicyError
+from rollsim.experiment.model import Cell
+
+
+@contextmanager
+def naming_values(place_of: Callable[[Table | None], str]) -> Iterator[None]:
+    """Add a line to a failure's message. `place_of` gets the table that failed, if it is known."""
+    try:
+        yield
+    except (PolicyError, CodeError, InputError) as error:
+        if place := place_of(error.table if isinstance(error.table, Table) else None):
+            line, error.table = f"\nThis happened in {place}.", None
+            if isinstance(error, CodeError):
+                error.cause += line
+            else:
+                error.args = (f"{error}{line}",)
+        raise
+
+
+def cell_at_fault(cells: Iterable[Cell], failed: Table | None) -> Cell | None:
+    """The first that has the failed table, or its one seat where seats play apart."""
+    for cell in cells if failed else ():
+        assert failed
+        table, seat = cell.table, failed.seats[0]
+        is_apart = len(failed.seats) == 1 and seat in table.seats
+        if (table.seats, table.rules) == (failed.seats, failed.rules) or (
+            is_apart and table.rules | seat.rules == failed.rules
+        ):
+            return cell
+    return None
+
+
+def cell_place(cells: Iterable[Cell], failed: Table | None) -> str:
+    """Empty unless a case or a sweep sets the cell apart."""
+    cell = cell_at_fault(cells, failed)
+    return f"cell {cell.number} ({cell.point.label})" if cell and cell.point.label else ""

@@ -1,0 +1,79 @@
+"""When the machine runs out of something, a command says so in a line."""
+
+import errno
+import os
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.running import PIPES, Child, experiment_file, start
+
+OUT = Path("reports/experiment")
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        MemoryError(),
+        RuntimeError("can't start new thread"),
+        ImportError("libarrow.so: failed to map segment from shared object"),
+        OSError(errno.ENOMEM, "Cannot allocate memory"),
+    ],
+    ids=repr,
+)
+def test_running_out_of_memory(cli, monkeypatch, error):
+    def fail(*_):
+        raise error
+
+    monkeypatch.setattr("rollsim.runner.tasks.Task.run", fail)
+    [line] = cli("run", experiment_file(), status=1).stderr.splitlines()
+    assert "out of memory" in line
+
+
+def test_a_lack_of_memory_is_not_taken_for_damage(cli, no_pictures, monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    cli("run", experiment_file())
+    monkeypatch.setattr("rollsim.system.sealed.unseal", fail)
+    for command in ["report", OUT], ["replay", OUT, 1]:
+        assert "out of memory" in cli(*command, status=1).stderr
+
+
+def test_a_full_disk_names_the_file_by_its_real_name(cli, no_pictures, monkeypatch):
+    def fill_disk(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    file = experiment_file()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fill_disk)
+        assert f"({OUT / 'rollsim-state/started.json'})" in cli("run", file, status=1).stderr
+    cli("run", file)
+    for function in "os.fsync", "shutil.copy2":
+        with monkeypatch.context() as patch:
+            patch.setattr(function, fill_disk)
+            said = cli("report", OUT, status=1).stderr
+        assert "No space" in said
+        assert any(str(path) in said for path in OUT.rglob("*.*"))
+        assert "rollsim-state" not in said
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_standard_output_is_named(here):
+    with Path("/dev/full").open("w") as full, start("init", stdout=full) as process:
+        [line] = process.communicate()[1].splitlines()
+    assert "(standard output)" in line
+    assert process.returncode == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends Ctrl-C as a signal")
+def test_a_tests_process_hears_ctrl_c_though_pytest_ignores_it():
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        script = "import signal; signal.raise_signal(signal.SIGINT)"
+        process = Child([sys.executable, "-c", script], **PIPES)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert "KeyboardInterrupt" in process.communicate()[1]
