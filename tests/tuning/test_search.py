@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 import rollsim
+from rollsim.analysis.tuning import proposals
 from rollsim.runner import stages
 from tests.running import experiment_file, rows_of
 
@@ -120,6 +121,7 @@ def test_cells_on_the_same_dice_do_not_narrow_the_interval(planted):
     assert four["gain"] == pytest.approx(one["gain"])
 
 
+@pytest.mark.filterwarnings("error::FutureWarning", "error::DeprecationWarning")
 def test_many_settings_are_searched_too(planted):
     names = [f"p{number}" for number in range(7)]
     policies = [{"name": name, "policy": "steady"} for name in ["kid", *names]]
@@ -134,7 +136,7 @@ def test_many_settings_are_searched_too(planted):
 
 def test_a_stopped_search_resumes_to_the_same_bytes_on_any_threads(cli, planted, monkeypatch):
     file = experiment_file(**planted(PLANTED, trials=30))
-    assert "50%: 15 of 30 trials" in cli("run", file, "--out", "whole", "--threads", 1).stderr
+    assert "100%: 30 of 30 trials" in cli("run", file, "--out", "whole", "--threads", 1).stderr
     work, stages_played, limit = stages.Runner._work, [], 20
 
     def counting(*arguments):
@@ -154,3 +156,53 @@ def test_a_stopped_search_resumes_to_the_same_bytes_on_any_threads(cli, planted,
         assert Path("parts", name).read_bytes() == Path("whole", name).read_bytes()
     other = rollsim.run(file, out="anew", seed=5)
     assert json.loads(Path("whole/findings.json").read_bytes()) != other.findings
+
+
+@pytest.mark.parametrize("settings", [2, 15])
+def test_a_search_goes_on_where_the_sampler_would_propose_otherwise(planted, monkeypatch, settings):
+    names = [f"p{number}" for number in range(settings)]
+    policies = [{"name": name, "policy": "steady"} for name in ["kid", *names]]
+    vary = {f"{name}.edge": {"from": 0, "to": 40} for name in names}
+    keys = {"policies": policies, "tables": [["kid", name] for name in names], "games": 30}
+    experiment = planted(vary, "win_rate", 20, "kid", **keys)
+    tell, tried = proposals.Proposals.tell, []
+
+    def stopping(self, levels, loss):
+        tried.append(list(levels))
+        if len(tried) == 16:
+            raise KeyboardInterrupt
+        tell(self, levels, loss)
+
+    monkeypatch.setattr(proposals.Proposals, "tell", stopping)
+    with pytest.raises(KeyboardInterrupt):
+        rollsim.run(experiment)
+    # Another seed for the sampler stands for another processor's rounding.
+    begin = proposals.Proposals.__init__
+    monkeypatch.setattr(
+        proposals.Proposals, "__init__", lambda self, space, _, first: begin(self, space, 1, first)
+    )
+    trials = rollsim.run(experiment).trials[list(vary)].to_numpy().tolist()
+    assert (trials[:16], len(trials)) == (tried[:16], 20)
+    assert rollsim.simulate(experiment).trials[list(vary)].to_numpy().tolist()[1] != trials[1]
+
+
+def fragile(decision, params):
+    return 99 if params.edge == 3 else 0
+
+
+@pytest.mark.parametrize(
+    ("keys", "place"),
+    [
+        ({"sweep": {"mine.edge": [1, 3, 5]}}, r"cell 2 \(mine.edge = 3\)"),
+        ({"cases": {"calm": {}, "wild": {"mine.edge": 3}}}, r"cell 2 \(wild\)"),
+        (
+            {"tune": {"goal": "score", "vary": {"mine.edge": [0, 3], "rules.x": [0, 7]}}},
+            r"trial \d, with mine.edge = 3, rules.x = [07]",
+        ),
+    ],
+)
+def test_a_failure_names_its_values(planted, keys, place):
+    policy = {"name": "mine", "policy": fragile, "params": {"edge": 0}}
+    experiment = {"game": "planted.py", "policies": [policy], "games": 5} | keys
+    with pytest.raises(rollsim.PolicyError, match=rf"(?s)illegal.*\nThis happened in {place}\.$"):
+        rollsim.simulate(experiment)

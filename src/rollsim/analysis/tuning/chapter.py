@@ -165,8 +165,8 @@ def _course(words: Wording, by_worth: list[Varied]) -> Section:
     points = [
         f"All {counted(len(found.trials), 'combination')} of the values were tried."
         if found.is_exhaustive
-        else f"The search made {counted(len(found.trials), 'trial')}, guided by Optuna's "
-        f"{found.method} sampler. It can miss the best values.",
+        else f"The search made {counted(len(found.trials), 'trial')}, guided by "
+        f"{found.method}. It can miss the best values.",
         f"Trials played heats of {listed(f'{size:,}' for size in heats)} games, all on the same "
         "dice in each heat. A trial went on only while it was among the best so far.",
         f"The finalists played {counted(final, 'more game')}, and trial {found.winner.number} "

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rollsim.analysis.tuning.goals import Goal, Measured
+from rollsim.analysis.tuning.measuring import measure
 from rollsim.analysis.tuning.search import FEWEST_HEAT_GAMES, Search, heat_seed, search
 from rollsim.compiled.dice import seed_for
 from rollsim.errors import InputError
@@ -47,10 +48,12 @@ def play_tuning(experiment: Experiment, games: int, runner: Runner) -> Tuned | N
     if not (tuning := experiment.tuning):
         return None
     goal = Goal(tuning, runner)
-    found = search(tuning, goal, games, experiment.seed)
+    found = search(tuning, goal, games, experiment.seed, runner)
     values = _without_idle(tuning, goal, found, experiment.seed)
     # The experiment's own dice, which the search never met: tuned.yaml gives these same figures.
-    start, winner = goal.measure([{}, values], games, experiment.seed, "Checking the winner")
+    start, winner = measure(
+        tuning, goal, [{}, values], games, experiment.seed, "Checking the winner"
+    )
     spare = 0 if goal.is_gap else _SPARE * winner.gain.margin  # a gap's interval is already wide
     kept = values if winner.gain.low > spare else {}
     moves = [move for each in tuning.varied for move in _moves(tuning, each, kept)]
@@ -58,7 +61,7 @@ def play_tuning(experiment: Experiment, games: int, runner: Runner) -> Tuned | N
     probe_games = max(share, min(games, FEWEST_HEAT_GAMES))
     variants = [kept, *(_moved(kept, *move) for move in moves)]
     seed = seed_for(experiment.seed, "tuning/settings")
-    _, *measured = goal.measure(variants, probe_games, seed, "Weighing the settings")
+    _, *measured = measure(tuning, goal, variants, probe_games, seed, "Weighing the settings")
     probes = [Probe(*move, each.gain) for move, each in zip(moves, measured, strict=True)]
     return Tuned(tuning, goal, found, games, start, winner, values, kept, probes, probe_games)
 
@@ -68,7 +71,7 @@ def _without_idle(tuning: Tuning, goal: Goal, found: Search, seed: int) -> Value
     values = found.winner.values
 
     def changes_nothing(others: Values, heat: int) -> bool:
-        [measured] = goal.measure([others], found.heats[heat], heat_seed(seed, heat))
+        [measured] = measure(tuning, goal, [others], found.heats[heat], heat_seed(seed, heat))
         return measured.value == found.winner.results[heat]
 
     for setting in (each for each in tuning.varied if each.key in values):
