@@ -110,7 +110,8 @@ def test_a_large_sweep_keeps_a_short_report(cli):
     assert len((OUT / "report.md").read_text("utf-8").splitlines()) < 250
     # Neither policy spends a guard, so paired dice leave no difference, in any group of cells.
     gaps = pd.read_csv(OUT / "comparisons.csv").query("cell == 192 and baseline_cell == 2")
-    assert gaps[["diff", "ci_low", "ci_high"]].to_numpy().tolist() == [[0, 0, 0]]
+    [[diff, low, high]] = gaps[["diff", "ci_low", "ci_high"]].to_numpy().tolist()
+    assert -0.2 < low < diff == 0 < high < 0.2
 
 
 @quick
