@@ -1,4 +1,4 @@
-"""When the machine runs out of something, a command says so in a line."""
+"""A failure is explained in plain words, which name its place."""
 
 import errno
 import os
@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+import rollsim
+from rollsim import america
 from tests.running import PIPES, Child, experiment_file, start
 
 OUT = Path("reports/experiment")
@@ -30,6 +32,28 @@ def test_running_out_of_memory(cli, monkeypatch, error):
     monkeypatch.setattr("rollsim.runner.tasks.Task.run", fail)
     [line] = cli("run", experiment_file(), status=1).stderr.splitlines()
     assert "out of memory" in line
+
+
+def test_a_policy_that_runs_out_of_memory_is_named_without_a_traceback(cli):
+    Path("hog.py").write_text("def choose(sheet, die, params):\n    raise MemoryError\n")
+    file = experiment_file(policies=[{"policy": "hog.py", "compile": False}])
+    said = cli("run", file, status=1).stderr
+    assert "out of memory" in said
+    assert "'hog' was choosing" in said
+    assert "Traceback" not in said
+
+
+def test_a_failing_cell_is_named_where_seats_play_apart():
+    def choose(sheet, die, params):
+        assert sheet.round < 2
+        if sheet.fits(die):
+            return america.write(sheet.fits(die)[0])
+        return america.skip() if sheet.may_skip(die) else america.cross(sheet.blanks(die)[0])
+
+    mine = {"name": "mine", "policy": choose, "rules": {"guards": 1}}
+    given = {"game": "rolling-america", "games": 2, "policies": [mine], "players": 2}
+    with pytest.raises(rollsim.PolicyError, match=r"This happened in cell 2 \(rounds = 2\)"):
+        rollsim.simulate(given | {"sweep": {"rules.rounds": [1, 2]}})
 
 
 def test_a_lack_of_memory_is_not_taken_for_damage(cli, no_pictures, monkeypatch):

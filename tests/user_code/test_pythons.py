@@ -117,7 +117,7 @@ def test_an_installed_game_is_found_by_its_entry_point_and_its_edits_count():
 @pytest.mark.parametrize("folder", ["uncompiled", "game-file"])
 def test_code_that_release_1_3_0_stored_plays_a_game_that_has_no_record(cli, folder):
     shutil.copytree(Path(__file__).parents[1] / "fixtures/format-1/release-1.3.0" / folder, "old")
-    assert json.loads(cli("replay", "old", 2, "--json").stdout)["number"] == 2
+    assert json.loads(cli("replay", "old", 2, "--json", "--trust").stdout)["number"] == 2
 
 
 CLASSES = """\

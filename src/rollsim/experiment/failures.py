@@ -26,15 +26,14 @@ def naming_values(place_of: Callable[[Table | None], str]) -> Iterator[None]:
 
 def cell_at_fault(cells: Iterable[Cell], failed: Table | None) -> Cell | None:
     """The first that has the failed table, or its one seat where seats play apart."""
-    for cell in cells if failed else ():
-        assert failed
-        table, seat = cell.table, failed.seats[0]
-        is_apart = len(failed.seats) == 1 and seat in table.seats
-        if (table.seats, table.rules) == (failed.seats, failed.rules) or (
-            is_apart and table.rules | seat.rules == failed.rules
-        ):
-            return cell
-    return None
+    return next((cell for cell in cells if failed and _plays(cell.table, failed)), None)
+
+
+def _plays(table: Table, failed: Table) -> bool:
+    seats, failed_seats = ([(p.name, p.settings) for p in t.seats] for t in (table, failed))
+    if len(failed_seats) == 1:
+        return failed_seats[0] in seats and table.rules | failed.seats[0].rules == failed.rules
+    return (seats, table.rules) == (failed_seats, failed.rules)
 
 
 def cell_place(cells: Iterable[Cell], failed: Table | None) -> str:
