@@ -4,6 +4,8 @@ import pytest
 
 from rollsim.compiled.structs import new_struct
 from rollsim.errors import InputError, MissingModelError
+from rollsim.experiment.loading import equipped, load_experiment
+from rollsim.games.america.policies.expert import strength
 from rollsim.games.america.policies.expert.model_catalog import network_for, shipped_models
 from rollsim.games.america.policies.expert.model_file import Coverage, pack_model, unpack_model
 from rollsim.games.america.policies.expert.network import ONE_X, WEIGHTS, to_floats, to_integers
@@ -11,6 +13,7 @@ from rollsim.games.america.policies.expert.player import choose_expertly, new_mi
 from rollsim.games.america.rules.position import make_setup
 from rollsim.games.america.rules.sheet_map import built_in_map
 from rollsim.games.america.rules.stepping import blank_sheet
+from rollsim.games.america.study.scope import Subject
 from tests.america.policy_bench import AMERICA, player_with
 from tests.america.test_rules import rules_with
 
@@ -20,11 +23,14 @@ OTHER_MAP = rules_with({f"c{color}": {f"s{color}": []} for color in range(6)})["
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("ROLLSIM_MODEL_DIR", str(tmp_path))
+    monkeypatch.setattr(strength, "TEST_TURNS", 480)
     return tmp_path
 
 
-def store(folder, rules):
+def store(folder, rules, is_weak=False):
+    """A copy of the shipped model, or one that knows nothing. Both claim long training."""
     header, network = unpack_model(shipped_models()[0].model.data, "")
+    network = to_integers(new_struct(WEIGHTS)) if is_weak else network
     covers = Coverage.needed_for(rules)
     path = folder / f"{covers.stem}.model"
     path.write_bytes(pack_model(replace(header, covers=covers), network))
@@ -71,12 +77,68 @@ def test_trained_rules_need_no_caveat():
     assert player_with("expert", rules, allow_mismatch=True).caveat == ""
 
 
-def test_a_wider_model_serves_only_where_the_shipped_one_cannot(folder):
+def test_a_wider_model_of_like_strength_serves_only_where_the_shipped_one_cannot(folder):
     path = store(folder, AMERICA | {"guards": 6})
     assert player_with("expert", AMERICA | {"guards": 4}).model.name == path.name
     assert player_with("expert", AMERICA).model.name == "america.model"
     with pytest.raises(MissingModelError):
         player_with("expert", AMERICA | {"guards": 7})
+
+
+@pytest.mark.parametrize("guards", [3, 6])
+def test_a_weak_model_in_the_users_folder_does_not_unseat_the_shipped_one(folder, guards):
+    store(folder, AMERICA | {"guards": guards}, is_weak=True)
+    assert player_with("expert", AMERICA).model.name == "america.model"
+
+
+@pytest.mark.parametrize(("weak", "strong"), [(3, 6), (6, 3)])
+def test_the_stronger_of_the_users_models_plays(folder, weak, strong):
+    rules = AMERICA | {"rounds": 7}
+    store(folder, rules | {"guards": weak}, is_weak=True)
+    path = store(folder, rules | {"guards": strong})
+    assert player_with("expert", rules).model.name == path.name
+
+
+def with_expert(**keys):
+    return load_experiment({"game": "rolling-america", "policies": ["expert"]} | keys)
+
+
+def models_in(cells):
+    return [player.model.name for cell in cells for player in cell.table.players]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"sweep": {"rules.guards": [0, 3, 5]}},
+        {"cases": {"few": {"rules.guards": 1}, "many": {"rules.guards": 4}}},
+        {"policies": ["expert", {"name": "kid", "policy": "expert", "rules": {"guards": 5}}]},
+        {
+            "policies": [{"policy": "expert", "params": {"allow_mismatch": True}}],
+            "sweep": {"rules.guards": [0, 5, 9]},
+        },
+    ],
+)
+def test_one_model_plays_a_whole_experiment(folder, keys):
+    path = store(folder, AMERICA | {"guards": 5})
+    assert set(models_in(with_expert(**keys).cells)) == {path.name}
+
+
+def test_two_models_play_only_where_none_covers_every_cell(folder):
+    cases = {"plain": {"rules.guards": 3}, "g": {"rules.guards": 5}, "d": {"rules.dupes": 5}}
+    guards, dupes = (store(folder, AMERICA | {power: 5}).name for power in ("guards", "dupes"))
+    assert models_in(with_expert(cases=cases).cells) == [guards, guards, dupes]
+    both = store(folder, AMERICA | {"guards": 5, "dupes": 5}).name
+    assert models_in(with_expert(cases=cases).cells) == [both] * 3
+
+
+def test_trials_and_studies_share_the_experiments_model(folder):
+    path = store(folder, AMERICA | {"guards": 5})
+    tuned = with_expert(tune={"goal": "score", "vary": {"rules.guards": {"from": 0, "to": 5}}})
+    trial = equipped(tuned.tuning.plan.game, tuned.tuning.cells_with({"rules.guards": 1}))
+    assert models_in([*tuned.cells, *trial]) == [path.name] * 2
+    studied = with_expert(policies=["greedy"], rules={"guards": 5}, studies=["powers"])
+    assert Subject(studied).table("expert", guards=0).seats[0].model.name == path.name
 
 
 @pytest.mark.parametrize(

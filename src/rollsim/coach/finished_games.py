@@ -11,7 +11,7 @@ from rollsim.coach.lookup import coach_for, game_of
 from rollsim.coach.records import one_on_each_line, read_game_file
 from rollsim.engine.game import RuleNote
 from rollsim.engine.table import Rules
-from rollsim.errors import InputError
+from rollsim.errors import InputError, MissingModelError
 from rollsim.inputs import documents, files
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import plain
@@ -89,6 +89,7 @@ def finished_games(records: list[tuple[str, Node]]) -> tuple[list[NamedGame], li
     """The distinct finished games in order, and a sentence for each record that is left out."""
     kept: dict[tuple[str, Hashable], NamedGame] = {}
     left_out, unfinished = [], []
+    untrained: dict[str, str] = {}  # one message for each thing that no model covers
     for name, document in records:
         document.check_format_version()
         try:
@@ -96,6 +97,9 @@ def finished_games(records: list[tuple[str, Node]]) -> tuple[list[NamedGame], li
         except UnfinishedGameError as error:
             unfinished.append(error)
             left_out.append(f"{name} is left out: the game is not finished.")
+            continue
+        except MissingModelError as error:
+            untrained.setdefault(str(error).partition("\n")[0], str(error))
             continue
         game = game_of(document)
         assert game
@@ -105,6 +109,8 @@ def finished_games(records: list[tuple[str, Node]]) -> tuple[list[NamedGame], li
         if (first := kept.setdefault((setting, finished.moves), named)) is not named:
             again = "given twice" if first.name == name else f"the same game as {first.name}"
             left_out.append(f"{name} is {again}, and counts once.")
+    if untrained:
+        raise MissingModelError("\n".join(untrained.values()))
     if not kept:
         raise unfinished[0]
     return list(kept.values()), left_out

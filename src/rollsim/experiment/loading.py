@@ -14,6 +14,7 @@ from rollsim.engine.registry import own_games, read_game
 from rollsim.engine.table import Player, Table
 from rollsim.errors import MissingModelError
 from rollsim.experiment.cells import Plan, expand, require_few_cells
+from rollsim.experiment.equipment import sharing_models
 from rollsim.experiment.keeping import read_keep
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.experiment.notes import notes_on, notes_on_tuning
@@ -25,7 +26,8 @@ from rollsim.experiment.variations import MAX_CELLS, read_variations
 from rollsim.inputs.documents import from_python, read_document
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import plain
-from rollsim.text.words import listed, match, quote, shell_command
+from rollsim.text.suggesting import command_for
+from rollsim.text.words import listed, match, quote
 
 DEFAULT_GAMES = 10_000
 MAX_GAMES = 10**12
@@ -73,7 +75,7 @@ def naming_train_command(file: str) -> Iterator[None]:
         yield
     except MissingModelError as error:
         remedy = "Train one with:" if file else "Save the experiment to a file and train one with:"
-        command = shell_command("rollsim", "train", file or "experiment.yaml")
+        command = command_for("train", file or "experiment.yaml")
         raise MissingModelError(f"{error} {remedy}\n    {command}") from None
 
 
@@ -146,7 +148,7 @@ def read_experiment(
     } | ({"questions": plain(questions)} if questions else {})
     resolved |= {"tune": plain(tuning)} if tuning else {}
     resolved |= {"keep": keep} if keep else {}
-    return Experiment(
+    experiment = Experiment(
         *(name, file, game, games, precision, seed, baseline, studies, records, questions, cells),
         resolved=resolved,
         keep=keep,
@@ -154,6 +156,7 @@ def read_experiment(
         notes=notes,
         tuning=tuning,
     )
+    return sharing_models(experiment)
 
 
 def spelt_out(player: Player) -> dict[str, Any]:

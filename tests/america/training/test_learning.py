@@ -63,7 +63,6 @@ def test_a_novice_learns_and_a_checkpoint_keeps_it():
     for damaged in b"", checkpoint[:-100], checkpoint[:9000] + b"?" * 9 + checkpoint[9009:]:
         assert not second.restore(damaged)
     assert np.array_equal(flat(to_floats(second.network())), untrained)
-    assert second.restore(checkpoint[:-32])  # with no seal, as release 1.0.0 stored it
     assert second.restore(checkpoint)
     assert second.network().tobytes() == trainer.network().tobytes()
     assert second.games == trainer.games

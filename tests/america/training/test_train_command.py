@@ -1,5 +1,6 @@
 import itertools
 import json
+import shlex
 from types import SimpleNamespace
 
 import pytest
@@ -9,7 +10,8 @@ from rollsim.games.america.policies.expert.model_file import Coverage
 from rollsim.games.america.training import command
 from rollsim.games.america.training.trainer import Trainer
 from rollsim.games.america.training.wanted_models import rules_to_train
-from tests.america.policy_bench import Seated
+from tests.america.policy_bench import AMERICA, Seated, player_with
+from tests.america.sample_games import greedy_game, rules_of
 
 SHORT_GAME = "game: rolling-america\nrules: {rounds: 2}\n"
 
@@ -19,6 +21,7 @@ def models(here, monkeypatch):
     """An empty model folder, and a clock on which each step of training takes one second."""
     monkeypatch.setenv("ROLLSIM_MODEL_DIR", str(here / "models"))
     monkeypatch.setattr(command, "time", SimpleNamespace(monotonic=itertools.count().__next__))
+    monkeypatch.setattr("rollsim.games.america.policies.expert.strength.TEST_TURNS", 960)
     return here / "models"
 
 
@@ -45,6 +48,51 @@ def test_a_refused_run_works_after_the_command_that_it_names(cli, here, models, 
     assert sorted(path.suffix for path in models.iterdir()) == [".model", ".png"]
     cli("run", "short.yaml")
     assert "exists" in cli("train", "short.yaml").stdout
+
+
+@pytest.mark.parametrize("names", [["all.jsonl"], ["./-1.json", "./-2.json"]])
+def test_a_refused_review_works_after_the_commands_that_it_names(
+    cli, here, models, monkeypatch, names
+):
+    monkeypatch.setattr(command, "draw_figure", lambda _figure: b"")
+    monkeypatch.setattr("rollsim.games.america.coach.reviewing.ROLLOUT_TURNS", 100)
+    lines = [json.dumps(greedy_game(rules_of(rounds=rounds))[0]) for rounds in (1, 2)]
+    (here / "all.jsonl").write_text("\n".join(lines))
+    for number, line in enumerate(lines, 1):
+        (here / f"-{number}.json").write_text(line)
+    for line in cli("review", *names, status=2).stderr.splitlines():
+        if line.startswith("    rollsim "):
+            cli(*shlex.split(line)[1:], "--minutes", "0.01", "--threads", "1")
+    cli("review", *names)
+
+
+@pytest.mark.parametrize("rounds", [8, 7])
+def test_a_weaker_result_is_kept_and_does_not_play(cli, here, models, monkeypatch, rounds):
+    """The stronger model is the shipped one, or else the user's own."""
+    monkeypatch.setattr(command, "draw_figure", lambda _figure: b"")
+    (here / "file.yaml").write_text(f"game: rolling-america\nrules: {{rounds: {rounds}}}\n")
+    arguments = "train", "file.yaml", "--minutes", "0.01", "--threads", "1"
+    cli(*arguments)
+    strong = player_with("expert", AMERICA | {"rounds": rounds}).model
+    before = {path: path.read_bytes() for path in models.glob("*.model")}
+    monkeypatch.setattr(command, "_starting_network", lambda *_: None)
+    winner = "the shipped model" if rounds == 8 else f"your earlier model {strong.name}"
+    assert f"so {winner} plays" in cli(*arguments, "--fresh").stdout
+    assert player_with("expert", AMERICA | {"rounds": rounds}).model == strong
+    after = {path: path.read_bytes() for path in models.glob("*.model")}
+    assert before.items() < after.items()
+
+
+def test_a_stronger_result_plays(cli, here, models, monkeypatch):
+    monkeypatch.setattr(command, "draw_figure", lambda _figure: b"")
+    (here / "file.yaml").write_text("game: rolling-america\nrules: {rounds: 7}\n")
+    arguments = "train", "file.yaml", "--fresh", "--minutes", "0.01", "--threads", "1"
+    with monkeypatch.context() as patch:
+        patch.setattr(command, "_starting_network", lambda *_: None)
+        cli(*arguments)
+    said = cli(*arguments).stdout
+    assert "The new model plays" in said
+    assert f"Model: {models / player_with('expert', AMERICA | {'rounds': 7}).model.name}" in said
 
 
 def test_training_resumes_and_fresh_does_not(cli, here, models, monkeypatch):

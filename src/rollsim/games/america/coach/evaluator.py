@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from rollsim.compiled.jit import Struct
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Player, Rules
+from rollsim.errors import MissingModelError
 from rollsim.experiment.loading import naming_train_command
+from rollsim.games.america.coach.training_file import file_to_train
 from rollsim.games.america.notation.moves import move_text, turn_text
 from rollsim.games.america.notation.narration import powers_spent
-from rollsim.games.america.policies.expert.model_catalog import equip_expert, network_of
+from rollsim.games.america.policies.expert.model_catalog import ModelChoice, network_of
 from rollsim.games.america.policies.expert.network import ONE_X
 from rollsim.games.america.policies.expert.player import choose_expertly, mean_over_rolls, new_mind
 from rollsim.games.america.policies.power_conditions import ANY_MOVE
@@ -46,12 +48,16 @@ class Choice:
 
 
 class Evaluator:
-    """If no model covers the rules, the error names their `file`. Any thread may use it."""
+    """If no model covers the rules, the error says how to train one. Any thread may use it."""
 
     def __init__(self, rules: Rules, file: str = "") -> None:
         self.map, self.setup = rules["map"], make_setup(rules)
-        with naming_train_command(file):
-            self._network = network_of(equip_expert(Player("expert", "expert", {}), rules), rules)
+        try:
+            expert = ModelChoice()(Player("expert", "expert", {}), rules)
+        except MissingModelError:
+            with naming_train_command(file_to_train(file, rules)):
+                raise
+        self._network = network_of(expert, rules)
 
     def new_mind(self, budget: int = 1, mirrors: bool = False) -> Struct:
         """With `mirrors` it plays as `expert` does. Without, all its values can be compared."""

@@ -74,7 +74,7 @@ POLICIES = {
             whole("budget", 1, 1, 100, "more is slower and stronger; from 5 it tries next rolls"),
             flag("allow_mismatch", False, "play even if no model was trained for these rules"),
         ),
-        model_catalog.equip_expert,
+        model_catalog.ModelChoice(),
         takes_habits=True,
     ),
     "search": SEARCH,

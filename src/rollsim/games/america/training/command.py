@@ -6,8 +6,16 @@ from itertools import takewhile
 from pathlib import Path
 
 from rollsim.compiled.jit import Struct
+from rollsim.engine.table import Rules
 from rollsim.games.america.policies.expert import model_catalog as models
-from rollsim.games.america.policies.expert.model_file import Coverage, Header, pack_model
+from rollsim.games.america.policies.expert import strength
+from rollsim.games.america.policies.expert.model_file import (
+    USUAL_POWERS,
+    Coverage,
+    Header,
+    pack_model,
+)
+from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.games.america.training.trainer import Trainer
 from rollsim.games.america.training.wanted_models import rules_to_train, title_of
@@ -17,7 +25,8 @@ from rollsim.report.plotting.figures import draw_figure
 from rollsim.system import files, places
 from rollsim.system.threads import ThreadPool
 from rollsim.text.notices import milestones, notice
-from rollsim.text.words import counted, shell_command
+from rollsim.text.suggesting import command_for
+from rollsim.text.words import counted
 
 _CHECKPOINT_SECONDS = 5
 
@@ -29,8 +38,8 @@ def train(document: Node, minutes: float, threads: int | None, fresh: bool) -> I
         covers, title = Coverage.needed_for(rules), title_of(rules)
         path = places.writable_model_folder() / f"{covers.stem}{models.SUFFIX}"
         checkpoint = path.with_suffix(".checkpoint")
-        if not fresh and not checkpoint.exists() and (stored := models.find_model(covers)):
-            yield f"A model for {title} exists: {stored.path}. To train anew, add --fresh."
+        if not fresh and not checkpoint.exists() and (found := models.strongest_first(rules)):
+            yield f"A model for {title} exists: {found[0].path}. To train anew, add --fresh."
             continue
         path.parent.mkdir(parents=True, exist_ok=True)
         trainer = Trainer(rules, _starting_network(covers, rules["map"]))
@@ -41,10 +50,15 @@ def train(document: Node, minutes: float, threads: int | None, fresh: bool) -> I
         with ThreadPool(threads) as pool:
             _run(trainer, pool, 60 * minutes, checkpoint)
         options = "--fresh", "--minutes", f"{minutes:g}", "--threads", pool.size
-        command = shell_command("rollsim", "train", Path(document.file).name, *options)
+        command = command_for("train", Path(document.file).name, *options)
         header = Header(covers, rules["map"].name, trainer.games, command)
+        path = files.unused_path(path)  # The model that is there may be the stronger one.
         yield from _store(trainer, header, title, path)
         checkpoint.unlink(missing_ok=True)
+        yield from _verdict(path, rules)
+        usual = rules | {power: min(rules[power], USUAL_POWERS) for power in POWERS}
+        if usual != rules:
+            yield from _verdict(path, usual)
 
 
 def _starting_network(covers: Coverage, sheet_map: SheetMap) -> Struct | None:
@@ -99,6 +113,24 @@ def _store(trainer: Trainer, header: Header, title: str, path: Path) -> Iterator
         f"The last of them averaged {last.mean:.2f} Xs, give or take {last.margin:.2f}."
     )
     yield f"Model: {path}"
-    if any(stored.header.covers == header.covers for stored in models.shipped_models()):
-        yield "It replaces the shipped model, which may be stronger. Delete it to undo that."
     yield f"Learning curve: {picture}"
+
+
+def _verdict(path: Path, rules: Rules) -> Iterator[str]:
+    """Which model plays, if the new one has a rival under these rules."""
+    ranked = models.strongest_first(rules)
+    if len(ranked) < 2:
+        return
+    new = next(each for each in ranked if each.path == path)
+    rival = next(each for each in ranked if each is not new)
+    name = "the shipped model" if rival.is_shipped else f"your earlier model {rival.path.name}"
+    own, other = (strength.mean_score(each.model, rules) for each in (new, rival))
+    outcome = (
+        "The new model plays."
+        if ranked[0] is new
+        else f"The new model is kept, but has not proved stronger, so {name} plays."
+    )
+    yield (
+        f"In {counted(strength.games_in_test(rules), 'test game')} on {title_of(rules)}, the new "
+        f"model averaged {own:.2f} Xs, and {name} {other:.2f}. {outcome}"
+    )

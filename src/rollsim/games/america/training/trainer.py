@@ -13,7 +13,7 @@ from rollsim.games.america.training import descent, self_play
 from rollsim.games.america.training.descent import flat, random_weights
 from rollsim.stats.intervals import Estimate, mean_of
 from rollsim.system.sealed import pack_arrays, seal, unpack_arrays, unseal
-from rollsim.system.threads import ThreadPool
+from rollsim.system.threads import ThreadPool, result_of
 from rollsim.version import FORMAT_VERSION
 
 _GAMES_PER_JOB = 16
@@ -76,8 +76,8 @@ class Trainer:
         starts = range(self.games, self.games + jobs * _GAMES_PER_JOB, _GAMES_PER_JOB)
         learning = pool.submit(self._learn, rate)
         playing = [pool.submit(self._play, network, start, trace) for start in starts]
-        samples, scores = map(np.concatenate, zip(*(job.result() for job in playing), strict=True))
-        learning.result()
+        samples, scores = map(np.concatenate, zip(*map(result_of, playing), strict=True))
+        result_of(learning)
         self.history.append([starts.stop, len(scores), int(scores.sum()), int(scores @ scores)])
         remembered = min(1 + len(self.history) // 20, _STEPS_REMEMBERED)
         self._recent = [*self._recent, samples][-remembered:]
@@ -134,9 +134,7 @@ class Trainer:
     def restore(self, checkpoint: bytes) -> bool:
         """Go on from a checkpoint. If it is damaged or of another format, change nothing."""
         try:
-            # Release 1.0.0 stored the bare archive, which ends in this 22-byte entry.
-            is_bare = checkpoint[-22:].startswith(b"PK\5\6")
-            stored = unpack_arrays(checkpoint if is_bare else unseal(checkpoint))
+            stored = unpack_arrays(unseal(checkpoint))
             fits = all(stored[name].shape == own.shape for name, own in self._arrays().items())
             if stored["format_version"] != FORMAT_VERSION or not fits:
                 return False

@@ -1,7 +1,8 @@
 """Finds the model for a set of rules, among those shipped and those that the user has trained."""
 
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from rollsim.compiled.jit import Struct
@@ -10,6 +11,7 @@ from rollsim.errors import InputError, MissingModelError
 from rollsim.games.america.policies.expert.features import fit_to_map
 from rollsim.games.america.policies.expert.model_file import Coverage, Header, unpack_model
 from rollsim.games.america.policies.expert.network import to_floats, to_integers
+from rollsim.games.america.policies.expert.strength import mean_score
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.rules.sheet_map import BUILT_IN_MAPS, SheetMap
 from rollsim.inputs.options import shown
@@ -21,6 +23,8 @@ SUFFIX = ".model"
 
 _SHIPPED = Path(__file__).parent / "models"
 _MAX_BYTES = 20_000_000
+# In Xs, about the noise of the test games. Luck alone should not unseat a shipped model.
+_HEAD_START = 0.04
 
 
 @dataclass(frozen=True)
@@ -29,13 +33,29 @@ class StoredModel:
     header: Header
     model: Model
 
+    @property
+    def is_shipped(self) -> bool:
+        return self.path.parent == _SHIPPED
 
-def find_model(needed: Coverage) -> StoredModel | None:
-    """The narrowest model that covers these rules; the user's own, if a shipped one is equal."""
+
+def models_covering(rules: Rules) -> list[StoredModel]:
+    needed = Coverage.needed_for(rules)
     pattern = f"{needed.family}-*{SUFFIX}"
     own = [_open(path) for folder in model_folders() for path in sorted(folder.glob(pattern))]
-    fitting = [each for each in own + shipped_models() if each.header.covers.includes(needed)]
-    return min(fitting, key=lambda each: sum(each.header.covers.limits), default=None)
+    return [each for each in shipped_models() + own if each.header.covers.includes(needed)]
+
+
+def strongest_first(rules: Rules) -> list[StoredModel]:
+    """Those that cover these rules. Where there are several, test games decide."""
+    found = models_covering(rules)
+    if len(found) < 2:
+        return found
+    return sorted(found, key=lambda it: mean_score(it.model, rules) - _HEAD_START * it.is_shipped)
+
+
+def widest(settings: Sequence[Rules]) -> Rules:
+    """Of rules that differ only in their powers: with the most of each."""
+    return settings[0] | {power: max(each[power] for each in settings) for power in POWERS}
 
 
 def nearest_model(needed: Coverage, models: list[StoredModel]) -> StoredModel:
@@ -43,19 +63,45 @@ def nearest_model(needed: Coverage, models: list[StoredModel]) -> StoredModel:
     return max(models, key=lambda each: each.header.covers.map_shape == needed.map_shape)
 
 
-def equip_expert(player: Player, rules: Rules) -> Player:
-    needed = Coverage.needed_for(rules)
-    if stored := find_model(needed):
-        return replace(player, model=stored.model, caveat="")
-    nearest = nearest_model(needed, shipped_models())
-    novelty = _what_differs(nearest.header.covers, rules)
-    if not player.params.get("allow_mismatch"):
-        raise MissingModelError(f"The policy 'expert' has no model trained for {novelty}.")
-    caveat = (
-        f"{quote(player.name)} played with a model that was not trained for {novelty} "
-        "(allow_mismatch), so it may be weaker than a trained expert."
-    )
-    return replace(player, model=nearest.model, caveat=caveat)
+@dataclass(frozen=True)
+class ModelChoice:
+    """Equips `expert`. One model plays all the `settings` that it covers, so they compare."""
+
+    settings: Sequence[Rules] = field(default=(), repr=False)
+
+    def among(self, settings: Sequence[Rules]) -> "ModelChoice":
+        return ModelChoice(settings)
+
+    def __call__(self, player: Player, rules: Rules) -> Player:
+        needed = Coverage.needed_for(rules)
+        shared = self._shared.get(needed.family, [])
+        covering = [each for each in shared if each.header.covers.includes(needed)]
+        if found := covering or strongest_first(rules):
+            return replace(player, model=found[0].model, caveat="")
+        nearest = nearest_model(needed, shared or shipped_models())
+        novelty = _what_differs(nearest.header.covers, rules)
+        if not player.params.get("allow_mismatch"):
+            raise MissingModelError(f"The policy 'expert' has no model trained for {novelty}.")
+        caveat = (
+            f"{quote(player.name)} played with a model that was not trained for {novelty} "
+            "(allow_mismatch), so it may be weaker than a trained expert."
+        )
+        return replace(player, model=nearest.model, caveat=caveat)
+
+    @cached_property
+    def _shared(self) -> dict[str, list[StoredModel]]:
+        """By family: the strongest model that covers the most settings, then so for the rest."""
+        covered: dict[Coverage, set[int]] = {}
+        for index, rules in enumerate(self.settings):
+            for each in models_covering(rules):
+                covered.setdefault(each.header.covers, set()).add(index)
+        shared: dict[str, list[StoredModel]] = {}
+        while any(covered.values()):
+            most = max(covered, key=lambda covers: (len(covered[covers]), covers.limits))
+            hardest = widest([self.settings[index] for index in covered[most]])
+            shared.setdefault(most.family, []).append(strongest_first(hardest)[0])
+            covered = {covers: rest - covered[most] for covers, rest in covered.items()}
+        return shared
 
 
 def _what_differs(covers: Coverage, rules: Rules) -> str:

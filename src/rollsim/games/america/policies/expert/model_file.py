@@ -16,7 +16,7 @@ from rollsim.system.sealed import check_format, seal, unseal
 from rollsim.version import FORMAT_VERSION
 
 _MAGIC = b"rollsim model\n"
-_USUAL_POWERS = 3
+USUAL_POWERS = 3
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Coverage:
     @staticmethod
     def needed_for(rules: Rules) -> "Coverage":
         settings = {name: value for name, value in rules.items() if name != "map"}
-        settings |= {power: max(rules[power], _USUAL_POWERS) for power in POWERS}
+        settings |= {power: max(rules[power], USUAL_POWERS) for power in POWERS}
         return Coverage(rules["map"].shape_hash, **settings)
 
     @property
