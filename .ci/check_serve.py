@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 STATIC = Path(__file__).parent.parent / "src/rollsim/games/america/page/static"
-SERVE = [sys.executable, "-m", "rollsim", "serve", "games", "--port", "0", "--host", "127.0.0.1"]
+SERVE = [sys.executable, "-m", "rollsim", "serve", "games", "--port", "0"]
 
 
 def fetch(path: str, request: object = None, **headers: str) -> tuple[int, bytes]:

@@ -185,11 +185,41 @@ def test_a_file_that_is_no_record_is_left_alone(cli, here, text):
     assert (here / "game.yaml").read_text() == text
 
 
-def test_two_games_in_one_file_lose_neither(here):
-    first, second = RecordFile(here / "game.yaml", {}), RecordFile(here / "game.yaml", {})
+def test_two_new_games_get_separate_files(here):
+    first, second = (RecordFile(here / "game.yaml", is_new=True) for _ in range(2))
     for file, seed in (first, 1), (second, 2), (first, 3), (second, 4):
         file.save({"seed": seed})
     assert (record(here), record(here, "game-2.yaml")) == ({"seed": 3}, {"seed": 4})
+
+
+def play_while(cli, monkeypatch, meanwhile):
+    """The move 'IL' is typed after something else has happened to the file."""
+    play(["blue 6, red 1"], "game.yaml", "--typed-dice")
+    lines = iter(["IL", "quit"])
+
+    def ask(_prompt):
+        if (line := next(lines)) == "IL":
+            meanwhile()
+        return line
+
+    monkeypatch.setattr("rollsim.cli.coaching._ask", ask)
+    return cli("play", "game.yaml").stdout
+
+
+def test_a_move_is_refused_if_the_game_has_moved_on(cli, here, monkeypatch):
+    def move():
+        moved = record(here) | {"turns": [["blue 6 MT"]], "dice": ["red 1"]}
+        RecordFile(here / "game.yaml").save(moved)
+
+    assert "nothing was played" in play_while(cli, monkeypatch, move)
+    assert record(here)["turns"] == [["blue 6 MT"]]
+    assert len(list(here.iterdir())) == 1
+
+
+def test_a_game_whose_file_is_taken_goes_on_in_another(cli, here, monkeypatch):
+    play_while(cli, monkeypatch, lambda: (here / "game.yaml").write_text("my notes"))
+    assert record(here) == "my notes"
+    assert record(here, "game-2.yaml")["turns"] == [["blue 6 IL"]]
 
 
 WORDS = ["red", "blue", "wild", "4", "²", "PA", "MT", "guard", "+", ",", "X", "skip", "[", "]"]

@@ -38,8 +38,9 @@ def client(site):
 
 
 @pytest.fixture
-def server(folder):
+def server(folder, here, monkeypatch):
     """A real process, not yet started."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(here / "data"))
     server = Server(folder)
     yield server
     server.kill()

@@ -7,8 +7,10 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
+from werkzeug.test import Client as WsgiClient
 
 from rollsim.web.server import host_names
+from rollsim.web.token import kept_token, token_file
 
 
 def status_of(server, path, **headers):
@@ -20,23 +22,54 @@ def status_of(server, path, **headers):
 
 def test_the_address_comes_first_and_ctrl_c_stops(server):
     server.start()
-    assert re.fullmatch(r"http://127\.0\.0\.1:\d+/", server.address)
-    assert status_of(server, "/") == 200
-    assert status_of(server, "/", Host="other.example") == 400
+    assert re.fullmatch(r"http://127\.0\.0\.1:\d+/[\w-]{22}/", server.address)
+    page = urlsplit(server.address).path
+    assert (status_of(server, page), status_of(server, "/")) == (200, 403)
+    assert status_of(server, page, Host="other.example") == 400
     assert status_of(server, "/", Padding="x" * 40_000) == 431
     server.process.send_signal(signal.SIGINT)
     assert "Traceback" not in server.process.communicate()[1]
     assert server.process.returncode == 130
 
 
-def test_a_host_gets_a_new_secret_at_every_start(server):
-    server.start("--host", "127.0.0.1")
-    first = urlsplit(server.address).path
-    assert re.fullmatch(r"/[\w-]{22}/", first)
-    assert (status_of(server, first), status_of(server, "/")) == (200, 403)
+def test_the_address_survives_a_restart_in_a_private_file(server, folder):
+    server.start()
+    first = server.address
     server.kill()
-    server.start("--host", "127.0.0.1")
-    assert status_of(server, first) == 403
+    server.start()
+    assert server.address == first and status_of(server, urlsplit(first).path) == 200
+    assert token_file(folder).read_text() in first
+    assert token_file(folder).stat().st_mode & 0o777 == 0o600
+    assert token_file(folder) != token_file(folder / "other")
+
+
+@pytest.mark.parametrize("spoil", [lambda it: it.chmod(0o644), lambda it: it.write_text("")])
+def test_a_token_that_is_damaged_or_no_secret_is_replaced(here, spoil):
+    first = kept_token(here / "token")
+    spoil(here / "token")
+    second = kept_token(here / "token")
+    assert len(second) == 22 and first != second == kept_token(here / "token")
+    assert (here / "token").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    ("host", "printed"), [("My-PC", "my-pc"), ("my_pc", "127.0.0.1"), ("büro", "127.0.0.1")]
+)
+def test_the_address_printed_for_a_name_is_answered(cli, here, monkeypatch, host, printed):
+    listen, made = socket.create_server, []
+
+    def make_server(application, **_settings):
+        made.append(application)
+        return SimpleNamespace(run=lambda: None)
+
+    monkeypatch.setenv("XDG_DATA_HOME", str(here / "data"))
+    monkeypatch.setattr(socket, "create_server", lambda place: listen(("127.0.0.1", place[1])))
+    monkeypatch.setattr("rollsim.web.server.create_server", make_server)
+    monkeypatch.setattr("rollsim.games.america.page.site._warm_up", lambda: None)
+    address = cli("serve", "--host", host, "--port", 0, status=130).stdout.splitlines()[0]
+    assert urlsplit(address).hostname == printed
+    with WsgiClient(made[0]).get(address) as page:
+        assert page.status_code == 200
 
 
 def test_a_port_in_use_is_named_and_no_folder_is_made(cli, here):

@@ -4,8 +4,10 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from werkzeug.test import Client as WsgiClient
 
 from rollsim.web.application import MAX_REQUEST_BYTES, make_application
+from rollsim.web.guards import behind_token
 from tests.web.serving import ODD_MAP, Client, Tab, write_game
 
 NEW = {"rules": {"game": "rolling-america"}}
@@ -51,7 +53,7 @@ def test_only_a_small_json_object_is_read(client, folder):
 
 
 def test_nobody_is_answered_without_the_token(site, folder):
-    http = make_application(site, ["localhost"], "secret").test_client()
+    http = WsgiClient(behind_token(make_application(site, ["localhost"]), "secret"))
     for start in "", "/secre", "/secret2", "/é", "/static/secret":
         for path in "/", "/static/main.js", "/api/new":
             assert http.post(start + path, json=NEW).status_code == 403

@@ -1,11 +1,19 @@
 import json
+import shlex
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from rollsim.cli import commands
+from rollsim.coach import saving
+from rollsim.coach.records import read_game_file
 from rollsim.games.america.page.table import Table
+from rollsim.games.america.training.wanted_models import rules_to_train
+from rollsim.web.application import make_application
 from tests.web.serving import ODD_MAP, Client, Tab, saved, write_game
 
 BLUE = {"MT", "ND", "SD", "MN", "IA", "WI", "IL", "IN", "MI"}
@@ -111,6 +119,51 @@ def test_of_taps_that_arrive_together_one_is_played(table, client, folder):
     (played,) = (code for code, refusal in zip(tabs, refusals, strict=True) if not refusal)
     assert saved(folder)["turns"] == [[f"blue 6 {played}"]]
     assert len(list(folder.iterdir())) == 2
+
+
+@pytest.fixture
+def two_servers(site, monkeypatch):
+    """Once it has decided to write, each waits for the other to decide too, if it can."""
+    meeting, write = threading.Barrier(2, timeout=0.5), saving.write_atomically
+
+    def write_together(*arguments):
+        with suppress(threading.BrokenBarrierError):
+            meeting.wait()
+        write(*arguments)
+
+    monkeypatch.setattr(saving, "write_atomically", write_together)
+    return [Client(make_application(site, ["localhost"])) for _ in range(2)]
+
+
+def test_of_two_servers_tapped_together_one_refuses(two_servers, folder):
+    file = write_game(folder, typed_dice=True, dice=["blue 6", "red 1"])
+    tabs = {code: Tab(each, file) for code, each in zip(("MT", "IL"), two_servers, strict=True)}
+    for tab in tabs.values():
+        tab.hold("blue")
+    with ThreadPoolExecutor(2) as pool:
+        refusals = list(pool.map(lambda code: tabs[code].tap(code)["refusal"], tabs))
+    (played,) = (code for code, refusal in zip(tabs, refusals, strict=True) if not refusal)
+    assert saved(folder)["turns"] == [[f"blue 6 {played}"]]
+    assert [tab.mark(played)["entry"] for tab in tabs.values()] == ["6", "6"]
+
+
+@pytest.mark.parametrize("action", ["new", "save-sheet"])
+def test_two_servers_give_new_files_separate_names(two_servers, folder, action):
+    new = {"rules": {"game": "rolling-america"}}
+    dice = [{"color": color, "number": 1} for color in (0, 1)]
+    request = new if action == "new" else {"draft": new | {"dice": dice}}
+    with ThreadPoolExecutor(2) as pool:
+        names = set(pool.map(lambda client: client.ask(action, **request)["file"], two_servers))
+    assert len(names) == 2 and names == {path.name for path in folder.iterdir()}
+
+
+def test_a_sheet_on_a_new_map_names_a_file_that_can_be_trained_for(client, folder):
+    (folder / "map.yaml").write_text(ODD_MAP)
+    dice = [{"color": color, "number": 1} for color in (0, 1)]
+    draft = {"rules": {"map": "map.yaml", "rounds": 1}, "dice": dice}
+    named = shlex.split(client.refusal("advice", position={"draft": draft}).splitlines()[-1])[-1]
+    (rules,) = rules_to_train(read_game_file(Path(named)))
+    assert (len(rules["map"].states), rules["rounds"]) == (7, 1)
 
 
 def test_a_move_made_elsewhere_during_an_answer_is_not_undone_unseen(table, folder, monkeypatch):

@@ -8,23 +8,28 @@ from pathlib import Path
 
 import click
 
+from rollsim.cli.experiments import _THREADS
 from rollsim.errors import InputError
-from rollsim.text.words import shell_command
+from rollsim.system.files import unused_path
+from rollsim.text.suggesting import command_for
 
 
 @click.command()
 @click.argument("position")
 @click.option("--json", "as_json", is_flag=True, help="Print the ranking as JSON.")
-def advise(position: str, as_json: bool) -> None:
+@_THREADS
+def advise(position: str, as_json: bool, threads: int | None) -> None:
     """Rank the moves in a position.
 
     POSITION is a YAML or JSON file; 'rollsim init position' writes one to fill in.
     """
     from rollsim.coach.lookup import coach_for
     from rollsim.coach.records import read_game_file
+    from rollsim.coach.threads import using_threads
 
     document = read_game_file(Path(position))
-    advice = coach_for(document, "advise").advise(document)
+    with using_threads(threads):
+        advice = coach_for(document, "advise").advise(document)
     if as_json:
         click.echo(json.dumps(advice.as_data(), indent=2))
     else:
@@ -35,15 +40,18 @@ def advise(position: str, as_json: bool) -> None:
 @click.argument("records", metavar="RECORD...", nargs=-1, required=True)
 @click.option("--out", metavar="DIR", help="Also write a report with pictures into this folder.")
 @click.option("--json", "as_json", is_flag=True, help="Print the review as JSON.")
-def review(records: tuple[str, ...], out: str | None, as_json: bool) -> None:
+@_THREADS
+def review(records: tuple[str, ...], out: str | None, as_json: bool, threads: int | None) -> None:
     """Grade finished games, turn by turn.
 
     RECORD is a YAML or JSON file; 'rollsim init record' writes one to fill in.
     Several, oldest first, give a trend and the kinds of mistake that recur.
     """
     from rollsim.coach.review_command import review_records
+    from rollsim.coach.threads import using_threads
 
-    review_records(records, None if out is None else Path(out), as_json)
+    with using_threads(threads):
+        review_records(records, None if out is None else Path(out), as_json)
 
 
 @click.command()
@@ -63,26 +71,29 @@ def play(record: str | None, game: str | None, seed: int | None, typed_dice: boo
     from rollsim.coach.advice import say
     from rollsim.coach.lookup import coach_for, game_of, games_with
     from rollsim.coach.records import read_game_file
+    from rollsim.coach.saving import RecordFile
     from rollsim.inputs.documents import from_python
 
     path = Path(record) if record else None
     new = from_python({"game": game or next(games_with("play")).name}, "--game")
-    start = read_game_file(path) if path and os.path.lexists(path) else new
+    is_new = not (path and os.path.lexists(path))
+    file = RecordFile(path or Path("my-game.yaml"), is_new)
+    start = new if is_new else read_game_file(file.path)
     coach = coach_for(start, "play")
     if game and (saved := game_of(start)) and saved is not game_of(new):
         raise InputError(f"{path} is a game of {saved.name}. Leave out --game, or name a new file.")
-    session = coach.play(start, path, seed, typed_dice)
+    session = coach.play(start, file, seed, typed_dice)
     if sys.stdin and sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401 - gives the prompt its line editing
     try:
         finished = session.run(_ask)
     except KeyboardInterrupt:
-        if session.file.path.exists():
+        if session.file.is_saved:
             say("\n" + _how_to_resume(session.file.path))
         raise
     if finished:
-        review = shell_command("rollsim", "review", session.file.path, "--out", "review")
+        review = command_for("review", session.file.path, "--out", unused_path(Path("review")))
         say(f"\nFor a report with pictures: {review}")
     else:
         say(_how_to_resume(session.file.path))
@@ -101,7 +112,7 @@ def play(record: str | None, game: str | None, seed: int | None, typed_dice: boo
 @click.option(
     "--host",
     metavar="H",
-    help="Listen on this address, behind a secret token; 0.0.0.0 lets a phone on your network in.",
+    help="Listen on this address; 0.0.0.0 lets a phone on your network in.",
 )
 def serve(folder: str, port: int, host: str | None) -> None:
     """Play and be coached in a browser, on a map that you can tap.
@@ -115,7 +126,7 @@ def serve(folder: str, port: int, host: str | None) -> None:
 
 
 def _how_to_resume(path: Path) -> str:
-    return f"The game is saved. To go on: {shell_command('rollsim', 'play', path)}"
+    return f"The game is saved. To go on: {command_for('play', path)}"
 
 
 def _ask(prompt: str) -> str | None:

@@ -4,7 +4,7 @@ Each of its functions serves the command of that name, and a game may lack any o
 
     advise(document) -> Advice
     review(document) -> FinishedGame
-    play(document, path, seed, typed_dice) -> with a RecordFile `file`, and `run(ask) -> finished`
+    play(document, file, seed, typed_dice) -> with its RecordFile `file`, and `run(ask) -> finished`
     serve(folder) -> the Site that the server shows
 """
 

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from rollsim.coach.threads import in_threads
 from rollsim.stats.intervals import ZERO, Estimate, mean_of, share_of
 from rollsim.stats.moments import Moments, moment_sums
-from rollsim.system.threads import in_threads
 
 T = TypeVar("T")
 

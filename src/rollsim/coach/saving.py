@@ -3,18 +3,22 @@
 import json
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import filelock
 import yaml
 
 from rollsim.engine.game import GameRecord
 from rollsim.errors import InputError, RollsimError
+from rollsim.inputs.files import MAX_FILE_BYTES
 from rollsim.system.files import unused_path, write_atomically
+from rollsim.system.fingerprint import sha256
 from rollsim.system.publishing import PAGE_NAMES, Publisher
 from rollsim.text.notices import notice
 
 _HEADING = "# Saved by 'rollsim play', which resumes from this file.\n"
+_PATIENCE_SECONDS = 20
 
 
 def _record_bytes(record: GameRecord, path: Path, heading: str = _HEADING) -> bytes:
@@ -27,22 +31,36 @@ def _record_bytes(record: GameRecord, path: Path, heading: str = _HEADING) -> by
     return (heading + text).encode()
 
 
-class RecordFile:
-    """Where a game in play is kept."""
+class MovedOnError(RollsimError):
+    """Something else has written a game's file since it was read, so nothing was saved."""
 
-    def __init__(self, path: Path | None, start: GameRecord) -> None:
-        """A file that holds `start` in other words was written by hand, and is copied aside."""
-        self.path = path or unused_path(Path("my-game.yaml"))
-        self._content = self.path.read_bytes() if os.path.lexists(self.path) else None
-        self._by_hand = self._content != _record_bytes(start, self.path)
+
+class RecordFile:
+    """Where a game in play is kept. Make it before reading the file, so no change goes unseen."""
+
+    def __init__(self, path: Path, is_new: bool = False) -> None:
+        """A new game takes this name, or the next that is free, when it is first saved."""
+        self.path, self.is_saved = path, not is_new
+        self._content = None if is_new else _content_of(path)
+        self._by_hand = False
         self.original: Path | None = None  # the copy, once it is made
+
+    @property
+    def version(self) -> str:
+        """Of the file as it was read, or last saved from here."""
+        return sha256(self._content or b"")
+
+    def start_from(self, record: GameRecord) -> None:
+        """A file that holds this in other words was written by hand, and will be copied aside."""
+        self._by_hand = self._content != _record_bytes(record, self.path)
 
     def save(self, record: GameRecord) -> None:
         data = _record_bytes(record, self.path)
-        with _writing(self.path):
-            if os.path.lexists(self.path) and self.path.read_bytes() != self._content:
-                taken, self.path = self.path, unused_path(self.path)
-                notice(f"Something else has written {taken}, so this game goes on in {self.path}.")
+        with _writing(self.path), _only_writer(self.path):
+            if not self.is_saved:
+                self.path = unused_path(self.path)
+            elif os.path.lexists(self.path) and _content_of(self.path) != self._content:
+                raise MovedOnError(f"{self.path}: something else has written this file.")
             elif self._by_hand and self._content is not None:
                 self.original = copy = unused_path(
                     self.path.with_stem(f"{self.path.stem}-original")
@@ -50,14 +68,43 @@ class RecordFile:
                 write_atomically(copy, self._content)
                 notice(f"{self.path} will be rewritten as you play. Your version is in {copy}.")
             write_atomically(self.path.resolve(), data)
-        self._content, self._by_hand = data, False
+        self._content, self._by_hand, self.is_saved = data, False, True
 
 
-def save_position(path: Path, position: GameRecord) -> None:
-    with _writing(path):
+def save_position(wanted: Path, position: GameRecord) -> Path:
+    """Under this name, or the next that is free."""
+    with _writing(wanted), _only_writer(wanted):
+        path = unused_path(wanted)
         write_atomically(
             path, _record_bytes(position, path, "# A position for 'rollsim advise'.\n")
         )
+    return path
+
+
+def _content_of(path: Path) -> bytes | None:
+    """None for what cannot be read. Whoever reads it as a game says why."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(MAX_FILE_BYTES + 1)
+    return None
+
+
+@contextmanager
+def _only_writer(path: Path) -> Iterator[None]:
+    """Keep every other server and terminal from saving in this file's folder meanwhile."""
+    lock = Path(os.path.realpath(path)).with_name(".rollsim-saving.lock")
+    try:
+        held = filelock.FileLock(lock, timeout=_PATIENCE_SECONDS).acquire()
+    except filelock.Timeout:
+        raise RollsimError(f"{path}: not saved, since another program holds {lock}.") from None
+    with held:
+        try:
+            yield
+        finally:
+            # Whoever waits for the lock sees that its file is gone, and makes another.
+            with suppress(OSError):
+                lock.unlink()
 
 
 def check_review_folder(folder: Path) -> None:

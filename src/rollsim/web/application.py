@@ -21,13 +21,11 @@ MAX_SLOW_REQUESTS = 4
 mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers refuse.
 
 
-def make_application(site: Site, hosts: Sequence[str], token: str = "") -> Flask:
+def make_application(site: Site, hosts: Sequence[str]) -> Flask:
     app = Flask(__name__, static_folder=site.static, static_url_path="/static")
     app.config.update(TRUSTED_HOSTS=list(hosts), MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES)
     app.before_request(guards.refuse_other_sites)
     app.after_request(guards.with_safe_headers)
-    if token:
-        app.wsgi_app = guards.behind_token(app.wsgi_app, token)  # type: ignore[method-assign, assignment]
     quick_turn, slow_turn = threading.Lock(), _Queue(MAX_SLOW_REQUESTS)
 
     @app.get("/")

@@ -1,15 +1,13 @@
 """The one folder that the page may read and write."""
 
 import os
-import tempfile
 from pathlib import Path
 
 from rollsim.coach.records import read_game_file
 from rollsim.errors import InputError
-from rollsim.inputs.files import MAX_FILE_BYTES, Sources, plain_text
+from rollsim.inputs.files import Sources, plain_text
 from rollsim.inputs.node import Node
-from rollsim.system.files import unused_path
-from rollsim.system.fingerprint import sha256
+from rollsim.system.files import require_writable
 from rollsim.text.words import quote
 
 _SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
@@ -25,8 +23,7 @@ class Folder:
                 f"{path}: this is a file, not a folder. Name the folder that holds it."
             )
         try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=self.path).close()
+            require_writable(self.path)
         except OSError as error:
             raise InputError(
                 f"{path}: games cannot be saved here ({error.strerror}). Name another folder."
@@ -54,9 +51,6 @@ class Folder:
             raise InputError(f"Two files have names that look like {found[0].name}. Rename one.")
         return found[0]
 
-    def new_path(self, name: str) -> Path:
-        return unused_path(self.path / name)
-
     def sources(self) -> Sources:
         return _SourcesInside(self)
 
@@ -66,12 +60,6 @@ class Folder:
             return read_game_file(self.shown / path.name, self.sources())
         except InputError as error:
             raise InputError(str(error).removesuffix(_FOR_THE_TERMINAL)) from None
-
-
-def version_of(path: Path) -> str:
-    """Changes whenever the file does."""
-    with path.open("rb") as file:
-        return sha256(file.read(MAX_FILE_BYTES))
 
 
 class _SourcesInside(Sources):

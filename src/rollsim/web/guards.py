@@ -1,4 +1,4 @@
-"""Who gets an answer: this page, under the server's own name, with the token if there is one."""
+"""Who gets an answer: this page, under the server's own name, with the token."""
 
 import secrets
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-_NO_TOKEN = "Open the full address that 'rollsim serve' printed. It is new at every start.\n"
+_NO_TOKEN = "Open the full address that 'rollsim serve' printed.\n"
 
 
 def behind_token(application: WSGIApplication, token: str) -> WSGIApplication:

@@ -3,7 +3,7 @@
 import errno
 import ipaddress
 import logging
-import secrets
+import re
 import socket
 import threading
 from pathlib import Path
@@ -17,22 +17,26 @@ from rollsim.text.notices import notice
 from rollsim.text.words import quote
 from rollsim.web.application import MAX_REQUEST_BYTES, MAX_SLOW_REQUESTS, make_application
 from rollsim.web.folder import Folder
+from rollsim.web.guards import behind_token
+from rollsim.web.token import kept_token, token_file
 
 LOOPBACK = "127.0.0.1"
 
 _EVERY_ADDRESS = "0.0.0.0"
 _QUICK_THREADS = 4
+# Flask refuses other names, such as my_pc, and browsers rewrite those that end in a number.
+_PLAIN_NAME = re.compile(r"([a-z0-9-]+\.)*[a-z][a-z0-9-]*")
 
 
 def serve(path: Path, port: int, host: str | None) -> None:
-    """Until Ctrl-C, which is raised. With a `host`, nobody is answered without the token."""
+    """Until Ctrl-C, which is raised. Nobody is answered without the token."""
     with _listener(LOOPBACK if host is None else host, port) as listener:
         folder = Folder(path)
         site = coach_with("serve").serve(folder)
         bound, port = listener.getsockname()
-        names, token = host_names(host, bound), "" if host is None else secrets.token_urlsafe(16)
+        names, token = host_names(host, bound), kept_token(kept_in := token_file(folder.path))
         server = create_server(
-            make_application(site, [*names, LOOPBACK, "localhost"], token),
+            behind_token(make_application(site, [*names, LOOPBACK, "localhost"]), token),
             sockets=[listener],
             threads=_QUICK_THREADS + MAX_SLOW_REQUESTS,
             # Flask's limit gives the better message; this one keeps a flood off the disk.
@@ -40,11 +44,12 @@ def serve(path: Path, port: int, host: str | None) -> None:
             max_request_header_size=MAX_REQUEST_BYTES,
         )
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        first, *others = (f"http://{name}:{port}/{token}{'/' * bool(token)}" for name in names)
+        first, *others = (f"http://{name}:{port}/{token}/" for name in names)
         print(first, flush=True)
         for address in others:
             notice(f"On another of this computer's networks: {address}")
         notice(f"Open that address in a browser. Games are saved in {folder.path}. Ctrl-C stops.")
+        notice(f"The secret in the address is kept in {kept_in}.")
         threading.Thread(target=site.warm_up, daemon=True).start()
         server.run()
     raise KeyboardInterrupt  # waitress has caught it, to let the last requests finish
@@ -53,7 +58,8 @@ def serve(path: Path, port: int, host: str | None) -> None:
 def host_names(host: str | None, bound: str) -> list[str]:
     """The names under which a browser reaches the server, the likeliest first."""
     if bound != _EVERY_ADDRESS:
-        return [(host or bound).lower()]
+        name = (host or "").lower()
+        return [name if _PLAIN_NAME.fullmatch(name) else bound]
     own = [each.ip for card in ifaddr.get_adapters() for each in card.ips]
     found = [ipaddress.IPv4Address(ip) for ip in own if isinstance(ip, str)]
     reachable = [str(ip) for ip in found if not (ip.is_loopback or ip.is_link_local)]

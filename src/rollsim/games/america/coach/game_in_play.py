@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 
 from rollsim.coach.saving import RecordFile
 from rollsim.compiled.dice import seed_for
@@ -28,11 +27,12 @@ _FRESH_SEEDS = 10**9
 class GameInPlay:
     """The game so far is its `log` and the `dice` that wait. With no seed, the dice are given.
 
-    Every change is saved at once. Callers check that their dice and steps are legal.
+    Every change is saved at once, or raises MovedOnError. Callers check that their dice and steps
+    are legal.
     """
 
     def __init__(
-        self, document: Node, path: Path | None, seed: int | None = None, typed: bool = False
+        self, document: Node, file: RecordFile, seed: int | None = None, typed: bool = False
     ) -> None:
         """A new game, or the one in the file. What the caller chooses overrides the file's dice."""
         self._start, fields = read_situation(document), fields_of(document)
@@ -46,7 +46,8 @@ class GameInPlay:
         self.setup = make_setup(self.rules)
         self.log, self.dice = self._start.log, waiting_dice(self._start.position)
         self.seed = fields["seed"].integer(0, MAX_SEED) if "seed" in fields else None
-        self.file = RecordFile(path, self._record())
+        self.file = file
+        file.start_from(self._record())
         if seed is not None or typed or ("typed_dice" in fields and fields["typed_dice"].boolean()):
             self.seed = seed
         elif self.seed is None:

@@ -18,6 +18,7 @@ import numpy as np
 
 from rollsim.coach.grading import GradedGame, GradedTurn, Scale
 from rollsim.coach.rollouts import mean_over
+from rollsim.coach.threads import in_threads
 from rollsim.games.america.coach.evaluator import Choice, Evaluator
 from rollsim.games.america.coach.reasons import reasons_for
 from rollsim.games.america.coach.rollouts import play_out
@@ -25,7 +26,6 @@ from rollsim.games.america.notation.records import Situation
 from rollsim.games.america.rules import stepping
 from rollsim.games.america.rules.stepping import Step
 from rollsim.stats.intervals import Estimate
-from rollsim.system.threads import in_threads
 
 ROLLOUT_TURNS = 24_000  # turns played to check a move; four times as many for expert's own games
 _ENOUGH_TURNS = 12  # with fewer to go, the rollouts are shorter and need not be more

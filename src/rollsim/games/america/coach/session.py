@@ -4,10 +4,10 @@ import difflib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from rollsim.coach import records
 from rollsim.coach.advice import say, say_sentences, show
+from rollsim.coach.saving import MovedOnError, RecordFile
 from rollsim.compiled.bits import members
 from rollsim.errors import InputError
 from rollsim.games.america.coach import review_report, reviewing
@@ -28,9 +28,9 @@ _LEAVING = ("quit", "exit")
 class Session:
     """The prompt: what is typed goes to the game, and what comes of it is printed."""
 
-    def __init__(self, document: Node, path: Path | None, seed: int | None, typed: bool) -> None:
-        self._game = GameInPlay(document, path, seed, typed)
-        self.file, self._map = self._game.file, self._game.map
+    def __init__(self, document: Node, file: RecordFile, seed: int | None, typed: bool) -> None:
+        self._game = GameInPlay(document, file, seed, typed)
+        self._map = self._game.map
         self._evaluator = self._game.evaluator
         self._explain: Callable[[], None] = self._explain_last_turn  # what 'why' does now
         self._commands: dict[str, Callable[[], None]] = {
@@ -44,11 +44,15 @@ class Session:
             "?": self._help,
         }
 
+    @property
+    def file(self) -> RecordFile:
+        return self._game.file
+
     def run(self, ask: Callable[[str], str | None]) -> bool:
         """Play until the game ends; False if the player leaves before, or `ask` gives None."""
         if not self._game.is_over:
+            self._roll_and_save()
             say(f"This game is kept in {self.file.path}. Type 'help' for moves and commands.")
-            self._game.advance()
             self._show()
         while not self._game.is_over:
             line = ask("move> " if self._game.dice else "dice> ")
@@ -56,6 +60,8 @@ class Session:
                 return False
             try:
                 self._obey(line, word)
+            except MovedOnError:
+                self._catch_up()
             except records.NotationError as error:
                 reason = error if _asked_about(line) else self._mistyped_command(word) or error
                 say_sentences([f"Try again: {reason} ('help' shows the moves and commands.)"])
@@ -66,6 +72,27 @@ class Session:
         show("", *picture, "The game is over.", "")
         review_report.print_review(reviewing.Review(game, self._evaluator))
         return True
+
+    def _catch_up(self) -> None:
+        """Go on from the file as it is now. If it no longer holds this game, keep both."""
+        own, file, found = self._game, RecordFile(self.file.path), None
+        with suppress(InputError):
+            found = GameInPlay(records.read_game_file(file.path), file)
+        if found and (found.rules, found.seed) == (own.rules, own.seed):
+            self._game = found
+            say("The game had moved on elsewhere, so nothing was played. Here it is now.")
+            self._roll_and_save()
+        else:
+            own.file = RecordFile(file.path, is_new=True)
+            own.advance()
+            say(f"Something else has written {file.path}, so this game goes on in {own.file.path}.")
+        if not self._game.is_over:
+            self._show()
+
+    def _roll_and_save(self) -> None:
+        # If the game has moved on meanwhile, the next move will find that out.
+        with suppress(MovedOnError):
+            self._game.advance()
 
     def _mistyped_command(self, word: str) -> str:
         commands = [*self._commands, *_LEAVING]

@@ -4,6 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from rollsim.coach import review_text
+from rollsim.coach.saving import RecordFile
 from rollsim.errors import InputError
 from rollsim.games.america.coach import review_report
 from rollsim.games.america.coach.advising import advice_for
@@ -19,7 +20,7 @@ from rollsim.games.america.page.table import Table
 from rollsim.games.america.page.trying import read_place, read_steps
 from rollsim.games.america.rules.stepping import after_steps
 from rollsim.inputs.node import Node
-from rollsim.web.folder import Folder, version_of
+from rollsim.web.folder import Folder
 from rollsim.web.site import Json
 
 
@@ -64,7 +65,7 @@ def _in_plain_words(sentences: list[str], lead: str) -> tuple[list[str], list[st
 
 def review(folder: Folder, request: Node) -> Json:
     path = folder.find(request.fields(["file"], ["file"])["file"])
-    return _review(folder, path, version_of(path))
+    return _review(folder, path, RecordFile(path).version)
 
 
 @lru_cache(maxsize=16)

@@ -1,5 +1,6 @@
 """A real game. Each request reads its record, and saves it if anything changed."""
 
+from rollsim.coach.saving import MovedOnError, RecordFile
 from rollsim.errors import InputError
 from rollsim.games.america.coach.game_in_play import GameInPlay
 from rollsim.games.america.coach.hint_text import described
@@ -21,7 +22,7 @@ from rollsim.games.america.page.table import (
 from rollsim.games.america.rules.position import color_of
 from rollsim.games.america.rules.stepping import blank_sheet
 from rollsim.inputs.node import Node
-from rollsim.web.folder import Folder, version_of
+from rollsim.web.folder import Folder
 from rollsim.web.site import Json
 
 _STALE = "The game had moved on elsewhere, so nothing was played. This is how it stands now."
@@ -30,34 +31,38 @@ _TUTOR_SPEAKS_AT = ("mistake", "blunder")
 
 def new_game(folder: Folder, request: Node) -> Json:
     asked = request.fields(("rules", "typed_dice"), required=["rules"])
-    path = folder.new_path("my-game.yaml")
+    file = RecordFile(folder.path / "my-game.yaml", is_new=True)
     start = rules_document(folder, asked["rules"])
-    GameInPlay(start, path, typed=is_on(asked, "typed_dice")).advance()
-    return {"file": path.name}
+    GameInPlay(start, file, typed=is_on(asked, "typed_dice")).advance()
+    return {"file": file.path.name}
 
 
 def play(folder: Folder, request: Node) -> Json:
     """Looking changes no file. Anything else needs the `version` that the page last saw."""
+    try:
+        return _play(folder, request)
+    except MovedOnError:  # That version is no longer the file's, so the second answer refuses.
+        return _play(folder, request)
+
+
+def _play(folder: Folder, request: Node) -> Json:
     keys = "version", "tutor", "dice"
     asked = read_request(request, ("undo", "take_back", "roll", "deal"), *keys, required="file")
-    path = folder.find(asked["file"])
-    version = version_of(path)  # Before reading: it must not vouch for a move that is not shown.
-    document = read_game(folder, path)
-    game = GameInPlay(document, path)
+    file = RecordFile(folder.find(asked["file"]))
+    document = read_game(folder, file.path)
+    game = GameInPlay(document, file)
     table = Table(game.name, game.rules, document.file)
-    if "version" not in asked or asked["version"].text() != version:
+    if "version" not in asked or asked["version"].text() != file.version:
         refusal = "" if asked["do"].text() == "look" else _STALE
         view = _view(game, table, Outcome(Hand(), refusal=refusal), asked)
-        return view | {"version": version, "was_behind": "version" in asked}
+        return view | {"version": file.version, "was_behind": "version" in asked}
     before, typed = game.position(), game.dice if _has_fresh_typed_dice(game) else []
     outcome = table.outcome(before, asked)
     if outcome.step:
         game.play([outcome.step])
-        version = version_of(game.file.path)
     elif asked["do"].text() not in ("look", "tap", "skip"):
         outcome = Outcome(Hand(), refusal=_between_moves(game, asked))
-        version = version if outcome.refusal else version_of(game.file.path)
-    view = _view(game, table, outcome, asked) | {"version": version}
+    view = _view(game, table, outcome, asked) | {"version": file.version}
     if typed and asked["do"].text() == "undo":  # A record has no half roll, so the page keeps it.
         view["typed"] = [die_view(typed[0])]
     if outcome.step and table.evaluator and is_on(asked, "tutor"):

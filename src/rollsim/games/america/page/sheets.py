@@ -28,7 +28,6 @@ _MARKS = {"X": (0, False)} | {
 }
 _PLACE = "the sheet"
 _STRAYS = "Some regions hold more"
-_NO_MODEL = "expert has no model for these rules. Save this sheet to see how to train one."
 # Messages are written for a file. On the page, its keys are buttons.
 _PAGE_WORDS = {
     "Check 'round', 'seen' and 'left'": "Raise Round, add to Already used, or lower Dupes left",
@@ -52,8 +51,6 @@ class Draft:
         given = {key: fields.get(key, replace(node, value="")) for key in ("marks", "left")}
         start = rules_document(folder, fields["rules"])
         self.table = table = Table(*records.read_rules(start), start.file)
-        if table.no_model and not fields["rules"].get("file"):
-            table.no_model = _NO_MODEL
         last = len(table.map.states) - 1
         self.marks = {key.integer(0, last): _mark(mark) for key, mark in given["marks"].pairs()}
         self.seen = [color.integer(0, WILD) for color in _items(fields, "seen")]
@@ -159,8 +156,7 @@ def open_sheet(folder: Folder, request: Node) -> Json:
 def save_sheet(folder: Folder, request: Node) -> Json:
     draft = _draft_in(folder, request)
     draft.situation()
-    path = folder.new_path("my-sheet.yaml")
-    save_position(path, draft.as_file())
+    path = save_position(folder.path / "my-sheet.yaml", draft.as_file())
     return {"file": path.name}
 
 

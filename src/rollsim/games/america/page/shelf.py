@@ -53,7 +53,7 @@ def rules_document(folder: Folder, source: Node) -> Node:
         if "rounds" in fields:
             rules["rounds"] = fields["rounds"].integer(1, MAX_ROUNDS)
         start = {"game": "rolling-america", "rules": rules}
-        document = from_python(start, rules["map"], folder.sources())
+        document = from_python(start, str(folder.shown / rules["map"]), folder.sources())
     else:
         document = from_python({"game": source.fields(["game"], ["game"])["game"]}, source.file)
     return from_python(_without_moves(document), document.file, folder.sources())

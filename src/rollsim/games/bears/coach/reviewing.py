@@ -12,6 +12,7 @@ import numpy as np
 
 from rollsim.coach.grading import GradedGame, GradedTurn, Scale
 from rollsim.coach.rollouts import mean_over
+from rollsim.coach.threads import in_threads
 from rollsim.games.bears.coach.candidates import entry_of, shortlist
 from rollsim.games.bears.coach.reasons import reasons_for
 from rollsim.games.bears.coach.win_chances import WinChances
@@ -22,7 +23,6 @@ from rollsim.games.bears.notation.records import Replay
 from rollsim.games.bears.rules.mechanics import WIN
 from rollsim.games.bears.rules.stepping import State
 from rollsim.stats.groups import win_shares
-from rollsim.system.threads import in_threads
 
 ROLLOUT_ROUNDS = 2_400  # rounds played from each of two moves, to measure a cost
 SCALE = Scale(

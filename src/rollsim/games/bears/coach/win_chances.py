@@ -7,6 +7,7 @@ of its round, and is scored against several of these endings.
 
 import numpy as np
 
+from rollsim.coach.threads import in_threads
 from rollsim.compiled.dice import seed_for
 from rollsim.engine.match import Match
 from rollsim.games.bears.coach.advising import rollout_table
@@ -16,7 +17,6 @@ from rollsim.games.bears.rules.options import has_target
 from rollsim.games.bears.rules.position import SAME
 from rollsim.games.bears.rules.stepping import State
 from rollsim.stats.groups import win_shares
-from rollsim.system.threads import in_threads
 
 _ENDINGS, _ENDINGS_PER_ROLLOUT = 4_096, 16
 _FEWEST_ROLLOUTS = 100
