@@ -27,14 +27,14 @@ def rules_played(experiment: Experiment, policy: str | None = None) -> list[Rule
 
 def sharing_models(experiment: Experiment) -> Experiment:
     """With a game that equips the players of its cells, its trials and its studies alike."""
-    shared = {
-        name: replace(policy, equip=policy.equip.among(rules_played(experiment, name)))
-        for name, policy in experiment.game.policies.items()
-        if isinstance(policy.equip, SharedEquipment)
-    }
-    if not shared:
+    policies = dict(experiment.game.policies)
+    for name, policy in policies.items():
+        equip: object = policy.equip
+        if isinstance(equip, SharedEquipment):
+            policies[name] = replace(policy, equip=equip.among(rules_played(experiment, name)))
+    if policies == experiment.game.policies:
         return experiment
-    game = replace(experiment.game, policies={**experiment.game.policies, **shared})
+    game = replace(experiment.game, policies=policies)
     tuning = experiment.tuning
     if tuning:
         tuning = replace(tuning, plan=replace(tuning.plan, game=game))

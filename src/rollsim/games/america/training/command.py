@@ -55,10 +55,11 @@ def train(document: Node, minutes: float, threads: int | None, fresh: bool) -> I
         path = files.unused_path(path)  # The model that is there may be the stronger one.
         yield from _store(trainer, header, title, path)
         checkpoint.unlink(missing_ok=True)
-        yield from _verdict(path, rules)
+        yield _verdict(path, rules)
         usual = rules | {power: min(rules[power], USUAL_POWERS) for power in POWERS}
         if usual != rules:
-            yield from _verdict(path, usual)
+            yield _verdict(path, usual)
+            yield "An experiment that has both numbers of powers is played by one model throughout."
 
 
 def _starting_network(covers: Coverage, sheet_map: SheetMap) -> Struct | None:
@@ -116,11 +117,11 @@ def _store(trainer: Trainer, header: Header, title: str, path: Path) -> Iterator
     yield f"Learning curve: {picture}"
 
 
-def _verdict(path: Path, rules: Rules) -> Iterator[str]:
-    """Which model plays, if the new one has a rival under these rules."""
+def _verdict(path: Path, rules: Rules) -> str:
+    """Which model plays under these rules: the new one at `path`, or another."""
     ranked = models.strongest_first(rules)
     if len(ranked) < 2:
-        return
+        return f"On {title_of(rules)}, the new model plays."
     new = next(each for each in ranked if each.path == path)
     rival = next(each for each in ranked if each is not new)
     name = "the shipped model" if rival.is_shipped else f"your earlier model {rival.path.name}"
@@ -130,7 +131,7 @@ def _verdict(path: Path, rules: Rules) -> Iterator[str]:
         if ranked[0] is new
         else f"The new model is kept, but has not proved stronger, so {name} plays."
     )
-    yield (
+    return (
         f"In {counted(strength.games_in_test(rules), 'test game')} on {title_of(rules)}, the new "
         f"model averaged {own:.2f} Xs, and {name} {other:.2f}. {outcome}"
     )
