@@ -185,10 +185,9 @@ def test_heuristic_beats_greedy(variant, options):
     assert share - 3 * error > 0.5
 
 
-def test_defaults_leave_the_rules_as_earlier_releases_stored_them():
+def test_spelling_out_a_default_changes_nothing():
     spelled = {"turn_order": "around", "position_bonus": [0], "target_score": "none"}
     assert rules_of("wuppertal", **spelled) == rules_of("wuppertal")
-    assert len(rules_of("wuppertal")) == 8
 
 
 def test_corrections_are_assumed_and_house_rules_changed():

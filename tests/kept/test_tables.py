@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 import yaml
 
@@ -161,11 +162,11 @@ def test_counts_are_of_each_cells_first_games():
         ({"turn": 5}, "unknown table 'turn'.*'turns'"),
         ({"games": -1}, "'games' must be 'all' or a whole number"),
         ({"rounds": True}, "'rounds' must be 'all' or a whole number"),
-        ({"turns": "all"}, "12,000,000 over all cells.*limit is 10,000,000.*'turns: 5000000'"),
+        ({"games": "all"}, "1,200,000,000 rows.*limit is 1,000,000,000.*'games: 500000000'"),
     ],
 )
 def test_bad_requests_are_refused_before_anything_is_written(cli, keep, words):
-    message = cli("run", experiment_file(games=6_000_000, keep=keep), status=2).stderr
+    message = cli("run", experiment_file(games=600_000_000, keep=keep), status=2).stderr
     assert re.search(f"experiment.yaml, line 1: .*{words}", message), message
     assert not Path("reports").exists()
 
@@ -180,6 +181,29 @@ def test_a_very_large_table_is_announced_before_it_is_played(cli, monkeypatch):
     assert "'games' is very large: about 200,000,000 rows" in said
     assert "'turns' is very large: about 9,600,000 rows" in said
     assert "'rounds'" not in said
+
+
+def test_the_note_and_the_limit_go_by_rows_in_every_cell(cli, monkeypatch):
+    def stop(*_):
+        raise rollsim.RollsimError("stopped")
+
+    def said(status, table, games):
+        rules, sweep = {"variant": "wuppertal"}, {"rules.rounds": [1, 99]}
+        keys = {"game": "rolling-bears", "policies": ["greedy"], "rules": rules, "sweep": sweep}
+        file = experiment_file(**keys, games=games, keep={table: "all"})
+        return cli("run", file, status=status).stderr
+
+    monkeypatch.setattr("rollsim.workflows.playing.play_experiment", stop)
+    # Two seats play 1 round and 99, which makes 200 rows a game.
+    assert "'rounds' is very large: about 10,000,000 rows" in said(1, "rounds", 50_000)
+    assert "Write 'rounds: 5000000' or less" in said(2, "rounds", 6_000_000)
+    assert "'turns' is very large" in said(1, "turns", 2000)
+    assert "The limit is 500,000,000" in said(2, "turns", 1_000_000)
+
+
+def test_a_solo_games_win_is_null():
+    rollsim.run(experiment_file(games=5, keep={"games": "all"}), out="out")
+    assert pq.read_table("out/games.parquet")["win"].to_pylist() == [None] * 10
 
 
 LADDER = """

@@ -62,7 +62,7 @@ def test_intervals_cover_the_truth_though_all_tables_share_their_dice():
         luck = random.integers(0, 10, (9, games))
         merits = [luck[list(pair)] for pair in combinations(range(9), 2)]
         wins = [groups.win_shares(each.T).T for each in merits]
-        league = League(names, 2, league_sums(tables, wins, merits))
+        league = League(names, 2, league_sums(tables, wins, merits, merits))
         covered += [rate.low <= 0.5 <= rate.high for rate in league.win_rates.values()]
         false_leads.append(len(league.tied_with(next(iter(league.win_rates)))) < 8)
     assert 0.93 < np.mean(covered) < 0.97
@@ -75,7 +75,8 @@ def planted(chances, games, seed=0):
     tables = [Table("", {}, pair) for pair in combinations(players, 2)]
     won = np.random.default_rng(seed).random((3, games)) < np.array(chances)[:, None]
     merits = [np.array([each, ~each], np.int64) for each in won]
-    return League(list("abc"), 2, league_sums(tables, [WIN_UNIT * m for m in merits], merits))
+    wins = [WIN_UNIT * each for each in merits]
+    return League(list("abc"), 2, league_sums(tables, wins, merits, merits))
 
 
 def test_a_circle_is_found_only_beyond_noise():

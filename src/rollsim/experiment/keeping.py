@@ -8,8 +8,7 @@ from rollsim.inputs.node import Node
 from rollsim.text.words import fold
 
 ALL = "all"
-# Games over all cells, each counted once for each of its seats.
-MAX_KEPT = {"games": 1_000_000_000, "rounds": 100_000_000, "turns": 10_000_000}
+MAX_ROWS = {"games": 1_000_000_000, "rounds": 1_000_000_000, "turns": 500_000_000}
 _MOST_TYPED = 10**12
 
 Keep = dict[str, int | str]  # a count or ALL, by table; those that keep nothing are left out
@@ -23,17 +22,28 @@ def read_keep(node: Node | None, games: int, cells: Sequence[Cell]) -> Keep:
     for key, _ in node.pairs():
         if key.text().isdigit():
             raise key.error("between braces, a comma ends a number. Write it in digits alone.")
-    given = node.fields(MAX_KEPT, what="table")
-    keep = {name: _count(given[name]) for name in MAX_KEPT if name in given}
+    given = node.fields(MAX_ROWS, what="table")
+    keep = {name: _count(given[name]) for name in MAX_ROWS if name in given}
     seats = sum(len(cell.table.seats) for cell in cells)
-    for name in keep:
-        if (count := kept_games(keep, name, games)) * seats > MAX_KEPT[name]:
-            raise given[name].error(
-                f"'keep' asks for {count:,} games of each cell in the table '{name}', which makes "
-                f"{count * seats:,} over all cells and seats. The limit is {MAX_KEPT[name]:,}. "
-                f"Write '{name}: {MAX_KEPT[name] // seats}' or less."
-            )
+    # The other tables' rows are known only once a few games have been played.
+    if fault := too_many_rows("games", kept_games(keep, "games", games), seats):
+        raise given["games"].error(fault)
     return {name: count for name, count in keep.items() if count}
+
+
+def too_many_rows(table: str, games: int, rows_each: float) -> str:
+    """Why so many games cannot be kept, if so. One game of every cell makes `rows_each` rows."""
+    if games * rows_each <= MAX_ROWS[table]:
+        return ""
+    return (
+        f"'keep' asks for {games:,} games of each cell in the table '{table}', which makes about "
+        f"{roughly(games * rows_each)} rows. The limit is {MAX_ROWS[table]:,}. "
+        f"Write '{table}: {int(MAX_ROWS[table] // rows_each)}' or less."
+    )
+
+
+def roughly(rows: float) -> str:
+    return f"{float(f'{rows:.2g}'):,.0f}"
 
 
 def kept_games(keep: Keep, table: str, games: int) -> int:

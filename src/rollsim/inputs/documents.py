@@ -8,6 +8,7 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import yaml
 
 from rollsim.errors import InputError
@@ -66,6 +67,7 @@ def from_python(
 
     def convert(value: Any, depth: int) -> Node:
         _check_limits(here, next(counter), depth)
+        value = _unwrapped(value)
         if isinstance(value, Node):
             return value
         if callable(value):
@@ -73,18 +75,29 @@ def from_python(
         if isinstance(value, Mapping):
             pairs = ((convert(k, depth + 1), convert(v, depth + 1)) for k, v in value.items())
             return replace(here, value=tuple(pairs))
-        if getattr(value, "shape", None) == ():
-            value = value[()]  # an array of no dimensions is a number, though it looks iterable
+        if hasattr(value, "iterrows"):  # going through a DataFrame would give its columns' names
+            raise here.error("a DataFrame is no setting. Give one column, or a list of its rows.")
+        # numpy's method `choose` must not pass for a policy's.
+        given = None if isinstance(value, np.ndarray | np.generic) else value
         if isinstance(value, set | frozenset):
             value = sorted(value, key=str)  # a set's own order differs from run to run
         if isinstance(value, Iterable) and not isinstance(value, str | bytes):
-            return replace(here, value=[convert(item, depth + 1) for item in value], given=value)
-        if isinstance(value, str | os.PathLike):
-            text = str(os.fspath(value))
+            return replace(here, value=[convert(item, depth + 1) for item in value], given=given)
+        if isinstance(value, str | bytes | os.PathLike):
+            text = str(os.fsdecode(value))
             return replace(here, value=plain_text(text), quoted=True, misread=_misread(repr(text)))
-        return replace(here, value="null" if value is None else str(value), given=value)
+        return replace(here, value="null" if value is None else str(value), given=given)
 
     return convert(data, 0)
+
+
+def _unwrapped(value: Any) -> Any:
+    """Python's own value for a numpy scalar, or for an array of no dimensions."""
+    if isinstance(value, np.ndarray) and not value.ndim:
+        value = None if np.ma.is_masked(value) else value[()]
+    if isinstance(value, np.floating):
+        return float(str(value))  # a float32's 0.1 stays 0.1
+    return value.item() if isinstance(value, np.integer | np.bool_ | np.character) else value
 
 
 def _misread(literal: str) -> str:

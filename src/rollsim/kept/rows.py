@@ -36,9 +36,11 @@ def game_rows(group: Group, seed: int, start: int, stop: int) -> Tallies:
 
     def keep(index: int, played: Played) -> None:
         seats, games = played.scores.shape
-        wins = win_shares(played.merits.T) / WIN_UNIT if seats > 1 else np.full(games, np.nan)
+        wins = pa.nulls(games, pa.float64())
+        if seats > 1:
+            wins = pa.array(win_shares(played.merits.T).ravel() / WIN_UNIT)
         who = np.arange(start, stop).repeat(seats), np.tile(np.arange(seats), games)
-        columns = {"score": played.scores.T.ravel(), "win": wins.ravel()}
+        columns = {"score": played.scores.T.ravel(), "win": wins}
         rows.update(as_rows(index, _stream(_who(*who) | columns)))
 
     return play_group(group, seed, start, stop, keep) | rows

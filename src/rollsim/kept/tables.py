@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from rollsim.experiment.keeping import kept_games
-from rollsim.experiment.model import Experiment
+from rollsim.errors import InputError
+from rollsim.experiment.keeping import kept_games, roughly, too_many_rows
+from rollsim.experiment.model import Cell, Experiment
 from rollsim.kept import rows
 from rollsim.kept.parquet import parquet_file
 from rollsim.runner import cells
@@ -13,14 +14,14 @@ from rollsim.runner.checkpoints import Sums
 from rollsim.runner.rows import parted
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Kernel, Task
-from rollsim.stats.groups import Grouping
 from rollsim.system.threads import watched
 from rollsim.text.notices import notice, progress_bar
 
 _KERNELS: dict[str, Kernel] = {"rounds": rows.round_rows, "turns": rows.turn_rows}
-# Past these many games, counted once for each seat, a table may take half a gigabyte in pandas.
-_VERY_LARGE = {"games": 10_000_000, "rounds": 1_000_000, "turns": 25_000}
-_SAMPLE_GAMES = 8
+# Past these many rows, a table may take half a gigabyte in pandas.
+_VERY_LARGE = {"games": 10_000_000, "rounds": 8_000_000, "turns": 1_200_000}
+_SAMPLE_GAMES = 16  # over all cells, though each plays at least one
+_GAME_ROW_BYTES, _LABEL_BYTES = 28, 5
 
 
 @dataclass(frozen=True)
@@ -70,26 +71,36 @@ def play_kept_moves(experiment: Experiment, games: int, runner: Runner) -> dict[
 
 
 def announce_large_tables(experiment: Experiment) -> None:
-    """The sizes are scaled up from a few games of the first cell."""
-    first = experiment.cells[0]
-    seats = sum(len(cell.table.seats) for cell in experiment.cells)
+    """Refuse those that are too large. The sizes are scaled up from a few games of each cell."""
+    notes = []
     for name in experiment.keep:
         count = kept_games(experiment.keep, name, experiment.games)
-        if count * seats <= _VERY_LARGE[name]:
-            continue
-        inputs = first.table if name in _KERNELS else Grouping([first.table], {}, ()).groups[0]
-        kernel: Kernel = _KERNELS.get(name, rows.game_rows)
-        sample = partial(kernel, inputs, experiment.seed, 0, _SAMPLE_GAMES)
-        is_plain = any(player.is_plain for player in first.table.players)
-        played = sample() if is_plain else watched(f"games of {first.label}", sample)
-        (data,) = parted(played)[1].values()
-        batches = list(rows.read_rows(data.tobytes()))
-        scale = count * seats / (_SAMPLE_GAMES * len(first.table.seats))
-        length = scale * sum(map(len, batches))
-        gigabytes = (scale * sum(batch.nbytes for batch in batches) + 5 * length) / 1e9
-        most = "up to " * (experiment.precision is not None)
-        notice(
-            f"The table '{name}' is very large: {most}about {float(f'{length:.2g}'):,.0f} rows, "
-            f"which need about {gigabytes:,.1f} GB of memory to load whole. "
-            "For fewer, lower its count under 'keep'."
-        )
+        sample = min(count, max(_SAMPLE_GAMES // len(experiment.cells), 1))
+        sizes = [_size_of_a_game(name, cell, experiment.seed, sample) for cell in experiment.cells]
+        length, size = map(sum, zip(*sizes, strict=True))
+        if fault := too_many_rows(name, count, length):
+            raise InputError(f"{experiment.file or 'experiment'}: {fault}")
+        if count * length > _VERY_LARGE[name]:
+            gigabytes = count * (size + _LABEL_BYTES * length) / 1e9
+            about = "about" if experiment.precision is None else "up to about"
+            notes.append(
+                f"The table '{name}' is very large: {about} {roughly(count * length)} rows, "
+                f"which need about {gigabytes:,.1f} GB of memory to load whole. "
+                "For fewer, lower its count under 'keep'."
+            )
+    for note in notes:
+        notice(note)
+
+
+def _size_of_a_game(name: str, cell: Cell, seed: int, games: int) -> tuple[float, float]:
+    """The rows that one game adds to a table, and their bytes, on average over the first games."""
+    if name == "games":
+        return len(cell.table.seats), len(cell.table.seats) * _GAME_ROW_BYTES
+    sample = partial(_KERNELS[name], cell.table, seed, 0, games)
+    is_plain = any(player.is_plain for player in cell.table.players)
+    played = sample() if is_plain else watched(f"games of {cell.label}", sample)
+    (data,) = parted(played)[1].values()
+    length = size = 0
+    for batch in rows.read_rows(data.tobytes()):
+        length, size = length + len(batch), size + batch.nbytes
+    return length / games, size / games

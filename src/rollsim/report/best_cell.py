@@ -24,10 +24,15 @@ def best_cell(results: RunResults) -> Best | None:
     tuned = results.tuned_policies
     if own := [row for row in rows if row.policy in tuned]:
         rivals = [row for row in own if outcomes.has_rivals(row.table)]
-        return _most_wins(results, rivals) if rivals else _best_score(results, own)
+        by_score = any(league.by_score for league in outcomes.leagues.values())
+        if rivals and not by_score and all(results.metric(row) == "win_rate" for row in rivals):
+            return _most_wins(results, rivals)
+        return _best_score(results, rivals or own)
     has_handicaps = any(".rules." in key for key in experiment.varied_keys)
     for among in ("policy",) if has_handicaps else ("place", "seat"):
-        if standings := [each.best for each in results.contests if each.among == among]:
+        if found := [each for each in results.contests if each.among == among]:
+            # Gaps between scores cannot be set against gaps between shares.
+            standings = [each.best for each in found if each.by_score == found[0].by_score]
             cell = min(standings, key=lambda each: each.distance.mean).cell
             return Best(
                 cell, "the table looks most even" if has_handicaps else "the game looks fairest"

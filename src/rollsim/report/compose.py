@@ -9,7 +9,7 @@ from rollsim.report import comparison_charts, fairness
 from rollsim.report.appendix import appendix
 from rollsim.report.best_cell import Best, best_cell
 from rollsim.report.content import Chapter, Code, Finding, Listing, Paragraph, Report, Section
-from rollsim.report.findings import copies_note, findings
+from rollsim.report.findings import copies_note, findings, split_wins_warnings
 from rollsim.report.ranking import circle_warnings, ranking_chapter
 from rollsim.report.results import RunResults
 from rollsim.report.sweeps import sweeps
@@ -58,14 +58,13 @@ def compose_report(
         chapters = [*chapters, *fair, comparison]
     else:
         chapters = [*chapters, comparison, *(replace(c, is_background=is_background) for c in fair)]
+    warnings = [*warnings, *split_wins_warnings(results), *circle_warnings(results)]
     notes = [game.rule_notes(cell.table.rules) for cell in cells]
     assumed = [note.option for own in notes for note in own if note.standing == "assumed"]
     return Report(
         title=experiment.name,
         subtitle=f"{game.title} · {size} · seed {experiment.seed}",
-        warnings=list(
-            dict.fromkeys([*warnings, *circle_warnings(results), *experiment.notes, *caveats])
-        ),
+        warnings=list(dict.fromkeys([*warnings, *experiment.notes, *caveats])),
         summary=_summary(results, list(dict.fromkeys(filter(None, assumed)))),
         chapters=chapters,
         appendix=appendix(results, notes),

@@ -46,29 +46,36 @@ def _data(contest: Contest) -> dict[str, Any]:
 
     return {
         "by": contest.among,
+        "metric": "score" if contest.by_score else "win_rate",
         "best": entry(contest.best),
         "tied": list(map(entry, contest.tied)),
     }
 
 
 def _distances(results: RunResults, contests: Sequence[Contest]) -> Blocks:
-    for among in dict.fromkeys(contest.among for contest in contests):
-        panels, alike = [], [contest for contest in contests if contest.among == among]
+    for among, by_score in dict.fromkeys((each.among, each.by_score) for each in contests):
+        alike = [each for each in contests if (each.among, each.by_score) == (among, by_score)]
+        name, label, panels = f"fairest-by-{among}", f"Farthest {among} from an equal share", []
+        caption = f"How far the shares of {UNITS[among]} won by {among} are from equal."
+        if by_score:
+            unit = results.experiment.game.score_unit
+            name, label = "fairest-by-score", f"Largest gap between policies, in {unit}"
+            caption = "How far the policies' mean scores are from equal."
         for contest in alike:
             drawn = sorted(contest.standings, key=lambda each: each.distance.mean)[:_MOST_SETTINGS]
             drawn.sort(key=lambda each: each.cell.number)
             series = [series_of("", [each.distance for each in drawn])]
             names = [each.cell.point.label for each in drawn]
-            label, title = f"Farthest {among} from an equal share", words.scope_of(results, contest)
-            panels.append(Intervals(names, series, label, title, True, 0))
-        caption = (
-            f"How far the shares of {UNITS[among]} won by {among} are from equal. The bars all "
-            "hold at once, and one that touches the dashed line is within noise of equal."
+            title = words.scope_of(results, contest)
+            panels.append(Intervals(names, series, label, title, not by_score, 0))
+        caption += (
+            " The bars all hold at once, and one that touches the dashed line is within noise of "
+            "equal."
         )
         if any(len(contest.standings) > _MOST_SETTINGS for contest in alike):
             file = "summary.csv" if among == "policy" else "fairness.csv"
             caption += f" These are the best {_MOST_SETTINGS} settings; {file} has all."
-        yield Figure(f"fairest-by-{among}", caption, panels, is_narrow=True)
+        yield Figure(name, caption, panels, is_narrow=True)
 
 
 def _along_sweeps(results: RunResults, contests: Sequence[Contest]) -> Blocks:

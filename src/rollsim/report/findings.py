@@ -8,9 +8,10 @@ from rollsim.experiment.model import Cell
 from rollsim.report.content import Finding
 from rollsim.report.results import RunResults
 from rollsim.stats.comparisons import Comparison
+from rollsim.stats.copies import SPLIT_WINS
 from rollsim.stats.intervals import FEWEST_GAMES
 from rollsim.stats.outcomes import Metric, Row
-from rollsim.text.words import cut_short, listed
+from rollsim.text.words import counted, cut_short, listed
 
 _MOST_RANKINGS = 6
 _MOST_REPEATS = 2  # settings at which the same policies get a sentence each
@@ -56,6 +57,16 @@ def copies_note(results: RunResults) -> str:
     )
 
 
+def split_wins_warnings(results: RunResults) -> list[str]:
+    cells = [c for c in results.experiment.cells if results.outcomes.has_copies(c.number - 1)]
+    if not cells:
+        return []
+    where = cells[0].label
+    if len(cells) > 1:
+        where += f" and {counted(len(cells) - 1, 'more cell')}"
+    return [f"Win rates mislead in {where}. {SPLIT_WINS} So the verdicts there go by score."]
+
+
 def _copies(results: RunResults) -> list[Finding]:
     return [Finding(note)] if (note := copies_note(results)) else []
 
@@ -67,7 +78,7 @@ def _rankings(results: RunResults, cells: tuple[Cell, ...]) -> Iterator[Ranking]
         if not results.outcomes.games(cell.number - 1):
             continue
         if len(rows := results.rows([cell])) > 1:
-            yield Ranking(results, rows, "win_rate")
+            yield Ranking(results, rows, results.metric(rows[0]))
         elif results.is_among_copies(rows[0]):
             yield Ranking(results, rows, "score")  # of one: it is only described
         else:
@@ -178,8 +189,7 @@ def _best_settings(results: RunResults) -> Iterator[Finding]:
         rows = [row for row in rows if row.policy in owners and results.outcomes.games(row.table)]
         if len(rows) < 2 or results.is_among_copies(rows[0]):
             continue
-        has_rivals = results.outcomes.has_rivals(rows[0].table)
-        ranking = Ranking(results, rows, "win_rate" if has_rivals else "score")
+        ranking = Ranking(results, rows, results.metric(rows[0]))
         best = results.cell(ranking.best).point.label
         text = f"{results.who(ranking.best)} does best with {best}."
         yield _with_ties(text, ranking, lambda row: f"[{results.cell(row).point.label}]", results)
@@ -198,6 +208,8 @@ def telling_comparisons(results: RunResults, varies: str) -> list[Comparison]:
         if varies == "policy" and results.experiment.is_round_robin and tables[0] is not tables[1]:
             continue  # the two met different opponents; the ranking compares them fairly
         if varies == "policy" and any(map(results.is_among_copies, (each.row, each.baseline))):
+            continue
+        if each.metric not in ("score", results.metric(each.row)):
             continue
         if each.varies != varies or is_moot or math.isnan(each.difference.mean):
             continue

@@ -31,15 +31,16 @@ def ranking_chapter(results: RunResults, best: Point | None) -> list[Chapter]:
         return []
     shown = sorted(leagues, key=lambda each: each[0] != best)[:_MOST_SETTINGS]
     shown.sort(key=lambda each: each[0].index)
-    findings = [_leader(*each) for each in shown]
+    unit = results.experiment.game.score_unit
+    findings = [_leader(*each, unit) for each in shown]
     if len(shown) < len(leagues):
         findings.insert(0, _across(leagues))
     sections = [
-        Section("The ranking", list(_intervals(shown))),
+        Section("The ranking", list(_intervals(shown, results.score_label))),
         Section("Who beats whom", list(_grids(shown))),
     ]
     data = {"rankings": [_data(*each) for each in leagues]}
-    return [Chapter("ranking", "Round robin", findings, sections, [_listing(shown)], data)]
+    return [Chapter("ranking", "Round robin", findings, sections, [_listing(shown, unit)], data)]
 
 
 def circle_warnings(results: RunResults) -> list[str]:
@@ -65,19 +66,26 @@ def _some(names: list[str], last: str) -> str:
     return listed(cut_short(names, _MOST_NAMED), last)
 
 
-def _leader(point: Point, league: League) -> Finding:
-    name, rate = next(iter(league.win_rates.items()))
-    equal = f"where an equal share is {100 / league.players:.3g}%"
+def _leader(point: Point, league: League, unit: str) -> Finding:
+    name, figure = next(iter(league.standings.items()))
+    tied = league.tied_with(name)
+    ends = league.standings[[name, *tied][-1]].mean, figure.mean
+    if league.by_score:
+        span = " to ".join(dict.fromkeys(f"{each:.2f}" for each in sorted(ends)))
+        so_far = f"averages {figure.text()} {unit}"
+        alone, together = f"{so_far} a game", f"average {span} {unit} a game"
+    else:
+        span = " to ".join(dict.fromkeys(f"{each:.1%}" for each in ends))
+        equal = f"games, where an equal share is {100 / league.players:.3g}%"
+        so_far = f"wins {figure.percent()}"
+        alone, together = f"{so_far} of its {equal}", f"win {span} of their {equal}"
     if league.games < FEWEST_GAMES:
-        text = f" games are too few to rank the policies. So far {name} wins {rate.percent()}."
-        return Finding(_at(point, "the") + text, rate)
-    if not (tied := league.tied_with(name)):
-        text = f"{name} ranks first: it wins {rate.percent()} of its games, {equal}."
-        return Finding(_at(point) + text, rate, "clear")
-    rates = league.win_rates[tied[-1]].mean, rate.mean
-    span = " to ".join(dict.fromkeys(f"{each:.1%}" for each in rates))
-    text = f" is a tie for first, within noise: {_some([name, *tied], 'and')} win {span} of their"
-    return Finding(f"{_at(point, 'there')}{text} games, {equal}.", rate, "within noise")
+        text = f" games are too few to rank the policies. So far {name} {so_far}."
+        return Finding(_at(point, "the") + text, figure)
+    if not tied:
+        return Finding(f"{_at(point)}{name} ranks first: it {alone}.", figure, "clear")
+    text = f" is a tie for first, within noise: {_some([name, *tied], 'and')} {together}."
+    return Finding(_at(point, "there") + text, figure, "within noise")
 
 
 def _across(leagues: Leagues) -> Finding:
@@ -91,12 +99,13 @@ def _across(leagues: Leagues) -> Finding:
     return Finding(f"{text} Only {_MOST_SETTINGS} are shown here; ranking.csv has all.")
 
 
-def _listing(leagues: Leagues) -> Listing:
+def _listing(leagues: Leagues, unit: str) -> Listing:
     lines = [
         {
             "Setting": point.label,
             "Rank": str(league.rank(name)),
             "Policy": name,
+            f"Mean {unit}": league.standings[name].text() if league.by_score else "",
             "Win rate": rate.percent(),
             "Tied with": _some(league.tied_with(name), "and"),
         }
@@ -105,6 +114,8 @@ def _listing(leagues: Leagues) -> Listing:
     ]
     columns = [column for column in lines[0] if any(line[column] for line in lines)]
     caption = "A policy's share of the wins over all its tables; ± is a 95% interval."
+    if f"Mean {unit}" in columns:
+        caption += " Where a mean is given, it sets the rank, because the win rates mislead."
     if "Tied with" in columns:
         caption += " Tied policies cannot be told apart, so their order may be luck."
     if len(leagues[0][1].policies) > _MOST_ROWS:
@@ -112,13 +123,19 @@ def _listing(leagues: Leagues) -> Listing:
     return Listing(columns, [[line[column] for column in columns] for line in lines], caption)
 
 
-def _intervals(leagues: Leagues) -> Blocks:
+def _intervals(leagues: Leagues, score_label: str) -> Blocks:
     panels = []
     for point, league in leagues:
         names = list(league.win_rates)[:_MOST_ROWS]
-        series = [series_of("", [league.win_rates[name] for name in names])]
-        panels.append(Intervals(names, series, "Win rate", point.label, True, 1 / league.players))
-    caption = "Bars are 95% intervals, and the dashed line is an equal share."
+        series = [series_of("", [league.standings[name] for name in names])]
+        if league.by_score:
+            panels.append(Intervals(names, series, f"Average {score_label}", point.label))
+        else:
+            equal = 1 / league.players
+            panels.append(Intervals(names, series, "Win rate", point.label, True, equal))
+    caption = "Bars are 95% intervals."
+    if not all(league.by_score for _, league in leagues):
+        caption += " The dashed line is an equal share."
     yield Figure("ranking", caption, panels, is_narrow=True)
     text = (
         "All tables meet the same dice, so a policy's results at them are averaged within each "
@@ -166,4 +183,5 @@ def _data(point: Point, league: League) -> dict[str, Any]:
             yield place | {"tied_with": league.tied_with(name), "ahead_of": ahead}
 
     setting = {"case": point.case, "sweep": point.swept}
-    return setting | {"policies": list(entries()), "circle": league.circle()}
+    metric = "score" if league.by_score else "win_rate"
+    return setting | {"metric": metric, "policies": list(entries()), "circle": league.circle()}

@@ -39,6 +39,17 @@ class RunResults:
         table = self.cell(row).table
         return self.experiment.game.seats_matter and len(table.seats) > 1 == len(table.players)
 
+    def metric(self, row: Row) -> Metric:
+        """What decides a verdict on the row."""
+        is_by_wins = self.outcomes.has_rivals(row.table) and row.table not in self._misleading
+        return "win_rate" if is_by_wins else "score"
+
+    @cached_property
+    def _misleading(self) -> set[int]:
+        """The tables whose wins mislead at some setting, so that all settings are judged alike."""
+        by_table = ([cell.number - 1 for cell in cells] for cells in self.experiment.by_table)
+        return {n for own in by_table if any(map(self.outcomes.has_copies, own)) for n in own}
+
     @cached_property
     def contests(self) -> list[Contest]:
         return contests(self.experiment, self.outcomes)

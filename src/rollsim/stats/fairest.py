@@ -29,6 +29,7 @@ class Contest:
     among: Among
     cells: list[Cell]
     standings: list[Standing]  # in the order of the settings
+    by_score: bool = False  # then a distance is the largest gap between two policies' mean scores
 
     @property
     def best(self) -> Standing:
@@ -46,7 +47,11 @@ class Contest:
         return len(self.tied) < len(self.standings) - 1
 
 
-def distance(outcomes: Outcomes, cell: Cell, among: Among, family: int) -> Estimate:
+def distance(
+    outcomes: Outcomes, cell: Cell, among: Among, family: int, by_score: bool = False
+) -> Estimate:
+    if by_score:
+        return outcomes.score_gap(cell.number - 1, family)
     if among == "policy":
         return outcomes.unevenness(cell.number - 1, family)
     return outcomes.unfairness(cell.number - 1, among, family)
@@ -76,7 +81,7 @@ def contests(experiment: Experiment, outcomes: Outcomes) -> list[Contest]:
         mixed = [sorted((cell for cells in mixed for cell in cells), key=lambda c: c.number)]
     fields += [("policy", cells) for cells in mixed]
     return [
-        Contest(among, part, _standings(outcomes, part, among, len(cells)))
+        _contest(outcomes, part, among, len(cells))
         for among, cells in fields
         for part in _by_player_count(cells)
         if _settings(part) > 1
@@ -94,13 +99,13 @@ def _by_player_count(cells: list[Cell]) -> list[list[Cell]]:
     return parts if all(_settings(part) > 1 for part in parts) else [cells]
 
 
-def _standings(
-    outcomes: Outcomes, cells: Sequence[Cell], among: Among, family: int
-) -> list[Standing]:
-    return [
-        worst_of([Standing(cell, distance(outcomes, cell, among, family)) for cell in tables])
+def _contest(outcomes: Outcomes, cells: list[Cell], among: Among, family: int) -> Contest:
+    by_score = any(outcomes.has_copies(cell.number - 1) for cell in cells)
+    standings = [
+        worst_of([Standing(c, distance(outcomes, c, among, family, by_score)) for c in tables])
         for _, tables in groupby(cells, lambda cell: cell.point.index)
     ]
+    return Contest(among, cells, standings, by_score)
 
 
 def worst_of(standings: Sequence[Standing]) -> Standing:

@@ -1,11 +1,15 @@
 """Playing several tables on the same dice, and summing what their comparison needs.
 
 A *row* is one policy at one table. Its value in a game is the sum over its seats, so the game is
-the unit of every interval. The products of each two rows give every paired difference's variance.
+the unit of every interval. A paired difference needs the sum of its two rows' products. All rows'
+products would grow with the square of the rows, so only those of use are kept.
 """
 
+import math
+from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -14,40 +18,67 @@ from rollsim.engine.match import play
 from rollsim.engine.registry import game_of
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies, histogram, prefixed
+from rollsim.errors import InputError
+from rollsim.stats.copies import level_games
 from rollsim.stats.fairness import seat_wins
 from rollsim.stats.leagues import league_sums
-from rollsim.stats.moments import differing_games, moment_sums
+from rollsim.stats.moments import pair_sums
 from rollsim.system.fingerprint import fingerprint
 
-# The cost of a block's products grows with the square of its rows.
-GROUP_ROWS = 64
+GROUP_ROWS = 64  # so many neighbors are all paired with one another
+MAX_MEETINGS = 250_000  # of two policies at a table, over all tables
+MAX_SEATINGS = 2_000_000  # over all tables
 
 Partners = Mapping[int, Iterable[int]]
 
 
 @dataclass(frozen=True)
 class Group:
-    """What one task plays. The numbers are indices of its tables."""
+    """What one task plays. Its rows count from 1, because row 0 is 1 in every game."""
 
     tables: tuple[Table, ...]
-    detailed: tuple[int, ...]  # whose game-specific details are kept
-    blocks: tuple[tuple[int, ...], ...]  # among whose rows products are kept
-    leagues: tuple[tuple[int, ...], ...] = ()
+    detailed: tuple[int, ...]  # the tables whose game-specific details are kept
+    pairs: np.ndarray  # the rows whose products are kept, in rising order
+    leagues: tuple[tuple[int, ...], ...] = ()  # the tables of each
 
 
 @dataclass
 class _Draft:
     places: dict[str, int] = field(default_factory=dict)  # by fingerprint
     tables: list[Table] = field(default_factory=list)
+    rows: list[dict[str, int]] = field(default_factory=list)  # by table and policy
+    neighbors: set[int] = field(default_factory=set)
+    pairs: set[tuple[int, int]] = field(default_factory=set)
     detailed: set[int] = field(default_factory=set)
-    blocks: list[dict[int, None]] = field(default_factory=lambda: [{}])
-    leagues: list[range] = field(default_factory=list)
+    leagues: list[tuple[int, ...]] = field(default_factory=list)
+
+    def place(self, key: str, table: Table) -> int:
+        if key not in self.places:
+            self.places[key] = len(self.tables)
+            first = max(self.rows[-1].values()) + 1 if self.rows else 1
+            self.tables.append(table)
+            self.rows.append({each.name: row for row, each in enumerate(table.players, first)})
+            self.pairs.update(combinations_with_replacement([0, *self.rows[-1].values()], 2))
+        return self.places[key]
+
+    def pair(self, place: int, partner: int) -> None:
+        """Each policy with those that only the partner seats or, if there are none, with itself."""
+        own, theirs = self.rows[place], self.rows[partner]
+        others = [row for name, row in theirs.items() if name not in own]
+        for name, row in own.items():
+            same = [theirs[name]] if name in theirs else list(theirs.values())
+            self.pairs.update((min(row, each), max(row, each)) for each in others or same)
+
+    def finished(self) -> Group:
+        pairs = self.pairs.union(combinations_with_replacement(sorted(self.neighbors), 2))
+        detailed, ordered = tuple(sorted(self.detailed)), np.array(sorted(pairs), np.int64)
+        return Group(tuple(self.tables), detailed, ordered, tuple(self.leagues))
 
 
 class Grouping:
     """Neighbors in the list play together, each with its partners. Equal tables play once.
 
-    Each of the `leagues`, a run of tables, stays in one group, which then has several blocks.
+    Each of the `leagues`, a run of tables, stays in one group.
     """
 
     def __init__(
@@ -57,40 +88,59 @@ class Grouping:
         detailed: Container[int],
         leagues: Sequence[range] = (),
     ) -> None:
+        require_small_tables(tables)
         keys = [fingerprint(table) for table in tables]
         self.tables = tables
         # For each table: its index in each group that plays it.
         self.places: list[dict[int, int]] = [{} for _ in tables]
         self.leagues: list[tuple[int, int]] = []  # each one's group, and its index there
-        drafts, own_rows = [_Draft()], 0
+        drafts = [_Draft()]
+
+        def placed(index: int) -> int:
+            place = drafts[-1].place(keys[index], tables[index])
+            return self.places[index].setdefault(len(drafts) - 1, place)
+
         for run in leagues or [range(index, index + 1) for index in range(len(tables))]:
             is_new = any(keys[index] not in drafts[-1].places for index in run)
-            if is_new and (own_rows >= GROUP_ROWS or len(drafts[-1].blocks) > 1):
-                drafts, own_rows = [*drafts, _Draft()], 0
-            number, draft = len(drafts) - 1, drafts[-1]
+            if is_new and len(drafts[-1].neighbors) >= GROUP_ROWS:
+                drafts.append(_Draft())
+            draft = drafts[-1]
             for index in run:
-                if draft.places.get(keys[index]) not in draft.blocks[-1]:
-                    if own_rows >= GROUP_ROWS:
-                        draft.blocks.append({})
-                        own_rows = 0
-                    own_rows += len(tables[index].players)
-                for member in (index, *partners.get(index, ())):
-                    place = draft.places.setdefault(keys[member], len(draft.places))
-                    if place == len(draft.tables):
-                        draft.tables.append(tables[member])
-                    self.places[member][number] = place
-                    draft.blocks[-1][place] = None
+                place = placed(index)
+                if len(draft.neighbors) < GROUP_ROWS:
+                    draft.neighbors.update(draft.rows[place].values())
+                for partner in partners.get(index, ()):
+                    draft.pair(place, placed(partner))
                 if index in detailed:
-                    draft.detailed.add(self.places[index][number])
+                    draft.detailed.add(place)
             if leagues:
-                self.leagues.append((number, len(draft.leagues)))
-                draft.leagues.append(run)
-        self.groups = [self._finished(number, draft) for number, draft in enumerate(drafts)]
+                self.leagues.append((len(drafts) - 1, len(draft.leagues)))
+                draft.leagues.append(tuple(map(placed, run)))
+        self.rows = [draft.rows for draft in drafts]  # by group, table and policy
+        self.groups = [draft.finished() for draft in drafts]
 
-    def _finished(self, number: int, draft: _Draft) -> Group:
-        leagues = (tuple(self.places[index][number] for index in run) for run in draft.leagues)
-        detailed, blocks = tuple(sorted(draft.detailed)), tuple(map(tuple, draft.blocks))
-        return Group(tuple(draft.tables), detailed, blocks, tuple(leagues))
+
+def require_small_tables(tables: Sequence[Table]) -> None:
+    """Refuse tables whose cost lies in their many policies, however few games they play."""
+    meetings = sum(math.comb(len(table.players), 2) for table in tables)
+    if meetings > MAX_MEETINGS:
+        raise InputError(
+            f"every two policies at a table are compared, which makes {meetings:,} pairs over all "
+            f"cells. The limit is {MAX_MEETINGS:,}. Seat fewer policies at a table, or play fewer "
+            "tables."
+        )
+    seatings = sum(_seatings(table) for table in tables if table.rotate)
+    if seatings > MAX_SEATINGS:
+        raise InputError(
+            f"the policies can be seated in {seatings:,} ways over all cells. The limit is "
+            f"{MAX_SEATINGS:,}. Seat fewer policies at a table, play fewer tables, or set "
+            "'rotate: false'."
+        )
+
+
+def _seatings(table: Table) -> int:
+    copies = Counter(player.name for player in table.seats).values()
+    return math.factorial(len(table.seats)) // math.prod(map(math.factorial, copies))
 
 
 def play_group(
@@ -102,7 +152,11 @@ def play_group(
 ) -> Tallies:
     """`keep` is shown each table's games, with its index."""
     tallies: Tallies = {}
-    scores, wins, merits = [], [], []  # by table, player and game
+    sizes = np.array([1, *(t.seat_count(each) for t in group.tables for each in t.players)])
+    ends = np.cumsum([1, *(len(table.players) for table in group.tables)]).tolist()
+    rows = list(map(slice, ends, ends[1:]))  # of each table
+    scores, wins, merits = (np.zeros((len(sizes), stop - start), np.int64) for _ in range(3))
+    scores[0] = wins[0] = 1
     for index, table in enumerate(group.tables):
         played = play(table, seed, start, stop)
         if keep:
@@ -115,27 +169,18 @@ def play_group(
             tallies[f"place/{index}"] = played.details[PLACE_WINS]
         seat_scores = by_player(table, played.scores, start)
         tallies |= {f"counts/{index}/{n}": histogram(own) for n, own in enumerate(seat_scores)}
-        scores.append(_totals(seat_scores))
+        scores[rows[index]] = _totals(seat_scores)
         if len(table.players) > 1:
-            wins.append(_totals(by_player(table, win_shares(played.merits.T).T, start)))
-        else:
-            wins.append([np.broadcast_to(np.int64(0), stop - start)])
+            wins[rows[index]] = _totals(by_player(table, win_shares(played.merits.T).T, start))
+            tallies[f"level/{index}"] = level_games(table, played)
         if group.leagues:
-            merits.append(np.array(_totals(by_player(table, played.merits, start))))
-    for number, block in enumerate(group.blocks):
-        tables = [group.tables[index] for index in block]
-        seats = [table.seat_count(player) for table in tables for player in table.players]
-        has_rivals = len(seats) > len(tables)
-        for metric, values in {"score": scores, "win_rate": wins}.items():
-            if metric == "score" or has_rivals:
-                rows = [row for index in block for row in values[index]]
-                tallies[f"{metric}/{number}"] = moment_sums(rows)
-                if len(set(seats)) > 1:
-                    rows = [row / count for row, count in zip(rows, seats, strict=True)]
-                tallies[f"differing/{metric}/{number}"] = differing_games(rows)
+            merits[rows[index]] = _totals(by_player(table, played.merits, start))
+    tallies["score"] = pair_sums(scores, sizes, group.pairs)
+    if any(len(table.players) > 1 for table in group.tables):
+        tallies["win_rate"] = pair_sums(wins, sizes, group.pairs)
     for number, league in enumerate(group.leagues):
-        tables, won = [group.tables[n] for n in league], [np.array(wins[n]) for n in league]
-        sums = league_sums(tables, won, [merits[n] for n in league])
+        parts = ([values[rows[n]] for n in league] for values in (wins, merits, scores))
+        sums = league_sums([group.tables[n] for n in league], *parts)
         tallies |= prefixed(f"league/{number}", sums)
     return tallies
 

@@ -24,23 +24,29 @@ def policies_at(tables: Sequence[Table]) -> list[str]:
 
 
 def league_sums(
-    tables: Sequence[Table], wins: Sequence[np.ndarray], merits: Sequence[np.ndarray]
+    tables: Sequence[Table],
+    wins: Sequence[np.ndarray],
+    merits: Sequence[np.ndarray],
+    scores: Sequence[np.ndarray],
 ) -> Tallies:
-    """Each table's wins and merits are by player and game."""
+    """Each table's wins, merits and scores are by player and game."""
     numbers = {name: number for number, name in enumerate(policies_at(tables))}
     count, games = len(numbers), wins[0].shape[1]
-    totals = np.zeros((count, games), np.int64)
+    won, scored = np.zeros((2, count, games), np.int64)
     # The tables at which one policy finished ahead of another, less those where it was behind.
     leads = np.zeros((count, count, games), np.int16)
-    for table, won, merit in zip(tables, wins, merits, strict=True):
+    for table, win, merit, score in zip(tables, wins, merits, scores, strict=True):
         seated = [numbers[player.name] for player in table.players]
-        totals[seated] += won
+        won[seated] += win
+        scored[seated] += score
         is_ahead = (merit[:, None] > merit).astype(np.int16)
         leads[np.ix_(seated, seated)] += is_ahead - is_ahead.swapaxes(0, 1)
     squares = np.einsum("abg,abg->ab", leads, leads, dtype=np.int64)
     return {
-        "wins": moment_sums(totals),
-        "differing": differing_games(list(totals)),
+        "wins": moment_sums(won),
+        "scores": moment_sums(scored),
+        "differing": differing_games(won),
+        "differing scores": differing_games(scored),
         "leads": np.array([leads.sum(2, np.int64), squares, np.count_nonzero(leads, axis=2)]),
     }
 
@@ -52,6 +58,8 @@ class League:
     policies: list[str]  # as listed
     players: int
     tallies: Tallies
+    by_score: bool = False  # as some seats played the same games, which makes wins mislead
+    lower_is_better: bool = False
 
     @property
     def games(self) -> int:
@@ -67,26 +75,39 @@ class League:
         return math.comb(len(self.policies), 2)
 
     @cached_property
+    def standings(self) -> dict[str, Estimate]:
+        """What ranks the policies, best first: their win rates, or else their mean scores."""
+        figures = {name: self._figure(name, self.by_score) for name in self.policies}
+        sign = 1 if self.by_score and self.lower_is_better else -1
+        return dict(sorted(figures.items(), key=lambda item: sign * item[1].mean))
+
+    @cached_property
     def win_rates(self) -> dict[str, Estimate]:
-        """Over all of a policy's tables, best first."""
-        whole = self.tables_each * WIN_UNIT
-        rates = {name: share_of(*self._wins.sums(n), whole) for name, n in self._numbers.items()}
-        return dict(sorted(rates.items(), key=lambda item: -item[1].mean))
+        """Over all of a policy's tables, in the order of the standings."""
+        return {name: self._figure(name, by_score=False) for name in self.standings}
 
     def rank(self, policy: str) -> int:
-        """From 1. Policies with the very same wins share a rank."""
-        return 1 + sum(rate.mean > self.win_rates[policy].mean for rate in self.win_rates.values())
+        """From 1. Policies with the very same figure share a rank."""
+        means = [each.mean for each in self.standings.values()]
+        return 1 + means.index(self.standings[policy].mean)
 
     def difference(self, policy: str, other: str) -> Estimate:
-        """Of their win rates."""
+        """Of their figures in the standings."""
         first, second = self._numbers[policy], self._numbers[other]
-        sums = self._wins.weighted((first, 1), (second, -1))
-        differing = self.tallies["differing"][first, second]
-        return self._gap(*sums[1:], differing, self.tables_each * WIN_UNIT)
+        if not self.by_score:
+            _, total, squares = self._wins.weighted((first, 1), (second, -1))
+            differing = self.tallies["differing"][first, second]
+            return self._gap(total, squares, differing, self.tables_each * WIN_UNIT)
+        scores, unit = self._scores, self.tables_each
+        sums = scores.weighted((first, 1), (second, -1))
+        differing = self.tallies["differing scores"][first, second]
+        spread = math.sqrt(scores.variance(first) + scores.variance(second)) / unit
+        gap = mean_of(*sums, self.pairs, unit=unit, differing=differing, spread=spread)
+        return gap.trusted(self.games)
 
     def tied_with(self, policy: str) -> list[str]:
-        """The others whose win rates cannot be told from its own, best first."""
-        others = (name for name in self.win_rates if name != policy)
+        """The others whose figures cannot be told from its own, best first."""
+        others = (name for name in self.standings if name != policy)
         return [name for name in others if not self.difference(policy, name).sign]
 
     def ahead(self, policy: str, other: str) -> Estimate:
@@ -108,6 +129,11 @@ class League:
             return list(error.args[1][:-1])
         return []
 
+    def _figure(self, policy: str, by_score: bool) -> Estimate:
+        if by_score:
+            return mean_of(*self._scores.sums(self._numbers[policy]), unit=self.tables_each)
+        return share_of(*self._wins.sums(self._numbers[policy]), self.tables_each * WIN_UNIT)
+
     def _gap(self, total: int, squares: int, differing: int, unit: int) -> Estimate:
         """The mean of a difference that runs from -unit to unit."""
         sums = self.games, total, squares
@@ -117,6 +143,10 @@ class League:
     @cached_property
     def _wins(self) -> Moments:
         return Moments(self.tallies["wins"])
+
+    @cached_property
+    def _scores(self) -> Moments:
+        return Moments(self.tallies["scores"])
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

@@ -1,6 +1,6 @@
 """Exact sums over games of several integers and of their products: all that an interval needs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,23 +9,44 @@ from rollsim.stats.intervals import Estimate, mean_of
 
 ONE = -1  # the index of a last variable, which is 1 in every game
 _LIMB_BITS = 32
+_VALUES_AT_ONCE = 1 << 15
 
 
 def moment_sums(variables: Iterable[np.ndarray]) -> np.ndarray:
     """A tally of variables that have a value for each game. Three limbs hold each sum."""
-    values = np.array(list(variables), np.int64)
-    games = values.shape[1]
-    if int(max(values.max(), -values.min())) ** 2 * games >= 2**63:
-        values = values.astype(object)
-    totals, mask = values.sum(axis=1), (1 << _LIMB_BITS) - 1
-    sums = np.block([[values @ values.T, totals[:, None]], [totals, games]])
-    upper = sums >> _LIMB_BITS
+    values = _exact(np.array(list(variables), np.int64))
+    totals = values.sum(axis=1)
+    return _limbs(np.block([[values @ values.T, totals[:, None]], [totals, values.shape[1]]]))
+
+
+def pair_sums(values: np.ndarray, sizes: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """The limbs of only these pairs' products and, last, the games in which each pair differed.
+
+    `values` are by variable and game. Each is a total over `sizes` seats, and differs by its mean.
+    """
+    values, step = _exact(values), max(_VALUES_AT_ONCE // values.shape[1], 1)
+    means = values if sizes.min() == sizes.max() else values / sizes[:, None]
+    products, differing = [], []
+    for start in range(0, len(pairs), step):
+        first, second = pairs[start : start + step].T
+        products.append((values[first] * values[second]).sum(axis=1))
+        differing.append(np.count_nonzero(means[first] != means[second], axis=1))
+    return np.vstack([_limbs(np.concatenate(products)), np.concatenate(differing)])
+
+
+def _exact(values: np.ndarray) -> np.ndarray:
+    """As Python's integers, if sums of their products could overflow numpy's."""
+    is_huge = int(max(values.max(), -values.min())) ** 2 * values.shape[1] >= 2**63
+    return values.astype(object) if is_huge else values
+
+
+def _limbs(sums: np.ndarray) -> np.ndarray:
+    upper, mask = sums >> _LIMB_BITS, (1 << _LIMB_BITS) - 1
     return np.array([sums & mask, upper & mask, upper >> _LIMB_BITS], np.int64)
 
 
-def differing_games(variables: Sequence[np.ndarray]) -> np.ndarray:
-    """A tally of the games in which each two variables differ."""
-    values = np.array(variables)
+def differing_games(values: np.ndarray) -> np.ndarray:
+    """A tally of the games in which each two variables differ, from values by variable and game."""
     counts = np.zeros((len(values), len(values)), np.int64)
     for index, own in enumerate(values):
         counts[index, :index] = [np.count_nonzero(row) for row in values[:index] != own]

@@ -1,25 +1,27 @@
 """What a set of tables scored on the same dice: means, win rates and paired differences."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import combinations
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from rollsim.engine.game import WIN_UNIT
+from rollsim.engine.registry import game_of
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import HISTOGRAM, Tallies, under
-from rollsim.stats.fairness import By, distinct, place_shares, seat_shares, unfairness
+from rollsim.stats.copies import has_copies
+from rollsim.stats.fairness import By, distinct, largest_gap, place_shares, seat_shares, unfairness
 from rollsim.stats.groups import Grouping
 from rollsim.stats.intervals import UNKNOWN, ZERO, Estimate, cautious_difference, mean_of, share_of
 from rollsim.stats.leagues import League, policies_at
 from rollsim.stats.moments import ONE, Moments
 
 Metric = Literal["score", "win_rate"]
-_Block = tuple[int, int]  # a group, and a block within it
+_CODE = np.array([1 << 32, 1])
 
 
 class Row(NamedTuple):
@@ -42,13 +44,9 @@ class Outcomes:
     def __init__(self, grouping: Grouping, sums: Sequence[tuple[int, Tallies]]) -> None:
         self.tables, self._groups, self._places = grouping.tables, grouping.groups, grouping.places
         self._sums, self._leagues = sums, grouping.leagues
-        # For each group's table: the line of its first row in each block that it is in.
-        self._lines: dict[tuple[int, int], dict[_Block, int]] = {}
-        for number, group in enumerate(self._groups):
-            for block, places in enumerate(group.blocks):
-                lines = accumulate((len(group.tables[n].players) for n in places), initial=0)
-                for place, line in zip(places, lines, strict=False):
-                    self._lines.setdefault((number, place), {})[number, block] = line
+        self._rows = grouping.rows
+        # A pair of rows as one number, so that it can be found by bisection.
+        self._codes = [group.pairs @ _CODE for group in self._groups]
 
     def rows(self, table: int) -> list[Row]:
         return [Row(table, player.name) for player in self.tables[table].players]
@@ -62,6 +60,13 @@ class Outcomes:
     def has_rivals(self, table: int) -> bool:
         """Whether different policies meet, so that a win rate means something."""
         return len(self.tables[table].players) > 1
+
+    def has_copies(self, table: int) -> bool:
+        """Whether it has rivals, and seats that played the same games: its win rates mislead."""
+        group = self._home(table)
+        games, tallies = self._sums[group]
+        level = tallies.get(f"level/{self._places[table][group]}")
+        return level is not None and has_copies(level, games)
 
     def details(self, table: int) -> Tallies:
         """The game's own sums, if they were asked for."""
@@ -87,38 +92,32 @@ class Outcomes:
             return UNKNOWN
         if metric == "win_rate" and not self.has_rivals(row.table):
             return Estimate(1 / seats, 1 / seats, 1 / seats)
-        (group, block), line = next(self._lines_of(row))
-        moments = Moments(self._sums[group][1][f"{metric}/{block}"])
+        moments, _ = self._paired(row, row, metric)
+        assert moments
         if metric == "win_rate":
-            return share_of(*moments.sums(line), WIN_UNIT, family).scaled(1 / seats)
+            return share_of(*moments.sums(), WIN_UNIT, family).scaled(1 / seats)
         # Scores are taken from their median, which is the usual one if most games agree.
         counts = self.counts(row)
         middle = np.searchsorted(counts["count"].cumsum(), games * seats / 2)
         median, agreeing = counts[middle].tolist()
-        sums = moments.weighted((line, 1), (ONE, -median * seats))
+        sums = moments.weighted((0, 1), (ONE, -median * seats))
         differing = math.ceil(games - agreeing / seats)
         gap = mean_of(*sums, family, unit=seats, differing=differing).shifted(median)
-        return replace(gap, mean=moments.sums(line)[1] / (games * seats))
+        return replace(gap, mean=moments.sums()[1] / (games * seats))
 
     def difference(
         self, row: Row, baseline: Row, metric: Metric = "score", family: int = 1
     ) -> Estimate:
-        """The row less the baseline, from per-game differences where they played in one block."""
-        shared = self._shared_block(row, baseline)
+        """The row less the baseline, from per-game differences if the two were paired."""
         both_have_rivals = self.has_rivals(row.table) and self.has_rivals(baseline.table)
-        if (metric == "win_rate" and not both_have_rivals) or not shared:
+        moments, differing = self._paired(row, baseline, metric)
+        if (metric == "win_rate" and not both_have_rivals) or not moments:
             first, second = (self.estimate(each, metric, family) for each in (row, baseline))
             gap = cautious_difference(first, second)
             return gap.trusted(min(self.games(row.table), self.games(baseline.table)))
-        (group, block), line, other_line = shared
-        games, tallies = self._sums[group]
-        if not games:
-            return UNKNOWN
-        moments = Moments(tallies[f"{metric}/{block}"])
-        seats, other_seats = self.seats(row), self.seats(baseline)
-        terms = (line, other_seats), (other_line, -seats)
+        games, seats, other_seats = moments.games, self.seats(row), self.seats(baseline)
+        terms = (0, other_seats), (1, -seats)
         sums, unit = moments.weighted(*terms), seats * other_seats
-        differing = tallies[f"differing/{metric}/{block}"][line, other_line]
         if not differing and self._are_twins(row, baseline):
             return ZERO.trusted(games)
         if metric == "win_rate":
@@ -133,11 +132,8 @@ class Outcomes:
 
     def always_agree(self, row: Row, other: Row, metric: Metric = "score") -> bool:
         """Whether the two had the same figure in every game that was played."""
-        if not (shared := self._shared_block(row, other)):
-            return False
-        (group, block), line, other_line = shared
-        differing = self._sums[group][1].get(f"differing/{metric}/{block}")
-        return differing is not None and not differing[line, other_line]
+        moments, differing = self._paired(row, other, metric)
+        return bool(moments) and not differing
 
     def fairness(self, table: int, by: By, family: int = 1) -> list[Estimate]:
         """Each position's share of the wins. Empty if there are no such positions, or no games."""
@@ -160,14 +156,28 @@ class Outcomes:
         by_seat = [rates[player.name] for player in self.tables[table].seats]
         return unfairness(by_seat).trusted(self.games(table))
 
+    def score_gap(self, table: int, family: int = 1) -> Estimate:
+        """The largest difference between the mean scores of two of the table's policies."""
+        pairs = list(combinations(self.rows(table), 2))
+        return largest_gap([self.difference(*pair, "score", family * len(pairs)) for pair in pairs])
+
     @cached_property
     def leagues(self) -> dict[int, League]:
         """Those that have had games, by their place among all that were asked for."""
         found = {}
         for number, (group, index) in enumerate(self._leagues):
-            tables = [self._groups[group].tables[n] for n in self._groups[group].leagues[index]]
-            if tallies := under(f"league/{index}", self._sums[group][1]):
-                found[number] = League(policies_at(tables), len(tables[0].seats), tallies)
+            places = self._groups[group].leagues[index]
+            tables = [self._groups[group].tables[place] for place in places]
+            games, sums = self._sums[group]
+            if tallies := under(f"league/{index}", sums):
+                is_copied = any(has_copies(sums[f"level/{place}"], games) for place in places)
+                found[number] = League(
+                    policies_at(tables),
+                    len(tables[0].seats),
+                    tallies,
+                    by_score=is_copied,
+                    lower_is_better=game_of(tables[0]).lower_is_better,
+                )
         return found
 
     def _are_twins(self, row: Row, other: Row) -> bool:
@@ -181,15 +191,17 @@ class Outcomes:
     def _player(self, row: Row) -> int:
         return [player.name for player in self.tables[row.table].players].index(row.policy)
 
-    def _lines_of(self, row: Row) -> Iterator[tuple[_Block, int]]:
-        player = self._player(row)
-        for place in self._places[row.table].items():
-            yield from ((block, line + player) for block, line in self._lines[place].items())
-
-    def _shared_block(self, row: Row, other: Row) -> tuple[_Block, int, int] | None:
-        """The first that holds both, and their lines in it."""
-        for block, line in self._lines_of(row):
-            place = block[0], self._places[other.table].get(block[0], -1)
-            if (first := self._lines.get(place, {}).get(block)) is not None:
-                return block, line, first + self._player(other)
-        return None
+    def _paired(self, row: Row, other: Row, metric: Metric) -> tuple[Moments | None, int]:
+        """The moments of the two rows, if they were kept, and the games in which they differed."""
+        for group, place in self._places[row.table].items():
+            other_place = self._places[other.table].get(group)
+            tally = self._sums[group][1].get(metric)
+            if other_place is None or tally is None:
+                continue
+            rows, codes = self._rows[group], self._codes[group]
+            lines = rows[place][row.policy], rows[other_place][other.policy], 0
+            wanted = np.array([[sorted((a, b)) for b in lines] for a in lines]) @ _CODE
+            found = codes.searchsorted(wanted)
+            if codes[found[0, 1]] == wanted[0, 1]:
+                return Moments(tally[:-1, found]), int(tally[-1, found[0, 1]])
+        return None, 0

@@ -17,7 +17,6 @@ from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.study.scope import PARTS, Subject
 from rollsim.games.america.study.study import prepare
 from rollsim.stats.intervals import UNKNOWN, Estimate
-from tests.released_keys import lost_keys
 
 GAMES = 60
 STUDY = {"game": "rolling-america", "games": GAMES, "policies": ["greedy"], "studies": ["powers"]}
@@ -46,10 +45,6 @@ def test_it_finds_that_guards_help(usual):
     assert guard["worth"]["heuristic"]["all"]["ci_low"] > 0
     each = [rank["mean"] for rank in guard["worth"]["expert"]["each"]]
     assert sum(each) == pytest.approx(guard["worth"]["expert"]["all"]["mean"])
-
-
-def test_every_released_key_of_the_findings_stays(usual):
-    assert lost_keys(usual[0], __file__) == set()
 
 
 def test_the_report_opens_with_the_rule_and_shows_what_is_assumed(usual):

@@ -11,6 +11,7 @@ from rollsim.analysis.tuning.outcome import Probe, Tuned
 from rollsim.analysis.tuning.wording import Wording, name_of, probe_text, said, start_of
 from rollsim.experiment.tuning.model import Varied
 from rollsim.report.content import Block, Bullets, Chapter, Finding, Listing, Paragraph, Section
+from rollsim.stats.copies import SPLIT_WINS
 from rollsim.stats.intervals import FEWEST_GAMES
 from rollsim.stats.tables import frame_of, setting_cell
 from rollsim.text.words import counted, cut_short, listed
@@ -36,7 +37,7 @@ def tuning_chapter(tuned: Tuned | None) -> list[Chapter]:
     ]
     if tuned.best:
         lead.append(charts.check_figure(words))
-    findings = [*_remaining_gap(words), *_what_matters(words, by_worth)]
+    findings = [*_change_of_measure(tuned), *_remaining_gap(words), *_what_matters(words, by_worth)]
     sections = [_worth(words, by_worth), _course(words, by_worth)]
     data = _data(tuned) | {"answer": answer.claim, "verdict": answer.verdict}
     return [
@@ -75,12 +76,20 @@ def _remaining_gap(words: Wording) -> list[Finding]:
     gap = (tuned.winner if tuned.kept else tuned.start).value
     if not tuned.goal.is_gap or math.isnan(gap.margin):
         return []
-    low, high = (f"{100 * bound:.1f}" for bound in (gap.low, gap.high))
+    scaled, equal = words.scaled(gap), "an equal share" if words.is_share else "an equal score"
+    low, high = (f"{bound:.{1 if words.is_share else 2}f}" for bound in (scaled.low, scaled.high))
     if gap.sign:
-        claim = f"With the values kept, a gap of {low} to {high} percentage points from an equal"
-        return [Finding(f"{claim} share remains.", gap, "not equal")]
-    claim = "With the values kept, any gap from an equal share is within noise, and at most"
-    return [Finding(f"{claim} {high} percentage points.", gap, "within noise")]
+        claim = f"With the values kept, a gap of {low} to {high} {words.unit} from {equal} remains."
+        return [Finding(claim, gap, "not equal")]
+    claim = f"With the values kept, any gap from {equal} is within noise, and at most"
+    return [Finding(f"{claim} {high} {words.unit}.", gap, "within noise")]
+
+
+def _change_of_measure(tuned: Tuned) -> list[Finding]:
+    if not tuned.goal.wins_mislead:
+        return []
+    opening = f"The goal '{tuned.tuning.goal}' went by score, because win rates mislead"
+    return [Finding(f"{opening} at some of the values allowed. {SPLIT_WINS}")]
 
 
 def _probes_of(tuned: Tuned, setting: Varied) -> list[Probe]:
@@ -139,7 +148,7 @@ def _settings(words: Wording) -> Listing:
     moved = {s.setting.name for s in tuning.varied if s.setting.is_rule and s.key in values}
     notes = (tuning.plan.game.rule_notes(cell.table.rules) for cell in tuning.cells_with(values))
     changed = sorted({n.option for own in notes for n in own if n.standing == "changed"} & moved)
-    caption = f"The best values change the game's own rules: {listed(changed)}." * bool(changed)
+    caption = f"The best values change the game's own rules: {listed(changed)}." if changed else ""
     return Listing(["Setting", "As written", "Best", "Allowed"], rows, caption)
 
 
@@ -185,6 +194,7 @@ def _data(tuned: Tuned) -> dict[str, Any]:
     varied, best = tuned.tuning.varied, tuned.best
     return {
         "goal": tuned.tuning.goal,
+        "metric": "score" if tuned.goal.by_score else "win_rate",
         "player": tuned.tuning.player or None,
         "trials": len(tuned.search.trials),
         "games": tuned.games,

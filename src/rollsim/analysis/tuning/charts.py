@@ -23,7 +23,8 @@ def check_figure(words: Wording) -> Figure:
     rows = list(map(words.part, tuned.start.parts))
     chart = Intervals(rows, series, label, percent=words.is_share, reference=reference)
     caption = "Both on the same dice, which the search never met. Bars are 95% intervals."
-    caption += " The dashed line is an equal share." * bool(reference)
+    if reference is not None:
+        caption += f" The dashed line is an equal {'share' if words.is_share else 'score'}."
     return Figure("tune-check", caption, [chart], is_narrow=True)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rollsim.compiled.dice import seed_for
 from rollsim.experiment.loading import equipped
 from rollsim.experiment.model import Cell
 from rollsim.experiment.tuning.model import Tuning, Values
@@ -13,6 +14,7 @@ from rollsim.stats.fairness import By, distinct, largest_gap
 from rollsim.stats.intervals import Estimate, cautious_difference
 from rollsim.stats.outcomes import Metric, Outcomes, Row
 
+_PILOT_GAMES = 100
 _Variants = list[tuple[Cell, ...]]
 
 
@@ -25,6 +27,7 @@ class Part:
     equal_share: float = 0
     by: By | None = None
     position: int = 0  # from 1
+    rival: str = ""  # if the value is the player's mean score less this rival's
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,20 @@ class Goal:
     def __init__(self, tuning: Tuning, runner: Runner) -> None:
         self._tuning, self._runner = tuning, runner
         self.is_gap = tuning.goal in ("even", "fair_order")
-        is_lowered = self.is_gap or (tuning.goal == "score" and tuning.plan.game.lower_is_better)
+        self.wins_mislead = tuning.goal in ("win_rate", "even") and self._meets_copies()
+        self.by_score = tuning.goal == "score" or self.wins_mislead
+        is_lowered = self.is_gap or (self.by_score and tuning.plan.game.lower_is_better)
         self.sign = -1 if is_lowered else 1  # a figure times this is higher the better it is
+
+    def _meets_copies(self) -> bool:
+        """As written, or at the end of any range. One measure must serve the whole search."""
+        tuning, game = self._tuning, self._tuning.plan.game
+        if game.seats_matter:
+            return False
+        cells = [*tuning.cells_with({}), *tuning.cells_to_check()]
+        tables = [cell.table for cell in equipped(game, cells)]
+        pilot = self._runner.play("Pilot", tables, _PILOT_GAMES, seed_for(0, "tuning/pilot"))
+        return any(map(pilot.has_copies, range(len(tables))))
 
     def measure(
         self, variants: Sequence[Values], games: int, seed: int, title: str = ""
@@ -50,7 +65,7 @@ class Goal:
 
     def _means(self, variants: _Variants, games: int, seed: int, title: str) -> list[Measured]:
         tables = tuple(tuple(cell.table for cell in cells) for cells in variants)
-        metric: Metric = "score" if self._tuning.goal == "score" else "win_rate"
+        metric: Metric = "score" if self.by_score else "win_rate"
         means = CellMeans(tables, self._tuning.player, metric)
         task = Task(cell_mean_sums, means, seed, games)
         sums = self._runner.stage(title, [task], [sum(map(len, tables))])[0].tallies
@@ -66,8 +81,7 @@ class Goal:
     def _gaps(self, variants: _Variants, games: int, seed: int, title: str) -> list[Measured]:
         tables = [cell.table for cells in variants for cell in cells]
         outcomes = self._runner.play(title, tables, games, seed)
-        is_even = self._tuning.goal == "even"
-        shares = sum(1 if is_even else distinct(len(cell.table.seats)) for cell in variants[0])
+        shares = sum(map(self._intervals, variants[0]))
 
         def parts(index: int, family: int) -> list[Part]:
             numbered = enumerate(variants[index], index * len(variants[0]))
@@ -84,10 +98,21 @@ class Goal:
         gains = [cautious_difference(first, each) for each in wide]
         return [Measured(gap(n, shares), gain, parts(n, 1)) for n, gain in enumerate(gains)]
 
+    def _intervals(self, cell: Cell) -> int:
+        if self._tuning.goal != "even":
+            return distinct(len(cell.table.seats))
+        return len(cell.table.players) - 1 if self.by_score else 1
+
     def _shares(self, outcomes: Outcomes, table: int, cell: Cell, family: int) -> list[Part]:
-        equal = 1 / len(cell.table.seats)
+        equal, own = 1 / len(cell.table.seats), Row(table, self._tuning.player)
+        if self.by_score:
+            return [
+                Part(cell, outcomes.difference(own, row, "score", family), rival=row.policy)
+                for row in outcomes.rows(table)
+                if row != own
+            ]
         if self._tuning.goal == "even":
-            wins = outcomes.estimate(Row(table, self._tuning.player), "win_rate", family)
+            wins = outcomes.estimate(own, "win_rate", family)
             return [Part(cell, wins, equal)]
         # A game without rounds is one round, played in the order of its seats.
         by: By = "place" if outcomes.fairness(table, "place") else "seat"

@@ -36,7 +36,7 @@ class Wording:
 
     @property
     def is_share(self) -> bool:
-        return self.tuned.tuning.goal != "score"
+        return not self.tuned.goal.by_score
 
     @property
     def unit(self) -> str:
@@ -55,17 +55,24 @@ class Wording:
     def subject(self) -> str:
         """What the goal's figure is."""
         goal, player = self.tuned.tuning.goal, self.tuned.tuning.player
+        if self._is_one_share:
+            goal = "win_rate"
+        elif self.tuned.goal.wins_mislead:
+            goal = "even_score" if self.tuned.goal.is_gap else "score"
         text = {
+            "even_score": f"the largest gap between {player}'s mean score and a rival's",
             "score": f"{player}'s mean score",
             "win_rate": f"{player}'s share of wins",
             "even": f"{player}'s distance from an equal share of wins",
             "fair_order": f"the largest distance of a place from an equal share of {self.wins} won",
-        }["win_rate" if self._is_one_share else goal]
+        }[goal]
         over = "in the worst of" if self.tuned.goal.is_gap else "averaged over"
         return f"{text}, {over} {self.cells} cells," if self.cells > 1 else text
 
     @property
     def axis(self) -> str:
+        if self.tuned.goal.is_gap and not self.is_share:
+            return f"Gap between mean scores, in {self.unit}"
         if self.tuned.goal.is_gap:
             return "Distance from an equal share, in percentage points"
         return "Share of wins, in percent" if self.is_share else f"Mean {self.unit}"
@@ -80,12 +87,12 @@ class Wording:
         """Of the subject."""
         if self._is_one_share:
             return measured.parts[0].value.percent()
-        is_rate = self.tuned.tuning.goal == "win_rate"
+        is_rate = self.is_share and not self.tuned.goal.is_gap
         return measured.value.percent() if is_rate else self.amount(measured.value)
 
     @property
     def _is_one_share(self) -> bool:
-        return self.tuned.tuning.goal == "even" and self.cells == 1
+        return self.tuned.tuning.goal == "even" and self.is_share and self.cells == 1
 
     def settings(self, values: Values) -> str:
         varied = [each for each in self.tuned.tuning.varied if each.key in values]
@@ -95,5 +102,7 @@ class Wording:
 
     def part(self, part: Part) -> str:
         place = f"{part.by} {part.position}" if part.by else ""
+        if part.rival:
+            place = f"less {part.rival}"
         where = part.cell.label if self.cells > 1 or not place else ""
         return ", ".join(filter(None, [where, place]))

@@ -50,7 +50,7 @@ _COLORS_DIFFER = Need(
 
 
 def _reaches_a_player(rules: Values, _params: Values) -> bool:
-    bonus = in_full(rules)["position_bonus"]
+    bonus = rules["position_bonus"]
     return any(bonus[: rules["players"]]) or not any(bonus)
 
 
@@ -201,9 +201,6 @@ _HOUSE_RULES = (
     ).needing(_COLORS_DIFFER),
 )
 OPTIONS = (*_MAIN, *_CORRECTIONS, *_HOUSE_RULES)
-# Resolved rules name these only where they differ from the default. Records and the seeds of the
-# balance study are made from resolved rules, and must not change when an option is added.
-_UNSAID = {option.name: option.default for option in (*_CORRECTIONS, *_HOUSE_RULES)}
 
 # Rules that no option changes, each with the variant that it is limited to.
 _PUBLISHED_RULES = {
@@ -248,11 +245,8 @@ def resolve_rules(given: Mapping[str, Node], players: int, where: Node) -> Rules
     applying = [option for option in OPTIONS if _ONLY_IN.get(option.name, variant) == variant]
     values = resolve(applying, given)
     defaults = {"animal_points": _ANIMAL_POINTS[variant], "rounds": usual_rounds(values, players)}
-    return {
-        name: defaults[name] if value is None else value
-        for name, value in values.items()
-        if name not in _UNSAID or value != _UNSAID[name]
-    }
+    values |= {name: default for name, default in defaults.items() if values[name] is None}
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def usual_rounds(rules: Values, players: int) -> int:
@@ -268,10 +262,10 @@ def smallest_set(rules: Values) -> int:
 
 
 def in_full(rules: Values) -> Rules:
-    """Resolved rules, with the defaults that they leave unsaid."""
+    """Resolved rules, with the options that have no value of their own."""
     size = rules["min_set"]
     following = {"min_match": size, "min_run": size, "pool_floor": smallest_set(rules)}
-    return {**_UNSAID, **following, **rules}
+    return {"target_score": None, **following, **rules}
 
 
 def has_target(rules: Rules) -> bool:
@@ -281,7 +275,7 @@ def has_target(rules: Rules) -> bool:
 
 def starts_evenly(rules: Rules, players: int) -> bool:
     """Whether in every game each seat has each place equally often."""
-    rotates = in_full(rules)["next_start"] == "rotate"
+    rotates = rules["next_start"] == "rotate"
     return rotates and not has_target(rules) and rules["rounds"] % players == 0
 
 
@@ -295,6 +289,8 @@ def rule_notes(rules: Rules) -> list[RuleNote]:
         if option.name in published:
             standing = "published" if value == published[option.name] else "changed"
         if option in _HOUSE_RULES:
+            if value == option.default:
+                continue
             standing = "changed"
         notes.append(RuleNote(option.name, shown(value), option.about, standing))
     for standing, fixed in ("published", _PUBLISHED_RULES), ("assumed", _ASSUMED_RULES):

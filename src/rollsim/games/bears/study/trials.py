@@ -85,7 +85,7 @@ class TrialSchedule(Schedule):
     def task(self, part: Part, kernel: Kernel, inputs: Any) -> Task:
         """Duels are played in whole rotations, and games among equals in whole batches."""
         table = inputs if isinstance(inputs, Table) else inputs.variants[0][0]
-        label = _dice_label(table)
+        label = fingerprint([table.rules, [(p.name, p.policy, p.params) for p in table.seats]])
         if isinstance(inputs, CellMeans) and len(inputs.variants) > 1:
             label += "/tuning"
         games, players = part.games(self.games), len(table.seats)
@@ -155,20 +155,3 @@ def _contest(trial: Trial, entrants: Sequence[Bot | Player], rest: Bot) -> CellM
     others = [replace(rest.player(rules), name=f"{name}'s field")] * (trial.players - 1)
     tables = ((Table(BEARS.name, rules, (replace(x, name=name), *others), True),) for x in ones)
     return CellMeans(tuple(tables), name, "win_rate")
-
-
-def _is_unused(name: str, value: object) -> bool:
-    """Whether a parameter that release 1.0.0 lacked is at its default."""
-    return value == 1 if name == "new_colors" else name in ("habits", "mistakes") and not value
-
-
-def _dice_label(table: Table) -> str:
-    """The keys are spelled out, so that a new or renamed field or parameter keeps the dice."""
-    seats = [
-        {"name": p.name, "policy": p.policy, "model": None, "caveat": p.caveat}
-        | {"params": {k: v for k, v in p.params.items() if p.code or not _is_unused(k, v)}}
-        | {"source": p.code and p.code.source, "data_hash": p.code.data_hash if p.code else ""}
-        for p in table.seats
-    ]
-    labels = {"game": table.game, "rules": table.rules, "seats": seats, "rotate": table.rotate}
-    return fingerprint(labels)
