@@ -137,7 +137,7 @@ def test_a_power_with_no_uses_has_no_effect(tmp_path):
     found, text = run(tmp_path / "out", rules={"guards": 0, "dupes": 0})
     guard = found["guard"]
     assert guard["rule"] == "never"
-    assert guard["saves_against_stuck"] == guard["costs_against_expert"] == NOTHING
+    assert guard["saves_against_stuck"]["mean"] == guard["costs_against_expert"]["mean"] == 0
     assert (
         guard["worth"]["expert"] == found["dupe"]["worth"]["expert"] == {"all": NOTHING, "each": []}
     )

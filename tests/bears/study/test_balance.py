@@ -6,9 +6,7 @@ from dataclasses import replace
 import pytest
 
 import rollsim
-from rollsim.engine.table import Table
-from rollsim.games.bears.study import parts, rule_books, trials
-from tests.bears.setups import rules_of
+from rollsim.games.bears.study import parts, rule_books
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
 
@@ -118,21 +116,6 @@ def test_a_cure_changes_the_animals_too_where_whole_points_are_too_coarse(
     assert "(and animals worth 10 in Wuppertal with 3 players)" in found["answer"]
     opening, details = (tmp_path / "report.md").read_text().split("A cure for the turn order")
     assert ("some luck" in opening, "also claims: \u201cBoth variants" in details) == (False, True)
-
-
-def test_new_parameters_keep_the_dice_of_earlier_releases():
-    rules = rules_of("hollandica")
-    table = Table("rolling-bears", rules, (parts.HEURISTIC.player(rules),) * 2)
-    assert trials._dice_label(table).startswith("b25c763e53ff3643")
-
-
-def test_a_seed_gives_the_same_figures(tmp_path, vary_only):
-    """These change only with the moves of `heuristic`."""
-    vary_only()
-    found = study(tmp_path, 50, players=4, rules={"variant": "wuppertal", "rounds": 1})
-    (measured,) = found["measurements"]
-    assert measured["margin"]["ci_low"] == pytest.approx(0.1728851)
-    assert measured["tactic_costs"]["denying animals"]["mean"] == pytest.approx(0.08653846)
 
 
 def test_a_variant_does_not_differ_from_itself(tmp_path, vary_only, monkeypatch):

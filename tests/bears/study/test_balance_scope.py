@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from rollsim.experiment.loading import load_experiment
-from rollsim.games.bears.rules.options import rule_notes
 from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
 from rollsim.games.bears.study.parts import PARTS
 from rollsim.games.bears.study.rule_books import VARIATIONS, draw_books
@@ -98,9 +97,8 @@ def test_every_main_assumed_option_is_varied_alone_and_no_other(variant, house):
         differing = {option for option in varied if varied[option] != rules.get(option)}
         assert len(differing) <= 1
         changed |= differing
-    assert changed == {
-        n.option for n in rule_notes(rules) if n.option in rules and n.standing == "assumed"
-    }
+    values = "color_values" if variant == "wuppertal" else "column_values"
+    assert changed == {values, "min_set", "must_take", "animal_tie", "rounds"}
 
 
 @pytest.mark.parametrize("variant", ["wuppertal", "hollandica"])

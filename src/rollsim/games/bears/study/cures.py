@@ -96,7 +96,7 @@ def _fit(schedule: TrialSchedule, rules: Rules, players: int) -> _Fit:
 
 def find_cure(schedule: TrialSchedule, name: str, trial: Trial) -> Cure:
     players, animal = trial.players, trial.rules["animal_points"]
-    rules = {option: value for option, value in trial.rules.items() if option != "position_bonus"}
+    rules = trial.rules | {"position_bonus": [0] * MAX_PLAYERS}
     best = _fit(schedule, rules, players)
     # One point of bonus moves a place by about 3 in 100, and two for an animal by half of that.
     for points in animal + 2, animal - 2:
