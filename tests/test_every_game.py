@@ -83,7 +83,8 @@ def test_every_setting_can_be_stored_and_every_rule_has_a_standing(game):
     for option, value in settings:
         assert option.about
         assert value is None or option.parse(from_python(plain(value))) == value
-    assert {note.option for note in game.rule_notes(rules)} >= set(rules)
+    house_rules = {"position_bonus", "turn_order", "opening_order"}  # noted only when in use
+    assert {note.option for note in game.rule_notes(rules)} >= set(rules) - house_rules
 
 
 @pytest.mark.parametrize(

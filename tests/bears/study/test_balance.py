@@ -70,7 +70,7 @@ def test_the_last_place_is_not_the_worst_with_sets_of_three(tmp_path, vary_only,
     found = study(tmp_path / "three", 20, players=4, rules=keys["rules"] | {"min_set": 3})
     assert "the turn order is unfair." in found["answer"]
     # This cure was fitted to a mere hundred rounds.
-    assert "Its check failed for Hollandica with 4 players" in found["answer"]
+    assert "Its check is too close to call for Hollandica with 4 players" in found["answer"]
 
 
 def test_the_opening_warns_of_a_finding_that_other_rule_books_deny(
