@@ -5,10 +5,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from numba import int64
 
+from rollsim.compiled.calls import entry_address
 from rollsim.compiled.jit import kernel
-from rollsim.compiled.structs import struct_at
-from rollsim.engine.conditions import AUTO, NO, STEPS, YES, StepTable, outcome_of
+from rollsim.compiled.structs import layout, new_struct, struct_at
+from rollsim.engine.any_game import GAME
+from rollsim.engine.conditions import AUTO, NO, STEPS, YES, StepTable, outcome
 from rollsim.engine.facts import FactList, Vocabulary
 from rollsim.errors import InputError
 from rollsim.inputs.condition_parser import parse_condition
@@ -24,27 +27,27 @@ facts = FactList()
 
 @facts.add
 def round(_setup, case):
-    return case[0]
+    return case.values[0]
 
 
 @facts.add
 def stuck(_setup, case):
-    return case[1]
+    return case.values[1]
 
 
 @facts.add
 def guards_left(_setup, case):
-    return case[2]
+    return case.values[2]
 
 
 FACTS = Vocabulary(__name__, facts)
-outcome = outcome_of(FACTS)
+CASE = layout(values=(np.int64, len(NAMES)))
 
 
 @kernel
-def evaluate(steps_at, start, cases, outcomes):
-    for case in range(len(cases)):
-        outcomes[case] = outcome(0, cases[case], 0, struct_at(STEPS, steps_at), start)
+def evaluate(game, steps_at, start, cases_at, outcomes):
+    for case in range(len(outcomes)):
+        outcomes[case] = outcome(game, cases_at + 24 * case, 0, struct_at(STEPS, steps_at), start)
 
 
 def parse(text, sources=None):
@@ -55,7 +58,9 @@ def parse(text, sources=None):
 def outcomes(text, sources=None):
     steps, found = StepTable(FACTS, {}), np.zeros(len(CASES), np.int64)
     start, rows = steps.add(parse(text, sources)), steps.array
-    evaluate(rows.ctypes.data, start, CASES, found)
+    game = new_struct(GAME)
+    game["read_fact"] = entry_address(FACTS.reader, int64, CASE, int64, int64)
+    evaluate(game, rows.ctypes.data, start, CASES.ctypes.data, found)
     return found.tolist()
 
 

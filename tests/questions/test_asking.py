@@ -69,11 +69,10 @@ def test_answers_that_differ_are_said_to(cli):
     )
     options = {"eat": "eats", "wait": "not eats"}
     cli("run", asking("always", options, game="cake.py", policies="playbook"), "--out", "out")
-    assert claims("out", "questions") == [
-        "Guard? The two answers differ: 'eat' beats 'wait' once, but loses to it as a habit. "
-        "Taken once, 'eat' gains 1.00 ± 0.00 points each time against 'wait'. "
-        "As a habit, 'wait' gains 5.00 ± 0.00 points a game against 'eat'."
-    ]
+    [claim] = claims("out", "questions")
+    assert "The two answers differ: 'eat' beats 'wait' once, but loses to it as a habit." in claim
+    diffs = {r["kind"]: r["diff"] for r in rows_of("out", "questions.csv") if r["option"] == "wait"}
+    assert diffs == {"once": "-1.0", "habit": "5.0"}
 
 
 @pytest.mark.parametrize(
@@ -88,7 +87,7 @@ def test_answers_that_differ_are_said_to(cli):
         ("round == 1 and fits > 0", GUARD, "no move there ever met 'x' (cross)."),
         (
             "round == 1",
-            {"a": "number == 1", "b": "number == 2"},
+            {"a": "guard and number == 1", "b": "guard and number == 2"},
             "never with a move for every option.",
         ),
     ],
@@ -133,6 +132,8 @@ def test_users_text_stays_text_and_stored_questions_replay(cli):
         ({"when": "color > 2"}, "expected '==', '!=', 'in' or 'not in'"),
         ({"options": {"a": "state == Tenessee"}}, "Did you mean 'Tennessee'"),
         ({"options": {"a": "state == TN or MO"}}, "Did you mean 'state in [TN, MO]'"),
+        ({"options": {"a": "guard", "b": "number == 2"}}, "'b' tests only the position (number)"),
+        ({"options": {"a": {"most": "fits"}}}, "'a' tests only the position (fits)"),
         ({"options": {"own": "guard"}}, "Rename this option"),
         ({"options": ["guard", "cross"]}, "Name each"),
         ({"options": {f"o{n}": "guard" for n in range(9)}}, "from 1 to 8 options"),
@@ -164,13 +165,14 @@ def test_a_playbook_is_told_in_words_with_how_often_each_line_decided(cli):
     assert "Avoid a move if it spends a guard, a dupe or a color change." in page
     assert "Prefer a move if the round is above 8." in page
     assert "where the die fits minus the number of states killed is highest." in page
-    assert claims("out", "habits") == [
-        "Of playbook's habits, line 2 (prefer: round > 8) never decided a move in 300 games."
-    ]
+    [claim] = claims("out", "habits")
+    assert claim.startswith("Of playbook's habits, line 2 (prefer: round > 8) never decided a move")
 
 
-def test_a_line_that_settles_one_decision_in_48_is_counted_so(cli):
-    cli("run", with_habits({"prefer": "guard and dice_left == 48"}), "--out", "out")
+def test_a_line_that_overrules_one_decision_in_48_is_counted_so(cli):
+    habits = {"prefer": "guard and dice_left == 48"}
+    policy = {"policy": "heuristic", "params": {"habits": habits}}
+    cli("run", experiment_file(policies=policy), "--out", "out")
     assert " 2.1% |" in Path("out/report.md").read_text("utf-8")
 
 
@@ -203,11 +205,13 @@ def test_a_bad_policy_is_refused(cli, policy, cause):
 
 
 def test_a_handicap_is_that_players_own_rules_and_can_be_swept(cli):
-    kid = {"name": "kid", "policy": "heuristic", "rules": {"guards": 6}}
-    mixed = {"policies": [kid, "heuristic"], "tables": [["kid", "heuristic"]], "records": 1}
+    rescue = {"habits": [{"avoid": "cross"}, {"least": "options_lost"}]}
+    book = {"name": "book", "policy": "playbook", "params": rescue}
+    kid = book | {"name": "kid", "rules": {"guards": 6}}
+    mixed = {"policies": [kid, book], "tables": [["kid", "book"]], "records": 1}
     cli("run", experiment_file(**mixed, sweep={"kid.rules.dupes": [0, 3]}), "--out", "mixed")
     cases = {"a": {"rules.guards": 6, "rules.dupes": 0}, "b": {}, "c": {"rules.guards": 6}}
-    cli("run", experiment_file(policies="heuristic", cases=cases), "--out", "alone")
+    cli("run", experiment_file(policies=book, cases=cases), "--out", "alone")
     a, b, c = (row["mean"] for row in rows_of("alone"))
     assert [row["mean"] for row in rows_of("mixed")] == [a, b, c, b]
     sheets = [json.loads(line) for line in cli("replay", "mixed", 2, "--json").stdout.splitlines()]

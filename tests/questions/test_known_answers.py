@@ -9,7 +9,6 @@ from rollsim.engine.match import play
 from rollsim.engine.tallies import add_tallies
 from rollsim.experiment.loading import load_experiment
 from rollsim.stats.groups import win_shares
-from rollsim.stats.intervals import Estimate
 from rollsim.stats.questions import Answer, Asked, question_sums
 from tests.authoring.exact_pig import first_seat_wins, holding_at, solve
 from tests.authoring.pig import PIG
@@ -42,7 +41,8 @@ def test_a_guard_against_an_x_on_the_last_die_is_exactly_one(policy):
     experiment = AMERICA | {"rules": rules, "policies": {"policy": policy, "params": params}}
     found = answer(asked(experiment, "dice_left == 1", {"guard": "guard", "x": "cross"}), 300)
     assert found.once.samples > 50
-    assert found.once.difference(1, 0) == Estimate(1, 1, 1)
+    assert found.once.difference(1, 0).mean == 1
+    assert found.once.difference(1, 0).margin < 0.05
 
 
 @pytest.mark.parametrize(
@@ -55,21 +55,27 @@ def test_a_guard_against_an_x_on_the_last_die_is_exactly_one(policy):
 )
 def test_two_equal_options_give_exactly_zero(experiment, one, other):
     found = answer(asked(experiment, "round == 2", {"a": one, "b": other}), 60)
-    assert found.once.difference(1, 0) == found.habit.difference(1, 0) == Estimate(0, 0, 0)
-    assert found.once.difference(2, 0).margin > 0
+    assert found.once.difference(1, 0).mean == found.habit.difference(1, 0).mean == 0
+    assert found.habit.apart[0, 1] == 0 < found.habit.apart[0, 2]
 
 
 def test_a_habit_is_what_a_separate_experiment_finds():
-    options = {"dupe": "dupe", "edge": "neighbors < 3 and not power"}
-    found = answer(asked(AMERICA | {"policies": "heuristic"}, "wild", options), 2000)
+    # Until the sheet fills up, the wild die has a move that meets each of these.
+    options = {"hub": "neighbors > 3 and not power", "edge": "neighbors < 4 and not power"}
+    when = "wild and round == 1"
+    found = answer(asked(AMERICA | {"policies": "heuristic"}, when, options), 2000)
     policies = [
-        {"name": name, "policy": "heuristic", "params": {"habits": {"prefer": f"wild and {text}"}}}
+        {
+            "name": name,
+            "policy": "heuristic",
+            "params": {"habits": {"prefer": f"{when} and {text}"}},
+        }
         for name, text in options.items()
     ]
     cells = load_experiment(AMERICA | {"policies": [*policies, "heuristic"]}).cells
-    dupe, edge, own = (play(cell.table, 1, 0, 2000).scores.mean() for cell in cells)
-    assert found.habit.difference(1, 0).mean == pytest.approx(edge - dupe)
-    assert found.habit.difference(2, 0).mean == pytest.approx(own - dupe)
+    hub, edge, own = (play(cell.table, 1, 0, 2000).scores.mean() for cell in cells)
+    assert found.habit.difference(1, 0).mean == pytest.approx(edge - hub)
+    assert found.habit.difference(2, 0).mean == pytest.approx(own - hub)
 
 
 @pytest.mark.parametrize("game", [AMERICA, BEARS], ids=["america", "bears"])
@@ -107,7 +113,7 @@ def test_an_option_that_ranks_acts_only_where_its_condition_can_be_met():
     ]
     cells = load_experiment(AMERICA | {"policies": policies, "rules": plain}).cells
     book, greedy = (play(cell.table, 1, 0, 500).scores.mean() for cell in cells)
-    assert found.habit.difference(2, 1) == Estimate(0, 0, 0)
+    assert found.habit.difference(2, 1).mean == 0
     assert found.habit.difference(0, 2).mean == pytest.approx(book - greedy, abs=0.05)
     assert book > greedy + 0.15
 
@@ -171,12 +177,13 @@ def test_intervals_cover_where_the_winner_rarely_changes():
     assert np.mean([each.low < exact < each.high for each in told]) > 0.92
 
 
-def test_a_habit_that_acts_in_a_handful_of_games_gets_no_interval():
+def test_a_habit_that_acts_in_a_handful_of_games_gets_no_verdict():
     when = "dice_left == 48 and number == 6 and wild"
     options = {"a": "state == ME and not power", "b": "state == WA and not power"}
     found = answer(asked(AMERICA | {"policies": "greedy"}, when, options), 500)
     assert 0 < found.once.samples < 30
-    assert np.isnan(found.habit.difference(1, 0).margin)
+    assert np.isnan(found.once.difference(1, 0).margin)
+    assert found.habit.difference(1, 0).sign == 0
 
 
 def test_groups_add_up_and_a_split_run_changes_nothing():

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rollsim.engine.habits.counting import DECISION_UNIT, counting
 from rollsim.engine.habits.lines import lines_of, mistakes_of
 from rollsim.engine.habits.words import line_in_words
 from rollsim.engine.match import matches
@@ -14,21 +15,29 @@ from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Task
 from rollsim.text.words import counted, listed, percent
 
-# Counting costs a decision for each line, so it is done on a sample.
+# Counting plays games again and tests every move, so it is done on a sample.
 _MOST_GAMES = 2000
+_MOST_FACTS_READ = 20_000_000
 _MOST_LISTS = 12
 
 
-def line_sums(inputs: tuple[Table, str], seed: int, start: int, stop: int) -> Tallies:
-    """The named player's decisions and, by line, those that would differ without it."""
-    table, name = inputs
-    for match in matches(table, seed):
-        for player, brain in zip(match.table.players, match.brains, strict=True):
-            if player.name == name:
-                brain.memory["is_counting"] = True
-                match.play(start, stop)
-                return {"decided": np.array(brain.memory["decided"][: 1 + len(lines_of(player))])}
-    raise AssertionError("the player is at this table")
+def line_sums(inputs: tuple[Table, str, int, int], seed: int, _start: int, _stop: int) -> Tallies:
+    """The named player's decisions and each line's part of them, in as many games as are cheap."""
+    table, name, most_games, most_reads = inputs
+    match = next(
+        each for each in matches(table, seed) if name in (p.name for p in each.table.players)
+    )
+    player = [each.name for each in match.table.players].index(name)
+    reads = [
+        max(len(list(line.condition.facts)), 1) for line in lines_of(match.table.players[player])
+    ]
+    brain = match.brains[player] = counting(match.brains[player])
+    games, counts = 0, brain.memory
+    while games < most_games and counts["tested"][: len(reads)] @ reads < most_reads:
+        more = min(games // 4 + 1, most_games - games)
+        match.play(games, games + more)
+        games += more
+    return {"counts": np.array([games, counts["decisions"], *counts["decided"][: len(reads)]])}
 
 
 def habits_chapter(experiment: Experiment, games: int, runner: Runner) -> list[Chapter]:
@@ -39,14 +48,20 @@ def habits_chapter(experiment: Experiment, games: int, runner: Runner) -> list[C
             found.setdefault((player.name, lines_of(player)), (cell, player))
     if not found:
         return []
-    shown_lists, games = list(found.values())[:_MOST_LISTS], min(games, _MOST_GAMES)
-    tasks = [Task(line_sums, (c.table, p.name), experiment.seed, games) for c, p in shown_lists]
+    shown_lists = list(found.values())[:_MOST_LISTS]
+    limits = min((games + 1) // 2, _MOST_GAMES), _MOST_FACTS_READ // len(shown_lists)
+    # Where the sample ends depends on all of its games, so each is one indivisible piece of work.
+    tasks = [
+        Task(line_sums, (c.table, p.name, *limits), experiment.seed, 1) for c, p in shown_lists
+    ]
     findings, sections = [], []
     for (cell, player), sums in zip(
         shown_lists, runner.stage("Counting habits", tasks), strict=True
     ):
-        decisions, *decided = sums.tallies["decided"].tolist()
-        sample = counted(games, "game") + f" of cell {cell.number}" * (len(experiment.cells) > 1)
+        played, decisions, *decided = sums.tallies["counts"].tolist()
+        sample = counted(played, "game")
+        if len(experiment.cells) > 1:
+            sample += f" of cell {cell.number}"
         sections.append(_section(experiment, player, decisions, decided, sample))
         if idle := [
             f"line {number} ({line.text})"
@@ -69,7 +84,7 @@ def _section(
             str(number),
             line_in_words(line, experiment.game.facts),
             line.text,
-            percent(count / decisions) if count else "never",
+            percent(count / DECISION_UNIT / decisions) if count else "never",
         ]
         for number, (line, count) in enumerate(zip(lines_of(player), decided, strict=True), 1)
     ]
@@ -84,9 +99,10 @@ def _section(
         text += (
             f" In {shown(100 * mistakes)}% of its decisions it ignores them and plays at random."
         )
+    against = "a random choice" if player.policy == "playbook" else f"{player.policy}'s choice"
     caption = (
-        "A line decided a move if, without that line alone, the move would have been another. "
-        f"Shares are of {counted(decisions, 'decision')} in the first {sample}."
+        f"A line decided a move if it ruled out {against} among the moves that the lines above "
+        f"left. Shares are of {counted(decisions, 'decision')} in the first {sample}."
     )
     listing = Listing(["Line", "In words", "As written", "Decided"], rows, caption)
     return Section(f"How {player.name} plays", [Paragraph(text), listing])

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba import types
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
@@ -43,6 +44,10 @@ class Inner(Compiled):
 
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         super().__init__(function, no_cpython_wrapper=True, **options)
+
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        """numba would compile a function again for each constant that it is called with."""
+        return super().get_call_template([types.unliteral(each) for each in arguments], keywords)
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         return self.py_func(*arguments, **keywords)

@@ -14,6 +14,7 @@ from numba.extending import intrinsic
 from rollsim.compiled.jit import Struct
 
 _ALIGNMENT = 64
+_WORD = ir.IntType(64)
 
 
 def layout(**fields: Any) -> Any:
@@ -117,35 +118,20 @@ def struct_at(_context: Any, kind: Any, location: Any) -> Any:
 
 
 @intrinsic
-def call_policy(_context: Any, entry: Any, memory: Any, rules: Any, state: Any) -> Any:
-    """Call `policy(rules, state, its_memory) -> int` by address; its exceptions pass through.
-
-    One compiled game loop thus serves every policy, built in or not, with nothing recompiled.
-    """
-
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        kinds = rules, state, types.voidptr
-        convention = context.call_conv
-        pointer = ir.PointerType(convention.get_function_type(types.int64, kinds))
-        values = arguments[2], arguments[3], builder.inttoptr(arguments[1], cgutils.voidptr_t)
-        status, move = convention.call_function(
-            builder, builder.inttoptr(arguments[0], pointer), types.int64, kinds, values
-        )
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return move
-
-    return types.int64(types.int64, types.int64, rules, state), generate
+def address_of(_context: Any, record: Any) -> Any:
+    """What `address` gives, in compiled code."""
+    return types.int64(record), lambda _c, builder, _s, given: builder.ptrtoint(given[0], _WORD)
 
 
-@cache
-def entry_address(policy: Any, rules: Any, state: Any, memory: Any) -> int:
-    """Compile a policy kernel for these record types, and give its address for `call_policy`."""
-    arguments = rules, state, memory
-    if arguments not in policy.overloads:
-        policy.compile(types.int64(*arguments))
-    compiled = policy.overloads[arguments]
-    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+@intrinsic
+def copy_bytes(_context: Any, _target: Any, _source: Any, _size: Any) -> Any:
+    """From one address to another."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, given: Any) -> None:
+        target, source = (builder.inttoptr(each, cgutils.voidptr_t) for each in given[:2])
+        cgutils.raw_memcpy(builder, target, source, given[2], 1)
+
+    return types.void(types.int64, types.int64, types.int64), generate
 
 
 @dataclass(frozen=True)
@@ -160,6 +146,7 @@ class Brain:
     # Kernels for a policy with habits: the best of a list of moves, and the families to list.
     best_of: Any = None
     families: Any = None
+    serves_any_game: bool = False  # its kernels take addresses, not one game's records
     alone: Any = None  # it, ready to be compiled into a loop where no other policy plays
     is_pure: bool = False  # a call leaves no trace but on its position, so games may take turns
     follows_match: bool = False  # its memory has a `match_at`, to learn of new games and forks

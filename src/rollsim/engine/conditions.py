@@ -3,16 +3,14 @@
 A step is one test. It leads to an earlier step, or to YES or NO.
 """
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
-from rollsim.compiled.bits import as_int64, select, wide
-from rollsim.compiled.jit import Struct, inline
+from rollsim.compiled.bits import as_int64, select
+from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
+from rollsim.engine.any_game import fact
 from rollsim.engine.facts import Vocabulary
-from rollsim.engine.protocol import NO_MOVE, inline_per_game
+from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Rules
 from rollsim.errors import InputError
 from rollsim.inputs import condition_parser, conditions
@@ -75,12 +73,12 @@ class StepTable:
         else:
             total, orderings = test.left.plus(test.right, -1), OPERATORS[test.operator or "!="]
         facts, weights = [self._facts[n] for n, _ in total.terms], [w for _, w in total.terms]
-        scope, families = _MOVE if any(fact.of_move for fact in facts) else _POSITION, 0
-        if facts and all(fact.by_family for fact in facts):
-            sums = np.dot(weights, [fact.by_family for fact in facts]) + total.constant
+        scope, families = _MOVE if any(each.of_move for each in facts) else _POSITION, 0
+        if facts and all(each.by_family for each in facts):
+            sums = np.dot(weights, [each.by_family for each in facts]) + total.constant
             passing = [f for f, each in enumerate(sums) if _ordering(each) & orderings]
             scope, families = _FAMILY, sum(1 << family for family in passing)
-        indices = [self._order.index(fact.name) for fact in facts]
+        indices = [self._order.index(each.name) for each in facts]
         padding = [0] * (condition_parser.MAX_TERMS - len(facts))
         head = orderings, total.constant, scope, families, len(facts)
         return [*head, *indices, *padding, *weights, *padding]
@@ -91,82 +89,62 @@ def _ordering(number: int) -> int:
     return conditions.LESS if number < 0 else conditions.GREATER if number > 0 else conditions.EQUAL
 
 
-@inline_per_game
-def sum_of(facts: Any) -> Callable[..., int]:
-    value = facts.value
-
-    def total(setup: Struct, position: Struct, move: int, steps: Struct, at: int) -> int:
-        """A step's facts with their weights, and without its constant."""
-        result = 0
-        for term in range(steps.rows[at, _TERMS]):
-            fact = steps.rows[at, _FACTS + term]
-            result += steps.rows[at, _WEIGHTS + term] * value(setup, position, move, fact)
-        return result
-
+@inline
+def weighted_sum(game: Struct, position: int, move: int, steps: Struct, at: int) -> int:
+    """A step's facts with their weights, and without its constant."""
+    total = 0
+    for term in range(steps.rows[at, _TERMS]):
+        value = fact(game, position, move, steps.rows[at, _FACTS + term])
+        total += steps.rows[at, _WEIGHTS + term] * value
     return total
 
 
-@inline_per_game
-def _passes(facts: Any) -> Callable[..., bool]:
-    total = sum_of(facts)
-
-    def passes(setup: Struct, position: Struct, move: int, steps: Struct, at: int) -> bool:
-        result = total(setup, position, wide(move), steps, at)
-        if steps.rows[at, _ORDERINGS] == _MEETS:
-            return result & steps.rows[at, _CONSTANT] != 0
-        return _ordering(result + steps.rows[at, _CONSTANT]) & steps.rows[at, _ORDERINGS] != 0
-
-    return passes
+@inline
+def _passes(game: Struct, position: int, move: int, steps: Struct, at: int) -> bool:
+    total = weighted_sum(game, position, move, steps, at)
+    if steps.rows[at, _ORDERINGS] == _MEETS:
+        return total & steps.rows[at, _CONSTANT] != 0
+    return _ordering(total + steps.rows[at, _CONSTANT]) & steps.rows[at, _ORDERINGS] != 0
 
 
-@inline_per_game
-def outcome_of(facts: Any) -> Callable[..., int]:
-    passes = _passes(facts)
-
-    def outcome(setup: Struct, position: Struct, move: int, steps: Struct, at: int) -> int:
-        """YES, NO or AUTO, for the condition that starts `at`."""
-        while at >= 0:
-            at = steps.rows[at, _PASSED if passes(setup, position, move, steps, at) else _FAILED]
-        return at
-
-    return outcome
+@routine
+def outcome(game: Struct, position: int, move: int, steps: Struct, at: int) -> int:
+    """YES, NO or AUTO, for the condition that starts `at`."""
+    while at >= 0:
+        at = steps.rows[at, _PASSED if _passes(game, position, move, steps, at) else _FAILED]
+    return at
 
 
-@inline_per_game
-def prospects_of(facts: Any) -> Callable[..., tuple[int, int]]:
-    passes = _passes(facts)
+@inline
+def holds(game: Struct, position: int, move: int, steps: Struct, at: int) -> bool:
+    return outcome(game, position, move, steps, at) == YES
 
-    def prospects(
-        setup: Struct, position: Struct, families: int, steps: Struct, start: int
-    ) -> tuple[int, int]:
-        """Of these families, those where a move may pass, and those where one may fail.
 
-        No move is looked at, so most of a long list never needs to be made.
-        """
-        yes, no = select(start == YES, families, 0), select(start == NO, families, 0)
-        reached, last = local(_REACHED).families, start  # by how far a step is before the start
-        reached[0], at = families, start
-        while at >= max(last, 0):
-            here = passing = failing = reached[start - at]
-            if steps.rows[at, _SCOPE] == _FAMILY:
-                passing, failing = (
-                    here & steps.rows[at, _FAMILIES],
-                    here & ~steps.rows[at, _FAMILIES],
-                )
-            elif steps.rows[at, _SCOPE] == _POSITION and here:
-                passing = select(passes(setup, position, NO_MOVE, steps, at), here, 0)
-                failing = here ^ passing
-            for target, going in (
-                (steps.rows[at, _PASSED], passing),
-                (steps.rows[at, _FAILED], failing),
-            ):
-                yes, no = yes | select(target == YES, going, 0), no | select(target == NO, going, 0)
-                if target >= 0 and going:
-                    while last > target:
-                        last -= 1
-                        reached[start - last] = 0
-                    reached[start - target] |= going
-            at -= 1
-        return yes, no
+@routine
+def prospects(
+    game: Struct, position: int, families: int, steps: Struct, start: int
+) -> tuple[int, int]:
+    """Of these families, those where a move may pass, and those where one may fail.
 
-    return prospects
+    No move is looked at, so most of a long list never needs to be made.
+    """
+    yes, no = select(start == YES, families, 0), select(start == NO, families, 0)
+    reached, last = local(_REACHED).families, start  # by how far a step is before the start
+    reached[0], at = families, start
+    while at >= max(last, 0):
+        here = passing = failing = reached[start - at]
+        if steps.rows[at, _SCOPE] == _FAMILY:
+            passing = here & steps.rows[at, _FAMILIES]
+            failing = here ^ passing
+        elif steps.rows[at, _SCOPE] == _POSITION and here:
+            passing = select(_passes(game, position, NO_MOVE, steps, at), here, 0)
+            failing = here ^ passing
+        for target, going in (steps.rows[at, _PASSED], passing), (steps.rows[at, _FAILED], failing):
+            yes, no = yes | select(target == YES, going, 0), no | select(target == NO, going, 0)
+            if target >= 0 and going:
+                while last > target:
+                    last -= 1
+                    reached[start - last] = 0
+                reached[start - target] |= going
+        at -= 1
+    return yes, no

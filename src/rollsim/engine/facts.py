@@ -8,13 +8,12 @@ from functools import cached_property
 from typing import Any
 
 from rollsim.compiled.bits import members
-from rollsim.compiled.jit import Struct, inline, kernel, routine
+from rollsim.compiled.jit import Struct, inline, kernel
 from rollsim.compiled.switch import switch
 from rollsim.engine.protocol import NO_MOVE, code_key
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Rules
 from rollsim.inputs.condition_parser import Names
-from rollsim.system.fingerprint import module_fingerprint
 from rollsim.system.signatures import return_type, signature_of
 
 _IS_FLAG = {bool: True, int: False}
@@ -73,35 +72,19 @@ class Vocabulary(dict[str, Fact]):
         return Names(valid, worded, {name: reason for name in self if name not in valid})
 
     @cached_property
-    def of_positions(self) -> "Vocabulary":
-        """It compiles sooner, and its facts have the same indices."""
-        facts = [fact for fact in self.values() if not fact.of_move]
-        return Vocabulary(f"{self.__name__}.{module_fingerprint(self.__name__)}", facts)
-
-    @cached_property
-    def value(self) -> Any:
-        """The routine `value(setup, position, move, index of a fact)`."""
+    def reader(self) -> Any:
+        """The kernel `read(setup, position, move, index of a fact)`."""
         call = switch([fact.function for fact in self.values()])
 
-        def value(setup: Struct, position: Struct, move: int, index: int) -> int:
-            return call(index, (setup, position, move))
-
-        code_key(value, [self.__name__])
-        return routine(value)
-
-    @cached_property
-    def _read(self) -> Any:
-        value = self.value
-
         def read(setup: Struct, position: Struct, move: int, index: int) -> int:
-            return value(setup, position, move, index)
+            return call(index, (setup, position, move))
 
         return kernel(read, code_key(read, [self.__name__]))
 
     def values_in(self, state: Stepper, move: int = NO_MOVE) -> dict[str, int]:
         """The facts of a position where a seat is to move, and those of a legal move if given."""
         return {
-            name: self._read(state.setup, state.position, move, index)
+            name: self.reader(state.setup, state.position, move, index)
             for index, (name, fact) in enumerate(self.items())
             if move != NO_MOVE or not fact.of_move
         }

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from rollsim.compiled.calls import call
 from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct, inline
-from rollsim.compiled.structs import call_policy, copy_struct, layout, struct_at
+from rollsim.compiled.structs import copy_struct, layout, struct_at
 from rollsim.engine import protocol
 from rollsim.engine.protocol import CHANCE, MAX_SEATS, OVER, Mechanics
 
 MAX_STEPS = 1_000_000  # moves and rolls in one game
-NOBODY = -1
+NOBODY = ENDLESS = -1
 ABREAST = 16  # games at once
 _CACHE_LINE = 64
 
@@ -38,6 +39,11 @@ class EndlessGameError(Exception):
     """A game was not over after MAX_STEPS."""
 
 
+@inline
+def _ask_by_address(entry: int, memory: int, setup: Struct, position: Struct) -> int:
+    return call(entry, (setup, position, memory))
+
+
 class OnlyPolicy:
     """Where all seats have one small policy, a loop of its own saves the calls by address."""
 
@@ -51,10 +57,10 @@ class OnlyPolicy:
 
 @protocol.inline_per_game
 def play_out(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[..., int]:
-    ask = only[0].ask if only else call_policy
+    ask = only[0].ask if only else _ask_by_address
 
     def play(setup: Struct, position: Struct, match: Struct, dice_key: int, notes: Any) -> int:
-        """Play from any position to the end, and give the number of decisions."""
+        """Play from any position to the end, and give the number of decisions, or ENDLESS."""
         decisions = steps = 0
         seat = game.to_move(setup, position)
         # Asked right after each step, `to_move` mostly follows from what the compiler just saw.
@@ -74,7 +80,7 @@ def play_out(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[..., 
                 seat, steps = game.to_move(setup, position), steps + 1
             if seat == OVER:
                 return decisions
-        raise EndlessGameError
+        return ENDLESS
 
     return play
 
@@ -104,7 +110,8 @@ def play_games(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[...
             seating = seating + 1 if seating + 1 < len(seatings) else 0
             copy_struct(position, origin)
             game.seed_policies(position, draw(policy_seed, match.game))
-            play_one(setup, position, match, draw(dice_seed, match.game), notes)
+            if play_one(setup, position, match, draw(dice_seed, match.game), notes) == ENDLESS:
+                raise EndlessGameError
             watcher.after_game(setup, position, match.seating, notes)
             for seat in range(seatings.shape[1]):
                 results[0, seat, offset] = game.score(setup, position, seat)
@@ -127,7 +134,7 @@ def play_abreast(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[.
     A move must wait for the one before it. With a step in each game in turn, the processor works
     on several at once.
     """
-    ask = only[0].ask if only else call_policy
+    ask = only[0].ask if only else _ask_by_address
 
     def play(
         setup: Struct,

@@ -10,9 +10,11 @@ from functools import cache
 from typing import Any, Protocol
 
 import numpy as np
+from numba import types
 
-from rollsim.compiled.jit import Struct, inline, kernel, routine
-from rollsim.compiled.structs import Brain, entry_address, layout, new_struct
+from rollsim.compiled.calls import entry_address
+from rollsim.compiled.jit import Struct, inline, kernel
+from rollsim.compiled.structs import Brain, layout, new_struct
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
 
 CHANCE, OVER = -1, -2  # what `to_move` gives in place of a seat
@@ -94,16 +96,18 @@ def brain_of(
     return Brain(entry, new_struct(kind) if memory is None else memory, kind, **more)
 
 
+def brain_for_any_game(choose: Any, kind: Any, memory: Struct, **more: Any) -> Brain:
+    """The same for a kernel that takes the addresses of the setup and the position."""
+    entry = entry_address(choose, types.int64, types.int64, kind)
+    return Brain(entry, memory, kind, serves_any_game=True, **more)
+
+
 Builder = Callable[..., Callable[..., Any]]
 
 
 def inline_per_game(build: Builder) -> Builder:
     """`build(*modules)` gives a function, which becomes an inline helper once for each game."""
     return _per_game(build, lambda function, _key: inline(function))
-
-
-def routine_per_game(build: Builder) -> Builder:
-    return _per_game(build, lambda function, _key: routine(function))
 
 
 def kernel_per_game(build: Builder) -> Builder:

@@ -1,51 +1,57 @@
 """What happened in a range of games, by round or by decision, as arrays.
 
 The games are played once with their moves logged. The rules alone then make those moves again, so
-any policy will do. This module is also the watcher that logs them.
+any policy will do.
 """
 
-import sys
 from collections.abc import Callable
-from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
 import numpy as np
+from numba import types
 
+from rollsim.compiled.calls import call, entry_address
 from rollsim.compiled.dice import draw
-from rollsim.compiled.jit import Struct, inline
-from rollsim.compiled.structs import copy_struct, local, new_struct
-from rollsim.engine import no_details
-from rollsim.engine.facts import Vocabulary
+from rollsim.compiled.jit import Struct, inline, kernel
+from rollsim.compiled.structs import Brain, address, layout, new_struct, struct_at
+from rollsim.engine import any_game
+from rollsim.engine.any_game import copy_position, to_move
 from rollsim.engine.game import Game
+from rollsim.engine.loop import MATCH
 from rollsim.engine.match import Match
-from rollsim.engine.protocol import CHANCE, Mechanics, inline_per_game, kernel_per_game
+from rollsim.engine.protocol import (
+    CHANCE,
+    NO_MOVE,
+    OVER,
+    Mechanics,
+    brain_for_any_game,
+    kernel_per_game,
+)
 from rollsim.engine.stepping import Stepper
 
 # The columns of `rounds` and of `turns`. Games and seats count from 0.
 GAME, SEAT, ROUND, POINTS = range(4)
 DECISION, CODE, MORE_CODE, FIRST_FACT = range(2, 6)
 _USUAL_MOVES = 1 << 17
+_SCORE_SO_FAR, _NO_FACT = 2, -1
 
-after_roll, after_game, details = no_details.after_roll, no_details.after_game, no_details.details
-
-
-@inline
-def after_move(_setup: Struct, _position: Struct, _seat: int, move: int, log: np.ndarray) -> None:
-    """The log's first entry counts the moves, even those for which it has no room."""
-    log[0] += 1
-    if log[0] < len(log):
-        log[log[0]] = move
+_MOVES = layout(moves=(np.int64, 1 << 27))  # as many are there as `capacity` says
+_LOG = layout(moves_at=np.int64, capacity=np.int64, count=np.int64)
+_LOGGER = layout(entry=np.int64, memory=np.int64, log_at=np.int64)
+_REPLAY = layout(
+    game=any_game.GAME,
+    bookkeeping=np.int64,
+    **dict.fromkeys(("match_at", "position_at", "opening_at", "faced_at", "moves_at"), np.int64),
+    dice_seed=np.int64,
+    seats=np.int64,
+    round_fact=np.int64,
+)
 
 
 @inline
 def _plain_code(_setup: Struct, _position: Struct, move: int) -> tuple[int, int]:
     return move, 0
-
-
-@inline
-def _only_round(_setup: Struct, _position: Struct) -> int:
-    return 1
 
 
 class Bookkeeping:
@@ -70,123 +76,174 @@ def bookkeeping_of(game: Game) -> Bookkeeping:
     return _books.setdefault(game.mechanics, Bookkeeping(game))
 
 
-@inline_per_game
-def _next_seat(game: Mechanics) -> Callable[..., int]:
-    def next_seat(setup: Struct, position: Struct, dice_key: int) -> int:
-        """Roll until a seat is to move, or the game is over."""
-        seat = game.to_move(setup, position)
-        while seat == CHANCE:
-            game.roll(setup, position, dice_key)
-            seat = game.to_move(setup, position)
-        return seat
-
-    return next_seat
-
-
 @kernel_per_game
-def _list_turns(game: Mechanics, facts: Vocabulary, book: Bookkeeping) -> Callable[..., int]:
-    next_seat, value, move_code, kind = _next_seat(game), facts.value, book.move_code, game.POSITION
+def _bookkeeping_kernel(book: Bookkeeping) -> Callable[..., int]:
+    move_code, score_so_far = book.move_code, book.score_so_far
 
-    def list_turns(
-        setup: Struct, position: Struct, match: Struct, plan: Any, moves: Any, rows: np.ndarray
-    ) -> int:
-        opening, seed, start, stop, _ = plan
-        faced, row = local(kind), 0
-        for index in range(start, stop):
-            match.game = index
-            copy_struct(position, opening)
-            first, dice_key = row, draw(seed, index)
-            seat = next_seat(setup, position, dice_key)
-            while seat >= 0:
-                copy_struct(faced, position)
-                move = moves[row] ^ game.face(faced, moves[row])
-                rows[GAME, row], rows[SEAT, row], rows[DECISION, row] = index, seat, row - first + 1
-                rows[CODE, row], rows[MORE_CODE, row] = move_code(setup, faced, move)
-                for fact in range(len(rows) - FIRST_FACT):
-                    rows[FIRST_FACT + fact, row] = value(setup, faced, move, fact)
-                game.apply(setup, position, moves[row])
-                seat, row = next_seat(setup, position, dice_key), row + 1
-        return row
+    def look_up(setup: Struct, position: Struct, which: int, value: int) -> int:
+        if which == _SCORE_SO_FAR:
+            return score_so_far(setup, position, value)
+        first, second = move_code(setup, position, value)
+        return second if which else first
 
-    return list_turns
+    return look_up
 
 
-@kernel_per_game
-def _list_rounds(game: Mechanics, facts: Vocabulary, book: Bookkeeping) -> Callable[..., int]:
-    next_seat, score_so_far = _next_seat(game), book.score_so_far
-    fact = facts.get("round")
-    round_of = fact.function if fact and not fact.of_move else _only_round
+@kernel
+def _choose_and_log(setup: int, position: int, logger: Struct) -> int:
+    move, log = call(logger.entry, (setup, position, logger.memory)), struct_at(_LOG, logger.log_at)
+    if log.count < log.capacity:
+        struct_at(_MOVES, log.moves_at).moves[log.count] = move
+    log.count += 1
+    return move
 
-    def list_rounds(
-        setup: Struct, position: Struct, match: Struct, plan: Any, moves: Any, rows: np.ndarray
-    ) -> int:
-        """In place of its points, a row gets the score after its round."""
-        opening, seed, start, stop, seats = plan
-        row = made = 0
-        for index in range(start, stop):
-            match.game = index
-            copy_struct(position, opening)
-            dice_key = draw(seed, index)
-            is_over = next_seat(setup, position, dice_key) < 0
-            current = 1 if is_over else round_of(setup, position)
-            while True:
-                if is_over or round_of(setup, position) != current:
-                    for seat in range(seats):
-                        rows[GAME, row], rows[SEAT, row], rows[ROUND, row] = index, seat, current
-                        if is_over:
-                            rows[POINTS, row] = game.score(setup, position, seat)
-                        else:
-                            rows[POINTS, row] = score_so_far(setup, position, seat)
-                        row += 1
-                    if is_over:
-                        break
-                    current = round_of(setup, position)
-                game.apply(setup, position, moves[made])
-                is_over, made = next_seat(setup, position, dice_key) < 0, made + 1
-        return row
 
-    return list_rounds
+@inline
+def _begin(replay: Struct, index: int) -> int:
+    """Set up a game again, and give the key of its dice."""
+    struct_at(MATCH, replay.match_at).game = index
+    copy_position(replay.game, replay.position_at, replay.opening_at)
+    return draw(replay.dice_seed, index)
+
+
+@kernel
+def _list_turns(replay: Struct, start: int, stop: int, rows: np.ndarray) -> int:
+    game, position, faced, row = replay.game, replay.position_at, replay.faced_at, 0
+    moves = struct_at(_MOVES, replay.moves_at).moves
+    for index in range(start, stop):
+        first, dice_key = row, _begin(replay, index)
+        while True:
+            seat = to_move(game, position)
+            if seat == OVER:
+                break
+            if seat == CHANCE:
+                any_game.roll(game, position, dice_key)
+                continue
+            copy_position(game, faced, position)
+            move = moves[row] ^ any_game.face(game, faced, moves[row])
+            rows[GAME, row], rows[SEAT, row], rows[DECISION, row] = index, seat, row - first + 1
+            for which in range(2):
+                rows[CODE + which, row] = call(replay.bookkeeping, (game.setup, faced, which, move))
+            for fact in range(len(rows) - FIRST_FACT):
+                rows[FIRST_FACT + fact, row] = any_game.fact(game, faced, move, fact)
+            any_game.apply(game, position, moves[row])
+            row += 1
+    return row
+
+
+@inline
+def _round_of(replay: Struct) -> int:
+    if replay.round_fact == _NO_FACT:
+        return 1
+    return any_game.fact(replay.game, replay.position_at, NO_MOVE, replay.round_fact)
+
+
+@inline
+def _end_round(replay: Struct, position: int, number: int, rows: np.ndarray, row: int) -> int:
+    """Add a row for each seat, if there is room. It has the score so far in place of points."""
+    game = replay.game
+    for seat in range(replay.seats if row + replay.seats <= rows.shape[1] else 0):
+        if to_move(game, position) == OVER:
+            points = any_game.score(game, position, seat)
+        else:
+            points = call(replay.bookkeeping, (game.setup, position, _SCORE_SO_FAR, seat))
+        rows[GAME, row + seat] = struct_at(MATCH, replay.match_at).game
+        rows[SEAT, row + seat], rows[ROUND, row + seat] = seat, number
+        rows[POINTS, row + seat] = points
+    return row + replay.seats
+
+
+@kernel
+def _list_rounds(replay: Struct, start: int, stop: int, rows: np.ndarray) -> int:
+    """A step's points go to the round in which it began.
+
+    But if a game starts before round 1 and a roll takes it there, its rounds open with a roll, and
+    that roll's points go to the round that it opens.
+    """
+    game, position, before = replay.game, replay.position_at, replay.faced_at
+    moves, made, row = struct_at(_MOVES, replay.moves_at).moves, 0, 0
+    for index in range(start, stop):
+        dice_key = _begin(replay, index)
+        current, seat = _round_of(replay), to_move(game, position)
+        is_first_step, opens_with_roll = True, False
+        while seat != OVER:
+            is_roll = seat == CHANCE
+            if is_roll:
+                copy_position(game, before, position)
+                any_game.roll(game, position, dice_key)
+            else:
+                any_game.apply(game, position, moves[made])
+                made += 1
+            number, seat = _round_of(replay), to_move(game, position)
+            if number != current:
+                if is_first_step and is_roll and current < 1:
+                    opens_with_roll, current = True, number
+                elif opens_with_roll and is_roll:
+                    row, current = _end_round(replay, before, current, rows, row), number
+                elif seat != OVER:
+                    row, current = _end_round(replay, position, current, rows, row), number
+            is_first_step = False
+        row = _end_round(replay, position, current, rows, row)
+    return row
 
 
 class Transcriber:
     """For one thread. Its arrays have a line for each column."""
 
     def __init__(self, match: Match) -> None:
-        self._match, self._seats = match, len(match.table.seats)
-        game = match.game = replace(match.game, watcher=sys.modules[__name__])
-        self._modules = game.mechanics, game.facts, bookkeeping_of(game)
-        self._log = np.empty(_USUAL_MOVES, np.int64)
+        self._match, self._log = match, new_struct(_LOG)
+        self._moves = np.empty(_USUAL_MOVES, np.int64)
+        match.brains = [self._logging(brain) for brain in match.brains]
+        game, mechanics, replay = match.game, match.game.mechanics, new_struct(_REPLAY)
+        with match.blaming():
+            opening = Stepper(mechanics, match.latest.setup, new_struct(mechanics.POSITION)).start()
+        self._replay, self._positions = replay, (opening.position, opening.position.copy())
+        replay["opening_at"], replay["faced_at"] = map(address, self._positions)
+        replay["game"] = any_game.function_table(mechanics, game.facts.reader, lists_moves=False)
+        replay["game"]["setup"] = address(match.latest.setup)
+        kinds = mechanics.SETUP, mechanics.POSITION, types.int64, types.int64
+        replay["bookkeeping"] = entry_address(_bookkeeping_kernel(bookkeeping_of(game)), *kinds)
+        replay["match_at"], replay["dice_seed"] = address(match.struct), match.dice_seed
+        has_rounds = "round" in game.facts and not game.facts["round"].of_move
+        replay["round_fact"] = list(game.facts).index("round") if has_rounds else _NO_FACT
+        replay["seats"] = len(match.table.seats)
 
     def turns(self, start: int, stop: int) -> np.ndarray:
-        moves, columns = self._moves(start, stop), FIRST_FACT + len(self._match.game.facts)
-        return self._replay(_list_turns, start, stop, moves, (columns, len(moves)))
+        columns = FIRST_FACT + len(self._match.game.facts)
+        return self._rows(_list_turns, start, stop, (columns, self._play(start, stop)))
 
     def rounds(self, start: int, stop: int) -> np.ndarray:
         """In the order of game, seat and round."""
-        moves = self._moves(start, stop)
-        most = (len(moves) + stop - start) * self._seats
-        rows = self._replay(_list_rounds, start, stop, moves, (POINTS + 1, most))
+        likely = (self._play(start, stop) + stop - start) * len(self._match.table.seats)
+        rows = self._rows(_list_rounds, start, stop, (POINTS + 1, likely))
         rows = rows[:, np.lexsort((rows[SEAT], rows[GAME]))]
         goes_on = ~np.diff(rows[[GAME, SEAT]]).any(axis=0)
         rows[POINTS, 1:] -= rows[POINTS, :-1] * goes_on
         return rows
 
-    def _moves(self, start: int, stop: int) -> np.ndarray:
-        while True:
-            self._log[0] = 0
-            self._match.play(start, stop, notes=self._log)
-            if (count := self._log[0]) < len(self._log):
-                return self._log[1 : count + 1]
-            self._log = np.empty(2 * count, np.int64)
+    def _logging(self, brain: Brain) -> Brain:
+        logger = new_struct(_LOGGER)
+        logger["entry"], logger["memory"] = brain.entry, brain.memory_address
+        logger["log_at"] = address(self._log)
+        return brain_for_any_game(_choose_and_log, _LOGGER, logger, keep_alive=brain)
 
-    def _replay(
-        self, kernel: Any, start: int, stop: int, moves: np.ndarray, shape: tuple[int, int]
-    ) -> np.ndarray:
-        match, rows = self._match, np.empty(shape, np.int64)
-        mechanics, setup = match.game.mechanics, match.latest.setup
-        with match.blaming():
-            opening = Stepper(mechanics, setup, new_struct(mechanics.POSITION)).start().position
-            plan = opening, match.dice_seed, start, stop, self._seats
-            position = match.latest.position
-            count = kernel(*self._modules)(setup, position, match.struct, plan, moves, rows)
+    def _play(self, start: int, stop: int) -> int:
+        """Log the games' moves, and count them."""
+        log = self._log
+        while True:
+            log["moves_at"], log["capacity"] = self._moves.ctypes.data, len(self._moves)
+            log["count"] = 0
+            self._match.play(start, stop)
+            if log["count"] <= len(self._moves):
+                return int(log["count"])
+            self._moves = np.empty(2 * log["count"], np.int64)
+
+    def _rows(self, fill: Any, start: int, stop: int, shape: tuple[int, int]) -> np.ndarray:
+        replay, rows = self._replay, np.empty(shape, np.int64)
+        replay["position_at"] = address(self._match.latest.position)
+        replay["moves_at"] = self._moves.ctypes.data
+        with self._match.blaming():
+            count = fill(replay, start, stop, rows)
+        if count > shape[1]:
+            return self._rows(fill, start, stop, (shape[0], count))
         return rows[:, :count]

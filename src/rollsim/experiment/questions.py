@@ -14,11 +14,12 @@ from rollsim.inputs.conditions import ALWAYS, Condition
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import plain
-from rollsim.text.words import fold, match, quote
+from rollsim.text.words import fold, listed, match, quote
 
 MAX_QUESTIONS = 100
 MAX_ASK_LENGTH = 300
 OWN = "own"
+_EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,22 @@ def _options(node: Node, facts: Vocabulary) -> dict[str, tuple[Line, ...]]:
         if name in options:
             raise key.error(f"two options are named {quote(name)}. Rename one.")
         options[name] = read_option(value, facts)
+        # A run that is already stored must open, whatever it asked.
+        if node.sources.stored_params is None:
+            _require_a_choice(value, name, options[name], facts)
     return options
+
+
+def _require_a_choice(node: Node, name: str, lines: Sequence[Line], facts: Vocabulary) -> None:
+    named = list(dict.fromkeys(fact for line in lines for fact in line.condition.facts))
+    if named and not any(facts[fact].of_move for fact in named):
+        examples = [fact for fact in facts if facts[fact].of_move][:_EXAMPLES]
+        remedy = f"a fact of a move, such as {listed(examples, 'or')}"
+        raise node.error(
+            f"the option {quote(name)} tests only the position ({listed(named)}), so it cannot "
+            "tell one move from another. Put that test under 'when' or 'by', and give the option "
+            f"{remedy if examples else 'a fact of a move, which this game must first define'}."
+        )
 
 
 def _groupings(node: Node | None, facts: Vocabulary) -> tuple[str, ...]:

@@ -110,14 +110,6 @@ def critical_value(games: int, family: int = 1) -> float:
     return float(stdtrit(games - 1, 1 - ALPHA / (2 * max(family, 1))))
 
 
-def with_margin(mean: float, games: int, scatter: int, scale: int, family: int) -> Estimate:
-    """A mean whose variance is `scatter / scale` over one less than the games."""
-    if not scatter:
-        return Estimate(mean, mean, mean).trusted(games)
-    margin = critical_value(games, family) * math.sqrt(scatter / (scale * (games - 1)))
-    return Estimate(mean, mean - margin, mean + margin)
-
-
 def mean_of(
     games: int,
     total: int,

@@ -4,8 +4,9 @@ The forks of one game are related, so each game counts once: with its number of 
 each option's total gain over the player's own move.
 """
 
+import math
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,16 +15,18 @@ import pandas as pd
 
 from rollsim.engine import forks, registry
 from rollsim.engine.forks import BRANCH, FORK, GAME, GROUP, NO_SEAT, SIGNATURE, Example, Forking
-from rollsim.engine.game import WIN_UNIT
-from rollsim.engine.habits.obeying import MAX_OPTIONS
+from rollsim.engine.game import WIN_UNIT, Played
 from rollsim.engine.match import matches, play
 from rollsim.engine.table import Player, Table
 from rollsim.engine.tallies import Tallies, add_tallies, under
-from rollsim.errors import InputError
+from rollsim.errors import InputError, RollsimError
 from rollsim.experiment.questions import OWN, Question
+from rollsim.stats.copies import has_copies, level_games
 from rollsim.stats.groups import win_shares
-from rollsim.stats.intervals import UNKNOWN, Estimate, with_margin
-from rollsim.stats.moments import ONE, Moments, moment_sums
+from rollsim.stats.intervals import UNKNOWN, ZERO, Estimate, mean_of
+from rollsim.stats.moments import ONE, Moments, differing_games, moment_sums
+from rollsim.stats.outcomes import Metric
+from rollsim.system.fingerprint import fingerprint
 from rollsim.text.words import listed, quote
 
 MAX_GROUPS = 500
@@ -36,9 +39,10 @@ class Asked:
 
     table: Table
     question: Question
+    endless: tuple[int, ...] = ()  # the branches under which a game did not end
 
     @property
-    def metric(self) -> str:
+    def metric(self) -> Metric:
         return "score" if len(self.table.seats) == 1 else "win_rate"
 
     @property
@@ -61,7 +65,8 @@ class Asked:
                 # Copies of a player that uses no chance all play one game.
                 is_last = not (match.game.seats_matter or match.brains[0].uses_chance)
                 player, conditions = names.index(question.player), (question.when, question.options)
-                yield Forking(match, player, [0] if is_last else asked, *conditions, question.by)
+                asked = np.zeros(1) if is_last else asked
+                yield Forking(match, player, asked, *conditions, question.by, self.endless)
                 if is_last:
                     return
 
@@ -76,41 +81,56 @@ class Asked:
         return None
 
 
+class EndlessOptionError(RollsimError):
+    """Its arguments are the fingerprint of what was asked, and the branch that did not end."""
+
+
 def question_sums(asked: Asked, seed: int, start: int, stop: int) -> Tallies:
     table, options = asked.table, len(asked.question.options)
     tallies: Tallies = {}
     parts = []
     for forking in asked.forkings(seed):
-        played, rows, counts = forking.play(start, stop)
+        try:
+            played, rows, counts = forking.play(start, stop)
+        except forks.EndlessBranchError as error:
+            raise EndlessOptionError(fingerprint(asked), *error.args) from None
         parts.append(rows)
         add_tallies(tallies, counts)
+    if len(table.seats) > 1 and not registry.game_of(table).seats_matter:
+        played = play(table, seed, start, stop)
+        tallies["level"] = level_games(table, played)
+    tallies["scores"] = moment_sums([played.scores[asked.seats[0]]])
     rows = np.concatenate(parts)
-    games, seats = rows[:, GAME] - start, asked.seats[rows[:, GAME] % len(asked.seats)]
-    if asked.metric == "score":
-        gains = rows[:, forks.SCORE] - played.scores[0, games]
-    elif registry.game_of(table).seats_matter:
-        gains = rows[:, forks.WINS] - win_shares(played.merits.T)[games, seats]
-    else:
-        merits, each = play(table, seed, start, stop).merits.T[games], np.arange(len(rows))
-        gains = -win_shares(merits)[each, seats]
-        merits[each, seats] = np.where(
-            rows[:, BRANCH] == FORK, merits[each, seats], rows[:, forks.MERIT]
-        )
-        gains += win_shares(merits)[each, seats]
-
-    is_habit = rows[:, BRANCH] >= MAX_OPTIONS
-    rows[is_habit, BRANCH] -= MAX_OPTIONS
-    # Every game is one sample of a habit, and every fork one of a single move.
-    totals = _by_game(rows[is_habit], gains[is_habit], games[is_habit], options, stop - start)
-    totals[0, -1] = 1
-    tallies |= _sums("habit", totals)
-    rows, gains = rows[~is_habit], np.where(rows[:, BRANCH] == FORK, 1, gains)[~is_habit]
-    for group, at in _grouped(asked, rows):
-        # Only games with a fork count, as the others must add no degrees of freedom.
-        distinct, game = np.unique(rows[at, GAME], return_inverse=True)
-        totals = _by_game(rows[at], gains[at], game, options, len(distinct))
-        tallies |= _sums(f"once/{','.join(map(str, group))}", totals)
+    by_metric = _gains(asked, played, rows, start)
+    is_habit = rows[:, BRANCH] >= forks.AS_HABIT
+    rows[is_habit, BRANCH] -= forks.AS_HABIT
+    habits, singles = rows[is_habit], rows[~is_habit]
+    for metric, gains in by_metric.items():
+        # Every game is one sample of a habit, and every fork one of a single move.
+        totals = _by_game(habits, gains[is_habit], habits[:, GAME] - start, options, stop - start)
+        totals[0, -1] = 1
+        tallies |= _sums(f"{metric}/habit", totals)
+        gains = np.where(singles[:, BRANCH] == FORK, 1, gains[~is_habit])
+        for group, at in _grouped(asked, singles):
+            # Only games with a fork count, as the others must add no degrees of freedom.
+            distinct, game = np.unique(singles[at, GAME], return_inverse=True)
+            totals = _by_game(singles[at], gains[at], game, options, len(distinct))
+            tallies |= _sums(f"{metric}/once/{','.join(map(str, group))}", totals)
     return tallies
+
+
+def _gains(asked: Asked, played: Played, rows: np.ndarray, start: int) -> dict[str, np.ndarray]:
+    """What the asked seat gains in each row over the game as it went, by metric."""
+    games, seats = rows[:, GAME] - start, asked.seats[rows[:, GAME] % len(asked.seats)]
+    points = rows[:, forks.SCORE] - played.scores[seats, games]
+    if asked.metric == "score":
+        return {"score": points}
+    own_wins = win_shares(played.merits.T)[games, seats]
+    if registry.game_of(asked.table).seats_matter:
+        return {"win_rate": rows[:, forks.WINS] - own_wins}
+    merits, each = played.merits.T[games], np.arange(len(rows))
+    merits[each, seats] = rows[:, forks.MERIT]
+    return {"win_rate": win_shares(merits)[each, seats] - own_wins, "score": points}
 
 
 def _by_game(rows: Any, gains: Any, game: Any, options: int, games: int) -> np.ndarray:
@@ -122,10 +142,10 @@ def _by_game(rows: Any, gains: Any, game: Any, options: int, games: int) -> np.n
 
 
 def _sums(name: str, totals: np.ndarray) -> Tallies:
-    """The moments and, for each two options, the games in which they did not play alike."""
+    """The moments and, for each two options, the games that they ended and played unalike."""
     moments, totals[0, -1] = moment_sums(totals[0]), 0
     apart = (totals[:, :, None] != totals[:, None]).any(axis=0).sum(axis=-1)
-    return {name: moments, f"apart/{name}": apart}
+    return {name: moments, f"differing/{name}": differing_games(totals[0]), f"apart/{name}": apart}
 
 
 def _grouped(asked: Asked, rows: np.ndarray) -> Iterator[tuple[Group, Any]]:
@@ -151,8 +171,12 @@ class Gains:
     """What each option gains in the metric. Options count from 0, and the last is the player's."""
 
     moments: Moments
+    differing: np.ndarray
     apart: np.ndarray
-    unit: int
+    metric: Metric
+    spread: float  # of the difference between the scores of two unrelated games
+    rules: tuple[object, ...]  # by option; those with equal rules are sure to play alike
+    endless: frozenset[int]  # the options that have no figure
 
     @property
     def options(self) -> int:
@@ -164,22 +188,22 @@ class Gains:
 
     def difference(self, option: int, other: int, family: int = 1) -> Estimate:
         """For each sample. The player's own gains nothing, so its variable counts the samples."""
-        own, games, samples = self.options - 1, self.moments.games, self.samples
+        own, games = self.options - 1, self.moments.games
+        if self.endless & {option, other}:
+            return UNKNOWN
+        if self.rules[option] == self.rules[other]:
+            return ZERO.trusted(games)
         terms = [(each, sign) for each, sign in ((option, 1), (other, -1)) if each != own]
-        total = self.moments.weighted(*terms)[1]
-        scaled = [(each, sign * samples) for each, sign in terms]
-        residual, apart = (
-            self.moments.weighted(*scaled, (own, -total))[2],
-            self.apart[option, other],
-        )
-        if apart and (residual or not total):
-            # Where most games end alike, few show a difference. As in Bonett and Price's interval
-            # for paired shares, one game that differs each way is added to the spread.
-            residual += 2 * (self.unit * samples) ** 2
-        estimate = with_margin(
-            total / samples, games, residual * games * (games > 1), samples**4, family
-        )
-        return estimate.trusted(apart or games).scaled(1 / self.unit)
+        is_score = self.metric == "score"
+        return mean_of(
+            *self.moments.weighted(*terms),
+            family,
+            unit=1 if is_score else WIN_UNIT,
+            differing=self.differing[option, other],
+            spread=self.spread if is_score else 0,
+            bounds=None if is_score else (-1, 1),
+            per=self.moments.per(own, *terms),
+        ).trusted(games)
 
 
 @dataclass(frozen=True)
@@ -188,22 +212,45 @@ class Answer:
 
     asked: Asked
     tallies: Tallies
-
-    def _gains(self, name: str) -> Gains:
-        unit = 1 if self.asked.metric == "score" else WIN_UNIT
-        return Gains(Moments(self.tallies[name]), self.tallies[f"apart/{name}"], unit)
+    forced_metric: Metric | None = None
 
     @property
+    def has_copies(self) -> bool:
+        """Whether seats played one and the same game, so that wins mislead."""
+        games = Moments(self.tallies["scores"]).games
+        return has_copies(self.tallies.get("level", np.zeros(0)), games)
+
+    @property
+    def metric(self) -> Metric:
+        """The one that verdicts go by."""
+        return self.forced_metric or ("score" if self.has_copies else self.asked.metric)
+
+    def _gains(self, kind: str) -> Gains:
+        name, tallies = f"{self.metric}/{kind}", self.tallies
+        first = forks.AS_HABIT if kind == "habit" else 0
+        endless = (n - first for n in self.asked.endless if first <= n < first + forks.AS_HABIT)
+        return Gains(
+            Moments(tallies[name]),
+            tallies[f"differing/{name}"],
+            tallies[f"apart/{name}"],
+            self.metric,
+            math.sqrt(2 * Moments(tallies["scores"]).variance(0)),
+            (*self.asked.question.options, OWN),
+            frozenset(endless),
+        )
+
+    @cached_property
     def habit(self) -> Gains:
         return self._gains("habit")
 
-    @property
+    @cached_property
     def once(self) -> Gains | None:
-        return self._gains("once/") if "once/" in self.tallies else None
+        return self._gains("once/") if f"{self.metric}/once/" in self.tallies else None
 
     @cached_property
     def groups(self) -> dict[Group, Gains]:
-        keys = {tuple(map(int, key.split(","))): key for key in under("once", self.tallies) if key}
+        names = filter(None, under(f"{self.metric}/once", self.tallies))
+        keys = {tuple(map(int, key.split(","))): key for key in names}
         _limit_groups(self.asked, len(keys))
         return {group: self._gains(f"once/{keys[group]}") for group in sorted(keys)}
 
@@ -216,11 +263,13 @@ class Answer:
         return ", ".join(map("{}={}".format, self.asked.question.by, self.values_of(group)))
 
     def rows(self) -> Iterator[list[Any]]:
-        """As in questions.csv, from `kind` on."""
+        """As in questions.csv, from `kind` on. Wins stay as played, even where they mislead."""
+        if self.metric != self.asked.metric:
+            yield from replace(self, forced_metric=self.asked.metric).rows()
         kinds = [("once", "", self.once)]
         kinds += [("once", self.label_of(group), gains) for group, gains in self.groups.items()]
         for kind, group, gains in [*kinds, ("habit", "", self.habit)]:
             for option, name in enumerate([*self.asked.question.names[1:], OWN], 1):
                 difference = gains.difference(option, 0) if gains else UNKNOWN
                 samples = gains.samples if gains else 0
-                yield [kind, group, name, self.asked.metric, samples, *astuple(difference)]
+                yield [kind, group, name, self.metric, samples, *astuple(difference)]

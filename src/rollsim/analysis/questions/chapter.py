@@ -12,7 +12,9 @@ from rollsim.experiment.questions import Question, option_text
 from rollsim.report.content import Block, Chapter, Code, Finding, Listing, Paragraph, Section
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Task
-from rollsim.stats.questions import Answer, Asked, question_sums
+from rollsim.stats.copies import SPLIT_WINS
+from rollsim.stats.questions import Answer, Asked, EndlessOptionError, question_sums
+from rollsim.system.fingerprint import fingerprint
 from rollsim.text.words import listed, quote
 
 _MOST_TOLD = 8  # cells, for each question
@@ -28,11 +30,23 @@ def play_questions(experiment: Experiment, games: int, runner: Runner) -> Answer
         for cell in experiment.cells
         if any(player.name == question.player for player in cell.table.players)
     ]
-    tasks = [Task(question_sums, each, experiment.seed, games) for *_, each in asked]
+    while True:
+        tasks = [Task(question_sums, each, experiment.seed, games) for *_, each in asked]
+        try:
+            by_task = runner.stage("Asking", tasks)
+            break
+        except EndlessOptionError as error:
+            asked = [(n, cell, _leaving_out(each, *error.args)) for n, cell, each in asked]
     answers: Answers = [[] for _ in experiment.questions]
-    for (number, cell, each), sums in zip(asked, runner.stage("Asking", tasks), strict=True):
+    for (number, cell, each), sums in zip(asked, by_task, strict=True):
         answers[number].append((cell, Answer(each, sums.tallies)))
     return answers
+
+
+def _leaving_out(asked: Asked, culprit: str, branch: int) -> Asked:
+    if fingerprint(asked) != culprit:
+        return asked
+    return replace(asked, endless=tuple(sorted({*asked.endless, branch})))
 
 
 def table_rows(answers: Answers) -> list[list[Any]]:
@@ -61,14 +75,17 @@ def questions_chapter(
         blocks: list[Block] = [Paragraph(each.claim) for each in told]
         if len(told) == 1:
             answer, figures = next(iter(verdicts.values())).sentences()[:2]
-            blocks = [Paragraph(answer, "answer"), *[Paragraph(figures)] * bool(figures)]
+            blocks = [Paragraph(answer, "answer"), *map(Paragraph, filter(None, [figures]))]
+        if any(answer.has_copies for _, answer in by_cell):
+            blocks.append(Paragraph(f"{SPLIT_WINS} There, the answer goes by score.", "warning"))
         blocks += _cautions(experiment, question)
         blocks += _details(f"question-{number}", verdicts, experiment.seed if may_play else None)
         sections.append(Section(question.ask, [*blocks, *_as_asked(experiment, question)]))
     method = (
         "Once: where the situation arises the game is forked, and the player makes its best move "
         "within an option, and plays on as itself. As a habit: it takes the option every time "
-        "that it can. All branches meet the same dice. Each answer holds for the player who was "
+        "that the situation arises. It arises only where every option has a move. All "
+        "branches meet the same dice. Each answer holds for the player who was "
         "asked, and another may do best with another option. questions.csv has every figure."
     )
     sections.append(Section("How questions are answered", [Paragraph(method, "note")]))
@@ -107,7 +124,7 @@ def _cautions(experiment: Experiment, question: Question) -> Iterator[Block]:
 def _details(name: str, verdicts: dict[str, Verdict], seed: int | None) -> Iterator[Block]:
     """Beyond the overview, they are of the first cell where the question arose."""
     arisen = [(cell, verdict) for cell, verdict in verdicts.items() if verdict.answer.once]
-    if arisen or any(each.answer.habit.apart.any() for each in verdicts.values()):
+    if arisen:
         yield from charts.overview(name, verdicts)
     for cell, verdict in arisen[:1]:
         if len(verdicts) > 1:

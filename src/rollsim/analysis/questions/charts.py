@@ -16,11 +16,11 @@ _MOST_GRID_ROWS, _MOST_GRID_COLUMNS = 24, 10
 
 def _gain(verdict: Verdict, gains: Gains | None, option: int, family: int = 1) -> Estimate:
     estimate = gains.difference(option, 0, family).scaled(verdict.sign) if gains else UNKNOWN
-    return estimate.scaled(100) if verdict.answer.asked.metric == "win_rate" else estimate
+    return estimate.scaled(100) if verdict.answer.metric == "win_rate" else estimate
 
 
 def _label(verdict: Verdict) -> str:
-    if verdict.answer.asked.metric == "win_rate":
+    if verdict.answer.metric == "win_rate":
         return f"Percentage points of wins gained against {verdict.name(0)}"
     verb = "saved" if verdict.sign < 0 else "gained"
     unit = verdict.game.score_unit
@@ -33,8 +33,8 @@ def _others(verdict: Verdict) -> list[tuple[int, str]]:
 
 def overview(name: str, verdicts: Mapping[str, Verdict]) -> Iterator[Figure]:
     """By cell. Solo cells and those with rivals have different measures, so each has a figure."""
-    for metric in dict.fromkeys(each.answer.asked.metric for each in verdicts.values()):
-        alike = [(cell, v) for cell, v in verdicts.items() if v.answer.asked.metric == metric]
+    for metric in dict.fromkeys(each.answer.metric for each in verdicts.values()):
+        alike = [(cell, v) for cell, v in verdicts.items() if v.answer.metric == metric]
         shown, first = dict(alike[:_MOST_CELLS]), alike[0][1]
         options = _others(first)
         panels: list[Chart] = []

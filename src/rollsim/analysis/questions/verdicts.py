@@ -13,16 +13,15 @@ from rollsim.stats.questions import Answer, Gains
 from rollsim.text.words import counted, cut_short, listed, percent, quote
 
 _MOST_NAMED = 8
-_LOPSIDED = 1.25
 
 
 @dataclass(frozen=True)
-class Contest:
+class Standings:
     """Options ranked by one kind of gain. The best is picked after the fact, so the intervals
-    hold for every pair at once, and for `repeats` such contests."""
+    hold for every pair at once, and for `repeats` such rankings."""
 
     gains: Gains
-    options: range
+    options: list[int]
     sign: int  # 1 if more is better
     repeats: int = 1
 
@@ -32,7 +31,7 @@ class Contest:
 
     @cached_property
     def ranked(self) -> list[int]:
-        return sorted(self.options, key=lambda option: -self.lead(option, 0).mean)
+        return sorted(self.options, key=lambda option: -self.lead(option, self.options[0]).mean)
 
     @property
     def best(self) -> int:
@@ -51,7 +50,7 @@ class Verdict:
 
     @property
     def sign(self) -> int:
-        return -1 if self.answer.asked.metric == "score" and self.game.lower_is_better else 1
+        return -1 if self.answer.metric == "score" and self.game.lower_is_better else 1
 
     @property
     def names(self) -> list[str]:
@@ -65,60 +64,89 @@ class Verdict:
             else quote(self.names[option])
         )
 
-    def contest(self, gains: Gains, repeats: int = 1) -> Contest:
-        """A lone option is set against the player's own choice."""
-        return Contest(gains, range(max(len(self.names) - 1, 2)), self.sign, repeats)
+    def standings(self, gains: Gains, repeats: int = 1) -> Standings:
+        """A lone option is set against the player's own choice. Endless options are left out."""
+        own = len(self.names) - 1
+        options = [option for option in range(own) if option not in gains.endless]
+        return Standings(
+            gains, options if len(options) > 1 else [*options, own], self.sign, repeats
+        )
 
     def finding(self) -> Finding:
         answer, figures, verdict = self.sentences()
-        once = self.answer.once and self.contest(self.answer.once)
-        lead = once.lead(*once.ranked[:2]) if once else None
+        once = self.answer.once and self.standings(self.answer.once)
+        lead = once.lead(*once.ranked[:2]) if once and len(once.ranked) > 1 else None
         return Finding(f"{answer} {figures}".strip(), lead, verdict)
 
     def sentences(self) -> tuple[str, str, str]:
         """The answer, the figures of each kind, and a verdict."""
-        answer, habit = self.answer, self.contest(self.answer.habit)
-        as_habit = self._told(habit, "As a habit", "a game")
+        answer = self.answer
         if answer.once is None:
-            return (
-                self._never_arose(),
-                as_habit * bool(answer.habit.apart.any()),
-                "never arose",
-            )
+            return self._never_arose(), "", "never arose"
+        once, habit = self.standings(answer.once), self.standings(answer.habit)
+        as_habit, endless = self._told(habit, "As a habit", "a game"), self._endless()
         if answer.once.moments.games < FEWEST_GAMES:
             seen = counted(answer.once.moments.games, "game")
-            return f"It arose in only {seen}: too few to say what is best once.", as_habit, ""
-        if not answer.tallies["differing"] and not habit.lead(*habit.ranked[:2]).reach:
+            too_few = f"It arose in only {seen}: too few to say what is best once."
+            return too_few, _joined(endless, as_habit), ""
+        if not (answer.tallies["differing"] or endless or answer.habit.apart[0, 1]):
             same = "The options made" if len(self.names) > 2 else "The option and the player made"
-            return f"{same} the same move wherever the question arose.", "", ""
-        once = self.contest(answer.once)
-        summary, verdict = self._summary(once, habit)
-        figures = (
-            self._told(once, "Taken once", "each time"),
-            as_habit,
-            self.own_judgment(is_ahead=True),
-            self._unequal_habits(),
-        )
-        return summary, " ".join(filter(None, figures)), verdict
+            summary, verdict = f"{same} the same move wherever the question arose.", ""
+            figures = self.own_judgment(is_ahead=True)
+        else:
+            summary, verdict = self._summary(once, habit)
+            taken_once = self._told(once, "Taken once", "each time")
+            figures = _joined(taken_once, as_habit, self.own_judgment(is_ahead=True))
+        if bad_rules := self._no_good_rule(answer.once):
+            return _joined(bad_rules, endless), figures, "no good rule"
+        return _joined(summary, endless), figures, verdict
 
-    def _unequal_habits(self) -> str:
-        """Each habit acts wherever it can, which is not only where the game is forked."""
-        names = self.answer.asked.question.names
-        possible = self.answer.tallies["possible"][: len(names)].tolist()
-        if max(possible) <= _LOPSIDED * min(possible):
+    def _endless(self) -> str:
+        """Names each option under which some game went on for ever."""
+        assert self.answer.once
+        kinds = {"taken once": self.answer.once.endless, "as a habit": self.answer.habit.endless}
+        return _joined(
+            *(
+                f"With {listed(map(self.name, sorted(options)), 'or')} {kind}, a game never ends, "
+                "so that has no figure."
+                for kind, options in kinds.items()
+                if options
+            )
+        )
+
+    def _no_good_rule(self, once: Gains) -> str:
+        """Says so if the player's own choice clearly beats every option, and else nothing."""
+        own, habit = len(self.names) - 1, self.answer.habit
+
+        def signs(gains: Gains) -> set[int]:
+            played = [option for option in range(own) if option not in gains.endless]
+            return {self.sign * gains.difference(n, own, len(played)).sign for n in played}
+
+        if signs(habit) == {-1}:
+            kind = "as a habit"
+        elif signs(once) == {-1} and 1 not in signs(habit):
+            kind = "taken once"
+        else:
             return ""
-        most, least = (possible.index(end(possible)) for end in (max, min))
-        return (
-            f"The habits do not act equally often: {self.name(most)} had a move "
-            f"{counted(possible[most], 'time')}, and {self.name(least)} {possible[least]:,}."
-        )
+        if own == 1:
+            return f"{self.name(0)} is not a good rule: {kind}, it loses to {self.name(own)}."
+        each = "each that ends the game" if habit.endless else "each"
+        return f"None of the options is a good rule: {kind}, {each} loses to {self.name(own)}."
 
-    def _summary(self, once: Contest, habit: Contest) -> tuple[str, str]:
+    def _summary(self, once: Standings, habit: Standings) -> tuple[str, str]:
         first, best = self.name(once.best), "better" if len(once.options) == 2 else "best"
+        if len(once.options) < 2 or len(habit.options) < 2:
+            return "No two ways to play can be compared both once and as a habit.", ""
         for other in habit.ranked:
             if once.lead(once.best, other).sign > 0 > habit.lead(once.best, other).sign:
                 reversal = f"{first} beats {self.name(other)} once, but loses to it as a habit"
                 return f"The two answers differ: {reversal}.", "answers differ"
+        if not once.tied and not habit.tied and once.best != habit.best:
+            as_habit = f"{self.name(habit.best)} as a habit"
+            return (
+                f"The two answers differ: {first} is {best} once, and {as_habit}.",
+                "answers differ",
+            )
         if not once.tied and not habit.tied:
             return f"The answer is {first}, both once and as a habit.", "clear"
         if not once.tied:
@@ -131,25 +159,27 @@ class Verdict:
             return f"{as_habit}; taken once, no option is clearly {best}.", "clear as a habit"
         return f"No option is clearly {best}, once or as a habit.", "within noise"
 
-    def _told(self, contest: Contest, kind: str, per: str) -> str:
-        best, second = contest.ranked[:2]
-        text = f"{kind}, {self._lead(contest.lead(best, second), best, second, per)}"
-        if math.isnan(contest.lead(best, second).margin):
-            return f"{text}, but they parted in too few games to rely on that."
-        if not contest.tied:
-            return f"{text}, the next best." if len(contest.options) > 2 else f"{text}."
-        tied = listed(map(self.name, contest.tied), "or")
+    def _told(self, standings: Standings, kind: str, per: str) -> str:
+        if len(standings.ranked) < 2:
+            return ""
+        best, second = standings.ranked[:2]
+        text = f"{kind}, {self._lead(standings.lead(best, second), best, second, per)}"
+        if math.isnan(standings.lead(best, second).margin):
+            return f"{text}, but the games are too few to rely on that."
+        if not standings.tied:
+            return f"{text}, the next best." if len(standings.options) > 2 else f"{text}."
+        tied = listed(map(self.name, standings.tied), "or")
         text += (
             ", which is within noise"
-            if contest.tied == [second]
+            if standings.tied == [second]
             else f", and cannot be told from {tied}"
         )
-        worse = [self.name(each) for each in contest.ranked[1:] if each not in contest.tied]
+        worse = [self.name(each) for each in standings.ranked[1:] if each not in standings.tied]
         return f"{text}; it is clearly ahead of {listed(worse)}." if worse else f"{text}."
 
     def _lead(self, lead: Estimate, option: int, other: int, per: str) -> str:
         one, another = self.name(option), self.name(other)
-        if self.answer.asked.metric == "win_rate":
+        if self.answer.metric == "win_rate":
             amount = lead.scaled(100).text(1)
             return f"{one} wins {amount} percentage points more often than {another}"
         amount = f"{lead.text()} {self.game.score_unit} {per}"
@@ -157,7 +187,7 @@ class Verdict:
 
     def own_judgment(self, is_ahead: bool = False) -> str:
         """How the best habit compares with leaving it to the player, if that `is_ahead` or not."""
-        habit, own = self.contest(self.answer.habit), len(self.names) - 1
+        habit, own = self.standings(self.answer.habit), len(self.names) - 1
         if own in habit.options:
             return ""
         gap = habit.gains.difference(own, habit.best, own).scaled(self.sign)
@@ -165,20 +195,21 @@ class Verdict:
             return ""
         pair = (own, habit.best) if gap.mean >= 0 else (habit.best, own)
         text = self._lead(gap.scaled(1 if gap.mean >= 0 else -1), *pair, "a game")
-        if not gap.reach > 0:
-            return (
-                f"In these games, the habit of {self.name(habit.best)} equals {self.name(own)}."
-                * (gap.reach == 0)
-            )
+        if not habit.gains.apart[own, habit.best]:
+            return f"In these games, the habit of {self.name(habit.best)} equals {self.name(own)}."
+        if math.isnan(gap.margin):
+            return ""
         return f"Over whole games, {text}{'' if gap.sign else ', which is within noise'}."
 
     def by_group(self) -> str:
         groups = self.answer.groups
         clear: dict[int, list[str]] = {}
         for group, gains in groups.items():
-            contest = self.contest(gains, len(groups))
-            if not contest.tied:
-                clear.setdefault(contest.best, []).append(" / ".join(self.answer.values_of(group)))
+            standings = self.standings(gains, len(groups))
+            if len(standings.options) > 1 and not standings.tied:
+                clear.setdefault(standings.best, []).append(
+                    " / ".join(self.answer.values_of(group))
+                )
         by = " / ".join(self.answer.asked.question.by)
         if not clear:
             return f"Split by {by}, no group has a clear answer." if groups else ""
@@ -187,8 +218,10 @@ class Verdict:
             for option, values in clear.items()
         ]
         unclear = len(groups) - sum(map(len, clear.values()))
-        rest = f" In {counted(unclear, 'other group')} no option is clearly ahead." * bool(unclear)
-        return f"Taken once, the answer is {'; '.join(wins)}.{rest}"
+        rest = (
+            f"In {counted(unclear, 'other group')} no option is clearly ahead." if unclear else ""
+        )
+        return _joined(f"Taken once, the answer is {'; '.join(wins)}.", rest)
 
     def how_often(self) -> str:
         answer, question = self.answer, self.answer.asked.question
@@ -228,3 +261,7 @@ class Verdict:
         if stuck := [f"{quote(name)} ({option_text(each)})" for name, each, n in options if not n]:
             return f"{start} no move there ever met {listed(stuck, 'or')}."
         return f"{start} never with a move for every option."
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

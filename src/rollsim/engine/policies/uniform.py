@@ -5,7 +5,7 @@ from collections.abc import Callable
 from rollsim.compiled.dice import next_below
 from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import Brain, local
-from rollsim.engine import registry, stepping
+from rollsim.engine import registry
 from rollsim.engine.game import Policy
 from rollsim.engine.protocol import MOVES, Mechanics, brain_of, kernel_per_game
 from rollsim.engine.table import Player, Table
@@ -13,11 +13,11 @@ from rollsim.engine.table import Player, Table
 
 @kernel_per_game
 def _choose(game: Mechanics) -> Callable[..., int]:
-    list_all = stepping.list_all_moves(game)
-
     def choose_uniformly(setup: Struct, position: Struct, _memory: Struct) -> int:
         moves = local(MOVES)
-        list_all(setup, position, moves)
+        moves.count = 0
+        for family in range(game.FAMILIES):
+            game.list_moves(setup, position, family, moves)
         return moves.moves[next_below(position, moves.count)]
 
     return choose_uniformly

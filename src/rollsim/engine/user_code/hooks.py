@@ -11,9 +11,10 @@ import numpy as np
 from numba import types
 
 from rollsim.compiled.cache import CompileCache
+from rollsim.compiled.calls import entry_address
 from rollsim.compiled.fields import fill, shown_layout
 from rollsim.compiled.jit import Inner
-from rollsim.compiled.structs import Brain, entry_address, layout, new_struct
+from rollsim.compiled.structs import Brain, layout, new_struct
 from rollsim.engine.loop import OnlyPolicy
 from rollsim.engine.protocol import Mechanics
 from rollsim.engine.table import Player, UserCode

@@ -20,13 +20,13 @@ from typing import Any
 import numpy as np
 from numba import types
 
+from rollsim.compiled.calls import entry_address
 from rollsim.compiled.crossing import call_python, readers
 from rollsim.compiled.fields import fill, shown_layout
 from rollsim.compiled.jit import Struct, inline, kernel
 from rollsim.compiled.read_only import Fields
 from rollsim.compiled.structs import (
     Brain,
-    entry_address,
     layout,
     new_struct,
     new_structs,

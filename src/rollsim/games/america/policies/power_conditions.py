@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 
 from rollsim.compiled.bit_loops import each_bit
-from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select, wide
+from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select
 from rollsim.compiled.jit import Struct, inline, routine
-from rollsim.compiled.structs import copy_struct, layout, local
-from rollsim.engine.conditions import AUTO, NO, STEP_COLUMNS, YES, StepTable, outcome_of
+from rollsim.compiled.structs import address_of, copy_struct, layout, local
+from rollsim.engine import any_game
+from rollsim.engine.conditions import AUTO, NO, STEP_COLUMNS, YES, StepTable, outcome
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Rules
+from rollsim.games.america import protocol
 from rollsim.games.america.facts import FACTS
 from rollsim.games.america.rules import mechanics, options
 from rollsim.games.america.rules import position as packed
@@ -38,11 +40,11 @@ CONDITIONS = layout(
     guard_when=np.int64,
     dupe_when=np.int64,
     color_change_when=np.int64,
+    game=any_game.GAME,
     rows=(np.int64, (3 * MAX_COMPARISONS, STEP_COLUMNS)),
     guard_rescues_first=np.bool_,
 )
 
-_outcome = outcome_of(FACTS.of_positions)
 _RESCUERS = ("color_change", "guard")
 _POWER_OF = {"guard_when": "guard", "dupe_when": "dupe", "color_change_when": "color change"}
 
@@ -92,6 +94,8 @@ def store_conditions(params: Mapping[str, Any], rules: Rules, conditions: Struct
     for name in _POWER_OF:
         conditions[name] = steps.add(params.get(name, AUTOMATIC))
     conditions["rows"][: len(steps.array)] = steps.array
+    if len(steps.array):
+        conditions["game"] = any_game.function_table(protocol, FACTS.reader, lists_moves=False)
     conditions["guard_rescues_first"] = params.get("rescue_order", _RESCUERS)[0] == "guard"
 
 
@@ -199,14 +203,15 @@ def _wishes(
 ) -> tuple[int, int]:
     """The powers that the conditions call for, and those that they rule out."""
     stuck = blanks(setup, position, die) != 0 and fitting(setup, position, die) == 0
-    faced, none = local(packed.POSITION), wide(NO_MOVE)
+    faced, game = local(packed.POSITION), conditions.game
+    game.setup = address_of(setup)
     copy_struct(faced, position)
     if die != position.die:
         faced.die, faced.other = die, position.die
     answers = (
-        _outcome(setup, faced, none, conditions, conditions.guard_when),
-        _outcome(setup, faced, none, conditions, conditions.dupe_when),
-        _outcome(setup, faced, none, conditions, conditions.color_change_when),
+        outcome(game, address_of(faced), NO_MOVE, conditions, conditions.guard_when),
+        outcome(game, address_of(faced), NO_MOVE, conditions, conditions.dupe_when),
+        outcome(game, address_of(faced), NO_MOVE, conditions, conditions.color_change_when),
     )
     wanted = barred = 0
     for power in range(3):

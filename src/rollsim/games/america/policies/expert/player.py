@@ -6,6 +6,7 @@ from typing import Any
 from rollsim.compiled import structs
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import wide
+from rollsim.compiled.calls import call, entry_address
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import address, copy_struct, local
 from rollsim.engine.protocol import NO_MOVE
@@ -94,7 +95,7 @@ def new_mind(
     mind = structs.new_struct(MIND)
     menus.store_conditions(params, rules or {}, mind["conditions"])
     mind["network"], mind["address"] = address(network), address(mind)
-    mind["entry"] = structs.entry_address(choose_expertly, SETUP, POSITION, MIND)
+    mind["entry"] = entry_address(choose_expertly, SETUP, POSITION, MIND)
     budget = params.get("budget", 1)
     mind["width"], mind["mirrors"] = min(budget, 4), mirrors
     mind["lookahead"] = _ROLLS_PER_BUDGET * budget if budget > 4 else 0
@@ -107,7 +108,7 @@ def new_mind(
 def think(setup: Struct, position: Struct, mind: Struct, die_menu: int, other_menu: int) -> bool:
     """Fill `mind.turns` with the best turns within these menus; False if they allow none."""
     mind.die_menu, mind.other_menu = die_menu, other_menu
-    structs.call_policy(mind.entry, mind.address, setup, position)
+    call(mind.entry, (setup, position, mind.address))
     mind.die_menu = mind.other_menu = menus.ANY_MOVE
     return mind.turns.count > 0
 

@@ -1,0 +1,163 @@
+"""Any game's rules, called by address, so that the code that uses them is compiled only once.
+
+The functions here are those of `Mechanics`. They take a GAME in place of the setup, and a
+position's address in place of the position.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numba import types
+
+from rollsim.compiled.calls import call, entry_address
+from rollsim.compiled.jit import Struct, inline
+from rollsim.compiled.structs import address_of, copy_bytes, layout, new_struct, struct_at
+from rollsim.engine.protocol import MOVES, Mechanics, kernel_per_game
+
+START, SEED, TO_MOVE, ROLL, APPLY, PRECEDENCE, FACE, SCORE, MERIT = range(9)
+
+# The table of a game's functions. Whoever is handed the setup stores its address here.
+GAME = layout(
+    setup=np.int64,
+    step=np.int64,
+    list_moves=np.int64,
+    read_fact=np.int64,
+    all_families=np.int64,
+    position_size=np.int64,
+    stream_offset=np.int64,
+)
+# The empty field keeps numba from taking other records that start with a stream for this one.
+_STREAM = layout(stream=np.int64, end=(np.int8, 0))
+
+
+@kernel_per_game
+def step_kernel(game: Mechanics) -> Callable[..., int]:
+    def step(setup: Struct, position: Struct, which: int, value: int) -> int:
+        """One entry point serves all of the steps, since each entry point is slow to compile."""
+        if which == TO_MOVE:
+            return game.to_move(setup, position)
+        if which == APPLY:
+            return 1 if game.apply(setup, position, value) else 0
+        if which == PRECEDENCE:
+            return game.precedence(setup, position, value)
+        if which == FACE:
+            return game.face(position, value)
+        if which == SCORE:
+            return game.score(setup, position, value)
+        if which == MERIT:
+            return game.merit(setup, position, value)
+        if which == ROLL:
+            game.roll(setup, position, value)
+        elif which == SEED:
+            game.seed_policies(position, value)
+        else:
+            game.start(setup, position)
+        return 0
+
+    return step
+
+
+@kernel_per_game
+def listing_kernel(game: Mechanics) -> Callable[..., int]:
+    def list_families(setup: Struct, position: Struct, families: int, moves: Struct) -> int:
+        moves.count = 0
+        for family in range(game.FAMILIES):
+            if families >> family & 1:
+                game.list_moves(setup, position, family, moves)
+        return moves.count
+
+    return list_families
+
+
+@cache
+def _table_of(game: Any, read_fact: Any, lists_moves: bool) -> Struct:
+    table, kinds = new_struct(GAME), (game.SETUP, game.POSITION, types.int64)
+    table["step"] = entry_address(step_kernel(game), *kinds, types.int64)
+    if lists_moves:
+        table["list_moves"] = entry_address(listing_kernel(game), *kinds, MOVES)
+    if read_fact:
+        table["read_fact"] = entry_address(read_fact, *kinds, types.int64)
+    table["all_families"] = (1 << game.FAMILIES) - 1
+    table["position_size"] = game.POSITION.size
+    table["stream_offset"] = game.POSITION.offset("stream")
+    return table
+
+
+def function_table(game: Mechanics, read_fact: Any = None, lists_moves: bool = True) -> Struct:
+    """A GAME to copy into a policy's memory. Only the functions asked for are compiled."""
+    return _table_of(game, read_fact, lists_moves).copy()
+
+
+@inline
+def _step(game: Struct, position: int, which: int, value: int) -> int:
+    return call(game.step, (game.setup, position, which, value))
+
+
+@inline
+def seed_policies(game: Struct, position: int, key: int) -> None:
+    _step(game, position, SEED, key)
+
+
+@inline
+def to_move(game: Struct, position: int) -> int:
+    return _step(game, position, TO_MOVE, 0)
+
+
+@inline
+def roll(game: Struct, position: int, dice_key: int) -> None:
+    _step(game, position, ROLL, dice_key)
+
+
+@inline
+def apply(game: Struct, position: int, move: int) -> bool:
+    return _step(game, position, APPLY, move) != 0
+
+
+@inline
+def precedence(game: Struct, position: int, move: int) -> int:
+    return _step(game, position, PRECEDENCE, move)
+
+
+@inline
+def face(game: Struct, position: int, move: int) -> int:
+    return _step(game, position, FACE, move)
+
+
+@inline
+def score(game: Struct, position: int, seat: int) -> int:
+    return _step(game, position, SCORE, seat)
+
+
+@inline
+def merit(game: Struct, position: int, seat: int) -> int:
+    return _step(game, position, MERIT, seat)
+
+
+@inline
+def list_moves(game: Struct, position: int, families: int, moves: Struct) -> None:
+    """Replace the list with the moves of a set of families."""
+    call(game.list_moves, (game.setup, position, families, address_of(moves)))
+
+
+@inline
+def fact(game: Struct, position: int, move: int, index: int) -> int:
+    return call(game.read_fact, (game.setup, position, move, index))
+
+
+@inline
+def ask(entry: int, memory: int, game: Struct, position: int) -> int:
+    """The move of the policy with this entry point."""
+    return call(entry, (game.setup, position, memory))
+
+
+@inline
+def copy_position(game: Struct, target: int, source: int) -> None:
+    copy_bytes(target, source, game.position_size)
+
+
+@inline
+def chance_of(game: Struct, position: int) -> Struct:
+    """A record whose `stream` is that of the position."""
+    return struct_at(_STREAM, position + game.stream_offset)

@@ -1,0 +1,83 @@
+"""How often each line of a list of habits decides a move.
+
+A line decides if it rules out the move that the player would take from those that the lines above
+left. A playbook has no move of its own, so its lines are credited against a random choice.
+"""
+
+import numpy as np
+
+from rollsim.compiled.jit import Struct, inline, kernel
+from rollsim.compiled.structs import Brain, layout, new_struct, struct_at
+from rollsim.engine import any_game
+from rollsim.engine.conditions import STEPS, holds
+from rollsim.engine.habits.lines import MAX_LINES
+from rollsim.engine.habits.narrowing import SIGN, START, WHEN, keep_least, keep_passing
+from rollsim.engine.habits.obeying import (
+    HABITS,
+    NOT_ASKED,
+    OPTION_LINES,
+    best_listed,
+    open_families,
+)
+from rollsim.engine.protocol import MOVES, NO_MOVE, RANKING, brain_for_any_game
+
+DECISION_UNIT = 1 << 20  # a whole decision, of which a line may be credited with a part
+
+_COUNTS = layout(
+    habits_entry=np.int64,
+    habits_at=np.int64,
+    decisions=np.int64,
+    decided=(np.int64, MAX_LINES),
+    tested=(np.int64, MAX_LINES),  # the moves that each line had to test
+    moves=MOVES,
+)
+
+
+@inline
+def _follow_line(habits: Struct, line: int, chosen: int, moves: Struct) -> int:
+    """Narrow the moves. Gives the chosen move if the line leaves it, and else NO_MOVE."""
+    game, position, steps = habits.game, habits.faced_at, struct_at(STEPS, habits.steps_at)
+    start, sign = habits.lines[line, START], habits.lines[line, SIGN]
+    if sign:
+        if holds(game, position, chosen, steps, habits.lines[line, WHEN]):
+            return keep_least(game, position, steps, start, sign, chosen, moves)
+        return chosen
+    is_left = chosen != NO_MOVE and holds(game, position, chosen, steps, start)
+    kept = keep_passing(game, position, steps, start, moves)
+    if kept or is_left:
+        moves.count = kept
+        return chosen if is_left else NO_MOVE
+    return chosen
+
+
+@kernel
+def _choose_and_count(setup: int, position: int, counts: Struct) -> int:
+    habits, moves = struct_at(HABITS, counts.habits_at), counts.moves
+    habits.game.setup = setup
+    move = any_game.ask(counts.habits_entry, counts.habits_at, habits.game, position)
+    counts.decisions += 1
+    chosen, faced = habits.faced_move, habits.faced_at
+    if chosen == NOT_ASKED:
+        return move
+    any_game.list_moves(habits.game, faced, open_families(habits, faced), moves)
+    for line in range(habits.line_count - OPTION_LINES):
+        before = moves.count
+        counts.tested[line] += before
+        chosen = _follow_line(habits, OPTION_LINES + line, chosen, moves)
+        if not habits.own_entry:
+            counts.decided[line] += DECISION_UNIT * (before - moves.count) // before
+        elif chosen == NO_MOVE:
+            counts.decided[line] += DECISION_UNIT
+            ranked = struct_at(RANKING, habits.ranking_at).moves
+            ranked.count = moves.count
+            for index in range(moves.count):
+                ranked.moves[index] = moves.moves[index]
+            chosen = best_listed(habits, faced)
+    return move
+
+
+def counting(habits: Brain) -> Brain:
+    """A policy with habits, which plays as before. Its memory holds the counts."""
+    counts = new_struct(_COUNTS)
+    counts["habits_entry"], counts["habits_at"] = habits.entry, habits.memory_address
+    return brain_for_any_game(_choose_and_count, _COUNTS, counts, keep_alive=habits)
