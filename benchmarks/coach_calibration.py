@@ -10,12 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from rollsim.coach.rollouts import mean_over
-from rollsim.engine.match import play
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.coach.evaluator import Evaluator
 from rollsim.games.america.coach.reviewing import Review, expert_games, review_turns
 from rollsim.games.america.notation.records import read_record
 from rollsim.inputs.documents import from_python
+from rollsim.simulation.match import play, records_of_game
 from rollsim.stats.intervals import Estimate
 
 POLICIES = ("expert", "greedy")
@@ -37,7 +37,7 @@ class Calibration:
 
 def calibrate(games: int, seed: int) -> list[Calibration]:
     experiment = load_experiment({"game": "rolling-america", "games": games, "policies": POLICIES})
-    game, tables = experiment.game, [cell.table for cell in experiment.cells]
+    tables = [cell.table for cell in experiment.cells]
     evaluator = Evaluator(tables[0].rules)
     by_expert = expert_games(evaluator)
     expected = by_expert[1].mean
@@ -45,7 +45,7 @@ def calibrate(games: int, seed: int) -> list[Calibration]:
     plain = [play(table, seed, games, stop).scores[0] for table in tables]
     found = []
     for policy, table, scores in zip(POLICIES, tables, plain, strict=True):
-        records = [game.record(table, seed, index)[0] for index in range(games)]
+        records = [records_of_game(table, seed, index)[0] for index in range(games)]
         played = [read_record(from_python(each)) for each in records]
         reviews = [review_turns(evaluator, each.log, expected) for each in played]
         graded = [Review(each, evaluator, by_expert) for each in played[::REVIEWS_PER_GRADED]]

@@ -11,7 +11,6 @@ from rollsim.coach.rollouts import mean_over
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import copy_struct, local
-from rollsim.engine.match import Match
 from rollsim.engine.table import Table
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.coach.evaluator import Evaluator
@@ -19,6 +18,7 @@ from rollsim.games.america.notation.recording import log_of
 from rollsim.games.america.policies.expert.player import value_of
 from rollsim.games.america.rules import stepping
 from rollsim.games.america.rules.position import POSITION, color_of, make_die
+from rollsim.simulation.match import Match
 
 _GAMES, _BUDGET = 1500, 12
 

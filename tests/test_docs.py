@@ -8,11 +8,11 @@ import click
 import pytest
 
 from rollsim.cli import commands
-from rollsim.engine.registry import all_templates, find_game, game_names
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.notation.records import read_position, read_record
 from rollsim.games.bears.notation import records as bears_records
 from rollsim.inputs.documents import read_document
+from rollsim.plugins.registry import all_templates, find_game, game_names
 from tests.running import experiment_file
 
 ROOT = Path(__file__).parent.parent
@@ -92,7 +92,9 @@ def test_every_option_and_parameter_is_in_the_manual():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     for game in map(find_game, game_names()):
         parameters = [option for policy in game.policies for option in game.params_of(policy)]
-        assert not [o.name for o in (*game.options, *parameters) if f"`{o.name}`" not in manual]
+        assert not [
+            o.name for o in (*game.rulebook.options, *parameters) if f"`{o.name}`" not in manual
+        ]
 
 
 def test_every_fact_is_in_the_manual_as_rollsim_lists_it():

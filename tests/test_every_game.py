@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 from rollsim.authoring import check_game
-from rollsim.engine.match import play
-from rollsim.engine.registry import find_game, game_names
 from rollsim.engine.tallies import add_tallies
 from rollsim.experiment.loading import load_experiment
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.options import plain
+from rollsim.plugins.registry import find_game, game_names
+from rollsim.simulation.match import play, records_of_game
 from rollsim.system.fingerprint import fingerprint
 
 REQUIRED_RULES = {"rolling-bears": {"variant": "hollandica"}}
@@ -41,9 +41,9 @@ def test_a_game_depends_only_on_the_seed_and_its_number(game, policy):
     parts, details = [play(sent, 1, 0, 3), play(sent, 1, 3, 7)], {}
     for part in parts:
         add_tallies(details, part.details)
-    assert whole.scores.shape == whole.merits.shape == (2, 7)
+    assert whole.scores.shape == whole.utilities.shape == (2, 7)
     assert np.array_equal(whole.scores, np.hstack([part.scores for part in parts]))
-    assert np.array_equal(whole.merits, np.hstack([part.merits for part in parts]))
+    assert np.array_equal(whole.utilities, np.hstack([part.utilities for part in parts]))
     np.testing.assert_equal(details, whole.details)
     assert not np.array_equal(whole.scores, play(table, 2, 0, 7).scores)
 
@@ -54,37 +54,37 @@ def test_it_conforms(game):
 
 def test_search_is_far_better_than_random(game):
     table = table_of(game, "search", "random")
-    merits, first = (
-        play(table, 1, 0, 40).merits,
+    utilities, first = (
+        play(table, 1, 0, 40).utilities,
         table.seatings[np.arange(40) % len(table.seatings), 0],
     )
-    assert np.mean((merits[0] > merits[1]) == (first == 0)) > 0.8
+    assert np.mean((utilities[0] > utilities[1]) == (first == 0)) > 0.8
 
 
 def test_the_better_score_wins(game):
     played = play(table_of(game, "greedy", "random"), 1, 0, 100)
     lead = np.sign(played.scores[0] - played.scores[1]) * (-1 if game.lower_is_better else 1)
-    assert np.array_equal(lead, np.sign(played.merits[0] - played.merits[1]))
+    assert np.array_equal(lead, np.sign(played.utilities[0] - played.utilities[1]))
 
 
 def test_records_tell_the_game_that_was_played(game):
     table = table_of(game, "heuristic", "random")
-    records = json.loads(json.dumps(game.record(table, 1, 5)))
+    records = json.loads(json.dumps(records_of_game(table, 1, 5)))
     scores = [score for each in records for score in each.get("scores") or [each["score"]]]
     assert scores == list(play(table, 1, 5, 6).scores[:, 0])
     assert {(each["game"], each["format_version"]) for each in records} == {(game.name, 1)}
-    assert str(scores[0]) in "\n".join(game.narrate(table, records[0]))
+    assert str(scores[0]) in "\n".join(game.notation.narrate(table, records[0]))
 
 
 def test_every_setting_can_be_stored_and_every_rule_has_a_standing(game):
     rules = table_of(game, "greedy", "greedy").rules
-    settings = [(option, rules.get(option.name)) for option in game.options]
+    settings = [(option, rules.get(option.name)) for option in game.rulebook.options]
     settings += [(o, o.default) for policy in game.policies for o in game.params_of(policy)]
     for option, value in settings:
         assert option.about
         assert value is None or option.parse(from_python(plain(value))) == value
     house_rules = {"position_bonus", "turn_order", "opening_order"}  # noted only when in use
-    assert {note.option for note in game.rule_notes(rules)} >= set(rules) - house_rules
+    assert {note.option for note in game.rulebook.notes(rules)} >= set(rules) - house_rules
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from rollsim.runner.folder import FINISHED, KEPT, STORED_REPORT, STORED_TABLES, 
 from rollsim.runner.snapshot import read_snapshot
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Threads
-from rollsim.system.sealed import reading
+from rollsim.system.checksums import reading
 from rollsim.system.threads import MAX_THREADS
 from rollsim.workflows.playing import play_everything, prepare
 

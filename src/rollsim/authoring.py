@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from rollsim.engine.authored.spec import CHANCE, OVER, GameSpec, option, policy
+from rollsim.plugins.authored.spec import CHANCE, OVER, GameSpec, option, policy
 
 if TYPE_CHECKING:
     from rollsim.workflows.conformance import check_game

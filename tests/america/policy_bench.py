@@ -2,14 +2,14 @@
 
 from copy import copy
 
-from rollsim.engine.match import Match
-from rollsim.engine.registry import find_game
 from rollsim.engine.table import Table
 from rollsim.experiment.players import built_in_player
 from rollsim.games.america.notation.recording import log_of
 from rollsim.games.america.rules import position as bits
 from rollsim.games.america.rules.options import AMERICA_OPTIONS
 from rollsim.inputs.options import resolve
+from rollsim.plugins.registry import find_game
+from rollsim.simulation.match import Match
 from tests.america.plain_rules import PlainSheet
 
 AMERICA = resolve(AMERICA_OPTIONS, {})
@@ -24,7 +24,7 @@ class Seated:
         self.rules, self.setup = rules, bits.make_setup(rules)
         table = Table("rolling-america", rules, (player_with(policy, rules, **params),))
         self.match = Match(table, 2024, 1)
-        self.brain = self.match.brains[0]
+        self.bot = self.match.bots[0]
 
     def scores(self, games, start=0):
         """The engine raises at any illegal move."""

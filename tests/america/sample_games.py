@@ -3,11 +3,11 @@
 import json
 
 from rollsim.coach.records import read_game_file
-from rollsim.engine.match import play
 from rollsim.engine.table import Player, Table
 from rollsim.games.america.notation.recording import record
 from rollsim.games.america.notation.records import read_rules
 from rollsim.inputs.documents import from_python
+from rollsim.simulation.match import play
 
 # Names that look like other things: a number, a YAML word, and full names with X and guard in them.
 ODD_MAP = """

@@ -141,7 +141,7 @@ def test_its_move_depends_on_the_position_alone(budget):
     table = Seated("expert", budget=budget)
     log = table.log(3)
     sheets = stepping.sheets_of(table.setup, log)
-    mind = Seated("expert", budget=budget).brain
+    mind = Seated("expert", budget=budget).bot
     for turn in random.Random(1).sample(range(24), 24):
         (die, move), (other, _) = log[2 * turn : 2 * turn + 2]
         for dice in (die, other), (other, die):

@@ -9,21 +9,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from rollsim.engine.loop import ABREAST
+from rollsim.engine.loop import INTERLEAVED
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.tallies import add_tallies
 from tests.america.policy_bench import Seated
 
-MERITS = """
+UTILITIES = """
 from tests.america.policy_bench import Seated
 names = "random", "greedy", "heuristic"
-merits = [Seated(name).match.play(0, 200).merits.tolist() for name in names]
+utilities = [Seated(name).match.play(0, 200).utilities.tolist() for name in names]
 """
 
 
 @pytest.mark.parametrize("policy", ["random", "greedy"])
-def test_games_abreast_end_as_they_do_one_by_one(policy):
-    match, games = Seated(policy).match, range(5, 5 + 2 * ABREAST + 3)
+def test_interleaved_games_end_as_they_do_one_by_one(policy):
+    match, games = Seated(policy).match, range(5, 5 + 2 * INTERLEAVED + 3)
     together, scores, details = match.play(games.start, games.stop), [], {}
     assert match.struct["sitting"] == 1  # it did not fail, and start again
     for game in games:
@@ -35,7 +35,7 @@ def test_games_abreast_end_as_they_do_one_by_one(policy):
 
 
 def test_heuristic_keeps_a_second_move_only_for_the_position_that_it_expected():
-    seated, fresh = Seated("heuristic"), Seated("heuristic").brain
+    seated, fresh = Seated("heuristic"), Seated("heuristic").bot
     for game in range(10):
         for state, move in seated.match.steps(game):
             if move == NO_MOVE:
@@ -46,15 +46,15 @@ def test_heuristic_keeps_a_second_move_only_for_the_position_that_it_expected():
             detour.apply(detour.legal_moves()[-1])
             if detour.to_move == 0:
                 fresh.memory["expected"]["die"] = 0
-                assert detour.ask(seated.brain) == detour.ask(fresh)
+                assert detour.ask(seated.bot) == detour.ask(fresh)
 
 
 def test_a_processor_with_no_extensions_makes_the_same_moves():
     here = {}
-    exec(MERITS, here)
+    exec(UTILITIES, here)
     plain = subprocess.check_output(
-        [sys.executable, "-c", MERITS + "print(merits)"],
+        [sys.executable, "-c", UTILITIES + "print(utilities)"],
         cwd=Path(__file__).parents[2],
         env=os.environ | {"NUMBA_CPU_NAME": "generic"},
     )
-    assert json.loads(plain) == here["merits"]
+    assert json.loads(plain) == here["utilities"]

@@ -37,13 +37,15 @@ def decisions(seated, game):
     for state, move in seated.match.steps(game):
         if move == NO_MOVE:
             continue
-        faced = state.copy()
-        dice = [int(faced.position[name]) for name in ("die", "other")]
-        faced.position["die"], faced.position["other"] = dice[:: -1 if move & OTHER_DIE else 1]
-        die, other = (divmod(int(faced.position[name]), 8) for name in ("die", "other"))
+        canonical = state.copy()
+        dice = [int(canonical.position[name]) for name in ("die", "other")]
+        canonical.position["die"], canonical.position["other"] = dice[
+            :: -1 if move & OTHER_DIE else 1
+        ]
+        die, other = (divmod(int(canonical.position[name]), 8) for name in ("die", "other"))
         other = other if other[1] else None
         drawn = (drawn if index % 6 else set()) | {each[0] for each in (die, other) if each}
-        yield faced, move & ~OTHER_DIE, (sheet, index, die, other, drawn)
+        yield canonical, move & ~OTHER_DIE, (sheet, index, die, other, drawn)
         sheet.play(*die, plain_move(move))
         index += 1
 

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rollsim.engine.match import matches, play
 from rollsim.engine.table import Table
 from rollsim.games.america.notation.recording import log_of
 from rollsim.games.america.rules.options import JAPAN_OPTIONS
 from rollsim.inputs.options import resolve
+from rollsim.simulation.match import matches, play
 from tests.america.policy_bench import AMERICA, player_with
 from tests.running import experiment_file
 
@@ -43,12 +43,12 @@ def test_copies_make_different_moves(policy, rules, params):
 @pytest.mark.parametrize(("policy", "games"), [("heuristic", 20_000), ("expert", 1500)])
 def test_blunders_lose_among_copies(policy, games):
     sound = player_with(policy, AMERICA)
-    rivals = play(table_of(sound, sound, sound), 0, 0, games).merits
+    rivals = play(table_of(sound, sound, sound), 0, 0, games).utilities
     for params in WASTE, {"mistakes": 0.02}:
         unsound = replace(player_with(policy, AMERICA, **params), name="unsound")
         *_, fourth = matches(table_of(sound, sound, sound, unsound), 0)
-        merits = np.vstack([rivals, fourth.play(0, games).merits])
-        is_best = merits == merits.max(axis=0)
+        utilities = np.vstack([rivals, fourth.play(0, games).utilities])
+        is_best = utilities == utilities.max(axis=0)
         assert (is_best[3] / is_best.sum(axis=0)).mean() < 0.245
 
 

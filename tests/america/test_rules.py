@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from rollsim.engine.match import matches, play
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Player, Table
 from rollsim.games.america import protocol
@@ -25,6 +24,7 @@ from rollsim.games.america.rules.stepping import (
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.files import Sources
 from rollsim.inputs.options import resolve
+from rollsim.simulation.match import matches, play
 from tests.america.plain_rules import PlainSheet
 
 GREEDY, RANDOM = Player("greedy", "greedy", {}), Player("random", "random", {})

@@ -4,7 +4,6 @@ import numpy as np
 from hypothesis import strategies as st
 
 from rollsim.compiled.bits import members
-from rollsim.engine.match import play
 from rollsim.engine.table import Player, Table
 from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.notation.moves import die_names, read_dice
@@ -12,6 +11,7 @@ from rollsim.games.bears.rules.options import COLORS
 from rollsim.games.bears.rules.position import decode_take, encode_take
 from rollsim.games.bears.rules.stepping import State, legal_sets
 from rollsim.inputs.documents import from_python
+from rollsim.simulation.match import play
 from tests.bears import plain
 
 VARIANTS = ("wuppertal", "hollandica")
@@ -19,7 +19,7 @@ VARIANTS = ("wuppertal", "hollandica")
 
 def rules_of(variant, players=2, **options):
     node = from_python({"variant": variant, **options})
-    return BEARS.resolve_rules({key.text(): value for key, value in node.pairs()}, players, node)
+    return BEARS.rulebook.resolve({key.text(): value for key, value in node.pairs()}, players, node)
 
 
 def player(policy, **params):
@@ -41,7 +41,7 @@ def win_share(table, games, seed=5):
     return shares.mean(), shares.std() / games**0.5
 
 
-USUAL = BEARS.make_setup(rules_of("wuppertal"), 2)  # for how dice are written
+USUAL = BEARS.rulebook.make_setup(rules_of("wuppertal"), 2)  # for how dice are written
 
 
 def kinds_of(text):

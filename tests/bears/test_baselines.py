@@ -9,14 +9,13 @@ from scipy.stats import chisquare
 
 from rollsim.compiled.structs import new_struct
 from rollsim.engine.game import PLACE_WINS
-from rollsim.engine.match import play
 from rollsim.engine.protocol import NO_MEMORY
 from rollsim.engine.tallies import add_tallies
-from rollsim.games.bears import watcher
-from rollsim.games.bears.game import BEARS
+from rollsim.games.bears import observer
 from rollsim.games.bears.policies import baselines
 from rollsim.games.bears.rules.position import WITHOUT_COLUMNS
 from rollsim.games.bears.study.equals import play_rounds
+from rollsim.simulation.match import play, records_of_game
 from rollsim.stats.fairness import place_shares
 from tests.bears import plain
 from tests.bears.setups import VARIANTS, any_options, late, new_game, sets_in, table_of
@@ -94,7 +93,7 @@ def test_greedy_takes_the_most_points(options):
         assert worth(board, taken) == max(worth(board, dice) for dice in sets or [()])
         assert columns == columns_for(board, taken)
 
-    plain.follow_round(rules, 2, 0, BEARS.record(table, 4, 0)[0]["rounds"][0], visit)
+    plain.follow_round(rules, 2, 0, records_of_game(table, 4, 0)[0]["rounds"][0], visit)
 
 
 def test_results_do_not_depend_on_how_games_are_split():
@@ -110,7 +109,7 @@ def test_results_do_not_depend_on_how_games_are_split():
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_every_table_meets_the_same_opening_rolls(variant):
     def openings(seats):
-        rounds = BEARS.record(table_of(variant, seats), 6, 11)[0]["rounds"]
+        rounds = records_of_game(table_of(variant, seats), 6, 11)[0]["rounds"]
         return [[turn["roll"] for turn in turns[:5]] for turns in rounds[:2]]
 
     first, second = openings(["random"] * 2)
@@ -122,10 +121,10 @@ def test_every_table_meets_the_same_opening_rolls(variant):
 def test_facts_and_details_agree_with_the_records(variant):
     table, games = table_of(variant, ["greedy", "random", "random"]), 4
     counts, details = play_rounds(table, 8, 0, games), play(table, 8, 0, games).details
-    points = counts[..., : len(watcher.SOURCES)]
+    points = counts[..., : len(observer.SOURCES)]
     wins = np.zeros(3)
     for game in range(games):
-        record = BEARS.record(table, 8, game)[0]
+        record = records_of_game(table, 8, game)[0]
         assert record["seats"] == [table.players[n].name for n in table.seating(game)]
         for index, turns in enumerate(record["rounds"]):
             choices = np.zeros(3)
@@ -135,8 +134,8 @@ def test_facts_and_details_agree_with_the_records(variant):
 
             scores = np.array(plain.follow_round(table.rules, 3, index, turns, visit))
             assert np.array_equal(points[game, index].sum(axis=1), scores)
-            assert np.array_equal(counts[game, index, :, watcher.CHOICES], choices)
-            assert counts[game, index, :, watcher.TURNS].sum() == len(turns)
+            assert np.array_equal(counts[game, index, :, observer.CHOICES], choices)
+            assert counts[game, index, :, observer.TURNS].sum() == len(turns)
             wins += np.roll(scores == scores.max(), -index) / (scores == scores.max()).sum()
     shares = place_shares(games, details[PLACE_WINS], 1)
     assert [share.mean for share in shares] == pytest.approx(wins / wins.sum())

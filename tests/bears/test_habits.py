@@ -3,12 +3,12 @@
 import pytest
 
 from rollsim.compiled.bits import members
-from rollsim.engine.match import Match
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.experiment.players import built_in_player
 from rollsim.games.bears.facts import FACTS
 from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.rules.options import ANIMALS, COLORS
+from rollsim.simulation.match import Match
 from tests.bears.setups import (
     VARIANTS,
     give,
@@ -143,7 +143,7 @@ def test_a_habit_can_choose_the_column(policy, line, values):
     one = built_in_player(BEARS, rules_of("hollandica"), policy, habits=lines)
     state = late(new_game("hollandica"), "green 2, green 3, white 2, blue 2, blue 5, grey 1")
     match = Match(table_of("hollandica", [one, one]), 1, 2)
-    assert state.apply(state.ask(match.brains[0]))
+    assert state.apply(state.ask(match.bots[0]))
     assert {5 - column for column in state.position["columns"][0, :5] if column >= 0} == values
 
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from rollsim.engine.game import CellDetails
-from rollsim.engine.match import play
 from rollsim.errors import InputError
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.bears.coach.advising import advise
@@ -13,6 +12,7 @@ from rollsim.games.bears.notation import faults, narration, records
 from rollsim.games.bears.policies import heuristic, weights
 from rollsim.games.bears.rules.position import MAX_TURNS, PASS
 from rollsim.inputs.documents import from_python
+from rollsim.simulation.match import play, records_of_game
 from tests.bears import plain
 from tests.bears.setups import (
     VARIANTS,
@@ -120,7 +120,7 @@ def test_a_target_ends_the_game(target, rounds):
     table = table_of("wuppertal", ["greedy"] * 2, **worthless, **options)
     played = play(table, 1, 0, 40)
     assert played.scores.T.tolist() == [[1000 * rounds, 0]] * 40
-    points, turns = BEARS.sections([CellDetails("cell", table, 40, played.details)])
+    points, turns = BEARS.drawings.sections([CellDetails("cell", table, 40, played.details)])
     assert points.blocks[-1].rows == [["cell", "500.0", "500.0"]]
     assert turns.blocks[-1].rows[0][-1].startswith(f"{rounds}.00")
 
@@ -137,7 +137,7 @@ def test_the_longest_rounds_end(variant, least):
 
 def test_the_animal_on_the_one_changes_only_how_dice_are_written():
     tables = [table_of("hollandica", ["greedy"] * 2, animal_face=face) for face in (6, 1)]
-    usual, shifted = (BEARS.record(table, 2, 0)[0] for table in tables)
+    usual, shifted = (records_of_game(table, 2, 0)[0] for table in tables)
     raised = str(usual["rounds"][0][0]["roll"]).translate(str.maketrans("12345", "23456"))
     assert (str(shifted["rounds"][0][0]["roll"]), shifted["scores"]) == (raised, usual["scores"])
     assert records.read_record(from_python(shifted)).state.totals == usual["scores"]
@@ -147,7 +147,7 @@ def test_the_animal_on_the_one_changes_only_how_dice_are_written():
 
 def test_a_position_knows_who_started_its_round():
     options = {"next_start": "same", "turn_order": "snake", "target_score": 150}
-    record = BEARS.record(table_of("wuppertal", ["greedy"] * 2, **options), 2, 0)[0]
+    record = records_of_game(table_of("wuppertal", ["greedy"] * 2, **options), 2, 0)[0]
     with pytest.raises(InputError, match="reaches the 'target_score' of 150"):
         records.read_record(from_python(record | {"rounds": record["rounds"] * 2}))
     *earlier, last = record.pop("rounds")
@@ -191,7 +191,7 @@ def test_spelling_out_a_default_changes_nothing():
 
 
 def test_corrections_are_assumed_and_house_rules_changed():
-    notes = BEARS.rule_notes(rules_of("wuppertal", min_set=3, min_run=4, turn_order="snake"))
+    notes = BEARS.rulebook.notes(rules_of("wuppertal", min_set=3, min_run=4, turn_order="snake"))
     shown = {note.option: (note.value, note.standing) for note in notes}
     assert shown["min_match"] == shown["pool_floor"] == ("3", "assumed")
     assert (shown["target_score"], shown["turn_order"]) == (
@@ -234,7 +234,9 @@ def test_bad_values_are_named(variant, options, words):
 
 def test_the_opening_order_keeps_each_colors_dice():
     def opening(**options):
-        turns = BEARS.record(table_of("wuppertal", ["greedy"] * 2, **options), 1, 0)[0]["rounds"][0]
+        turns = records_of_game(table_of("wuppertal", ["greedy"] * 2, **options), 1, 0)[0][
+            "rounds"
+        ][0]
         return np.array([turn["roll"] for turn in turns[:5]])
 
     assert np.array_equal(opening(opening_order=list(plain.COLORS[::-1])), opening()[::-1])

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rollsim.engine.match import play
 from rollsim.errors import InputError
 from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.notation import narration
 from rollsim.games.bears.notation.records import read_position, read_record
 from rollsim.inputs.documents import from_python, parse_document, read_document
 from rollsim.inputs.files import Sources
+from rollsim.simulation.match import play, records_of_game
 from tests.bears.setups import any_options, table_of
 
 CLEAN = """\
@@ -36,14 +36,14 @@ def position_in(text):
 
 
 def simulated(variant="wuppertal"):
-    return BEARS.record(table_of(variant, ["greedy"] * 2), 1, 0)[0]
+    return records_of_game(table_of(variant, ["greedy"] * 2), 1, 0)[0]
 
 
 @settings(max_examples=20, deadline=None, derandomize=True)
 @given(any_options(), st.integers(2, 4))
 def test_a_written_record_reads_back(options, players):
     table = table_of(seats=["random"] * players, **options)
-    record = BEARS.record(table, 2, 5)[0] | {"cell": 1, "number": 6, "policies": ["random"]}
+    record = records_of_game(table, 2, 5)[0] | {"cell": 1, "number": 6, "policies": ["random"]}
     state = read_record(parse_document(json.dumps(record), "line", Sources(Path()))).state
     assert state.game_is_over
     assert state.rules == table.rules
@@ -178,15 +178,15 @@ def test_the_position_template_is_a_position():
 
 def test_narration_and_drawing_follow_the_record():
     table = table_of("hollandica", ["greedy", "random"])
-    records = BEARS.record(table, 1, 1)
+    records = records_of_game(table, 1, 1)
     first, (low, high) = records[0]["rounds"][0][0], records[0]["scores"]
-    lines = BEARS.narrate(table, records[0])
+    lines = BEARS.notation.narrate(table, records[0])
     assert lines[1] == f"   1. seat 1 (random) rolls {', '.join(first['roll'])}"
     assert lines[-2:] == [
         f"Totals: seat 1 (random) {low}, seat 2 (greedy) {high}",
         "Winner: seat 2 (greedy)",
     ]
-    sketch = BEARS.sample_section(table, records).blocks[1].panels[0]
+    sketch = BEARS.drawings.sample_game(table, records).blocks[1].panels[0]
     lengths = [each.points[1][0] - each.points[0][0] for each in sketch.shapes if not each.closed]
     turns = records[0]["rounds"][0]
     # A die is one unit wide. Longer lines part the turns.

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from rollsim.engine.match import play
 from rollsim.errors import InputError
 from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.notation import narration
 from rollsim.games.bears.rules.position import decode_take, encode_take
 from rollsim.games.bears.rules.stepping import legal_sets
+from rollsim.simulation.match import play, records_of_game
 from tests.bears import plain
 from tests.bears.setups import (
     VARIANTS,
@@ -33,7 +33,7 @@ quick = settings(max_examples=70, deadline=None, derandomize=True)
 
 def rounds_of(variant, games=1, policy="random", players=2):
     table = table_of(variant, [policy] * players)
-    return [turns for n in range(games) for turns in BEARS.record(table, 3, n)[0]["rounds"]]
+    return [turns for n in range(games) for turns in records_of_game(table, 3, n)[0]["rounds"]]
 
 
 def colors_of(dice):
@@ -226,7 +226,7 @@ def test_games_agree_with_the_plain_rules(options, policies):
     """The plain side also checks that all thirty dice are somewhere, and that the round ends."""
     seats = [player(name, budget=20) if name == "expert" else name for name in policies]
     table = table_of(seats=seats, **options)
-    record = BEARS.record(table, 1, 7)[0]
+    record = records_of_game(table, 1, 7)[0]
     rounds = narration.replay_of(table, record).rounds
 
     def visit(index, turn, board, pool, *_taken):
@@ -277,7 +277,7 @@ def test_bad_options_are_named(variant, options, words):
 
 
 def test_notes_tell_published_from_assumed():
-    notes = BEARS.rule_notes(rules_of("hollandica", max_reroll=3, min_set=2))
+    notes = BEARS.rulebook.notes(rules_of("hollandica", max_reroll=3, min_set=2))
     standing = {note.option: note.standing for note in notes}
     assert standing["animal_points"] == standing["color_bonus"] == "published"
     assert (standing["max_reroll"], standing["min_set"]) == ("changed", "assumed")

@@ -5,9 +5,8 @@ import random
 import numpy as np
 import pytest
 
-from rollsim.engine.match import Match, play
 from rollsim.errors import InputError
-from rollsim.games.bears import watcher
+from rollsim.games.bears import observer
 from rollsim.games.bears.coach import candidates
 from rollsim.games.bears.coach.advising import play_out
 from rollsim.games.bears.policies import expert, heuristic
@@ -15,6 +14,7 @@ from rollsim.games.bears.policies.weights import DEFAULT_TACTICS, TACTICS
 from rollsim.games.bears.rules.position import decode_take
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.options import resolve
+from rollsim.simulation.match import Match, play
 from tests.bears import plain
 from tests.bears.endgames import Endgame
 from tests.bears.setups import (
@@ -60,7 +60,7 @@ def test_switching_a_tactic_off_costs_games(variant, tactic):
 
 @pytest.mark.parametrize(
     ("variant", "tactic", "source"),
-    [("wuppertal", "animals", watcher.ANIMALS), ("hollandica", "color_bonus", watcher.BONUS)],
+    [("wuppertal", "animals", observer.ANIMALS), ("hollandica", "color_bonus", observer.BONUS)],
 )
 def test_leaning_on_a_tactic_earns_more_of_its_points(variant, tactic, source):
     table = table_of(variant, [player("heuristic", **{tactic: 4}), "heuristic"])
@@ -182,7 +182,7 @@ def test_coming_dice_do_not_change_a_move(variant, policy):
         for dice_seed in range(6):
             match = Match(table_of(variant, [policy] * 2, rounds=1), dice_seed, 1)
             endings.add(match.play(0, 1, state.position).scores.tobytes())
-            moves.add(state.copy().ask(match.brains[0]))
+            moves.add(state.copy().ask(match.bots[0]))
         assert len(moves) == 1 < len(endings)
 
 

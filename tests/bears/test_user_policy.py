@@ -2,11 +2,11 @@
 
 import pytest
 
-from rollsim.engine.match import play
 from rollsim.engine.table import Player, UserCode
-from rollsim.engine.user_code.hooks import user_options
 from rollsim.errors import PolicyError
 from rollsim.games.bears.game import BEARS
+from rollsim.plugins.user_code.hooks import user_options
+from rollsim.simulation.match import play, records_of_game
 from tests.bears import plain
 from tests.bears.setups import VARIANTS, table_of, win_share
 
@@ -84,7 +84,7 @@ def test_the_views_agree_with_each_other(variant):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_a_round_ends_when_nobody_ever_takes(variant):
     table = table_of(variant, [user(ACTOR, part=1)] * 3, must_take=False, min_set=1)
-    turns = BEARS.record(table, 1, 0)[0]["rounds"][0]
+    turns = records_of_game(table, 1, 0)[0]["rounds"][0]
     assert len(turns) == (5 if variant == "wuppertal" else 6) + 3
     assert plain.follow_round(table.rules, 3, 0, turns) == [0, 0, 0]
 

@@ -61,7 +61,7 @@ def test_a_lack_of_memory_is_not_taken_for_damage(cli, no_pictures, monkeypatch)
         raise MemoryError
 
     cli("run", experiment_file())
-    monkeypatch.setattr("rollsim.system.sealed.unseal", fail)
+    monkeypatch.setattr("rollsim.system.checksums.verified", fail)
     for command in ["report", OUT], ["replay", OUT, 1]:
         assert "out of memory" in cli(*command, status=1).stderr
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import rollsim
-from rollsim.engine.registry import all_templates
+from rollsim.plugins.registry import all_templates
 from tests.running import claims, experiment_file, rows_of
 
 OUT = Path("reports/experiment")

@@ -5,9 +5,9 @@ import pytest
 
 from rollsim.games.bears.coach.reviewing import Review, decisions_of
 from rollsim.games.bears.coach.win_chances import WinChances
-from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.notation.records import read_record
 from rollsim.inputs.documents import from_python
+from rollsim.simulation.match import records_of_game
 from tests.america.sample_games import saved
 from tests.bears.setups import table_of
 
@@ -15,7 +15,7 @@ _LAST_ROLL = ["green 5", "white 5", "blue 5", "grey 5", "black 5"]
 
 
 def simulated(seats=("heuristic", "heuristic"), variant="hollandica", index=0, **options):
-    return BEARS.record(table_of(variant, seats, **options), 7, index)[0]
+    return records_of_game(table_of(variant, seats, **options), 7, index)[0]
 
 
 def reviewed(record):

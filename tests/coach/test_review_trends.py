@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from rollsim.coach.trends import slope_of
-from rollsim.games.bears.game import BEARS
+from rollsim.simulation.match import records_of_game
 from tests.america.sample_games import greedy_game, rules_of, saved
 from tests.bears.setups import table_of
 
@@ -17,7 +17,7 @@ def lines_file(here, records, name="games.jsonl"):
 
 
 def bears_game(seats, index, variant="hollandica", names=("me", "rival")):
-    record = BEARS.record(table_of(variant, seats, rounds=1), 3, 2 * index)[0]
+    record = records_of_game(table_of(variant, seats, rounds=1), 3, 2 * index)[0]
     return record | {"seats": list(names)}
 
 

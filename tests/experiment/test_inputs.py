@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import rollsim
-from rollsim.engine.match import play
 from rollsim.errors import InputError
 from rollsim.experiment.loading import load_experiment
+from rollsim.simulation.match import play
 
 CLEAN = """game: rolling-america
 games: 2000

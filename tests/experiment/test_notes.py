@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from rollsim.engine.match import play
 from rollsim.experiment.loading import load_experiment
+from rollsim.simulation.match import play
 
 AMERICA = {"game": "rolling-america"}
 JAPAN = {"game": "rolling-japan"}

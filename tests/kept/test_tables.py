@@ -11,11 +11,11 @@ import yaml
 
 import rollsim
 from rollsim import america
-from rollsim.engine.match import matches
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.rules.position import OTHER_DIE
 from rollsim.runner.cells import records_of
+from rollsim.simulation.match import matches
 from tests.running import experiment_file
 
 pytestmark = pytest.mark.usefixtures("here", "no_pictures")
@@ -138,7 +138,7 @@ def test_a_game_without_rounds_has_one_and_a_log_may_overflow(monkeypatch):
     assert set(roomy.rounds["round"]) == {1}
     assert set(roomy.turns.move) == {"roll", "hold"}
     assert set(roomy.turns.query("hold").move) == {"hold"}
-    monkeypatch.setattr("rollsim.engine.transcript._USUAL_MOVES", 5)
+    monkeypatch.setattr("rollsim.simulation.transcript._USUAL_MOVES", 5)
     pd.testing.assert_frame_equal(simulated("pig")[1].turns, roomy.turns)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import rollsim
-from rollsim.analysis.habits import line_sums
+from rollsim.analyses.habits import line_sums
 from rollsim.experiment.loading import load_experiment
 from tests.running import claims, experiment_file, rows_of
 

@@ -5,9 +5,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from rollsim.engine.match import play
 from rollsim.engine.tallies import add_tallies
 from rollsim.experiment.loading import load_experiment
+from rollsim.simulation.match import play
 from rollsim.stats.groups import win_shares
 from rollsim.stats.questions import Answer, Asked, question_sums
 from tests.authoring.exact_pig import first_seat_wins, holding_at, solve
@@ -89,7 +89,7 @@ def test_a_habit_at_a_table_is_a_share_of_wins(game):
 
     def wins(experiment):
         seated = load_experiment(experiment).cells[0].table
-        shares = win_shares(play(seated, 1, 0, 300).merits.T) / 720_720
+        shares = win_shares(play(seated, 1, 0, 300).utilities.T) / 720_720
         return shares[seated.seatings[np.arange(300) % len(seated.seatings)] == 0].mean()
 
     found = answer(asked(table(), "round == 3", {"only": option}), 300)

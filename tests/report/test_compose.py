@@ -10,12 +10,12 @@ import pytest
 
 import rollsim
 from rollsim import america
-from rollsim.engine.match import play
-from rollsim.engine.registry import find_game
+from rollsim.plugins.registry import find_game
 from rollsim.report.comparison_charts import _histogram
 from rollsim.report.content import Figure
 from rollsim.report.outline import Outline
 from rollsim.report.stored import load_report
+from rollsim.simulation.match import play
 from tests.report.pictures import assert_legible
 from tests.running import claims, experiment_file
 

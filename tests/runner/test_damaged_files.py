@@ -10,7 +10,7 @@ import pytest
 
 import rollsim
 from rollsim.errors import InputError
-from rollsim.system.sealed import seal_json
+from rollsim.system.checksums import checksummed_json
 from rollsim.workflows import redrawing, replaying, running
 from tests.running import experiment_file
 
@@ -64,10 +64,10 @@ def test_any_damage_gets_a_message(name):
         use_with(name, content)
     for _ in range(12):
         data = json.loads(whole)
-        is_sealed = data.pop("checksum", None)
+        needs_checksum = data.pop("checksum", None)
         holder, key = chance.choice(list(places(data)))
         holder[key] = chance.choice(VALUES)
-        use_with(name, seal_json(data) if is_sealed else json.dumps(data).encode())
+        use_with(name, checksummed_json(data) if needs_checksum else json.dumps(data).encode())
 
 
 def test_a_changed_figure_is_not_loaded():

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import rollsim
-from rollsim.engine.user_code.loading import _programs
+from rollsim.plugins.user_code.loading import _programs
 from rollsim.runner.folder import STORED_TABLES, OutputFolder
-from rollsim.system.sealed import read_stored_json, seal_json
+from rollsim.system.checksums import checksummed_json, read_stored_json
 from tests.running import experiment_file, start
 
 OUT = Path("reports/experiment")
@@ -53,7 +53,7 @@ def test_code_that_this_user_never_ran_needs_trust_once(cli, stranger):
 def test_trust_does_not_pass_to_a_changed_helper(cli):
     data = read_stored_json(STATE / "finished.json")
     data["sources"]["helper.py"] += "more = 1\n"
-    (STATE / "finished.json").write_bytes(seal_json(data))
+    (STATE / "finished.json").write_bytes(checksummed_json(data))
     assert "ran the stored 'helper.py'," in cli("replay", OUT, 2, "--cell", 2, status=2).stderr
     assert not MARK.exists()
 

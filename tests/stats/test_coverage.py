@@ -79,8 +79,10 @@ def tied_win_rate(seated, gaps):
 
 
 def league(seated, gaps):
-    merits = np.array([gaps, 0 * gaps])
-    sums = league_sums([seated([A, B], merits)], [groups.win_shares(merits.T).T], *[[merits]] * 2)
+    utilities = np.array([gaps, 0 * gaps])
+    sums = league_sums(
+        [seated([A, B], utilities)], [groups.win_shares(utilities.T).T], *[[utilities]] * 2
+    )
     return League(["a", "b"], 2, sums).difference("a", "b")
 
 

@@ -5,7 +5,7 @@ from dataclasses import astuple
 import numpy as np
 import pytest
 
-from rollsim.engine.match import play
+from rollsim.simulation.match import play
 from rollsim.stats.fairness import place_shares, seat_shares, seat_wins, unfairness
 from rollsim.stats.intervals import Estimate, share_of
 from tests.stats.test_outcomes import AMERICA, BEARS, outcomes_of, tables_of
@@ -44,8 +44,8 @@ def test_intervals_by_place_hold_when_games_differ_in_length():
 def test_the_interval_of_unfairness_holds(chances):
     random, truth, covered = np.random.default_rng(2), max(chances) - 0.25, []
     for _ in range(1000):
-        merits = random.multinomial(1, chances, 400).T
-        found = unfairness(seat_shares(400, seat_wins(merits), 4))
+        utilities = random.multinomial(1, chances, 400).T
+        found = unfairness(seat_shares(400, seat_wins(utilities), 4))
         covered.append(found.low <= truth <= found.high)
     assert np.mean(covered) > 0.935
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from rollsim.engine.game import WIN_UNIT
-from rollsim.engine.match import play
 from rollsim.engine.table import Player, Table
 from rollsim.experiment.loading import load_experiment
+from rollsim.simulation.match import play
 from rollsim.stats import groups
 from rollsim.stats.groups import Grouping, play_group
 from rollsim.stats.intervals import share_of
@@ -43,8 +43,8 @@ def test_a_policys_tables_are_added_up_within_each_game(monkeypatch, game, playe
         assert np.allclose(astuple(rate), astuple(share_of(games, wins.sum(), wins @ wins, 18)))
     ahead = []
     for table in (table for table in tables if table.title.startswith("p0 vs p1")):
-        for index, merits in enumerate(play(table, 1, 0, games).merits.T):
-            first, second = (merits[table.seating(index).index(n)] for n in (0, 1))
+        for index, utilities in enumerate(play(table, 1, 0, games).utilities.T):
+            first, second = (utilities[table.seating(index).index(n)] for n in (0, 1))
             ahead.append((first > second) + (first == second) / 2)
     assert league.ahead("p0", "p1").mean == pytest.approx(np.mean(ahead))
     last, first = per_game(tables[-1], "p3", games)[0], per_game(tables[0], "p0", games)[0]
@@ -60,9 +60,9 @@ def test_intervals_cover_the_truth_though_all_tables_share_their_dice():
     names = [f"p{n}" for n in range(9)]
     for _ in range(300):
         luck = random.integers(0, 10, (9, games))
-        merits = [luck[list(pair)] for pair in combinations(range(9), 2)]
-        wins = [groups.win_shares(each.T).T for each in merits]
-        league = League(names, 2, league_sums(tables, wins, merits, merits))
+        utilities = [luck[list(pair)] for pair in combinations(range(9), 2)]
+        wins = [groups.win_shares(each.T).T for each in utilities]
+        league = League(names, 2, league_sums(tables, wins, utilities, utilities))
         covered += [rate.low <= 0.5 <= rate.high for rate in league.win_rates.values()]
         false_leads.append(len(league.tied_with(next(iter(league.win_rates)))) < 8)
     assert 0.93 < np.mean(covered) < 0.97
@@ -74,9 +74,9 @@ def planted(chances, games, seed=0):
     players = [Player(name, "random", {}) for name in "abc"]
     tables = [Table("", {}, pair) for pair in combinations(players, 2)]
     won = np.random.default_rng(seed).random((3, games)) < np.array(chances)[:, None]
-    merits = [np.array([each, ~each], np.int64) for each in won]
-    wins = [WIN_UNIT * each for each in merits]
-    return League(list("abc"), 2, league_sums(tables, wins, merits, merits))
+    utilities = [np.array([each, ~each], np.int64) for each in won]
+    wins = [WIN_UNIT * each for each in utilities]
+    return League(list("abc"), 2, league_sums(tables, wins, utilities, utilities))
 
 
 def test_a_circle_is_found_only_beyond_noise():

@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 from rollsim.engine.game import Played
-from rollsim.engine.match import play
 from rollsim.experiment.loading import load_experiment
+from rollsim.simulation.match import play
 from rollsim.stats import groups
 from rollsim.stats.groups import Grouping, play_group
 from rollsim.stats.outcomes import Outcomes, Row
@@ -34,7 +34,7 @@ def per_game(table, policy, games):
     for game in range(games):
         seating = table.seatings[game % len(table.seatings)]
         own = [seat for seat, p in enumerate(seating) if table.players[p].name == policy]
-        winners = np.flatnonzero(played.merits[:, game] == played.merits[:, game].max())
+        winners = np.flatnonzero(played.utilities[:, game] == played.utilities[:, game].max())
         scores.append([played.scores[seat, game] for seat in own])
         wins.append(np.mean([(seat in winners) / len(winners) for seat in own]))
     return np.array(scores), np.array(wins)

@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 import yaml
 
-from rollsim.engine.registry import all_templates
 from rollsim.experiment.loading import load_experiment
 from rollsim.experiment.tuning.tuned_file import tuned_file
 from rollsim.games.america.training.wanted_models import rules_to_train
 from rollsim.inputs.documents import from_python
+from rollsim.plugins.registry import all_templates
 from tests.running import experiment_file
 
 AMERICA = "game: rolling-america\npolicies: [heuristic]\n"
@@ -165,7 +165,7 @@ def test_a_stopped_run_is_drawn_without_its_tuning(cli, no_pictures, monkeypatch
         policies="greedy", tune={"goal": "score", "vary": {"rules.rounds": [4, 8]}}
     )
     with monkeypatch.context() as patch:
-        patch.setattr("rollsim.analysis.tuning.search._Race.final", stop)
+        patch.setattr("rollsim.analyses.tuning.search._Race.final", stop)
         cli("run", file, "--out", "out", status=130)
     assert "tuning is not done" in cli("report", "out").stdout
     assert "With rounds = 4" not in cli("run", file, "--out", "out").stdout

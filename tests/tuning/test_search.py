@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 import rollsim
-from rollsim.analysis.tuning import proposals
+from rollsim.analyses.tuning import proposals
 from rollsim.runner import stages
 from tests.running import experiment_file, rows_of
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import rollsim
-from rollsim.engine.match import play
 from rollsim.errors import PolicyError
 from rollsim.experiment.loading import load_experiment
+from rollsim.simulation.match import play
 from tests.authoring.pig import pig_file
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -102,7 +102,7 @@ def test_printing_a_method_is_no_error(capfd):
 def test_what_a_compiled_policy_writes_to_params_ends_with_the_game():
     Path("mine.py").write_text(PRINTING)
     experiment = load_experiment({"game": "rolling-america", "policies": ["mine.py"]})
-    # In one call, so that the games share a brain. The policy asserts its count.
+    # In one call, so that the games share a bot. The policy asserts its count.
     assert play(experiment.cells[0].table, 1, 0, 5).scores.shape == (1, 5)
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import rollsim
-from rollsim.engine.authored import game as authored
-from rollsim.engine.registry import game_of
 from rollsim.experiment.loading import load_experiment
+from rollsim.plugins.authored import game as authored
+from rollsim.plugins.registry import game_of
 from rollsim.system.threads import in_threads
 from tests.authoring.pig import line_of, pig_experiment, pig_file
 from tests.running import experiment_file

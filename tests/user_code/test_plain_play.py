@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import rollsim
-from rollsim.engine.registry import all_templates
+from rollsim.plugins.registry import all_templates
 from tests.authoring.pig import pig_file
 
 pytestmark = pytest.mark.usefixtures("here", "no_pictures")

@@ -10,9 +10,9 @@ import pytest
 
 import rollsim
 from rollsim.america import cross, skip, write
-from rollsim.engine.match import play
 from rollsim.errors import InputError, PolicyError
 from rollsim.experiment.loading import load_experiment
+from rollsim.simulation.match import play
 from tests.running import COMMAND, experiment_file, rows_of, sheet_bytes
 
 pytestmark = pytest.mark.usefixtures("here", "no_pictures")

@@ -12,11 +12,11 @@ import pytest
 from numba import int64, types
 
 from rollsim.compiled.structs import layout
-from rollsim.engine.user_code.errors import CodeError
-from rollsim.engine.user_code.loading import installed_code, load, read_code
-from rollsim.engine.user_code.second_process import SecondProcess
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.files import Sources
+from rollsim.plugins.user_code.errors import CodeError
+from rollsim.plugins.user_code.loading import installed_code, load, read_code
+from rollsim.plugins.user_code.second_process import SecondProcess
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -54,7 +54,7 @@ def install(here, monkeypatch):
         sys.modules.pop("outside", None)
 
     # A second process would have to start anew for each version of the module.
-    monkeypatch.setattr("rollsim.engine.user_code.loading.checked_once", lambda *_: None)
+    monkeypatch.setattr("rollsim.plugins.user_code.loading.checked_once", lambda *_: None)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     yield install
     sys.modules.pop("outside", None)
@@ -248,7 +248,7 @@ def test_the_order_of_a_set_is_refused_and_a_steady_file_is_checked_once(monkeyp
         code_of({"a.py": text.format(letters)})
     steady = {"b.py": text.format(f"sorted({letters})")}
     assert answer(code_of(steady)) == ord("b")
-    monkeypatch.setattr("rollsim.engine.user_code.loading._programs", {})
+    monkeypatch.setattr("rollsim.plugins.user_code.loading._programs", {})
     monkeypatch.delattr(SecondProcess, "call")
     code_of(steady)
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from rollsim.engine.table import UserCode
-from rollsim.engine.user_code.errors import CodeError
-from rollsim.engine.user_code.loading import load
+from rollsim.plugins.user_code.errors import CodeError
+from rollsim.plugins.user_code.loading import load
 from tests.authoring.throws import throws_file
 from tests.running import experiment_file, rows_of, start
 

@@ -29,7 +29,7 @@ def folder(here):
 
 @pytest.fixture
 def site(folder):
-    return coach_with("serve").serve(Folder(folder))
+    return coach_with("serve")(Folder(folder))
 
 
 @pytest.fixture

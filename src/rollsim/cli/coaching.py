@@ -29,7 +29,7 @@ def advise(position: str, as_json: bool, threads: int | None) -> None:
 
     document = read_game_file(Path(position))
     with using_threads(threads):
-        advice = coach_for(document, "advise").advise(document)
+        advice = coach_for(document, "advise")(document)
     if as_json:
         click.echo(json.dumps(advice.as_data(), indent=2))
     else:
@@ -79,10 +79,10 @@ def play(record: str | None, game: str | None, seed: int | None, typed_dice: boo
     is_new = not (path and os.path.lexists(path))
     file = RecordFile(path or Path("my-game.yaml"), is_new)
     start = new if is_new else read_game_file(file.path)
-    coach = coach_for(start, "play")
+    start_session = coach_for(start, "play")
     if game and (saved := game_of(start)) and saved is not game_of(new):
         raise InputError(f"{path} is a game of {saved.name}. Leave out --game, or name a new file.")
-    session = coach.play(start, file, seed, typed_dice)
+    session = start_session(start, file, seed, typed_dice)
     if sys.stdin and sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401 - gives the prompt its line editing

@@ -4,7 +4,6 @@ import json
 import sys
 from contextlib import redirect_stdout
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -105,13 +104,14 @@ def train(experiment: str, minutes: str, threads: int | None, fresh: bool) -> No
     from rollsim.coach.records import is_experiment, read_game_file
     from rollsim.experiment.loading import read_experiment
     from rollsim.inputs.documents import from_python
+    from rollsim.players.training import Training
 
     given = from_python({"minutes": minutes}, "the options").fields(["minutes"], ["minutes"])
     duration = given["minutes"].number(0.001, 100_000)
     document = read_game_file(Path(experiment))
     game = game_of(document)
-    if game and game.trainer:
-        for line in import_module(game.trainer).train(document, duration, threads, fresh):
+    if trainers := game and game.offered(Training):
+        for line in trainers[0].train(document, duration, threads, fresh):
             click.echo(printable(line))
         return
     if game and is_experiment(document):

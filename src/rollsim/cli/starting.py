@@ -21,7 +21,7 @@ def init(template: str) -> None:
 
     'rollsim list' shows the templates. No file is ever overwritten.
     """
-    from rollsim.engine.registry import all_templates
+    from rollsim.plugins.registry import all_templates
 
     templates = all_templates()
     name = match(template, templates)
@@ -48,17 +48,18 @@ def list_games(game: str | None) -> None:
 
     Given a GAME, by name or as a .py file, show that one alone.
     """
-    from rollsim.engine.registry import all_templates, game_names, own_games, read_game
+    from rollsim.experiment.studies import studies_of
     from rollsim.inputs.documents import from_python
+    from rollsim.plugins.registry import all_templates, game_names, own_games, read_game
 
     games = own_games() if game is None else [read_game(from_python(game, "GAME"))]
-    rows = [[g.name, "{} to {}".format(*g.player_range), ", ".join(g.studies)] for g in games]
+    rows = [[g.name, "{} to {}".format(*g.player_range), ", ".join(studies_of(g))] for g in games]
     if game is None:
         installed = game_names()[len(games) :]
         rows += [[name, "", f"(installed: see 'rollsim list {name}')"] for name in installed]
     _show("Games", ["game", "players", "studies"], rows)
     for each in games:
-        _show_options(f"Rule options of {each.name}", "option", each.options)
+        _show_options(f"Rule options of {each.name}", "option", each.rulebook.options)
         sharing = [other.name for other in games if other.policies is each.policies]
         if each.name == sharing[-1]:
             _show_play(each, " and ".join(sharing))

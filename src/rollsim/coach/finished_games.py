@@ -93,7 +93,7 @@ def finished_games(records: list[tuple[str, Node]]) -> tuple[list[NamedGame], li
     for name, document in records:
         document.check_format_version()
         try:
-            finished = coach_for(document, "review").review(document)
+            finished = coach_for(document, "review")(document)
         except UnfinishedGameError as error:
             unfinished.append(error)
             left_out.append(f"{name} is left out: the game is not finished.")
@@ -103,7 +103,9 @@ def finished_games(records: list[tuple[str, Node]]) -> tuple[list[NamedGame], li
             continue
         game = game_of(document)
         assert game
-        setting = json.dumps([game.name, plain(finished.rules), game.rule_hashes(finished.rules)])
+        setting = json.dumps(
+            [game.name, plain(finished.rules), game.rulebook.hashes(finished.rules)]
+        )
         named = NamedGame(name, game.title, setting, finished)
         # A game counted twice would make a trend look surer than it is.
         if (first := kept.setdefault((setting, finished.moves), named)) is not named:

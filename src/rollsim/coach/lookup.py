@@ -1,22 +1,25 @@
-"""How the commands reach a game's coach, the module that `Game.coach` names.
+"""How the commands reach a game's coach."""
 
-Each of its functions serves the command of that name, and a game may lack any of them:
-
-    advise(document) -> Advice
-    review(document) -> FinishedGame
-    play(document, file, seed, typed_dice) -> with its RecordFile `file`, and `run(ask) -> finished`
-    serve(folder) -> the Site that the server shows
-"""
-
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from difflib import get_close_matches
-from importlib import import_module
-from types import ModuleType
+from typing import Any
 
 from rollsim.engine.game import Game
-from rollsim.engine.registry import find_game, game_names, own_games
 from rollsim.inputs.node import Node
+from rollsim.plugins.registry import find_game, game_names, own_games
 from rollsim.text.words import fold, listed, quote
+
+
+@dataclass(frozen=True)
+class Coach:
+    """A game's tool. Each function serves the command of its name."""
+
+    advise: Callable[[Node], Any]  # gives an `Advice`
+    review: Callable[[Node], Any]  # gives a `FinishedGame`
+    # (document, file, seed, typed_dice) -> a session, with its `file` and `run(ask) -> finished`
+    play: Callable[..., Any] | None = None
+    serve: Callable[[Any], Any] | None = None  # from a `Folder`, the `Site` that the server shows
 
 
 def game_of(document: Node) -> Game | None:
@@ -31,28 +34,28 @@ def game_of(document: Node) -> Game | None:
 
 
 def games_with(command: str) -> Iterator[Game]:
-    return (game for game in own_games() if _has(game, command))
+    return (game for game in own_games() if _command(game, command))
 
 
-def coach_with(command: str) -> ModuleType:
+def coach_with(command: str) -> Callable[..., Any]:
     """That of the first game that has the command."""
-    return import_module(next(games_with(command)).coach)
+    return _command(next(games_with(command)), command)
 
 
-def coach_for(document: Node, command: str) -> ModuleType:
+def coach_for(document: Node, command: str) -> Callable[..., Any]:
     game = game_of(document)
-    if game and _has(game, command):
-        return import_module(game.coach)
+    if game and _command(game, command):
+        return _command(game, command)
     named = document.get("game") or document
     title = game.title if game else quote(named.text())
     instead = (
         "'rollsim advise' ranks the moves in a position"
-        if game and _has(game, "advise")
+        if game and _command(game, "advise")
         else "'rollsim run' plays experiments, and 'rollsim replay' shows their games"
     )
     served = listed(each.title for each in games_with(command))
     raise named.error(f"this command is for {served}. For {title}, {instead}.")
 
 
-def _has(game: Game, command: str) -> bool:
-    return bool(game.coach) and hasattr(import_module(game.coach), command)
+def _command(game: Game, command: str) -> Any:
+    return next((getattr(coach, command) for coach in game.offered(Coach)), None)

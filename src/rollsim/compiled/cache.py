@@ -20,7 +20,7 @@ import numba
 import numpy as np
 from numba.core import caching, compiler, event, serialize
 
-from rollsim.system import files, places, sealed
+from rollsim.system import checksums, files, places
 from rollsim.system.fingerprint import sha256
 from rollsim.text.clock import WORK_CLOCK
 from rollsim.text.notices import notice
@@ -43,7 +43,7 @@ class CompileCache(caching.NullCache):
         target_context.refresh()
         path = self._path(sig, target_context.codegen())
         with contextlib.suppress(OSError, ValueError):
-            parts = pickle.loads(sealed.unseal(path.read_bytes()))
+            parts = pickle.loads(checksums.verified(path.read_bytes()))
             with contextlib.suppress(OSError):
                 path.touch()
             return compiler.CompileResult._rebuild(target_context, *parts)
@@ -58,7 +58,7 @@ class CompileCache(caching.NullCache):
         data = serialize.dumps(cres._reduce())
         # A full disk only costs the next run some time.
         with contextlib.suppress(OSError):
-            files.write_atomically(self._path(sig, cres.codegen), sealed.seal(data))
+            files.write_atomically(self._path(sig, cres.codegen), checksums.checksummed(data))
 
     def _path(self, sig: Any, codegen: Any) -> Path:
         arguments = [str(argument) for argument in getattr(sig, "args", sig)]

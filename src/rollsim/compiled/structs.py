@@ -135,7 +135,7 @@ def copy_bytes(_context: Any, _target: Any, _source: Any, _size: Any) -> Any:
 
 
 @dataclass(frozen=True)
-class Brain:
+class Bot:
     """A policy made ready to play. Its memory is scratch space too, so one thread owns it."""
 
     entry: int  # the address of its compiled function

@@ -16,7 +16,7 @@ from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import address_of, copy_bytes, layout, new_struct, struct_at
 from rollsim.engine.protocol import MOVES, Mechanics, kernel_per_game
 
-START, SEED, TO_MOVE, ROLL, APPLY, PRECEDENCE, FACE, SCORE, MERIT = range(9)
+START, SEED, TO_MOVE, ROLL, APPLY, PRECEDENCE, CANONICALIZE, SCORE, UTILITY = range(9)
 
 # The table of a game's functions. Whoever is handed the setup stores its address here.
 GAME = layout(
@@ -42,12 +42,12 @@ def step_kernel(game: Mechanics) -> Callable[..., int]:
             return 1 if game.apply(setup, position, value) else 0
         if which == PRECEDENCE:
             return game.precedence(setup, position, value)
-        if which == FACE:
-            return game.face(position, value)
+        if which == CANONICALIZE:
+            return game.canonicalize(position, value)
         if which == SCORE:
             return game.score(setup, position, value)
-        if which == MERIT:
-            return game.merit(setup, position, value)
+        if which == UTILITY:
+            return game.utility(setup, position, value)
         if which == ROLL:
             game.roll(setup, position, value)
         elif which == SEED:
@@ -85,7 +85,7 @@ def _table_of(game: Any, read_fact: Any, lists_moves: bool) -> Struct:
     return table
 
 
-def function_table(game: Mechanics, read_fact: Any = None, lists_moves: bool = True) -> Struct:
+def function_table(game: Any, read_fact: Any = None, lists_moves: bool = True) -> Struct:
     """A GAME to copy into a policy's memory. Only the functions asked for are compiled."""
     return _table_of(game, read_fact, lists_moves).copy()
 
@@ -121,8 +121,8 @@ def precedence(game: Struct, position: int, move: int) -> int:
 
 
 @inline
-def face(game: Struct, position: int, move: int) -> int:
-    return _step(game, position, FACE, move)
+def canonicalize(game: Struct, position: int, move: int) -> int:
+    return _step(game, position, CANONICALIZE, move)
 
 
 @inline
@@ -131,8 +131,8 @@ def score(game: Struct, position: int, seat: int) -> int:
 
 
 @inline
-def merit(game: Struct, position: int, seat: int) -> int:
-    return _step(game, position, MERIT, seat)
+def utility(game: Struct, position: int, seat: int) -> int:
+    return _step(game, position, UTILITY, seat)
 
 
 @inline

@@ -1,15 +1,16 @@
-"""A game as the shared layers see it: its mechanics, its policies, and its words."""
+"""A game as the shared layers see it: the capabilities that it offers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from importlib.resources.abc import Traversable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import numpy as np
 
 from rollsim.compiled.jit import Struct
-from rollsim.compiled.structs import Brain
-from rollsim.engine import no_details
+from rollsim.compiled.structs import Bot
+from rollsim.engine import no_observer
 from rollsim.engine.facts import Vocabulary
 from rollsim.engine.habits.lines import habit_params
 from rollsim.engine.protocol import Mechanics
@@ -22,9 +23,10 @@ from rollsim.inputs.options import Option
 if TYPE_CHECKING:
     from rollsim.report.content import Figure, Section
 
+_Tool = TypeVar("_Tool")
 GameRecord = dict[str, Any]  # a game move by move, as JSON data in the game's notation
 WIN_UNIT = 720_720  # a whole win; every tie of up to 16 players divides it exactly
-# Among a watcher's details, if the game has rounds. Of the rounds that each place in their order
+# Among an observer's details, if the game has rounds. Of the rounds that each place in their order
 # of play won in a game, in any unit: the sums of each two places' products, then of each place.
 PLACE_WINS = "place_wins"
 
@@ -32,7 +34,8 @@ PLACE_WINS = "place_wins"
 @dataclass(frozen=True)
 class Policy:
     about: str
-    brain: Callable[[Player, Table], Brain | None]  # without its habits; None if they are all
+    # Builds it without its habits, or gives None if it has nothing else.
+    bot: Callable[["Game", Player, Table], Bot | None]
     params: tuple[Option, ...] = ()
     # Attaches what a player needs under these rules, or raises MissingModelError.
     equip: Callable[[Player, Rules], Player] = lambda player, _rules: player
@@ -45,7 +48,7 @@ class Played:
     """The outcome of a range of games. Both arrays are int64, by seat and then game."""
 
     scores: np.ndarray
-    merits: np.ndarray  # the highest wins, tie-breaks included; equals share the win
+    utilities: np.ndarray  # the highest wins, tie-breaks included; equals share the win
     details: Tallies  # the game's own sums, for its sections of the report
 
 
@@ -77,9 +80,81 @@ class Template:
     files: Mapping[str, Traversable]
 
 
+class Playback(Protocol):
+    """A match that can show any of its games step by step."""
+
+    table: Table
+    dice_seed: int
+    latest: Stepper  # where the latest game stands
+
+    def steps(self, index: int) -> Iterator[tuple[Stepper, int]]: ...
+
+    def blaming(self) -> AbstractContextManager[None]: ...
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    """A game's options, and what follows from their values."""
+
+    options: tuple[Option, ...]
+    # (given options, player count, where to point if one is missing) -> all that apply
+    resolve: Callable[[Mapping[str, Node], int, Node], Rules]
+    make_setup: Callable[[Rules, int], Struct]  # from the rules and the player count
+    notes: Callable[[Rules], list[RuleNote]]
+    # Sentences that every report under these rules must show.
+    caveats: Callable[[Rules], list[str]] = lambda _rules: []
+    # Raw scores are compared only between rules for which this is equal.
+    score_scale: Callable[[Rules], str] = lambda _rules: ""
+    # The hash of each file-like input among the rules, by name.
+    hashes: Callable[[Rules], dict[str, str]] = lambda _rules: {}
+    handicaps: tuple[str, ...] = ()  # the options that one player may have of its own
+
+
+@dataclass(frozen=True, eq=False)
+class Bookkeeping:
+    """How kept tables store a game's moves and rounds, without a Python call for each row."""
+
+    # Compiled: (setup, position, move) -> two integers, which settle how the move is written.
+    move_code: Any
+    # (table, those two) -> the move in the notation of records.
+    code_text: Callable[[Table, int, int], str]
+    # Compiled: (setup, position, seat) -> the score from the rounds before this one.
+    score_so_far: Any
+
+
+@dataclass(frozen=True)
+class Notation:
+    """A game's moves, positions and records as text."""
+
+    move_text: Callable[[Table, Stepper, int], str]
+    # A decision as plain text: when in the game it comes, and lines that show the position.
+    describe: Callable[[Table, Stepper], tuple[str, list[str]]]
+    # When in the game an illegal move was made, and the rule that it breaks.
+    explain: Callable[[Table, Stepper, int], tuple[str, str]]
+    # The records of the game with this index, from the table's matches.
+    record: Callable[[Table, Sequence[Playback], int], list[GameRecord]]
+    # A record as lines of text, move by move. The table says who played, and on what.
+    narrate: Callable[[Table, GameRecord], list[str]]
+    bookkeeping: Bookkeeping
+
+
+@dataclass(frozen=True)
+class Drawings:
+    """What a game adds to reports. Without a drawing, a report shows the game's notation."""
+
+    # From the observer's sums for a handful of cells.
+    sections: Callable[[Sequence[CellDetails]], "list[Section]"] = lambda _cells: []
+    # (table, its records of one game) -> that game drawn
+    sample_game: Callable[[Table, list[GameRecord]], "Section"] | None = None
+    # (table, a position, moves by name) -> these drawn, for a question's example
+    choice: Callable[[Table, Stepper, Mapping[str, int]], "Figure"] | None = None
+    # What a reader of this table's wins by seat should know.
+    order_note: Callable[[Table], str] = lambda _table: ""
+
+
 @dataclass(frozen=True)
 class Game:
-    """Games are counted from index 0 here; users see index + 1."""
+    """What a game offers. Games are counted from index 0 here; users see index + 1."""
 
     name: str
     title: str
@@ -87,71 +162,43 @@ class Game:
     lower_is_better: bool
     player_range: tuple[int, int]  # the first is the default
     seats_matter: bool  # if not, each seat plays a game of its own on the same dice
-    options: tuple[Option, ...]
-    # (given options, player count, where to point if one is missing) -> all that apply
-    resolve_rules: Callable[[Mapping[str, Node], int, Node], Rules]
-    rule_notes: Callable[[Rules], list[RuleNote]]
-
+    rulebook: Rulebook
     mechanics: Mechanics
-    make_setup: Callable[[Rules, int], Struct]  # from the rules and the player count
     facts: Vocabulary
+    notation: Notation
     policies: Mapping[str, Policy]
-    user_brain: Callable[[Player, Table], Brain]  # compiles a user's policy file
-    # When in the game an illegal move was made, and the rule that it breaks.
-    explain: Callable[[Table, Stepper, int], tuple[str, str]]
-    move_text: Callable[[Table, Stepper, int], str]
-    # (table, seed, index) -> that game's records, one for each sheet or one for the table
-    record: Callable[[Table, int, int], list[GameRecord]]
-    # A record as lines of text, move by move. The table says who played, and on what.
-    narrate: Callable[[Table, GameRecord], list[str]]
+    user_bot: Callable[[Player, Table], Bot]  # compiles a user's policy file
 
-    # Sentences that every report under these rules must show.
-    caveats: Callable[[Rules], list[str]] = lambda _rules: []
-    # Raw scores are compared only between rules for which this is equal.
-    score_scale: Callable[[Rules], str] = lambda _rules: ""
-    # The hash of each file-like input among the rules, by name.
-    rule_hashes: Callable[[Rules], dict[str, str]] = lambda _rules: {}
+    drawings: Drawings = Drawings()
+    observer: Any = no_observer  # a module like this one
+    lockstep: bool = False  # each seat plays apart, and all games take the same steps
     # From the facts that an option names: what it allows that its writer may not have meant.
     option_caution: Callable[[set[str]], str] = lambda _facts: ""
-    # What a reader of this table's wins by seat should know.
-    order_note: Callable[[Table], str] = lambda _table: ""
-    handicaps: tuple[str, ...] = ()  # the options that one player may have of its own
-    watcher: Any = no_details  # a module like this one
-    in_step: bool = False  # each seat plays apart, and all games take the same steps
-    # The game's own sections of the report, from the watcher's sums for a handful of cells.
-    sections: Callable[[Sequence[CellDetails]], "list[Section]"] = lambda _cells: []
-    # (table, its records of one game) -> that game drawn; without it, the game is narrated
-    sample_section: Callable[[Table, list[GameRecord]], "Section"] | None = None
-    # (table, a position, moves by name) -> these drawn, for a question's example
-    draw_choice: Callable[[Table, Stepper, Mapping[str, int]], "Figure"] | None = None
-    position_text: Callable[[Stepper], str] = lambda _state: ""  # shown in place of that drawing
-    # A decision as plain text, for the message about a policy that fails there: when, and lines.
-    describe: Callable[[Table, Stepper], tuple[str, list[str]]] = lambda _table, _state: ("", [])
+    # The game's own coach, trainer and studies. Each tool defines the type that it looks for.
+    tools: Callable[[], Sequence[object]] = tuple
+    templates: Mapping[str, Template] = field(default_factory=dict)
     code: UserCode | None = None  # of a game that is not rollsim's own
     check: Callable[[], None] = lambda: None  # raises if that code does not compile
-    templates: Mapping[str, Template] = field(default_factory=dict)
-    # The rest are names of modules, which are imported only when they are needed.
-    studies: Mapping[str, str] = field(default_factory=dict)  # by the study's name
-    bookkeeping: str = ""  # for the kept tables, as `transcript.Bookkeeping` describes
-    coach: str = ""  # as `coach.lookup` describes
-    trainer: str = ""  # with train(document, minutes, threads, fresh), which yields lines to print
+
+    def offered(self, kind: type[_Tool]) -> list[_Tool]:
+        return [tool for tool in self.tools() if isinstance(tool, kind)]
 
     def params_of(self, policy: str) -> tuple[Option, ...]:
         found = self.policies[policy]
-        return (*found.params, *habit_params(self.facts) * found.takes_habits)
+        return (*found.params, *habit_params(self.facts)) if found.takes_habits else found.params
 
     def equip(self, player: Player, rules: Rules) -> Player:
         if player.code:
             return player
         return self.policies[player.policy].equip(player, rules | player.rules)
 
-    def own_brain(self, player: Player, table: Table) -> Brain | None:
+    def own_bot(self, player: Player, table: Table) -> Bot | None:
         """An equipped player's compiled policy without its habits, for one thread."""
-        return (self.user_brain if player.code else self.policies[player.policy].brain)(
-            player, table
-        )
+        if player.code:
+            return self.user_bot(player, table)
+        return self.policies[player.policy].bot(self, player, table)
 
-    def random_brain(self, table: Table) -> Brain:
-        brain = self.own_brain(Player("random", "random", {}), table)
-        assert brain
-        return brain
+    def random_bot(self, table: Table) -> Bot:
+        bot = self.own_bot(Player("random", "random", {}), table)
+        assert bot
+        return bot

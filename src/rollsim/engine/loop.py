@@ -15,7 +15,7 @@ from rollsim.engine.protocol import CHANCE, MAX_SEATS, OVER, Mechanics
 
 MAX_STEPS = 1_000_000  # moves and rolls in one game
 NOBODY = ENDLESS = -1
-ABREAST = 16  # games at once
+INTERLEAVED = 16  # games at once
 _CACHE_LINE = 64
 
 # Policies at work. After an exception, this says where it happened.
@@ -56,10 +56,10 @@ class OnlyPolicy:
 
 
 @protocol.inline_per_game
-def play_out(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[..., int]:
+def play_out(game: Mechanics, observer: Any, *only: OnlyPolicy) -> Callable[..., int]:
     ask = only[0].ask if only else _ask_by_address
 
-    def play(setup: Struct, position: Struct, match: Struct, dice_key: int, notes: Any) -> int:
+    def play(setup: Struct, position: Struct, match: Struct, dice_key: int, sums: Any) -> int:
         """Play from any position to the end, and give the number of decisions, or ENDLESS."""
         decisions = steps = 0
         seat = game.to_move(setup, position)
@@ -72,11 +72,11 @@ def play_out(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[..., 
                 if not game.apply(setup, position, move):
                     match.move = move
                     raise IllegalMoveError
-                watcher.after_move(setup, position, seat, move, notes)
+                observer.after_move(setup, position, seat, move, sums)
                 seat, decisions, steps = game.to_move(setup, position), decisions + 1, steps + 1
             if seat == CHANCE:
                 game.roll(setup, position, dice_key)
-                watcher.after_roll(setup, position, notes)
+                observer.after_roll(setup, position, sums)
                 seat, steps = game.to_move(setup, position), steps + 1
             if seat == OVER:
                 return decisions
@@ -86,8 +86,8 @@ def play_out(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[..., 
 
 
 @protocol.kernel_per_game
-def play_games(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[..., None]:
-    play_one = play_out(game, watcher, *only)
+def play_games(game: Mechanics, observer: Any, *only: OnlyPolicy) -> Callable[..., None]:
+    play_one = play_out(game, observer, *only)
 
     def play(
         setup: Struct,
@@ -99,9 +99,9 @@ def play_games(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[...
         policy_seed: int,
         start: int,
         results: np.ndarray,
-        notes: Any,
+        sums: Any,
     ) -> None:
-        """Fill `results` with scores, then merits, by seat and game. All begin at `origin`."""
+        """Fill `results` with scores, then utilities, by seat and game. All begin at `origin`."""
         seating = start % len(seatings)
         for offset in range(results.shape[2]):
             match.game = start + offset
@@ -110,25 +110,25 @@ def play_games(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[...
             seating = seating + 1 if seating + 1 < len(seatings) else 0
             copy_struct(position, origin)
             game.seed_policies(position, draw(policy_seed, match.game))
-            if play_one(setup, position, match, draw(dice_seed, match.game), notes) == ENDLESS:
+            if play_one(setup, position, match, draw(dice_seed, match.game), sums) == ENDLESS:
                 raise EndlessGameError
-            watcher.after_game(setup, position, match.seating, notes)
+            observer.after_game(setup, position, match.seating, sums)
             for seat in range(seatings.shape[1]):
                 results[0, seat, offset] = game.score(setup, position, seat)
-                results[1, seat, offset] = game.merit(setup, position, seat)
+                results[1, seat, offset] = game.utility(setup, position, seat)
 
     return play
 
 
 @cache
 def lane_of(position: Any) -> Any:
-    """One of the games that are played abreast. Each fills whole cache lines."""
+    """One of the games that are interleaved. Each fills whole cache lines."""
     padding = np.int8, -(position.size + 8) % _CACHE_LINE
     return layout(position=position, dice_key=np.int64, padding=padding)
 
 
 @protocol.kernel_per_game
-def play_abreast(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[..., None]:
+def play_interleaved(game: Mechanics, observer: Any, *only: OnlyPolicy) -> Callable[..., None]:
     """For a game of one seat that always takes the same steps.
 
     A move must wait for the one before it. With a step in each game in turn, the processor works
@@ -145,7 +145,7 @@ def play_abreast(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[.
         policy_seed: int,
         start: int,
         results: np.ndarray,
-        notes: Any,
+        sums: Any,
     ) -> None:
         """As `play_games`. Only with one lane does `match` say where an exception happened."""
         entry, memory = match.entries[0], match.memories[0]
@@ -163,7 +163,7 @@ def play_abreast(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[.
                 if seat == CHANCE:
                     for lane in used:
                         game.roll(setup, lane.position, lane.dice_key)
-                        watcher.after_roll(setup, lane.position, notes)
+                        observer.after_roll(setup, lane.position, sums)
                     continue
                 match.thinking = 0
                 for lane in used:
@@ -171,11 +171,11 @@ def play_abreast(game: Mechanics, watcher: Any, *only: OnlyPolicy) -> Callable[.
                     if not game.apply(setup, lane.position, move):
                         match.thinking, match.move = NOBODY, move
                         raise IllegalMoveError
-                    watcher.after_move(setup, lane.position, seat, move, notes)
+                    observer.after_move(setup, lane.position, seat, move, sums)
                 match.thinking = NOBODY
             for number, lane in enumerate(used):
-                watcher.after_game(setup, lane.position, match.seating, notes)
+                observer.after_game(setup, lane.position, match.seating, sums)
                 results[0, 0, offset + number] = game.score(setup, lane.position, 0)
-                results[1, 0, offset + number] = game.merit(setup, lane.position, 0)
+                results[1, 0, offset + number] = game.utility(setup, lane.position, 0)
 
     return play

@@ -14,7 +14,7 @@ from numba import types
 
 from rollsim.compiled.calls import entry_address
 from rollsim.compiled.jit import Struct, inline, kernel
-from rollsim.compiled.structs import Brain, layout, new_struct
+from rollsim.compiled.structs import Bot, layout, new_struct
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
 
 CHANCE, OVER = -1, -2  # what `to_move` gives in place of a seat
@@ -59,7 +59,7 @@ class Mechanics(Protocol):
     def precedence(self, setup: Struct, position: Struct, move: int, /) -> int:
         """With nothing else to go by, the lowest is taken; among equals, the first listed."""
 
-    def face(self, position: Struct, move: int, /) -> int:
+    def canonicalize(self, position: Struct, move: int, /) -> int:
         """Where a move also picks which decision comes first, put that one to `list_moves`.
 
         Gives the bits that differ between such a move and the same one as it is then listed.
@@ -67,7 +67,7 @@ class Mechanics(Protocol):
 
     def score(self, setup: Struct, position: Struct, seat: int, /) -> int: ...
 
-    def merit(self, setup: Struct, position: Struct, seat: int, /) -> int:
+    def utility(self, setup: Struct, position: Struct, seat: int, /) -> int:
         """The highest wins, tie-breaks included; equals share the win."""
 
 
@@ -84,22 +84,22 @@ def as_listed(_setup: Struct, _position: Struct, _move: int) -> int:
 
 
 @inline
-def face_as_it_is(_position: Struct, _move: int) -> int:
+def already_canonical(_position: Struct, _move: int) -> int:
     return 0
 
 
-def brain_of(
+def bot_of(
     choose: Any, game: Mechanics, kind: Any = NO_MEMORY, memory: Struct = None, **more: Any
-) -> Brain:
+) -> Bot:
     """The kernel `choose(setup, position, memory)`, with its memory of the struct type `kind`."""
     entry = entry_address(choose, game.SETUP, game.POSITION, kind)
-    return Brain(entry, new_struct(kind) if memory is None else memory, kind, **more)
+    return Bot(entry, new_struct(kind) if memory is None else memory, kind, **more)
 
 
-def brain_for_any_game(choose: Any, kind: Any, memory: Struct, **more: Any) -> Brain:
+def bot_for_any_game(choose: Any, kind: Any, memory: Struct, **more: Any) -> Bot:
     """The same for a kernel that takes the addresses of the setup and the position."""
     entry = entry_address(choose, types.int64, types.int64, kind)
-    return Brain(entry, memory, kind, serves_any_game=True, **more)
+    return Bot(entry, memory, kind, serves_any_game=True, **more)
 
 
 Builder = Callable[..., Callable[..., Any]]
@@ -119,9 +119,14 @@ def _per_game(build: Builder, compile_as: Callable[[Any, str], Any]) -> Builder:
     @cache
     def specialized(*modules: Any) -> Any:
         function = build(*modules)
-        return compile_as(function, code_key(function, [each.__name__ for each in modules]))
+        return compile_as(function, code_key(function, [_home(each) for each in modules]))
 
     return specialized
+
+
+def _home(part: Any) -> str:
+    function = getattr(part, "py_func", None)
+    return f"{function.__module__}.{function.__qualname__}" if function else part.__name__
 
 
 def code_key(function: Callable[..., Any], modules: list[str]) -> str:
@@ -129,7 +134,12 @@ def code_key(function: Callable[..., Any], modules: list[str]) -> str:
 
     A user's game has a made-up module, whose name holds a hash of its code.
     """
-    key = fingerprint([(name, module_fingerprint(name)) for name in modules])
+    key = fingerprint(
+        [
+            (name, module_fingerprint(name), module_fingerprint(name.rpartition(".")[0]))
+            for name in modules
+        ]
+    )
     # Machine code is linked by name, so two games must not share one.
     function.__qualname__ += f"_{key[:16]}"
     return key

@@ -6,7 +6,7 @@ from typing import Self
 from rollsim.compiled.calls import call
 from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct, kernel
-from rollsim.compiled.structs import Brain, address, new_struct
+from rollsim.compiled.structs import Bot, address, new_struct
 from rollsim.engine import any_game
 from rollsim.engine.protocol import MOVES, Mechanics
 
@@ -60,9 +60,9 @@ class Stepper:
     def seed_policies(self, policy_seed: int, game_index: int) -> None:
         self._do(any_game.SEED, _draw(policy_seed, game_index))
 
-    def ask(self, brain: Brain) -> int:
+    def ask(self, bot: Bot) -> int:
         """The move that a policy makes here."""
-        return _ask(brain.entry, address(self.setup), address(self.position), brain.memory_address)
+        return _ask(bot.entry, address(self.setup), address(self.position), bot.memory_address)
 
     def _do(self, which: int, value: int = 0) -> int:
         return int(any_game.step_kernel(self.mechanics)(self.setup, self.position, which, value))

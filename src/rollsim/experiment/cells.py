@@ -34,7 +34,7 @@ class Plan:
     @property
     def written_rules(self) -> dict[str, Any]:
         """As JSON data, without the defaults."""
-        given = (option for option in self.game.options if option.name in self.rules)
+        given = (option for option in self.game.rulebook.options if option.name in self.rules)
         return {option.name: plain(option.parse(self.rules[option.name])) for option in given}
 
     def players_at(self, changes: Changes) -> int:
@@ -72,7 +72,7 @@ def expand(plan: Plan) -> tuple[tuple[Cell, ...], dict[str, Any]]:
     cells: list[Cell] = []
     sweep: dict[Setting, dict[int, Any]] = {setting: {} for setting in plan.variations.sweep}
     cases: dict[str, dict[str, Any]] = {}
-    unvaried: dict[str, list[Any]] = {option.name: [] for option in plan.game.options}
+    unvaried: dict[str, list[Any]] = {option.name: [] for option in plan.game.rulebook.options}
     for index, (case, changes) in enumerate(plan.variations):
         wholes = {setting: node for setting, node in changes.items() if not setting.part}
         base = _tables(plan, wholes)
@@ -113,7 +113,7 @@ def _tables(plan: Plan, changes: Changes) -> list[Table]:
         own = {each.name: node for each, node in changes.items() if each.policy == name}
         players[name] = plan.entries[name].varied(own)
     sizes = dict.fromkeys(map(len, seatings))
-    rules = {size: game.resolve_rules(given, size, plan.rules_place) for size in sizes}
+    rules = {size: game.rulebook.resolve(given, size, plan.rules_place) for size in sizes}
     seated = [tuple(players[name] for name in names) for names in seatings]
     return [Table(game.name, rules[len(seats)], seats, plan.rotate, game.code) for seats in seated]
 

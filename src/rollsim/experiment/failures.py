@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from rollsim.engine.table import Table
-from rollsim.engine.user_code.errors import CodeError
 from rollsim.errors import InputError, PolicyError
 from rollsim.experiment.model import Cell
+from rollsim.plugins.user_code.errors import CodeError
 
 
 @contextmanager

@@ -10,7 +10,6 @@ from typing import Any
 from rollsim.engine.conditions import StepTable
 from rollsim.engine.game import Game
 from rollsim.engine.habits.lines import conditions_of
-from rollsim.engine.registry import own_games, read_game
 from rollsim.engine.table import Player, Table
 from rollsim.errors import MissingModelError
 from rollsim.experiment.cells import Plan, expand, require_few_cells
@@ -21,11 +20,13 @@ from rollsim.experiment.notes import notes_on, notes_on_tuning
 from rollsim.experiment.players import Entry, policy_named, read_policies, read_tables
 from rollsim.experiment.questions import Question, read_questions
 from rollsim.experiment.round_robin import ROUND_ROBIN, is_round_robin
+from rollsim.experiment.studies import studies_of
 from rollsim.experiment.tuning.reading import read_tuning
 from rollsim.experiment.variations import MAX_CELLS, read_variations
 from rollsim.inputs.documents import from_python, read_document
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import plain
+from rollsim.plugins.registry import own_games, read_game
 from rollsim.text.suggesting import command_for
 from rollsim.text.words import listed, match, quote
 
@@ -169,7 +170,7 @@ def _check_words(game: Game, cells: Sequence[Cell], questions: Sequence[Question
     """A name such as a state's must mean something under the rules of each cell that uses it."""
     seen = set()
     for table in (cell.table for cell in cells):
-        names, files = [each.name for each in table.players], str(game.rule_hashes(table.rules))
+        names, files = [each.name for each in table.players], str(game.rulebook.hashes(table.rules))
         asked = [c for q in questions if q.player in names for c in q.conditions]
         for condition in (*asked, *(c for each in table.players for c in conditions_of(each))):
             if condition.tree and (condition.text, files) not in seen:
@@ -180,7 +181,7 @@ def _check_words(game: Game, cells: Sequence[Cell], questions: Sequence[Question
 def _plan(game: Game, document: Node, fields: Mapping[str, Node], players: int) -> Plan:
     rules = {}
     if "rules" in fields:
-        options = [option.name for option in game.options]
+        options = [option.name for option in game.rulebook.options]
         rules = fields["rules"].fields(options, what=f"{game.title} option")
     entries = read_policies(game, fields["policies"])
     round_robin, tables = is_round_robin(fields, entries), None
@@ -190,7 +191,7 @@ def _plan(game: Game, document: Node, fields: Mapping[str, Node], players: int) 
         tables = read_tables(game, fields["tables"], entries)
     variations = read_variations(game, fields, entries, set(_seated(entries, tables)))
     # A value that every cell replaces must still be a valid one.
-    for option in (each for each in game.options if each.name in rules):
+    for option in (each for each in game.rulebook.options if each.name in rules):
         option.parse(rules[option.name])
     rotate = fields["rotate"].boolean() if "rotate" in fields else True
     place = fields.get("rules", fields["game"])
@@ -234,13 +235,13 @@ def _name(node: Node | None, file: str) -> str:
 def _studies(game: Game, node: Node | None) -> tuple[str, ...]:
     studies = []
     for item in node.items() if node else ():
-        study = match(item.text(), game.studies) or item.choice(
-            [*dict.fromkeys(name for each in own_games() for name in each.studies)], "study"
+        study = match(item.text(), studies_of(game)) or item.choice(
+            [*dict.fromkeys(name for each in own_games() for name in studies_of(each))], "study"
         )
-        if study not in game.studies:
+        if study not in studies_of(game):
             raise item.error(
                 f"the study {quote(study)} does not apply to {game.title}, "
-                f"which has {listed(map(quote, game.studies)) or 'none'}."
+                f"which has {listed(map(quote, studies_of(game))) or 'none'}."
             )
         studies.append(study)
     return tuple(dict.fromkeys(studies))

@@ -27,7 +27,7 @@ _LONGEST_SHOWN = 40
 def make_manifest(experiment: Experiment) -> Manifest:
     hashes: dict[str, dict[str, str]] = {kind: {} for kind in _ALWAYS_HASHED}
     for cell in experiment.cells:
-        hashes["maps"].update(experiment.game.rule_hashes(cell.table.rules))
+        hashes["maps"].update(experiment.game.rulebook.hashes(cell.table.rules))
         for player in cell.table.players:
             if player.model:
                 hashes["models"][player.model.name] = player.model.sha256

@@ -31,8 +31,8 @@ def own_player(
     fields: dict[str, Node], which: Node, codes: Codes
 ) -> tuple[Player, tuple[Option, ...]]:
     # Only a user's policy needs the compiler this early.
-    from rollsim.engine.user_code.hooks import blaming, user_options
-    from rollsim.engine.user_code.loading import given_code, load, read_code
+    from rollsim.plugins.user_code.hooks import blaming, user_options
+    from rollsim.plugins.user_code.loading import given_code, load, read_code
 
     given, stored = which.given, which.sources.stored_params
     is_file = not callable(given) and not any(hasattr(given, hook) for hook in _MAIN_HOOKS)

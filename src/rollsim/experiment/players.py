@@ -101,7 +101,9 @@ def _entry(game: Game, item: Node, codes: Codes) -> Entry:
                 f"{quote(player.policy)} takes no parameters. Remove {quote(pairs[0][0].text())}."
             )
         given = fields["params"].fields([option.name for option in options], what="parameter")
-    handicaps = [option for option in game.options if option.name in game.handicaps]
+    handicaps = [
+        option for option in game.rulebook.options if option.name in game.rulebook.handicaps
+    ]
     rules = _handicap(game, fields["rules"], handicaps) if "rules" in fields else {}
     own = (replace(each, name=_RULES + each.name, default=None) for each in handicaps)
     return Entry(replace(player, params=resolve(options, given), rules=rules), (*options, *own))
@@ -115,10 +117,14 @@ def _refuse_habits(game: Game, player: Player, options: tuple[Option, ...], para
 
 
 def _handicap(game: Game, node: Node, allowed: list[Option]) -> Rules:
-    given = node.fields([option.name for option in game.options], what=f"{game.title} option")
-    for name in (name for name in given if name not in game.handicaps):
+    given = node.fields(
+        [option.name for option in game.rulebook.options], what=f"{game.title} option"
+    )
+    for name in (name for name in given if name not in game.rulebook.handicaps):
         remedy = (
-            f"A handicap may set {listed(game.handicaps)}." if allowed else "It has no handicaps."
+            f"A handicap may set {listed(game.rulebook.handicaps)}."
+            if allowed
+            else "It has no handicaps."
         )
         raise given[name].error(
             f"in {game.title}, {quote(name)} is the same for every player. {remedy}"

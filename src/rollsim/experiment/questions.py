@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rollsim.engine.facts import Vocabulary
-from rollsim.engine.forks import MAX_GROUPINGS
 from rollsim.engine.habits.lines import Line, read_option
 from rollsim.engine.habits.obeying import MAX_OPTIONS
 from rollsim.experiment.players import Entry, policy_named
@@ -14,6 +13,7 @@ from rollsim.inputs.conditions import ALWAYS, Condition
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import plain
+from rollsim.simulation.forks import MAX_GROUPINGS
 from rollsim.text.words import fold, listed, match, quote
 
 MAX_QUESTIONS = 100

@@ -52,7 +52,9 @@ class Settings:
         self.all = [PLAYERS]
         for name, entry in entries.items():
             self.all += [Setting(each.name, policy=name, option=each) for each in entry.options]
-        self.all += [Setting(each.name, is_rule=True, option=each) for each in game.options]
+        self.all += [
+            Setting(each.name, is_rule=True, option=each) for each in game.rulebook.options
+        ]
         self._by_key = {setting.key: setting for setting in self.all}
         self._by_fold = {fold(key): setting for key, setting in self._by_key.items()}
         self._longest = max(key.count(".") for key in self._by_key) + 1

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from rollsim.errors import InputError
 from rollsim.inputs.files import Sources
-from rollsim.system.sealed import check_format
+from rollsim.system.checksums import check_format
 from rollsim.text.words import fold, match, quote, suggest
 
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}

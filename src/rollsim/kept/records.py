@@ -10,7 +10,7 @@ from rollsim.runner.cells import table_records
 from rollsim.runner.rows import as_rows
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Task
-from rollsim.system.sealed import as_json
+from rollsim.system.checksums import as_json
 
 
 def record_rows(table: Table, seed: int, start: int, stop: int) -> Tallies:

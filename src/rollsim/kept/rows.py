@@ -10,16 +10,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rollsim.engine import transcript
-from rollsim.engine.game import WIN_UNIT, Played
-from rollsim.engine.match import matches
-from rollsim.engine.registry import game_of
+from rollsim.engine.game import WIN_UNIT, Bookkeeping, Played
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
-from rollsim.engine.transcript import CODE, FIRST_FACT, GAME, MORE_CODE, SEAT, Transcriber
-from rollsim.engine.user_code.errors import CodeError
-from rollsim.engine.user_code.program import place_of
+from rollsim.plugins.registry import game_of
+from rollsim.plugins.user_code.errors import CodeError
+from rollsim.plugins.user_code.program import place_of
 from rollsim.runner.rows import as_rows
+from rollsim.simulation import transcript
+from rollsim.simulation.match import matches
+from rollsim.simulation.transcript import CODE, FIRST_FACT, GAME, MORE_CODE, SEAT, Transcriber
 from rollsim.stats.groups import Group, play_group, win_shares
 
 _OWN_COLUMNS = "cell", "game", "seat", "policy", "decision", "move"
@@ -38,7 +38,7 @@ def game_rows(group: Group, seed: int, start: int, stop: int) -> Tallies:
         seats, games = played.scores.shape
         wins = pa.nulls(games, pa.float64())
         if seats > 1:
-            wins = pa.array(win_shares(played.merits.T).ravel() / WIN_UNIT)
+            wins = pa.array(win_shares(played.utilities.T).ravel() / WIN_UNIT)
         who = np.arange(start, stop).repeat(seats), np.tile(np.arange(seats), games)
         columns = {"score": played.scores.T.ravel(), "win": wins}
         rows.update(as_rows(index, _stream(_who(*who) | columns)))
@@ -55,7 +55,7 @@ def round_rows(table: Table, seed: int, start: int, stop: int) -> Tallies:
 
 def turn_rows(table: Table, seed: int, start: int, stop: int) -> Tallies:
     game = game_of(table)
-    code_text = cache(partial(_move_text, transcript.bookkeeping_of(game), table))
+    code_text = cache(partial(_move_text, game.notation.bookkeeping, table))
     facts = dict(zip(_column_names(game.facts), game.facts.values(), strict=True))
     shown = {name: cache(partial(fact.shown, table.rules)) for name, fact in facts.items()}
 
@@ -120,7 +120,7 @@ def _column_names(facts: Iterable[str]) -> list[str]:
     return names
 
 
-def _move_text(book: transcript.Bookkeeping, table: Table, code: int, more: int) -> str:
+def _move_text(book: Bookkeeping, table: Table, code: int, more: int) -> str:
     try:
         return str(book.code_text(table, code, more))
     except (Exception, SystemExit) as error:

@@ -36,7 +36,7 @@ def compose_report(
         size = f"each part plays a multiple of {size}"
     elif len(cells) > 1:
         size += f" in each of {len(cells):,} cells"
-    caveats = [text for cell in cells for text in game.caveats(cell.table.rules)]
+    caveats = [text for cell in cells for text in game.rulebook.caveats(cell.table.rules)]
     caveats += [each.caveat for cell in cells for each in cell.table.players if each.caveat]
     if results.games < _FEW_GAMES:
         caveats.append(f"With fewer than {_FEW_GAMES} games, even the intervals are rough.")
@@ -59,7 +59,7 @@ def compose_report(
     else:
         chapters = [*chapters, comparison, *(replace(c, is_background=is_background) for c in fair)]
     warnings = [*warnings, *split_wins_warnings(results), *circle_warnings(results)]
-    notes = [game.rule_notes(cell.table.rules) for cell in cells]
+    notes = [game.rulebook.notes(cell.table.rules) for cell in cells]
     assumed = [note.option for own in notes for note in own if note.standing == "assumed"]
     return Report(
         title=experiment.name,
@@ -116,7 +116,10 @@ def _sections(
         comparison_charts.distributions(results, featured),
         Section("Paired differences", list(differences)),
         Section("Sweeps", list(sweeps(results, best))),
-        *(_covering(experiment, featured, each) for each in experiment.game.sections(details)),
+        *(
+            _covering(experiment, featured, each)
+            for each in experiment.game.drawings.sections(details)
+        ),
         *([_sample_game(experiment, featured[-1])] if may_play else []),
     ]
     return [section for section in sections if section.blocks]
@@ -124,10 +127,10 @@ def _sections(
 
 def _sample_game(experiment: Experiment, cell: Cell) -> Section:
     game, records = experiment.game, records_of(cell, experiment.seed, 1)
-    if game.sample_section:
-        sample = game.sample_section(cell.table, records)
+    if game.drawings.sample_game:
+        sample = game.drawings.sample_game(cell.table, records)
     else:
-        lines = game.narrate(cell.table, records[0])
+        lines = game.notation.narrate(cell.table, records[0])
         if rest := lines[_SAMPLE_LINES:]:
             lines = [*lines[:_SAMPLE_LINES], f"... and {counted(len(rest), 'more line')}"]
         sample = Section("A sample game", [Code("\n".join(lines))])

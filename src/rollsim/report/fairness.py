@@ -157,7 +157,7 @@ def _shares(results: RunResults, cells: Sequence[Cell], ways: Sequence[By]) -> B
     by_order = ["Rounds won, by order", "Order of play", "Games won, by seat"]
     yield Listing(["Table", *(by_order if "place" in ways else [by_order[-1], "Seats"])], rows)
     for note in filter(
-        None, dict.fromkeys(results.experiment.game.order_note(c.table) for c in cells)
+        None, dict.fromkeys(results.experiment.game.drawings.order_note(c.table) for c in cells)
     ):
         yield Paragraph(note, "note")
     if not all(map(is_telling, cells)):

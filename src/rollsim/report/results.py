@@ -69,7 +69,7 @@ class RunResults:
         return ", ".join(filter(None, [self.who(row), self.cell(row).point.label]))
 
     def scale(self, row: Row) -> str:
-        return self.experiment.game.score_scale(self.cell(row).table.rules)
+        return self.experiment.game.rulebook.score_scale(self.cell(row).table.rules)
 
     def amount(self, estimate: Estimate, metric: Metric) -> str:
         """'1.25 ± 0.02 Xs' or '3.1 ± 0.4 percentage points'."""

@@ -14,8 +14,8 @@ from rollsim.report.charts import Chart
 from rollsim.report.content import Block, Report
 from rollsim.report.outline import unique
 from rollsim.stats.intervals import Estimate
+from rollsim.system.checksums import check_format, reading
 from rollsim.system.fingerprint import fingerprint
-from rollsim.system.sealed import check_format, reading
 from rollsim.version import FORMAT_VERSION
 
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from rollsim.compiled.dice import seed_for
 from rollsim.engine.game import GameRecord
-from rollsim.engine.registry import game_of
 from rollsim.engine.table import Table
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.runner.checkpoints import Sums
 from rollsim.runner.stages import Runner
+from rollsim.simulation.match import records_of_game
 from rollsim.stats.comparisons import pairings
 from rollsim.stats.groups import Grouping
 from rollsim.stats.outcomes import Outcomes
@@ -78,4 +78,4 @@ def records_of(cell: Cell, seed: int, number: int) -> list[GameRecord]:
 def table_records(table: Table, seed: int, index: int) -> list[GameRecord]:
     names = [table.players[player].name for player in table.seating(index)]
     place = {"number": index + 1, "policies": names}
-    return [place | record for record in game_of(table).record(table, seed, index)]
+    return [place | record for record in records_of_game(table, seed, index)]

@@ -1,4 +1,4 @@
-"""Each task's sums so far, in a sealed file named by the task's key and its game count.
+"""Each task's sums so far, in a checksummed file named by the task's key and its game count.
 
 The rows of a task that keeps any are in further files, its *pieces*, each named by its own hash.
 """
@@ -13,8 +13,8 @@ import numpy as np
 from rollsim.engine.tallies import Tallies
 from rollsim.runner.folder import CHECKPOINTS, OutputFolder
 from rollsim.runner.rows import pack_rows, unpack_rows
+from rollsim.system.checksums import checksummed, pack_arrays, unpack_arrays, verified
 from rollsim.system.fingerprint import sha256
-from rollsim.system.sealed import pack_arrays, seal, unpack_arrays, unseal
 from rollsim.text.notices import notice
 
 _NAMES = r"[0-9a-f]{32}-[1-9][0-9]*\.sums"
@@ -76,7 +76,7 @@ class Checkpoints:
         for games in sorted((n for n in self._counts[key] if n <= at_most), reverse=True):
             name = _name(key, games)
             try:
-                sums = Sums(games, unpack_arrays(unseal(self._read(name), name)))
+                sums = Sums(games, unpack_arrays(verified(self._read(name), name)))
                 pieces = sums.pieces
                 if any(_piece_name(self._read(piece)) != piece for piece in pieces):
                     raise ValueError("a piece has changed")
@@ -97,7 +97,7 @@ class Checkpoints:
             sums = Sums(sums.games, sums.tallies | {_PIECES: np.array([*sums.pieces, piece])})
             self._pieces[key][sums.games] = sums.pieces
             self._pieces[key].pop(replacing, None)
-        self._folder.write(CHECKPOINTS + name, seal(pack_arrays(sums.tallies), name))
+        self._folder.write(CHECKPOINTS + name, checksummed(pack_arrays(sums.tallies), name))
         self._folder.remove(CHECKPOINTS + _name(key, replacing))
         self._counts[key] = self._counts[key] - {replacing} | {sums.games}
         return sums

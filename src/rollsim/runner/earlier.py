@@ -29,7 +29,7 @@ from rollsim.runner.folder import (
     OutputFolder,
 )
 from rollsim.runner.snapshot import MODEL_NAMES, read_snapshot
-from rollsim.system.sealed import DamagedError, as_json, reading
+from rollsim.system.checksums import DamagedError, as_json, reading
 from rollsim.text.notices import notice
 
 _FINISHED_ASIDE = f"{LEAVING}finished/"

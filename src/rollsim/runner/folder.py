@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from rollsim.errors import InputError
+from rollsim.system.checksums import DamagedError, read_stored_json, reading
 from rollsim.system.publishing import PAGE_NAMES, Publisher
-from rollsim.system.sealed import DamagedError, read_stored_json, reading
 
 STATE = "rollsim-state/"  # a folder with this inside is a run's own
 FINISHED = f"{STATE}finished.json"

@@ -11,7 +11,7 @@ from rollsim.experiment.model import Cell, Experiment
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.files import Sources
 from rollsim.runner.folder import MODELS, STARTED, OutputFolder
-from rollsim.system import fingerprint, sealed
+from rollsim.system import checksums, fingerprint
 from rollsim.version import FORMAT_VERSION
 
 MODEL_NAMES = "[0-9a-f]{64}"
@@ -28,7 +28,7 @@ class Snapshot:
 
     def experiment(self, may_run: bool = False) -> Experiment:
         """Without `may_run`, stored policies cannot play, and a stored game cannot be read."""
-        with sealed.reading(self.path):
+        with checksums.reading(self.path):
             settings, sources = self.manifest["experiment"], Sources(None, self.sources)
             sources.may_run, policies = may_run, settings["policies"]
             sources.stored_params = {each["policy"]: dict(each["params"]) for each in policies}
@@ -50,18 +50,18 @@ class Snapshot:
 
     def _model(self, name: str, digest: str) -> Model:
         if not re.fullmatch(MODEL_NAMES, digest):
-            raise sealed.DamagedError(self.path)
+            raise checksums.DamagedError(self.path)
         path = self.folder.require(MODELS + digest)
         if fingerprint.sha256(data := path.read_bytes()) != digest:
-            raise sealed.DamagedError(path)
+            raise checksums.DamagedError(path)
         return Model(name, digest, data)
 
 
 def read_snapshot(folder: OutputFolder, name: str) -> Snapshot | None:
     if (path := folder.find(name)) is None:
         return None
-    with sealed.reading(path):
-        data = sealed.read_stored_json(path, is_sealed=True)
+    with checksums.reading(path):
+        data = checksums.read_stored_json(path, needs_checksum=True)
         manifest, sources = dict(data["manifest"]), dict(data["sources"])
         return Snapshot(folder, path, str(data["file"]), manifest, sources, data["equipment"])
 
@@ -83,7 +83,7 @@ def start_snapshot(folder: OutputFolder, experiment: Experiment, manifest: Manif
         "sources": experiment.sources,
         "equipment": equipment,
     }
-    folder.write(STARTED, stored := sealed.seal_json(data))
+    folder.write(STARTED, stored := checksums.checksummed_json(data))
     return stored
 
 

@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from rollsim.compiled.cache import index_checks
-from rollsim.engine.registry import own_module
 from rollsim.engine.table import Player, Table
 from rollsim.engine.tallies import Tallies, add_tallies
+from rollsim.plugins.registry import own_module
 from rollsim.runner.rows import joined, parted
 from rollsim.system.fingerprint import fingerprint, module_fingerprint, package_fingerprint
 from rollsim.system.threads import ThreadPool

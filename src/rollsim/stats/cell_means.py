@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from rollsim.engine.game import WIN_UNIT
-from rollsim.engine.match import play
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
+from rollsim.simulation.match import play
 from rollsim.stats.groups import by_player, win_shares
 from rollsim.stats.intervals import ZERO, Estimate, mean_of, share_of
 from rollsim.stats.moments import Moments, moment_sums
@@ -64,7 +64,7 @@ def cell_mean_sums(means: CellMeans, seed: int, start: int, stop: int) -> Tallie
         for cell, table in enumerate(tables):
             own = [each.name for each in table.players].index(means.player)
             played = play(table, seed, start, stop)
-            by_seat = played.scores if means.metric == "score" else win_shares(played.merits.T).T
+            by_seat = played.scores if means.metric == "score" else win_shares(played.utilities.T).T
             total = by_player(table, by_seat, start)[own].sum(axis=0)
             values = total * means.unit // means.seats(table)
             tallies[f"{variant}/{cell}"] = moment_sums([values])

@@ -54,7 +54,7 @@ def _names(cell: Cell) -> list[str]:
 
 
 def _metrics(experiment: Experiment, cell: Cell, other: Cell) -> Iterator[Metric]:
-    scale = experiment.game.score_scale
+    scale = experiment.game.rulebook.score_scale
     if scale(cell.table.rules) == scale(other.table.rules):
         yield "score"
     if len(cell.table.players) > 1 and len(other.table.players) > 1:

@@ -6,8 +6,8 @@ Such seats split their wins, so a rival gains wins by merely differing, even if 
 import numpy as np
 
 from rollsim.engine.game import Played
-from rollsim.engine.registry import game_of
 from rollsim.engine.table import Table
+from rollsim.plugins.registry import game_of
 from rollsim.stats.moments import differing_games
 
 SPLIT_WINS = (
@@ -26,8 +26,8 @@ def level_games(table: Table, played: Played) -> np.ndarray:
     # Two seats of each player stand for all of its seats.
     seating = table.seatings[0]
     seats = [seat for n in range(len(table.players)) for seat in np.flatnonzero(seating == n)[:2]]
-    differing = differing_games(played.merits[seats])[np.triu_indices(len(seats), 1)]
-    return np.asarray(played.merits.shape[1] - differing)
+    differing = differing_games(played.utilities[seats])[np.triu_indices(len(seats), 1)]
+    return np.asarray(played.utilities.shape[1] - differing)
 
 
 def has_copies(level: np.ndarray, games: int) -> bool:

@@ -13,11 +13,11 @@ By = Literal["seat", "place"]  # whole games by seat; single rounds by their ord
 WAYS: tuple[By, ...] = ("seat", "place")
 
 
-def seat_wins(merits: np.ndarray) -> np.ndarray:
+def seat_wins(utilities: np.ndarray) -> np.ndarray:
     """A tally of games, by seat and by the number of seats that shared its win, less one."""
-    is_best = merits == merits.max(axis=0)
+    is_best = utilities == utilities.max(axis=0)
     winners = is_best.sum(axis=0, dtype=np.uint8)
-    ties = [winners == count + 1 for count in range(len(merits))]
+    ties = [winners == count + 1 for count in range(len(utilities))]
     return np.array([[np.count_nonzero(own & tie) for tie in ties] for own in is_best], np.int64)
 
 
@@ -27,7 +27,7 @@ def seat_shares(games: int, tally: np.ndarray, family: int) -> list[Estimate]:
 
 
 def place_shares(games: int, products: np.ndarray, family: int) -> list[Estimate]:
-    """From a watcher's `PLACE_WINS`. Every round counts alike, however long its game was."""
+    """From an observer's `PLACE_WINS`. Every round counts alike, however long its game was."""
     rows, whole = products[:, :-1].tolist(), sum(products[:, -1].tolist())
     whole_squares = sum(map(sum, rows))
     return [

@@ -14,11 +14,11 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from rollsim.engine.game import PLACE_WINS, WIN_UNIT, Played
-from rollsim.engine.match import play
-from rollsim.engine.registry import game_of
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies, histogram, prefixed
 from rollsim.errors import InputError
+from rollsim.plugins.registry import game_of
+from rollsim.simulation.match import play
 from rollsim.stats.copies import level_games
 from rollsim.stats.fairness import seat_wins
 from rollsim.stats.leagues import league_sums
@@ -155,7 +155,7 @@ def play_group(
     sizes = np.array([1, *(t.seat_count(each) for t in group.tables for each in t.players)])
     ends = np.cumsum([1, *(len(table.players) for table in group.tables)]).tolist()
     rows = list(map(slice, ends, ends[1:]))  # of each table
-    scores, wins, merits = (np.zeros((len(sizes), stop - start), np.int64) for _ in range(3))
+    scores, wins, utilities = (np.zeros((len(sizes), stop - start), np.int64) for _ in range(3))
     scores[0] = wins[0] = 1
     for index, table in enumerate(group.tables):
         played = play(table, seed, start, stop)
@@ -164,22 +164,22 @@ def play_group(
         if index in group.detailed:
             tallies |= prefixed(f"details/{index}", played.details)
         if len(table.seats) > 1 and game_of(table).seats_matter:
-            tallies[f"seat/{index}"] = seat_wins(played.merits)
+            tallies[f"seat/{index}"] = seat_wins(played.utilities)
         if PLACE_WINS in played.details:
             tallies[f"place/{index}"] = played.details[PLACE_WINS]
         seat_scores = by_player(table, played.scores, start)
         tallies |= {f"counts/{index}/{n}": histogram(own) for n, own in enumerate(seat_scores)}
         scores[rows[index]] = _totals(seat_scores)
         if len(table.players) > 1:
-            wins[rows[index]] = _totals(by_player(table, win_shares(played.merits.T).T, start))
+            wins[rows[index]] = _totals(by_player(table, win_shares(played.utilities.T).T, start))
             tallies[f"level/{index}"] = level_games(table, played)
         if group.leagues:
-            merits[rows[index]] = _totals(by_player(table, played.merits, start))
+            utilities[rows[index]] = _totals(by_player(table, played.utilities, start))
     tallies["score"] = pair_sums(scores, sizes, group.pairs)
     if any(len(table.players) > 1 for table in group.tables):
         tallies["win_rate"] = pair_sums(wins, sizes, group.pairs)
     for number, league in enumerate(group.leagues):
-        parts = ([values[rows[n]] for n in league] for values in (wins, merits, scores))
+        parts = ([values[rows[n]] for n in league] for values in (wins, utilities, scores))
         sums = league_sums([group.tables[n] for n in league], *parts)
         tallies |= prefixed(f"league/{number}", sums)
     return tallies
@@ -198,7 +198,7 @@ def _totals(values: list[np.ndarray]) -> list[np.ndarray]:
     return [own[0] if len(own) == 1 else own.sum(axis=0) for own in values]
 
 
-def win_shares(merits: np.ndarray, whole: int = WIN_UNIT) -> np.ndarray:
+def win_shares(utilities: np.ndarray, whole: int = WIN_UNIT) -> np.ndarray:
     """Each seat's part of a whole win, which the best share. Seats are the last axis."""
-    is_best = merits == merits.max(axis=-1, keepdims=True)
+    is_best = utilities == utilities.max(axis=-1, keepdims=True)
     return np.asarray(is_best * (whole // is_best.sum(axis=-1, keepdims=True)))

@@ -26,20 +26,20 @@ def policies_at(tables: Sequence[Table]) -> list[str]:
 def league_sums(
     tables: Sequence[Table],
     wins: Sequence[np.ndarray],
-    merits: Sequence[np.ndarray],
+    utilities: Sequence[np.ndarray],
     scores: Sequence[np.ndarray],
 ) -> Tallies:
-    """Each table's wins, merits and scores are by player and game."""
+    """Each table's wins, utilities and scores are by player and game."""
     numbers = {name: number for number, name in enumerate(policies_at(tables))}
     count, games = len(numbers), wins[0].shape[1]
     won, scored = np.zeros((2, count, games), np.int64)
     # The tables at which one policy finished ahead of another, less those where it was behind.
     leads = np.zeros((count, count, games), np.int16)
-    for table, win, merit, score in zip(tables, wins, merits, scores, strict=True):
+    for table, win, utility, score in zip(tables, wins, utilities, scores, strict=True):
         seated = [numbers[player.name] for player in table.players]
         won[seated] += win
         scored[seated] += score
-        is_ahead = (merit[:, None] > merit).astype(np.int16)
+        is_ahead = (utility[:, None] > utility).astype(np.int16)
         leads[np.ix_(seated, seated)] += is_ahead - is_ahead.swapaxes(0, 1)
     squares = np.einsum("abg,abg->ab", leads, leads, dtype=np.int64)
     return {

@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from rollsim.engine.game import WIN_UNIT
-from rollsim.engine.registry import game_of
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import HISTOGRAM, Tallies, under
+from rollsim.plugins.registry import game_of
 from rollsim.stats.copies import has_copies
 from rollsim.stats.fairness import By, distinct, largest_gap, place_shares, seat_shares, unfairness
 from rollsim.stats.groups import Grouping

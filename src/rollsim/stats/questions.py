@@ -13,14 +13,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rollsim.engine import forks, registry
-from rollsim.engine.forks import BRANCH, FORK, GAME, GROUP, NO_SEAT, SIGNATURE, Example, Forking
 from rollsim.engine.game import WIN_UNIT, Played
-from rollsim.engine.match import matches, play
 from rollsim.engine.table import Player, Table
 from rollsim.engine.tallies import Tallies, add_tallies, under
 from rollsim.errors import InputError, RollsimError
 from rollsim.experiment.questions import OWN, Question
+from rollsim.plugins import registry
+from rollsim.simulation import forks
+from rollsim.simulation.forks import BRANCH, FORK, GAME, GROUP, NO_SEAT, SIGNATURE, Example, Forking
+from rollsim.simulation.match import matches, play
 from rollsim.stats.copies import has_copies, level_games
 from rollsim.stats.groups import win_shares
 from rollsim.stats.intervals import UNKNOWN, ZERO, Estimate, mean_of
@@ -63,7 +64,7 @@ class Asked:
             if question.player in names:
                 asked = seats if match.game.seats_matter else np.where(seats == seat, 0, NO_SEAT)
                 # Copies of a player that uses no chance all play one game.
-                is_last = not (match.game.seats_matter or match.brains[0].uses_chance)
+                is_last = not (match.game.seats_matter or match.bots[0].uses_chance)
                 player, conditions = names.index(question.player), (question.when, question.options)
                 asked = np.zeros(1) if is_last else asked
                 yield Forking(match, player, asked, *conditions, question.by, self.endless)
@@ -125,12 +126,12 @@ def _gains(asked: Asked, played: Played, rows: np.ndarray, start: int) -> dict[s
     points = rows[:, forks.SCORE] - played.scores[seats, games]
     if asked.metric == "score":
         return {"score": points}
-    own_wins = win_shares(played.merits.T)[games, seats]
+    own_wins = win_shares(played.utilities.T)[games, seats]
     if registry.game_of(asked.table).seats_matter:
         return {"win_rate": rows[:, forks.WINS] - own_wins}
-    merits, each = played.merits.T[games], np.arange(len(rows))
-    merits[each, seats] = rows[:, forks.MERIT]
-    return {"win_rate": win_shares(merits)[each, seats] - own_wins, "score": points}
+    utilities, each = played.utilities.T[games], np.arange(len(rows))
+    utilities[each, seats] = rows[:, forks.UTILITY]
+    return {"win_rate": win_shares(utilities)[each, seats] - own_wins, "score": points}
 
 
 def _by_game(rows: Any, gains: Any, game: Any, options: int, games: int) -> np.ndarray:

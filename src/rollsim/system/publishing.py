@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from rollsim.errors import InputError, RollsimError
+from rollsim.system.checksums import DamagedError, as_json, read_stored_json, reading
 from rollsim.system.files import NO_ROOM, Content, naming, unused_path
 from rollsim.system.folder import CHOOSE_ANOTHER, Folder
-from rollsim.system.sealed import DamagedError, as_json, read_stored_json, reading
 from rollsim.text.notices import notice
 from rollsim.version import FORMAT_VERSION
 

@@ -32,7 +32,7 @@ def serve(path: Path, port: int, host: str | None) -> None:
     """Until Ctrl-C, which is raised. Nobody is answered without the token."""
     with _listener(LOOPBACK if host is None else host, port) as listener:
         folder = Folder(path)
-        site = coach_with("serve").serve(folder)
+        site = coach_with("serve")(folder)
         bound, port = listener.getsockname()
         names, token = host_names(host, bound), kept_token(kept_in := token_file(folder.path))
         server = create_server(

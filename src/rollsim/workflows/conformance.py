@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from rollsim.engine import protocol, registry
-from rollsim.engine.match import Match
+from rollsim.engine import protocol
 from rollsim.engine.stepping import Stepper
 from rollsim.errors import InputError
 from rollsim.experiment.loading import load_experiment
 from rollsim.inputs.documents import from_python
+from rollsim.plugins import registry
+from rollsim.simulation.match import Match, records_of_game
 from rollsim.system.threads import watched
 
 _MOVES_TRIED = 20  # in each position, evenly spread
@@ -43,7 +44,7 @@ def check_game(
                 stepped = [match.latest.score(seat) for seat in range(players)]
                 if not np.array_equal(stepped, scores[:, index]):
                     raise AssertionError(f"{place}: game {index + 1} differs when played again")
-            json.dumps(found.record(cell.table, 0, 0))
+            json.dumps(records_of_game(cell.table, 0, 0))
 
 
 def _fault(match: Match, state: Stepper, move: int) -> str:

@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from rollsim.analysis.habits import habits_chapter
-from rollsim.analysis.questions import chapter
-from rollsim.analysis.studies import find_study
-from rollsim.analysis.tuning.chapter import trials_frame, tuning_chapter
-from rollsim.analysis.tuning.outcome import Tuned, play_tuning
+from rollsim.analyses.habits import habits_chapter
+from rollsim.analyses.questions import chapter
+from rollsim.analyses.tuning.chapter import trials_frame, tuning_chapter
+from rollsim.analyses.tuning.outcome import Tuned, play_tuning
 from rollsim.experiment.failures import cell_place, naming_values
 from rollsim.experiment.loading import naming_train_command
 from rollsim.experiment.model import Experiment
+from rollsim.experiment.studies import studies_of
 from rollsim.kept.tables import KeptTable, announce_large_tables, play_kept_games, play_kept_moves
 from rollsim.report.compose import compose_report
 from rollsim.report.content import Chapter, Report
@@ -71,15 +71,15 @@ class Analyses:
         }
 
     def _study(self, name: str) -> list[Chapter]:
-        study = find_study(self.experiment.game, name)
-        return [study.run_study(self.experiment, self.games, self.runner)]
+        study = studies_of(self.experiment.game)[name]
+        return [study.run(self.experiment, self.games, self.runner)]
 
 
 def prepare(experiment: Experiment) -> None:
     """Refuse what cannot be played, before anything is."""
     with naming_train_command(experiment.file):
         for name in experiment.studies:
-            find_study(experiment.game, name).prepare(experiment)
+            studies_of(experiment.game)[name].prepare(experiment)
 
 
 def play_everything(experiment: Experiment, runner: Runner) -> Harvest:

@@ -6,15 +6,15 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from rollsim.engine.authored.records import narrate
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import GIVEN_LABEL
 from rollsim.errors import InputError, StoredCodeError
 from rollsim.experiment.model import Experiment
+from rollsim.plugins.authored.records import narrate
 from rollsim.runner.cells import records_of
 from rollsim.runner.folder import FINISHED, RECORDS, STARTED, OutputFolder
 from rollsim.runner.snapshot import Snapshot, read_snapshot
-from rollsim.system import sealed, threads
+from rollsim.system import checksums, threads
 from rollsim.system.trust import code_files, is_trusted, trust
 from rollsim.text.notices import notice
 from rollsim.text.words import listed, quote
@@ -34,7 +34,7 @@ def replay(
     snapshot = finished or read_snapshot(folder, STARTED)
     if snapshot is None:
         raise InputError(f"{path}: no run has finished here. Run the experiment first.")
-    with sealed.reading(snapshot.path):
+    with checksums.reading(snapshot.path):
         manifest = snapshot.manifest
         cells, version = len(manifest["cells"]), manifest["rollsim_version"]
         games = folder.games_played() if finished else int(manifest["experiment"]["games"])
@@ -52,7 +52,7 @@ def replay(
         )
 
     def told(experiment: Experiment) -> tuple[list[GameRecord], list[str]]:
-        with sealed.reading(snapshot.path):
+        with checksums.reading(snapshot.path):
             cell = experiment.cells[cell_number - 1]
         game, players = (cell, experiment.seed, number), cell.table.players
         if not records and (given := [p for p in players if p.policy.startswith(GIVEN_LABEL)]):
@@ -65,17 +65,17 @@ def replay(
         play = records_of if is_plain else partial(threads.watched, cell.label, records_of)
         played = records or play(*game)
         lines = [f"{heading}: {cell.label}"]
-        with sealed.reading(path / RECORDS):
+        with checksums.reading(path / RECORDS):
             for record in played:
-                lines += ["", *experiment.game.narrate(cell.table, record)]
+                lines += ["", *experiment.game.notation.narrate(cell.table, record)]
         return played, lines
 
     with suppress(StoredCodeError):
         return told(snapshot.experiment())
     if records:  # of a stored game
-        with sealed.reading(path / RECORDS):
+        with checksums.reading(path / RECORDS):
             return records, [heading, "", *narrate(records[0])]
-    with sealed.reading(snapshot.path):
+    with checksums.reading(snapshot.path):
         files = _files_run(snapshot, cell_number)
         unknown = [name for name, code in files.items() if not is_trusted(code)]
     notice(f"This game has no kept record, so it needs the stored {listed(map(quote, files))}.")
@@ -104,5 +104,5 @@ def _kept(folder: OutputFolder, cell: int, number: int) -> list[GameRecord]:
     if path is None:
         return []
     start = b'{"cell": %d, "number": %d,' % (cell, number)
-    with sealed.reading(path), path.open("rb") as lines:
+    with checksums.reading(path), path.open("rb") as lines:
         return [json.loads(line) for line in lines if line.startswith(start)]

@@ -5,15 +5,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rollsim.analysis.studies import find_study
-from rollsim.engine.user_code.errors import CodeError
 from rollsim.errors import InputError, PolicyError
 from rollsim.experiment.failures import cell_place, naming_values
 from rollsim.experiment.manifest import Manifest, differences, make_manifest
 from rollsim.experiment.model import Experiment
+from rollsim.experiment.studies import studies_of
 from rollsim.experiment.tuning.tuned_file import tuned_file
 from rollsim.inputs.files import folder_name
 from rollsim.kept.records import play_records
+from rollsim.plugins.user_code.errors import CodeError
 from rollsim.report.content import Report
 from rollsim.report.render import render_report
 from rollsim.report.stored import dump_report
@@ -26,8 +26,8 @@ from rollsim.runner.snapshot import drop_unused_models, read_snapshot, start_sna
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Threads
 from rollsim.stats.tables import as_csv
+from rollsim.system.checksums import DamagedError, as_json, checksummed_json, reading
 from rollsim.system.files import Content
-from rollsim.system.sealed import DamagedError, as_json, reading, seal_json
 from rollsim.system.trust import code_files, trust
 from rollsim.text.notices import notice
 from rollsim.text.words import cut_short, listed, quote
@@ -109,8 +109,7 @@ def _optional_files(experiment: Experiment) -> list[str]:
     wanted |= {names.FAIRNESS: experiment.has_fairness, names.RANKING: experiment.is_round_robin}
     wanted |= dict.fromkeys([names.TRIALS, names.TUNED], experiment.tuning)
     wanted[names.HANDOUT] = any(
-        getattr(find_study(experiment.game, name), "HAS_HANDOUT", False)
-        for name in experiment.studies
+        studies_of(experiment.game)[name].has_handout for name in experiment.studies
     )
     return [name for name in wanted if wanted[name]] + [KEPT[name] for name in experiment.keep]
 
@@ -155,6 +154,6 @@ def _result_files(
     files |= render_report(harvest.report)
     files |= {KEPT[name]: table.file(name) for name, table in harvest.kept.items()}
     files[names.MANIFEST] = as_json(manifest, indent=1)
-    files[names.STORED_TABLES] = seal_json({"format_version": FORMAT_VERSION} | stored)
+    files[names.STORED_TABLES] = checksummed_json({"format_version": FORMAT_VERSION} | stored)
     files[names.STORED_REPORT] = dump_report(harvest.report)
     return files

@@ -10,8 +10,8 @@ import pytest
 import yaml
 
 import rollsim
-from rollsim.analysis.claims import Claim
-from rollsim.analysis.studies import Schedule
+from rollsim.analyses.claims import Claim
+from rollsim.analyses.studies import Schedule
 from rollsim.errors import MissingModelError
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.study.scope import PARTS, Subject

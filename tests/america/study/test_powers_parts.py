@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 import rollsim
-from rollsim.analysis.studies import Schedule
-from rollsim.engine.match import play
+from rollsim.analyses.studies import Schedule
 from rollsim.engine.tallies import add_tallies
 from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.study import candidates, playbook
@@ -18,6 +17,7 @@ from rollsim.games.america.study.watching import Openings, watch
 from rollsim.runner.checkpoints import Checkpoints, Memory
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Threads
+from rollsim.simulation.match import play
 from rollsim.stats.moments import Moments
 from tests.stats.exact import exact
 

@@ -5,13 +5,13 @@ import pytest
 
 from rollsim.engine.tallies import add_tallies
 from rollsim.experiment.loading import load_experiment
+from rollsim.games.bears.observer import COUNTS, MATCHING, PLACE
 from rollsim.games.bears.study.equals import (
     EqualGames,
     comebacks_by_chance,
     count_sums,
     equal_games_sums,
 )
-from rollsim.games.bears.watcher import COUNTS, MATCHING, PLACE
 from rollsim.stats.intervals import average, difference, share_of
 from tests.stats.exact import exact
 

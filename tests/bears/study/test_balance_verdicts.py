@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from rollsim.engine.game import WIN_UNIT
+from rollsim.games.bears.observer import COUNTS
 from rollsim.games.bears.study import parts, questions
 from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
 from rollsim.games.bears.study.cures import smallest_bonus
@@ -14,7 +15,6 @@ from rollsim.games.bears.study.equals import EqualGames, count_sums
 from rollsim.games.bears.study.sensitivity import Mark, count_books
 from rollsim.games.bears.study.trials import Duel, Trial
 from rollsim.games.bears.study.verdicts import Verdict, fairness, overall, summary
-from rollsim.games.bears.watcher import COUNTS
 from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.stats.moments import Moments, moment_sums
 

@@ -7,7 +7,7 @@ left. A playbook has no move of its own, so its lines are credited against a ran
 import numpy as np
 
 from rollsim.compiled.jit import Struct, inline, kernel
-from rollsim.compiled.structs import Brain, layout, new_struct, struct_at
+from rollsim.compiled.structs import Bot, layout, new_struct, struct_at
 from rollsim.engine import any_game
 from rollsim.engine.conditions import STEPS, holds
 from rollsim.engine.habits.lines import MAX_LINES
@@ -19,7 +19,7 @@ from rollsim.engine.habits.obeying import (
     best_listed,
     open_families,
 )
-from rollsim.engine.protocol import MOVES, NO_MOVE, RANKING, brain_for_any_game
+from rollsim.engine.protocol import MOVES, NO_MOVE, RANKING, bot_for_any_game
 
 DECISION_UNIT = 1 << 20  # a whole decision, of which a line may be credited with a part
 
@@ -36,7 +36,7 @@ _COUNTS = layout(
 @inline
 def _follow_line(habits: Struct, line: int, chosen: int, moves: Struct) -> int:
     """Narrow the moves. Gives the chosen move if the line leaves it, and else NO_MOVE."""
-    game, position, steps = habits.game, habits.faced_at, struct_at(STEPS, habits.steps_at)
+    game, position, steps = habits.game, habits.canonical_at, struct_at(STEPS, habits.steps_at)
     start, sign = habits.lines[line, START], habits.lines[line, SIGN]
     if sign:
         if holds(game, position, chosen, steps, habits.lines[line, WHEN]):
@@ -56,10 +56,10 @@ def _choose_and_count(setup: int, position: int, counts: Struct) -> int:
     habits.game.setup = setup
     move = any_game.ask(counts.habits_entry, counts.habits_at, habits.game, position)
     counts.decisions += 1
-    chosen, faced = habits.faced_move, habits.faced_at
+    chosen, canonical = habits.canonical_move, habits.canonical_at
     if chosen == NOT_ASKED:
         return move
-    any_game.list_moves(habits.game, faced, open_families(habits, faced), moves)
+    any_game.list_moves(habits.game, canonical, open_families(habits, canonical), moves)
     for line in range(habits.line_count - OPTION_LINES):
         before = moves.count
         counts.tested[line] += before
@@ -72,12 +72,12 @@ def _choose_and_count(setup: int, position: int, counts: Struct) -> int:
             ranked.count = moves.count
             for index in range(moves.count):
                 ranked.moves[index] = moves.moves[index]
-            chosen = best_listed(habits, faced)
+            chosen = best_listed(habits, canonical)
     return move
 
 
-def counting(habits: Brain) -> Brain:
+def counting(habits: Bot) -> Bot:
     """A policy with habits, which plays as before. Its memory holds the counts."""
     counts = new_struct(_COUNTS)
     counts["habits_entry"], counts["habits_at"] = habits.entry, habits.memory_address
-    return brain_for_any_game(_choose_and_count, _COUNTS, counts, keep_alive=habits)
+    return bot_for_any_game(_choose_and_count, _COUNTS, counts, keep_alive=habits)

@@ -9,14 +9,14 @@ from rollsim.compiled.bits import shift_down
 from rollsim.compiled.calls import entry_address
 from rollsim.compiled.dice import draw, next_bits
 from rollsim.compiled.jit import Struct, inline, kernel, routine
-from rollsim.compiled.structs import Brain, address, layout, new_struct, struct_at
+from rollsim.compiled.structs import Bot, address, layout, new_struct, struct_at
 from rollsim.engine import any_game
 from rollsim.engine.any_game import GAME, ask, copy_position
 from rollsim.engine.conditions import NO, STEPS, YES, StepTable, holds
 from rollsim.engine.game import Game
 from rollsim.engine.habits.lines import MAX_LINES, Line, lines_of, mistakes_of
 from rollsim.engine.habits.narrowing import SIGN, START, WHEN, is_unopposed, leaves_a_move, narrow
-from rollsim.engine.protocol import NO_MOVE, RANKING, brain_for_any_game
+from rollsim.engine.protocol import NO_MOVE, RANKING, bot_for_any_game
 from rollsim.engine.table import Player, Table
 
 MAX_OPTIONS, NO_OPTION = 8, -1
@@ -46,8 +46,8 @@ HABITS = layout(
     option=np.int64,  # the one whose lines come first where `asked_seat` moves, or NO_OPTION
     asked_seat=np.int64,
     # The latest decision as the lines saw it, and the policy's own move there, or NOT_ASKED.
-    faced_at=np.int64,
-    faced_move=np.int64,
+    canonical_at=np.int64,
+    canonical_move=np.int64,
 )
 
 
@@ -119,8 +119,8 @@ def _obey(habits: Struct, position: int, own: int) -> int:
 
 @kernel
 def _choose_by_habits(setup: int, position: int, habits: Struct) -> int:
-    game, faced, own = habits.game, habits.faced_at, habits.own_move
-    game.setup, habits.faced_move = setup, NOT_ASKED
+    game, canonical, own = habits.game, habits.canonical_at, habits.own_move
+    game.setup, habits.canonical_move = setup, NOT_ASKED
     chance = any_game.chance_of(game, position)
     if habits.mistakes:
         if shift_down(draw(chance.stream ^ _MISTAKE_KEY, 0), 64 - _MISTAKE_BITS) < habits.mistakes:
@@ -130,16 +130,16 @@ def _choose_by_habits(setup: int, position: int, habits: Struct) -> int:
     if habits.own_entry:
         if own == NO_MOVE:
             own = ask(habits.own_entry, habits.own_at, game, position)
-        copy_position(game, faced, position)
+        copy_position(game, canonical, position)
         # Facts are only true of legal moves, and the loop must see an illegal one as it is.
-        if not any_game.apply(game, faced, own):
+        if not any_game.apply(game, canonical, own):
             return own
-    copy_position(game, faced, position)
+    copy_position(game, canonical, position)
     if own != NO_MOVE:
-        swap = any_game.face(game, faced, own)
-    habits.faced_move = own ^ swap
-    move = _obey(habits, faced, own ^ swap)
-    chance.stream = any_game.chance_of(game, faced).stream
+        swap = any_game.canonicalize(game, canonical, own)
+    habits.canonical_move = own ^ swap
+    move = _obey(habits, canonical, own ^ swap)
+    chance.stream = any_game.chance_of(game, canonical).stream
     return move ^ swap
 
 
@@ -154,10 +154,10 @@ def obeying(
     game: Game,
     player: Player,
     table: Table,
-    own: Brain | None,
+    own: Bot | None,
     steps: StepTable,
     options: Sequence[Sequence[Line]] = (),
-) -> Brain:
+) -> Bot:
     """`own` is the policy without its habits, if it has judgment. `options` are a question's."""
     habits, ranking, mechanics = new_struct(HABITS), new_struct(RANKING), game.mechanics
     lines = [*[_IDLE_LINE] * OPTION_LINES, *(_stored(line, steps) for line in lines_of(player))]
@@ -166,15 +166,15 @@ def obeying(
     for index, option in enumerate(options):
         stored = [*(_stored(line, steps) for line in option), _IDLE_LINE]
         habits["options"][index] = stored[:OPTION_LINES]
-    rows, faced, random = steps.array, new_struct(mechanics.POSITION), None
+    rows, canonical, random = steps.array, new_struct(mechanics.POSITION), None
     habits["game"] = any_game.function_table(
         mechanics, game.facts.reader if len(rows) or options else None
     )
     habits["steps_at"], habits["ranking_at"] = rows.ctypes.data, address(ranking)
-    habits["faced_at"] = address(faced)
+    habits["canonical_at"] = address(canonical)
     habits["mistakes"] = round(mistakes_of(player) * 2**_MISTAKE_BITS)
     if habits["mistakes"]:
-        random = game.random_brain(table)
+        random = game.random_bot(table)
         habits["random_entry"], habits["random_at"] = random.entry, random.memory_address
     if own:
         habits["own_entry"] = own.entry
@@ -184,10 +184,10 @@ def obeying(
             habits["best_entry"] = entry_address(own.best_of, *kinds, RANKING)
         if own.families:
             habits["families_entry"] = entry_address(own.families, *kinds, own.kind)
-    return brain_for_any_game(
+    return bot_for_any_game(
         _choose_by_habits,
         HABITS,
         habits,
-        keep_alive=(own, random, rows, ranking, faced),
+        keep_alive=(own, random, rows, ranking, canonical),
         uses_chance=bool(habits["mistakes"] or (own and own.uses_chance)),
     )

@@ -4,19 +4,42 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from rollsim.engine.game import Game, Template
-from rollsim.games.america import protocol, watcher
+from rollsim.engine.game import Drawings, Game, Notation, Rulebook, Template
+from rollsim.games.america import observer, protocol
+from rollsim.games.america.bookkeeping import BOOKKEEPING
 from rollsim.games.america.drawing import choice
 from rollsim.games.america.drawing.sections import sections
 from rollsim.games.america.facts import FACTS, option_caution
 from rollsim.games.america.notation import faults, narration, recording
 from rollsim.games.america.notation.moves import move_text
-from rollsim.games.america.policies.catalog import POLICIES, user_brain
+from rollsim.games.america.policies.catalog import POLICIES, user_bot
 from rollsim.games.america.rules import options, position, stepping
-from rollsim.inputs.options import resolve
+from rollsim.inputs.options import Option, resolve
 from rollsim.system.fingerprint import sha256
 
 _FOLDER = Path(__file__).parent / "templates"
+
+
+def _rulebook(own: tuple[Option, ...]) -> Rulebook:
+    return Rulebook(
+        options=own,
+        resolve=lambda given, _players, _place: resolve(own, given),
+        make_setup=position.make_setup,
+        notes=partial(options.rule_notes, own),
+        caveats=options.caveats,
+        hashes=lambda rules: {rules["map"].setting: sha256(rules["map"].text)},
+        handicaps=options.POWERS,
+    )
+
+
+def _tools() -> list[object]:
+    """These are slow to import, and most runs need none of them."""
+    from rollsim.games.america.coach.commands import COACH
+    from rollsim.games.america.study.study import STUDY
+    from rollsim.games.america.training.command import TRAINING
+
+    return [COACH, STUDY, TRAINING]
+
 
 AMERICA = Game(
     name="rolling-america",
@@ -25,12 +48,11 @@ AMERICA = Game(
     lower_is_better=True,
     player_range=(1, 99),
     seats_matter=False,
-    options=options.AMERICA_OPTIONS,
+    rulebook=_rulebook(options.AMERICA_OPTIONS),
     mechanics=protocol,
-    make_setup=position.make_setup,
     facts=FACTS,
     policies=POLICIES,
-    user_brain=user_brain,
+    user_bot=user_bot,
     templates={
         "experiment": Template(
             "compare Rolling America policies", {"experiment.yaml": _FOLDER / "experiment.yaml"}
@@ -54,36 +76,27 @@ AMERICA = Game(
             "a Rolling America game for 'review'", {"record.yaml": _FOLDER / "record.yaml"}
         ),
     },
-    resolve_rules=lambda given, _players, _place: resolve(options.AMERICA_OPTIONS, given),
-    rule_notes=partial(options.rule_notes, options.AMERICA_OPTIONS),
-    caveats=options.caveats,
-    watcher=watcher,
-    in_step=True,
-    explain=faults.explain,
-    move_text=lambda table, state, move: move_text(
-        table.rules["map"], *stepping.step_of(state.position, move)
+    notation=Notation(
+        move_text=lambda table, state, move: move_text(
+            table.rules["map"], *stepping.step_of(state.position, move)
+        ),
+        describe=choice.describe,
+        explain=faults.explain,
+        record=recording.record,
+        narrate=narration.narrate,
+        bookkeeping=BOOKKEEPING,
     ),
-    describe=choice.describe,
-    draw_choice=choice.draw_choice,
+    drawings=Drawings(sections, narration.sample_section, choice.draw_choice),
+    observer=observer,
+    lockstep=True,
     option_caution=option_caution,
-    handicaps=options.POWERS,
-    record=recording.record,
-    narrate=narration.narrate,
-    sections=sections,
-    sample_section=narration.sample_section,
-    rule_hashes=lambda rules: {rules["map"].setting: sha256(rules["map"].text)},
-    studies={"powers": "rollsim.games.america.study.study"},
-    bookkeeping="rollsim.games.america.bookkeeping",
-    coach="rollsim.games.america.coach.commands",
-    trainer="rollsim.games.america.training.command",
+    tools=_tools,
 )
 
 JAPAN = replace(
     AMERICA,
     name="rolling-japan",
     title="Rolling Japan",
-    options=options.JAPAN_OPTIONS,
+    rulebook=_rulebook(options.JAPAN_OPTIONS),
     templates={},
-    resolve_rules=lambda given, _players, _place: resolve(options.JAPAN_OPTIONS, given),
-    rule_notes=partial(options.rule_notes, options.JAPAN_OPTIONS),
 )

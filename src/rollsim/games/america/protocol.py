@@ -117,7 +117,7 @@ def precedence(setup: Struct, position: Struct, move: int) -> int:
 
 
 @inline
-def face(position: Struct, move: int) -> int:
+def canonicalize(position: Struct, move: int) -> int:
     if move & OTHER_DIE:
         position.die, position.other = position.other, position.die
     return move & OTHER_DIE
@@ -129,7 +129,7 @@ def score(_setup: Struct, position: Struct, _seat: int) -> int:
 
 
 @inline
-def merit(setup: Struct, position: Struct, _seat: int) -> int:
+def utility(setup: Struct, position: Struct, _seat: int) -> int:
     """Fewest Xs, and then fewest powers spent."""
     spent = 0
     for power in range(3):

@@ -1,9 +1,11 @@
-"""Rolling Bears' part in the kept tables: see `engine.transcript.Bookkeeping`."""
+"""Rolling Bears' part in the kept tables."""
 
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import members, wide
 from rollsim.compiled.jit import Struct, inline
+from rollsim.engine.game import Bookkeeping
 from rollsim.engine.table import Table
+from rollsim.games.bears import protocol
 from rollsim.games.bears.notation.moves import die_name
 from rollsim.games.bears.rules.options import COLORS, lowest_number
 from rollsim.games.bears.rules.position import ALL_KINDS, DICE_COUNT, decode_take, one_more
@@ -36,3 +38,6 @@ def code_text(table: Table, code: int, more: int) -> str:
 def _dice(table: Table, kinds: list[int]) -> str:
     lowest = lowest_number(table.rules)
     return f"[{', '.join(die_name(kind, lowest) for kind in kinds)}]"
+
+
+BOOKKEEPING = Bookkeeping(move_code, code_text, protocol.score)

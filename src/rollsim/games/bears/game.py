@@ -2,16 +2,26 @@
 
 from pathlib import Path
 
-from rollsim.engine.game import Game, Template
-from rollsim.games.bears import protocol, watcher
+from rollsim.engine.game import Drawings, Game, Notation, Rulebook, Template
+from rollsim.games.bears import observer, protocol
+from rollsim.games.bears.bookkeeping import BOOKKEEPING
 from rollsim.games.bears.drawing import choice, sample_round, sections
 from rollsim.games.bears.facts import FACTS
 from rollsim.games.bears.notation import faults, narration
 from rollsim.games.bears.notation.records import record
-from rollsim.games.bears.policies.catalog import POLICIES, user_brain
+from rollsim.games.bears.policies.catalog import POLICIES, user_bot
 from rollsim.games.bears.rules import options, position
 
 _TEMPLATES = Path(__file__).with_name("templates")
+
+
+def _tools() -> list[object]:
+    """These are slow to import, and most runs need neither."""
+    from rollsim.games.bears.coach.commands import COACH
+    from rollsim.games.bears.study.study import STUDY
+
+    return [COACH, STUDY]
+
 
 BEARS = Game(
     name=options.NAME,
@@ -20,12 +30,18 @@ BEARS = Game(
     lower_is_better=False,
     player_range=(options.MIN_PLAYERS, options.MAX_PLAYERS),
     seats_matter=True,
-    options=options.OPTIONS,
+    rulebook=Rulebook(
+        options=options.OPTIONS,
+        resolve=options.resolve_rules,
+        make_setup=position.make_setup,
+        notes=options.rule_notes,
+        caveats=options.caveats,
+        score_scale=lambda rules: str(rules["variant"]),
+    ),
     mechanics=protocol,
-    make_setup=position.make_setup,
     facts=FACTS,
     policies=POLICIES,
-    user_brain=user_brain,
+    user_bot=user_bot,
     templates={
         "bears": Template(
             "a Rolling Bears experiment", {"experiment.yaml": _TEMPLATES / "experiment.yaml"}
@@ -49,21 +65,17 @@ BEARS = Game(
             {"record.yaml": _TEMPLATES / "record.yaml"},
         ),
     },
-    resolve_rules=options.resolve_rules,
-    rule_notes=options.rule_notes,
-    caveats=options.caveats,
-    score_scale=lambda rules: str(rules["variant"]),
-    order_note=sections.order_note,
-    watcher=watcher,
-    explain=faults.explain,
-    move_text=choice.move_text,
-    describe=choice.describe,
-    draw_choice=choice.draw_choice,
-    record=record,
-    narrate=narration.narrate,
-    sections=sections.sections,
-    sample_section=sample_round.sample_section,
-    studies={"balance": "rollsim.games.bears.study.study"},
-    bookkeeping="rollsim.games.bears.bookkeeping",
-    coach="rollsim.games.bears.coach.commands",
+    notation=Notation(
+        move_text=choice.move_text,
+        describe=choice.describe,
+        explain=faults.explain,
+        record=record,
+        narrate=narration.narrate,
+        bookkeeping=BOOKKEEPING,
+    ),
+    drawings=Drawings(
+        sections.sections, sample_round.sample_section, choice.draw_choice, sections.order_note
+    ),
+    observer=observer,
+    tools=_tools,
 )

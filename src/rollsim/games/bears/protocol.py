@@ -10,7 +10,7 @@ from rollsim.compiled.bits import count_bits, wide, without_lowest
 from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
-from rollsim.engine.protocol import CHANCE, OVER, add_move, as_listed, face_as_it_is
+from rollsim.engine.protocol import CHANCE, OVER, add_move, already_canonical, as_listed
 from rollsim.games.bears.reroll_sample import add_rerolls
 from rollsim.games.bears.rules import mechanics, takes
 from rollsim.games.bears.rules import position as packed
@@ -22,7 +22,7 @@ FAMILIES = 1
 _STREAMS_A_ROUND = 126  # fixed for good, as a seed's games depend on it
 _SETS = layout(sets=(np.int64, MAX_SETS + 1))
 
-start, precedence, face = mechanics.start_round, as_listed, face_as_it_is
+start, precedence, canonicalize = mechanics.start_round, as_listed, already_canonical
 
 
 @inline
@@ -93,4 +93,4 @@ def score(_setup: Struct, position: Struct, seat: int) -> int:
     return position.totals[seat]
 
 
-merit = score
+utility = score

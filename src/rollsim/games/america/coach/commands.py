@@ -1,19 +1,18 @@
 """What `advise`, `review`, `play` and `serve` call."""
 
 from rollsim.coach.finished_games import FinishedGame, UnfinishedGameError
+from rollsim.coach.lookup import Coach
 from rollsim.errors import InputError
 from rollsim.games.america.coach import review_report
 from rollsim.games.america.coach.advising import advise
 from rollsim.games.america.coach.evaluator import Evaluator
 from rollsim.games.america.coach.reviewing import Review
-from rollsim.games.america.coach.session import Session as play
+from rollsim.games.america.coach.session import Session
 from rollsim.games.america.notation import records
 from rollsim.games.america.rules import options
 from rollsim.inputs.node import Node
 from rollsim.web.folder import Folder
 from rollsim.web.site import Site
-
-__all__ = ["advise", "play", "review", "serve"]
 
 
 def review(document: Node) -> FinishedGame:
@@ -51,3 +50,6 @@ def _is_under_way(document: Node) -> bool:
     except InputError:
         return False
     return True
+
+
+COACH = Coach(advise, review, Session, serve)

@@ -114,14 +114,14 @@ def _roomiest(cells: set[Square]) -> tuple[int, int, int, int]:
     run: dict[Square, int] = {}  # cells in a row, from this one rightward
     for x, y in sorted(cells, reverse=True):
         run[x, y] = run.get((x + 1, y), 0) + 1
-    best, best_merit = (0, 0, 1, 1), (0, 0)
+    best, best_utility = (0, 0, 1, 1), (0, 0)
     for x, y in sorted(cells):
         width, height = run[x, y], 0
         while (x, y + height) in run:
             width, height = min(width, run[x, y + height]), height + 1
-            merit = min(width, 3) * min(height, 2), width * height
-            if merit > best_merit:
-                best, best_merit = (x, y, width, height), merit
+            utility = min(width, 3) * min(height, 2), width * height
+            if utility > best_utility:
+                best, best_utility = (x, y, width, height), utility
     return best
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from rollsim.coach.lookup import coach_for, games_with
 from rollsim.coach.records import is_experiment
 from rollsim.engine.game import GameRecord
-from rollsim.engine.registry import find_game
 from rollsim.errors import InputError
 from rollsim.games.america.notation.moves import write_record
 from rollsim.games.america.notation.records import SHEET_KEYS, fields_of, read_rules, read_situation
@@ -17,6 +16,7 @@ from rollsim.games.america.rules.sheet_map import read_map
 from rollsim.games.america.rules.stepping import score_of
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
+from rollsim.plugins.registry import find_game
 from rollsim.web.folder import Folder
 from rollsim.web.site import Json
 

@@ -5,12 +5,10 @@ from functools import cache
 from typing import Any
 
 from rollsim.compiled.jit import inline
-from rollsim.compiled.structs import Brain
-from rollsim.engine.game import Policy
+from rollsim.compiled.structs import Bot
+from rollsim.engine.game import Game, Policy
 from rollsim.engine.loop import OnlyPolicy
-from rollsim.engine.policies.playbook import PLAYBOOK
-from rollsim.engine.policies.search import SEARCH
-from rollsim.engine.protocol import NO_MEMORY, brain_of
+from rollsim.engine.protocol import NO_MEMORY, bot_of
 from rollsim.engine.table import Player, Table
 from rollsim.games.america import protocol
 from rollsim.games.america.policies import baselines, heuristic, power_conditions
@@ -18,6 +16,8 @@ from rollsim.games.america.policies.expert import model_catalog, ranking
 from rollsim.games.america.policies.expert.mind import MIND
 from rollsim.games.america.policies.expert.player import new_mind
 from rollsim.inputs.options import flag, whole
+from rollsim.players.playbook import PLAYBOOK
+from rollsim.players.search import SEARCH
 from rollsim.system.fingerprint import module_fingerprint
 
 
@@ -27,34 +27,34 @@ def _alone(choose: Any) -> OnlyPolicy:
     return OnlyPolicy(key, inline(choose.py_func), NO_MEMORY)
 
 
-def _random(_player: Player, _table: Table) -> Brain:
+def _random(_game: Game, _player: Player, _table: Table) -> Bot:
     choose = baselines.choose_randomly
-    return brain_of(choose, protocol, is_pure=True, alone=_alone(choose))
+    return bot_of(choose, protocol, is_pure=True, alone=_alone(choose))
 
 
-def _greedy(_player: Player, _table: Table) -> Brain:
+def _greedy(_game: Game, _player: Player, _table: Table) -> Bot:
     choose = baselines.choose_greedily
-    return brain_of(choose, protocol, is_pure=True, alone=_alone(choose), uses_chance=False)
+    return bot_of(choose, protocol, is_pure=True, alone=_alone(choose), uses_chance=False)
 
 
-def _heuristic(player: Player, table: Table) -> Brain:
+def _heuristic(_game: Game, player: Player, table: Table) -> Bot:
     memory = heuristic.new_heuristic(player.params, table.rules, player.has_rivals)
     choose, kind = heuristic.choose_heuristically, heuristic.HEURISTIC
-    brain = brain_of(choose, protocol, kind, memory, uses_chance=player.has_rivals)
-    return replace(brain, best_of=heuristic.best_by_gain, families=heuristic.open_to_heuristic)
+    bot = bot_of(choose, protocol, kind, memory, uses_chance=player.has_rivals)
+    return replace(bot, best_of=heuristic.best_by_gain, families=heuristic.open_to_heuristic)
 
 
-def _expert(player: Player, table: Table) -> Brain:
+def _expert(_game: Game, player: Player, table: Table) -> Bot:
     network = model_catalog.network_of(player, table.rules)
     mind = new_mind(network, player.params, table.rules, has_rivals=player.has_rivals)
-    brain = Brain(int(mind["entry"]), mind, MIND, keep_alive=network, uses_chance=player.has_rivals)
-    return replace(brain, best_of=ranking.best_by_value, families=ranking.open_to_expert)
+    bot = Bot(int(mind["entry"]), mind, MIND, keep_alive=network, uses_chance=player.has_rivals)
+    return replace(bot, best_of=ranking.best_by_value, families=ranking.open_to_expert)
 
 
-def user_brain(player: Player, _table: Table) -> Brain:
-    from rollsim.games.america.policies.user_api import user_policy_brain
+def user_bot(player: Player, _table: Table) -> Bot:
+    from rollsim.games.america.policies.user_api import user_policy_bot
 
-    return user_policy_brain(player)
+    return user_policy_bot(player)
 
 
 POLICIES = {

@@ -203,15 +203,15 @@ def _wishes(
 ) -> tuple[int, int]:
     """The powers that the conditions call for, and those that they rule out."""
     stuck = blanks(setup, position, die) != 0 and fitting(setup, position, die) == 0
-    faced, game = local(packed.POSITION), conditions.game
+    canonical, game = local(packed.POSITION), conditions.game
     game.setup = address_of(setup)
-    copy_struct(faced, position)
+    copy_struct(canonical, position)
     if die != position.die:
-        faced.die, faced.other = die, position.die
+        canonical.die, canonical.other = die, position.die
     answers = (
-        outcome(game, address_of(faced), NO_MOVE, conditions, conditions.guard_when),
-        outcome(game, address_of(faced), NO_MOVE, conditions, conditions.dupe_when),
-        outcome(game, address_of(faced), NO_MOVE, conditions, conditions.color_change_when),
+        outcome(game, address_of(canonical), NO_MOVE, conditions, conditions.guard_when),
+        outcome(game, address_of(canonical), NO_MOVE, conditions, conditions.dupe_when),
+        outcome(game, address_of(canonical), NO_MOVE, conditions, conditions.color_change_when),
     )
     wanted = barred = 0
     for power in range(3):

@@ -8,7 +8,7 @@ from numba import types
 from rollsim.compiled.bits import select
 from rollsim.compiled.dice import next_below
 from rollsim.compiled.jit import Struct, inline
-from rollsim.compiled.structs import Brain
+from rollsim.compiled.structs import Bot
 from rollsim.compiled.views import (
     NumberSet,
     behind,
@@ -20,12 +20,12 @@ from rollsim.compiled.views import (
     whole,
 )
 from rollsim.engine.table import Player
-from rollsim.engine.user_code.hooks import Hook, user_brain
 from rollsim.games.america import protocol
 from rollsim.games.america.policies import baselines
 from rollsim.games.america.rules import mechanics, sheet_map
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.position import GUARD, GUARD_SECOND, POSITION, SETUP, WILD
+from rollsim.plugins.user_code.hooks import Hook, user_bot
 
 _named_state = ranged(0, sheet_map.MAX_STATES - 1, "a move names a state that is not on the map")
 _color = ranged(0, WILD, "a color is from 0 to 5, or WILD")
@@ -226,5 +226,5 @@ _HOOKS = (
 )
 
 
-def user_policy_brain(player: Player) -> Brain:
-    return user_brain(player, protocol, _join, _HOOKS)
+def user_policy_bot(player: Player) -> Bot:
+    return user_bot(player, protocol, _join, _HOOKS)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from rollsim.analysis.claims import SUPPORTED, UNRESOLVED, Claim, Judgment
-from rollsim.analysis.studies import Schedule
+from rollsim.analyses.claims import SUPPORTED, UNRESOLVED, Claim, Judgment
+from rollsim.analyses.studies import Schedule
 from rollsim.engine.table import Rules
 from rollsim.games.america.study import scope
 from rollsim.games.america.study.evidence import Evidence

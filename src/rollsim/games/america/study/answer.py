@@ -111,7 +111,7 @@ def small_print(evidence: Evidence) -> Iterator[str]:
     for standing, opening in openings.items():
         settings = [
             _ASSUMPTIONS.get((note.option, note.value), f"{note.option} is {note.value}")
-            for note in subject.game.rule_notes(subject.rules)
+            for note in subject.game.rulebook.notes(subject.rules)
             if note.standing == standing
         ]
         if settings:

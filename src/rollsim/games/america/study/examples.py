@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rollsim.analysis.studies import Part, Schedule
+from rollsim.analyses.studies import Part, Schedule
 from rollsim.compiled.jit import Struct
-from rollsim.engine.match import matches
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
 from rollsim.games.america.coach.position_text import status_line
@@ -17,6 +16,7 @@ from rollsim.games.america.rules.stepping import after_move, step_of
 from rollsim.games.america.study import scope
 from rollsim.games.america.study.wording import saves_or_costs
 from rollsim.report.content import Blocks, Figure, Paragraph
+from rollsim.simulation.match import matches
 from rollsim.stats.intervals import UNKNOWN, Estimate, mean_of
 from rollsim.stats.moments import Moments, moment_sums
 from rollsim.text.words import counted

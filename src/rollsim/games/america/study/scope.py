@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from rollsim.analysis.studies import Part
+from rollsim.analyses.studies import Part
 from rollsim.engine.habits.lines import lines_of, mistakes_of
 from rollsim.engine.table import Rules, Table
 from rollsim.experiment.model import Experiment

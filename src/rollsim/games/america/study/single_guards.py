@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rollsim.analysis.studies import Schedule
+from rollsim.analyses.studies import Schedule
 from rollsim.games.america.study import scope
 from rollsim.games.america.study.watching import PAIRS
 from rollsim.games.america.study.wording import saves_or_costs

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rollsim.analysis.studies import Schedule
+from rollsim.analyses.studies import Schedule
 from rollsim.experiment.model import Experiment
+from rollsim.experiment.studies import Study
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study import advice, answer, page, scope, sections
 from rollsim.games.america.study.evidence import Evidence, worth_settings
@@ -12,8 +13,6 @@ from rollsim.games.america.study.examples import example_sheets
 from rollsim.inputs.options import plain
 from rollsim.report.content import Blocks, Chapter, Section
 from rollsim.runner.stages import Runner
-
-HAS_HANDOUT = True
 
 
 def prepare(experiment: Experiment) -> None:
@@ -105,3 +104,6 @@ def _guard_rule(evidence: Evidence) -> dict[str, Any]:
         "on_dice_that_fit": evidence.watched.guards_on_fits,
         "examples": [{"picked_as": k} | x.saving.as_data() for k, x in evidence.examples.items()],
     }
+
+
+STUDY = Study("powers", run_study, prepare, has_handout=True)

@@ -5,9 +5,8 @@ import re
 
 import numpy as np
 
-from rollsim.analysis.studies import Field, Schedule
+from rollsim.analyses.studies import Field, Schedule
 from rollsim.engine.game import GameRecord
-from rollsim.engine.match import matches, play
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
@@ -16,6 +15,7 @@ from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.games.america.rules.stepping import after_move, step_of
 from rollsim.games.america.study import scope
 from rollsim.runner.cells import table_records
+from rollsim.simulation.match import matches, play
 from rollsim.stats.moments import Moments, moment_sums
 
 # The rules treat a 1 as they do a 6, and so on.

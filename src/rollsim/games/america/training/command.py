@@ -20,6 +20,7 @@ from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.games.america.training.trainer import Trainer
 from rollsim.games.america.training.wanted_models import rules_to_train, title_of
 from rollsim.inputs.node import Node
+from rollsim.players.training import Training
 from rollsim.report import charts, content
 from rollsim.report.plotting.figures import draw_figure
 from rollsim.system import files, places
@@ -135,3 +136,6 @@ def _verdict(path: Path, rules: Rules) -> str:
         f"In {counted(strength.games_in_test(rules), 'test game')} on {title_of(rules)}, the new "
         f"model averaged {own:.2f} Xs, and {name} {other:.2f}. {outcome}"
     )
+
+
+TRAINING = Training(train)

@@ -12,7 +12,7 @@ from rollsim.games.america.rules.position import make_setup
 from rollsim.games.america.training import descent, self_play
 from rollsim.games.america.training.descent import flat, random_weights
 from rollsim.stats.intervals import Estimate, mean_of
-from rollsim.system.sealed import pack_arrays, seal, unpack_arrays, unseal
+from rollsim.system.checksums import checksummed, pack_arrays, unpack_arrays, verified
 from rollsim.system.threads import ThreadPool, result_of
 from rollsim.version import FORMAT_VERSION
 
@@ -129,12 +129,12 @@ class Trainer:
             "novice": self._novice,
             "history": np.array(self.history, np.int64),
         }
-        return seal(pack_arrays(progress | self._arrays()))
+        return checksummed(pack_arrays(progress | self._arrays()))
 
     def restore(self, checkpoint: bytes) -> bool:
         """Go on from a checkpoint. If it is damaged or of another format, change nothing."""
         try:
-            stored = unpack_arrays(unseal(checkpoint))
+            stored = unpack_arrays(verified(checkpoint))
             fits = all(stored[name].shape == own.shape for name, own in self._arrays().items())
             if stored["format_version"] != FORMAT_VERSION or not fits:
                 return False

@@ -5,7 +5,6 @@ import numpy as np
 from rollsim.coach.advice import Advice, RankedMove, gap_text, tie_sentence, with_reasons
 from rollsim.coach.rollouts import gap_between, mean_over, roll_out_each, work_for
 from rollsim.compiled.dice import seed_for
-from rollsim.engine.match import Match
 from rollsim.engine.table import Player, Rules, Table
 from rollsim.games.bears.coach.candidates import entry_of, line_of, shortlist
 from rollsim.games.bears.coach.own_moves import read_own_moves
@@ -17,6 +16,7 @@ from rollsim.games.bears.rules.options import NAME, has_target, rule_notes
 from rollsim.games.bears.rules.stepping import State
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import resolve
+from rollsim.simulation.match import Match
 from rollsim.stats import groups, intervals
 from rollsim.text.words import listed
 

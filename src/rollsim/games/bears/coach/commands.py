@@ -1,6 +1,7 @@
 """What `advise` and `review` call."""
 
 from rollsim.coach.finished_games import FinishedGame, UnfinishedGameError
+from rollsim.coach.lookup import Coach
 from rollsim.games.bears.coach import review_report
 from rollsim.games.bears.coach.advising import advise, assumptions
 from rollsim.games.bears.coach.reviewing import Review
@@ -8,8 +9,6 @@ from rollsim.games.bears.notation.faults import turn_name
 from rollsim.games.bears.notation.records import read_record
 from rollsim.games.bears.rules.options import rule_notes
 from rollsim.inputs.node import Node
-
-__all__ = ["advise", "review"]
 
 _MOST_ROUNDS = 30
 
@@ -36,3 +35,6 @@ def review(document: Node) -> FinishedGame:
         grade=lambda _earlier: Review(replay),
         teller=review_report,
     )
+
+
+COACH = Coach(advise, review)

@@ -9,13 +9,13 @@ import numpy as np
 
 from rollsim.coach.threads import in_threads
 from rollsim.compiled.dice import seed_for
-from rollsim.engine.match import Match
 from rollsim.games.bears.coach.advising import rollout_table
 from rollsim.games.bears.notation.records import Replay
 from rollsim.games.bears.rules.mechanics import WIN
 from rollsim.games.bears.rules.options import has_target
 from rollsim.games.bears.rules.position import SAME
 from rollsim.games.bears.rules.stepping import State
+from rollsim.simulation.match import Match
 from rollsim.stats.groups import win_shares
 
 _ENDINGS, _ENDINGS_PER_ROLLOUT = 4_096, 16

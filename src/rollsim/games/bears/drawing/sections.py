@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rollsim.engine.game import CellDetails
 from rollsim.engine.table import Table
+from rollsim.games.bears.observer import SOURCES
 from rollsim.games.bears.rules.options import has_target, starts_evenly
-from rollsim.games.bears.watcher import SOURCES
 from rollsim.report.charts import Bars, Curves, Series
 from rollsim.report.content import Blocks, Figure, Listing, Section
 from rollsim.stats.intervals import Estimate, mean_of

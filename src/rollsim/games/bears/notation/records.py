@@ -1,12 +1,12 @@
 """Records and positions, read and written. Every move that is read is checked by the rules."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rollsim.coach.records import filled_in, given_rules, is_experiment, record_fields, typed_so_far
 from rollsim.compiled.bits import members
-from rollsim.engine.game import GameRecord
-from rollsim.engine.match import matches
+from rollsim.engine.game import GameRecord, Playback
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Table
 from rollsim.games.bears.notation import faults, moves
@@ -257,9 +257,9 @@ def read_position(document: Node) -> State:
     return state
 
 
-def record(table: Table, seed: int, index: int) -> list[GameRecord]:
+def record(table: Table, matches: Sequence[Playback], index: int) -> list[GameRecord]:
     """A simulated game as its record."""
-    match = next(matches(table, seed))
+    match = matches[0]
     rounds: list[list[dict[str, Any]]] = [[] for _ in range(table.rules["rounds"])]
     turn, dice = {}, 0
     for state, move in match.steps(index):

@@ -8,53 +8,53 @@ from typing import Any
 import numpy as np
 
 from rollsim.compiled.jit import Struct
-from rollsim.compiled.structs import Brain
-from rollsim.engine.game import Policy
-from rollsim.engine.policies.playbook import PLAYBOOK
-from rollsim.engine.policies.search import SEARCH
-from rollsim.engine.protocol import brain_of
+from rollsim.compiled.structs import Bot
+from rollsim.engine.game import Game, Policy
+from rollsim.engine.protocol import bot_of
 from rollsim.engine.table import Player, Table
 from rollsim.games.bears import protocol
 from rollsim.games.bears.policies import baselines, expert, heuristic, weights
 from rollsim.games.bears.rules.position import make_setup
+from rollsim.players.playbook import PLAYBOOK
+from rollsim.players.search import SEARCH
 
 
-def _random(_player: Player, _table: Table) -> Brain:
-    return brain_of(baselines.choose_randomly, protocol)
+def _random(_game: Game, _player: Player, _table: Table) -> Bot:
+    return bot_of(baselines.choose_randomly, protocol)
 
 
-def _greedy(_player: Player, _table: Table) -> Brain:
-    return brain_of(baselines.choose_greedily, protocol)
+def _greedy(_game: Game, _player: Player, _table: Table) -> Bot:
+    return bot_of(baselines.choose_greedily, protocol)
 
 
-def _heuristic(setup: Struct, params: dict[str, Any]) -> Brain:
+def _heuristic(setup: Struct, params: dict[str, Any]) -> Bot:
     memory = heuristic.make_heuristic(setup, params)
-    brain = brain_of(heuristic.choose_by_weights, protocol, heuristic.HEURISTIC, memory)
-    return replace(brain, best_of=heuristic.best_by_weights)
+    bot = bot_of(heuristic.choose_by_weights, protocol, heuristic.HEURISTIC, memory)
+    return replace(bot, best_of=heuristic.best_by_weights)
 
 
-def _expert(setup: Struct, params: dict[str, Any]) -> Brain:
+def _expert(setup: Struct, params: dict[str, Any]) -> Bot:
     search = expert.make_search(setup, params["budget"])
-    brain = brain_of(expert.choose_by_search, protocol, expert.SEARCH, search)
-    return replace(brain, best_of=expert.best_by_search)
+    bot = bot_of(expert.choose_by_search, protocol, expert.SEARCH, search)
+    return replace(bot, best_of=expert.best_by_search)
 
 
-def _shared(make: Callable[[Struct, dict[str, Any]], Brain]) -> Callable[[Player, Table], Brain]:
+def _shared(make: Callable[[Struct, dict[str, Any]], Bot]) -> Callable[..., Bot]:
     """These are slow to make and only read their memory, so all threads share one."""
 
     @lru_cache(maxsize=64)
-    def cached(setup: bytes, *params: tuple[str, Any]) -> Brain:
+    def cached(setup: bytes, *params: tuple[str, Any]) -> Bot:
         return make(np.frombuffer(setup, protocol.SETUP.dtype)[0], dict(params))
 
-    return lambda player, table: cached(
+    return lambda _game, player, table: cached(
         make_setup(table.rules, len(table.seats)).tobytes(), *player.params.items()
     )
 
 
-def user_brain(player: Player, _table: Table) -> Brain:
-    from rollsim.games.bears.policies.user_api import user_policy_brain
+def user_bot(player: Player, _table: Table) -> Bot:
+    from rollsim.games.bears.policies.user_api import user_policy_bot
 
-    return user_policy_brain(player)
+    return user_policy_bot(player)
 
 
 POLICIES = {

@@ -11,7 +11,7 @@ from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits
 from rollsim.compiled.dice import next_below
 from rollsim.compiled.jit import Struct, inline
-from rollsim.compiled.structs import Brain, copy_struct, layout, local
+from rollsim.compiled.structs import Bot, copy_struct, layout, local
 from rollsim.compiled.views import (
     SET,
     NumberSet,
@@ -23,12 +23,12 @@ from rollsim.compiled.views import (
     whole,
 )
 from rollsim.engine.table import Player
-from rollsim.engine.user_code.hooks import Hook, user_brain
 from rollsim.games.bears import protocol
 from rollsim.games.bears.policies.baselines import some_of
 from rollsim.games.bears.rules import mechanics, sets, takes
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.position import COLOR_COUNT, NO_COLUMN, POSITION, SETUP
+from rollsim.plugins.user_code.hooks import Hook, user_bot
 
 # The views look at a copy of the position, beside the set in question.
 _ASKED = layout(position=POSITION, take=np.int64)
@@ -280,5 +280,5 @@ _COLUMN = Hook(
 )
 
 
-def user_policy_brain(player: Player) -> Brain:
-    return user_brain(player, protocol, _join, (_RATE, _REROLL, _COLUMN))
+def user_policy_bot(player: Player) -> Bot:
+    return user_bot(player, protocol, _join, (_RATE, _REROLL, _COLUMN))

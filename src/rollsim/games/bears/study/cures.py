@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rollsim.engine.match import play
 from rollsim.engine.table import Rules, Table
 from rollsim.engine.tallies import Tallies, histogram
 from rollsim.games.bears.rules.options import MAX_BONUS, MAX_PLAYERS, MAX_VALUE
 from rollsim.games.bears.study import parts
 from rollsim.games.bears.study.trials import Trial, TrialSchedule, among_equals
 from rollsim.games.bears.study.verdicts import SHARE_TOLERANCE, fairness
+from rollsim.simulation.match import play
 from rollsim.stats.fairness import distinct, unfairness
 from rollsim.stats.groups import win_shares
 from rollsim.stats.intervals import Estimate

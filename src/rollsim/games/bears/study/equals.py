@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from rollsim.engine.match import matches
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
-from rollsim.games.bears import watcher
+from rollsim.games.bears import observer
 from rollsim.games.bears.rules.mechanics import WIN
 from rollsim.games.bears.rules.options import has_target
+from rollsim.simulation.match import matches
 from rollsim.stats.fairness import distinct
 from rollsim.stats.groups import win_shares
 from rollsim.stats.intervals import FEWEST_GAMES, Estimate, mean_of, part_of, share_of
 from rollsim.stats.moments import ONE, Moments, moment_sums
 
 _MARGIN_UNIT = 10_000  # a margin as large as the winner's whole score
-_POINTS, _ROUNDS = watcher.COUNTS, watcher.COUNTS + 1  # summed after the watcher's counts
-_PER_ROUND = {"turns": watcher.TURNS, "choices": watcher.CHOICES, "rerolls": watcher.REROLLS}
+_POINTS, _ROUNDS = observer.COUNTS, observer.COUNTS + 1  # summed after the observer's counts
+_PER_ROUND = {"turns": observer.TURNS, "choices": observer.CHOICES, "rerolls": observer.REROLLS}
 
 
 class EqualGames:
@@ -58,12 +58,12 @@ class EqualGames:
         # The winner's lead over the next player, as a share of the winner's score.
         self.margin = mean("margin", unit=_MARGIN_UNIT)
         (self.ties,) = shares(sums["ties"], 1)
-        self.sets_per_turn = ratio(watcher.SETS_OPEN, watcher.TURNS)
+        self.sets_per_turn = ratio(observer.SETS_OPEN, observer.TURNS)
         # Each source's share of all points.
         self.sources = {
             name: ratio(n, _POINTS)
-            for n, name in enumerate(watcher.SOURCES)
-            if n != watcher.FOR_PLACE or counts.sums(n)[1]
+            for n, name in enumerate(observer.SOURCES)
+            if n != observer.FOR_PLACE or counts.sums(n)[1]
         }
 
 
@@ -97,10 +97,10 @@ def _doubted(found: list[Estimate], games: int) -> list[Estimate]:
 
 
 def play_rounds(table: Table, seed: int, start: int, stop: int) -> np.ndarray:
-    """The watcher's counts, by game, round and seat. They are 0 for a round that is not played."""
-    shape = stop - start, table.rules["rounds"], len(table.seats), watcher.COUNTS
+    """The observer's counts, by game, round and seat. They are 0 for a round that is not played."""
+    shape = stop - start, table.rules["rounds"], len(table.seats), observer.COUNTS
     counts = np.zeros(shape, np.int64)
-    next(matches(table, seed)).play(start, stop, notes=watcher.new_notes(counts))
+    next(matches(table, seed)).play(start, stop, sums=observer.new_accumulator(counts))
     return counts
 
 
@@ -117,11 +117,11 @@ def equal_games_sums(table: Table, seed: int, start: int, stop: int) -> Tallies:
 
 
 def count_sums(counts: np.ndarray, vary_in_length: bool = False) -> Tallies:
-    scores = counts[..., : len(watcher.SOURCES)].sum(axis=-1)
-    played = counts[..., watcher.PLACE].max(axis=2) > 0
+    scores = counts[..., : len(observer.SOURCES)].sum(axis=-1)
+    played = counts[..., observer.PLACE].max(axis=2) > 0
     lengths, totals = played.sum(axis=1), scores.cumsum(axis=1)
     leads = win_shares(totals, WIN)
-    in_order = np.take_along_axis(scores, counts[..., watcher.PLACE].argsort(axis=2), axis=2)
+    in_order = np.take_along_axis(scores, counts[..., observer.PLACE].argsort(axis=2), axis=2)
     by_place = (win_shares(in_order, WIN) * played[..., None]).sum(axis=1).T
     second, first = np.sort(totals[:, -1]).T[-2:]
     sums = {

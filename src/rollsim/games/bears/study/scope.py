@@ -36,7 +36,7 @@ class Scope:
         self.rule_sets = _named(found[:MAX_RULE_SETS])
         self.rule_sets_left_out = len(found[MAX_RULE_SETS:])
         # The options that the experiment varies, or moves from their defaults, are no guesses.
-        usual = {option.name: option.default for option in experiment.game.options}
+        usual = {option.name: option.default for option in experiment.game.rulebook.options}
         self.settled = {key.split(".")[1] for key in experiment.varied_keys if key[:6] == "rules."}
         self.settled |= {k for rules, _ in found for k, v in rules.items() if v != usual[k]}
         self.counts = sorted({len(cell.table.seats) for cell in experiment.cells})

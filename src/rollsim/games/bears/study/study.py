@@ -1,6 +1,7 @@
 """The balance study from start to finish."""
 
 from rollsim.experiment.model import Experiment
+from rollsim.experiment.studies import Study
 from rollsim.games.bears.study import answer, method_sections, sections
 from rollsim.games.bears.study.findings import findings_data
 from rollsim.games.bears.study.measurements import Measurements
@@ -21,10 +22,6 @@ _SECTIONS = {
 }
 
 
-def prepare(experiment: Experiment) -> None:
-    """Every experiment of Rolling Bears can be studied: its bots need no training."""
-
-
 def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
     schedule = TrialSchedule("balance", runner, games, experiment.seed, Scope(experiment))
     measured = Measurements(schedule)
@@ -37,3 +34,6 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
         list(answer.lead(measured)),
         findings_data(measured),
     )
+
+
+STUDY = Study("balance", run_study)

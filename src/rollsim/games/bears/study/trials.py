@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from rollsim.analysis.studies import Part, Schedule
+from rollsim.analyses.studies import Part, Schedule
 from rollsim.engine.game import WIN_UNIT
 from rollsim.engine.table import Player, Rules, Table
 from rollsim.games.bears.game import BEARS

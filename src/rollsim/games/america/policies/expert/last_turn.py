@@ -54,12 +54,12 @@ def _try(
 def _best_reply(setup: Struct, position: Struct, mind: Struct, menu: int) -> int:
     """The move of the game's last die that writes most, with the fewest powers."""
     spendings = menus.menu_for(setup, position, position.die, mind.conditions) & menu
-    best, best_merit = NO_MOVE, -8
+    best, best_utility = NO_MOVE, -8
     for spending in each_bit(spendings):
         move = menus.some_move(setup, position, position.die, spending)
-        merit = 8 * count_bits(written_states(move)) - _cost(setup, position.die, move)
-        if merit > best_merit:
-            best, best_merit = move, merit
+        utility = 8 * count_bits(written_states(move)) - _cost(setup, position.die, move)
+        if utility > best_utility:
+            best, best_utility = move, utility
     return best
 
 

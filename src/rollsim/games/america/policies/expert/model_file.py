@@ -11,8 +11,8 @@ from rollsim.engine.table import Rules
 from rollsim.errors import InputError
 from rollsim.games.america.policies.expert.network import NETWORK
 from rollsim.games.america.rules.options import POWERS
+from rollsim.system.checksums import check_format, checksummed, verified
 from rollsim.system.fingerprint import fingerprint
-from rollsim.system.sealed import check_format, seal, unseal
 from rollsim.version import FORMAT_VERSION
 
 _MAGIC = b"rollsim model\n"
@@ -68,7 +68,7 @@ class Header:
 def pack_model(header: Header, network: Struct) -> bytes:
     line = json.dumps({"format_version": FORMAT_VERSION} | asdict(header))
     weights = np.frombuffer(network.tobytes(), np.int16).astype("<i2")
-    return seal(_MAGIC + line.encode() + b"\n" + weights.tobytes())
+    return checksummed(_MAGIC + line.encode() + b"\n" + weights.tobytes())
 
 
 def unpack_model(data: bytes, name: str) -> tuple[Header, Struct]:
@@ -78,7 +78,7 @@ def unpack_model(data: bytes, name: str) -> tuple[Header, Struct]:
         fields = json.loads(data.removeprefix(_MAGIC).partition(b"\n")[0])
         check_format(fields.pop("format_version"), name)
         header = Header(**fields | {"covers": Coverage(**fields["covers"])})
-        weights = unseal(data).removeprefix(_MAGIC).partition(b"\n")[2]
+        weights = verified(data).removeprefix(_MAGIC).partition(b"\n")[2]
         network.view(np.int16)[:] = np.frombuffer(weights, "<i2").reshape(NETWORK.size // 2)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise InputError(

@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from rollsim.compiled.dice import seed_for
-from rollsim.engine.match import play
 from rollsim.engine.table import Model, Player, Rules, Table
 from rollsim.games.america.policies.expert import player
 from rollsim.games.america.rules.position import TURNS_PER_ROUND
+from rollsim.simulation.match import play
 from rollsim.system import files, places
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
 from rollsim.system.threads import in_threads

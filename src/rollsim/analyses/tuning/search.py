@@ -1,0 +1,155 @@
+"""The search: each trial plays more games only while it stays among the best."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from rollsim.analyses.tuning.goals import Goal
+from rollsim.analyses.tuning.measuring import measure
+from rollsim.compiled.dice import seed_for
+from rollsim.experiment.loading import equipped
+from rollsim.experiment.tuning.model import Tuning, Values
+from rollsim.runner.checkpoints import Sums
+from rollsim.runner.stages import Runner
+from rollsim.stats.intervals import Estimate
+from rollsim.system.fingerprint import fingerprint, package_fingerprint
+from rollsim.text.notices import milestones
+
+# Successive halving (Li and others, 2020): a third of the trials go on to three times the games.
+_GROWTH = 3
+_MOST_HEATS = 4
+FEWEST_HEAT_GAMES = 200
+_FINALISTS = 5
+_MOST_GOING_ON = 12  # from the first heat, and half as many from each next
+
+
+@dataclass
+class Trial:
+    number: int  # from 1
+    values: Values  # only those that differ from the experiment as written
+    results: list[Estimate] = field(default_factory=list)  # the goal's figure in each heat played
+
+
+@dataclass(frozen=True)
+class Search:
+    method: str
+    heats: list[int]  # the games of each, for one cell; the last is the final
+    trials: list[Trial]
+    winner: Trial
+    is_exhaustive: bool  # every combination of the values was tried
+
+    def games_of(self, trial: Trial) -> int:
+        return sum(self.heats[: len(trial.results)])
+
+    def standing(self, trial: Trial) -> str:
+        if trial is self.winner:
+            return "winner"
+        return "finalist" if len(trial.results) == len(self.heats) else "stopped"
+
+
+def heat_seed(seed: int, heat: int) -> int:
+    return seed_for(seed, f"tuning/{heat}")
+
+
+class _Race:
+    """All trials meet the same dice in a heat, and each heat has dice of its own."""
+
+    def __init__(self, tuning: Tuning, goal: Goal, games: int, seed: int) -> None:
+        sizes = (games // _GROWTH**step for step in range(_MOST_HEATS - 1, 0, -1))
+        self.heats = [*(size for size in sizes if size >= FEWEST_HEAT_GAMES), games, games]
+        self.trials: list[Trial] = []
+        self._tuning, self._goal, self._seed = tuning, goal, seed
+
+    def enter(self, values: Values) -> float:
+        """Play a trial as far as it gets, and give its loss."""
+        self.trials.append(trial := Trial(len(self.trials) + 1, values))
+        for heat in range(len(self.heats) - 1):
+            self._play([trial], heat)
+            losses = [self._loss(each, heat) for each in self.trials if len(each.results) > heat]
+            # A tie counts against it, or settings with no effect would all play in full.
+            place = sum(loss <= losses[-1] for loss in losses)
+            if place > _going_on(len(losses), heat):
+                break
+        # Heats differ in their luck, which comparing with the leader takes out.
+        leader = self.ranked()[0]
+        return self._loss(leader, -1) + self._loss(trial, heat) - self._loss(leader, heat)
+
+    def ranked(self) -> list[Trial]:
+        return sorted(self.trials, key=lambda each: (-len(each.results), self._loss(each, -1)))
+
+    def final(self) -> Trial:
+        finalists = sorted(self.ranked()[:_FINALISTS], key=lambda each: each.number)
+        for heat in range(len(self.heats)):
+            self._play([each for each in finalists if len(each.results) == heat], heat)
+        return min(finalists, key=lambda each: self._loss(each, -2) + self._loss(each, -1))
+
+    def share_done(self, trials: int) -> float:
+        """Of the games that this many trials are likely to play. Early trials cost most."""
+        entered = [
+            float(sum(len(trial.results) > heat for trial in self.trials))
+            for heat in range(len(self.heats) - 1)
+        ]
+        done = sum(count * games for count, games in zip(entered, self.heats, strict=False))
+        left = float(_FINALISTS * self.heats[-1])
+        for _ in range(len(self.trials), trials):
+            chance = 1.0
+            for heat in range(len(entered)):
+                left += chance * self.heats[heat]
+                entered[heat] += chance
+                chance *= min(_going_on(entered[heat], heat) / entered[heat], 1)
+        return done / (done + left)
+
+    def _play(self, trials: Sequence[Trial], heat: int) -> None:
+        seed = heat_seed(self._seed, heat)
+        for trial in trials:
+            [measured] = measure(
+                self._tuning, self._goal, [trial.values], self.heats[heat], seed, trial=trial.number
+            )
+            trial.results.append(measured.value)
+
+    def _loss(self, trial: Trial, heat: int) -> float:
+        return -self._goal.sign * trial.results[heat].mean
+
+
+def _going_on(entered: float, heat: int) -> int:
+    return min(math.ceil(entered / _GROWTH), _MOST_GOING_ON >> heat)
+
+
+def _search_key(tuning: Tuning, games: int, seed: int) -> str:
+    """The same for two searches only if their trials would meet the same losses."""
+    tables = [cell.table for cell in equipped(tuning.plan.game, tuning.cells_to_check())]
+    settings = tuning.as_setting() | {"trials": None}
+    return fingerprint([settings, tables, games, seed, package_fingerprint()])[:32]
+
+
+def search(tuning: Tuning, goal: Goal, games: int, seed: int, runner: Runner) -> Search:
+    from rollsim.analyses.tuning.proposals import Proposals  # Optuna is slow to import
+
+    starts = [each.values.level_of(each.start) for each in tuning.varied]
+    first = None if None in starts else tuple(level or 0 for level in starts)
+    proposals = Proposals([each.values for each in tuning.varied], seed_for(seed, "tuning"), first)
+    race, count = _Race(tuning, goal, games, seed), min(tuning.trials, proposals.size)
+    # Samplers compute in floating point, and so may propose other values on another processor.
+    key = _search_key(tuning, games, seed)
+    tried = list(map(tuple, runner.recall(key).tallies.get("levels", np.empty(0)).tolist()))
+
+    def news() -> str:
+        return f"{len(race.trials):,} of {count:,} trials; trial {race.ranked()[0].number} leads"
+
+    may_stop = any(entry.player.needs_terminal for entry in tuning.plan.entries.values())
+    with milestones("Tuning", 1, has_terminal=not may_stop) as reach:
+        for index in range(count):
+            # It is asked even where the answer is stored, which keeps its random numbers in step.
+            proposed = proposals.ask()
+            if index == len(tried):
+                tried.append(proposed)
+                runner.remember(key, Sums(len(tried), {"levels": np.array(tried)}), index)
+            named = zip(tuning.varied, tried[index], starts, strict=True)
+            values = {s.key: s.values.value(level) for s, level, start in named if level != start}
+            proposals.tell(tried[index], race.enter(values))
+            reach(race.share_done(count), news)
+        winner = race.final()
+        reach(1, news)
+    return Search(proposals.method, race.heats, race.trials, winner, count == proposals.size)

@@ -1,0 +1,1 @@
+"""Finding games, and compiling the games and policies that users write."""

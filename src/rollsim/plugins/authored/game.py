@@ -1,0 +1,114 @@
+"""From a `GameSpec` to the `Game` that the shared layers see."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache, lru_cache, partial
+from typing import Any
+
+from rollsim.compiled.fields import fill
+from rollsim.compiled.jit import Struct, inline
+from rollsim.compiled.structs import Bot, new_struct
+from rollsim.engine.facts import FactList, Vocabulary, summary_of
+from rollsim.engine.game import Bookkeeping, Game, Notation, Policy, Rulebook, RuleNote
+from rollsim.engine.table import Player, Rules, Table, UserCode
+from rollsim.inputs.options import Option, like_default, resolve, shown
+from rollsim.players.playbook import PLAYBOOK
+from rollsim.players.search import SEARCH
+from rollsim.players.uniform import RANDOM
+from rollsim.plugins.authored import records
+from rollsim.plugins.authored.mechanics import check_functions, make_fact, make_mechanics
+from rollsim.plugins.authored.policies import policy_bot
+from rollsim.plugins.authored.spec import GameSpec, PolicySpec, option
+from rollsim.plugins.user_code.checks import checked_once
+from rollsim.plugins.user_code.loading import LOCK, load
+from rollsim.plugins.user_code.program import Program
+from rollsim.system.fingerprint import fingerprint, module_fingerprint
+
+
+def authored_game(name: str, code: UserCode, attribute: str) -> Game:
+    with LOCK:
+        return _game(name, code, load(code), attribute)
+
+
+@cache
+def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
+    spec = getattr(program.module, attribute, None)
+    if not isinstance(spec, GameSpec):
+        raise program.error(f"it must set {attribute} = GameSpec(...). Try 'rollsim init game'.")
+    program.linker.is_strict = True
+    joining = module_fingerprint(make_fact.__module__)
+    key = fingerprint([program.key, code.file, attribute, joining])[:20]
+    mechanics, options = make_mechanics(spec, program, key), _options(spec.options)
+    facts = FactList()
+    for fact in spec.facts:
+        facts.add(fact, make_fact(mechanics, fact.__name__, program.compiled(fact)))
+
+    def own_policy(own: PolicySpec) -> Policy:
+        @lru_cache(maxsize=64)
+        def shared_bot(name: str, *params: tuple[str, Any]) -> Bot:
+            """It only reads its memory, so all threads may share it."""
+            return policy_bot(mechanics, Player(name, name, dict(params), code), own.choose)
+
+        def bot(_game: Game, player: Player, _table: Table) -> Bot:
+            if player.is_plain:
+                return policy_bot(mechanics, replace(player, code=code), own.choose)
+            return shared_bot(player.name, *player.params.items())
+
+        return Policy(summary_of(own.choose), bot, _options(own.params), is_authored=True)
+
+    return Game(
+        name=name,
+        title=spec.title,
+        score_unit=spec.score_unit,
+        lower_is_better=spec.lower_is_better,
+        player_range=tuple(spec.player_range),
+        seats_matter=spec.player_range[1] > 1,
+        rulebook=Rulebook(
+            options=options,
+            resolve=lambda given, _players, _place: resolve(options, given),
+            make_setup=partial(_setup, spec, mechanics),
+            notes=partial(_rule_notes, spec),
+        ),
+        mechanics=mechanics,
+        facts=Vocabulary(mechanics.__name__, facts),
+        policies={"random": RANDOM, "search": SEARCH, "playbook": PLAYBOOK}
+        | {each.choose.__name__: own_policy(each) for each in spec.policies},
+        user_bot=lambda player, _table: policy_bot(mechanics, player),
+        notation=Notation(
+            move_text=lambda _table, _state, move: str(spec.move_text(move)),
+            describe=lambda _table, state: ("", [records.in_words(records.fields_of(state))]),
+            explain=partial(records.explain, spec),
+            record=partial(records.record, spec),
+            narrate=lambda _table, record: records.narrate(record),
+            bookkeeping=Bookkeeping(
+                _move_itself, lambda _table, move, _: str(spec.move_text(move)), mechanics.score
+            ),
+        ),
+        code=code,
+        check=cache(lambda: checked_once(key, partial(check_functions, spec, program, mechanics))),
+    )
+
+
+@inline
+def _move_itself(_setup: Struct, _position: Struct, move: int) -> tuple[int, int]:
+    return move, 0
+
+
+def _options(specs: Mapping[str, option]) -> tuple[Option, ...]:
+    return tuple(like_default(name, o.default, o.low, o.high, o.about) for name, o in specs.items())
+
+
+def _rule_notes(spec: GameSpec, rules: Rules) -> list[RuleNote]:
+    notes = []
+    for name, each in spec.options.items():
+        standing = "default" if rules[name] == each.default else "changed"
+        standing = "assumed" if each.assumed else standing
+        notes.append(RuleNote(name, shown(rules[name]), each.about, standing))
+    return notes
+
+
+def _setup(spec: GameSpec, mechanics: Any, rules: Rules, players: int) -> Struct:
+    setup = new_struct(mechanics.SETUP)
+    fill(setup["rules"], rules | {"players": players})
+    fill(setup["opening"], spec.fields)
+    return setup

@@ -1,0 +1,146 @@
+"""From a user's file to a value that can be stored and sent, and from that to a program."""
+
+import importlib
+import io
+import linecache
+import threading
+from contextlib import nullcontext, redirect_stdout, suppress
+from dataclasses import replace
+from uuid import uuid4
+
+from rollsim.engine.table import UserCode
+from rollsim.errors import InputError, StoredCodeError
+from rollsim.inputs.node import Node
+from rollsim.plugins.user_code.checks import checked_once
+from rollsim.plugins.user_code.errors import CodeError, remedy_for
+from rollsim.plugins.user_code.modules import Importer, read_helpers
+from rollsim.plugins.user_code.program import Program, place_of
+from rollsim.plugins.user_code.released import released_hashes
+from rollsim.plugins.user_code.second_process import SecondProcess, SecondProcessError
+from rollsim.text.notices import noting_delay
+from rollsim.text.words import quote
+
+LOCK = threading.RLock()  # a worker's threads must share one copy of all that is built from a file
+_programs: dict[UserCode, Program] = {}
+_MOST_PASSING = 64
+_second_process = SecondProcess()
+
+
+def read_code(node: Node, is_plain: bool = False) -> UserCode:
+    """The file that an experiment names. It is run anew, as the data that it loads may be new."""
+    code = UserCode(node.text(), node.read_file(), folder=str(node.sources.folder or ""))
+    try:
+        code = replace(code, helpers=read_helpers(code, node.sources), is_plain=is_plain)
+    except InputError as error:
+        raise node.error(str(error)) from None
+    if node.sources.stored_params is not None:
+        return replace(code, may_run=node.sources.may_run)
+    with LOCK:
+        program = _run(code)
+        code = replace(code, data_hash=program.data_hash)
+        if is_plain and (node.sources.is_debugging or not program.reach.is_complete):
+            code = replace(code, reading=uuid4().hex)
+        if code not in _programs:
+            if not code.reading:
+                _require_same_again(program)
+                checked_once(f"steady {program.key}", lambda: _require_same_elsewhere(program))
+            _keep(code, program)
+    return code
+
+
+def given_code(policy: object, label: str) -> UserCode:
+    """A function or an object. It has no text to store or to hash."""
+    return UserCode(label, "", is_plain=True, reading=uuid4().hex, given=policy)
+
+
+def _keep(code: UserCode, program: Program) -> None:
+    """Those that no later run can use must not pile up in a user's loop."""
+    passing = [each for each in _programs if each.reading]
+    if code.reading and len(passing) >= _MOST_PASSING:
+        del _programs[passing[0]]
+    _programs[code] = program
+
+
+def installed_code(module: str) -> UserCode:
+    """An installed module. It is not stored or sent, so each machine needs its own copy."""
+    program = load(UserCode(module, "", installed=module))
+    source = "".join(linecache.getlines(program.module.__file__ or ""))
+    code = replace(program.code, source=source, data_hash=program.data_hash)
+    _programs.setdefault(code, program)
+    return code
+
+
+def load(code: UserCode) -> Program:
+    if not code.may_run:
+        raise StoredCodeError(f"that would run the stored {quote(code.file)}")
+    with LOCK:
+        if code not in _programs:
+            program = _run(code)
+            if code.data_hash not in ("", program.data_hash) and (
+                code.data_hash not in released_hashes(program)
+            ):
+                raise program.error("the data that it loads is not what the run began with.")
+            _keep(code, program)
+        return _programs[code]
+
+
+def _run(code: UserCode) -> Program:
+    if code.given is not None:
+        return Program(code, code.given)
+    try:
+        # Ordinary Python hears Ctrl-C, and may be waiting in a debugger.
+        with nullcontext() if code.is_plain else noting_delay(f"{code.file} to load"):
+            if code.installed:
+                return Program(code, importlib.import_module(code.installed))
+            return Program(code, Importer(code).run())
+    except (Exception, SystemExit) as error:
+        cause = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+        remedy = remedy_for(cause)
+        if isinstance(error, ModuleNotFoundError) and code.installed:
+            remedy = f"\nInstall it. If it is in this package, write 'from .{error.name} import'."
+        elif isinstance(error, ModuleNotFoundError) and not code.folder:
+            remedy = (
+                "\nIt was not stored with the run: installed packages never are, and rollsim 1.0.0 "
+                "stored no helper. Install it, or name its folder in PYTHONPATH."
+            )
+        raise CodeError(cause + remedy, *place_of(code, error)) from None
+
+
+def _require_same_again(program: Program) -> None:
+    with redirect_stdout(io.StringIO()):
+        again = _run(program.code).data_hashes
+    for name, digest in program.data_hashes.items():
+        if again.get(name) != digest:
+            raise program.error(
+                f"{name} uses a value that differs each time the file is run, so two runs would "
+                "differ. Give its random generator a fixed seed, or write the value out.",
+                getattr(program.module, name),
+            )
+
+
+def _require_same_elsewhere(program: Program) -> None:
+    """A set of texts has another order in each process, so one fixed order serves as the test."""
+    if _second_process.is_running:
+        # What it imported for an earlier file may be out of date, so only a pass is believed.
+        with suppress(SecondProcessError):
+            if _second_process.call(_data_hashes, program.code) == program.data_hashes:
+                return
+        _second_process.stop()
+    try:
+        other = _second_process.call(_data_hashes, program.code)
+    except SecondProcessError as error:
+        raise program.error(
+            "it did not load in a second Python process, where rollsim checks that two runs would "
+            f"agree: {error}"
+        ) from None
+    for name, digest in program.data_hashes.items():
+        if other.get(name) != digest:
+            raise program.error(
+                f"{name} uses a value that differs from one Python process to the next, as the "
+                "order of a set does, so two runs would differ. Use sorted(...) or a tuple.",
+                getattr(program.module, name),
+            )
+
+
+def _data_hashes(code: UserCode) -> dict[str, str]:
+    return dict(_run(code).data_hashes)

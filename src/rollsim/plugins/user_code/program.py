@@ -1,0 +1,139 @@
+"""A user's code once it has run: its functions compiled, and their faults traced to a line."""
+
+import ast
+import dis
+import linecache
+import re
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from numba import types
+
+from rollsim.engine.table import UserCode
+from rollsim.errors import RollsimError
+from rollsim.plugins.user_code.errors import (
+    OWN_CHANCE,
+    CodeError,
+    compile_cause,
+    message_of,
+    remedy_for,
+)
+from rollsim.plugins.user_code.linking import Copy, Linker
+from rollsim.plugins.user_code.modules import files_of, root_of
+from rollsim.plugins.user_code.plain_values import PlainReach
+from rollsim.plugins.user_code.values import Reach
+from rollsim.system.fingerprint import fingerprint, module_fingerprint
+
+_SHORT_NODES = 500  # of syntax: about 30 lines
+
+
+class Program:
+    def __init__(self, code: UserCode, module: Any) -> None:
+        self.code, self.module = code, module
+        self.root = root_of(code)
+        self.originals: dict[Any, Any] = {}  # of its policies, in ordinary Python
+        hashed = module if code.given is None else ModuleType("")
+        self.reach: Any = (PlainReach if code.is_plain else Reach)(hashed, self.root)
+        reach = self.reach
+        self.data_hashes = reach.hashes
+        self.data_hash = fingerprint(reach.hashes)
+        # Of rollsim, only what compiles its functions and what they call can change their code.
+        modules = sorted({Linker.__module__, *reach.rollsim_modules})
+        rollsim = [module_fingerprint(name) for name in modules]
+        self.key = fingerprint([self.root, code.source, self.data_hash, rollsim])
+        self.linker = Linker(module, self.root, self.key)
+
+    @cached_property
+    def is_short(self) -> bool:
+        """Whether it is cheap to compile again as part of a loop."""
+        nodes = 0
+        for text in self.code.source, *self.code.helpers.values():
+            with suppress(SyntaxError):  # in a helper that never ran
+                nodes += sum(1 for _ in ast.walk(ast.parse(text)))
+        return nodes <= _SHORT_NODES
+
+    def compiled(self, function: Callable[..., Any]) -> Any:
+        return self.linker.compiled(function)
+
+    def check(
+        self, function: Any, arguments: Sequence[Any], returns: Callable[[Any], bool], duty: str
+    ) -> Copy:
+        """Compile a function for these numba types. `returns` judges the type of its result."""
+        dispatcher = self.compiled(function)
+        try:
+            dispatcher.compile(tuple(arguments))
+        except RollsimError:
+            raise
+        except Exception as error:
+            raise self._compile_error(error) from None
+        if dispatcher.uses_own_chance:
+            # The last to be copied is the farthest down the chain of calls.
+            *_, culprit = (c.py_func for c in self.linker.copies.values() if c.uses_own_chance)
+            owners = {n: getattr(v, "__self__", None) for n, v in culprit.__globals__.items()}
+            names = ["random", *(n for n in owners if "Random" in type(owners[n]).__name__)]
+            line = min(_lines_with(culprit.__code__, rf"LOAD_\w+ ({'|'.join(names)})"), default=0)
+            raise self.error(OWN_CHANCE, culprit, line)
+        result = types.unliteral(dispatcher.overloads[tuple(arguments)].signature.return_type)
+        if not returns(result):
+            kind = re.sub(r"\W.*", "", str(result))
+            missing = isinstance(result, types.Optional | types.NoneType)
+            found = "can end without returning anything" if missing else f"returns {kind}"
+            raise self.error(f"{function.__name__} {found}, but must {duty}.", function)
+        return dispatcher
+
+    def error(self, cause: str, function: Any = None, line: int = 0) -> CodeError:
+        """An error that points to a line of a function, or where it begins, or else to the file."""
+        code = getattr(function, "__code__", None)
+        if code is None:
+            return CodeError(cause, self.code.file)
+        file = files_of(self.code).get(code.co_filename, code.co_filename)
+        return CodeError(cause, file, line or code.co_firstlineno)
+
+    def _compile_error(self, error: Exception) -> CodeError:
+        cause, instruction = compile_cause(error)
+        files, culprit = files_of(self.code), self.linker.failed[0]
+        label, line = _innermost(files, error)
+        # Where numba itself trips, only the step that it was taking knows the line.
+        for frame, _ in traceback.walk_tb(error.__traceback__) if line is None else ():
+            place: Any = getattr(frame.f_locals.get("self"), "loc", None)
+            if getattr(place, "filename", None) in files:
+                label, line = place.filename, place.line
+        if found := min(_lines_with(culprit.__code__, instruction), default=0):
+            label, line = culprit.__code__.co_filename, found
+        if line is None:
+            return self.error(f"it does not compile: {cause}{remedy_for(str(error))}", culprit)
+        text = linecache.getline(label, line).strip()
+        cause += f"\n    {text}{remedy_for(f'{error} {text}')}"
+        return CodeError(f"it does not compile: {cause}", files.get(label, label), line)
+
+
+def _lines_with(code: CodeType, instruction: str) -> Iterator[int]:
+    """`instruction` is a pattern, such as "LOAD_GLOBAL rules"."""
+    for each in dis.get_instructions(code):
+        if isinstance(each.argval, CodeType):
+            yield from _lines_with(each.argval, instruction)
+        elif re.fullmatch(instruction, f"{each.opname} {each.argval}") and each.positions:
+            yield each.positions.lineno or code.co_firstlineno
+
+
+def place_of(code: UserCode, error: BaseException) -> tuple[str, int | None]:
+    """The user's file and line behind an error."""
+    files = files_of(code)
+    label, line = _innermost(files, error)
+    return files.get(label, code.file), line
+
+
+def _innermost(files: dict[str, str], error: BaseException) -> tuple[str, int | None]:
+    if isinstance(error, SyntaxError) and error.filename in files:
+        return error.filename, error.lineno
+    by_name = {Path(label).name: label for label in files}
+    for name, line in re.findall(r'([^\s/\\"]+)(?:", line | \()(\d+)', message_of(error)):
+        if name in by_name:
+            return by_name[name], int(line)
+    frames = reversed(traceback.extract_tb(error.__traceback__))
+    return next(((at.filename, at.lineno) for at in frames if at.filename in files), ("", None))

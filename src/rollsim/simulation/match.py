@@ -1,0 +1,166 @@
+"""A table's policies at work: whole games, rollouts from a position, or one game step by step."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rollsim.compiled.dice import seed_for
+from rollsim.compiled.jit import Struct
+from rollsim.compiled.structs import Bot, address, new_struct, new_structs
+from rollsim.engine import loop, protocol
+from rollsim.engine.conditions import StepTable
+from rollsim.engine.game import GameRecord, Played
+from rollsim.engine.habits.lines import lines_of, mistakes_of
+from rollsim.engine.stepping import Stepper
+from rollsim.engine.table import Player, Table
+from rollsim.engine.tallies import Tallies, add_tallies, prefixed
+from rollsim.plugins import registry
+
+
+def make_bot(player: Player, table: Table) -> Bot:
+    """An equipped player's compiled policy, for one thread."""
+    game = registry.game_of(table)
+    own = game.own_bot(player, table)
+    if own and not (lines_of(player) or mistakes_of(player)):
+        return own
+    from rollsim.engine.habits.obeying import obeying
+
+    return obeying(game, player, table, own, StepTable(game.facts, table.rules))
+
+
+class Match:
+    """For one thread. Game `i` depends only on the table, the two seeds and `i`."""
+
+    def __init__(self, table: Table, dice_seed: int, policy_seed: int) -> None:
+        self.table, self.game = table, registry.game_of(table)
+        self.dice_seed, self.policy_seed = dice_seed, policy_seed
+        self.bots = [make_bot(player, table) for player in table.players]
+        self.struct = new_struct(loop.MATCH)
+        self.struct["thinking"] = loop.NOBODY
+        for bot in (each for each in self.bots if each.follows_match):
+            bot.memory["match_at"] = address(self.struct)
+        self.minds = {n: bot.mind for n, bot in enumerate(self.bots) if bot.mind}
+        # Plays a range of games in another match as they were played in this one.
+        self.play_again: Callable[[Match, int, int], object] = Match.play
+        mechanics = self.game.mechanics
+        setup = self.game.rulebook.make_setup(table.rules, len(table.seats))
+        # Where the latest game stands.
+        self.latest = Stepper(mechanics, setup, new_struct(mechanics.POSITION))
+        with self.blaming():
+            self._opening = self.latest.start().position.copy()
+
+    def play(self, start: int, stop: int, origin: Struct = None, sums: Any = None) -> Played:
+        """Play the games with these indices, or as many rollouts from the position `origin`."""
+        if self.game.lockstep and self.bots[0].is_pure and sums is None:
+            # After a failure the games are played one by one, to blame the first that is bad.
+            with suppress(Exception):
+                return self._play(start, stop, origin, None, loop.INTERLEAVED)
+        with self.blaming():
+            return self._play(start, stop, origin, sums, 1)
+
+    def _play(self, start: int, stop: int, origin: Struct, sums: Any, lane_count: int) -> Played:
+        game, setup = self.game, self.latest.setup
+        for player, bot in enumerate(self.bots):
+            self.struct["entries"][player] = bot.entry
+            self.struct["memories"][player] = bot.memory_address
+        results = np.empty((2, len(self.table.seats), stop - start), np.int64)
+        sums = game.observer.new_accumulator() if sums is None else sums
+        origin = self._opening if origin is None else origin
+        policies = {bot.alone for bot in self.bots}
+        only = policies - {None} if len(policies) == 1 else ()
+        games = self.dice_seed, self.policy_seed, start, results, sums
+        self._sit_down()
+        with self._thinking():
+            if game.lockstep:
+                only = only if lane_count > 1 else ()  # not worth compiling for the rarer uses
+                lanes = new_structs(loop.lane_of(game.mechanics.POSITION), lane_count)
+                self.latest = replace(self.latest, position=lanes[0]["position"])
+                loop.play_interleaved(game.mechanics, game.observer, *only)(
+                    setup, origin, lanes, self.struct, *games
+                )
+            else:
+                loop.play_games(game.mechanics, game.observer, *only)(
+                    setup, origin, self.latest.position, self.struct, self.table.seatings, *games
+                )
+        return Played(results[0], results[1], game.observer.details(self.table, sums))
+
+    def steps(self, index: int) -> Iterator[tuple[Stepper, int]]:
+        """The game before each of its steps, with the move; NO_MOVE where chance moves."""
+        state = self.latest = replace(self.latest, position=self._opening.copy())
+        seating, struct = self.table.seating(index), self.struct
+        struct["game"], struct["seating"][: len(seating)] = index, seating
+        self._sit_down()
+        with self.blaming():
+            state.seed_policies(self.policy_seed, index)
+            for _ in range(loop.MAX_STEPS):
+                if (seat := state.to_move) == protocol.OVER:
+                    return
+                if seat == protocol.CHANCE:
+                    yield state, protocol.NO_MOVE
+                    state.roll(self.dice_seed, index)
+                    continue
+                struct["thinking"] = seating[seat]
+                with self._thinking():
+                    move = state.ask(self.bots[seating[seat]])
+                struct["thinking"], struct["move"] = loop.NOBODY, move
+                if not state.is_legal(move):
+                    raise loop.IllegalMoveError
+                yield state, move
+                state.apply(move)
+            raise loop.EndlessGameError
+
+    def _sit_down(self) -> None:
+        self.struct["sitting"] += 1
+        self.struct["branch"] = 0
+
+    def _thinking(self) -> ExitStack:
+        stack = ExitStack()
+        for mind in self.minds.values():
+            stack.enter_context(mind.playing())
+        return stack
+
+    @contextmanager
+    def blaming(self) -> Iterator[None]:
+        try:
+            yield
+        except (Exception, SystemExit, KeyboardInterrupt) as error:
+            from rollsim.simulation.blame import blame
+
+            blame(self, error)
+            raise
+
+
+def matches(table: Table, seed: int) -> Iterator[Match]:
+    """A table's one match or, where players never affect one another, one for each seat."""
+    dice_seed = seed_for(seed, "dice")
+    if registry.game_of(table).seats_matter:
+        yield Match(table, dice_seed, seed_for(seed, "policy"))
+        return
+    for seat, player in enumerate(table.seats):
+        seated = replace(player, has_rivals=len(table.seats) > 1)
+        alone = replace(table, seats=(seated,), rules=table.rules | player.rules)
+        yield Match(alone, dice_seed, seed_for(seed, f"policy/{seat}"))
+
+
+def play(table: Table, seed: int, start: int, stop: int) -> Played:
+    """The games with these indices. Seats that play apart have details by player."""
+    if registry.game_of(table).seats_matter:
+        return next(matches(table, seed)).play(start, stop)
+    parts: list[Played] = []
+    repeatable: dict[int, Played] = {}  # by player
+    details: Tallies = {}
+    for player, match in zip(table.seating(0), matches(table, seed), strict=True):
+        parts.append(repeatable.get(player) or match.play(start, stop))
+        if not match.bots[0].uses_chance:
+            repeatable[player] = parts[-1]
+        add_tallies(details, prefixed(str(player), parts[-1].details))
+    scores = np.vstack([part.scores for part in parts])
+    return Played(scores, np.vstack([part.utilities for part in parts]), details)
+
+
+def records_of_game(table: Table, seed: int, index: int) -> list[GameRecord]:
+    """One record for each seat that plays apart, or else one for the table."""
+    return registry.game_of(table).notation.record(table, list(matches(table, seed)), index)

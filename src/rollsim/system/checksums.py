@@ -1,0 +1,98 @@
+"""Stored data that shows whether it is whole, and which format it has.
+
+Whatever finds data damaged raises ValueError, so that the caller can name the file and the remedy.
+"""
+
+import hashlib
+import io
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from rollsim.errors import InputError, RollsimError
+from rollsim.version import FORMAT_VERSION
+
+_CHECKSUM_BYTES = 32
+
+
+class DamagedError(InputError):
+    def __str__(self) -> str:
+        return f"{self.args[0]}: this file is damaged or missing. Run the experiment again."
+
+
+@contextmanager
+def reading(file: object) -> Iterator[None]:
+    """Wrap all use of a stored file's content: anyone may have put anything there."""
+    try:
+        yield
+    except (RollsimError, OSError, MemoryError):
+        raise
+    except Exception as error:
+        raise DamagedError(file) from error
+
+
+def checksummed(data: bytes, label: str = "") -> bytes:
+    """The data and then its checksum, which holds only under the same `label`."""
+    return data + _checksum(data, label)
+
+
+def verified(checked: bytes, label: str = "") -> bytes:
+    data = checked[:-_CHECKSUM_BYTES]
+    if checked[-_CHECKSUM_BYTES:] != _checksum(data, label):
+        raise ValueError("the checksum does not match")
+    return data
+
+
+def checksummed_json(data: dict[str, Any]) -> bytes:
+    """The checksum is a last key, so that the file is still JSON."""
+    return as_json(data | {"checksum": _checksum(as_json(data)).hex()})
+
+
+def _checksum(data: bytes, label: str = "") -> bytes:
+    return hashlib.sha256(label.encode() + data).digest()
+
+
+def check_format(version: object, place: object) -> None:
+    """Refuse what a later release stored, before its novelties look like damage."""
+    if not isinstance(version, int):
+        raise ValueError("the format version is not a whole number")
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{place}: format version {version} is newer than this rollsim reads "
+            f"({FORMAT_VERSION}). Upgrade rollsim."
+        )
+
+
+def read_stored_json(path: Path, needs_checksum: bool = False) -> dict[str, Any]:
+    with reading(path):
+        data: dict[str, Any] = json.loads(path.read_bytes())
+        check_format(data["format_version"], path)
+        # Release 1.0.0 gave only some of its files a checksum.
+        if needs_checksum or "checksum" in data:
+            checksum = bytes.fromhex(data.pop("checksum"))
+            verified(as_json(data) + checksum)
+        return data
+
+
+def as_json(data: Any, indent: int | None = None) -> bytes:
+    return json.dumps(data, indent=indent, ensure_ascii=False, allow_nan=False).encode() + b"\n"
+
+
+def pack_arrays(arrays: Mapping[str, Any]) -> bytes:
+    file = io.BytesIO()
+    # Before 2.2, numpy would store an `allow_pickle` argument as one more array.
+    np.savez(file, **arrays)
+    return file.getvalue()
+
+
+def unpack_arrays(data: bytes) -> dict[str, np.ndarray]:
+    try:
+        with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+            return dict(arrays)
+    except (OSError, EOFError, TypeError, RuntimeError, MemoryError, BadZipFile) as error:
+        raise ValueError("these are not stored arrays") from error
