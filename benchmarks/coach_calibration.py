@@ -11,8 +11,8 @@ import numpy as np
 
 from rollsim.coach.rollouts import mean_over
 from rollsim.experiment.loading import load_experiment
-from rollsim.games.america.coach.evaluator import Evaluator
-from rollsim.games.america.coach.reviewing import Review, expert_games, review_turns
+from rollsim.games.america.coach.evaluator import ExpertEvaluator
+from rollsim.games.america.coach.reviewing import SheetReview, expert_games, review_turns
 from rollsim.games.america.notation.records import read_record
 from rollsim.inputs.documents import from_python
 from rollsim.simulation.match import play, records_of_game
@@ -38,7 +38,7 @@ class Calibration:
 def calibrate(games: int, seed: int) -> list[Calibration]:
     experiment = load_experiment({"game": "rolling-america", "games": games, "policies": POLICIES})
     tables = [cell.table for cell in experiment.cells]
-    evaluator = Evaluator(tables[0].rules)
+    evaluator = ExpertEvaluator(tables[0].rules)
     by_expert = expert_games(evaluator)
     expected = by_expert[1].mean
     stop = games * (1 + PLAIN_GAMES_PER_REVIEW)
@@ -48,7 +48,7 @@ def calibrate(games: int, seed: int) -> list[Calibration]:
         records = [records_of_game(table, seed, index)[0] for index in range(games)]
         played = [read_record(from_python(each)) for each in records]
         reviews = [review_turns(evaluator, each.log, expected) for each in played]
-        graded = [Review(each, evaluator, by_expert) for each in played[::REVIEWS_PER_GRADED]]
+        graded = [SheetReview(each, evaluator, by_expert) for each in played[::REVIEWS_PER_GRADED]]
         luck, loss = np.sum([[(t.luck, t.loss) for t in turns] for turns in reviews], axis=1).T
         found.append(
             Calibration(

@@ -1,7 +1,7 @@
 """Checks the reasons that `review` gives by the tests' plain implementation of the rules."""
 
 from benchmarks.measuring import show
-from rollsim.games.america.coach.evaluator import Evaluator
+from rollsim.games.america.coach.evaluator import ExpertEvaluator
 from rollsim.games.america.coach.reviewing import checked, review_turns
 from rollsim.system.threads import in_threads
 from tests.america.plain_reasons import Comparison, scenes
@@ -12,7 +12,7 @@ _COSTLY = 0.5  # in Xs
 
 
 def reasons() -> None:
-    evaluator = Evaluator(AMERICA)
+    evaluator = ExpertEvaluator(AMERICA)
     for policy, games in _GAMES.items():
         mistakes, borne_out = [], []
         for log in map(Seated(policy).log, range(games)):

@@ -13,7 +13,7 @@ from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import copy_struct, local
 from rollsim.engine.table import Table
 from rollsim.experiment.loading import load_experiment
-from rollsim.games.america.coach.evaluator import Evaluator
+from rollsim.games.america.coach.evaluator import ExpertEvaluator
 from rollsim.games.america.notation.recording import log_of
 from rollsim.games.america.policies.expert.player import value_of
 from rollsim.games.america.rules import stepping
@@ -24,13 +24,13 @@ _GAMES, _BUDGET = 1500, 12
 
 
 @kernel
-def _mean_value(setup: Struct, sheet: Struct, mind: Struct, rolls: np.ndarray) -> float:
+def _mean_value(setup: Struct, sheet: Struct, search: Struct, rolls: np.ndarray) -> float:
     rolled, total = local(POSITION), 0.0
     for index in range(len(rolls)):
         copy_struct(rolled, sheet)
         rolled.die, rolled.other = rolls[index, 0], rolls[index, 1]
         rolled.bag ^= 1 << color_of(rolled.die) | 1 << color_of(rolled.other)
-        total += value_of(setup, rolled, mind)
+        total += value_of(setup, rolled, search)
     return total / len(rolls)
 
 
@@ -44,16 +44,20 @@ def _sample_rolls(bag: int, chance: np.random.Generator) -> np.ndarray:
 
 
 def _scores_less_luck(table: Table, games: int) -> np.ndarray:
-    evaluator, match = Evaluator(table.rules), Match(table, SEED, 0)
-    setup, mind, chance = evaluator.setup, evaluator.new_mind(), np.random.default_rng(SEED)
+    evaluator, match = ExpertEvaluator(table.rules), Match(table, SEED, 0)
+    setup, search, chance = (
+        evaluator.setup,
+        evaluator.new_search_state(),
+        np.random.default_rng(SEED),
+    )
     scores = np.zeros(games)
     for game in range(games):
         log = log_of(match, game)
         *sheets, end = stepping.sheets_of(setup, log)
         scores[game] = stepping.score_of(end)
         for sheet, turn in zip(sheets, stepping.turns_of(log), strict=True):
-            scores[game] -= _mean_value(setup, sheet, mind, np.array([[die for die, _ in turn]]))
-            scores[game] += _mean_value(setup, sheet, mind, _sample_rolls(sheet["bag"], chance))
+            scores[game] -= _mean_value(setup, sheet, search, np.array([[die for die, _ in turn]]))
+            scores[game] += _mean_value(setup, sheet, search, _sample_rolls(sheet["bag"], chance))
     return scores
 
 

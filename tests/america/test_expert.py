@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from rollsim.compiled.structs import new_struct
-from rollsim.games.america.coach.evaluator import Evaluator
+from rollsim.games.america.coach.evaluator import ExpertEvaluator
+from rollsim.games.america.policies.action_masks import NO_POWER, WITH_GUARD
 from rollsim.games.america.policies.expert.player import choose_expertly
-from rollsim.games.america.policies.power_conditions import NO_POWER, WITH_GUARD
 from rollsim.games.america.rules import stepping
 from rollsim.games.america.rules.position import POSITION
 from rollsim.games.america.rules.sheet_map import built_in_map
@@ -20,7 +20,7 @@ POWERS = ("guards", "dupes", "color_changes")
 
 @pytest.fixture(scope="module")
 def evaluator():
-    return Evaluator(AMERICA)
+    return ExpertEvaluator(AMERICA)
 
 
 def rolled_in(policy, game, turn):
@@ -141,14 +141,14 @@ def test_its_move_depends_on_the_position_alone(budget):
     table = Seated("expert", budget=budget)
     log = table.log(3)
     sheets = stepping.sheets_of(table.setup, log)
-    mind = Seated("expert", budget=budget).bot
+    search = Seated("expert", budget=budget).bot
     for turn in random.Random(1).sample(range(24), 24):
         (die, move), (other, _) = log[2 * turn : 2 * turn + 2]
         for dice in (die, other), (other, die):
             position = new_struct(POSITION).base
             position[0] = stepping.with_dice(sheets[turn], *dice)
             position["stream"] = turn
-            chosen = choose_expertly(table.setup, position[0], mind.memory)
+            chosen = choose_expertly(table.setup, position[0], search.memory)
             assert stepping.step_of(position[0], chosen) == (die, move & ~(1 << 17))
 
 
@@ -174,14 +174,14 @@ def test_a_close_turn_is_settled_with_the_mirrored_sheet(evaluator):
         mirrored["accepts"] = sheet["accepts"][::-1].copy()
         return evaluator.value(sheet) + evaluator.value(mirrored)
 
-    mind, overruled = evaluator.new_mind(mirrors=True), 0
+    search, overruled = evaluator.new_search_state(mirrors=True), 0
     for position in (each for game in range(6) for each in list(positions_in(game))[:-1]):
         found = list(evaluator.choices(position))
         close = {each.value: each for each in found if each.value < found[0].value + 0.04}
         best = min(list(close.values())[:4], key=lambda each: both_ways(each.sheet))
-        move = choose_expertly(evaluator.setup, position, mind)
+        move = choose_expertly(evaluator.setup, position, search)
         end = stepping.after_move(evaluator.setup, position, move)
-        end = stepping.after_move(evaluator.setup, end, mind["turns"]["second"][0])
+        end = stepping.after_move(evaluator.setup, end, search["turns"]["second"][0])
         assert both_ways(end) == pytest.approx(both_ways(best.sheet), abs=1e-5)
         overruled += best.value > found[0].value
     assert overruled > 2
@@ -198,10 +198,10 @@ def test_looking_ahead_picks_turns_that_fare_better_over_all_next_rolls(evaluato
     assert np.mean(gains) > 0.005
 
 
-def test_menus_bind_the_die_that_they_are_given_for(evaluator):
+def test_masks_bind_the_die_that_they_are_given_for(evaluator):
     for turn in 0, 11, 23:
         position, sheet, dice = rolled_in("greedy", 1, turn)
-        found = list(evaluator.choices(position, menus=(WITH_GUARD, NO_POWER)))
+        found = list(evaluator.choices(position, masks=(WITH_GUARD, NO_POWER)))
         assert found
         assert [each.value for each in found] == sorted(each.value for each in found)
         for each in found[:5]:
@@ -211,7 +211,7 @@ def test_menus_bind_the_die_that_they_are_given_for(evaluator):
             assert "guards" in spent[0]
             assert not spent[1]
         position["left"] = 0
-        assert not list(evaluator.choices(position, menus=(WITH_GUARD, NO_POWER)))
+        assert not list(evaluator.choices(position, masks=(WITH_GUARD, NO_POWER)))
 
 
 def test_a_turn_is_valued_as_the_sheet_that_it_leaves(evaluator):

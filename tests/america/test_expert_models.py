@@ -9,7 +9,7 @@ from rollsim.games.america.policies.expert import strength
 from rollsim.games.america.policies.expert.model_catalog import network_for, shipped_models
 from rollsim.games.america.policies.expert.model_file import Coverage, pack_model, unpack_model
 from rollsim.games.america.policies.expert.network import ONE_X, WEIGHTS, to_floats, to_integers
-from rollsim.games.america.policies.expert.player import choose_expertly, new_mind
+from rollsim.games.america.policies.expert.player import choose_expertly, new_search_state
 from rollsim.games.america.rules.position import make_setup
 from rollsim.games.america.rules.sheet_map import built_in_map
 from rollsim.games.america.rules.stepping import blank_sheet
@@ -182,7 +182,7 @@ def test_sums_stop_at_their_limit_on_a_dense_map(weight):
     for name in WEIGHTS.dtype.names:
         weights[name] = weight
     network = to_integers(weights)
-    mind = new_mind(network, {})
-    choose_expertly(setup, blank_sheet(setup), mind)
+    search = new_search_state(network, {})
+    choose_expertly(setup, blank_sheet(setup), search)
     # Every unit stops at 64, and each of the two outputs at weights of 31.7 in all.
-    assert mind["turns"]["value"][0] / ONE_X == pytest.approx(2 * 64 * 31.7, rel=0.01)
+    assert search["turns"]["value"][0] / ONE_X == pytest.approx(2 * 64 * 31.7, rel=0.01)

@@ -42,11 +42,11 @@ def test_heuristic_keeps_a_second_move_only_for_the_position_that_it_expected():
                 continue
             fresh.memory["expected"]["die"] = 0
             assert state.ask(fresh) == move
-            detour = state.copy()
-            detour.apply(detour.legal_moves()[-1])
-            if detour.to_move == 0:
+            branch = state.copy()
+            branch.apply(branch.legal_moves()[-1])
+            if branch.to_move == 0:
                 fresh.memory["expected"]["die"] = 0
-                assert detour.ask(seated.bot) == detour.ask(fresh)
+                assert branch.ask(seated.bot) == branch.ask(fresh)
 
 
 def test_a_processor_with_no_extensions_makes_the_same_moves():

@@ -7,7 +7,7 @@ import pytest
 
 from rollsim.coach.rollouts import gap_between
 from rollsim.games.america.coach.advising import advise
-from rollsim.games.america.coach.evaluator import Evaluator
+from rollsim.games.america.coach.evaluator import ExpertEvaluator
 from rollsim.games.america.coach.rollouts import play_out
 from rollsim.games.america.notation.records import read_position, read_situation
 from rollsim.inputs.documents import from_python
@@ -34,7 +34,7 @@ def last_turn(seed):
     chance, sheet = random.Random(seed), PlainSheet(RULES)
     for state in chance.sample(range(50), 46):
         fitting = [number for number in range(1, 7) if sheet.fits(state, number)]
-        sheet.marks[state] = (chance.choice(fitting), False) if fitting else "x"
+        sheet.marks[state] = (chance.saying_of(fitting), False) if fitting else "x"
     sheet.left = {power: chance.randint(0, 2) for power in sheet.left}
     colors = chance.sample(range(7), 6)
     names = [[*MAP.colors, "wild"][color] for color in colors]
@@ -183,7 +183,7 @@ def test_bears_moves_that_all_win_are_ranked_by_points(cli, here):
 
 
 def test_taking_out_the_luck_keeps_the_mean_and_cuts_the_noise():
-    evaluator = Evaluator(RULES)
+    evaluator = ExpertEvaluator(RULES)
     sheet = next(evaluator.choices(read_position(from_python(cut(4, 11))).position)).sheet
     (scores,), (corrected,) = play_out(evaluator, [sheet], 1_500 * 12, "test")
     removed = scores - corrected

@@ -4,7 +4,7 @@ import pytest
 
 from rollsim.coach.reasons import Kind
 from rollsim.games.america.coach import reasons
-from rollsim.games.america.coach.evaluator import Evaluator
+from rollsim.games.america.coach.evaluator import ExpertEvaluator
 from rollsim.games.america.notation.moves import parse_move
 from rollsim.games.america.notation.records import read_position
 from rollsim.games.america.rules import stepping
@@ -15,8 +15,8 @@ from tests.america.sample_games import rules_of
 
 
 def turns_of(policy, rules, games):
-    """The evaluator's best and the policy's choice in each turn, and how to compare the two."""
-    evaluator, seated = Evaluator(rules), Seated(policy, rules)
+    """The evaluator's best and the policy's saying in each turn, and how to compare the two."""
+    evaluator, seated = ExpertEvaluator(rules), Seated(policy, rules)
     for log in map(seated.log, range(games)):
         sheets = stepping.sheets_of(evaluator.setup, log)[:-1]
         for sheet, steps, scene in zip(
@@ -71,7 +71,7 @@ def test_every_kind_of_reason_is_true_of_any_two_moves():
 
 def reasons_in(position, better, worse):
     situation = read_position(from_python({"game": "rolling-america", **position}))
-    evaluator = Evaluator(situation.rules)
+    evaluator = ExpertEvaluator(situation.rules)
     choices = [
         evaluator.judged(
             situation.position, [parse_move(evaluator.map, m) for m in turn.split(",")]

@@ -6,9 +6,14 @@ import numpy as np
 import pytest
 
 from rollsim.compiled.bits import members
-from rollsim.games.america.coach.evaluator import Evaluator
+from rollsim.games.america.coach.evaluator import ExpertEvaluator
 from rollsim.games.america.coach.review_report import score_parts
-from rollsim.games.america.coach.reviewing import SCALE, Review, expert_on_same_dice, review_turns
+from rollsim.games.america.coach.reviewing import (
+    SCALE,
+    SheetReview,
+    expert_on_same_dice,
+    review_turns,
+)
 from rollsim.games.america.notation.moves import write_record
 from rollsim.games.america.notation.records import read_record
 from rollsim.games.america.rules.position import make_die
@@ -22,7 +27,7 @@ RULES = rules_of()
 
 @pytest.fixture(scope="module")
 def evaluator():
-    return Evaluator(RULES)
+    return ExpertEvaluator(RULES)
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +56,7 @@ def test_luck_is_the_roll_less_the_mean_of_all_rolls(evaluator, game):
 
 def test_expert_makes_no_mistakes_and_matches_itself(evaluator, game):
     log = tuple(step for turn in expert_on_same_dice(evaluator, game.log) for step in turn.steps)
-    found = Review(read_record(from_python(write_record(game.game, RULES, log))), evaluator)
+    found = SheetReview(read_record(from_python(write_record(game.game, RULES, log))), evaluator)
     assert found.expert_score == found.score
     assert found.expected.mean == pytest.approx(found.expert_scores.mean(), abs=0.6)
     assert found.cost() < 0.2 and abs(found.loss) < 2
@@ -72,7 +77,7 @@ def test_a_grade_goes_by_the_figure_as_it_is_shown(cost, grade):
 
 
 def test_every_suspect_move_is_measured_and_only_those_beyond_noise_are_charged(evaluator, game):
-    found = Review(game, evaluator)
+    found = SheetReview(game, evaluator)
     suspects = [turn for turn in found.turns if turn.played.value - turn.best.value >= 0.05]
     charged = [turn for turn in suspects if turn.measured.low > 0]
     assert len(suspects) > len(charged) > 3

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from rollsim.coach import advice
-from rollsim.games.america.coach.position_text import position_picture
+from rollsim.games.america.drawing.position_text import position_picture
 from rollsim.games.america.drawing.text_map import region_lists, sheet_picture
 from rollsim.games.america.notation.records import read_position
 from rollsim.inputs.documents import from_python

@@ -38,9 +38,9 @@ BEARS = """\
 MEMORY = {"rated": 0}
 
 
-def rate(table, choice, params, memory):
+def rate(table, saying, params, memory):
     memory.rated += 1
-    return choice.points + 12 * choice.herd_gain + table.roll(3) + memory.rated % 4
+    return saying.points + 12 * saying.herd_gain + table.roll(3) + memory.rated % 4
 
 
 def reroll(table, best, params):

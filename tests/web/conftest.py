@@ -5,7 +5,7 @@ import pytest
 
 from rollsim.coach.lookup import coach_with
 from rollsim.web.application import make_application
-from rollsim.web.folder import Folder
+from rollsim.web.folder import ServedFolder
 from tests.web.serving import Client, Server, Visitor
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -29,7 +29,7 @@ def folder(here):
 
 @pytest.fixture
 def site(folder):
-    return coach_with("serve")(Folder(folder))
+    return coach_with("serve")(ServedFolder(folder))
 
 
 @pytest.fixture

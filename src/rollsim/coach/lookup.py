@@ -19,7 +19,9 @@ class Coach:
     review: Callable[[Node], Any]  # gives a `FinishedGame`
     # (document, file, seed, typed_dice) -> a session, with its `file` and `run(ask) -> finished`
     play: Callable[..., Any] | None = None
-    serve: Callable[[Any], Any] | None = None  # from a `Folder`, the `Site` that the server shows
+    serve: Callable[[Any], Any] | None = (
+        None  # from a `ServedFolder`, the `Site` that the server shows
+    )
 
 
 def game_of(document: Node) -> Game | None:
@@ -30,7 +32,9 @@ def game_of(document: Node) -> Game | None:
             if get_close_matches(fold(key.text()), ["game"], cutoff=0.7):
                 raise key.error(f"'game' is missing. Did you mean it by {quote(key.text())}?")
         raise document.error(f"'game' is missing. Add one of {listed(game_names(), 'or')}.")
-    return None if named.text().lower().endswith(".py") else find_game(named.choice(game_names()))
+    return (
+        None if named.text().lower().endswith(".py") else find_game(named.saying_of(game_names()))
+    )
 
 
 def games_with(command: str) -> Iterator[Game]:

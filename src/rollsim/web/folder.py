@@ -14,7 +14,7 @@ _SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
 _FOR_THE_TERMINAL = " 'rollsim init' writes a starter file."
 
 
-class Folder:
+class ServedFolder:
     def __init__(self, path: Path) -> None:
         """The folder is made if it is missing, and must be writable."""
         self.shown, self.path = path, Path(os.path.realpath(path))
@@ -63,7 +63,7 @@ class Folder:
 
 
 class _SourcesInside(Sources):
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, folder: ServedFolder) -> None:
         super().__init__(folder.path)
         self.may_run, self._holds = False, folder.holds
 

@@ -16,7 +16,7 @@ from rollsim.errors import InputError
 from rollsim.text.notices import notice
 from rollsim.text.words import quote
 from rollsim.web.application import MAX_REQUEST_BYTES, MAX_SLOW_REQUESTS, make_application
-from rollsim.web.folder import Folder
+from rollsim.web.folder import ServedFolder
 from rollsim.web.guards import behind_token
 from rollsim.web.token import kept_token, token_file
 
@@ -31,7 +31,7 @@ _PLAIN_NAME = re.compile(r"([a-z0-9-]+\.)*[a-z][a-z0-9-]*")
 def serve(path: Path, port: int, host: str | None) -> None:
     """Until Ctrl-C, which is raised. Nobody is answered without the token."""
     with _listener(LOOPBACK if host is None else host, port) as listener:
-        folder = Folder(path)
+        folder = ServedFolder(path)
         site = coach_with("serve")(folder)
         bound, port = listener.getsockname()
         names, token = host_names(host, bound), kept_token(kept_in := token_file(folder.path))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from rollsim.compiled.structs import new_struct, new_structs
-from rollsim.games.america.coach.evaluator import Evaluator
+from rollsim.games.america.coach.evaluator import ExpertEvaluator
 from rollsim.games.america.policies.expert.model_catalog import network_of
 from rollsim.games.america.policies.expert.network import WEIGHTS, to_floats
 from rollsim.games.america.rules import stepping
@@ -25,7 +25,7 @@ def lesson():
 def test_floats_and_integers_agree(lesson):
     weights, setup, samples = lesson
     position = samples["position"][0]
-    value = Evaluator(AMERICA).value(position)
+    value = ExpertEvaluator(AMERICA).value(position)
     to_come = value - int(position["crossed"]).bit_count()
     # Some of these draws are mirrored, and some are not.
     outputs = [add_gradients(weights, new_struct(WEIGHTS), setup, samples, k, 1) for k in range(8)]

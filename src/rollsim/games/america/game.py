@@ -5,15 +5,15 @@ from functools import partial
 from pathlib import Path
 
 from rollsim.engine.game import Drawings, Game, Notation, Rulebook, Template
-from rollsim.games.america import observer, protocol
-from rollsim.games.america.bookkeeping import BOOKKEEPING
-from rollsim.games.america.drawing import choice
+from rollsim.games.america import observer
+from rollsim.games.america.drawing import narration, saying
 from rollsim.games.america.drawing.sections import sections
 from rollsim.games.america.facts import FACTS, option_caution
-from rollsim.games.america.notation import faults, narration, recording
+from rollsim.games.america.notation import faults, recording
+from rollsim.games.america.notation.bookkeeping import BOOKKEEPING
 from rollsim.games.america.notation.moves import move_text
 from rollsim.games.america.policies.catalog import POLICIES, user_bot
-from rollsim.games.america.rules import options, position, stepping
+from rollsim.games.america.rules import options, position, protocol, stepping
 from rollsim.inputs.options import Option, resolve
 from rollsim.system.fingerprint import sha256
 
@@ -34,11 +34,15 @@ def _rulebook(own: tuple[Option, ...]) -> Rulebook:
 
 def _tools() -> list[object]:
     """These are slow to import, and most runs need none of them."""
-    from rollsim.games.america.coach.commands import COACH
+    from rollsim.coach.lookup import Coach
+    from rollsim.games.america.coach.advising import advise
+    from rollsim.games.america.coach.finished_game import review
+    from rollsim.games.america.coach.session import Session
+    from rollsim.games.america.page.site import site_for
     from rollsim.games.america.study.study import STUDY
     from rollsim.games.america.training.command import TRAINING
 
-    return [COACH, STUDY, TRAINING]
+    return [Coach(advise, review, Session, site_for), STUDY, TRAINING]
 
 
 AMERICA = Game(
@@ -80,13 +84,13 @@ AMERICA = Game(
         move_text=lambda table, state, move: move_text(
             table.rules["map"], *stepping.step_of(state.position, move)
         ),
-        describe=choice.describe,
+        describe=saying.describe,
         explain=faults.explain,
         record=recording.record,
         narrate=narration.narrate,
         bookkeeping=BOOKKEEPING,
     ),
-    drawings=Drawings(sections, narration.sample_section, choice.draw_choice),
+    drawings=Drawings(sections, narration.sample_section, saying.draw_choice),
     observer=observer,
     lockstep=True,
     option_caution=option_caution,

@@ -12,11 +12,11 @@ from rollsim.games.america.coach.candidates import (
     shortlist,
     shortlist_for_target,
 )
-from rollsim.games.america.coach.evaluator import Choice, Evaluator
+from rollsim.games.america.coach.evaluator import ExpertEvaluator, TurnChoice
 from rollsim.games.america.coach.own_moves import read_own_moves, read_target
-from rollsim.games.america.coach.position_text import position_picture
 from rollsim.games.america.coach.reasons import reasons_for
 from rollsim.games.america.coach.rollouts import play_out
+from rollsim.games.america.drawing.position_text import position_picture
 from rollsim.games.america.notation.records import Situation, read_position
 from rollsim.games.america.rules.options import caveats
 from rollsim.games.america.rules.position import GUARDS
@@ -30,12 +30,12 @@ ROLLOUT_TURNS = 72_000  # turns played for one piece of advice on a shortlist of
 def advise(document: Node) -> Advice:
     situation = read_position(document)
     own, target = read_own_moves(document, situation), read_target(document, situation)
-    return advice_for(situation, Evaluator(situation.rules, document.file), own, target)
+    return advice_for(situation, ExpertEvaluator(situation.rules, document.file), own, target)
 
 
 def advice_for(
     situation: Situation,
-    evaluator: Evaluator,
+    evaluator: ExpertEvaluator,
     own: Sequence[Sequence[Step]] = (),
     target: int | None = None,
 ) -> Advice:
@@ -55,14 +55,14 @@ def advice_for(
     choices, outcomes, losses = [choices[row] for row in order], outcomes[order], losses[order]
     moves = [
         RankedMove(
-            move=choice.entry,
-            text=choice.text,
+            move=saying.entry,
+            text=saying.text,
             expected=mean_over(outcomes[row]),
             gap=gap_between(losses, row, 0),
             chance=None if target is None else share_over(losses[row] == 0),
             own=any(choice is each for each in asked),
         )
-        for row, choice in enumerate(choices)
+        for row, saying in enumerate(choices)
     ]
     moves = with_reasons(moves, lambda row: reasons_for(choices[0], choices[row]))
     if count == 1:
@@ -75,7 +75,7 @@ def advice_for(
     return Advice(
         picture=position_picture(situation.rules, position, situation.log),
         moves=moves,
-        columns={"Spends": [choice.spends for choice in choices], **_figures(moves, target)},
+        columns={"Spends": [saying.spends for saying in choices], **_figures(moves, target)},
         explanation=explanation,
         method=_method(count, bool(own), target),
         rollouts=count if count > 1 else 0,
@@ -111,7 +111,7 @@ def _method(count: int, has_own: bool, target: int | None) -> str:
     )
 
 
-def _powers(turns: list[Choice], outcomes: np.ndarray) -> list[str]:
+def _powers(turns: list[TurnChoice], outcomes: np.ndarray) -> list[str]:
     """What spending is worth here. Turns and outcomes are best first."""
     sentences = []
     guards = [turn.sheet["left"][GUARDS] < turn.before["left"][GUARDS] for turn in turns]
@@ -126,7 +126,7 @@ def _powers(turns: list[Choice], outcomes: np.ndarray) -> list[str]:
 
 def _verdict(moves: list[RankedMove], favorite: int) -> str:
     if len(moves) == 1:
-        return f"Play {moves[0].text}: there is no real choice."
+        return f"Play {moves[0].text}: there is no real saying."
     ties = tie_sentence(moves)
     if not ties:
         return f"Play {moves[0].text}: it is {gap_text(moves[1].gap)} Xs better than the next move."
@@ -170,7 +170,7 @@ def _for_target(moves: list[RankedMove], outcomes: np.ndarray, target: int) -> l
     return sentences
 
 
-def _last_turn(turns: list[Choice], target: int | None) -> list[str]:
+def _last_turn(turns: list[TurnChoice], target: int | None) -> list[str]:
     score, *others = (score_of(turn.sheet) for turn in turns)
     sentences = [f"Play {turns[0].text}: it ends on {counted(score, 'X')}, the fewest possible."]
     if target is not None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct, kernel
-from rollsim.games.america.coach.evaluator import Choice
+from rollsim.games.america.coach.evaluator import TurnChoice
 from rollsim.games.america.facts.sheet import dice_to_come
 from rollsim.games.america.notation.moves import filled_states
 from rollsim.games.america.rules import position as packed
@@ -20,7 +20,7 @@ _dice_to_come, _guard_cost = kernel(dice_to_come), kernel(guard_cost)
 Fits = dict[int, frozenset[int]]  # by blank state, the numbers that fit there
 
 
-class Mark(NamedTuple):
+class SheetMark(NamedTuple):
     """A number or an X that a turn puts on the sheet."""
 
     die: int
@@ -38,31 +38,31 @@ def fits_of(sheet: Struct) -> Fits:
 
 
 class Aftermath:
-    def __init__(self, choice: Choice) -> None:
-        self.map, self._setup, self.moves = choice.map, choice.setup, dict(choice.steps)
-        self.before, self.after = fits_of(choice.before), fits_of(choice.sheet)
+    def __init__(self, saying: TurnChoice) -> None:
+        self.map, self._setup, self.moves = saying.map, saying.setup, dict(saying.steps)
+        self.before, self.after = fits_of(saying.before), fits_of(saying.sheet)
         self._by_region: list[list[int]] = [[] for _ in range(REGION_COUNT)]
         for state in self.after:
             self._by_region[self.map.region_of[state]].append(state)
         self.marks = [
-            Mark(die, state, int(choice.sheet["numbers"][state]), bool(move & guard))
-            for die, move in choice.steps
+            SheetMark(die, state, int(saying.sheet["numbers"][state]), bool(move & guard))
+            for die, move in saying.steps
             for state, guard in zip(
                 filled_states(move), (packed.GUARD, packed.GUARD_SECOND), strict=False
             )
         ]
-        self.left: list[int] = choice.sheet["left"].tolist()
-        self.spent: list[int] = (choice.before["left"] - choice.sheet["left"]).tolist()
-        self.turns_left = int(choice.setup["turns"] - choice.sheet["turn"])
+        self.left: list[int] = saying.sheet["left"].tolist()
+        self.spent: list[int] = (saying.before["left"] - saying.sheet["left"]).tolist()
+        self.turns_left = int(saying.setup["turns"] - saying.sheet["turn"])
         self.dice_to_come = [
-            _dice_to_come(choice.setup, choice.before, color) for color in range(REGION_COUNT)
+            _dice_to_come(saying.setup, saying.before, color) for color in range(REGION_COUNT)
         ]
 
     @property
-    def writes(self) -> list[Mark]:
+    def writes(self) -> list[SheetMark]:
         return [mark for mark in self.marks if mark.number]
 
-    def marks_of(self, die: int) -> list[Mark]:
+    def marks_of(self, die: int) -> list[SheetMark]:
         return [mark for mark in self.marks if mark.die == die]
 
     def cost_of(self, die: int) -> list[int]:
@@ -71,7 +71,7 @@ class Aftermath:
         guards = _guard_cost(self._setup, self.moves[die])
         return [guards, len(marks[1:]), any(map(self.changes_color, marks))]
 
-    def changes_color(self, mark: Mark) -> bool:
+    def changes_color(self, mark: SheetMark) -> bool:
         return packed.color_of(mark.die) not in (packed.WILD, self.map.region_of[mark.state])
 
     def cut_to(self, count: int) -> list[int]:
@@ -97,14 +97,14 @@ class Aftermath:
     def blank_neighbors(self, state: int) -> int:
         return sum(neighbor in self.before for neighbor in self.map.neighbors[state])
 
-    def culprits(self, states: list[int]) -> tuple[Mark, ...]:
+    def culprits(self, states: list[int]) -> tuple[SheetMark, ...]:
         """The fewest of the turn's numbers that leave these states as they are."""
         return self._fewest(lambda marks: all(self._fit(s, marks) == self.after[s] for s in states))
 
-    def _fewest(self, suffice: Callable[[tuple[Mark, ...]], bool]) -> tuple[Mark, ...]:
+    def _fewest(self, suffice: Callable[[tuple[SheetMark, ...]], bool]) -> tuple[SheetMark, ...]:
         sizes = range(len(self.marks) + 1)
         return next(filter(suffice, (c for n in sizes for c in combinations(self.marks, n))))
 
-    def _fit(self, state: int, marks: Iterable[Mark]) -> frozenset[int]:
+    def _fit(self, state: int, marks: Iterable[SheetMark]) -> frozenset[int]:
         binding = (m for m in marks if not m.guarded and m.state in self.map.neighbors[state])
         return self.before[state].intersection(*(_ALLOWED_BESIDE[m.number] for m in binding))

@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 
 from rollsim.compiled.jit import Struct
-from rollsim.games.america.coach.evaluator import WIDE_BUDGET, Choice, Evaluator
+from rollsim.games.america.coach.evaluator import WIDE_BUDGET, ExpertEvaluator, TurnChoice
 from rollsim.games.america.coach.rollouts import play_out
-from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_POWER, WITH_GUARD
+from rollsim.games.america.policies.action_masks import ANY_MOVE, NO_POWER, WITH_GUARD
 from rollsim.games.america.rules.stepping import score_of
 
 _FAVORITES = 3
@@ -16,11 +16,11 @@ _ALSO_TRIED = 8  # for a target: of the evaluator's next best, and as many ways 
 _ALSO_KEPT = 3
 
 
-def shortlist(evaluator: Evaluator, position: Struct) -> list[Choice]:
+def shortlist(evaluator: ExpertEvaluator, position: Struct) -> list[TurnChoice]:
     """The evaluator's favorites, then its best with no power, with no guard and with a guard."""
 
-    def best(die_menu: int, other_menu: int, count: int = 1) -> list[Choice]:
-        return distinct(evaluator.choices(position, WIDE_BUDGET, (die_menu, other_menu)))[:count]
+    def best(die_mask: int, other_mask: int, count: int = 1) -> list[TurnChoice]:
+        return distinct(evaluator.choices(position, WIDE_BUDGET, (die_mask, other_mask)))[:count]
 
     guarded = best(WITH_GUARD, ANY_MOVE) + (best(ANY_MOVE, WITH_GUARD) if position["other"] else [])
     choices = [
@@ -33,8 +33,8 @@ def shortlist(evaluator: Evaluator, position: Struct) -> list[Choice]:
 
 
 def shortlist_for_target(
-    evaluator: Evaluator, position: Struct, target: int, work: int
-) -> list[Choice]:
+    evaluator: ExpertEvaluator, position: Struct, target: int, work: int
+) -> list[TurnChoice]:
     """The shortlist, and the other turns that reach the target most often in trial rollouts.
 
     A gamble or a safe move may be far from the best on average, so every way to spend powers
@@ -44,12 +44,12 @@ def shortlist_for_target(
     if evaluator.turns_after(position) == 1:
         return usual
     spendings = [1 << spending for spending in range(ANY_MOVE.bit_length())]
-    by_powers: dict[tuple[int, ...], Choice] = {}
-    for menus in product(spendings, spendings if position["other"] else [ANY_MOVE]):
-        if choice := next(evaluator.choices(position, menus=menus), None):
-            left = tuple(choice.sheet["left"])
-            by_powers[left] = best_first([choice, by_powers.get(left, choice)])[0]
-    others: list[Choice] = []
+    by_powers: dict[tuple[int, ...], TurnChoice] = {}
+    for masks in product(spendings, spendings if position["other"] else [ANY_MOVE]):
+        if choice := next(evaluator.choices(position, masks=masks), None):
+            left = tuple(saying.sheet["left"])
+            by_powers[left] = best_first([saying, by_powers.get(left, saying)])[0]
+    others: list[TurnChoice] = []
     for pool in evaluator.choices(position, WIDE_BUDGET), best_first(by_powers.values()):
         others += distinct(pool, besides=usual + others)[:_ALSO_TRIED]
     if not others:
@@ -59,22 +59,22 @@ def shortlist_for_target(
     return best_first([*usual, *(others[row] for row in order[:_ALSO_KEPT])])
 
 
-def best_first(choices: Iterable[Choice]) -> list[Choice]:
+def best_first(choices: Iterable[TurnChoice]) -> list[TurnChoice]:
     """Of equal choices, the one that keeps more powers wins the tie-break."""
     return sorted(choices, key=lambda each: (each.value, -each.sheet["left"].sum()))
 
 
-def distinct(choices: Iterable[Choice], besides: Iterable[Choice] = ()) -> list[Choice]:
+def distinct(choices: Iterable[TurnChoice], besides: Iterable[TurnChoice] = ()) -> list[TurnChoice]:
     """The first of any choices that leave the same future: blanks, what fits there, and powers."""
     known = set(map(_future, besides))
-    kept: dict[tuple[int, ...], Choice] = {}
-    for choice in choices:
-        if (future := _future(choice)) not in known:
-            kept.setdefault(future, choice)
+    kept: dict[tuple[int, ...], TurnChoice] = {}
+    for saying in choices:
+        if (future := _future(saying)) not in known:
+            kept.setdefault(future, saying)
     return list(kept.values())
 
 
-def _future(choice: Choice) -> tuple[int, ...]:
-    sheet = choice.sheet
+def _future(saying: TurnChoice) -> tuple[int, ...]:
+    sheet = saying.sheet
     fits = sheet["accepts"][1:7] & sheet["blank"]
     return score_of(sheet), sheet["blank"], *fits, *sheet["left"]

@@ -10,11 +10,15 @@ from rollsim.errors import MissingModelError
 from rollsim.experiment.loading import naming_train_command
 from rollsim.games.america.coach.training_file import file_to_train
 from rollsim.games.america.notation.moves import move_text, turn_text
-from rollsim.games.america.notation.narration import powers_spent
+from rollsim.games.america.notation.powers import powers_spent
+from rollsim.games.america.policies.action_masks import ANY_MOVE
 from rollsim.games.america.policies.expert.model_catalog import ModelChoice, network_of
 from rollsim.games.america.policies.expert.network import ONE_X
-from rollsim.games.america.policies.expert.player import choose_expertly, mean_over_rolls, new_mind
-from rollsim.games.america.policies.power_conditions import ANY_MOVE
+from rollsim.games.america.policies.expert.player import (
+    choose_expertly,
+    mean_over_rolls,
+    new_search_state,
+)
 from rollsim.games.america.rules.position import NO_DIE, make_setup
 from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.games.america.rules.stepping import Step, after_move, after_steps, score_of, step_of
@@ -23,7 +27,7 @@ WIDE_BUDGET = 4  # a wider search than play can afford
 
 
 @dataclass(frozen=True)
-class Choice:
+class TurnChoice:
     """A way to resolve the waiting dice."""
 
     map: SheetMap
@@ -47,7 +51,7 @@ class Choice:
         return powers_spent(self.before, self.sheet)
 
 
-class Evaluator:
+class ExpertEvaluator:
     """If no model covers the rules, the error says how to train one. Any thread may use it."""
 
     def __init__(self, rules: Rules, file: str = "") -> None:
@@ -59,9 +63,9 @@ class Evaluator:
                 raise
         self._network = network_of(expert, rules)
 
-    def new_mind(self, budget: int = 1, mirrors: bool = False) -> Struct:
+    def new_search_state(self, budget: int = 1, mirrors: bool = False) -> Struct:
         """With `mirrors` it plays as `expert` does. Without, all its values can be compared."""
-        return new_mind(self._network, {"budget": budget}, mirrors=mirrors)
+        return new_search_state(self._network, {"budget": budget}, mirrors=mirrors)
 
     def turns_after(self, sheet: Struct) -> int:
         return int(self.setup["turns"] - sheet["turn"])
@@ -74,16 +78,16 @@ class Evaluator:
         """The mean of `value` over every roll that can come next; at the end, the score."""
         if not self.turns_after(sheet):
             return float(score_of(sheet))
-        return mean_over_rolls(self.setup, sheet, self.new_mind())
+        return mean_over_rolls(self.setup, sheet, self.new_search_state())
 
     def choices(
-        self, position: Struct, budget: int = 1, menus: tuple[int, int] = (ANY_MOVE, ANY_MOVE)
-    ) -> Iterator[Choice]:
-        """What the search finds, best first. The menus limit the powers of `die` and `other`."""
-        mind = self.new_mind(budget)
-        mind["die_menu"], mind["other_menu"] = menus
-        choose_expertly(self.setup, position, mind)
-        found = mind["turns"]
+        self, position: Struct, budget: int = 1, masks: tuple[int, int] = (ANY_MOVE, ANY_MOVE)
+    ) -> Iterator[TurnChoice]:
+        """What the search finds, best first. The masks limit the powers of `die` and `other`."""
+        search = self.new_search_state(budget)
+        search["die_mask"], search["other_mask"] = masks
+        choose_expertly(self.setup, position, search)
+        found = search["turns"]
         for rank in range(found["count"]):
             sheet, steps = position, []
             for move in found["first"][rank], found["second"][rank]:
@@ -91,28 +95,28 @@ class Evaluator:
                     steps.append(step_of(sheet, move))
                     sheet = after_move(self.setup, sheet, move)
             value = int(found["value"][rank]) / ONE_X
-            yield Choice(self.map, self.setup, position, steps, sheet, value)
+            yield TurnChoice(self.map, self.setup, position, steps, sheet, value)
 
-    def judged(self, position: Struct, steps: Sequence[Step]) -> Choice:
+    def judged(self, position: Struct, steps: Sequence[Step]) -> TurnChoice:
         sheet = after_steps(self.setup, position, steps)
-        return Choice(self.map, self.setup, position, steps, sheet, self.value(sheet))
+        return TurnChoice(self.map, self.setup, position, steps, sheet, self.value(sheet))
 
-    def best(self, position: Struct, *known: Choice) -> Choice:
+    def best(self, position: Struct, *known: TurnChoice) -> TurnChoice:
         """The search is not exhaustive, so a turn that is already known may win."""
         found = next(self.choices(position, WIDE_BUDGET))
-        return min([*known, found], key=lambda choice: choice.value)
+        return min([*known, found], key=lambda saying: saying.value)
 
-    def played(self, position: Struct, mind: Struct) -> Choice:
-        """The turn that this mind plays at a table, where it thinks again for the second die."""
+    def played(self, position: Struct, search: Struct) -> TurnChoice:
+        """The turn that `expert` plays at a table, where it searches again for the second die."""
         sheet, steps = position, []
         while sheet["die"] != NO_DIE:
-            move = choose_expertly(self.setup, sheet, mind)
+            move = choose_expertly(self.setup, sheet, search)
             steps.append(step_of(sheet, move))
             sheet = after_move(self.setup, sheet, move)
-        value = int(mind["turns"]["value"][0]) / ONE_X
-        return Choice(self.map, self.setup, position, steps, sheet, value)
+        value = int(search["turns"]["value"][0]) / ONE_X
+        return TurnChoice(self.map, self.setup, position, steps, sheet, value)
 
-    def completed(self, position: Struct, steps: Sequence[Step]) -> Choice:
+    def completed(self, position: Struct, steps: Sequence[Step]) -> TurnChoice:
         """These steps, and then the best use of a die that still waits."""
         sheet = after_steps(self.setup, position, steps)
         rest = self.best(sheet).steps if sheet["die"] != NO_DIE else []

@@ -11,14 +11,19 @@ from rollsim.compiled.jit import Struct
 from rollsim.engine.game import GameRecord
 from rollsim.engine.stepping import Stepper
 from rollsim.experiment.loading import MAX_SEED
-from rollsim.games.america import protocol
-from rollsim.games.america.coach.evaluator import Choice, Evaluator
-from rollsim.games.america.coach.position_text import waiting_dice
+from rollsim.games.america.coach.evaluator import ExpertEvaluator, TurnChoice
 from rollsim.games.america.coach.reviewing import expert_on_same_dice
 from rollsim.games.america.notation.moves import die_text, write_record
 from rollsim.games.america.notation.records import SHEET_KEYS, Situation, fields_of, read_situation
+from rollsim.games.america.rules import protocol
 from rollsim.games.america.rules.position import make_setup
-from rollsim.games.america.rules.stepping import Step, after_steps, sheets_of, with_dice
+from rollsim.games.america.rules.stepping import (
+    Step,
+    after_steps,
+    sheets_of,
+    waiting_dice,
+    with_dice,
+)
 from rollsim.inputs.node import Node
 
 _FRESH_SEEDS = 10**9
@@ -54,9 +59,9 @@ class GameInPlay:
             self.seed = secrets.randbelow(_FRESH_SEEDS)
 
     @cached_property
-    def evaluator(self) -> Evaluator:
+    def evaluator(self) -> ExpertEvaluator:
         """Raises if `expert` has no model for the rules. The game itself needs none."""
-        return Evaluator(self.rules, self._source)
+        return ExpertEvaluator(self.rules, self._source)
 
     @property
     def is_over(self) -> bool:
@@ -76,7 +81,7 @@ class GameInPlay:
     def situation(self) -> Situation:
         return replace(self._start, position=self.position(), log=list(self.log))
 
-    def expert_turns(self) -> list[Choice]:
+    def expert_turns(self) -> list[TurnChoice]:
         """What `expert` did, on a sheet of its own, with the dice of each finished turn."""
         return expert_on_same_dice(self.evaluator, self.whole_turns)
 

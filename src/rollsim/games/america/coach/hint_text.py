@@ -5,27 +5,27 @@ from collections.abc import Sequence
 from rollsim.coach.advice import say, say_sentences
 from rollsim.compiled.jit import Struct
 from rollsim.games.america.coach.candidates import shortlist
-from rollsim.games.america.coach.evaluator import Choice, Evaluator
+from rollsim.games.america.coach.evaluator import ExpertEvaluator, TurnChoice
 from rollsim.games.america.coach.reasons import reasons_for
 from rollsim.games.america.rules.stepping import Step
 
 _CLEAR_GAP = 0.1  # in Xs; a smaller gap may well be the evaluator's own error
 
 
-def described(choice: Choice) -> str:
-    return choice.text + (f" (spends {choice.spends})" if choice.spends else "")
+def described(saying: TurnChoice) -> str:
+    return saying.text + (f" (spends {saying.spends})" if saying.spends else "")
 
 
-def say_shortlist(evaluator: Evaluator, position: Struct, why: bool) -> None:
+def say_shortlist(evaluator: ExpertEvaluator, position: Struct, why: bool) -> None:
     say("The evaluator's shortlist, with the final Xs that it expects:")
     choices = shortlist(evaluator, position)
-    for choice in choices:
-        _say_priced(choice)
+    for saying in choices:
+        _say_priced(saying)
         if why and choice is not choices[0]:
-            say_sentences(_reasons(choices[0], choice), "         - ")
+            say_sentences(_reasons(choices[0], saying), "         - ")
 
 
-def say_price(evaluator: Evaluator, position: Struct, steps: Sequence[Step]) -> None:
+def say_price(evaluator: ExpertEvaluator, position: Struct, steps: Sequence[Step]) -> None:
     """A turn beside the best. Half a turn is finished as well as it can be."""
     own, best = evaluator.completed(position, steps), evaluator.best(position)
     if len(own.steps) > len(steps):
@@ -39,12 +39,12 @@ def say_price(evaluator: Evaluator, position: Struct, steps: Sequence[Step]) -> 
     say_sentences(_reasons(best, own), "- ")
 
 
-def _say_priced(*choices: Choice) -> None:
-    for choice in choices:
-        say_sentences([described(choice)], f"  {choice.value:5.2f}  ")
+def _say_priced(*choices: TurnChoice) -> None:
+    for saying in choices:
+        say_sentences([described(saying)], f"  {saying.value:5.2f}  ")
 
 
-def _reasons(best: Choice, other: Choice) -> list[str]:
+def _reasons(best: TurnChoice, other: TurnChoice) -> list[str]:
     if other.value - best.value < _CLEAR_GAP:
         return ["So small a gap may be the evaluator's own error."]
     reasons = [reason.text for reason in reasons_for(best, other)]

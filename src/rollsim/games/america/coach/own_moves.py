@@ -4,12 +4,11 @@ from dataclasses import replace
 
 from rollsim.coach.records import own_move_nodes, parts_of
 from rollsim.errors import InputError
-from rollsim.games.america.coach.position_text import waiting_dice
 from rollsim.games.america.coach.prompt_input import steps_in
 from rollsim.games.america.notation.moves import die_text
 from rollsim.games.america.notation.records import Situation, fields_of
 from rollsim.games.america.rules.position import make_setup
-from rollsim.games.america.rules.stepping import Step
+from rollsim.games.america.rules.stepping import Step, waiting_dice
 from rollsim.inputs.node import Node
 from rollsim.text.words import quote
 

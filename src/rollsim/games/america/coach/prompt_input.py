@@ -5,12 +5,11 @@ from contextlib import suppress
 from rollsim.coach.records import NotationError, comma_separated
 from rollsim.compiled.jit import Struct
 from rollsim.errors import InputError
-from rollsim.games.america.coach.position_text import waiting_dice
 from rollsim.games.america.notation import moves
 from rollsim.games.america.notation.faults import draw_problem, explain_fault
 from rollsim.games.america.rules.position import WILD, color_of, number_of
 from rollsim.games.america.rules.sheet_map import SheetMap, name_key
-from rollsim.games.america.rules.stepping import Step, after_move, move_in
+from rollsim.games.america.rules.stepping import Step, after_move, move_in, waiting_dice
 from rollsim.inputs.files import plain_text
 from rollsim.text.words import listed
 

@@ -7,10 +7,10 @@ Weights are rough guesses in Xs.
 from collections.abc import Iterable, Iterator, Sequence
 
 from rollsim.coach.reasons import Kind, Reason, weightiest
-from rollsim.games.america.coach.aftermath import NUMBERS, Aftermath, Mark
-from rollsim.games.america.coach.evaluator import Choice
+from rollsim.games.america.coach.aftermath import NUMBERS, Aftermath, SheetMark
+from rollsim.games.america.coach.evaluator import TurnChoice
 from rollsim.games.america.notation.moves import die_text
-from rollsim.games.america.notation.narration import POWER_NAMES, powers_text
+from rollsim.games.america.notation.powers import POWER_NAMES, powers_text
 from rollsim.games.america.rules.position import DUPES, GUARDS
 from rollsim.games.america.rules.sheet_map import REGION_COUNT
 from rollsim.text.words import counted, listed
@@ -34,12 +34,12 @@ REGION_LAGS = Kind("region_lags", "neglecting a region that lags")
 _MOST_NAMED = 4
 
 
-def reasons_for(better: Choice, worse: Choice) -> list[Reason]:
+def reasons_for(better: TurnChoice, worse: TurnChoice) -> list[Reason]:
     """The weightiest first. Both must resolve all the dice that wait in one position."""
     return weightiest(all_reasons(better, worse))
 
 
-def all_reasons(better: Choice, worse: Choice) -> list[Reason]:
+def all_reasons(better: TurnChoice, worse: TurnChoice) -> list[Reason]:
     good, bad = Aftermath(better), Aftermath(worse)
     finders = [_unused_dice, _missed_dupes, _powers_unspent]
     if bad.turns_left:
@@ -250,10 +250,10 @@ def _spared(good: Aftermath, states: list[int], count: int) -> list[int]:
     return [state for state in states if state in written or len(good.after.get(state, ())) > count]
 
 
-def _swapped(good: Aftermath, bad: Aftermath) -> Iterator[tuple[Mark, Mark]]:
+def _swapped(good: Aftermath, bad: Aftermath) -> Iterator[tuple[SheetMark, SheetMark]]:
     """A die's like marks in the worse move and the better, each where the other leaves a blank."""
 
-    def ease(mark: Mark) -> tuple[int, int]:
+    def ease(mark: SheetMark) -> tuple[int, int]:
         return len(bad.before[mark.state]), -bad.blank_neighbors(mark.state)
 
     for die in bad.moves:
@@ -263,7 +263,7 @@ def _swapped(good: Aftermath, bad: Aftermath) -> Iterator[tuple[Mark, Mark]]:
             yield max(own, key=ease), min(other, key=ease)
 
 
-def _spending(turn: Aftermath, power: int) -> list[Mark]:
+def _spending(turn: Aftermath, power: int) -> list[SheetMark]:
     """The numbers on which a power is spent."""
     if power == GUARDS:
         return [mark for mark in turn.writes if mark.guarded]
@@ -272,7 +272,7 @@ def _spending(turn: Aftermath, power: int) -> list[Mark]:
     return [mark for mark in turn.writes if turn.changes_color(mark)]
 
 
-def _needs_no_guard(turn: Aftermath, mark: Mark) -> bool:
+def _needs_no_guard(turn: Aftermath, mark: SheetMark) -> bool:
     return mark.number in turn.before[mark.state] and not turn.blank_neighbors(mark.state)
 
 
@@ -288,7 +288,7 @@ def _names(turn: Aftermath, states: Iterable[int], last: str = "and") -> str:
     return listed((turn.map.labels[state] for state in states), last)
 
 
-def _written(turn: Aftermath, marks: Sequence[Mark]) -> str:
+def _written(turn: Aftermath, marks: Sequence[SheetMark]) -> str:
     return listed(f"a {mark.number} in {turn.map.labels[mark.state]}" for mark in marks)
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from rollsim.coach import review_text
 from rollsim.coach.advice import interval_data, say_sentences
-from rollsim.games.america.coach.evaluator import Choice
-from rollsim.games.america.coach.reviewing import SCALE, Review, Turn
+from rollsim.games.america.coach.evaluator import TurnChoice
+from rollsim.games.america.coach.reviewing import SCALE, SheetReview, Turn
 from rollsim.games.america.drawing.sketches import sheet_sketch
 from rollsim.games.america.notation import moves, records
 from rollsim.games.america.rules import options, stepping
@@ -30,7 +30,7 @@ _METHOD = (
 )
 
 
-def headline(review: Review) -> str:
+def headline(review: SheetReview) -> str:
     effect = f"{'cost' if review.luck > 0 else 'saved'} {SCALE.text(abs(review.luck))} Xs"
     dice = "were about average" if abs(review.luck) < _EVEN_LUCK else effect
     play = "no mistake was found"
@@ -42,14 +42,14 @@ def headline(review: Review) -> str:
     )
 
 
-def score_parts(review: Review) -> dict[str, float]:
+def score_parts(review: SheetReview) -> dict[str, float]:
     """As they are shown, so that they add up to the score to the last digit."""
     parts = {"expected": review.expected.mean, "luck": review.luck, "mistakes": review.cost()}
     parts = {name: SCALE.rounded(part) for name, part in parts.items()}
     return parts | {"unexplained": SCALE.rounded(review.score - sum(parts.values()))}
 
 
-def _sum_sentence(review: Review) -> str:
+def _sum_sentence(review: SheetReview) -> str:
     terms = (
         f"{'-' if part < 0 else '+'} {SCALE.text(abs(part))} {name}"
         for name, part in score_parts(review).items()
@@ -58,7 +58,7 @@ def _sum_sentence(review: Review) -> str:
     return f"In all: {total} = {review.score}. {review_text.UNEXPLAINED}"
 
 
-def comparisons(review: Review) -> list[str]:
+def comparisons(review: SheetReview) -> list[str]:
     """The score beside `expert`'s, on the same dice and on others."""
     score, scores = review.score, review.expert_scores
     as_bad = int((scores >= score).sum())
@@ -80,11 +80,11 @@ def mistake_sentence(turn: Turn) -> str:
     )
 
 
-def _with_powers(choice: Choice) -> str:
-    return f"[{choice.text}]" + (f" (spending {choice.spends})" if choice.spends else "")
+def _with_powers(saying: TurnChoice) -> str:
+    return f"[{saying.text}]" + (f" (spending {saying.spends})" if saying.spends else "")
 
 
-def _turn_listing(review: Review) -> Listing:
+def _turn_listing(review: SheetReview) -> Listing:
     rows = [
         [
             str(turn.number),
@@ -101,7 +101,7 @@ def _turn_listing(review: Review) -> Listing:
     return Listing(["Turn", "Played", "Luck", "Cost", "Grade", "Spends"], rows, caption)
 
 
-def review_data(review: Review) -> dict[str, Any]:
+def review_data(review: SheetReview) -> dict[str, Any]:
     scores = review.expert_scores
     return {
         "format_version": FORMAT_VERSION,
@@ -129,14 +129,14 @@ def _turn_data(turn: Turn) -> dict[str, Any]:
     return review_text.turn_data(turn) | {"spent": dict(zip(options.POWERS, spent, strict=True))}
 
 
-def print_review(review: Review) -> None:
+def print_review(review: SheetReview) -> None:
     terminal.print_listing(_turn_listing(review))
     say_sentences(["", headline(review), *comparisons(review), _sum_sentence(review), ""])
     review_text.print_mistakes(review, mistake_sentence)
     say_sentences(f"Note: {warning}" for warning in options.caveats(review.game.rules))
 
 
-def review_report(review: Review, name: str) -> content.Report:
+def review_report(review: SheetReview, name: str) -> content.Report:
     """`name` is what the record's file is called."""
     rules = review.game.rules
     findings = [content.Finding(text) for text in [*comparisons(review), _sum_sentence(review)]]
@@ -159,7 +159,7 @@ def review_report(review: Review, name: str) -> content.Report:
     )
 
 
-def _course(review: Review) -> Section:
+def _course(review: SheetReview) -> Section:
     start, turns = review.expected.mean, [float(turn) for turn in range(len(review.turns) + 1)]
     both = accumulate((turn.luck + turn.cost for turn in review.turns), initial=start)
     luck = accumulate((turn.luck for turn in review.turns), initial=start)
@@ -175,20 +175,20 @@ def _course(review: Review) -> Section:
 
 def _drawn(turn: Turn) -> list[Figure]:
     panels = []
-    for title, choice in ("Played", turn.played), ("Better", turn.best):
+    for title, saying in ("Played", turn.played), ("Better", turn.best):
         # Sorted by die, so that a die has one color in both panels.
         marks = {
-            state: moves.die_text(choice.map, die)
-            for die, move in sorted(choice.steps)
+            state: moves.die_text(saying.map, die)
+            for die, move in sorted(saying.steps)
             for state in moves.filled_states(move)
         }
-        heading = f"{title}: {choice.text}"
-        panels.append(sheet_sketch(choice.map, choice.sheet, heading, marks, is_narrow=True))
+        heading = f"{title}: {saying.text}"
+        panels.append(sheet_sketch(saying.map, saying.sheet, heading, marks, is_narrow=True))
     caption = f"The sheet after turn {turn.number}, as played and with the better move."
     return [Figure(f"turn-{turn.number}", caption, panels, is_narrow=True)]
 
 
-def _beside_expert(review: Review) -> Section:
+def _beside_expert(review: SheetReview) -> Section:
     sheet_map, score, scores = review.game.rules["map"], review.score, review.expert_scores
     low, high = min(int(scores.min()), score), max(int(scores.max()), score)
     shares = (np.bincount(scores, minlength=high + 1) / len(scores))[low:].tolist()

@@ -19,7 +19,7 @@ import numpy as np
 from rollsim.coach.grading import GradedGame, GradedTurn, Scale
 from rollsim.coach.rollouts import mean_over
 from rollsim.coach.threads import in_threads
-from rollsim.games.america.coach.evaluator import Choice, Evaluator
+from rollsim.games.america.coach.evaluator import ExpertEvaluator, TurnChoice
 from rollsim.games.america.coach.reasons import reasons_for
 from rollsim.games.america.coach.rollouts import play_out
 from rollsim.games.america.notation.records import Situation
@@ -31,17 +31,17 @@ ROLLOUT_TURNS = 24_000  # turns played to check a move; four times as many for e
 _ENOUGH_TURNS = 12  # with fewer to go, the rollouts are shorter and need not be more
 SCALE = Scale("Xs", "Xs", least=0.05, mistake=0.25, blunder=0.75)
 
-Turn = GradedTurn[Choice]
+Turn = GradedTurn[TurnChoice]
 ExpertGames = tuple[np.ndarray, Estimate]
 
 
-class Review(GradedGame[Choice]):
+class SheetReview(GradedGame[TurnChoice]):
     """In Xs, so luck above zero is bad: `score = expected + luck + cost() + unexplained`."""
 
     scale = SCALE
 
     def __init__(
-        self, game: Situation, evaluator: Evaluator, by_expert: ExpertGames | None = None
+        self, game: Situation, evaluator: ExpertEvaluator, by_expert: ExpertGames | None = None
     ) -> None:
         """`by_expert` is the same for all games under one set of rules, so a caller may keep it."""
         self.game, self.score, self.players = game, stepping.score_of(game.position), [""]
@@ -56,14 +56,14 @@ class Review(GradedGame[Choice]):
         self.scores, self.lucks = [self.score], [self.luck]
 
 
-def expert_games(evaluator: Evaluator) -> ExpertGames:
+def expert_games(evaluator: ExpertEvaluator) -> ExpertGames:
     """The scores of whole games by `expert`, on dice of their own, and its mean."""
     start = stepping.blank_sheet(evaluator.setup)
     scores, corrected = play_out(evaluator, [start], 4 * ROLLOUT_TURNS, "scores")
     return scores[0], mean_over(corrected[0])
 
 
-def review_turns(evaluator: Evaluator, log: list[Step], expected: float) -> list[Turn]:
+def review_turns(evaluator: ExpertEvaluator, log: list[Step], expected: float) -> list[Turn]:
     """With no move checked yet. `expected` is `expert`'s mean score under these rules."""
     sheets = stepping.sheets_of(evaluator.setup, log)
     values = in_threads(evaluator.value_before_roll, sheets)
@@ -81,17 +81,19 @@ def review_turns(evaluator: Evaluator, log: list[Step], expected: float) -> list
     return turns
 
 
-def expert_on_same_dice(evaluator: Evaluator, log: list[Step]) -> list[Choice]:
+def expert_on_same_dice(evaluator: ExpertEvaluator, log: list[Step]) -> list[TurnChoice]:
     """`expert`'s own game with the dice of these whole turns."""
     sheet, turns = stepping.blank_sheet(evaluator.setup), []
-    mind = evaluator.new_mind(mirrors=True)
+    search = evaluator.new_search_state(mirrors=True)
     for steps in stepping.turns_of(log):
-        turns.append(evaluator.played(stepping.with_dice(sheet, *(die for die, _ in steps)), mind))
+        turns.append(
+            evaluator.played(stepping.with_dice(sheet, *(die for die, _ in steps)), search)
+        )
         sheet = turns[-1].sheet
     return turns
 
 
-def checked(evaluator: Evaluator, turn: Turn) -> Turn:
+def checked(evaluator: ExpertEvaluator, turn: Turn) -> Turn:
     """The turn with its cost and reasons, if the evaluator suspects its move."""
     suspected = turn.played.value - turn.best.value
     if suspected < SCALE.least:

@@ -1,8 +1,9 @@
 """Rollouts: `expert` plays a sheet to the end many times, and the luck of the dice is taken out.
 
-Each die that falls has a few *traits*, such as fitting nowhere. Less their mean over the dice that
-could have fallen, traits average exactly zero, so any multiple of them can be taken off the score
-without moving its mean. (The evaluator's luck would remove more noise, at too high a cost.)
+Each die that falls has a few features, such as fitting nowhere. Less their mean over the dice
+that could have fallen, they are control variates: they average exactly zero, so any multiple of
+them can be taken off the score without moving its mean. (The evaluator's luck would remove more
+noise, at too high a cost.)
 """
 
 import numpy as np
@@ -13,43 +14,43 @@ from rollsim.compiled.bits import count_bits
 from rollsim.compiled.dice import draw, seed_for
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, local
-from rollsim.games.america.coach.evaluator import Evaluator
+from rollsim.games.america.coach.evaluator import ExpertEvaluator
+from rollsim.games.america.policies.action_masks import ANY_MOVE
 from rollsim.games.america.policies.baselines import gentlest
-from rollsim.games.america.policies.expert.mind import play_turn
 from rollsim.games.america.policies.expert.player import think
-from rollsim.games.america.policies.power_conditions import ANY_MOVE
+from rollsim.games.america.policies.expert.search_state import play_turn
 from rollsim.games.america.rules import mechanics
 from rollsim.games.america.rules import position as packed
 
-# Each trait has two columns, the second weighted by how much of the game is left.
-TRAITS = 14
-_IS_WILD, _NO_PLACE, _STUCK, _NO_RESCUE, _OPTIONS_LOST, _FILLING_UP, _ROOMY = range(0, TRAITS, 2)
+# Each variate has two columns, the second weighted by how much of the game is left.
+VARIATES = 14
+_IS_WILD, _NO_PLACE, _STUCK, _NO_RESCUE, _OPTIONS_LOST, _FILLING_UP, _ROOMY = range(0, VARIATES, 2)
 _FEWEST_TO_FIT = 100
 _MOST_ROLLOUTS = 5_000
 
 
 def play_out(
-    evaluator: Evaluator, sheets: list[Struct], work: int, purpose: str
+    evaluator: ExpertEvaluator, sheets: list[Struct], work: int, purpose: str
 ) -> tuple[np.ndarray, np.ndarray]:
     """Scores by sheet and rollout, as they fell and less their luck, from about `work` turns."""
     seed, turns = seed_for(0, f"coach/{purpose}"), evaluator.turns_after(sheets[0])
 
     def play(sheet: Struct, indices: range) -> np.ndarray:
-        rows = np.zeros((len(indices), TRAITS + 1))
-        mind = evaluator.new_mind(mirrors=True)
-        _roll_out(evaluator.setup, sheet, mind, seed, indices.start, rows)
+        rows = np.zeros((len(indices), VARIATES + 1))
+        search = evaluator.new_search_state(mirrors=True)
+        _roll_out(evaluator.setup, sheet, search, seed, indices.start, rows)
         return rows
 
     rows = roll_out_each(play, sheets, turns, work, _MOST_ROLLOUTS)
-    scores = rows[..., TRAITS].astype(np.int64)
-    return scores, _without_luck(scores, rows[..., :TRAITS])
+    scores = rows[..., VARIATES].astype(np.int64)
+    return scores, _without_luck(scores, rows[..., :VARIATES])
 
 
 @kernel
 def _roll_out(
-    setup: Struct, start: Struct, mind: Struct, seed: int, first: int, rows: np.ndarray
+    setup: Struct, start: Struct, search: Struct, seed: int, first: int, rows: np.ndarray
 ) -> None:
-    """Fill each row with a rollout's traits, then its score. Rollout n has the same dice always."""
+    """Fill each row with a rollout's variates and its score. Rollout n always has the same dice."""
     position = local(packed.POSITION)
     for offset in range(len(rows)):
         copy_struct(position, start)
@@ -58,17 +59,19 @@ def _roll_out(
             share = 2 / (6 * count_bits(position.bag))
             for color in each_bit(position.bag):
                 for number in range(1, 7):
-                    _add_traits(setup, position, packed.make_die(color, number), -share, sums)
+                    _add_variates(setup, position, packed.make_die(color, number), -share, sums)
             mechanics.roll_turn(position, dice_key)
-            _add_traits(setup, position, position.die, 1.0, sums)
-            _add_traits(setup, position, position.other, 1.0, sums)
-            think(setup, position, mind, ANY_MOVE, ANY_MOVE)
-            play_turn(setup, position, mind.turns, 0)
-        sums[TRAITS] = mechanics.final_score(position)
+            _add_variates(setup, position, position.die, 1.0, sums)
+            _add_variates(setup, position, position.other, 1.0, sums)
+            think(setup, position, search, ANY_MOVE, ANY_MOVE)
+            play_turn(setup, position, search.turns, 0)
+        sums[VARIATES] = mechanics.final_score(position)
 
 
 @routine
-def _add_traits(setup: Struct, position: Struct, die: int, weight: float, sums: np.ndarray) -> None:
+def _add_variates(
+    setup: Struct, position: Struct, die: int, weight: float, sums: np.ndarray
+) -> None:
     turns_left = setup.turns - position.turn
     early = turns_left / setup.turns
     spaces, fits = mechanics.blanks(setup, position, die), mechanics.fitting(setup, position, die)
@@ -87,20 +90,22 @@ def _add_traits(setup: Struct, position: Struct, die: int, weight: float, sums: 
 
 
 @inline
-def _add(sums: np.ndarray, trait: int, weight: float, early: float) -> None:
-    sums[trait] += weight
-    sums[trait + 1] += weight * early
+def _add(sums: np.ndarray, variate: int, weight: float, early: float) -> None:
+    sums[variate] += weight
+    sums[variate + 1] += weight * early
 
 
-def _without_luck(scores: np.ndarray, traits: np.ndarray) -> np.ndarray:
+def _without_luck(scores: np.ndarray, variates: np.ndarray) -> np.ndarray:
     """Scores, by sheet and rollout, with the same expectation and less noise.
 
-    What each trait is worth is fitted on one half of the rollouts and applied to the other.
+    What each variate is worth is fitted on one half of the rollouts and applied to the other.
     """
     corrected = scores.astype(float)
     if scores.shape[1] >= _FEWEST_TO_FIT:
         for half in 0, 1:
             known = scores[:, half::2] - scores[:, half::2].mean(axis=1, keepdims=True)
-            worth = np.linalg.lstsq(traits[:, half::2].reshape(-1, TRAITS), known.ravel(), 1e-4)[0]
-            corrected[:, 1 - half :: 2] -= traits[:, 1 - half :: 2] @ worth
+            worth = np.linalg.lstsq(
+                variates[:, half::2].reshape(-1, VARIATES), known.ravel(), 1e-4
+            )[0]
+            corrected[:, 1 - half :: 2] -= variates[:, 1 - half :: 2] @ worth
     return corrected

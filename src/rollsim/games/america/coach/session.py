@@ -13,8 +13,8 @@ from rollsim.errors import InputError
 from rollsim.games.america.coach import review_report, reviewing
 from rollsim.games.america.coach.game_in_play import GameInPlay
 from rollsim.games.america.coach.hint_text import described, say_price, say_shortlist
-from rollsim.games.america.coach.position_text import dice_picture, last_filled, table_picture
 from rollsim.games.america.coach.prompt_input import typed_dice, typed_steps
+from rollsim.games.america.drawing.position_text import dice_picture, last_filled, table_picture
 from rollsim.games.america.drawing.text_map import MARK, region_lists, sheet_picture
 from rollsim.games.america.notation.moves import turn_text
 from rollsim.games.america.rules.stepping import blank_sheet, sheets_of, turns_of, with_dice
@@ -70,7 +70,7 @@ class Session:
         game = self._game.situation()
         picture = sheet_picture(self._map, game.position, last_filled(game.log))
         show("", *picture, "The game is over.", "")
-        review_report.print_review(reviewing.Review(game, self._evaluator))
+        review_report.print_review(reviewing.SheetReview(game, self._evaluator))
         return True
 
     def _catch_up(self) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Table
-from rollsim.games.america.coach.position_text import position_lines, status_line, waiting_dice
+from rollsim.games.america.drawing.position_text import position_lines, status_line
 from rollsim.games.america.drawing.sketches import sheet_sketch
 from rollsim.games.america.notation.moves import die_text, filled_states
-from rollsim.games.america.rules.stepping import turn_name
+from rollsim.games.america.rules.stepping import turn_name, waiting_dice
 from rollsim.report.content import Figure
 
 

@@ -8,23 +8,22 @@ from rollsim.coach.saving import RecordFile
 from rollsim.errors import InputError
 from rollsim.games.america.coach import review_report
 from rollsim.games.america.coach.advising import advice_for
-from rollsim.games.america.coach.evaluator import Choice
+from rollsim.games.america.coach.evaluator import TurnChoice
 from rollsim.games.america.coach.hint_text import described
-from rollsim.games.america.coach.position_text import waiting_dice
-from rollsim.games.america.coach.reviewing import SCALE, Review, Turn
+from rollsim.games.america.coach.reviewing import SCALE, SheetReview, Turn
 from rollsim.games.america.notation.moves import parse_move
 from rollsim.games.america.notation.records import read_record
 from rollsim.games.america.page.board import sheet_view
 from rollsim.games.america.page.shelf import read_game
-from rollsim.games.america.page.table import Table
+from rollsim.games.america.page.table import GameView
 from rollsim.games.america.page.trying import read_place, read_steps
-from rollsim.games.america.rules.stepping import after_steps
+from rollsim.games.america.rules.stepping import after_steps, waiting_dice
 from rollsim.inputs.node import Node
-from rollsim.web.folder import Folder
+from rollsim.web.folder import ServedFolder
 from rollsim.web.site import Json
 
 
-def advice(folder: Folder, request: Node) -> Json:
+def advice(folder: ServedFolder, request: Node) -> Json:
     """`moves` are one whole turn of the player's own. Reasons stand under the worse move only."""
     asked = request.fields(("position", "moves", "target"), required=["position"])
     table, situation = read_place(folder, asked["position"])
@@ -63,16 +62,16 @@ def _in_plain_words(sentences: list[str], lead: str) -> tuple[list[str], list[st
     return plain, asides
 
 
-def review(folder: Folder, request: Node) -> Json:
+def review(folder: ServedFolder, request: Node) -> Json:
     path = folder.find(request.fields(["file"], ["file"])["file"])
     return _review(folder, path, RecordFile(path).version)
 
 
 @lru_cache(maxsize=16)
-def _review(folder: Folder, path: Path, _version: str) -> Json:
+def _review(folder: ServedFolder, path: Path, _version: str) -> Json:
     document = read_game(folder, path)
     game = read_record(document)
-    graded = Review(game, Table(game.game, game.rules, document.file).judge())
+    graded = SheetReview(game, GameView(game.game, game.rules, document.file).judge())
     parts = review_report.score_parts(graded)
     return {
         "headline": review_report.headline(graded),
@@ -101,5 +100,5 @@ def _mistake(turn: Turn) -> Json:
     }
 
 
-def _shown(choice: Choice) -> Json:
-    return {"text": described(choice), "sheet": sheet_view(choice.map, choice.sheet, choice.steps)}
+def _shown(saying: TurnChoice) -> Json:
+    return {"text": described(saying), "sheet": sheet_view(saying.map, saying.sheet, saying.steps)}

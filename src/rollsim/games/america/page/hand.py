@@ -7,14 +7,13 @@ from functools import cached_property
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
 from rollsim.engine.stepping import Stepper
-from rollsim.games.america import protocol
-from rollsim.games.america.coach.position_text import waiting_dice
 from rollsim.games.america.notation.faults import explain_fault
 from rollsim.games.america.notation.moves import die_text, filled_states
 from rollsim.games.america.rules import position as packed
+from rollsim.games.america.rules import protocol
 from rollsim.games.america.rules.position import CROSS, DUPE, GUARD, GUARD_SECOND, SKIP, WRITE
 from rollsim.games.america.rules.sheet_map import MAX_STATES, SheetMap
-from rollsim.games.america.rules.stepping import Step, with_dice
+from rollsim.games.america.rules.stepping import Step, waiting_dice, with_dice
 from rollsim.inputs.node import Node
 
 POWER_SWITCHES = ("guard", "dupe", "color_change")  # in the order of a position's `left`

@@ -6,25 +6,25 @@ import numpy as np
 
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import local
-from rollsim.games.america.coach.evaluator import Evaluator
+from rollsim.games.america.coach.evaluator import ExpertEvaluator
 from rollsim.games.america.coach.hint_text import described
 from rollsim.games.america.coach.reasons import reasons_for
 from rollsim.games.america.coach.reviewing import SCALE
 from rollsim.games.america.page.board import sheet_view
 from rollsim.games.america.page.hand import Taps
-from rollsim.games.america.policies.expert.mind import try_move
 from rollsim.games.america.policies.expert.player import value_of
+from rollsim.games.america.policies.expert.search_state import try_move
 from rollsim.games.america.rules.position import GUARD, GUARD_SECOND, POSITION
 from rollsim.games.america.rules.stepping import Step
 from rollsim.web.site import Json
 
 
-def hint(evaluator: Evaluator, taps: Taps) -> Json:
+def hint(evaluator: ExpertEvaluator, taps: Taps) -> Json:
     """Each place costs its Xs behind the best turn, with the best use of what is left to play."""
     offers = {state: _fewest_guards(moves) for state, moves in taps.offers.items()}
     moves = np.array(sorted({move for each in offers.values() for move in each}), np.int64)
     values = np.zeros(len(moves))
-    _value_each(taps.setup, taps.position, evaluator.new_mind(), moves, values)
+    _value_each(taps.setup, taps.position, evaluator.new_search_state(), moves, values)
     value_by_move = dict(zip(moves.tolist(), values.tolist(), strict=True))
     best = evaluator.best(taps.position)
     if len(moves) and values.min() < best.value:  # The search over pairs is not exhaustive.
@@ -37,7 +37,7 @@ def hint(evaluator: Evaluator, taps: Taps) -> Json:
     }
 
 
-def verdict(evaluator: Evaluator, position: Struct, steps: Sequence[Step]) -> Json:
+def verdict(evaluator: ExpertEvaluator, position: Struct, steps: Sequence[Step]) -> Json:
     """A turn's first die is judged together with the best use of its second."""
     played = evaluator.completed(position, steps)
     best = evaluator.best(position, played)
@@ -67,9 +67,9 @@ def _fewest_guards(moves: list[int]) -> list[int]:
 
 @kernel
 def _value_each(
-    setup: Struct, position: Struct, mind: Struct, moves: np.ndarray, values: np.ndarray
+    setup: Struct, position: Struct, search: Struct, moves: np.ndarray, values: np.ndarray
 ) -> None:
     after = local(POSITION)
     for index in range(len(moves)):
         try_move(setup, position, moves[index], after)
-        values[index] = value_of(setup, after, mind)
+        values[index] = value_of(setup, after, search)

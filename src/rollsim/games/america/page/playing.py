@@ -11,8 +11,8 @@ from rollsim.games.america.page.hand import Hand
 from rollsim.games.america.page.shelf import read_game, rules_document
 from rollsim.games.america.page.table import (
     Fields,
+    GameView,
     Outcome,
-    Table,
     die_view,
     is_on,
     read_die,
@@ -22,14 +22,14 @@ from rollsim.games.america.page.table import (
 from rollsim.games.america.rules.position import color_of
 from rollsim.games.america.rules.stepping import blank_sheet
 from rollsim.inputs.node import Node
-from rollsim.web.folder import Folder
+from rollsim.web.folder import ServedFolder
 from rollsim.web.site import Json
 
 _STALE = "The game had moved on elsewhere, so nothing was played. This is how it stands now."
 _TUTOR_SPEAKS_AT = ("mistake", "blunder")
 
 
-def new_game(folder: Folder, request: Node) -> Json:
+def new_game(folder: ServedFolder, request: Node) -> Json:
     asked = request.fields(("rules", "typed_dice"), required=["rules"])
     file = RecordFile(folder.path / "my-game.yaml", is_new=True)
     start = rules_document(folder, asked["rules"])
@@ -37,7 +37,7 @@ def new_game(folder: Folder, request: Node) -> Json:
     return {"file": file.path.name}
 
 
-def play(folder: Folder, request: Node) -> Json:
+def play(folder: ServedFolder, request: Node) -> Json:
     """Looking changes no file. Anything else needs the `version` that the page last saw."""
     try:
         return _play(folder, request)
@@ -45,13 +45,13 @@ def play(folder: Folder, request: Node) -> Json:
         return _play(folder, request)
 
 
-def _play(folder: Folder, request: Node) -> Json:
+def _play(folder: ServedFolder, request: Node) -> Json:
     keys = "version", "tutor", "dice"
     asked = read_request(request, ("undo", "take_back", "roll", "deal"), *keys, required="file")
     file = RecordFile(folder.find(asked["file"]))
     document = read_game(folder, file.path)
     game = GameInPlay(document, file)
-    table = Table(game.name, game.rules, document.file)
+    table = GameView(game.name, game.rules, document.file)
     if "version" not in asked or asked["version"].text() != file.version:
         refusal = "" if asked["do"].text() == "look" else _STALE
         view = _view(game, table, Outcome(Hand(), refusal=refusal), asked)
@@ -100,7 +100,7 @@ def _has_fresh_typed_dice(game: GameInPlay) -> bool:
     return game.seed is None and len(game.dice) == 2
 
 
-def _view(game: GameInPlay, table: Table, outcome: Outcome, asked: Fields) -> Json:
+def _view(game: GameInPlay, table: GameView, outcome: Outcome, asked: Fields) -> Json:
     position, begun = game.position(), game.log[len(game.whole_turns) :]
     view = table.view(position, begun, outcome, is_on(asked, "hint") and not outcome.step)
     view |= {

@@ -6,19 +6,18 @@ from dataclasses import replace
 from rollsim.coach.saving import save_position
 from rollsim.compiled.bits import members
 from rollsim.errors import InputError
-from rollsim.games.america.coach.position_text import waiting_dice
 from rollsim.games.america.drawing.text_map import entries_of
 from rollsim.games.america.notation import moves, records
 from rollsim.games.america.page.board import sheet_view
 from rollsim.games.america.page.guessing import likely_colors, likely_progress, possible_used
 from rollsim.games.america.page.shelf import read_game, rules_document
-from rollsim.games.america.page.table import Table, die_view, read_die
+from rollsim.games.america.page.table import GameView, die_view, read_die
 from rollsim.games.america.rules import options
 from rollsim.games.america.rules.position import TURNS_PER_ROUND, WILD, color_of
-from rollsim.games.america.rules.stepping import filled_sheet
+from rollsim.games.america.rules.stepping import filled_sheet, waiting_dice
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
-from rollsim.web.folder import Folder
+from rollsim.web.folder import ServedFolder
 from rollsim.web.site import Json
 
 _MARKS = {"X": (0, False)} | {
@@ -46,11 +45,11 @@ _PAGE_WORDS = {
 class Draft:
     """Well formed, but perhaps not legal. What it leaves unsaid is taken from its marks."""
 
-    def __init__(self, folder: Folder, node: Node) -> None:
+    def __init__(self, folder: ServedFolder, node: Node) -> None:
         fields = node.fields(("rules", "marks", "round", "seen", "left", "dice"), ["rules"])
         given = {key: fields.get(key, replace(node, value="")) for key in ("marks", "left")}
         start = rules_document(folder, fields["rules"])
-        self.table = table = Table(*records.read_rules(start), start.file)
+        self.table = table = GameView(*records.read_rules(start), start.file)
         last = len(table.map.states) - 1
         self.marks = {key.integer(0, last): _mark(mark) for key, mark in given["marks"].pairs()}
         self.seen = [color.integer(0, WILD) for color in _items(fields, "seen")]
@@ -103,7 +102,7 @@ class Draft:
         return replace(found, doubts=[_in_page_words(doubt) for doubt in found.doubts])
 
 
-def check_sheet(folder: Folder, request: Node) -> Json:
+def check_sheet(folder: ServedFolder, request: Node) -> Json:
     draft = _draft_in(folder, request)
     table = draft.table
     sheet = filled_sheet(table.setup, {state: _MARKS[mark] for state, mark in draft.marks.items()})
@@ -134,7 +133,7 @@ def _dice_due(draft: Draft) -> str:
     return "Already used shows half a turn. Choose one die to play, or change Already used."
 
 
-def open_sheet(folder: Folder, request: Node) -> Json:
+def open_sheet(folder: ServedFolder, request: Node) -> Json:
     """The draft of a file's position."""
     path = folder.find(request.fields(["file"], ["file"])["file"])
     found = records.read_situation(read_game(folder, path))
@@ -153,7 +152,7 @@ def open_sheet(folder: Folder, request: Node) -> Json:
     }
 
 
-def save_sheet(folder: Folder, request: Node) -> Json:
+def save_sheet(folder: ServedFolder, request: Node) -> Json:
     draft = _draft_in(folder, request)
     draft.situation()
     path = save_position(folder.path / "my-sheet.yaml", draft.as_file())
@@ -166,7 +165,7 @@ def _in_page_words(message: str) -> str:
     return message[:1].upper() + message[1:]
 
 
-def _draft_in(folder: Folder, request: Node) -> Draft:
+def _draft_in(folder: ServedFolder, request: Node) -> Draft:
     return Draft(folder, request.fields(["draft"], ["draft"])["draft"])
 
 

@@ -17,13 +17,13 @@ from rollsim.games.america.rules.stepping import score_of
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
 from rollsim.plugins.registry import find_game
-from rollsim.web.folder import Folder
+from rollsim.web.folder import ServedFolder
 from rollsim.web.site import Json
 
 MAX_LISTED = 200
 
 
-def shelf(folder: Folder, _request: Node) -> Json:
+def shelf(folder: ServedFolder, _request: Node) -> Json:
     """The newest files first."""
     files = sorted(((path.stat(), path) for path in folder.files()), key=lambda at: -at[0].st_mtime)
     entries = [_entry(folder, path, _stamp(status)) for status, path in files[:MAX_LISTED]]
@@ -36,14 +36,14 @@ def shelf(folder: Folder, _request: Node) -> Json:
     }
 
 
-def read_game(folder: Folder, path: Path) -> Node:
+def read_game(folder: ServedFolder, path: Path) -> Node:
     """A record or a position of a game that this page plays."""
     document = folder.read(path)
     coach_for(document, "serve")
     return document
 
 
-def rules_document(folder: Folder, source: Node) -> Node:
+def rules_document(folder: ServedFolder, source: Node) -> Node:
     """A game not yet begun, under the rules of a built-in `game`, a `map` or another `file`."""
     fields = source.fields(("game", "map", "rounds", "file"))
     if "file" in fields:
@@ -68,7 +68,7 @@ def _stamp(status: os.stat_result) -> tuple[int, ...]:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def _entry(folder: Folder, path: Path, stamp: tuple[int, ...]) -> Json | None:
+def _entry(folder: ServedFolder, path: Path, stamp: tuple[int, ...]) -> Json | None:
     try:
         return _summary(folder, path, stamp)
     except InputError as error:
@@ -76,7 +76,7 @@ def _entry(folder: Folder, path: Path, stamp: tuple[int, ...]) -> Json | None:
 
 
 @lru_cache(maxsize=2 * MAX_LISTED)
-def _summary(folder: Folder, path: Path, _stamp: tuple[int, ...]) -> Json | None:
+def _summary(folder: ServedFolder, path: Path, _stamp: tuple[int, ...]) -> Json | None:
     """None for a file that is about something else."""
     document, entry = folder.read(path), {"file": path.name}
     if document.get("regions"):

@@ -7,10 +7,10 @@ from rollsim.games.america.coach.rollouts import play_out
 from rollsim.games.america.notation.records import read_position
 from rollsim.games.america.page import coaching, playing, sheets, shelf, trying
 from rollsim.games.america.page.hand import Hand
-from rollsim.games.america.page.table import Outcome, Table
+from rollsim.games.america.page.table import GameView, Outcome
 from rollsim.games.america.rules.stepping import blank_sheet, filled_sheet, move_fault
 from rollsim.inputs.documents import from_python
-from rollsim.web.folder import Folder
+from rollsim.web.folder import ServedFolder
 from rollsim.web.site import Site
 
 _QUICK = {
@@ -25,7 +25,7 @@ _QUICK = {
 _SLOW = {"advice": coaching.advice, "review": coaching.review}
 
 
-def site_for(folder: Folder) -> Site:
+def site_for(folder: ServedFolder) -> Site:
     return Site(
         static=Path(__file__).parent / "static",
         quick={name: partial(action, folder) for name, action in _QUICK.items()},
@@ -37,7 +37,7 @@ def site_for(folder: Folder) -> Site:
 def _warm_up() -> None:
     """Load or compile each kernel, in the order in which a player comes to need them."""
     found = read_position(from_python({"game": "rolling-america", "dice": ["red 1", "blue 1"]}))
-    table = Table(found.game, found.rules, "")
+    table = GameView(found.game, found.rules, "")
     move_fault(table.setup, found.position, 0)
     table.view(found.position, [], Outcome(Hand()), wants_hint=True)
     filled_sheet(table.setup, {0: (1, False)})

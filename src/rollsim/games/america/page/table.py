@@ -7,15 +7,14 @@ from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Rules
 from rollsim.errors import InputError, MissingModelError
-from rollsim.games.america.coach.evaluator import Evaluator
-from rollsim.games.america.coach.position_text import waiting_dice
+from rollsim.games.america.coach.evaluator import ExpertEvaluator
 from rollsim.games.america.notation.records import OPTIONS_BY_GAME
 from rollsim.games.america.page.board import board_of, sheet_view
 from rollsim.games.america.page.hand import POWER_SWITCHES, Hand, Taps, read_hand
 from rollsim.games.america.page.hints import hint
 from rollsim.games.america.rules import options
 from rollsim.games.america.rules import position as packed
-from rollsim.games.america.rules.stepping import Step, score_of
+from rollsim.games.america.rules.stepping import Step, score_of, waiting_dice
 from rollsim.inputs.node import Node
 from rollsim.web.site import Json
 
@@ -32,20 +31,20 @@ class Outcome:
     refusal: str = ""
 
 
-class Table:
+class GameView:
     """Without a model for `expert` the game goes on, but nothing is judged."""
 
     def __init__(self, game: str, rules: Rules, file: str) -> None:
         self.game, self.rules, self.map = game, rules, rules["map"]
         self.setup = packed.make_setup(rules)
-        self.evaluator: Evaluator | None = None
+        self.evaluator: ExpertEvaluator | None = None
         self.no_model = ""
         try:
-            self.evaluator = Evaluator(rules, file)
+            self.evaluator = ExpertEvaluator(rules, file)
         except MissingModelError as error:
             self.no_model = str(error)
 
-    def judge(self) -> Evaluator:
+    def judge(self) -> ExpertEvaluator:
         if self.evaluator is None:
             raise InputError(self.no_model)
         return self.evaluator

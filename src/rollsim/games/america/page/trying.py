@@ -6,21 +6,20 @@ from functools import partial
 from rollsim.coach.records import parsed
 from rollsim.compiled.jit import Struct
 from rollsim.errors import InputError
-from rollsim.games.america.coach.position_text import waiting_dice
 from rollsim.games.america.notation import faults, moves, records
 from rollsim.games.america.page import hints
 from rollsim.games.america.page.hand import Hand
 from rollsim.games.america.page.sheets import Draft
 from rollsim.games.america.page.shelf import read_game
-from rollsim.games.america.page.table import Outcome, Table, is_on, read_request
+from rollsim.games.america.page.table import GameView, Outcome, is_on, read_request
 from rollsim.games.america.rules import stepping
-from rollsim.games.america.rules.stepping import Step
+from rollsim.games.america.rules.stepping import Step, waiting_dice
 from rollsim.inputs.node import Node
-from rollsim.web.folder import Folder
+from rollsim.web.folder import ServedFolder
 from rollsim.web.site import Json
 
 
-def try_move(folder: Folder, request: Node) -> Json:
+def try_move(folder: ServedFolder, request: Node) -> Json:
     """The page sends back the `moves` that it was given."""
     asked = read_request(request, ["undo"], "moves", required="position")
     table, situation = read_place(folder, asked["position"])
@@ -44,7 +43,7 @@ def try_move(folder: Folder, request: Node) -> Json:
     return view
 
 
-def read_place(folder: Folder, node: Node) -> tuple[Table, records.Situation]:
+def read_place(folder: ServedFolder, node: Node) -> tuple[GameView, records.Situation]:
     """A `draft`, or a `file` as it stands or at the start of a `turn`. Dice wait in it."""
     fields = node.fields(("draft", "file", "turn"))
     if "draft" in fields:
@@ -54,7 +53,7 @@ def read_place(folder: Folder, node: Node) -> tuple[Table, records.Situation]:
         raise InputError("A position is a 'draft' or a 'file'.")
     document = read_game(folder, folder.find(fields["file"]))
     found = (records.read_situation if "turn" in fields else records.read_position)(document)
-    table = Table(found.game, found.rules, document.file)
+    table = GameView(found.game, found.rules, document.file)
     if "turn" in fields:
         done = 2 * (fields["turn"].integer(1, len(found.log) // 2) - 1)
         sheet = stepping.sheets_of(table.setup, found.log[:done])[-1]
@@ -63,7 +62,7 @@ def read_place(folder: Folder, node: Node) -> tuple[Table, records.Situation]:
     return table, found
 
 
-def read_steps(table: Table, position: Struct, node: Node) -> list[Step]:
+def read_steps(table: GameView, position: Struct, node: Node) -> list[Step]:
     steps: list[Step] = []
     for text in node.items():
         steps.append(step := parsed(text, partial(moves.parse_move, table.map), ""))

@@ -10,11 +10,11 @@ from rollsim.engine.game import Game, Policy
 from rollsim.engine.loop import OnlyPolicy
 from rollsim.engine.protocol import NO_MEMORY, bot_of
 from rollsim.engine.table import Player, Table
-from rollsim.games.america import protocol
-from rollsim.games.america.policies import baselines, heuristic, power_conditions
+from rollsim.games.america.policies import action_masks, baselines, heuristic
 from rollsim.games.america.policies.expert import model_catalog, ranking
-from rollsim.games.america.policies.expert.mind import MIND
-from rollsim.games.america.policies.expert.player import new_mind
+from rollsim.games.america.policies.expert.player import new_search_state
+from rollsim.games.america.policies.expert.search_state import SEARCH_STATE
+from rollsim.games.america.rules import protocol
 from rollsim.inputs.options import flag, whole
 from rollsim.players.playbook import PLAYBOOK
 from rollsim.players.search import SEARCH
@@ -46,8 +46,14 @@ def _heuristic(_game: Game, player: Player, table: Table) -> Bot:
 
 def _expert(_game: Game, player: Player, table: Table) -> Bot:
     network = model_catalog.network_of(player, table.rules)
-    mind = new_mind(network, player.params, table.rules, has_rivals=player.has_rivals)
-    bot = Bot(int(mind["entry"]), mind, MIND, keep_alive=network, uses_chance=player.has_rivals)
+    search = new_search_state(network, player.params, table.rules, has_rivals=player.has_rivals)
+    bot = Bot(
+        int(search["entry"]),
+        search,
+        SEARCH_STATE,
+        keep_alive=network,
+        uses_chance=player.has_rivals,
+    )
     return replace(bot, best_of=ranking.best_by_value, families=ranking.open_to_expert)
 
 
@@ -63,14 +69,14 @@ POLICIES = {
     "heuristic": Policy(
         "weighs the options that a move closes off, and gives each power a price",
         _heuristic,
-        (*power_conditions.CONDITION_PARAMS, *heuristic.WEIGHT_PARAMS),
+        (*action_masks.CONDITION_PARAMS, *heuristic.WEIGHT_PARAMS),
         takes_habits=True,
     ),
     "expert": Policy(
         "a learned value of the sheet, and a search over both dice",
         _expert,
         (
-            *power_conditions.CONDITION_PARAMS,
+            *action_masks.CONDITION_PARAMS,
             whole("budget", 1, 1, 100, "more is slower and stronger; from 5 it tries next rolls"),
             flag("allow_mismatch", False, "play even if no model was trained for these rules"),
         ),

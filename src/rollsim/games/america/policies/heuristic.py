@@ -14,8 +14,8 @@ from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, layout, local, new_struct, same_struct, struct_at
 from rollsim.engine.table import Rules
+from rollsim.games.america.policies import action_masks as masks
 from rollsim.games.america.policies import near_ties
-from rollsim.games.america.policies import power_conditions as menus
 from rollsim.games.america.rules import mechanics, options
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.mechanics import blanks, changes_color, guard_cost
@@ -41,7 +41,7 @@ _WEIGHTS = (
 )
 # A weight that is named after a power counts only where that power may be spent.
 WEIGHT_PARAMS = tuple(
-    weight.needing(*menus.may_spend(power)) if f"{power}s" in options.POWERS else weight
+    weight.needing(*masks.may_spend(power)) if f"{power}s" in options.POWERS else weight
     for weight in _WEIGHTS
     for power in [weight.name.rpartition("_")[0]]
 )
@@ -50,7 +50,7 @@ HEURISTIC = layout(
     # Choosing the order of the dice finds the second move too, for the position that is expected.
     expected=packed.POSITION,
     second_move=np.int64,
-    conditions=menus.CONDITIONS,
+    conditions=masks.CONDITIONS,
     near_tie=np.int64,  # the widest gap that chance may overturn; 0 in solo play
     **{each.name: np.float64 for each in _WEIGHTS},
 )
@@ -79,7 +79,7 @@ _OUTLOOK = layout(
 def new_heuristic(params: Mapping[str, Any], rules: Rules, has_rivals: bool) -> Struct:
     """A HEURISTIC record; a parameter left out has its default."""
     memory = new_struct(HEURISTIC)
-    menus.store_conditions(params, rules, memory["conditions"])
+    masks.store_conditions(params, rules, memory["conditions"])
     memory["near_tie"] = _NEAR_TIE if has_rivals else 0
     for weight in WEIGHT_PARAMS:
         memory[weight.name] = params.get(weight.name, weight.default)
@@ -90,7 +90,7 @@ def new_heuristic(params: Mapping[str, Any], rules: Rules, has_rivals: bool) -> 
 def choose_heuristically(setup: Struct, seen: Struct, memory: Struct) -> int:
     position, outlook = local(packed.POSITION), local(_OUTLOOK)
     copy_struct(position, seen)
-    menus.drop_unused_powers(memory.conditions, position)
+    masks.drop_unused_powers(memory.conditions, position)
     if position.other == packed.NO_DIE and same_struct(position, memory.expected):
         return int(memory.second_move)
     _weigh(setup, position, memory, outlook)
@@ -111,7 +111,7 @@ def choose_heuristically(setup: Struct, seen: Struct, memory: Struct) -> int:
 
 @kernel
 def open_to_heuristic(setup: Struct, position: Struct, memory: Struct) -> int:
-    return menus.open_spendings(setup, position, memory.conditions)
+    return masks.open_spendings(setup, position, memory.conditions)
 
 
 @kernel
@@ -123,7 +123,7 @@ def best_by_gain(setup: Struct, seen: Struct, ranking: Struct) -> int:
         local(_OUTLOOK),
     )
     copy_struct(position, seen)
-    menus.drop_unused_powers(memory.conditions, position)
+    masks.drop_unused_powers(memory.conditions, position)
     _weigh(setup, position, memory, outlook)
     _survey(position, packed.number_of(position.die), outlook)
     best = _NOTHING
@@ -164,15 +164,15 @@ def _best_move(
     setup: Struct, position: Struct, memory: Struct, outlook: Struct, die: int
 ) -> tuple[int, int]:
     """Its gain, and the move."""
-    if menus.has_free_hand(memory.conditions, position):
-        menu = menus.ANY_MOVE & ~select(position.left[GUARDS] == 0, menus.WITH_GUARD, 0)
-        menu &= ~select(position.left[DUPES] == 0, menus.WITH_DUPE, 0)
-        menu &= ~select(position.left[COLOR_CHANGES] == 0, menus.WITH_COLOR_CHANGE, 0)
+    if masks.has_free_hand(memory.conditions, position):
+        mask = masks.ANY_MOVE & ~select(position.left[GUARDS] == 0, masks.WITH_GUARD, 0)
+        mask &= ~select(position.left[DUPES] == 0, masks.WITH_DUPE, 0)
+        mask &= ~select(position.left[COLOR_CHANGES] == 0, masks.WITH_COLOR_CHANGE, 0)
     else:
-        menu = menus.menu_for(setup, position, die, memory.conditions)
+        mask = masks.mask_for(setup, position, die, memory.conditions)
     _survey(position, packed.number_of(die), outlook)
     best = _NOTHING
-    if menu & menus.NO_POWER:
+    if mask & masks.NO_POWER:
         if mechanics.may_skip(setup, position, die):
             best = packed.SKIP
         cross = mechanics.crossable(setup, position, die)
@@ -180,16 +180,16 @@ def _best_move(
             found = _best_state(setup, outlook, cross, 0)
             best = max(best, (found >> 6) << _MOVE_BITS | packed.CROSS | found & 63)
     for spending in _SINGLES:
-        if has_bit(menu, spending) or has_bit(menu, spending | packed.USES_DUPE):
-            best = _best_write(setup, position, outlook, die, spending, menu, best)
+        if has_bit(mask, spending) or has_bit(mask, spending | packed.USES_DUPE):
+            best = _best_write(setup, position, outlook, die, spending, mask, best)
     if best == _NOTHING:
-        return 0, menus.some_move(setup, position, die, lowest_bit(menu))
+        return 0, masks.some_move(setup, position, die, lowest_bit(mask))
     return best >> _MOVE_BITS, best & (1 << _MOVE_BITS) - 1
 
 
 @inline
 def _best_write(
-    setup: Struct, position: Struct, outlook: Struct, die: int, spending: int, menu: int, best: int
+    setup: Struct, position: Struct, outlook: Struct, die: int, spending: int, mask: int, best: int
 ) -> int:
     """The better of `best` and a number written with this spending, perhaps duped as well."""
     guarded, changed = has_bit(spending, GUARDS), has_bit(spending, COLOR_CHANGES)
@@ -205,12 +205,12 @@ def _best_write(
     gain += found >> 6
     first = packed.first_state(found)
     circle = select(guarded, packed.GUARD, 0)
-    if has_bit(menu, spending):
+    if has_bit(mask, spending):
         best = max(best, gain << _MOVE_BITS | packed.WRITE | circle | first)
     gain += _ONE_X - outlook.price[DUPES]
     # The second copy seldom does much better than the first.
     hopeless = gain + min(found >> 6, 0) + _ONE_X // 8 < best >> _MOVE_BITS
-    if hopeless or not has_bit(menu, spending | packed.USES_DUPE):
+    if hopeless or not has_bit(mask, spending | packed.USES_DUPE):
         return best
     states = select(changed, position.blank, inside) & ~(1 << first)
     if not setup.wild_dupe_splits:

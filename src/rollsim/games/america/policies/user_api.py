@@ -20,9 +20,8 @@ from rollsim.compiled.views import (
     whole,
 )
 from rollsim.engine.table import Player
-from rollsim.games.america import protocol
 from rollsim.games.america.policies import baselines
-from rollsim.games.america.rules import mechanics, sheet_map
+from rollsim.games.america.rules import mechanics, protocol, sheet_map
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.position import GUARD, GUARD_SECOND, POSITION, SETUP, WILD
 from rollsim.plugins.user_code.hooks import Hook, user_bot

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import new_struct
 from rollsim.engine.stepping import Stepper
-from rollsim.games.america import protocol
-from rollsim.games.america.rules import mechanics
+from rollsim.games.america.rules import mechanics, protocol
 from rollsim.games.america.rules.position import NO_DIE, OTHER_DIE, TURNS_PER_ROUND, color_of
 
 Step = tuple[int, int]  # a die, and the move that resolved it
@@ -33,6 +32,10 @@ def with_dice(position: Struct, *dice: int) -> Struct:
     dealt["die"], dealt["other"] = (*dice, NO_DIE)[:2]
     dealt["bag"] &= ~sum(1 << color_of(die) for die in dice)
     return dealt
+
+
+def waiting_dice(position: Struct) -> list[int]:
+    return [int(die) for die in (position["die"], position["other"]) if die != NO_DIE]
 
 
 def after_move(setup: Struct, position: Struct, move: int) -> Struct:

@@ -15,7 +15,7 @@ from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.stats.outcomes import Row
 from rollsim.stats.questions import Answer
 
-_EACH_TIME = "Xs saved by the first choice, each time that the two differ"
+_EACH_TIME = "Xs saved by the first saying, each time that the two differ"
 _EACH_GAME = "Xs a game saved by always taking the first choice"
 _DUEL = "Expert plays heuristic, a simpler program. A coin toss would give each 50%."
 _FAMILY = 14  # the intervals of all the choices, once and as habits, hold at once
@@ -25,7 +25,7 @@ _tactic = partial(_in_xs, is_tactic=True)
 _in_wins = partial(Claim, unit="%", scale=100)
 
 
-class Choice(NamedTuple):
+class Saying(NamedTuple):
     """A question whose first option follows the saying. A lone one meets expert's own choice."""
 
     saying: str
@@ -34,13 +34,13 @@ class Choice(NamedTuple):
     options: tuple[Any, ...]
 
 
-def choices(rules: Rules) -> Iterator[Choice]:
-    def choice(saying: str, key: str, statement: str, when: str, *options: Any) -> Choice:
+def sayings(rules: Rules) -> Iterator[Saying]:
+    def saying_of(saying: str, key: str, statement: str, when: str, *options: Any) -> Saying:
         asked = f"When {when}: {' against '.join(map(_typed, options))}"
-        return Choice(saying, _tactic(key, statement, asked), when, options)
+        return Saying(saying, _tactic(key, statement, asked), when, options)
 
     plain, late = "not (power or cross)", rules["rounds"] - max(rules["rounds"] // 4, 1) + 1
-    yield choice(
+    yield saying_of(
         "A dupe is best on the wild die.",
         "dupe_on_wild",
         "Duping only the wild die beats duping only the colored dice.",
@@ -48,7 +48,7 @@ def choices(rules: Rules) -> Iterator[Choice]:
         "wild or not dupe",
         "not wild or not dupe",
     )
-    thrift = choice(
+    thrift = saying_of(
         "Powers are for avoiding an X.",
         "powers_avoid_x",
         "Never spending a guard or a color change on a die that fits costs expert next to nothing.",
@@ -56,7 +56,7 @@ def choices(rules: Rules) -> Iterator[Choice]:
         "not (guard or color_change)",
     )
     yield thrift._replace(claim=replace(thrift.claim, threshold=-MATTERS, is_tactic=False))
-    yield choice(
+    yield saying_of(
         "Leaving a state that only one number fits is a mistake.",
         "one_number_state",
         "Among places that kill no state, one that cuts no neighbor down to a single number beats "
@@ -65,7 +65,7 @@ def choices(rules: Rules) -> Iterator[Choice]:
         f"{plain} and kills == 0 and squeezes == 0",
         f"{plain} and kills == 0 and squeezes > 0",
     )
-    yield choice(
+    yield saying_of(
         "An X helps its neighbors.",
         "x_helps_neighbors",
         "An X in the state with the most blank neighbors beats one in the state with the fewest.",
@@ -73,7 +73,7 @@ def choices(rules: Rules) -> Iterator[Choice]:
         {"prefer": "cross", "most": "blank_neighbors"},
         {"prefer": "cross", "least": "blank_neighbors"},
     )
-    yield choice(
+    yield saying_of(
         "1s and 6s belong in states with few neighbors.",
         "extremes_on_edges",
         "For a 1 or a 6, the place with the fewest neighbors beats the place that loses the fewest "
@@ -82,7 +82,7 @@ def choices(rules: Rules) -> Iterator[Choice]:
         {"prefer": plain, "least": "neighbors"},
         {"prefer": plain, "least": "options_lost"},
     )
-    yield choice(
+    yield saying_of(
         "Keep the islands for 1s and 6s.",
         "keep_islands",
         "A 2, 3, 4 or 5 does better in a state that has neighbors than in one that has none.",
@@ -90,7 +90,7 @@ def choices(rules: Rules) -> Iterator[Choice]:
         f"{plain} and neighbors > 0",
         f"{plain} and neighbors == 0",
     )
-    yield choice(
+    yield saying_of(
         "Save guards for the last rounds.",
         "save_guards",
         f"Before {rounds_text([late])}, not guarding a stuck die beats guarding it, if expert "
@@ -128,7 +128,7 @@ class Tested:
 
 
 def judge_sayings(evidence: Evidence, schedule: Schedule) -> list[Tested]:
-    subject, asked = evidence.subject, list(choices(evidence.rules))
+    subject, asked = evidence.subject, list(sayings(evidence.rules))
     expert = subject.table(scope.EXPERT)
     questions = {c.claim.key: subject.question(expert, c.when, *c.options) for c in asked}
     answers = schedule.ask(scope.CLAIMS, questions)
@@ -136,9 +136,9 @@ def judge_sayings(evidence: Evidence, schedule: Schedule) -> list[Tested]:
     return [*tested, _unused(evidence), *_luck_and_skill(subject, schedule)]
 
 
-def _judged(choice: Choice, by_expert: Answer) -> Tested:
+def _judged(saying: Saying, by_expert: Answer) -> Tested:
     """The claim is supported only if it holds both once and as a habit."""
-    claim, each_time, each_game = choice.claim, UNKNOWN, UNKNOWN
+    claim, each_time, each_game = saying.claim, UNKNOWN, UNKNOWN
     if by_expert.once and (differing := int(by_expert.tallies["differing"])):
         each_time = by_expert.once.difference(1, 0, _FAMILY)
         each_time = each_time.scaled(by_expert.once.samples / differing)
@@ -147,7 +147,7 @@ def _judged(choice: Choice, by_expert: Answer) -> Tested:
     verdicts = {once.verdict, habit.verdict}
     failed = verdicts - {SUPPORTED, UNRESOLVED}
     verdict = failed.pop() if failed else UNRESOLVED if UNRESOLVED in verdicts else SUPPORTED
-    return Tested(choice.saying, replace(once, verdict=verdict), once, habit)
+    return Tested(saying.saying, replace(once, verdict=verdict), once, habit)
 
 
 def _unused(evidence: Evidence) -> Tested:

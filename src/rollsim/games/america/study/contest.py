@@ -10,7 +10,7 @@ from rollsim.stats.intervals import Estimate
 _FINALISTS = 4
 
 
-class Contest:
+class GuardContest:
     """A heat on dice that fit, a heat on stuck dice, and a final."""
 
     def __init__(self, subject: scope.Subject, schedule: Schedule) -> None:

@@ -7,7 +7,7 @@ from rollsim.engine.table import Rules
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study import examples, scope, watching
 from rollsim.games.america.study.candidates import STUCK_RULE, Rule
-from rollsim.games.america.study.contest import Contest
+from rollsim.games.america.study.contest import GuardContest
 from rollsim.games.america.study.playbook import choose_tips, confirmed
 from rollsim.games.america.study.scope import COLOR_CHANGES, DUPES, EXPERT, GUARDS, OWN_JUDGMENT
 from rollsim.games.america.study.single_guards import SingleGuards
@@ -38,7 +38,7 @@ class Evidence:
         rules, expert = subject.rules, subject.table(EXPERT)
         self.subject, self.rules, self.games = subject, rules, schedule.games
         self.starts = [span[0] for span in scope.periods(rules)]  # rounds for a habit to start in
-        self.contest = Contest(subject, schedule) if rules[GUARDS] else None
+        self.contest = GuardContest(subject, schedule) if rules[GUARDS] else None
         rungs = [scope.NEVER, scope.WHEN_STUCK]
         winner = self.contest.winner.condition if self.contest else scope.NEVER
         if self.contest:

@@ -8,7 +8,7 @@ from rollsim.analyses.studies import Part, Schedule
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
-from rollsim.games.america.coach.position_text import status_line
+from rollsim.games.america.drawing.position_text import status_line
 from rollsim.games.america.drawing.sketches import sheet_sketch
 from rollsim.games.america.notation.moves import die_text, filled_states, move_text
 from rollsim.games.america.rules import position as packed
@@ -27,7 +27,7 @@ _PATIENCE = 50  # games in which to find one
 
 
 @dataclass(frozen=True)
-class Example:
+class GuardExample:
     position: Struct  # with one die waiting
     sheets: np.ndarray  # as words: after the guard, and after the best other move
     moves: tuple[int, int]
@@ -35,7 +35,7 @@ class Example:
     saving: Estimate = UNKNOWN  # of guarding
 
 
-def find_examples(subject: scope.Subject, schedule: Schedule, rule: str) -> dict[str, Example]:
+def find_examples(subject: scope.Subject, schedule: Schedule, rule: str) -> dict[str, GuardExample]:
     """By what each was picked to show: the rule at its best either way, and the closest call."""
     table, found = subject.table(scope.EXPERT), []
     early = f"other_number == 0 and round < {subject.rules['rounds']}"
@@ -49,9 +49,9 @@ def find_examples(subject: scope.Subject, schedule: Schedule, rule: str) -> dict
             position, moves = fork.state.position, (fork.moves[0], fork.moves[1])
             sheets = [after_move(fork.state.setup, position, move).tobytes() for move in moves]
             words = np.frombuffer(b"".join(sheets), np.int64)
-            found.append(Example(position, words, moves, rule_guards))
+            found.append(GuardExample(position, words, moves, rule_guards))
 
-    def played(part: Part, examples: list[Example]) -> list[Example]:
+    def played(part: Part, examples: list[GuardExample]) -> list[GuardExample]:
         inputs = {n: (table, each.sheets) for n, each in enumerate(examples)}
         sums = [
             Moments(each["saved"]) for each in schedule.tally_each(part, play_on, inputs).values()
@@ -79,7 +79,7 @@ def play_on(inputs: tuple[Table, np.ndarray], seed: int, start: int, stop: int) 
     return {"saved": moment_sums([second - first])}
 
 
-def example_sheets(examples: dict[str, Example], table: Table, endings: int) -> Blocks:
+def example_sheets(examples: dict[str, GuardExample], table: Table, endings: int) -> Blocks:
     sheet_map = table.rules["map"]
     yield Paragraph(
         "We picked these from a few of expert's games, to show the rule at its best and at its "

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+from rollsim.games.america.drawing.narration import sample_section
 from rollsim.games.america.drawing.sketches import noted_sketch
-from rollsim.games.america.notation.narration import sample_section
 from rollsim.games.america.study import answer, scope
 from rollsim.games.america.study.candidates import MAP, PLAIN_NAMES, terms_in
 from rollsim.games.america.study.evidence import Evidence

@@ -10,7 +10,7 @@ from rollsim.engine.table import Rules, Table
 from rollsim.experiment.model import Experiment
 from rollsim.experiment.players import built_in_player
 from rollsim.experiment.questions import question_for
-from rollsim.games.america.policies.power_conditions import CONDITION_PARAMS
+from rollsim.games.america.policies.action_masks import CONDITION_PARAMS
 from rollsim.games.america.rules.options import POWERS
 from rollsim.inputs.options import plain
 from rollsim.stats.questions import Asked
@@ -36,7 +36,7 @@ FITTING_DICE = _part("Guarding dice that fit", 0.05, "games, with every such die
 CLAIMS = _part("Claims", 0.4, "games for each question")
 DUEL = _part("Luck and skill", 0.3, "games of expert against heuristic")
 SCOUTING = _part("Choosing examples", 0.03, "pairs of endings for each sheet")
-EXAMPLES = _part("Example sheets", 0.5, "pairs of endings for each sheet")
+EXAMPLES = _part("GuardExample sheets", 0.5, "pairs of endings for each sheet")
 GUARD_PARTS = (HEATS, FINAL, STUCK_DICE, FITTING_DICE, SCOUTING, EXAMPLES)
 PARTS = (LADDER, CHOOSING, WATCHING, PLAYBOOK, WORTH, TIMING, CLAIMS, DUEL, *GUARD_PARTS)
 

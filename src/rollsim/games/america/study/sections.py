@@ -7,7 +7,7 @@ import yaml
 from rollsim.analyses.claims import VERDICT_KEY
 from rollsim.games.america.study import answer, scope
 from rollsim.games.america.study.advice import Tested
-from rollsim.games.america.study.contest import Contest
+from rollsim.games.america.study.contest import GuardContest
 from rollsim.games.america.study.evidence import Evidence
 from rollsim.games.america.study.scope import COLOR_CHANGES, DUPES, EXPERT, GUARDS, PLAYERS
 from rollsim.games.america.study.wording import ORDINALS, plural, saves_or_costs, xs
@@ -54,7 +54,7 @@ def ladder(evidence: Evidence) -> Blocks:
     yield Listing(columns, rows, note)
 
 
-def choice_of_rule(contest: Contest) -> Blocks:
+def choice_of_rule(contest: GuardContest) -> Blocks:
     winner, losers = contest.winner, contest.losers
     text = (
         f"Expert played whole games with {counted(contest.tried, 'rule')} of up to four terms, and "

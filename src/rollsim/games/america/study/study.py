@@ -45,7 +45,7 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
 def _sections(evidence: Evidence, sayings: list[advice.Tested]) -> Iterator[tuple[str, Blocks]]:
     if evidence.examples:
         expert, endings = evidence.subject.table(scope.EXPERT), scope.EXAMPLES.games(evidence.games)
-        yield "Example sheets", example_sheets(evidence.examples, expert, endings)
+        yield "GuardExample sheets", example_sheets(evidence.examples, expert, endings)
     yield "Is the usual advice true?", sections.advice(sayings)
     if evidence.subject.powers:
         yield "What each power is worth", sections.worth(evidence)

@@ -7,10 +7,10 @@ from rollsim.compiled.bits import count_bits, select
 from rollsim.compiled.dice import draw, next_below, next_fraction
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import clear_struct, copy_struct, layout, local
+from rollsim.games.america.policies.action_masks import ANY_MOVE, NO_POWER, WITH_GUARD
 from rollsim.games.america.policies.baselines import choose_greedily, choose_randomly, gentlest
-from rollsim.games.america.policies.expert.mind import play_turn
 from rollsim.games.america.policies.expert.player import think, value_of
-from rollsim.games.america.policies.power_conditions import ANY_MOVE, NO_POWER, WITH_GUARD
+from rollsim.games.america.policies.expert.search_state import play_turn
 from rollsim.games.america.rules import mechanics, options
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.mechanics import apply_move
@@ -19,7 +19,7 @@ from rollsim.games.america.rules.mechanics import apply_move
 SAMPLE = layout(position=packed.POSITION, target=np.float64)
 
 _WEAK_STARTS = 0.2  # the share of varied games that begin as `random` or `greedy` would
-_DETOURS = 0.03  # the share of turns, in varied games, that are not played as seems best
+_EXPLORATION = 0.03  # the share of turns, in varied games, that are not played as seems best
 
 # Rolls fall into classes, whose average effect on the score is learned along the way.
 _GRADES = 14
@@ -40,17 +40,17 @@ _STEPS = layout(
 def play_for_samples(
     setup: Struct,
     limits: np.ndarray,
-    mind: Struct,
+    search: Struct,
     luck: Struct,
     seed: int,
     start: int,
-    trace: float,
+    td_lambda: float,
     scores: np.ndarray,
     samples: np.ndarray,
 ) -> int:
     """Play as many games as `scores` holds, and give the number of samples made.
 
-    Most games are varied: up to `limits` of each power, weak starts and detours, so that values
+    Most games are varied: up to `limits` of each power, weak starts and exploration, so that values
     hold wherever a player may end up. Their score is given as -1.
     """
     position, steps = local(packed.POSITION), local(_STEPS)
@@ -65,19 +65,19 @@ def play_for_samples(
         while position.blank and not mechanics.is_over(setup, position):
             turn = position.turn
             copy_struct(samples[count + turn].position, position)
-            _roll_and_think(setup, position, mind, luck, key, steps)
-            detour = varied and next_fraction(position) < _DETOURS
-            steps.followed[turn] = turn >= weak_turns and not detour
+            _roll_and_think(setup, position, search, luck, key, steps)
+            explores = varied and next_fraction(position) < _EXPLORATION
+            steps.followed[turn] = turn >= weak_turns and not explores
             if turn < weak_turns:
                 for _ in range(2):
                     if careless:
-                        apply_move(setup, position, choose_randomly(setup, position, mind))
+                        apply_move(setup, position, choose_randomly(setup, position, search))
                     else:
-                        apply_move(setup, position, choose_greedily(setup, position, mind))
+                        apply_move(setup, position, choose_greedily(setup, position, search))
             else:
-                rank = _detour(setup, position, mind) if detour else 0
-                play_turn(setup, position, mind.turns, rank)
-        _set_targets(samples, count, position.turn, steps, trace)
+                rank = _explore(setup, position, search) if explores else 0
+                play_turn(setup, position, search.turns, rank)
+        _set_targets(samples, count, position.turn, steps, td_lambda)
         count += position.turn
         scores[game] = -1 if varied else mechanics.final_score(position)
     return count
@@ -95,14 +95,14 @@ def _vary_start(setup: Struct, limits: np.ndarray, position: Struct) -> int:
 
 @inline
 def _roll_and_think(
-    setup: Struct, position: Struct, mind: Struct, luck: Struct, key: int, steps: Struct
+    setup: Struct, position: Struct, search: Struct, luck: Struct, key: int, steps: Struct
 ) -> None:
     """Also estimate the roll's luck. Its mean is exactly zero, so taking it off the targets
     removes noise and adds no bias."""
-    before, bag = value_of(setup, position, mind), position.bag
+    before, bag = value_of(setup, position, search), position.bag
     mechanics.roll_turn(position, key)
     turn = position.turn
-    steps.best[turn] = value_of(setup, position, mind)
+    steps.best[turn] = value_of(setup, position, search)
     surprise = local(_SURPRISE)
     clear_struct(surprise)
     for color in each_bit(bag):
@@ -130,23 +130,25 @@ def _grade(setup: Struct, position: Struct, die: int) -> int:
 
 
 @inline
-def _detour(setup: Struct, position: Struct, mind: Struct) -> int:
+def _explore(setup: Struct, position: Struct, search: Struct) -> int:
     """Force a guard, withhold every power, or take a lesser turn; give the rank to play."""
     choice = next_below(position, 3)
     if choice == 0:
-        return next_below(position, mind.turns.count)
-    menus = (WITH_GUARD, ANY_MOVE) if choice == 1 else (NO_POWER, NO_POWER)
-    if not think(setup, position, mind, *menus):
-        think(setup, position, mind, ANY_MOVE, ANY_MOVE)
+        return next_below(position, search.turns.count)
+    masks = (WITH_GUARD, ANY_MOVE) if choice == 1 else (NO_POWER, NO_POWER)
+    if not think(setup, position, search, *masks):
+        think(setup, position, search, ANY_MOVE, ANY_MOVE)
     return 0
 
 
 @inline
-def _set_targets(samples: np.ndarray, first: int, turns: int, steps: Struct, trace: float) -> None:
-    """TD(lambda) with `trace` as lambda, cut wherever the game left the best line."""
+def _set_targets(
+    samples: np.ndarray, first: int, turns: int, steps: Struct, td_lambda: float
+) -> None:
+    """The targets are those of TD(lambda), cut wherever the game left the best line."""
     later = steps.best[turns - 1]
     for turn in range(turns - 1, -1, -1):
-        share = trace if steps.followed[turn] else 0.0
+        share = td_lambda if steps.followed[turn] else 0.0
         later = (1 - share) * steps.best[turn] + share * later - steps.luck[turn]
         sample = samples[first + turn]
         sample.target = later - count_bits(sample.position.crossed)

@@ -68,27 +68,35 @@ class Trainer:
         rate = (0.0035 if self._novice else 0.001) * max(planned_seconds / 60, 0.5) ** -0.35
         rate *= (1.005 - progress) * min(len(self.history) / _WARM_UP_STEPS, 1)
         # Far targets teach a novice quickly; near ones are less noisy.
-        trace = max(0.7 - self.games / 500_000, 0.35) if self._novice else 0.5
+        td_lambda = max(0.7 - self.games / 500_000, 0.35) if self._novice else 0.5
         if len(self.history) % _STEPS_BETWEEN_REVIVALS == 0 and progress < 0.85:
             self._revive()
         network = self.network()
         jobs = _JOBS_PER_STEP * -(-pool.size // 3)
         starts = range(self.games, self.games + jobs * _GAMES_PER_JOB, _GAMES_PER_JOB)
         learning = pool.submit(self._learn, rate)
-        playing = [pool.submit(self._play, network, start, trace) for start in starts]
+        playing = [pool.submit(self._play, network, start, td_lambda) for start in starts]
         samples, scores = map(np.concatenate, zip(*map(result_of, playing), strict=True))
         result_of(learning)
         self.history.append([starts.stop, len(scores), int(scores.sum()), int(scores @ scores)])
         remembered = min(1 + len(self.history) // 20, _STEPS_REMEMBERED)
         self._recent = [*self._recent, samples][-remembered:]
 
-    def _play(self, network: Struct, start: int, trace: float) -> tuple[np.ndarray, np.ndarray]:
+    def _play(self, network: Struct, start: int, td_lambda: float) -> tuple[np.ndarray, np.ndarray]:
         samples = new_structs(self_play.SAMPLE, _GAMES_PER_JOB * self._setup["turns"])
         scores = np.zeros(_GAMES_PER_JOB, np.int64)
-        mind = player.new_mind(network, {}, mirrors=False)
+        search = player.new_search_state(network, {}, mirrors=False)
         # Threads share the luck estimates unlocked: a lost update only leaves a little noise in.
         count = self_play.play_for_samples(
-            self._setup, self._limits, mind, self._luck, _DICE_SEED, start, trace, scores, samples
+            self._setup,
+            self._limits,
+            search,
+            self._luck,
+            _DICE_SEED,
+            start,
+            td_lambda,
+            scores,
+            samples,
         )
         return samples[:count].view(np.uint8), scores[scores >= 0]
 

@@ -5,11 +5,11 @@ import numpy as np
 from rollsim.compiled.bits import count_bits, nth_bit, wide
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import copy_struct, layout, local
-from rollsim.games.america.policies.expert import mind as minds
+from rollsim.games.america.policies.action_masks import ANY_MOVE
+from rollsim.games.america.policies.expert import search_state
 from rollsim.games.america.policies.expert.features import mirror
 from rollsim.games.america.policies.expert.network import ONE_X
 from rollsim.games.america.policies.expert.search import search_turn
-from rollsim.games.america.policies.power_conditions import ANY_MOVE
 from rollsim.games.america.rules.position import POSITION, make_die
 
 _CONTENDERS = 4
@@ -22,40 +22,40 @@ _CLOSE = layout(rank=(np.int64, _CONTENDERS), change=(np.int64, _CONTENDERS), co
 
 
 @routine
-def consult_mirror(setup: Struct, position: Struct, mind: Struct) -> None:
+def consult_mirror(setup: Struct, position: Struct, search: Struct) -> None:
     """A sheet is worth the same with 6 for 1, and so on, but the network errs differently there."""
     close, start, end = local(_CLOSE), local(POSITION), local(POSITION)
-    if not _find_close(mind.turns, wide(_CLOSE_FOR_MIRROR), close):
+    if not _find_close(search.turns, wide(_CLOSE_FOR_MIRROR), close):
         return
     copy_struct(start, position)
     mirror(start)
-    minds.begin_turn(setup, start, mind)
+    search_state.begin_turn(setup, start, search)
     for index in range(close.count):
         copy_struct(end, position)
-        minds.play_turn(setup, end, mind.turns, close.rank[index])
+        search_state.play_turn(setup, end, search.turns, close.rank[index])
         mirror(end)
-        gap = minds.sheet_value(setup, end, mind) - mind.turns.value[close.rank[index]]
+        gap = search_state.sheet_value(setup, end, search) - search.turns.value[close.rank[index]]
         close.change[index] = gap // 2
-    found = local(minds.TURNS)
-    copy_struct(found, mind.turns)
-    _rank_again(found, close, mind.turns)
+    found = local(search_state.TURNS)
+    copy_struct(found, search.turns)
+    _rank_again(found, close, search.turns)
 
 
 @routine
-def look_ahead(setup: Struct, position: Struct, mind: Struct) -> None:
+def look_ahead(setup: Struct, position: Struct, search: Struct) -> None:
     """Judge the close turns by how they fare against a fixed sample of next rolls."""
-    close, found, end = local(_CLOSE), local(minds.TURNS), local(POSITION)
-    if not _find_close(mind.turns, wide(_CLOSE_FOR_ROLLS), close):
+    close, found, end = local(_CLOSE), local(search_state.TURNS), local(POSITION)
+    if not _find_close(search.turns, wide(_CLOSE_FOR_ROLLS), close):
         return
-    copy_struct(found, mind.turns)
-    width, mind.width = mind.width, 1
+    copy_struct(found, search.turns)
+    width, search.width = search.width, 1
     for index in range(close.count):
         copy_struct(end, position)
-        minds.play_turn(setup, end, found, close.rank[index])
-        total, rolls = _sum_over_rolls(setup, end, mind)
+        search_state.play_turn(setup, end, found, close.rank[index])
+        total, rolls = _sum_over_rolls(setup, end, search)
         close.change[index] = (total - rolls * found.value[close.rank[index]]) // (rolls + _DOUBT)
-    mind.width = width
-    _rank_again(found, close, mind.turns)
+    search.width = width
+    _rank_again(found, close, search.turns)
 
 
 @routine
@@ -80,17 +80,19 @@ def _rank_again(found: Struct, close: Struct, turns: Struct) -> None:
         for index in range(close.count):
             if found.value[rank] == found.value[close.rank[index]]:
                 value += close.change[index] - close.change[0]
-        minds.keep_turn(turns, value, found.powers[rank], found.first[rank], found.second[rank])
+        search_state.keep_turn(
+            turns, value, found.powers[rank], found.first[rank], found.second[rank]
+        )
 
 
 @inline
-def _sum_over_rolls(setup: Struct, sheet: Struct, mind: Struct) -> tuple[int, int]:
+def _sum_over_rolls(setup: Struct, sheet: Struct, search: Struct) -> tuple[int, int]:
     """The sum of the values after next rolls, and their number.
 
     They come in whole runs, each of which shows every die twice. Every other run is mirrored.
     """
     rolled, size = local(POSITION), count_bits(sheet.bag)
-    runs, total = 2 * -(-mind.lookahead // (12 * size)), 0
+    runs, total = 2 * -(-search.lookahead // (12 * size)), 0
     for run in range(runs):
         for roll in range(6 * size):
             number, place = divmod(roll, size)
@@ -102,6 +104,6 @@ def _sum_over_rolls(setup: Struct, sheet: Struct, mind: Struct) -> tuple[int, in
             rolled.bag ^= 1 << first | 1 << second
             rolled.die = make_die(first, 1 + number)
             rolled.other = make_die(second, 1 + (number + partner + run) % 6)
-            search_turn(setup, rolled, mind, wide(ANY_MOVE), wide(ANY_MOVE))
-            total += mind.turns.value[0]
+            search_turn(setup, rolled, search, wide(ANY_MOVE), wide(ANY_MOVE))
+            total += search.turns.value[0]
     return total, runs * 6 * size

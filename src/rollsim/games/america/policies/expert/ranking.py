@@ -2,9 +2,8 @@
 
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import copy_struct, local, struct_at
-from rollsim.games.america.policies import power_conditions as menus
-from rollsim.games.america.policies.expert import mind as minds
-from rollsim.games.america.policies.expert import moves, player
+from rollsim.games.america.policies import action_masks as masks
+from rollsim.games.america.policies.expert import moves, player, search_state
 from rollsim.games.america.policies.expert.network import ONE_X
 from rollsim.games.america.rules.mechanics import final_score
 from rollsim.games.america.rules.position import NO_DIE, POSITION
@@ -14,33 +13,43 @@ _FINALISTS, _LAST_FINALISTS = 4, 64
 
 
 @kernel
-def open_to_expert(setup: Struct, position: Struct, mind: Struct) -> int:
-    return menus.open_spendings(setup, position, mind.conditions)
+def open_to_expert(setup: Struct, position: Struct, search: Struct) -> int:
+    return masks.open_spendings(setup, position, search.conditions)
 
 
 @kernel
 def best_by_value(setup: Struct, seen: Struct, ranking: Struct) -> int:
-    mind, position, after = struct_at(minds.MIND, ranking.memory), local(POSITION), local(POSITION)
+    search, position, after = (
+        struct_at(search_state.SEARCH_STATE, ranking.memory),
+        local(POSITION),
+        local(POSITION),
+    )
     copy_struct(position, seen)
-    menus.drop_unused_powers(mind.conditions, position)
-    turns_left, finalists = setup.turns - position.turn - 1, local(minds.MOVES)
+    masks.drop_unused_powers(search.conditions, position)
+    turns_left, finalists = setup.turns - position.turn - 1, local(search_state.MOVES)
     if turns_left:
-        minds.begin_turn(setup, position, mind)
-    finalists.count, limit = 0, _FINALISTS * mind.width if turns_left else _LAST_FINALISTS
+        search_state.begin_turn(setup, position, search)
+    finalists.count, limit = 0, _FINALISTS * search.width if turns_left else _LAST_FINALISTS
     for move in ranking.moves.moves[: ranking.moves.count]:
         if turns_left:
-            value = moves.value_after(setup, position, mind, move)
-            value += minds.nudge(setup, position, mind, position.die, move) if mind.near_tie else 0
+            value = moves.value_after(setup, position, search, move)
+            value += (
+                search_state.nudge(setup, position, search, position.die, move)
+                if search.near_tie
+                else 0
+            )
         else:
-            minds.try_move(setup, position, move, after)
-            value = final_score(after) * ONE_X + minds.powers_spent(position, after)
-        minds.keep_move(finalists, minds.make_entry(value, move), limit)
-    best, lowest = minds.move_in(finalists.entries[0]), 1 << 40
+            search_state.try_move(setup, position, move, after)
+            value = final_score(after) * ONE_X + search_state.powers_spent(position, after)
+        search_state.keep_move(finalists, search_state.make_entry(value, move), limit)
+    best, lowest = search_state.move_in(finalists.entries[0]), 1 << 40
     for entry in finalists.entries[: 0 if position.other == NO_DIE else finalists.count]:
-        move = minds.move_in(entry)
-        minds.try_move(setup, position, move, after)
-        player.think(setup, after, mind, menus.ANY_MOVE, menus.ANY_MOVE)
-        value = mind.turns.value[0] + minds.nudge(setup, position, mind, position.die, move)
+        move = search_state.move_in(entry)
+        search_state.try_move(setup, position, move, after)
+        player.think(setup, after, search, masks.ANY_MOVE, masks.ANY_MOVE)
+        value = search.turns.value[0] + search_state.nudge(
+            setup, position, search, position.die, move
+        )
         if value < lowest:
             best, lowest = move, value
     return best

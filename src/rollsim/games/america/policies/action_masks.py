@@ -1,7 +1,7 @@
 """`guard_when` and its kin: which powers a policy may, and must, spend on a die.
 
-A *spending* is the set of powers that one move uses, a number from 0 to 7. A *menu* is a set of
-spendings, as eight bits.
+A *spending* is the set of powers that one move uses, a number from 0 to 7. An *action mask* is a
+set of spendings, as eight bits.
 """
 
 from collections.abc import Mapping
@@ -17,9 +17,8 @@ from rollsim.engine import any_game
 from rollsim.engine.conditions import AUTO, NO, STEP_COLUMNS, YES, StepTable, outcome
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Rules
-from rollsim.games.america import protocol
 from rollsim.games.america.facts import FACTS
-from rollsim.games.america.rules import mechanics, options
+from rollsim.games.america.rules import mechanics, options, protocol
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.mechanics import blanks, fitting
 from rollsim.games.america.rules.position import DUPES, GUARDS, USES_COLOR_CHANGE, USES_GUARD, WILD
@@ -28,7 +27,7 @@ from rollsim.inputs.conditions import AUTOMATIC
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import Need, Option
 
-# Menus. They combine with `&`, `|` and `~`.
+# Masks. They combine with `&`, `|` and `~`.
 ANY_MOVE = 0b11111111
 NO_POWER = 0b00000001
 WITH_GUARD = 0b10101010
@@ -50,7 +49,7 @@ _POWER_OF = {"guard_when": "guard", "dupe_when": "dupe", "color_change_when": "c
 
 
 def _parse_rescue_order(node: Node) -> tuple[str, ...]:
-    order = tuple(item.choice(_RESCUERS) for item in node.items())
+    order = tuple(item.saying_of(_RESCUERS) for item in node.items())
     if sorted(order) != sorted(_RESCUERS):
         raise node.error("'rescue_order' must be [color_change, guard] or [guard, color_change].")
     return order
@@ -175,7 +174,7 @@ def _some_dupe(firsts: int, seconds: int, accepts: int, spending: int) -> int:
 
 
 @routine
-def menu_for(setup: Struct, position: Struct, die: int, conditions: Struct) -> int:
+def mask_for(setup: Struct, position: Struct, die: int, conditions: Struct) -> int:
     """The spendings that are legal for this die and obey the conditions; never empty.
 
     A spending obeys if it holds no power whose condition is false, and no power whose condition
@@ -189,12 +188,12 @@ def menu_for(setup: Struct, position: Struct, die: int, conditions: Struct) -> i
     wanted, barred = _wishes(setup, position, die, conditions, legal)
     for spending in range(8):
         legal &= ~select(spending & barred != 0, 1 << spending, 0)
-    menu = legal
+    mask = legal
     for larger in each_bit(legal):
         for added in range(1, 8):
             if added & larger & wanted == added:
-                menu &= ~(1 << (larger ^ added))
-    return menu
+                mask &= ~(1 << (larger ^ added))
+    return mask
 
 
 @inline
@@ -225,8 +224,8 @@ def _wishes(
 
 @inline
 def open_spendings(setup: Struct, seen: Struct, conditions: Struct) -> int:
-    """The menu for `seen.die`, as the families in which habits may look for a move."""
+    """The mask for `seen.die`, as the families in which habits may look for a move."""
     position = local(packed.POSITION)
     copy_struct(position, seen)
     drop_unused_powers(conditions, position)
-    return menu_for(setup, position, position.die, conditions)
+    return mask_for(setup, position, position.die, conditions)

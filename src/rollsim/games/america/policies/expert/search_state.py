@@ -8,8 +8,8 @@ from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import copy_struct, layout, struct_at
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.games.america.policies import near_ties
+from rollsim.games.america.policies.action_masks import CONDITIONS
 from rollsim.games.america.policies.expert.network import BASE, NETWORK, evaluate, set_base
-from rollsim.games.america.policies.power_conditions import CONDITIONS
 from rollsim.games.america.rules.mechanics import LEGAL, apply_move, fault
 from rollsim.games.america.rules.position import FULL_BAG, OTHER_DIE
 
@@ -20,8 +20,8 @@ MOVE_BITS = 18
 
 # Both lists have a spare place, for whatever an insertion pushes out.
 # Moves of one die, best first. An entry is a value with the move in its low bits.
-# `which` is 0 or OTHER_DIE, and `menu` holds the legal spendings that are on offer.
-MOVES = layout(entries=(np.int64, MAX_MOVES + 1), count=np.int64, which=np.int64, menu=np.int64)
+# `which` is 0 or OTHER_DIE, and `mask` holds the legal spendings that are on offer.
+MOVES = layout(entries=(np.int64, MAX_MOVES + 1), count=np.int64, which=np.int64, mask=np.int64)
 
 # Whole turns, best first, with values in units of ONE_X. `first` carries OTHER_DIE if it resolves
 # `position.other`. `second` is NO_MOVE where only one die was waiting.
@@ -33,7 +33,7 @@ TURNS = layout(
     count=np.int64,
 )
 
-MIND = layout(
+SEARCH_STATE = layout(
     base=BASE,
     conditions=CONDITIONS,
     network=np.int64,  # the address of a NETWORK struct
@@ -43,8 +43,8 @@ MIND = layout(
     mirrors=np.int64,  # whether close turns are valued on the mirrored sheet too
     lookahead=np.int64,  # the fewest next rolls that it tries for the best of them
     near_tie=np.int64,  # the widest gap that chance may overturn; 0 in solo play
-    die_menu=np.int64,
-    other_menu=np.int64,
+    die_mask=np.int64,
+    other_mask=np.int64,
     turns=TURNS,
     # `valued[i]` has bit j where move i of the first die and move j of the other have been paired.
     pairs=layout(valued=(np.int64, 64), best_guess=np.int64),
@@ -52,24 +52,24 @@ MIND = layout(
 
 
 @inline
-def begin_turn(setup: Struct, position: Struct, mind: Struct) -> None:
+def begin_turn(setup: Struct, position: Struct, search: Struct) -> None:
     """Make this the base sheet, to be valued as at the end of its turn."""
-    network, turns_left = struct_at(NETWORK, mind.network), setup.turns - position.turn - 1
+    network, turns_left = struct_at(NETWORK, search.network), setup.turns - position.turn - 1
     bag = select(count_bits(position.bag) < 2, FULL_BAG, position.bag)
-    set_base(network, setup, mind.base, position, turns_left, bag)
+    set_base(network, setup, search.base, position, turns_left, bag)
 
 
 @inline
-def sheet_value(setup: Struct, position: Struct, mind: Struct) -> int:
-    """Of the mind's base sheet, or of one that moves have made from it."""
-    return evaluate(struct_at(NETWORK, mind.network), setup, mind.base, position)
+def sheet_value(setup: Struct, position: Struct, search: Struct) -> int:
+    """The value of `search.base`, or of a sheet that moves have made from it."""
+    return evaluate(struct_at(NETWORK, search.network), setup, search.base, position)
 
 
 @inline
-def nudge(setup: Struct, position: Struct, mind: Struct, die: int, move: int) -> int:
+def nudge(setup: Struct, position: Struct, search: Struct, die: int, move: int) -> int:
     """What chance adds to the value of a move, whichever die is played first."""
     chance = draw(near_ties.turn_key(position), die << MOVE_BITS | move & ~OTHER_DIE)
-    return near_ties.nudge(chance, near_ties.faded(setup, position, mind.near_tie))
+    return near_ties.nudge(chance, near_ties.faded(setup, position, search.near_tie))
 
 
 @inline

@@ -7,13 +7,12 @@ from rollsim.engine.table import Table
 from rollsim.games.america.drawing.sketches import sheet_sketch
 from rollsim.games.america.drawing.text_map import sheet_text
 from rollsim.games.america.notation.moves import parse_move
+from rollsim.games.america.notation.powers import powers_spent
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.rules.position import TURNS_PER_ROUND, make_setup
 from rollsim.games.america.rules.stepping import score_of, sheets_of
 from rollsim.report.content import Figure, Listing, Paragraph, Section
-from rollsim.text.words import counted, listed
-
-POWER_NAMES = ("guard", "dupe", "color change")
+from rollsim.text.words import counted
 
 
 def narrate(table: Table, record: GameRecord) -> list[str]:
@@ -57,19 +56,6 @@ def _moves_listing(turns: list[str], sheets: list[Struct]) -> Listing:
     columns = ["Round", "Turn 1", "Turn 2", "Turn 3", "Powers spent"]
     caption = "Each die and where it went, in the order resolved. A '+' is a dupe."
     return Listing(columns, rows, caption)
-
-
-def powers_spent(before: Struct, after: Struct) -> str:
-    return powers_text((before["left"] - after["left"]).tolist())
-
-
-def powers_text(counts: list[int]) -> str:
-    """'a guard and 2 dupes'; empty if none."""
-    return listed(
-        f"a {name}" if count == 1 else counted(count, name)
-        for name, count in zip(POWER_NAMES, counts, strict=True)
-        if count
-    )
 
 
 def _score_words(sheet: Struct) -> str:

@@ -1,18 +1,13 @@
-"""What `advise`, `review`, `play` and `serve` call."""
+"""What `review` calls."""
 
 from rollsim.coach.finished_games import FinishedGame, UnfinishedGameError
-from rollsim.coach.lookup import Coach
 from rollsim.errors import InputError
 from rollsim.games.america.coach import review_report
-from rollsim.games.america.coach.advising import advise
-from rollsim.games.america.coach.evaluator import Evaluator
-from rollsim.games.america.coach.reviewing import Review
-from rollsim.games.america.coach.session import Session
+from rollsim.games.america.coach.evaluator import ExpertEvaluator
+from rollsim.games.america.coach.reviewing import SheetReview
 from rollsim.games.america.notation import records
 from rollsim.games.america.rules import options
 from rollsim.inputs.node import Node
-from rollsim.web.folder import Folder
-from rollsim.web.site import Site
 
 
 def review(document: Node) -> FinishedGame:
@@ -20,10 +15,10 @@ def review(document: Node) -> FinishedGame:
         game = records.read_record(document)
     except InputError as error:
         raise UnfinishedGameError(str(error)) if _is_under_way(document) else error from None
-    evaluator = Evaluator(game.rules, document.file)
+    evaluator = ExpertEvaluator(game.rules, document.file)
 
-    def grade(earlier: Review | None) -> Review:
-        return Review(
+    def grade(earlier: SheetReview | None) -> SheetReview:
+        return SheetReview(
             game, evaluator, (earlier.expert_scores, earlier.expected) if earlier else None
         )
 
@@ -37,12 +32,6 @@ def review(document: Node) -> FinishedGame:
     )
 
 
-def serve(folder: Folder) -> Site:
-    from rollsim.games.america.page.site import site_for
-
-    return site_for(folder)
-
-
 def _is_under_way(document: Node) -> bool:
     """For a file that is no whole record."""
     try:
@@ -50,6 +39,3 @@ def _is_under_way(document: Node) -> bool:
     except InputError:
         return False
     return True
-
-
-COACH = Coach(advise, review, Session, serve)

@@ -13,10 +13,11 @@ from rollsim.games.america.drawing.text_map import (
     sheet_picture,
     sheet_text,
 )
-from rollsim.games.america.notation import moves, narration
-from rollsim.games.america.rules.position import NO_DIE, WILD, color_of, make_setup, number_of
+from rollsim.games.america.notation import moves
+from rollsim.games.america.notation.powers import POWER_NAMES
+from rollsim.games.america.rules.position import WILD, color_of, make_setup, number_of
 from rollsim.games.america.rules.sheet_map import SheetMap
-from rollsim.games.america.rules.stepping import Step, turn_name, turns_of
+from rollsim.games.america.rules.stepping import Step, turn_name, turns_of, waiting_dice
 from rollsim.text.words import counted, listed
 
 _MOST_NAMED = 9
@@ -67,10 +68,6 @@ def status_line(position: Struct) -> str:
     return f"{_progress(position)}; {_powers_left(position)}."
 
 
-def waiting_dice(position: Struct) -> list[int]:
-    return [int(die) for die in (position["die"], position["other"]) if die != NO_DIE]
-
-
 def _progress(position: Struct) -> str:
     return (
         f"{turn_name(int(position['turn'])).capitalize()}: "
@@ -79,7 +76,7 @@ def _progress(position: Struct) -> str:
 
 
 def _powers_left(position: Struct) -> str:
-    left = zip(position["left"].tolist(), narration.POWER_NAMES, strict=True)
+    left = zip(position["left"].tolist(), POWER_NAMES, strict=True)
     return f"{listed(counted(count, name) for count, name in left if count) or 'no powers'} left"
 
 
