@@ -85,7 +85,7 @@ def test_legal_moves_and_scores_match_the_plain_rules(rules, chance):
     for _turn in range(5):
         dice = [(color, chance.randint(1, 6)) for color in chance.sample(range(7), 2)]
         position = with_dice(position, *(color << 3 | number for color, number in dice))
-        order = chance.saying_of([0, bits.OTHER_DIE])
+        order = chance.choice([0, bits.OTHER_DIE])
         for die, flag in zip(dice[::-1] if order else dice, (order, 0), strict=True):
             legal = plain.legal_moves(*die)
             assert legal == {
@@ -97,8 +97,8 @@ def test_legal_moves_and_scores_match_the_plain_rules(rules, chance):
                     coded(m) for m in legal if list(m[1:]) == sorted(m[1:])
                 )
             # Most legal moves are dupes, so the kind is drawn first.
-            kind = chance.saying_of(sorted({(move[0], len(move)) for move in legal}))
-            move = chance.saying_of(sorted(m for m in legal if (m[0], len(m)) == kind))
+            kind = chance.choice(sorted({(move[0], len(move)) for move in legal}))
+            move = chance.choice(sorted(m for m in legal if (m[0], len(m)) == kind))
             plain.play(*die, move)
             position = after_move(setup, position, coded(move) | flag)
             assert list(position["left"]) == list(plain.left.values())

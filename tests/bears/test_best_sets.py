@@ -54,8 +54,8 @@ def test_no_legal_set_is_worth_more(variant, options):
         pools, expected = [], []
         for _ in range(lanes.LANE_COUNT):
             state, odds = start.copy(), chance.dirichlet([0.7] * 6)
-            dice = chance.saying_of(30, size, replace=False)
-            state.land({int(die): int(chance.saying_of(6, p=odds)) for die in dice})
+            dice = chance.choice(30, size, replace=False)
+            state.land({int(die): int(chance.choice(6, p=odds)) for die in dice})
             takes = np.array(legal_sets(setup, state.position) or [PASS])
             worths = np.zeros_like(takes)
             best = _best_alone(setup, weights, state.position, takes, worths)

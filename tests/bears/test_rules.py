@@ -252,7 +252,7 @@ def test_the_legality_check_agrees_with_the_plain_rules(options, faces, chance):
     for kinds in (decode_take(take)[0] for take in legal_sets(state.setup, state.position)):
         assert is_legal(state, kinds)
     for _ in range(150):
-        start = chance.saying_of(pool)
+        start = chance.choice(pool)
         near = [k for k in pool if k % 5 == start % 5 or abs(k // 5 - start // 5) <= 1]
         kinds = chance.sample(near, min(chance.randint(1, 4), len(near)))
         assert is_legal(state, kinds) == plain.may_take(*table, plain_dice(kinds, state.setup))

@@ -154,7 +154,7 @@ def test_expert_is_near_the_optimum_in_solved_endgames(variant, deficit):
     search, chance = expert.make_search(start.setup, expert.BUDGET.default), random.Random(1)
     losses, careless = [], []
     for index in range(120):
-        pool = plain.in_order((color, chance.saying_of(plain.FACES)) for color in colors)
+        pool = plain.in_order((color, chance.choice(plain.FACES)) for color in colors)
         text = ", ".join(f"{color} {face}" for color, face in pool)
         state = late(start.copy(), text, rolled=index % 2)
         move = expert.choose_by_search(state.setup, state.position, search)

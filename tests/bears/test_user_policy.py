@@ -17,9 +17,9 @@ from rollsim.bears import ANIMAL, BLACK, only
 PARAMS = {"part": 0}
 
 
-def rate(table, saying, params):
+def rate(table, choice, params):
     if params.part == 1:
-        return -saying.size
+        return -choice.size
     if params.part == 2 and table.round == 2:
         raise ValueError("no idea")
     if params.part == 3:
@@ -27,8 +27,8 @@ def rate(table, saying, params):
     if params.part == 4:
         return float("nan")
     if params.part == 5:
-        check(table, saying)
-    return saying.points + table.animal_points * saying.herd_gain
+        check(table, choice)
+    return choice.points + table.animal_points * choice.herd_gain
 
 
 def reroll(table, best, params):
@@ -39,14 +39,14 @@ def reroll(table, best, params):
     return table.pick(table.pool - best.dice, table.max_reroll)
 
 
-def column(table, saying, color, params):
-    return 0 if params.part == 8 else 99 if params.part == 9 else saying.free_columns[0]
+def column(table, choice, color, params):
+    return 0 if params.part == 8 else 99 if params.part == 9 else choice.free_columns[0]
 
 
-def check(table, saying):
-    assert len(saying.dice) == saying.size and not saying.dice - table.pool
-    assert len(saying.dice & table.showing(ANIMAL)) == saying.animals
-    assert len(saying.dice & table.of_color(BLACK) - table.showing(ANIMAL)) == saying.numbers(BLACK)
+def check(table, choice):
+    assert len(choice.dice) == choice.size and not choice.dice - table.pool
+    assert len(choice.dice & table.showing(ANIMAL)) == choice.animals
+    assert len(choice.dice & table.of_color(BLACK) - table.showing(ANIMAL)) == choice.numbers(BLACK)
     for die in table.pool:
         assert die in table.showing(table.face(die)) & table.of_color(table.color(die))
     for color in range(5):
@@ -110,10 +110,10 @@ def test_failures_name_the_policy_and_the_game(part, message):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ("def rate(table, saying, params):\n    return saying.pionts\n", "line 2.*pionts"),
-        ("def rate(table, saying, params):\n    return choice\n", "must always return a number"),
-        ("def rate(table, saying, params):\n    table.turn = 1\n    return 1\n", "line 2"),
-        ("def choose(table):\n    return 1\n", r"must define rate\(table, saying, params\)"),
+        ("def rate(table, choice, params):\n    return choice.pionts\n", "line 2.*pionts"),
+        ("def rate(table, choice, params):\n    return choice\n", "must always return a number"),
+        ("def rate(table, choice, params):\n    table.turn = 1\n    return 1\n", "line 2"),
+        ("def choose(table):\n    return 1\n", r"must define rate\(table, choice, params\)"),
         (
             "def rate(t, c, p):\n    return 1\ndef reroll(t, b, p):\n    return 3\n",
             "line 3.*a set of dice",
@@ -132,13 +132,13 @@ def test_the_template_beats_random():
 
 def test_a_policy_sees_the_order_of_play_and_the_target():
     source = """
-def rate(table, saying, params):
+def rate(table, choice, params):
     step = (table.turn - 1) % 6
     if table.place(0) != (1, 2, 3, 3, 2, 1)[step] or table.next_player != (1, 1, 0, 2, 2, 0)[step]:
         raise ValueError("not a snake")
     if table.target_score != 90:
         raise ValueError("no target")
-    return saying.points
+    return choice.points
 """
     options = {"turn_order": "snake", "next_start": "loser", "target_score": 90}
     scores = play(table_of("wuppertal", [user(source)] * 3, **options), 1, 0, 20).scores

@@ -34,7 +34,7 @@ def last_turn(seed):
     chance, sheet = random.Random(seed), PlainSheet(RULES)
     for state in chance.sample(range(50), 46):
         fitting = [number for number in range(1, 7) if sheet.fits(state, number)]
-        sheet.marks[state] = (chance.saying_of(fitting), False) if fitting else "x"
+        sheet.marks[state] = (chance.choice(fitting), False) if fitting else "x"
     sheet.left = {power: chance.randint(0, 2) for power in sheet.left}
     colors = chance.sample(range(7), 6)
     names = [[*MAP.colors, "wild"][color] for color in colors]

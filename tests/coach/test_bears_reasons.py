@@ -158,7 +158,7 @@ def decisions(table, seed):
 
 def some_move(state, chance):
     if state.take_is_due:
-        return chance.saying_of(state.legal_moves())
+        return chance.choice(state.legal_moves())
     dice = members(state.pool)
     size = chance.randint(0, min(len(dice), state.rules["max_reroll"]))
     return sum(1 << die for die in chance.sample(dice, size))

@@ -15,7 +15,7 @@ from tests.america.sample_games import rules_of
 
 
 def turns_of(policy, rules, games):
-    """The evaluator's best and the policy's saying in each turn, and how to compare the two."""
+    """The evaluator's best and the policy's choice in each turn, and how to compare the two."""
     evaluator, seated = ExpertEvaluator(rules), Seated(policy, rules)
     for log in map(seated.log, range(games)):
         sheets = stepping.sheets_of(evaluator.setup, log)[:-1]

@@ -48,7 +48,7 @@ def assert_uniform(outcomes, count):
 
 
 def test_the_check_of_uniformity_finds_a_die_that_is_off_by_a_percent():
-    loaded = np.random.default_rng(0).saying_of(6, 4 * GAMES, p=[0.1687, *[0.16626] * 5])
+    loaded = np.random.default_rng(0).choice(6, 4 * GAMES, p=[0.1687, *[0.16626] * 5])
     with pytest.raises(AssertionError):
         assert_uniform(loaded, 6)
 

@@ -79,9 +79,9 @@ def test_a_name_is_one_short_line(typed):
 
 
 def test_a_choice_is_forgiving_and_suggests():
-    assert value("Rolling America").saying_of(["rolling-america"]) == "rolling-america"
+    assert value("Rolling America").choice(["rolling-america"]) == "rolling-america"
     with pytest.raises(InputError, match=r"unknown policy 'gredy'\. Did you mean 'greedy'"):
-        value("gredy").saying_of(["random", "greedy"], "policy")
+        value("gredy").choice(["random", "greedy"], "policy")
 
 
 def test_one_item_needs_no_list():

@@ -252,7 +252,7 @@ def test_an_authors_facts_give_rounds_and_keep_clear_of_other_columns():
 def test_a_policy_in_ordinary_python_with_its_own_chance_is_kept():
     def choose(sheet, die, params):
         if sheet.fits(die):
-            return america.write(random.saying_of(list(sheet.fits(die))))
+            return america.write(random.choice(list(sheet.fits(die))))
         return america.skip() if sheet.may_skip(die) else america.cross(sheet.blanks(die)[0])
 
     experiment = {"game": "rolling-america", "policies": [{"policy": choose}], "keep": ALL}

@@ -65,8 +65,8 @@ def test_any_damage_gets_a_message(name):
     for _ in range(12):
         data = json.loads(whole)
         needs_checksum = data.pop("checksum", None)
-        holder, key = chance.saying_of(list(places(data)))
-        holder[key] = chance.saying_of(VALUES)
+        holder, key = chance.choice(list(places(data)))
+        holder[key] = chance.choice(VALUES)
         use_with(name, checksummed_json(data) if needs_checksum else json.dumps(data).encode())
 
 

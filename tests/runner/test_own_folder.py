@@ -78,10 +78,10 @@ def litter(chance):
     for path in mine:
         put(path, f"my {path}")
     if chance.random() < 0.6:
-        put(STATE / "staging" / chance.saying_of(["notes/b.txt", "plots/a.png"]), "planted")
+        put(STATE / "staging" / chance.choice(["notes/b.txt", "plots/a.png"]), "planted")
         journal([*STRAYS, "../../outside/a.txt", str(OUTSIDE.absolute() / "a.txt"), "plots/a.png"])
     for name in sorted(chance.sample(FOLDERS + FILES, chance.randint(0, 2)), reverse=True):
-        target = OUTSIDE if name in FOLDERS else OUTSIDE / chance.saying_of(["a.txt", "missing"])
+        target = OUTSIDE if name in FOLDERS else OUTSIDE / chance.choice(["a.txt", "missing"])
         link(OUT / name, target)
         mine.append(OUT / name)
     os.link(OUT / "findings.json", OUTSIDE / "hard-link")
@@ -97,7 +97,7 @@ def test_links_and_stray_files_never_change(seed):
         rollsim.load(OUT)
     assert ends_cleanly("replay", OUT, 1)
     assert tree(OUT) == inside
-    file = experiment_file(games=60, policies=["random"], records=chance.saying_of([0, 2]))
+    file = experiment_file(games=60, policies=["random"], records=chance.choice([0, 2]))
     for command in chance.sample([["report", OUT], ["run", file], ["run", file, "--fresh"]], 3):
         assert ends_cleanly(*command)
         assert tree(OUTSIDE) == outside

@@ -32,7 +32,7 @@ def test_intervals_by_place_hold_when_games_differ_in_length():
     """Half the games are one round that the first wins; the rest are 9 that go one way."""
     random, truth, covered = np.random.default_rng(1), (1 + 9 * 0.3) / 10, []
     for _ in range(2000):
-        rounds = random.saying_of([1, 9], 200)
+        rounds = random.choice([1, 9], 200)
         first = rounds * ((rounds == 1) | (random.random(200) < 0.3))
         wins = np.array([first, rounds - first])
         share, _ = place_shares(200, np.c_[wins @ wins.T, wins.sum(axis=1)], 1)

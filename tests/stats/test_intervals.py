@@ -60,7 +60,7 @@ def test_a_share_of_whole_wins_is_wilsons_interval():
 
 @pytest.mark.parametrize("chances", [(0.5, 0, 0.5), (0.1, 0.6, 0.3), (0.02, 0.02, 0.96)])
 def test_shares_with_ties_cover_95_percent(rng, chances):
-    estimates = [share_of(*sums(run), unit=2) for run in rng.saying_of(3, (RUNS, 400), p=chances)]
+    estimates = [share_of(*sums(run), unit=2) for run in rng.choice(3, (RUNS, 400), p=chances)]
     assert 0.95 - NOISE < coverage(estimates, chances[1] / 2 + chances[2]) < 0.975
 
 

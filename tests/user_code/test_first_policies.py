@@ -36,7 +36,7 @@ UNCOMPILABLE = {
     "counter": ("global n; n += 1; return write(fits[n % len(fits)])", "n = 0"),
     "history": ("seen.append(die.number)" + FIRST, "seen = []"),
     "format": ("print(f'{die.number / 3:.2f}')" + FIRST, ""),
-    "random": ("return write(random.saying_of(fits))", ""),
+    "random": ("return write(random.choice(fits))", ""),
     "generator": ("return write(fits[any(sheet.number(s) for s in fits) - 1])", ""),
     "library": ("Counter(sheet.color(s) for s in fits)" + FIRST, ""),
     "sets": ("return write(sorted(set(fits) - {99})[:2][0])", ""),

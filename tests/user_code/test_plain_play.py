@@ -38,9 +38,9 @@ BEARS = """\
 MEMORY = {"rated": 0}
 
 
-def rate(table, saying, params, memory):
+def rate(table, choice, params, memory):
     memory.rated += 1
-    return saying.points + 12 * saying.herd_gain + table.roll(3) + memory.rated % 4
+    return choice.points + 12 * choice.herd_gain + table.roll(3) + memory.rated % 4
 
 
 def reroll(table, best, params):

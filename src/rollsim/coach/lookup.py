@@ -32,9 +32,7 @@ def game_of(document: Node) -> Game | None:
             if get_close_matches(fold(key.text()), ["game"], cutoff=0.7):
                 raise key.error(f"'game' is missing. Did you mean it by {quote(key.text())}?")
         raise document.error(f"'game' is missing. Add one of {listed(game_names(), 'or')}.")
-    return (
-        None if named.text().lower().endswith(".py") else find_game(named.saying_of(game_names()))
-    )
+    return None if named.text().lower().endswith(".py") else find_game(named.choice(game_names()))
 
 
 def games_with(command: str) -> Iterator[Game]:

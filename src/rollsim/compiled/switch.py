@@ -27,7 +27,7 @@ def switch(functions: Sequence[Any]) -> Any:
             end = builder.append_basic_block()
             choice = builder.switch(given[0], end)
             for index, (callee, signature) in enumerate(zip(callees, signatures, strict=True)):
-                saying.add_case(index, case := builder.append_basic_block())
+                choice.add_case(index, case := builder.append_basic_block())
                 builder.position_at_end(case)
                 value = context.get_function(callee, signature)(builder, values[: counts[index]])
                 value = context.cast(builder, value, signature.return_type, types.int64)

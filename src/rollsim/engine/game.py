@@ -147,7 +147,7 @@ class Drawings:
     # (table, its records of one game) -> that game drawn
     sample_game: Callable[[Table, list[GameRecord]], "Section"] | None = None
     # (table, a position, moves by name) -> these drawn, for a question's example
-    saying: Callable[[Table, Stepper, Mapping[str, int]], "Figure"] | None = None
+    choice: Callable[[Table, Stepper, Mapping[str, int]], "Figure"] | None = None
     # What a reader of this table's wins by seat should know.
     order_note: Callable[[Table], str] = lambda _table: ""
 

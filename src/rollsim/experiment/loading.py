@@ -235,7 +235,7 @@ def _name(node: Node | None, file: str) -> str:
 def _studies(game: Game, node: Node | None) -> tuple[str, ...]:
     studies = []
     for item in node.items() if node else ():
-        study = match(item.text(), studies_of(game)) or item.saying_of(
+        study = match(item.text(), studies_of(game)) or item.choice(
             [*dict.fromkeys(name for each in own_games() for name in studies_of(each))], "study"
         )
         if study not in studies_of(game):

@@ -155,7 +155,7 @@ def read_tables(game: Game, node: Node, entries: Mapping[str, Entry]) -> list[tu
         return word if word in entries else by_fold.get(fold(word)) or policy_named(seat, entries)
 
     if len(words := node.items()) == 1 and not words[0].is_list:
-        words[0].saying_of([*entries, ROUND_ROBIN], "policy or tournament")
+        words[0].choice([*entries, ROUND_ROBIN], "policy or tournament")
     tables = []
     for row in rows:
         names = tuple(map(seated, row.items()))

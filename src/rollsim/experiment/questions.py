@@ -128,7 +128,7 @@ def _groupings(node: Node | None, facts: Vocabulary) -> tuple[str, ...]:
             raise item.error(f"in by: {quote(name)} {names.refused[name]}")
         if "," in item.text():
             raise item.error("put two facts in brackets, as in 'by: [a, b]'.")
-        found[item.saying_of(names.valid, "fact")] = item
+        found[item.choice(names.valid, "fact")] = item
         if len(found) > MAX_GROUPINGS:
             raise item.error(f"'by' takes at most {MAX_GROUPINGS} facts.")
     return tuple(found)

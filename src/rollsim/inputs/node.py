@@ -111,7 +111,7 @@ class Node:
             raise self.expected("true or false")
         return _TRUTH[fold(self.value)]
 
-    def saying_of(self, valid: Collection[str], what: str = "") -> str:
+    def choice(self, valid: Collection[str], what: str = "") -> str:
         word = self.text()
         meant = match(word, valid)
         if meant is None:
@@ -141,7 +141,7 @@ class Node:
         for key, value in self.pairs():
             if ":" in key.text() and value.is_empty:
                 raise key.error(f"{quote(key.text())} needs a space after its colon.")
-            name = key.saying_of(valid, what)
+            name = key.choice(valid, what)
             if name in keys:
                 raise key.repeats(keys[name], name)
             keys[name] = key

@@ -58,7 +58,7 @@ def like_default(name: str, default: Any, low: Any, high: Any, about: str) -> Op
 
 
 def one_of(name: str, default: str | None, words: tuple[str, ...], about: str) -> Option:
-    return Option(name, default, lambda node: node.saying_of(words), about)
+    return Option(name, default, lambda node: node.choice(words), about)
 
 
 def resolve(options: Iterable[Option], given: Mapping[str, Node]) -> dict[str, Any]:

@@ -146,8 +146,8 @@ def _example(name: str, verdict: Verdict, seed: int) -> Iterator[Block]:
     moves = dict(zip(verdict.names, example.moves, strict=True))
     which = "the first where the options part" if must_differ else "the first where it arose"
     yield Paragraph(f"An example from game {example.game + 1:,}, {which}:")
-    if game.drawings.saying:
-        yield replace(game.drawings.saying_of(table, state, moves), name=name)
+    if game.drawings.choice:
+        yield replace(game.drawings.choice(table, state, moves), name=name)
     else:
         yield Code("\n".join(game.notation.describe(table, state)[1]))
     rows = [[option, game.notation.move_text(table, state, move)] for option, move in moves.items()]

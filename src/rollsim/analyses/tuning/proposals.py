@@ -118,7 +118,7 @@ class Proposals:
         while not (untried := ring - self._losses.keys()):
             ring = {near for each in ring for near in self._neighbors(each)} - seen
             seen |= ring
-        return self._random.saying_of(sorted(untried))
+        return self._random.choice(sorted(untried))
 
     def _neighbors(self, levels: Levels) -> list[Levels]:
         return [

@@ -1,7 +1,7 @@
 """How often each line of a list of habits decides a move.
 
 A line decides if it rules out the move that the player would take from those that the lines above
-left. A playbook has no move of its own, so its lines are credited against a random saying.
+left. A playbook has no move of its own, so its lines are credited against a random choice.
 """
 
 import numpy as np

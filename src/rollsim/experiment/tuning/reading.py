@@ -29,7 +29,7 @@ def read_tuning(node: Node, plan: Plan, cells: Sequence[Cell]) -> Tuning:
         raise node.error(
             f"every trial would play {len(cells):,} cells. The limit is {MAX_TUNED_CELLS}."
         )
-    goal = fields["goal"].saying_of(GOALS)
+    goal = fields["goal"].choice(GOALS)
     trials = fields["trials"].integer(1, MAX_TRIALS) if "trials" in fields else DEFAULT_TRIALS
     if goal == "fair_order" and not plan.game.seats_matter:
         raise fields["goal"].error(

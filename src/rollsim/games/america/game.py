@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rollsim.engine.game import Drawings, Game, Notation, Rulebook, Template
 from rollsim.games.america import observer
-from rollsim.games.america.drawing import narration, saying
+from rollsim.games.america.drawing import choice, narration
 from rollsim.games.america.drawing.sections import sections
 from rollsim.games.america.facts import FACTS, option_caution
 from rollsim.games.america.notation import faults, recording
@@ -84,13 +84,13 @@ AMERICA = Game(
         move_text=lambda table, state, move: move_text(
             table.rules["map"], *stepping.step_of(state.position, move)
         ),
-        describe=saying.describe,
+        describe=choice.describe,
         explain=faults.explain,
         record=recording.record,
         narrate=narration.narrate,
         bookkeeping=BOOKKEEPING,
     ),
-    drawings=Drawings(sections, narration.sample_section, saying.draw_choice),
+    drawings=Drawings(sections, narration.sample_section, choice.draw_choice),
     observer=observer,
     lockstep=True,
     option_caution=option_caution,

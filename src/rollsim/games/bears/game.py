@@ -5,7 +5,7 @@ from pathlib import Path
 from rollsim.engine.game import Drawings, Game, Notation, Rulebook, Template
 from rollsim.games.bears import observer, protocol
 from rollsim.games.bears.bookkeeping import BOOKKEEPING
-from rollsim.games.bears.drawing import sample_round, saying, sections
+from rollsim.games.bears.drawing import choice, sample_round, sections
 from rollsim.games.bears.facts import FACTS
 from rollsim.games.bears.notation import faults, narration
 from rollsim.games.bears.notation.records import record
@@ -66,15 +66,15 @@ BEARS = Game(
         ),
     },
     notation=Notation(
-        move_text=saying.move_text,
-        describe=saying.describe,
+        move_text=choice.move_text,
+        describe=choice.describe,
         explain=faults.explain,
         record=record,
         narrate=narration.narrate,
         bookkeeping=BOOKKEEPING,
     ),
     drawings=Drawings(
-        sections.sections, sample_round.sample_section, saying.draw_choice, sections.order_note
+        sections.sections, sample_round.sample_section, choice.draw_choice, sections.order_note
     ),
     observer=observer,
     tools=_tools,

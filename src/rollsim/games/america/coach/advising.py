@@ -55,14 +55,14 @@ def advice_for(
     choices, outcomes, losses = [choices[row] for row in order], outcomes[order], losses[order]
     moves = [
         RankedMove(
-            move=saying.entry,
-            text=saying.text,
+            move=choice.entry,
+            text=choice.text,
             expected=mean_over(outcomes[row]),
             gap=gap_between(losses, row, 0),
             chance=None if target is None else share_over(losses[row] == 0),
             own=any(choice is each for each in asked),
         )
-        for row, saying in enumerate(choices)
+        for row, choice in enumerate(choices)
     ]
     moves = with_reasons(moves, lambda row: reasons_for(choices[0], choices[row]))
     if count == 1:
@@ -75,7 +75,7 @@ def advice_for(
     return Advice(
         picture=position_picture(situation.rules, position, situation.log),
         moves=moves,
-        columns={"Spends": [saying.spends for saying in choices], **_figures(moves, target)},
+        columns={"Spends": [choice.spends for choice in choices], **_figures(moves, target)},
         explanation=explanation,
         method=_method(count, bool(own), target),
         rollouts=count if count > 1 else 0,
@@ -126,7 +126,7 @@ def _powers(turns: list[TurnChoice], outcomes: np.ndarray) -> list[str]:
 
 def _verdict(moves: list[RankedMove], favorite: int) -> str:
     if len(moves) == 1:
-        return f"Play {moves[0].text}: there is no real saying."
+        return f"Play {moves[0].text}: there is no real choice."
     ties = tie_sentence(moves)
     if not ties:
         return f"Play {moves[0].text}: it is {gap_text(moves[1].gap)} Xs better than the next move."

@@ -38,24 +38,24 @@ def fits_of(sheet: Struct) -> Fits:
 
 
 class Aftermath:
-    def __init__(self, saying: TurnChoice) -> None:
-        self.map, self._setup, self.moves = saying.map, saying.setup, dict(saying.steps)
-        self.before, self.after = fits_of(saying.before), fits_of(saying.sheet)
+    def __init__(self, choice: TurnChoice) -> None:
+        self.map, self._setup, self.moves = choice.map, choice.setup, dict(choice.steps)
+        self.before, self.after = fits_of(choice.before), fits_of(choice.sheet)
         self._by_region: list[list[int]] = [[] for _ in range(REGION_COUNT)]
         for state in self.after:
             self._by_region[self.map.region_of[state]].append(state)
         self.marks = [
-            SheetMark(die, state, int(saying.sheet["numbers"][state]), bool(move & guard))
-            for die, move in saying.steps
+            SheetMark(die, state, int(choice.sheet["numbers"][state]), bool(move & guard))
+            for die, move in choice.steps
             for state, guard in zip(
                 filled_states(move), (packed.GUARD, packed.GUARD_SECOND), strict=False
             )
         ]
-        self.left: list[int] = saying.sheet["left"].tolist()
-        self.spent: list[int] = (saying.before["left"] - saying.sheet["left"]).tolist()
-        self.turns_left = int(saying.setup["turns"] - saying.sheet["turn"])
+        self.left: list[int] = choice.sheet["left"].tolist()
+        self.spent: list[int] = (choice.before["left"] - choice.sheet["left"]).tolist()
+        self.turns_left = int(choice.setup["turns"] - choice.sheet["turn"])
         self.dice_to_come = [
-            _dice_to_come(saying.setup, saying.before, color) for color in range(REGION_COUNT)
+            _dice_to_come(choice.setup, choice.before, color) for color in range(REGION_COUNT)
         ]
 
     @property

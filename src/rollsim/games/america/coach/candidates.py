@@ -47,8 +47,8 @@ def shortlist_for_target(
     by_powers: dict[tuple[int, ...], TurnChoice] = {}
     for masks in product(spendings, spendings if position["other"] else [ANY_MOVE]):
         if choice := next(evaluator.choices(position, masks=masks), None):
-            left = tuple(saying.sheet["left"])
-            by_powers[left] = best_first([saying, by_powers.get(left, saying)])[0]
+            left = tuple(choice.sheet["left"])
+            by_powers[left] = best_first([choice, by_powers.get(left, choice)])[0]
     others: list[TurnChoice] = []
     for pool in evaluator.choices(position, WIDE_BUDGET), best_first(by_powers.values()):
         others += distinct(pool, besides=usual + others)[:_ALSO_TRIED]
@@ -68,13 +68,13 @@ def distinct(choices: Iterable[TurnChoice], besides: Iterable[TurnChoice] = ()) 
     """The first of any choices that leave the same future: blanks, what fits there, and powers."""
     known = set(map(_future, besides))
     kept: dict[tuple[int, ...], TurnChoice] = {}
-    for saying in choices:
-        if (future := _future(saying)) not in known:
-            kept.setdefault(future, saying)
+    for choice in choices:
+        if (future := _future(choice)) not in known:
+            kept.setdefault(future, choice)
     return list(kept.values())
 
 
-def _future(saying: TurnChoice) -> tuple[int, ...]:
-    sheet = saying.sheet
+def _future(choice: TurnChoice) -> tuple[int, ...]:
+    sheet = choice.sheet
     fits = sheet["accepts"][1:7] & sheet["blank"]
     return score_of(sheet), sheet["blank"], *fits, *sheet["left"]

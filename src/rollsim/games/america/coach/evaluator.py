@@ -104,7 +104,7 @@ class ExpertEvaluator:
     def best(self, position: Struct, *known: TurnChoice) -> TurnChoice:
         """The search is not exhaustive, so a turn that is already known may win."""
         found = next(self.choices(position, WIDE_BUDGET))
-        return min([*known, found], key=lambda saying: saying.value)
+        return min([*known, found], key=lambda choice: choice.value)
 
     def played(self, position: Struct, search: Struct) -> TurnChoice:
         """The turn that `expert` plays at a table, where it searches again for the second die."""

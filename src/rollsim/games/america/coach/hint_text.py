@@ -12,17 +12,17 @@ from rollsim.games.america.rules.stepping import Step
 _CLEAR_GAP = 0.1  # in Xs; a smaller gap may well be the evaluator's own error
 
 
-def described(saying: TurnChoice) -> str:
-    return saying.text + (f" (spends {saying.spends})" if saying.spends else "")
+def described(choice: TurnChoice) -> str:
+    return choice.text + (f" (spends {choice.spends})" if choice.spends else "")
 
 
 def say_shortlist(evaluator: ExpertEvaluator, position: Struct, why: bool) -> None:
     say("The evaluator's shortlist, with the final Xs that it expects:")
     choices = shortlist(evaluator, position)
-    for saying in choices:
-        _say_priced(saying)
+    for choice in choices:
+        _say_priced(choice)
         if why and choice is not choices[0]:
-            say_sentences(_reasons(choices[0], saying), "         - ")
+            say_sentences(_reasons(choices[0], choice), "         - ")
 
 
 def say_price(evaluator: ExpertEvaluator, position: Struct, steps: Sequence[Step]) -> None:
@@ -40,8 +40,8 @@ def say_price(evaluator: ExpertEvaluator, position: Struct, steps: Sequence[Step
 
 
 def _say_priced(*choices: TurnChoice) -> None:
-    for saying in choices:
-        say_sentences([described(saying)], f"  {saying.value:5.2f}  ")
+    for choice in choices:
+        say_sentences([described(choice)], f"  {choice.value:5.2f}  ")
 
 
 def _reasons(best: TurnChoice, other: TurnChoice) -> list[str]:

@@ -80,8 +80,8 @@ def mistake_sentence(turn: Turn) -> str:
     )
 
 
-def _with_powers(saying: TurnChoice) -> str:
-    return f"[{saying.text}]" + (f" (spending {saying.spends})" if saying.spends else "")
+def _with_powers(choice: TurnChoice) -> str:
+    return f"[{choice.text}]" + (f" (spending {choice.spends})" if choice.spends else "")
 
 
 def _turn_listing(review: SheetReview) -> Listing:
@@ -175,15 +175,15 @@ def _course(review: SheetReview) -> Section:
 
 def _drawn(turn: Turn) -> list[Figure]:
     panels = []
-    for title, saying in ("Played", turn.played), ("Better", turn.best):
+    for title, choice in ("Played", turn.played), ("Better", turn.best):
         # Sorted by die, so that a die has one color in both panels.
         marks = {
-            state: moves.die_text(saying.map, die)
-            for die, move in sorted(saying.steps)
+            state: moves.die_text(choice.map, die)
+            for die, move in sorted(choice.steps)
             for state in moves.filled_states(move)
         }
-        heading = f"{title}: {saying.text}"
-        panels.append(sheet_sketch(saying.map, saying.sheet, heading, marks, is_narrow=True))
+        heading = f"{title}: {choice.text}"
+        panels.append(sheet_sketch(choice.map, choice.sheet, heading, marks, is_narrow=True))
     caption = f"The sheet after turn {turn.number}, as played and with the better move."
     return [Figure(f"turn-{turn.number}", caption, panels, is_narrow=True)]
 

@@ -44,7 +44,7 @@ class Situation:
 def read_rules(document: Node) -> tuple[str, Rules]:
     """The game and the resolved rules of a record or a position."""
     fields = fields_of(document)
-    game = fields["game"].saying_of(OPTIONS_BY_GAME)
+    game = fields["game"].choice(OPTIONS_BY_GAME)
     options = OPTIONS_BY_GAME[game]
     given = given_rules(fields, options)
     if "map_text" in fields:

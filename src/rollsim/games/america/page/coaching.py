@@ -100,5 +100,5 @@ def _mistake(turn: Turn) -> Json:
     }
 
 
-def _shown(saying: TurnChoice) -> Json:
-    return {"text": described(saying), "sheet": sheet_view(saying.map, saying.sheet, saying.steps)}
+def _shown(choice: TurnChoice) -> Json:
+    return {"text": described(choice), "sheet": sheet_view(choice.map, choice.sheet, choice.steps)}

@@ -49,7 +49,7 @@ _POWER_OF = {"guard_when": "guard", "dupe_when": "dupe", "color_change_when": "c
 
 
 def _parse_rescue_order(node: Node) -> tuple[str, ...]:
-    order = tuple(item.saying_of(_RESCUERS) for item in node.items())
+    order = tuple(item.choice(_RESCUERS) for item in node.items())
     if sorted(order) != sorted(_RESCUERS):
         raise node.error("'rescue_order' must be [color_change, guard] or [guard, color_change].")
     return order

@@ -15,7 +15,7 @@ from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.stats.outcomes import Row
 from rollsim.stats.questions import Answer
 
-_EACH_TIME = "Xs saved by the first saying, each time that the two differ"
+_EACH_TIME = "Xs saved by the first choice, each time that the two differ"
 _EACH_GAME = "Xs a game saved by always taking the first choice"
 _DUEL = "Expert plays heuristic, a simpler program. A coin toss would give each 50%."
 _FAMILY = 14  # the intervals of all the choices, once and as habits, hold at once
@@ -34,13 +34,13 @@ class Saying(NamedTuple):
     options: tuple[Any, ...]
 
 
-def sayings(rules: Rules) -> Iterator[Saying]:
-    def saying_of(saying: str, key: str, statement: str, when: str, *options: Any) -> Saying:
+def choices(rules: Rules) -> Iterator[Saying]:
+    def choice(saying: str, key: str, statement: str, when: str, *options: Any) -> Saying:
         asked = f"When {when}: {' against '.join(map(_typed, options))}"
         return Saying(saying, _tactic(key, statement, asked), when, options)
 
     plain, late = "not (power or cross)", rules["rounds"] - max(rules["rounds"] // 4, 1) + 1
-    yield saying_of(
+    yield choice(
         "A dupe is best on the wild die.",
         "dupe_on_wild",
         "Duping only the wild die beats duping only the colored dice.",
@@ -48,7 +48,7 @@ def sayings(rules: Rules) -> Iterator[Saying]:
         "wild or not dupe",
         "not wild or not dupe",
     )
-    thrift = saying_of(
+    thrift = choice(
         "Powers are for avoiding an X.",
         "powers_avoid_x",
         "Never spending a guard or a color change on a die that fits costs expert next to nothing.",
@@ -56,7 +56,7 @@ def sayings(rules: Rules) -> Iterator[Saying]:
         "not (guard or color_change)",
     )
     yield thrift._replace(claim=replace(thrift.claim, threshold=-MATTERS, is_tactic=False))
-    yield saying_of(
+    yield choice(
         "Leaving a state that only one number fits is a mistake.",
         "one_number_state",
         "Among places that kill no state, one that cuts no neighbor down to a single number beats "
@@ -65,7 +65,7 @@ def sayings(rules: Rules) -> Iterator[Saying]:
         f"{plain} and kills == 0 and squeezes == 0",
         f"{plain} and kills == 0 and squeezes > 0",
     )
-    yield saying_of(
+    yield choice(
         "An X helps its neighbors.",
         "x_helps_neighbors",
         "An X in the state with the most blank neighbors beats one in the state with the fewest.",
@@ -73,7 +73,7 @@ def sayings(rules: Rules) -> Iterator[Saying]:
         {"prefer": "cross", "most": "blank_neighbors"},
         {"prefer": "cross", "least": "blank_neighbors"},
     )
-    yield saying_of(
+    yield choice(
         "1s and 6s belong in states with few neighbors.",
         "extremes_on_edges",
         "For a 1 or a 6, the place with the fewest neighbors beats the place that loses the fewest "
@@ -82,7 +82,7 @@ def sayings(rules: Rules) -> Iterator[Saying]:
         {"prefer": plain, "least": "neighbors"},
         {"prefer": plain, "least": "options_lost"},
     )
-    yield saying_of(
+    yield choice(
         "Keep the islands for 1s and 6s.",
         "keep_islands",
         "A 2, 3, 4 or 5 does better in a state that has neighbors than in one that has none.",
@@ -90,7 +90,7 @@ def sayings(rules: Rules) -> Iterator[Saying]:
         f"{plain} and neighbors > 0",
         f"{plain} and neighbors == 0",
     )
-    yield saying_of(
+    yield choice(
         "Save guards for the last rounds.",
         "save_guards",
         f"Before {rounds_text([late])}, not guarding a stuck die beats guarding it, if expert "
@@ -128,7 +128,7 @@ class Tested:
 
 
 def judge_sayings(evidence: Evidence, schedule: Schedule) -> list[Tested]:
-    subject, asked = evidence.subject, list(sayings(evidence.rules))
+    subject, asked = evidence.subject, list(choices(evidence.rules))
     expert = subject.table(scope.EXPERT)
     questions = {c.claim.key: subject.question(expert, c.when, *c.options) for c in asked}
     answers = schedule.ask(scope.CLAIMS, questions)
@@ -136,9 +136,9 @@ def judge_sayings(evidence: Evidence, schedule: Schedule) -> list[Tested]:
     return [*tested, _unused(evidence), *_luck_and_skill(subject, schedule)]
 
 
-def _judged(saying: Saying, by_expert: Answer) -> Tested:
+def _judged(choice: Saying, by_expert: Answer) -> Tested:
     """The claim is supported only if it holds both once and as a habit."""
-    claim, each_time, each_game = saying.claim, UNKNOWN, UNKNOWN
+    claim, each_time, each_game = choice.claim, UNKNOWN, UNKNOWN
     if by_expert.once and (differing := int(by_expert.tallies["differing"])):
         each_time = by_expert.once.difference(1, 0, _FAMILY)
         each_time = each_time.scaled(by_expert.once.samples / differing)
@@ -147,7 +147,7 @@ def _judged(saying: Saying, by_expert: Answer) -> Tested:
     verdicts = {once.verdict, habit.verdict}
     failed = verdicts - {SUPPORTED, UNRESOLVED}
     verdict = failed.pop() if failed else UNRESOLVED if UNRESOLVED in verdicts else SUPPORTED
-    return Tested(saying.saying, replace(once, verdict=verdict), once, habit)
+    return Tested(choice.saying, replace(once, verdict=verdict), once, habit)
 
 
 def _unused(evidence: Evidence) -> Tested:

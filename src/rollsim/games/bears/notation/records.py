@@ -207,7 +207,7 @@ def read_record(document: Node) -> Replay:
         )
     keys = "players", "seats", "scores", "moves"
     fields = record_fields(document, keys, options.OPTIONS, ["rounds"])
-    fields["game"].saying_of([options.NAME])
+    fields["game"].choice([options.NAME])
     if (played := document.get("rounds")) is None or played.is_null:
         raise document.error("'rounds' is missing. Add 'rounds: ...'.")
     players = options.MIN_PLAYERS

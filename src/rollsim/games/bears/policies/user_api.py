@@ -224,7 +224,7 @@ def _join(_params: Any, rate: Any, reroll: Any, column: Any) -> Callable[..., in
         best, ties = -math.inf, 0
         for index in range(count):
             asked.take = listed.sets[index]
-            rating = float(rate(table, saying, params))
+            rating = float(rate(table, choice, params))
             if math.isnan(rating):
                 raise ValueError("rate returned NaN, which cannot be compared")
             if rating >= best:
@@ -234,11 +234,11 @@ def _join(_params: Any, rate: Any, reroll: Any, column: Any) -> Callable[..., in
         # From here on, `choice` shows the best rated. Chance breaks ties.
         asked.take = listed.sets[next_below(asked.position, ties)]
         if not position.rolled:
-            dice = reroll(table, saying, params)
+            dice = reroll(table, choice, params)
             position.stream = asked.position.stream
             return dice._bits
         for color in each_bit(mechanics.new_colors(setup, position, asked.take)):
-            chosen = whole(column(table, saying, color, params))
+            chosen = whole(column(table, choice, color, params))
             # A number that is no column becomes one that is never free.
             chosen = chosen if 0 <= chosen < COLOR_COUNT else COLOR_COUNT
             asked.take |= packed.column_choice(color, chosen)
@@ -251,13 +251,13 @@ def _reroll_the_rest(table: Any, best: Any, _params: Any) -> NumberSet:
     return table.pick(table.pool - best.dice, table.max_reroll)
 
 
-def _highest_column(_table: Any, saying: Any, _color: int, _params: Any) -> int:
-    return saying.free_columns[0]
+def _highest_column(_table: Any, choice: Any, _color: int, _params: Any) -> int:
+    return choice.free_columns[0]
 
 
 _RATE = Hook(
     "rate",
-    "rate(table, saying, params)",
+    "rate(table, choice, params)",
     (_TABLE, _CHOICE),
     types.float64,
     "a number",
@@ -272,10 +272,10 @@ _REROLL = Hook(
 )
 _COLUMN = Hook(
     "column",
-    "column(table, saying, color, params)",
+    "column(table, choice, color, params)",
     (_TABLE, _CHOICE, types.int64),
     types.int64,
-    "one of saying.free_columns",
+    "one of choice.free_columns",
     _highest_column,
 )
 

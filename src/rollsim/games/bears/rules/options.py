@@ -91,7 +91,7 @@ def _opening_order(node: Node) -> list[str]:
     remedy = "Write it like [black, grey, blue, white, green]."
     if not node.is_list:
         raise node.expected("a list of the five colors", remedy)
-    order = [item.saying_of(COLORS, "color") for item in node.items()]
+    order = [item.choice(COLORS, "color") for item in node.items()]
     if sorted(order) != sorted(COLORS):
         raise node.error(f"'opening_order' must name each of the five colors once. {remedy}")
     return order
@@ -235,7 +235,7 @@ def resolve_rules(given: Mapping[str, Node], players: int, where: Node) -> Rules
             "Rolling Bears needs the rule option 'variant'. "
             "Add 'rules: {variant: wuppertal}' or 'rules: {variant: hollandica}'."
         )
-    variant = given["variant"].saying_of(VARIANTS, "variant")
+    variant = given["variant"].choice(VARIANTS, "variant")
     for name, only in _ONLY_IN.items():
         if name in given and only != variant:
             raise given[name].error(

@@ -6,9 +6,9 @@ For the rest of Python, `print` and `breakpoint()`, put `compile: false` in its 
 PARAMS = {"animal_worth": 12.0}  # defaults, which an experiment can set or sweep
 
 
-def rate(table, saying, params):
+def rate(table, choice, params):
     """How good a legal set is. The best rated one is taken."""
-    return saying.points + params.animal_worth * saying.herd_gain
+    return choice.points + params.animal_worth * choice.herd_gain
 
 
 def reroll(table, best, params):
@@ -16,8 +16,8 @@ def reroll(table, best, params):
     return table.pick(table.pool - best.dice, table.max_reroll)
 
 
-def column(table, saying, color, params):
+def column(table, choice, color, params):
     """A new color's column in Hollandica: the highest, unless few of its dice are left."""
     if table.unclaimed(color) <= 3:
-        return saying.free_columns[-1]
-    return saying.free_columns[0]
+        return choice.free_columns[-1]
+    return choice.free_columns[0]
