@@ -11,19 +11,61 @@ import rollsim
 from tests.running import PIPES, Child
 
 HELPER = """
+import numpy as np
+from numba import types
+from numba.extending import intrinsic, overload
+
 from rollsim.compiled.jit import inline
+from rollsim.compiled.structs import layout, local
+
+OFFSET = 0
+TABLE = np.array([0, 10])
+BOX = layout(value=np.int64)
+
+@intrinsic
+def identity(_context, number):
+    return types.int64(types.int64), lambda _c, builder, _s, given: given[0]
+
+def bonus():
+    pass
+
+@overload(bonus)
+def _bonus():
+    return lambda: 0 * 100
+
+def adding(amount):
+    return inline(lambda number: number + amount)
+
+add = adding(0)
 
 @inline
-def factor():
-    return 6
+def factor(default=0):
+    return 6 + default
+
+@inline
+def finish(number):
+    box = local(BOX)
+    box.value = number + 256
+    return add(identity(box.value - 256)) + OFFSET + TABLE[0] + bonus()
 """
 KERNEL = """
+from rollsim import helper
 from rollsim.compiled.jit import kernel
 from rollsim.helper import factor
 
 @kernel
 def answer(number):
-    return factor() * number
+    return helper.finish(factor() * number)
+"""
+CLOSURES = """
+import sys
+from rollsim.compiled.jit import kernel
+
+def times(factor):
+    return kernel(lambda number: factor * number)
+
+def answer(number):
+    return [times(int(factor))(number) for factor in sys.argv[1:]]
 """
 COMPILED, LOADED = ("42", True), ("42", False)
 
@@ -37,10 +79,16 @@ def folder(tmp_path):
     return tmp_path
 
 
-def start(folder, cache="cache", **settings):
+def start(folder, cache="cache", arguments=(), **settings):
     places = {"ROLLSIM_CACHE_DIR": str(folder / cache), "TMPDIR": str(folder)}
     return Child(
-        [sys.executable, "-B", "-c", "from rollsim.entry import answer; print(answer(7))"],
+        [
+            sys.executable,
+            "-B",
+            "-c",
+            "from rollsim.entry import answer; print(answer(7))",
+            *arguments,
+        ],
         cwd=folder,
         env=os.environ | places | settings | {"PYTHONPATH": str(folder)},
         **PIPES,
@@ -54,12 +102,43 @@ def result(process):
     return printed.strip(), "Compiling" in said
 
 
-def test_code_is_kept_until_a_source_that_it_uses_changes(folder):
-    assert result(start(folder)) == COMPILED
+def test_code_is_kept_until_something_that_it_runs_changes(folder):
+    helper = folder / "rollsim" / "helper.py"
+    assert result(start(folder, PYTHONHASHSEED="1")) == COMPILED
     (folder / "rollsim" / "unused.py").write_text("changed = True")
-    assert result(start(folder)) == LOADED
-    (folder / "rollsim" / "helper.py").write_text(HELPER.replace("6", "5"))
-    assert result(start(folder)) == ("35", True)
+    entry = folder / "rollsim" / "entry.py"
+    entry.write_text(f"# A comment.\nimport rollsim.unused\nUNUSED = 1\n{KERNEL}")
+    assert result(start(folder, PYTHONHASHSEED="2")) == LOADED
+    for old, new, answer in [
+        ("6 + default", "5 + default", 35),
+        ("given: given[0]", "given: builder.neg(given[0])", -42),
+        ("0 * 100", "1 * 100", 142),
+    ]:
+        helper.write_text(HELPER.replace(old, new))
+        assert result(start(folder)) == (str(answer), True)
+
+
+def test_a_value_that_no_source_shows_is_never_stale(folder):
+    """The helper's text stays the same, and takes each change from the environment."""
+    changes = {
+        "OFFSET = 1": 43,
+        "TABLE = TABLE[::-1].copy()": 52,
+        "BOX = layout(value=np.uint8)": 42 - 256,
+        "add = adding(2)": 44,
+        "factor.py_func.__defaults__ = (1,); factor = inline(factor.py_func)": 49,
+        "factor = inline(lambda: 5)": 35,
+    }
+    (folder / "rollsim" / "helper.py").write_text(f"{HELPER}import os\nexec(os.environ['CHANGE'])")
+    assert result(start(folder, CHANGE="")) == COMPILED
+    for change, answer in changes.items():
+        assert result(start(folder, CHANGE=change)) == (str(answer), True)
+
+
+def test_closures_that_two_processes_compiled_can_be_used_together(folder):
+    (folder / "rollsim" / "entry.py").write_text(CLOSURES)
+    assert result(start(folder, arguments=["2"])) == ("[14]", True)
+    assert result(start(folder, arguments=["3"])) == ("[21]", True)
+    assert result(start(folder, arguments=["2", "3"])) == ("[14, 21]", False)
 
 
 def test_code_is_kept_apart_for_each_of_numbas_settings_that_can_change_it(folder):

@@ -11,7 +11,6 @@ import pickle
 import re
 import sys
 import time
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,6 +19,7 @@ import numba
 import numpy as np
 from numba.core import caching, compiler, event, serialize
 
+from rollsim.compiled.keys import code_key
 from rollsim.system import checksums, files, places
 from rollsim.system.fingerprint import sha256
 from rollsim.text.clock import WORK_CLOCK
@@ -33,11 +33,11 @@ _index_checks: set[str] = set()
 
 
 class CompileCache(caching.NullCache):
-    """Stands in for a dispatcher's cache. `sources` gives a hash of the code that it covers."""
+    """Stands in for a dispatcher's cache."""
 
-    def __init__(self, name: str, sources: Callable[[], str]) -> None:
+    def __init__(self, name: str, dispatcher: Any) -> None:
         self._name = name
-        self._sources = sources
+        self._dispatcher = dispatcher
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         target_context.refresh()
@@ -61,9 +61,9 @@ class CompileCache(caching.NullCache):
             files.write_atomically(self._path(sig, cres.codegen), checksums.checksummed(data))
 
     def _path(self, sig: Any, codegen: Any) -> Path:
-        arguments = [str(argument) for argument in getattr(sig, "args", sig)]
+        code = code_key(self._dispatcher, *getattr(sig, "args", sig))
         versions = sys.version, numba.__version__, np.__version__, codegen.magic_tuple()
-        key = sha256(repr((self._sources(), arguments, versions, _settings(), index_checks())))
+        key = sha256(repr((code, versions, _settings(), index_checks())))
         return cache_file(self._name, key)
 
 

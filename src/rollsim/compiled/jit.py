@@ -15,7 +15,6 @@ from numba.core.registry import CPUDispatcher
 from rollsim.compiled.cache import CompileCache, index_checks
 from rollsim.compiled.pipeline import HelperCompiler, KernelCompiler
 from rollsim.errors import RollsimError
-from rollsim.system.fingerprint import module_fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Struct = Any  # one element of a structured numpy array; compiled code gets it by reference
@@ -27,10 +26,15 @@ _HELPER = _COMMON | {"pipeline_class": HelperCompiler}
 class Compiled(CPUDispatcher):
     """What `numba.njit` makes, but never replaced by the plain function."""
 
+    known_key = ""  # a hash of all its code, for a user's function, which `code_key` cannot read
+
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         options = {"nopython": True, "no_cfunc_wrapper": True} | options
         pipeline = options.pop("pipeline_class", Compiler)
         super().__init__(function, options.pop("locals", {}), options, pipeline)
+
+    def keep_on_disk(self, name: str) -> None:
+        self._cache = CompileCache(name, self)
 
     def compile(self, sig: Any) -> Any:
         index_checks()
@@ -64,16 +68,13 @@ def routine(function: Function) -> Function:
     return cast(Function, Inner(function, forceinline=False, **_HELPER))
 
 
-def kernel(function: Function, also_from: str = "", nogil: bool = True) -> Function:
+def kernel(function: Function, nogil: bool = True) -> Function:
     """An entry point: compiled on first use, cached on disk, and run without the GIL.
 
-    `also_from` is a hash of any code in it that its module does not import. Given an `inline`
-    helper, this makes an entry point of it too.
+    Given an `inline` helper, this makes an entry point of it too.
     """
     function = getattr(function, "py_func", function)
     dispatcher = Compiled(function, nogil=nogil, pipeline_class=KernelCompiler, **_COMMON)
-    module = function.__module__
-    if module.startswith("rollsim."):
-        name = f"{module}.{function.__name__}"
-        dispatcher._cache = CompileCache(name, lambda: module_fingerprint(module) + also_from)
+    if function.__module__.startswith("rollsim."):
+        dispatcher.keep_on_disk(f"{function.__module__}.{function.__name__}")
     return cast(Function, dispatcher)

@@ -7,10 +7,12 @@ every caller, at every depth. Here a helper stays as plain LLVM code until a ker
 from typing import Any
 
 from llvmlite import binding as llvm
-from numba import _dynfunc
+from numba import _dynfunc, types
 from numba.core import compiler, typed_passes
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import PassManager, register_pass
+
+from rollsim.compiled.keys import code_key
 
 
 class _HelperLibrary(JITCodeLibrary):
@@ -68,12 +70,22 @@ def _set_linkage(module: Any, linkage: Any, unless: Any) -> None:
             function.linkage = linkage
 
 
+def _symbol_name(state: Any) -> str:
+    """Machine code is linked by name, so each closure of a function gets a name of its own."""
+    if any(isinstance(each, types.Module) for each in state.args):
+        raise TypeError("A module cannot be an argument, as the cache would miss its changes.")
+    identity = state.func_ir.func_id
+    if identity.func.__closure__:
+        identity.func_qualname += f"_{code_key(identity.func)[:16]}"
+    return str(identity.func_qualname)
+
+
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _KernelLowering(typed_passes.NativeLowering):
     _name = "rollsim_kernel_lowering"
 
     def run_pass(self, state: Any) -> bool:
-        state.library = _KernelLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library = _KernelLibrary(state.targetctx.codegen(), _symbol_name(state))
         state.library.enable_object_caching()
         return bool(super().run_pass(state))
 
@@ -83,7 +95,7 @@ class _HelperLowering(typed_passes.NativeLowering):
     _name = "rollsim_helper_lowering"
 
     def run_pass(self, state: Any) -> bool:
-        state.library = _HelperLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library = _HelperLibrary(state.targetctx.codegen(), _symbol_name(state))
         state.flags.no_compile = True
         super().run_pass(state)
         # numba finds a callee's code by this object, which is never called.

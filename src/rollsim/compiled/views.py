@@ -19,7 +19,6 @@ from numba.core.imputils import lower_constant
 from rollsim.compiled.bit_loops import BITS_LEFT, start_loop
 from rollsim.compiled.bits import as_int64, count_bits, members, nth_bit
 from rollsim.compiled.jit import inline, kernel
-from rollsim.system.fingerprint import module_fingerprint, sha256
 
 _INLINED = {"jit_options": {"forceinline": True, "_nrt": False}, "strict": False}
 
@@ -98,11 +97,9 @@ def _from_python(method: Any, view: View, make: Any) -> Any:
             shown = make(_record_in(rules, rules_id), _record_in(state, state_id))
             return _as_number(body(shown, *arguments))
 
-        member.__qualname__ += method.__qualname__
-        sources = module_fingerprint(method.__module__) + method.__qualname__
         kinds = types.int64, types.int64, types.Tuple([kind for kind, _ in hints])
         checks[:] = [check for _, check in hints]
-        entry = kernel(member, sources, nogil=False).compile(kinds)  # type: ignore[attr-defined]
+        entry = kernel(member, nogil=False).compile(kinds)  # type: ignore[attr-defined]
 
     def read(self: Any) -> Any:
         if entry is None:
@@ -185,8 +182,6 @@ def ranged(low: int, high: int, complaint: str, error: type[Exception] = IndexEr
             raise error(complaint)
         return whole(value)
 
-    # Machine code is linked by name, so two checks must not share one.
-    checked.__qualname__ += sha256(f"{low} {high} {complaint}")[:16]
     return inline(checked)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct, inline, kernel
 from rollsim.compiled.switch import switch
-from rollsim.engine.protocol import NO_MOVE, code_key
+from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Rules
 from rollsim.inputs.condition_parser import Names
@@ -79,7 +79,7 @@ class Vocabulary(dict[str, Fact]):
         def read(setup: Struct, position: Struct, move: int, index: int) -> int:
             return call(index, (setup, position, move))
 
-        return kernel(read, code_key(read, [self.__name__]))
+        return kernel(read)
 
     def values_in(self, state: Stepper, move: int = NO_MOVE) -> dict[str, int]:
         """The facts of a position where a seat is to move, and those of a legal move if given."""

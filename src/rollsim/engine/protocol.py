@@ -15,7 +15,6 @@ from numba import types
 from rollsim.compiled.calls import entry_address
 from rollsim.compiled.jit import Struct, inline, kernel
 from rollsim.compiled.structs import Bot, layout, new_struct
-from rollsim.system.fingerprint import fingerprint, module_fingerprint
 
 CHANCE, OVER = -1, -2  # what `to_move` gives in place of a seat
 NO_MOVE = -1
@@ -107,39 +106,9 @@ Builder = Callable[..., Callable[..., Any]]
 
 def inline_per_game(build: Builder) -> Builder:
     """`build(*modules)` gives a function, which becomes an inline helper once for each game."""
-    return _per_game(build, lambda function, _key: inline(function))
+    return cache(lambda *modules: inline(build(*modules)))
 
 
 def kernel_per_game(build: Builder) -> Builder:
-    """The same for a kernel, which stays cached on disk until a module's code changes."""
-    return _per_game(build, kernel)
-
-
-def _per_game(build: Builder, compile_as: Callable[[Any, str], Any]) -> Builder:
-    @cache
-    def specialized(*modules: Any) -> Any:
-        function = build(*modules)
-        return compile_as(function, code_key(function, [_home(each) for each in modules]))
-
-    return specialized
-
-
-def _home(part: Any) -> str:
-    function = getattr(part, "py_func", None)
-    return f"{function.__module__}.{function.__qualname__}" if function else part.__name__
-
-
-def code_key(function: Callable[..., Any], modules: list[str]) -> str:
-    """A hash of the modules that a closure is made from, which also goes into its name.
-
-    A user's game has a made-up module, whose name holds a hash of its code.
-    """
-    key = fingerprint(
-        [
-            (name, module_fingerprint(name), module_fingerprint(name.rpartition(".")[0]))
-            for name in modules
-        ]
-    )
-    # Machine code is linked by name, so two games must not share one.
-    function.__qualname__ += f"_{key[:16]}"
-    return key
+    """The same for a kernel."""
+    return cache(lambda *modules: kernel(build(*modules)))

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from rollsim.compiled.cache import CompileCache
 from rollsim.compiled.calls import entry_address
 from rollsim.compiled.fields import fill, shown_layout
 from rollsim.compiled.jit import Inner
@@ -103,7 +102,8 @@ def user_bot(
             # Machine code is linked by name, so two policies must not share one.
             policy.__qualname__ += key[:20]
             dispatcher = Inner(policy, forceinline=True)
-            dispatcher._cache = CompileCache("policy", lambda: key)
+            dispatcher.known_key = key
+            dispatcher.keep_on_disk("policy")
             given = KEEPER if keeping else kind
             entry = entry_address(dispatcher, game.SETUP, game.POSITION, given)
             _entries[key] = OnlyPolicy(key, dispatcher, given), entry

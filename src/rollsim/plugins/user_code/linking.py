@@ -99,6 +99,7 @@ class Linker:
         # In the file itself, `@njit` makes no difference.
         original = None if plain.__globals__ is vars(self._module) else function
         self.copies[function] = dispatcher = Copy(copy, original, self.failed)
+        dispatcher.known_key = f"{copy.__module__}.{copy.__qualname__}"
         names = names_in(plain.__code__)
         scope |= self._members(plain.__globals__, names, {})
         for cell, original in zip(cells, plain.__closure__ or (), strict=True):

@@ -40,7 +40,6 @@ from rollsim.plugins.user_code.copying import POLICY_RANDOM, Original
 from rollsim.plugins.user_code.errors import ResultError
 from rollsim.plugins.user_code.modules import HELPER_COPIES, late_helpers, paths_of, seeded
 from rollsim.plugins.user_code.program import Program
-from rollsim.system.fingerprint import fingerprint, module_fingerprint
 
 _MOST_HOOKS = 4
 _MOST_ORIGINALS = 64
@@ -49,7 +48,7 @@ _REAL = float, int, np.bool_, numbers.Real
 _CALLS = layout(match_at=np.int64, begin=np.int64, hooks=(np.int64, _MOST_HOOKS))
 # Python's shared generators serve one game at a time.
 _PLAYING = threading.RLock()
-_kernels: dict[str, Any] = {}
+_kernels: dict[tuple[str, str], Any] = {}
 
 
 class _Params(SimpleNamespace):
@@ -224,9 +223,9 @@ def plain_bot(
 ) -> Bot:
     """`found` has each hook's function, with whether it takes `memory`."""
     (game, join, hooks), mind = joining, _mind(player, program, found, memory)
-    key = fingerprint([join.__qualname__, module_fingerprint(join.__module__)])
+    key = join.__module__, join.__qualname__
     if key not in _kernels:
-        _kernels[key] = kernel(_policy(game, join, hooks, key[:20]), key)
+        _kernels[key] = kernel(_policy(game, join, hooks))
     functions = [mind.begin, *(mind.caller(index, hook) for index, hook in enumerate(hooks))]
     calls = new_struct(_CALLS)
     calls["begin"], *ids = map(id, functions)
@@ -235,18 +234,16 @@ def plain_bot(
     return Bot(entry, calls, _CALLS, keep_alive=functions, follows_match=True, mind=mind)
 
 
-def _policy(game: Mechanics, join: Any, hooks: Sequence[Any], key: str) -> Callable[..., int]:
+def _policy(game: Mechanics, join: Any, hooks: Sequence[Any]) -> Callable[..., int]:
     """The game's own join, around hooks that only call Python. All such policies share it."""
 
     def calling(index: int, gives: Any) -> Any:
         def hook(*arguments: Any) -> Any:
             return call_python(arguments[-1].hooks[index], gives, arguments[:-1])
 
-        hook.__qualname__ += f"{key}_{index}"
         return inline(hook)
 
     function = join(_CALLS, *(calling(index, hook.gives) for index, hook in enumerate(hooks)))
-    function.__qualname__ += f"_plain_{key}"
     joined = inline(function)
 
     def policy(setup: Struct, position: Struct, calls: Struct) -> int:
@@ -255,5 +252,4 @@ def _policy(game: Mechanics, join: Any, hooks: Sequence[Any], key: str) -> Calla
         call_python(calls.begin, types.int64, place)
         return joined(setup, position, calls)
 
-    policy.__qualname__ += key
     return policy
