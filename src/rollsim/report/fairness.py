@@ -12,7 +12,8 @@ from rollsim.report.fairness_findings import ORDINALS, UNITS
 from rollsim.report.results import RunResults
 from rollsim.stats.fairest import Contest, Standing, is_telling
 from rollsim.stats.fairness import WAYS, By, unfairness
-from rollsim.stats.intervals import FEWEST_GAMES, UNKNOWN, leaders
+from rollsim.stats.intervals import FEWEST_GAMES, UNKNOWN
+from rollsim.stats.standings import leaders
 from rollsim.text.words import listed
 
 _MOST_SETTINGS = 16

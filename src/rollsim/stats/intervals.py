@@ -96,12 +96,6 @@ def average(parts: Sequence[Estimate]) -> Estimate:
     return _total(parts).scaled(1 / len(parts))
 
 
-def leaders(estimates: Sequence[Estimate]) -> list[int]:
-    """The indexes of the highest and of those that cannot be told from it."""
-    best = max(estimates, key=lambda each: each.mean)
-    return [index for index, each in enumerate(estimates) if not each.high < best.low]
-
-
 @cache
 def critical_value(games: int, family: int = 1) -> float:
     """Student's t, widened (Bonferroni) so that `family` intervals hold all at once."""

@@ -13,7 +13,8 @@ from rollsim.games.america.study.scope import COLOR_CHANGES, DUPES, EXPERT, GUAR
 from rollsim.games.america.study.wording import ORDINALS, plural, saves_or_costs, xs
 from rollsim.report.charts import Bars, Curves, Intervals, series_of
 from rollsim.report.content import Blocks, Bullets, Code, Figure, Listing, Paragraph
-from rollsim.stats.intervals import UNKNOWN, Estimate, leaders
+from rollsim.stats.intervals import UNKNOWN, Estimate
+from rollsim.stats.standings import leaders
 from rollsim.text.words import counted, listed
 
 _HABITS = {
