@@ -10,6 +10,7 @@ from rollsim.games.bears.coach.advising import advise
 from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.notation import faults, narration, records
 from rollsim.games.bears.policies import heuristic, weights
+from rollsim.games.bears.policies.deciding import ANY_MOVE
 from rollsim.games.bears.rules.position import MAX_TURNS, PASS
 from rollsim.inputs.documents import from_python
 from rollsim.simulation.match import play, records_of_game
@@ -163,7 +164,7 @@ def test_heuristic_prefers_the_animal_that_wins_a_tie():
         give(state, 1, "raven, raven")
         late(state, "fish, fish, grey 1, grey 1")
         memory = heuristic.make_heuristic(state.setup, weights.DEFAULT_TACTICS)
-        return heuristic.choose_by_weights(state.setup, state.position, memory)
+        return heuristic.choose_by_weights(state.setup, state.position, memory, ANY_MOVE)
 
     assert (take("all"), take("rank")) == (take_of("fish, fish"), take_of("grey 1, grey 1"))
 

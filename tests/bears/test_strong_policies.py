@@ -10,6 +10,7 @@ from rollsim.games.bears import observer
 from rollsim.games.bears.coach import candidates
 from rollsim.games.bears.coach.advising import play_out
 from rollsim.games.bears.policies import expert, heuristic
+from rollsim.games.bears.policies.deciding import ANY_MOVE
 from rollsim.games.bears.policies.weights import DEFAULT_TACTICS, TACTICS
 from rollsim.games.bears.rules.position import decode_take
 from rollsim.inputs.documents import from_python
@@ -33,7 +34,7 @@ from tests.bears.setups import (
 
 def heuristic_take(state, **tactics):
     memory = heuristic.make_heuristic(state.setup, DEFAULT_TACTICS | tactics)
-    return heuristic.choose_by_weights(state.setup, state.position, memory)
+    return heuristic.choose_by_weights(state.setup, state.position, memory, ANY_MOVE)
 
 
 @pytest.mark.parametrize(("variant", "least"), [("wuppertal", 0.58), ("hollandica", 0.76)])
@@ -157,7 +158,7 @@ def test_expert_is_near_the_optimum_in_solved_endgames(variant, deficit):
         pool = plain.in_order((color, chance.choice(plain.FACES)) for color in colors)
         text = ", ".join(f"{color} {face}" for color, face in pool)
         state = late(start.copy(), text, rolled=index % 2)
-        move = expert.choose_by_search(state.setup, state.position, search)
+        move = expert.choose_by_search(state.setup, state.position, search, ANY_MOVE)
         if state.take_is_due:
             values = {t: solved.after_take(*game, pool, t) for t in solved.takes(boards[0], pool)}
             kinds, columns = decode_take(move)

@@ -1,7 +1,7 @@
 """`search`: a Monte Carlo player that knows only the rules.
 
 It plays each candidate out with `random` in every seat, on imagined dice that are the same for
-all, and drops the worse half again and again (sequential halving: Karnin, Koren and Somekh, 2013).
+all, and finds the one with the greatest mean lead by sequential halving.
 """
 
 from collections.abc import Callable
@@ -9,7 +9,6 @@ from collections.abc import Callable
 import numpy as np
 from numba import types
 
-from rollsim.compiled.bits import highest_bit
 from rollsim.compiled.calls import call, entry_address
 from rollsim.compiled.dice import draw, next_below, next_bits
 from rollsim.compiled.jit import Struct, inline, kernel, routine
@@ -18,6 +17,7 @@ from rollsim.engine import any_game, loop, no_observer, protocol
 from rollsim.engine.game import Game, Policy
 from rollsim.engine.table import Player, Table
 from rollsim.inputs.options import whole
+from rollsim.players.halving import sequential_halving
 
 _MAX_CANDIDATES = 256
 _ROLLOUTS_PER_CANDIDATE = 8  # with fewer, a longer list of candidates only adds noise
@@ -30,7 +30,8 @@ _SEARCH = layout(
     budget=np.int64,
     length=np.int64,  # the decisions of the latest rollout
 )
-_CANDIDATES = layout(moves=(np.int64, _MAX_CANDIDATES), leads=(np.int64, _MAX_CANDIDATES))
+_COLUMN = np.int64, _MAX_CANDIDATES
+_CANDIDATES = layout(count=np.int64, moves=_COLUMN, worths=_COLUMN)  # a worth is a sum of leads
 
 
 @protocol.kernel_per_game
@@ -62,14 +63,17 @@ def _move_to_front(moves: Struct, place: int, index: int) -> None:
 
 
 @inline
-def _sort(candidates: Struct, count: int) -> None:
-    for place in range(1, count):
-        move, lead = candidates.moves[place], candidates.leads[place]
-        while place > 0 and candidates.leads[place - 1] < lead:
-            candidates.moves[place] = candidates.moves[place - 1]
-            candidates.leads[place] = candidates.leads[place - 1]
-            place -= 1
-        candidates.moves[place], candidates.leads[place] = move, lead
+def _try_each(context: tuple[int, int, Struct], candidates: Struct) -> int:
+    setup, position, search = context
+    key, decisions = next_bits(any_game.chance_of(search.game, position)), 0
+    for place in range(candidates.count):
+        arguments = setup, position, search, candidates.moves[place], key
+        candidates.worths[place] += call(search.rollout_entry, arguments)
+        decisions += search.length
+    return decisions
+
+
+_best_of = sequential_halving(_try_each)
 
 
 @routine
@@ -78,23 +82,12 @@ def _pick(setup: int, position: int, search: Struct, moves: Struct) -> int:
     if moves.count == 1:
         return moves.moves[0]
     call(search.rollout_entry, (setup, position, search, moves.moves[0], next_bits(chance)))
-    alive = max(search.budget // (search.length * _ROLLOUTS_PER_CANDIDATE), 2)
-    alive = min(alive, moves.count, _MAX_CANDIDATES)
-    for place in range(alive):
+    affordable = max(search.budget // (search.length * _ROLLOUTS_PER_CANDIDATE), 2)
+    candidates.count = min(affordable, moves.count, _MAX_CANDIDATES)
+    for place in range(candidates.count):
         _move_to_front(moves, place, place + next_below(chance, moves.count - place))
-        candidates.moves[place], candidates.leads[place] = moves.moves[place], 0
-    work = search.budget - search.length
-    while alive > 1 and work > 0:
-        rest = work - max(work // (highest_bit(alive - 1) + 1), 1)
-        while work > rest:
-            key = next_bits(chance)
-            for place in range(alive):
-                arguments = setup, position, search, candidates.moves[place], key
-                candidates.leads[place] += call(search.rollout_entry, arguments)
-                work -= search.length
-        _sort(candidates, alive)
-        alive = (alive + 1) // 2
-    return candidates.moves[0]
+        candidates.moves[place], candidates.worths[place] = moves.moves[place], 0
+    return _best_of((setup, position, search), candidates, search.budget - search.length)
 
 
 @kernel

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from rollsim.engine.game import Drawings, Game, Notation, Rulebook, Template
-from rollsim.games.bears import observer, protocol
-from rollsim.games.bears.bookkeeping import BOOKKEEPING
+from rollsim.games.bears import observer
 from rollsim.games.bears.drawing import choice, sample_round, sections
 from rollsim.games.bears.facts import FACTS
 from rollsim.games.bears.notation import faults, narration
+from rollsim.games.bears.notation.bookkeeping import BOOKKEEPING
 from rollsim.games.bears.notation.records import record
 from rollsim.games.bears.policies.catalog import POLICIES, user_bot
-from rollsim.games.bears.rules import options, position
+from rollsim.games.bears.rules import options, position, protocol
 
 _TEMPLATES = Path(__file__).with_name("templates")
 

@@ -8,23 +8,20 @@ from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import new_struct
 from rollsim.games.bears.notation.moves import die_names, take_entry
 from rollsim.games.bears.policies import expert
+from rollsim.games.bears.policies.deciding import ANY_MOVE
 from rollsim.games.bears.policies.shortlist import SHORTLIST
 from rollsim.games.bears.rules.stepping import State
 
 _MAX_CANDIDATES = 24
 _SIFTING_BUDGET = 100_000  # only sets how carefully the heuristic ranks
-
-
-@kernel
-def _list_moves(setup: Struct, search: Struct, position: Struct, moves: Struct) -> None:
-    expert.list_moves(setup, search, position, moves, None)
+_list_moves = kernel(expert.list_moves)
 
 
 def ranked_moves(state: State, search: Struct) -> dict[int, int]:
     """The moves that a search would consider, best first, with the heuristic's worth of each."""
     position, listed = state.position.copy(), new_struct(SHORTLIST)
     position["stream"] = 0
-    _list_moves(state.setup, search, position, listed)
+    _list_moves(state.setup, search, position, listed, ANY_MOVE)
     return {int(listed["moves"][n]): int(listed["worths"][n]) for n in range(listed["count"])}
 
 

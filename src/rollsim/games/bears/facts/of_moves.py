@@ -4,9 +4,10 @@ from rollsim.compiled.bits import count_bits
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import copy_struct, local
 from rollsim.engine.facts import FactList
-from rollsim.games.bears.facts.table import ANIMALS, COLORS, best_set, colors_of, wanted_dice
+from rollsim.games.bears.facts.table import ANIMALS, COLORS, colors_of, wanted_dice
 from rollsim.games.bears.rules import mechanics, shapes, takes
 from rollsim.games.bears.rules.position import ANIMAL, COLOR_COUNT, POSITION
+from rollsim.games.bears.rules.richest_set import richest_set
 
 facts = FactList()
 
@@ -51,7 +52,9 @@ def keeps_best(setup: Struct, position: Struct, move: int) -> bool:
     """the move keeps the best set: it is a re-roll of other dice only"""
     if position.rolled:
         return False
-    return _dice(position, move) & mechanics.dice_of_set(position, best_set(setup, position)) == 0
+    return (
+        _dice(position, move) & mechanics.dice_of_set(position, richest_set(setup, position)) == 0
+    )
 
 
 @facts.add
@@ -103,4 +106,4 @@ def points_left(setup: Struct, position: Struct, move: int) -> int:
     after = local(POSITION)
     copy_struct(after, position)
     mechanics.apply_take(setup, after, move)
-    return takes.number_points(setup, after, best_set(setup, after))
+    return takes.number_points(setup, after, richest_set(setup, after))

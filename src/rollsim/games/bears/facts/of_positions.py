@@ -3,9 +3,10 @@
 from rollsim.compiled.bits import count_bits, select
 from rollsim.compiled.jit import Struct
 from rollsim.engine.facts import FactList
-from rollsim.games.bears.facts.table import ANIMALS, best_set, colors_of, wanted_dice
+from rollsim.games.bears.facts.table import ANIMALS, colors_of, wanted_dice
 from rollsim.games.bears.rules import mechanics, takes
 from rollsim.games.bears.rules.position import ALL_COLORS, ALL_COLUMNS, ANIMAL
+from rollsim.games.bears.rules.richest_set import richest_set
 
 facts = FactList()
 
@@ -73,7 +74,7 @@ def in_pool(_setup: Struct, position: Struct) -> int:
 @facts.add
 def best_points(setup: Struct, position: Struct) -> int:
     """the score of the best set's number dice; the best set is the one `greedy` takes"""
-    return takes.number_points(setup, position, best_set(setup, position))
+    return takes.number_points(setup, position, richest_set(setup, position))
 
 
 @facts.add

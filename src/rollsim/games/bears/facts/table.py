@@ -4,11 +4,9 @@ from collections.abc import Sequence
 
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.jit import Struct, inline, routine
-from rollsim.compiled.structs import copy_struct, local
 from rollsim.engine.facts import Words
 from rollsim.engine.table import Rules
 from rollsim.errors import InputError
-from rollsim.games.bears.policies.baselines import greedy_set
 from rollsim.games.bears.rules import options
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.position import COLOR_COUNT
@@ -45,12 +43,3 @@ def wanted_dice(setup: Struct, position: Struct) -> int:
             if pen == (0 if setup.hollandica else position.herd[seat]):
                 dice |= packed.dice_of_color(color)
     return dice & position.showing[packed.ANIMAL]
-
-
-@routine
-def best_set(setup: Struct, position: Struct) -> int:
-    """The set that `greedy` would take now, with ties always broken alike."""
-    still = local(packed.POSITION)
-    copy_struct(still, position)
-    still.stream = 0
-    return greedy_set(setup, still)

@@ -139,7 +139,7 @@ def without(counts: Counts, kinds: Lanes, copies: Lanes) -> Counts:
 @inline
 def goes_on(setup: Struct, weights: Struct, turn: int, taken: Lanes, left: Counts) -> Lanes:
     """All ones, but 0 where taking these kinds ends the round with a set perhaps still there."""
-    if not weights.minds_end or turn + 1 < setup.opening:
+    if not weights.weighs_end or turn + 1 < setup.opening:
         return spread(-1)
     dice = count_lane_bits(left[0]) + 2 * count_lane_bits(left[1]) + 4 * count_lane_bits(left[2])
     if turn >= setup.opening and setup.ending_misses == 1:

@@ -1,7 +1,6 @@
 """The built-in policies by name."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -12,8 +11,9 @@ from rollsim.compiled.structs import Bot
 from rollsim.engine.game import Game, Policy
 from rollsim.engine.protocol import bot_of
 from rollsim.engine.table import Player, Table
-from rollsim.games.bears import protocol
 from rollsim.games.bears.policies import baselines, expert, heuristic, weights
+from rollsim.games.bears.policies.deciding import deciding_bot
+from rollsim.games.bears.rules import protocol
 from rollsim.games.bears.rules.position import make_setup
 from rollsim.players.playbook import PLAYBOOK
 from rollsim.players.search import SEARCH
@@ -29,14 +29,12 @@ def _greedy(_game: Game, _player: Player, _table: Table) -> Bot:
 
 def _heuristic(setup: Struct, params: dict[str, Any]) -> Bot:
     memory = heuristic.make_heuristic(setup, params)
-    bot = bot_of(heuristic.choose_by_weights, protocol, heuristic.HEURISTIC, memory)
-    return replace(bot, best_of=heuristic.best_by_weights)
+    return deciding_bot(heuristic.choose_by_weights, heuristic.HEURISTIC, memory)
 
 
 def _expert(setup: Struct, params: dict[str, Any]) -> Bot:
     search = expert.make_search(setup, params["budget"])
-    bot = bot_of(expert.choose_by_search, protocol, expert.SEARCH, search)
-    return replace(bot, best_of=expert.best_by_search)
+    return deciding_bot(expert.choose_by_search, expert.SEARCH, search)
 
 
 def _shared(make: Callable[[Struct, dict[str, Any]], Bot]) -> Callable[..., Bot]:

@@ -8,18 +8,20 @@ import math
 
 import numpy as np
 
-from rollsim.compiled.bits import highest_bit, wide
+from rollsim.compiled.bits import wide
 from rollsim.compiled.dice import next_bits
 from rollsim.compiled.jit import Struct, inline, kernel, routine
-from rollsim.compiled.structs import copy_struct, layout, local, new_struct, struct_at
+from rollsim.compiled.structs import copy_struct, layout, local, new_struct
 from rollsim.games.bears.policies import heuristic, rerolling, taking
 from rollsim.games.bears.policies.best_sets import best_set
+from rollsim.games.bears.policies.deciding import ANY_MOVE, allowed
 from rollsim.games.bears.policies.outlook import OUTLOOK, look, with_columns
-from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, offer, reorder
+from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, offer
 from rollsim.games.bears.policies.weights import POINT, WEIGHTS, WHOLE, make_weights
 from rollsim.games.bears.rules import mechanics, options, takes
 from rollsim.games.bears.rules.position import NO_TARGET, POSITION, SAME
 from rollsim.inputs.options import whole
+from rollsim.players.halving import sequential_halving
 
 BUDGET = whole("budget", 1600, 1, 10**6, "about how many turns it imagines for a decision")
 
@@ -29,7 +31,7 @@ SEARCH = layout(
     budget=np.int64,
     takes=np.int64,  # the most that are played out
     doubt=np.int64,  # the worth by which the heuristic may be wrong about a move
-    minds_bonus=np.bool_,
+    weighs_bonus=np.bool_,
     column_doubt=np.int64,  # the worth that other columns than the heuristic's are taken to lose
     # By rounds to come: the lead that multiplies the odds of winning by e.
     spread=(np.float64, options.MAX_ROUNDS),
@@ -40,6 +42,7 @@ _TRIALS = layout(
     rollouts=np.int64,
     rounds_to_come=np.int64,  # summed too
 )
+_Context = tuple[Struct, Struct, Struct, Struct, Struct]  # setup, search, position, moves, trials
 _TRUST = 50  # the rollouts that the heuristic's opinion counts as
 _DECIDED = 0.01  # below this mean openness, no move is likely to change the winner
 _FINE = 1e9  # turns summed chances into a shortlist's integers
@@ -54,8 +57,8 @@ def make_search(setup: Struct, budget: int) -> Struct:
     search["effort"]["finalists"] = min(max(width - 2, 2), 12)
     search["effort"]["sets_weighed"] = max(2 * search["takes"] + 2, 8)
     search["effort"]["set_blocks"] = (width + 3) // 4
-    search["effort"]["minds_replies"] = True
-    search["minds_bonus"] = setup["position_bonus"].any()
+    search["effort"]["weighs_replies"] = True
+    search["weighs_bonus"] = setup["position_bonus"].any()
     # A round's luck grows with the points that are at stake in it.
     at_stake = 6 * setup["values"].sum() + 2 * setup["animal_points"] + 2 * setup["bonus"].max()
     luck = 0.08 * POINT * max(int(at_stake), 1)
@@ -123,10 +126,9 @@ def _win_chance(setup: Struct, totals: Struct, seat: int, spread: float) -> floa
 
 
 @inline
-def _try_each(
-    setup: Struct, search: Struct, position: Struct, moves: Struct, alive: Struct, trials: Struct
-) -> int:
+def _try_each(context: _Context, alive: Struct) -> int:
     """One rollout of each move still alive, all on the same dice. Gives the turns played."""
+    setup, search, position, moves, trials = context
     imagined, key, turns = local(POSITION), next_bits(position), 0
     for place in range(alive.count):
         index = alive.moves[place]
@@ -135,7 +137,7 @@ def _try_each(
         turns += imagined.turn - position.turn
         mechanics.finish_round(setup, imagined)
         rounds = _rounds_to_come(setup, imagined)
-        if search.minds_bonus:
+        if search.weighs_bonus:
             _add_coming_bonuses(setup, imagined, rounds)
         chance = _win_chance(setup, imagined.totals, position.seat, search.spread[rounds])
         trials.wins[index] += chance
@@ -146,6 +148,23 @@ def _try_each(
 
 
 @inline
+def _add_opinions(context: _Context, alive: Struct) -> bool:
+    """Add the heuristic's opinion to the rollouts. Gives whether the game is decided."""
+    _, search, _, moves, trials = context
+    # Openness over spread is the slope that turns the heuristic's worths into chances.
+    openness = trials.openness / trials.rollouts
+    slope = openness / search.spread[trials.rounds_to_come // trials.rollouts]
+    for place in range(alive.count):
+        index = alive.moves[place]
+        opinion = _TRUST * slope * moves.worths[index]
+        alive.worths[place] = (trials.wins[index] + opinion) * _FINE
+    return openness < _DECIDED
+
+
+_best_index = sequential_halving(_try_each, _add_opinions)
+
+
+@inline
 def _best_move(setup: Struct, search: Struct, position: Struct, moves: Struct) -> int:
     trials, alive = local(_TRIALS), local(SHORTLIST)
     alive.count, trials.openness, trials.rollouts, trials.rounds_to_come = 0, 0.0, 0, 0
@@ -153,27 +172,11 @@ def _best_move(setup: Struct, search: Struct, position: Struct, moves: Struct) -
         alive.moves[index], trials.wins[index] = index, 0.0
         alive.count += moves.worths[index] >= moves.worths[0] - search.doubt
     work = search.budget if position.rolled else search.budget // 2
-    while alive.count > 1 and work > 0:
-        halvings = highest_bit(alive.count - 1) + 1
-        rest = work - max(work // halvings, 1)
-        while work > rest:
-            work -= _try_each(setup, search, position, moves, alive, trials)
-        # Openness over spread is the slope that turns the heuristic's worths into chances.
-        openness = trials.openness / trials.rollouts
-        slope = openness / search.spread[trials.rounds_to_come // trials.rollouts]
-        for place in range(alive.count):
-            index = alive.moves[place]
-            opinion = _TRUST * slope * moves.worths[index]
-            alive.worths[place] = (trials.wins[index] + opinion) * _FINE
-        reorder(alive)
-        alive.count = 1 if openness < _DECIDED else (alive.count + 1) // 2
-    return moves.moves[alive.moves[0]]
+    return moves.moves[_best_index((setup, search, position, moves, trials), alive, work)]
 
 
 @routine
-def list_moves(
-    setup: Struct, search: Struct, position: Struct, moves: Struct, among: Struct
-) -> None:
+def list_moves(setup: Struct, search: Struct, position: Struct, moves: Struct, among: int) -> None:
     """The moves worth a search, for whichever decision is due, in the heuristic's order."""
     if not position.rolled:
         rerolling.rank_rerolls(setup, search.weights, position, search.effort, moves, among)
@@ -184,20 +187,13 @@ def list_moves(
     for place in range(sets.count):
         for shift in (0, -1, 1):  # the heuristic's columns, then higher and lower ones
             take = with_columns(setup, search.weights, position, sets.moves[place], shift)
-            if among is not None:
-                take = takes.nearest_allowed(take, among)
+            if among != ANY_MOVE:
+                take = takes.nearest_allowed(take, allowed(among))
             offer(moves, take, sets.worths[place] - abs(shift) * search.column_doubt, search.takes)
 
 
 @kernel
-def choose_by_search(setup: Struct, position: Struct, search: Struct) -> int:
+def choose_by_search(setup: Struct, position: Struct, search: Struct, among: int) -> int:
     moves = local(SHORTLIST)
-    list_moves(setup, search, position, moves, None)
-    return _best_move(setup, search, position, moves)
-
-
-@kernel
-def best_by_search(setup: Struct, position: Struct, ranking: Struct) -> int:
-    search, moves = struct_at(SEARCH, ranking.memory), local(SHORTLIST)
-    list_moves(setup, search, position, moves, ranking.moves)
+    list_moves(setup, search, position, moves, among)
     return _best_move(setup, search, position, moves)

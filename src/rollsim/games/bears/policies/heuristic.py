@@ -7,9 +7,10 @@ import numpy as np
 
 from rollsim.compiled.bits import count_bits, wide
 from rollsim.compiled.jit import Struct, inline, kernel
-from rollsim.compiled.structs import layout, local, new_struct, struct_at
+from rollsim.compiled.structs import layout, local, new_struct
 from rollsim.games.bears.policies import baselines, imagining, rerolling, taking
 from rollsim.games.bears.policies.best_sets import best_set
+from rollsim.games.bears.policies.deciding import ANY_MOVE, allowed
 from rollsim.games.bears.policies.outlook import OUTLOOK, look, with_columns
 from rollsim.games.bears.policies.shortlist import SHORTLIST
 from rollsim.games.bears.policies.weights import WEIGHTS, WHOLE, make_weights
@@ -20,9 +21,9 @@ EFFORT = layout(
     sets_weighed=np.int64,  # against what they leave
     set_blocks=np.int64,  # blocks of imagined opening rolls for each of those
     sets_kept=np.int64,  # sets around which a re-roll is tried
-    broods=np.int64,  # of further re-rolls, each a die or two away from a good one
+    batches=np.int64,  # of further re-rolls, each a die or two away from a good one
     blocks=np.int64,  # of imagined rolls for a re-roll at each stage; 0 for no planning
-    minds_replies=np.bool_,  # already while exploring
+    weighs_replies=np.bool_,  # whether the next player's reply counts while it explores
     tried_again=np.int64,  # the best re-rolls, which go on to the later stages
     finalists=np.int64,  # re-rolls left at the end
 )
@@ -30,13 +31,14 @@ HEURISTIC = layout(weights=WEIGHTS, effort=EFFORT)
 
 
 def set_effort(effort: Struct, scale: float) -> None:
-    """Work on a re-roll grows in step with `scale`, which is 1 for the plain heuristic."""
+    """Work on a re-roll grows in step with `scale`, which is 1 for `heuristic` by default."""
     root = math.sqrt(scale)
     effort["sets_weighed"], effort["set_blocks"], effort["finalists"] = 5, 1, 1
     effort["sets_kept"] = min(math.ceil(3 * root), 12)
-    effort["broods"] = math.ceil(4 * root)
+    effort["batches"] = math.ceil(4 * root)
     effort["blocks"] = min(math.ceil(0.8 * root), imagining.MAX_BLOCKS)
-    effort["tried_again"] = min(max(math.ceil(4 * root), 2), 32)  # two may be varied
+    # Exploring varies the best two re-rolls, so at least two must be kept.
+    effort["tried_again"] = min(max(math.ceil(4 * root), 2), 32)
 
 
 def make_heuristic(setup: Struct, tactics: Mapping[str, float]) -> Struct:
@@ -47,30 +49,20 @@ def make_heuristic(setup: Struct, tactics: Mapping[str, float]) -> Struct:
 
 
 @kernel
-def choose_by_weights(setup: Struct, position: Struct, memory: Struct) -> int:
-    return _choose(setup, position, memory, None)
-
-
-@kernel
-def best_by_weights(setup: Struct, position: Struct, ranking: Struct) -> int:
-    return _choose(setup, position, struct_at(HEURISTIC, ranking.memory), ranking.moves)
-
-
-@inline
-def _choose(setup: Struct, position: Struct, memory: Struct, among: Struct) -> int:
+def choose_by_weights(setup: Struct, position: Struct, memory: Struct, among: int) -> int:
     moves = local(SHORTLIST)
     if position.rolled:
         taking.rank_sets(setup, memory.weights, position, memory.effort, moves, among)
         take = with_columns(setup, memory.weights, position, moves.moves[0], wide(0))
-        if among is None:
+        if among == ANY_MOVE:
             return take
-        return nearest_allowed(take, among)
+        return nearest_allowed(take, allowed(among))
     if memory.effort.blocks == 0:
         own = local(OUTLOOK)
         look(setup, memory.weights, position, position.seat, wide(WHOLE), own)
         keep = best_set(setup, memory.weights, own, position)
         dice = baselines.reroll_around(setup, position, keep)
-        if among is None:
+        if among == ANY_MOVE:
             return dice
         return _nearest(dice, among)
     rerolling.rank_rerolls(setup, memory.weights, position, memory.effort, moves, among)
@@ -78,9 +70,9 @@ def _choose(setup: Struct, position: Struct, memory: Struct, among: Struct) -> i
 
 
 @inline
-def _nearest(dice: int, among: Struct) -> int:
-    best = among.moves[0]
-    for index in range(among.count):
-        if count_bits(among.moves[index] ^ dice) < count_bits(best ^ dice):
-            best = among.moves[index]
+def _nearest(dice: int, among: int) -> int:
+    best = allowed(among).moves[0]
+    for index in range(allowed(among).count):
+        if count_bits(allowed(among).moves[index] ^ dice) < count_bits(best ^ dice):
+            best = allowed(among).moves[index]
     return best

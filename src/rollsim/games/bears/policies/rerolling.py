@@ -9,15 +9,17 @@ from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
 from rollsim.games.bears.policies import imagining, shortlist, taking
 from rollsim.games.bears.policies.best_sets import best_worth, goes_on, take_best
+from rollsim.games.bears.policies.deciding import ANY_MOVE, allowed
 from rollsim.games.bears.policies.outlook import OUTLOOK, look
-from rollsim.games.bears.policies.shortlist import SHORTLIST, offer, reorder
+from rollsim.games.bears.policies.shortlist import SHORTLIST, offer
 from rollsim.games.bears.policies.weights import WHOLE
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.mechanics import dice_of_set, next_seat
 from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, PASS
+from rollsim.players.halving import reorder
 
 _TRIAL = layout(rolls=imagining.ROLLS, own=OUTLOOK, rival=OUTLOOK, blocks=np.int64, reply=np.int64)
-_BROOD = 5  # variations that are made together, so that the processor can overlap their trials
+_BATCH = 5  # variations that are made together, so that the processor can overlap their trials
 _REMEMBERED = 4 * lanes.LANE_COUNT
 _TRIED = layout(latest=(np.int32, _REMEMBERED), count=np.int64)
 
@@ -81,22 +83,22 @@ def _explore(
     sets = local(SHORTLIST)
     taking.list_sets(setup, weights, position, trial.own, effort.sets_kept, sets)
     imagining.imagine(position, position.pool, effort.blocks, trial.rolls)
-    podium, tried = local(shortlist.PODIUM), local(_TRIED)
-    shortlist.clear(podium, effort.tried_again)
+    top, tried = local(shortlist.TOP_K), local(_TRIED)
+    shortlist.clear(top, effort.tried_again)
     tried.latest.fill(-1)
-    tried.count, done, reply = 0, 0, trial.reply * effort.minds_replies
+    tried.count, done, reply = 0, 0, trial.reply * effort.weighs_replies
     for place in range(sets.count + 1):
         keep = select(place < sets.count, sets.moves[place], PASS)
         _note(tried, reroll_beside(setup, position, keep))
-    for brood in range(effort.broods + 1):
-        for _ in range(_BROOD if brood else 0):
-            parent = shortlist.move_at(podium, int(next_below(position, 4) == 0))
+    for batch in range(effort.batches + 1):
+        for _ in range(_BATCH if batch else 0):
+            parent = shortlist.move_at(top, int(next_below(position, 4) == 0))
             _note(tried, _varied(setup, position, parent))
         for index in range(done, tried.count):
             dice = wide(tried.latest[index % _REMEMBERED])
-            shortlist.enter(podium, dice, _worth_of(setup, weights, position, trial, dice, reply))
+            shortlist.enter(top, dice, _worth_of(setup, weights, position, trial, dice, reply))
         done = tried.count
-    shortlist.list_podium(podium, rerolls)
+    shortlist.list_top(top, rerolls)
 
 
 @inline
@@ -107,32 +109,36 @@ def _try_listed(
     effort: Struct,
     trial: Struct,
     rerolls: Struct,
-    among: Struct,
+    among: int,
 ) -> None:
     imagining.imagine(position, position.pool, effort.blocks, trial.rolls)
-    rerolls.count, reply = 0, trial.reply * effort.minds_replies
-    for index in range(among.count):
-        worth = _worth_of(setup, weights, position, trial, among.moves[index], reply)
-        offer(rerolls, among.moves[index], worth, effort.tried_again)
+    rerolls.count, reply = 0, trial.reply * effort.weighs_replies
+    for index in range(allowed(among).count):
+        worth = _worth_of(setup, weights, position, trial, allowed(among).moves[index], reply)
+        offer(rerolls, allowed(among).moves[index], worth, effort.tried_again)
 
 
 @routine
 def rank_rerolls(
-    setup: Struct, weights: Struct, position: Struct, effort: Struct, rerolls: Struct, among: Struct
+    setup: Struct, weights: Struct, position: Struct, effort: Struct, rerolls: Struct, among: int
 ) -> None:
-    """The best few re-rolls with their mean worth. Exploring flatters what it finds, so it
-    counts half, and the best are tried again on fresh rolls, dropping the worse half each time."""
+    """The best few re-rolls with their mean worth.
+
+    The best of many noisy estimates is too high. So the first estimate counts only half, and the
+    best re-rolls are measured again on new rolls, while the worse half is dropped each time.
+    """
     trial = local(_TRIAL)
     trial.blocks = effort.blocks
     look(setup, weights, position, position.seat, wide(WHOLE), trial.own)
     rival = next_seat(setup, position.seat, position.turn)
-    again = rival == position.seat  # then what is left counts in favor, though it is re-rolled
+    # If the same seat moves next, what it leaves counts in its favor, though only by half.
+    again = rival == position.seat
     trial.reply = select(again, -weights.again // 2, weights.reroll_reply)
     look(setup, weights, position, rival, select(again, WHOLE, weights.animal_denial), trial.rival)
     if setup.max_reroll == 0 or position.pool == 0:
         rerolls.count, rerolls.moves[0], rerolls.worths[0] = 1, 0, 0
         return
-    if among is None:
+    if among == ANY_MOVE:
         _explore(setup, weights, position, effort, trial, rerolls)
     else:
         _try_listed(setup, weights, position, effort, trial, rerolls, among)

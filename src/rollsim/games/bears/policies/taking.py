@@ -10,12 +10,14 @@ from rollsim.compiled.lanes import LANE_COUNT, Lanes
 from rollsim.compiled.structs import layout, local
 from rollsim.games.bears.policies import imagining, outlook, shortlist
 from rollsim.games.bears.policies.best_sets import best_worth, goes_on, take_best, without
+from rollsim.games.bears.policies.deciding import ANY_MOVE, allowed
 from rollsim.games.bears.policies.outlook import OUTLOOK, look
 from rollsim.games.bears.policies.weights import WHOLE
 from rollsim.games.bears.rules import mechanics, sets
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.options import MAX_PLAYERS
 from rollsim.games.bears.rules.position import PASS
+from rollsim.players.halving import reorder
 
 _OUTLOOKS = layout(own=OUTLOOK, first=OUTLOOK, second=OUTLOOK, third=OUTLOOK)
 _MOST_COMING = 2 * MAX_PLAYERS  # turns, in a snake
@@ -38,24 +40,26 @@ def list_sets(
     """The `limit` sets that are worth most in themselves."""
     survey, kinds = local(sets.SURVEY), packed.present(packed.counts_of(position))
     sets.survey_sets(setup, position, survey)
-    podium = local(shortlist.PODIUM)
-    shortlist.clear(podium, limit)
+    top = local(shortlist.TOP_K)
+    shortlist.clear(top, limit)
     filled = 0
     for group in range(sets.GROUP_COUNT):
         filled |= (survey.groups[group] != 0) << group
-    for group in each_bit(filled):  # fewer branches that the dice decide
+    # Skipping the empty groups at once saves branches that the processor could not predict.
+    for group in each_bit(filled):
         for member in each_bit(survey.groups[group]):
             take = sets.group_set(setup, group, member)
-            shortlist.enter(podium, take, outlook.set_worth(setup, weights, own, take))
+            shortlist.enter(top, take, outlook.set_worth(setup, weights, own, take))
     color_sets = survey.run_colors
     while color_sets:
-        colors = highest_bit(color_sets)  # the dearest tend to come first, and fill the list
+        # High colors tend to be worth most, so they go first and fill the list early.
+        colors = highest_bit(color_sets)
         color_sets, worth = color_sets ^ 1 << colors, wide(weights.of_colors[colors])
         for rank in range(sets.runs_ending(survey, 0, colors)):
-            if not shortlist.would_enter(podium, worth):
+            if not shortlist.would_enter(top, worth):
                 break
-            shortlist.enter(podium, sets.nth_run(kinds, survey, colors, rank), worth)
-    shortlist.list_podium(podium, listed)
+            shortlist.enter(top, sets.nth_run(kinds, survey, colors, rank), worth)
+    shortlist.list_top(top, listed)
     if listed.count == 0 or not setup.must_take:
         shortlist.offer(listed, PASS, 0, limit + 1)
 
@@ -136,7 +140,7 @@ def _weigh_on_rolls(
 def _weigh_together(
     setup: Struct, weights: Struct, position: Struct, coming: Struct, listed: Struct
 ) -> None:
-    """Later, each set has a lane of its own."""
+    """Once all dice are in play, each set has a lane of its own."""
     _imagine_openings(setup, position, coming)
     for first in range(0, listed.count, LANE_COUNT):
         count = min(listed.count - first, LANE_COUNT)
@@ -154,21 +158,21 @@ def _weigh_together(
 
 @routine
 def rank_sets(
-    setup: Struct, weights: Struct, position: Struct, effort: Struct, listed: Struct, among: Struct
+    setup: Struct, weights: Struct, position: Struct, effort: Struct, listed: Struct, among: int
 ) -> None:
     """The best sets, without columns, with their worth less what they leave.
 
-    `among`, if given, lists the only ones allowed.
+    Only those are weighed that `among` allows.
     """
     coming = local(_COMING)
     outlooks, seat = coming.outlooks, position.seat
     look(setup, weights, position, seat, wide(WHOLE), outlooks.own)
-    if among is None:
+    if among == ANY_MOVE:
         list_sets(setup, weights, position, outlooks.own, effort.sets_weighed, listed)
     else:
         listed.count = 0
-        for index in range(among.count):
-            take = among.moves[index] & packed.WITHOUT_COLUMNS
+        for index in range(allowed(among).count):
+            take = allowed(among).moves[index] & packed.WITHOUT_COLUMNS
             worth = outlook.set_worth(setup, weights, outlooks.own, take) if take != PASS else 0
             shortlist.offer(listed, take, worth, effort.sets_weighed)
     if listed.count == 1 or weights.reply[0] | weights.reply[1] == 0:
@@ -181,4 +185,4 @@ def rank_sets(
         _weigh_on_rolls(setup, weights, position, coming, listed, effort.set_blocks)
     else:
         _weigh_together(setup, weights, position, coming, listed)
-    shortlist.reorder(listed)
+    reorder(listed)

@@ -23,9 +23,8 @@ from rollsim.compiled.views import (
     whole,
 )
 from rollsim.engine.table import Player
-from rollsim.games.bears import protocol
 from rollsim.games.bears.policies.baselines import some_of
-from rollsim.games.bears.rules import mechanics, sets, takes
+from rollsim.games.bears.rules import mechanics, protocol, sets, takes
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.position import COLOR_COUNT, NO_COLUMN, POSITION, SETUP
 from rollsim.plugins.user_code.hooks import Hook, user_bot

@@ -111,7 +111,7 @@ WEIGHTS = layout(
     follow=(np.int64, 2),
     reroll_reply=np.int64,
     again=np.int64,  # one's own best set, when the next turn is one's own too
-    minds_end=np.bool_,  # a round may end while a set could still be taken
+    weighs_end=np.bool_,  # a round may end while a set could still be taken
 )
 
 
@@ -133,7 +133,7 @@ def make_weights(setup: Struct, tactics: Mapping[str, float] = DEFAULT_TACTICS) 
     }
     for name, fraction in fractions.items():
         weights[name] = np.rint(fraction * WHOLE)
-    weights["minds_end"] = _out_of_reach(setup) > 0 or setup["ending_misses"] == 1
+    weights["weighs_end"] = _out_of_reach(setup) > 0 or setup["ending_misses"] == 1
 
     def race(ties_score: bool) -> np.ndarray:
         return _worth(_race(setup, constants, ties_score) * constants.race * tactics["animals"])

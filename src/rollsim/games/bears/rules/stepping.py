@@ -8,8 +8,7 @@ from rollsim.compiled.structs import new_struct
 from rollsim.engine.protocol import CHANCE, OVER
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Rules
-from rollsim.games.bears import protocol
-from rollsim.games.bears.rules import mechanics, shapes
+from rollsim.games.bears.rules import mechanics, protocol, shapes
 from rollsim.games.bears.rules.position import PASS, POSITION, WITHOUT_COLUMNS, make_setup
 
 fault_of, addable_kinds = kernel(mechanics.fault), kernel(shapes.addable_kinds)

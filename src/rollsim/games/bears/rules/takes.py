@@ -32,6 +32,14 @@ def top_column(take: int) -> int:
     return top
 
 
+@inline
+def is_listed(moves: Struct, move: int) -> bool:
+    listed = False
+    for place in range(moves.count):
+        listed |= moves.moves[place] == move
+    return listed
+
+
 @routine
 def nearest_allowed(take: int, among: Struct) -> int:
     """The take, if a listed one has its dice and highest column; else the nearest such one."""

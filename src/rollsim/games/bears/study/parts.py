@@ -9,8 +9,8 @@ from typing import Any
 from rollsim.analyses.studies import Part
 from rollsim.engine.table import Player, Rules
 from rollsim.experiment.players import built_in_player
-from rollsim.games.bears.game import BEARS
-from rollsim.games.bears.rules.options import HOLLANDICA
+from rollsim.games.bears.rules.options import HOLLANDICA, NAME
+from rollsim.plugins.registry import find_game
 
 # Budgets are fixed here, so that the time that a study takes does not follow the defaults.
 LADDER_BUDGET, SKILL_BUDGET = 1200, 200
@@ -29,7 +29,7 @@ class Bot:
     about: str = ""
 
     def player(self, rules: Rules) -> Player:
-        return built_in_player(BEARS, rules, self.policy, **self.params)
+        return built_in_player(find_game(NAME), rules, self.policy, **self.params)
 
     def suits(self, rules: Rules) -> bool:
         return rules["variant"] == HOLLANDICA or {"color_bonus", "columns"}.isdisjoint(self.params)

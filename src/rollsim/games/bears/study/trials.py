@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from rollsim.analyses.studies import Part, Schedule
 from rollsim.engine.game import WIN_UNIT
 from rollsim.engine.table import Player, Rules, Table
-from rollsim.games.bears.game import BEARS
+from rollsim.games.bears.rules.options import NAME
 from rollsim.games.bears.study import parts
 from rollsim.games.bears.study.equals import EqualGames, batch_size, equal_games_sums, shares
 from rollsim.games.bears.study.parts import BalancePart, Bot
 from rollsim.games.bears.study.scope import RuleSet, Scope
+from rollsim.plugins.registry import find_game
 from rollsim.runner.tasks import Kernel, Task
 from rollsim.stats.cell_means import CellMeans, cell_mean_sums
 from rollsim.stats.intervals import Estimate, average
@@ -144,14 +145,14 @@ def _widened(value: Any, factor: float) -> Any:
 
 
 def among_equals(rules: Rules, players: int) -> Table:
-    return Table(BEARS.name, rules, (parts.HEURISTIC.player(rules),) * players)
+    return Table(NAME, rules, (parts.HEURISTIC.player(rules),) * players)
 
 
 def _contest(trial: Trial, entrants: Sequence[Bot | Player], rest: Bot) -> CellMeans:
     """Each entrant at a table of its own, among a field of the rest."""
-    rules = trial.rules
-    ones = [BEARS.equip(x, rules) if isinstance(x, Player) else x.player(rules) for x in entrants]
+    game, rules = find_game(NAME), trial.rules
+    ones = [game.equip(x, rules) if isinstance(x, Player) else x.player(rules) for x in entrants]
     name = ones[0].name
     others = [replace(rest.player(rules), name=f"{name}'s field")] * (trial.players - 1)
-    tables = ((Table(BEARS.name, rules, (replace(x, name=name), *others), True),) for x in ones)
+    tables = ((Table(NAME, rules, (replace(x, name=name), *others), True),) for x in ones)
     return CellMeans(tuple(tables), name, "win_rate")

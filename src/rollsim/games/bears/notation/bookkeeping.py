@@ -5,8 +5,8 @@ from rollsim.compiled.bits import members, wide
 from rollsim.compiled.jit import Struct, inline
 from rollsim.engine.game import Bookkeeping
 from rollsim.engine.table import Table
-from rollsim.games.bears import protocol
 from rollsim.games.bears.notation.moves import die_name
+from rollsim.games.bears.rules import protocol
 from rollsim.games.bears.rules.options import COLORS, lowest_number
 from rollsim.games.bears.rules.position import ALL_KINDS, DICE_COUNT, decode_take, one_more
 

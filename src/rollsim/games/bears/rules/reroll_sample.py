@@ -4,16 +4,16 @@ from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits, wide
 from rollsim.compiled.jit import Struct, routine
 from rollsim.engine.protocol import add_move
-from rollsim.games.bears.facts.table import best_set
-from rollsim.games.bears.policies.shortlist import is_listed
 from rollsim.games.bears.rules.mechanics import dice_of_set
 from rollsim.games.bears.rules.position import ANIMAL, COLOR_COUNT, dice_of_color
+from rollsim.games.bears.rules.richest_set import richest_set
+from rollsim.games.bears.rules.takes import is_listed
 
 
 @routine
 def add_rerolls(setup: Struct, position: Struct, moves: Struct) -> None:
-    """Every size, with `greedy`'s set last or first, and each animal last or first."""
-    best = dice_of_set(position, best_set(setup, position))
+    """List re-rolls of every size, picking up the richest set, and each animal, first or last."""
+    best = dice_of_set(position, richest_set(setup, position))
     animals, none = wide(position.showing[ANIMAL]), wide(0)
     add_move(moves, none)
     for early, late in ((none, best), (best, none)):

@@ -11,9 +11,9 @@ from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
 from rollsim.engine.protocol import CHANCE, OVER, add_move, already_canonical, as_listed
-from rollsim.games.bears.reroll_sample import add_rerolls
 from rollsim.games.bears.rules import mechanics, takes
 from rollsim.games.bears.rules import position as packed
+from rollsim.games.bears.rules.reroll_sample import add_rerolls
 from rollsim.games.bears.rules.sets import MAX_SETS, list_all_sets
 from rollsim.games.bears.rules.shapes import LEGAL
 
