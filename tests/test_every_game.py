@@ -18,6 +18,14 @@ from rollsim.simulation.match import play, records_of_game
 from rollsim.system.fingerprint import fingerprint
 
 REQUIRED_RULES = {"rolling-bears": {"variant": "hollandica"}}
+# A house rule gets a note only while it is in use.
+HOUSE_RULES = {
+    "rolling-bears": {
+        "position_bonus": [0, 1, 0, 0],
+        "turn_order": "snake",
+        "opening_order": ["black", "grey", "blue", "white", "green"],
+    }
+}
 POLICIES = ["random", "greedy", "heuristic", "expert", "search"]
 
 
@@ -83,8 +91,8 @@ def test_every_setting_can_be_stored_and_every_rule_has_a_standing(game):
     for option, value in settings:
         assert option.about
         assert value is None or option.parse(from_python(plain(value))) == value
-    house_rules = {"position_bonus", "turn_order", "opening_order"}  # noted only when in use
-    assert {note.option for note in game.rulebook.notes(rules)} >= set(rules) - house_rules
+    in_use = rules | HOUSE_RULES.get(game.name, {})
+    assert {note.option for note in game.rulebook.notes(in_use)} >= set(in_use)
 
 
 @pytest.mark.parametrize(

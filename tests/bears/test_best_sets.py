@@ -10,7 +10,7 @@ from rollsim.compiled.bits import wide
 from rollsim.compiled.jit import kernel
 from rollsim.compiled.structs import local
 from rollsim.games.bears.policies import best_sets, imagining, outlook
-from rollsim.games.bears.policies.weights import WHOLE, make_weights
+from rollsim.games.bears.policies.weights import ONE, make_weights
 from rollsim.games.bears.rules.position import PASS, decode_take
 from rollsim.games.bears.rules.stepping import legal_sets
 from tests.bears.setups import VARIANTS, new_game
@@ -19,7 +19,7 @@ from tests.bears.setups import VARIANTS, new_game
 @kernel
 def _best_in_lanes(setup, weights, position, pools, found):
     own = local(outlook.OUTLOOK)
-    outlook.look(setup, weights, position, position.seat, wide(WHOLE), own)
+    outlook.look(setup, weights, position, position.seat, wide(ONE), own)
     counts = lanes.load(pools[0]), lanes.load(pools[1]), lanes.load(pools[2])
     worth, _, left = best_sets.take_best(setup, weights, own, counts)
     for row, values in enumerate((worth, left[0], left[1], left[2])):
@@ -30,7 +30,7 @@ def _best_in_lanes(setup, weights, position, pools, found):
 @kernel
 def _best_alone(setup, weights, position, takes, worths):
     own = local(outlook.OUTLOOK)
-    outlook.look(setup, weights, position, position.seat, wide(WHOLE), own)
+    outlook.look(setup, weights, position, position.seat, wide(ONE), own)
     for index, take in enumerate(takes):
         worths[index] = 0 if take == PASS else outlook.set_worth(setup, weights, own, take)
     return best_sets.best_set(setup, weights, own, position)

@@ -146,6 +146,13 @@ def test_the_animal_on_the_one_changes_only_how_dice_are_written():
         records.read_record(from_python(usual | {"rules": shifted["rules"]}))
 
 
+def test_the_usual_turn_order_is_not_spelt_out():
+    record = records_of_game(table_of("wuppertal", ["greedy"] * 2), 2, 0)[0]
+    position = record | {"rounds": [[{"roll": record["rounds"][0][0]["roll"]}]], "scores": []}
+    lines = narration.state_lines(records.read_position(from_python(position)))
+    assert not any("started the round" in line for line in lines)
+
+
 def test_a_position_knows_who_started_its_round():
     options = {"next_start": "same", "turn_order": "snake", "target_score": 150}
     record = records_of_game(table_of("wuppertal", ["greedy"] * 2, **options), 2, 0)[0]

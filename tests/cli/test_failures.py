@@ -1,6 +1,7 @@
 """A failure is explained in plain words, which name its place."""
 
 import errno
+import io
 import os
 import signal
 import sys
@@ -82,6 +83,22 @@ def test_a_full_disk_names_the_file_by_its_real_name(cli, no_pictures, monkeypat
         assert "No space" in said
         assert any(str(path) in said for path in OUT.rglob("*.*"))
         assert "rollsim-state" not in said
+
+
+def test_a_starter_file_that_finds_no_room_is_named(cli, monkeypatch):
+    class FullFile(io.BytesIO):
+        def write(self, _data):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    opened = Path.open
+    monkeypatch.setattr(
+        Path,
+        "open",
+        lambda path, mode="r", *more, **named: (
+            FullFile() if mode == "xb" else opened(path, mode, *more, **named)
+        ),
+    )
+    assert "No space left on device (experiment.yaml)" in cli("init", status=1).stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")

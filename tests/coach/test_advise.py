@@ -180,6 +180,7 @@ def test_bears_moves_that_all_win_are_ranked_by_points(cli, here):
     assert {move["win_chance"] for move in advice["moves"]} == {1}
     assert advice["moves"][0]["expected"] == 30
     assert {move["gap"] for move in advice["moves"]} == {0}
+    assert "all of these moves win or lose alike" in advice["explanation"]
 
 
 def test_taking_out_the_luck_keeps_the_mean_and_cuts_the_noise():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rollsim.games.bears.coach.reviewing import Review, decisions_of
-from rollsim.games.bears.coach.win_chances import WinChances
+from rollsim.games.bears.coach.win_chances import WinChances, endings_of
 from rollsim.games.bears.notation.records import read_record
 from rollsim.inputs.documents import from_python
 from rollsim.simulation.match import records_of_game
@@ -70,8 +70,8 @@ def test_noise_alone_makes_no_mistakes(monkeypatch):
     """With rollouts that know nothing of the moves, many look better until they are measured."""
     chance = np.random.default_rng(1)
 
-    def coin_flips(_self, states, _work, _purpose):
-        wins = chance.integers(0, 2, (len(states), 100)).astype(float)
+    def coin_flips(_self, _position):
+        wins = chance.integers(0, 2, 100).astype(float)
         return np.stack([wins, 1 - wins], axis=-1)
 
     monkeypatch.setattr(WinChances, "roll_out", coin_flips)
@@ -87,7 +87,8 @@ def test_stopping_at_the_end_of_the_round_gives_the_chances_of_whole_games():
     for target in {}, {"target_score": 10**6}:
         replay = read_record(from_python(simulated(["greedy"] * 3, rounds=3, **target)))
         state = replay.rounds[1][2].before
-        chances.append(WinChances(replay).roll_out([state], 8_000, "test")[0])
+        evaluator = WinChances(replay.state, endings_of(replay), 8_000, "test")
+        chances.append(evaluator.roll_out(state.position))
     short, whole = chances
     assert short.mean(axis=0) == pytest.approx(whole.mean(axis=0), abs=0.03)
     assert abs(short.mean(axis=0) - 1 / 3).max() > 0.1

@@ -88,9 +88,9 @@ def _flush_output() -> None:
 @click.group(cls=_Commands, commands=_COMMANDS, context_settings=_SETTINGS)
 @click.version_option(__version__, prog_name="rollsim")
 def commands() -> None:
-    """A strategy lab for Rolling America, Rolling Japan and Rolling Bears.
+    """A strategy lab for dice games.
 
-    Start with 'rollsim init', then 'rollsim run experiment.yaml'.
+    'rollsim list' shows the games. Start with 'rollsim init', then 'rollsim run experiment.yaml'.
     """
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from rollsim.cli.experiments import _THREADS
+from rollsim.cli.options import threads_option
 from rollsim.errors import InputError
 from rollsim.system.files import unused_path
 from rollsim.text.suggesting import command_for
@@ -17,7 +17,7 @@ from rollsim.text.suggesting import command_for
 @click.command()
 @click.argument("position")
 @click.option("--json", "as_json", is_flag=True, help="Print the ranking as JSON.")
-@_THREADS
+@threads_option
 def advise(position: str, as_json: bool, threads: int | None) -> None:
     """Rank the moves in a position.
 
@@ -29,7 +29,7 @@ def advise(position: str, as_json: bool, threads: int | None) -> None:
 
     document = read_game_file(Path(position))
     with using_threads(threads):
-        advice = coach_for(document, "advise")(document)
+        advice = coach_for(document, "advise").advise(document)
     if as_json:
         click.echo(json.dumps(advice.as_data(), indent=2))
     else:
@@ -40,7 +40,7 @@ def advise(position: str, as_json: bool, threads: int | None) -> None:
 @click.argument("records", metavar="RECORD...", nargs=-1, required=True)
 @click.option("--out", metavar="DIR", help="Also write a report with pictures into this folder.")
 @click.option("--json", "as_json", is_flag=True, help="Print the review as JSON.")
-@_THREADS
+@threads_option
 def review(records: tuple[str, ...], out: str | None, as_json: bool, threads: int | None) -> None:
     """Grade finished games, turn by turn.
 
@@ -79,7 +79,8 @@ def play(record: str | None, game: str | None, seed: int | None, typed_dice: boo
     is_new = not (path and os.path.lexists(path))
     file = RecordFile(path or Path("my-game.yaml"), is_new)
     start = new if is_new else read_game_file(file.path)
-    start_session = coach_for(start, "play")
+    start_session = coach_for(start, "play").play
+    assert start_session
     if game and (saved := game_of(start)) and saved is not game_of(new):
         raise InputError(f"{path} is a game of {saved.name}. Leave out --game, or name a new file.")
     session = start_session(start, file, seed, typed_dice)
@@ -115,7 +116,7 @@ def play(record: str | None, game: str | None, seed: int | None, typed_dice: boo
     help="Listen on this address; 0.0.0.0 lets a phone on your network in.",
 )
 def serve(folder: str, port: int, host: str | None) -> None:
-    """Play and be coached in a browser, on a map that you can tap.
+    """Play and be coached in a browser.
 
     Games are saved in FOLDER, by default the current one, as ordinary records.
     The first line printed is the page's address.

@@ -9,16 +9,9 @@ from typing import Any
 
 import click
 
+from rollsim.cli.options import threads_option
 from rollsim.errors import InputError, StoredCodeError
-from rollsim.system.threads import MAX_THREADS
 from rollsim.text.words import listed, printable, quote
-
-_THREADS = click.option(
-    "--threads",
-    metavar="N",
-    type=click.IntRange(1, MAX_THREADS),
-    help="Threads to use. Default: one for each usable core.",
-)
 
 
 @click.command()
@@ -26,7 +19,7 @@ _THREADS = click.option(
 @click.option("--out", metavar="DIR", help="The output folder. Default: reports/<name>.")
 @click.option("--games", metavar="N", help="Games for each cell, in place of the file's.")
 @click.option("--seed", metavar="N", help="The seed, in place of the file's.")
-@_THREADS
+@threads_option
 @click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler's address, or 'local'.")
 @click.option("--fresh", is_flag=True, help="Start over, in place of resuming.")
 @click.option("--debug", is_flag=True, help="Run your own policies as ordinary Python.")
@@ -93,10 +86,10 @@ def _ask(is_trusted: bool, files: list[str]) -> None:
 @click.command()
 @click.argument("experiment")
 @click.option("--minutes", metavar="M", default="5", help="Time for each model. Default: 5.")
-@_THREADS
+@threads_option
 @click.option("--fresh", is_flag=True, help="Start over, even if a model or a checkpoint exists.")
 def train(experiment: str, minutes: str, threads: int | None, fresh: bool) -> None:
-    """Fit 'expert' to an experiment's rules and map.
+    """Fit 'expert' to an experiment's rules.
 
     A record or a position serves as well. If training stops, the same command goes on from there.
     """

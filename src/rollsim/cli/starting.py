@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from rollsim.errors import InputError
+from rollsim.system.files import naming
 from rollsim.text.words import listed, match, printable, quote, suggest
 
 if TYPE_CHECKING:
@@ -34,8 +35,9 @@ def init(template: str) -> None:
             "was written. Rename what you have, or use another folder."
         )
     for file, source in files.items():
-        with Path(file).open("xb") as target:
-            target.write(source.read_bytes())
+        content = source.read_bytes()
+        with naming(file), Path(file).open("xb") as target:
+            target.write(content)
     click.echo(f"Wrote {listed(files)}: {templates[name].about}.")
     if "experiment.yaml" in files:
         click.echo("Next: rollsim run experiment.yaml")

@@ -46,7 +46,7 @@ class Advice:
     def print(self) -> None:
         ranked = enumerate(zip(self.moves, *self.columns.values(), strict=True), 1)
         rows = [
-            [str(rank), move.text + " (yours)" * move.own, *cells]
+            [str(rank), f"{move.text} (yours)" if move.own else move.text, *cells]
             for rank, (move, *cells) in ranked
         ]
         show(*self.picture, "")
@@ -56,7 +56,8 @@ class Advice:
             if move.reasons:
                 say("", f"Why move {rank} is worse than move 1:")
                 say_sentences((reason.text for reason in move.reasons), "- ")
-        say_sentences(["", self.method, *(f"Note: {warning}" for warning in self.warnings)])
+        say_sentences(["", self.method])
+        say_notes(self.warnings)
 
     def as_data(self) -> dict[str, Any]:
         return {
@@ -73,7 +74,8 @@ class Advice:
 def with_reasons(moves: list[RankedMove], why: Callable[[int], list[Reason]]) -> list[RankedMove]:
     """`why(row)` tells what makes that move worse than the first.
 
-    A gap within noise gets no reason. The first move gets those of the nearest that has any.
+    A move whose gap is within noise gets no reason. The first move is explained by the reasons
+    against the best move that has any.
     """
     reasons = [why(row) if move.gap.sign > 0 else [] for row, move in enumerate(moves)]
     row = next((row for row, found in enumerate(reasons) if found), 0)
@@ -133,6 +135,10 @@ def say_sentences(sentences: Iterable[str], bullet: str = "") -> None:
     width = min(shutil.get_terminal_size().columns, _WIDEST) if _on_terminal() else sys.maxsize
     for sentence in sentences:
         say(textwrap.fill(bullet + sentence, width, subsequent_indent=" " * len(bullet)))
+
+
+def say_notes(warnings: Iterable[str]) -> None:
+    say_sentences(f"Note: {warning}" for warning in warnings)
 
 
 def _on_terminal() -> bool:

@@ -4,7 +4,7 @@ The figure is what the move cost against the better one in paired rollouts. What
 better move did not see those dice. A cost that is within noise is not charged.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -44,14 +44,19 @@ class Scale:
         margin = max(estimate.margin, 0.001 if self.percent else 0.01)
         return self.text(estimate.mean) + (f" ± {self.text(margin)}" if estimate.margin else "")
 
+    def adding_up(self, parts: Mapping[str, float], total: float) -> dict[str, float]:
+        """The parts as shown, and the rest as 'unexplained', which make the total to the digit."""
+        shown = {name: self.rounded(part) for name, part in parts.items()}
+        return shown | {"unexplained": self.rounded(total - sum(shown.values()))}
+
     def as_shown(self, estimate: Estimate) -> Estimate:
-        """Moved by less than its last digit, so that data and text agree, and columns add up."""
+        """Round the mean as it is shown, so that data and text agree, and columns add up."""
         mean = self.rounded(estimate.mean)
         below, above = estimate.mean - estimate.low, estimate.high - estimate.mean
         return Estimate(mean, mean - below, mean + above)
 
 
-class Move(Protocol):
+class GradableMove(Protocol):
     @property
     def before(self) -> Any:
         """The position in which it is made."""
@@ -64,7 +69,7 @@ class Move(Protocol):
         """As a record holds it."""
 
 
-AnyMove = TypeVar("AnyMove", bound=Move)
+AnyMove = TypeVar("AnyMove", bound=GradableMove)
 
 
 @dataclass(frozen=True)

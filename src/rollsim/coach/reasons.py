@@ -26,10 +26,10 @@ class Reason:
     """A sentence about the worse of two moves. It calls the other 'the better move'."""
 
     kind: str
-    label: str  # the kind in plain words, such as 'killing states'
+    label: str  # the kind in a player's words, such as 'leaving a good set'
     text: str
-    states: tuple[str, ...] = ()  # those that it is about, by code
-    dice: tuple[str, ...] = ()  # likewise, as a record names them
+    states: tuple[str, ...] = ()  # the places on a sheet that it is about, by code
+    dice: tuple[str, ...] = ()  # the dice that it is about, as a record names them
     weight: float = field(default=0.0, compare=False)  # a rough guess, which only sets the order
 
 

@@ -42,7 +42,7 @@ def one_on_each_line(text: str) -> dict[int, str]:
     """The records by line number, if the text holds several in this way."""
     stripped = enumerate(map(str.strip, text.split("\n")), 1)
     lines = {number: line for number, line in stripped if line and line[0] != "#"}
-    # Only the first must be whole, so that one that is cut short is blamed on its own line.
+    # Only the first record must be complete, so that an error names the line of a broken one.
     texts = list(lines.values())
     are_records = len(texts) > 1 and texts[0][-1] == "}" and all(it[0] == "{" for it in texts)
     return lines if are_records else {}

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from rollsim.coach.advice import say
-from rollsim.coach.finished_games import NamedGame, finished_games, read_documents
 from rollsim.coach.grading import GradedGame
+from rollsim.coach.review_input import NamedGame, finished_games, read_documents
 from rollsim.coach.saving import check_review_folder, write_review_folder
 from rollsim.coach.trend_report import Overview
 from rollsim.coach.trends import Graded

@@ -7,7 +7,17 @@ from typing import Any
 from rollsim.coach.advice import interval_data, say_sentences
 from rollsim.coach.grading import GRADES, GradedGame, GradedTurn
 from rollsim.engine.game import RuleNote
-from rollsim.report.content import Block, Bullets, Figure, Listing, Paragraph, Section
+from rollsim.report.content import (
+    Block,
+    Bullets,
+    Chapter,
+    Figure,
+    Finding,
+    Listing,
+    Paragraph,
+    Report,
+    Section,
+)
 from rollsim.text.words import counted, listed
 
 MOST_DRAWN = 6
@@ -58,6 +68,30 @@ def rules_section(notes: Iterable[RuleNote], title: str = "Rules") -> Section:
 
 def method_section(paragraphs: Iterable[str]) -> Section:
     return Section("Method", [Paragraph(text) for text in paragraphs])
+
+
+def game_report(
+    name: str,
+    subtitle: str,
+    headline: str,
+    *,
+    findings: Iterable[str],
+    sections: list[Section],
+    data: dict[str, Any],
+    notes: Iterable[RuleNote],
+    method: Iterable[str],
+) -> Report:
+    """The report on the one game in the file `name`. Its warnings are those in `data`."""
+    lead: list[Block] = [Paragraph(headline, "answer")]
+    listed_findings = [Finding(text) for text in findings]
+    return Report(
+        title=f"Review of {name}",
+        subtitle=subtitle,
+        warnings=data["warnings"],
+        summary=Listing([], []),
+        chapters=[Chapter("review", "Luck and mistakes", listed_findings, sections, lead, data)],
+        appendix=[rules_section(notes), method_section(method)],
+    )
 
 
 def turn_data(turn: GradedTurn[Any]) -> dict[str, Any]:

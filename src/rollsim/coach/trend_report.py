@@ -3,7 +3,7 @@
 from typing import Any
 
 from rollsim.coach import review_text
-from rollsim.coach.advice import say, say_sentences
+from rollsim.coach.advice import say, say_notes, say_sentences
 from rollsim.coach.trends import FEWEST_FOR_A_TREND, GameSeries, Graded, RecurringKind, series_of
 from rollsim.inputs.options import plain
 from rollsim.report import content, terminal
@@ -14,6 +14,7 @@ from rollsim.version import FORMAT_VERSION
 
 _MOST_EXAMPLES = 3
 _VERDICTS = {-1: "improving", 0: "within noise", 1: "worsening"}
+_MIXED = "Games are compared only with those of the same game and rules."
 _METHOD = (
     "Each game is reviewed as 'rollsim review' reviews it alone. The trend is the least-squares "
     "line through what the mistakes of each game cost, in the order given. It leaves luck out, "
@@ -27,11 +28,11 @@ class Overview:
     def __init__(self, graded: list[Graded], left_out: list[str]) -> None:
         self.graded, self.series = graded, series_of(graded)
         self._settings = {record.setting: record for record, _ in graded}
-        mixed = ["Games are compared only with those of the same game and rules."]
+        mixed = [_MIXED] if len(self._settings) > 1 else []
         caveats = (
             f"{record.title}: {text}" for record, _ in graded for text in record.game.warnings
         )
-        self.warnings = [*left_out, *mixed * (len(self._settings) > 1), *dict.fromkeys(caveats)]
+        self.warnings = [*left_out, *mixed, *dict.fromkeys(caveats)]
 
     def title_of(self, series: GameSeries) -> str:
         title = self._setting_title(series.outings[0].record.setting)
@@ -62,7 +63,7 @@ class Overview:
                 say_sentences([reason], bullet="    ")
             if kinds:
                 say("")
-        say_sentences(f"Note: {warning}" for warning in self.warnings)
+        say_notes(self.warnings)
 
     def as_data(self) -> dict[str, Any]:
         return {
@@ -103,7 +104,7 @@ def _sentences(series: GameSeries) -> list[str]:
     scale, count, trend = series.scale, len(series.outings), series.trend
     mean = (
         f"Over {counted(count, 'game')}, mistakes cost {scale.text(series.mean_cost)} {scale.unit}"
-        f"{' a game' * (count > 1)}."
+        f"{' a game' if count > 1 else ''}."
     )
     change = scale.interval_text(trend.scaled(trend.sign or 1))
     verdict = {

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from rollsim.coach.finished_games import NamedGame
 from rollsim.coach.grading import GradedGame, GradedTurn, Scale
+from rollsim.coach.review_input import NamedGame
 from rollsim.stats.intervals import UNKNOWN, Estimate, critical_value
 
 FEWEST_FOR_A_TREND = 4

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from rollsim.experiment.loading import load_experiment
+from rollsim.games.bears.rules.options import rule_notes
 from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
 from rollsim.games.bears.study.parts import PARTS
 from rollsim.games.bears.study.rule_books import VARIATIONS, draw_books
@@ -97,8 +98,10 @@ def test_every_main_assumed_option_is_varied_alone_and_no_other(variant, house):
         differing = {option for option in varied if varied[option] != rules.get(option)}
         assert len(differing) <= 1
         changed |= differing
-    values = "color_values" if variant == "wuppertal" else "column_values"
-    assert changed == {values, "min_set", "must_take", "animal_tie", "rounds"}
+    # These finer corrections are varied only in the rule books.
+    finer = {"largest_set", "round_ends", "animal_face", "next_start"}
+    assumed = {note.option for note in rule_notes(rules) if note.standing == "assumed"}
+    assert changed == (assumed & rules.keys()) - finer
 
 
 @pytest.mark.parametrize("variant", ["wuppertal", "hollandica"])

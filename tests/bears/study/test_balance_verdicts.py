@@ -13,8 +13,8 @@ from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
 from rollsim.games.bears.study.cures import smallest_bonus
 from rollsim.games.bears.study.equals import EqualGames, count_sums
 from rollsim.games.bears.study.sensitivity import Mark, count_books
-from rollsim.games.bears.study.trials import Duel, Trial
-from rollsim.games.bears.study.verdicts import Verdict, fairness, overall, summary
+from rollsim.games.bears.study.trials import BalanceTrial, Duel
+from rollsim.games.bears.study.verdicts import BalanceVerdict, fairness, overall, summary
 from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.stats.moments import Moments, moment_sums
 
@@ -36,12 +36,12 @@ def skill_trials(wuppertal, hollandica, games=100_000, **others):
         return {part: [duel(each, games)] for part, each in shares.items()}
 
     found = {"wuppertal": duels(wuppertal, {}), "hollandica": duels(hollandica, others)}
-    return {name: [Trial({"variant": name}, 2, EQUALS, own)] for name, own in found.items()}
+    return {name: [BalanceTrial({"variant": name}, 2, EQUALS, own)] for name, own in found.items()}
 
 
 def order_trials(*shares):
     places = [Estimate(each, each - 0.005, each + 0.005) for each in shares]
-    return {"a": [Trial({}, len(shares), SimpleNamespace(positions=places))]}
+    return {"a": [BalanceTrial({}, len(shares), SimpleNamespace(positions=places))]}
 
 
 def words(line, trials):
@@ -128,7 +128,7 @@ def test_a_verdict_holds_only_if_its_direction_does(shares, fate):
 
 def test_a_lead_that_backfires_is_not_one_that_snowballs():
     def trials(gap):
-        return {"a": [Trial({}, 2, SimpleNamespace(momentum=[Estimate(gap, gap, gap)]))]}
+        return {"a": [BalanceTrial({}, 2, SimpleNamespace(momentum=[Estimate(gap, gap, gap)]))]}
 
     assert Mark(questions.MOMENTUM, trials(0.1), {"x": trials(-0.1)}).word == "flips"
 
@@ -161,7 +161,7 @@ def test_a_game_that_expert_always_wins_has_no_luck():
 )
 def test_a_tactic_is_never_contradicted(without, word):
     duels = {parts.CLAIMS: [duel(without, one=parts.NO_REROLL.name)]}
-    assert words(CLAIMS["rerolls_are_key"], {"a": [Trial({}, 2, None, duels)]}) == [word]
+    assert words(CLAIMS["rerolls_are_key"], {"a": [BalanceTrial({}, 2, None, duels)]}) == [word]
 
 
 @pytest.mark.parametrize(
@@ -178,7 +178,7 @@ def test_a_dominant_strategy_beats_every_field(beaten, games, word):
         duel(0.45 if one == "animals" and rest in beaten else 0.3, games, one, rest)
         for one, rest in permutations(names, 2)
     ]
-    trial = Trial({"variant": "wuppertal"}, 3, None, {parts.OTHER_FIELDS: duels})
+    trial = BalanceTrial({"variant": "wuppertal"}, 3, None, {parts.OTHER_FIELDS: duels})
     assert words(questions.DOMINANCE, {"a": [trial]}) == [word]
 
 
@@ -223,7 +223,7 @@ def test_seats_are_fair_only_if_so_at_every_player_count(first, second, text):
     def trial(players, letter):
         gap, margin = {"f": (0, 0.01), "u": (0.1, 0.01), "?": (0, 0.1)}[letter]
         seats = [Estimate(gap, gap - margin, gap + margin).shifted(1 / players)] * players
-        return Trial({}, players, SimpleNamespace(seats=seats))
+        return BalanceTrial({}, players, SimpleNamespace(seats=seats))
 
     trials = {
         name: [trial(*each) for each in enumerate(letters, 2)]
@@ -235,7 +235,7 @@ def test_seats_are_fair_only_if_so_at_every_player_count(first, second, text):
 def test_each_of_several_rule_sets_is_compared_with_the_first():
     shares = {"A": 0.6, "B": 0.5, "C": 0.65, "D": 0.61}
     trials = {
-        name: [Trial({"name": name}, 2, None, {parts.SKILL: [duel(share)]})]
+        name: [BalanceTrial({"name": name}, 2, None, {parts.SKILL: [duel(share)]})]
         for name, share in shares.items()
     }
     assert summary(questions.SKILL.verdicts(trials), list(shares)) == (
@@ -253,4 +253,4 @@ def test_each_of_several_rule_sets_is_compared_with_the_first():
     ],
 )
 def test_a_claim_is_supported_only_if_it_is_everywhere(given, word):
-    assert overall([Verdict("a", each) for each in given]) == word
+    assert overall([BalanceVerdict("a", each) for each in given]) == word

@@ -59,10 +59,10 @@ def advise(document: Node) -> Advice:
             "Gap": ["", *(gap_text(gap, percent=True) for gap in gaps[1:])],
             "Final points": [move.expected.text(1) for move in moves],
         },
-        explanation=_explain(moves, scores),
+        explanation=_explain(moves, wins, scores),
         method=(
             f"The shortlist is up to {_SHORTLIST} {'takes' if state.take_is_due else 're-rolls'} "
-            f"that {POLICY} likes best{', beside your own' * bool(own)}. "
+            f"that {POLICY} likes best{', beside your own' if own else ''}. "
             f"From each, {POLICY} played every seat to the end of the "
             f"game {count:,} times, with the same dice for every move. Intervals are 95%."
         ),
@@ -97,10 +97,10 @@ def play_out(state: State, moves: list[int]) -> tuple[np.ndarray, np.ndarray]:
     return groups.win_shares(scores, WIN)[..., state.seat], scores[..., state.seat]
 
 
-def _explain(moves: list[RankedMove], scores: np.ndarray) -> list[str]:
+def _explain(moves: list[RankedMove], wins: np.ndarray, scores: np.ndarray) -> list[str]:
     if len(moves) == 1:
         return [f"Play {moves[0].text}: {POLICY} finds no other move worth trying."]
-    if all(move.gap.mean == move.gap.margin == 0 for move in moves):
+    if (wins == wins[0]).all():
         return [
             "In every rollout, all of these moves win or lose alike. "
             f"By final points, none does better than {moves[0].text}."

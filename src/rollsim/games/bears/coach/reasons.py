@@ -128,7 +128,7 @@ def _kept_dice(state: State, better: int, worse: int) -> Iterator[Reason]:
     if (more := better.bit_count() - worse.bit_count()) > 0 and sure >= less:
         text = (
             f"it re-rolls {_dice(worse.bit_count())}; the better move re-rolls {better.bit_count()}"
-            + f", and still keeps {_a_set(sure)}" * (sure > 0)
+            + (f", and still keeps {_a_set(sure)}" if sure > 0 else "")
         )
         yield FEW_REROLLED.reason(0.4 * more, text)
     lost, fewer = (Counter(_own_animals(state, dice)) for dice in (worse, better))

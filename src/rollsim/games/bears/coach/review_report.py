@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from rollsim.coach import review_text
-from rollsim.coach.advice import say, say_sentences
+from rollsim.coach.advice import say, say_notes, say_sentences
 from rollsim.engine.table import Table
 from rollsim.games.bears.coach.advising import POLICY, assumptions
 from rollsim.games.bears.coach.reviewing import SCALE, SHORTLIST, Review, Turn
@@ -13,7 +13,7 @@ from rollsim.games.bears.notation.narration import seat_name
 from rollsim.games.bears.rules.options import NAME, rule_notes
 from rollsim.report import content, terminal
 from rollsim.report.charts import Curves, Series
-from rollsim.report.content import Block, Figure, Listing, Paragraph, Section
+from rollsim.report.content import Figure, Listing, Section
 from rollsim.text.words import listed
 from rollsim.version import FORMAT_VERSION
 
@@ -59,11 +59,13 @@ def _seat_sentences(review: Review) -> list[str]:
 
 
 def result_parts(review: Review, seat: int) -> dict[str, float]:
-    """As they are shown, so that they add up to the seat's share of the win to the last digit."""
-    figures = review.expected[seat], review.lucks[seat], -review.cost(seat), review.gifts[seat]
-    parts = [SCALE.rounded(figure) for figure in figures]
-    parts.append(SCALE.rounded(review.results[seat] - sum(parts)))
-    return dict(zip(_PARTS, parts, strict=True))
+    parts = {
+        "expected": review.expected[seat],
+        "luck": review.lucks[seat],
+        "mistakes": -review.cost(seat),
+        "gifts": review.gifts[seat],
+    }
+    return SCALE.adding_up(parts, review.results[seat])
 
 
 def _seat_listing(review: Review) -> Listing:
@@ -148,30 +150,27 @@ def print_review(review: Review) -> None:
     terminal.print_listing(_seat_listing(review))
     say_sentences(["", headline(review), *_seat_sentences(review), ""])
     review_text.print_mistakes(review, mistake_sentence)
-    say_sentences(["", _METHOD[0], f"Note: {assumptions(review.replay.state)}"])
+    say_sentences(["", _METHOD[0]])
+    say_notes([assumptions(review.replay.state)])
 
 
 def review_report(review: Review, name: str) -> content.Report:
     """`name` is what the record's file is called."""
-    state = review.replay.state
-    findings = [content.Finding(text) for text in _seat_sentences(review)]
+    rules = review.replay.state.rules
     sections = [
         Section("The course of the game", [_course(review), _seat_listing(review)]),
         Section("The mistakes", review_text.mistake_blocks(review, mistake_sentence, _drawn)),
         *(Section(title, [listing]) for title, listing in _round_listings(review).items()),
     ]
-    lead: list[Block] = [Paragraph(headline(review), "answer")]
-    data = review_data(review)
-    return content.Report(
-        title=f"Review of {name}",
-        subtitle=f"One game of Rolling Bears, {state.rules['variant'].title()}.",
-        warnings=[assumptions(state)],
-        summary=Listing([], []),
-        chapters=[content.Chapter("review", "Luck and mistakes", findings, sections, lead, data)],
-        appendix=[
-            review_text.rules_section(rule_notes(state.rules)),
-            review_text.method_section(_METHOD),
-        ],
+    return review_text.game_report(
+        name,
+        f"One game of Rolling Bears, {rules['variant'].title()}.",
+        headline(review),
+        findings=_seat_sentences(review),
+        sections=sections,
+        data=review_data(review),
+        notes=rule_notes(rules),
+        method=_METHOD,
     )
 
 

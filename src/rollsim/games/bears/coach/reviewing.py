@@ -6,6 +6,7 @@ for the move played, and the two are then compared on other dice.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,10 @@ import numpy as np
 from rollsim.coach.grading import GradedGame, GradedTurn, Scale
 from rollsim.coach.rollouts import mean_over
 from rollsim.coach.threads import in_threads
+from rollsim.compiled.jit import Struct
 from rollsim.games.bears.coach.candidates import entry_of, shortlist
 from rollsim.games.bears.coach.reasons import reasons_for
-from rollsim.games.bears.coach.win_chances import WinChances
+from rollsim.games.bears.coach.win_chances import WinChances, endings_of
 from rollsim.games.bears.notation.faults import turn_name
 from rollsim.games.bears.notation.moves import dice_text
 from rollsim.games.bears.notation.narration import take_text
@@ -34,7 +36,7 @@ _LUCK_SHARE = 3
 
 
 @dataclass(frozen=True)
-class Decision:
+class MoveInPosition:
     """A take or a re-roll."""
 
     before: State
@@ -50,16 +52,16 @@ class Decision:
             return f"take {take_text(self.before, self.move)}"
         return f"re-roll {dice_text(self.before.setup, self.before.kinds(self.move))}"
 
-    def after(self) -> State:
+    def after(self) -> Struct:
         state = self.before.copy()
         state.apply(self.move)
-        return state
+        return state.position
 
 
-Turn = GradedTurn[Decision]
+Turn = GradedTurn[MoveInPosition]
 
 
-class Review(GradedGame[Decision]):
+class Review(GradedGame[MoveInPosition]):
     """For each seat: `result = expected + luck - cost + gifts + unexplained`."""
 
     scale = SCALE
@@ -68,9 +70,10 @@ class Review(GradedGame[Decision]):
         self.replay, self.scores = replay, replay.state.totals
         self.players = [name or f"seat {seat}" for seat, name in enumerate(replay.names, 1)]
         self.results = (win_shares(np.array(self.scores), WIN) / WIN).tolist()
-        self._chances, decisions = WinChances(replay), list(decisions_of(replay))
+        self._evaluator = partial(WinChances, replay.state, endings_of(replay))
+        decisions = list(decisions_of(replay))
         opening = State.new_game(replay.state.rules, replay.state.players)
-        start = self._chances.roll_out([opening], 2 * ROLLOUT_ROUNDS, "start")[0].mean(axis=0)
+        start = self._evaluator(2 * ROLLOUT_ROUNDS, "start").values(opening.position)
         before, after = np.array(in_threads(self._around, decisions)).swapaxes(0, 1)
         luck = before - np.vstack([start, after[:-1]])
         self.expected, self.lucks = start.tolist(), luck.sum(axis=0).tolist()
@@ -88,44 +91,47 @@ class Review(GradedGame[Decision]):
             gifts += given * turn.is_mistake
         self.gifts = gifts.tolist()
 
-    def _around(self, played: Decision) -> np.ndarray:
+    def _around(self, played: MoveInPosition) -> np.ndarray:
         """The chances before and after. All meet one set of dice, so only a roll brings luck."""
-        states = [played.before, played.after()]
-        shares = self._chances.roll_out(states, ROLLOUT_ROUNDS // _LUCK_SHARE, "luck")
-        return np.asarray(shares.mean(axis=1))
+        evaluator = self._evaluator(ROLLOUT_ROUNDS // _LUCK_SHARE, "luck")
+        return np.array(
+            [evaluator.values(played.before.position), evaluator.values(played.after())]
+        )
 
-    def _rival(self, played: Decision) -> Decision:
+    def _rival(self, played: MoveInPosition) -> MoveInPosition:
         """The move that seems best, or the one played if none seems clearly better."""
-        listed = (Decision(played.before, move) for _, move in shortlist(played.before, SHORTLIST))
+        listed = (
+            MoveInPosition(played.before, move) for _, move in shortlist(played.before, SHORTLIST)
+        )
         others = [each for each in listed if each.entry != played.entry]
         if not others:
             return played
-        states = [each.after() for each in (played, *others)]
-        purpose = f"choosing/{turn_name(played.before.position)}"
-        shares = self._chances.roll_out(states, ROLLOUT_ROUNDS // _CHOOSING_SHARE, purpose)
-        own, *chances = shares[..., played.before.seat].mean(axis=1)
+        purpose, seat = f"choosing/{turn_name(played.before.position)}", played.before.seat
+        evaluator = self._evaluator(ROLLOUT_ROUNDS // _CHOOSING_SHARE, purpose)
+        own, *chances = (evaluator.values(each.after())[seat] for each in (played, *others))
         return others[int(np.argmax(chances))] if max(chances) - own >= SCALE.least else played
 
-    def _checked(self, turn: Turn, family: int) -> tuple[Turn, np.ndarray]:
+    def _checked(self, turn: Turn, suspects: int) -> tuple[Turn, np.ndarray]:
         """The turn with its cost, and what its move gave each of the other seats."""
-        states = [turn.played.after(), turn.best.after()]
-        played, best = self._chances.roll_out(states, ROLLOUT_ROUNDS, f"measuring/{turn.number}")
+        evaluator = self._evaluator(ROLLOUT_ROUNDS, f"measuring/{turn.number}")
+        played, best = (evaluator.roll_out(each.after()) for each in (turn.played, turn.best))
         # Noise alone makes many moves suspect, so all their intervals must hold at once.
-        measured = SCALE.as_shown(mean_over((best - played)[:, turn.seat], family))
-        reasons = reasons_for(turn.before, turn.best.move, turn.played.move) * (measured.sign > 0)
+        measured = SCALE.as_shown(mean_over((best - played)[:, turn.seat], suspects))
         given = (played - best).mean(axis=0)
         given[turn.seat] = 0
+        reasons = []
         if measured.sign > 0:
+            reasons = reasons_for(turn.before, turn.best.move, turn.played.move)
             given *= measured.mean / given.sum()  # the others gain just what is shown as lost
         return replace(turn, measured=measured, rollouts=len(played), reasons=reasons), given
 
 
-def decisions_of(replay: Replay) -> Iterator[Decision]:
+def decisions_of(replay: Replay) -> Iterator[MoveInPosition]:
     """Each turn's re-roll, once the opening is over, and its take."""
     for turns in replay.rounds:
         for index, turn in enumerate(turns):
             if not turn.before.in_opening:
                 before = turns[index - 1].after
                 rolled = np.flatnonzero(turn.before.position["rolls"] != before.position["rolls"])
-                yield Decision(before, sum(1 << int(die) for die in rolled))
-            yield Decision(turn.before, turn.take)
+                yield MoveInPosition(before, sum(1 << int(die) for die in rolled))
+            yield MoveInPosition(turn.before, turn.take)

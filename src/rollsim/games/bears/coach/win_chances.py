@@ -5,10 +5,15 @@ those rounds, they are played just once for a whole game's review. A rollout the
 of its round, and is scored against several of these endings.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
 from rollsim.coach.threads import in_threads
 from rollsim.compiled.dice import seed_for
+from rollsim.compiled.jit import Struct
+from rollsim.engine.evaluator import Evaluator
 from rollsim.games.bears.coach.advising import rollout_table
 from rollsim.games.bears.notation.records import Replay
 from rollsim.games.bears.rules.mechanics import WIN
@@ -22,40 +27,52 @@ _ENDINGS, _ENDINGS_PER_ROLLOUT = 4_096, 16
 _FEWEST_ROLLOUTS = 100
 
 
-class WinChances:
+@dataclass(frozen=True)
+class WinChances(Evaluator):
     """For the positions of one finished game. Any thread may use it."""
 
-    def __init__(self, replay: Replay) -> None:
-        self._rounds, state = len(replay.rounds), replay.state
-        self._stops_early = not has_target(state.rules) and state.setup["next_start"] <= SAME
-        self._endings: list[np.ndarray] = []  # after each round but the last: points to come
-        if self._stops_early and self._rounds > 1:
-            ends = [turns[-1].after for turns in replay.rounds[:-1]]
-            points = in_threads(self._points_in_next_round, ends)
-            self._endings = list(np.cumsum(points[::-1], axis=0)[::-1])
+    end: State
+    endings: Sequence[np.ndarray]  # after each round but the last, samples of the points to come
+    work: int  # about how many rounds are played from a position
+    purpose: str  # picks the dice, which are the same for all positions
 
-    def roll_out(self, states: list[State], work: int, purpose: str) -> np.ndarray:
-        """Shares of the win by state, rollout and seat, from about `work` rounds for each state.
+    def values(self, position: Struct) -> np.ndarray:
+        return np.asarray(self.roll_out(position).mean(axis=0))
 
-        The states must be in one round. They all meet the same dice, which `purpose` picks.
-        """
-        index = int(states[0].position["round"])
-        count = max(work // (1 if self._stops_early else self._rounds - index), _FEWEST_ROLLOUTS)
-        match = self._match(states[0], purpose)
-        totals = (match.play(0, count, state.position).scores.T for state in states)
-        if index >= len(self._endings):
-            return np.array([win_shares(each, WIN) / WIN for each in totals])
+    def roll_out(self, position: Struct) -> np.ndarray:
+        """Shares of the win, by rollout and seat."""
+        index = int(position["round"])
+        rounds = 1 if _stops_early(self.end) else int(self.end.position["round"]) - index
+        count = max(self.work // rounds, _FEWEST_ROLLOUTS)
+        totals = _match(self.end, index, self.purpose).play(0, count, position).scores.T
+        if index >= len(self.endings):
+            return win_shares(totals, WIN) / WIN
         picks = np.arange(count * _ENDINGS_PER_ROLLOUT).reshape(count, -1) % _ENDINGS
-        endings = self._endings[index][picks]
-        return np.array([win_shares(each[:, None] + endings, WIN).mean(1) / WIN for each in totals])
+        shares = win_shares(totals[:, None] + self.endings[index][picks], WIN)
+        return np.asarray(shares.mean(axis=1) / WIN)
 
-    def _points_in_next_round(self, end: State) -> np.ndarray:
-        start = end.copy()
-        start.finish_round()
-        match = self._match(start, f"round/{start.position['round']}")
-        return np.asarray(match.play(0, _ENDINGS, start.position).scores.T - start.totals)
 
-    def _match(self, state: State, purpose: str) -> Match:
-        shorter = {"rounds": int(state.position["round"]) + 1} if self._stops_early else {}
-        table = rollout_table(state.rules | shorter, state.players)
-        return Match(table, *(seed_for(0, f"review/{purpose}/{of}") for of in ("dice", "policy")))
+def endings_of(replay: Replay) -> list[np.ndarray]:
+    """There are none if the totals steer the later rounds."""
+    if not _stops_early(replay.state) or len(replay.rounds) == 1:
+        return []
+    points = in_threads(_points_in_next_round, [turns[-1].after for turns in replay.rounds[:-1]])
+    return list(np.cumsum(points[::-1], axis=0)[::-1])
+
+
+def _stops_early(state: State) -> bool:
+    return not has_target(state.rules) and bool(state.setup["next_start"] <= SAME)
+
+
+def _points_in_next_round(end: State) -> np.ndarray:
+    start = end.copy()
+    start.finish_round()
+    index = int(start.position["round"])
+    match = _match(start, index, f"round/{index}")
+    return np.asarray(match.play(0, _ENDINGS, start.position).scores.T - start.totals)
+
+
+def _match(state: State, round_index: int, purpose: str) -> Match:
+    shorter = {"rounds": round_index + 1} if _stops_early(state) else {}
+    table = rollout_table(state.rules | shorter, state.players)
+    return Match(table, *(seed_for(0, f"review/{purpose}/{of}") for of in ("dice", "policy")))

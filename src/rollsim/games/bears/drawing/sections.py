@@ -71,10 +71,9 @@ def _length(cells: Sequence[CellDetails]) -> Blocks:
     chart = Curves(x, series, "Turns in a round", "Share of rounds", percent=True, steps=True)
     rows, any_target = [], any(has_target(cell.table.rules) for cell in cells)
     for cell, each in zip(cells, seen, strict=True):
-        rounds = [mean_of(cell.games, *cell.details["rounds"]).text()] * any_target
+        rounds = [mean_of(cell.games, *cell.details["rounds"]).text()] if any_target else []
         rows.append([cell.label, _mean_turns(cell).text(), str(each[0]), str(each[-1]), *rounds])
     caption = "All players' turns count, the opening included."
     yield Figure("turns-per-round", caption, [chart], is_narrow=True)
-    yield Listing(
-        ["Table", "Mean turns", "Fewest", "Most", *["Rounds in a game"] * any_target], rows
-    )
+    columns = ["Table", "Mean turns", "Fewest", "Most"]
+    yield Listing([*columns, "Rounds in a game"] if any_target else columns, rows)

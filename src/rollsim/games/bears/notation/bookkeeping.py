@@ -32,7 +32,7 @@ def code_text(table: Table, code: int, more: int) -> str:
     kinds, columns = decode_take(code)
     values = sorted(table.rules.get("column_values", ()), reverse=True)
     chosen = ", ".join(f"{COLORS[color]}: {values[column]}" for color, column in columns.items())
-    return f"take: {_dice(table, kinds)}" + f", columns: {{{chosen}}}" * bool(chosen)
+    return f"take: {_dice(table, kinds)}" + (f", columns: {{{chosen}}}" if chosen else "")
 
 
 def _dice(table: Table, kinds: list[int]) -> str:

@@ -56,8 +56,8 @@ def read_dice(setup: Struct, node: Node, place: str) -> list[int]:
 
 
 def _read_die(faces: list[str], node: Node, text: str, place: str) -> int:
-    plain = unicodedata.normalize("NFKC", text[:_LONGEST_DIE])
-    words = [fold(word) for word in re.findall(r"\d+|[^\d\s_-]+", plain)]
+    normalized = unicodedata.normalize("NFKC", text[:_LONGEST_DIE])
+    words = [fold(word) for word in re.findall(r"\d+|[^\d\s_-]+", normalized)]
     start = f"{place}: {quote(text.strip())} is not a die."
     if len(words) == 1 and words[0] in ANIMALS:
         return 5 * ANIMAL + ANIMALS.index(words[0])

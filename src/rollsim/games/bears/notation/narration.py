@@ -3,11 +3,13 @@
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import Table
 from rollsim.games.bears.notation import moves, records
-from rollsim.games.bears.rules.options import ANIMALS, COLORS, has_target
+from rollsim.games.bears.rules.options import ANIMALS, COLORS, OPTIONS, has_target
 from rollsim.games.bears.rules.position import ANIMAL, NO_COLUMN, decode_take
 from rollsim.games.bears.rules.stepping import State
 from rollsim.inputs.documents import from_python
 from rollsim.text.words import listed
+
+_ORDER_OPTIONS = [o for o in OPTIONS if o.name in ("next_start", "turn_order", "position_bonus")]
 
 
 def replay_of(table: Table, record: GameRecord, rounds: int | None = None) -> records.Replay:
@@ -82,7 +84,7 @@ def board_text(state: State, seat: int) -> str:
 
 def _order_lines(state: State) -> list[str]:
     """Who started and who follows, where the rules make either hard to tell."""
-    if state.rules.keys().isdisjoint(["next_start", "turn_order", "position_bonus"]):
+    if all(state.rules[option.name] == option.default for option in _ORDER_OPTIONS):
         return []
     starter = state.position["starter"]
     return [f"Seat {starter + 1} started the round. Seat {state.next_seat + 1} has the next turn."]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 class Constants:
     """What the weights multiply, found by playing."""
 
-    race: float  # the weight of the Best Animal Set against plain points
+    race: float  # the weight of the Best Animal Set against the dice's own points
     animal_rate: float  # the chance of a later animal, for each die still unclaimed
     die: float  # an extra worth for any number die, as a share of the mean value
     reply_early: float  # the weight of the opponents' best sets, in the opening and after it
@@ -25,7 +25,7 @@ class Constants:
     share_by_value: float = 0.03
     share_by_held: float = 0.01
     share_by_left: float = 0.01
-    bonus: float = 1.09  # the weight of the color bonus against plain points
+    bonus: float = 1.09  # the weight of the color bonus against the dice's own points
     new_color: float = -0.25  # an extra worth of a color's first dice, as a share of the mean value
     clumping: float = 0.19  # how much a color's dice tend to go to one player
     rival_loss: float = 0.81  # the weight of the dice that opponents can no longer get

@@ -17,7 +17,7 @@ from rollsim.games.bears.policies.best_sets import best_set
 from rollsim.games.bears.policies.deciding import ANY_MOVE, allowed
 from rollsim.games.bears.policies.outlook import OUTLOOK, look, with_columns
 from rollsim.games.bears.policies.shortlist import MAX_LISTED, SHORTLIST, offer
-from rollsim.games.bears.policies.weights import POINT, WEIGHTS, WHOLE, make_weights
+from rollsim.games.bears.policies.weights import ONE, POINT, WEIGHTS, make_weights
 from rollsim.games.bears.rules import mechanics, options, takes
 from rollsim.games.bears.rules.position import NO_TARGET, POSITION, SAME
 from rollsim.inputs.options import whole
@@ -77,7 +77,7 @@ def _play_on(setup: Struct, weights: Struct, position: Struct, move: int, key: i
     else:
         mechanics.roll(position, move, key)
     while position.rolled or not mechanics.round_is_over(setup, position):
-        look(setup, weights, position, position.seat, wide(WHOLE), own)
+        look(setup, weights, position, position.seat, wide(ONE), own)
         if not position.rolled:
             if mechanics.in_opening(setup, position):
                 dice = mechanics.opening_dice(setup, position.turn)

@@ -13,7 +13,7 @@ from rollsim.games.bears.policies.best_sets import best_set
 from rollsim.games.bears.policies.deciding import ANY_MOVE, allowed
 from rollsim.games.bears.policies.outlook import OUTLOOK, look, with_columns
 from rollsim.games.bears.policies.shortlist import SHORTLIST
-from rollsim.games.bears.policies.weights import WEIGHTS, WHOLE, make_weights
+from rollsim.games.bears.policies.weights import ONE, WEIGHTS, make_weights
 from rollsim.games.bears.rules.takes import nearest_allowed
 
 # How hard it looks before it chooses.
@@ -59,7 +59,7 @@ def choose_by_weights(setup: Struct, position: Struct, memory: Struct, among: in
         return nearest_allowed(take, allowed(among))
     if memory.effort.blocks == 0:
         own = local(OUTLOOK)
-        look(setup, memory.weights, position, position.seat, wide(WHOLE), own)
+        look(setup, memory.weights, position, position.seat, wide(ONE), own)
         keep = best_set(setup, memory.weights, own, position)
         dice = baselines.reroll_around(setup, position, keep)
         if among == ANY_MOVE:

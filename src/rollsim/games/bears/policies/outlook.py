@@ -7,7 +7,7 @@ from rollsim.compiled.bits import count_bits, lowest_bit, select, wide
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout
 from rollsim.games.bears.policies.ranked_ties import animals_gain
-from rollsim.games.bears.policies.weights import NO_SET, WHOLE
+from rollsim.games.bears.policies.weights import NO_SET, ONE
 from rollsim.games.bears.rules import mechanics, sets
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.position import ALL_COLORS, COLOR_COUNT
@@ -42,24 +42,24 @@ def _others_unclaimed(position: Struct, placed: int, color: int) -> int:
 @inline
 def _race_lead(weights: Struct, stage: int, herd: int, rival: int) -> int:
     race = weights.race[stage]
-    return race[herd, rival] - race[rival, herd] * weights.rival // WHOLE
+    return race[herd, rival] - race[rival, herd] * weights.rival // ONE
 
 
 @routine
 def look(
     setup: Struct, weights: Struct, position: Struct, seat: int, animals: int, outlook: Struct
 ) -> None:
-    """Fill a seat's outlook. `animals` is how much they count, as a fraction of WHOLE."""
+    """Fill a seat's outlook. `animals` is how much they count, as a fraction of ONE."""
     stage, herd = count_bits(position.unclaimed), position.herd[seat]
     rival = mechanics.rival_herd(position, seat)
     lead = _race_lead(weights, stage, herd, rival)
     if setup.hollandica:
-        wild = (_race_lead(weights, stage, herd + 1, rival) - lead) * animals // WHOLE
+        wild = (_race_lead(weights, stage, herd + 1, rival) - lead) * animals // ONE
         _look_at_colors(setup, weights, position, seat, wild, outlook)
     else:
         for size in range(7):
             gain = _race_lead(weights, stage, max(size, herd), rival) - lead
-            outlook.pens[size] = gain * animals // WHOLE
+            outlook.pens[size] = gain * animals // ONE
         outlook.pens[7:] = 0
         for color in range(COLOR_COUNT):
             pens = outlook.pens[position.animals[seat, color] :]
@@ -79,14 +79,14 @@ def _look_at_ranks(
         worth = outlook.worth[color]
         if setup.hollandica:
             grown = own + (1 << COLOR_COUNT) | 1 << color
-            wild = animals_gain(weights, stage, own, grown, rival) * animals // WHOLE
+            wild = animals_gain(weights, stage, own, grown, rival) * animals // ONE
             for count in range(1, 8):
                 worth[WILD + count] = worth[count] + wild
         else:
             for count in range(1, 7):
                 grown = min(position.animals[seat, color] + count, 6) << COLOR_COUNT | 1 << color
                 gain = animals_gain(weights, stage, own, max(own, grown), rival)
-                worth[count] = gain * animals // WHOLE
+                worth[count] = gain * animals // ONE
 
 
 @inline

@@ -2,7 +2,7 @@
 
 from rollsim.compiled.bits import highest_bit
 from rollsim.compiled.jit import Struct, inline, routine
-from rollsim.games.bears.policies.weights import WHOLE
+from rollsim.games.bears.policies.weights import ONE
 from rollsim.games.bears.rules.position import ALL_COLORS, COLOR_COUNT
 
 
@@ -11,16 +11,16 @@ def _tie_chance(own: int, rival: int) -> int:
     """The chance to score if the two end up tied. The smaller herd may grow by any animal."""
     size, rival_size = own >> COLOR_COUNT, rival >> COLOR_COUNT
     if size > rival_size:
-        return (highest_bit(own & ALL_COLORS) + 1) * WHOLE // COLOR_COUNT
+        return (highest_bit(own & ALL_COLORS) + 1) * ONE // COLOR_COUNT
     if size < rival_size:
-        return (COLOR_COUNT - highest_bit(rival & ALL_COLORS)) * WHOLE // COLOR_COUNT
-    return WHOLE * (own >= rival) if size else WHOLE // 2
+        return (COLOR_COUNT - highest_bit(rival & ALL_COLORS)) * ONE // COLOR_COUNT
+    return ONE * (own >= rival) if size else ONE // 2
 
 
 @inline
 def _expected(weights: Struct, stage: int, own: int, rival: int) -> int:
     sizes = stage, own >> COLOR_COUNT, rival >> COLOR_COUNT
-    return weights.race[sizes] - weights.in_ties[sizes] * (WHOLE - _tie_chance(own, rival)) // WHOLE
+    return weights.race[sizes] - weights.in_ties[sizes] * (ONE - _tie_chance(own, rival)) // ONE
 
 
 @routine
@@ -28,4 +28,4 @@ def animals_gain(weights: Struct, stage: int, own: int, grown: int, rival: int) 
     """What a herd's growth adds to its expected points, and takes from the best rival's."""
     gain = _expected(weights, stage, grown, rival) - _expected(weights, stage, own, rival)
     loss = _expected(weights, stage, rival, own) - _expected(weights, stage, rival, grown)
-    return gain + loss * weights.rival // WHOLE
+    return gain + loss * weights.rival // ONE

@@ -12,7 +12,7 @@ from rollsim.games.bears.policies.best_sets import best_worth, goes_on, take_bes
 from rollsim.games.bears.policies.deciding import ANY_MOVE, allowed
 from rollsim.games.bears.policies.outlook import OUTLOOK, look
 from rollsim.games.bears.policies.shortlist import SHORTLIST, offer
-from rollsim.games.bears.policies.weights import WHOLE
+from rollsim.games.bears.policies.weights import ONE
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.mechanics import dice_of_set, next_seat
 from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, PASS
@@ -69,7 +69,7 @@ def _worth_of(
             worth, taken, left = take_best(setup, weights, trial.own, counts)
             replies = best_worth(setup, weights, trial.rival, left)
             replies &= goes_on(setup, weights, position.turn, taken, left)
-            total += lanes.total(worth) - lanes.total(replies) * reply // WHOLE
+            total += lanes.total(worth) - lanes.total(replies) * reply // ONE
         else:
             total += lanes.total(best_worth(setup, weights, trial.own, counts))
     return total // imagining.BLOCK // trial.blocks
@@ -129,12 +129,12 @@ def rank_rerolls(
     """
     trial = local(_TRIAL)
     trial.blocks = effort.blocks
-    look(setup, weights, position, position.seat, wide(WHOLE), trial.own)
+    look(setup, weights, position, position.seat, wide(ONE), trial.own)
     rival = next_seat(setup, position.seat, position.turn)
     # If the same seat moves next, what it leaves counts in its favor, though only by half.
     again = rival == position.seat
     trial.reply = select(again, -weights.again // 2, weights.reroll_reply)
-    look(setup, weights, position, rival, select(again, WHOLE, weights.animal_denial), trial.rival)
+    look(setup, weights, position, rival, select(again, ONE, weights.animal_denial), trial.rival)
     if setup.max_reroll == 0 or position.pool == 0:
         rerolls.count, rerolls.moves[0], rerolls.worths[0] = 1, 0, 0
         return

@@ -12,7 +12,7 @@ from rollsim.games.bears.policies import imagining, outlook, shortlist
 from rollsim.games.bears.policies.best_sets import best_worth, goes_on, take_best, without
 from rollsim.games.bears.policies.deciding import ANY_MOVE, allowed
 from rollsim.games.bears.policies.outlook import OUTLOOK, look
-from rollsim.games.bears.policies.weights import WHOLE
+from rollsim.games.bears.policies.weights import ONE
 from rollsim.games.bears.rules import mechanics, sets
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.options import MAX_PLAYERS
@@ -29,7 +29,7 @@ _COMING = layout(
     kinds=(np.int32, LANE_COUNT),  # of the take in each lane
     copies=(np.int32, LANE_COUNT),
     replies=(np.int32, LANE_COUNT),
-    worths=(np.int64, LANE_COUNT),  # in parts of WHOLE
+    worths=(np.int64, LANE_COUNT),  # in parts of ONE
 )
 
 
@@ -133,7 +133,7 @@ def _weigh_on_rolls(
             )
             for lane in range(LANE_COUNT):
                 total += coming.worths[lane]
-            listed.worths[place] += total // (WHOLE * LANE_COUNT) // blocks
+            listed.worths[place] += total // (ONE * LANE_COUNT) // blocks
 
 
 @inline
@@ -153,7 +153,7 @@ def _weigh_together(
         kinds, copies = lanes.load(coming.kinds), lanes.load(coming.copies)
         _weigh_aftermath(setup, weights, position, coming, kinds, copies)
         for lane in range(count):
-            listed.worths[first + lane] += coming.worths[lane] // WHOLE
+            listed.worths[first + lane] += coming.worths[lane] // ONE
 
 
 @routine
@@ -166,7 +166,7 @@ def rank_sets(
     """
     coming = local(_COMING)
     outlooks, seat = coming.outlooks, position.seat
-    look(setup, weights, position, seat, wide(WHOLE), outlooks.own)
+    look(setup, weights, position, seat, wide(ONE), outlooks.own)
     if among == ANY_MOVE:
         list_sets(setup, weights, position, outlooks.own, effort.sets_weighed, listed)
     else:

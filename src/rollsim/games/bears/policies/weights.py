@@ -21,7 +21,7 @@ from rollsim.inputs.node import Node
 from rollsim.inputs.options import Need, Option, Values
 
 POINT = 64  # worths are integers, in these parts of a point
-WHOLE = 256  # and fractions in these parts of one
+ONE = 256  # and fractions in these parts of one
 NO_SET = -(1 << 26)  # the worth of what cannot be taken
 RUN_PARTS = 7  # of five bits, that hold a bit for each set of colors
 _MAX_WEIGHT = 10
@@ -104,7 +104,7 @@ WEIGHTS = layout(
     best_color=(np.int32, 32),  # worth << 5 | that color's bit
     # Worth << 5 | colors, for each five bits of `run_color_sets`.
     best_run=(np.int32, (RUN_PARTS, 32)),
-    # Fractions of WHOLE.
+    # Fractions of ONE.
     rival=np.int64,  # what one opponent's point matters
     animal_denial=np.int64,
     reply=(np.int64, 2),  # in the opening, and after it
@@ -132,7 +132,7 @@ def make_weights(setup: Struct, tactics: Mapping[str, float] = DEFAULT_TACTICS) 
         "again": _AGAIN * min(tactics["denial"], 1),
     }
     for name, fraction in fractions.items():
-        weights[name] = np.rint(fraction * WHOLE)
+        weights[name] = np.rint(fraction * ONE)
     weights["weighs_end"] = _out_of_reach(setup) > 0 or setup["ending_misses"] == 1
 
     def race(ties_score: bool) -> np.ndarray:
@@ -226,8 +226,8 @@ def _fill_wuppertal(weights: Struct, values: np.ndarray) -> None:
 def _prospects(
     setup: Struct, constants: Constants, values: np.ndarray, bonus: np.ndarray
 ) -> np.ndarray:
-    plain = setup["values"]
-    heights = (plain - plain.sum() / COLOR_COUNT) / max(plain.max() - plain.min(), 1)
+    values = setup["values"]
+    heights = (values - values.sum() / COLOR_COUNT) / max(values.max() - values.min(), 1)
     prospect = np.zeros((COLOR_COUNT, 8, 8))
     for column, held in np.ndindex(COLOR_COUNT, 7):
         share = (

@@ -1,4 +1,4 @@
-"""A game of Rolling Bears as plain structs, and dice and sets as bits.
+"""A game of Rolling Bears as structs, and dice and sets as bits.
 
 A *die* is one of the thirty, numbered `color * 6 + n`. Its *kind* is what it shows, numbered
 `face * 5 + color`; faces 0 to 4 are the numbers from the lowest up, and face 5 is the animal.

@@ -23,8 +23,8 @@ def is_run(faces: int) -> bool:
     return numbers != 0 and any("01" not in f"{numbers | each:b}" for each in stand_ins)
 
 
-def _within(whole: int, parts: Iterable[int]) -> int:
-    return as_int64(sum(1 << part for part in parts if part & ~whole == 0))
+def _within(superset: int, parts: Iterable[int]) -> int:
+    return as_int64(sum(1 << part for part in parts if part & ~superset == 0))
 
 
 # Both tables hold sets of sets: bit n stands for the colors, or the faces, in n.

@@ -6,7 +6,7 @@ from rollsim.analyses.claims import CONTRADICTED, SUPPORTED, UNRESOLVED
 from rollsim.games.bears.study import questions, scope, verdicts
 from rollsim.games.bears.study.claims import DESIGNER_CLAIMS, DesignerClaim
 from rollsim.games.bears.study.measurements import Measurements
-from rollsim.games.bears.study.questions import HEADLINE, Question
+from rollsim.games.bears.study.questions import HEADLINE, BalanceQuestion
 from rollsim.games.bears.study.verdicts import LESS, MORE
 from rollsim.report.content import Blocks, Bullets, Finding, Listing, Paragraph
 from rollsim.stats.intervals import UNKNOWN, Estimate, difference
@@ -61,12 +61,12 @@ def _points(measured: Measurements) -> Iterator[str]:
         yield _cures_in_short(measured)
 
 
-def _told(measured: Measurements, question: Question, brief: bool = False) -> list[str]:
+def _told(measured: Measurements, question: BalanceQuestion, brief: bool = False) -> list[str]:
     own = list(sentences(measured, question, brief))
     return own and [*own, *_caveat(measured, question)]
 
 
-def _caveat(measured: Measurements, question: Question) -> Iterator[str]:
+def _caveat(measured: Measurements, question: BalanceQuestion) -> Iterator[str]:
     """For a finding that may rest on the guesses."""
     count = measured.book_counts.get(question.key)
     if count and count.holds < _MOST_BOOKS * count.books:
@@ -77,7 +77,9 @@ def _caveat(measured: Measurements, question: Question) -> Iterator[str]:
         yield f"(That showed in only {found}.)"
 
 
-def sentences(measured: Measurements, question: Question, brief: bool = False) -> Iterator[str]:
+def sentences(
+    measured: Measurements, question: BalanceQuestion, brief: bool = False
+) -> Iterator[str]:
     found = measured.verdicts.get(question.key, [])
     for verdict, place in verdicts.grouped(found, measured.names):
         high, low = _high_and_low(verdict)
@@ -91,13 +93,13 @@ def sentences(measured: Measurements, question: Question, brief: bool = False) -
             yield text.format(**names, direction=verdict.direction, figures=figures)
 
 
-def _high_and_low(verdict: verdicts.Verdict) -> tuple[str, str]:
+def _high_and_low(verdict: verdicts.BalanceVerdict) -> tuple[str, str]:
     pair = verdict.rule_set, verdict.against
     return pair[::-1] if verdict.word == LESS else pair
 
 
-def _pair(measured: Measurements, question: Question, *names: str) -> list[Estimate]:
-    return [x.figure for name in names if (x := question.reading(measured.trials[name]))]
+def _pair(measured: Measurements, question: BalanceQuestion, *names: str) -> list[Estimate]:
+    return [x.figure for name in names if (x := question.measure(measured.trials[name]))]
 
 
 def _skill_gaps(measured: Measurements, high: str, low: str) -> str:
@@ -106,7 +108,7 @@ def _skill_gaps(measured: Measurements, high: str, low: str) -> str:
         + each.text.removeprefix("Skill ")
         for each in questions.MEASURES
     )
-    counts = ", averaged over player counts" * (len(measured.counts) > 1)
+    counts = ", averaged over player counts" if len(measured.counts) > 1 else ""
     return f"In wins per 100 games{counts}, {high}'s lead over {low} is {listed(gaps)}."
 
 
@@ -147,7 +149,7 @@ def _claim_finding(measured: Measurements, tested: DesignerClaim) -> Finding:
     if word == CONTRADICTED and all((each.estimate or UNKNOWN).sign > 0 for each in found):
         told.append("So there is such an effect, but a smaller one.")
     if word != SUPPORTED:
-        others = ", and for the other measures to agree" * (len(tested.effects) > 1)
+        others = ", and for the other measures to agree" if len(tested.effects) > 1 else ""
         told.append(f"Our test asks for clearly more than {100 * tested.threshold:g}{others}.")
     if count := measured.book_counts.get(tested.key):
         holds = f"{count.holds} of {count.books} rule books, and surely in {count.surely_holds}"

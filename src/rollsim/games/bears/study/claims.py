@@ -8,11 +8,11 @@ from itertools import chain
 from rollsim.analyses.claims import CONTRADICTED, SUPPORTED, UNRESOLVED, Claim
 from rollsim.games.bears.rules.options import HOLLANDICA, WUPPERTAL
 from rollsim.games.bears.study import parts
-from rollsim.games.bears.study.trials import Trial, Trials
-from rollsim.games.bears.study.verdicts import SHARE_TOLERANCE, Verdict
+from rollsim.games.bears.study.trials import BalanceTrial, Trials
+from rollsim.games.bears.study.verdicts import SHARE_TOLERANCE, BalanceVerdict
 from rollsim.stats.intervals import UNKNOWN, Estimate, average, difference
 
-Effect = Callable[[Trial, Trials], Estimate | None]  # None where the claim says nothing
+Effect = Callable[[BalanceTrial, Trials], Estimate | None]  # None where the claim says nothing
 _EXPERT_PLAYS = (
     f"One expert (budget {parts.SKILL_BUDGET}) sits among the best simple players we tried"
 )
@@ -25,7 +25,7 @@ class DesignerClaim(Claim):
     seen: str  # a sentence on the effect, whose size stands for `{}`
     is_forced: bool = False  # the dice all but guarantee it, so support for it is no news
 
-    def verdicts(self, trials: Trials) -> list[Verdict]:
+    def verdicts(self, trials: Trials) -> list[BalanceVerdict]:
         found = []
         for name, own in trials.items():
             if self.effects[0](own[0], trials):
@@ -37,11 +37,11 @@ class DesignerClaim(Claim):
                     word = UNRESOLVED
                 if word == CONTRADICTED and not all(each.high < self.threshold for each in rest):
                     word = UNRESOLVED
-                found.append(Verdict(name, word, estimate=mean))
+                found.append(BalanceVerdict(name, word, estimate=mean))
         return found
 
 
-def _skill_gap(part: parts.BalancePart, trial: Trial, trials: Trials) -> Estimate | None:
+def _skill_gap(part: parts.BalancePart, trial: BalanceTrial, trials: Trials) -> Estimate | None:
     """Against the first rule set of Wuppertal, if there is one."""
     for other in chain(*trials.values()) if trial.rules["variant"] == HOLLANDICA else ():
         if other.rules["variant"] == WUPPERTAL and other.players == trial.players:
@@ -49,11 +49,11 @@ def _skill_gap(part: parts.BalancePart, trial: Trial, trials: Trials) -> Estimat
     return None
 
 
-def _skill_in_wuppertal(part: parts.BalancePart, trial: Trial, _: Trials) -> Estimate | None:
+def _skill_in_wuppertal(part: parts.BalancePart, trial: BalanceTrial, _: Trials) -> Estimate | None:
     return trial.skill(part) if trial.rules["variant"] == WUPPERTAL else None
 
 
-def _tactic(key: str, statement: str, lacking: parts.Bot, bar: float) -> DesignerClaim:
+def _tactic(key: str, statement: str, lacking: parts.Contender, bar: float) -> DesignerClaim:
     ((param, value),) = lacking.params.items()
     return DesignerClaim(
         key,

@@ -12,7 +12,7 @@ from rollsim.engine.table import Rules, Table
 from rollsim.engine.tallies import Tallies, histogram
 from rollsim.games.bears.rules.options import MAX_BONUS, MAX_PLAYERS, MAX_VALUE
 from rollsim.games.bears.study import parts
-from rollsim.games.bears.study.trials import Trial, TrialSchedule, among_equals
+from rollsim.games.bears.study.trials import BalanceTrial, TrialSchedule, among_equals
 from rollsim.games.bears.study.verdicts import SHARE_TOLERANCE, fairness
 from rollsim.simulation.match import play
 from rollsim.stats.fairness import distinct, unfairness
@@ -94,7 +94,7 @@ def _fit(schedule: TrialSchedule, rules: Rules, players: int) -> _Fit:
     return _Fit(rules, bonus, _gaps(scores, seen["count"], bonus).max())
 
 
-def find_cure(schedule: TrialSchedule, name: str, trial: Trial) -> Cure:
+def find_cure(schedule: TrialSchedule, name: str, trial: BalanceTrial) -> Cure:
     players, animal = trial.players, trial.rules["animal_points"]
     rules = trial.rules | {"position_bonus": [0] * MAX_PLAYERS}
     best = _fit(schedule, rules, players)
@@ -107,6 +107,7 @@ def find_cure(schedule: TrialSchedule, name: str, trial: Trial) -> Cure:
     check = parts.CURE_CHECK
     games, seed = check.games(schedule.games), schedule.seed_for(check.title)
     outcomes = schedule.runner.play(check.title, [among_equals(cured, players)], games, seed)
-    other_change = f"animals worth {cured['animal_points']}" * (cured["animal_points"] != animal)
+    new_worth = cured["animal_points"]
+    other_change = f"animals worth {new_worth}" if new_worth != animal else ""
     shares = outcomes.fairness(0, "place", distinct(players))
     return Cure(name, best.bonus, cured, shares, other_change)

@@ -81,12 +81,12 @@ def shares(moments: Moments, unit: int, family: int = 1) -> list[Estimate]:
 
 
 def _parts(moments: Moments, family: int) -> list[Estimate]:
-    """Of each variable but the last, which is the whole."""
-    whole, product = len(moments) - 1, moments.product
-    games, total, squares = moments.sums(whole)
+    """Of each variable but the last, which is their total."""
+    last, product = len(moments) - 1, moments.product
+    games, total, squares = moments.sums(last)
     found = [
-        part_of(games, product(n, ONE), total, (product(n, n), product(n, whole), squares), family)
-        for n in range(whole)
+        part_of(games, product(n, ONE), total, (product(n, n), product(n, last), squares), family)
+        for n in range(last)
     ]
     return _doubted(found, games)
 

@@ -7,7 +7,7 @@ from rollsim.games.bears.study import answer, parts, questions
 from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
 from rollsim.games.bears.study.equals import comebacks_by_chance
 from rollsim.games.bears.study.measurements import Measurements
-from rollsim.games.bears.study.trials import Trial
+from rollsim.games.bears.study.trials import BalanceTrial
 from rollsim.games.bears.study.verdict_table import verdict_text
 from rollsim.games.bears.study.verdicts import SHARE_TOLERANCE, fairness, overall
 from rollsim.inputs.options import plain
@@ -59,7 +59,7 @@ def _judged(measured: Measurements, key: str) -> Data:
     return {"verdicts": verdicts, "sensitivity": fared, "rule_books": books}
 
 
-def _line(measured: Measurements, question: questions.Question) -> Data:
+def _line(measured: Measurements, question: questions.BalanceQuestion) -> Data:
     return {
         "question": question.text,
         "metric": question.metric,
@@ -67,14 +67,14 @@ def _line(measured: Measurements, question: questions.Question) -> Data:
         "threshold": question.tolerance,
         "verdict": verdict_text(measured, question),
         "figures": [
-            {"rule_set": name, "of": reading.label.rstrip(":") or None} | reading.figure.as_data()
+            {"rule_set": name, "of": result.label.rstrip(":") or None} | result.figure.as_data()
             for name, own in measured.trials.items()
-            if (reading := question.reading(own))
+            if (result := question.measure(own))
         ],
     } | _judged(measured, question.key)
 
 
-def _trial(name: str, trial: Trial) -> Data:
+def _trial(name: str, trial: BalanceTrial) -> Data:
     def duels(*wanted: parts.BalancePart) -> list[Data]:
         return [
             {"player": x.one, "among": x.field, "games": x.moments.games} | x.wins().as_data()

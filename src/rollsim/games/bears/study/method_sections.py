@@ -4,7 +4,7 @@ from rollsim.analyses.claims import VERDICT_KEY
 from rollsim.games.bears.study import questions
 from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
 from rollsim.games.bears.study.measurements import LINES, Measurements
-from rollsim.games.bears.study.questions import Question
+from rollsim.games.bears.study.questions import BalanceQuestion
 from rollsim.games.bears.study.verdict_table import NO_FIGURE, verdict_table
 from rollsim.inputs.options import shown
 from rollsim.report.content import Blocks, Listing, Paragraph
@@ -34,7 +34,7 @@ def other_rules(measured: Measurements) -> Blocks:
         count, shares = measured.book_counts.get(line.key), [NO_FIGURE] * 3
         if count:
             shares = [f"{each / count.books:.0%}" for each in count[1:]]
-        title = line.text if isinstance(line, Question) else f"\u201c{line.statement}\u201d"
+        title = line.text if isinstance(line, BalanceQuestion) else f"\u201c{line.statement}\u201d"
         tested = str(count.books) if count else NO_FIGURE
         rows.append([title, measured.marks[line.key].text, tested, *shares])
     caption = (

@@ -20,7 +20,7 @@ _MOST_PER_DIE, _MOST_PER_ANIMAL = 30, 50  # weights that still fit the length of
 
 
 @dataclass(frozen=True)
-class Bot:
+class Contender:
     """A built-in policy with some parameters changed."""
 
     name: str
@@ -35,43 +35,49 @@ class Bot:
         return rules["variant"] == HOLLANDICA or {"color_bonus", "columns"}.isdisjoint(self.params)
 
 
-RANDOM, GREEDY, HEURISTIC = (Bot(name, name) for name in ("random", "greedy", "heuristic"))
-EXPERT = Bot("expert", "expert", {"budget": LADDER_BUDGET})
-QUICK_EXPERT = Bot("expert", "expert", {"budget": SKILL_BUDGET})
-BEST_SIMPLE = Bot("the best simple player", "")  # stands for the best of `simple_players`
-_SEARCHES = [Bot(f"search at {each:,}", "search", {"budget": each}) for each in SEARCH_BUDGETS]
+RANDOM, GREEDY, HEURISTIC = (Contender(name, name) for name in ("random", "greedy", "heuristic"))
+EXPERT = Contender("expert", "expert", {"budget": LADDER_BUDGET})
+QUICK_EXPERT = Contender("expert", "expert", {"budget": SKILL_BUDGET})
+BEST_SIMPLE = Contender("the best simple player", "")  # stands for the best of `simple_players`
+_SEARCHES = [
+    Contender(f"search at {each:,}", "search", {"budget": each}) for each in SEARCH_BUDGETS
+]
 _ERRING = [
-    Bot(f"expert with {rate:.0%} mistakes", "expert", {"budget": SKILL_BUDGET, "mistakes": rate})
+    Contender(
+        f"expert with {rate:.0%} mistakes", "expert", {"budget": SKILL_BUDGET, "mistakes": rate}
+    )
     for rate in MISTAKE_RATES
 ]
-ALL_ROUND = Bot("all-round", "heuristic", about="heuristic as it is")
+ALL_ROUND = Contender("all-round", "heuristic", about="heuristic as it is")
 ONE_IDEA = (
-    Bot("animals", "heuristic", {"animals": 3}, "counts the Best Animal Set threefold"),
-    Bot("high colors", "heuristic", {"high_colors": 2}, "triples the gap from low to high dice"),
-    Bot("color bonus", "heuristic", {"color_bonus": 3}, "counts the color bonus threefold"),
-    Bot("denial", "heuristic", {"denial": 3}, "counts what it leaves to opponents threefold"),
+    Contender("animals", "heuristic", {"animals": 3}, "counts the Best Animal Set threefold"),
+    Contender(
+        "high colors", "heuristic", {"high_colors": 2}, "triples the gap from low to high dice"
+    ),
+    Contender("color bonus", "heuristic", {"color_bonus": 3}, "counts the color bonus threefold"),
+    Contender("denial", "heuristic", {"denial": 3}, "counts what it leaves to opponents threefold"),
 )
 # Each is named for the tactic that it lacks.
-NO_REROLL = Bot("choosing re-rolls", "heuristic", {"reroll": 0})
-NO_ANIMAL_DENIAL = Bot("denying animals", "heuristic", {"animal_denial": 0})
-NO_ANIMALS = Bot("fighting for the Best Animal Set", "heuristic", {"animals": 0})
-NO_SAVING = Bot("saving high columns", "heuristic", {"columns": 0})
-_NO_DENIAL = Bot("denying any dice", "heuristic", {"denial": 0})
-_NO_BONUS = Bot("collecting for the color bonus", "heuristic", {"color_bonus": 0})
+NO_REROLL = Contender("choosing re-rolls", "heuristic", {"reroll": 0})
+NO_ANIMAL_DENIAL = Contender("denying animals", "heuristic", {"animal_denial": 0})
+NO_ANIMALS = Contender("fighting for the Best Animal Set", "heuristic", {"animals": 0})
+NO_SAVING = Contender("saving high columns", "heuristic", {"columns": 0})
+_NO_DENIAL = Contender("denying any dice", "heuristic", {"denial": 0})
+_NO_BONUS = Contender("collecting for the color bonus", "heuristic", {"color_bonus": 0})
 
 
-def simple_players(rules: Rules) -> list[Bot]:
+def simple_players(rules: Rules) -> list[Contender]:
     """`greedy`, and playbooks like it that also like large sets, or like animals more."""
     die = mean(rules.get("column_values") or rules["color_values"].values())
     sizes = {min(round(die * each), _MOST_PER_DIE) for each in (0, 0.4, 1, 2, 4)}
     herds = {min(round(rules["animal_points"] * each), _MOST_PER_ANIMAL) for each in (1, 1.5)}
-    bots = [Bot("greedy", "greedy", about="greedy itself")]
+    bots = [Contender("greedy", "greedy", about="greedy itself")]
     for size, herd in product(sorted(sizes), sorted(herds)):
         worth = " + ".join(["points", *["size"] * size, *["herd_gain"] * herd])
         take = {"most": worth, "when": "not rerolling"}
         about = f"points, plus {size} for each die and {herd} for each animal gained"
         habits = [{"prefer": "keeps_best"}, take, {"most": "size"}]
-        bots.append(Bot("simple", "playbook", {"habits": habits}, about))
+        bots.append(Contender("simple", "playbook", {"habits": habits}, about))
     return bots
 
 
@@ -81,7 +87,9 @@ class BalancePart(Part):
 
     key: str
     if_varied: float = 0
-    matchups: tuple[tuple[Bot, Bot], ...] = ()  # one of the first, and the second in other seats
+    matchups: tuple[
+        tuple[Contender, Contender], ...
+    ] = ()  # one of the first, and the second in other seats
 
     def under(self, variation: str) -> Part:
         return Part(f"{self.title}, with {variation}", self.if_varied) if variation else self
@@ -91,7 +99,7 @@ def _part(key: str, title: str, given: float, varied: float, *pairs: Any) -> Bal
     return BalancePart(title, given, key=key, if_varied=varied, matchups=pairs)
 
 
-def _without(*bots: Bot) -> list[tuple[Bot, Bot]]:
+def _without(*bots: Contender) -> list[tuple[Contender, Contender]]:
     return [(bot, HEURISTIC) for bot in bots]
 
 

@@ -7,8 +7,8 @@ from functools import partial
 from rollsim.analyses.claims import UNRESOLVED
 from rollsim.games.bears.study import parts, verdicts
 from rollsim.games.bears.study.parts import BalancePart
-from rollsim.games.bears.study.readings import (
-    Reader,
+from rollsim.games.bears.study.rule_set_results import (
+    Measure,
     averaged,
     dominance,
     either_way,
@@ -16,48 +16,52 @@ from rollsim.games.bears.study.readings import (
     worst_place,
 )
 from rollsim.games.bears.study.trials import Trials
-from rollsim.games.bears.study.verdicts import ALIKE, FAIR, MORE, NO, UNFAIR, YES, Verdict
+from rollsim.games.bears.study.verdicts import ALIKE, FAIR, MORE, NO, UNFAIR, YES, BalanceVerdict
 from rollsim.stats.intervals import ZERO, difference
 
 _BAR = verdicts.SHARE_TOLERANCE
 
 
 @dataclass(frozen=True)
-class Question:
+class BalanceQuestion:
     key: str
     text: str
     metric: str
-    reading: Reader
+    measure: Measure
     # What the answer says, by verdict. A comparison's LESS is told as the other side's MORE.
     sentences: Mapping[str, str] = field(default_factory=dict)
     tolerance: float = _BAR
     style: str = "gap"  # in wins per 100 games; or "share", or "count"
     played_by: str = "heuristic in every seat"
-    agreeing: Sequence["Question"] = ()  # if any, its verdict is what they all show
+    agreeing: Sequence["BalanceQuestion"] = ()  # if any, its verdict is what they all show
 
-    def verdicts(self, trials: Trials) -> list[Verdict]:
+    def verdicts(self, trials: Trials) -> list[BalanceVerdict]:
         if self.agreeing:
             return [
                 verdicts.agreed(own, self.tolerance)
                 for own in zip(*(each.verdicts(trials) for each in self.agreeing), strict=True)
             ]
-        readings = {name: self.reading(own) for name, own in trials.items()}
+        results = {name: self.measure(own) for name, own in trials.items()}
         first, found = next(iter(trials)), []
-        for name, reading in readings.items():
-            if reading and reading.verdict:
-                found.append(reading.verdict._replace(rule_set=name))
-            elif reading and name != first and (baseline := readings[first]):
+        for name, result in results.items():
+            if result and result.verdict:
+                found.append(result.verdict._replace(rule_set=name))
+            elif result and name != first and (baseline := results[first]):
                 is_twin = [t.rules for t in trials[name]] == [t.rules for t in trials[first]]
-                gap = ZERO if is_twin else difference(reading.figure, baseline.figure)
-                found.append(Verdict(name, verdicts.compared(gap, self.tolerance), first, gap))
+                gap = ZERO if is_twin else difference(result.figure, baseline.figure)
+                found.append(
+                    BalanceVerdict(name, verdicts.compared(gap, self.tolerance), first, gap)
+                )
         return found
 
 
-def _skill(key: str, text: str, metric: str, part: BalancePart, bar: float = _BAR) -> Question:
+def _skill(
+    key: str, text: str, metric: str, part: BalancePart, bar: float = _BAR
+) -> BalanceQuestion:
     one, rest = part.matchups[0]
-    reading = averaged(lambda trial: trial.skill(part) if part in trial.duels else None)
+    measure = averaged(lambda trial: trial.skill(part) if part in trial.duels else None)
     played_by = f"one {one.policy} among {rest.policy or 'simple'} players"
-    return Question(key, text, metric, reading, tolerance=bar, played_by=played_by)
+    return BalanceQuestion(key, text, metric, measure, tolerance=bar, played_by=played_by)
 
 
 MEASURES = (
@@ -81,11 +85,11 @@ MEASURES = (
     ),
 )
 _ALL_THREE = "the players of the three measures"
-SKILL_PAYS = Question(
+SKILL_PAYS = BalanceQuestion(
     "skill_pays",
     "Does skill pay?",
     "the smallest of the three measures",
-    least_of([each.reading for each in MEASURES]),
+    least_of([each.measure for each in MEASURES]),
     {
         YES: "Skill pays{where}, by all three of our measures.",
         NO: "Skill pays little or nothing{where}, by all three of our measures.",
@@ -93,7 +97,7 @@ SKILL_PAYS = Question(
     },
     played_by=_ALL_THREE,
 )
-SKILL_AGREED = Question(
+SKILL_AGREED = BalanceQuestion(
     "skill_agreed",
     "Where does skill pay more?",
     "the direction that all three show, even within their threshold",
@@ -113,7 +117,7 @@ SKILL = _skill(
     parts.SKILL,
     0.05,
 )
-POSITIONS = Question(
+POSITIONS = BalanceQuestion(
     "position_fairness",
     "Is a single round fair?",
     "rounds won from the most lopsided place in the turn order",
@@ -129,9 +133,9 @@ ORDER = replace(
     POSITIONS,
     key="order_matters",
     text="Is a round fair, whichever place it favors?",
-    reading=partial(worst_place, names_last=False),
+    measure=partial(worst_place, names_last=False),
 )
-SEATS = Question(
+SEATS = BalanceQuestion(
     "seat_fairness",
     "Is a whole game fair?",
     "games won from the most lopsided seat",
@@ -139,7 +143,7 @@ SEATS = Question(
     {UNFAIR: "Over a whole game the seats are unfair{where}."},
     style="share",
 )
-COLUMNS = Question(
+COLUMNS = BalanceQuestion(
     "saving_columns",
     "Does saving high columns matter?",
     "wins in 100 lost by always taking the highest free column",
@@ -151,7 +155,7 @@ COLUMNS = Question(
     0.01,
     played_by="one heuristic that takes the highest free column, among plain ones",
 )
-SETS = Question(
+SETS = BalanceQuestion(
     "sets_on_offer",
     "How many sets are on offer?",
     "different legal sets a turn",
@@ -160,21 +164,21 @@ SETS = Question(
     1,
     "count",
 )
-COMEBACKS = Question(
+COMEBACKS = BalanceQuestion(
     "comebacks",
     "Are there comebacks?",
     "games in which the last round overturns the lead",
     averaged(lambda trial: trial.equals.comebacks),
     style="share",
 )
-MOMENTUM = Question(
+MOMENTUM = BalanceQuestion(
     "momentum",
     "Does a lead snowball or backfire?",
     "a leader's wins in 100, beyond what the points explain",
     either_way(lambda t: next(reversed(t.equals.momentum), None), _BAR, "snowballs", "backfires"),
     {YES: "A lead {direction}{where}."},
 )
-DOMINANCE = Question(
+DOMINANCE = BalanceQuestion(
     "dominant_strategy",
     "Does one strategy dominate?",
     "extra wins in 100 for the best one, against its hardest rival",
@@ -182,7 +186,7 @@ DOMINANCE = Question(
     {YES: "Of the strategies that we tried, \u201c{direction}\u201d beats all others{where}."},
     played_by="heuristic, leaning one way, among copies that lean another",
 )
-_in_turns = partial(Question, tolerance=0.5, style="count")
+_in_turns = partial(BalanceQuestion, tolerance=0.5, style="count")
 LENGTH = _in_turns(
     "length",
     "How many turns?",
@@ -195,7 +199,7 @@ CHOICES = _in_turns(
     "turns a round with a choice of sets",
     averaged(lambda trial: trial.equals.per_round["choices"]),
 )
-ANIMALS = Question(
+ANIMALS = BalanceQuestion(
     "animal_points",
     "What do animals score?",
     "share of all points",

@@ -25,7 +25,9 @@ class Variation:
         own = rule_set.options
         changes = {k: v for k, v in self.options.items() if k in own or not k.endswith("_values")}
         # These would override what is changed.
-        dropped = ["rounds"] * self.rounds_each + ["min_match", "min_run"] * ("min_set" in changes)
+        dropped = ["min_match", "min_run"] if "min_set" in changes else []
+        if self.rounds_each:
+            dropped.append("rounds")
         options = {name: value for name, value in own.items() if name not in dropped} | changes
         return RuleSet(rule_set.name, options, self.rounds_each or rule_set.rounds_each)
 
@@ -101,7 +103,7 @@ def retest(
             if any(new.rules(n) != old.rules(n) for n in scope.counts)
         ]
         duels = [*parts.MEASURES, parts.CLAIMS, parts.COLUMNS, parts.LEANINGS]
-        trials = fewer.run(changed, duels + [parts.SKILL] * (not is_book))
+        trials = fewer.run(changed, duels if is_book else [*duels, parts.SKILL])
         # A strategy that does not beat the all-round field cannot be found dominant.
         for verdict in questions.DOMINANCE.verdicts(stretched(trials, 0)) if trials else ():
             if verdict.word == YES:

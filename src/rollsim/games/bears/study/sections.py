@@ -10,15 +10,15 @@ from rollsim.games.bears.study.answer import claim_findings
 from rollsim.games.bears.study.equals import comebacks_by_chance
 from rollsim.games.bears.study.measurements import Measurements
 from rollsim.games.bears.study.questions import MEASURES
-from rollsim.games.bears.study.readings import ORDINALS, strategy_edges
-from rollsim.games.bears.study.trials import Trial
+from rollsim.games.bears.study.rule_set_results import ORDINALS, strategy_edges
+from rollsim.games.bears.study.trials import BalanceTrial, Duel
 from rollsim.games.bears.study.verdict_table import NO_FIGURE, verdict_table
 from rollsim.inputs.options import plain, shown
 from rollsim.report.charts import Bars, Grid, Intervals, series_of
 from rollsim.report.content import Blocks, Bullets, Code, Figure, Listing, Paragraph
 from rollsim.stats.intervals import UNKNOWN, Estimate
 
-Figures = Callable[[Trial], dict[str, Estimate]]
+Figures = Callable[[BalanceTrial], dict[str, Estimate]]
 
 
 def _dots(measured: Measurements, name: str, caption: str, unit: str, of: Figures) -> Figure:
@@ -36,18 +36,23 @@ def _dots(measured: Measurements, name: str, caption: str, unit: str, of: Figure
 
 
 def _by_trial(
-    measured: Measurements, columns: list[str], cells: Callable[[Trial], Iterable[str]], note: str
+    measured: Measurements,
+    columns: list[str],
+    cells: Callable[[BalanceTrial], Iterable[str]],
+    note: str,
 ) -> Listing:
     rows = [[str(trial.players), name, *cells(trial)] for name, trial in measured.by_count]
     return Listing(["Players", "Rules", *columns], rows, note)
 
 
 def _edges(*wanted: parts.BalancePart) -> Figures:
-    # One of the experiment's own policies may have a bot's name.
+    def label(part: parts.BalancePart, duel: Duel) -> str:
+        # One of the experiment's own policies may have the name of one of the study's.
+        owner = "your " if part == parts.GUESTS else ""
+        return f"{owner}{duel.one} among {duel.field}"
+
     return lambda trial: {
-        f"{'your ' * (part == parts.GUESTS)}{duel.one} among {duel.field}": trial.edge(duel)
-        for part in wanted
-        for duel in trial.duels_of(part)
+        label(part, duel): trial.edge(duel) for part in wanted for duel in trial.duels_of(part)
     }
 
 
@@ -80,7 +85,7 @@ def cures(measured: Measurements) -> Blocks:
 
 def _skill_in_short(measured: Measurements) -> Figure:
     series = [
-        series_of(name, [x.figure.scaled(100) for q in MEASURES if (x := q.reading(own))])
+        series_of(name, [x.figure.scaled(100) for q in MEASURES if (x := q.measure(own))])
         for name, own in measured.trials.items()
     ]
     rows = [each.text.removeprefix("Skill ") for each in MEASURES]
@@ -148,7 +153,7 @@ def tactics(measured: Measurements) -> Blocks:
     yield Figure("balance-strategies", caption, grids, is_narrow=True)
 
 
-def _comebacks(trial: Trial) -> list[str]:
+def _comebacks(trial: BalanceTrial) -> list[str]:
     equals = trial.equals
     cells = [equals.comebacks.percent() if equals.comebacks else NO_FIGURE, NO_FIGURE, NO_FIGURE]
     if equals.shuffled_leader_wins:

@@ -11,7 +11,7 @@ from rollsim.games.bears.study.verdicts import FLIPS, HOLDS
 from rollsim.stats.intervals import critical_value
 from rollsim.text.words import listed
 
-Judged = questions.Question | DesignerClaim
+Judged = questions.BalanceQuestion | DesignerClaim
 _MOST_NAMED = {FLIPS: 3, UNRESOLVED: 2}
 _MANY = 10**6  # games
 

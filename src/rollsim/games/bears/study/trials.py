@@ -12,7 +12,7 @@ from rollsim.engine.table import Player, Rules, Table
 from rollsim.games.bears.rules.options import NAME
 from rollsim.games.bears.study import parts
 from rollsim.games.bears.study.equals import EqualGames, batch_size, equal_games_sums, shares
-from rollsim.games.bears.study.parts import BalancePart, Bot
+from rollsim.games.bears.study.parts import BalancePart, Contender
 from rollsim.games.bears.study.scope import RuleSet, Scope
 from rollsim.plugins.registry import find_game
 from rollsim.runner.tasks import Kernel, Task
@@ -36,15 +36,15 @@ class Duel(NamedTuple):
 
 
 @dataclass
-class Trial:
+class BalanceTrial:
     rules: Rules
     players: int
     equals: EqualGames
     duels: dict[Part, list[Duel]] = field(default_factory=dict)
-    simple: Bot = parts.GREEDY  # the best simple player
+    simple: Contender = parts.GREEDY  # the best simple player
     stretch: float = 1  # of every interval
 
-    def stretched(self, factor: float) -> "Trial":
+    def stretched(self, factor: float) -> "BalanceTrial":
         """With intervals so many times as wide. At 0, each figure counts as exact."""
         equals = copy(self.equals)
         vars(equals).update(_widened(vars(equals), factor))
@@ -69,7 +69,7 @@ class Trial:
         return {duel.one: self.edge(duel).scaled(-1) for duel in self.duels_of(*parts.TACTICS)}
 
 
-Trials = dict[str, list[Trial]]  # by the rule set's name, and then by rising player count
+Trials = dict[str, list[BalanceTrial]]  # by the rule set's name, and then by rising player count
 
 
 def stretched(trials: Trials, factor: float) -> Trials:
@@ -99,13 +99,15 @@ class TrialSchedule(Schedule):
         counts = self.scope.counts
         tables = {(x.name, n): among_equals(x.rules(n), n) for x in rule_sets for n in counts}
         sums = self.tally_each(parts.EQUALS.under(self.variation), equal_games_sums, tables)
-        found = {key: Trial(tables[key].rules, key[1], EqualGames(sums[key])) for key in tables}
+        found = {
+            key: BalanceTrial(tables[key].rules, key[1], EqualGames(sums[key])) for key in tables
+        }
         self._tune(list(found.values()))
         for part in duels:
             self.add(part, list(found.values()))
         return {each.name: [found[each.name, n] for n in counts] for each in rule_sets}
 
-    def _tune(self, trials: list[Trial]) -> None:
+    def _tune(self, trials: list[BalanceTrial]) -> None:
         """All simple players meet greedy ones on the same dice, and the best is kept."""
         bots = [parts.simple_players(trial.rules) for trial in trials]
         contests = {n: _contest(trial, bots[n], parts.GREEDY) for n, trial in enumerate(trials)}
@@ -114,11 +116,11 @@ class TrialSchedule(Schedule):
             wins = {bot: contests[n].mean(sums, index).mean for index, bot in enumerate(bots[n])}
             trials[n].simple = max(wins, key=wins.__getitem__)
 
-    def add(self, part: BalancePart, trials: list[Trial]) -> None:
+    def add(self, part: BalancePart, trials: list[BalanceTrial]) -> None:
         """Play a part's duels, and keep them in the trials."""
         contests: dict[tuple[int, str, str], CellMeans] = {}
         for n, trial in enumerate(trials):
-            for guest in self.scope.guests * (part == parts.GUESTS):
+            for guest in self.scope.guests if part == parts.GUESTS else ():
                 contests[n, guest.name, "greedy"] = _contest(trial, [guest], parts.GREEDY)
             for one, rest in part.matchups:
                 # With two players, one table tells both shares.
@@ -148,7 +150,9 @@ def among_equals(rules: Rules, players: int) -> Table:
     return Table(NAME, rules, (parts.HEURISTIC.player(rules),) * players)
 
 
-def _contest(trial: Trial, entrants: Sequence[Bot | Player], rest: Bot) -> CellMeans:
+def _contest(
+    trial: BalanceTrial, entrants: Sequence[Contender | Player], rest: Contender
+) -> CellMeans:
     """Each entrant at a table of its own, among a field of the rest."""
     game, rules = find_game(NAME), trial.rules
     ones = [game.equip(x, rules) if isinstance(x, Player) else x.player(rules) for x in entrants]

@@ -15,7 +15,7 @@ HOLDS, FLIPS = "holds", "flips"
 NOT_TESTED = "not tested"
 
 
-class Verdict(NamedTuple):
+class BalanceVerdict(NamedTuple):
     """On one rule set; or, with `against`, on how it differs from another."""
 
     rule_set: str
@@ -24,11 +24,11 @@ class Verdict(NamedTuple):
     estimate: Estimate | None = None  # what the word rests on, where that is one figure
     only: str = ""  # such as ' with 4 players', if other counts differ
     direction: str = ""  # what its sentence says beyond the word
-    # Whether each further statement is true. Its sentence makes those that are.
+    # Further statements, each with its own answer. The verdict's sentence makes the true ones.
     statements: Mapping[str, str] = {}
 
-    def fate(self, retest: "Verdict") -> str:
-        """It holds only if all that its sentence says is found again."""
+    def fate(self, retest: "BalanceVerdict") -> str:
+        """A verdict holds if the retest gives the same word and confirms each of its statements."""
         made = (key for key, word in self.statements.items() if word == YES)
         pairs = [(YES, retest.statements.get(key, UNRESOLVED)) for key in made]
         pairs.append((self.word, retest.word))
@@ -37,15 +37,15 @@ class Verdict(NamedTuple):
         return UNRESOLVED if any(UNRESOLVED in pair for pair in pairs) else HOLDS
 
 
-def first_true(answers: Mapping[str, str]) -> Verdict:
+def first_true(answers: Mapping[str, str]) -> BalanceVerdict:
     """The first word whose answer is yes. With none, a retest may still rule some out."""
     for word, answer in answers.items():
         if answer == YES:
-            return Verdict("", word, statements={word: YES})
-    return Verdict("", UNRESOLVED, statements=answers)
+            return BalanceVerdict("", word, statements={word: YES})
+    return BalanceVerdict("", UNRESOLVED, statements=answers)
 
 
-def agreed(comparisons: Sequence[Verdict], tolerance: float) -> Verdict:
+def agreed(comparisons: Sequence[BalanceVerdict], tolerance: float) -> BalanceVerdict:
     """What several measures of one difference all show: that it is small, or else its sign."""
     gaps = [each.estimate or UNKNOWN for each in comparisons]
     reverse = [gap.scaled(-1) for gap in gaps]
@@ -77,7 +77,7 @@ def fairness(shares: Sequence[Estimate], tolerance: float) -> str:
     return UNFAIR if YES in words else UNRESOLVED if UNRESOLVED in words else FAIR
 
 
-def overall(verdicts: Sequence[Verdict]) -> str:
+def overall(verdicts: Sequence[BalanceVerdict]) -> str:
     """One verdict on a claim that was tested under several rule sets."""
     words = {each.word for each in verdicts}
     if len(words) <= 1:
@@ -85,16 +85,18 @@ def overall(verdicts: Sequence[Verdict]) -> str:
     return f"partly {SUPPORTED}" if SUPPORTED in words else UNRESOLVED
 
 
-def grouped(verdicts: Sequence[Verdict], names: Sequence[str]) -> list[tuple[Verdict, str]]:
+def grouped(
+    verdicts: Sequence[BalanceVerdict], names: Sequence[str]
+) -> list[tuple[BalanceVerdict, str]]:
     """One of each different verdict, with where it applies. The unresolved come last."""
-    groups: dict[tuple[str, ...], list[Verdict]] = {}
+    groups: dict[tuple[str, ...], list[BalanceVerdict]] = {}
     for each in sorted(verdicts, key=lambda each: each.word == UNRESOLVED):
         pair = each.rule_set if each.against else ""
         groups.setdefault((each.word, each.only, each.direction, pair), []).append(each)
     return [(some[0], _place(some, names)) for some in groups.values()]
 
 
-def _place(alike: Sequence[Verdict], names: Sequence[str]) -> str:
+def _place(alike: Sequence[BalanceVerdict], names: Sequence[str]) -> str:
     """Such as ' in both' or ' in Wuppertal'. It is empty if there is only one rule set."""
     first, some = alike[0], listed(each.rule_set for each in alike)
     if first.against:
@@ -103,7 +105,7 @@ def _place(alike: Sequence[Verdict], names: Sequence[str]) -> str:
     return (f" in {some}" if len(alike) < len(names) else everywhere) + first.only
 
 
-def phrase(verdict: Verdict, in_full: bool = False) -> str:
+def phrase(verdict: BalanceVerdict, in_full: bool = False) -> str:
     """A verdict's word. `in_full` names both rule sets of a comparison."""
     word, name, against = verdict.word, verdict.rule_set, verdict.against
     if word in (MORE, LESS):
@@ -112,6 +114,6 @@ def phrase(verdict: Verdict, in_full: bool = False) -> str:
     return f"{word} in {against} and {name}" if word == ALIKE and in_full else word
 
 
-def summary(verdicts: Sequence[Verdict], names: Sequence[str]) -> str:
+def summary(verdicts: Sequence[BalanceVerdict], names: Sequence[str]) -> str:
     groups = grouped([each._replace(direction="") for each in verdicts], names)
     return "; ".join(phrase(one, len(names) > 2) + place for one, place in groups)

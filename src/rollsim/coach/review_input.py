@@ -1,0 +1,85 @@
+"""The records that `review` is given, read and checked before any is graded."""
+
+import json
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rollsim.coach.finished_games import FinishedGame, UnfinishedGameError
+from rollsim.coach.lookup import coach_for, game_of
+from rollsim.coach.records import one_on_each_line, read_game_file
+from rollsim.errors import InputError, MissingModelError
+from rollsim.inputs import documents, files
+from rollsim.inputs.node import Node
+from rollsim.inputs.options import plain
+
+MAX_RECORDS = 100
+_FEWER = (
+    "Name fewer; from a run's records.jsonl, save the lines that you want as a file of their own."
+)
+
+
+@dataclass(frozen=True)
+class NamedGame:
+    name: str  # its file as typed, with the line if that holds several
+    title: str  # of the game that it is a record of
+    setting: str  # equal for games whose figures can be compared
+    game: FinishedGame
+
+
+def read_documents(paths: Sequence[str]) -> list[tuple[str, Node]]:
+    """Each record with its name."""
+    found: list[tuple[str, Node]] = []
+    for path in paths:
+        for named in _documents_in(Path(path)):
+            if len(found) == MAX_RECORDS:
+                raise InputError(f"{path}: a review takes at most {MAX_RECORDS} records. {_FEWER}")
+            found.append(named)
+    return found
+
+
+def _documents_in(path: Path) -> Iterator[tuple[str, Node]]:
+    if path.suffix == ".jsonl" and path.is_file() and path.stat().st_size > files.MAX_FILE_BYTES:
+        raise InputError(
+            f"{path}: the limit for a file is {files.MAX_FILE_BYTES:,} bytes. {_FEWER}"
+        )
+    lines = one_on_each_line(files.read_text(path))
+    if not lines:
+        yield str(path), read_game_file(path)
+    for number, line in lines.items():
+        # The blank lines put the right line into any message.
+        text, sources = "\n" * (number - 1) + line, files.Sources(path.parent)
+        yield f"{path}, line {number}", documents.parse_document(text, str(path), sources)
+
+
+def finished_games(records: list[tuple[str, Node]]) -> tuple[list[NamedGame], list[str]]:
+    """The distinct finished games in order, and a sentence for each record that is left out."""
+    kept: dict[tuple[str, Hashable], NamedGame] = {}
+    left_out, unfinished = [], []
+    untrained: dict[str, str] = {}  # one message for each thing that no model covers
+    for name, document in records:
+        document.check_format_version()
+        try:
+            finished = coach_for(document, "review").review(document)
+        except UnfinishedGameError as error:
+            unfinished.append(error)
+            left_out.append(f"{name} is left out: the game is not finished.")
+            continue
+        except MissingModelError as error:
+            untrained.setdefault(str(error).partition("\n")[0], str(error))
+            continue
+        game = game_of(document)
+        assert game
+        setting = json.dumps(
+            [game.name, plain(finished.rules), game.rulebook.hashes(finished.rules)]
+        )
+        named = NamedGame(name, game.title, setting, finished)
+        # A game counted twice would make a trend look surer than it is.
+        if (first := kept.setdefault((setting, finished.moves), named)) is not named:
+            again = "given twice" if first.name == name else f"the same game as {first.name}"
+            left_out.append(f"{name} is {again}, and counts once.")
+    if untrained:
+        raise MissingModelError("\n".join(untrained.values()))
+    if not kept:
+        raise unfinished[0]
+    return list(kept.values()), left_out
