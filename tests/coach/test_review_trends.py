@@ -1,4 +1,5 @@
 import json
+import shlex
 from collections import Counter
 
 import numpy as np
@@ -19,6 +20,14 @@ def lines_file(here, records, name="games.jsonl"):
 def bears_game(seats, index, variant="hollandica", names=("me", "rival")):
     record = records_of_game(table_of(variant, seats, rounds=1), 3, 2 * index)[0]
     return record | {"seats": list(names)}
+
+
+def test_the_train_command_for_a_file_of_several_records_works(cli, here):
+    rules = rules_of(rounds=1)
+    name = lines_file(here, [greedy_game(rules, index)[0] for index in range(2)])
+    _, *arguments = shlex.split(cli("review", name, status=2).stderr.splitlines()[-1])
+    cli(*arguments, "--minutes", "0.001")
+    assert len(json.loads(cli("review", name, "--json").stdout)["games"]) == 2
 
 
 def test_the_slope_and_its_interval_are_those_of_a_linear_regression():

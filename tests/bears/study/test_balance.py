@@ -73,6 +73,26 @@ def test_the_last_place_is_not_the_worst_with_sets_of_three(tmp_path, vary_only,
     assert "Its check is too close to call for Hollandica with 4 players" in found["answer"]
 
 
+def test_a_cure_that_fails_its_check_is_said_to(tmp_path, vary_only, monkeypatch):
+    """A cure fitted to a few rounds is far off, and a long check shows it."""
+    vary_only()
+    monkeypatch.setattr(parts, "EQUALS", replace(parts.EQUALS, multiple=50))
+    monkeypatch.setattr(parts, "CURE_FIT", replace(parts.CURE_FIT, fewest=12, most=12))
+    monkeypatch.setattr(parts, "CURE_CHECK", replace(parts.CURE_CHECK, most=4000))
+    found = study(tmp_path, 20, players=4, rules={"variant": "hollandica"})
+    assert "Its check failed for Hollandica with 4 players" in found["answer"]
+
+
+def test_the_figures_follow_from_the_seed(tmp_path, vary_only):
+    vary_only()
+    keys = {"rules": {"variant": "wuppertal", "rounds": 1}}
+    first, again, other = (
+        study(tmp_path / str(run), 4, threads, seed=seed, **keys)["measurements"]
+        for run, (seed, threads) in enumerate([(1, 1), (1, 2), (2, 1)])
+    )
+    assert first == again != other
+
+
 def test_the_opening_warns_of_a_finding_that_other_rule_books_deny(
     tmp_path, vary_only, monkeypatch
 ):

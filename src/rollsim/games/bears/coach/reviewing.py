@@ -14,7 +14,6 @@ import numpy as np
 from rollsim.coach.grading import GradedGame, GradedTurn, Scale
 from rollsim.coach.rollouts import mean_over
 from rollsim.coach.threads import in_threads
-from rollsim.compiled.jit import Struct
 from rollsim.games.bears.coach.candidates import entry_of, shortlist
 from rollsim.games.bears.coach.reasons import reasons_for
 from rollsim.games.bears.coach.win_chances import WinChances, endings_of
@@ -52,10 +51,10 @@ class MoveInPosition:
             return f"take {take_text(self.before, self.move)}"
         return f"re-roll {dice_text(self.before.setup, self.before.kinds(self.move))}"
 
-    def after(self) -> Struct:
+    def after(self) -> State:
         state = self.before.copy()
         state.apply(self.move)
-        return state.position
+        return state
 
 
 Turn = GradedTurn[MoveInPosition]
@@ -94,9 +93,7 @@ class Review(GradedGame[MoveInPosition]):
     def _around(self, played: MoveInPosition) -> np.ndarray:
         """The chances before and after. All meet one set of dice, so only a roll brings luck."""
         evaluator = self._evaluator(ROLLOUT_ROUNDS // _LUCK_SHARE, "luck")
-        return np.array(
-            [evaluator.values(played.before.position), evaluator.values(played.after())]
-        )
+        return np.array([evaluator.values(it.position) for it in (played.before, played.after())])
 
     def _rival(self, played: MoveInPosition) -> MoveInPosition:
         """The move that seems best, or the one played if none seems clearly better."""
@@ -108,13 +105,17 @@ class Review(GradedGame[MoveInPosition]):
             return played
         purpose, seat = f"choosing/{turn_name(played.before.position)}", played.before.seat
         evaluator = self._evaluator(ROLLOUT_ROUNDS // _CHOOSING_SHARE, purpose)
-        own, *chances = (evaluator.values(each.after())[seat] for each in (played, *others))
+        own, *chances = (
+            evaluator.values(each.after().position)[seat] for each in (played, *others)
+        )
         return others[int(np.argmax(chances))] if max(chances) - own >= SCALE.least else played
 
     def _checked(self, turn: Turn, suspects: int) -> tuple[Turn, np.ndarray]:
         """The turn with its cost, and what its move gave each of the other seats."""
         evaluator = self._evaluator(ROLLOUT_ROUNDS, f"measuring/{turn.number}")
-        played, best = (evaluator.roll_out(each.after()) for each in (turn.played, turn.best))
+        played, best = (
+            evaluator.roll_out(each.after().position) for each in (turn.played, turn.best)
+        )
         # Noise alone makes many moves suspect, so all their intervals must hold at once.
         measured = SCALE.as_shown(mean_over((best - played)[:, turn.seat], suspects))
         given = (played - best).mean(axis=0)
