@@ -1,26 +1,26 @@
 import numpy as np
 import pytest
 
-from rollsim.compiled import wide_lanes as lanes
+from rollsim.compiled import lanes
 from rollsim.compiled.jit import kernel
 
 
 @kernel
 def calculate(values, indices, bits, factor, results):
-    left, right = lanes.load(values, 0), lanes.load(values, 3)
+    left, right = lanes.load(values), lanes.load(values, 3)
     answers = (
         left + right - 5,
         left & right | factor,
-        lanes.spread(1) << lanes.counting_from(56),
-        lanes.where(bits, left, factor),
-        lanes.pick(left, lanes.load(indices, 0)),
-        lanes.count_bits(left),
+        lanes.spread_wide(1) << lanes.counting_from(56),
+        lanes.where_bits(bits, left, factor),
+        lanes.lookup8(values, lanes.load(indices)),
+        lanes.count_lane_bits(left),
         left * factor,
         lanes.maximum(left, right),
         lanes.minimum(left, factor),
     )
     for row, answer in enumerate(answers):
-        lanes.store(results[row], 0, answer)
+        lanes.store(results[row], answer)
     return lanes.lowest(left), lanes.highest(left)
 
 

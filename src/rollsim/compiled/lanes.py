@@ -1,27 +1,31 @@
-"""Sixteen 32-bit integers as one value in compiled code, with the operators of a plain integer.
+"""Several numbers as one value in compiled code: sixteen int32, eight int64, or a table's row.
 
-A function without branches thus serves one case or sixteen at once. An integer that meets lanes
-is spread over them, cut to 32 bits. A comparison gives -1 or 0 in each lane, for `where`.
-These are LLVM's portable vectors: every processor gives the same results.
+Lanes of integers take the operators of a plain integer, so a function without branches serves one
+case or many at once. An integer that meets lanes is spread over them, cut to their width. A
+comparison gives -1 or 0 in each lane, for `where`. These are LLVM's portable vectors, so every
+processor gives the same integers, with the widest instructions that it has.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.errors import TypingError
 from numba.core.imputils import lower_cast
 from numba.core.typeconv import Conversion
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-LANE_COUNT = 16
-Lanes = Any  # in compiled code, sixteen integers or a plain one
+from rollsim.compiled.bits import lowest_bit
+from rollsim.compiled.jit import inline
 
-_LANE, _WORD = ir.IntType(32), ir.IntType(64)
-_VECTOR = ir.VectorType(_LANE, LANE_COUNT)
+LANE_COUNT, WIDE_LANE_COUNT = 16, 8
+Lanes = Any  # in compiled code, lanes or a plain integer
+
+_INT32, _WORD = ir.IntType(32), ir.IntType(64)
 
 
 class LanesType(types.Type):
@@ -31,7 +35,9 @@ class LanesType(types.Type):
 
     @property
     def vector(self) -> Any:
-        return ir.VectorType(ir.IntType(self.lane.bitwidth), self.count)
+        is_float = self.lane == types.float32
+        element = ir.FloatType() if is_float else ir.IntType(self.lane.bitwidth)
+        return ir.VectorType(element, self.count)
 
     def can_convert_from(self, _context: Any, other: Any) -> Any:
         return Conversion.safe if isinstance(other, types.Integer) else None
@@ -40,7 +46,7 @@ class LanesType(types.Type):
         return self if isinstance(other, types.Integer) else None
 
 
-_LANES = LanesType(types.int32, LANE_COUNT)
+_NARROW, _WIDE = LanesType(types.int32, LANE_COUNT), LanesType(types.int64, WIDE_LANE_COUNT)
 
 
 @register_model(LanesType)
@@ -49,19 +55,65 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, kind, kind.vector)
 
 
+def call_llvm(builder: Any, name: str, result: Any, *arguments: Any, flags: Any = ()) -> Any:
+    """Call one of LLVM's own functions, in its version for the last argument's vector."""
+    vector = arguments[-1].type
+    if not name.startswith("x86."):
+        name += f".v{vector.count}{vector.element.intrinsic_name}"
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}")
+    return builder.call(function, arguments, fastmath=flags)
+
+
+def has_feature(context: Any, feature: str) -> bool:
+    return f"+{feature}" in context.codegen().magic_tuple()[2]
+
+
+def shuffled(builder: Any, first: Any, order: Iterable[int], second: Any = None) -> Any:
+    """The lanes of one or two LLVM vectors, in this order."""
+    places = list(order)
+    mask = ir.VectorType(_INT32, len(places))(places)
+    return builder.shuffle_vector(first, first if second is None else second, mask)
+
+
+def repeated(builder: Any, value: Any, count: int) -> Any:
+    """An LLVM vector with one value in every lane."""
+    single = builder.insert_element(ir.VectorType(value.type, 1)(None), value, _INT32(0))
+    return shuffled(builder, single, [0] * count)
+
+
+def pointer_into(context: Any, builder: Any, array: Any, value: Any, at: Any, vector: Any) -> Any:
+    """An LLVM pointer to a vector that starts at an array's element, or at a table's row."""
+    if array.ndim == 2:
+        at = builder.mul(at, _WORD(array.shape[-1]))
+    data = context.make_array(array)(context, builder, value).data
+    return builder.bitcast(builder.gep(data, [at]), vector.as_pointer())
+
+
+def _lanes_among(*kinds: Any) -> Any:
+    return next((each for each in kinds if isinstance(each, LanesType)), None)
+
+
+def _lanes_for(array: Any) -> LanesType:
+    """A row of a struct's two-dimensional field, or 512 bits of a one-dimensional array."""
+    if array.layout != "C":
+        raise TypingError("Lanes need an array without gaps.")
+    if array.ndim == 2:
+        return LanesType(array.dtype, array.shape[-1])
+    return _WIDE if array.dtype.bitwidth == 64 else _NARROW
+
+
 @lower_cast(types.IntegerLiteral, LanesType)
 @lower_cast(types.Integer, LanesType)
 def _spread(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
-    lane = context.cast(builder, value, source, target.lane)
-    first = builder.insert_element(target.vector(ir.Undefined), lane, _LANE(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_LANE, target.count)(None))
+    return repeated(builder, context.cast(builder, value, source, target.lane), target.count)
 
 
 def _define(function: Any, arity: int, generate: Callable[..., Any]) -> None:
     @infer_global(function)
     class OnLanes(AbstractTemplate):
         def generic(self, arguments: Any, _keywords: Any) -> Any:
-            kind = next((each for each in arguments if isinstance(each, LanesType)), None)
+            kind = _lanes_among(*arguments)
             return kind and kind(*[kind] * arity)
 
     lower_builtin(function, *[LanesType] * arity)(
@@ -92,18 +144,62 @@ _define(operator.neg, 1, lambda builder, lanes: builder.sub(lanes.type(None), la
 _define(operator.invert, 1, ir.IRBuilder.not_)
 
 
-def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
-    kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+def _lane_by_lane(name: str) -> Callable[..., Any]:
+    return lambda _c, builder, _s, args: call_llvm(builder, name, args[0].type, *args)
 
 
-def _data(context: Any, builder: Any, row: Any, value: Any) -> Any:
-    return context.make_array(row)(context, builder, value).data
+def _reduction(name: str) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        lane = arguments[0].type.element
+        return builder.sext(call_llvm(builder, f"vector.reduce.{name}", lane, *arguments), _WORD)
+
+    def reduce(_context: Any, lanes: Any) -> Any:
+        return types.int64(lanes), generate
+
+    reduce.__name__ = name  # numba names the intrinsic after it
+    return intrinsic(reduce)
+
+
+# The sum must fit in one lane.
+total, highest, lowest = map(_reduction, ("add", "smax", "smin"))
+
+
+@intrinsic
+def count_lane_bits(_context: Any, lanes: Any) -> Any:
+    return lanes(lanes), _lane_by_lane("ctpop")
+
+
+@intrinsic
+def maximum(_context: Any, left: Any, right: Any) -> Any:
+    return left(left, left), _lane_by_lane("smax")
+
+
+@intrinsic
+def minimum(_context: Any, left: Any, right: Any) -> Any:
+    return left(left, left), _lane_by_lane("smin")
 
 
 @intrinsic
 def spread(_context: Any, value: Any) -> Any:
-    return _LANES(_LANES), lambda _c, _b, _s, args: args[0]
+    return _NARROW(_NARROW), lambda _c, _b, _s, args: args[0]
+
+
+@intrinsic
+def spread_wide(_context: Any, value: Any) -> Any:
+    return _WIDE(_WIDE), lambda _c, _b, _s, args: args[0]
+
+
+@intrinsic
+def counting_from(_context: Any, first: Any) -> Any:
+    steps = _WIDE.vector(list(range(WIDE_LANE_COUNT)))
+    return _WIDE(_WIDE), lambda _c, builder, _s, args: builder.add(args[0], steps)
+
+
+@intrinsic
+def zeros(_context: Any, array: Any) -> Any:
+    """Zeros in lanes that fit the array."""
+    kind = _lanes_for(array)
+    return kind(array), lambda _c, _b, _s, _a: kind.vector(None)
 
 
 @intrinsic
@@ -114,92 +210,104 @@ def where(_context: Any, test: Any, if_true: Any, if_false: Any) -> Any:
         holds = builder.icmp_signed("!=", arguments[0], arguments[0].type(None))
         return builder.select(holds, *arguments[1:])
 
-    kind = _LANES if _LANES in (test, if_true, if_false) else types.int64
-    return kind(_LANES if test == _LANES else types.boolean, kind, kind), generate
+    kind = _lanes_among(test, if_true, if_false) or types.int64
+    return kind(_lanes_among(test) or types.boolean, kind, kind), generate
 
 
 @intrinsic
-def count_lane_bits(_context: Any, lanes: Any) -> Any:
-    return _LANES(_LANES), lambda _c, builder, _s, args: call_llvm(
-        builder, "llvm.ctpop.v16i32", _VECTOR, *args
-    )
+def where_bits(_context: Any, bits: Any, if_set: Any, if_clear: Any) -> Any:
+    """Lane n follows bit n of an integer."""
+    kind = _lanes_among(if_set, if_clear)
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        low_bits = builder.trunc(arguments[0], ir.IntType(kind.count))
+        chosen = builder.bitcast(low_bits, ir.VectorType(ir.IntType(1), kind.count))
+        return builder.select(chosen, *arguments[1:])
+
+    return kind(types.int64, kind, kind), generate
 
 
-@intrinsic
-def total(_context: Any, lanes: Any) -> Any:
-    """Their sum, which must fit 32 bits."""
-    return types.int64(_LANES), lambda _c, builder, _s, args: builder.sext(
-        call_llvm(builder, "llvm.vector.reduce.add.v16i32", _LANE, *args), _WORD
-    )
+def _loader(copies: int) -> Any:
+    """Loads from an element or a row on, with no check of bounds. Small integers are widened."""
 
+    def load(_context: Any, array: Any, at: Any = 0) -> Any:
+        kind = _lanes_for(array)
+        stored = LanesType(array.dtype, kind.count // copies)
 
-def _loader(count: int) -> Any:
-    """The first so many of an array's signed integers, repeated to fill the lanes."""
-
-    def load(_context: Any, row: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-            data = _data(context, builder, row, arguments[0])
-            stored = ir.VectorType(context.get_data_type(row.dtype), count)
-            values = builder.load(builder.bitcast(data, stored.as_pointer()), align=1)
-            order = _VECTOR([lane % count for lane in range(LANE_COUNT)])
-            return builder.sext(builder.shuffle_vector(values, values, order), _VECTOR)
+            place = pointer_into(context, builder, array, arguments[0], arguments[1], stored.vector)
+            values = builder.load(place, align=1)
+            if copies > 1:
+                values = shuffled(builder, values, [*range(stored.count)] * copies)
+            return builder.sext(values, kind.vector)
 
-        return (_LANES(row), generate) if row.layout == "C" and row.dtype.bitwidth <= 32 else None
+        return kind(array, types.int64), generate
 
     return intrinsic(load)
 
 
-load, load_twice = _loader(LANE_COUNT), _loader(LANE_COUNT // 2)
+load, load_twice = _loader(1), _loader(2)
 
 
 @intrinsic
-def store(_context: Any, row: Any, lanes: Any) -> Any:
+def store(_context: Any, array: Any, lanes: Any, at: Any = 0) -> Any:
+    kind = _lanes_for(array)
+
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        data = _data(context, builder, row, arguments[0])
-        builder.store(arguments[1], builder.bitcast(data, _VECTOR.as_pointer()), align=1)
+        place = pointer_into(context, builder, array, arguments[0], arguments[2], kind.vector)
+        builder.store(arguments[1], place, align=1)
 
-    return (types.void(row, _LANES), generate) if _is_table(row) else None
-
-
-def _is_table(row: Any) -> bool:
-    return bool(row.layout == "C" and row.dtype == types.int32)
+    return (types.void(array, kind, types.int64), generate) if kind.lane == array.dtype else None
 
 
 def _gather(builder: Any, data: Any, index: Any) -> Any:
-    found = _VECTOR(ir.Undefined)
-    for lane in map(_LANE, range(LANE_COUNT)):
+    found = index.type(ir.Undefined)
+    for lane in map(_INT32, range(index.type.count)):
         entry = builder.load(builder.gep(data, [builder.extract_element(index, lane)]))
         found = builder.insert_element(found, entry, lane)
     return found
 
 
 def _permute(builder: Any, data: Any, size: int, index: Any) -> Any:
-    """The table as one or two registers, from which one instruction picks."""
-    rows = builder.bitcast(data, _VECTOR.as_pointer())
-    low = builder.load(rows, align=4)
-    if size == LANE_COUNT:
-        return call_llvm(builder, "llvm.x86.avx512.permvar.si.512", _VECTOR, low, index)
-    high = builder.load(builder.gep(rows, [_LANE(1)]), align=4)
-    return call_llvm(builder, "llvm.x86.avx512.vpermi2var.d.512", _VECTOR, low, index, high)
+    """Hold the table in one or two registers, from which one instruction picks."""
+    vector, rows = index.type, builder.bitcast(data, index.type.as_pointer())
+    low = builder.load(rows, align=1)
+    if size == vector.count:
+        width = "di" if size == WIDE_LANE_COUNT else "si"
+        return call_llvm(builder, f"x86.avx512.permvar.{width}.512", vector, low, index)
+    high = builder.load(builder.gep(rows, [_INT32(1)]), align=1)
+    return call_llvm(builder, "x86.avx512.vpermi2var.d.512", vector, low, index, high)
 
 
 def table_lookup(size: int, portably: bool = False) -> Any:
-    """`table[index % size]` for an int32 table of 16 or 32 entries."""
+    """`table[index % size]`, for a table of 8 int64, or of 16 or 32 int32."""
+    lanes = _WIDE if size == WIDE_LANE_COUNT else _NARROW
 
     def lookup(_context: Any, table: Any, index: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-            data, place = _data(context, builder, table, arguments[0]), arguments[1]
-            if index != _LANES:
+            data = context.make_array(table)(context, builder, arguments[0]).data
+            place = arguments[1]
+            if index != lanes:
                 entry = builder.load(builder.gep(data, [builder.and_(place, _WORD(size - 1))]))
                 return builder.sext(entry, _WORD)
-            if portably or "+avx512f" not in context.codegen().magic_tuple()[2]:
-                return _gather(builder, data, builder.and_(place, _VECTOR([size - 1] * LANE_COUNT)))
+            if portably or not has_feature(context, "avx512f"):
+                return _gather(
+                    builder, data, builder.and_(place, place.type([size - 1] * lanes.count))
+                )
             return _permute(builder, data, size, place)
 
-        kind = _LANES if index == _LANES else types.int64
-        return (kind(table, kind), generate) if _is_table(table) else None
+        kind = lanes if index == lanes else types.int64
+        fits = table.layout == "C" and table.dtype == lanes.lane
+        return (kind(table, kind), generate) if fits else None
 
     return intrinsic(lookup)
 
 
-lookup16, lookup32 = table_lookup(16), table_lookup(32)
+lookup8, lookup16, lookup32 = map(table_lookup, (8, 16, 32))
+
+
+@inline
+def next_run(bits: int) -> tuple[int, int, int]:
+    """Find eight bits in a row that hold the lowest set one: their start, them, and the rest."""
+    first = min(lowest_bit(bits), 64 - WIDE_LANE_COUNT)
+    return first, bits >> first, bits & -(1 << WIDE_LANE_COUNT) << first

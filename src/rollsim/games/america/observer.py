@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rollsim.compiled import wide_lanes as lanes
+from rollsim.compiled import lanes
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import layout, new_struct
 from rollsim.engine import no_observer
@@ -38,9 +38,9 @@ def after_game(setup: Struct, position: Struct, _seating: Any, sums: Struct) -> 
     after_roll(setup, position, sums)
     sums.sheets += 1
     unfilled = position.blank | position.crossed
-    for first in range(0, sheet_map.MAX_STATES, lanes.LANES):
+    for first in range(0, sheet_map.MAX_STATES, lanes.WIDE_LANE_COUNT):
         counts = lanes.load(sums.unfilled, first)
-        lanes.store(sums.unfilled, first, lanes.where(unfilled >> first, counts + 1, counts))
+        lanes.store(sums.unfilled, lanes.where_bits(unfilled >> first, counts + 1, counts), first)
 
 
 def details(table: Table, sums: Struct) -> Tallies:

@@ -1,6 +1,6 @@
 """`random` and `greedy`. These two never change, so that figures stay comparable."""
 
-from rollsim.compiled import wide_lanes as lanes
+from rollsim.compiled import lanes
 from rollsim.compiled.bits import count_bits, nth_bit, select
 from rollsim.compiled.dice import below, next_bits
 from rollsim.compiled.jit import Struct, inline, kernel
@@ -31,14 +31,14 @@ def choose_greedily(setup: Struct, position: Struct, _memory: Struct) -> int:
 @inline
 def gentlest(setup: Struct, position: Struct, states: int, number: int) -> int:
     """The fewest options that the number removes in any of the states, above that state's bits."""
-    best = lanes.spread(_MOST_LOST)
+    best = lanes.spread_wide(_MOST_LOST)
     while states:
         first, chosen, states = lanes.next_run(states)
-        neighbors, lost = lanes.load(setup.neighbors, first), lanes.spread(0)
-        filled = lanes.spread(1) << lanes.counting_from(first)
+        neighbors, lost = lanes.load(setup.neighbors, first), lanes.spread_wide(0)
+        filled = lanes.spread_wide(1) << lanes.counting_from(first)
         for other in range(1, 7):
             touched = (filled | neighbors & CLASHES[number, other]) & position.blank
-            lost += lanes.count_bits(touched & position.accepts[other])
+            lost += lanes.count_lane_bits(touched & position.accepts[other])
         ranks = lost << 6 | lanes.counting_from(first)
-        best = lanes.where(chosen, lanes.minimum(best, ranks), best)
+        best = lanes.where_bits(chosen, lanes.minimum(best, ranks), best)
     return lanes.lowest(best)

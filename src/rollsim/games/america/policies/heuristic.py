@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rollsim.compiled import wide_lanes as lanes
+from rollsim.compiled import lanes
 from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, layout, local, new_struct, same_struct, struct_at
@@ -68,7 +68,7 @@ _OUTLOOK = layout(
     worth=(np.int64, 4),  # what each level adds to the one below
     at_level=(np.int64, 4),  # blank states
     falling=(np.int64, 4),  # those of them that the number, as a neighbor, takes off the level
-    crowding=(np.int64, lanes.LANES),  # by region
+    crowding=(np.int64, lanes.WIDE_LANE_COUNT),  # by region
     price=(np.int64, 3),
     open_border=np.int64,
     near_tie=np.int64,
@@ -234,20 +234,20 @@ def _best_state(setup: Struct, outlook: Struct, states: int, exposed: int) -> in
 
     Only neighbors that are `exposed` lose worth.
     """
-    best = lanes.spread(_NOTHING)
+    best = lanes.spread_wide(_NOTHING)
     while states:
         first, chosen, states = lanes.next_run(states)
         neighbors = lanes.load(setup.neighbors, first)
-        filled = lanes.spread(1) << lanes.counting_from(first)
-        gain = lanes.pick(lanes.load(outlook.crowding, 0), lanes.load(setup.region_of, first))
-        gain += lanes.count_bits(neighbors & outlook.at_level[0]) * outlook.open_border
+        filled = lanes.spread_wide(1) << lanes.counting_from(first)
+        gain = lanes.lookup8(outlook.crowding, lanes.load(setup.region_of, first))
+        gain += lanes.count_lane_bits(neighbors & outlook.at_level[0]) * outlook.open_border
         for level in range(4):
             lost = neighbors & (outlook.falling[level] & exposed) | filled & outlook.at_level[level]
-            gain -= lanes.count_bits(lost) * outlook.worth[level]
+            gain -= lanes.count_lane_bits(lost) * outlook.worth[level]
         if outlook.near_tie:
             gain += near_ties.nudge(lanes.counting_from(first + 1) * outlook.key, outlook.near_tie)
         ranks = gain << 6 | lanes.counting_from(first)
-        best = lanes.where(chosen, lanes.maximum(best, ranks), best)
+        best = lanes.where_bits(chosen, lanes.maximum(best, ranks), best)
     return lanes.highest(best)
 
 
@@ -285,10 +285,10 @@ def _weigh(setup: Struct, position: Struct, memory: Struct, outlook: Struct) -> 
         outlook.near_tie = near_ties.faded(setup, position, memory.near_tie)
         outlook.key = near_ties.turn_key(position)
     rounds = (setup.turns - 1 - position.turn) // packed.TURNS_PER_ROUND
-    spare = lanes.count_bits(lanes.load(setup.regions, 0) & position.blank) - rounds
-    spare = lanes.where(position.bag, spare - 1, spare)
+    spare = lanes.count_lane_bits(lanes.load(setup.regions) & position.blank) - rounds
+    spare = lanes.where_bits(position.bag, spare - 1, spare)
     spare = lanes.minimum(lanes.maximum(spare, -_MOST_CROWDED), _MOST_CROWDED)
-    lanes.store(outlook.crowding, 0, spare * int(unit * memory.crowding))
+    lanes.store(outlook.crowding, spare * int(unit * memory.crowding))
     prices = memory.guard_price, memory.dupe_price, memory.color_change_price
     hurries = memory.guard_hurry, memory.dupe_hurry, memory.color_change_hurry
     for power in range(3):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rollsim.compiled import wide_lanes as lanes
+from rollsim.compiled import lanes
 from rollsim.compiled.bits import count_bits, has_bit, nth_bit, select
 from rollsim.compiled.dice import below, draw
 from rollsim.compiled.jit import Struct, inline
@@ -206,8 +206,10 @@ def mark_state(setup: Struct, position: Struct, state: int, number: int, guarded
     position.crossed |= select(number == 0, bit, 0)
     position.guarded |= select(guarded, bit, 0)
     clashing = _CLASH_BYTES >> 8 * select(guarded, 0, number)
-    accepts = lanes.load(position.accepts, 0)
-    lanes.store(position.accepts, 0, lanes.where(clashing, accepts & setup.distant[state], accepts))
+    accepts = lanes.load(position.accepts)
+    lanes.store(
+        position.accepts, lanes.where_bits(clashing, accepts & setup.distant[state], accepts)
+    )
 
 
 @inline

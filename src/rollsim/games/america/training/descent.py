@@ -7,9 +7,16 @@ import numpy as np
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.dice import below, draw
 from rollsim.compiled.jit import Struct, kernel, routine
+from rollsim.compiled.lanes import load, store, zeros
 from rollsim.compiled.structs import copy_struct, layout, local, new_struct
-from rollsim.games.america.policies.expert import features, network, vectors
-from rollsim.games.america.policies.expert.vectors import add, add_into, dot, load, scale, store
+from rollsim.games.america.policies.expert import features, network
+from rollsim.games.america.policies.expert.arithmetic import (
+    add,
+    add_into,
+    dot,
+    scale,
+    where_positive,
+)
 from rollsim.games.america.rules.position import POSITION
 from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT
 
@@ -98,20 +105,20 @@ def _forward(weights: Struct, setup: Struct, layers: Struct) -> float:
     time = features.time_row(setup.turns - position.turn)
     network.pool_states(weights, setup, position, layers)
     shared = network.context_sum(weights, features.sheet_rows(position, time, position.bag))
-    store(layers.total, 0, vectors.zeros(layers.total))
+    store(layers.total, zeros(layers.total))
     for region in range(REGION_COUNT):
         rows = features.region_rows(setup, position, region, time, position.bag)
         inputs = add(shared, network.context_sum(weights, rows))
         for unit in range(features.STATE_WIDTH):
             strength = layers.pools.sums[region, unit]
             inputs = add(inputs, scale(strength, load(weights.to_region, unit)))
-        store(layers.regions, region, inputs)
-        add_into(layers.total, 0, vectors.where_positive(inputs, inputs))
+        store(layers.regions, inputs, region)
+        add_into(layers.total, 0, where_positive(inputs, inputs))
     top = load(weights.top_bias, time)
     for unit in range(features.REGION_WIDTH):
         top = add(top, scale(layers.total[0, unit], load(weights.to_top, unit)))
-    top = vectors.where_positive(top, top)
-    store(layers.top, 0, top)
+    top = where_positive(top, top)
+    store(layers.top, top)
     direct = dot(load(layers.total, 0), load(weights.from_regions, 0))
     return direct + dot(top, load(weights.from_top, 0))
 
@@ -125,16 +132,16 @@ def _backward(
     time = features.time_row(setup.turns - position.turn)
     add_into(gradients.from_top, 0, scale(error, load(layers.top, 0)))
     add_into(gradients.from_regions, 0, scale(error, load(layers.total, 0)))
-    top = vectors.where_positive(load(layers.top, 0), scale(error, load(weights.from_top, 0)))
+    top = where_positive(load(layers.top, 0), scale(error, load(weights.from_top, 0)))
     add_into(gradients.top_bias, time, top)
     for unit in range(features.REGION_WIDTH):
         add_into(gradients.to_top, unit, scale(layers.total[0, unit], top))
         direct = error * weights.from_regions[0, unit]
         layers.total[0, unit] = direct + dot(top, load(weights.to_top, unit))
-    shared = vectors.zeros(layers.total)
+    shared = zeros(layers.total)
     for region in range(REGION_COUNT):
-        row = vectors.where_positive(load(layers.regions, region), load(layers.total, 0))
-        store(layers.regions, region, row)
+        row = where_positive(load(layers.regions, region), load(layers.total, 0))
+        store(layers.regions, row, region)
         shared = add(shared, row)
         for context in features.region_rows(setup, position, region, time, position.bag):
             add_into(gradients.context, context, row)
@@ -146,10 +153,10 @@ def _backward(
             row = load(layers.regions, region)
             change = add(change, scale(layers.pools.sums[region, unit], row))
             layers.pools.sums[region, unit] = dot(row, load(weights.to_region, unit))
-        store(gradients.to_region, unit, change)
+        store(gradients.to_region, change, unit)
     for state in each_bit(blank):
         pooled = load(layers.pools.sums, setup.region_of[state])
-        row = vectors.where_positive(load(layers.states, state), pooled)
+        row = where_positive(load(layers.states, state), pooled)
         for own in features.state_rows(setup, blank, layers.kinds, state):
             add_into(gradients.states, own, row)
         for other in each_bit(setup.neighbors[state] & blank):

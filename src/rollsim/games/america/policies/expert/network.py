@@ -10,9 +10,16 @@ import numpy as np
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits, has_bit
 from rollsim.compiled.jit import Struct, inline, routine
+from rollsim.compiled.lanes import Lanes, load, store, zeros
 from rollsim.compiled.structs import clear_struct, copy_struct, layout, local, new_struct
-from rollsim.games.america.policies.expert import features, vectors
-from rollsim.games.america.policies.expert.vectors import Row, add, load, where_positive
+from rollsim.games.america.policies.expert import features
+from rollsim.games.america.policies.expert.arithmetic import (
+    add,
+    add_into,
+    dot,
+    transform,
+    where_positive,
+)
 from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT
 
 _ACTIVATION_BITS = 9
@@ -69,7 +76,7 @@ def to_floats(network: Struct) -> Struct:
 
 
 @inline
-def _state_layer(weights: Struct, setup: Struct, blank: int, kinds: Struct, state: int) -> Row:
+def _state_layer(weights: Struct, setup: Struct, blank: int, kinds: Struct, state: int) -> Lanes:
     own, kind = features.state_rows(setup, blank, kinds, state)
     row = add(load(weights.states, own), load(weights.states, kind))
     for other in each_bit(setup.neighbors[state] & blank):
@@ -79,7 +86,7 @@ def _state_layer(weights: Struct, setup: Struct, blank: int, kinds: Struct, stat
 
 
 @inline
-def context_sum(weights: Struct, rows: features.Rows) -> Row:
+def context_sum(weights: Struct, rows: features.Rows) -> Lanes:
     total = load(weights.context, rows[0])
     for index in range(1, len(rows)):
         total = add(total, load(weights.context, rows[index]))
@@ -94,8 +101,8 @@ def pool_states(network: Struct, setup: Struct, position: Struct, layers: Struct
     clear_struct(layers.pools)
     for state in each_bit(position.blank):
         row = _state_layer(network, setup, position.blank, layers.kinds, state)
-        vectors.store(layers.states, state, row)
-        vectors.add_into(layers.pools.sums, setup.region_of[state], row)
+        store(layers.states, row, state)
+        add_into(layers.pools.sums, setup.region_of[state], row)
 
 
 @routine
@@ -109,14 +116,14 @@ def set_base(
     pool_states(network, setup, position, base)
     for region in range(REGION_COUNT):
         row = _region_input(network, setup, base, base.pools, position, region)
-        vectors.store(base.regions, region, row)
+        store(base.regions, row, region)
 
 
 @inline
 def _region_input(
     network: Struct, setup: Struct, base: Struct, pools: Struct, position: Struct, region: int
-) -> Row:
-    own = vectors.transform(load(pools.sums, region), network.to_region, _WEIGHT_BITS)
+) -> Lanes:
+    own = transform(load(pools.sums, region), network.to_region, _WEIGHT_BITS)
     rows = features.region_rows(setup, position, region, base.time, base.bag)
     return add(own, context_sum(network, rows))
 
@@ -131,16 +138,16 @@ def evaluate(network: Struct, setup: Struct, base: Struct, position: Struct) -> 
     touched = _update_pools(network, setup, base, position, pools)
     for region in each_bit(touched):
         row = _region_input(network, setup, base, pools, position, region)
-        vectors.store(base.regions, REGION_COUNT + region, row)
+        store(base.regions, row, REGION_COUNT + region)
     shared = context_sum(network, features.sheet_rows(position, base.time, base.bag))
-    regions = vectors.zeros(base.regions)
+    regions = zeros(base.regions)
     for region in range(REGION_COUNT):
         row = add(load(base.regions, region + REGION_COUNT * has_bit(touched, region)), shared)
         regions = add(regions, where_positive(row, row))
-    top = vectors.transform(regions, network.to_top, _WEIGHT_BITS)
+    top = transform(regions, network.to_top, _WEIGHT_BITS)
     top = add(top, load(network.top_bias, base.time))
-    direct = vectors.dot(regions, load(network.from_regions, 0))
-    return crossed + direct + vectors.dot(where_positive(top, top), load(network.from_top, 0))
+    direct = dot(regions, load(network.from_regions, 0))
+    return crossed + direct + dot(where_positive(top, top), load(network.from_top, 0))
 
 
 @inline
@@ -161,10 +168,10 @@ def _update_pools(
     copy_struct(pools, base.pools)
     touched = 0
     for state in each_bit(stale):
-        row = vectors.zeros(base.states)
+        row = zeros(base.states)
         if has_bit(blank, state):
             row = _state_layer(network, setup, blank, kinds, state)
-        change = vectors.subtract(row, load(base.states, state))
-        vectors.add_into(pools.sums, setup.region_of[state], change)
+        change = row - load(base.states, state)
+        add_into(pools.sums, setup.region_of[state], change)
         touched |= 1 << setup.region_of[state]
     return touched

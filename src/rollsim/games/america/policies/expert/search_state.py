@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rollsim.compiled import top_k
 from rollsim.compiled.bits import count_bits, select
 from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct, inline, routine
@@ -90,11 +91,7 @@ def move_in(entry: int) -> int:
 @inline
 def keep_move(moves: Struct, entry: int, limit: int) -> None:
     """Insert an entry in order; past the limit, the worst is dropped."""
-    at = moves.count
-    while at > 0 and entry < moves.entries[at - 1]:
-        moves.entries[at] = moves.entries[at - 1]
-        at -= 1
-    moves.entries[at] = entry
+    top_k.insert((moves.entries,), moves.count, (entry,), top_k.LOWEST_FIRST)
     moves.count = min(moves.count + 1, limit)
 
 
@@ -121,13 +118,8 @@ def powers_spent(before: Struct, after: Struct) -> int:
 @routine
 def keep_turn(turns: Struct, value: int, powers: int, first: int, second: int) -> None:
     """Insert a turn in order of value and then, as the tie-break goes, of powers spent."""
-    at = turns.count
-    while at > 0 and (value, powers) < (turns.value[at - 1], turns.powers[at - 1]):
-        turns.value[at], turns.powers[at] = turns.value[at - 1], turns.powers[at - 1]
-        turns.first[at], turns.second[at] = turns.first[at - 1], turns.second[at - 1]
-        at -= 1
-    turns.value[at], turns.powers[at] = value, powers
-    turns.first[at], turns.second[at] = first, second
+    columns = turns.value, turns.powers, turns.first, turns.second
+    top_k.insert(columns, turns.count, (value, powers, first, second), top_k.LOWEST_FIRST, 2)
     turns.count = min(turns.count + 1, MAX_TURNS)
 
 
