@@ -98,6 +98,11 @@ def store_conditions(params: Mapping[str, Any], rules: Rules, conditions: Struct
     conditions["guard_rescues_first"] = params.get("rescue_order", _RESCUERS)[0] == "guard"
 
 
+def may_be_bound(conditions: Struct) -> bool:
+    """Whether `has_free_hand` can ever be false once the unused powers are dropped."""
+    return any(conditions[name] not in (AUTO, NO) for name in _POWER_OF)
+
+
 @inline
 def drop_unused_powers(conditions: Struct, position: Struct) -> None:
     """Take from a policy's own copy of the position the powers that it will never spend."""

@@ -8,9 +8,11 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numba import int64
 
 from rollsim.compiled import lanes
 from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select
+from rollsim.compiled.calls import call, entry_address
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, layout, local, new_struct, same_struct, struct_at
 from rollsim.engine.table import Rules
@@ -19,7 +21,13 @@ from rollsim.games.america.policies import near_ties
 from rollsim.games.america.rules import mechanics, options
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.mechanics import blanks, changes_color, guard_cost
-from rollsim.games.america.rules.position import COLOR_CHANGES, DUPES, GUARDS
+from rollsim.games.america.rules.position import (
+    COLOR_CHANGES,
+    DUPES,
+    GUARDS,
+    USES_COLOR_CHANGE,
+    USES_GUARD,
+)
 from rollsim.inputs.options import real
 
 # In Xs. experiments/tune-america.yaml searches around the defaults.
@@ -51,6 +59,9 @@ HEURISTIC = layout(
     expected=packed.POSITION,
     second_move=np.int64,
     conditions=masks.CONDITIONS,
+    # These are addresses, so that a policy without conditions need not compile their code.
+    mask_for=np.int64,
+    some_move=np.int64,
     near_tie=np.int64,  # the widest gap that chance may overturn; 0 in solo play
     **{each.name: np.float64 for each in _WEIGHTS},
 )
@@ -61,7 +72,7 @@ _NEAR_TIE = _ONE_X * 8 // 100
 _NOTHING = -(1 << 60)
 _MOVE_BITS = 18
 _MOST_CROWDED = 3
-_SINGLES = 0, 1 << COLOR_CHANGES, 1 << GUARDS, 1 << GUARDS | 1 << COLOR_CHANGES  # spendings
+
 
 # How one die sees the sheet. The four levels are: at least 1, 2 and 3 numbers fit, and all do.
 _OUTLOOK = layout(
@@ -75,11 +86,17 @@ _OUTLOOK = layout(
     key=np.int64,  # of the nudges, if there are any
 )
 
+_mask_for, _some_move = kernel(masks.mask_for), kernel(masks.some_move)
+
 
 def new_heuristic(params: Mapping[str, Any], rules: Rules, has_rivals: bool) -> Struct:
     """A HEURISTIC record; a parameter left out has its default."""
     memory = new_struct(HEURISTIC)
     masks.store_conditions(params, rules, memory["conditions"])
+    if masks.may_be_bound(memory["conditions"]):
+        given = packed.SETUP, packed.POSITION, int64
+        memory["mask_for"] = entry_address(_mask_for, *given, masks.CONDITIONS)
+        memory["some_move"] = entry_address(_some_move, *given, int64)
     memory["near_tie"] = _NEAR_TIE if has_rivals else 0
     for weight in WEIGHT_PARAMS:
         memory[weight.name] = params.get(weight.name, weight.default)
@@ -169,7 +186,7 @@ def _best_move(
         mask &= ~select(position.left[DUPES] == 0, masks.WITH_DUPE, 0)
         mask &= ~select(position.left[COLOR_CHANGES] == 0, masks.WITH_COLOR_CHANGE, 0)
     else:
-        mask = masks.mask_for(setup, position, die, memory.conditions)
+        mask = call(memory.mask_for, (setup, position, die, memory.conditions))
     _survey(position, packed.number_of(die), outlook)
     best = _NOTHING
     if mask & masks.NO_POWER:
@@ -179,11 +196,13 @@ def _best_move(
         if cross:
             found = _best_state(setup, outlook, cross, 0)
             best = max(best, (found >> 6) << _MOVE_BITS | packed.CROSS | found & 63)
-    for spending in _SINGLES:
-        if has_bit(mask, spending) or has_bit(mask, spending | packed.USES_DUPE):
-            best = _best_write(setup, position, outlook, die, spending, mask, best)
-    if best == _NOTHING:
-        return 0, masks.some_move(setup, position, die, lowest_bit(mask))
+    # LLVM does not unroll a loop over these, and each is much faster with its constant.
+    best = _best_write(setup, position, outlook, die, 0, mask, best)
+    best = _best_write(setup, position, outlook, die, USES_COLOR_CHANGE, mask, best)
+    best = _best_write(setup, position, outlook, die, USES_GUARD, mask, best)
+    best = _best_write(setup, position, outlook, die, USES_GUARD | USES_COLOR_CHANGE, mask, best)
+    if best == _NOTHING:  # Only a condition can rule out every move that was tried.
+        return 0, call(memory.some_move, (setup, position, die, lowest_bit(mask)))
     return best >> _MOVE_BITS, best & (1 << _MOVE_BITS) - 1
 
 
@@ -192,6 +211,8 @@ def _best_write(
     setup: Struct, position: Struct, outlook: Struct, die: int, spending: int, mask: int, best: int
 ) -> int:
     """The better of `best` and a number written with this spending, perhaps duped as well."""
+    if not (has_bit(mask, spending) or has_bit(mask, spending | packed.USES_DUPE)):
+        return best
     guarded, changed = has_bit(spending, GUARDS), has_bit(spending, COLOR_CHANGES)
     gain = _ONE_X - select(guarded, outlook.price[GUARDS], 0)
     gain -= select(changed, outlook.price[COLOR_CHANGES], 0)
