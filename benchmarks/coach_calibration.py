@@ -10,13 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from rollsim.coach.rollouts import mean_over
-from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.coach.evaluator import ExpertEvaluator
 from rollsim.games.america.coach.reviewing import SheetReview, expert_games, review_turns
 from rollsim.games.america.notation.records import read_record
 from rollsim.inputs.documents import from_python
 from rollsim.simulation.match import play, records_of_game
 from rollsim.stats.intervals import Estimate
+from rollsim.workflows.loading import load_experiment
 
 POLICIES = ("expert", "greedy")
 PLAIN_GAMES_PER_REVIEW = 20

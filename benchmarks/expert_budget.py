@@ -12,13 +12,13 @@ from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import copy_struct, local
 from rollsim.engine.table import Table
-from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.coach.evaluator import ExpertEvaluator
 from rollsim.games.america.notation.recording import log_of
 from rollsim.games.america.policies.expert.player import value_of
 from rollsim.games.america.rules import stepping
 from rollsim.games.america.rules.position import POSITION, color_of, make_die
 from rollsim.simulation.match import Match
+from rollsim.workflows.loading import load_experiment
 
 _GAMES, _BUDGET = 1500, 12
 

@@ -8,11 +8,11 @@ import click
 import pytest
 
 from rollsim.cli import commands
-from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.notation.records import read_position, read_record
 from rollsim.games.bears.notation import records as bears_records
 from rollsim.inputs.documents import read_document
 from rollsim.plugins.registry import all_templates, find_game, game_names
+from rollsim.workflows.loading import load_experiment
 from tests.running import experiment_file
 
 ROOT = Path(__file__).parent.parent

@@ -10,12 +10,12 @@ import pytest
 
 from rollsim.authoring import check_game
 from rollsim.engine.tallies import add_tallies
-from rollsim.experiment.loading import load_experiment
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.options import plain
 from rollsim.plugins.registry import find_game, game_names
 from rollsim.simulation.match import play, records_of_game
 from rollsim.system.fingerprint import fingerprint
+from rollsim.workflows.loading import load_experiment
 
 REQUIRED_RULES = {"rolling-bears": {"variant": "hollandica"}}
 # A house rule gets a note only while it is in use.

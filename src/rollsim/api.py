@@ -2,22 +2,25 @@
 
 import io
 import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from rollsim.analyses.kept.analysis import KEPT
 from rollsim.errors import InputError
-from rollsim.experiment.loading import Source, load_experiment
-from rollsim.experiment.manifest import make_manifest
 from rollsim.inputs.documents import from_python
-from rollsim.report.stored import load_report
 from rollsim.results import Results, make_results
 from rollsim.runner.checkpoints import Checkpoints, Memory
-from rollsim.runner.folder import FINISHED, KEPT, STORED_REPORT, STORED_TABLES, OutputFolder
-from rollsim.runner.snapshot import read_snapshot
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Threads
 from rollsim.system.checksums import reading
+from rollsim.system.files import Content
 from rollsim.system.threads import MAX_THREADS
+from rollsim.workflows.loading import Source, load_experiment
+from rollsim.workflows.output.folder import FINISHED, STORED_REPORT, STORED_TABLES, OutputFolder
+from rollsim.workflows.output.manifest import make_manifest
+from rollsim.workflows.output.snapshot import read_snapshot
+from rollsim.workflows.output.stored_report import load_report
 from rollsim.workflows.playing import play_everything, prepare
 
 
@@ -53,12 +56,10 @@ def simulate(
     checked = load_experiment(experiment, games=games, seed=seed)
     prepare(checked)
     with Threads(threads) as workers:
-        harvest = play_everything(checked, Runner(Checkpoints(Memory()), workers))
-    kept = {
-        name: partial(io.BytesIO, b"".join(table.file(name)))
-        for name, table in harvest.kept.items()
-    }
-    return make_results(None, harvest.stored(), make_manifest(checked), kept, harvest.report)
+        finished = play_everything(checked, Runner(Checkpoints(Memory()), workers))
+        files = finished.make_files(Path(), only=KEPT.values())
+    kept = {name: _opener(files[file]) for name, file in KEPT.items() if file in files}
+    return make_results(None, finished.stored(), make_manifest(checked), kept, finished.report)
 
 
 def load(folder: str | os.PathLike[str]) -> Results:
@@ -81,6 +82,10 @@ def load(folder: str | os.PathLike[str]) -> Results:
     if (latest := read_snapshot(output, FINISHED)) and latest.manifest != finished.manifest:
         return load(folder)  # another run has published meanwhile
     return results
+
+
+def _opener(content: Content) -> Callable[[], io.BytesIO]:
+    return partial(io.BytesIO, content if isinstance(content, bytes) else b"".join(content))
 
 
 def _checked(threads: int | None) -> int | None:

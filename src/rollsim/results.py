@@ -2,21 +2,23 @@
 
 import warnings
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 import pandas as pd
 
+from rollsim.analyses.registry import ANALYSES
 from rollsim.errors import InputError
 from rollsim.report.content import Report
 from rollsim.report.inline import render_inline
-from rollsim.stats.tables import fairness_frame, from_stored, questions_frame, ranking_frame
+from rollsim.report.tables import from_stored
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_COLUMNS = {name: columns for kind in ANALYSES for name, columns in kind.tables.items()}
 _WHO = "cell", "game", "seat", "policy"
 
 Openers = Mapping[str, Callable[[], IO[bytes]]]  # of the kept tables' Parquet files, by name
@@ -24,20 +26,23 @@ Openers = Mapping[str, Callable[[], IO[bytes]]]  # of the kept tables' Parquet f
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """The tables have the columns of the files of the same names. One not asked for is empty."""
+    """Each CSV file is also an attribute, such as `comparisons`. One not asked for is empty."""
 
     folder: Path | None  # None after `simulate`
     summary: pd.DataFrame
-    distribution: pd.DataFrame = field(repr=False)
-    comparisons: pd.DataFrame = field(repr=False)
     findings: dict[str, Any] = field(repr=False)
     manifest: dict[str, Any] = field(repr=False)
-    questions: pd.DataFrame = field(default_factory=questions_frame([]).copy, repr=False)
-    fairness: pd.DataFrame = field(default_factory=fairness_frame([]).copy, repr=False)
-    ranking: pd.DataFrame = field(default_factory=ranking_frame([]).copy, repr=False)
-    trials: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
+    _tables: Mapping[str, pd.DataFrame] = field(repr=False, kw_only=True)
     _kept: Openers = field(default_factory=dict, repr=False, kw_only=True)
     _report: Report | Callable[[], Report] | None = field(default=None, repr=False, kw_only=True)
+
+    def __getattr__(self, name: str) -> pd.DataFrame:
+        if name not in _COLUMNS:
+            raise AttributeError(f"'Results' object has no attribute {name!r}", name=name, obj=self)
+        return self._tables[name]
+
+    def __dir__(self) -> list[str]:
+        return list({*super().__dir__(), *_COLUMNS})
 
     @property
     def report(self) -> Path:
@@ -91,9 +96,9 @@ def make_results(
     report: Report | Callable[[], Report],
 ) -> Results:
     """From tables as a folder stores them, so that they are the same with a folder and without."""
-    names = [each.name for each in fields(Results) if each.type is pd.DataFrame]
-    frames = {name: from_stored(stored[name]) for name in names if name in stored}
-    findings = dict(stored["findings"])
-    return Results(
-        folder, **frames, findings=findings, manifest=manifest, _kept=kept, _report=report
-    )
+    tables = {
+        name: from_stored(stored.get(name, {"columns": columns, "rows": []}))
+        for name, columns in _COLUMNS.items()
+    }
+    findings, summary = dict(stored["findings"]), tables["summary"]
+    return Results(folder, summary, findings, manifest, _tables=tables, _kept=kept, _report=report)

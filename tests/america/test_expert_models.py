@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from rollsim.analyses.tuning.analysis import TuningAnalysis
 from rollsim.compiled.structs import new_struct
 from rollsim.errors import InputError, MissingModelError
-from rollsim.experiment.loading import equipped, load_experiment
+from rollsim.experiment.equipment import equipped
 from rollsim.games.america.policies.expert import strength
 from rollsim.games.america.policies.expert.model_catalog import network_for, shipped_models
 from rollsim.games.america.policies.expert.model_file import Coverage, pack_model, unpack_model
@@ -14,6 +15,7 @@ from rollsim.games.america.rules.position import make_setup
 from rollsim.games.america.rules.sheet_map import built_in_map
 from rollsim.games.america.rules.stepping import blank_sheet
 from rollsim.games.america.study.scope import Subject
+from rollsim.workflows.loading import load_experiment
 from tests.america.policy_bench import AMERICA, player_with
 from tests.america.test_rules import rules_with
 
@@ -135,7 +137,8 @@ def test_two_models_play_only_where_none_covers_every_cell(folder):
 def test_trials_and_studies_share_the_experiments_model(folder):
     path = store(folder, AMERICA | {"guards": 5})
     tuned = with_expert(tune={"goal": "score", "vary": {"rules.guards": {"from": 0, "to": 5}}})
-    trial = equipped(tuned.tuning.plan.game, tuned.tuning.cells_with({"rules.guards": 1}))
+    (analysis,) = tuned.asked(TuningAnalysis)
+    trial = equipped(tuned.game, analysis.tuning.cells_with({"rules.guards": 1}))
     assert models_in([*tuned.cells, *trial]) == [path.name] * 2
     studied = with_expert(policies=["greedy"], rules={"guards": 5}, studies=["powers"])
     assert Subject(studied).table("expert", guards=0).seats[0].model.name == path.name

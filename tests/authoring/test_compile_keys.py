@@ -10,7 +10,7 @@ import rollsim
 from tests.authoring.pig import pig_file
 
 PRINT_KEY = """\
-from rollsim.experiment.loading import load_experiment
+from rollsim.workflows.loading import load_experiment
 print(load_experiment({"game": "pig.py", "policies": ["random"]}).game.mechanics.__name__)
 """
 

@@ -5,8 +5,8 @@ import pytest
 
 import rollsim
 from rollsim.authoring import check_game
-from rollsim.experiment.loading import load_experiment
 from rollsim.simulation.match import matches, play
+from rollsim.workflows.loading import load_experiment
 from tests.authoring.exact_pig import first_seat_wins, holding_at
 from tests.authoring.pig import PIG
 

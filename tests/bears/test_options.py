@@ -5,7 +5,6 @@ import pytest
 
 from rollsim.engine.game import CellDetails
 from rollsim.errors import InputError
-from rollsim.experiment.loading import load_experiment
 from rollsim.games.bears.coach.advising import advise
 from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.notation import faults, narration, records
@@ -14,6 +13,7 @@ from rollsim.games.bears.policies.deciding import ANY_MOVE
 from rollsim.games.bears.rules.position import MAX_TURNS, PASS
 from rollsim.inputs.documents import from_python
 from rollsim.simulation.match import play, records_of_game
+from rollsim.workflows.loading import load_experiment
 from tests.bears import plain
 from tests.bears.setups import (
     VARIANTS,

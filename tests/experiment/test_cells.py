@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from rollsim.analyses.cells.pairings import pairings
 from rollsim.errors import InputError
-from rollsim.experiment.loading import load_experiment
-from rollsim.stats.comparisons import pairings
+from rollsim.workflows.loading import load_experiment
 
 AMERICA = {"game": "rolling-america", "policies": ["greedy", "random"]}
 VARIED = AMERICA | {

@@ -7,8 +7,8 @@ import pytest
 
 import rollsim
 from rollsim.errors import InputError
-from rollsim.experiment.loading import load_experiment
 from rollsim.simulation.match import play
+from rollsim.workflows.loading import load_experiment
 
 CLEAN = """game: rolling-america
 games: 2000

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from rollsim.experiment.loading import load_experiment
 from rollsim.simulation.match import play
+from rollsim.workflows.loading import load_experiment
 
 AMERICA = {"game": "rolling-america"}
 JAPAN = {"game": "rolling-japan"}

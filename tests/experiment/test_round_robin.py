@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from rollsim.experiment.loading import load_experiment
-from rollsim.stats.comparisons import pairings
+from rollsim.analyses.cells.pairings import pairings
+from rollsim.workflows.loading import load_experiment
 
 BEARS = {"game": "rolling-bears", "rules": {"variant": "wuppertal"}, "tables": "round-robin"}
 

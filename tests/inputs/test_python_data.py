@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from rollsim.errors import InputError
-from rollsim.experiment.loading import load_experiment
+from rollsim.workflows.loading import load_experiment
 
 PLAIN = {"game": "rolling-america", "policies": ["greedy"], "sweep": {"rules.guards": [0, 1]}}
 LISTS = [np.array, pd.Series, pd.Index, pd.array, pd.Categorical, tuple, iter]

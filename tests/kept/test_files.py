@@ -29,7 +29,7 @@ def pieces():
 
 @pytest.fixture(autouse=True)
 def _small_row_groups(monkeypatch):
-    monkeypatch.setattr("rollsim.kept.parquet._GROUP_VALUES", 6000)
+    monkeypatch.setattr("rollsim.analyses.kept.parquet._GROUP_VALUES", 6000)
 
 
 @pytest.fixture

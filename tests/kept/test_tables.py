@@ -11,11 +11,11 @@ import yaml
 
 import rollsim
 from rollsim import america
+from rollsim.analyses.records.analysis import records_of
 from rollsim.engine.protocol import NO_MOVE
-from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.rules.position import OTHER_DIE
-from rollsim.runner.cells import records_of
 from rollsim.simulation.match import matches
+from rollsim.workflows.loading import load_experiment
 from tests.running import experiment_file
 
 pytestmark = pytest.mark.usefixtures("here", "no_pictures")

@@ -9,9 +9,9 @@ import rollsim
 from rollsim.engine.facts import Fact
 from rollsim.engine.habits.lines import lines_of
 from rollsim.engine.habits.words import in_words, line_in_words
-from rollsim.experiment.loading import load_experiment
 from rollsim.inputs.condition_parser import Names, parse_condition
 from rollsim.inputs.documents import from_python
+from rollsim.workflows.loading import load_experiment
 from tests.running import claims, experiment_file, rows_of
 
 pytestmark = pytest.mark.usefixtures("no_pictures")

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import rollsim
-from rollsim.analyses.habits import line_sums
-from rollsim.experiment.loading import load_experiment
+from rollsim.analyses.habits.analysis import line_sums
+from rollsim.workflows.loading import load_experiment
 from tests.running import claims, experiment_file, rows_of
 
 pytestmark = pytest.mark.usefixtures("here", "no_pictures")

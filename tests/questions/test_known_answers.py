@@ -5,11 +5,12 @@ from itertools import product
 import numpy as np
 import pytest
 
+from rollsim.analyses.questions.analysis import QuestionsAnalysis
+from rollsim.analyses.questions.answers import Answer, Asked, question_sums
 from rollsim.engine.tallies import add_tallies
-from rollsim.experiment.loading import load_experiment
 from rollsim.simulation.match import play
-from rollsim.stats.groups import win_shares
-from rollsim.stats.questions import Answer, Asked, question_sums
+from rollsim.stats.wins import win_shares
+from rollsim.workflows.loading import load_experiment
 from tests.authoring.exact_pig import first_seat_wins, holding_at, solve
 from tests.authoring.pig import PIG
 
@@ -21,7 +22,7 @@ HOLD_OR_ROLL = {"roll": "not hold", "hold": "hold"}
 def asked(experiment, when, options, **more):
     question = {"ask": "?", "when": when, "options": options} | more
     loaded = load_experiment(experiment | {"questions": [question]})
-    return Asked(loaded.cells[0].table, loaded.questions[0])
+    return Asked(loaded.cells[0].table, loaded.asked(QuestionsAnalysis)[0].questions[0])
 
 
 def answer(question, games, seed=1):

@@ -140,6 +140,7 @@ def full_report():
         [Section("The pocket card", [figures[6], Paragraph("Grey boxes are ties.", "note")])],
         [Paragraph("Use a guard when the die is stuck, from round 3 on.", "answer")],
         {"guard": {"rule": "round >= 3 and stuck", "mean": 7.5, "ci_low": None}},
+        tones={"supported": "yes", "contradicted": "no"},
     )
     comparison = Chapter(
         "comparison",

@@ -10,12 +10,12 @@ import pytest
 
 import rollsim
 from rollsim import america
+from rollsim.analyses.comparison.charts import _histogram
 from rollsim.plugins.registry import find_game
-from rollsim.report.comparison_charts import _histogram
 from rollsim.report.content import Figure
 from rollsim.report.outline import Outline
-from rollsim.report.stored import load_report
 from rollsim.simulation.match import play
+from rollsim.workflows.output.stored_report import load_report
 from tests.report.pictures import assert_legible
 from tests.running import claims, experiment_file
 
@@ -137,7 +137,7 @@ def test_a_bare_game_with_unusual_scores_gets_a_legible_report(monkeypatch, here
         played = play(*arguments)
         return replace(played, scores=SCORES[kind](played.scores))
 
-    monkeypatch.setattr("rollsim.stats.groups.play", play_for_other_scores)
+    monkeypatch.setattr("rollsim.runner.groups.play", play_for_other_scores)
     policies = [{"name": f"policy {n}", "policy": "random"} for n in range(8)]
     names = [policy["name"] for policy in policies]
     tables = [names] if seats == 8 else [[name] for name in names]

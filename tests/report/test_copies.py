@@ -3,11 +3,11 @@
 import pytest
 
 import rollsim
-from rollsim.experiment.loading import load_experiment
-from rollsim.report.best_cell import best_cell
+from rollsim.analyses.cells.best_cell import best_cell
 from rollsim.runner.checkpoints import Checkpoints, Memory
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Threads
+from rollsim.workflows.loading import load_experiment
 from rollsim.workflows.playing import play_everything
 
 AS_GREEDY = [{"avoid": "power"}, {"least": "options_lost"}]

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from rollsim.report.content import Chapter, Code, Figure, Listing
+from rollsim.report.content import Chapter, Code, Figure, Finding, Listing
 from rollsim.report.markdown import escape
 from rollsim.report.outline import figure_columns
 from rollsim.report.render import render_report
@@ -95,7 +95,16 @@ def test_the_html_needs_no_other_file_and_its_links_lead_somewhere(files):
 
 def test_verdicts_get_badges(files):
     tones = [span["class"].split()[1] for span in pages(files)[0].all("span")]
-    assert tones == ["yes", "no", "open", "yes", "no"]
+    assert tones == ["yes", "no", "open", "open", "open"]
+
+
+def test_a_verdict_has_the_color_that_its_chapter_gives_it():
+    words = ["fair", "fair in name only", "no good rule"]
+    listing = Listing(["Verdict"], [[word] for word in words])
+    chapter = Chapter("c", "C", [Finding("text", None, word) for word in words], [], [listing])
+    chapter = replace(chapter, tones={"fair": "yes", "no good rule": "no"})
+    page = pages(render_report(replace(report_of(), chapters=[chapter])))[0]
+    assert [span["class"].split()[1] for span in page.all("span")] == ["yes", "open", "no"] * 2
 
 
 def test_an_empty_summary_is_left_out():

@@ -7,7 +7,7 @@ import pytest
 
 import rollsim
 from rollsim.report.outline import Outline
-from rollsim.report.stored import load_report
+from rollsim.workflows.output.stored_report import load_report
 from tests.report.pictures import assert_legible
 from tests.running import claims, experiment_file, rows_of
 from tests.test_stored_data import FIXTURES

@@ -13,7 +13,7 @@ KEYS = """
 import json
 from rollsim.engine.table import Player, Table, UserCode
 from rollsim.runner.tasks import Task
-from rollsim.stats.groups import Group, play_group
+from rollsim.runner.groups import Group, play_group
 
 seats = {"built in": Player("p", "greedy", {}), "own": Player("p", "p.py", {}, UserCode("", ""))}
 tables = {

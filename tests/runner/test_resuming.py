@@ -9,7 +9,7 @@ import pytest
 
 from rollsim.runner import stages, tasks
 from rollsim.runner.checkpoints import Checkpoints
-from rollsim.runner.folder import OutputFolder
+from rollsim.workflows.output.folder import OutputFolder
 from tests import running
 from tests.running import experiment_file, rows_of, sheet_bytes, start
 
@@ -99,7 +99,7 @@ def test_a_run_stopped_during_records_says_what_is_missing(cli, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("rollsim.kept.records.table_records", stop)
+        patch.setattr("rollsim.analyses.records.analysis.table_records", stop)
         cli("run", experiment_file(records=5), status=130)
     said = " ".join(cli("report", OUT).stdout.split())
     assert "all played, but records.jsonl and the CSV files are not written" in said

@@ -9,8 +9,8 @@ import pytest
 
 import rollsim
 from rollsim.plugins.user_code.loading import _programs
-from rollsim.runner.folder import STORED_TABLES, OutputFolder
 from rollsim.system.checksums import checksummed_json, read_stored_json
+from rollsim.workflows.output.folder import STORED_TABLES, OutputFolder
 from tests.running import experiment_file, start
 
 OUT = Path("reports/experiment")

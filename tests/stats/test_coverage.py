@@ -8,15 +8,16 @@ import pytest
 from scipy import stats
 
 from rollsim.coach.rollouts import gap_between
-from rollsim.engine.game import WIN_UNIT, Played
+from rollsim.engine.game import Played
 from rollsim.engine.table import Player, Table
-from rollsim.experiment.loading import load_experiment
-from rollsim.stats import cell_means, groups
-from rollsim.stats.cell_means import CellMeans, cell_mean_sums
+from rollsim.runner import cell_means, groups
+from rollsim.runner.cell_means import CellMeans, cell_mean_sums
+from rollsim.runner.outcomes import Row
 from rollsim.stats.intervals import ZERO, mean_of
 from rollsim.stats.leagues import League, league_sums
 from rollsim.stats.moments import Moments, moment_sums
-from rollsim.stats.outcomes import Row
+from rollsim.stats.wins import WIN_UNIT, win_shares
+from rollsim.workflows.loading import load_experiment
 from tests.stats.test_outcomes import AMERICA, outcomes_of, tables_of
 
 A, B, C = (Player(name, name, {}) for name in "abc")
@@ -80,9 +81,7 @@ def tied_win_rate(seated, gaps):
 
 def league(seated, gaps):
     utilities = np.array([gaps, 0 * gaps])
-    sums = league_sums(
-        [seated([A, B], utilities)], [groups.win_shares(utilities.T).T], *[[utilities]] * 2
-    )
+    sums = league_sums([["a", "b"]], [win_shares(utilities.T).T], *[[utilities]] * 2)
     return League(["a", "b"], 2, sums).difference("a", "b")
 
 

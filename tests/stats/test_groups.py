@@ -2,14 +2,14 @@
 
 import pytest
 
+from rollsim.analyses.cells.pairings import compare
+from rollsim.analyses.cells.playing import grouping_of
 from rollsim.engine.table import Player, Table
 from rollsim.errors import InputError
-from rollsim.experiment.loading import load_experiment
-from rollsim.runner.cells import grouping_of
-from rollsim.stats import groups
-from rollsim.stats.comparisons import compare
-from rollsim.stats.groups import Grouping, play_group
-from rollsim.stats.outcomes import Outcomes
+from rollsim.runner import groups
+from rollsim.runner.groups import Grouping, play_group
+from rollsim.runner.outcomes import Outcomes
+from rollsim.workflows.loading import load_experiment
 from tests.stats.test_outcomes import AMERICA
 
 

@@ -6,15 +6,14 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from rollsim.engine.game import WIN_UNIT
-from rollsim.engine.table import Player, Table
-from rollsim.experiment.loading import load_experiment
+from rollsim.runner import groups
+from rollsim.runner.groups import Grouping, play_group
+from rollsim.runner.outcomes import Outcomes, Row
 from rollsim.simulation.match import play
-from rollsim.stats import groups
-from rollsim.stats.groups import Grouping, play_group
 from rollsim.stats.intervals import share_of
 from rollsim.stats.leagues import League, league_sums
-from rollsim.stats.outcomes import Outcomes, Row
+from rollsim.stats.wins import WIN_UNIT, win_shares
+from rollsim.workflows.loading import load_experiment
 from tests.stats.test_outcomes import AMERICA, BEARS, per_game
 
 
@@ -55,13 +54,13 @@ def test_a_policys_tables_are_added_up_within_each_game(monkeypatch, game, playe
 
 def test_intervals_cover_the_truth_though_all_tables_share_their_dice():
     """Nine equals, whose luck in a game is the same at all of their tables."""
-    tables, games = tables_of(AMERICA, ["random"] * 9, 2), 40
+    names, games = [f"p{n}" for n in range(9)], 40
     random, covered, false_leads = np.random.default_rng(3), [], []
-    names = [f"p{n}" for n in range(9)]
+    tables = list(combinations(names, 2))
     for _ in range(300):
         luck = random.integers(0, 10, (9, games))
         utilities = [luck[list(pair)] for pair in combinations(range(9), 2)]
-        wins = [groups.win_shares(each.T).T for each in utilities]
+        wins = [win_shares(each.T).T for each in utilities]
         league = League(names, 2, league_sums(tables, wins, utilities, utilities))
         covered += [rate.low <= 0.5 <= rate.high for rate in league.win_rates.values()]
         false_leads.append(len(league.tied_with(next(iter(league.win_rates)))) < 8)
@@ -71,8 +70,7 @@ def test_intervals_cover_the_truth_though_all_tables_share_their_dice():
 
 def planted(chances, games, seed=0):
     """Three policies. The first of each pair (a-b, a-c, b-c) wins with its chance."""
-    players = [Player(name, "random", {}) for name in "abc"]
-    tables = [Table("", {}, pair) for pair in combinations(players, 2)]
+    tables = list(combinations("abc", 2))
     won = np.random.default_rng(seed).random((3, games)) < np.array(chances)[:, None]
     utilities = [np.array([each, ~each], np.int64) for each in won]
     wins = [WIN_UNIT * each for each in utilities]

@@ -7,11 +7,11 @@ import pytest
 from scipy import stats
 
 from rollsim.engine.game import Played
-from rollsim.experiment.loading import load_experiment
+from rollsim.runner import groups
+from rollsim.runner.groups import Grouping, play_group
+from rollsim.runner.outcomes import Outcomes, Row
 from rollsim.simulation.match import play
-from rollsim.stats import groups
-from rollsim.stats.groups import Grouping, play_group
-from rollsim.stats.outcomes import Outcomes, Row
+from rollsim.workflows.loading import load_experiment
 
 BEARS = {"game": "rolling-bears", "rules": {"variant": "wuppertal"}}
 AMERICA = {"game": "rolling-america"}

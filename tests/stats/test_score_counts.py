@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import rollsim
 from rollsim.engine.tallies import add_tallies, histogram
-from rollsim.stats import groups
+from rollsim.runner import groups
 
 SCORES = st.lists(st.integers(-3, 3) | st.integers(-(10**9), 10**9), min_size=1)
 

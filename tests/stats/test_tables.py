@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import rollsim
-from rollsim.stats.tables import as_csv, as_stored
+from rollsim.report.tables import as_csv, as_stored
 
 pytestmark = pytest.mark.usefixtures("here", "no_pictures")
 

@@ -5,11 +5,12 @@ from pathlib import Path
 import pytest
 import yaml
 
-from rollsim.experiment.loading import load_experiment
-from rollsim.experiment.tuning.tuned_file import tuned_file
+from rollsim.analyses.tuning.analysis import TuningAnalysis
+from rollsim.analyses.tuning.tuned_file import tuned_file
 from rollsim.games.america.training.wanted_models import rules_to_train
 from rollsim.inputs.documents import from_python
 from rollsim.plugins.registry import all_templates
+from rollsim.workflows.loading import load_experiment
 from tests.running import experiment_file
 
 AMERICA = "game: rolling-america\npolicies: [heuristic]\n"
@@ -19,6 +20,10 @@ TWO = "game: rolling-america\npolicies: [heuristic, expert]\n"
 
 def vary(text, start=AMERICA, goal="score"):
     return f"{start}tune:\n  goal: {goal}\n  vary:\n    {text}\n"
+
+
+def tuning_of(experiment):
+    return experiment.asked(TuningAnalysis)[0].tuning
 
 
 def loaded(text):
@@ -81,9 +86,13 @@ def test_it_may_be_typed_loosely(here):
 
 
 def test_a_range_has_the_type_of_its_setting(here):
-    tuning = loaded(
-        vary("heuristic.denial: {from: 0.125, to: 2}\n    rules.rounds: {from: 2, to: 4}", BEARS)
-    ).tuning
+    tuning = tuning_of(
+        loaded(
+            vary(
+                "heuristic.denial: {from: 0.125, to: 2}\n    rules.rounds: {from: 2, to: 4}", BEARS
+            )
+        )
+    )
     real, whole = (
         [each.values.value(n) for n in range(each.values.size)] for each in tuning.varied
     )
@@ -106,7 +115,7 @@ def test_a_bonus_for_a_place_that_is_not_there_gets_a_warning(here):
 def test_the_stored_experiment_tries_the_same_rules(here):
     first = loaded(vary("rules.variant: [wuppertal, hollandica]\n    rules.min_set: [2, 3]", BEARS))
     stored = load_experiment(first.resolved)
-    assert stored.tuning.cells_to_check() == first.tuning.cells_to_check()
+    assert tuning_of(stored).cells_to_check() == tuning_of(first).cells_to_check()
 
 
 def test_a_model_is_trained_for_every_set_of_rules_that_may_be_tried():
@@ -121,9 +130,9 @@ def test_a_start_does_not_follow_another_tuned_setting(here):
     """A target raises the default of `rounds` to 100, yet the trial is reported with 2."""
     ranges = "rules.target_score: [none, 500]\n    rules.rounds: [1, 2]"
     experiment, values = loaded(vary(ranges, BEARS)), {"rules.target_score": 500}
-    [played] = experiment.tuning.cells_with(values)
+    [played] = tuning_of(experiment).cells_with(values)
     assert played.table.rules["rounds"] == 2
-    Path("tuned.yaml").write_bytes(tuned_file(experiment, values, Path()))
+    Path("tuned.yaml").write_bytes(tuned_file(experiment, tuning_of(experiment), values, Path()))
     assert load_experiment("tuned.yaml").cells[0].table == played.table
 
 
@@ -145,7 +154,9 @@ def test_the_tuned_file_runs_from_its_folder_and_differs_only_by_the_values(here
     experiment = load_experiment(experiment_file("inputs/tuning.yaml", tune=tune, **keys))
     kept = dict(zip(ranges, [5, 1.5], strict=True))
     Path("far/away").mkdir(parents=True)
-    Path("far/away/tuned.yaml").write_bytes(tuned_file(experiment, kept, Path("far/away")))
+    Path("far/away/tuned.yaml").write_bytes(
+        tuned_file(experiment, tuning_of(experiment), kept, Path("far/away"))
+    )
     assert "tune" not in yaml.safe_load(Path("far/away/tuned.yaml").read_bytes())
 
     tuned = load_experiment("far/away/tuned.yaml")

@@ -6,8 +6,8 @@ import pytest
 
 import rollsim
 from rollsim.errors import PolicyError
-from rollsim.experiment.loading import load_experiment
 from rollsim.simulation.match import play
+from rollsim.workflows.loading import load_experiment
 from tests.authoring.pig import pig_file
 
 pytestmark = pytest.mark.usefixtures("here")

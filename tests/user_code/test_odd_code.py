@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import rollsim
-from rollsim.experiment.loading import load_experiment
 from rollsim.plugins.authored import game as authored
 from rollsim.plugins.registry import game_of
 from rollsim.system.threads import in_threads
+from rollsim.workflows.loading import load_experiment
 from tests.authoring.pig import line_of, pig_experiment, pig_file
 from tests.running import experiment_file
 

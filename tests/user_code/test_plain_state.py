@@ -11,8 +11,8 @@ import pytest
 import rollsim
 from rollsim.america import cross, skip, write
 from rollsim.errors import InputError, PolicyError
-from rollsim.experiment.loading import load_experiment
 from rollsim.simulation.match import play
+from rollsim.workflows.loading import load_experiment
 from tests.running import COMMAND, experiment_file, rows_of, sheet_bytes
 
 pytestmark = pytest.mark.usefixtures("here", "no_pictures")

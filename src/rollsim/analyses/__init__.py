@@ -1,1 +1,1 @@
-"""Questions, habits and tuning, for every game; and what the games' studies share."""
+"""What a run finds out. Each analysis has a folder, and `registry.py` lists them."""

@@ -28,7 +28,7 @@ def run(experiment: str, games: str | None, seed: str | None, debug: bool, **opt
 
     If a run stops, the same command goes on from its last checkpoint.
     """
-    from rollsim.experiment.loading import load_experiment
+    from rollsim.workflows.loading import load_experiment
 
     # What a user's code prints is kept out of the results.
     with redirect_stdout(sys.stderr):
@@ -95,9 +95,9 @@ def train(experiment: str, minutes: str, threads: int | None, fresh: bool) -> No
     """
     from rollsim.coach.lookup import game_of
     from rollsim.coach.records import is_experiment, read_game_file
-    from rollsim.experiment.loading import read_experiment
     from rollsim.inputs.documents import from_python
     from rollsim.players.training import Training
+    from rollsim.workflows.loading import read_experiment
 
     given = from_python({"minutes": minutes}, "the options").fields(["minutes"], ["minutes"])
     duration = given["minutes"].number(0.001, 100_000)

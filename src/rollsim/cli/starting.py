@@ -50,7 +50,7 @@ def list_games(game: str | None) -> None:
 
     Given a GAME, by name or as a .py file, show that one alone.
     """
-    from rollsim.experiment.studies import studies_of
+    from rollsim.analyses.studies.analysis import studies_of
     from rollsim.inputs.documents import from_python
     from rollsim.plugins.registry import all_templates, game_names, own_games, read_game
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from importlib.resources.abc import Traversable
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -19,13 +19,10 @@ from rollsim.engine.table import Player, Rules, Table, UserCode
 from rollsim.engine.tallies import Tallies
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import Option
-
-if TYPE_CHECKING:
-    from rollsim.report.content import Figure, Section
+from rollsim.report.content import Figure, Section
 
 _Tool = TypeVar("_Tool")
 GameRecord = dict[str, Any]  # a game move by move, as JSON data in the game's notation
-WIN_UNIT = 720_720  # a whole win; every tie of up to 16 players divides it exactly
 # Among an observer's details, if the game has rounds. Of the rounds that each place in their order
 # of play won in a game, in any unit: the sums of each two places' products, then of each place.
 PLACE_WINS = "place_wins"
@@ -143,11 +140,11 @@ class Drawings:
     """What a game adds to reports. Without a drawing, a report shows the game's notation."""
 
     # From the observer's sums for a handful of cells.
-    sections: Callable[[Sequence[CellDetails]], "list[Section]"] = lambda _cells: []
+    sections: Callable[[Sequence[CellDetails]], list[Section]] = lambda _cells: []
     # (table, its records of one game) -> that game drawn
-    sample_game: Callable[[Table, list[GameRecord]], "Section"] | None = None
+    sample_game: Callable[[Table, list[GameRecord]], Section] | None = None
     # (table, a position, moves by name) -> these drawn, for a question's example
-    choice: Callable[[Table, Stepper, Mapping[str, int]], "Figure"] | None = None
+    choice: Callable[[Table, Stepper, Mapping[str, int]], Figure] | None = None
     # What a reader of this table's wins by seat should know.
     order_note: Callable[[Table], str] = lambda _table: ""
 

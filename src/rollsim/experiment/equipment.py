@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Protocol, runtime_checkable
 
-from rollsim.engine.table import Player, Rules
-from rollsim.experiment.model import Experiment
+from rollsim.engine.game import Game
+from rollsim.engine.table import Player, Rules, Table
+from rollsim.experiment.model import Cell, Experiment
 
 
 @runtime_checkable
@@ -16,11 +17,11 @@ class SharedEquipment(Protocol):
 
 
 def rules_played(experiment: Experiment, policy: str | None = None) -> list[Rules]:
-    """By one policy, or by any: in the cells, at the ends of a search, and in the studies."""
-    cells = [*experiment.cells, *(experiment.tuning.cells_to_check() if experiment.tuning else ())]
+    """By one policy, or by any: in the cells, and in whatever else the analyses play."""
+    cells = [*experiment.cells, *experiment.other_cells]
     seated = [(player, cell.table.rules) for cell in cells for player in cell.table.players]
     played = [rules | each.rules for each, rules in seated if policy in (None, each.policy)]
-    if experiment.studies:  # They seat any policy, with no handicap.
+    if experiment.seats_any_policy:  # Such a policy has no handicap.
         played += [cell.table.rules for cell in experiment.cells]
     return played
 
@@ -34,8 +35,12 @@ def sharing_models(experiment: Experiment) -> Experiment:
             policies[name] = replace(policy, equip=equip.among(rules_played(experiment, name)))
     if policies == experiment.game.policies:
         return experiment
-    game = replace(experiment.game, policies=policies)
-    tuning = experiment.tuning
-    if tuning:
-        tuning = replace(tuning, plan=replace(tuning.plan, game=game))
-    return replace(experiment, game=game, tuning=tuning)
+    return replace(experiment, game=replace(experiment.game, policies=policies))
+
+
+def equipped(game: Game, cells: Sequence[Cell]) -> tuple[Cell, ...]:
+    def seated(table: Table) -> Table:
+        ready = {each.name: game.equip(each, table.rules) for each in table.players}
+        return replace(table, seats=tuple(ready[player.name] for player in table.seats))
+
+    return tuple(replace(cell, table=seated(cell.table)) for cell in cells)

@@ -1,18 +1,21 @@
 """An experiment once it is checked: every default filled in, every cell listed."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar
 
 from rollsim.engine.game import Game
 from rollsim.engine.table import Table
-from rollsim.experiment.questions import Question
 from rollsim.experiment.round_robin import ROUND_ROBIN
 from rollsim.inputs.options import shown
 
-if TYPE_CHECKING:
-    from rollsim.experiment.tuning.model import Tuning
+_Kind = TypeVar("_Kind")
+
+
+def column_value(setting: Any) -> Any:
+    """A setting as one value in a table."""
+    return shown(setting, exact=True) if isinstance(setting, dict | list) else setting
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,11 @@ class Point:
     def label(self) -> str:
         settings = (f"{key.removeprefix('rules.')} = {shown(v)}" for key, v in self.swept.items())
         return ", ".join(filter(None, [self.case, *settings]))
+
+    @property
+    def column_values(self) -> list[Any]:
+        """For a table's column `case`, and that of each swept key."""
+        return [self.case, *map(column_value, self.swept.values())]
 
 
 @dataclass(frozen=True)
@@ -59,15 +67,21 @@ class Experiment:
     precision: float | None
     seed: int
     baseline: str
-    studies: tuple[str, ...]
-    records: int
-    questions: tuple[Question, ...]
     cells: tuple[Cell, ...]  # by point, and then by table
     resolved: dict[str, Any]  # a valid experiment that gives these cells, with defaults spelt out
     sources: dict[str, str]  # the text of each file that it names
     notes: tuple[str, ...]  # on what the file says to no effect
-    tuning: "Tuning | None" = None
-    keep: dict[str, int | str] = field(default_factory=dict)  # as `keeping.read_keep` gives it
+    analyses: tuple[object, ...] = ()  # all that it asks for; `asked` finds those of one kind
+    other_cells: tuple[Cell, ...] = ()  # those that an analysis may play besides
+    seats_any_policy: bool = False  # An analysis may seat unlisted policies under the cells' rules.
+
+    def asked(self, kind: type[_Kind]) -> list[_Kind]:
+        return [each for each in self.analyses if isinstance(each, kind)]
+
+    def adding(self, *analyses: object, **resolved: Any) -> "Experiment":
+        """With more analyses, and with their keys spelt out."""
+        more = (*self.analyses, *analyses)
+        return replace(self, analyses=more, resolved=self.resolved | resolved)
 
     @cached_property
     def by_point(self) -> list[tuple[Cell, ...]]:

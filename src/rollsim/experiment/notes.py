@@ -6,7 +6,6 @@ from typing import Any
 from rollsim.experiment.cells import Plan
 from rollsim.experiment.model import Cell
 from rollsim.experiment.settings import Setting, Settings, part_at
-from rollsim.experiment.tuning.model import Tuning
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import parts_of, plain
 from rollsim.text.words import cut_short, listed, match, quote
@@ -17,17 +16,13 @@ _MOST_NAMED = 8
 def notes_on(plan: Plan, cells: Sequence[Cell], names_players: bool) -> tuple[str, ...]:
     notes = [*_seating_notes(plan, cells, names_players), *_resets(plan), *_idle(plan, cells)]
     parts = (each for each in plan.variations.sweep if each.part)
-    notes += _never_of_use(
+    notes += never_of_use(
         (s for s in parts if not any(quote(s.whole.key) in n for n in notes)), cells
     )
     return tuple(dict.fromkeys(notes))
 
 
-def notes_on_tuning(tuning: Tuning, tried: Sequence[Cell]) -> tuple[str, ...]:
-    return tuple(_never_of_use((each.setting for each in tuning.varied), tried))
-
-
-def _never_of_use(settings: Iterable[Setting], cells: Sequence[Cell]) -> Iterator[str]:
+def never_of_use(settings: Iterable[Setting], cells: Sequence[Cell]) -> Iterator[str]:
     places = _places(cells)
     for setting in settings:
         option = setting.option

@@ -29,6 +29,6 @@ def table_count(game: Game, players: int, policies: int, place: Node) -> int:
         raise place.error(
             f"a round robin of {players} players needs at least {players} different policies, "
             f"and 'policies' lists {counted(policies, 'policy')}. "
-            f"Add more{', or lower the number of players' * can_shrink}."
+            f"Add more{', or lower the number of players' if can_shrink else ''}."
         )
     return math.comb(policies, players)

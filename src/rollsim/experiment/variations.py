@@ -9,7 +9,6 @@ from rollsim.engine.game import Game
 from rollsim.experiment.players import Entry
 from rollsim.experiment.round_robin import is_round_robin
 from rollsim.experiment.settings import PLAYERS, Changes, Setting, Settings
-from rollsim.experiment.tuning.ranges import is_range
 from rollsim.inputs.node import Node
 from rollsim.text.words import match, quote
 
@@ -99,3 +98,7 @@ def _nested(setting: Setting, node: Node, is_sweep: bool) -> Iterator[tuple[Sett
 
 def _holds_list(node: Node) -> bool:
     return node.is_list or (node.is_mapping and any(_holds_list(item) for _, item in node.pairs()))
+
+
+def is_range(node: Node) -> bool:
+    return node.is_mapping and bool(node.get("from") or node.get("to"))

@@ -1,1 +1,1 @@
-"""From results to findings and figures, and from those to HTML, Markdown and the terminal."""
+"""A report as data, and its forms: HTML, Markdown, the terminal and CSV files."""

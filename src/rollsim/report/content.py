@@ -6,10 +6,13 @@ form, so a field may be added (with a default) but never changed.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from rollsim.report.charts import Chart
 from rollsim.stats.intervals import Estimate
+
+HANDOUT = "how-to-play.html"
+Tone = Literal["yes", "no"]
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class Listing:
     columns: list[str]
     rows: list[list[str]]
     caption: str = ""
+    is_printed: bool = False  # If it is in a chapter's lead, the terminal shows it too.
 
 
 @dataclass(frozen=True)
@@ -87,11 +91,14 @@ class Chapter:
     lead: list[Block] = field(default_factory=list)  # the answer, shown before the findings
     data: dict[str, Any] = field(default_factory=dict)
     is_background: bool = False  # its findings and the summary wait until its own sections
+    is_printed: bool = False  # The terminal shows its findings, unless they are background.
+    # The colors of its verdicts, in findings and in a column "Verdict". Any other is neutral.
+    tones: dict[str, Tone] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Report:
-    """Studies come first, then the comparison of policies, then the appendix."""
+    """The chapters that were asked for come first, then the routine ones, then the appendix."""
 
     title: str
     subtitle: str

@@ -8,13 +8,8 @@ from pathlib import Path
 import jinja2
 
 from rollsim.report import outline
-from rollsim.report.content import Figure, Report
-from rollsim.runner.folder import HANDOUT
+from rollsim.report.content import HANDOUT, Figure, Report
 from rollsim.text.words import printable
-
-# By a verdict's first word. Any other verdict is shown in a neutral tone.
-_TONES = dict.fromkeys(("supported", "fair", "holds", "met", "better", "clear"), "yes")
-_TONES |= dict.fromkeys(("contradicted", "unfair", "uneven", "flips", "worse"), "no")
 
 _PAGES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "page"),
@@ -27,7 +22,6 @@ _PAGES = jinja2.Environment(
 )
 _PAGES.filters.update(
     kind=lambda block: type(block).__name__,
-    tone=lambda verdict: _TONES.get(outline.slug(verdict).partition("-")[0], "open"),
     describe=outline.describe,
     link_target=outline.link_target,
     squared=outline.squared,

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from rollsim.report.charts import Bars, Chart, Curves, Grid, Intervals
-from rollsim.report.content import Block, Figure, Finding, Link, Listing, Report
-from rollsim.runner.folder import HANDOUT
+from rollsim.report.content import HANDOUT, Block, Figure, Finding, Link, Listing, Report, Tone
 from rollsim.text.words import listed
 
 _AMOUNT = r"[-+\u2212<>\u2248~]? ?\.?\d[\d.,]*(?:e[-+]?\d+)?[%\u00d7]?"
@@ -25,6 +24,7 @@ class Heading:
     blocks: list[Block] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)  # shown after the blocks
     is_handout: bool = False
+    tones: dict[str, Tone] = field(default_factory=dict)
 
 
 class Outline:
@@ -49,7 +49,7 @@ class Outline:
 def _answers(report: Report) -> Iterator[Heading]:
     for chapter in report.chapters:
         if (chapter.lead or chapter.findings) and not chapter.is_background:
-            yield Heading(chapter.title, 2, chapter.lead, chapter.findings)
+            yield Heading(chapter.title, 2, chapter.lead, chapter.findings, tones=chapter.tones)
     if report.summary.rows and not any(chapter.is_background for chapter in report.chapters):
         yield Heading("Summary", 2, [report.summary])
 
@@ -59,7 +59,7 @@ def _details(report: Report) -> Iterator[Heading]:
     first_background = next((each for each in chapters if each.is_background), None)
     for chapter in chapters:
         if chapter.is_background:
-            yield Heading(chapter.title, 2, chapter.lead, chapter.findings)
+            yield Heading(chapter.title, 2, chapter.lead, chapter.findings, tones=chapter.tones)
             if chapter is first_background:
                 yield Heading("Summary", 3, [report.summary])
         elif len(chapters) > 1:
@@ -67,7 +67,9 @@ def _details(report: Report) -> Iterator[Heading]:
             yield Heading(f"{chapter.title}: the details" if answered else chapter.title, 2)
         for section in chapter.sections:
             level = 3 if len(chapters) > 1 else 2
-            yield Heading(section.title, level, section.blocks, [], section.is_handout)
+            yield Heading(
+                section.title, level, section.blocks, [], section.is_handout, chapter.tones
+            )
     if report.appendix:
         yield Heading("Appendix", 2)
         yield from (Heading(section.title, 3, section.blocks) for section in report.appendix)

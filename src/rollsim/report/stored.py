@@ -1,6 +1,5 @@
 """A report as JSON, so that it can be drawn again without simulating. Loading executes no code."""
 
-import json
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import is_dataclass
@@ -14,25 +13,14 @@ from rollsim.report.charts import Chart
 from rollsim.report.content import Block, Report
 from rollsim.report.outline import unique
 from rollsim.stats.intervals import Estimate
-from rollsim.system.checksums import check_format, reading
-from rollsim.system.fingerprint import fingerprint
-from rollsim.version import FORMAT_VERSION
 
 
-def dump_report(report: Report) -> bytes:
-    content = _converter.unstructure(report)
-    stored = {"format_version": FORMAT_VERSION, "sha256": fingerprint(content), "report": content}
-    return json.dumps(stored, separators=(",", ":"), allow_nan=False).encode() + b"\n"
+def report_as_data(report: Report) -> Any:
+    return _converter.unstructure(report)
 
 
-def load_report(data: bytes, file: str = "the stored report") -> Report:
-    """The report that `dump_report` stored. `file` names it in messages."""
-    with reading(file):
-        stored = json.loads(data)
-        check_format(stored["format_version"], file)
-        if fingerprint(stored["report"]) != stored["sha256"]:
-            raise ValueError("the content has changed")
-        return _converter.structure(stored["report"], Report)
+def report_from_data(data: Any) -> Report:
+    return _converter.structure(data, Report)
 
 
 def findings_data(report: Report) -> Any:
@@ -82,8 +70,8 @@ _converter = cattrs.Converter(detailed_validation=False)
 _converter.register_unstructure_hook_factory(is_dataclass, _with_class_name)
 _converter.register_unstructure_hook_func(lambda kind: kind == dict[str, Any], strict_data)
 _converter.register_unstructure_hook(float, _stored_number)
-for _plain in bool, int, str:  # in place of numpy's
-    _converter.register_unstructure_hook(_plain, _plain)
+for _builtin in bool, int, str:  # in place of numpy's
+    _converter.register_unstructure_hook(_builtin, _builtin)
 _converter.register_unstructure_hook(list[float] | list[str], _stored_axis)
 _converter.register_structure_hook(list[float] | list[str], _loaded_axis)
 for _union in Chart, Block:

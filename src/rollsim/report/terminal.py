@@ -5,26 +5,24 @@ from pathlib import Path
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table
+from rich.table import Table as RichTable
 
 from rollsim.report import content, outline
 from rollsim.text.words import printable
 
 _UNLIMITED = 1_000_000
-# The chapters whose findings are printed.
-_SPOKEN = "tune", "questions", "habits", "ranking", "fairness"
 
 
 def print_outcome(report: content.Report, page: Path) -> None:
     """What `run` and `report` show."""
     print_listing(report.summary)
     leads = [block for chapter in report.chapters for block in chapter.lead]
-    for listing in (b for c in report.chapters if c.name == "ranking" for b in c.lead):
-        if isinstance(listing, content.Listing):
+    for listing in leads:
+        if isinstance(listing, content.Listing) and listing.is_printed:
             print()
             print_listing(listing)
     answers = [b.text for b in leads if isinstance(b, content.Paragraph) and b.style == "answer"]
-    asked = (chapter for chapter in report.chapters if chapter.name in _SPOKEN)
+    asked = (chapter for chapter in report.chapters if chapter.is_printed)
     answers += [finding.claim for c in asked if not c.is_background for finding in c.findings]
     for line in [*answers, *(f"Note: {warning}" for warning in report.warnings), f"Report: {page}"]:
         print(printable(line))
@@ -37,7 +35,7 @@ def print_listing(listing: content.Listing) -> None:
     if not console.is_terminal:
         console.size = _UNLIMITED, console.height
     heads, *rows = [list(map(printable, row)) for row in [listing.columns, *listing.rows]]
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     columns = zip(heads, *rows, strict=True)
     for (head, *cells), is_figure in zip(columns, outline.figure_columns(listing), strict=True):
         if is_figure:  # its head may wrap, but no figure does

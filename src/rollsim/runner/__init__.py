@@ -1,1 +1,1 @@
-"""Running stages of jobs on threads or a cluster, with checkpoints, into an output folder."""
+"""Playing tables: tasks on threads or a cluster, their checkpoints, and their outcomes."""

@@ -11,12 +11,14 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from rollsim.engine.tallies import Tallies
-from rollsim.runner.folder import CHECKPOINTS, OutputFolder
 from rollsim.runner.rows import pack_rows, unpack_rows
 from rollsim.system.checksums import checksummed, pack_arrays, unpack_arrays, verified
 from rollsim.system.fingerprint import sha256
+from rollsim.system.folder import Folder
 from rollsim.text.notices import notice
 
+STATE = "rollsim-state/"  # A folder with this inside is a run's own.
+CHECKPOINTS = f"{STATE}checkpoints/"
 _NAMES = r"[0-9a-f]{32}-[1-9][0-9]*\.sums"
 _PIECE_NAMES = r"[0-9a-f]{32}\.rows"
 _PIECES = "/pieces"
@@ -60,7 +62,7 @@ class Memory:
 
 
 class Checkpoints:
-    def __init__(self, folder: OutputFolder | Memory, earlier: Iterable[str] = ()) -> None:
+    def __init__(self, folder: Folder | Memory, earlier: Iterable[str] = ()) -> None:
         """Those in the folders of `earlier` runs are copied in as they are needed."""
         self._folder = folder
         self._used: set[str] = set()
@@ -117,18 +119,18 @@ class Checkpoints:
         self._folder.clear(CHECKPOINTS, f"{_NAMES}|{_PIECE_NAMES}", kept)
 
     def _read(self, name: str) -> bytes:
-        if (place := self._places.pop(name, "")) and isinstance(self._folder, OutputFolder):
+        if (place := self._places.pop(name, "")) and isinstance(self._folder, Folder):
             self._folder.copy(place + CHECKPOINTS + name, CHECKPOINTS + name)
         with self._folder.open(CHECKPOINTS + name) as file:
             return file.read()
 
 
-def stored_names(folder: OutputFolder | Memory, place: str) -> list[str]:
+def stored_names(folder: Folder | Memory, place: str) -> list[str]:
     """The checkpoints and pieces of the run in `place`, which is empty for the folder's own."""
     return folder.names(place + CHECKPOINTS, f"{_NAMES}|{_PIECE_NAMES}")
 
 
-def furthest(folder: OutputFolder, places: Iterable[str]) -> dict[str, int]:
+def furthest(folder: Folder, places: Iterable[str]) -> dict[str, int]:
     """The most games that any of these runs has of each task."""
     return dict(sorted(_counted(name for place in places for name in stored_names(folder, place))))
 

@@ -13,10 +13,10 @@ from itertools import repeat
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies, add_tallies
 from rollsim.runner.checkpoints import Checkpoints, Sums
+from rollsim.runner.groups import Group, Grouping, play_group
+from rollsim.runner.outcomes import Outcomes
 from rollsim.runner.rows import parted
 from rollsim.runner.tasks import BLOCK_GAMES, JobFuture, Task, Workers
-from rollsim.stats.groups import Group, Grouping, play_group
-from rollsim.stats.outcomes import Outcomes
 from rollsim.system.threads import WAKE_SECONDS
 from rollsim.text.clock import WORK_CLOCK
 from rollsim.text.notices import PATIENCE_SECONDS, delay_notice, progress_bar

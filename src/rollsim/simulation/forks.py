@@ -17,7 +17,7 @@ from rollsim.compiled.structs import address, layout, new_struct, struct_at
 from rollsim.engine import any_game, no_observer
 from rollsim.engine.any_game import ask, copy_position
 from rollsim.engine.conditions import STEPS, StepTable, holds
-from rollsim.engine.game import WIN_UNIT, Played
+from rollsim.engine.game import Played
 from rollsim.engine.habits.lines import Line
 from rollsim.engine.habits.obeying import HABITS, MAX_OPTIONS, NO_OPTION, has_a_move, obeying
 from rollsim.engine.loop import ENDLESS, MATCH, NOBODY, IllegalMoveError, play_out
@@ -28,6 +28,7 @@ from rollsim.errors import RollsimError
 from rollsim.inputs.condition_parser import MAX_COMPARISONS
 from rollsim.inputs.conditions import Condition
 from rollsim.simulation.match import Match
+from rollsim.stats.wins import WIN_UNIT
 
 MAX_GROUPINGS = 2
 NO_SEAT = -1

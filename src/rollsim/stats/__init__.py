@@ -1,1 +1,1 @@
-"""From games to exact sums, and from sums to estimates and tables."""
+"""Estimators, from exact sums to intervals and standings. They play no games."""

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from rollsim.engine.game import WIN_UNIT
 from rollsim.stats.intervals import UNKNOWN, Estimate, part_of, share_of
+from rollsim.stats.wins import WIN_UNIT
 
 By = Literal["seat", "place"]  # whole games by seat; single rounds by their order of play
 WAYS: tuple[By, ...] = ("seat", "place")

@@ -12,31 +12,30 @@ from functools import cached_property
 
 import numpy as np
 
-from rollsim.engine.game import WIN_UNIT
-from rollsim.engine.table import Table
-from rollsim.engine.tallies import Tallies
 from rollsim.stats.intervals import Estimate, mean_of, share_of
 from rollsim.stats.moments import Moments, differing_games, moment_sums
+from rollsim.stats.standings import Standings
+from rollsim.stats.wins import WIN_UNIT
 
 
-def policies_at(tables: Sequence[Table]) -> list[str]:
-    return list(dict.fromkeys(player.name for table in tables for player in table.players))
+def policies_at(tables: Sequence[Sequence[str]]) -> list[str]:
+    return list(dict.fromkeys(name for table in tables for name in table))
 
 
 def league_sums(
-    tables: Sequence[Table],
+    tables: Sequence[Sequence[str]],
     wins: Sequence[np.ndarray],
     utilities: Sequence[np.ndarray],
     scores: Sequence[np.ndarray],
-) -> Tallies:
-    """Each table's wins, utilities and scores are by player and game."""
+) -> dict[str, np.ndarray]:
+    """A table is its players' names. Its wins, utilities and scores are by player and game."""
     numbers = {name: number for number, name in enumerate(policies_at(tables))}
     count, games = len(numbers), wins[0].shape[1]
     won, scored = np.zeros((2, count, games), np.int64)
     # The tables at which one policy finished ahead of another, less those where it was behind.
     leads = np.zeros((count, count, games), np.int16)
     for table, win, utility, score in zip(tables, wins, utilities, scores, strict=True):
-        seated = [numbers[player.name] for player in table.players]
+        seated = [numbers[name] for name in table]
         won[seated] += win
         scored[seated] += score
         is_ahead = (utility[:, None] > utility).astype(np.int16)
@@ -57,7 +56,7 @@ class League:
 
     policies: list[str]  # as listed
     players: int
-    tallies: Tallies
+    tallies: dict[str, np.ndarray]
     by_score: bool = False  # as some seats played the same games, which makes wins mislead
     lower_is_better: bool = False
 
@@ -77,9 +76,7 @@ class League:
     @cached_property
     def standings(self) -> dict[str, Estimate]:
         """What ranks the policies, best first: their win rates, or else their mean scores."""
-        figures = {name: self._figure(name, self.by_score) for name in self.policies}
-        sign = 1 if self.by_score and self.lower_is_better else -1
-        return dict(sorted(figures.items(), key=lambda item: sign * item[1].mean))
+        return {name: self._figure(name, self.by_score) for name in self._order.ranked}
 
     @cached_property
     def win_rates(self) -> dict[str, Estimate]:
@@ -107,8 +104,7 @@ class League:
 
     def tied_with(self, policy: str) -> list[str]:
         """The others whose figures cannot be told from its own, best first."""
-        others = (name for name in self.standings if name != policy)
-        return [name for name in others if not self.difference(policy, name).sign]
+        return self._order.tied_with(policy)
 
     def ahead(self, policy: str, other: str) -> Estimate:
         """The share of their meetings in which the first finished ahead. A tie counts half."""
@@ -139,6 +135,15 @@ class League:
         sums = self.games, total, squares
         gap = mean_of(*sums, self.pairs, unit=unit, differing=differing, bounds=(-1, 1))
         return gap.trusted(self.games)
+
+    @cached_property
+    def _order(self) -> Standings[str]:
+        sign = -1 if self.by_score and self.lower_is_better else 1
+        return Standings(
+            self.policies,
+            lambda name: sign * self._figure(name, self.by_score).mean,
+            lambda first, second, _family: self.difference(first, second).scaled(sign),
+        )
 
     @cached_property
     def _wins(self) -> Moments:

@@ -69,18 +69,27 @@ def check_format(version: object, place: object) -> None:
 
 
 def read_stored_json(path: Path, needs_checksum: bool = False) -> dict[str, Any]:
-    with reading(path):
-        data: dict[str, Any] = json.loads(path.read_bytes())
-        check_format(data["format_version"], path)
-        # Release 1.0.0 gave only some of its files a checksum.
-        if needs_checksum or "checksum" in data:
-            checksum = bytes.fromhex(data.pop("checksum"))
-            verified(as_json(data) + checksum)
+    data = stored_json(path.read_bytes(), path)
+    if data.pop("checksum", None) is None and needs_checksum:
+        raise DamagedError(path)
+    return data
+
+
+def stored_json(content: bytes, file: object) -> dict[str, Any]:
+    """Its checksum is verified, if it has one. Not every stored file does."""
+    with reading(file):
+        data: dict[str, Any] = json.loads(content)
+        check_format(data["format_version"], file)
+        if "checksum" in data:
+            rest = {key: value for key, value in data.items() if key != "checksum"}
+            verified(as_json(rest) + bytes.fromhex(data["checksum"]))
         return data
 
 
 def as_json(data: Any, indent: int | None = None) -> bytes:
-    return json.dumps(data, indent=indent, ensure_ascii=False, allow_nan=False).encode() + b"\n"
+    text = json.dumps(data, indent=indent, ensure_ascii=False, allow_nan=False)
+    # A file's name may hold a lone surrogate, which this turns into JSON's own escape.
+    return text.encode(errors="backslashreplace") + b"\n"
 
 
 def pack_arrays(arrays: Mapping[str, Any]) -> bytes:

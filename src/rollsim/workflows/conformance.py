@@ -10,11 +10,11 @@ import numpy as np
 from rollsim.engine import protocol
 from rollsim.engine.stepping import Stepper
 from rollsim.errors import InputError
-from rollsim.experiment.loading import load_experiment
 from rollsim.inputs.documents import from_python
 from rollsim.plugins import registry
 from rollsim.simulation.match import Match, records_of_game
 from rollsim.system.threads import watched
+from rollsim.workflows.loading import load_experiment
 
 _MOVES_TRIED = 20  # in each position, evenly spread
 

@@ -2,26 +2,25 @@
 
 from pathlib import Path
 
+from rollsim.analyses.interface import Analysis, Output
 from rollsim.errors import InputError, MissingModelError, StoredCodeError
-from rollsim.report.compose import compose_report
-from rollsim.report.content import Chapter, Report
+from rollsim.report.content import Report
 from rollsim.report.render import render_report
-from rollsim.report.stored import load_report
 from rollsim.runner.checkpoints import Checkpoints
-from rollsim.runner.folder import (
+from rollsim.runner.stages import Runner, UnfinishedError
+from rollsim.text.notices import notice
+from rollsim.text.words import listed
+from rollsim.workflows.composing import compose_report
+from rollsim.workflows.output.folder import (
     FINISHED,
-    KEPT,
-    RECORDS,
     STARTED,
     STORED_REPORT,
     UNFINISHED,
     OutputFolder,
 )
-from rollsim.runner.snapshot import Snapshot, read_snapshot
-from rollsim.runner.stages import Runner, UnfinishedError
-from rollsim.text.notices import notice
-from rollsim.text.words import listed
-from rollsim.workflows.playing import Analyses, play_experiment
+from rollsim.workflows.output.snapshot import Snapshot, read_snapshot
+from rollsim.workflows.output.stored_report import load_report
+from rollsim.workflows.playing import play_experiment
 
 
 def redraw(path: Path) -> tuple[Report, Path]:
@@ -55,30 +54,30 @@ def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
     runner = Runner(Checkpoints(folder), None)
     try:
         experiment = started.experiment()
-        results, _ = play_experiment(experiment, runner)
+        players = (player for cell in experiment.cells for player in cell.table.players)
+        run = play_experiment(experiment, runner, may_play=not any(each.code for each in players))
     except StoredCodeError as error:
         notice(f"The unfinished run here is not drawn: {error}.")
         return None
     except UnfinishedError:
         return None
-    played = sum(results.outcomes.games(cell.number - 1) for cell in experiment.cells)
+    played = sum(run.results.outcomes.games(cell.number - 1) for cell in experiment.cells)
     if not played:
         return None
-    planned = results.games * len(experiment.cells)
+    planned = run.games * len(experiment.cells)
     missing = []
-    chapters: list[Chapter] = []
+    outputs: list[Output] = []
     if played < planned:
         missing.append(f"{played:,} of its cells' {planned:,} games are played.")
-    may_play = not any(player.code for cell in experiment.cells for player in cell.table.players)
-    for part, chapters_of in Analyses(experiment, results.games, runner).parts(may_play).items():
+    for analysis in experiment.asked(Analysis):
         try:
-            chapters += chapters_of()
+            outputs.append(analysis.play(run))
         except (UnfinishedError, StoredCodeError, MissingModelError):
-            missing.append(f"{part} is not done, so it is left out.")
+            missing.append(f"{analysis.activity} is not done, so it is left out.")
     if not missing:
-        files = [RECORDS] * bool(experiment.records) + [KEPT[name] for name in experiment.keep]
+        files = [name for each in outputs for name in each.files]
         unwritten = listed([*files, "the CSV files"])
         missing.append(f"its games are all played, but {unwritten} are not written.")
     causes = " Also, ".join(missing)
     warning = f"This run is unfinished: {causes} The same command goes on from here."
-    return compose_report(results, chapters, [warning], may_play=may_play)
+    return compose_report(run.results, outputs, [warning])

@@ -6,19 +6,19 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from rollsim.analyses.records.analysis import RECORDS, records_of
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import GIVEN_LABEL
 from rollsim.errors import InputError, StoredCodeError
 from rollsim.experiment.model import Experiment
 from rollsim.plugins.authored.records import narrate
-from rollsim.runner.cells import records_of
-from rollsim.runner.folder import FINISHED, RECORDS, STARTED, OutputFolder
-from rollsim.runner.snapshot import Snapshot, read_snapshot
 from rollsim.system import checksums, threads
 from rollsim.system.trust import code_files, is_trusted, trust
 from rollsim.text.notices import notice
 from rollsim.text.words import listed, quote
 from rollsim.version import __version__
+from rollsim.workflows.output.folder import FINISHED, STARTED, OutputFolder
+from rollsim.workflows.output.snapshot import Snapshot, read_snapshot
 
 
 def replay(

@@ -5,34 +5,31 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from rollsim.analyses.interface import Analysis
 from rollsim.errors import InputError, PolicyError
-from rollsim.experiment.failures import cell_place, naming_values
-from rollsim.experiment.manifest import Manifest, differences, make_manifest
 from rollsim.experiment.model import Experiment
-from rollsim.experiment.studies import studies_of
-from rollsim.experiment.tuning.tuned_file import tuned_file
 from rollsim.inputs.files import folder_name
-from rollsim.kept.records import play_records
 from rollsim.plugins.user_code.errors import CodeError
 from rollsim.report.content import Report
 from rollsim.report.render import render_report
-from rollsim.report.stored import dump_report
+from rollsim.report.tables import as_csv
 from rollsim.runner import cluster
-from rollsim.runner import folder as names
 from rollsim.runner.checkpoints import Checkpoints
-from rollsim.runner.earlier import Succession
-from rollsim.runner.folder import FINISHED, KEPT, QUESTIONS, RECORDS, STARTED, OutputFolder
-from rollsim.runner.snapshot import drop_unused_models, read_snapshot, start_snapshot
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Threads
-from rollsim.stats.tables import as_csv
 from rollsim.system.checksums import DamagedError, as_json, checksummed_json, reading
 from rollsim.system.files import Content
 from rollsim.system.trust import code_files, trust
 from rollsim.text.notices import notice
 from rollsim.text.words import cut_short, listed, quote
 from rollsim.version import FORMAT_VERSION
-from rollsim.workflows.playing import Harvest, play_everything, prepare
+from rollsim.workflows.output import folder as names
+from rollsim.workflows.output.earlier import Succession
+from rollsim.workflows.output.folder import FINISHED, STARTED, OutputFolder
+from rollsim.workflows.output.manifest import Manifest, differences, make_manifest
+from rollsim.workflows.output.snapshot import drop_unused_models, read_snapshot, start_snapshot
+from rollsim.workflows.output.stored_report import dump_report
+from rollsim.workflows.playing import FinishedRun, play_everything, prepare
 
 _MOST_CHANGES = 8
 
@@ -48,14 +45,15 @@ def run_experiment(
     path = Path("reports", folder_name(experiment.name)) if out is None else Path(out)
     folder = OutputFolder(path)
     folder.require_free()
-    prepare(experiment)
     if scheduler is not None:
         _require_sendable(experiment)
+    prepare(experiment)
     manifest = make_manifest(experiment)
     trust(code_files(experiment.sources).values())
     opening = Threads(threads) if scheduler is None else cluster.open_cluster(scheduler, threads)
     with opening as workers, folder.locked():
-        folder.require_room(_optional_files(experiment))
+        analyses = experiment.asked(Analysis)
+        folder.require_room([name for each in analyses for name in each.will_write(experiment)])
         succession = Succession(folder, manifest, is_vouched=not _never_reused(experiment))
         succession.set_aside(fresh)
         checkpoints = Checkpoints(folder, () if fresh else folder.earlier())
@@ -66,27 +64,21 @@ def run_experiment(
         snapshot = start_snapshot(folder, experiment, manifest)
         runner = Runner(checkpoints, workers)
         try:
-            harvest = play_everything(experiment, runner)
-            played = harvest.results
-            with naming_values(partial(cell_place, experiment.cells)):
-                records = play_records(played.experiment, played.games, runner)
+            finished = play_everything(experiment, runner)
+            files = finished.make_files(path)
         except (PolicyError, CodeError):
             # A policy or game that fails must yield no figure, even from its earlier games.
             succession.withdraw()
             raise
-        stored = harvest.stored()
-        files = _result_files(harvest, stored, manifest)
-        if experiment.records:
-            files[RECORDS] = records
-        if harvest.tuned:
-            files[names.TUNED] = tuned_file(experiment, harvest.tuned.kept, path)
-        moving = partial(succession.move_results, played.games, stored)
+        stored = finished.stored()
+        files |= _result_files(finished, stored, manifest)
+        moving = partial(succession.move_results, finished.results.games, stored)
         folder.publish(files | {FINISHED: snapshot}, before_replacing=moving)
         folder.remove(STARTED)
         drop_unused_models(folder, manifest)
         checkpoints.drop_unused()
         succession.move_unfinished()
-    return harvest.report, path / "report.html"
+    return finished.report, path / "report.html"
 
 
 def _require_sendable(experiment: Experiment) -> None:
@@ -101,17 +93,6 @@ def _require_sendable(experiment: Experiment) -> None:
                 f"the policy {quote(player.name)} may stop in a debugger, and a cluster has no "
                 "terminal. Run without --scheduler, or without --debug and breakpoints."
             )
-
-
-def _optional_files(experiment: Experiment) -> list[str]:
-    """Those that this run will write. A user's own file of such a name must stop it early."""
-    wanted: dict[str, object] = {RECORDS: experiment.records, QUESTIONS: experiment.questions}
-    wanted |= {names.FAIRNESS: experiment.has_fairness, names.RANKING: experiment.is_round_robin}
-    wanted |= dict.fromkeys([names.TRIALS, names.TUNED], experiment.tuning)
-    wanted[names.HANDOUT] = any(
-        studies_of(experiment.game)[name].has_handout for name in experiment.studies
-    )
-    return [name for name in wanted if wanted[name]] + [KEPT[name] for name in experiment.keep]
 
 
 def _never_reused(experiment: Experiment) -> list[str]:
@@ -147,13 +128,12 @@ def _announce(folder: OutputFolder, manifest: Manifest, experiment: Experiment) 
 
 
 def _result_files(
-    harvest: Harvest, stored: dict[str, Any], manifest: Manifest
+    finished: FinishedRun, stored: dict[str, Any], manifest: Manifest
 ) -> dict[str, Content]:
-    frames = harvest.frames
+    frames = finished.frames
     files: dict[str, Content] = {f"{name}.csv": as_csv(frame) for name, frame in frames.items()}
-    files |= render_report(harvest.report)
-    files |= {KEPT[name]: table.file(name) for name, table in harvest.kept.items()}
+    files |= render_report(finished.report)
     files[names.MANIFEST] = as_json(manifest, indent=1)
     files[names.STORED_TABLES] = checksummed_json({"format_version": FORMAT_VERSION} | stored)
-    files[names.STORED_REPORT] = dump_report(harvest.report)
+    files[names.STORED_REPORT] = dump_report(finished.report)
     return files

@@ -10,13 +10,13 @@ import pytest
 import yaml
 
 import rollsim
-from rollsim.analyses.claims import Claim
-from rollsim.analyses.studies import Schedule
+from rollsim.analyses.studies.claims import Claim
+from rollsim.analyses.studies.schedule import Schedule
 from rollsim.errors import MissingModelError
-from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.study.scope import PARTS, Subject
 from rollsim.games.america.study.study import prepare
 from rollsim.stats.intervals import UNKNOWN, Estimate
+from rollsim.workflows.loading import load_experiment
 
 GAMES = 60
 STUDY = {"game": "rolling-america", "games": GAMES, "policies": ["greedy"], "studies": ["powers"]}

@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 
 import rollsim
-from rollsim.analyses.studies import Schedule
+from rollsim.analyses.studies.schedule import Schedule
 from rollsim.engine.tallies import add_tallies
-from rollsim.experiment.loading import load_experiment
 from rollsim.games.america.study import candidates, playbook
 from rollsim.games.america.study.candidates import FITTING_RULES, Tip
 from rollsim.games.america.study.scope import Subject
@@ -19,6 +18,7 @@ from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Threads
 from rollsim.simulation.match import play
 from rollsim.stats.moments import Moments
+from rollsim.workflows.loading import load_experiment
 from tests.stats.exact import exact
 
 GAME = {"game": "rolling-america", "games": 1, "policies": ["greedy"]}

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from rollsim.experiment.loading import load_experiment
 from rollsim.games.bears.rules.options import rule_notes
 from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
 from rollsim.games.bears.study.parts import PARTS
 from rollsim.games.bears.study.rule_books import VARIATIONS, draw_books
 from rollsim.games.bears.study.scope import Scope
+from rollsim.workflows.loading import load_experiment
 
 WUPPERTAL, HOLLANDICA = {"rules.variant": "wuppertal"}, {"rules.variant": "hollandica"}
 SHIPPED = Path(__file__).parents[3] / "experiments" / "wuppertal-vs-hollandica.yaml"

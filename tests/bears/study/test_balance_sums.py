@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from rollsim.engine.tallies import add_tallies
-from rollsim.experiment.loading import load_experiment
 from rollsim.games.bears.observer import COUNTS, MATCHING, PLACE
 from rollsim.games.bears.study.equals import (
     EqualGames,
@@ -13,6 +12,7 @@ from rollsim.games.bears.study.equals import (
     equal_games_sums,
 )
 from rollsim.stats.intervals import average, difference, share_of
+from rollsim.workflows.loading import load_experiment
 from tests.stats.exact import exact
 
 

@@ -6,7 +6,6 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from rollsim.engine.game import WIN_UNIT
 from rollsim.games.bears.observer import COUNTS
 from rollsim.games.bears.study import parts, questions
 from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
@@ -17,6 +16,7 @@ from rollsim.games.bears.study.trials import BalanceTrial, Duel
 from rollsim.games.bears.study.verdicts import BalanceVerdict, fairness, overall, summary
 from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.stats.moments import Moments, moment_sums
+from rollsim.stats.wins import WIN_UNIT
 
 CLAIMS = {each.key: each for each in DESIGNER_CLAIMS}
 EQUALS = EqualGames(count_sums(np.ones((1, 1, 2, COUNTS), np.int64)))

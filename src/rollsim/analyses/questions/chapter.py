@@ -1,19 +1,19 @@
 """Playing an experiment's questions, and their chapter of the report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from rollsim.analyses.questions import charts
-from rollsim.analyses.questions.verdicts import Verdict
+from rollsim.analyses.questions.answers import Answer, Asked, EndlessOptionError, question_sums
+from rollsim.analyses.questions.model import Question, option_text
+from rollsim.analyses.questions.verdicts import TONES, Verdict
 from rollsim.engine.habits.words import in_words, option_in_words
 from rollsim.experiment.model import Cell, Experiment
-from rollsim.experiment.questions import Question, option_text
 from rollsim.report.content import Block, Chapter, Code, Finding, Listing, Paragraph, Section
+from rollsim.runner.copies import SPLIT_WINS
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Task
-from rollsim.stats.copies import SPLIT_WINS
-from rollsim.stats.questions import Answer, Asked, EndlessOptionError, question_sums
 from rollsim.system.fingerprint import fingerprint
 from rollsim.text.words import listed, quote
 
@@ -22,11 +22,13 @@ _MOST_TOLD = 8  # cells, for each question
 Answers = list[list[tuple[Cell, Answer]]]  # by question, for each cell where its player sits
 
 
-def play_questions(experiment: Experiment, games: int, runner: Runner) -> Answers:
+def play_questions(
+    experiment: Experiment, questions: Sequence[Question], games: int, runner: Runner
+) -> Answers:
     """On the dice of the cells themselves, so that a habit is what a separate experiment finds."""
     asked = [
         (number, cell, Asked(cell.table, question))
-        for number, question in enumerate(experiment.questions)
+        for number, question in enumerate(questions)
         for cell in experiment.cells
         if any(player.name == question.player for player in cell.table.players)
     ]
@@ -37,7 +39,7 @@ def play_questions(experiment: Experiment, games: int, runner: Runner) -> Answer
             break
         except EndlessOptionError as error:
             asked = [(n, cell, _leaving_out(each, *error.args)) for n, cell, each in asked]
-    answers: Answers = [[] for _ in experiment.questions]
+    answers: Answers = [[] for _ in questions]
     for (number, cell, each), sums in zip(asked, by_task, strict=True):
         answers[number].append((cell, Answer(each, sums.tallies)))
     return answers
@@ -59,13 +61,11 @@ def table_rows(answers: Answers) -> list[list[Any]]:
 
 
 def questions_chapter(
-    experiment: Experiment, answers: Answers, may_play: bool = True
+    experiment: Experiment, questions: Sequence[Question], answers: Answers, may_play: bool
 ) -> list[Chapter]:
     """Without `may_play` no policy's code runs, so the examples are left out."""
     findings, sections = [], []
-    for number, (question, by_cell) in enumerate(
-        zip(experiment.questions, answers, strict=True), 1
-    ):
+    for number, (question, by_cell) in enumerate(zip(questions, answers, strict=True), 1):
         is_one_table = len({cell.seating for cell, _ in by_cell}) == 1
         verdicts = {
             _label(cell, is_one_table): Verdict(experiment.game, answer) for cell, answer in by_cell
@@ -89,7 +89,9 @@ def questions_chapter(
         "asked, and another may do best with another option. questions.csv has every figure."
     )
     sections.append(Section("How questions are answered", [Paragraph(method, "note")]))
-    return [Chapter("questions", "Your questions", findings, sections)] if answers else []
+    return [
+        Chapter("questions", "Your questions", findings, sections, is_printed=True, tones=TONES)
+    ]
 
 
 def _label(cell: Cell, is_one_table: bool) -> str:

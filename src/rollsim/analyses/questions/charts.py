@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from rollsim.analyses.questions.answers import Gains
 from rollsim.analyses.questions.verdicts import Verdict
 from rollsim.report.charts import Chart, Curves, Grid, Intervals, series_of
 from rollsim.report.content import Figure
 from rollsim.stats.intervals import FEWEST_GAMES, UNKNOWN, Estimate
-from rollsim.stats.questions import Gains
 
 _MOST_CELLS = 24
 _MOST_GRID_ROWS, _MOST_GRID_COLUMNS = 24, 10

@@ -2,45 +2,23 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
+from rollsim.analyses.questions.answers import Answer, Gains
+from rollsim.analyses.questions.model import OWN, option_text
 from rollsim.engine.game import Game
 from rollsim.engine.habits.lines import mistakes_of
-from rollsim.experiment.questions import OWN, option_text
-from rollsim.report.content import Finding
+from rollsim.report.content import Finding, Tone
 from rollsim.stats.intervals import FEWEST_GAMES, Estimate
-from rollsim.stats.questions import Answer, Gains
+from rollsim.stats.standings import Standings
 from rollsim.text.words import counted, cut_short, listed, percent, quote
 
+TONES: dict[str, Tone] = {
+    "clear": "yes",
+    "clear once": "yes",
+    "clear as a habit": "yes",
+    "no good rule": "no",
+}
 _MOST_NAMED = 8
-
-
-@dataclass(frozen=True)
-class Standings:
-    """Options ranked by one kind of gain. The best is picked after the fact, so the intervals
-    hold for every pair at once, and for `repeats` such rankings."""
-
-    gains: Gains
-    options: list[int]
-    sign: int  # 1 if more is better
-    repeats: int = 1
-
-    def lead(self, option: int, other: int) -> Estimate:
-        family = math.comb(len(self.options), 2) * self.repeats
-        return self.gains.difference(option, other, family).scaled(self.sign)
-
-    @cached_property
-    def ranked(self) -> list[int]:
-        return sorted(self.options, key=lambda option: -self.lead(option, self.options[0]).mean)
-
-    @property
-    def best(self) -> int:
-        return self.ranked[0]
-
-    @property
-    def tied(self) -> list[int]:
-        """Those that cannot be told from the best."""
-        return [other for other in self.ranked[1:] if self.lead(self.best, other).sign <= 0]
 
 
 @dataclass(frozen=True)
@@ -64,13 +42,16 @@ class Verdict:
             else quote(self.names[option])
         )
 
-    def standings(self, gains: Gains, repeats: int = 1) -> Standings:
+    def standings(self, gains: Gains, repeats: int = 1) -> Standings[int]:
         """A lone option is set against the player's own choice. Endless options are left out."""
         own = len(self.names) - 1
         options = [option for option in range(own) if option not in gains.endless]
-        return Standings(
-            gains, options if len(options) > 1 else [*options, own], self.sign, repeats
-        )
+        options = options if len(options) > 1 else [*options, own]
+
+        def lead(option: int, other: int, family: int = 1) -> Estimate:
+            return gains.difference(option, other, family).scaled(self.sign)
+
+        return Standings(options, lambda option: lead(option, options[0]).mean, lead, repeats)
 
     def finding(self) -> Finding:
         answer, figures, verdict = self.sentences()
@@ -133,9 +114,9 @@ class Verdict:
         each = "each that ends the game" if habit.endless else "each"
         return f"None of the options is a good rule: {kind}, {each} loses to {self.name(own)}."
 
-    def _summary(self, once: Standings, habit: Standings) -> tuple[str, str]:
-        first, best = self.name(once.best), "better" if len(once.options) == 2 else "best"
-        if len(once.options) < 2 or len(habit.options) < 2:
+    def _summary(self, once: Standings[int], habit: Standings[int]) -> tuple[str, str]:
+        first, best = self.name(once.best), "better" if len(once.ranked) == 2 else "best"
+        if len(once.ranked) < 2 or len(habit.ranked) < 2:
             return "No two ways to play can be compared both once and as a habit.", ""
         for other in habit.ranked:
             if once.lead(once.best, other).sign > 0 > habit.lead(once.best, other).sign:
@@ -159,7 +140,7 @@ class Verdict:
             return f"{as_habit}; taken once, no option is clearly {best}.", "clear as a habit"
         return f"No option is clearly {best}, once or as a habit.", "within noise"
 
-    def _told(self, standings: Standings, kind: str, per: str) -> str:
+    def _told(self, standings: Standings[int], kind: str, per: str) -> str:
         if len(standings.ranked) < 2:
             return ""
         best, second = standings.ranked[:2]
@@ -167,7 +148,7 @@ class Verdict:
         if math.isnan(standings.lead(best, second).margin):
             return f"{text}, but the games are too few to rely on that."
         if not standings.tied:
-            return f"{text}, the next best." if len(standings.options) > 2 else f"{text}."
+            return f"{text}, the next best." if len(standings.ranked) > 2 else f"{text}."
         tied = listed(map(self.name, standings.tied), "or")
         text += (
             ", which is within noise"
@@ -188,14 +169,14 @@ class Verdict:
     def own_judgment(self, is_ahead: bool = False) -> str:
         """How the best habit compares with leaving it to the player, if that `is_ahead` or not."""
         habit, own = self.standings(self.answer.habit), len(self.names) - 1
-        if own in habit.options:
+        if own in habit.ranked:
             return ""
-        gap = habit.gains.difference(own, habit.best, own).scaled(self.sign)
+        gap = self.answer.habit.difference(own, habit.best, own).scaled(self.sign)
         if is_ahead != (gap.sign > 0):
             return ""
         pair = (own, habit.best) if gap.mean >= 0 else (habit.best, own)
         text = self._lead(gap.scaled(1 if gap.mean >= 0 else -1), *pair, "a game")
-        if not habit.gains.apart[own, habit.best]:
+        if not self.answer.habit.apart[own, habit.best]:
             return f"In these games, the habit of {self.name(habit.best)} equals {self.name(own)}."
         if math.isnan(gap.margin):
             return ""
@@ -206,7 +187,7 @@ class Verdict:
         clear: dict[int, list[str]] = {}
         for group, gains in groups.items():
             standings = self.standings(gains, len(groups))
-            if len(standings.options) > 1 and not standings.tied:
+            if len(standings.ranked) > 1 and not standings.tied:
                 clear.setdefault(standings.best, []).append(
                     " / ".join(self.answer.values_of(group))
                 )

@@ -4,25 +4,22 @@ import math
 from dataclasses import astuple
 from typing import Any
 
-import pandas as pd
-
+from rollsim.analyses.interface import DataTable
 from rollsim.analyses.tuning import charts
+from rollsim.analyses.tuning.model import Varied
 from rollsim.analyses.tuning.outcome import Probe, Tuned
 from rollsim.analyses.tuning.wording import Wording, name_of, probe_text, said, start_of
-from rollsim.experiment.tuning.model import Varied
+from rollsim.experiment.model import column_value
 from rollsim.report.content import Block, Bullets, Chapter, Finding, Listing, Paragraph, Section
-from rollsim.stats.copies import SPLIT_WINS
+from rollsim.runner.copies import SPLIT_WINS
 from rollsim.stats.intervals import FEWEST_GAMES
-from rollsim.stats.tables import frame_of, setting_cell
 from rollsim.text.words import counted, cut_short, listed
 
 _MOST_NAMED = 8
 _MOST_PROBES_DRAWN = 24
 
 
-def tuning_chapter(tuned: Tuned | None) -> list[Chapter]:
-    if tuned is None:
-        return []
+def tuning_chapter(tuned: Tuned) -> Chapter:
     words = Wording(tuned)
     by_worth = sorted(tuned.tuning.varied, key=lambda each: -_largest_effect(tuned, each))
     answer = _answer(words)
@@ -40,9 +37,8 @@ def tuning_chapter(tuned: Tuned | None) -> list[Chapter]:
     findings = [*_change_of_measure(tuned), *_remaining_gap(words), *_what_matters(words, by_worth)]
     sections = [_worth(words, by_worth), _course(words, by_worth)]
     data = _data(tuned) | {"answer": answer.claim, "verdict": answer.verdict}
-    return [
-        Chapter("tune", "Tuning", findings, [each for each in sections if each.blocks], lead, data)
-    ]
+    sections = [each for each in sections if each.blocks]
+    return Chapter("tune", "Tuning", findings, sections, lead, data, is_printed=True)
 
 
 def _answer(words: Wording) -> Finding:
@@ -213,15 +209,15 @@ def _data(tuned: Tuned) -> dict[str, Any]:
     }
 
 
-def trials_frame(tuned: Tuned) -> pd.DataFrame:
+def trials_table(tuned: Tuned) -> DataTable:
     found, varied = tuned.search, tuned.tuning.varied
     rows = [
         [
             trial.number,
-            *(setting_cell(trial.values.get(each.key, each.start)) for each in varied),
+            *(column_value(trial.values.get(each.key, each.start)) for each in varied),
             *(found.standing(trial), found.games_of(trial), *astuple(trial.results[-1])),
         ]
         for trial in found.trials
     ]
     keys = [each.key for each in varied]
-    return frame_of(rows, ["trial", *keys, "standing", "games", "mean", "ci_low", "ci_high"])
+    return DataTable(["trial", *keys, "standing", "games", "mean", "ci_low", "ci_high"], rows)

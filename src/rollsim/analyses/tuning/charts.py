@@ -2,10 +2,10 @@
 
 import math
 
+from rollsim.analyses.tuning.model import Varied
 from rollsim.analyses.tuning.outcome import Probe
 from rollsim.analyses.tuning.search import Trial
 from rollsim.analyses.tuning.wording import Wording, name_of, probe_text
-from rollsim.experiment.tuning.model import Varied
 from rollsim.report.charts import Curves, Intervals, Series, series_of
 from rollsim.report.content import Figure
 

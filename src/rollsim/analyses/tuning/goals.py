@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rollsim.analyses.tuning.model import Tuning, Values
 from rollsim.compiled.dice import seed_for
-from rollsim.experiment.loading import equipped
+from rollsim.experiment.equipment import equipped
 from rollsim.experiment.model import Cell
-from rollsim.experiment.tuning.model import Tuning, Values
+from rollsim.runner.cell_means import CellMeans, cell_mean_sums
+from rollsim.runner.outcomes import Metric, Outcomes, Row
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Task
-from rollsim.stats.cell_means import CellMeans, cell_mean_sums
 from rollsim.stats.fairness import By, distinct, largest_gap
 from rollsim.stats.intervals import Estimate, cautious_difference
-from rollsim.stats.outcomes import Metric, Outcomes, Row
 
 _PILOT_GAMES = 100
 _Variants = list[tuple[Cell, ...]]

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from rollsim.analyses.tuning.goals import Goal, Measured
+from rollsim.analyses.tuning.model import Tuning, Values
 from rollsim.engine.table import Table
+from rollsim.experiment.equipment import equipped
 from rollsim.experiment.failures import cell_at_fault, naming_values
-from rollsim.experiment.loading import equipped
-from rollsim.experiment.tuning.model import Tuning, Values
 from rollsim.inputs.options import shown
 
 

@@ -7,11 +7,10 @@ from typing import Any
 
 from rollsim.analyses.tuning.goals import Goal, Measured
 from rollsim.analyses.tuning.measuring import measure
+from rollsim.analyses.tuning.model import Tuning, Values, Varied
 from rollsim.analyses.tuning.search import FEWEST_HEAT_GAMES, Search, heat_seed, search
 from rollsim.compiled.dice import seed_for
 from rollsim.errors import InputError
-from rollsim.experiment.model import Experiment
-from rollsim.experiment.tuning.model import Tuning, Values, Varied
 from rollsim.runner.stages import Runner
 from rollsim.stats.intervals import Estimate
 
@@ -44,23 +43,19 @@ class Tuned:
     probe_games: int
 
 
-def play_tuning(experiment: Experiment, games: int, runner: Runner) -> Tuned | None:
-    if not (tuning := experiment.tuning):
-        return None
+def play_tuning(tuning: Tuning, games: int, seed: int, runner: Runner) -> Tuned:
     goal = Goal(tuning, runner)
-    found = search(tuning, goal, games, experiment.seed, runner)
-    values = _without_idle(tuning, goal, found, experiment.seed)
+    found = search(tuning, goal, games, seed, runner)
+    values = _without_idle(tuning, goal, found, seed)
     # The experiment's own dice, which the search never met: tuned.yaml gives these same figures.
-    start, winner = measure(
-        tuning, goal, [{}, values], games, experiment.seed, "Checking the winner"
-    )
+    start, winner = measure(tuning, goal, [{}, values], games, seed, "Checking the winner")
     spare = 0 if goal.is_gap else _SPARE * winner.gain.margin  # a gap's interval is already wide
     kept = values if winner.gain.low > spare else {}
     moves = [move for each in tuning.varied for move in _moves(tuning, each, kept)]
     share = games * _MOST_PROBES_IN_FULL // max(len(moves), _MOST_PROBES_IN_FULL) // 2
     probe_games = max(share, min(games, FEWEST_HEAT_GAMES))
     variants = [kept, *(_moved(kept, *move) for move in moves)]
-    seed = seed_for(experiment.seed, "tuning/settings")
+    seed = seed_for(seed, "tuning/settings")
     _, *measured = measure(tuning, goal, variants, probe_games, seed, "Weighing the settings")
     probes = [Probe(*move, each.gain) for move, each in zip(moves, measured, strict=True)]
     return Tuned(tuning, goal, found, games, start, winner, values, kept, probes, probe_games)

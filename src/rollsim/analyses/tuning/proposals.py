@@ -9,7 +9,7 @@ import numpy as np
 import optuna
 from optuna.distributions import BaseDistribution, CategoricalDistribution, IntDistribution
 
-from rollsim.experiment.tuning.ranges import Choices, Range
+from rollsim.analyses.tuning.ranges import Choices, Range
 
 Levels = tuple[int, ...]  # one for each setting
 Space = Sequence[Choices | Range]

@@ -8,9 +8,9 @@ import numpy as np
 
 from rollsim.analyses.tuning.goals import Goal
 from rollsim.analyses.tuning.measuring import measure
+from rollsim.analyses.tuning.model import Tuning, Values
 from rollsim.compiled.dice import seed_for
-from rollsim.experiment.loading import equipped
-from rollsim.experiment.tuning.model import Tuning, Values
+from rollsim.experiment.equipment import equipped
 from rollsim.runner.checkpoints import Sums
 from rollsim.runner.stages import Runner
 from rollsim.stats.intervals import Estimate

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from rollsim.analyses.tuning.goals import Measured, Part
+from rollsim.analyses.tuning.model import Values, Varied
 from rollsim.analyses.tuning.outcome import Probe, Tuned
-from rollsim.experiment.tuning.model import Values, Varied
 from rollsim.inputs.options import shown
 from rollsim.stats.intervals import Estimate
 from rollsim.text.words import listed

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from rollsim.analyses.claims import SUPPORTED, UNRESOLVED, Claim, Judgment
-from rollsim.analyses.studies import Schedule
+from rollsim.analyses.questions.answers import Answer
+from rollsim.analyses.studies.claims import SUPPORTED, UNRESOLVED, Claim, Judgment
+from rollsim.analyses.studies.schedule import Schedule
 from rollsim.engine.table import Rules
 from rollsim.games.america.study import scope
 from rollsim.games.america.study.evidence import Evidence
 from rollsim.games.america.study.wording import MATTERS, SINGULAR, rounds_text, saves_or_costs
+from rollsim.runner.outcomes import Row
 from rollsim.stats.intervals import UNKNOWN, Estimate
-from rollsim.stats.outcomes import Row
-from rollsim.stats.questions import Answer
 
 _EACH_TIME = "Xs saved by the first choice, each time that the two differ"
 _EACH_GAME = "Xs a game saved by always taking the first choice"

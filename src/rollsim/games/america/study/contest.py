@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rollsim.analyses.studies import Part, Schedule
+from rollsim.analyses.studies.schedule import Part, Schedule
 from rollsim.games.america.study import scope
 from rollsim.games.america.study.candidates import FITTING_RULES, STUCK_RULE, Rule, stuck_rules
 from rollsim.stats.intervals import Estimate

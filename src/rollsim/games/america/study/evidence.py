@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rollsim.analyses.studies import Field, Part, Schedule
+from rollsim.analyses.studies.schedule import Field, Part, Schedule
 from rollsim.engine.table import Rules
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study import examples, scope, watching

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rollsim.analyses.studies import Part, Schedule
+from rollsim.analyses.studies.schedule import Part, Schedule
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies

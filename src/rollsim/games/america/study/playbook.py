@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from rollsim.analyses.studies import Part, Schedule
+from rollsim.analyses.studies.schedule import Part, Schedule
 from rollsim.engine.table import Table
 from rollsim.games.america.study import candidates, scope
 from rollsim.games.america.study.candidates import CARELESS, PLAIN_TIPS, Rule, Tip

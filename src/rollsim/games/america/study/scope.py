@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from rollsim.analyses.studies import Part
+from rollsim.analyses.questions.answers import Asked
+from rollsim.analyses.questions.model import question_for
+from rollsim.analyses.studies.schedule import Part
 from rollsim.engine.habits.lines import lines_of, mistakes_of
 from rollsim.engine.table import Rules, Table
 from rollsim.experiment.model import Experiment
 from rollsim.experiment.players import built_in_player
-from rollsim.experiment.questions import question_for
 from rollsim.games.america.policies.action_masks import CONDITION_PARAMS
 from rollsim.games.america.rules.options import POWERS
 from rollsim.inputs.options import plain
-from rollsim.stats.questions import Asked
 
 EXPERT, HEURISTIC = PLAYERS = ("expert", "heuristic")
 GUARDS, DUPES, COLOR_CHANGES = POWERS

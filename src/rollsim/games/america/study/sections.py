@@ -4,7 +4,7 @@ import math
 
 import yaml
 
-from rollsim.analyses.claims import VERDICT_KEY
+from rollsim.analyses.studies.claims import VERDICT_KEY
 from rollsim.games.america.study import answer, scope
 from rollsim.games.america.study.advice import Tested
 from rollsim.games.america.study.contest import GuardContest

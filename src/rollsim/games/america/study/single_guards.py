@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rollsim.analyses.studies import Schedule
+from rollsim.analyses.questions.answers import MAX_GROUPS, Asked, Gains
+from rollsim.analyses.studies.schedule import Schedule
 from rollsim.games.america.study import scope
 from rollsim.games.america.study.watching import PAIRS
 from rollsim.games.america.study.wording import saves_or_costs
 from rollsim.report.content import Blocks, Bullets, Listing, Paragraph
 from rollsim.stats.intervals import UNKNOWN, Estimate
-from rollsim.stats.questions import MAX_GROUPS, Asked, Gains
 
 STUCK, FITS, RESCUE = "stuck", "fits", "guard_or_color_change"
 _ALL = "all"

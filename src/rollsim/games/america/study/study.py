@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rollsim.analyses.studies import Schedule
+from rollsim.analyses.studies.analysis import Study
+from rollsim.analyses.studies.schedule import Schedule
 from rollsim.experiment.model import Experiment
-from rollsim.experiment.studies import Study
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study import advice, answer, page, scope, sections
 from rollsim.games.america.study.evidence import Evidence, worth_settings

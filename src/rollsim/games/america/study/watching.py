@@ -5,7 +5,8 @@ import re
 
 import numpy as np
 
-from rollsim.analyses.studies import Field, Schedule
+from rollsim.analyses.records.analysis import table_records
+from rollsim.analyses.studies.schedule import Field, Schedule
 from rollsim.engine.game import GameRecord
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Table
@@ -14,7 +15,6 @@ from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.games.america.rules.stepping import after_move, step_of
 from rollsim.games.america.study import scope
-from rollsim.runner.cells import table_records
 from rollsim.simulation.match import matches, play
 from rollsim.stats.moments import Moments, moment_sums
 

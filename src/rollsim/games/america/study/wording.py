@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from rollsim.analyses.claims import UNRESOLVED
+from rollsim.analyses.studies.claims import UNRESOLVED
 from rollsim.games.america.notation.powers import POWER_NAMES
 from rollsim.games.america.rules.options import POWERS
 from rollsim.report.content import Finding

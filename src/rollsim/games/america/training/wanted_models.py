@@ -3,7 +3,6 @@
 from rollsim.coach.records import is_experiment
 from rollsim.engine.table import Rules
 from rollsim.experiment.equipment import rules_played
-from rollsim.experiment.loading import read_experiment
 from rollsim.games.america.notation.records import read_rules
 from rollsim.games.america.policies.expert.model_catalog import widest
 from rollsim.games.america.policies.expert.model_file import Coverage
@@ -11,6 +10,7 @@ from rollsim.games.america.rules.options import AMERICA_OPTIONS
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import shown
 from rollsim.text.words import quote
+from rollsim.workflows.loading import read_experiment
 
 
 def rules_to_train(document: Node) -> list[Rules]:

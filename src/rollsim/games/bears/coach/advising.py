@@ -17,7 +17,8 @@ from rollsim.games.bears.rules.stepping import State
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import resolve
 from rollsim.simulation.match import Match
-from rollsim.stats import groups, intervals
+from rollsim.stats import intervals
+from rollsim.stats.wins import win_shares
 from rollsim.text.words import listed
 
 POLICY = "heuristic"
@@ -94,7 +95,7 @@ def play_out(state: State, moves: list[int]) -> tuple[np.ndarray, np.ndarray]:
     scores = roll_out_each(
         play, moves, rounds, work_for(len(moves), ROLLOUT_ROUNDS), _MOST_ROLLOUTS
     )
-    return groups.win_shares(scores, WIN)[..., state.seat], scores[..., state.seat]
+    return win_shares(scores, WIN)[..., state.seat], scores[..., state.seat]
 
 
 def _explain(moves: list[RankedMove], wins: np.ndarray, scores: np.ndarray) -> list[str]:

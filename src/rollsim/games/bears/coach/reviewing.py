@@ -23,7 +23,7 @@ from rollsim.games.bears.notation.narration import take_text
 from rollsim.games.bears.notation.records import Replay
 from rollsim.games.bears.rules.mechanics import WIN
 from rollsim.games.bears.rules.stepping import State
-from rollsim.stats.groups import win_shares
+from rollsim.stats.wins import win_shares
 
 ROLLOUT_ROUNDS = 2_400  # rounds played from each of two moves, to measure a cost
 SCALE = Scale(

@@ -21,7 +21,7 @@ from rollsim.games.bears.rules.options import has_target
 from rollsim.games.bears.rules.position import SAME
 from rollsim.games.bears.rules.stepping import State
 from rollsim.simulation.match import Match
-from rollsim.stats.groups import win_shares
+from rollsim.stats.wins import win_shares
 
 _ENDINGS, _ENDINGS_PER_ROLLOUT = 4_096, 16
 _FEWEST_ROLLOUTS = 100

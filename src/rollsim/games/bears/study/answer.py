@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rollsim.analyses.claims import CONTRADICTED, SUPPORTED, UNRESOLVED
+from rollsim.analyses.studies.claims import CONTRADICTED, SUPPORTED, UNRESOLVED
 from rollsim.games.bears.study import questions, scope, verdicts
 from rollsim.games.bears.study.claims import DESIGNER_CLAIMS, DesignerClaim
 from rollsim.games.bears.study.measurements import Measurements

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 
-from rollsim.analyses.claims import CONTRADICTED, SUPPORTED, UNRESOLVED, Claim
+from rollsim.analyses.studies.claims import CONTRADICTED, SUPPORTED, UNRESOLVED, Claim
 from rollsim.games.bears.rules.options import HOLLANDICA, WUPPERTAL
 from rollsim.games.bears.study import parts
 from rollsim.games.bears.study.trials import BalanceTrial, Trials

@@ -16,8 +16,8 @@ from rollsim.games.bears.study.trials import BalanceTrial, TrialSchedule, among_
 from rollsim.games.bears.study.verdicts import SHARE_TOLERANCE, fairness
 from rollsim.simulation.match import play
 from rollsim.stats.fairness import distinct, unfairness
-from rollsim.stats.groups import win_shares
 from rollsim.stats.intervals import Estimate
+from rollsim.stats.wins import win_shares
 
 _AIM = 0.008  # well within the tolerance, so that a cure passes on other dice too
 _NEAR = 0.013  # further off than this, a bonus alone leaves too little margin

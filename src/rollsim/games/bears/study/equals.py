@@ -9,9 +9,9 @@ from rollsim.games.bears.rules.mechanics import WIN
 from rollsim.games.bears.rules.options import has_target
 from rollsim.simulation.match import matches
 from rollsim.stats.fairness import distinct
-from rollsim.stats.groups import win_shares
 from rollsim.stats.intervals import FEWEST_GAMES, Estimate, mean_of, part_of, share_of
 from rollsim.stats.moments import ONE, Moments, moment_sums
+from rollsim.stats.wins import win_shares
 
 _MARGIN_UNIT = 10_000  # a margin as large as the winner's whole score
 _POINTS, _ROUNDS = observer.COUNTS, observer.COUNTS + 1  # summed after the observer's counts

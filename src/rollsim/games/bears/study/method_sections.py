@@ -1,6 +1,6 @@
 """The sections that close the report: every verdict, how it fares under other rules, and how."""
 
-from rollsim.analyses.claims import VERDICT_KEY
+from rollsim.analyses.studies.claims import VERDICT_KEY
 from rollsim.games.bears.study import questions
 from rollsim.games.bears.study.claims import DESIGNER_CLAIMS
 from rollsim.games.bears.study.measurements import LINES, Measurements

@@ -6,7 +6,7 @@ from itertools import pairwise, permutations, product
 from statistics import mean
 from typing import Any
 
-from rollsim.analyses.studies import Part
+from rollsim.analyses.studies.schedule import Part
 from rollsim.engine.table import Player, Rules
 from rollsim.experiment.players import built_in_player
 from rollsim.games.bears.rules.options import HOLLANDICA, NAME

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from rollsim.analyses.claims import UNRESOLVED
+from rollsim.analyses.studies.claims import UNRESOLVED
 from rollsim.games.bears.study import parts, verdicts
 from rollsim.games.bears.study.parts import BalancePart
 from rollsim.games.bears.study.rule_set_results import (

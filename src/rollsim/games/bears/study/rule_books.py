@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rollsim.analyses.studies import Part
+from rollsim.analyses.studies.schedule import Part
 from rollsim.games.bears.rules.options import COLORS, MAX_ROUNDS, NEXT_STARTS
 from rollsim.games.bears.study import parts, questions
 from rollsim.games.bears.study.scope import RuleSet

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from rollsim.analyses.claims import UNRESOLVED
+from rollsim.analyses.studies.claims import UNRESOLVED
 from rollsim.games.bears.study import parts, verdicts
 from rollsim.games.bears.study.trials import BalanceTrial
 from rollsim.games.bears.study.verdicts import FAIR, NO, UNFAIR, YES, BalanceVerdict

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from rollsim.analyses.claims import UNRESOLVED
+from rollsim.analyses.studies.claims import UNRESOLVED
 from rollsim.games.bears.study import questions
 from rollsim.games.bears.study.claims import DesignerClaim
 from rollsim.games.bears.study.trials import Trials, stretched

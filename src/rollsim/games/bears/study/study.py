@@ -1,7 +1,7 @@
 """The balance study from start to finish."""
 
+from rollsim.analyses.studies.analysis import Study
 from rollsim.experiment.model import Experiment
-from rollsim.experiment.studies import Study
 from rollsim.games.bears.study import answer, method_sections, sections
 from rollsim.games.bears.study.findings import findings_data
 from rollsim.games.bears.study.measurements import Measurements

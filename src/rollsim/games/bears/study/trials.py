@@ -6,8 +6,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from rollsim.analyses.studies import Part, Schedule
-from rollsim.engine.game import WIN_UNIT
+from rollsim.analyses.studies.schedule import Part, Schedule
 from rollsim.engine.table import Player, Rules, Table
 from rollsim.games.bears.rules.options import NAME
 from rollsim.games.bears.study import parts
@@ -15,10 +14,11 @@ from rollsim.games.bears.study.equals import EqualGames, batch_size, equal_games
 from rollsim.games.bears.study.parts import BalancePart, Contender
 from rollsim.games.bears.study.scope import RuleSet, Scope
 from rollsim.plugins.registry import find_game
+from rollsim.runner.cell_means import CellMeans, cell_mean_sums
 from rollsim.runner.tasks import Kernel, Task
-from rollsim.stats.cell_means import CellMeans, cell_mean_sums
 from rollsim.stats.intervals import Estimate, average
 from rollsim.stats.moments import Moments
+from rollsim.stats.wins import WIN_UNIT
 from rollsim.system.fingerprint import fingerprint
 
 

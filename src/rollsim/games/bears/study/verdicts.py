@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from rollsim.analyses.claims import SUPPORTED, UNRESOLVED
+from rollsim.analyses.studies.claims import SUPPORTED, UNRESOLVED
 from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.text.words import listed
 

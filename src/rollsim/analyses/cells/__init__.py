@@ -1,0 +1,1 @@
+"""The experiment's own cells, played. It is no analysis, but what the analyses start from."""

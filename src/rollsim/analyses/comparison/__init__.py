@@ -1,0 +1,1 @@
+"""How the policies and the settings compare. Every experiment has this analysis."""

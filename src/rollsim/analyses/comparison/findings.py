@@ -1,0 +1,272 @@
+"""What the comparison of policies and settings found, in plain sentences."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from rollsim.analyses.cells.pairings import Comparison
+from rollsim.analyses.cells.results import CellResults
+from rollsim.experiment.model import Cell
+from rollsim.report.content import Finding
+from rollsim.runner.copies import SPLIT_WINS
+from rollsim.runner.outcomes import Metric, Row
+from rollsim.stats.intervals import FEWEST_GAMES, Estimate
+from rollsim.stats.standings import Standings
+from rollsim.text.words import counted, cut_short, listed
+
+_MOST_RANKINGS = 6
+_MOST_REPEATS = 2  # settings at which the same policies get a sentence each
+_MOST_DIFFERENCES = 4
+_MOST_NAMES = 12
+
+
+class Ranking:
+    """Rows from the best down, and those that cannot be told from the best."""
+
+    def __init__(self, results: CellResults, rows: list[Row], metric: Metric) -> None:
+        outcomes, self.metric = results.outcomes, metric
+        sign = -1 if metric == "score" and results.experiment.game.lower_is_better else 1
+
+        def lead(row: Row, other: Row, family: int) -> Estimate:
+            return outcomes.difference(row, other, metric, family).scaled(sign)
+
+        standings = Standings(rows, lambda row: sign * outcomes.estimate(row, metric).mean, lead)
+        self.rows, self.best, self.tied = standings.ranked, standings.best, standings.tied
+        self.estimate = outcomes.estimate(self.best, metric)
+        # Equal means over different numbers of seats may differ in their last bit.
+        means = (outcomes.estimate(row, metric).mean for row in self.tied)
+        self.is_level = any(math.isclose(each, self.estimate.mean, rel_tol=1e-14) for each in means)
+
+
+def findings(results: CellResults) -> list[Finding]:
+    if results.experiment.is_round_robin:  # whose own chapter compares the policies
+        return [*_best_settings(results), *_differences(results, "setting")]
+    differences = *_differences(results, "policy"), *_differences(results, "setting")
+    return [*_copies(results), *_leaders(results), *_best_settings(results), *differences]
+
+
+def copies_note(results: CellResults) -> str:
+    """For a reader who might rank policies by their scores among copies of themselves."""
+    rows = results.rows(results.experiment.by_point[0] + results.experiment.by_point[-1])
+    if len({row.policy for row in rows if results.is_among_copies(row)}) < 2:
+        return ""
+    who = "Each policy" if all(map(results.is_among_copies, rows)) else "At some tables a policy"
+    return (
+        f"{who} played only copies of itself, so those scores are not a ranking: a policy can "
+        "outscore another among copies, and lose when they meet. For a ranking, write "
+        "'tables: round-robin'."
+    )
+
+
+def split_wins_warnings(results: CellResults) -> list[str]:
+    cells = [c for c in results.experiment.cells if results.outcomes.has_copies(c.number - 1)]
+    if not cells:
+        return []
+    where = cells[0].label
+    if len(cells) > 1:
+        where += f" and {counted(len(cells) - 1, 'more cell')}"
+    return [f"Win rates mislead in {where}. {SPLIT_WINS} So the verdicts there go by score."]
+
+
+def _copies(results: CellResults) -> list[Finding]:
+    return [Finding(note)] if (note := copies_note(results)) else []
+
+
+def _rankings(results: CellResults, cells: tuple[Cell, ...]) -> Iterator[Ranking]:
+    """Rivals rank by their wins; policies that play alone, by their scores."""
+    alone: dict[tuple[int, str], list[Row]] = {}
+    for cell in cells:
+        if not results.outcomes.games(cell.number - 1):
+            continue
+        if len(rows := results.rows([cell])) > 1:
+            yield Ranking(results, rows, results.metric(rows[0]))
+        elif results.is_among_copies(rows[0]):
+            yield Ranking(results, rows, "score")  # of one: it is only described
+        else:
+            alone.setdefault((len(cell.table.seats), results.scale(rows[0])), []).extend(rows)
+    yield from (Ranking(results, rows, "score") for rows in alone.values())
+
+
+def _leaders(results: CellResults) -> Iterator[Finding]:
+    rankings = [each for cells in results.experiment.by_point for each in _rankings(results, cells)]
+    contests: dict[tuple[str, ...], list[Ranking]] = {}
+    for ranking in rankings:
+        who = (results.who(row) for row in sorted(ranking.rows))
+        # A lone policy's scores are summed up as a range, which must not span two scales.
+        scale = results.scale(ranking.best) if len(ranking.rows) == 1 else ""
+        contests.setdefault((scale, *who), []).append(ranking)
+    for contest in list(contests.values())[:_MOST_RANKINGS]:
+        if len(contest) <= _MOST_REPEATS:
+            yield from (_leader(results, ranking) for ranking in contest)
+        else:
+            yield _overall(results, contest)
+    if (rest := len(contests) - _MOST_RANKINGS) > 0:
+        yield Finding(f"{rest:,} more {'table is' if rest == 1 else 'tables are'} in summary.csv.")
+
+
+def _leader(results: CellResults, ranking: Ranking) -> Finding:
+    best, cell, estimate = ranking.best, results.cell(ranking.best), ranking.estimate
+    seats, score = len(cell.table.seats), results.amount(estimate, "score")
+    if ranking.metric == "win_rate":
+        each = " for each seat it holds" if results.outcomes.seats(best) > 1 else ""
+        text = (
+            f"{best.policy} wins most often: {estimate.percent()} of games{each}, "
+            f"where an equal share is {100 / seats:.3g}%."
+        )
+    elif len(ranking.rows) == 1:
+        text = f"{cell.seating} averages {score} a game."
+    else:
+        text = f"{best.policy} does best, with {score} a game."
+    text = _opening(cell, cell.point.label) + text
+    if len(ranking.rows) == 1:
+        return Finding(text, estimate)
+    return _with_ties(text, ranking, lambda row: row.policy, results)
+
+
+def _opening(cell: Cell, setting: str) -> str:
+    """'In a vs b, with guards = 2, ', or as much of that as there is to say."""
+    if len(cell.table.players) > 1:
+        return f"In {cell.seating}, " + (setting and f"with {setting}, ")
+    return setting and f"With {setting}, "
+
+
+def _with_ties(
+    text: str, ranking: Ranking, name: Callable[[Row], str], results: CellResults
+) -> Finding:
+    estimate, tied = ranking.estimate, list(map(name, ranking.tied))
+    if not tied:
+        return Finding(text, estimate, "clear")
+    if results.outcomes.games(ranking.best.table) < FEWEST_GAMES:
+        return Finding(f"{text} So few games cannot tell it from {_some(tied)}.", estimate)
+    lead = "It ties exactly for first, and" if ranking.is_level else "Its lead is within noise: it"
+    return Finding(f"{text} {lead} cannot be told from {_some(tied)}.", estimate, "within noise")
+
+
+def _some(names: list[str]) -> str:
+    return listed(cut_short(names, _MOST_NAMES), "or")
+
+
+def _overall(results: CellResults, contest: list[Ranking]) -> Finding:
+    """One sentence for the same policies at many settings."""
+    first = contest[0]
+    if len(first.rows) == 1:
+        return _range(results, [ranking.best for ranking in contest])
+    clear = Counter(each.best.policy for each in contest if not each.tied)
+    near = {row.policy: 0 for each in contest if each.tied for row in (each.best, *each.tied)}
+    verb = "wins most often" if first.metric == "win_rate" else "has the best average"
+    table = _opening(results.cell(first.best), "")
+    if clear[name := first.best.policy] == len(contest):
+        return Finding(f"{table}{name} {verb} at all {len(contest):,} settings.", verdict="clear")
+    if not clear:
+        text = f"{table}no" if table else "No"
+        text += f" policy leads beyond noise in any of the {len(contest):,} settings"
+        return Finding(f"{text}: the best may be {_some(list(near))}.")
+    (name, count), *others = clear.most_common(_MOST_NAMES)
+    parts = [f"{name} {verb} in {count:,} of the {len(contest):,} settings"]
+    text = table + listed([*parts, *(f"{name} in {count:,} of them" for name, count in others)])
+    if near:
+        text += f". Elsewhere none leads beyond noise: the best may be {_some(list(near))}"
+    return Finding(f"{text}.")
+
+
+def _range(results: CellResults, rows: list[Row]) -> Finding:
+    means = [results.outcomes.estimate(row).mean for row in rows]
+    first, last = (results.cell(row).point.label for row in (rows[0], rows[-1]))
+    return Finding(
+        f"Over {len(rows):,} settings (from {first} to {last}), {results.who(rows[0])} "
+        f"averages between {min(means):.2f} and {max(means):.2f} "
+        f"{results.experiment.game.score_unit} a game."
+    )
+
+
+def _best_settings(results: CellResults) -> Iterator[Finding]:
+    """Where a sweep varies one policy's parameters and nothing else, its best values."""
+    experiment = results.experiment
+    owners = set(map(results.owner, experiment.swept_keys))
+    if len(owners) != 1 or experiment.resolved["cases"] or len(experiment.by_point) < 2:
+        return
+    for cells in experiment.by_table[:_MOST_RANKINGS]:
+        rows = results.rows(cells)
+        rows = [row for row in rows if row.policy in owners and results.outcomes.games(row.table)]
+        if len(rows) < 2 or results.is_among_copies(rows[0]):
+            continue
+        ranking = Ranking(results, rows, results.metric(rows[0]))
+        best = results.cell(ranking.best).point.label
+        text = f"{results.who(ranking.best)} does best with {best}."
+        yield _with_ties(text, ranking, lambda row: f"[{results.cell(row).point.label}]", results)
+
+
+def telling_comparisons(results: CellResults, varies: str) -> list[Comparison]:
+    """One metric for each pair, and none where a setting cannot touch the policy."""
+    chosen: dict[tuple[Row, Row], Comparison] = {}
+    for each in results.comparisons:
+        tables = results.cell(each.row).table, results.cell(each.baseline).table
+        is_moot = varies == "setting" and tables[0] == tables[1]
+        # Where the number of players moves the figure, it would pass for the policy's doing.
+        counts_players = each.metric == "win_rate" or results.experiment.game.seats_matter
+        if varies == "policy" and counts_players and len(tables[0].seats) != len(tables[1].seats):
+            continue
+        if varies == "policy" and results.experiment.is_round_robin and tables[0] is not tables[1]:
+            continue  # the two met different opponents; the ranking compares them fairly
+        if varies == "policy" and any(map(results.is_among_copies, (each.row, each.baseline))):
+            continue
+        if each.metric not in ("score", results.metric(each.row)):
+            continue
+        if each.varies != varies or is_moot or math.isnan(each.difference.mean):
+            continue
+        # Wins decide a game with interplay; elsewhere the score is the finer measure.
+        if results.experiment.game.seats_matter or (each.row, each.baseline) not in chosen:
+            chosen[each.row, each.baseline] = each
+    return list(chosen.values())
+
+
+def _differences(results: CellResults, varies: str) -> Iterator[Finding]:
+    baseline, chosen = results.experiment.baseline, []
+    for each in telling_comparisons(results, varies):
+        # Between two rivals, one's win rate already gives the other's.
+        names = [player.name for player in results.cell(each.row).table.players]
+        is_duel = each.metric == "win_rate" and len(names) <= 2 and baseline in names
+        if not is_duel or (varies == "setting" and each.row.policy != baseline):
+            chosen.append(each)
+    if len(chosen) > _MOST_DIFFERENCES:
+        first = f"the first setting ({results.experiment.cells[0].point.label})"
+        if len({each.point.index for each, *_ in results.experiment.by_table}) > 1:
+            first = "each table's first setting"
+        against = baseline if varies == "policy" else first
+        unclear = sum(not each.difference.sign for each in chosen)
+        noise = f"{unclear:,} {'is' if unclear == 1 else 'are'}" if unclear else "none is"
+        yield Finding(
+            f"Of {len(chosen):,} differences from {against}, {noise} within noise. "
+            "The largest comes next."
+        )
+        alike = [each for each in chosen if each.metric == chosen[0].metric]
+        chosen = [max(alike, key=lambda each: abs(each.difference.mean))]
+    yield from (_difference(results, each) for each in chosen)
+
+
+def _difference(results: CellResults, comparison: Comparison) -> Finding:
+    row, gap, metric = comparison.row, comparison.difference, comparison.metric
+    cell, baseline = results.cell(row), comparison.baseline
+    subject = row.policy if len(cell.table.players) > 1 else results.who(row)
+    opening = _opening(cell, cell.point.label) + subject
+    other = baseline.policy if baseline.table == row.table else results.who(baseline)
+    if comparison.varies == "setting":
+        other = f"with {results.cell(baseline).point.label}"
+    measure, amount = metric.replace("_", " "), results.amount(gap, metric)
+    if math.isnan(gap.margin):
+        text = f"{opening} has too few games to show a better or worse {measure} than {other}."
+        return Finding(f"{text} So far the difference is {amount}.", gap)
+    if results.outcomes.always_agree(row, baseline, metric):
+        text = f"{opening} had the same {measure} as {other} in every game."
+        if gap.margin:
+            text += f" They may still differ in rare games: the difference is {amount}."
+        return Finding(text, gap, "within noise")
+    if not gap.sign:
+        text = f"{opening} has about the same {measure} as {other}: the difference, {amount},"
+        return Finding(f"{text} is within noise.", gap, "within noise")
+    size = results.amount(gap.scaled(gap.sign), metric)
+    if metric == "score":
+        text = f"{opening} averages {size} {'more' if gap.sign > 0 else 'fewer'} than {other}."
+    else:
+        text = f"{opening} wins {size} {'more' if gap.sign > 0 else 'less'} often than {other}."
+    return Finding(text, gap, "clear")

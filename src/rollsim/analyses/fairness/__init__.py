@@ -1,0 +1,1 @@
+"""Whether seats, places and handicaps give equal shares of the wins."""

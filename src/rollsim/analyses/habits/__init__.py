@@ -1,0 +1,1 @@
+"""How often each of a player's habits decided a move."""

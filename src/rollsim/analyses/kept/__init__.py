@@ -1,0 +1,1 @@
+"""The key `keep`: tables with a row for each game, round or decision."""

@@ -1,0 +1,1 @@
+"""The key `records`: each cell's first games, move by move."""

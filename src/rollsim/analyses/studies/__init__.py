@@ -1,0 +1,1 @@
+"""The key `studies`, and what the studies of all games share."""

@@ -1,1 +1,0 @@
-"""The game-by-game tables and the records: their rows, how they are played, and their files."""

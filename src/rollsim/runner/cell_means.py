@@ -1,0 +1,72 @@
+"""One player's figure averaged over several tables, for sets of tables that meet the same dice.
+
+The tables' results go together from game to game, so they are averaged within each game.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from rollsim.engine.table import Table
+from rollsim.engine.tallies import Tallies
+from rollsim.runner.groups import by_player
+from rollsim.runner.outcomes import Metric
+from rollsim.simulation.match import play
+from rollsim.stats.intervals import ZERO, Estimate, mean_of, share_of
+from rollsim.stats.moments import Moments, moment_sums
+from rollsim.stats.wins import WIN_UNIT, win_shares
+
+
+@dataclass(frozen=True)
+class CellMeans:
+    variants: tuple[tuple[Table, ...], ...]  # each has the same cells, with other settings
+    player: str
+    metric: Metric
+
+    def seats(self, table: Table) -> int:
+        return sum(each.name == self.player for each in table.seats)
+
+    @property
+    def unit(self) -> int:
+        """What one seat's figure is multiplied by, to be a whole number at every table."""
+        return min(math.lcm(*map(self.seats, self.variants[0])), WIN_UNIT)
+
+    def mean(self, tallies: Tallies, variant: int) -> Estimate:
+        return self._estimate(Moments(tallies["all"]).sums(variant), len(self.variants[0]))
+
+    def in_cell(self, tallies: Tallies, variant: int, cell: int) -> Estimate:
+        return self._estimate(Moments(tallies[f"{variant}/{cell}"]).sums(), 1)
+
+    def difference(self, tallies: Tallies, variant: int, family: int = 1) -> Estimate:
+        """Less the first variant."""
+        moments, differing = Moments(tallies["all"]), tallies["parted"][variant]
+        if not differing and self.variants[variant] == self.variants[0]:
+            return ZERO.trusted(moments.games)
+        sums, unit = moments.weighted((variant, 1), (0, -1)), self.unit * len(self.variants[0])
+        if self.metric == "win_rate":
+            gap = mean_of(*sums, family, unit=unit * WIN_UNIT, differing=differing, bounds=(-1, 1))
+        else:
+            spread = math.sqrt(moments.variance(variant) + moments.variance(0)) / unit
+            gap = mean_of(*sums, family, unit=unit, differing=differing, spread=spread)
+        return gap.trusted(moments.games)
+
+    def _estimate(self, sums: tuple[int, int, int], cells: int) -> Estimate:
+        if self.metric == "win_rate":
+            return share_of(*sums, self.unit * cells * WIN_UNIT)
+        return mean_of(*sums, unit=self.unit * cells)
+
+
+def cell_mean_sums(means: CellMeans, seed: int, start: int, stop: int) -> Tallies:
+    tallies: Tallies = {}
+    totals = np.zeros((len(means.variants), stop - start), np.int64)
+    for variant, tables in enumerate(means.variants):
+        for cell, table in enumerate(tables):
+            own = [each.name for each in table.players].index(means.player)
+            played = play(table, seed, start, stop)
+            by_seat = played.scores if means.metric == "score" else win_shares(played.utilities.T).T
+            total = by_player(table, by_seat, start)[own].sum(axis=0)
+            values = total * means.unit // means.seats(table)
+            tallies[f"{variant}/{cell}"] = moment_sums([values])
+            totals[variant] += values
+    return tallies | {"all": moment_sums(totals), "parted": (totals != totals[0]).sum(axis=1)}

@@ -1,0 +1,207 @@
+"""What a set of tables scored on the same dice: means, win rates and paired differences."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from rollsim.engine.table import Table
+from rollsim.engine.tallies import HISTOGRAM, Tallies, under
+from rollsim.plugins.registry import game_of
+from rollsim.runner.copies import has_copies
+from rollsim.runner.groups import Grouping, names_at
+from rollsim.stats.fairness import By, distinct, largest_gap, place_shares, seat_shares, unfairness
+from rollsim.stats.intervals import UNKNOWN, ZERO, Estimate, cautious_difference, mean_of, share_of
+from rollsim.stats.leagues import League, policies_at
+from rollsim.stats.moments import ONE, Moments
+from rollsim.stats.wins import WIN_UNIT
+
+Metric = Literal["score", "win_rate"]
+_CODE = np.array([1 << 32, 1])
+
+
+class Row(NamedTuple):
+    """One policy at one table, which is given by its index."""
+
+    table: int
+    policy: str
+
+
+def _unnamed(table: Table, policy: str) -> Table:
+    """The table with a number for each name, and no name at all for this policy."""
+    names = {player.name: str(number) for number, player in enumerate(table.players)}
+    names[policy] = ""
+    return replace(table, seats=tuple(replace(each, name=names[each.name]) for each in table.seats))
+
+
+class Outcomes:
+    """Estimates are for one seat. `family` widens an interval so that so many hold at once."""
+
+    def __init__(self, grouping: Grouping, sums: Sequence[tuple[int, Tallies]]) -> None:
+        self.tables, self._groups, self._places = grouping.tables, grouping.groups, grouping.places
+        self._sums, self._leagues = sums, grouping.leagues
+        self._rows = grouping.rows
+        # A pair of rows as one number, so that it can be found by bisection.
+        self._codes = [group.pairs @ _CODE for group in self._groups]
+
+    def rows(self, table: int) -> list[Row]:
+        return [Row(table, player.name) for player in self.tables[table].players]
+
+    def games(self, table: int) -> int:
+        return self._sums[self._home(table)][0]
+
+    def seats(self, row: Row) -> int:
+        return sum(player.name == row.policy for player in self.tables[row.table].seats)
+
+    def has_rivals(self, table: int) -> bool:
+        """Whether different policies meet, so that a win rate means something."""
+        return len(self.tables[table].players) > 1
+
+    def has_copies(self, table: int) -> bool:
+        """Whether it has rivals, and seats that played the same games: its win rates mislead."""
+        group = self._home(table)
+        games, tallies = self._sums[group]
+        level = tallies.get(f"level/{self._places[table][group]}")
+        return level is not None and has_copies(level, games)
+
+    def details(self, table: int) -> Tallies:
+        """The game's own sums, if they were asked for."""
+        places = self._places[table].items()
+        found = (under(f"details/{place}", self._sums[group][1]) for group, place in places)
+        return next(filter(None, found), {})
+
+    def counts(self, row: Row) -> np.ndarray:
+        """The HISTOGRAM of the scores made in any of the row's seats."""
+        group = self._home(row.table)
+        name = f"counts/{self._places[row.table][group]}/{self._player(row)}"
+        return self._sums[group][1].get(name, np.zeros(0, HISTOGRAM))
+
+    def spread(self, row: Row) -> float:
+        """The standard deviation of one seat's score."""
+        seen = self.counts(row).tolist()
+        n, total, squares = (sum(c * score**power for score, c in seen) for power in range(3))
+        return math.sqrt((n * squares - total**2) / (n * (n - 1))) if n > 1 else math.nan
+
+    def estimate(self, row: Row, metric: Metric = "score", family: int = 1) -> Estimate:
+        games, seats = self.games(row.table), self.seats(row)
+        if not games:
+            return UNKNOWN
+        if metric == "win_rate" and not self.has_rivals(row.table):
+            return Estimate(1 / seats, 1 / seats, 1 / seats)
+        moments, _ = self._paired(row, row, metric)
+        assert moments
+        if metric == "win_rate":
+            return share_of(*moments.sums(), WIN_UNIT, family).scaled(1 / seats)
+        # Scores are taken from their median, which is the usual one if most games agree.
+        counts = self.counts(row)
+        middle = np.searchsorted(counts["count"].cumsum(), games * seats / 2)
+        median, agreeing = counts[middle].tolist()
+        sums = moments.weighted((0, 1), (ONE, -median * seats))
+        differing = math.ceil(games - agreeing / seats)
+        gap = mean_of(*sums, family, unit=seats, differing=differing).shifted(median)
+        return replace(gap, mean=moments.sums()[1] / (games * seats))
+
+    def difference(
+        self, row: Row, baseline: Row, metric: Metric = "score", family: int = 1
+    ) -> Estimate:
+        """The row less the baseline, from per-game differences if the two were paired."""
+        both_have_rivals = self.has_rivals(row.table) and self.has_rivals(baseline.table)
+        moments, differing = self._paired(row, baseline, metric)
+        if (metric == "win_rate" and not both_have_rivals) or not moments:
+            first, second = (self.estimate(each, metric, family) for each in (row, baseline))
+            gap = cautious_difference(first, second)
+            return gap.trusted(min(self.games(row.table), self.games(baseline.table)))
+        games, seats, other_seats = moments.games, self.seats(row), self.seats(baseline)
+        terms = (0, other_seats), (1, -seats)
+        sums, unit = moments.weighted(*terms), seats * other_seats
+        if not differing and self._are_twins(row, baseline):
+            return ZERO.trusted(games)
+        if metric == "win_rate":
+            unit, bounds = unit * WIN_UNIT, (-1 / other_seats, 1 / seats)
+            gap = mean_of(*sums, family, unit=unit, differing=differing, bounds=bounds)
+        else:
+            # Once two games part, they may end as far apart as unrelated games do.
+            variances = (moments.variance(at) * weight**2 for at, weight in terms)
+            spread = math.sqrt(sum(variances)) / unit
+            gap = mean_of(*sums, family, unit=unit, differing=differing, spread=spread)
+        return gap.trusted(games)
+
+    def always_agree(self, row: Row, other: Row, metric: Metric = "score") -> bool:
+        """Whether the two had the same figure in every game that was played."""
+        moments, differing = self._paired(row, other, metric)
+        return bool(moments) and not differing
+
+    def fairness(self, table: int, by: By, family: int = 1) -> list[Estimate]:
+        """Each position's share of the wins. Empty if there are no such positions, or no games."""
+        group = self._home(table)
+        games, tallies = self._sums[group]
+        tally = tallies.get(f"{by}/{self._places[table][group]}")
+        if tally is None:
+            return []
+        return (seat_shares if by == "seat" else place_shares)(games, tally, family)
+
+    def unfairness(self, table: int, by: By, family: int = 1) -> Estimate:
+        """The largest distance of a position's share from an equal one."""
+        shares = self.fairness(table, by, family * distinct(len(self.tables[table].seats)))
+        return unfairness(shares).trusted(self.games(table))
+
+    def unevenness(self, table: int, family: int = 1) -> Estimate:
+        """The same for the win rates of the table's policies."""
+        family *= distinct(len(self.tables[table].players))
+        rates = {row.policy: self.estimate(row, "win_rate", family) for row in self.rows(table)}
+        by_seat = [rates[player.name] for player in self.tables[table].seats]
+        return unfairness(by_seat).trusted(self.games(table))
+
+    def score_gap(self, table: int, family: int = 1) -> Estimate:
+        """The largest difference between the mean scores of two of the table's policies."""
+        pairs = list(combinations(self.rows(table), 2))
+        return largest_gap([self.difference(*pair, "score", family * len(pairs)) for pair in pairs])
+
+    @cached_property
+    def leagues(self) -> dict[int, League]:
+        """Those that have had games, by their place among all that were asked for."""
+        found = {}
+        for number, (group, index) in enumerate(self._leagues):
+            places = self._groups[group].leagues[index]
+            tables = [self._groups[group].tables[place] for place in places]
+            games, sums = self._sums[group]
+            if tallies := under(f"league/{index}", sums):
+                is_copied = any(has_copies(sums[f"level/{place}"], games) for place in places)
+                found[number] = League(
+                    policies_at(list(map(names_at, tables))),
+                    len(tables[0].seats),
+                    tallies,
+                    by_score=is_copied,
+                    lower_is_better=game_of(tables[0]).lower_is_better,
+                )
+        return found
+
+    def _are_twins(self, row: Row, other: Row) -> bool:
+        """Whether they are the same policy in the same seats of the same table, but for names."""
+        first, second = (_unnamed(self.tables[each.table], each.policy) for each in (row, other))
+        return first == second
+
+    def _home(self, table: int) -> int:
+        return next(iter(self._places[table]))
+
+    def _player(self, row: Row) -> int:
+        return [player.name for player in self.tables[row.table].players].index(row.policy)
+
+    def _paired(self, row: Row, other: Row, metric: Metric) -> tuple[Moments | None, int]:
+        """The moments of the two rows, if they were kept, and the games in which they differed."""
+        for group, place in self._places[row.table].items():
+            other_place = self._places[other.table].get(group)
+            tally = self._sums[group][1].get(metric)
+            if other_place is None or tally is None:
+                continue
+            rows, codes = self._rows[group], self._codes[group]
+            lines = rows[place][row.policy], rows[other_place][other.policy], 0
+            wanted = np.array([[sorted((a, b)) for b in lines] for a in lines]) @ _CODE
+            found = codes.searchsorted(wanted)
+            if codes[found[0, 1]] == wanted[0, 1]:
+                return Moments(tally[:-1, found]), int(tally[-1, found[0, 1]])
+        return None, 0
