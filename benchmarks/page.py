@@ -26,15 +26,17 @@ _ROWS = {  # each with its target in milliseconds
 
 class _Player:
     def __init__(self, address: str, server: psutil.Process) -> None:
-        self._place, self._server = urlsplit(address).netloc, server
+        self._address, self._server = urlsplit(address), server  # Its path holds the token.
         self.cpu_seconds: dict[str, list[float]] = defaultdict(list)
         self.seconds: dict[str, list[float]] = defaultdict(list)
 
     def ask(self, timed_as: str, action: str, **request: Any) -> dict[str, Any]:
         used = self._cpu_used()
-        began, connection = time.perf_counter(), HTTPConnection(self._place)
+        began, connection = time.perf_counter(), HTTPConnection(self._address.netloc)
         headers = {"Content-Type": "application/json"}
-        connection.request("POST", f"/api/{action}", json.dumps(request), headers)
+        connection.request(
+            "POST", f"{self._address.path}api/{action}", json.dumps(request), headers
+        )
         answer = json.load(connection.getresponse())
         self.seconds[timed_as].append(time.perf_counter() - began)
         self.cpu_seconds[timed_as].append(self._cpu_used() - used)

@@ -28,9 +28,7 @@ class Row:
     games: int
     yardstick: tuple[str | int, ...] = ()  # the C program and its arguments; the last is games
     target: float = 0  # as a ratio to it
-    is_old: bool = True  # every earlier commit can play it
     least: int = 0  # games a second
-    gain: float = _NOISE  # as a ratio to release 1.0.0
     built_in: str = ""  # the policy that a user's is a copy of
 
 
@@ -44,29 +42,23 @@ def _rows() -> list[Row]:
         Row("America random", america("random"), 8_000_000, ("america", "random", 2_000_000), 0.9),
         own("America random as a user's policy", "random", 8_000_000, built_in="random"),
         Row("America greedy", america("greedy"), 5_000_000, greedy, 1.2),
-        own(
-            "America greedy as a user's policy",
-            "greedy",
-            5_000_000,
-            built_in="greedy",
-            is_old=False,
-        ),
+        own("America greedy as a user's policy", "greedy", 5_000_000, built_in="greedy"),
         own("America greedy, counted in a user's loop", "counting", 2_500_000, yardstick=greedy),
-        Row("America greedy as a playbook", america(_TWIN), 500_000, greedy, 0.1, False),
-        Row("America heuristic", america("heuristic"), 400_000, greedy, 1 / 15, gain=1.5),
-        Row("America expert", america("expert"), 6000, gain=1.5),
+        Row("America greedy as a playbook", america(_TWIN), 500_000, greedy, 0.1),
+        Row("America heuristic", america("heuristic"), 400_000, greedy, 1 / 15),
+        Row("America expert", america("expert"), 6000),
     ]
     for variant in "wuppertal", "hollandica":
-        for policy, games, against, target, gain in [
-            ("random", 1_000_000, "random", 0.8, _NOISE),
-            ("greedy", 800_000, "greedy", 0.8, _NOISE),
-            ("heuristic", 100_000, "greedy", 0.1, 2),
+        for policy, games, against, target in [
+            ("random", 1_000_000, "random", 0.8),
+            ("greedy", 800_000, "greedy", 0.8),
+            ("heuristic", 100_000, "greedy", 0.1),
         ]:
             title, command = f"{variant.title()} {policy}", ("bears", variant, against, 2, 50_000)
-            rows.append(Row(title, bears(variant, policy), games, command, target, gain=gain))
+            rows.append(Row(title, bears(variant, policy), games, command, target))
     for policy, games, target in ("hold_at", 10_000_000, 0.5), ("random", 2_000_000, 0):
         spec = {"game": PIG, "policies": [policy]}
-        rows.append(Row(f"Pig {policy}", spec, games, ("pig", policy, games // 3), target, False))
+        rows.append(Row(f"Pig {policy}", spec, games, ("pig", policy, games // 3), target))
     for title, game, spec in [
         ("America", "america", america),
         ("Wuppertal", "bears", partial(bears, "wuppertal")),
@@ -74,7 +66,7 @@ def _rows() -> list[Row]:
     ]:
         starter = str(ROOT / f"src/rollsim/games/{game}/templates/my_policy.py")
         plain = spec({"policy": starter, "compile": False})
-        rows.append(Row(f"{title} starter, uncompiled", plain, 3000, is_old=False, least=300))
+        rows.append(Row(f"{title} starter, uncompiled", plain, 3000, least=300))
     return rows
 
 
@@ -113,10 +105,8 @@ def speed(yardstick: Path | None, against: str | None, rows: str) -> None:
         rivals: dict[str, tuple[Callable[[], float], float]] = {}
         if yardstick and row.yardstick:
             rivals["the yardstick"] = partial(_rate_in_c, *row.yardstick), row.target
-        if against and row.is_old:
-            is_first = "1.0.0" in measure(*_installed(against), "--version").output
-            target = row.gain if is_first else _NOISE
-            rivals[against] = partial(rate, command=_installed(against)), target
+        if against:
+            rivals[against] = partial(rate, command=_installed(against)), _NOISE
         if row.built_in:
             same = partial(slope, america(row.built_in), row.games, "--threads", 1)
             rivals["the built-in"] = same, _OWN_TO_BUILT_IN

@@ -154,7 +154,7 @@ def test_its_move_depends_on_the_position_alone(budget):
 
 def test_the_narrow_search_gives_up_little(evaluator):
     gaps = [
-        evaluator.value(position) - next(evaluator.choices(position, 4)).value
+        evaluator.values(position)[0] - next(evaluator.choices(position, 4)).value
         for game in range(12)
         for position in positions_in(game)
     ]
@@ -172,7 +172,7 @@ def test_a_close_turn_is_settled_with_the_mirrored_sheet(evaluator):
     def both_ways(sheet):
         mirrored = sheet.copy()
         mirrored["accepts"] = sheet["accepts"][::-1].copy()
-        return evaluator.value(sheet) + evaluator.value(mirrored)
+        return evaluator.values(sheet)[0] + evaluator.values(mirrored)[0]
 
     search, overruled = evaluator.new_search_state(mirrors=True), 0
     for position in (each for game in range(6) for each in list(positions_in(game))[:-1]):
@@ -191,7 +191,7 @@ def test_looking_ahead_picks_turns_that_fare_better_over_all_next_rolls(evaluato
     gains = []
     for position in (each for game in range(3) for each in list(positions_in(game))[:-1]):
         plain, farther = (next(evaluator.choices(position, budget)) for budget in (4, 12))
-        if evaluator.value(farther.sheet) != plain.value:
+        if evaluator.values(farther.sheet)[0] != plain.value:
             before, now = (evaluator.value_before_roll(each.sheet) for each in (plain, farther))
             gains.append(before - now)
     assert len(gains) > 2
@@ -219,13 +219,13 @@ def test_a_turn_is_valued_as_the_sheet_that_it_leaves(evaluator):
         position = rolled_in("heuristic", 2, turn)[0]
         for each in list(evaluator.choices(position))[:3]:
             end = stepping.after_steps(evaluator.setup, position, each.steps)
-            assert evaluator.value(end) == each.value
+            assert evaluator.values(end)[0] == each.value
 
 
 @pytest.mark.parametrize("policy", ["expert", "greedy"])
 def test_a_value_agrees_with_the_mean_over_the_next_roll(evaluator, policy):
     sheets = stepping.sheets_of(evaluator.setup, Seated(policy).log(0))[:-1]
-    errors = [evaluator.value_before_roll(sheet) - evaluator.value(sheet) for sheet in sheets]
+    errors = [evaluator.value_before_roll(sheet) - evaluator.values(sheet)[0] for sheet in sheets]
     assert np.abs(errors).mean() < 0.05
 
 
@@ -233,5 +233,5 @@ def test_the_mean_over_rolls_counts_every_roll_once(evaluator):
     sheet = stepping.sheets_of(evaluator.setup, Seated("greedy").log(0))[20]
     dice = [color << 3 | n for color in range(7) if sheet["bag"] >> color & 1 for n in range(1, 7)]
     rolls = [(a, b) for a in dice for b in dice if a >> 3 != b >> 3]
-    mean = np.mean([evaluator.value(stepping.with_dice(sheet, *roll)) for roll in rolls])
+    mean = np.mean([evaluator.values(stepping.with_dice(sheet, *roll))[0] for roll in rolls])
     assert evaluator.value_before_roll(sheet) == pytest.approx(mean)

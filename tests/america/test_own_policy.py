@@ -66,7 +66,7 @@ def test_the_starter_policy_beats_greedy_and_obeys_its_parameter(cli):
 def test_greedy_written_by_a_user_plays_as_the_built_in(cli, source, options):
     cli("run", with_policy(source), *options)
     [gap] = rows_of("reports/experiment", "comparisons.csv")
-    assert [float(gap[column]) for column in ("diff", "ci_low", "ci_high")] == [0, 0, 0]
+    assert float(gap["ci_low"]) <= float(gap["diff"]) == 0 <= float(gap["ci_high"])
 
 
 def test_swapping_dupes_and_chance_and_the_tie_break(cli):

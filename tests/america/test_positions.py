@@ -132,4 +132,4 @@ def test_one_guard_may_circle_both_copies_only_where_the_rules_say_so(tmp_path):
 )
 def test_what_is_odd_but_playable_is_pointed_out(tmp_path, old, new, doubt):
     [found] = read_position(document(tmp_path, SHEET.replace(old, new))).doubts
-    assert doubt in found
+    assert doubt in found.text

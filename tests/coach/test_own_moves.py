@@ -147,7 +147,7 @@ def test_the_chances_of_all_targets_add_up_to_the_mean():
     assert mean == pytest.approx(own.expected.mean, abs=0.1)
 
 
-@pytest.mark.parametrize(("target", "words"), [(0, "No rollout"), (50, "Every rollout")])
+@pytest.mark.parametrize(("target", "words"), [(0, "No trial game"), (50, "Every trial game")])
 def test_a_target_out_of_reach_or_certain_leaves_the_ranking_to_the_xs(target, words):
     advice = advise(from_python(cut(3, 19) | {"target": target}))
     means = [move.expected.mean for move in advice.moves]

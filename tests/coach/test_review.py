@@ -43,12 +43,12 @@ def test_luck_is_the_roll_less_the_mean_of_all_rolls(evaluator, game):
     for index in 10, 23:
         sheet, turn = sheets_of(evaluator.setup, game.log)[index], turns[index]
         values = [
-            evaluator.value(with_dice(sheet, *map(make_die, colors, numbers)))
+            evaluator.values(with_dice(sheet, *map(make_die, colors, numbers)))[0]
             for colors in combinations(members(sheet["bag"]), 2)
             for numbers in product(range(1, 7), repeat=2)
         ]
         assert turn.luck == pytest.approx(
-            evaluator.value(turn.played.before) - sum(values) / len(values)
+            evaluator.values(turn.played.before)[0] - sum(values) / len(values)
         )
     assert loss > 4
     assert mistakes == pytest.approx(loss, abs=2.5)

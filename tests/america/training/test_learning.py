@@ -25,7 +25,7 @@ def lesson():
 def test_floats_and_integers_agree(lesson):
     weights, setup, samples = lesson
     position = samples["position"][0]
-    value = ExpertEvaluator(AMERICA).value(position)
+    value = ExpertEvaluator(AMERICA).values(position)[0]
     to_come = value - int(position["crossed"]).bit_count()
     # Some of these draws are mirrored, and some are not.
     outputs = [add_gradients(weights, new_struct(WEIGHTS), setup, samples, k, 1) for k in range(8)]

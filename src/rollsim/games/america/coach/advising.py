@@ -1,6 +1,7 @@
 """Advice on a position. Every sentence is computed from the position and its rollouts."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,6 +28,27 @@ from rollsim.text.words import counted, listed
 ROLLOUT_TURNS = 72_000  # turns played for one piece of advice on a shortlist of the usual length
 
 
+@dataclass(frozen=True)
+class Explanation:
+    """Advice in parts, which the terminal and the page each put together in their own way."""
+
+    lead: str = ""  # names the move to play, if one stands out
+    because: str = ""  # a clause that follows the lead
+    finding: str = ""  # what the rollouts could not settle
+    opinion: str = ""  # the evaluator's, where the rollouts leave a tie
+    remarks: Sequence[str] = ()
+
+    def sentences(self) -> list[str]:
+        opening = ": ".join(filter(None, (self.lead, self.because)))
+        parts = f"{opening}." if opening else "", self.finding, self.opinion
+        return [" ".join(filter(None, parts)), *self.remarks]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SheetAdvice(Advice):
+    parts: Explanation
+
+
 def advise(document: Node) -> Advice:
     situation = read_position(document)
     own, target = read_own_moves(document, situation), read_target(document, situation)
@@ -38,7 +60,7 @@ def advice_for(
     evaluator: ExpertEvaluator,
     own: Sequence[Sequence[Step]] = (),
     target: int | None = None,
-) -> Advice:
+) -> SheetAdvice:
     """For a position with dice waiting. The player's `own` are whole legal turns."""
     position = situation.position
     if target is None:
@@ -69,18 +91,19 @@ def advice_for(
         explanation = _last_turn(choices, target)
     elif target is None:
         verdict = _verdict(moves, favorite=list(order).index(0))
-        explanation = [verdict, *_powers(choices, outcomes)]
+        explanation = replace(verdict, remarks=_powers(choices, outcomes))
     else:
         explanation = _for_target(moves, outcomes, target)
-    return Advice(
+    return SheetAdvice(
         picture=position_picture(situation.rules, position, situation.log),
         moves=moves,
         columns={"Spends": [choice.spends for choice in choices], **_figures(moves, target)},
-        explanation=explanation,
+        explanation=explanation.sentences(),
+        parts=explanation,
         method=_method(count, bool(own), target),
         rollouts=count if count > 1 else 0,
         policy="expert",
-        warnings=[*situation.doubts, *caveats(situation.rules)],
+        warnings=[*(doubt.text for doubt in situation.doubts), *caveats(situation.rules)],
         target=target,
     )
 
@@ -97,8 +120,9 @@ def _figures(moves: list[RankedMove], target: int | None) -> dict[str, list[str]
 def _method(count: int, has_own: bool, target: int | None) -> str:
     if count == 1:
         return "This is the last turn, so the scores are exact."
+    own = " and of your own moves" if has_own else ""
     method = (
-        f"From each of the evaluator's shortlist{' and of your own moves' * has_own}, expert "
+        f"From each of the evaluator's shortlist{own}, expert "
         f"played on to the end {count:,} times, with the same dice for every move. "
         "Intervals are 95%."
     )
@@ -124,17 +148,18 @@ def _powers(turns: list[TurnChoice], outcomes: np.ndarray) -> list[str]:
     return sentences
 
 
-def _verdict(moves: list[RankedMove], favorite: int) -> str:
+def _verdict(moves: list[RankedMove], favorite: int) -> Explanation:
+    lead, ties = f"Play {moves[0].text}", tie_sentence(moves)
     if len(moves) == 1:
-        return f"Play {moves[0].text}: there is no real choice."
-    ties = tie_sentence(moves)
+        return Explanation(lead, "there is no real choice")
     if not ties:
-        return f"Play {moves[0].text}: it is {gap_text(moves[1].gap)} Xs better than the next move."
+        return Explanation(lead, f"it is {gap_text(moves[1].gap)} Xs better than the next move")
     if moves[favorite].gap.sign:
-        return f"Play {moves[0].text}. {ties}"
+        return Explanation(lead, finding=ties)
     if favorite == 0:
-        return f"Play {moves[0].text}. {ties} The evaluator also prefers move 1."
-    return f"{ties} The evaluator prefers move {favorite + 1}: {moves[favorite].text}."
+        return Explanation(lead, finding=ties, opinion="The evaluator also prefers move 1.")
+    opinion = f"The evaluator prefers move {favorite + 1}: {moves[favorite].text}."
+    return Explanation(finding=ties, opinion=opinion)
 
 
 def _spend_or_hold(spend: str, hold: str, spending: list[bool], outcomes: np.ndarray) -> str:
@@ -149,30 +174,27 @@ def _spend_or_hold(spend: str, hold: str, spending: list[bool], outcomes: np.nda
     return f"{spend} cannot be told from {hold}: they differ by {size} Xs."
 
 
-def _for_target(moves: list[RankedMove], outcomes: np.ndarray, target: int) -> list[str]:
+def _for_target(moves: list[RankedMove], outcomes: np.ndarray, target: int) -> Explanation:
     goal, chances = f"{counted(target, 'X')} or fewer", [m.chance for m in moves if m.chance]
+    best, fewest, remarks = moves[0].text, int(outcomes.mean(axis=1).argmin()), []
     if {chance.mean for chance in chances} in ({0}, {1}):
-        return [
-            f"{'Every' if chances[0].mean else 'No'} rollout ended on {goal}, whatever the move. "
-            f"By final Xs, none does better than {moves[0].text}."
-        ]
-    if ties := tie_sentence(moves):
-        sentences = [f"{ties} None ended on {goal} in more rollouts than {moves[0].text}."]
-    else:
-        sentences = [f"Play {moves[0].text}: it ends on {goal} in {chances[0].percent()} of games."]
-    fewest = int(outcomes.mean(axis=1).argmin())
-    if (saved := gap_between(outcomes, 0, fewest)).sign > 0:
-        sentences.append(
-            f"Move {fewest + 1} averages {gap_text(saved)} fewer Xs"
-            + ", but reaches the target less often" * bool(moves[fewest].gap.sign)
-            + "."
+        return Explanation(
+            finding=f"{'Every' if chances[0].mean else 'No'} trial game ended on {goal}, whatever "
+            f"the move. By final Xs, none does better than {best}."
         )
-    return sentences
+    if (saved := gap_between(outcomes, 0, fewest)).sign > 0:
+        drawback = ", but reaches the target less often" if moves[fewest].gap.sign else ""
+        remarks.append(f"Move {fewest + 1} averages {gap_text(saved)} fewer Xs{drawback}.")
+    if ties := tie_sentence(moves):
+        finding = f"{ties} None ended on {goal} in more trial games than {best}."
+        return Explanation(finding=finding, remarks=remarks)
+    because = f"it ends on {goal} in {chances[0].percent()} of games"
+    return Explanation(f"Play {best}", because, remarks=remarks)
 
 
-def _last_turn(turns: list[TurnChoice], target: int | None) -> list[str]:
+def _last_turn(turns: list[TurnChoice], target: int | None) -> Explanation:
     score, *others = (score_of(turn.sheet) for turn in turns)
-    sentences = [f"Play {turns[0].text}: it ends on {counted(score, 'X')}, the fewest possible."]
+    because, sentences = f"it ends on {counted(score, 'X')}, the fewest possible", []
     if target is not None:
         sentences.append(f"That {'misses' if score > target else 'meets'} the target of {target}.")
     if spent := turns[0].spends:
@@ -181,4 +203,4 @@ def _last_turn(turns: list[TurnChoice], target: int | None) -> list[str]:
     if equal := [str(rank) for rank, other in enumerate(others, 2) if other == score]:
         subject = f"Moves {listed(equal)} score" if len(equal) > 1 else f"Move {equal[0]} scores"
         sentences.append(f"{subject} the same; a tie goes to whoever spent fewer powers.")
-    return sentences
+    return Explanation(f"Play {turns[0].text}", because, remarks=sentences)

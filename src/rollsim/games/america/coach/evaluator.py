@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from rollsim.compiled.jit import Struct
+from rollsim.engine.evaluator import Evaluator
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Player, Rules
 from rollsim.errors import MissingModelError
@@ -51,7 +54,7 @@ class TurnChoice:
         return powers_spent(self.before, self.sheet)
 
 
-class ExpertEvaluator:
+class ExpertEvaluator(Evaluator):
     """If no model covers the rules, the error says how to train one. Any thread may use it."""
 
     def __init__(self, rules: Rules, file: str = "") -> None:
@@ -70,12 +73,12 @@ class ExpertEvaluator:
     def turns_after(self, sheet: Struct) -> int:
         return int(self.setup["turns"] - sheet["turn"])
 
-    def value(self, position: Struct) -> float:
-        """Of a sheet between turns, or of `expert`'s use of the dice that wait."""
-        return next(self.choices(position)).value
+    def values(self, position: Struct) -> np.ndarray:
+        """A sheet has one seat. If dice wait, its value is that of `expert`'s use of them."""
+        return np.array([next(self.choices(position)).value])
 
     def value_before_roll(self, sheet: Struct) -> float:
-        """The mean of `value` over every roll that can come next; at the end, the score."""
+        """The mean value over every roll that can come next. At the end it is the score."""
         if not self.turns_after(sheet):
             return float(score_of(sheet))
         return mean_over_rolls(self.setup, sheet, self.new_search_state())
@@ -99,7 +102,9 @@ class ExpertEvaluator:
 
     def judged(self, position: Struct, steps: Sequence[Step]) -> TurnChoice:
         sheet = after_steps(self.setup, position, steps)
-        return TurnChoice(self.map, self.setup, position, steps, sheet, self.value(sheet))
+        return TurnChoice(
+            self.map, self.setup, position, steps, sheet, float(self.values(sheet)[0])
+        )
 
     def best(self, position: Struct, *known: TurnChoice) -> TurnChoice:
         """The search is not exhaustive, so a turn that is already known may win."""

@@ -76,8 +76,8 @@ def _narrows(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
         few = len(states) <= _MOST_NAMED
         where = _names(bad, states) if few else f"{len(states)} blank states"
         text = (
-            f"{_written(bad, marks)} rule{'s' * (len(marks) == 1)} out {counted(lost, 'number')}"
-            f"{' in all' * (len(states) > 1)} for {where}; "
+            f"{_written(bad, marks)} {'rules' if len(marks) == 1 else 'rule'} out "
+            f"{counted(lost, 'number')}{' in all' if len(states) > 1 else ''} for {where}; "
             f"the better move rules out {f'only {fewer}' if fewer else 'none'}"
         )
         yield NARROWS.reason(min(0.04 * (lost - fewer), 0.6), text, _codes(bad, states))
@@ -92,9 +92,8 @@ def _unused_dice(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
             continue
         name, places = die_text(bad.map, die), [mark.state for mark in instead]
         spent = powers_text(good.cost_of(die))
-        remedy = f"the better move writes it in {_names(bad, places)}" + f" with {spent}" * bool(
-            spent
-        )
+        remedy = f"the better move writes it in {_names(bad, places)}"
+        remedy += f" with {spent}" if spent else ""
         states = _codes(bad, [*(mark.state for mark in own), *places])
         if own:
             text = f"the {name} crosses out {_names(bad, [own[0].state])}; {remedy}"
@@ -294,7 +293,7 @@ def _written(turn: Aftermath, marks: Sequence[SheetMark]) -> str:
 
 def _leave(turn: Aftermath, states: list[int]) -> str:
     marks = turn.culprits(states)
-    return f"{_written(turn, marks)} leave{'s' * (len(marks) == 1)}"
+    return f"{_written(turn, marks)} {'leaves' if len(marks) == 1 else 'leave'}"
 
 
 def _powers(counts: Sequence[int], powers: list[int]) -> str:

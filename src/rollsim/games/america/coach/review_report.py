@@ -12,6 +12,7 @@ from rollsim.games.america.coach.reviewing import SCALE, SheetReview, Turn
 from rollsim.games.america.drawing.sketches import sheet_sketch
 from rollsim.games.america.notation import moves, records
 from rollsim.games.america.rules import options, stepping
+from rollsim.plugins.registry import find_game
 from rollsim.report import content, terminal
 from rollsim.report.charts import Bars, Curves, Series
 from rollsim.report.content import Block, Figure, Listing, Paragraph, Section
@@ -151,7 +152,7 @@ def review_report(review: SheetReview, name: str) -> content.Report:
     notes = options.rule_notes(records.OPTIONS_BY_GAME[review.game.game], rules)
     return content.Report(
         title=f"Review of {name}",
-        subtitle=f"One game of {review.game.game.replace('-', ' ').title()}. Fewer Xs are better.",
+        subtitle=f"One game of {find_game(review.game.game).title}. Fewer Xs are better.",
         warnings=options.caveats(rules),
         summary=Listing([], []),
         chapters=[content.Chapter("review", "Luck and mistakes", findings, sections, lead, data)],

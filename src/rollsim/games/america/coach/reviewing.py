@@ -72,7 +72,7 @@ def review_turns(evaluator: ExpertEvaluator, log: list[Step], expected: float) -
     turns = []
     for index, steps in enumerate(stepping.turns_of(log)):
         position = stepping.with_dice(sheets[index], *(die for die, _ in steps))
-        rolled = evaluator.value(position) + shifts[index]
+        rolled = float(evaluator.values(position)[0]) + shifts[index]
         played = evaluator.judged(position, steps)
         best = evaluator.best(position, played)
         luck, loss = rolled - worth[index], worth[index + 1] - rolled

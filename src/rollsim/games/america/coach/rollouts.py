@@ -1,9 +1,7 @@
 """Rollouts: `expert` plays a sheet to the end many times, and the luck of the dice is taken out.
 
-Each die that falls has a few features, such as fitting nowhere. Less their mean over the dice
-that could have fallen, they are control variates: they average exactly zero, so any multiple of
-them can be taken off the score without moving its mean. (The evaluator's luck would remove more
-noise, at too high a cost.)
+The control variates are a few features of each die, such as fitting nowhere. The evaluator's own
+measure of luck would remove more noise, but it costs too much.
 """
 
 import numpy as np
@@ -16,9 +14,9 @@ from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, local
 from rollsim.games.america.coach.evaluator import ExpertEvaluator
 from rollsim.games.america.policies.action_masks import ANY_MOVE
-from rollsim.games.america.policies.baselines import gentlest
 from rollsim.games.america.policies.expert.player import think
 from rollsim.games.america.policies.expert.search_state import play_turn
+from rollsim.games.america.policies.luck import fewest_options_lost, surprise
 from rollsim.games.america.rules import mechanics
 from rollsim.games.america.rules import position as packed
 
@@ -56,13 +54,12 @@ def _roll_out(
         copy_struct(position, start)
         dice_key, sums = draw(seed, first + offset), rows[offset]
         while not mechanics.is_over(setup, position):
-            share = 2 / (6 * count_bits(position.bag))
-            for color in each_bit(position.bag):
-                for number in range(1, 7):
-                    _add_variates(setup, position, packed.make_die(color, number), -share, sums)
+            bag = position.bag
             mechanics.roll_turn(position, dice_key)
-            _add_variates(setup, position, position.die, 1.0, sums)
-            _add_variates(setup, position, position.other, 1.0, sums)
+            for color in each_bit(bag):
+                for number in range(1, 7):
+                    die = packed.make_die(color, number)
+                    _add_variates(setup, position, die, surprise(position, bag, die), sums)
             think(setup, position, search, ANY_MOVE, ANY_MOVE)
             play_turn(setup, position, search.turns, 0)
         sums[VARIATES] = mechanics.final_score(position)
@@ -82,7 +79,7 @@ def _add_variates(
     elif spare != 1:
         _add(sums, _ROOMY if spare > 1 else _FILLING_UP, weight, early)
     if fits:
-        fewest = gentlest(setup, position, fits, packed.number_of(die)) >> 6
+        fewest = fewest_options_lost(setup, position, die, fits)
         _add(sums, _OPTIONS_LOST, weight * fewest, early)
     else:
         _add(sums, _STUCK if spaces else _NO_PLACE, weight, early)

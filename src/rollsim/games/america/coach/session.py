@@ -140,7 +140,7 @@ class Session:
         game, position = self._game, self._game.position()
         self._explain = self._explain_last_turn
         show(
-            *[""] * (not news),
+            *([] if news else [""]),
             *table_picture(game.rules, position, game.log),
             *news,
             *dice_picture(game.rules, position),

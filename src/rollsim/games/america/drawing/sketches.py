@@ -54,7 +54,7 @@ def sheet_sketch(
     shapes = _land(layout, lambda state, at: Shape(at, tints[sheet_map.region_of[state]]))
     labels = _region_names(sheet_map, layout)
     written = list(layout.region_names)
-    for state, entry in enumerate(entries_of(sheet_map, position)):
+    for state, (entry, is_guarded) in enumerate(entries_of(sheet_map, position)):
         name, spot = _split(layout.rooms[state])
         code, widest = sheet_map.states[state], name.width - 0.16
         labels.append(Label(name.x, name.y, code, size, _NAME_INK, max_width=widest))
@@ -67,8 +67,8 @@ def sheet_sketch(
             a, b, c, d = _around(spot.x, spot.y, 1.24 * radius, 1.24 * radius).outline
             shapes += [Shape(at, "none", _CROSS, 2.2, closed=False) for at in ([a, c], [d, b])]
         elif entry:
-            labels.append(Label(spot.x, spot.y, entry.strip("()"), 1.65 * radius, _INK, bold=True))
-        if entry.startswith("("):
+            labels.append(Label(spot.x, spot.y, entry, 1.65 * radius, _INK, bold=True))
+        if is_guarded:
             shapes.append(Shape(_circle(spot, radius), "#ffffff", _INK, 1.3))
     sketch = Sketch(layout.width, layout.height, shapes, labels, title)
     return _with_key(

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -31,12 +32,23 @@ _STYLES = {
 }
 
 
-def entries_of(sheet_map: SheetMap, position: Struct) -> list[str]:
-    """What each state of a POSITION holds: '', 'X', '4', or '(4)' if it is guarded."""
+class Entry(NamedTuple):
+    """What a state holds."""
+
+    text: str  # a number, 'X' or nothing
+    is_guarded: bool
+
+    @property
+    def typed(self) -> str:
+        return f"({self.text})" if self.is_guarded else self.text
+
+
+def entries_of(sheet_map: SheetMap, position: Struct) -> list[Entry]:
     crossed, guarded = int(position["crossed"]), int(position["guarded"])
-    numbers = enumerate(position["numbers"][: len(sheet_map.states)])
-    texts = [f"({n})" if guarded >> state & 1 else str(n or "") for state, n in numbers]
-    return ["X" if crossed >> state & 1 else text for state, text in enumerate(texts)]
+    return [
+        Entry("X" if crossed >> state & 1 else str(number or ""), bool(guarded >> state & 1))
+        for state, number in enumerate(position["numbers"][: len(sheet_map.states)])
+    ]
 
 
 def region_styles(sheet_map: SheetMap) -> list[str]:
@@ -78,16 +90,20 @@ def _drawn(sheet_map: SheetMap, position: Struct, marked: Collection[int]) -> li
     for state, room in enumerate(cell_layout(sheet_map).rooms):
         start, end = edges[int(room.left)] + 1, edges[int(room.left + room.width)]
         row = 1 + int(room.top) + max(int(room.height) - 2, 0) // 2
-        name, entry = sheet_map.states[state] + MARK * (state in marked), entries[state]
+        name, entry = (
+            sheet_map.states[state] + (MARK if state in marked else ""),
+            entries[state].typed,
+        )
         if room.height > 1:
             texts = [name, entry]
         else:
-            is_apart = entry.startswith("(") or state in marked
+            is_apart = entries[state].is_guarded or state in marked
             texts = [name + (entry if is_apart else f" {entry}".rstrip())]
         for down, text in enumerate(texts):
             at = start + (end - start - len(text)) // 2  # a mark may cover the left border
             lines[row + down][at : at + len(text)] = text
-            highlights += [(row + down, at, at + len(text))] * (state in marked)
+            if state in marked:
+                highlights.append((row + down, at, at + len(text)))
     pictures, styles = [Text("".join(line).rstrip()) for line in lines], region_styles(sheet_map)
     for picture, states in zip(pictures[1:], sheet_map.drawing, strict=True):
         for column, state in enumerate(states):
@@ -132,7 +148,7 @@ def region_lists(sheet_map: SheetMap, position: Struct, marked: Collection[int] 
         items = [
             Text(
                 _padded(name + (MARK if state in marked else " "), name_width + 1)
-                + f"{entries[state] or '.':^{_WIDEST_ENTRY}}",
+                + f"{entries[state].typed or '.':^{_WIDEST_ENTRY}}",
                 _MARKED if state in marked else "",
             )
             for state, name in enumerate(sheet_map.states)

@@ -63,9 +63,9 @@ def move_text(sheet_map: SheetMap, die: int, move: int) -> str:
         for state in (packed.first_state(move), packed.second_state(move))
     )
     if move & packed.WRITE:
-        action = first + " guard" * bool(move & packed.GUARD)
+        action = f"{first} guard" if move & packed.GUARD else first
         if move & packed.DUPE:
-            action += f" + {second}" + " guard" * bool(move & packed.GUARD_SECOND)
+            action += f" + {second} guard" if move & packed.GUARD_SECOND else f" + {second}"
     else:
         action = f"X {first}" if move & packed.CROSS else "skip"
     return f"{die_text(sheet_map, die)} {action}"

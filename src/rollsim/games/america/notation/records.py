@@ -10,6 +10,7 @@ from rollsim.compiled.bits import members
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Rules
 from rollsim.games.america.notation import faults, moves
+from rollsim.games.america.notation.flaws import Flaw, FlawKind, SheetError
 from rollsim.games.america.rules import stepping
 from rollsim.games.america.rules.options import AMERICA_OPTIONS, JAPAN_OPTIONS, POWERS
 from rollsim.games.america.rules.position import NO_DIE, TURNS_PER_ROUND, WILD, color_of, make_setup
@@ -38,7 +39,7 @@ class Situation:
     rules: Rules
     position: Struct
     log: list[Step]  # empty where only the sheet is known
-    doubts: list[str]  # what is odd about it, or was taken for granted
+    doubts: list[Flaw]  # what is odd about it, or was taken for granted
 
 
 def read_rules(document: Node) -> tuple[str, Rules]:
@@ -73,7 +74,8 @@ def read_position(document: Node) -> Situation:
         raise document.error("this game is over, so no move is due. Try 'rollsim review'.")
     if situation.position["die"] == NO_DIE:
         example = f"dice: [{situation.rules['map'].colors[0]} 6, wild 2]"
-        raise document.error(f"'dice' is missing. Add the roll, such as '{example}'.")
+        flaw = Flaw(FlawKind.DICE_DUE, "'dice' is missing.")
+        raise SheetError(document, flaw, f"Add the roll, such as '{example}'.")
     return situation
 
 
@@ -105,7 +107,8 @@ def read_situation(document: Node, finished: bool = False) -> Situation:
     elif "dice" in fields and parts_of(fields["dice"]):
         position = _deal(fields["dice"], rules["map"], position, halfway)
     elif halfway:
-        raise document.error("a turn has only one die resolved. Give its other die under 'dice'.")
+        flaw = Flaw(FlawKind.DICE_DUE, "a turn has only one die resolved.")
+        raise SheetError(document, flaw, "Give its other die under 'dice'.")
     elif "moves" in fields and fields["moves"].items():
         raise fields["moves"].error(
             "'moves' lists ways to play the dice that wait, and none do. Add the roll under "
@@ -169,19 +172,17 @@ def _deal(node: Node, sheet_map: SheetMap, position: Struct, halfway: bool) -> S
     read = partial(moves.parse_die, sheet_map)
     dice = [parsed(die, read, "under 'dice', ") for die in parts_of(node)]
     if problem := faults.draw_problem(sheet_map, position, [color_of(die) for die in dice]):
-        raise node.error(f"under 'dice', {problem}")
+        raise SheetError(node, Flaw(FlawKind.IMPOSSIBLE_DRAW, problem), under="dice")
     if len(dice) != 2 - halfway:
         used = "an odd number of dice, so one is due" if halfway else "whole turns, so two are due"
-        raise node.error(
-            f"'dice' lists {len(dice)}, but this round has used {used}. "
-            "Check the dice, and those already used."
-        )
+        flaw = Flaw(FlawKind.DICE_DUE, f"'dice' lists {len(dice)}, but this round has used {used}.")
+        raise SheetError(node, flaw, "Check the dice, and those already used.")
     return stepping.with_dice(position, *dice)
 
 
 def _read_sheet(
     document: Node, fields: dict[str, Node], rules: Rules
-) -> tuple[Struct, bool, list[str]]:
+) -> tuple[Struct, bool, list[Flaw]]:
     """The position without its dice, whether a turn is half done, and what is doubtful."""
     sheet_map = rules["map"]
     places, marks = _read_marks(fields.get("sheet"), sheet_map)
@@ -189,11 +190,13 @@ def _read_sheet(
     for state, (number, guarded) in marks.items():
         clashes = faults.clashing_neighbors(sheet_map, position, state, number)
         if clashes and number and not guarded:
-            raise places[state].error(
+            text = (
                 f"the {number} in {moves.state_name(sheet_map, state)} clashes with the "
                 f"{marks[clashes[0]][0]} in {moves.state_name(sheet_map, clashes[0])}. Neighbors "
-                f"may differ by at most 1; if one is circled, write it as in '{number} guard'."
+                f"may differ by at most 1;"
             )
+            remedy = f"if one is circled, write it as in '{number} guard'."
+            raise SheetError(places[state], Flaw(FlawKind.CLASH, text), remedy)
     if marks and "round" not in fields:
         raise document.error("'round' is missing. Add the round being played, such as 'round: 3'.")
     round_number = fields["round"].integer(1, rules["rounds"]) if "round" in fields else 1
@@ -248,12 +251,11 @@ def _read_seen(node: Node, sheet_map: SheetMap, position: Struct) -> list[int]:
             raise node.error("under 'seen', a comma is missing between two dice.")
     seen = [parsed(part, partial(_seen_color, sheet_map), "under 'seen', ") for part in parts]
     if problem := faults.draw_problem(sheet_map, position, seen):
-        raise node.error(f"under 'seen', {problem}")
+        raise SheetError(node, Flaw(FlawKind.IMPOSSIBLE_DRAW, problem), under="seen")
     if len(seen) >= 2 * TURNS_PER_ROUND:
-        raise node.error(
-            f"'seen' lists {len(seen)} dice, but a round ends after six. "
-            "List only those used in the round being played."
-        )
+        text = f"'seen' lists {len(seen)} dice, but a round ends after six."
+        remedy = "List only those used in the round being played."
+        raise SheetError(node, Flaw(FlawKind.TOO_MANY_SEEN, text), remedy)
     return seen
 
 
@@ -266,7 +268,7 @@ def _seen_color(sheet_map: SheetMap, text: str) -> int:
 
 def _read_powers(
     document: Node, fields: dict[str, Node], rules: Rules, position: Struct, halfway: bool
-) -> list[str]:
+) -> list[Flaw]:
     """Set the powers left, and check them against the sheet. Gives the doubts that remain."""
     given = fields["left"].fields(POWERS, what="power") if "left" in fields else {}
     circles = len(members(position["guarded"]))
@@ -280,34 +282,41 @@ def _read_powers(
     guards, dupes, changes = ([rules[power] for power in POWERS] - position["left"]).tolist()
     sheet = fields.get("sheet", document)
     if circles > guards + (min(guards, dupes) if rules["guard_covers_dupe"] else 0):
-        raise given.get("guards", sheet).error(
+        text = (
             f"the sheet has {counted(circles, 'circled number')}, but only {guards} of "
-            f"{counted(rules['guards'], 'guard')} spent. Correct 'left' or the sheet."
+            f"{counted(rules['guards'], 'guard')} spent."
         )
+        flaw = Flaw(FlawKind.TOO_MANY_CIRCLES, text)
+        raise SheetError(given.get("guards", sheet), flaw, "Correct 'left' or the sheet.")
     if filled > dice + min(dupes, dice):
-        raise sheet.error(
+        text = (
             f"the sheet has {counted(filled, 'state')} filled, but the dice so far ({dice}) and "
-            f"the dupes spent ({dupes}) can fill at most {dice + min(dupes, dice)}. "
-            "Check 'round', 'seen' and 'left'."
+            f"the dupes spent ({dupes}) can fill at most {dice + min(dupes, dice)}."
         )
-    doubts = []
+        flaw = Flaw(FlawKind.TOO_MANY_MARKS, text)
+        raise SheetError(sheet, flaw, "Check 'round', 'seen' and 'left'.")
+    doubts = {}
     if filled and (unsaid := [power for power in POWERS if rules[power] and power not in given]):
-        doubts.append(f"'left' does not give {listed(unsaid)}: only what the sheet shows is spent.")
+        doubts[FlawKind.POWERS_NOT_GIVEN] = (
+            f"'left' does not give {listed(unsaid)}: only what the sheet shows is spent."
+        )
     if circles < guards:
-        doubts.append(f"More guards are spent ({guards}) than numbers circled ({circles}).")
+        doubts[FlawKind.TOO_FEW_CIRCLES] = (
+            f"More guards are spent ({guards}) than numbers circled ({circles})."
+        )
     open_regions = {rules["map"].region_of[state] for state in members(position["blank"])}
     could_have_skipped = len(open_regions) < WILD or rules["unplaceable_wild"] == "skip"
     if filled < dice + dupes and not could_have_skipped:
-        doubts.append(
+        doubts[FlawKind.TOO_FEW_MARKS] = (
             f"The dice and dupes so far fill {counted(dice + dupes, 'state')}, "
             f"but the sheet shows {filled}."
         )
     if "color_changes" in given and _beyond_own_dice(rules["map"], position) > dupes + changes:
-        doubts.append(
+        doubts[FlawKind.STRAY_MARKS] = (
             "Some regions hold more than their own dice, the wilds, and the dupes and color "
             "changes spent can have put there."
         )
-    return doubts
+    return [Flaw(*each) for each in doubts.items()]
 
 
 def _beyond_own_dice(sheet_map: SheetMap, position: Struct) -> int:

@@ -77,12 +77,12 @@ def sheet_view(sheet_map: SheetMap, position: Struct, marked: Iterable[Step] = (
     filled = {state for _, move in marked for state in filled_states(move)}
     return [
         {
-            "entry": entry.strip("()"),
-            "guarded": entry.startswith("("),
+            "entry": entry,
+            "guarded": is_guarded,
             "fits": [] if entry else [number for number in fitting if state in fitting[number]],
             "marked": state in filled,
         }
-        for state, entry in enumerate(entries_of(sheet_map, position))
+        for state, (entry, is_guarded) in enumerate(entries_of(sheet_map, position))
     ]
 
 

@@ -45,21 +45,14 @@ def advice(folder: ServedFolder, request: Node) -> Json:
                 "sheet": sheet_view(table.map, after_steps(table.setup, position, steps), steps),
             }
         )
-    lead = f"Play {given.moves[0].text}"
-    explanation, asides = _in_plain_words(given.explanation, lead)
-    notes = [*asides, given.method, *given.warnings]
-    return {"lead": lead, "moves": moves, "explanation": explanation, "notes": notes}
-
-
-def _in_plain_words(sentences: list[str], lead: str) -> tuple[list[str], list[str]]:
-    """What follows the `lead`, and the evaluator's opinion, which is for the small print."""
-    plain, asides = [], []
-    for sentence in sentences:
-        said, evaluator, opinion = sentence.partition("The evaluator ")
-        said = said.removeprefix(lead).strip(".: ").replace("rollout", "trial game")
-        plain += [f"{said[0].upper()}{said[1:]}."] if said else []
-        asides += [evaluator + opinion] if evaluator else []
-    return plain, asides
+    parts = given.parts
+    because = f"{parts.because[0].upper()}{parts.because[1:]}." if parts.because else ""
+    return {
+        "lead": f"Play {given.moves[0].text}",
+        "moves": moves,
+        "explanation": list(filter(None, (because, parts.finding, *parts.remarks))),
+        "notes": list(filter(None, (parts.opinion, given.method, *given.warnings))),
+    }
 
 
 def review(folder: ServedFolder, request: Node) -> Json:

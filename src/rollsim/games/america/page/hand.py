@@ -109,13 +109,14 @@ class Taps:
         if self.kind == "cross":
             why = "" if self.may_choose_to_cross else f"The {die} fits nowhere. "
             rescue = why and any(map(self.may_use, (packed.GUARDS, packed.COLOR_CHANGES)))
-            return f"{why}Tap a state to cross out{', or use a power' * bool(rescue)}."
+            return f"{why}Tap a state to cross out{', or use a power' if rescue else ''}."
         if not self.offers:
             if hand.guard or hand.dupe or hand.color_change or hand.cross:
                 return f"The {die} has no such move. Switch a power on or off."
             return f"The {die} has no place. Skip it, or try a power."
-        copy = "first " if hand.first is None else "second "
-        return f"Tap a state for the {copy * hand.dupe}{die}{', guarded' * hand.guard}."
+        if hand.dupe:
+            die = f"{'first' if hand.first is None else 'second'} {die}"
+        return f"Tap a state for the {die}{', guarded' if hand.guard else ''}."
 
     @cached_property
     def _crosses(self) -> bool:
@@ -138,7 +139,8 @@ class Taps:
         hand, sheet_map = self.hand, self._map
         if state in members(self.position["blank"]) and not self._reaches(state):
             region = sheet_map.colors[sheet_map.region_of[state]]
-            remedy = " A color change can take it there." * self.may_use(packed.COLOR_CHANGES)
+            may_change = self.may_use(packed.COLOR_CHANGES)
+            remedy = " A color change can take it there." if may_change else ""
             if sheet_map.region_of[state] in map(packed.color_of, waiting_dice(self.position)):
                 remedy = f" Tap the {region} die to play that one."
             die = die_text(sheet_map, self.die)

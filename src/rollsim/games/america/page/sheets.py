@@ -1,6 +1,5 @@
 """A sheet set up by tapping. The page keeps the draft; here it becomes an ordinary position."""
 
-import re
 from dataclasses import replace
 
 from rollsim.coach.saving import save_position
@@ -8,6 +7,7 @@ from rollsim.compiled.bits import members
 from rollsim.errors import InputError
 from rollsim.games.america.drawing.text_map import entries_of
 from rollsim.games.america.notation import moves, records
+from rollsim.games.america.notation.flaws import Flaw, FlawKind, SheetError
 from rollsim.games.america.page.board import sheet_view
 from rollsim.games.america.page.guessing import likely_colors, likely_progress, possible_used
 from rollsim.games.america.page.shelf import read_game, rules_document
@@ -20,25 +20,21 @@ from rollsim.inputs.node import Node
 from rollsim.web.folder import ServedFolder
 from rollsim.web.site import Json
 
-_MARKS = {"X": (0, False)} | {
-    f"{number}{' guard' * guarded}": (number, guarded)
-    for number in range(1, 7)
-    for guarded in (False, True)
-}
-_PLACE = "the sheet"
-_STRAYS = "Some regions hold more"
-# Messages are written for a file. On the page, its keys are buttons.
-_PAGE_WORDS = {
-    "Check 'round', 'seen' and 'left'": "Raise Round, add to Already used, or lower Dupes left",
-    "Correct 'left' or the sheet": "Lower Guards left, or rub out a circled number",
-    r"write it as in '\d guard'": "write it with Guard switched on",
-    "^under '(seen|dice)', ": "",
-    "^'seen' lists": "Already used shows",
-    "^(More guards are spent.*)": r"\1 Raise Guards left, or write the number with Guard on.",
-    "^(The dice and dupes so far.*)": (
-        r"\1 Add the missing marks, lower Round, take from Already used, or raise Dupes left."
+_MARKS = (
+    {"X": (0, False)}
+    | {str(number): (number, False) for number in range(1, 7)}
+    | {f"{number} guard": (number, True) for number in range(1, 7)}
+)
+# A file's remedies name its keys, and these name the page's buttons.
+_REMEDIES = {
+    FlawKind.CLASH: "if one is circled, write it with Guard switched on.",
+    FlawKind.TOO_MANY_CIRCLES: "Lower Guards left, or rub out a circled number.",
+    FlawKind.TOO_FEW_CIRCLES: "Raise Guards left, or write the number with Guard on.",
+    FlawKind.TOO_MANY_MARKS: "Raise Round, add to Already used, or lower Dupes left.",
+    FlawKind.TOO_FEW_MARKS: (
+        "Add the missing marks, lower Round, take from Already used, or raise Dupes left."
     ),
-    f"^({_STRAYS}.*)": r"\1 Lower Color changes left or Dupes left.",
+    FlawKind.STRAY_MARKS: "Lower Color changes left or Dupes left.",
 }
 
 
@@ -78,7 +74,7 @@ class Draft:
     def _has_strays(self) -> bool:
         """Whether some marks are where only a color change can have put them."""
         try:
-            return any(doubt.startswith(_STRAYS) for doubt in self.situation().doubts)
+            return any(doubt.kind is FlawKind.STRAY_MARKS for doubt in self.situation().doubts)
         except InputError:
             return False
 
@@ -96,10 +92,24 @@ class Draft:
 
     def situation(self) -> records.Situation:
         try:
-            found = records.read_position(from_python(self.as_file(), _PLACE))
-        except InputError as error:
-            raise InputError(_in_page_words(str(error).removeprefix(f"{_PLACE}: "))) from None
-        return replace(found, doubts=[_in_page_words(doubt) for doubt in found.doubts])
+            return records.read_position(from_python(self.as_file(), "The sheet"))
+        except SheetError as error:
+            raise InputError(self.told(error.flaw)) from None
+
+    def told(self, flaw: Flaw) -> str:
+        """A flaw of this draft, in the page's words."""
+        if flaw.kind is FlawKind.TOO_MANY_SEEN:
+            return (
+                f"Already used shows {len(self.seen)} dice, but a round ends after six. "
+                "List only those used in the round being played."
+            )
+        if flaw.kind is not FlawKind.DICE_DUE:
+            return f"{flaw.text[0].upper()}{flaw.text[1:]} {_REMEDIES.get(flaw.kind, '')}".rstrip()
+        if len(self.seen) % 2 == 0:
+            return "Choose the two dice to play."
+        if self.is_seen_guessed:
+            return "Choose the dice to play."
+        return "Already used shows half a turn. Choose one die to play, or change Already used."
 
 
 def check_sheet(folder: ServedFolder, request: Node) -> Json:
@@ -118,19 +128,9 @@ def check_sheet(folder: ServedFolder, request: Node) -> Json:
         ],
     }
     try:
-        doubts = draft.situation().doubts
+        return view | {"doubts": list(map(draft.told, draft.situation().doubts))}
     except InputError as error:
-        is_only_dice = str(error).startswith("'dice'")
-        return view | {"problem": _dice_due(draft) if is_only_dice else str(error)}
-    return view | {"doubts": doubts}
-
-
-def _dice_due(draft: Draft) -> str:
-    if len(draft.seen) % 2 == 0:
-        return "Choose the two dice to play."
-    if draft.is_seen_guessed:
-        return "Choose the dice to play."
-    return "Already used shows half a turn. Choose one die to play, or change Already used."
+        return view | {"problem": str(error)}
 
 
 def open_sheet(folder: ServedFolder, request: Node) -> Json:
@@ -143,7 +143,9 @@ def open_sheet(folder: ServedFolder, request: Node) -> Json:
     return {
         "rules": {"file": path.name},
         "marks": {
-            n: entry.strip("()") + " guard" * ("(" in entry) for n, entry in entries if entry
+            state: f"{entry.text} guard" if entry.is_guarded else entry.text
+            for state, entry in entries
+            if entry.text
         },
         "round": min(int(position["turn"]) // TURNS_PER_ROUND + 1, found.rules["rounds"]),
         "seen": [color for color in range(WILD + 1) if color not in unseen],
@@ -157,12 +159,6 @@ def save_sheet(folder: ServedFolder, request: Node) -> Json:
     draft.situation()
     path = save_position(folder.path / "my-sheet.yaml", draft.as_file())
     return {"file": path.name}
-
-
-def _in_page_words(message: str) -> str:
-    for pattern, words in _PAGE_WORDS.items():
-        message = re.sub(pattern, words, message)
-    return message[:1].upper() + message[1:]
 
 
 def _draft_in(folder: ServedFolder, request: Node) -> Draft:

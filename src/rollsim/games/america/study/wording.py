@@ -41,7 +41,7 @@ def rounds_text(rounds: Sequence[int]) -> str:
     """'round 3', 'rounds 3 to 6', 'rounds 1, 2 and 8'."""
     if len(rounds) > 2 and list(rounds) == list(range(rounds[0], rounds[-1] + 1)):
         return f"rounds {rounds[0]} to {rounds[-1]}"
-    return f"round{'s' * (len(rounds) > 1)} {listed(map(str, rounds))}"
+    return f"{'rounds' if len(rounds) > 1 else 'round'} {listed(map(str, rounds))}"
 
 
 def finding(text: str, estimate: Estimate) -> Finding:

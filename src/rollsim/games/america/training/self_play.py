@@ -8,9 +8,10 @@ from rollsim.compiled.dice import draw, next_below, next_fraction
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import clear_struct, copy_struct, layout, local
 from rollsim.games.america.policies.action_masks import ANY_MOVE, NO_POWER, WITH_GUARD
-from rollsim.games.america.policies.baselines import choose_greedily, choose_randomly, gentlest
+from rollsim.games.america.policies.baselines import choose_greedily, choose_randomly
 from rollsim.games.america.policies.expert.player import think, value_of
 from rollsim.games.america.policies.expert.search_state import play_turn
+from rollsim.games.america.policies.luck import fewest_options_lost, surprise
 from rollsim.games.america.rules import mechanics, options
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.mechanics import apply_move
@@ -97,27 +98,25 @@ def _vary_start(setup: Struct, limits: np.ndarray, position: Struct) -> int:
 def _roll_and_think(
     setup: Struct, position: Struct, search: Struct, luck: Struct, key: int, steps: Struct
 ) -> None:
-    """Also estimate the roll's luck. Its mean is exactly zero, so taking it off the targets
-    removes noise and adds no bias."""
+    """Also estimate the roll's luck, which is taken off the targets."""
     before, bag = value_of(setup, position, search), position.bag
     mechanics.roll_turn(position, key)
     turn = position.turn
     steps.best[turn] = value_of(setup, position, search)
-    surprise = local(_SURPRISE)
-    clear_struct(surprise)
+    surprises = local(_SURPRISE)
+    clear_struct(surprises)
     for color in each_bit(bag):
         for number in range(1, 7):
             die = packed.make_die(color, number)
-            rolled = die == position.die or die == position.other
             grade = _grade(setup, position, die) + _GRADES * (color == packed.WILD)
-            surprise.of[grade] += rolled - 2 / (6 * count_bits(bag))
+            surprises.of[grade] += surprise(position, bag, die)
     phase = turn * _PHASES // setup.turns
     steps.luck[turn] = 0
     for grade in range(2 * _GRADES):
-        steps.luck[turn] += luck.effect[phase, grade] * surprise.of[grade]
+        steps.luck[turn] += luck.effect[phase, grade] * surprises.of[grade]
     unexplained = steps.best[turn] - before - steps.luck[turn]
     for grade in range(2 * _GRADES):
-        luck.effect[phase, grade] += _LUCK_RATE * unexplained * surprise.of[grade]
+        luck.effect[phase, grade] += _LUCK_RATE * unexplained * surprises.of[grade]
 
 
 @routine
@@ -126,7 +125,7 @@ def _grade(setup: Struct, position: Struct, die: int) -> int:
     fits = mechanics.fitting(setup, position, die)
     if fits == 0:
         return select(mechanics.blanks(setup, position, die) == 0, 0, 1)
-    return min(1 + (gentlest(setup, position, fits, packed.number_of(die)) >> 6), _GRADES - 1)
+    return min(1 + fewest_options_lost(setup, position, die, fits), _GRADES - 1)
 
 
 @inline
