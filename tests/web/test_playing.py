@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from rollsim.cli import commands
 from rollsim.coach import saving
 from rollsim.coach.records import read_game_file
-from rollsim.games.america.page.table import Table
+from rollsim.games.america.page.table import GameView
 from rollsim.games.america.training.wanted_models import rules_to_train
 from rollsim.web.application import make_application
 from tests.web.serving import ODD_MAP, Client, Tab, saved, write_game
@@ -167,14 +167,14 @@ def test_a_sheet_on_a_new_map_names_a_file_that_can_be_trained_for(client, folde
 
 
 def test_a_move_made_elsewhere_during_an_answer_is_not_undone_unseen(table, folder, monkeypatch):
-    tab, view = table("blue 6", "red 1"), Table.view
+    tab, view = table("blue 6", "red 1"), GameView.view
 
     def interrupted(*arguments):
         write_game(folder, turns=[["blue 6 MT"]], dice=["red 1"])
         return view(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Table, "view", interrupted)
+        patch.setattr(GameView, "view", interrupted)
         assert not tab.do("look")["sheet"][tab.codes.index("MT")]["entry"]
     assert "moved on" in tab.do("undo")["refusal"]
     assert saved(folder)["turns"] == [["blue 6 MT"]]
@@ -343,6 +343,12 @@ def test_a_guess_is_saved_and_a_warning_names_its_control(table, client, folder)
         (doubt,) = client.ask("check-sheet", draft=draft | change)["doubts"]
         assert control in doubt
     assert "add to Already used" in client.ask("check-sheet", draft=draft | {"seen": []})["problem"]
+
+
+def test_half_a_turn_without_its_die_asks_for_one(table, client):
+    draft = draft_of(table("blue 6", "red 1"), {"MT": "1"}) | {"round": 1, "seen": [1]}
+    problem = client.ask("check-sheet", draft=draft)["problem"]
+    assert "Choose one die" in problem and "'dice'" not in problem
 
 
 def test_a_hint_marks_the_whole_best_turn_whatever_is_in_hand(table):

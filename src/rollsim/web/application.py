@@ -55,7 +55,7 @@ def make_application(site: Site, hosts: Sequence[str]) -> Flask:
 
 
 def _asked() -> Node:
-    """As a node, so that a request passes the same checks as a file."""
+    """Read the request as a node, so that it passes the same checks as a file."""
     try:
         data = request.get_json(silent=request.is_json)
     except RecursionError:

@@ -30,7 +30,7 @@ class ServedFolder:
             ) from None
 
     def files(self) -> list[Path]:
-        """Those that could be records or maps."""
+        """List the files that could be records or maps."""
         return [
             path
             for path in sorted(self.path.iterdir())

@@ -29,7 +29,7 @@ _PLAIN_NAME = re.compile(r"([a-z0-9-]+\.)*[a-z][a-z0-9-]*")
 
 
 def serve(path: Path, port: int, host: str | None) -> None:
-    """Until Ctrl-C, which is raised. Nobody is answered without the token."""
+    """Serve until Ctrl-C, and then raise it. Nobody is answered without the token."""
     with _listener(LOOPBACK if host is None else host, port) as listener:
         folder = ServedFolder(path)
         site = coach_with("serve")(folder)

@@ -15,12 +15,12 @@ _BYTES, _SHAPE = 16, rb"[\w-]{22}"
 
 
 def token_file(folder: Path) -> Path:
-    """Each served folder has its own, but not inside it, where it might be shared or copied."""
+    """Each served folder has a token, kept outside it so that it is not shared or copied."""
     return places.data_folder() / f"token-{sha256(os.fsencode(folder))[:16]}"
 
 
 def kept_token(path: Path) -> str:
-    """A new one replaces one that is damaged, or that another user could have read."""
+    """A token is replaced if it is damaged, or if another user could have read it."""
     with files.naming(path), filelock.FileLock(path.with_name("tokens.lock")):
         with suppress(FileNotFoundError):
             if _is_private(path) and re.fullmatch(_SHAPE, kept := path.read_bytes()):

@@ -33,7 +33,7 @@ def _rulebook(own: tuple[Option, ...]) -> Rulebook:
 
 
 def _tools() -> list[object]:
-    """These are slow to import, and most runs need none of them."""
+    """The tools are imported on demand, because that is slow and most runs need none of them."""
     from rollsim.coach.lookup import Coach
     from rollsim.games.america.coach.advising import advise
     from rollsim.games.america.coach.finished_game import review

@@ -75,12 +75,12 @@ class Aftermath:
         return packed.color_of(mark.die) not in (packed.WILD, self.map.region_of[mark.state])
 
     def cut_to(self, count: int) -> list[int]:
-        """The blank states that more numbers fitted, and now just so many do."""
+        """List the blank states that this turn cuts down to just so many numbers."""
         return [s for s, fit in self.after.items() if len(fit) == count < len(self.before[s])]
 
     @property
     def narrowed(self) -> dict[int, int]:
-        """By state that stays blank, how many numbers it loses, if any."""
+        """Count the numbers that each blank state loses. Those that lose none are left out."""
         lost = {state: len(self.before[state] - fit) for state, fit in self.after.items()}
         return {state: count for state, count in lost.items() if count}
 

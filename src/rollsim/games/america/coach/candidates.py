@@ -65,7 +65,7 @@ def best_first(choices: Iterable[TurnChoice]) -> list[TurnChoice]:
 
 
 def distinct(choices: Iterable[TurnChoice], besides: Iterable[TurnChoice] = ()) -> list[TurnChoice]:
-    """The first of any choices that leave the same future: blanks, what fits there, and powers."""
+    """Keep one of any choices that leave the same blank states, fits and powers."""
     known = set(map(_future, besides))
     kept: dict[tuple[int, ...], TurnChoice] = {}
     for choice in choices:

@@ -46,7 +46,7 @@ class TurnChoice:
 
     @property
     def entry(self) -> list[str]:
-        """As a record's turn."""
+        """The moves as a record lists them."""
         return [move_text(self.map, *step) for step in self.steps]
 
     @property
@@ -67,7 +67,7 @@ class ExpertEvaluator(Evaluator):
         self._network = network_of(expert, rules)
 
     def new_search_state(self, budget: int = 1, mirrors: bool = False) -> Struct:
-        """With `mirrors` it plays as `expert` does. Without, all its values can be compared."""
+        """With `mirrors` the search plays as `expert` does. Without, its values are comparable."""
         return new_search_state(self._network, {"budget": budget}, mirrors=mirrors)
 
     def turns_after(self, sheet: Struct) -> int:
@@ -86,7 +86,7 @@ class ExpertEvaluator(Evaluator):
     def choices(
         self, position: Struct, budget: int = 1, masks: tuple[int, int] = (ANY_MOVE, ANY_MOVE)
     ) -> Iterator[TurnChoice]:
-        """What the search finds, best first. The masks limit the powers of `die` and `other`."""
+        """Yield the turns found, best first. The masks limit the powers of `die` and `other`."""
         search = self.new_search_state(budget)
         search["die_mask"], search["other_mask"] = masks
         choose_expertly(self.setup, position, search)

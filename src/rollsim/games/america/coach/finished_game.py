@@ -33,7 +33,7 @@ def review(document: Node) -> FinishedGame:
 
 
 def _is_under_way(document: Node) -> bool:
-    """For a file that is no whole record."""
+    """Whether a file that is not a whole record holds a legal game in progress."""
     try:
         records.read_situation(document)
     except InputError:

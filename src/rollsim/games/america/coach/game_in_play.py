@@ -108,7 +108,7 @@ class GameInPlay:
         return self.take_back(begun or 2) if self.log else None
 
     def take_back(self, count: int) -> list[Step]:
-        """The last steps, all of one turn, whose dice then wait again."""
+        """Take back the last steps, which belong to one turn. Their dice then wait again."""
         steps, partner = self.log[-count:], self.dice if len(self.log) % 2 else []
         del self.log[-count:]
         self.deal([die for die, _ in steps] + partner)
@@ -123,7 +123,7 @@ class GameInPlay:
         self.file.save(self._record())
 
     def _record(self) -> GameRecord:
-        """With the dice that wait, so that an unfinished game is also a position."""
+        """The record includes the dice that wait, so an unfinished game is also a position."""
         record = write_record(self._start.game, self.rules, self.log)
         if self.dice:
             record["dice"] = [die_text(self.map, die) for die in self.dice]

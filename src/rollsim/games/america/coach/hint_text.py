@@ -26,7 +26,7 @@ def say_shortlist(evaluator: ExpertEvaluator, position: Struct, why: bool) -> No
 
 
 def say_price(evaluator: ExpertEvaluator, position: Struct, steps: Sequence[Step]) -> None:
-    """A turn beside the best. Half a turn is finished as well as it can be."""
+    """Compare a turn with the best one. Half a turn is finished as well as it can be."""
     own, best = evaluator.completed(position, steps), evaluator.best(position)
     if len(own.steps) > len(steps):
         say("The other die is played as the evaluator likes best.")

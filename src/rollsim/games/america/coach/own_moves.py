@@ -19,7 +19,7 @@ def read_target(document: Node, situation: Situation) -> int | None:
 
 
 def read_own_moves(document: Node, situation: Situation) -> list[list[Step]]:
-    """Whole legal turns, in the order of the file."""
+    """Read the player's own turns, which must be whole and legal, in the order of the file."""
     if (node := fields_of(document).get("moves")) is None:
         return []
     turns = own_move_nodes(node)

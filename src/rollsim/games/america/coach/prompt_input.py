@@ -50,7 +50,7 @@ def steps_in(sheet_map: SheetMap, setup: Struct, position: Struct, texts: list[s
 def _two_moves(
     sheet_map: SheetMap, setup: Struct, position: Struct, words: list[str]
 ) -> list[list[str]]:
-    """The sides of an 'and', if each calls for a die of its own. Otherwise it joins a dupe."""
+    """Split at an 'and' if each side calls for a die of its own. Otherwise it joins a dupe."""
     for at in range(1, len(words) - 1):
         if name_key(words[at]) in moves.AND_WORDS:
             sides = [words[:at], words[at + 1 :]]
@@ -61,7 +61,7 @@ def _two_moves(
 
 
 def _step(sheet_map: SheetMap, setup: Struct, position: Struct, words: list[str]) -> Step:
-    """Of the dice that the words allow, that of the state's region, or else the wild."""
+    """Among the dice that the words allow, choose that of the state's region, or the wild."""
     try:
         dice, move = waiting_dice(position), moves.parse_action(sheet_map, words)
     except NotationError:
@@ -81,7 +81,7 @@ def _step(sheet_map: SheetMap, setup: Struct, position: Struct, words: list[str]
 def _dice_named(
     sheet_map: SheetMap, position: Struct, words: list[str]
 ) -> tuple[list[int], list[str]]:
-    """The waiting dice with the color, the number or both that lead the words; and the rest."""
+    """Give the waiting dice that match the leading color or number, and the other words."""
     lead, rest = moves.die_words(sheet_map, words)
     first, second = [*rest, "", ""][:2]
     dice, color = waiting_dice(position), moves.find_color(sheet_map, first)

@@ -35,7 +35,7 @@ _MOST_NAMED = 4
 
 
 def reasons_for(better: TurnChoice, worse: TurnChoice) -> list[Reason]:
-    """The weightiest first. Both must resolve all the dice that wait in one position."""
+    """The weightiest reason comes first. Both turns must resolve all the dice of one position."""
     return weightiest(all_reasons(better, worse))
 
 
@@ -244,13 +244,13 @@ def _regions_lagging(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
 
 
 def _spared(good: Aftermath, states: list[int], count: int) -> list[int]:
-    """Those that the better move writes in, or leaves more numbers than this."""
+    """Keep the states that the better move writes in, or leaves more numbers than this."""
     written = {mark.state for mark in good.writes}
     return [state for state in states if state in written or len(good.after.get(state, ())) > count]
 
 
 def _swapped(good: Aftermath, bad: Aftermath) -> Iterator[tuple[SheetMark, SheetMark]]:
-    """A die's like marks in the worse move and the better, each where the other leaves a blank."""
+    """Pair each die's marks of one kind in the two moves, where the other move leaves a blank."""
 
     def ease(mark: SheetMark) -> tuple[int, int]:
         return len(bad.before[mark.state]), -bad.blank_neighbors(mark.state)

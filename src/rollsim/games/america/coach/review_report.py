@@ -44,7 +44,7 @@ def headline(review: SheetReview) -> str:
 
 
 def score_parts(review: SheetReview) -> dict[str, float]:
-    """As they are shown, so that they add up to the score to the last digit."""
+    """The parts are rounded as they are shown, so that they add up exactly to the score."""
     parts = {"expected": review.expected.mean, "luck": review.luck, "mistakes": review.cost()}
     parts = {name: SCALE.rounded(part) for name, part in parts.items()}
     return parts | {"unexplained": SCALE.rounded(review.score - sum(parts.values()))}
@@ -177,7 +177,7 @@ def _course(review: SheetReview) -> Section:
 def _drawn(turn: Turn) -> list[Figure]:
     panels = []
     for title, choice in ("Played", turn.played), ("Better", turn.best):
-        # Sorted by die, so that a die has one color in both panels.
+        # The steps are sorted by die, so that a die has one color in both panels.
         marks = {
             state: moves.die_text(choice.map, die)
             for die, move in sorted(choice.steps)

@@ -36,7 +36,7 @@ ExpertGames = tuple[np.ndarray, Estimate]
 
 
 class SheetReview(GradedGame[TurnChoice]):
-    """In Xs, so luck above zero is bad: `score = expected + luck + cost() + unexplained`."""
+    """Luck is in Xs, so more is worse: `score = expected + luck + cost() + unexplained`."""
 
     scale = SCALE
 
@@ -64,7 +64,7 @@ def expert_games(evaluator: ExpertEvaluator) -> ExpertGames:
 
 
 def review_turns(evaluator: ExpertEvaluator, log: list[Step], expected: float) -> list[Turn]:
-    """With no move checked yet. `expected` is `expert`'s mean score under these rules."""
+    """List the turns, none yet checked by rollouts. `expected` is `expert`'s mean score."""
     sheets = stepping.sheets_of(evaluator.setup, log)
     values = in_threads(evaluator.value_before_roll, sheets)
     shifts = np.linspace(expected - values[0], 0, len(sheets)).tolist()

@@ -30,7 +30,7 @@ _MOST_ROLLOUTS = 5_000
 def play_out(
     evaluator: ExpertEvaluator, sheets: list[Struct], work: int, purpose: str
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Scores by sheet and rollout, as they fell and less their luck, from about `work` turns."""
+    """Play about `work` turns. Give the scores by sheet and rollout, with and without luck."""
     seed, turns = seed_for(0, f"coach/{purpose}"), evaluator.turns_after(sheets[0])
 
     def play(sheet: Struct, indices: range) -> np.ndarray:

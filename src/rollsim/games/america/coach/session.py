@@ -136,7 +136,7 @@ class Session:
             self._show(*rival)
 
     def _show(self, *news: str) -> None:
-        """The news goes below the map, which leaves little of 24 lines."""
+        """The news goes below the map, because the map fills most of a 24-line terminal."""
         game, position = self._game, self._game.position()
         self._explain = self._explain_last_turn
         show(
@@ -175,7 +175,7 @@ class Session:
         return bool(self._game.dice)
 
     def _explain_last_turn(self) -> None:
-        """Even if it is half done."""
+        """Explain the last turn, even if it is half done."""
         game = self._game
         if not game.log:
             self._hint(why=True)

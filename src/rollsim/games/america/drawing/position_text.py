@@ -31,7 +31,7 @@ def position_lines(rules: Rules, position: Struct) -> list[str]:
 
 
 def position_picture(rules: Rules, position: Struct, log: Sequence[Step]) -> list[Text]:
-    """The same for a terminal, in color and in as few lines as may be."""
+    """Draw the position for a terminal, in color and in as few lines as possible."""
     return [*table_picture(rules, position, log), *dice_picture(rules, position)]
 
 
@@ -91,7 +91,7 @@ def _style(sheet_map: SheetMap, color: int) -> str:
 
 
 def _with_notes(lines: list[Text], notes: list[Text]) -> list[Text]:
-    """In the sea at the top of the map if they fit there, as lines are scarce; else below it."""
+    """Lines are scarce, so notes go in the sea at the top of the map if they fit, or below it."""
     top = [line.copy() for line in lines[: len(notes)]]
     width = max(note.cell_len for note in notes) + 2 * _NOTE_MARGIN
     for start in range(LINE_WIDTH - width + 1 if len(top) == len(notes) else 0):

@@ -121,7 +121,7 @@ def _land(layout: MapLayout, filled: Callable[[int, Polygon], Shape]) -> list[Sh
 
 
 def _signed_area(outline: Polygon) -> float:
-    """Negative for a hole."""
+    """The area of a hole is negative."""
     sides = zip(outline, outline[1:] + outline[:1], strict=True)
     return sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in sides) / 2
 
@@ -181,7 +181,7 @@ def _with_marks(
 
 
 def _remoteness(place: Area, room: Area) -> float:
-    """Mostly the gap between the two, since a line across it may strike through a name."""
+    """The gap between the two counts most, since a line across it may strike through a name."""
     return round(max(place.gap(room), 0) + 0.25 * math.hypot(place.x - room.x, place.y - room.y), 6)
 
 

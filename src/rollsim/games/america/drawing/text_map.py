@@ -16,7 +16,7 @@ _MOST_LINES = 40
 _WIDEST_ENTRY = len("(6)")
 MARK = "*"
 _MARKED = "bright_white on color(16)"
-# From the 256 colors, and such that they stay apart where a terminal has only 16.
+# These come from the 256 colors, and stay distinct where a terminal has only 16.
 _STYLES = {
     "orange": "color(16) on color(172)",
     "blue": "color(16) on color(75)",

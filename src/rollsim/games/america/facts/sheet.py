@@ -43,6 +43,6 @@ def killed(position: Struct, filled: int, bound: int) -> int:
 
 @inline
 def dice_to_come(setup: Struct, position: Struct, color: int) -> int:
-    """At most, since one die stays in the bag each round. Dice that wait do not count."""
+    """This is an upper bound, as one die stays in the bag each round. Waiting dice do not count."""
     turns = setup.turns - 1 - position.turn
     return turns // TURNS_PER_ROUND + (position.bag >> color & 1) * (turns % TURNS_PER_ROUND > 0)

@@ -151,7 +151,7 @@ def words_of(text: str) -> list[str]:
 
 
 def die_words(sheet_map: SheetMap, words: list[str]) -> tuple[list[str], list[str]]:
-    """Such words as 'put' and 'guard' that come before the die, and the rest, color first."""
+    """Split off leading words such as 'put' and 'guard'. The rest starts with the color."""
     lead = [*takewhile(lambda w: name_key(w) in _MEANING and not _is_color(sheet_map, w), words)]
     first, *rest = words[len(lead) :] or [""]
     joined = re.fullmatch(r"(.*\D)(\d+)", first)

@@ -11,7 +11,7 @@ def powers_spent(before: Struct, after: Struct) -> str:
 
 
 def powers_text(counts: list[int]) -> str:
-    """'a guard and 2 dupes'; empty if none."""
+    """Give words such as 'a guard and 2 dupes', or nothing if every count is zero."""
     return listed(
         f"a {name}" if count == 1 else counted(count, name)
         for name, count in zip(POWER_NAMES, counts, strict=True)

@@ -113,7 +113,7 @@ def _packed(size: int, spans: list[tuple[int, int]]) -> np.ndarray:
 
 
 def _tiles(sheet_map: SheetMap) -> MapLayout:
-    """A block for each region. Its lines are filled out, since every pixel is a target."""
+    """Lay out a block for each region. Its lines are stretched, to make states easy to tap."""
     rooms, top = {}, 0.0
     for region in range(WILD):
         states = [state for state, home in enumerate(sheet_map.region_of) if home == region]

@@ -19,7 +19,7 @@ class Progress:
 def likely_progress(
     marks: int, rounds: Sequence[int], used: Sequence[int], dupes: Sequence[int]
 ) -> Progress:
-    """Of the values still open, those that come nearest to the marks, with the fewest dupes."""
+    """Choose the allowed values that best explain the marks, with the fewest dupes."""
 
     def misfit(at: Progress) -> tuple[bool, int, int]:
         dice = (at.round - 1) * _DICE_PER_ROUND + at.used
@@ -38,7 +38,7 @@ def possible_used(waiting: int) -> range:
 def likely_colors(
     regions: Iterable[int], progress: Progress, waiting: Collection[int]
 ) -> list[int]:
-    """The dice used in this round: those whose regions are ahead, and the wild for the excess."""
+    """Guess this round's used dice: those whose regions are ahead, and the wild for any excess."""
     counts, finished = Counter(regions), progress.round - 1
     ahead = [counts[color] - finished for color in range(WILD)]
     ahead.append(sum(max(each - 1, 0) for each in ahead) - finished - progress.dupes)

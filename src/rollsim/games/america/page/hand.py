@@ -40,7 +40,7 @@ def read_hand(node: Node | None) -> Hand:
 
 
 class Taps:
-    """For a position in which a die waits. Every move on offer is one that the rules list."""
+    """The taps that are open while a die waits. Every move on offer is one that the rules list."""
 
     def __init__(self, sheet_map: SheetMap, setup: Struct, position: Struct, hand: Hand) -> None:
         dice = sorted(waiting_dice(position), key=lambda die: packed.color_of(die) != hand.color)
@@ -68,7 +68,7 @@ class Taps:
 
     @cached_property
     def offers(self) -> dict[int, list[int]]:
-        """By state, the moves that a tap there makes or, for a dupe's first copy, begins."""
+        """Map each state to the moves that a tap there makes or, for a dupe, begins."""
         hand, offers = self.hand, defaultdict(list)
         if not hand.dupe:
             wanted = CROSS if self._crosses else WRITE | GUARD * hand.guard

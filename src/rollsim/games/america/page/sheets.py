@@ -39,7 +39,7 @@ _REMEDIES = {
 
 
 class Draft:
-    """Well formed, but perhaps not legal. What it leaves unsaid is taken from its marks."""
+    """A well-formed sheet that may be illegal. What it leaves unsaid is guessed from its marks."""
 
     def __init__(self, folder: ServedFolder, node: Node) -> None:
         fields = node.fields(("rules", "marks", "round", "seen", "left", "dice"), ["rules"])

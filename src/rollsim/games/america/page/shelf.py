@@ -77,7 +77,7 @@ def _entry(folder: ServedFolder, path: Path, stamp: tuple[int, ...]) -> Json | N
 
 @lru_cache(maxsize=2 * MAX_LISTED)
 def _summary(folder: ServedFolder, path: Path, _stamp: tuple[int, ...]) -> Json | None:
-    """None for a file that is about something else."""
+    """Describe a file for the list, or give None if it is about something else."""
     document, entry = folder.read(path), {"file": path.name}
     if document.get("regions"):
         sheet_map = read_map(Node(path.name, document.file, None, folder.sources()))

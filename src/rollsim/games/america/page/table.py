@@ -24,7 +24,7 @@ TABLE_KEYS = ("do", "state", "hand", "hint")
 
 @dataclass(frozen=True)
 class Outcome:
-    """Of a tap or a skip: a step to play, or a changed hand, or a refusal."""
+    """A tap or a skip gives a step to play, a changed hand or a refusal."""
 
     hand: Hand
     step: Step | None = None
@@ -136,7 +136,7 @@ def is_on(asked: Fields, switch: str) -> bool:
 
 
 def read_request(request: Node, actions: Sequence[str], *keys: str, required: str) -> Fields:
-    """Of a request that acts at a table."""
+    """Read the fields of a request that acts on a game."""
     asked = request.fields((*TABLE_KEYS, *keys, required), required=("do", required))
     if asked["do"].text() not in ("look", "tap", "skip", *actions):
         raise asked["do"].expected("a known action")

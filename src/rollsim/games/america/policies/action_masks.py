@@ -229,7 +229,7 @@ def _wishes(
 
 @inline
 def open_spendings(setup: Struct, seen: Struct, conditions: Struct) -> int:
-    """The mask for `seen.die`, as the families in which habits may look for a move."""
+    """Give the action mask for `seen.die`. Habits look for a move only in these spendings."""
     position = local(packed.POSITION)
     copy_struct(position, seen)
     drop_unused_powers(conditions, position)

@@ -12,7 +12,8 @@ _MOST_LOST = 1 << 30
 
 @kernel
 def choose_randomly(setup: Struct, position: Struct, _memory: Struct) -> int:
-    # Drawn first, so that the legality check can reuse the choices: no store comes between them.
+    # Drawing writes to the position, so it comes first: the legality check can then reuse the
+    # choices below.
     chance = next_bits(position)
     action, states = plain_choices(setup, position, position.die)
     state = nth_bit(states, below(chance, count_bits(states)))
@@ -30,7 +31,7 @@ def choose_greedily(setup: Struct, position: Struct, _memory: Struct) -> int:
 
 @inline
 def gentlest(setup: Struct, position: Struct, states: int, number: int) -> int:
-    """The fewest options that the number removes in any of the states, above that state's bits."""
+    """Find the state that loses the fewest options. Give `options << 6 | state`."""
     best = lanes.spread_wide(_MOST_LOST)
     while states:
         first, chosen, states = lanes.next_run(states)

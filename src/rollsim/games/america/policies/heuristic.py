@@ -180,7 +180,7 @@ def _best_after(setup: Struct, position: Struct, memory: Struct, move: int) -> t
 def _best_move(
     setup: Struct, position: Struct, memory: Struct, outlook: Struct, die: int
 ) -> tuple[int, int]:
-    """Its gain, and the move."""
+    """Give the best move's gain, and the move."""
     if masks.has_free_hand(memory.conditions, position):
         mask = masks.ANY_MOVE & ~select(position.left[GUARDS] == 0, masks.WITH_GUARD, 0)
         mask &= ~select(position.left[DUPES] == 0, masks.WITH_DUPE, 0)
@@ -251,7 +251,7 @@ def _best_write(
 
 @inline
 def _best_state(setup: Struct, outlook: Struct, states: int, exposed: int) -> int:
-    """The best gain from filling one of the states, above that state's six bits.
+    """Find the state that gains most when it is filled. Give `gain << 6 | state`.
 
     Only neighbors that are `exposed` lose worth.
     """

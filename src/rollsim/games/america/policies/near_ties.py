@@ -22,5 +22,5 @@ def faded(setup: Struct, position: Struct, widest: int) -> int:
 
 @inline
 def nudge(chance: int, width: int) -> int:
-    """From 64 random bits, or lanes of them: up to half the width, either way."""
+    """Turn 64 random bits, or lanes of them, into a nudge of up to half the width either way."""
     return (chance >> 56) * width >> 8

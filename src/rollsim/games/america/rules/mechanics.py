@@ -19,7 +19,7 @@ MUST_WRITE, MUST_CROSS, MUST_SKIP = range(11, 14)
 # CLASHES[written, other] is all ones where the two may not be neighbors. Row 0 clashes with none.
 CLASHES = np.array([[-(a > 0 and abs(a - b) > 1) for b in range(8)] for a in range(8)], np.int64)
 
-# The same, with a byte for each row and a bit for each column.
+# This is the same table, with a byte for each row and a bit for each column.
 _CLASH_BYTES = int.from_bytes(np.packbits(CLASHES != 0, bitorder="little"), "little", signed=True)
 
 _BARE_WRITE_OR_CROSS = ~(63 | OTHER_DIE)
@@ -58,7 +58,7 @@ def is_over(setup: Struct, position: Struct) -> bool:
 
 @inline
 def round_of(position: Struct) -> int:
-    """From 1."""
+    """Rounds are counted from 1."""
     return position.turn // packed.TURNS_PER_ROUND + 1
 
 
@@ -106,7 +106,7 @@ def crossable(setup: Struct, position: Struct, die: int) -> int:
 
 @inline
 def plain_choices(setup: Struct, position: Struct, die: int) -> tuple[int, int]:
-    """WRITE or CROSS, and the states open to it without a power or a voluntary X."""
+    """Give the action, WRITE or CROSS, and the states where it needs no power or voluntary X."""
     fits, crosses = fitting(setup, position, die), _forced_crosses(setup, position, die)
     return select(fits != 0, WRITE, CROSS), select(fits != 0, fits, crosses)
 

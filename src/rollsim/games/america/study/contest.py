@@ -11,7 +11,7 @@ _FINALISTS = 4
 
 
 class GuardContest:
-    """A heat on dice that fit, a heat on stuck dice, and a final."""
+    """Rules compete in a heat for dice that fit, a heat for stuck dice, and a final."""
 
     def __init__(self, subject: scope.Subject, schedule: Schedule) -> None:
         def play(part: Part, rules: Iterable[Rule]) -> dict[Rule, Estimate]:

@@ -60,7 +60,7 @@ def look_ahead(setup: Struct, position: Struct, search: Struct) -> None:
 
 @routine
 def _find_close(turns: Struct, margin: int, close: Struct) -> bool:
-    """Turns of equal value are taken to lead to the same sheet."""
+    """Collect the turns near the best. Those of equal value count as one, as they look alike."""
     close.count = 0
     for rank in range(turns.count):
         if close.count == _CONTENDERS or turns.value[rank] > turns.value[0] + margin:
@@ -73,7 +73,7 @@ def _find_close(turns: Struct, margin: int, close: Struct) -> bool:
 
 @routine
 def _rank_again(found: Struct, close: Struct, turns: Struct) -> None:
-    """Only differences change: the turn that was best keeps its value."""
+    """Rank the turns by their new values, shifted so that the former best keeps its value."""
     turns.count = 0
     for rank in range(found.count):
         value = found.value[rank]

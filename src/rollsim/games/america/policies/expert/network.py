@@ -154,7 +154,7 @@ def evaluate(network: Struct, setup: Struct, base: Struct, position: Struct) -> 
 def _update_pools(
     network: Struct, setup: Struct, base: Struct, position: Struct, pools: Struct
 ) -> int:
-    """Work out the regions' sums for the position; give the regions where they changed."""
+    """Update the regions' sums for the position, and give the regions where they changed."""
     blank = position.blank
     changed = base.blank & ~blank
     for number in range(1, 7):

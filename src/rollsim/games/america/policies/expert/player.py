@@ -42,7 +42,7 @@ def choose_expertly(setup: Struct, seen: Struct, search: Struct) -> int:
 
 @routine
 def _best_when_nudged(setup: Struct, position: Struct, search: Struct) -> int:
-    """The rank of a turn. The values themselves stay as they are."""
+    """Give the rank of the turn that is best after nudging. The stored values do not change."""
     turns, best, lowest = search.turns, 0, 1 << 40
     for rank in range(turns.count):
         first, second = turns.first[rank], turns.second[rank]
