@@ -4,10 +4,9 @@ import json
 
 from rollsim.coach.records import read_game_file
 from rollsim.engine.table import Player, Table
-from rollsim.games.america.notation.recording import record
 from rollsim.games.america.notation.records import read_rules
 from rollsim.inputs.documents import from_python
-from rollsim.simulation.match import play
+from rollsim.simulation.match import play, records_of_game
 
 # Names that look like other things: a number, a YAML word, and full names with X and guard in them.
 ODD_MAP = """
@@ -30,7 +29,7 @@ def rules_of(game="rolling-america", **options):
 def greedy_game(rules, seed=0, game="rolling-america"):
     """A record of one game by `greedy`, and the score that the engine gave it."""
     table = Table(game, rules, (Player("greedy", "greedy", {}),))
-    return record(table, seed, 0)[0], int(play(table, seed, 0, 1).scores[0, 0])
+    return records_of_game(table, seed, 0)[0], int(play(table, seed, 0, 1).scores[0, 0])
 
 
 def saved(folder, content, name="game.yaml"):
