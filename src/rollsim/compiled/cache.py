@@ -18,6 +18,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core import caching, compiler, event, serialize
+from numba.core.runtime import rtsys
 
 from rollsim.compiled.keys import code_key
 from rollsim.system import checksums, files, places
@@ -40,7 +41,8 @@ class CompileCache(caching.NullCache):
         self._dispatcher = dispatcher
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
+        # Loading needs none of the third of a second that `target_context.refresh` takes.
+        rtsys.initialize(target_context)
         path = self._path(sig, target_context.codegen())
         with contextlib.suppress(OSError, ValueError):
             parts = pickle.loads(checksums.verified(path.read_bytes()))

@@ -4,21 +4,28 @@ By itself, numba optimizes a helper and makes machine code of it, and then does 
 every caller, at every depth. Here a helper stays as plain LLVM code until a kernel needs it.
 """
 
+from types import CodeType
 from typing import Any
 
 from llvmlite import binding as llvm
 from numba import _dynfunc, types
-from numba.core import compiler, typed_passes
+from numba.core import cgutils, compiler, typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler_machinery import PassManager, register_pass
+from numba.core.compiler_machinery import LoweringPass, PassManager, register_pass
 
 from rollsim.compiled.keys import code_key
+from rollsim.compiled.lowering import LeanLower, use_quick_contexts
 
 
-class _HelperLibrary(JITCodeLibrary):
+class _Library(JITCodeLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        self.add_llvm_module(llvm.parse_assembly(cgutils.normalize_ir_text(str(module))))
+
     def add_llvm_module(self, module: Any) -> None:
         self._final_module.link_in(module)
 
+
+class _HelperLibrary(_Library):
     def finalize(self) -> None:
         self._finalized = True
 
@@ -32,10 +39,7 @@ class _HelperLibrary(JITCodeLibrary):
         return self._shared_module
 
 
-class _KernelLibrary(JITCodeLibrary):
-    def add_llvm_module(self, module: Any) -> None:
-        self._final_module.link_in(module)
-
+class _KernelLibrary(_Library):
     def finalize(self) -> None:
         module = self._final_module
         own = {each.name for each in module.functions if not each.is_declaration}
@@ -43,6 +47,7 @@ class _KernelLibrary(JITCodeLibrary):
         # LLVM may change how these are called, so no other code may find them by name. The
         # loader would list them if they were merely internal.
         _set_linkage(module, llvm.Linkage.private, own)
+        module.verify()
         manager, builder = self._codegen._module_pass_manager()
         manager.run(module, builder)
         self._finalize_final_module()
@@ -80,9 +85,8 @@ def _symbol_name(state: Any) -> str:
     return str(identity.func_qualname)
 
 
-@register_pass(mutates_CFG=True, analysis_only=False)
 class _KernelLowering(typed_passes.NativeLowering):
-    _name = "rollsim_kernel_lowering"
+    lowering_class = LeanLower
 
     def run_pass(self, state: Any) -> bool:
         state.library = _KernelLibrary(state.targetctx.codegen(), _symbol_name(state))
@@ -90,9 +94,8 @@ class _KernelLowering(typed_passes.NativeLowering):
         return bool(super().run_pass(state))
 
 
-@register_pass(mutates_CFG=True, analysis_only=False)
 class _HelperLowering(typed_passes.NativeLowering):
-    _name = "rollsim_helper_lowering"
+    lowering_class = LeanLower
 
     def run_pass(self, state: Any) -> bool:
         state.library = _HelperLibrary(state.targetctx.codegen(), _symbol_name(state))
@@ -107,14 +110,54 @@ class _HelperLowering(typed_passes.NativeLowering):
         return True
 
 
+# Of numba's passes, these are left out: those that free memory, fuse operations on whole arrays,
+# lift `with` blocks and inline numba's own code, and several that only check or annotate.
+_UP_TO_LOWERING = (
+    untyped_passes.TranslateByteCode,
+    untyped_passes.FixupArgs,
+    untyped_passes.IRProcessing,
+    untyped_passes.InlineClosureLikes,
+    untyped_passes.RewriteSemanticConstants,
+    untyped_passes.DeadBranchPrune,
+    untyped_passes.GenericRewrites,
+    untyped_passes.RewriteDynamicRaises,
+    untyped_passes.MakeFunctionToJitFunction,
+    untyped_passes.LiteralUnroll,
+    untyped_passes.ReconstructSSA,
+    untyped_passes.DeadBranchPrune,
+    untyped_passes.LiteralPropagationSubPipelinePass,
+    typed_passes.NopythonTypeInference,
+    typed_passes.PreLowerStripPhis,
+)
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _AllPasses(LoweringPass):
+    """One pass runs them all, as numba's manager spends more on a pass than most passes do."""
+
+    _name = "rollsim_passes"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        use_quick_contexts(state)
+        state.type_annotation = None
+        is_flat = not any(isinstance(each, CodeType) for each in state.func_id.code.co_consts)
+        for step in *_UP_TO_LOWERING, state.pipeline.lowering, typed_passes.NoPythonBackend:
+            if not (is_flat and step is untyped_passes.InlineClosureLikes):
+                running = step()
+                running.analysis = {step: None}
+                running.run_pass(state)
+        return True
+
+
 class KernelCompiler(compiler.CompilerBase):
     lowering: Any = _KernelLowering
 
     def define_pipelines(self) -> list[Any]:
-        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state).passes
         manager = PassManager("rollsim")
-        for each, about in passes:
-            manager.add_pass(self.lowering if each is typed_passes.NativeLowering else each, about)
+        manager.add_pass(_AllPasses)
         manager.finalize()
         return [manager]
 

@@ -30,6 +30,8 @@ class Copy(Compiled):
         given = getattr(original, "targetoptions", {})
         kept = {name: given[name] for name in ("error_model", "fastmath") if name in given}
         super().__init__(function, locals=getattr(original, "locals", {}), **_OPTIONS, **kept)
+        # Cached code may call a part of numba, such as its hashes, that this loads.
+        self.targetctx.refresh()
         is_declared = is_jitted(original) and not original._can_compile
         self._declared = original.nopython_signatures if is_declared else []
         self._failed = failed
