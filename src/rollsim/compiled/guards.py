@@ -12,6 +12,7 @@ from numba.core.compiler_machinery import register_pass
 from rollsim.compiled.bounds import check_flat_index
 from rollsim.compiled.lines import keeping_lines, note_line
 from rollsim.compiled.lossless import refuse_lossy_store
+from rollsim.compiled.lowering import use_quick_contexts
 from rollsim.compiled.printing import ShowAsPython, name_unprintables
 from rollsim.compiled.recursion import check_depth
 
@@ -61,6 +62,7 @@ class GuardedCompiler(compiler.Compiler):
         self.state.targetctx.enable_boundscheck = True
         [pipeline] = super().define_pipelines()
         if not self.state.flags.force_pyobject:
+            use_quick_contexts(self.state)
             pipeline.passes = [
                 (_GuardedLowering if step is typed_passes.NativeLowering else step, about)
                 for step, about in pipeline.passes

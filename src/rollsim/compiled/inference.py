@@ -54,7 +54,7 @@ class _Context(typing.Context):
     __slots__ = ("_functions_seen", "_shared", "_signatures")
 
     def __init__(self, shared: Any) -> None:
-        self.__dict__ = vars(shared)
+        self.__dict__ = vars(shared)  # type: ignore[misc]
         self._shared = shared
         self._functions_seen: dict[Any, _Function] = {}
         self._signatures: dict[Any, Any] = {}

@@ -150,7 +150,7 @@ class Bot:
     alone: Any = None  # it, ready to be compiled into a loop where no other policy plays
     is_pure: bool = False  # a call leaves no trace but on its position, so games may take turns
     follows_match: bool = False  # its memory has a `match_at`, to learn of new games and forks
-    mind: Any = None  # its Python side, if it is ordinary Python
+    python_side: Any = None  # of a policy that is ordinary Python
 
     @property
     def memory_address(self) -> int:

@@ -44,7 +44,7 @@ def _blame(match: Match, error: BaseException) -> None:
             name = quote(table.players[thinking].name)
             error.add_note(f"In {_game(match)}, the policy {name} was choosing a move.")
     elif isinstance(error, KeyboardInterrupt):
-        if thinking in match.minds and (frames := _own_frames(match, thinking, error)):
+        if thinking in match.python_sides and (frames := _own_frames(match, thinking, error)):
             name, at = table.players[thinking].name, frames[-1]
             notice(f"In {_game(match)}, {quote(name)} was at {at.filename}, line {at.lineno}.")
     elif isinstance(error, IllegalMoveError) and thinking == NOBODY:
@@ -66,7 +66,7 @@ def _raised(match: Match, error: BaseException) -> str:
 
 
 def _is_users(match: Match, player: int) -> bool:
-    return bool(match.table.players[player].code) or player in match.minds
+    return bool(match.table.players[player].code) or player in match.python_sides
 
 
 def _blame_move(match: Match, player: int) -> None:
@@ -80,7 +80,7 @@ def _blame_move(match: Match, player: int) -> None:
     lines, place = [], ""
     if _is_users(match, player):
         again, error = _played_again(match, player)
-        file, line = again.minds[player].last_return if error else ("", 0)
+        file, line = again.python_sides[player].last_return if error else ("", 0)
         place = _place(match, culprit, file, line)
         lines = [*_quoted(file, line), *_position(again if error else match, player)]
     cause = f"policy {quote(culprit.name)}{place}: illegal move in {_game(match)}, {when}: {why}"
@@ -89,10 +89,10 @@ def _blame_move(match: Match, player: int) -> None:
 
 def _blame_policy(match: Match, player: int, error: BaseException) -> None:
     culprit, seen, found = match.table.players[player], match, error
-    if not (player in match.minds and _own_frames(match, player, error)):
+    if not (player in match.python_sides and _own_frames(match, player, error)):
         again, repeated = _played_again(match, player)
         seen, found = (again, repeated) if repeated else (match, error)
-    if player not in seen.minds:
+    if player not in seen.python_sides:
         assert culprit.code
         file, line = place_of(culprit.code, error)
         lines = [
@@ -108,12 +108,12 @@ def _blame_policy(match: Match, player: int, error: BaseException) -> None:
         ending = "".join(traceback.format_exception_only(found)).rstrip()
         lines = [f"Traceback (most recent call last):\n{calls}{ending}"]
     else:
-        file, line = seen.minds[player].last_return
+        file, line = seen.python_sides[player].last_return
         lines = _quoted(file, line)
     place = _place(match, culprit, file, line)
     cause = f"policy {quote(culprit.name)}{place}: {_raised(match, error)}"
     message = "\n".join([cause, *lines, *_position(seen, player)])
-    raise PolicyError(message) from (error if player in match.minds else None)
+    raise PolicyError(message) from (error if player in match.python_sides else None)
 
 
 def _played_again(match: Match, player: int) -> tuple[Match, BaseException | None]:
@@ -139,7 +139,7 @@ def _own_frames(match: Match, player: int, error: BaseException) -> list[traceba
     """From the first frame of the user's to the last."""
     # The frames that numba makes up have no globals.
     scopes = [frame.f_globals for frame, _ in traceback.walk_tb(error.__traceback__)]
-    is_own = match.minds[player].is_own
+    is_own = match.python_sides[player].is_own
     own = [n for n, scope in enumerate(scopes) if scope and is_own(str(scope.get("__name__")))]
     return traceback.extract_tb(error.__traceback__)[own[0] : own[-1] + 1] if own else []
 
@@ -159,8 +159,10 @@ def _quoted(file: str, line: int) -> list[str]:
 
 def _position(match: Match, player: int) -> list[str]:
     when, lines = match.game.notation.describe(match.table, match.latest)
-    if not when and player in match.minds:
-        when = f"turn {match.minds[player].seat.decisions} of seat {match.latest.to_move + 1}"
+    if not when and player in match.python_sides:
+        when = (
+            f"turn {match.python_sides[player].seat.decisions} of seat {match.latest.to_move + 1}"
+        )
     branch = "in a branch that a question plays" if match.struct["branch"] else ""
     moment = ", ".join(filter(None, [_game(match), when, branch]))
     return [f"The position in {moment}:", indent("\n".join(lines), "  ")]

@@ -42,7 +42,7 @@ class Match:
         self.struct["thinking"] = loop.NOBODY
         for bot in (each for each in self.bots if each.follows_match):
             bot.memory["match_at"] = address(self.struct)
-        self.minds = {n: bot.mind for n, bot in enumerate(self.bots) if bot.mind}
+        self.python_sides = {n: b.python_side for n, b in enumerate(self.bots) if b.python_side}
         # Plays a range of games in another match as they were played in this one.
         self.play_again: Callable[[Match, int, int], object] = Match.play
         mechanics = self.game.mechanics
@@ -118,8 +118,8 @@ class Match:
 
     def _thinking(self) -> ExitStack:
         stack = ExitStack()
-        for mind in self.minds.values():
-            stack.enter_context(mind.playing())
+        for side in self.python_sides.values():
+            stack.enter_context(side.playing())
         return stack
 
     @contextmanager

@@ -72,7 +72,7 @@ class _Seat:
     branch: "_Seat | None" = field(default=None, repr=False)
 
 
-class Mind:
+class PythonSide:
     """The Python side of a bot. `original.value` is like a seat's `calls`."""
 
     def __init__(self, original: Original, notes_lines: bool) -> None:
@@ -197,7 +197,9 @@ def _fields(memory: dict[str, Any]) -> Fields:
     return Fields(records)
 
 
-def _mind(player: Player, program: Program, found: Any, memory: dict[str, Any] | None) -> Mind:
+def _python_side(
+    player: Player, program: Program, found: Any, memory: dict[str, Any] | None
+) -> PythonSide:
     key = player.name, player.policy, *player.params.items(), player.is_examined
     if key not in program.originals:
         more = _Params(**player.params), memory and _fields(memory)
@@ -215,23 +217,23 @@ def _mind(player: Player, program: Program, found: Any, memory: dict[str, Any] |
         if len(program.originals) >= _MOST_ORIGINALS:
             program.originals.clear()
         program.originals[key] = original
-    return Mind(program.originals[key], player.is_examined)
+    return PythonSide(program.originals[key], player.is_examined)
 
 
 def plain_bot(
     player: Player, program: Program, found: Any, memory: dict[str, Any] | None, joining: Any
 ) -> Bot:
     """`found` has each hook's function, with whether it takes `memory`."""
-    (game, join, hooks), mind = joining, _mind(player, program, found, memory)
+    (game, join, hooks), side = joining, _python_side(player, program, found, memory)
     key = join.__module__, join.__qualname__
     if key not in _kernels:
         _kernels[key] = kernel(_policy(game, join, hooks))
-    functions = [mind.begin, *(mind.caller(index, hook) for index, hook in enumerate(hooks))]
+    functions = [side.begin, *(side.caller(index, hook) for index, hook in enumerate(hooks))]
     calls = new_struct(_CALLS)
     calls["begin"], *ids = map(id, functions)
     calls["hooks"][: len(ids)] = ids
     entry = entry_address(_kernels[key], game.SETUP, game.POSITION, _CALLS)
-    return Bot(entry, calls, _CALLS, keep_alive=functions, follows_match=True, mind=mind)
+    return Bot(entry, calls, _CALLS, keep_alive=functions, follows_match=True, python_side=side)
 
 
 def _policy(game: Mechanics, join: Any, hooks: Sequence[Any]) -> Callable[..., int]:
