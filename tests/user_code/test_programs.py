@@ -1,11 +1,12 @@
 """Any user's file, policy or game: its helpers, its fingerprint, its chance and its recursion."""
 
-import os
+import importlib
 import pickle
 import random
 import sys
 from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import pytest
@@ -54,7 +55,7 @@ def install(here, monkeypatch):
         sys.modules.pop("outside", None)
 
     # A second process would have to start anew for each version of the module.
-    monkeypatch.setattr("rollsim.plugins.user_code.loading.checked_once", lambda *_: None)
+    monkeypatch.setattr("rollsim.plugins.user_code.loading.require_no_hash_order", lambda *_: None)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     yield install
     sys.modules.pop("outside", None)
@@ -253,12 +254,40 @@ def test_the_order_of_a_set_is_refused_and_a_steady_file_is_checked_once(monkeyp
     code_of(steady)
 
 
-@pytest.mark.parametrize(("crash", "words"), [("os._exit(0)", "stopped"), ("1 / 0", "ZeroDiv")])
-def test_a_file_that_cannot_be_checked_never_passes(crash, words):
-    files = {"a.py": f"import os\nif os.getpid() != {os.getpid()}:\n    {crash}"}
-    for _ in range(2):
-        with pytest.raises(CodeError, match=f"second Python process.*{words}"):
-            code_of(files)
+@pytest.mark.parametrize(
+    "letters",
+    [
+        "{*'abcdefghijklmnop'}",
+        "[c for c in {'a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i', 'j', 'k', 'l'}]",
+        "dict.fromkeys('abcdefghijklmnop').keys() - ()",
+    ],
+)
+def test_a_set_is_found_however_it_is_made(letters):
+    text = f"ORDER = tuple(ord(c) for c in {letters})\ndef answer(n):\n    return ORDER[n]"
+    with pytest.raises(CodeError, match="order of a set"):
+        code_of({"a.py": text})
+
+
+def test_a_file_that_can_make_no_set_needs_no_second_process(monkeypatch):
+    monkeypatch.delattr(SecondProcess, "call")
+    text = "import numpy as np, b\nALL = np.arange(b.N)\ndef answer(n):\n    return ALL[-n]"
+    assert answer(code_of({"a.py": text, "b.py": "N = max(3, 7)"})) == 6
+
+
+def test_a_program_may_set_a_constant_of_a_module_that_the_file_imports(here, monkeypatch):
+    write_files({"site/settings_of_mine.py": "FACTOR = 2"})
+    monkeypatch.syspath_prepend(here / "site")
+    settings = importlib.import_module("settings_of_mine")
+    text = "import settings_of_mine as s\ndef answer(n):\n    return s.FACTOR * n"
+    for factor in 3, 2, 5:
+        settings.FACTOR = factor
+        assert answer(code_of({"a.py": text}), 7) == 7 * factor
+
+
+def test_a_file_may_import_a_module_that_only_this_process_has(monkeypatch):
+    monkeypatch.setitem(sys.modules, "made_up", ModuleType("made_up"))
+    sys.modules["made_up"].N = 4
+    assert answer(code_of({"a.py": "from made_up import N\ndef answer(n):\n    return N"})) == 4
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ from rollsim.text.notices import notice
 _UNUSED_SECONDS = 30 * 24 * 3600
 # Any other of numba's settings may change the code that it makes.
 _HARMLESS_SETTINGS = re.compile("THREAD|CACHE|CUDA|COLOR")
-_OWN_NAMES = re.compile(r"(rollsim\..+|policy|steady)-[0-9a-f]{24}")
+_OWN_NAMES = re.compile(r"(rollsim\..+|policy)-[0-9a-f]{24}")
 _index_checks: set[str] = set()
 
 

@@ -23,12 +23,14 @@ from rollsim.plugins.user_code.checks import checked_once
 from rollsim.plugins.user_code.errors import PLAIN_REMEDY, CodeError
 from rollsim.plugins.user_code.loading import LOCK, load
 from rollsim.plugins.user_code.memory import KEEPER, Remembering, opening_memory
+from rollsim.plugins.user_code.plain import plain_bot
 from rollsim.plugins.user_code.program import Program
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
 from rollsim.system.signatures import signature_of
 from rollsim.text.words import quote
 
 _LARGEST_PARAMETER = 10**15
+_MOST_INLINED = 2000  # LLVM instructions; a larger policy gains little from a loop of its own
 _checks: dict[str, Any] = {}
 _entries: dict[str, tuple[Any, int]] = {}  # an address holds while its dispatcher lives
 
@@ -38,7 +40,7 @@ class Hook:
     """A function that a policy file may define. `arguments` are types; `params` follows them."""
 
     name: str  # empty if the file has no say, and `default` always serves
-    usage: str  # such as "choose(sheet, die, params)"
+    usage: str  # such as "choose(decision, params)"
     arguments: tuple[Any, ...]
     gives: Any  # the type of its result
     result: str  # the valid results, in words
@@ -70,9 +72,6 @@ def user_bot(
         declared = getattr(program.module, "MEMORY", None)
         memory = opening_memory(declared, program.code.file) if remembers else None
         if player.is_plain:
-            # Imported only now, as most runs have no such policy.
-            from rollsim.plugins.user_code.plain import plain_bot
-
             return plain_bot(player, program, found, memory, (game, join, hooks))
         if remembers:
             program.linker.is_strict = True  # a field must not cut a value to fit
@@ -86,7 +85,7 @@ def user_bot(
         key = fingerprint([key, str(parts)])
         if key not in _checks:
             _checks[key] = checked_once(key, lambda: _check(program, hooks, found, parts))
-        writes_params, prints = _checks[key]
+        writes_params, prints, size = _checks[key]
         renews_params = hooks[0].renews_params
         if not memory and writes_params and not renews_params:
             # With a memory, each game also has its own copy of the parameters.
@@ -113,7 +112,7 @@ def user_bot(
             return Bot(entry, keeper, KEEPER, slots, follows_match=True)
         if is_small:
             return Bot(entry, params, kind, alone=alone)
-        alone = alone if program.is_short else None
+        alone = alone if size <= _MOST_INLINED else None
         return Bot(entry, params, kind, alone=alone, is_pure=not prints)
 
 
@@ -143,10 +142,13 @@ def blaming(policy: str) -> Iterator[None]:
         raise PolicyError(f"policy {quote(policy)} ({error.place}): {error.cause}") from None
 
 
-def _check(program: Program, hooks: Sequence[Hook], found: Any, parts: Any) -> tuple[bool, bool]:
+def _check(
+    program: Program, hooks: Sequence[Hook], found: Any, parts: Any
+) -> tuple[bool, bool, int]:
     """Compile each hook alone, so that an error is about it.
 
-    Gives whether any may write to `params`, if none takes `memory`; and whether any may print.
+    Gives whether any may write to `params`, if none takes `memory`; whether any may print; and
+    their size in LLVM instructions.
     """
     copies = []
     for hook, (function, takes_memory) in zip(hooks, found, strict=True):
@@ -156,7 +158,8 @@ def _check(program: Program, hooks: Sequence[Hook], found: Any, parts: Any) -> t
             copies.append(program.check(function, arguments, hook.accepts, duty))
         except CodeError as error:
             raise CodeError(f"{error.cause}\n{PLAIN_REMEDY}", error.file, error.line) from None
-    return any(c.may_write_last_argument for c in copies), any(c.calls_python for c in copies)
+    writes = any(copy.may_write_last_argument for copy in copies)
+    return writes, any(copy.calls_python for copy in copies), sum(copy.size for copy in copies)
 
 
 def _hook_function(program: Program, hook: Hook, is_plain: bool, is_main: bool) -> tuple[Any, bool]:
@@ -178,7 +181,10 @@ def _hook_function(program: Program, hook: Hook, is_plain: bool, is_main: bool) 
             signature.bind(*range(count + takes_memory))
             return function, takes_memory
     if is_plain or len(names) != count + takes_memory:
-        more = "\nIt may take one more argument, named memory. " + PLAIN_REMEDY * (not is_plain)
-        cause = f"it must be {hook.usage}." + more.rstrip() * (len(names) > count)
+        cause = f"it must be {hook.usage}."
+        if len(names) > count:
+            cause += "\nIt may take one more argument, named memory."
+            if not is_plain:
+                cause += f" {PLAIN_REMEDY}"
         raise program.error(cause, function)
     return function, takes_memory

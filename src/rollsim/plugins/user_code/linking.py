@@ -72,6 +72,13 @@ class Copy(Compiled):
                 return True
         return False
 
+    @property
+    def size(self) -> int:
+        """In LLVM instructions, with all that was inlined."""
+        compiled = self.overloads.values()
+        functions = (each.library.get_function(each.fndesc.mangled_name) for each in compiled)
+        return sum(1 for f in functions for block in f.blocks for _ in block.instructions)
+
     def _links(self, names: set[str]) -> bool:
         linked = (each.library._final_module.functions for each in self.overloads.values())
         return any(each.name in names for functions in linked for each in functions)

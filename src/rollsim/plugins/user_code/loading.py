@@ -4,26 +4,24 @@ import importlib
 import io
 import linecache
 import threading
-from contextlib import nullcontext, redirect_stdout, suppress
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import replace
 from uuid import uuid4
 
 from rollsim.engine.table import UserCode
 from rollsim.errors import InputError, StoredCodeError
 from rollsim.inputs.node import Node
-from rollsim.plugins.user_code.checks import checked_once
 from rollsim.plugins.user_code.errors import CodeError, remedy_for
+from rollsim.plugins.user_code.hash_order import require_no_hash_order
 from rollsim.plugins.user_code.modules import Importer, read_helpers
 from rollsim.plugins.user_code.program import Program, place_of
 from rollsim.plugins.user_code.released import released_hashes
-from rollsim.plugins.user_code.second_process import SecondProcess, SecondProcessError
 from rollsim.text.notices import noting_delay
 from rollsim.text.words import quote
 
 LOCK = threading.RLock()  # a worker's threads must share one copy of all that is built from a file
 _programs: dict[UserCode, Program] = {}
 _MOST_PASSING = 64
-_second_process = SecondProcess()
 
 
 def read_code(node: Node, is_plain: bool = False) -> UserCode:
@@ -43,7 +41,7 @@ def read_code(node: Node, is_plain: bool = False) -> UserCode:
         if code not in _programs:
             if not code.reading:
                 _require_same_again(program)
-                checked_once(f"steady {program.key}", lambda: _require_same_elsewhere(program))
+                require_no_hash_order(program, _data_hashes)
             _keep(code, program)
     return code
 
@@ -114,30 +112,6 @@ def _require_same_again(program: Program) -> None:
             raise program.error(
                 f"{name} uses a value that differs each time the file is run, so two runs would "
                 "differ. Give its random generator a fixed seed, or write the value out.",
-                getattr(program.module, name),
-            )
-
-
-def _require_same_elsewhere(program: Program) -> None:
-    """A set of texts has another order in each process, so one fixed order serves as the test."""
-    if _second_process.is_running:
-        # What it imported for an earlier file may be out of date, so only a pass is believed.
-        with suppress(SecondProcessError):
-            if _second_process.call(_data_hashes, program.code) == program.data_hashes:
-                return
-        _second_process.stop()
-    try:
-        other = _second_process.call(_data_hashes, program.code)
-    except SecondProcessError as error:
-        raise program.error(
-            "it did not load in a second Python process, where rollsim checks that two runs would "
-            f"agree: {error}"
-        ) from None
-    for name, digest in program.data_hashes.items():
-        if other.get(name) != digest:
-            raise program.error(
-                f"{name} uses a value that differs from one Python process to the next, as the "
-                "order of a set does, so two runs would differ. Use sorted(...) or a tuple.",
                 getattr(program.module, name),
             )
 

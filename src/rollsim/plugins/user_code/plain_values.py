@@ -24,7 +24,6 @@ _OUTSIDE_NAMES = {
     *("open", "eval", "exec", "__import__", "globals", "vars", "getattr", "hash", "id"),
     *("load", "loadtxt", "genfromtxt", "fromfile", "memmap", "SystemRandom"),
 }
-_HOOK_NAMES = "choose", "swap", "rate", "reroll", "column"
 _TERMINAL_NAMES = {"breakpoint", "set_trace", "post_mortem", "input", "embed"}
 
 
@@ -37,8 +36,10 @@ class PlainReach(Reach):
         self.imports: set[str] = set()  # inside its functions
         self._depth = 0
         super().__init__(module, root)
-        for hook in _HOOK_NAMES:
-            self._note(vars(module).get(hook))
+        # A game may call a function that the file merely imports.
+        for value in vars(module).values():
+            if callable(value) and package_of(value) not in LIBRARIES:
+                self._note(value)
 
     @property
     def is_complete(self) -> bool:

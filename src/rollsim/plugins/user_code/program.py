@@ -1,13 +1,10 @@
 """A user's code once it has run: its functions compiled, and their faults traced to a line."""
 
-import ast
 import dis
 import linecache
 import re
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -29,8 +26,6 @@ from rollsim.plugins.user_code.plain_values import PlainReach
 from rollsim.plugins.user_code.values import Reach
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
 
-_SHORT_NODES = 500  # of syntax: about 30 lines
-
 
 class Program:
     def __init__(self, code: UserCode, module: Any) -> None:
@@ -47,15 +42,6 @@ class Program:
         rollsim = [module_fingerprint(name) for name in modules]
         self.key = fingerprint([self.root, code.source, self.data_hash, rollsim])
         self.linker = Linker(module, self.root, self.key)
-
-    @cached_property
-    def is_short(self) -> bool:
-        """Whether it is cheap to compile again as part of a loop."""
-        nodes = 0
-        for text in self.code.source, *self.code.helpers.values():
-            with suppress(SyntaxError):  # in a helper that never ran
-                nodes += sum(1 for _ in ast.walk(ast.parse(text)))
-        return nodes <= _SHORT_NODES
 
     def compiled(self, function: Callable[..., Any]) -> Any:
         return self.linker.compiled(function)

@@ -22,7 +22,8 @@ class SecondProcessError(Exception):
 class SecondProcess:
     """For one thread at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, hash_seed: int) -> None:
+        self._hash_seed = hash_seed
         self._process: Any = None
         atexit.register(self.stop)
 
@@ -61,7 +62,7 @@ class SecondProcess:
         path = os.pathsep.join(map(str, sys.path))
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
-            env=os.environ | {"PYTHONHASHSEED": "0", "PYTHONPATH": path},
+            env=os.environ | {"PYTHONHASHSEED": str(self._hash_seed), "PYTHONPATH": path},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

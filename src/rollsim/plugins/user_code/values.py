@@ -44,11 +44,11 @@ class Reach:
         self._root = root
         self._seen: dict[Any, tuple[int, Any]] = {}
         self.rollsim_modules: set[str] = set()  # whose members its functions use
-        # Plain data counts only if a function reads it: the time that loading took does not.
+        # Data counts only if a function reads it: the time that loading took does not.
         self.hashes = {
             name: fingerprint(self._described(value, []))
             for name, value in vars(module).items()
-            if name == "PARAMS" or not (name.startswith("__") or _is_plain_data(value))
+            if name == "PARAMS" or not (name.startswith("__") or _is_data(value))
         }
 
     def _described(self, value: Any, names: list[str]) -> Any:
@@ -144,9 +144,9 @@ class Reach:
         return text_of(code) or bytecode(code)
 
 
-def _is_plain_data(value: Any) -> bool:
+def _is_data(value: Any) -> bool:
     if isinstance(value, tuple | list | dict):
-        return all(map(_is_plain_data, value.values() if isinstance(value, dict) else value))
+        return all(map(_is_data, value.values() if isinstance(value, dict) else value))
     return isinstance(value, SCALARS | np.ndarray | np.generic)
 
 
