@@ -14,7 +14,7 @@ from rollsim.compiled.jit import inline
 _WORD = ir.IntType(64)
 _UNARY, _BINARY = types.int64(types.int64), types.int64(types.int64, types.int64)
 
-# A plain int64. numba would compile a function again for each constant that it is called with.
+# This makes an int64 of a constant, as numba would compile a function again for each constant.
 wide = cast(Callable[[int], int], np.int64)
 
 
@@ -45,7 +45,7 @@ def shift_down(_context: Any, bits: Any, places: Any) -> Any:
 
 @intrinsic
 def wrapping_add(_context: Any, left: Any, right: Any) -> Any:
-    """A sum modulo 2**64. The compiler may assume that a plain `+` never overflows."""
+    """A sum modulo 2**64. The compiler may assume that an ordinary `+` never overflows."""
     return _BINARY, lambda _c, builder, _s, args: builder.add(*args)
 
 

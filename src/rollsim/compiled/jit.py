@@ -4,12 +4,15 @@ None of them can allocate: without numba's reference counting, records and array
 than pointers do in C. Python passes in the memory, or `structs.local` takes it from the stack.
 """
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numba
 from numba import types
 from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
 from rollsim.compiled.cache import CompileCache, index_checks
@@ -40,7 +43,19 @@ class Compiled(CPUDispatcher):
         index_checks()
         if numba.config.DISABLE_JIT:
             raise RollsimError("rollsim plays only as compiled code. Unset NUMBA_DISABLE_JIT.")
-        return super().compile(sig)
+        with global_compiler_lock, _collecting_seldom():
+            return super().compile(sig)
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """numba makes millions of objects, and searching them for garbage took a tenth of its time."""
+    before = gc.get_threshold()
+    gc.set_threshold(before[0] and max(before[0], 50_000))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 class Inner(Compiled):

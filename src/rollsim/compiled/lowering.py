@@ -19,7 +19,7 @@ _size_of = cache(lambda kind: cpu_target.target_context.get_abi_sizeof(kind))
 
 
 def use_quick_contexts(state: Any) -> None:
-    """numba measures each variable's type by having LLVM parse a module."""
+    """Remember types, and their sizes, which numba finds by having LLVM parse a module."""
     state.typingctx = remembering(state)
     state.targetctx = state.targetctx.subtarget(
         typing_context=state.typingctx, get_abi_sizeof=_size_of

@@ -1,7 +1,7 @@
 """numba compiler pipelines that optimize and translate each function once, inside its kernel.
 
 By itself, numba optimizes a helper and makes machine code of it, and then does both again in
-every caller, at every depth. Here a helper stays as plain LLVM code until a kernel needs it.
+every caller, at every depth. Here a helper stays as raw LLVM code until a kernel needs it.
 """
 
 from types import CodeType
@@ -147,7 +147,7 @@ class _AllPasses(LoweringPass):
         for step in *_UP_TO_LOWERING, state.pipeline.lowering, typed_passes.NoPythonBackend:
             if not (is_flat and step is untyped_passes.InlineClosureLikes):
                 running = step()
-                running.analysis = {step: None}
+                running.analysis = {step: None}  # a pass may look up its own, and then ignore it
                 running.run_pass(state)
         return True
 

@@ -19,8 +19,10 @@ from numba.core.imputils import lower_constant
 from rollsim.compiled.bit_loops import BITS_LEFT, start_loop
 from rollsim.compiled.bits import as_int64, count_bits, members, nth_bit
 from rollsim.compiled.jit import inline, kernel
+from rollsim.compiled.pipeline import HelperCompiler
 
-_INLINED = {"jit_options": {"forceinline": True, "_nrt": False}, "strict": False}
+_AS_HELPER = {"forceinline": True, "_nrt": False, "pipeline_class": HelperCompiler}
+_INLINED = {"jit_options": _AS_HELPER, "strict": False}
 
 
 class View(types.Type):
@@ -44,7 +46,7 @@ class _ViewModel(extending.models.StructModel):
 
 
 def expose(documented: Any, name: str, rules: Any, state: Any) -> tuple[Any, Any]:
-    """A numba type with a plain class's public members, and the compiled `make(rules, state)`."""
+    """A numba type with a Python class's public members, and the compiled `make(rules, state)`."""
     # Cached machine code finds the type's class again by this name.
     place = {"__module__": documented.__module__, "__qualname__": f"{documented.__name__}._kind"}
     kind = documented._kind = type(name, (View,), place | {"rules": rules, "state": state})

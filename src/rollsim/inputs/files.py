@@ -43,10 +43,10 @@ def plain_text(text: str) -> str:
 def _decode(data: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
-    # Symbols look like noise to its scores. So no reading is dropped for its score, and UTF-8 goes
+    # Symbols look like noise to its scores. So no decoding is dropped for its score, and UTF-8 goes
     # first: by score, a short file with a euro sign would be Windows-1252.
-    readings = from_bytes(data, threshold=1e9, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
-    best = min(readings, key=lambda it: it.encoding != "utf_8" or "\0" in str(it), default=None)
+    decodings = from_bytes(data, threshold=1e9, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    best = min(decodings, key=lambda it: it.encoding != "utf_8" or "\0" in str(it), default=None)
     return None if best is None else str(best)
 
 

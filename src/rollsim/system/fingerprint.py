@@ -20,7 +20,7 @@ def sha256(data: bytes | str) -> str:
 
 
 def fingerprint(value: Any) -> str:
-    """A hash of plain data and dataclasses. Fields with `compare=False` do not count."""
+    """A hash of JSON data, arrays and dataclasses. Fields with `compare=False` do not count."""
     return sha256(json.dumps(value, default=_as_json, sort_keys=True))
 
 

@@ -40,7 +40,7 @@ class Folder:
         return path
 
     def holds(self, name: str) -> bool:
-        """Whether there is a plain file or folder of this name, with no link on the way."""
+        """Whether there is a regular file or folder of this name, with no link on the way."""
         return not self._obstacle(name) and (self.path / name).exists()
 
     def open(self, name: str) -> IO[bytes]:
@@ -68,7 +68,7 @@ class Folder:
             self.prune(name)
 
     def names(self, folder: str, pattern: str) -> list[str]:
-        """The plain files under `folder` whose paths from there match."""
+        """The regular files under `folder` whose paths from there match."""
         found = (name.removeprefix(folder) for name in self._walk(folder))
         return sorted(name for name in found if re.fullmatch(pattern, name))
 
@@ -107,7 +107,7 @@ class Folder:
             yield
 
     def _obstacle(self, name: str) -> Path | None:
-        """The first thing on the way to `name` that is not the plain folder or file expected."""
+        """The first thing on the way to `name` that is not the regular folder or file expected."""
         path = self.path
         for part in re.findall("[^/]+/?", name):
             # Comparing real paths also catches the junctions of Windows.

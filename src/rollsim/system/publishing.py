@@ -200,7 +200,7 @@ class Publisher(Folder):
         return {}
 
     def hash(self, name: str) -> str:
-        """Empty if there is no such plain file."""
+        """Empty if there is no such regular file."""
 
         def digest(path: Path) -> str:
             with path.open("rb") as file:

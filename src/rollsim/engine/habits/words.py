@@ -1,4 +1,4 @@
-"""Conditions and habits in plain words."""
+"""Conditions and habits in words."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ _RELATIONS = {
 }
 _OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 _COMPOUND = re.compile(r"\b(and|but|not|that|which|who|when|where|while|if|because)\b")
-_NO_PLAIN_VERBS = "is", "was", "always", "sometimes"
+_NOT_SIMPLE_VERBS = "is", "was", "always", "sometimes"
 
 
 def option_in_words(lines: Sequence[Line], facts: Vocabulary) -> str:
@@ -66,9 +66,9 @@ def _clause(tree: Tree, facts: Vocabulary, holds: bool, outer: str = "") -> str:
         if phrase.startswith("the "):
             return _one_of(phrase, list(tree.words), holds)
         # 'TN is one of the blank states'
-        is_plain = holds or len(tree.words) == 1
-        subject = listed(tree.words, "or") if is_plain else f"none of {listed(tree.words)}"
-        return _one_of(subject, [phrase], holds or not is_plain)
+        is_listed = holds or len(tree.words) == 1
+        subject = listed(tree.words, "or") if is_listed else f"none of {listed(tree.words)}"
+        return _one_of(subject, [phrase], holds or not is_listed)
     if isinstance(tree, Comparison):
         return _comparison(tree, facts, holds)
     if tree.word == "or" and not tree.texts:
@@ -117,10 +117,10 @@ def _is_statement(test: Comparison, facts: Vocabulary) -> bool:
 
 
 def _denied(statement: str) -> str:
-    """An author may write any sentence, so only a plain one has its verb denied."""
+    """An author may write any sentence, so only a simple one has its verb denied."""
     verb = re.match(r"the move (\w+s) ", statement)
     if not _COMPOUND.search(statement):
-        if verb and verb[1] not in _NO_PLAIN_VERBS:
+        if verb and verb[1] not in _NOT_SIMPLE_VERBS:
             return f"the move does not {_stem(verb[1])} {statement[verb.end() :]}"
         if " is " in statement:
             return statement.replace(" is ", " is not ", 1)

@@ -30,7 +30,7 @@ from rollsim.system.signatures import signature_of
 from rollsim.text.words import quote
 
 _LARGEST_PARAMETER = 10**15
-_MOST_INLINED = 2000  # LLVM instructions; a larger policy gains little from a loop of its own
+_MOST_INLINED = 1000  # LLVM instructions; a larger policy gains little from a loop of its own
 _checks: dict[str, Any] = {}
 _entries: dict[str, tuple[Any, int]] = {}  # an address holds while its dispatcher lives
 
