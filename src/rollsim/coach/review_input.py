@@ -47,7 +47,7 @@ def _documents_in(path: Path) -> Iterator[tuple[str, Node]]:
     if not lines:
         yield str(path), read_game_file(path)
     for number, line in lines.items():
-        # The blank lines put the right line into any message.
+        # Blank lines go first, so that an error names the record's line in the file.
         text, sources = "\n" * (number - 1) + line, files.Sources(path.parent)
         yield f"{path}, line {number}", documents.parse_document(text, str(path), sources)
 

@@ -16,7 +16,7 @@ def some_of(position: Struct, dice: int, count: int) -> int:
     """A uniform choice of `count` of these dice, or all of them if they are no more."""
     size = count_bits(dice)
     rest = dice
-    # Not a `for`, which the compiler would unroll into more branches that the dice decide.
+    # The compiler would unroll a `for` loop into more branches that cannot be predicted.
     while count_bits(rest) > max(count, size - count):
         rest ^= 1 << next_member(position, rest)
     return select(count < size - count, dice ^ rest, rest)

@@ -59,7 +59,7 @@ def _some_run(kinds: Lanes, colors: Lanes) -> Lanes:
     fours = sets.longer_runs(threes, packed.colors_showing(kinds, 3))
     run = kinds & 0
     for step, below in enumerate((fours, threes, twos, ones, run)):
-        # The colors without which the rest of the run can end on the face below.
+        # A color is useful on this face if the other colors can end a run on the face below.
         face, useful = 4 - step, kinds & 0
         for color in range(COLOR_COUNT):
             useful |= ((below | 1) >> (colors ^ 1 << color) & 1) << color

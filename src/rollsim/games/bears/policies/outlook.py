@@ -50,7 +50,7 @@ def look(
     setup: Struct, weights: Struct, position: Struct, seat: int, animals: int, outlook: Struct
 ) -> None:
     """Fill a seat's outlook. `animals` is how much they count, as a fraction of ONE."""
-    stage, herd = count_bits(position.unclaimed), position.herd[seat]
+    stage, herd = count_bits(position.unclaimed), wide(position.herd[seat])
     rival = mechanics.rival_herd(position, seat)
     lead = _race_lead(weights, stage, herd, rival)
     if setup.hollandica:
@@ -97,8 +97,8 @@ def _look_at_colors(
     counts = lanes.load(_INDICES[0])
     wilds = lanes.where(counts & WILD, wild, 0)
     for color in range(COLOR_COUNT):
-        left, column = _unclaimed(position, color), position.columns[seat, color]
-        others = _others_unclaimed(position, position.placed[seat], color)
+        left, column = _unclaimed(position, color), wide(position.columns[seat, color])
+        others = _others_unclaimed(position, wide(position.placed[seat]), color)
         first = lanes.load_twice(weights.first_gain[position.free[seat], others, left])
         more = lanes.load_twice(weights.gain[max(column, 0), position.numbers[seat, color], left])
         worth, other = lanes.where(lanes.spread(column) == packed.NO_COLUMN, first, more), seat

@@ -92,7 +92,7 @@ def _explore(
         _note(tried, reroll_beside(setup, position, keep))
     for batch in range(effort.batches + 1):
         for _ in range(_BATCH if batch else 0):
-            parent = shortlist.move_at(top, int(next_below(position, 4) == 0))
+            parent = shortlist.move_at(top, wide(next_below(position, 4) == 0))
             _note(tried, _varied(setup, position, parent))
         for index in range(done, tried.count):
             dice = wide(tried.latest[index % _REMEMBERED])

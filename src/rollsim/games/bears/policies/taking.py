@@ -107,7 +107,7 @@ def _weigh_aftermath(
         added = coming.added[ahead]
         ones, twos, fours = packed.one_more(counts, lanes.load(added[0]))
         counts = ones, twos | lanes.load(added[1]), fours | lanes.load(added[2])
-        late, offset = int(position.turn + 1 + ahead >= setup.opening), coming.offsets[ahead]
+        late, offset = wide(position.turn + 1 + ahead >= setup.opening), coming.offsets[ahead]
         if ahead + 1 == coming.count:
             weight, reply = weights.follow[late], best_worth(setup, weights, outlooks.own, counts)
         else:

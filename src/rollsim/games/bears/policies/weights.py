@@ -102,7 +102,7 @@ WEIGHTS = layout(
     # Wuppertal. The worth of one die in each of some colors, and the best of those colors.
     of_colors=(np.int32, 32),
     best_color=(np.int32, 32),  # worth << 5 | that color's bit
-    # Worth << 5 | colors, for each five bits of `run_color_sets`.
+    # For each five bits of `run_color_sets`, this holds the best run as `worth << 5 | colors`.
     best_run=(np.int32, (RUN_PARTS, 32)),
     # Fractions of ONE.
     rival=np.int64,  # what one opponent's point matters
@@ -183,7 +183,7 @@ def _final_herds(setup: Struct, constants: Constants, unclaimed: int, herd: int)
         for more, share in enumerate(_successes(max(COLOR_COUNT - herd, 0), chance)):
             sizes[herd + more] = share
         return sizes
-    for _ in range(3, setup["min_match"]):  # so many alike are rare
+    for _ in range(3, setup["min_match"]):  # Larger matching sets are rarer.
         chance /= 5
     sizes[herd] = 1 - chance
     larger, same = (min(max(each, 0.0), 1.0) for each in (constants.larger_set, constants.same_pen))
@@ -201,7 +201,7 @@ def _race(setup: Struct, constants: Constants, ties_score: bool) -> np.ndarray:
     beaten = np.array([[list(accumulate([0.0, *each])) for each in stage] for stage in sizes])
     beaten = beaten[..., 1:] if ties_score else beaten[..., :-1]
     beats_all = beaten
-    for _ in range(setup["players"] - 2):  # the other opponents count as one animal behind
+    for _ in range(setup["players"] - 2):  # Other opponents count as one animal behind.
         beats_all = beats_all * beaten[:, [0, 0, 1, 2, 3, 4, 5]]
     chances = np.array(sizes)
     points = np.zeros((len(stages), 7, 7))

@@ -175,7 +175,7 @@ def _pen_animal(setup: Struct, position: Struct, seat: int, color: int) -> None:
     if setup.hollandica:
         position.herd[seat] += 1
     else:
-        position.herd[seat] = max(position.herd[seat], position.animals[seat, color])
+        position.herd[seat] = max(wide(position.herd[seat]), wide(position.animals[seat, color]))
 
 
 @inline
@@ -183,7 +183,7 @@ def _place_number(setup: Struct, position: Struct, seat: int, color: int, take: 
     position.numbers[seat, color] += 1
     column = color
     if setup.hollandica:
-        column = max(position.columns[seat, color], packed.chosen_column(take, color))
+        column = max(wide(position.columns[seat, color]), packed.chosen_column(take, color))
         position.columns[seat, color] = column
         position.placed[seat] |= 1 << color
         position.free[seat] &= ~(1 << column)

@@ -17,13 +17,15 @@ def add_rerolls(setup: Struct, position: Struct, moves: Struct) -> None:
     animals, none = wide(position.showing[ANIMAL]), wide(0)
     add_move(moves, none)
     for early, late in ((none, best), (best, none)):
-        _add_sizes(setup, position, (none, early, late | animals, late, none), moves)
-        _add_sizes(setup, position, (animals, early, late, none, none), moves)
-        for color in range(COLOR_COUNT):
-            kind = animals & dice_of_color(color)
-            if kind:
-                _add_sizes(setup, position, (kind, early, late | animals, late, none), moves)
-                _add_sizes(setup, position, (none, early, late | animals, late, kind), moves)
+        # The first pass singles out no animal, and each later one the animals of one color.
+        for color in range(-1, COLOR_COUNT):
+            kind = none if color < 0 else animals & dice_of_color(color)
+            if color < 0 or kind:
+                kind_first = kind, early, late | animals, late, none
+                kind_last = none, early, late | animals, late, kind
+                all_first = animals, early, late, none, none
+                for order in kind_first, kind_last if kind else all_first:
+                    _add_sizes(setup, position, order, moves)
 
 
 @routine

@@ -70,8 +70,11 @@ def number_points(setup: Struct, position: Struct, take: int) -> int:
         return setup.sums[packed.number_colors(take)] * copies_of(take)
     for color in range(COLOR_COUNT):
         held, count = position.numbers[position.seat, color], numbers_of(take, color)
-        column = max(position.columns[position.seat, color], packed.chosen_column(take, color), 0)
-        points += count * setup.values[column] + setup.bonus[held + count] - setup.bonus[held]
+        column = max(
+            wide(position.columns[position.seat, color]), packed.chosen_column(take, color)
+        )
+        points += count * setup.values[max(column, 0)]
+        points += setup.bonus[held + count] - setup.bonus[held]
     return points
 
 
