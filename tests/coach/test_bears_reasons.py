@@ -11,7 +11,7 @@ from rollsim.compiled.bits import members
 from rollsim.games.bears.coach import reasons
 from rollsim.games.bears.coach.candidates import entry_of
 from rollsim.games.bears.notation.narration import replay_of
-from rollsim.games.bears.notation.records import record
+from rollsim.simulation.match import records_of_game
 from tests.bears import plain
 from tests.bears.setups import VARIANTS, table_of
 
@@ -139,7 +139,7 @@ def _animal_rerolled(s, better, worse, named):
 
 def decisions(table, seed):
     """Each state of a game's first round in which a move is due, with its plain scene."""
-    game, players = record(table, seed, 0)[0], len(table.seats)
+    game, players = records_of_game(table, seed, 0)[0], len(table.seats)
     turns, rules = replay_of(table, game, 1).rounds[0], game["rules"]
     rules["color_bonus"] = {int(n): bonus for n, bonus in rules.get("color_bonus", {}).items()}
     boards, pool, missed = [plain.Board()] * players, [], set()

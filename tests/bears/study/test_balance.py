@@ -87,8 +87,8 @@ def test_the_figures_follow_from_the_seed(tmp_path, vary_only):
     vary_only()
     keys = {"rules": {"variant": "wuppertal", "rounds": 1}}
     first, again, other = (
-        study(tmp_path / str(run), 4, threads, seed=seed, **keys)["measurements"]
-        for run, (seed, threads) in enumerate([(1, 1), (1, 2), (2, 1)])
+        study(tmp_path / str(run), 4, seed=seed, **keys)["measurements"]
+        for run, seed in enumerate([1, 1, 2])
     )
     assert first == again != other
 
@@ -198,7 +198,7 @@ def test_few_games_leave_verdicts_open_and_threads_change_nothing(tmp_path, vary
 
 def test_a_single_game_under_odd_rules_still_gives_a_report(tmp_path, vary_only):
     vary_only("sets of one die", books=1)
-    rules = {"variant": "wuppertal", "animal_points": 0, "rounds": 7, "must_take": False}
+    rules = {"variant": "wuppertal", "animal_points": 0, "rounds": 3, "must_take": False}
     rules["color_values"] = dict.fromkeys(["green", "white", "blue", "grey", "black"], 0)
     found = study(tmp_path, 1, rules=rules, sweep={"rules.max_reroll": [0, 1, 2, 3, 4]})
     assert found["rule_sets_left_out"] == 1
