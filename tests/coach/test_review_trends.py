@@ -22,7 +22,8 @@ def bears_game(seats, index, variant="hollandica", names=("me", "rival")):
     return record | {"seats": list(names)}
 
 
-def test_the_train_command_for_a_file_of_several_records_works(cli, here):
+def test_the_train_command_for_a_file_of_several_records_works(cli, here, monkeypatch):
+    monkeypatch.setenv("ROLLSIM_MODEL_DIR", str(here / "models"))
     rules = rules_of(rounds=1)
     name = lines_file(here, [greedy_game(rules, index)[0] for index in range(2)])
     _, *arguments = shlex.split(cli("review", name, status=2).stderr.splitlines()[-1])
