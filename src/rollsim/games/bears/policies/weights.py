@@ -226,8 +226,8 @@ def _fill_wuppertal(weights: Struct, values: np.ndarray) -> None:
 def _prospects(
     setup: Struct, constants: Constants, values: np.ndarray, bonus: np.ndarray
 ) -> np.ndarray:
-    values = setup["values"]
-    heights = (values - values.sum() / COLOR_COUNT) / max(values.max() - values.min(), 1)
+    points = setup["values"]
+    heights = (points - points.sum() / COLOR_COUNT) / max(points.max() - points.min(), 1)
     prospect = np.zeros((COLOR_COUNT, 8, 8))
     for column, held in np.ndindex(COLOR_COUNT, 7):
         share = (
