@@ -11,7 +11,7 @@ import pytest
 from rollsim.authoring import check_game
 from rollsim.engine.tallies import add_tallies
 from rollsim.inputs.documents import from_python
-from rollsim.inputs.options import plain
+from rollsim.inputs.options import as_data
 from rollsim.plugins.registry import find_game, game_names
 from rollsim.simulation.match import play, records_of_game
 from rollsim.system.fingerprint import fingerprint
@@ -90,7 +90,7 @@ def test_every_setting_can_be_stored_and_every_rule_has_a_standing(game):
     settings += [(o, o.default) for policy in game.policies for o in game.params_of(policy)]
     for option, value in settings:
         assert option.about
-        assert value is None or option.parse(from_python(plain(value))) == value
+        assert value is None or option.parse(from_python(as_data(value))) == value
     in_use = rules | HOUSE_RULES.get(game.name, {})
     assert {note.option for note in game.rulebook.notes(in_use)} >= set(in_use)
 

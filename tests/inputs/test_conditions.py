@@ -40,7 +40,7 @@ def guards_left(_setup, case):
     return case.values[2]
 
 
-FACTS = Vocabulary(__name__, facts)
+FACTS = Vocabulary(facts)
 CASE = layout(values=(np.int64, len(NAMES)))
 
 

@@ -11,7 +11,7 @@ from rollsim.coach.records import one_on_each_line, read_game_file
 from rollsim.errors import InputError, MissingModelError
 from rollsim.inputs import documents, files
 from rollsim.inputs.node import Node
-from rollsim.inputs.options import plain
+from rollsim.inputs.options import as_data
 
 MAX_RECORDS = 100
 _FEWER = (
@@ -71,7 +71,7 @@ def finished_games(records: list[tuple[str, Node]]) -> tuple[list[NamedGame], li
         game = game_of(document)
         assert game
         setting = json.dumps(
-            [game.name, plain(finished.rules), game.rulebook.hashes(finished.rules)]
+            [game.name, as_data(finished.rules), game.rulebook.hashes(finished.rules)]
         )
         named = NamedGame(name, game.title, setting, finished)
         # A game counted twice would make a trend look surer than it is.

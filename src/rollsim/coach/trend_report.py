@@ -5,7 +5,7 @@ from typing import Any
 from rollsim.coach import review_text
 from rollsim.coach.advice import say, say_notes, say_sentences
 from rollsim.coach.trends import FEWEST_FOR_A_TREND, GameSeries, Graded, RecurringKind, series_of
-from rollsim.inputs.options import plain
+from rollsim.inputs.options import as_data
 from rollsim.report import content, terminal
 from rollsim.report.charts import Bars, Curves, Series
 from rollsim.report.content import Block, Bullets, Figure, Listing, Paragraph, Section
@@ -41,9 +41,9 @@ class Overview:
     def _setting_title(self, setting: str) -> str:
         """The game, with the rules in which its records differ."""
         own = self._settings[setting]
-        rules = plain(own.game.rules)
+        rules = as_data(own.game.rules)
         alike = [each for each in self._settings.values() if each.title == own.title]
-        others = [plain(each.game.rules) for each in alike]
+        others = [as_data(each.game.rules) for each in alike]
         differing = [f"{k}: {v}" for k, v in rules.items() if any(it.get(k) != v for it in others)]
         if not differing and alike[1:]:
             differing = [f"rules {alike.index(own) + 1}"]

@@ -56,13 +56,12 @@ def summary_of(function: Any) -> str:
 
 
 class Vocabulary(dict[str, Fact]):
-    """Facts by name, those of a position first. `module` defines them, or imports all that do."""
+    """Facts by name, those of a position first."""
 
     __hash__ = object.__hash__  # type: ignore[assignment]
 
-    def __init__(self, module: str, facts: Iterable[Fact]) -> None:
+    def __init__(self, facts: Iterable[Fact]) -> None:
         super().__init__((fact.name, fact) for fact in sorted(facts, key=lambda f: f.of_move))
-        self.__name__ = module
         self.names = self._names(list(self))
         self.position_names = self._names([name for name in self if not self[name].of_move])
 

@@ -35,7 +35,7 @@ class UserCode:
     folder: str = field(default="", compare=False)  # where `file` was looked for
     is_plain: bool = False  # it is hashed as ordinary Python
     # New each time that it is read, if no hash can say what it does. No checkpoint then matches.
-    reading: str = ""
+    nonce: str = ""
     given: Any = field(default=None, compare=False)  # a function or an object, in place of a file
 
     def path_of(self, helper: str) -> str:
@@ -54,7 +54,7 @@ class Player:
     rules: Rules = field(default_factory=dict)  # its handicap
     is_plain: bool = False  # a user's policy, or a game file's, that runs as ordinary Python
     needs_terminal: bool = False  # it may stop in a debugger
-    reading: str = ""  # as for UserCode, for a game file's policy
+    nonce: str = ""  # as for UserCode, for a game file's policy
     # Its failed game is being played again: in silence, and noting the line of each result.
     is_examined: bool = False
     has_rivals: bool = False  # it plays apart, on dice that other seats get too

@@ -13,7 +13,7 @@ from rollsim.experiment.round_robin import table_count
 from rollsim.experiment.settings import PLAYERS, Changes, Setting, checked_part, with_parts
 from rollsim.experiment.variations import MAX_CELLS, Variations
 from rollsim.inputs.node import Node
-from rollsim.inputs.options import plain, shown
+from rollsim.inputs.options import as_data, shown
 from rollsim.text.words import quote
 
 
@@ -35,7 +35,7 @@ class Plan:
     def written_rules(self) -> dict[str, Any]:
         """As JSON data, without the defaults."""
         given = (option for option in self.game.rulebook.options if option.name in self.rules)
-        return {option.name: plain(option.parse(self.rules[option.name])) for option in given}
+        return {option.name: as_data(option.parse(self.rules[option.name])) for option in given}
 
     def players_at(self, changes: Changes) -> int:
         given = changes.get(PLAYERS)
@@ -96,7 +96,7 @@ def expand(plan: Plan) -> tuple[tuple[Cell, ...], dict[str, Any]]:
         _refuse_repeats(setting, plan.variations.sweep[setting], list(seen_values.values()))
     # A default that differs between cells, as one that follows the player count, stays unsaid.
     rules = {
-        name: plain(seen[0])
+        name: as_data(seen[0])
         for name, seen in unvaried.items()
         if seen and seen[0] is not None and all(value == seen[0] for value in seen)
     }
@@ -120,11 +120,11 @@ def _tables(plan: Plan, changes: Changes) -> list[Table]:
 
 def _value(setting: Setting, tables: list[Table]) -> Any:
     if setting.is_rule:
-        return plain(tables[0].rules.get(setting.name, setting.default))
+        return as_data(tables[0].rules.get(setting.name, setting.default))
     if setting == PLAYERS:
         return len(tables[0].seats)
     player = next(each for table in tables for each in table.seats if each.name == setting.policy)
-    return plain(player.settings.get(setting.name))
+    return as_data(player.settings.get(setting.name))
 
 
 def _refuse_repeats(setting: Setting, nodes: list[Node], values: list[Any]) -> None:

@@ -18,7 +18,7 @@ from rollsim.experiment.round_robin import ROUND_ROBIN, is_round_robin
 from rollsim.experiment.variations import read_variations
 from rollsim.inputs.conditions import Condition
 from rollsim.inputs.node import Node
-from rollsim.inputs.options import plain
+from rollsim.inputs.options import as_data
 from rollsim.plugins.registry import read_game
 from rollsim.text.suggesting import command_for
 from rollsim.text.words import quote
@@ -76,7 +76,7 @@ def read_cells(
         "rules": varied["rules"],
         "policies": [spelt_out(entry.player) for entry in plan.entries.values()],
         "baseline": baseline,
-        "tables": ROUND_ROBIN if plan.round_robin else plain(plan.tables),
+        "tables": ROUND_ROBIN if plan.round_robin else as_data(plan.tables),
         "rotate": plan.rotate,
         "sweep": varied["sweep"],
         "cases": varied["cases"],
@@ -88,7 +88,7 @@ def read_cells(
 
 
 def spelt_out(player: Player) -> dict[str, Any]:
-    spelt = {"name": player.name, "policy": player.policy, "params": plain(player.params)}
+    spelt = {"name": player.name, "policy": player.policy, "params": as_data(player.params)}
     spelt |= {"compile": False} if player.is_plain else {}
     return spelt | ({"rules": player.rules} if player.rules else {})
 

@@ -7,7 +7,7 @@ from rollsim.experiment.cells import Plan
 from rollsim.experiment.model import Cell
 from rollsim.experiment.settings import Setting, Settings, part_at
 from rollsim.inputs.node import Node
-from rollsim.inputs.options import parts_of, plain
+from rollsim.inputs.options import as_data, parts_of
 from rollsim.text.words import cut_short, listed, match, quote
 
 _MOST_NAMED = 8
@@ -55,7 +55,7 @@ def _resets(plan: Plan) -> Iterator[str]:
             written = plan.rules.get(setting.name) if setting.is_rule and not setting.part else None
             if not (setting.option and written and written.is_mapping):
                 continue
-            before, after = (plain(setting.option.parse(each)) for each in (written, node))
+            before, after = (as_data(setting.option.parse(each)) for each in (written, node))
             given = _keys(node, after)
             lost = [
                 key

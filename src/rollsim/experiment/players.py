@@ -80,7 +80,7 @@ def _entry(game: Game, item: Node, codes: Codes) -> Entry:
         player = Player(fields["name"].name() if is_named else policy, policy, {})
         options = game.params_of(policy)
         if wants_plain(fields, which) and game.policies[policy].is_authored:
-            player = replace(player, is_plain=True, needs_terminal=True, reading=uuid4().hex)
+            player = replace(player, is_plain=True, needs_terminal=True, nonce=uuid4().hex)
         elif "compile" in fields and not fields["compile"].boolean():
             raise fields["compile"].error(
                 f"{quote(policy)} is built in, and always compiled. Remove 'compile'."

@@ -9,7 +9,7 @@ from rollsim.engine.game import Game
 from rollsim.experiment.players import Entry
 from rollsim.inputs.documents import MAX_DEPTH, from_python
 from rollsim.inputs.node import Node
-from rollsim.inputs.options import Option, parts_of, plain, shown
+from rollsim.inputs.options import Option, as_data, parts_of, shown
 from rollsim.text.words import fold, match, quote, suggest
 
 
@@ -35,7 +35,7 @@ class Setting:
     @property
     def default(self) -> Any:
         """As JSON data; None where there is none."""
-        return part_at(plain(self.option.default), self.part) if self.option else None
+        return part_at(as_data(self.option.default), self.part) if self.option else None
 
     def inner(self, word: str) -> "Setting":
         return replace(self, part=(*self.part, match(word, parts_of(self.default)) or word))
@@ -83,7 +83,7 @@ def part_at(data: Any, part: tuple[str, ...]) -> Any:
 
 def with_parts(value: Any, parts: Changes) -> Node:
     """An option's value with some of its parts replaced, as if it had been typed so."""
-    data = plain(value)
+    data = as_data(value)
     for setting in sorted(parts, key=lambda each: len(each.part)):
         data = _replaced(data, setting.part, setting, parts[setting])
     last, node = list(parts.items())[-1]
@@ -106,7 +106,7 @@ def checked_part(setting: Setting, value: Any, parts: Changes) -> Any:
 
     def outcome(changes: Changes) -> Any:
         assert setting.option
-        return plain(setting.option.parse(with_parts(value, changes)))
+        return as_data(setting.option.parse(with_parts(value, changes)))
 
     wanted = outcome(parts)
     holder = part_at(wanted, setting.part[:-1])

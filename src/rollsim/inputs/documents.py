@@ -12,7 +12,7 @@ import numpy as np
 import yaml
 
 from rollsim.errors import InputError
-from rollsim.inputs.files import Sources, plain_text, read_text
+from rollsim.inputs.files import Sources, normalized_text, read_text
 from rollsim.inputs.node import Node
 from rollsim.inputs.tidying import tidy, without_stray_margins
 from rollsim.text.words import quote
@@ -85,7 +85,9 @@ def from_python(
             return replace(here, value=[convert(item, depth + 1) for item in value], given=given)
         if isinstance(value, str | bytes | os.PathLike):
             text = str(os.fsdecode(value))
-            return replace(here, value=plain_text(text), quoted=True, misread=_misread(repr(text)))
+            return replace(
+                here, value=normalized_text(text), quoted=True, misread=_misread(repr(text))
+            )
         return replace(here, value="null" if value is None else str(value), given=given)
 
     return convert(data, 0)

@@ -32,10 +32,10 @@ def read_text(path: Path, shown: str | None = None) -> str:
     text = _decode(data)
     if text is None or "\0" in text:
         raise InputError(f"{shown}: this is not a text file. Save it as plain text in UTF-8.")
-    return plain_text(text)
+    return normalized_text(text)
 
 
-def plain_text(text: str) -> str:
+def normalized_text(text: str) -> str:
     """Text without the odd spaces and line ends that editors and pasting bring."""
     return _INVISIBLE.sub("", _ODD_SPACES.sub(" ", re.sub(r"\r\r?\n|\r", "\n", text)))
 

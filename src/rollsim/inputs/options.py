@@ -20,7 +20,7 @@ class Need:
 
 @dataclass(frozen=True)
 class Option:
-    """`parse` must accept what `plain` makes of its own result, so that settings can be stored."""
+    """`parse` must accept what `as_data` makes of its result, so that settings can be stored."""
 
     name: str
     default: Any
@@ -69,14 +69,14 @@ def resolve(options: Iterable[Option], given: Mapping[str, Node]) -> dict[str, A
     }
 
 
-def plain(value: Any) -> Any:
+def as_data(value: Any) -> Any:
     """A setting as JSON data. An object of a game's own says how, in `as_setting`."""
     if hasattr(value, "as_setting"):
         return value.as_setting()
     if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
+        return {str(key): as_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
+        return [as_data(item) for item in value]
     return value
 
 
@@ -89,7 +89,7 @@ def parts_of(data: Any) -> dict[str, Any]:
 
 def shown(value: Any, exact: bool = False) -> str:
     """A setting as a user would type it: 0.9, unless `exact` asks for 0.8999999999999999."""
-    value = plain(value)
+    value = as_data(value)
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key}: {shown(item, exact)}" for key, item in value.items()) + "}"
     if isinstance(value, list):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rollsim.coach.records import read_game_file
 from rollsim.errors import InputError
-from rollsim.inputs.files import Sources, plain_text
+from rollsim.inputs.files import Sources, normalized_text
 from rollsim.inputs.node import Node
 from rollsim.system.files import require_writable
 from rollsim.text.words import quote
@@ -44,7 +44,7 @@ class ServedFolder:
 
     def find(self, name: Node) -> Path:
         """A request's name is only ever compared with the listing, never made into a path."""
-        found = [path for path in self.files() if plain_text(path.name) == name.value]
+        found = [path for path in self.files() if normalized_text(path.name) == name.value]
         if not found:
             raise InputError(f"There is no file {quote(name.text())} in this server's folder.")
         if len(found) > 1:

@@ -97,7 +97,7 @@ def _require_sendable(experiment: Experiment) -> None:
 
 def _never_reused(experiment: Experiment) -> list[str]:
     players = (player for cell in experiment.cells for player in cell.table.players)
-    return sorted({quote(p.name) for p in players if p.reading or (p.code and p.code.reading)})
+    return sorted({quote(p.name) for p in players if p.nonce or (p.code and p.code.nonce)})
 
 
 def _announce(folder: OutputFolder, manifest: Manifest, experiment: Experiment) -> None:

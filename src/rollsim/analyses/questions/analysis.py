@@ -10,7 +10,7 @@ from rollsim.experiment.cells import Plan
 from rollsim.experiment.loading import check_words, seated_policies
 from rollsim.experiment.model import Experiment
 from rollsim.experiment.variations import MAX_CELLS
-from rollsim.inputs.options import plain
+from rollsim.inputs.options import as_data
 
 _COLUMNS = ["question", "cell", "policy", "kind", "group", "option", "metric", "samples"]
 _COLUMNS += ["diff", "ci_low", "ci_high"]
@@ -35,7 +35,7 @@ class QuestionsAnalysis(Analysis):
             )
         asked = {n: [c for q in questions if q.player == n for c in q.conditions] for n in seated}
         check_words(plan.game, experiment.cells, asked)
-        return experiment.adding(cls(questions), questions=plain(questions))
+        return experiment.adding(cls(questions), questions=as_data(questions))
 
     def play(self, run: Run) -> Output:
         answers = play_questions(run.experiment, self.questions, run.games, run.runner)

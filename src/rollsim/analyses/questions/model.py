@@ -12,7 +12,7 @@ from rollsim.inputs.condition_parser import parse_condition
 from rollsim.inputs.conditions import ALWAYS, Condition
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
-from rollsim.inputs.options import plain
+from rollsim.inputs.options import as_data
 from rollsim.simulation.forks import MAX_GROUPINGS
 from rollsim.text.words import fold, listed, match, quote
 
@@ -36,7 +36,7 @@ class Question:
         return [self.when, *(line.condition for option in self.options for line in option)]
 
     def as_setting(self) -> dict[str, Any]:
-        options = dict(zip(self.names, plain(self.options), strict=True))
+        options = dict(zip(self.names, as_data(self.options), strict=True))
         return {
             "ask": self.ask,
             "when": self.when.text,

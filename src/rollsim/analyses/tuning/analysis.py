@@ -13,7 +13,7 @@ from rollsim.analyses.tuning.tuned_file import tuned_file
 from rollsim.experiment.cells import Plan
 from rollsim.experiment.model import Experiment
 from rollsim.experiment.notes import never_of_use
-from rollsim.inputs.options import plain
+from rollsim.inputs.options import as_data
 
 TUNED = "tuned.yaml"
 
@@ -35,7 +35,7 @@ class TuningAnalysis(Analysis):
         notes = never_of_use((each.setting for each in tuning.varied), tried)
         return replace(
             # If it were spelt out, a default that follows a tuned rule would no longer follow it.
-            experiment.adding(cls(tuning), tune=plain(tuning), rules=plan.written_rules),
+            experiment.adding(cls(tuning), tune=as_data(tuning), rules=plan.written_rules),
             other_cells=(*experiment.other_cells, *tried),
             notes=(*experiment.notes, *notes),
         )

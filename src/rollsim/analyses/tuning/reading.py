@@ -13,7 +13,7 @@ from rollsim.experiment.players import policy_named
 from rollsim.experiment.settings import PLAYERS, Changes, Setting, Settings, checked_part, part_at
 from rollsim.experiment.variations import flattened, is_range
 from rollsim.inputs.node import Node
-from rollsim.inputs.options import parts_of, plain
+from rollsim.inputs.options import as_data, parts_of
 from rollsim.text.words import listed, quote
 
 DEFAULT_TRIALS = 100
@@ -112,22 +112,22 @@ def _varied(setting: Setting, node: Node, plan: Plan, tables: Sequence[Table]) -
     assert option
     if setting.is_rule:
         written = plan.rules.get(setting.name)
-        whole = plain(option.parse(written) if written else option.default)
+        whole = as_data(option.parse(written) if written else option.default)
     else:
-        whole = plain(plan.entries[setting.policy].player.settings.get(setting.name))
+        whole = as_data(plan.entries[setting.policy].player.settings.get(setting.name))
 
     def check(value: Node) -> Any:
         value = replace(value, key=setting.key)
         if setting.part:
             return checked_part(setting, whole, {setting: value})
-        return plain(option.parse(value))
+        return as_data(option.parse(value))
 
     if node.is_mapping and (parts := parts_of(part_at(whole, setting.part))):
         keys = [quote(setting.inner(part).key) for part in parts]
         raise node.error(f"{quote(setting.key)} has parts. Give a range to {listed(keys, 'or')}.")
     starts: list[Any] = []
     for value in _in_force(setting, tables):
-        if (start := part_at(plain(value), setting.part)) not in starts:
+        if (start := part_at(as_data(value), setting.part)) not in starts:
             starts.append(start)
     if not starts:
         raise node.error(

@@ -10,7 +10,7 @@ from rollsim.analyses.tuning.model import Tuning, Values
 from rollsim.experiment.loading import spelt_out
 from rollsim.experiment.model import Experiment
 from rollsim.experiment.players import Entry
-from rollsim.inputs.options import plain
+from rollsim.inputs.options import as_data
 
 _LONGEST_STEM = 56  # of up to four bytes a letter
 
@@ -35,7 +35,7 @@ def tuned_file(experiment: Experiment, tuning: Tuning, kept: Values, folder: Pat
     def policy(entry: Entry) -> dict[str, Any]:
         spelt, name = spelt_out(entry.player), entry.player.name
         varied = {each.setting.name for each in tuning.varied if each.setting.policy == name}
-        defaults = {each.name: plain(each.default) for each in entry.options}
+        defaults = {each.name: as_data(each.default) for each in entry.options}
         params = {k: v for k, v in spelt["params"].items() if k in varied or v != defaults[k]}
         return _filled(spelt | {"policy": relocated(spelt["policy"]), "params": params})
 

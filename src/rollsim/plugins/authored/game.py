@@ -70,7 +70,7 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
             notes=partial(_rule_notes, spec),
         ),
         mechanics=mechanics,
-        facts=Vocabulary(mechanics.__name__, facts),
+        facts=Vocabulary(facts),
         policies={"random": RANDOM, "search": SEARCH, "playbook": PLAYBOOK}
         | {each.choose.__name__: own_policy(each) for each in spec.policies},
         user_bot=lambda player, _table: policy_bot(mechanics, player),

@@ -8,7 +8,7 @@ from rollsim.engine.game import GameRecord, Playback
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Table
-from rollsim.inputs.options import plain, shown
+from rollsim.inputs.options import as_data, shown
 from rollsim.plugins.authored.spec import CHANCE, OVER, GameSpec
 from rollsim.text.words import cut_short, listed
 from rollsim.version import FORMAT_VERSION
@@ -60,7 +60,7 @@ def record(
     afters = [*befores[1:], fields_of(match.latest)]
     for turn, before, after in zip(turns, befores, afters, strict=True):
         turn["changes"] = {name: new for name, new in after.items() if new != before.get(name)}
-    head = {"format_version": FORMAT_VERSION, "game": table.game, "rules": plain(table.rules)}
+    head = {"format_version": FORMAT_VERSION, "game": table.game, "rules": as_data(table.rules)}
     scores = [match.latest.score(seat) for seat in range(len(table.seats))]
     return [head | {"turns": turns, "scores": scores}]
 

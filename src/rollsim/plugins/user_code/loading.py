@@ -37,9 +37,9 @@ def read_code(node: Node, is_plain: bool = False) -> UserCode:
         program = _run(code)
         code = replace(code, data_hash=program.data_hash)
         if is_plain and (node.sources.is_debugging or not program.reach.is_complete):
-            code = replace(code, reading=uuid4().hex)
+            code = replace(code, nonce=uuid4().hex)
         if code not in _programs:
-            if not code.reading:
+            if not code.nonce:
                 _require_same_again(program)
                 require_no_hash_order(program, _data_hashes)
             _keep(code, program)
@@ -48,13 +48,13 @@ def read_code(node: Node, is_plain: bool = False) -> UserCode:
 
 def given_code(policy: object, label: str) -> UserCode:
     """A function or an object. It has no text to store or to hash."""
-    return UserCode(label, "", is_plain=True, reading=uuid4().hex, given=policy)
+    return UserCode(label, "", is_plain=True, nonce=uuid4().hex, given=policy)
 
 
 def _keep(code: UserCode, program: Program) -> None:
     """Those that no later run can use must not pile up in a user's loop."""
-    passing = [each for each in _programs if each.reading]
-    if code.reading and len(passing) >= _MOST_PASSING:
+    passing = [each for each in _programs if each.nonce]
+    if code.nonce and len(passing) >= _MOST_PASSING:
         del _programs[passing[0]]
     _programs[code] = program
 

@@ -6,7 +6,7 @@ from typing import Any
 from rollsim.analyses.registry import ANALYSES
 from rollsim.engine.table import UserCode
 from rollsim.experiment.model import Experiment
-from rollsim.inputs.options import plain, shown
+from rollsim.inputs.options import as_data, shown
 from rollsim.system.fingerprint import fingerprint, package_fingerprint, sha256
 from rollsim.text.words import quote
 from rollsim.version import FORMAT_VERSION, __version__
@@ -49,7 +49,7 @@ def make_manifest(experiment: Experiment) -> Manifest:
                 "table": [player.name for player in cell.table.seats],
                 "case": cell.point.case,
                 "sweep": cell.point.swept,
-                "rules": plain(cell.table.rules),
+                "rules": as_data(cell.table.rules),
             }
             for cell in experiment.cells
         ],

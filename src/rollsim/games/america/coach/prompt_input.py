@@ -10,13 +10,13 @@ from rollsim.games.america.notation.faults import draw_problem, explain_fault
 from rollsim.games.america.rules.position import WILD, color_of, number_of
 from rollsim.games.america.rules.sheet_map import SheetMap, name_key
 from rollsim.games.america.rules.stepping import Step, after_move, move_in, waiting_dice
-from rollsim.inputs.files import plain_text
+from rollsim.inputs.files import normalized_text
 from rollsim.text.words import listed
 
 
 def typed_dice(sheet_map: SheetMap, position: Struct, line: str) -> list[int]:
     """Two dice that are still in the bag. The comma between them may be left out."""
-    words = moves.words_of(" ".join(comma_separated(plain_text(line))))
+    words = moves.words_of(" ".join(comma_separated(normalized_text(line))))
     first, rest = moves.split_die(sheet_map, words)
     if not rest:
         raise InputError("a turn has two dice. Type both.")
@@ -29,7 +29,7 @@ def typed_dice(sheet_map: SheetMap, position: Struct, line: str) -> list[int]:
 
 def typed_steps(sheet_map: SheetMap, setup: Struct, position: Struct, line: str) -> list[Step]:
     """One legal move, or two. A line with any fault in it plays nothing."""
-    return steps_in(sheet_map, setup, position, comma_separated(plain_text(line)))
+    return steps_in(sheet_map, setup, position, comma_separated(normalized_text(line)))
 
 
 def steps_in(sheet_map: SheetMap, setup: Struct, position: Struct, texts: list[str]) -> list[Step]:

@@ -18,7 +18,7 @@ from rollsim.games.america.drawing.position_text import dice_picture, last_fille
 from rollsim.games.america.drawing.text_map import MARK, region_lists, sheet_picture
 from rollsim.games.america.notation.moves import turn_text
 from rollsim.games.america.rules.stepping import blank_sheet, sheets_of, turns_of, with_dice
-from rollsim.inputs.files import plain_text
+from rollsim.inputs.files import normalized_text
 from rollsim.inputs.node import Node
 from rollsim.text.words import fold
 
@@ -56,7 +56,7 @@ class Session:
             self._show()
         while not self._game.is_over:
             line = ask("move> " if self._game.dice else "dice> ")
-            if line is None or (word := fold(plain_text(line))) in _LEAVING:
+            if line is None or (word := fold(normalized_text(line))) in _LEAVING:
                 return False
             try:
                 self._obey(line, word)
@@ -219,5 +219,5 @@ class Session:
 
 def _asked_about(line: str) -> str:
     """The MOVE of 'hint MOVE' or 'why MOVE'."""
-    first, *rest = plain_text(line).split() or [""]
+    first, *rest = normalized_text(line).split() or [""]
     return " ".join(rest) if fold(first).rstrip(":?") in ("hint", "why") else ""

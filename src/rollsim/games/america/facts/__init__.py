@@ -6,7 +6,7 @@ A docstring's first clause must read well in a sentence, as reports use it so.
 from rollsim.engine.facts import Vocabulary
 from rollsim.games.america.facts import of_moves, of_positions
 
-FACTS = Vocabulary(__name__, [*of_positions.facts, *of_moves.facts])
+FACTS = Vocabulary([*of_positions.facts, *of_moves.facts])
 
 
 def option_caution(named: set[str]) -> str:

@@ -11,7 +11,7 @@ from rollsim.engine.table import Rules
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.sheet_map import BUILT_IN_MAPS, SheetMap, name_key
 from rollsim.games.america.rules.stepping import Step, turns_of
-from rollsim.inputs.options import plain
+from rollsim.inputs.options import as_data
 from rollsim.text.words import listed, quote, suggest
 from rollsim.version import FORMAT_VERSION
 
@@ -87,7 +87,7 @@ def write_record(game_name: str, rules: Rules, log: Sequence[Step]) -> GameRecor
     record: GameRecord = {
         "format_version": FORMAT_VERSION,
         "game": game_name,
-        "rules": plain(rules),
+        "rules": as_data(rules),
         "turns": [[move_text(sheet_map, *step) for step in turn] for turn in turns_of(log)],
     }
     if len(log) == 2 * rules["rounds"] * packed.TURNS_PER_ROUND:

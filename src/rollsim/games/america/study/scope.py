@@ -13,7 +13,7 @@ from rollsim.experiment.model import Experiment
 from rollsim.experiment.players import built_in_player
 from rollsim.games.america.policies.action_masks import CONDITION_PARAMS
 from rollsim.games.america.rules.options import POWERS
-from rollsim.inputs.options import plain
+from rollsim.inputs.options import as_data
 
 EXPERT, HEURISTIC = PLAYERS = ("expert", "heuristic")
 GUARDS, DUPES, COLOR_CHANGES = POWERS
@@ -56,7 +56,7 @@ class Subject:
         for policy in PLAYERS:
             own = next((each.params for each in players if each.policy == policy), None)
             self.params[policy] = {
-                option.name: plain(own[option.name])
+                option.name: as_data(own[option.name])
                 for option in self.game.policies[policy].params
                 if own and option not in CONDITION_PARAMS and own[option.name] != option.default
             }

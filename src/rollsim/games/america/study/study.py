@@ -10,7 +10,7 @@ from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study import advice, answer, page, scope, sections
 from rollsim.games.america.study.evidence import Evidence, worth_settings
 from rollsim.games.america.study.examples import example_sheets
-from rollsim.inputs.options import plain
+from rollsim.inputs.options import as_data
 from rollsim.report.content import Blocks, Chapter, Section
 from rollsim.runner.stages import Runner
 
@@ -30,7 +30,7 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
     powers = {power.removesuffix("s"): _power(evidence, power) for power in POWERS}
     powers["guard"] = _guard_rule(evidence) | powers["guard"]
     claims = {each.overall.claim.key: each.as_data() for each in sayings}
-    data = {"rules": plain(subject.rules), "params": subject.params, **powers, "claims": claims}
+    data = {"rules": as_data(subject.rules), "params": subject.params, **powers, "claims": claims}
     details = [Section(title, list(blocks)) for title, blocks in _sections(evidence, sayings)]
     return Chapter(
         schedule.study,

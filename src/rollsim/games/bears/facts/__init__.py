@@ -6,4 +6,4 @@ A docstring's first clause must read well in a sentence, as reports use it so.
 from rollsim.engine.facts import Vocabulary
 from rollsim.games.bears.facts import of_moves, of_positions
 
-FACTS = Vocabulary(__name__, [*of_positions.facts, *of_moves.facts])
+FACTS = Vocabulary([*of_positions.facts, *of_moves.facts])

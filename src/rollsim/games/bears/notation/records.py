@@ -15,7 +15,7 @@ from rollsim.games.bears.rules.options import COLORS
 from rollsim.games.bears.rules.position import ALL_DICE, DICE_PER_COLOR, NO_COLUMN, encode_take
 from rollsim.games.bears.rules.stepping import State, kinds_of
 from rollsim.inputs.node import Node
-from rollsim.inputs.options import plain
+from rollsim.inputs.options import as_data
 from rollsim.text.words import counted, listed
 from rollsim.version import FORMAT_VERSION
 
@@ -277,7 +277,7 @@ def record(table: Table, matches: Sequence[Playback], index: int) -> list[GameRe
     written = {
         "format_version": FORMAT_VERSION,
         "game": table.game,
-        "rules": plain(table.rules),
+        "rules": as_data(table.rules),
         "players": len(table.seats),
         "seats": [table.players[player].name for player in table.seating(index)],
         "rounds": [turns for turns in rounds if turns],

@@ -10,7 +10,7 @@ from rollsim.games.bears.study.measurements import Measurements
 from rollsim.games.bears.study.trials import BalanceTrial
 from rollsim.games.bears.study.verdict_table import verdict_text
 from rollsim.games.bears.study.verdicts import SHARE_TOLERANCE, fairness, overall
-from rollsim.inputs.options import plain
+from rollsim.inputs.options import as_data
 
 Data = dict[str, Any]  # in which shares are fractions of 1
 
@@ -28,7 +28,7 @@ def findings_data(measured: Measurements) -> Data:
     return {
         "answer": answer.opening(measured),
         "rule_sets": [
-            {"name": each.name, "rules": plain(each.options), "assumed": each.assumed(first)}
+            {"name": each.name, "rules": as_data(each.options), "assumed": each.assumed(first)}
             for each in scope.rule_sets
         ],
         "rule_sets_left_out": scope.rule_sets_left_out,
@@ -36,11 +36,11 @@ def findings_data(measured: Measurements) -> Data:
         "table": {each.key: _line(measured, each) for each in questions.QUESTIONS},
         "claims": claims,
         "cures": [
-            {"rule_set": each.rule_set, "players": len(each.bonus), "rules": plain(each.rules)}
+            {"rule_set": each.rule_set, "players": len(each.bonus), "rules": as_data(each.rules)}
             | {"position_wins": each.shares, "distance": each.distance, "verdict": each.verdict}
             for each in measured.cures
         ],
-        "rule_books": [plain(book.options) for book in measured.books],
+        "rule_books": [as_data(book.options) for book in measured.books],
         "measurements": [_trial(name, trial) for name, trial in measured.by_count],
         "multiples": {part.key: part.multiple for part in parts.PARTS},
     }

@@ -13,7 +13,7 @@ from rollsim.games.bears.study.questions import MEASURES
 from rollsim.games.bears.study.rule_set_results import ORDINALS, strategy_edges
 from rollsim.games.bears.study.trials import BalanceTrial, Duel
 from rollsim.games.bears.study.verdict_table import NO_FIGURE, verdict_table
-from rollsim.inputs.options import plain, shown
+from rollsim.inputs.options import as_data, shown
 from rollsim.report.charts import Bars, Grid, Intervals, series_of
 from rollsim.report.content import Blocks, Bullets, Code, Figure, Listing, Paragraph
 from rollsim.stats.intervals import UNKNOWN, Estimate
@@ -79,7 +79,7 @@ def cures(measured: Measurements) -> Blocks:
     yield Figure("balance-position-fairness", caption, panels, is_narrow=True)
     last = measured.cures[-1]
     yield Paragraph("To try the last, paste this into an experiment. findings.json has them all.")
-    rules = (f"  {name}: {json.dumps(value)}" for name, value in plain(last.rules).items())
+    rules = (f"  {name}: {json.dumps(value)}" for name, value in as_data(last.rules).items())
     yield Code("\n".join([f"players: {len(last.bonus)}", "rules:", *rules]))
 
 
