@@ -74,15 +74,15 @@ def expand(plan: Plan) -> tuple[tuple[Cell, ...], dict[str, Any]]:
     cases: dict[str, dict[str, Any]] = {}
     unvaried: dict[str, list[Any]] = {option.name: [] for option in plan.game.rulebook.options}
     for index, (case, changes) in enumerate(plan.variations):
-        wholes = {setting: node for setting, node in changes.items() if not setting.part}
-        base = _tables(plan, wholes)
-        values = {setting: _value(setting, base) for setting in wholes}
-        for whole in dict.fromkeys(setting.whole for setting in changes if setting.part):
-            parts = {each: changes[each] for each in changes if each.part and each.whole == whole}
-            start = _value(whole, base)
-            wholes[whole] = with_parts(start, parts)
+        roots = {setting: node for setting, node in changes.items() if not setting.part}
+        base = _tables(plan, roots)
+        values = {setting: _value(setting, base) for setting in roots}
+        for root in dict.fromkeys(setting.root for setting in changes if setting.part):
+            parts = {each: changes[each] for each in changes if each.part and each.root == root}
+            start = _value(root, base)
+            roots[root] = with_parts(start, parts)
             values |= {setting: checked_part(setting, start, parts) for setting in parts}
-        tables = base if wholes == changes else _tables(plan, wholes)
+        tables = base if roots == changes else _tables(plan, roots)
         for setting in sweep:
             sweep[setting][id(changes[setting])] = values[setting]
         if case:

@@ -17,7 +17,7 @@ def notes_on(plan: Plan, cells: Sequence[Cell], names_players: bool) -> tuple[st
     notes = [*_seating_notes(plan, cells, names_players), *_resets(plan), *_idle(plan, cells)]
     parts = (each for each in plan.variations.sweep if each.part)
     notes += never_of_use(
-        (s for s in parts if not any(quote(s.whole.key) in n for n in notes)), cells
+        (s for s in parts if not any(quote(s.root.key) in n for n in notes)), cells
     )
     return tuple(dict.fromkeys(notes))
 
@@ -103,10 +103,10 @@ def _idle(plan: Plan, cells: Sequence[Cell]) -> Iterator[str]:
             is_set |= values.get(option.name, option.default) != option.default
             cause = option.idle_because(rules, params)
             causes.setdefault(cell.point.case, []).append(cause)
-        is_swept = any(each.whole == setting for each in plan.variations.sweep)
+        is_swept = any(each.root == setting for each in plan.variations.sweep)
         counts_everywhere = is_swept or (is_set and all(map(all, causes.values())))
         for case, found in causes.items():
-            is_of_case = any(each.whole == setting for each in plan.variations.cases.get(case, ()))
+            is_of_case = any(each.root == setting for each in plan.variations.cases.get(case, ()))
             if counts_everywhere or (is_of_case and all(found)):
                 for cause in filter(None, found):
                     by_cause.setdefault(cause, []).append(setting.key)

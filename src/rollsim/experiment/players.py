@@ -23,7 +23,7 @@ class Entry:
     """A listed policy, before any case or sweep changes its parameters."""
 
     player: Player
-    options: tuple[Option, ...]  # its parameters, and those such as `rules.guards` of a handicap
+    options: tuple[Option, ...]  # its parameters, and each `rules.<option>` of a handicap
 
     def varied(self, changes: Mapping[str, Node]) -> Player:
         if not changes:
@@ -46,7 +46,7 @@ def read_policies(game: Game, node: Node) -> dict[str, Entry]:
     items = node.items()
     if not 1 <= len(items) <= MAX_POLICIES:
         raise node.error(
-            f"'policies' must list from 1 to {MAX_POLICIES:,} policies, such as [greedy]."
+            f"'policies' must list from 1 to {MAX_POLICIES:,} policies, such as [random]."
         )
     entries: dict[str, Entry] = {}
     first_seen: dict[str, Node] = {}

@@ -29,7 +29,8 @@ class Setting:
         return ".".join(filter(None, [owner, self.name, *self.part]))
 
     @property
-    def whole(self) -> "Setting":
+    def root(self) -> "Setting":
+        """The option that it is a part of, or else itself."""
         return replace(self, part=())
 
     @property
@@ -46,7 +47,7 @@ Changes = dict[Setting, Node]
 
 
 class Settings:
-    """Every whole setting of one experiment, by key."""
+    """Every setting of one experiment, by key. Parts are found from their roots."""
 
     def __init__(self, game: Game, entries: Mapping[str, Entry]) -> None:
         self.all = [PLAYERS]

@@ -74,7 +74,7 @@ def read_variations(
 def flattened(
     node: Node, entries: Mapping[str, Entry], prefix: str = ""
 ) -> Iterator[tuple[str, Node]]:
-    """Dotted keys and their values; `rules: {guards: 1}` means `rules.guards: 1`."""
+    """Dotted keys and their values; `rules: {rounds: 1}` means `rules.rounds: 1`."""
     for key, value in node.pairs():
         name = prefix + key.text()
         if value.is_mapping and match(key.text(), ["rules"] if prefix else ["rules", *entries]):

@@ -108,7 +108,7 @@ class Label:
 
 @dataclass(frozen=True)
 class Sketch:
-    """A free drawing, such as a map or dice, with y growing downward."""
+    """A free drawing, such as a board or dice, with y growing downward."""
 
     width: float
     height: float

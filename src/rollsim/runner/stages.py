@@ -154,10 +154,8 @@ class Runner:
                 for job in futures.wait(running, WAKE_SECONDS, futures.FIRST_COMPLETED).done:
                     state, _ = running.pop(job)
                     advance(state.weight * _merge_ready(state, workers.job_seconds))
-                    if (
-                        sum(a.size for job in state.rows for a in job.values())
-                        > _MOST_UNSAVED_BYTES
-                    ):
+                    unsaved = sum(data.size for rows in state.rows for data in rows.values())
+                    if unsaved > _MOST_UNSAVED_BYTES:
                         self._save([state])
                 if time.monotonic() - last_save > CHECKPOINT_SECONDS:
                     self._save(states)

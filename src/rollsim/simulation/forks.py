@@ -257,8 +257,8 @@ class Forking:
         match.play_again = lambda other, *games: Forking(
             other, player, asked, when, options, by, left_out
         ).play(*games)
-        guarded = [[replace(first, when=when), *rest] for first, *rest in options]
-        habits = obeying(game, table.players[player], table, own, steps, guarded)
+        limited = [[replace(first, when=when), *rest] for first, *rest in options]
+        habits = obeying(game, table.players[player], table, own, steps, limited)
         asking["habits_entry"], asking["habits_at"] = habits.entry, habits.memory_address
         asking["match_at"], asking["dice_seed"] = address(match.struct), match.dice_seed
         asking["asked_at"], asking["period"] = self._asked.ctypes.data, len(self._asked)

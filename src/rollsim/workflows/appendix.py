@@ -23,7 +23,7 @@ def appendix(results: CellResults, notes: list[list[RuleNote]]) -> list[Section]
 
 
 def _only_with(note: RuleNote, by_cell: list[list[RuleNote]]) -> str:
-    """Such as 'With variant hollandica: ', for a fixed rule that just some cells follow."""
+    """Such as 'With variant short: ', for a fixed rule that just some cells follow."""
     if note.option or all(note in notes for notes in by_cell):
         return ""
     for other in next(notes for notes in by_cell if note in notes):

@@ -48,7 +48,7 @@ def replay(
     if not records and version != __version__:
         notice(
             f"rollsim {version} made this run. The dice are the same in {__version__}, "
-            "but 'heuristic' and 'expert' may now choose other moves."
+            "but the stronger policies may now choose other moves."
         )
 
     def told(experiment: Experiment) -> tuple[list[GameRecord], list[str]]:

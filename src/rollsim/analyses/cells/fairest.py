@@ -17,7 +17,7 @@ _MOST_TABLES = 3  # that are judged one by one
 
 
 @dataclass(frozen=True, eq=False)
-class Standing:
+class SettingDistance:
     """How far one setting is from equal shares, at the worst of its tables."""
 
     cell: Cell
@@ -30,20 +30,20 @@ class Contest:
 
     among: Among
     cells: list[Cell]
-    standings: list[Standing]  # in the order of the settings
+    standings: list[SettingDistance]  # in the order of the settings
     by_score: bool = False  # then a distance is the largest gap between two policies' mean scores
 
     @property
-    def best(self) -> Standing:
+    def best(self) -> SettingDistance:
         return self._order.best
 
     @property
-    def tied(self) -> list[Standing]:
+    def tied(self) -> list[SettingDistance]:
         """The others that may be the best, as none is closer beyond noise. The closest first."""
         return self._order.tied
 
     @cached_property
-    def _order(self) -> Standings[Standing]:
+    def _order(self) -> Standings[SettingDistance]:
         surest = min((each.distance for each in self.standings), key=lambda each: each.high)
         return Standings(
             self.standings,
@@ -111,13 +111,15 @@ def _by_player_count(cells: list[Cell]) -> list[list[Cell]]:
 def _contest(outcomes: Outcomes, cells: list[Cell], among: Among, family: int) -> Contest:
     by_score = any(outcomes.has_copies(cell.number - 1) for cell in cells)
     standings = [
-        worst_of([Standing(c, distance(outcomes, c, among, family, by_score)) for c in tables])
+        worst_of(
+            [SettingDistance(c, distance(outcomes, c, among, family, by_score)) for c in tables]
+        )
         for _, tables in groupby(cells, lambda cell: cell.point.index)
     ]
     return Contest(among, cells, standings, by_score)
 
 
-def worst_of(standings: Sequence[Standing]) -> Standing:
+def worst_of(standings: Sequence[SettingDistance]) -> SettingDistance:
     """The interval is that of the largest distance, whichever cell truly has it."""
     worst = max(standings, key=lambda each: each.distance.mean)
-    return Standing(worst.cell, largest_gap([each.distance for each in standings]))
+    return SettingDistance(worst.cell, largest_gap([each.distance for each in standings]))

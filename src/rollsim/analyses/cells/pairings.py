@@ -10,7 +10,7 @@ from rollsim.stats.intervals import UNKNOWN, Estimate
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Pairing:
     row: Row
     baseline: Row
     metric: Metric
@@ -18,9 +18,9 @@ class Comparison:
     difference: Estimate = UNKNOWN  # once played; its interval holds at once with all the others'
 
 
-def pairings(experiment: Experiment) -> list[Comparison]:
+def pairings(experiment: Experiment) -> list[Pairing]:
     """Each policy against the baseline policy, and each table against its first setting."""
-    found: list[Comparison] = []
+    found: list[Pairing] = []
     firsts = {cell.number: cells[0] for cells in experiment.by_table for cell in cells}
     for cells in experiment.by_point:
         # The first of the baseline's tables for each kind of likeness.
@@ -35,11 +35,11 @@ def pairings(experiment: Experiment) -> list[Comparison]:
                     host = cell if experiment.baseline in _names(cell) else next(alike)
                     baseline = Row(host.number - 1, experiment.baseline)
                     metrics = _metrics(experiment, cell, host)
-                    found += (Comparison(row, baseline, metric, "policy") for metric in metrics)
+                    found += (Pairing(row, baseline, metric, "policy") for metric in metrics)
                 if cell is not first:
                     baseline = Row(first.number - 1, name)
                     metrics = _metrics(experiment, cell, first)
-                    found += (Comparison(row, baseline, metric, "setting") for metric in metrics)
+                    found += (Pairing(row, baseline, metric, "setting") for metric in metrics)
     return found
 
 
@@ -61,7 +61,7 @@ def _metrics(experiment: Experiment, cell: Cell, other: Cell) -> Iterator[Metric
         yield "win_rate"
 
 
-def compare(experiment: Experiment, outcomes: Outcomes) -> list[Comparison]:
+def compare(experiment: Experiment, outcomes: Outcomes) -> list[Pairing]:
     pairs = pairings(experiment)
     gaps = (outcomes.difference(each.row, each.baseline, each.metric, len(pairs)) for each in pairs)
     return [replace(pair, difference=gap) for pair, gap in zip(pairs, gaps, strict=True)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rollsim.analyses.cells.fairest import Contest, contests
-from rollsim.analyses.cells.pairings import Comparison
+from rollsim.analyses.cells.pairings import Pairing
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.runner.outcomes import Metric, Outcomes, Row
 from rollsim.stats.intervals import Estimate
@@ -16,7 +16,7 @@ class CellResults:
     experiment: Experiment
     games: int  # planned for each cell
     outcomes: Outcomes
-    comparisons: list[Comparison]
+    comparisons: list[Pairing]
 
     def cell(self, row: Row) -> Cell:
         return self.experiment.cells[row.table]
@@ -72,7 +72,7 @@ class CellResults:
         return self.experiment.game.rulebook.score_scale(self.cell(row).table.rules)
 
     def amount(self, estimate: Estimate, metric: Metric) -> str:
-        """'1.25 ± 0.02 Xs' or '3.1 ± 0.4 percentage points'."""
+        """'1.25 ± 0.02 points' or '3.1 ± 0.4 percentage points'."""
         if metric == "score":
             return f"{estimate.text()} {self.experiment.game.score_unit}"
         return f"{estimate.scaled(100).text(1)} percentage points"

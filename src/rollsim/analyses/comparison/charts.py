@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from rollsim.analyses.cells.results import CellResults
-from rollsim.analyses.comparison.findings import Ranking, telling_comparisons
+from rollsim.analyses.comparison.findings import RowStandings, telling_comparisons
 from rollsim.analyses.comparison.sweeps import thinned
 from rollsim.experiment.model import Cell
 from rollsim.report.charts import Curves, Intervals, Series, series_of
@@ -39,7 +39,7 @@ def _drawn(results: CellResults, rows: list[Row]) -> list[Row]:
     once = {results.who(row): row for row in reversed(rows)}
     if len(once) > 1 and len(results.rows(results.experiment.cells)) > min(len(rows), _MOST_SERIES):
         rows = list(once.values())
-    return sorted(Ranking(results, rows, "score").rows[:_MOST_SERIES])
+    return sorted(RowStandings(results, rows, "score").rows[:_MOST_SERIES])
 
 
 def _histogram(results: CellResults, rows: list[Row], title: str) -> Curves:

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from rollsim.analyses.cells.pairings import Comparison
+from rollsim.analyses.cells.pairings import Pairing
 from rollsim.analyses.cells.results import CellResults
 from rollsim.experiment.model import Cell
 from rollsim.report.content import Finding
@@ -20,7 +20,7 @@ _MOST_DIFFERENCES = 4
 _MOST_NAMES = 12
 
 
-class Ranking:
+class RowStandings:
     """Rows from the best down, and those that cannot be told from the best."""
 
     def __init__(self, results: CellResults, rows: list[Row], metric: Metric) -> None:
@@ -72,39 +72,39 @@ def _copies(results: CellResults) -> list[Finding]:
     return [Finding(note)] if (note := copies_note(results)) else []
 
 
-def _rankings(results: CellResults, cells: tuple[Cell, ...]) -> Iterator[Ranking]:
+def _rankings(results: CellResults, cells: tuple[Cell, ...]) -> Iterator[RowStandings]:
     """Rivals rank by their wins; policies that play alone, by their scores."""
     alone: dict[tuple[int, str], list[Row]] = {}
     for cell in cells:
         if not results.outcomes.games(cell.number - 1):
             continue
         if len(rows := results.rows([cell])) > 1:
-            yield Ranking(results, rows, results.metric(rows[0]))
+            yield RowStandings(results, rows, results.metric(rows[0]))
         elif results.is_among_copies(rows[0]):
-            yield Ranking(results, rows, "score")  # of one: it is only described
+            yield RowStandings(results, rows, "score")  # of one: it is only described
         else:
             alone.setdefault((len(cell.table.seats), results.scale(rows[0])), []).extend(rows)
-    yield from (Ranking(results, rows, "score") for rows in alone.values())
+    yield from (RowStandings(results, rows, "score") for rows in alone.values())
 
 
 def _leaders(results: CellResults) -> Iterator[Finding]:
     rankings = [each for cells in results.experiment.by_point for each in _rankings(results, cells)]
-    contests: dict[tuple[str, ...], list[Ranking]] = {}
+    by_rivals: dict[tuple[str, ...], list[RowStandings]] = {}
     for ranking in rankings:
         who = (results.who(row) for row in sorted(ranking.rows))
         # A lone policy's scores are summed up as a range, which must not span two scales.
         scale = results.scale(ranking.best) if len(ranking.rows) == 1 else ""
-        contests.setdefault((scale, *who), []).append(ranking)
-    for contest in list(contests.values())[:_MOST_RANKINGS]:
-        if len(contest) <= _MOST_REPEATS:
-            yield from (_leader(results, ranking) for ranking in contest)
+        by_rivals.setdefault((scale, *who), []).append(ranking)
+    for alike in list(by_rivals.values())[:_MOST_RANKINGS]:
+        if len(alike) <= _MOST_REPEATS:
+            yield from (_leader(results, ranking) for ranking in alike)
         else:
-            yield _overall(results, contest)
-    if (rest := len(contests) - _MOST_RANKINGS) > 0:
+            yield _overall(results, alike)
+    if (rest := len(by_rivals) - _MOST_RANKINGS) > 0:
         yield Finding(f"{rest:,} more {'table is' if rest == 1 else 'tables are'} in summary.csv.")
 
 
-def _leader(results: CellResults, ranking: Ranking) -> Finding:
+def _leader(results: CellResults, ranking: RowStandings) -> Finding:
     best, cell, estimate = ranking.best, results.cell(ranking.best), ranking.estimate
     seats, score = len(cell.table.seats), results.amount(estimate, "score")
     if ranking.metric == "win_rate":
@@ -124,14 +124,14 @@ def _leader(results: CellResults, ranking: Ranking) -> Finding:
 
 
 def _opening(cell: Cell, setting: str) -> str:
-    """'In a vs b, with guards = 2, ', or as much of that as there is to say."""
+    """'In a vs b, with rounds = 2, ', or as much of that as there is to say."""
     if len(cell.table.players) > 1:
         return f"In {cell.seating}, " + (setting and f"with {setting}, ")
     return setting and f"With {setting}, "
 
 
 def _with_ties(
-    text: str, ranking: Ranking, name: Callable[[Row], str], results: CellResults
+    text: str, ranking: RowStandings, name: Callable[[Row], str], results: CellResults
 ) -> Finding:
     estimate, tied = ranking.estimate, list(map(name, ranking.tied))
     if not tied:
@@ -146,23 +146,23 @@ def _some(names: list[str]) -> str:
     return listed(cut_short(names, _MOST_NAMES), "or")
 
 
-def _overall(results: CellResults, contest: list[Ranking]) -> Finding:
+def _overall(results: CellResults, alike: list[RowStandings]) -> Finding:
     """One sentence for the same policies at many settings."""
-    first = contest[0]
+    first = alike[0]
     if len(first.rows) == 1:
-        return _range(results, [ranking.best for ranking in contest])
-    clear = Counter(each.best.policy for each in contest if not each.tied)
-    near = {row.policy: 0 for each in contest if each.tied for row in (each.best, *each.tied)}
+        return _range(results, [ranking.best for ranking in alike])
+    clear = Counter(each.best.policy for each in alike if not each.tied)
+    near = {row.policy: 0 for each in alike if each.tied for row in (each.best, *each.tied)}
     verb = "wins most often" if first.metric == "win_rate" else "has the best average"
     table = _opening(results.cell(first.best), "")
-    if clear[name := first.best.policy] == len(contest):
-        return Finding(f"{table}{name} {verb} at all {len(contest):,} settings.", verdict="clear")
+    if clear[name := first.best.policy] == len(alike):
+        return Finding(f"{table}{name} {verb} at all {len(alike):,} settings.", verdict="clear")
     if not clear:
         text = f"{table}no" if table else "No"
-        text += f" policy leads beyond noise in any of the {len(contest):,} settings"
+        text += f" policy leads beyond noise in any of the {len(alike):,} settings"
         return Finding(f"{text}: the best may be {_some(list(near))}.")
     (name, count), *others = clear.most_common(_MOST_NAMES)
-    parts = [f"{name} {verb} in {count:,} of the {len(contest):,} settings"]
+    parts = [f"{name} {verb} in {count:,} of the {len(alike):,} settings"]
     text = table + listed([*parts, *(f"{name} in {count:,} of them" for name, count in others)])
     if near:
         text += f". Elsewhere none leads beyond noise: the best may be {_some(list(near))}"
@@ -190,15 +190,15 @@ def _best_settings(results: CellResults) -> Iterator[Finding]:
         rows = [row for row in rows if row.policy in owners and results.outcomes.games(row.table)]
         if len(rows) < 2 or results.is_among_copies(rows[0]):
             continue
-        ranking = Ranking(results, rows, results.metric(rows[0]))
+        ranking = RowStandings(results, rows, results.metric(rows[0]))
         best = results.cell(ranking.best).point.label
         text = f"{results.who(ranking.best)} does best with {best}."
         yield _with_ties(text, ranking, lambda row: f"[{results.cell(row).point.label}]", results)
 
 
-def telling_comparisons(results: CellResults, varies: str) -> list[Comparison]:
+def telling_comparisons(results: CellResults, varies: str) -> list[Pairing]:
     """One metric for each pair, and none where a setting cannot touch the policy."""
-    chosen: dict[tuple[Row, Row], Comparison] = {}
+    chosen: dict[tuple[Row, Row], Pairing] = {}
     for each in results.comparisons:
         tables = results.cell(each.row).table, results.cell(each.baseline).table
         is_moot = varies == "setting" and tables[0] == tables[1]
@@ -244,7 +244,7 @@ def _differences(results: CellResults, varies: str) -> Iterator[Finding]:
     yield from (_difference(results, each) for each in chosen)
 
 
-def _difference(results: CellResults, comparison: Comparison) -> Finding:
+def _difference(results: CellResults, comparison: Pairing) -> Finding:
     row, gap, metric = comparison.row, comparison.difference, comparison.metric
     cell, baseline = results.cell(row), comparison.baseline
     subject = row.policy if len(cell.table.players) > 1 else results.who(row)

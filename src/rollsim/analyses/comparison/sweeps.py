@@ -31,7 +31,7 @@ def thinned(items: Sequence[Item], most: int, is_kept: Callable[[Item], bool]) -
 
 
 @dataclass(frozen=True)
-class Line:
+class SweepLine:
     """The points of one case that differ only in `key`, each as its cells."""
 
     key: str
@@ -48,7 +48,7 @@ class Line:
         return Intervals(list(map(shown, values)), series, label, title, percent, reference)
 
 
-def lines_through(experiment: Experiment, point: Point, key: str) -> dict[str, Line]:
+def lines_through(experiment: Experiment, point: Point, key: str) -> dict[str, SweepLine]:
     """For each case, with the other keys held as they are at the point."""
     found: dict[str, list[tuple[Cell, ...]]] = {}
     for cells in experiment.by_point:
@@ -58,11 +58,11 @@ def lines_through(experiment: Experiment, point: Point, key: str) -> dict[str, L
     def value(cells: tuple[Cell, ...]) -> Any:
         return cells[0].point.swept[key]
 
-    def line(points: list[tuple[Cell, ...]]) -> Line:
+    def line(points: list[tuple[Cell, ...]]) -> SweepLine:
         if all(type(value(cells)) in (int, float) for cells in points):
-            return Line(key, sorted(points, key=value), True)
+            return SweepLine(key, sorted(points, key=value), True)
         kept = thinned(points, _MOST_CATEGORIES, lambda cells: value(cells) == point.swept[key])
-        return Line(key, kept, False)
+        return SweepLine(key, kept, False)
 
     return {case: line(points) for case, points in found.items()}
 
@@ -117,7 +117,7 @@ def _figure(results: CellResults, name: str, key: str, point: Point, best: Best 
         yield Figure(name, caption, drawn, is_narrow=True)
 
 
-def _panels(results: CellResults, line: Line, favorite: str) -> Iterator[Chart]:
+def _panels(results: CellResults, line: SweepLine, favorite: str) -> Iterator[Chart]:
     scores, wins = (
         _league_tracks(results, line) if results.outcomes.leagues else _tracks(results, line)
     )
@@ -127,7 +127,7 @@ def _panels(results: CellResults, line: Line, favorite: str) -> Iterator[Chart]:
             yield line.chart(series, label, percent=tracks is wins)
 
 
-def _tracks(results: CellResults, line: Line) -> tuple[Tracks, Tracks]:
+def _tracks(results: CellResults, line: SweepLine) -> tuple[Tracks, Tracks]:
     scores: Tracks = []
     wins: Tracks = []
     if results.experiment.is_round_robin:  # that has had no games yet
@@ -141,7 +141,7 @@ def _tracks(results: CellResults, line: Line) -> tuple[Tracks, Tracks]:
     return scores, wins
 
 
-def _league_tracks(results: CellResults, line: Line) -> tuple[Tracks, Tracks]:
+def _league_tracks(results: CellResults, line: SweepLine) -> tuple[Tracks, Tracks]:
     """A round robin's policies each have one line: their wins over all their tables."""
     leagues = [results.outcomes.leagues.get(cells[0].point.index) for cells in line.points]
     names = [policy["name"] for policy in results.experiment.resolved["policies"]]

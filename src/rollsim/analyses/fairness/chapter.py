@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rollsim.analyses.cells.fairest import Contest, Standing, is_telling
+from rollsim.analyses.cells.fairest import Contest, SettingDistance, is_telling
 from rollsim.analyses.cells.results import CellResults
 from rollsim.analyses.comparison import sweeps
 from rollsim.analyses.fairness import findings as words
@@ -48,7 +48,7 @@ def fairness_chapter(results: CellResults, positions: Section) -> list[Chapter]:
 
 
 def _data(contest: Contest) -> dict[str, Any]:
-    def entry(standing: Standing) -> dict[str, Any]:
+    def entry(standing: SettingDistance) -> dict[str, Any]:
         cell, point = standing.cell, standing.cell.point
         setting = {"cell": cell.number, "case": point.case, "sweep": point.swept}
         return setting | {"distance": standing.distance}

@@ -6,7 +6,7 @@ from collections import Counter
 from rollsim.analyses.cells.fairest import (
     Among,
     Contest,
-    Standing,
+    SettingDistance,
     distance,
     telling_cells,
     worst_of,
@@ -31,7 +31,7 @@ def overall(results: CellResults, by: By) -> list[Finding]:
     outcomes, subject = results.outcomes, _SUBJECTS[by]
     if not (cells := telling_cells(results.experiment, outcomes, by)):
         return []
-    standings = [Standing(cell, distance(outcomes, cell, by, len(cells))) for cell in cells]
+    standings = [SettingDistance(cell, distance(outcomes, cell, by, len(cells))) for cell in cells]
     largest = worst_of(standings).distance
     if math.isnan(largest.margin):
         return [Finding(f"There are too few games to tell whether {subject} is fair.")]
@@ -83,7 +83,7 @@ def _ends(
     )
 
 
-def _favored(results: CellResults, contest: Contest, shown: Standing) -> str:
+def _favored(results: CellResults, contest: Contest, shown: SettingDistance) -> str:
     """Who is best off at the unfair settings, and by how much at one of them."""
     how = contest.among, len(contest.cells), contest.by_score
     unfair = [each.cell for each in contest.standings if each.distance.sign]

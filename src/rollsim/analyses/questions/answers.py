@@ -30,7 +30,7 @@ from rollsim.system.fingerprint import fingerprint
 from rollsim.text.words import listed, quote
 
 MAX_GROUPS = 500
-Group = tuple[int, ...]  # a value for each fact of `by`
+GroupKey = tuple[int, ...]  # a value for each fact of `by`
 
 
 @dataclass(frozen=True)
@@ -148,7 +148,7 @@ def _sums(name: str, totals: np.ndarray) -> Tallies:
     return {name: moments, f"differing/{name}": differing_games(totals[0]), f"apart/{name}": apart}
 
 
-def _grouped(asked: Asked, rows: np.ndarray) -> Iterator[tuple[Group, Any]]:
+def _grouped(asked: Asked, rows: np.ndarray) -> Iterator[tuple[GroupKey, Any]]:
     """All the rows, and then those of each group."""
     if len(rows):
         yield (), slice(None)
@@ -250,18 +250,18 @@ class Answer:
         return self._gains("once/") if f"{self.metric}/once/" in self.tallies else None
 
     @cached_property
-    def groups(self) -> dict[Group, Gains]:
+    def groups(self) -> dict[GroupKey, Gains]:
         names = filter(None, under(f"{self.metric}/once", self.tallies))
         keys = {tuple(map(int, key.split(","))): key for key in names}
         _limit_groups(self.asked, len(keys))
         return {group: self._gains(f"once/{keys[group]}") for group in sorted(keys)}
 
-    def values_of(self, group: Group) -> list[str]:
+    def values_of(self, group: GroupKey) -> list[str]:
         table = self.asked.table
         facts = (registry.game_of(table).facts[name] for name in self.asked.question.by)
         return [fact.shown(table.rules, value) for fact, value in zip(facts, group, strict=True)]
 
-    def label_of(self, group: Group) -> str:
+    def label_of(self, group: GroupKey) -> str:
         return ", ".join(map("{}={}".format, self.asked.question.by, self.values_of(group)))
 
     def rows(self) -> Iterator[list[Any]]:

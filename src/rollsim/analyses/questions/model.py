@@ -92,7 +92,7 @@ def question_for(
 
 def _options(node: Node, facts: Vocabulary) -> dict[str, tuple[Line, ...]]:
     if not node.is_mapping:
-        raise node.expected("a mapping", "Name each, as in 'safe: kills == 0', with no dash.")
+        raise node.expected("a mapping", "Name each, as in 'name: condition', with no dash.")
     if not 1 <= len(node.pairs()) <= MAX_OPTIONS:
         raise node.error(f"a question needs from 1 to {MAX_OPTIONS} options.")
     options: dict[str, tuple[Line, ...]] = {}

@@ -24,7 +24,7 @@ class Claim:
     intervention: str  # what is changed, and who plays
     metric: str  # what is measured
     threshold: float
-    unit: str = ""  # follows a figure, as " Xs" or "%" would
+    unit: str = ""  # follows a figure, as " points" or "%" would
     scale: float = 1.0  # figures are multiplied by this when shown: 100 for a share
     # Advice can fail because our bot follows it badly, so it is never called contradicted.
     is_tactic: bool = False

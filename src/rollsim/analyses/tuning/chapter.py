@@ -167,14 +167,14 @@ def _worth(words: Wording, by_worth: list[Varied]) -> Section:
 
 def _course(words: Wording, by_worth: list[Varied]) -> Section:
     found = words.tuned.search
-    *heats, final = found.heats
+    *rungs, final = found.rungs
     played = sum(map(found.games_of, found.trials))
     points = [
         f"All {counted(len(found.trials), 'combination')} of the values were tried."
         if found.is_exhaustive
         else f"The search made {counted(len(found.trials), 'trial')}, guided by "
         f"{found.method}. It can miss the best values.",
-        f"Trials played heats of {listed(f'{size:,}' for size in heats)} games, all on the same "
+        f"Trials played heats of {listed(f'{size:,}' for size in rungs)} games, all on the same "
         "dice in each heat. A trial went on only while it was among the best so far.",
         f"The finalists played {counted(final, 'more game')}, and trial {found.winner.number} "
         "did best over that and the last heat.",

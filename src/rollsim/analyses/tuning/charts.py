@@ -41,14 +41,14 @@ def probes_figure(words: Wording, probes: list[Probe]) -> Figure:
 
 def course_figure(words: Wording) -> Figure:
     trials = words.tuned.search.trials
-    values = _first_heat(words, trials)
+    values = _first_rung(words, trials)
     best = [
         (max if words.tuned.goal.sign > 0 else min)(values[:n]) for n in range(1, len(values) + 1)
     ]
     series = [*_dots(words, trials), Series("best so far", best, look="line")]
     chart = Curves([float(each.number) for each in trials], series, "Trial", words.axis)
     caption = (
-        f"Each trial's figure over the first heat's {words.tuned.search.heats[0]:,} games, which "
+        f"Each trial's figure over the first heat's {words.tuned.search.rungs[0]:,} games, which "
         "all played. The best are flattered by luck, so the winner was played again on other dice."
     )
     return Figure("tune-course", caption, [chart], is_narrow=True)
@@ -69,13 +69,13 @@ def values_figure(words: Wording, settings: list[Varied]) -> Figure | None:
     return Figure("tune-values", caption, panels, is_narrow=True) if panels else None
 
 
-def _first_heat(words: Wording, trials: list[Trial]) -> list[float]:
+def _first_rung(words: Wording, trials: list[Trial]) -> list[float]:
     return [words.scaled(each.results[0]).mean for each in trials]
 
 
 def _dots(words: Wording, trials: list[Trial]) -> list[Series]:
     kinds = list(map(words.tuned.search.standing, trials))
-    values = list(zip(kinds, _first_heat(words, trials), strict=True))
+    values = list(zip(kinds, _first_rung(words, trials), strict=True))
     return [
         Series(label, [value if kind == label else math.nan for kind, value in values], look="dots")
         for label in ("stopped", "finalist", "winner")

@@ -19,7 +19,7 @@ _Variants = list[tuple[Cell, ...]]
 
 
 @dataclass(frozen=True)
-class Part:
+class Component:
     """One of the figures behind a goal's."""
 
     cell: Cell
@@ -34,7 +34,7 @@ class Part:
 class Measured:
     value: Estimate  # the goal's figure
     gain: Estimate  # over the first variant; these intervals hold all at once
-    parts: list[Part]
+    parts: list[Component]
 
 
 class Goal:
@@ -73,7 +73,10 @@ class Goal:
             Measured(
                 means.mean(sums, index),
                 means.difference(sums, index, len(variants) - 1).scaled(self.sign),
-                [Part(cell, means.in_cell(sums, index, place)) for place, cell in enumerate(cells)],
+                [
+                    Component(cell, means.in_cell(sums, index, place))
+                    for place, cell in enumerate(cells)
+                ],
             )
             for index, cells in enumerate(variants)
         ]
@@ -83,7 +86,7 @@ class Goal:
         outcomes = self._runner.play(title, tables, games, seed)
         shares = sum(map(self._intervals, variants[0]))
 
-        def parts(index: int, family: int) -> list[Part]:
+        def parts(index: int, family: int) -> list[Component]:
             numbered = enumerate(variants[index], index * len(variants[0]))
             return [
                 each for at, cell in numbered for each in self._shares(outcomes, at, cell, family)
@@ -103,18 +106,18 @@ class Goal:
             return distinct(len(cell.table.seats))
         return len(cell.table.players) - 1 if self.by_score else 1
 
-    def _shares(self, outcomes: Outcomes, table: int, cell: Cell, family: int) -> list[Part]:
+    def _shares(self, outcomes: Outcomes, table: int, cell: Cell, family: int) -> list[Component]:
         equal, own = 1 / len(cell.table.seats), Row(table, self._tuning.player)
         if self.by_score:
             return [
-                Part(cell, outcomes.difference(own, row, "score", family), rival=row.policy)
+                Component(cell, outcomes.difference(own, row, "score", family), rival=row.policy)
                 for row in outcomes.rows(table)
                 if row != own
             ]
         if self._tuning.goal == "even":
             wins = outcomes.estimate(own, "win_rate", family)
-            return [Part(cell, wins, equal)]
+            return [Component(cell, wins, equal)]
         # A game without rounds is one round, played in the order of its seats.
         by: By = "place" if outcomes.fairness(table, "place") else "seat"
         found = enumerate(outcomes.fairness(table, by, family), 1)
-        return [Part(cell, share, equal, by, position) for position, share in found]
+        return [Component(cell, share, equal, by, position) for position, share in found]

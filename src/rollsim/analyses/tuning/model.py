@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-from rollsim.analyses.tuning.ranges import Choices, Range
+from rollsim.analyses.tuning.ranges import Range, ValueList
 from rollsim.experiment.cells import Plan, expand
 from rollsim.experiment.model import Cell
 from rollsim.experiment.settings import Setting, with_parts
@@ -22,9 +22,9 @@ Values = Mapping[str, Any]  # JSON data, by a setting's key; one that is left ou
 @dataclass(frozen=True)
 class Varied:
     setting: Setting
-    values: Choices | Range
+    values: ValueList | Range
     place: Node
-    whole: Any  # the option that it is a part of, as written
+    root_value: Any  # the option that it is a part of, as written
     starts: list[Any]  # its distinct values in the cells as written
 
     @property
@@ -66,8 +66,8 @@ class Tuning:
         for each in given:
             setting, node = each.setting, changes[each.setting]
             if setting.part:
-                parts = {part: changes[part] for part in changes if part.whole == setting.whole}
-                node = with_parts(each.whole, parts)
+                parts = {part: changes[part] for part in changes if part.root == setting.root}
+                node = with_parts(each.root_value, parts)
             if setting.is_rule:
                 rules[setting.name] = node
             else:
@@ -95,7 +95,7 @@ class Tuning:
         firsts = {each.key: each.ends[0] for each in self.varied}
         cells = self.cells_with(firsts)
         for each in self.varied:
-            values = each.values.values if isinstance(each.values, Choices) else each.ends
+            values = each.values.values if isinstance(each.values, ValueList) else each.ends
             for value in values[1:]:
                 cells += self.cells_with(firsts | {each.key: value})
         rules = {each.key: each.values for each in self.varied if each.setting.is_rule}

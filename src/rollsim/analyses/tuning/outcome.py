@@ -8,7 +8,7 @@ from typing import Any
 from rollsim.analyses.tuning.goals import Goal, Measured
 from rollsim.analyses.tuning.measuring import measure
 from rollsim.analyses.tuning.model import Tuning, Values, Varied
-from rollsim.analyses.tuning.search import FEWEST_HEAT_GAMES, Search, heat_seed, search
+from rollsim.analyses.tuning.search import FEWEST_RUNG_GAMES, Search, rung_seed, search
 from rollsim.compiled.dice import seed_for
 from rollsim.errors import InputError
 from rollsim.runner.stages import Runner
@@ -53,7 +53,7 @@ def play_tuning(tuning: Tuning, games: int, seed: int, runner: Runner) -> Tuned:
     kept = values if winner.gain.low > spare else {}
     moves = [move for each in tuning.varied for move in _moves(tuning, each, kept)]
     share = games * _MOST_PROBES_IN_FULL // max(len(moves), _MOST_PROBES_IN_FULL) // 2
-    probe_games = max(share, min(games, FEWEST_HEAT_GAMES))
+    probe_games = max(share, min(games, FEWEST_RUNG_GAMES))
     variants = [kept, *(_moved(kept, *move) for move in moves)]
     seed = seed_for(seed, "tuning/settings")
     _, *measured = measure(tuning, goal, variants, probe_games, seed, "Weighing the settings")
@@ -65,15 +65,15 @@ def _without_idle(tuning: Tuning, goal: Goal, found: Search, seed: int) -> Value
     """A setting with no effect ends wherever chance left it, so it is put back."""
     values = found.winner.values
 
-    def changes_nothing(others: Values, heat: int) -> bool:
-        [measured] = measure(tuning, goal, [others], found.heats[heat], heat_seed(seed, heat))
-        return measured.value == found.winner.results[heat]
+    def changes_nothing(others: Values, rung: int) -> bool:
+        [measured] = measure(tuning, goal, [others], found.rungs[rung], rung_seed(seed, rung))
+        return measured.value == found.winner.results[rung]
 
     for setting in (each for each in tuning.varied if each.key in values):
         others = _moved(values, setting, setting.start, True)
         with suppress(InputError):
-            # The first heat is a cheap test, but figures can agree by chance.
-            if changes_nothing(others, 0) and changes_nothing(others, len(found.heats) - 1):
+            # The first rung is a cheap test, but figures can agree by chance.
+            if changes_nothing(others, 0) and changes_nothing(others, len(found.rungs) - 1):
                 values = others
     return values
 

@@ -9,10 +9,10 @@ import numpy as np
 import optuna
 from optuna.distributions import BaseDistribution, CategoricalDistribution, IntDistribution
 
-from rollsim.analyses.tuning.ranges import Choices, Range
+from rollsim.analyses.tuning.ranges import Range, ValueList
 
 Levels = tuple[int, ...]  # one for each setting
-Space = Sequence[Choices | Range]
+Space = Sequence[ValueList | Range]
 
 # On noisy bowls, TPE does as well as CMA-ES up to six settings, and far worse at eighteen.
 _FEWEST_FOR_CMA = 7
@@ -129,7 +129,7 @@ class Proposals:
         ]
 
 
-def _distribution(values: Choices | Range) -> BaseDistribution:
+def _distribution(values: ValueList | Range) -> BaseDistribution:
     if values.is_ordered:
         return IntDistribution(0, values.size - 1)
     return CategoricalDistribution(range(values.size))

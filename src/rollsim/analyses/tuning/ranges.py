@@ -22,7 +22,7 @@ def _is_number(value: Any) -> bool:
 
 
 @dataclass(frozen=True)
-class Choices:
+class ValueList:
     """Values are JSON data, and are known by their level, from 0."""
 
     values: tuple[Any, ...]
@@ -83,7 +83,7 @@ class Range:
         return {"from": self.low, "to": self.high}
 
 
-def read_values(key: str, node: Node, check: Callable[[Node], Any]) -> Choices | Range:
+def read_values(key: str, node: Node, check: Callable[[Node], Any]) -> ValueList | Range:
     """`check` gives what one value means to the setting, or raises."""
     if node.is_mapping:
         return _read_range(key, node, check)
@@ -96,7 +96,7 @@ def read_values(key: str, node: Node, check: Callable[[Node], Any]) -> Choices |
         if (value := check(item)) in values:
             raise item.error(f"{quote(key)} lists {quote(shown(value))} twice. Keep one.")
         values.append(value)
-    return Choices(tuple(sorted(values) if all(map(_is_number, values)) else values))
+    return ValueList(tuple(sorted(values) if all(map(_is_number, values)) else values))
 
 
 def _read_range(key: str, node: Node, check: Callable[[Node], Any]) -> Range:

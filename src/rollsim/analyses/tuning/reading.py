@@ -104,7 +104,7 @@ def _nested(setting: Setting, node: Node) -> Iterator[tuple[Setting, Node]]:
 
 def _overlap(first: Setting, second: Setting) -> bool:
     ways = zip(first.part, second.part, strict=False)
-    return first.whole == second.whole and all(one == other for one, other in ways)
+    return first.root == second.root and all(one == other for one, other in ways)
 
 
 def _varied(setting: Setting, node: Node, plan: Plan, tables: Sequence[Table]) -> Varied:
@@ -112,17 +112,17 @@ def _varied(setting: Setting, node: Node, plan: Plan, tables: Sequence[Table]) -
     assert option
     if setting.is_rule:
         written = plan.rules.get(setting.name)
-        whole = as_data(option.parse(written) if written else option.default)
+        root_value = as_data(option.parse(written) if written else option.default)
     else:
-        whole = as_data(plan.entries[setting.policy].player.settings.get(setting.name))
+        root_value = as_data(plan.entries[setting.policy].player.settings.get(setting.name))
 
     def check(value: Node) -> Any:
         value = replace(value, key=setting.key)
         if setting.part:
-            return checked_part(setting, whole, {setting: value})
+            return checked_part(setting, root_value, {setting: value})
         return as_data(option.parse(value))
 
-    if node.is_mapping and (parts := parts_of(part_at(whole, setting.part))):
+    if node.is_mapping and (parts := parts_of(part_at(root_value, setting.part))):
         keys = [quote(setting.inner(part).key) for part in parts]
         raise node.error(f"{quote(setting.key)} has parts. Give a range to {listed(keys, 'or')}.")
     starts: list[Any] = []
@@ -134,12 +134,12 @@ def _varied(setting: Setting, node: Node, plan: Plan, tables: Sequence[Table]) -
             f"{quote(setting.key)} would change nothing: {quote(setting.policy)} is at no table "
             "that the goal counts."
         )
-    return Varied(setting, read_values(setting.key, node, check), node, whole, starts)
+    return Varied(setting, read_values(setting.key, node, check), node, root_value, starts)
 
 
 def _in_force(setting: Setting, tables: Sequence[Table]) -> Iterator[Any]:
     for table in tables:
         if setting.is_rule:
-            yield table.rules.get(setting.name, setting.whole.default)
+            yield table.rules.get(setting.name, setting.root.default)
         for player in (each for each in table.players if each.name == setting.policy):
             yield replace(player, rules=table.rules | player.rules).settings[setting.name]

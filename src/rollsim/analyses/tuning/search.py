@@ -18,103 +18,104 @@ from rollsim.system.fingerprint import fingerprint, package_fingerprint
 from rollsim.text.notices import milestones
 
 # Successive halving (Li and others, 2020): a third of the trials go on to three times the games.
+# Each such step is a rung, which the report and the manual call a heat.
 _GROWTH = 3
-_MOST_HEATS = 4
-FEWEST_HEAT_GAMES = 200
+_MOST_RUNGS = 4
+FEWEST_RUNG_GAMES = 200
 _FINALISTS = 5
-_MOST_GOING_ON = 12  # from the first heat, and half as many from each next
+_MOST_GOING_ON = 12  # from the first rung, and half as many from each next
 
 
 @dataclass
 class Trial:
     number: int  # from 1
     values: Values  # only those that differ from the experiment as written
-    results: list[Estimate] = field(default_factory=list)  # the goal's figure in each heat played
+    results: list[Estimate] = field(default_factory=list)  # the goal's figure in each rung played
 
 
 @dataclass(frozen=True)
 class Search:
     method: str
-    heats: list[int]  # the games of each, for one cell; the last is the final
+    rungs: list[int]  # the games of each, for one cell; the last is the final
     trials: list[Trial]
     winner: Trial
     is_exhaustive: bool  # every combination of the values was tried
 
     def games_of(self, trial: Trial) -> int:
-        return sum(self.heats[: len(trial.results)])
+        return sum(self.rungs[: len(trial.results)])
 
     def standing(self, trial: Trial) -> str:
         if trial is self.winner:
             return "winner"
-        return "finalist" if len(trial.results) == len(self.heats) else "stopped"
+        return "finalist" if len(trial.results) == len(self.rungs) else "stopped"
 
 
-def heat_seed(seed: int, heat: int) -> int:
-    return seed_for(seed, f"tuning/{heat}")
+def rung_seed(seed: int, rung: int) -> int:
+    return seed_for(seed, f"tuning/{rung}")
 
 
 class _Race:
-    """All trials meet the same dice in a heat, and each heat has dice of its own."""
+    """All trials meet the same dice in a rung, and each rung has dice of its own."""
 
     def __init__(self, tuning: Tuning, goal: Goal, games: int, seed: int) -> None:
-        sizes = (games // _GROWTH**step for step in range(_MOST_HEATS - 1, 0, -1))
-        self.heats = [*(size for size in sizes if size >= FEWEST_HEAT_GAMES), games, games]
+        sizes = (games // _GROWTH**step for step in range(_MOST_RUNGS - 1, 0, -1))
+        self.rungs = [*(size for size in sizes if size >= FEWEST_RUNG_GAMES), games, games]
         self.trials: list[Trial] = []
         self._tuning, self._goal, self._seed = tuning, goal, seed
 
     def enter(self, values: Values) -> float:
         """Play a trial as far as it gets, and give its loss."""
         self.trials.append(trial := Trial(len(self.trials) + 1, values))
-        for heat in range(len(self.heats) - 1):
-            self._play([trial], heat)
-            losses = [self._loss(each, heat) for each in self.trials if len(each.results) > heat]
+        for rung in range(len(self.rungs) - 1):
+            self._play([trial], rung)
+            losses = [self._loss(each, rung) for each in self.trials if len(each.results) > rung]
             # A tie counts against it, or settings with no effect would all play in full.
             place = sum(loss <= losses[-1] for loss in losses)
-            if place > _going_on(len(losses), heat):
+            if place > _going_on(len(losses), rung):
                 break
-        # Heats differ in their luck, which comparing with the leader takes out.
+        # Rungs differ in their luck, which comparing with the leader takes out.
         leader = self.ranked()[0]
-        return self._loss(leader, -1) + self._loss(trial, heat) - self._loss(leader, heat)
+        return self._loss(leader, -1) + self._loss(trial, rung) - self._loss(leader, rung)
 
     def ranked(self) -> list[Trial]:
         return sorted(self.trials, key=lambda each: (-len(each.results), self._loss(each, -1)))
 
     def final(self) -> Trial:
         finalists = sorted(self.ranked()[:_FINALISTS], key=lambda each: each.number)
-        for heat in range(len(self.heats)):
-            self._play([each for each in finalists if len(each.results) == heat], heat)
+        for rung in range(len(self.rungs)):
+            self._play([each for each in finalists if len(each.results) == rung], rung)
         return min(finalists, key=lambda each: self._loss(each, -2) + self._loss(each, -1))
 
     def share_done(self, trials: int) -> float:
         """Of the games that this many trials are likely to play. Early trials cost most."""
         entered = [
-            float(sum(len(trial.results) > heat for trial in self.trials))
-            for heat in range(len(self.heats) - 1)
+            float(sum(len(trial.results) > rung for trial in self.trials))
+            for rung in range(len(self.rungs) - 1)
         ]
-        done = sum(count * games for count, games in zip(entered, self.heats, strict=False))
-        left = float(_FINALISTS * self.heats[-1])
+        done = sum(count * games for count, games in zip(entered, self.rungs, strict=False))
+        left = float(_FINALISTS * self.rungs[-1])
         for _ in range(len(self.trials), trials):
             chance = 1.0
-            for heat in range(len(entered)):
-                left += chance * self.heats[heat]
-                entered[heat] += chance
-                chance *= min(_going_on(entered[heat], heat) / entered[heat], 1)
+            for rung in range(len(entered)):
+                left += chance * self.rungs[rung]
+                entered[rung] += chance
+                chance *= min(_going_on(entered[rung], rung) / entered[rung], 1)
         return done / (done + left)
 
-    def _play(self, trials: Sequence[Trial], heat: int) -> None:
-        seed = heat_seed(self._seed, heat)
+    def _play(self, trials: Sequence[Trial], rung: int) -> None:
+        seed = rung_seed(self._seed, rung)
         for trial in trials:
             [measured] = measure(
-                self._tuning, self._goal, [trial.values], self.heats[heat], seed, trial=trial.number
+                self._tuning, self._goal, [trial.values], self.rungs[rung], seed, trial=trial.number
             )
             trial.results.append(measured.value)
 
-    def _loss(self, trial: Trial, heat: int) -> float:
-        return -self._goal.sign * trial.results[heat].mean
+    def _loss(self, trial: Trial, rung: int) -> float:
+        return -self._goal.sign * trial.results[rung].mean
 
 
-def _going_on(entered: float, heat: int) -> int:
-    return min(math.ceil(entered / _GROWTH), _MOST_GOING_ON >> heat)
+def _going_on(entered: float, rung: int) -> int:
+    return min(math.ceil(entered / _GROWTH), _MOST_GOING_ON >> rung)
 
 
 def _search_key(tuning: Tuning, games: int, seed: int) -> str:
@@ -152,4 +153,4 @@ def search(tuning: Tuning, goal: Goal, games: int, seed: int, runner: Runner) ->
             reach(race.share_done(count), news)
         winner = race.final()
         reach(1, news)
-    return Search(proposals.method, race.heats, race.trials, winner, count == proposals.size)
+    return Search(proposals.method, race.rungs, race.trials, winner, count == proposals.size)

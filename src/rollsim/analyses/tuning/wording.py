@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rollsim.analyses.tuning.goals import Measured, Part
+from rollsim.analyses.tuning.goals import Component, Measured
 from rollsim.analyses.tuning.model import Values, Varied
 from rollsim.analyses.tuning.outcome import Probe, Tuned
 from rollsim.inputs.options import shown
@@ -100,7 +100,7 @@ class Wording:
             return f"the {len(varied)} values in the table"
         return listed(f"{name_of(each)} = {said(values[each.key])}" for each in varied)
 
-    def part(self, part: Part) -> str:
+    def part(self, part: Component) -> str:
         place = f"{part.by} {part.position}" if part.by else ""
         if part.rival:
             place = f"less {part.rival}"

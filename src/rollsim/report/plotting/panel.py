@@ -34,12 +34,16 @@ class Panel:
     def label_x_axis(self, label: str) -> None:
         self.axes.set_xlabel(wrap(label, self.plot_width, LABEL_SIZE))
 
-    def add_ticks(self, side: str, room: float, percent: bool = False, whole: bool = False) -> None:
+    def add_ticks(
+        self, side: str, room: float, percent: bool = False, integers: bool = False
+    ) -> None:
         """As many as can be read along `room`, with just the digits that tell them apart."""
         axis = self.axes.xaxis if side == "x" else self.axes.yaxis
         span = np.ptp(limits := axis.get_view_interval())
         for most in range(max(min(int(room / 0.3), 11), 2), 0, -1):
-            locator = MaxNLocator(most, steps=_STEPS, integer=whole, min_n_ticks=2 - whole)
+            locator = MaxNLocator(
+                most, steps=_STEPS, integer=integers, min_n_ticks=1 if integers else 2
+            )
             values = np.array(locator.tick_values(*limits))
             step = values[1] - values[0]
             units = [(10.0**-power, unit) for power, unit in _UNITS if step >= 10**power / 2]

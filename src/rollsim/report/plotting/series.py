@@ -88,7 +88,7 @@ def _set_number_axis(chart: Curves, panel: Panel) -> np.ndarray:
     edges = [x for each in alike if each.steps for x in _bin_edges(np.unique(each.x))]
     margin = 2 if len(set(shared)) == 1 else 0.01 if edges else 0.04
     panel.axes.set_xlim(padded(shared + edges, margin))
-    panel.add_ticks("x", panel.plot_width, whole=not any(x % 1 for x in shared))
+    panel.add_ticks("x", panel.plot_width, integers=not any(x % 1 for x in shared))
     return numbers([float(x) for x in chart.x], len(chart.x))
 
 
@@ -105,7 +105,7 @@ def _set_category_axis(panel: Panel, names: Sequence[str]) -> np.ndarray:
     xs = first + np.arange(len(names), dtype=float)
     axes.set_xlim(first - 0.5, first + count - 0.5)
     if is_thinned:
-        panel.add_ticks("x", length, whole=True)
+        panel.add_ticks("x", length, integers=True)
     else:
         axes.set_xticks(xs, [wrap(name, length / count - 0.08) for name in names])
     return xs

@@ -1,4 +1,4 @@
-"""Free drawings: maps and dice. Their labels are outlines, which scale with the drawing."""
+"""Free drawings: boards and dice. Their labels are outlines, which scale with the drawing."""
 
 import math
 from functools import lru_cache
