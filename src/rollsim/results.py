@@ -33,8 +33,8 @@ class Results:
     findings: dict[str, Any] = field(repr=False)
     manifest: dict[str, Any] = field(repr=False)
     _tables: Mapping[str, pd.DataFrame] = field(repr=False, kw_only=True)
-    _kept: Openers = field(default_factory=dict, repr=False, kw_only=True)
-    _report: Report | Callable[[], Report] | None = field(default=None, repr=False, kw_only=True)
+    _kept: Openers = field(repr=False, kw_only=True)
+    _report: Report | Callable[[], Report] = field(repr=False, kw_only=True)
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         if name not in _COLUMNS:
@@ -70,10 +70,10 @@ class Results:
         """The report's charts by name, each made into a matplotlib figure when it is first used."""
         from rollsim.report.gallery import Gallery
 
-        return Gallery(self._content) if self._content else {}
+        return Gallery(self._content)
 
     @cached_property
-    def _content(self) -> Report | None:
+    def _content(self) -> Report:
         return self._report() if callable(self._report) else self._report
 
     def _read(self, name: str, *columns: str) -> pd.DataFrame:

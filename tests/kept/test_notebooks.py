@@ -1,5 +1,6 @@
 """`simulate`, and `Results` in a notebook."""
 
+import copy
 import pickle
 import subprocess
 import sys
@@ -70,13 +71,13 @@ def test_findings_and_charts_show_names_as_typed(no_pictures):
         results.figures["distributon"]
 
 
-def test_results_can_be_made_by_hand():
-    frame = pd.DataFrame({"mean": [1.5]})
-    results = rollsim.Results(Path("old"), frame, frame, frame, {}, {})
-    assert "1.5" in results._repr_html_()
-    with pytest.warns(UserWarning, match="kept no turns"):
-        assert (len(results.turns), len(results.figures)) == (0, 0)
-    assert results.report == Path("old/report.html")
+def test_every_table_is_an_attribute_that_a_notebook_can_complete():
+    results = rollsim.simulate({"game": "rolling-america", "games": 5, "policies": ["greedy"]})
+    assert {"distribution", "comparisons", "questions", "trials"} <= set(dir(results))
+    assert results.ranking.empty and "rank" in results.ranking
+    assert results.distribution["count"].sum() == 5
+    assert not hasattr(results, "rankings")
+    assert copy.deepcopy(results).distribution.equals(results.distribution)
 
 
 def test_the_example_notebook_runs_and_shows_progress(here, monkeypatch):

@@ -11,6 +11,7 @@ import pytest
 import rollsim
 from rollsim import america
 from rollsim.analyses.comparison.charts import _histogram
+from rollsim.engine.game import Drawings
 from rollsim.plugins.registry import find_game
 from rollsim.report.content import Figure
 from rollsim.report.outline import Outline
@@ -129,9 +130,10 @@ SCORES = {
 @pytest.mark.parametrize("seats", [1, 8])
 @pytest.mark.parametrize("kind", SCORES)
 def test_a_bare_game_with_unusual_scores_gets_a_legible_report(monkeypatch, here, kind, seats):
-    bare = {"sections": lambda _: [], "sample_section": None, "rule_notes": lambda _: []}
+    game = find_game("rolling-america")
+    bare = {"drawings": Drawings(), "rulebook": replace(game.rulebook, notes=lambda _: [])}
     for name, value in bare.items():
-        monkeypatch.setitem(vars(find_game("rolling-america")), name, value)
+        monkeypatch.setitem(vars(game), name, value)
 
     def play_for_other_scores(*arguments):
         played = play(*arguments)

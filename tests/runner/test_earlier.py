@@ -158,7 +158,7 @@ def test_a_run_that_fails_moves_nothing(run, stop, monkeypatch):
     stop(seed=1)
     before = files(OUT)
     with monkeypatch.context() as patch:
-        patch.setattr(running, "play_records", fail)
+        patch.setattr("rollsim.analyses.records.analysis.table_records", fail)
         run(seed=2, status=1)
     assert files(OUT).items() >= before.items()
     assert earlier() == []

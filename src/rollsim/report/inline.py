@@ -10,8 +10,8 @@ from rollsim.text.words import printable
 _FRAME = '<div class="tex2jax_ignore mathjax_ignore">\n{}\n</div>'
 
 
-def render_inline(report: Report | None, summary_html: str) -> str:
-    return _FRAME.format("\n".join([*(_findings(report) if report else ()), summary_html]))
+def render_inline(report: Report, summary_html: str) -> str:
+    return _FRAME.format("\n".join([*_findings(report), summary_html]))
 
 
 def _findings(report: Report) -> Iterator[str]:
