@@ -43,3 +43,9 @@ def test_an_error_passes_through_helpers_that_raise_nothing_themselves():
     assert outer(3) == 8
     with pytest.raises(ValueError, match="negative"):
         outer(-1)
+
+
+def test_a_module_is_refused_as_an_argument_since_the_cache_would_miss_its_changes():
+    read = inline(lambda module: module.pi)
+    with pytest.raises(TypeError, match="module cannot be an argument"):
+        kernel(lambda: read(np))()
