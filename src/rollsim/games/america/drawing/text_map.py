@@ -32,7 +32,7 @@ _STYLES = {
 }
 
 
-class Entry(NamedTuple):
+class SheetEntry(NamedTuple):
     """What a state holds."""
 
     text: str  # a number, 'X' or nothing
@@ -43,10 +43,10 @@ class Entry(NamedTuple):
         return f"({self.text})" if self.is_guarded else self.text
 
 
-def entries_of(sheet_map: SheetMap, position: Struct) -> list[Entry]:
+def entries_of(sheet_map: SheetMap, position: Struct) -> list[SheetEntry]:
     crossed, guarded = int(position["crossed"]), int(position["guarded"])
     return [
-        Entry("X" if crossed >> state & 1 else str(number or ""), bool(guarded >> state & 1))
+        SheetEntry("X" if crossed >> state & 1 else str(number or ""), bool(guarded >> state & 1))
         for state, number in enumerate(position["numbers"][: len(sheet_map.states)])
     ]
 
