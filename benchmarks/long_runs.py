@@ -37,6 +37,8 @@ def memory() -> None:
 def _stopped(arguments: list[str], after: float, ending: int) -> float:
     """Seconds from a signal to the end of the run."""
     quiet = subprocess.DEVNULL
+    # A benchmark that runs in the background ignores Ctrl-C, and the run would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen([*COMMAND, *arguments], stdout=quiet, stderr=quiet) as process:
         time.sleep(after)
         if process.poll() is not None:
