@@ -14,9 +14,10 @@ from numba import types
 from rollsim.compiled.calls import call, entry_address
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import address_of, copy_bytes, layout, new_struct, struct_at
+from rollsim.engine.chance import THROW
 from rollsim.engine.protocol import MOVES, Mechanics, kernel_per_game
 
-START, SEED, TO_MOVE, ROLL, APPLY, PRECEDENCE, CANONICALIZE, SCORE, UTILITY = range(9)
+START, SEED, TO_MOVE, ROLL, THROW_DICE, APPLY, PRECEDENCE, CANONICALIZE, SCORE, UTILITY = range(10)
 
 # The table of a game's functions. Whoever is handed the setup stores its address here.
 GAME = layout(
@@ -50,6 +51,8 @@ def step_kernel(game: Mechanics) -> Callable[..., int]:
             return game.utility(setup, position, value)
         if which == ROLL:
             game.roll(setup, position, value)
+        elif which == THROW_DICE:
+            game.throw_dice(setup, position, struct_at(THROW, value))
         elif which == SEED:
             game.seed_policies(position, value)
         else:

@@ -1,7 +1,7 @@
 """A game as the shared layers see it: the capabilities that it offers."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from importlib.resources.abc import Traversable
 from typing import Any, Protocol, TypeVar
@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 
 from rollsim.compiled.jit import Struct
-from rollsim.compiled.structs import Bot
+from rollsim.compiled.structs import Bot, new_struct
 from rollsim.engine import no_observer
 from rollsim.engine.facts import Vocabulary
 from rollsim.engine.habits.lines import habit_params
@@ -36,6 +36,8 @@ class Policy:
     params: tuple[Option, ...] = ()
     # Attaches what a player needs under these rules, or raises MissingModelError.
     equip: Callable[[Player, Rules], Player] = lambda player, _rules: player
+    # Does slow work before a run, given the rules and the seats, or raises if it cannot play.
+    prepare: Callable[["Game", Rules, int], object] | None = None
     takes_habits: bool = False  # `Game` then adds the parameters `habits` and `mistakes`
     is_authored: bool = False  # a function in a game's file, which can run as ordinary Python
 
@@ -57,6 +59,7 @@ class RuleNote:
     value: str
     about: str
     standing: str  # "printed", "published", "default", "assumed" or "changed"
+    alternatives: Sequence[Any] = ()  # the other values that an assumed rule may have
 
 
 @dataclass(frozen=True)
@@ -113,8 +116,8 @@ class Bookkeeping:
 
     # Compiled: (setup, position, move) -> two integers, which settle how the move is written.
     move_code: Any
-    # (table, those two) -> the move in the notation of records.
-    code_text: Callable[[Table, int, int], str]
+    # (table, those two) -> the move as records write it. None if that takes the whole position.
+    code_text: Callable[[Table, int, int], str] | None
     # Compiled: (setup, position, seat) -> the score from the rounds before this one.
     score_so_far: Any
 
@@ -176,9 +179,19 @@ class Game:
     templates: Mapping[str, Template] = field(default_factory=dict)
     code: UserCode | None = None  # of a game that is not rollsim's own
     check: Callable[[], None] = lambda: None  # raises if that code does not compile
+    # Within this, an exception of that code becomes an error that names its line.
+    blaming: Callable[[], AbstractContextManager[None]] = nullcontext
 
     def offered(self, kind: type[_Tool]) -> list[_Tool]:
         return [tool for tool in self.tools() if isinstance(tool, kind)]
+
+    def seats_together(self, players: int) -> int:
+        """How many of a table's seats share one position."""
+        return players if self.seats_matter else 1
+
+    def opening(self, rules: Rules, seats: int) -> Stepper:
+        setup = self.rulebook.make_setup(rules, seats)
+        return Stepper(self.mechanics, setup, new_struct(self.mechanics.POSITION)).start()
 
     def params_of(self, policy: str) -> tuple[Option, ...]:
         found = self.policies[policy]

@@ -36,6 +36,10 @@ class Mechanics(Protocol):
     # Moves may fall into families, each of which can be listed or ruled out on its own.
     # The first always has a move, and takes precedence over the others.
     FAMILIES: int
+    CHANCE_FIELDS: tuple[str, ...]  # those of the position that only steer draws, such as `stream`
+    TALLIES: tuple[str, ...]  # those that only count toward the score
+
+    def __hash__(self) -> int: ...
 
     def start(self, setup: Struct, position: Struct, /) -> None:
         """Set up a zeroed position."""
@@ -49,19 +53,28 @@ class Mechanics(Protocol):
     def roll(self, setup: Struct, position: Struct, dice_key: int, /) -> None:
         """Take the step that chance is due. It depends on the key and the position alone."""
 
+    def throw_dice(self, setup: Struct, position: Struct, throw: Struct, /) -> None:
+        """Take that step with the dice that `chance.next_die` gives for this throw."""
+
     def list_moves(self, setup: Struct, position: Struct, family: int, moves: Struct, /) -> None:
         """Add a family's legal moves or, where they are too many, a fixed sample of them."""
 
     def apply(self, setup: Struct, position: Struct, move: int, /) -> bool:
         """Make a move; or give False and change nothing, if it is illegal."""
 
+    def list_every_move(self, setup: Struct, position: Struct, moves: Struct, /) -> bool:
+        """Add every legal move, for those who look ahead. False if some had to be left out."""
+
+    def apply_listed(self, setup: Struct, position: Struct, move: int, /) -> object:
+        """Make a move that is known to be legal."""
+
     def precedence(self, setup: Struct, position: Struct, move: int, /) -> int:
         """With nothing else to go by, the lowest is taken; among equals, the first listed."""
 
     def canonicalize(self, position: Struct, move: int, /) -> int:
-        """Where a move also picks which decision comes first, put that one to `list_moves`.
+        """If a move takes a later decision first, reorder the position so that it is listed.
 
-        Gives the bits that differ between such a move and the same one as it is then listed.
+        Gives the bits in which the move differs from the same move as it is then listed.
         """
 
     def score(self, setup: Struct, position: Struct, seat: int, /) -> int: ...

@@ -1,16 +1,24 @@
 """A game's compiled rules one step at a time, for Python callers."""
 
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
+
+import numpy as np
 
 from rollsim.compiled.calls import call
 from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import Bot, address, new_struct
-from rollsim.engine import any_game
+from rollsim.engine import any_game, chance
 from rollsim.engine.protocol import MOVES, Mechanics
 
-_draw = kernel(draw)
+_draw, _first_throw, _next_throw = (
+    kernel(draw),
+    kernel(chance.first_throw),
+    kernel(chance.next_throw),
+)
 
 
 @kernel
@@ -53,6 +61,44 @@ class Stepper:
     def roll(self, dice_seed: int, game_index: int) -> None:
         """Roll the dice that are due, as they fall in that game of a run."""
         self._do(any_game.ROLL, _draw(dice_seed, game_index))
+
+    def roll_noting(self, dice_seed: int, game_index: int) -> list[int]:
+        """Roll the dice that are due, and give their faces."""
+        throw = new_struct(chance.THROW)
+        throw["stream"] = _draw(dice_seed, game_index)
+        return self._throw(throw)
+
+    def roll_given(self, faces: Sequence[int]) -> None:
+        """Let the dice that are due show these faces. If they cannot, nothing changes."""
+        if len(faces) > chance.MAX_DICE:
+            raise ValueError(f"a roll can be given {chance.MAX_DICE} dice at most")
+        throw, after = new_struct(chance.THROW), self.copy()
+        throw["given"], throw["faces"][: len(faces)] = len(faces), np.clip(faces, 1, 1 << 30)
+        after._throw(throw)
+        for face, sides in zip(faces[: throw["count"]], throw["sides"], strict=False):
+            if not 1 <= face <= sides:
+                raise ValueError(f"a die of {sides} sides cannot show {face}")
+        if throw["count"] != len(faces):
+            raise ValueError(
+                f"this roll has {'more' if throw['count'] > len(faces) else 'fewer'} dice"
+            )
+        throw["count"] = 0
+        self._throw(throw)
+
+    def throws(self) -> Iterator[tuple[list[int], float, Self]]:
+        """Every way in which the dice that are due can fall: its faces, probability and result."""
+        throw = new_struct(chance.THROW)
+        _first_throw(throw)
+        while True:
+            after = self.copy()
+            faces = after._throw(throw)
+            yield faces, 1 / math.prod(throw["sides"][: len(faces)].tolist()), after
+            if not _next_throw(throw):
+                return
+
+    def _throw(self, throw: Struct) -> list[int]:
+        self._do(any_game.THROW_DICE, address(throw))
+        return list(throw["faces"][: throw["count"]].tolist())
 
     def score(self, seat: int) -> int:
         return self._do(any_game.SCORE, seat)

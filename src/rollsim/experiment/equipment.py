@@ -7,6 +7,8 @@ from typing import Protocol, runtime_checkable
 from rollsim.engine.game import Game
 from rollsim.engine.table import Player, Rules, Table
 from rollsim.experiment.model import Cell, Experiment
+from rollsim.inputs.options import as_data
+from rollsim.system.fingerprint import fingerprint
 
 
 @runtime_checkable
@@ -16,14 +18,28 @@ class SharedEquipment(Protocol):
     def among(self, settings: Sequence[Rules]) -> Callable[[Player, Rules], Player]: ...
 
 
-def rules_played(experiment: Experiment, policy: str | None = None) -> list[Rules]:
-    """By one policy, or by any: in the cells, and in whatever else the analyses play."""
-    cells = [*experiment.cells, *experiment.other_cells]
-    seated = [(player, cell.table.rules) for cell in cells for player in cell.table.players]
-    played = [rules | each.rules for each, rules in seated if policy in (None, each.policy)]
+def settings_played(experiment: Experiment, policy: str | None = None) -> list[tuple[Rules, int]]:
+    """The rules, and the seats that affect one another, wherever one policy or any plays."""
+    tables = [cell.table for cell in (*experiment.cells, *experiment.other_cells)]
+    seated = [(t, p.rules) for t in tables for p in t.players if policy in (None, p.policy)]
     if experiment.seats_any_policy:  # Such a policy has no handicap.
-        played += [cell.table.rules for cell in experiment.cells]
-    return played
+        seated += [(cell.table, {}) for cell in experiment.cells]
+    together = experiment.game.seats_together
+    played = [(table.rules | own, together(len(table.seats))) for table, own in seated]
+    return list({fingerprint(as_data(each)): each for each in played}.values())
+
+
+def rules_played(experiment: Experiment, policy: str | None = None) -> list[Rules]:
+    return [rules for rules, _ in settings_played(experiment, policy)]
+
+
+def prepare_policies(experiment: Experiment) -> None:
+    """Of those in the experiment's own cells."""
+    game = experiment.game
+    for table in (cell.table for cell in experiment.cells):
+        for player in table.players:
+            if not player.code and (prepare := game.policies[player.policy].prepare):
+                prepare(game, table.rules | player.rules, game.seats_together(len(table.seats)))
 
 
 def sharing_models(experiment: Experiment) -> Experiment:

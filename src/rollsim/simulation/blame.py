@@ -4,26 +4,38 @@ import bdb
 import linecache
 import traceback
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from textwrap import indent
+from typing import Any, Protocol, Self
 
+from rollsim.compiled.jit import Struct
+from rollsim.engine.game import Game, Playback
 from rollsim.engine.loop import MAX_STEPS, NOBODY, EndlessGameError, IllegalMoveError
-from rollsim.engine.table import Player
+from rollsim.engine.table import Player, Table
 from rollsim.errors import PolicyError, RollsimError
-from rollsim.plugins.authored.records import fields_of, in_words
+from rollsim.plugins.authored.notation import fields_of, in_words
 from rollsim.plugins.user_code.errors import PLAIN_REMEDY, CodeError, ResultError
 from rollsim.plugins.user_code.modules import files_of, paths_of
 from rollsim.plugins.user_code.program import place_of
-from rollsim.simulation.match import Match
 from rollsim.text.notices import notice
 from rollsim.text.words import quote
 
 _MOST_FRAMES = 30
 
 
-def blame(match: Match, error: BaseException) -> None:
+class FailedMatch(Playback, Protocol):
+    game: Game
+    struct: Struct  # a `loop.MATCH`
+    python_sides: dict[int, Any]  # by player, for those that run as ordinary Python
+    play_again: Callable[[Any, int, int], object]
+
+    def at_table(self, table: Table) -> Self: ...
+
+
+def blame(match: FailedMatch, error: BaseException) -> None:
     """Raise an error that names the culprit, unless that is rollsim itself."""
     try:
         _blame(match, error)
@@ -32,7 +44,7 @@ def blame(match: Match, error: BaseException) -> None:
         raise
 
 
-def _blame(match: Match, error: BaseException) -> None:
+def _blame(match: FailedMatch, error: BaseException) -> None:
     table, thinking = match.table, int(match.struct["thinking"])
     if any(player.is_examined for player in table.players):
         return
@@ -55,21 +67,21 @@ def _blame(match: Match, error: BaseException) -> None:
         _blame_game(match, thinking, error)
 
 
-def _game(match: Match) -> str:
+def _game(match: FailedMatch) -> str:
     return f"game {match.struct['game'] + 1}"
 
 
-def _raised(match: Match, error: BaseException) -> str:
+def _raised(match: FailedMatch, error: BaseException) -> str:
     if isinstance(error, ResultError):
         return f"in {_game(match)}, {error}."
     return f"in {_game(match)} it raised {type(error).__name__}: {error}".removesuffix(": ")
 
 
-def _is_users(match: Match, player: int) -> bool:
+def _is_users(match: FailedMatch, player: int) -> bool:
     return bool(match.table.players[player].code) or player in match.python_sides
 
 
-def _blame_move(match: Match, player: int) -> None:
+def _blame_move(match: FailedMatch, player: int) -> None:
     culprit = match.table.players[player]
     try:
         when, why = match.game.notation.explain(
@@ -87,7 +99,7 @@ def _blame_move(match: Match, player: int) -> None:
     raise PolicyError("\n".join([cause, *lines])) from None
 
 
-def _blame_policy(match: Match, player: int, error: BaseException) -> None:
+def _blame_policy(match: FailedMatch, player: int, error: BaseException) -> None:
     culprit, seen, found = match.table.players[player], match, error
     if not (player in match.python_sides and _own_frames(match, player, error)):
         again, repeated = _played_again(match, player)
@@ -116,13 +128,13 @@ def _blame_policy(match: Match, player: int, error: BaseException) -> None:
     raise PolicyError(message) from (error if player in match.python_sides else None)
 
 
-def _played_again(match: Match, player: int) -> tuple[Match, BaseException | None]:
+def _played_again(match: FailedMatch, player: int) -> tuple[FailedMatch, BaseException | None]:
     """The failed game with this player as ordinary Python; and its error, if it fails there too."""
     table, index = match.table, int(match.struct["game"])
     examined = replace(table.players[player], is_plain=True, is_examined=True)
     seats = tuple(examined if each.name == examined.name else each for each in table.seats)
     with suppress(RollsimError):
-        again = Match(replace(table, seats=seats), match.dice_seed, match.policy_seed)
+        again = match.at_table(replace(table, seats=seats))
         try:
             match.play_again(again, index, index + 1)
         except (Exception, SystemExit) as error:
@@ -131,11 +143,13 @@ def _played_again(match: Match, player: int) -> tuple[Match, BaseException | Non
     return match, None
 
 
-def _scene(match: Match) -> object:
+def _scene(match: FailedMatch) -> object:
     return int(match.struct["thinking"]), match.game.notation.describe(match.table, match.latest)
 
 
-def _own_frames(match: Match, player: int, error: BaseException) -> list[traceback.FrameSummary]:
+def _own_frames(
+    match: FailedMatch, player: int, error: BaseException
+) -> list[traceback.FrameSummary]:
     """From the first frame of the user's to the last."""
     # The frames that numba makes up have no globals.
     scopes = [frame.f_globals for frame, _ in traceback.walk_tb(error.__traceback__)]
@@ -144,7 +158,7 @@ def _own_frames(match: Match, player: int, error: BaseException) -> list[traceba
     return traceback.extract_tb(error.__traceback__)[own[0] : own[-1] + 1] if own else []
 
 
-def _place(match: Match, player: Player, path: str, line: int | None) -> str:
+def _place(match: FailedMatch, player: Player, path: str, line: int | None) -> str:
     """With the file as the user typed it."""
     code = player.code or match.table.code
     assert code
@@ -157,7 +171,7 @@ def _quoted(file: str, line: int) -> list[str]:
     return [f"    {text}"] if (text := linecache.getline(file, line).strip()) else []
 
 
-def _position(match: Match, player: int) -> list[str]:
+def _position(match: FailedMatch, player: int) -> list[str]:
     when, lines = match.game.notation.describe(match.table, match.latest)
     if not when and player in match.python_sides:
         when = (
@@ -168,7 +182,7 @@ def _position(match: Match, player: int) -> list[str]:
     return [f"The position in {moment}:", indent("\n".join(lines), "  ")]
 
 
-def _blame_game(match: Match, thinking: int, error: BaseException) -> None:
+def _blame_game(match: FailedMatch, thinking: int, error: BaseException) -> None:
     table, game = match.table, _game(match)
     assert table.code
     cause, place = _raised(match, error), place_of(table.code, error)

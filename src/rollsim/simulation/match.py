@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,10 +14,12 @@ from rollsim.engine import loop, protocol
 from rollsim.engine.conditions import StepTable
 from rollsim.engine.game import GameRecord, Played
 from rollsim.engine.habits.lines import lines_of, mistakes_of
+from rollsim.engine.habits.obeying import obeying
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Player, Table
 from rollsim.engine.tallies import Tallies, add_tallies, prefixed
 from rollsim.plugins import registry
+from rollsim.simulation.blame import blame
 
 
 def make_bot(player: Player, table: Table) -> Bot:
@@ -26,8 +28,6 @@ def make_bot(player: Player, table: Table) -> Bot:
     own = game.own_bot(player, table)
     if own and not (lines_of(player) or mistakes_of(player)):
         return own
-    from rollsim.engine.habits.obeying import obeying
-
     return obeying(game, player, table, own, StepTable(game.facts, table.rules))
 
 
@@ -51,6 +51,10 @@ class Match:
         self.latest = Stepper(mechanics, setup, new_struct(mechanics.POSITION))
         with self.blaming():
             self._opening = self.latest.start().position.copy()
+
+    def at_table(self, table: Table) -> Self:
+        """Another match on the same dice."""
+        return type(self)(table, self.dice_seed, self.policy_seed)
 
     def play(self, start: int, stop: int, origin: Struct = None, sums: Any = None) -> Played:
         """Play the games with these indices, or as many rollouts from the position `origin`."""
@@ -127,8 +131,6 @@ class Match:
         try:
             yield
         except (Exception, SystemExit, KeyboardInterrupt) as error:
-            from rollsim.simulation.blame import blame
-
             blame(self, error)
             raise
 

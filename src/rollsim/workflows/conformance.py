@@ -9,6 +9,7 @@ import numpy as np
 
 from rollsim.engine import protocol
 from rollsim.engine.stepping import Stepper
+from rollsim.engine.tally_check import TallyCheck, TallyError
 from rollsim.errors import InputError
 from rollsim.inputs.documents import from_python
 from rollsim.plugins import registry
@@ -31,7 +32,8 @@ def check_game(
     found = registry.read_game(from_python(os.fspath(game)))
     # Left to itself, a playbook with no habits might never end a game.
     params = {"search": {"budget": 200}, "playbook": {"mistakes": 0.9}}
-    policies = [{"policy": name, "params": params.get(name)} for name in found.policies]
+    ready = [name for name, policy in found.policies.items() if not policy.prepare]
+    policies = [{"policy": name, "params": params.get(name)} for name in ready]
     for players in sorted(set(found.player_range)) if found.seats_matter else [1]:
         given = {"game": found.name, "players": players, "rules": rules, "policies": policies}
         for cell in load_experiment(given).cells:
@@ -44,7 +46,19 @@ def check_game(
                 stepped = [match.latest.score(seat) for seat in range(players)]
                 if not np.array_equal(stepped, scores[:, index]):
                     raise AssertionError(f"{place}: game {index + 1} differs when played again")
+            _check_tallies(match, games)
             json.dumps(records_of_game(cell.table, 0, 0))
+
+
+def _check_tallies(match: Match, games: int) -> None:
+    table = match.table
+    check = TallyCheck(match.game.opening(table.rules, len(table.seats)), len(table.seats))
+    try:
+        with match.game.blaming():
+            for index in range(games):
+                check.follow(match.steps(index))
+    except TallyError as error:
+        raise AssertionError(f"{table.game}: {error}") from None
 
 
 def _fault(match: Match, state: Stepper, move: int) -> str:

@@ -13,6 +13,7 @@ from rollsim.analyses.cells.pairings import compare
 from rollsim.analyses.cells.playing import play_cells
 from rollsim.analyses.cells.results import CellResults
 from rollsim.analyses.interface import Analysis, Output, Run
+from rollsim.experiment.equipment import prepare_policies
 from rollsim.experiment.failures import cell_place, naming_values
 from rollsim.experiment.loading import naming_train_command
 from rollsim.experiment.model import Experiment
@@ -54,6 +55,7 @@ def prepare(experiment: Experiment) -> None:
     with naming_train_command(experiment.file), _naming_the_cell(experiment):
         for analysis in experiment.asked(Analysis):
             analysis.prepare(experiment)
+        prepare_policies(experiment)
 
 
 def play_everything(experiment: Experiment, runner: Runner) -> FinishedRun:

@@ -10,12 +10,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rollsim.engine.game import Bookkeeping, Played
+from rollsim.engine.game import Played
+from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Table
 from rollsim.engine.tallies import Tallies
 from rollsim.plugins.registry import game_of
-from rollsim.plugins.user_code.errors import CodeError
-from rollsim.plugins.user_code.program import place_of
 from rollsim.runner.groups import Group, play_group
 from rollsim.runner.rows import as_rows
 from rollsim.simulation import transcript
@@ -56,12 +55,16 @@ def round_rows(table: Table, seed: int, start: int, stop: int) -> Tallies:
 
 def turn_rows(table: Table, seed: int, start: int, stop: int) -> Tallies:
     game = game_of(table)
-    code_text = cache(partial(_move_text, game.notation.bookkeeping, table))
+    book = game.notation.bookkeeping
+    code_text = book.code_text and cache(partial(book.code_text, table))
     facts = dict(zip(_column_names(game.facts), game.facts.values(), strict=True))
     shown = {name: cache(partial(fact.shown, table.rules)) for name, fact in facts.items()}
 
     def columns(rows: np.ndarray) -> Columns:
-        moves = list(map(code_text, rows[CODE].tolist(), rows[MORE_CODE].tolist()))
+        if code_text:
+            moves = list(map(code_text, rows[CODE].tolist(), rows[MORE_CODE].tolist()))
+        else:
+            moves = _moves_in_words(table, seed, np.unique(rows[GAME]).tolist())
         found = {"decision": rows[transcript.DECISION], "move": pa.array(moves, pa.string())}
         for (name, fact), values in zip(facts.items(), rows[FIRST_FACT:], strict=True):
             numbers = values != 0 if fact.is_flag else values
@@ -121,14 +124,11 @@ def _column_names(facts: Iterable[str]) -> list[str]:
     return names
 
 
-def _move_text(book: Bookkeeping, table: Table, code: int, more: int) -> str:
-    try:
-        return str(book.code_text(table, code, more))
-    except (Exception, SystemExit) as error:
-        if table.code is None:
-            raise
-        cause = f"move_text({code}) raised {type(error).__name__}: {error}."
-        raise CodeError(cause, *place_of(table.code, error)) from None
+def _moves_in_words(table: Table, seed: int, games: list[int]) -> list[str]:
+    """Where a move's text takes the whole position, the games are played again step by step."""
+    [match] = matches(table, seed)
+    text = partial(match.game.notation.move_text, table)
+    return [text(*step) for index in games for step in match.steps(index) if step[1] != NO_MOVE]
 
 
 def _in_words(shown: Callable[[int], str], sets: np.ndarray) -> pa.Array:

@@ -1,6 +1,7 @@
 """From a `GameSpec` to the `Game` that the shared layers see."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from typing import Any
@@ -10,19 +11,24 @@ from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import Bot, new_struct
 from rollsim.engine.facts import FactList, Vocabulary, summary_of
 from rollsim.engine.game import Bookkeeping, Game, Notation, Policy, Rulebook, RuleNote
+from rollsim.engine.loop import MAX_STEPS, EndlessGameError
 from rollsim.engine.table import Player, Rules, Table, UserCode
+from rollsim.errors import RollsimError
 from rollsim.inputs.options import Option, like_default, resolve, shown
 from rollsim.players.playbook import PLAYBOOK
 from rollsim.players.search import SEARCH
 from rollsim.players.uniform import RANDOM
 from rollsim.plugins.authored import records
 from rollsim.plugins.authored.mechanics import check_functions, make_fact, make_mechanics
+from rollsim.plugins.authored.notation import AuthorsWords
 from rollsim.plugins.authored.policies import policy_bot
 from rollsim.plugins.authored.spec import GameSpec, PolicySpec, option
 from rollsim.plugins.user_code.checks import checked_once
+from rollsim.plugins.user_code.errors import CodeError
 from rollsim.plugins.user_code.loading import LOCK, load
-from rollsim.plugins.user_code.program import Program
+from rollsim.plugins.user_code.program import Program, place_of
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
+from rollsim.text.words import fold
 
 
 def authored_game(name: str, code: UserCode, attribute: str) -> Game:
@@ -50,11 +56,15 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
             return policy_bot(mechanics, Player(name, name, dict(params), code), own.choose)
 
         def bot(_game: Game, player: Player, _table: Table) -> Bot:
+            params = {name: player.params[name] for name in own.params}
             if player.is_plain:
-                return policy_bot(mechanics, replace(player, code=code), own.choose)
-            return shared_bot(player.name, *player.params.items())
+                return policy_bot(mechanics, replace(player, code=code, params=params), own.choose)
+            return shared_bot(player.name, *params.items())
 
-        return Policy(summary_of(own.choose), bot, _options(own.params), is_authored=True)
+        # A parameter of the author's own keeps its name, and its meaning.
+        takes_habits = not {"habits", "mistakes"} & set(map(fold, own.params))
+        about, params = summary_of(own.choose), _options(own.params)
+        return Policy(about, bot, params, takes_habits=takes_habits, is_authored=True)
 
     return Game(
         name=name,
@@ -74,18 +84,42 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
         policies={"random": RANDOM, "search": SEARCH, "playbook": PLAYBOOK}
         | {each.choose.__name__: own_policy(each) for each in spec.policies},
         user_bot=lambda player, _table: policy_bot(mechanics, player),
-        notation=Notation(
-            move_text=lambda _table, _state, move: str(spec.move_text(move)),
-            describe=lambda _table, state: ("", [records.in_words(records.fields_of(state))]),
-            explain=partial(records.explain, spec),
-            record=partial(records.record, spec),
-            narrate=lambda _table, record: records.narrate(record),
-            bookkeeping=Bookkeeping(
-                _move_itself, lambda _table, move, _: str(spec.move_text(move)), mechanics.score
-            ),
-        ),
+        notation=_notation(AuthorsWords(spec, code), mechanics),
         code=code,
+        blaming=partial(_blaming, code),
         check=cache(lambda: checked_once(key, partial(check_functions, spec, program, mechanics))),
+    )
+
+
+@contextmanager
+def _blaming(code: UserCode) -> Iterator[None]:
+    try:
+        yield
+    except (RollsimError, MemoryError, OSError):
+        raise
+    except EndlessGameError:
+        cause = (
+            f"a game never ends: to_move had not given OVER after {MAX_STEPS:,} moves and rolls."
+        )
+        raise CodeError(cause, code.file) from None
+    except Exception as error:
+        cause = f"it raised {type(error).__name__}: {error}".removesuffix(": ")
+        raise CodeError(f"{cause}.", *place_of(code, error)) from error
+
+
+def _notation(words: AuthorsWords, mechanics: Any) -> Notation:
+    def code_text(_table: Table, move: int, _: int) -> str:
+        return words.text_of_move(move)
+
+    return Notation(
+        move_text=words.move_text,
+        describe=words.describe,
+        explain=words.explain,
+        record=partial(records.record, words),
+        narrate=lambda _table, record: records.narrate(record),
+        bookkeeping=Bookkeeping(
+            _move_itself, None if words.needs_position else code_text, mechanics.score
+        ),
     )
 
 
@@ -103,7 +137,7 @@ def _rule_notes(spec: GameSpec, rules: Rules) -> list[RuleNote]:
     for name, each in spec.options.items():
         standing = "default" if rules[name] == each.default else "changed"
         standing = "assumed" if each.assumed else standing
-        notes.append(RuleNote(name, shown(rules[name]), each.about, standing))
+        notes.append(RuleNote(name, shown(rules[name]), each.about, standing, each.alternatives))
     return notes
 
 

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numba import types
@@ -15,19 +15,18 @@ from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.read_only import ReadOnly, read_only
 from rollsim.compiled.structs import copy_struct, layout, local
 from rollsim.engine import protocol
+from rollsim.engine.chance import THROW, draw_from
 from rollsim.engine.protocol import MAX_MOVES, MOVES, already_canonical, as_listed
 from rollsim.plugins.authored import views
-from rollsim.plugins.authored.spec import CHANCE, OVER, Function, GameSpec
+from rollsim.plugins.authored.spec import CHANCE, OVER, Function, GameSpec, argument_count
 from rollsim.plugins.authored.views import SEARCHED, make_dice, make_move_finder, make_move_list
 from rollsim.plugins.user_code.errors import CodeError
+from rollsim.plugins.user_code.program import Program
 
-if TYPE_CHECKING:
-    from rollsim.plugins.user_code.program import Program
-
-MAX_SCORE = 10**9
+MAX_SCORE, MAX_RANK = 10**9, 10**18
 
 
-def raiser(program: "Program", function: Function, cause: str) -> Any:
+def raiser(program: Program, function: Function, cause: str) -> Any:
     """A compiled function that blames one of the author's."""
     text, file, line = program.error(f"{function.__name__} {cause}", function).args
 
@@ -38,7 +37,7 @@ def raiser(program: "Program", function: Function, cause: str) -> Any:
     return inline(fail)
 
 
-def make_mechanics(spec: GameSpec, program: "Program", key: str) -> Any:
+def make_mechanics(spec: GameSpec, program: Program, key: str) -> Any:
     """The author sees `setup.rules` and `position.own`, and only three functions may write."""
     own, stored = shown_layout(spec.fields), stored_layout(spec.fields)
     rules = layout(players=np.int64, **{n: type(o.default) for n, o in spec.options.items()})
@@ -76,12 +75,16 @@ def make_mechanics(spec: GameSpec, program: "Program", key: str) -> Any:
             no_seat()
         return seat
 
-    def roll(setup: Struct, position: Struct, dice_key: int) -> None:
+    def throw_dice(setup: Struct, position: Struct, throw: Struct) -> None:
         # Each roll has dice of its own, however many the earlier ones used.
-        throw = position.throw
-        throw.stream, throw.count = wrapping_add(dice_key, position.dice_used), 0
+        throw.stream = wrapping_add(throw.stream, position.dice_used)
         position.dice_used = skipped(position.dice_used, 1 << 32)
         roll_for(read_only(setup.rules), shown_as(own, position.own), make_dice(throw, throw))
+
+    def roll(setup: Struct, position: Struct, dice_key: int) -> None:
+        throw = local(THROW)
+        draw_from(throw, dice_key)
+        module.throw_dice(setup, position, throw)
 
     def list_moves(setup: Struct, position: Struct, _family: int, moves: Struct) -> None:
         moves_of(read_only(setup.rules), module.seen(position), make_move_list(moves, moves))
@@ -97,8 +100,15 @@ def make_mechanics(spec: GameSpec, program: "Program", key: str) -> Any:
         finder = make_move_finder(searched, searched)
         moves_of(read_only(setup.rules), module.seen(position), finder)
         if searched.found:
-            apply_to(read_only(setup.rules), shown_as(own, position.own), move)
+            module.apply_listed(setup, position, move)
         return searched.found != 0
+
+    def list_every_move(setup: Struct, position: Struct, moves: Struct) -> bool:
+        module.list_moves(setup, position, 0, moves)
+        return True
+
+    def apply_listed(setup: Struct, position: Struct, move: int) -> None:
+        apply_to(read_only(setup.rules), shown_as(own, position.own), move)
 
     def score(setup: Struct, position: Struct, seat: int) -> int:
         points = score_of(read_only(setup.rules), module.seen(position), seat)
@@ -109,14 +119,25 @@ def make_mechanics(spec: GameSpec, program: "Program", key: str) -> Any:
     def utility(setup: Struct, position: Struct, seat: int) -> int:
         return sign * module.score(setup, position, seat)
 
+    if spec.rank:
+        rank_of = program.compiled(spec.rank)
+        bad_rank = raiser(program, spec.rank, f"must be between -{MAX_RANK:,} and {MAX_RANK:,}")
+
+        def utility(setup: Struct, position: Struct, seat: int) -> int:
+            rank = rank_of(read_only(setup.rules), module.seen(position), seat)
+            if not -MAX_RANK <= rank <= MAX_RANK:
+                bad_rank()
+            return types.int64(rank)
+
     # Cached machine code finds the module again by its name.
     module: Any = sys.modules.setdefault(f"_rollsim_game_{key}", ModuleType(f"_rollsim_game_{key}"))
     module.RULES, module.OWN, module.FAMILIES = rules, own, 1
+    module.CHANCE_FIELDS, module.TALLIES = ("dice_used", "stream"), spec.tallies
     module.precedence, module.canonicalize = as_listed, already_canonical
     module.SETUP = layout(rules=rules, opening=stored)
-    module.POSITION = layout(own=stored, dice_used=np.int64, stream=np.int64, throw=views.THROW)
-    steps = start, seed_policies, to_move, roll, list_moves, apply, score, utility
-    for function in seen, seat_of, *steps:
+    module.POSITION = layout(own=stored, dice_used=np.int64, stream=np.int64)
+    steps = start, seed_policies, to_move, throw_dice, roll, list_moves, apply, score, utility
+    for function in seen, seat_of, list_every_move, apply_listed, *steps:
         function.__qualname__ += key
         setattr(module, function.__name__, inline(function))
     return module
@@ -139,8 +160,9 @@ def make_join(game: Any) -> Callable[..., Any]:
 
     def join(kind: Any, choose: Any) -> Callable[..., int]:
         def policy(setup: Struct, position: Struct, memory: Struct) -> int:
-            moves, throw, params = local(MOVES), local(views.THROW), local(kind)
-            moves.count, throw.count, throw.stream = 0, 0, position.stream
+            moves, throw, params = local(MOVES), local(THROW), local(kind)
+            moves.count = 0
+            draw_from(throw, position.stream)
             game.list_moves(setup, position, 0, moves)
             # A copy, so that nothing is carried from one decision to the next.
             copy_struct(params, memory)
@@ -157,14 +179,13 @@ def make_join(game: Any) -> Callable[..., Any]:
     return join
 
 
-def check_functions(spec: GameSpec, program: "Program", mechanics: Any) -> None:
+def check_functions(spec: GameSpec, program: Program, mechanics: Any) -> None:
     """Compile each function alone, so that an error is about it."""
     rules, own, number = ReadOnly(mechanics.RULES), mechanics.OWN, types.int64
     seen = ReadOnly(own)
 
     def require(function: Function, wanted: Any, words: str, *arguments: Any) -> None:
-        count = getattr(function, "py_func", function).__code__.co_argcount
-        given = (rules, *arguments)[:count]
+        given = (rules, *arguments)[: argument_count(function)]
         program.check(function, given, lambda result: isinstance(result, wanted), words)
 
     changing = types.NoneType, "change the position, and return nothing"
@@ -174,6 +195,6 @@ def check_functions(spec: GameSpec, program: "Program", mechanics: Any) -> None:
     require(spec.legal_moves, types.NoneType, listing, seen, views.MOVE_LIST)
     require(spec.apply, *changing, own, number)
     require(spec.roll, *changing, own, views.DICE)
-    for function in spec.score, *spec.facts:
+    for function in filter(None, [spec.score, spec.rank, *spec.facts]):
         whole = types.Integer | types.Boolean
         require(function, whole, "always return a whole number", seen, number)

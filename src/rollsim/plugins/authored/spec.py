@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rollsim.compiled.fields import FIELD_WORDS, as_field
+from rollsim.text.words import suggest
 
 # What `to_move` gives in place of a seat. No slip in arithmetic on seats reaches either.
 CHANCE, OVER = -1_234_567_891, -1_987_654_321
@@ -24,7 +25,6 @@ USAGES = {
     "apply": "apply(rules, position, move)",
     "roll": "roll(rules, position, dice)",
     "score": "score(rules, position, seat)",
-    "move_text": "move_text(move)",
 }
 
 
@@ -32,7 +32,8 @@ USAGES = {
 class option:
     """A rule option or a policy's parameter, of its default's type.
 
-    Reports point out an `assumed` rule: one that the game's published rules leave open.
+    Reports point out an `assumed` rule: one that the game's published rules leave open. Its
+    `alternatives` are the other values that it may have.
     """
 
     default: bool | int | float
@@ -41,6 +42,7 @@ class option:
     low: float = 0
     high: float = 10**9
     assumed: bool = False
+    alternatives: Sequence[bool | int | float] = ()
 
     def __post_init__(self) -> None:
         default, low, high = self.default, self.low, self.high
@@ -50,6 +52,19 @@ class option:
             raise TypeError('write an option as option(100, "what it means", low=1, high=500).')
         if not -(10**15) <= low <= default <= high <= 10**15:
             raise ValueError(f"the default {default} must lie between low={low} and high={high}.")
+        if not isinstance(self.alternatives, list | tuple | range):
+            raise TypeError("alternatives must be a list of values, as in alternatives=[50, 200].")
+        if self.alternatives and not self.assumed:
+            raise ValueError("alternatives are for a rule that is assumed. Add assumed=True.")
+        kinds = (int, float) if type(default) is float else (type(default),)
+        for value in self.alternatives:
+            if type(value) not in kinds or not low <= value <= high:
+                raise ValueError(
+                    f"the alternative {value!r} must be of the default's type, "
+                    f"and lie between low={low} and high={high}."
+                )
+        others = (type(default)(value) for value in self.alternatives if value != default)
+        object.__setattr__(self, "alternatives", tuple(dict.fromkeys(others)))
 
 
 @dataclass(frozen=True)
@@ -83,7 +98,10 @@ class GameSpec:
     roll: Function
     score: Function
     start: Function = _as_declared
+    rank: Function | None = None
     move_text: Function = lambda move: f"move {move}"
+    position_text: Function | None = None
+    tally: str | Sequence[str] = ()
     options: Mapping[str, option] = field(default_factory=dict)
     facts: Sequence[Function] = ()
     policies: Sequence[PolicySpec] = ()
@@ -101,6 +119,12 @@ class GameSpec:
             raise ValueError(f"position may hold {MAX_POSITION_BYTES // 8:,} numbers at most.")
         for name, usage in USAGES.items():
             _require_usage(getattr(self, name), usage)
+        _require_usage(self.move_text, "move_text(move)", "move_text(rules, position, move)")
+        if self.rank is not None:
+            _require_usage(self.rank, "rank(rules, position, seat)")
+        if self.position_text is not None:
+            _require_usage(self.position_text, "position_text(rules, position)")
+        self._require_tallies()
         for fact in self.facts:
             _require_usage(fact, "fact(rules, position)", "fact(rules, position, move)")
         if not isinstance(self.facts, Sequence) or not isinstance(self.policies, Sequence):
@@ -112,6 +136,20 @@ class GameSpec:
         _require_names("a field", self.position)
         _require_names("a fact", (fact.__name__ for fact in self.facts))
         _require_names("a policy", (p.choose.__name__ for p in self.policies), RESERVED_POLICIES)
+
+    def _require_tallies(self) -> None:
+        if not isinstance(self.tally, str | list | tuple | set):
+            raise TypeError('tally must name fields of the position, as in tally=["total"].')
+        for name in self.tallies:
+            if not isinstance(name, str) or name not in self.position:
+                remedy = suggest(str(name), self.position)
+                raise ValueError(f"tally names {name!r}, which is not in the position. {remedy}")
+            if self.fields[name].dtype.kind not in "iu":
+                raise TypeError(f"the tally {name!r} must hold whole numbers.")
+
+    @property
+    def tallies(self) -> tuple[str, ...]:
+        return (self.tally,) if isinstance(self.tally, str) else tuple(self.tally)
 
     @property
     def player_range(self) -> Any:
@@ -128,6 +166,10 @@ class GameSpec:
                 raise TypeError(f"the field {name!r} must start as {FIELD_WORDS}.")
             fields[name] = start
         return fields
+
+
+def argument_count(function: Any) -> int:
+    return int(getattr(function, "py_func", function).__code__.co_argcount)
 
 
 def _require_usage(function: Any, *usages: str) -> None:

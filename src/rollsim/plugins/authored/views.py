@@ -4,14 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rollsim.compiled.dice import next_below
 from rollsim.compiled.structs import layout
 from rollsim.compiled.views import behind, expose, whole
+from rollsim.engine.chance import THROW, next_die
 from rollsim.engine.protocol import MAX_MOVES, MOVES
 
-KEPT_FACES = 32  # of one roll, for the record
 _BAD_SIDES = "dice.roll(sides) needs from 1 to 1,048,576 sides"
-THROW = layout(stream=np.int64, count=np.int64, faces=(np.int32, KEPT_FACES))
 SEARCHED = layout(move=np.int64, found=np.int64)
 
 
@@ -30,12 +28,7 @@ class Dice:
         """A number from 1 to `sides`."""
         if not 1 <= whole(sides) <= 1 << 20:
             raise ValueError(_BAD_SIDES)
-        throw = behind(self)[1]
-        face = 1 + next_below(throw, whole(sides))
-        if throw.count < KEPT_FACES:
-            throw.faces[throw.count] = face
-        throw.count += 1
-        return face
+        return next_die(behind(self)[1], whole(sides))
 
 
 class _MoveList:

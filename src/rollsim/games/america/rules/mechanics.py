@@ -39,16 +39,21 @@ def start_game(setup: Struct, position: Struct) -> None:
 @inline
 def roll_turn(position: Struct, dice_key: int) -> None:
     """Draw and roll the next two dice. They depend on the key, the turn and the bag alone."""
-    bits = draw(dice_key, position.turn)
-    bag = position.bag
-    size = count_bits(bag)
-    first = nth_bit(bag, below(bits, size))
-    bag ^= 1 << first
-    second = nth_bit(bag, below(bits << 32, size - 1))
+    bits, size = draw(dice_key, position.turn), count_bits(position.bag)
     numbers = draw(bits, 0)
+    places = below(bits, size), below(bits << 32, size - 1)
+    deal(position, places, (1 + below(numbers, 6), 1 + below(numbers << 32, 6)))
+
+
+@inline
+def deal(position: Struct, places: tuple[int, int], numbers: tuple[int, int]) -> None:
+    """Take two dice out of the bag, each by its place among those left there."""
+    first = nth_bit(position.bag, places[0])
+    bag = position.bag ^ 1 << first
+    second = nth_bit(bag, places[1])
     position.bag = bag ^ 1 << second
-    position.die = packed.make_die(first, 1 + below(numbers, 6))
-    position.other = packed.make_die(second, 1 + below(numbers << 32, 6))
+    position.die = packed.make_die(first, numbers[0])
+    position.other = packed.make_die(second, numbers[1])
 
 
 @inline

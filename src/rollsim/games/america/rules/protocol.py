@@ -1,15 +1,18 @@
 """Rolling America as `engine.protocol.Mechanics`. One position is one player's sheet."""
 
 from rollsim.compiled.bit_loops import each_bit
-from rollsim.compiled.bits import has_bit, select
+from rollsim.compiled.bits import count_bits, has_bit, select
 from rollsim.compiled.jit import Struct, inline, routine
-from rollsim.engine.protocol import CHANCE, OVER, add_move
+from rollsim.engine.chance import next_die
+from rollsim.engine.protocol import CHANCE, MAX_MOVES, OVER, add_move
 from rollsim.games.america.rules import mechanics, options
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.position import DUPE, GUARD, GUARD_SECOND, NO_DIE, OTHER_DIE, WRITE
 
 SETUP, POSITION = packed.SETUP, packed.POSITION
 FAMILIES = 8  # a move's family is the set of powers that it spends
+CHANCE_FIELDS: tuple[str, ...] = ("stream",)
+TALLIES: tuple[str, ...] = ()
 _TIE_BREAK_SPAN = len(options.POWERS) * options.MAX_POWERS + 1
 
 start = mechanics.start_game
@@ -30,6 +33,14 @@ def to_move(setup: Struct, position: Struct) -> int:
 @inline
 def roll(_setup: Struct, position: Struct, dice_key: int) -> None:
     mechanics.roll_turn(position, dice_key)
+
+
+@inline
+def throw_dice(_setup: Struct, position: Struct, throw: Struct) -> None:
+    """The first two dice of the throw pick the colors, and the last two are their numbers."""
+    size = count_bits(position.bag)
+    places = next_die(throw, size) - 1, next_die(throw, size - 1) - 1
+    mechanics.deal(position, places, (next_die(throw, 6), next_die(throw, 6)))
 
 
 @inline
@@ -76,6 +87,30 @@ def list_moves(setup: Struct, position: Struct, spending: int, moves: Struct) ->
         _add_each(packed.CROSS, mechanics.crossable(setup, position, position.die), moves)
         if mechanics.may_skip(setup, position, position.die):
             add_move(moves, packed.SKIP)
+
+
+@routine
+def list_every_move(setup: Struct, position: Struct, moves: Struct) -> bool:
+    """With those that resolve the other die first, as far as the list has room for them."""
+    for family in range(FAMILIES):
+        list_moves(setup, position, family, moves)
+    if position.other == NO_DIE:
+        return True
+    first, blanks, is_complete = moves.count, count_bits(position.blank), True
+    canonicalize(position, OTHER_DIE)
+    for family in range(FAMILIES):
+        most = 3 * blanks * (blanks - 1) // 2 if family & packed.USES_DUPE else 2 * blanks + 1
+        if moves.count + most <= MAX_MOVES:
+            list_moves(setup, position, family, moves)
+        else:
+            is_complete = False
+    canonicalize(position, OTHER_DIE)
+    for index in range(first, moves.count):
+        moves.moves[index] |= OTHER_DIE
+    return is_complete
+
+
+apply_listed = mechanics.apply_move
 
 
 @inline

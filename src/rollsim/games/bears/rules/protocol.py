@@ -6,11 +6,13 @@ clearing the boards is a step of chance that rolls nothing.
 
 import numpy as np
 
-from rollsim.compiled.bits import count_bits, wide, without_lowest
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import count_bits, nth_bit, wide, without_lowest
 from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout, local
-from rollsim.engine.protocol import CHANCE, OVER, add_move, already_canonical, as_listed
+from rollsim.engine.chance import next_die
+from rollsim.engine.protocol import CHANCE, MAX_MOVES, OVER, add_move, already_canonical, as_listed
 from rollsim.games.bears.rules import mechanics, takes
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.reroll_sample import add_rerolls
@@ -19,6 +21,9 @@ from rollsim.games.bears.rules.shapes import LEGAL
 
 SETUP, POSITION = packed.SETUP, packed.POSITION
 FAMILIES = 1
+CHANCE_FIELDS: tuple[str, ...] = ("rolls", "stream", "policy_key")
+TALLIES: tuple[str, ...] = ()
+_NO_ROLL = -1
 _STREAMS_A_ROUND = 126  # fixed for good, as a seed's games depend on it
 _SETS = layout(sets=(np.int64, MAX_SETS + 1))
 
@@ -45,30 +50,52 @@ def to_move(setup: Struct, position: Struct) -> int:
 
 
 @inline
-def roll(setup: Struct, position: Struct, dice_key: int) -> None:
+def _pick_up(setup: Struct, position: Struct) -> int:
+    """The dice to roll. At the end of a round, score it instead, and give NO_ROLL."""
     if mechanics.in_opening(setup, position):
-        dice = mechanics.opening_dice(setup, position.turn)
-    elif position.picked_up:
+        return mechanics.opening_dice(setup, position.turn)
+    if position.picked_up:
         dice, position.picked_up = position.picked_up & packed.ALL_DICE, 0
-    else:
-        mechanics.finish_round(setup, position)
-        seed_policies(position, position.policy_key)
-        return
-    mechanics.roll(position, dice, draw(dice_key, position.round))
+        return dice
+    mechanics.finish_round(setup, position)
+    seed_policies(position, position.policy_key)
+    return _NO_ROLL
+
+
+@inline
+def roll(setup: Struct, position: Struct, dice_key: int) -> None:
+    dice = _pick_up(setup, position)
+    if dice != _NO_ROLL:
+        mechanics.roll(position, dice, draw(dice_key, position.round))
+
+
+@inline
+def throw_dice(setup: Struct, position: Struct, throw: Struct) -> None:
+    """The dice come in the order of their numbers, which is by color."""
+    dice = _pick_up(setup, position)
+    if dice != _NO_ROLL:
+        for die in each_bit(dice):
+            mechanics.land(position, die, next_die(throw, 6) - 1)
+        position.rolled = True
 
 
 @inline
 def apply(setup: Struct, position: Struct, move: int) -> bool:
     if mechanics.fault(setup, position, move) != LEGAL:
         return False
+    if not position.rolled and to_move(setup, position) != position.seat:
+        return False
+    apply_listed(setup, position, move)
+    return True
+
+
+@inline
+def apply_listed(setup: Struct, position: Struct, move: int) -> None:
     if position.rolled:
         mechanics.apply_take(setup, position, move)
         seed_policies(position, position.policy_key)
-    elif to_move(setup, position) == position.seat:
-        position.picked_up = move | packed.IN_HAND
     else:
-        return False
-    return True
+        position.picked_up = move | packed.IN_HAND
 
 
 @routine
@@ -86,6 +113,30 @@ def list_moves(setup: Struct, position: Struct, _family: int, moves: Struct) -> 
         for _ in range(1 + (count_bits(free) - new if new else 0)):
             add_move(moves, takes.with_columns_from(setup, position, take, free))
             free = without_lowest(free)
+
+
+@routine
+def list_every_move(setup: Struct, position: Struct, moves: Struct) -> bool:
+    """Every set with every choice of columns. Re-rolls are too many, and stay a sample."""
+    if not position.rolled:
+        add_rerolls(setup, position, moves)
+        return False
+    sets, free = local(_SETS).sets, wide(position.free[position.seat])
+    is_complete = True
+    for take in sets[: list_all_sets(setup, position, sets)]:
+        colors, ways = mechanics.new_colors(setup, position, take), 1
+        for taken in range(count_bits(colors)):
+            ways *= count_bits(free) - taken
+        if moves.count + ways > MAX_MOVES - MAX_SETS:
+            ways, is_complete = 1, False
+        for way in range(ways):
+            move, left, rest = take, free, way
+            for color in each_bit(colors):
+                rest, place = divmod(rest, count_bits(left))
+                column = nth_bit(left, place)
+                move, left = move | packed.column_choice(color, column), left ^ 1 << column
+            add_move(moves, move)
+    return is_complete
 
 
 @inline
