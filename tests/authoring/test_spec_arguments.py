@@ -115,6 +115,8 @@ def test_a_tally_on_which_anything_depends_is_refused(cli, old, new, cause):
     game = throws_with_tally(old, new)
     with pytest.raises(AssertionError, match=f"'total' cannot be a tally.*{cause}"):
         check_game(game)
+    Path("game.yaml").write_text(f"game: {game}", "utf-8")
+    assert "'total' cannot be a tally" in cli("solve", "game.yaml", status=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from rollsim.cli.best_play import solve
 from rollsim.cli.coaching import advise, play, review, serve
 from rollsim.cli.experiments import replay, report, run, train
 from rollsim.cli.starting import init, list_games
@@ -19,7 +20,7 @@ from rollsim.system.places import cache_folder
 from rollsim.text.notices import notice
 from rollsim.version import __version__
 
-_COMMANDS = [run, report, replay, init, list_games, train, advise, review, play, serve]
+_COMMANDS = [run, report, replay, init, list_games, solve, train, advise, review, play, serve]
 _SETTINGS = {"help_option_names": ["-h", "--help"]}
 _INTERRUPTED = 130
 _NO_MEMORY = (

@@ -9,7 +9,7 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from zipfile import BadZipFile
 
 import numpy as np
@@ -18,6 +18,7 @@ from rollsim.errors import InputError, RollsimError
 from rollsim.version import FORMAT_VERSION
 
 _CHECKSUM_BYTES = 32
+_Data = TypeVar("_Data", bytes, memoryview)
 
 
 class DamagedError(InputError):
@@ -38,23 +39,25 @@ def reading(file: object) -> Iterator[None]:
 
 def checksummed(data: bytes, label: str = "") -> bytes:
     """The data and then its checksum, which holds only under the same `label`."""
-    return data + _checksum(data, label)
+    return data + checksum(data, label)
 
 
-def verified(checked: bytes, label: str = "") -> bytes:
+def verified(checked: _Data, label: str = "") -> _Data:
     data = checked[:-_CHECKSUM_BYTES]
-    if checked[-_CHECKSUM_BYTES:] != _checksum(data, label):
+    if checked[-_CHECKSUM_BYTES:] != checksum(data, label):
         raise ValueError("the checksum does not match")
     return data
 
 
 def checksummed_json(data: dict[str, Any]) -> bytes:
     """The checksum is a last key, so that the file is still JSON."""
-    return as_json(data | {"checksum": _checksum(as_json(data)).hex()})
+    return as_json(data | {"checksum": checksum(as_json(data)).hex()})
 
 
-def _checksum(data: bytes, label: str = "") -> bytes:
-    return hashlib.sha256(label.encode() + data).digest()
+def checksum(data: bytes | memoryview, label: str = "") -> bytes:
+    digest = hashlib.sha256(label.encode())
+    digest.update(data)
+    return digest.digest()
 
 
 def check_format(version: object, place: object) -> None:

@@ -105,6 +105,27 @@ def milestones(
         yield reach
 
 
+@contextmanager
+def running_count(title: str, unit: str) -> Iterator[Callable[[int], None]]:
+    """For work whose size is unknown. Yields a function that takes the count so far."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
+        with Console(stderr=True).status(Text(printable(title))) as status:
+            yield lambda count: status.update(Text(printable(f"{title}: {count:,} {unit}")))
+        return
+    due = WORK_CLOCK.seconds() + _FIRST_SPELL_SECONDS
+
+    def report(count: int) -> None:
+        nonlocal due
+        if WORK_CLOCK.seconds() > due:
+            notice(f"{title}: {count:,} {unit} so far.")
+            due = WORK_CLOCK.seconds() + PATIENCE_SECONDS
+
+    yield report
+
+
 class _Forecast:
     """Says how long a step will take, by its pace in the latest of ever longer spells."""
 

@@ -46,12 +46,15 @@ def load_experiment(
         return replace(experiment, cells=equipped(experiment.game, experiment.cells))
 
 
+def experiment_keys() -> list[str]:
+    return [*KEYS, *(key for kind in ANALYSES for key in kind.keys)]
+
+
 def read_experiment(
     document: Node, file: str, overrides: Mapping[str, Node] | None = None
 ) -> Experiment:
     document.check_format_version()
-    keys = [*KEYS, *(key for kind in ANALYSES for key in kind.keys)]
-    fields = document.fields(keys, required=["game", "policies"])
+    fields = document.fields(experiment_keys(), required=["game", "policies"])
     fields = {key: node for key, node in fields.items() if key != "tables" or node.items()}
     plan, experiment = read_cells(document, fields, file, overrides or {})
     for kind in ANALYSES:

@@ -15,6 +15,7 @@ from rollsim.engine.loop import MAX_STEPS, EndlessGameError
 from rollsim.engine.table import Player, Rules, Table, UserCode
 from rollsim.errors import RollsimError
 from rollsim.inputs.options import Option, like_default, resolve, shown
+from rollsim.players.optimal import OPTIMAL
 from rollsim.players.playbook import PLAYBOOK
 from rollsim.players.search import SEARCH
 from rollsim.players.uniform import RANDOM
@@ -81,7 +82,7 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
         ),
         mechanics=mechanics,
         facts=Vocabulary(facts),
-        policies={"random": RANDOM, "search": SEARCH, "playbook": PLAYBOOK}
+        policies={"random": RANDOM, "search": SEARCH, "playbook": PLAYBOOK, "optimal": OPTIMAL}
         | {each.choose.__name__: own_policy(each) for each in spec.policies},
         user_bot=lambda player, _table: policy_bot(mechanics, player),
         notation=_notation(AuthorsWords(spec, code), mechanics),

@@ -16,6 +16,7 @@ from rollsim.games.america.policies.expert.player import new_search_state
 from rollsim.games.america.policies.expert.search_state import SEARCH_STATE
 from rollsim.games.america.rules import protocol
 from rollsim.inputs.options import flag, whole
+from rollsim.players.optimal import OPTIMAL
 from rollsim.players.playbook import PLAYBOOK
 from rollsim.players.search import SEARCH
 from rollsim.system.fingerprint import module_fingerprint
@@ -85,4 +86,5 @@ POLICIES = {
     ),
     "search": SEARCH,
     "playbook": PLAYBOOK,
+    "optimal": OPTIMAL,
 }

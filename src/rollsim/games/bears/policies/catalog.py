@@ -15,6 +15,7 @@ from rollsim.games.bears.policies import baselines, expert, heuristic, weights
 from rollsim.games.bears.policies.deciding import deciding_bot
 from rollsim.games.bears.rules import protocol
 from rollsim.games.bears.rules.position import make_setup
+from rollsim.players.optimal import OPTIMAL
 from rollsim.players.playbook import PLAYBOOK
 from rollsim.players.search import SEARCH
 
@@ -72,4 +73,5 @@ POLICIES = {
     ),
     "search": SEARCH,
     "playbook": PLAYBOOK,
+    "optimal": OPTIMAL,
 }

@@ -1,0 +1,1 @@
+"""Exact best play, for one or two players."""

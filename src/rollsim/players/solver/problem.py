@@ -1,0 +1,75 @@
+"""A game under one set of rules, as the solver sees it."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from rollsim.compiled.jit import Struct, kernel
+from rollsim.compiled.structs import address, new_struct
+from rollsim.engine.fields import byte_mask
+from rollsim.engine.game import Game
+from rollsim.engine.loop import MAX_STEPS, EndlessGameError
+from rollsim.engine.protocol import CHANCE, NO_MOVE, OVER
+from rollsim.engine.stepping import Stepper
+from rollsim.engine.table import Rules
+from rollsim.engine.tally_check import TallyCheck
+from rollsim.players.solver.expansion import IDENTITY, TALLY
+from rollsim.players.solver.table import key_of, scramblers
+
+_CHECKED_STEPS, _CHECKED_STEPS_PER_GAME = 2_000, 400
+_key_of = kernel(key_of)
+
+
+class Problem:
+    def __init__(self, game: Game, rules: Rules, seats: int) -> None:
+        self.game, self.rules, self.seats = game, rules, seats
+        self.opening = game.opening(rules, seats)
+        self.sign = -1 if game.lower_is_better and seats == 1 else 1
+        self._scramblers = scramblers(byte_mask(game.mechanics, with_tallies=seats > 1))
+        self._check = TallyCheck(self.opening, seats)
+
+    @cached_property
+    def tallies(self) -> np.ndarray:
+        """With what each adds to the score. At a table they are fields like any other."""
+        random = np.random.default_rng(0)
+        self.check_tallies(lambda state: int(random.choice(state.legal_moves())))
+        worth = self._check.worth if self.seats == 1 else {}
+        return np.array([(n.stored, self.sign * worth[n][0]) for n in worth], TALLY.dtype)
+
+    @property
+    def identity(self) -> Struct:
+        identity = new_struct(IDENTITY)
+        identity["scramblers_at"] = self._scramblers.ctypes.data
+        identity["words"], identity["sign"] = len(self._scramblers), self.sign
+        identity["tallies_at"], identity["tally_count"] = (
+            self.tallies.ctypes.data,
+            len(self.tallies),
+        )
+        return identity
+
+    def key_of(self, position: Struct) -> int:
+        return _key_of(address(position), self._scramblers.ctypes.data, len(self._scramblers))
+
+    def check_tallies(self, choose: Callable[[Stepper], int]) -> None:
+        """In games that this function plays."""
+        left, index = _CHECKED_STEPS if self._check.tallies else 0, 0
+        while left > 0:
+            left -= 1 + self._check.follow(self._steps(choose, index))
+            index += 1
+
+    def _steps(self, choose: Callable[[Stepper], int], index: int) -> Iterator[tuple[Stepper, int]]:
+        """A long game gives only a sample of its later steps."""
+        state = self.opening.copy()
+        state.seed_policies(0, index)
+        for count in range(MAX_STEPS):
+            if (seat := state.to_move) == OVER:
+                return
+            move = NO_MOVE if seat == CHANCE else choose(state)
+            if count < _CHECKED_STEPS_PER_GAME or count % _CHECKED_STEPS_PER_GAME == 0:
+                yield state, move
+            if seat == CHANCE:
+                state.roll(0, index)
+            else:
+                state.apply(move)
+        raise EndlessGameError
