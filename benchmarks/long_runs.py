@@ -1,7 +1,6 @@
 """Memory, interruptions, checkpoints, Dask and large sweeps."""
 
 import random
-import shutil
 import signal
 import subprocess
 import sys
@@ -57,7 +56,6 @@ def interruptions() -> None:
     slowest = max(_stopped(arguments, after, signal.SIGINT) for after in (0.5, 1.5, 4))
     show("Ctrl-C", f"{slowest:.2f} s", "2 s", slowest < 2)
     spec, chance = america("greedy", "random"), random.Random(1)
-    shutil.rmtree("out")
     endless = [word for word in run_arguments(spec, 10**9) if word != "--fresh"]
     for _ in range(10):
         _stopped([*endless, "--threads", "1"], chance.uniform(1, 8), signal.SIGKILL)
