@@ -138,7 +138,7 @@ def _game_listing(series: GameSeries) -> Listing:
         ]
         for number, outing in enumerate(series.outings, 1)
     ]
-    luck = "good" if series.scale.percent else "bad"  # a chance is better high, and Xs low
+    luck = "good" if series.scale.percent else "bad"  # a chance is better high, and a score low
     caption = f"Luck and cost are in {series.scale.measure}, so luck above zero is {luck} luck."
     if any(outing.seats[1:] for outing in series.outings):
         caption += " Where this name holds several seats, the figures are their mean."

@@ -78,7 +78,9 @@ def shuffled(builder: Any, first: Any, order: Iterable[int], second: Any = None)
 
 def repeated(builder: Any, value: Any, count: int) -> Any:
     """An LLVM vector with one value in every lane."""
-    single = builder.insert_element(ir.VectorType(value.type, 1)(None), value, _INT32(0))
+    single = builder.insert_element(
+        ir.VectorType(value.type, count)(ir.Undefined), value, _INT32(0)
+    )
     return shuffled(builder, single, [0] * count)
 
 
@@ -271,11 +273,11 @@ def _gather(builder: Any, data: Any, index: Any) -> Any:
 def _permute(builder: Any, data: Any, size: int, index: Any) -> Any:
     """Hold the table in one or two registers, from which one instruction picks."""
     vector, rows = index.type, builder.bitcast(data, index.type.as_pointer())
-    low = builder.load(rows, align=1)
+    low = builder.load(rows, align=4)
     if size == vector.count:
         width = "di" if size == WIDE_LANE_COUNT else "si"
         return call_llvm(builder, f"x86.avx512.permvar.{width}.512", vector, low, index)
-    high = builder.load(builder.gep(rows, [_INT32(1)]), align=1)
+    high = builder.load(builder.gep(rows, [_INT32(1)]), align=4)
     return call_llvm(builder, "x86.avx512.vpermi2var.d.512", vector, low, index, high)
 
 

@@ -55,7 +55,7 @@ def _reaches_a_player(rules: Values, _params: Values) -> bool:
 
 
 def _missing_place(rules: Values, place: str) -> str:
-    return f"a round has only {rules['players']} places" * (int(place) > rules["players"])
+    return f"a round has only {rules['players']} places" if int(place) > rules["players"] else ""
 
 
 def _color_values(node: Node) -> dict[str, int]:
