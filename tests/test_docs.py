@@ -83,7 +83,7 @@ def test_shipped_experiments_load(file):
 
 
 def test_links_lead_somewhere():
-    for page in [*PAGES, *ROOT.glob("reports/published/*/report.md")]:
+    for page in [*PAGES, ROOT / "CHANGELOG.md", *ROOT.glob("reports/published/*/report.md")]:
         for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
 

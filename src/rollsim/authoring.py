@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from rollsim.plugins.authored.spec import CHANCE, OVER, GameSpec, option, policy
+from rollsim.plugins.authored.spec import GameSpec, option, policy
+from rollsim.plugins.markers import CHANCE, OVER
 
 if TYPE_CHECKING:
     from rollsim.workflows.conformance import check_game

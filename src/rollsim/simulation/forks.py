@@ -19,7 +19,6 @@ from rollsim.engine.any_game import ask, copy_position
 from rollsim.engine.conditions import STEPS, StepTable, holds
 from rollsim.engine.game import Played
 from rollsim.engine.habits.lines import Line
-from rollsim.engine.habits.obeying import HABITS, MAX_OPTIONS, NO_OPTION, has_a_move, obeying
 from rollsim.engine.loop import ENDLESS, MATCH, NOBODY, IllegalMoveError, play_out
 from rollsim.engine.protocol import NO_MOVE, bot_for_any_game
 from rollsim.engine.stepping import Stepper
@@ -27,6 +26,7 @@ from rollsim.engine.tallies import Tallies
 from rollsim.errors import RollsimError
 from rollsim.inputs.condition_parser import MAX_COMPARISONS
 from rollsim.inputs.conditions import Condition
+from rollsim.players.obeying import HABITS, MAX_OPTIONS, NO_OPTION, has_a_move, obeying
 from rollsim.simulation.match import Match
 from rollsim.stats.wins import WIN_UNIT
 

@@ -14,10 +14,10 @@ from rollsim.engine import loop, protocol
 from rollsim.engine.conditions import StepTable
 from rollsim.engine.game import GameRecord, Played
 from rollsim.engine.habits.lines import lines_of, mistakes_of
-from rollsim.engine.habits.obeying import obeying
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Player, Table
 from rollsim.engine.tallies import Tallies, add_tallies, prefixed
+from rollsim.players.obeying import obeying
 from rollsim.plugins import registry
 from rollsim.simulation.blame import blame
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from rollsim.analyses.habits.counting import DECISION_UNIT, counting
 from rollsim.analyses.interface import Analysis, Output, Role, Run
-from rollsim.engine.habits.counting import DECISION_UNIT, counting
 from rollsim.engine.habits.lines import lines_of, mistakes_of
 from rollsim.engine.habits.words import line_in_words
 from rollsim.engine.table import Player, Table

@@ -6,13 +6,13 @@ from typing import Any
 
 from rollsim.engine.facts import Vocabulary
 from rollsim.engine.habits.lines import Line, read_option
-from rollsim.engine.habits.obeying import MAX_OPTIONS
 from rollsim.experiment.players import Entry, policy_named
 from rollsim.inputs.condition_parser import parse_condition
 from rollsim.inputs.conditions import ALWAYS, Condition
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import as_data
+from rollsim.players.obeying import MAX_OPTIONS
 from rollsim.simulation.forks import MAX_GROUPINGS
 from rollsim.text.words import fold, listed, match, quote
 

@@ -18,8 +18,9 @@ from rollsim.engine import protocol
 from rollsim.engine.chance import THROW, draw_from
 from rollsim.engine.protocol import MAX_MOVES, MOVES, already_canonical, as_listed
 from rollsim.plugins.authored import views
-from rollsim.plugins.authored.spec import CHANCE, OVER, Function, GameSpec, argument_count
+from rollsim.plugins.authored.spec import Function, GameSpec, argument_count
 from rollsim.plugins.authored.views import SEARCHED, make_dice, make_move_finder, make_move_list
+from rollsim.plugins.markers import CHANCE, OVER
 from rollsim.plugins.user_code.errors import CodeError
 from rollsim.plugins.user_code.program import Program
 

@@ -9,7 +9,8 @@ from typing import Any
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Table, UserCode
 from rollsim.inputs.options import shown
-from rollsim.plugins.authored.spec import CHANCE, OVER, Function, GameSpec, argument_count
+from rollsim.plugins.authored.spec import Function, GameSpec, argument_count
+from rollsim.plugins.markers import CHANCE, OVER
 from rollsim.plugins.user_code.errors import CodeError
 from rollsim.plugins.user_code.program import place_of
 from rollsim.text.words import cut_short, listed

@@ -11,8 +11,6 @@ import numpy as np
 from rollsim.compiled.fields import FIELD_WORDS, as_field
 from rollsim.text.words import suggest
 
-# What `to_move` gives in place of a seat. No slip in arithmetic on seats reaches either.
-CHANCE, OVER = -1_234_567_891, -1_987_654_321
 MAX_PLAYERS = 8
 MAX_POSITION_BYTES = 64_000  # copies of it live on the stack
 RESERVED_POLICIES = ("random", "search", "playbook")

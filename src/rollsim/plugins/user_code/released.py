@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rollsim.plugins.authored.spec import CHANCE, OVER
+from rollsim.plugins.markers import CHANCE, OVER
 from rollsim.plugins.user_code.modules import Importer
 from rollsim.plugins.user_code.plain_values import PlainReach
 from rollsim.plugins.user_code.program import Program

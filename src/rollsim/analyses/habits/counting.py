@@ -12,14 +12,14 @@ from rollsim.engine import any_game
 from rollsim.engine.conditions import STEPS, holds
 from rollsim.engine.habits.lines import MAX_LINES
 from rollsim.engine.habits.narrowing import SIGN, START, WHEN, keep_least, keep_passing
-from rollsim.engine.habits.obeying import (
+from rollsim.engine.protocol import MOVES, NO_MOVE, RANKING, bot_for_any_game
+from rollsim.players.obeying import (
     HABITS,
     NOT_ASKED,
     OPTION_LINES,
     best_listed,
     open_families,
 )
-from rollsim.engine.protocol import MOVES, NO_MOVE, RANKING, bot_for_any_game
 
 DECISION_UNIT = 1 << 20  # a whole decision, of which a line may be credited with a part
 
