@@ -47,12 +47,11 @@ def _ask_by_address(entry: int, memory: int, setup: Struct, position: Struct) ->
 class OnlyPolicy:
     """Where all seats have one small policy, a loop of its own saves the calls by address."""
 
-    def __init__(self, key: str, policy: Any, kind: Any) -> None:
+    def __init__(self, policy: Any, kind: Any) -> None:
         def ask(_entry: int, memory: int, setup: Struct, position: Struct) -> int:
             return policy(setup, position, struct_at(kind, memory))
 
-        ask.__qualname__ += key
-        self.__name__, self.ask = key, inline(ask)
+        self.ask = inline(ask)
 
 
 @protocol.inline_per_game

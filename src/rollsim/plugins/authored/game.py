@@ -48,7 +48,7 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
     mechanics, options = make_mechanics(spec, program, key), _options(spec.options)
     facts = FactList()
     for fact in spec.facts:
-        facts.add(fact, make_fact(mechanics, fact.__name__, program.compiled(fact)))
+        facts.add(fact, make_fact(mechanics, program.compiled(fact)))
 
     def own_policy(own: PolicySpec) -> Policy:
         @lru_cache(maxsize=64)

@@ -34,7 +34,6 @@ def raiser(program: Program, function: Function, cause: str) -> Any:
     def fail() -> None:
         raise CodeError(text, file, line)
 
-    fail.__qualname__ += f"_{program.key[:16]}_{line}_{len(text)}"
     return inline(fail)
 
 
@@ -139,12 +138,11 @@ def make_mechanics(spec: GameSpec, program: Program, key: str) -> Any:
     module.POSITION = layout(own=stored, dice_used=np.int64, stream=np.int64)
     steps = start, seed_policies, to_move, throw_dice, roll, list_moves, apply, score, utility
     for function in seen, seat_of, list_every_move, apply_listed, *steps:
-        function.__qualname__ += key
         setattr(module, function.__name__, inline(function))
     return module
 
 
-def make_fact(game: Any, name: str, compiled: Any) -> Any:
+def make_fact(game: Any, compiled: Any) -> Any:
     def of_position(setup: Struct, position: Struct) -> int:
         return compiled(read_only(setup.rules), game.seen(position))
 
@@ -152,7 +150,6 @@ def make_fact(game: Any, name: str, compiled: Any) -> Any:
         return compiled(read_only(setup.rules), game.seen(position), move)
 
     fact: Any = of_move if compiled.py_func.__code__.co_argcount == 3 else of_position
-    fact.__qualname__ += game.__name__ + name
     return inline(fact)
 
 

@@ -105,7 +105,7 @@ def user_bot(
             dispatcher.keep_on_disk("policy")
             given = KEEPER if keeping else kind
             entry = entry_address(dispatcher, game.SETUP, game.POSITION, given)
-            _entries[key] = OnlyPolicy(key, dispatcher, given), entry
+            _entries[key] = OnlyPolicy(dispatcher, given), entry
         alone, entry = _entries[key]
         if keeping:
             keeper, slots = keeping.keeper(params)

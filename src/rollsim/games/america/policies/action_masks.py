@@ -98,6 +98,10 @@ def store_conditions(params: Mapping[str, Any], rules: Rules, conditions: Struct
     conditions["guard_rescues_first"] = params.get("rescue_order", _RESCUERS)[0] == "guard"
 
 
+def has_any(conditions: Struct) -> bool:
+    return any(conditions[name] != AUTO for name in _POWER_OF)
+
+
 def may_be_bound(conditions: Struct) -> bool:
     """Whether `has_free_hand` can ever be false once the unused powers are dropped."""
     return any(conditions[name] not in (AUTO, NO) for name in _POWER_OF)

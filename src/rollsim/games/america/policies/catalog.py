@@ -19,13 +19,11 @@ from rollsim.inputs.options import flag, whole
 from rollsim.players.optimal import OPTIMAL
 from rollsim.players.playbook import PLAYBOOK
 from rollsim.players.search import SEARCH
-from rollsim.system.fingerprint import module_fingerprint
 
 
 @cache
 def _alone(choose: Any) -> OnlyPolicy:
-    key = choose.__name__ + module_fingerprint(baselines.__name__)
-    return OnlyPolicy(key, inline(choose.py_func), NO_MEMORY)
+    return OnlyPolicy(inline(choose.py_func), NO_MEMORY)
 
 
 def _random(_game: Game, _player: Player, _table: Table) -> Bot:
@@ -42,7 +40,8 @@ def _heuristic(_game: Game, player: Player, table: Table) -> Bot:
     memory = heuristic.new_heuristic(player.params, table.rules, player.has_rivals)
     choose, kind = heuristic.choose_heuristically, heuristic.HEURISTIC
     bot = bot_of(choose, protocol, kind, memory, uses_chance=player.has_rivals)
-    return replace(bot, best_of=heuristic.best_by_gain, families=heuristic.open_to_heuristic)
+    families = heuristic.open_to_heuristic if action_masks.has_any(memory["conditions"]) else None
+    return replace(bot, best_of=heuristic.best_by_gain, families=families)
 
 
 def _expert(_game: Game, player: Player, table: Table) -> Bot:
