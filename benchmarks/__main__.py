@@ -30,6 +30,7 @@ def main(yardstick: Path | None, against: str | None, rows: str, chosen: tuple[s
     parts = {
         "speed": partial(speed.speed, yardstick, against, rows),
         "threads": speed.threads,
+        "cold-start": partial(speed.cold_start, against),
         "start-up": partial(speed.start_up, against),
         "question": speed.question,
         "memory": long_runs.memory,

@@ -4,6 +4,7 @@ import csv
 import re
 import statistics
 import sys
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -139,6 +140,28 @@ def question() -> None:
     show("A question to expert, 8,000 games", figure, "0.06 in 60 s", margin <= 0.06 and warm < 60)
 
 
+def cold_start(against: str | None) -> None:
+    """CPU time from an empty cache."""
+    templates = ROOT / "src/rollsim/games"
+    for title, file, games, target in [
+        ("A first question in America", templates / "america/templates/questions.yaml", 200, 0.4),
+        ("A first question in Bears", templates / "bears/templates/questions.yaml", 200, 0.4),
+        ("The quickstart's policies", ROOT / "experiments/quickstart.yaml", 2000, 0.75),
+    ]:
+        commands = [COMMAND, _installed(against)] if against else [COMMAND]
+        ours, *theirs = _in_turns(*(partial(_cold_run, each, file, games) for each in commands))
+        show(title, f"{statistics.median(ours):.1f} CPU s")
+        if theirs:
+            ratio, text = _ratio(ours, theirs[0])
+            show(f"  to {against}", text, f"{target} of 1.3.0", ratio <= target)
+
+
+def _cold_run(command: tuple[str, ...], file: Path, games: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        arguments = "run", file, "--games", games, "--out", f"{folder}/out"
+        return measure(*command, *arguments, ROLLSIM_CACHE_DIR=f"{folder}/cache").cpu_seconds
+
+
 def start_up(against: str | None) -> None:
     spec, folder = america("greedy", "random", "heuristic"), str(Path("cold-cache").absolute())
 
@@ -149,7 +172,7 @@ def start_up(against: str | None) -> None:
     show("First run, compiling", f"{cold:.1f} s", "60 s", cold < 60)
     show("1,000 games with their report", f"{warm:.1f} s", "5 s", warm < 5)
     if against:
-        show(f"First run of {against}", f"{seconds(_installed(against)):.1f} s")
+        seconds(_installed(against))
         ratio, text = _ratio(*_in_turns(seconds, partial(seconds, _installed(against))))
         show(f"Time of a warm start, to {against}", text, "1", ratio <= 1)
     helped = min(measure(*COMMAND, "--help").seconds for _ in range(3))

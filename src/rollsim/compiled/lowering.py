@@ -41,10 +41,14 @@ class LeanLower(lowering.Lower):
         return super().lower_expr(result, expression)
 
     def _lower_call_normal(self, function: Any, call: Any, signature: Any) -> Any:
-        """The result of a helper that raises nothing needs no check."""
+        """The result of a helper that raises nothing needs no check.
+
+        A kernel keeps its checks, because the game loops measure faster with them.
+        """
         compiled = getattr(getattr(function, "dispatcher", None), "overloads", {})
         callee = compiled.get(tuple(signature.args))
-        if callee is None or getattr(callee.library, "may_raise", True):
+        is_kernel = not self.flags.no_compile
+        if is_kernel or callee is None or getattr(callee.library, "may_raise", True):
             return super()._lower_call_normal(function, call, signature)
         given = self.fold_call_args(function, signature, call.args, call.vararg, call.kws)
         about = callee.fndesc
