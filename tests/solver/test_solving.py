@@ -221,3 +221,54 @@ def test_a_games_own_policy_named_optimal_keeps_the_name(here):
     game = pig_file("def hold_at", "def optimal", "policy(hold_at", "policy(optimal")
     given = {"policies": {"name": "own", "policy": "optimal", "params": {"points": 5}}}
     assert len(rollsim.simulate(given | {"game": game}, games=10).summary) == 1
+
+
+def counting_game(roll, legal="", fields=""):
+    """`roll` has the game's rules, as it has no choices."""
+    text = f"""
+from rollsim.authoring import CHANCE, OVER, GameSpec
+def to_move(rules, p):
+    return OVER if p.left == 0 else CHANCE if p.rolling else 0
+def legal_moves(rules, p, moves):
+    moves.append(0)
+    {legal}
+def apply(rules, p, move):
+    p.rolling = True
+    p.other += move
+def roll(rules, p, dice):
+    p.rolling = False
+    {roll}
+def score(rules, p, seat):
+    return p.total + p.other
+GAME = GameSpec(
+    "Counting", players=1, position=dict(total=0, other=0, left=3, rolling=False, {fields}),
+    tally={{"total", "other"}}, to_move=to_move, legal_moves=legal_moves, apply=apply, roll=roll,
+    score=score,
+)
+"""
+    Path("counting.py").write_text(text, "utf-8")
+    return "counting.py"
+
+
+def test_a_long_wait_for_a_rare_roll_is_valued_to_seven_places(solve):
+    game = counting_game("p.total += 1; p.left *= dice.roll(7776) > 1")
+    assert solve(game)["value"] == pytest.approx([7776], abs=1e-7, rel=0)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("p.total += p.total if dice.roll(100_000) == 1 else 1; p.left -= 1",),
+        ("p.total -= 1; p.left -= 1 + (p.total < -20 and p.left > 1 and dice.roll(99_999) == 1)",),
+        ("p.total += 1; p.left -= 1", "if p.total: moves.append(9)"),
+        ("p.other += 1; p.left -= 1", "if p.other: moves.append(9)"),
+    ],
+)
+def test_any_tally_that_the_rules_look_at_is_refused_however_seldom(solve, parts):
+    assert "cannot be a tally" in solve(counting_game(*parts), status=2)
+
+
+def test_a_roll_with_very_many_results_is_merged_and_valued(solve):
+    drawn = "(dice.roll(3000) + dice.roll(2)) % 3000 * (p.left == 2)"
+    roll = f"p.total += p.last; p.last = {drawn}; p.left -= 1"
+    assert solve(counting_game(roll, fields="last=0"))["value"] == pytest.approx([1499.5])

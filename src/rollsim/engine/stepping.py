@@ -92,6 +92,8 @@ class Stepper:
         while True:
             after = self.copy()
             faces = after._throw(throw)
+            if throw["count"] > chance.MAX_DICE:
+                raise ValueError(f"a roll of more than {chance.MAX_DICE} dice cannot be listed")
             yield faces, 1 / math.prod(throw["sides"][: len(faces)].tolist()), after
             if not _next_throw(throw):
                 return

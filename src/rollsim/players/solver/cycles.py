@@ -6,25 +6,29 @@ from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout
 from rollsim.players.lookahead import TIE
 from rollsim.players.solver.expansion import joined
+from rollsim.players.solver.status import DONE, ENDLESS, PAUSED
 
-SOLVED, UNSETTLED, ENDLESS = range(3)
-_PRECISION = 1e-13
+_ERROR = 1e-12  # in a value, as foretold from how fast the changes shrink
+# Changes as small as these, beside the values, may be nothing but rounding.
+_LAST_BIT, _LAST_DIGITS = 2.3e-16, 1e-13
 _SWEEPS_PER_CHECK = 20_000
 _HOPELESS = -1e9
 
 # A position that is waiting for its value. Its links are edges to other such nodes.
 NODE = layout(
     key=np.int64,
-    aim=np.float64,
+    side=np.float64,
     settled=np.float64,
     value=np.float64,
-    spare=np.float64,
+    best_exit=np.float64,
     first_link=np.int32,
     link_count=np.int32,
     has_exit=np.bool_,  # some step leads out of the cycle
+    is_left=np.bool_,  # best play can lead out of the cycle from here
 )
 ITERATION = layout(
     sweeps=np.int64,
+    last_change=np.float64,
     checked_change=np.float64,
     forbids_stalling=np.bool_,
 )
@@ -34,6 +38,7 @@ ITERATION = layout(
 def begin(iteration: Struct, nodes: np.ndarray, first: int, seats: int) -> None:
     """Solo values start too low. From above, a move that changes nothing would hold them up."""
     iteration.sweeps, iteration.checked_change, iteration.forbids_stalling = 0, np.inf, False
+    iteration.last_change = 0.0
     for index in range(first, len(nodes)):
         nodes[index].value = _HOPELESS if seats == 1 else 0.5
 
@@ -48,63 +53,70 @@ def sweep(iteration: Struct, nodes: np.ndarray, links: np.ndarray, first: int) -
         node = nodes[index]
         value = node.settled
         for link in links[node.first_link : node.first_link + node.link_count]:
-            value = joined(node.aim, value, link.weight, nodes[link.target].value)
-        if iteration.forbids_stalling and node.aim != 0:
-            value = node.spare
+            value = joined(node.side, value, link.weight, nodes[link.target].value)
+        if iteration.forbids_stalling and node.side != 0:
+            value = node.best_exit
         change, size = max(change, abs(value - node.value)), max(size, abs(value))
         node.value = value
     iteration.sweeps += 1
-    if change <= _PRECISION * max(size, 1.0):
-        if _best_play_leaves(nodes, links, first):
-            return SOLVED
-        if iteration.forbids_stalling:
-            return ENDLESS
-        iteration.forbids_stalling, iteration.checked_change = True, np.inf
-    elif iteration.sweeps % _SWEEPS_PER_CHECK == 0:
-        # Values that move as fast as they did long ago will never settle.
-        if change >= iteration.checked_change * (1 - 1e-6):
+    shrinking, iteration.last_change = iteration.last_change - change, change
+    size = max(size, 1.0)
+    is_settled = change <= _LAST_BIT * size or (
+        change <= _LAST_DIGITS * size and change * change <= _ERROR * shrinking
+    )
+    if not is_settled and iteration.sweeps % _SWEEPS_PER_CHECK == 0:
+        # Values that move as fast as they did long ago will never settle any further.
+        is_settled = change >= iteration.checked_change * (1 - 1e-6)
+        if is_settled and change > _LAST_DIGITS * size:
             return ENDLESS
         iteration.checked_change = change
-    return UNSETTLED
+    if not is_settled:
+        return PAUSED
+    if _best_play_leaves(nodes, links, first):
+        return DONE
+    if iteration.forbids_stalling:
+        return ENDLESS
+    iteration.forbids_stalling, iteration.checked_change = True, np.inf
+    return PAUSED
 
 
 @routine
 def _find_best_exits(nodes: np.ndarray, links: np.ndarray, first: int) -> None:
-    """Set each `spare` to the mover's best, given that a run of its own moves must end."""
+    """Set each `best_exit` to the mover's best, given that a run of its own moves must end."""
     for index in range(first, len(nodes)):
-        nodes[index].spare = nodes[index].settled
+        nodes[index].best_exit = nodes[index].settled
     is_changing = True
     while is_changing:
         is_changing = False
         for index in range(len(nodes) - 1, first - 1, -1):
             node = nodes[index]
             for link in links[
-                node.first_link : node.first_link + node.link_count * (node.aim != 0)
+                node.first_link : node.first_link + node.link_count * (node.side != 0)
             ]:
                 target = nodes[link.target]
-                is_free = target.aim == node.aim and link.weight == 0
-                value = target.spare if is_free else target.value
-                best = joined(node.aim, node.spare, link.weight, value)
-                is_changing, node.spare = is_changing or best != node.spare, best
+                is_free = target.side == node.side and link.weight == 0
+                value = target.best_exit if is_free else target.value
+                best = joined(node.side, node.best_exit, link.weight, value)
+                is_changing, node.best_exit = is_changing or best != node.best_exit, best
 
 
 @routine
 def _best_play_leaves(nodes: np.ndarray, links: np.ndarray, first: int) -> bool:
-    """Whether best moves can lead out of the cycle from every node. `spare` marks those seen to."""
+    """Whether best moves can lead out of the cycle from every node."""
     left = 0
     for index in range(first, len(nodes)):
         node = nodes[index]
-        leaves = node.has_exit if node.aim == 0 else _is_tied(node.settled, node.value)
-        node.spare, left = leaves, left + (not leaves)
+        leaves = node.has_exit if node.side == 0 else _is_tied(node.settled, node.value)
+        node.is_left, left = leaves, left + (not leaves)
     while left:
         before = left
         for index in range(len(nodes) - 1, first - 1, -1):
             node = nodes[index]
             for link in links[node.first_link : node.first_link + node.link_count]:
                 target = nodes[link.target]
-                is_taken = node.aim == 0 or _is_tied(link.weight + target.value, node.value)
-                if is_taken and target.spare and not node.spare:
-                    node.spare, left = 1, left - 1
+                is_taken = node.side == 0 or _is_tied(link.weight + target.value, node.value)
+                if is_taken and target.is_left and not node.is_left:
+                    node.is_left, left = True, left - 1
         if left == before:
             return False
     return True

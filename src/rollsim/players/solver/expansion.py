@@ -13,11 +13,12 @@ from rollsim.compiled.structs import address_of, copy_struct, layout, local, str
 from rollsim.engine import chance
 from rollsim.engine.fields import NUMBER, read_number
 from rollsim.engine.protocol import CHANCE, MOVES, OVER, Mechanics, inline_per_game, kernel_per_game
-from rollsim.players.solver.table import WORD, key_of
+from rollsim.players.solver.status import DONE, NO_ROOM, TOO_MANY_MOVES, TOO_MANY_THROWS
+from rollsim.players.solver.table import SCRAMBLER, SCRAMBLER_SIZE, WORD, key_of
 
-DONE, NO_ROOM, TOO_MANY_MOVES, TOO_MANY_THROWS = range(4)
 MAX_THROWS = 20_000_000  # of one roll
-_NEGLIGIBLE_ODDS = 1e13
+_NEGLIGIBLE_PROBABILITY = 1e-13
+MERGE_SLOTS = 1 << 22
 
 TALLY = layout(number=NUMBER, worth=np.float64)
 # All that tells positions apart, and what their tallies are worth.
@@ -31,6 +32,9 @@ IDENTITY = layout(
 # A step to a position whose value is not known yet. Its weight is a probability or, for a move,
 # what the move adds to the tallies.
 EDGE = layout(target=np.int64, weight=np.float64)
+_TALLY_SIZE, EDGE_SIZE = TALLY.size, EDGE.size
+# For merging throws: a hash table of edges. A slot counts only while it has the current stamp.
+SLOT = layout(stamp=np.uint32, edge=np.int32)
 EXPANSION = layout(
     identity=IDENTITY,
     seats=np.int64,
@@ -38,11 +42,12 @@ EXPANSION = layout(
     edges_at=np.int64,
     positions_at=np.int64,  # one for each edge
     room=np.int64,  # for edges
-    seen_at=np.int64,  # scratch for merging throws: by slot, an index among the edges
-    seen_mask=np.int64,
+    slots_at=np.int64,
+    slot_mask=np.int64,
+    stamp=np.uint32,
     count=np.int64,
     steps=np.int64,  # moves and throws tried so far
-    aim=np.float64,  # 1 if the first seat moves, -1 if the second does, and 0 for chance
+    side=np.float64,  # 1 if the first seat moves, -1 if the second does, and 0 for chance
     settled=np.float64,  # what the steps without edges are worth
     has_exit=np.bool_,  # whether there are such steps
 )
@@ -52,17 +57,17 @@ EXPANSION = layout(
 def tally_worth(identity: Struct, position: int) -> float:
     worth = 0.0
     for index in range(identity.tally_count):
-        tally = struct_at(TALLY, identity.tallies_at + 16 * index)
+        tally = struct_at(TALLY, identity.tallies_at + _TALLY_SIZE * index)
         worth += tally.worth * read_number(position, tally.number)
     return worth
 
 
 @inline
-def joined(aim: float, settled: float, weight: float, value: float) -> float:
+def joined(side: float, settled: float, weight: float, value: float) -> float:
     """What a position's steps are worth, with one more among them."""
-    if aim == 0:
+    if side == 0:
         return settled + weight * value
-    return aim * max(aim * settled, aim * (weight + value))
+    return side * max(side * settled, side * (weight + value))
 
 
 @inline_per_game
@@ -86,21 +91,22 @@ def expansion_kernel(game: Mechanics) -> Callable[..., int]:
         identity, moves, throw = out.identity, local(MOVES), local(chance.THROW)
         # Tallies start again in each position, so that a long line of play cannot overflow them.
         for index in range(words if identity.tally_count else 0):
-            mask = struct_at(WORD, identity.scramblers_at + 24 * index).value
+            mask = struct_at(SCRAMBLER, identity.scramblers_at + SCRAMBLER_SIZE * index).mask
             word = struct_at(WORD, address_of(position) + 8 * index)
             word.value = (
                 word.value & mask | struct_at(WORD, out.opening_at + 8 * index).value & ~mask
             )
         before, seat = tally_worth(identity, address_of(position)), game.to_move(setup, position)
-        aim = out.aim = 0.0 if seat == CHANCE else 1.0 - 2 * seat
+        side = out.side = 0.0 if seat == CHANCE else 1.0 - 2 * seat
         settled, count, tried, moves.count = 0.0, 0, 0, 0
         if seat == CHANCE:
             chance.first_throw(throw)
+            out.stamp += 1
         elif game.list_every_move(setup, position, moves):
-            settled = -aim * np.inf
+            settled = -side * np.inf
         else:
             return TOO_MANY_MOVES
-        is_more, out.has_exit = True, False
+        is_more, out.has_exit, first_odds = True, False, 0.0
         while is_more:
             if count == out.room:
                 return NO_ROOM
@@ -109,9 +115,12 @@ def expansion_kernel(game: Mechanics) -> Callable[..., int]:
             tried, weight = tried + 1, 0.0
             if seat == CHANCE:
                 game.throw_dice(setup, after, throw)
-                weight = 1 / chance.odds_against(throw)
+                # Weights are in units of the first throw. Most are then 1, and add up exactly.
+                odds = chance.odds_against(throw)
+                first_odds = first_odds or odds
+                weight = first_odds / odds
                 # Dice that are rolled again and again are followed only as far as it matters.
-                is_cut_short = throw.count > chance.MAX_DICE and weight * _NEGLIGIBLE_ODDS > 1
+                is_cut_short = throw.count > chance.MAX_DICE and 1 / odds > _NEGLIGIBLE_PROBABILITY
                 if is_cut_short or tried > MAX_THROWS:
                     return TOO_MANY_THROWS
                 is_more = chance.next_throw(throw)
@@ -124,14 +133,18 @@ def expansion_kernel(game: Mechanics) -> Callable[..., int]:
             else:
                 weight = gain
             if game.to_move(setup, after) == OVER:
-                settled = joined(aim, settled, weight, final_value(setup, after, out))
+                settled = joined(side, settled, weight, final_value(setup, after, out))
                 out.has_exit = True
                 continue
             key = key_of(address_of(after), identity.scramblers_at, words)
             if seat == CHANCE and _merge(out, count, key, weight):
                 continue
-            edge = struct_at(EDGE, out.edges_at + 16 * count)
+            edge = struct_at(EDGE, out.edges_at + EDGE_SIZE * count)
             edge.target, edge.weight, count = key, weight, count + 1
+        if seat == CHANCE:
+            settled /= first_odds
+            for index in range(count):
+                struct_at(EDGE, out.edges_at + EDGE_SIZE * index).weight /= first_odds
         out.count, out.settled, out.steps = count, settled, out.steps + tried
         return DONE
 
@@ -140,15 +153,20 @@ def expansion_kernel(game: Mechanics) -> Callable[..., int]:
 
 @inline
 def _merge(out: Struct, count: int, key: int, probability: float) -> bool:
-    """Add a throw to an earlier one with the same result, or else note it as the next edge.
-
-    A miss only costs time, so each key has one slot, and old slots are never cleared.
-    """
-    slot = struct_at(WORD, out.seen_at + 8 * (key & out.seen_mask))
-    if slot.value < count:
-        edge = struct_at(EDGE, out.edges_at + 16 * slot.value)
+    """Add a throw to an earlier one with the same result, or else note it as the next edge."""
+    # The table starts small, to stay in the processor's cache. Growing forgets the earlier edges.
+    if 2 * count > out.slot_mask:
+        if out.slot_mask + 1 == MERGE_SLOTS:
+            return False
+        out.slot_mask, out.stamp = 2 * out.slot_mask + 1, out.stamp + 1
+    place = key
+    while True:
+        slot = struct_at(SLOT, out.slots_at + 8 * (place & out.slot_mask))
+        if slot.stamp != out.stamp:
+            slot.stamp, slot.edge = out.stamp, count
+            return False
+        edge = struct_at(EDGE, out.edges_at + EDGE_SIZE * slot.edge)
         if edge.target == key:
             edge.weight += probability
             return True
-    slot.value = count
-    return False
+        place = (place & out.slot_mask) + 1

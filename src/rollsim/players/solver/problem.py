@@ -1,6 +1,6 @@
 """A game under one set of rules, as the solver sees it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,6 @@ from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import address, new_struct
 from rollsim.engine.fields import byte_mask
 from rollsim.engine.game import Game
-from rollsim.engine.loop import MAX_STEPS, EndlessGameError
 from rollsim.engine.protocol import CHANCE, NO_MOVE, OVER
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Rules
@@ -18,6 +17,7 @@ from rollsim.players.solver.expansion import IDENTITY, TALLY
 from rollsim.players.solver.table import key_of, scramblers
 
 _CHECKED_STEPS, _CHECKED_STEPS_PER_GAME = 2_000, 400
+_LONGEST_GAME = 20_000  # steps
 _key_of = kernel(key_of)
 
 
@@ -42,11 +42,23 @@ class Problem:
         identity = new_struct(IDENTITY)
         identity["scramblers_at"] = self._scramblers.ctypes.data
         identity["words"], identity["sign"] = len(self._scramblers), self.sign
-        identity["tallies_at"], identity["tally_count"] = (
-            self.tallies.ctypes.data,
-            len(self.tallies),
-        )
+        identity["tallies_at"] = self.tallies.ctypes.data
+        identity["tally_count"] = len(self.tallies)
         return identity
+
+    def shifted_openings(self, shifts: Sequence[int]) -> np.ndarray:
+        """The opening with its tallies moved by each shift, in the directions that they go."""
+        openings = np.array([self.opening.position] * len(shifts))
+        for number in self._check.tallies if len(self.tallies) else ():
+            first, limits = number.value_in(self.opening.position), np.iinfo(number.dtype)
+            for index, shift in enumerate(shifts):
+                signs = sorted(self._check.directions.get(number, {1}))
+                moved = first + signs[index % len(signs)] * shift
+                number.set_in(
+                    openings[index],
+                    np.clip(moved, limits.min // 2, limits.max // 2) if shift else first,
+                )
+        return openings
 
     def key_of(self, position: Struct) -> int:
         return _key_of(address(position), self._scramblers.ctypes.data, len(self._scramblers))
@@ -59,10 +71,10 @@ class Problem:
             index += 1
 
     def _steps(self, choose: Callable[[Stepper], int], index: int) -> Iterator[tuple[Stepper, int]]:
-        """A long game gives only a sample of its later steps."""
+        """A long game gives only a sample of its later steps, and is cut off in the end."""
         state = self.opening.copy()
         state.seed_policies(0, index)
-        for count in range(MAX_STEPS):
+        for count in range(_LONGEST_GAME):
             if (seat := state.to_move) == OVER:
                 return
             move = NO_MOVE if seat == CHANCE else choose(state)
@@ -72,4 +84,3 @@ class Problem:
                 state.roll(0, index)
             else:
                 state.apply(move)
-        raise EndlessGameError

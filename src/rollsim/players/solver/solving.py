@@ -3,12 +3,14 @@
 from collections.abc import Callable
 
 from rollsim.compiled.jit import Struct
+from rollsim.engine.chance import MAX_DICE
+from rollsim.engine.tally_check import TallyError
 from rollsim.errors import InputError
-from rollsim.players.solver import expansion, walk
+from rollsim.players.solver import expansion, status
 from rollsim.players.solver.problem import Problem
 from rollsim.players.solver.size import fewest_positions
 from rollsim.players.solver.table import ValueTable
-from rollsim.players.solver.walker import OUT_OF_MEMORY, Walker
+from rollsim.players.solver.walker import Walker
 from rollsim.system.threads import ThreadPool, core_count, result_of
 
 MAX_POSITIONS = 50_000_000
@@ -39,17 +41,21 @@ def solve_into(
 ) -> None:
     """Add the value of a position that is not over, and of all that can follow it.
 
-    Two walks take the edges in opposite orders, and share what they found after each spell. They
+    Two walks take the edges in opposite orders, and share what they found after each batch. They
     do so on any number of threads, so that the values are always the same to the last bit.
     """
     walkers = [Walker(problem, position)]
     with ThreadPool(min(threads or core_count(), 2)) as pool:
         while True:
-            spells = [pool.submit(each.walk_a_spell, solved) for each in walkers]
-            results = [result_of(each) for each in spells]
+            batches = [pool.submit(each.walk_a_batch, solved) for each in walkers]
+            results = [result_of(each) for each in batches]
             for walker in walkers:
                 solved.add(walker.found)
-            if expansion.DONE in results:
+            if status.FALSE_TALLY in results:
+                raise TallyError(
+                    problem.game.mechanics.TALLIES, "the rules or the score look at it"
+                )
+            if status.DONE in results:
                 return
             count = solved.count + walkers[0].waiting_count
             steps = sum(each.steps for each in walkers)
@@ -61,16 +67,20 @@ def solve_into(
 
 
 def _require_within(limit: int, positions: float, steps: int, results: list[int]) -> None:
-    if walk.ENDLESS in results:
+    if status.ENDLESS in results:
         raise EndlessPlayError
     if positions > limit:
         raise TooLargeError(f"it has more than {limit:,} positions")
     if steps > limit * _STEPS_PER_POSITION:
         raise TooLargeError(f"it has more than {limit * _STEPS_PER_POSITION:,} moves and rolls")
     causes = {
-        expansion.TOO_MANY_MOVES: "a position has more moves than can be listed",
-        expansion.TOO_MANY_THROWS: f"a roll can fall in more than {expansion.MAX_THROWS:,} ways",
-        OUT_OF_MEMORY: "too many of its positions depend on one another to fit in memory",
+        status.TOO_MANY_MOVES: "a position has more moves than can be listed",
+        status.TOO_MANY_THROWS: (
+            f"one roll can use more than {MAX_DICE} dice, or fall in more than "
+            f"{expansion.MAX_THROWS:,} ways. It may help to let 'roll' throw fewer dice, and "
+            "'to_move' give CHANCE again for the rest"
+        ),
+        status.OUT_OF_MEMORY: "too many of its positions depend on one another to fit in memory",
     }
     if cause := next(filter(None, map(causes.get, results)), None):
         raise TooLargeError(cause)

@@ -19,10 +19,11 @@ from rollsim.players.solver.solution import Solution
 from rollsim.players.solver.solving import MAX_POSITIONS, TooLargeError, solve_into
 from rollsim.players.solver.table import ENTRY, ValueTable
 from rollsim.system import checksums, files, places
-from rollsim.system.fingerprint import fingerprint, package_fingerprint
+from rollsim.system.fingerprint import fingerprint, module_fingerprint
 from rollsim.text.notices import running_count
 
 MAX_SEATS = 2
+_MOST_OPEN = 80
 _lock = threading.RLock()
 _solutions: dict[Path, Solution] = {}
 
@@ -41,7 +42,11 @@ def solution_of(
             stored = path.parent.glob(f"*-{path.name.partition('-')[2]}")
             found = next(filter(None, (_read(problem, each) for each in stored)), None)
             _solutions[path] = found or _solve(problem, path, limit, threads)
-        return _solutions[path]
+        # Each holds a file open, so only those that were used last are kept.
+        solution = _solutions[path] = _solutions.pop(path)
+        if len(_solutions) > _MOST_OPEN:
+            del _solutions[next(iter(_solutions))]
+        return solution
 
 
 def solutions_folder() -> Path:
@@ -54,10 +59,7 @@ def _path(game: Game, rules: Rules, seats: int) -> Path:
     home = code and (code.installed or str(Path(code.folder, code.file).resolve()))
     setting = as_data(rules), game.rulebook.hashes(rules), seats
     which = fingerprint([home or game.name, setting])
-    versions = (
-        code_key(expansion_kernel(game.mechanics)),
-        package_fingerprint("rollsim.players.solver"),
-    )
+    versions = code_key(expansion_kernel(game.mechanics)), module_fingerprint(Solution.__module__)
     version = fingerprint([versions, setting, game.mechanics.TALLIES, game.lower_is_better])
     return solutions_folder() / f"{which[:20]}-{version[:20]}.values"
 

@@ -23,6 +23,7 @@ ENTRY = layout(key=np.int64, value=np.float64)
 # For each word of a position: the bits that count, and two random numbers that scramble them.
 SCRAMBLER = layout(mask=np.int64, salt=np.int64, factor=np.int64)
 WORD = layout(value=np.int64)
+_ENTRY_SIZE, SCRAMBLER_SIZE = ENTRY.size, SCRAMBLER.size
 
 
 def scramblers(byte_mask: np.ndarray) -> np.ndarray:
@@ -55,7 +56,7 @@ def _folded_product(_context: Any, left: Any, right: Any) -> Any:
 def key_of(position: int, scramblers_at: int, words: int) -> int:
     total = 0
     for index in range(words):
-        scrambler = struct_at(SCRAMBLER, scramblers_at + 24 * index)
+        scrambler = struct_at(SCRAMBLER, scramblers_at + SCRAMBLER_SIZE * index)
         word = struct_at(WORD, position + 8 * index).value & scrambler.mask
         total = wrapping_add(total, _folded_product(word ^ scrambler.salt, scrambler.factor))
     return draw(total, 0) or 1
@@ -80,17 +81,17 @@ TABLE = layout(at=np.int64, size=np.int64)
 @inline
 def prefetch(table: Struct, key: int) -> None:
     """A large table is far slower than the rules, unless many keys are fetched at once."""
-    _prefetch(table.at + 16 * below(key, table.size))
+    _prefetch(table.at + _ENTRY_SIZE * below(key, table.size))
 
 
 @inline
 def entry_for(table: Struct, key: int) -> Struct:
     """The key's entry, or else the EMPTY one where it belongs."""
     slot = below(key, table.size)
-    entry = struct_at(ENTRY, table.at + 16 * slot)
+    entry = struct_at(ENTRY, table.at + _ENTRY_SIZE * slot)
     while entry.key != key and entry.key != EMPTY:
         slot = slot + 1 if slot + 1 < table.size else 0
-        entry = struct_at(ENTRY, table.at + 16 * slot)
+        entry = struct_at(ENTRY, table.at + _ENTRY_SIZE * slot)
     return entry
 
 

@@ -7,14 +7,14 @@ The walk can stop after any step, for Python to make room, show progress and hea
 
 import numpy as np
 
-from rollsim.compiled.calls import call
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import address_of, copy_bytes, layout
 from rollsim.players.solver import cycles
-from rollsim.players.solver.expansion import DONE, EXPANSION, NO_ROOM, joined
+from rollsim.players.solver.expansion import EXPANSION, joined
+from rollsim.players.solver.status import DONE, ENDLESS, NO_ROOM, PAUSED
 from rollsim.players.solver.table import EMPTY, TABLE, entry_for, prefetch
+from rollsim.players.solver.twins import TWINS, expand_checking
 
-PAUSED, ENDLESS = 4, 5  # beside the results of an expansion
 WAITING = 2.0**52  # plus the index of its node, this stands in for a position's value
 
 # A position whose edges are being followed.
@@ -28,8 +28,7 @@ FRAME = layout(
 )
 WALK = layout(
     expansion=EXPANSION,
-    expand_entry=np.int64,
-    setup_at=np.int64,
+    twins=TWINS,
     solved=TABLE,  # read only, as another walk may share it
     recent=TABLE,  # this walk's positions since its last pause, and those that are waiting
     recent_room=np.int64,
@@ -91,7 +90,7 @@ def _follow_edge(walk: Struct, frames: np.ndarray, nodes: np.ndarray, edges: np.
         edge.target = int(value - WAITING)
         frame.lowest = min(frame.lowest, edge.target)
     else:
-        node.settled, node.has_exit = joined(node.aim, node.settled, edge.weight, value), True
+        node.settled, node.has_exit = joined(node.side, node.settled, edge.weight, value), True
         edge.target = -1
     return DONE
 
@@ -104,11 +103,11 @@ def _enter(walk: Struct, frames: np.ndarray, nodes: np.ndarray, edges: np.ndarra
         return NO_ROOM
     out.edges_at, out.positions_at = address_of(edges[first]), walk.positions_at + size * first
     out.room = len(edges) - first
-    result = call(walk.expand_entry, (walk.setup_at, walk.positions_at + size * by, out))
+    result = expand_checking(walk.twins, edges[by].target, walk.positions_at + size * by, out)
     if result != DONE:
         return result
     node, frame = nodes[walk.node_count], frames[walk.depth]
-    node.key, node.aim, node.settled = edges[by].target, out.aim, out.settled
+    node.key, node.side, node.settled = edges[by].target, out.side, out.settled
     node.has_exit = out.has_exit
     _note(walk, node.key, WAITING + walk.node_count)
     for edge in edges[first : first + out.count]:
@@ -118,7 +117,7 @@ def _enter(walk: Struct, frames: np.ndarray, nodes: np.ndarray, edges: np.ndarra
         edge = edges[index]
         value = _value_of(walk, edge.target)
         if value < WAITING:
-            node.settled, node.has_exit = joined(node.aim, node.settled, edge.weight, value), True
+            node.settled, node.has_exit = joined(node.side, node.settled, edge.weight, value), True
             continue
         if index > walk.edge_count:
             kept = edges[walk.edge_count]
@@ -170,10 +169,10 @@ def _iterate(walk: Struct, frames: np.ndarray, nodes: np.ndarray, links: np.ndar
     result = cycles.sweep(walk.iteration, nodes[: walk.node_count], links, frame.node)
     # Following a link takes about a tenth of the time of a move.
     walk.expansion.steps += 1 + (walk.link_count - frame.links_before) // 10
-    if result == cycles.SOLVED:
+    if result == DONE:
         walk.is_iterating = False
         _close(walk, frame, nodes)
-    return result != cycles.ENDLESS
+    return result != ENDLESS
 
 
 @routine

@@ -7,15 +7,16 @@ from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import address, new_struct
 from rollsim.players.solver import walk
 from rollsim.players.solver.cycles import NODE
-from rollsim.players.solver.expansion import EDGE, EXPANSION, NO_ROOM, expansion_kernel
+from rollsim.players.solver.expansion import EDGE, EXPANSION, MERGE_SLOTS, SLOT, expansion_kernel
 from rollsim.players.solver.problem import Problem
+from rollsim.players.solver.status import NO_ROOM, OUT_OF_MEMORY
 from rollsim.players.solver.table import ENTRY, ValueTable
+from rollsim.players.solver.twins import SHIFTS
 
-OUT_OF_MEMORY = 6  # beside the results of a walk
 _MOST_BYTES = 600_000_000
 _FIRST_ROOM = 1024
-_POSITIONS_PER_SPELL, _STEPS_PER_SPELL = 60_000, 4_000_000
-_SEEN_SLOTS = 4096
+_POSITIONS_PER_BATCH, _STEPS_PER_BATCH = 60_000, 4_000_000
+_FIRST_SLOTS = 2048
 
 
 class Walker:
@@ -25,20 +26,21 @@ class Walker:
         self._nodes = np.zeros(_FIRST_ROOM, NODE.dtype)
         self._edges, self._links = (np.zeros(_FIRST_ROOM, EDGE.dtype) for _ in range(2))
         self._positions = np.zeros((_FIRST_ROOM, game.POSITION.size // 8), np.int64)
-        self._seen = np.zeros(_SEEN_SLOTS, np.int64)
+        self._slots = np.zeros(MERGE_SLOTS, SLOT.dtype)
+        self._openings = problem.shifted_openings((0, *SHIFTS))
         self._waiting = np.zeros(0, ENTRY.dtype)
-        self.found = self._waiting  # the positions that the latest spell solved
+        self.found = self._waiting  # the positions that the latest batch solved
         self._positions[0] = np.frombuffer(position.data, np.int64)
         self._edges[0]["target"], self._frames[0]["edge_count"] = problem.key_of(position), 1
         state = self._state = new_struct(walk.WALK)
         state["depth"] = state["node_count"] = state["edge_count"] = 1
         kinds = game.SETUP, game.POSITION, EXPANSION
-        state["expand_entry"] = entry_address(expansion_kernel(game), *kinds)
-        state["setup_at"], state["goes_backward"] = address(problem.opening.setup), goes_backward
+        expand = entry_address(expansion_kernel(game), *kinds)
+        state["twins"] = self._openings.ctypes.data, expand, address(problem.opening.setup)
+        state["goes_backward"] = goes_backward
         out = state["expansion"]
         out["identity"], out["seats"] = problem.identity, problem.seats
-        out["opening_at"] = address(problem.opening.position)
-        out["seen_at"], out["seen_mask"] = self._seen.ctypes.data, _SEEN_SLOTS - 1
+        out["slots_at"], out["slot_mask"] = self._slots.ctypes.data, _FIRST_SLOTS - 1
 
     @property
     def steps(self) -> int:
@@ -48,13 +50,13 @@ class Walker:
     def waiting_count(self) -> int:
         return len(self._waiting)
 
-    def walk_a_spell(self, solved: ValueTable) -> int:
-        """Spells are counted in steps, so the values do not depend on any clock."""
+    def walk_a_batch(self, solved: ValueTable) -> int:
+        """Batches are counted in steps, so the values do not depend on any clock."""
         state, recent = self._state, ValueTable()
-        # Waiting positions are carried from spell to spell, so many of them make spells longer.
-        state["recent_room"] = max(_POSITIONS_PER_SPELL, len(self._waiting))
-        state["step_limit"] = self.steps + max(_STEPS_PER_SPELL, 20 * len(self._waiting))
-        recent.resize(int(state["recent_room"]) + len(self._waiting) + _POSITIONS_PER_SPELL)
+        # Waiting positions are carried from batch to batch, so many of them make batches longer.
+        state["recent_room"] = max(_POSITIONS_PER_BATCH, len(self._waiting))
+        state["step_limit"] = self.steps + max(_STEPS_PER_BATCH, 20 * len(self._waiting))
+        recent.resize(int(state["recent_room"]) + len(self._waiting) + _POSITIONS_PER_BATCH)
         recent.add(self._waiting)
         state["solved"], state["recent"] = solved.struct, recent.struct
         while True:

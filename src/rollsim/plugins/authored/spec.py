@@ -147,7 +147,7 @@ class GameSpec:
 
     @property
     def tallies(self) -> tuple[str, ...]:
-        return (self.tally,) if isinstance(self.tally, str) else tuple(self.tally)
+        return (self.tally,) if isinstance(self.tally, str) else tuple(sorted(self.tally, key=str))
 
     @property
     def player_range(self) -> Any:
