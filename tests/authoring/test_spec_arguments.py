@@ -64,7 +64,7 @@ def test_a_text_that_fails_names_its_line(cli):
     pig_with("def told(rules, position, move):\n    return position.bank", "move_text=told")
     said = cli("run", pig_experiment(), status=1).stderr
     assert f"line {line_of('return position.bank' + chr(10))}" in said
-    assert "AttributeError" in said
+    assert "no field 'bank'" in said
 
 
 def throws_with_tally(*changes):
@@ -157,3 +157,19 @@ def test_a_games_own_policy_obeys_habits_and_makes_mistakes():
 def test_an_own_parameter_named_mistakes_keeps_its_meaning(here):
     game = pig_file("params.points", "params.mistakes", "points=option", "mistakes=option")
     assert np.array_equal(*scores_of(game, {"mistakes": 12}), *scores_of(str(PIG), {"points": 12}))
+
+
+def test_dividing_by_zero_is_an_error_also_when_the_files_check_is_already_cached(cli, monkeypatch):
+    monkeypatch.setattr("rollsim.plugins.authored.game.checked_once", lambda *_: None)
+    game = throws_file("face = dice.roll(6)", "face = 7 // (dice.roll(6) - 1)")
+    said = cli("run", pig_experiment(game=game, policies="random"), status=1).stderr
+    assert "ZeroDivisionError" in said
+
+
+def test_check_game_tries_the_text_of_positions(here):
+    game = pig_with(
+        "def board(rules, position):\n    return position.bank",
+        "position_text=board, move_text=move_text",
+    )
+    with pytest.raises(RollsimError, match="no field 'bank'. Did you mean 'banks'"):
+        check_game(game, games=1)

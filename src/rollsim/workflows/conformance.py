@@ -66,6 +66,7 @@ def _fault(match: Match, state: Stepper, move: int) -> str:
     if len(set(moves)) < len(moves):
         return f"the move {max(moves, key=moves.count)} is listed twice"
     with match.blaming():
+        match.game.notation.describe(match.table, state)
         for each in move, *moves[:: len(moves) // _MOVES_TRIED + 1]:
             if not state.is_legal(each):
                 return f"the move {each} is listed, but is not legal"

@@ -41,7 +41,7 @@ class BestPlay:
         else:
             first, second = (f"{share:.4%}" for share in self.value)
             result = f"under best play, seat 1 gets {first} of the wins and seat 2 gets {second}"
-        assumed = [note.option for note in notes if note.standing == "assumed" and note.option]
+        assumed = [f"{n.option} = {n.value}" for n in notes if n.standing == "assumed" and n.option]
         return [
             f"{title}: {result}.",
             f"This is exact, over {counted(self.positions, 'position')}.",

@@ -29,7 +29,7 @@ from rollsim.plugins.user_code.errors import CodeError
 from rollsim.plugins.user_code.loading import LOCK, load
 from rollsim.plugins.user_code.program import Program, place_of
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
-from rollsim.text.words import fold
+from rollsim.text.words import fold, listed
 
 
 def authored_game(name: str, code: UserCode, attribute: str) -> Game:
@@ -138,7 +138,11 @@ def _rule_notes(spec: GameSpec, rules: Rules) -> list[RuleNote]:
     for name, each in spec.options.items():
         standing = "default" if rules[name] == each.default else "changed"
         standing = "assumed" if each.assumed else standing
-        notes.append(RuleNote(name, shown(rules[name]), each.about, standing, each.alternatives))
+        about = each.about
+        if each.alternatives:
+            others = (shown(v) for v in (each.default, *each.alternatives) if v != rules[name])
+            about += f" (it might also be {listed(others, 'or')})"
+        notes.append(RuleNote(name, shown(rules[name]), about, standing, each.alternatives))
     return notes
 
 

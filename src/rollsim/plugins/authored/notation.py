@@ -13,7 +13,7 @@ from rollsim.plugins.authored.spec import Function, GameSpec, argument_count
 from rollsim.plugins.markers import CHANCE, OVER
 from rollsim.plugins.user_code.errors import CodeError
 from rollsim.plugins.user_code.program import place_of
-from rollsim.text.words import cut_short, listed
+from rollsim.text.words import cut_short, listed, suggest
 
 _MOST_LISTED = 10
 
@@ -76,6 +76,9 @@ class AuthorsWords:
             return str(function(*arguments))
         except (Exception, SystemExit) as error:
             cause = f"{function.__name__} raised {type(error).__name__}: {error}"
+            if isinstance(error, AttributeError) and isinstance(error.obj, SimpleNamespace):
+                remedy = suggest(str(error.name), vars(error.obj))
+                cause = f"in {function.__name__}, there is no field '{error.name}'. {remedy}"
             raise CodeError(cause.removesuffix(": "), *place_of(self.code, error)) from None
 
 

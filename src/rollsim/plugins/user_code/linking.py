@@ -12,8 +12,10 @@ from rollsim.compiled.guards import STRICT_MODULES, USER_MODULES
 from rollsim.compiled.jit import Compiled
 from rollsim.plugins.user_code.values import LIBRARIES, names_in, package_of
 
-# Left unsaid, `_nrt` would be inherited from a caller that cannot allocate.
+# Left unsaid, these would be inherited from whichever caller is compiled first. Ours cannot
+# allocate, and divide by zero without an error.
 _OPTIONS = {"boundscheck": True, "forceinline": True, "_nrt": True}
+_UNLESS_GIVEN = {"error_model": "python", "fastmath": False}
 _GENERATORS = {"numba_get_np_random_state", "numba_get_py_random_state"}
 
 # Cached machine code looks for its module by name.
@@ -28,7 +30,7 @@ class Copy(Compiled):
 
     def __init__(self, function: FunctionType, original: Any, failed: list[Any]) -> None:
         given = getattr(original, "targetoptions", {})
-        kept = {name: given[name] for name in ("error_model", "fastmath") if name in given}
+        kept = {name: given.get(name, usual) for name, usual in _UNLESS_GIVEN.items()}
         super().__init__(function, locals=getattr(original, "locals", {}), **_OPTIONS, **kept)
         # Cached code may call a part of numba, such as its hashes, that this loads.
         self.targetctx.refresh()
