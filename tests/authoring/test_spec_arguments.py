@@ -171,5 +171,5 @@ def test_check_game_tries_the_text_of_positions(here):
         "def board(rules, position):\n    return position.bank",
         "position_text=board, move_text=move_text",
     )
-    with pytest.raises(RollsimError, match="no field 'bank'. Did you mean 'banks'"):
+    with pytest.raises(RollsimError, match=r"no field 'bank'\. Did you mean 'banks'"):
         check_game(game, games=1)

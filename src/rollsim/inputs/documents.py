@@ -32,6 +32,15 @@ _LONGEST_PATH = 1000
 _BACKSLASHES = "the backslashes in {} are read as escapes. Write a path with forward slashes."
 
 
+class EmptyFileError(InputError):
+    @property
+    def cause(self) -> str:
+        return f"{self.args[0]}: the file is empty."
+
+    def __str__(self) -> str:
+        return f"{self.cause} 'rollsim init' writes a starter file."
+
+
 def read_document(path: Path) -> Node:
     """The mapping in a YAML or JSON file."""
     return parse_document(read_text(path), str(path), Sources(path.parent))
@@ -48,7 +57,7 @@ def parse_document(text: str, file: str, sources: Sources) -> Node:
         index, cause = _syntax_fault(error, text)
         raise InputError(f"{file}, line {index + 1}: {cause}") from None
     if not documents:
-        raise InputError(f"{file}: the file is empty. 'rollsim init' writes a starter file.")
+        raise EmptyFileError(file)
     if len(documents) > 1:
         raise documents[1].error("a second document starts here. Keep one to a file.")
     if not documents[0].is_mapping:

@@ -80,7 +80,7 @@ class Node:
         return text
 
     def integer(self, low: int, high: int) -> int:
-        allowed = f"a whole number from {low:,} to {high:,}"
+        allowed = f"a whole number from {low:,} to {high:,}" if low < high else f"{low:,}"
         if isinstance(self.value, str) and _POINT_OR_THOUSANDS.fullmatch(self.value.strip()):
             raise self.expected(allowed, "The point is ambiguous: write digits alone.")
         number = self._decimal()

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from rollsim.coach.records import read_game_file
 from rollsim.errors import InputError
+from rollsim.inputs.documents import EmptyFileError
 from rollsim.inputs.files import Sources, normalized_text
 from rollsim.inputs.node import Node
 from rollsim.system.files import require_writable
 from rollsim.text.words import quote
 
 _SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
-_FOR_THE_TERMINAL = " 'rollsim init' writes a starter file."
 
 
 class ServedFolder:
@@ -58,8 +58,8 @@ class ServedFolder:
         """Messages name the file as the person who started the server would."""
         try:
             return read_game_file(self.shown / path.name, self.sources())
-        except InputError as error:
-            raise InputError(str(error).removesuffix(_FOR_THE_TERMINAL)) from None
+        except EmptyFileError as error:
+            raise InputError(error.cause) from None
 
 
 class _SourcesInside(Sources):

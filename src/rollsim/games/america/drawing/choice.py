@@ -7,7 +7,8 @@ from rollsim.engine.table import Table
 from rollsim.games.america.drawing.position_text import position_lines, status_line
 from rollsim.games.america.drawing.sketches import sheet_sketch
 from rollsim.games.america.notation.moves import die_text, filled_states
-from rollsim.games.america.rules.stepping import turn_name, waiting_dice
+from rollsim.games.america.notation.powers import powers_spent
+from rollsim.games.america.rules.stepping import after_move, turn_name, waiting_dice
 from rollsim.report.content import Figure
 
 
@@ -24,8 +25,9 @@ def describe(table: Table, state: Stepper) -> tuple[str, list[str]]:
 def draw_choice(table: Table, state: Stepper, moves: Mapping[str, int]) -> Figure:
     tags: dict[int, list[str]] = {}
     for name, move in moves.items():
+        spent = powers_spent(state.position, after_move(state.setup, state.position, move))
         for place in filled_states(move):
-            tags.setdefault(place, []).append(name)
+            tags.setdefault(place, []).append(f"{name} (with {spent})" if spent else name)
     marks = {place: ", ".join(names) for place, names in tags.items()}
     sketch = sheet_sketch(table.rules["map"], state.position, "Where each option goes", marks)
     return Figure("choice", _describe(table, state), [sketch])
