@@ -12,9 +12,9 @@ from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import address_of, copy_struct, layout, local, struct_at
 from rollsim.engine import chance
 from rollsim.engine.fields import NUMBER, read_number
+from rollsim.engine.hashing import SCRAMBLER, SCRAMBLER_SIZE, WORD, key_of
 from rollsim.engine.protocol import CHANCE, MOVES, OVER, Mechanics, inline_per_game, kernel_per_game
 from rollsim.players.solver.status import DONE, NO_ROOM, TOO_MANY_MOVES, TOO_MANY_THROWS
-from rollsim.players.solver.table import SCRAMBLER, SCRAMBLER_SIZE, WORD, key_of
 
 MAX_THROWS = 20_000_000  # of one roll
 _NEGLIGIBLE_PROBABILITY = 1e-13

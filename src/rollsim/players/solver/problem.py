@@ -9,12 +9,12 @@ from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import address, new_struct
 from rollsim.engine.fields import byte_mask
 from rollsim.engine.game import Game
+from rollsim.engine.hashing import key_of, scramblers
 from rollsim.engine.protocol import CHANCE, NO_MOVE, OVER
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Rules
 from rollsim.engine.tally_check import TallyCheck
 from rollsim.players.solver.expansion import IDENTITY, TALLY
-from rollsim.players.solver.table import key_of, scramblers
 
 _CHECKED_STEPS, _CHECKED_STEPS_PER_GAME = 2_000, 400
 _LONGEST_GAME = 20_000  # steps

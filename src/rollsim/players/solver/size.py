@@ -7,10 +7,10 @@ from rollsim.compiled.dice import draw, next_below
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import address, local, new_struct
 from rollsim.engine import any_game
+from rollsim.engine.hashing import key_of
 from rollsim.engine.protocol import CHANCE, MOVES, OVER
 from rollsim.players.lookahead import new_lookahead
 from rollsim.players.solver.problem import Problem
-from rollsim.players.solver.table import key_of
 
 _GAMES, _STEPS_PER_GAME, _STEPS = 200_000, 2_000, 3_000_000
 

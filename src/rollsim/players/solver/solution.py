@@ -5,12 +5,13 @@ import numpy as np
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import layout, new_struct
 from rollsim.engine.evaluator import CompiledEvaluator
+from rollsim.engine.hashing import key_of
 from rollsim.engine.protocol import OVER
 from rollsim.engine.stepping import Stepper
 from rollsim.players.solver.expansion import IDENTITY, tally_worth
 from rollsim.players.solver.problem import Problem
 from rollsim.players.solver.solving import solve_into
-from rollsim.players.solver.table import EMPTY, TABLE, ValueTable, entry_for, key_of
+from rollsim.players.solver.table import EMPTY, TABLE, ValueTable, entry_for
 
 _SOLUTION = layout(table=TABLE, identity=IDENTITY)
 
