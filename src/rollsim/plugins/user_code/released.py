@@ -11,10 +11,18 @@ from rollsim.plugins.markers import CHANCE, OVER
 from rollsim.plugins.user_code.modules import Importer
 from rollsim.plugins.user_code.plain_values import PlainReach
 from rollsim.plugins.user_code.program import Program
-from rollsim.plugins.user_code.values import SCALARS, Reach, bytecode
+from rollsim.plugins.user_code.values import SCALARS, Reach, bytecode, package_of
 from rollsim.system.fingerprint import fingerprint, sha256
 
 _TURNS = {CHANCE: -1, OVER: -2}
+# These classes have gained fields since release 1.3.0.
+_FIELDS_THEN = {
+    "option": ("default", "about", "low", "high", "assumed"),
+    "GameSpec": (
+        *("title", "players", "position", "to_move", "legal_moves", "apply", "roll", "score"),
+        *("start", "move_text", "options", "facts", "policies", "score_unit", "lower_is_better"),
+    ),
+}
 _ADDED_AFTER_3_11 = (
     "__annotate_func__",
     "__replace__",
@@ -46,7 +54,9 @@ class _Compiled(Reach):
         return super()._described(value, names)
 
     def _known_parts(self, value: Any) -> list[Any] | None:
-        return None
+        is_ours = package_of(type(value)) == "rollsim"
+        fields = _FIELDS_THEN.get(type(value).__name__) if is_ours else None
+        return [getattr(value, name) for name in fields] if fields else None
 
     def _installed_code(self, code: CodeType) -> Any:
         return bytecode(code)
