@@ -7,6 +7,7 @@ their content.
 
 import os
 import re
+import stat
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,6 +19,8 @@ from rollsim.errors import InputError
 from rollsim.system.files import PARTIAL_NAME, Content, naming, require_writable, write_atomically
 
 CHOOSE_ANOTHER = "Move it away, or give --out a new folder."
+_LEADS_AWAY = 0x20000000  # the bit by which Windows marks links of every kind, junctions too
+_NO_PLAIN_NAME = re.compile(r"^\.\./?$|\\")
 
 
 class Folder:
@@ -108,15 +111,18 @@ class Folder:
 
     def _obstacle(self, name: str) -> Path | None:
         """The first thing on the way to `name` that is not the regular folder or file expected."""
-        path = self.path
+        # A run asks this hundreds of times, and texts are quicker to join than paths.
+        path = os.fspath(self.path).removesuffix(os.sep) + os.sep
         for part in re.findall("[^/]+/?", name):
-            # Comparing real paths also catches the junctions of Windows.
-            expected, path = Path(os.path.realpath(path), part), path / part
-            is_right_kind = path.is_dir if part.endswith("/") else path.is_file
-            if os.path.lexists(path) and (
-                path.is_symlink() or Path(os.path.realpath(path)) != expected or not is_right_kind()
-            ):
-                return path
+            path += part
+            try:
+                found = os.lstat(path.removesuffix("/"))
+            except (OSError, ValueError):
+                return None
+            is_right_kind = stat.S_ISDIR if part.endswith("/") else stat.S_ISREG
+            is_link = getattr(found, "st_reparse_tag", 0) & _LEADS_AWAY
+            if is_link or _NO_PLAIN_NAME.search(part) or not is_right_kind(found.st_mode):
+                return Path(path)
         return None
 
     def _walk(self, folder: str) -> Iterator[str]:
