@@ -39,8 +39,6 @@ SCORE, FACE, LIST = "return position.banks[seat]", "face = dice.roll(6)", "moves
         (FACE, FACE + "; position['won'] = face", "['won']", "only True or False"),
         ("won = True", "won = 2", "won = 2", "only True or False"),
         ("= 1 - position.player", "= rules.players", "= rules.players", "'rules' is not defined"),
-        (FACE, "face = dice.roll(position.player)", "roll(position.p", "needs from 1 to"),
-        ("params.points:", "decision.dice.roll(0):", "roll(0)", "needs from 1 to"),
         (FACE, FACE + "; position.banks = [6, 4]", "[6, 4]", "Write banks[:] ="),
         (FACE, "face = dice.roll(1, 6)", "(1, 6)", "Write dice.roll(6)"),
         ("if position.rolling", "if position['rolling']", "['rolling']", "with a dot"),
@@ -53,25 +51,54 @@ SCORE, FACE, LIST = "return position.banks[seat]", "face = dice.roll(6)", "moves
         (SCORE, "return 0.5", "def score", "returns float64, but must always return a whole"),
         ("    return position.player\n", "", "def to_move", "can end without returning"),
         ("return move == HOLD", "return mvoe == HOLD", "mvoe", "mvoe"),
-        (SCORE, "return position.banks[seat + 1]", "seat + 1", "in game 1 it raised IndexError"),
-        (FACE, "face = 6 // (dice.roll(6) - 1)", "6 //", "it raised ZeroDivisionError"),
-        (FACE, FACE + "\n    assert face < 6, 'a six'", "a six", "AssertionError: a six"),
-        ("return position.player\n", "return 2\n", "def to_move", "a seat, counted from 0"),
-        ("return position.player\n", "return position.player - 1\n", "def to_move", "a seat, "),
-        ("return position.player\n", "return position.player - 2\n", "def to_move", "a seat, "),
-        (f"moves.append(ROLL)\n    {LIST}", "pass", "def legal_moves", "from 1 to 10,000 moves"),
-        (LIST, "moves.append(-1)", "def legal_moves", "a move below 0"),
-        (SCORE, "return 10**10", "def score", "must be between"),
         ("params.points:", "params.pionts:", "pionts", "no parameter or field 'pionts'"),
-        ("params.points:", "decision.moves[2]:", "moves[2]", "IndexError"),
     ],
 )
 def test_a_fault_names_its_line(cli, old, new, blamed, cause):
     pig_file(old, new)
-    message = cli("run", pig_experiment(), status=1).stderr
+    assert_blames(cli("run", pig_experiment(), status=1).stderr, blamed, cause)
+
+
+def assert_blames(message, blamed, cause):
     assert f"pig.py, line {line_of(blamed)}" in message
     assert cause in message
     assert not re.search(r"Record|Literal|i8\*|iv=|_rollsim|[Nn]umba|0x", message)
+
+
+SEAT, ROLLING, HOLDING = "return position.player\n", "position.turn_total += face", "if decision."
+# Each has the text that it goes before, its statement, the text that is blamed, and the cause.
+FAULTS_IN_PLAY = [
+    (ROLLING, "face = dice.roll(position.player)", "roll(position.p", "needs from 1 to"),
+    (HOLDING, "return decision.dice.roll(0)", "roll(0)", "needs from 1 to"),
+    (SCORE, "return position.banks[seat + 1]", "seat + 1", "in game 1 it raised IndexError"),
+    (ROLLING, "face = 6 // (dice.roll(6) - 1)", "6 //", "it raised ZeroDivisionError"),
+    (ROLLING, "assert face < 6, 'a six'", "a six", "AssertionError: a six"),
+    (SEAT, "return 2", "def to_move", "a seat, counted from 0"),
+    (SEAT, "return position.player - 1", "def to_move", "a seat, "),
+    (SEAT, "return position.player - 2", "def to_move", "a seat, "),
+    ("moves.append(ROLL)", "return", "def legal_moves", "from 1 to 10,000 moves"),
+    (LIST, "moves.append(-1)", "def legal_moves", "a move below 0"),
+    (SCORE, "return 10**10", "def score", "must be between"),
+    (HOLDING, "return decision.moves[2]", "moves[2]", "IndexError"),
+]
+ENDLESS, LISTED_TWICE = len(FAULTS_IN_PLAY), len(FAULTS_IN_PLAY) + 1
+
+
+def faulty_pig(fault):
+    """One file has them all and a rule picks one, as each new file takes a second to compile."""
+    others = (ROLLING, "position.banks[:] = 0; face = 0"), (LIST, "moves.append(0)")
+    changes = ["OPTIONS = {", 'OPTIONS = {"fault": option(0, "which fault it has", low=0),']
+    for number, (place, statement, *_) in enumerate([*FAULTS_IN_PLAY, *others]):
+        rules = "decision.rules" if place == HOLDING else "rules"
+        changes += place, f"if {rules}.fault == {number}:\n        {statement}\n    {place}"
+    pig_file(*changes)
+    return {"fault": fault}
+
+
+@pytest.mark.parametrize("fault", range(len(FAULTS_IN_PLAY)), ids=lambda n: FAULTS_IN_PLAY[n][1])
+def test_a_fault_in_play_names_its_line(cli, fault):
+    message = cli("run", pig_experiment(rules=faulty_pig(fault)), status=1).stderr
+    assert_blames(message, *FAULTS_IN_PLAY[fault][2:])
 
 
 def test_stores_that_lose_nothing_are_accepted(here):
@@ -108,8 +135,8 @@ def test_a_file_with_no_game_says_what_it_lacks(cli):
 
 @pytest.mark.parametrize("policy", ["hold_at", "search"])
 def test_a_game_that_never_ends_is_stopped(cli, policy):
-    pig_file("position.won = True", "position.banks[:] = 0")
-    message = cli("run", pig_experiment(policies=policy), status=1).stderr
+    file = pig_experiment(policies=policy, rules=faulty_pig(ENDLESS))
+    message = cli("run", file, status=1).stderr
     assert f"game 1 ({policy} vs {policy}) never ends" in message
     assert "won false" in message
 
@@ -124,4 +151,4 @@ def test_an_illegal_move_is_the_fault_of_its_policy(cli):
 
 def test_the_conformance_test_finds_a_move_that_is_listed_twice(here):
     with pytest.raises(AssertionError, match="the move 0 is listed twice"):
-        check_game(pig_file(LIST, f"{LIST}\n    moves.append(ROLL)"))
+        check_game("pig.py", rules=faulty_pig(LISTED_TWICE))

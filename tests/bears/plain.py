@@ -7,11 +7,12 @@ that has its default.
 import math
 from collections import Counter
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import combinations, product
 
 COLORS = ("green", "white", "blue", "grey", "black")
 FACES = (1, 2, 3, 4, 5, "animal")
+_as_text = cache(str)
 
 
 def die(text):
@@ -20,7 +21,7 @@ def die(text):
 
 
 def in_order(dice):
-    return tuple(sorted(dice, key=str))
+    return tuple(sorted(dice, key=_as_text))
 
 
 @dataclass(frozen=True)
@@ -79,19 +80,22 @@ def may_take(rules, board, pool, dice):
 
 
 def legal_sets(rules, board, pool):
-    """Any set lies within one color, or has at most one die of each."""
+    """Any set lies within one color, or has one die of each of its colors.
+
+    Those show one face, or numbers in a row.
+    """
     by_color = [[each for each in pool if each[0] == color] for color in COLORS]
-    tried = {
-        in_order(dice)
-        for alike in by_color
+    by_face = {face: {each for each in pool if each[1] == face} for face in (*FACES, 6)}
+    tried = [
+        dice
+        for alike in (*by_color, *by_face.values())
         for size in range(1, len(alike) + 1)
         for dice in combinations(alike, size)
-    }
-    for picks in product(*[{None, *alike} for alike in by_color]):
-        dice = [each for each in picks if each]
-        if len({face for _, face in dice}) in (1, len(dice)):
-            tried.add(in_order(dice))
-    return {dice for dice in tried if may_take(rules, board, pool, dice)}
+    ]
+    for low, high in combinations(range(1, 7), 2):
+        rows = product(*(by_face[face] for face in range(low, high + 1)))
+        tried += [dice for dice in rows if len(dict(dice)) == len(dice)]
+    return {dice for dice in set(map(in_order, tried)) if may_take(rules, board, pool, dice)}
 
 
 def free_columns(rules, board):

@@ -29,6 +29,8 @@ from tests.bears.setups import (
 )
 
 quick = settings(max_examples=70, deadline=None, derandomize=True)
+# `optimal` would first try to solve each game, and most of these are too large.
+POLICIES = [name for name in BEARS.policies if name != "optimal"]
 
 
 def rounds_of(variant, games=1, policy="random", players=2):
@@ -221,7 +223,7 @@ def test_the_position_bonus_goes_by_the_order_of_first_moves():
 
 
 @quick
-@given(any_options(), st.lists(st.sampled_from(list(BEARS.policies)), min_size=2, max_size=4))
+@given(any_options(), st.lists(st.sampled_from(POLICIES), min_size=2, max_size=4))
 def test_games_agree_with_the_plain_rules(options, policies):
     """The plain side also checks that all thirty dice are somewhere, and that the round ends."""
     seats = [player(name, budget=20) if name == "expert" else name for name in policies]

@@ -193,7 +193,7 @@ def test_a_line_that_overrules_one_decision_in_48_is_counted_so(cli):
         ({"policy": "playbook", "habits": [{"least": "kills"}]}, "belongs under 'params'"),
         (
             {"policy": "greedy", "params": {"mistakes": 0.1}},
-            "These do: heuristic, expert, search and",
+            "These do: heuristic, expert, search, playbook and",
         ),
         ({"policy": "heuristic", "params": {"mistakes": 30}}, "from 0 to 1"),
         ({"policy": "heuristic", "params": {"guard_when": "kills > 1"}}, "is a fact of a move"),
@@ -220,7 +220,8 @@ def test_a_handicap_is_that_players_own_rules_and_can_be_swept(cli):
 
 
 def test_changing_a_condition_compiles_nothing(cli, monkeypatch):
-    cli("run", asking(policies={"policy": "heuristic", "params": {"habits": {"least": "kills"}}}))
+    params = {"habits": {"least": "kills"}, "guard_when": "stuck"}
+    cli("run", asking(policies={"policy": "heuristic", "params": params}))
     monkeypatch.setattr("numba.core.dispatcher._FunctionCompiler.compile", None)
     params = {"habits": {"avoid": "state == TN"}, "guard_when": "dead_states > 1"}
     cli(

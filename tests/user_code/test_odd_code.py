@@ -45,14 +45,16 @@ def test_a_field_may_be_infinite(cli):
 def test_a_game_cannot_end_the_process(cli):
     pig_file(WORDS, "raise SystemExit(0)")
     message = cli("run", pig_experiment(), status=1).stderr
-    assert f"pig.py, line {line_of('SystemExit')}: in game 1 it raised SystemExit" in message
+    assert f"pig.py, line {line_of('SystemExit')}: in game 1" in message
+    assert "raised SystemExit" in message
 
 
 def test_a_fault_in_the_words_for_an_illegal_move_names_its_line(cli):
     pig_file(WORDS, 'return ["roll"][move]')
     Path("mine.py").write_text("def choose(decision, params):\n    return 7\n")
     message = cli("run", pig_experiment(policies="mine.py"), status=1).stderr
-    assert f"pig.py, line {line_of('[move]')}: in game 1 it raised IndexError" in message
+    assert f"pig.py, line {line_of('[move]')}: in game 1" in message
+    assert "raised IndexError" in message
 
 
 def test_a_game_that_fails_leaves_no_run_to_draw(cli):
