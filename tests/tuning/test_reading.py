@@ -7,10 +7,10 @@ import yaml
 
 from rollsim.analyses.tuning.analysis import TuningAnalysis
 from rollsim.analyses.tuning.tuned_file import tuned_file
-from rollsim.games.america.training.wanted_models import rules_to_train
 from rollsim.inputs.documents import from_python
 from rollsim.plugins.registry import all_templates
 from rollsim.workflows.loading import load_experiment
+from rollsim.workflows.training import courses_of
 from tests.running import experiment_file
 
 AMERICA = "game: rolling-america\npolicies: [heuristic]\n"
@@ -121,7 +121,7 @@ def test_the_stored_experiment_tries_the_same_rules(here):
 def test_a_model_is_trained_for_every_set_of_rules_that_may_be_tried():
     ranges = "rules.rounds: {from: 6, to: 8}\n    rules.voluntary_x: [false, true]"
     text = vary(ranges, "game: rolling-america\npolicies: [expert]\n")
-    wanted = rules_to_train(from_python(yaml.safe_load(text)))
+    wanted = [each.rules for each in courses_of(from_python(yaml.safe_load(text)))]
     found = sorted((rules["rounds"], rules["voluntary_x"]) for rules in wanted)
     assert found == [(rounds, is_on) for rounds in (6, 7, 8) for is_on in (False, True)]
 

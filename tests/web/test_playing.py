@@ -12,8 +12,8 @@ from rollsim.cli import commands
 from rollsim.coach import saving
 from rollsim.coach.records import read_game_file
 from rollsim.games.america.page.table import GameView
-from rollsim.games.america.training.wanted_models import rules_to_train
 from rollsim.web.application import make_application
+from rollsim.workflows.training import courses_of
 from tests.web.serving import ODD_MAP, Client, Tab, saved, write_game
 
 BLUE = {"MT", "ND", "SD", "MN", "IA", "WI", "IL", "IN", "MI"}
@@ -162,7 +162,7 @@ def test_a_sheet_on_a_new_map_names_a_file_that_can_be_trained_for(client, folde
     dice = [{"color": color, "number": 1} for color in (0, 1)]
     draft = {"rules": {"map": "map.yaml", "rounds": 1}, "dice": dice}
     named = shlex.split(client.refusal("advice", position={"draft": draft}).splitlines()[-1])[-1]
-    (rules,) = rules_to_train(read_game_file(Path(named)))
+    (rules,) = (each.rules for each in courses_of(read_game_file(Path(named))))
     assert (len(rules["map"].states), rules["rounds"]) == (7, 1)
 
 

@@ -10,9 +10,9 @@ from typing import Any
 
 import click
 
-from rollsim.cli.best_play import solve
+from rollsim.cli.best_play import solve, train
 from rollsim.cli.coaching import advise, play, review, serve
-from rollsim.cli.experiments import replay, report, run, train
+from rollsim.cli.experiments import replay, report, run
 from rollsim.cli.starting import init, list_games
 from rollsim.errors import RollsimError
 from rollsim.system.files import naming

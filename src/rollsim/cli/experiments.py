@@ -81,33 +81,3 @@ def _ask(is_trusted: bool, files: list[str]) -> None:
         raise InputError(f"{risk}. Nothing was run. If you trust it, add --trust.")
     if not click.confirm(f"{risk}. Do you trust it?", err=True):
         raise StoredCodeError("nothing was run.")
-
-
-@click.command()
-@click.argument("experiment")
-@click.option("--minutes", metavar="M", default="5", help="Time for each model. Default: 5.")
-@threads_option
-@click.option("--fresh", is_flag=True, help="Start over, even if a model or a checkpoint exists.")
-def train(experiment: str, minutes: str, threads: int | None, fresh: bool) -> None:
-    """Fit 'expert' to an experiment's rules.
-
-    A record or a position serves as well. If training stops, the same command goes on from there.
-    """
-    from rollsim.coach.lookup import game_of
-    from rollsim.coach.records import is_experiment, read_game_file
-    from rollsim.inputs.documents import from_python
-    from rollsim.players.training import Training
-    from rollsim.workflows.loading import read_experiment
-
-    given = from_python({"minutes": minutes}, "the options").fields(["minutes"], ["minutes"])
-    duration = given["minutes"].number(0.001, 100_000)
-    document = read_game_file(Path(experiment))
-    game = game_of(document)
-    if trainers := game and game.offered(Training):
-        for line in trainers[0].train(document, duration, threads, fresh):
-            click.echo(printable(line))
-        return
-    if game and is_experiment(document):
-        read_experiment(document, experiment)  # for its errors
-    player = "'expert'" if game and "expert" in game.policies else "every policy"
-    click.echo(f"Nothing to train: in this game {player} plays under any rules without a model.")

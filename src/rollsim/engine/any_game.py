@@ -114,6 +114,11 @@ def roll(game: Struct, position: int, dice_key: int) -> None:
 
 
 @inline
+def throw_dice(game: Struct, position: int, throw: Struct) -> None:
+    _step(game, position, THROW_DICE, address_of(throw))
+
+
+@inline
 def apply(game: Struct, position: int, move: int) -> bool:
     return _step(game, position, APPLY, move) != 0
 

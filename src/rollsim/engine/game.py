@@ -34,8 +34,8 @@ class Policy:
     # Builds it without its habits, or gives None if it has nothing else.
     bot: Callable[["Game", Player, Table], Bot | None]
     params: tuple[Option, ...] = ()
-    # Attaches what a player needs under these rules, or raises MissingModelError.
-    equip: Callable[[Player, Rules], Player] = lambda player, _rules: player
+    # Attaches what a player needs, given the rules and the seats, or raises MissingModelError.
+    equip: Callable[["Game", Player, Rules, int], Player] | None = None
     # Does slow work before a run, given the rules and the seats, or raises if it cannot play.
     prepare: Callable[["Game", Rules, int], object] | None = None
     takes_habits: bool = False  # `Game` then adds the parameters `habits` and `mistakes`
@@ -197,10 +197,12 @@ class Game:
         found = self.policies[policy]
         return (*found.params, *habit_params(self.facts)) if found.takes_habits else found.params
 
-    def equip(self, player: Player, rules: Rules) -> Player:
-        if player.code:
+    def equip(self, player: Player, rules: Rules, players: int = 0) -> Player:
+        """For a table of this many players, or else of the fewest."""
+        if player.code or not (equip := self.policies[player.policy].equip):
             return player
-        return self.policies[player.policy].equip(player, rules | player.rules)
+        seats = self.seats_together(players or self.player_range[0])
+        return equip(self, player, rules | player.rules, seats)
 
     def own_bot(self, player: Player, table: Table) -> Bot | None:
         """An equipped player's compiled policy without its habits, for one thread."""

@@ -15,7 +15,7 @@ from rollsim.system.fingerprint import fingerprint
 class SharedEquipment(Protocol):
     """A policy's `equip` that chooses better if it knows all the rules that will be played."""
 
-    def among(self, settings: Sequence[Rules]) -> Callable[[Player, Rules], Player]: ...
+    def among(self, settings: Sequence[Rules]) -> Callable[[Game, Player, Rules, int], Player]: ...
 
 
 def settings_played(experiment: Experiment, policy: str | None = None) -> list[tuple[Rules, int]]:
@@ -56,7 +56,8 @@ def sharing_models(experiment: Experiment) -> Experiment:
 
 def equipped(game: Game, cells: Sequence[Cell]) -> tuple[Cell, ...]:
     def seated(table: Table) -> Table:
-        ready = {each.name: game.equip(each, table.rules) for each in table.players}
+        count = len(table.seats)
+        ready = {each.name: game.equip(each, table.rules, count) for each in table.players}
         return replace(table, seats=tuple(ready[player.name] for player in table.seats))
 
     return tuple(replace(cell, table=seated(cell.table)) for cell in cells)

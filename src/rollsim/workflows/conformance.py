@@ -32,7 +32,12 @@ def check_game(
     found = registry.read_game(from_python(os.fspath(game)))
     # Left to itself, a playbook with no habits might never end a game.
     params = {"search": {"budget": 200}, "playbook": {"mistakes": 0.9}}
-    ready = [name for name, policy in found.policies.items() if not policy.prepare]
+    # A game file cannot bring a model with it, as rollsim's own games do.
+    ready = [
+        name
+        for name, policy in found.policies.items()
+        if not (policy.prepare or (policy.equip and found.code))
+    ]
     policies = [{"policy": name, "params": params.get(name)} for name in ready]
     for players in sorted(set(found.player_range)) if found.seats_matter else [1]:
         given = {"game": found.name, "players": players, "rules": rules, "policies": policies}

@@ -9,6 +9,7 @@ from rollsim.engine.table import Rules
 from rollsim.experiment.equipment import settings_played
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
+from rollsim.players.training import Training
 from rollsim.plugins.registry import read_game
 from rollsim.text.words import fold, quote
 from rollsim.workflows.loading import experiment_keys, read_experiment
@@ -46,6 +47,9 @@ def _of_record(document: Node) -> Settings:
     if "game" not in fields:
         raise document.error("'game' is missing. Add 'game: ...'.")
     game, fields = read_game(fields["game"]), filled_in(fields)
+    for training in game.offered(Training):
+        if training.rules_of_record:
+            return Settings(game, [(training.rules_of_record(document), 1)])
     for option in game.rulebook.options:
         if (misplaced := document.get(option.name)) and not (
             misplaced.is_list or misplaced.is_mapping

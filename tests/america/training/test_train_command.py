@@ -7,21 +7,26 @@ import pytest
 
 from rollsim.coach.records import read_game_file
 from rollsim.games.america.policies.expert.model_file import Coverage
-from rollsim.games.america.training import command
-from rollsim.games.america.training.trainer import Trainer
-from rollsim.games.america.training.wanted_models import rules_to_train
+from rollsim.games.america.training import course
+from rollsim.players.learner.trainer import Trainer
+from rollsim.workflows import training
 from tests.america.policy_bench import AMERICA, Seated, player_with
 from tests.america.sample_games import greedy_game, rules_of
 
 SHORT_GAME = "game: rolling-america\nrules: {rounds: 2}\n"
 
 
+def rules_to_train(document):
+    return [each.rules for each in training.courses_of(document)]
+
+
 @pytest.fixture
 def models(here, monkeypatch):
     """An empty model folder, and a clock on which each step of training takes one second."""
     monkeypatch.setenv("ROLLSIM_MODEL_DIR", str(here / "models"))
-    monkeypatch.setattr(command, "time", SimpleNamespace(monotonic=itertools.count().__next__))
+    monkeypatch.setattr(training, "time", SimpleNamespace(monotonic=itertools.count().__next__))
     monkeypatch.setattr("rollsim.games.america.policies.expert.strength.TEST_TURNS", 960)
+    monkeypatch.setattr(training, "how_strong", lambda *_: [])
     return here / "models"
 
 
@@ -54,7 +59,7 @@ def test_a_refused_run_works_after_the_command_that_it_names(cli, here, models, 
 def test_a_refused_review_works_after_the_commands_that_it_names(
     cli, here, models, monkeypatch, names
 ):
-    monkeypatch.setattr(command, "draw_figure", lambda _figure: b"")
+    monkeypatch.setattr(training, "draw_figure", lambda _figure: b"")
     monkeypatch.setattr("rollsim.games.america.coach.reviewing.ROLLOUT_TURNS", 100)
     lines = [json.dumps(greedy_game(rules_of(rounds=rounds))[0]) for rounds in (1, 2)]
     (here / "all.jsonl").write_text("\n".join(lines))
@@ -69,13 +74,13 @@ def test_a_refused_review_works_after_the_commands_that_it_names(
 @pytest.mark.parametrize("rounds", [8, 7])
 def test_a_weaker_result_is_kept_and_does_not_play(cli, here, models, monkeypatch, rounds):
     """The stronger model is the shipped one, or else the user's own."""
-    monkeypatch.setattr(command, "draw_figure", lambda _figure: b"")
+    monkeypatch.setattr(training, "draw_figure", lambda _figure: b"")
     (here / "file.yaml").write_text(f"game: rolling-america\nrules: {{rounds: {rounds}}}\n")
     arguments = "train", "file.yaml", "--minutes", "0.01", "--threads", "1"
     cli(*arguments)
     strong = player_with("expert", AMERICA | {"rounds": rounds}).model
     before = {path: path.read_bytes() for path in models.glob("*.model")}
-    monkeypatch.setattr(command, "_starting_network", lambda *_: None)
+    monkeypatch.setattr(course, "_starting_network", lambda *_: None)
     winner = "the shipped model" if rounds == 8 else f"your earlier model {strong.name}"
     assert f"so {winner} plays" in cli(*arguments, "--fresh").stdout
     assert player_with("expert", AMERICA | {"rounds": rounds}).model == strong
@@ -84,11 +89,11 @@ def test_a_weaker_result_is_kept_and_does_not_play(cli, here, models, monkeypatc
 
 
 def test_a_stronger_result_plays(cli, here, models, monkeypatch):
-    monkeypatch.setattr(command, "draw_figure", lambda _figure: b"")
+    monkeypatch.setattr(training, "draw_figure", lambda _figure: b"")
     (here / "file.yaml").write_text("game: rolling-america\nrules: {rounds: 7}\n")
     arguments = "train", "file.yaml", "--fresh", "--minutes", "0.01", "--threads", "1"
     with monkeypatch.context() as patch:
-        patch.setattr(command, "_starting_network", lambda *_: None)
+        patch.setattr(course, "_starting_network", lambda *_: None)
         cli(*arguments)
     said = cli(*arguments).stdout
     assert "The new model plays" in said
@@ -97,7 +102,7 @@ def test_a_stronger_result_plays(cli, here, models, monkeypatch):
 
 def test_training_resumes_and_fresh_does_not(cli, here, models, monkeypatch):
     (here / "short.yaml").write_text(SHORT_GAME)
-    monkeypatch.setattr(command, "draw_figure", lambda _figure: b"")
+    monkeypatch.setattr(training, "draw_figure", lambda _figure: b"")
     step = Trainer.step
 
     def interrupted(trainer, *arguments):
@@ -116,7 +121,7 @@ def test_training_resumes_and_fresh_does_not(cli, here, models, monkeypatch):
 
 
 def test_a_little_training_beats_heuristic_on_a_new_map(cli, here, models, monkeypatch):
-    monkeypatch.setattr(command, "draw_figure", lambda _figure: b"")
+    monkeypatch.setattr(training, "draw_figure", lambda _figure: b"")
     cells = list(itertools.product(range(6), range(8)))
     regions = {f"c{row}": {} for row in range(6)}
     for row, column in cells:

@@ -40,7 +40,7 @@ def _tools() -> list[object]:
     from rollsim.games.america.coach.session import Session
     from rollsim.games.america.page.site import site_for
     from rollsim.games.america.study.study import STUDY
-    from rollsim.games.america.training.command import TRAINING
+    from rollsim.games.america.training.course import TRAINING
 
     return [Coach(advise, review, Session, site_for), STUDY, TRAINING]
 

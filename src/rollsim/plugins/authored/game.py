@@ -15,11 +15,13 @@ from rollsim.engine.loop import MAX_STEPS, EndlessGameError
 from rollsim.engine.table import Player, Rules, Table, UserCode
 from rollsim.errors import RollsimError
 from rollsim.inputs.options import Option, like_default, resolve, shown
+from rollsim.players.expert import file_expert, file_training
 from rollsim.players.optimal import OPTIMAL
 from rollsim.players.playbook import PLAYBOOK
 from rollsim.players.search import SEARCH
 from rollsim.players.uniform import RANDOM
 from rollsim.plugins.authored import records
+from rollsim.plugins.authored.identity import SpecHashes
 from rollsim.plugins.authored.mechanics import check_functions, make_fact, make_mechanics
 from rollsim.plugins.authored.notation import AuthorsWords
 from rollsim.plugins.authored.policies import policy_bot
@@ -67,6 +69,10 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
         about, params = summary_of(own.choose), _options(own.params)
         return Policy(about, bot, params, takes_habits=takes_habits, is_authored=True)
 
+    hashes, own = (
+        SpecHashes(spec, program),
+        {e.choose.__name__: own_policy(e) for e in spec.policies},
+    )
     return Game(
         name=name,
         title=spec.title,
@@ -83,7 +89,9 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
         mechanics=mechanics,
         facts=Vocabulary(facts),
         policies={"random": RANDOM, "search": SEARCH, "playbook": PLAYBOOK, "optimal": OPTIMAL}
-        | {each.choose.__name__: own_policy(each) for each in spec.policies},
+        | {"expert": file_expert(hashes)}
+        | own,
+        tools=lambda: [] if "expert" in own else [file_training(hashes)],
         user_bot=lambda player, _table: policy_bot(mechanics, player),
         notation=_notation(AuthorsWords(spec, code), mechanics),
         code=code,

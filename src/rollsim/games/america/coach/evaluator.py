@@ -60,7 +60,7 @@ class ExpertEvaluator(Evaluator):
     def __init__(self, rules: Rules, file: str = "") -> None:
         self.map, self.setup = rules["map"], make_setup(rules)
         try:
-            expert = ModelChoice()(Player("expert", "expert", {}), rules)
+            expert = ModelChoice().equip(Player("expert", "expert", {}), rules)
         except MissingModelError:
             with naming_train_command(file_to_train(file, rules)):
                 raise

@@ -1,4 +1,4 @@
-"""Gradient descent on the value network, in floats."""
+"""The gradients of the value network, in floats."""
 
 from typing import Any
 
@@ -20,11 +20,6 @@ from rollsim.games.america.policies.expert.arithmetic import (
 from rollsim.games.america.rules.position import POSITION
 from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT
 
-_MOMENTUM = np.float32(0.9)
-_MEMORY = np.float32(0.998)
-_EPSILON = np.float32(1e-3)
-_TINY = np.float32(1e-12)  # keeps idle averages from sinking into slow, denormal numbers
-_DECAY = 0.01
 _IDLE = 1e-3
 
 _POOLS = layout(sums=(np.float32, (REGION_COUNT, features.STATE_WIDTH)))
@@ -81,22 +76,6 @@ def add_gradients(
         squares += error * error
         _backward(weights, gradients, setup, layers, np.float32(error))
     return squares
-
-
-@kernel
-def adam_step(
-    weights: np.ndarray, gradients: np.ndarray, means: np.ndarray, squares: np.ndarray, rate: float
-) -> None:
-    """AdamW (Loshchilov and Hutter, 2019). It also clears the gradients."""
-    step, keep = np.float32(rate), np.float32(1 - rate * _DECAY)
-    for index in range(len(weights)):
-        gradient = gradients[index] + _TINY
-        means[index] = gradient + _MOMENTUM * (means[index] - gradient)
-        square = gradient * gradient
-        squares[index] = square + _MEMORY * (squares[index] - square)
-        change = step * means[index] / (np.sqrt(squares[index]) + _EPSILON)
-        weights[index] = keep * weights[index] - change
-        gradients[index] = 0
 
 
 @routine

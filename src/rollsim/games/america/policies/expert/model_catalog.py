@@ -6,42 +6,27 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from rollsim.compiled.jit import Struct
+from rollsim.engine.game import Game
 from rollsim.engine.table import Model, Player, Rules
-from rollsim.errors import InputError, MissingModelError
+from rollsim.errors import MissingModelError
 from rollsim.games.america.policies.expert.features import fit_to_map
-from rollsim.games.america.policies.expert.model_file import Coverage, Header, unpack_model
+from rollsim.games.america.policies.expert.model_file import Coverage, unpack_model
 from rollsim.games.america.policies.expert.network import to_floats, to_integers
 from rollsim.games.america.policies.expert.strength import mean_score
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.rules.sheet_map import BUILT_IN_MAPS, SheetMap
 from rollsim.inputs.options import shown
-from rollsim.system.fingerprint import sha256
-from rollsim.system.places import model_folders
+from rollsim.players.learner.store import SUFFIX, StoredModel, open_model, trained_models
 from rollsim.text.words import listed, quote
 
-SUFFIX = ".model"
-
 _SHIPPED = Path(__file__).parent / "models"
-_MAX_BYTES = 20_000_000
 # In Xs, about the noise of the test games. Luck alone should not unseat a shipped model.
 _HEAD_START = 0.04
 
 
-@dataclass(frozen=True)
-class StoredModel:
-    path: Path
-    header: Header
-    model: Model
-
-    @property
-    def is_shipped(self) -> bool:
-        return self.path.parent == _SHIPPED
-
-
 def models_covering(rules: Rules) -> list[StoredModel]:
     needed = Coverage.needed_for(rules)
-    pattern = f"{needed.family}-*{SUFFIX}"
-    own = [_open(path) for folder in model_folders() for path in sorted(folder.glob(pattern))]
+    own = trained_models(f"{needed.family}-", unpack_model)
     return [each for each in shipped_models() + own if each.header.covers.includes(needed)]
 
 
@@ -72,7 +57,10 @@ class ModelChoice:
     def among(self, settings: Sequence[Rules]) -> "ModelChoice":
         return ModelChoice(settings)
 
-    def __call__(self, player: Player, rules: Rules) -> Player:
+    def __call__(self, _game: Game, player: Player, rules: Rules, _seats: int) -> Player:
+        return self.equip(player, rules)
+
+    def equip(self, player: Player, rules: Rules) -> Player:
         needed = Coverage.needed_for(rules)
         shared = self._shared.get(needed.family, [])
         covering = [each for each in shared if each.header.covers.includes(needed)]
@@ -133,19 +121,5 @@ def network_for(model: Model, sheet_map: SheetMap) -> Struct:
 
 
 def shipped_models() -> list[StoredModel]:
-    return [_open(_SHIPPED / f"{name}{SUFFIX}") for name in BUILT_IN_MAPS]
-
-
-def _open(path: Path) -> StoredModel:
-    try:
-        status = path.stat()
-        return _read(path, (status.st_mtime_ns, status.st_size, status.st_ino))
-    except OSError as error:
-        raise InputError(f"{path}: the model cannot be read ({error.strerror}).") from None
-
-
-@lru_cache(maxsize=64)
-def _read(path: Path, _version: object) -> StoredModel:
-    with path.open("rb") as file:
-        data = file.read(_MAX_BYTES)
-    return StoredModel(path, unpack_model(data, str(path))[0], Model(path.name, sha256(data), data))
+    paths = (_SHIPPED / f"{name}{SUFFIX}" for name in BUILT_IN_MAPS)
+    return [open_model(path, unpack_model, is_shipped=True) for path in paths]

@@ -1,21 +1,18 @@
-"""A model on disk: a line of JSON, the weights as 16-bit integers, and a checksum. No code."""
+"""A model's file: the rules that it covers, and its weights as 16-bit integers."""
 
-import json
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import new_structs
 from rollsim.engine.table import Rules
-from rollsim.errors import InputError
 from rollsim.games.america.policies.expert.network import NETWORK
 from rollsim.games.america.rules.options import POWERS
-from rollsim.system.checksums import check_format, checksummed, verified
+from rollsim.players.learner import store
 from rollsim.system.fingerprint import fingerprint
-from rollsim.version import FORMAT_VERSION
 
-_MAGIC = b"rollsim model\n"
 USUAL_POWERS = 3
 
 
@@ -66,23 +63,16 @@ class Header:
 
 
 def pack_model(header: Header, network: Struct) -> bytes:
-    line = json.dumps({"format_version": FORMAT_VERSION} | asdict(header))
     weights = np.frombuffer(network.tobytes(), np.int16).astype("<i2")
-    return checksummed(_MAGIC + line.encode() + b"\n" + weights.tobytes())
+    return store.pack(asdict(header), weights.tobytes())
 
 
 def unpack_model(data: bytes, name: str) -> tuple[Header, Struct]:
     """A model's header and NETWORK struct. `name` is for messages."""
-    network = new_structs(NETWORK, 1)
-    try:
-        fields = json.loads(data.removeprefix(_MAGIC).partition(b"\n")[0])
-        check_format(fields.pop("format_version"), name)
-        header = Header(**fields | {"covers": Coverage(**fields["covers"])})
-        weights = verified(data).removeprefix(_MAGIC).partition(b"\n")[2]
+
+    def read(fields: dict[str, Any], weights: bytes) -> tuple[Header, Struct]:
+        network = new_structs(NETWORK, 1)
         network.view(np.int16)[:] = np.frombuffer(weights, "<i2").reshape(NETWORK.size // 2)
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        raise InputError(
-            f"{name}: this model is damaged. Delete it and run 'rollsim train' again; "
-            "if it came with rollsim, reinstall."
-        ) from None
-    return header, network[0]
+        return Header(Coverage(**fields.pop("covers")), **fields), network[0]
+
+    return store.unpack(data, name, read)

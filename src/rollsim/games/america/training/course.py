@@ -1,0 +1,86 @@
+"""Which models a file calls for, and how they are stored and ranked."""
+
+from dataclasses import replace
+from itertools import takewhile
+
+from rollsim.compiled.jit import Struct
+from rollsim.engine.game import Game
+from rollsim.engine.table import Rules
+from rollsim.games.america.notation.records import read_rules
+from rollsim.games.america.policies.expert import model_catalog as models
+from rollsim.games.america.policies.expert import strength
+from rollsim.games.america.policies.expert.model_file import (
+    USUAL_POWERS,
+    Coverage,
+    Header,
+    pack_model,
+)
+from rollsim.games.america.rules.options import AMERICA_OPTIONS, POWERS
+from rollsim.games.america.training.subject import SheetValues
+from rollsim.inputs.options import shown
+from rollsim.players.learner.store import StoredModel
+from rollsim.players.learner.trainer import Trainer
+from rollsim.players.training import Course, Training
+from rollsim.text.words import counted, quote
+
+
+class MapCourse(Course):
+    @property
+    def title(self) -> str:
+        """The map, and the other rules where they differ from Rolling America's."""
+        changed = [
+            f"{option.name}: {shown(self.rules[option.name])}"
+            for option in AMERICA_OPTIONS
+            if option.name != "map" and self.rules[option.name] != option.default
+        ]
+        title = f"the map {quote(self.rules['map'].name)}"
+        return f"{title} ({', '.join(changed)})" if changed else title
+
+    @property
+    def stem(self) -> str:
+        return Coverage.needed_for(self.rules).stem
+
+    def subject(self) -> SheetValues:
+        return SheetValues(self.rules, _starting_network(self.rules))
+
+    def pack(self, trainer: Trainer, command: str) -> bytes:
+        covers, name = Coverage.needed_for(self.rules), self.rules["map"].name
+        return pack_model(Header(covers, name, trainer.games, command), trainer.network())
+
+    def strongest_first(self) -> list[StoredModel]:
+        return models.strongest_first(self.rules)
+
+    def compare(self, new: StoredModel, rival: StoredModel, name: str) -> str:
+        own, other = (strength.mean_score(each.model, self.rules) for each in (new, rival))
+        return (
+            f"In {counted(strength.games_in_test(self.rules), 'test game')} on {self.title}, "
+            f"the new model averaged {own:.2f} Xs, and {name} {other:.2f}."
+        )
+
+    def also_served(self) -> list[tuple[Course, str]]:
+        usual = self.rules | {power: min(self.rules[power], USUAL_POWERS) for power in POWERS}
+        remark = "An experiment that has both numbers of powers is played by one model throughout."
+        return [] if usual == self.rules else [(replace(self, rules=usual), remark)]
+
+
+def _starting_network(rules: Rules) -> Struct | None:
+    """Most of what a model knows holds on any map, so training starts from a shipped one.
+
+    The shipped models come from this rule too: America's from nothing, and Japan's from it.
+    """
+    covers = Coverage.needed_for(rules)
+    elders = list(takewhile(lambda each: each.header.covers != covers, models.shipped_models()))
+    if not elders:
+        return None
+    return models.network_for(models.nearest_model(covers, elders).model, rules["map"])
+
+
+def _courses(game: Game, tables: list[tuple[Rules, int]]) -> list[Course]:
+    """Rules that differ only in their powers share a model."""
+    families: dict[str, list[Rules]] = {}
+    for rules, _ in tables:
+        families.setdefault(Coverage.needed_for(rules).family, []).append(rules)
+    return [MapCourse(game, models.widest(each), 1) for each in families.values()]
+
+
+TRAINING = Training(_courses, lambda record: read_rules(record)[1])

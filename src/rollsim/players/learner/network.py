@@ -1,0 +1,157 @@
+"""The value network: a table of rows for the inputs, two hidden layers, and an output by seat.
+
+Training keeps two weights for each one in the table: the knot's own, and a step that all knots
+farther from the usual value share. So what is learned about 7 also holds for 8, until 8 proves
+different. `fold` adds them up for play.
+"""
+
+import numpy as np
+
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.jit import Struct, inline, kernel, routine
+from rollsim.compiled.lanes import load, store, zeros
+from rollsim.compiled.structs import copy_bytes, layout, new_structs, struct_at
+from rollsim.engine.protocol import MAX_SEATS
+from rollsim.players.learner.encoding import ACTIVE
+from rollsim.players.learner.rows import (
+    add_to_row,
+    gated,
+    inner,
+    item_at,
+    plus,
+    positive_bits,
+    times,
+)
+
+# The first layer comes in parts, each of which fits a processor's registers.
+_PART, _PARTS, _TOP = 64, 2, 32
+WIDTH = _PART * _PARTS
+
+# In memory, the table follows this.
+DENSE = layout(
+    bias=(np.float32, (_PARTS, _PART)),
+    to_top=(np.float32, (WIDTH, _TOP)),
+    top_bias=(np.float32, (1, _TOP)),
+    to_output=(np.float32, (MAX_SEATS, _TOP)),
+    output_bias=(np.float32, MAX_SEATS),
+)
+_DENSE_BYTES = DENSE.size
+_TABLE = layout(rows=(np.float32, (1, _PART)))  # It has as many rows as the encoding says.
+_FLOAT = layout(value=np.float32)
+LAYERS = layout(
+    first=(np.float32, (_PARTS, _PART)),
+    top=(np.float32, (1, _TOP)),
+    outputs=(np.float64, MAX_SEATS),
+)
+
+
+def new_weights(rows: int) -> np.ndarray:
+    return new_structs(_FLOAT, DENSE.size // 4 + rows * WIDTH).view(np.float32)
+
+
+def dense_of(weights: np.ndarray) -> Struct:
+    return weights[: DENSE.size // 4].view(DENSE.dtype)[0]
+
+
+def table_of(weights: np.ndarray) -> np.ndarray:
+    return weights[DENSE.size // 4 :].reshape(-1, WIDTH)
+
+
+@routine
+def forward(network: int, encoder: Struct, layers: Struct, seats: int) -> None:
+    """The outputs are a solo value as it is, or else shares of the win."""
+    dense, table = struct_at(DENSE, network), struct_at(_TABLE, network + _DENSE_BYTES).rows
+    top = load(dense.top_bias, 0)
+    for part in range(_PARTS):
+        sums = load(dense.bias, part)
+        for index in range(encoder.active):
+            active = item_at(ACTIVE, encoder.active_at, index)
+            sums = plus(sums, times(active.weight, load(table, active.row * _PARTS + part)))
+        store(layers.first, sums, part)
+        for unit in each_bit(positive_bits(sums)):
+            weights = load(dense.to_top, part * _PART + unit)
+            top = plus(top, times(layers.first[part, unit], weights))
+    top = gated(top, top)
+    store(layers.top, top, 0)
+    for seat in range(seats):
+        layers.outputs[seat] = dense.output_bias[seat] + inner(top, load(dense.to_output, seat))
+    if seats > 1:
+        _softmax(layers.outputs, seats)
+
+
+@inline
+def _softmax(outputs: np.ndarray, seats: int) -> None:
+    """Libraries differ in the last bit of exp(x), so (1 + x / 256) ** 256 stands in for it."""
+    highest, total = outputs[0], 0.0
+    for seat in range(1, seats):
+        highest = max(highest, outputs[seat])
+    for seat in range(seats):
+        power = 1 + max(outputs[seat] - highest, -20.0) / 256
+        for _ in range(8):
+            power *= power
+        outputs[seat] = power
+        total += power
+    for seat in range(seats):
+        outputs[seat] /= total
+
+
+@routine
+def backward(network: int, slopes: int, encoder: Struct, layers: Struct, seats: int) -> None:
+    """Add to the gradients at `slopes`. The layers are from `forward`, with errors as outputs."""
+    dense, slope = struct_at(DENSE, network), struct_at(DENSE, slopes)
+    table = struct_at(_TABLE, slopes + _DENSE_BYTES).rows
+    top, back = load(layers.top, 0), zeros(layers.top)
+    for seat in range(seats):
+        error = np.float32(layers.outputs[seat])
+        slope.output_bias[seat] += error
+        add_to_row(slope.to_output, seat, times(error, top))
+        back = plus(back, times(error, load(dense.to_output, seat)))
+    back = gated(top, back)
+    add_to_row(slope.top_bias, 0, back)
+    for part in range(_PARTS):
+        sums = load(layers.first, part)
+        for unit in each_bit(positive_bits(sums)):
+            add_to_row(slope.to_top, part * _PART + unit, times(layers.first[part, unit], back))
+            layers.first[part, unit] = inner(back, load(dense.to_top, part * _PART + unit))
+        change = gated(sums, load(layers.first, part))
+        add_to_row(slope.bias, part, change)
+        for index in range(encoder.active):
+            active = item_at(ACTIVE, encoder.active_at, index)
+            add_to_row(table, active.row * _PARTS + part, times(active.weight, change))
+
+
+@inline
+def _step_size(each: Struct) -> float:
+    """Many steps move together, so each of them counts for less."""
+    return 1 / np.sqrt(max(each.last - each.first, 1))
+
+
+@kernel
+def fold(weights: int, inputs: np.ndarray, network: int) -> None:
+    """From the weights of training, whose table has the knots' own rows and then their steps."""
+    copy_bytes(network, weights, _DENSE_BYTES)
+    given = struct_at(_TABLE, weights + _DENSE_BYTES).rows
+    table, steps = struct_at(_TABLE, network + _DENSE_BYTES).rows, inputs[-1].last + 1
+    for each in inputs:
+        size = _step_size(each)
+        for part in range(_PARTS):
+            for way, end in ((1, each.last), (-1, each.first)):
+                shared = zeros(table)
+                for row in range(each.middle + way, end + way, way):
+                    shared = plus(shared, times(size, load(given, (steps + row) * _PARTS + part)))
+                    at = row * _PARTS + part
+                    store(table, plus(shared, load(given, at)), at)
+
+
+@kernel
+def unfold(slopes: int, inputs: np.ndarray) -> None:
+    """Fill in the gradients of the steps, from those of the knots."""
+    table, steps = struct_at(_TABLE, slopes + _DENSE_BYTES).rows, inputs[-1].last + 1
+    for each in inputs:
+        for part in range(_PARTS):
+            for way, end in ((1, each.first), (-1, each.last)):
+                shared = zeros(table)
+                for row in range(end, each.middle, way):
+                    shared = plus(shared, load(table, row * _PARTS + part))
+                    store(table, shared, (steps + row) * _PARTS + part)
+            store(table, zeros(table), each.middle * _PARTS + part)

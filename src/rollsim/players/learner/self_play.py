@@ -1,0 +1,96 @@
+"""Games that `expert` plays against itself, and the gradients that it learns from them."""
+
+import numpy as np
+from numba import types
+
+from rollsim.compiled.dice import below, draw, next_fraction
+from rollsim.compiled.jit import Struct, inline, kernel
+from rollsim.engine import any_game
+from rollsim.engine.protocol import CHANCE, OVER
+from rollsim.players.learner.encoding import banked_in, encode
+from rollsim.players.learner.network import backward, forward
+from rollsim.players.learner.planning import expect, look
+
+NO_SCORE = np.iinfo(np.int64).min
+_PLAIN_GAMES = 4  # One game in this many has no exploration, and shows how well the player does.
+
+
+@inline
+def _address(positions: np.ndarray, index: int) -> int:
+    return types.int64(positions.ctypes.data) + index * positions.strides[0]
+
+
+@kernel
+def play_for_targets(
+    planner: Struct,
+    opening: int,
+    seed: int,
+    start: int,
+    style: tuple[float, float],
+    limits: tuple[int, int, int],
+    scores: np.ndarray,
+    positions: np.ndarray,
+    targets: np.ndarray,
+) -> int:
+    """Play as many games as `scores` holds, and give the number of positions with targets.
+
+    A game that goes on too long is cut off, and the network's value stands in for its end. The
+    targets are those of TD(lambda), without the luck of rolls whose throws are few enough to list.
+    """
+    (exploration, td_lambda), (most_steps, most_work, most_throws) = style, limits
+    game, seats, at, count = planner.evaluation.game, planner.evaluation.seats, planner.game_at, 0
+    for index in range(len(scores)):
+        key, first, last_work = draw(seed, start + index), count, planner.work + most_work
+        planner.stream, is_plain = draw(key, -2), (start + index) % _PLAIN_GAMES == 0
+        any_game.copy_position(game, at, opening)
+        mover = any_game.to_move(game, at)
+        while mover != OVER and count < first + most_steps and planner.work < last_work:
+            any_game.copy_position(game, _address(positions, count), at)
+            is_listed = mover == CHANCE and expect(planner, at, most_throws)
+            if mover == CHANCE:
+                any_game.roll(game, at, key)
+            explores = not is_plain and next_fraction(planner) < exploration
+            look(planner, at, explores)
+            # Until the game ends, a row also holds the values of the best leaf, and its weight.
+            for seat in range(seats):
+                targets[count, seat] = planner.expected[seat] if is_listed else planner.best[seat]
+                targets[count, seats + seat] = planner.best[seat]
+            targets[count, 2 * seats] = 0 if explores else td_lambda
+            any_game.copy_position(game, at, planner.leaf_at)
+            mover, count = any_game.to_move(game, at), count + 1
+        for step in range(count - 2, first - 1, -1):
+            for seat in range(seats):
+                surprise = targets[step + 1, seat] - targets[step, seats + seat]
+                targets[step, seat] += targets[step, 2 * seats] * surprise
+        scores[index] = NO_SCORE
+        if is_plain and mover == OVER:
+            scores[index] = any_game.score(game, at, (start + index) // _PLAIN_GAMES % seats)
+    for step in range(count if seats == 1 else 0):
+        at = _address(positions, step)
+        targets[step, 0] -= banked_in(planner.encoder, at)
+    return count
+
+
+@kernel
+def add_slopes(
+    planner: Struct,
+    slopes: int,
+    samples: np.ndarray,
+    center: float,
+    spread: float,
+    key: int,
+    count: int,
+) -> float:
+    """Draw samples, each a position and then its targets; give their squared error."""
+    game, seats, layers = planner.evaluation.game, planner.evaluation.seats, planner.layers
+    squares, first_target = 0.0, game.position_size >> 3
+    for index in range(count):
+        row = below(draw(key, index), len(samples))
+        at = _address(samples, row)
+        encode(planner.encoder, game, at, any_game.to_move(game, at))
+        forward(planner.network_at, planner.encoder, layers, seats)
+        for seat in range(seats):
+            layers.outputs[seat] -= (samples[row, first_target + seat] - center) / spread
+            squares += layers.outputs[seat] * layers.outputs[seat]
+        backward(planner.network_at, slopes, planner.encoder, layers, seats)
+    return squares
