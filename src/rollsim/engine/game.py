@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources.abc import Traversable
 from typing import Any, Protocol, TypeVar
 
@@ -18,8 +18,9 @@ from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Player, Rules, Table, UserCode
 from rollsim.engine.tallies import Tallies
 from rollsim.inputs.node import Node
-from rollsim.inputs.options import Option
+from rollsim.inputs.options import Option, resolve
 from rollsim.report.content import Figure, Section
+from rollsim.text.words import listed, match, quote
 
 _Tool = TypeVar("_Tool")
 GameRecord = dict[str, Any]  # a game move by move, as JSON data in the game's notation
@@ -40,6 +41,7 @@ class Policy:
     prepare: Callable[["Game", Rules, int], object] | None = None
     takes_habits: bool = False  # `Game` then adds the parameters `habits` and `mistakes`
     is_authored: bool = False  # a function in a game's file, which can run as ordinary Python
+    playout: str = ""  # `Game` then adds the parameter `playout`, with this default
 
 
 @dataclass(frozen=True)
@@ -195,10 +197,32 @@ class Game:
 
     def params_of(self, policy: str) -> tuple[Option, ...]:
         found = self.policies[policy]
-        return (*found.params, *habit_params(self.facts)) if found.takes_habits else found.params
+        params = found.params
+        if found.playout:
+            about = "the policy that plays its imagined games"
+            params += (Option("playout", found.playout, self._read_playout, about),)
+        return (*params, *habit_params(self.facts)) if found.takes_habits else params
+
+    def _read_playout(self, node: Node) -> str:
+        # A playbook has no judgment without its habits, and a playout gets no parameters.
+        able = [n for n, each in self.policies.items() if not each.playout and n != "playbook"]
+        if (name := match(node.text(), self.policies)) and name not in able:
+            raise node.error(f"{quote(name)} cannot be a playout. These can: {listed(able)}.")
+        return node.choice(able, "playout policy")
+
+    def playout_of(self, player: Player) -> Player | None:
+        """The player of this one's imagined games, if it has any. The two share a model."""
+        if player.code or not (default := self.policies[player.policy].playout):
+            return None
+        name = player.params.get("playout", default)
+        params = resolve(self.params_of(name), {})
+        return Player(name, name, params, model=player.model, rules=player.rules)
 
     def equip(self, player: Player, rules: Rules, players: int = 0) -> Player:
         """For a table of this many players, or else of the fewest."""
+        if playout := self.playout_of(player):
+            playout = self.equip(playout, rules, players)
+            return replace(player, model=playout.model, caveat=playout.caveat)
         if player.code or not (equip := self.policies[player.policy].equip):
             return player
         seats = self.seats_together(players or self.player_range[0])
@@ -212,5 +236,11 @@ class Game:
 
     def random_bot(self, table: Table) -> Bot:
         bot = self.own_bot(Player("random", "random", {}), table)
+        assert bot
+        return bot
+
+    def playout_bot(self, player: Player, table: Table) -> Bot:
+        playout = self.playout_of(player)
+        bot = playout and self.own_bot(playout, table)
         assert bot
         return bot

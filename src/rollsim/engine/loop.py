@@ -40,7 +40,7 @@ class EndlessGameError(Exception):
 
 
 @inline
-def _ask_by_address(entry: int, memory: int, setup: Struct, position: Struct) -> int:
+def ask_by_address(entry: int, memory: int, setup: Struct, position: Struct) -> int:
     return call(entry, (setup, position, memory))
 
 
@@ -56,7 +56,7 @@ class OnlyPolicy:
 
 @protocol.inline_per_game
 def play_out(game: Mechanics, observer: Any, *only: OnlyPolicy) -> Callable[..., int]:
-    ask = only[0].ask if only else _ask_by_address
+    ask = only[0].ask if only else ask_by_address
 
     def play(setup: Struct, position: Struct, match: Struct, dice_key: int, sums: Any) -> int:
         """Play from any position to the end, and give the number of decisions, or ENDLESS."""
@@ -133,7 +133,7 @@ def play_interleaved(game: Mechanics, observer: Any, *only: OnlyPolicy) -> Calla
     A move must wait for the one before it. With a step in each game in turn, the processor works
     on several at once.
     """
-    ask = only[0].ask if only else _ask_by_address
+    ask = only[0].ask if only else ask_by_address
 
     def play(
         setup: Struct,

@@ -20,6 +20,7 @@ CHANCE, OVER = -1, -2  # what `to_move` gives in place of a seat
 NO_MOVE = -1
 MAX_SEATS = 16
 MAX_MOVES = 10_000
+SPENT_SHIFT = 32
 
 NO_MEMORY = layout(unused=np.int64)
 MOVES = layout(count=np.int64, moves=(np.int64, MAX_MOVES))
@@ -69,7 +70,10 @@ class Mechanics(Protocol):
         """Make a move that is known to be legal."""
 
     def precedence(self, setup: Struct, position: Struct, move: int, /) -> int:
-        """With nothing else to go by, the lowest is taken; among equals, the first listed."""
+        """With nothing else to go by, the lowest is taken; among equals, the first listed.
+
+        The bits from SPENT_SHIFT up count the scarce things that the move spends, such as powers.
+        """
 
     def canonicalize(self, position: Struct, move: int, /) -> int:
         """If a move takes a later decision first, reorder the position so that it is listed.

@@ -18,10 +18,19 @@ class SharedEquipment(Protocol):
     def among(self, settings: Sequence[Rules]) -> Callable[[Game, Player, Rules, int], Player]: ...
 
 
+def _with_playouts(game: Game, table: Table) -> list[Player]:
+    return [*table.players, *filter(None, map(game.playout_of, table.players))]
+
+
 def settings_played(experiment: Experiment, policy: str | None = None) -> list[tuple[Rules, int]]:
     """The rules, and the seats that affect one another, wherever one policy or any plays."""
     tables = [cell.table for cell in (*experiment.cells, *experiment.other_cells)]
-    seated = [(t, p.rules) for t in tables for p in t.players if policy in (None, p.policy)]
+    seated = [
+        (table, player.rules)
+        for table in tables
+        for player in _with_playouts(experiment.game, table)
+        if policy in (None, player.policy)
+    ]
     if experiment.seats_any_policy:  # Such a policy has no handicap.
         seated += [(cell.table, {}) for cell in experiment.cells]
     together = experiment.game.seats_together
@@ -37,7 +46,7 @@ def prepare_policies(experiment: Experiment) -> None:
     """Of those in the experiment's own cells."""
     game = experiment.game
     for table in (cell.table for cell in experiment.cells):
-        for player in table.players:
+        for player in _with_playouts(game, table):
             if not player.code and (prepare := game.policies[player.policy].prepare):
                 prepare(game, table.rules | player.rules, game.seats_together(len(table.seats)))
 

@@ -4,7 +4,7 @@ from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits, has_bit, select
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.engine.chance import next_die
-from rollsim.engine.protocol import CHANCE, MAX_MOVES, OVER, add_move
+from rollsim.engine.protocol import CHANCE, MAX_MOVES, OVER, SPENT_SHIFT, add_move
 from rollsim.games.america.rules import mechanics, options
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.position import DUPE, GUARD, GUARD_SECOND, NO_DIE, OTHER_DIE, WRITE
@@ -146,9 +146,11 @@ def _add_dupes(
 @inline
 def precedence(setup: Struct, position: Struct, move: int) -> int:
     """Fewest powers, and then the order of the map: by a dupe's earlier state, then its later."""
-    powers = mechanics.guard_cost(setup, move) + mechanics.changes_color(setup, position.die, move)
+    die = mechanics.moved_die(position, move)
+    powers = mechanics.guard_cost(setup, move) + mechanics.changes_color(setup, die, move)
     powers += move & DUPE != 0
-    return powers << 32 | packed.first_state(move) << 26 | packed.second_state(move) << 20 | move
+    states = packed.first_state(move) << 6 | packed.second_state(move)
+    return powers << SPENT_SHIFT | states << 20 | move
 
 
 @inline
