@@ -135,7 +135,8 @@ def test_a_file_with_no_game_says_what_it_lacks(cli):
 
 @pytest.mark.parametrize("policy", ["hold_at", "search"])
 def test_a_game_that_never_ends_is_stopped(cli, policy):
-    file = pig_experiment(policies=policy, rules=faulty_pig(ENDLESS))
+    player = {"policy": policy, "params": {"budget": 10} if policy == "search" else None}
+    file = pig_experiment(policies=[player], rules=faulty_pig(ENDLESS))
     message = cli("run", file, status=1).stderr
     assert f"game 1 ({policy} vs {policy}) never ends" in message
     assert "won false" in message

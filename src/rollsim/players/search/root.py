@@ -16,7 +16,7 @@ from rollsim.players.search.playouts import forget, play_out
 from rollsim.players.search.tree import TREE, clear, imagine, simulate
 
 _PILOTS = 2  # playouts that measure how long the game still is
-_LEAST_HORIZON, _SHORT_HORIZON = 500, 30  # in moves and rolls
+_USUAL_HORIZON, _SHORT_HORIZON = 500, 30  # in moves and rolls
 _RESTLESSNESS = 8  # With no end in sight, one move in this many is random, so it cannot stall.
 _TRIES = 6  # the playouts in the budget for each candidate; with fewer, a long list adds only noise
 _ROUNDS_BEFORE_TREE = 8  # With fewer, a tree would cost time and choose nothing.
@@ -108,14 +108,14 @@ def _size_up(root: Struct, position: int) -> tuple[int, int]:
     """
     tree, playouts, decisions = root.tree, root.tree.playouts, 0
     forget(playouts)
-    playouts.horizon = max(root.budget // 5, _LEAST_HORIZON)
+    playouts.horizon = max(root.budget // 10, min(2 * root.budget, _USUAL_HORIZON), _SHORT_HORIZON)
     for _ in range(_PILOTS):
         key = next_bits(root)
         decisions += play_out(playouts, tree.game.setup, imagine(tree, position, key), draw(key, 1))
     if playouts.ended:
         return decisions // _PILOTS, root.budget - decisions
     playouts.horizon = _SHORT_HORIZON
-    return _SHORT_HORIZON, root.budget // 10
+    return _SHORT_HORIZON, root.budget // 20
 
 
 @routine
