@@ -216,3 +216,18 @@ def test_jobs_grow_however_slow_their_set_up(cli, monkeypatch, set_up):
     monkeypatch.setattr(tasks.Task, "run", timed)
     cli("run", experiment_file(games=5000), "--threads", 1)
     assert len(sizes) < 30
+
+
+@pytest.mark.parametrize(("seconds_a_game", "starts_larger"), [(1e-5, True), (1.0, False)])
+def test_a_task_starts_at_the_pace_of_earlier_ones(cli, monkeypatch, seconds_a_game, starts_larger):
+    first_sizes = []
+
+    def timed(task, first, last):
+        first_sizes.extend([last] if first == 0 else [])
+        return RUN(task, first, last)[0], (last - first) * seconds_a_game
+
+    monkeypatch.setattr(tasks.Task, "run", timed)
+    tune = {"goal": "score", "vary": {"rules.rounds": [2, 3, 4]}}
+    cli("run", experiment_file(games=40, policies="greedy", tune=tune), "--threads", 1)
+    assert first_sizes[0] == 1
+    assert (max(first_sizes) > 1) == starts_larger

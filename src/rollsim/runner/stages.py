@@ -5,7 +5,7 @@ import math
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent import futures
 from dataclasses import dataclass, field
 from itertools import repeat
@@ -25,6 +25,7 @@ from rollsim.text.words import listed
 CHECKPOINT_SECONDS = 4.0
 _MOST_UNSAVED_BYTES = 1 << 20  # of one task's rows
 _JOB_GROWTH = 16
+_LARGEST_FIRST_JOB = 256
 _SET_UP_SHARE = 0.05
 _LONGEST_JOB_SECONDS = 2.0
 
@@ -41,7 +42,8 @@ class _Progress:
     sums: Sums
     saved: int
     issued: int
-    job_games: int = 1
+    job_games: int = 0  # until its first job is done
+    first_job: int = 1  # a safe start for another task of its kind
     quickest: float = math.inf  # the seconds of any job so far: at least its fixed set-up
     jobs: deque[tuple[int, JobFuture]] = field(default_factory=deque)  # sizes, in game order
     rows: list[Tallies] = field(default_factory=list)  # of each job that is not yet saved
@@ -54,6 +56,8 @@ class Runner:
         self._checkpoints = checkpoints
         self._workers = workers
         self._suspects: set[str] = set()
+        # A study has thousands of small tasks, which need not each start with a single game.
+        self._first_jobs: dict[Hashable, int] = {}  # their sizes, by the kind of task
 
     def play(
         self,
@@ -144,7 +148,8 @@ class Runner:
                 while waiting and len(running) < 2 * capacity:
                     index = heapq.heappop(waiting)[1]
                     state = states[index]
-                    running[_submit(state, workers)] = state, WORK_CLOCK.seconds()
+                    size = state.job_games or self._first_jobs.get(state.task.kind, 1)
+                    running[_submit(state, size, workers)] = state, WORK_CLOCK.seconds()
                     if state.issued < state.task.games:
                         heapq.heappush(waiting, (state.issued / state.task.games, index))
                 first, (oldest, since) = next(iter(running.items()))
@@ -154,6 +159,8 @@ class Runner:
                 for job in futures.wait(running, WAKE_SECONDS, futures.FIRST_COMPLETED).done:
                     state, _ = running.pop(job)
                     advance(state.weight * _merge_ready(state, workers.job_seconds))
+                    if state.job_games:
+                        self._first_jobs[state.task.kind] = state.first_job
                     unsaved = sum(data.size for rows in state.rows for data in rows.values())
                     if unsaved > _MOST_UNSAVED_BYTES:
                         self._save([state])
@@ -180,8 +187,8 @@ class Runner:
                 state.sums, state.saved, state.rows = sums, sums.games, []
 
 
-def _submit(state: _Progress, workers: Workers) -> JobFuture:
-    size = min(state.job_games, state.task.games - state.issued)
+def _submit(state: _Progress, size: int, workers: Workers) -> JobFuture:
+    size = min(size, state.task.games - state.issued)
     job = workers.start_job(state.task, state.issued, state.issued + size)
     state.jobs.append((size, job))
     state.issued += size
@@ -205,6 +212,8 @@ def _merge_ready(state: _Progress, job_seconds: float) -> int:
         worthwhile = min(state.quickest / _SET_UP_SHARE, _LONGEST_JOB_SECONDS)
         wanted = max(job_seconds, worthwhile, 2 * state.quickest)
         state.job_games = max(int(size * min(wanted / max(seconds, 1e-9), _JOB_GROWTH)), 1)
+        fitting = size * job_seconds / max(seconds, 1e-9)
+        state.first_job = max(int(min(fitting / _JOB_GROWTH, _LARGEST_FIRST_JOB)), 1)
     return state.sums.games - before
 
 

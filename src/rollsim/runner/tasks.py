@@ -65,6 +65,12 @@ class Task:
         """Those that run as ordinary Python."""
         return [p for table in _tables_in(self.inputs) for p in table.players if p.is_plain]
 
+    @cached_property
+    def kind(self) -> tuple[Any, ...]:
+        """Tasks of one kind play about equally fast."""
+        seats = (player for table in _tables_in(self.inputs) for player in table.seats)
+        return self.kernel, *((p.policy, p.is_plain, str(p.params.get("budget"))) for p in seats)
+
     def run(self, start: int, stop: int) -> tuple[Tallies, float]:
         """A range's tallies, and the seconds that they took."""
         began = time.perf_counter()
