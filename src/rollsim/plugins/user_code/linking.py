@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from functools import cached_property
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
@@ -31,7 +32,8 @@ class Copy(Compiled):
     def __init__(self, function: FunctionType, original: Any, failed: list[Any]) -> None:
         given = getattr(original, "targetoptions", {})
         kept = {name: given.get(name, usual) for name, usual in _UNLESS_GIVEN.items()}
-        super().__init__(function, locals=getattr(original, "locals", {}), **_OPTIONS, **kept)
+        self._options = {"locals": getattr(original, "locals", {}), **_OPTIONS, **kept}
+        super().__init__(function, no_cpython_wrapper=True, **self._options)
         # Cached code may call a part of numba, such as its hashes, that this loads.
         self.targetctx.refresh()
         is_declared = is_jitted(original) and not original._can_compile
@@ -55,6 +57,14 @@ class Copy(Compiled):
                 self.compile(signature)
             self.disable_compile()
         return super().get_call_template(*arguments)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self._for_python(*arguments, **keywords)
+
+    @cached_property
+    def _for_python(self) -> Compiled:
+        """An entry for Python doubles the time to compile, so it is made only when needed."""
+        return Compiled(self.py_func, **self._options)
 
     @property
     def uses_own_chance(self) -> bool:
