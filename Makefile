@@ -11,7 +11,9 @@ demo: install
 
 install: $(VENV)/installed
 
+# The tests start about a hundred processes, which should not each compile the source again.
 test: $(VENV)/installed-dev
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest -n 2 --dist loadfile -ra
 
 lint: $(VENV)/installed-dev

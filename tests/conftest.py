@@ -74,7 +74,7 @@ def cli(here):
 @pytest.fixture
 def no_pictures(monkeypatch):
     """Drawing takes most of a small run's time."""
-    monkeypatch.setattr("rollsim.report.render.draw_figure", lambda *_: _ONE_PIXEL)
+    monkeypatch.setattr("rollsim.report.plotting.figures.draw_figure", lambda *_: _ONE_PIXEL)
 
 
 _ONE_PIXEL = bytes.fromhex(

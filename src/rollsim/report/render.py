@@ -7,9 +7,6 @@ from rollsim.report.content import Report
 from rollsim.report.html import render_html
 from rollsim.report.markdown import render_markdown
 from rollsim.report.outline import Outline, picture_path
-from rollsim.report.plotting.figures import draw_figure
-from rollsim.report.plotting.styles import palette_for
-from rollsim.report.plotting.text import fonts_for
 from rollsim.report.stored import findings_data
 from rollsim.text.notices import notice
 from rollsim.text.words import cut_short
@@ -17,6 +14,11 @@ from rollsim.text.words import cut_short
 
 def render_report(report: Report) -> dict[str, bytes]:
     """report.html, report.md, findings.json, plots/<name>.png and any handout, by relative path."""
+    # matplotlib is slow to load, and a run that fails or is stopped never needs it.
+    from rollsim.report.plotting.figures import draw_figure
+    from rollsim.report.plotting.styles import palette_for
+    from rollsim.report.plotting.text import fonts_for
+
     outline = Outline(report)
     palette = palette_for(outline.figures)
     pictures = {picture_path(figure): draw_figure(figure, palette) for figure in outline.figures}
