@@ -11,6 +11,12 @@ from pathlib import Path
 
 SHEETS = ("summary.csv", "distribution.csv", "comparisons.csv")
 COMMAND = (sys.executable, "-m", "rollsim")
+# These begin a script. Collecting garbage, or drawing, would take much of a short one's time.
+NO_COLLECTING = "import atexit, gc; gc.disable(); atexit.register(gc.freeze)"
+NO_PICTURES = (
+    f"{NO_COLLECTING}; from rollsim.report.plotting import figures; "
+    "figures.draw_figure = lambda *_: bytes(24)"
+)
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 CHILDREN = []  # each test ends those that it added
 _PRCTL = ctypes.CDLL(None).prctl if sys.platform == "linux" else None

@@ -16,6 +16,7 @@ from rollsim.plugins.registry import find_game, game_names
 from rollsim.simulation.match import play, records_of_game
 from rollsim.system.fingerprint import fingerprint
 from rollsim.workflows.loading import load_experiment
+from tests.running import NO_PICTURES
 
 REQUIRED_RULES = {"rolling-bears": {"variant": "hollandica"}}
 # A house rule gets a note only while it is in use.
@@ -100,7 +101,7 @@ def test_every_setting_can_be_stored_and_every_rule_has_a_standing(game):
 )
 def test_running_one_game_loads_nothing_of_the_other(here, name, other):
     given = {"game": name, "rules": REQUIRED_RULES.get(name), "policies": "greedy", "games": 2}
-    script = f"import rollsim, sys; rollsim.run({given}); print(*sys.modules)"
+    script = f"{NO_PICTURES}; import rollsim, sys; rollsim.run({given}); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert "rollsim.games." in modules
     assert f"rollsim.games.{other}" not in modules

@@ -99,17 +99,6 @@ def choose(sheet, die, params):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("return skip()", ["illegal move in game 1", "round 1, turn 1", "must be written"]),
-        ("return write(0, True)", ["illegal move in game 1", "turn 1"]),
-        ("return write(64)", ["game 1", "not on the map"]),
-        ("return write(sheet.number(50))", ["game 1", "no such state"]),
-        ("return write(1 // (sheet.round - 1))", ["game 1", "ZeroDivisionError"]),
-        (
-            "if die.number: raise ValueError(f'in {sheet.round}')\n    return skip()",
-            ["Error: in 1"],
-        ),
-        ("return write(sheet.gentlest(sheet.crossed, 1))", ["line 3", "a blank state"]),
-        ("return write(sheet.gentlest(sheet.blank, 7))", ["line 3", "from 1 to 6, or 0"]),
         ("return write(1.5)", ["line 3", "whole number"]),
         ("return 3", ["line 2", "must always return write"]),
         ("if die.wild: return skip()", ["line 2", "without returning"]),
@@ -124,7 +113,34 @@ def choose(sheet, die, params):
     ],
 )
 def test_a_failing_policy_is_named_and_yields_no_figure(cli, body, words):
-    result = cli("run", with_policy(f"def choose(sheet, die, params):\n    {body}\n"), status=1)
+    assert_fails(cli, with_policy(f"def choose(sheet, die, params):\n    {body}\n"), words)
+
+
+# These share a file, in which a parameter picks one, as each new file must be compiled.
+FAULTS_IN_PLAY = {
+    "return skip()": ["illegal move in game 1", "round 1, turn 1", "must be written"],
+    "return write(0, True)": ["illegal move in game 1", "turn 1"],
+    "return write(64)": ["game 1", "not on the map"],
+    "return write(sheet.number(50))": ["game 1", "no such state"],
+    "return write(1 // (sheet.round - 1))": ["game 1", "ZeroDivisionError"],
+    "raise ValueError(f'in {sheet.round}')": ["Error: in 1"],
+    "return write(sheet.gentlest(sheet.crossed, 1))": ["a blank state"],
+    "return write(sheet.gentlest(sheet.blank, 7))": ["from 1 to 6, or 0"],
+}
+
+
+@pytest.mark.parametrize(("fault", "statement"), list(enumerate(FAULTS_IN_PLAY)))
+def test_a_policy_that_fails_in_play_is_named_and_yields_no_figure(cli, fault, statement):
+    lines = "".join(f"    if params.fault == {n}: {s}\n" for n, s in enumerate(FAULTS_IN_PLAY))
+    source = f"def choose(sheet, die, params):\n{lines}    return skip()\nPARAMS = {{'fault': 0}}"
+    file = with_policy(
+        source, policies=["greedy", {"policy": "mine.py", "params": {"fault": fault}}]
+    )
+    assert_fails(cli, file, [f"line {fault + 3})", *FAULTS_IN_PLAY[statement]])
+
+
+def assert_fails(cli, file, words):
+    result = cli("run", file, status=1)
     for word in ["policy 'mine'", *words]:
         assert word in result.stderr
     assert not result.stdout

@@ -17,6 +17,20 @@ def pig_file(*changes, name="pig.py"):
     return name
 
 
+def switched(faults):
+    """Changes that put each statement before its place, to run if the rule `fault` has its number.
+
+    Faults that show only in play share a file, as each new file takes a second to compile.
+    """
+    changes = []
+    for number, (place, statement, *_) in enumerate(faults):
+        rules = "decision.rules" if "decision." in place else "rules"
+        # The lines of an earlier fault are indented further, so they are never taken for a place.
+        old = f"\n    {place}"
+        changes += old, f"\n    if {rules}.fault == {number}:\n        {statement}{old}"
+    return changes
+
+
 def line_of(text, name="pig.py"):
     whole = Path(name).read_text("utf-8")
     return whole[: whole.index(text)].count("\n") + 1

@@ -7,7 +7,7 @@ import pytest
 
 from rollsim.authoring import check_game
 from rollsim.errors import InputError
-from tests.authoring.pig import line_of, pig_experiment, pig_file
+from tests.authoring.pig import line_of, pig_experiment, pig_file, switched
 
 SCORE, FACE, LIST = "return position.banks[seat]", "face = dice.roll(6)", "moves.append(HOLD)"
 
@@ -85,13 +85,9 @@ ENDLESS, LISTED_TWICE = len(FAULTS_IN_PLAY), len(FAULTS_IN_PLAY) + 1
 
 
 def faulty_pig(fault):
-    """One file has them all and a rule picks one, as each new file takes a second to compile."""
-    others = (ROLLING, "position.banks[:] = 0; face = 0"), (LIST, "moves.append(0)")
-    changes = ["OPTIONS = {", 'OPTIONS = {"fault": option(0, "which fault it has", low=0),']
-    for number, (place, statement, *_) in enumerate([*FAULTS_IN_PLAY, *others]):
-        rules = "decision.rules" if place == HOLDING else "rules"
-        changes += place, f"if {rules}.fault == {number}:\n        {statement}\n    {place}"
-    pig_file(*changes)
+    others = (ROLLING, "position.banks[:] = 0; face = 0"), (LIST, "moves.append(ROLL)")
+    rule = 'OPTIONS = {"fault": option(0, "which fault it has"),'
+    pig_file("OPTIONS = {", rule, *switched([*FAULTS_IN_PLAY, *others]))
     return {"fault": fault}
 
 
@@ -140,6 +136,12 @@ def test_a_game_that_never_ends_is_stopped(cli, policy):
     message = cli("run", file, status=1).stderr
     assert f"game 1 ({policy} vs {policy}) never ends" in message
     assert "won false" in message
+
+
+def test_a_game_that_fails_leaves_no_run_to_draw(cli):
+    too_large = [statement for _, statement, *_ in FAULTS_IN_PLAY].index("return 10**10")
+    cli("run", pig_experiment(rules=faulty_pig(too_large)), "--out", "out", status=1)
+    assert not Path("out/rollsim-state/started.json").exists()
 
 
 def test_an_illegal_move_is_the_fault_of_its_policy(cli):

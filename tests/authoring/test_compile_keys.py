@@ -8,6 +8,7 @@ from pathlib import Path
 
 import rollsim
 from tests.authoring.pig import pig_file
+from tests.running import NO_COLLECTING
 
 PRINT_KEY = """\
 from rollsim.workflows.loading import load_experiment
@@ -24,7 +25,9 @@ def test_the_key_follows_the_guards_but_not_the_tools(here):
         for path in paths:
             path.write_bytes(path.read_bytes() + b"# An edit.\n")
         settings = os.environ | {"PYTHONPATH": str(package.parent)}
-        return subprocess.check_output([sys.executable, "-c", PRINT_KEY], env=settings)
+        return subprocess.check_output(
+            [sys.executable, "-c", f"{NO_COLLECTING}\n{PRINT_KEY}"], env=settings
+        )
 
     first = key_after_editing()
     tools = [path for room in ("workflows", "report") for path in (package / room).rglob("*.py")]

@@ -11,7 +11,7 @@ from rollsim.authoring import check_game, option
 from rollsim.errors import RollsimError
 from rollsim.simulation.match import play
 from rollsim.workflows.loading import load_experiment
-from tests.authoring.pig import PIG, line_of, pig_experiment, pig_file
+from tests.authoring.pig import PIG, line_of, pig_experiment, pig_file, switched
 from tests.authoring.throws import throws_file
 
 SPEC = "GAME = GameSpec("
@@ -67,7 +67,7 @@ def test_a_text_that_fails_names_its_line(cli):
     assert "no field 'bank'" in said
 
 
-def throws_with_tally(*changes):
+def throws_with_tally():
     """The score is the sum of all faces thrown."""
     return throws_file(
         *('"face": 0', '"total": 0, "face": 0', "return position.face", "return position.total"),
@@ -75,47 +75,36 @@ def throws_with_tally(*changes):
             "    position.throws_left -= 1",
             "    position.throws_left -= 1\n    position.total += position.face",
         ),
-        *("    players=1,", '    players=1, tally=["total"],', *changes),
+        *("    players=1,", '    players=1, tally=["total"],'),
+        *("import CHANCE,", "import option, CHANCE,"),
+        *("players=1,", 'players=1, options={"fault": option(0, "which fault it has")},'),
+        *switched(DEPENDENCES),
     )
 
 
+SCORE, ADDING = "return position.total", "position.total += position.face"
+# Each has the text that it goes before, its statement, and the cause.
+DEPENDENCES = [
+    ("return 0 if position.", "if position.total >= 40: return OVER", "end of the game"),
+    ("moves.append(AGAIN)", "if position.total >= 9: return", "legal moves"),
+    (ADDING, "position.total += position.total > 30", "adds to a tally"),
+    (ADDING, "position.total = 0", "adds to a tally"),
+    (ADDING, "position.face = dice.roll(6 + (position.total > 5))", "another field"),
+    (SCORE, f"{SCORE} + 35 * (position.total > 62)", "the same to the score"),
+    (SCORE, f"{SCORE} * position.face", "the same to the score"),
+]
+
+
 def test_a_true_tally_conforms(here):
-    assert check_game(throws_with_tally()) is None
+    assert check_game(throws_with_tally(), rules={"fault": len(DEPENDENCES)}) is None
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "cause"),
-    [
-        (
-            "0 if position.throws_left",
-            "0 if position.throws_left and position.total < 40",
-            "end of the game",
-        ),
-        (
-            "    moves.append(AGAIN)",
-            "    if position.total < 9:\n        moves.append(AGAIN)",
-            "legal moves",
-        ),
-        (
-            "total += position.face",
-            "total += position.face + (position.total > 30)",
-            "adds to a tally",
-        ),
-        ("total += position.face", "total = position.face", "adds to a tally"),
-        ("face = dice.roll(6)", "face = dice.roll(6 + (position.total > 5))", "another field"),
-        (
-            "return position.total",
-            "return position.total + 35 * (position.total > 62)",
-            "the same to the score",
-        ),
-        ("return position.total", "return position.total * position.face", "the same to the score"),
-    ],
-)
-def test_a_tally_on_which_anything_depends_is_refused(cli, old, new, cause):
-    game = throws_with_tally(old, new)
-    with pytest.raises(AssertionError, match=f"'total' cannot be a tally.*{cause}"):
-        check_game(game)
-    Path("game.yaml").write_text(f"game: {game}", "utf-8")
+@pytest.mark.parametrize("fault", range(len(DEPENDENCES)), ids=lambda n: DEPENDENCES[n][1])
+def test_a_tally_on_which_anything_depends_is_refused(cli, fault):
+    game = throws_with_tally()
+    with pytest.raises(AssertionError, match=f"'total' cannot be a tally.*{DEPENDENCES[fault][2]}"):
+        check_game(game, rules={"fault": fault})
+    Path("game.yaml").write_text(f"game: {game}\nrules: {{fault: {fault}}}", "utf-8")
     assert "'total' cannot be a tally" in cli("solve", "game.yaml", status=2).stderr
 
 

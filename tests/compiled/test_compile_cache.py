@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import rollsim
-from tests.running import PIPES, Child
+from tests.running import NO_COLLECTING, PIPES, Child
 
 HELPER = """
 import numpy as np
@@ -86,7 +86,7 @@ def start(folder, cache="cache", arguments=(), **settings):
             sys.executable,
             "-B",
             "-c",
-            "from rollsim.entry import answer; print(answer(7))",
+            f"{NO_COLLECTING}; from rollsim.entry import answer; print(answer(7))",
             *arguments,
         ],
         cwd=folder,

@@ -38,6 +38,6 @@ def _draw(figure):
             found.append((text.get_text(), text.get_window_extent(renderer)))
             size[:] = renderer.width, renderer.height
 
-    with mock.patch.object(Text, "draw", watched):
+    with mock.patch.object(Text, "draw", watched), mock.patch("PIL.Image.Image.save"):
         draw_figure(figure)
     return found, size

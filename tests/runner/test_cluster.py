@@ -14,10 +14,12 @@ import pytest
 
 import rollsim
 from rollsim.runner import cluster, on_worker, stages
-from tests.running import Child, experiment_file, sheet_bytes, start
+from tests.running import NO_COLLECTING, Child, experiment_file, sheet_bytes, start
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.usefixtures("no_pictures", "here")
+
+DASK = f"{NO_COLLECTING}; from dask.cli import run_cli; run_cli()"
 
 
 class Dask:
@@ -34,7 +36,7 @@ class Dask:
     def launch(self, *arguments, **environment):
         local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         return Child(
-            [sys.executable, "-m", "dask", *map(str, arguments), *local],
+            [sys.executable, "-c", DASK, *map(str, arguments), *local],
             cwd=self.folder,
             env=os.environ | {"ROLLSIM_MODEL_DIR": str(self.folder / "none")} | environment,
             stderr=subprocess.DEVNULL,

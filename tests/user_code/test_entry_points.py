@@ -11,7 +11,7 @@ import pytest
 
 import rollsim
 from rollsim import america, bears
-from tests.running import COMMAND, experiment_file, rows_of
+from tests.running import COMMAND, NO_PICTURES, experiment_file, rows_of
 
 pytestmark = pytest.mark.usefixtures("here", "no_pictures")
 
@@ -77,7 +77,8 @@ def test_unchecked_indices_end_with_their_setting():
         "import numpy as np\nALL = np.ones(99, np.int64)\n"
         "def first_round(now):\n    return ALL[:2][now]"
     )
-    assert run(NUMBA_BOUNDSCHECK="0").returncode == 0
+    command = sys.executable, "-c", f"{NO_PICTURES}; import rollsim.cli; rollsim.cli.main()"
+    assert run(command, NUMBA_BOUNDSCHECK="0").returncode == 0
     assert "IndexError" in run().stderr
 
 
@@ -115,7 +116,7 @@ def test_code_compiled_unchecked_is_never_kept_as_checked():
         "def first_round(now):\n    return ALL[:2][now]"
     )
     twice = (
-        "import os, rollsim; rollsim.run('experiment.yaml', out='first');"
+        f"{NO_PICTURES}; import os, rollsim; rollsim.run('experiment.yaml', out='first');"
         "del os.environ['NUMBA_BOUNDSCHECK']; rollsim.run('experiment.yaml', out='out')"
     )
     assert run((sys.executable, "-c", twice), NUMBA_BOUNDSCHECK="0").returncode == 0

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from tests.authoring.pig import pig_file
+from tests.running import NO_COLLECTING
 from tests.user_code.test_first_policies import PRINTING
 
 SCRIPT = """
@@ -44,5 +45,7 @@ for old, new in zip(before, behavior()):
 def test_numba_is_as_it_was(here):
     pig_file()
     Path("mine.py").write_text(PRINTING)
-    done = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", NO_COLLECTING + SCRIPT], capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr

@@ -57,12 +57,6 @@ def test_a_fault_in_the_words_for_an_illegal_move_names_its_line(cli):
     assert "raised IndexError" in message
 
 
-def test_a_game_that_fails_leaves_no_run_to_draw(cli):
-    pig_file("return position.banks[seat]", "return 10**10")
-    cli("run", pig_experiment(), "--out", "out", status=1)
-    assert not Path("out/rollsim-state/started.json").exists()
-
-
 @pytest.mark.parametrize("text", ["-" * 100_000 + "1", "1" + " + 1" * 100_000], ids=len)
 def test_text_too_deep_for_python_is_the_files_fault(cli, text):
     Path("mine.py").write_text(text)

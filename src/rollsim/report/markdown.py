@@ -1,6 +1,7 @@
 """A report as Markdown for a git host, escaped only where needed so that it reads as plain text."""
 
 import re
+from functools import lru_cache
 
 from rollsim.report.content import Block, Bullets, Code, Finding, Link, Listing, Paragraph, Report
 from rollsim.report.outline import (
@@ -41,6 +42,7 @@ def escape(text: str, markup: re.Pattern[str] = _MARKUP) -> str:
     return "<br>".join(_WORD.sub(lambda hit: _escape_word(hit[0], markup), line) for line in lines)
 
 
+@lru_cache(maxsize=4096)
 def _escape_word(word: str, markup: re.Pattern[str]) -> str:
     if not _HOST_MARKUP.search(word):
         return markup.sub(r"\\\g<0>", word)
