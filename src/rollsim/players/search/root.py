@@ -16,17 +16,17 @@ from rollsim.players.search.playouts import forget, play_out
 from rollsim.players.search.tree import TREE, clear, imagine, simulate
 
 _PILOTS = 2  # playouts that measure how long the game still is
-_USUAL_HORIZON, _SHORT_HORIZON = 500, 30  # in moves and rolls
-_RESTLESSNESS = 8  # With no end in sight, one move in this many is random, so it cannot stall.
-_TRIES = 6  # the playouts in the budget for each candidate; with fewer, a long list adds only noise
-_ROUNDS_BEFORE_TREE = 8  # With fewer, a tree would cost time and choose nothing.
+_LEAST_HORIZON, _SHORT_HORIZON = 500, 30  # in moves and rolls
+_RESTLESSNESS = 32  # With no end in sight, one move in this many is random, so it cannot stall.
+_TRIES = 8  # the playouts in the budget for each candidate; with fewer, a long list adds only noise
+_ROUNDS_BEFORE_TREE = 32  # With fewer, a tree would cost time and choose nothing.
 _BENEFIT_OF_DOUBT, _DECISIVE = 1.5, 3.0  # in standard errors
 # A playout that never spends a power takes it to be free, and would have them all spent at once.
 # So each is charged this share of the luck still to come, which falls to nothing at the end.
 _PRICE = 0.5
-# Few playouts of a long game say little about wins, and more about the lead. The lead's weight
-# grows with a playout's length, and fades as there are more of them.
-_LEAD_WEIGHT = 100.0
+# A few playouts say little about wins, and more about the lead. With this many for each candidate,
+# the lead has a weight of 1, and with more it soon fades.
+_TRIES_FOR_WINS = 50
 _FIXED_POINT = 2.0**26
 
 _COLUMN = np.int64, MAX_MOVES
@@ -45,7 +45,7 @@ ROOT = layout(
 )
 
 
-@inline
+@routine
 def _try_each(context: tuple[Struct, int], alive: Struct) -> int:
     root, position = context
     tree, playouts = root.tree, root.tree.playouts
@@ -91,12 +91,23 @@ _best_index = sequential_halving(_try_each, _end_rung)
 
 
 @inline
-def _best_candidate(root: Struct, position: int, budget: int) -> int:
+def _start_afresh(root: Struct) -> None:
     clear(root.tree)
     root.rounds, root.squares, root.pairs = 0, 0.0, 0
     root.alive.count = root.candidates.count
     for index in range(root.candidates.count):
         root.alive.moves[index], root.totals[index] = index, 0.0
+
+
+@inline
+def _best_candidate(root: Struct, position: int, budget: int) -> int:
+    _start_afresh(root)
+    if not root.tree.playouts.ended:
+        # A cut-off is valued against the games that ended, so one round first looks for some.
+        _try_each((root, position), root.alive)
+        _start_afresh(root)
+        if root.tree.playouts.ended:
+            root.candidates.favorites = 0  # They are the moves that fail to end the game.
     return root.candidates.moves[_best_index((root, position), root.alive, max(budget, 1))]
 
 
@@ -108,7 +119,7 @@ def _size_up(root: Struct, position: int) -> tuple[int, int]:
     """
     tree, playouts, decisions = root.tree, root.tree.playouts, 0
     forget(playouts)
-    playouts.horizon = max(root.budget // 10, min(2 * root.budget, _USUAL_HORIZON), _SHORT_HORIZON)
+    playouts.horizon = max(root.budget // 10, _LEAST_HORIZON)
     for _ in range(_PILOTS):
         key = next_bits(root)
         decisions += play_out(playouts, tree.game.setup, imagine(tree, position, key), draw(key, 1))
@@ -133,18 +144,19 @@ def _choose(root: Struct, position: int, moves: Struct, is_free: bool) -> int:
     any_move = moves.moves[next_below(root, moves.count)]
 
     length, budget = _size_up(root, position)
-    tree.playouts.lead_weight = _LEAD_WEIGHT * length * length / root.budget
     most = max(budget // (length * min(length, _TRIES)), 2)
 
+    budget -= min(moves.count, budget // 2)  # Listing a move takes about as long as a decision.
     picking.begin(candidates, tree, position)
-    if tree.playouts.ended:
-        budget -= picking.add_favorites(candidates, tree, position, moves, is_free)
+    budget -= picking.add_favorites(candidates, tree, position, moves, is_free)
     if is_free and moves.count > most:
         picking.add_ordinary(candidates, tree, position, most)
     picking.add_drawn(candidates, tree, position, moves, max(most, candidates.favorites + 1))
     if not candidates.count:
         return any_move
 
+    scarcity = _TRIES_FOR_WINS * length * candidates.count / root.budget
+    tree.playouts.lead_weight = min(scarcity * scarcity, _TRIES_FOR_WINS)
     best = _best_candidate(root, position, budget)
     return best if tree.playouts.ended or next_below(root, _RESTLESSNESS) else any_move
 

@@ -85,7 +85,7 @@ def simulate(tree: Struct, origin: int, move: int, key: int, may_grow: bool) -> 
     """Imagine one game after a move, with all its chance from the key. Gives the work done."""
     game, position, dice_key, depth = tree.game, imagine(tree, origin, key), draw(key, 1), 0
     any_game.apply(game, position, move)
-    work = handling = max(min(game.position_size // _BYTES_PER_DECISION, _MOST_FOR_COPY), 1)
+    work, handling = 1, max(min(game.position_size // _BYTES_PER_DECISION, _MOST_FOR_COPY), 1)
     for _ in range(_MAX_DEPTH if may_grow else 0):
         seat = any_game.to_move(game, position)
         if seat == CHANCE:
@@ -106,7 +106,7 @@ def simulate(tree: Struct, origin: int, move: int, key: int, may_grow: bool) -> 
         any_game.apply(game, position, struct_at(EDGE, edge_at).move)
     work += play_out(tree.playouts, game.setup, position, dice_key)
     _back_up(tree, depth)
-    return work
+    return max(work, 2 * handling)
 
 
 @routine
