@@ -27,6 +27,7 @@ _PRICE = 0.5
 # A few playouts say little about wins, and more about the lead. With this many for each candidate,
 # the lead has a weight of 1, and with more it soon fades.
 _TRIES_FOR_WINS = 50
+_WORK_PER_MOVE = 6  # Listing and sifting a move is charged as this many decisions.
 _FIXED_POINT = 2.0**26
 
 _COLUMN = np.int64, MAX_MOVES
@@ -146,7 +147,7 @@ def _choose(root: Struct, position: int, moves: Struct, is_free: bool) -> int:
     length, budget = _size_up(root, position)
     most = max(budget // (length * min(length, _TRIES)), 2)
 
-    budget -= min(moves.count, budget // 2)  # Listing a move takes about as long as a decision.
+    budget -= min(_WORK_PER_MOVE * moves.count, 2 * budget // 3)
     picking.begin(candidates, tree, position)
     budget -= picking.add_favorites(candidates, tree, position, moves, is_free)
     if is_free and moves.count > most:

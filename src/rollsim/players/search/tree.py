@@ -106,7 +106,7 @@ def simulate(tree: Struct, origin: int, move: int, key: int, may_grow: bool) -> 
         any_game.apply(game, position, struct_at(EDGE, edge_at).move)
     work += play_out(tree.playouts, game.setup, position, dice_key)
     _back_up(tree, depth)
-    return max(work, 2 * handling)
+    return max(work, handling)
 
 
 @routine
