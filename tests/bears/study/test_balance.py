@@ -52,6 +52,13 @@ def test_it_finds_the_seat_advantage_of_one_round_and_that_rotation_hides_it(tmp
     assert all(sentence in report for sentence in found["answer"].split(". "))
 
 
+def test_a_verdict_on_two_rule_sets_is_shown_in_its_color(tmp_path, vary_only):
+    vary_only()
+    rules = {"rounds": 1, "position_bonus": [1000]}
+    study(tmp_path, 100, rules=rules, sweep={"rules.variant": ["wuppertal", "hollandica"]})
+    assert '"badge no">unfair in both<' in (tmp_path / "report.html").read_text()
+
+
 def test_a_verdict_is_counted_over_the_rule_books(tmp_path):
     found = study(tmp_path, 2, sweep={"rules.variant": ["wuppertal", "hollandica"]})
     counted = found["table"]["position_fairness"]["rule_books"]

@@ -13,7 +13,13 @@ from rollsim.games.bears.study.cures import smallest_bonus
 from rollsim.games.bears.study.equals import EqualGames, count_sums
 from rollsim.games.bears.study.sensitivity import Mark, count_books
 from rollsim.games.bears.study.trials import BalanceTrial, Duel
-from rollsim.games.bears.study.verdicts import BalanceVerdict, fairness, overall, summary
+from rollsim.games.bears.study.verdicts import (
+    BalanceVerdict,
+    fairness,
+    overall,
+    summary,
+    summary_tones,
+)
 from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.stats.moments import Moments, moment_sums
 from rollsim.stats.wins import WIN_UNIT
@@ -254,3 +260,18 @@ def test_each_of_several_rule_sets_is_compared_with_the_first():
 )
 def test_a_claim_is_supported_only_if_it_is_everywhere(given, word):
     assert overall([BalanceVerdict("a", each) for each in given]) == word
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "tones"),
+    [
+        ("fair", "fair", {"fair in both": "yes"}),
+        ("unfair", "unfair", {"unfair in both": "no"}),
+        ("fair", "unfair", {}),
+        ("fair", "unresolved", {}),
+        ("unresolved", "unresolved", {}),
+    ],
+)
+def test_a_summary_has_the_tone_that_its_verdicts_share(first, second, tones):
+    found = [BalanceVerdict("A", first), BalanceVerdict("B", second)]
+    assert summary_tones([found], ["A", "B"]) == tones

@@ -7,6 +7,7 @@ from rollsim.games.bears.study.findings import findings_data
 from rollsim.games.bears.study.measurements import Measurements
 from rollsim.games.bears.study.scope import Scope
 from rollsim.games.bears.study.trials import TrialSchedule
+from rollsim.games.bears.study.verdicts import summary_tones
 from rollsim.report.content import Chapter, Section
 from rollsim.runner.stages import Runner
 from rollsim.text.words import listed
@@ -33,6 +34,7 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
         [Section(title, list(blocks(measured))) for title, blocks in _SECTIONS.items()],
         list(answer.lead(measured)),
         findings_data(measured),
+        tones=summary_tones(measured.verdicts.values(), names),
     )
 
 

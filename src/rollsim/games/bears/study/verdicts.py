@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from rollsim.analyses.studies.claims import SUPPORTED, UNRESOLVED
+from rollsim.analyses.studies.claims import SUPPORTED, TONES, UNRESOLVED
+from rollsim.report.content import Tone
 from rollsim.stats.intervals import UNKNOWN, Estimate
 from rollsim.text.words import listed
 
@@ -117,3 +118,15 @@ def phrase(verdict: BalanceVerdict, in_full: bool = False) -> str:
 def summary(verdicts: Sequence[BalanceVerdict], names: Sequence[str]) -> str:
     groups = grouped([each._replace(direction="") for each in verdicts], names)
     return "; ".join(phrase(one, len(names) > 2) + place for one, place in groups)
+
+
+def summary_tones(
+    questions: Iterable[Sequence[BalanceVerdict]], names: Sequence[str]
+) -> dict[str, Tone]:
+    """By each question's summary: the tone that all of its verdicts share, if they do."""
+    tones: dict[str, Tone] = {}
+    for verdicts in questions:
+        tone, *others = {TONES.get(each.word) for each in verdicts}
+        if tone and not others:
+            tones[summary(verdicts, names)] = tone
+    return tones
