@@ -32,21 +32,20 @@ _LONGEST_RUN = np.array(
 
 
 @inline
-def _better(best: Best, worth: Lanes, kinds: Lanes, copies: Lanes) -> Best:
+def better(best: Best, worth: Lanes, kinds: Lanes, copies: Lanes) -> Best:
     wins = worth >= best[0]
     return where(wins, worth, best[0]), where(wins, kinds, best[1]), where(wins, copies, best[2])
 
 
 @inline
 def _best_in_hollandica(setup: Struct, outlook: Struct, counts: Counts, best: Best) -> Best:
-    kinds, runs = packed.present(counts) & outlook.usable, _LONGEST_RUN[setup.run_rule]
+    kinds = packed.present(counts) & outlook.usable
     for face in range(5):
         colors = packed.colors_showing(kinds, face)
-        best = _better(best, lookup32(outlook.matches, colors), colors << 5 * face, best[2])
+        best = better(best, lookup32(outlook.matches, colors), colors << 5 * face, best[2])
     for color in range(COLOR_COUNT):
-        faces = packed.faces_showing(kinds, color)
-        run = where(faces >> ANIMAL, lookup32(runs[1], faces), lookup32(runs[0], faces))
-        best = _better(best, lookup16(outlook.worth[color], run), run >> 4 << color, best[2])
+        run = longest_run(setup, kinds, color)
+        best = better(best, lookup16(outlook.worth[color], run), run >> 4 << color, best[2])
     return best
 
 
@@ -70,11 +69,9 @@ def _some_run(kinds: Lanes, colors: Lanes) -> Lanes:
 
 
 @inline
-def _best_in_wuppertal(
-    setup: Struct, weights: Struct, outlook: Struct, counts: Counts, best: Best
-) -> Best:
-    kinds, one = packed.present(counts), best[2]
-    color_sets, run = sets.run_color_sets(setup, kinds), best[0] << 5
+def or_alike_numbers(setup: Struct, weights: Struct, counts: Counts, best: Best) -> Best:
+    """Wuppertal: the best matching set of numbers, unless `best` is worth more."""
+    one = best[2]
     for copies in range(1, packed.DICE_PER_COLOR + 1):
         if copies >= setup.min_set:
             numbers = packed.at_least(counts, copies) & setup.alike[copies]
@@ -82,29 +79,64 @@ def _best_in_wuppertal(
             alike = lookup32(weights.best_color, colors)
             numbers &= (alike & ALL_COLORS) * 0x108421
             worth = where(colors, (alike >> 5) * copies, NO_SET)
-            best = _better(best, worth, numbers & -numbers, one * copies)
-    for color in range(COLOR_COUNT):
-        kind = 5 * ANIMAL + color
-        count = counts[0] >> kind & 1 | counts[1] >> kind - 1 & 2 | counts[2] >> kind - 2 & 4
-        worth = where(count >= setup.min_match, lookup16(outlook.worth[color], count), NO_SET)
-        best = _better(best, worth, one << kind, count)
+            best = better(best, worth, numbers & -numbers, one * copies)
+    return best
+
+
+@inline
+def or_run(setup: Struct, weights: Struct, kinds: Lanes, best: Best) -> Best:
+    """Wuppertal: the best run, if it is worth more than `best`."""
+    color_sets, zero = sets.run_color_sets(setup, kinds), kinds & 0
+    run = zero + (NO_SET << 5)
     for part in range(RUN_PARTS):
         dearest = lookup32(weights.best_run[part], color_sets >> 5 * part)
         run = where(dearest > run, dearest, run)
-    return _better((run >> 5, _some_run(kinds, run & ALL_COLORS), one), best[0], best[1], best[2])
+    found = run >> 5, _some_run(kinds, run & ALL_COLORS), zero + 1
+    return better(found, best[0], best[1], best[2])
+
+
+@inline
+def count_animals(counts: Counts, color: int) -> Lanes:
+    kind = 5 * ANIMAL + color
+    return counts[0] >> kind & 1 | counts[1] >> kind - 1 & 2 | counts[2] >> kind - 2 & 4
+
+
+@inline
+def _best_in_wuppertal(
+    setup: Struct, weights: Struct, outlook: Struct, counts: Counts, best: Best
+) -> Best:
+    one, best = best[2], or_alike_numbers(setup, weights, counts, best)
+    for color in range(COLOR_COUNT):
+        count = count_animals(counts, color)
+        worth = where(count >= setup.min_match, lookup16(outlook.worth[color], count), NO_SET)
+        best = better(best, worth, one << 5 * ANIMAL + color, count)
+    return or_run(setup, weights, packed.present(counts), best)
+
+
+@inline
+def or_pass(setup: Struct, best: Best) -> Best:
+    """A pass has no kinds, and is worth 0."""
+    takes = best[0] > select(setup.must_take, NO_SET, -1)
+    return where(takes, best[0], 0), where(takes, best[1], 0), where(takes, best[2], 1)
+
+
+@inline
+def longest_run(setup: Struct, kinds: Lanes, color: int) -> Lanes:
+    """Hollandica: its kinds as if green, above four bits for its count of numbers plus WILD."""
+    faces, runs = packed.faces_showing(kinds, color), _LONGEST_RUN[setup.run_rule]
+    return where(faces >> ANIMAL, lookup32(runs[1], faces), lookup32(runs[0], faces))
 
 
 @inline
 def _best(setup: Struct, weights: Struct, outlook: Struct, counts: Counts) -> Best:
-    """The best of the largest sets. A pass has no kinds, and is worth 0."""
+    """The best of the largest sets."""
     zero = counts[0] & 0
     best = zero + NO_SET, zero, zero + 1
     if setup.hollandica:
         best = _best_in_hollandica(setup, outlook, counts, best)
     else:
         best = _best_in_wuppertal(setup, weights, outlook, counts, best)
-    takes = best[0] > select(setup.must_take, NO_SET, -1)
-    return where(takes, best[0], 0), where(takes, best[1], 0), where(takes, best[2], 1)
+    return or_pass(setup, best)
 
 
 @routine
@@ -137,11 +169,17 @@ def without(counts: Counts, kinds: Lanes, copies: Lanes) -> Counts:
 
 
 @inline
+def pool_size(counts: Counts) -> Lanes:
+    ones, twos, fours = counts
+    return count_lane_bits(ones) + 2 * count_lane_bits(twos) + 4 * count_lane_bits(fours)
+
+
+@inline
 def goes_on(setup: Struct, weights: Struct, turn: int, taken: Lanes, left: Counts) -> Lanes:
     """All ones, but 0 where taking these kinds ends the round with a set perhaps still there."""
     if not weights.weighs_end or turn + 1 < setup.opening:
         return spread(-1)
-    dice = count_lane_bits(left[0]) + 2 * count_lane_bits(left[1]) + 4 * count_lane_bits(left[2])
+    dice = pool_size(left)
     if turn >= setup.opening and setup.ending_misses == 1:
         return (dice >= setup.pool_floor) & (taken != 0)
     return dice >= setup.pool_floor

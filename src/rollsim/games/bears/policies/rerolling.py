@@ -3,6 +3,7 @@
 import numpy as np
 
 from rollsim.compiled import lanes
+from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits, has_bit, select, wide
 from rollsim.compiled.dice import next_below, next_member
 from rollsim.compiled.jit import Struct, inline, routine
@@ -36,8 +37,19 @@ def reroll_beside(setup: Struct, position: Struct, keep: int) -> int:
     return dice
 
 
+@routine
+def canonical(position: Struct, dice: int) -> int:
+    """The same re-roll, by the lowest numbered of identical dice."""
+    chosen = 0
+    for die in each_bit(dice):
+        face, color = divmod(wide(position.kinds[die]), 5)
+        alike = position.showing[face] & packed.dice_of_color(color) & ~chosen
+        chosen |= alike & -alike
+    return chosen
+
+
 @inline
-def _varied(setup: Struct, position: Struct, dice: int) -> int:
+def varied(setup: Struct, position: Struct, dice: int) -> int:
     """A re-roll with one die more, one fewer, or one exchanged."""
     die = next_member(position, position.pool)
     others = select(has_bit(dice, die), position.pool & ~dice, dice)
@@ -93,7 +105,7 @@ def _explore(
     for batch in range(effort.batches + 1):
         for _ in range(_BATCH if batch else 0):
             parent = shortlist.move_at(top, wide(next_below(position, 4) == 0))
-            _note(tried, _varied(setup, position, parent))
+            _note(tried, varied(setup, position, parent))
         for index in range(done, tried.count):
             dice = wide(tried.latest[index % _REMEMBERED])
             shortlist.enter(top, dice, _worth_of(setup, weights, position, trial, dice, reply))

@@ -223,7 +223,7 @@ def _fill_wuppertal(weights: Struct, values: np.ndarray) -> None:
     weights["best_run"] = np.where(held, runs.reshape(-1, 1, 5), NO_SET << 5).max(axis=-1)
 
 
-def _prospects(
+def prospects(
     setup: Struct, constants: Constants, values: np.ndarray, bonus: np.ndarray
 ) -> np.ndarray:
     points = setup["values"]
@@ -268,7 +268,7 @@ def _fill_hollandica(
     values: np.ndarray,
 ) -> None:
     bonus = setup["bonus"] * constants.bonus * tactics["color_bonus"]
-    prospect = _worth(_prospects(setup, constants, values, bonus))
+    prospect = _worth(prospects(setup, constants, values, bonus))
     denial = tactics["denial"] * constants.denial * constants.rival_loss / (setup["players"] - 1)
     for held, left, count in np.ndindex(7, 7, 7):
         if count <= left <= 6 - held:
