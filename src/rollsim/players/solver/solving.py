@@ -15,7 +15,7 @@ from rollsim.system.threads import ThreadPool, core_count, result_of
 
 MAX_POSITIONS = 50_000_000
 _STEPS_PER_POSITION = 50  # moves and throws, as a share of the limit on positions
-# A game that has taken this many steps is sized up, and then gets a second walk.
+# A game that has taken this many steps, or much memory, is sized up, and then gets a second walk.
 _SMALL_GAME_STEPS = 40_000_000
 
 
@@ -61,7 +61,7 @@ def solve_into(
             steps = sum(each.steps for each in walkers)
             _require_within(limit, count, steps, results)
             report(count)
-            if len(walkers) == 1 and steps > _SMALL_GAME_STEPS:
+            if len(walkers) == 1 and (steps > _SMALL_GAME_STEPS or walkers[0].is_large):
                 _require_within(limit, fewest_positions(problem) / 2, steps, [])
                 walkers.append(Walker(problem, position, goes_backward=True))
 

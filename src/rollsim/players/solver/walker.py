@@ -9,11 +9,11 @@ from rollsim.players.solver import walk
 from rollsim.players.solver.cycles import NODE
 from rollsim.players.solver.expansion import EDGE, EXPANSION, MERGE_SLOTS, SLOT, expansion_kernel
 from rollsim.players.solver.problem import Problem
-from rollsim.players.solver.status import NO_ROOM, OUT_OF_MEMORY
+from rollsim.players.solver.status import NO_ROOM, OUT_OF_MEMORY, PAUSED
 from rollsim.players.solver.table import ENTRY, ValueTable
 from rollsim.players.solver.twins import SHIFTS
 
-_MOST_BYTES = 600_000_000
+_LARGE_BYTES, _MOST_BYTES = 20_000_000, 600_000_000
 _FIRST_ROOM = 1024
 _POSITIONS_PER_BATCH, _STEPS_PER_BATCH = 60_000, 4_000_000
 _FIRST_SLOTS = 2048
@@ -47,6 +47,10 @@ class Walker:
         return int(self._state["expansion"]["steps"])
 
     @property
+    def is_large(self) -> bool:
+        return self._positions.nbytes > _LARGE_BYTES
+
+    @property
     def waiting_count(self) -> int:
         return len(self._waiting)
 
@@ -64,8 +68,12 @@ class Walker:
             result = walk.walk_on(state, self._frames, self._nodes, self._edges, self._links)
             if result != NO_ROOM:
                 break
+            was_large = self.is_large
             if not self._grow():
                 return OUT_OF_MEMORY
+            if self.is_large and not was_large:
+                result = PAUSED
+                break
         entries = recent.entries[recent.entries["key"] != 0]
         is_waiting = entries["value"] >= walk.WAITING
         self._waiting, self.found = entries[is_waiting], entries[~is_waiting]

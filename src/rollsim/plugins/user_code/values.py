@@ -6,7 +6,7 @@ They are compiled in, and may come from anywhere, so a file's text alone does no
 import inspect
 import sys
 from collections.abc import Mapping
-from dataclasses import is_dataclass
+from dataclasses import Field, fields, is_dataclass
 from enum import Enum
 from functools import cached_property
 from types import CodeType, FunctionType, GenericAlias, ModuleType, UnionType
@@ -79,6 +79,10 @@ class Reach:
 
     def _known_parts(self, value: Any) -> list[Any] | None:
         """Of a value whose insides are hidden, or differ from one Python to the next."""
+        if package_of(type(value)) == "rollsim" and is_dataclass(value):
+            # Only what the author set counts, so that a later release can add fields.
+            given = ((each, getattr(value, each.name)) for each in fields(value))
+            return [(each.name, own) for each, own in given if not _is_default(each, own)]
         if isinstance(value, slice):
             return ["slice", value.start, value.stop, value.step]
         if isinstance(value, cached_property):
@@ -142,6 +146,11 @@ class Reach:
 
     def _installed_code(self, code: CodeType) -> Any:
         return text_of(code) or bytecode(code)
+
+
+def _is_default(field: Field[Any], value: Any) -> bool:
+    default = field.default_factory() if callable(field.default_factory) else field.default
+    return type(value) is type(default) and value == default
 
 
 def _is_data(value: Any) -> bool:
