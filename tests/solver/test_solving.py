@@ -272,3 +272,18 @@ def test_a_roll_with_very_many_results_is_merged_and_valued(solve):
     drawn = "(dice.roll(3000) + dice.roll(2)) % 3000 * (p.left == 2)"
     roll = f"p.total += p.last; p.last = {drawn}; p.left -= 1"
     assert solve(counting_game(roll, fields="last=0"))["value"] == pytest.approx([1499.5])
+
+
+def test_a_game_file_can_be_solved_as_it_is(cli):
+    Path("games").mkdir()
+    assert "4.6667 points" in cli("solve", throws_file(name="games/my throws.py")).stdout
+
+
+def test_an_experiment_with_a_stray_key_is_not_taken_for_a_record(solve):
+    assert "'note'" in solve(PIG, status=2, sweep={"rules.target": [1, 2]}, note="hi")
+    assert solve(PIG, policies=None, rules={"target": 1})["value"][0] == pytest.approx(6 / 7)
+
+
+def test_a_record_is_solved_for_as_many_players_as_it_has_scores(solve):
+    game = throws_file("players=1", "players=(1, 2)")
+    assert solve(game, turns=[], scores=[3, 3])["value"] == pytest.approx([0.5, 0.5])

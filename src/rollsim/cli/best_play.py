@@ -18,8 +18,8 @@ from rollsim.text.words import printable
 def solve(file: str, as_json: bool, threads: int | None) -> None:
     """Work out exact best play, for one or two players.
 
-    FILE is an experiment, or any file with 'game' and perhaps 'rules' and 'players'. The policy
-    'optimal' plays the solution.
+    FILE is a game file, an experiment, or any file with 'game' and perhaps 'rules' and 'players'.
+    The policy 'optimal' plays the solution.
     """
     from rollsim.workflows.solving import solve_file
 
@@ -39,8 +39,8 @@ def solve(file: str, as_json: bool, threads: int | None) -> None:
 def train(file: str, minutes: str, threads: int | None, fresh: bool) -> None:
     """Teach 'expert' a game, and say how strong it has become.
 
-    FILE is an experiment, or any file with 'game' and perhaps 'rules' and 'players'. If training
-    stops, the same command goes on from there.
+    FILE is a game file, an experiment, or any file with 'game' and perhaps 'rules' and 'players'.
+    If training stops, the same command goes on from there.
     """
     from rollsim.inputs.documents import from_python
     from rollsim.workflows.training import train_file

@@ -15,8 +15,8 @@ def solved(game: Game, rules: Rules, seats: int, threads: int | None = None) -> 
         return solution_of(game, rules, seats, threads=threads)
     except TooLargeError as error:
         raise MissingModelError(
-            f"{game.title} is too large to solve: {error}. The policy 'expert' can play it "
-            "instead, with a model that it learns."
+            f"{game.title} is too large to solve: {error}. The policy 'expert' plays larger games, "
+            "but may need a model."
         ) from None
 
 

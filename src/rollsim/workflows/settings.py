@@ -1,13 +1,17 @@
 """The game of any file, with each set of rules and count of players that the file calls for."""
 
-from dataclasses import dataclass, replace
+import json
+from dataclasses import replace
 from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
 
-from rollsim.coach.records import filled_in, given_rules, is_experiment
+from rollsim.coach.records import filled_in, given_rules, is_experiment, read_game_file
 from rollsim.engine.game import Game
 from rollsim.engine.table import Rules
 from rollsim.experiment.equipment import settings_played
-from rollsim.inputs.documents import from_python
+from rollsim.inputs.documents import from_python, parse_document
+from rollsim.inputs.files import Sources
 from rollsim.inputs.node import Node
 from rollsim.players.training import Training
 from rollsim.plugins.registry import read_game
@@ -15,29 +19,37 @@ from rollsim.text.words import fold, quote
 from rollsim.workflows.loading import experiment_keys, read_experiment
 
 _OWN_KEYS = "game", "rules", "players"
+_IN_RECORDS_TOO = *_OWN_KEYS, "format_version", "policies", "seed", "name"
 
 
-@dataclass(frozen=True)
-class Settings:
+class GameSettings(NamedTuple):
     game: Game
-    tables: list[tuple[Rules, int]]  # the rules, and the seats that affect one another
+    played: list[tuple[Rules, int]]  # the rules, and the seats that affect one another
 
 
-def read_settings(document: Node, policy: str) -> Settings:
-    """Of an experiment, those in which this policy plays, or else all."""
+def read_game_or_file(path: Path) -> Node:
+    """A game's own .py file stands for a file that names it, and nothing else."""
+    if path.suffix.lower() == ".py":
+        return parse_document(json.dumps({"game": path.name}), str(path), Sources(path.parent))
+    return read_game_file(path)
+
+
+def read_settings(document: Node, policy: str) -> GameSettings:
+    """An experiment gives the settings in which this policy plays, or else all of them."""
     document.check_format_version()
-    keys = {fold(key.text()) for key, _ in document.pairs()}
-    if is_experiment(document, ["turns"]) or keys <= set(map(fold, experiment_keys())):
-        if not document.get("policies"):
-            anyone = from_python({"policies": "random"}).value
-            document = replace(document, value=(*document.value, *anyone))
-        experiment = read_experiment(document, document.file)
-        played = settings_played(experiment, policy) or settings_played(experiment)
-        return Settings(experiment.game, played)
-    return _of_record(document)
+    keys, known = {fold(key.text()) for key, _ in document.pairs()}, {*map(fold, experiment_keys())}
+    has_experiments_key = keys & known - {*map(fold, _IN_RECORDS_TOO)}
+    if not (is_experiment(document, ["turns"]) or has_experiments_key or keys <= known):
+        return _of_record(document)
+    if not (named := document.get("policies")) or named.is_empty:
+        others = (pair for pair in document.pairs() if fold(pair[0].text()) != "policies")
+        document = replace(document, value=(*others, *from_python({"policies": "random"}).pairs()))
+    experiment = read_experiment(document, document.file)
+    played = settings_played(experiment, policy) or settings_played(experiment)
+    return GameSettings(experiment.game, played)
 
 
-def _of_record(document: Node) -> Settings:
+def _of_record(document: Node) -> GameSettings:
     """Its other keys are not read, so one that was meant for these must not pass unseen."""
     for key, _ in document.pairs():
         name = fold(key.text())
@@ -49,15 +61,17 @@ def _of_record(document: Node) -> Settings:
     game, fields = read_game(fields["game"]), filled_in(fields)
     for training in game.offered(Training):
         if training.rules_of_record:
-            return Settings(game, [(training.rules_of_record(document), 1)])
+            return GameSettings(game, [(training.rules_of_record(document), 1)])
     for option in game.rulebook.options:
-        if (misplaced := document.get(option.name)) and not (
-            misplaced.is_list or misplaced.is_mapping
-        ):
+        misplaced = document.get(option.name)
+        if misplaced and not (misplaced.is_list or misplaced.is_mapping):
             raise misplaced.error(f"'{option.name}' is a rule option. Put it under 'rules'.")
-    players = fields["players"].integer(*game.player_range) if "players" in fields else 0
-    players = players or game.player_range[0]
+    fewest, most = game.player_range
+    scores = document.get("scores")  # A record may tell its players only by these.
+    players = min(max(len(scores.items()), fewest), most) if scores else fewest
+    if "players" in fields:
+        players = fields["players"].integer(fewest, most)
     given, place = given_rules(fields, game.rulebook.options), fields.get("rules", document)
     rules = game.rulebook.resolve(given, players, place)
     game.check()
-    return Settings(game, [(rules, game.seats_together(players))])
+    return GameSettings(game, [(rules, game.seats_together(players))])

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rollsim.coach.records import read_game_file
 from rollsim.engine.game import Game
 from rollsim.engine.table import Rules
 from rollsim.experiment.loading import naming_train_command
 from rollsim.inputs.options import as_data, shown
 from rollsim.players.optimal import solved
 from rollsim.text.words import counted, listed
-from rollsim.workflows.settings import read_settings
+from rollsim.workflows.settings import read_game_or_file, read_settings
 
 
 @dataclass(frozen=True)
@@ -51,8 +50,8 @@ class BestPlay:
 
 def solve_file(path: Path, threads: int | None) -> Iterator[BestPlay]:
     """One result for each set of rules in the file."""
-    settings = read_settings(read_game_file(path), "optimal")
-    for rules, seats in settings.tables:
+    settings = read_settings(read_game_or_file(path), "optimal")
+    for rules, seats in settings.played:
         with naming_train_command(str(path)):
             solution = solved(settings.game, rules, seats, threads)
         yield BestPlay(settings.game, rules, solution.value, solution.table.count)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from rollsim.coach.records import is_experiment, read_game_file
+from rollsim.coach.records import is_experiment
 from rollsim.inputs.node import Node
 from rollsim.players.learner.store import SUFFIX
 from rollsim.players.learner.trainer import JOBS_PER_STEP, Trainer
@@ -18,7 +18,7 @@ from rollsim.system.threads import ThreadPool, watched
 from rollsim.text.notices import milestones, notice
 from rollsim.text.suggesting import command_for
 from rollsim.text.words import counted
-from rollsim.workflows.settings import read_settings
+from rollsim.workflows.settings import read_game_or_file, read_settings
 from rollsim.workflows.strength import how_strong, which_plays
 
 _CHECKPOINT_SECONDS = 5
@@ -31,12 +31,12 @@ def courses_of(document: Node) -> list[Course]:
         return []
     settings = read_settings(document, "expert")
     tools = settings.game.offered(Training)
-    return tools[0].courses(settings.game, settings.tables) if tools else []
+    return tools[0].courses(settings.game, settings.played) if tools else []
 
 
 def train_file(path: Path, minutes: float, threads: int | None, fresh: bool) -> Iterator[str]:
     """Train each model that the file needs, and yield lines that say what was done."""
-    courses = courses_of(read_game_file(path))
+    courses = courses_of(read_game_or_file(path))
     if not courses:
         yield "Nothing to train: this game has its own 'expert', which needs no model."
     for number, course in enumerate(courses, 1):

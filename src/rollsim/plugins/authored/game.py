@@ -15,11 +15,8 @@ from rollsim.engine.loop import MAX_STEPS, EndlessGameError
 from rollsim.engine.table import Player, Rules, Table, UserCode
 from rollsim.errors import RollsimError
 from rollsim.inputs.options import Option, like_default, resolve, shown
+from rollsim.players.catalog import SHARED_POLICIES
 from rollsim.players.expert import file_expert, file_training
-from rollsim.players.optimal import OPTIMAL
-from rollsim.players.playbook import PLAYBOOK
-from rollsim.players.search import SEARCH
-from rollsim.players.uniform import RANDOM
 from rollsim.plugins.authored import records
 from rollsim.plugins.authored.identity import SpecHashes
 from rollsim.plugins.authored.mechanics import check_functions, make_fact, make_mechanics
@@ -88,9 +85,7 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
         ),
         mechanics=mechanics,
         facts=Vocabulary(facts),
-        policies={"random": RANDOM, "search": SEARCH, "playbook": PLAYBOOK, "optimal": OPTIMAL}
-        | {"expert": file_expert(hashes)}
-        | own,
+        policies=SHARED_POLICIES | {"expert": file_expert(hashes)} | own,
         tools=lambda: [] if "expert" in own else [file_training(hashes)],
         user_bot=lambda player, _table: policy_bot(mechanics, player),
         notation=_notation(AuthorsWords(spec, code), mechanics),

@@ -16,9 +16,7 @@ from rollsim.games.america.policies.expert.player import new_search_state
 from rollsim.games.america.policies.expert.search_state import SEARCH_STATE
 from rollsim.games.america.rules import protocol
 from rollsim.inputs.options import flag, whole
-from rollsim.players.optimal import OPTIMAL
-from rollsim.players.playbook import PLAYBOOK
-from rollsim.players.search import SEARCH
+from rollsim.players.catalog import SHARED_POLICIES
 
 
 @cache
@@ -63,7 +61,7 @@ def user_bot(player: Player, _table: Table) -> Bot:
     return user_policy_bot(player)
 
 
-POLICIES = {
+POLICIES = SHARED_POLICIES | {
     "random": Policy("any state where the number fits; spends no powers", _random),
     "greedy": Policy("the state that closes off the fewest options; spends no powers", _greedy),
     "heuristic": Policy(
@@ -83,7 +81,4 @@ POLICIES = {
         model_catalog.ModelChoice(),
         takes_habits=True,
     ),
-    "search": SEARCH,
-    "playbook": PLAYBOOK,
-    "optimal": OPTIMAL,
 }

@@ -15,9 +15,7 @@ from rollsim.games.bears.policies import baselines, expert, heuristic, weights
 from rollsim.games.bears.policies.deciding import deciding_bot
 from rollsim.games.bears.rules import protocol
 from rollsim.games.bears.rules.position import make_setup
-from rollsim.players.optimal import OPTIMAL
-from rollsim.players.playbook import PLAYBOOK
-from rollsim.players.search import SEARCH
+from rollsim.players.catalog import SHARED_POLICIES
 
 
 def _random(_game: Game, _player: Player, _table: Table) -> Bot:
@@ -56,7 +54,7 @@ def user_bot(player: Player, _table: Table) -> Bot:
     return user_policy_bot(player)
 
 
-POLICIES = {
+POLICIES = SHARED_POLICIES | {
     "random": Policy("any re-roll, any legal set and any free column", _random),
     "greedy": Policy("the set worth the most points now; re-rolls the other dice", _greedy),
     "heuristic": Policy(
@@ -71,7 +69,4 @@ POLICIES = {
         (expert.BUDGET,),
         takes_habits=True,
     ),
-    "search": SEARCH,
-    "playbook": PLAYBOOK,
-    "optimal": OPTIMAL,
 }
