@@ -12,6 +12,7 @@ from rollsim.players.learner.network import backward, forward
 from rollsim.players.learner.planning import expect, look
 
 NO_SCORE = np.iinfo(np.int64).min
+_CALM_LAMBDA = 0.9  # A step that has no luck in it adds no noise to the targets before it.
 _PLAIN_GAMES = 4  # One game in this many has no exploration, and shows how well the player does.
 
 
@@ -51,17 +52,18 @@ def play_for_targets(
                 any_game.roll(game, at, key)
             explores = not is_plain and next_fraction(planner) < exploration
             look(planner, at, explores)
-            # Until the game ends, a row also holds the values of the best leaf, and its weight.
+            # A row also holds the best leaf's values, whether that was played, and its lambda.
             for seat in range(seats):
                 targets[count, seat] = planner.expected[seat] if is_listed else planner.best[seat]
                 targets[count, seats + seat] = planner.best[seat]
-            targets[count, 2 * seats] = 0 if explores else td_lambda
+            targets[count, 2 * seats] = not explores
+            targets[count, -1] = _CALM_LAMBDA if is_listed or mover != CHANCE else td_lambda
             any_game.copy_position(game, at, planner.leaf_at)
             mover, count = any_game.to_move(game, at), count + 1
         for step in range(count - 2, first - 1, -1):
             for seat in range(seats):
                 surprise = targets[step + 1, seat] - targets[step, seats + seat]
-                targets[step, seat] += targets[step, 2 * seats] * surprise
+                targets[step, seat] += targets[step, 2 * seats] * targets[step + 1, -1] * surprise
         scores[index] = NO_SCORE
         if is_plain and mover == OVER:
             scores[index] = any_game.score(game, at, (start + index) // _PLAIN_GAMES % seats)

@@ -43,7 +43,7 @@ class AnyGame(Subject):
         size, longest = self._opening.position.nbytes, survey.lengths[survey.ended].max(initial=0)
         most_steps = int(min(max(4 * longest, 1_000), _LARGEST_JOB // size))
         self._limits = most_steps, _WORK_PER_GAME, int(_WORK_PER_ROLL / max(survey.mean_moves, 1))
-        self._most_games = _LARGEST_JOB // (most_steps * (size + 16 * seats + 8)) or 1
+        self._most_games = _LARGEST_JOB // (most_steps * (size + 16 * seats + 16)) or 1
         self.games_per_job, self.batches, self._exploration = (
             min(4, self._most_games),
             4,
@@ -86,7 +86,7 @@ class AnyGame(Subject):
         planner, seats = self.planner(network), self._seats
         room = self.games_per_job * self._limits[0]
         positions = np.empty((room, self._opening.position.nbytes // 8))
-        targets, scores = np.empty((room, 2 * seats + 1)), np.empty(self.games_per_job, np.int64)
+        targets, scores = np.empty((room, 2 * seats + 2)), np.empty(self.games_per_job, np.int64)
         style = self._exploration, float(self.state["lambda"])
         opening = address(self._opening.position)
         count = play_for_targets(
