@@ -1,6 +1,5 @@
 """How strong a newly trained model is: beside other models, `search` and best play."""
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -114,8 +113,7 @@ def _gap(course: Course, excess: Estimate) -> str:
     """In words, from the new model's score less the other's."""
     lead = excess.scaled(-1 if course.game.lower_is_better else 1)
     if not lead.sign:
-        reach = "" if math.isnan(lead.reach) else f" (at most {lead.reach:.2f} apart)"
-        return f"level with it, within the noise{reach}"
+        return f"level with it, within the noise (the difference is {excess.text()})"
     size = f"{lead.scaled(lead.sign).text()} {course.game.score_unit}"
     return f"{'better' if lead.sign > 0 else 'worse'} by {size}"
 

@@ -33,6 +33,7 @@ _SEED = seed_for(0, "survey")
 _STEPS, _BYTES, _FEWEST_GAMES = 100_000, 1 << 26, 8
 _LONGEST_GAME = 10_000
 _LEAVES, _ENDS, _DECISIONS = 20_000, 24, 100  # how many of each are examined
+_HUGE = 1e100  # Knots that reach past this might overflow.
 _EXACT_KNOTS, _SPREAD_KNOTS = 24, 13
 
 
@@ -117,7 +118,7 @@ class Survey:
         _read_all(planner.struct, leaves, values)
         seen, active = [], 0.0
         for column, limits in zip(values, bounds, strict=True):
-            found = column[np.isfinite(column)]
+            found = column[abs(column) < _HUGE]
             found = found if len(found) else np.zeros(1)
             distinct, counts = np.unique(found, return_counts=True)
             knots = _knots(found, distinct, limits, usual := distinct[counts.argmax()])
