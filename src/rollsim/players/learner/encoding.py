@@ -1,8 +1,8 @@
 """How a position becomes the network's inputs.
 
 An input is a number of the position, one of its bits, a list's sum, how often a list holds some
-value, or a fact. It has a row of weights at each of its *knots*, and between two knots it mixes
-their rows. Its usual value has a row of zeros, so that most inputs cost nothing.
+value, a seat's lead, or a fact. It has a row of weights at each of its *knots*, and between two
+knots it mixes their rows. Its usual value has a row of zeros, so that most inputs cost nothing.
 
 In some games a roll discards part of the position, as when a mask says which dice stay. There the
 network also sees two *probes*: the position after the lowest throw, and after the highest.
@@ -24,12 +24,14 @@ from rollsim.engine.protocol import CHANCE, NO_MOVE
 from rollsim.players.learner.rows import item_at
 
 MAX_COUNTED = 16  # different values in one list
+_FIRST_LEAD = 2  # Input 1 says who is to move.
 _HIGHEST_FACE = 1 << 30  # A die cuts this to its last side.
 
 # A number, and the inputs that it feeds. Input 0 takes what no other wants.
 READING = layout(
     number=NUMBER,
-    worth=np.float64,  # what one more adds to a solo score
+    worth=np.float64,  # what one more adds to a score
+    lead=np.int32,  # at a table, the input for the seat whose score that is
     own=np.int32,
     bits=np.int32,  # how many; they follow `own`
     sum=np.int32,
@@ -43,6 +45,7 @@ REAL, WHOLE, _BYTE = layout(value=np.float64), layout(value=np.int64), layout(va
 ENCODER = layout(
     readings_at=np.int64,
     own_readings=np.int64,
+    leads=np.int64,
     probe_readings=np.int64,  # for each probe
     facts_at=np.int64,  # their indices among the game's
     facts=np.int64,
@@ -75,7 +78,7 @@ class Encoding:
     """A model stores this. It holds no address or offset, so a forged one reads no stray memory."""
 
     fields: dict[str, FieldInputs]
-    worths: list[float]  # by number
+    worths: list[tuple[int, float]]  # by number: a seat, and what one more adds to its score
     facts: list[str]
     knots: list[list[float]]  # by input, rising
     usual: list[int]  # by input: which knot
@@ -107,18 +110,19 @@ def fields_of(game: Game) -> dict[str, list[Number]]:
 class Wiring:
     """An encoding as the arrays that compiled code reads. Threads may share it."""
 
-    def __init__(self, game: Game, encoding: Encoding) -> None:
-        self._position = game.mechanics.POSITION
+    def __init__(self, game: Game, seats: int, encoding: Encoding) -> None:
+        self._position, self._leads = game.mechanics.POSITION, seats if seats > 1 else 0
         self._readings: list[tuple[Any, ...]] = []
-        # The least and the most that each input can be. Input 1 says who is to move.
-        self.bounds: list[tuple[float, float]] = [(0, 0), (0, 0)]
+        # The least and the most that each input can be.
+        self.bounds: list[tuple[float, float]] = [(0, 0)] * _FIRST_LEAD
+        self.bounds += [(-np.inf, np.inf)] * self._leads
         fields, worths = fields_of(game), iter(encoding.worths)
         for name, numbers in fields.items():
             self._wire(numbers, encoding.fields[name], [next(worths) for _ in numbers])
         self._own, self._first_fact = len(self._readings), len(self.bounds)
         self.bounds += [(-np.inf, np.inf)] * len(encoding.facts)
         for name in 2 * [name for name in fields if encoding.fields[name].is_probed]:
-            self._wire(fields[name], encoding.fields[name], [0] * len(fields[name]))
+            self._wire(fields[name], encoding.fields[name], [(0, 0)] * len(fields[name]))
         if encoding.knots and len(encoding.knots) != len(self.bounds):
             raise ValueError("the knots do not fit the inputs")
         self.inputs = encoding.inputs()
@@ -129,7 +133,9 @@ class Wiring:
             "knots_at": np.array([knot for each in encoding.knots for knot in each], np.float64),
         }
 
-    def _wire(self, numbers: list[Number], field: FieldInputs, worths: list[float]) -> None:
+    def _wire(
+        self, numbers: list[Number], field: FieldInputs, worths: list[tuple[int, float]]
+    ) -> None:
         dtype, total = numbers[0].dtype, 0
         if not (0 <= field.bits <= 8 * dtype.itemsize and 0 <= field.counted <= MAX_COUNTED):
             raise ValueError("the inputs do not fit the field")
@@ -137,11 +143,12 @@ class Wiring:
         if len(numbers) > 2 and not field.is_hidden:
             total = self._add([(0, len(numbers)) if is_flag else (-np.inf, np.inf)])
         counts = self._add([(0, len(numbers))] * field.counted)
-        for number, worth in zip(numbers, worths, strict=True):
+        for number, (seat, worth) in zip(numbers, worths, strict=True):
+            lead = _FIRST_LEAD + range(self._leads)[seat] if self._leads else 0
             bounds = [(0, 1) if is_flag else (-np.inf, np.inf), *[(0, 1)] * field.bits]
             own, bits = (0, 0) if field.is_hidden else (self._add(bounds), field.bits)
-            reading = number.stored, worth, own, bits, total, counts, field.lowest, field.counted
-            self._readings.append(reading)
+            listed = total, counts, field.lowest, field.counted
+            self._readings.append((number.stored, worth, lead, own, bits, *listed))
 
     def _add(self, bounds: list[Any]) -> int:
         self.bounds += bounds
@@ -157,7 +164,7 @@ class Wiring:
         }
         for name, array in arrays.items():
             encoder[name] = array.ctypes.data
-        encoder["own_readings"], encoder["inputs"] = self._own, count
+        encoder["own_readings"], encoder["inputs"], encoder["leads"] = self._own, count, self._leads
         encoder["probe_readings"] = (len(self._readings) - self._own) // 2
         encoder["facts"], encoder["first_fact"] = len(arrays["facts_at"]), self._first_fact
         return encoder, arrays
@@ -170,7 +177,9 @@ def _read_fields(encoder: Struct, position: int, first: int, count: int) -> floa
         reading = item_at(READING, encoder.readings_at, index)
         value = read_number(position, reading.number)
         item_at(REAL, values, reading.own).value = value
-        if reading.worth:
+        if reading.worth and reading.lead:
+            item_at(REAL, values, reading.lead).value += reading.worth * value
+        elif reading.worth:
             banked += reading.worth * value
         if reading.sum:
             item_at(REAL, values, reading.sum).value += value
@@ -185,6 +194,17 @@ def _read_fields(encoder: Struct, position: int, first: int, count: int) -> floa
 @routine
 def banked_in(encoder: Struct, position: int) -> float:
     return _read_fields(encoder, position, 0, encoder.own_readings)
+
+
+@inline
+def _turn_scores_into_leads(encoder: Struct) -> None:
+    best = second = -np.inf
+    for index in range(_FIRST_LEAD, _FIRST_LEAD + encoder.leads):
+        score = item_at(REAL, encoder.values_at, index).value
+        best, second = max(best, score), max(second, min(best, score))
+    for index in range(_FIRST_LEAD, _FIRST_LEAD + encoder.leads):
+        lead = item_at(REAL, encoder.values_at, index)
+        lead.value -= second if lead.value == best else best
 
 
 @inline
@@ -203,6 +223,7 @@ def read_values(encoder: Struct, game: Struct, position: int, mover: int) -> Non
     for index in range(encoder.first_fact, encoder.inputs):
         item_at(REAL, values, index).value = np.nan
     encoder.banked = banked_in(encoder, position)
+    _turn_scores_into_leads(encoder)
     if mover != CHANCE:
         _read_facts(encoder, game, position)
     elif encoder.probe_readings:

@@ -53,7 +53,7 @@ def planner_of(model: Model, game: Game, rules: Rules, seats: int) -> Planner:
     try:
         if not description.encoding.knots:
             raise ValueError("it has no inputs")
-        wiring = Wiring(game, description.encoding)
+        wiring = Wiring(game, seats, description.encoding)
         planner = Planner(game, game.opening(rules, seats), seats, wiring, network)
         planner.struct["wandering"] = description.wandering
     except (ValueError, TypeError, LookupError, ArithmeticError, StopIteration):

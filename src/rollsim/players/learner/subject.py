@@ -39,7 +39,7 @@ class AnyGame(Subject):
         survey = Survey(game, self._opening, seats)
         self.encoding, self._seen, self._active = survey.encoding()
         self.can_repeat = survey.can_repeat() or not survey.ended.all()
-        self._wiring = Wiring(game, self.encoding)
+        self._wiring = Wiring(game, seats, self.encoding)
         size, longest = self._opening.position.nbytes, survey.lengths[survey.ended].max(initial=0)
         most_steps = int(min(max(4 * longest, 1_000), _LARGEST_JOB // size))
         self._limits = most_steps, _WORK_PER_GAME, int(_WORK_PER_ROLL / max(survey.mean_moves, 1))

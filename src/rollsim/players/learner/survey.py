@@ -79,7 +79,7 @@ class Survey:
         self._game, self._opening, self._seats = game, opening, seats
         self._fields = fields_of(game)
         plain = dict.fromkeys(self._fields, FieldInputs())
-        worths = [0.0] * len(numbers_of(game.mechanics))
+        worths = [(0, 0.0)] * len(numbers_of(game.mechanics))
         planner, size = self._planner(Encoding(plain, worths, [], [], [])), opening.position.nbytes
         wanted = min(_STEPS, _BYTES // size)
         room = np.zeros((min(_LONGEST_GAME, wanted), size), np.uint8)
@@ -112,7 +112,10 @@ class Survey:
         fields = {name: self._inputs_of(each, is_probed) for name, each in self._fields.items()}
         facts = [name for name, fact in self._game.facts.items() if not fact.of_move]
         encoding = Encoding(fields, worths, facts, [], [])
-        leaves, bounds = self._positions[self._leaves], Wiring(self._game, encoding).bounds
+        leaves, bounds = (
+            self._positions[self._leaves],
+            Wiring(self._game, self._seats, encoding).bounds,
+        )
         values = np.zeros((len(bounds), len(leaves)))
         planner = self._planner(encoding)
         _read_all(planner.struct, leaves, values)
@@ -135,7 +138,7 @@ class Survey:
         return encoding, np.concatenate(seen), active
 
     def _planner(self, encoding: Encoding) -> Planner:
-        wiring = Wiring(self._game, encoding)
+        wiring = Wiring(self._game, self._seats, encoding)
         return Planner(self._game, self._opening, self._seats, wiring, np.zeros(0))
 
     @cached_property
@@ -183,25 +186,28 @@ class Survey:
             merging += len(set(outcomes.values())) < len(outcomes)
         return merging > len(decisions) / 10
 
-    def _worths(self) -> list[float]:
-        """What one more in each number adds to a solo score, if that is nearly always the same.
+    def _worths(self) -> list[tuple[int, float]]:
+        """What one more in each number adds to a seat's score, if that is nearly always the same.
 
-        The network then learns only the rest, whether or not a total is declared a tally.
+        Solo, the network then learns only the rest, whether or not a total is declared a tally.
+        At a table it is shown each seat's lead.
         """
-        numbers = numbers_of(self._game.mechanics)
-        order = np.argsort(~self.ended, kind="stable")[: _ENDS if self._seats == 1 else 0]
-        gains: list[Counter[float]] = [Counter({0: 0}) for _ in numbers]
+        numbers, seats = numbers_of(self._game.mechanics), range(self._seats)
+        sign = -1 if self._game.lower_is_better and self._seats > 1 else 1
+        order = np.argsort(~self.ended, kind="stable")[:_ENDS]
+        seen = [Counter({(0, 0.0): 0}) for _ in numbers]
         for index, more in zip(order, cycle((1, 2, 3, 6)), strict=False):
             end = self._state(self._games[index][-1])
-            for number, seen in zip(numbers, gains, strict=True):
+            for number, counter in zip(numbers, seen, strict=True):
                 # The game never promised to score a position that it cannot reach.
                 with suppress(Exception):
                     if number.dtype.kind in "iu":
                         twin = end.copy()
                         number.set_in(twin.position, number.value_in(end.position) + more)
-                        seen[(twin.score(0) - end.score(0)) / more] += 1
-        common = (seen.most_common(1)[0] for seen in gains)
-        return [float(gain) if count >= 0.8 * len(order) else 0.0 for gain, count in common]
+                        gains = ((s, sign * (twin.score(s) - end.score(s)) / more) for s in seats)
+                        counter[next((each for each in gains if each[1]), (0, 0.0))] += 1
+        common = (counter.most_common(1)[0] for counter in seen)
+        return [worth if count >= 0.8 * len(order) else (0, 0.0) for worth, count in common]
 
 
 def _sample(indices: np.ndarray, most: int) -> np.ndarray:
