@@ -20,7 +20,7 @@ from rollsim.engine import any_game
 from rollsim.engine.chance import MAX_DICE, THROW
 from rollsim.engine.fields import NUMBER, Number, numbers_of, read_number
 from rollsim.engine.game import Game
-from rollsim.engine.protocol import CHANCE, NO_MOVE
+from rollsim.engine.protocol import CHANCE, MAX_SEATS, NO_MOVE
 from rollsim.players.learner.rows import item_at
 
 MAX_COUNTED = 16  # different values in one list
@@ -31,7 +31,7 @@ _HIGHEST_FACE = 1 << 30  # A die cuts this to its last side.
 READING = layout(
     number=NUMBER,
     worth=np.float64,  # what one more adds to a score
-    lead=np.int32,  # at a table, the input for the seat whose score that is
+    seat=np.int32,  # whose score that is
     own=np.int32,
     bits=np.int32,  # how many; they follow `own`
     sum=np.int32,
@@ -45,7 +45,8 @@ REAL, WHOLE, _BYTE = layout(value=np.float64), layout(value=np.int64), layout(va
 ENCODER = layout(
     readings_at=np.int64,
     own_readings=np.int64,
-    leads=np.int64,
+    seats=np.int64,
+    sign=np.float64,  # -1 where a lower score is better
     probe_readings=np.int64,  # for each probe
     facts_at=np.int64,  # their indices among the game's
     facts=np.int64,
@@ -58,7 +59,7 @@ ENCODER = layout(
     values_at=np.int64,
     active_at=np.int64,
     active=np.int64,
-    banked=np.float64,  # the part of a solo score that the position already shows
+    banked=(np.float64, MAX_SEATS),  # the part of each score that the position already shows
 )
 
 
@@ -111,11 +112,11 @@ class Wiring:
     """An encoding as the arrays that compiled code reads. Threads may share it."""
 
     def __init__(self, game: Game, seats: int, encoding: Encoding) -> None:
-        self._position, self._leads = game.mechanics.POSITION, seats if seats > 1 else 0
+        self._game, self._seats = game, seats
         self._readings: list[tuple[Any, ...]] = []
         # The least and the most that each input can be.
         self.bounds: list[tuple[float, float]] = [(0, 0)] * _FIRST_LEAD
-        self.bounds += [(-np.inf, np.inf)] * self._leads
+        self.bounds += [(-np.inf, np.inf)] * (seats if seats > 1 else 0)
         fields, worths = fields_of(game), iter(encoding.worths)
         for name, numbers in fields.items():
             self._wire(numbers, encoding.fields[name], [next(worths) for _ in numbers])
@@ -144,11 +145,11 @@ class Wiring:
             total = self._add([(0, len(numbers)) if is_flag else (-np.inf, np.inf)])
         counts = self._add([(0, len(numbers))] * field.counted)
         for number, (seat, worth) in zip(numbers, worths, strict=True):
-            lead = _FIRST_LEAD + range(self._leads)[seat] if self._leads else 0
+            owner = range(self._seats)[seat]
             bounds = [(0, 1) if is_flag else (-np.inf, np.inf), *[(0, 1)] * field.bits]
             own, bits = (0, 0) if field.is_hidden else (self._add(bounds), field.bits)
             listed = total, counts, field.lowest, field.counted
-            self._readings.append((number.stored, worth, lead, own, bits, *listed))
+            self._readings.append((number.stored, worth, owner, own, bits, *listed))
 
     def _add(self, bounds: list[Any]) -> int:
         self.bounds += bounds
@@ -158,29 +159,28 @@ class Wiring:
         """For one thread, with the arrays that it points to."""
         encoder, count = new_struct(ENCODER), len(self.bounds)
         arrays = self._arrays | {
-            "probe_at": np.zeros(self._position.size // 8, np.int64),
+            "probe_at": np.zeros(self._game.mechanics.POSITION.size // 8, np.int64),
             "values_at": np.zeros(count),
             "active_at": np.zeros(2 * count + 1, ACTIVE.dtype),
         }
         for name, array in arrays.items():
             encoder[name] = array.ctypes.data
-        encoder["own_readings"], encoder["inputs"], encoder["leads"] = self._own, count, self._leads
+        encoder["own_readings"], encoder["inputs"] = self._own, count
+        encoder["seats"], encoder["sign"] = self._seats, -1 if self._game.lower_is_better else 1
         encoder["probe_readings"] = (len(self._readings) - self._own) // 2
         encoder["facts"], encoder["first_fact"] = len(arrays["facts_at"]), self._first_fact
         return encoder, arrays
 
 
 @inline
-def _read_fields(encoder: Struct, position: int, first: int, count: int) -> float:
-    values, banked = encoder.values_at, 0.0
+def _read_fields(encoder: Struct, position: int, first: int, count: int) -> None:
+    values = encoder.values_at
     for index in range(first, first + count):
         reading = item_at(READING, encoder.readings_at, index)
         value = read_number(position, reading.number)
         item_at(REAL, values, reading.own).value = value
-        if reading.worth and reading.lead:
-            item_at(REAL, values, reading.lead).value += reading.worth * value
-        elif reading.worth:
-            banked += reading.worth * value
+        if reading.worth:
+            encoder.banked[reading.seat] += reading.worth * value
         if reading.sum:
             item_at(REAL, values, reading.sum).value += value
         if reading.counted and 0 <= value - reading.lowest < reading.counted:
@@ -188,23 +188,25 @@ def _read_fields(encoder: Struct, position: int, first: int, count: int) -> floa
         for bit in range(reading.bits):
             byte = struct_at(_BYTE, position + reading.number.offset + (bit >> 3)).value
             item_at(REAL, values, reading.own + 1 + bit).value = np.int64(byte) >> (bit & 7) & 1
-    return banked
 
 
 @routine
-def banked_in(encoder: Struct, position: int) -> float:
-    return _read_fields(encoder, position, 0, encoder.own_readings)
+def read_banked(encoder: Struct, position: int) -> None:
+    for seat in range(encoder.seats):
+        encoder.banked[seat] = 0
+    _read_fields(encoder, position, 0, encoder.own_readings)
 
 
 @inline
-def _turn_scores_into_leads(encoder: Struct) -> None:
+def _read_leads(encoder: Struct) -> None:
     best = second = -np.inf
-    for index in range(_FIRST_LEAD, _FIRST_LEAD + encoder.leads):
-        score = item_at(REAL, encoder.values_at, index).value
+    for seat in range(encoder.seats):
+        score = encoder.sign * encoder.banked[seat]
         best, second = max(best, score), max(second, min(best, score))
-    for index in range(_FIRST_LEAD, _FIRST_LEAD + encoder.leads):
-        lead = item_at(REAL, encoder.values_at, index)
-        lead.value -= second if lead.value == best else best
+    for seat in range(encoder.seats):
+        score = encoder.sign * encoder.banked[seat]
+        lead = score - (second if score == best else best)
+        item_at(REAL, encoder.values_at, _FIRST_LEAD + seat).value = lead
 
 
 @inline
@@ -222,8 +224,9 @@ def read_values(encoder: Struct, game: Struct, position: int, mover: int) -> Non
         item_at(REAL, values, index).value = 0
     for index in range(encoder.first_fact, encoder.inputs):
         item_at(REAL, values, index).value = np.nan
-    encoder.banked = banked_in(encoder, position)
-    _turn_scores_into_leads(encoder)
+    read_banked(encoder, position)
+    if encoder.seats > 1:
+        _read_leads(encoder)
     if mover != CHANCE:
         _read_facts(encoder, game, position)
     elif encoder.probe_readings:

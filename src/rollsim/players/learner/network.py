@@ -1,4 +1,4 @@
-"""The value network: a table of rows for the inputs, two hidden layers, and an output by seat.
+"""The value network: a table of rows for the inputs, two hidden layers, and outputs by seat.
 
 Training keeps two weights for each one in the table: the knot's own, and a step that all knots
 farther from the usual value share. So what is learned about 7 also holds for 8, until 8 proves
@@ -11,7 +11,6 @@ from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.lanes import load, store, zeros
 from rollsim.compiled.structs import copy_bytes, layout, new_structs, struct_at
-from rollsim.engine.protocol import MAX_SEATS
 from rollsim.players.learner.encoding import ACTIVE
 from rollsim.players.learner.rows import (
     add_to_row,
@@ -26,14 +25,15 @@ from rollsim.players.learner.rows import (
 # The first layer comes in parts, each of which fits a processor's registers.
 _PART, _PARTS, _TOP = 64, 2, 32
 WIDTH = _PART * _PARTS
+MAX_OUTPUTS = 16  # two for each of the seats that a game file may have
 
 # In memory, the table follows this.
 DENSE = layout(
     bias=(np.float32, (_PARTS, _PART)),
     to_top=(np.float32, (WIDTH, _TOP)),
     top_bias=(np.float32, (1, _TOP)),
-    to_output=(np.float32, (MAX_SEATS, _TOP)),
-    output_bias=(np.float32, MAX_SEATS),
+    to_output=(np.float32, (MAX_OUTPUTS, _TOP)),
+    output_bias=(np.float32, MAX_OUTPUTS),
 )
 _DENSE_BYTES = DENSE.size
 _TABLE = layout(rows=(np.float32, (1, _PART)))  # It has as many rows as the encoding says.
@@ -41,7 +41,7 @@ _FLOAT = layout(value=np.float32)
 LAYERS = layout(
     first=(np.float32, (_PARTS, _PART)),
     top=(np.float32, (1, _TOP)),
-    outputs=(np.float64, MAX_SEATS),
+    outputs=(np.float64, MAX_OUTPUTS),
 )
 
 
@@ -57,9 +57,18 @@ def table_of(weights: np.ndarray) -> np.ndarray:
     return weights[DENSE.size // 4 :].reshape(-1, WIDTH)
 
 
+@inline
+def first_score(seats: int) -> int:
+    """The outputs are each seat's share of the win, at a table, and then each score to come.
+
+    At a table no move goes by the scores. They are learned because they teach the hidden layers
+    much more about a game than who won it does.
+    """
+    return seats if seats > 1 else 0
+
+
 @routine
 def forward(network: int, encoder: Struct, layers: Struct, seats: int) -> None:
-    """The outputs are a solo value as it is, or else shares of the win."""
     dense, table = struct_at(DENSE, network), struct_at(_TABLE, network + _DENSE_BYTES).rows
     top = load(dense.top_bias, 0)
     for part in range(_PARTS):
@@ -73,8 +82,8 @@ def forward(network: int, encoder: Struct, layers: Struct, seats: int) -> None:
             top = plus(top, times(layers.first[part, unit], weights))
     top = gated(top, top)
     store(layers.top, top, 0)
-    for seat in range(seats):
-        layers.outputs[seat] = dense.output_bias[seat] + inner(top, load(dense.to_output, seat))
+    for out in range(first_score(seats) + seats):
+        layers.outputs[out] = dense.output_bias[out] + inner(top, load(dense.to_output, out))
     if seats > 1:
         _softmax(layers.outputs, seats)
 
@@ -101,11 +110,11 @@ def backward(network: int, slopes: int, encoder: Struct, layers: Struct, seats: 
     dense, slope = struct_at(DENSE, network), struct_at(DENSE, slopes)
     table = struct_at(_TABLE, slopes + _DENSE_BYTES).rows
     top, back = load(layers.top, 0), zeros(layers.top)
-    for seat in range(seats):
-        error = np.float32(layers.outputs[seat])
-        slope.output_bias[seat] += error
-        add_to_row(slope.to_output, seat, times(error, top))
-        back = plus(back, times(error, load(dense.to_output, seat)))
+    for out in range(first_score(seats) + seats):
+        error = np.float32(layers.outputs[out])
+        slope.output_bias[out] += error
+        add_to_row(slope.to_output, out, times(error, top))
+        back = plus(back, times(error, load(dense.to_output, out)))
     back = gated(top, back)
     add_to_row(slope.top_bias, 0, back)
     for part in range(_PARTS):

@@ -15,10 +15,10 @@ from rollsim.engine import any_game
 from rollsim.engine.chance import THROW, first_throw, next_throw, odds_against
 from rollsim.engine.evaluator import EVALUATION, CompiledEvaluator, evaluate
 from rollsim.engine.game import Game
-from rollsim.engine.protocol import MAX_SEATS, MOVES, OVER, bot_for_any_game
+from rollsim.engine.protocol import MOVES, OVER, bot_for_any_game
 from rollsim.engine.stepping import Stepper
 from rollsim.players.learner.encoding import ENCODER, WHOLE, Wiring, encode
-from rollsim.players.learner.network import LAYERS, forward
+from rollsim.players.learner.network import LAYERS, MAX_OUTPUTS, first_score, forward
 from rollsim.players.learner.rows import item_at
 from rollsim.players.lookahead import LOOKAHEAD, new_lookahead
 
@@ -32,11 +32,12 @@ PLANNER = layout(
     steps=LOOKAHEAD,
     encoder=ENCODER,
     network_at=np.int64,
+    outputs=np.int64,
     wandering=np.float64,  # the chance of a move at random
     stream=np.int64,
     work=np.int64,  # counts the leaves
-    best=(np.float64, MAX_SEATS),
-    expected=(np.float64, MAX_SEATS),
+    best=(np.float64, MAX_OUTPUTS),
+    expected=(np.float64, MAX_OUTPUTS),
     first_moves=(np.int64, _MAX_NODES),  # that lead to each node
     nodes_at=np.int64,
     **dict.fromkeys(_PLACES, np.int64),  # each has room for a position
@@ -56,7 +57,10 @@ class Planner:
         table = any_game.function_table(game.mechanics, reader, lists_moves=False)
         table["setup"] = address(opening.setup)
         struct["evaluation"]["game"], struct["evaluation"]["seats"] = table, seats
-        struct["steps"] = new_lookahead(game.mechanics)
+        struct["steps"], struct["outputs"] = (
+            new_lookahead(game.mechanics),
+            first_score(seats) + seats,
+        )
         struct["steps"]["sign"] = -1 if game.lower_is_better and seats == 1 else 1
         words = game.mechanics.POSITION.size // 8
         own = {name: np.zeros(words, np.int64) for name in _PLACES}
@@ -76,22 +80,26 @@ class Planner:
 
 @routine
 def _value(planner: Struct, position: int, mover: int) -> None:
-    """Fill `evaluation.values`."""
-    evaluation, encoder = planner.evaluation, planner.encoder
+    """Fill `evaluation.values`, in the order of the network's outputs."""
+    evaluation, encoder, seats = planner.evaluation, planner.encoder, planner.evaluation.seats
     planner.work += 1
     if mover == OVER:
         evaluate(evaluation, position)
+        for seat in range(first_score(seats)):
+            evaluation.values[seats + seat] = any_game.score(evaluation.game, position, seat)
         return
     encode(encoder, evaluation.game, position, mover)
-    forward(planner.network_at, encoder, planner.layers, evaluation.seats)
-    for seat in range(evaluation.seats):
-        evaluation.values[seat] = planner.layers.outputs[seat] + encoder.banked
+    forward(planner.network_at, encoder, planner.layers, seats)
+    for out in range(planner.outputs):
+        evaluation.values[out] = planner.layers.outputs[out]
+    for seat in range(seats):
+        evaluation.values[first_score(seats) + seat] += encoder.banked[seat]
 
 
 @inline
 def _keep_as_best(planner: Struct) -> None:
-    for seat in range(planner.evaluation.seats):
-        planner.best[seat] = planner.evaluation.values[seat]
+    for out in range(planner.outputs):
+        planner.best[out] = planner.evaluation.values[out]
 
 
 @inline
@@ -183,10 +191,10 @@ def look(planner: Struct, position: int, explores: bool) -> None:
 @routine
 def expect(planner: Struct, position: int, most_throws: int) -> bool:
     """Fill `expected` with the mean over the throws that are due, unless they are too many."""
-    game, throw, seats = planner.evaluation.game, local(THROW), planner.evaluation.seats
+    game, throw = planner.evaluation.game, local(THROW)
     first_throw(throw)
-    for seat in range(seats):
-        planner.expected[seat] = 0
+    for out in range(planner.outputs):
+        planner.expected[out] = 0
     for _ in range(most_throws):
         any_game.copy_position(game, planner.thrown_at, position)
         any_game.throw_dice(game, planner.thrown_at, throw)
@@ -194,8 +202,8 @@ def expect(planner: Struct, position: int, most_throws: int) -> bool:
         if odds > most_throws:
             break
         look(planner, planner.thrown_at, False)
-        for seat in range(seats):
-            planner.expected[seat] += planner.best[seat] / odds
+        for out in range(planner.outputs):
+            planner.expected[out] += planner.best[out] / odds
         if not next_throw(throw):
             return True
     return False

@@ -7,8 +7,8 @@ from rollsim.compiled.dice import below, draw, next_fraction
 from rollsim.compiled.jit import Struct, inline, kernel
 from rollsim.engine import any_game
 from rollsim.engine.protocol import CHANCE, OVER
-from rollsim.players.learner.encoding import banked_in, encode
-from rollsim.players.learner.network import backward, forward
+from rollsim.players.learner.encoding import encode, read_banked
+from rollsim.players.learner.network import backward, first_score, forward
 from rollsim.players.learner.planning import expect, look
 
 NO_SCORE = np.iinfo(np.int64).min
@@ -40,6 +40,7 @@ def play_for_targets(
     """
     (exploration, td_lambda), (most_steps, most_work, most_throws) = style, limits
     game, seats, at, count = planner.evaluation.game, planner.evaluation.seats, planner.game_at, 0
+    outputs = planner.outputs
     for index in range(len(scores)):
         key, first, last_work = draw(seed, start + index), count, planner.work + most_work
         planner.stream, is_plain = draw(key, -2), (start + index) % _PLAIN_GAMES == 0
@@ -53,23 +54,24 @@ def play_for_targets(
             explores = not is_plain and next_fraction(planner) < exploration
             look(planner, at, explores)
             # A row also holds the best leaf's values, whether that was played, and its lambda.
-            for seat in range(seats):
-                targets[count, seat] = planner.expected[seat] if is_listed else planner.best[seat]
-                targets[count, seats + seat] = planner.best[seat]
-            targets[count, 2 * seats] = not explores
+            for out in range(outputs):
+                targets[count, out] = planner.expected[out] if is_listed else planner.best[out]
+                targets[count, outputs + out] = planner.best[out]
+            targets[count, -2] = not explores
             targets[count, -1] = _CALM_LAMBDA if is_listed or mover != CHANCE else td_lambda
             any_game.copy_position(game, at, planner.leaf_at)
             mover, count = any_game.to_move(game, at), count + 1
         for step in range(count - 2, first - 1, -1):
-            for seat in range(seats):
-                surprise = targets[step + 1, seat] - targets[step, seats + seat]
-                targets[step, seat] += targets[step, 2 * seats] * targets[step + 1, -1] * surprise
+            for out in range(outputs):
+                surprise = targets[step + 1, out] - targets[step, outputs + out]
+                targets[step, out] += targets[step, -2] * targets[step + 1, -1] * surprise
         scores[index] = NO_SCORE
         if is_plain and mover == OVER:
             scores[index] = any_game.score(game, at, (start + index) // _PLAIN_GAMES % seats)
-    for step in range(count if seats == 1 else 0):
-        at = _address(positions, step)
-        targets[step, 0] -= banked_in(planner.encoder, at)
+    for step in range(count):
+        read_banked(planner.encoder, _address(positions, step))
+        for seat in range(seats):
+            targets[step, first_score(seats) + seat] -= planner.encoder.banked[seat]
     return count
 
 
@@ -82,17 +84,18 @@ def add_slopes(
     spread: float,
     key: int,
     count: int,
-) -> float:
-    """Draw samples, each a position and then its targets; give their squared error."""
+) -> None:
+    """Draw samples, each a position and then its targets."""
     game, seats, layers = planner.evaluation.game, planner.evaluation.seats, planner.layers
-    squares, first_target = 0.0, game.position_size >> 3
+    first_target = game.position_size >> 3
     for index in range(count):
         row = below(draw(key, index), len(samples))
         at = _address(samples, row)
         encode(planner.encoder, game, at, any_game.to_move(game, at))
         forward(planner.network_at, planner.encoder, layers, seats)
-        for seat in range(seats):
-            layers.outputs[seat] -= (samples[row, first_target + seat] - center) / spread
-            squares += layers.outputs[seat] * layers.outputs[seat]
+        for out in range(planner.outputs):
+            target = samples[row, first_target + out]
+            if out >= first_score(seats):
+                target = (target - center) / spread
+            layers.outputs[out] -= target
         backward(planner.network_at, slopes, planner.encoder, layers, seats)
-    return squares

@@ -43,13 +43,13 @@ class AnyGame(Subject):
         size, longest = self._opening.position.nbytes, survey.lengths[survey.ended].max(initial=0)
         most_steps = int(min(max(4 * longest, 1_000), _LARGEST_JOB // size))
         self._limits = most_steps, _WORK_PER_GAME, int(_WORK_PER_ROLL / max(survey.mean_moves, 1))
-        self._most_games = _LARGEST_JOB // (most_steps * (size + 16 * seats + 16)) or 1
+        self._most_games = _LARGEST_JOB // (most_steps * (size + 32 * seats + 16)) or 1
         self.games_per_job, self.batches, self._exploration = (
             min(4, self._most_games),
             4,
             _EXPLORATION[0],
         )
-        # Solo targets are learned as their distance from a center, in units of a spread.
+        # Scores are learned as their distance from a center, in units of a spread.
         self.state = {"scale": np.array([0.0, 1.0]), "lambda": np.array(_FIRST_LAMBDA)}
         # Its name keeps a checkpoint from being used with other inputs.
         self.state[fingerprint(self.encoding)] = np.zeros(0)
@@ -79,14 +79,15 @@ class AnyGame(Subject):
     def network(self, weights: np.ndarray) -> np.ndarray:
         folded = network.new_weights(self.encoding.rows)
         network.fold(weights.ctypes.data, self._wiring.inputs, folded.ctypes.data)
-        _rescale(folded, self.state["scale"], (0, 1))
+        self._rescale(folded, self.state["scale"], (0, 1))
         return folded
 
     def play(self, network: np.ndarray, start: int) -> Lesson:
-        planner, seats = self.planner(network), self._seats
+        planner = self.planner(network)
+        outputs = planner.struct["outputs"]
         room = self.games_per_job * self._limits[0]
         positions = np.empty((room, self._opening.position.nbytes // 8))
-        targets, scores = np.empty((room, 2 * seats + 2)), np.empty(self.games_per_job, np.int64)
+        targets, scores = np.empty((room, 2 * outputs + 2)), np.empty(self.games_per_job, np.int64)
         style = self._exploration, float(self.state["lambda"])
         opening = address(self._opening.position)
         count = play_for_targets(
@@ -100,7 +101,7 @@ class AnyGame(Subject):
             positions,
             targets,
         )
-        samples = np.hstack([positions[:count], targets[:count, :seats]])
+        samples = np.hstack([positions[:count], targets[:count, :outputs]])
         return Lesson(samples, scores[scores != NO_SCORE], int(planner.struct["work"]))
 
     def add_gradients(
@@ -113,7 +114,7 @@ class AnyGame(Subject):
         network.unfold(slopes, inputs)
 
     def review(self, trainer: Trainer, lessons: list[Lesson], _progress: float) -> None:
-        targets = np.concatenate([each.samples[:, -1] for each in lessons])
+        targets = np.concatenate([each.samples[:, -self._seats :] for each in lessons])
         work = max(sum(each.notes for each in lessons), 1)
         played = len(lessons) * self.games_per_job
         share = _EXPLORED_PER_GAME * played / max(len(targets), 1)
@@ -126,7 +127,7 @@ class AnyGame(Subject):
         # Far targets teach a novice quickly; near ones are less noisy.
         falling = _FIRST_LAMBDA - len(trainer.history) / _LAMBDA_STEPS
         self.state["lambda"][...] = max(falling, _LAST_LAMBDA)
-        if self._seats == 1 and len(targets):
+        if len(targets):
             self._follow(trainer, targets)
 
     def _follow(self, trainer: Trainer, targets: np.ndarray) -> None:
@@ -137,12 +138,14 @@ class AnyGame(Subject):
         if len(trainer.history) > 1:
             wanted = scale + (1 if spread > 3 * scale[1] else 0.05) * (wanted - scale)
             for weights in trainer.weights, trainer.averaged:
-                _rescale(weights, scale, wanted)
+                self._rescale(weights, scale, wanted)
         scale[:] = wanted
 
-
-def _rescale(weights: np.ndarray, old: np.ndarray, new: np.ndarray | tuple[int, int]) -> None:
-    """Change the units of the output, but not what it means (van Hasselt and others, 2016)."""
-    dense = network.dense_of(weights)
-    dense["to_output"] *= np.float32(old[1] / new[1])
-    dense["output_bias"] = (dense["output_bias"] * old[1] + old[0] - new[0]) / new[1]
+    def _rescale(
+        self, weights: np.ndarray, old: np.ndarray, new: np.ndarray | tuple[int, int]
+    ) -> None:
+        """Change the scores' units, but not what they mean (van Hasselt and others, 2016)."""
+        dense, scores = network.dense_of(weights), slice(network.first_score(self._seats), None)
+        dense["to_output"][scores] *= np.float32(old[1] / new[1])
+        biases = dense["output_bias"][scores].astype(np.float64)
+        dense["output_bias"][scores] = (biases * old[1] + old[0] - new[0]) / new[1]

@@ -189,11 +189,9 @@ class Survey:
     def _worths(self) -> list[tuple[int, float]]:
         """What one more in each number adds to a seat's score, if that is nearly always the same.
 
-        Solo, the network then learns only the rest, whether or not a total is declared a tally.
-        At a table it is shown each seat's lead.
+        The network then learns only the rest, whether or not a total is declared a tally.
         """
         numbers, seats = numbers_of(self._game.mechanics), range(self._seats)
-        sign = -1 if self._game.lower_is_better and self._seats > 1 else 1
         order = np.argsort(~self.ended, kind="stable")[:_ENDS]
         seen = [Counter({(0, 0.0): 0}) for _ in numbers]
         for index, more in zip(order, cycle((1, 2, 3, 6)), strict=False):
@@ -204,7 +202,7 @@ class Survey:
                     if number.dtype.kind in "iu":
                         twin = end.copy()
                         number.set_in(twin.position, number.value_in(end.position) + more)
-                        gains = ((s, sign * (twin.score(s) - end.score(s)) / more) for s in seats)
+                        gains = ((s, (twin.score(s) - end.score(s)) / more) for s in seats)
                         counter[next((each for each in gains if each[1]), (0, 0.0))] += 1
         common = (counter.most_common(1)[0] for counter in seen)
         return [worth if count >= 0.8 * len(order) else (0, 0.0) for worth, count in common]
