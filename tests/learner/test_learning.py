@@ -55,9 +55,9 @@ def test_odd_fields_facts_and_idle_moves_do_no_harm():
 def test_thousands_of_moves_at_a_table_of_three():
     """Any of the top 200 numbers ties for the win, and one who names less loses."""
     course = course_for(odd_file(odd_games.HIGHEST))
-    planner = taught(course, 60)
+    planner = taught(course, 130)
     state = course.game.opening(course.rules, 3)
-    assert planner().evaluator().values(state.position).sum() == pytest.approx(1)
+    assert planner().evaluator().values(state.position) == pytest.approx([1 / 3] * 3, abs=0.05)
     for _ in range(3):
         state.apply(state.ask(planner().bot()))
     assert [state.score(seat) for seat in range(3)] == [9, 9, 9]
