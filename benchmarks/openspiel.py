@@ -4,6 +4,7 @@ import importlib
 import importlib.util
 import math
 import statistics
+import sys
 import time
 from dataclasses import dataclass, field
 from typing import Any
@@ -102,8 +103,9 @@ def _search(pyspiel: Any) -> None:
 def _solve(pyspiel: Any) -> None:
     iteration = importlib.import_module("open_spiel.python.algorithms.value_iteration")
     their_game = pyspiel.load_game("pig", {"winscore": 40})
+    sys.setrecursionlimit(100_000)  # It lists the positions by recursion.
     began = time.process_time()
-    values = iteration.value_iteration(their_game, depth_limit=-1, threshold=1e-7)
+    values = iteration.value_iteration(their_game, depth_limit=-1, threshold=1e-7, cyclic_game=True)
     their_seconds = time.process_time() - began
     their_value = (1 + values[str(their_game.new_initial_state())]) / 2
 

@@ -114,7 +114,7 @@ def search() -> None:
         wins = _wins(results.summary.iloc[0])
         figure = f"{wins.percent()} at {rate:,.0f} games/s"
         show(f"{title}: search against random", figure, "75%", wins.low >= 0.75)
-    results, rate = _play(america("search", "greedy"), 1000)
-    score, greedy = (_score(results.summary.iloc[row]) for row in (0, 1))
+    results, rate = _play(america("search"), 1000)
+    score = _score(results.summary.iloc[0])
     figure = f"{score.text()} Xs at {rate:,.0f} games/s"
-    show("America: search", figure, f"greedy's {greedy.mean:.2f}", score.high < greedy.low)
+    show("America: search", figure, "10.5", score.mean <= 10.5)

@@ -24,9 +24,10 @@ _BENEFIT_OF_DOUBT, _DECISIVE = 1.5, 3.0  # in standard errors
 # A playout that never spends a power takes it to be free, and would have them all spent at once.
 # So each is charged this share of the luck still to come, which falls to nothing at the end.
 _PRICE = 0.5
-# A few playouts say little about wins, and more about the lead. With this many for each candidate,
-# the lead has a weight of 1, and with more it soon fades.
-_TRIES_FOR_WINS = 50
+# The lead has a weight of 1 with this many playouts for each candidate, or with playouts this long
+# at this budget.
+_TRIES_FOR_WINS, _LONG_GAME, _USUAL_BUDGET = 50, 12, 10_000
+_MOST_LEAD_WEIGHT = 50.0
 _WORK_PER_MOVE = 6  # Listing and sifting a move is charged as this many decisions.
 _FIXED_POINT = 2.0**26
 
@@ -130,6 +131,15 @@ def _size_up(root: Struct, position: int) -> tuple[int, int]:
     return _SHORT_HORIZON, root.budget // 20
 
 
+@inline
+def _lead_weight(root: Struct, length: int) -> float:
+    """Playouts that are few, or long, say more about the lead than about who will win."""
+    scarcity = _TRIES_FOR_WINS * length * root.candidates.count / root.budget
+    distance = length * length / (_LONG_GAME * _LONG_GAME)
+    weight = scarcity * scarcity + distance * distance * _USUAL_BUDGET / root.budget
+    return min(weight, _MOST_LEAD_WEIGHT)
+
+
 @routine
 def _choose(root: Struct, position: int, moves: Struct, is_free: bool) -> int:
     """Unless it `is_free`, only the listed moves may be made. The list is used up."""
@@ -156,8 +166,7 @@ def _choose(root: Struct, position: int, moves: Struct, is_free: bool) -> int:
     if not candidates.count:
         return any_move
 
-    scarcity = _TRIES_FOR_WINS * length * candidates.count / root.budget
-    tree.playouts.lead_weight = min(scarcity * scarcity, _TRIES_FOR_WINS)
+    tree.playouts.lead_weight = _lead_weight(root, length)
     best = _best_candidate(root, position, budget)
     return best if tree.playouts.ended or next_below(root, _RESTLESSNESS) else any_move
 
