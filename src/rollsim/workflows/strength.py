@@ -47,6 +47,7 @@ def how_strong(course: Course, path: Path, threads: int | None) -> Iterator[str]
     model = _stored(course, path).model
     expert = _maker(course, replace(default_player(game, "expert"), model=model))
     search = _maker(course, default_player(game, "search"))
+    solution = _solution(course, threads)
     if course.seats == 1:
         own = test(expert)
         yield _shortfall("the new model", own) or (
@@ -54,15 +55,17 @@ def how_strong(course: Course, path: Path, threads: int | None) -> Iterator[str]
             f"{own.estimate.text()} {game.score_unit}."
         )
         yield _beside_search(course, own, test(search))
-        if _is_telling(own) and (solution := _solution(course, threads)):
+        if solution and _is_telling(own):
             best = solution.value[0]
             gap = _gap(course, own.estimate.shifted(-best))
             yield f"Best play averages {best:.2f}, so the new model is {gap}."
     else:
         yield _at_a_table(course, "'search'", test(expert, search))
-        if solution := _solution(course, threads):
+        if solution:
             best_play = test(expert, lambda: lookahead_bot(solution.evaluator(), False))
             yield _at_a_table(course, "best play", best_play)
+    if not solution:
+        yield "No solution is stored or quick to find, so there is no comparison with best play."
     yield "The ranges are 95% intervals."
     notes = game.rulebook.notes(course.rules)
     if assumed := [note.option for note in notes if note.standing == "assumed" and note.option]:
