@@ -281,6 +281,25 @@ def _permute(builder: Any, data: Any, size: int, index: Any) -> Any:
     return call_llvm(builder, "x86.avx512.vpermi2var.d.512", vector, low, index, high)
 
 
+def _permute_by_eights(builder: Any, data: Any, size: int, index: Any) -> Any:
+    """AVX2 picks among eight entries at a time. The index's higher bits then choose the eight."""
+    eight = ir.VectorType(_INT32, 8)
+    rows = builder.bitcast(data, eight.as_pointer())
+    parts = [builder.load(builder.gep(rows, [_INT32(n)]), align=4) for n in range(size // 8)]
+    halves = []
+    for first in 0, 8:
+        places, bit = shuffled(builder, index, range(first, first + 8)), 3
+        found = [call_llvm(builder, "x86.avx2.permd", eight, part, places) for part in parts]
+        while len(found) > 1:
+            is_set = builder.icmp_signed(
+                "<", builder.shl(places, eight([31 - bit] * 8)), eight(None)
+            )
+            pairs = zip(found[::2], found[1::2], strict=True)
+            found, bit = [builder.select(is_set, high, low) for low, high in pairs], bit + 1
+        halves += found
+    return shuffled(builder, halves[0], range(LANE_COUNT), halves[1])
+
+
 def table_lookup(size: int, portably: bool = False) -> Any:
     """`table[index % size]`, for a table of 8 int64, or of 16 or 32 int32."""
     lanes = _WIDE if size == WIDE_LANE_COUNT else _NARROW
@@ -292,11 +311,11 @@ def table_lookup(size: int, portably: bool = False) -> Any:
             if index != lanes:
                 entry = builder.load(builder.gep(data, [builder.and_(place, _WORD(size - 1))]))
                 return builder.sext(entry, _WORD)
-            if portably or not has_feature(context, "avx512f"):
-                return _gather(
-                    builder, data, builder.and_(place, place.type([size - 1] * lanes.count))
-                )
-            return _permute(builder, data, size, place)
+            if not portably and has_feature(context, "avx512f"):
+                return _permute(builder, data, size, place)
+            if not portably and lanes == _NARROW and has_feature(context, "avx2"):
+                return _permute_by_eights(builder, data, size, place)
+            return _gather(builder, data, builder.and_(place, place.type([size - 1] * lanes.count)))
 
         kind = lanes if index == lanes else types.int64
         fits = table.layout == "C" and table.dtype == lanes.lane
