@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from rollsim.authoring import check_game
-from rollsim.engine.tallies import add_tallies
+from rollsim.engine.totals import add_totals
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.options import as_data
 from rollsim.plugins.registry import find_game, game_names
@@ -49,7 +49,7 @@ def test_a_game_depends_only_on_the_seed_and_its_number(game, policy):
     assert fingerprint(sent) == fingerprint(table)
     parts, details = [play(sent, 1, 0, 3), play(sent, 1, 3, 7)], {}
     for part in parts:
-        add_tallies(details, part.details)
+        add_totals(details, part.details)
     assert whole.scores.shape == whole.utilities.shape == (2, 7)
     assert np.array_equal(whole.scores, np.hstack([part.scores for part in parts]))
     assert np.array_equal(whole.utilities, np.hstack([part.utilities for part in parts]))

@@ -11,7 +11,7 @@ import pytest
 
 from rollsim.engine.loop import INTERLEAVED
 from rollsim.engine.protocol import NO_MOVE
-from rollsim.engine.tallies import add_tallies
+from rollsim.engine.totals import add_totals
 from tests.america.policy_bench import Seated
 
 UTILITIES = """
@@ -27,7 +27,7 @@ def test_interleaved_games_end_as_they_do_one_by_one(policy):
     together, scores, details = match.play(games.start, games.stop), [], {}
     assert match.struct["sitting"] == 1  # it did not fail, and start again
     for game in games:
-        add_tallies(details, match.play(game, game + 1).details)
+        add_totals(details, match.play(game, game + 1).details)
         list(match.steps(game))
         scores.append(match.latest.score(0))
     assert together.scores.tolist() == [scores]

@@ -10,7 +10,7 @@ from scipy.stats import chisquare
 from rollsim.compiled.structs import new_struct
 from rollsim.engine.game import PLACE_WINS
 from rollsim.engine.protocol import NO_MEMORY
-from rollsim.engine.tallies import add_tallies
+from rollsim.engine.totals import add_totals
 from rollsim.games.bears import observer
 from rollsim.games.bears.policies import baselines
 from rollsim.games.bears.rules.position import WITHOUT_COLUMNS
@@ -101,7 +101,7 @@ def test_results_do_not_depend_on_how_games_are_split():
     whole, details = play(table, 9, 0, 40), {}
     parts = [play(table, 9, start, stop) for start, stop in [(0, 1), (1, 17), (17, 40)]]
     for part in parts:
-        add_tallies(details, part.details)
+        add_totals(details, part.details)
     assert np.array_equal(whole.scores, np.hstack([part.scores for part in parts]))
     assert all(np.array_equal(details[name], whole.details[name]) for name in whole.details)
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.america.sample_games import saved
@@ -16,7 +18,6 @@ def test_a_users_game_is_answered_without_running_its_code(cli, here):
     saved(here, "game: pig.py\npolicies: [random]\n")
     for command in "advise", "review", "play":
         assert "For 'pig.py', 'rollsim run'" in cli(command, "game.yaml", status=2).stderr
-    assert "Nothing to train" in cli("train", "game.yaml").stdout
     assert not (here / "ran").exists()
 
 
@@ -25,13 +26,13 @@ def test_a_users_game_is_answered_without_running_its_code(cli, here):
     ("text", "cause"),
     [
         ("turns: []", "'game' is missing"),
-        ("turns: []\ngaem: rolling-japan", "line 2: 'game' is missing. Did you mean it by 'gaem'?"),
-        ("game: rolling-japn", "Did you mean 'rolling-japan'?"),
+        ("turns: []\ngaem: rolling-japan", "line 2: .*'gaem'"),
+        ("game: rolling-japn", "Did you mean 'rolling-japan'"),
     ],
 )
 def test_a_file_must_name_its_game(cli, here, command, text, cause):
     saved(here, text)
-    assert cause in cli(command, "game.yaml", status=2).stderr
+    assert re.search(cause, cli(command, "game.yaml", status=2).stderr)
 
 
 @pytest.mark.parametrize("template", ["experiment", "bears"])

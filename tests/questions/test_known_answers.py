@@ -7,7 +7,7 @@ import pytest
 
 from rollsim.analyses.questions.analysis import QuestionsAnalysis
 from rollsim.analyses.questions.answers import Answer, Asked, question_sums
-from rollsim.engine.tallies import add_tallies
+from rollsim.engine.totals import add_totals
 from rollsim.simulation.match import play
 from rollsim.stats.wins import win_shares
 from rollsim.workflows.loading import load_experiment
@@ -197,7 +197,7 @@ def test_groups_add_up_and_a_split_run_changes_nothing():
     )
     whole, parts = answer(question, 90), {}
     for start, stop in (0, 1), (1, 32), (32, 90):
-        add_tallies(parts, question_sums(question, 1, start, stop))
+        add_totals(parts, question_sums(question, 1, start, stop))
     assert repr(list(Answer(question, parts).rows())) == repr(list(whole.rows()))
     groups = whole.groups.values()
     assert sum(each.samples for each in groups) == whole.once.samples

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rollsim
-from rollsim.engine.tallies import add_tallies, histogram
+from rollsim.engine.totals import add_totals, histogram
 from rollsim.runner import groups
 
 SCORES = st.lists(st.integers(-3, 3) | st.integers(-(10**9), 10**9), min_size=1)
@@ -19,7 +19,7 @@ SCORES = st.lists(st.integers(-3, 3) | st.integers(-(10**9), 10**9), min_size=1)
 def test_histograms_add_up_to_the_count_of_all_values(blocks):
     total = {}
     for block in blocks:
-        add_tallies(total, {"scores": histogram(np.array(block))})
+        add_totals(total, {"scores": histogram(np.array(block))})
     expected = Counter(score for block in blocks for score in block)
     assert total["scores"].tolist() == sorted(expected.items())
 

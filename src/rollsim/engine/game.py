@@ -16,7 +16,7 @@ from rollsim.engine.habits.lines import habit_params
 from rollsim.engine.protocol import Mechanics
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Player, Rules, Table, UserCode
-from rollsim.engine.tallies import Tallies
+from rollsim.engine.totals import Totals
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import Option, resolve
 from rollsim.report.content import Figure, Section
@@ -50,7 +50,7 @@ class Played:
 
     scores: np.ndarray
     utilities: np.ndarray  # the highest wins, tie-breaks included; equals share the win
-    details: Tallies  # the game's own sums, for its sections of the report
+    details: Totals  # the game's own sums, for its sections of the report
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class CellDetails:
     label: str
     table: Table
     games: int
-    details: Tallies
+    details: Totals
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 from rollsim.compiled.jit import Struct, inline
 from rollsim.engine.table import Table
-from rollsim.engine.tallies import Tallies
+from rollsim.engine.totals import Totals
 
 
 def new_accumulator() -> Any:
@@ -29,5 +29,5 @@ def after_game(_setup: Struct, _position: Struct, _seating: Any, _sums: Any) -> 
     pass
 
 
-def details(_table: Table, _sums: Any) -> Tallies:
+def details(_table: Table, _sums: Any) -> Totals:
     return {}

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rollsim.engine.table import Table
-from rollsim.engine.tallies import Tallies
+from rollsim.engine.totals import Totals
 from rollsim.runner.groups import by_player
 from rollsim.runner.outcomes import Metric
 from rollsim.simulation.match import play
@@ -32,15 +32,15 @@ class CellMeans:
         """What one seat's figure is multiplied by, to be a whole number at every table."""
         return min(math.lcm(*map(self.seats, self.variants[0])), WIN_UNIT)
 
-    def mean(self, tallies: Tallies, variant: int) -> Estimate:
-        return self._estimate(Moments(tallies["all"]).sums(variant), len(self.variants[0]))
+    def mean(self, summed: Totals, variant: int) -> Estimate:
+        return self._estimate(Moments(summed["all"]).sums(variant), len(self.variants[0]))
 
-    def in_cell(self, tallies: Tallies, variant: int, cell: int) -> Estimate:
-        return self._estimate(Moments(tallies[f"{variant}/{cell}"]).sums(), 1)
+    def in_cell(self, summed: Totals, variant: int, cell: int) -> Estimate:
+        return self._estimate(Moments(summed[f"{variant}/{cell}"]).sums(), 1)
 
-    def difference(self, tallies: Tallies, variant: int, family: int = 1) -> Estimate:
+    def difference(self, summed: Totals, variant: int, family: int = 1) -> Estimate:
         """Less the first variant."""
-        moments, differing = Moments(tallies["all"]), tallies["parted"][variant]
+        moments, differing = Moments(summed["all"]), summed["parted"][variant]
         if not differing and self.variants[variant] == self.variants[0]:
             return ZERO.trusted(moments.games)
         sums, unit = moments.weighted((variant, 1), (0, -1)), self.unit * len(self.variants[0])
@@ -57,8 +57,8 @@ class CellMeans:
         return mean_of(*sums, unit=self.unit * cells)
 
 
-def cell_mean_sums(means: CellMeans, seed: int, start: int, stop: int) -> Tallies:
-    tallies: Tallies = {}
+def cell_mean_sums(means: CellMeans, seed: int, start: int, stop: int) -> Totals:
+    summed: Totals = {}
     totals = np.zeros((len(means.variants), stop - start), np.int64)
     for variant, tables in enumerate(means.variants):
         for cell, table in enumerate(tables):
@@ -67,6 +67,6 @@ def cell_mean_sums(means: CellMeans, seed: int, start: int, stop: int) -> Tallie
             by_seat = played.scores if means.metric == "score" else win_shares(played.utilities.T).T
             total = by_player(table, by_seat, start)[own].sum(axis=0)
             values = total * means.unit // means.seats(table)
-            tallies[f"{variant}/{cell}"] = moment_sums([values])
+            summed[f"{variant}/{cell}"] = moment_sums([values])
             totals[variant] += values
-    return tallies | {"all": moment_sums(totals), "parted": (totals != totals[0]).sum(axis=1)}
+    return summed | {"all": moment_sums(totals), "parted": (totals != totals[0]).sum(axis=1)}

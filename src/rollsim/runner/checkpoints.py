@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from rollsim.engine.tallies import Tallies
+from rollsim.engine.totals import Totals
 from rollsim.runner.rows import pack_rows, unpack_rows
 from rollsim.system.checksums import checksummed, pack_arrays, unpack_arrays, verified
 from rollsim.system.fingerprint import sha256
@@ -25,18 +25,18 @@ _PIECES = "/pieces"
 
 
 class Sums(NamedTuple):
-    """The tallies of a task's first `games` games."""
+    """The totals of a task's first `games` games."""
 
     games: int
-    tallies: Tallies
+    totals: Totals
 
     @property
     def pieces(self) -> tuple[str, ...]:
-        """They are listed among the tallies, in game order."""
-        return tuple(map(str, self.tallies.get(_PIECES, ())))
+        """They are listed among the totals, in game order."""
+        return tuple(map(str, self.totals.get(_PIECES, ())))
 
     def without_rows(self) -> "Sums":
-        return Sums(self.games, {name: a for name, a in self.tallies.items() if name != _PIECES})
+        return Sums(self.games, {name: a for name, a in self.totals.items() if name != _PIECES})
 
 
 class Memory:
@@ -90,16 +90,16 @@ class Checkpoints:
                 self._counts[key].discard(games)
         return Sums(0, {})
 
-    def save(self, key: str, sums: Sums, replacing: int, rows: Sequence[Tallies] = ()) -> Sums:
+    def save(self, key: str, sums: Sums, replacing: int, rows: Sequence[Totals] = ()) -> Sums:
         """Store sums and their new rows, and only then drop the checkpoint that they grew from."""
         name = _name(key, sums.games)
         if rows:
             piece = _piece_name(data := pack_rows(rows))
             self._folder.write(CHECKPOINTS + piece, data)
-            sums = Sums(sums.games, sums.tallies | {_PIECES: np.array([*sums.pieces, piece])})
+            sums = Sums(sums.games, sums.totals | {_PIECES: np.array([*sums.pieces, piece])})
             self._pieces[key][sums.games] = sums.pieces
             self._pieces[key].pop(replacing, None)
-        self._folder.write(CHECKPOINTS + name, checksummed(pack_arrays(sums.tallies), name))
+        self._folder.write(CHECKPOINTS + name, checksummed(pack_arrays(sums.totals), name))
         self._folder.remove(CHECKPOINTS + _name(key, replacing))
         self._counts[key] = self._counts[key] - {replacing} | {sums.games}
         return sums

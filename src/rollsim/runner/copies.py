@@ -20,7 +20,7 @@ _FEWEST_GAMES = 10  # in fewer, any two seats may agree by chance
 
 
 def level_games(table: Table, played: Played) -> np.ndarray:
-    """A tally of the games in which each two seats ended level. Empty where seats interact."""
+    """Counts of the games in which each two seats ended level. Empty where seats interact."""
     if game_of(table).seats_matter:
         return np.zeros(0, np.int64)
     # Two seats of each player stand for all of its seats.

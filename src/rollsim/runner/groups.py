@@ -15,7 +15,7 @@ import numpy as np
 
 from rollsim.engine.game import PLACE_WINS, Played
 from rollsim.engine.table import Table
-from rollsim.engine.tallies import Tallies, histogram, prefixed
+from rollsim.engine.totals import Totals, histogram, prefixed
 from rollsim.errors import InputError
 from rollsim.plugins.registry import game_of
 from rollsim.runner.copies import level_games
@@ -150,9 +150,9 @@ def play_group(
     start: int,
     stop: int,
     keep: Callable[[int, Played], None] | None = None,
-) -> Tallies:
+) -> Totals:
     """`keep` is shown each table's games, with its index."""
-    tallies: Tallies = {}
+    totals: Totals = {}
     sizes = np.array([1, *(t.seat_count(each) for t in group.tables for each in t.players)])
     ends = np.cumsum([1, *(len(table.players) for table in group.tables)]).tolist()
     rows = list(map(slice, ends, ends[1:]))  # of each table
@@ -163,27 +163,27 @@ def play_group(
         if keep:
             keep(index, played)
         if index in group.detailed:
-            tallies |= prefixed(f"details/{index}", played.details)
+            totals |= prefixed(f"details/{index}", played.details)
         if len(table.seats) > 1 and game_of(table).seats_matter:
-            tallies[f"seat/{index}"] = seat_wins(played.utilities)
+            totals[f"seat/{index}"] = seat_wins(played.utilities)
         if PLACE_WINS in played.details:
-            tallies[f"place/{index}"] = played.details[PLACE_WINS]
+            totals[f"place/{index}"] = played.details[PLACE_WINS]
         seat_scores = by_player(table, played.scores, start)
-        tallies |= {f"counts/{index}/{n}": histogram(own) for n, own in enumerate(seat_scores)}
+        totals |= {f"counts/{index}/{n}": histogram(own) for n, own in enumerate(seat_scores)}
         scores[rows[index]] = _totals(seat_scores)
         if len(table.players) > 1:
             wins[rows[index]] = _totals(by_player(table, win_shares(played.utilities.T).T, start))
-            tallies[f"level/{index}"] = level_games(table, played)
+            totals[f"level/{index}"] = level_games(table, played)
         if group.leagues:
             utilities[rows[index]] = _totals(by_player(table, played.utilities, start))
-    tallies["score"] = pair_sums(scores, sizes, group.pairs)
+    totals["score"] = pair_sums(scores, sizes, group.pairs)
     if any(len(table.players) > 1 for table in group.tables):
-        tallies["win_rate"] = pair_sums(wins, sizes, group.pairs)
+        totals["win_rate"] = pair_sums(wins, sizes, group.pairs)
     for number, league in enumerate(group.leagues):
         parts = ([values[rows[n]] for n in league] for values in (wins, utilities, scores))
         sums = league_sums([names_at(group.tables[n]) for n in league], *parts)
-        tallies |= prefixed(f"league/{number}", sums)
-    return tallies
+        totals |= prefixed(f"league/{number}", sums)
+    return totals
 
 
 def names_at(table: Table) -> list[str]:

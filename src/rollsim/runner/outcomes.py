@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from rollsim.engine.table import Table
-from rollsim.engine.tallies import HISTOGRAM, Tallies, under
+from rollsim.engine.totals import HISTOGRAM, Totals, under
 from rollsim.plugins.registry import game_of
 from rollsim.runner.copies import has_copies
 from rollsim.runner.groups import Grouping, names_at
@@ -41,7 +41,7 @@ def _unnamed(table: Table, policy: str) -> Table:
 class Outcomes:
     """Estimates are for one seat. `family` widens an interval so that so many hold at once."""
 
-    def __init__(self, grouping: Grouping, sums: Sequence[tuple[int, Tallies]]) -> None:
+    def __init__(self, grouping: Grouping, sums: Sequence[tuple[int, Totals]]) -> None:
         self.tables, self._groups, self._places = grouping.tables, grouping.groups, grouping.places
         self._sums, self._leagues = sums, grouping.leagues
         self._rows = grouping.rows
@@ -64,11 +64,11 @@ class Outcomes:
     def has_copies(self, table: int) -> bool:
         """Whether it has rivals, and seats that played the same games: its win rates mislead."""
         group = self._home(table)
-        games, tallies = self._sums[group]
-        level = tallies.get(f"level/{self._places[table][group]}")
+        games, totals = self._sums[group]
+        level = totals.get(f"level/{self._places[table][group]}")
         return level is not None and has_copies(level, games)
 
-    def details(self, table: int) -> Tallies:
+    def details(self, table: int) -> Totals:
         """The game's own sums, if they were asked for."""
         places = self._places[table].items()
         found = (under(f"details/{place}", self._sums[group][1]) for group, place in places)
@@ -138,11 +138,11 @@ class Outcomes:
     def fairness(self, table: int, by: By, family: int = 1) -> list[Estimate]:
         """Each position's share of the wins. Empty if there are no such positions, or no games."""
         group = self._home(table)
-        games, tallies = self._sums[group]
-        tally = tallies.get(f"{by}/{self._places[table][group]}")
-        if tally is None:
+        games, totals = self._sums[group]
+        packed = totals.get(f"{by}/{self._places[table][group]}")
+        if packed is None:
             return []
-        return (seat_shares if by == "seat" else place_shares)(games, tally, family)
+        return (seat_shares if by == "seat" else place_shares)(games, packed, family)
 
     def unfairness(self, table: int, by: By, family: int = 1) -> Estimate:
         """The largest distance of a position's share from an equal one."""
@@ -169,12 +169,12 @@ class Outcomes:
             places = self._groups[group].leagues[index]
             tables = [self._groups[group].tables[place] for place in places]
             games, sums = self._sums[group]
-            if tallies := under(f"league/{index}", sums):
+            if totals := under(f"league/{index}", sums):
                 is_copied = any(has_copies(sums[f"level/{place}"], games) for place in places)
                 found[number] = League(
                     policies_at(list(map(names_at, tables))),
                     len(tables[0].seats),
-                    tallies,
+                    totals,
                     by_score=is_copied,
                     lower_is_better=game_of(tables[0]).lower_is_better,
                 )
@@ -195,13 +195,13 @@ class Outcomes:
         """The moments of the two rows, if they were kept, and the games in which they differed."""
         for group, place in self._places[row.table].items():
             other_place = self._places[other.table].get(group)
-            tally = self._sums[group][1].get(metric)
-            if other_place is None or tally is None:
+            packed = self._sums[group][1].get(metric)
+            if other_place is None or packed is None:
                 continue
             rows, codes = self._rows[group], self._codes[group]
             lines = rows[place][row.policy], rows[other_place][other.policy], 0
             wanted = np.array([[sorted((a, b)) for b in lines] for a in lines]) @ _CODE
             found = codes.searchsorted(wanted)
             if codes[found[0, 1]] == wanted[0, 1]:
-                return Moments(tally[:-1, found]), int(tally[-1, found[0, 1]])
+                return Moments(packed[:-1, found]), int(packed[-1, found[0, 1]])
         return None, 0

@@ -7,27 +7,27 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from rollsim.engine.tallies import Tallies
+from rollsim.engine.totals import Totals
 
 _PREFIX = "rows/"
 
 
-def as_rows(name: object, data: bytes) -> Tallies:
-    """For a kernel to give among its tallies."""
+def as_rows(name: object, data: bytes) -> Totals:
+    """For a kernel to give among its totals."""
     return {f"{_PREFIX}{name}": np.frombuffer(data, np.uint8)}
 
 
-def parted(tallies: Tallies) -> tuple[Tallies, Tallies]:
+def parted(totals: Totals) -> tuple[Totals, Totals]:
     """The sums, and the rows."""
-    rows = {name: data for name, data in tallies.items() if name.startswith(_PREFIX)}
-    return {name: sums for name, sums in tallies.items() if name not in rows}, rows
+    rows = {name: data for name, data in totals.items() if name.startswith(_PREFIX)}
+    return {name: sums for name, sums in totals.items() if name not in rows}, rows
 
 
-def joined(parts: Sequence[Tallies]) -> Tallies:
+def joined(parts: Sequence[Totals]) -> Totals:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def pack_rows(jobs: Sequence[Tallies]) -> bytes:
+def pack_rows(jobs: Sequence[Totals]) -> bytes:
     """One file, from which the rows of one name can be read alone."""
     file = io.BytesIO()
     with ZipFile(file, "w") as archive:

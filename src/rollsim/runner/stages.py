@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import repeat
 
 from rollsim.engine.table import Table
-from rollsim.engine.tallies import Tallies, add_tallies
+from rollsim.engine.totals import Totals, add_totals
 from rollsim.runner.checkpoints import Checkpoints, Sums
 from rollsim.runner.groups import Group, Grouping, play_group
 from rollsim.runner.outcomes import Outcomes
@@ -46,7 +46,7 @@ class _Progress:
     first_job: int = 1  # a safe start for another task of its kind
     quickest: float = math.inf  # the seconds of any job so far: at least its fixed set-up
     jobs: deque[tuple[int, JobFuture]] = field(default_factory=deque)  # sizes, in game order
-    rows: list[Tallies] = field(default_factory=list)  # of each job that is not yet saved
+    rows: list[Totals] = field(default_factory=list)  # of each job that is not yet saved
 
 
 class Runner:
@@ -203,9 +203,9 @@ def _merge_ready(state: _Progress, job_seconds: float) -> int:
         result, seconds = job.result(timeout=0)
         more, rows = parted(result)
         # Built aside and swapped in, so that Ctrl-C cannot leave half a job in a checkpoint.
-        tallies = {name: array.copy() for name, array in state.sums.tallies.items()}
-        add_tallies(tallies, more)
-        sums = Sums(state.sums.games + size, tallies)
+        totals = {name: array.copy() for name, array in state.sums.totals.items()}
+        add_totals(totals, more)
+        sums = Sums(state.sums.games + size, totals)
         state.sums, state.rows = sums, [*state.rows, rows] if rows else state.rows
         state.quickest = min(state.quickest, seconds)
         # A job must be long enough for its set-up not to dominate.

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from rollsim.compiled.cache import index_checks
 from rollsim.engine.table import Player, Table
-from rollsim.engine.tallies import Tallies, add_tallies
+from rollsim.engine.totals import Totals, add_totals
 from rollsim.plugins.registry import own_module
 from rollsim.runner.rows import joined, parted
 from rollsim.system.fingerprint import fingerprint, module_fingerprint, package_fingerprint
@@ -19,8 +19,8 @@ from rollsim.text.words import quote
 BLOCK_GAMES = 16_384
 _PLAYING_NO_PART = ("cli", "web", "workflows", "report")
 
-Kernel = Callable[[Any, int, int, int], Tallies]
-JobFuture = Future[tuple[Tallies, float]]
+Kernel = Callable[[Any, int, int, int], Totals]
+JobFuture = Future[tuple[Totals, float]]
 
 
 @dataclass(frozen=True)
@@ -71,17 +71,17 @@ class Task:
         seats = (player for table in _tables_in(self.inputs) for player in table.seats)
         return self.kernel, *((p.policy, p.is_plain, str(p.params.get("budget"))) for p in seats)
 
-    def run(self, start: int, stop: int) -> tuple[Tallies, float]:
-        """A range's tallies, and the seconds that they took."""
+    def run(self, start: int, stop: int) -> tuple[Totals, float]:
+        """A range's totals, and the seconds that they took."""
         began = time.perf_counter()
-        tallies: Tallies = {}
+        totals: Totals = {}
         blocks = []
         for first in range(start, stop, self.block):
             last = min(first + self.block, stop)
             sums, rows = parted(self.kernel(self.inputs, self.seed, first, last))
-            add_tallies(tallies, sums)
+            add_totals(totals, sums)
             blocks.append(rows)
-        return tallies | joined(blocks), time.perf_counter() - began
+        return totals | joined(blocks), time.perf_counter() - began
 
 
 class Workers(Protocol):

@@ -22,7 +22,7 @@ from rollsim.engine.habits.lines import Line
 from rollsim.engine.loop import ENDLESS, MATCH, NOBODY, IllegalMoveError, play_out
 from rollsim.engine.protocol import NO_MOVE, bot_for_any_game
 from rollsim.engine.stepping import Stepper
-from rollsim.engine.tallies import Tallies
+from rollsim.engine.totals import Totals
 from rollsim.errors import RollsimError
 from rollsim.inputs.condition_parser import MAX_COMPARISONS
 from rollsim.inputs.conditions import Condition
@@ -265,7 +265,7 @@ class Forking:
         asking["seats"], asking["left_out"] = len(table.seats), sum(1 << n for n in left_out)
         match.bots[player] = bot_for_any_game(_fork_and_choose, _ASKING, asking, keep_alive=habits)
 
-    def play(self, start: int, stop: int) -> tuple[Played, np.ndarray, Tallies]:
+    def play(self, start: int, stop: int) -> tuple[Played, np.ndarray, Totals]:
         """The games as they went, the rows of their forks, and the COUNTS."""
         needed, rows = _LIKELY_ROWS, np.empty(0)
         while len(rows) < needed:

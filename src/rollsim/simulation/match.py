@@ -16,7 +16,7 @@ from rollsim.engine.game import GameRecord, Played
 from rollsim.engine.habits.lines import lines_of, mistakes_of
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Player, Table
-from rollsim.engine.tallies import Tallies, add_tallies, prefixed
+from rollsim.engine.totals import Totals, add_totals, prefixed
 from rollsim.players.obeying import obeying
 from rollsim.plugins import registry
 from rollsim.simulation.blame import blame
@@ -153,12 +153,12 @@ def play(table: Table, seed: int, start: int, stop: int) -> Played:
         return next(matches(table, seed)).play(start, stop)
     parts: list[Played] = []
     repeatable: dict[int, Played] = {}  # by player
-    details: Tallies = {}
+    details: Totals = {}
     for player, match in zip(table.seating(0), matches(table, seed), strict=True):
         parts.append(repeatable.get(player) or match.play(start, stop))
         if not match.bots[0].uses_chance:
             repeatable[player] = parts[-1]
-        add_tallies(details, prefixed(str(player), parts[-1].details))
+        add_totals(details, prefixed(str(player), parts[-1].details))
     scores = np.vstack([part.scores for part in parts])
     return Played(scores, np.vstack([part.utilities for part in parts]), details)
 

@@ -14,16 +14,16 @@ WAYS: tuple[By, ...] = ("seat", "place")
 
 
 def seat_wins(utilities: np.ndarray) -> np.ndarray:
-    """A tally of games, by seat and by the number of seats that shared its win, less one."""
+    """Counts of games, by seat and by the number of seats that shared its win, less one."""
     is_best = utilities == utilities.max(axis=0)
     winners = is_best.sum(axis=0, dtype=np.uint8)
     ties = [winners == count + 1 for count in range(len(utilities))]
     return np.array([[np.count_nonzero(own & tie) for tie in ties] for own in is_best], np.int64)
 
 
-def seat_shares(games: int, tally: np.ndarray, family: int) -> list[Estimate]:
-    parts = WIN_UNIT // np.arange(1, len(tally) + 1, dtype=object)
-    return [share_of(games, own @ parts, own @ parts**2, WIN_UNIT, family) for own in tally]
+def seat_shares(games: int, counts: np.ndarray, family: int) -> list[Estimate]:
+    parts = WIN_UNIT // np.arange(1, len(counts) + 1, dtype=object)
+    return [share_of(games, own @ parts, own @ parts**2, WIN_UNIT, family) for own in counts]
 
 
 def place_shares(games: int, products: np.ndarray, family: int) -> list[Estimate]:

@@ -56,7 +56,7 @@ class League:
 
     policies: list[str]  # as listed
     players: int
-    tallies: dict[str, np.ndarray]
+    totals: dict[str, np.ndarray]
     by_score: bool = False  # as some seats played the same games, which makes wins mislead
     lower_is_better: bool = False
 
@@ -93,11 +93,11 @@ class League:
         first, second = self._numbers[policy], self._numbers[other]
         if not self.by_score:
             _, total, squares = self._wins.weighted((first, 1), (second, -1))
-            differing = self.tallies["differing"][first, second]
+            differing = self.totals["differing"][first, second]
             return self._gap(total, squares, differing, self.tables_each * WIN_UNIT)
         scores, unit = self._scores, self.tables_each
         sums = scores.weighted((first, 1), (second, -1))
-        differing = self.tallies["differing scores"][first, second]
+        differing = self.totals["differing scores"][first, second]
         spread = math.sqrt(scores.variance(first) + scores.variance(second)) / unit
         gap = mean_of(*sums, self.pairs, unit=unit, differing=differing, spread=spread)
         return gap.trusted(self.games)
@@ -108,7 +108,7 @@ class League:
 
     def ahead(self, policy: str, other: str) -> Estimate:
         """The share of their meetings in which the first finished ahead. A tie counts half."""
-        sums = self.tallies["leads"][:, self._numbers[policy], self._numbers[other]].tolist()
+        sums = self.totals["leads"][:, self._numbers[policy], self._numbers[other]].tolist()
         meetings = math.comb(len(self.policies) - 2, self.players - 2)
         return self._gap(sums[0], sums[1], sums[2], meetings).scaled(0.5).shifted(0.5)
 
@@ -147,11 +147,11 @@ class League:
 
     @cached_property
     def _wins(self) -> Moments:
-        return Moments(self.tallies["wins"])
+        return Moments(self.totals["wins"])
 
     @cached_property
     def _scores(self) -> Moments:
-        return Moments(self.tallies["scores"])
+        return Moments(self.totals["scores"])
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

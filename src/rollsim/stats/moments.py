@@ -13,7 +13,7 @@ _VALUES_AT_ONCE = 1 << 15
 
 
 def moment_sums(variables: Iterable[np.ndarray]) -> np.ndarray:
-    """A tally of variables that have a value for each game. Three limbs hold each sum."""
+    """The sums of variables that have a value for each game. Three limbs hold each sum."""
     values = _exact(np.array(list(variables), np.int64))
     totals = values.sum(axis=1)
     return _limbs(np.block([[values @ values.T, totals[:, None]], [totals, values.shape[1]]]))
@@ -46,7 +46,7 @@ def _limbs(sums: np.ndarray) -> np.ndarray:
 
 
 def differing_games(values: np.ndarray) -> np.ndarray:
-    """A tally of the games in which each two variables differ, from values by variable and game."""
+    """Counts of the games in which each two variables differ, from values by variable and game."""
     counts = np.zeros((len(values), len(values)), np.int64)
     for index, own in enumerate(values):
         counts[index, :index] = [np.count_nonzero(row) for row in values[:index] != own]
@@ -55,19 +55,19 @@ def differing_games(values: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Moments:
-    """Reads a tally of `moment_sums`."""
+    """Reads the result of `moment_sums`."""
 
-    tally: np.ndarray
+    packed: np.ndarray
 
     def __len__(self) -> int:
-        return len(self.tally[0]) - 1
+        return len(self.packed[0]) - 1
 
     @property
     def games(self) -> int:
         return self.product(ONE, ONE)
 
     def product(self, first: int, second: int) -> int:
-        limbs = self.tally[:, first, second].tolist()
+        limbs = self.packed[:, first, second].tolist()
         return sum(limb << _LIMB_BITS * place for place, limb in enumerate(limbs))
 
     def sums(self, variable: int = 0) -> tuple[int, int, int]:

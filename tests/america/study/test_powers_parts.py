@@ -8,7 +8,7 @@ import pytest
 
 import rollsim
 from rollsim.analyses.studies.schedule import Schedule
-from rollsim.engine.tallies import add_tallies
+from rollsim.engine.totals import add_totals
 from rollsim.games.america.study import candidates, playbook
 from rollsim.games.america.study.candidates import FITTING_RULES, Tip
 from rollsim.games.america.study.scope import Subject
@@ -52,7 +52,7 @@ def test_watching_does_not_depend_on_how_games_are_split(subject):
     table, pieces = subject.table("expert"), {}
     whole = watch(table, 5, 0, 9)
     for start, stop in ((4, 9), (0, 1), (1, 4)):
-        add_tallies(pieces, watch(table, 5, start, stop))
+        add_totals(pieces, watch(table, 5, start, stop))
     assert whole["openings"].any()
     np.testing.assert_equal(whole.pop("openings"), pieces.pop("openings"))
     assert exact(whole) == exact(pieces)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from rollsim.engine.tallies import add_tallies
+from rollsim.engine.totals import add_totals
 from rollsim.games.bears.observer import COUNTS, MATCHING, PLACE
 from rollsim.games.bears.study.equals import (
     EqualGames,
@@ -105,7 +105,7 @@ def test_combined_intervals_cover_the_truth(combine, truth):
 def test_sums_do_not_depend_on_how_games_are_split():
     table, parts = table_of("greedy", "greedy", "greedy", rounds=4), {}
     for start, stop in [(0, 1), (1, 8), (8, 25)]:
-        add_tallies(parts, equal_games_sums(table, 5, start, stop))
+        add_totals(parts, equal_games_sums(table, 5, start, stop))
     assert exact(parts) == exact(equal_games_sums(table, 5, 0, 25))
 
 

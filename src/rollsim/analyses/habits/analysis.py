@@ -7,7 +7,7 @@ from rollsim.analyses.interface import Analysis, Output, Role, Run
 from rollsim.engine.habits.lines import lines_of, mistakes_of
 from rollsim.engine.habits.words import line_in_words
 from rollsim.engine.table import Player, Table
-from rollsim.engine.tallies import Tallies
+from rollsim.engine.totals import Totals
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.inputs.options import shown
 from rollsim.report.content import Chapter, Finding, Listing, Paragraph, Section
@@ -31,7 +31,7 @@ class HabitsAnalysis(Analysis):
         return Output(_chapter(run.experiment, run.games, run.runner), Role.ASIDE)
 
 
-def line_sums(inputs: tuple[Table, str, int, int], seed: int, _start: int, _stop: int) -> Tallies:
+def line_sums(inputs: tuple[Table, str, int, int], seed: int, _start: int, _stop: int) -> Totals:
     """The named player's decisions and each line's part of them, in as many games as are cheap."""
     table, name, most_games, most_reads = inputs
     match = next(
@@ -68,7 +68,7 @@ def _chapter(experiment: Experiment, games: int, runner: Runner) -> list[Chapter
     for (cell, player), sums in zip(
         shown_lists, runner.stage("Counting habits", tasks), strict=True
     ):
-        played, decisions, *decided = sums.tallies["counts"].tolist()
+        played, decisions, *decided = sums.totals["counts"].tolist()
         sample = counted(played, "game")
         if len(experiment.cells) > 1:
             sample += f" of cell {cell.number}"

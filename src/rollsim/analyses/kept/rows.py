@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from rollsim.engine.game import Played
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Table
-from rollsim.engine.tallies import Tallies
+from rollsim.engine.totals import Totals
 from rollsim.plugins.registry import game_of
 from rollsim.runner.groups import Group, play_group
 from rollsim.runner.rows import as_rows
@@ -30,9 +30,9 @@ _COMPRESSED = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
 Columns = Mapping[str, np.ndarray | pa.Array]
 
 
-def game_rows(group: Group, seed: int, start: int, stop: int) -> Tallies:
+def game_rows(group: Group, seed: int, start: int, stop: int) -> Totals:
     """A group's usual sums and, from the same play, the rows of each table by its index."""
-    rows: Tallies = {}
+    rows: Totals = {}
 
     def keep(index: int, played: Played) -> None:
         seats, games = played.scores.shape
@@ -46,14 +46,14 @@ def game_rows(group: Group, seed: int, start: int, stop: int) -> Tallies:
     return play_group(group, seed, start, stop, keep) | rows
 
 
-def round_rows(table: Table, seed: int, start: int, stop: int) -> Tallies:
+def round_rows(table: Table, seed: int, start: int, stop: int) -> Totals:
     def columns(rows: np.ndarray) -> Columns:
         return {"round": rows[transcript.ROUND], "points": rows[transcript.POINTS]}
 
     return _transcribed(table, seed, start, stop, Transcriber.rounds, columns)
 
 
-def turn_rows(table: Table, seed: int, start: int, stop: int) -> Tallies:
+def turn_rows(table: Table, seed: int, start: int, stop: int) -> Totals:
     game = game_of(table)
     book = game.notation.bookkeeping
     code_text = book.code_text and cache(partial(book.code_text, table))
@@ -87,7 +87,7 @@ def _transcribed(
     stop: int,
     transcribe: Callable[[Transcriber, int, int], np.ndarray],
     columns: Callable[[np.ndarray], Columns],
-) -> Tallies:
+) -> Totals:
     """A few games at a time, as one may have any number of rows."""
     transcribers, streams, size = list(map(Transcriber, matches(table, seed))), [], _BATCH_GROWTH
     while start < stop:

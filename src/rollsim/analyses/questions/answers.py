@@ -15,7 +15,7 @@ import numpy as np
 from rollsim.analyses.questions.model import OWN, Question
 from rollsim.engine.game import Played
 from rollsim.engine.table import Player, Table
-from rollsim.engine.tallies import Tallies, add_tallies, under
+from rollsim.engine.totals import Totals, add_totals, under
 from rollsim.errors import InputError, RollsimError
 from rollsim.plugins import registry
 from rollsim.runner.copies import has_copies, level_games
@@ -85,9 +85,9 @@ class EndlessOptionError(RollsimError):
     """Its arguments are the fingerprint of what was asked, and the branch that did not end."""
 
 
-def question_sums(asked: Asked, seed: int, start: int, stop: int) -> Tallies:
+def question_sums(asked: Asked, seed: int, start: int, stop: int) -> Totals:
     table, options = asked.table, len(asked.question.options)
-    tallies: Tallies = {}
+    summed: Totals = {}
     parts = []
     for forking in asked.forkings(seed):
         try:
@@ -95,11 +95,11 @@ def question_sums(asked: Asked, seed: int, start: int, stop: int) -> Tallies:
         except forks.EndlessBranchError as error:
             raise EndlessOptionError(fingerprint(asked), *error.args) from None
         parts.append(rows)
-        add_tallies(tallies, counts)
+        add_totals(summed, counts)
     if len(table.seats) > 1 and not registry.game_of(table).seats_matter:
         played = play(table, seed, start, stop)
-        tallies["level"] = level_games(table, played)
-    tallies["scores"] = moment_sums([played.scores[asked.seats[0]]])
+        summed["level"] = level_games(table, played)
+    summed["scores"] = moment_sums([played.scores[asked.seats[0]]])
     rows = np.concatenate(parts)
     by_metric = _gains(asked, played, rows, start)
     is_habit = rows[:, BRANCH] >= forks.AS_HABIT
@@ -109,14 +109,14 @@ def question_sums(asked: Asked, seed: int, start: int, stop: int) -> Tallies:
         # Every game is one sample of a habit, and every fork one of a single move.
         totals = _by_game(habits, gains[is_habit], habits[:, GAME] - start, options, stop - start)
         totals[0, -1] = 1
-        tallies |= _sums(f"{metric}/habit", totals)
+        summed |= _sums(f"{metric}/habit", totals)
         gains = np.where(singles[:, BRANCH] == FORK, 1, gains[~is_habit])
         for group, at in _grouped(asked, singles):
             # Only games with a fork count, as the others must add no degrees of freedom.
             distinct, game = np.unique(singles[at, GAME], return_inverse=True)
             totals = _by_game(singles[at], gains[at], game, options, len(distinct))
-            tallies |= _sums(f"{metric}/once/{','.join(map(str, group))}", totals)
-    return tallies
+            summed |= _sums(f"{metric}/once/{','.join(map(str, group))}", totals)
+    return summed
 
 
 def _gains(asked: Asked, played: Played, rows: np.ndarray, start: int) -> dict[str, np.ndarray]:
@@ -141,7 +141,7 @@ def _by_game(rows: Any, gains: Any, game: Any, options: int, games: int) -> np.n
     return totals
 
 
-def _sums(name: str, totals: np.ndarray) -> Tallies:
+def _sums(name: str, totals: np.ndarray) -> Totals:
     """The moments and, for each two options, the games that they ended and played unalike."""
     moments, totals[0, -1] = moment_sums(totals[0]), 0
     apart = (totals[:, :, None] != totals[:, None]).any(axis=0).sum(axis=-1)
@@ -210,17 +210,17 @@ class Gains:
 
 @dataclass(frozen=True)
 class Answer:
-    """Reads the tallies of `question_sums`."""
+    """Reads the totals of `question_sums`."""
 
     asked: Asked
-    tallies: Tallies
+    totals: Totals
     forced_metric: Metric | None = None
 
     @property
     def has_copies(self) -> bool:
         """Whether seats played one and the same game, so that wins mislead."""
-        games = Moments(self.tallies["scores"]).games
-        return has_copies(self.tallies.get("level", np.zeros(0)), games)
+        games = Moments(self.totals["scores"]).games
+        return has_copies(self.totals.get("level", np.zeros(0)), games)
 
     @property
     def metric(self) -> Metric:
@@ -228,15 +228,15 @@ class Answer:
         return self.forced_metric or ("score" if self.has_copies else self.asked.metric)
 
     def _gains(self, kind: str) -> Gains:
-        name, tallies = f"{self.metric}/{kind}", self.tallies
+        name, summed = f"{self.metric}/{kind}", self.totals
         first = forks.AS_HABIT if kind == "habit" else 0
         endless = (n - first for n in self.asked.endless if first <= n < first + forks.AS_HABIT)
         return Gains(
-            Moments(tallies[name]),
-            tallies[f"differing/{name}"],
-            tallies[f"apart/{name}"],
+            Moments(summed[name]),
+            summed[f"differing/{name}"],
+            summed[f"apart/{name}"],
             self.metric,
-            math.sqrt(2 * Moments(tallies["scores"]).variance(0)),
+            math.sqrt(2 * Moments(summed["scores"]).variance(0)),
             (*self.asked.question.options, OWN),
             frozenset(endless),
         )
@@ -247,11 +247,11 @@ class Answer:
 
     @cached_property
     def once(self) -> Gains | None:
-        return self._gains("once/") if f"{self.metric}/once/" in self.tallies else None
+        return self._gains("once/") if f"{self.metric}/once/" in self.totals else None
 
     @cached_property
     def groups(self) -> dict[GroupKey, Gains]:
-        names = filter(None, under(f"{self.metric}/once", self.tallies))
+        names = filter(None, under(f"{self.metric}/once", self.totals))
         keys = {tuple(map(int, key.split(","))): key for key in names}
         _limit_groups(self.asked, len(keys))
         return {group: self._gains(f"once/{keys[group]}") for group in sorted(keys)}

@@ -41,7 +41,7 @@ def play_questions(
             asked = [(n, cell, _leaving_out(each, *error.args)) for n, cell, each in asked]
     answers: Answers = [[] for _ in questions]
     for (number, cell, each), sums in zip(asked, by_task, strict=True):
-        answers[number].append((cell, Answer(each, sums.tallies)))
+        answers[number].append((cell, Answer(each, sums.totals)))
     return answers
 
 
@@ -141,7 +141,7 @@ def _details(name: str, verdicts: dict[str, Verdict], seed: int | None) -> Itera
 
 def _example(name: str, verdict: Verdict, seed: int) -> Iterator[Block]:
     game, answer = verdict.game, verdict.answer
-    must_differ = bool(answer.tallies["differing"])
+    must_differ = bool(answer.totals["differing"])
     example = answer.asked.example(seed, answer.habit.samples, must_differ)
     assert example
     table, state = answer.asked.table, example.state

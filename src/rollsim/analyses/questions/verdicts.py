@@ -70,7 +70,7 @@ class Verdict:
             seen = counted(answer.once.moments.games, "game")
             too_few = f"It arose in only {seen}: too few to say what is best once."
             return too_few, _joined(endless, as_habit), ""
-        if not (answer.tallies["differing"] or endless or answer.habit.apart[0, 1]):
+        if not (answer.totals["differing"] or endless or answer.habit.apart[0, 1]):
             same = "The options made" if len(self.names) > 2 else "The option and the player made"
             summary, verdict = f"{same} the same move wherever the question arose.", ""
             figures = self.own_judgment(is_ahead=True)
@@ -206,14 +206,14 @@ class Verdict:
 
     def how_often(self) -> str:
         answer, question = self.answer, self.answer.asked.question
-        games, tallies = answer.habit.samples, answer.tallies
+        games, totals = answer.habit.samples, answer.totals
         if answer.once is None:
             return ""
         forks, held = answer.once.samples, self._held
         share = answer.once.moments.games / games
         text = (
             f"It arose {counted(forks, 'time')} in {counted(games, 'game')}: at least once in "
-            f"{percent(share)} of them, and at {percent(forks / int(tallies['decisions']))} of "
+            f"{percent(share)} of them, and at {percent(forks / int(totals['decisions']))} of "
             f"{question.player}'s decisions."
         )
         if mistakes := mistakes_of(answer.asked.player):
@@ -224,21 +224,19 @@ class Verdict:
 
     @property
     def _held(self) -> int:
-        return int(
-            self.answer.tallies["parts_held"][len(self.answer.asked.question.when.parts) - 1]
-        )
+        return int(self.answer.totals["parts_held"][len(self.answer.asked.question.when.parts) - 1])
 
     def _never_arose(self) -> str:
-        question, tallies = self.answer.asked.question, self.answer.tallies
+        question, totals = self.answer.asked.question, self.answer.totals
         parts = [quote(part.text) for part in question.when.parts]
         start = f"This never arose in {counted(self.answer.habit.samples, 'game')}:"
-        if never := [part for part, n in zip(parts, tallies["part_held"], strict=False) if not n]:
+        if never := [part for part, n in zip(parts, totals["part_held"], strict=False) if not n]:
             return f"{start} {listed(never)} {'was' if len(never) == 1 else 'were'} never true."
         if not self._held:
-            last = list(tallies["parts_held"]).index(0)
+            last = list(totals["parts_held"]).index(0)
             return f"{start} {parts[last]} was never true together with {listed(parts[:last])}."
         start += f" 'when' held {counted(self._held, 'time')}, but"
-        options = zip(question.names, question.options, tallies["possible"], strict=False)
+        options = zip(question.names, question.options, totals["possible"], strict=False)
         if stuck := [f"{quote(name)} ({option_text(each)})" for name, each, n in options if not n]:
             return f"{start} no move there ever met {listed(stuck, 'or')}."
         return f"{start} never with a move for every option."

@@ -8,7 +8,7 @@ from typing import Any
 from rollsim.analyses.interface import Analysis, Fields, Output, Run
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import Table
-from rollsim.engine.tallies import Tallies
+from rollsim.engine.totals import Totals
 from rollsim.experiment.cells import Plan
 from rollsim.experiment.loading import MAX_GAMES
 from rollsim.experiment.model import Cell, Experiment
@@ -61,7 +61,7 @@ def table_records(table: Table, seed: int, index: int) -> list[GameRecord]:
     return [place | record for record in records_of_game(table, seed, index)]
 
 
-def record_rows(table: Table, seed: int, start: int, stop: int) -> Tallies:
+def record_rows(table: Table, seed: int, start: int, stop: int) -> Totals:
     records = (each for index in range(start, stop) for each in table_records(table, seed, index))
     return as_rows(0, gzip.compress(b"".join(map(as_json, records)), compresslevel=1))
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from rollsim.analyses.questions.answers import Answer, Asked, question_sums
 from rollsim.compiled.dice import seed_for
 from rollsim.engine.table import Table
-from rollsim.engine.tallies import Tallies
+from rollsim.engine.totals import Totals
 from rollsim.runner.outcomes import Outcomes, Row
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Kernel, Task
@@ -70,18 +70,18 @@ class Schedule:
     def task(self, part: Part, kernel: Kernel, inputs: Any) -> Task:
         return Task(kernel, inputs, self.seed_for(part.title), part.games(self.games))
 
-    def tally(self, part: Part, kernel: Kernel, inputs: Any) -> Tallies:
-        return self.tally_each(part, kernel, {0: inputs})[0]
+    def add_up(self, part: Part, kernel: Kernel, inputs: Any) -> Totals:
+        return self.add_up_each(part, kernel, {0: inputs})[0]
 
-    def tally_each(
+    def add_up_each(
         self, part: Part, kernel: Kernel, inputs: Mapping[_Key, Any]
-    ) -> dict[_Key, Tallies]:
+    ) -> dict[_Key, Totals]:
         tasks = [self.task(part, kernel, each) for each in inputs.values()]
         sums = self.runner.stage(part.title, tasks)
-        return {key: each.tallies for key, each in zip(inputs, sums, strict=True)}
+        return {key: each.totals for key, each in zip(inputs, sums, strict=True)}
 
     def ask(self, part: Part, questions: Mapping[_Key, Asked]) -> dict[_Key, Answer]:
-        sums = self.tally_each(part, question_sums, questions)
+        sums = self.add_up_each(part, question_sums, questions)
         return {key: Answer(asked, sums[key]) for key, asked in questions.items()}
 
     def play(self, part: Part, tables: Mapping[Any, Table]) -> Field:

@@ -68,7 +68,7 @@ class Goal:
         metric: Metric = "score" if self.by_score else "win_rate"
         means = CellMeans(tables, self._tuning.player, metric)
         task = Task(cell_mean_sums, means, seed, games)
-        sums = self._runner.stage(title, [task], [sum(map(len, tables))])[0].tallies
+        sums = self._runner.stage(title, [task], [sum(map(len, tables))])[0].totals
         return [
             Measured(
                 means.mean(sums, index),

@@ -134,7 +134,7 @@ def search(tuning: Tuning, goal: Goal, games: int, seed: int, runner: Runner) ->
     race, count = _Race(tuning, goal, games, seed), min(tuning.trials, proposals.size)
     # Samplers compute in floating point, and so may propose other values on another processor.
     key = _search_key(tuning, games, seed)
-    tried = list(map(tuple, runner.recall(key).tallies.get("levels", np.empty(0)).tolist()))
+    tried = list(map(tuple, runner.recall(key).totals.get("levels", np.empty(0)).tolist()))
 
     def news() -> str:
         return f"{len(race.trials):,} of {count:,} trials; trial {race.ranked()[0].number} leads"

@@ -9,7 +9,7 @@ from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import layout, new_struct
 from rollsim.engine import no_observer
 from rollsim.engine.table import Table
-from rollsim.engine.tallies import Tallies
+from rollsim.engine.totals import Totals
 from rollsim.games.america.rules import options, sheet_map
 from rollsim.games.america.rules.position import TURNS_PER_ROUND
 
@@ -43,7 +43,7 @@ def after_game(setup: Struct, position: Struct, _seating: Any, sums: Struct) -> 
         lanes.store(sums.unfilled, lanes.where_bits(unfilled >> first, counts + 1, counts), first)
 
 
-def details(table: Table, sums: Struct) -> Tallies:
+def details(table: Table, sums: Struct) -> Totals:
     left = sums["left"][::TURNS_PER_ROUND][: table.rules["rounds"] + 1]
     return {
         "spent": -np.diff(left, axis=0).T,

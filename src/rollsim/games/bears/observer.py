@@ -9,7 +9,7 @@ from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import clear_struct, layout, local, new_struct
 from rollsim.engine.game import PLACE_WINS
 from rollsim.engine.table import Table
-from rollsim.engine.tallies import Tallies
+from rollsim.engine.totals import Totals
 from rollsim.games.bears.rules import mechanics, shapes
 from rollsim.games.bears.rules.options import MAX_PLAYERS
 from rollsim.games.bears.rules.position import MAX_TURNS
@@ -120,7 +120,7 @@ def _add(moments: np.ndarray, value: int) -> None:
     moments[1] += value * value
 
 
-def details(table: Table, accumulator: Accumulator) -> Tallies:
+def details(table: Table, accumulator: Accumulator) -> Totals:
     sums, players = accumulator[0]["sums"], len(table.seats)
     found = {name: np.array(sums[name]) for name in sums.dtype.names}
     return found | {PLACE_WINS: found["place_wins"][:players, : players + 1].copy()}

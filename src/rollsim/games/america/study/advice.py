@@ -139,7 +139,7 @@ def judge_sayings(evidence: Evidence, schedule: Schedule) -> list[Tested]:
 def _judged(choice: Saying, by_expert: Answer) -> Tested:
     """The claim is supported only if it holds both once and as a habit."""
     claim, each_time, each_game = choice.claim, UNKNOWN, UNKNOWN
-    if by_expert.once and (differing := int(by_expert.tallies["differing"])):
+    if by_expert.once and (differing := int(by_expert.totals["differing"])):
         each_time = by_expert.once.difference(1, 0, _FAMILY)
         each_time = each_time.scaled(by_expert.once.samples / differing)
         each_game = by_expert.habit.difference(1, 0, _FAMILY)

@@ -7,7 +7,7 @@ import numpy as np
 from rollsim.analyses.studies.schedule import Part, Schedule
 from rollsim.compiled.jit import Struct
 from rollsim.engine.table import Table
-from rollsim.engine.tallies import Tallies
+from rollsim.engine.totals import Totals
 from rollsim.games.america.drawing.position_text import status_line
 from rollsim.games.america.drawing.sketches import sheet_sketch
 from rollsim.games.america.notation.moves import die_text, filled_states, move_text
@@ -54,7 +54,7 @@ def find_examples(subject: scope.Subject, schedule: Schedule, rule: str) -> dict
     def played(part: Part, examples: list[GuardExample]) -> list[GuardExample]:
         inputs = {n: (table, each.sheets) for n, each in enumerate(examples)}
         sums = [
-            Moments(each["saved"]) for each in schedule.tally_each(part, play_on, inputs).values()
+            Moments(each["saved"]) for each in schedule.add_up_each(part, play_on, inputs).values()
         ]
         savings = (mean_of(*each.sums(), len(sums)).trusted(each.games) for each in sums)
         return [replace(each, saving=s) for each, s in zip(examples, savings, strict=True)]
@@ -71,7 +71,7 @@ def find_examples(subject: scope.Subject, schedule: Schedule, rule: str) -> dict
     return dict(zip(picks, played(scope.EXAMPLES, list(picks.values())), strict=True))
 
 
-def play_on(inputs: tuple[Table, np.ndarray], seed: int, start: int, stop: int) -> Tallies:
+def play_on(inputs: tuple[Table, np.ndarray], seed: int, start: int, stop: int) -> Totals:
     """How many fewer Xs the first of two sheets ends with, on the same dice."""
     table, words = inputs
     match, sheets = next(matches(table, seed)), words.copy().view(packed.POSITION.dtype)

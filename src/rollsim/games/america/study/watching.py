@@ -10,7 +10,7 @@ from rollsim.analyses.studies.schedule import Field, Schedule
 from rollsim.engine.game import GameRecord
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Table
-from rollsim.engine.tallies import Tallies
+from rollsim.engine.totals import Totals
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.games.america.rules.stepping import after_move, step_of
@@ -24,7 +24,7 @@ _BLOCKS = 256
 _PLAIN_NAME = re.compile(r"[\w.-]{1,40}")  # any 18 of these can be listed in a condition
 
 
-def watch(table: Table, seed: int, start: int, stop: int) -> Tallies:
+def watch(table: Table, seed: int, start: int, stop: int) -> Totals:
     """Plain first-round moves, by pair and state; and guards on dice that fit, out of all."""
     match, sheet_map = next(matches(table, seed)), table.rules["map"]
     openings = np.zeros((len(PAIRS), len(sheet_map.states)), np.int64)
@@ -64,13 +64,13 @@ class Openings:
 
 class Watched:
     def __init__(self, table: Table, schedule: Schedule) -> None:
-        sums = schedule.tally(scope.WATCHING, watch, table)
+        sums = schedule.add_up(scope.WATCHING, watch, table)
         guards = Moments(sums["guards"])
         self.openings = Openings(sums["openings"], table.rules["map"])
         self.guards_on_fits = guards.ratio(0, 1).trusted(guards.games)
 
 
-def count_scores(inputs: tuple[Table, int, int], seed: int, start: int, stop: int) -> Tallies:
+def count_scores(inputs: tuple[Table, int, int], seed: int, start: int, stop: int) -> Totals:
     """The games that end on a score, counted in blocks of some size."""
     table, score, size = inputs
     games = start + np.flatnonzero(play(table, seed, start, stop).scores[0] == score)
@@ -81,7 +81,7 @@ def best_game(table: Table, ladder: Field, schedule: Schedule) -> GameRecord:
     """The first of the lowest scores that expert's own judgment made on the ladder."""
     score, seed = min(ladder.counts(scope.OWN_JUDGMENT)), schedule.seed_for(scope.LADDER.title)
     size = math.ceil(scope.LADDER.games(schedule.games) / _BLOCKS)
-    blocks = schedule.tally(scope.LADDER, count_scores, (table, score, size))["blocks"]
+    blocks = schedule.add_up(scope.LADDER, count_scores, (table, score, size))["blocks"]
     start = size * int(np.flatnonzero(blocks)[0])
     scores = play(table, seed, start, start + size).scores[0].tolist()
     return table_records(table, seed, start + scores.index(score))[0]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rollsim.engine.table import Rules, Table
-from rollsim.engine.tallies import Tallies, histogram
+from rollsim.engine.totals import Totals, histogram
 from rollsim.games.bears.rules.options import MAX_BONUS, MAX_PLAYERS, MAX_VALUE
 from rollsim.games.bears.study import parts
 from rollsim.games.bears.study.trials import BalanceTrial, TrialSchedule, among_equals
@@ -48,7 +48,7 @@ class Cure:
         return unfairness(self.shares)
 
 
-def round_sums(table: Table, seed: int, start: int, stop: int) -> Tallies:
+def round_sums(table: Table, seed: int, start: int, stop: int) -> Totals:
     """How often each list of points behind the best occurs, packed into one number."""
     scores = play(table, seed, start, stop).scores
     shifts = _SCORE_BITS * np.arange(len(scores))[:, None]
@@ -88,7 +88,7 @@ class _Fit(NamedTuple):
 def _fit(schedule: TrialSchedule, rules: Rules, players: int) -> _Fit:
     """No bonus changes a move of `heuristic`, so one set of rounds prices every bonus."""
     table = among_equals(rules | {"rounds": 1}, players)
-    seen = schedule.tally(parts.CURE_FIT, round_sums, table)["behind"]
+    seen = schedule.add_up(parts.CURE_FIT, round_sums, table)["behind"]
     scores = -(seen["value"][:, None] >> _SCORE_BITS * np.arange(players) & 2**_SCORE_BITS - 1)
     bonus = smallest_bonus(scores, seen["count"])
     return _Fit(rules, bonus, _gaps(scores, seen["count"], bonus).max())

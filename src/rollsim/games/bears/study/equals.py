@@ -3,7 +3,7 @@
 import numpy as np
 
 from rollsim.engine.table import Table
-from rollsim.engine.tallies import Tallies
+from rollsim.engine.totals import Totals
 from rollsim.games.bears import observer
 from rollsim.games.bears.rules.mechanics import WIN
 from rollsim.games.bears.rules.options import has_target
@@ -19,8 +19,8 @@ _PER_ROUND = {"turns": observer.TURNS, "choices": observer.CHOICES, "rerolls": o
 
 
 class EqualGames:
-    def __init__(self, tallies: Tallies) -> None:
-        sums = {name: Moments(tally) for name, tally in tallies.items()}
+    def __init__(self, summed: Totals) -> None:
+        sums = {name: Moments(packed) for name, packed in summed.items()}
         counts, players = sums["counts"], len(sums["seats"])
         self.games = counts.games
 
@@ -109,14 +109,14 @@ def batch_size(table: Table) -> int:
     return 1 if has_target(table.rules) else int(table.rules["rounds"])
 
 
-def equal_games_sums(table: Table, seed: int, start: int, stop: int) -> Tallies:
+def equal_games_sums(table: Table, seed: int, start: int, stop: int) -> Totals:
     """For a range of batches."""
     size = batch_size(table)
     counts = play_rounds(table, seed, start * size, stop * size)
     return count_sums(counts, vary_in_length=has_target(table.rules))
 
 
-def count_sums(counts: np.ndarray, vary_in_length: bool = False) -> Tallies:
+def count_sums(counts: np.ndarray, vary_in_length: bool = False) -> Totals:
     scores = counts[..., : len(observer.SOURCES)].sum(axis=-1)
     played = counts[..., observer.PLACE].max(axis=2) > 0
     lengths, totals = played.sum(axis=1), scores.cumsum(axis=1)

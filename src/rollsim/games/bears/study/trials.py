@@ -98,7 +98,7 @@ class TrialSchedule(Schedule):
         """Play the games among equals, tune the simple player, and play these duels."""
         counts = self.scope.counts
         tables = {(x.name, n): among_equals(x.rules(n), n) for x in rule_sets for n in counts}
-        sums = self.tally_each(parts.EQUALS.under(self.variation), equal_games_sums, tables)
+        sums = self.add_up_each(parts.EQUALS.under(self.variation), equal_games_sums, tables)
         found = {
             key: BalanceTrial(tables[key].rules, key[1], EqualGames(sums[key])) for key in tables
         }
@@ -111,7 +111,7 @@ class TrialSchedule(Schedule):
         """All simple players meet greedy ones on the same dice, and the best is kept."""
         bots = [parts.simple_players(trial.rules) for trial in trials]
         contests = {n: _contest(trial, bots[n], parts.GREEDY) for n, trial in enumerate(trials)}
-        played = self.tally_each(parts.TUNING.under(self.variation), cell_mean_sums, contests)
+        played = self.add_up_each(parts.TUNING.under(self.variation), cell_mean_sums, contests)
         for n, sums in played.items():
             wins = {bot: contests[n].mean(sums, index).mean for index, bot in enumerate(bots[n])}
             trials[n].simple = max(wins, key=wins.__getitem__)
@@ -130,7 +130,7 @@ class TrialSchedule(Schedule):
                 if one.suits(trial.rules) and rest.suits(trial.rules) and not is_told:
                     others = trial.simple if rest == parts.BEST_SIMPLE else rest
                     contests[n, one.name, rest.name] = _contest(trial, [one], others)
-        played = self.tally_each(part.under(self.variation), cell_mean_sums, contests)
+        played = self.add_up_each(part.under(self.variation), cell_mean_sums, contests)
         for (n, name, rival), sums in played.items():
             duels, moments = trials[n].duels.setdefault(part, []), Moments(sums["all"])
             duels.append(Duel(name, rival, moments))

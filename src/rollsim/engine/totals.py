@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-Tallies = dict[str, np.ndarray]  # each of int64, or a histogram
+Totals = dict[str, np.ndarray]  # each of int64, or a histogram
 
 # Only the values that were seen, in rising order, so that far-flung values cost no memory.
 HISTOGRAM = np.dtype([("value", np.int64), ("count", np.int64)])
@@ -32,7 +32,7 @@ def _merged(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return _histogram(both["value"][starts], np.add.reduceat(both["count"], starts))
 
 
-def add_tallies(total: Tallies, more: Mapping[str, np.ndarray]) -> None:
+def add_totals(total: Totals, more: Mapping[str, np.ndarray]) -> None:
     """Add in place. Of two arrays that differ in length, the shorter ends in zeros."""
     for name, array in more.items():
         if array.dtype == HISTOGRAM:
@@ -48,11 +48,11 @@ def add_tallies(total: Tallies, more: Mapping[str, np.ndarray]) -> None:
             total[name] = grown
 
 
-def prefixed(prefix: str, tallies: Mapping[str, np.ndarray]) -> Tallies:
-    return {f"{prefix}/{name}": array for name, array in tallies.items()}
+def prefixed(prefix: str, totals: Mapping[str, np.ndarray]) -> Totals:
+    return {f"{prefix}/{name}": array for name, array in totals.items()}
 
 
-def under(prefix: str, tallies: Mapping[str, np.ndarray]) -> Tallies:
+def under(prefix: str, totals: Mapping[str, np.ndarray]) -> Totals:
     """The inverse of `prefixed`."""
     start = f"{prefix}/"
-    return {name[len(start) :]: array for name, array in tallies.items() if name.startswith(start)}
+    return {name[len(start) :]: array for name, array in totals.items() if name.startswith(start)}
