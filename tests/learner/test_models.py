@@ -12,6 +12,7 @@ from rollsim.players.learner.trainer import Trainer
 from rollsim.workflows import training
 from rollsim.workflows.loading import load_experiment
 from tests.authoring.pig import PIG, pig_experiment, pig_file
+from tests.authoring.throws import throws_file
 
 RULES = {"target": 15}
 
@@ -49,6 +50,7 @@ def test_a_refused_run_works_after_training_and_keeps_its_model(cli, train, mode
     model = model_for()
     manifest = json.loads(Path("out/manifest.json").read_text("utf-8"))
     assert manifest["hashes"]["models"] == {model.name: model.sha256}
+    assert model.name in Path("out/report.md").read_text("utf-8")
     before = cli("replay", "out", 1).stdout
     (models / model.name).unlink()
     assert cli("replay", "out", 1).stdout == before
@@ -123,3 +125,25 @@ def test_a_game_needs_no_model_to_be_checked_or_to_have_its_own_expert(train):
     Path("own.py").write_text(PIG.read_text("utf-8").replace("hold_at", "expert"), "utf-8")
     assert "Nothing to train" in train(1, game="own.py").stdout
     assert model_for("own.py") is None
+
+
+def test_a_false_tally_is_refused_before_training(train, models):
+    game = throws_file("players=1,", "players=1, tally='throws_left',")
+    assert "cannot be a tally" in train(1, game=game, status=2).stderr
+    assert not list(models.glob("*.model"))
+
+
+def test_two_lambdas_on_one_line_are_different_rules(train):
+    score = "score=(lambda r, p, s: p.face) if {} else (lambda r, p, s: -p.face)"
+    train(1, game=throws_file("score=score", score.format("KEEP")))
+    with pytest.raises(MissingModelError):
+        model_for(throws_file("score=score", score.format("AGAIN")), {})
+
+
+def test_training_gives_a_field_only_values_that_it_can_have(train):
+    """The score's loop would never end on an odd number."""
+    loop = "left = position.face\n    while left != 0:\n        left -= 2\n    return position.face"
+    game = throws_file(
+        "face = dice.roll(6)", "face = 2 * dice.roll(6)", "return position.face", loop
+    )
+    assert "The new model plays" in train(1, game=game).stdout

@@ -208,6 +208,8 @@ class Game:
         able = [n for n, each in self.policies.items() if not each.playout and n != "playbook"]
         if (name := match(node.text(), self.policies)) and name not in able:
             raise node.error(f"{quote(name)} cannot be a playout. These can: {listed(able)}.")
+        if node.text().lower().endswith(".py"):
+            raise node.error("a policy file cannot be a playout. Move it into the game's file.")
         return node.choice(able, "playout policy")
 
     def playout_of(self, player: Player) -> Player | None:

@@ -1,8 +1,11 @@
 """`expert` for a game file: it plays by a model that `rollsim train` has made for its rules."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
+
+import numpy as np
 
 from rollsim.compiled.structs import Bot
 from rollsim.engine.game import Game, Policy
@@ -15,6 +18,7 @@ from rollsim.players.learner.model import Description, pack_learned, planner_of,
 from rollsim.players.learner.store import StoredModel
 from rollsim.players.learner.subject import AnyGame
 from rollsim.players.learner.trainer import Trainer
+from rollsim.players.solver.problem import Problem
 from rollsim.players.training import Course, Training
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
 from rollsim.text.words import counted
@@ -49,7 +53,12 @@ class FileCourse(Course):
         return f"{fingerprint([self.hashes.rules, as_data(self.rules)])[:20]}-{self.seats}p"
 
     def subject(self) -> AnyGame:
-        return AnyGame(self.game, self.rules, self.seats)
+        Problem(self.game, self.rules, self.seats).check_tallies_at_random()
+        subject = AnyGame(self.game, self.rules, self.seats)
+        # This name keeps a checkpoint from being used once one of its facts has changed.
+        facts = [self.hashes.facts[name] for name in subject.encoding.facts]
+        subject.state[fingerprint(facts)] = np.zeros(0)
+        return subject
 
     def pack(self, trainer: Trainer, command: str) -> bytes:
         subject, network = trainer.subject, trainer.network()
@@ -81,6 +90,8 @@ class FileCourse(Course):
     def compare(self, new: StoredModel, rival: StoredModel, name: str) -> str:
         own, other = self._results(new, rival)
         games = f"In {counted(self._test_games(new, rival), 'test game')}"
+        if math.isnan(own) or math.isnan(other):
+            return f"The new model cannot be measured beside {name}, as a test game did not end."
         if self.seats > 1:
             return (
                 f"{games}, the new model won {own:.1%} against {name}, "
@@ -92,7 +103,7 @@ class FileCourse(Course):
     def _beats(self, one: StoredModel, other: StoredModel) -> bool:
         own, others = self._results(one, other)
         is_better = own < others if self.game.lower_is_better and self.seats == 1 else own > others
-        return is_better or (own == own and others != others)  # NaN is for endless games.
+        return is_better or (math.isnan(others) and not math.isnan(own))  # NaN means endless games.
 
     def _test_games(self, *models: StoredModel) -> int:
         return int(min(each.header.test_games for each in models)) // self.seats * self.seats
@@ -126,7 +137,9 @@ def _equip(hashes: GameHashes, game: Game, player: Player, rules: Rules, seats: 
     if store.trained_models(course.stem, unpack_learned):
         cause = f"The model of 'expert' for {course.title} reads a fact that has since changed."
         raise MissingModelError(cause)
-    raise MissingModelError(f"The policy 'expert' has no model trained for {course.title}.")
+    raise MissingModelError(
+        f"The policy 'expert' has no model trained for {course.title}, as its rules stand now."
+    )
 
 
 def _bot(game: Game, player: Player, table: Table) -> Bot:

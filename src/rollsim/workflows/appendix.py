@@ -66,6 +66,8 @@ def _policies(experiment: Experiment) -> Section:
         ]
         own = "a Python function or object" if _is_given(player) else f"the file {player.policy}"
         about = f"{player.policy}: {built_in.about}" if built_in else own
+        if player.model:
+            settings.append(f"model: {player.model.name}")
         rows.append([player.name, about, "; ".join(settings) or "defaults"])
     caption = "manifest.json has every policy and parameter."
     if len(rows) > _MOST_POLICIES:

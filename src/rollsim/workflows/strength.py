@@ -16,6 +16,7 @@ from rollsim.players.strong import default_player, small_solution
 from rollsim.players.training import Course
 from rollsim.simulation.match import make_bot
 from rollsim.stats.intervals import FEWEST_GAMES, Estimate, difference
+from rollsim.text.notices import notice
 from rollsim.text.words import counted, listed
 
 TEST_SECONDS = 4.0  # for each of at most two tests
@@ -86,7 +87,8 @@ def _solution(course: Course, threads: int | None) -> Solution | None:
     """The model is stored by now, so a game that the solver refuses is no reason to fail."""
     try:
         return small_solution(course.game, course.rules, course.seats, threads)
-    except RollsimError:
+    except RollsimError as error:
+        notice(f"The solver refuses this game: {error}")
         return None
 
 

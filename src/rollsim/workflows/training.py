@@ -52,8 +52,16 @@ def train_file(path: Path, minutes: float, threads: int | None, fresh: bool) -> 
             trainer = Trainer(watched(course.game.title, course.subject))
             if checkpoint.exists() and not fresh:
                 _resume(trainer, checkpoint)
+            if (trained := trainer.seconds / 60) > minutes:
+                notice("That is more than the time asked for, so the model is stored as it stands.")
             _run(course, trainer, pool, 60 * minutes, checkpoint)
-            options = "--fresh", "--minutes", f"{minutes:g}", "--threads", pool.size
+            options = (
+                "--fresh",
+                "--minutes",
+                f"{max(minutes, round(trained, 2)):g}",
+                "--threads",
+                pool.size,
+            )
             data = course.pack(trainer, command_for("train", path.name, *options))
         target = files.unused_path(target)  # The model that is there may be the stronger one.
         files.write_atomically(target, data)

@@ -54,9 +54,10 @@ def damaged(name: str) -> InputError:
 
 
 def trained_models(prefix: str, unpacker: Unpacker) -> list[StoredModel]:
-    """The user's own whose names begin so."""
-    found = (sorted(folder.glob(f"{prefix}*{SUFFIX}")) for folder in places.model_folders())
-    return [open_model(path, unpacker) for paths in found for path in paths]
+    """The user's own whose names begin so. A later one has a number added, and comes later."""
+    found = (folder.glob(f"{prefix}*{SUFFIX}") for folder in places.model_folders())
+    ordered = (sorted(paths, key=lambda path: (len(path.name), path.name)) for paths in found)
+    return [open_model(path, unpacker) for paths in ordered for path in paths]
 
 
 def open_model(path: Path, unpacker: Unpacker, is_shipped: bool = False) -> StoredModel:

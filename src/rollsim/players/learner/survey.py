@@ -4,7 +4,6 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import cycle
 
 import numpy as np
 
@@ -186,6 +185,10 @@ class Survey:
             merging += len(set(outcomes.values())) < len(outcomes)
         return merging > len(decisions) / 10
 
+    def _values_of(self, number: Number) -> np.ndarray:
+        column = self._positions[:, number.offset : number.offset + number.dtype.itemsize]
+        return np.unique(column.copy().view(number.dtype))
+
     def _worths(self) -> list[tuple[int, float]]:
         """What one more in each number adds to a seat's score, if that is nearly always the same.
 
@@ -194,15 +197,19 @@ class Survey:
         numbers, seats = numbers_of(self._game.mechanics), range(self._seats)
         order = np.argsort(~self.ended, kind="stable")[:_ENDS]
         seen = [Counter({(0, 0.0): 0}) for _ in numbers]
-        for index, more in zip(order, cycle((1, 2, 3, 6)), strict=False):
+        known = [self._values_of(number) for number in numbers]
+        for turn, index in enumerate(order):
             end = self._state(self._games[index][-1])
-            for number, counter in zip(numbers, seen, strict=True):
-                # The game never promised to score a position that it cannot reach.
+            for number, values, counter in zip(numbers, known, seen, strict=True):
+                # The game never promised to score a position that it cannot reach. So a number
+                # gets only values that it has had, and an error is no fault.
+                now = number.value_in(end.position)
+                others = values[values != now]
                 with suppress(Exception):
-                    if number.dtype.kind in "iu":
-                        twin = end.copy()
-                        number.set_in(twin.position, number.value_in(end.position) + more)
-                        gains = ((s, (twin.score(s) - end.score(s)) / more) for s in seats)
+                    if number.dtype.kind in "iu" and len(others):
+                        twin, value = end.copy(), int(others[-1 - turn % len(others)])
+                        number.set_in(twin.position, value)
+                        gains = ((s, (twin.score(s) - end.score(s)) / (value - now)) for s in seats)
                         counter[next((each for each in gains if each[1]), (0, 0.0))] += 1
         common = (counter.most_common(1)[0] for counter in seen)
         return [worth if count >= 0.8 * len(order) else (0, 0.0) for worth, count in common]

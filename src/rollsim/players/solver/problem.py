@@ -32,8 +32,7 @@ class Problem:
     @cached_property
     def tallies(self) -> np.ndarray:
         """With what each adds to the score. At a table they are fields like any other."""
-        random = np.random.default_rng(0)
-        self.check_tallies(lambda state: int(random.choice(state.legal_moves())))
+        self.check_tallies_at_random()
         worth = self._check.worth if self.seats == 1 else {}
         return np.array([(n.stored, self.sign * worth[n][0]) for n in worth], TALLY.dtype)
 
@@ -62,6 +61,10 @@ class Problem:
 
     def key_of(self, position: Struct) -> int:
         return _key_of(address(position), self._scramblers.ctypes.data, len(self._scramblers))
+
+    def check_tallies_at_random(self) -> None:
+        random = np.random.default_rng(0)
+        self.check_tallies(lambda state: int(random.choice(state.legal_moves())))
 
     def check_tallies(self, choose: Callable[[Stepper], int]) -> None:
         """In games that this function plays."""

@@ -26,7 +26,7 @@ class SpecHashes:
         spec = self._spec
         fields = [(name, each.dtype.name, each.tolist()) for name, each in spec.fields.items()]
         functions = [getattr(spec, name) for name in (*sorted(USAGES), "rank")]
-        return _Meaning(self._program).of([fields, functions, spec.lower_is_better])
+        return _Meaning(self._program).of([fields, functions, spec.lower_is_better, spec.tallies])
 
     @cached_property
     def facts(self) -> dict[str, str]:
@@ -58,6 +58,8 @@ class _Meaning(Reach):
         used -= {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
         read = (
             list(map(_statement, nodes)) or bytecode(code),
+            # Only the compiled form tells apart lambdas that share a line.
+            code.co_name == "<lambda>" and len(nodes) > 1 and bytecode(code),
             code.co_varnames[: code.co_argcount],
             [scope[name] for name in sorted(used) if name in scope],
             [cell.cell_contents for cell in function.__closure__ or ()],
