@@ -5,7 +5,9 @@ import numpy as np
 from rollsim.compiled import lanes
 from rollsim.compiled.jit import inline, kernel
 
-_portable16, _portable32 = (lanes.table_lookup(size, portably=True) for size in (16, 32))
+_portable8, _portable16, _portable32 = (
+    lanes.table_lookup(size, portably=True) for size in (8, 16, 32)
+)
 
 
 @inline
@@ -49,3 +51,39 @@ def test_each_lane_works_as_a_plain_integer():
             *[table[left % 32]] * 3,
         ]
         np.testing.assert_array_equal(rows, expected)
+
+
+@kernel
+def _look_up_small(indices, table, nibbles, rows):
+    index = lanes.load(indices)
+    lanes.store(rows[0], lanes.lookup8(table, index))
+    lanes.store(rows[1], _portable8(table, index))
+    lanes.store(rows[2], lanes.lookup_nibble(nibbles, index))
+    for lane in range(lanes.LANE_COUNT):
+        rows[3, lane] = lanes.lookup_nibble(nibbles, indices[lane])
+
+
+def test_small_tables_give_every_entry():
+    chance = np.random.default_rng(2)
+    table, entries = chance.integers(-(2**31), 2**31, 8, np.int32), chance.integers(0, 16, 64)
+    for indices in chance.permutation(64).astype(np.int32).reshape(4, 16):
+        rows = np.zeros((4, 16), np.int32)
+        _look_up_small(indices, table, lanes.nibble_table(entries), rows)
+        np.testing.assert_array_equal(rows, [table[indices % 8]] * 2 + [entries[indices]] * 2)
+
+
+@kernel
+def _survey(row):
+    return (
+        lanes.any_lane(lanes.load(row)),
+        lanes.any_lane(row[0]),
+        lanes.needed_bits(lanes.load(row)),
+    )
+
+
+def test_no_lane_is_overlooked():
+    assert _survey(np.zeros(16, np.int32))[:2] == (False, False)
+    for lane, row in enumerate(np.diag(4 ** np.arange(16)).astype(np.int32)):
+        in_any, in_first, needed = _survey(row)
+        assert (in_any, in_first) == (True, lane == 0)
+        assert needed & 4**lane

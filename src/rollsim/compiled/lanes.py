@@ -10,6 +10,7 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -167,6 +168,35 @@ total, highest, lowest = map(_reduction, ("add", "smax", "smin"))
 
 
 @intrinsic
+def any_lane(_context: Any, lanes: Any) -> Any:
+    """Whether some lane, or a plain integer, is not 0."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        value = arguments[0]
+        if isinstance(lanes, LanesType):
+            value = call_llvm(builder, "vector.reduce.or", value.type.element, value)
+        return builder.icmp_signed("!=", value, value.type(0))
+
+    return types.boolean(lanes), generate
+
+
+@intrinsic
+def needed_bits(_context: Any, lanes: Any) -> Any:
+    """At least the bits that some lane has, for skipping work that no lane needs.
+
+    With AVX-512 this gives all bits, as a mispredicted branch costs more than the work.
+    """
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        if has_feature(context, "avx512f"):
+            return _WORD(-1)
+        lane = arguments[0].type.element
+        return builder.sext(call_llvm(builder, "vector.reduce.or", lane, *arguments), _WORD)
+
+    return types.int64(lanes), generate
+
+
+@intrinsic
 def count_lane_bits(_context: Any, lanes: Any) -> Any:
     return lanes(lanes), _lane_by_lane("ctpop")
 
@@ -273,12 +303,24 @@ def _gather(builder: Any, data: Any, index: Any) -> Any:
 def _permute(builder: Any, data: Any, size: int, index: Any) -> Any:
     """Hold the table in one or two registers, from which one instruction picks."""
     vector, rows = index.type, builder.bitcast(data, index.type.as_pointer())
-    low = builder.load(rows, align=4)
-    if size == vector.count:
-        width = "di" if size == WIDE_LANE_COUNT else "si"
+    if size < vector.count:
+        half = builder.bitcast(data, ir.VectorType(vector.element, size).as_pointer())
+        low = shuffled(builder, builder.load(half, align=4), [*range(size)] * 2)
+    else:
+        low = builder.load(rows, align=4)
+    if size <= vector.count:
+        width = "di" if vector.count == WIDE_LANE_COUNT else "si"
         return call_llvm(builder, f"x86.avx512.permvar.{width}.512", vector, low, index)
     high = builder.load(builder.gep(rows, [_INT32(1)]), align=4)
     return call_llvm(builder, "x86.avx512.vpermi2var.d.512", vector, low, index, high)
+
+
+def _by_sign(builder: Any, *low_high_and_sign: Any) -> Any:
+    """LLVM would turn a plain `select` into a mask and a comparison, which is slower."""
+    floats = ir.VectorType(ir.FloatType(), 8)
+    arguments = [builder.bitcast(each, floats) for each in low_high_and_sign]
+    chosen = call_llvm(builder, "x86.avx.blendv.ps.256", floats, *arguments)
+    return builder.bitcast(chosen, low_high_and_sign[0].type)
 
 
 def _permute_by_eights(builder: Any, data: Any, size: int, index: Any) -> Any:
@@ -291,20 +333,22 @@ def _permute_by_eights(builder: Any, data: Any, size: int, index: Any) -> Any:
         places, bit = shuffled(builder, index, range(first, first + 8)), 3
         found = [call_llvm(builder, "x86.avx2.permd", eight, part, places) for part in parts]
         while len(found) > 1:
-            is_set = builder.icmp_signed(
-                "<", builder.shl(places, eight([31 - bit] * 8)), eight(None)
-            )
+            sign = builder.shl(places, eight([31 - bit] * 8))
             pairs = zip(found[::2], found[1::2], strict=True)
-            found, bit = [builder.select(is_set, high, low) for low, high in pairs], bit + 1
+            found, bit = [_by_sign(builder, *pair, sign) for pair in pairs], bit + 1
         halves += found
     return shuffled(builder, halves[0], range(LANE_COUNT), halves[1])
 
 
 def table_lookup(size: int, portably: bool = False) -> Any:
-    """`table[index % size]`, for a table of 8 int64, or of 16 or 32 int32."""
-    lanes = _WIDE if size == WIDE_LANE_COUNT else _NARROW
+    """`table[index % size]`, for a table of 8 int64, or of 8, 16 or 32 int32.
+
+    With AVX2, the cost grows with the size.
+    """
 
     def lookup(_context: Any, table: Any, index: Any) -> Any:
+        lanes = _WIDE if size == WIDE_LANE_COUNT and table.dtype == _WIDE.lane else _NARROW
+
         def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
             data = context.make_array(table)(context, builder, arguments[0]).data
             place = arguments[1]
@@ -325,6 +369,17 @@ def table_lookup(size: int, portably: bool = False) -> Any:
 
 
 lookup8, lookup16, lookup32 = map(table_lookup, (8, 16, 32))
+
+
+def nibble_table(entries: Any) -> np.ndarray:
+    """Rows of 64 numbers from 0 to 15, each row packed into eight int32 for `lookup_nibble`."""
+    rows = np.reshape(entries, (*np.shape(entries)[:-1], 8, 8))
+    return (rows << 4 * np.arange(8)[:, None]).sum(axis=-2).astype(np.int32)
+
+
+@inline
+def lookup_nibble(table: np.ndarray, index: Lanes) -> Lanes:
+    return lookup8(table, index) >> (index >> 1 & 28) & 15
 
 
 @inline

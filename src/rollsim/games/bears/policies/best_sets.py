@@ -1,34 +1,44 @@
-"""The best set in a pool. No branch here depends on the dice, so the same code takes one real
-pool, or imagined ones in lanes."""
+"""The best set in a pool. The same code takes one real pool, or imagined ones in lanes, so it
+branches on the dice only to skip what no lane holds."""
 
 import numpy as np
 
-from rollsim.compiled import bits
+from rollsim.compiled import bits, lanes
 from rollsim.compiled.bits import select
 from rollsim.compiled.jit import Struct, inline, routine
-from rollsim.compiled.lanes import Lanes, count_lane_bits, lookup16, lookup32, spread, where
+from rollsim.compiled.lanes import (
+    Lanes,
+    count_lane_bits,
+    lookup8,
+    lookup16,
+    lookup32,
+    spread,
+    where,
+)
 from rollsim.games.bears.policies.outlook import WILD
 from rollsim.games.bears.policies.weights import NO_SET, RUN_PARTS
 from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules import sets, shapes
-from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, COLOR_COUNT, Counts
+from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, COLOR_COUNT, GREEN_KINDS, Counts
 
 Best = tuple[Lanes, Lanes, Lanes]  # a set's worth, its kinds, and how many dice of each
 
 
-def _longest_run(runs: int) -> int:
-    """The green kinds of the longest of these runs, above the index of its worth."""
-    faces = max(
+def _longest(runs: int) -> int:
+    """The faces of the longest of these runs."""
+    return max(
         bits.members(runs), key=lambda faces: (faces.bit_count(), faces >> ANIMAL), default=0
     )
-    index = (faces & 31).bit_count() + WILD * (faces >> ANIMAL)
-    return packed.kinds_of_faces(faces, 0) << 4 | index
 
 
-# By the setup's `run_rule`, whether a color's animal is there, and its numbers.
-_LONGEST_RUN = np.array(
-    [[_longest_run(int(runs)) for runs in row] for row in shapes.RUNS], np.int32
-).reshape(-1, 2, 32)
+_GREEN = np.array([packed.kinds_of_faces(faces, 0) for faces in range(64)], np.int32)
+# The next three are by the setup's `run_rule` and a color's faces.
+_LONGEST = np.array([[_longest(int(runs)) for runs in row] for row in shapes.RUNS])
+_RUN_LENGTHS = lanes.nibble_table(
+    sum(_LONGEST >> face & 1 for face in range(5)) + WILD * (_LONGEST >> ANIMAL)
+)
+# The run's kinds as if green, and one bit above them those for when the animal is there too.
+_RUN_KINDS = _GREEN[_LONGEST[:, :32]] | _GREEN[_LONGEST[:, 32:]] << 1
 
 
 @inline
@@ -39,33 +49,29 @@ def better(best: Best, worth: Lanes, kinds: Lanes, copies: Lanes) -> Best:
 
 @inline
 def _best_in_hollandica(setup: Struct, outlook: Struct, counts: Counts, best: Best) -> Best:
-    kinds = packed.present(counts) & outlook.usable
+    kinds, run = packed.present(counts) & outlook.usable, best
     for face in range(5):
         colors = packed.colors_showing(kinds, face)
         best = better(best, lookup32(outlook.matches, colors), colors << 5 * face, best[2])
+    # Only the best run's kinds are looked up, so its color stands in for them until then.
     for color in range(COLOR_COUNT):
-        run = longest_run(setup, kinds, color)
-        best = better(best, lookup16(outlook.worth[color], run), run >> 4 << color, best[2])
-    return best
+        worth = lookup16(outlook.worth[color], run_length(setup, kinds, color))
+        run = better(run, worth, color, run[2])
+    return better(best, run[0], longest_run(setup, kinds, run[1]), best[2])
 
 
 @inline
-def _some_run(kinds: Lanes, colors: Lanes) -> Lanes:
-    """Wuppertal: a run in exactly these colors, which must exist."""
-    ones = sets.longer_runs(kinds & 0, packed.colors_showing(kinds, 0))
-    twos = sets.longer_runs(ones, packed.colors_showing(kinds, 1))
-    threes = sets.longer_runs(twos, packed.colors_showing(kinds, 2))
-    fours = sets.longer_runs(threes, packed.colors_showing(kinds, 3))
-    run = kinds & 0
-    for step, below in enumerate((fours, threes, twos, ones, run)):
-        # A color is useful on this face if the other colors can end a run on the face below.
-        face, useful = 4 - step, kinds & 0
-        for color in range(COLOR_COUNT):
-            useful |= ((below | 1) >> (colors ^ 1 << color) & 1) << color
-        useful &= colors & packed.colors_showing(kinds, face)
-        run |= (useful & -useful) << 5 * face
-        colors ^= useful & -useful
-    return run
+def _extended(
+    kinds: Lanes, face: int, below: Lanes, run: Lanes, colors: Lanes
+) -> tuple[Lanes, Lanes]:
+    """Wuppertal: add a die of this face to a run, if its other colors can end a run on the face
+    below. Gives the run, and the colors that it still lacks."""
+    # With the bit for all these colors at the top, the bit for all but one has a fixed place.
+    ends, useful = (below | 1) << (colors ^ ALL_COLORS), kinds & 0
+    for color in range(COLOR_COUNT):
+        useful |= ends >> ALL_COLORS - (1 << color) - color & 1 << color
+    useful &= colors & packed.colors_showing(kinds, face)
+    return run | (useful & -useful) << 5 * face, colors ^ useful & -useful
 
 
 @inline
@@ -73,6 +79,8 @@ def or_alike_numbers(setup: Struct, weights: Struct, counts: Counts, best: Best)
     """Wuppertal: the best matching set of numbers, unless `best` is worth more."""
     one = best[2]
     for copies in range(1, packed.DICE_PER_COLOR + 1):
+        if copies == 4 and not lanes.any_lane(counts[2]):
+            break
         if copies >= setup.min_set:
             numbers = packed.at_least(counts, copies) & setup.alike[copies]
             colors = packed.number_colors(numbers)
@@ -86,13 +94,25 @@ def or_alike_numbers(setup: Struct, weights: Struct, counts: Counts, best: Best)
 @inline
 def or_run(setup: Struct, weights: Struct, kinds: Lanes, best: Best) -> Best:
     """Wuppertal: the best run, if it is worth more than `best`."""
-    color_sets, zero = sets.run_color_sets(setup, kinds), kinds & 0
-    run = zero + (NO_SET << 5)
+    zero = kinds & 0
+    ones = sets.longer_runs(zero, packed.colors_showing(kinds, 0))
+    twos = sets.longer_runs(ones, packed.colors_showing(kinds, 1))
+    threes = sets.longer_runs(twos, packed.colors_showing(kinds, 2))
+    fours = sets.longer_runs(threes, packed.colors_showing(kinds, 3))
+    fives = sets.longer_runs(fours, packed.colors_showing(kinds, 4))
+    color_sets, top = (twos | threes | fours | fives) & setup.enough_colors, zero + (NO_SET << 5)
+    if not lanes.any_lane(color_sets):
+        return best
     for part in range(RUN_PARTS):
-        dearest = lookup32(weights.best_run[part], color_sets >> 5 * part)
-        run = where(dearest > run, dearest, run)
-    found = run >> 5, _some_run(kinds, run & ALL_COLORS), zero + 1
-    return better(found, best[0], best[1], best[2])
+        dearest = lookup8(weights.best_run[part], color_sets >> 3 * part)
+        top = where(dearest > top, dearest, top)
+    # LLVM would leave a loop over these faces rolled up, which is slower.
+    run, colors = _extended(kinds, 4, fours, zero, top & ALL_COLORS)
+    run, colors = _extended(kinds, 3, threes, run, colors)
+    run, colors = _extended(kinds, 2, twos, run, colors)
+    run, colors = _extended(kinds, 1, ones, run, colors)
+    # A color that is still lacking starts the run, on the lowest face.
+    return better((top >> 5, run | colors, zero + 1), best[0], best[1], best[2])
 
 
 @inline
@@ -121,10 +141,16 @@ def or_pass(setup: Struct, best: Best) -> Best:
 
 
 @inline
-def longest_run(setup: Struct, kinds: Lanes, color: int) -> Lanes:
-    """Hollandica: its kinds as if green, above four bits for its count of numbers plus WILD."""
-    faces, runs = packed.faces_showing(kinds, color), _LONGEST_RUN[setup.run_rule]
-    return where(faces >> ANIMAL, lookup32(runs[1], faces), lookup32(runs[0], faces))
+def run_length(setup: Struct, kinds: Lanes, color: int) -> Lanes:
+    """Hollandica: the count of numbers in a color's longest run, plus WILD if it has the animal."""
+    return lanes.lookup_nibble(_RUN_LENGTHS[setup.run_rule], packed.faces_showing(kinds, color))
+
+
+@inline
+def longest_run(setup: Struct, kinds: Lanes, color: Lanes) -> Lanes:
+    """Hollandica: its kinds."""
+    faces = packed.faces_showing(kinds, color)
+    return (lookup32(_RUN_KINDS[setup.run_rule], faces) >> (faces >> ANIMAL) & GREEN_KINDS) << color
 
 
 @inline

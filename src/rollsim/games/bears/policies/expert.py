@@ -28,8 +28,8 @@ from rollsim.players.halving import reorder
 BUDGET = whole("budget", 1600, 1, 10**6, "how much it imagines for a decision")
 
 SEARCH = layout(
+    instincts=quick_play.INSTINCTS,  # first, so that the tables of both are aligned
     weights=WEIGHTS,
-    instincts=quick_play.INSTINCTS,
     effort=heuristic.EFFORT,
     takes=np.int64,  # the most that are played out
     with_other_columns=np.int64,  # the best sets, which are also tried in other columns

@@ -11,7 +11,16 @@ from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits, select, wide
 from rollsim.compiled.dice import below, draw
 from rollsim.compiled.jit import Struct, inline, routine
-from rollsim.compiled.lanes import LANE_COUNT, Lanes, count_lane_bits, load, lookup32, spread, where
+from rollsim.compiled.lanes import (
+    LANE_COUNT,
+    Lanes,
+    count_lane_bits,
+    load,
+    lookup8,
+    lookup32,
+    spread,
+    where,
+)
 from rollsim.compiled.structs import copy_struct, local
 from rollsim.games.bears.policies import best_sets, quick_play
 from rollsim.games.bears.policies.imagining import in_each_lane
@@ -45,7 +54,10 @@ def _hand_of(dice: int) -> Lanes:
 @inline
 def _rolled(counts: Counts, hand: Lanes, key: int, turn: int) -> Counts:
     """A color's nth die of a turn shows the same face whatever else is rolled."""
+    held = lanes.needed_bits(hand)
     for nth in range(packed.DICE_PER_COLOR):
+        if not held >> 5 * nth:
+            break
         clutch = load(_CLUTCHES, below(draw(key, 8 * turn + nth), _CLUTCH_COUNT))
         counts = packed.one_more(counts, clutch & (hand >> 5 * nth & ALL_COLORS) * GREEN_KINDS)
     return counts
@@ -85,22 +97,28 @@ def _take_in_wuppertal(
 @inline
 def _take_in_hollandica(instincts: Struct, boards: Struct, seat: int, kinds: Lanes) -> None:
     free, points = load(boards.free[seat]), load(boards.points[seat])
-    for color in range(COLOR_COUNT):
-        dice, held = kinds & GREEN_KINDS << color, load(boards.held[seat, color])
-        count = count_lane_bits(dice & packed.NUMBER_KINDS)
-        unclaimed = load(boards.unclaimed[color]) - count_lane_bits(dice)
-        column = quick_play.column_for(instincts, free, count, unclaimed)
-        column &= (held == 0) & (count != 0)
-        value = where(column, lookup32(instincts.sums, column), load(boards.values[seat, color]))
-        free, points = free ^ column, points + value * count
+    colors, animal = packed.number_colors(kinds), packed.colors_showing(kinds, ANIMAL)
+    # A set has one die in each of its colors, or all its dice in one.
+    dice = where(colors & colors - 1, 1, count_lane_bits(kinds))
+    numbers = dice - where(animal, 1, 0)
+    for color in each_bit(lanes.needed_bits(colors) & ALL_COLORS):
+        is_taken, held = colors & 1 << color != 0, load(boards.held[seat, color])
+        count, is_new = numbers & is_taken, (held == 0) & is_taken
+        unclaimed = load(boards.unclaimed[color]) - (dice & is_taken)
+        value = load(boards.values[seat, color])
+        if lanes.needed_bits(is_new):
+            column = quick_play.column_for(instincts, free, numbers, unclaimed)
+            value = where(is_new, lookup32(instincts.sums, column), value)
+            free ^= column & is_new
+            lanes.store(boards.values[seat, color], value)
+        points += value * count
         lanes.store(boards.held[seat, color], held + count)
-        lanes.store(boards.values[seat, color], value)
         lanes.store(boards.unclaimed[color], unclaimed)
-    usual = lookup32(instincts.sums, lookup32(instincts.middle_column, free))
-    for color in range(COLOR_COUNT):
-        values = boards.values[seat, color]
-        lanes.store(values, where(load(boards.held[seat, color]), load(values), usual))
-    animal = packed.colors_showing(kinds, ANIMAL)
+    if lanes.needed_bits(free ^ load(boards.free[seat])):
+        usual = lookup32(instincts.middle_value, free)
+        for color in range(COLOR_COUNT):
+            values = boards.values[seat, color]
+            lanes.store(values, where(load(boards.held[seat, color]), load(values), usual))
     lanes.store(boards.herds[seat], load(boards.herds[seat]) + where(animal, 32 + animal, 0))
     lanes.store(boards.free[seat], free)
     lanes.store(boards.points[seat], points)
@@ -114,7 +132,7 @@ def _round_score(setup: Struct, instincts: Struct, boards: Struct, seat: int) ->
     is_best = herd >= rival if setup.ties_by_rank else (herd >> 5) + tie > rival >> 5
     score = load(boards.points[seat]) + ((herd >> 5) * setup.animal_points & is_best)
     for color in range(COLOR_COUNT if setup.hollandica else 0):
-        score += lookup32(instincts.bonus, load(boards.held[seat, color]))
+        score += lookup8(instincts.bonus, load(boards.held[seat, color]))
     return score
 
 
@@ -141,20 +159,20 @@ def play_out(
     seat, turn, unclaimed = wide(start.seat), wide(start.turn), spread(count_bits(start.unclaimed))
     while True:
         stage = lanes.total(unclaimed) // LANE_COUNT
-        if setup.hollandica:
-            quick_play.look_at_colors(setup, instincts, boards, seat)
-        if turn < setup.opening:
-            hand = _hand_of(mechanics.opening_dice(setup, turn))
-        elif turn == position.turn:
-            hand = _hand_of(move)
-        else:
-            goes_on = count_lane_bits(missed) < setup.ending_misses
-            goes_on &= best_sets.pool_size(counts) >= setup.pool_floor
+        is_chosen = turn >= setup.opening and turn != position.turn
+        if is_chosen:
+            # It takes one miss or everyone's to end a round. All unclaimed dice are in the pool.
+            goes_on = (missed < (1 << setup.ending_misses) - 1) & (unclaimed >= setup.pool_floor)
             counts = counts[0] & goes_on, counts[1] & goes_on, counts[2] & goes_on
-            if lanes.highest(packed.present(counts)) == 0:
+            if not lanes.any_lane(packed.present(counts)):
                 break
+        kinds_in_play = lanes.needed_bits(packed.present(counts)) if is_chosen else -1
+        quick_play.look(setup, instincts, boards, seat, stage, kinds_in_play)
+        if is_chosen:
             keep = quick_play.best_set(setup, weights, instincts, boards, seat, stage, counts)
             counts, hand = quick_play.pick_up(setup, counts, keep)
+        else:
+            hand = _hand_of(mechanics.opening_dice(setup, turn) if turn < setup.opening else move)
         counts = _rolled(counts, hand, key, turn)
         _, kinds, copies = quick_play.best_set(
             setup, weights, instincts, boards, seat, stage, counts

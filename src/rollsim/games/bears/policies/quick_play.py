@@ -3,9 +3,10 @@
 import numpy as np
 
 from rollsim.compiled import lanes
-from rollsim.compiled.bits import select
-from rollsim.compiled.jit import Struct, inline, routine
-from rollsim.compiled.lanes import LANE_COUNT, Lanes, count_lane_bits, load, lookup32, spread, where
+from rollsim.compiled.bit_loops import each_bit
+from rollsim.compiled.bits import select, wide
+from rollsim.compiled.jit import Struct, inline
+from rollsim.compiled.lanes import LANE_COUNT, Lanes, load, lookup8, lookup32, spread, where
 from rollsim.compiled.structs import layout
 from rollsim.games.bears.policies import best_sets
 from rollsim.games.bears.policies.best_sets import Best, better
@@ -16,6 +17,7 @@ from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.options import MAX_PLAYERS
 from rollsim.games.bears.rules.position import ALL_COLORS, ANIMAL, COLOR_COUNT, GREEN_KINDS, Counts
 
+_BY_LANE = np.int32, LANE_COUNT
 _BY_SEAT = np.int32, (MAX_PLAYERS, LANE_COUNT)
 _BY_COLOR = np.int32, (COLOR_COUNT, LANE_COUNT)
 _BY_SEAT_AND_COLOR = np.int32, (MAX_PLAYERS, COLOR_COUNT, LANE_COUNT)
@@ -26,27 +28,38 @@ BOARDS = layout(
     free=_BY_SEAT,  # columns
     herds=_BY_SEAT,  # as `ranked_herd` gives them
     points=_BY_SEAT,
-    # Hollandica, for the mover: what `look_at_colors` finds.
+    # The rest is for the mover, as `look` finds it. These two are for Wuppertal.
+    rival=_BY_LANE,  # the size of the largest other herd
+    lead=_BY_LANE,
+    # These are for Hollandica.
+    wild=_BY_LANE,  # the worth of one more animal
+    standings=_BY_COLOR,
     prospects=_BY_COLOR,
     losses=_BY_COLOR,  # to the others, for each die taken
-    singles=_BY_COLOR,  # the worth of taking one die
+    singles=_BY_COLOR,  # the worth of taking one die, shifted as in a rank
 )
 INSTINCTS = layout(
     # A lead in the race for the Best Animal Set, by unclaimed dice and 8 * herd + rival herd.
     lead=(np.int32, (packed.DICE_COUNT + 1, 2, 32)),
+    # Hollandica: what an animal adds to it, by unclaimed dice and 6 * herd + rival herd.
+    wild=(np.int32, (packed.DICE_COUNT + 1, 32)),
     sums=(np.int32, 32),  # these two are the setup's, as narrow as lanes are
-    bonus=(np.int32, 32),
-    # Hollandica. By a color's standing: the dice and the bonus to expect at the round's end,
-    # and how much of each an opponent loses with one unclaimed die.
-    final_dice=(np.int32, 32),
-    final_bonus=(np.int32, 32),
-    lost_dice=(np.int32, 32),
-    lost_bonus=(np.int32, 32),
+    bonus=(np.int32, 8),
+    # Hollandica. By a color's standing: the bonus above the dice to expect at the round's end,
+    # what one more die adds to each, and what an opponent loses of each with one unclaimed die.
+    final=(np.int32, 32),
+    added=(np.int32, 32),
+    lost=(np.int32, 32),
     middle_column=(np.int32, 32),  # by free columns, as a bit
-    new_color=np.int64,
+    middle_value=(np.int32, 32),
+    new_color=_BY_LANE,
 )
-# A color's 28 standings, by dice held and dice unclaimed, fit one table for `lookup32`.
-_FIRST_STANDING = np.array([held * (15 - held) // 2 for held in range(32)], np.int32)
+# A color's 28 standings fit one table for `lookup32`. They go by dice held or unclaimed, and then
+# by dice held, so each die taken leads to the next standing.
+_FIRST_STANDING = np.cumsum(range(8), dtype=np.int32)
+_DICE_BITS = 12
+# A rank is a set's worth above four bits for its place: a run's color, or _MATCH plus a face.
+_PLACE_BITS, _MATCH = 4, 8
 _MIDDLE = COLOR_COUNT // 2  # the column whose chances stand for all
 _ANIMALS = ALL_COLORS << 5 * ANIMAL
 
@@ -55,15 +68,19 @@ def set_instincts(instincts: Struct, setup: Struct, weights: Struct) -> None:
     race, players = weights["race"].astype(np.int64), int(setup["players"])
     lead = race - race.transpose(0, 2, 1) * weights["rival"] // ONE
     instincts["lead"] = lead.reshape(-1, 2, 32)
-    instincts["sums"], instincts["bonus"][:12] = setup["sums"], setup["bonus"]
+    instincts["wild"][:, :30] = np.diff(lead[:, :6, :6], axis=1).reshape(-1, 30)
+    instincts["sums"], instincts["bonus"] = setup["sums"], setup["bonus"][:8]
     constants, ones = HOLLANDICA_CONSTANTS[players], np.ones(COLOR_COUNT)
-    possible = np.add.outer(range(8), range(8)) <= packed.DICE_PER_COLOR
+    dice, held = np.tril_indices(packed.DICE_PER_COLOR + 1)
     denial = constants.denial * constants.rival_loss / (players - 1)
-    for name, values, bonus in ("dice", ones, 0), ("bonus", 0 * ones, constants.bonus):
+    instincts["final"] = instincts["lost"] = 0
+    for shift, values, bonus in (0, ones, 0), (_DICE_BITS, 0 * ones, constants.bonus):
         final = POINT * prospects(setup, constants, values, setup["bonus"] * bonus)[_MIDDLE]
-        instincts[f"final_{name}"][:28] = np.rint(final[possible])
-        instincts[f"lost_{name}"][:28] = np.rint(np.diff(final, prepend=0)[possible] * denial)
+        for name, table in ("final", final), ("lost", np.diff(final, prepend=0) * denial):
+            instincts[name][:28] += np.rint(table[held, dice - held]).astype(np.int32) << shift
+    instincts["added"][:27] = np.diff(instincts["final"][:28])
     instincts["middle_column"] = 1 << weights["usual_column"]
+    instincts["middle_value"] = setup["values"][weights["usual_column"]]
     instincts["new_color"] = round(constants.new_color * setup["sums"][-1] / COLOR_COUNT * POINT)
 
 
@@ -76,10 +93,9 @@ def rival_herd(setup: Struct, boards: Struct, seat: int) -> Lanes:
 
 
 @inline
-def _herd_gain(lead: np.ndarray, herd: Lanes, grown: Lanes, rival: Lanes) -> Lanes:
-    old, new = 8 * herd + rival, 8 * grown + rival
-    after = where(new >> 5, lookup32(lead[1], new), lookup32(lead[0], new))
-    return after - where(old >> 5, lookup32(lead[1], old), lookup32(lead[0], old))
+def _lead_of(lead: np.ndarray, herd: Lanes, rival: Lanes) -> Lanes:
+    index = 8 * herd + rival
+    return where(herd > 3, lookup32(lead[1], index), lookup32(lead[0], index))
 
 
 @inline
@@ -92,63 +108,106 @@ def _or_animals(
         count = best_sets.count_animals(counts, color)
         pen = load(boards.held[seat, color]) + count << 8 | count << 5 | 1 << color
         largest = lanes.maximum(largest, pen & (count >= setup.min_match))
-    herd, rival = load(boards.herds[seat]) >> 5, rival_herd(setup, boards, seat) >> 5
-    gain = _herd_gain(lead, herd, lanes.maximum(herd, largest >> 8), rival)
+    grown = lanes.maximum(load(boards.herds[seat]) >> 5, largest >> 8)
+    gain = _lead_of(lead, grown, load(boards.rival)) - load(boards.lead)
     kinds = (largest & ALL_COLORS) << 5 * ANIMAL
     return better(best, where(largest, gain, NO_SET), kinds, largest >> 5 & 7)
 
 
 @inline
-def _prospect(instincts: Struct, value: Lanes, held: Lanes, unclaimed: Lanes) -> Lanes:
-    standing = lookup32(_FIRST_STANDING, held) + unclaimed
-    dice = lookup32(instincts.final_dice, standing)
-    return value * dice + lookup32(instincts.final_bonus, standing)
+def _colors_of(kinds: Lanes) -> Lanes:
+    return packed.number_colors(kinds) | packed.colors_showing(kinds, ANIMAL)
 
 
 @inline
-def look_at_colors(setup: Struct, instincts: Struct, boards: Struct, seat: int) -> None:
-    """Hollandica: what the dice of each color are worth to the mover in this turn."""
-    for color in range(COLOR_COUNT):
+def _standing(held: Lanes, unclaimed: Lanes) -> Lanes:
+    return lookup8(_FIRST_STANDING, held + unclaimed) + held
+
+
+@inline
+def _expected(table: np.ndarray, standing: Lanes, value: Lanes) -> Lanes:
+    """The worth of a table's dice and bonus, in a column of this value."""
+    entry = lookup32(table, standing)
+    return value * (entry & (1 << _DICE_BITS) - 1) + (entry >> _DICE_BITS)
+
+
+@inline
+def _look_at_colors(
+    setup: Struct, instincts: Struct, boards: Struct, seat: int, colors: int
+) -> None:
+    for color in each_bit(colors):
+        held, value = load(boards.held[seat, color]), load(boards.values[seat, color])
         left, loss, other = load(boards.unclaimed[color]), spread(0), seat
         for _ in range(1, setup.players):
             other = select(other + 1 == setup.players, 0, other + 1)
-            standing = lookup32(_FIRST_STANDING, load(boards.held[other, color])) + left
-            loss += load(boards.values[other, color]) * lookup32(instincts.lost_dice, standing)
-            loss += lookup32(instincts.lost_bonus, standing)
-        held, value = load(boards.held[seat, color]), load(boards.values[seat, color])
-        now = _prospect(instincts, value, held, left) - ((held == 0) & instincts.new_color)
-        with_one = _prospect(instincts, value, held + 1, left - 1)
-        lanes.store(boards.prospects[color], now)
+            standing = _standing(load(boards.held[other, color]), left)
+            loss += _expected(instincts.lost, standing, load(boards.values[other, color]))
+        standing, new = _standing(held, left), (held == 0) & load(instincts.new_color)
+        single = _expected(instincts.added, standing, value) + new + loss
+        lanes.store(boards.standings[color], standing)
+        lanes.store(boards.prospects[color], _expected(instincts.final, standing, value) - new)
         lanes.store(boards.losses[color], loss)
-        lanes.store(boards.singles[color], with_one - now + loss)
+        lanes.store(boards.singles[color], single << _PLACE_BITS)
+
+
+@inline
+def look(
+    setup: Struct, instincts: Struct, boards: Struct, seat: int, stage: int, kinds: int
+) -> None:
+    """Work out what stays the same for the mover throughout a turn, for these kinds' colors."""
+    herd, rival = load(boards.herds[seat]) >> 5, rival_herd(setup, boards, seat) >> 5
+    if setup.hollandica:
+        lanes.store(boards.wild, lookup32(instincts.wild[stage], 6 * herd + rival))
+        _look_at_colors(setup, instincts, boards, seat, _colors_of(kinds))
+    else:
+        lanes.store(boards.rival, rival)
+        lanes.store(boards.lead, _lead_of(instincts.lead[stage], herd, rival))
+
+
+@inline
+def _colors_with_runs(setup: Struct, kinds: Lanes) -> int:
+    """Those that may have a run in some lane: two numbers in a row, or a number and the animal."""
+    partners = kinds >> 5 | packed.colors_showing(kinds, ANIMAL) * GREEN_KINDS
+    return packed.number_colors(lanes.needed_bits(kinds & (partners | -wide(setup.min_set == 1))))
+
+
+@inline
+def _faces_with_matches(kinds: Lanes) -> int:
+    """Those that show in two colors in some lane. Each face loses its first color, all at once."""
+    others, faces = lanes.needed_bits(kinds & (kinds | GREEN_KINDS << 4) - GREEN_KINDS), 0
+    for face in range(5):
+        faces |= (packed.colors_showing(others, face) != 0) << face
+    return faces
 
 
 @inline
 def _best_in_hollandica(
-    setup: Struct, instincts: Struct, lead: np.ndarray, boards: Struct, seat: int, kinds: Lanes
+    setup: Struct, instincts: Struct, boards: Struct, seat: int, kinds: Lanes
 ) -> Best:
-    herd, rival = load(boards.herds[seat]), rival_herd(setup, boards, seat)
-    wild = _herd_gain(lead, herd >> 5, (herd >> 5) + 1, rival >> 5)
-    kinds &= ~((herd & ALL_COLORS) << 5 * ANIMAL)
-    best = spread(NO_SET), spread(0), spread(1)
-    for color in range(COLOR_COUNT):
-        run = best_sets.longest_run(setup, kinds, color)
+    kinds &= ~((load(boards.herds[seat]) & ALL_COLORS) << 5 * ANIMAL)
+    best = no_set = spread(NO_SET << _PLACE_BITS)
+    runs, matches = _colors_with_runs(setup, kinds), _faces_with_matches(kinds)
+    if not runs | matches:
+        return spread(NO_SET), kinds, spread(1)
+    for color in each_bit(runs):
+        run = best_sets.run_length(setup, kinds, color)
         count, value = run & 7, load(boards.values[seat, color])
-        held, left = load(boards.held[seat, color]), load(boards.unclaimed[color])
-        worth = _prospect(instincts, value, held + count, left - count)
+        worth = _expected(instincts.final, load(boards.standings[color]) + count, value)
         worth += count * load(boards.losses[color]) - load(boards.prospects[color])
-        worth = where(run, worth + where(run & WILD, wild, 0), NO_SET)
-        best = better(best, worth, run >> 4 << color, best[2])
-    for face in range(5):
-        colors, worth = packed.colors_showing(kinds, face), spread(0)
+        worth += (run >= WILD) & load(boards.wild)
+        best = lanes.maximum(best, where(run, worth << _PLACE_BITS | color, no_set))
+    for face in each_bit(matches):
+        colors, rank = packed.colors_showing(kinds, face), spread(_MATCH + face)
         for color in range(COLOR_COUNT):
-            worth += where(colors & 1 << color, load(boards.singles[color]), 0)
-        worth = where(setup.enough_colors >> colors & 1, worth, NO_SET)
-        best = better(best, worth, colors << 5 * face, best[2])
-    return best
+            rank += where(colors & 1 << color, load(boards.singles[color]), 0)
+        best = lanes.maximum(best, where(setup.enough_colors >> colors & 1, rank, no_set))
+    place = best & _MATCH - 1
+    run = best_sets.longest_run(setup, kinds, place) if runs else kinds
+    kinds = where(best & _MATCH, kinds & ALL_COLORS << 5 * place, run)
+    return best >> _PLACE_BITS, kinds, spread(1)
 
 
-@routine
+@inline
 def best_set(
     setup: Struct,
     weights: Struct,
@@ -159,13 +218,13 @@ def best_set(
     counts: Counts,
 ) -> Best:
     """`stage` is about how many dice are unclaimed."""
-    kinds, lead = packed.present(counts), instincts.lead[stage]
+    kinds = packed.present(counts)
     if setup.hollandica:
-        best = _best_in_hollandica(setup, instincts, lead, boards, seat, kinds)
+        best = _best_in_hollandica(setup, instincts, boards, seat, kinds)
     else:
         best = spread(NO_SET), spread(0), spread(1)
         best = best_sets.or_alike_numbers(setup, weights, counts, best)
-        best = _or_animals(setup, lead, boards, seat, counts, best)
+        best = _or_animals(setup, instincts.lead[stage], boards, seat, counts, best)
         best = best_sets.or_run(setup, weights, kinds, best)
     return best_sets.or_pass(setup, best)
 
@@ -178,29 +237,27 @@ def column_for(instincts: Struct, free: Lanes, count: Lanes, unclaimed: Lanes) -
 
 
 @inline
-def _colors_of(kinds: Lanes) -> Lanes:
-    return packed.number_colors(kinds) | packed.colors_showing(kinds, ANIMAL)
-
-
-@inline
 def pick_up(setup: Struct, counts: Counts, keep: Best) -> tuple[Counts, Lanes]:
     """The pool that a re-roll leaves lying, and its hand. If the dice beside `keep` are too many,
     animals and those that could join it go first.
 
     A hand has five bits for the colors of which it holds a die, five for those with two, and so on.
     """
-    spare, colors, hand = (
-        best_sets.without(counts, keep[1], keep[2]),
-        _colors_of(keep[1]),
-        spread(0),
-    )
-    first = (
-        where(count_lane_bits(colors) == 1, colors, ALL_COLORS ^ colors) * GREEN_KINDS | _ANIMALS
-    )
+    spare, hand = best_sets.without(counts, keep[1], keep[2]), spread(0)
+    colors = _colors_of(keep[1])
+    is_one_color = (colors != 0) & (colors & colors - 1 == 0)
+    first = where(is_one_color, colors, ALL_COLORS ^ colors) * GREEN_KINDS | _ANIMALS
+    kinds = packed.present(spare)
     for _ in range(min(setup.max_reroll, packed.DICE_COUNT)):
-        kinds = packed.present(spare)
-        kinds = where(kinds & first, kinds & first, kinds)
-        die = kinds & -kinds
-        spare, counts = packed.one_fewer(spare, die), packed.one_fewer(counts, die)
-        hand |= (hand << 5 | ALL_COLORS) & _colors_of(die) * GREEN_KINDS
-    return counts, hand
+        if not lanes.needed_bits(kinds):
+            break
+        choices = where(kinds & first, kinds & first, kinds)
+        die = choices & -choices
+        kinds ^= die & ~packed.at_least(spare, 2)
+        spare = packed.one_fewer(spare, die)
+        # The product copies the die to every higher face.
+        color = packed.colors_showing(die * GREEN_KINDS, ANIMAL)
+        hand |= (hand << 5 | ALL_COLORS) & color * GREEN_KINDS
+    # Taking from a complement is adding.
+    ones, twos, fours = best_sets.without((~spare[0], ~spare[1], ~spare[2]), keep[1], keep[2])
+    return (~ones, ~twos, ~fours), hand

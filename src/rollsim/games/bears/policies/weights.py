@@ -23,7 +23,7 @@ from rollsim.inputs.options import Need, Option, Values
 POINT = 64  # worths are integers, in these parts of a point
 ONE = 256  # and fractions in these parts of one
 NO_SET = -(1 << 26)  # the worth of what cannot be taken
-RUN_PARTS = 7  # of five bits, that hold a bit for each set of colors
+RUN_PARTS = 11  # of three bits, that hold a bit for each set of colors
 _MAX_WEIGHT = 10
 _AGAIN = 0.8
 _LEFT_BY_OPENING = 12  # about so many dice, so no pool floor puts more out of reach
@@ -102,8 +102,8 @@ WEIGHTS = layout(
     # Wuppertal. The worth of one die in each of some colors, and the best of those colors.
     of_colors=(np.int32, 32),
     best_color=(np.int32, 32),  # worth << 5 | that color's bit
-    # For each five bits of `run_color_sets`, this holds the best run as `worth << 5 | colors`.
-    best_run=(np.int32, (RUN_PARTS, 32)),
+    # For each three bits of `run_color_sets`, this holds the best run as `worth << 5 | colors`.
+    best_run=(np.int32, (RUN_PARTS, 8)),
     # Fractions of ONE.
     rival=np.int64,  # what one opponent's point matters
     animal_denial=np.int64,
@@ -217,10 +217,10 @@ def _fill_wuppertal(weights: Struct, values: np.ndarray) -> None:
         inside = members(colors)
         weights["of_colors"][colors] = worths[inside].sum()
         weights["best_color"][colors] = max(worths[color] << 5 | 1 << color for color in inside)
-    runs = np.full(5 * RUN_PARTS, NO_SET << 5)
+    runs = np.full(3 * RUN_PARTS, NO_SET << 5)
     runs[:32] = weights["of_colors"] << 5 | np.arange(32)
-    held = np.arange(32)[:, None] >> np.arange(5) & 1
-    weights["best_run"] = np.where(held, runs.reshape(-1, 1, 5), NO_SET << 5).max(axis=-1)
+    held = np.arange(8)[:, None] >> np.arange(3) & 1
+    weights["best_run"] = np.where(held, runs.reshape(-1, 1, 3), NO_SET << 5).max(axis=-1)
 
 
 def prospects(
