@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from benchmarks import (
+    best_play,
     coach,
     coach_reasons,
     expert_budget,
@@ -44,6 +45,8 @@ def main(yardstick: Path | None, against: str | None, rows: str, chosen: tuple[s
         "budget": expert_budget.budget,
         "training": strength.training,
         "bears": strength.rolling_bears,
+        "solve": best_play.solving,
+        "learning": best_play.learning,
         "search": strength.search,
         "openspiel": openspiel.openspiel,
         "coach": coach.coach,
