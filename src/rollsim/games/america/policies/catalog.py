@@ -16,7 +16,7 @@ from rollsim.games.america.policies.expert.player import new_search_state
 from rollsim.games.america.policies.expert.search_state import SEARCH_STATE
 from rollsim.games.america.rules import protocol
 from rollsim.inputs.options import flag, whole
-from rollsim.players.catalog import SHARED_POLICIES
+from rollsim.players.catalog import with_shared
 
 
 @cache
@@ -61,7 +61,7 @@ def user_bot(player: Player, _table: Table) -> Bot:
     return user_policy_bot(player)
 
 
-POLICIES = SHARED_POLICIES | {
+_OWN = {
     "random": Policy("any state where the number fits; spends no powers", _random),
     "greedy": Policy("the state that closes off the fewest options; spends no powers", _greedy),
     "heuristic": Policy(
@@ -82,3 +82,4 @@ POLICIES = SHARED_POLICIES | {
         takes_habits=True,
     ),
 }
+POLICIES = with_shared(_OWN)

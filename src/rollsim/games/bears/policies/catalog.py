@@ -15,7 +15,7 @@ from rollsim.games.bears.policies import baselines, expert, heuristic, weights
 from rollsim.games.bears.policies.deciding import deciding_bot
 from rollsim.games.bears.rules import protocol
 from rollsim.games.bears.rules.position import make_setup
-from rollsim.players.catalog import SHARED_POLICIES
+from rollsim.players.catalog import with_shared
 
 
 def _random(_game: Game, _player: Player, _table: Table) -> Bot:
@@ -54,7 +54,7 @@ def user_bot(player: Player, _table: Table) -> Bot:
     return user_policy_bot(player)
 
 
-POLICIES = SHARED_POLICIES | {
+_OWN = {
     "random": Policy("any re-roll, any legal set and any free column", _random),
     "greedy": Policy("the set worth the most points now; re-rolls the other dice", _greedy),
     "heuristic": Policy(
@@ -70,3 +70,4 @@ POLICIES = SHARED_POLICIES | {
         takes_habits=True,
     ),
 }
+POLICIES = with_shared(_OWN)
