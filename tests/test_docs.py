@@ -82,6 +82,13 @@ def test_shipped_experiments_load(file):
     assert load_experiment(file).name == file.stem
 
 
+@pytest.mark.parametrize(
+    "file", sorted(ROOT.glob("examples/*/*.yaml")), ids=lambda f: f.parent.name
+)
+def test_the_example_games_experiments_load(file):
+    assert load_experiment(file).name == file.parent.name
+
+
 def test_links_lead_somewhere():
     for page in [*PAGES, ROOT / "CHANGELOG.md", *ROOT.glob("reports/published/*/report.md")]:
         for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8")):
