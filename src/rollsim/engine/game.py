@@ -191,9 +191,12 @@ class Game:
         """How many of a table's seats share one position."""
         return players if self.seats_matter else 1
 
-    def opening(self, rules: Rules, seats: int) -> Stepper:
+    def unstarted(self, rules: Rules, seats: int) -> Stepper:
         setup = self.rulebook.make_setup(rules, seats)
-        return Stepper(self.mechanics, setup, new_struct(self.mechanics.POSITION)).start()
+        return Stepper(self.mechanics, setup, new_struct(self.mechanics.POSITION))
+
+    def opening(self, rules: Rules, seats: int) -> Stepper:
+        return self.unstarted(rules, seats).start()
 
     def params_of(self, policy: str) -> tuple[Option, ...]:
         found = self.policies[policy]

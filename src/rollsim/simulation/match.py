@@ -45,10 +45,8 @@ class Match:
         self.python_sides = {n: b.python_side for n, b in enumerate(self.bots) if b.python_side}
         # Plays a range of games in another match as they were played in this one.
         self.play_again: Callable[[Match, int, int], object] = Match.play
-        mechanics = self.game.mechanics
-        setup = self.game.rulebook.make_setup(table.rules, len(table.seats))
         # Where the latest game stands.
-        self.latest = Stepper(mechanics, setup, new_struct(mechanics.POSITION))
+        self.latest = self.game.unstarted(table.rules, len(table.seats))
         with self.blaming():
             self._opening = self.latest.start().position.copy()
 
