@@ -28,6 +28,7 @@ print(json.dumps({name: task.key for name, task in tasks.items()}))
 OUTSIDERS = {"own policy", "own game"}
 EDITS = [
     (["rollsim/cli/starting.py", "rollsim/report/html.py", "rollsim/workflows/running.py"], set()),
+    (["rollsim/games/america/study/study.py"], OUTSIDERS),
     (["rollsim/games/bears/policies/weights.py"], {"bears"} | OUTSIDERS),
     (["rollsim/compiled/dice.py"], {"america", "bears"} | OUTSIDERS),
 ]

@@ -18,6 +18,8 @@ from rollsim.text.words import quote
 
 BLOCK_GAMES = 16_384
 _PLAYING_NO_PART = ("cli", "web", "workflows", "report")
+# These folders of a built-in game hold no rule or policy. A kernel in one has a hash of its own.
+_GAME_TOOLS = ("coach", "page", "study")
 
 Kernel = Callable[[Any, int, int, int], Totals]
 JobFuture = Future[tuple[Totals, float]]
@@ -44,7 +46,9 @@ class Task:
         name = f"{self.kernel.__module__}.{self.kernel.__qualname__}"
         code: list[Any] = [module_fingerprint(self.kernel.__module__)]
         for home in sorted({own_module(t.game) for t in _tables_in(self.inputs) if not t.code}):
-            code += module_fingerprint(home), package_fingerprint(home.rpartition(".")[0])
+            package = home.rpartition(".")[0]
+            tools = tuple(f"{package}.{folder}" for folder in _GAME_TOOLS)
+            code += module_fingerprint(home, tools), package_fingerprint(package, _GAME_TOOLS)
         if self.outside_code:
             # It may import any part of rollsim. Its own text is among the inputs.
             code.append(package_fingerprint(leaving_out=_PLAYING_NO_PART))

@@ -47,12 +47,17 @@ def package_fingerprint(package: str = "rollsim", leaving_out: tuple[str, ...] =
 
 
 @cache
-def module_fingerprint(module: str) -> str:
-    """A hash of a rollsim module and of all that it imports from rollsim, however indirectly."""
+def module_fingerprint(module: str, leaving_out: tuple[str, ...] = ()) -> str:
+    """A hash of a rollsim module and of all that it imports from rollsim, however indirectly.
+
+    Imports from the packages in `leaving_out` are not followed.
+    """
     texts: dict[str, str] = {}
     waiting = [module]
     while waiting:
         name = waiting.pop()
+        if any(f"{name}.".startswith(f"{package}.") for package in leaving_out):
+            continue
         if name not in texts and (text := _source(name)) is not None:
             texts[name] = text
             for parent, names in _IMPORT.findall(text):
