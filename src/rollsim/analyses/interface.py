@@ -15,6 +15,7 @@ from rollsim.inputs.node import Node
 from rollsim.report.content import Chapter
 from rollsim.runner.checkpoints import Sums
 from rollsim.runner.stages import Runner
+from rollsim.stats.sequential import Look
 from rollsim.system.files import Content
 
 Fields = Mapping[str, Node]  # an experiment's keys, as they were written
@@ -99,6 +100,14 @@ class Analysis:
     def games_needed(self, experiment: Experiment, runner: Runner) -> int:
         """For each cell. The run plays the fewest that any analysis gives."""
         return experiment.games
+
+    def has_decisions(self, experiment: Experiment) -> bool:
+        """Whether it measures something for which `decide` gives a threshold."""
+        return False
+
+    def is_settled(self, experiment: Experiment, look: Look, runner: Runner) -> bool:
+        """If it `has_decisions`: play as far as the look, and say whether that settles them all."""
+        raise NotImplementedError
 
     def play_first_games(self, experiment: Experiment, games: int, runner: Runner) -> list[Sums]:
         """Play the cells' first games in its own way. The cells go on from each group's sums."""

@@ -30,8 +30,9 @@ MAX_SEED = 2**63 - 1
 
 KEYS = (
     *("name", "game", "games", "precision", "seed", "players", "rules", "policies", "baseline"),
-    *("tables", "rotate", "sweep", "cases", "format_version"),
+    *("tables", "rotate", "sweep", "cases", "decide", "format_version"),
 )
+_LARGEST_THRESHOLDS = {"score": 1e15, "win_rate": 1}
 _LONGEST_FOLDER_NAME = 240  # in bytes
 
 
@@ -60,6 +61,7 @@ def read_cells(
     seed = integer("seed", 0, 0, MAX_SEED)
     name = _name(fields.get("name"), file)
     precision = fields["precision"].number(1e-6, 1e6) if "precision" in fields else None
+    decide = _thresholds(fields)
     plan = _plan(
         game, document, fields, integer("players", game.player_range[0], *game.player_range)
     )
@@ -81,10 +83,29 @@ def read_cells(
         "sweep": varied["sweep"],
         "cases": varied["cases"],
     }
+    resolved |= {"decide": decide} if decide else {}
     notes = notes_on(plan, cells, "players" in fields)
     return plan, Experiment(
-        name, file, game, games, precision, seed, baseline, cells, resolved, {}, notes
+        name, file, game, games, precision, decide, seed, baseline, cells, resolved, {}, notes
     )
+
+
+def _thresholds(fields: Mapping[str, Node]) -> dict[str, float]:
+    if (node := fields.get("decide")) is None:
+        return {}
+    if "precision" in fields:
+        raise node.error("'decide' and 'precision' both set the number of games. Keep one.")
+    given = node.fields(_LARGEST_THRESHOLDS, what="metric") if node.is_mapping else {}
+    if not given:
+        raise node.error(
+            "'decide' must give the smallest difference that matters in score or win_rate, as in "
+            "'decide: {score: 0.02}'."
+        )
+    return {
+        metric: given[metric].number(1e-6, most)
+        for metric, most in _LARGEST_THRESHOLDS.items()
+        if metric in given
+    }
 
 
 def spelt_out(player: Player) -> dict[str, Any]:

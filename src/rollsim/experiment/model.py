@@ -65,6 +65,7 @@ class Experiment:
     game: Game
     games: int
     precision: float | None
+    decide: dict[str, float]  # by metric, the smallest difference that matters
     seed: int
     baseline: str
     cells: tuple[Cell, ...]  # by point, and then by table

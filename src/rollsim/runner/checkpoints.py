@@ -66,6 +66,7 @@ class Checkpoints:
         """Those in the folders of `earlier` runs are copied in as they are needed."""
         self._folder = folder
         self._used: set[str] = set()
+        self._held: set[tuple[str, int]] = set()
         self._counts: dict[str, set[int]] = defaultdict(set)
         self._pieces: dict[str, dict[int, tuple[str, ...]]] = defaultdict(dict)  # those in use
         self._places = {n: place for place in (*earlier, "") for n in stored_names(folder, place)}
@@ -100,9 +101,15 @@ class Checkpoints:
             self._pieces[key][sums.games] = sums.pieces
             self._pieces[key].pop(replacing, None)
         self._folder.write(CHECKPOINTS + name, checksummed(pack_arrays(sums.totals), name))
-        self._folder.remove(CHECKPOINTS + _name(key, replacing))
-        self._counts[key] = self._counts[key] - {replacing} | {sums.games}
+        self._counts[key].add(sums.games)
+        if rows or (key, replacing) not in self._held:
+            self._folder.remove(CHECKPOINTS + _name(key, replacing))
+            self._counts[key].discard(replacing)
         return sums
+
+    def hold(self, key: str, games: int) -> None:
+        """Keep this checkpoint when the task goes on, because a resumed run will ask for it too."""
+        self._held.add((key, games))
 
     def rows(self, pieces: Sequence[str], name: object) -> Iterator[bytes]:
         """The rows of this name, a job's at a time."""

@@ -41,12 +41,19 @@ def _unnamed(table: Table, policy: str) -> Table:
 class Outcomes:
     """Estimates are for one seat. `family` widens an interval so that so many hold at once."""
 
-    def __init__(self, grouping: Grouping, sums: Sequence[tuple[int, Totals]]) -> None:
+    def __init__(
+        self, grouping: Grouping, sums: Sequence[tuple[int, Totals]], widening: int = 1
+    ) -> None:
+        self._grouping, self.widening = grouping, widening
         self.tables, self._groups, self._places = grouping.tables, grouping.groups, grouping.places
         self._sums, self._leagues = sums, grouping.leagues
         self._rows = grouping.rows
         # A pair of rows as one number, so that it can be found by bisection.
         self._codes = [group.pairs @ _CODE for group in self._groups]
+
+    def widened(self, widening: int) -> "Outcomes":
+        """With every `family` multiplied, as it must be where the results may stop the run."""
+        return Outcomes(self._grouping, self._sums, widening)
 
     def rows(self, table: int) -> list[Row]:
         return [Row(table, player.name) for player in self.tables[table].players]
@@ -94,6 +101,7 @@ class Outcomes:
             return Estimate(1 / seats, 1 / seats, 1 / seats)
         moments, _ = self._paired(row, row, metric)
         assert moments
+        family *= self.widening
         if metric == "win_rate":
             return share_of(*moments.sums(), WIN_UNIT, family).scaled(1 / seats)
         # Scores are taken from their median, which is the usual one if most games agree.
@@ -116,7 +124,7 @@ class Outcomes:
             gap = cautious_difference(first, second)
             return gap.trusted(min(self.games(row.table), self.games(baseline.table)))
         games, seats, other_seats = moments.games, self.seats(row), self.seats(baseline)
-        terms = (0, other_seats), (1, -seats)
+        terms, family = ((0, other_seats), (1, -seats)), family * self.widening
         sums, unit = moments.weighted(*terms), seats * other_seats
         if not differing and self._are_twins(row, baseline):
             return ZERO.trusted(games)
@@ -142,7 +150,9 @@ class Outcomes:
         packed = totals.get(f"{by}/{self._places[table][group]}")
         if packed is None:
             return []
-        return (seat_shares if by == "seat" else place_shares)(games, packed, family)
+        return (seat_shares if by == "seat" else place_shares)(
+            games, packed, family * self.widening
+        )
 
     def unfairness(self, table: int, by: By, family: int = 1) -> Estimate:
         """The largest distance of a position's share from an equal one."""
@@ -177,6 +187,7 @@ class Outcomes:
                     totals,
                     by_score=is_copied,
                     lower_is_better=game_of(tables[0]).lower_is_better,
+                    widening=self.widening,
                 )
         return found
 

@@ -120,6 +120,8 @@ class Runner:
                 self._work(unfinished, self._workers, advance)
         elif unfinished and not partly:
             raise UnfinishedError
+        for name in states:
+            self._checkpoints.hold(*name)
         return [states[name].sums for name in names]
 
     def rows(self, pieces: Sequence[str], name: object) -> Iterator[bytes]:

@@ -59,6 +59,7 @@ class League:
     totals: dict[str, np.ndarray]
     by_score: bool = False  # as some seats played the same games, which makes wins mislead
     lower_is_better: bool = False
+    widening: int = 1  # multiplies the family of every interval
 
     @property
     def games(self) -> int:
@@ -99,7 +100,9 @@ class League:
         sums = scores.weighted((first, 1), (second, -1))
         differing = self.totals["differing scores"][first, second]
         spread = math.sqrt(scores.variance(first) + scores.variance(second)) / unit
-        gap = mean_of(*sums, self.pairs, unit=unit, differing=differing, spread=spread)
+        gap = mean_of(
+            *sums, self.pairs * self.widening, unit=unit, differing=differing, spread=spread
+        )
         return gap.trusted(self.games)
 
     def tied_with(self, policy: str) -> list[str]:
@@ -126,14 +129,17 @@ class League:
         return []
 
     def _figure(self, policy: str, by_score: bool) -> Estimate:
+        number, tables = self._numbers[policy], self.tables_each
         if by_score:
-            return mean_of(*self._scores.sums(self._numbers[policy]), unit=self.tables_each)
-        return share_of(*self._wins.sums(self._numbers[policy]), self.tables_each * WIN_UNIT)
+            return mean_of(*self._scores.sums(number), self.widening, unit=tables)
+        return share_of(*self._wins.sums(number), tables * WIN_UNIT, self.widening)
 
     def _gap(self, total: int, squares: int, differing: int, unit: int) -> Estimate:
         """The mean of a difference that runs from -unit to unit."""
         sums = self.games, total, squares
-        gap = mean_of(*sums, self.pairs, unit=unit, differing=differing, bounds=(-1, 1))
+        gap = mean_of(
+            *sums, self.pairs * self.widening, unit=unit, differing=differing, bounds=(-1, 1)
+        )
         return gap.trusted(self.games)
 
     @cached_property

@@ -94,6 +94,11 @@ def _method(results: CellResults) -> Section:
             f"The intervals of the {counted(len(results.comparisons), 'paired difference')} are "
             "widened (Bonferroni) so that they all hold at once."
         )
+    if results.outcomes.widening > 1:
+        points.append(
+            "The results could stop the run at fixed counts of games. The intervals are widened so "
+            "that they hold at all of those at once (Jennison and Turnbull's repeated intervals)."
+        )
     if any(len(cell.table.seatings) > 1 for cell in results.experiment.cells):
         points.append("Each game takes the next of a table's distinct seatings.")
     return Section("Method", [Bullets(points)])

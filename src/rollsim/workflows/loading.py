@@ -13,6 +13,7 @@ from rollsim.experiment.loading import KEYS, check_words, naming_train_command, 
 from rollsim.experiment.model import Experiment
 from rollsim.inputs.documents import from_python, read_document
 from rollsim.inputs.node import Node
+from rollsim.workflows.deciding import require_something_to_decide
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -59,6 +60,8 @@ def read_experiment(
     plan, experiment = read_cells(document, fields, file, overrides or {})
     for kind in ANALYSES:
         experiment = kind.read(fields, plan, experiment)
+    if experiment.decide:
+        require_something_to_decide(experiment, fields["decide"])
     check_words(experiment.game, experiment.other_cells)
     experiment.game.check()
     return sharing_models(replace(experiment, sources=dict(document.sources.texts)))

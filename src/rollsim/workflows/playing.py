@@ -23,6 +23,7 @@ from rollsim.report.tables import as_stored, frame_of
 from rollsim.runner.stages import Runner
 from rollsim.system.files import Content
 from rollsim.workflows.composing import compose_report
+from rollsim.workflows.deciding import last_look
 
 
 @dataclass(frozen=True)
@@ -68,11 +69,13 @@ def play_everything(experiment: Experiment, runner: Runner) -> FinishedRun:
 def play_experiment(experiment: Experiment, runner: Runner, may_play: bool = True) -> Run:
     """The experiment's own cells."""
     analyses = experiment.asked(Analysis)
-    games = min(each.games_needed(experiment, runner) for each in analyses)
+    look, is_decided = last_look(experiment, runner)
+    games = min(look.games, *(each.games_needed(experiment, runner) for each in analyses))
     beginnings = (each.play_first_games(experiment, games, runner) for each in analyses)
     first = next(filter(None, beginnings), [])
     outcomes = play_cells(experiment, runner, games, [sums.without_rows() for sums in first])
-    results = CellResults(experiment, games, outcomes, compare(experiment, outcomes))
+    outcomes = outcomes.widened(look.widening)
+    results = CellResults(experiment, games, outcomes, compare(experiment, outcomes), is_decided)
     return Run(experiment, games, runner, results, first, may_play)
 
 

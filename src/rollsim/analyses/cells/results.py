@@ -6,9 +6,11 @@ from functools import cached_property
 
 from rollsim.analyses.cells.fairest import Contest, contests
 from rollsim.analyses.cells.pairings import Pairing
+from rollsim.analyses.cells.unclear import GapWords
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.runner.outcomes import Metric, Outcomes, Row
 from rollsim.stats.intervals import Estimate
+from rollsim.stats.sequential import Decision, decision
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,7 @@ class CellResults:
     games: int  # planned for each cell
     outcomes: Outcomes
     comparisons: list[Pairing]
+    is_decided: bool = False  # All that `decide` waited for is settled.
 
     def cell(self, row: Row) -> Cell:
         return self.experiment.cells[row.table]
@@ -76,6 +79,18 @@ class CellResults:
         if metric == "score":
             return f"{estimate.text()} {self.experiment.game.score_unit}"
         return f"{estimate.scaled(100).text(1)} percentage points"
+
+    def gap_words(self, metric: Metric) -> GapWords:
+        unit, threshold = self.experiment.game.score_unit, self.experiment.decide.get(metric)
+        return GapWords(metric, unit, self.games, threshold)
+
+    def sign(self, metric: Metric) -> int:
+        """A figure times this is higher the better it is."""
+        return -1 if metric == "score" and self.experiment.game.lower_is_better else 1
+
+    def decision(self, pair: Pairing) -> Decision:
+        gain = pair.difference.scaled(self.sign(pair.metric))
+        return decision(gain, self.experiment.decide.get(pair.metric))
 
     @property
     def score_label(self) -> str:

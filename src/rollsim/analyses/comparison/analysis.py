@@ -3,6 +3,8 @@
 from dataclasses import astuple
 from typing import ClassVar
 
+from rollsim.analyses.cells.pairings import compare, pairings
+from rollsim.analyses.cells.playing import grouping_of
 from rollsim.analyses.cells.results import CellResults
 from rollsim.analyses.comparison.chapter import comparison_chapter
 from rollsim.analyses.comparison.findings import split_wins_warnings
@@ -12,6 +14,7 @@ from rollsim.experiment.model import Experiment
 from rollsim.runner.groups import require_small_tables
 from rollsim.runner.stages import Runner
 from rollsim.stats.intervals import UNKNOWN
+from rollsim.stats.sequential import Look, is_settled
 
 _SUMMARY_START = ["cell", "policy", "table", "case"]  # The swept keys come next.
 _SUMMARY_END = ["seats", "games", "mean", "sd", "ci_low", "ci_high"]
@@ -37,6 +40,19 @@ class ComparisonAnalysis(Analysis):
 
     def games_needed(self, experiment: Experiment, runner: Runner) -> int:
         return planned_games(experiment, runner)
+
+    def has_decisions(self, experiment: Experiment) -> bool:
+        decide = experiment.decide
+        return bool(decide) and any(each.metric in decide for each in pairings(experiment))
+
+    def is_settled(self, experiment: Experiment, look: Look, runner: Runner) -> bool:
+        title = f"Playing to {look.games:,}"
+        outcomes = runner.play_groups(title, grouping_of(experiment), look.games, experiment.seed)
+        return all(
+            is_settled(each.difference, experiment.decide[each.metric])
+            for each in compare(experiment, outcomes.widened(look.widening))
+            if each.metric in experiment.decide
+        )
 
     def play(self, run: Run) -> Output:
         results = run.results
@@ -76,4 +92,8 @@ def _comparisons(results: CellResults) -> DataTable:
         who = each.row.table + 1, each.row.policy, each.baseline.table + 1, each.baseline.policy
         games = results.outcomes.games(each.row.table)
         rows.append([*who, each.metric, games, *astuple(each.difference)])
-    return DataTable(_COMPARISONS, rows)
+    if not results.experiment.decide:
+        return DataTable(_COMPARISONS, rows)
+    verdicts = map(results.decision, results.comparisons)
+    judged = [[*row, verdict] for row, verdict in zip(rows, verdicts, strict=True)]
+    return DataTable([*_COMPARISONS, "verdict"], judged)

@@ -4,7 +4,7 @@ from rollsim.analyses.cells.best_cell import Best, covering
 from rollsim.analyses.cells.results import CellResults
 from rollsim.analyses.comparison import charts
 from rollsim.analyses.comparison.findings import copies_note, findings
-from rollsim.analyses.comparison.precision import precision_finding
+from rollsim.analyses.comparison.precision import decide_finding, precision_finding
 from rollsim.analyses.comparison.sweeps import sweeps
 from rollsim.analyses.interface import Run
 from rollsim.analyses.records.analysis import records_of
@@ -22,6 +22,9 @@ def comparison_chapter(run: Run) -> Chapter:
     results, found, data = run.results, findings(run.results), {}
     if run.experiment.precision is not None:
         finding, data["precision"] = precision_finding(results, run.experiment.precision)
+        found.append(finding)
+    if results.outcomes.widening > 1:
+        finding, data["decide"] = decide_finding(results)
         found.append(finding)
     sections = _sections(results, run.featured, run.best, run.may_play)
     return Chapter("comparison", _title(results), found, sections, data=data, tones=_TONES)

@@ -80,7 +80,8 @@ def differences(results: CellResults, best: Cell | None) -> Iterator[Figure]:
             chart = Intervals(names, [series], label, percent=metric == "win_rate", reference=0)
             caption = (
                 f"Each difference from {against} is measured game by game, on the same dice. "
-                "A bar that touches the dashed line is within noise; a bar may be too short to see."
+                "A bar that touches the dashed line leaves open which is better; "
+                "a bar may be too short to see."
             )
             if len(drawn) < len(chosen):
                 caption += f" These are {len(drawn)} of {len(chosen):,}; comparisons.csv has all."

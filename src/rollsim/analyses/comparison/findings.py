@@ -18,20 +18,21 @@ _MOST_RANKINGS = 6
 _MOST_REPEATS = 2  # settings at which the same policies get a sentence each
 _MOST_DIFFERENCES = 4
 _MOST_NAMES = 12
+_FEW = f"That takes at least {FEWEST_GAMES} games."
 
 
 class RowStandings:
     """Rows from the best down, and those that cannot be told from the best."""
 
     def __init__(self, results: CellResults, rows: list[Row], metric: Metric) -> None:
-        outcomes, self.metric = results.outcomes, metric
-        sign = -1 if metric == "score" and results.experiment.game.lower_is_better else 1
+        outcomes, self.metric, sign = results.outcomes, metric, results.sign(metric)
 
         def lead(row: Row, other: Row, family: int) -> Estimate:
             return outcomes.difference(row, other, metric, family).scaled(sign)
 
         standings = Standings(rows, lambda row: sign * outcomes.estimate(row, metric).mean, lead)
         self.rows, self.best, self.tied = standings.ranked, standings.best, standings.tied
+        self.leads = {row: standings.lead(self.best, row) for row in self.tied}
         self.estimate = outcomes.estimate(self.best, metric)
         # Equal means over different numbers of seats may differ in their last bit.
         means = (outcomes.estimate(row, metric).mean for row in self.tied)
@@ -137,9 +138,13 @@ def _with_ties(
     if not tied:
         return Finding(text, estimate, "clear")
     if results.outcomes.games(ranking.best.table) < FEWEST_GAMES:
-        return Finding(f"{text} So few games cannot tell it from {_some(tied)}.", estimate)
+        return Finding(f"{text} So few games cannot tell it from {_some(tied)}. {_FEW}", estimate)
     lead = "It ties exactly for first, and" if ranking.is_level else "Its lead is within noise: it"
-    return Finding(f"{text} {lead} cannot be told from {_some(tied)}.", estimate, "within noise")
+    words = results.gap_words(ranking.metric)
+    rival, outlook = words.nearest(ranking.leads)
+    outlook = f"Take {name(rival)}. {outlook}" if len(tied) > 1 else outlook
+    text += f" {lead} cannot be told from {_some(tied)}. {outlook}"
+    return Finding(text, estimate, words.verdict(*ranking.leads.values()))
 
 
 def _some(names: list[str]) -> str:
@@ -160,13 +165,23 @@ def _overall(results: CellResults, alike: list[RowStandings]) -> Finding:
     if not clear:
         text = f"{table}no" if table else "No"
         text += f" policy leads beyond noise in any of the {len(alike):,} settings"
-        return Finding(f"{text}: the best may be {_some(list(near))}.")
+        return Finding(f"{text}: the best may be {_some(list(near))}. {_outlook(results, alike)}")
     (name, count), *others = clear.most_common(_MOST_NAMES)
     parts = [f"{name} {verb} in {count:,} of the {len(alike):,} settings"]
     text = table + listed([*parts, *(f"{name} in {count:,} of them" for name, count in others)])
     if near:
         text += f". Elsewhere none leads beyond noise: the best may be {_some(list(near))}"
+        return Finding(f"{text}. {_outlook(results, alike)}")
     return Finding(f"{text}.")
+
+
+def _outlook(results: CellResults, alike: list[RowStandings]) -> str:
+    """For one of the ties among these."""
+    leads = {(each.best, row): lead for each in alike for row, lead in each.leads.items()}
+    if any(math.isnan(lead.margin) for lead in leads.values()):
+        return _FEW
+    (best, rival), outlook = results.gap_words(alike[0].metric).nearest(leads)
+    return f"Take {best.policy} and {results.label(rival)}. {outlook}"
 
 
 def _range(results: CellResults, rows: list[Row]) -> Finding:
@@ -233,15 +248,27 @@ def _differences(results: CellResults, varies: str) -> Iterator[Finding]:
         if len({each.point.index for each, *_ in results.experiment.by_table}) > 1:
             first = "each table's first setting"
         against = baseline if varies == "policy" else first
-        unclear = sum(not each.difference.sign for each in chosen)
-        noise = f"{unclear:,} {'is' if unclear == 1 else 'are'}" if unclear else "none is"
-        yield Finding(
-            f"Of {len(chosen):,} differences from {against}, {noise} within noise. "
-            "The largest comes next."
-        )
+        decisions = Counter[str](map(results.decision, chosen))
+        decisions["clear"] = decisions["better"] + decisions["worse"]
+        counts = [
+            f"{count:,} {'is' if count == 1 else 'are'} {word}"
+            for word in ("clear", "equal", "undecided")
+            if (count := decisions[word])
+        ]
         alike = [each for each in chosen if each.metric == chosen[0].metric]
-        chosen = [max(alike, key=lambda each: abs(each.difference.mean))]
+        undecided = [each for each in alike if results.decision(each) == "undecided"]
+        largest = [max(some, key=_size) for some in (alike, undecided) if some]
+        total, chosen = len(chosen), list(dict.fromkeys(largest))
+        then = ", and then the largest that is undecided" if len(chosen) > 1 else ""
+        yield Finding(
+            f"Of {total:,} differences from {against}, {listed(counts)}. "
+            f"The largest comes next{then}."
+        )
     yield from (_difference(results, each) for each in chosen)
+
+
+def _size(comparison: Pairing) -> float:
+    return abs(comparison.difference.mean)
 
 
 def _difference(results: CellResults, comparison: Pairing) -> Finding:
@@ -255,15 +282,19 @@ def _difference(results: CellResults, comparison: Pairing) -> Finding:
     measure, amount = metric.replace("_", " "), results.amount(gap, metric)
     if math.isnan(gap.margin):
         text = f"{opening} has too few games to show a better or worse {measure} than {other}."
-        return Finding(f"{text} So far the difference is {amount}.", gap)
+        return Finding(f"{text} So far the difference is {amount}. {_FEW}", gap)
+    words = results.gap_words(metric)
     if results.outcomes.always_agree(row, baseline, metric):
         text = f"{opening} had the same {measure} as {other} in every game."
         if gap.margin:
             text += f" They may still differ in rare games: the difference is {amount}."
-        return Finding(text, gap, "within noise")
+        return Finding(f"{text} {words.outlook(gap)}", gap, words.verdict(gap))
+    if words.is_equal(gap):
+        text = f"{opening} has about the same {measure} as {other}: the difference is {amount}."
+        return Finding(f"{text} {words.outlook(gap)}", gap, "equal")
     if not gap.sign:
-        text = f"{opening} has about the same {measure} as {other}: the difference, {amount},"
-        return Finding(f"{text} is within noise.", gap, "within noise")
+        text = f"{opening} cannot yet be told from {other} in {measure}: the difference, {amount},"
+        return Finding(f"{text} is within noise. {words.outlook(gap)}", gap, "undecided")
     size = results.amount(gap.scaled(gap.sign), metric)
     if metric == "score":
         text = f"{opening} averages {size} {'more' if gap.sign > 0 else 'fewer'} than {other}."

@@ -1,4 +1,4 @@
-"""The key `precision`: how many games it takes, and whether it was met."""
+"""How many games `precision` takes, and whether it was met, or `decide` was."""
 
 import math
 
@@ -7,6 +7,7 @@ from rollsim.compiled.dice import seed_for
 from rollsim.experiment.model import Experiment
 from rollsim.report.content import Finding
 from rollsim.runner.stages import Runner
+from rollsim.text.words import counted
 
 PILOT_GAMES = 1000
 _FEWEST_GAMES = 100
@@ -39,3 +40,15 @@ def precision_finding(results: CellResults, wanted: float) -> tuple[Finding, dic
         text += f". The run played the most that 'games' allows, {results.games:,}."
     data = {"target": wanted, "met": is_met, "games": results.games}
     return Finding(text, verdict="met" if is_met else "not met"), dict(data)
+
+
+def decide_finding(results: CellResults) -> tuple[Finding, dict[str, object]]:
+    experiment, games = results.experiment, counted(results.games, "game")
+    if results.is_decided:
+        text = f"All that 'decide' asks for was settled after {games}."
+    elif results.games == experiment.games:
+        text = f"After {games}, all that 'games' allows, something is still undecided."
+    else:
+        text = "The run was stopped before it had settled all that 'decide' asks for."
+    data = {"thresholds": experiment.decide, "met": results.is_decided, "games": results.games}
+    return Finding(text, verdict="met" if results.is_decided else "not met"), data

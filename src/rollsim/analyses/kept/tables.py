@@ -69,7 +69,7 @@ def announce_large_tables(experiment: Experiment, keep: Keep) -> None:
             raise InputError(f"{experiment.file or 'experiment'}: {fault}")
         if count * length > _VERY_LARGE[name]:
             gigabytes = count * (size + _LABEL_BYTES * length) / 1e9
-            about = "about" if experiment.precision is None else "up to about"
+            about = "up to about" if experiment.precision or experiment.decide else "about"
             notes.append(
                 f"The table '{name}' is very large: {about} {roughly(count * length)} rows, "
                 f"which need about {gigabytes:,.1f} GB of memory to load whole. "

@@ -11,6 +11,8 @@ from rollsim.experiment.loading import check_words, seated_policies
 from rollsim.experiment.model import Experiment
 from rollsim.experiment.variations import MAX_CELLS
 from rollsim.inputs.options import as_data
+from rollsim.runner.stages import Runner
+from rollsim.stats.sequential import Look
 
 _COLUMNS = ["question", "cell", "policy", "kind", "group", "option", "metric", "samples"]
 _COLUMNS += ["diff", "ci_low", "ci_high"]
@@ -37,10 +39,23 @@ class QuestionsAnalysis(Analysis):
         check_words(plan.game, experiment.cells, asked)
         return experiment.adding(cls(questions), questions=as_data(questions))
 
+    def has_decisions(self, experiment: Experiment) -> bool:
+        asked = {question.player for question in self.questions}
+        seats = (c.table.seats for c in experiment.cells if len(c.table.seats) > 1)
+        has_wins = any(player.name in asked for players in seats for player in players)
+        return "score" in experiment.decide or (has_wins and "win_rate" in experiment.decide)
+
+    def is_settled(self, experiment: Experiment, look: Look, runner: Runner) -> bool:
+        answers = play_questions(experiment, self.questions, look, runner)
+        every = (each for by_cell in answers for _, answer in by_cell for each in answer.by_metric)
+        return all(each.is_settled() for each in every if each.metric in experiment.decide)
+
     def play(self, run: Run) -> Output:
-        answers = play_questions(run.experiment, self.questions, run.games, run.runner)
-        chapters = questions_chapter(run.experiment, self.questions, answers, run.may_play)
-        return Output(chapters, tables={"questions": DataTable(_COLUMNS, table_rows(answers))})
+        experiment, look = run.experiment, Look(run.games, run.results.outcomes.widening)
+        answers = play_questions(experiment, self.questions, look, run.runner)
+        chapters = questions_chapter(experiment, self.questions, answers, run.may_play)
+        columns = [*_COLUMNS, "verdict"] if experiment.decide else _COLUMNS
+        return Output(chapters, tables={"questions": DataTable(columns, table_rows(answers))})
 
     @property
     def activity(self) -> str:

@@ -5,8 +5,8 @@ each option's total gain over the player's own move.
 """
 
 import math
-from collections.abc import Iterator
-from dataclasses import astuple, dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -25,6 +25,7 @@ from rollsim.simulation.forks import BRANCH, FORK, GAME, GROUP, NO_SEAT, SIGNATU
 from rollsim.simulation.match import matches, play
 from rollsim.stats.intervals import UNKNOWN, ZERO, Estimate, mean_of
 from rollsim.stats.moments import ONE, Moments, differing_games, moment_sums
+from rollsim.stats.sequential import decision, is_settled
 from rollsim.stats.wins import WIN_UNIT, win_shares
 from rollsim.system.fingerprint import fingerprint
 from rollsim.text.words import listed, quote
@@ -127,7 +128,7 @@ def _gains(asked: Asked, played: Played, rows: np.ndarray, start: int) -> dict[s
         return {"score": points}
     own_wins = win_shares(played.utilities.T)[games, seats]
     if registry.game_of(asked.table).seats_matter:
-        return {"win_rate": rows[:, forks.WINS] - own_wins}
+        return {"win_rate": rows[:, forks.WINS] - own_wins, "score": points}
     utilities, each = played.utilities.T[games], np.arange(len(rows))
     utilities[each, seats] = rows[:, forks.UTILITY]
     return {"win_rate": win_shares(utilities)[each, seats] - own_wins, "score": points}
@@ -179,6 +180,7 @@ class Gains:
     spread: float  # of the difference between the scores of two unrelated games
     rules: tuple[object, ...]  # by option; those with equal rules are sure to play alike
     endless: frozenset[int]  # the options that have no figure
+    family: int = 0  # Under `decide`, this is the family of every interval.
 
     @property
     def options(self) -> int:
@@ -199,7 +201,7 @@ class Gains:
         is_score = self.metric == "score"
         return mean_of(
             *self.moments.weighted(*terms),
-            family,
+            self.family or family,
             unit=1 if is_score else WIN_UNIT,
             differing=self.differing[option, other],
             spread=self.spread if is_score else 0,
@@ -215,6 +217,8 @@ class Answer:
     asked: Asked
     totals: Totals
     forced_metric: Metric | None = None
+    decide: Mapping[str, float] = field(default_factory=dict)  # as in the experiment
+    widening: int = 1  # Under `decide`, all its intervals hold at once, as one of so many sets.
 
     @property
     def has_copies(self) -> bool:
@@ -225,9 +229,41 @@ class Answer:
     @property
     def metric(self) -> Metric:
         """The one that verdicts go by."""
-        return self.forced_metric or ("score" if self.has_copies else self.asked.metric)
+        is_by_score = self.has_copies or list(self.decide) == ["score"]
+        return self.forced_metric or ("score" if is_by_score else self.asked.metric)
 
-    def _gains(self, kind: str) -> Gains:
+    @property
+    def sign(self) -> int:
+        """A gain times this is higher the better it is."""
+        is_lowered = self.metric == "score" and registry.game_of(self.asked.table).lower_is_better
+        return -1 if is_lowered else 1
+
+    @property
+    def by_metric(self) -> list["Answer"]:
+        """Wins stay as played, even where verdicts go by score."""
+        if self.metric == self.asked.metric:
+            return [self]
+        return [replace(self, forced_metric=self.asked.metric), self]
+
+    def is_settled(self) -> bool:
+        """Once and as a habit: each option against the first, and the best against the others."""
+        if self.once is None:
+            return False
+        options = range(len(self.asked.question.options))
+        for gains in self.once, self.habit:
+            ending = [option for option in options if option not in gains.endless]
+            means = {n: self.sign * gains.difference(n, len(options)).mean for n in ending}
+            pairs = [(max(means, key=means.__getitem__), option) for option in ending]
+            pairs += [(option, 0) for option in (*ending, len(options)) if 0 in ending]
+            if not all(is_settled(gains.difference(*p), self.decide[self.metric]) for p in pairs):
+                return False
+        return True
+
+    def _gains(self, kind: str, groups: int = 1) -> Gains:
+        question = self.asked.question
+        # The kinds are once, as a habit and by group, in up to two metrics.
+        kinds = (3 if question.by else 2) * min(len(self.asked.table.seats), 2)
+        family = self.widening * kinds * groups * math.comb(len(question.options) + 1, 2)
         name, summed = f"{self.metric}/{kind}", self.totals
         first = forks.AS_HABIT if kind == "habit" else 0
         endless = (n - first for n in self.asked.endless if first <= n < first + forks.AS_HABIT)
@@ -239,6 +275,7 @@ class Answer:
             math.sqrt(2 * Moments(summed["scores"]).variance(0)),
             (*self.asked.question.options, OWN),
             frozenset(endless),
+            family if self.decide else 0,
         )
 
     @cached_property
@@ -254,7 +291,7 @@ class Answer:
         names = filter(None, under(f"{self.metric}/once", self.totals))
         keys = {tuple(map(int, key.split(","))): key for key in names}
         _limit_groups(self.asked, len(keys))
-        return {group: self._gains(f"once/{keys[group]}") for group in sorted(keys)}
+        return {group: self._gains(f"once/{keys[group]}", len(keys)) for group in sorted(keys)}
 
     def values_of(self, group: GroupKey) -> list[str]:
         table = self.asked.table
@@ -265,13 +302,17 @@ class Answer:
         return ", ".join(map("{}={}".format, self.asked.question.by, self.values_of(group)))
 
     def rows(self) -> Iterator[list[Any]]:
-        """As in questions.csv, from `kind` on. Wins stay as played, even where they mislead."""
-        if self.metric != self.asked.metric:
-            yield from replace(self, forced_metric=self.asked.metric).rows()
+        """As in questions.csv, from `kind` on."""
+        for answer in self.by_metric:
+            yield from answer._rows()
+
+    def _rows(self) -> Iterator[list[Any]]:
         kinds = [("once", "", self.once)]
         kinds += [("once", self.label_of(group), gains) for group, gains in self.groups.items()]
         for kind, group, gains in [*kinds, ("habit", "", self.habit)]:
             for option, name in enumerate([*self.asked.question.names[1:], OWN], 1):
                 difference = gains.difference(option, 0) if gains else UNKNOWN
                 samples = gains.samples if gains else 0
-                yield [kind, group, name, self.metric, samples, *astuple(difference)]
+                row = [kind, group, name, self.metric, samples, *astuple(difference)]
+                verdict = decision(difference.scaled(self.sign), self.decide.get(self.metric))
+                yield [*row, verdict] if self.decide else row

@@ -14,6 +14,7 @@ from rollsim.report.content import Block, Chapter, Code, Finding, Listing, Parag
 from rollsim.runner.copies import SPLIT_WINS
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Task
+from rollsim.stats.sequential import Look
 from rollsim.system.fingerprint import fingerprint
 from rollsim.text.words import listed, quote
 
@@ -23,7 +24,7 @@ Answers = list[list[tuple[Cell, Answer]]]  # by question, for each cell where it
 
 
 def play_questions(
-    experiment: Experiment, questions: Sequence[Question], games: int, runner: Runner
+    experiment: Experiment, questions: Sequence[Question], look: Look, runner: Runner
 ) -> Answers:
     """On the dice of the cells themselves, so that a habit is what a separate experiment finds."""
     asked = [
@@ -33,15 +34,18 @@ def play_questions(
         if any(player.name == question.player for player in cell.table.players)
     ]
     while True:
-        tasks = [Task(question_sums, each, experiment.seed, games) for *_, each in asked]
+        tasks = [Task(question_sums, each, experiment.seed, look.games) for *_, each in asked]
         try:
-            by_task = runner.stage("Asking", tasks)
+            by_task = runner.stage(
+                f"Asking to {look.games:,}" if experiment.decide else "Asking", tasks
+            )
             break
         except EndlessOptionError as error:
             asked = [(n, cell, _leaving_out(each, *error.args)) for n, cell, each in asked]
     answers: Answers = [[] for _ in questions]
     for (number, cell, each), sums in zip(asked, by_task, strict=True):
-        answers[number].append((cell, Answer(each, sums.totals)))
+        answer = Answer(each, sums.totals, None, experiment.decide, look.widening * len(asked))
+        answers[number].append((cell, answer))
     return answers
 
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from rollsim.analyses.cells.unclear import GapWords
 from rollsim.analyses.questions.answers import Answer, Gains
 from rollsim.analyses.questions.model import OWN, option_text
 from rollsim.engine.game import Game
@@ -28,7 +29,12 @@ class Verdict:
 
     @property
     def sign(self) -> int:
-        return -1 if self.answer.metric == "score" and self.game.lower_is_better else 1
+        return self.answer.sign
+
+    @property
+    def _words(self) -> GapWords:
+        metric, games = self.answer.metric, self.answer.habit.samples
+        return GapWords(metric, self.game.score_unit, games, self.answer.decide.get(metric))
 
     @property
     def names(self) -> list[str]:
@@ -69,6 +75,8 @@ class Verdict:
         if answer.once.moments.games < FEWEST_GAMES:
             seen = counted(answer.once.moments.games, "game")
             too_few = f"It arose in only {seen}: too few to say what is best once."
+            needed = FEWEST_GAMES * answer.habit.samples / answer.once.moments.games
+            too_few += f" That takes at least about {float(f'{needed:.2g}'):,.0f} games in all."
             return too_few, _joined(endless, as_habit), ""
         if not (answer.totals["differing"] or endless or answer.habit.apart[0, 1]):
             same = "The options made" if len(self.names) > 2 else "The option and the player made"
@@ -118,6 +126,9 @@ class Verdict:
         first, best = self.name(once.best), "better" if len(once.ranked) == 2 else "best"
         if len(once.ranked) < 2 or len(habit.ranked) < 2:
             return "No two ways to play can be compared both once and as a habit.", ""
+        leads = [each.lead(each.best, n) for each in (once, habit) for n in each.ranked[1:]]
+        if self._words.verdict(*leads) == "equal":
+            return "The choice does not matter, once or as a habit.", "equal"
         for other in habit.ranked:
             if once.lead(once.best, other).sign > 0 > habit.lead(once.best, other).sign:
                 reversal = f"{first} beats {self.name(other)} once, but loses to it as a habit"
@@ -138,7 +149,7 @@ class Verdict:
         if not habit.tied:
             as_habit = f"The answer is {self.name(habit.best)} as a habit"
             return f"{as_habit}; taken once, no option is clearly {best}.", "clear as a habit"
-        return f"No option is clearly {best}, once or as a habit.", "within noise"
+        return f"No option is clearly {best}, once or as a habit.", "undecided"
 
     def _told(self, standings: Standings[int], kind: str, per: str) -> str:
         if len(standings.ranked) < 2:
@@ -148,7 +159,9 @@ class Verdict:
         if math.isnan(standings.lead(best, second).margin):
             return f"{text}, but the games are too few to rely on that."
         if not standings.tied:
-            return f"{text}, the next best." if len(standings.ranked) > 2 else f"{text}."
+            text += ", the next best." if len(standings.ranked) > 2 else "."
+            lead = standings.lead(best, second)
+            return f"{text} {self._words.outlook(lead)}" if self._words.is_equal(lead) else text
         tied = listed(map(self.name, standings.tied), "or")
         text += (
             ", which is within noise"
@@ -156,7 +169,11 @@ class Verdict:
             else f", and cannot be told from {tied}"
         )
         worse = [self.name(each) for each in standings.ranked[1:] if each not in standings.tied]
-        return f"{text}; it is clearly ahead of {listed(worse)}." if worse else f"{text}."
+        text += f"; it is clearly ahead of {listed(worse)}." if worse else "."
+        rival, outlook = self._words.nearest({n: standings.lead(best, n) for n in standings.tied})
+        if worse or standings.tied != [second]:
+            text += f" Take {self.name(best)} and {self.name(rival)}."
+        return f"{text} {outlook}"
 
     def _lead(self, lead: Estimate, option: int, other: int, per: str) -> str:
         one, another = self.name(option), self.name(other)
@@ -180,7 +197,9 @@ class Verdict:
             return f"In these games, the habit of {self.name(habit.best)} equals {self.name(own)}."
         if math.isnan(gap.margin):
             return ""
-        return f"Over whole games, {text}{'' if gap.sign else ', which is within noise'}."
+        if gap.sign:
+            return f"Over whole games, {text}."
+        return f"Over whole games, {text}, which is within noise. {self._words.outlook(gap)}"
 
     def by_group(self) -> str:
         groups = self.answer.groups

@@ -32,7 +32,7 @@ def ranking_chapter(results: CellResults, best: Point | None) -> list[Chapter]:
     shown = sorted(leagues, key=lambda each: each[0] != best)[:_MOST_SETTINGS]
     shown.sort(key=lambda each: each[0].index)
     unit = results.experiment.game.score_unit
-    findings = [_leader(*each, unit) for each in shown]
+    findings = [_leader(*each, results) for each in shown]
     if len(shown) < len(leagues):
         findings.insert(0, _across(leagues))
     sections = [
@@ -79,7 +79,8 @@ def _some(names: list[str], last: str) -> str:
     return listed(cut_short(names, _MOST_NAMED), last)
 
 
-def _leader(point: Point, league: League, unit: str) -> Finding:
+def _leader(point: Point, league: League, results: CellResults) -> Finding:
+    unit = results.experiment.game.score_unit
     name, figure = next(iter(league.standings.items()))
     tied = league.tied_with(name)
     ends = league.standings[[name, *tied][-1]].mean, figure.mean
@@ -98,7 +99,11 @@ def _leader(point: Point, league: League, unit: str) -> Finding:
     if not tied:
         return Finding(f"{_at(point)}{name} ranks first: it {alone}.", figure, "clear")
     text = f" is a tie for first, within noise: {_some([name, *tied], 'and')} {together}."
-    return Finding(_at(point, "there") + text, figure, "within noise")
+    words = results.gap_words("score" if league.by_score else "win_rate")
+    gaps = {other: league.difference(name, other) for other in tied}
+    rival, outlook = words.nearest(gaps)
+    text += f" Take {name} and {rival}. {outlook}" if len(tied) > 1 else f" {outlook}"
+    return Finding(_at(point, "there") + text, figure, words.verdict(*gaps.values()))
 
 
 def _across(leagues: Leagues) -> Finding:

@@ -47,8 +47,9 @@ class Succession:
     def set_aside(self, fresh: bool) -> None:
         """Before the run changes anything."""
         folder, settings = self.folder, self.manifest["experiment"]
-        # With `precision`, nobody knows yet how many games will be played.
-        is_certain = self.is_vouched and not fresh and settings["precision"] is None
+        # With `precision` or `decide`, nobody knows yet how many games will be played.
+        is_sized = settings["precision"] is None and "decide" not in settings
+        is_certain = self.is_vouched and not fresh and is_sized
         if self._has_results() and not (is_certain and self._extends_results(settings["games"])):
             self._set_aside_finished()
         if folder.holds(STARTED) and not self._goes_on_from(STARTED):

@@ -1,0 +1,59 @@
+"""What to say of a gap that is not clear of zero: how large it may be, and what would show it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import ROUND_UP, Context, Decimal
+from typing import TypeVar
+
+from rollsim.runner.outcomes import Metric
+from rollsim.stats.intervals import Estimate
+from rollsim.stats.sequential import decision, games_to_settle, gap_to_show
+
+_Key = TypeVar("_Key")
+
+
+@dataclass(frozen=True)
+class GapWords:
+    """For gaps in one metric, after so many games."""
+
+    metric: Metric
+    score_unit: str
+    games: int
+    threshold: float | None = None  # the smallest difference that matters, if one was given
+
+    def is_equal(self, gap: Estimate) -> bool:
+        return decision(gap, self.threshold) == "equal"
+
+    def verdict(self, *gaps: Estimate) -> str:
+        return "equal" if all(map(self.is_equal, gaps)) else "undecided"
+
+    def outlook(self, gap: Estimate) -> str:
+        """A sentence about a gap that has an interval, and that is equal or undecided."""
+        if not gap.margin:
+            return "They play alike, so no number of games would tell them apart."
+        if self.threshold and self.is_equal(gap):
+            limit = self._size(self.threshold, Context(12))
+            return f"They are equal for your purposes: any gap is within {limit}."
+        bound = self._size(max(gap.high, -gap.low), Context(2, ROUND_UP))
+        games = games_to_settle(gap, self.games, self.threshold)
+        size = self._size(gap_to_show(gap), Context(2))
+        aim = "settle it" if self.threshold else f"show one of {size}"
+        return f"Any gap is at most {bound}, and about {games:,} games would {aim}."
+
+    def nearest(self, gaps: Mapping[_Key, Estimate]) -> tuple[_Key, str]:
+        """The one that the fewest games would settle, if any is undecided, and its outlook."""
+
+        def games(key: _Key) -> float:
+            gap = gaps[key]
+            return (
+                math.inf if self.is_equal(gap) else games_to_settle(gap, self.games, self.threshold)
+            )
+
+        key = min(gaps, key=games)
+        return key, self.outlook(gaps[key])
+
+    def _size(self, size: float, rounding: Context) -> str:
+        is_score = self.metric == "score"
+        figure = rounding.normalize(Decimal(str(size)) * (1 if is_score else 100))
+        return f"{figure:f} {self.score_unit if is_score else 'percentage points'}"
