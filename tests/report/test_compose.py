@@ -171,8 +171,8 @@ def test_a_sweep_of_many_policies_draws_each_once_and_counts_its_settings(no_pic
     assert names == ["heuristic", "random", "a", "b", "c"]
     page_of(experiment_file(policies=twins, sweep={"rules.guards": [1, 2, 3]}))
     assert claims("out")[0] == (
-        "No policy leads beyond noise in any of the 3 settings: the best may be a, b or c. Take a and "
-        "b, guards = 1. They play alike, so no number of games would tell them apart."
+        "No policy leads beyond noise in any of the 3 settings: the best may be a, b or c. "
+        "Take a and b, guards = 1. They play alike, so no number of games would tell them apart."
     )
 
 

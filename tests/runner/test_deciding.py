@@ -14,6 +14,8 @@ from rollsim.runner.stages import Runner
 from rollsim.workflows.loading import load_experiment
 from tests.running import SHEETS, sheet_bytes
 
+pytestmark = pytest.mark.usefixtures("here")
+
 SLOPPY = {"name": "sloppy", "policy": "heuristic", "params": {"mistakes": 0.002}}
 CLOSE = {"game": "rolling-america", "games": "1000k", "policies": ["heuristic", SLOPPY]}
 SIXES = {

@@ -19,6 +19,8 @@ Decision = Literal["better", "worse", "equal", "undecided"]
 _FIRST_DECADE = 500, 700, 1000, 1500, 2000, 3000
 # So many looks share half of the risk. Each look after them gets ever less of the rest.
 _EARLY_LOOKS = 16
+# Looks before this take even less, because rare games skew a small sample the most.
+_ROUGH_GAMES = 1000
 # With twice the games that bring a gap to its margin, it shows about four times in five.
 _POWER = 2
 _SMALLEST_GAP = 0.1  # of the margin; the size of a smaller one is mere noise
@@ -37,7 +39,8 @@ def looks(most: int, parts: int = 1) -> Iterator[Look]:
     for index in count():
         decade, step = divmod(index, len(_FIRST_DECADE))
         games, place = _FIRST_DECADE[step] * 10**decade, _EARLY_LOOKS + index
-        yield Look(min(games, most), parts * math.ceil(place * (place + 1) / _EARLY_LOOKS))
+        widening = place * (place + 1) / _EARLY_LOOKS * max(_ROUGH_GAMES / games, 1) ** 2
+        yield Look(min(games, most), parts * math.ceil(widening))
         if games >= most:
             return
 
