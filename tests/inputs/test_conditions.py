@@ -9,9 +9,11 @@ from numba import int64
 
 from rollsim.compiled.calls import entry_address
 from rollsim.compiled.jit import kernel
-from rollsim.compiled.structs import layout, new_struct, struct_at
+from rollsim.compiled.structs import layout, local, new_struct
 from rollsim.engine.any_game import GAME
-from rollsim.engine.conditions import AUTO, NO, STEPS, YES, StepTable, outcome
+from rollsim.engine.conditions import AUTO, NO, YES, StepTable
+from rollsim.engine.fact_reader import BATCH
+from rollsim.engine.reading import READING, begin, outcome
 from rollsim.engine.facts import FactList, Vocabulary
 from rollsim.errors import InputError
 from rollsim.inputs.condition_parser import parse_condition
@@ -47,7 +49,9 @@ CASE = layout(values=(np.int64, len(NAMES)))
 @kernel
 def evaluate(game, steps_at, start, cases_at, outcomes):
     for case in range(len(outcomes)):
-        outcomes[case] = outcome(game, cases_at + 24 * case, 0, struct_at(STEPS, steps_at), start)
+        reading = local(READING)
+        begin(reading, game, cases_at + 24 * case, steps_at)
+        outcomes[case] = outcome(reading, start)
 
 
 def parse(text, sources=None):
@@ -59,7 +63,7 @@ def outcomes(text, sources=None):
     steps, found = StepTable(FACTS, {}), np.zeros(len(CASES), np.int64)
     start, rows = steps.add(parse(text, sources)), steps.array
     game = new_struct(GAME)
-    game["read_fact"] = entry_address(FACTS.reader, int64, CASE, int64, int64)
+    game["read_fact"] = entry_address(FACTS.reader, int64, CASE, int64, BATCH)
     evaluate(game, rows.ctypes.data, start, CASES.ctypes.data, found)
     return found.tolist()
 

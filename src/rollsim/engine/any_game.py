@@ -11,10 +11,12 @@ from typing import Any
 import numpy as np
 from numba import types
 
+from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.calls import call, entry_address
 from rollsim.compiled.jit import Struct, inline
-from rollsim.compiled.structs import address_of, copy_bytes, layout, new_struct, struct_at
+from rollsim.compiled.structs import address_of, copy_bytes, layout, local, new_struct, struct_at
 from rollsim.engine.chance import THROW
+from rollsim.engine.fact_reader import BATCH, choose_one
 from rollsim.engine.protocol import MOVES, Mechanics, kernel_per_game
 
 START, SEED, TO_MOVE, ROLL, THROW_DICE, APPLY, PRECEDENCE, CANONICALIZE, SCORE, UTILITY = range(10)
@@ -65,32 +67,33 @@ def step_kernel(game: Mechanics) -> Callable[..., int]:
 @kernel_per_game
 def listing_kernel(game: Mechanics) -> Callable[..., int]:
     def list_families(setup: Struct, position: Struct, families: int, moves: Struct) -> int:
-        moves.count = 0
-        for family in range(game.FAMILIES):
-            if families >> family & 1:
-                game.list_moves(setup, position, family, moves)
-        return moves.count
+        moves.count = found = 0
+        for family in each_bit(families & (1 << game.FAMILIES) - 1):
+            before = moves.count
+            game.list_moves(setup, position, family, moves)
+            found |= (moves.count > before) << family
+        return found
 
     return list_families
 
 
 @cache
-def _table_of(game: Any, read_fact: Any, lists_moves: bool) -> Struct:
+def _table_of(game: Any, reader: Any, lists_moves: bool) -> Struct:
     table, kinds = new_struct(GAME), (game.SETUP, game.POSITION, types.int64)
     table["step"] = entry_address(step_kernel(game), *kinds, types.int64)
     if lists_moves:
         table["list_moves"] = entry_address(listing_kernel(game), *kinds, MOVES)
-    if read_fact:
-        table["read_fact"] = entry_address(read_fact, *kinds, types.int64)
+    if reader:
+        table["read_fact"] = entry_address(reader, *kinds, BATCH)
     table["all_families"] = (1 << game.FAMILIES) - 1
     table["position_size"] = game.POSITION.size
     table["stream_offset"] = game.POSITION.offset("stream")
     return table
 
 
-def function_table(game: Any, read_fact: Any = None, lists_moves: bool = True) -> Struct:
+def function_table(game: Any, reader: Any = None, lists_moves: bool = True) -> Struct:
     """A GAME to copy into a policy's memory. Only the functions asked for are compiled."""
-    return _table_of(game, read_fact, lists_moves).copy()
+    return _table_of(game, reader, lists_moves).copy()
 
 
 @inline
@@ -144,14 +147,23 @@ def utility(game: Struct, position: int, seat: int) -> int:
 
 
 @inline
-def list_moves(game: Struct, position: int, families: int, moves: Struct) -> None:
-    """Replace the list with the moves of a set of families."""
-    call(game.list_moves, (game.setup, position, families, address_of(moves)))
+def list_moves(game: Struct, position: int, families: int, moves: Struct) -> int:
+    """Replace the list with the moves of a set of families, and give those that have any."""
+    return call(game.list_moves, (game.setup, position, families, address_of(moves)))
+
+
+@inline
+def read_fact(game: Struct, position: int, index: int, batch: Struct) -> int:
+    """A fact of the position or, into the batch's sums, of its moves."""
+    return call(game.read_fact, (game.setup, position, index, batch))
 
 
 @inline
 def fact(game: Struct, position: int, move: int, index: int) -> int:
-    return call(game.read_fact, (game.setup, position, move, index))
+    batch = local(BATCH)
+    choose_one(batch, move)
+    batch.weight = batch.carry = batch.sums[0] = 0
+    return read_fact(game, position, index, batch)
 
 
 @inline

@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from rollsim.compiled.bits import members
-from rollsim.compiled.jit import Struct, inline, kernel
-from rollsim.compiled.switch import switch
+from rollsim.compiled.jit import inline
+from rollsim.compiled.structs import address, new_struct
+from rollsim.engine.fact_reader import BATCH, reader_of
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Rules
@@ -72,18 +73,14 @@ class Vocabulary(dict[str, Fact]):
 
     @cached_property
     def reader(self) -> Any:
-        """The kernel `read(setup, position, move, index of a fact)`."""
-        call = switch([fact.function for fact in self.values()])
-
-        def read(setup: Struct, position: Struct, move: int, index: int) -> int:
-            return call(index, (setup, position, move))
-
-        return kernel(read)
+        return reader_of([fact.function for fact in self.values()])
 
     def values_in(self, state: Stepper, move: int = NO_MOVE) -> dict[str, int]:
         """The facts of a position where a seat is to move, and those of a legal move if given."""
+        batch = new_struct(BATCH)
+        batch["move"], batch["moves_at"], batch["chosen"] = move, address(batch), 1
         return {
-            name: self.reader(state.setup, state.position, move, index)
+            name: self.reader(state.setup, state.position, index, batch)
             for index, (name, fact) in enumerate(self.items())
             if move != NO_MOVE or not fact.of_move
         }

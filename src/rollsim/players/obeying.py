@@ -9,14 +9,15 @@ from rollsim.compiled.bits import shift_down
 from rollsim.compiled.calls import entry_address
 from rollsim.compiled.dice import draw, next_bits
 from rollsim.compiled.jit import Struct, inline, kernel, routine
-from rollsim.compiled.structs import Bot, address, layout, new_struct, struct_at
+from rollsim.compiled.structs import Bot, address, layout, local, new_struct, struct_at
 from rollsim.engine import any_game
 from rollsim.engine.any_game import GAME, ask, copy_position
-from rollsim.engine.conditions import NO, STEPS, YES, StepTable, holds
+from rollsim.engine.conditions import NO, YES, StepTable
 from rollsim.engine.game import Game
 from rollsim.engine.habits.lines import MAX_LINES, Line, lines_of, mistakes_of
 from rollsim.engine.habits.narrowing import SIGN, START, WHEN, is_unopposed, leaves_a_move, narrow
 from rollsim.engine.protocol import NO_MOVE, RANKING, bot_for_any_game
+from rollsim.engine.reading import READING, begin, move_passes
 from rollsim.engine.table import Player, Table
 
 MAX_OPTIONS, NO_OPTION = 8, -1
@@ -79,11 +80,12 @@ def best_listed(habits: Struct, position: int) -> int:
 @routine
 def has_a_move(habits: Struct, position: int, option: int, own: int) -> bool:
     """Whether the question's `when` holds, and a move meets the option."""
-    game, steps = habits.game, struct_at(STEPS, habits.steps_at)
+    reading = local(READING)
+    begin(reading, habits.game, position, habits.steps_at)
     start, scratch = habits.options[option, 0, START], struct_at(RANKING, habits.ranking_at).moves
-    if own != NO_MOVE and holds(game, position, own, steps, start):
+    if own != NO_MOVE and move_passes(reading, start, own):
         return True
-    return leaves_a_move(game, position, open_families(habits, position), steps, start, scratch)
+    return leaves_a_move(reading, start, open_families(habits, position), scratch)
 
 
 @inline
@@ -99,20 +101,18 @@ def _option_applies(habits: Struct, position: int, own: int) -> bool:
 
 @inline
 def _obey(habits: Struct, position: int, own: int) -> int:
-    game, steps, first = habits.game, struct_at(STEPS, habits.steps_at), OPTION_LINES
+    reading, first = local(READING), OPTION_LINES
+    begin(reading, habits.game, position, habits.steps_at)
     if _option_applies(habits, position, own):
         first = 0
         for line in range(OPTION_LINES):
             for column in START, SIGN, WHEN:
                 habits.lines[line, column] = habits.options[habits.option, line, column]
     lines = habits.lines[first : habits.line_count]
-    if own != NO_MOVE and is_unopposed(game, position, own, steps, lines):
+    if own != NO_MOVE and is_unopposed(reading, own, lines):
         return own
     moves, families = struct_at(RANKING, habits.ranking_at).moves, open_families(habits, position)
-    if (
-        narrow(game, position, families, own, steps, lines, habits.best_entry == 0, moves)
-        == NO_MOVE
-    ):
+    if narrow(reading, families, own, lines, habits.best_entry == 0, moves) == NO_MOVE:
         return best_listed(habits, position)
     return own
 

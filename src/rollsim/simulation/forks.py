@@ -13,14 +13,15 @@ from numpy.typing import ArrayLike
 
 from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct, inline, kernel, routine
-from rollsim.compiled.structs import address, layout, new_struct, struct_at
+from rollsim.compiled.structs import address, layout, local, new_struct, struct_at
 from rollsim.engine import any_game, no_observer
 from rollsim.engine.any_game import ask, copy_position
-from rollsim.engine.conditions import STEPS, StepTable, holds
+from rollsim.engine.conditions import StepTable
 from rollsim.engine.game import Played
 from rollsim.engine.habits.lines import Line
 from rollsim.engine.loop import ENDLESS, MATCH, NOBODY, IllegalMoveError, play_out
 from rollsim.engine.protocol import NO_MOVE, bot_for_any_game
+from rollsim.engine.reading import READING, begin, holds
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.totals import Totals
 from rollsim.errors import RollsimError
@@ -92,9 +93,10 @@ class EndlessBranchError(RollsimError):
 @inline
 def _when_holds(asking: Struct, habits: Struct, position: int) -> bool:
     asking.counts.decisions += 1
-    steps, so_far = struct_at(STEPS, habits.steps_at), True
+    reading, so_far = local(READING), True
+    begin(reading, habits.game, position, habits.steps_at)
     for part in range(asking.part_count):
-        held = holds(habits.game, position, NO_MOVE, steps, asking.parts[part])
+        held = holds(reading, asking.parts[part])
         so_far &= held
         asking.counts.part_held[part] += held
         asking.counts.parts_held[part] += so_far

@@ -7,12 +7,12 @@ left. A playbook has no move of its own, so its lines are credited against a ran
 import numpy as np
 
 from rollsim.compiled.jit import Struct, inline, kernel
-from rollsim.compiled.structs import Bot, layout, new_struct, struct_at
+from rollsim.compiled.structs import Bot, layout, local, new_struct, struct_at
 from rollsim.engine import any_game
-from rollsim.engine.conditions import STEPS, holds
 from rollsim.engine.habits.lines import MAX_LINES
 from rollsim.engine.habits.narrowing import SIGN, START, WHEN, keep_least, keep_passing
 from rollsim.engine.protocol import MOVES, NO_MOVE, RANKING, bot_for_any_game
+from rollsim.engine.reading import READING, begin, holds, move_passes
 from rollsim.players.obeying import (
     HABITS,
     NOT_ASKED,
@@ -34,16 +34,15 @@ _COUNTS = layout(
 
 
 @inline
-def _follow_line(habits: Struct, line: int, chosen: int, moves: Struct) -> int:
+def _follow_line(habits: Struct, reading: Struct, line: int, chosen: int, moves: Struct) -> int:
     """Narrow the moves. Gives the chosen move if the line leaves it, and else NO_MOVE."""
-    game, position, steps = habits.game, habits.canonical_at, struct_at(STEPS, habits.steps_at)
     start, sign = habits.lines[line, START], habits.lines[line, SIGN]
     if sign:
-        if holds(game, position, chosen, steps, habits.lines[line, WHEN]):
-            return keep_least(game, position, steps, start, sign, chosen, moves)
+        if holds(reading, habits.lines[line, WHEN]):
+            return keep_least(reading, start, sign, chosen, moves)
         return chosen
-    is_left = chosen != NO_MOVE and holds(game, position, chosen, steps, start)
-    kept = keep_passing(game, position, steps, start, moves)
+    is_left = chosen != NO_MOVE and move_passes(reading, start, chosen)
+    kept = keep_passing(reading, start, habits.game.all_families, moves)
     if kept or is_left:
         moves.count = kept
         return chosen if is_left else NO_MOVE
@@ -60,10 +59,12 @@ def _choose_and_count(setup: int, position: int, counts: Struct) -> int:
     if chosen == NOT_ASKED:
         return move
     any_game.list_moves(habits.game, canonical, open_families(habits, canonical), moves)
+    reading = local(READING)
+    begin(reading, habits.game, canonical, habits.steps_at)
     for line in range(habits.line_count - OPTION_LINES):
         before = moves.count
         counts.tested[line] += before
-        chosen = _follow_line(habits, OPTION_LINES + line, chosen, moves)
+        chosen = _follow_line(habits, reading, OPTION_LINES + line, chosen, moves)
         if not habits.own_entry:
             counts.decided[line] += DECISION_UNIT * (before - moves.count) // before
         elif chosen == NO_MOVE:

@@ -1,10 +1,14 @@
-"""What a player can see or count about a move that is not yet made."""
+"""What a player can see or count about a move that is not yet made.
+
+A fact is read for a thousand dupes in a row, so it has no loop over the move's states, and keeps
+apart what depends on the position alone.
+"""
 
 from rollsim.compiled.bit_loops import each_bit
-from rollsim.compiled.bits import count_bits, select
+from rollsim.compiled.bits import count_bits, has_bit, select
 from rollsim.compiled.jit import Struct, inline
 from rollsim.engine.facts import FactList
-from rollsim.games.america.facts.sheet import COLORS, STATES, alive, dice_to_come, killed, roomy
+from rollsim.games.america.facts.sheet import COLORS, STATES, alive, dice_to_come, fitting_counts, killed, roomy
 from rollsim.games.america.rules import mechanics
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.position import CROSS, DUPE, GUARD, GUARD_SECOND, WRITE, number_of
@@ -17,9 +21,21 @@ def _spent(power: int) -> list[int]:
 
 
 @inline
+def _states(move: int) -> tuple[int, int]:
+    """Both copies of a dupe, or else the one state twice."""
+    first = packed.first_state(move)
+    return first, select(move & DUPE != 0, packed.second_state(move), first)
+
+
+@inline
+def _unless_skip(move: int, value: int) -> int:
+    return select(move == packed.SKIP, 0, value)
+
+
+@inline
 def _filled(move: int) -> int:
-    crossed = select(move & CROSS != 0, 1 << packed.first_state(move), 0)
-    return mechanics.written_states(move) | crossed
+    first, second = _states(move)
+    return _unless_skip(move, 1 << first | 1 << second)
 
 
 @inline
@@ -32,10 +48,21 @@ def _bound(setup: Struct, move: int) -> int:
 
 @inline
 def _most_neighbors(setup: Struct, move: int, among: int) -> int:
-    most = 0
-    for state in each_bit(_filled(move)):
-        most = max(most, count_bits(setup.neighbors[state] & among))
-    return most
+    first, second = _states(move)
+    most = max(count_bits(setup.neighbors[first] & among), count_bits(setup.neighbors[second] & among))
+    return _unless_skip(move, most)
+
+
+@inline
+def _numbers_fitting(position: Struct, state: int) -> int:
+    ones, twos, fours = fitting_counts(position)
+    return ones >> state & 1 | (twos >> state & 1) << 1 | (fours >> state & 1) << 2
+
+
+@inline
+def _surplus_of(setup: Struct, position: Struct, state: int) -> int:
+    color = setup.region_of[state] & 7
+    return count_bits(position.blank & setup.regions[color]) - dice_to_come(setup, position, color)
 
 
 @facts.add_with(by_family=_spent(packed.GUARDS))
@@ -83,19 +110,15 @@ def state(_setup: Struct, _position: Struct, move: int) -> int:
 @facts.add_with(words=COLORS)
 def region(setup: Struct, _position: Struct, move: int) -> int:
     """the state's region, by color"""
-    regions = 0
-    for each in each_bit(_filled(move)):
-        regions |= 1 << setup.region_of[each]
-    return regions
+    first, second = _states(move)
+    return _unless_skip(move, 1 << setup.region_of[first] | 1 << setup.region_of[second])
 
 
 @facts.add_with(words=STATES)
 def borders(setup: Struct, _position: Struct, move: int) -> int:
     """one of the state's neighbors, as in `borders == TN`"""
-    states = 0
-    for each in each_bit(_filled(move)):
-        states |= setup.neighbors[each]
-    return states
+    first, second = _states(move)
+    return _unless_skip(move, setup.neighbors[first] | setup.neighbors[second])
 
 
 @facts.add
@@ -122,45 +145,39 @@ def same_neighbors(setup: Struct, position: Struct, move: int) -> int:
 @facts.add
 def numbers_fit(_setup: Struct, position: Struct, move: int) -> int:
     """the count of numbers that still fit the state, from 0 to 6; with a dupe, the lower"""
-    fewest = select(move == packed.SKIP, 0, 6)
-    for each in each_bit(_filled(move)):
-        count = 0
-        for other in range(1, 7):
-            count += position.accepts[other] >> each & 1
-        fewest = min(fewest, count)
-    return fewest
+    first, second = _states(move)
+    fewest = min(_numbers_fitting(position, first), _numbers_fitting(position, second))
+    return _unless_skip(move, fewest)
 
 
 @facts.add
-def dead(setup: Struct, position: Struct, move: int) -> bool:
+def dead(_setup: Struct, position: Struct, move: int) -> bool:
     """the state is dead: no number fits it"""
-    return move != packed.SKIP and numbers_fit(setup, position, move) == 0
+    return _filled(move) & ~alive(position, 0) != 0
 
 
 @facts.add
 def surplus(setup: Struct, position: Struct, move: int) -> int:
     """the surplus of the state's region: its blank states less its dice that may come"""
-    most = select(move == packed.SKIP, 0, -(1 << 30))
-    for color in each_bit(region(setup, position, move)):
-        blanks = count_bits(position.blank & setup.regions[color])
-        most = max(most, blanks - dice_to_come(setup, position, color))
-    return most
+    first, second = _states(move)
+    most = max(_surplus_of(setup, position, first), _surplus_of(setup, position, second))
+    return _unless_skip(move, most)
 
 
 @facts.add
-def adjacent(setup: Struct, position: Struct, move: int) -> bool:
+def adjacent(setup: Struct, _position: Struct, move: int) -> bool:
     """the move dupes side by side"""
-    return borders(setup, position, move) & _filled(move) != 0
+    first, second = _states(move)
+    return has_bit(setup.neighbors[first], second)
 
 
 @facts.add
 def blocks_other(setup: Struct, position: Struct, move: int) -> bool:
     """the move leaves the other die no place, where it had one"""
-    if position.other == packed.NO_DIE:
-        return False
     places = mechanics.fitting(setup, position, position.other)
+    places = select(position.other == packed.NO_DIE, 0, places)
     clashes = mechanics.CLASHES[number_of(position.die), number_of(position.other)]
-    return places != 0 and places & ~_filled(move) & ~(_bound(setup, move) & clashes) == 0
+    return (places != 0) & (places & ~_filled(move) & ~(_bound(setup, move) & clashes) == 0)
 
 
 @facts.add
@@ -172,9 +189,8 @@ def kills(setup: Struct, position: Struct, move: int) -> int:
 @facts.add
 def squeezes(setup: Struct, position: Struct, move: int) -> int:
     """the number of states squeezed: blank ones that several numbers fitted, and now just one"""
-    bound = _bound(setup, move)
-    squeezed = roomy(position, 0) & ~roomy(position, bound) & alive(position, bound)
-    return count_bits(squeezed & ~_filled(move))
+    tight = roomy(position, 0) & ~roomy(position, -1) & alive(position, -1)
+    return count_bits(tight & _bound(setup, move) & ~_filled(move))
 
 
 @facts.add

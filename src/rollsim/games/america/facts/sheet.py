@@ -38,7 +38,17 @@ def roomy(position: Struct, bound: int) -> int:
 
 @inline
 def killed(position: Struct, filled: int, bound: int) -> int:
-    return count_bits(alive(position, 0) & ~alive(position, bound) & ~filled)
+    return count_bits(alive(position, 0) & ~alive(position, -1) & bound & ~filled)
+
+
+@inline
+def fitting_counts(position: Struct) -> tuple[int, int, int]:
+    """How many numbers fit each state, in binary: the states whose count has a 1, a 2 and a 4."""
+    ones = twos = fours = 0
+    for other in range(1, 7):
+        carried = ones & position.accepts[other]
+        ones, twos, fours = ones ^ position.accepts[other], twos ^ carried, fours | twos & carried
+    return ones, twos, fours
 
 
 @inline

@@ -14,8 +14,9 @@ from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import address_of, copy_struct, layout, local
 from rollsim.engine import any_game
-from rollsim.engine.conditions import AUTO, NO, STEP_COLUMNS, YES, StepTable, outcome
+from rollsim.engine.conditions import AUTO, NO, STEP_COLUMNS, YES, StepTable
 from rollsim.engine.protocol import NO_MOVE
+from rollsim.engine.reading import READING, begin, outcome
 from rollsim.engine.table import Rules
 from rollsim.games.america.facts import FACTS
 from rollsim.games.america.rules import mechanics, options, protocol
@@ -40,7 +41,7 @@ CONDITIONS = layout(
     dupe_when=np.int64,
     color_change_when=np.int64,
     game=any_game.GAME,
-    rows=(np.int64, (3 * MAX_COMPARISONS, STEP_COLUMNS)),
+    steps=layout(rows=(np.int64, (3 * MAX_COMPARISONS, STEP_COLUMNS))),
     guard_rescues_first=np.bool_,
 )
 
@@ -92,7 +93,7 @@ def store_conditions(params: Mapping[str, Any], rules: Rules, conditions: Struct
     steps = StepTable(FACTS, rules)
     for name in _POWER_OF:
         conditions[name] = steps.add(params.get(name, AUTOMATIC))
-    conditions["rows"][: len(steps.array)] = steps.array
+    conditions["steps"]["rows"][: len(steps.array)] = steps.array
     if len(steps.array):
         conditions["game"] = any_game.function_table(protocol, FACTS.reader, lists_moves=False)
     conditions["guard_rescues_first"] = params.get("rescue_order", _RESCUERS)[0] == "guard"
@@ -211,15 +212,16 @@ def _wishes(
 ) -> tuple[int, int]:
     """The powers that the conditions call for, and those that they rule out."""
     stuck = blanks(setup, position, die) != 0 and fitting(setup, position, die) == 0
-    canonical, game = local(packed.POSITION), conditions.game
+    canonical, reading, game = local(packed.POSITION), local(READING), conditions.game
     game.setup = address_of(setup)
     copy_struct(canonical, position)
     if die != position.die:
         canonical.die, canonical.other = die, position.die
+    begin(reading, game, address_of(canonical), address_of(conditions.steps))
     answers = (
-        outcome(game, address_of(canonical), NO_MOVE, conditions, conditions.guard_when),
-        outcome(game, address_of(canonical), NO_MOVE, conditions, conditions.dupe_when),
-        outcome(game, address_of(canonical), NO_MOVE, conditions, conditions.color_change_when),
+        outcome(reading, conditions.guard_when),
+        outcome(reading, conditions.dupe_when),
+        outcome(reading, conditions.color_change_when),
     )
     wanted = barred = 0
     for power in range(3):

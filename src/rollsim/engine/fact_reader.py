@@ -1,0 +1,116 @@
+"""One kernel that reads any of a game's facts by its index, and a move's fact for many moves.
+
+Each fact of a move has a loop of its own, so the choice of the fact and all that depends on the
+position alone are worked out once for the whole batch.
+"""
+
+import inspect
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from rollsim.compiled.jit import Struct, inline, kernel
+from rollsim.compiled.structs import address_of, layout
+
+BATCH_SIZE = 64
+BATCH = layout(
+    move=np.int64,  # room for a batch of one
+    moves_at=np.int64,
+    chosen=np.int64,  # the moves to read, as bits; never none
+    weight=np.int64,
+    carry=np.int64,  # -1 to add to the sums, or 0 to replace them
+    # A move passes if `(sum & mask) + offset`, which may wrap around, is at most the limit.
+    mask=np.int64,
+    offset=np.int64,
+    limit=np.int64,
+    passing=np.int64,  # as bits
+    sums=(np.int64, BATCH_SIZE),  # by move: its fact times the weight
+)
+_WORD = ir.IntType(64)
+
+
+@inline
+def choose_one(batch: Struct, move: int) -> None:
+    batch.move, batch.moves_at, batch.chosen = move, address_of(batch), 1
+
+
+def reader_of(functions: Sequence[Any]) -> Any:
+    """The kernel `read(setup, position, index, batch)`, which gives the last value that it read."""
+    counts = [len(inspect.signature(each.py_func).parameters) for each in functions]
+
+    @intrinsic
+    def switch(typing: Any, setup: Any, position: Any, index: Any, batch: Any) -> Any:
+        callees = [types.Dispatcher(each) for each in functions]
+        signatures = [
+            typing.resolve_function_type(callee, (setup, position, types.int64)[:count], {})
+            for callee, count in zip(callees, counts, strict=True)
+        ]
+
+        def generate(context: Any, builder: Any, _signature: Any, given: Any) -> Any:
+            def value_of(which: int, *move: Any) -> Any:
+                callee = context.get_function(callees[which], signatures[which])
+                value = callee(builder, [*given[:2], *move])
+                return context.cast(builder, value, signatures[which].return_type, types.int64)
+
+            # LLVM lifts nothing out of a loop unless it knows that the sums overlap nothing.
+            builder.function.args[-1].add_attribute("noalias")
+            result, end = cgutils.alloca_once_value(builder, _WORD(0)), builder.append_basic_block()
+            choice = builder.switch(given[2], end)
+            for which, count in enumerate(counts):
+                choice.add_case(which, case := builder.append_basic_block())
+                builder.position_at_end(case)
+                if count == 2:
+                    builder.store(value_of(which), result)
+                else:
+                    builder.store(_for_each_move(builder, given[3], value_of, which), result)
+                builder.branch(end)
+            builder.position_at_end(end)
+            return builder.load(result)
+
+        return types.int64(setup, position, types.int64, batch), generate
+
+    def read(setup: Struct, position: Struct, index: int, batch: Struct) -> int:
+        return switch(setup, position, index, batch)
+
+    return kernel(read)
+
+
+def _for_each_move(builder: Any, batch: Any, value_of: Any, which: int) -> Any:
+    """Emit the loop that fills the sums and tests them."""
+
+    def field(name: str) -> Any:
+        return cgutils.get_record_member(builder, batch, BATCH.offset(name), _WORD)
+
+    names = "moves_at", "chosen", "weight", "carry", "mask", "offset", "limit"
+    moves_at, chosen, weight, carry, mask, offset, limit = (builder.load(field(n)) for n in names)
+    moves = builder.inttoptr(moves_at, _WORD.as_pointer())
+    left, passing = (cgutils.alloca_once_value(builder, each) for each in (chosen, _WORD(0)))
+    loop, done = builder.append_basic_block(), builder.append_basic_block()
+    builder.branch(loop)
+    builder.position_at_end(loop)
+    bits = builder.load(left)
+    place, rest = builder.cttz(bits, cgutils.true_bit), builder.and_(bits, builder.sub(bits, _WORD(1)))
+    value = _opaque(builder, value_of(which, builder.load(builder.gep(moves, [place]))))
+    stored = builder.gep(field("sums"), [place])
+    total = builder.add(builder.and_(builder.load(stored), carry), builder.mul(value, weight))
+    builder.store(total, stored)
+    passes = builder.icmp_signed("<=", builder.add(builder.and_(total, mask), offset), limit)
+    bit = builder.shl(_opaque(builder, builder.zext(passes, _WORD)), place)
+    builder.store(builder.or_(builder.load(passing), bit), passing)
+    builder.store(rest, left)
+    builder.cbranch(builder.icmp_unsigned("!=", rest, _WORD(0)), loop, done)
+    builder.position_at_end(done)
+    builder.store(builder.load(passing), field("passing"))
+    return value
+
+
+def _opaque(builder: Any, value: Any) -> Any:
+    """LLVM would turn arithmetic on a yes or no into a branch, which no processor can predict."""
+    hidden = builder.asm(ir.FunctionType(_WORD, [_WORD]), "", "=r,0", [value], side_effect=False)
+    hidden.attributes.add("readnone")
+    return hidden
