@@ -13,8 +13,8 @@ from rollsim.compiled.structs import layout, local, new_struct
 from rollsim.engine.any_game import GAME
 from rollsim.engine.conditions import AUTO, NO, YES, StepTable
 from rollsim.engine.fact_reader import BATCH
-from rollsim.engine.reading import READING, begin, outcome
 from rollsim.engine.facts import FactList, Vocabulary
+from rollsim.engine.reading import READING, begin, outcome
 from rollsim.errors import InputError
 from rollsim.inputs.condition_parser import parse_condition
 from rollsim.inputs.documents import from_python

@@ -94,7 +94,10 @@ def _for_each_move(builder: Any, batch: Any, value_of: Any, which: int) -> Any:
     builder.branch(loop)
     builder.position_at_end(loop)
     bits = builder.load(left)
-    place, rest = builder.cttz(bits, cgutils.true_bit), builder.and_(bits, builder.sub(bits, _WORD(1)))
+    place, rest = (
+        builder.cttz(bits, cgutils.true_bit),
+        builder.and_(bits, builder.sub(bits, _WORD(1))),
+    )
     value = _opaque(builder, value_of(which, builder.load(builder.gep(moves, [place]))))
     stored = builder.gep(field("sums"), [place])
     total = builder.add(builder.and_(builder.load(stored), carry), builder.mul(value, weight))

@@ -5,15 +5,12 @@ Each fact of the position is read once at most, and a batch of moves takes each 
 
 import numpy as np
 
-from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import has_bit, select, wrapping_add
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import address_of, layout, local, struct_at
 from rollsim.engine.any_game import GAME, read_fact
 from rollsim.engine.conditions import NO, STEP, YES
 from rollsim.engine.fact_reader import BATCH, BATCH_SIZE, choose_one
-from rollsim.inputs.condition_parser import MAX_COMPARISONS
-from rollsim.inputs.conditions import EQUAL, GREATER, LESS
 
 _REMEMBERED = 64  # facts
 READING = layout(

@@ -48,8 +48,8 @@ class Stepper:
 
     def legal_moves(self) -> list[int]:
         moves = new_struct(MOVES)
-        count = any_game.listing_kernel(self.mechanics)(self.setup, self.position, -1, moves)
-        return list(moves["moves"][:count].tolist())
+        any_game.listing_kernel(self.mechanics)(self.setup, self.position, -1, moves)
+        return list(moves["moves"][: moves["count"]].tolist())
 
     def is_legal(self, move: int) -> bool:
         return self.copy().apply(move)

@@ -8,7 +8,15 @@ from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits, has_bit, select
 from rollsim.compiled.jit import Struct, inline
 from rollsim.engine.facts import FactList
-from rollsim.games.america.facts.sheet import COLORS, STATES, alive, dice_to_come, fitting_counts, killed, roomy
+from rollsim.games.america.facts.sheet import (
+    COLORS,
+    STATES,
+    alive,
+    dice_to_come,
+    fitting_counts,
+    killed,
+    roomy,
+)
 from rollsim.games.america.rules import mechanics
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.position import CROSS, DUPE, GUARD, GUARD_SECOND, WRITE, number_of
@@ -49,7 +57,9 @@ def _bound(setup: Struct, move: int) -> int:
 @inline
 def _most_neighbors(setup: Struct, move: int, among: int) -> int:
     first, second = _states(move)
-    most = max(count_bits(setup.neighbors[first] & among), count_bits(setup.neighbors[second] & among))
+    most = max(
+        count_bits(setup.neighbors[first] & among), count_bits(setup.neighbors[second] & among)
+    )
     return _unless_skip(move, most)
 
 
