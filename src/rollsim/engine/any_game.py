@@ -67,7 +67,7 @@ def step_kernel(game: Mechanics) -> Callable[..., int]:
 @kernel_per_game
 def listing_kernel(game: Mechanics) -> Callable[..., int]:
     def list_families(setup: Struct, position: Struct, families: int, moves: Struct) -> int:
-        moves.count = found = 0
+        found = 0
         for family in each_bit(families & (1 << game.FAMILIES) - 1):
             before = moves.count
             game.list_moves(setup, position, family, moves)
@@ -147,9 +147,15 @@ def utility(game: Struct, position: int, seat: int) -> int:
 
 
 @inline
-def list_moves(game: Struct, position: int, families: int, moves: Struct) -> int:
-    """Replace the list with the moves of a set of families, and give those that have any."""
+def add_moves(game: Struct, position: int, families: int, moves: Struct) -> int:
+    """Add the moves of a set of families to the list, and give the families that have any."""
     return call(game.list_moves, (game.setup, position, families, address_of(moves)))
+
+
+@inline
+def list_moves(game: Struct, position: int, families: int, moves: Struct) -> int:
+    moves.count = 0
+    return add_moves(game, position, families, moves)
 
 
 @inline

@@ -42,7 +42,7 @@ def _follow_line(habits: Struct, reading: Struct, line: int, chosen: int, moves:
             return keep_least(reading, start, sign, chosen, moves)
         return chosen
     is_left = chosen != NO_MOVE and move_passes(reading, start, chosen)
-    kept = keep_passing(reading, start, habits.game.all_families, moves)
+    kept = keep_passing(reading, start, habits.game.all_families, moves, 0)
     if kept or is_left:
         moves.count = kept
         return chosen if is_left else NO_MOVE

@@ -2,12 +2,15 @@
 
 from typing import Any
 
+import numpy as np
+
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import select, shift_down, without_lowest
 from rollsim.compiled.jit import Struct, inline, routine
-from rollsim.compiled.structs import address_of
+from rollsim.compiled.structs import address_of, layout, local
 from rollsim.engine import any_game
 from rollsim.engine.fact_reader import BATCH_SIZE, choose_one
+from rollsim.engine.habits.lines import MAX_LINES
 from rollsim.engine.protocol import MOVES, NO_MOVE
 from rollsim.engine.reading import (
     game_of,
@@ -23,7 +26,7 @@ from rollsim.engine.reading import (
 # to prefer. Otherwise it is a sum to minimize, if the condition that starts at WHEN holds.
 START, SIGN, WHEN = range(3)
 _FIRST_MOVE = MOVES.offset("moves")
-_MOST_AHEAD = 60  # lines, which must fit in the bits of a number
+_BY_LINE = layout(families=(np.int64, 2 * MAX_LINES))  # with room for a question's option
 
 
 @inline
@@ -39,9 +42,12 @@ def _next_batch(reading: Struct, moves: Struct, first: int, count: int) -> int:
 
 
 @routine
-def keep_passing(reading: Struct, start: int, families: int, moves: Struct) -> int:
-    """Bring the moves that pass to the front, and count them. If none does, none is lost."""
-    kept = first = 0
+def keep_passing(reading: Struct, start: int, families: int, moves: Struct, first: int) -> int:
+    """From the `first` move on, bring forward those that pass, and give where they end.
+
+    If none passes, none is lost.
+    """
+    kept = first
     while first < moves.count:
         chosen = _next_batch(reading, moves, first, moves.count)
         for index in each_bit(passing_moves(reading, start, chosen, families)):
@@ -85,7 +91,7 @@ def leaves_a_move(reading: Struct, start: int, families: int, scratch: Struct) -
         family, passing = passing & -passing, without_lowest(passing)
         _list(reading, family, scratch)
         if family & failing:
-            scratch.count = keep_passing(reading, start, family, scratch)
+            scratch.count = keep_passing(reading, start, family, scratch, 0)
         if scratch.count:
             return True
     return False
@@ -108,32 +114,41 @@ def is_unopposed(reading: Struct, own: int, lines: Any) -> bool:
 
 
 @inline
-def _leap(
-    reading: Struct, families: int, lines: Any, first: int, first_wins: bool, moves: Struct
-) -> int:
-    """Follow several conditions at once, listing only the families that they all may leave.
+def _look_ahead(
+    reading: Struct, families: int, lines: Any, first: int, first_wins: bool, failing: Any
+) -> tuple[int, int]:
+    """Find the conditions to follow along with the `first`, so that fewer moves are listed.
 
-    If one move meets them all, then each line would have left a move. Gives the line to go on
-    with, which is still the `first` if that failed or would save nothing.
+    Gives where they stop, and the families that they all may leave. `failing` gets those in which
+    each line must test the moves.
     """
-    fewer, stop, to_test, index = families, first, 1, first + 1
-    while index < min(len(lines), first + _MOST_AHEAD):
+    fewer, sure, stop, index = families, families & ~failing[0], first + 1, first + 1
+    while index < len(lines):
+        failing[index - first] = 0
         if not lines[index, SIGN]:
-            passing, failing = prospects(reading, lines[index, START], fewer)
-            to_test |= (passing & failing != 0) << index - first
-            if passing not in (0, fewer):
-                fewer, stop = passing, index + 1
+            passing, doubtful = prospects(reading, lines[index, START], fewer)
+            if passing:
+                failing[index - first], sure = doubtful, sure & ~doubtful
+                fewer, stop = passing, select(passing != fewer or sure != 0, index + 1, stop)
         elif holds(reading, lines[index, WHEN]):
-            break
+            return stop, fewer
         index += 1
-    if first_wins and index == len(lines) and fewer & 1:
-        fewer, stop = 1, index
-    if stop == first:
-        return first
-    fewer = _list(reading, fewer, moves)
-    for ahead in each_bit(to_test & (1 << stop - first) - 1):
-        moves.count = keep_passing(reading, lines[first + ahead, START], fewer, moves)
-    return stop if moves.count else first
+    return (index, 1) if first_wins and fewer & 1 else (stop, fewer)
+
+
+@routine
+def _list_passing(reading: Struct, families: int, lines: Any, failing: Any, moves: Struct) -> int:
+    """List the moves that meet all of these lines, and give their families."""
+    game, found = game_of(reading), 0
+    moves.count = 0
+    for index in each_bit(families):
+        family, first = 1 << index, moves.count
+        if any_game.add_moves(game, reading.position, family, moves):
+            for line in range(len(lines)):
+                if failing[line] & family:
+                    moves.count = keep_passing(reading, lines[line, START], family, moves, first)
+            found |= select(moves.count > first, family, 0)
+    return found
 
 
 @routine
@@ -144,7 +159,7 @@ def narrow(
 
     `own` may be missing from the game's list. If the `first_wins`, later moves may be left out.
     """
-    is_listed, following = False, 0
+    is_listed, following, doubtful = False, 0, local(_BY_LINE).families
     while following < len(lines) and not (is_listed and moves.count + (own != NO_MOVE) == 1):
         index, following = following, following + 1
         start, sign = lines[index, START], lines[index, SIGN]
@@ -160,19 +175,23 @@ def narrow(
             if passing == 0 or failing == 0:
                 continue
         own_passes = own != NO_MOVE and move_passes(reading, start, own)
-        if passing & failing:
-            left = families
-            if not is_listed:
-                if without_lowest(passing) and not own_passes:
-                    stop = _leap(reading, passing, lines, index, first_wins, moves)
-                    if stop > index:
-                        is_listed, following, families, own = True, stop, passing, NO_MOVE
-                        continue
-                left = _list(reading, passing, moves)
-            kept = keep_passing(reading, start, left, moves)
+        if is_listed:
+            kept = keep_passing(reading, start, families, moves, 0)
             if not (kept or own_passes):
                 continue
-            is_listed, moves.count, families = True, kept, left
+            moves.count = kept
+        elif passing & failing:
+            doubtful[0], stop, fewer = failing, following, passing
+            if without_lowest(passing) and not own_passes:
+                stop, fewer = _look_ahead(reading, passing, lines, index, first_wins, doubtful)
+            # If one move meets several lines, then each of them would have left a move.
+            found = _list_passing(reading, fewer, lines[index:stop], doubtful, moves)
+            if not found and (stop, fewer) != (following, passing):
+                stop = following
+                found = _list_passing(reading, passing, lines[index:stop], doubtful, moves)
+            if not (found or own_passes):
+                continue
+            is_listed, following, families = True, stop, found
         # The first family always has a move.
         elif own_passes or passing & 1 or leaves_a_move(reading, start, passing, moves):
             families = passing
