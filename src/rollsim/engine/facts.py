@@ -57,12 +57,17 @@ def summary_of(function: Any) -> str:
 
 
 class Vocabulary(dict[str, Fact]):
-    """Facts by name, those of a position first."""
+    """Facts by name, those of a position first.
+
+    `affordable(setup, position)` gives the families of moves, less some that surely have none. The
+    reader has it after the last fact.
+    """
 
     __hash__ = object.__hash__  # type: ignore[assignment]
 
-    def __init__(self, facts: Iterable[Fact]) -> None:
+    def __init__(self, facts: Iterable[Fact], affordable: Any = None) -> None:
         super().__init__((fact.name, fact) for fact in sorted(facts, key=lambda f: f.of_move))
+        self.affordable = affordable
         self.names = self._names(list(self))
         self.position_names = self._names([name for name in self if not self[name].of_move])
 
@@ -73,7 +78,8 @@ class Vocabulary(dict[str, Fact]):
 
     @cached_property
     def reader(self) -> Any:
-        return reader_of([fact.function for fact in self.values()])
+        functions = [fact.function for fact in self.values()]
+        return reader_of([*functions, self.affordable] if self.affordable else functions)
 
     def values_in(self, state: Stepper, move: int = NO_MOVE) -> dict[str, int]:
         """The facts of a position where a seat is to move, and those of a legal move if given."""

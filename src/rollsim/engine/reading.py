@@ -3,7 +3,12 @@
 Each fact of the position is read once at most, and a batch of moves takes each step together.
 """
 
+from typing import Any
+
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
 
 from rollsim.compiled.bits import has_bit, select, wrapping_add
 from rollsim.compiled.jit import Struct, inline, routine
@@ -44,6 +49,24 @@ def _step(reading: Struct, at: int) -> Struct:
     return struct_at(STEP, reading.steps_at + at * _STEP_SIZE)
 
 
+@intrinsic
+def _keep_branch(_context: Any) -> Any:
+    """Stop LLVM from computing the next step, as the processor is quicker to guess it."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, _given: Any) -> None:
+        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
+
+    return types.void(), generate
+
+
+@inline
+def _after(step: Struct, has_passed: bool) -> int:
+    if has_passed:
+        _keep_branch()
+        return step.passed
+    return step.failed
+
+
 @inline
 def _passes(step: Struct, total: int) -> bool:
     return wrapping_add(total & step.mask, step.offset) <= step.limit
@@ -81,7 +104,7 @@ def outcome(reading: Struct, at: int) -> int:
     """YES, NO or AUTO, for a condition on the position that starts `at`."""
     while at >= 0:
         step = _step(reading, at)
-        at = step.passed if _passes(step, _position_sum(reading, step)) else step.failed
+        at = _after(step, _passes(step, _position_sum(reading, step)))
     return at
 
 
@@ -118,7 +141,7 @@ def prospects(reading: Struct, at: int, families: int) -> tuple[int, int]:
         while at >= 0:
             step = _step(reading, at)
             if step.terms == step.position_terms:
-                at = step.passed if _passes(step, _position_sum(reading, step)) else step.failed
+                at = _after(step, _passes(step, _position_sum(reading, step)))
                 continue
             passing = here & step.families
             failing = here ^ passing if step.by_family else here
@@ -127,7 +150,7 @@ def prospects(reading: Struct, at: int, families: int) -> tuple[int, int]:
                     return families, families
                 waiting.steps[count], waiting.members[count] = step.failed, failing
                 count += 1
-            at, here = (step.passed, passing) if passing else (step.failed, failing)
+            at, here = _after(step, passing != 0), passing or failing
         yes, no = yes | select(at == YES, here, 0), no | select(at == NO, here, 0)
         if count == 0:
             return yes, no
@@ -145,9 +168,9 @@ def passing_moves(reading: Struct, at: int, chosen: int, families: int) -> int:
         while at >= 0:
             step = _step(reading, at)
             if step.terms == step.position_terms:
-                at = step.passed if _passes(step, _position_sum(reading, step)) else step.failed
+                at = _after(step, _passes(step, _position_sum(reading, step)))
             elif step.by_family and families & step.families in (0, families):
-                at = step.passed if families & step.families else step.failed
+                at = _after(step, families & step.families != 0)
             else:
                 batch.mask, batch.limit = step.mask, step.limit
                 batch.offset = wrapping_add(step.offset, _position_sum(reading, step))
@@ -158,7 +181,10 @@ def passing_moves(reading: Struct, at: int, chosen: int, families: int) -> int:
                 elif passing != chosen:
                     waiting.steps[count], waiting.members[count] = step.failed, chosen ^ passing
                     count += 1
-                at, chosen = select(passing != 0, step.passed, NO), passing
+                chosen = passing
+                if not chosen:
+                    break
+                at = step.passed
         yes |= select(at == YES, chosen, 0)
         if count == 0:
             return yes

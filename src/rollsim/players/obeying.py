@@ -22,7 +22,7 @@ from rollsim.engine.table import Player, Table
 
 MAX_OPTIONS, NO_OPTION = 8, -1
 OPTION_LINES = 2  # A question's option takes the first places among the lines.
-NOT_ASKED = -2
+NOT_ASKED, _NO_FACT = -2, -1
 _IDLE_LINE = YES, 0, YES
 _MISTAKE_BITS = 30
 _MISTAKE_KEY = 0x5EED
@@ -35,6 +35,7 @@ HABITS = layout(
     own_move=np.int64,  # if the policy has been asked already, or else NO_MOVE
     best_entry=np.int64,
     families_entry=np.int64,
+    affordable=np.int64,  # the index at which the game's reader gives them, or _NO_FACT
     ranking_at=np.int64,
     random_entry=np.int64,
     random_at=np.int64,
@@ -54,9 +55,11 @@ HABITS = layout(
 
 @routine
 def open_families(habits: Struct, position: int) -> int:
-    """Those that the policy's own settings allow."""
+    """Those that the policy's own settings allow, less some that have no move."""
     if habits.families_entry:
         return ask(habits.families_entry, habits.own_at, habits.game, position)
+    if habits.affordable != _NO_FACT:
+        return any_game.fact(habits.game, position, NO_MOVE, habits.affordable)
     return habits.game.all_families
 
 
@@ -99,7 +102,7 @@ def _option_applies(habits: Struct, position: int, own: int) -> bool:
     return option == habits.option_count
 
 
-@inline
+@routine
 def _obey(habits: Struct, position: int, own: int) -> int:
     reading, first = local(READING), OPTION_LINES
     begin(reading, habits.game, position, habits.steps_at)
@@ -126,17 +129,17 @@ def _choose_by_habits(setup: int, position: int, habits: Struct) -> int:
         if shift_down(draw(chance.stream ^ _MISTAKE_KEY, 0), 64 - _MISTAKE_BITS) < habits.mistakes:
             return ask(habits.random_entry, habits.random_at, game, position)
         next_bits(chance)
-    swap = 0
-    if habits.own_entry:
-        if own == NO_MOVE:
-            own = ask(habits.own_entry, habits.own_at, game, position)
-        copy_position(game, canonical, position)
-        # Facts are only true of legal moves, and the loop must see an illegal one as it is.
-        if not any_game.apply(game, canonical, own):
-            return own
+    if not habits.own_entry:
+        habits.canonical_move = NO_MOVE
+        return _obey(habits, position, NO_MOVE)
+    if own == NO_MOVE:
+        own = ask(habits.own_entry, habits.own_at, game, position)
     copy_position(game, canonical, position)
-    if own != NO_MOVE:
-        swap = any_game.canonicalize(game, canonical, own)
+    # Facts are only true of legal moves, and the loop must see an illegal one as it is.
+    if not any_game.apply(game, canonical, own):
+        return own
+    copy_position(game, canonical, position)
+    swap = any_game.canonicalize(game, canonical, own)
     habits.canonical_move = own ^ swap
     move = _obey(habits, canonical, own ^ swap)
     chance.stream = any_game.chance_of(game, canonical).stream
@@ -167,9 +170,9 @@ def obeying(
         stored = [*(_stored(line, steps) for line in option), _IDLE_LINE]
         habits["options"][index] = stored[:OPTION_LINES]
     rows, canonical, random = steps.array, new_struct(mechanics.POSITION), None
-    habits["game"] = any_game.function_table(
-        mechanics, game.facts.reader if len(rows) or options else None
-    )
+    reader = game.facts.reader if len(rows) or options else None
+    habits["game"] = any_game.function_table(mechanics, reader)
+    habits["affordable"] = len(game.facts) if reader and game.facts.affordable else _NO_FACT
     habits["steps_at"], habits["ranking_at"] = rows.ctypes.data, address(ranking)
     habits["canonical_at"] = address(canonical)
     habits["mistakes"] = round(mistakes_of(player) * 2**_MISTAKE_BITS)

@@ -55,7 +55,7 @@ def _choose_and_count(setup: int, position: int, counts: Struct) -> int:
     habits.game.setup = setup
     move = any_game.ask(counts.habits_entry, counts.habits_at, habits.game, position)
     counts.decisions += 1
-    chosen, canonical = habits.canonical_move, habits.canonical_at
+    chosen, canonical = habits.canonical_move, habits.canonical_at if habits.own_entry else position
     if chosen == NOT_ASKED:
         return move
     any_game.list_moves(habits.game, canonical, open_families(habits, canonical), moves)

@@ -1,6 +1,6 @@
 """What several facts ask of a sheet."""
 
-from rollsim.compiled.bits import count_bits
+from rollsim.compiled.bits import count_bits, select
 from rollsim.compiled.jit import Struct, inline
 from rollsim.engine.facts import Words
 from rollsim.games.america.notation.moves import color_name, parse_color, parse_state
@@ -56,3 +56,12 @@ def dice_to_come(setup: Struct, position: Struct, color: int) -> int:
     """This is an upper bound, as one die stays in the bag each round. Waiting dice do not count."""
     turns = setup.turns - 1 - position.turn
     return turns // TURNS_PER_ROUND + (position.bag >> color & 1) * (turns % TURNS_PER_ROUND > 0)
+
+
+@inline
+def affordable(_setup: Struct, position: Struct) -> int:
+    """The families of moves that need no power which has run out."""
+    families = 1
+    for power in range(3):
+        families |= select(position.left[power] > 0, families << (1 << power), 0)
+    return families
