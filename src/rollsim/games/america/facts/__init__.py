@@ -4,9 +4,9 @@ A docstring's first clause must read well in a sentence, as reports use it so.
 """
 
 from rollsim.engine.facts import Vocabulary
-from rollsim.games.america.facts import of_moves, of_positions
+from rollsim.games.america.facts import of_moves, of_positions, sheet
 
-FACTS = Vocabulary([*of_positions.facts, *of_moves.facts])
+FACTS = Vocabulary([*of_positions.facts, *of_moves.facts], sheet.affordable)
 
 
 def option_caution(named: set[str]) -> str:
