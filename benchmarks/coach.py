@@ -3,10 +3,11 @@
 import time
 from pathlib import Path
 
+from rollsim.games.america.coach.advising import advise
+
 from benchmarks.coach_calibration import calibrate
 from benchmarks.measuring import COMMAND, SEED, measure, show
 from rollsim.coach.records import MAX_OWN_MOVES
-from rollsim.games.america.coach.advising import advise
 from rollsim.inputs.documents import from_python
 
 

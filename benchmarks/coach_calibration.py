@@ -8,10 +8,10 @@ What is charged as mistakes must come close to the loss; fewer games are graded 
 from dataclasses import dataclass
 
 import numpy as np
+from rollsim.games.america.coach.reviewing import SheetReview, expert_games, review_turns
 
 from rollsim.coach.rollouts import mean_over
 from rollsim.games.america.coach.evaluator import ExpertEvaluator
-from rollsim.games.america.coach.reviewing import SheetReview, expert_games, review_turns
 from rollsim.games.america.notation.records import read_record
 from rollsim.inputs.documents import from_python
 from rollsim.simulation.match import play, records_of_game

@@ -1,8 +1,9 @@
 """Checks the reasons that `review` gives by the tests' plain implementation of the rules."""
 
+from rollsim.games.america.coach.reviewing import checked, review_turns
+
 from benchmarks.measuring import show
 from rollsim.games.america.coach.evaluator import ExpertEvaluator
-from rollsim.games.america.coach.reviewing import checked, review_turns
 from rollsim.system.threads import in_threads
 from tests.america.plain_reasons import Comparison, scenes
 from tests.america.policy_bench import AMERICA, Seated

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
+from rollsim.games.bears.coach.advising import advise
 
 from rollsim.engine.game import CellDetails
 from rollsim.errors import InputError
-from rollsim.games.bears.coach.advising import advise
 from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.notation import faults, narration, records
 from rollsim.games.bears.policies import heuristic, weights

@@ -4,11 +4,11 @@ import random
 
 import numpy as np
 import pytest
+from rollsim.games.bears.coach.advising import play_out
 
 from rollsim.errors import InputError
 from rollsim.games.bears import observer
 from rollsim.games.bears.coach import candidates
-from rollsim.games.bears.coach.advising import play_out
 from rollsim.games.bears.policies import expert, heuristic
 from rollsim.games.bears.policies.deciding import ANY_MOVE
 from rollsim.games.bears.policies.weights import DEFAULT_TACTICS, TACTICS

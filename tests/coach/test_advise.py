@@ -4,9 +4,9 @@ import random
 
 import numpy as np
 import pytest
+from rollsim.games.america.coach.advising import advise
 
 from rollsim.coach.rollouts import gap_between
-from rollsim.games.america.coach.advising import advise
 from rollsim.games.america.coach.evaluator import ExpertEvaluator
 from rollsim.games.america.coach.rollouts import play_out
 from rollsim.games.america.notation.records import read_position, read_situation

@@ -5,11 +5,11 @@ import re
 from collections import Counter
 
 import pytest
+from rollsim.games.bears.coach.candidates import entry_of
 
 from rollsim.coach.reasons import Kind
 from rollsim.compiled.bits import members
 from rollsim.games.bears.coach import reasons
-from rollsim.games.bears.coach.candidates import entry_of
 from rollsim.games.bears.notation.narration import replay_of
 from rollsim.simulation.match import records_of_game
 from tests.bears import plain

@@ -6,9 +6,9 @@ from itertools import product
 from pathlib import Path
 
 import pytest
+from rollsim.games.america.coach.advising import advise
 
 from rollsim.errors import InputError
-from rollsim.games.america.coach.advising import advise
 from rollsim.games.america.notation.moves import write_record
 from rollsim.inputs.documents import from_python
 from tests.america.policy_bench import Seated

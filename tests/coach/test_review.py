@@ -4,9 +4,6 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
-
-from rollsim.compiled.bits import members
-from rollsim.games.america.coach.evaluator import ExpertEvaluator
 from rollsim.games.america.coach.review_report import score_parts
 from rollsim.games.america.coach.reviewing import (
     SCALE,
@@ -14,6 +11,9 @@ from rollsim.games.america.coach.reviewing import (
     expert_on_same_dice,
     review_turns,
 )
+
+from rollsim.compiled.bits import members
+from rollsim.games.america.coach.evaluator import ExpertEvaluator
 from rollsim.games.america.notation.moves import write_record
 from rollsim.games.america.notation.records import read_record
 from rollsim.games.america.rules.position import make_die

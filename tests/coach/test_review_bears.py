@@ -2,9 +2,9 @@ import json
 
 import numpy as np
 import pytest
-
 from rollsim.games.bears.coach.reviewing import Review, decisions_of
 from rollsim.games.bears.coach.win_chances import WinChances, endings_of
+
 from rollsim.games.bears.notation.records import read_record
 from rollsim.inputs.documents import from_python
 from rollsim.simulation.match import records_of_game

@@ -2,14 +2,13 @@
 
 import contextlib
 import json
-import os
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 from rollsim.cli.options import threads_option
-from rollsim.errors import InputError
 from rollsim.system.files import unused_path
 from rollsim.text.suggesting import command_for
 
@@ -23,17 +22,17 @@ def advise(position: str, as_json: bool, threads: int | None) -> None:
 
     POSITION is a YAML or JSON file; 'rollsim init position' writes one to fill in.
     """
-    from rollsim.coach.lookup import coach_for
+    from rollsim.coach import advice_text, advising
+    from rollsim.coach.lookup import read_history
     from rollsim.coach.records import read_game_file
     from rollsim.coach.threads import using_threads
 
-    document = read_game_file(Path(position))
     with using_threads(threads):
-        advice = coach_for(document, "advise").advise(document)
+        advice = advising.advise(read_history(read_game_file(Path(position))))
     if as_json:
-        click.echo(json.dumps(advice.as_data(), indent=2))
+        click.echo(json.dumps(advice_text.advice_data(advice), indent=2))
     else:
-        advice.print()
+        advice_text.print_advice(advice)
 
 
 @click.command()
@@ -56,48 +55,47 @@ def review(records: tuple[str, ...], out: str | None, as_json: bool, threads: in
 
 @click.command()
 @click.argument("record", required=False)
-@click.option("--game", metavar="NAME", help="The game, for a new record.")
+@click.option("--game", metavar="NAME_OR_FILE", help="The game, for a new record.")
+@click.option("--players", type=int, metavar="N", help="How many play, you included.")
+@click.option(
+    "--against",
+    metavar="POLICY",
+    help="Who has the other seats: a policy, or 'person'. By default, the strongest policy.",
+)
 @click.option("--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Fix the dice.")
 @click.option("--typed-dice", is_flag=True, help="Type in the dice from a real table.")
-def play(record: str | None, game: str | None, seed: int | None, typed_dice: bool) -> None:
+def play(record: str | None, seed: int | None, typed_dice: bool, **wanted: Any) -> None:
     """Play a game in the terminal, with hints.
 
     The game is saved in RECORD after every move, and goes on from there if the file exists.
     Without RECORD, it is saved as my-game.yaml, or under the next free name.
-    Without --game, a new game is the first in 'rollsim list' that can be played here.
+    Without --game, a new game is the first in 'rollsim list'.
     """
     if typed_dice and seed is not None:
         raise click.UsageError("--seed fixes rolled dice, so it cannot go with --typed-dice.")
-    from rollsim.coach.advice import say
-    from rollsim.coach.lookup import coach_for, game_of, games_with
-    from rollsim.coach.records import read_game_file
-    from rollsim.coach.saving import RecordFile
-    from rollsim.inputs.documents import from_python
+    from rollsim.coach.prompt import Prompt
+    from rollsim.coach.starting import game_at_prompt
+    from rollsim.coach.terminal import say
 
-    path = Path(record) if record else None
-    new = from_python({"game": game or next(games_with("play")).name}, "--game")
-    is_new = not (path and os.path.lexists(path))
-    file = RecordFile(path or Path("my-game.yaml"), is_new)
-    start = new if is_new else read_game_file(file.path)
-    start_session = coach_for(start, "play").play
-    assert start_session
-    if game and (saved := game_of(start)) and saved is not game_of(new):
-        raise InputError(f"{path} is a game of {saved.name}. Leave out --game, or name a new file.")
-    session = start_session(start, file, seed, typed_dice)
+    prompt = Prompt(game_at_prompt(Path(record) if record else None, **wanted))
+    if typed_dice or (prompt.game.history.is_typed and seed is None):
+        prompt.game.type_from_now()
+    else:
+        prompt.game.roll_from_now(seed)
     if sys.stdin and sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401 - gives the prompt its line editing
     try:
-        finished = session.run(_ask)
+        finished = prompt.run(_ask)
     except KeyboardInterrupt:
-        if session.file.is_saved:
-            say("\n" + _how_to_resume(session.file.path))
+        if prompt.game.file.is_saved:
+            say("\n" + _how_to_resume(prompt.game.file.path))
         raise
     if finished:
-        review = command_for("review", session.file.path, "--out", unused_path(Path("review")))
+        review = command_for("review", prompt.game.file.path, "--out", unused_path(Path("review")))
         say(f"\nFor a report with pictures: {review}")
     else:
-        say(_how_to_resume(session.file.path))
+        say(_how_to_resume(prompt.game.file.path))
 
 
 @click.command()

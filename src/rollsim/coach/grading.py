@@ -1,15 +1,12 @@
-"""A reviewed game as data, for any game: each move has one figure, and its grade follows from it.
-
-The figure is what the move cost against the better one in paired rollouts. Whatever chose the
-better move did not see those dice. A cost that is within noise is not charged.
-"""
+"""What a move cost, and its grade. Every screen shows a move's one `Verdict`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, TypeVar
+from dataclasses import dataclass
+from functools import cached_property
 
+from rollsim.coach.choices import Choice
 from rollsim.coach.reasons import Reason
-from rollsim.stats.intervals import UNKNOWN, Estimate
+from rollsim.stats.intervals import Estimate
 
 GRADES = "blunder", "mistake", "slip"
 
@@ -56,69 +53,50 @@ class Scale:
         return Estimate(mean, mean - below, mean + above)
 
 
-class GradableMove(Protocol):
-    @property
-    def before(self) -> Any:
-        """The position in which it is made."""
-
-    @property
-    def text(self) -> str: ...
-
-    @property
-    def entry(self) -> Any:
-        """As a record holds it."""
+WIN_SCALE = Scale("of the chance to win", "chance to win", 0.01, 0.04, 0.1, percent=True)
 
 
-AnyMove = TypeVar("AnyMove", bound=GradableMove)
+def score_scale(unit: str, spread: float) -> Scale:
+    """For a solo game, in parts of the standard deviation of its strong player's scores."""
+    mistake = max(float(f"{spread / 8:.1g}"), 0.05)
+    return Scale(unit, unit, mistake / 5, mistake, round(3 * mistake, 2))
 
 
 @dataclass(frozen=True)
-class GradedTurn(Generic[AnyMove]):
+class Verdict:
+    """A choice beside the best one known. Its cost is charged only if it is beyond noise."""
+
     scale: Scale
-    number: int  # from 1, through the whole game
-    when: str  # such as 'round 2, turn 1'
-    played: AnyMove
-    best: AnyMove  # shown as the better move only if `is_mistake`
-    luck: float  # what the roll before it added to the result to expect
-    loss: float  # how much worse the move made that result, errors included; never shown
-    seat: int = 0
-    measured: Estimate = UNKNOWN  # `played` against `best`, if they were rolled out
-    rollouts: int = 0  # none where `measured` is exact
-    reasons: Sequence[Reason] = field(default_factory=list)
-
-    @property
-    def before(self) -> Any:
-        return self.played.before
-
-    @property
-    def was_checked(self) -> bool:
-        return self.measured is not UNKNOWN
+    played: Choice
+    best: Choice  # shown as the better move only if `is_mistake`
+    gap: Estimate  # how much worse `played` is, rounded as it is shown
+    is_estimate: bool
+    rollouts: int = 0  # of each move; none for an exact figure or an estimate
+    gifts: Sequence[float] = ()  # by seat, what the others gain from it
 
     @property
     def is_mistake(self) -> bool:
-        return self.measured.sign > 0
+        return self.gap.sign > 0 and not (self.is_estimate and self.gap.mean < self.scale.least)
 
     @property
     def cost(self) -> float:
-        """The move's one figure."""
-        return self.measured.mean if self.is_mistake else 0.0
+        return self.gap.mean if self.is_mistake else 0.0
 
     @property
     def grade(self) -> str:
         return self.scale.grade(self.cost)
 
+    @cached_property
+    def reasons(self) -> list[Reason]:
+        return self.played.reasons(self.best) if self.is_mistake else []
 
-class GradedGame(Generic[AnyMove]):
-    scale: Scale
-    players: list[str]  # by seat; a name is empty where the game has one player
-    scores: list[int]
-    lucks: list[float]
-    turns: list[GradedTurn[AnyMove]]
+    @property
+    def figure(self) -> str:
+        """The gap, with what it rests on: 'about 0.40', '0.41 ± 0.05' or 'exactly 0.41'."""
+        if self.is_estimate:
+            return f"about {self.scale.text(max(self.gap.mean, 0))}"
+        return ("" if self.rollouts else "exactly ") + self.scale.interval_text(self.gap)
 
-    def mistakes(self, seat: int | None = None) -> list[GradedTurn[AnyMove]]:
-        """The costliest first."""
-        found = (turn for turn in self.turns if turn.is_mistake and seat in (None, turn.seat))
-        return sorted(found, key=lambda turn: -turn.cost)
-
-    def cost(self, seat: int | None = None) -> float:
-        return self.scale.rounded(sum((turn.cost for turn in self.mistakes(seat)), 0.0))
+    @property
+    def cost_text(self) -> str:
+        return f"{self.figure} {self.scale.unit}"

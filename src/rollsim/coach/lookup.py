@@ -1,76 +1,83 @@
-"""How the commands reach a game's coach."""
+"""From a file to the game in it."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from typing import Any, Protocol
+from pathlib import Path
+from typing import Any
 
-from rollsim.coach.advice import Advice
-from rollsim.coach.finished_games import FinishedGame
-from rollsim.coach.saving import RecordFile
+from rollsim.coach.game_files import read_file_game
+from rollsim.coach.history import History
+from rollsim.coach.records import filled_in
 from rollsim.engine.game import Game
+from rollsim.experiment.loading import MAX_SEED
+from rollsim.inputs.files import Sources
 from rollsim.inputs.node import Node
-from rollsim.plugins.registry import find_game, game_names, own_games
+from rollsim.plugins.registry import game_names, read_game
 from rollsim.text.words import fold, listed, quote
 
 
-class PlaySession(Protocol):
-    """A game that is played at the prompt."""
-
-    @property
-    def file(self) -> RecordFile: ...
-
-    def run(self, ask: Callable[[str], str | None]) -> bool:
-        """Play on the answers to `ask`. Gives whether the game was finished."""
-
-
 @dataclass(frozen=True)
-class Coach:
-    """A game's tool. Each function serves the command of its name."""
+class RecordReader:
+    """The tool of a game that has a notation of its own."""
 
-    advise: Callable[[Node], Advice]
-    review: Callable[[Node], FinishedGame]
-    # It is given the record so far, its file, a seed, and whether the dice are typed in.
-    play: Callable[[Node, RecordFile, int | None, bool], PlaySession] | None = None
-    # It makes a `Site` for a `ServedFolder`. Those belong to `web`, which lies above this package.
-    serve: Callable[[Any], Any] | None = None
+    read: Callable[[Game, Node], History]
+    # The rule sets that a new game can have, by title, if the game has no one default.
+    variants: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 
-def game_of(document: Node) -> Game | None:
-    """None for a game in a .py file: it has no coach or trainer, so its code is not run."""
+def variants_of(game: Game) -> dict[str, Mapping[str, Any]]:
+    """The `rules` of a new record, by title. The first is the default."""
+    found = {
+        title: rules for it in game.offered(RecordReader) for title, rules in it.variants.items()
+    }
+    return found or {game.title: {}}
+
+
+def game_node(document: Node) -> Node:
     named = document.get("game")
     if named is None:
         for key, _ in document.pairs():
             if get_close_matches(fold(key.text()), ["game"], cutoff=0.7):
                 raise key.error(f"'game' is missing. Did you mean it by {quote(key.text())}?")
         raise document.error(f"'game' is missing. Add one of {listed(game_names(), 'or')}.")
-    return None if named.text().lower().endswith(".py") else find_game(named.choice(game_names()))
+    return named
 
 
-def games_with(command: str) -> Iterator[Game]:
-    return (game for game in own_games() if _coach_of(game, command))
+def game_of(document: Node) -> Game:
+    """A game file that it names is run, so the page passes its own games to `read_history`."""
+    named = game_node(document)
+    if not named.sources.may_run and named.text().lower().endswith(".py"):
+        raise named.error(f"to play this, start 'rollsim serve' with --game {quote(named.text())}.")
+    # A run's records lie in its output folder, but name the game as its experiment did.
+    if not named.sources.has(named.text()) and document.get("number"):
+        named = replace(named, sources=Sources(Path()))
+    return read_game(named)
 
 
-def coach_with(command: str) -> Any:
-    """The function that serves the command in the first game that has it."""
-    return getattr(_coach_of(next(games_with(command)), command), command)
+def read_history(document: Node, game: Game | None = None) -> History:
+    """A record or a position, with every move checked."""
+    document.check_format_version()
+    game = game or game_of(document)
+    readers = [tool.read for tool in game.offered(RecordReader)]
+    with game.blaming():
+        history = [*readers, read_file_game][0](game, document)
+    found = {key: node for key in ("seed", "typed_dice", "bots") if (node := document.get(key))}
+    fields = filled_in(found)
+    is_typed = "typed_dice" in fields and fields["typed_dice"].boolean()
+    seed = fields["seed"].integer(0, MAX_SEED) if "seed" in fields and not is_typed else None
+    seats = history.setting.players if game.seats_matter else 2
+    bots = {
+        seat.integer(1 if game.seats_matter else 2, seats) - 1: bot_named(game, policy)
+        for seat, policy in (fields["bots"].pairs() if "bots" in fields else ())
+    }
+    return replace(history, seed=seed, is_typed=is_typed, bots=bots)
 
 
-def coach_for(document: Node, command: str) -> Coach:
-    """The coach of the document's game, which is refused unless it has the command."""
-    game = game_of(document)
-    if game and (coach := _coach_of(game, command)):
-        return coach
-    named = document.get("game") or document
-    title = game.title if game else quote(named.text())
-    instead = (
-        "'rollsim advise' ranks the moves in a position"
-        if game and _coach_of(game, "advise")
-        else "'rollsim run' plays experiments, and 'rollsim replay' shows their games"
-    )
-    served = listed(each.title for each in games_with(command))
-    raise named.error(f"this command is for {served}. For {title}, {instead}.")
+def bot_named(game: Game, node: Node) -> str:
+    """A playbook has no judgment without its habits, and a policy file is code to be run."""
+    return node.choice(bot_names(game), "policy")
 
 
-def _coach_of(game: Game, command: str) -> Coach | None:
-    return next((coach for coach in game.offered(Coach) if getattr(coach, command)), None)
+def bot_names(game: Game) -> list[str]:
+    return [name for name in game.policies if name != "playbook"]

@@ -1,6 +1,6 @@
 """What the records and positions of all games have in common."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -9,11 +9,12 @@ from rollsim.errors import InputError
 from rollsim.inputs import documents, files
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import Option
-from rollsim.text.words import quote
+from rollsim.text.words import counted, quote
 
 MAX_OWN_MOVES = 50
 
-_ADDED_BY_A_RUN = ("cell", "number", "policies")
+_ADDED_BY_A_RUN = "cell", "number", "policies"
+_ADDED_BY_PLAY = "seed", "typed_dice", "bots"
 _ONE_OF_MANY = (
     "one on each line. Save the line that you want as a file of its own; for a game of a run, "
     "'rollsim replay DIR N --json' prints a line for each seat."
@@ -63,7 +64,15 @@ def record_fields(
             "this is an experiment, not a game. Use 'rollsim run'; "
             "'rollsim list' shows the starter records and positions that 'rollsim init' writes."
         )
-    keys = ("game", "rules", *move_keys, *own_keys, "format_version", *_ADDED_BY_A_RUN)
+    keys = (
+        "game",
+        "rules",
+        *move_keys,
+        *own_keys,
+        "format_version",
+        *_ADDED_BY_A_RUN,
+        *_ADDED_BY_PLAY,
+    )
     for option in options:
         if option.name not in keys and (misplaced := document.get(option.name)):
             raise misplaced.error(f"'{option.name}' is a rule option. Put it under 'rules'.")
@@ -74,6 +83,34 @@ def record_fields(
 def given_rules(fields: Mapping[str, Node], options: Iterable[Option]) -> dict[str, Node]:
     names = [option.name for option in options]
     return fields["rules"].fields(names, what="rule option") if "rules" in fields else {}
+
+
+def player_count(fields: Mapping[str, Node], allowed: tuple[int, int]) -> int:
+    """A record without `players` may tell them by its `scores` or its `seats`."""
+    if count := fields.get("players"):
+        if count.is_list:
+            raise count.error("'players' is the number of players. Their names go under 'seats'.")
+        return count.integer(*allowed)
+    by_seat = fields.get("scores") or fields.get("seats")
+    return min(max(len(by_seat.items()) if by_seat else 0, allowed[0]), allowed[1])
+
+
+def seat_names(fields: Mapping[str, Node], players: int) -> list[str]:
+    """There are none if the record gives none. A run's record may only name its `policies`."""
+    if "seats" not in fields:
+        policies = fields["policies"].items() if "policies" in fields else []
+        return [item.name() for item in policies] if len(policies) == players else []
+    names = [item.name() for item in fields["seats"].items()]
+    if len(names) != players:
+        raise fields["seats"].error(
+            f"'seats' has {counted(len(names), 'name')}, but 'players' is {players}. "
+            "List a name for each seat, in square brackets."
+        )
+    return names
+
+
+def seat_name(seat: int, names: Sequence[str]) -> str:
+    return f"seat {seat + 1} ({names[seat]})" if names else f"seat {seat + 1}"
 
 
 def filled_in(fields: Mapping[str, Node]) -> dict[str, Node]:

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from rollsim.coach.advice import say
-from rollsim.coach.grading import GradedGame
 from rollsim.coach.review_input import NamedGame, finished_games, read_documents
+from rollsim.coach.review_report import review_report
+from rollsim.coach.review_text import print_review, review_data
+from rollsim.coach.reviewing import Review
 from rollsim.coach.saving import check_review_folder, write_review_folder
+from rollsim.coach.terminal import say
 from rollsim.coach.trend_report import Overview
 from rollsim.coach.trends import Graded
 from rollsim.report.content import Report
@@ -34,25 +36,22 @@ def review_records(paths: Sequence[str], out: Path | None, as_json: bool) -> Non
 
 class _Single:
     def __init__(self, record: NamedGame) -> None:
-        self._name, self._teller = Path(record.name).name, record.game.teller
-        self._review = record.game.grade(None)
+        self._name, self._review = Path(record.name).name, Review(record.history)
 
     def print(self) -> None:
-        self._teller.print_review(self._review)
+        print_review(self._review)
 
     def as_data(self) -> dict[str, Any]:
-        return self._teller.review_data(self._review)
+        return review_data(self._review)
 
     def report(self) -> Report:
-        return self._teller.review_report(self._review, self._name)
+        return review_report(self._review, self._name)
 
 
 def _graded(games: list[NamedGame]) -> list[Graded]:
     graded: list[Graded] = []
-    latest: dict[str, GradedGame[Any]] = {}
     with progress_bar("Reviewing", len(games), unit="") as advance:
         for each in games:
-            latest[each.setting] = each.game.grade(latest.get(each.setting))
-            graded.append((each, latest[each.setting]))
+            graded.append((each.name, Review(each.history)))
             advance(1)
     return graded

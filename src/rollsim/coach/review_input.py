@@ -1,17 +1,15 @@
 """The records that `review` is given, read and checked before any is graded."""
 
-import json
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from rollsim.coach.finished_games import FinishedGame, UnfinishedGameError
-from rollsim.coach.lookup import coach_for, game_of
+from rollsim.coach.history import History, UnfinishedGameError
+from rollsim.coach.lookup import read_history
 from rollsim.coach.records import one_on_each_line, read_game_file
 from rollsim.errors import InputError, MissingModelError
 from rollsim.inputs import documents, files
 from rollsim.inputs.node import Node
-from rollsim.inputs.options import as_data
 
 MAX_RECORDS = 100
 _FEWER = (
@@ -22,9 +20,7 @@ _FEWER = (
 @dataclass(frozen=True)
 class NamedGame:
     name: str  # its file as typed, with the line if that holds several
-    title: str  # of the game that it is a record of
-    setting: str  # equal for games whose figures can be compared
-    game: FinishedGame
+    history: History
 
 
 def read_documents(paths: Sequence[str]) -> list[tuple[str, Node]]:
@@ -58,9 +54,10 @@ def finished_games(records: list[tuple[str, Node]]) -> tuple[list[NamedGame], li
     left_out, unfinished = [], []
     untrained: dict[str, str] = {}  # one message for each thing that no model covers
     for name, document in records:
-        document.check_format_version()
+        history = read_history(document)
         try:
-            finished = coach_for(document, "review").review(document)
+            history.require_finished()
+            history.judge()
         except UnfinishedGameError as error:
             unfinished.append(error)
             left_out.append(f"{name} is left out: the game is not finished.")
@@ -68,14 +65,10 @@ def finished_games(records: list[tuple[str, Node]]) -> tuple[list[NamedGame], li
         except MissingModelError as error:
             untrained.setdefault(str(error).partition("\n")[0], str(error))
             continue
-        game = game_of(document)
-        assert game
-        setting = json.dumps(
-            [game.name, as_data(finished.rules), game.rulebook.hashes(finished.rules)]
-        )
-        named = NamedGame(name, game.title, setting, finished)
+        named, key_of = NamedGame(name, history), history.choice_type.key_of
+        course = tuple(key_of(step.after) for step in history.steps)
         # A game counted twice would make a trend look surer than it is.
-        if (first := kept.setdefault((setting, finished.moves), named)) is not named:
+        if (first := kept.setdefault((history.setting.key, course), named)) is not named:
             again = "given twice" if first.name == name else f"the same game as {first.name}"
             left_out.append(f"{name} is {again}, and counts once.")
     if untrained:

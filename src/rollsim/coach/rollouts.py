@@ -1,38 +1,75 @@
 """Playing on from several moves with the same dice, and the statistics of such paired rollouts."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import product
-from typing import TypeVar
 
 import numpy as np
 
 from rollsim.coach.threads import in_threads
-from rollsim.stats.intervals import ZERO, Estimate, mean_of, share_of
+from rollsim.compiled.dice import seed_for
+from rollsim.engine.stepping import Stepper
+from rollsim.engine.table import Table
+from rollsim.simulation.match import Match
+from rollsim.stats.intervals import ZERO, Estimate, critical_value, mean_of, share_of
 from rollsim.stats.moments import Moments, moment_sums
+from rollsim.stats.wins import WIN_UNIT, win_shares
 
-T = TypeVar("T")
-
-_FEWEST = 30
-_USUAL_MOVES = 6
-_WORK_PER_JOB = 1_000
+_JOBS = 8  # enough to keep a few threads busy; the rollouts do not depend on how they are cut
 _UNIT = 2**20  # intervals are made from integers, so a point is cut into this many parts
 
 
-def work_for(moves: int, usual: int) -> int:
-    """A long list of moves gets more work than the usual shortlist, but at most twice as much."""
-    return usual * min(max(moves, _USUAL_MOVES), 2 * _USUAL_MOVES) // _USUAL_MOVES
+@dataclass(frozen=True)
+class Rollouts:
+    """Both arrays are by start, rollout and seat. A single rollout stands for an exact figure."""
+
+    scores: np.ndarray
+    # What the players play for: the score in solo play, and else the share of the win.
+    outcomes: np.ndarray
+    endings: int = 0  # if the rollouts stop early, how many samples of the rest they all share
+
+    @property
+    def count(self) -> int:
+        return int(self.outcomes.shape[1])
+
+    def mean(self, figures: np.ndarray, spread: float) -> Estimate:
+        """Of one start's figures. `spread` bounds their standard deviation over the endings."""
+        found = mean_over(figures)
+        shared = critical_value(self.endings) * spread / self.endings**0.5 if self.endings else 0
+        margin = math.hypot(found.margin, shared)
+        return Estimate(found.mean, found.mean - margin, found.mean + margin)
 
 
-def roll_out_each(
-    play: Callable[[T, range], np.ndarray], starts: list[T], length: int, work: int, most: int
+def fresh(state: Stepper) -> Stepper:
+    """Without its count of the dice so far, so that equal positions get equal figures."""
+    copy = state.copy()
+    for name in state.mechanics.CHANCE_FIELDS:
+        copy.position[name] = 0
+    return copy
+
+
+def in_jobs(
+    play: Callable[[Stepper, range], np.ndarray], starts: Sequence[Stepper], count: int
 ) -> np.ndarray:
-    """By start and rollout, the rows that `play` gives: all that `work` buys at `length` each."""
-    count = min(max(work // (len(starts) * length), _FEWEST), most) if length else 1
-    size = max(_WORK_PER_JOB // max(length, 1), 1)
+    """By start and rollout, what `play` gives for each of a range of rollouts."""
+    size = -(-count // max(_JOBS // len(starts), 1))
     parts = [range(first, min(first + size, count)) for first in range(0, count, size)]
-    rows = in_threads(lambda job: play(*job), product(starts, parts))
-    return np.concatenate(rows).reshape(len(starts), count, -1)
+    rows = np.concatenate(in_threads(lambda job: play(*job), product(starts, parts)))
+    return rows.reshape(len(starts), count, *rows.shape[1:])
+
+
+def play_on(table: Table, starts: Sequence[Stepper], count: int, purpose: str) -> Rollouts:
+    """To the end of the game. The purpose picks the dice, which are the same for every start."""
+    seeds = [seed_for(0, f"coach/{purpose}/{use}") for use in ("dice", "policy")]
+
+    def play(start: Stepper, indices: range) -> np.ndarray:
+        played = Match(table, *seeds).play(indices.start, indices.stop, fresh(start).position)
+        return np.stack([played.scores.T, played.utilities.T], axis=1)
+
+    rows = in_jobs(play, starts, count)
+    scores, is_solo = rows[:, :, 0], len(table.seats) == 1
+    return Rollouts(scores, scores * 1.0 if is_solo else win_shares(rows[:, :, 1]) / WIN_UNIT)
 
 
 def mean_over(rollouts: np.ndarray, family: int = 1, spread: float = 0) -> Estimate:
@@ -54,15 +91,17 @@ def share_over(rollouts: np.ndarray) -> Estimate:
     return share_of(count, total, total) if count > 1 else mean_over(rollouts)
 
 
-def gap_between(outcomes: np.ndarray, move: int, other: int) -> Estimate:
-    """One row less another, rollout by rollout.
+def gap_between(outcomes: np.ndarray, move: int, other: int, family: int = 0) -> Estimate:
+    """One row less another, rollout by rollout. A `family` of such intervals holds at once.
 
-    The intervals of all pairs hold at once, because the same rollouts chose the best move.
+    By default that is all pairs of rows, because the same rollouts chose the best move.
     """
     if move == other:
         return ZERO
     spread = math.sqrt(outcomes[move].var() + outcomes[other].var())
-    gap = mean_over(outcomes[move] - outcomes[other], math.comb(len(outcomes), 2), spread)
+    # Moves that a solution values alike may differ by a rounding error.
+    differences = np.round(outcomes[move] - outcomes[other], 9)
+    gap = mean_over(differences, family or math.comb(len(outcomes), 2), spread)
     if outcomes.min() >= 0 and outcomes.max() <= 1:  # as shares of a win are
         return Estimate(gap.mean, max(gap.low, -1), min(gap.high, 1))
     return gap

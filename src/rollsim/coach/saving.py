@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -42,7 +42,7 @@ class RecordFile:
         """A new game takes this name, or the next that is free, when it is first saved."""
         self.path, self.is_saved = path, not is_new
         self._content = None if is_new else _content_of(path)
-        self._by_hand = False
+        self._as_read: Callable[[], GameRecord] | None = None
         self.original: Path | None = None  # the copy, once it is made
 
     @property
@@ -50,9 +50,9 @@ class RecordFile:
         """Of the file as it was read, or last saved from here."""
         return sha256(self._content or b"")
 
-    def start_from(self, record: GameRecord) -> None:
+    def start_from(self, record: Callable[[], GameRecord]) -> None:
         """A file that holds this in other words was written by hand, and will be copied aside."""
-        self._by_hand = self._content != _record_bytes(record, self.path)
+        self._as_read = record
 
     def save(self, record: GameRecord) -> None:
         data = _record_bytes(record, self.path)
@@ -61,14 +61,17 @@ class RecordFile:
                 self.path = unused_path(self.path)
             elif os.path.lexists(self.path) and _content_of(self.path) != self._content:
                 raise MovedOnError(f"{self.path}: something else has written this file.")
-            elif self._by_hand and self._content is not None:
+            elif self._content and self._is_by_hand():
                 self.original = copy = unused_path(
                     self.path.with_stem(f"{self.path.stem}-original")
                 )
                 write_atomically(copy, self._content)
                 notice(f"{self.path} will be rewritten as you play. Your version is in {copy}.")
             write_atomically(self.path.resolve(), data)
-        self._content, self._by_hand, self.is_saved = data, False, True
+        self._content, self._as_read, self.is_saved = data, None, True
+
+    def _is_by_hand(self) -> bool:
+        return bool(self._as_read and self._content != _record_bytes(self._as_read(), self.path))
 
 
 def save_position(wanted: Path, position: GameRecord) -> Path:

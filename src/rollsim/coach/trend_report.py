@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from rollsim.coach import review_text
-from rollsim.coach.advice import say, say_notes, say_sentences
+from rollsim.coach import review_report, review_text
+from rollsim.coach.terminal import say, say_notes, say_sentences
 from rollsim.coach.trends import FEWEST_FOR_A_TREND, GameSeries, Graded, RecurringKind, series_of
 from rollsim.inputs.options import as_data
 from rollsim.report import content, terminal
@@ -27,27 +27,28 @@ _METHOD = (
 class Overview:
     def __init__(self, graded: list[Graded], left_out: list[str]) -> None:
         self.graded, self.series = graded, series_of(graded)
-        self._settings = {record.setting: record for record, _ in graded}
+        self._settings = {review.setting.key: review.setting for _, review in graded}
         mixed = [_MIXED] if len(self._settings) > 1 else []
         caveats = (
-            f"{record.title}: {text}" for record, _ in graded for text in record.game.warnings
+            f"{review.setting.game.title}: {text}"
+            for _, review in graded
+            for text in review_text.warnings(review)
         )
         self.warnings = [*left_out, *mixed, *dict.fromkeys(caveats)]
 
     def title_of(self, series: GameSeries) -> str:
-        title = self._setting_title(series.outings[0].record.setting)
+        title = self._setting_title(series.outings[0].review.setting.key)
         return f"{title}: {series.player}" if series.player else title
 
-    def _setting_title(self, setting: str) -> str:
+    def _setting_title(self, key: str) -> str:
         """The game, with the rules in which its records differ."""
-        own = self._settings[setting]
-        rules = as_data(own.game.rules)
-        alike = [each for each in self._settings.values() if each.title == own.title]
-        others = [as_data(each.game.rules) for each in alike]
+        own, title = self._settings[key], self._settings[key].game.title
+        alike = [each for each in self._settings.values() if each.game.title == title]
+        rules, *others = (as_data(it.rules) | {"players": it.players} for it in (own, *alike))
         differing = [f"{k}: {v}" for k, v in rules.items() if any(it.get(k) != v for it in others)]
         if not differing and alike[1:]:
             differing = [f"rules {alike.index(own) + 1}"]
-        return own.title + (f" ({', '.join(differing)})" if differing else "")
+        return title + (f" ({', '.join(differing)})" if differing else "")
 
     def print(self) -> None:
         for series in self.series:
@@ -58,7 +59,7 @@ class Overview:
                 terminal.print_listing(_kind_listing(series, kinds))
                 say("")
             for kind in kinds[:_MOST_EXAMPLES]:
-                sentence, reason = _example(series, kind)
+                sentence, reason = _example(kind)
                 say_sentences([sentence], bullet="- ")
                 say_sentences([reason], bullet="    ")
             if kinds:
@@ -69,7 +70,7 @@ class Overview:
         return {
             "format_version": FORMAT_VERSION,
             "games": [
-                {"record": record.name} | record.game.teller.review_data(review)
+                {"record": record} | review_text.review_data(review)
                 for record, review in self.graded
             ],
             "series": [{"title": self.title_of(each)} | _series_data(each) for each in self.series],
@@ -87,8 +88,8 @@ class Overview:
             name = "series" if chapters else "review"
             chapters.append(content.Chapter(name, title, findings, _sections(series), lead, data))
         rules = [
-            review_text.rules_section(record.game.notes, f"Rules of {self._setting_title(setting)}")
-            for setting, record in self._settings.items()
+            review_report.rules_section(setting.notes, f"Rules of {self._setting_title(key)}")
+            for key, setting in self._settings.items()
         ]
         return content.Report(
             title=f"Review of {counted(len(self.graded), 'game')}",
@@ -96,7 +97,7 @@ class Overview:
             warnings=self.warnings,
             summary=Listing([], []),
             chapters=chapters,
-            appendix=[*rules, review_text.method_section(_METHOD)],
+            appendix=[*rules, review_report.method_section(_METHOD)],
         )
 
 
@@ -130,16 +131,15 @@ def _game_listing(series: GameSeries) -> Listing:
     rows = [
         [
             str(number),
-            outing.record.name,
-            f"{outing.mean_of(outing.review.scores):g}",
+            outing.record,
+            f"{outing.mean_of(outing.review.history.scores):g}",
             series.scale.text(outing.mean_of(outing.review.lucks), "+"),
             series.scale.text(outing.cost),
             review_text.grade_counts(outing.mistakes),
         ]
         for number, outing in enumerate(series.outings, 1)
     ]
-    luck = "good" if series.scale.percent else "bad"  # a chance is better high, and a score low
-    caption = f"Luck and cost are in {series.scale.measure}, so luck above zero is {luck} luck."
+    caption = review_text.luck_sentence(series.outings[0].review)
     if any(outing.seats[1:] for outing in series.outings):
         caption += " Where this name holds several seats, the figures are their mean."
     return Listing(["Game", "Record", "Score", "Luck", "Cost", "Mistakes"], rows, caption)
@@ -155,17 +155,18 @@ def _kind_listing(series: GameSeries, kinds: list[RecurringKind]) -> Listing:
     return Listing(["Kind of mistake", "Times", "Games", "Cost a game"], rows)
 
 
-def _example(series: GameSeries, kind: RecurringKind) -> tuple[str, str]:
-    name, turn = kind.worst
-    sentence = series.outings[0].record.game.teller.mistake_sentence(turn)
-    return f"The worst case of {kind.label} is in {name}. {sentence}", turn.reasons[0].text
+def _example(kind: RecurringKind) -> tuple[str, str]:
+    outing, turn = kind.worst
+    sentence = review_text.mistake_sentence(outing.review, turn)
+    reason = turn.verdict.reasons[0].text
+    return f"The worst case of {kind.label} is in {outing.record}. {sentence}", reason
 
 
 def _series_data(series: GameSeries) -> dict[str, Any]:
     trend, is_long = series.trend, len(series.outings) >= FEWEST_FOR_A_TREND
     return {
         "player": series.player or None,
-        "records": [outing.record.name for outing in series.outings],
+        "records": [outing.record for outing in series.outings],
         "costs": [outing.cost for outing in series.outings],
         "trend": trend.as_data()
         | {"verdict": _VERDICTS[trend.sign] if is_long else "too few games"},
@@ -190,7 +191,7 @@ def _sections(series: GameSeries) -> list[Section]:
         )
         figure = Figure("kinds", "What each recurring kind cost.", [bars], is_narrow=True)
         blocks: list[Block] = [figure, _kind_listing(series, kinds)]
-        for sentence, reason in (_example(series, kind) for kind in kinds):
+        for sentence, reason in (_example(kind) for kind in kinds):
             blocks += [Paragraph(sentence), Bullets([reason])]
         sections.append(Section("The kinds of mistake that recur", blocks))
     return sections

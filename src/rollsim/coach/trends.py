@@ -3,34 +3,33 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from rollsim.coach.grading import GradedGame, GradedTurn, Scale
-from rollsim.coach.review_input import NamedGame
+from rollsim.coach.grading import Scale
+from rollsim.coach.reviewing import GradedTurn, Review
 from rollsim.stats.intervals import UNKNOWN, Estimate, critical_value
 
 FEWEST_FOR_A_TREND = 4
 
-Graded = tuple[NamedGame, GradedGame[Any]]
+Graded = tuple[str, Review]  # with its record's name
 
 
 @dataclass(frozen=True)
 class Outing:
     """One player in one game. A name that holds several seats gets their mean."""
 
-    record: NamedGame
-    review: GradedGame[Any]
+    record: str
+    review: Review
     seats: list[int]
 
     @property
-    def mistakes(self) -> list[GradedTurn[Any]]:
+    def mistakes(self) -> list[GradedTurn]:
         return [turn for turn in self.review.mistakes() if turn.seat in self.seats]
 
     @property
     def cost(self) -> float:
-        return self.mean_of([self.review.cost(seat) for seat in range(len(self.review.players))])
+        return self.mean_of([self.review.cost(seat) for seat in self.review.seats])
 
     def mean_of(self, by_seat: Sequence[float]) -> float:
         return sum(by_seat[seat] for seat in self.seats) / len(self.seats)
@@ -43,7 +42,7 @@ class RecurringKind:
     mistakes: int
     games: int
     cost: float  # for each game of the series
-    worst: tuple[str, GradedTurn[Any]]  # with its record's name
+    worst: tuple[Outing, GradedTurn]
 
 
 @dataclass(frozen=True)
@@ -67,17 +66,19 @@ class GameSeries:
 
     def recurring(self) -> list[RecurringKind]:
         """Those in two games or more, costliest first. A mistake's kind is its first reason's."""
-        by_kind: dict[tuple[str, str], list[tuple[Outing, GradedTurn[Any]]]] = {}
+        by_kind: dict[tuple[str, str], list[tuple[Outing, GradedTurn]]] = {}
         for outing in self.outings:
-            for turn in (turn for turn in outing.mistakes if turn.reasons):
-                reason = turn.reasons[0]
+            for turn in (turn for turn in outing.mistakes if turn.verdict.reasons):
+                reason = turn.verdict.reasons[0]
                 by_kind.setdefault((reason.kind, reason.label), []).append((outing, turn))
         kinds = []
         for (kind, label), found in by_kind.items():
             games = len({id(outing) for outing, _ in found})
-            cost = sum(turn.cost / len(outing.seats) for outing, turn in found) / len(self.outings)
-            outing, turn = max(found, key=lambda pair: pair[1].cost)
-            worst = outing.record.name, turn
+            cost = sum(turn.verdict.cost / len(outing.seats) for outing, turn in found) / len(
+                self.outings
+            )
+            outing, turn = max(found, key=lambda pair: pair[1].verdict.cost)
+            worst = outing, turn
             kinds.append(RecurringKind(kind, label, len(found), games, cost, worst))
         return sorted((each for each in kinds if each.games > 1), key=lambda each: -each.cost)
 
@@ -86,9 +87,9 @@ def series_of(graded: list[Graded]) -> list[GameSeries]:
     """One for each set of rules and each player's name, since no others can be compared."""
     found: dict[tuple[str, str], list[Outing]] = {}
     for record, review in graded:
-        for player in dict.fromkeys(review.players):
-            seats = [seat for seat, name in enumerate(review.players) if name == player]
-            found.setdefault((record.setting, player), []).append(Outing(record, review, seats))
+        for player in dict.fromkeys(map(review.player, review.seats)):
+            seats = [seat for seat in review.seats if review.player(seat) == player]
+            found.setdefault((review.setting.key, player), []).append(Outing(record, review, seats))
     return [GameSeries(player, outings) for (_, player), outings in found.items()]
 
 

@@ -85,6 +85,14 @@ class Stepper:
         throw["count"] = 0
         self._throw(throw)
 
+    def sides_due(self, faces: Sequence[int] = ()) -> list[int]:
+        """The sides of each die in the roll that is due, if its first dice show these faces."""
+        throw, given = new_struct(chance.THROW), np.clip(faces[: chance.MAX_DICE], 1, 1 << 30)
+        throw["given"], throw["faces"][: len(given)] = len(given), given
+        self.copy()._throw(throw)
+        sides = list(throw["sides"][: throw["count"]].tolist())
+        return sides + [0] * int(throw["count"] - len(sides))  # Those past MAX_DICE are not noted.
+
     def throws(self) -> Iterator[tuple[list[int], float, Self]]:
         """Every way in which the dice that are due can fall: its faces, probability and result."""
         throw = new_struct(chance.THROW)

@@ -6,7 +6,13 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
-from rollsim.coach.records import filled_in, given_rules, is_experiment, read_game_file
+from rollsim.coach.records import (
+    filled_in,
+    given_rules,
+    is_experiment,
+    player_count,
+    read_game_file,
+)
 from rollsim.engine.game import Game
 from rollsim.engine.table import Rules
 from rollsim.experiment.equipment import settings_played
@@ -66,11 +72,8 @@ def _of_record(document: Node) -> GameSettings:
         misplaced = document.get(option.name)
         if misplaced and not (misplaced.is_list or misplaced.is_mapping):
             raise misplaced.error(f"'{option.name}' is a rule option. Put it under 'rules'.")
-    fewest, most = game.player_range
-    scores = document.get("scores")  # A record may tell its players only by these.
-    players = min(max(len(scores.items()), fewest), most) if scores else fewest
-    if "players" in fields:
-        players = fields["players"].integer(fewest, most)
+    by_seat = {key: node for key in ("scores", "seats") if (node := document.get(key))}
+    players = player_count(fields | filled_in(by_seat), game.player_range)
     given, place = given_rules(fields, game.rulebook.options), fields.get("rules", document)
     rules = game.rulebook.resolve(given, players, place)
     game.check()

@@ -34,15 +34,11 @@ def _rulebook(own: tuple[Option, ...]) -> Rulebook:
 
 def _tools() -> list[object]:
     """The tools are imported on demand, because that is slow and most runs need none of them."""
-    from rollsim.coach.lookup import Coach
-    from rollsim.games.america.coach.advising import advise
-    from rollsim.games.america.coach.finished_game import review
-    from rollsim.games.america.coach.session import Session
-    from rollsim.games.america.page.site import site_for
+    from rollsim.games.america.coach.history import READER
     from rollsim.games.america.study.study import STUDY
     from rollsim.games.america.training.course import TRAINING
 
-    return [Coach(advise, review, Session, site_for), STUDY, TRAINING]
+    return [READER, STUDY, TRAINING]
 
 
 AMERICA = Game(

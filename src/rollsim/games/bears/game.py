@@ -17,10 +17,10 @@ _TEMPLATES = Path(__file__).with_name("templates")
 
 def _tools() -> list[object]:
     """These are slow to import, and most runs need neither."""
-    from rollsim.games.bears.coach.commands import COACH
+    from rollsim.games.bears.coach.history import READER
     from rollsim.games.bears.study.study import STUDY
 
-    return [COACH, STUDY]
+    return [READER, STUDY]
 
 
 BEARS = Game(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
+from rollsim.compiled.jit import Struct
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Table, UserCode
 from rollsim.inputs.options import shown
@@ -20,14 +21,19 @@ _MOST_LISTED = 10
 
 def fields_of(state: Stepper) -> dict[str, Any]:
     """The author's fields, as JSON data."""
-    fields = {name: value.tolist() for name, value in _own_fields(state)}
+    fields = {name: value.tolist() for name, value in _named_fields(state)}
     # JSON has no infinity and no NaN, so they become words. So do CHANCE and OVER.
     return dict(json.loads(json.dumps(fields), parse_constant=str, parse_int=_whole))
 
 
-def _own_fields(state: Stepper) -> Iterable[tuple[str, Any]]:
+def own_fields(state: Stepper) -> Struct:
+    """A write to them changes the position."""
     mechanics: Any = state.mechanics
-    own = state.position["own"].view(mechanics.OWN.dtype)
+    return state.position["own"].view(mechanics.OWN.dtype)
+
+
+def _named_fields(state: Stepper) -> Iterable[tuple[str, Any]]:
+    own = own_fields(state)
     return ((name, own[name]) for name in own.dtype.names)
 
 
@@ -84,5 +90,7 @@ class AuthorsWords:
 
 def _seen(table: Table, state: Stepper) -> tuple[SimpleNamespace, SimpleNamespace]:
     """The rules and the position. They are copies, so a write changes nothing."""
-    fields = {name: each.copy() if each.ndim else each.item() for name, each in _own_fields(state)}
+    fields = {
+        name: each.copy() if each.ndim else each.item() for name, each in _named_fields(state)
+    }
     return SimpleNamespace(**table.rules, players=len(table.seats)), SimpleNamespace(**fields)

@@ -3,17 +3,13 @@
 from collections.abc import Iterable
 from itertools import product
 
-import numpy as np
-
 from rollsim.compiled.jit import Struct
 from rollsim.games.america.coach.evaluator import WIDE_BUDGET, ExpertEvaluator, TurnChoice
-from rollsim.games.america.coach.rollouts import play_out
 from rollsim.games.america.policies.action_masks import ANY_MOVE, NO_POWER, WITH_GUARD
 from rollsim.games.america.rules.stepping import score_of
 
 _FAVORITES = 3
 _ALSO_TRIED = 8  # for a target: of the evaluator's next best, and as many ways to spend powers
-_ALSO_KEPT = 3
 
 
 def shortlist(evaluator: ExpertEvaluator, position: Struct) -> list[TurnChoice]:
@@ -32,31 +28,20 @@ def shortlist(evaluator: ExpertEvaluator, position: Struct) -> list[TurnChoice]:
     return distinct(best_first(choices))
 
 
-def shortlist_for_target(
-    evaluator: ExpertEvaluator, position: Struct, target: int, work: int
-) -> list[TurnChoice]:
-    """The shortlist, and the other turns that reach the target most often in trial rollouts.
+def gambles(evaluator: ExpertEvaluator, position: Struct) -> list[TurnChoice]:
+    """Turns to try for a target: the next best, and the best for each way to spend powers.
 
-    A gamble or a safe move may be far from the best on average, so every way to spend powers
-    is on trial: spending them now banks numbers, and keeping them bets on the dice.
+    A gamble or a safe move may be far from the best on average. Spending powers now banks numbers,
+    and keeping them bets on the dice.
     """
-    usual = shortlist(evaluator, position)
-    if evaluator.turns_after(position) == 1:
-        return usual
     spendings = [1 << spending for spending in range(ANY_MOVE.bit_length())]
     by_powers: dict[tuple[int, ...], TurnChoice] = {}
     for masks in product(spendings, spendings if position["other"] else [ANY_MOVE]):
         if choice := next(evaluator.choices(position, masks=masks), None):
             left = tuple(choice.sheet["left"])
             by_powers[left] = best_first([choice, by_powers.get(left, choice)])[0]
-    others: list[TurnChoice] = []
-    for pool in evaluator.choices(position, WIDE_BUDGET), best_first(by_powers.values()):
-        others += distinct(pool, besides=usual + others)[:_ALSO_TRIED]
-    if not others:
-        return usual
-    scores, _ = play_out(evaluator, [each.sheet for each in others], work, "target trials")
-    order = np.lexsort((scores.sum(axis=1), (scores > target).sum(axis=1)))
-    return best_first([*usual, *(others[row] for row in order[:_ALSO_KEPT])])
+    next_best = distinct(evaluator.choices(position, WIDE_BUDGET))[: _FAVORITES + _ALSO_TRIED]
+    return next_best + distinct(best_first(by_powers.values()), besides=next_best)[:_ALSO_TRIED]
 
 
 def best_first(choices: Iterable[TurnChoice]) -> list[TurnChoice]:
@@ -66,15 +51,14 @@ def best_first(choices: Iterable[TurnChoice]) -> list[TurnChoice]:
 
 def distinct(choices: Iterable[TurnChoice], besides: Iterable[TurnChoice] = ()) -> list[TurnChoice]:
     """Keep one of any choices that leave the same blank states, fits and powers."""
-    known = set(map(_future, besides))
+    known = {future_of(choice.sheet) for choice in besides}
     kept: dict[tuple[int, ...], TurnChoice] = {}
     for choice in choices:
-        if (future := _future(choice)) not in known:
+        if (future := future_of(choice.sheet)) not in known:
             kept.setdefault(future, choice)
     return list(kept.values())
 
 
-def _future(choice: TurnChoice) -> tuple[int, ...]:
-    sheet = choice.sheet
+def future_of(sheet: Struct) -> tuple[int, ...]:
     fits = sheet["accepts"][1:7] & sheet["blank"]
     return score_of(sheet), sheet["blank"], *fits, *sheet["left"]

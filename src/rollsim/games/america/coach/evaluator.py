@@ -60,11 +60,11 @@ class ExpertEvaluator(Evaluator):
     def __init__(self, rules: Rules, file: str = "") -> None:
         self.map, self.setup = rules["map"], make_setup(rules)
         try:
-            expert = ModelChoice().equip(Player("expert", "expert", {}), rules)
+            self.player = ModelChoice().equip(Player("expert", "expert", {}), rules)
         except MissingModelError:
             with naming_train_command(file_to_train(file, rules)):
                 raise
-        self._network = network_of(expert, rules)
+        self._network = network_of(self.player, rules)
 
     def new_search_state(self, budget: int = 1, mirrors: bool = False) -> Struct:
         """With `mirrors` the search plays as `expert` does. Without, its values are comparable."""
@@ -110,16 +110,6 @@ class ExpertEvaluator(Evaluator):
         """The search is not exhaustive, so a turn that is already known may win."""
         found = next(self.choices(position, WIDE_BUDGET))
         return min([*known, found], key=lambda choice: choice.value)
-
-    def played(self, position: Struct, search: Struct) -> TurnChoice:
-        """The turn that `expert` plays at a table, where it searches again for the second die."""
-        sheet, steps = position, []
-        while sheet["die"] != NO_DIE:
-            move = choose_expertly(self.setup, sheet, search)
-            steps.append(step_of(sheet, move))
-            sheet = after_move(self.setup, sheet, move)
-        value = int(search["turns"]["value"][0]) / ONE_X
-        return TurnChoice(self.map, self.setup, position, steps, sheet, value)
 
     def completed(self, position: Struct, steps: Sequence[Step]) -> TurnChoice:
         """These steps, and then the best use of a die that still waits."""

@@ -4,14 +4,17 @@ The control variates are a few features of each die, such as fitting nowhere. Th
 measure of luck would remove more noise, but it costs too much.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from rollsim.coach.rollouts import roll_out_each
+from rollsim.coach.rollouts import Rollouts, in_jobs
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits
 from rollsim.compiled.dice import draw, seed_for
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, local
+from rollsim.engine.stepping import Stepper
 from rollsim.games.america.coach.evaluator import ExpertEvaluator
 from rollsim.games.america.policies.action_masks import ANY_MOVE
 from rollsim.games.america.policies.expert.player import think
@@ -24,24 +27,20 @@ from rollsim.games.america.rules import position as packed
 VARIATES = 14
 _IS_WILD, _NO_PLACE, _STUCK, _NO_RESCUE, _OPTIONS_LOST, _FILLING_UP, _ROOMY = range(0, VARIATES, 2)
 _FEWEST_TO_FIT = 100
-_MOST_ROLLOUTS = 5_000
 
 
 def play_out(
-    evaluator: ExpertEvaluator, sheets: list[Struct], work: int, purpose: str
-) -> tuple[np.ndarray, np.ndarray]:
-    """Play about `work` turns. Give the scores by sheet and rollout, with and without luck."""
-    seed, turns = seed_for(0, f"coach/{purpose}"), evaluator.turns_after(sheets[0])
-
-    def play(sheet: Struct, indices: range) -> np.ndarray:
+    evaluator: ExpertEvaluator, starts: Sequence[Stepper], count: int, purpose: str
+) -> Rollouts:
+    def play(start: Stepper, indices: range) -> np.ndarray:
         rows = np.zeros((len(indices), VARIATES + 1))
-        search = evaluator.new_search_state(mirrors=True)
-        _roll_out(evaluator.setup, sheet, search, seed, indices.start, rows)
+        search, seed = evaluator.new_search_state(mirrors=True), seed_for(0, f"coach/{purpose}")
+        _roll_out(evaluator.setup, start.position, search, seed, indices.start, rows)
         return rows
 
-    rows = roll_out_each(play, sheets, turns, work, _MOST_ROLLOUTS)
+    rows = in_jobs(play, starts, count)
     scores = rows[..., VARIATES].astype(np.int64)
-    return scores, _without_luck(scores, rows[..., :VARIATES])
+    return Rollouts(scores[..., None], _without_luck(scores, rows[..., :VARIATES])[..., None])
 
 
 @kernel

@@ -24,8 +24,7 @@ from rollsim.text.words import counted, listed, quote
 OPTIONS_BY_GAME = {"rolling-america": AMERICA_OPTIONS, "rolling-japan": JAPAN_OPTIONS}
 SHEET_KEYS = ("round", "seen", "sheet", "left")
 _MOVE_KEYS = ("turns", "dice", "sheet")
-# The last three say where a record of `run` or `play` came from, and do not affect the game.
-_OTHER_KEYS = ("score", "round", "seen", "left", "map_text", "seat", "seed", "typed_dice")
+_OTHER_KEYS = ("score", "round", "seen", "left", "map_text", "seat")
 _KEYS_FOR_ADVICE = ("moves", "target")
 _GUARD = "|".join(map(re.escape, moves.GUARD_WORDS))
 _MARK = re.compile(rf"(?P<number>[1-6])(?P<guard>,?(?:{_GUARD}))?|\((?P<circled>[1-6])\)")
@@ -56,17 +55,6 @@ def read_rules(document: Node) -> tuple[str, Rules]:
     return game, resolve(options, given)
 
 
-def read_record(document: Node) -> Situation:
-    """A record of a whole game."""
-    fields = fields_of(document)
-    if "turns" not in fields or any(key in fields for key in SHEET_KEYS):
-        raise document.error(
-            "a record lists every turn under 'turns', and has no 'sheet', 'round', 'seen' or "
-            "'left'. For a position, use 'rollsim advise'; 'rollsim init record' writes a record."
-        )
-    return read_situation(document, finished=True)
-
-
 def read_position(document: Node) -> Situation:
     """A game with one or two dice waiting."""
     situation = read_situation(document)
@@ -79,8 +67,8 @@ def read_position(document: Node) -> Situation:
     return situation
 
 
-def read_situation(document: Node, finished: bool = False) -> Situation:
-    """A record or a position, at any point of the game unless it must be `finished`."""
+def read_situation(document: Node) -> Situation:
+    """A record or a position, at any point of the game."""
     game, rules = read_rules(document)
     fields, setup = fields_of(document), make_setup(rules)
     turns = fields.get("turns", replace(document, value=[]))
@@ -97,11 +85,6 @@ def read_situation(document: Node, finished: bool = False) -> Situation:
         halfway, doubts = len(log) % 2 == 1, []
     if position["turn"] == setup["turns"]:
         _check_ending(fields, position)
-    elif finished:
-        raise turns.error(
-            f"the game is not finished: it has {counted(len(log) // 2, 'whole turn')} of "
-            f"{setup['turns']}. Add the rest, or go on with it in 'rollsim play'."
-        )
     elif "score" in fields:
         raise fields["score"].error("the game is not finished, so it has no score. Remove it.")
     elif "dice" in fields and parts_of(fields["dice"]):

@@ -15,19 +15,15 @@ from rollsim.report import charts, content
 _PER_ROW = 10
 
 
-def _state(table: Table, state: Stepper) -> State:
-    return State(state.mechanics, state.setup, state.position, table.rules)
-
-
 def move_text(table: Table, stepper: Stepper, move: int) -> str:
-    state = _state(table, stepper)
+    state = State.of(stepper, table.rules)
     if state.take_is_due:
         return f"take {take_text(state, move)}"
     return f"re-roll {dice_text(state.setup, state.kinds(move))}"
 
 
 def _describe(table: Table, stepper: Stepper) -> str:
-    state = _state(table, stepper)
+    state = State.of(stepper, table.rules)
     boards = (f"Seat {n + 1} has {board_text(state, n)}." for n in range(state.players))
     when = f"Round {state.position['round'] + 1}, turn {state.position['turn'] + 1}"
     due = "take a set" if state.take_is_due else "re-roll"
@@ -35,13 +31,13 @@ def _describe(table: Table, stepper: Stepper) -> str:
 
 
 def describe(table: Table, stepper: Stepper) -> tuple[str, list[str]]:
-    state = _state(table, stepper)
+    state = State.of(stepper, table.rules)
     pool = f"The pool holds {dice_text(state.setup, state.kinds(state.pool))}."
     return turn_name(state.position), [_describe(table, stepper), pool]
 
 
 def draw_choice(table: Table, stepper: Stepper, moves: Mapping[str, int]) -> content.Figure:
-    state = _state(table, stepper)
+    state = State.of(stepper, table.rules)
     groups = [("The pool", state.kinds(state.pool))]
     for name, move in moves.items():
         kinds = decode_take(move)[0] if state.take_is_due else state.kinds(move)

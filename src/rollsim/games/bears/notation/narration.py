@@ -1,5 +1,8 @@
 """Games and positions as lines of plain text."""
 
+from collections.abc import Sequence
+
+from rollsim.coach.records import seat_name
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import Table
 from rollsim.games.bears.notation import moves, records
@@ -18,10 +21,6 @@ def replay_of(table: Table, record: GameRecord, rounds: int | None = None) -> re
     for turns in record["rounds"][:rounds]:
         replay.read_round(from_python(turns, "record"))
     return replay
-
-
-def seat_name(seat: int, names: list[str]) -> str:
-    return f"seat {seat + 1} ({names[seat]})" if names[seat] else f"seat {seat + 1}"
 
 
 def take_text(state: State, take: int) -> str:
@@ -54,19 +53,24 @@ def _turn_lines(turn: records.PlayedTurn, number: int, names: list[str]) -> list
 
 def narrate(table: Table, record: GameRecord) -> list[str]:
     replay = replay_of(table, record)
-    names, totals = replay.names, replay.state.totals
-    lines = []
+    names, lines = replay.names, []
     for index, turns in enumerate(replay.rounds):
         lines.append(f"Round {index + 1}")
         for number, turn in enumerate(turns, 1):
             lines += _turn_lines(turn, number, names)
-        for seat in range(len(names)):
-            lines.append(f"  {seat_name(seat, names)}: {score_text(turns[-1].after, seat)}")
-        lines.append("")
+        lines += [*score_lines(turns[-1].after, names), ""]
+    return [*lines, *result_lines(replay.state.totals, names)]
+
+
+def score_lines(state: State, names: Sequence[str]) -> list[str]:
+    return [f"  {seat_name(n, names)}: {score_text(state, n)}" for n in range(state.players)]
+
+
+def result_lines(totals: list[int], names: Sequence[str]) -> list[str]:
     scores = ", ".join(f"{seat_name(seat, names)} {total}" for seat, total in enumerate(totals))
     winners = [seat_name(seat, names) for seat, total in enumerate(totals) if total == max(totals)]
     verdict = "Winner" if len(winners) == 1 else "Shared win"
-    return [*lines, f"Totals: {scores}", f"{verdict}: {listed(winners)}"]
+    return [f"Totals: {scores}", f"{verdict}: {listed(winners)}"]
 
 
 def board_text(state: State, seat: int) -> str:
@@ -90,16 +94,16 @@ def _order_lines(state: State) -> list[str]:
     return [f"Seat {starter + 1} started the round. Seat {state.next_seat + 1} has the next turn."]
 
 
-def state_lines(state: State) -> list[str]:
+def state_lines(state: State, names: Sequence[str] = ()) -> list[str]:
     """The pool and every board, for a terminal."""
     position, kinds = state.position, state.kinds(state.pool)
-    due = "take a set" if state.take_is_due else "re-roll"
+    due = "take a set" if state.take_is_due else ("roll" if state.dice_in_hand else "re-roll")
     rounds, numbers = str(state.rules["rounds"]), moves.face_names(state.setup)
     if has_target(state.rules):
         rounds = f"at most {rounds}, to {state.rules['target_score']:,} points"
     lines = [
         f"{state.rules['variant'].title()}, round {position['round'] + 1} of "
-        f"{rounds}, turn {position['turn'] + 1}: seat {state.seat + 1} to {due}",
+        f"{rounds}, turn {position['turn'] + 1}: {seat_name(state.seat, names)} to {due}",
         *_order_lines(state),
         "",
         "Pool",
@@ -110,6 +114,6 @@ def state_lines(state: State) -> list[str]:
         lines.append(f"  {name:<6} {shown or '-'}")
     for seat, total in enumerate(state.totals):
         earlier = f" ({total} from earlier rounds)" if position["round"] else ""
-        lines += ["", f"Seat {seat + 1}{earlier}", f"  {board_text(state, seat)}"]
+        lines += ["", f"S{seat_name(seat, names)[1:]}{earlier}", f"  {board_text(state, seat)}"]
         lines.append(f"  this round so far: {score_text(state, seat)}")
     return lines

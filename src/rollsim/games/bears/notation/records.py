@@ -4,16 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rollsim.coach.records import filled_in, given_rules, is_experiment, record_fields, typed_so_far
+from rollsim.coach.records import (
+    filled_in,
+    given_rules,
+    is_experiment,
+    player_count,
+    record_fields,
+    seat_names,
+    typed_so_far,
+)
 from rollsim.compiled.bits import members
 from rollsim.engine.game import GameRecord, Playback
 from rollsim.engine.protocol import NO_MOVE
+from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Table
 from rollsim.games.bears.notation import faults, moves
 from rollsim.games.bears.rules import options
 from rollsim.games.bears.rules.options import COLORS
-from rollsim.games.bears.rules.position import ALL_DICE, DICE_PER_COLOR, NO_COLUMN, encode_take
-from rollsim.games.bears.rules.stepping import State, kinds_of
+from rollsim.games.bears.rules.position import DICE_PER_COLOR, NO_COLUMN, encode_take
+from rollsim.games.bears.rules.stepping import State
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import as_data
 from rollsim.text.words import counted, listed
@@ -40,6 +49,12 @@ class Replay:
     state: State
     names: list[str]  # by seat
     rounds: list[list[PlayedTurn]] = field(default_factory=list)
+    steps: list[tuple[State, int]] = field(default_factory=list)  # as a `Playback` gives them
+
+    def _step(self, move: int = NO_MOVE) -> None:
+        self.steps.append((self.state.copy(), move))
+        if move != NO_MOVE:
+            self.state.apply(move)
 
     def read_round(self, node: Node, last: bool = False) -> None:
         """Play one more round. Only the `last` may stop early."""
@@ -62,6 +77,7 @@ class Replay:
                 raise turn.error(f"{place}: {_why_over(state)} Start a new round with '- -'.")
             self._read_turn(turn, place, may_stop=last and index + 1 == len(turns))
         if state.round_is_over:
+            self._step()
             state.finish_round()
         elif not last and state.in_opening:
             raise (turns[-1] if turns else node).error(
@@ -82,11 +98,13 @@ class Replay:
         rerolled = moves.read_dice(state.setup, lifted, place) if "reroll" in fields else []
         if rerolled and state.in_opening:
             raise lifted.error(f"{place}: nothing is re-rolled during the opening.")
-        dice = (
-            state.opening_dice() if state.in_opening else pick_dice(state, rerolled, lifted, place)
-        )
+        if not state.in_opening:
+            self._step(pick_dice(state, rerolled, lifted, place))
+            if may_stop and rerolled and list(fields) == ["reroll"]:
+                return
         landed = moves.read_dice(state.setup, fields["roll"], place) if "roll" in fields else []
-        state.land(_faces(state, dice, landed, fields.get("roll", node), place))
+        self._step()
+        state.land(faces_of(state, landed, fields.get("roll", node), place))
         if "take" not in fields:
             if may_stop and "columns" not in fields:
                 return
@@ -95,7 +113,7 @@ class Replay:
                 raise node.error(f"{place}: 'take' is missing. {remedy}")
             fields["take"] = replace(node, value=[])
         take, before = read_take(state, fields, place), state.copy()
-        state.apply(take)
+        self._step(take)
         self.rounds[-1].append(PlayedTurn(rerolled, landed, take, before, state.copy()))
 
 
@@ -121,22 +139,20 @@ def pick_dice(state: State, kinds: list[int], node: Node, place: str) -> int:
     """The pool dice that a re-roll names."""
     if missing := faults.missing_dice(state.setup, state.position, kinds):
         raise node.error(f"{place}: {missing}")
-    dice = 0
-    for kind in kinds:
-        rest = members(state.pool & ~dice)
-        dice |= 1 << next(die for die in rest if state.position["kinds"][die] == kind)
+    dice = state.dice_showing(kinds)
     if not state.is_legal(dice):
         raise node.error(f"{place}: {faults.explain_move(state.setup, state.position, dice)}")
     return dice
 
 
-def _faces(state: State, dice: int, landed: list[int], node: Node, place: str) -> dict[int, int]:
-    """The face on which each rolled die landed."""
+def faces_of(state: State, landed: list[int], node: Node, place: str) -> dict[int, int]:
+    """The face on which each die in hand landed."""
+    dice = state.dice_in_hand
     due = [die // DICE_PER_COLOR for die in members(dice)]
     landed = sorted(landed, key=lambda kind: kind % 5)
     if due != (found := [kind % 5 for kind in landed]):
-        what = "this opening turn rolls" if state.in_opening else "'reroll' picks up"
-        raise node.error(f"{place}: {what} {_by_color(due)}, but 'roll' has {_by_color(found)}.")
+        what = "this opening turn rolls" if state.in_opening else "the re-roll picks up"
+        raise node.error(f"{place}: {what} {_by_color(due)}, but the roll has {_by_color(found)}.")
     return {die: kind // 5 for die, kind in zip(members(dice), landed, strict=True)}
 
 
@@ -186,18 +202,6 @@ def _read_columns(state: State, node: Node, kinds: list[int], place: str) -> dic
     return columns
 
 
-def _names(fields: dict[str, Node], players: int) -> list[str]:
-    if "seats" not in fields:
-        return [""] * players
-    names = [item.name() for item in fields["seats"].items()]
-    if len(names) != players:
-        raise fields["seats"].error(
-            f"'seats' has {counted(len(names), 'name')}, but 'players' is {players}. "
-            "List a name for each seat, in square brackets."
-        )
-    return names
-
-
 def read_record(document: Node) -> Replay:
     """A record, finished or not, with every move checked."""
     if (target := document.get("target")) and not is_experiment(document, ["rounds"]):
@@ -208,16 +212,11 @@ def read_record(document: Node) -> Replay:
     keys = "players", "seats", "scores", "moves"
     fields = record_fields(document, keys, options.OPTIONS, ["rounds"])
     fields["game"].choice([options.NAME])
-    if (played := document.get("rounds")) is None or played.is_null:
-        raise document.error("'rounds' is missing. Add 'rounds: ...'.")
-    players = options.MIN_PLAYERS
-    if count := fields.get("players"):
-        if count.is_list:
-            raise count.error("'players' is the number of players. Their names go under 'seats'.")
-        players = count.integer(options.MIN_PLAYERS, options.MAX_PLAYERS)
+    played = fields.get("rounds", replace(document, value=[]))
+    players = player_count(fields, (options.MIN_PLAYERS, options.MAX_PLAYERS))
     given = given_rules(fields, options.OPTIONS)
     rules = options.resolve_rules(given, players, fields.get("rules", document))
-    replay = Replay(State.new_game(rules, players), _names(fields, players))
+    replay = Replay(State.new_game(rules, players), seat_names(fields, players))
     rounds = typed_so_far(played)
     if stray := [each for each in rounds if not (each.is_list or each.is_mapping)]:
         raise stray[0].error(
@@ -248,39 +247,46 @@ def read_position(document: Node) -> State:
     where = document.get("rounds") or document
     if state.game_is_over:
         raise where.error("the game is over, so no move is due. Remove the last 'take'.")
-    if state.in_opening and not state.take_is_due:
-        due = _by_color([die // DICE_PER_COLOR for die in members(state.opening_dice())])
+    if state.dice_in_hand:
+        due = _by_color([die // DICE_PER_COLOR for die in members(state.dice_in_hand)])
+        cause = "starts with a fixed roll" if state.in_opening else "has dice in hand"
+        remedy = "Add a turn with only its" if state.in_opening else "Add their"
         raise where.error(
-            f"{faults.turn_name(state.position)} starts with a fixed roll, so there is nothing to "
-            f"decide yet. Add a turn with only its 'roll': {due}."
+            f"{faults.turn_name(state.position)} {cause}, so there is nothing to decide yet. "
+            f"{remedy} 'roll': {due}."
         )
     return state
 
 
 def record(table: Table, matches: Sequence[Playback], index: int) -> list[GameRecord]:
     """A simulated game as its record."""
-    match = matches[0]
-    rounds: list[list[dict[str, Any]]] = [[] for _ in range(table.rules["rounds"])]
-    turn, dice = {}, 0
-    for state, move in match.steps(index):
-        position = state.position
+    steps = [(state.copy(), move) for state, move in matches[0].steps(index)]
+    names = [table.players[player].name for player in table.seating(index)]
+    return [write_record(table, names, steps, matches[0].latest)]
+
+
+def write_record(
+    table: Table, names: Sequence[str], steps: Sequence[tuple[Stepper, int]], end: Stepper
+) -> GameRecord:
+    """Only a finished game gets `scores`."""
+    states = [State.of(state, table.rules) for state in (*(state for state, _ in steps), end)]
+    rounds: dict[int, dict[int, dict[str, Any]]] = {}
+    for (_, move), state, after in zip(steps, states, states[1:], strict=False):
+        if state.round_is_over:
+            continue
+        turn = rounds.setdefault(state.position["round"], {}).setdefault(state.position["turn"], {})
         if move == NO_MOVE:
-            dice = position["picked_up"] & ALL_DICE
-            unrolled = position["unclaimed"] & ~position["pool"]
-        elif not position["rolled"]:
-            turn["reroll"] = moves.die_names(state.setup, kinds_of(position, move))
+            turn["roll"] = moves.die_names(state.setup, after.kinds(state.dice_in_hand))
+        elif state.take_is_due:
+            turn |= moves.take_entry(state.setup, move)
         else:
-            landed = kinds_of(position, dice | unrolled & position["pool"])
-            turn["roll"] = moves.die_names(state.setup, landed)
-            rounds[position["round"]].append(turn | moves.take_entry(state.setup, move))
-            turn = {}
-    written = {
+            turn["reroll"] = moves.die_names(state.setup, state.kinds(move))
+    return {
         "format_version": FORMAT_VERSION,
         "game": table.game,
         "rules": as_data(table.rules),
         "players": len(table.seats),
-        "seats": [table.players[player].name for player in table.seating(index)],
-        "rounds": [turns for turns in rounds if turns],
-        "scores": [match.latest.score(seat) for seat in range(len(table.seats))],
+        **({"seats": list(names)} if any(names) else {}),
+        "rounds": [list(turns.values()) for turns in rounds.values()],
+        **({"scores": states[-1].totals} if states[-1].game_is_over else {}),
     }
-    return [written]

@@ -1,5 +1,6 @@
 """What records and the coach ask of the compiled rules, beyond what every game offers."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rollsim.compiled.bits import members
@@ -9,7 +10,7 @@ from rollsim.engine.protocol import CHANCE, OVER
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Rules
 from rollsim.games.bears.rules import mechanics, protocol, shapes
-from rollsim.games.bears.rules.position import PASS, POSITION, WITHOUT_COLUMNS, make_setup
+from rollsim.games.bears.rules.position import ALL_DICE, PASS, POSITION, WITHOUT_COLUMNS, make_setup
 
 fault_of, addable_kinds = kernel(mechanics.fault), kernel(shapes.addable_kinds)
 _land, _opening_dice = kernel(mechanics.land), kernel(mechanics.opening_dice)
@@ -39,6 +40,11 @@ class State(Stepper):
     @classmethod
     def new_game(cls, rules: Rules, players: int) -> "State":
         return cls(protocol, make_setup(rules, players), new_struct(POSITION), rules).start()
+
+    @classmethod
+    def of(cls, state: Stepper, rules: Rules) -> "State":
+        """It shares the position."""
+        return cls(state.mechanics, state.setup, state.position, rules)
 
     @property
     def players(self) -> int:
@@ -81,8 +87,24 @@ class State(Stepper):
     def kinds(self, dice: int) -> list[int]:
         return kinds_of(self.position, dice)
 
-    def opening_dice(self) -> int:
-        return _opening_dice(self.setup, self.position["turn"])
+    @property
+    def dice_in_hand(self) -> int:
+        """Those that are about to be rolled."""
+        if self.to_move == CHANCE and self.in_opening:
+            return int(_opening_dice(self.setup, self.position["turn"]))
+        return int(self.position["picked_up"] & ALL_DICE)
+
+    def dice_showing(self, kinds: Iterable[int]) -> int:
+        """Pool dice that show these kinds: of identical dice, the lowest numbered."""
+        dice = 0
+        for kind in kinds:
+            rest = members(self.pool & ~dice)
+            dice |= 1 << next(die for die in rest if self.position["kinds"][die] == kind)
+        return dice
+
+    def plain_form(self, move: int) -> int:
+        """A legal move as a record reads it back."""
+        return move if self.take_is_due else self.dice_showing(self.kinds(move))
 
     def round_points(self, seat: int) -> tuple[int, int, int]:
         """A seat's points for numbers, color bonus and animals, if the round ended now."""
@@ -96,7 +118,7 @@ class State(Stepper):
         """This turn's roll: a face for each die."""
         for die, face in faces.items():
             _land(self.position, die, face)
-        self.position["rolled"] = True
+        self.position["rolled"], self.position["picked_up"] = True, 0
 
     def finish_round(self) -> None:
         self.roll(0, 0)

@@ -1,0 +1,132 @@
+"""The judges that serve any game: its solution, its trained `expert`, or else `search`."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+from numba import types
+
+from rollsim.coach.choices import Choice
+from rollsim.coach.judging import FEWEST_ROLLOUTS, SHORTLIST, Judge, RolloutJudge
+from rollsim.coach.rollouts import Rollouts, fresh
+from rollsim.coach.setting import Setting
+from rollsim.compiled.calls import entry_address
+from rollsim.compiled.jit import Struct
+from rollsim.compiled.structs import Bot, new_struct
+from rollsim.engine.evaluator import CompiledEvaluator
+from rollsim.engine.protocol import NO_MOVE, RANKING
+from rollsim.engine.stepping import Stepper
+from rollsim.engine.table import Player
+from rollsim.errors import MissingModelError
+from rollsim.players.learner.model import unpack_learned
+from rollsim.players.solver.solving import TooLargeError
+from rollsim.players.strong import default_player, evaluator_of, small_solution
+from rollsim.simulation.match import Match, make_bot
+from rollsim.text.suggesting import command_for
+
+ROLLOUT_STEPS = 1_500_000  # decisions, real or imagined, in the rollouts of one move
+_MOST_ROLLOUTS = 2_000
+_MOST_SOLVED_MOVES = 20
+_PLAYING_BUDGET, _CHOOSING_BUDGET = 100, 20_000
+_PILOT_GAMES = 3
+
+
+def judge_for(setting: Setting, start: Stepper) -> Judge:
+    """The strongest to be had without training, for the positions that follow `start`."""
+    game, rules, seats = setting.game, setting.rules, setting.players
+    with suppress(TooLargeError):
+        if solution := small_solution(game, rules, seats):
+            evaluator = solution.covering(start.position).evaluator()
+            return SolvedJudge(setting, default_player(game, "optimal"), evaluator)
+    try:
+        expert = game.equip(default_player(game, "expert"), rules, seats)
+    except MissingModelError:
+        search = default_player(game, "search")
+        judge = SearchJudge(setting, _with_budget(search, _PLAYING_BUDGET))
+        judge.notes = [
+            "This game is too large to solve and has no model, so 'search' judged it, which may "
+            f"play poorly. For a stronger coach, run: {command_for('train', setting.file)}"
+        ]
+        return judge
+    if learned := evaluator_of(game, expert, rules, seats):
+        return LearnedJudge(setting, expert, learned)
+    return SearchJudge(setting, expert)
+
+
+class _EvaluatorJudge(Judge):
+    most_listed = SHORTLIST
+
+    def __init__(self, setting: Setting, player: Player, evaluator: CompiledEvaluator) -> None:
+        super().__init__(setting, player)
+        self._evaluator, self._lock = evaluator, threading.Lock()
+
+    def values(self, position: Struct) -> np.ndarray:
+        with self._lock:
+            return self._evaluator.values(position)
+
+    def shortlist(self, state: Stepper) -> list[Choice]:
+        choices = (Choice(self.setting, state, (move,)) for move in state.legal_moves())
+        return self.best_first(map(self.valued, choices))[: self.most_listed]
+
+
+class SolvedJudge(_EvaluatorJudge):
+    most_listed, game_count = _MOST_SOLVED_MOVES, _MOST_ROLLOUTS
+
+    def rollout_count(self, _state: Stepper) -> int:
+        return 1
+
+    def roll_out(self, starts: Sequence[Stepper], count: int, purpose: str) -> Rollouts:
+        if count > 1:
+            return super().roll_out(starts, count, purpose)
+        values = np.array([[self.values(start.position)] for start in starts])
+        # A solution for a table knows the chances to win, and nothing of the scores.
+        return Rollouts(values if self.setting.is_solo else values * np.nan, values)
+
+
+class LearnedJudge(_EvaluatorJudge):
+    suspects = 5
+
+    def rollout_count(self, _state: Stepper) -> int:
+        model = self.player.model
+        assert model
+        games = self.remembered(
+            "test", lambda: unpack_learned(model.data, model.name)[0].test_games
+        )
+        return min(max(games // (2 * SHORTLIST), FEWEST_ROLLOUTS), _MOST_ROLLOUTS)
+
+
+class SearchJudge(RolloutJudge):
+    """A long search picks the moves. The player, a short search by default, plays them out."""
+
+    shortlist_words = "the moves that a longer search likes best"
+
+    def candidates(self, state: Stepper) -> list[int]:
+        search = _with_budget(default_player(self.setting.game, "search"), _CHOOSING_BUDGET)
+        bot, ranking = make_bot(search, self.setting.table_of(search)), new_struct(RANKING)
+        ranking["memory"] = bot.memory_address
+        ranker = Bot(
+            entry_address(bot.best_of, types.int64, types.int64, RANKING), ranking, RANKING
+        )
+        left, found = list(dict.fromkeys(state.legal_moves())), list[int]()
+        while left and len(found) < SHORTLIST:
+            ranking["moves"]["count"], ranking["moves"]["moves"][: len(left)] = len(left), left
+            trial = fresh(state)
+            trial.seed_policies(0, len(found))
+            found.append(trial.ask(ranker))
+            left.remove(found[-1])
+        return found
+
+    def rollout_count(self, _state: Stepper) -> int:
+        steps = self.remembered("decisions", self._decisions_a_game) * _PLAYING_BUDGET
+        return min(max(ROLLOUT_STEPS // steps, FEWEST_ROLLOUTS), _MOST_ROLLOUTS)
+
+    def _decisions_a_game(self) -> int:
+        match = Match(self.setting.table_of(self.player), 0, 0)
+        moves = (move for index in range(_PILOT_GAMES) for _, move in match.steps(index))
+        return sum(move != NO_MOVE for move in moves) // _PILOT_GAMES + 1
+
+
+def _with_budget(search: Player, budget: int) -> Player:
+    return replace(search, params=search.params | {"budget": budget})
