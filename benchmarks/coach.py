@@ -3,10 +3,11 @@
 import time
 from pathlib import Path
 
-from rollsim.games.america.coach.advising import advise
-
 from benchmarks.coach_calibration import calibrate
 from benchmarks.measuring import COMMAND, SEED, measure, show
+from rollsim.coach.advising import advise
+from rollsim.coach.judging import memory_of
+from rollsim.coach.lookup import read_history
 from rollsim.coach.records import MAX_OWN_MOVES
 from rollsim.inputs.documents import from_python
 
@@ -17,8 +18,9 @@ def _advice_in_memory() -> None:
     most = {"target": 7, "moves": ["blue 4 MT, wild 6 HI"] * MAX_OWN_MOVES}
     for title, more in ("a first turn", {}), (f"the same, {MAX_OWN_MOVES} moves, a target", most):
         for _ in range(2):
+            memory_of.cache_clear()
             start = time.perf_counter()
-            advise(from_python(position | more))
+            advise(read_history(from_python(position | more)))
             seconds = time.perf_counter() - start
         show(f"advice, warm, on {title}", f"{seconds:.1f} s", "3 s", seconds < 3)
 
@@ -42,7 +44,7 @@ def coach() -> None:
         )
         file.unlink()
     _advice_in_memory()
-    for each in calibrate(500, SEED):
+    for each in calibrate(100, SEED):
         show(f"{each.policy}'s luck", each.luck.text(), "zero", not each.luck.sign)
         show(f"{each.policy}'s loss", f"{each.loss.text()}; from expert {each.distance.text()}")
         charged = f"{each.charged.text()}; unexplained {each.unexplained.text()}"

@@ -1,10 +1,10 @@
 """Checks the reasons that `review` gives by the tests' plain implementation of the rules."""
 
-from rollsim.games.america.coach.reviewing import checked, review_turns
-
 from benchmarks.measuring import show
-from rollsim.games.america.coach.evaluator import ExpertEvaluator
-from rollsim.system.threads import in_threads
+from rollsim.coach.lookup import read_history
+from rollsim.coach.reviewing import Review
+from rollsim.games.america.notation.moves import write_record
+from rollsim.inputs.documents import from_python
 from tests.america.plain_reasons import Comparison, scenes
 from tests.america.policy_bench import AMERICA, Seated
 
@@ -13,15 +13,14 @@ _COSTLY = 0.5  # in Xs
 
 
 def reasons() -> None:
-    evaluator = ExpertEvaluator(AMERICA)
     for policy, games in _GAMES.items():
         mistakes, borne_out = [], []
         for log in map(Seated(policy).log, range(games)):
-            unchecked = review_turns(evaluator, log, expected=0)  # which moves only luck and loss
-            turns = in_threads(lambda turn: checked(evaluator, turn), unchecked)
+            record = from_python(write_record("rolling-america", AMERICA, log))
+            turns = [turn.verdict for turn in Review(read_history(record)).turns]
             mistakes += [turn for turn in turns if turn.is_mistake]
             for turn, scene in zip(turns, scenes(AMERICA, log), strict=True):
-                plain = Comparison(*scene, turn.best.steps, turn.played.steps)
+                plain = Comparison(*scene, turn.best.turn.steps, turn.played.turn.steps)
                 borne_out += [plain.bears_out(reason.text) for reason in turn.reasons]
         explained = [bool(turn.reasons) for turn in mistakes]
         costly = [bool(turn.reasons) for turn in mistakes if turn.cost > _COSTLY]

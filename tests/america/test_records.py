@@ -9,7 +9,7 @@ from rollsim.engine.table import Player, Table
 from rollsim.errors import InputError
 from rollsim.games.america.drawing.narration import narrate, sample_section
 from rollsim.games.america.notation.moves import write_record
-from rollsim.games.america.notation.records import read_record, read_situation
+from rollsim.games.america.notation.records import read_situation
 from rollsim.inputs.documents import from_python
 from tests.america.sample_games import ODD_MAP, document, greedy_game, rules_of, saved
 

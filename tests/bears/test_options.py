@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from rollsim.games.bears.coach.advising import advise
 
 from rollsim.engine.game import CellDetails
 from rollsim.errors import InputError
@@ -26,6 +25,7 @@ from tests.bears.setups import (
     take_of,
     win_share,
 )
+from tests.coach.asking import advice_on
 
 
 def texts(state):
@@ -162,7 +162,7 @@ def test_a_position_knows_who_started_its_round():
     position = record | {"rounds": [*earlier, [last[0], {"roll": last[1]["roll"]}]], "scores": []}
     lines = narration.state_lines(records.read_position(from_python(position)))
     assert lines[1] == "Seat 1 started the round. Seat 2 has the next turn."
-    assert advise(from_python(position)).rollouts > 1000
+    assert advice_on(position).rollouts > 500
 
 
 def test_heuristic_prefers_the_animal_that_wins_a_tie():

@@ -4,11 +4,13 @@ import random
 
 import numpy as np
 import pytest
-from rollsim.games.bears.coach.advising import play_out
 
+from rollsim.coach.history import Step
+from rollsim.coach.setting import Setting
 from rollsim.errors import InputError
 from rollsim.games.bears import observer
-from rollsim.games.bears.coach import candidates
+from rollsim.games.bears.coach.judge import PoolJudge, ranked_moves
+from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.policies import expert, heuristic
 from rollsim.games.bears.policies.deciding import ANY_MOVE
 from rollsim.games.bears.policies.weights import DEFAULT_TACTICS, TACTICS
@@ -100,7 +102,7 @@ def test_animal_denial_breaks_up_what_the_opponent_needs():
         tactics = DEFAULT_TACTICS | {"animal_denial": weight}
         search["weights"] = heuristic.make_heuristic(state.setup, tactics)["weights"]
         search["takes"] = 16
-        worths = candidates.ranked_moves(state, search)
+        worths = ranked_moves(state, search)
         return worths[spoiling] - worths[own]
 
     assert advantage(1) > advantage(0)
@@ -191,17 +193,19 @@ def test_coming_dice_do_not_change_a_move(variant, policy):
 def test_a_shortlist_holds_distinct_legal_moves(rolled):
     pool = "green 1, green 2, fish, white 2, white 4, blue 2, grey 4, grey 4, black 3"
     state = late(new_game("hollandica"), pool, rolled=rolled)
-    listed = candidates.shortlist(state, 8)
-    assert len(dict(listed)) == 8
-    assert all(state.is_legal(move) for _, move in listed)
-    assert all(line.startswith("{take: [" if rolled else "{reroll: [") for line, _ in listed)
+    listed = PoolJudge(Setting(BEARS, state.rules, 2)).shortlist(state)
+    assert len({choice.text for choice in listed}) == 6
+    assert all(state.is_legal(choice.moves[0]) for choice in listed)
+    assert all(("take" if rolled else "reroll") in choice.entry for choice in listed)
 
 
 def test_rollouts_give_exact_chances():
     # Seat 1 wins only if the re-rolled die lands on 2, and a miss ends the game.
     state = late(new_game("wuppertal", rounds=1), "black 1, black 2", rolled=False)
     state.position["totals"][1], state.position["missed"] = 5, 1 << 1
-    wins, scores = play_out(state, [1 << 24, 0])
-    assert wins[0].mean() / 12 == pytest.approx(1 / 6, abs=0.015)
+    starts = [Step.of_move(state, move).after for move in (1 << 24, 0)]
+    rollouts = PoolJudge(Setting(BEARS, state.rules, 2)).roll_out(starts, 10_000, "test")
+    wins, scores = rollouts.outcomes[..., 0], rollouts.scores[..., 0]
+    assert wins[0].mean() == pytest.approx(1 / 6, abs=0.015)
     assert set(scores[0]) == {0, 10}
     assert not wins[1].any()

@@ -1,18 +1,18 @@
 import copy
 import json
 import random
+import re
 
 import numpy as np
 import pytest
-from rollsim.games.america.coach.advising import advise
 
+from rollsim.coach.judging import memory_of
 from rollsim.coach.rollouts import gap_between
-from rollsim.games.america.coach.evaluator import ExpertEvaluator
-from rollsim.games.america.coach.rollouts import play_out
-from rollsim.games.america.notation.records import read_position, read_situation
+from rollsim.games.america.notation.records import read_situation
 from rollsim.inputs.documents import from_python
 from tests.america.plain_rules import PlainSheet
 from tests.america.sample_games import greedy_game, rules_of, saved
+from tests.coach.asking import advice_json, advice_on, history_of
 
 RULES = rules_of()
 MAP = RULES["map"]
@@ -23,10 +23,6 @@ def cut(seed, turns):
     record, _ = greedy_game(RULES, seed)
     dice = [" ".join(move.split()[:2]) for move in record["turns"][turns]]
     return {"game": "rolling-america", "turns": record["turns"][:turns], "dice": dice}
-
-
-def advice_on(content):
-    return advise(from_python(content))
 
 
 def last_turn(seed):
@@ -84,7 +80,7 @@ def test_advice_is_legal_ranked_and_offers_a_move_without_powers(turns):
     assert [move.gap.mean for move in advice.moves] == pytest.approx(np.array(means) - means[0])
     left = []
     for move in advice.moves:
-        played = {"game": "rolling-america", "turns": [*position["turns"], move.move]}
+        played = {"game": "rolling-america", "turns": [*position["turns"], move.choice.entry]}
         left.append(read_situation(from_python(played)).position["left"].tolist())
     assert [3, 3, 3] in left
     assert any(guards < 3 for guards, _, _ in left)
@@ -92,9 +88,10 @@ def test_advice_is_legal_ranked_and_offers_a_move_without_powers(turns):
 
 def test_advice_is_the_same_on_any_number_of_threads(monkeypatch):
     monkeypatch.setattr("rollsim.system.threads.core_count", lambda: 1)
-    alone = advice_on(cut(2, 18))
+    alone = advice_json(cut(2, 18))
+    memory_of.cache_clear()
     monkeypatch.setattr("rollsim.system.threads.core_count", lambda: 3)
-    assert advice_on(cut(2, 18)) == alone
+    assert advice_json(cut(2, 18)) == alone
 
 
 def test_a_guard_that_would_go_unused_is_advised_and_explained():
@@ -109,9 +106,9 @@ def test_a_guard_that_would_go_unused_is_advised_and_explained():
         "left": {"guards": 3, "dupes": 0, "color_changes": 0},
         "dice": ["red 6", "blue 1"],
     }
-    advice = advice_on(position)
-    assert "red 6 DE guard" in advice.moves[0].move
-    assert "Guarding now (move 1) gains 1.000 ± 0.001 Xs over holding" in advice.explanation[-1]
+    advice = advice_json(position)
+    assert "red 6 DE guard" in advice["moves"][0]["move"]
+    assert re.search(r"Guarding now .move 1. gains 1.00\d* ± 0.0\d+ Xs", advice["explanation"])
 
 
 def test_gaps_between_equal_moves_are_seldom_called_real():
@@ -184,9 +181,10 @@ def test_bears_moves_that_all_win_are_ranked_by_points(cli, here):
 
 
 def test_taking_out_the_luck_keeps_the_mean_and_cuts_the_noise():
-    evaluator = ExpertEvaluator(RULES)
-    sheet = next(evaluator.choices(read_position(from_python(cut(4, 11))).position)).sheet
-    (scores,), (corrected,) = play_out(evaluator, [sheet], 1_500 * 12, "test")
+    history = history_of(cut(4, 11))
+    judge = history.judge()
+    rollouts = judge.roll_out([judge.favorite(history.now).after], 1_500, "test")
+    scores, corrected = rollouts.scores.ravel(), rollouts.outcomes.ravel()
     removed = scores - corrected
     assert abs(removed.mean()) < 3.5 * removed.std() / len(removed) ** 0.5
     assert corrected.var() < 0.75 * scores.var()

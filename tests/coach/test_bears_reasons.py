@@ -5,11 +5,13 @@ import re
 from collections import Counter
 
 import pytest
-from rollsim.games.bears.coach.candidates import entry_of
 
 from rollsim.coach.reasons import Kind
+from rollsim.coach.setting import Setting
 from rollsim.compiled.bits import members
 from rollsim.games.bears.coach import reasons
+from rollsim.games.bears.coach.choices import PoolChoice
+from rollsim.games.bears.game import BEARS
 from rollsim.games.bears.notation.narration import replay_of
 from rollsim.simulation.match import records_of_game
 from tests.bears import plain
@@ -174,7 +176,9 @@ def test_every_kind_of_reason_is_true_of_any_two_moves(variant):
                 moves = some_move(state, chance), some_move(state, chance)
                 assert reasons.all_reasons(state, moves[0], moves[0]) == []
                 for reason in reasons.all_reasons(state, *moves):
-                    scene.check(reason.text, *(entry_of(state, move) for move in moves))
+                    setting = Setting(BEARS, state.rules, state.players)
+                    entries = (PoolChoice(setting, state, (move,)).entry for move in moves)
+                    scene.check(reason.text, *entries)
                     kinds[reason.kind] += 1
     every = {each.name for each in vars(reasons).values() if isinstance(each, Kind)}
     assert every - set(kinds) == ({"column_spent"} if variant == "wuppertal" else set())

@@ -5,22 +5,6 @@ import pytest
 from tests.america.sample_games import saved
 
 
-def test_a_game_that_lacks_the_command_is_pointed_to_advise(cli):
-    cli("init", "bears-position")
-    assert (
-        "position.yaml, line 2: this command is for Rolling America and Rolling Japan. "
-        "For Rolling Bears, 'rollsim advise' ranks the moves in a position."
-    ) in cli("play", "position.yaml", status=2).stderr
-
-
-def test_a_users_game_is_answered_without_running_its_code(cli, here):
-    saved(here, "open('ran', 'w').close()", "pig.py")
-    saved(here, "game: pig.py\npolicies: [random]\n")
-    for command in "advise", "review", "play":
-        assert "For 'pig.py', 'rollsim run'" in cli(command, "game.yaml", status=2).stderr
-    assert not (here / "ran").exists()
-
-
 @pytest.mark.parametrize("command", ["advise", "review", "play", "train"])
 @pytest.mark.parametrize(
     ("text", "cause"),

@@ -6,13 +6,13 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from rollsim.games.america.coach.advising import advise
 
+from rollsim.coach.advice_text import advice_data
 from rollsim.errors import InputError
 from rollsim.games.america.notation.moves import write_record
-from rollsim.inputs.documents import from_python
 from tests.america.policy_bench import Seated
 from tests.america.sample_games import document, greedy_game, rules_of, saved
+from tests.coach.asking import advice_on
 from tests.coach.test_advise import best_by_brute_force, cut, last_turn
 
 START = "game: rolling-america\nturns:\n  - [blue 4 MT, red 1 PA]\ndice: [green 6, wild 2]\n"
@@ -56,22 +56,22 @@ def test_a_poor_move_of_ones_own_is_ranked_marked_and_explained(cli):
     ],
 )
 def test_a_move_may_be_typed_in_many_ways(tmp_path, moves):
-    advice = advise(document(tmp_path, f"{START}Moves:{moves}"))
-    assert [move.text for move in advice.moves if move.own] == ["green 6 KS, wild 2 HI"]
+    advice = advice_on(document(tmp_path, f"{START}Moves:{moves}"))
+    assert [move.choice.text for move in advice.moves if move.is_own] == ["green 6 KS, wild 2 HI"]
 
 
 def test_no_move_of_ones_own_is_dropped_and_none_of_the_coachs_is_repeated(tmp_path):
-    usual = advise(document(tmp_path, START)).moves
+    usual = advice_on(document(tmp_path, START)).moves
     twice = json.dumps([usual[0].move] * 2)
-    moves = advise(document(tmp_path, f"{START}moves: {twice}")).moves
+    moves = advice_on(document(tmp_path, f"{START}moves: {twice}")).moves
     assert sorted(m.text for m in moves) == sorted(m.text for m in [usual[0], *usual])
-    assert [move.text for move in moves if move.own] == [usual[0].text] * 2
+    assert [move.choice.text for move in moves if move.is_own] == [usual[0].text] * 2
 
 
 def test_a_last_die_takes_single_moves(tmp_path):
     text = "game: rolling-america\nturns: [[blue 4 MT]]\ndice: red 1\nmoves: [red 1 PA, red 1 SC]"
-    advice = advise(document(tmp_path, text))
-    assert {move.text for move in advice.moves if move.own} == {"red 1 PA", "red 1 SC"}
+    advice = advice_on(document(tmp_path, text))
+    assert {move.choice.text for move in advice.moves if move.is_own} == {"red 1 PA", "red 1 SC"}
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_a_last_die_takes_single_moves(tmp_path):
 )
 def test_a_bad_move_or_target_is_refused_with_its_line(tmp_path, more, message):
     with pytest.raises(InputError, match=f"game.yaml.*{message}"):
-        advise(document(tmp_path, START + more))
+        advice_on(document(tmp_path, START + more))
 
 
 def test_turns_under_moves_are_pointed_out(cli, here):
@@ -119,14 +119,14 @@ def test_on_the_last_turn_a_target_is_met_or_missed():
     for seed, slack in product(range(6), (-1, 0)):
         position, sheet, dice = last_turn(seed)
         target = best_by_brute_force(sheet, dice) + slack
-        moves = advise(from_python(position | {"target": max(target, 0)})).moves
+        moves = advice_on(position | {"target": max(target, 0)}).moves
         assert [m.chance.mean for m in moves] == [m.expected.mean <= max(target, 0) for m in moves]
         assert all(move.chance.margin == 0 for move in moves)
 
 
 def test_a_target_ranks_by_chance(cli, here):
     position = cut(3, 19)
-    mean = advise(from_python(position)).moves[0].expected.mean
+    mean = advice_on(position).moves[0].expected.mean
     saved(here, position | {"target": round(mean)})
     advice = advice_in(cli, "game.yaml")
     chances = [move["chance"] for move in advice["moves"]]
@@ -138,20 +138,20 @@ def test_a_target_ranks_by_chance(cli, here):
 
 def test_the_chances_of_all_targets_add_up_to_the_mean():
     position = cut(3, 22)
-    own = advise(from_python(position)).moves[-1]
+    own = advice_on(position).moves[-1]
     mean = 0
     for target in range(round(own.expected.mean) - 4, round(own.expected.mean) + 4):
-        moves = advise(from_python(position | {"target": target, "moves": [own.move]})).moves
+        moves = advice_on(position | {"target": target, "moves": [own.choice.entry]}).moves
         mean = mean or target
-        mean += next(1 - move.chance.mean for move in moves if move.own)
+        mean += next(1 - move.chance.mean for move in moves if move.is_own)
     assert mean == pytest.approx(own.expected.mean, abs=0.1)
 
 
 @pytest.mark.parametrize(("target", "words"), [(0, "No trial game"), (50, "Every trial game")])
 def test_a_target_out_of_reach_or_certain_leaves_the_ranking_to_the_xs(target, words):
-    advice = advise(from_python(cut(3, 19) | {"target": target}))
+    advice = advice_on(cut(3, 19) | {"target": target})
     means = [move.expected.mean for move in advice.moves]
-    assert means == sorted(means) and advice.explanation[0].startswith(words)
+    assert means == sorted(means) and advice_data(advice)["explanation"].startswith(words)
 
 
 def test_a_far_target_calls_for_a_gamble_from_outside_the_usual_shortlist(monkeypatch):
@@ -159,12 +159,12 @@ def test_a_far_target_calls_for_a_gamble_from_outside_the_usual_shortlist(monkey
     turns = write_record("rolling-america", rules_of(), Seated("heuristic").log(0))["turns"]
     dice = [" ".join(move.split()[:2]) for move in turns[20]]
     position = {"game": "rolling-america", "turns": turns[:20], "dice": dice}
-    usual = advise(from_python(position)).moves
-    advice = advise(from_python(position | {"target": 9}))
+    usual = advice_on(position).moves
+    advice = advice_on(position | {"target": 9})
     gamble = advice.moves[0]
-    assert gamble.text not in [move.text for move in usual]
+    assert gamble.text not in [move.choice.text for move in usual]
     assert gamble.expected.low > usual[0].expected.high
-    assert "but reaches the target less often" in advice.explanation[-1]
+    assert "but reaches the target less often" in advice_data(advice)["explanation"]
 
 
 @pytest.mark.parametrize(

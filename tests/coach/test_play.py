@@ -38,7 +38,7 @@ def test_a_whole_game_with_a_break_ends_in_its_review(here):
     play([game["turns"][10][0]], "game.yaml")
     printed = play([game["turns"][10][1], "hint", "undo", *lines[10:]], "game.yaml")
     assert "Try again" not in printed and f"This game scored {score} Xs" in printed
-    assert printed.count("\nexpert: ") == 15
+    assert printed.count("\nexpert: ") == 16
     assert record(here) == game | {"seed": 5}
     assert [path.name for path in here.iterdir()] == ["game.yaml"]
 
@@ -122,7 +122,7 @@ def test_passing_skips_the_die_whose_region_is_full(cli, here, line):
         ("WA, PA, VA", "one move for each die"),
         ("hnit", "Did you mean 'hint'"),
         ("q", "Did you mean 'quit'"),
-        ("\ufeffhint", "The evaluator's shortlist"),
+        ("\ufeffhint", "The best moves"),
         (",", "one move for each die"),
     ],
 )
@@ -150,7 +150,7 @@ def test_undo_steps_back_through_moves_and_dice(here):
 def test_a_saved_game_is_a_position_and_hints_can_be_played(cli, here):
     printed = play(["help", "sheet", "expert", "hint"], "game.json", "--game", "Rolling Japan")
     assert json.loads(cli("advise", "game.json", "--json").stdout)["moves"]
-    hint = printed.split("that it expects:\n")[1].splitlines()[0].split(maxsplit=1)[1]
+    hint = printed.split("of each in Xs:\n")[1].splitlines()[0].split(maxsplit=1)[1]
     play([hint.split(" (")[0]], "game.json")
     assert len(json.loads((here / "game.json").read_text())["turns"]) == 1
 

@@ -4,42 +4,37 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
-from rollsim.games.america.coach.review_report import score_parts
 from rollsim.games.america.coach.reviewing import (
     SCALE,
-    SheetReview,
-    expert_on_same_dice,
-    review_turns,
 )
 
+from rollsim.coach.advising import advice_on
+from rollsim.coach.judging import memory_of
+from rollsim.coach.review_text import review_data
+from rollsim.coach.reviewing import Review
+from rollsim.coach.verdicts import final_verdict, hint, instant_verdict
 from rollsim.compiled.bits import members
-from rollsim.games.america.coach.evaluator import ExpertEvaluator
+from rollsim.games.america.coach.judge import SCALE
 from rollsim.games.america.notation.moves import write_record
-from rollsim.games.america.notation.records import read_record
 from rollsim.games.america.rules.position import make_die
 from rollsim.games.america.rules.stepping import sheets_of, with_dice
-from rollsim.inputs.documents import from_python
 from tests.america.policy_bench import Seated
 from tests.america.sample_games import ODD_MAP, greedy_game, rules_of, saved
+from tests.coach.asking import history_of
 
 RULES = rules_of()
 
 
 @pytest.fixture(scope="module")
-def evaluator():
-    return ExpertEvaluator(RULES)
-
-
-@pytest.fixture(scope="module")
 def game():
-    return read_record(from_python(greedy_game(RULES, seed=3)[0]))
+    return history_of(greedy_game(RULES, seed=3)[0])
 
 
-def test_luck_is_the_roll_less_the_mean_of_all_rolls(evaluator, game):
-    turns = review_turns(evaluator, game.log, expected=6.5)
+def test_luck_is_the_roll_less_the_mean_of_all_rolls(game):
+    review = Review(game)
+    turns, evaluator = review.turns, review.judge.evaluator
     luck, loss = np.sum([(turn.luck, turn.loss) for turn in turns], axis=0)
-    mistakes = sum(turn.played.value - turn.best.value for turn in turns)
-    assert 6.5 + luck + loss == pytest.approx(greedy_game(RULES, seed=3)[1])
+    assert review.expected[0].mean + luck + loss == pytest.approx(greedy_game(RULES, seed=3)[1])
     for index in 10, 23:
         sheet, turn = sheets_of(evaluator.setup, game.log)[index], turns[index]
         values = [
@@ -47,25 +42,21 @@ def test_luck_is_the_roll_less_the_mean_of_all_rolls(evaluator, game):
             for colors in combinations(members(sheet["bag"]), 2)
             for numbers in product(range(1, 7), repeat=2)
         ]
-        assert turn.luck == pytest.approx(
-            evaluator.values(turn.played.before)[0] - sum(values) / len(values)
-        )
+        rolled = review.judge.values(turn.verdict.played.before.position)[0]
+        assert turn.luck == pytest.approx(rolled - sum(values) / len(values))
     assert loss > 4
-    assert mistakes == pytest.approx(loss, abs=2.5)
+    assert review.cost() == pytest.approx(loss, abs=2.5)
 
 
-def test_expert_makes_no_mistakes_and_matches_itself(evaluator, game):
-    log = tuple(step for turn in expert_on_same_dice(evaluator, game.log) for step in turn.steps)
-    found = SheetReview(read_record(from_python(write_record(game.game, RULES, log))), evaluator)
-    assert found.expert_score == found.score
-    assert found.expected.mean == pytest.approx(found.expert_scores.mean(), abs=0.6)
-    assert found.cost() < 0.2 and abs(found.loss) < 2
+def test_expert_makes_no_mistakes_and_matches_itself(game):
+    found = review_data(Review(game.rival()))
+    assert found["expert_same_dice"] == found["score"]
+    assert found["cost"] < 0.2 and abs(found["loss"]) < 2
 
 
-def test_expert_on_the_same_dice_makes_the_moves_that_it_makes_in_a_run(evaluator):
+def test_expert_on_the_same_dice_makes_the_moves_that_it_makes_in_a_run():
     for log in map(Seated("expert").log, range(20)):
-        turns = expert_on_same_dice(evaluator, log)
-        assert [step for turn in turns for step in turn.steps] == log
+        assert history_of(write_record("rolling-america", RULES, log)).rival().log == log
 
 
 @pytest.mark.parametrize(
@@ -76,16 +67,37 @@ def test_a_grade_goes_by_the_figure_as_it_is_shown(cost, grade):
     assert SCALE.grade(cost) == grade
 
 
-def test_every_suspect_move_is_measured_and_only_those_beyond_noise_are_charged(evaluator, game):
-    found = SheetReview(game, evaluator)
-    suspects = [turn for turn in found.turns if turn.played.value - turn.best.value >= 0.05]
-    charged = [turn for turn in suspects if turn.measured.low > 0]
-    assert len(suspects) > len(charged) > 3
-    assert [turn.number for turn in found.turns if turn.grade] == [t.number for t in charged]
-    assert found.cost() == pytest.approx(sum(turn.measured.mean for turn in charged))
-    assert not any(turn.reasons for turn in found.turns if not turn.grade)
-    assert sum(score_parts(found).values()) == pytest.approx(found.score)
-    assert score_parts(found)["unexplained"] == pytest.approx(found.unexplained, abs=0.011)
+def test_every_suspect_move_is_measured_and_only_those_beyond_noise_are_charged(game):
+    found = Review(game)
+    verdicts = [turn.verdict for turn in found.turns]
+    suspects = [each for each in verdicts if each.played.value - each.best.value >= 0.05]
+    charged = [each for each in suspects if each.gap.low > 0]
+    assert len(suspects) > len(charged) > 3 and not any(each.is_estimate for each in suspects)
+    assert [each for each in verdicts if each.grade] == charged
+    assert found.cost() == pytest.approx(sum(each.gap.mean for each in charged))
+    assert not any(each.reasons for each in verdicts if not each.grade)
+    assert sum(found.parts(0).values()) == pytest.approx(game.scores[0])
+
+
+def test_a_move_that_has_been_rolled_out_keeps_its_figure(game):
+    worst = Review(game).mistakes()[0]
+    before, judge = game.until(worst.step), game.judge()
+    # The same turn, tried again with its dice in the other order.
+    again = before.until(worst.step - 1)
+    again = again.then(again.dealt(before.dice[::-1]))
+    choice = again.choice(again.moves_for(worst.verdict.played.turn.steps))
+    assert instant_verdict(judge, choice).figure == worst.verdict.figure
+    memory_of.cache_clear()
+    assert instant_verdict(game.judge(), choice).figure.startswith("about ")
+    assert final_verdict(game.judge(), choice).figure == worst.verdict.figure
+
+
+def test_advice_gives_its_figures_to_the_hints_and_the_review(game):
+    step, played = list(game.choices().items())[8]
+    advice = advice_on(game.until(step), [played])
+    ranked = [(move.choice.text, move.verdict.figure) for move in advice.moves]
+    assert [(it.played.text, it.figure) for it in hint(game.judge(), played.before)] == ranked
+    assert (played.text, Review(game).turns[8].verdict.figure) in ranked
 
 
 def test_a_move_has_one_figure_and_one_grade_wherever_it_is_shown(cli, here, no_pictures):

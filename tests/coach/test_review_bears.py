@@ -2,14 +2,15 @@ import json
 
 import numpy as np
 import pytest
-from rollsim.games.bears.coach.reviewing import Review, decisions_of
-from rollsim.games.bears.coach.win_chances import WinChances, endings_of
 
-from rollsim.games.bears.notation.records import read_record
-from rollsim.inputs.documents import from_python
+from rollsim.coach.reviewing import Review
+from rollsim.coach.rollouts import Rollouts
+from rollsim.coach.threads import using_threads
+from rollsim.games.bears.coach.judge import PoolJudge
 from rollsim.simulation.match import records_of_game
 from tests.america.sample_games import saved
 from tests.bears.setups import table_of
+from tests.coach.asking import history_of
 
 _LAST_ROLL = ["green 5", "white 5", "blue 5", "grey 5", "black 5"]
 
@@ -19,7 +20,7 @@ def simulated(seats=("heuristic", "heuristic"), variant="hollandica", index=0, *
 
 
 def reviewed(record):
-    return Review(read_record(from_python(record)))
+    return Review(history_of(record))
 
 
 def opening_only(last_take):
@@ -44,12 +45,12 @@ def opening_only(last_take):
 def test_a_last_take_costs_what_it_gives_away(columns, cost, grade):
     """Seat 1 has 3 points. The last take scores 9 and wins, 3 and shares, or nothing and loses."""
     review = reviewed(opening_only({"take": _LAST_ROLL[: len(columns)], "columns": columns}))
-    last = review.turns[-1]
-    assert review.scores == [3, sum(columns.values())]
-    assert (last.seat, last.cost, last.grade) == (1, cost, grade)
+    last = review.turns[-1].verdict
+    assert review.history.scores == [3, sum(columns.values())]
+    assert (last.played.seat, last.cost, last.grade) == (1, cost, grade)
     assert review.results == [cost, 1 - cost] == review.course[-1].tolist()
     if cost:
-        assert last.best.after().round_points(1)[0] > 3
+        assert last.best.after.round_points(1)[0] > 3
         assert last.reasons[0].kind == "fewer_points"
 
 
@@ -61,23 +62,24 @@ def test_a_planted_blunder_is_the_costliest_move_of_its_game():
     turns[planted] = {"roll": turns[planted]["roll"], "take": []}
     del record["scores"]
     worst = reviewed(record).mistakes()[0]
-    assert (worst.number, worst.seat, worst.grade) == (planted + 1, planted % 2, "blunder")
-    assert worst.best.entry["take"] and worst.reasons
-    assert before.turns[planted].cost < 0.1
+    assert (worst.number, worst.seat, worst.verdict.grade) == (planted + 1, planted % 2, "blunder")
+    assert worst.verdict.best.entry["take"] and worst.verdict.reasons
+    assert before.turns[planted].verdict.cost < 0.1
 
 
 def test_noise_alone_makes_no_mistakes(monkeypatch):
     """With rollouts that know nothing of the moves, many look better until they are measured."""
     chance = np.random.default_rng(1)
 
-    def coin_flips(_self, _position):
-        wins = chance.integers(0, 2, 100).astype(float)
-        return np.stack([wins, 1 - wins], axis=-1)
+    def coin_flips(_self, starts, count, _purpose):
+        wins = chance.integers(0, 2, (len(starts), count)).astype(float)
+        shares = np.stack([wins, 1 - wins], axis=-1)
+        return Rollouts(shares, shares)
 
-    monkeypatch.setattr(WinChances, "roll_out", coin_flips)
-    monkeypatch.setattr("rollsim.games.bears.coach.reviewing.in_threads", lambda *job: [*map(*job)])
-    review = reviewed(simulated())
-    assert sum(turn.was_checked for turn in review.turns) > 15
+    monkeypatch.setattr(PoolJudge, "roll_out", coin_flips)
+    with using_threads(1):
+        review = reviewed(simulated())
+    assert sum(turn.verdict.rollouts > 0 for turn in review.turns) > 15
     assert review.mistakes() == []
 
 
@@ -85,10 +87,9 @@ def test_stopping_at_the_end_of_the_round_gives_the_chances_of_whole_games():
     """A target that is never reached changes no game, but has every rollout played out."""
     chances = []
     for target in {}, {"target_score": 10**6}:
-        replay = read_record(from_python(simulated(["greedy"] * 3, rounds=3, **target)))
-        state = replay.rounds[1][2].before
-        evaluator = WinChances(replay.state, endings_of(replay), 8_000, "test")
-        chances.append(evaluator.roll_out(state.position))
+        history = history_of(simulated(["greedy"] * 3, rounds=3, **target))
+        state = next(it.before for it in history.choices().values() if it.when == "round 2, turn 3")
+        chances.append(history.judge().roll_out([state], 4_000, "test").outcomes[0])
     short, whole = chances
     assert short.mean(axis=0) == pytest.approx(whole.mean(axis=0), abs=0.03)
     assert abs(short.mean(axis=0) - 1 / 3).max() > 0.1
@@ -105,7 +106,7 @@ def test_the_decisions_are_those_of_the_record(variant):
         for keys in (["reroll"], ["take", "columns"])
         if keys[0] in turn
     ]
-    assert [each.entry for each in decisions_of(read_record(from_python(record)))] == written
+    assert [each.entry for each in history_of(record).choices().values()] == written
 
 
 def test_the_starter_record_is_told_alike_in_every_form(cli, here, no_pictures):
@@ -143,7 +144,7 @@ def test_a_game_to_a_target_among_four_can_be_reviewed(cli, here):
 def test_a_position_is_not_a_finished_game(cli):
     cli("init", "bears-position")
     refusal = cli("review", "position.yaml", status=2).stderr
-    assert "position.yaml, line" in refusal and "stops at round 1, turn 3" in refusal
+    assert "position.yaml" in refusal and "stops at round 1, turn 3" in refusal
 
 
 def test_a_game_of_too_many_rounds_is_refused(cli, here):

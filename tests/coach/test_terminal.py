@@ -6,7 +6,7 @@ import pytest
 from rich.console import Console
 from rich.text import Text
 
-from rollsim.coach import advice
+from rollsim.coach import terminal
 from rollsim.games.america.drawing.position_text import position_picture
 from rollsim.games.america.drawing.text_map import region_lists, sheet_picture
 from rollsim.games.america.notation.records import read_position
@@ -74,7 +74,7 @@ def test_names_stay_text_in_a_colored_picture(here, monkeypatch, capsys):
     situation = read_position(
         from_python(position | {"map_text": saved(here, {"regions": regions}).read_text()})
     )
-    advice.show(*position_picture(situation.rules, situation.position, []))
+    terminal.show(*position_picture(situation.rules, situation.position, []))
     printed = capsys.readouterr().out
     assert "[red]s1" in printed
 
@@ -82,8 +82,7 @@ def test_names_stay_text_in_a_colored_picture(here, monkeypatch, capsys):
 def test_a_move_can_be_priced_without_playing_it(here):
     lines = [*OPENING, "hint orange 1 OR, red 2 PA", "hint AK", "hint Orgon", "hint ID"]
     *_, whole, half, unknown, illegal, _ = play(lines, "game.yaml", "--typed-dice").split("move> ")
-    gap, own, best = map(float, re.findall(r"\d+\.\d\d", whole))
-    assert gap == pytest.approx(own - best) and gap > 0.1
+    assert float(re.search(r"costs about (\S+) Xs, by an instant estimate", whole)[1]) > 0.1
     assert "- A 1 in Oregon leaves no number for Idaho." in whole
     assert re.search(r"orange 1 AK, red 2 \w+", half)
     assert "Did you mean 'Oregon'" in unknown and "clashes with the 4 in Montana" in illegal
@@ -94,7 +93,7 @@ def test_why_is_about_the_last_turn_or_the_hint_just_given(here):
     play([*OPENING, "OR, PA"], "game.yaml", "--typed-dice")
     lines = ["why", "green 1, yellow 3", "hint", "why"]
     _, turn, _, hint, why, _ = re.split("(?:move|dice)> ", play(lines, "game.yaml"))
-    assert "You played orange 1 OR, red 2 PA" in turn and "no number for Idaho" in turn
+    assert "[orange 1 OR, red 2 PA] costs" in turn and "no number for Idaho" in turn
     assert [line for line in why.splitlines() if " - " not in line] == hint.splitlines()
     assert "Spending a guard" in why
 
@@ -104,7 +103,7 @@ def test_why_follows_the_latest_hint_until_a_move_is_made(here):
     *_, priced, why, mistyped, _, turn, _ = play(lines, "--typed-dice").split("move> ")
     assert why == priced and "no number for Idaho" in why
     assert "Did you mean 'hint'?" in mistyped
-    assert "You played orange 1 AK." in turn
+    assert "[orange 1 AK, red 2 " in turn
 
 
 @pytest.mark.parametrize(
@@ -116,6 +115,6 @@ def test_why_follows_the_latest_hint_until_a_move_is_made(here):
 )
 def test_a_terminal_gets_no_line_that_it_would_break_inside_a_word(here, monkeypatch, game, lines):
     monkeypatch.setenv("COLUMNS", "80")
-    monkeypatch.setattr(advice, "_on_terminal", lambda: True)
+    monkeypatch.setattr(terminal, "_on_terminal", lambda: True)
     printed = re.sub("(move|dice)> ", "", play(lines, "--game", game, "--typed-dice"))
     assert "Try again" in printed and max(map(len, printed.splitlines())) <= 80

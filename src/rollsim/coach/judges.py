@@ -10,7 +10,7 @@ from numba import types
 
 from rollsim.coach.choices import Choice
 from rollsim.coach.judging import FEWEST_ROLLOUTS, SHORTLIST, Judge, RolloutJudge
-from rollsim.coach.rollouts import Rollouts, fresh
+from rollsim.coach.rollouts import Rollouts, fresh, play_on
 from rollsim.coach.setting import Setting
 from rollsim.compiled.calls import entry_address
 from rollsim.compiled.jit import Struct
@@ -19,7 +19,7 @@ from rollsim.engine.evaluator import CompiledEvaluator
 from rollsim.engine.protocol import NO_MOVE, RANKING
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Player
-from rollsim.errors import MissingModelError
+from rollsim.errors import MissingModelError, RollsimError
 from rollsim.players.learner.model import unpack_learned
 from rollsim.players.solver.solving import TooLargeError
 from rollsim.players.strong import default_player, evaluator_of, small_solution
@@ -30,7 +30,7 @@ ROLLOUT_STEPS = 1_500_000  # decisions, real or imagined, in the rollouts of one
 _MOST_ROLLOUTS = 2_000
 _MOST_SOLVED_MOVES = 20
 _PLAYING_BUDGET, _CHOOSING_BUDGET = 100, 20_000
-_PILOT_GAMES = 3
+_PILOT_GAMES, _TRIAL_GAMES = 3, 500
 
 
 def judge_for(setting: Setting, start: Stepper) -> Judge:
@@ -43,8 +43,7 @@ def judge_for(setting: Setting, start: Stepper) -> Judge:
     try:
         expert = game.equip(default_player(game, "expert"), rules, seats)
     except MissingModelError:
-        search = default_player(game, "search")
-        judge = SearchJudge(setting, _with_budget(search, _PLAYING_BUDGET))
+        judge = SearchJudge(setting)
         judge.notes = [
             "This game is too large to solve and has no model, so 'search' judged it, which may "
             f"play poorly. For a stronger coach, run: {command_for('train', setting.file)}"
@@ -102,8 +101,29 @@ class SearchJudge(RolloutJudge):
 
     shortlist_words = "the moves that a longer search likes best"
 
+    def __init__(self, setting: Setting, player: Player | None = None) -> None:
+        super().__init__(setting, player or default_player(setting.game, "search"))
+        self.player = player or self._search(_PLAYING_BUDGET)
+
+    def _search(self, budget: int) -> Player:
+        search = default_player(self.setting.game, "search")
+        playout = self.remembered("playout", self._best_own_policy)
+        return replace(search, params=search.params | {"budget": budget, "playout": playout})
+
+    def _best_own_policy(self) -> str:
+        """A search is much stronger if a sensible policy plays its imagined games."""
+        setting, results = self.setting, {}
+        own = [name for name, policy in setting.game.policies.items() if policy.is_authored]
+        for name in "random", *own:
+            seats = default_player(setting.game, name), *setting.table.seats[1:]
+            table = replace(setting.table, seats=seats)
+            with suppress(RollsimError):  # One that fails or never ends is passed over.
+                outcomes = play_on(table, [setting.opening()], _TRIAL_GAMES, "playouts").outcomes
+                results[name] = setting.sign * outcomes[0, :, 0].mean()
+        return max(results, key=results.__getitem__, default="random")
+
     def candidates(self, state: Stepper) -> list[int]:
-        search = _with_budget(default_player(self.setting.game, "search"), _CHOOSING_BUDGET)
+        search = self._search(_CHOOSING_BUDGET)
         bot, ranking = make_bot(search, self.setting.table_of(search)), new_struct(RANKING)
         ranking["memory"] = bot.memory_address
         ranker = Bot(
@@ -126,7 +146,3 @@ class SearchJudge(RolloutJudge):
         match = Match(self.setting.table_of(self.player), 0, 0)
         moves = (move for index in range(_PILOT_GAMES) for _, move in match.steps(index))
         return sum(move != NO_MOVE for move in moves) // _PILOT_GAMES + 1
-
-
-def _with_budget(search: Player, budget: int) -> Player:
-    return replace(search, params=search.params | {"budget": budget})

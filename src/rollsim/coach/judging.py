@@ -35,7 +35,7 @@ class Judge(Evaluator):
 
     def __init__(self, setting: Setting, player: Player) -> None:
         self.setting, self.player = setting, player
-        self.memory = _memory(setting.key, player.policy, player.model)
+        self.memory = memory_of(setting.key, player.policy, player.model)
 
     @abstractmethod
     def shortlist(self, state: Stepper) -> list[Choice]:
@@ -138,6 +138,6 @@ class RolloutJudge(Judge):
 
 
 @lru_cache(maxsize=16)
-def _memory(*_identity: Hashable) -> dict[Hashable, Any]:
+def memory_of(*_judge: Hashable) -> dict[Hashable, Any]:
     """What has been worked out stays known, although each request makes a new judge."""
     return {}

@@ -58,7 +58,7 @@ def _contrast(fact: Fact, rules: Rules, own: int, better: int) -> str:
     subject = fact.phrase if fact.of_move else f"after this move, {fact.phrase}"
     if not fact.is_flag:
         values = fact.shown(rules, own), fact.shown(rules, better)
-        return "{} is {}; with the better move it is {}".format(subject, *values)
+        return "{}: {}, against {} with the better move".format(subject, *values)
     holder, other = ("this move", "the better one") if own else ("the better move", "this one")
     if fact.phrase.lower().startswith("the move "):
         return f"{holder}{fact.phrase[len('the move') :]}, unlike {other}"

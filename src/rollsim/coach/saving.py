@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import filelock
 import yaml
@@ -21,12 +22,25 @@ _HEADING = "# Saved by 'rollsim play', which resumes from this file.\n"
 _PATIENCE_SECONDS = 20
 
 
+class _TurnOnEachLine(yaml.SafeDumper):
+    def represent_sequence(self, *arguments: Any, **options: Any) -> yaml.SequenceNode:
+        node = super().represent_sequence(*arguments, **options)
+        for turn in (item for item in node.value if isinstance(item, yaml.MappingNode)):
+            turn.flow_style = True
+        return node
+
+
 def _record_bytes(record: GameRecord, path: Path, heading: str = _HEADING) -> bytes:
     """A record with a turn on each line, or as JSON if the file's name asks for that."""
     if path.suffix.lower() in (".json", ".jsonl"):
         return json.dumps(record).encode() + b"\n"
-    text = yaml.safe_dump(
-        record, default_flow_style=None, sort_keys=False, allow_unicode=True, width=200
+    text = yaml.dump(
+        record,
+        Dumper=_TurnOnEachLine,
+        default_flow_style=None,
+        sort_keys=False,
+        allow_unicode=True,
+        width=200,
     )
     return (heading + text).encode()
 
