@@ -8,8 +8,7 @@ import click
 import pytest
 
 from rollsim.cli import commands
-from rollsim.games.america.notation.records import read_position, read_record
-from rollsim.games.bears.notation import records as bears_records
+from rollsim.coach.lookup import read_history
 from rollsim.inputs.documents import read_document
 from rollsim.plugins.registry import all_templates, find_game, game_names
 from rollsim.workflows.loading import load_experiment
@@ -37,11 +36,9 @@ def test_yaml_examples(cli, text):
     Path("example.yaml").write_text(text, "utf-8")
     if re.search("^policies:", text, re.M):
         assert load_experiment("example.yaml", equip=False).cells
-    elif "rolling-bears" in text:
-        assert bears_records.read_record(read_document(Path("example.yaml")))
     else:
-        read = read_position if re.search("^dice:", text, re.M) else read_record
-        assert read(read_document(Path("example.yaml")))
+        history = read_history(read_document(Path("example.yaml")))
+        assert history.is_over or history.now.to_move >= 0
 
 
 @pytest.mark.parametrize("text", examples("python"))

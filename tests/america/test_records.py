@@ -12,6 +12,7 @@ from rollsim.games.america.notation.moves import write_record
 from rollsim.games.america.notation.records import read_situation
 from rollsim.inputs.documents import from_python
 from tests.america.sample_games import ODD_MAP, document, greedy_game, rules_of, saved
+from tests.coach.asking import history_of
 
 # Six dice and a dupe fill seven states, which leaves 43.
 CLEAN = """\
@@ -28,6 +29,11 @@ TURNS = [
     ["red 1 PA guard", "green 2 FL"],
     ["purple 6 NY", "orange 3 WA"],
 ]
+
+
+def read_record(document):
+    history_of(document).require_finished()
+    return read_situation(document)
 
 
 def rewritten(folder, content):

@@ -37,11 +37,10 @@ def test_a_game_typed_in_by_three_people_gives_its_record(here, variant):
 def test_a_record_reads_back_wherever_the_game_stands():
     history = history_of(simulated(["random"] * 2, rounds=2))
     for count in range(len(history.steps)):
-        part = history.until(count)
-        assert history_of(part.record()).record()["rounds"][:1] == part.record()["rounds"][:1] or (
-            part.record()["rounds"][-1][-1] == {"reroll": []}
-        )
-        assert len(history_of(part.record()).steps) - count in (0, 1)
+        again = history_of(history.until(count).record())
+        # A record cannot stop before a roll of no dice, so that step may be added.
+        assert len(again.steps) - count in (0, 1)
+        assert again.record() == history.until(len(again.steps)).record()
 
 
 def test_bots_take_their_turns_and_an_undo_takes_them_back(cli, here):

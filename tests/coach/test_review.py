@@ -4,9 +4,6 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
-from rollsim.games.america.coach.reviewing import (
-    SCALE,
-)
 
 from rollsim.coach.advising import advice_on
 from rollsim.coach.judging import memory_of
