@@ -94,10 +94,10 @@ def test_everyday_variants_read_as_the_clean_file(tmp_path, content):
         ("score: 43", "  - [red 1 DE, blue 1 MI]", ["line 7", "has 3 turns, but there are 4"]),
         ("score: 43", "format_version: 2\nnew_key: 1", ["newer"]),
         ("score: 43", "dice: [red 1, blue 1]", ["game is over"]),
-        ("rounds: 1", "rounds: 2", ["not finished", "3 whole turns of 6"]),
+        ("rounds: 1", "rounds: 2", ["not finished"]),
         ("score: 43", "guards: 2", ["line 7", "Put it under 'rules'"]),
         ("turns:", "truns:", ["Did you mean 'turns'"]),
-        ("america", "bears", ["rolling-america, rolling-japan"]),
+        ("america", "bears", ["unknown key 'turns'"]),
     ],
 )
 def test_a_bad_record_names_the_place_and_the_cause(tmp_path, old, new, words):

@@ -119,12 +119,12 @@ def test_a_typed_game_is_split_into_exact_luck_and_cost(cli, here):
 
 
 def test_pig_is_played_with_a_break_and_an_undo_and_then_reviewed(cli, here, no_pictures):
-    saved(here, PIG)
+    saved(here, {"game": "pig.py", "rules": {"target": 60}})
     printed = play(["hint", "hold", "undo", "1", "why", "quit"], "game.yaml", "--seed", "2")
     assert "Seat 2 (optimal): roll" in printed and "Taken back: hold" in printed
     assert record(here)["turns"][0]["move"] == "roll"
     assert "The game is over." in play(["roll"] * 200, "game.yaml")
-    assert max(record(here)["scores"]) >= TARGET
+    assert max(record(here)["scores"]) >= 60
     cli("review", "game.yaml", "--out", "out")
     assert "seat 1 (you)" in (here / "out" / "report.md").read_text("utf-8")
 
@@ -183,7 +183,7 @@ def test_a_faulty_file_gets_its_cause(cli, here, given, cause):
 
 
 def test_a_game_that_cannot_be_solved_and_has_no_model_is_judged_by_search(cli, here, monkeypatch):
-    monkeypatch.setattr("rollsim.players.strong.SMALL_GAME", 10)
+    monkeypatch.setattr("rollsim.coach.judges.small_solution", lambda *_: None)
     position = {"banks": [0, 0], "turn_total": 2}
     saved(here, {"game": "pig.py", "rules": {"target": 23}, "position": position})
     advice = json.loads(cli("advise", "game.yaml", "--json").stdout)

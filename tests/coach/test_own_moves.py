@@ -62,10 +62,10 @@ def test_a_move_may_be_typed_in_many_ways(tmp_path, moves):
 
 def test_no_move_of_ones_own_is_dropped_and_none_of_the_coachs_is_repeated(tmp_path):
     usual = advice_on(document(tmp_path, START)).moves
-    twice = json.dumps([usual[0].move] * 2)
+    twice = json.dumps([usual[0].choice.text.split(", ")] * 2)
     moves = advice_on(document(tmp_path, f"{START}moves: {twice}")).moves
-    assert sorted(m.text for m in moves) == sorted(m.text for m in [usual[0], *usual])
-    assert [move.choice.text for move in moves if move.is_own] == [usual[0].text] * 2
+    assert sorted(m.choice.text for m in moves) == sorted(m.choice.text for m in [usual[0], *usual])
+    assert [move.choice.text for move in moves if move.is_own] == [usual[0].choice.text] * 2
 
 
 def test_a_last_die_takes_single_moves(tmp_path):
@@ -155,14 +155,14 @@ def test_a_target_out_of_reach_or_certain_leaves_the_ranking_to_the_xs(target, w
 
 
 def test_a_far_target_calls_for_a_gamble_from_outside_the_usual_shortlist(monkeypatch):
-    monkeypatch.setattr("rollsim.games.america.coach.advising.ROLLOUT_TURNS", 12_000)
+    monkeypatch.setattr("rollsim.games.america.coach.judge.ROLLOUT_TURNS", 12_000)
     turns = write_record("rolling-america", rules_of(), Seated("heuristic").log(0))["turns"]
     dice = [" ".join(move.split()[:2]) for move in turns[20]]
     position = {"game": "rolling-america", "turns": turns[:20], "dice": dice}
     usual = advice_on(position).moves
     advice = advice_on(position | {"target": 9})
     gamble = advice.moves[0]
-    assert gamble.text not in [move.choice.text for move in usual]
+    assert gamble.choice.text not in [move.choice.text for move in usual]
     assert gamble.expected.low > usual[0].expected.high
     assert "but reaches the target less often" in advice_data(advice)["explanation"]
 

@@ -77,7 +77,7 @@ def test_every_suspect_move_is_measured_and_only_those_beyond_noise_are_charged(
 
 
 def test_a_move_that_has_been_rolled_out_keeps_its_figure(game):
-    worst = Review(game).mistakes()[0]
+    worst = next(turn for turn in Review(game).mistakes() if turn.verdict.rollouts)
     before, judge = game.until(worst.step), game.judge()
     # The same turn, tried again with its dice in the other order.
     again = before.until(worst.step - 1)

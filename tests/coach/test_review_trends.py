@@ -45,7 +45,7 @@ def test_a_steady_player_is_seldom_given_a_trend():
 
 
 def test_a_trend_follows_the_order_given(cli, here, monkeypatch):
-    monkeypatch.setattr("rollsim.games.bears.coach.reviewing.ROLLOUT_ROUNDS", 800)
+    monkeypatch.setattr("rollsim.games.bears.coach.judge.ROLLOUT_ROUNDS", 800)
     games = [bears_game([policy, "heuristic"], n) for n, policy in enumerate(["random"] * 3)]
     games += [bears_game(["expert", "heuristic"], n) for n in range(3, 6)]
     found = json.loads(cli("review", lines_file(here, games), "--json").stdout)

@@ -17,7 +17,7 @@ from rollsim.engine.game import Game, GameRecord
 from rollsim.engine.loop import MAX_STEPS, EndlessGameError
 from rollsim.engine.protocol import CHANCE, OVER
 from rollsim.engine.stepping import Stepper
-from rollsim.errors import InputError
+from rollsim.errors import InputError, RollsimError
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import as_data
@@ -191,7 +191,7 @@ def read_file_game(game: Game, document: Node) -> FileHistory:
     game.check()
     start = setting.opening()
     if "position" in fields:
-        set_fields(start, fields["position"])
+        _set_position(game, start, fields["position"])
     turns = records.typed_so_far(fields["turns"]) if "turns" in fields else []
     steps = _roll(start, [], document, may_stop=True) if not turns or _has_move(turns[0]) else []
     for number, turn in enumerate(turns, 1):
@@ -207,6 +207,17 @@ def read_file_game(game: Game, document: Node) -> FileHistory:
                 f"'scores' is {scores}, but the turns {found}. Correct or remove it."
             )
     return history
+
+
+def _set_position(game: Game, state: Stepper, node: Node) -> None:
+    """Rules that fail on a typed position are not to blame, since play may never reach it."""
+    set_fields(state, node)
+    try:
+        with game.blaming():
+            if state.to_move not in (CHANCE, OVER):
+                state.legal_moves()
+    except RollsimError as error:
+        raise node.error(f"the game's rules fail in this position. {error}") from None
 
 
 def _has_move(turn: Node) -> bool:

@@ -51,7 +51,7 @@ class Prompt:
                 with self._history.setting.game.blaming():
                     self._obey(normalized_text(line), word)
             except MovedOnError:
-                self._catch_up()
+                self._catch_up(normalized_text(line), word)
             except NotationError as error:
                 reason = error if _asked_about(line) else self._mistyped_command(word) or error
                 say_sentences([f"Try again: {reason} ('help' shows the moves and commands.)"])
@@ -120,7 +120,7 @@ class Prompt:
         if self.game.due == "dice":
             say_sentences([self._history.dice_request()])
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, line: str, word: str) -> None:
         """Go on from the file as it is now. If it no longer holds this game, keep both."""
         own, file, found = self._history, RecordFile(self.game.file.path), None
         with suppress(InputError):
@@ -128,12 +128,13 @@ class Prompt:
         if found and (found.history.setting.key, found.history.seed) == (own.setting.key, own.seed):
             self.game = found
             say("The game had moved on elsewhere, so nothing was played. Here it is now.")
+            self._go_on(len(self._history.steps))
         else:
             self.game.file = RecordFile(file.path, is_new=True)
             self.game.save()
             moved = self.game.file.path
             say(f"Something else has written {file.path}, so this game goes on in {moved}.")
-        self._go_on(len(self._history.steps))
+            self._obey(line, word)
 
     def _undo(self) -> None:
         before = self._history

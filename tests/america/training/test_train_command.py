@@ -60,7 +60,7 @@ def test_a_refused_review_works_after_the_commands_that_it_names(
     cli, here, models, monkeypatch, names
 ):
     monkeypatch.setattr(training, "draw_figure", lambda _figure: b"")
-    monkeypatch.setattr("rollsim.games.america.coach.reviewing.ROLLOUT_TURNS", 100)
+    monkeypatch.setattr("rollsim.games.america.coach.judge.ROLLOUT_TURNS", 100)
     lines = [json.dumps(greedy_game(rules_of(rounds=rounds))[0]) for rounds in (1, 2)]
     (here / "all.jsonl").write_text("\n".join(lines))
     for number, line in enumerate(lines, 1):
