@@ -56,7 +56,9 @@ def simulate(
     checked = load_experiment(experiment, games=games, seed=seed)
     prepare(checked)
     with Threads(threads) as workers:
-        finished = play_everything(checked, Runner(Checkpoints(Memory()), workers))
+        finished = play_everything(
+            checked, Runner(Checkpoints(Memory()), workers, checked.subtracts_luck)
+        )
         files = finished.make_files(Path(), only=KEPT.values())
     kept = {name: _opener(files[file]) for name, file in KEPT.items() if file in files}
     return make_results(None, finished.stored(), make_manifest(checked), kept, finished.report)

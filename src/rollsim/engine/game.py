@@ -51,6 +51,18 @@ class Played:
     scores: np.ndarray
     utilities: np.ndarray  # the highest wins, tie-breaks included; equals share the win
     details: Totals  # the game's own sums, for its sections of the report
+    luck: np.ndarray | None = None  # by seat and game, as floats, if it was measured
+
+
+@dataclass(frozen=True)
+class LuckModel:
+    """What prices the luck of a roll. `luck/meter.py` says how its kernel is called."""
+
+    kernel: Any
+    kind: Any  # the type of its memory
+    memory: Struct
+    sha256: str = ""  # of whatever it reads that is not code
+    keep_alive: Any = None  # whatever `memory` points to
 
 
 @dataclass(frozen=True)
@@ -173,6 +185,8 @@ class Game:
 
     drawings: Drawings = Drawings()
     observer: Any = no_observer  # a module like this one
+    # A cheap model of the luck in a seat's score. Without one, an evaluator may serve.
+    luck: Callable[[], LuckModel] | None = None
     lockstep: bool = False  # each seat plays apart, and all games take the same steps
     # From the facts that an option names: what it allows that its writer may not have meant.
     option_caution: Callable[[set[str]], str] = lambda _facts: ""

@@ -30,7 +30,7 @@ MAX_SEED = 2**63 - 1
 
 KEYS = (
     *("name", "game", "games", "precision", "seed", "players", "rules", "policies", "baseline"),
-    *("tables", "rotate", "sweep", "cases", "decide", "format_version"),
+    *("tables", "rotate", "sweep", "cases", "decide", "subtract_luck", "format_version"),
 )
 _LARGEST_THRESHOLDS = {"score": 1e15, "win_rate": 1}
 _LONGEST_FOLDER_NAME = 240  # in bytes

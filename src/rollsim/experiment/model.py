@@ -99,6 +99,10 @@ class Experiment:
         return list(map(tuple, found.values()))
 
     @property
+    def subtracts_luck(self) -> bool:
+        return bool(self.resolved.get("subtract_luck"))
+
+    @property
     def is_round_robin(self) -> bool:
         return bool(self.resolved["tables"] == ROUND_ROBIN)
 

@@ -19,6 +19,7 @@ from rollsim.engine.totals import Totals, histogram, prefixed
 from rollsim.errors import InputError
 from rollsim.plugins.registry import game_of
 from rollsim.runner.copies import level_games
+from rollsim.simulation.luck import Luck
 from rollsim.simulation.match import play
 from rollsim.stats.fairness import seat_wins
 from rollsim.stats.leagues import league_sums
@@ -41,6 +42,7 @@ class Group:
     detailed: tuple[int, ...]  # the tables whose game-specific details are kept
     pairs: np.ndarray  # the rows whose products are kept, in rising order
     leagues: tuple[tuple[int, ...], ...] = ()  # the tables of each
+    luck: Luck | None = None  # If there is one, its metric is also summed without it, as "fair".
 
 
 @dataclass
@@ -70,10 +72,10 @@ class _Draft:
             same = [theirs[name]] if name in theirs else list(theirs.values())
             self.pairs.update((min(row, each), max(row, each)) for each in others or same)
 
-    def finished(self) -> Group:
+    def finished(self, luck: Luck | None) -> Group:
         pairs = self.pairs.union(combinations_with_replacement(sorted(self.neighbors), 2))
         detailed, ordered = tuple(sorted(self.detailed)), np.array(sorted(pairs), np.int64)
-        return Group(tuple(self.tables), detailed, ordered, tuple(self.leagues))
+        return Group(tuple(self.tables), detailed, ordered, tuple(self.leagues), luck)
 
 
 class Grouping:
@@ -88,10 +90,11 @@ class Grouping:
         partners: Partners,
         detailed: Container[int],
         leagues: Sequence[range] = (),
+        luck: Luck | None = None,
     ) -> None:
         require_small_tables(tables)
         keys = [fingerprint(table) for table in tables]
-        self.tables = tables
+        self.tables, self.luck = tables, luck
         # For each table: its index in each group that plays it.
         self.places: list[dict[int, int]] = [{} for _ in tables]
         self.leagues: list[tuple[int, int]] = []  # each one's group, and its index there
@@ -118,7 +121,7 @@ class Grouping:
                 self.leagues.append((len(drafts) - 1, len(draft.leagues)))
                 draft.leagues.append(tuple(map(placed, run)))
         self.rows = [draft.rows for draft in drafts]  # by group, table and policy
-        self.groups = [draft.finished() for draft in drafts]
+        self.groups = [draft.finished(luck) for draft in drafts]
 
 
 def require_small_tables(tables: Sequence[Table]) -> None:
@@ -156,10 +159,12 @@ def play_group(
     sizes = np.array([1, *(t.seat_count(each) for t in group.tables for each in t.players)])
     ends = np.cumsum([1, *(len(table.players) for table in group.tables)]).tolist()
     rows = list(map(slice, ends, ends[1:]))  # of each table
-    scores, wins, utilities = (np.zeros((len(sizes), stop - start), np.int64) for _ in range(3))
+    scores, wins, utilities, fair = (
+        np.zeros((len(sizes), stop - start), np.int64) for _ in range(4)
+    )
     scores[0] = wins[0] = 1
     for index, table in enumerate(group.tables):
-        played = play(table, seed, start, stop)
+        played = play(table, seed, start, stop, group.luck)
         if keep:
             keep(index, played)
         if index in group.detailed:
@@ -176,9 +181,17 @@ def play_group(
             totals[f"level/{index}"] = level_games(table, played)
         if group.leagues:
             utilities[rows[index]] = _totals(by_player(table, played.utilities, start))
+        if group.luck:
+            fair[rows[index]] = _totals(
+                by_player(table, group.luck.fair_results(played, start), start)
+            )
     totals["score"] = pair_sums(scores, sizes, group.pairs)
     if any(len(table.players) > 1 for table in group.tables):
         totals["win_rate"] = pair_sums(wins, sizes, group.pairs)
+    if group.luck:
+        fair[0] = 1
+        totals["fair"] = pair_sums(fair, sizes, group.pairs)
+        wins, scores = (wins, fair) if group.luck.metric == "score" else (fair, scores)
     for number, league in enumerate(group.leagues):
         parts = ([values[rows[n]] for n in league] for values in (wins, utilities, scores))
         sums = league_sums([names_at(group.tables[n]) for n in league], *parts)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,9 +18,9 @@ from rollsim.stats.fairness import By, distinct, largest_gap, place_shares, seat
 from rollsim.stats.intervals import UNKNOWN, ZERO, Estimate, cautious_difference, mean_of, share_of
 from rollsim.stats.leagues import League, policies_at
 from rollsim.stats.moments import ONE, Moments
-from rollsim.stats.wins import WIN_UNIT
+from rollsim.stats.wins import UNITS, WIN_UNIT
+from rollsim.stats.wins import Metric as Metric
 
-Metric = Literal["score", "win_rate"]
 _CODE = np.array([1 << 32, 1])
 
 
@@ -47,7 +47,7 @@ class Outcomes:
         self._grouping, self.widening = grouping, widening
         self.tables, self._groups, self._places = grouping.tables, grouping.groups, grouping.places
         self._sums, self._leagues = sums, grouping.leagues
-        self._rows = grouping.rows
+        self._rows, self.luck = grouping.rows, grouping.luck
         # A pair of rows as one number, so that it can be found by bisection.
         self._codes = [group.pairs @ _CODE for group in self._groups]
 
@@ -113,28 +113,43 @@ class Outcomes:
         gap = mean_of(*sums, family, unit=seats, differing=differing).shifted(median)
         return replace(gap, mean=moments.sums()[1] / (games * seats))
 
+    def fair_estimate(self, row: Row, metric: Metric = "score", family: int = 1) -> Estimate:
+        """With luck taken off, if it was measured. Rank by this, as the differences go by it."""
+        name, unit = self._fairest(metric)
+        moments, seats = self._paired(row, row, name)[0], self.seats(row)
+        if (
+            name == metric
+            or not moments
+            or (metric == "win_rate" and not self.has_rivals(row.table))
+        ):
+            return self.estimate(row, metric, family)
+        bounds = (0, 1 / seats) if metric == "win_rate" else None
+        return mean_of(*moments.sums(), family * self.widening, unit=unit * seats, bounds=bounds)
+
     def difference(
         self, row: Row, baseline: Row, metric: Metric = "score", family: int = 1
     ) -> Estimate:
         """The row less the baseline, from per-game differences if the two were paired."""
         both_have_rivals = self.has_rivals(row.table) and self.has_rivals(baseline.table)
-        moments, differing = self._paired(row, baseline, metric)
+        name, unit = self._fairest(metric)
+        moments, differing = self._paired(row, baseline, name)
         if (metric == "win_rate" and not both_have_rivals) or not moments:
-            first, second = (self.estimate(each, metric, family) for each in (row, baseline))
+            first, second = (self.fair_estimate(each, metric, family) for each in (row, baseline))
             gap = cautious_difference(first, second)
             return gap.trusted(min(self.games(row.table), self.games(baseline.table)))
         games, seats, other_seats = moments.games, self.seats(row), self.seats(baseline)
         terms, family = ((0, other_seats), (1, -seats)), family * self.widening
-        sums, unit = moments.weighted(*terms), seats * other_seats
+        sums, unit = moments.weighted(*terms), unit * seats * other_seats
         if not differing and self._are_twins(row, baseline):
             return ZERO.trusted(games)
         if metric == "win_rate":
-            unit, bounds = unit * WIN_UNIT, (-1 / other_seats, 1 / seats)
+            bounds = -1 / other_seats, 1 / seats
             gap = mean_of(*sums, family, unit=unit, differing=differing, bounds=bounds)
         else:
             # Once two games part, they may end as far apart as unrelated games do.
-            variances = (moments.variance(at) * weight**2 for at, weight in terms)
-            spread = math.sqrt(sum(variances)) / unit
+            played = self._paired(row, baseline, metric)[0] or moments
+            variances = (played.variance(at) * weight**2 for at, weight in terms)
+            spread = math.sqrt(sum(variances)) / (seats * other_seats)
             gap = mean_of(*sums, family, unit=unit, differing=differing, spread=spread)
         return gap.trusted(games)
 
@@ -188,8 +203,16 @@ class Outcomes:
                     by_score=is_copied,
                     lower_is_better=game_of(tables[0]).lower_is_better,
                     widening=self.widening,
+                    score_unit=self._fairest("score")[1],
+                    has_fair_wins=self._fairest("win_rate")[0] == "fair",
                 )
         return found
+
+    def _fairest(self, metric: Metric) -> tuple[str, int]:
+        """The name of the metric's sums with the least luck in them, and their unit."""
+        if self.luck and self.luck.metric == metric:
+            return "fair", self.luck.unit
+        return metric, UNITS[metric]
 
     def _are_twins(self, row: Row, other: Row) -> bool:
         """Whether they are the same policy in the same seats of the same table, but for names."""
@@ -202,11 +225,11 @@ class Outcomes:
     def _player(self, row: Row) -> int:
         return [player.name for player in self.tables[row.table].players].index(row.policy)
 
-    def _paired(self, row: Row, other: Row, metric: Metric) -> tuple[Moments | None, int]:
+    def _paired(self, row: Row, other: Row, name: str) -> tuple[Moments | None, int]:
         """The moments of the two rows, if they were kept, and the games in which they differed."""
         for group, place in self._places[row.table].items():
             other_place = self._places[other.table].get(group)
-            packed = self._sums[group][1].get(metric)
+            packed = self._sums[group][1].get(name)
             if other_place is None or packed is None:
                 continue
             rows, codes = self._rows[group], self._codes[group]

@@ -12,11 +12,15 @@ from itertools import repeat
 
 from rollsim.engine.table import Table
 from rollsim.engine.totals import Totals, add_totals
+from rollsim.errors import PolicyError
+from rollsim.plugins.user_code.errors import CodeError
 from rollsim.runner.checkpoints import Checkpoints, Sums
 from rollsim.runner.groups import Group, Grouping, play_group
+from rollsim.runner.luck_pilot import PILOT_GAMES, luck_pilot
 from rollsim.runner.outcomes import Outcomes
 from rollsim.runner.rows import parted
 from rollsim.runner.tasks import BLOCK_GAMES, JobFuture, Task, Workers
+from rollsim.simulation.luck import Luck, luck_metric
 from rollsim.system.threads import WAKE_SECONDS
 from rollsim.text.clock import WORK_CLOCK
 from rollsim.text.notices import PATIENCE_SECONDS, delay_notice, progress_bar
@@ -52,7 +56,10 @@ class _Progress:
 class Runner:
     """What a run and its studies play through. With no workers, it only reads checkpoints."""
 
-    def __init__(self, checkpoints: Checkpoints, workers: Workers | None) -> None:
+    def __init__(
+        self, checkpoints: Checkpoints, workers: Workers | None, subtracts_luck: bool = False
+    ) -> None:
+        self._subtracts_luck = subtracts_luck
         self._checkpoints = checkpoints
         self._workers = workers
         self._suspects: set[str] = set()
@@ -73,7 +80,22 @@ class Runner:
         Differences are paired among up to GROUP_ROWS rows, and beyond that between each table
         and its `partners`. The game's own sums are kept for the `detailed` tables.
         """
-        return self.play_groups(title, Grouping(tables, partners or {}, detailed), games, seed)
+        has_rivals = any(len(table.players) > 1 for table in tables)
+        is_compared = has_rivals or (len(tables) > 1 and luck_metric(tables[0]) == "score")
+        luck = self.luck_for(tables, games) if is_compared else None
+        grouping = Grouping(tables, partners or {}, detailed, luck=luck)
+        return self.play_groups(title, grouping, games, seed)
+
+    def luck_for(self, tables: Sequence[Table], games: int) -> Luck | None:
+        """What to subtract at all of these tables, if the run subtracts luck and that pays here."""
+        is_wanted = self._subtracts_luck and tables and games >= 2 * PILOT_GAMES
+        if not (is_wanted and (pilot := luck_pilot(tables))):
+            return None
+        try:
+            [sums] = self.stage("", [pilot.task])
+        except (PolicyError, CodeError):  # The run's own games will show it, and can be replayed.
+            return None
+        return pilot.luck if pilot.pays(sums.totals) else None
 
     def play_groups(
         self,

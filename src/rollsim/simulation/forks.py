@@ -14,19 +14,20 @@ from numpy.typing import ArrayLike
 from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import address, layout, local, new_struct, struct_at
-from rollsim.engine import any_game, no_observer
+from rollsim.engine import any_game
 from rollsim.engine.any_game import ask, copy_position
 from rollsim.engine.conditions import StepTable
 from rollsim.engine.game import Played
 from rollsim.engine.habits.lines import Line
 from rollsim.engine.loop import ENDLESS, MATCH, NOBODY, IllegalMoveError, play_out
-from rollsim.engine.protocol import NO_MOVE, bot_for_any_game
+from rollsim.engine.protocol import MAX_SEATS, NO_MOVE, bot_for_any_game
 from rollsim.engine.reading import READING, begin, holds
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.totals import Totals
 from rollsim.errors import RollsimError
 from rollsim.inputs.condition_parser import MAX_COMPARISONS
 from rollsim.inputs.conditions import Condition
+from rollsim.luck import meter as luck_meter
 from rollsim.players.obeying import HABITS, MAX_OPTIONS, NO_OPTION, has_a_move, obeying
 from rollsim.simulation.match import Match
 from rollsim.stats.wins import WIN_UNIT
@@ -37,13 +38,16 @@ NO_SEAT = -1
 # The columns of a row. A fork has a row whose branch is FORK, and one for each branch played:
 # an option's number if it is taken once, or AS_HABIT more if it is a habit from there on.
 # In one game, equal signatures mean the same move at the same decision.
-GAME, BRANCH, SIGNATURE, SCORE, UTILITY, WINS, GROUP = range(7)
+# LUCK is that of the whole game through the branch, as the bits of a float.
+GAME, BRANCH, SIGNATURE, SCORE, UTILITY, WINS, LUCK, GROUP = range(8)
 FORK, AS_HABIT = -1, MAX_OPTIONS
 _COLUMNS = GROUP + MAX_GROUPINGS
 _LIKELY_ROWS = 1 << 21  # Memory that is not written to costs nothing.
 _WANTED = -1
 
 _ROWS = layout(rows=(np.int64, (1 << 24, _COLUMNS)))  # as many are there as `capacity` says
+_FLOAT_ROWS = layout(rows=(np.float64, (1 << 24, _COLUMNS)))
+_LUCKS = layout(by_seat=(np.float64, MAX_SEATS))
 _SEATS = layout(by_game=(np.int64, 1 << 24))
 COUNTS = layout(
     decisions=np.int64,
@@ -57,6 +61,7 @@ _ASKING = layout(
     habits_entry=np.int64,
     habits_at=np.int64,
     match_at=np.int64,
+    meter_at=np.int64,
     **dict.fromkeys(_POSITIONS, np.int64),
     asks_once=np.int64,  # The policy has state, and must not think twice about one decision.
     branch_count=np.int64,
@@ -83,7 +88,7 @@ _ASKING = layout(
     must_differ=np.int64,
     example_moves=(np.int64, MAX_OPTIONS + 1),
 )
-_play_out = play_out(any_game, no_observer, any_game)
+_play_out = play_out(any_game, luck_meter, any_game)
 
 
 class EndlessBranchError(RollsimError):
@@ -111,6 +116,7 @@ def _add_row(asking: Struct, branch: int, signature: int) -> bool:
         return False
     rows, row = struct_at(_ROWS, asking.rows_at).rows, asking.row_count - 1
     rows[row, GAME], rows[row, BRANCH], rows[row, SIGNATURE] = asking.game, branch, signature
+    rows[row, LUCK] = 0
     for column in range(GROUP, _COLUMNS):
         rows[row, column] = asking.group[column - GROUP]
     return True
@@ -127,7 +133,11 @@ def _play_branch(asking: Struct, game: Struct, position: int, move: int) -> None
     if not any_game.apply(game, position, move):
         raise IllegalMoveError
     asking.branch_count = match.branch = asking.branch_count + 1
-    if _play_out(game, position, match, draw(asking.dice_seed, match.game), 0) == ENDLESS:
+    meter, so_far = struct_at(luck_meter.METER, asking.meter_at), local(_LUCKS).by_seat
+    for each in range(meter.seats):
+        so_far[each] = meter.luck[each]
+    luck_meter.after_move(game, position, seat, move, meter)
+    if _play_out(game, position, match, draw(asking.dice_seed, match.game), meter) == ENDLESS:
         raise EndlessBranchError
     match.branch = 0
     match.thinking, match.entries[player], match.memories[player] = player, entry, memory
@@ -138,6 +148,9 @@ def _play_branch(asking: Struct, game: Struct, position: int, move: int) -> None
     rows, row = struct_at(_ROWS, asking.rows_at).rows, asking.row_count - 1
     rows[row, SCORE], rows[row, UTILITY] = any_game.score(game, position, seat), utility
     rows[row, WINS] = 0 if ahead else WIN_UNIT // level
+    struct_at(_FLOAT_ROWS, asking.rows_at).rows[row, LUCK] = meter.luck[seat]
+    for each in range(meter.seats):
+        meter.luck[each] = so_far[each]
 
 
 @inline
@@ -159,7 +172,7 @@ def _fork(asking: Struct, habits: Struct, position: int, origin: int, own: int) 
             if not _add_row(asking, branch, draw(asking.counts.decisions, move)):
                 continue
             if branch == option and twin < option and not asking.left_out >> twin & 1:
-                for column in SCORE, UTILITY, WINS:
+                for column in SCORE, UTILITY, WINS, LUCK:
                     rows[asking.row_count - 1, column] = rows[asking.once_rows[twin], column]
                 continue
             asking.branch, habits.option = branch, NO_OPTION if branch == option else option
@@ -245,6 +258,8 @@ class Forking:
         game, table, asking = match.game, match.table, new_struct(_ASKING)
         self.match, self._asking, self._asked = match, asking, np.array(asked, np.int64)
         self._option_count = len(options)
+        self._meter = match.meter.struct if match.meter else new_struct(luck_meter.METER)
+        asking["meter_at"] = address(self._meter)
         self._positions = {name: new_struct(game.mechanics.POSITION) for name in _POSITIONS}
         for name, position in self._positions.items():
             asking[name] = address(position)

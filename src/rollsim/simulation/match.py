@@ -17,9 +17,11 @@ from rollsim.engine.habits.lines import lines_of, mistakes_of
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Player, Table
 from rollsim.engine.totals import Totals, add_totals, prefixed
+from rollsim.luck.meter import Meter, with_meter
 from rollsim.players.obeying import obeying
 from rollsim.plugins import registry
 from rollsim.simulation.blame import blame
+from rollsim.simulation.luck import Luck
 
 
 def make_bot(player: Player, table: Table) -> Bot:
@@ -34,7 +36,9 @@ def make_bot(player: Player, table: Table) -> Bot:
 class Match:
     """For one thread. Game `i` depends only on the table, the two seeds and `i`."""
 
-    def __init__(self, table: Table, dice_seed: int, policy_seed: int) -> None:
+    def __init__(
+        self, table: Table, dice_seed: int, policy_seed: int, *, luck: Luck | None = None
+    ) -> None:
         self.table, self.game = table, registry.game_of(table)
         self.dice_seed, self.policy_seed = dice_seed, policy_seed
         self.bots = [make_bot(player, table) for player in table.players]
@@ -49,6 +53,7 @@ class Match:
         self.latest = self.game.unstarted(table.rules, len(table.seats))
         with self.blaming():
             self._opening = self.latest.start().position.copy()
+        self.meter = luck and Meter(luck.model(table), self.latest, len(table.seats))
 
     def at_table(self, table: Table) -> Self:
         """Another match on the same dice."""
@@ -56,7 +61,7 @@ class Match:
 
     def play(self, start: int, stop: int, origin: Struct = None, sums: Any = None) -> Played:
         """Play the games with these indices, or as many rollouts from the position `origin`."""
-        if self.game.lockstep and self.bots[0].is_pure and sums is None:
+        if self.game.lockstep and self.bots[0].is_pure and sums is None and not self.meter:
             # After a failure the games are played one by one, to blame the first that is bad.
             with suppress(Exception):
                 return self._play(start, stop, origin, None, loop.INTERLEAVED)
@@ -73,21 +78,25 @@ class Match:
         origin = self._opening if origin is None else origin
         policies = {bot.alone for bot in self.bots}
         only = policies - {None} if len(policies) == 1 else ()
-        games = self.dice_seed, self.policy_seed, start, results, sums
+        observer, observed, luck = game.observer, sums, None
+        if self.meter:
+            observer, observed, only = with_meter(observer), (sums, self.meter.struct), ()
+            luck = self.meter.begin(origin, stop - start)
+        games = self.dice_seed, self.policy_seed, start, results, observed
         self._sit_down()
         with self._thinking():
             if game.lockstep:
                 only = only if lane_count > 1 else ()  # not worth compiling for the rarer uses
                 lanes = new_structs(loop.lane_of(game.mechanics.POSITION), lane_count)
                 self.latest = replace(self.latest, position=lanes[0]["position"])
-                loop.play_interleaved(game.mechanics, game.observer, *only)(
+                loop.play_interleaved(game.mechanics, observer, *only)(
                     setup, origin, lanes, self.struct, *games
                 )
             else:
-                loop.play_games(game.mechanics, game.observer, *only)(
+                loop.play_games(game.mechanics, observer, *only)(
                     setup, origin, self.latest.position, self.struct, self.table.seatings, *games
                 )
-        return Played(results[0], results[1], game.observer.details(self.table, sums))
+        return Played(results[0], results[1], game.observer.details(self.table, sums), luck)
 
     def steps(self, index: int) -> Iterator[tuple[Stepper, int]]:
         """The game before each of its steps, with the move; NO_MOVE where chance moves."""
@@ -133,32 +142,33 @@ class Match:
             raise
 
 
-def matches(table: Table, seed: int) -> Iterator[Match]:
+def matches(table: Table, seed: int, luck: Luck | None = None) -> Iterator[Match]:
     """A table's one match or, where players never affect one another, one for each seat."""
     dice_seed = seed_for(seed, "dice")
     if registry.game_of(table).seats_matter:
-        yield Match(table, dice_seed, seed_for(seed, "policy"))
+        yield Match(table, dice_seed, seed_for(seed, "policy"), luck=luck)
         return
     for seat, player in enumerate(table.seats):
         seated = replace(player, has_rivals=len(table.seats) > 1)
         alone = replace(table, seats=(seated,), rules=table.rules | player.rules)
-        yield Match(alone, dice_seed, seed_for(seed, f"policy/{seat}"))
+        yield Match(alone, dice_seed, seed_for(seed, f"policy/{seat}"), luck=luck)
 
 
-def play(table: Table, seed: int, start: int, stop: int) -> Played:
+def play(table: Table, seed: int, start: int, stop: int, luck: Luck | None = None) -> Played:
     """The games with these indices. Seats that play apart have details by player."""
     if registry.game_of(table).seats_matter:
-        return next(matches(table, seed)).play(start, stop)
+        return next(matches(table, seed, luck)).play(start, stop)
     parts: list[Played] = []
     repeatable: dict[int, Played] = {}  # by player
     details: Totals = {}
-    for player, match in zip(table.seating(0), matches(table, seed), strict=True):
+    for player, match in zip(table.seating(0), matches(table, seed, luck), strict=True):
         parts.append(repeatable.get(player) or match.play(start, stop))
         if not match.bots[0].uses_chance:
             repeatable[player] = parts[-1]
         add_totals(details, prefixed(str(player), parts[-1].details))
     scores = np.vstack([part.scores for part in parts])
-    return Played(scores, np.vstack([part.utilities for part in parts]), details)
+    lucks = np.vstack([part.luck for part in parts if part.luck is not None]) if luck else None
+    return Played(scores, np.vstack([part.utilities for part in parts]), details, lucks)
 
 
 def records_of_game(table: Table, seed: int, index: int) -> list[GameRecord]:

@@ -139,6 +139,7 @@ def mean_of(
         return Estimate(mean, math.nan, math.nan)
     scatter = residual / (count * unit) ** 2
     least, most = bounds or (-math.inf, math.inf)
+    mean = min(max(mean, least), most)  # With luck taken off, it may stray past them.
     step = max(most - mean, mean - least) if bounds else 1
     # Unless 0 is the usual value, only the scatter tells how many games were unusual.
     is_counted = differing is not None and 2 * total**2 <= n * squares

@@ -60,6 +60,8 @@ class League:
     by_score: bool = False  # as some seats played the same games, which makes wins mislead
     lower_is_better: bool = False
     widening: int = 1  # multiplies the family of every interval
+    score_unit: int = 1  # the integer for one point
+    has_fair_wins: bool = False  # Luck is taken off its wins, so one game's may lie outside 0 to 1.
 
     @property
     def games(self) -> int:
@@ -96,7 +98,7 @@ class League:
             _, total, squares = self._wins.weighted((first, 1), (second, -1))
             differing = self.totals["differing"][first, second]
             return self._gap(total, squares, differing, self.tables_each * WIN_UNIT)
-        scores, unit = self._scores, self.tables_each
+        scores, unit = self._scores, self.tables_each * self.score_unit
         sums = scores.weighted((first, 1), (second, -1))
         differing = self.totals["differing scores"][first, second]
         spread = math.sqrt(scores.variance(first) + scores.variance(second)) / unit
@@ -131,8 +133,11 @@ class League:
     def _figure(self, policy: str, by_score: bool) -> Estimate:
         number, tables = self._numbers[policy], self.tables_each
         if by_score:
-            return mean_of(*self._scores.sums(number), self.widening, unit=tables)
-        return share_of(*self._wins.sums(number), tables * WIN_UNIT, self.widening)
+            return mean_of(*self._scores.sums(number), self.widening, unit=tables * self.score_unit)
+        sums, unit = self._wins.sums(number), tables * WIN_UNIT
+        if self.has_fair_wins:
+            return mean_of(*sums, self.widening, unit=unit, bounds=(0, 1))
+        return share_of(*sums, unit, self.widening)
 
     def _gap(self, total: int, squares: int, differing: int, unit: int) -> Estimate:
         """The mean of a difference that runs from -unit to unit."""

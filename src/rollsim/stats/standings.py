@@ -34,7 +34,7 @@ class Standings(Generic[_Item]):
     @property
     def tied(self) -> list[_Item]:
         """The others that cannot be told from the best, in the order of rank."""
-        return self.tied_with(self.best)
+        return [other for other in self.ranked[1:] if self.lead(self.best, other).sign <= 0]
 
     def tied_with(self, candidate: _Item) -> list[_Item]:
         others = (other for other in self.ranked if other != candidate)

@@ -1,8 +1,13 @@
 """Wins as integers, so that shared ones add up exactly."""
 
+from typing import Literal
+
 import numpy as np
 
+Metric = Literal["score", "win_rate"]
+
 WIN_UNIT = 720_720  # One win. Every tie of up to 16 players divides it exactly.
+UNITS: dict[Metric, int] = {"score": 1, "win_rate": WIN_UNIT}
 
 
 def win_shares(utilities: np.ndarray, unit: int = WIN_UNIT) -> np.ndarray:

@@ -9,6 +9,7 @@ from rollsim.engine.table import GIVEN_LABEL, Player
 from rollsim.experiment.model import Experiment
 from rollsim.inputs.options import resolve, shown
 from rollsim.report.content import Bullets, Code, Listing, Paragraph, Section
+from rollsim.runner.luck_pilot import LUCK_NOTE
 from rollsim.text.words import counted, cut_short, shell_command
 from rollsim.version import __version__
 
@@ -94,6 +95,8 @@ def _method(results: CellResults) -> Section:
             f"The intervals of the {counted(len(results.comparisons), 'paired difference')} are "
             "widened (Bonferroni) so that they all hold at once."
         )
+    if results.outcomes.luck:
+        points.append(f"{LUCK_NOTE} The table of results and summary.csv stay as played.")
     if results.outcomes.widening > 1:
         points.append(
             "The results could stop the run at fixed counts of games. The intervals are widened so "

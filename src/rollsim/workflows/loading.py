@@ -60,6 +60,10 @@ def read_experiment(
     plan, experiment = read_cells(document, fields, file, overrides or {})
     for kind in ANALYSES:
         experiment = kind.read(fields, plan, experiment)
+    if "subtract_luck" in fields:
+        experiment = experiment.adding(subtract_luck=fields["subtract_luck"].boolean())
+    elif experiment.decide or experiment.resolved["studies"]:
+        experiment = experiment.adding(subtract_luck=True)
     if experiment.decide:
         require_something_to_decide(experiment, fields["decide"])
     check_words(experiment.game, experiment.other_cells)

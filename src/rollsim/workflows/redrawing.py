@@ -51,9 +51,9 @@ def redraw(path: Path) -> tuple[Report, Path]:
 
 
 def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
-    runner = Runner(Checkpoints(folder), None)
     try:
         experiment = started.experiment()
+        runner = Runner(Checkpoints(folder), None, experiment.subtracts_luck)
         players = (player for cell in experiment.cells for player in cell.table.players)
         run = play_experiment(experiment, runner, may_play=not any(each.code for each in players))
     except StoredCodeError as error:

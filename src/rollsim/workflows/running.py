@@ -62,7 +62,7 @@ def run_experiment(
         else:
             _announce(folder, manifest, experiment)
         snapshot = start_snapshot(folder, experiment, manifest)
-        runner = Runner(checkpoints, workers)
+        runner = Runner(checkpoints, workers, experiment.subtracts_luck)
         try:
             finished = play_everything(experiment, runner)
             files = finished.make_files(path)

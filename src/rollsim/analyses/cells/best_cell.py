@@ -45,7 +45,7 @@ def best_cell(results: CellResults) -> Best | None:
 
 def _most_wins(results: CellResults, rows: Sequence[Row]) -> Best:
     def above_equal(row: Row) -> tuple[float, float]:
-        cell, here = results.cell(row), results.outcomes.estimate(row, "win_rate")
+        cell, here = results.cell(row), results.outcomes.fair_estimate(row, "win_rate")
         league = results.outcomes.leagues.get(cell.point.index)
         rate = league.win_rates[row.policy] if league else here
         return rate.mean - 1 / len(cell.table.seats), here.mean
@@ -58,7 +58,7 @@ def _best_score(results: CellResults, rows: Sequence[Row]) -> Best:
     """Scores on another scale than the first cannot be set against it."""
     pick = min if results.experiment.game.lower_is_better else max
     alike = (row for row in rows if results.scale(row) == results.scale(rows[0]))
-    row = pick(alike, key=lambda row: results.outcomes.estimate(row).mean)
+    row = pick(alike, key=lambda row: results.outcomes.fair_estimate(row).mean)
     return Best(results.cell(row), f"{results.who(row)} has its best average", row.policy)
 
 

@@ -9,6 +9,7 @@ from rollsim.runner.checkpoints import Sums
 from rollsim.runner.groups import Grouping
 from rollsim.runner.outcomes import Outcomes
 from rollsim.runner.stages import Runner
+from rollsim.simulation.luck import luck_metric
 
 _FEATURED_CELLS = 6
 _DETAILED_CELLS = 500
@@ -27,9 +28,10 @@ def featured_cells(experiment: Experiment) -> list[Cell]:
     return chosen + [later[(step + 1) * len(later) // room - 1][-1] for step in range(room)]
 
 
-def grouping_of(experiment: Experiment) -> Grouping:
+def grouping_of(experiment: Experiment, runner: Runner) -> Grouping:
     partners: dict[int, dict[int, None]] = defaultdict(dict)
-    for pair in pairings(experiment):
+    pairs = pairings(experiment)
+    for pair in pairs:
         partners[pair.row.table][pair.baseline.table] = None
     tables = [cell.table for cell in experiment.cells]
     # Which cell is best, and so worth showing, is not known yet.
@@ -39,11 +41,15 @@ def grouping_of(experiment: Experiment) -> Grouping:
     }
     points = experiment.by_point if experiment.is_round_robin else []
     leagues = [range(cells[0].number - 1, cells[-1].number) for cells in points]
-    return Grouping(tables, partners, detailed, leagues)
+    metric = luck_metric(tables[0])
+    is_wanted = metric in experiment.decide or not experiment.decide
+    is_compared = is_wanted and any(pair.metric == metric for pair in pairs)
+    luck = runner.luck_for(tables, experiment.games) if is_compared else None
+    return Grouping(tables, partners, detailed, leagues, luck)
 
 
 def play_cells(
     experiment: Experiment, runner: Runner, games: int, head_starts: Sequence[Sums] = ()
 ) -> Outcomes:
-    grouping = grouping_of(experiment)
+    grouping = grouping_of(experiment, runner)
     return runner.play_groups("Playing", grouping, games, experiment.seed, True, head_starts)

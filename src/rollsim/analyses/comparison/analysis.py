@@ -47,7 +47,9 @@ class ComparisonAnalysis(Analysis):
 
     def is_settled(self, experiment: Experiment, look: Look, runner: Runner) -> bool:
         title = f"Playing to {look.games:,}"
-        outcomes = runner.play_groups(title, grouping_of(experiment), look.games, experiment.seed)
+        outcomes = runner.play_groups(
+            title, grouping_of(experiment, runner), look.games, experiment.seed
+        )
         return all(
             is_settled(each.difference, experiment.decide[each.metric])
             for each in compare(experiment, outcomes.widened(look.widening))

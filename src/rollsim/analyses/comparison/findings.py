@@ -30,12 +30,13 @@ class RowStandings:
         def lead(row: Row, other: Row, family: int) -> Estimate:
             return outcomes.difference(row, other, metric, family).scaled(sign)
 
-        standings = Standings(rows, lambda row: sign * outcomes.estimate(row, metric).mean, lead)
+        figure = outcomes.fair_estimate if len(rows) > 1 else outcomes.estimate
+        standings = Standings(rows, lambda row: sign * figure(row, metric).mean, lead)
         self.rows, self.best, self.tied = standings.ranked, standings.best, standings.tied
         self.leads = {row: standings.lead(self.best, row) for row in self.tied}
-        self.estimate = outcomes.estimate(self.best, metric)
+        self.estimate = figure(self.best, metric)
         # Equal means over different numbers of seats may differ in their last bit.
-        means = (outcomes.estimate(row, metric).mean for row in self.tied)
+        means = (figure(row, metric).mean for row in self.tied)
         self.is_level = any(math.isclose(each, self.estimate.mean, rel_tol=1e-14) for each in means)
 
 
@@ -121,6 +122,8 @@ def _leader(results: CellResults, ranking: RowStandings) -> Finding:
     text = _opening(cell, cell.point.label) + text
     if len(ranking.rows) == 1:
         return Finding(text, estimate)
+    if results.outcomes.luck and results.outcomes.luck.metric == ranking.metric:
+        text = f"{text.removesuffix('.')}, once luck is taken off."
     return _with_ties(text, ranking, lambda row: row.policy, results)
 
 

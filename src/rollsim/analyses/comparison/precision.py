@@ -6,6 +6,7 @@ from rollsim.analyses.cells.results import CellResults
 from rollsim.compiled.dice import seed_for
 from rollsim.experiment.model import Experiment
 from rollsim.report.content import Finding
+from rollsim.runner.groups import Grouping
 from rollsim.runner.stages import Runner
 from rollsim.text.words import counted
 
@@ -20,7 +21,9 @@ def planned_games(experiment: Experiment, runner: Runner) -> int:
     if experiment.precision is None or experiment.games <= _FEWEST_GAMES:
         return experiment.games
     tables = [cell.table for cell in experiment.cells]
-    pilot = runner.play("Pilot", tables, PILOT_GAMES, seed_for(experiment.seed, "pilot"))
+    pilot = runner.play_groups(
+        "Pilot", Grouping(tables, {}, ()), PILOT_GAMES, seed_for(experiment.seed, "pilot")
+    )
     rows = [row for index in range(len(tables)) for row in pilot.rows(index)]
     widest = max(pilot.estimate(row).margin for row in rows)
     needed = math.ceil(PILOT_GAMES * (_PILOT_ALLOWANCE * widest / experiment.precision) ** 2)

@@ -26,7 +26,7 @@ _GAME_ROW_BYTES, _LABEL_BYTES = 28, 5
 
 def play_kept_games(experiment: Experiment, count: int, runner: Runner) -> list[Sums]:
     """Each group's sums over its first games, with their rows."""
-    groups = grouping_of(experiment).groups
+    groups = grouping_of(experiment, runner).groups
     tasks = [Task(rows.game_rows, group, experiment.seed, count) for group in groups]
     weights = [len(group.tables) for group in groups]
     return runner.stage("Playing and keeping", tasks, weights, partly=True)
@@ -36,7 +36,7 @@ def table_file(run: Run, name: str, count: int) -> Iterator[bytes]:
     """It plays at once. The file is made as it is read, from the rows in the checkpoints."""
     experiment = run.experiment
     if name == "games":
-        places = (next(iter(each.items())) for each in grouping_of(experiment).places)
+        places = (next(iter(each.items())) for each in grouping_of(experiment, run.runner).places)
         by_cell = [(run.first_games[group], index) for group, index in places]
     else:
         tasks = [Task(_KERNELS[name], c.table, experiment.seed, count) for c in experiment.cells]

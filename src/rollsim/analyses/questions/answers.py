@@ -5,7 +5,7 @@ each option's total gain over the player's own move.
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -20,13 +20,15 @@ from rollsim.errors import InputError, RollsimError
 from rollsim.plugins import registry
 from rollsim.runner.copies import has_copies, level_games
 from rollsim.runner.outcomes import Metric
+from rollsim.runner.stages import Runner
 from rollsim.simulation import forks
 from rollsim.simulation.forks import BRANCH, FORK, GAME, GROUP, NO_SEAT, SIGNATURE, Example, Forking
+from rollsim.simulation.luck import Luck, luck_metric
 from rollsim.simulation.match import matches, play
 from rollsim.stats.intervals import UNKNOWN, ZERO, Estimate, mean_of
 from rollsim.stats.moments import ONE, Moments, differing_games, moment_sums
 from rollsim.stats.sequential import decision, is_settled
-from rollsim.stats.wins import WIN_UNIT, win_shares
+from rollsim.stats.wins import UNITS, win_shares
 from rollsim.system.fingerprint import fingerprint
 from rollsim.text.words import listed, quote
 
@@ -41,6 +43,7 @@ class Asked:
     table: Table
     question: Question
     endless: tuple[int, ...] = ()  # the branches under which a game did not end
+    luck: Luck | None = None  # to be subtracted
 
     @property
     def metric(self) -> Metric:
@@ -59,7 +62,7 @@ class Asked:
     def forkings(self, seed: int) -> Iterator[Forking]:
         """One for the table or, where seats play apart, one for each that is asked."""
         question, seats = self.question, self.seats
-        for seat, match in enumerate(matches(self.table, seed)):
+        for seat, match in enumerate(matches(self.table, seed, self.luck)):
             names = [each.name for each in match.table.players]
             if question.player in names:
                 asked = seats if match.game.seats_matter else np.where(seats == seat, 0, NO_SEAT)
@@ -72,7 +75,7 @@ class Asked:
                     return
 
     def example(self, seed: int, games: int, must_differ: bool) -> Example | None:
-        forkings, start = list(self.forkings(seed)), 0
+        forkings, start = list(replace(self, luck=None).forkings(seed)), 0
         while start < games:
             stop = min(2 * start + 1, start + 4096, games)
             found = (each.example(start, stop, must_differ) for each in forkings)
@@ -80,6 +83,18 @@ class Asked:
                 return min(examples, key=lambda each: each.game)
             start = stop
         return None
+
+
+def with_luck(
+    asked: Sequence[Asked], games: int, runner: Runner, by_score: bool = False
+) -> list[Asked]:
+    """The questions, each with the luck to subtract if that pays."""
+    of_use = [
+        each for each in asked if luck_metric(each.table) == ("score" if by_score else each.metric)
+    ]
+    luck = runner.luck_for([each.table for each in of_use], games)
+    chosen = set(map(id, of_use))
+    return [replace(each, luck=luck) if id(each) in chosen else each for each in asked]
 
 
 class EndlessOptionError(RollsimError):
@@ -98,11 +113,13 @@ def question_sums(asked: Asked, seed: int, start: int, stop: int) -> Totals:
         parts.append(rows)
         add_totals(summed, counts)
     if len(table.seats) > 1 and not registry.game_of(table).seats_matter:
-        played = play(table, seed, start, stop)
+        played = play(table, seed, start, stop, asked.luck)
         summed["level"] = level_games(table, played)
     summed["scores"] = moment_sums([played.scores[asked.seats[0]]])
     rows = np.concatenate(parts)
     by_metric = _gains(asked, played, rows, start)
+    if asked.luck:
+        by_metric[asked.luck.metric] = _fair_gains(asked, asked.luck, played, rows, start)
     is_habit = rows[:, BRANCH] >= forks.AS_HABIT
     rows[is_habit, BRANCH] -= forks.AS_HABIT
     habits, singles = rows[is_habit], rows[~is_habit]
@@ -132,6 +149,16 @@ def _gains(asked: Asked, played: Played, rows: np.ndarray, start: int) -> dict[s
     utilities, each = played.utilities.T[games], np.arange(len(rows))
     utilities[each, seats] = rows[:, forks.UTILITY]
     return {"win_rate": win_shares(utilities)[each, seats] - own_wins, "score": points}
+
+
+def _fair_gains(
+    asked: Asked, luck: Luck, played: Played, rows: np.ndarray, start: int
+) -> np.ndarray:
+    """The same in the luck's metric and unit, with the luck taken off both games."""
+    games, seats = rows[:, GAME], asked.seats[rows[:, GAME] % len(asked.seats)]
+    results = rows[:, forks.SCORE if luck.metric == "score" else forks.WINS]
+    branches = luck.taken_off(results, rows[:, forks.LUCK].view(np.float64), games)
+    return np.asarray(branches - luck.fair_results(played, start)[seats, games - start])
 
 
 def _by_game(rows: Any, gains: Any, game: Any, options: int, games: int) -> np.ndarray:
@@ -180,6 +207,7 @@ class Gains:
     spread: float  # of the difference between the scores of two unrelated games
     rules: tuple[object, ...]  # by option; those with equal rules are sure to play alike
     endless: frozenset[int]  # the options that have no figure
+    unit: int  # the integer for one point or one win
     family: int = 0  # Under `decide`, this is the family of every interval.
 
     @property
@@ -202,7 +230,7 @@ class Gains:
         return mean_of(
             *self.moments.weighted(*terms),
             self.family or family,
-            unit=1 if is_score else WIN_UNIT,
+            unit=self.unit,
             differing=self.differing[option, other],
             spread=self.spread if is_score else 0,
             bounds=None if is_score else (-1, 1),
@@ -260,7 +288,7 @@ class Answer:
         return True
 
     def _gains(self, kind: str, groups: int = 1) -> Gains:
-        question = self.asked.question
+        question, luck = self.asked.question, self.asked.luck
         # The kinds are once, as a habit and by group, in up to two metrics.
         kinds = (3 if question.by else 2) * min(len(self.asked.table.seats), 2)
         family = self.widening * kinds * groups * math.comb(len(question.options) + 1, 2)
@@ -275,6 +303,7 @@ class Answer:
             math.sqrt(2 * Moments(summed["scores"]).variance(0)),
             (*self.asked.question.options, OWN),
             frozenset(endless),
+            luck.unit if luck and luck.metric == self.metric else UNITS[self.metric],
             family if self.decide else 0,
         )
 

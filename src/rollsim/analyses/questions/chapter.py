@@ -5,13 +5,20 @@ from dataclasses import replace
 from typing import Any
 
 from rollsim.analyses.questions import charts
-from rollsim.analyses.questions.answers import Answer, Asked, EndlessOptionError, question_sums
+from rollsim.analyses.questions.answers import (
+    Answer,
+    Asked,
+    EndlessOptionError,
+    question_sums,
+    with_luck,
+)
 from rollsim.analyses.questions.model import Question, option_text
 from rollsim.analyses.questions.verdicts import TONES, Verdict
 from rollsim.engine.habits.words import in_words, option_in_words
 from rollsim.experiment.model import Cell, Experiment
 from rollsim.report.content import Block, Chapter, Code, Finding, Listing, Paragraph, Section
 from rollsim.runner.copies import SPLIT_WINS
+from rollsim.runner.luck_pilot import LUCK_NOTE
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Task
 from rollsim.stats.sequential import Look
@@ -33,6 +40,9 @@ def play_questions(
         for cell in experiment.cells
         if any(player.name == question.player for player in cell.table.players)
     ]
+    is_by_score = list(experiment.decide) == ["score"]
+    fair = with_luck([each for *_, each in asked], experiment.games, runner, is_by_score)
+    asked = [(number, cell, each) for (number, cell, _), each in zip(asked, fair, strict=True)]
     while True:
         tasks = [Task(question_sums, each, experiment.seed, look.games) for *_, each in asked]
         try:
@@ -92,6 +102,8 @@ def questions_chapter(
         "branches meet the same dice. Each answer holds for the player who was "
         "asked, and another may do best with another option. questions.csv has every figure."
     )
+    if any(answer.asked.luck for by_cell in answers for _, answer in by_cell):
+        method += f" {LUCK_NOTE}"
     sections.append(Section("How questions are answered", [Paragraph(method, "note")]))
     return [
         Chapter("questions", "Your questions", findings, sections, is_printed=True, tones=TONES)

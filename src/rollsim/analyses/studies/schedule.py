@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from rollsim.analyses.questions.answers import Answer, Asked, question_sums
+from rollsim.analyses.questions.answers import Answer, Asked, question_sums, with_luck
 from rollsim.compiled.dice import seed_for
 from rollsim.engine.table import Table
 from rollsim.engine.totals import Totals
@@ -51,8 +51,11 @@ class Field:
 
     def behind_best(self, settings: Iterable[Any]) -> dict[Any, Estimate]:
         """Best first. The intervals hold for every pair at once."""
-        standings = Standings(settings, lambda each: -self.score(each).mean, self.saving)
+        standings = Standings(settings, self._utility, self.saving)
         return {each: standings.lead(standings.best, each) for each in standings.ranked}
+
+    def _utility(self, setting: Any) -> float:
+        return -self.outcomes.fair_estimate(self.rows[setting]).mean
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,8 @@ class Schedule:
         return {key: each.totals for key, each in zip(inputs, sums, strict=True)}
 
     def ask(self, part: Part, questions: Mapping[_Key, Asked]) -> dict[_Key, Answer]:
+        fair = with_luck(list(questions.values()), part.games(self.games), self.runner)
+        questions = dict(zip(questions, fair, strict=True))
         sums = self.add_up_each(part, question_sums, questions)
         return {key: Answer(asked, sums[key]) for key, asked in questions.items()}
 

@@ -11,6 +11,7 @@ from rollsim.runner.cell_means import CellMeans, cell_mean_sums
 from rollsim.runner.outcomes import Metric, Outcomes, Row
 from rollsim.runner.stages import Runner
 from rollsim.runner.tasks import Task
+from rollsim.simulation.luck import Luck, luck_metric, setting_of
 from rollsim.stats.fairness import By, distinct, largest_gap
 from rollsim.stats.intervals import Estimate, cautious_difference
 
@@ -38,13 +39,24 @@ class Measured:
 
 
 class Goal:
-    def __init__(self, tuning: Tuning, runner: Runner) -> None:
+    def __init__(self, tuning: Tuning, runner: Runner, games: int) -> None:
         self._tuning, self._runner = tuning, runner
         self.is_gap = tuning.goal in ("even", "fair_order")
         self.wins_mislead = tuning.goal in ("win_rate", "even") and self._meets_copies()
         self.by_score = tuning.goal == "score" or self.wins_mislead
         is_lowered = self.is_gap or (self.by_score and tuning.plan.game.lower_is_better)
         self.sign = -1 if is_lowered else 1  # a figure times this is higher the better it is
+        self._metric: Metric = "score" if self.by_score else "win_rate"
+        self.luck = None if self.is_gap else self._choose_luck(games)
+
+    def _choose_luck(self, games: int) -> Luck | None:
+        """One choice must serve the whole search, and no trial may need a solution of its own."""
+        tuning, game = self._tuning, self._tuning.plan.game
+        tables = [cell.table for cell in equipped(game, tuning.cells_with({}))]
+        tried = {setting_of(cell.table) for cell in tuning.cells_to_check()}
+        is_covered = game.luck or tried <= set(map(setting_of, tables))
+        is_of_use = all(luck_metric(table) == self._metric for table in tables)
+        return self._runner.luck_for(tables, games) if is_covered and is_of_use else None
 
     def _meets_copies(self) -> bool:
         """As written, or at the end of any range. One measure must serve the whole search."""
@@ -65,8 +77,7 @@ class Goal:
 
     def _means(self, variants: _Variants, games: int, seed: int, title: str) -> list[Measured]:
         tables = tuple(tuple(cell.table for cell in cells) for cells in variants)
-        metric: Metric = "score" if self.by_score else "win_rate"
-        means = CellMeans(tables, self._tuning.player, metric)
+        means = CellMeans(tables, self._tuning.player, self._metric, self.luck)
         task = Task(cell_mean_sums, means, seed, games)
         sums = self._runner.stage(title, [task], [sum(map(len, tables))])[0].totals
         return [

@@ -44,7 +44,7 @@ class Tuned:
 
 
 def play_tuning(tuning: Tuning, games: int, seed: int, runner: Runner) -> Tuned:
-    goal = Goal(tuning, runner)
+    goal = Goal(tuning, runner, games)
     found = search(tuning, goal, games, seed, runner)
     values = _without_idle(tuning, goal, found, seed)
     # The experiment's own dice, which the search never met: tuned.yaml gives these same figures.

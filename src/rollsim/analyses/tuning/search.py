@@ -118,11 +118,11 @@ def _going_on(entered: float, rung: int) -> int:
     return min(math.ceil(entered / _GROWTH), _MOST_GOING_ON >> rung)
 
 
-def _search_key(tuning: Tuning, games: int, seed: int) -> str:
+def _search_key(tuning: Tuning, goal: Goal, games: int, seed: int) -> str:
     """The same for two searches only if their trials would meet the same losses."""
     tables = [cell.table for cell in equipped(tuning.plan.game, tuning.cells_to_check())]
     settings = tuning.as_setting() | {"trials": None}
-    return fingerprint([settings, tables, games, seed, package_fingerprint()])[:32]
+    return fingerprint([settings, tables, goal.luck, games, seed, package_fingerprint()])[:32]
 
 
 def search(tuning: Tuning, goal: Goal, games: int, seed: int, runner: Runner) -> Search:
@@ -133,7 +133,7 @@ def search(tuning: Tuning, goal: Goal, games: int, seed: int, runner: Runner) ->
     proposals = Proposals([each.values for each in tuning.varied], seed_for(seed, "tuning"), first)
     race, count = _Race(tuning, goal, games, seed), min(tuning.trials, proposals.size)
     # Samplers compute in floating point, and so may propose other values on another processor.
-    key = _search_key(tuning, games, seed)
+    key = _search_key(tuning, goal, games, seed)
     tried = list(map(tuple, runner.recall(key).totals.get("levels", np.empty(0)).tolist()))
 
     def news() -> str:

@@ -13,6 +13,7 @@ from rollsim.games.america.notation import faults, recording
 from rollsim.games.america.notation.bookkeeping import BOOKKEEPING
 from rollsim.games.america.notation.moves import move_text
 from rollsim.games.america.policies.catalog import POLICIES, user_bot
+from rollsim.games.america.policies.luck import luck_model
 from rollsim.games.america.rules import options, position, protocol, stepping
 from rollsim.inputs.options import Option, resolve
 from rollsim.system.fingerprint import sha256
@@ -92,6 +93,7 @@ AMERICA = Game(
     ),
     drawings=Drawings(sections, narration.sample_section, choice.draw_choice),
     observer=observer,
+    luck=luck_model,
     lockstep=True,
     option_caution=option_caution,
     tools=_tools,

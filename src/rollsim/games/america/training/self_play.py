@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from rollsim.compiled.bit_loops import each_bit
-from rollsim.compiled.bits import count_bits, select
+from rollsim.compiled.bits import count_bits
 from rollsim.compiled.dice import draw, next_below, next_fraction
-from rollsim.compiled.jit import Struct, inline, kernel, routine
-from rollsim.compiled.structs import clear_struct, copy_struct, layout, local
+from rollsim.compiled.jit import Struct, inline, kernel
+from rollsim.compiled.structs import copy_struct, layout, local
 from rollsim.games.america.policies.action_masks import ANY_MOVE, NO_POWER, WITH_GUARD
 from rollsim.games.america.policies.baselines import choose_greedily, choose_randomly
 from rollsim.games.america.policies.expert.player import think, value_of
 from rollsim.games.america.policies.expert.search_state import play_turn
-from rollsim.games.america.policies.luck import fewest_options_lost, surprise
+from rollsim.games.america.policies.luck import turn_luck
 from rollsim.games.america.rules import mechanics, options
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.mechanics import apply_move
@@ -22,17 +21,10 @@ SAMPLE = layout(position=packed.POSITION, target=np.float64)
 _WEAK_STARTS = 0.2  # the share of varied games that begin as `random` or `greedy` would
 _EXPLORATION = 0.03  # the share of turns, in varied games, that are not played as seems best
 
-# Rolls fall into classes, whose average effect on the score is learned along the way.
-_GRADES = 14
-_PHASES = 6
-LUCK = layout(effect=(np.float64, (_PHASES, 2 * _GRADES)))
-_SURPRISE = layout(of=(np.float64, 2 * _GRADES))
-_LUCK_RATE = 0.001
-
 _MAX_TURNS = packed.TURNS_PER_ROUND * options.MAX_ROUNDS
 _STEPS = layout(
     best=(np.float64, _MAX_TURNS),  # the value of the best turn found
-    luck=(np.float64, _MAX_TURNS),
+    luck=(np.float64, _MAX_TURNS),  # of its dice, which is taken off the targets
     followed=(np.int8, _MAX_TURNS),  # whether that turn was the one played
 )
 
@@ -66,7 +58,9 @@ def play_for_samples(
         while position.blank and not mechanics.is_over(setup, position):
             turn = position.turn
             copy_struct(samples[count + turn].position, position)
-            _roll_and_think(setup, position, search, luck, key, steps)
+            mechanics.roll_turn(position, key)
+            steps.best[turn] = value_of(setup, position, search)
+            steps.luck[turn] = turn_luck(luck, setup, samples[count + turn].position, position)
             explores = varied and next_fraction(position) < _EXPLORATION
             steps.followed[turn] = turn >= weak_turns and not explores
             if turn < weak_turns:
@@ -92,40 +86,6 @@ def _vary_start(setup: Struct, limits: np.ndarray, position: Struct) -> int:
         if next_below(position, 6 if weak else 2) == 0:
             position.left[power] = next_below(position, limits[power] + 1)
     return 1 + next_below(position, 2 * setup.turns) if weak else 0
-
-
-@inline
-def _roll_and_think(
-    setup: Struct, position: Struct, search: Struct, luck: Struct, key: int, steps: Struct
-) -> None:
-    """Also estimate the roll's luck, which is taken off the targets."""
-    before, bag = value_of(setup, position, search), position.bag
-    mechanics.roll_turn(position, key)
-    turn = position.turn
-    steps.best[turn] = value_of(setup, position, search)
-    surprises = local(_SURPRISE)
-    clear_struct(surprises)
-    for color in each_bit(bag):
-        for number in range(1, 7):
-            die = packed.make_die(color, number)
-            grade = _grade(setup, position, die) + _GRADES * (color == packed.WILD)
-            surprises.of[grade] += surprise(position, bag, die)
-    phase = turn * _PHASES // setup.turns
-    steps.luck[turn] = 0
-    for grade in range(2 * _GRADES):
-        steps.luck[turn] += luck.effect[phase, grade] * surprises.of[grade]
-    unexplained = steps.best[turn] - before - steps.luck[turn]
-    for grade in range(2 * _GRADES):
-        luck.effect[phase, grade] += _LUCK_RATE * unexplained * surprises.of[grade]
-
-
-@routine
-def _grade(setup: Struct, position: Struct, die: int) -> int:
-    """0 for a full region, 1 for a stuck die, and more the more options its best state costs."""
-    fits = mechanics.fitting(setup, position, die)
-    if fits == 0:
-        return select(mechanics.blanks(setup, position, die) == 0, 0, 1)
-    return min(1 + fewest_options_lost(setup, position, die, fits), _GRADES - 1)
 
 
 @inline

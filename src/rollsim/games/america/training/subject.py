@@ -3,17 +3,17 @@
 import numpy as np
 
 from rollsim.compiled.jit import Struct
-from rollsim.compiled.structs import new_struct, new_structs
+from rollsim.compiled.structs import new_structs
 from rollsim.engine.table import Rules
 from rollsim.games.america.policies.expert import model_file, player
 from rollsim.games.america.policies.expert.network import WEIGHTS, to_floats, to_integers
+from rollsim.games.america.policies.luck import luck_model
 from rollsim.games.america.rules.position import make_setup
 from rollsim.games.america.training import descent, self_play
 from rollsim.games.america.training.descent import flat, random_weights
 from rollsim.players.learner.trainer import (
     BATCH,
     DICE_SEED,
-    JOBS_PER_STEP,
     Lesson,
     Subject,
     Trainer,
@@ -30,8 +30,7 @@ class SheetValues(Subject):
     def __init__(self, rules: Rules, start: Struct | None) -> None:
         self._setup, self._start = make_setup(rules), start
         self._limits = np.array(model_file.Coverage.needed_for(rules).limits, np.int64)
-        self._luck = new_struct(self_play.LUCK)
-        self.state = {"luck": self._luck["effect"], "novice": np.array(start is None)}
+        self.state = {"novice": np.array(start is None)}
 
     def first_weights(self) -> np.ndarray:
         return flat(random_weights(0) if self._start is None else to_floats(self._start))
@@ -46,14 +45,14 @@ class SheetValues(Subject):
 
     def play(self, network: Struct, start: int) -> Lesson:
         samples = new_structs(self_play.SAMPLE, self.games_per_job * self._setup["turns"])
-        scores, luck = np.zeros(self.games_per_job, np.int64), self._luck.copy()
+        scores, luck = np.zeros(self.games_per_job, np.int64), luck_model().memory
         search = player.new_search_state(network, {}, mirrors=False)
         # Far targets teach a novice quickly; near ones are less noisy.
         td_lambda = max(0.7 - start / 500_000, 0.35) if self.state["novice"] else 0.5
         count = self_play.play_for_samples(
             self._setup, self._limits, search, luck, DICE_SEED, start, td_lambda, scores, samples
         )
-        return Lesson(samples[:count].view(np.uint8), scores[scores >= 0], luck["effect"])
+        return Lesson(samples[:count].view(np.uint8), scores[scores >= 0])
 
     def add_gradients(
         self, weights: np.ndarray, gradients: np.ndarray, samples: np.ndarray, key: int
@@ -63,9 +62,7 @@ class SheetValues(Subject):
             _as_struct(weights), _as_struct(gradients), self._setup, drawn, key, BATCH
         )
 
-    def review(self, trainer: Trainer, lessons: list[Lesson], progress: float) -> None:
-        learned = np.mean([each.notes for each in lessons], axis=0) - self.state["luck"]
-        self.state["luck"] += JOBS_PER_STEP * learned
+    def review(self, trainer: Trainer, _lessons: list[Lesson], progress: float) -> None:
         if len(trainer.history) % _STEPS_BETWEEN_REVIVALS == 0 and progress < 0.85:
             _revive(trainer)
 
