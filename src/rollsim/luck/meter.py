@@ -8,6 +8,7 @@ A model is a kernel `(meter, position's address, memory)`. It adds to `meter.luc
 that led from `meter.before_at` to the position. This module is also an observer for `any_game`.
 """
 
+import ctypes
 from functools import cache
 from types import ModuleType
 from typing import Any
@@ -97,7 +98,7 @@ class Meter:
     def begin(self, origin: Struct, games: int) -> np.ndarray:
         """Give the array, by seat and game, that so many games from this position will fill."""
         totals = np.zeros((games, self.struct["seats"]))
-        np.frombuffer(self._before.data, np.uint8)[:] = np.frombuffer(origin.data, np.uint8)
+        ctypes.memmove(address(self._before), address(origin), origin.nbytes)
         self.struct["origin_at"], self.struct["totals_at"] = address(origin), totals.ctypes.data
         self.struct["luck"] = 0
         return totals.T
