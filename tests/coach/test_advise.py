@@ -111,7 +111,7 @@ def test_a_guard_that_would_go_unused_is_advised_and_explained():
     }
     advice = advice_on(position)
     assert "red 6 DE guard" in advice.moves[0].move
-    assert "Guarding now (move 1) gains 1.000 ± 0.001 Xs over holding" in advice.explanation[-1]
+    assert "Guarding now (move 1) gains 1.0000 ± 0.0001 Xs over" in advice.explanation[-1]
 
 
 def test_gaps_between_equal_moves_are_seldom_called_real():
