@@ -89,9 +89,9 @@ def advice_on(history: History, own: Sequence[Choice] = (), target: int | None =
 
 
 def _win_chance(rollouts: Rollouts, shares: np.ndarray) -> Estimate:
-    mean = float(shares.mean())
-    if rollouts.endings or rollouts.count == 1:
+    mean = float(np.clip(shares.mean(), 0, 1))
+    if rollouts.endings or rollouts.is_fair or rollouts.count == 1:
         found = rollouts.mean(shares, (mean * (1 - mean)) ** 0.5 if 0 < mean < 1 else 0)
-        return Estimate(mean, max(found.low, 0), min(found.high, 1))
+        return Estimate(mean, max(mean - found.margin, 0), min(mean + found.margin, 1))
     wins = [round(share * WIN_UNIT) for share in shares.tolist()]
     return share_of(len(wins), sum(wins), sum(win * win for win in wins), WIN_UNIT)

@@ -16,6 +16,7 @@ from rollsim.compiled.jit import Struct
 from rollsim.engine.evaluator import Evaluator
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Player
+from rollsim.simulation.luck import luck_at
 from rollsim.system.fingerprint import sha256
 
 SHORTLIST = 6
@@ -31,6 +32,7 @@ class Judge(Evaluator):
     # So many intervals of moves' costs hold at once. Noisy estimates point at many sound moves.
     suspects = 1
     shortlist_words = "the moves that it likes best"
+    subtracts_luck = False  # It pays only where the player has values of its own.
     notes: Sequence[str] = ()  # what a reader should know about this judge
 
     def __init__(self, setting: Setting, player: Player) -> None:
@@ -56,7 +58,9 @@ class Judge(Evaluator):
         return replace(choice, outlook=self.values(choice.after.position)[[choice.seat]])
 
     def roll_out(self, starts: Sequence[Stepper], count: int, purpose: str) -> Rollouts:
-        return play_on(self.setting.table_of(self.player), starts, count, purpose)
+        table = self.setting.table_of(self.player)
+        luck = luck_at([table]) if self.subtracts_luck else None
+        return play_on(table, starts, count, purpose, luck)
 
     def remarks(self, _choices: Sequence[Choice], _outcomes: np.ndarray) -> list[str]:
         """The game's own sentences about ranked choices and their rollouts."""

@@ -1,7 +1,7 @@
 """Playing on from several moves with the same dice, and the statistics of such paired rollouts."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -9,8 +9,10 @@ import numpy as np
 
 from rollsim.coach.threads import in_threads
 from rollsim.compiled.dice import seed_for
+from rollsim.engine.game import Played
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Table
+from rollsim.simulation.luck import Luck
 from rollsim.simulation.match import Match
 from rollsim.stats.intervals import ZERO, Estimate, critical_value, mean_of, share_of
 from rollsim.stats.moments import Moments, moment_sums
@@ -28,6 +30,7 @@ class Rollouts:
     # What the players play for: the score in solo play, and else the share of the win.
     outcomes: np.ndarray
     endings: int = 0  # if the rollouts stop early, how many samples of the rest they all share
+    is_fair: bool = False  # luck has been taken off the outcomes, so a share may pass 0 or 1
 
     @property
     def count(self) -> int:
@@ -49,27 +52,26 @@ def fresh(state: Stepper) -> Stepper:
     return copy
 
 
-def in_jobs(
-    play: Callable[[Stepper, range], np.ndarray], starts: Sequence[Stepper], count: int
-) -> np.ndarray:
-    """By start and rollout, what `play` gives for each of a range of rollouts."""
-    size = -(-count // max(_JOBS // len(starts), 1))
-    parts = [range(first, min(first + size, count)) for first in range(0, count, size)]
-    rows = np.concatenate(in_threads(lambda job: play(*job), product(starts, parts)))
-    return rows.reshape(len(starts), count, *rows.shape[1:])
-
-
-def play_on(table: Table, starts: Sequence[Stepper], count: int, purpose: str) -> Rollouts:
+def play_on(
+    table: Table, starts: Sequence[Stepper], count: int, purpose: str, luck: Luck | None = None
+) -> Rollouts:
     """To the end of the game. The purpose picks the dice, which are the same for every start."""
     seeds = [seed_for(0, f"coach/{purpose}/{use}") for use in ("dice", "policy")]
 
-    def play(start: Stepper, indices: range) -> np.ndarray:
-        played = Match(table, *seeds).play(indices.start, indices.stop, fresh(start).position)
-        return np.stack([played.scores.T, played.utilities.T], axis=1)
+    def play(job: tuple[Stepper, int]) -> Played:
+        start, first = job
+        match = Match(table, *seeds, luck=luck)
+        return match.play(first, min(first + size, count), fresh(start).position)
 
-    rows = in_jobs(play, starts, count)
-    scores, is_solo = rows[:, :, 0], len(table.seats) == 1
-    return Rollouts(scores, scores * 1.0 if is_solo else win_shares(rows[:, :, 1]) / WIN_UNIT)
+    def joined(name: str) -> np.ndarray:
+        rows = np.concatenate([getattr(part, name).T for part in parts])
+        return rows.reshape(len(starts), count, -1)
+
+    size = -(-count // max(_JOBS // len(starts), 1))
+    parts = in_threads(play, product(starts, range(0, count, size)))
+    scores, is_solo = joined("scores"), len(table.seats) == 1
+    outcomes = scores * 1.0 if is_solo else win_shares(joined("utilities")) / WIN_UNIT
+    return Rollouts(scores, outcomes - joined("luck") if luck else outcomes, is_fair=bool(luck))
 
 
 def mean_over(rollouts: np.ndarray, family: int = 1, spread: float = 0) -> Estimate:

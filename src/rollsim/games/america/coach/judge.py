@@ -1,6 +1,7 @@
 """`expert` as the coach's judge."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,15 +9,15 @@ from rollsim.coach.advice_text import figure_text
 from rollsim.coach.choices import Choice
 from rollsim.coach.grading import Scale
 from rollsim.coach.judging import Judge
-from rollsim.coach.rollouts import Rollouts, gap_between
+from rollsim.coach.rollouts import gap_between
 from rollsim.coach.setting import Setting
 from rollsim.compiled.jit import Struct
 from rollsim.engine.stepping import Stepper
 from rollsim.games.america.coach import candidates
 from rollsim.games.america.coach.choices import SheetChoice, with_sorted_dice
 from rollsim.games.america.coach.evaluator import ExpertEvaluator, TurnChoice
-from rollsim.games.america.coach.rollouts import play_out
 from rollsim.games.america.rules.position import GUARDS, NO_DIE
+from rollsim.players.strong import default_player
 
 ROLLOUT_TURNS = 10_000  # played from each choice
 SCALE = Scale("Xs", "Xs", least=0.05, mistake=0.25, blunder=0.75)
@@ -25,12 +26,13 @@ _ALSO_KEPT = 3
 
 
 class SheetJudge(Judge):
-    choice_type, scale = SheetChoice, SCALE
+    choice_type, scale, subtracts_luck = SheetChoice, SCALE, True
     shortlist_words = "its favorite turns, and the best with no power, no guard and a guard"
 
     def __init__(self, setting: Setting) -> None:
         self.evaluator = ExpertEvaluator(setting.rules, setting.file)
-        super().__init__(setting, self.evaluator.player)
+        expert = default_player(setting.game, "expert")
+        super().__init__(setting, replace(expert, model=self.evaluator.player.model))
 
     def values(self, position: Struct) -> np.ndarray:
         if position["die"] == NO_DIE:
@@ -70,9 +72,6 @@ class SheetJudge(Judge):
     @property
     def game_count(self) -> int:
         return 8 * ROLLOUT_TURNS // int(self.evaluator.setup["turns"])
-
-    def roll_out(self, starts: Sequence[Stepper], count: int, purpose: str) -> Rollouts:
-        return play_out(self.evaluator, starts, count, purpose)
 
     def remarks(self, choices: Sequence[Choice], outcomes: np.ndarray) -> list[str]:
         """What spending a power is worth here."""
