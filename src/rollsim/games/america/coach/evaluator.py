@@ -66,9 +66,9 @@ class ExpertEvaluator(Evaluator):
                 raise
         self._network = network_of(self.player, rules)
 
-    def new_search_state(self, budget: int = 1) -> Struct:
-        """It does not mirror close turns as `expert` does, so that its values are comparable."""
-        return new_search_state(self._network, {"budget": budget}, mirrors=False)
+    def new_search_state(self, budget: int = 1, mirrors: bool = False) -> Struct:
+        """With `mirrors` the search plays as `expert` does. Without, its values are comparable."""
+        return new_search_state(self._network, {"budget": budget}, mirrors=mirrors)
 
     def turns_after(self, sheet: Struct) -> int:
         return int(self.setup["turns"] - sheet["turn"])

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from rollsim.coach.advice_text import figure_text
 from rollsim.coach.choices import Choice
 from rollsim.coach.grading import Scale
 from rollsim.coach.judging import Judge
@@ -95,7 +94,7 @@ def _spend_or_hold(spend: str, hold: str, spending: list[bool], outcomes: np.nda
     spender, holder = spending.index(True), spending.index(False)
     gain = gap_between(outcomes, holder, spender)
     spend, hold = f"{spend} (move {spender + 1})", f"{hold} (move {holder + 1})"
-    size = figure_text(gain if gain.mean >= 0 else gain.scaled(-1))
+    size = SCALE.interval_text(gain if gain.mean >= 0 else gain.scaled(-1))
     if gain.sign:
         return f"{spend} {'gains' if gain.sign > 0 else 'loses'} {size} Xs against {hold}."
     if not gain.margin:
