@@ -85,7 +85,7 @@ class SolvedJudge(_EvaluatorJudge):
 
 
 class LearnedJudge(_EvaluatorJudge):
-    suspects, subtracts_luck = 5, True
+    suspects = 5
 
     def rollout_count(self, _state: Stepper) -> int:
         model = self.player.model

@@ -15,8 +15,9 @@ from rollsim.coach.setting import Setting
 from rollsim.compiled.jit import Struct
 from rollsim.engine.evaluator import Evaluator
 from rollsim.engine.stepping import Stepper
-from rollsim.engine.table import Player
-from rollsim.simulation.luck import luck_at
+from rollsim.engine.table import Player, Table
+from rollsim.runner.luck_pilot import PILOT_GAMES, luck_pilot, pilot_sums
+from rollsim.simulation.luck import Luck
 from rollsim.system.fingerprint import sha256
 
 SHORTLIST = 6
@@ -32,7 +33,6 @@ class Judge(Evaluator):
     # So many intervals of moves' costs hold at once. Noisy estimates point at many sound moves.
     suspects = 1
     shortlist_words = "the moves that it likes best"
-    subtracts_luck = False  # It pays only where the player has values of its own.
     notes: Sequence[str] = ()  # what a reader should know about this judge
 
     def __init__(self, setting: Setting, player: Player) -> None:
@@ -59,7 +59,7 @@ class Judge(Evaluator):
 
     def roll_out(self, starts: Sequence[Stepper], count: int, purpose: str) -> Rollouts:
         table = self.setting.table_of(self.player)
-        luck = luck_at([table]) if self.subtracts_luck else None
+        [luck] = self.remembered("luck", lambda: [_luck_that_pays(table)])
         return play_on(table, starts, count, purpose, luck)
 
     def remarks(self, _choices: Sequence[Choice], _outcomes: np.ndarray) -> list[str]:
@@ -139,6 +139,14 @@ class RolloutJudge(Judge):
         rollouts = self.roll_out(starts, self._quick_count(state), self.dice_for("choosing", state))
         outlooks = rollouts.outcomes[..., choices[0].seat]
         return [replace(each, outlook=row) for each, row in zip(choices, outlooks, strict=True)]
+
+
+def _luck_that_pays(table: Table) -> Luck | None:
+    """A solution is of no use here: either no rollouts are needed, or it lacks their positions."""
+    if not (pilot := luck_pilot([table])) or pilot.luck.is_exact:
+        return None
+    sums = pilot_sums(([table], pilot.luck), pilot.task.seed, 0, PILOT_GAMES)
+    return pilot.luck if pilot.pays(sums) else None
 
 
 @lru_cache(maxsize=16)

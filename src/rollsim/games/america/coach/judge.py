@@ -25,7 +25,7 @@ _ALSO_KEPT = 3
 
 
 class SheetJudge(Judge):
-    choice_type, scale, subtracts_luck = SheetChoice, SCALE, True
+    choice_type, scale = SheetChoice, SCALE
     shortlist_words = "its favorite turns, and the best with no power, no guard and a guard"
 
     def __init__(self, setting: Setting) -> None:
