@@ -21,6 +21,7 @@ from rollsim.runner.outcomes import Outcomes
 from rollsim.runner.rows import parted
 from rollsim.runner.tasks import BLOCK_GAMES, JobFuture, Task, Workers
 from rollsim.simulation.luck import Luck, luck_metric
+from rollsim.system.fingerprint import fingerprint
 from rollsim.system.threads import WAKE_SECONDS
 from rollsim.text.clock import WORK_CLOCK
 from rollsim.text.notices import PATIENCE_SECONDS, delay_notice, progress_bar
@@ -60,6 +61,7 @@ class Runner:
         self, checkpoints: Checkpoints, workers: Workers | None, subtracts_luck: bool = False
     ) -> None:
         self._subtracts_luck = subtracts_luck
+        self._lucks: dict[str, Luck | None] = {}  # by the hash of some tables
         self._checkpoints = checkpoints
         self._workers = workers
         self._suspects: set[str] = set()
@@ -88,8 +90,15 @@ class Runner:
 
     def luck_for(self, tables: Sequence[Table], games: int) -> Luck | None:
         """What to subtract at all of these tables, if the run subtracts luck and that pays here."""
-        is_wanted = self._subtracts_luck and tables and games >= 2 * PILOT_GAMES
-        if not (is_wanted and (pilot := luck_pilot(tables))):
+        if not (self._subtracts_luck and tables and games >= 2 * PILOT_GAMES):
+            return None
+        # The choice must stand, even if a solution or a model turns up during the run.
+        if (key := fingerprint(tables)) not in self._lucks:
+            self._lucks[key] = self._luck_that_pays(tables)
+        return self._lucks[key]
+
+    def _luck_that_pays(self, tables: Sequence[Table]) -> Luck | None:
+        if not (pilot := luck_pilot(tables)):
             return None
         try:
             [sums] = self.stage("", [pilot.task])
