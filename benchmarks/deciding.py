@@ -158,10 +158,14 @@ def no_bias() -> None:
             show(f"Mean luck in {name}, by {model}", figure, "± 3", abs(pooled) < 3)
 
 
+def readme_experiment() -> Spec:
+    text = (ROOT / "README.md").read_text("utf-8")
+    return dict(yaml.safe_load(re.findall(r"```yaml\n([^`]*questions:[^`]*)```", text)[0]))
+
+
 def readme_question() -> None:
     """Beside the same question with 8,000 games and their luck left in."""
-    text = (ROOT / "README.md").read_text("utf-8")
-    spec = yaml.safe_load(re.findall(r"```yaml\n([^`]*questions:[^`]*)```", text)[0])
+    spec = readme_experiment()
     run(spec, 200, "--threads", 1)  # compiles
     seconds, margins = [], []
     for asked, games in (spec | {"subtract_luck": False}, 8000), (spec, spec["games"]):

@@ -64,7 +64,7 @@ def test_findings_name_the_best_and_those_within_noise(cli):
     cli("run", experiment_file(policies=["random", "greedy", {"name": "twin", "policy": "greedy"}]))
     best, gap, _ = claims(OUT)
     assert best.startswith("greedy does best")
-    assert best.endswith("It ties exactly for first, and cannot be told from twin.")
+    assert "It ties exactly for first, and cannot be told from twin. They play alike" in best
     assert gap.endswith("Xs fewer than random.")
 
 

@@ -171,8 +171,8 @@ def test_a_sweep_of_many_policies_draws_each_once_and_counts_its_settings(no_pic
     assert names == ["heuristic", "random", "a", "b", "c"]
     page_of(experiment_file(policies=twins, sweep={"rules.guards": [1, 2, 3]}))
     assert claims("out")[0] == (
-        "No policy leads beyond noise in any of the 3 settings: the best may be a, b or c. "
-        "Take a and b, guards = 1. They play alike, so no number of games would tell them apart."
+        "No policy clearly leads in any of the 3 settings: the best may be a, b or c. "
+        "a and b (guards = 1) play alike, so no number of games would tell them apart."
     )
 
 
@@ -183,7 +183,7 @@ def comparison_claims(**keys):
 
 @pytest.mark.parametrize(
     ("mistakes", "words"),
-    [(1e-12, "It ties exactly for first, and"), (0.002, "Its lead is within noise: it")],
+    [(1e-12, "It ties exactly for first, and"), (0.002, "Its lead could be luck: it")],
 )
 def test_an_exact_tie_is_not_called_a_lead(mistakes, words):
     found = comparison_claims(policies=["heuristic"], sweep={"heuristic.mistakes": [0, mistakes]})

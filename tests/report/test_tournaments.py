@@ -72,7 +72,7 @@ def figures():
 def test_rock_paper_scissors_runs_in_a_circle(cli, edge):
     file = hands(policies=[ROCK, PAPER, SCISSORS], tables="round-robin", rules={"edge": edge})
     shown = cli("run", file, "--out", "out").stdout
-    assert "tie for first" in shown and "ranks first" not in shown
+    assert "no clear winner" in shown and "ranks first" not in shown
     for step in "paper beats rock", "scissors beats paper", "rock beats scissors", "circle":
         assert (step in shown) == bool(edge)
     (ranking,) = rollsim.load("out").findings["ranking"]["rankings"]
@@ -138,11 +138,11 @@ def test_skill_in_fixed_seats_is_not_called_a_seats_advantage():
     ("chances", "near", "words"),
     [
         ([70, 50, 51, 30], {50, 51}, "which cannot be told from"),
-        ([80, 60, 70], {60}, "first = 60. Even the fairest setting is measurably unfair"),
+        ([80, 60, 70], {60}, "first = 60. Even the fairest setting is clearly unfair"),
         (
             [60, 61],
             {60, 61},
-            "no difference beyond noise between the 2 settings, and is measurably",
+            "no clear difference between the 2 settings, and is clearly",
         ),
     ],
 )
@@ -155,7 +155,8 @@ def test_the_fairest_settings_are_named(cli, chances, near, words):
 def test_many_fair_settings_are_not_told_apart():
     rollsim.run(hands(sweep={"rules.edge": list(range(40))}), out="out")
     (claim,) = claims("out", "fairness")
-    assert "no difference beyond noise" in claim and "unfair" not in claim
+    assert "no clear difference" in claim and "unfair" not in claim
+    assert "games would show one of" in claim
 
 
 def test_the_most_even_handicap_is_that_of_the_rival():

@@ -6,13 +6,14 @@ from pathlib import Path
 import pytest
 
 import rollsim
+from benchmarks.deciding import allowed_games, decided, duel, exact_lead
 from rollsim.runner import tasks
 from rollsim.runner.checkpoints import Checkpoints, Memory
 from rollsim.runner.deciding import play_until_decided
 from rollsim.runner.outcomes import Row
 from rollsim.runner.stages import Runner
 from rollsim.workflows.loading import load_experiment
-from tests.running import SHEETS, sheet_bytes
+from tests.running import SHEETS, experiment_file, sheet_bytes
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -37,6 +38,14 @@ def test_each_comparison_gets_its_verdict_and_the_run_stops():
     assert set(results.summary["games"]) == {500}
 
 
+@pytest.mark.parametrize("points", [20, 30, 15])
+def test_pig_is_decided_as_its_exact_values_say_in_few_games(points):
+    """Against holding at 20, these differ by nothing, by the threshold and by three times that."""
+    truth, threshold = exact_lead(points, 20), exact_lead(30, 20)
+    false, games = decided(duel(points, 20) | {"subtract_luck": False}, truth, threshold, seeds=12)
+    assert false < 0.1 and games <= allowed_games(truth, threshold)
+
+
 def test_the_threshold_says_whether_a_small_difference_matters():
     for threshold, verdict in (0.3, "equal"), (0.005, "worse"):
         row = rollsim.simulate(CLOSE | {"decide": {"score": threshold}}).comparisons.iloc[0]
@@ -52,11 +61,11 @@ def test_a_run_that_is_cut_short_says_what_it_would_take():
 
 
 def test_the_intervals_are_wider_than_those_of_a_fixed_run_with_the_same_means():
-    decided = rollsim.simulate(CLOSE | {"decide": {"score": 0.3}})
-    fixed = rollsim.simulate(CLOSE, games=int(decided.summary["games"][0]))
-    assert decided.distribution.equals(fixed.distribution)
+    stopped = rollsim.simulate(CLOSE | {"decide": {"score": 0.3}})
+    fixed = rollsim.simulate(CLOSE, games=int(stopped.summary["games"][0]))
+    assert stopped.distribution.equals(fixed.distribution)
     for name in "summary", "comparisons":
-        assert (getattr(decided, name)["ci_high"] > getattr(fixed, name)["ci_high"]).all()
+        assert (getattr(stopped, name)["ci_high"] > getattr(fixed, name)["ci_high"]).all()
 
 
 def test_threads_and_extending_change_no_byte_and_a_repeat_plays_nothing(no_pictures, monkeypatch):
@@ -83,7 +92,12 @@ def test_a_stopped_run_can_be_drawn(no_pictures, monkeypatch, cli):
         rollsim.run(CLOSE | {"decide": {"score": 0.001}}, out="out")
     cli("report", "out")
     page = Path("out/report.md").read_text("utf-8")
-    assert "unfinished" in page and "all that 'games' allows" not in page
+    assert "unfinished" in page and "at the limit of" not in page
+
+
+def test_the_terminal_shows_what_was_decided(no_pictures, cli):
+    shown = cli("run", experiment_file(**CLOSE, decide={"score": 0.3})).stdout
+    assert "sloppy has about the same score as heuristic" in shown and "The run stopped" in shown
 
 
 def test_a_question_is_played_until_it_is_settled():

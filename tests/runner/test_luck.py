@@ -6,21 +6,23 @@ import numpy as np
 import pytest
 
 import rollsim
-from benchmarks.deciding import bad_models, luck_in_errors
+from benchmarks.deciding import (
+    bad_models,
+    duel,
+    exact_lead,
+    luck_in_errors,
+    margin,
+    readme_experiment,
+)
 from rollsim.runner.luck_pilot import LUCK_NOTE
 from rollsim.simulation.luck import luck_at
 from rollsim.simulation.match import Match
 from rollsim.workflows.loading import load_experiment
-from tests.authoring import exact_pig
-from tests.authoring.pig import PIG
 from tests.running import sheet_bytes
 
 pytestmark = pytest.mark.usefixtures("here")
 
-TARGET = 40
-HOLDERS = [{"name": f"at{n}", "policy": "hold_at", "params": {"points": n}} for n in (15, 20)]
-DUEL = {"game": str(PIG), "rules": {"target": TARGET}, "policies": HOLDERS, "games": 2000}
-DUEL["tables"] = [["at15", "at20"]]
+DUEL = duel(15, 20) | {"games": 2000}
 LATE = {"name": "late", "policy": "expert", "params": {"guard_when": "round >= 5"}}
 GUARDS = {"game": "rolling-america", "games": 300, "policies": ["expert", LATE]}
 
@@ -29,31 +31,19 @@ def both_ways(experiment):
     return [rollsim.simulate(experiment | {"subtract_luck": each}) for each in (False, True)]
 
 
-def width(row):
-    return row["ci_high"] - row["ci_low"]
-
-
-def exact_lead():
-    """Of holding at 20 over holding at 15, when each begins half of the games."""
-    low, high = exact_pig.holding_at(15), exact_pig.holding_at(20)
-    return exact_pig.first_seat_wins(TARGET, high, low) - exact_pig.first_seat_wins(
-        TARGET, low, high
-    )
-
-
 def test_a_solved_game_needs_a_fifth_of_the_games_and_gets_the_exact_answer():
     played, fair = both_ways(DUEL)
     before, after = (
         each.comparisons.set_index("metric").loc["win_rate"] for each in (played, fair)
     )
-    assert (width(after) / width(before)) ** 2 < 1 / 5
-    assert after["ci_low"] < exact_lead() < after["ci_high"]
+    assert (margin(after) / margin(before)) ** 2 < 1 / 5
+    assert after["ci_low"] < exact_lead(15, 20) < after["ci_high"]
     assert fair.summary.equals(played.summary) and fair.distribution.equals(played.distribution)
 
 
 def test_two_guard_rules_of_expert_need_under_half_the_games():
     played, fair = both_ways(GUARDS)
-    assert (width(fair.comparisons.iloc[0]) / width(played.comparisons.iloc[0])) ** 2 < 1 / 2
+    assert (margin(fair.comparisons.iloc[0]) / margin(played.comparisons.iloc[0])) ** 2 < 1 / 2
     assert fair.summary.equals(played.summary) and fair.distribution.equals(played.distribution)
 
 
@@ -86,16 +76,37 @@ def test_a_rollout_has_the_same_luck_however_the_rollouts_are_cut():
         assert whole[0, 3] == match.play(3, 4, origin).luck[0, 0]
 
 
+def test_the_readmes_question_is_as_precise_as_8000_games_with_their_luck_left_in():
+    spec = readme_experiment()
+    played, fair = (each.questions for each in both_ways(spec | {"games": 300}))
+    assert (margin(fair) / margin(played)).mean() ** 2 < 1.1 * spec["games"] / 8000
+
+
 def test_a_question_gets_narrower_intervals_around_the_same_answer():
     options = {"hold": "hold", "roll": "not hold"}
-    question = {"ask": "Hold?", "player": "at20", "when": "turn_total >= 15", "options": options}
+    question = {"ask": "Hold?", "player": "second", "when": "turn_total >= 15", "options": options}
     played, fair = (each.questions for each in both_ways(DUEL | {"questions": [question]}))
     for kind in "once", "habit":
         before, after = (
             each.set_index(["kind", "option"]).loc[kind, "roll"] for each in (played, fair)
         )
-        assert (width(after) / width(before)) ** 2 < 1 / 2
+        assert (margin(after) / margin(before)) ** 2 < 1 / 2
         assert before["ci_low"] < after["diff"] < before["ci_high"]
+
+
+def test_a_tuning_measures_its_gain_without_luck():
+    tune = {"goal": "win_rate", "player": "first", "vary": {"first.points": [15, 20]}}
+    played, fair = (each.findings["tune"]["gain"] for each in both_ways(DUEL | {"tune": tune}))
+    assert margin(fair) < margin(played) * 0.7
+    assert fair["ci_low"] < exact_lead(15, 20) / 2 < fair["ci_high"]
+
+
+def test_a_tuning_that_cannot_tell_says_how_many_games_would():
+    tune = {"goal": "win_rate", "player": "first", "vary": {"first.points": [21, 25]}}
+    answer = rollsim.simulate(duel(20, 20) | {"games": 200, "tune": tune}).findings["tune"][
+        "answer"
+    ]
+    assert "cannot be told from" in answer and "games would show one of" in answer
 
 
 def test_it_is_the_default_only_under_decide_and_in_studies():

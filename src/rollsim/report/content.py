@@ -58,6 +58,13 @@ class Listing:
     is_printed: bool = False  # If it is in a chapter's lead, the terminal shows it too.
 
 
+def listing_of(lines: Sequence[dict[str, str]], caption: str, is_printed: bool = False) -> Listing:
+    """From rows with named columns. A column that is empty in every row is left out."""
+    columns = [column for column in lines[0] if any(line[column] for line in lines)]
+    rows = [[line[column] for column in columns] for line in lines]
+    return Listing(columns, rows, caption, is_printed)
+
+
 @dataclass(frozen=True)
 class Figure:
     """One picture of one or more panels. `name` is the file's stem, so never a user's text."""

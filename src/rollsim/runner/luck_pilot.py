@@ -21,8 +21,8 @@ from rollsim.stats.intervals import FEWEST_GAMES
 from rollsim.stats.moments import Moments, moment_sums
 
 LUCK_NOTE = (
-    "The luck that a fixed model can see in the dice was taken off each game before they were "
-    "compared. That narrows the intervals, and favors nobody."
+    "Before games were compared, the luck of their dice was estimated and taken off the results. "
+    "Good and bad luck cancel on average, so that favors nobody, and it narrows the intervals."
 )
 PILOT_GAMES = 100
 _PILOT_TABLES = 3

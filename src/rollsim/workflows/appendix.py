@@ -10,7 +10,7 @@ from rollsim.experiment.model import Experiment
 from rollsim.inputs.options import resolve, shown
 from rollsim.report.content import Bullets, Code, Listing, Paragraph, Section
 from rollsim.runner.luck_pilot import LUCK_NOTE
-from rollsim.text.words import counted, cut_short, shell_command
+from rollsim.text.words import cut_short, shell_command
 from rollsim.version import __version__
 
 _MOST_VALUES = 8
@@ -85,25 +85,27 @@ def _method(results: CellResults) -> Section:
     points = [
         "A figure's ± is its 95% interval: about 19 such ranges in 20 hold the true value. "
         "It covers the luck of the dice only. The players are programs, not people.",
+        "A difference is clear if its interval leaves out zero. Otherwise it is 'within noise': "
+        "luck alone could explain it.",
         "The dice of each game depend only on the seed and the game's number, so every policy and "
         "setting meets the same dice, and differences are taken game by game.",
-        "Seats in one game are not independent, so each game counts once in every interval. "
+        "Each game counts once in an interval, however many seats it has. "
         "A shared win counts as a fraction.",
     ]
     if len(results.comparisons) > 1:
         points.append(
-            f"The intervals of the {counted(len(results.comparisons), 'paired difference')} are "
-            "widened (Bonferroni) so that they all hold at once."
+            f"Among {len(results.comparisons):,} differences, one may look clear by luck. So their "
+            "intervals are widened until they all hold at once (Bonferroni's rule)."
         )
     if results.outcomes.luck:
-        points.append(f"{LUCK_NOTE} The table of results and summary.csv stay as played.")
+        points.append(f"{LUCK_NOTE} The summary and summary.csv show the games as played.")
     if results.outcomes.widening > 1:
         points.append(
-            "The results could stop the run at fixed counts of games. The intervals are widened so "
-            "that they hold at all of those at once (Jennison and Turnbull's repeated intervals)."
+            "A lucky streak could have stopped the run early. So the intervals are widened until "
+            "they hold wherever it stops (Jennison and Turnbull's repeated intervals)."
         )
     if any(len(cell.table.seatings) > 1 for cell in results.experiment.cells):
-        points.append("Each game takes the next of a table's distinct seatings.")
+        points.append("The players change seats from game to game, through every order.")
     return Section("Method", [Bullets(points)])
 
 

@@ -22,7 +22,7 @@ def compose_report(
     if len(cells) > 1:
         size += f" in each of {len(cells):,} cells"
     if results.outcomes.widening > 1:
-        size += ", which decided it" if results.is_decided else ", which did not decide it"
+        size += ", enough to decide" if results.is_decided else ", too few to decide"
     size = next((each.size for each in outputs if each.size), size)
     # Those about the cells themselves come before those about what was made of them.
     by_role = sorted(outputs, key=lambda each: each.role is not Role.ROUTINE)

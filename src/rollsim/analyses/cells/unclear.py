@@ -4,13 +4,11 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import ROUND_UP, Context, Decimal
-from typing import TypeVar
 
 from rollsim.runner.outcomes import Metric
 from rollsim.stats.intervals import Estimate
 from rollsim.stats.sequential import decision, games_to_settle, gap_to_show
-
-_Key = TypeVar("_Key")
+from rollsim.text.words import listed
 
 
 @dataclass(frozen=True)
@@ -28,30 +26,34 @@ class GapWords:
     def verdict(self, *gaps: Estimate) -> str:
         return "equal" if all(map(self.is_equal, gaps)) else "undecided"
 
-    def outlook(self, gap: Estimate) -> str:
-        """A sentence about a gap that has an interval, and that is equal or undecided."""
+    def outlook(self, gap: Estimate, *pair: str) -> str:
+        """A sentence about a gap that has an interval, and that is equal or undecided.
+
+        `pair` names the two, where the sentence before leaves open which are meant.
+        """
+        they, between = listed(pair) or "They", f" between {listed(pair)}" if pair else ""
         if not gap.margin:
-            return "They play alike, so no number of games would tell them apart."
+            return f"{they} play alike, so no number of games would tell them apart."
         if self.threshold and self.is_equal(gap):
             limit = self._size(self.threshold, Context(12))
-            return f"They are equal for your purposes: any gap is within {limit}."
+            return f"{they} are equal for your purposes: any gap is within {limit}."
         bound = self._size(max(gap.high, -gap.low), Context(2, ROUND_UP))
         games = games_to_settle(gap, self.games, self.threshold)
         size = self._size(gap_to_show(gap), Context(2))
         aim = "settle it" if self.threshold else f"show one of {size}"
-        return f"Any gap is at most {bound}, and about {games:,} games would {aim}."
+        return f"Any gap{between} is at most {bound}, and about {games:,} games would {aim}."
 
-    def nearest(self, gaps: Mapping[_Key, Estimate]) -> tuple[_Key, str]:
-        """The one that the fewest games would settle, if any is undecided, and its outlook."""
+    def nearest(self, gaps: Mapping[tuple[str, str], Estimate], is_named: bool = False) -> str:
+        """The outlook of the pair that the fewest games would settle, if any is undecided."""
 
-        def games(key: _Key) -> float:
-            gap = gaps[key]
+        def games(pair: tuple[str, str]) -> float:
+            gap = gaps[pair]
             return (
                 math.inf if self.is_equal(gap) else games_to_settle(gap, self.games, self.threshold)
             )
 
-        key = min(gaps, key=games)
-        return key, self.outlook(gaps[key])
+        pair = min(gaps, key=games)
+        return self.outlook(gaps[pair], *(pair if is_named or len(gaps) > 1 else ()))
 
     def _size(self, size: float, rounding: Context) -> str:
         is_score = self.metric == "score"

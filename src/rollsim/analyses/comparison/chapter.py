@@ -10,7 +10,7 @@ from rollsim.analyses.interface import Run
 from rollsim.analyses.records.analysis import records_of
 from rollsim.engine.game import CellDetails
 from rollsim.experiment.model import Cell, Experiment
-from rollsim.report.content import Chapter, Code, Listing, Paragraph, Section, Tone
+from rollsim.report.content import Chapter, Code, Listing, Paragraph, Section, Tone, listing_of
 from rollsim.text.words import counted, listed
 
 _MOST_SUMMARY_ROWS = 48
@@ -27,7 +27,16 @@ def comparison_chapter(run: Run) -> Chapter:
         finding, data["decide"] = decide_finding(results)
         found.append(finding)
     sections = _sections(results, run.featured, run.best, run.may_play)
-    return Chapter("comparison", _title(results), found, sections, data=data, tones=_TONES)
+    return Chapter(
+        "comparison",
+        _title(results),
+        found,
+        sections,
+        [],
+        data,
+        is_printed="decide" in data,
+        tones=_TONES,
+    )
 
 
 def _title(results: CellResults) -> str:
@@ -49,7 +58,7 @@ def _sections(
     differences = charts.differences(results, best.cell if best else None)
     sections = [
         charts.distributions(results, featured),
-        Section("Paired differences", list(differences)),
+        Section("Differences on the same dice", list(differences)),
         Section("Sweeps", list(sweeps(results, best))),
         *(
             covering(experiment, featured, each)
@@ -91,12 +100,11 @@ def summary_listing(results: CellResults, assumed: list[str]) -> Listing:
             "Win rate": wins.percent() if outcomes.has_rivals(row.table) else "",
         }
         lines.append(line)
-    columns = [column for column in lines[0] if any(line[column] for line in lines)]
-    caption = "± is a 95% interval."
+    caption = "± is a 95% interval, and SD is how far one game's score typically strays."
     if len(rows) > len(lines):
         caption += f" These are the first {len(lines)} of {len(rows):,} rows in summary.csv."
     if note := copies_note(results):
         caption += f" {note}"
     if assumed:
         caption += f" Assumed rules: {listed(assumed)}."
-    return Listing(columns, [[line[column] for column in columns] for line in lines], caption)
+    return listing_of(lines, caption)

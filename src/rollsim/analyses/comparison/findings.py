@@ -142,10 +142,9 @@ def _with_ties(
         return Finding(text, estimate, "clear")
     if results.outcomes.games(ranking.best.table) < FEWEST_GAMES:
         return Finding(f"{text} So few games cannot tell it from {_some(tied)}. {_FEW}", estimate)
-    lead = "It ties exactly for first, and" if ranking.is_level else "Its lead is within noise: it"
+    lead = "It ties exactly for first, and" if ranking.is_level else "Its lead could be luck: it"
     words = results.gap_words(ranking.metric)
-    rival, outlook = words.nearest(ranking.leads)
-    outlook = f"Take {name(rival)}. {outlook}" if len(tied) > 1 else outlook
+    outlook = words.nearest({(name(ranking.best), name(r)): g for r, g in ranking.leads.items()})
     text += f" {lead} cannot be told from {_some(tied)}. {outlook}"
     return Finding(text, estimate, words.verdict(*ranking.leads.values()))
 
@@ -167,24 +166,27 @@ def _overall(results: CellResults, alike: list[RowStandings]) -> Finding:
         return Finding(f"{table}{name} {verb} at all {len(alike):,} settings.", verdict="clear")
     if not clear:
         text = f"{table}no" if table else "No"
-        text += f" policy leads beyond noise in any of the {len(alike):,} settings"
+        text += f" policy clearly leads in any of the {len(alike):,} settings"
         return Finding(f"{text}: the best may be {_some(list(near))}. {_outlook(results, alike)}")
     (name, count), *others = clear.most_common(_MOST_NAMES)
     parts = [f"{name} {verb} in {count:,} of the {len(alike):,} settings"]
     text = table + listed([*parts, *(f"{name} in {count:,} of them" for name, count in others)])
     if near:
-        text += f". Elsewhere none leads beyond noise: the best may be {_some(list(near))}"
+        text += f". Elsewhere none clearly leads: the best may be {_some(list(near))}"
         return Finding(f"{text}. {_outlook(results, alike)}")
     return Finding(f"{text}.")
 
 
 def _outlook(results: CellResults, alike: list[RowStandings]) -> str:
     """For one of the ties among these."""
-    leads = {(each.best, row): lead for each in alike for row, lead in each.leads.items()}
+    leads = {
+        (each.best.policy, f"{row.policy} ({results.cell(row).point.label})"): lead
+        for each in alike
+        for row, lead in each.leads.items()
+    }
     if any(math.isnan(lead.margin) for lead in leads.values()):
         return _FEW
-    (best, rival), outlook = results.gap_words(alike[0].metric).nearest(leads)
-    return f"Take {best.policy} and {results.label(rival)}. {outlook}"
+    return results.gap_words(alike[0].metric).nearest(leads, is_named=True)
 
 
 def _range(results: CellResults, rows: list[Row]) -> Finding:
@@ -297,7 +299,7 @@ def _difference(results: CellResults, comparison: Pairing) -> Finding:
         return Finding(f"{text} {words.outlook(gap)}", gap, "equal")
     if not gap.sign:
         text = f"{opening} cannot yet be told from {other} in {measure}: the difference, {amount},"
-        return Finding(f"{text} is within noise. {words.outlook(gap)}", gap, "undecided")
+        return Finding(f"{text} could be luck. {words.outlook(gap)}", gap, "undecided")
     size = results.amount(gap.scaled(gap.sign), metric)
     if metric == "score":
         text = f"{opening} averages {size} {'more' if gap.sign > 0 else 'fewer'} than {other}."

@@ -1,4 +1,4 @@
-"""How many games `precision` takes, and whether it was met, or `decide` was."""
+"""How many games `precision` takes, and whether `precision` or `decide` was met."""
 
 import math
 
@@ -38,7 +38,9 @@ def precision_finding(results: CellResults, wanted: float) -> tuple[Finding, dic
     if widest >= 0:
         text += f": the widest interval of a mean is ± {widest:.3g}"
     if results.games < results.experiment.games:
-        text += f". A pilot of {PILOT_GAMES:,} other games set the run at {results.games:,} games."
+        text += (
+            f". A trial run of {PILOT_GAMES:,} other games set the run at {results.games:,} games."
+        )
     else:
         text += f". The run played the most that 'games' allows, {results.games:,}."
     data = {"target": wanted, "met": is_met, "games": results.games}
@@ -48,9 +50,11 @@ def precision_finding(results: CellResults, wanted: float) -> tuple[Finding, dic
 def decide_finding(results: CellResults) -> tuple[Finding, dict[str, object]]:
     experiment, games = results.experiment, counted(results.games, "game")
     if results.is_decided:
-        text = f"All that 'decide' asks for was settled after {games}."
+        asked = "every question and " if experiment.resolved.get("questions") else ""
+        settled = f"{asked}every comparison with the baseline"
+        text = f"The run stopped after {games}, which settled {settled}."
     elif results.games == experiment.games:
-        text = f"After {games}, all that 'games' allows, something is still undecided."
+        text = f"Something is still undecided at the limit of {games}. Raise 'games' to play on."
     else:
         text = "The run was stopped before it had settled all that 'decide' asks for."
     data = {"thresholds": experiment.decide, "met": results.is_decided, "games": results.games}

@@ -77,10 +77,7 @@ def _distances(results: CellResults, contests: Sequence[Contest]) -> Blocks:
             names = [each.cell.point.label for each in drawn]
             title = words.scope_of(results, contest)
             panels.append(Intervals(names, series, label, title, not by_score, 0))
-        caption += (
-            " The bars all hold at once, and one that touches the dashed line is within noise of "
-            "equal."
-        )
+        caption += " Where a bar touches the dashed line, they may well be equal."
         if any(len(contest.standings) > _MOST_SETTINGS for contest in alike):
             file = "summary.csv" if among == "policy" else "fairness.csv"
             caption += f" These are the best {_MOST_SETTINGS} settings; {file} has all."
@@ -132,7 +129,7 @@ def _verdict(results: CellResults, cell: Cell, by: By, family: int) -> str:
     if results.outcomes.games(cell.number - 1) < FEWEST_GAMES:
         return "too few games"
     if not unfairness(shares).sign:
-        return "within noise of equal"
+        return "may be fair"
     names = _names(by, len(shares))
     signs = [share.shifted(-1 / len(shares)).sign for share in shares]
     if best := [names[position] for position in leaders(shares) if signs[position] > 0]:

@@ -12,11 +12,12 @@ from rollsim.analyses.cells.fairest import (
     worst_of,
 )
 from rollsim.analyses.cells.results import CellResults
+from rollsim.analyses.cells.unclear import GapWords
 from rollsim.experiment.model import Cell
 from rollsim.report.content import Finding, Tone
 from rollsim.runner.outcomes import Metric
 from rollsim.stats.fairness import By, distinct
-from rollsim.stats.intervals import Estimate
+from rollsim.stats.intervals import Estimate, cautious_difference
 from rollsim.text.words import cut_short, listed
 
 TONES: dict[str, Tone] = {"clear": "yes", "unfair": "no", "uneven": "no"}
@@ -121,17 +122,18 @@ def fairest(results: CellResults, contest: Contest) -> Finding:
     if math.isnan(largest.margin):
         return Finding(f"{opening} has too few games to show where it is {top}.")
     is_never_fair = all(each.distance.sign for each in contest.standings)
-    worst_table = " Each setting counts by its worst table." if len(contest.cells) > count else ""
+    ending = " Each setting counts by its worst table." if len(contest.cells) > count else ""
+    ending += _outlook(results, contest)
     unit = results.experiment.game.score_unit if contest.by_score else ""
     if not contest.differs:
         favored = ""
-        text = f"{opening} shows no difference beyond noise between the {count:,} settings"
+        text = f"{opening} shows no clear difference between the {count:,} settings"
         if largest.sign:
-            text += f", and is measurably {unfair} in {'all' if is_never_fair else 'some'}"
+            text += f", and is clearly {unfair} in {'all' if is_never_fair else 'some'}"
             shown = worst_of([each for each in contest.standings if each.distance.sign])
             favored = _favored(results, contest, shown)
         return Finding(
-            f"{text}: {_how_far(among, largest, unit)}.{favored}{worst_table}",
+            f"{text}: {_how_far(among, largest, unit)}.{favored}{ending}",
             largest,
             unfair if largest.sign else "within noise",
         )
@@ -139,13 +141,26 @@ def fairest(results: CellResults, contest: Contest) -> Finding:
     if tied := [f"[{each.cell.point.label}]" for each in contest.tied]:
         text += f", which cannot be told from {listed(cut_short(tied, _MOST_NAMED), 'or')}"
     if is_never_fair:
-        text += f". Even the {top} setting is measurably {unfair}: "
+        text += f". Even the {top} setting is clearly {unfair}: "
     else:
         text += ". There, "
     favored = _favored(results, contest, best) if is_never_fair else ""
-    text += f"{_how_far(among, best.distance, unit)}.{favored}{worst_table}"
+    text += f"{_how_far(among, best.distance, unit)}.{favored}{ending}"
     verdict = unfair if is_never_fair else "within noise" if tied else "clear"
     return Finding(text, best.distance, verdict)
+
+
+def _outlook(results: CellResults, contest: Contest) -> str:
+    """How many games would tell the best setting from one that is tied with it."""
+    best, unit = contest.best, results.experiment.game.score_unit
+    gaps = {
+        (f"[{best.cell.point.label}]", f"[{each.cell.point.label}]"): cautious_difference(
+            each.distance, best.distance
+        )
+        for each in contest.tied
+    }
+    words = GapWords(_metric(contest.by_score), unit, results.games)
+    return f" {words.nearest(gaps, is_named=True)}" if gaps else ""
 
 
 def _how_far(among: Among, found: Estimate, score_unit: str = "") -> str:

@@ -96,11 +96,11 @@ def questions_chapter(
         blocks += _details(f"question-{number}", verdicts, experiment.seed if may_play else None)
         sections.append(Section(question.ask, [*blocks, *_as_asked(experiment, question)]))
     method = (
-        "Once: where the situation arises the game is forked, and the player makes its best move "
-        "within an option, and plays on as itself. As a habit: it takes the option every time "
-        "that the situation arises. It arises only where every option has a move. All "
-        "branches meet the same dice. Each answer holds for the player who was "
-        "asked, and another may do best with another option. questions.csv has every figure."
+        "Taken once, the player makes its best move within an option, and then plays on as usual. "
+        "As a habit, it takes the option every time that the situation arises. A situation counts "
+        "only if every option has a move, and all options meet the same dice. Each answer holds "
+        "for the player who was asked, and another player may do best with another option. "
+        "questions.csv has every figure."
     )
     if any(answer.asked.luck for by_cell in answers for _, answer in by_cell):
         method += f" {LUCK_NOTE}"
@@ -162,7 +162,7 @@ def _example(name: str, verdict: Verdict, seed: int) -> Iterator[Block]:
     assert example
     table, state = answer.asked.table, example.state
     moves = dict(zip(verdict.names, example.moves, strict=True))
-    which = "the first where the options part" if must_differ else "the first where it arose"
+    which = "the first where the options differ" if must_differ else "the first where it arose"
     yield Paragraph(f"An example from game {example.game + 1:,}, {which}:")
     if game.drawings.choice:
         yield replace(game.drawings.choice(table, state, moves), name=name)

@@ -76,7 +76,7 @@ class Verdict:
             seen = counted(answer.once.moments.games, "game")
             too_few = f"It arose in only {seen}: too few to say what is best once."
             needed = FEWEST_GAMES * answer.habit.samples / answer.once.moments.games
-            too_few += f" That takes at least about {float(f'{needed:.2g}'):,.0f} games in all."
+            too_few += f" That takes about {float(f'{needed:.2g}'):,.0f} games in all."
             return too_few, _joined(endless, as_habit), ""
         if not (answer.totals["differing"] or endless or answer.habit.apart[0, 1]):
             same = "The options made" if len(self.names) > 2 else "The option and the player made"
@@ -164,16 +164,14 @@ class Verdict:
             return f"{text} {self._words.outlook(lead)}" if self._words.is_equal(lead) else text
         tied = listed(map(self.name, standings.tied), "or")
         text += (
-            ", which is within noise"
+            ", which could be luck"
             if standings.tied == [second]
             else f", and cannot be told from {tied}"
         )
         worse = [self.name(each) for each in standings.ranked[1:] if each not in standings.tied]
         text += f"; it is clearly ahead of {listed(worse)}." if worse else "."
-        rival, outlook = self._words.nearest({n: standings.lead(best, n) for n in standings.tied})
-        if worse or standings.tied != [second]:
-            text += f" Take {self.name(best)} and {self.name(rival)}."
-        return f"{text} {outlook}"
+        gaps = {(self.name(best), self.name(n)): standings.lead(best, n) for n in standings.tied}
+        return f"{text} {self._words.nearest(gaps, bool(worse) or standings.tied != [second])}"
 
     def _lead(self, lead: Estimate, option: int, other: int, per: str) -> str:
         one, another = self.name(option), self.name(other)
@@ -199,7 +197,7 @@ class Verdict:
             return ""
         if gap.sign:
             return f"Over whole games, {text}."
-        return f"Over whole games, {text}, which is within noise. {self._words.outlook(gap)}"
+        return f"Over whole games, {text}, which could be luck. {self._words.outlook(gap)}"
 
     def by_group(self) -> str:
         groups = self.answer.groups

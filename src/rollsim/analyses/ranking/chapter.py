@@ -8,7 +8,16 @@ from typing import Any
 from rollsim.analyses.cells.results import CellResults
 from rollsim.experiment.model import Point
 from rollsim.report.charts import Grid, Intervals, series_of
-from rollsim.report.content import Blocks, Chapter, Figure, Finding, Listing, Paragraph, Section
+from rollsim.report.content import (
+    Blocks,
+    Chapter,
+    Figure,
+    Finding,
+    Listing,
+    Paragraph,
+    Section,
+    listing_of,
+)
 from rollsim.stats.intervals import FEWEST_GAMES
 from rollsim.stats.leagues import League
 from rollsim.text.words import counted, cut_short, listed
@@ -62,7 +71,7 @@ def circle_warnings(results: CellResults) -> list[str]:
     for point, circle in found[:_MOST_SETTINGS]:
         steps = (f"{a} beats {b}" for a, b in zip(circle, [*circle[1:], circle[0]], strict=True))
         warnings.append(
-            _at(point, "the") + f" wins run in a circle, each step beyond noise: {listed(steps)}. "
+            _at(point, "the") + f" wins clearly run in a circle: {listed(steps)}. "
             "So the ranking depends on who else takes part."
         )
     if rest := len(found) - len(warnings):
@@ -98,11 +107,10 @@ def _leader(point: Point, league: League, results: CellResults) -> Finding:
         return Finding(_at(point, "the") + text, figure)
     if not tied:
         return Finding(f"{_at(point)}{name} ranks first: it {alone}.", figure, "clear")
-    text = f" is a tie for first, within noise: {_some([name, *tied], 'and')} {together}."
+    text = f" is no clear winner: {_some([name, *tied], 'and')} {together}."
     words = results.gap_words("score" if league.by_score else "win_rate")
-    gaps = {other: league.difference(name, other) for other in tied}
-    rival, outlook = words.nearest(gaps)
-    text += f" Take {name} and {rival}. {outlook}" if len(tied) > 1 else f" {outlook}"
+    gaps = {(name, other): league.difference(name, other) for other in tied}
+    text += f" {words.nearest(gaps)}"
     return Finding(_at(point, "there") + text, figure, words.verdict(*gaps.values()))
 
 
@@ -112,7 +120,7 @@ def _across(leagues: Leagues) -> Finding:
     parts = [f"{name} ranks first at {count:,}" for name, count in clear.most_common()]
     parts = cut_short(parts, _MOST_NAMED)
     if ties := len(leagues) - clear.total():
-        parts.append(f"none leads beyond noise at {ties:,}")
+        parts.append(f"none clearly leads at {ties:,}")
     text = f"Of {len(leagues):,} settings, {listed(parts)}."
     return Finding(f"{text} Only {_MOST_SETTINGS} are shown here; ranking.csv has all.")
 
@@ -130,17 +138,14 @@ def _listing(leagues: Leagues, unit: str) -> Listing:
         for point, league in leagues
         for name, rate in list(league.win_rates.items())[:_MOST_ROWS]
     ]
-    columns = [column for column in lines[0] if any(line[column] for line in lines)]
     caption = "A policy's share of the wins over all its tables; ± is a 95% interval."
-    if f"Mean {unit}" in columns:
+    if any(league.by_score for _, league in leagues):
         caption += " Where a mean is given, it sets the rank, because the win rates mislead."
-    if "Tied with" in columns:
+    if any(line["Tied with"] for line in lines):
         caption += " Tied policies cannot be told apart, so their order may be luck."
     if len(leagues[0][1].policies) > _MOST_ROWS:
         caption += f" These are the best {_MOST_ROWS}; ranking.csv has all."
-    return Listing(
-        columns, [[line[column] for column in columns] for line in lines], caption, is_printed=True
-    )
+    return listing_of(lines, caption, is_printed=True)
 
 
 def _intervals(leagues: Leagues, score_label: str) -> Blocks:
@@ -158,8 +163,8 @@ def _intervals(leagues: Leagues, score_label: str) -> Blocks:
         caption += " The dashed line is an equal share."
     yield Figure("ranking", caption, panels, is_narrow=True)
     text = (
-        "All tables meet the same dice, so a policy's results at them are averaged within each "
-        "game before any interval is taken. Ties, and who beats whom, allow for every pair."
+        "All tables meet the same dice, so a game counts once however many tables played it. "
+        "A lead counts only if it stands out among all the pairs that were compared."
     )
     yield Paragraph(text, "note")
 
@@ -167,7 +172,7 @@ def _intervals(leagues: Leagues, score_label: str) -> Blocks:
 def _grids(leagues: Leagues) -> Blocks:
     caption = (
         "How often the row's policy finishes ahead of the column's when they meet; a tie counts "
-        "half. Columns go by the rows' letters. A grey box is within noise of 50%."
+        "half. Columns go by the rows' letters. A gray box cannot be told from 50%."
     )
     if len(leagues[0][1].policies) > _MOST_IN_GRID:
         caption += f" These are the best {_MOST_IN_GRID}; findings.json has every pair."

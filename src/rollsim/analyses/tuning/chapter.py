@@ -4,6 +4,7 @@ import math
 from dataclasses import astuple
 from typing import Any
 
+from rollsim.analyses.cells.unclear import GapWords
 from rollsim.analyses.interface import DataTable
 from rollsim.analyses.tuning import charts
 from rollsim.analyses.tuning.model import Varied
@@ -64,6 +65,9 @@ def _answer(words: Wording) -> Finding:
             f"written: its gain is {words.amount(gain)}"
         )
     claim = f"Nothing was gained. {cause}, so tuned.yaml keeps the starting values."
+    if tuned.best and gain.margin > 0 and not gain.sign:
+        unit = tuned.tuning.plan.game.score_unit
+        claim += f" {GapWords(tuned.goal.metric, unit, tuned.games).outlook(gain)}"
     return Finding(claim, gain, "no gain")
 
 
@@ -77,7 +81,7 @@ def _remaining_gap(words: Wording) -> list[Finding]:
     if gap.sign:
         claim = f"With the values kept, a gap of {low} to {high} {words.unit} from {equal} remains."
         return [Finding(claim, gap, "not equal")]
-    claim = f"With the values kept, any gap from {equal} is within noise, and at most"
+    claim = f"With the values kept, no gap from {equal} shows, and any is at most"
     return [Finding(f"{claim} {high} {words.unit}.", gap, "within noise")]
 
 
@@ -93,7 +97,7 @@ def _probes_of(tuned: Tuned, setting: Varied) -> list[Probe]:
 
 
 def _largest_effect(tuned: Tuned, setting: Varied) -> float:
-    """Among the moves that were beyond noise."""
+    """Among the moves that had a clear effect."""
     gains = (probe.gain for probe in _probes_of(tuned, setting))
     return max((abs(gain.mean) for gain in gains if gain.sign), default=0)
 
@@ -118,13 +122,13 @@ def _what_matters(words: Wording, by_worth: list[Varied]) -> list[Finding]:
         gains = [probe.gain for each in weak for probe in _probes_of(tuned, each)]
         claim = (
             f"Moving {named(weak, 'or')} alone, to the first or last of the values allowed, showed "
-            f"no effect beyond noise in {counted(tuned.probe_games, 'game')}."
+            f"no clear effect in {counted(tuned.probe_games, 'game')}."
         )
         bounds = [
             abs(bound) for gain in map(words.scaled, gains) for bound in (gain.low, gain.high)
         ]
         if any(bounds) and not any(map(math.isnan, bounds)):
-            claim += f" One of up to {max(bounds):.2g} {words.unit} is not ruled out."
+            claim += f" An effect of up to {max(bounds):.2g} {words.unit} is not ruled out."
         found.append(Finding(claim, verdict="within noise"))
     if better := [probe_text(probe) for probe in tuned.probes if probe.gain.sign > 0]:
         claim = (
@@ -192,7 +196,7 @@ def _data(tuned: Tuned) -> dict[str, Any]:
     varied, best = tuned.tuning.varied, tuned.best
     return {
         "goal": tuned.tuning.goal,
-        "metric": "score" if tuned.goal.by_score else "win_rate",
+        "metric": tuned.goal.metric,
         "player": tuned.tuning.player or None,
         "trials": len(tuned.search.trials),
         "games": tuned.games,

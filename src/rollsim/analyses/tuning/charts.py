@@ -34,7 +34,7 @@ def probes_figure(words: Wording, probes: list[Probe]) -> Figure:
         list(map(probe_text, probes)), [series], f"Gain, in {words.unit}", reference=0
     )
     caption = (
-        "Left of the dashed line is worse than tuned.yaml. The 95% intervals hold all at once."
+        "Left of the dashed line is worse than tuned.yaml. Bars are 95% intervals, for all at once."
     )
     return Figure("tune-settings", caption, [chart], is_narrow=True)
 
@@ -49,7 +49,7 @@ def course_figure(words: Wording) -> Figure:
     chart = Curves([float(each.number) for each in trials], series, "Trial", words.axis)
     caption = (
         f"Each trial's figure over the first heat's {words.tuned.search.rungs[0]:,} games, which "
-        "all played. The best are flattered by luck, so the winner was played again on other dice."
+        "all played. The best were partly lucky, so the winner was played again on other dice."
     )
     return Figure("tune-course", caption, [chart], is_narrow=True)
 

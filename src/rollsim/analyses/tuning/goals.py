@@ -46,7 +46,7 @@ class Goal:
         self.by_score = tuning.goal == "score" or self.wins_mislead
         is_lowered = self.is_gap or (self.by_score and tuning.plan.game.lower_is_better)
         self.sign = -1 if is_lowered else 1  # a figure times this is higher the better it is
-        self._metric: Metric = "score" if self.by_score else "win_rate"
+        self.metric: Metric = "score" if self.by_score else "win_rate"
         self.luck = None if self.is_gap else self._choose_luck(games)
 
     def _choose_luck(self, games: int) -> Luck | None:
@@ -55,7 +55,7 @@ class Goal:
         tables = [cell.table for cell in equipped(game, tuning.cells_with({}))]
         tried = {setting_of(cell.table) for cell in tuning.cells_to_check()}
         is_covered = game.luck or tried <= set(map(setting_of, tables))
-        is_of_use = all(luck_metric(table) == self._metric for table in tables)
+        is_of_use = all(luck_metric(table) == self.metric for table in tables)
         return self._runner.luck_for(tables, games) if is_covered and is_of_use else None
 
     def _meets_copies(self) -> bool:
@@ -77,7 +77,7 @@ class Goal:
 
     def _means(self, variants: _Variants, games: int, seed: int, title: str) -> list[Measured]:
         tables = tuple(tuple(cell.table for cell in cells) for cells in variants)
-        means = CellMeans(tables, self._tuning.player, self._metric, self.luck)
+        means = CellMeans(tables, self._tuning.player, self.metric, self.luck)
         task = Task(cell_mean_sums, means, seed, games)
         sums = self._runner.stage(title, [task], [sum(map(len, tables))])[0].totals
         return [
