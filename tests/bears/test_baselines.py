@@ -14,8 +14,7 @@ from rollsim.engine.totals import add_totals
 from rollsim.games.bears import observer
 from rollsim.games.bears.policies import baselines
 from rollsim.games.bears.rules.position import WITHOUT_COLUMNS
-from rollsim.games.bears.study.equals import play_rounds
-from rollsim.simulation.match import play, records_of_game
+from rollsim.simulation.match import matches, play, records_of_game
 from rollsim.stats.fairness import place_shares
 from tests.bears import plain
 from tests.bears.setups import VARIANTS, any_options, late, new_game, sets_in, table_of
@@ -120,7 +119,8 @@ def test_every_table_meets_the_same_opening_rolls(variant):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_facts_and_details_agree_with_the_records(variant):
     table, games = table_of(variant, ["greedy", "random", "random"]), 4
-    counts, details = play_rounds(table, 8, 0, games), play(table, 8, 0, games).details
+    kept = observer.counting_rounds(table, games)
+    details, counts = next(matches(table, 8)).play(0, games, sums=kept).details, kept[1]
     points = counts[..., : len(observer.SOURCES)]
     wins = np.zeros(3)
     for game in range(games):

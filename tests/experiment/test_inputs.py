@@ -122,7 +122,7 @@ TEN = str(list(range(1, 11)))
         (CLEAN + "tables: [[greedy, nobody]]", ["line 6", "nobody"]),
         (CLEAN + "baseline: nobody", ["line 6", "nobody"]),
         (BEARS + "rules: {variant: wuppertal}\ntables: [[greedy]]", ["2 to 4"]),
-        (CLEAN + "studies: [balance]", ["does not apply", "powers"]),
+        (BEARS + "rules: {variant: wuppertal}\nstudies: [powers]", ["does not apply", "balance"]),
         (CLEAN + "precision: 0", ["precision"]),
         (CLEAN + "format_version: 2\nnovelty: 1", ["newer", "Upgrade"]),
         *((f"{CLEAN}name: {name}", ["not a path"]) for name in ("../elsewhere", "a\\b", "..")),

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from rollsim.analyses.interface import Analysis, Fields, Output, Run
+from rollsim.analyses.studies.balance import study as balance
 from rollsim.analyses.studies.claims import TONES
 from rollsim.engine.game import Game
 from rollsim.experiment.cells import Plan
@@ -27,7 +28,8 @@ class Study:
 
 
 def studies_of(game: Game) -> dict[str, Study]:
-    return {study.name: study for study in game.offered(Study)}
+    shared = [Study("balance", balance.run_study, balance.prepare)]
+    return {study.name: study for study in (*shared, *game.offered(Study))}
 
 
 @dataclass(frozen=True)

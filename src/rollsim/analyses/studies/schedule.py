@@ -17,6 +17,8 @@ from rollsim.stats.standings import Standings
 
 _Key = TypeVar("_Key")
 
+TRAINING_GAMES = 200_000  # for a strong player, if a game has none
+
 
 @dataclass(frozen=True)
 class Part:

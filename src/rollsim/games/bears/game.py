@@ -18,9 +18,9 @@ _TEMPLATES = Path(__file__).with_name("templates")
 def _tools() -> list[object]:
     """These are slow to import, and most runs need neither."""
     from rollsim.games.bears.coach.commands import COACH
-    from rollsim.games.bears.study.study import STUDY
+    from rollsim.games.bears.study.balance import GUIDE
 
-    return [COACH, STUDY]
+    return [COACH, GUIDE]
 
 
 BEARS = Game(

@@ -47,6 +47,20 @@ def new_accumulator(kept: np.ndarray = _NOT_KEPT) -> Accumulator:
     return new_struct(_BOOK), kept
 
 
+def counting_rounds(table: Table, games: int) -> Accumulator:
+    shape = games, table.rules["rounds"], len(table.seats), COUNTS
+    return new_accumulator(np.zeros(shape, np.int64))
+
+
+def round_counts(accumulator: Accumulator) -> dict[str, np.ndarray]:
+    """Each is by game, round and seat, and is 0 in a round that was not played."""
+    kept = accumulator[1]
+    names = *SOURCES, "turns", "choices", "rerolls", "sets", "place"
+    counts = dict(zip(names, np.moveaxis(kept, -1, 0), strict=True))
+    rounds = counts["place"] == 1  # One seat of each round comes second.
+    return counts | {"points": kept[..., : len(SOURCES)].sum(axis=-1), "rounds": rounds}
+
+
 @inline
 def after_roll(setup: Struct, position: Struct, accumulator: Accumulator) -> None:
     if len(accumulator[1]) and position.rolled:

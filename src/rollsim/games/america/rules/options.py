@@ -45,7 +45,8 @@ JAPAN_OPTIONS = tuple(
     for option in AMERICA_OPTIONS
 )
 
-_ASSUMED = ("unplaceable_wild", "guard_covers_dupe", "wild_dupe_splits")
+# Each assumed option, with the other value that it may have.
+_ASSUMED = {"unplaceable_wild": "skip", "guard_covers_dupe": True, "wild_dupe_splits": False}
 
 
 def _is_japan(rules: Rules) -> bool:
@@ -60,7 +61,8 @@ def rule_notes(options: Sequence[Option], rules: Rules) -> list[RuleNote]:
             standing = "assumed"
         else:
             standing = "printed" if value == option.default else "changed"
-        notes.append(RuleNote(option.name, shown(value), option.about, standing))
+        others = (_ASSUMED[option.name],) if option.name in _ASSUMED else ()
+        notes.append(RuleNote(option.name, shown(value), option.about, standing, others))
     return notes
 
 

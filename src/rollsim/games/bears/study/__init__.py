@@ -1,1 +1,1 @@
-"""The balance study of Rolling Bears: rule sets side by side, with a verdict on each question."""
+"""What Rolling Bears adds to the studies that every game has."""

@@ -1,0 +1,126 @@
+"""All that the study plays, and which of its verdicts survive other readings of the rules."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rollsim.analyses.studies.balance.cures import find_cures
+from rollsim.analyses.studies.balance.guide import Assumption, Settings
+from rollsim.analyses.studies.balance.trials import TACTICS, Trial, TrialSchedule
+from rollsim.analyses.studies.balance.verdicts import (
+    BETTER,
+    MORE_SKILL,
+    NEITHER,
+    Margins,
+    Subject,
+    all_of,
+    by_name,
+    margins_of,
+    sure_word,
+)
+from rollsim.stats.intervals import critical_value
+
+BOOKS = 24
+STAND_IN_SCALE = 0.4  # of each part's games, under other rules
+_MANY_GAMES = 10**6
+
+
+class BookCount(NamedTuple):
+    books: int
+    holds: int  # with every figure taken as it came out
+    surely_holds: int
+    surely_fails: int
+
+
+class Evidence:
+    def __init__(self, schedule: TrialSchedule) -> None:
+        self.scope = scope = schedule.scope
+        self.games = schedule.games
+        self.trials = [Trial(name, scope.table(rules, n)) for name, n, rules in scope.each()]
+        self.sets = by_name(self.trials)
+        schedule.judge(self.trials, is_strong=True, keeps_rounds=True)
+        schedule.describe(self.trials)
+        self.margins = margins_of(self.trials)
+        self.cures = find_cures(schedule, self.trials)
+
+        self.second_opinion = self._under(schedule, {}, 1) if scope.stand_in else self.trials
+        tactics = scope.guide.tactics
+        schedule.challenge(TACTICS, self.second_opinion, lambda t: scope.players(tactics, t.rules))
+        self.second_margins = margins_of(self.second_opinion)
+        self.words = {key: self._word(key) for key in self.margins}  # None where it is unresolved
+
+        self.assumptions = scope.assumptions()
+        is_trained = not scope.stand_in and any(t.table.seats[0].model for t in self.trials)
+        count = BOOKS if self.assumptions and not is_trained else 0
+        self.books = draw_books(self.assumptions, count, schedule.seed_for("Rule books"))
+        scale = STAND_IN_SCALE if scope.stand_in else 1
+        self.changed = {
+            (each.question, words): margins_of(self._under(schedule, reading, scale))
+            for each in self.assumptions
+            for words, reading in each.readings.items()
+        }
+        self.drawn = [
+            margins_of(self._under(schedule, book, scale, f"book {number}"))
+            for number, book in enumerate(self.books)
+        ]
+
+    def _under(
+        self, schedule: TrialSchedule, reading: Settings, scale: float, dice: str = ""
+    ) -> list[Trial]:
+        scope = self.scope
+        trials = [
+            Trial(name, scope.table(scope.read_as(rules, reading), n, scope.stand_in), scale, dice)
+            for name, n, rules in scope.each()
+        ]
+        schedule.judge(trials, is_strong=not scope.stand_in)
+        return trials
+
+    def _word(self, subject: Subject) -> str | None:
+        """A rule set comes out ahead only if the second player bears that out."""
+        word, second = sure_word(self.margins[subject]), self.second_word(subject)
+        if subject[0] == MORE_SKILL:
+            return word if word == second else None
+        if subject[0] == BETTER and second not in (word, None, NEITHER):
+            return None
+        return word
+
+    def second_word(self, subject: Subject) -> str | None:
+        return sure_word(self.second_margins.get(subject, {}))
+
+    def retested(self) -> dict[Subject, str]:
+        """The verdicts whose change under other rules would not just be due to who played."""
+        words = {key: word for key, word in self.words.items() if key in self.second_margins}
+        if (BETTER, "") in words:
+            words[BETTER, ""] = words[BETTER, ""] or NEITHER
+        return {
+            k: w for k, w in words.items() if w is not None and self.second_word(k) in (w, None)
+        }
+
+    def flips(self, margins: Margins) -> dict[Subject, str]:
+        """The new words. Intervals are widened, so that chance seldom makes one in any retest."""
+        widening = critical_value(_MANY_GAMES, len(self.changed)) / critical_value(_MANY_GAMES)
+        old = self.retested()
+        new = {key: sure_word(margins[key], widening) for key in old}
+        return {key: word for key, word in new.items() if word not in (None, old[key])}
+
+    def book_count(self, topic: str) -> BookCount | None:
+        """A topic's verdicts hold in a rule book if they do for every rule set."""
+        words = {key: word for key, word in self.retested().items() if key[0] == topic}
+        if not (words and self.drawn):
+            return None
+        found = [all_of(book[key][word] for key, word in words.items()) for book in self.drawn]
+        signs = Counter(each.sign for each in found)
+        return BookCount(len(found), sum(each.mean > 0 for each in found), signs[1], signs[-1])
+
+
+def draw_books(assumptions: Sequence[Assumption], count: int, seed: int) -> list[Settings]:
+    """Each assumption's readings, and our own, are dealt like cards, so they come equally often."""
+    dealer = random.Random(seed)
+
+    def dealt(readings: list[Settings]) -> Iterator[Settings]:
+        while True:
+            yield from dealer.sample(readings, len(readings))
+
+    packs = [dealt([{}, *each.readings.values()]) for each in assumptions]
+    return [{k: v for pack in packs for k, v in next(pack).items()} for _ in range(count)]

@@ -1,0 +1,127 @@
+"""The study's entry in findings.json. Shares are fractions of 1."""
+
+from typing import Any
+
+from rollsim.analyses.studies.balance import sums, verdicts
+from rollsim.analyses.studies.balance.answer import answer
+from rollsim.analyses.studies.balance.claims import tactic_costs, tested_claims
+from rollsim.analyses.studies.balance.evidence import Evidence
+from rollsim.analyses.studies.balance.trials import (
+    CARELESS,
+    CHAMPION,
+    LONG_GAME,
+    RANDOM,
+    Trial,
+    round_counts,
+)
+from rollsim.analyses.studies.balance.verdicts import NEITHER, UNRESOLVED
+from rollsim.analyses.studies.balance.words import statements
+from rollsim.analyses.studies.schedule import Part
+from rollsim.inputs.options import as_data
+from rollsim.stats.fairness import unfairness
+from rollsim.stats.intervals import share_of
+from rollsim.stats.wins import WIN_UNIT
+from rollsim.text.words import listed
+
+Data = dict[str, Any]
+
+
+def findings_data(evidence: Evidence) -> Data:
+    scope, pairs = evidence.scope, zip(evidence.trials, evidence.second_opinion, strict=True)
+    return {
+        "answer": answer(evidence),
+        "rule_sets": [_rule_set(evidence, own) for own in evidence.sets.values()],
+        "rule_sets_left_out": scope.left_out,
+        "players": scope.counts,
+        "table": {topic: _topic(evidence, topic) for topic, _ in evidence.words},
+        "claims": {
+            each.claim.key: {"claim": each.claim.statement, "metric": each.metric}
+            | {"verdict": each.verdict}
+            | {"verdicts": [{"rule_set": n} | size.as_data() for n, size in each.sizes.items()]}
+            for each in tested_claims(evidence)
+        },
+        "cures": [
+            {"rule_set": each.after.name, "players": each.after.count}
+            | {"rules": as_data(each.after.rules), "position_wins": each.after.wins("places")}
+            | {"distance": unfairness(each.after.wins("places")), "verdict": each.verdict}
+            for each in evidence.cures
+        ],
+        "rule_books": as_data(evidence.books),
+        "measurements": [_trial(evidence, *pair) for pair in pairs],
+    }
+
+
+def _rule_set(evidence: Evidence, trials: list[Trial]) -> Data:
+    """Options that follow the player count are left out."""
+    rules = trials[0].rules
+    shared = {k: v for k, v in rules.items() if all(t.rules.get(k) == v for t in trials)}
+    assumed = evidence.scope.assumed(rules)
+    return {"name": trials[0].name, "rules": as_data(shared), "assumed": assumed}
+
+
+def _topic(evidence: Evidence, topic: str) -> Data:
+    own = {key: word for key, word in evidence.words.items() if key[0] == topic}
+    named = {key: {None: UNRESOLVED, NEITHER: "neither"}.get(w, w) for key, w in own.items()}
+    flips = [
+        {"assumption": question, "reading": reading}
+        | {"then": listed(statements(found, list(evidence.sets)))}
+        for (question, reading), margins in evidence.changed.items()
+        if (found := {k: w for k, w in evidence.flips(margins).items() if k[0] == topic})
+    ]
+    count, distinct = evidence.book_count(topic), set(named.values())
+    return {
+        "verdict": distinct.pop() if len(distinct) == 1 else "mixed",
+        "verdicts": [{"rule_set": name or None, "verdict": w} for (_, name), w in named.items()],
+        "flips": flips,
+        "rule_books": count and count._asdict() | {"share": count.holds / count.books},
+    }
+
+
+def _trial(evidence: Evidence, trial: Trial, second: Trial) -> Data:
+    def duels(part: Part) -> list[Data]:
+        """The figure is the player's share of wins or, in solo play, its loss."""
+        return [
+            {"player": each.player.name, "among": played_by, "games": each.games}
+            | (each.size.complement().scaled(1 / count) if count > 1 else each.size).as_data()
+            for each in trial.losses.get(part, ())
+        ]
+
+    count, played_by = trial.count, trial.table.seats[0].policy
+    found: Data = {
+        "rule_set": trial.name,
+        "players": count,
+        "games": trial.games,
+        "played_by": played_by,
+        "score": trial.mean("score") if count == 1 else None,
+        "decisions": trial.mean("course", sums.DECISIONS),
+        "choices": trial.mean("course", sums.CHOICES),
+        "luck": trial.luck,
+        "skill": duels(CARELESS),
+        "skill_in_long_game": duels(LONG_GAME) or None,
+        "ladder": duels(RANDOM),
+        "strategies": duels(CHAMPION),
+        "tactic_costs": {n: c.scaled(1 / count) for n, c in tactic_costs([second]).items()} or None,
+    }
+    for key, shares in ("seat", trial.wins("seats")), ("position", trial.wins("places")):
+        if shares:
+            verdict = verdicts.sure_word(verdicts.fairness(shares)) or UNRESOLVED
+            found |= {f"{key}_wins": shares, f"{key}_verdict": verdict}
+    if count > 1:
+        found |= {
+            "rotation_forces_equality": bool(evidence.scope.game.drawings.order_note(trial.table)),
+            "comebacks": trial.comebacks,
+            "lead_changes": trial.mean("course", sums.LEAD_CHANGES),
+            "margin": trial.mean("finish", unit=sums.MARGIN_UNIT),
+            "close_finishes": trial.share("finish", 1),
+            "ties": trial.share("finish", 2),
+        }
+    if names := round_counts(evidence.scope):
+        held = trial.totals["leader"].T
+        is_fixed = trial.rounds == trial.games * len(held)
+        found["rounds"] = trial.rounds / trial.games
+        found["leader_wins"] = [share_of(trial.games, *x, WIN_UNIT) for x in held[:-1] if is_fixed]
+        for key, pair in evidence.scope.guide.ratios.items():
+            group, _, name = key.rpartition(".")
+            home = found.setdefault(group, {}) if group else found
+            home[name] = trial.moments("counts").ratio(*map(names.index, pair))
+    return {key: value for key, value in found.items() if value is not None}
