@@ -26,6 +26,8 @@ def answer(evidence: Evidence) -> str:
         everywhere = " in both" if len(names) == 2 else " in all"
         common = {statement(key[0], word) for key, word in faults.items()}
         clauses = [each + everywhere if each in common else each for each in clauses]
+        if (best := words.get((BETTER, ""))) and all(each.endswith(everywhere) for each in clauses):
+            clauses[-1] += f", but on average less so in {best}"
     if not faults:
         is_sure = None not in judged.values()
         found = "we found no fault" if is_sure else "no fault shows, but some are not ruled out"
@@ -67,11 +69,8 @@ def _remedy(evidence: Evidence, faults: dict[Subject, str]) -> str:
 
 def doubts(evidence: Evidence) -> Iterator[str]:
     """The verdicts that often fail if the assumed rules are wrong."""
-    words = evidence.retested()
-    for topic in dict.fromkeys(topic for topic, _ in words):
-        count = evidence.book_count(topic)
-        if count and count.surely_fails >= _OFTEN * count.books:
-            own = {key: word for key, word in words.items() if key[0] == topic}
+    for _, own, count in evidence.book_counts():
+        if count.surely_fails >= _OFTEN * count.books:
             yield (
                 f"{capital(listed(statements(own, list(evidence.sets))))} under the rules that we "
                 f"assume, but that fails under {count.surely_fails} of {count.books} other guesses."

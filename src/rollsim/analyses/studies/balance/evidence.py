@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from rollsim.analyses.studies.balance.cures import find_cures
@@ -33,6 +34,15 @@ class BookCount(NamedTuple):
     surely_fails: int
 
 
+class Change(NamedTuple):
+    """One assumed rule, read in another way."""
+
+    question: str
+    reading: str
+    options: Settings
+    flips: dict[Subject, str]  # the new words
+
+
 class Evidence:
     def __init__(self, schedule: TrialSchedule) -> None:
         self.scope = scope = schedule.scope
@@ -55,11 +65,17 @@ class Evidence:
         count = BOOKS if self.assumptions and not is_trained else 0
         self.books = draw_books(self.assumptions, count, schedule.seed_for("Rule books"))
         scale = STAND_IN_SCALE if scope.stand_in else 1
-        self.changed = {
-            (each.question, words): margins_of(self._under(schedule, reading, scale))
-            for each in self.assumptions
-            for words, reading in each.readings.items()
-        }
+        readings = [
+            (each.question, *pair) for each in self.assumptions for pair in each.readings.items()
+        ]
+        # Intervals are widened, so that chance seldom flips a verdict in any of the readings.
+        widening = critical_value(_MANY_GAMES, len(readings)) / critical_value(_MANY_GAMES)
+        self.changes = []
+        for question, text, options in readings:
+            margins = margins_of(self._under(schedule, options, scale))
+            new = {key: sure_word(margins[key], widening) for key in self.retested}
+            flips = {k: word for k, word in new.items() if word not in (None, self.retested[k])}
+            self.changes.append(Change(question, text, options, flips))
         self.drawn = [
             margins_of(self._under(schedule, book, scale, f"book {number}"))
             for number, book in enumerate(self.books)
@@ -88,6 +104,7 @@ class Evidence:
     def second_word(self, subject: Subject) -> str | None:
         return sure_word(self.second_margins.get(subject, {}))
 
+    @cached_property
     def retested(self) -> dict[Subject, str]:
         """The verdicts whose change under other rules would not just be due to who played."""
         words = {key: word for key, word in self.words.items() if key in self.second_margins}
@@ -97,21 +114,16 @@ class Evidence:
             k: w for k, w in words.items() if w is not None and self.second_word(k) in (w, None)
         }
 
-    def flips(self, margins: Margins) -> dict[Subject, str]:
-        """The new words. Intervals are widened, so that chance seldom makes one in any retest."""
-        widening = critical_value(_MANY_GAMES, len(self.changed)) / critical_value(_MANY_GAMES)
-        old = self.retested()
-        new = {key: sure_word(margins[key], widening) for key in old}
-        return {key: word for key, word in new.items() if word not in (None, old[key])}
+    def book_counts(self) -> Iterator[tuple[str, dict[Subject, str], BookCount]]:
+        """Each topic with its verdicts. They hold in a rule book if they do for every rule set."""
+        for topic in dict.fromkeys(topic for topic, _ in self.retested if self.drawn):
+            words = {key: word for key, word in self.retested.items() if key[0] == topic}
+            found = [all_of(book[key][word] for key, word in words.items()) for book in self.drawn]
+            signs, holds = Counter(each.sign for each in found), sum(x.mean > 0 for x in found)
+            yield topic, words, BookCount(len(found), holds, signs[1], signs[-1])
 
     def book_count(self, topic: str) -> BookCount | None:
-        """A topic's verdicts hold in a rule book if they do for every rule set."""
-        words = {key: word for key, word in self.retested().items() if key[0] == topic}
-        if not (words and self.drawn):
-            return None
-        found = [all_of(book[key][word] for key, word in words.items()) for book in self.drawn]
-        signs = Counter(each.sign for each in found)
-        return BookCount(len(found), sum(each.mean > 0 for each in found), signs[1], signs[-1])
+        return next((count for each, _, count in self.book_counts() if each == topic), None)
 
 
 def draw_books(assumptions: Sequence[Assumption], count: int, seed: int) -> list[Settings]:

@@ -63,10 +63,9 @@ def _topic(evidence: Evidence, topic: str) -> Data:
     own = {key: word for key, word in evidence.words.items() if key[0] == topic}
     named = {key: {None: UNRESOLVED, NEITHER: "neither"}.get(w, w) for key, w in own.items()}
     flips = [
-        {"assumption": question, "reading": reading}
-        | {"then": listed(statements(found, list(evidence.sets)))}
-        for (question, reading), margins in evidence.changed.items()
-        if (found := {k: w for k, w in evidence.flips(margins).items() if k[0] == topic})
+        {"options": as_data(each.options), "then": listed(statements(found, list(evidence.sets)))}
+        for each in evidence.changes
+        if (found := {key: word for key, word in each.flips.items() if key[0] == topic})
     ]
     count, distinct = evidence.book_count(topic), set(named.values())
     return {
@@ -119,7 +118,9 @@ def _trial(evidence: Evidence, trial: Trial, second: Trial) -> Data:
         held = trial.totals["leader"].T
         is_fixed = trial.rounds == trial.games * len(held)
         found["rounds"] = trial.rounds / trial.games
-        found["leader_wins"] = [share_of(trial.games, *x, WIN_UNIT) for x in held[:-1] if is_fixed]
+        found["leader_wins"] = [
+            share_of(trial.games, a, b, WIN_UNIT) for a, b in held[:-1] if is_fixed
+        ]
         for key, pair in evidence.scope.guide.ratios.items():
             group, _, name = key.rpartition(".")
             home = found.setdefault(group, {}) if group else found

@@ -135,13 +135,10 @@ def other_rules(evidence: Evidence) -> Blocks:
     rows = [[each.question, "; ".join(each.readings)] for each in evidence.assumptions]
     caption = "An assumed rule that is not listed here was not varied."
     yield Listing(["Assumed rule", "Other readings"], rows, caption)
-    retested, rows = evidence.retested(), []
-    for topic in dict.fromkeys(topic for topic, _ in retested):
-        own = {key: word for key, word in retested.items() if key[0] == topic}
-        if count := evidence.book_count(topic):
-            rows.append(
-                [capital(listed(words.statements(own, list(evidence.sets)))), *map(str, count)]
-            )
+    rows = [
+        [capital(listed(words.statements(own, list(evidence.sets)))), *map(str, count)]
+        for _, own, count in evidence.book_counts()
+    ]
     caption = (
         "A guess takes one reading of every assumed rule, and each reading comes equally often. So "
         "a count tells how widely a verdict holds, not how likely it is for the real game. “Holds” "

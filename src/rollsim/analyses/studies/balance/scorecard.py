@@ -13,7 +13,15 @@ from rollsim.analyses.studies.balance.trials import (
     SCREENING,
     Trial,
 )
-from rollsim.analyses.studies.balance.verdicts import NO, UNFAIR, YES
+from rollsim.analyses.studies.balance.verdicts import (
+    NO,
+    PLACES,
+    SEATS,
+    UNFAIR,
+    YES,
+    fairness,
+    sure_word,
+)
 from rollsim.analyses.studies.balance.words import capital, loss_words, mean_loss, percent
 from rollsim.report.content import Listing
 from rollsim.stats.fairness import unfairness
@@ -46,7 +54,7 @@ def _rows(evidence: Evidence) -> Iterator[tuple[str, Cell, str]]:
         basis = f"Fair means within {verdicts.TOLERANCE * 100:g} wins in 100 of an equal share."
         if all(game.drawings.order_note(trial.table) for trial in trials):
             basis += " We assume that each seat starts equally often, which evens out whole games."
-        yield "Seats and turn order", _fairness, basis + _held(evidence, verdicts.PLACES, "rounds")
+        yield "Seats and turn order", _fairness, basis + _held(evidence, PLACES, "rounds")
     basis = f"A careless player is a strong bot that {words.CARELESS_MEANS}."
     if most := evidence.words.get((verdicts.MORE_SKILL, "")):
         second = ", for a second bot too" if evidence.scope.stand_in else ""
@@ -69,28 +77,33 @@ def _held(evidence: Evidence, topic: str, of: str = "") -> str:
 
 
 def _fairness(evidence: Evidence, name: str, trials: list[Trial]) -> str:
-    if trials[-1].count == 1:
-        return "There are no rivals."
-    parts = []
-    for topic, things in (verdicts.PLACES, "rounds"), (verdicts.SEATS, "games"):
-        if (topic, name) not in evidence.words:
-            continue
-        word, by = evidence.words[topic, name], "seats" if things == "games" else "places"
-        tables = [trial.wins(by) for trial in trials if trial.count > 1]  # type: ignore[arg-type]
-        shares = max(tables, key=lambda each: unfairness(each).mean)
-        worst, *_, best = sorted(range(len(shares)), key=lambda index: shares[index].mean)
-        subject = "Whole games" if things == "games" else "Rounds"
-        opening = f"{subject} are {word}" if word else f"{subject} may or may not be fair"
-        if word != UNFAIR and parts:
-            parts.append(f"{opening}.")
-            continue
-        count = f"with {len(shares)} players, " if len(tables) > 1 else ""
-        role = "seat" if things == "games" else "to move"
-        parts.append(
-            f"{opening}: {count}the {words.ordinal(best)} {role} wins {percent(shares[best])} "
-            f"and the {words.ordinal(worst)} {percent(shares[worst])}."
-        )
-    return " ".join(parts)
+    parts = [
+        _shares(topic, evidence.words[topic, name], [t for t in trials if t.count > 1])
+        for topic in (PLACES, SEATS)
+        if (topic, name) in evidence.words
+    ]
+    return " ".join(parts) or "There are no rivals."
+
+
+def _shares(topic: str, word: str | None, trials: list[Trial]) -> str:
+    subject, role = ("Rounds", "to move") if topic == PLACES else ("Whole games", "seat")
+    tables = [trial.wins("places" if topic == PLACES else "seats") for trial in trials]
+    text = f"{subject} are {word}" if word else f"{subject} may or may not be fair"
+    if word != UNFAIR and topic == SEATS and trials[0].wins("places"):
+        return f"{text}."
+    unfair = [str(len(each)) for each in tables if sure_word(fairness(each)) == UNFAIR]
+    if 0 < len(unfair) < len(tables):
+        text += f" with {listed(unfair, 'or')} players"
+    shares = max(tables, key=lambda each: unfairness(each).mean)
+    worst, *_, best = sorted(range(len(shares)), key=lambda index: shares[index].mean)
+    ends = (
+        f"the {words.ordinal(best)} {role} wins {percent(shares[best])} "
+        f"and the {words.ordinal(worst)} {percent(shares[worst])}."
+    )
+    if len(tables) == 1:
+        return f"{text}: {ends}"
+    off = mean(unfairness(each).mean for each in tables)
+    return f"{text}: {100 * off:.0f} off on average. With {len(shares)} players, {ends}"
 
 
 def _luck_and_skill(evidence: Evidence, name: str, trials: list[Trial]) -> str:

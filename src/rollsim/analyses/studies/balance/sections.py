@@ -4,7 +4,7 @@ from collections import Counter
 
 from rollsim.analyses.studies.balance import claims, verdicts
 from rollsim.analyses.studies.balance.cures import Cure
-from rollsim.analyses.studies.balance.evidence import Evidence
+from rollsim.analyses.studies.balance.evidence import Change, Evidence
 from rollsim.analyses.studies.balance.guide import Assumption
 from rollsim.analyses.studies.balance.verdicts import BETTER, FAIR, UNFAIR
 from rollsim.analyses.studies.balance.words import capital, percents, setting, statements
@@ -101,22 +101,18 @@ def designer_claims(evidence: Evidence) -> Blocks:
 def assumed_rules(evidence: Evidence) -> Blocks:
     if not evidence.assumptions:
         return
-    effects = {each.question: _effects(evidence, each) for each in evidence.assumptions}
-    topics = {
-        question: {topic for (asked, _), margins in evidence.changed.items() if asked == question
-                   for topic, _ in evidence.flips(margins)}
-        for question in effects
-    }  # fmt: skip
-    ranked = sorted(effects, key=lambda each: (BETTER not in topics[each], -len(topics[each])))
+    flipping: dict[str, list[Change]] = {}
+    # The rule that changes the ranking, or else the most verdicts, comes first.
+    for change in sorted(
+        evidence.changes, key=lambda x: ((BETTER, "") not in x.flips, -len(x.flips))
+    ):
+        if change.flips:
+            flipping.setdefault(change.question, []).append(change)
     who = ", with a weaker but quicker bot" if evidence.scope.stand_in else ""
     text = f"We changed one assumed rule at a time and played again{who}."
-    if changing := [f"{each} {effects[each]}" for each in ranked if effects[each]]:
+    if flipping:
         yield Paragraph(f"{text} These changed a verdict, so look them up first:")
-        yield Bullets(changing)
-        if rest := len(effects) - len(changing):
-            yield Paragraph(
-                f"The other {rest} that we tried, listed under the method, made no clear change."
-            )
+        yield Bullets([f"{asked} {_effects(evidence, own)}" for asked, own in flipping.items()])
     else:
         yield Paragraph(f"{text} None clearly changed a verdict.")
     if evidence.drawn and (BETTER, "") in evidence.margins:
@@ -129,11 +125,10 @@ def assumed_rules(evidence: Evidence) -> Blocks:
         )
 
 
-def _effects(evidence: Evidence, assumption: Assumption) -> str:
+def _effects(evidence: Evidence, changes: list[Change]) -> str:
     """Readings with the same effects share a sentence."""
     grouped: dict[str, list[str]] = {}
-    for reading in assumption.readings:
-        flips = evidence.flips(evidence.changed[assumption.question, reading])
-        if effect := listed(statements(flips, list(evidence.sets))):
-            grouped.setdefault(effect, []).append(f"“{reading}”")
-    return " ".join(capital(f"if {listed(own, 'or')}, {text}.") for text, own in grouped.items())
+    for change in changes:
+        effect = listed(statements(change.flips, list(evidence.sets)))
+        grouped.setdefault(effect, []).append(f"“{change.reading}”")
+    return " ".join(f"If {listed(own, 'or')}, {text}." for text, own in grouped.items())

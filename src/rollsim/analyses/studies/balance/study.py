@@ -35,7 +35,7 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
     written = (Section(title, list(blocks(evidence))) for title, blocks in _SECTIONS.items())
     return Chapter(
         "balance",
-        "Which is better balanced?" if len(evidence.sets) > 1 else "Is it balanced?",
+        "Balance",
         [],
         [section for section in written if section.blocks],
         [*lead, scorecard(evidence)],

@@ -83,15 +83,13 @@ def margins_of(trials: Sequence[Trial]) -> Margins:
 
 def _better(found: Margins, own: list[Trial], other: list[Trial]) -> Estimate:
     """Clearly ahead on one fault, and clearly behind on none."""
-    ahead, behind = (
-        any_of(_leads(found, *pair, is_behind=pair[0] is other))
-        for pair in ((own, other), (other, own))
-    )
-    return all_of([ahead, behind.scaled(-1)])
+    ahead = any_of(_leads(found, own, other, by_count=False))
+    is_behind = any(each.sign > 0 for each in _leads(found, other, own, by_count=True))
+    return Estimate(-1, -1, -1) if is_behind else ahead
 
 
 def _leads(
-    found: Margins, own: list[Trial], other: list[Trial], is_behind: bool
+    found: Margins, own: list[Trial], other: list[Trial], by_count: bool
 ) -> Iterator[Estimate]:
     """A lead in fairness must show on average, but one player count is enough to forfeit it."""
     for by in "seats", "places":
@@ -100,7 +98,7 @@ def _leads(
             for a, b in zip(own, other, strict=True)
             if a.wins(by)
         ]
-        yield from gaps if is_behind or not gaps else [average(gaps)]
+        yield from gaps if by_count or not gaps else [average(gaps)]
     for topic in SKILL_PAYS, DOMINANT:
         if (topic, own[0].name) in found:
             has, lacks = (found[topic, each[0].name][FAULTS[topic]] for each in (other, own))

@@ -1,0 +1,21 @@
+"""Shared by the tests of the balance study."""
+
+from pathlib import Path
+
+import rollsim
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+PICKS = Path(__file__).with_name("picks.py")
+
+
+def study(out, game, games, threads=1, **keys):
+    experiment = {"game": str(game), "policies": ["random"], "studies": ["balance"], **keys}
+    return rollsim.run(experiment, out=out, games=games, threads=threads).findings["balance"]
+
+
+def covers(estimate, truth):
+    return estimate["ci_low"] <= truth <= estimate["ci_high"]
+
+
+def verdicts(found):
+    return {topic: line["verdict"] for topic, line in found["table"].items()}
