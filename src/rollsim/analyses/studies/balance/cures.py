@@ -21,7 +21,7 @@ from rollsim.stats.wins import win_shares
 # These count rounds, not games.
 FITTING = Part("Fitting a cure", 5, fewest=2000)
 CHECKING = Part("Checking a cure", 6, fewest=2000)
-AT_FULL_STRENGTH = Part("Checking a cure at full strength", 0.3, fewest=100)
+AT_FULL_STRENGTH = Part("Checking a cure at full strength", 1, fewest=100)
 
 _AIM = 0.008  # well within the tolerance, so that a cure passes on other dice too
 _NEAR = 0.012  # further off than this, a bonus alone leaves too little margin

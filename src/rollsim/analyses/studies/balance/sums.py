@@ -17,6 +17,7 @@ CLOSE = 0.05  # a margin, as a share of the winner's score
 MARGIN_UNIT = 10_000
 SCORE_BITS = 15  # for each place's points behind the best of a round
 DECISIONS, CHOICES, HAD_LEADER, LEADER_LOST, LEAD_CHANGES = range(5)
+RELATIVE_MARGIN, IS_CLOSE, IS_TIED, MARGIN = range(4)
 _LATEST_HALFWAY = 0.75
 
 
@@ -48,12 +49,13 @@ def equal_sums(inputs: AmongEquals, seed: int, start: int, stop: int) -> Totals:
 
 
 def _finish_sums(played: Played, lower_is_better: bool) -> np.ndarray:
-    """The margin between the two best scores, whether it is close, and whether a win is shared."""
+    """The margin between the two best scores, and whether a win is shared."""
     scores = np.sort(played.scores, axis=0)
     first, second = scores[:2] if lower_is_better else scores[-2:]
     margin = MARGIN_UNIT * (second - first) // np.maximum(np.maximum(abs(first), abs(second)), 1)
     runner_up, winner = np.sort(played.utilities, axis=0)[-2:]
-    return moment_sums([margin, margin <= CLOSE * MARGIN_UNIT, winner == runner_up])
+    is_close = margin <= CLOSE * MARGIN_UNIT
+    return moment_sums([margin, is_close, winner == runner_up, second - first])
 
 
 def _course_sums(rows: np.ndarray, final: np.ndarray, start: int) -> np.ndarray:
