@@ -13,7 +13,7 @@ from rollsim.analyses.studies.balance.verdicts import (
     BETTER,
     MORE_SKILL,
     NEITHER,
-    Margins,
+    TOLERANCE,
     Subject,
     all_of,
     by_name,
@@ -57,7 +57,8 @@ class Evidence:
         self.second_opinion = self._under(schedule, {}, 1) if scope.stand_in else self.trials
         tactics = scope.guide.tactics
         schedule.challenge(TACTICS, self.second_opinion, lambda t: scope.players(tactics, t.rules))
-        self.second_margins = margins_of(self.second_opinion)
+        bar = self._bar_for_retests()
+        self.second_margins = margins_of(self.second_opinion, bar)
         self.words = {key: self._word(key) for key in self.margins}  # None where it is unresolved
 
         self.assumptions = scope.assumptions()
@@ -72,12 +73,12 @@ class Evidence:
         widening = critical_value(_MANY_GAMES, len(readings)) / critical_value(_MANY_GAMES)
         self.changes = []
         for question, text, options in readings:
-            margins = margins_of(self._under(schedule, options, scale))
+            margins = margins_of(self._under(schedule, options, scale), bar)
             new = {key: sure_word(margins[key], widening) for key in self.retested}
             flips = {k: word for k, word in new.items() if word not in (None, self.retested[k])}
             self.changes.append(Change(question, text, options, flips))
         self.drawn = [
-            margins_of(self._under(schedule, book, scale, f"book {number}"))
+            margins_of(self._under(schedule, book, scale, f"book {number}"), bar)
             for number, book in enumerate(self.books)
         ]
 
@@ -92,8 +93,16 @@ class Evidence:
         schedule.judge(trials, is_strong=not scope.stand_in)
         return trials
 
+    def _bar_for_retests(self) -> float:
+        """At most half of the second bot's own lead, or chance alone would often undo that."""
+        if best := sure_word(self.margins.get((BETTER, ""), {})):
+            lead = margins_of(self.second_opinion, 0)[BETTER, ""][best]
+            if lead.sign > 0:
+                return min(lead.mean / 2, TOLERANCE)
+        return TOLERANCE
+
     def _word(self, subject: Subject) -> str | None:
-        """A rule set comes out ahead only if the second player bears that out."""
+        """The second bot must confirm a comparison of skill, and not reverse the ranking."""
         word, second = sure_word(self.margins[subject]), self.second_word(subject)
         if subject[0] == MORE_SKILL:
             return word if word == second else None
@@ -121,6 +130,10 @@ class Evidence:
             found = [all_of(book[key][word] for key, word in words.items()) for book in self.drawn]
             signs, holds = Counter(each.sign for each in found), sum(x.mean > 0 for x in found)
             yield topic, words, BookCount(len(found), holds, signs[1], signs[-1])
+
+    def book_winners(self) -> Counter[str]:
+        """In how many rule books each rule set is clearly ahead."""
+        return Counter(filter(None, (sure_word(book[BETTER, ""]) for book in self.drawn)))
 
     def book_count(self, topic: str) -> BookCount | None:
         return next((count for each, _, count in self.book_counts() if each == topic), None)

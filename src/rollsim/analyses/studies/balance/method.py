@@ -111,7 +111,7 @@ def _losses(evidence: Evidence) -> Blocks:
     for trial, second in zip(evidence.trials, evidence.second_opinion, strict=True):
         found = {"careless": trial.loss(CARELESS)}
         if long_game:
-            found[f"careless, over {long_game[0]}"] = trial.loss(LONG_GAME)
+            found[f"careless, in {long_game[0]}"] = trial.loss(LONG_GAME)
         if second is not trial:
             found["careless, for the second bot"] = second.loss(CARELESS)
         found["random"] = trial.loss(RANDOM)

@@ -22,9 +22,8 @@ from rollsim.analyses.studies.balance.verdicts import (
     fairness,
     sure_word,
 )
-from rollsim.analyses.studies.balance.words import capital, loss_words, mean_loss, percent
+from rollsim.analyses.studies.balance.words import loss_words, mean_loss, percent
 from rollsim.report.content import Listing
-from rollsim.stats.fairness import unfairness
 from rollsim.stats.intervals import average
 from rollsim.text.words import listed
 
@@ -37,43 +36,47 @@ def scorecard(evidence: Evidence) -> Listing:
         for title, cell, basis in _rows(evidence)
     ]
     is_solved = all(trial.table.seats[0].policy == "optimal" for trial in evidence.trials)
-    caption = f"{'Perfect' if is_solved else 'Strong'} bots played, not people."
+    notes = [f"The players were {'perfect' if is_solved else 'strong'} bots, not people."]
     if len(counts := evidence.scope.counts) > 1:
-        caption += f" Figures are averages over {listed(map(str, counts))} players, unless they name a count."
+        notes.append(
+            f"A figure that names no player count is an average over {listed(map(str, counts))} "
+            "players."
+        )
+    notes.append("± is the margin of error.")
     if counts != [1]:
-        caption += f" A percentage without ± is good to about {words.PRECISE * 100:.0f} either way."
+        notes.append(f"A percentage without one is good to {words.PRECISE * 100:g} either way.")
     if evidence.scope.left_out:
-        caption += f" The experiment has more rule sets; these are its first {len(evidence.sets)}."
-    return Listing(["Scorecard", *evidence.sets, "Rests on"], rows, caption, is_printed=True)
+        notes.append(f"These are only the experiment's first {len(evidence.sets)} rule sets.")
+    columns = ["Scorecard", *evidence.sets, "What it rests on"]
+    return Listing(columns, rows, " ".join(notes), is_printed=True)
 
 
 def _rows(evidence: Evidence) -> Iterator[tuple[str, Cell, str]]:
-    game, trials = evidence.scope.game, evidence.trials
-    has_rivals, topics = evidence.scope.counts != [1], {topic for topic, _ in evidence.words}
+    has_rivals = evidence.scope.counts != [1]
     if has_rivals:
-        basis = f"Fair means within {verdicts.TOLERANCE * 100:g} wins in 100 of an equal share."
-        if all(game.drawings.order_note(trial.table) for trial in trials):
-            basis += " We assume that each seat starts equally often, which evens out whole games."
-        yield "Seats and turn order", _fairness, basis + _held(evidence, PLACES, "rounds")
+        yield "Seats and turn order", _fairness, " ".join(_fairness_basis(evidence))
     basis = f"A careless player is a strong bot that {words.CARELESS_MEANS}."
     if most := evidence.words.get((verdicts.MORE_SKILL, "")):
-        second = ", for a second bot too" if evidence.scope.stand_in else ""
-        basis += f" That costs more in {most}{second}.{_held(evidence, verdicts.MORE_SKILL)}"
+        basis += f" That costs more in {most}"
+        if count := evidence.book_count(verdicts.MORE_SKILL):
+            basis += f", as it does in {count.holds} of {count.books} other rule books"
+        basis += "."
     yield "Luck and skill", _luck_and_skill, basis
-    yield "Real choices", _choices, "Decisions with two or more legal moves."
+    yield "Real choices", _choices, "We count decisions with two or more legal moves."
     if has_rivals:
-        basis = f"Close means won by at most {sums.CLOSE:.0%} of the score."
+        basis = f"A close game is won by at most {sums.CLOSE:.0%} of the winner's score."
         yield "Comebacks and close finishes", _finishes, basis
-    basis = "One-idea strategies, each set against strong play. Others may exist."
-    yield "One strategy that beats all", _dominance, basis if verdicts.DOMINANT in topics else ""
-    yield "Length", _length, "All players' decisions together." if has_rivals else "Strong play."
+    basis = "We tried simple strategies against strong play. A better one may exist."
+    yield "One strategy that beats all", _dominance, basis
+    yield "Length", _length, "We count every decision of a game, forced or not."
 
 
-def _held(evidence: Evidence, topic: str, of: str = "") -> str:
-    if not (count := evidence.book_count(topic)):
-        return ""
-    subject = f"The verdict on {of}" if of else "That"
-    return f" {subject} held under {count.holds} of {count.books} other guesses at the rules."
+def _fairness_basis(evidence: Evidence) -> Iterator[str]:
+    if any(trial.wins("places") for trial in evidence.trials):
+        yield "A place is where you come in a round's turn order. You keep your seat all game."
+    yield f"Fair means within {verdicts.TOLERANCE * 100:g} wins in 100 of an equal share."
+    if words.rotates(evidence.trials, evidence):
+        yield "We assume that each seat starts equally often."
 
 
 def _fairness(evidence: Evidence, name: str, trials: list[Trial]) -> str:
@@ -86,7 +89,7 @@ def _fairness(evidence: Evidence, name: str, trials: list[Trial]) -> str:
 
 
 def _shares(topic: str, word: str | None, trials: list[Trial]) -> str:
-    subject, role = ("Rounds", "to move") if topic == PLACES else ("Whole games", "seat")
+    subject, role = ("Rounds", "place") if topic == PLACES else ("Whole games", "seat")
     tables = [trial.wins("places" if topic == PLACES else "seats") for trial in trials]
     text = f"{subject} are {word}" if word else f"{subject} may or may not be fair"
     if word != UNFAIR and topic == SEATS and trials[0].wins("places"):
@@ -94,16 +97,16 @@ def _shares(topic: str, word: str | None, trials: list[Trial]) -> str:
     unfair = [str(len(each)) for each in tables if sure_word(fairness(each)) == UNFAIR]
     if 0 < len(unfair) < len(tables):
         text += f" with {listed(unfair, 'or')} players"
-    shares = max(tables, key=lambda each: unfairness(each).mean)
-    worst, *_, best = sorted(range(len(shares)), key=lambda index: shares[index].mean)
-    ends = (
-        f"the {words.ordinal(best)} {role} wins {percent(shares[best])} "
-        f"and the {words.ordinal(worst)} {percent(shares[worst])}."
-    )
+    ranked = [sorted(enumerate(each), key=lambda pair: -pair[1].mean) for each in tables]
     if len(tables) == 1:
-        return f"{text}: {ends}"
-    off = mean(unfairness(each).mean for each in tables)
-    return f"{text}: {100 * off:.0f} off on average. With {len(shares)} players, {ends}"
+        (best, most), *_, (worst, least) = ranked[0]
+        return (
+            f"{text}: the {words.ordinal(best)} {role} wins {percent(most)} "
+            f"and the {words.ordinal(worst)} {percent(least)}."
+        )
+    ends = [f"{percent(each[0][1])} and {percent(each[-1][1])} with {len(each)}" for each in ranked]
+    ends[0] += " players"
+    return f"{text}. The best and worst {role}s win {', '.join(ends)}."
 
 
 def _luck_and_skill(evidence: Evidence, name: str, trials: list[Trial]) -> str:
@@ -117,13 +120,14 @@ def _luck_and_skill(evidence: Evidence, name: str, trials: list[Trial]) -> str:
         (False, True): "Luck counts, and no skill shows.",
         (False, False): "Neither shows.",
     }[has_skill, has_luck]
-    text = f"{summary} A careless player {loss_words(mean_loss(trials, CARELESS), is_solo, game)}"
+    careless = loss_words(mean_loss(trials, CARELESS), is_solo, game)
+    text = f"{summary} A careless player {careless} than with care"
     if long_game := evidence.scope.guide.long_game:
-        text += f", and {percent(mean_loss(trials, LONG_GAME))} fewer over {long_game[0]}"
+        text += f", and {percent(mean_loss(trials, LONG_GAME))} fewer in {long_game[0]}"
     if is_solo:
-        text += f", and a random one {loss_words(mean_loss(trials, RANDOM), True, game)}"
+        text += f". Random play {loss_words(mean_loss(trials, RANDOM), True, game)}"
         if has_luck:
-            text += f". New dice move a score by {luck.text(1)} on average"
+            text += f". Other dice change a score by {luck.text(1)} {game.score_unit} on average"
     return f"{text}."
 
 
@@ -131,31 +135,36 @@ def _choices(evidence: Evidence, name: str, trials: list[Trial]) -> str:
     each = mean(trial.mean("course", sums.CHOICES).mean / trial.count for trial in trials)
     text = f"About {each:.0f} a game" + (" for each player" if trials[-1].count > 1 else "")
     pays = evidence.words[verdicts.SKILL_PAYS, name]
-    return f"{text}." if pays == YES else f"{text}, but they show no effect."
+    return f"{text}, and they {'affect' if pays == YES else 'show no effect on'} the result."
 
 
-def _finishes(_evidence: Evidence, _name: str, trials: list[Trial]) -> str:
+def _finishes(evidence: Evidence, _name: str, trials: list[Trial]) -> str:
     if not (trials := [trial for trial in trials if trial.count > 1]):
         return "There are no rivals."
-    close = f"{percent(average([trial.share('finish', 1) for trial in trials]))} of games are close"
+    close = percent(average([trial.share("finish", sums.IS_CLOSE) for trial in trials]))
+    margin = mean(trial.mean("finish", sums.MARGIN).mean for trial in trials)
+    finish = (
+        f"The average winning margin is about {margin:.{0 if margin > 3 else 1}f} "
+        f"{evidence.scope.game.score_unit}, and {close} of games are close."
+    )
     comebacks = [found for trial in trials if (found := trial.comebacks)]
     if len(comebacks) < len(trials):
-        return f"The score seldom shows a leader halfway. {capital(close)}."
-    return f"The halfway leader loses {percent(average(comebacks))} of the time, and {close}."
+        return f"The score seldom shows a leader halfway. {finish}"
+    return f"The halfway leader loses {percent(average(comebacks))} of the time. {finish}"
 
 
 def _dominance(evidence: Evidence, name: str, trials: list[Trial]) -> str:
     if (verdicts.DOMINANT, name) not in evidence.words:
-        return "The game has no policies or facts of a move to try."
+        return "Not tested: the game has no policies of its own, and no facts about a move."
     if evidence.words[verdicts.SKILL_PAYS, name] == NO:
         return "None: even random play does about as well as strong play."
     game, word = evidence.scope.game, evidence.words[verdicts.DOMINANT, name]
     trial = max(trials, key=lambda each: verdicts.dominance(each).mean)
     best, tried = trial.losses[CHAMPION][0], len(trial.losses[SCREENING])
+    summary = {YES: "One comes close to strong play", NO: "None found", None: "Unclear"}[word]
     count = f" with {trial.count} players" if len(trials) > 1 else ""
     return (
-        f"{ {YES: 'Yes', NO: 'None found', None: 'Perhaps'}[word] }. The best of {tried}, "
-        f"{words.strategy_words(best.player, game)}, "
+        f"{summary}. The best of {tried}, {words.strategy_words(best.player, game)}, "
         f"{loss_words(best.size, trial.count == 1, game)} than strong play{count}."
     )
 

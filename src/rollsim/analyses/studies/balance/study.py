@@ -16,7 +16,7 @@ _SECTIONS = {
     "Which assumed rules matter": sections.assumed_rules,
     "Method of the study": method.method,
     "The figures in full": method.figures,
-    "The other guesses at the rules": method.other_rules,
+    "The other rule books": method.other_rules,
 }
 
 
@@ -30,8 +30,8 @@ def prepare(experiment: Experiment) -> None:
 def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
     evidence = Evidence(TrialSchedule("balance", runner, games, experiment.seed, Scope(experiment)))
     lead: list[Block] = [Paragraph(answer.answer(evidence), "answer")]
-    if doubts := " ".join(answer.doubts(evidence)):
-        lead.append(Paragraph(doubts))
+    if caveats := " ".join(answer.caveats(evidence)):
+        lead.append(Paragraph(caveats))
     written = (Section(title, list(blocks(evidence))) for title, blocks in _SECTIONS.items())
     return Chapter(
         "balance",

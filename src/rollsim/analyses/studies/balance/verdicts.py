@@ -59,7 +59,8 @@ def _either(true: str, false: str, margin: Estimate) -> dict[str, Estimate]:
     return {true: margin, false: margin.scaled(-1)}
 
 
-def margins_of(trials: Sequence[Trial]) -> Margins:
+def margins_of(trials: Sequence[Trial], bar: float = TOLERANCE) -> Margins:
+    """To be ahead in fairness, a rule set must lead by more than the bar."""
     sets, found = by_name(trials), Margins()
     for name, own in sets.items():
         if tables := [shares for trial in own if (shares := trial.wins("places"))]:
@@ -72,7 +73,7 @@ def margins_of(trials: Sequence[Trial]) -> Margins:
     # Rule sets are compared only if they were played at the same counts.
     if len(sets) > 1 and len({tuple(t.count for t in own) for own in sets.values()}) == 1:
         rivals = {name: [other for other in sets if other != name] for name in sets}
-        best = {a: all_of(_better(found, sets[a], sets[b]) for b in rivals[a]) for a in sets}
+        best = {a: all_of(_better(found, sets[a], sets[b], bar) for b in rivals[a]) for a in sets}
         found[BETTER, ""] = best | {NEITHER: any_of(best.values()).scaled(-1)}
         if all(trial.count > 1 for trial in trials):  # Scores are not compared across rules.
             cost = {name: average([t.loss(CARELESS) for t in sets[name]]) for name in sets}
@@ -81,25 +82,28 @@ def margins_of(trials: Sequence[Trial]) -> Margins:
     return found
 
 
-def _better(found: Margins, own: list[Trial], other: list[Trial]) -> Estimate:
-    """Clearly ahead on one fault, and clearly behind on none."""
-    ahead = any_of(_leads(found, own, other, by_count=False))
-    is_behind = any(each.sign > 0 for each in _leads(found, other, own, by_count=True))
-    return Estimate(-1, -1, -1) if is_behind else ahead
+def _better(found: Margins, own: list[Trial], other: list[Trial], bar: float) -> Estimate:
+    """Ahead on one fault, and clearly behind on none.
+
+    A lead in fairness must show on average, but one player count is enough to forfeit it.
+    """
+    leads = list(_fairness_leads(own, other))
+    behind = [each.scaled(-1).shifted(-TOLERANCE) for by_count in leads for each in by_count]
+    if any(each.sign > 0 for each in [*behind, *_faults_lacked(found, other, own)]):
+        return Estimate(-1, -1, -1)
+    ahead = [average(by_count).shifted(-bar) for by_count in leads]
+    return any_of([*ahead, *_faults_lacked(found, own, other)])
 
 
-def _leads(
-    found: Margins, own: list[Trial], other: list[Trial], by_count: bool
-) -> Iterator[Estimate]:
-    """A lead in fairness must show on average, but one player count is enough to forfeit it."""
+def _fairness_leads(own: list[Trial], other: list[Trial]) -> Iterator[list[Estimate]]:
     for by in "seats", "places":
-        gaps = [
-            difference(unfairness(b.wins(by)), unfairness(a.wins(by))).shifted(-TOLERANCE)
-            for a, b in zip(own, other, strict=True)
-            if a.wins(by)
-        ]
-        yield from gaps if by_count or not gaps else [average(gaps)]
+        pairs = [(a.wins(by), b.wins(by)) for a, b in zip(own, other, strict=True) if a.wins(by)]
+        if pairs:
+            yield [difference(unfairness(theirs), unfairness(ours)) for ours, theirs in pairs]
+
+
+def _faults_lacked(found: Margins, own: list[Trial], other: list[Trial]) -> Iterator[Estimate]:
     for topic in SKILL_PAYS, DOMINANT:
         if (topic, own[0].name) in found:
-            has, lacks = (found[topic, each[0].name][FAULTS[topic]] for each in (other, own))
-            yield all_of([has, lacks.scaled(-1)])
+            theirs, ours = (found[topic, each[0].name][FAULTS[topic]] for each in (other, own))
+            yield all_of([theirs, ours.scaled(-1)])

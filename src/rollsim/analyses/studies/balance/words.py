@@ -14,19 +14,19 @@ from rollsim.engine.table import Player
 from rollsim.stats.intervals import Estimate, average
 from rollsim.text.words import listed
 
-PRECISE = 0.025  # A percentage with a narrower margin is shown without it.
+PRECISE = 0.02  # A percentage with a narrower margin is shown without it.
 CARELESS_MEANS = f"makes one move in {1 / MISTAKES:g} at random"
 
 _STATEMENTS = {
-    (verdicts.PLACES, verdicts.FAIR): "rounds are fair",
-    (verdicts.PLACES, verdicts.UNFAIR): "the turn order makes rounds unfair",
+    (verdicts.PLACES, verdicts.FAIR): "single rounds are fair",
+    (verdicts.PLACES, verdicts.UNFAIR): "the turn order makes single rounds unfair",
     (verdicts.SEATS, verdicts.FAIR): "whole games are fair",
-    (verdicts.SEATS, verdicts.UNFAIR): "whole games are unfair to some seats",
+    (verdicts.SEATS, verdicts.UNFAIR): "whole games favor some seats",
     (verdicts.SKILL_PAYS, verdicts.YES): "skill pays",
     (verdicts.SKILL_PAYS, verdicts.NO): "choices make next to no difference",
     (verdicts.DOMINANT, verdicts.YES): "one simple strategy does about as well as strong play",
-    (verdicts.DOMINANT, verdicts.NO): "no simple strategy matches strong play",
-    (verdicts.BETTER, NEITHER): "no rule set is clearly better balanced",
+    (verdicts.DOMINANT, verdicts.NO): "no simple strategy that we tried matches strong play",
+    (verdicts.BETTER, NEITHER): "no rule set is clearly ahead",
 }
 
 
@@ -45,6 +45,23 @@ def statements(words: Mapping[Subject, str], names: Sequence[str]) -> list[str]:
         text if own in ([""], list(names)) else f"{text} in {listed(own)}"
         for text, own in grouped.items()
     ]
+
+
+def both(evidence: Evidence) -> str:
+    """The end of a clause that is true of every rule set."""
+    return {1: "", 2: " in both"}.get(len(evidence.sets), " in all")
+
+
+def rotates(trials: Iterable[Trial], evidence: Evidence) -> bool:
+    """Whether the rules have each player start equally often."""
+    return all(evidence.scope.game.drawings.order_note(trial.table) for trial in trials)
+
+
+def winners(evidence: Evidence) -> str:
+    """In how many of the rule books each rule set is the better balanced."""
+    counts, (first, *others) = evidence.book_winners(), evidence.sets
+    rest = (f"{name} in {counts[name]}" for name in others)
+    return listed([f"{first} is clearly ahead in {counts[first]}", *rest])
 
 
 def capital(text: str) -> str:
