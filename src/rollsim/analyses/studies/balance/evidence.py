@@ -57,7 +57,7 @@ class Evidence:
         self.second_opinion = self._under(schedule, {}, 1) if scope.stand_in else self.trials
         tactics = scope.guide.tactics
         schedule.challenge(TACTICS, self.second_opinion, lambda t: scope.players(tactics, t.rules))
-        bar = self._bar_for_retests()
+        self.bar = bar = self._bar_for_retests()
         self.second_margins = margins_of(self.second_opinion, bar)
         self.words = {key: self._word(key) for key in self.margins}  # None where it is unresolved
 

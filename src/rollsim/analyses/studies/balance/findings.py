@@ -11,29 +11,45 @@ from rollsim.analyses.studies.balance.trials import (
     CHAMPION,
     LONG_GAME,
     RANDOM,
+    SCREENING,
     Trial,
     round_counts,
 )
 from rollsim.analyses.studies.balance.verdicts import NEITHER, UNRESOLVED
-from rollsim.analyses.studies.balance.words import statements
+from rollsim.analyses.studies.balance.words import ordinal, statements
 from rollsim.analyses.studies.schedule import Part
 from rollsim.inputs.options import as_data
 from rollsim.stats.fairness import unfairness
-from rollsim.stats.intervals import share_of
+from rollsim.stats.intervals import average, share_of
 from rollsim.stats.wins import WIN_UNIT
 from rollsim.text.words import listed
 
 Data = dict[str, Any]
 
+_QUESTIONS = {
+    verdicts.BETTER: "Which rule set is better balanced?",
+    verdicts.PLACES: "Is a single round fair?",
+    verdicts.SEATS: "Is a whole game fair?",
+    verdicts.SKILL_PAYS: "Does skill pay?",
+    verdicts.MORE_SKILL: "Where do mistakes cost more?",
+    verdicts.DOMINANT: "Does one simple strategy match strong play?",
+}
+_LINES = {"comebacks": ("How often does the halfway leader lose?", "comebacks")}
+
 
 def findings_data(evidence: Evidence) -> Data:
     scope, pairs = evidence.scope, zip(evidence.trials, evidence.second_opinion, strict=True)
+    measurements = [_trial(evidence, *pair) for pair in pairs]
+    table = {topic: _topic(evidence, topic) for topic, _ in evidence.words}
+    for key, (question, path) in (_LINES | dict(scope.guide.lines)).items():
+        if figures := _averages(measurements, path):
+            table[key] = {"question": question, "verdict": None, "figures": figures}
     return {
         "answer": answer(evidence),
         "rule_sets": [_rule_set(evidence, own) for own in evidence.sets.values()],
         "rule_sets_left_out": scope.left_out,
         "players": scope.counts,
-        "table": {topic: _topic(evidence, topic) for topic, _ in evidence.words},
+        "table": table,
         "claims": {
             each.claim.key: {"claim": each.claim.statement, "metric": each.metric}
             | {"verdict": each.verdict}
@@ -47,8 +63,17 @@ def findings_data(evidence: Evidence) -> Data:
             for each in evidence.cures
         ],
         "rule_books": as_data(evidence.books),
-        "measurements": [_trial(evidence, *pair) for pair in pairs],
+        "measurements": measurements,
     }
+
+
+def _averages(measurements: list[Data], path: str) -> list[Data]:
+    group, _, key = path.rpartition(".")
+    found: dict[str, list[Any]] = {}
+    for row in measurements:
+        if figure := (row.get(group, {}) if group else row).get(key):
+            found.setdefault(row["rule_set"], []).append(figure)
+    return [{"rule_set": name, "of": None} | average(own).as_data() for name, own in found.items()]
 
 
 def _rule_set(evidence: Evidence, trials: list[Trial]) -> Data:
@@ -69,23 +94,44 @@ def _topic(evidence: Evidence, topic: str) -> Data:
     ]
     count, distinct = evidence.book_count(topic), set(named.values())
     return {
+        "question": _QUESTIONS[topic],
         "verdict": distinct.pop() if len(distinct) == 1 else "mixed",
         "verdicts": [{"rule_set": name or None, "verdict": w} for (_, name), w in named.items()],
+        "figures": [
+            {"rule_set": name} | figure
+            for name, trials in evidence.sets.items()
+            if (figure := _figure(topic, [each for each in trials if each.count > 1]))
+        ],
         "flips": flips,
         "rule_books": count and count._asdict() | {"share": count.holds / count.books},
     }
 
 
+def _figure(topic: str, trials: list[Trial]) -> Data | None:
+    """The share of the most lopsided seat or place, or the wins that carelessness costs."""
+    if topic in (verdicts.SEATS, verdicts.PLACES):
+        tables = [t.wins("seats" if topic == verdicts.SEATS else "places") for t in trials]
+        shares = [(each, n, len(table)) for table in tables for n, each in enumerate(table)]
+        if shares:
+            share, index, count = max(shares, key=lambda each: abs(each[0].mean - 1 / each[2]))
+            return {"of": f"{ordinal(index)} of {count}"} | share.as_data()
+    if topic in (verdicts.SKILL_PAYS, verdicts.MORE_SKILL) and trials:
+        costs = [trial.loss(CARELESS).scaled(1 / trial.count) for trial in trials]
+        return {"of": None} | average(costs).as_data()
+    return None
+
+
 def _trial(evidence: Evidence, trial: Trial, second: Trial) -> Data:
-    def duels(part: Part) -> list[Data]:
+    def duels(part: Part, among: str = trial.table.seats[0].policy) -> list[Data]:
         """The figure is the player's share of wins or, in solo play, its loss."""
         return [
-            {"player": each.player.name, "among": played_by, "games": each.games}
+            {"player": each.player.name, "among": among, "games": each.games}
             | (each.size.complement().scaled(1 / count) if count > 1 else each.size).as_data()
             for each in trial.losses.get(part, ())
         ]
 
     count, played_by = trial.count, trial.table.seats[0].policy
+    screened_among = second.table.seats[0].policy if count > 1 else played_by
     found: Data = {
         "rule_set": trial.name,
         "players": count,
@@ -98,7 +144,7 @@ def _trial(evidence: Evidence, trial: Trial, second: Trial) -> Data:
         "skill": duels(CARELESS),
         "skill_in_long_game": duels(LONG_GAME) or None,
         "ladder": duels(RANDOM),
-        "strategies": duels(CHAMPION),
+        "strategies": duels(CHAMPION) + duels(SCREENING, screened_among),
         "tactic_costs": {n: c.scaled(1 / count) for n, c in tactic_costs([second]).items()} or None,
     }
     for key, shares in ("seat", trial.wins("seats")), ("position", trial.wins("places")):
@@ -110,9 +156,9 @@ def _trial(evidence: Evidence, trial: Trial, second: Trial) -> Data:
             "rotation_forces_equality": bool(evidence.scope.game.drawings.order_note(trial.table)),
             "comebacks": trial.comebacks,
             "lead_changes": trial.mean("course", sums.LEAD_CHANGES),
-            "margin": trial.mean("finish", unit=sums.MARGIN_UNIT),
-            "close_finishes": trial.share("finish", 1),
-            "ties": trial.share("finish", 2),
+            "margin": trial.mean("finish", sums.RELATIVE_MARGIN, unit=sums.MARGIN_UNIT),
+            "close_finishes": trial.share("finish", sums.IS_CLOSE),
+            "ties": trial.share("finish", sums.IS_TIED),
         }
     if names := round_counts(evidence.scope):
         held = trial.totals["leader"].T

@@ -59,3 +59,5 @@ class Guide:
     cure: PlaceBonus | None = None
     # For findings.json: ratios of two of those counts, by a name such as "per_round.turns".
     ratios: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    # More lines of its `table`: a question, and the measurement to average over player counts.
+    lines: Mapping[str, tuple[str, str]] = field(default_factory=dict)

@@ -5,8 +5,7 @@ from rollsim.analyses.studies.balance.evidence import STAND_IN_SCALE, Evidence
 from rollsim.analyses.studies.balance.trials import CARELESS, CHAMPION, LONG_GAME, RANDOM, Trial
 from rollsim.analyses.studies.balance.words import capital, setting
 from rollsim.inputs.options import shown
-from rollsim.report.charts import Bars, Intervals, series_of
-from rollsim.report.content import Blocks, Bullets, Code, Figure, Listing
+from rollsim.report.content import Blocks, Bullets, Code, Listing
 from rollsim.stats.intervals import Estimate
 from rollsim.text.words import listed
 
@@ -15,34 +14,40 @@ def method(evidence: Evidence) -> Blocks:
     scope, tolerance = evidence.scope, f"{verdicts.TOLERANCE * 100:g} wins in 100"
     strong = listed(dict.fromkeys(words.bot_words(each, evidence) for each in evidence.trials))
     points = [
-        f"The strong bot is {strong}. It played {evidence.trials[0].games:,} games among copies "
-        "of itself at each table. A verdict needs a whole 95% interval on its side.",
-        f"The careless bot is the same one with mistakes: {trials.MISTAKES}, so no quirk of one "
-        "bot is set against another. At a table, a player that differs from the rest plays each "
-        "deal once in every seat. In solo play it meets the strong bot's dice.",
-        "The strategies are the game's own policies, the experiment's, and a playbook for the "
-        f"most and for the least of each number or flag that describes a move. Two rounds "
-        "pick the best, which then meets the strong bot on new dice. One dominates if it "
-        f"loses less than {verdicts.DOMINANT_LOSS:.0%} of what random play loses.",
+        f"The strong bot is {strong}. It played {evidence.trials[0].games:,} games for each rule "
+        "set and player count. We give a verdict only if the whole 95% interval agrees with it.",
+        f"The careless bot is the same bot with “mistakes: {trials.MISTAKES}”, so the measure of "
+        "skill does not set one bot's quirks against another's. A player that differs from its "
+        "rivals plays the same dice from every seat. In solo play it gets the strong bot's dice.",
+        "The simple strategies are the game's own, the experiment's, and playbooks of one line "
+        "that seek the most or the least of each number or flag that describes a move. Two "
+        "trials pick the best, which then meets the strong bot on new dice. It counts as a fault "
+        f"if it loses less than {verdicts.DOMINANT_LOSS:.0%} of what random play loses.",
     ]
     if len(evidence.sets) > 1:
         points.append(
-            "A fault is an unfair seat or place, a dominant strategy, or no skill. A rule set is "
-            "better balanced if it is ahead on one fault and behind on none. To be ahead in "
-            f"fairness, its farthest seat or place must be nearer to an equal share by over "
-            f"{tolerance}, on average over the player counts; to be behind, one count is enough. "
-            "The other rows are matters of taste."
+            "The faults that decide the ranking are unfair seats, unfair places, such a strategy, "
+            "and choices that make no difference. A rule set is better balanced if it is ahead on "
+            "one fault and behind on none. To be ahead in fairness, its most lopsided seat or "
+            f"place must be nearer to an equal share by over {tolerance}, on average over the "
+            "player counts. To be that far behind at one count forfeits the lead. The other rows "
+            "are matters of taste."
         )
     if scope.stand_in:
         points.append(
-            f"The weaker, second bot is {scope.stand_in.policy}. It plays all other guesses at the "
-            f"rules, on {STAND_IN_SCALE:g} times the games, and strategies are not tried there."
+            f"The weaker bot is {scope.stand_in.policy}. It plays all the other rule books, on "
+            f"{STAND_IN_SCALE:g} times the games, and no simple strategies are tried there."
+        )
+    if evidence.changes and evidence.bar < verdicts.TOLERANCE:
+        points.append(
+            f"Under other rules, a lead in fairness counts from {evidence.bar * 100:.1f} wins in "
+            "100, which is half the lead that the same bot finds under the assumed rules."
         )
     if evidence.cures:
         rounds = cures.CHECKING.games(evidence.games)
         points.append(
-            f"A cure is fitted, fitted again among bots that know of it, and checked on about "
-            f"{rounds:,} other rounds. The stronger bot is the strong one with its default settings."
+            "A cure is fitted, fitted again among bots that know of it, and checked on about "
+            f"{rounds:,} other rounds. The stronger bot is the strong one at its default settings."
         )
     yield Bullets(points)
 
@@ -66,30 +71,13 @@ def figures(evidence: Evidence) -> Blocks:
             [name, *(own[name].percent() if name in own else "" for own in costs.values())]
             for name in tactics
         ]
-        caption = "How far the second bot's wins fall without it, averaged over player counts."
+        caption = "How far the weaker bot's wins fall without it, averaged over player counts."
         yield Listing(["Tactic", *costs], rows, caption)
 
 
 def _cures(evidence: Evidence) -> Blocks:
     if not evidence.cures:
         return
-    panels = [
-        Bars(
-            [f"{words.ordinal(n)}\n+{points}" for n, points in enumerate(each.fit.bonus)],
-            [
-                series_of("now", each.before.wins("places")),
-                series_of("with the cure", each.after.wins("places")),
-            ],
-            "",
-            "Rounds won",
-            setting(each.before, evidence),
-            percent=True,
-            reference=1 / each.before.count,
-        )
-        for each in evidence.cures
-    ]
-    caption = "Under each place is its bonus. The dashed line is an equal share."
-    yield Figure("balance-position-fairness", caption, panels, columns=min(len(panels), 3))
     rows = [
         [setting(each.before, evidence), who, *(share.percent() for share in trial.wins("places"))]
         for each in evidence.cures
@@ -113,7 +101,7 @@ def _losses(evidence: Evidence) -> Blocks:
         if long_game:
             found[f"careless, in {long_game[0]}"] = trial.loss(LONG_GAME)
         if second is not trial:
-            found["careless, for the second bot"] = second.loss(CARELESS)
+            found["careless, among weaker bots"] = second.loss(CARELESS)
         found["random"] = trial.loss(RANDOM)
         found |= {f"“{each.player.name}”": each.size for each in trial.losses.get(CHAMPION, ())}
         rows += [[setting(trial, evidence), who, text(trial, loss)] for who, loss in found.items()]
@@ -122,11 +110,6 @@ def _losses(evidence: Evidence) -> Blocks:
         f"{evidence.scope.game.score_unit} by which it does worse than the usual bot."
     )
     yield Listing(["Table", "Player", "Loss"], rows, caption)
-    if (verdicts.MORE_SKILL, "") in evidence.margins:
-        series = [series_of(n, [t.loss(CARELESS) for t in own]) for n, own in evidence.sets.items()]
-        counts = [f"{count} players" for count in evidence.scope.counts]
-        chart = Intervals(counts, series, "Fall in a careless player's wins", percent=True)
-        yield Figure("balance-skill", "Bars are 95% intervals.", [chart], is_narrow=True)
 
 
 def other_rules(evidence: Evidence) -> Blocks:
@@ -140,11 +123,10 @@ def other_rules(evidence: Evidence) -> Blocks:
         for _, own, count in evidence.book_counts()
     ]
     caption = (
-        "A guess takes one reading of every assumed rule, and each reading comes equally often. So "
-        "a count tells how widely a verdict holds, not how likely it is for the real game. “Holds” "
-        "takes each figure as it came out; “surely” allows for the dice."
+        "A rule book takes one reading of every assumed rule. Each reading, ours included, comes "
+        "about equally often. “Holds” takes each figure as it came out; “surely” allows for luck."
     )
     if rows:
         yield Listing(
-            ["Verdict on", "Guesses", "Holds", "Surely holds", "Surely fails"], rows, caption
+            ["Verdict on", "Rule books", "Holds", "Surely holds", "Surely fails"], rows, caption
         )

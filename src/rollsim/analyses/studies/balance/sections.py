@@ -1,14 +1,22 @@
 """What stands below the scorecard: the cure, the designer's claims, and the assumed rules."""
 
-from collections import Counter
+import math
+from collections.abc import Iterator
 
 from rollsim.analyses.studies.balance import claims, verdicts
 from rollsim.analyses.studies.balance.cures import Cure
 from rollsim.analyses.studies.balance.evidence import Change, Evidence
-from rollsim.analyses.studies.balance.guide import Assumption
 from rollsim.analyses.studies.balance.verdicts import BETTER, FAIR, UNFAIR
-from rollsim.analyses.studies.balance.words import capital, percents, setting, statements
-from rollsim.report.content import Blocks, Bullets, Listing, Paragraph, Tone
+from rollsim.analyses.studies.balance.words import (
+    ordinal,
+    percents,
+    rotates,
+    setting,
+    statements,
+    winners,
+)
+from rollsim.report.charts import Bars, series_of
+from rollsim.report.content import Blocks, Bullets, Figure, Listing, Paragraph, Tone
 from rollsim.stats.fairness import unfairness
 from rollsim.text.words import listed
 
@@ -25,25 +33,45 @@ def cure(evidence: Evidence) -> Blocks:
         return
     unit = evidence.scope.game.score_unit
     yield Paragraph(
-        f"Add these {unit} to each round's score. Every list runs from the first to move in the "
-        "round to the last."
+        f"Add these {unit} to the players' scores in every round. Each list runs from the player "
+        "who moves first in that round to the one who moves last."
     )
     rows = [
         [
             setting(each.before, evidence),
-            ", ".join(map(str, each.fit.bonus)) + (each.fit.nudge and f"; {each.fit.nudge}"),
+            ", ".join(map(str, each.fit.bonus)) + (each.fit.nudge and f", with {each.fit.nudge}"),
             *(percents(trial.wins("places")) for trial in (each.before, each.after)),
             "unclear" if each.verdict == verdicts.UNRESOLVED else each.verdict,
         ]
         for each in cures
     ]
-    caption = "Each cure was checked among strong bots, on other dice than chose it."
+    caption = "We chose each bonus on one set of dice rolls, and checked it on another."
     if any(each.fit.nudge for each in cures):
         caption += f" Where whole {unit} were too coarse, a second small change is listed."
-    columns = ["Table", "Bonus", "Rounds won now", "With the cure", "Verdict"]
-    yield Listing(columns, rows, caption)
+    yield Listing(["Game", "Bonus", "Rounds won now", "With the cure", "Verdict"], rows, caption)
+    yield _picture(cures, evidence)
     yield Paragraph(_shape(cures, evidence))
-    yield Paragraph(_limits(cures, evidence))
+    yield Paragraph(" ".join(_limits(cures, evidence)))
+
+
+def _picture(cures: list[Cure], evidence: Evidence) -> Figure:
+    panels = [
+        Bars(
+            [f"{ordinal(n)}\n+{points}" for n, points in enumerate(each.fit.bonus)],
+            [
+                series_of("now", each.before.wins("places")),
+                series_of("with the cure", each.after.wins("places")),
+            ],
+            "",
+            "Rounds won",
+            setting(each.before, evidence),
+            percent=True,
+            reference=1 / each.before.count,
+        )
+        for each in sorted(cures, key=lambda each: each.before.count)
+    ]
+    caption = "Under each place in the turn order is its bonus. The dashed line is an equal share."
+    return Figure("balance-position-fairness", caption, panels, columns=min(len(panels), 2))
 
 
 def _shape(cures: list[Cure], evidence: Evidence) -> str:
@@ -56,44 +84,40 @@ def _shape(cures: list[Cure], evidence: Evidence) -> str:
     off = max(abs(a - b) for c in cures for a, b in zip(trailing(c), c.fit.bonus, strict=True))
     turns = largest.before.totals["by_place"][1] / largest.before.rounds
     return (
-        f"Why this shape? Each bonus repays, to within {off:.1f} {unit}, what its place scores "
-        f"less than the best place in an average round. The largest is for "
-        f"{setting(largest.before, evidence)}: there the places get "
-        f"{listed(f'{each:.1f}' for each in turns)} turns a round, and trail by "
-        f"{listed(f'{each:.1f}' for each in trailing(largest))} {unit}."
+        f"Why these numbers? Each bonus repays, to within {math.ceil(off)} {unit}, what its place "
+        f"scores less than the best place. Take {setting(largest.before, evidence)}: in an average "
+        f"round the places get {listed(f'{each:.1f}' for each in turns)} turns, and end "
+        f"{listed(f'{each:.1f}' for each in trailing(largest))} {unit} behind the best place."
     )
 
 
-def _limits(cures: list[Cure], evidence: Evidence) -> str:
-    parts = []
+def _limits(cures: list[Cure], evidence: Evidence) -> Iterator[str]:
+    yield "The cure is fitted to our strong bots and to these rules."
     for who in cures[0].among_others:
         gaps = [(unfairness(c.among_others[who].wins("places")), c.before) for c in cures]
         gap, trial = max(gaps, key=lambda each: each[0].mean)
-        parts.append(f"{gap.scaled(100).text(1)} among {who} bots ({setting(trial, evidence)})")
-    text = "A cure fits these rules and this level of play."
-    if parts:
-        text += (
-            f" In rounds won per 100, the farthest place misses an equal share by {listed(parts)}."
+        yield (
+            f"Among {who} bots, the worst miss of an equal share is {gap.scaled(100).text(1)} "
+            f"rounds in 100 ({setting(trial, evidence)})."
         )
-    if all(evidence.scope.game.drawings.order_note(each.before.table) for each in cures):
-        text += (
-            " While each seat starts equally often, everyone collects the same bonus in the end. "
-            "It then evens out each round, but adds nothing to anyone's final lead."
+    if rotates((each.before for each in cures), evidence):
+        yield (
+            "If each player starts equally often, everyone collects the same bonus over a game, "
+            "so the bonus evens out who wins each round but adds nothing to anyone's final lead."
         )
-    return text
 
 
 def designer_claims(evidence: Evidence) -> Blocks:
     rows = [
-        [f"“{each.claim.statement}”", _CLAIM_WORDS[each.verdict], each.sentence]
+        [each.claim.statement, _CLAIM_WORDS[each.verdict], each.sentence]
         for each in claims.tested_claims(evidence)
         if each.sizes
     ]
     if rows:
         caption = (
-            "A verdict says only whether an effect is there. Judge from its size whether it earns "
-            "the designer's words. The bot that gives up a tactic is a weaker one, among copies "
-            "that keep it. The truth lies within the ± about 19 times in 20."
+            "The claims are in our words. A verdict says only whether there is an effect: judge "
+            "from its size whether it earns a word like “far” or “key”. A tactic is tested by one "
+            "weaker bot that drops it, among copies that keep it."
         )
         yield Listing(["Claim", "Verdict", "What we measured"], rows, caption)
 
@@ -108,20 +132,18 @@ def assumed_rules(evidence: Evidence) -> Blocks:
     ):
         if change.flips:
             flipping.setdefault(change.question, []).append(change)
-    who = ", with a weaker but quicker bot" if evidence.scope.stand_in else ""
+    who = ", with weaker but quicker bots" if evidence.scope.stand_in else ""
     text = f"We changed one assumed rule at a time and played again{who}."
     if flipping:
-        yield Paragraph(f"{text} These changed a verdict, so look them up first:")
+        yield Paragraph(f"{text} These changed a verdict, so look them up first, in this order:")
         yield Bullets([f"{asked} {_effects(evidence, own)}" for asked, own in flipping.items()])
     else:
         yield Paragraph(f"{text} None clearly changed a verdict.")
     if evidence.drawn and (BETTER, "") in evidence.margins:
-        tally = Counter(verdicts.sure_word(book[BETTER, ""]) for book in evidence.drawn)
-        counts = [f"{name} in {tally[name]}" for name in evidence.sets if tally[name]]
-        outcome = f"The better balanced was {listed(counts)}; in the rest, none was clearly ahead."
         yield Paragraph(
-            f"We also guessed all these rules afresh, {len(evidence.drawn)} times. "
-            + (outcome if counts else "No rule set was clearly better balanced in any of them.")
+            f"We also made up {len(evidence.drawn)} rule books, each with a fresh guess at all "
+            f"these rules. {winners(evidence)}. That shows how widely the answer holds, not how "
+            "likely it is for the real game."
         )
 
 

@@ -129,4 +129,10 @@ GUIDE = Guide(
         **{f"point_shares.{name}": (name, "points") for name in SOURCES},
         "sets_per_turn": ("sets", "turns"),
     },
+    lines={
+        "choices": ("How many turns of a round offer a choice of sets?", "per_round.choices"),
+        "length": ("How many turns has a round?", "per_round.turns"),
+        "animal_points": ("What share of the points do animals give?", "point_shares.animals"),
+        "saving_columns": ("Does saving high columns pay?", "tactic_costs.saving high columns"),
+    },
 )
