@@ -18,4 +18,4 @@ def covers(estimate, truth):
 
 
 def verdicts(found):
-    return {topic: line["verdict"] for topic, line in found["table"].items()}
+    return {topic: line["verdict"] for topic, line in found["table"].items() if line["verdict"]}

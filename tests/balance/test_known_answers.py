@@ -29,7 +29,7 @@ def test_pigs_first_seat_wins_as_published(tmp_path):
         "dominant_strategy": "no",
     }
     assert measured["strategies"][0]["player"] == "hold_at"
-    assert "unfair" in found["answer"]
+    assert "favor some seats" in found["answer"]
 
 
 @cache
@@ -100,14 +100,14 @@ def test_a_planted_dominant_strategy_is_found_and_loses_the_comparison(tmp_path,
     ]
     assert found["measurements"][0]["strategies"][0]["player"] == "most greed"
     assert verdicts(found)["better_balanced"] == "changing"
-    assert found["answer"].startswith("changing is better balanced than fixed")
+    assert found["answer"].startswith("Under the rules that we assume, changing is better balanced")
 
 
 def test_a_clear_finding_holds_in_copies_of_one_rule_book(tmp_path):
     found = study(tmp_path, PICKS, 2000, players=2, rules={"head_start": 1})
     assert {key for book in found["rule_books"] for key in book} == {"paint"}
     assert verdicts(found)["seat_fairness"] == "unfair"
-    for line in found["table"].values():
+    for line in map(found["table"].get, verdicts(found)):
         assert line["rule_books"]["books"] == 24
         assert line["rule_books"]["holds"] >= 22
         assert line["flips"] == []
@@ -120,7 +120,7 @@ def test_a_planted_dependence_is_traced_to_its_option(tmp_path):
     assert [each["options"] for each in seats["flips"]] == [{"head_start": 2}]
     assert seats["rule_books"]["surely_fails"] == seats["rule_books"]["holds"] == 12
     opening = (tmp_path / "report.md").read_text().split("| Scorecard")[0]
-    assert "12 of 24" in opening
+    assert "In 24 other plausible rule books, whole games favor some seats in 12." in opening
 
 
 def test_rules_set_against_themselves_have_no_winner(tmp_path, no_books):
@@ -128,6 +128,29 @@ def test_rules_set_against_themselves_have_no_winner(tmp_path, no_books):
     assert [each["name"] for each in found["rule_sets"]] == ["one", "two"]
     assert verdicts(found)["better_balanced"] == "neither"
     assert verdicts(found)["skill_mistakes"] == "unresolved"
+
+
+def test_a_lead_in_fairness_holds_in_copies_of_one_rule_book(tmp_path):
+    cases = {"tilted": {"rules.head_start": 1}, "level": {}}
+    found = study(tmp_path, PICKS, 2000, players=2, cases=cases)
+    ranking = found["table"]["better_balanced"]
+    assert (ranking["verdict"], ranking["flips"]) == ("level", [])
+    assert ranking["rule_books"]["holds"] >= 22
+
+
+def test_fairness_in_doubt_gets_more_games(tmp_path, no_books):
+    cases = {"tilted": {"rules.head_start": 2}, "level": {}}
+    found = study(tmp_path, PICKS, 1000, players=2, cases=cases)
+    assert [each["games"] for each in found["measurements"]] == [1500, 6000]
+
+
+def test_subtracting_luck_narrows_the_cost_of_mistakes(tmp_path):
+    game = EXAMPLES / "shut-the-box/shut_the_box.py"
+    played, fair = (
+        study(tmp_path / str(flag), game, 3000, subtract_luck=flag)["measurements"][0]["skill"][0]
+        for flag in (False, True)
+    )
+    assert fair["ci_high"] - fair["ci_low"] < 0.7 * (played["ci_high"] - played["ci_low"])
 
 
 @pytest.mark.parametrize("players", [1, 2])

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from rollsim.analyses.studies.balance.cures import find_cures
 from rollsim.analyses.studies.balance.guide import Assumption, Settings
-from rollsim.analyses.studies.balance.trials import TACTICS, Trial, TrialSchedule
+from rollsim.analyses.studies.balance.trials import SECOND_LOOK, TACTICS, Trial, TrialSchedule
 from rollsim.analyses.studies.balance.verdicts import (
     BETTER,
     MORE_SKILL,
     NEITHER,
+    PLACES,
+    SEATS,
     TOLERANCE,
     Subject,
     all_of,
@@ -47,9 +49,12 @@ class Evidence:
     def __init__(self, schedule: TrialSchedule) -> None:
         self.scope = scope = schedule.scope
         self.games = schedule.games
-        self.trials = [Trial(name, scope.table(rules, n)) for name, n, rules in scope.each()]
+        self.trials = [
+            Trial(name, scope.table(rules, n), looks=2) for name, n, rules in scope.each()
+        ]
         self.sets = by_name(self.trials)
         schedule.judge(self.trials, is_strong=True, keeps_rounds=True)
+        schedule.among_equals(SECOND_LOOK, self._in_doubt(), logs=True, keeps_rounds=True)
         schedule.describe(self.trials)
         self.margins = margins_of(self.trials)
         self.cures = find_cures(schedule, self.trials)
@@ -92,6 +97,12 @@ class Evidence:
         ]
         schedule.judge(trials, is_strong=not scope.stand_in)
         return trials
+
+    def _in_doubt(self) -> list[Trial]:
+        """The trials of each rule set whose fairness is not yet decided."""
+        judged = [each for each in margins_of(self.trials).items() if each[0][0] in (SEATS, PLACES)]
+        names = {name for (_, name), margins in judged if not sure_word(margins)}
+        return [trial for trial in self.trials if trial.name in names]
 
     def _bar_for_retests(self) -> float:
         """At most half of the second bot's own lead, or chance alone would often undo that."""

@@ -14,8 +14,9 @@ def method(evidence: Evidence) -> Blocks:
     scope, tolerance = evidence.scope, f"{verdicts.TOLERANCE * 100:g} wins in 100"
     strong = listed(dict.fromkeys(words.bot_words(each, evidence) for each in evidence.trials))
     points = [
-        f"The strong bot is {strong}. It played {evidence.trials[0].games:,} games for each rule "
-        "set and player count. We give a verdict only if the whole 95% interval agrees with it.",
+        f"The strong bot is {strong}. It played {trials.EQUALS.games(evidence.games):,} games "
+        f"for each rule set and player count, or {trials.SECOND_LOOK.games(evidence.games):,} if "
+        "fairness was still in doubt. A verdict needs the whole 95% interval on its side.",
         f"The careless bot is the same bot with “mistakes: {trials.MISTAKES}”, so the measure of "
         "skill does not set one bot's quirks against another's. A player that differs from its "
         "rivals plays the same dice from every seat. In solo play it gets the strong bot's dice.",

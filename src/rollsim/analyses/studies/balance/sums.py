@@ -8,7 +8,8 @@ from rollsim.analyses.studies.balance import wrappers
 from rollsim.engine.game import PLACE_WINS, Played
 from rollsim.engine.table import Table
 from rollsim.engine.totals import Totals, histogram
-from rollsim.simulation.match import Match, matches, play
+from rollsim.simulation.luck import Luck
+from rollsim.simulation.match import Match, matches
 from rollsim.stats.fairness import seat_wins
 from rollsim.stats.moments import moment_sums
 from rollsim.stats.wins import WIN_UNIT, win_shares
@@ -108,6 +109,7 @@ class Challenges:
     equals: Table
     tables: tuple[Table, ...]  # each is that one with a challenger in its first seat
     most_decisions: int = 0  # of a challenger in one game, if it might stall
+    luck: Luck | None = None  # how to take it off the results
 
 
 def loss_sums(inputs: Challenges, seed: int, start: int, stop: int) -> Totals:
@@ -116,21 +118,26 @@ def loss_sums(inputs: Challenges, seed: int, start: int, stop: int) -> Totals:
     Among equals those games would give it just one win, so at a table its loss is what it lacks
     of that. In solo play it is how much worse it scores than the usual player on the same dice.
     """
-    count = len(inputs.equals.seats)
-    usual = play(inputs.equals, seed, start, stop).scores[0] if count == 1 else None
-    sums = {}
+
+    def results(table: Table, seat: int, most_decisions: int) -> np.ndarray:
+        """The seat's share of each win or, in solo play, its score. More is better."""
+        match = next(matches(table, seed, inputs.luck))
+        if most_decisions:
+            wrappers.limit_decisions(match, min(seat, 1), most_decisions)
+        played = match.play(start, stop)
+        if inputs.luck:
+            found = inputs.luck.fair_results(played, start)[seat]
+        else:
+            found = win_shares(played.utilities.T)[:, seat] if count > 1 else played.scores[0]
+        return -found if count == 1 and match.game.lower_is_better else found
+
+    count, sums = len(inputs.equals.seats), {}
+    usual = WIN_UNIT if count > 1 else results(inputs.equals, 0, 0)
     for index, table in enumerate(inputs.tables):
-        loss = np.full(stop - start, WIN_UNIT)
-        for seat in range(count):
-            seats = (*table.seats[1 : seat + 1], table.seats[0], *table.seats[seat + 1 :])
-            match = next(matches(replace(table, seats=seats), seed))
-            if inputs.most_decisions:
-                wrappers.limit_decisions(match, min(seat, 1), inputs.most_decisions)
-            played = match.play(start, stop)
-            if usual is None:
-                loss -= win_shares(played.utilities.T)[:, seat]
-            else:
-                loss = (usual - played.scores[0]) * (-1 if match.game.lower_is_better else 1)
+        own, *rivals = table.seats
+        seatings = (replace(table, seats=(*rivals[:n], own, *rivals[n:])) for n in range(count))
+        gains = [results(each, seat, inputs.most_decisions) for seat, each in enumerate(seatings)]
+        loss = usual - np.sum(gains, axis=0)
         sums[str(index)] = moment_sums([loss, loss != 0])
     return sums
 

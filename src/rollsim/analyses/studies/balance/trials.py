@@ -13,6 +13,7 @@ from rollsim.engine.totals import Totals
 from rollsim.inputs.options import as_data
 from rollsim.players.strong import default_player
 from rollsim.runner.tasks import Kernel, Task
+from rollsim.simulation.luck import Luck
 from rollsim.stats.fairness import distinct, place_shares, seat_shares
 from rollsim.stats.intervals import FEWEST_GAMES, Estimate, mean_of, part_of, share_of
 from rollsim.stats.moments import ONE, Moments
@@ -20,6 +21,7 @@ from rollsim.stats.wins import WIN_UNIT
 from rollsim.system.fingerprint import fingerprint
 
 EQUALS = Part("Games among equals", 1.5)
+SECOND_LOOK = Part(EQUALS.title, 6)  # It goes on with the same games.
 CARELESS = Part("A careless player", 1)
 LONG_GAME = Part("A careless player in a long game", 0.2)
 RANDOM = Part("A random player", 0.1)
@@ -50,6 +52,7 @@ class Trial:
     table: Table
     scale: float = 1  # of every part's games
     dice: str = ""  # Trials of one table get the same dice unless this differs.
+    looks: int = 1  # how often its fairness may be judged; the intervals hold for all at once
     totals: Totals = field(default_factory=dict)
     losses: dict[Part, list[Loss]] = field(default_factory=dict)
 
@@ -81,7 +84,7 @@ class Trial:
         if self.count == 1 or by not in self.totals:
             return []
         shares = seat_shares if by == "seats" else place_shares
-        found = shares(self.games, self.totals[by], distinct(self.count))
+        found = shares(self.games, self.totals[by], distinct(self.count) * self.looks)
         return [each.trusted(self.games) for each in found]
 
     @property
@@ -101,6 +104,15 @@ class Trial:
     @property
     def luck(self) -> Estimate:
         return self.share("luck") if self.count > 1 else self.mean("luck")
+
+    @property
+    def careless_player(self) -> Player:
+        own = self.table.seats[0]
+        return replace(own, name="careless", params=own.params | {"mistakes": MISTAKES})
+
+    def with_challenger(self, player: Player) -> Table:
+        rival = replace(self.table.seats[0], name=f"{self.table.seats[0].name} among copies")
+        return replace(self.table, seats=(player, *[rival] * (self.count - 1)))
 
     def best(self, part: Part, count: int) -> list[Player]:
         ranked = sorted(self.losses.get(part, ()), key=lambda each: each.size.mean)
@@ -142,24 +154,24 @@ class TrialSchedule(Schedule):
         """Each of the players sits among the trial's own."""
         jobs = []
         for trial in trials:
-            table, most = trial.table, 0
-            field = [replace(table.seats[0], name=f"{table.seats[0].name} among copies")]
-            seatings = ((each, *field * (trial.count - 1)) for each in players(trial))
-            if part in (SCREENING, SHORTLIST, CHAMPION):
-                most = _PATIENCE * round(trial.mean("course", sums.DECISIONS).mean + _PATIENCE)
-            if tables := tuple(replace(table, seats=seats) for seats in seatings):
-                jobs.append((trial, sums.Challenges(table, tables, most)))
+            if tables := tuple(trial.with_challenger(each) for each in players(trial)):
+                most = 0
+                if part in (SCREENING, SHORTLIST, CHAMPION):
+                    most = _PATIENCE * round(trial.mean("course", sums.DECISIONS).mean + _PATIENCE)
+                # A strategy may never end its game, so the careless player is luck's pilot.
+                near = [trial.table, trial.with_challenger(trial.careless_player)]
+                games = 0 if part in (RANDOM, SCREENING) else part.games(self.games)
+                luck = self.runner.luck_for(near, games)
+                jobs.append((trial, sums.Challenges(trial.table, tables, most, luck)))
         played = self._stage(part, sums.loss_sums, jobs, by_seat=True)
         for (trial, inputs), totals in zip(jobs, played, strict=True):
-            sizes = (Moments(totals[str(index)]) for index in range(len(inputs.tables)))
-            trial.losses[part] = list(map(_loss, inputs.tables, sizes))
+            trial.losses[part] = [
+                _loss(table, Moments(totals[str(index)]), inputs.luck)
+                for index, table in enumerate(inputs.tables)
+            ]
 
     def careless(self, part: Part, trials: Sequence[Trial]) -> None:
-        def player(trial: Trial) -> list[Player]:
-            own = trial.table.seats[0]
-            return [replace(own, name="careless", params=own.params | {"mistakes": MISTAKES})]
-
-        self.challenge(part, trials, player)
+        self.challenge(part, trials, lambda trial: [trial.careless_player])
 
     def judge(self, trials: Sequence[Trial], is_strong: bool, keeps_rounds: bool = False) -> None:
         """Play what the verdicts need. Only a strong player can show that a strategy dominates."""
@@ -196,8 +208,10 @@ def round_counts(scope: Scope) -> tuple[str, ...]:
     return tuple(dict.fromkeys(["rounds", *names])) if names or scope.guide.cure else ()
 
 
-def _loss(table: Table, moments: Moments) -> Loss:
+def _loss(table: Table, moments: Moments, luck: Luck | None) -> Loss:
     count, differing = len(table.seats), moments.product(1, ONE)
     unit, bounds = (WIN_UNIT, (1 - count, 1)) if count > 1 else (1, None)
+    if luck:
+        unit, bounds = luck.unit, None
     size = mean_of(*moments.sums(), unit=unit, differing=differing, bounds=bounds)
     return Loss(table.seats[0], moments.games * count, size)
