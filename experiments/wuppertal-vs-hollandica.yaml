@@ -1,4 +1,4 @@
-# Does skill pay in each variant of Rolling Bears, and is it fair? See docs/balance-study.md.
+# Which variant of Rolling Bears is better balanced? See docs/balance-study.md.
 # Add --games 200 for a rough first look.
 game: rolling-bears
 games: 10000          # each part of the study plays a stated multiple of this

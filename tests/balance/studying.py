@@ -14,7 +14,8 @@ def study(out, game, games, threads=1, **keys):
 
 
 def covers(estimate, truth):
-    return estimate["ci_low"] <= truth <= estimate["ci_high"]
+    """At about 99.9%, since these tests check a dozen intervals."""
+    return abs(estimate["mean"] - truth) <= 0.85 * (estimate["ci_high"] - estimate["ci_low"])
 
 
 def verdicts(found):

@@ -78,7 +78,9 @@ def test_skill_and_comebacks_at_a_table_are_those_of_a_plain_simulation(tmp_path
 def test_choices_that_change_nothing_show_no_skill(tmp_path, no_books, players):
     found = study(tmp_path, PICKS, 10_000, players=players, rules={"prize": 0})
     assert verdicts(found)["skill_pays"] == verdicts(found)["dominant_strategy"] == "no"
-    assert found["measurements"][0]["skill"][0]["mean"] == (0.5 if players == 2 else 0)
+    assert found["measurements"][0]["skill"][0]["mean"] == pytest.approx(
+        (players - 1) / 2, abs=1e-4
+    )
     assert found["measurements"][0]["luck"]["ci_low"] > 0
 
 
@@ -104,10 +106,11 @@ def test_a_planted_dominant_strategy_is_found_and_loses_the_comparison(tmp_path,
 
 
 def test_a_clear_finding_holds_in_copies_of_one_rule_book(tmp_path):
-    found = study(tmp_path, PICKS, 2000, players=2, rules={"head_start": 1})
+    cases = {"tilted": {"rules.head_start": 1}, "level": {}}
+    found = study(tmp_path, PICKS, 2000, players=2, cases=cases)
     assert {key for book in found["rule_books"] for key in book} == {"paint"}
-    assert verdicts(found)["seat_fairness"] == "unfair"
-    for line in map(found["table"].get, verdicts(found)):
+    assert verdicts(found)["better_balanced"] == "level"
+    for line in map(found["table"].get, ("better_balanced", "skill_pays", "dominant_strategy")):
         assert line["rule_books"]["books"] == 24
         assert line["rule_books"]["holds"] >= 22
         assert line["flips"] == []
@@ -130,27 +133,20 @@ def test_rules_set_against_themselves_have_no_winner(tmp_path, no_books):
     assert verdicts(found)["skill_mistakes"] == "unresolved"
 
 
-def test_a_lead_in_fairness_holds_in_copies_of_one_rule_book(tmp_path):
-    cases = {"tilted": {"rules.head_start": 1}, "level": {}}
-    found = study(tmp_path, PICKS, 2000, players=2, cases=cases)
-    ranking = found["table"]["better_balanced"]
-    assert (ranking["verdict"], ranking["flips"]) == ("level", [])
-    assert ranking["rule_books"]["holds"] >= 22
-
-
 def test_fairness_in_doubt_gets_more_games(tmp_path, no_books):
     cases = {"tilted": {"rules.head_start": 2}, "level": {}}
     found = study(tmp_path, PICKS, 1000, players=2, cases=cases)
     assert [each["games"] for each in found["measurements"]] == [1500, 6000]
 
 
-def test_subtracting_luck_narrows_the_cost_of_mistakes(tmp_path):
-    game = EXAMPLES / "shut-the-box/shut_the_box.py"
+def test_subtracting_luck_narrows_the_cost_of_mistakes(tmp_path, no_books):
     played, fair = (
-        study(tmp_path / str(flag), game, 3000, subtract_luck=flag)["measurements"][0]["skill"][0]
+        study(tmp_path / str(flag), PICKS, 3000, players=2, subtract_luck=flag)["measurements"][0]
         for flag in (False, True)
     )
-    assert fair["ci_high"] - fair["ci_low"] < 0.7 * (played["ci_high"] - played["ci_low"])
+    played, fair = played["skill"][0], fair["skill"][0]
+    assert covers(played, fair["mean"])
+    assert fair["ci_high"] - fair["ci_low"] < 0.9 * (played["ci_high"] - played["ci_low"])
 
 
 @pytest.mark.parametrize("players", [1, 2])

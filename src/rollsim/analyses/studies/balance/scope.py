@@ -37,16 +37,22 @@ class Scope:
 
     def _rule_sets(self) -> dict[str, dict[int, Rules]]:
         """Cases that repeat one another exactly stay apart: they set rules against themselves."""
-        cases, names = self.experiment.resolved["cases"], dict[tuple[str, int], str]()
+        cases, cells = self.experiment.resolved["cases"], self.experiment.cells
+        changes = [
+            fingerprint(_rules_among(cases.get(cell.point.case, {}) | cell.point.swept))
+            for cell in cells
+        ]
         twins: dict[str, dict[str, int]] = {}
+        groups = []
+        for cell, change in zip(cells, changes, strict=True):
+            groups.append(twins.setdefault(fingerprint([change, cell.table.seats]), {}))
+            groups[-1].setdefault(cell.point.case, len(groups[-1]))
+        names: dict[tuple[str, int], str] = {}
         found: dict[str, dict[int, Rules]] = {}
-        for cell in self.experiment.cells:
-            point, count = cell.point, self.game.seats_together(len(cell.table.seats))
-            changes = fingerprint(_rules_among(cases.get(point.case, {}) | point.swept))
-            alike = twins.setdefault(fingerprint([changes, cell.table.seats]), {})
-            key = changes, alike.setdefault(point.case, len(alike))
-            name = names.setdefault(key, self._name(cell, is_twin=key[1] > 0))
-            found.setdefault(name, {}).setdefault(count, cell.table.rules)
+        for cell, change, alike in zip(cells, changes, groups, strict=True):
+            key, count = (change, alike[cell.point.case]), len(cell.table.seats)
+            name = names.setdefault(key, self._name(cell, is_twin=len(alike) > 1))
+            found.setdefault(name, {}).setdefault(self.game.seats_together(count), cell.table.rules)
         return found
 
     def _name(self, cell: Cell, is_twin: bool) -> str:
