@@ -53,7 +53,7 @@ class Match:
         self.latest = self.game.unstarted(table.rules, len(table.seats))
         with self.blaming():
             self._opening = self.latest.start().position.copy()
-        self.meter = luck and Meter(luck.model(table), self.latest, len(table.seats))
+        self.meter = Meter(luck.model(table), self.latest, len(table.seats)) if luck else None
 
     def at_table(self, table: Table) -> Self:
         """Another match on the same dice."""
