@@ -1,4 +1,4 @@
-"""One kernel that reads any of a game's facts by its index, and a move's fact for many moves.
+"""Kernels that read a game's facts: any one by its index, for many moves; or all, for one move.
 
 Each fact of a move has a loop of its own, so the choice of the fact and all that depends on the
 position alone are worked out once for the whole batch.
@@ -6,6 +6,7 @@ position alone are worked out once for the whole batch.
 
 import inspect
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -39,35 +40,69 @@ def choose_one(batch: Struct, move: int) -> None:
     batch.move, batch.moves_at, batch.chosen = move, address_of(batch), 1
 
 
-def reader_of(functions: Sequence[Any]) -> Any:
-    """The kernel `read(setup, position, index, batch)`, which gives the last value that it read."""
-    counts = [len(inspect.signature(each.py_func).parameters) for each in functions]
+def _callers(typing: Any, functions: Sequence[Any], setup: Any, position: Any) -> list[Any]:
+    """For each fact, what emits a call of it, given the setup, the position and a move."""
+
+    def caller(function: Any) -> Any:
+        callee, count = types.Dispatcher(function), _argument_count(function)
+        signature = typing.resolve_function_type(callee, (setup, position, types.int64)[:count], {})
+
+        def emit(context: Any, builder: Any, *given: Any) -> Any:
+            value = context.get_function(callee, signature)(builder, list(given[:count]))
+            return context.cast(builder, value, signature.return_type, types.int64)
+
+        return emit
+
+    return list(map(caller, functions))
+
+
+def _argument_count(function: Any) -> int:
+    return len(inspect.signature(function.py_func).parameters)
+
+
+def row_reader_of(functions: Sequence[Any]) -> Any:
+    """The kernel `read(setup, position, move, address, stride)`, which stores every fact."""
 
     @intrinsic
-    def switch(typing: Any, setup: Any, position: Any, index: Any, batch: Any) -> Any:
-        callees = [types.Dispatcher(each) for each in functions]
-        signatures = [
-            typing.resolve_function_type(callee, (setup, position, types.int64)[:count], {})
-            for callee, count in zip(callees, counts, strict=True)
-        ]
+    def store_all(typing: Any, setup: Any, position: Any, _move: Any, _at: Any, _by: Any) -> Any:
+        callers = _callers(typing, functions, setup, position)
 
         def generate(context: Any, builder: Any, _signature: Any, given: Any) -> Any:
-            def value_of(which: int, *move: Any) -> Any:
-                callee = context.get_function(callees[which], signatures[which])
-                value = callee(builder, [*given[:2], *move])
-                return context.cast(builder, value, signatures[which].return_type, types.int64)
+            # With no store between them, facts share whatever they both work out.
+            values, place = [emit(context, builder, *given[:3]) for emit in callers], given[3]
+            for value in values:
+                builder.store(value, builder.inttoptr(place, _WORD.as_pointer()))
+                place = builder.add(place, given[4])
+            return place
 
+        return types.int64(setup, position, *[types.int64] * 3), generate
+
+    def read_row(setup: Struct, position: Struct, move: int, address: int, stride: int) -> int:
+        return store_all(setup, position, move, address, stride)
+
+    return kernel(read_row)
+
+
+def reader_of(functions: Sequence[Any]) -> Any:
+    """The kernel `read(setup, position, index, batch)`, which gives the last value that it read."""
+
+    @intrinsic
+    def switch(typing: Any, setup: Any, position: Any, _index: Any, batch: Any) -> Any:
+        callers = _callers(typing, functions, setup, position)
+
+        def generate(context: Any, builder: Any, _signature: Any, given: Any) -> Any:
             # LLVM lifts nothing out of a loop unless it knows that the sums overlap nothing.
             builder.function.args[-1].add_attribute("noalias")
             result, end = cgutils.alloca_once_value(builder, _WORD(0)), builder.append_basic_block()
             choice = builder.switch(given[2], end)
-            for which, count in enumerate(counts):
+            for which, function in enumerate(functions):
                 choice.add_case(which, case := builder.append_basic_block())
                 builder.position_at_end(case)
-                if count == 2:
-                    builder.store(value_of(which), result)
+                value_of = partial(callers[which], context, builder, *given[:2])
+                if _argument_count(function) == 2:
+                    builder.store(value_of(), result)
                 else:
-                    builder.store(_for_each_move(builder, given[3], value_of, which), result)
+                    builder.store(_for_each_move(builder, given[3], value_of), result)
                 builder.branch(end)
             builder.position_at_end(end)
             return builder.load(result)
@@ -80,7 +115,7 @@ def reader_of(functions: Sequence[Any]) -> Any:
     return kernel(read)
 
 
-def _for_each_move(builder: Any, batch: Any, value_of: Any, which: int) -> Any:
+def _for_each_move(builder: Any, batch: Any, value_of: Any) -> Any:
     """Emit the loop that fills the sums and tests them."""
 
     def field(name: str) -> Any:
@@ -98,7 +133,7 @@ def _for_each_move(builder: Any, batch: Any, value_of: Any, which: int) -> Any:
         builder.cttz(bits, cgutils.true_bit),
         builder.and_(bits, builder.sub(bits, _WORD(1))),
     )
-    value = _opaque(builder, value_of(which, builder.load(builder.gep(moves, [place]))))
+    value = _opaque(builder, value_of(builder.load(builder.gep(moves, [place]))))
     stored = builder.gep(field("sums"), [place])
     total = builder.add(builder.and_(builder.load(stored), carry), builder.mul(value, weight))
     builder.store(total, stored)

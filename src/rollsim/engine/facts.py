@@ -10,7 +10,7 @@ from typing import Any
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import inline
 from rollsim.compiled.structs import address, new_struct
-from rollsim.engine.fact_reader import BATCH, reader_of
+from rollsim.engine.fact_reader import BATCH, reader_of, row_reader_of
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Rules
@@ -80,6 +80,10 @@ class Vocabulary(dict[str, Fact]):
     def reader(self) -> Any:
         functions = [fact.function for fact in self.values()]
         return reader_of([*functions, self.affordable] if self.affordable else functions)
+
+    @cached_property
+    def row_reader(self) -> Any:
+        return row_reader_of([fact.function for fact in self.values()])
 
     def values_in(self, state: Stepper, move: int = NO_MOVE) -> dict[str, int]:
         """The facts of a position where a seat is to move, and those of a legal move if given."""

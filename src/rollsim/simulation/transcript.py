@@ -38,6 +38,7 @@ _LOG = layout(moves_at=np.int64, capacity=np.int64, count=np.int64)
 _LOGGER = layout(entry=np.int64, memory=np.int64, log_at=np.int64)
 _REPLAY = layout(
     game=any_game.GAME,
+    read_row=np.int64,
     bookkeeping=np.int64,
     **dict.fromkeys(
         ("match_at", "position_at", "opening_at", "canonical_at", "moves_at"), np.int64
@@ -96,8 +97,8 @@ def _list_turns(replay: Struct, start: int, stop: int, rows: np.ndarray) -> int:
                 rows[CODE + which, row] = call(
                     replay.bookkeeping, (game.setup, canonical, which, move)
                 )
-            for fact in range(len(rows) - FIRST_FACT):
-                rows[FIRST_FACT + fact, row] = any_game.fact(game, canonical, move, fact)
+            facts_at = rows.ctypes.data + FIRST_FACT * rows.strides[0] + row * rows.strides[1]
+            call(replay.read_row, (game.setup, canonical, move, facts_at, rows.strides[0]))
             any_game.apply(game, position, moves[row])
             row += 1
     return row
@@ -171,29 +172,37 @@ class Transcriber:
             opening = Stepper(mechanics, match.latest.setup, new_struct(mechanics.POSITION)).start()
         self._replay, self._positions = replay, (opening.position, opening.position.copy())
         replay["opening_at"], replay["canonical_at"] = map(address, self._positions)
-        replay["game"] = any_game.function_table(mechanics, game.facts.reader, lists_moves=False)
-        replay["game"]["setup"] = address(match.latest.setup)
-        kinds = mechanics.SETUP, mechanics.POSITION, types.int64, types.int64
+        self._kinds = mechanics.SETUP, mechanics.POSITION, types.int64, types.int64
         book = game.notation.bookkeeping
         look_up = _bookkeeping_kernel(book.move_code, book.score_so_far)
-        replay["bookkeeping"] = entry_address(look_up, *kinds)
+        replay["bookkeeping"] = entry_address(look_up, *self._kinds)
         replay["match_at"], replay["dice_seed"] = address(match.struct), match.dice_seed
         has_rounds = "round" in game.facts and not game.facts["round"].of_move
         replay["round_fact"] = list(game.facts).index("round") if has_rounds else _NO_FACT
         replay["seats"] = len(match.table.seats)
 
     def turns(self, start: int, stop: int) -> np.ndarray:
-        columns = FIRST_FACT + len(self._match.game.facts)
-        return self._rows(_list_turns, start, stop, (columns, self._play(start, stop)))
+        facts = self._match.game.facts
+        self._use_rules(None)
+        self._replay["read_row"] = entry_address(facts.row_reader, *self._kinds, types.int64)
+        shape = FIRST_FACT + len(facts), self._play(start, stop)
+        return self._rows(_list_turns, start, stop, shape)
 
     def rounds(self, start: int, stop: int) -> np.ndarray:
         """In the order of game, seat and round."""
+        self._use_rules(self._match.game.facts.reader)
         likely = (self._play(start, stop) + stop - start) * len(self._match.table.seats)
         rows = self._rows(_list_rounds, start, stop, (POINTS + 1, likely))
         rows = rows[:, np.lexsort((rows[SEAT], rows[GAME]))]
         goes_on = ~np.diff(rows[[GAME, SEAT]]).any(axis=0)
         rows[POINTS, 1:] -= rows[POINTS, :-1] * goes_on
         return rows
+
+    def _use_rules(self, reader: Any) -> None:
+        """Each table compiles only the reader of facts that it needs."""
+        game = any_game.function_table(self._match.game.mechanics, reader, lists_moves=False)
+        game["setup"] = address(self._match.latest.setup)
+        self._replay["game"] = game
 
     def _logging(self, bot: Bot) -> Bot:
         logger = new_struct(_LOGGER)

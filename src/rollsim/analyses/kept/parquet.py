@@ -2,35 +2,39 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, groupby
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rollsim.analyses.kept.rows import read_rows
+from rollsim.analyses.kept.rows import read_rows, unpacked
 from rollsim.experiment.model import Cell, Experiment
 
 _GROUP_VALUES = 1 << 20  # rows times columns: all that is in memory at once
+_LABELS = 2  # the columns `cell` and `policy`
+
+Part = tuple[pa.RecordBatch, Cell]
 
 
 def parquet_file(experiment: Experiment, by_cell: Iterable[Iterable[bytes]]) -> Iterator[bytes]:
     """`by_cell` has each cell's rows."""
     policies = list(dict.fromkeys(p.name for c in experiment.cells for p in c.table.players))
     batches = (
-        _labeled(batch, cell, policies)
+        (batch, cell)
         for cell, jobs in zip(experiment.cells, by_cell, strict=True)
         for data in jobs
         for batch in read_rows(data)
     )
-    groups, sink = map(_categorical, _row_groups(batches)), io.BytesIO()
-    first = next(groups)
+    groups = (_joined(parts, policies) for parts in _row_groups(batches))
+    first, sink = next(groups), io.BytesIO()
+    numbers = [column.name for column in first.schema if column.type == pa.int64()]
     with pq.ParquetWriter(
         sink,
         first.schema,
         compression="zstd",
-        use_dictionary=[name for name in first.column_names if name != "game"],
-        column_encoding={"game": "DELTA_BINARY_PACKED"},
+        use_dictionary=[name for name in first.column_names if name not in numbers],
+        column_encoding=dict.fromkeys(numbers, "DELTA_BINARY_PACKED"),
         write_statistics=["cell", "game"],
     ) as writer:
         for group in chain([first], groups):
@@ -41,28 +45,34 @@ def parquet_file(experiment: Experiment, by_cell: Iterable[Iterable[bytes]]) -> 
     yield sink.getvalue()
 
 
-def _labeled(batch: pa.RecordBatch, cell: Cell, policies: list[str]) -> pa.RecordBatch:
+def _labeled(batches: list[pa.RecordBatch], cell: Cell, policies: list[str]) -> pa.Table:
+    columns = unpacked(batches, cell.table)
     codes = np.array([policies.index(player.name) for player in cell.table.players], np.int32)
     seatings = codes[cell.table.seatings]
-    games, seats = batch["game"].to_numpy() - 1, batch["seat"].to_numpy() - 1
+    games, seats = columns["game"].to_numpy() - 1, columns["seat"].to_numpy() - 1
     names = pa.DictionaryArray.from_arrays(seatings[games % len(seatings), seats], policies)
-    cells = pa.array(np.full(len(batch), cell.number, np.int32))
-    return batch.add_column(2, "policy", names).add_column(0, "cell", cells)
+    cells = pa.array(np.full(len(games), cell.number, np.int32))
+    who = {"cell": cells, "game": columns["game"], "seat": columns["seat"], "policy": names}
+    return pa.table(who | columns)
 
 
-def _row_groups(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
+def _row_groups(batches: Iterable[Part]) -> Iterator[list[Part]]:
     """All but the last have one length."""
-    waiting, count = [], 0
-    for batch in batches:
-        waiting.append(batch)
-        count, size = count + len(batch), _GROUP_VALUES // batch.num_columns
-        while count > size:
-            rows = pa.Table.from_batches(waiting)
-            yield rows[:size].combine_chunks()
-            waiting, count = rows[size:].to_batches(), count - size
-    yield pa.Table.from_batches(waiting).combine_chunks()
+    waiting: list[Part] = []
+    count = 0
+    for batch, cell in batches:
+        size, start = _GROUP_VALUES // (batch.num_columns + _LABELS), 0
+        while count + len(batch) - start > size:
+            if count < size:
+                waiting.append((batch.slice(start, size - count), cell))
+            yield waiting
+            waiting, count, start = [], 0, start + size - count
+        waiting.append((batch.slice(start), cell))
+        count += len(batch) - start
+    yield waiting
 
 
-def _categorical(rows: pa.Table) -> pa.Table:
-    columns = [c.dictionary_encode() if c.type == pa.string() else c for c in rows.columns]
-    return pa.table(columns, rows.column_names)
+def _joined(parts: list[Part], policies: list[str]) -> pa.Table:
+    by_cell = groupby(parts, key=lambda part: part[1])
+    tables = [_labeled([batch for batch, _ in alike], cell, policies) for cell, alike in by_cell]
+    return pa.concat_tables(tables).combine_chunks()

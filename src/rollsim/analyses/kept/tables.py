@@ -89,5 +89,6 @@ def _size_of_a_game(name: str, cell: Cell, seed: int, games: int) -> tuple[float
     (data,) = parted(played)[1].values()
     length = size = 0
     for batch in rows.read_rows(data.tobytes()):
-        length, size = length + len(batch), size + batch.nbytes
+        length += len(batch)
+        size += sum(column.nbytes for column in rows.unpacked([batch], cell.table).values())
     return length / games, size / games
