@@ -1,7 +1,8 @@
-# Four questions that players of Rolling America ask.
+# Six questions that players of Rolling America ask.
 name: questions
 game: rolling-america
-policies: [expert]
+policies: [expert, {name: contender, policy: expert}]
+tables: [[expert], [contender, contender, contender]]
 games: 8000
 seed: 1
 
@@ -32,3 +33,15 @@ questions:
       now: state == Tennessee and not power
       later: state != Tennessee and not power
     by: number
+
+  - ask: Which die first?
+    options:
+      the tighter die: {first: fits <= 1}
+      the freer die: {first: fits > 1}
+
+  - ask: I am two behind in round 7. Should I spend my powers now?
+    player: contender
+    when: round == 7 and lead == -2
+    options:
+      spend: power
+      save: not power

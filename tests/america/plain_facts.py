@@ -30,6 +30,8 @@ def position_facts(sheet, index, die, other, drawn):
         "other_number": other[1] if other else 0,
         "other_color": {other[0]} if other else set(),
         "wild_in_bag": WILD not in drawn,
+        "in_bag": set(range(WILD + 1)) - drawn,
+        "lead": 0,
         "region_blanks": len(sheet.blanks(color)),
         "region_dead": len(set(dead) & set(sheet.blanks(color))),
         "region_dice_left": rounds - index // 6 - 1,

@@ -71,6 +71,17 @@ def test_facts_of_a_take():
     assert found["points_left"] == 0
 
 
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_move_that_ends_a_round_is_its_last(variant):
+    one = built_in_player(BEARS, rules_of(variant), "random")
+    match = Match(table_of(variant, [one] * 3), 1, 2)
+    for game in range(5):
+        made = [facts_of(state, move) for state, move in match.steps(game) if move != NO_MOVE]
+        following = [each["round"] for each in made[1:]] + [None]
+        is_last = [each["round"] != later for each, later in zip(made, following, strict=True)]
+        assert [each["ends_round"] for each in made] == is_last
+
+
 def test_facts_of_a_hollandica_take():
     state = new_game("hollandica")
     give(state, 1, "grey 1, wolf", grey=5)

@@ -71,7 +71,7 @@ def test_the_tables_add_up_to_the_summary(name):
 def test_every_fact_is_that_of_the_decision(name):
     experiment, results = simulated(name)
     facts, table, wanted = experiment.game.facts, experiment.cells[0].table, []
-    for apart, match in enumerate(matches(table, 3)):
+    for apart, match in enumerate(matches(table, 3, read=facts)):
         decisions = ((state, move) for state, move in match.steps(37) if move != NO_MOVE)
         for number, (real, move) in enumerate(decisions, 1):
             state, seat = real.copy(), apart + real.to_move
@@ -138,7 +138,7 @@ def test_a_game_without_rounds_has_one_and_a_log_may_overflow(monkeypatch):
     assert set(roomy.rounds["round"]) == {1}
     assert set(roomy.turns.move) == {"roll", "hold"}
     assert set(roomy.turns.query("hold").move) == {"hold"}
-    monkeypatch.setattr("rollsim.simulation.transcript._USUAL_MOVES", 5)
+    monkeypatch.setattr("rollsim.simulation.transcript._USUAL_ROWS", 5)
     pd.testing.assert_frame_equal(simulated("pig")[1].turns, roomy.turns)
 
 

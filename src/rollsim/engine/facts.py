@@ -60,14 +60,15 @@ class Vocabulary(dict[str, Fact]):
     """Facts by name, those of a position first.
 
     `affordable(setup, position)` gives the families of moves, less some that surely have none. The
-    reader has it after the last fact.
+    reader has it after the last fact. If a turn has two dice that can be resolved in either order,
+    `other_first` has the bits of a move that takes the later one first.
     """
 
     __hash__ = object.__hash__  # type: ignore[assignment]
 
-    def __init__(self, facts: Iterable[Fact], affordable: Any = None) -> None:
+    def __init__(self, facts: Iterable[Fact], affordable: Any = None, other_first: int = 0) -> None:
         super().__init__((fact.name, fact) for fact in sorted(facts, key=lambda f: f.of_move))
-        self.affordable = affordable
+        self.affordable, self.other_first = affordable, other_first
         self.names = self._names(list(self))
         self.position_names = self._names([name for name in self if not self[name].of_move])
 

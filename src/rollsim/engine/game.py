@@ -27,6 +27,7 @@ GameRecord = dict[str, Any]  # a game move by move, as JSON data in the game's n
 # Among an observer's details, if the game has rounds. Of the rounds that each place in their order
 # of play won in a game, in any unit: the sums of each two places' products, then of each place.
 PLACE_WINS = "place_wins"
+MID_TURN = -1
 
 
 @dataclass(frozen=True)
@@ -136,6 +137,19 @@ class Bookkeeping:
     score_so_far: Any
 
 
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """How seats that play apart, for the lowest score, learn of one another.
+
+    As each turn begins, a position's field `lead` gets the lowest `score_so_far` of any rival,
+    less the seat's own. That costs time, so it is done only where the fact is read.
+    """
+
+    fact: str  # the one that reads the field
+    turns: Callable[[Rules], int]  # in a game; each is one roll and its decisions
+    turn_begun: Any  # Compiled: (position) -> the turn from 0 at its first decision, or MID_TURN
+
+
 @dataclass(frozen=True)
 class Notation:
     """A game's moves, positions and records as text."""
@@ -188,6 +202,7 @@ class Game:
     # A cheap model of the luck in a seat's score. Without one, an evaluator may serve.
     luck: Callable[[], LuckModel] | None = None
     lockstep: bool = False  # each seat plays apart, and all games take the same steps
+    standing: Standing | None = None
     # From the facts that an option names: what it allows that its writer may not have meant.
     option_caution: Callable[[set[str]], str] = lambda _facts: ""
     # The game's own coach, trainer and studies. Each tool defines the type that it looks for.

@@ -78,7 +78,8 @@ class Mechanics(Protocol):
     def canonicalize(self, position: Struct, move: int, /) -> int:
         """If a move takes a later decision first, reorder the position so that it is listed.
 
-        Gives the bits in which the move differs from the same move as it is then listed.
+        Gives the bits in which the move differs from the same move as it is then listed. If there
+        is no later decision, nobody is then to move.
         """
 
     def score(self, setup: Struct, position: Struct, seat: int, /) -> int: ...

@@ -1,6 +1,7 @@
 """Any policy, made to obey habits: it keeps its own move if they leave it, and else its best."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numba import types
@@ -15,15 +16,23 @@ from rollsim.engine.any_game import GAME, ask, copy_position
 from rollsim.engine.conditions import NO, YES, StepTable
 from rollsim.engine.game import Game
 from rollsim.engine.habits.lines import MAX_LINES, Line, lines_of, mistakes_of
-from rollsim.engine.habits.narrowing import SIGN, START, WHEN, is_unopposed, leaves_a_move, narrow
-from rollsim.engine.protocol import NO_MOVE, RANKING, bot_for_any_game
-from rollsim.engine.reading import READING, begin, move_passes
+from rollsim.engine.habits.narrowing import (
+    COLUMNS,
+    ORDER,
+    START,
+    is_unopposed,
+    leaves_a_move,
+    narrow,
+)
+from rollsim.engine.protocol import NO_MOVE, RANKING, SPENT_SHIFT, bot_for_any_game
+from rollsim.engine.reading import READING, begin, holds, move_passes
 from rollsim.engine.table import Player, Table
 
 MAX_OPTIONS, NO_OPTION = 8, -1
 OPTION_LINES = 2  # A question's option takes the first places among the lines.
 NOT_ASKED, _NO_FACT = -2, -1
-_IDLE_LINE = YES, 0, YES
+_IDLE_LINE = YES, 0, YES, NO
+NO_LINE = -1
 _MISTAKE_BITS = 30
 _MISTAKE_KEY = 0x5EED
 
@@ -42,14 +51,21 @@ HABITS = layout(
     mistakes=np.int64,
     steps_at=np.int64,
     line_count=np.int64,
-    lines=(np.int64, (OPTION_LINES + MAX_LINES, 3)),
+    lines=(np.int64, (OPTION_LINES + MAX_LINES, COLUMNS)),
+    orders_dice=np.int64,  # whether one of the lines does
+    other_first=np.int64,  # as in the game's vocabulary
     option_count=np.int64,
-    options=(np.int64, (MAX_OPTIONS, OPTION_LINES, 3)),  # a question's
+    options=(np.int64, (MAX_OPTIONS, OPTION_LINES, COLUMNS)),  # a question's
+    orders=(np.int64, MAX_OPTIONS),  # whether each orders the dice
     option=np.int64,  # the one whose lines come first where `asked_seat` moves, or NO_OPTION
     asked_seat=np.int64,
     # The latest decision as the lines saw it, and the policy's own move there, or NOT_ASKED.
-    canonical_at=np.int64,
-    canonical_move=np.int64,
+    seen_at=np.int64,
+    seen_move=np.int64,
+    ordering_line=np.int64,  # the line that told its two dice apart, or NO_LINE
+    is_reordered=np.int64,  # whether that line overruled the policy
+    canonical_at=np.int64,  # room for a position
+    trial_at=np.int64,
 )
 
 
@@ -81,8 +97,36 @@ def best_listed(habits: Struct, position: int) -> int:
 
 
 @routine
+def _holds(habits: Struct, position: int, start: int) -> bool:
+    reading = local(READING)
+    begin(reading, habits.game, position, habits.steps_at)
+    return holds(reading, start)
+
+
+@routine
+def _favored_die(habits: Struct, position: int, line: Any) -> int:
+    """1 if a line puts the position's die first, -1 if it puts the other first, or else 0."""
+    game, swapped = habits.game, habits.trial_at
+    if line[ORDER] == NO or not _holds(habits, position, line[START]):
+        return 0
+    copy_position(game, swapped, position)
+    any_game.canonicalize(game, swapped, habits.other_first)
+    if any_game.to_move(game, swapped) < 0:
+        return 0
+    return int(_holds(habits, position, line[ORDER])) - int(_holds(habits, swapped, line[ORDER]))
+
+
+@routine
 def has_a_move(habits: Struct, position: int, option: int, own: int) -> bool:
-    """Whether the question's `when` holds, and a move meets the option."""
+    """Whether the question's `when` holds, and a move meets the option.
+
+    Options that order the dice count where any of them tells the two apart.
+    """
+    if habits.orders[option]:
+        favored = 0
+        for each in range(habits.option_count):
+            favored |= _favored_die(habits, position, habits.options[each, 0])
+        return favored != 0
     reading = local(READING)
     begin(reading, habits.game, position, habits.steps_at)
     start, scratch = habits.options[option, 0, START], struct_at(RANKING, habits.ranking_at).moves
@@ -103,15 +147,61 @@ def _option_applies(habits: Struct, position: int, own: int) -> bool:
 
 
 @routine
-def _obey(habits: Struct, position: int, own: int) -> int:
-    reading, first = local(READING), OPTION_LINES
+def _is_legal(habits: Struct, position: int, move: int) -> bool:
+    """If it is, the trial position is the one after it."""
+    copy_position(habits.game, habits.trial_at, position)
+    return any_game.apply(habits.game, habits.trial_at, move)
+
+
+@routine
+def _own_move_for_die(habits: Struct, position: int) -> int:
+    """The policy's move for this position's die, although it chose the other."""
+    game, moves = habits.game, struct_at(RANKING, habits.ranking_at).moves
+    move = ask(habits.own_entry, habits.own_at, game, position)
+    if not (move & habits.other_first and _is_legal(habits, position, move)):
+        return move
+    # It insists. Most often its two moves can simply change places, and then it loses nothing.
+    second = ask(habits.own_entry, habits.own_at, game, habits.trial_at)
+    families = open_families(habits, position)
+    if _is_legal(habits, position, second) and any_game.apply(
+        game, habits.trial_at, move ^ habits.other_first
+    ):
+        spends = any_game.precedence(game, position, second) >> SPENT_SHIFT
+        if (families & 1 and not spends) or not any_game.list_moves(
+            game, position, ~families, moves
+        ):
+            return second
+    any_game.list_moves(game, position, families, moves)
+    return best_listed(habits, position)
+
+
+@inline
+def _swap_dice(habits: Struct, position: int) -> int:
+    """Gives the policy's move in the new order, or NO_MOVE if it has no judgment."""
+    any_game.canonicalize(habits.game, position, habits.other_first)
+    return _own_move_for_die(habits, position) if habits.own_entry else NO_MOVE
+
+
+@routine
+def _lines_swap_dice(habits: Struct, position: int) -> bool:
+    """The first line that tells the two dice apart decides."""
+    for line in range(OPTION_LINES, habits.line_count):
+        favored = _favored_die(habits, position, habits.lines[line])
+        if favored:
+            habits.ordering_line, habits.is_reordered = line, favored < 0
+            return favored < 0
+    return False
+
+
+@routine
+def _obey(habits: Struct, position: int, own: int, with_option: bool) -> int:
+    reading = local(READING)
     begin(reading, habits.game, position, habits.steps_at)
-    if _option_applies(habits, position, own):
-        first = 0
-        for line in range(OPTION_LINES):
-            for column in START, SIGN, WHEN:
-                habits.lines[line, column] = habits.options[habits.option, line, column]
-    lines = habits.lines[first : habits.line_count]
+    habits.seen_at, habits.seen_move = position, own
+    for line in range(OPTION_LINES if with_option else 0):
+        for column in range(COLUMNS):
+            habits.lines[line, column] = habits.options[habits.option, line, column]
+    lines = habits.lines[0 if with_option else OPTION_LINES : habits.line_count]
     if own != NO_MOVE and is_unopposed(reading, own, lines):
         return own
     moves, families = struct_at(RANKING, habits.ranking_at).moves, open_families(habits, position)
@@ -123,34 +213,43 @@ def _obey(habits: Struct, position: int, own: int) -> int:
 @kernel
 def _choose_by_habits(setup: int, position: int, habits: Struct) -> int:
     game, canonical, own = habits.game, habits.canonical_at, habits.own_move
-    game.setup, habits.canonical_move = setup, NOT_ASKED
+    game.setup, habits.seen_move, habits.ordering_line = setup, NOT_ASKED, NO_LINE
     chance = any_game.chance_of(game, position)
     if habits.mistakes:
         if shift_down(draw(chance.stream ^ _MISTAKE_KEY, 0), 64 - _MISTAKE_BITS) < habits.mistakes:
             return ask(habits.random_entry, habits.random_at, game, position)
         next_bits(chance)
-    if not habits.own_entry:
-        habits.canonical_move = NO_MOVE
-        return _obey(habits, position, NO_MOVE)
-    if own == NO_MOVE:
+    if not (habits.own_entry or habits.orders_dice or habits.option != NO_OPTION):
+        return _obey(habits, position, NO_MOVE, False)
+    swap = 0
+    if habits.own_entry and own == NO_MOVE:
         own = ask(habits.own_entry, habits.own_at, game, position)
     copy_position(game, canonical, position)
-    # Facts are only true of legal moves, and the loop must see an illegal one as it is.
-    if not any_game.apply(game, canonical, own):
-        return own
-    copy_position(game, canonical, position)
-    swap = any_game.canonicalize(game, canonical, own)
-    habits.canonical_move = own ^ swap
-    move = _obey(habits, canonical, own ^ swap)
+    if habits.own_entry:
+        # Facts are only true of legal moves, and the loop must see an illegal one as it is.
+        if not _is_legal(habits, position, own):
+            return own
+        swap = any_game.canonicalize(game, canonical, own)
+        own ^= swap
+    if habits.orders_dice and _lines_swap_dice(habits, canonical):
+        own, swap = _swap_dice(habits, canonical), swap ^ habits.other_first
+    with_option = _option_applies(habits, canonical, own)
+    if with_option and _favored_die(habits, canonical, habits.options[habits.option, 0]) < 0:
+        own, swap = _swap_dice(habits, canonical), swap ^ habits.other_first
+        if habits.own_entry and not _is_legal(habits, canonical, own):
+            return own ^ swap
+    move = _obey(habits, canonical, own, with_option)
     chance.stream = any_game.chance_of(game, canonical).stream
     return move ^ swap
 
 
-def _stored(line: Line, steps: StepTable) -> tuple[int, int, int]:
+def _stored(line: Line, steps: StepTable) -> tuple[int, int, int, int]:
+    if line.verb == "first":
+        return steps.add(line.when), 0, YES, steps.add(line.condition)
     if line.sign:
-        return steps.add(line.condition), line.sign, steps.add(line.when)
+        return steps.add(line.condition), line.sign, steps.add(line.when), NO
     start = steps.add(line.condition, *((NO, YES) if line.verb == "avoid" else (YES, NO)))
-    return steps.add(line.when, start), 0, YES
+    return steps.add(line.when, start), 0, YES, NO
 
 
 def obeying(
@@ -169,12 +268,16 @@ def obeying(
     for index, option in enumerate(options):
         stored = [*(_stored(line, steps) for line in option), _IDLE_LINE]
         habits["options"][index] = stored[:OPTION_LINES]
-    rows, canonical, random = steps.array, new_struct(mechanics.POSITION), None
+        habits["orders"][index] = option[0].verb == "first"
+    habits["orders_dice"] = any(line.verb == "first" for line in lines_of(player))
+    habits["other_first"] = game.facts.other_first
+    rows, random = steps.array, None
+    canonical, trial = new_struct(mechanics.POSITION), new_struct(mechanics.POSITION)
     reader = game.facts.reader if len(rows) or options else None
     habits["game"] = any_game.function_table(mechanics, reader)
     habits["affordable"] = len(game.facts) if reader and game.facts.affordable else _NO_FACT
     habits["steps_at"], habits["ranking_at"] = rows.ctypes.data, address(ranking)
-    habits["canonical_at"] = address(canonical)
+    habits["canonical_at"], habits["trial_at"] = address(canonical), address(trial)
     habits["mistakes"] = round(mistakes_of(player) * 2**_MISTAKE_BITS)
     if habits["mistakes"]:
         random = game.random_bot(table)
@@ -191,6 +294,6 @@ def obeying(
         _choose_by_habits,
         HABITS,
         habits,
-        keep_alive=(own, random, rows, ranking, canonical),
+        keep_alive=(own, random, rows, ranking, canonical, trial),
         uses_chance=bool(habits["mistakes"] or (own and own.uses_chance)),
     )

@@ -30,6 +30,7 @@ from rollsim.inputs.conditions import Condition
 from rollsim.luck import meter as luck_meter
 from rollsim.players.obeying import HABITS, MAX_OPTIONS, NO_OPTION, has_a_move, obeying
 from rollsim.simulation.match import Match
+from rollsim.simulation.rivals import RIVALS
 from rollsim.stats.wins import WIN_UNIT
 
 MAX_GROUPINGS = 2
@@ -60,7 +61,10 @@ _POSITIONS = "before_at", "after_at", "canonical_at", "example_at"
 _ASKING = layout(
     habits_entry=np.int64,
     habits_at=np.int64,
+    branch_entry=np.int64,  # the habits, as the match must call them
+    branch_at=np.int64,
     match_at=np.int64,
+    rivals_at=np.int64,  # 0 unless the seat plays apart and watches its rivals
     meter_at=np.int64,
     **dict.fromkeys(_POSITIONS, np.int64),
     asks_once=np.int64,  # The policy has state, and must not think twice about one decision.
@@ -128,7 +132,7 @@ def _play_branch(asking: Struct, game: Struct, position: int, move: int) -> None
     match, seat = struct_at(MATCH, asking.match_at), any_game.to_move(game, position)
     player = match.thinking
     entry, memory = match.entries[player], match.memories[player]
-    match.entries[player], match.memories[player] = asking.habits_entry, asking.habits_at
+    match.entries[player], match.memories[player] = asking.branch_entry, asking.branch_at
     match.thinking, match.move = NOBODY, move
     if not any_game.apply(game, position, move):
         raise IllegalMoveError
@@ -145,6 +149,9 @@ def _play_branch(asking: Struct, game: Struct, position: int, move: int) -> None
     for other in range(asking.seats):
         ahead += any_game.utility(game, position, other) > utility
         level += any_game.utility(game, position, other) == utility
+    if asking.rivals_at:
+        rivals = struct_at(RIVALS, asking.rivals_at)
+        ahead, level = rivals.best > utility, level + (rivals.best == utility) * rivals.best_count
     rows, row = struct_at(_ROWS, asking.rows_at).rows, asking.row_count - 1
     rows[row, SCORE], rows[row, UTILITY] = any_game.score(game, position, seat), utility
     rows[row, WINS] = 0 if ahead else WIN_UNIT // level
@@ -157,10 +164,14 @@ def _play_branch(asking: Struct, game: Struct, position: int, move: int) -> None
 def _fork(asking: Struct, habits: Struct, position: int, origin: int, own: int) -> None:
     """Play the branches that leave `origin`. They overwrite `position`."""
     game, rows = habits.game, struct_at(_ROWS, asking.rows_at).rows
+    match = struct_at(MATCH, asking.match_at)
     for option in range(habits.option_count):
         copy_position(game, position, origin)
         habits.option, habits.own_move = option, own if asking.asks_once else NO_MOVE
+        # To change the order of the dice a policy is asked again, which its state must not feel.
+        asking.branch_count = match.branch = asking.branch_count + 1
         move = asking.moves[option] = ask(asking.habits_entry, asking.habits_at, game, position)
+        match.branch = 0
         habits.own_move, stream = NO_MOVE, any_game.chance_of(game, position).stream
         twin = 0
         while asking.moves[twin] != move:
@@ -277,10 +288,15 @@ class Forking:
         limited = [[replace(first, when=when), *rest] for first, *rest in options]
         habits = obeying(game, table.players[player], table, own, steps, limited)
         asking["habits_entry"], asking["habits_at"] = habits.entry, habits.memory_address
+        in_branches = match.seated(habits)
+        asking["branch_entry"], asking["branch_at"] = in_branches.entry, in_branches.memory_address
+        asking["rivals_at"] = address(match.rivals.struct) if match.rivals else 0
         asking["match_at"], asking["dice_seed"] = address(match.struct), match.dice_seed
         asking["asked_at"], asking["period"] = self._asked.ctypes.data, len(self._asked)
         asking["seats"], asking["left_out"] = len(table.seats), sum(1 << n for n in left_out)
-        match.bots[player] = bot_for_any_game(_fork_and_choose, _ASKING, asking, keep_alive=habits)
+        match.bots[player] = bot_for_any_game(
+            _fork_and_choose, _ASKING, asking, keep_alive=in_branches
+        )
 
     def play(self, start: int, stop: int) -> tuple[Played, np.ndarray, Totals]:
         """The games as they went, the rows of their forks, and the COUNTS."""

@@ -15,6 +15,7 @@ from rollsim.engine.protocol import MOVES, NO_MOVE, RANKING, bot_for_any_game
 from rollsim.engine.reading import READING, begin, holds, move_passes
 from rollsim.players.obeying import (
     HABITS,
+    NO_LINE,
     NOT_ASKED,
     OPTION_LINES,
     best_listed,
@@ -55,9 +56,12 @@ def _choose_and_count(setup: int, position: int, counts: Struct) -> int:
     habits.game.setup = setup
     move = any_game.ask(counts.habits_entry, counts.habits_at, habits.game, position)
     counts.decisions += 1
-    chosen, canonical = habits.canonical_move, habits.canonical_at if habits.own_entry else position
+    chosen, canonical = habits.seen_move, habits.seen_at
     if chosen == NOT_ASKED:
         return move
+    if habits.ordering_line != NO_LINE:
+        share = DECISION_UNIT * habits.is_reordered if habits.own_entry else DECISION_UNIT // 2
+        counts.decided[habits.ordering_line - OPTION_LINES] += share
     any_game.list_moves(habits.game, canonical, open_families(habits, canonical), moves)
     reading = local(READING)
     begin(reading, habits.game, canonical, habits.steps_at)

@@ -22,7 +22,7 @@ from rollsim.plugins.registry import game_of
 from rollsim.runner.groups import Group, play_group
 from rollsim.runner.rows import as_rows
 from rollsim.simulation import transcript
-from rollsim.simulation.match import matches
+from rollsim.simulation.match import Match, matches
 from rollsim.simulation.transcript import CODE, FIRST_FACT, GAME, MORE_CODE, SEAT, Transcriber
 from rollsim.stats.wins import WIN_UNIT, win_shares
 from rollsim.system.fingerprint import fingerprint
@@ -56,7 +56,7 @@ def round_rows(table: Table, seed: int, start: int, stop: int) -> Totals:
     def columns(rows: np.ndarray) -> Columns:
         return {"round": rows[transcript.ROUND], "points": rows[transcript.POINTS]}
 
-    return _transcribed(table, seed, start, stop, Transcriber.rounds, columns)
+    return _transcribed(matches(table, seed), start, stop, Transcriber.rounds, columns)
 
 
 def turn_rows(table: Table, seed: int, start: int, stop: int) -> Totals:
@@ -75,7 +75,8 @@ def turn_rows(table: Table, seed: int, start: int, stop: int) -> Totals:
             found[name] = values != 0 if fact.is_flag else _narrowed(values)
         return found
 
-    return _transcribed(table, seed, start, stop, Transcriber.turns, columns)
+    seats = matches(table, seed, read=game_of(table).facts)
+    return _transcribed(seats, start, stop, Transcriber.turns, columns)
 
 
 def read_rows(data: bytes) -> Iterator[pa.RecordBatch]:
@@ -108,15 +109,14 @@ def _narrowed(values: np.ndarray) -> np.ndarray:
 
 
 def _transcribed(
-    table: Table,
-    seed: int,
+    seats: Iterator[Match],
     start: int,
     stop: int,
     transcribe: Callable[[Transcriber, int, int], np.ndarray],
     columns: Callable[[np.ndarray], Columns],
 ) -> Totals:
     """A few games at a time, as one may have any number of rows."""
-    transcribers, streams, size = list(map(Transcriber, matches(table, seed))), [], _BATCH_GROWTH
+    transcribers, streams, size = list(map(Transcriber, seats)), [], _BATCH_GROWTH
     while start < stop:
         parts = [transcribe(each, start, min(start + size, stop)) for each in transcribers]
         for seat, part in enumerate(parts):  # several only where seats play apart

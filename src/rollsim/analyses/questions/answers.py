@@ -62,7 +62,7 @@ class Asked:
     def forkings(self, seed: int) -> Iterator[Forking]:
         """One for the table or, where seats play apart, one for each that is asked."""
         question, seats = self.question, self.seats
-        for seat, match in enumerate(matches(self.table, seed, self.luck)):
+        for seat, match in enumerate(matches(self.table, seed, self.luck, question.facts)):
             names = [each.name for each in match.table.players]
             if question.player in names:
                 asked = seats if match.game.seats_matter else np.where(seats == seat, 0, NO_SEAT)
@@ -117,7 +117,7 @@ def question_sums(asked: Asked, seed: int, start: int, stop: int) -> Totals:
         summed["level"] = level_games(table, played)
     summed["scores"] = moment_sums([played.scores[asked.seats[0]]])
     rows = np.concatenate(parts)
-    by_metric = _gains(asked, played, rows, start)
+    by_metric = _gains(asked, played, rows, start, bool(forking.match.rivals))
     if asked.luck:
         by_metric[asked.luck.metric] = _fair_gains(asked, asked.luck, played, rows, start)
     is_habit = rows[:, BRANCH] >= forks.AS_HABIT
@@ -137,14 +137,16 @@ def question_sums(asked: Asked, seed: int, start: int, stop: int) -> Totals:
     return summed
 
 
-def _gains(asked: Asked, played: Played, rows: np.ndarray, start: int) -> dict[str, np.ndarray]:
+def _gains(
+    asked: Asked, played: Played, rows: np.ndarray, start: int, saw_rivals: bool
+) -> dict[str, np.ndarray]:
     """What the asked seat gains in each row over the game as it went, by metric."""
     games, seats = rows[:, GAME] - start, asked.seats[rows[:, GAME] % len(asked.seats)]
     points = rows[:, forks.SCORE] - played.scores[seats, games]
     if asked.metric == "score":
         return {"score": points}
     own_wins = win_shares(played.utilities.T)[games, seats]
-    if registry.game_of(asked.table).seats_matter:
+    if saw_rivals or registry.game_of(asked.table).seats_matter:
         return {"win_rate": rows[:, forks.WINS] - own_wins, "score": points}
     utilities, each = played.utilities.T[games], np.arange(len(rows))
     utilities[each, seats] = rows[:, forks.UTILITY]

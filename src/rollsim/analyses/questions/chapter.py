@@ -133,7 +133,8 @@ def _cautions(experiment: Experiment, question: Question) -> Iterator[Block]:
     by_caution: dict[str, list[str]] = {}
     for name, lines in zip(question.names, question.options, strict=True):
         named = {fact for line in lines for fact in line.condition.facts}
-        by_caution.setdefault(experiment.game.option_caution(named), []).append(quote(name))
+        if lines[0].verb != "first":
+            by_caution.setdefault(experiment.game.option_caution(named), []).append(quote(name))
     for caution, names in by_caution.items():
         if caution:
             yield Paragraph(f"To meet {listed(names, 'or')}, {caution}", "warning")

@@ -27,8 +27,9 @@ def _label(verdict: Verdict) -> str:
     return f"{unit[0].upper()}{unit[1:]} {verb} against {verdict.name(0)}"
 
 
-def _others(verdict: Verdict) -> list[tuple[int, str]]:
-    return list(enumerate([*verdict.names[1:-1], "own choice"], 1))
+def _options(verdict: Verdict) -> list[tuple[int, str]]:
+    """The first is shown too, at zero, as it may well be the best."""
+    return list(enumerate([*verdict.names[:-1], "own choice"]))
 
 
 def overview(name: str, verdicts: Mapping[str, Verdict]) -> Iterator[Figure]:
@@ -36,7 +37,7 @@ def overview(name: str, verdicts: Mapping[str, Verdict]) -> Iterator[Figure]:
     for metric in dict.fromkeys(each.answer.metric for each in verdicts.values()):
         alike = [(cell, v) for cell, v in verdicts.items() if v.answer.metric == metric]
         shown, first = dict(alike[:_MOST_CELLS]), alike[0][1]
-        options = _others(first)
+        options = _options(first)
         panels: list[Chart] = []
         for title, kind in ("Once: each time", "once"), ("As a habit: a whole game", "habit"):
             gains = [
@@ -57,7 +58,7 @@ def overview(name: str, verdicts: Mapping[str, Verdict]) -> Iterator[Figure]:
 
 
 def by_group(name: str, verdict: Verdict) -> Figure:
-    answer, options = verdict.answer, _others(verdict)
+    answer, options = verdict.answer, _options(verdict)
     by, groups = answer.asked.question.by, answer.groups
     caption = f"Taken once. Above zero is better than {verdict.name(0)}."
     if len(by) == 1:
@@ -86,7 +87,7 @@ def by_group(name: str, verdict: Verdict) -> Figure:
     if any(group[down] not in rows or group[across] not in columns for group in groups):
         caption += " Some groups are left out; questions.csv has all."
     panels: list[Chart] = []
-    for n, label in options[:-1] or options:
+    for n, label in options[1:-1] or options[1:]:
         boxes = [
             [
                 _gain(verdict, groups.get((r, c) if down == 0 else (c, r)), n, len(groups))

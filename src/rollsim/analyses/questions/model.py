@@ -35,6 +35,10 @@ class Question:
     def conditions(self) -> list[Condition]:
         return [self.when, *(line.condition for option in self.options for line in option)]
 
+    @property
+    def facts(self) -> set[str]:
+        return {*self.by, *(fact for condition in self.conditions for fact in condition.facts)}
+
     def as_setting(self) -> dict[str, Any]:
         options = dict(zip(self.names, as_data(self.options), strict=True))
         return {
@@ -111,7 +115,7 @@ def _options(node: Node, facts: Vocabulary) -> dict[str, tuple[Line, ...]]:
 
 def _require_a_choice(node: Node, name: str, lines: Sequence[Line], facts: Vocabulary) -> None:
     named = list(dict.fromkeys(fact for line in lines for fact in line.condition.facts))
-    if named and not any(facts[fact].of_move for fact in named):
+    if named and lines[0].verb != "first" and not any(facts[fact].of_move for fact in named):
         examples = [fact for fact in facts if facts[fact].of_move][:_EXAMPLES]
         remedy = f"a fact of a move, such as {listed(examples, 'or')}"
         raise node.error(

@@ -255,6 +255,8 @@ class Verdict:
         start += f" 'when' held {counted(self._held, 'time')}, but"
         options = zip(question.names, question.options, totals["possible"], strict=False)
         if stuck := [f"{quote(name)} ({option_text(each)})" for name, each, n in options if not n]:
+            if all(lines[0].verb == "first" for lines in question.options):
+                return f"{start} never did just one of two dice meet {listed(stuck, 'or')}."
             return f"{start} no move there ever met {listed(stuck, 'or')}."
         return f"{start} never with a move for every option."
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rollsim.engine.facts import Vocabulary
 from rollsim.engine.table import Player
@@ -10,6 +10,7 @@ from rollsim.inputs.condition_parser import parse_condition, parse_sum
 from rollsim.inputs.conditions import ALWAYS, Condition
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import Option, real
+from rollsim.text.words import listed
 
 MAX_LINES = 100
 _PARSERS = {
@@ -17,6 +18,7 @@ _PARSERS = {
     "prefer": parse_condition,
     "least": parse_sum,
     "most": parse_sum,
+    "first": parse_condition,
 }
 
 
@@ -41,8 +43,23 @@ class Line:
         )
 
 
+def _verbs(facts: Vocabulary) -> list[str]:
+    return [verb for verb in _PARSERS if verb != "first" or facts.other_first]
+
+
+def _read_line(verb: str, node: Node, facts: Vocabulary) -> Line:
+    if verb not in _verbs(facts):
+        raise node.error(
+            "'first' orders the two dice of a turn in Rolling America, and this game has no such "
+            "choice. Use 'prefer'."
+        )
+    names = facts.position_names if verb == "first" else facts.names
+    return Line(verb, _PARSERS[verb](node, names))
+
+
 def habit_params(facts: Vocabulary) -> tuple[Option, Option]:
-    about = "a list of lines, each 'avoid', 'prefer', 'least' or 'most', that narrow its moves"
+    verbs = listed([f"'{verb}'" for verb in _verbs(facts)], "or")
+    about = f"a list of lines, each {verbs}, that narrow its moves"
     return (
         Option("habits", (), lambda node: _read_lines(node, facts), about),
         real("mistakes", 0.0, 0, 1, "the share of decisions that it plays as 'random' would"),
@@ -57,13 +74,14 @@ def _read_lines(node: Node, facts: Vocabulary) -> tuple[Line, ...]:
         fields = item.fields([*_PARSERS, "when"], what="habit") if item.is_mapping else {}
         when = fields.pop("when", None)
         if len(fields) != 1:
+            verbs = listed([f"'{verb}: ...'" for verb in _verbs(facts)])
             raise item.error(
-                "a habit is one of 'avoid: ...', 'prefer: ...', 'least: ...' and 'most: ...'. "
+                f"a habit is one of {verbs}. "
                 "Start each with its own dash, and quote a condition that stands between braces."
             )
         [(verb, value)] = fields.items()
         guard = parse_condition(when, facts.position_names) if when else ALWAYS
-        lines.append(Line(verb, _PARSERS[verb](value, facts.names), guard))
+        lines.append(replace(_read_line(verb, value, facts), when=guard))
     return tuple(lines)
 
 
@@ -74,9 +92,13 @@ def read_option(node: Node, facts: Vocabulary) -> tuple[Line, ...]:
             raise node.error(
                 "to rank moves, write the option as in {least: kills} or {most: size}."
             )
+        if facts.other_first and re.match(r"(?i)\s*first\b:? ", node.text()):
+            raise node.error("to order the dice, write the option as in {first: wild}.")
         return (Line("prefer", parse_condition(node, facts.names)),)
     given = [pair for item in node.items() for pair in item.fields(_PARSERS).items()]
-    lines = [Line(verb, _PARSERS[verb](value, facts.names)) for verb, value in given]
+    lines = [_read_line(verb, value, facts) for verb, value in given]
+    if len(lines) > 1 and any(each.verb == "first" for each in lines):
+        raise node.error("an option with 'first' only orders the dice, and has no other line.")
     conditions, sums = (
         [each for each in lines if bool(each.sign) == ranks] for ranks in (False, True)
     )

@@ -24,7 +24,10 @@ from rollsim.engine.reading import (
 
 # The columns of a line, which starts somewhere in the steps. With a SIGN of 0 that is a condition
 # to prefer. Otherwise it is a sum to minimize, if the condition that starts at WHEN holds.
-START, SIGN, WHEN = range(3)
+# A line that orders the dice has that condition at ORDER, and its `when` at START, where it passes
+# all moves or none.
+COLUMNS = 4
+START, SIGN, WHEN, ORDER = range(COLUMNS)
 _FIRST_MOVE = MOVES.offset("moves")
 _BY_LINE = layout(families=(np.int64, 2 * MAX_LINES))  # with room for a question's option
 

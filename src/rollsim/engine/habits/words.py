@@ -25,6 +25,8 @@ _NOT_SIMPLE_VERBS = "is", "was", "always", "sometimes"
 
 def option_in_words(lines: Sequence[Line], facts: Vocabulary) -> str:
     first, *ranking = lines
+    if first.verb == "first":
+        return line_in_words(first, facts)
     allowed = first.condition.tree and _clause(first.condition.tree, facts, first.verb == "prefer")
     parts = [
         allowed
@@ -37,6 +39,10 @@ def line_in_words(line: Line, facts: Vocabulary) -> str:
     if line.when != ALWAYS:
         rest = line_in_words(replace(line, when=ALWAYS), facts)
         return f"When {in_words(line.when, facts)}, {rest[0].lower()}{rest[1:]}"
+    if line.verb == "first":
+        if line.condition.tree is None:
+            return "Leave the order of the dice as it is."
+        return f"Take a die first if it alone meets this: {in_words(line.condition, facts)}."
     if line.verb in ("avoid", "prefer"):
         if line.condition.tree is None:
             return f"{line.verb.title()} {'any' if line.condition.text == 'always' else 'no'} move."

@@ -8,7 +8,7 @@ from rollsim.engine.game import Drawings, Game, Notation, Rulebook, Template
 from rollsim.games.america import observer
 from rollsim.games.america.drawing import choice, narration
 from rollsim.games.america.drawing.sections import sections
-from rollsim.games.america.facts import FACTS, option_caution
+from rollsim.games.america.facts import FACTS, STANDING, option_caution
 from rollsim.games.america.notation import faults, recording
 from rollsim.games.america.notation.bookkeeping import BOOKKEEPING
 from rollsim.games.america.notation.moves import move_text
@@ -95,6 +95,7 @@ AMERICA = Game(
     observer=observer,
     luck=luck_model,
     lockstep=True,
+    standing=STANDING,
     option_caution=option_caution,
     tools=_tools,
 )

@@ -65,6 +65,12 @@ def wild_in_bag(_setup: Struct, position: Struct) -> bool:
     return position.bag >> packed.WILD & 1 != 0
 
 
+@facts.add_with(words=COLORS)
+def in_bag(_setup: Struct, position: Struct) -> int:
+    """a die still in the bag, as in `in_bag == blue`"""
+    return position.bag
+
+
 @facts.add
 def region_blanks(setup: Struct, position: Struct) -> int:
     """the number of blank states in the die's region; for the wild die, on the sheet"""
@@ -133,6 +139,12 @@ def dead_states(_setup: Struct, position: Struct) -> int:
 def crosses(_setup: Struct, position: Struct) -> int:
     """the number of Xs so far"""
     return count_bits(position.crossed)
+
+
+@facts.add
+def lead(_setup: Struct, position: Struct) -> int:
+    """the player's lead: the fewest Xs of any rival less its own, as the turn began; 0 if solo"""
+    return position.lead
 
 
 @facts.add

@@ -3,9 +3,10 @@
 from rollsim.compiled.bits import count_bits, select
 from rollsim.compiled.jit import Struct, inline
 from rollsim.engine.facts import Words
+from rollsim.engine.game import MID_TURN
 from rollsim.games.america.notation.moves import color_name, parse_color, parse_state
 from rollsim.games.america.rules.mechanics import CLASHES
-from rollsim.games.america.rules.position import TURNS_PER_ROUND, number_of
+from rollsim.games.america.rules.position import NO_DIE, TURNS_PER_ROUND, number_of
 
 COLORS = Words(
     lambda rules, bit: color_name(rules["map"], bit),
@@ -56,6 +57,11 @@ def dice_to_come(setup: Struct, position: Struct, color: int) -> int:
     """This is an upper bound, as one die stays in the bag each round. Waiting dice do not count."""
     turns = setup.turns - 1 - position.turn
     return turns // TURNS_PER_ROUND + (position.bag >> color & 1) * (turns % TURNS_PER_ROUND > 0)
+
+
+@inline
+def turn_begun(position: Struct) -> int:
+    return select(position.other == NO_DIE, MID_TURN, position.turn)
 
 
 @inline

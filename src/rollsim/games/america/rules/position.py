@@ -45,6 +45,7 @@ POSITION = layout(
     die=np.int64,  # the next die to resolve, or NO_DIE between turns
     other=np.int64,  # the turn's other die while both wait, or NO_DIE
     stream=np.int64,  # the policy's own chance
+    lead=np.int64,  # over the rivals as the turn began, if a fact reads it
 )
 
 NO_DIE = 0

@@ -107,3 +107,14 @@ def points_left(setup: Struct, position: Struct, move: int) -> int:
     copy_struct(after, position)
     mechanics.apply_take(setup, after, move)
     return takes.number_points(setup, after, richest_set(setup, after))
+
+
+@facts.add
+def ends_round(setup: Struct, position: Struct, move: int) -> bool:
+    """the move ends the round; a re-roll never does"""
+    if not position.rolled:
+        return False
+    after = local(POSITION)
+    copy_struct(after, position)
+    mechanics.apply_take(setup, after, move)
+    return mechanics.round_is_over(setup, after)
