@@ -10,7 +10,7 @@ from typing import Any
 from rollsim.compiled.bits import members
 from rollsim.compiled.jit import inline
 from rollsim.compiled.structs import address, new_struct
-from rollsim.engine.fact_reader import BATCH, reader_of
+from rollsim.engine.fact_reader import BATCH, reader_of, row_reader_of
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Rules
@@ -60,14 +60,15 @@ class Vocabulary(dict[str, Fact]):
     """Facts by name, those of a position first.
 
     `affordable(setup, position)` gives the families of moves, less some that surely have none. The
-    reader has it after the last fact.
+    reader has it after the last fact. If a turn has two dice that can be resolved in either order,
+    `other_first` has the bits of a move that takes the later one first.
     """
 
     __hash__ = object.__hash__  # type: ignore[assignment]
 
-    def __init__(self, facts: Iterable[Fact], affordable: Any = None) -> None:
+    def __init__(self, facts: Iterable[Fact], affordable: Any = None, other_first: int = 0) -> None:
         super().__init__((fact.name, fact) for fact in sorted(facts, key=lambda f: f.of_move))
-        self.affordable = affordable
+        self.affordable, self.other_first = affordable, other_first
         self.names = self._names(list(self))
         self.position_names = self._names([name for name in self if not self[name].of_move])
 
@@ -80,6 +81,10 @@ class Vocabulary(dict[str, Fact]):
     def reader(self) -> Any:
         functions = [fact.function for fact in self.values()]
         return reader_of([*functions, self.affordable] if self.affordable else functions)
+
+    @cached_property
+    def row_reader(self) -> Any:
+        return row_reader_of([fact.function for fact in self.values()])
 
     def values_in(self, state: Stepper, move: int = NO_MOVE) -> dict[str, int]:
         """The facts of a position where a seat is to move, and those of a legal move if given."""
