@@ -1,5 +1,6 @@
-"""Every example in the README and the manual is legal, and every link leads somewhere."""
+"""Every example in the README and the manual runs, and every link leads somewhere."""
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -12,10 +13,11 @@ from rollsim.coach.lookup import read_history
 from rollsim.inputs.documents import read_document
 from rollsim.plugins.registry import all_templates, find_game, game_names
 from rollsim.workflows.loading import load_experiment
-from tests.running import experiment_file
+from tests.running import experiment_file, rows_of
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+LESSONS = sorted(ROOT.glob("docs/lessons/*.md"))
 
 
 def examples(language):
@@ -29,16 +31,19 @@ def examples(language):
 
 
 @pytest.mark.parametrize("text", examples("yaml"))
-def test_yaml_examples(cli, text):
+def test_yaml_examples(cli, no_pictures, text):
     for template in all_templates().values():
         for name, source in template.files.items():
             Path(name).write_bytes(source.read_bytes())
     Path("example.yaml").write_text(text, "utf-8")
     if re.search("^policies:", text, re.M):
         assert load_experiment("example.yaml", equip=False).cells
+        cli("run", "example.yaml", "--games", "20", "--out", "out")
+        assert rows_of("out")
+    elif read_history(read_document(Path("example.yaml"))).is_over:
+        assert "Luck" in cli("review", "example.yaml").stdout
     else:
-        history = read_history(read_document(Path("example.yaml")))
-        assert history.is_over or history.now.to_move >= 0
+        assert json.loads(cli("advise", "example.yaml", "--json").stdout)["moves"]
 
 
 @pytest.mark.parametrize("text", examples("python"))
@@ -86,10 +91,45 @@ def test_the_example_games_experiments_load(file):
     assert load_experiment(file).name == file.parent.name
 
 
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda page: page.stem)
+def test_a_lesson_gives_what_it_shows(cli, no_pictures, capsys, lesson):
+    page, printed, names = lesson.read_text("utf-8"), "", {}
+    shown = [quote.replace("> ", "") for quote in re.findall(r"(?:^> .*\n)+", page, re.M)]
+    for language, text in re.findall(r"^```(\w+)\n(.*?)^```", page, re.S | re.M):
+        if language == "yaml":
+            Path(text.split()[1]).write_text(text, "utf-8")
+        elif language == "diff":
+            old, new = (re.sub(r"(?m)^.", "", t) for t in (re.sub(r"(?m)^\+.*\n", "", text), text))
+            game = Path("pig.py")
+            game.write_text(game.read_text("utf-8").replace(old, new), "utf-8")
+        elif language == "sh":
+            printed += cli(*shlex.split(text)[1:]).stdout
+        elif language == "python":
+            exec(text, names)
+            printed += capsys.readouterr().out
+        elif language == "text":
+            shown.append(text)
+    assert shown
+    for passage in shown:
+        assert " ".join(passage.split()) in " ".join(printed.split())
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
-    for page in [*PAGES, ROOT / "CHANGELOG.md", *ROOT.glob("reports/published/*/report.md")]:
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+    published = ROOT.glob("reports/published/*/report.md")
+    broken = []
+    for page in [*PAGES, *LESSONS, ROOT / "CHANGELOG.md", *published]:
+        for file, anchor in re.findall(
+            r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8")
+        ):
+            target = page.parent / file if file else page
+            if not target.exists() or (anchor and anchor not in anchors_in(target)):
+                broken.append(f"{page.name} links to {file}#{anchor}")
+    assert broken == []
 
 
 def test_every_option_and_parameter_is_in_the_manual():
