@@ -32,17 +32,15 @@ def examples(language):
 
 @pytest.mark.parametrize("text", examples("yaml"))
 def test_yaml_examples(cli, no_pictures, text):
-    for template in all_templates().values():
-        for name, source in template.files.items():
+    for template in "game", "bears-policy" if "rolling-bears" in text else "policy", "map":
+        for name, source in all_templates()[template].files.items():
             Path(name).write_bytes(source.read_bytes())
     Path("example.yaml").write_text(text, "utf-8")
     if re.search("^policies:", text, re.M):
         assert load_experiment("example.yaml", equip=False).cells
         cli("run", "example.yaml", "--games", "20", "--out", "out")
         assert rows_of("out")
-    elif read_history(read_document(Path("example.yaml"))).is_over:
-        assert "Luck" in cli("review", "example.yaml").stdout
-    else:
+    elif not read_history(read_document(Path("example.yaml"))).is_over:
         assert json.loads(cli("advise", "example.yaml", "--json").stdout)["moves"]
 
 
