@@ -74,6 +74,7 @@ class Figure:
     panels: Sequence[Chart]
     columns: int = 1
     is_narrow: bool = False  # half as wide, so that its text can be read on a phone
+    is_small: bool = False  # it stands beside its caption, which is set large
 
 
 Block = Paragraph | Bullets | Code | Link | Listing | Figure
@@ -84,7 +85,7 @@ Blocks = Iterator[Block]  # of one section
 class Section:
     title: str
     blocks: list[Block]
-    is_handout: bool = False  # it is also a page of its own, to print on one sheet
+    is_handout: bool = False  # it is also a sheet of the handout, to print
 
 
 @dataclass(frozen=True)

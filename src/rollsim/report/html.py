@@ -47,6 +47,6 @@ def render_html(
     page = _PAGES.get_template("report.html.jinja")
     parts = {"report": report, "answers": answers, "details": details, "picture": picture}
     pages = {"report.html": page.render(parts, handout=None)}
-    if handout := next((each for each in order.details if each.is_handout), None):
+    if handout := [each for each in order.details if each.is_handout]:
         pages[HANDOUT] = page.render(parts, handout=handout)
     return pages

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from rollsim.analyses.interface import Analysis, Fields, Output, Run
+from rollsim.analyses.studies.advice import study as advice
 from rollsim.analyses.studies.balance import study as balance
 from rollsim.analyses.studies.claims import TONES
 from rollsim.engine.game import Game
@@ -28,7 +29,10 @@ class Study:
 
 
 def studies_of(game: Game) -> dict[str, Study]:
-    shared = [Study("balance", balance.run_study, balance.prepare)]
+    shared = [
+        Study("advice", advice.run_study, advice.prepare, has_handout=True),
+        Study("balance", balance.run_study, balance.prepare),
+    ]
     return {study.name: study for study in (*shared, *game.offered(Study))}
 
 

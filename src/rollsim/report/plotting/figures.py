@@ -21,7 +21,7 @@ from rollsim.report.plotting.panel import Panel, quantity
 from rollsim.report.plotting.styles import Palette
 from rollsim.report.plotting.text import LABEL_SIZE, TITLE_SIZE, height_of, wrap
 
-_WIDE, _NARROW, _GAP = 8.0, 4.0, 0.2
+_WIDE, _NARROW, _SMALL, _GAP = 8.0, 4.0, 2.0, 0.2
 _DPI, _MOST_PIXELS_HIGH = 160, 30_000
 _NARROWEST_PLOT = 2.3
 _LEGEND_SAMPLE = 0.68  # with the gaps on both sides of its label
@@ -72,7 +72,7 @@ def lay_out(figure: Figure, palette: Palette) -> matplotlib.figure.Figure:
 
 
 def _width(figure: Figure) -> float:
-    return _NARROW if figure.is_narrow else _WIDE
+    return _SMALL if figure.is_small else _NARROW if figure.is_narrow else _WIDE
 
 
 def _column_count(figure: Figure) -> int:

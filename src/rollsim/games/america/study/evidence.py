@@ -6,9 +6,8 @@ from rollsim.analyses.studies.schedule import Field, Part, Schedule
 from rollsim.engine.table import Rules
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.study import examples, scope, watching
-from rollsim.games.america.study.candidates import STUCK_RULE, Rule
-from rollsim.games.america.study.contest import GuardContest
-from rollsim.games.america.study.playbook import choose_tips, confirmed
+from rollsim.games.america.study.contest import STUCK_RULE, GuardContest, Rule
+from rollsim.games.america.study.lists import Lists
 from rollsim.games.america.study.scope import COLOR_CHANGES, DUPES, EXPERT, GUARDS, OWN_JUDGMENT
 from rollsim.games.america.study.single_guards import SingleGuards
 from rollsim.stats.intervals import Estimate
@@ -54,8 +53,7 @@ class Evidence:
         self.rule = self.advised.condition if self.advised else scope.NEVER
         self.watched = watching.Watched(expert, schedule)
         self.best_game = watching.best_game(expert, self.ladder[EXPERT], schedule)
-        tips = choose_tips(subject, schedule, self.advised, self.watched.openings)
-        self.playbook = confirmed(subject, schedule, tips)
+        self.lists = Lists(subject, schedule, self.watched.openings)
         self.single_guards = SingleGuards(subject, schedule) if self.contest else None
         self.examples = examples.find_examples(subject, schedule, self.rule) if self.contest else {}
         self.worth = play(scope.WORTH, worth_settings(rules))
@@ -84,17 +82,11 @@ class Evidence:
     def total_worth(self, power: str, policy: str = EXPERT) -> Estimate:
         return self.worth[policy].saving((power, self.rules[power]), (power, 0), len(POWERS))
 
-    def habits(self, power: str, policy: str = EXPERT) -> Field:
-        """The plain habits of spending a power, by starting round, and OWN_JUDGMENT."""
-        played = (self.ladder if power == GUARDS else self.timing)[policy]
-        names = {n: from_round(power, n) if power == GUARDS else (power, n) for n in self.starts}
-        rows = {first: played.rows[name] for first, name in names.items()}
-        return Field(played.outcomes, {**rows, OWN_JUDGMENT: played.rows[OWN_JUDGMENT]})
-
     def start_costs(self, power: str, policy: str = EXPERT) -> dict[int, Estimate]:
         """By starting round: the Xs that a plain habit costs against the player's own judgment."""
-        habits = self.habits(power, policy)
-        return {n: habits.saving(OWN_JUDGMENT, n, len(self.starts)) for n in self.starts}
+        played = (self.ladder if power == GUARDS else self.timing)[policy]
+        names = {n: from_round(power, n) if power == GUARDS else (power, n) for n in self.starts}
+        return {n: played.saving(OWN_JUDGMENT, name, len(names)) for n, name in names.items()}
 
 
 def from_round(power: str, first: int) -> str:

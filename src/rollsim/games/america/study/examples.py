@@ -12,6 +12,7 @@ from rollsim.games.america.drawing.position_text import status_line
 from rollsim.games.america.drawing.sketches import sheet_sketch
 from rollsim.games.america.notation.moves import die_text, filled_states, move_text
 from rollsim.games.america.rules import position as packed
+from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.games.america.rules.stepping import after_move, step_of
 from rollsim.games.america.study import scope
 from rollsim.games.america.study.wording import saves_or_costs
@@ -19,7 +20,6 @@ from rollsim.report.content import Blocks, Figure, Paragraph
 from rollsim.simulation.match import matches
 from rollsim.stats.intervals import UNKNOWN, Estimate, mean_of
 from rollsim.stats.moments import Moments, moment_sums
-from rollsim.text.words import counted
 
 GUARD, HOLD, CLOSE_CALL = "guard", "hold", "close call"
 _SCOUTED = 6  # sheets on each side of the rule
@@ -79,11 +79,10 @@ def play_on(inputs: tuple[Table, np.ndarray], seed: int, start: int, stop: int) 
     return {"saved": moment_sums([second - first])}
 
 
-def example_sheets(examples: dict[str, GuardExample], table: Table, endings: int) -> Blocks:
-    sheet_map = table.rules["map"]
+def example_sheets(examples: dict[str, GuardExample], sheet_map: SheetMap) -> Blocks:
     yield Paragraph(
         "We picked these from a few of expert's games, to show the rule at its best and at its "
-        f"closest. Expert then finished each {counted(endings, 'time')} both ways, on new dice."
+        "closest. Expert then finished each many times both ways, on new dice."
     )
     for kind, example in examples.items():
         position = example.position

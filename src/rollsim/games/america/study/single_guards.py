@@ -7,24 +7,21 @@ from rollsim.analyses.questions.answers import MAX_GROUPS, Asked, Gains
 from rollsim.analyses.studies.schedule import Schedule
 from rollsim.games.america.study import scope
 from rollsim.games.america.study.watching import PAIRS
-from rollsim.games.america.study.wording import saves_or_costs
-from rollsim.report.content import Blocks, Bullets, Listing, Paragraph
+from rollsim.report.content import Blocks, Listing
 from rollsim.stats.intervals import UNKNOWN, Estimate
 
 STUCK, FITS, RESCUE = "stuck", "fits", "guard_or_color_change"
 _ALL = "all"
 _MOST_STOCKS = 3
 
-# The situation, and the move that a guard is set against.
+# In words; then the situation, the guard, and the move that it is set against.
 _KINDS = {
-    STUCK: ("stuck", "guard", "not guard"),
-    FITS: ("fits > 0", "guard", "not guard"),
-    RESCUE: ("stuck", "guard and not color_change", "color_change and not guard"),
-}
-_WORDS = {
-    STUCK: "A stuck die, against the best other move",
-    FITS: "A die that fits, against the best other move",
-    RESCUE: "A stuck die, against a color change",
+    STUCK: ("A stuck die, against the best other move", "stuck", "guard", "not guard"),
+    FITS: ("A die that fits, against the best other move", "fits > 0", "guard", "not guard"),
+    RESCUE: (
+        "A stuck die, against a color change",
+        *("stuck", "guard and not color_change", "color_change and not guard"),
+    ),
 }
 
 
@@ -43,7 +40,7 @@ class SingleGuards:
 
         def questions(*kinds: str) -> Iterator[tuple[tuple[str, str], Asked]]:
             for kind in kinds:
-                when, *options = _KINDS[kind]
+                _, when, *options = _KINDS[kind]
                 grouped = f"{when} and 1 <= guards_left <= {MAX_GROUPS // rounds}"
                 by = "round", "guards_left"
                 yield (kind, _ALL), subject.question(table, grouped, *options, by=by)
@@ -76,38 +73,14 @@ class SingleGuards:
         }
 
     def blocks(self) -> Blocks:
-        answers = {kind: self._answers[kind, _ALL] for kind in _KINDS}
-        arisen = [kind for kind, answer in answers.items() if answer.once]
-        if not arisen:
-            yield Paragraph("No guard was tried singly: the choice never came up with so few left.")
-            return
-        yield Paragraph(
-            "These figures are not advice. Each comes from stopping a game and finishing it twice, "
-            "with and without a guard on one die, after which expert judges every guard for "
-            "itself. A habit has no such judgment to fall back on, so it can lose where the single "
-            "guard gains."
-        )
-        if RESCUE in arisen:
-            once, habit = _saving(answers[RESCUE].once), _saving(answers[RESCUE].habit)
-            yield Bullets(
-                [
-                    "Where either would rescue a stuck die, a guard in place of a color change "
-                    f"{saves_or_costs(once, 'each time')}.",
-                    f"Always choosing the guard there {saves_or_costs(habit, 'a game')}, against "
-                    "always choosing the color change.",
-                ]
-            )
         rows = [
-            [
-                _WORDS[kind],
-                _saving(answers[kind].once).text(),
-                *(_saving(gains, len(PAIRS)).text() for gains in self._by_number(kind).values()),
-            ]
-            for kind in arisen
+            [words, _saving(self._answers[kind, _ALL].once).text()]
+            + [_saving(gains, len(PAIRS)).text() for gains in self._by_number(kind).values()]
+            for kind, (words, *_) in _KINDS.items()
         ]
-        yield Listing(
-            ["Guarding", "Any number", *self._by_number(STUCK)],
-            rows,
-            "Xs saved by guarding once; a minus means that it costs Xs. The columns by number "
-            "leave out the last round.",
+        caption = (
+            "Xs saved by guarding once; a minus means that it costs Xs. These figures are not "
+            "advice, because expert judges every later guard for itself, as a habit cannot. The "
+            "columns by number leave out the last round."
         )
+        yield Listing(["Guarding", "Any number", *self._by_number(STUCK)], rows, caption)

@@ -1,17 +1,19 @@
 """The `powers` study from start to finish: its chapter, and its entry in findings.json."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rollsim.analyses.studies.analysis import Study
 from rollsim.analyses.studies.schedule import Schedule
 from rollsim.experiment.model import Experiment
 from rollsim.games.america.rules.options import POWERS
-from rollsim.games.america.study import advice, answer, page, scope, sections
+from rollsim.games.america.study import answer, page, scope, sections
 from rollsim.games.america.study.evidence import Evidence, worth_settings
 from rollsim.games.america.study.examples import example_sheets
+from rollsim.games.america.study.lists import CARD, PLAYBOOK
+from rollsim.games.america.study.sayings import Tested, judge_sayings
 from rollsim.inputs.options import as_data
-from rollsim.report.content import Blocks, Chapter, Section
+from rollsim.report.content import Block, Chapter, Section
 from rollsim.runner.stages import Runner
 
 
@@ -26,51 +28,45 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
     schedule = Schedule("powers", runner, games, experiment.seed)
     subject = scope.Subject(experiment)
     evidence = Evidence(subject, schedule)
-    sayings = advice.judge_sayings(evidence, schedule)
+    sayings = judge_sayings(evidence, schedule)
     powers = {power.removesuffix("s"): _power(evidence, power) for power in POWERS}
     powers["guard"] = _guard_rule(evidence) | powers["guard"]
-    claims = {each.overall.claim.key: each.as_data() for each in sayings}
+    claims = {each.judgment.claim.key: each.as_data() for each in sayings}
     data = {"rules": as_data(subject.rules), "params": subject.params, **powers, "claims": claims}
-    details = [Section(title, list(blocks)) for title, blocks in _sections(evidence, sayings)]
-    return Chapter(
-        schedule.study,
-        "When to use a guard" if evidence.contest else "Guards and the other powers",
-        answer.findings(evidence),
-        [page.how_to_play(evidence), *details],
-        list(answer.lead(evidence)),
-        data | _page_data(evidence),
-    )
+    details = [
+        Section(f"How to play {subject.game.title}", list(page.family_card(evidence)), True),
+        Section("A playbook for the keen", list(page.playbook(evidence)), True),
+        *(Section(title, list(blocks)) for title, blocks in _sections(evidence, sayings)),
+    ]
+    title = "When to use a guard" if evidence.contest else "Guards and the other powers"
+    findings, lead = list(answer.findings(evidence)), list(answer.lead(evidence))
+    return Chapter(schedule.study, title, findings, details, lead, data | _page_data(evidence))
 
 
-def _sections(evidence: Evidence, sayings: list[advice.Tested]) -> Iterator[tuple[str, Blocks]]:
+def _sections(evidence: Evidence, sayings: list[Tested]) -> Iterator[tuple[str, Iterable[Block]]]:
+    yield "Is the usual advice true?", sections.sayings(sayings)
+    yield "Method of the study", sections.method(evidence)
+    yield "Try it yourself", sections.trying(evidence)
+    if evidence.single_guards:
+        yield "Each way to guard", sections.ladder(evidence)
+        yield "One guard at a time", evidence.single_guards.blocks()
     if evidence.examples:
-        expert, endings = evidence.subject.table(scope.EXPERT), scope.EXAMPLES.games(evidence.games)
-        yield "GuardExample sheets", example_sheets(evidence.examples, expert, endings)
-    yield "Is the usual advice true?", sections.advice(sayings)
+        yield "Example sheets", example_sheets(evidence.examples, evidence.rules["map"])
     if evidence.subject.powers:
         yield "What each power is worth", sections.worth(evidence)
         yield "When to start spending", sections.timing(evidence)
-    if evidence.contest and evidence.single_guards:
-        yield "The ladder: from never to own judgment", sections.ladder(evidence)
-        yield "One guard at a time", evidence.single_guards.blocks()
-    yield page.BEST_GAME, page.best_game(evidence)
-    yield "Try it yourself", sections.trying(evidence)
-    if evidence.contest:
-        yield "How the rule was chosen", sections.choice_of_rule(evidence.contest)
-    yield "How the study was done", sections.method(evidence, sayings)
+    yield page.BEST_GAME, sections.best_game(evidence)
 
 
 def _page_data(evidence: Evidence) -> dict[str, Any]:
     return {
-        "playbook": evidence.playbook.as_data(),
+        "family": evidence.lists.as_data(CARD),
+        "playbook": evidence.lists.as_data(PLAYBOOK),
         "openings": [
             {"numbers": list(pair), "states": names}
             for pair, names in evidence.watched.openings.names.items()
         ],
-        "scores": [
-            {"score": score, "expert": expert, "playbook": playbook}
-            for score, (expert, playbook) in page.good_scores(evidence).items()
-        ],
+        "scores": [{"score": n} | shares for n, shares in page.good_scores(evidence).items()],
         "best_game": evidence.best_game,
     }
 
@@ -95,7 +91,7 @@ def _guard_rule(evidence: Evidence) -> dict[str, Any]:
         "saves_against_never": evidence.ladder_saving(rule, scope.NEVER),
         "saves_against_stuck": evidence.ladder_saving(rule, scope.WHEN_STUCK),
         "costs_against_expert": evidence.ladder_saving(scope.OWN_JUDGMENT, rule),
-        "close_rivals": [each.condition for each in contest.close_rivals] if contest else [],
+        "close_rivals": contest.close_rivals if contest else [],
         "ladder": {
             policy: {rung: ladder.score(rung) for rung in ladder.rows}
             for policy, ladder in evidence.ladder.items()

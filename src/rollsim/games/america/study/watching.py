@@ -1,11 +1,11 @@
 """What `expert` does when left alone: its openings, its guards, and its best game."""
 
 import math
-import re
 
 import numpy as np
 
 from rollsim.analyses.records.analysis import table_records
+from rollsim.analyses.studies.advice.grammar import PLAIN_NAME
 from rollsim.analyses.studies.schedule import Field, Schedule
 from rollsim.engine.game import GameRecord
 from rollsim.engine.protocol import NO_MOVE
@@ -21,7 +21,6 @@ from rollsim.stats.moments import Moments, moment_sums
 # The rules treat a 1 as they do a 6, and so on.
 PAIRS = ((1, 6), (2, 5), (3, 4))
 _BLOCKS = 256
-_PLAIN_NAME = re.compile(r"[\w.-]{1,40}")  # any 18 of these can be listed in a condition
 
 
 def watch(table: Table, seed: int, start: int, stop: int) -> Totals:
@@ -51,7 +50,7 @@ class Openings:
     """For each pair of numbers, expert's favorite state in each region."""
 
     def __init__(self, counts: np.ndarray, sheet_map: SheetMap) -> None:
-        counts = counts * [bool(_PLAIN_NAME.fullmatch(name)) for name in sheet_map.states]
+        counts = counts * [bool(PLAIN_NAME.fullmatch(name)) for name in sheet_map.states]
         regions = [np.array(sheet_map.region_of) == color for color in range(packed.WILD)]
         self.names = {
             pair: [sheet_map.states[(row * at).argmax()] for at in regions if (row * at).any()]

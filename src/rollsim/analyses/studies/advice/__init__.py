@@ -1,0 +1,1 @@
+"""The `advice` study: a search for a short list of habits, in any game."""

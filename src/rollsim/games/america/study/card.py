@@ -1,0 +1,107 @@
+"""Everyday words and a picture for what a family can see. A card holds only what is said here."""
+
+import cmath
+import math
+
+from rollsim.analyses.studies.advice.tips import AVOID, LEAST, MOST, ONLY, Tip
+from rollsim.games.america.drawing.sketches import TINTS
+from rollsim.report.charts import Label, Shape, Sketch
+from rollsim.text.words import listed
+
+MOST_LINES, MOST_WORDS = 6, 20
+FACTS = (
+    *("round", "wild", "stuck", "fits", "region_blanks", "guards_left"),
+    *("guard", "dupe", "color_change", "kills", "numbers_fit", "same_neighbors", "blocks_other"),
+)
+ON_THE_MAP = "Choose a state that shows your number on the map."
+
+# Each has its words, a row of states as `picture` reads them, and a remark on those.
+_POWERS = {
+    "guard": ("Use a guard", "1 *(6 2", "a circled number\nfits anywhere"),
+    "dupe": ("Use a dupe", "4 *3 *3", "one die,\nwritten twice"),
+    "color_change": ("Change color", "#5 > *~5", "the number goes\nto another color"),
+}
+_KILLING = "2 !? *5", "no number fits\nbetween 2 and 5"
+_PLACES = {
+    (AVOID, "kills > 0"): ("Try not to leave a blank neighbor that no number can fit.", *_KILLING),
+    (LEAST, "kills"): (
+        "Spoil as few blank neighbors as you can: leave each a number that fits.",
+        *_KILLING,
+    ),
+    (LEAST, "numbers_fit"): (
+        "Fill the hardest state: the one that the fewest numbers could fit.",
+        "2 *? 4",
+        "only a 3 fits here,\nso it is hard",
+    ),
+    (MOST, "same_neighbors"): (
+        "Write next to as many of the same number as you can.",
+        "4 *4 4",
+        "",
+    ),
+    (AVOID, "blocks_other"): (
+        "Leave a place for the turn's other die.",
+        "#5 > *?",
+        "keep this\nfor the other die",
+    ),
+}
+_CONDITIONS = {
+    "stuck": "you would have to write an X",
+    "fits == 0": "the die fits nowhere in its color",
+    "fits > 0": "the die fits in its color",
+    "region_blanks == 0": "the die's color is full",
+    "wild": "the die is wild",
+    "not wild": "the die is not wild",
+    "guards_left == 0": "your guards are gone",
+    "not guard": "you aren't guarding",
+    "not color_change": "you aren't changing color",
+    "not dupe": "you aren't duping",
+}
+_INK, _CHOSEN, _SPOILED = "#1f2430", "#005c94", "#a3141c"
+
+
+def in_words(tip: Tip, on_map: Tip | None) -> str:
+    """Empty if a family could not follow the line."""
+    if tip == on_map:
+        return ON_THE_MAP
+    if tip.verb != ONLY:
+        return "" if tip.cases else _PLACES.get((tip.verb, tip.head.text), ("",))[0]
+    cases = [[_condition(each.text) for each in case] for case in tip.cases]
+    if tip.head.text not in _POWERS or not all(map(all, cases)):
+        return ""
+    # Where a color is full, a guard would need a color change too, which a reader would not guess.
+    if tip.head.text == "guard" and {"fits == 0", "region_blanks == 0"} & {c.text for c in tip.checks}:
+        return ""
+    action = _POWERS[tip.head.text][0]
+    words = f"{action} when {', or when '.join(map(listed, cases))}."
+    words = words if cases else f"Never {action.lower()}."
+    return words if len(words.split()) <= MOST_WORDS else ""
+
+
+def _condition(text: str) -> str:
+    fact, *comparison = text.split()
+    if fact == "round" and comparison[0] in (">=", "=="):
+        return f"it's round {comparison[1]}{' or later' if comparison[0] == '>=' else ''}"
+    return _CONDITIONS.get(text, "")
+
+
+def picture(tip: Tip) -> Sketch:
+    """A state is chosen (*), spoiled (!), circled (() or of another color (~); # is a die."""
+    found = _POWERS.get(tip.head.text) or _PLACES.get((tip.verb, tip.head.text))
+    _, row, remark = found or ("", "#6 > *1,6", "a 6 goes where\nthe map shows a 6")
+    shapes, labels, marks = [], [Label(1.5, 1.42, remark, 0.3, _INK)], []
+    for x, cell in enumerate(row.split()):
+        text, inset = cell.lstrip("*!(~#"), 0.16 if "#" in cell else 0
+        left, right, top, bottom = x + inset, x + 1 - inset, inset, 1 - inset
+        box = [[left, top], [right, top], [right, bottom], [left, bottom]]
+        if text != ">":
+            shapes.append(Shape(box, TINTS["blue" if "~" in cell else "yellow"], _INK, 1.5))
+        if cell[0] in "*!":
+            marks.append(Shape(box, edge=_CHOSEN if cell[0] == "*" else _SPOILED, line_width=6))
+        if "(" in cell:
+            ring = (complex(x + 0.5, 0.5) + cmath.rect(0.38, math.tau * n / 32) for n in range(32))
+            shapes.append(Shape([[round(z.real, 3), round(z.imag, 3)] for z in ring], "#ffffff"))
+        ink = _SPOILED if "!" in cell else _INK
+        labels.append(
+            Label(x + 0.5, 0.5, text.replace(">", "\u2192"), 0.55, ink, True, max_width=0.8)
+        )
+    return Sketch(3, 1.8, shapes + marks, labels)

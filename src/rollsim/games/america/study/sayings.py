@@ -1,0 +1,135 @@
+"""Common sayings about the game, each put as a claim that whole games can test."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from rollsim.analyses.studies.claims import Claim, Judgment
+from rollsim.analyses.studies.schedule import Schedule
+from rollsim.engine.table import Rules
+from rollsim.games.america.study import scope
+from rollsim.games.america.study.evidence import Evidence
+from rollsim.games.america.study.wording import SINGULAR, saves_or_costs
+from rollsim.runner.outcomes import Row
+from rollsim.stats.intervals import UNKNOWN, Estimate
+
+_METRIC = "Xs a game saved"
+_FAMILY = 14  # The intervals of all the choices, once and as habits, hold at once.
+_NEXT_TO_NOTHING = 0.05  # in Xs
+
+
+class Choice(NamedTuple):
+    """The first option follows the saying. A lone one meets expert's own choice."""
+
+    saying: str
+    tested: str  # the subject of "saves"
+    when: str
+    options: tuple[Any, ...]
+    threshold: float = 0
+
+
+class Tested(NamedTuple):
+    judgment: Judgment  # Its claim's statement is the saying, and its remark what was measured.
+    once: Judgment | None = None  # of a choice that is made only once in a game
+
+    def as_data(self) -> dict[str, Any]:
+        data = self.judgment.as_data() | {"saying": self.judgment.claim.statement}
+        for kind, each in (("once", self.once), ("habit", self.judgment)) if self.once else ():
+            data[kind] = each.effect.as_data() | {"verdict": each.verdict}
+        return data
+
+
+def choices(rules: Rules) -> dict[str, Choice]:
+    plain, late = "not (power or cross)", rules["rounds"] - max(rules["rounds"] // 4, 1) + 1
+    regions, harmless = rules["map"].region_of, f"{plain} and kills == 0"
+    # The wild die meets one other die, so that both habits have as many chances to dupe.
+    largest = rules["map"].colors[max(sorted(set(regions)), key=regions.count)]
+    return {
+        "dupe_on_wild": Choice(
+            "A dupe is best on the wild die.",
+            f"Duping only the wild die, not only the {largest} one,",
+            "dupes_left > 0",
+            ("wild or not dupe", f'color == "{largest}" or not dupe'),
+        ),
+        "powers_avoid_x": Choice(
+            "Powers are for avoiding an X.",
+            "Never guarding or changing the color of a die that fits",
+            "fits > 0",
+            ("not (guard or color_change)",),
+            -_NEXT_TO_NOTHING,
+        ),
+        "one_number_state": Choice(
+            "Leaving a state that only one number fits is a mistake.",
+            "Avoiding that, not seeking it,",
+            "fits >= 2",
+            (f"{harmless} and squeezes == 0", f"{harmless} and squeezes > 0"),
+        ),
+        "x_helps_neighbors": Choice(
+            "An X helps its neighbors.",
+            "Crossing out the state with the most blank neighbors, not the fewest,",
+            "stuck and region_blanks >= 2",
+            tuple({"prefer": "cross", end: "blank_neighbors"} for end in ("most", "least")),
+        ),
+        "extremes_on_edges": Choice(
+            "1s and 6s belong in states with few neighbors.",
+            "Putting them there, not where they rule out the fewest numbers,",
+            "number in [1, 6] and fits >= 2",
+            tuple({"prefer": plain, "least": fact} for fact in ("neighbors", "options_lost")),
+        ),
+        "keep_islands": Choice(
+            "Keep the islands for 1s and 6s.",
+            "Keeping other numbers off them, not putting them there first,",
+            "number not in [1, 6] and fits >= 2",
+            (f"{plain} and neighbors > 0", f"{plain} and neighbors == 0"),
+        ),
+        "save_guards": Choice(
+            "Save guards for the last rounds.",
+            f"Guarding no stuck die before round {late}, not every one,",
+            f"stuck and guards_left > 0 and round < {late}",
+            ("not guard", "guard"),
+        ),
+    }
+
+
+def judge_sayings(evidence: Evidence, schedule: Schedule) -> list[Tested]:
+    subject, asked, tested = evidence.subject, choices(evidence.rules), []
+    expert = subject.table(scope.EXPERT)
+    questions = {key: subject.question(expert, c.when, *c.options) for key, c in asked.items()}
+    for key, answer in schedule.ask(scope.CLAIMS, questions).items():
+        choice, once, habit, seen = asked[key], UNKNOWN, UNKNOWN, "The choice never came up."
+        if answer.once and (differing := int(answer.totals["differing"])):
+            once = answer.once.difference(1, 0, _FAMILY).scaled(answer.once.samples / differing)
+            habit = answer.habit.difference(1, 0, _FAMILY)
+            seen = f"{choice.tested} {saves_or_costs(habit)}."
+        intervention = f"When {choice.when}: {' against '.join(map(str, choice.options))}"
+        claim = Claim(key, choice.saying, intervention, _METRIC, choice.threshold)
+        tested.append(Tested(claim.judge(habit, seen), claim.judge(once)))
+    return [*tested, _unused(evidence), *_skill_and_luck(subject, schedule)]
+
+
+def _unused(evidence: Evidence) -> Tested:
+    intervention = (
+        "Expert plays with all its powers, or with one fewer of the kind that saves least."
+    )
+    claim = Claim("unused_power", "An unused power is wasted.", intervention, _METRIC, 0)
+    last = {each: evidence.worth_of(each, evidence.rules[each]) for each in evidence.subject.powers}
+    if not last:
+        return Tested(claim.judge(UNKNOWN, "These rules give no powers."))
+    weakest = min(last, key=lambda power: last[power].mean)
+    # If every interval holds, the least of the true values lies between these.
+    bounds = min(each.low for each in last.values()), min(each.high for each in last.values())
+    least = Estimate(last[weakest].mean, *bounds)
+    seen = f"The last {SINGULAR[weakest]}, which does least, {saves_or_costs(least)}."
+    return Tested(claim.judge(least, seen))
+
+
+def _skill_and_luck(subject: scope.Subject, schedule: Schedule) -> Iterator[Tested]:
+    """These are one measurement, so the report shows only the first."""
+    duels = schedule.play(scope.DUEL, {0: subject.table(*scope.PLAYERS)}).outcomes
+    wins = duels.estimate(Row(0, scope.EXPERT), "win_rate").trusted(duels.games(0))
+    duel, saying = "Expert plays heuristic.", "The game is mostly skill, not luck."
+    skill = Claim("mostly_skill", saying, duel, "games won by expert", 0.75)
+    seen = f"Expert beats heuristic in {wins.percent()} of games; we asked for 75%."
+    yield Tested(skill.judge(wins, seen))
+    luck = replace(skill, key="mostly_luck", statement="The game is mostly luck.", threshold=0.25)
+    yield Tested(replace(luck, metric="games won by heuristic").judge(wins.complement()))
