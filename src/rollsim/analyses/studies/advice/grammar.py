@@ -45,7 +45,7 @@ class Grammar:
     seen: Mapping[str, np.ndarray]  # a histogram for each fact that may be used
     most_lines: int
     extra: Sequence[Tip] = ()  # lines that no fact makes
-    admits: Callable[[Tip], bool] = lambda _tip: True
+    admits: Callable[[Tips], bool] = lambda _tips: True
 
     @cached_property
     def names(self) -> list[str]:
@@ -71,8 +71,11 @@ class Grammar:
 
     def allows(self, tips: Tips) -> bool:
         leading = {tip.head for tip in tips[: len(self.start)] if tip.verb in (ONLY, AVOID)}
-        fits = len(tips) <= self.most_lines and leading == {tip.head for tip in self.start}
-        return fits and all(self._can_tell(tip, tips[:place]) for place, tip in enumerate(tips))
+        if len(tips) > self.most_lines or leading != {tip.head for tip in self.start}:
+            return False
+        return self.admits(tips) and all(
+            self._can_tell(tip, tips[:place]) for place, tip in enumerate(tips)
+        )
 
     def _can_tell(self, tip: Tip, above: Tips) -> bool:
         """When to make a kind of move, or to rank moves, must be clear before one is chosen."""
@@ -109,7 +112,6 @@ class Grammar:
             len(tip.checks) <= _MOST_CHECKS
             and tip.head.size <= (_MOST_RANKED if tip.ranks else _MOST_COMPARED)
             and all(each.size <= _MOST_COMPARED for each in tip.checks)
-            and self.admits(tip)
             for tip in new
         )
 

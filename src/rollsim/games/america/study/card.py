@@ -3,7 +3,7 @@
 import cmath
 import math
 
-from rollsim.analyses.studies.advice.tips import AVOID, LEAST, MOST, ONLY, Tip
+from rollsim.analyses.studies.advice.tips import AVOID, LEAST, MOST, ONLY, Tip, Tips, check
 from rollsim.games.america.drawing.sketches import TINTS
 from rollsim.report.charts import Label, Shape, Sketch
 from rollsim.text.words import listed
@@ -18,8 +18,8 @@ ON_THE_MAP = "Choose a state that shows your number on the map."
 # Each has its words, a row of states as `picture` reads them, and a remark on those.
 _POWERS = {
     "guard": ("Use a guard", "1 *(6 2", "a circled number\nfits anywhere"),
-    "dupe": ("Use a dupe", "4 *3 *3", "one die,\nwritten twice"),
     "color_change": ("Change color", "#5 > *~5", "the number goes\nto another color"),
+    "dupe": ("Use a dupe", "4 *3 *3", "one die,\nwritten twice"),
 }
 _KILLING = "2 !? *5", "no number fits\nbetween 2 and 5"
 _PLACES = {
@@ -45,7 +45,7 @@ _PLACES = {
     ),
 }
 _CONDITIONS = {
-    "stuck": "you would have to write an X",
+    "stuck": "the die would cost an X",
     "fits == 0": "the die fits nowhere in its color",
     "fits > 0": "the die fits in its color",
     "region_blanks == 0": "the die's color is full",
@@ -54,9 +54,26 @@ _CONDITIONS = {
     "guards_left == 0": "your guards are gone",
     "not guard": "you aren't guarding",
     "not color_change": "you aren't changing color",
-    "not dupe": "you aren't duping",
 }
 _INK, _CHOSEN, _SPOILED = "#1f2430", "#005c94", "#a3141c"
+
+
+def in_order(powers: Tips) -> Tips:
+    return tuple(sorted(powers, key=lambda tip: [*_POWERS].index(tip.head.text)))
+
+
+def is_easy(tips: Tips, on_map: Tip | None) -> bool:
+    """No line may force a second power on the quiet, as a dupe might need a color change.
+
+    So the powers come in a fixed order, and a guard is only for a stuck die, which needs no other.
+    """
+    powers = tuple(tip for tip in tips if tip.verb == ONLY)
+    guards = (case for tip in powers if tip.head.text == "guard" for case in tip.cases)
+    return (
+        all(in_words(tip, on_map) for tip in tips)
+        and powers == in_order(powers) == tips[: len(powers)]
+        and all(check("stuck") in case for case in guards)
+    )
 
 
 def in_words(tip: Tip, on_map: Tip | None) -> str:
@@ -67,9 +84,6 @@ def in_words(tip: Tip, on_map: Tip | None) -> str:
         return "" if tip.cases else _PLACES.get((tip.verb, tip.head.text), ("",))[0]
     cases = [[_condition(each.text) for each in case] for case in tip.cases]
     if tip.head.text not in _POWERS or not all(map(all, cases)):
-        return ""
-    # Where a color is full, a guard would need a color change too, which a reader would not guess.
-    if tip.head.text == "guard" and {"fits == 0", "region_blanks == 0"} & {c.text for c in tip.checks}:
         return ""
     action = _POWERS[tip.head.text][0]
     words = f"{action} when {', or when '.join(map(listed, cases))}."

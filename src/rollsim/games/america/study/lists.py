@@ -54,7 +54,7 @@ class Lists:
         full = Grammar(
             self._facts, subject.rules, counted, _PLAYBOOK_LINES, extra, self._is_sayable
         )
-        family = searched(CARD, easy, easy.start, _CARD_ROUNDS)
+        family = searched(CARD, easy, card.in_order(easy.start), _CARD_ROUNDS)
         book = searched(PLAYBOOK, full, family, _PLAYBOOK_ROUNDS)
         self.tips, powers = {CARD: family, PLAYBOOK: book}, book[: len(full.start)]
         tables: dict[Any, Table] = {name: subject.table(name) for name in ("random", GREEDY)}
@@ -70,11 +70,11 @@ class Lists:
         self.field = schedule.play(scope.LISTS, tables)
         self.placing_saves = self.field.saving(PLAYBOOK, CARELESS)
 
-    def _is_easy(self, tip: Tip) -> bool:
-        return bool(card.in_words(tip, self.on_map))
+    def _is_easy(self, tips: Tips) -> bool:
+        return card.is_easy(tips, self.on_map)
 
-    def _is_sayable(self, tip: Tip) -> bool:
-        return tip == self.on_map or tip.head.fact in self._facts
+    def _is_sayable(self, tips: Tips) -> bool:
+        return all(tip == self.on_map or tip.head.fact in self._facts for tip in tips)
 
     def words(self, name: str) -> list[str]:
         return [
