@@ -223,7 +223,8 @@ def _line_by_line(advice: Advice) -> list[Block]:
     result = advice.game.score_unit if advice.seats == 1 else "wins"
     caption = (
         "Each row adds a line to the list above it, though not always at its end. The first row's "
-        "gain is over random play."
+        "gain is over random play. Here a tie goes to the first move that the game lists. A person "
+        "does not know that order, so the list may have a line that gains nothing here."
     )
     return [Listing(["List", "Adds", result[0].upper() + result[1:], "Gain"], rows, caption)]
 

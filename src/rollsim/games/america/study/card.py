@@ -3,7 +3,7 @@
 import cmath
 import math
 
-from rollsim.analyses.studies.advice.tips import AVOID, LEAST, MOST, ONLY, Tip, Tips, check
+from rollsim.analyses.studies.advice.tips import AVOID, LEAST, MOST, ONLY, Check, Tip, Tips
 from rollsim.games.america.drawing.sketches import TINTS
 from rollsim.report.charts import Label, Shape, Sketch
 from rollsim.text.words import listed
@@ -45,16 +45,17 @@ _PLACES = {
     ),
 }
 _CONDITIONS = {
-    "stuck": "the die would cost an X",
-    "fits == 0": "the die fits nowhere in its color",
-    "fits > 0": "the die fits in its color",
-    "region_blanks == 0": "the die's color is full",
+    "stuck": "the die would force an X",
+    "fits == 0": "the die has no place",
+    "fits > 0": "the die has a place",
+    "region_blanks == 0": "the die's region is full",
     "wild": "the die is wild",
     "not wild": "the die is not wild",
     "guards_left == 0": "your guards are gone",
-    "not guard": "you aren't guarding",
+    "not guard": "you aren't guarding it",
     "not color_change": "you aren't changing color",
 }
+_UNGUARDED = {"not guard", "guards_left == 0", "region_blanks == 0", "fits > 0"}
 _INK, _CHOSEN, _SPOILED = "#1f2430", "#005c94", "#a3141c"
 
 
@@ -65,14 +66,16 @@ def in_order(powers: Tips) -> Tips:
 def is_easy(tips: Tips, on_map: Tip | None) -> bool:
     """No line may force a second power on the quiet, as a dupe might need a color change.
 
-    So the powers come in a fixed order, and a guard is only for a stuck die, which needs no other.
+    So the powers come in a fixed order, a guard is only for a stuck die, and a die that is guarded
+    does not also change color.
     """
     powers = tuple(tip for tip in tips if tip.verb == ONLY)
-    guards = (case for tip in powers if tip.head.text == "guard" for case in tip.cases)
+    cases = {tip.head.text: [{each.text for each in case} for case in tip.cases] for tip in powers}
     return (
         all(in_words(tip, on_map) for tip in tips)
         and powers == in_order(powers) == tips[: len(powers)]
-        and all(check("stuck") in case for case in guards)
+        and all("stuck" in case for case in cases.get("guard", ()))
+        and all("guard" not in cases or case & _UNGUARDED for case in cases.get("color_change", ()))
     )
 
 
@@ -82,20 +85,21 @@ def in_words(tip: Tip, on_map: Tip | None) -> str:
         return ON_THE_MAP
     if tip.verb != ONLY:
         return "" if tip.cases else _PLACES.get((tip.verb, tip.head.text), ("",))[0]
-    cases = [[_condition(each.text) for each in case] for case in tip.cases]
-    if tip.head.text not in _POWERS or not all(map(all, cases)):
+    action, cases = _POWERS.get(tip.head.text, ("",))[0], [*map(_occasion, tip.cases)]
+    if not (action and all(cases)):
         return ""
-    action = _POWERS[tip.head.text][0]
-    words = f"{action} when {', or when '.join(map(listed, cases))}."
-    words = words if cases else f"Never {action.lower()}."
+    words = f"{action} {'; also '.join(cases)}." if cases else f"Never {action.lower()}."
     return words if len(words.split()) <= MOST_WORDS else ""
 
 
-def _condition(text: str) -> str:
-    fact, *comparison = text.split()
-    if fact == "round" and comparison[0] in (">=", "=="):
-        return f"it's round {comparison[1]}{' or later' if comparison[0] == '>=' else ''}"
-    return _CONDITIONS.get(text, "")
+def _occasion(case: tuple[Check, ...]) -> str:
+    """'from round 7, whenever the die is wild', or nothing if a check has no everyday words."""
+    rounds = [each for each in case if each.text.startswith(("round >= ", "round == "))][:1]
+    others = [each.text for each in case if each not in rounds]
+    clauses = [words for text, words in _CONDITIONS.items() if text in others]
+    starts = [f"{'from' if each.relation == '>=' else 'in'} round {each.value}" for each in rounds]
+    whenever = f"whenever {listed(clauses) if clauses else 'you can'}"
+    return ", ".join([*starts, whenever]) if len(clauses) == len(others) else ""
 
 
 def picture(tip: Tip) -> Sketch:

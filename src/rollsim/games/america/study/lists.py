@@ -78,9 +78,7 @@ class Lists:
 
     def words(self, name: str) -> list[str]:
         return [
-            card.in_words(tip, self.on_map)
-            if name == CARD or tip == self.on_map
-            else tip_in_words(tip, self._facts)
+            card.in_words(tip, self.on_map) or tip_in_words(tip, self._facts)
             for tip in self.tips[name]
         ]
 

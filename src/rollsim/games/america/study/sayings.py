@@ -47,7 +47,7 @@ def choices(rules: Rules) -> dict[str, Choice]:
     return {
         "dupe_on_wild": Choice(
             "A dupe is best on the wild die.",
-            f"Duping only the wild die, not only the {largest} one,",
+            f"Duping only the wild die, rather than only the {largest} one,",
             "dupes_left > 0",
             ("wild or not dupe", f'color == "{largest}" or not dupe'),
         ),
@@ -60,31 +60,31 @@ def choices(rules: Rules) -> dict[str, Choice]:
         ),
         "one_number_state": Choice(
             "Leaving a state that only one number fits is a mistake.",
-            "Avoiding that, not seeking it,",
+            "Avoiding that, rather than seeking it,",
             "fits >= 2",
             (f"{harmless} and squeezes == 0", f"{harmless} and squeezes > 0"),
         ),
         "x_helps_neighbors": Choice(
             "An X helps its neighbors.",
-            "Crossing out the state with the most blank neighbors, not the fewest,",
+            "Crossing out the state with the most blank neighbors, rather than the fewest,",
             "stuck and region_blanks >= 2",
             tuple({"prefer": "cross", end: "blank_neighbors"} for end in ("most", "least")),
         ),
         "extremes_on_edges": Choice(
             "1s and 6s belong in states with few neighbors.",
-            "Putting them there, not where they rule out the fewest numbers,",
+            "Putting them there, rather than where they rule out the fewest numbers,",
             "number in [1, 6] and fits >= 2",
             tuple({"prefer": plain, "least": fact} for fact in ("neighbors", "options_lost")),
         ),
         "keep_islands": Choice(
             "Keep the islands for 1s and 6s.",
-            "Keeping other numbers off them, not putting them there first,",
+            "Keeping other numbers off them, rather than putting them there first,",
             "number not in [1, 6] and fits >= 2",
             (f"{plain} and neighbors > 0", f"{plain} and neighbors == 0"),
         ),
         "save_guards": Choice(
             "Save guards for the last rounds.",
-            f"Guarding no stuck die before round {late}, not every one,",
+            f"Guarding no stuck die before round {late}, rather than every one,",
             f"stuck and guards_left > 0 and round < {late}",
             ("not guard", "guard"),
         ),
@@ -102,7 +102,9 @@ def judge_sayings(evidence: Evidence, schedule: Schedule) -> list[Tested]:
             habit = answer.habit.difference(1, 0, _FAMILY)
             seen = f"{choice.tested} {saves_or_costs(habit)}."
         intervention = f"When {choice.when}: {' against '.join(map(str, choice.options))}"
-        claim = Claim(key, choice.saying, intervention, _METRIC, choice.threshold)
+        # However small a clear cost is, the verdict must agree with the word "costs".
+        threshold = 0 if habit.sign < 0 else choice.threshold
+        claim = Claim(key, choice.saying, intervention, _METRIC, threshold)
         tested.append(Tested(claim.judge(habit, seen), claim.judge(once)))
     return [*tested, _unused(evidence), *_skill_and_luck(subject, schedule)]
 

@@ -30,8 +30,9 @@ def method(evidence: Evidence) -> Blocks:
         f"The card and the playbook come from a search that tried {evidence.lists.tried:,} changes "
         "to lists built from the game's facts. The card may use only what can be seen at a glance.",
         "A saying is supported if following it clearly saves Xs, and contradicted if that clearly "
-        "costs Xs. Keeping powers for avoiding an X need only cost under 0.05. Skill depends on "
-        "how far apart two players are: between equals, luck decides.",
+        "costs Xs. Keeping powers for avoiding an X is also supported if it has no clear cost, and "
+        "surely none above 0.05. Skill depends on how far apart two players are: between equals, "
+        "luck decides.",
         "The margins in one table are widened so that, 19 times in 20, all of them hold at once. "
         "They cover the dice only: the players are programs, not people.",
     ]
