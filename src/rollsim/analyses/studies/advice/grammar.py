@@ -38,6 +38,13 @@ def edited(tips: Tips, edit: Edit) -> Tips:
     return tuple(tip for lines in places.values() for tip in lines)
 
 
+def carried(edit: Edit, old: Tips, new: Tips) -> Edit:
+    """The same change to a newer list, or none if a line that it touches has gone."""
+    places = {n: new.index(tip) for n, tip in enumerate(old) if tip in new} | {len(old): len(new)}
+    is_intact = all(place in places for place, _ in edit)
+    return tuple((places[place], lines) for place, lines in edit) if is_intact else ()
+
+
 @dataclass(frozen=True)
 class Grammar:
     facts: Vocabulary
@@ -94,11 +101,12 @@ class Grammar:
         edits += [((n, (each,)),) for n, tip in enumerate(tips) for each in _simpler(tip)]
         return [edit for edit in edits if self._is_valid(tips, edit)]
 
-    def edits(self, tips: Tips, count: int, chance: Random) -> list[Edit]:
-        """Every cut, and random changes up to this count, each of which gives another list."""
+    def edits(self, tips: Tips, count: int, chance: Random, hopefuls: list[Edit]) -> list[Edit]:
+        """Every cut, the hopefuls, and random changes up to this count. Each gives another list."""
         if not (self.extra or any(self.facts[name].of_move for name in self.names)):
             return []
-        found = {tips: ()} | {edited(tips, edit): edit for edit in self.cuts(tips)}
+        known = [*self.cuts(tips), *(edit for edit in hopefuls if self._is_valid(tips, edit))]
+        found = {tips: ()} | {edited(tips, edit): edit for edit in known}
         for _ in range(_TRIES * count):
             if len(found) > count:
                 break
@@ -117,6 +125,10 @@ class Grammar:
 
     def _edit(self, tips: Tips, chance: Random) -> Edit:
         kind, place = chance.random(), chance.randrange(len(tips) + 1)
+        if kind >= 0.4 and tips:
+            # Far more can be done to a line's condition than to a plain ranking.
+            weights = [1 if tip.ranks and not tip.cases else 3 for tip in tips]
+            place = chance.choices(range(len(tips)), weights)[0]
         here = tips[place : place + 1]
         if kind < 0.25 or not here:
             return ((place, (self._tip(chance), *here)),)
@@ -170,7 +182,10 @@ class Grammar:
     def _with_check(self, tip: Tip, chance: Random) -> Tip:
         """It joins one of the condition's cases, or becomes a new one."""
         cases, place = [*tip.cases, ()], chance.randrange(len(tip.cases) + 1)
-        cases[place] += (self._check(chance),)
+        # Only a line that avoids or prefers is free to look at the move.
+        is_free = tip.verb in (AVOID, PREFER) or chance.random() < 0.2
+        names = [name for name in self.names if is_free or not self.facts[name].of_move]
+        cases[place] += (self._check(chance, chance.choice(names or self.names)),)
         return tip._replace(cases=tuple(filter(None, cases)))
 
     def _check(self, chance: Random, name: str = "") -> Check:
@@ -191,7 +206,7 @@ class Grammar:
     def _value(self, name: str, chance: Random) -> int:
         """Common values are likelier, but rare ones get a chance too."""
         values, counts = self.seen[name]["value"], self.seen[name]["count"]
-        return int(chance.choices(values.tolist(), np.sqrt(counts).tolist())[0])
+        return int(chance.choices(values.tolist(), np.sqrt(np.sqrt(counts)).tolist())[0])
 
     def _varied(self, old: Check, chance: Random) -> Check:
         """With another threshold, or with one more fact in its sum."""

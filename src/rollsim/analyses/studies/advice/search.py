@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from rollsim.analyses.studies.advice.grammar import Edit, Grammar, edited
+from rollsim.analyses.studies.advice.grammar import Edit, Grammar, carried, edited
 from rollsim.analyses.studies.advice.tips import Tips, habits_of
 from rollsim.analyses.studies.advice.trials import RANDOM, Trial, trial_sums
 from rollsim.analyses.studies.schedule import Schedule
@@ -16,11 +16,11 @@ from rollsim.errors import RollsimError
 from rollsim.runner.tasks import Task
 
 _RUNGS, _THINNING = 6, 3  # The last rung is the final. Each earlier one keeps a third.
-_MOST_ENTRANTS, _FEWEST_GAMES, _FINALISTS = 600, 40, 6
+_FEWEST_GAMES, _FINALISTS = 40, 6
 _FINAL_SHARE = 24  # Each finalist plays this part of a round's games.
+_CARRIED_SHARE = 25  # This part of the changes, the best, race again in the next round.
 _PATIENCE = 4  # rounds in a row that may change nothing
-# What one more fact must gain, as a share of the list's lead over `random`.
-_PRICE, _PRUNING_PRICE = 0.0004, 0.001
+_PRUNING = 2.5  # At the end, a fact must gain so many times its price to stay.
 
 
 class Result(NamedTuple):
@@ -41,24 +41,28 @@ class Search:
     grammar: Grammar
     games: int  # for one round
     most_steps: int
+    most_entrants: int = 600  # changes in one round
+    price: float = 0.0004  # what one more fact must gain, as a share of the lead over `random`
     tried: int = 0  # lists
     _lead: float = 0  # of the best list over `random`
     _rival: str = RANDOM
 
     def best(self, start: Tips, rounds: int) -> Tips:
-        best, idle = start, 0
+        best, idle, hopefuls = start, 0, list[Edit]()
+        count = min(self.most_entrants, max(self.games // _RUNGS // _FEWEST_GAMES, _FINALISTS))
         for number in range(1, rounds + 1):
             label = f"round {number}"
-            count = min(_MOST_ENTRANTS, max(self.games // _RUNGS // _FEWEST_GAMES, _FINALISTS))
             chance = Random(self.schedule.seed_for(f"{self.title}/{label}"))
-            edits = self._race(label, best, self.grammar.edits(best, count, chance))
-            before, best = best, self._final(label, best, edits, _PRICE, caution=1)
+            edits = self.grammar.edits(best, count, chance, hopefuls)
+            edits = self._race(label, best, edits, self.price)
+            before, best = best, self._final(label, best, edits, self.price, caution=1)
+            hopefuls = [carried(edit, before, best) for edit in edits[: count // _CARRIED_SHARE]]
             if (idle := idle + 1 if best == before else 0) == _PATIENCE:
                 break
         for number in range(1, rounds + 1):
-            label = f"pruning {number}"
-            edits = self._race(label, best, self.grammar.cuts(best), _PRUNING_PRICE)
-            before, best = best, self._final(label, best, edits, _PRUNING_PRICE, caution=0)
+            label, price = f"pruning {number}", _PRUNING * self.price
+            edits = self._race(label, best, self.grammar.cuts(best), price)
+            before, best = best, self._final(label, best, edits, price, caution=0)
             if best == before:
                 break
         return best
@@ -87,10 +91,10 @@ class Search:
         lists = [*reversed(chain)]
         return lists, next(each for each in lists if chain[each].mean >= least)
 
-    def _race(self, label: str, best: Tips, edits: list[Edit], price: float = _PRICE) -> list[Edit]:
-        """The most promising few. A change survives while it may yet prove better."""
+    def _race(self, label: str, best: Tips, edits: list[Edit], price: float) -> list[Edit]:
+        """The most promising come first. A change survives while it may yet prove better."""
         self.tried += len(edits)
-        totals, played = dict.fromkeys(edits, 0.0), 0
+        totals, played, beaten = dict.fromkeys(edits, 0.0), 0, list[Edit]()
         spreads: dict[Edit, float] = {}  # of one game's difference from the list at hand
         for rung in range(_RUNGS - 1):
             if len(edits) <= _FINALISTS:
@@ -105,8 +109,12 @@ class Search:
                 spread = spreads.setdefault(edit, error * math.sqrt(games))
                 hope = totals[edit] / played + spread / math.sqrt(played)
                 hopes[edit] = unfinished, self._cost(tips, price) - hope
-            edits = sorted(edits, key=hopes.__getitem__)[: max(len(edits) // _THINNING, _FINALISTS)]
-        return edits[:_FINALISTS]
+            ranked, kept = (
+                sorted(edits, key=hopes.__getitem__),
+                max(len(edits) // _THINNING, _FINALISTS),
+            )
+            edits, beaten = ranked[:kept], ranked[kept:] + beaten
+        return edits + beaten
 
     def _final(self, label: str, best: Tips, edits: list[Edit], price: float, caution: int) -> Tips:
         """On new dice, the changes play alone, and then each joins the better ones if it can."""
@@ -116,6 +124,7 @@ class Search:
             return -unfinished, mean - caution * error - self._cost(tips, price)
 
         label, games = f"{label}, final", max(self.games // _FINAL_SHARE, 2)
+        edits = edits[:_FINALISTS]
         results = self._play(label, [best, *(edited(best, e) for e in edits)], games, 0, best)
         gains = [edit for edit in edits if merit(edited(best, edit)) > merit(best)]
         chosen: Edit = ()

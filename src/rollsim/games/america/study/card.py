@@ -3,7 +3,17 @@
 import cmath
 import math
 
-from rollsim.analyses.studies.advice.tips import AVOID, LEAST, MOST, ONLY, Check, Tip, Tips
+from rollsim.analyses.studies.advice.tips import (
+    AVOID,
+    FALSE,
+    LEAST,
+    MOST,
+    ONLY,
+    Check,
+    Tip,
+    Tips,
+    check,
+)
 from rollsim.games.america.drawing.sketches import TINTS
 from rollsim.report.charts import Label, Shape, Sketch
 from rollsim.text.words import listed
@@ -66,16 +76,31 @@ def in_order(powers: Tips) -> Tips:
 def is_easy(tips: Tips, on_map: Tip | None) -> bool:
     """No line may force a second power on the quiet, as a dupe might need a color change.
 
-    So the powers come in a fixed order, a guard is only for a stuck die, and a die that is guarded
-    does not also change color.
+    So the powers come in a fixed order, and a guard is only for a stuck die, which needs no other.
     """
     powers = tuple(tip for tip in tips if tip.verb == ONLY)
-    cases = {tip.head.text: [{each.text for each in case} for case in tip.cases] for tip in powers}
+    guards = (case for tip in powers if tip.head.text == "guard" for case in tip.cases)
     return (
-        all(in_words(tip, on_map) for tip in tips)
+        all(in_words(tip, on_map) for tip in with_one_rescue(tips))
         and powers == in_order(powers) == tips[: len(powers)]
-        and all("stuck" in case for case in cases.get("guard", ()))
-        and all("guard" not in cases or case & _UNGUARDED for case in cases.get("color_change", ()))
+        and all(check("stuck") in case for case in guards)
+    )
+
+
+def with_one_rescue(tips: Tips) -> Tips:
+    """Nobody would change the color of a die that they guard, so that line makes an exception."""
+
+    def unguarded(case: tuple[Check, ...]) -> tuple[Check, ...]:
+        is_clear = any(each.text in _UNGUARDED for each in case)
+        return case if is_clear else (*case, check("guard", FALSE))
+
+    if not any(tip.head.text == "guard" and tip.cases for tip in tips):
+        return tips
+    return tuple(
+        tip._replace(cases=tuple(map(unguarded, tip.cases)))
+        if tip.head.text == "color_change"
+        else tip
+        for tip in tips
     )
 
 

@@ -16,7 +16,9 @@ from rollsim.stats.intervals import Estimate
 
 CARD, PLAYBOOK, GREEDY, CARELESS, POWERLESS = "card", "playbook", "greedy", "careless", "powerless"
 _PLAYBOOK_LINES = 10
-_CARD_ROUNDS, _PLAYBOOK_ROUNDS = 8, 30
+# The card's few words allow few changes, and each word must earn more there.
+_EFFORT: dict[str, dict[str, Any]] = {CARD: {"price": 0.0015}, PLAYBOOK: {"most_entrants": 2000}}
+_ROUNDS = {CARD: 8, PLAYBOOK: 24}
 _TOLERANCE = 0.002  # of a list's lead over `random`
 # The plainest advice on each power, which the playbook's line on it is measured against.
 _PLAIN = {
@@ -35,12 +37,11 @@ class Lists:
         def table(tips: Tips, **changes: int) -> Table:
             return subject.table("playbook", habits=habits_of(tips), **changes)
 
-        def searched(name: str, grammar: Grammar, start: Tips, rounds: int) -> Tips:
-            games, title = scope.SEARCH.games(schedule.games), f"Searching for the {name}"
-            search = Search(
-                schedule, title, subject.table("random"), grammar, games, most_steps(seen)
-            )
-            shortest = search.shortened(search.best(start, rounds), _TOLERANCE)[1]
+        def searched(name: str, grammar: Grammar, start: Tips) -> Tips:
+            limits = scope.SEARCH.games(schedule.games), most_steps(seen)
+            title, solo = f"Searching for the {name}", subject.table("random")
+            search = Search(schedule, title, solo, grammar, *limits, **_EFFORT[name])
+            shortest = search.shortened(search.best(start, _ROUNDS[name]), _TOLERANCE)[1]
             self.tried += search.tried
             return shortest
 
@@ -54,8 +55,8 @@ class Lists:
         full = Grammar(
             self._facts, subject.rules, counted, _PLAYBOOK_LINES, extra, self._is_sayable
         )
-        family = searched(CARD, easy, card.in_order(easy.start), _CARD_ROUNDS)
-        book = searched(PLAYBOOK, full, family, _PLAYBOOK_ROUNDS)
+        family = card.with_one_rescue(searched(CARD, easy, card.in_order(easy.start)))
+        book = searched(PLAYBOOK, full, family)
         self.tips, powers = {CARD: family, PLAYBOOK: book}, book[: len(full.start)]
         tables: dict[Any, Table] = {name: subject.table(name) for name in ("random", GREEDY)}
         for name, tips in self.tips.items():
