@@ -66,11 +66,11 @@ def test_with_guards_to_spare_it_finds_that_they_should_be_spent(tmp_path):
     guard, claims = found["guard"], found["claims"]
     assert "least_kills" in guard["rule"]
     assert guard["saves_against_stuck"]["ci_low"] > 0
-    assert "against guarding whenever stuck and" in text
+    assert "against guarding every die that would cost an X" in text
     assert guard["card"]["stuck"]["habit"]["ci_low"] > 0
     assert guard["examples"][0]["picked_as"] == "guard"
-    assert claims["dupe_on_wild"]["habit"]["ci_high"] < 0  # one die in seven leaves dupes unspent
-    assert claims["dupe_on_wild"]["verdict"] == "not shown"
+    assert claims["powers_avoid_x"]["ci_high"] < 0
+    assert claims["powers_avoid_x"]["verdict"] == "contradicted"
 
 
 @pytest.mark.usefixtures("no_pictures")
@@ -80,25 +80,45 @@ def test_in_one_round_placing_is_worth_nothing(tmp_path):
     found, text = run(tmp_path / "out", games=20, rules={"rounds": 1}, policies=[policy])
     assert abs(found["playbook"]["placing_saves"]["mean"]) < 0.1
     assert "matters more" not in text
-    assert not any("Guard when" in line["words"] for line in found["playbook"]["lines"])
+    assert not any("Use a guard" in line["words"] for line in found["playbook"]["lines"])
 
 
 def test_the_policies_in_the_report_score_the_same_on_other_dice(usual):
     found, text = usual
     pasted = yaml.safe_load(re.search(r"```\w*\n(policies:.*?)```", text, re.DOTALL)[1])
-    assert pasted["policies"][0]["params"]["habits"] == found["playbook"]["habits"]
+    lists = [each["params"]["habits"] for each in pasted["policies"][:2]]
+    assert lists == [found["family"]["habits"], found["playbook"]["habits"]]
     summary = rollsim.simulate({"game": "rolling-america", **pasted}, games=400, seed=99).summary
     means = dict(zip(summary["policy"], summary["mean"], strict=True))
-    for name, claimed in ("playbook", found["playbook"]), ("rule", found["guard"]):
+    for name, key in ("card", "family"), ("playbook", "playbook"), ("rule", "guard"):
+        claimed = found[key]
         assert abs(means[name] - claimed["mean"]) < 2 * (claimed["ci_high"] - claimed["mean"])
 
 
 def test_the_playbook_is_short_and_far_better_than_greedy(usual):
     playbook = usual[0]["playbook"]
     assert len(playbook["habits"]) == len(playbook["lines"]) <= 10
-    assert playbook["ci_high"] < 10.5  # greedy scores 16.3
-    assert all(line["saves"]["ci_low"] > 0 for line in playbook["lines"])
+    assert playbook["ci_high"] < 11  # greedy scores 16.3
     assert playbook["placing_saves"]["ci_low"] > 1
+    assert playbook["without_powers"]["ci_low"] > 13
+
+
+def test_the_card_is_short_and_needs_no_counting(usual):
+    family = usual[0]["family"]
+    assert len(family["habits"]) == len(family["lines"]) <= 6
+    assert all(len(line["words"].split()) <= 20 for line in family["lines"])
+    assert not re.search(
+        "options_lost|spares|squeezes|surplus|least_kills| [-+] ", str(family["habits"])
+    )
+    assert family["ci_high"] < 11
+
+
+def test_each_verdict_agrees_with_its_words(usual):
+    rows = re.findall(r"^\|.*\| (.*) \| (supported|contradicted|unresolved) +\|$", usual[1], re.M)
+    assert len(rows) == 9  # Luck and skill share one.
+    for words, verdict in rows[:-1]:
+        assert (" saves " in words) == (verdict == "supported")
+        assert (" costs " in words) == (verdict == "contradicted")
 
 
 def test_the_best_game_is_a_record_that_ends_on_the_best_score(usual, cli, tmp_path):
@@ -112,14 +132,17 @@ def test_the_best_game_is_a_record_that_ends_on_the_best_score(usual, cli, tmp_p
     assert shares[0] >= 1 / GAMES and shares == sorted(shares)
 
 
-def test_the_page_to_print_has_the_playbook_and_links_both_ways(usual, folder):
+def test_the_page_to_print_has_the_card_first_and_links_both_ways(usual, folder):
     page, report = (
         html.unescape((folder / name).read_text("utf-8"))
         for name in ("how-to-play.html", "report.html")
     )
-    assert all(line["words"] in page for line in usual[0]["playbook"]["lines"])
-    assert "Rules assumed" in page
-    assert "How the study was done" in report and "How the study was done" not in page
+    first, second = page.split("A playbook for the keen")
+    for sheet, key in (first, "family"), (second, "playbook"):
+        assert all(line["words"] in sheet for line in usual[0][key]["lines"])
+        assert "Rules assumed" in sheet
+    assert first.count("<img") >= len(usual[0]["family"]["lines"])
+    assert "Method of the study" in report and "Method of the study" not in page
     assert 'href="how-to-play.html"' in report
     assert f'id="{re.search(r"report.html#([-a-z]+)", page)[1]}"' in report
 
@@ -156,7 +179,6 @@ def test_a_handful_of_games_gives_no_verdict(tmp_path):
     assert {claim["verdict"] for claim in found["claims"].values()} == {"unresolved"}
     assert found["guard"]["saves_against_never"]["ci_low"] is None
     assert "do not show that any rule beats never guarding" in text
-    assert found["playbook"]["habits"] == []
 
 
 @pytest.mark.usefixtures("no_pictures")

@@ -1,4 +1,4 @@
-"""The study's candidates, its choice among them, and its jobs."""
+"""The study's guard rules, the words of its card, and its jobs."""
 
 import json
 import re
@@ -7,21 +7,21 @@ import numpy as np
 import pytest
 
 import rollsim
-from rollsim.analyses.studies.schedule import Schedule
+from rollsim.analyses.studies.advice.tips import FALSE, LEAST, ONLY, Tip, check
 from rollsim.engine.totals import add_totals
-from rollsim.games.america.study import candidates, playbook
-from rollsim.games.america.study.candidates import FITTING_RULES, Tip
+from rollsim.games.america.study import card, contest
 from rollsim.games.america.study.scope import Subject
 from rollsim.games.america.study.watching import Openings, watch
-from rollsim.runner.checkpoints import Checkpoints, Memory
-from rollsim.runner.stages import Runner
-from rollsim.runner.tasks import Threads
 from rollsim.simulation.match import play
 from rollsim.stats.moments import Moments
 from rollsim.workflows.loading import load_experiment
 from tests.stats.exact import exact
 
 GAME = {"game": "rolling-america", "games": 1, "policies": ["greedy"]}
+
+
+def only(power, *checks):
+    return Tip(ONLY, check(power), (checks,))
 
 
 @pytest.fixture(scope="module")
@@ -32,14 +32,14 @@ def subject():
 def test_no_guard_rule_has_over_four_terms_or_keeps_a_guard_from_the_last_stuck_die(subject):
     last_die = {"stuck": True, "round": 8, "dice_left": 0, "least_kills": 0, "region_dead": 0}
     last_die |= {"number": 3, "color_changes_left": 3}
-    for stuck in candidates.stuck_rules(subject.rules):
-        for rule in map(stuck.or_else, FITTING_RULES):
+    for stuck in contest.stuck_rules(subject.rules):
+        for rule in map(stuck.or_killing, range(4)):
             assert len(re.split(" and | or ", rule.condition)) <= 4
             assert eval(rule.condition, {}, last_die)
 
 
 def test_the_playbook_guards_just_when_its_first_line_says():
-    tip = candidates.guard_tip(candidates.Rule("stuck and round >= 5", ""))
+    tip = only("guard", check("stuck"), check("round", ">=", 5))
     policy = {"policy": "playbook", "params": {"habits": [tip.habit]}}
     source = GAME | {"policies": [policy], "keep": {"turns": 50}}
     turns = rollsim.simulate(source, games=50, seed=1).turns
@@ -81,16 +81,31 @@ def test_the_opening_map_is_a_condition_whatever_the_states_are_called(tmp_path)
     assert play(table, 1, 0, 5).scores.shape == (1, 5)
 
 
-def test_a_line_that_helps_is_kept_and_one_that_harms_or_does_nothing_is_not(subject, monkeypatch):
-    helpful, harmful = Tip("least", "options_lost", "a"), Tip("most", "options_lost", "b")
-    slots = {
-        "null": [Tip("avoid", "round > 99", "c")],
-        "harm": [Tip("prefer", "kills > 0", "d")],
-        "choice": [harmful, helpful],
-    }
-    monkeypatch.setattr(candidates, "slots", lambda *_: slots)
-    with Threads(1) as workers:
-        schedule = Schedule("powers", Runner(Checkpoints(Memory()), workers), 100, 1)
-        assert playbook.choose_tips(subject, schedule, None, None) == {"choice": helpful}
-        unchosen = {"null": slots["null"][0], "choice": helpful}
-        assert playbook.confirmed(subject, schedule, unchosen).tips == {"choice": helpful}
+@pytest.mark.parametrize(
+    ("tip", "words"),
+    [
+        (only("dupe", check("round", ">=", 7)), "Use a dupe from round 7, whenever you can."),
+        (
+            only("dupe", check("wild"), check("round", "==", 8)),
+            "Use a dupe in round 8, whenever the die is wild.",
+        ),
+        (Tip(ONLY, check("guard")), "Never use a guard."),
+        (only("guard", check("least_kills", ">=", 2)), ""),
+        (only("dupe", check("round", "<=", 3)), ""),
+        (Tip(LEAST, check("options_lost")), ""),
+        (Tip(LEAST, check("kills").plus(check("numbers_fit"), 1)), ""),
+    ],
+)
+def test_a_card_has_words_only_for_what_a_family_can_see(tip, words):
+    assert card.in_words(tip, None) == words
+
+
+def test_a_card_never_guards_a_die_and_changes_its_color_too():
+    tips = only("guard", check("stuck")), only("color_change", check("fits", "==", 0))
+    guard, change = card.with_one_rescue(tips)
+    assert change == only("color_change", check("fits", "==", 0), check("guard", FALSE))
+    policy = {"policy": "playbook", "params": {"habits": [guard.habit, change.habit]}}
+    source = GAME | {"policies": [policy], "keep": {"turns": 20}}
+    turns = rollsim.simulate(source, games=20, seed=1).turns
+    assert turns["guard"].any() and turns["color_change"].any()
+    assert not (turns["guard"] & turns["color_change"]).any()

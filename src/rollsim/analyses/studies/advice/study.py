@@ -31,7 +31,7 @@ _TOLERANCE = 0.02  # of the best list's lead over `random`
 _TRAINING_GAMES = 100_000
 _SURVEY = Part("Watching the facts", 0, fewest=20)
 # A round of the search plays so many times `games`, within these limits. Work is in moves weighed.
-_ROUND_MULTIPLE, _FEWEST_ROUND_GAMES, _MOST_ROUND_WORK = 40, 5_000, 300_000_000
+_ROUND_MULTIPLE, _FEWEST_ROUND_GAMES, _MOST_ROUND_WORK = 40, 5_000, 200_000_000
 _MOST_MEASURED = {"optimal": 100_000, "expert": 10_000}  # games for each list
 _PATIENCE = 5  # A list must end a game within so many times the longest one that was watched.
 

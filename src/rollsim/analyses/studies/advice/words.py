@@ -1,7 +1,7 @@
 """A line of advice as a sentence, from the descriptions of its facts."""
 
-from rollsim.analyses.studies.advice.tips import AVOID, LEAST, ONLY, Check, Tip
-from rollsim.engine.facts import Vocabulary
+from rollsim.analyses.studies.advice.tips import AVOID, FALSE, LEAST, ONLY, TRUE, Check, Tip
+from rollsim.engine.facts import Fact, Vocabulary
 from rollsim.engine.habits.words import in_words
 from rollsim.inputs.condition_parser import parse_condition
 from rollsim.inputs.documents import from_python
@@ -14,15 +14,18 @@ HOW_TO_READ = (
 
 
 def tip_in_words(tip: Tip, facts: Vocabulary) -> str:
-    def clause(text: str) -> str:
-        return in_words(parse_condition(from_python(text), facts.names), facts)
+    def clause(test: Check) -> str:
+        words = in_words(parse_condition(from_python(test.text), facts.names), facts)
+        for name, _ in test.terms if test.relation not in (TRUE, FALSE) else ():
+            words = words.replace(facts[name].phrase, _subject(facts[name]), 1)
+        return words
 
-    cases = [listed(clause(each.text) for each in case) for case in tip.cases]
+    cases = [listed(clause(each) for each in case) for case in tip.cases]
     condition = "; or ".join(cases) if len(tip.checks) > len(cases) else listed(cases, "or")
     if tip.ranks:
         ranking = _ranking(tip.head, "lowest" if tip.verb == LEAST else "highest", facts)
         return f"When {condition}, choose {ranking}." if cases else f"Choose {ranking}."
-    kind = clause(tip.head.text)
+    kind = clause(tip.head)
     is_action = kind.startswith("the move ")
     kind = f"a move that {kind.removeprefix('the move ')}" if is_action else f"a move where {kind}"
     if tip.verb == ONLY and cases:
@@ -39,7 +42,13 @@ def _ranking(total: Check, end: str, facts: Vocabulary) -> str:
             return f"{weight} if {phrase}"
         return phrase if weight == 1 else f"{weight} times {phrase}"
 
-    if total.size == 1:
-        return f"the move where {amount(total.fact, 1)} is {end}"
-    parts = (f"{'add' if w > 0 else 'subtract'} {amount(name, abs(w))}" for name, w in total.terms)
-    return f"the move with the {end} total: {'; '.join(parts)}"
+    if total.size == 1 and not facts[total.fact].is_flag:
+        return f"the move where {_subject(facts[total.fact])} is {end}"
+    parts = (f"{'plus' if w > 0 else 'minus'} {amount(name, abs(w))}" for name, w in total.terms)
+    return f"the move with the {end} total of {', '.join(parts).removeprefix('plus ')}"
+
+
+def _subject(fact: Fact) -> str:
+    """An author's phrase may be a plural or a whole clause, which needs quotes before 'is'."""
+    is_plain = fact.phrase.startswith("the number of ") or len(fact.phrase.split()) <= 3
+    return fact.phrase if is_plain or fact.is_flag or fact.words else f"\u201c{fact.phrase}\u201d"

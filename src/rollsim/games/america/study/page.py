@@ -25,12 +25,14 @@ def family_card(evidence: Evidence) -> Blocks:
         yield Figure(f"card-{number}", f"{number}. {words}", [card.picture(tip)], is_small=True)
     if lists.on_map in lists.tips[CARD]:
         yield _opening_map(evidence)
-    yield Paragraph(
-        "The lines on places also say where an X goes. For a dupe, it is enough that one copy is "
-        "where a line wants it. Followed exactly, this card averages "
-        f"{xs(lists.field.score(CARD))}, with ties going to the first state in the program's list.",
-        "note",
-    )
+    notes = ["The lines on places also say where an X goes. If states still tie, take any."]
+    if evidence.rules["dupes"]:
+        notes.append(
+            "With a dupe, both copies should do no harm, but only one need be well placed."
+        )
+    yield Paragraph(" ".join(notes))
+    score = f"Our program averages {xs(lists.field.score(CARD))} with this card."
+    yield Paragraph(" ".join([score, *answer.small_print(evidence)]), "note")
 
 
 def playbook(evidence: Evidence) -> Blocks:
