@@ -37,6 +37,8 @@ class Evidence:
         rules, expert = subject.rules, subject.table(EXPERT)
         self.subject, self.rules, self.games = subject, rules, schedule.games
         self.starts = [span[0] for span in scope.periods(rules)]  # rounds for a habit to start in
+        self.watched = watching.Watched(expert, schedule)
+        self.lists = Lists(subject, schedule, self.watched.openings)
         self.contest = GuardContest(subject, schedule) if rules[GUARDS] else None
         rungs = [scope.NEVER, scope.WHEN_STUCK]
         winner = self.contest.winner.condition if self.contest else scope.NEVER
@@ -51,9 +53,7 @@ class Evidence:
         if self.contest:
             self.advised = self.contest.winner if is_confirmed else STUCK_RULE
         self.rule = self.advised.condition if self.advised else scope.NEVER
-        self.watched = watching.Watched(expert, schedule)
         self.best_game = watching.best_game(expert, self.ladder[EXPERT], schedule)
-        self.lists = Lists(subject, schedule, self.watched.openings)
         self.single_guards = SingleGuards(subject, schedule) if self.contest else None
         self.examples = examples.find_examples(subject, schedule, self.rule) if self.contest else {}
         self.worth = play(scope.WORTH, worth_settings(rules))
