@@ -1,4 +1,4 @@
-"""The `advice` study from start to finish, and what America's `powers` study shares with it."""
+"""The `advice` study from start to finish, and what a game's own study may share with it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
