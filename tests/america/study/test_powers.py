@@ -4,15 +4,14 @@ import html
 import json
 import math
 import re
-from dataclasses import replace
 
 import pytest
 import yaml
 
 import rollsim
-from rollsim.analyses.studies.claims import Claim
 from rollsim.analyses.studies.schedule import Schedule
 from rollsim.errors import MissingModelError
+from rollsim.games.america.study import sayings
 from rollsim.games.america.study.scope import PARTS, Subject
 from rollsim.games.america.study.study import prepare
 from rollsim.stats.intervals import UNKNOWN, Estimate
@@ -213,16 +212,14 @@ def test_no_two_parts_share_dice():
 
 
 @pytest.mark.parametrize(
-    ("effect", "as_fact", "as_tactic"),
+    ("effect", "verdict"),
     [
-        (Estimate(0.3, 0.2, 0.4), "supported", "supported"),
-        (Estimate(0.1, 0.05, 0.15), "unresolved", "unresolved"),
-        (Estimate(0.0, -0.05, 0.05), "contradicted", "not shown"),
-        (Estimate(9, math.nan, math.nan), "unresolved", "unresolved"),
-        (UNKNOWN, "unresolved", "unresolved"),
+        (Estimate(0.28, 0.18, 0.38), "supported"),
+        (Estimate(0.03, -0.02, 0.08), "unresolved"),
+        (Estimate(-0.61, -0.7, -0.52), "contradicted"),
+        (Estimate(9, math.nan, math.nan), "unresolved"),
+        (UNKNOWN, "unresolved"),
     ],
 )
-def test_verdicts(effect, as_fact, as_tactic):
-    claim = Claim("key", "It helps.", "on or off", "Xs saved", 0.1)
-    assert claim.judge(effect).verdict == as_fact
-    assert replace(claim, is_tactic=True).judge(effect).verdict == as_tactic
+def test_verdicts(effect, verdict):
+    assert sayings.Tested("It helps.", "on or off", effect).verdict == verdict

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from rollsim.analyses.interface import Analysis, Fields, Output, Run
 from rollsim.analyses.studies.advice import study as advice
 from rollsim.analyses.studies.balance import study as balance
-from rollsim.analyses.studies.claims import TONES
 from rollsim.engine.game import Game
 from rollsim.experiment.cells import Plan
 from rollsim.experiment.model import Experiment
@@ -56,7 +55,7 @@ class StudyAnalysis(Analysis):
     def play(self, run: Run) -> Output:
         chapter = self.study.run(run.experiment, run.games, run.runner)
         size = f"each part plays a multiple of {counted(run.games, 'game')}"
-        return Output([replace(chapter, tones=TONES | chapter.tones)], size=size)
+        return Output([chapter], size=size)
 
     @property
     def activity(self) -> str:

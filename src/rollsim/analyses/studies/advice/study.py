@@ -11,7 +11,7 @@ from rollsim.analyses.studies.advice.search import Search
 from rollsim.analyses.studies.advice.survey import survey
 from rollsim.analyses.studies.advice.tips import Tips, habits_of
 from rollsim.analyses.studies.advice.words import HOW_TO_READ, tip_in_words
-from rollsim.analyses.studies.schedule import Part, Schedule
+from rollsim.analyses.studies.schedule import TRAINING_GAMES, Part, Schedule
 from rollsim.engine.game import Game
 from rollsim.engine.table import Player, Table
 from rollsim.engine.totals import Totals, add_totals, under
@@ -28,7 +28,6 @@ from rollsim.text.words import counted, listed, quote
 
 MOST_LINES, _ROUNDS = 6, 16
 _TOLERANCE = 0.02  # of the best list's lead over `random`
-_TRAINING_GAMES = 100_000
 _SURVEY = Part("Watching the facts", 0, fewest=20)
 # A round of the search plays so many times `games`, within these limits. Work is in moves weighed.
 _ROUND_MULTIPLE, _FEWEST_ROUND_GAMES, _MOST_ROUND_WORK = 40, 5_000, 200_000_000
@@ -83,7 +82,7 @@ def prepare(experiment: Experiment) -> None:
 def _strong_table(experiment: Experiment) -> Table:
     game, table = experiment.game, experiment.cells[0].table
     seats = game.seats_together(len(table.seats))
-    return replace(table, seats=(strong_player(game, table.rules, seats, _TRAINING_GAMES),) * seats)
+    return replace(table, seats=(strong_player(game, table.rules, seats, TRAINING_GAMES),) * seats)
 
 
 class Advice:

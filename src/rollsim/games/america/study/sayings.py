@@ -1,19 +1,18 @@
 """Common sayings about the game, each put as a claim that whole games can test."""
 
-from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
 
-from rollsim.analyses.studies.claims import Claim, Judgment
 from rollsim.analyses.studies.schedule import Schedule
 from rollsim.engine.table import Rules
 from rollsim.games.america.study import scope
 from rollsim.games.america.study.evidence import Evidence
 from rollsim.games.america.study.wording import SINGULAR, saves_or_costs
+from rollsim.report.content import Tone
 from rollsim.runner.outcomes import Row
 from rollsim.stats.intervals import UNKNOWN, Estimate
 
-_METRIC = "Xs a game saved"
+_VERDICTS = {1: "supported", 0: "unresolved", -1: "contradicted"}
+TONES: dict[str, Tone] = {_VERDICTS[1]: "yes", _VERDICTS[-1]: "no"}
 _FAMILY = 14  # The intervals of all the choices, once and as habits, hold at once.
 _NEXT_TO_NOTHING = 0.05  # in Xs
 
@@ -29,14 +28,30 @@ class Choice(NamedTuple):
 
 
 class Tested(NamedTuple):
-    judgment: Judgment  # Its claim's statement is the saying, and its remark what was measured.
-    once: Judgment | None = None  # of a choice that is made only once in a game
+    """A saying holds if its effect is above the threshold, so more must always favor it."""
+
+    saying: str
+    intervention: str  # what is changed, and who plays
+    effect: Estimate
+    seen: str = ""  # what was measured, as a sentence for the report
+    threshold: float = 0
+    metric: str = "Xs a game saved"
+    once: Estimate | None = None  # the effect of a choice that is made only once in a game
+
+    @property
+    def verdict(self) -> str:
+        return _VERDICTS[self.effect.shifted(-self.threshold).sign]
 
     def as_data(self) -> dict[str, Any]:
-        data = self.judgment.as_data() | {"saying": self.judgment.claim.statement}
-        for kind, each in (("once", self.once), ("habit", self.judgment)) if self.once else ():
-            data[kind] = each.effect.as_data() | {"verdict": each.verdict}
-        return data
+        data = {"claim": self.saying, "saying": self.saying, "intervention": self.intervention}
+        test = {"metric": self.metric, "threshold": self.threshold}
+        kinds = {"once": self.once, "habit": self.effect} if self.once is not None else {}
+        return (
+            data | test | self._judged(self.effect) | {k: self._judged(v) for k, v in kinds.items()}
+        )
+
+    def _judged(self, effect: Estimate) -> dict[str, Any]:
+        return effect.as_data() | {"verdict": self._replace(effect=effect).verdict}
 
 
 def choices(rules: Rules) -> dict[str, Choice]:
@@ -91,8 +106,8 @@ def choices(rules: Rules) -> dict[str, Choice]:
     }
 
 
-def judge_sayings(evidence: Evidence, schedule: Schedule) -> list[Tested]:
-    subject, asked, tested = evidence.subject, choices(evidence.rules), []
+def judge_sayings(evidence: Evidence, schedule: Schedule) -> dict[str, Tested]:
+    subject, asked, tested = evidence.subject, choices(evidence.rules), {}
     expert = subject.table(scope.EXPERT)
     questions = {key: subject.question(expert, c.when, *c.options) for key, c in asked.items()}
     for key, answer in schedule.ask(scope.CLAIMS, questions).items():
@@ -104,34 +119,35 @@ def judge_sayings(evidence: Evidence, schedule: Schedule) -> list[Tested]:
         intervention = f"When {choice.when}: {' against '.join(map(str, choice.options))}"
         # However small a clear cost is, the verdict must agree with the word "costs".
         threshold = 0 if habit.sign < 0 else choice.threshold
-        claim = Claim(key, choice.saying, intervention, _METRIC, threshold)
-        tested.append(Tested(claim.judge(habit, seen), claim.judge(once)))
-    return [*tested, _unused(evidence), *_skill_and_luck(subject, schedule)]
+        tested[key] = Tested(choice.saying, intervention, habit, seen, threshold, once=once)
+    return tested | {"unused_power": _unused(evidence)} | _skill_and_luck(subject, schedule)
 
 
 def _unused(evidence: Evidence) -> Tested:
-    intervention = (
-        "Expert plays with all its powers, or with one fewer of the kind that saves least."
-    )
-    claim = Claim("unused_power", "An unused power is wasted.", intervention, _METRIC, 0)
+    saying = "An unused power is wasted."
+    change = "Expert plays with all its powers, or with one fewer of the kind that saves least."
     last = {each: evidence.worth_of(each, evidence.rules[each]) for each in evidence.subject.powers}
     if not last:
-        return Tested(claim.judge(UNKNOWN, "These rules give no powers."))
+        return Tested(saying, change, UNKNOWN, "These rules give no powers.")
     weakest = min(last, key=lambda power: last[power].mean)
     # If every interval holds, the least of the true values lies between these.
     bounds = min(each.low for each in last.values()), min(each.high for each in last.values())
     least = Estimate(last[weakest].mean, *bounds)
     seen = f"The last {SINGULAR[weakest]}, which does least, {saves_or_costs(least)}."
-    return Tested(claim.judge(least, seen))
+    return Tested(saying, change, least, seen)
 
 
-def _skill_and_luck(subject: scope.Subject, schedule: Schedule) -> Iterator[Tested]:
-    """These are one measurement, so the report shows only the first."""
+def _skill_and_luck(subject: scope.Subject, schedule: Schedule) -> dict[str, Tested]:
+    """These are one measurement, so only the first has a sentence for the report."""
     duels = schedule.play(scope.DUEL, {0: subject.table(*scope.PLAYERS)}).outcomes
     wins = duels.estimate(Row(0, scope.EXPERT), "win_rate").trusted(duels.games(0))
-    duel, saying = "Expert plays heuristic.", "The game is mostly skill, not luck."
-    skill = Claim("mostly_skill", saying, duel, "games won by expert", 0.75)
-    seen = f"Expert beats heuristic in {wins.percent()} of games; we asked for 75%."
-    yield Tested(skill.judge(wins, seen))
-    luck = replace(skill, key="mostly_luck", statement="The game is mostly luck.", threshold=0.25)
-    yield Tested(replace(luck, metric="games won by heuristic").judge(wins.complement()))
+    duel, seen = (
+        "Expert plays heuristic.",
+        f"Expert wins {wins.percent()} of games against heuristic.",
+    )
+    skill = "The game is mostly skill, not luck.", duel, wins, f"{seen} We asked for 75%."
+    luck = "The game is mostly luck.", duel, wins.complement()
+    return {
+        "mostly_skill": Tested(*skill, threshold=0.75, metric="games won by expert"),
+        "mostly_luck": Tested(*luck, threshold=0.25, metric="games won by heuristic"),
+    }

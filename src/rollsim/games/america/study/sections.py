@@ -14,9 +14,8 @@ from rollsim.text.words import counted
 _ORDINALS = "First", "Second", "Third"
 
 
-def sayings(tested: list[Tested]) -> Blocks:
-    shown = (each.judgment for each in tested if each.judgment.remark)
-    rows = [[each.claim.statement, each.remark, each.verdict] for each in shown]
+def sayings(tested: dict[str, Tested]) -> Blocks:
+    rows = [[each.saying, each.seen, each.verdict] for each in tested.values() if each.seen]
     caption = (
         "Expert played whole games each way. Beating one other habit does not make a saying best."
     )

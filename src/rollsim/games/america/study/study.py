@@ -11,7 +11,7 @@ from rollsim.games.america.study import answer, page, scope, sections
 from rollsim.games.america.study.evidence import Evidence, worth_settings
 from rollsim.games.america.study.examples import example_sheets
 from rollsim.games.america.study.lists import CARD, PLAYBOOK
-from rollsim.games.america.study.sayings import Tested, judge_sayings
+from rollsim.games.america.study.sayings import TONES, Tested, judge_sayings
 from rollsim.inputs.options import as_data
 from rollsim.report.content import Block, Chapter, Section
 from rollsim.runner.stages import Runner
@@ -31,7 +31,7 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
     sayings = judge_sayings(evidence, schedule)
     powers = {power.removesuffix("s"): _power(evidence, power) for power in POWERS}
     powers["guard"] = _guard_rule(evidence) | powers["guard"]
-    claims = {each.judgment.claim.key: each.as_data() for each in sayings}
+    claims = {key: each.as_data() for key, each in sayings.items()}
     data = {"rules": as_data(subject.rules), "params": subject.params, **powers, "claims": claims}
     details = [
         Section(f"How to play {subject.game.title}", list(page.family_card(evidence)), True),
@@ -40,10 +40,13 @@ def run_study(experiment: Experiment, games: int, runner: Runner) -> Chapter:
     ]
     title = "When to use a guard" if evidence.contest else "Guards and the other powers"
     findings, lead = list(answer.findings(evidence)), list(answer.lead(evidence))
-    return Chapter(schedule.study, title, findings, details, lead, data | _page_data(evidence))
+    data |= _page_data(evidence)
+    return Chapter(schedule.study, title, findings, details, lead, data, tones=TONES)
 
 
-def _sections(evidence: Evidence, sayings: list[Tested]) -> Iterator[tuple[str, Iterable[Block]]]:
+def _sections(
+    evidence: Evidence, sayings: dict[str, Tested]
+) -> Iterator[tuple[str, Iterable[Block]]]:
     yield "Is the usual advice true?", sections.sayings(sayings)
     yield "Method of the study", sections.method(evidence)
     yield "Try it yourself", sections.trying(evidence)
