@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from rollsim.report.charts import Bars, Chart, Curves, Grid, Intervals
 from rollsim.report.content import HANDOUT, Block, Figure, Finding, Link, Listing, Report, Tone
-from rollsim.text.words import listed
+from rollsim.text.words import cut_short, listed
 
 _AMOUNT = r"[-+\u2212<>\u2248~]? ?\.?\d[\d.,]*(?:e[-+]?\d+)?[%\u00d7]?"
 _FIGURE = re.compile(rf"(?:\u00b1 ?)?{_AMOUNT}(?:(?:[ ,/\u00b1\u2013(\[]|to)+{_AMOUNT}[)\]]?)*")
@@ -135,5 +135,4 @@ def _describe_chart(chart: Chart) -> str:
 
 
 def _some(names: list[str]) -> str:
-    rest = len(names) - _MOST_NAMED
-    return listed([*names[:_MOST_NAMED], f"{rest} more"] if rest > 1 else names)
+    return listed(cut_short(names, _MOST_NAMED))

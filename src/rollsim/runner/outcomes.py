@@ -117,11 +117,8 @@ class Outcomes:
         """With luck taken off, if it was measured. Rank by this, as the differences go by it."""
         name, unit = self._fairest(metric)
         moments, seats = self._paired(row, row, name)[0], self.seats(row)
-        if (
-            name == metric
-            or not moments
-            or (metric == "win_rate" and not self.has_rivals(row.table))
-        ):
+        is_fixed = metric == "win_rate" and not self.has_rivals(row.table)
+        if name == metric or is_fixed or not moments:
             return self.estimate(row, metric, family)
         bounds = (0, 1 / seats) if metric == "win_rate" else None
         return mean_of(*moments.sums(), family * self.widening, unit=unit * seats, bounds=bounds)

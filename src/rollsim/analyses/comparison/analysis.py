@@ -46,10 +46,8 @@ class ComparisonAnalysis(Analysis):
         return bool(decide) and any(each.metric in decide for each in pairings(experiment))
 
     def is_settled(self, experiment: Experiment, look: Look, runner: Runner) -> bool:
-        title = f"Playing to {look.games:,}"
-        outcomes = runner.play_groups(
-            title, grouping_of(experiment, runner), look.games, experiment.seed
-        )
+        title, grouping = f"Playing to {look.games:,}", grouping_of(experiment, runner)
+        outcomes = runner.play_groups(title, grouping, look.games, experiment.seed)
         return all(
             is_settled(each.difference, experiment.decide[each.metric])
             for each in compare(experiment, outcomes.widened(look.widening))

@@ -1,5 +1,7 @@
 """The chapter that compares policies and settings, and the report's summary."""
 
+from dataclasses import replace
+
 from rollsim.analyses.cells.best_cell import Best, covering
 from rollsim.analyses.cells.results import CellResults
 from rollsim.analyses.comparison import charts
@@ -27,16 +29,8 @@ def comparison_chapter(run: Run) -> Chapter:
         finding, data["decide"] = decide_finding(results)
         found.append(finding)
     sections = _sections(results, run.featured, run.best, run.may_play)
-    return Chapter(
-        "comparison",
-        _title(results),
-        found,
-        sections,
-        [],
-        data,
-        is_printed="decide" in data,
-        tones=_TONES,
-    )
+    chapter = Chapter("comparison", _title(results), found, sections, data=data, tones=_TONES)
+    return replace(chapter, is_printed="decide" in data)
 
 
 def _title(results: CellResults) -> str:

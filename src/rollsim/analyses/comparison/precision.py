@@ -38,9 +38,7 @@ def precision_finding(results: CellResults, wanted: float) -> tuple[Finding, dic
     if widest >= 0:
         text += f": the widest interval of a mean is ± {widest:.3g}"
     if results.games < results.experiment.games:
-        text += (
-            f". A trial run of {PILOT_GAMES:,} other games set the run at {results.games:,} games."
-        )
+        text += f". A pilot of {PILOT_GAMES:,} other games set the run at {results.games:,} games."
     else:
         text += f". The run played the most that 'games' allows, {results.games:,}."
     data = {"target": wanted, "met": is_met, "games": results.games}

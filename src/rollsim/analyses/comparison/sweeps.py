@@ -135,9 +135,9 @@ def _tracks(results: CellResults, line: SweepLine) -> tuple[Tracks, Tracks]:
     for rows in zip(*map(results.rows, line.points), strict=True):
         who = rows[0].policy, results.who(rows[0])
         if len(set(map(results.scale, rows))) == 1:
-            scores.append((*who, [results.outcomes.estimate(row) for row in rows]))
+            scores.append((*who, [results.outcomes.fair_estimate(row) for row in rows]))
         if results.outcomes.has_rivals(rows[0].table):
-            wins.append((*who, [results.outcomes.estimate(row, "win_rate") for row in rows]))
+            wins.append((*who, [results.outcomes.fair_estimate(row, "win_rate") for row in rows]))
     return scores, wins
 
 
