@@ -1,0 +1,150 @@
+"""Everyday words and a picture for what a family can see. A card holds only what is said here."""
+
+import cmath
+import math
+
+from rollsim.analyses.studies.advice.tips import (
+    AVOID,
+    FALSE,
+    LEAST,
+    MOST,
+    ONLY,
+    Check,
+    Tip,
+    Tips,
+    check,
+)
+from rollsim.games.america.drawing.sketches import TINTS
+from rollsim.report.charts import Label, Shape, Sketch
+from rollsim.text.words import listed
+
+MOST_LINES, MOST_WORDS = 6, 20
+FACTS = (
+    *("round", "wild", "stuck", "fits", "region_blanks", "guards_left"),
+    *("guard", "dupe", "color_change", "kills", "numbers_fit", "same_neighbors", "blocks_other"),
+)
+ON_THE_MAP = "Choose a state that shows your number on the map."
+
+# Each has its words, a row of states as `picture` reads them, and a remark on those.
+_POWERS = {
+    "guard": ("Use a guard", "1 *(6 2", "a circled number\nfits anywhere"),
+    "color_change": ("Change color", "#5 > *~5", "the number goes\nto another color"),
+    "dupe": ("Use a dupe", "4 *3 *3", "one die,\nwritten twice"),
+}
+_KILLING = "2 !? *5", "no number fits\nbetween 2 and 5"
+_PLACES = {
+    (AVOID, "kills > 0"): ("Try not to leave a blank neighbor that no number can fit.", *_KILLING),
+    (LEAST, "kills"): (
+        "Spoil as few blank neighbors as you can: leave each a number that fits.",
+        *_KILLING,
+    ),
+    (LEAST, "numbers_fit"): (
+        "Fill the hardest state: the one that the fewest numbers could fit.",
+        "2 *? 4",
+        "only a 3 fits here,\nso it is hard",
+    ),
+    (MOST, "same_neighbors"): (
+        "Write next to as many of the same number as you can.",
+        "4 *4 4",
+        "",
+    ),
+    (AVOID, "blocks_other"): (
+        "Leave a place for the turn's other die.",
+        "#5 > *?",
+        "keep this\nfor the other die",
+    ),
+}
+_CONDITIONS = {
+    "stuck": "the die would force an X",
+    "fits == 0": "the die has no place",
+    "fits > 0": "the die has a place",
+    "region_blanks == 0": "the die's region is full",
+    "wild": "the die is wild",
+    "not wild": "the die is not wild",
+    "guards_left == 0": "your guards are gone",
+    "not guard": "you aren't guarding it",
+    "not color_change": "you aren't changing color",
+}
+_UNGUARDED = {"not guard", "guards_left == 0", "region_blanks == 0", "fits > 0"}
+_INK, _CHOSEN, _SPOILED = "#1f2430", "#005c94", "#a3141c"
+
+
+def in_order(powers: Tips) -> Tips:
+    return tuple(sorted(powers, key=lambda tip: [*_POWERS].index(tip.head.text)))
+
+
+def is_easy(tips: Tips, on_map: Tip | None) -> bool:
+    """No line may force a second power on the quiet, as a dupe might need a color change.
+
+    So the powers come in a fixed order, and a guard is only for a stuck die, which needs no other.
+    """
+    powers = tuple(tip for tip in tips if tip.verb == ONLY)
+    guards = (case for tip in powers if tip.head.text == "guard" for case in tip.cases)
+    return (
+        all(in_words(tip, on_map) for tip in with_one_rescue(tips))
+        and powers == in_order(powers) == tips[: len(powers)]
+        and all(check("stuck") in case for case in guards)
+    )
+
+
+def with_one_rescue(tips: Tips) -> Tips:
+    """Nobody would change the color of a die that they guard, so that line makes an exception."""
+
+    def unguarded(case: tuple[Check, ...]) -> tuple[Check, ...]:
+        is_clear = any(each.text in _UNGUARDED for each in case)
+        return case if is_clear else (*case, check("guard", FALSE))
+
+    if not any(tip.head.text == "guard" and tip.cases for tip in tips):
+        return tips
+    return tuple(
+        tip._replace(cases=tuple(map(unguarded, tip.cases)))
+        if tip.head.text == "color_change"
+        else tip
+        for tip in tips
+    )
+
+
+def in_words(tip: Tip, on_map: Tip | None) -> str:
+    """Empty if a family could not follow the line."""
+    if tip == on_map:
+        return ON_THE_MAP
+    if tip.verb != ONLY:
+        return "" if tip.cases else _PLACES.get((tip.verb, tip.head.text), ("",))[0]
+    action, cases = _POWERS.get(tip.head.text, ("",))[0], [*map(_occasion, tip.cases)]
+    if not (action and all(cases)):
+        return ""
+    words = f"{action} {'; also '.join(cases)}." if cases else f"Never {action.lower()}."
+    return words if len(words.split()) <= MOST_WORDS else ""
+
+
+def _occasion(case: tuple[Check, ...]) -> str:
+    """'from round 7, whenever the die is wild', or nothing if a check has no everyday words."""
+    rounds = [each for each in case if each.text.startswith(("round >= ", "round == "))][:1]
+    others = [each.text for each in case if each not in rounds]
+    clauses = [words for text, words in _CONDITIONS.items() if text in others]
+    starts = [f"{'from' if each.relation == '>=' else 'in'} round {each.value}" for each in rounds]
+    whenever = f"whenever {listed(clauses) if clauses else 'you can'}"
+    return ", ".join([*starts, whenever]) if len(clauses) == len(others) else ""
+
+
+def picture(tip: Tip) -> Sketch:
+    """A state is chosen (*), spoiled (!), circled (() or of another color (~); # is a die."""
+    found = _POWERS.get(tip.head.text) or _PLACES.get((tip.verb, tip.head.text))
+    _, row, remark = found or ("", "#6 > *1,6", "a 6 goes where\nthe map shows a 6")
+    shapes, labels, marks = [], [Label(1.5, 1.42, remark, 0.3, _INK)], []
+    for x, cell in enumerate(row.split()):
+        text, inset = cell.lstrip("*!(~#"), 0.16 if "#" in cell else 0
+        left, right, top, bottom = x + inset, x + 1 - inset, inset, 1 - inset
+        box = [[left, top], [right, top], [right, bottom], [left, bottom]]
+        if text != ">":
+            shapes.append(Shape(box, TINTS["blue" if "~" in cell else "yellow"], _INK, 1.5))
+        if cell[0] in "*!":
+            marks.append(Shape(box, edge=_CHOSEN if cell[0] == "*" else _SPOILED, line_width=6))
+        if "(" in cell:
+            ring = (complex(x + 0.5, 0.5) + cmath.rect(0.38, math.tau * n / 32) for n in range(32))
+            shapes.append(Shape([[round(z.real, 3), round(z.imag, 3)] for z in ring], "#ffffff"))
+        ink = _SPOILED if "!" in cell else _INK
+        labels.append(
+            Label(x + 0.5, 0.5, text.replace(">", "\u2192"), 0.55, ink, True, max_width=0.8)
+        )
+    return Sketch(3, 1.8, shapes + marks, labels)
