@@ -7,8 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rollsim.compiled.bits import members
+from rollsim.compiled.jit import kernel
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.games.america.facts import FACTS
+from rollsim.games.america.facts.shortcuts import zero_facts
 from rollsim.games.america.rules.position import OTHER_DIE
 from tests.america.plain_facts import move_facts, position_facts
 from tests.america.plain_rules import PlainSheet
@@ -20,8 +22,16 @@ CONDITIONS = [
     *("guard", "dupe and round < 2", "not power", "guard and stuck", "kills > 0 or cross"),
     *("color_change and not guard", "guard + dupe + color_change >= 2", "stuck", "never"),
     *("neighbors - blank_neighbors >= 1", "dupe and neighbors > 2", "blocks_other", "always"),
+    *("dead or skip", "0 < kills", "kills - kills == 0", "adjacent", "cross + cross == 2"),
 ]
-SUMS = ["kills", "options_lost", "neighbors - guard", "numbers_fit + dupe", "round"]
+SUMS = [
+    "kills",
+    "options_lost",
+    "neighbors - guard",
+    "numbers_fit + dupe",
+    "round",
+    "cross + skip + kills",
+]
 LINES = st.builds(
     lambda verb, text: {verb: text},
     st.sampled_from(["avoid", "prefer"]),
@@ -59,6 +69,18 @@ def test_every_fact_matches_the_plain_sheet(rules, game, chance):
             values = FACTS.values_in(state, move)
             values |= {name: set(members(values[name])) for name in FACTS if FACTS[name].words}
             assert values == position_facts(*seen) | move_facts(*seen, plain_move(move))
+
+
+@settings(max_examples=15)
+@given(small_rules(), st.integers(0, 1000))
+def test_the_facts_that_are_said_to_be_zero_are(rules, game):
+    said_of = kernel(zero_facts)
+    for state, _, seen in decisions(Seated("heuristic", rules, mistakes=0.5), game):
+        for move in state.legal_moves()[::3]:
+            plain = move_facts(*seen, plain_move(move))
+            family = plain["guard"] | plain["dupe"] << 1 | plain["color_change"] << 2
+            said = members(said_of(state.setup, state.position, 1 << family))
+            assert not any(plain[list(FACTS)[index]] for index in said)
 
 
 def left_by(lines, seen):

@@ -27,6 +27,7 @@ GAME = layout(
     step=np.int64,
     list_moves=np.int64,
     read_fact=np.int64,
+    shortcuts=np.int64,  # where the reader has those of the `Vocabulary`, or 0 if it has none
     all_families=np.int64,
     position_size=np.int64,
     stream_offset=np.int64,
@@ -168,8 +169,18 @@ def read_fact(game: Struct, position: int, index: int, batch: Struct) -> int:
 def fact(game: Struct, position: int, move: int, index: int) -> int:
     batch = local(BATCH)
     choose_one(batch, move)
-    batch.weight = batch.carry = batch.sums[0] = 0
+    batch.weight, batch.carry, batch.sums[0] = 1, 0, 0
     return read_fact(game, position, index, batch)
+
+
+@inline
+def affordable(game: Struct, position: int) -> int:
+    return fact(game, position, 0, game.shortcuts) if game.shortcuts else game.all_families
+
+
+@inline
+def zero_facts(game: Struct, position: int, families: int) -> int:
+    return fact(game, position, families, game.shortcuts + 1) if game.shortcuts else 0
 
 
 @inline

@@ -3,6 +3,8 @@
 A step is one test. It leads to an earlier step, or to YES or NO. `reading.py` follows the steps.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from rollsim.compiled.bits import as_int64
@@ -28,6 +30,7 @@ STEP = layout(
     limit=np.int64,
     by_family=np.int64,  # whether a move's family settles it
     families=np.int64,  # those in which a move may pass
+    move_facts=np.int64,
     position_terms=np.int64,  # These come first among the terms.
     terms=np.int64,
     facts=(np.int64, MAX_TERMS),
@@ -57,6 +60,11 @@ class StepTable:
         except InputError as error:
             raise InputError(f"{condition.place}: in {quote(condition.text)}: {error}") from None
 
+    def move_facts(self, names: Iterable[str]) -> int:
+        """Those of these facts that are of a move, as bits, by their places modulo 64."""
+        places = {self._order.index(name) % 64 for name in names if self._facts[name].of_move}
+        return as_int64(sum(1 << place for place in places))
+
     def _add(self, tree: conditions.Tree, passed: int, failed: int) -> int:
         if isinstance(tree, conditions.Not):
             return self._add(tree.part, failed, passed)
@@ -77,7 +85,8 @@ class StepTable:
         else:
             total, orderings = test.left.plus(test.right, -1), OPERATORS[test.operator or "!="]
             mask = -1
-        terms = sorted(total.terms, key=lambda term: self._facts[term[0]].of_move)
+        weighty = [term for term in total.terms if term[1]]  # `kills - kills` has none
+        terms = sorted(weighty, key=lambda term: self._facts[term[0]].of_move)
         facts, weights = [self._facts[name] for name, _ in terms], [weight for _, weight in terms]
         by_family, families = bool(facts) and all(each.by_family for each in facts), -1
         if by_family:
@@ -86,7 +95,8 @@ class StepTable:
             families = sum(1 << family for family, each in enumerate(found) if each & orderings)
         indices = [self._order.index(each.name) for each in facts]
         padding = [0] * (MAX_TERMS - len(facts))
-        head = mask, *_range(orderings, -total.constant), by_family, families
+        move_facts = self.move_facts(name for name, _ in terms)
+        head = mask, *_range(orderings, -total.constant), by_family, families, move_facts
         counts = sum(not each.of_move for each in facts), len(facts)
         return [*head, *counts, *indices, *padding, *weights, *padding]
 

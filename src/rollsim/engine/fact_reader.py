@@ -5,7 +5,8 @@ position alone are worked out once for the whole batch.
 """
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -23,13 +24,12 @@ BATCH = layout(
     move=np.int64,  # room for a batch of one
     moves_at=np.int64,
     chosen=np.int64,  # the moves to read, as bits; never none
-    weight=np.int64,
+    weight=np.int64,  # 0 to test the moves, in place of summing
     carry=np.int64,  # -1 to add to the sums, or 0 to replace them
-    # A move passes if `(sum & mask) + offset`, which may wrap around, is at most the limit.
+    # A move passes if `(fact & mask) + offset`, which may wrap around, is at most the limit.
     mask=np.int64,
     offset=np.int64,
     limit=np.int64,
-    passing=np.int64,  # as bits
     sums=(np.int64, BATCH_SIZE),  # by move: its fact times the weight
 )
 _WORD = ir.IntType(64)
@@ -84,7 +84,10 @@ def row_reader_of(functions: Sequence[Any]) -> Any:
 
 
 def reader_of(functions: Sequence[Any]) -> Any:
-    """The kernel `read(setup, position, index, batch)`, which gives the last value that it read."""
+    """The kernel `read(setup, position, index, batch)`, which gives the last value that it read.
+
+    When it tests moves, it gives those that pass, as bits.
+    """
 
     @intrinsic
     def switch(typing: Any, setup: Any, position: Any, _index: Any, batch: Any) -> Any:
@@ -116,7 +119,7 @@ def reader_of(functions: Sequence[Any]) -> Any:
 
 
 def _for_each_move(builder: Any, batch: Any, value_of: Any) -> Any:
-    """Emit the loop that fills the sums and tests them."""
+    """Emit a loop that fills the sums, and one that tests the moves. The weight picks one."""
 
     def field(name: str) -> Any:
         return cgutils.get_record_member(builder, batch, BATCH.offset(name), _WORD)
@@ -124,27 +127,39 @@ def _for_each_move(builder: Any, batch: Any, value_of: Any) -> Any:
     names = "moves_at", "chosen", "weight", "carry", "mask", "offset", "limit"
     moves_at, chosen, weight, carry, mask, offset, limit = (builder.load(field(n)) for n in names)
     moves = builder.inttoptr(moves_at, _WORD.as_pointer())
-    left, passing = (cgutils.alloca_once_value(builder, each) for each in (chosen, _WORD(0)))
+    result = cgutils.alloca_once_value(builder, _WORD(0))
+    with builder.if_else(builder.icmp_signed("==", weight, _WORD(0))) as (testing, summing):
+        with testing, _each_bit(builder, chosen) as place:
+            value = _opaque(builder, value_of(builder.load(builder.gep(moves, [place]))))
+            passes = builder.icmp_signed(
+                "<=", builder.add(builder.and_(value, mask), offset), limit
+            )
+            bit = builder.shl(_opaque(builder, builder.zext(passes, _WORD)), place)
+            builder.store(builder.or_(builder.load(result), bit), result)
+        with summing, _each_bit(builder, chosen) as place:
+            value = _opaque(builder, value_of(builder.load(builder.gep(moves, [place]))))
+            stored = builder.gep(field("sums"), [place])
+            total = builder.add(
+                builder.and_(builder.load(stored), carry), builder.mul(value, weight)
+            )
+            builder.store(total, stored)
+            builder.store(value, result)
+    return builder.load(result)
+
+
+@contextmanager
+def _each_bit(builder: Any, bits: Any) -> Iterator[Any]:
+    """Emit a loop over the places of some bits, of which there must be one at least."""
+    left = cgutils.alloca_once_value(builder, bits)
     loop, done = builder.append_basic_block(), builder.append_basic_block()
     builder.branch(loop)
     builder.position_at_end(loop)
     bits = builder.load(left)
-    place, rest = (
-        builder.cttz(bits, cgutils.true_bit),
-        builder.and_(bits, builder.sub(bits, _WORD(1))),
-    )
-    value = _opaque(builder, value_of(builder.load(builder.gep(moves, [place]))))
-    stored = builder.gep(field("sums"), [place])
-    total = builder.add(builder.and_(builder.load(stored), carry), builder.mul(value, weight))
-    builder.store(total, stored)
-    passes = builder.icmp_signed("<=", builder.add(builder.and_(total, mask), offset), limit)
-    bit = builder.shl(_opaque(builder, builder.zext(passes, _WORD)), place)
-    builder.store(builder.or_(builder.load(passing), bit), passing)
+    yield builder.cttz(bits, cgutils.true_bit)
+    rest = builder.and_(bits, builder.sub(bits, _WORD(1)))
     builder.store(rest, left)
     builder.cbranch(builder.icmp_unsigned("!=", rest, _WORD(0)), loop, done)
     builder.position_at_end(done)
-    builder.store(builder.load(passing), field("passing"))
-    return value
 
 
 def _opaque(builder: Any, value: Any) -> Any:

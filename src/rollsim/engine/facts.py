@@ -59,16 +59,21 @@ def summary_of(function: Any) -> str:
 class Vocabulary(dict[str, Fact]):
     """Facts by name, those of a position first.
 
-    `affordable(setup, position)` gives the families of moves, less some that surely have none. The
-    reader has it after the last fact. If a turn has two dice that can be resolved in either order,
-    `other_first` has the bits of a move that takes the later one first.
+    A game may give two `shortcuts`, which the reader has after the last fact.
+    `affordable(setup, position)` gives the families of moves, less some that surely have none.
+    `zero_facts(setup, position, families)` gives, as bits, facts that are 0 for all those moves.
+
+    If a turn has two dice that can be resolved in either order, `other_first` has the bits of a
+    move that takes the later one first.
     """
 
     __hash__ = object.__hash__  # type: ignore[assignment]
 
-    def __init__(self, facts: Iterable[Fact], affordable: Any = None, other_first: int = 0) -> None:
+    def __init__(
+        self, facts: Iterable[Fact], shortcuts: Sequence[Any] = (), other_first: int = 0
+    ) -> None:
         super().__init__((fact.name, fact) for fact in sorted(facts, key=lambda f: f.of_move))
-        self.affordable, self.other_first = affordable, other_first
+        self.shortcuts, self.other_first = shortcuts, other_first
         self.names = self._names(list(self))
         self.position_names = self._names([name for name in self if not self[name].of_move])
 
@@ -79,8 +84,7 @@ class Vocabulary(dict[str, Fact]):
 
     @cached_property
     def reader(self) -> Any:
-        functions = [fact.function for fact in self.values()]
-        return reader_of([*functions, self.affordable] if self.affordable else functions)
+        return reader_of([*(fact.function for fact in self.values()), *self.shortcuts])
 
     @cached_property
     def row_reader(self) -> Any:
@@ -90,6 +94,7 @@ class Vocabulary(dict[str, Fact]):
         """The facts of a position where a seat is to move, and those of a legal move if given."""
         batch = new_struct(BATCH)
         batch["move"], batch["moves_at"], batch["chosen"] = move, address(batch), 1
+        batch["weight"] = 1
         return {
             name: self.reader(state.setup, state.position, index, batch)
             for index, (name, fact) in enumerate(self.items())

@@ -10,6 +10,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
+from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import has_bit, select, wrapping_add
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import address_of, layout, local, struct_at
@@ -23,6 +24,7 @@ READING = layout(
     position=np.int64,
     steps_at=np.int64,
     known=np.int64,  # the facts that are in `values`, as bits
+    zero=np.int64,  # facts that are 0 for every move that is still to be read, as bits
     values=(np.int64, _REMEMBERED),
     batch=BATCH,
 )
@@ -36,7 +38,7 @@ _WAITING = layout(steps=(np.int64, _MOST_VISITS), members=(np.int64, _MOST_VISIT
 def begin(reading: Struct, game: Struct, position: int, steps_at: int) -> None:
     """A reading serves until the position changes."""
     reading.game_at, reading.position = address_of(game), position
-    reading.steps_at, reading.known = steps_at, 0
+    reading.steps_at, reading.known, reading.zero = steps_at, 0, 0
 
 
 @inline
@@ -119,15 +121,31 @@ def sum_moves(reading: Struct, at: int, chosen: int, sign: int) -> None:
     step, batch = _step(reading, at), reading.batch
     batch.chosen, batch.carry = chosen, 0
     for term in range(step.position_terms, step.terms):
-        batch.weight = sign * step.weights[term]
-        read_fact(game_of(reading), reading.position, step.facts[term], batch)
-        batch.carry = -1
+        if not has_bit(reading.zero, step.facts[term] & 63):
+            batch.weight = sign * step.weights[term]
+            read_fact(game_of(reading), reading.position, step.facts[term], batch)
+            batch.carry = -1
 
 
 @inline
 def tells_moves_apart(reading: Struct, at: int) -> bool:
-    step = _step(reading, at)
-    return step.terms > step.position_terms
+    return _step(reading, at).move_facts & ~reading.zero != 0
+
+
+@inline
+def _test_moves(reading: Struct, at: int, chosen: int) -> int:
+    """Those that pass one step. Nearly every step has one fact of a move, which needs no sums."""
+    step, batch = _step(reading, at), reading.batch
+    constant, last = _position_sum(reading, step), step.terms - 1
+    if last == step.position_terms and step.weights[last] == 1:
+        batch.chosen, batch.weight, batch.mask, batch.limit = chosen, 0, step.mask, step.limit
+        batch.offset = wrapping_add(step.offset, constant)
+        return read_fact(game_of(reading), reading.position, step.facts[last], batch)
+    sum_moves(reading, at, chosen, 1)
+    passing = 0
+    for index in each_bit(chosen):
+        passing |= _passes(step, constant + batch.sums[index]) << index
+    return passing
 
 
 @routine
@@ -140,7 +158,7 @@ def prospects(reading: Struct, at: int, families: int) -> tuple[int, int]:
     for _ in range(_MOST_VISITS):
         while at >= 0:
             step = _step(reading, at)
-            if step.terms == step.position_terms:
+            if not step.move_facts:
                 at = _after(step, _passes(step, _position_sum(reading, step)))
                 continue
             passing = here & step.families
@@ -163,19 +181,16 @@ def prospects(reading: Struct, at: int, families: int) -> tuple[int, int]:
 @routine
 def passing_moves(reading: Struct, at: int, chosen: int, families: int) -> int:
     """Those of the batch's chosen moves that pass. They are all in these families."""
-    waiting, count, yes, batch = local(_WAITING), 0, 0, reading.batch
+    waiting, count, yes = local(_WAITING), 0, 0
     while True:
         while at >= 0:
             step = _step(reading, at)
-            if step.terms == step.position_terms:
+            if not tells_moves_apart(reading, at):
                 at = _after(step, _passes(step, _position_sum(reading, step)))
             elif step.by_family and families & step.families in (0, families):
                 at = _after(step, families & step.families != 0)
             else:
-                batch.mask, batch.limit = step.mask, step.limit
-                batch.offset = wrapping_add(step.offset, _position_sum(reading, step))
-                sum_moves(reading, at, chosen, 1)
-                passing = batch.passing
+                passing = _test_moves(reading, at, chosen)
                 if step.failed < 0:
                     yes |= select(step.failed == YES, chosen ^ passing, 0)
                 elif passing != chosen:

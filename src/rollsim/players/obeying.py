@@ -30,8 +30,8 @@ from rollsim.engine.table import Player, Table
 
 MAX_OPTIONS, NO_OPTION = 8, -1
 OPTION_LINES = 2  # A question's option takes the first places among the lines.
-NOT_ASKED, _NO_FACT = -2, -1
-_IDLE_LINE = YES, 0, YES, NO
+NOT_ASKED = -2
+_IDLE_LINE = YES, 0, YES, NO, 0
 NO_LINE = -1
 _MISTAKE_BITS = 30
 _MISTAKE_KEY = 0x5EED
@@ -44,7 +44,6 @@ HABITS = layout(
     own_move=np.int64,  # if the policy has been asked already, or else NO_MOVE
     best_entry=np.int64,
     families_entry=np.int64,
-    affordable=np.int64,  # the index at which the game's reader gives them, or _NO_FACT
     ranking_at=np.int64,
     random_entry=np.int64,
     random_at=np.int64,
@@ -74,9 +73,7 @@ def open_families(habits: Struct, position: int) -> int:
     """Those that the policy's own settings allow, less some that have no move."""
     if habits.families_entry:
         return ask(habits.families_entry, habits.own_at, habits.game, position)
-    if habits.affordable != _NO_FACT:
-        return any_game.fact(habits.game, position, NO_MOVE, habits.affordable)
-    return habits.game.all_families
+    return any_game.affordable(habits.game, position)
 
 
 @routine
@@ -243,13 +240,14 @@ def _choose_by_habits(setup: int, position: int, habits: Struct) -> int:
     return move ^ swap
 
 
-def _stored(line: Line, steps: StepTable) -> tuple[int, int, int, int]:
+def _stored(line: Line, steps: StepTable) -> tuple[int, ...]:
+    facts = steps.move_facts(line.condition.facts)
     if line.verb == "first":
-        return steps.add(line.when), 0, YES, steps.add(line.condition)
+        return steps.add(line.when), 0, YES, steps.add(line.condition), facts
     if line.sign:
-        return steps.add(line.condition), line.sign, steps.add(line.when), NO
+        return steps.add(line.condition), line.sign, steps.add(line.when), NO, facts
     start = steps.add(line.condition, *((NO, YES) if line.verb == "avoid" else (YES, NO)))
-    return steps.add(line.when, start), 0, YES, NO
+    return steps.add(line.when, start), 0, YES, NO, facts
 
 
 def obeying(
@@ -275,7 +273,7 @@ def obeying(
     canonical, trial = new_struct(mechanics.POSITION), new_struct(mechanics.POSITION)
     reader = game.facts.reader if len(rows) or options else None
     habits["game"] = any_game.function_table(mechanics, reader)
-    habits["affordable"] = len(game.facts) if reader and game.facts.affordable else _NO_FACT
+    habits["game"]["shortcuts"] = len(game.facts) if reader and game.facts.shortcuts else 0
     habits["steps_at"], habits["ranking_at"] = rows.ctypes.data, address(ranking)
     habits["canonical_at"], habits["trial_at"] = address(canonical), address(trial)
     habits["mistakes"] = round(mistakes_of(player) * 2**_MISTAKE_BITS)
@@ -296,4 +294,5 @@ def obeying(
         habits,
         keep_alive=(own, random, rows, ranking, canonical, trial),
         uses_chance=bool(habits["mistakes"] or (own and own.uses_chance)),
+        is_pure=own is None,
     )

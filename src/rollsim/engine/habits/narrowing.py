@@ -26,8 +26,9 @@ from rollsim.engine.reading import (
 # to prefer. Otherwise it is a sum to minimize, if the condition that starts at WHEN holds.
 # A line that orders the dice has that condition at ORDER, and its `when` at START, where it passes
 # all moves or none.
-COLUMNS = 4
-START, SIGN, WHEN, ORDER = range(COLUMNS)
+# FACTS has the facts of a move that a line reads, as in a step.
+COLUMNS = 5
+START, SIGN, WHEN, ORDER, FACTS = range(COLUMNS)
 _FIRST_MOVE = MOVES.offset("moves")
 _BY_LINE = layout(families=(np.int64, 2 * MAX_LINES))  # with room for a question's option
 
@@ -53,7 +54,10 @@ def keep_passing(reading: Struct, start: int, families: int, moves: Struct, firs
     kept = first
     while first < moves.count:
         chosen = _next_batch(reading, moves, first, moves.count)
-        for index in each_bit(passing_moves(reading, start, chosen, families)):
+        passing = passing_moves(reading, start, chosen, families)
+        if passing == chosen and kept == first:
+            kept, passing = min(first + BATCH_SIZE, moves.count), 0
+        for index in each_bit(passing):
             moves.moves[kept] = moves.moves[first + index]
             kept += 1
         first += BATCH_SIZE
@@ -74,14 +78,11 @@ def keep_least(reading: Struct, start: int, sign: int, own: int, moves: Struct) 
     while first < moves.count:
         chosen = _next_batch(reading, moves, first, moves.count)
         sum_moves(reading, start, chosen, sign)
-        before, tied = least, 0
-        for index in each_bit(chosen):
+        for index in range(min(moves.count - first, BATCH_SIZE)):
             value = batch.sums[index]
-            tied, least = tied & (value < least) - 1 | (value <= least) << index, min(least, value)
-        kept = select(least < before, 0, kept)
-        for index in each_bit(tied):
+            kept &= (value < least) - 1
             moves.moves[kept] = moves.moves[first + index]
-            kept += 1
+            kept, least = kept + (value <= least), min(least, value)
         first += BATCH_SIZE
     moves.count = kept
     return select(least == own_sum, own, NO_MOVE)
@@ -154,6 +155,13 @@ def _list_passing(reading: Struct, families: int, lines: Any, failing: Any, move
     return found
 
 
+@inline
+def _note_zero_facts(reading: Struct, families: int, own: int) -> None:
+    """The policy's own move may lie outside the listed families."""
+    if own == NO_MOVE:
+        reading.zero = any_game.zero_facts(game_of(reading), reading.position, families)
+
+
 @routine
 def narrow(
     reading: Struct, families: int, own: int, lines: Any, first_wins: bool, moves: Struct
@@ -163,13 +171,21 @@ def narrow(
     `own` may be missing from the game's list. If the `first_wins`, later moves may be left out.
     """
     is_listed, following, doubtful = False, 0, local(_BY_LINE).families
-    while following < len(lines) and not (is_listed and moves.count + (own != NO_MOVE) == 1):
+    while following < len(lines):
+        if families == 1 and not is_listed:
+            is_listed = _list(reading, families, moves) != 0
+            _note_zero_facts(reading, families, own)
+        if is_listed and moves.count + (own != NO_MOVE) == 1:
+            break
         index, following = following, following + 1
+        if not lines[index, FACTS] & ~reading.zero:
+            continue
         start, sign = lines[index, START], lines[index, SIGN]
         if sign:
             if holds(reading, lines[index, WHEN]):
                 if not is_listed:
                     families = _list(reading, families, moves)
+                    _note_zero_facts(reading, families, own)
                 is_listed, own = True, keep_least(reading, start, sign, own, moves)
             continue
         passing = failing = -1
@@ -195,6 +211,7 @@ def narrow(
             if not (found or own_passes):
                 continue
             is_listed, following, families = True, stop, found
+            _note_zero_facts(reading, families, own)
         # The first family always has a move.
         elif own_passes or passing & 1 or leaves_a_move(reading, start, passing, moves):
             families = passing

@@ -5,10 +5,12 @@ A docstring's first clause must read well in a sentence, as reports use it so.
 
 from rollsim.engine.facts import Vocabulary
 from rollsim.engine.game import Standing
-from rollsim.games.america.facts import of_moves, of_positions, sheet
+from rollsim.games.america.facts import of_moves, of_positions, sheet, shortcuts
 from rollsim.games.america.rules.position import OTHER_DIE, TURNS_PER_ROUND
 
-FACTS = Vocabulary([*of_positions.facts, *of_moves.facts], sheet.affordable, OTHER_DIE)
+FACTS = Vocabulary(
+    [*of_positions.facts, *of_moves.facts], (shortcuts.affordable, shortcuts.zero_facts), OTHER_DIE
+)
 STANDING = Standing("lead", lambda rules: rules["rounds"] * TURNS_PER_ROUND, sheet.turn_begun)
 
 

@@ -114,6 +114,8 @@ def least_kills(setup: Struct, position: Struct) -> int:
     states, least = mechanics.fitting(setup, position, position.die), 64
     for state in each_bit(states):
         least = min(least, killed(position, 1 << state, setup.neighbors[state]))
+        if least == 0:
+            break
     return select(states != 0, least, 0)
 
 

@@ -62,12 +62,3 @@ def dice_to_come(setup: Struct, position: Struct, color: int) -> int:
 @inline
 def turn_begun(position: Struct) -> int:
     return select(position.other == NO_DIE, MID_TURN, position.turn)
-
-
-@inline
-def affordable(_setup: Struct, position: Struct) -> int:
-    """The families of moves that need no power which has run out."""
-    families = 1
-    for power in range(3):
-        families |= select(position.left[power] > 0, families << (1 << power), 0)
-    return families

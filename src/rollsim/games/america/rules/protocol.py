@@ -14,6 +14,7 @@ FAMILIES = 8  # a move's family is the set of powers that it spends
 CHANCE_FIELDS: tuple[str, ...] = ("stream",)
 TALLIES: tuple[str, ...] = ()
 _TIE_BREAK_SPAN = len(options.POWERS) * options.MAX_POWERS + 1
+_ANY_PLACE = (1 << 32) - 1  # This mask spares a check for a negative index.
 
 start = mechanics.start_game
 
@@ -114,9 +115,12 @@ apply_listed = mechanics.apply_move
 
 
 @inline
-def _add_each(action: int, states: int, moves: Struct) -> None:
+def _add_each(action: int, states: int, moves: Struct, shift: int = 0) -> None:
+    count = moves.count
     for state in each_bit(states):
-        add_move(moves, action | state)
+        moves.moves[count & _ANY_PLACE] = action | state << shift
+        count += 1
+    moves.count = count
 
 
 @inline
@@ -130,11 +134,11 @@ def _add_dupes(
             seconds &= setup.regions[setup.region_of[first]]
         if spending & packed.USES_COLOR_CHANGE and has_bit(inside, first):
             seconds &= ~inside
+        if not spending & packed.USES_GUARD:
+            _add_each(packed.dupe_move(first, 0), seconds, moves, 6)
+            continue
         for second in each_bit(seconds):
             move = packed.dupe_move(first, second)
-            if not spending & packed.USES_GUARD:
-                add_move(moves, move)
-                continue
             if has_bit(accepts, second):
                 add_move(moves, move | GUARD)
             if has_bit(accepts, first):
