@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 STUDIES := guard-timing wuppertal-vs-hollandica
 IS_RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 
-.PHONY: demo environment install test lint check-install check-lowest check-newest bench publish
+.PHONY: demo environment install test lint docs check-install check-lowest check-newest bench publish
 
 demo: install
 	$(BIN)/rollsim run experiments/quickstart.yaml
@@ -21,6 +21,9 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: install
+	$(BIN)/python docs/generate.py
 
 check-install: $(VENV)/installed-dev
 	PYTHON=$(abspath $(BIN))/python bash .ci/check-install

@@ -1,6 +1,7 @@
 """Every example in the README and the manual is legal, and every link leads somewhere."""
 
 import re
+import runpy
 import shlex
 from pathlib import Path
 
@@ -104,7 +105,12 @@ def test_every_option_and_parameter_is_in_the_manual():
         ]
 
 
-def test_every_fact_is_in_the_manual_as_rollsim_lists_it():
+def test_the_generated_tables_are_up_to_date():
+    up_to_date = runpy.run_path(str(ROOT / "docs/generate.py"))["up_to_date"]
+    for page in PAGES:
+        text = page.read_text("utf-8")
+        assert text == up_to_date(text), f"Run 'make docs' to mend {page.name}."
     page = (ROOT / "docs/facts.md").read_text("utf-8")
+    assert up_to_date(page.replace("the round, from 1", "the round")) == page
     facts = [fact for name in game_names() for fact in find_game(name).facts.values()]
     assert [fact.name for fact in facts if f"| `{fact.name}` | {fact.about} |" not in page] == []

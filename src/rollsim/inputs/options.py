@@ -29,6 +29,7 @@ class Option:
     needs: tuple[Need, ...] = ()
     # Given the rules and the name of one of its parts: why that part can have no effect, if so.
     idle_part: Callable[[Values, str], str] = lambda _rules, _part: ""
+    allowed: str = ""  # in words, for the manual
 
     def needing(self, *needs: Need) -> "Option":
         return replace(self, needs=needs)
@@ -39,15 +40,17 @@ class Option:
 
 
 def whole(name: str, default: int | None, low: int, high: int, about: str) -> Option:
-    return Option(name, default, lambda node: node.integer(low, high), about)
+    allowed = f"{low:,} to {high:,}"
+    return Option(name, default, lambda node: node.integer(low, high), about, allowed=allowed)
 
 
 def real(name: str, default: float, low: float, high: float, about: str) -> Option:
-    return Option(name, default, lambda node: node.number(low, high), about)
+    allowed = f"{low:,} to {high:,}"
+    return Option(name, default, lambda node: node.number(low, high), about, allowed=allowed)
 
 
 def flag(name: str, default: bool, about: str) -> Option:
-    return Option(name, default, Node.boolean, about)
+    return Option(name, default, Node.boolean, about, allowed="`true`, `false`")
 
 
 def like_default(name: str, default: Any, low: Any, high: Any, about: str) -> Option:
@@ -58,7 +61,8 @@ def like_default(name: str, default: Any, low: Any, high: Any, about: str) -> Op
 
 
 def one_of(name: str, default: str | None, words: tuple[str, ...], about: str) -> Option:
-    return Option(name, default, lambda node: node.choice(words), about)
+    allowed = ", ".join(f"`{word}`" for word in words)
+    return Option(name, default, lambda node: node.choice(words), about, allowed=allowed)
 
 
 def resolve(options: Iterable[Option], given: Mapping[str, Node]) -> dict[str, Any]:

@@ -22,6 +22,7 @@ MAX_TARGET = 1_000_000
 NEXT_STARTS = ("rotate", "same", "loser", "winner")
 
 _COLOR_VALUES = {color: index + 1 for index, color in enumerate(COLORS)}
+_EACH_VALUE = f"0 to {MAX_VALUE} each"
 _ANIMAL_POINTS = {WUPPERTAL: 8, HOLLANDICA: 10}
 _ONLY_IN = {
     "color_values": WUPPERTAL,
@@ -110,7 +111,7 @@ def _optional(name: str, low: int, high: int, about: str) -> Option:
         is_none = node.is_null or (isinstance(node.value, str) and fold(node.value) == "none")
         return None if is_none else node.integer(low, high)
 
-    return Option(name, None, parse, about)
+    return Option(name, None, parse, about, allowed=f"{low} to {high:,}")
 
 
 _MAIN = (
@@ -127,14 +128,22 @@ _MAIN = (
         {4: 10, 5: 20, 6: 30},
         _color_bonus,
         "points for holding that many number dice of one color (Hollandica)",
+        allowed=f"0 to {MAX_BONUS:,} each",
     ),
     whole("max_reroll", 6, 0, 30, "the most dice that a player may re-roll in a turn"),
-    Option("color_values", _COLOR_VALUES, _color_values, "points for a number die (Wuppertal)"),
+    Option(
+        "color_values",
+        _COLOR_VALUES,
+        _color_values,
+        "points for a number die (Wuppertal)",
+        allowed=_EACH_VALUE,
+    ),
     Option(
         "column_values",
         [1, 2, 3, 4, 5],
         _column_values,
         "points for a number die in each of the five columns (Hollandica)",
+        allowed=_EACH_VALUE,
     ),
     whole(
         "min_set", 2, 1, MAX_MIN_SET, "the fewest dice in a set, wilds and animals included"
@@ -164,7 +173,7 @@ _CORRECTIONS = (
         "or at the first such miss",
     ),
     _optional("pool_floor", 0, 30, "after the opening, a round ends with fewer dice in the pool"),
-    Option("animal_face", 6, _animal_face, "the face that the animal replaces: 6, or 1"),
+    Option("animal_face", 6, _animal_face, "the face that the animal replaces", allowed="6, 1"),
     _optional(
         "target_score",
         1,
@@ -185,6 +194,7 @@ _HOUSE_RULES = (
         [0] * MAX_PLAYERS,
         _position_bonus,
         "points added to the round's score of the first, second, third and fourth to move",
+        allowed=f"0 to {MAX_BONUS:,} each",
         idle_part=_missing_place,
     ).needing(Need(_reaches_a_player, "the bonus is only for places that no player has")),
     one_of(
