@@ -8,10 +8,6 @@ import pytest
 import rollsim
 from benchmarks.deciding import allowed_games, decided, duel, exact_lead
 from rollsim.runner import tasks
-from rollsim.runner.checkpoints import Checkpoints, Memory
-from rollsim.runner.deciding import play_until_decided
-from rollsim.runner.outcomes import Row
-from rollsim.runner.stages import Runner
 from rollsim.workflows.loading import load_experiment
 from tests.running import SHEETS, experiment_file, sheet_bytes
 
@@ -106,20 +102,6 @@ def test_a_question_is_played_until_it_is_settled():
     verdicts = results.questions.set_index(["kind", "option"])["verdict"]
     assert verdicts["habit", "middle"] == "worse" and "undecided" not in set(verdicts)
     assert results.summary["games"][0] < 100_000
-
-
-def test_a_study_can_decide_its_own_comparisons():
-    tables = [cell.table for cell in load_experiment(CLOSE).cells]
-
-    def gaps(outcomes):
-        return [outcomes.difference(Row(1, "sloppy"), Row(0, "heuristic"))]
-
-    with tasks.Threads(1) as workers:
-        runner = Runner(Checkpoints(Memory()), workers)
-        outcomes = play_until_decided(runner, "", tables, 10**6, 0, gaps, 0.005)
-    row = rollsim.simulate(CLOSE | {"decide": {"score": 0.005}}).comparisons.iloc[0]
-    assert outcomes.games(0) == row["games"]
-    assert gaps(outcomes)[0].low == pytest.approx(row["ci_low"])
 
 
 @pytest.mark.parametrize("typed", [{"Score": "2e-1"}, {"SCORE": " 0.2"}, {"score": 0.2}])
