@@ -14,5 +14,5 @@ def models(here, monkeypatch):
     monkeypatch.setattr(training, "draw_figure", lambda _figure: b"")
     monkeypatch.setattr(strength, "TEST_SECONDS", 600)
     monkeypatch.setattr(strength, "MOST_GAMES", 60)
-    monkeypatch.setattr("rollsim.players.learner.subject._TEST_GAMES", (32, 2_000))
+    monkeypatch.setattr("rollsim.players.learner.general._TEST_GAMES", (32, 2_000))
     return here / "models"

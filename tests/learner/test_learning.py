@@ -24,18 +24,18 @@ def course_for(game, **keys):
 
 def taught(course, steps):
     """A function that makes planners."""
-    trainer = Trainer(course.subject())
+    trainer = Trainer(course.learner())
     with ThreadPool(2) as pool:
         for step in range(steps):
             trainer.step(pool, step / steps, 1)
-    return lambda: trainer.subject.planner(trainer.network())
+    return lambda: trainer.learner.planner(trainer.network())
 
 
 def result(course, planner, games, rival=None):
     contest = Contest(course.game, course.rules, course.seats, lambda: planner().bot(), rival)
-    showing = contest.play(games, 2)
-    assert not showing.is_endless
-    return showing.estimate.mean
+    outcome = contest.play(games, 2)
+    assert not outcome.is_endless
+    return outcome.estimate.mean
 
 
 def test_a_set_of_bits_is_learned():

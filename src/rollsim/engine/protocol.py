@@ -95,6 +95,14 @@ def add_move(moves: Struct, move: int) -> None:
 
 
 @inline
+def is_listed(moves: Struct, move: int) -> bool:
+    listed = False
+    for place in range(moves.count):
+        listed |= moves.moves[place] == move
+    return listed
+
+
+@inline
 def as_listed(_setup: Struct, _position: Struct, _move: int) -> int:
     """A `precedence` that leaves it to the list."""
     return 0

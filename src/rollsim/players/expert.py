@@ -14,9 +14,9 @@ from rollsim.errors import MissingModelError
 from rollsim.inputs.options import as_data, shown
 from rollsim.players.learner import planning, store
 from rollsim.players.learner.contest import Contest
+from rollsim.players.learner.general import GeneralLearner
 from rollsim.players.learner.model import Description, pack_learned, planner_of, unpack_learned
 from rollsim.players.learner.store import StoredModel
-from rollsim.players.learner.subject import AnyGame
 from rollsim.players.learner.trainer import Trainer
 from rollsim.players.solver.problem import Problem
 from rollsim.players.training import Course, Training
@@ -52,30 +52,30 @@ class FileCourse(Course):
     def stem(self) -> str:
         return f"{fingerprint([self.hashes.rules, as_data(self.rules)])[:20]}-{self.seats}p"
 
-    def subject(self) -> AnyGame:
+    def learner(self) -> GeneralLearner:
         Problem(self.game, self.rules, self.seats).check_tallies_at_random()
-        subject = AnyGame(self.game, self.rules, self.seats)
+        learner = GeneralLearner(self.game, self.rules, self.seats)
         # This name keeps a checkpoint from being used once one of its facts has changed.
-        facts = [self.hashes.facts[name] for name in subject.encoding.facts]
-        subject.state[fingerprint(facts)] = np.zeros(0)
-        return subject
+        facts = [self.hashes.facts[name] for name in learner.encoding.facts]
+        learner.state[fingerprint(facts)] = np.zeros(0)
+        return learner
 
     def pack(self, trainer: Trainer, command: str) -> bytes:
-        subject, network = trainer.subject, trainer.network()
-        assert isinstance(subject, AnyGame)
-        test_games = subject.games_in_test(network)
-        trial = Contest(self.game, self.rules, self.seats, lambda: subject.planner(network).bot())
+        learner, network = trainer.learner, trainer.network()
+        assert isinstance(learner, GeneralLearner)
+        test_games = learner.games_in_test(network)
+        trial = Contest(self.game, self.rules, self.seats, lambda: learner.planner(network).bot())
         is_stuck = trial.play(min(test_games, _TRIAL_GAMES), 1, most_steps=_TRIAL_STEPS).is_endless
         description = Description(
             game=self.game.title,
             rules=as_data(self.rules),
             players=self.seats,
-            facts={name: self.hashes.facts[name] for name in subject.encoding.facts},
+            facts={name: self.hashes.facts[name] for name in learner.encoding.facts},
             games=trainer.games,
             command=command,
             test_games=test_games,
-            wandering=_OFTEN if is_stuck else _RARELY if subject.can_repeat else 0,
-            encoding=subject.encoding,
+            wandering=_OFTEN if is_stuck else _RARELY if learner.can_repeat else 0,
+            encoding=learner.encoding,
         )
         return pack_learned(description, network)
 
@@ -87,40 +87,25 @@ class FileCourse(Course):
                 ranked.insert(0 if ranked and self._beats(each, ranked[0]) else len(ranked), each)
         return ranked
 
-    def compare(self, new: StoredModel, rival: StoredModel, name: str) -> str:
-        own, other = self._results(new, rival)
-        games = f"In {counted(self._test_games(new, rival), 'test game')}"
-        if math.isnan(own) or math.isnan(other):
-            return f"The new model cannot be measured beside {name}, as a test game did not end."
-        if self.seats > 1:
-            return (
-                f"{games}, the new model won {own:.1%} against {name}, "
-                f"which won {other:.1%} against it."
-            )
-        unit = self.game.score_unit
-        return f"{games}, the new model averaged {own:.2f} {unit}, and {name} {other:.2f}."
+    def compare(self, one: StoredModel, other: StoredModel) -> tuple[int, float, float]:
+        games = int(min(one.header.test_games, other.header.test_games))
+        games -= games % self.seats
+        return games, self._result([one, other], games), self._result([other, one], games)
 
     def _beats(self, one: StoredModel, other: StoredModel) -> bool:
-        own, others = self._results(one, other)
+        _, own, others = self.compare(one, other)
         is_better = own < others if self.game.lower_is_better and self.seats == 1 else own > others
-        return is_better or (math.isnan(others) and not math.isnan(own))  # NaN means endless games.
-
-    def _test_games(self, *models: StoredModel) -> int:
-        return int(min(each.header.test_games for each in models)) // self.seats * self.seats
-
-    def _results(self, one: StoredModel, other: StoredModel) -> tuple[float, float]:
-        games = self._test_games(one, other)
-        return self._result([one, other], games), self._result([other, one], games)
+        return is_better or (math.isnan(others) and not math.isnan(own))
 
     def _result(self, models: list[StoredModel], games: int) -> float:
-        """Of the first model: alone, or at a table where the second has the other seats."""
+        """The first model plays alone, or at a table where the second has the other seats."""
         setting = self.game, self.rules, self.seats
         playing = [each.model for each in models[: self.seats]]
 
         def measure() -> float:
             bots = [lambda model=model: planner_of(model, *setting).bot() for model in playing]
-            showing = Contest(*setting, *bots).play(games)
-            return float("nan") if showing.is_endless else showing.estimate.mean
+            outcome = Contest(*setting, *bots).play(games)
+            return math.nan if outcome.is_endless else outcome.estimate.mean
 
         test = self.stem, playing, games, module_fingerprint(planning.__name__)
         return store.remembered(test, measure)

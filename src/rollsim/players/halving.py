@@ -3,9 +3,6 @@
 The work is split evenly among the rungs, and the worse half is dropped after each.
 """
 
-from collections.abc import Callable
-from typing import Any
-
 from rollsim.compiled import top_k
 from rollsim.compiled.jit import Struct, inline, routine
 
@@ -30,33 +27,3 @@ def reorder(candidates: Struct) -> None:
     worths, moves = candidates.worths, candidates.moves
     for place in range(1, candidates.count):
         top_k.insert((worths, moves), place, (worths[place], moves[place]), top_k.HIGHEST_FIRST)
-
-
-@inline
-def _never_decided(_context: Any, _candidates: Struct) -> bool:
-    return False
-
-
-def sequential_halving(
-    try_each: Callable[[Any, Struct], int],
-    end_rung: Callable[[Any, Struct], bool] = _never_decided,
-) -> Callable[[Any, Struct, int], int]:
-    """Make the compiled `best(context, candidates, budget)`, which gives the winning move.
-
-    Both functions are called with the context and the candidates still alive. `try_each` tries
-    each of them once, and gives the work that it took. `end_rung` may revise their worths before
-    they are ranked, and gives True if more work would not pay.
-    """
-
-    @inline
-    def best(context: Any, candidates: Struct, budget: int) -> int:
-        while candidates.count > 1 and budget > 0:
-            for_later = budget - rung_budget(candidates.count, budget)
-            while budget > for_later:
-                budget -= try_each(context, candidates)
-            is_decided = end_rung(context, candidates)
-            reorder(candidates)
-            candidates.count = 1 if is_decided else survivors(candidates.count)
-        return candidates.moves[0]
-
-    return best

@@ -46,10 +46,12 @@ def advance_kernel(game: Mechanics) -> Callable[..., int]:
 @routine
 def _best_move(setup: int, position: int, lookahead: Struct, moves: Struct) -> int:
     """Ties go by chance. A fixed order could choose a move that changes nothing, for ever."""
+    if moves.count == 1:
+        return moves.moves[0]
     evaluation = struct_at(EVALUATION, lookahead.evaluation_at)
     seat = any_game.to_move(evaluation.game, position)
     chosen, best, tied = moves.moves[0], 0.0, 0
-    for index in range(moves.count if moves.count > 1 else 0):
+    for index in range(moves.count):
         call(lookahead.advance_entry, (setup, position, moves.moves[index], lookahead.after_at))
         evaluate(evaluation, lookahead.after_at)
         value, margin = lookahead.sign * evaluation.values[seat], TIE * max(abs(best), 1.0)

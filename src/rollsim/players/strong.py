@@ -30,7 +30,7 @@ _STEPS_PER_SECOND = 15  # roughly, on two cores
 def small_solution(
     game: Game, rules: Rules, seats: int, threads: int | None = None
 ) -> Solution | None:
-    """The one that is stored, or a new one if the game is small."""
+    """The stored solution, or a new one if the game is small, or else None."""
     try:
         return solution_of(game, rules, seats, SMALL_GAME, threads)
     except TooLargeError:
@@ -79,16 +79,19 @@ def trained_folder() -> Path:
 
 
 def _counted_model(course: FileCourse, games: int, threads: int | None) -> Model:
-    """Its bytes are the same on any threads. As it can be made again, it is kept in the cache."""
+    """A model that is trained on a count of games, so that any threads give the same bytes.
+
+    As it can be made again, it is kept in the cache.
+    """
     version = fingerprint([course.hashes.facts, package_fingerprint("rollsim.players.learner")])
     path = trained_folder() / f"{course.stem}-{games}-{version[:12]}{store.SUFFIX}"
     with suppress(InputError):
         return store.open_model(path, unpack_learned).model
     title = f"Training 'expert' for {course.title}"
     with course.game.blaming(), ThreadPool(threads) as pool, milestones(title, games) as reach:
-        trainer = Trainer(course.subject())
+        trainer = Trainer(course.learner())
         while trainer.games < games:
-            steps = games / (JOBS_PER_STEP * trainer.subject.games_per_job)
+            steps = games / (JOBS_PER_STEP * trainer.learner.games_per_job)
             trainer.step(pool, trainer.games / games, steps / _STEPS_PER_SECOND)
             reach(min(trainer.games, games), lambda: counted(trainer.games, "game"))
         files.write_atomically(path, course.pack(trainer, ""))

@@ -8,7 +8,7 @@ from rollsim.engine.game import Game
 from rollsim.engine.table import Rules
 from rollsim.inputs.node import Node
 from rollsim.players.learner.store import StoredModel
-from rollsim.players.learner.trainer import Subject, Trainer
+from rollsim.players.learner.trainer import Learner, Trainer
 
 
 @dataclass(frozen=True)
@@ -27,22 +27,25 @@ class Course(ABC):
     @property
     @abstractmethod
     def stem(self) -> str:
-        """Of the names of its files."""
+        """The name of the model's file, without its suffix."""
 
     @abstractmethod
-    def subject(self) -> Subject: ...
+    def learner(self) -> Learner: ...
 
     @abstractmethod
     def pack(self, trainer: Trainer, command: str) -> bytes:
-        """The model's file."""
+        """The contents of the model's file."""
 
     @abstractmethod
     def strongest_first(self) -> list[StoredModel]:
         """The stored models that can play here."""
 
     @abstractmethod
-    def compare(self, new: StoredModel, rival: StoredModel, name: str) -> str:
-        """A sentence on the test games that rank the new model and a rival of this name."""
+    def compare(self, one: StoredModel, other: StoredModel) -> tuple[int, float, float]:
+        """Give the number of test games that rank two models, and the result of each.
+
+        A result is a mean score or, at a table, a share of the wins. An endless game makes it NaN.
+        """
 
     def also_served(self) -> list[tuple["Course", str]]:
         """Other rules that the model can play, each with a sentence on when it does."""
@@ -51,9 +54,9 @@ class Course(ABC):
 
 @dataclass(frozen=True)
 class Training:
-    """A game's tool."""
+    """The tool by which a game says that it can be trained."""
 
-    # From the rules and seats that a file calls for.
+    # Gives the courses for the rules and seats that a file calls for.
     courses: Callable[[Game, list[tuple[Rules, int]]], list[Course]]
     # For a game whose records hold more of its rules than `rules` does.
     rules_of_record: Callable[[Node], Rules] | None = None

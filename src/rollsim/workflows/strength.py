@@ -1,5 +1,6 @@
 """How strong a newly trained model is: beside other models, `search` and best play."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -8,7 +9,7 @@ from pathlib import Path
 from rollsim.compiled.structs import Bot
 from rollsim.engine.table import Player, Table
 from rollsim.errors import RollsimError
-from rollsim.players.learner.contest import Contest, Showing
+from rollsim.players.learner.contest import Contest, ContestResult
 from rollsim.players.learner.store import StoredModel
 from rollsim.players.lookahead import lookahead_bot
 from rollsim.players.solver.solution import Solution
@@ -30,18 +31,28 @@ def which_plays(course: Course, path: Path) -> str:
         return f"The new model plays for {course.title}."
     rival = next(each for each in ranked if each.path != path)
     name = "the shipped model" if rival.is_shipped else f"your earlier model {rival.path.name}"
-    outcome = (
+    verdict = (
         "The new model plays."
         if ranked[0].path == path
         else f"The new model is kept, but has not proved stronger, so {name} plays."
     )
-    return f"{course.compare(new, rival, name)} {outcome}"
+    return f"{_beside_rival(course, new, rival, name)} {verdict}"
+
+
+def _beside_rival(course: Course, new: StoredModel, rival: StoredModel, name: str) -> str:
+    games, own, other = course.compare(new, rival)
+    if math.isnan(own) or math.isnan(other):
+        return f"The new model cannot be measured beside {name}, as a test game did not end."
+    opening = f"In {counted(games, 'test game')} for {course.title}, the new model"
+    if course.seats > 1:
+        return f"{opening} won {own:.1%} against {name}, which won {other:.1%} against it."
+    return f"{opening} averaged {own:.2f} {course.game.score_unit}, and {name} {other:.2f}."
 
 
 def how_strong(course: Course, path: Path, threads: int | None) -> Iterator[str]:
     game = course.game
 
-    def test(bot: Callable[[], Bot], rival: Callable[[], Bot] | None = None) -> Showing:
+    def test(bot: Callable[[], Bot], rival: Callable[[], Bot] | None = None) -> ContestResult:
         contest = Contest(game, course.rules, course.seats, bot, rival)
         return contest.play(MOST_GAMES, threads, TEST_SECONDS)
 
@@ -92,19 +103,19 @@ def _solution(course: Course, threads: int | None) -> Solution | None:
         return None
 
 
-def _is_telling(showing: Showing) -> bool:
-    return not showing.is_endless and showing.games >= FEWEST_GAMES
+def _is_telling(outcome: ContestResult) -> bool:
+    return not outcome.is_endless and outcome.games >= FEWEST_GAMES
 
 
-def _shortfall(who: str, showing: Showing) -> str:
-    if showing.is_endless:
+def _shortfall(who: str, outcome: ContestResult) -> str:
+    if outcome.is_endless:
         return f"A test game of {who} did not end, so there is no figure for it."
-    if showing.games < FEWEST_GAMES:
+    if outcome.games < FEWEST_GAMES:
         return f"Too few test games of {who} ended within {TEST_SECONDS:g} seconds for a figure."
     return ""
 
 
-def _beside_search(course: Course, own: Showing, search: Showing) -> str:
+def _beside_search(course: Course, own: ContestResult, search: ContestResult) -> str:
     if shortfall := _shortfall("'search'", search):
         return shortfall
     result = f"In {counted(search.games, 'game')}, 'search' averaged {search.estimate.text()}"
@@ -123,17 +134,17 @@ def _gap(course: Course, excess: Estimate) -> str:
     return f"{'better' if lead.sign > 0 else 'worse'} by {size}"
 
 
-def _at_a_table(course: Course, rival: str, showing: Showing) -> str:
-    if shortfall := _shortfall(f"the new model against {rival}", showing):
+def _at_a_table(course: Course, rival: str, outcome: ContestResult) -> str:
+    if shortfall := _shortfall(f"the new model against {rival}", outcome):
         return shortfall
     even = 1 / course.seats
     verdict = {
         1: "so it is the stronger",
         0: "so the two are level, within the noise",
         -1: "so it is the weaker",
-    }[showing.estimate.shifted(-even).sign]
+    }[outcome.estimate.shifted(-even).sign]
     return (
         f"Against {rival}, taking each seat in turn, the new model won "
-        f"{showing.estimate.percent()} of {counted(showing.games, 'game')}. "
+        f"{outcome.estimate.percent()} of {counted(outcome.games, 'game')}. "
         f"An even share is {even:.1%}, {verdict}."
     )

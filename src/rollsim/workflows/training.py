@@ -49,7 +49,7 @@ def train_file(path: Path, minutes: float, threads: int | None, fresh: bool) -> 
         place = f" ({number} of {len(courses)})" if len(courses) > 1 else ""
         notice(f"Training a model{place} for {course.title}, for {minutes:g} min.")
         with course.game.blaming(), ThreadPool(threads) as pool:
-            trainer = Trainer(watched(course.game.title, course.subject))
+            trainer = Trainer(watched(course.game.title, course.learner))
             if checkpoint.exists() and not fresh:
                 _resume(trainer, checkpoint)
             if (trained := trainer.seconds / 60) > minutes:

@@ -7,8 +7,8 @@ from rollsim.games.america.policies.expert.model_catalog import network_of
 from rollsim.games.america.policies.expert.network import WEIGHTS, to_floats
 from rollsim.games.america.rules import stepping
 from rollsim.games.america.training.descent import add_gradients, flat, random_weights
+from rollsim.games.america.training.learner import SheetLearner
 from rollsim.games.america.training.self_play import SAMPLE
-from rollsim.games.america.training.subject import SheetValues
 from rollsim.players.learner.trainer import Trainer
 from rollsim.system.threads import ThreadPool
 from tests.america.policy_bench import AMERICA, Seated, player_with
@@ -51,7 +51,7 @@ def test_gradients_match_finite_differences(lesson, table):
 
 def test_a_novice_learns_and_a_checkpoint_keeps_it():
     rules = AMERICA | {"rounds": 1}
-    trainer, second = (Trainer(SheetValues(rules, None)) for _ in range(2))
+    trainer, second = (Trainer(SheetLearner(rules, None)) for _ in range(2))
     with ThreadPool(1) as pool:
         for _ in range(25):
             trainer.step(pool, 0, 10)
@@ -72,7 +72,7 @@ def test_a_novice_learns_and_a_checkpoint_keeps_it():
 def test_the_threads_change_nothing():
     rules, networks = AMERICA | {"rounds": 2}, set()
     for threads in 1, 3:
-        trainer = Trainer(SheetValues(rules, None))
+        trainer = Trainer(SheetLearner(rules, None))
         with ThreadPool(threads) as pool:
             for _ in range(5):
                 trainer.step(pool, 0, 10)

@@ -64,7 +64,7 @@ def _play(
 
 
 @dataclass(frozen=True)
-class Showing:
+class ContestResult:
     games: int
     estimate: Estimate  # the score in solo play, and the share of the wins at a table
     is_endless: bool  # a game was cut off, which ended the test
@@ -84,7 +84,7 @@ class Contest:
         threads: int | None = None,
         seconds: float = np.inf,
         most_steps: int = MAX_STEPS,
-    ) -> Showing:
+    ) -> ContestResult:
         """Without a limit on the time, the result is the same on any threads."""
         opening, status = self.game.opening(self.rules, self.seats), np.array([_PLAYING])
         results = np.zeros((games, self.seats), np.int64)
@@ -109,7 +109,7 @@ class Contest:
             finally:
                 status[0] = status[0] or _TIME_IS_UP
             done = min(map(result_of, jobs)) // self.seats * self.seats
-        return Showing(done, self._estimate(results[:done]), status[0] == _ENDLESS)
+        return ContestResult(done, self._estimate(results[:done]), status[0] == _ENDLESS)
 
     def _estimate(self, results: np.ndarray) -> Estimate:
         games = np.arange(len(results))

@@ -10,13 +10,14 @@ import numpy as np
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.lanes import load, store, zeros
-from rollsim.compiled.structs import copy_bytes, layout, new_structs, struct_at
+from rollsim.compiled.structs import copy_bytes, layout, struct_at
 from rollsim.players.learner.encoding import ACTIVE
 from rollsim.players.learner.rows import (
     add_to_row,
     gated,
     inner,
     item_at,
+    new_floats,
     plus,
     positive_bits,
     times,
@@ -37,7 +38,6 @@ DENSE = layout(
 )
 _DENSE_BYTES = DENSE.size
 _TABLE = layout(rows=(np.float32, (1, _PART)))  # It has as many rows as the encoding says.
-_FLOAT = layout(value=np.float32)
 LAYERS = layout(
     first=(np.float32, (_PARTS, _PART)),
     top=(np.float32, (1, _TOP)),
@@ -46,7 +46,7 @@ LAYERS = layout(
 
 
 def new_weights(rows: int) -> np.ndarray:
-    return new_structs(_FLOAT, DENSE.size // 4 + rows * WIDTH).view(np.float32)
+    return new_floats(DENSE.size // 4 + rows * WIDTH)
 
 
 def dense_of(weights: np.ndarray) -> Struct:
@@ -105,25 +105,25 @@ def _softmax(outputs: np.ndarray, seats: int) -> None:
 
 
 @routine
-def backward(network: int, slopes: int, encoder: Struct, layers: Struct, seats: int) -> None:
-    """Add to the gradients at `slopes`. The layers are from `forward`, with errors as outputs."""
-    dense, slope = struct_at(DENSE, network), struct_at(DENSE, slopes)
-    table = struct_at(_TABLE, slopes + _DENSE_BYTES).rows
+def backward(network: int, gradients_at: int, encoder: Struct, layers: Struct, seats: int) -> None:
+    """Add to the gradients. The layers are those of `forward`, with errors as the outputs."""
+    dense, gradients = struct_at(DENSE, network), struct_at(DENSE, gradients_at)
+    table = struct_at(_TABLE, gradients_at + _DENSE_BYTES).rows
     top, back = load(layers.top, 0), zeros(layers.top)
     for out in range(first_score(seats) + seats):
         error = np.float32(layers.outputs[out])
-        slope.output_bias[out] += error
-        add_to_row(slope.to_output, out, times(error, top))
+        gradients.output_bias[out] += error
+        add_to_row(gradients.to_output, out, times(error, top))
         back = plus(back, times(error, load(dense.to_output, out)))
     back = gated(top, back)
-    add_to_row(slope.top_bias, 0, back)
+    add_to_row(gradients.top_bias, 0, back)
     for part in range(_PARTS):
         sums = load(layers.first, part)
         for unit in each_bit(positive_bits(sums)):
-            add_to_row(slope.to_top, part * _PART + unit, times(layers.first[part, unit], back))
+            add_to_row(gradients.to_top, part * _PART + unit, times(layers.first[part, unit], back))
             layers.first[part, unit] = inner(back, load(dense.to_top, part * _PART + unit))
         change = gated(sums, load(layers.first, part))
-        add_to_row(slope.bias, part, change)
+        add_to_row(gradients.bias, part, change)
         for index in range(encoder.active):
             active = item_at(ACTIVE, encoder.active_at, index)
             add_to_row(table, active.row * _PARTS + part, times(active.weight, change))
@@ -153,9 +153,9 @@ def fold(weights: int, inputs: np.ndarray, network: int) -> None:
 
 
 @kernel
-def unfold(slopes: int, inputs: np.ndarray) -> None:
+def unfold(gradients_at: int, inputs: np.ndarray) -> None:
     """Fill in the gradients of the steps, from those of the knots."""
-    table, steps = struct_at(_TABLE, slopes + _DENSE_BYTES).rows, inputs[-1].last + 1
+    table, steps = struct_at(_TABLE, gradients_at + _DENSE_BYTES).rows, inputs[-1].last + 1
     for each in inputs:
         for part in range(_PARTS):
             for way, end in ((1, each.first), (-1, each.last)):

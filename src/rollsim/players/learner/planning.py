@@ -57,10 +57,8 @@ class Planner:
         table = any_game.function_table(game.mechanics, reader, lists_moves=False)
         table["setup"] = address(opening.setup)
         struct["evaluation"]["game"], struct["evaluation"]["seats"] = table, seats
-        struct["steps"], struct["outputs"] = (
-            new_lookahead(game.mechanics),
-            first_score(seats) + seats,
-        )
+        struct["outputs"] = first_score(seats) + seats
+        struct["steps"] = new_lookahead(game.mechanics)
         struct["steps"]["sign"] = -1 if game.lower_is_better and seats == 1 else 1
         words = game.mechanics.POSITION.size // 8
         own = {name: np.zeros(words, np.int64) for name in _PLACES}
@@ -103,6 +101,13 @@ def _keep_as_best(planner: Struct) -> None:
 
 
 @inline
+def _take_as_leaf(planner: Struct, position: int, mover: int) -> None:
+    _value(planner, position, mover)
+    _keep_as_best(planner)
+    any_game.copy_position(planner.evaluation.game, planner.leaf_at, position)
+
+
+@inline
 def list_moves(planner: Struct, position: int, moves: Struct) -> None:
     call(planner.steps.list_entry, (planner.evaluation.game.setup, position, moves))
 
@@ -113,7 +118,7 @@ def advance(planner: Struct, position: int, move: int, after: int) -> None:
 
 
 @inline
-def _is_among(nodes_at: int, count: int, position: int, words: int) -> bool:
+def _is_a_node(nodes_at: int, count: int, position: int, words: int) -> bool:
     for node in range(count):
         word = 0
         while word < words and (
@@ -149,7 +154,7 @@ def _plan(planner: Struct, position: int, seat: int, given: Struct, explores: bo
                 any_game.copy_position(game, after, at)
             mover = any_game.to_move(game, after)
             if mover == seat and is_open:
-                if _is_among(nodes_at, nodes, after, size >> 3):
+                if _is_a_node(nodes_at, nodes, after, size >> 3):
                     continue
                 if nodes < _MAX_NODES:
                     any_game.copy_position(game, nodes_at + nodes * size, after)
@@ -167,25 +172,20 @@ def _plan(planner: Struct, position: int, seat: int, given: Struct, explores: bo
                 any_game.copy_position(game, planner.leaf_at, after)
         node += 1
     if leaves == 0:
-        _value(planner, position, seat)
-        _keep_as_best(planner)
-        any_game.copy_position(game, planner.leaf_at, position)
+        _take_as_leaf(planner, position, seat)
     return chosen
 
 
 @routine
 def look(planner: Struct, position: int, explores: bool) -> None:
     """Fill `best` and `leaf_at` for any position. If no seat is to move, it is its own leaf."""
-    game = planner.evaluation.game
-    mover = any_game.to_move(game, position)
+    mover = any_game.to_move(planner.evaluation.game, position)
     if mover >= 0:
         moves = local(MOVES)
         list_moves(planner, position, moves)
         _plan(planner, position, mover, moves, explores)
     else:
-        _value(planner, position, mover)
-        _keep_as_best(planner)
-        any_game.copy_position(game, planner.leaf_at, position)
+        _take_as_leaf(planner, position, mover)
 
 
 @routine

@@ -2,14 +2,22 @@
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
 from rollsim.compiled.jit import inline
 from rollsim.compiled.lanes import Lanes, load, repeated, shuffled, store
+from rollsim.compiled.structs import layout, new_structs
 
 _WORD = ir.IntType(64)
+_FLOAT = layout(value=np.float32)
+
+
+def new_floats(count: int) -> np.ndarray:
+    """Zeros, aligned for vector instructions."""
+    return new_structs(_FLOAT, count).view(np.float32)
 
 
 @intrinsic

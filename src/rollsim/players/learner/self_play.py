@@ -10,6 +10,7 @@ from rollsim.engine.protocol import CHANCE, OVER
 from rollsim.players.learner.encoding import encode, read_banked
 from rollsim.players.learner.network import backward, first_score, forward
 from rollsim.players.learner.planning import expect, look
+from rollsim.players.learner.trainer import BATCH, DICE_SEED
 
 NO_SCORE = np.iinfo(np.int64).min
 _CALM_LAMBDA = 0.9  # A step that has no luck in it adds no noise to the targets before it.
@@ -25,7 +26,6 @@ def _address(positions: np.ndarray, index: int) -> int:
 def play_for_targets(
     planner: Struct,
     opening: int,
-    seed: int,
     start: int,
     style: tuple[float, float],
     limits: tuple[int, int, int],
@@ -42,7 +42,7 @@ def play_for_targets(
     game, seats, at, count = planner.evaluation.game, planner.evaluation.seats, planner.game_at, 0
     outputs = planner.outputs
     for index in range(len(scores)):
-        key, first, last_work = draw(seed, start + index), count, planner.work + most_work
+        key, first, last_work = draw(DICE_SEED, start + index), count, planner.work + most_work
         planner.stream, is_plain = draw(key, -2), (start + index) % _PLAIN_GAMES == 0
         any_game.copy_position(game, at, opening)
         mover = any_game.to_move(game, at)
@@ -76,19 +76,13 @@ def play_for_targets(
 
 
 @kernel
-def add_slopes(
-    planner: Struct,
-    slopes: int,
-    samples: np.ndarray,
-    center: float,
-    spread: float,
-    key: int,
-    count: int,
+def add_gradients(
+    planner: Struct, gradients_at: int, samples: np.ndarray, center: float, spread: float, key: int
 ) -> None:
-    """Draw samples, each a position and then its targets."""
+    """Draw a batch of samples. Each is a row that holds a position and then its targets."""
     game, seats, layers = planner.evaluation.game, planner.evaluation.seats, planner.layers
     first_target = game.position_size >> 3
-    for index in range(count):
+    for index in range(BATCH):
         row = below(draw(key, index), len(samples))
         at = _address(samples, row)
         encode(planner.encoder, game, at, any_game.to_move(game, at))
@@ -98,4 +92,4 @@ def add_slopes(
             if out >= first_score(seats):
                 target = (target - center) / spread
             layers.outputs[out] -= target
-        backward(planner.network_at, slopes, planner.encoder, layers, seats)
+        backward(planner.network_at, gradients_at, planner.encoder, layers, seats)

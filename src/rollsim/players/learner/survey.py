@@ -111,10 +111,8 @@ class Survey:
         fields = {name: self._inputs_of(each, is_probed) for name, each in self._fields.items()}
         facts = [name for name, fact in self._game.facts.items() if not fact.of_move]
         encoding = Encoding(fields, worths, facts, [], [])
-        leaves, bounds = (
-            self._positions[self._leaves],
-            Wiring(self._game, self._seats, encoding).bounds,
-        )
+        leaves = self._positions[self._leaves]
+        bounds = Wiring(self._game, self._seats, encoding).bounds
         values = np.zeros((len(bounds), len(leaves)))
         planner = self._planner(encoding)
         _read_all(planner.struct, leaves, values)
@@ -148,30 +146,22 @@ class Survey:
         return _sample(found, _LEAVES)
 
     def _state(self, position: np.ndarray) -> Stepper:
-        return replace(
-            self._opening, position=position.copy().view(self._opening.position.dtype)[0]
-        )
+        record = position.copy().view(self._opening.position.dtype)[0]
+        return replace(self._opening, position=record)
 
     def _inputs_of(self, numbers: list[Number], is_probed: bool) -> FieldInputs:
-        dtype, start = numbers[0].dtype, numbers[0].offset
         if numbers[0].is_tally and self._seats == 1:
             return FieldInputs(is_hidden=True)
-        values = (
-            self._positions[:, start : start + len(numbers) * dtype.itemsize].copy().view(dtype)
-        )
-        steps = np.flatnonzero(self._has_next)
+        values, steps = self._values_of(*numbers), np.flatnonzero(self._has_next)
         before, after = values[steps], values[steps + 1]
         is_probed = is_probed and bool((before != after)[self._movers[steps] == CHANCE].any())
         seen = values if is_probed else values[self._leaves]
-        if dtype.kind not in "iu" or not seen.size:
+        if values.dtype.kind not in "iu" or not seen.size:
             return FieldInputs(is_probed=is_probed)
         low, high = int(seen.min()), int(seen.max())
         is_counted = len(numbers) > 2 and 1 < high - low < MAX_COUNTED and abs(low) < 1 << 30
-        return FieldInputs(
-            _bits_of(before, after, low, high),
-            *((low, high - low + 1) if is_counted else (0, 0)),
-            is_probed,
-        )
+        lowest, counted = (low, high - low + 1) if is_counted else (0, 0)
+        return FieldInputs(_bits_of(before, after, low, high), lowest, counted, is_probed)
 
     def _rolls_discard(self) -> bool:
         """Whether different moves often come to the same, whatever is thrown next."""
@@ -185,9 +175,10 @@ class Survey:
             merging += len(set(outcomes.values())) < len(outcomes)
         return merging > len(decisions) / 10
 
-    def _values_of(self, number: Number) -> np.ndarray:
-        column = self._positions[:, number.offset : number.offset + number.dtype.itemsize]
-        return np.unique(column.copy().view(number.dtype))
+    def _values_of(self, *numbers: Number) -> np.ndarray:
+        """A row for each position, of some numbers that lie side by side in one field."""
+        start, dtype = numbers[0].offset, numbers[0].dtype
+        return self._positions[:, start : start + len(numbers) * dtype.itemsize].copy().view(dtype)
 
     def _worths(self) -> list[tuple[int, float]]:
         """What one more in each number adds to a seat's score, if that is nearly always the same.
@@ -197,7 +188,7 @@ class Survey:
         numbers, seats = numbers_of(self._game.mechanics), range(self._seats)
         order = np.argsort(~self.ended, kind="stable")[:_ENDS]
         seen = [Counter({(0, 0.0): 0}) for _ in numbers]
-        known = [self._values_of(number) for number in numbers]
+        known = [np.unique(self._values_of(number)) for number in numbers]
         for turn, index in enumerate(order):
             end = self._state(self._games[index][-1])
             for number, values, counter in zip(numbers, known, seen, strict=True):

@@ -8,7 +8,7 @@ import numpy as np
 
 from rollsim.compiled.dice import seed_for
 from rollsim.compiled.jit import kernel
-from rollsim.compiled.structs import layout, new_structs
+from rollsim.players.learner.rows import new_floats
 from rollsim.stats.intervals import Estimate, mean_of
 from rollsim.system.checksums import checksummed, pack_arrays, unpack_arrays, verified
 from rollsim.system.threads import ThreadPool, result_of
@@ -26,19 +26,18 @@ _MOMENTUM, _MEMORY = np.float32(0.9), np.float32(0.998)
 _EPSILON = np.float32(1e-3)
 _TINY = np.float32(1e-12)  # keeps idle averages from sinking into slow, denormal numbers
 _DECAY = 0.01
-_WEIGHT = layout(value=np.float32)
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Experience:
     """What one job's games gave."""
 
     samples: np.ndarray
-    scores: np.ndarray  # of the games that were played in earnest
-    notes: Any = None  # for `Subject.review`
+    scores: np.ndarray  # of the games that were played without exploring
+    work: int = 0  # the positions that were valued, if the learner counts them
 
 
-class Subject(ABC):
+class Learner(ABC):
     """A kind of network, and the way in which it plays to learn."""
 
     games_per_job: int
@@ -50,25 +49,25 @@ class Subject(ABC):
 
     @abstractmethod
     def rate(self, planned_seconds: float) -> float:
-        """The size of the first steps."""
+        """The learning rate at the start. It falls to nothing by the end."""
 
     @abstractmethod
     def network(self, weights: np.ndarray) -> Any:
-        """In the form that plays."""
+        """Turn the weights of training into the form that plays."""
 
     @abstractmethod
-    def play(self, network: Any, start: int) -> Lesson:
+    def play(self, network: Any, start: int) -> Experience:
         """One job's games, from this index on. It changes nothing, as jobs run side by side."""
 
     @abstractmethod
     def add_gradients(
         self, weights: np.ndarray, gradients: np.ndarray, samples: np.ndarray, key: int
     ) -> None:
-        """Of one batch."""
+        """Add those of one batch, which the key draws from the samples."""
 
     @abstractmethod
-    def review(self, trainer: "Trainer", lessons: list[Lesson], progress: float) -> None:
-        """After each step, while no job runs."""
+    def after_step(self, trainer: "Trainer", played: list[Experience], progress: float) -> None:
+        """Adjust the training. No job runs meanwhile."""
 
 
 @kernel
@@ -96,10 +95,10 @@ def _pull(averaged: np.ndarray, weights: np.ndarray, share: float) -> None:
 class Trainer:
     """What a step does depends on its arguments alone, never on the threads or the clock."""
 
-    def __init__(self, subject: Subject) -> None:
-        self.subject, first = subject, subject.first_weights()
+    def __init__(self, learner: Learner) -> None:
+        self.learner, first = learner, learner.first_weights()
         self.weights, self.averaged, self._gradients, self.means, self.squares = (
-            new_structs(_WEIGHT, len(first)).view(np.float32) for _ in range(5)
+            new_floats(len(first)) for _ in range(5)
         )
         # Games are played with a running average of the weights, which jitters less.
         self.weights[:], self.averaged[:], self.squares[:] = first, first, 1
@@ -113,7 +112,7 @@ class Trainer:
         return self.history[-1][0] if self.history else 0
 
     def network(self) -> Any:
-        return self.subject.network(self.averaged)
+        return self.learner.network(self.averaged)
 
     def learning_curve(self) -> dict[float, Estimate]:
         """The mean score in equal parts of the history, by the games played at their ends."""
@@ -125,36 +124,36 @@ class Trainer:
         self, pool: ThreadPool, progress: float, planned_seconds: float, jobs: int = JOBS_PER_STEP
     ) -> None:
         """Play some games and, meanwhile, learn from the latest ones. Progress goes up to 1."""
-        subject, network = self.subject, self.network()
-        rate = subject.rate(planned_seconds) * (1.005 - min(progress, 1))
+        learner, network = self.learner, self.network()
+        rate = learner.rate(planned_seconds) * (1.005 - min(progress, 1))
         rate *= min(len(self.history) / _WARM_UP_STEPS, 1)
-        starts = range(self.games, self.games + jobs * subject.games_per_job, subject.games_per_job)
+        starts = range(self.games, self.games + jobs * learner.games_per_job, learner.games_per_job)
         learning = pool.submit(self._learn, rate)
-        playing = [pool.submit(subject.play, network, start) for start in starts]
-        lessons = list(map(result_of, playing))
+        playing = [pool.submit(learner.play, network, start) for start in starts]
+        played = list(map(result_of, playing))
         result_of(learning)
-        scores = np.concatenate([each.scores for each in lessons]).astype(object)
+        scores = np.concatenate([each.scores for each in played]).astype(object)
         self.history.append([starts.stop, len(scores), scores.sum(), (scores * scores).sum()])
-        samples = np.concatenate([each.samples for each in lessons])
+        samples = np.concatenate([each.samples for each in played])
         room = min(_STEPS_REMEMBERED, max(_BYTES_REMEMBERED // max(samples.nbytes, 1), 1))
         self._recent = [*self._recent, samples][-min(1 + len(self.history) // 20, room) :]
-        subject.review(self, lessons, progress)
+        learner.after_step(self, played, progress)
 
     def _learn(self, rate: float) -> None:
         if not sum(map(len, self._recent)):
             return
         samples = np.concatenate(self._recent)
         pull = max(0.15 / (1 + len(self.history) / 200), 0.01)
-        for batch in range(self.subject.batches):
+        for batch in range(self.learner.batches):
             key = seed_for(self.games, f"training batch {batch}")
-            self.subject.add_gradients(self.weights, self._gradients, samples, key)
+            self.learner.add_gradients(self.weights, self._gradients, samples, key)
             _adam_step(self.weights, self._gradients, self.means, self.squares, rate)
             if batch % 4 == 3:
                 _pull(self.averaged, self.weights, pull)
 
     def _arrays(self) -> dict[str, np.ndarray]:
         own = "weights", "averaged", "means", "squares"
-        return {name: getattr(self, name) for name in own} | self.subject.state
+        return {name: getattr(self, name) for name in own} | self.learner.state
 
     def checkpoint(self) -> bytes:
         progress = {

@@ -6,7 +6,7 @@ from rollsim.compiled.dice import next_below, next_bits
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout
 from rollsim.engine import any_game
-from rollsim.engine.protocol import MAX_MOVES, SPENT_SHIFT
+from rollsim.engine.protocol import MAX_MOVES, SPENT_SHIFT, add_move, is_listed
 from rollsim.players.search.playouts import IllegalPlayoutError
 from rollsim.players.search.tree import clear, imagine, is_new
 
@@ -42,16 +42,7 @@ def _add(candidates: Struct, tree: Struct, position: int, move: int) -> None:
     if not any_game.apply(tree.game, after, move):
         raise IllegalPlayoutError
     if is_new(tree, after) and candidates.count < MAX_MOVES:
-        candidates.moves[candidates.count] = move
-        candidates.count += 1
-
-
-@inline
-def _is_among(moves: Struct, move: int) -> bool:
-    place = 0
-    while place < moves.count and moves.moves[place] != move:
-        place += 1
-    return place < moves.count
+        add_move(candidates, move)
 
 
 @routine
@@ -64,7 +55,7 @@ def add_favorites(
         imagined = imagine(tree, position, next_bits(candidates))
         move = any_game.ask(playouts.policy_entry, playouts.policy_at, tree.game, imagined)
         asked += 1
-        if not _is_among(candidates, move) and (is_free or _is_among(allowed, move)):
+        if not is_listed(candidates, move) and (is_free or is_listed(allowed, move)):
             _add(candidates, tree, position, move)
     if candidates.count <= _MOST_FAVORITES:
         candidates.favorites = candidates.count

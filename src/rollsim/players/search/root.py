@@ -10,7 +10,7 @@ from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import layout, local, struct_at
 from rollsim.engine import any_game
 from rollsim.engine.protocol import MAX_MOVES, MOVES
-from rollsim.players.halving import sequential_halving
+from rollsim.players.halving import reorder, rung_budget, survivors
 from rollsim.players.search import candidates as picking
 from rollsim.players.search.playouts import forget, play_out
 from rollsim.players.search.tree import TREE, clear, imagine, simulate
@@ -48,9 +48,9 @@ ROOT = layout(
 
 
 @routine
-def _try_each(context: tuple[Struct, int], alive: Struct) -> int:
-    root, position = context
-    tree, playouts = root.tree, root.tree.playouts
+def _try_each(root: Struct, position: int) -> int:
+    """Imagine one game after each candidate that is still alive. Gives the work done."""
+    tree, playouts, alive = root.tree, root.tree.playouts, root.alive
     key, work, previous = next_bits(root), 0, 0.0
     playouts.usual_gap = (playouts.gaps + 1) / playouts.count
     for place in range(alive.count):
@@ -68,10 +68,12 @@ def _try_each(context: tuple[Struct, int], alive: Struct) -> int:
 
 
 @inline
-def _end_rung(context: tuple[Struct, int], alive: Struct) -> bool:
-    """A candidate is worth its mean reward, with the benefit of the doubt for a favorite."""
-    root, position = context
-    noise = math.sqrt(root.squares / root.pairs)
+def _end_rung(root: Struct, position: int) -> None:
+    """Drop the worse half of the candidates, or all but one if more work would not pay.
+
+    A candidate is worth its mean reward, with the benefit of the doubt for a favorite.
+    """
+    alive, noise = root.alive, math.sqrt(root.squares / root.pairs)
     error, best, second = noise / math.sqrt(root.rounds), -math.inf, -math.inf
     root.squares, root.pairs = 0.0, 0
     for place in range(alive.count):
@@ -86,10 +88,8 @@ def _end_rung(context: tuple[Struct, int], alive: Struct) -> bool:
         best, second = max(best, worth), max(second, min(best, worth))
     # A tree that has begun to choose may yet overturn a clear lead.
     is_settled = root.rounds >= _TRIES and not root.tree.edge_count
-    return is_settled and best - second > _DECISIVE * error
-
-
-_best_index = sequential_halving(_try_each, _end_rung)
+    reorder(alive)
+    alive.count = 1 if is_settled and best - second > _DECISIVE * error else survivors(alive.count)
 
 
 @inline
@@ -106,11 +106,16 @@ def _best_candidate(root: Struct, position: int, budget: int) -> int:
     _start_afresh(root)
     if not root.tree.playouts.ended:
         # A cut-off is valued against the games that ended, so one round first looks for some.
-        _try_each((root, position), root.alive)
+        _try_each(root, position)
         _start_afresh(root)
         if root.tree.playouts.ended:
             root.candidates.favorites = 0  # They are the moves that fail to end the game.
-    return root.candidates.moves[_best_index((root, position), root.alive, max(budget, 1))]
+    while root.alive.count > 1 and budget > 0:
+        for_later = budget - rung_budget(root.alive.count, budget)
+        while budget > for_later:
+            budget -= _try_each(root, position)
+        _end_rung(root, position)
+    return root.candidates.moves[root.alive.moves[0]]
 
 
 @inline
@@ -145,11 +150,8 @@ def _choose(root: Struct, position: int, moves: Struct, is_free: bool) -> int:
     """Unless it `is_free`, only the listed moves may be made. The list is used up."""
     if moves.count == 1:
         return moves.moves[0]
-    tree, candidates, chance = (
-        root.tree,
-        root.candidates,
-        any_game.chance_of(root.tree.game, position),
-    )
+    tree, candidates = root.tree, root.candidates
+    chance = any_game.chance_of(tree.game, position)
     root.stream, candidates.stream = next_bits(chance), next_bits(chance)
     root.seat = any_game.to_move(tree.game, position)
     any_move = moves.moves[next_below(root, moves.count)]
@@ -167,7 +169,7 @@ def _choose(root: Struct, position: int, moves: Struct, is_free: bool) -> int:
         return any_move
 
     tree.playouts.lead_weight = _lead_weight(root, length)
-    best = _best_candidate(root, position, budget)
+    best = _best_candidate(root, position, max(budget, 1))
     return best if tree.playouts.ended or next_below(root, _RESTLESSNESS) else any_move
 
 

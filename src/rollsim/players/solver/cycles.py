@@ -17,7 +17,7 @@ _HOPELESS = -1e9
 # A position that is waiting for its value. Its links are edges to other such nodes.
 NODE = layout(
     key=np.int64,
-    side=np.float64,
+    side=np.float64,  # these two are as in EXPANSION
     settled=np.float64,
     value=np.float64,
     best_exit=np.float64,
@@ -90,9 +90,9 @@ def _find_best_exits(nodes: np.ndarray, links: np.ndarray, first: int) -> None:
         is_changing = False
         for index in range(len(nodes) - 1, first - 1, -1):
             node = nodes[index]
-            for link in links[
-                node.first_link : node.first_link + node.link_count * (node.side != 0)
-            ]:
+            if node.side == 0:
+                continue
+            for link in links[node.first_link : node.first_link + node.link_count]:
                 target = nodes[link.target]
                 is_free = target.side == node.side and link.weight == 0
                 value = target.best_exit if is_free else target.value

@@ -53,10 +53,8 @@ class Problem:
             for index, shift in enumerate(shifts):
                 signs = sorted(self._check.directions.get(number, {1}))
                 moved = first + signs[index % len(signs)] * shift
-                number.set_in(
-                    openings[index],
-                    np.clip(moved, limits.min // 2, limits.max // 2) if shift else first,
-                )
+                if shift:
+                    number.set_in(openings[index], np.clip(moved, limits.min // 2, limits.max // 2))
         return openings
 
     def key_of(self, position: Struct) -> int:
@@ -67,7 +65,7 @@ class Problem:
         self.check_tallies(lambda state: int(random.choice(state.legal_moves())))
 
     def check_tallies(self, choose: Callable[[Stepper], int]) -> None:
-        """In games that this function plays."""
+        """Check them in games whose moves `choose` makes."""
         left, index = _CHECKED_STEPS if self._check.tallies else 0, 0
         while left > 0:
             left -= 1 + self._check.follow(self._steps(choose, index))

@@ -52,9 +52,8 @@ def solve_into(
             for walker in walkers:
                 solved.add(walker.found)
             if status.FALSE_TALLY in results:
-                raise TallyError(
-                    problem.game.mechanics.TALLIES, "the rules or the score look at it"
-                )
+                tallies = problem.game.mechanics.TALLIES
+                raise TallyError(tallies, "the rules or the score look at it")
             if status.DONE in results:
                 return
             count = solved.count + walkers[0].waiting_count

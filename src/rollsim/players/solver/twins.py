@@ -26,13 +26,15 @@ def expand_checking(twins: Struct, key: int, position: int, out: Struct) -> int:
     """The first of the openings is the true one, and one follows for each shift."""
     size, digest, settled = 8 * out.identity.words, 0, 0.0
     is_due = out.steps < _THOROUGH_STEPS or key >> 8 & _SAMPLED - 1 == 0
-    first = 0 if out.identity.tally_count and is_due else 2
-    turn = first
-    while turn < 3:
-        opening = 1 if turn == 0 else 1 + (key & _SHIFT_COUNT - 1) if turn == 1 else 0
-        out.opening_at, slot_mask = twins.openings_at + size * opening, out.slot_mask
+    if not (out.identity.tally_count and is_due):
+        out.opening_at = twins.openings_at
+        return call(twins.expand_entry, (twins.setup_at, position, out))
+    # The true opening comes last, so that its edges are the ones that are left.
+    openings, turn = (1, 1 + (key & _SHIFT_COUNT - 1), 0), 0
+    while turn < len(openings):
+        out.opening_at, slot_mask = twins.openings_at + size * openings[turn], out.slot_mask
         status = call(twins.expand_entry, (twins.setup_at, position, out))
-        if status != DONE or first == 2:
+        if status != DONE:
             return status
         # If the table of edges has grown, some of them are not merged, so this turn is taken again.
         if out.slot_mask == slot_mask:

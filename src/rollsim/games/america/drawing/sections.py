@@ -7,11 +7,12 @@ import numpy as np
 
 from rollsim.engine.game import CellDetails
 from rollsim.games.america.drawing.sketches import heat_sketch
+from rollsim.games.america.notation.powers import POWER_NAMES
 from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.report.charts import Bars, Series
 from rollsim.report.content import Figure, Listing, Section
 
-_POWER_NAMES = ("guards", "dupes", "color changes")
+_POWER_NAMES = [f"{name}s" for name in POWER_NAMES]
 _MOST_PANELS = 8
 
 
@@ -47,9 +48,9 @@ def _powers(spenders: list[_AverageSheet], others_spent_none: bool) -> Section:
         series = [Series(_POWER_NAMES[power], sheet.spent[power].tolist()) for power in used]
         panels.append(Bars(rounds, series, "Round", "Spent per sheet", sheet.label))
     caption = (
-        "How many of each power an average sheet spent in each round. This shows habits, not "
-        "what works: bad dice also force powers out early."
-        + (" Those who spent none are left out." if others_spent_none else "")
+        "The bars show how many of each power an average sheet spent in each round. They show "
+        "habits, and not what works, since bad dice also force a player to spend early."
+        + (" Players who spent none are left out." if others_spent_none else "")
         + _left_out(len(spenders))
     )
     totals = Listing(

@@ -90,10 +90,8 @@ def _drawn(sheet_map: SheetMap, position: Struct, marked: Collection[int]) -> li
     for state, room in enumerate(cell_layout(sheet_map).rooms):
         start, end = edges[int(room.left)] + 1, edges[int(room.left + room.width)]
         row = 1 + int(room.top) + max(int(room.height) - 2, 0) // 2
-        name, entry = (
-            sheet_map.states[state] + (MARK if state in marked else ""),
-            entries[state].typed,
-        )
+        name = sheet_map.states[state] + (MARK if state in marked else "")
+        entry = entries[state].typed
         if room.height > 1:
             texts = [name, entry]
         else:

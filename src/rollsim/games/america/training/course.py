@@ -8,20 +8,15 @@ from rollsim.engine.game import Game
 from rollsim.engine.table import Rules
 from rollsim.games.america.notation.records import read_rules
 from rollsim.games.america.policies.expert import model_catalog as models
-from rollsim.games.america.policies.expert import strength
-from rollsim.games.america.policies.expert.model_file import (
-    USUAL_POWERS,
-    Coverage,
-    Header,
-    pack_model,
-)
+from rollsim.games.america.policies.expert import model_file, strength
+from rollsim.games.america.policies.expert.model_file import USUAL_POWERS, Coverage, Header
 from rollsim.games.america.rules.options import AMERICA_OPTIONS, POWERS
-from rollsim.games.america.training.subject import SheetValues
+from rollsim.games.america.training.learner import SheetLearner
 from rollsim.inputs.options import shown
 from rollsim.players.learner.store import StoredModel
 from rollsim.players.learner.trainer import Trainer
 from rollsim.players.training import Course, Training
-from rollsim.text.words import counted, quote
+from rollsim.text.words import quote
 
 
 class MapCourse(Course):
@@ -40,22 +35,21 @@ class MapCourse(Course):
     def stem(self) -> str:
         return Coverage.needed_for(self.rules).stem
 
-    def subject(self) -> SheetValues:
-        return SheetValues(self.rules, _starting_network(self.rules))
+    def learner(self) -> SheetLearner:
+        return SheetLearner(self.rules, _starting_network(self.rules))
 
     def pack(self, trainer: Trainer, command: str) -> bytes:
         covers, name = Coverage.needed_for(self.rules), self.rules["map"].name
-        return pack_model(Header(covers, name, trainer.games, command), trainer.network())
+        return model_file.pack_model(
+            Header(covers, name, trainer.games, command), trainer.network()
+        )
 
     def strongest_first(self) -> list[StoredModel]:
         return models.strongest_first(self.rules)
 
-    def compare(self, new: StoredModel, rival: StoredModel, name: str) -> str:
-        own, other = (strength.mean_score(each.model, self.rules) for each in (new, rival))
-        return (
-            f"In {counted(strength.games_in_test(self.rules), 'test game')} on {self.title}, "
-            f"the new model averaged {own:.2f} Xs, and {name} {other:.2f}."
-        )
+    def compare(self, one: StoredModel, other: StoredModel) -> tuple[int, float, float]:
+        own, others = (strength.mean_score(each.model, self.rules) for each in (one, other))
+        return strength.games_in_test(self.rules), own, others
 
     def also_served(self) -> list[tuple[Course, str]]:
         usual = self.rules | {power: min(self.rules[power], USUAL_POWERS) for power in POWERS}

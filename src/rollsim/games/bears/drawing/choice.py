@@ -1,16 +1,18 @@
 """One decision drawn: the pool, and the dice that a question's options take or re-roll."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Table
-from rollsim.games.bears.drawing.dice import LETTERS, PITCH, ROW, draw_die
+from rollsim.games.bears.drawing.dice import LETTERS, PITCH, ROW, draw_dice
 from rollsim.games.bears.notation.faults import turn_name
 from rollsim.games.bears.notation.moves import dice_text
 from rollsim.games.bears.notation.narration import board_text, take_text
 from rollsim.games.bears.rules.position import decode_take
 from rollsim.games.bears.rules.stepping import State
-from rollsim.report import charts, content
+from rollsim.report import content
+from rollsim.report.charts import Label, Sketch
 
 _PER_ROW = 10
 
@@ -47,20 +49,10 @@ def draw_choice(table: Table, stepper: Stepper, moves: Mapping[str, int]) -> con
         kinds = decode_take(move)[0] if state.take_is_due else state.kinds(move)
         verb = "takes" if state.take_is_due else "re-rolls"
         groups.append((f"{name}: {verb}{'' if kinds else ' nothing'}", kinds))
-    shapes: list[charts.Shape] = []
-    labels, y, width = [], 0.4, _PER_ROW * PITCH
+    width, y = _PER_ROW * PITCH, 0.4
+    sketch = Sketch(width, 0, [], [], "What each option does")
     for title, kinds in groups:
-        labels.append(charts.Label(0, y, title, 0.45, bold=True, align="left", max_width=width))
-        for place, kind in enumerate(kinds):
-            row, column = divmod(place, _PER_ROW)
-            outline, label = draw_die(
-                state.setup, kind, column * PITCH, y + 0.45 + row * PITCH, False
-            )
-            shapes += outline
-            labels.append(label)
-        y += ROW / 2 + PITCH * -(-len(kinds) // _PER_ROW)
-    return content.Figure(
-        "choice",
-        f"{_describe(table, stepper)} {LETTERS}",
-        [charts.Sketch(width, y, shapes, labels, "What each option does")],
-    )
+        sketch.labels.append(Label(0, y, title, 0.45, bold=True, align="left", max_width=width))
+        y += ROW / 2 + PITCH * draw_dice(sketch, state.setup, kinds, y + 0.45, PITCH)
+    caption = f"{_describe(table, stepper)} {LETTERS}"
+    return content.Figure("choice", caption, [replace(sketch, height=y)])

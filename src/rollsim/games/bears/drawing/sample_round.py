@@ -1,10 +1,10 @@
 """A sample round, drawn with its dice."""
 
-import math
+from dataclasses import replace
 
 from rollsim.engine.game import GameRecord
 from rollsim.engine.table import Table
-from rollsim.games.bears.drawing.dice import LETTERS, PITCH, ROW, draw_die
+from rollsim.games.bears.drawing.dice import LETTERS, PITCH, ROW, draw_dice
 from rollsim.games.bears.notation.narration import board_text, replay_of, score_text, seat_name
 from rollsim.games.bears.notation.records import PlayedTurn
 from rollsim.games.bears.rules.position import decode_take
@@ -19,27 +19,18 @@ _MOST_TURNS = 24
 
 def _round_sketch(turns: list[PlayedTurn]) -> Sketch:
     """Each turn's pool, and under it the set taken."""
-    shapes: list[Shape] = []
-    labels, y, width = [], 0.2, _PER_ROW * PITCH
-
-    def add_dice(kinds: list[int], first: int, landed: list[int]) -> float:
-        for place, kind in enumerate(kinds, first):
-            if fresh := kind in landed:
-                landed.remove(kind)
-            row, column = divmod(place, _PER_ROW)
-            outline, label = draw_die(setup, kind, column * PITCH, y + row * ROW, fresh)
-            shapes.extend(outline)
-            labels.append(label)
-        return ROW * max(math.ceil(len(kinds) / _PER_ROW), 1)
-
+    width, y = _PER_ROW * PITCH, 0.2
+    sketch = Sketch(width, 0, [], [], "The pool after each roll, and the set taken")
     for number, turn in enumerate(turns, 1):
-        setup, taken = turn.before.setup, decode_take(turn.take)[0]
-        y += add_dice(turn.before.kinds(turn.before.pool), 0, list(turn.landed))
-        text = f"Turn {number}: seat {turn.before.seat + 1} takes{'' if taken else ' nothing'}"
-        labels.append(Label(0, y + 0.5, text, 0.6, align="left"))
-        y += add_dice(taken, _TAKEN_AT, []) + 0.3
-        shapes.append(Shape([[0, y - 0.45], [width, y - 0.45]], edge="#9aa1ad", closed=False))
-    return Sketch(width, y, shapes, labels, "The pool after each roll, and the set taken")
+        state, taken = turn.before, decode_take(turn.take)[0]
+        pool = state.kinds(state.pool)
+        y += ROW * max(draw_dice(sketch, state.setup, pool, y, ROW, underlined=turn.landed), 1)
+        text = f"Turn {number}: seat {state.seat + 1} takes{'' if taken else ' nothing'}"
+        sketch.labels.append(Label(0, y + 0.5, text, 0.6, align="left"))
+        y += ROW * max(draw_dice(sketch, state.setup, taken, y, ROW, _TAKEN_AT), 1) + 0.3
+        line = [[0, y - 0.45], [width, y - 0.45]]
+        sketch.shapes.append(Shape(line, edge="#9aa1ad", closed=False))
+    return replace(sketch, height=y)
 
 
 def sample_section(table: Table, records: list[GameRecord]) -> Section:

@@ -36,7 +36,7 @@ def _points(cells: Sequence[CellDetails]) -> Blocks:
     note = "Mean points for one player in one round."
     if len({cell.table.rules["variant"] for cell in cells}) > 1:
         note += " The two variants score on different scales."
-    caption = "Number dice count under the kind of set they came in."
+    caption = "The points of a number die count toward the kind of set in which it was taken."
     yield Figure("points-by-source", caption, [chart], is_narrow=True)
     yield Listing(["Player", *(SOURCES[n].capitalize() for n in used), "Total"], rows, note)
 
@@ -73,7 +73,7 @@ def _length(cells: Sequence[CellDetails]) -> Blocks:
     for cell, each in zip(cells, seen, strict=True):
         rounds = [mean_of(cell.games, *cell.details["rounds"]).text()] if any_target else []
         rows.append([cell.label, _mean_turns(cell).text(), str(each[0]), str(each[-1]), *rounds])
-    caption = "All players' turns count, the opening included."
+    caption = "The count includes every player's turns, and those of the opening."
     yield Figure("turns-per-round", caption, [chart], is_narrow=True)
     columns = ["Table", "Mean turns", "Fewest", "Most"]
     yield Listing([*columns, "Rounds in a game"] if any_target else columns, rows)

@@ -6,7 +6,7 @@ from rollsim.compiled import top_k
 from rollsim.compiled.bits import select
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.structs import layout
-from rollsim.games.bears.rules.takes import is_listed
+from rollsim.engine.protocol import is_listed
 
 MAX_LISTED = 48
 _COLUMN = np.int64, MAX_LISTED + 1

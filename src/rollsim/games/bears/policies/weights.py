@@ -186,7 +186,7 @@ def _final_herds(setup: Struct, constants: Constants, unclaimed: int, herd: int)
     for _ in range(3, setup["min_match"]):  # Larger matching sets are rarer.
         chance /= 5
     sizes[herd] = 1 - chance
-    larger, same = (min(max(each, 0.0), 1.0) for each in (constants.larger_set, constants.same_pen))
+    larger, same = constants.larger_set, constants.same_pen
     for size in range(int(setup["min_match"]), 7):
         share = chance * (1 - larger if size < 6 else 1)
         sizes[max(herd, size)] += share * (1 - same)
@@ -196,6 +196,7 @@ def _final_herds(setup: Struct, constants: Constants, unclaimed: int, herd: int)
 
 
 def _race(setup: Struct, constants: Constants, ties_score: bool) -> np.ndarray:
+    """A seat's expected animal points, by unclaimed dice, its herd and the largest other herd."""
     stages, herds = range(DICE_COUNT + 1), range(7)
     sizes = [[_final_herds(setup, constants, stage, herd) for herd in herds] for stage in stages]
     beaten = np.array([[list(accumulate([0.0, *each])) for each in stage] for stage in sizes])
@@ -226,6 +227,7 @@ def _fill_wuppertal(weights: Struct, values: np.ndarray) -> None:
 def prospects(
     setup: Struct, constants: Constants, values: np.ndarray, bonus: np.ndarray
 ) -> np.ndarray:
+    """A color's expected points at the round's end, by column, dice held and dice unclaimed."""
     points = setup["values"]
     heights = (points - points.sum() / COLOR_COUNT) / max(points.max() - points.min(), 1)
     prospect = np.zeros((COLOR_COUNT, 8, 8))
@@ -238,7 +240,7 @@ def prospects(
         for left in range(7 - held):
             each = float(share + constants.share_by_left * (left - 3)) * 2 / int(setup["players"])
             each *= 1 - _out_of_reach(setup) / DICE_COUNT
-            chances = _successes(left, min(max(each, 0.0), 1.0), max(constants.clumping, 0.0))
+            chances = _successes(left, each, constants.clumping)
             for count, chance in enumerate(chances, held):
                 prospect[column, held, left] += chance * (count * values[column] + bonus[count])
     return prospect
@@ -288,7 +290,7 @@ def _fill_hollandica(
         constants.new_color * tactics["new_colors"] * math.fsum(values) / COLOR_COUNT * POINT
     )
     saving = tactics["columns"] * constants.columns
-    liking = gains + np.rint(saved * saving) if saving else 0 * saved
-    chosen = np.where(is_free, liking + 0 * gains, NO_SET).argmax(axis=2, keepdims=True)
+    liking = gains + np.rint(saved * saving) if saving else np.zeros_like(gains)
+    chosen = np.where(is_free, liking, NO_SET).argmax(axis=2, keepdims=True)
     weights["first_column"] = chosen[:, :, 0]
     weights["first_gain"] = np.take_along_axis(gains + saved, chosen, axis=2)[:, :, 0]

@@ -106,10 +106,8 @@ def list_moves(setup: Struct, position: Struct, _family: int, moves: Struct) -> 
         return
     sets = local(_SETS).sets
     for take in sets[: list_all_sets(setup, position, sets)]:
-        new, free = (
-            count_bits(mechanics.new_colors(setup, position, take)),
-            wide(position.free[position.seat]),
-        )
+        new = count_bits(mechanics.new_colors(setup, position, take))
+        free = wide(position.free[position.seat])
         for _ in range(1 + (count_bits(free) - new if new else 0)):
             add_move(moves, takes.with_columns_from(setup, position, take, free))
             free = without_lowest(free)

@@ -3,11 +3,10 @@
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits, wide
 from rollsim.compiled.jit import Struct, routine
-from rollsim.engine.protocol import add_move
+from rollsim.engine.protocol import add_move, is_listed
 from rollsim.games.bears.rules.mechanics import dice_of_set
 from rollsim.games.bears.rules.position import ANIMAL, COLOR_COUNT, dice_of_color
 from rollsim.games.bears.rules.richest_set import richest_set
-from rollsim.games.bears.rules.takes import is_listed
 
 
 @routine

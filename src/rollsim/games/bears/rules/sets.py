@@ -88,14 +88,12 @@ def _bar_runs_that_can_grow(kinds: int, survey: Struct) -> None:
     for colors in each_bit(survey.run_colors):
         size = count_bits(colors)
         for row in range(size, 6):
-            ends = packed.colors_showing(beside, row - size) | packed.colors_showing(
-                beside, row + 1
-            )
-            if ends & ~colors:
+            below = packed.colors_showing(beside, row - size)
+            above = packed.colors_showing(beside, row + 1)
+            if (below | above) & ~colors:
                 survey.barred[row] |= 1 << colors
-                survey.ending[0, colors >> 3] -= runs_ending(survey, row, colors) << 8 * (
-                    colors & 7
-                )
+                barred = runs_ending(survey, row, colors)
+                survey.ending[0, colors >> 3] -= barred << 8 * (colors & 7)
         if runs_ending(survey, 0, colors) == 0:
             survey.run_colors ^= 1 << colors
 

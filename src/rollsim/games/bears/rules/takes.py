@@ -32,14 +32,6 @@ def top_column(take: int) -> int:
     return top
 
 
-@inline
-def is_listed(moves: Struct, move: int) -> bool:
-    listed = False
-    for place in range(moves.count):
-        listed |= moves.moves[place] == move
-    return listed
-
-
 @routine
 def nearest_allowed(take: int, among: Struct) -> int:
     """The take, if a listed one has its dice and highest column; else the nearest such one."""
@@ -70,10 +62,8 @@ def number_points(setup: Struct, position: Struct, take: int) -> int:
         return setup.sums[packed.number_colors(take)] * copies_of(take)
     for color in range(COLOR_COUNT):
         held, count = position.numbers[position.seat, color], numbers_of(take, color)
-        column = max(
-            wide(position.columns[position.seat, color]), packed.chosen_column(take, color)
-        )
-        points += count * setup.values[max(column, 0)]
+        column = wide(position.columns[position.seat, color])
+        points += count * setup.values[max(column, packed.chosen_column(take, color), 0)]
         points += setup.bonus[held + count] - setup.bonus[held]
     return points
 

@@ -1,4 +1,4 @@
-"""What the trainer teaches for a game file. Its sizes and scales come from the game itself."""
+"""The learner of any game file. Its sizes and scales come from the game itself."""
 
 import numpy as np
 
@@ -8,16 +8,9 @@ from rollsim.engine.table import Rules
 from rollsim.players.learner import network
 from rollsim.players.learner.encoding import Wiring
 from rollsim.players.learner.planning import Planner
-from rollsim.players.learner.self_play import NO_SCORE, add_slopes, play_for_targets
+from rollsim.players.learner.self_play import NO_SCORE, add_gradients, play_for_targets
 from rollsim.players.learner.survey import Survey
-from rollsim.players.learner.trainer import (
-    BATCH,
-    DICE_SEED,
-    JOBS_PER_STEP,
-    Lesson,
-    Subject,
-    Trainer,
-)
+from rollsim.players.learner.trainer import BATCH, JOBS_PER_STEP, Experience, Learner, Trainer
 from rollsim.system.fingerprint import fingerprint
 
 _EXPLORATION = 0.04, 0.4  # the least and the greatest share of decisions that are made at random
@@ -33,7 +26,7 @@ _WORK_PER_TEST, _TEST_GAMES = 20_000_000, (32, 50_000)
 _LARGEST_JOB = 1 << 28  # in bytes
 
 
-class AnyGame(Subject):
+class GeneralLearner(Learner):
     def __init__(self, game: Game, rules: Rules, seats: int) -> None:
         self._game, self._opening, self._seats = game, game.opening(rules, seats), seats
         survey = Survey(game, self._opening, seats)
@@ -44,23 +37,20 @@ class AnyGame(Subject):
         most_steps = int(min(max(4 * longest, 1_000), _LARGEST_JOB // size))
         self._limits = most_steps, _WORK_PER_GAME, int(_WORK_PER_ROLL / max(survey.mean_moves, 1))
         self._most_games = _LARGEST_JOB // (most_steps * (size + 32 * seats + 16)) or 1
-        self.games_per_job, self.batches, self._exploration = (
-            min(4, self._most_games),
-            4,
-            _EXPLORATION[0],
-        )
+        self.games_per_job, self.batches = min(4, self._most_games), 4
+        self._exploration = _EXPLORATION[0]
         # Scores are learned as their distance from a center, in units of a spread.
         self.state = {"scale": np.array([0.0, 1.0]), "lambda": np.array(_FIRST_LAMBDA)}
         # Its name keeps a checkpoint from being used with other inputs.
         self.state[fingerprint(self.encoding)] = np.zeros(0)
         self._folded = network.new_weights(self.encoding.rows)
-        self._learner = self.planner(self._folded)
+        self._for_gradients = self.planner(self._folded)
 
     def planner(self, weights: np.ndarray) -> Planner:
         return Planner(self._game, self._opening, self._seats, self._wiring, weights)
 
     def games_in_test(self, network: np.ndarray) -> int:
-        work = max(self.play(network, 0).notes / self.games_per_job, 1)
+        work = max(self.play(network, 0).work / self.games_per_job, 1)
         return int(np.clip(_WORK_PER_TEST / work, *_TEST_GAMES))
 
     def first_weights(self) -> np.ndarray:
@@ -82,7 +72,7 @@ class AnyGame(Subject):
         self._rescale(folded, self.state["scale"], (0, 1))
         return folded
 
-    def play(self, network: np.ndarray, start: int) -> Lesson:
+    def play(self, network: np.ndarray, start: int) -> Experience:
         planner = self.planner(network)
         outputs = planner.struct["outputs"]
         room = self.games_per_job * self._limits[0]
@@ -91,38 +81,30 @@ class AnyGame(Subject):
         style = self._exploration, float(self.state["lambda"])
         opening = address(self._opening.position)
         count = play_for_targets(
-            planner.struct,
-            opening,
-            DICE_SEED,
-            start,
-            style,
-            self._limits,
-            scores,
-            positions,
-            targets,
+            planner.struct, opening, start, style, self._limits, scores, positions, targets
         )
         samples = np.hstack([positions[:count], targets[:count, :outputs]])
-        return Lesson(samples, scores[scores != NO_SCORE], int(planner.struct["work"]))
+        return Experience(samples, scores[scores != NO_SCORE], int(planner.struct["work"]))
 
     def add_gradients(
         self, weights: np.ndarray, gradients: np.ndarray, samples: np.ndarray, key: int
     ) -> None:
-        slopes, inputs = gradients.ctypes.data, self._wiring.inputs
+        gradients_at, inputs = gradients.ctypes.data, self._wiring.inputs
         network.fold(weights.ctypes.data, inputs, self._folded.ctypes.data)
         center, spread = self.state["scale"]
-        add_slopes(self._learner.struct, slopes, samples, center, spread, key, BATCH)
-        network.unfold(slopes, inputs)
+        add_gradients(self._for_gradients.struct, gradients_at, samples, center, spread, key)
+        network.unfold(gradients_at, inputs)
 
-    def review(self, trainer: Trainer, lessons: list[Lesson], _progress: float) -> None:
-        targets = np.concatenate([each.samples[:, -self._seats :] for each in lessons])
-        work = max(sum(each.notes for each in lessons), 1)
-        played = len(lessons) * self.games_per_job
-        share = _EXPLORED_PER_GAME * played / max(len(targets), 1)
+    def after_step(self, trainer: Trainer, played: list[Experience], _progress: float) -> None:
+        targets = np.concatenate([each.samples[:, -self._seats :] for each in played])
+        work = max(sum(each.work for each in played), 1)
+        game_count = len(played) * self.games_per_job
+        share = _EXPLORED_PER_GAME * game_count / max(len(targets), 1)
         self._exploration = float(np.clip(share, *_EXPLORATION))
-        games = _WORK_PER_JOB * played // work
+        games = _WORK_PER_JOB * game_count // work
         self.games_per_job = max(min(games, 2 * self.games_per_job, self._most_games), 1)
         # Learning should take about as long as play, and it has one thread to itself.
-        affordable = work / _WORK_PER_SAMPLE * JOBS_PER_STEP / len(lessons)
+        affordable = work / _WORK_PER_SAMPLE * JOBS_PER_STEP / len(played)
         self.batches = max(int(min(affordable, _MOST_REUSE * len(targets)) / BATCH), 4)
         # Far targets teach a novice quickly; near ones are less noisy.
         falling = _FIRST_LAMBDA - len(trainer.history) / _LAMBDA_STEPS

@@ -11,19 +11,13 @@ from rollsim.games.america.policies.luck import luck_model
 from rollsim.games.america.rules.position import make_setup
 from rollsim.games.america.training import descent, self_play
 from rollsim.games.america.training.descent import flat, random_weights
-from rollsim.players.learner.trainer import (
-    BATCH,
-    DICE_SEED,
-    Lesson,
-    Subject,
-    Trainer,
-)
+from rollsim.players.learner.trainer import BATCH, DICE_SEED, Experience, Learner, Trainer
 
 _STEPS_BETWEEN_REVIVALS = 150
 
 
-class SheetValues(Subject):
-    """For the model that covers these rules, from a network or from nothing."""
+class SheetLearner(Learner):
+    """It learns the model that covers these rules, starting from a network or from nothing."""
 
     games_per_job, batches = 16, 32
 
@@ -43,7 +37,7 @@ class SheetValues(Subject):
     def network(self, weights: np.ndarray) -> Struct:
         return to_integers(_as_struct(weights))
 
-    def play(self, network: Struct, start: int) -> Lesson:
+    def play(self, network: Struct, start: int) -> Experience:
         samples = new_structs(self_play.SAMPLE, self.games_per_job * self._setup["turns"])
         scores, luck = np.zeros(self.games_per_job, np.int64), luck_model().memory
         search = player.new_search_state(network, {}, mirrors=False)
@@ -52,7 +46,7 @@ class SheetValues(Subject):
         count = self_play.play_for_samples(
             self._setup, self._limits, search, luck, DICE_SEED, start, td_lambda, scores, samples
         )
-        return Lesson(samples[:count].view(np.uint8), scores[scores >= 0])
+        return Experience(samples[:count].view(np.uint8), scores[scores >= 0])
 
     def add_gradients(
         self, weights: np.ndarray, gradients: np.ndarray, samples: np.ndarray, key: int
@@ -62,7 +56,7 @@ class SheetValues(Subject):
             _as_struct(weights), _as_struct(gradients), self._setup, drawn, key, BATCH
         )
 
-    def review(self, trainer: Trainer, _lessons: list[Lesson], progress: float) -> None:
+    def after_step(self, trainer: Trainer, _played: list[Experience], progress: float) -> None:
         if len(trainer.history) % _STEPS_BETWEEN_REVIVALS == 0 and progress < 0.85:
             _revive(trainer)
 
