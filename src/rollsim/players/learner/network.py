@@ -13,14 +13,14 @@ from rollsim.compiled.lanes import load, store, zeros
 from rollsim.compiled.structs import copy_bytes, layout, struct_at
 from rollsim.players.learner.encoding import ACTIVE
 from rollsim.players.learner.rows import (
-    add_to_row,
-    gated,
-    inner,
+    add,
+    add_into,
+    dot,
     item_at,
     new_floats,
-    plus,
     positive_bits,
-    times,
+    scale,
+    where_positive,
 )
 
 # The first layer comes in parts, each of which fits a processor's registers.
@@ -75,15 +75,15 @@ def forward(network: int, encoder: Struct, layers: Struct, seats: int) -> None:
         sums = load(dense.bias, part)
         for index in range(encoder.active):
             active = item_at(ACTIVE, encoder.active_at, index)
-            sums = plus(sums, times(active.weight, load(table, active.row * _PARTS + part)))
+            sums = add(sums, scale(active.weight, load(table, active.row * _PARTS + part)))
         store(layers.first, sums, part)
         for unit in each_bit(positive_bits(sums)):
             weights = load(dense.to_top, part * _PART + unit)
-            top = plus(top, times(layers.first[part, unit], weights))
-    top = gated(top, top)
+            top = add(top, scale(layers.first[part, unit], weights))
+    top = where_positive(top, top)
     store(layers.top, top, 0)
     for out in range(first_score(seats) + seats):
-        layers.outputs[out] = dense.output_bias[out] + inner(top, load(dense.to_output, out))
+        layers.outputs[out] = dense.output_bias[out] + dot(top, load(dense.to_output, out))
     if seats > 1:
         _softmax(layers.outputs, seats)
 
@@ -113,20 +113,20 @@ def backward(network: int, gradients_at: int, encoder: Struct, layers: Struct, s
     for out in range(first_score(seats) + seats):
         error = np.float32(layers.outputs[out])
         gradients.output_bias[out] += error
-        add_to_row(gradients.to_output, out, times(error, top))
-        back = plus(back, times(error, load(dense.to_output, out)))
-    back = gated(top, back)
-    add_to_row(gradients.top_bias, 0, back)
+        add_into(gradients.to_output, out, scale(error, top))
+        back = add(back, scale(error, load(dense.to_output, out)))
+    back = where_positive(top, back)
+    add_into(gradients.top_bias, 0, back)
     for part in range(_PARTS):
         sums = load(layers.first, part)
         for unit in each_bit(positive_bits(sums)):
-            add_to_row(gradients.to_top, part * _PART + unit, times(layers.first[part, unit], back))
-            layers.first[part, unit] = inner(back, load(dense.to_top, part * _PART + unit))
-        change = gated(sums, load(layers.first, part))
-        add_to_row(gradients.bias, part, change)
+            add_into(gradients.to_top, part * _PART + unit, scale(layers.first[part, unit], back))
+            layers.first[part, unit] = dot(back, load(dense.to_top, part * _PART + unit))
+        change = where_positive(sums, load(layers.first, part))
+        add_into(gradients.bias, part, change)
         for index in range(encoder.active):
             active = item_at(ACTIVE, encoder.active_at, index)
-            add_to_row(table, active.row * _PARTS + part, times(active.weight, change))
+            add_into(table, active.row * _PARTS + part, scale(active.weight, change))
 
 
 @inline
@@ -147,9 +147,9 @@ def fold(weights: int, inputs: np.ndarray, network: int) -> None:
             for way, end in ((1, each.last), (-1, each.first)):
                 shared = zeros(table)
                 for row in range(each.middle + way, end + way, way):
-                    shared = plus(shared, times(size, load(given, (steps + row) * _PARTS + part)))
+                    shared = add(shared, scale(size, load(given, (steps + row) * _PARTS + part)))
                     at = row * _PARTS + part
-                    store(table, plus(shared, load(given, at)), at)
+                    store(table, add(shared, load(given, at)), at)
 
 
 @kernel
@@ -161,6 +161,6 @@ def unfold(gradients_at: int, inputs: np.ndarray) -> None:
             for way, end in ((1, each.first), (-1, each.last)):
                 shared = zeros(table)
                 for row in range(end, each.middle, way):
-                    shared = plus(shared, load(table, row * _PARTS + part))
+                    shared = add(shared, load(table, row * _PARTS + part))
                     store(table, shared, (steps + row) * _PARTS + part)
             store(table, zeros(table), each.middle * _PARTS + part)

@@ -1,4 +1,7 @@
-"""Arithmetic on rows of floats. Its order is fixed, so every processor gives the same bits."""
+"""Arithmetic on a network's rows. Its order is fixed, so every processor gives the same bits.
+
+A row is lanes of floats. `add` and `where_positive` also take lanes of int16.
+"""
 
 from typing import Any
 
@@ -8,7 +11,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from rollsim.compiled.jit import inline
-from rollsim.compiled.lanes import Lanes, load, repeated, shuffled, store
+from rollsim.compiled.lanes import Lanes, call_llvm, load, repeated, shuffled, store
 from rollsim.compiled.structs import layout, new_structs
 
 _WORD = ir.IntType(64)
@@ -21,29 +24,37 @@ def new_floats(count: int) -> np.ndarray:
 
 
 @intrinsic
-def plus(_context: Any, left: Any, right: Any) -> Any:
-    return left(left, left), lambda _c, builder, _s, given: builder.fadd(*given)
+def add(_context: Any, left: Any, right: Any) -> Any:
+    """Sums of integers stop at their limit, and never wrap."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, given: Any) -> Any:
+        if left.lane == types.float32:
+            return builder.fadd(*given)
+        return call_llvm(builder, "sadd.sat", left.vector, *given)
+
+    return left(left, left), generate
 
 
 @intrinsic
-def times(_context: Any, _factor: Any, row: Any) -> Any:
+def scale(_context: Any, _factor: Any, row: Any) -> Any:
     return row(row.lane, row), lambda _c, builder, _s, given: builder.fmul(
         repeated(builder, given[0], row.count), given[1]
     )
 
 
 @inline
-def add_to_row(table: Any, index: int, row: Lanes) -> None:
-    store(table, plus(load(table, index), row), index)
+def add_into(table: Any, index: int, row: Lanes) -> None:
+    store(table, add(load(table, index), row), index)
 
 
 def _is_positive(builder: Any, row: Any) -> Any:
-    return builder.fcmp_ordered(">", row, row.type(None))
+    is_float = isinstance(row.type.element, ir.FloatType)
+    return (builder.fcmp_ordered if is_float else builder.icmp_signed)(">", row, row.type(None))
 
 
 @intrinsic
-def gated(_context: Any, _gate: Any, row: Any) -> Any:
-    """The row, with zero wherever the gate is not above zero."""
+def where_positive(_context: Any, _test: Any, row: Any) -> Any:
+    """The row, with zero wherever `test` is not above zero."""
     return row(row, row), lambda _c, builder, _s, given: builder.select(
         _is_positive(builder, given[0]), given[1], given[1].type(None)
     )
@@ -58,7 +69,7 @@ def positive_bits(_context: Any, row: Any) -> Any:
 
 
 @intrinsic
-def inner(_context: Any, left: Any, _right: Any) -> Any:
+def dot(_context: Any, left: Any, _right: Any) -> Any:
     """The sum of the products, added by halves."""
 
     def generate(_context: Any, builder: Any, _signature: Any, given: Any) -> Any:

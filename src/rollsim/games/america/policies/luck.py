@@ -15,11 +15,12 @@ from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.lanes import load
 from rollsim.compiled.structs import layout, local, struct_at
 from rollsim.engine.game import LuckModel
-from rollsim.games.america.policies.expert.arithmetic import add, dot, transform, where_positive
+from rollsim.games.america.policies.expert.arithmetic import dot, transform
 from rollsim.games.america.policies.expert.guesses import GUESSES, guess_states
 from rollsim.games.america.policies.expert.network import ONE_X
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.position import POSITION, SETUP, TURNS_PER_ROUND, WILD
+from rollsim.players.learner.rows import add, where_positive
 from rollsim.system.fingerprint import sha256
 
 WEIGHTS_FILE = Path(__file__).with_name("luck.weights")

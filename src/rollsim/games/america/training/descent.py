@@ -10,15 +10,9 @@ from rollsim.compiled.jit import Struct, kernel, routine
 from rollsim.compiled.lanes import load, store, zeros
 from rollsim.compiled.structs import copy_struct, layout, local, new_struct
 from rollsim.games.america.policies.expert import features, network
-from rollsim.games.america.policies.expert.arithmetic import (
-    add,
-    add_into,
-    dot,
-    scale,
-    where_positive,
-)
 from rollsim.games.america.rules.position import POSITION
 from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT
+from rollsim.players.learner.rows import add, add_into, dot, scale, where_positive
 
 _IDLE = 1e-3
 

@@ -1,8 +1,4 @@
-"""The network's arithmetic on whole rows, which are lanes of int16 or, in training, of floats.
-
-Float results may differ between processors. Sums of int16 saturate: on a map with very many
-borders they stop at their limit, and never wrap.
-"""
+"""Products of the network's rows, which in play are lanes of int16."""
 
 from functools import reduce
 from typing import Any
@@ -13,11 +9,9 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from rollsim.compiled import lanes
-from rollsim.compiled.jit import inline
-from rollsim.compiled.lanes import Lanes, LanesType, call_llvm, repeated, shuffled
+from rollsim.compiled.lanes import LanesType, call_llvm, repeated, shuffled
 
 _INT32 = ir.IntType(32)
-_ANY_ORDER = ("reassoc", "contract", "nsz")
 _REGISTERS_OF_SUMS = 8  # with fewer, each multiplication waits for the one before
 
 
@@ -31,54 +25,13 @@ def _paired_products(builder: Any, left: Any, right: Any) -> Any:
 
 
 @intrinsic
-def add(_context: Any, left: Any, right: Any) -> Any:
+def dot(_context: Any, left: Any, _right: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        if left.lane == types.float32:
-            return builder.fadd(*arguments, flags=_ANY_ORDER)
-        return call_llvm(builder, "sadd.sat", left.vector, *arguments)
-
-    return left(left, left), generate
-
-
-@inline
-def add_into(table: Any, index: int, row: Lanes) -> None:
-    lanes.store(table, add(lanes.load(table, index), row), index)
-
-
-@intrinsic
-def where_positive(_context: Any, test: Any, row: Any) -> Any:
-    """The row, with zero wherever `test` is not above zero."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        zero = arguments[0].type(None)
-        compare = builder.fcmp_ordered if row.lane == types.float32 else builder.icmp_signed
-        return builder.select(compare(">", arguments[0], zero), arguments[1], zero)
-
-    return row(row, row), generate
-
-
-@intrinsic
-def scale(_context: Any, factor: Any, row: Any) -> Any:
-    """A row of floats times a factor."""
-    return row(row.lane, row), lambda _c, builder, _s, args: builder.fmul(
-        repeated(builder, args[0], row.count), args[1], flags=_ANY_ORDER
-    )
-
-
-@intrinsic
-def dot(_context: Any, left: Any, right: Any) -> Any:
-    floats = left.lane == types.float32
-
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        if floats:
-            products, zero = builder.fmul(*arguments, flags=_ANY_ORDER), ir.FloatType()(0)
-            name = "vector.reduce.fadd"
-            return call_llvm(builder, name, zero.type, zero, products, flags=_ANY_ORDER)
         products = _paired_products(builder, *arguments)
         total = call_llvm(builder, "vector.reduce.add", _INT32, products)
         return builder.sext(total, ir.IntType(64))
 
-    return (types.float32 if floats else types.int64)(left, left), generate
+    return types.int64(left, left), generate
 
 
 @intrinsic(prefer_literal=True)

@@ -13,14 +13,9 @@ from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.lanes import Lanes, load, store, zeros
 from rollsim.compiled.structs import clear_struct, copy_struct, layout, local, new_struct
 from rollsim.games.america.policies.expert import features
-from rollsim.games.america.policies.expert.arithmetic import (
-    add,
-    add_into,
-    dot,
-    transform,
-    where_positive,
-)
+from rollsim.games.america.policies.expert.arithmetic import dot, transform
 from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT
+from rollsim.players.learner.rows import add, add_into, where_positive
 
 _ACTIVATION_BITS = 9
 _WEIGHT_BITS = 11
