@@ -80,7 +80,7 @@ class FileCourse(Course):
         return pack_learned(description, network)
 
     def strongest_first(self) -> list[StoredModel]:
-        """The strongest is the one that is left when each in turn has met the best so far."""
+        """Each model in turn meets the best so far, and goes first if it wins."""
         ranked: list[StoredModel] = []
         for each in store.trained_models(self.stem, unpack_learned):
             if each.header.facts.items() <= self.hashes.facts.items():

@@ -54,8 +54,9 @@ def damaged(name: str) -> InputError:
 
 
 def trained_models(prefix: str, unpacker: Unpacker) -> list[StoredModel]:
-    """The user's own whose names begin so. A later one has a number added, and comes later."""
+    """The user's models whose names have this prefix, the oldest first in each folder."""
     found = (folder.glob(f"{prefix}*{SUFFIX}") for folder in places.model_folders())
+    # A later model of the same name has a number added to it.
     ordered = (sorted(paths, key=lambda path: (len(path.name), path.name)) for paths in found)
     return [open_model(path, unpacker) for paths in ordered for path in paths]
 

@@ -106,7 +106,7 @@ class Survey:
         return any(len(set(map(bytes, each & mask))) < len(each) for each in self._games)
 
     def encoding(self) -> tuple[Encoding, np.ndarray, float]:
-        """Also which knots lie among the values seen, and how many inputs are active at once."""
+        """Give the encoding, which knots lie among the values seen, and the mean active inputs."""
         is_probed, worths = self._rolls_discard(), self._worths()
         fields = {name: self._inputs_of(each, is_probed) for name, each in self._fields.items()}
         facts = [name for name, fact in self._game.facts.items() if not fact.of_move]

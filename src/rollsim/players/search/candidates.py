@@ -12,7 +12,7 @@ from rollsim.players.search.tree import clear, imagine, is_new
 
 _MOST_FAVORITES = 4  # A playout policy that makes more different moves has no opinion.
 _DRAWS = 8  # Of this many moves drawn, the one that spends least is tried.
-_FIRST_FAMILY = 1
+_FIRST_FAMILY = 1  # as a set of families
 
 CANDIDATES = layout(
     stream=np.int64,

@@ -30,7 +30,7 @@ _BYTES_PER_DECISION, _MOST_FOR_COPY, _MOVES_PER_DECISION = 24, 8, 2
 # A position where someone moves. Its sums are of the mover's rewards.
 NODE = layout(
     key=np.int64,
-    era=np.int64,  # The slot is free unless this is the tree's.
+    era=np.int64,  # The slot is free unless this equals the tree's `era`, which `clear` raises.
     visits=np.int64,
     total=np.float64,
     squares=np.float64,

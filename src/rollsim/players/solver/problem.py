@@ -31,7 +31,7 @@ class Problem:
 
     @cached_property
     def tallies(self) -> np.ndarray:
-        """With what each adds to the score. At a table they are fields like any other."""
+        """Each with what it adds to the score. At a table there are none, as every field counts."""
         self.check_tallies_at_random()
         worth = self._check.worth if self.seats == 1 else {}
         return np.array([(n.stored, self.sign * worth[n][0]) for n in worth], TALLY.dtype)

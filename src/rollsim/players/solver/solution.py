@@ -32,7 +32,7 @@ def _look_up(evaluation: Struct, position: int, solution: Struct) -> int:
 
 
 class Solution:
-    """Any thread may use it."""
+    """The value of every position of a game. Any thread may use it."""
 
     def __init__(self, problem: Problem, table: ValueTable) -> None:
         self.problem, self.table = problem, table

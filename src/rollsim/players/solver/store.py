@@ -31,7 +31,7 @@ _solutions: dict[Path, Solution] = {}
 def solution_of(
     game: Game, rules: Rules, seats: int, limit: int = MAX_POSITIONS, threads: int | None = None
 ) -> Solution:
-    """A stored solution is given whatever its size. A game over the limit is remembered too."""
+    """Give a stored solution whatever its size, or else solve. A refusal is stored too."""
     if seats > MAX_SEATS:
         raise TooLargeError(f"it has more than {MAX_SEATS} players")
     path = _path(game, rules, seats)

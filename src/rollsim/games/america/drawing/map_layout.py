@@ -66,7 +66,7 @@ def layout_of(sheet_map: SheetMap, names_only: bool = False) -> MapLayout:
 
 @lru_cache(maxsize=16)
 def cell_layout(sheet_map: SheetMap, enlarged: bool = False) -> MapLayout:
-    """A cell is one unit wide, unless `enlarged`, which gives text the same size on every map."""
+    """A cell is one unit wide. `enlarged` scales a small map up, so that text has one size."""
     states: list[set[Square]] = [set() for _ in sheet_map.states]
     regions: list[set[Square]] = [set() for _ in sheet_map.colors]
     for row, line in enumerate(sheet_map.drawing):

@@ -201,7 +201,7 @@ def _free_place(
 
 
 def _with_key(sketch: Sketch, sheet_map: SheetMap, tints: Sequence[str], size: float) -> Sketch:
-    """A drawing with a key to its regions, which color alone would not tell every reader."""
+    """Add a key to the regions, since not every reader can tell them apart by color."""
     if not sheet_map.drawing:
         return sketch
     shapes, labels = list(sketch.shapes), list(sketch.labels)

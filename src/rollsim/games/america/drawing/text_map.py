@@ -62,7 +62,7 @@ def sheet_text(sheet_map: SheetMap, position: Struct) -> list[str]:
 def sheet_picture(
     sheet_map: SheetMap, position: Struct, marked: Collection[int] = ()
 ) -> list[Text]:
-    """With each region in its color, and a MARK after the names of some states."""
+    """Each region has its color, and a MARK follows the name of each marked state."""
     return (_drawn if _can_be_drawn(sheet_map) else region_lists)(sheet_map, position, marked)
 
 

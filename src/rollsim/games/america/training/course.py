@@ -63,10 +63,10 @@ def _starting_network(rules: Rules) -> Struct | None:
     The shipped models come from this rule too: America's from nothing, and Japan's from it.
     """
     covers = Coverage.needed_for(rules)
-    elders = list(takewhile(lambda each: each.header.covers != covers, models.shipped_models()))
-    if not elders:
+    earlier = list(takewhile(lambda each: each.header.covers != covers, models.shipped_models()))
+    if not earlier:
         return None
-    return models.network_for(models.nearest_model(covers, elders).model, rules["map"])
+    return models.network_for(models.nearest_model(covers, earlier).model, rules["map"])
 
 
 def _courses(game: Game, tables: list[tuple[Rules, int]]) -> list[Course]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 @dataclass(frozen=True)
 class Constants:
-    """What the weights multiply, found by playing."""
+    """They were found by play. The parameters that a user sets multiply them."""
 
     race: float  # the weight of the Best Animal Set against the dice's own points
     animal_rate: float  # the chance of a later animal, for each die still unclaimed
@@ -15,7 +15,7 @@ class Constants:
     follow_early: float  # the weight of one's own best set in the next turn
     follow_late: float
     reroll_reply: float  # the weight of the next player's best set when re-rolling
-    denial: float = 1.0  # scales those five, and `rival_loss`
+    denial: float = 1.0  # scales the five above, and `rival_loss`
     animal_denial: float = 1.0  # how much opponents are taken to care for animals
     # Wuppertal: the chances that a later animal set is larger still, or joins the largest pen.
     larger_set: float = 0.1

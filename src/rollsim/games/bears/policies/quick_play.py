@@ -38,6 +38,7 @@ BOARDS = layout(
     losses=_BY_COLOR,  # to the others, for each die taken
     singles=_BY_COLOR,  # the worth of taking one die, shifted as in a rank
 )
+# The heuristic's tables, cut down to sizes in which all lanes can look up at once.
 INSTINCTS = layout(
     # A lead in the race for the Best Animal Set, by unclaimed dice and 8 * herd + rival herd.
     lead=(np.int32, (packed.DICE_COUNT + 1, 2, 32)),

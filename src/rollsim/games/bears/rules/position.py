@@ -35,7 +35,7 @@ SETUP = layout(
     hollandica=np.bool_,
     must_take=np.bool_,
     ties_score=np.bool_,
-    ties_by_rank=np.bool_,  # then only those of the highest animals are tied
+    ties_by_rank=np.bool_,  # of tied herds, the one with the highest animal scores
     largest_set=np.bool_,
     snake=np.bool_,
     run_rule=np.uint8,  # the row of `shapes.RUNS`
@@ -58,7 +58,7 @@ SETUP = layout(
     opening_rolls=(np.int64, DICE_PER_COLOR),  # dice, by turn
     target_score=np.int64,
     next_start=np.int64,
-    lowest_number=np.int64,  # as the first face is written
+    lowest_number=np.int64,  # the number on the lowest face: 1, or 2 if the animal replaces the 1
 )
 
 _BY_SEAT_AND_COLOR = (np.int8, (MAX_PLAYERS, 8))
@@ -86,7 +86,7 @@ POSITION = layout(
     round=np.int64,  # rounds finished
     turn=np.int64,  # turns finished this round
     seat=np.int64,  # to move
-    missed=np.int64,  # the seats that have, since the opening and the last take
+    missed=np.int64,  # the seats that have taken nothing since the opening or the last take
     starter=np.int8,  # the seat that moved first this round
     game_is_over=np.bool_,
     rolled=np.bool_,  # this turn's dice have landed, so a set is due

@@ -24,7 +24,7 @@ FAMILIES = 1
 CHANCE_FIELDS: tuple[str, ...] = ("rolls", "stream", "policy_key")
 TALLIES: tuple[str, ...] = ()
 _NO_ROLL = -1
-_STREAMS_A_ROUND = 126  # fixed for good, as a seed's games depend on it
+_STREAMS_A_ROUND = 126  # This must never change, as a seed's games depend on it.
 _SETS = layout(sets=(np.int64, MAX_SETS + 1))
 
 start, precedence, canonicalize = mechanics.start_round, as_listed, already_canonical

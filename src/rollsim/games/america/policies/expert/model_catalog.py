@@ -31,7 +31,7 @@ def models_covering(rules: Rules) -> list[StoredModel]:
 
 
 def strongest_first(rules: Rules) -> list[StoredModel]:
-    """Those that cover these rules. Where there are several, test games decide."""
+    """The models that cover these rules. Where there are several, test games rank them."""
     found = models_covering(rules)
     if len(found) < 2:
         return found
@@ -39,7 +39,7 @@ def strongest_first(rules: Rules) -> list[StoredModel]:
 
 
 def widest(settings: Sequence[Rules]) -> Rules:
-    """Of rules that differ only in their powers: with the most of each."""
+    """Given rules that differ only in their powers, give those with the most of each power."""
     return settings[0] | {power: max(each[power] for each in settings) for power in POWERS}
 
 
@@ -78,7 +78,10 @@ class ModelChoice:
 
     @cached_property
     def _shared(self) -> dict[str, list[StoredModel]]:
-        """By family: the strongest model that covers the most settings, then so for the rest."""
+        """The models to try for each family, in order.
+
+        Each is the strongest of those that cover the most settings still without a model.
+        """
         covered: dict[Coverage, set[int]] = {}
         for index, rules in enumerate(self.settings):
             for each in models_covering(rules):
