@@ -31,7 +31,7 @@ class Problem:
 
     @cached_property
     def tallies(self) -> np.ndarray:
-        """With what each adds to the score. At a table they are fields like any other."""
+        """Each with what it adds to the score. At a table there are none, as every field counts."""
         self.check_tallies_at_random()
         worth = self._check.worth if self.seats == 1 else {}
         return np.array([(n.stored, self.sign * worth[n][0]) for n in worth], TALLY.dtype)
@@ -53,10 +53,8 @@ class Problem:
             for index, shift in enumerate(shifts):
                 signs = sorted(self._check.directions.get(number, {1}))
                 moved = first + signs[index % len(signs)] * shift
-                number.set_in(
-                    openings[index],
-                    np.clip(moved, limits.min // 2, limits.max // 2) if shift else first,
-                )
+                if shift:
+                    number.set_in(openings[index], np.clip(moved, limits.min // 2, limits.max // 2))
         return openings
 
     def key_of(self, position: Struct) -> int:
@@ -67,7 +65,7 @@ class Problem:
         self.check_tallies(lambda state: int(random.choice(state.legal_moves())))
 
     def check_tallies(self, choose: Callable[[Stepper], int]) -> None:
-        """In games that this function plays."""
+        """Check them in games whose moves `choose` makes."""
         left, index = _CHECKED_STEPS if self._check.tallies else 0, 0
         while left > 0:
             left -= 1 + self._check.follow(self._steps(choose, index))

@@ -24,7 +24,7 @@ FAMILIES = 1
 CHANCE_FIELDS: tuple[str, ...] = ("rolls", "stream", "policy_key")
 TALLIES: tuple[str, ...] = ()
 _NO_ROLL = -1
-_STREAMS_A_ROUND = 126  # fixed for good, as a seed's games depend on it
+_STREAMS_A_ROUND = 126  # This must never change, as a seed's games depend on it.
 _SETS = layout(sets=(np.int64, MAX_SETS + 1))
 
 start, precedence, canonicalize = mechanics.start_round, as_listed, already_canonical
@@ -106,10 +106,8 @@ def list_moves(setup: Struct, position: Struct, _family: int, moves: Struct) -> 
         return
     sets = local(_SETS).sets
     for take in sets[: list_all_sets(setup, position, sets)]:
-        new, free = (
-            count_bits(mechanics.new_colors(setup, position, take)),
-            wide(position.free[position.seat]),
-        )
+        new = count_bits(mechanics.new_colors(setup, position, take))
+        free = wide(position.free[position.seat])
         for _ in range(1 + (count_bits(free) - new if new else 0)):
             add_move(moves, takes.with_columns_from(setup, position, take, free))
             free = without_lowest(free)
