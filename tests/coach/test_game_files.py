@@ -193,3 +193,16 @@ def test_a_game_that_cannot_be_solved_and_has_no_model_is_judged_by_search(cli, 
     advice = json.loads(cli("advise", "game.yaml", "--json").stdout)
     assert (advice["policy"], advice["warnings"]) == ("expert", [])
     assert advice["moves"][0]["win_ci_low"] < advice["moves"][0]["win_chance"] < 1
+
+
+def test_a_games_own_optimal_is_not_taken_for_best_play(cli, here):
+    source = (here / "shut_the_box.py").read_text("utf-8")
+    own = "def optimal(decision, params):\n    return decision.moves[0]\n\n\nGAME ="
+    source = source.replace("GAME =", own).replace("policies=[", "policies=[policy(optimal), ")
+    (here / "shut_the_box.py").write_text(source, "utf-8")
+    saved(here, {"game": "shut_the_box.py"})
+    play(["1"] * 9, "game.yaml", "--seed", "1")
+    history = history_of(record(here))
+    scores = history.judge().own_games.scores
+    # Best play leaves 11.02 points open on average.
+    assert abs(scores.mean() - 11.02) < 3.5 * scores.std() / scores.size**0.5

@@ -16,7 +16,7 @@ from rollsim.compiled.calls import entry_address
 from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import Bot, new_struct
 from rollsim.engine.evaluator import CompiledEvaluator
-from rollsim.engine.protocol import NO_MOVE, RANKING
+from rollsim.engine.protocol import CHANCE, NO_MOVE, OVER, RANKING
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Player
 from rollsim.errors import MissingModelError, RollsimError
@@ -77,11 +77,24 @@ class SolvedJudge(_EvaluatorJudge):
         return 1
 
     def roll_out(self, starts: Sequence[Stepper], count: int, purpose: str) -> Rollouts:
+        if count > 1 and self.setting.game.policies["optimal"].is_authored:
+            scores = np.array([[[self._best_game(s, n)] for n in range(count)] for s in starts])
+            return Rollouts(scores, scores * 1.0)
         if count > 1:
             return super().roll_out(starts, count, purpose)
         values = np.array([[self.values(start.position)] for start in starts])
         # A solution for a table knows the chances to win, and nothing of the scores.
         return Rollouts(values if self.setting.is_solo else values * np.nan, values)
+
+    def _best_game(self, start: Stepper, index: int) -> int:
+        """A solo score, where the name `optimal` means a policy of the game's own."""
+        state = start.copy()
+        while state.to_move != OVER:
+            if state.to_move == CHANCE:
+                state.roll(0, index)
+            else:
+                state.apply(self.favorite(state).moves[0])
+        return state.score(0)
 
 
 class LearnedJudge(_EvaluatorJudge):
