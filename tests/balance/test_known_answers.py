@@ -123,7 +123,7 @@ def test_a_planted_dependence_is_traced_to_its_option(tmp_path):
     assert [each["options"] for each in seats["flips"]] == [{"head_start": 2}]
     assert seats["rule_books"]["surely_fails"] == seats["rule_books"]["holds"] == 12
     opening = (tmp_path / "report.md").read_text().split("| Scorecard")[0]
-    assert "In 24 other plausible rule books, whole games favor some seats in 12." in opening
+    assert "24 other guesses at the rule book. Whole games favor some seats in 12." in opening
 
 
 def test_rules_set_against_themselves_have_no_winner(tmp_path, no_books):
@@ -131,6 +131,17 @@ def test_rules_set_against_themselves_have_no_winner(tmp_path, no_books):
     assert [each["name"] for each in found["rule_sets"]] == ["one", "two"]
     assert verdicts(found)["better_balanced"] == "neither"
     assert verdicts(found)["skill_mistakes"] == "unresolved"
+
+
+def test_a_ranking_that_most_rule_books_undo_is_not_the_answer(tmp_path, monkeypatch):
+    monkeypatch.setattr(evidence, "BOOKS", 3)
+    game = tmp_path / "picks.py"
+    text = PICKS.read_text().replace("alternatives=[1]", "alternatives=[1, 2]")
+    game.write_text(text.replace("if seat == 0 else", "if seat == 0 and not rules.paint else"))
+    cases = {"tilted": {"rules.head_start": 2}, "level": {}}
+    found = study(tmp_path / "out", game, 4000, players=2, cases=cases)
+    assert found["table"]["better_balanced"]["verdict"] == "level"
+    assert found["answer"].startswith("Neither tilted nor level is clearly better balanced")
 
 
 def test_fairness_in_doubt_gets_more_games(tmp_path, no_books):

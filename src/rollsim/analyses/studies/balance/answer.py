@@ -4,7 +4,15 @@ from collections.abc import Iterator
 
 from rollsim.analyses.studies.balance import verdicts, words
 from rollsim.analyses.studies.balance.evidence import Evidence
-from rollsim.analyses.studies.balance.verdicts import BETTER, FAIR, FAULTS, PLACES, SEATS, Subject
+from rollsim.analyses.studies.balance.verdicts import (
+    BETTER,
+    FAIR,
+    FAULTS,
+    PLACES,
+    SEATS,
+    UNFAIR,
+    Subject,
+)
 from rollsim.text.words import listed
 
 _REMEDIES = {
@@ -19,9 +27,10 @@ _OFTEN = 0.25  # The opening warns of a verdict that surely fails in this share 
 def answer(evidence: Evidence) -> str:
     judged = {key: word for key, word in evidence.words.items() if key[0] in FAULTS}
     faults = {key: word for key, word in judged.items() if word == FAULTS[key[0]]}
+    best = None if evidence.is_ranking_fragile else evidence.words.get((BETTER, ""))
     if faults:
-        state, reason = "is not fully balanced", listed(_fault_clauses(evidence, faults))
-        advice = _remedy(evidence, faults)
+        state, reason = "is not fully balanced", listed(_fault_clauses(evidence, faults, best))
+        advice = _remedy(evidence, faults, best)
     elif None in judged.values():
         state, reason = "may or may not be balanced", "these games show no fault, but leave doubt"
         advice = "More games may settle it."
@@ -29,38 +38,38 @@ def answer(evidence: Evidence) -> str:
         clauses = words.statements({k: str(w) for k, w in judged.items()}, list(evidence.sets))
         state, reason = "looks balanced", listed(clauses) + words.both(evidence)
         advice = "We found nothing to change."
-    is_assumed = any(evidence.scope.assumed(trial.rules) for trial in evidence.trials)
-    standing = _standing(evidence, state)
-    if is_assumed:
+    standing = _standing(evidence, state, best)
+    if evidence.is_ranking_fragile:
+        reason = f"under the rules that we assume, {reason}"
+    elif any(evidence.scope.assumed(trial.rules) for trial in evidence.trials):
         return f"Under the rules that we assume, {standing}: {reason}. {advice}"
     is_name = standing.startswith(tuple(evidence.sets))
     return f"{standing if is_name else words.capital(standing)}: {reason}. {advice}"
 
 
-def _standing(evidence: Evidence, state: str) -> str:
+def _standing(evidence: Evidence, state: str, best: str | None) -> str:
     names = list(evidence.sets)
     if len(names) == 1:
         return f"{names[0]} {state}"
     if (BETTER, "") not in evidence.words:
         return f"{listed(names)} have different player counts, so they are not ranked"
-    if best := evidence.words[BETTER, ""]:
+    if best:
         return f"{best} is better balanced than {listed(n for n in names if n != best)}"
     if len(names) == 2:
         return f"neither {names[0]} nor {names[1]} is clearly better balanced"
     return "no rule set is clearly the best balanced"
 
 
-def _fault_clauses(evidence: Evidence, faults: dict[Subject, str]) -> list[str]:
+def _fault_clauses(evidence: Evidence, faults: dict[Subject, str], best: str | None) -> list[str]:
     clauses = words.statements(faults, list(evidence.sets))
     unnamed = {words.statement(topic, word) for (topic, _), word in faults.items()}
     found = [each + words.both(evidence) if each in unnamed else each for each in clauses]
-    if (best := evidence.words.get((BETTER, ""))) and unnamed.issuperset(clauses):
+    if best and unnamed.issuperset(clauses):
         found[-1] += f", but on average {best} is fairer"
     return found
 
 
-def _remedy(evidence: Evidence, faults: dict[Subject, str]) -> str:
-    best = evidence.words.get((BETTER, ""))
+def _remedy(evidence: Evidence, faults: dict[Subject, str], best: str | None) -> str:
     if best and all(name != best for _, name in faults):
         return f"Use {best}."
     remedies = {topic: _REMEDIES[topic] for topic, _ in faults}
@@ -77,7 +86,7 @@ def _bonus_words(evidence: Evidence) -> str:
     verb = "add" if all(each.verdict == FAIR for each in evidence.cures) else "try"
     text = f"{verb} a bonus of up to {max(map(max, bonuses))} {unit} a round"
     if all(each[-1] == max(each) > 0 for each in bonuses):
-        return f"{text}, the most for whoever moves last"
+        return f"{text}, with the most for the last player in the turn order"
     return f"{text} for the worse places in the turn order"
 
 
@@ -90,14 +99,14 @@ def caveats(evidence: Evidence) -> Iterator[str]:
             "as long as each player starts equally often."
         )
     best, second = evidence.words.get((BETTER, "")), evidence.second_word((BETTER, ""))
-    if best and second != best:
+    if evidence.is_ranking_fragile:
+        yield f"{best} is ahead under the rules that we assume, but we cannot count on that."
+    elif best and second != best:
         yield f"Among weaker bots, {best} is not clearly ahead."
     if failures := list(_failures(evidence)):
-        who = ", played by weaker bots" if evidence.scope.stand_in else ""
-        yield (
-            f"Our guesses at the rules matter. In {len(evidence.books)} other plausible rule "
-            f"books{who}, {'; '.join(failures)}."
-        )
+        who = ", with weaker bots" if evidence.scope.stand_in else ""
+        yield f"We also tried {len(evidence.books)} other guesses at the rule book{who}."
+        yield from (f"{each}." for each in failures)
 
 
 def _failures(evidence: Evidence) -> Iterator[str]:
@@ -108,7 +117,16 @@ def _failures(evidence: Evidence) -> Iterator[str]:
         if topic == BETTER:
             yield words.winners(evidence)
         elif set(own.values()) == {FAIR}:
-            yield f"{words.statement(topic, verdicts.UNFAIR)} in {count.surely_fails}"
+            text = f"{words.capital(words.statement(topic, UNFAIR))} in {count.surely_fails}"
+            if topic == SEATS and _is_the_start_to_blame(evidence):
+                text += ", but only where players do not start equally often"
+            yield text
         else:
             verdict = listed(words.statements(own, list(evidence.sets)))
             yield f"“{verdict}” is false in {count.surely_fails}"
+
+
+def _is_the_start_to_blame(evidence: Evidence) -> bool:
+    rotating = [t for book in evidence.book_trials for t in book if words.rotates([t], evidence)]
+    found = {verdicts.sure_word(verdicts.fairness(trial.wins("seats"))) for trial in rotating}
+    return bool(found) and UNFAIR not in found

@@ -19,6 +19,7 @@ from rollsim.analyses.studies.balance.verdicts import (
     Subject,
     all_of,
     by_name,
+    fairness,
     margins_of,
     sure_word,
 )
@@ -82,10 +83,11 @@ class Evidence:
             new = {key: sure_word(margins[key], widening) for key in self.retested}
             flips = {k: word for k, word in new.items() if word not in (None, self.retested[k])}
             self.changes.append(Change(question, text, options, flips))
-        self.drawn = [
-            margins_of(self._under(schedule, book, scale, f"book {number}"), bar)
+        self.book_trials = [
+            self._under(schedule, book, scale, f"book {number}")
             for number, book in enumerate(self.books)
         ]
+        self.drawn = [margins_of(trials, bar) for trials in self.book_trials]
 
     def _under(
         self, schedule: TrialSchedule, reading: Settings, scale: float, dice: str = ""
@@ -99,10 +101,15 @@ class Evidence:
         return trials
 
     def _in_doubt(self) -> list[Trial]:
-        """The trials of each rule set whose fairness is not yet decided."""
+        """The trials that keep a rule set's fairness from being decided."""
         judged = [each for each in margins_of(self.trials).items() if each[0][0] in (SEATS, PLACES)]
         names = {name for (_, name), margins in judged if not sure_word(margins)}
-        return [trial for trial in self.trials if trial.name in names]
+        return [
+            trial
+            for trial in self.trials
+            if trial.name in names
+            and any(s and not sure_word(fairness(s)) for s in map(trial.wins, ("seats", "places")))
+        ]
 
     def _bar_for_retests(self) -> float:
         """At most half of the second bot's own lead, or chance alone would often undo that."""
@@ -141,6 +148,12 @@ class Evidence:
             found = [all_of(book[key][word] for key, word in words.items()) for book in self.drawn]
             signs, holds = Counter(each.sign for each in found), sum(x.mean > 0 for x in found)
             yield topic, words, BookCount(len(found), holds, signs[1], signs[-1])
+
+    @property
+    def is_ranking_fragile(self) -> bool:
+        """Whether a rule set is ahead under the assumed rules, but surely not under most others."""
+        count = self.book_count(BETTER)
+        return bool(count and self.words[BETTER, ""] and 2 * count.surely_fails > count.books)
 
     def book_winners(self) -> Counter[str]:
         """In how many rule books each rule set is clearly ahead."""

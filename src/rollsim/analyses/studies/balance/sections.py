@@ -134,6 +134,8 @@ def assumed_rules(evidence: Evidence) -> Blocks:
             flipping.setdefault(change.question, []).append(change)
     who = ", with weaker but quicker bots" if evidence.scope.stand_in else ""
     text = f"We changed one assumed rule at a time and played again{who}."
+    if best := evidence.retested.get((BETTER, "")):
+        text = f"Under the rules that we assume, {best} is ahead in balance. {text}"
     if flipping:
         yield Paragraph(f"{text} These changed a verdict, so look them up first, in this order:")
         yield Bullets([f"{asked} {_effects(evidence, own)}" for asked, own in flipping.items()])
@@ -141,7 +143,7 @@ def assumed_rules(evidence: Evidence) -> Blocks:
         yield Paragraph(f"{text} None clearly changed a verdict.")
     if evidence.drawn and (BETTER, "") in evidence.margins:
         yield Paragraph(
-            f"We also made up {len(evidence.drawn)} rule books, each with a fresh guess at all "
+            f"We also made up {len(evidence.drawn)} other rule books, each with a fresh guess at all "
             f"these rules. {winners(evidence)}. That shows how widely the answer holds, not how "
             "likely it is for the real game."
         )

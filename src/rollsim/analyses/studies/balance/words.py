@@ -33,7 +33,7 @@ _STATEMENTS = {
 def statement(topic: str, word: str) -> str:
     if topic == verdicts.MORE_SKILL:
         return f"carelessness costs more in {word}"
-    return _STATEMENTS.get((topic, word), f"{word} is better balanced")
+    return _STATEMENTS.get((topic, word), f"{word} is ahead")
 
 
 def statements(words: Mapping[Subject, str], names: Sequence[str]) -> list[str]:
@@ -61,7 +61,7 @@ def winners(evidence: Evidence) -> str:
     """In how many of the rule books each rule set is the better balanced."""
     counts, (first, *others) = evidence.book_winners(), evidence.sets
     rest = (f"{name} in {counts[name]}" for name in others)
-    return listed([f"{first} is clearly ahead in {counts[first]}", *rest])
+    return listed([f"{first} is clearly ahead in {counts[first]} of them", *rest])
 
 
 def capital(text: str) -> str:
