@@ -54,7 +54,7 @@ class StudyAnalysis(Analysis):
 
     def play(self, run: Run) -> Output:
         chapter = self.study.run(run.experiment, run.games, run.runner)
-        size = f"each part plays a multiple of {counted(run.games, 'game')}"
+        size = f"each test plays a multiple of {counted(run.games, 'game')}"
         return Output([chapter], size=size)
 
     @property

@@ -100,12 +100,13 @@ def caveats(evidence: Evidence) -> Iterator[str]:
         )
     best, second = evidence.words.get((BETTER, "")), evidence.second_word((BETTER, ""))
     if evidence.is_ranking_fragile:
-        yield f"{best} is ahead under the rules that we assume, but we cannot count on that."
+        lead = "fairer" if _differ_only_in_fairness(evidence) else "ahead"
+        yield f"{best} is {lead} on average, but that lead rests on our guesses at the rules."
     elif best and second != best:
         yield f"Among weaker bots, {best} is not clearly ahead."
     if failures := list(_failures(evidence)):
-        who = ", with weaker bots" if evidence.scope.stand_in else ""
-        yield f"We also tried {len(evidence.books)} other guesses at the rule book{who}."
+        who = ", with weaker bots (computer players)" if evidence.scope.stand_in else ""
+        yield f"We tried {len(evidence.books)} other possible rule books{who}."
         yield from (f"{each}." for each in failures)
 
 
@@ -130,3 +131,8 @@ def _is_the_start_to_blame(evidence: Evidence) -> bool:
     rotating = [t for book in evidence.book_trials for t in book if words.rotates([t], evidence)]
     found = {verdicts.sure_word(verdicts.fairness(trial.wins("seats"))) for trial in rotating}
     return bool(found) and UNFAIR not in found
+
+
+def _differ_only_in_fairness(evidence: Evidence) -> bool:
+    others = verdicts.SKILL_PAYS, verdicts.DOMINANT
+    return all(word != FAULTS[key[0]] for key, word in evidence.words.items() if key[0] in others)

@@ -1,6 +1,5 @@
 """What stands below the scorecard: the cure, the designer's claims, and the assumed rules."""
 
-import math
 from collections.abc import Iterator
 
 from rollsim.analyses.studies.balance import claims, verdicts
@@ -84,8 +83,8 @@ def _shape(cures: list[Cure], evidence: Evidence) -> str:
     off = max(abs(a - b) for c in cures for a, b in zip(trailing(c), c.fit.bonus, strict=True))
     turns = largest.before.totals["by_place"][1] / largest.before.rounds
     return (
-        f"Why these numbers? Each bonus repays, to within {math.ceil(off)} {unit}, what its place "
-        f"scores less than the best place. Take {setting(largest.before, evidence)}: in an average "
+        f"Why these numbers? Each bonus repays, to within {off + 0.05:.1f} {unit}, how far its "
+        f"place trails the best one. Take {setting(largest.before, evidence)}: in an average "
         f"round the places get {listed(f'{each:.1f}' for each in turns)} turns, and end "
         f"{listed(f'{each:.1f}' for each in trailing(largest))} {unit} behind the best place."
     )
@@ -143,9 +142,9 @@ def assumed_rules(evidence: Evidence) -> Blocks:
         yield Paragraph(f"{text} None clearly changed a verdict.")
     if evidence.drawn and (BETTER, "") in evidence.margins:
         yield Paragraph(
-            f"We also made up {len(evidence.drawn)} other rule books, each with a fresh guess at all "
-            f"these rules. {winners(evidence)}. That shows how widely the answer holds, not how "
-            "likely it is for the real game."
+            f"We also made up {len(evidence.drawn)} other rule books, each with a fresh guess at "
+            f"all these rules. {winners(evidence)}. These counts show how much the rules matter, "
+            "not what is likely for the real game."
         )
 
 
