@@ -123,7 +123,7 @@ def test_a_planted_dependence_is_traced_to_its_option(tmp_path):
     assert [each["options"] for each in seats["flips"]] == [{"head_start": 2}]
     assert seats["rule_books"]["surely_fails"] == seats["rule_books"]["holds"] == 12
     opening = (tmp_path / "report.md").read_text().split("| Scorecard")[0]
-    assert "24 other possible rule books. Whole games favor some seats in 12." in opening
+    assert "24 other possible rule books. Whole games favor some seats in 12 of them." in opening
 
 
 def test_rules_set_against_themselves_have_no_winner(tmp_path, no_books):

@@ -26,9 +26,8 @@ _OFTEN = 0.25  # The opening warns of a verdict that surely fails in this share 
 
 def answer(evidence: Evidence) -> str:
     judged = {key: word for key, word in evidence.words.items() if key[0] in FAULTS}
-    faults = {key: word for key, word in judged.items() if word == FAULTS[key[0]]}
     best = None if evidence.is_ranking_fragile else evidence.words.get((BETTER, ""))
-    if faults:
+    if faults := _faults(evidence):
         state, reason = "is not fully balanced", listed(_fault_clauses(evidence, faults, best))
         advice = _remedy(evidence, faults, best)
     elif None in judged.values():
@@ -45,6 +44,10 @@ def answer(evidence: Evidence) -> str:
         return f"Under the rules that we assume, {standing}: {reason}. {advice}"
     is_name = standing.startswith(tuple(evidence.sets))
     return f"{standing if is_name else words.capital(standing)}: {reason}. {advice}"
+
+
+def _faults(evidence: Evidence) -> dict[Subject, str]:
+    return {k: word for k, word in evidence.words.items() if word and word == FAULTS.get(k[0])}
 
 
 def _standing(evidence: Evidence, state: str, best: str | None) -> str:
@@ -100,8 +103,9 @@ def caveats(evidence: Evidence) -> Iterator[str]:
         )
     best, second = evidence.words.get((BETTER, "")), evidence.second_word((BETTER, ""))
     if evidence.is_ranking_fragile:
-        lead = "fairer" if _differ_only_in_fairness(evidence) else "ahead"
-        yield f"{best} is {lead} on average, but that lead rests on our guesses at the rules."
+        is_rounds = {topic for topic, _ in _faults(evidence)} == {PLACES}
+        lead = "has the fairer rounds on average" if is_rounds else "is ahead"
+        yield f"{best} {lead}, but that rests on our guesses at the rules."
     elif best and second != best:
         yield f"Among weaker bots, {best} is not clearly ahead."
     if failures := list(_failures(evidence)):
@@ -118,7 +122,9 @@ def _failures(evidence: Evidence) -> Iterator[str]:
         if topic == BETTER:
             yield words.winners(evidence)
         elif set(own.values()) == {FAIR}:
-            text = f"{words.capital(words.statement(topic, UNFAIR))} in {count.surely_fails}"
+            text = (
+                f"{words.capital(words.statement(topic, UNFAIR))} in {count.surely_fails} of them"
+            )
             if topic == SEATS and _is_the_start_to_blame(evidence):
                 text += ", but only where players do not start equally often"
             yield text
@@ -131,8 +137,3 @@ def _is_the_start_to_blame(evidence: Evidence) -> bool:
     rotating = [t for book in evidence.book_trials for t in book if words.rotates([t], evidence)]
     found = {verdicts.sure_word(verdicts.fairness(trial.wins("seats"))) for trial in rotating}
     return bool(found) and UNFAIR not in found
-
-
-def _differ_only_in_fairness(evidence: Evidence) -> bool:
-    others = verdicts.SKILL_PAYS, verdicts.DOMINANT
-    return all(word != FAULTS[key[0]] for key, word in evidence.words.items() if key[0] in others)
