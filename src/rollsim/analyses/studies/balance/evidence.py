@@ -108,7 +108,9 @@ class Evidence:
             trial
             for trial in self.trials
             if trial.name in names
-            and any(s and not sure_word(fairness(s)) for s in map(trial.wins, ("seats", "places")))
+            and not all(
+                sure_word(fairness(s)) for s in (trial.wins("seats"), trial.wins("places")) if s
+            )
         ]
 
     def _bar_for_retests(self) -> float:
