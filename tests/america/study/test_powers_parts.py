@@ -84,10 +84,10 @@ def test_the_opening_map_is_a_condition_whatever_the_states_are_called(tmp_path)
 @pytest.mark.parametrize(
     ("tip", "words"),
     [
-        (only("dupe", check("round", ">=", 7)), "Use a dupe from round 7, whenever you can."),
+        (only("dupe", check("round", ">=", 7)), "From round 7, use a dupe whenever you can."),
         (
             only("dupe", check("wild"), check("round", "==", 8)),
-            "Use a dupe in round 8, whenever the die is wild.",
+            "In round 8, use a dupe whenever the die is wild.",
         ),
         (Tip(ONLY, check("guard")), "Never use a guard."),
         (only("guard", check("least_kills", ">=", 2)), ""),

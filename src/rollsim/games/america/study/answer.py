@@ -33,7 +33,7 @@ def lead(evidence: Evidence) -> Blocks:
     rungs |= {f"The {name}": lists.field.score(name) for name in (CARD, PLAYBOOK)}
     rungs["Expert"] = ladder.score(OWN_JUDGMENT)
     caption = "Random and greedy are simple programs that never spend a power."
-    yield ladder_figure("how-well", caption, rungs, "Xs at the end of a game (fewer is better)")
+    yield ladder_figure("how-well", caption, rungs, "Mean Xs (fewer is better)")
     yield Paragraph(" ".join(small_print(evidence)), "note")
 
 
@@ -50,7 +50,11 @@ def _comparisons(evidence: Evidence) -> Iterator[str]:
             f"against {rival}. For a simpler one (heuristic), it {saves_or_costs(weak)}. Against "
             f"expert's own judgment, it {saves_or_costs(behind)}."
         )
-    yield f"The card averages {xs(score(CARD))}, and a longer playbook {xs(score(PLAYBOOK))}."
+    own_lines = " Each has its own line on guards, chosen to suit it." if evidence.advised else ""
+    yield (
+        f"The card averages {xs(score(CARD))}, and a longer playbook {xs(score(PLAYBOOK))}."
+        f"{own_lines}"
+    )
     is_larger = evidence.advised and lists.placing_saves.low > timing.high
     opening = "Where the numbers go matters more than when you guard. " if is_larger else ""
     yield (

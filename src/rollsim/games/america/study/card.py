@@ -23,7 +23,7 @@ FACTS = (
     *("round", "wild", "stuck", "fits", "region_blanks", "guards_left"),
     *("guard", "dupe", "color_change", "kills", "numbers_fit", "same_neighbors", "blocks_other"),
 )
-ON_THE_MAP = "Choose a state that shows your number on the map."
+ON_THE_MAP = "If you still have a choice, take a state that shows your number on the map."
 
 # Each has its words, a row of states as `picture` reads them, and a remark on those.
 _POWERS = {
@@ -31,15 +31,16 @@ _POWERS = {
     "color_change": ("Change color", "#5 > *~5", "the number goes\nto another color"),
     "dupe": ("Use a dupe", "4 *3 *3", "one die,\nwritten twice"),
 }
-_KILLING = "2 !? *5", "no number fits\nbetween 2 and 5"
+_KILLING = "2 !? *5", "this 5 spoils the\nstate beside the 2"
 _PLACES = {
     (AVOID, "kills > 0"): ("Try not to leave a blank neighbor that no number can fit.", *_KILLING),
     (LEAST, "kills"): (
-        "Spoil as few blank neighbors as you can: leave each a number that fits.",
+        "Spoil as few blank neighbors as you can. A state is spoiled once no number fits it.",
         *_KILLING,
     ),
     (LEAST, "numbers_fit"): (
-        "Fill the hardest state: the one that the fewest numbers could fit.",
+        "Fill the hardest state: the one that the fewest numbers fit. One that none fits is "
+        "hardest of all.",
         "2 *? 4",
         "only a 3 fits here,\nso it is hard",
     ),
@@ -114,6 +115,9 @@ def in_words(tip: Tip, on_map: Tip | None) -> str:
     if not (action and all(cases)):
         return ""
     words = f"{action} {'; also '.join(cases)}." if cases else f"Never {action.lower()}."
+    if len(cases) == 1 and not cases[0].startswith("whenever"):
+        start, whenever = cases[0].split(", ", 1)
+        words = f"{start.capitalize()}, {action.lower()} {whenever}."
     return words if len(words.split()) <= MOST_WORDS else ""
 
 

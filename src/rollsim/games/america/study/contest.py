@@ -17,9 +17,11 @@ class Rule(NamedTuple):
 
     def or_killing(self, states: int) -> "Rule":
         """It also guards a die that fits, but would kill so many states wherever it went."""
-        count = ("a blank state", "two blank states", "three blank states")[states - 1]
-        words = f"{self.words}. Also use one when every place for the die would leave {count}"
-        words += " that no number fits"
+        count = ("one", "two", "three")[states - 1]
+        words = (
+            f"{self.words}. Also use one when every place for the die would spoil {count} or more "
+            "blank states, so that no number fits them"
+        )
         return Rule(f"{self.condition} or least_kills >= {states}", words) if states else self
 
 

@@ -18,8 +18,8 @@ _COMMON = 0.9  # The table of scores goes as far as both players reach so often.
 def family_card(evidence: Evidence) -> Blocks:
     lists = evidence.lists
     yield Paragraph(
-        "Take the dice in the order drawn. Use a power whenever its line says so and you can, and "
-        "at no other time. An earlier line beats a later one."
+        "Take the dice in the order drawn, and go down the list for each. Use a power only when "
+        "its line says so. Each line chooses among the moves that the lines above it leave."
     )
     for number, (tip, words) in enumerate(zip(lists.tips[CARD], lists.words(CARD), strict=True), 1):
         yield Figure(f"card-{number}", f"{number}. {words}", [card.picture(tip)], is_small=True)
