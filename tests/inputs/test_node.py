@@ -1,3 +1,5 @@
+import decimal
+
 import pytest
 
 from rollsim.errors import InputError
@@ -34,6 +36,12 @@ def value(typed):
 )
 def test_ways_to_write_a_whole_number(typed):
     assert value(typed).integer(1, 10**9) == 2000
+
+
+def test_a_number_is_exact_whatever_precision_a_user_gave_to_decimal():
+    with decimal.localcontext(prec=3):
+        assert value("1234567").integer(0, 10**9) == 1_234_567
+        assert value("0.12345").number(0, 1) == 0.12345
 
 
 def test_large_whole_numbers_are_exact():

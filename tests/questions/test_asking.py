@@ -187,7 +187,7 @@ def test_a_line_that_overrules_one_decision_in_48_is_counted_so(cli):
         ({"policy": "playbook", "params": {"habits": [{"least": "kills > 0"}]}}, "under 'prefer'"),
         (
             {"policy": "playbook", "params": {"habits": [{"least": "state"}]}},
-            "'state' is no number",
+            "'state' is not a number",
         ),
         ({"policy": "playbook", "params": {"habits": [{"least": "kills"}] * 101}}, "limit is 100"),
         ({"policy": "playbook", "habits": [{"least": "kills"}]}, "belongs under 'params'"),

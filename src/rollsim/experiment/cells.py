@@ -33,7 +33,7 @@ class Plan:
 
     @property
     def written_rules(self) -> dict[str, Any]:
-        """As JSON data, without the defaults."""
+        """The rules that the file sets, as JSON data."""
         given = (option for option in self.game.rulebook.options if option.name in self.rules)
         return {option.name: as_data(option.parse(self.rules[option.name])) for option in given}
 
@@ -49,7 +49,7 @@ class Plan:
 
 
 def require_few_cells(plan: Plan, fields: Mapping[str, Node], document: Node) -> None:
-    """Counts them without making any."""
+    """Refuse too many cells, before any is made."""
     points, policies = plan.variations.count, len(plan.entries)
     if points * (1 if plan.round_robin else len(plan.tables or plan.entries)) > MAX_CELLS:
         raise fields.get("sweep", document).error(

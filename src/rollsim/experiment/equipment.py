@@ -23,7 +23,7 @@ def _with_playouts(game: Game, table: Table) -> list[Player]:
 
 
 def settings_played(experiment: Experiment, policy: str | None = None) -> list[tuple[Rules, int]]:
-    """The rules, and the seats that affect one another, wherever one policy or any plays."""
+    """Where this policy plays, or any: the rules, and how many seats affect one another."""
     tables = [cell.table for cell in (*experiment.cells, *experiment.other_cells)]
     seated = [
         (table, player.rules)
@@ -38,12 +38,8 @@ def settings_played(experiment: Experiment, policy: str | None = None) -> list[t
     return list({fingerprint(as_data(each)): each for each in played}.values())
 
 
-def rules_played(experiment: Experiment, policy: str | None = None) -> list[Rules]:
-    return [rules for rules, _ in settings_played(experiment, policy)]
-
-
 def prepare_policies(experiment: Experiment) -> None:
-    """Of those in the experiment's own cells."""
+    """Let the policies in the experiment's own cells do their slow work, such as solving."""
     game = experiment.game
     for table in (cell.table for cell in experiment.cells):
         for player in _with_playouts(game, table):
@@ -52,12 +48,13 @@ def prepare_policies(experiment: Experiment) -> None:
 
 
 def sharing_models(experiment: Experiment) -> Experiment:
-    """With a game that equips the players of its cells, its trials and its studies alike."""
+    """The experiment, changed so that its cells, trials and studies all use the same models."""
     policies = dict(experiment.game.policies)
     for name, policy in policies.items():
         equip: object = policy.equip
         if isinstance(equip, SharedEquipment):
-            policies[name] = replace(policy, equip=equip.among(rules_played(experiment, name)))
+            played = [rules for rules, _ in settings_played(experiment, name)]
+            policies[name] = replace(policy, equip=equip.among(played))
     if policies == experiment.game.policies:
         return experiment
     return replace(experiment, game=replace(experiment.game, policies=policies))

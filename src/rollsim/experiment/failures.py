@@ -25,7 +25,7 @@ def naming_values(place_of: Callable[[Table | None], str]) -> Iterator[None]:
 
 
 def cell_at_fault(cells: Iterable[Cell], failed: Table | None) -> Cell | None:
-    """The first that has the failed table, or its one seat where seats play apart."""
+    """The first cell with the table that failed. Where seats play apart, that is one seat."""
     return next((cell for cell in cells if failed and _plays(cell.table, failed)), None)
 
 
@@ -37,6 +37,6 @@ def _plays(table: Table, failed: Table) -> bool:
 
 
 def cell_place(cells: Iterable[Cell], failed: Table | None) -> str:
-    """Empty unless a case or a sweep sets the cell apart."""
+    """The failed cell in words, or nothing if the experiment has no case or sweep."""
     cell = cell_at_fault(cells, failed)
     return f"cell {cell.number} ({cell.point.label})" if cell and cell.point.label else ""

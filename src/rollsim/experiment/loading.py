@@ -26,8 +26,6 @@ from rollsim.text.words import quote
 DEFAULT_GAMES = 10_000
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
-
-
 KEYS = (
     *("name", "game", "games", "precision", "seed", "players", "rules", "policies", "baseline"),
     *("tables", "rotate", "sweep", "cases", "decide", "subtract_luck", "format_version"),
@@ -54,17 +52,17 @@ def read_cells(
     game = read_game(fields["game"])
 
     def integer(key: str, default: int, low: int, high: int) -> int:
-        nodes = [source[key] for source in (fields, overrides) if key in source]
-        return [default, *(node.integer(low, high) for node in nodes)][-1]
+        """The file's value must be valid even where an option replaces it."""
+        in_file = fields[key].integer(low, high) if key in fields else default
+        return overrides[key].integer(low, high) if key in overrides else in_file
 
     games = integer("games", DEFAULT_GAMES, 1, MAX_GAMES)
     seed = integer("seed", 0, 0, MAX_SEED)
     name = _name(fields.get("name"), file)
     precision = fields["precision"].number(1e-6, 1e6) if "precision" in fields else None
     decide = _thresholds(fields)
-    plan = _plan(
-        game, document, fields, integer("players", game.player_range[0], *game.player_range)
-    )
+    players = integer("players", game.player_range[0], *game.player_range)
+    plan = _plan(game, document, fields, players)
     baseline = _baseline(fields.get("baseline"), plan)
     cells, varied = expand(plan)
     check_words(game, cells)

@@ -1,4 +1,4 @@
-"""Warnings on what an experiment says in vain."""
+"""Warnings about settings that are valid, but have no effect."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -15,14 +15,14 @@ _MOST_NAMED = 8
 
 def notes_on(plan: Plan, cells: Sequence[Cell], names_players: bool) -> tuple[str, ...]:
     notes = [*_seating_notes(plan, cells, names_players), *_resets(plan), *_idle(plan, cells)]
-    parts = (each for each in plan.variations.sweep if each.part)
-    notes += never_of_use(
-        (s for s in parts if not any(quote(s.root.key) in n for n in notes)), cells
-    )
-    return tuple(dict.fromkeys(notes))
+    # A swept part gets no note of its own if its whole option has one.
+    said = " ".join(notes)
+    parts = [s for s in plan.variations.sweep if s.part and quote(s.root.key) not in said]
+    return tuple(dict.fromkeys([*notes, *never_of_use(parts, cells)]))
 
 
 def never_of_use(settings: Iterable[Setting], cells: Sequence[Cell]) -> Iterator[str]:
+    """A note on each of these settings that matters in none of the cells."""
     places = _places(cells)
     for setting in settings:
         option = setting.option
@@ -49,7 +49,7 @@ def _seating_notes(plan: Plan, cells: Sequence[Cell], names_players: bool) -> It
 
 
 def _resets(plan: Plan) -> Iterator[str]:
-    """Where a whole mapping takes the place of one under `rules`, and leaves out a part of it."""
+    """Notes where a case or sweep replaces a mapping under `rules`, and so drops a part of it."""
     for case, changes in plan.variations:
         for setting, node in changes.items():
             written = plan.rules.get(setting.name) if setting.is_rule and not setting.part else None

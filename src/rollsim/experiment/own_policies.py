@@ -9,17 +9,23 @@ from rollsim.engine.table import GIVEN_LABEL, Player, UserCode
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import Option
 
-_MAIN_HOOKS = "choose", "rate"
 Codes = dict[tuple[str, bool], UserCode]  # by file, and whether it is ordinary Python
 
 
 def is_own(which: Node) -> bool:
-    given = which.given
-    if callable(given) or any(hasattr(given, hook) for hook in _MAIN_HOOKS):
+    if _is_given(which):
         return True
-    word = which.text()
     is_stored = which.sources.stored_params is not None
-    return word.lower().endswith(".py") or (is_stored and word.startswith(GIVEN_LABEL))
+    return _is_file(which) or (is_stored and which.text().startswith(GIVEN_LABEL))
+
+
+def _is_given(which: Node) -> bool:
+    """Whether it is a function, or an object with a main hook."""
+    return callable(which.given) or hasattr(which.given, "choose") or hasattr(which.given, "rate")
+
+
+def _is_file(which: Node) -> bool:
+    return which.text().lower().endswith(".py")
 
 
 def wants_plain(fields: dict[str, Node], which: Node) -> bool:
@@ -34,30 +40,28 @@ def own_player(
     from rollsim.plugins.user_code.hooks import blaming, user_options
     from rollsim.plugins.user_code.loading import given_code, load, read_code
 
-    given, stored = which.given, which.sources.stored_params
-    is_file = not callable(given) and not any(hasattr(given, hook) for hook in _MAIN_HOOKS)
-    is_plain, is_debugging = wants_plain(fields, which), which.sources.is_debugging
-    if is_file:
-        word, stem = which.text(), PureWindowsPath(which.text()).stem
-    else:
+    if _is_given(which):
         _require_usable(fields, which)
-        word, stem = "", str(getattr(given, "__name__", type(given).__name__)).strip("<>")
-    named = replace(which, value=stem)
-    name = (fields.get("name", named) if "policy" in fields or is_file else named).name()
+        given = which.given
+        usual = replace(which, value=getattr(given, "__name__", type(given).__name__).strip("<>"))
+        name = (fields.get("name", usual) if "policy" in fields else usual).name()
+        code = given_code(given, f"{GIVEN_LABEL}{name}>")
+        with blaming(name):
+            options = user_options(code, _declared(given, fields.get("params")))
+        return Player(name, code.file, {}, code, is_plain=True, needs_terminal=True), options
+    file, stored, is_plain = which.text(), which.sources.stored_params, wants_plain(fields, which)
+    if _is_file(which):
+        which.read_file()  # A wrong path is reported before the name that is made from it.
+    name = fields.get("name", replace(which, value=PureWindowsPath(file).stem)).name()
     with blaming(name):
-        if not is_file:
-            code = given_code(given, f"{GIVEN_LABEL}{name}>")
-            declared = _declared(given, fields.get("params"))
-            player = Player(name, code.file, {}, code, is_plain=True, needs_terminal=True)
-            return player, user_options(code, declared)
-        if word.lower().endswith(".py"):
-            code = codes[word, is_plain] = codes.get((word, is_plain)) or read_code(which, is_plain)
-        else:
-            code = UserCode(word, "", may_run=False)
-        options = user_options(code, None if stored is None else stored[word])
+        if _is_file(which):
+            code = codes[file, is_plain] = codes.get((file, is_plain)) or read_code(which, is_plain)
+        else:  # A stored run has only the label of a function or an object.
+            code = UserCode(file, "", may_run=False)
+        options = user_options(code, None if stored is None else stored[file])
         may_stop = is_plain and (stored is not None or load(code).reach.needs_terminal)
-    player = Player(name, word, {}, code, is_plain=is_plain)
-    return replace(player, needs_terminal=is_debugging or may_stop), options
+    may_stop |= which.sources.is_debugging
+    return Player(name, file, {}, code, is_plain=is_plain, needs_terminal=may_stop), options
 
 
 def _require_usable(fields: dict[str, Node], which: Node) -> None:

@@ -88,7 +88,7 @@ def _entry(game: Game, item: Node, codes: Codes) -> Entry:
     else:
         commas = " Put a list in brackets: [a, b]." if "," in word else ""
         if which.given is not None and type(which.given).__module__ not in ("builtins", "numpy"):
-            raise which.error("this object has no hook. Give it the method 'choose', or 'rate'.")
+            raise which.error("this object is not a policy. Give it the method 'choose' or 'rate'.")
         raise which.error(
             f"unknown policy {quote(word)}. {suggest(word, game.policies)} "
             f"Or name a .py file.{commas}"
@@ -101,10 +101,8 @@ def _entry(game: Game, item: Node, codes: Codes) -> Entry:
                 f"{quote(player.policy)} takes no parameters. Remove {quote(pairs[0][0].text())}."
             )
         given = fields["params"].fields([option.name for option in options], what="parameter")
-    handicaps = [
-        option for option in game.rulebook.options if option.name in game.rulebook.handicaps
-    ]
-    rules = _handicap(game, fields["rules"], handicaps) if "rules" in fields else {}
+    rules = _handicap(game, fields["rules"]) if "rules" in fields else {}
+    handicaps = (each for each in game.rulebook.options if each.name in game.rulebook.handicaps)
     own = (replace(each, name=_RULES + each.name, default=None) for each in handicaps)
     return Entry(replace(player, params=resolve(options, given), rules=rules), (*options, *own))
 
@@ -116,20 +114,15 @@ def _refuse_habits(game: Game, player: Player, options: tuple[Option, ...], para
             raise node.error(f"{quote(player.policy)} takes no '{name}'. These do: {listed(able)}.")
 
 
-def _handicap(game: Game, node: Node, allowed: list[Option]) -> Rules:
-    given = node.fields(
-        [option.name for option in game.rulebook.options], what=f"{game.title} option"
-    )
-    for name in (name for name in given if name not in game.rulebook.handicaps):
-        remedy = (
-            f"A handicap may set {listed(game.rulebook.handicaps)}."
-            if allowed
-            else "It has no handicaps."
-        )
-        raise given[name].error(
-            f"in {game.title}, {quote(name)} is the same for every player. {remedy}"
-        )
-    return resolve([option for option in allowed if option.name in given], given)
+def _handicap(game: Game, node: Node) -> Rules:
+    options, allowed = game.rulebook.options, game.rulebook.handicaps
+    given = node.fields([option.name for option in options], what=f"{game.title} option")
+    remedy = f"A handicap may set {listed(allowed)}." if allowed else "It has no handicaps."
+    for name, value in given.items():
+        if name not in allowed:
+            cause = f"in {game.title}, {quote(name)} is the same for every player."
+            raise value.error(f"{cause} {remedy}")
+    return resolve([option for option in options if option.name in given], given)
 
 
 def policy_named(node: Node, entries: Mapping[str, Entry]) -> str:
@@ -148,6 +141,7 @@ def read_tables(game: Game, node: Node, entries: Mapping[str, Entry]) -> list[tu
     if not any(row.is_list for row in rows):
         rows = [node]
     low, high = game.player_range
+    # `policy_named` would fold every name again for each seat, and there may be thousands of both.
     by_fold = {fold(name): name for name in reversed(list(entries))}
 
     def seated(seat: Node) -> str:

@@ -11,7 +11,7 @@ ROUND_ROBIN = "round-robin"
 
 
 def is_round_robin(fields: Mapping[str, Node], policies: Collection[str]) -> bool:
-    """A policy of that name comes first: alone, it is a table of one."""
+    """If a policy is named `round-robin` too, the word means a table of that policy alone."""
     words = [item.value for item in fields["tables"].items()] if "tables" in fields else []
     if len(words) != 1 or not isinstance(words[0], str):
         return False
@@ -19,7 +19,7 @@ def is_round_robin(fields: Mapping[str, Node], policies: Collection[str]) -> boo
 
 
 def table_count(game: Game, players: int, policies: int, place: Node) -> int:
-    """At one point. It refuses a number of players that allows no round robin."""
+    """How many tables each setting needs. A count of players that allows none is refused."""
     if game.player_range[1] < 2:
         raise place.error(f"a round robin needs rivals, and {game.title} is played alone.")
     if players < 2:

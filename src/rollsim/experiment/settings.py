@@ -35,7 +35,7 @@ class Setting:
 
     @property
     def default(self) -> Any:
-        """As JSON data; None where there is none."""
+        """Its default as JSON data, or None if it has none."""
         return part_at(as_data(self.option.default), self.part) if self.option else None
 
     def inner(self, word: str) -> "Setting":

@@ -64,10 +64,11 @@ def read_variations(
         if name_node.name() in cases:
             raise name_node.error(f"two cases are named {quote(name_node.name())}. Rename one.")
         changes = cases[name_node.name()] = read_changes(node)
-        for setting in (each for each in changes if each in swept):
-            raise changes[setting].error(
-                f"{quote(setting.key)} is set both by this case and by the sweep. Keep one."
-            )
+        for setting, value in changes.items():
+            if setting in swept:
+                raise value.error(
+                    f"{quote(setting.key)} is set both by this case and by the sweep. Keep one."
+                )
     return Variations({setting: values.items() for setting, values in swept.items()}, cases)
 
 

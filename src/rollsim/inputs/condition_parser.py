@@ -47,7 +47,7 @@ def parse_condition(node: Node, names: Names, may_be_auto: bool = False) -> Cond
 
 
 def parse_sum(node: Node, names: Names) -> Condition:
-    """The sum is the left side of a comparison with no operator."""
+    """A sum of facts, held as the left side of a comparison that has no operator."""
     text = _tidied(node)
     return Condition(text, _Parser(node, text, names).whole_sum(), node.place)
 
@@ -215,7 +215,7 @@ class _Parser:
     def _misnamed(self, word: str) -> str:
         names = self._names
         if name := match(word, names.worded):
-            return f"{quote(name)} is no number. Compare it with '==' or 'in [...]'."
+            return f"{quote(name)} is not a number. Compare it with '==' or 'in [...]'."
         if name := match(word, names.refused):
             return f"{quote(name)} {names.refused[name]}"
         if "-" in word and all(match(part, names.valid) for part in word.split("-")):

@@ -13,7 +13,7 @@ import yaml
 
 from rollsim.errors import InputError
 from rollsim.inputs.files import Sources, normalized_text, read_text
-from rollsim.inputs.node import Node
+from rollsim.inputs.node import BACKSLASHES, Node
 from rollsim.inputs.tidying import tidy, without_stray_margins
 from rollsim.text.words import quote
 
@@ -24,12 +24,6 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _TOO_DEEP = f"the nesting is too deep. The limit is {MAX_DEPTH} levels."
 _TOO_MANY = f"too many values, counting what aliases repeat. The limit is {MAX_VALUES:,}."
 _NO_SPACE_AFTER_COLON = re.compile(r" *([^\W\d][\w.-]*:[^\s/\\].*)")
-_PATH_WITH_ESCAPES = re.compile(
-    r"""(?=.*?(?<!\\)(?:\\\\)*\\(?![\\/"']|u[0-9a-fA-F]{4}))"""
-    r"""["'](?:[A-Za-z]:\\.*|[^:]*\.(?i:py|ya?ml|json))["']"""
-)
-_LONGEST_PATH = 1000
-_BACKSLASHES = "the backslashes in {} are read as escapes. Write a path with forward slashes."
 
 
 class EmptyFileError(InputError):
@@ -93,10 +87,7 @@ def from_python(
         if isinstance(value, Iterable) and not isinstance(value, str | bytes):
             return replace(here, value=[convert(item, depth + 1) for item in value], given=given)
         if isinstance(value, str | bytes | os.PathLike):
-            text = str(os.fsdecode(value))
-            return replace(
-                here, value=normalized_text(text), quoted=True, misread=_misread(repr(text))
-            )
+            return replace(here, value=normalized_text(str(os.fsdecode(value))), quoted=True)
         return replace(here, value="null" if value is None else str(value), given=given)
 
     return convert(data, 0)
@@ -109,12 +100,6 @@ def _unwrapped(value: Any) -> Any:
     if isinstance(value, np.floating):
         return float(str(value))  # a float32's 0.1 stays 0.1
     return value.item() if isinstance(value, np.integer | np.bool_ | np.character) else value
-
-
-def _misread(literal: str) -> str:
-    """A path such as "C:\\new\\table.py" is valid as text, but is not what was meant."""
-    is_path = len(literal) < _LONGEST_PATH and _PATH_WITH_ESCAPES.fullmatch(literal)
-    return _BACKSLASHES.format(quote(literal[1:-1])) if is_path else ""
 
 
 def _syntax_fault(error: yaml.YAMLError, text: str) -> tuple[int, str]:
@@ -132,8 +117,8 @@ def _syntax_fault(error: yaml.YAMLError, text: str) -> tuple[int, str]:
     if start and "quoted scalar" in getattr(error, "context", ""):
         typed = re.match(r'"([^"\n]*\\[^"\n]*)', text[start.index :])
         if typed and (typed[1].endswith("\\") or re.search("escape|hex", str(error))):
-            return start.line, _BACKSLASHES.format(quote(typed[1]))
-    # These show only where the parser meets the next key.
+            return start.line, BACKSLASHES.format(quote(typed[1]))
+    # The parser may notice these two mistakes only at the next key, so try the line before too.
     before = next((n for n in reversed(range(index)) if lines[n].strip()[:1] not in "#"), index)
     for near in (before, index):
         if re.search(r"(?<!\S)(//|/\*)(?!\S*/)", lines[near]):
@@ -153,6 +138,7 @@ def _roots(text: str, file: str, sources: Sources) -> list[Node]:
     anchors: dict[str, Node] = {}
 
     def count_again(node: Node, alias: Node, depth: int) -> Node:
+        """What an alias repeats counts toward the limits each time."""
         _check_limits(alias, next(counter), depth)
         for item in () if isinstance(node.value, str) else node.value:
             for child in item if isinstance(item, tuple) else [item]:
@@ -169,9 +155,7 @@ def _roots(text: str, file: str, sources: Sources) -> list[Node]:
             raise node.error(f"the tag {quote(event.tag)} is not supported. Text needs quotes.")
         _check_limits(node, next(counter), depth)
         if hasattr(event, "value"):
-            literal = text[event.start_mark.index : event.end_mark.index]
-            misread = _misread(literal) if event.style == '"' else ""
-            node = replace(node, value=event.value, quoted=bool(event.style), misread=misread)
+            node = replace(node, value=event.value, quoted=bool(event.style))
         else:
             inside = takewhile(lambda each: not isinstance(each, yaml.CollectionEndEvent), events)
             children = [compose(child, depth + 1) for child in inside]
@@ -190,6 +174,7 @@ def _check_limits(node: Node, values: int, depth: int) -> None:
 
 
 def _pairs(children: list[Node]) -> tuple[tuple[Node, Node], ...]:
+    """A mapping's keys and values, with those that YAML's `<<` merges into it."""
     own: dict[str, tuple[Node, Node]] = {}
     merged: dict[str, tuple[Node, Node]] = {}
     for key, value in zip(children[::2], children[1::2], strict=True):

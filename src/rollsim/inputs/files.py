@@ -70,7 +70,7 @@ class Sources:
         self.texts = dict(texts or {})
         self.may_run = True
         self.is_debugging = False  # users' policies all run as ordinary Python
-        # If set, no file is run until it must play, and its parameters are taken from here.
+        # For a stored run: each policy file's parameters, so that it need not run until it plays.
         self.stored_params: dict[str, dict[str, object]] | None = None
 
     @property

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
+from decimal import Context, Decimal
 
 from rollsim.errors import InputError
 from rollsim.inputs.files import Sources
@@ -17,6 +17,10 @@ _SCALES = {"": 1, "k": 1000, "thousand": 1000, "m": 10**6, "million": 10**6}
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([, '\u2019])\d{3}(\1\d{3})*")
 _NUMBER = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?) ?([a-z]*)")
 _POINT_OR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
+_EXACT = Context(prec=100)  # A user's code may have lowered the precision that `decimal` shares.
+# In double quotes, "C:\new\table.py" is valid, but holds a line break and a tab.
+_MISREAD_PATH = re.compile(r"(?is)(?=.*[\0-\x1f\x85\xa0\u2028\u2029]).*\.(py|ya?ml|json)")
+BACKSLASHES = "the backslashes in {} are read as escapes. Write a path with forward slashes."
 MAX_NAME_LENGTH = 100
 
 
@@ -30,7 +34,6 @@ class Node:
     sources: Sources = field(repr=False, compare=False)
     key: str = ""
     quoted: bool = False
-    misread: str = ""  # the true cause of any error here, if the text is not what was meant
     given: object = field(default=None, repr=False, compare=False)  # the value, if from Python
 
     @property
@@ -55,7 +58,9 @@ class Node:
 
     def error(self, message: str) -> InputError:
         """An error that points here. The message gives the cause, then the remedy."""
-        return InputError(f"{self.place}: {self.misread or message}".rstrip())
+        if isinstance(self.value, str) and _MISREAD_PATH.fullmatch(self.value):
+            message = BACKSLASHES.format(quote(self.value))
+        return InputError(f"{self.place}: {message}".rstrip())
 
     def expected(self, what: str, remedy: str = "") -> InputError:
         if isinstance(self.value, str):
@@ -82,7 +87,7 @@ class Node:
     def integer(self, low: int, high: int) -> int:
         allowed = f"a whole number from {low:,} to {high:,}" if low < high else f"{low:,}"
         if isinstance(self.value, str) and _POINT_OR_THOUSANDS.fullmatch(self.value.strip()):
-            raise self.expected(allowed, "The point is ambiguous: write digits alone.")
+            raise self.expected(allowed, "A point may mark decimals or thousands. Leave it out.")
         number = self._decimal()
         if number is None or not low <= number <= high or number != int(number):
             raise self.expected(allowed)
@@ -104,7 +109,9 @@ class Node:
         if grouped := _GROUPED.fullmatch(text):
             text = text.replace(grouped[1], "")
         parts = _NUMBER.fullmatch(re.sub(r"(?<=\d)_(?=\d)", "", text))
-        return Decimal(parts[1]) * _SCALES[parts[2]] if parts and parts[2] in _SCALES else None
+        if not parts or parts[2] not in _SCALES:
+            return None
+        return _EXACT.multiply(Decimal(parts[1]), _SCALES[parts[2]])
 
     def boolean(self) -> bool:
         if not isinstance(self.value, str) or fold(self.value) not in _TRUTH:
