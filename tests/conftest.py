@@ -72,6 +72,12 @@ def cli(here):
 
 
 @pytest.fixture
+def no_second_process(monkeypatch):
+    """Each new file that could make a set would otherwise start a process, to check its order."""
+    monkeypatch.setattr("rollsim.plugins.user_code.loading.require_no_hash_order", lambda *_: None)
+
+
+@pytest.fixture
 def no_pictures(monkeypatch):
     """Drawing takes most of a small run's time."""
     monkeypatch.setattr("rollsim.report.plotting.figures.draw_figure", lambda *_: _ONE_PIXEL)

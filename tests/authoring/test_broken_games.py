@@ -45,7 +45,7 @@ SCORE, FACE, LIST = "return position.banks[seat]", "face = dice.roll(6)", "moves
         (LIST, "moves.append((1, 2))", "(1, 2)", "A move is one whole number"),
         ("params.points:", "max(decision.moves, key=lambda m: -m):", "lambda", "Write a loop"),
         (FACE, FACE + "; hand = []; hand += [face]", "hand", "Fill an empty list with append"),
-        (FACE, FACE + "; position.player = [1]", "= [1]", "of another type"),
+        (FACE, FACE + "; position.player = [1]", "= [1]", "the type that is needed"),
         (FACE, FACE + "; face(2)", "face(2)", "compiled code cannot do this"),
         (LIST, "return [ROLL, HOLD]", "def legal_moves", "call moves.append(move)"),
         (SCORE, "return 0.5", "def score", "returns float64, but must always return a whole"),

@@ -127,6 +127,17 @@ def test_alternatives_are_other_values_of_an_assumed_rule():
             option(2, "", **keys)
 
 
+def test_a_bound_that_is_too_large_is_blamed_in_place_of_the_default():
+    with pytest.raises(ValueError, match="low and high must lie between"):
+        option(2, "", high=float("inf"))
+
+
+def test_one_fact_without_a_list_is_explained(here):
+    game = throws_file("score=score,", "score=score, facts=to_move,")
+    with pytest.raises(RollsimError, match="facts and policies must be lists"):
+        check_game(game)
+
+
 def scores_of(game, *params):
     policies = [{"name": f"p{n}", "policy": "hold_at", "params": p} for n, p in enumerate(params)]
     cells = load_experiment({"game": game, "policies": policies}).cells

@@ -1,6 +1,7 @@
 """Any user's file, policy or game: its helpers, its fingerprint, its chance and its recursion."""
 
 import importlib
+import os
 import pickle
 import random
 import sys
@@ -10,14 +11,14 @@ from types import ModuleType
 
 import numpy as np
 import pytest
-from numba import int64, types
+from numba import int64, njit, types
 
 from rollsim.compiled.structs import layout
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.files import Sources
+from rollsim.plugins.user_code import repeatability
 from rollsim.plugins.user_code.errors import CodeError
 from rollsim.plugins.user_code.loading import installed_code, load, read_code
-from rollsim.plugins.user_code.second_process import SecondProcess
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -41,12 +42,12 @@ def code_of(files):
 
 def answer(code, number=1):
     program = load(code)
-    program.check(program.module.answer, [int64], bool, "")
-    return program.compiled(program.module.answer)(number)
+    compiled = program.check(program.module.answer, [int64], bool, "")
+    return njit(lambda n: compiled(n))(number)
 
 
 @pytest.fixture
-def install(here, monkeypatch):
+def install(here, monkeypatch, no_second_process):
     """Makes the module `outside`, as a new process would find it."""
 
     def install(text):
@@ -54,8 +55,6 @@ def install(here, monkeypatch):
         monkeypatch.syspath_prepend(here / "site")
         sys.modules.pop("outside", None)
 
-    # A second process would have to start anew for each version of the module.
-    monkeypatch.setattr("rollsim.plugins.user_code.loading.require_no_hash_order", lambda *_: None)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     yield install
     sys.modules.pop("outside", None)
@@ -250,7 +249,7 @@ def test_the_order_of_a_set_is_refused_and_a_steady_file_is_checked_once(monkeyp
     steady = {"b.py": text.format(f"sorted({letters})")}
     assert answer(code_of(steady)) == ord("b")
     monkeypatch.setattr("rollsim.plugins.user_code.loading._programs", {})
-    monkeypatch.delattr(SecondProcess, "call")
+    monkeypatch.delattr(repeatability, "_hashes_in_new_process")
     code_of(steady)
 
 
@@ -268,8 +267,20 @@ def test_a_set_is_found_however_it_is_made(letters):
         code_of({"a.py": text})
 
 
+def test_a_set_is_found_in_a_file_that_prints_and_starts_a_thread():
+    text = """\
+import os, threading
+print("loading", flush=True)
+threading.Timer(0 if os.getpid() == %d else 3600, int).start()
+ORDER = tuple(map(ord, set("abcdefghijklmnop")))
+answer = lambda n: ORDER[n]
+"""
+    with pytest.raises(CodeError, match="order of a set"):
+        code_of({"a.py": text % os.getpid()})
+
+
 def test_a_file_that_can_make_no_set_needs_no_second_process(monkeypatch):
-    monkeypatch.delattr(SecondProcess, "call")
+    monkeypatch.delattr(repeatability, "_hashes_in_new_process")
     text = "import numpy as np, b\nALL = np.arange(b.N)\ndef answer(n):\n    return ALL[-n]"
     assert answer(code_of({"a.py": text, "b.py": "N = max(3, 7)"})) == 6
 

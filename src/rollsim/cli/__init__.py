@@ -73,6 +73,7 @@ def _is_out_of_memory(error: BaseException | None) -> bool:
 
 
 def _refusal(error: OSError) -> str:
+    """What the system refused. If no file is named, standard output may be what is full."""
     try:
         _flush_output()
     except OSError as in_output:

@@ -6,8 +6,8 @@ Whatever finds data damaged raises ValueError, so that the caller can name the f
 import hashlib
 import io
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 from zipfile import BadZipFile
@@ -15,6 +15,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from rollsim.errors import InputError, RollsimError
+from rollsim.system.files import write_atomically
 from rollsim.version import FORMAT_VERSION
 
 _CHECKSUM_BYTES = 32
@@ -49,6 +50,16 @@ def verified(checked: _Data, label: str = "") -> _Data:
     return data
 
 
+def computed_once(path: Path, compute: Callable[[], Any]) -> Any:
+    """JSON data that is kept in this file, and computed if the file is missing or damaged."""
+    with suppress(OSError, ValueError):
+        return json.loads(verified(path.read_bytes()))
+    result = compute()
+    with suppress(OSError):  # A full disk only costs the next run some time.
+        write_atomically(path, checksummed(json.dumps(result).encode()))
+    return result
+
+
 def checksummed_json(data: dict[str, Any]) -> bytes:
     """The checksum is a last key, so that the file is still JSON."""
     return as_json(data | {"checksum": checksum(as_json(data)).hex()})
@@ -61,7 +72,7 @@ def checksum(data: bytes | memoryview, label: str = "") -> bytes:
 
 
 def check_format(version: object, place: object) -> None:
-    """Refuse what a later release stored, before its novelties look like damage."""
+    """Refuse what a later release stored, before what is new in it looks like damage."""
     if not isinstance(version, int):
         raise ValueError("the format version is not a whole number")
     if version > FORMAT_VERSION:
@@ -79,7 +90,7 @@ def read_stored_json(path: Path, needs_checksum: bool = False) -> dict[str, Any]
 
 
 def stored_json(content: bytes, file: object) -> dict[str, Any]:
-    """Its checksum is verified, if it has one. Not every stored file does."""
+    """A stored file's data, checked against its checksum if it has one."""
     with reading(file):
         data: dict[str, Any] = json.loads(content)
         check_format(data["format_version"], file)

@@ -33,7 +33,7 @@ class Folder:
         """Where `name` may be written. It ends in a slash if it is to be a folder."""
         if obstacle := self._obstacle(name):
             raise InputError(
-                f"{obstacle}: rollsim needs this name, and what has it is a link or something "
+                f"{obstacle}: rollsim needs this name, but it is taken by a link or by something "
                 f"else that rollsim did not write. {CHOOSE_ANOTHER}"
             )
         return self.path / name
@@ -56,7 +56,7 @@ class Folder:
         write_atomically(self.place(name), content)
 
     def copy(self, source: str, name: str) -> None:
-        """As a hard link, which takes no time or room, if the disk has such links."""
+        """Make a hard link, which takes no time or room, or else a true copy."""
         with naming(self.path / source):
             (path := self.make_place(name)).unlink(missing_ok=True)
             try:
@@ -76,7 +76,7 @@ class Folder:
         return sorted(name for name in found if re.fullmatch(pattern, name))
 
     def clear(self, folder: str, pattern: str, keep: Container[str] = ()) -> None:
-        """Remove the files that match, what cut-off writes left, and the folders that empties."""
+        """Remove the files that match, any half-written files, and folders that are then empty."""
         for name in self.names(folder, rf"{pattern}|(.*/)?{PARTIAL_NAME}"):
             if name not in keep:
                 self.remove(folder + name)

@@ -39,22 +39,24 @@ class Publisher(Folder):
         self._staging, self._replaced = f"{prefix}staging/", f"{prefix}replaced/"
         self._journal = f"{prefix}journal.json"
 
+    def _newest(self, name: str) -> str:
+        """The staged file counts if a crash came after the journal and before it moved in."""
+        is_staged = self.holds(self._journal) and self.holds(self._staging + name)
+        return self._staging + name if is_staged else name
+
     def find(self, name: str) -> Path | None:
         """Where to read a file, if there is one. Reading changes nothing."""
-        if self.holds(self._journal) and self.holds(self._staging + name):
-            name = self._staging + name
-        path = self.path / name
+        path = self.path / self._newest(name)
         if path.exists() and not path.is_file():
             raise DamagedError(path)
         return path if path.exists() else None
 
     def opener(self, name: str) -> Callable[[], IO[bytes]]:
-        """Opens the file later, but only as it is published now."""
-        staged = self._staging + self._listing
-        listing = staged if self.holds(self._journal) and self.holds(staged) else self._listing
-        absolute = copy.copy(self)
+        """A function that opens the file later, but refuses if it has changed meanwhile."""
+        digest = self._listed(self._newest(self._listing)).get(name)
+        absolute = copy.copy(self)  # The working folder may change meanwhile too.
         absolute.path = self.path.absolute()
-        return partial(absolute._open_unchanged, name, self._listed(listing).get(name))
+        return partial(absolute._open_unchanged, name, digest)
 
     def _open_unchanged(self, name: str, digest: str | None) -> IO[bytes]:
         with ExitStack() as stack:
@@ -63,8 +65,8 @@ class Publisher(Folder):
             if file is None or hashlib.file_digest(file, "sha256").hexdigest() != digest:
                 raise InputError(
                     f"{self.path / name}: this is no longer the file that these results came with. "
-                    "If a later run has used the folder, load it again; the results that it "
-                    "replaced are in 'earlier' there. Otherwise run the experiment again."
+                    "If a later run has used the folder, load these results from its 'earlier' "
+                    "folder. Otherwise run the experiment again."
                 )
             stack.pop_all()
         file.seek(0)
@@ -157,7 +159,7 @@ class Publisher(Folder):
             notice(f"{path} has changed since rollsim wrote it. That version is now in {saved}.")
         current = {*moving, *(self._listed(self._staging + self._listing) or own)}
         for name in sorted(edited - current):
-            notice(f"{self.path / name} was edited, so it stays. It is not of the new results.")
+            notice(f"{self.path / name} was edited, so it stays, but it shows the old results.")
         return moving, [name for name in own if name not in edited | current and self.holds(name)]
 
     def _move_in(self, moving: list[str], stale: list[str]) -> None:
@@ -200,7 +202,7 @@ class Publisher(Folder):
         return {}
 
     def hash(self, name: str) -> str:
-        """Empty if there is no such regular file."""
+        """A file's SHA-256, or an empty text if there is no such regular file."""
 
         def digest(path: Path) -> str:
             with path.open("rb") as file:

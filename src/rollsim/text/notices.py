@@ -32,7 +32,7 @@ def delay_notice(suspects: str, causes: str = "slow code or an endless loop") ->
 
 @contextmanager
 def noting_delay(suspects: str) -> Iterator[None]:
-    """Time that goes on compiling does not count."""
+    """Say what the user is waiting for, if it takes long. Time spent compiling does not count."""
     ended, due = threading.Event(), WORK_CLOCK.seconds() + PATIENCE_SECONDS
 
     def watch() -> None:
@@ -53,7 +53,7 @@ def progress_bar(
 ) -> Iterator[Callable[[float], None]]:
     """Yields a function that takes how much more is done. A log gets the time left, and no bar.
 
-    Without a title there is none, as for a step of something that has its own.
+    Without a title nothing is shown, as suits a step of a larger job that has its own bar.
     """
     ipython = sys.modules.get("IPython")
     if title and ipython and hasattr(ipython.get_ipython(), "kernel"):
@@ -127,7 +127,7 @@ def running_count(title: str, unit: str) -> Iterator[Callable[[int], None]]:
 
 
 class _Forecast:
-    """Says how long a step will take, by its pace in the latest of ever longer spells."""
+    """Says how long a step will take, by its pace in the latest spell. Spells double in length."""
 
     def __init__(self, title: str, left: float) -> None:
         self._title, self._left = title, left

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -10,8 +9,8 @@ from typing import Any, TypeVar
 
 from rollsim.engine.table import Model
 from rollsim.errors import InputError
-from rollsim.system import files, places
-from rollsim.system.checksums import check_format, checksummed, verified
+from rollsim.system import places
+from rollsim.system.checksums import check_format, checksummed, computed_once, verified
 from rollsim.system.fingerprint import fingerprint, sha256
 from rollsim.version import FORMAT_VERSION
 
@@ -80,9 +79,4 @@ def _read(path: Path, unpacker: Unpacker, version: tuple[int, int, int]) -> tupl
 def remembered(test: object, measure: Callable[[], float]) -> float:
     """A model's result in a test that always gives the same, measured only the first time."""
     path = places.cache_folder() / "strengths" / fingerprint(["mean", test])
-    with suppress(OSError, ValueError):
-        return float(path.read_bytes())
-    result = float(measure())
-    with suppress(OSError):
-        files.write_atomically(path, repr(result).encode())
-    return result
+    return float(computed_once(path, lambda: float(measure())))

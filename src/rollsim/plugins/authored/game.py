@@ -47,7 +47,7 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
     mechanics, options = make_mechanics(spec, program, key), _options(spec.options)
     facts = FactList()
     for fact in spec.facts:
-        facts.add(fact, make_fact(mechanics, program.compiled(fact)))
+        facts.add(fact, make_fact(mechanics, program.linker.compiled(fact)))
 
     def own_policy(own: PolicySpec) -> Policy:
         @lru_cache(maxsize=64)
@@ -66,10 +66,8 @@ def _game(name: str, code: UserCode, program: Program, attribute: str) -> Game:
         about, params = summary_of(own.choose), _options(own.params)
         return Policy(about, bot, params, takes_habits=takes_habits, is_authored=True)
 
-    hashes, own = (
-        SpecHashes(spec, program),
-        {e.choose.__name__: own_policy(e) for e in spec.policies},
-    )
+    hashes = SpecHashes(spec, program)
+    own = {each.choose.__name__: own_policy(each) for each in spec.policies}
     return Game(
         name=name,
         title=spec.title,

@@ -5,15 +5,15 @@ A trained model is found by them, so they depend neither on rollsim's release no
 
 import ast
 import linecache
-import warnings
-from functools import cached_property, lru_cache
-from types import FunctionType, ModuleType
+from functools import cached_property
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from rollsim.plugins.authored.spec import USAGES, GameSpec
+from rollsim.plugins.user_code.code_objects import bytecode, functions_in, names_in
 from rollsim.plugins.user_code.modules import files_of
 from rollsim.plugins.user_code.program import Program
-from rollsim.plugins.user_code.values import Reach, bytecode, names_in
+from rollsim.plugins.user_code.values import Reach
 from rollsim.system.fingerprint import fingerprint
 
 
@@ -51,7 +51,7 @@ class _Meaning(Reach):
             return None
         code, scope = function.__code__, function.__globals__
         text = self._texts.get(code.co_filename) or "".join(linecache.getlines(code.co_filename))
-        nodes = _bodies(text).get((code.co_firstlineno, code.co_name), [])
+        nodes = _body(text, code)
         within = (each for node in nodes for each in ast.walk(node))
         # A field may share its name with a fact or a policy, which it does not depend on.
         used = {each.id for each in within if isinstance(each, ast.Name)} or set(names_in(code))
@@ -68,23 +68,19 @@ class _Meaning(Reach):
         return fingerprint(self._described(read, names_in(code)))
 
 
-@lru_cache(maxsize=16)
-def _bodies(text: str) -> dict[tuple[int, str], list[ast.AST]]:
-    """Of the functions in a file, by their first line and their name."""
-    with warnings.catch_warnings(action="ignore"):
-        tree = ast.parse(text)
-    bodies: dict[tuple[int, str], list[ast.AST]] = {}
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Lambda):
-            bodies.setdefault((node.lineno, "<lambda>"), []).append(node.body)
-        elif isinstance(node, ast.FunctionDef):
-            start = min([node.lineno, *(each.lineno for each in node.decorator_list)])
-            bodies[start, node.name] = [*node.body[ast.get_docstring(node) is not None :]]
-    return bodies
+def _body(text: str, code: CodeType) -> list[ast.AST]:
+    """A function's statements. For a lambda, the bodies of all the lambdas on its line."""
+    body: list[ast.AST] = []
+    for node in functions_in(text)[1].get(code.co_firstlineno, ()):
+        if isinstance(node, ast.Lambda) and code.co_name == "<lambda>":
+            body.append(node.body)
+        elif isinstance(node, ast.FunctionDef) and code.co_name == node.name:
+            body += node.body if ast.get_docstring(node) is None else node.body[1:]
+    return body
 
 
 def _statement(node: Any) -> str:
-    """Later Pythons add fields to the nodes, which are empty in the same code."""
+    """Like `ast.dump`, but without empty fields, of which a later Python has more."""
     if isinstance(node, list):
         return f"[{','.join(map(_statement, node))}]"
     if not isinstance(node, ast.AST):

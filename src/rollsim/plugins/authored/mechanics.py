@@ -42,7 +42,7 @@ def make_mechanics(spec: GameSpec, program: Program, key: str) -> Any:
     own, stored = shown_layout(spec.fields), stored_layout(spec.fields)
     rules = layout(players=np.int64, **{n: type(o.default) for n, o in spec.options.items()})
     start_of, turn_of, moves_of, apply_to, roll_for, score_of = map(
-        program.compiled,
+        program.linker.compiled,
         (spec.start, spec.to_move, spec.legal_moves, spec.apply, spec.roll, spec.score),
     )
     no_seat = raiser(program, spec.to_move, "must give CHANCE, OVER or a seat, counted from 0")
@@ -120,7 +120,7 @@ def make_mechanics(spec: GameSpec, program: Program, key: str) -> Any:
         return sign * module.score(setup, position, seat)
 
     if spec.rank:
-        rank_of = program.compiled(spec.rank)
+        rank_of = program.linker.compiled(spec.rank)
         bad_rank = raiser(program, spec.rank, f"must be between -{MAX_RANK:,} and {MAX_RANK:,}")
 
         def utility(setup: Struct, position: Struct, seat: int) -> int:

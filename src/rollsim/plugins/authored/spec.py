@@ -48,7 +48,9 @@ class option:
             raise TypeError(f"a default must be a number, True or False, not {default!r}.")
         if not isinstance(self.about, str):
             raise TypeError('write an option as option(100, "what it means", low=1, high=500).')
-        if not -(10**15) <= low <= default <= high <= 10**15:
+        if not (low >= -(10**15) and high <= 10**15):
+            raise ValueError("low and high must lie between -10**15 and 10**15.")
+        if not low <= default <= high:
             raise ValueError(f"the default {default} must lie between low={low} and high={high}.")
         if not isinstance(self.alternatives, list | tuple | range):
             raise TypeError("alternatives must be a list of values, as in alternatives=[50, 200].")
@@ -123,10 +125,10 @@ class GameSpec:
         if self.position_text is not None:
             _require_usage(self.position_text, "position_text(rules, position)")
         self._require_tallies()
-        for fact in self.facts:
-            _require_usage(fact, "fact(rules, position)", "fact(rules, position, move)")
         if not isinstance(self.facts, Sequence) or not isinstance(self.policies, Sequence):
             raise TypeError("facts and policies must be lists.")
+        for fact in self.facts:
+            _require_usage(fact, "fact(rules, position)", "fact(rules, position, move)")
         if not all(isinstance(each, PolicySpec) for each in self.policies):
             raise TypeError("each of policies must be made by policy(...).")
         _require_options(self.options)
@@ -173,7 +175,7 @@ def argument_count(function: Any) -> int:
 def _require_usage(function: Any, *usages: str) -> None:
     plain = getattr(function, "py_func", function)
     if not inspect.isfunction(plain):
-        raise TypeError(f"{function!r} is given where a function {usages[0]} belongs.")
+        raise TypeError(f"a function {usages[0]} is needed here, not {function!r}.")
     if plain.__code__.co_argcount not in [usage.count(",") + 1 for usage in usages]:
         wanted = " or ".join(usage[usage.index("(") :] for usage in usages)
         line = plain.__code__.co_firstlineno

@@ -6,7 +6,7 @@ from rollsim.errors import RollsimError
 
 OWN_CHANCE = "its own random numbers would make runs differ. Use the roll(n) that rollsim offers."
 PLAIN_REMEDY = "To run it as ordinary Python, put 'compile: false' in the policy's entry."
-# By what the cause, or the line of code, contains.
+# The first pattern that numba's message or the line of code holds gives the remedy.
 _REMEDIES = {
     "reflected list": "A list outside the functions must be a tuple or a numpy array.",
     "OptionalType": "A value here may be None. Start from a number, such as -1.",
@@ -41,7 +41,7 @@ _CAUSES = {
     r"infer the type of variable ('\w+')": r"nothing shows what \1 will hold.",
     r"Cannot unify": "a variable or a result must keep one type of value.",
     r"Cannot bind .*TypeError: ([^\"]+)": r"this call does not fit its function: \1.",
-    r"Cannot cast": "this value is of another type than its place holds.",
+    r"Cannot cast": "this value does not have the type that is needed here.",
     r"'NoneType' object has no attribute 'args'": "the array cannot hold this result.",
     r"STORE_GLOBAL": "compiled code cannot change a global variable.",
     r"IMPORT_NAME": "imports belong at the top of the file.",
@@ -73,12 +73,15 @@ def remedy_for(message: str) -> str:
 
 
 def message_of(error: BaseException) -> str:
-    """Without the colors that numba adds."""
+    """An error's message, without the colors that numba adds."""
     return re.sub(r"\x1b\[[0-9;]*m", "", str(error)).strip() or type(error).__name__
 
 
 def compile_cause(error: Exception) -> tuple[str, str]:
-    """The sentence that matters in numba's long message, and the instruction on a line it omits."""
+    """The sentence that matters in numba's long message, and a pattern for finding its line.
+
+    The pattern matches the instruction at fault. It is empty if numba names the line itself.
+    """
     message = message_of(error)
     if isinstance(error, KeyError):
         return (

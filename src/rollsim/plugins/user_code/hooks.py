@@ -23,7 +23,7 @@ from rollsim.plugins.user_code.checks import checked_once
 from rollsim.plugins.user_code.errors import PLAIN_REMEDY, CodeError
 from rollsim.plugins.user_code.loading import LOCK, load
 from rollsim.plugins.user_code.memory import KEEPER, Remembering, opening_memory
-from rollsim.plugins.user_code.plain import plain_bot
+from rollsim.plugins.user_code.plain import plain_bot, python_side
 from rollsim.plugins.user_code.program import Program
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
 from rollsim.system.signatures import signature_of
@@ -62,27 +62,24 @@ def user_bot(
     """A user's policy, ready to play.
 
     `join(kind, *compiled hooks)` gives a policy function, which hands its third argument, a record
-    of that kind, to each hook as its last.
+    of that kind, to each hook as its last. A policy that `is_small` is compiled into the game loop.
     """
     assert player.code is not None
     with LOCK, blaming(player.name):
         program = load(player.code)
         found = [_hook_function(program, hook, player.is_plain, hook is hooks[0]) for hook in hooks]
-        remembers = any(takes_memory for _, takes_memory in found)
-        declared = getattr(program.module, "MEMORY", None)
-        memory = opening_memory(declared, program.code.file) if remembers else None
+        memory = opening_memory(program) if any(takes for _, takes in found) else None
         if player.is_plain:
-            return plain_bot(player, program, found, memory, (game, join, hooks))
-        if remembers:
-            program.linker.is_strict = True  # a field must not cut a value to fit
+            return plain_bot(python_side(player, program, found, memory), game, join, hooks)
+        if memory:
+            program.linker.is_strict = True  # A field must not cut a value to fit.
         kinds = {name: type(value) for name, value in player.params.items()}
         kind = layout(**kinds or {"_unused": np.int64})
         params = new_struct(kind)
         fill(params, player.params)
         parts = (kind, shown_layout(memory)) if memory else (kind,)
-        modules = join.__module__, Remembering.__module__
-        key = fingerprint([program.key, join.__qualname__, *map(module_fingerprint, modules)])
-        key = fingerprint([key, str(parts)])
+        modules = map(module_fingerprint, (join.__module__, Remembering.__module__))
+        key = fingerprint([program.key, join.__qualname__, *modules, str(parts)])
         if key not in _checks:
             _checks[key] = checked_once(key, lambda: _check(program, hooks, found, parts))
         writes_params, prints, size = _checks[key]
@@ -91,21 +88,13 @@ def user_bot(
             # With a memory, each game also has its own copy of the parameters.
             memory = {"_unused": np.array(0)}
         keeping = Remembering(kind, memory, renews_params) if memory else None
-        key = fingerprint([key, bool(keeping)])
         if key not in _entries:
-            compiled = [(program.compiled(function), takes) for function, takes in found]
+            compiled = [(program.linker.compiled(function), takes) for function, takes in found]
             if keeping:
                 policy = keeping.policy(game, join, compiled, key[:20])
             else:
                 policy = join(kind, *(function for function, _ in compiled))
-            # Machine code is linked by name, so two policies must not share one.
-            policy.__qualname__ += key[:20]
-            dispatcher = Inner(policy, forceinline=True)
-            dispatcher.known_key = key
-            dispatcher.keep_on_disk("policy")
-            given = KEEPER if keeping else kind
-            entry = entry_address(dispatcher, game.SETUP, game.POSITION, given)
-            _entries[key] = OnlyPolicy(dispatcher, given), entry
+            _entries[key] = _entry(policy, key, game, KEEPER if keeping else kind)
         alone, entry = _entries[key]
         if keeping:
             keeper, slots = keeping.keeper(params)
@@ -114,6 +103,16 @@ def user_bot(
             return Bot(entry, params, kind, alone=alone)
         alone = alone if size <= _MOST_INLINED else None
         return Bot(entry, params, kind, alone=alone, is_pure=not prints)
+
+
+def _entry(policy: Any, key: str, game: Mechanics, kind: Any) -> tuple[OnlyPolicy, int]:
+    """Compile a policy function. The loop may then inline it, or call it by its address."""
+    # Machine code is linked by name, so two policies must not share one.
+    policy.__qualname__ += key[:20]
+    dispatcher = Inner(policy, forceinline=True)
+    dispatcher.known_key = key
+    dispatcher.keep_on_disk("policy")
+    return OnlyPolicy(dispatcher, kind), entry_address(dispatcher, game.SETUP, game.POSITION, kind)
 
 
 def user_options(code: UserCode, stored: object = None) -> tuple[Option, ...]:
@@ -147,8 +146,8 @@ def _check(
 ) -> tuple[bool, bool, int]:
     """Compile each hook alone, so that an error is about it.
 
-    Gives whether any may write to `params`, if none takes `memory`; whether any may print; and
-    their size in LLVM instructions.
+    It gives three things: whether any hook may write to its last argument, whether any may print,
+    and their size in LLVM instructions.
     """
     copies = []
     for hook, (function, takes_memory) in zip(hooks, found, strict=True):
@@ -163,13 +162,13 @@ def _check(
 
 
 def _hook_function(program: Program, hook: Hook, is_plain: bool, is_main: bool) -> tuple[Any, bool]:
-    """With whether it takes `memory`."""
+    """The user's function for a hook, and whether it takes `memory`."""
     given = program.code.given
     function: Any = getattr(program.module, hook.name, None)
     if function is None:
         function = given if is_main and callable(given) else hook.default
     if not callable(function):
-        whose = "the file must define" if given is None else "it must be, or have the method,"
+        whose = "the file must define" if given is None else "the object must have the method"
         raise program.error(f"{whose} {hook.usage}.")
     if not (is_plain or isinstance(getattr(function, "py_func", function), FunctionType)):
         raise program.error(f"the file must define {hook.usage} with 'def'.\n{PLAIN_REMEDY}")

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from functools import cached_property
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
@@ -11,10 +10,11 @@ from numba.extending import is_jitted
 
 from rollsim.compiled.guards import STRICT_MODULES, USER_MODULES
 from rollsim.compiled.jit import Compiled
-from rollsim.plugins.user_code.values import LIBRARIES, names_in, package_of
+from rollsim.plugins.user_code.code_objects import names_in
+from rollsim.plugins.user_code.values import LIBRARIES, package_of
 
-# Left unsaid, these would be inherited from whichever caller is compiled first. Ours cannot
-# allocate, and divide by zero without an error.
+# Left unsaid, these would be inherited from whichever caller is compiled first. rollsim's own
+# functions cannot allocate, and they divide by zero without an error.
 _OPTIONS = {"boundscheck": True, "forceinline": True, "_nrt": True}
 _UNLESS_GIVEN = {"error_model": "python", "fastmath": False}
 _GENERATORS = {"numba_get_np_random_state", "numba_get_py_random_state"}
@@ -24,7 +24,7 @@ sys.modules.update({name: ModuleType(name) for name in (USER_MODULES, STRICT_MOD
 
 
 class Copy(Compiled):
-    """Of a function that `@njit` may have given settings and signatures, which it keeps.
+    """A user's function, compiled. It keeps any settings and signatures that `@njit` gave it.
 
     Its properties are read from its machine code, so they cover all that it calls.
     """
@@ -32,8 +32,9 @@ class Copy(Compiled):
     def __init__(self, function: FunctionType, original: Any, failed: list[Any]) -> None:
         given = getattr(original, "targetoptions", {})
         kept = {name: given.get(name, usual) for name, usual in _UNLESS_GIVEN.items()}
-        self._options = {"locals": getattr(original, "locals", {}), **_OPTIONS, **kept}
-        super().__init__(function, no_cpython_wrapper=True, **self._options)
+        options = {"locals": getattr(original, "locals", {}), **_OPTIONS, **kept}
+        # An entry for Python would double the time to compile.
+        super().__init__(function, no_cpython_wrapper=True, **options)
         # Cached code may call a part of numba, such as its hashes, that this loads.
         self.targetctx.refresh()
         is_declared = is_jitted(original) and not original._can_compile
@@ -51,7 +52,7 @@ class Copy(Compiled):
         return entry
 
     def get_call_template(self, *arguments: Any) -> Any:
-        # Not sooner, as a warm start compiles nothing.
+        # The declared signatures wait until now, because a warm start compiles nothing.
         if self._declared and self._can_compile:
             for signature in self._declared:
                 self.compile(signature)
@@ -59,12 +60,7 @@ class Copy(Compiled):
         return super().get_call_template(*arguments)
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        return self._for_python(*arguments, **keywords)
-
-    @cached_property
-    def _for_python(self) -> Compiled:
-        """An entry for Python doubles the time to compile, so it is made only when needed."""
-        return Compiled(self.py_func, **self._options)
+        return self.py_func(*arguments, **keywords)
 
     @property
     def uses_own_chance(self) -> bool:
@@ -72,7 +68,7 @@ class Copy(Compiled):
 
     @property
     def calls_python(self) -> bool:
-        """It does so to print."""
+        """Compiled code calls Python to print."""
         return self._links({"numba_gil_ensure"})
 
     @property
@@ -97,7 +93,7 @@ class Copy(Compiled):
 
 
 class Linker:
-    """For a module whose own package is `root`. `key` tells its code from any other's."""
+    """Makes the copies for a module in the package `root`. `key` is a hash of all its code."""
 
     def __init__(self, module: Any, root: str, key: str) -> None:
         self._module, self._root, self._key = module, root, key

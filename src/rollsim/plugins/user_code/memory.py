@@ -1,4 +1,4 @@
-"""A policy's memory: fields that last for one game, for each seat, and part where a game forks.
+"""A policy's memory: fields that last for one game. Each seat and each branch has its own.
 
 Nothing is saved at a fork. A seat's real memory rests while a branch is played, so a seat that
 meets a new branch copies it then.
@@ -30,34 +30,33 @@ from rollsim.compiled.structs import (
 )
 from rollsim.engine.loop import MATCH
 from rollsim.engine.protocol import MAX_SEATS, Mechanics
-from rollsim.plugins.user_code.errors import CodeError
+from rollsim.plugins.user_code.program import Program
 
 MAX_MEMORY = 1000  # numbers
 _EXAMPLE = 'such as MEMORY = {"sixes": 0, "seen": [0] * 7}'
-# The match that it follows; and the addresses of its opening slot, and of two for each seat.
+# A slot holds one copy of the memory and the parameters. A keeper has the addresses of the match,
+# of the slot that each game starts from, and of two slots for each seat: its game's and a branch's.
 KEEPER = layout(match_at=np.int64, opening_at=np.int64, slots_at=np.int64)
 
 
-def opening_memory(declared: Any, file: str) -> dict[str, np.ndarray]:
+def opening_memory(program: Program) -> dict[str, np.ndarray]:
     """The fields that MEMORY declares."""
+    declared = getattr(program.module, "MEMORY", None)
     if not isinstance(declared, dict) or not declared:
-        raise CodeError(f"a hook takes `memory`, so the file must set MEMORY, {_EXAMPLE}.", file)
-    fields = {name: _field(name, value, file) for name, value in declared.items()}
+        raise program.error(f"a hook takes `memory`, so the file must set MEMORY, {_EXAMPLE}.")
+    fields = {}
+    for name, value in declared.items():
+        if not isinstance(name, str) or not name.isidentifier():
+            raise program.error(f"the name {name!r} in MEMORY must be a Python identifier.")
+        if (field := as_field(value)) is None:
+            raise program.error(
+                f"MEMORY[{name!r}] must be {FIELD_WORDS}, {_EXAMPLE}. A list keeps its length. "
+                "With 'compile: false', a global variable can hold anything for one game."
+            )
+        fields[name] = field
     if sum(field.size for field in fields.values()) > MAX_MEMORY:
-        raise CodeError(f"MEMORY may hold {MAX_MEMORY:,} numbers at most.", file)
+        raise program.error(f"MEMORY may hold {MAX_MEMORY:,} numbers at most.")
     return fields
-
-
-def _field(name: Any, value: Any, file: str) -> np.ndarray:
-    if not isinstance(name, str) or not name.isidentifier():
-        raise CodeError(f"the name {name!r} in MEMORY must be a Python identifier.", file)
-    if (field := as_field(value)) is None:
-        raise CodeError(
-            f"MEMORY[{name!r}] must be {FIELD_WORDS}, {_EXAMPLE}. A list keeps its length. "
-            "With 'compile: false', a global variable can hold anything for one game.",
-            file,
-        )
-    return field
 
 
 class Remembering:

@@ -5,7 +5,7 @@ import builtins
 import linecache
 import random
 import sys
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from importlib.util import resolve_name
@@ -23,7 +23,7 @@ from rollsim.system.fingerprint import fingerprint
 from rollsim.text.notices import notice
 from rollsim.text.words import quote
 
-# By name: what an import inside a function gets, while a copy of a policy plays.
+# While a copy of a policy plays, an import inside a function gets that copy's helpers, by name.
 HELPER_COPIES: ContextVar[dict[str, ModuleType]] = ContextVar("helper_copies")
 
 
@@ -37,14 +37,19 @@ def read_helpers(code: UserCode, sources: Sources) -> dict[str, str]:
                 if len(name) == 1 and sources.has(file := code.path_of(f"{name[0]}.py")):
                     notice(f"{quote(file)} is not imported: a library has its name. Rename it.")
                 continue
-            for path in _paths_of(name):
+            for path in _possible_paths(name):
                 if path not in helpers and sources.has(code.path_of(path)):
                     helpers[path] = sources.read(code.path_of(path))
                     waiting.append((path, helpers[path]))
     return helpers
 
 
-def _paths_of(name: Sequence[str]) -> tuple[str, str]:
+def package_of_helper(path: str) -> str:
+    """The first word of the name by which a helper is imported."""
+    return path.partition("/")[0].removesuffix(".py")
+
+
+def _possible_paths(name: Sequence[str]) -> tuple[str, str]:
     return "/".join([*name, "__init__.py"]), "/".join(name) + ".py"
 
 
@@ -76,7 +81,7 @@ def root_of(code: UserCode) -> str:
 
 
 def files_of(code: UserCode) -> dict[str, str]:
-    """Each file as the user knows it, by what tracebacks and numba's messages call it."""
+    """From each file's label, which tracebacks and numba show, to its name as the user knows it."""
     root = root_of(code)
     if code.given is not None:
         return {}
@@ -88,7 +93,7 @@ def files_of(code: UserCode) -> dict[str, str]:
 
 
 def paths_of(code: UserCode) -> dict[str, str]:
-    """The same, with each file where a debugger can find it."""
+    """From each file's label to its full path, where a debugger can find it."""
     return {label: str(Path(code.folder, f).absolute()) for label, f in files_of(code).items()}
 
 
@@ -105,7 +110,7 @@ class Importer:
         self._modules: dict[str, ModuleType] = {}
 
     def run(self) -> ModuleType:
-        with seeded(random.Random(0).getrandbits):
+        with seeded(random.Random(0)):
             return self._run(self._root, "", self._code.source)
 
     def _import(
@@ -125,9 +130,9 @@ class Importer:
         return HELPER_COPIES.get({}).get(module.__name__, module)
 
     def helpers_with(self, names: Collection[str]) -> dict[str, ModuleType]:
-        """The helpers that have run, once those in these packages have."""
-        paths = [path for path in self._code.helpers if Path(Path(path).parts[0]).stem in names]
-        with seeded(random.Random(0).getrandbits):
+        """Run the helpers in these packages. If there are any, give all that have run so far."""
+        paths = [path for path in self._code.helpers if package_of_helper(path) in names]
+        with seeded(random.Random(0)):
             for path in paths:
                 name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
                 with suppress(Exception):  # the import in the policy will raise it again
@@ -136,13 +141,13 @@ class Importer:
 
     def _helper(self, name: str) -> ModuleType | None:
         parts, texts = name.split(".")[1:], self._code.helpers
-        found = [path for path in _paths_of(parts) if path in texts]
+        found = [path for path in _possible_paths(parts) if path in texts]
         is_folder = any(path.startswith("/".join(parts) + "/") for path in texts)
         if name not in self._modules and (found or is_folder):
             parent = self._helper(name.rpartition(".")[0])
             # Its package may just have imported it.
             if name not in self._modules:
-                path = (*found, *_paths_of(parts))[0]
+                path = (*found, *_possible_paths(parts))[0]
                 module = self._run(name, path, texts.get(path, ""))
                 if len(parts) > 1:
                     setattr(parent, parts[-1], module)
@@ -194,13 +199,13 @@ def _quote_annotations(scope: ast.AST) -> None:
 
 
 @contextmanager
-def seeded(bits: Callable[[int], int]) -> Iterator[None]:
-    """Within this, the shared generators start from 0, and `bits` seeds `default_rng()`."""
+def seeded(source: random.Random) -> Iterator[None]:
+    """Within this, the shared generators start from 0, and `source` seeds each `default_rng()`."""
     entropy: Any = np.random.bit_generator
     before = random.getstate(), np.random.get_state(), entropy.randbits
     random.seed(0)
     np.random.seed(0)
-    entropy.randbits = bits
+    entropy.randbits = source.getrandbits
     try:
         yield
     finally:

@@ -25,13 +25,7 @@ from rollsim.compiled.crossing import call_python, readers
 from rollsim.compiled.fields import fill, shown_layout
 from rollsim.compiled.jit import Struct, inline, kernel
 from rollsim.compiled.read_only import Fields
-from rollsim.compiled.structs import (
-    Bot,
-    layout,
-    new_struct,
-    new_structs,
-    struct_at,
-)
+from rollsim.compiled.structs import Bot, layout, new_struct, new_structs, struct_at
 from rollsim.compiled.views import SET, bits_of
 from rollsim.engine.loop import MATCH
 from rollsim.engine.protocol import Mechanics
@@ -79,18 +73,19 @@ class PythonSide:
         self._original, self._notes_lines = original, notes_lines
         self.is_own, self._uses_random = original.is_own, original.may_use_random
         self._seats: dict[int, _Seat] = {}
-        self.seat = _Seat((), [])  # that is deciding
+        self.seat = _Seat((), [])  # the one that is deciding
         self.last_return = "", 0  # a hook's file and line, if it notes lines
 
     @contextmanager
     def playing(self) -> Iterator[None]:
-        with _PLAYING, seeded(POLICY_RANDOM.getrandbits) if self._uses_random else nullcontext():
+        with _PLAYING, seeded(POLICY_RANDOM) if self._uses_random else nullcontext():
             try:
                 yield
             finally:
                 HELPER_COPIES.set({})
 
     def begin(self, sitting: int, game: int, branch: int, number: int, stream: int) -> int:
+        """The loop calls this before each decision, to put the seat's copy in place."""
         seat = self._seats.get(number)
         if seat is None or seat.key != (sitting, game):
             calls, generators = self._original.copy(self._original.value)
@@ -197,9 +192,10 @@ def _fields(memory: dict[str, Any]) -> Fields:
     return Fields(records)
 
 
-def _python_side(
+def python_side(
     player: Player, program: Program, found: Any, memory: dict[str, Any] | None
 ) -> PythonSide:
+    """`found` has each hook's function, with whether it takes `memory`."""
     key = player.name, player.policy, *player.params.items(), player.is_examined
     if key not in program.originals:
         more = _Params(**player.params), memory and _fields(memory)
@@ -220,11 +216,7 @@ def _python_side(
     return PythonSide(program.originals[key], player.is_examined)
 
 
-def plain_bot(
-    player: Player, program: Program, found: Any, memory: dict[str, Any] | None, joining: Any
-) -> Bot:
-    """`found` has each hook's function, with whether it takes `memory`."""
-    (game, join, hooks), side = joining, _python_side(player, program, found, memory)
+def plain_bot(side: PythonSide, game: Mechanics, join: Any, hooks: Sequence[Any]) -> Bot:
     key = join.__module__, join.__qualname__
     if key not in _kernels:
         _kernels[key] = kernel(_policy(game, join, hooks))

@@ -1,17 +1,17 @@
 """What a policy in ordinary Python can read, which is much more than a compiled one can."""
 
-import dis
 import inspect
 from contextlib import suppress
 from enum import Enum
-from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
+from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 from numba.extending import is_jitted
 
+from rollsim.plugins.user_code.code_objects import imports_in, names_in
 from rollsim.plugins.user_code.copying import GENERATORS
-from rollsim.plugins.user_code.values import LIBRARIES, Reach, names_in, package_of
+from rollsim.plugins.user_code.values import LIBRARIES, Reach, package_of
 
 # Packages whose results follow from their arguments, but for the names below.
 _PURE = {
@@ -98,7 +98,7 @@ class PlainReach(Reach):
     def _function(self, function: Any) -> str | None:
         if isinstance(function, FunctionType):
             self._names.update(names_in(function.__code__))
-            self.imports.update(_imports(function.__code__))
+            self.imports |= imports_in(function.__code__)
         return super()._function(function)
 
     def _parts_of_class(self, own: type) -> list[Any]:
@@ -106,7 +106,7 @@ class PlainReach(Reach):
         return [own.__bases__, *self._members(own).items(), *(f.default_factory for f in fields)]
 
     def _members(self, own: type) -> dict[str, Any]:
-        """Those that its author wrote. What Python adds differs from one version to the next."""
+        """The members that its author wrote. What Python adds differs between versions."""
 
         def is_written(name: str, member: Any) -> bool:
             if name.startswith(("_abc", "__annotate")):
@@ -120,9 +120,3 @@ class PlainReach(Reach):
             )
 
         return {name: member for name, member in vars(own).items() if is_written(name, member)}
-
-
-def _imports(code: CodeType) -> list[str]:
-    inner = [name for c in code.co_consts if isinstance(c, CodeType) for name in _imports(c)]
-    own = (each.argval for each in dis.get_instructions(code) if each.opname == "IMPORT_NAME")
-    return [*inner, *(name.partition(".")[0] for name in own)]

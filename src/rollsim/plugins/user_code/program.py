@@ -1,10 +1,11 @@
 """A user's code once it has run: its functions compiled, and their faults traced to a line."""
 
-import dis
+import importlib
 import linecache
 import re
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -13,6 +14,7 @@ from numba import types
 
 from rollsim.engine.table import UserCode
 from rollsim.errors import RollsimError
+from rollsim.plugins.user_code.code_objects import instructions
 from rollsim.plugins.user_code.errors import (
     OWN_CHANCE,
     CodeError,
@@ -21,36 +23,37 @@ from rollsim.plugins.user_code.errors import (
     remedy_for,
 )
 from rollsim.plugins.user_code.linking import Copy, Linker
-from rollsim.plugins.user_code.modules import files_of, root_of
+from rollsim.plugins.user_code.modules import Importer, files_of, root_of
 from rollsim.plugins.user_code.plain_values import PlainReach
 from rollsim.plugins.user_code.values import Reach
 from rollsim.system.fingerprint import fingerprint, module_fingerprint
+from rollsim.text.notices import noting_delay
 
 
 class Program:
+    """`module` is what running the file made, or the function or object that a caller gave."""
+
     def __init__(self, code: UserCode, module: Any) -> None:
         self.code, self.module = code, module
         self.root = root_of(code)
-        self.originals: dict[Any, Any] = {}  # of its policies, in ordinary Python
+        self.originals: dict[Any, Any] = {}  # what its policies in ordinary Python are copied from
         hashed = module if code.given is None else ModuleType("")
         self.reach: Any = (PlainReach if code.is_plain else Reach)(hashed, self.root)
-        reach = self.reach
-        self.data_hashes = reach.hashes
-        self.data_hash = fingerprint(reach.hashes)
+        self.data_hash = fingerprint(self.reach.hashes)
         # Of rollsim, only what compiles its functions and what they call can change their code.
-        modules = sorted({Linker.__module__, *reach.rollsim_modules})
+        modules = sorted({Linker.__module__, *self.reach.rollsim_modules})
         rollsim = [module_fingerprint(name) for name in modules]
         self.key = fingerprint([self.root, code.source, self.data_hash, rollsim])
         self.linker = Linker(module, self.root, self.key)
 
-    def compiled(self, function: Callable[..., Any]) -> Any:
-        return self.linker.compiled(function)
-
     def check(
         self, function: Any, arguments: Sequence[Any], returns: Callable[[Any], bool], duty: str
     ) -> Copy:
-        """Compile a function for these numba types. `returns` judges the type of its result."""
-        dispatcher = self.compiled(function)
+        """Compile a function for these numba types.
+
+        `returns` judges the type of its result, and `duty` completes the sentence "it must ...".
+        """
+        dispatcher = self.linker.compiled(function)
         try:
             dispatcher.compile(tuple(arguments))
         except RollsimError:
@@ -62,7 +65,7 @@ class Program:
             *_, culprit = (c.py_func for c in self.linker.copies.values() if c.uses_own_chance)
             owners = {n: getattr(v, "__self__", None) for n, v in culprit.__globals__.items()}
             names = ["random", *(n for n in owners if "Random" in type(owners[n]).__name__)]
-            line = min(_lines_with(culprit.__code__, rf"LOAD_\w+ ({'|'.join(names)})"), default=0)
+            line = _first_line_with(culprit.__code__, rf"LOAD_\w+ ({'|'.join(names)})")
             raise self.error(OWN_CHANCE, culprit, line)
         result = types.unliteral(dispatcher.overloads[tuple(arguments)].signature.return_type)
         if not returns(result):
@@ -89,7 +92,7 @@ class Program:
             place: Any = getattr(frame.f_locals.get("self"), "loc", None)
             if getattr(place, "filename", None) in files:
                 label, line = place.filename, place.line
-        if found := min(_lines_with(culprit.__code__, instruction), default=0):
+        if found := _first_line_with(culprit.__code__, instruction):
             label, line = culprit.__code__.co_filename, found
         if line is None:
             return self.error(f"it does not compile: {cause}{remedy_for(str(error))}", culprit)
@@ -98,13 +101,29 @@ class Program:
         return CodeError(f"it does not compile: {cause}", files.get(label, label), line)
 
 
-def _lines_with(code: CodeType, instruction: str) -> Iterator[int]:
-    """`instruction` is a pattern, such as "LOAD_GLOBAL rules"."""
-    for each in dis.get_instructions(code):
-        if isinstance(each.argval, CodeType):
-            yield from _lines_with(each.argval, instruction)
-        elif re.fullmatch(instruction, f"{each.opname} {each.argval}") and each.positions:
-            yield each.positions.lineno or code.co_firstlineno
+def run_code(code: UserCode) -> Program:
+    if code.given is not None:
+        return Program(code, code.given)
+    try:
+        # Ordinary Python hears Ctrl-C, and may be waiting in a debugger.
+        with nullcontext() if code.is_plain else noting_delay(f"{code.file} to load"):
+            if code.installed:
+                return Program(code, importlib.import_module(code.installed))
+            return Program(code, Importer(code).run())
+    except (Exception, SystemExit) as error:
+        cause = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+        remedy = remedy_for(cause)
+        if isinstance(error, ModuleNotFoundError) and code.installed:
+            remedy = f"\nInstall it. If it is in this package, write 'from .{error.name} import'."
+        elif isinstance(error, ModuleNotFoundError) and not code.folder:
+            remedy = "\nIt was not stored with the run. Install it, or put it on PYTHONPATH."
+        raise CodeError(cause + remedy, *place_of(code, error)) from None
+
+
+def _first_line_with(code: CodeType, pattern: str) -> int:
+    """The first line that has an instruction such as "LOAD_GLOBAL rules", or else 0."""
+    found = (i for i in instructions(code) if re.fullmatch(pattern, f"{i.opname} {i.argval}"))
+    return min((i.positions.lineno or code.co_firstlineno for i in found if i.positions), default=0)
 
 
 def place_of(code: UserCode, error: BaseException) -> tuple[str, int | None]:
@@ -115,6 +134,7 @@ def place_of(code: UserCode, error: BaseException) -> tuple[str, int | None]:
 
 
 def _innermost(files: dict[str, str], error: BaseException) -> tuple[str, int | None]:
+    """The label and line of the user's code that the message names, or else the traceback."""
     if isinstance(error, SyntaxError) and error.filename in files:
         return error.filename, error.lineno
     by_name = {Path(label).name: label for label in files}

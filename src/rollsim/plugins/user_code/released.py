@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from rollsim.plugins.markers import CHANCE, OVER
+from rollsim.plugins.user_code.code_objects import bytecode
 from rollsim.plugins.user_code.modules import Importer
 from rollsim.plugins.user_code.plain_values import PlainReach
 from rollsim.plugins.user_code.program import Program
-from rollsim.plugins.user_code.values import SCALARS, Reach, bytecode, package_of
+from rollsim.plugins.user_code.values import SCALARS, Reach, package_of
 from rollsim.system.fingerprint import fingerprint, sha256
 
-_TURNS = {CHANCE: -1, OVER: -2}
+_MARKERS_THEN = {CHANCE: -1, OVER: -2}
 # These classes have gained fields since release 1.3.0.
 _FIELDS_THEN = {
     "option": ("default", "about", "low", "high", "assumed"),
@@ -42,14 +43,14 @@ def released_hashes(program: Program) -> Iterator[str]:
 
 
 class _Compiled(Reach):
-    """As up to release 1.3.0."""
+    """How releases up to 1.3.0 hashed a compiled file."""
 
     def _described(self, value: Any, names: list[str]) -> Any:
         if type(value) is int:
-            value = _TURNS.get(value, value)
+            value = _MARKERS_THEN.get(value, value)
         elif isinstance(value, np.ndarray | np.generic) and value.dtype.kind == "i":
             value = np.array(value)
-            for now, then in _TURNS.items():
+            for now, then in _MARKERS_THEN.items():
                 value[value == now] = then
         return super()._described(value, names)
 
@@ -74,7 +75,7 @@ class _Plain(_Compiled, PlainReach):
 
 
 class _PlainOn311(_Plain):
-    """A later Python puts more into a class."""
+    """What Python 3.11 would have stored. A later Python puts more members into a class."""
 
     def _members(self, own: type) -> dict[str, Any]:
         return {

@@ -17,7 +17,7 @@ from numba import types
 from numba.core.ccallback import CFunc
 from numba.core.typing.templates import builtin_registry
 
-from rollsim.plugins.user_code.sources import text_of
+from rollsim.plugins.user_code.code_objects import bytecode, names_in, text_of
 from rollsim.system.fingerprint import fingerprint
 
 # No file beside a user's can stand in for these, and their insides are not the user's concern.
@@ -26,19 +26,16 @@ SCALARS = int | float | complex | str | bytes
 _LAYOUTS = np.dtype | types.Record | types.Number | types.Boolean
 
 
-def names_in(code: CodeType) -> list[str]:
-    """The globals and attributes that a function, or one inside it, mentions."""
-    inner = (name for each in code.co_consts if inspect.iscode(each) for name in names_in(each))
-    return sorted({*code.co_names, *inner})
-
-
 def package_of(value: Any) -> str:
     name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
     return str(name).partition(".")[0]
 
 
 class Reach:
-    """What can be reached from a module whose own package is `root`."""
+    """Hashes each function in a module, with all that it can reach. `root` is the module's package.
+
+    Output folders store these hashes. To change them, keep the old way in released.py.
+    """
 
     def __init__(self, module: ModuleType, root: str) -> None:
         self._root = root
@@ -52,7 +49,7 @@ class Reach:
         }
 
     def _described(self, value: Any, names: list[str]) -> Any:
-        """`names` are the attributes that count, if this is a module."""
+        """The value as data to be hashed. Of a module, only the attributes in `names` count."""
         if isinstance(value, np.ndarray | np.generic):
             return None if value.dtype.hasobject else value
         if isinstance(value, SCALARS | _LAYOUTS | range | None):
@@ -78,7 +75,7 @@ class Reach:
             self._note_rollsim(vars(value).get(name), [each for each in names if each != name])
 
     def _known_parts(self, value: Any) -> list[Any] | None:
-        """Of a value whose insides are hidden, or differ from one Python to the next."""
+        """The parts of a value whose insides are hidden, or differ from one Python to the next."""
         if package_of(type(value)) == "rollsim" and is_dataclass(value):
             # Only what the author set counts, so that a later release can add fields.
             given = ((each, getattr(value, each.name)) for each in fields(value))
@@ -160,14 +157,8 @@ def _is_data(value: Any) -> bool:
 
 
 def _decorated_text(function: Any) -> str:
-    """Signatures, for one, show only in the decorator."""
+    """Its text, since settings such as a signature show only in the decorator."""
     try:
         return inspect.getsource(function)
     except (OSError, TypeError):
         return ""
-
-
-def bytecode(code: Any) -> Any:
-    if inspect.iscode(code):
-        return [code.co_code, code.co_names, code.co_varnames, *map(bytecode, code.co_consts)]
-    return sorted(map(repr, code)) if isinstance(code, frozenset) else code
