@@ -15,7 +15,7 @@ from rollsim.simulation.match import play
 from rollsim.workflows.loading import load_experiment
 from tests.running import COMMAND, experiment_file, rows_of, sheet_bytes
 
-pytestmark = pytest.mark.usefixtures("here", "no_pictures")
+pytestmark = pytest.mark.usefixtures("here", "no_pictures", "no_second_process")
 
 HEAD = """\
 import collections, dataclasses, enum, functools, itertools, random, typing
@@ -113,6 +113,29 @@ def choose(sheet, die, params):
     assert whole == [play(table, 1, n, n + 1).scores[0, 0] for n in reversed(range(12))][::-1]
     assert random.getstate() == before
     assert len(set(whole)) > 1
+
+
+@pytest.mark.parametrize(
+    ("top", "pick"),
+    [
+        ("import numpy.random as npr", "npr.randint(9)"),
+        ("from numpy.random import default_rng as fresh", "fresh().integers(9)"),
+        ("def draw():\n    from numpy.random import randint\n    return randint(9)", "draw()"),
+        ("import pandas\nNINE = pandas.Series(range(9))", "NINE.sample().item()"),
+    ],
+)
+def test_chance_follows_the_seed_under_any_name(top, pick):
+    source = f"{top}\ndef choose(sheet, die, params):\n    return move(sheet, die, {pick})"
+    table = load_experiment(plain_file(source)).cells[0].table
+    assert play(table, 1, 0, 8).scores.tolist() == play(table, 1, 0, 8).scores.tolist()
+
+
+def test_a_policy_that_draws_nothing_is_not_slowed_by_seeding(monkeypatch):
+    table = load_experiment(plain_file(COUNTERS["class"] + COUNTING)).cells[0].table
+    seeds = []
+    monkeypatch.setattr("numpy.random.seed", seeds.append)
+    play(table, 1, 0, 2)
+    assert not seeds
 
 
 def test_a_generator_of_its_own_does_not_repeat_itself_in_each_game(capsys):
@@ -253,7 +276,7 @@ def test_a_generator_is_refused_as_it_cannot_be_copied():
         ({"policy": first_fit, "compile": True}, "put it in a .py file"),
         ({"policy": "mine.py", "compile": "maybe"}, "true or false"),
         ({"policy": Careful}, r"as in Careful\(\)"),
-        ({"policy": json.JSONDecoder()}, "has no hook"),
+        ({"policy": json.JSONDecoder()}, "is not a policy"),
     ],
 )
 def test_bad_entries(entry, words):

@@ -3,7 +3,6 @@
 `copy.deepcopy` stops at functions, classes and modules, where a newcomer keeps a counter.
 """
 
-import dis
 import functools
 import gc
 import io
@@ -22,8 +21,9 @@ from typing import Any
 import numpy as np
 from numba.extending import is_jitted
 
+from rollsim.plugins.user_code.code_objects import globals_in, imports_in, names_in
 from rollsim.plugins.user_code.errors import ResultError
-from rollsim.plugins.user_code.values import LIBRARIES, names_in, package_of
+from rollsim.plugins.user_code.values import LIBRARIES, package_of
 
 GENERATORS = random.Random, np.random.RandomState, np.random.BitGenerator
 _OWNERS = *GENERATORS, np.random.Generator
@@ -37,7 +37,7 @@ vars(_RANDOM_TWIN).update(
 _SHARED_GENERATORS = POLICY_RANDOM, vars(np.random.mtrand)["_rand"]
 _ATOMS = {type(None), bool, int, float, complex, str, bytes, range, CodeType, MappingProxyType}
 _INSTALLED = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
-# What `type` makes by itself or needs at once, and what no one changes.
+# A copy of a class gets these members as they are: `type` needs them at once, or none can change.
 _CLASS_FRAME = (
     *("__module__", "__slots__", "__orig_bases__", "__annotations__", "__annotate_func__"),
     *("__annotations_cache__", "__dataclass_fields__", "__dataclass_params__"),
@@ -50,7 +50,7 @@ _MOST_GARBAGE_BYTES = 50_000_000
 
 
 class Original:
-    """A private copy of `value`, which is never played with. `root` is its own package.
+    """A private copy of a policy, from which each game's is made. `root` is the user's package.
 
     `files` has the true path of each file that was compiled under a label. `stand_ins` replace
     built-in functions.
@@ -62,10 +62,12 @@ class Original:
         self.is_own = functools.cache(functools.partial(_is_own, root))
         # The ids of its containers that hold nothing but constants, and so need no walk.
         self.flat: set[int] = set()
-        self.value = _FirstCopier(self, files, stand_ins).whole(value)
+        first = _FirstCopier(self, files, stand_ins)
+        self.value = first.whole(value)
+        # Seeding the shared generators for each decision takes time, which most policies can save.
+        self.may_use_random = first.may_use_random
         surveyor = _Copier(self, self.flat)
         surveyor.whole(self.value)
-        self.may_use_random = surveyor.may_use_random()
         self._kept, self._size, self._garbage = surveyor.originals, surveyor.size(), 0
 
     def copy(self, value: Any) -> tuple[Any, list[Any]]:
@@ -77,14 +79,6 @@ class Original:
             gc.collect()
         copier = _Copier(self, set())
         return copier.whole(value), copier.generators
-
-
-@functools.lru_cache(maxsize=4096)
-def _globals_in(code: CodeType) -> frozenset[str]:
-    inner = (_globals_in(each) for each in code.co_consts if isinstance(each, CodeType))
-    steps = dis.get_instructions(code)
-    own = (each.argval for each in steps if each.opname.endswith(("_GLOBAL", "LOAD_NAME")))
-    return frozenset(own).union(*inner)
 
 
 def _is_own(root: str, module: str) -> bool:
@@ -102,10 +96,11 @@ def _is_own(root: str, module: str) -> bool:
 
 
 class _Copier:
+    """Makes one copy. It adds to `found_flat` the ids of containers that hold only constants."""
+
     def __init__(self, original: Original, found_flat: set[int]) -> None:
         self._is_own, self._flat, self._found_flat = original.is_own, original.flat, found_flat
         self._copies: dict[int, Any] = {}
-        self._met_shared = False
         self._modules: dict[int, tuple[ModuleType, set[str]]] = {}  # by the id of their globals
         self._waiting: list[tuple[dict[str, Any], str]] = []
         self.originals: list[Any] = []  # an id holds only while its object lives
@@ -117,16 +112,6 @@ class _Copier:
         for scope, name in self._waiting:
             scope[name] = self.copy(scope[name])
         return result
-
-    def may_use_random(self) -> bool:
-        """Itself, or through a library. Seeding for each decision takes time that most can save."""
-        functions = [each for each in self.originals if isinstance(each, FunctionType)]
-        names = {name for each in functions for name in names_in(each.__code__)}
-        used = [f.__globals__[n] for f in functions for n in names if n in f.__globals__]
-        packages = {package_of(each) for each in used if callable(each) or type(each) is ModuleType}
-        libraries = {each for each in packages - LIBRARIES - {"None"} if not self._is_own(each)}
-        is_named = names & {"random", "default_rng"} or "random" in packages
-        return bool(libraries or is_named or self._met_shared)
 
     def size(self) -> int:
         copies = (self._copies[id(each)] for each in self.originals)
@@ -170,7 +155,7 @@ class _Copier:
         return copy
 
     def _module(self, scope: dict[str, Any], names: Any) -> ModuleType:
-        """Only these of its globals are copied: a notebook has many that no policy uses."""
+        """Copy a module with only these globals, since a notebook has many that no policy uses."""
         if id(scope) not in self._modules:
             self._modules[id(scope)] = self._new_module(scope), set()
         module, done = self._modules[id(scope)]
@@ -191,7 +176,7 @@ class _Copier:
     def _function(self, function: FunctionType) -> Any:
         scope, code, cells = function.__globals__, function.__code__, function.__closure__ or ()
         if self._is_own(str(scope.get("__name__"))):
-            names = _globals_in(code)
+            names = globals_in(code)
             scope = vars(self._module(scope, scope if names & {"globals", "eval"} else names))
         elif not (cells and self._is_own(str(function.__module__))):  # else a decorator's wrapper
             return function
@@ -240,7 +225,6 @@ class _Copier:
         if isinstance(value, np.random.Generator):
             return self._note(value, np.random.Generator(self.copy(value.bit_generator)))
         if any(value is each for each in _SHARED_GENERATORS):
-            self._met_shared = True
             return value
         if isinstance(value, GENERATORS):
             self.generators.append(copy := self._note(value, deepcopy(value)))
@@ -250,7 +234,7 @@ class _Copier:
         return self._rebuilt(value)
 
     def _rebuilt(self, value: Any) -> Any:
-        """As pickle would do it. What it cannot, such as a file or a lock, is shared."""
+        """Copy an object as pickle would. What pickle refuses, such as a lock, is shared."""
         try:
             recipe = value.__reduce_ex__(4)
         except Exception:
@@ -282,16 +266,33 @@ def _set_state(target: Any, state: Any) -> None:
 
 
 class _FirstCopier(_Copier):
-    """Also gives code its true file, so that tracebacks and debuggers find it."""
+    """Also gives code its true file, for debuggers, and notes what may draw random numbers."""
 
     def __init__(
         self, original: Original, files: Mapping[str, str], stand_ins: Mapping[str, Any]
     ) -> None:
         super().__init__(original, set())
         self._files, self._stand_ins = files, stand_ins
+        self.may_use_random = False
         for label, path in files.items():
             if label in linecache.cache:
                 linecache.cache[path] = (*linecache.cache[label][:3], path)  # type: ignore
+
+    def copy(self, value: Any) -> Any:
+        if type(value) not in _ATOMS and self._may_draw(value):
+            self.may_use_random = True
+        return super().copy(value)
+
+    def _may_draw(self, value: Any) -> bool:
+        """Whether a value may lead to a shared generator. Any installed package may."""
+        if isinstance(value, _OWNERS):
+            return any(value is each for each in _SHARED_GENERATORS)
+        if isinstance(value, FunctionType) and self._is_own(str(value.__globals__.get("__name__"))):
+            words = {word for name in names_in(value.__code__) for word in name.split(".")}
+            return "random" in words or not imports_in(value.__code__) <= LIBRARIES
+        is_module = isinstance(value, ModuleType)
+        home = str(value.__name__ if is_module else getattr(value, "__module__", "")).split(".")
+        return "random" in home or not (home[0] in LIBRARIES or self._is_own(home[0]))
 
     def _new_module(self, scope: dict[str, Any]) -> ModuleType:
         return super()._new_module({**self._stand_ins, **scope})
