@@ -19,7 +19,6 @@ _RUNGS, _THINNING = 6, 3  # The last rung is the final. Each earlier one keeps a
 _FEWEST_GAMES, _FINALISTS = 40, 6
 _FINAL_SHARE = 24  # Each finalist plays this part of a round's games.
 _CARRIED_SHARE = 25  # This part of the changes, the best, race again in the next round.
-_PATIENCE = 4  # rounds in a row that may change nothing
 _PRUNING = 2.5  # At the end, a fact must gain so many times its price to stay.
 
 
@@ -43,6 +42,7 @@ class Search:
     most_steps: int
     most_entrants: int = 600  # changes in one round
     price: float = 0.0004  # what one more fact must gain, as a share of the lead over `random`
+    patience: int = 4  # rounds in a row that may change nothing
     tried: int = 0  # lists
     _lead: float = 0  # of the best list over `random`
     _rival: str = RANDOM
@@ -57,7 +57,7 @@ class Search:
             edits = self._race(label, best, edits, self.price)
             before, best = best, self._final(label, best, edits, self.price, caution=1)
             hopefuls = [carried(edit, before, best) for edit in edits[: count // _CARRIED_SHARE]]
-            if (idle := idle + 1 if best == before else 0) == _PATIENCE:
+            if (idle := idle + 1 if best == before else 0) == self.patience:
                 break
         for number in range(1, rounds + 1):
             label, price = f"pruning {number}", _PRUNING * self.price

@@ -99,9 +99,9 @@ def choices(rules: Rules) -> dict[str, Choice]:
         ),
         "save_guards": Choice(
             "Save guards for the last rounds.",
-            f"Guarding no stuck die before round {late}, rather than every one,",
-            f"stuck and guards_left > 0 and round < {late}",
-            ("not guard", "guard"),
+            f"Using no guard before round {late}, rather than one on every stuck die,",
+            f"guards_left > 0 and round < {late}",
+            ("not guard", "guard and stuck or not (guard or stuck)"),
         ),
     }
 
