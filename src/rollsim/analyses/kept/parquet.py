@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from rollsim.analyses.kept.rows import read_rows, unpacked
 from rollsim.experiment.model import Cell, Experiment
 
-_GROUP_VALUES = 1 << 20  # rows times columns: all that is in memory at once
+_GROUP_VALUES = 1 << 21  # rows times columns: all that is in memory at once
 _LABELS = 2  # the columns `cell` and `policy`
 
 Part = tuple[pa.RecordBatch, Cell]
@@ -36,6 +36,7 @@ def parquet_file(experiment: Experiment, by_cell: Iterable[Iterable[bytes]]) -> 
         use_dictionary=[name for name in first.column_names if name not in numbers],
         column_encoding=dict.fromkeys(numbers, "DELTA_BINARY_PACKED"),
         write_statistics=["cell", "game"],
+        write_batch_size=_GROUP_VALUES,
     ) as writer:
         for group in chain([first], groups):
             writer.write_table(group)

@@ -105,7 +105,7 @@ def unpacked(batches: Sequence[pa.RecordBatch], table: Table) -> dict[str, pa.Ar
 
 def _narrowed(values: np.ndarray) -> np.ndarray:
     narrow = values.astype(np.int8)
-    return narrow if np.array_equal(narrow, values) else values
+    return narrow if (narrow == values).all() else values
 
 
 def _transcribed(

@@ -16,10 +16,11 @@ _EMPTY = 64  # the place of the empty set's name, after those of the bits
 
 def spelt(fact: Fact, rules: Rules, sets: pa.Array) -> pa.DictionaryArray:
     """The texts are in the order in which they first appear."""
+    assert fact.words
     encoded, names = sets.dictionary_encode(), [b""] * (_EMPTY + 1)
     distinct = encoded.dictionary.to_numpy().astype(np.int64)
     for bit in members(np.bitwise_or.reduce(distinct)):
-        names[bit] = f"{fact.shown(rules, 1 << bit)}+".encode()
+        names[bit] = f"{fact.words.name(rules, bit)}+".encode()
     names[_EMPTY] = f"{fact.shown(rules, 0)}+".encode()
     starts, letters = np.cumsum([0, *map(len, names)]), b"".join(names) + bytes(_CHUNK)
     text = np.empty((len(distinct) + 1) * len(letters), np.uint8)
