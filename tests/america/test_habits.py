@@ -1,6 +1,7 @@
 """Facts and habits in Rolling America, against the plain rules."""
 
 from copy import deepcopy
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -122,6 +123,22 @@ def test_each_move_is_one_that_the_lines_leave(policy, rules, lines, game):
         if policy == "playbook":
             first = min(precedence(sheet, color, each) for each in left)
             assert precedence(sheet, color, sorted_move(move)) == first
+
+
+@settings(max_examples=40)
+@given(
+    lines=st.lists(LINES, min_size=1, max_size=3),
+    prices=st.dictionaries(
+        st.sampled_from(["guard_price", "dupe_price", "color_change_price"]), st.floats(-1, 2)
+    ),
+)
+def test_heuristic_rules_out_no_family_that_holds_its_best_move(lines, prices):
+    def scores():
+        return Seated("heuristic", habits=lines, **prices).scores(20).tolist()
+
+    with patch("rollsim.games.america.policies.heuristic.has_bounds", return_value=False):
+        in_full = scores()
+    assert scores() == in_full
 
 
 def test_a_line_with_when_acts_only_there():

@@ -146,6 +146,7 @@ class Bot:
     # Kernels for a policy with habits: the best of a list of moves, and the families to list.
     best_of: Any = None
     families: Any = None
+    promising: Any = None  # a third: the families that may match the first move of a list
     serves_any_game: bool = False  # its kernels take addresses, not one game's records
     alone: Any = None  # it, ready to be compiled into a loop where no other policy plays
     is_pure: bool = False  # a call leaves no trace but on its position, so games may take turns

@@ -22,6 +22,7 @@ from rollsim.engine.habits.narrowing import (
     START,
     is_unopposed,
     leaves_a_move,
+    list_alternatives,
     narrow,
 )
 from rollsim.engine.protocol import NO_MOVE, RANKING, SPENT_SHIFT, bot_for_any_game
@@ -44,6 +45,7 @@ HABITS = layout(
     own_move=np.int64,  # if the policy has been asked already, or else NO_MOVE
     best_entry=np.int64,
     families_entry=np.int64,
+    promising_entry=np.int64,
     ranking_at=np.int64,
     random_entry=np.int64,
     random_at=np.int64,
@@ -202,6 +204,14 @@ def _obey(habits: Struct, position: int, own: int, with_option: bool) -> int:
     if own != NO_MOVE and is_unopposed(reading, own, lines):
         return own
     moves, families = struct_at(RANKING, habits.ranking_at).moves, open_families(habits, position)
+    # Once the policy has one move to beat, it can rule out most of the long lists.
+    found = list_alternatives(reading, families, own, lines, moves) if habits.promising_entry else 0
+    if found:
+        moves.moves[0] = best = best_listed(habits, position)
+        families &= found | ask(habits.promising_entry, habits.ranking_at, habits.game, position)
+        if families == found:
+            return best
+        own = NO_MOVE
     if narrow(reading, families, own, lines, habits.best_entry == 0, moves) == NO_MOVE:
         return best_listed(habits, position)
     return own
@@ -286,6 +296,8 @@ def obeying(
         kinds = (types.int64,) * 2 if own.serves_any_game else (mechanics.SETUP, mechanics.POSITION)
         if own.best_of:
             habits["best_entry"] = entry_address(own.best_of, *kinds, RANKING)
+        if own.promising:
+            habits["promising_entry"] = entry_address(own.promising, *kinds, RANKING)
         if own.families:
             habits["families_entry"] = entry_address(own.families, *kinds, own.kind)
     return bot_for_any_game(

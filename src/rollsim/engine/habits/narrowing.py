@@ -155,6 +155,28 @@ def _list_passing(reading: Struct, families: int, lines: Any, failing: Any, move
     return found
 
 
+@routine
+def list_alternatives(reading: Struct, families: int, own: int, lines: Any, moves: Struct) -> int:
+    """List moves that the lines leave in place of `own`, all from one family, and give that.
+
+    It gives 0 where this is not plain: if a line ranks moves, or no move meets all the lines.
+    """
+    failing, is_opposed = local(_BY_LINE).families, False
+    for index in range(len(lines)):
+        failing[index], start = 0, lines[index, START]
+        if not lines[index, SIGN]:
+            passing, doubtful = prospects(reading, start, families)
+            if passing:
+                families, failing[index] = passing, doubtful
+                is_opposed = is_opposed or not move_passes(reading, start, own)
+        elif holds(reading, lines[index, WHEN]):
+            return 0
+    for index in each_bit(families if is_opposed else 0):
+        if _list_passing(reading, 1 << index, lines, failing, moves):
+            return 1 << index
+    return 0
+
+
 @inline
 def _note_zero_facts(reading: Struct, families: int, own: int) -> None:
     """The policy's own move may lie outside the listed families."""

@@ -39,7 +39,8 @@ def _heuristic(_game: Game, player: Player, table: Table) -> Bot:
     choose, kind = heuristic.choose_heuristically, heuristic.HEURISTIC
     bot = bot_of(choose, protocol, kind, memory, uses_chance=player.has_rivals)
     families = heuristic.open_to_heuristic if action_masks.has_any(memory["conditions"]) else None
-    return replace(bot, best_of=heuristic.best_by_gain, families=families)
+    promising = heuristic.promising_families if heuristic.has_bounds(player.params) else None
+    return replace(bot, best_of=heuristic.best_by_gain, families=families, promising=promising)
 
 
 def _expert(_game: Game, player: Player, table: Table) -> Bot:

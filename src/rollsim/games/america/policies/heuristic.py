@@ -131,6 +131,39 @@ def open_to_heuristic(setup: Struct, position: Struct, memory: Struct) -> int:
     return masks.open_spendings(setup, position, memory.conditions)
 
 
+def has_bounds(params: Mapping[str, Any]) -> bool:
+    """Whether no number ever helps a neighbor, which `promising_families` relies on."""
+    weights = {each.name: params.get(each.name, each.default) for each in _WEIGHTS}
+    fits = [0, *(weights[f"{count}_fit"] for count in ("one", "two", "three", "all"))]
+    return fits == sorted(fits)
+
+
+@kernel
+def promising_families(setup: Struct, seen: Struct, ranking: Struct) -> int:
+    """The families in which a move may gain as much as the first of the list."""
+    memory = struct_at(HEURISTIC, ranking.memory)
+    position, outlook = local(packed.POSITION), local(_OUTLOOK)
+    copy_struct(position, seen)
+    masks.drop_unused_powers(memory.conditions, position)
+    _weigh(setup, position, memory, outlook)
+    _survey(position, packed.number_of(position.die), outlook)
+    to_match, price = _gain(setup, position, outlook, ranking.moves.moves[0]), outlook.price
+    inside = blanks(setup, position, position.die)
+    accepts = position.accepts[packed.number_of(position.die)]
+    families, harmless, harmful = masks.NO_POWER, _NOTHING, _NOTHING
+    for changed in range(2):
+        cost = changed * price[COLOR_CHANGES]
+        states = select(changed != 0, position.blank & ~inside, inside)
+        # These are the most that one copy gains, before the powers are paid for.
+        harmless = max(harmless, (_best_state(setup, outlook, states, 0) >> 6) + _ONE_X)
+        harmful = max(harmful, (_best_state(setup, outlook, states & accepts, -1) >> 6) + _ONE_X)
+        second = harmless - price[DUPES]
+        guarded = harmless - min(price[GUARDS], 2 * price[GUARDS])
+        for spending, most in enumerate((harmful, guarded, harmful + second, guarded + second)):
+            families |= (most - cost >= to_match) << spending + changed * USES_COLOR_CHANGE
+    return families
+
+
 @kernel
 def best_by_gain(setup: Struct, seen: Struct, ranking: Struct) -> int:
     """The best of a list of moves for `seen.die`."""

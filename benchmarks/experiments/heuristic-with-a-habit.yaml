@@ -1,0 +1,3 @@
+game: rolling-america
+policies:
+- {policy: heuristic, params: {habits: [{avoid: kills > 0}]}}

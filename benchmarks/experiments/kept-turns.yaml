@@ -1,0 +1,3 @@
+game: rolling-america
+policies: [greedy]
+keep: {turns: all}
