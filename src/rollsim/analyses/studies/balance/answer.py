@@ -80,7 +80,7 @@ def _remedy(evidence: Evidence, faults: dict[Subject, str], best: str | None) ->
         remedies[PLACES] = _bonus_words(evidence)
         if all(verdicts.sure_word(verdicts.fairness(c.after.wins("seats"))) == FAIR for c in cures):
             remedies.pop(SEATS, None)
-    advice = listed(dict.fromkeys(remedies.values()))
+    advice = ", and ".join(remedies.values())
     return f"To mend {'the rounds' if set(remedies) == {PLACES} else 'that'}, {advice}."
 
 
@@ -117,7 +117,8 @@ def caveats(evidence: Evidence) -> Iterator[str]:
 def _failures(evidence: Evidence) -> Iterator[str]:
     """The verdicts that often fail if the assumed rules are wrong, with the ranking first."""
     for topic, own, count in sorted(evidence.book_counts(), key=lambda each: each[0] != BETTER):
-        if count.surely_fails < _OFTEN * count.books:
+        is_fragile = topic == BETTER and evidence.is_ranking_fragile
+        if count.surely_fails < _OFTEN * count.books and not is_fragile:
             continue
         if topic == BETTER:
             yield words.winners(evidence)

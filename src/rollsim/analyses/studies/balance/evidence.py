@@ -153,9 +153,9 @@ class Evidence:
 
     @property
     def is_ranking_fragile(self) -> bool:
-        """Whether a rule set is ahead under the assumed rules, but surely not under most others."""
+        """Whether a rule set is ahead under the assumed rules, but not under most others."""
         count = self.book_count(BETTER)
-        return bool(count and self.words[BETTER, ""] and 2 * count.surely_fails > count.books)
+        return bool(count and self.words[BETTER, ""] and 2 * count.holds < count.books)
 
     def book_winners(self) -> Counter[str]:
         """In how many rule books each rule set is clearly ahead."""

@@ -93,7 +93,8 @@ class Scope:
             settled |= {key for key in rules if as_data(rules[key]) != as_data(usual.get(key))}
             for note in self.game.rulebook.notes(rules):
                 readings = {shown(value): {note.option: value} for value in note.alternatives}
-                found[note.option] = Assumption(f"{note.option} (assumed {note.value})", readings)
+                question = f"What is {note.option}? We assume {note.value}."
+                found[note.option] = Assumption(question, readings)
         return [
             each
             for each in self.guide.assumptions or found.values()

@@ -38,7 +38,7 @@ def cure(evidence: Evidence) -> Blocks:
     rows = [
         [
             setting(each.before, evidence),
-            ", ".join(map(str, each.fit.bonus)) + (each.fit.nudge and f", with {each.fit.nudge}"),
+            ", ".join(map(str, each.fit.bonus)) + (each.fit.nudge and f"; {each.fit.nudge}"),
             *(percents(trial.wins("places")) for trial in (each.before, each.after)),
             "unclear" if each.verdict == verdicts.UNRESOLVED else each.verdict,
         ]
@@ -84,7 +84,7 @@ def _shape(cures: list[Cure], evidence: Evidence) -> str:
     turns = largest.before.totals["by_place"][1] / largest.before.rounds
     return (
         f"Why these numbers? Each bonus repays, to within {off + 0.05:.1f} {unit}, how far its "
-        f"place trails the best one. Take {setting(largest.before, evidence)}: in an average "
+        f"place trails the best one. For {setting(largest.before, evidence)}, in an average "
         f"round the places get {listed(f'{each:.1f}' for each in turns)} turns, and end "
         f"{listed(f'{each:.1f}' for each in trailing(largest))} {unit} behind the best place."
     )

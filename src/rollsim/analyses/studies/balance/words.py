@@ -1,5 +1,6 @@
 """The words and figures that the report's parts share."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from rollsim.analyses.studies.balance import verdicts
@@ -60,6 +61,8 @@ def rotates(trials: Iterable[Trial], evidence: Evidence) -> bool:
 def winners(evidence: Evidence) -> str:
     """In how many of the rule books each rule set is the better balanced."""
     counts, (first, *others) = evidence.book_winners(), evidence.sets
+    if not counts:
+        return "No rule set is clearly ahead in any of them"
     rest = (f"{name} in {counts[name]}" for name in others)
     return listed([f"{first} is clearly ahead in {counts[first]} of them", *rest])
 
@@ -69,6 +72,8 @@ def capital(text: str) -> str:
 
 
 def percent(share: Estimate) -> str:
+    if math.isnan(share.reach):
+        return f"{share.mean:z.0%} (too few games to trust)"
     return f"{share.mean:z.0%}" if share.reach <= PRECISE else share.percent(0)
 
 
@@ -86,7 +91,8 @@ def mean_loss(trials: Sequence[Trial], part: Part) -> Estimate:
 
 def loss_words(loss: Estimate, is_solo: bool, game: Game) -> str:
     """'wins 12% fewer games', or 'does 1.5 ± 0.1 points worse'."""
-    size, is_loss = loss.scaled(-1 if loss.mean < 0 else 1), loss.mean >= 0
+    is_loss = round(loss.mean, 4) >= 0
+    size = loss.scaled(1 if is_loss else -1)
     if is_solo:
         return f"does {size.text(1)} {game.score_unit} {'worse' if is_loss else 'better'}"
     return f"wins {percent(size)} {'fewer' if is_loss else 'more'} games"

@@ -102,7 +102,7 @@ GUIDE = Guide(
     # The default budget takes twelve times as long.
     strong=Style("expert", "expert", {"budget": 200}),
     # A shop lists an hour, and a round has about eleven turns.
-    long_game=("a long game of 12 rounds", {"rounds": 12}),
+    long_game=("a long game of 12 rounds", {"rounds": 12, "target_score": "none"}),
     strategies=(
         _heuristic("chase animals", animals=3),
         _heuristic("chase high dice", high_colors=2),
