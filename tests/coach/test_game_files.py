@@ -1,6 +1,7 @@
 """A game file is advised on, played and reviewed with no code of its own."""
 
 import json
+import shlex
 import shutil
 from functools import cache
 from itertools import combinations, product
@@ -206,3 +207,52 @@ def test_a_games_own_optimal_is_not_taken_for_best_play(cli, here):
     scores = history.judge().own_games.scores
     # Best play leaves 11.02 points open on average.
     assert abs(scores.mean() - 11.02) < 3.5 * scores.std() / scores.size**0.5
+
+
+SIGNED = """
+from rollsim.authoring import OVER, GameSpec
+def to_move(rules, position):
+    return OVER if position.made == 6 else position.made % 3
+def legal_moves(rules, position, moves):
+    for move in range(3):
+        moves.append(move)
+def apply(rules, position, move):
+    position.totals[position.made % 3] += (1, -1, 0)[move]
+    position.made += 1
+def score(rules, position, seat):
+    return position.totals[seat]
+def roll(rules, position, dice):
+    pass
+GAME = GameSpec(
+    "Signs", players=3, position={"totals": [0, 0, 0], "made": 0}, to_move=to_move,
+    legal_moves=legal_moves, apply=apply, score=score, roll=roll,
+    move_text=lambda move: ["+1", "-1", "quit"][move],
+)
+"""
+
+
+def test_moves_named_like_numbers_or_commands_are_played_as_listed(here):
+    (here / "signs.py").write_text(SIGNED, "utf-8")
+    saved(here, {"game": "signs.py", "seats": ["Ann", "Bo", "Cy"]})
+    play(["1", "2", "quit", "-1", "exit"], "game.yaml", "--against", "person")
+    assert [turn["move"] for turn in record(here)["turns"]] == ["+1", "-1", "quit", "-1"]
+    play([], "game.yaml", "--against", "random")
+    play([], "game.yaml", "--against", "search")
+    assert record(here)["seats"] == ["Ann", "Bo", "Cy"]
+    with pytest.raises(InputError, match="not a legal move"):
+        history_of({"game": "signs.py", "turns": ["1"]})
+
+
+def test_the_train_command_for_a_new_game_works(cli, here):
+    (here / "signs.py").write_text(SIGNED, "utf-8")
+    (here / "my-game.yaml").write_text("game: rolling-america")
+    command = "play", "--game", "signs.py", "--against", "expert"
+    cli(*shlex.split(cli(*command, status=2).stderr.splitlines()[-1])[1:], "--minutes", "0.01")
+    cli(*command)
+
+
+def test_play_leaves_a_finished_record_as_it_is(here):
+    turns = [{"move": "roll", "dice": [6]}] * 4
+    before = Path(saved(here, PIG | {"turns": turns})).read_bytes()
+    assert "The game is over." in play([], "game.yaml")
+    assert (here / "game.yaml").read_bytes() == before

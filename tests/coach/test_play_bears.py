@@ -107,3 +107,11 @@ def test_a_roll_may_be_typed_as_its_faces_alone():
 def test_a_table_that_cannot_be_set_saves_nothing(cli, here, options, cause):
     assert cause in " ".join(cli("play", *options, status=2).stderr.split())
     assert not list(here.iterdir())
+
+
+def test_a_variant_on_the_command_line_joins_the_files_rules(cli, here):
+    saved(here, {"game": "rolling-bears", "rules": {"rounds": 1}})
+    play([], "game.yaml", "--game", "hollandica", "--against", "person")
+    assert record(here)["rules"].items() >= {"variant": "hollandica", "rounds": 1}.items()
+    refusal = cli("play", "game.yaml", "--game", "wuppertal", status=2).stderr
+    assert "not a game of wuppertal" in refusal

@@ -78,10 +78,13 @@ def play(record: str | None, seed: int | None, typed_dice: bool, **wanted: Any) 
     from rollsim.coach.terminal import say
 
     prompt = Prompt(game_at_prompt(Path(record) if record else None, **wanted))
-    if typed_dice or (prompt.game.history.is_typed and seed is None):
-        prompt.game.type_from_now()
+    game = prompt.game
+    if game.due == "over" and game.history.steps:
+        pass  # A finished record is only reviewed, so it is left as it is.
+    elif typed_dice or (game.history.is_typed and seed is None):
+        game.type_from_now()
     else:
-        prompt.game.roll_from_now(seed)
+        game.roll_from_now(seed)
     if sys.stdin and sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401 - gives the prompt its line editing

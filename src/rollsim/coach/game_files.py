@@ -112,15 +112,15 @@ class FileHistory(History):
         return lines
 
     def typed_moves(self, line: str) -> list[int]:
-        """Its words, or its number in the list unless some move's words are a number."""
+        """Its number in the list, unless some move's words are a number; or else its words."""
         labels = move_labels(self.setting, self.now)
+        numbered = {str(number): move for number, move in enumerate(labels, 1)}
+        if line.strip() in numbered and not any(label.isdigit() for label in labels.values()):
+            return [numbered[line.strip()]]
         if found := _moves_named(labels, line):
             if len(found) > 1:
                 raise NotationError(f"say which: {listed((labels[m] for m in found), 'or')}.")
             return found
-        numbered = {str(number): move for number, move in enumerate(labels, 1)}
-        if line.strip() in numbered and not any(label.isdigit() for label in labels.values()):
-            return [numbered[line.strip()]]
         raise NotationError(_no_such_move(labels, line))
 
     def typed_dice(self, line: str) -> Step:
@@ -166,13 +166,17 @@ def _faces_in(text: str) -> list[int]:
 def _moves_named(labels: Mapping[int, str], text: str) -> list[int]:
     """By the strictest reading that fits any. Spaces go last, as '1 2' and '12' may differ."""
 
+    def signed(label: str) -> str:
+        """Folding drops hyphens, but a minus sign matters."""
+        return fold(re.sub(r"(?<!\w)-(?=\d)", "minus", label))
+
     def words(label: str) -> list[str]:
-        return [fold(word) for word in label.replace(",", " ").split()]
+        return [signed(word) for word in label.replace(",", " ").split()]
 
     def unnumbered(label: str) -> str:
         return re.sub(r" ?\(move \d+\)$", "", label)
 
-    for reading in str.strip, words, lambda it: words(unnumbered(it)), fold:
+    for reading in str.strip, words, lambda it: words(unnumbered(it)), signed:
         if found := [move for move, label in labels.items() if reading(label) == reading(text)]:
             return found
     return []
@@ -187,7 +191,7 @@ def read_file_game(game: Game, document: Node) -> FileHistory:
     players = records.player_count(fields, game.player_range)
     given = records.given_rules(fields, game.rulebook.options)
     rules = game.rulebook.resolve(given, players, fields.get("rules", document))
-    setting = Setting(game, rules, players, document.file)
+    setting = Setting(game, rules, players, document.file if document.line else "")
     game.check()
     start = setting.opening()
     if "position" in fields:

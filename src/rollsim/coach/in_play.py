@@ -10,6 +10,7 @@ from rollsim.coach.history import History, Step
 from rollsim.coach.judging import Judge
 from rollsim.coach.saving import RecordFile
 from rollsim.coach.setting import Setting
+from rollsim.coach.training_file import file_to_train
 from rollsim.coach.verdicts import instant_verdict, known_verdict
 from rollsim.compiled.dice import seed_for
 from rollsim.compiled.structs import Bot
@@ -136,9 +137,12 @@ def strongest_bot(setting: Setting) -> str:
 
 def ready_bot(setting: Setting, policy: str) -> Bot:
     game = setting.game
-    with naming_train_command(setting.file):
+    try:
         player = game.equip(default_player(game, policy), setting.rules, setting.players)
         return make_bot(player, setting.table_of(player))
+    except MissingModelError:
+        with naming_train_command(file_to_train(setting)):
+            raise
 
 
 def _with_chance(history: History) -> History:

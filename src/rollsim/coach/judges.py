@@ -12,6 +12,7 @@ from rollsim.coach.choices import Choice
 from rollsim.coach.judging import FEWEST_ROLLOUTS, SHORTLIST, Judge, RolloutJudge
 from rollsim.coach.rollouts import Rollouts, fresh, play_on
 from rollsim.coach.setting import Setting
+from rollsim.coach.training_file import file_to_train
 from rollsim.compiled.calls import entry_address
 from rollsim.compiled.jit import Struct
 from rollsim.compiled.structs import Bot, new_struct
@@ -45,8 +46,8 @@ def judge_for(setting: Setting, start: Stepper) -> Judge:
     except MissingModelError:
         judge = SearchJudge(setting)
         judge.notes = [
-            "This game is too large to solve and has no model, so 'search' judged it, which may "
-            f"play poorly. For a stronger coach, run: {command_for('train', setting.file)}"
+            "This game cannot be solved quickly and has no model, so 'search' judges it, which may "
+            f"play poorly. For a stronger coach, run: {command_for('train', file_to_train(setting))}"
         ]
         return judge
     if learned := evaluator_of(game, expert, rules, seats):

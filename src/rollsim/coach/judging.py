@@ -117,8 +117,8 @@ class RolloutJudge(Judge):
         """The moves that the player likes best, its favorite first."""
 
     def shortlist(self, state: Stepper) -> list[Choice]:
-        moves = self.candidates(state)
-        return self._estimated([self.choice_type(self.setting, state, (m,)) for m in moves])
+        choices = [self.choice_type(self.setting, state, (m,)) for m in self.candidates(state)]
+        return self.best_first(self._estimated(choices))
 
     def valued(self, choice: Choice) -> Choice:
         listed = (each for each in self.known_shortlist(choice.before) if each.key == choice.key)

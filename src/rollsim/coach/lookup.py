@@ -52,6 +52,11 @@ def game_of(document: Node) -> Game:
     # A run's records lie in its output folder, but name the game as its experiment did.
     if not named.sources.has(named.text()) and document.get("number"):
         named = replace(named, sources=Sources(Path()))
+        if named.text().lower().endswith(".py") and not named.sources.has(named.text()):
+            raise named.error(
+                f"this record comes from a run of {quote(named.text())}, which is not here. "
+                "Give this command in the folder of that run's experiment file."
+            )
     return read_game(named)
 
 

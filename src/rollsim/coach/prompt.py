@@ -41,17 +41,23 @@ class Prompt:
         """Play until the game ends; False if the player leaves before, or `ask` gives None."""
         if self.game.due != "over":
             say(f"This game is kept in {self.game.file.path}. Type 'help' for moves and commands.")
-            say_notes(self._history.warnings)
+            say_notes([*self._history.warnings, *self._judge.notes])
             self._go_on(len(self._history.steps))
         while self.game.due != "over":
             line = ask("dice> " if self.game.due == "dice" else "move> ")
-            if line is None or (word := fold(normalized_text(line))) in _LEAVING:
+            if line is None:
+                return False
+            word, steps = fold(normalized_text(line)), len(self._history.steps)
+            if word in _LEAVING and not self._is_move(normalized_text(line)):
                 return False
             try:
                 with self._history.setting.game.blaming():
                     self._obey(normalized_text(line), word)
             except MovedOnError:
-                self._catch_up(normalized_text(line), word)
+                is_played = (
+                    len(self._history.steps) != steps
+                )  # Then it was a bot's save that failed.
+                self._catch_up("" if is_played else normalized_text(line))
             except NotationError as error:
                 reason = error if _asked_about(line) else self._mistyped_command(word) or error
                 say_sentences([f"Try again: {reason} ('help' shows the moves and commands.)"])
@@ -120,7 +126,7 @@ class Prompt:
         if self.game.due == "dice":
             say_sentences([self._history.dice_request()])
 
-    def _catch_up(self, line: str, word: str) -> None:
+    def _catch_up(self, line: str) -> None:
         """Go on from the file as it is now. If it no longer holds this game, keep both."""
         own, file, found = self._history, RecordFile(self.game.file.path), None
         with suppress(InputError):
@@ -128,13 +134,16 @@ class Prompt:
         if found and (found.history.setting.key, found.history.seed) == (own.setting.key, own.seed):
             self.game = found
             say("The game had moved on elsewhere, so nothing was played. Here it is now.")
-            self._go_on(len(self._history.steps))
+            line = ""
         else:
             self.game.file = RecordFile(file.path, is_new=True)
             self.game.save()
             moved = self.game.file.path
             say(f"Something else has written {file.path}, so this game goes on in {moved}.")
-            self._obey(line, word)
+        if line:
+            self._obey(line, fold(line))
+        else:
+            self._go_on(len(self._history.steps))
 
     def _undo(self) -> None:
         before = self._history
@@ -191,7 +200,7 @@ def _say_price(verdict: Verdict) -> None:
 
 def _reasons(verdict: Verdict) -> list[str]:
     if not verdict.is_mistake:
-        return ["So small a gap may be the estimate's own error."] if verdict.is_estimate else []
+        return ["The gap may be the estimate's own error."] if verdict.is_estimate else []
     return [reason.text for reason in verdict.reasons] or ["No simple reason was found."]
 
 

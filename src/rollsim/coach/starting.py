@@ -35,10 +35,13 @@ def seated(history: History, seats: Sequence[str]) -> History:
     bots = {seat: policy for seat, policy in enumerate(seats) if policy != PERSON}
     for policy in set(bots.values()):
         ready_bot(history.setting, policy)
-    if history.setting.is_solo or (history.names and not history.bots):
+    if history.setting.is_solo:
         return replace(history, bots=bots)
     people = "you" if seats.count(PERSON) == 1 else "player {}"
     names = [bots.get(seat) or people.format(seat + 1) for seat in range(len(seats))]
+    for seat, typed in enumerate(history.names):
+        if typed not in ("you", f"player {seat + 1}", history.bots.get(seat)):
+            names[seat] = typed
     return replace(history, bots=bots, names=names)
 
 
@@ -48,8 +51,9 @@ def game_at_prompt(
     """The game in the file, or else a new one, with what the command line says of it."""
     is_new = not (path and os.path.lexists(path))
     file = RecordFile(path or Path("my-game.yaml"), is_new)
-    named, rules = _game_named(game or game_names()[0])
+    named, variant = _game_named(game or game_names()[0])
     if is_new:
+        rules = variant or next(iter(variants_of(named).values()))
         keys = {"game": game_word(named, file.path.parent), "rules": rules}
         document, chosen = from_python(keys, str(file.path)), named
     else:
@@ -59,7 +63,7 @@ def game_at_prompt(
         raise InputError(
             f"{path} is a game of {chosen.name}. Leave out --game, or name a new file."
         )
-    history = _with_players(document, chosen, players)
+    history = _with_players(_with_variant(document, variant), chosen, players)
     playing = GameInPlay(history, file)
     if against is not None or not (history.steps or history.bots or history.names):
         playing.history = _against(history, against)
@@ -73,8 +77,21 @@ def _game_named(word: str) -> tuple[Game, Mapping[str, Any]]:
             for title, rules in variants_of(game).items():
                 if match(word, [title, title.rpartition(", ")[2]]):
                     return game, rules
-    game = game_of(from_python({"game": word}, "--game"))
-    return game, next(iter(variants_of(game).values()))
+    return game_of(from_python({"game": word}, "--game")), {}
+
+
+def _with_variant(document: Node, variant: Mapping[str, Any]) -> Node:
+    if not variant:
+        return document
+    rules = {key.text(): value for key, value in (document.get("rules") or from_python({})).pairs()}
+    for option, value in variant.items():
+        given = rules.setdefault(match(option, rules) or option, from_python(value))
+        if not match(given.text(), [value]):
+            raise given.error(
+                f"this is not a game of {value}. Leave out --game, or name a new file."
+            )
+    others = (pair for pair in document.pairs() if not match(pair[0].text(), ["rules"]))
+    return replace(document, value=(*others, *from_python({"rules": rules}).pairs()))
 
 
 def _with_players(document: Node, game: Game, players: int | None) -> History:

@@ -149,7 +149,10 @@ class PoolHistory(History):
     def typed_dice(self, line: str) -> Step:
         """Faces alone go with the colors in the order in which they were asked for."""
         words, colors = line.replace(",", " ").split(), self._colors_in_hand()
-        if len(words) == len(colors) and not {*map(str.lower, words)} & {*COLORS, "gray"}:
+        faces_alone = not {*map(str.lower, words)} & {*COLORS, "gray"}
+        if faces_alone and len(words) != len(colors):
+            raise InputError(f"this roll has {len(colors)} dice, and you typed {len(words)}.")
+        if faces_alone:
             line = ", ".join(map("{} {}".format, colors, words))
         with _at_prompt(NotationError):
             kinds = moves.read_dice(self.now.setup, _typed(line), _PROMPT)

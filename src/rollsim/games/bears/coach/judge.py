@@ -10,7 +10,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from rollsim.coach.choices import Choice
 from rollsim.coach.judging import FEWEST_ROLLOUTS, SHORTLIST, RolloutJudge
 from rollsim.coach.rollouts import Rollouts, play_on
 from rollsim.coach.setting import Setting
@@ -66,9 +65,6 @@ class PoolJudge(RolloutJudge):
         moves = (pool.plain_form(move) for move in ranked_moves(state, search))
         distinct = {PoolChoice(self.setting, state, (move,)).text: move for move in moves}
         return list(distinct.values())[:SHORTLIST]
-
-    def shortlist(self, state: Stepper) -> list[Choice]:
-        return self.best_first(super().shortlist(state))
 
     def rollout_count(self, state: Stepper) -> int:
         if self._stops_early:
