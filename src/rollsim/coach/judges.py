@@ -44,10 +44,10 @@ def judge_for(setting: Setting, start: Stepper) -> Judge:
     try:
         expert = game.equip(default_player(game, "expert"), rules, seats)
     except MissingModelError:
-        judge = SearchJudge(setting)
+        judge, train = SearchJudge(setting), command_for("train", file_to_train(setting))
         judge.notes = [
             "This game cannot be solved quickly and has no model, so 'search' judges it, which may "
-            f"play poorly. For a stronger coach, run: {command_for('train', file_to_train(setting))}"
+            f"play poorly. For a stronger coach, run: {train}"
         ]
         return judge
     if learned := evaluator_of(game, expert, rules, seats):

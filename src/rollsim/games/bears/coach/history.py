@@ -151,7 +151,7 @@ class PoolHistory(History):
         words, colors = line.replace(",", " ").split(), self._colors_in_hand()
         faces_alone = not {*map(str.lower, words)} & {*COLORS, "gray"}
         if faces_alone and len(words) != len(colors):
-            raise InputError(f"this roll has {len(colors)} dice, and you typed {len(words)}.")
+            raise NotationError(f"this roll has {len(colors)} dice, and you typed {len(words)}.")
         if faces_alone:
             line = ", ".join(map("{} {}".format, colors, words))
         with _at_prompt(NotationError):
