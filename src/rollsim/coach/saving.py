@@ -30,7 +30,7 @@ class _TurnOnEachLine(yaml.SafeDumper):
         return node
 
 
-def _record_bytes(record: GameRecord, path: Path, heading: str = _HEADING) -> bytes:
+def _record_bytes(record: GameRecord, path: Path, heading: str) -> bytes:
     """A record with a turn on each line, or as JSON if the file's name asks for that."""
     if path.suffix.lower() in (".json", ".jsonl"):
         return json.dumps(record).encode() + b"\n"
@@ -52,9 +52,9 @@ class MovedOnError(RollsimError):
 class RecordFile:
     """Where a game in play is kept. Make it before reading the file, so no change goes unseen."""
 
-    def __init__(self, path: Path, is_new: bool = False) -> None:
+    def __init__(self, path: Path, is_new: bool = False, heading: str = _HEADING) -> None:
         """A new game takes this name, or the next that is free, when it is first saved."""
-        self.path, self.is_saved = path, not is_new
+        self.path, self.is_saved, self._heading = path, not is_new, heading
         self._content = None if is_new else _content_of(path)
         self._as_read: Callable[[], GameRecord] | None = None
         self.original: Path | None = None  # the copy, once it is made
@@ -69,7 +69,7 @@ class RecordFile:
         self._as_read = record
 
     def save(self, record: GameRecord) -> None:
-        data = _record_bytes(record, self.path)
+        data = _record_bytes(record, self.path, self._heading)
         with _writing(self.path), _only_writer(self.path):
             if not self.is_saved:
                 self.path = unused_path(self.path)
@@ -85,17 +85,8 @@ class RecordFile:
         self._content, self._as_read, self.is_saved = data, None, True
 
     def _is_by_hand(self) -> bool:
-        return bool(self._as_read and self._content != _record_bytes(self._as_read(), self.path))
-
-
-def save_position(wanted: Path, position: GameRecord) -> Path:
-    """Under this name, or the next that is free."""
-    with _writing(wanted), _only_writer(wanted):
-        path = unused_path(wanted)
-        write_atomically(
-            path, _record_bytes(position, path, "# A position for 'rollsim advise'.\n")
-        )
-    return path
+        as_read = self._as_read and _record_bytes(self._as_read(), self.path, self._heading)
+        return bool(as_read and self._content != as_read)
 
 
 def _content_of(path: Path) -> bytes | None:

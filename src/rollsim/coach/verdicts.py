@@ -22,6 +22,18 @@ def hint(judge: Judge, state: Stepper) -> list[Verdict]:
     return [instant_verdict(judge, choice) for choice in choices]
 
 
+def best_known(judge: Judge, state: Stepper) -> Choice:
+    """By rollouts if advice has been given here, and else by the instant estimate."""
+    advised = _advised(judge, state)
+    return advised[0] if advised else judge.favorite(state)
+
+
+def rolled_out(judge: Judge, state: Stepper) -> list[Choice]:
+    """The choices in this position that have a verdict from rollouts."""
+    here, known = judge.choice_type.key_of(state), list(judge.memory.values())
+    return [it.played for it in known if isinstance(it, Verdict) and it.played.key[0] == here]
+
+
 def known_verdict(judge: Judge, choice: Choice) -> Verdict | None:
     """If it has been rolled out."""
     found: Verdict | None = judge.memory.get(("verdict", choice.key))
@@ -35,8 +47,7 @@ def instant_verdict(judge: Judge, choice: Choice) -> Verdict:
     played = choice if len(choice.outlook) else judge.valued(choice)
     if known := known_verdict(judge, played):
         return known
-    advised = _advised(judge, played.before)
-    best = advised[0] if advised else judge.favorite(played.before)
+    best = best_known(judge, played.before)
     if judge.setting.sign * (best.value - played.value) <= 0:
         best = played
     if judge.rollout_count(played.before) == 1:
