@@ -167,7 +167,7 @@ def _free(c, mark, name):
 
 
 @claim(
-    r"(a \d|the X) takes (.+), where \D*(\d) numbers? fits?, and leaves (.+), where \D*?(\d|no) .+"
+    r"(a \d|the X) takes (.+), which was open to \D*(\d) .+, and not (.+), which \D*?(\d|no) .+"
 )
 def _easier(c, mark, name, fit, other, fewer):
     (here,), (there,) = c.states(name), c.states(other)
@@ -176,7 +176,7 @@ def _easier(c, mark, name, fit, other, fewer):
 
 
 @claim(
-    r"(a \d|the X) takes (.+), with (\w+) blank \w+, and leaves the more crowded (.+), with (\d+)"
+    r"(a \d|the X) takes (.+), which had (\w+) .+, and not the more crowded (.+), which had (\d+)"
 )
 def _less_crowded(c, mark, name, near, other, more):
     (here,), (there,) = c.states(name), c.states(other)

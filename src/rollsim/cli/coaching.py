@@ -116,7 +116,8 @@ def play(record: str | None, seed: int | None, typed_dice: bool, **wanted: Any) 
     metavar="H",
     help="Listen on this address; 0.0.0.0 lets a phone on your network in.",
 )
-def serve(folder: str, port: int, host: str | None) -> None:
+@click.option("--game", "games", metavar="FILE", multiple=True, help="Also offer this game file.")
+def serve(folder: str, port: int, host: str | None, games: tuple[str, ...]) -> None:
     """Play and be coached in a browser.
 
     Games are saved in FOLDER, by default the current one, as ordinary records.
@@ -124,7 +125,7 @@ def serve(folder: str, port: int, host: str | None) -> None:
     """
     from rollsim.web import server
 
-    server.serve(Path(folder), port, host)
+    server.serve(Path(folder), port, host, games)
 
 
 def _how_to_resume(path: Path) -> str:

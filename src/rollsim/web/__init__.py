@@ -1,1 +1,1 @@
-"""`rollsim serve`: the server and its guards. The page itself comes from a game's coach."""
+"""`rollsim serve`: one page for every game, and its server. A game may bring a `Board`."""

@@ -1,11 +1,17 @@
-"""The one folder that the page may read and write."""
+"""The one folder that the page may read and write, and the game files that it may run."""
 
 import os
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from rollsim.coach.history import History
+from rollsim.coach.lookup import game_node, game_of, read_history
 from rollsim.coach.records import read_game_file
+from rollsim.coach.starting import game_word
+from rollsim.engine.game import Game
 from rollsim.errors import InputError
-from rollsim.inputs.documents import EmptyFileError
+from rollsim.inputs.documents import EmptyFileError, from_python
 from rollsim.inputs.files import Sources, normalized_text
 from rollsim.inputs.node import Node
 from rollsim.system.files import require_writable
@@ -15,9 +21,10 @@ _SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
 
 
 class ServedFolder:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, games: Sequence[Game] = ()) -> None:
         """The folder is made if it is missing, and must be writable."""
         self.shown, self.path = path, Path(os.path.realpath(path))
+        self.games = {game_word(game, self.path): game for game in games}
         if os.path.lexists(path) and not path.is_dir():
             raise InputError(
                 f"{path}: this is a file, not a folder. Name the folder that holds it."
@@ -60,6 +67,25 @@ class ServedFolder:
             return read_game_file(self.shown / path.name, self.sources())
         except EmptyFileError as error:
             raise InputError(error.cause) from None
+
+    def history_in(self, document: Node) -> History:
+        """Of all game files, it may name only those that the command line did."""
+        word = game_node(document).text().replace("\\", "/").replace("\0", "")
+        named = os.path.realpath(self.path / word)
+        known = (it for own, it in self.games.items() if os.path.realpath(self.path / own) == named)
+        return read_history(document, next(known, None) or game_of(document))
+
+    def history(self, name: Node) -> History:
+        return self.history_in(self.read(self.find(name)))
+
+    def opening(self, start: Node, **keys: int) -> History:
+        """A game not yet begun: of a `game` with its `rules`, or like the one in a `file`."""
+        fields = start.fields(("game", "rules", "file"))
+        if "file" in fields:
+            old = self.history(fields["file"])
+            return replace(old, start=old.setting.opening(), steps=(), is_from_opening=True)
+        name = str(self.shown / "my-game.yaml")
+        return self.history_in(from_python(fields | keys, name, self.sources()))
 
 
 class _SourcesInside(Sources):

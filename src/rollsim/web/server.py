@@ -6,18 +6,21 @@ import logging
 import re
 import socket
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 
 import ifaddr
 from waitress.server import create_server
 
-from rollsim.coach.lookup import coach_with
+from rollsim.coach.lookup import game_of
 from rollsim.errors import InputError
+from rollsim.inputs.documents import from_python
 from rollsim.text.notices import notice
 from rollsim.text.words import quote
 from rollsim.web.application import MAX_REQUEST_BYTES, MAX_SLOW_REQUESTS, make_application
 from rollsim.web.folder import ServedFolder
 from rollsim.web.guards import behind_token
+from rollsim.web.shelf import warm_up
 from rollsim.web.token import kept_token, token_file
 
 LOOPBACK = "127.0.0.1"
@@ -28,15 +31,15 @@ _QUICK_THREADS = 4
 _PLAIN_NAME = re.compile(r"([a-z0-9-]+\.)*[a-z][a-z0-9-]*")
 
 
-def serve(path: Path, port: int, host: str | None) -> None:
+def serve(path: Path, port: int, host: str | None, game_files: Sequence[str] = ()) -> None:
     """Serve until Ctrl-C, and then raise it. Nobody is answered without the token."""
     with _listener(LOOPBACK if host is None else host, port) as listener:
-        folder = ServedFolder(path)
-        site = coach_with("serve")(folder)
+        games = [game_of(from_python({"game": file}, "--game")) for file in game_files]
+        folder = ServedFolder(path, games)
         bound, port = listener.getsockname()
         names, token = host_names(host, bound), kept_token(kept_in := token_file(folder.path))
         server = create_server(
-            behind_token(make_application(site, [*names, LOOPBACK, "localhost"]), token),
+            behind_token(make_application(folder, [*names, LOOPBACK, "localhost"]), token),
             sockets=[listener],
             threads=_QUICK_THREADS + MAX_SLOW_REQUESTS,
             # Flask's limit gives the better message; this one keeps a flood off the disk.
@@ -50,7 +53,7 @@ def serve(path: Path, port: int, host: str | None) -> None:
             notice(f"On another of this computer's networks: {address}")
         notice(f"Open that address in a browser. Games are saved in {folder.path}. Ctrl-C stops.")
         notice(f"The secret in the address is kept in {kept_in}.")
-        threading.Thread(target=site.warm_up, daemon=True).start()
+        threading.Thread(target=warm_up, args=[folder], daemon=True).start()
         server.run()
     raise KeyboardInterrupt  # waitress has caught it, to let the last requests finish
 

@@ -36,10 +36,11 @@ def _rulebook(own: tuple[Option, ...]) -> Rulebook:
 def _tools() -> list[object]:
     """The tools are imported on demand, because that is slow and most runs need none of them."""
     from rollsim.games.america.coach.history import READER
+    from rollsim.games.america.page.board import SheetBoard
     from rollsim.games.america.study.study import STUDY
     from rollsim.games.america.training.course import TRAINING
 
-    return [READER, STUDY, TRAINING]
+    return [READER, SheetBoard(), STUDY, TRAINING]
 
 
 AMERICA = Game(

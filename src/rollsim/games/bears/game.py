@@ -16,11 +16,12 @@ _TEMPLATES = Path(__file__).with_name("templates")
 
 
 def _tools() -> list[object]:
-    """These are slow to import, and most runs need neither."""
+    """These are slow to import, and most runs need none of them."""
     from rollsim.games.bears.coach.history import READER
+    from rollsim.games.bears.page.board import PoolBoard
     from rollsim.games.bears.study.balance import GUIDE
 
-    return [READER, GUIDE]
+    return [READER, PoolBoard(), GUIDE]
 
 
 BEARS = Game(

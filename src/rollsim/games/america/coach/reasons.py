@@ -127,13 +127,13 @@ def _wrong_states(good: Aftermath, bad: Aftermath) -> Iterator[Reason]:
             text = f"{mark} uses up {here}, where a later 1 or 6 would harm no neighbor"
             yield FREE_STATE.reason(0.45, text, states[:1])
         elif fit > fewer:
-            text = f"{mark} takes {here}, {_where(fit)}, and leaves {there}, {_where(fewer)}"
+            text = f"{mark} takes {here}, {_where(fit)}, and not {there}, {_where(fewer)}"
             weight = (0.07 if own.number else 0.15) * (fit - fewer) + 0.3 * (not fewer)
             yield (EASY_STATE if own.number else WRONG_X).reason(weight, text, states)
         elif fit == fewer > 0 and more > near:
             text = (
                 f"{mark} takes {here}, {_beside(near)}, "
-                f"and leaves the more crowded {there}, with {more}"
+                f"and not the more crowded {there}, which had {more}"
             )
             yield (EASY_STATE if own.number else WRONG_X).reason(0.08 * (more - near), text, states)
 
@@ -301,11 +301,13 @@ def _powers(counts: Sequence[int], powers: list[int]) -> str:
 
 
 def _where(fit: int) -> str:
-    return "where " + {0: "no number fits", 1: "only 1 number fits"}.get(fit, f"{fit} numbers fit")
+    """Before the turn, since the turn's own numbers may have changed what fits."""
+    numbers = {0: "no number", 1: "only 1 number"}.get(fit, f"{fit} numbers")
+    return f"which was open to {numbers}"
 
 
 def _beside(blanks: int) -> str:
-    return f"with {counted(blanks, 'blank neighbor') if blanks else 'no blank neighbor'}"
+    return f"which had {counted(blanks, 'blank neighbor') if blanks else 'no blank neighbor'}"
 
 
 def _to_come(turn: Aftermath, color: int, bound: str = "up to") -> str:

@@ -46,7 +46,7 @@ def explain_fault(sheet_map: SheetMap, setup: Struct, position: Struct, move: in
     if found == mechanics.NOT_BLANK:
         return _not_blank(sheet_map, position, states)
     if found == mechanics.CLASH:
-        return _clash(sheet_map, position, packed.number_of(die), move)
+        return _clash(sheet_map, setup, position, packed.number_of(die), move)
     if found == mechanics.NO_GUARD_LEFT:
         if position["left"][packed.GUARDS]:
             return "each circled copy costs a guard, and one is left."
@@ -89,15 +89,16 @@ def _not_blank(sheet_map: SheetMap, position: Struct, states: list[int]) -> str:
     return f"{state_name(sheet_map, state)} {holds}."
 
 
-def _clash(sheet_map: SheetMap, position: Struct, number: int, move: int) -> str:
+def _clash(sheet_map: SheetMap, setup: Struct, position: Struct, number: int, move: int) -> str:
     guards = packed.GUARD, packed.GUARD_SECOND
     bare = [s for s, guard in zip(filled_states(move), guards, strict=False) if not move & guard]
     state = next(s for s in bare if clashing_neighbors(sheet_map, position, s, number))
     clashes = clashing_neighbors(sheet_map, position, state, number)
     others = listed(f"the {position['numbers'][o]} in {state_name(sheet_map, o)}" for o in clashes)
+    unless = ", unless one is guarded" if setup["powers"][packed.GUARDS] else ""
     return (
         f"a {number} in {state_name(sheet_map, state)} clashes with {others}. "
-        "Neighbors may differ by at most 1, unless one is guarded."
+        f"Neighbors may differ by at most 1{unless}."
     )
 
 

@@ -176,9 +176,10 @@ def _read_sheet(
             text = (
                 f"the {number} in {moves.state_name(sheet_map, state)} clashes with the "
                 f"{marks[clashes[0]][0]} in {moves.state_name(sheet_map, clashes[0])}. Neighbors "
-                f"may differ by at most 1;"
+                f"may differ by at most 1."
             )
-            remedy = f"if one is circled, write it as in '{number} guard'."
+            circled = f"If one is circled, write it as in '{number} guard'."
+            remedy = circled if rules["guards"] else "Correct one of them."
             raise SheetError(places[state], Flaw(FlawKind.CLASH, text), remedy)
     if marks and "round" not in fields:
         raise document.error("'round' is missing. Add the round being played, such as 'round: 3'.")

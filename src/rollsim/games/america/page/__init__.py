@@ -1,1 +1,1 @@
-"""The page of `rollsim serve`. Python decides everything; `static/` only draws and reports taps."""
+"""The board that `rollsim serve` shows for Rolling America, and its sheet editor."""

@@ -1,128 +1,135 @@
-"""A map and a sheet, as the page draws them."""
+"""Rolling America's sheet on the page."""
 
-import math
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from difflib import get_close_matches
+from pathlib import Path
 
-import numpy as np
-
+from rollsim.coach.choices import Choice
+from rollsim.coach.history import History, Step
+from rollsim.coach.judging import Judge
+from rollsim.coach.setting import Setting
 from rollsim.compiled.bits import members
-from rollsim.compiled.jit import Struct
-from rollsim.games.america.drawing.map_layout import (
-    Area,
-    MapLayout,
-    Polygon,
-    cell_layout,
-    region_tints,
-)
-from rollsim.games.america.drawing.sketches import TINTS
-from rollsim.games.america.drawing.text_map import entries_of
-from rollsim.games.america.notation.moves import color_name, filled_states
-from rollsim.games.america.rules.position import WILD
-from rollsim.games.america.rules.sheet_map import SheetMap
-from rollsim.games.america.rules.stepping import Step
-from rollsim.web.site import Json
+from rollsim.errors import InputError, MissingModelError
+from rollsim.games.america.coach.choices import SheetChoice
+from rollsim.games.america.coach.history import SheetHistory
+from rollsim.games.america.notation.faults import draw_problem
+from rollsim.games.america.page import hints, sheets
+from rollsim.games.america.page.drawing import die_view, map_view, sheet_view
+from rollsim.games.america.page.hand import POWER_SWITCHES, Hand, Taps
+from rollsim.games.america.rules import position as packed
+from rollsim.games.america.rules import stepping
+from rollsim.games.america.rules.options import MAX_ROUNDS
+from rollsim.games.america.rules.sheet_map import BUILT_IN_MAPS, read_map
+from rollsim.inputs.node import Node
+from rollsim.text.words import fold
+from rollsim.web.board import Board, Json
+from rollsim.web.folder import ServedFolder
 
-_SYMBOLS = "●▲■◆★✚✱"  # one for each die, for those who cannot tell the colors apart
-_THINNEST_CELL = 0.2  # of the least width or height of a state
-_TILES_TO_A_LINE = 5
-_TILE_GAP, _REGION_GAP = 0.04, 0.16
+_DICE = [[packed.make_die(color, n) for n in range(1, 7)] for color in range(packed.WILD + 1)]
 
 
-@lru_cache(maxsize=16)
-def board_of(sheet_map: SheetMap) -> Json:
-    """Places are percentages, so that the page can stretch the map over all the room it has."""
-    layout = cell_layout(sheet_map) if sheet_map.drawing else _tiles(sheet_map)
-    across = _Axis(layout.width, [(room.left, room.width) for room in layout.rooms], sheet_map)
-    down = _Axis(layout.height, [(room.top, room.height) for room in layout.rooms], sheet_map)
+class SheetBoard(Board[SheetHistory]):
+    name, static, actions = "america", Path(__file__).parent / "static", sheets.ACTIONS
 
-    def path(loops: Iterable[Polygon]) -> str:
-        return "".join(f"M{'L'.join(f'{across(x)} {down(y)}' for x, y in at)}Z" for at in loops)
+    def offer(self, document: Node) -> Json | None:
+        keys = [fold(key.text()) for key, _ in document.pairs()]
+        if "game" in keys or not ("drawing" in keys or get_close_matches("regions", keys, 1, 0.8)):
+            return None
+        name = Path(document.file).name
+        sheet_map = read_map(Node(name, document.file, None, document.sources))
+        rounds = max(len(sheet_map.states) // (2 * packed.TURNS_PER_ROUND), 1)
+        start = {"game": "rolling-america", "rules": {"map": name, "rounds": rounds}}
+        return {"title": sheet_map.name, "start": start, "most_rounds": MAX_ROUNDS}
 
-    def box(room: Area) -> list[float]:
-        left, top = across(room.left), down(room.top)
-        return [
-            left,
-            top,
-            across(room.left + room.width) - left,
-            down(room.top + room.height) - top,
-        ]
+    def drafted(self, folder: ServedFolder, draft: Node) -> History:
+        return sheets.Draft(folder, draft).confirmed()
 
-    tints = [*region_tints(sheet_map.colors, TINTS), None]
-    return {
-        "is_drawn": bool(sheet_map.drawing),
-        "span": [across.span, down.span],
-        "borders": path(layout.region_borders),
-        "colors": [
-            {"name": color_name(sheet_map, color), "tint": tint, "symbol": _SYMBOLS[color]}
-            for color, tint in zip(range(WILD + 1), tints, strict=True)
-        ],
-        "states": [
-            {
-                "code": code,
-                "label": sheet_map.labels[state],
-                "region": sheet_map.region_of[state],
-                "neighbors": sheet_map.neighbors[state],
-                "path": path(layout.outlines[state]),
-                "box": box(layout.rooms[state]),
-            }
-            for state, code in enumerate(sheet_map.states)
-        ],
-    }
+    def title(self, setting: Setting) -> str:
+        sheet_map = setting.rules["map"]
+        return setting.game.title if sheet_map.setting in BUILT_IN_MAPS else str(sheet_map.name)
 
+    def standing(self, history: SheetHistory) -> str:
+        """Blank states count only at the end."""
+        crossed = len(members(history.now.position["crossed"]))
+        return history.setting.score_text(history.scores[0] if history.is_over else crossed)
 
-def sheet_view(sheet_map: SheetMap, position: Struct, marked: Iterable[Step] = ()) -> list[Json]:
-    """By state, what it holds or the numbers that fit, and whether a marked step filled it."""
-    fitting = {number: members(position["accepts"][number]) for number in range(1, 7)}
-    filled = {state for _, move in marked for state in filled_states(move)}
-    return [
-        {
-            "entry": entry,
-            "guarded": is_guarded,
-            "fits": [] if entry else [number for number in fitting if state in fitting[number]],
-            "marked": state in filled,
+    def backdrop(self, setting: Setting) -> Json:
+        return map_view(setting.rules["map"]) | {"rounds": setting.rules["rounds"]}
+
+    def picture(self, history: SheetHistory) -> Json:
+        position, waiting, log = history.now.position, history.dice, history.log
+        begun = log[-1:] if len(waiting) == 1 else []
+        round_number, turn = divmod(int(position["turn"]), packed.TURNS_PER_ROUND)
+        picture = self._sheet(history, begun or log[-2:]) | {
+            "round": round_number + 1,
+            "turn": turn + 1,
+            "done": float(position["turn"] / history.now.setup["turns"]),
+            "bag": [] if history.is_over else members(position["bag"]),
+            "dice": [
+                die_view(die) | {"is_used": die not in waiting}
+                for die in sorted([*waiting, *(die for die, _ in begun)])
+            ],
+            "powers": [
+                {"name": name, "left": int(position["left"][power])}
+                for power, name in enumerate(POWER_SWITCHES)
+                if history.now.setup["powers"][power]
+            ],
         }
-        for state, (entry, is_guarded) in enumerate(entries_of(sheet_map, position))
-    ]
+        with suppress(MissingModelError):
+            if history.is_from_opening:
+                rival = history.rival()
+                last = [each.described for each in list(rival.choices().values())[-1:]]
+                about = {"name": history.rival_policy, "move": "".join(last)}
+                picture["rival"] = self._sheet(rival, rival.log[-2:]) | about
+        return picture
 
+    def _sheet(self, history: SheetHistory, marked: Sequence[stepping.Step]) -> Json:
+        position = history.now.position
+        counts = {name: len(members(position[name])) for name in ("crossed", "blank")}
+        sheet = sheet_view(history.map, position, marked)
+        return counts | {"sheet": sheet, "standing": self.standing(history)}
 
-class _Axis:
-    """A drawing's columns or rows, resized so that the smallest state is as large as can be."""
+    def preview(self, choice: Choice) -> Json:
+        assert isinstance(choice, SheetChoice)
+        return {"sheet": sheet_view(choice.turn.map, choice.turn.sheet, choice.turn.steps)}
 
-    def __init__(self, size: float, rooms: list[tuple[float, float]], sheet_map: SheetMap) -> None:
-        self._old = self._new = np.array([0, size])
-        if sheet_map.drawing:
-            spans = [(int(start), int(start + length)) for start, length in rooms]
-            mirrored = [(int(size) - end, int(size) - start) for start, end in spans]
-            forward, backward = _packed(int(size), spans), _packed(int(size), mirrored)
-            self._old = np.arange(size + 1)
-            self._new = (forward + backward[-1] - backward[::-1]) / 2
-        self.span = float(self._new[-1])  # in smallest states
+    def controls(self, history: SheetHistory, hand: Node) -> Json:
+        taps = Taps(history, hand)
+        return {
+            "hand": asdict(taps.hand),
+            "states": sorted(taps.offers),
+            "kind": taps.kind,
+            "prompt": taps.prompt,
+            "skip": taps.may_skip and [str(history.moves_for([(taps.die, packed.SKIP)])[0])],
+            "may_choose_to_cross": taps.may_choose_to_cross,
+            "usable": [name for power, name in enumerate(POWER_SWITCHES) if taps.may_use(power)],
+        }
 
-    def __call__(self, place: float) -> float:
-        return round(float(100 * np.interp(place, self._old, self._new) / self.span), 2)
+    def tap(self, history: SheetHistory, hand: Node, place: Node, hinted: Choice | None) -> Json:
+        state = place.integer(0, len(history.map.states) - 1)
+        if hinted and (steps := hints.steps_to_follow(hinted, state)):
+            return {"moves": history.moves_for(steps)}
+        made = Taps(history, hand).tap(state)
+        if isinstance(made, Hand):
+            return {"hand": asdict(made)}
+        return {"moves": history.moves_for([made])}
 
+    def hint(self, history: SheetHistory, hand: Node, judge: Judge) -> Json:
+        best, costs = hints.best_and_costs(history, judge, Taps(history, hand))
+        return {"moves": [self.choice_view(best)], "costs": costs}
 
-def _packed(size: int, spans: list[tuple[int, int]]) -> np.ndarray:
-    """The earliest place of each edge that leaves every span at least one unit."""
-    edges = [0.0]
-    for edge in range(1, size + 1):
-        needed = (edges[start] + 1 for start, end in spans if end == edge)
-        edges.append(max([edges[-1] + _THINNEST_CELL, *needed]))
-    return np.array(edges)
+    def next_die(self, history: SheetHistory, faces: Sequence[int]) -> Json | None:
+        """Its faces are whole dice, listed by color."""
+        if not set(faces) <= {die for dice in _DICE for die in dice} or len(faces) > 2:
+            raise InputError("A turn has two dice, each with a color and a number.")
+        colors = [packed.color_of(die) for die in faces]
+        if problem := draw_problem(history.map, history.now.position, colors):
+            raise InputError(problem[:1].upper() + problem[1:])
+        free = (color for color in members(history.now.position["bag"]) if color not in colors)
+        asked = {"faces": {color: _DICE[color] for color in free}, "typed": [*map(die_view, faces)]}
+        return asked if len(faces) < 2 else None
 
-
-def _tiles(sheet_map: SheetMap) -> MapLayout:
-    """Lay out a block for each region. Its lines are stretched, to make states easy to tap."""
-    rooms, top = {}, 0.0
-    for region in range(WILD):
-        states = [state for state, home in enumerate(sheet_map.region_of) if home == region]
-        for line in np.array_split(states, math.ceil(len(states) / _TILES_TO_A_LINE)):
-            width = _TILES_TO_A_LINE / len(line)
-            for column, state in enumerate(line):
-                rooms[state] = Area(column * width, top, width - _TILE_GAP, 1 - _TILE_GAP)
-            top += 1
-        top += _REGION_GAP
-    ordered = [rooms[state] for state in range(len(rooms))]
-    outlines = [[room.outline] for room in ordered]
-    return MapLayout(_TILES_TO_A_LINE - _TILE_GAP, top - _REGION_GAP, outlines, ordered, [], [])
+    def landed(self, history: SheetHistory, faces: Sequence[int]) -> Step:
+        return history.dealt(faces)

@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rollsim.compiled.bits import members
-from rollsim.compiled.jit import Struct
 from rollsim.engine.stepping import Stepper
+from rollsim.errors import InputError
+from rollsim.games.america.coach.history import SheetHistory
 from rollsim.games.america.notation.faults import explain_fault
 from rollsim.games.america.notation.moves import die_text, filled_states
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules import protocol
 from rollsim.games.america.rules.position import CROSS, DUPE, GUARD, GUARD_SECOND, SKIP, WRITE
-from rollsim.games.america.rules.sheet_map import MAX_STATES, SheetMap
+from rollsim.games.america.rules.sheet_map import MAX_STATES
 from rollsim.games.america.rules.stepping import Step, waiting_dice, with_dice
 from rollsim.inputs.node import Node
 
@@ -31,8 +32,8 @@ class Hand:
     first_guarded: bool = False
 
 
-def read_hand(node: Node | None) -> Hand:
-    fields = node.fields(("color", "first", *_SWITCHES)) if node else {}
+def _read_hand(node: Node) -> Hand:
+    fields = node.fields(("color", "first", *_SWITCHES))
     color = fields["color"].integer(0, packed.WILD) if "color" in fields else None
     first = fields["first"].integer(0, MAX_STATES - 1) if "first" in fields else None
     switches = {name: fields[name].boolean() for name in _SWITCHES if name in fields}
@@ -42,9 +43,10 @@ def read_hand(node: Node | None) -> Hand:
 class Taps:
     """The taps that are open while a die waits. Every move on offer is one that the rules list."""
 
-    def __init__(self, sheet_map: SheetMap, setup: Struct, position: Struct, hand: Hand) -> None:
+    def __init__(self, history: SheetHistory, held: Node) -> None:
+        hand, setup, position = _read_hand(held), history.now.setup, history.now.position
         dice = sorted(waiting_dice(position), key=lambda die: packed.color_of(die) != hand.color)
-        self._map, self.setup, self.die = sheet_map, setup, dice[0]
+        self._map, self.setup, self.die = history.map, setup, dice[0]
         self.position = with_dice(position, *dice)  # the die in hand comes first
         self._region = set(members(setup["regions"][packed.color_of(self.die)]))
         self._legal = Stepper(protocol, setup, self.position).legal_moves()
@@ -90,18 +92,15 @@ class Taps:
             return "first" if self.hand.first is None else "write"
         return "cross" if self._crosses else "write"
 
-    def tap(self, state: int) -> Step | Hand | str:
-        """The step that is made, or the hand as it is now, or why the tap is refused."""
+    def tap(self, state: int) -> Step | Hand:
+        """The step that is made, or the hand as it is now."""
         if state == self.hand.first:
             return replace(self.hand, first=None, first_guarded=False)
         if state not in self.offers:
-            return self._refusal(state)
+            raise InputError(self._refusal(state))
         if self.kind == "first":
             return replace(self.hand, first=state, first_guarded=self.hand.guard, guard=False)
         return self.die, self.offers[state][0]
-
-    def skip(self) -> Step | str:
-        return (self.die, SKIP) if self.may_skip else self._fault(SKIP)
 
     @property
     def prompt(self) -> str:
@@ -150,8 +149,5 @@ class Taps:
         else:
             guards = GUARD * hand.first_guarded | GUARD_SECOND * hand.guard
             move = packed.dupe_move(hand.first, state) | guards
-        return self._fault(move) or "No dupe is possible from there."
-
-    def _fault(self, move: int) -> str:
         rule = explain_fault(self._map, self.setup, self.position, move)
-        return rule[:1].upper() + rule[1:]
+        return rule[:1].upper() + rule[1:] or "No dupe is possible from there."

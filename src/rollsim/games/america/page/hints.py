@@ -1,61 +1,59 @@
-"""The evaluator's quick word: what each place would cost, and what a move has cost."""
-
-from collections.abc import Sequence
+"""A hint on the map: the best turn, and what each place would cost."""
 
 import numpy as np
 
+from rollsim.coach.choices import Choice
+from rollsim.coach.judging import Judge
+from rollsim.coach.verdicts import best_known, instant_verdict, rolled_out
 from rollsim.compiled.jit import Struct, kernel
 from rollsim.compiled.structs import local
-from rollsim.games.america.coach.evaluator import ExpertEvaluator
-from rollsim.games.america.coach.hint_text import described
-from rollsim.games.america.coach.reasons import reasons_for
-from rollsim.games.america.coach.reviewing import SCALE
-from rollsim.games.america.page.board import sheet_view
+from rollsim.games.america.coach.choices import SheetChoice
+from rollsim.games.america.coach.history import SheetHistory
+from rollsim.games.america.coach.judge import SCALE, SheetJudge
+from rollsim.games.america.notation.moves import filled_states
 from rollsim.games.america.page.hand import Taps
 from rollsim.games.america.policies.expert.player import value_of
 from rollsim.games.america.policies.expert.search_state import try_move
 from rollsim.games.america.rules.position import GUARD, GUARD_SECOND, POSITION
-from rollsim.games.america.rules.stepping import Step
-from rollsim.web.site import Json
+from rollsim.games.america.rules.stepping import Step, after_steps
+from rollsim.web.board import Json
 
 
-def hint(evaluator: ExpertEvaluator, taps: Taps) -> Json:
+def best_and_costs(history: SheetHistory, judge: Judge, taps: Taps) -> tuple[Choice, Json]:
     """Each place costs its Xs behind the best turn, with the best use of what is left to play."""
+    assert isinstance(judge, SheetJudge)
     offers = {state: _fewest_guards(moves) for state, moves in taps.offers.items()}
     moves = np.array(sorted({move for each in offers.values() for move in each}), np.int64)
-    values = np.zeros(len(moves))
-    _value_each(taps.setup, taps.position, evaluator.new_search_state(), moves, values)
-    value_by_move = dict(zip(moves.tolist(), values.tolist(), strict=True))
-    best = evaluator.best(taps.position)
-    if len(moves) and values.min() < best.value:  # The search over pairs is not exhaustive.
-        best = evaluator.completed(taps.position, [(taps.die, int(moves[values.argmin()]))])
-    costs = {state: min(map(value_by_move.__getitem__, offers[state])) for state in offers}
-    return {
-        "costs": {state: _priced(value - best.value) for state, value in costs.items()},
-        "best": described(best),
-        "sheet": sheet_view(best.map, best.sheet, best.steps),
+    values, best = np.zeros(len(moves)), best_known(judge, history.now)
+    _value_each(taps.setup, taps.position, judge.evaluator.new_search_state(), moves, values)
+    costs = dict(zip(moves.tolist(), (values - best.value).clip(0).tolist(), strict=True))
+    prices = {move: _priced(cost, cost >= SCALE.least) for move, cost in costs.items()}
+    measured = (each for each in rolled_out(judge, history.now) if isinstance(each, SheetChoice))
+    for die, move in {step for choice in measured for step in choice.turn.steps}:
+        if die == taps.die and move in prices:
+            verdict = instant_verdict(judge, history.choice(history.moves_for([(die, move)])))
+            prices[move] = _priced(max(verdict.gap.mean, 0), verdict.is_mistake)
+    return best, {
+        str(state): min((prices[move] for move in each), key=lambda price: price["cost"])
+        for state, each in offers.items()
     }
 
 
-def verdict(evaluator: ExpertEvaluator, position: Struct, steps: Sequence[Step]) -> Json:
-    """A turn's first die is judged together with the best use of its second."""
-    played = evaluator.completed(position, steps)
-    best = evaluator.best(position, played)
-    cost = played.value - best.value
-    grade = _priced(cost)["grade"]
-    rest = played.entry[len(steps) :]
-    return {
-        "cost": SCALE.text(cost),
-        "grade": grade,
-        "played": ", ".join(played.entry[: len(steps)]),
-        "followed_by": rest[0] if rest else None,
-        "best": described(best),
-        "reasons": [reason.text for reason in reasons_for(best, played)] if grade else [],
-    }
+def steps_to_follow(hinted: Choice, state: int) -> list[Step]:
+    """The hint's step that fills this state, after any that must go before it."""
+    assert isinstance(hinted, SheetChoice)
+    turn = hinted.turn
+    found = [step for step in turn.steps if state in filled_states(step[1])]
+    if found and found[0] != turn.steps[0]:
+        try:
+            after_steps(turn.setup, turn.before, turn.steps[::-1])
+        except ValueError:
+            return list(turn.steps)
+    return found
 
 
-def _priced(cost: float) -> Json:
-    return {"cost": cost, "grade": SCALE.grade(cost) if cost >= SCALE.least else ""}
+def _priced(cost: float, is_charged: bool) -> Json:
+    return {"cost": cost, "grade": SCALE.grade(cost) if is_charged else ""}
 
 
 def _fewest_guards(moves: list[int]) -> list[int]:

@@ -1,25 +1,29 @@
 """A sheet set up by tapping. The page keeps the draft; here it becomes an ordinary position."""
 
+from contextlib import suppress
 from dataclasses import replace
 
-from rollsim.coach.saving import save_position
+from rollsim.coach.history import History
+from rollsim.coach.saving import RecordFile
 from rollsim.compiled.bits import members
 from rollsim.errors import InputError
 from rollsim.games.america.drawing.text_map import entries_of
 from rollsim.games.america.notation import moves, records
+from rollsim.games.america.notation.faults import clashing_neighbors
 from rollsim.games.america.notation.flaws import Flaw, FlawKind, SheetError
-from rollsim.games.america.page.board import sheet_view
+from rollsim.games.america.page.drawing import die_view, map_view, sheet_view
 from rollsim.games.america.page.guessing import likely_colors, likely_progress, possible_used
-from rollsim.games.america.page.shelf import read_game, rules_document
-from rollsim.games.america.page.table import GameView, die_view, read_die
-from rollsim.games.america.rules import options
-from rollsim.games.america.rules.position import TURNS_PER_ROUND, WILD, color_of
+from rollsim.games.america.rules.options import POWERS
+from rollsim.games.america.rules.position import TURNS_PER_ROUND, WILD, color_of, make_die
 from rollsim.games.america.rules.stepping import filled_sheet, waiting_dice
 from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
+from rollsim.web.board import Json
 from rollsim.web.folder import ServedFolder
-from rollsim.web.site import Json
+from rollsim.web.table import Table
 
+_KEYS = "start", "marks", "round", "seen", "left", "dice", "target", "is_confirmed"
+_HEADING = "# A position for 'rollsim advise'.\n"
 _MARKS = (
     {"X": (0, False)}
     | {str(number): (number, False) for number in range(1, 7)}
@@ -27,7 +31,6 @@ _MARKS = (
 )
 # A file's remedies name its keys, and these name the page's buttons.
 _REMEDIES = {
-    FlawKind.CLASH: "if one is circled, write it with Guard switched on.",
     FlawKind.TOO_MANY_CIRCLES: "Lower Guards left, or rub out a circled number.",
     FlawKind.TOO_FEW_CIRCLES: "Raise Guards left, or write the number with Guard on.",
     FlawKind.TOO_MANY_MARKS: "Raise Round, add to Already used, or lower Dupes left.",
@@ -42,20 +45,22 @@ class Draft:
     """A well-formed sheet that may be illegal. What it leaves unsaid is guessed from its marks."""
 
     def __init__(self, folder: ServedFolder, node: Node) -> None:
-        fields = node.fields(("rules", "marks", "round", "seen", "left", "dice"), ["rules"])
-        given = {key: fields.get(key, replace(node, value="")) for key in ("marks", "left")}
-        start = rules_document(folder, fields["rules"])
-        self.table = table = GameView(*records.read_rules(start), start.file)
-        last = len(table.map.states) - 1
-        self.marks = {key.integer(0, last): _mark(mark) for key, mark in given["marks"].pairs()}
-        self.seen = [color.integer(0, WILD) for color in _items(fields, "seen")]
-        self.dice = [read_die(die) for die in _items(fields, "dice")]
+        self._fields = fields = node.fields(_KEYS, ["start"])
+        given = {key: fields.get(key, replace(node, value="")) for key in _KEYS}
+        self._folder, self.opening = folder, folder.opening(fields["start"])
+        self.rules = rules = self.opening.setting.rules
+        if "map" not in rules:
+            raise node.error("this game has no sheet.")
+        self.map, last = rules["map"], len(rules["map"].states) - 1
+        self.marks = {at.integer(0, last): it.choice(_MARKS) for at, it in given["marks"].pairs()}
+        self.seen = [color.integer(0, WILD) for color in given["seen"].items()]
+        self.dice = [_read_die(die) for die in given["dice"].items()]
         circles = sum(_MARKS[mark][1] for mark in self.marks.values())
-        self.left = {power: table.rules[power] for power in options.POWERS}
+        self.left = {power: rules[power] for power in POWERS}
         self.left["guards"] = max(self.left["guards"] - circles, 0)
-        for power, left in given["left"].fields(options.POWERS).items():
-            self.left[power] = left.integer(0, table.rules[power])
-        rounds, dupes = table.rules["rounds"], table.rules["dupes"]
+        for power, left in given["left"].fields(POWERS).items():
+            self.left[power] = left.integer(0, rules[power])
+        rounds, dupes = rules["rounds"], rules["dupes"]
         progress = likely_progress(
             len(self.marks),
             [fields["round"].integer(1, rounds)] if "round" in fields else range(1, rounds + 1),
@@ -63,113 +68,121 @@ class Draft:
             [dupes - self.left["dupes"]] if given["left"].get("dupes") else range(dupes + 1),
         )
         self.round, self.left["dupes"] = progress.round, dupes - progress.dupes
-        self.is_seen_guessed = "seen" not in fields
-        if self.is_seen_guessed:
-            regions = (table.map.region_of[state] for state in self.marks)
+        if "seen" not in fields:
+            regions = (self.map.region_of[state] for state in self.marks)
             self.seen = likely_colors(regions, progress, [color_of(die) for die in self.dice])
         if not given["left"].get("color_changes"):
-            while self.left["color_changes"] and self._has_strays():
+            while self.left["color_changes"] and FlawKind.STRAY_MARKS in dict(self.flaws()[1]):
                 self.left["color_changes"] -= 1
 
-    def _has_strays(self) -> bool:
-        """Whether some marks are where only a color change can have put them."""
-        try:
-            return any(doubt.kind is FlawKind.STRAY_MARKS for doubt in self.situation().doubts)
-        except InputError:
-            return False
-
     def as_file(self) -> Json:
-        table = self.table
-        start = moves.write_record(table.game, table.rules, [])
+        start = moves.write_record(self.opening.setting.game.name, self.rules, [])
         del start["turns"]
+        target = self._fields.get("target")
         return start | {
             "round": self.round,
-            "seen": [moves.color_name(table.map, color) for color in self.seen],
-            "sheet": {table.map.states[state]: self.marks[state] for state in sorted(self.marks)},
+            "seen": [moves.color_name(self.map, color) for color in self.seen],
+            "sheet": {self.map.states[state]: self.marks[state] for state in sorted(self.marks)},
             "left": self.left,
-            "dice": [moves.die_text(table.map, die) for die in self.dice],
+            "dice": [moves.die_text(self.map, die) for die in self.dice],
+            **({"target": target.integer(0, len(self.map.states))} if target else {}),
         }
 
-    def situation(self) -> records.Situation:
+    def flaws(self) -> tuple[Flaw | None, list[Flaw]]:
+        """What makes the sheet illegal, or else what is odd about it."""
         try:
-            return records.read_position(from_python(self.as_file(), "The sheet"))
+            return None, records.read_position(from_python(self.as_file(), "The sheet")).doubts
         except SheetError as error:
-            raise InputError(self.told(error.flaw)) from None
+            return error.flaw, []
+
+    def confirmed(self) -> History:
+        """Nothing is advised on or saved that rests on a guess."""
+        if flaw := self.flaws()[0]:
+            raise InputError(self.told(flaw))
+        if not ("is_confirmed" in self._fields and self._fields["is_confirmed"].boolean()):
+            raise InputError("Confirm the round, the dice already used and the powers first.")
+        return self._folder.history_in(from_python(self.as_file(), self.opening.setting.file))
 
     def told(self, flaw: Flaw) -> str:
         """A flaw of this draft, in the page's words."""
         if flaw.kind is FlawKind.TOO_MANY_SEEN:
-            return (
-                f"Already used shows {len(self.seen)} dice, but a round ends after six. "
-                "List only those used in the round being played."
-            )
-        if flaw.kind is not FlawKind.DICE_DUE:
-            return f"{flaw.text[0].upper()}{flaw.text[1:]} {_REMEDIES.get(flaw.kind, '')}".rstrip()
-        if len(self.seen) % 2 == 0:
+            return "A round ends after six dice. Under Already used, keep only this round's."
+        if flaw.kind is FlawKind.DICE_DUE and len(self.seen) % 2 == 0:
             return "Choose the two dice to play."
-        if self.is_seen_guessed:
+        if flaw.kind is FlawKind.DICE_DUE and "seen" not in self._fields:
             return "Choose the dice to play."
-        return "Already used shows half a turn. Choose one die to play, or change Already used."
+        if flaw.kind is FlawKind.DICE_DUE:
+            return "Already used shows half a turn. Choose one die to play, or change Already used."
+        remedy = _REMEDIES.get(flaw.kind, "")
+        if flaw.kind is FlawKind.CLASH and self.rules["guards"]:
+            remedy = "If one is circled, write it with Guard switched on."
+        return f"{flaw.text[0].upper()}{flaw.text[1:]} {remedy}".rstrip()
 
 
 def check_sheet(folder: ServedFolder, request: Node) -> Json:
-    draft = _draft_in(folder, request)
-    table = draft.table
-    sheet = filled_sheet(table.setup, {state: _MARKS[mark] for state, mark in draft.marks.items()})
-    view = table.backdrop() | {
-        "sheet": sheet_view(table.map, sheet),
+    draft = Draft(folder, request.fields(["draft"], ["draft"])["draft"])
+    marks, (flaw, doubts) = {at: _MARKS[mark] for at, mark in draft.marks.items()}, draft.flaws()
+    sheet = filled_sheet(draft.opening.now.setup, marks)
+    bare = {state: number for state, (number, guarded) in marks.items() if number and not guarded}
+    return Table(draft.opening, {}).rules_view(draft.opening) | {
+        "backdrop": map_view(draft.map) | {"rounds": draft.rules["rounds"]},
+        "sheet": sheet_view(draft.map, sheet),
+        "clashes": [at for at in bare if clashing_neighbors(draft.map, sheet, at, bare[at])],
         "round": draft.round,
         "turn": min(len(draft.seen) // 2 + 1, TURNS_PER_ROUND),
         "seen": draft.seen,
         "left": [
-            {"name": power, "left": draft.left[power], "most": table.rules[power]}
-            for power in options.POWERS
-            if table.rules[power]
+            {"name": power, "left": draft.left[power], "most": draft.rules[power]}
+            for power in POWERS
+            if draft.rules[power]
         ],
+        "problem": flaw and draft.told(flaw),
+        "doubts": list(map(draft.told, doubts)),
     }
-    try:
-        return view | {"doubts": list(map(draft.told, draft.situation().doubts))}
-    except InputError as error:
-        return view | {"problem": str(error)}
 
 
 def open_sheet(folder: ServedFolder, request: Node) -> Json:
-    """The draft of a file's position."""
-    path = folder.find(request.fields(["file"], ["file"])["file"])
-    found = records.read_situation(read_game(folder, path))
+    name = request.fields(["file"], ["file"])["file"]
+    return {"version": RecordFile(folder.find(name)).version, "draft": _draft_in(folder, name)}
+
+
+def _draft_in(folder: ServedFolder, name: Node) -> Json:
+    history = folder.history(name)
+    found, unsaid = records.read_situation(history.document), FlawKind.POWERS_NOT_GIVEN
     position, dice = found.position, waiting_dice(found.position)
     unseen = {*members(position["bag"]), *map(color_of, dice)}
     entries = enumerate(entries_of(found.rules["map"], position))
     return {
-        "rules": {"file": path.name},
-        "marks": {
-            state: f"{entry.text} guard" if entry.is_guarded else entry.text
-            for state, entry in entries
-            if entry.text
-        },
+        "start": {"file": name.text()},
+        "marks": {at: it.text + " guard" * it.is_guarded for at, it in entries if it.text},
         "round": min(int(position["turn"]) // TURNS_PER_ROUND + 1, found.rules["rounds"]),
         "seen": [color for color in range(WILD + 1) if color not in unseen],
-        "left": dict(zip(options.POWERS, position["left"].tolist(), strict=True)),
+        "left": dict(zip(POWERS, position["left"].tolist(), strict=True)),
         "dice": [die_view(die) for die in dice],
+        "target": history.target(),
+        "is_confirmed": unsaid not in dict(found.doubts),
     }
 
 
 def save_sheet(folder: ServedFolder, request: Node) -> Json:
-    draft = _draft_in(folder, request)
-    draft.situation()
-    path = save_position(folder.path / "my-sheet.yaml", draft.as_file())
-    return {"file": path.name}
+    """In its own `file`, unless that has changed since the `version` that the page saw."""
+    asked = request.fields(("draft", "file", "version"), ["draft"])
+    draft = Draft(folder, asked["draft"])
+    draft.confirmed()
+    file = RecordFile(folder.path / "my-sheet.yaml", True, _HEADING)
+    with suppress(InputError):
+        own = RecordFile(folder.find(name := asked.get("file", request)), False, _HEADING)
+        if "version" in asked and asked["version"].text() == own.version:
+            old, file = Draft(folder, from_python(_draft_in(folder, name), "", name.sources)), own
+            file.start_from(old.as_file)
+    file.save(draft.as_file())
+    original = file.original and file.original.name
+    return {"file": file.path.name, "version": file.version, "original": original}
 
 
-def _draft_in(folder: ServedFolder, request: Node) -> Draft:
-    return Draft(folder, request.fields(["draft"], ["draft"])["draft"])
+def _read_die(node: Node) -> int:
+    fields = node.fields(("color", "number"), required=("color", "number"))
+    return make_die(fields["color"].integer(0, WILD), fields["number"].integer(1, 6))
 
 
-def _items(fields: dict[str, Node], key: str) -> list[Node]:
-    return fields[key].items() if key in fields else []
-
-
-def _mark(node: Node) -> str:
-    if node.text() not in _MARKS:
-        raise node.expected("a number from 1 to 6, a number and 'guard', or X")
-    return node.text()
+ACTIONS = {"open-sheet": open_sheet, "check-sheet": check_sheet, "save-sheet": save_sheet}

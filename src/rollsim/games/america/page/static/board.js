@@ -1,119 +1,117 @@
-// The map: shapes that stretch to fill their room, with a button on each state.
+// Rolling America's board: the map, the two dice and the powers.
 
-import { h } from "./dom.js";
+import { h } from "../../static/dom.js";
+import { bullets, button, counted, key, note, toggle } from "../../static/parts.js";
+import { bagOf, dieButton, diePicker } from "./dice.js";
+import { describe, mapOf } from "./map.js";
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const TAP_WORDS = { write: "can be written", first: "can take the first copy", cross: "can be crossed out" };
+export { revealLit as drawn } from "./map.js";
+export { SheetEditor as Editor } from "./sheet.js";
 
-// `taps` lights states up, a `hint` shades them and marks its turn, and `inspected` shows one's neighbors.
-export function mapOf(board, sheet, { taps, hint, pending, inspected, ontap, oninspect } = {}) {
-  const states = board.states.map((state, index) => {
-    const mark = pending?.state === index ? pending : sheet[index];
-    const isLit = !!taps?.states.includes(index);
-    const price = hint?.costs[index];
-    const advised = hint?.sheet[index].marked && hint.sheet[index];
-    const classes = [
-      mark.entry ? "filled" : mark.fits.length === 0 && "dead",
-      hint ? advised && "advised" : mark.marked && "marked",
-      isLit && `lit tap-${taps.kind}`,
-      price && `priced ${price.grade || "best"}`,
-      !board.is_drawn && index === inspected && "examined",
-      !board.is_drawn && board.states[inspected]?.neighbors.includes(index) && "neighbor",
-    ];
-    const events = {
-      onclick: () => (ontap ?? oninspect)?.(index),
-      onpointerenter: (event) => event.pointerType === "mouse" && oninspect?.(index),
-    };
-    return { ...state, index, mark, isLit, price, advised, classes, events, color: board.colors[state.region] };
-  });
-  const shape = (state) => h("path.land", {
-    class: state.classes, d: state.path, style: { "--tint": state.color.tint }, ...state.events,
-  });
-  const outlined = (name, test) =>
-    h("path", { class: [name], d: states.filter(test).map((state) => state.path).join("") });
-  const hasLit = states.some((state) => state.isLit);
-  return h("div.map", {
-    class: [hint && "hinted", hasLit && "has-lit", !board.is_drawn && "tiled"],
-    style: { "--columns": board.span[0], "--lines": board.span[1] },
-    role: "group",
-    "aria-label": "Map. Arrow keys move between states.",
-    onkeydown: moveFocus,
-    onpointerleave: (event) => event.pointerType === "mouse" && oninspect?.(null),
-  },
-    h("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": true },
-      states.map(shape),
-      h("pattern", { id: "stripes", width: 1.5, height: 1, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" },
-        h("rect", { width: 0.45, height: 1, opacity: 0.22 })),
-      outlined("stripes", (state) => state.classes.includes("dead")),
-      h("path.borders", { d: board.borders }),
-      outlined("lit-outline", (state) => state.isLit),
-      outlined("advised-halo", (state) => state.advised),
-      outlined("marked-outline", (state) => (hint ? state.advised : state.mark.marked))),
-    [...states].sort((a, b) => a.box[1] - b.box[1] || a.box[0] - b.box[0]).map((state) => h("button.state", {
-      type: "button",
-      class: state.classes,
-      style: Object.fromEntries(["left", "top", "width", "height"].map((side, at) => [side, `${state.box[at]}%`])),
-      tabindex: (hasLit ? state.isLit : state.index === 0) ? 0 : -1,
-      "data-state": state.code,
-      "aria-label": [
-        describe(board, state.index, state.mark),
-        state.isLit && TAP_WORDS[taps.kind],
-        state.advised && `the best turn puts ${state.advised.entry} here`,
-        state.price && `costs ${state.price.cost.toFixed(2)} Xs`,
-      ].filter(Boolean).join("; "),
-      onfocus: (event) => event.target.matches(":focus-visible") && oninspect?.(state.index),
-      ...state.events,
-    }, h("span.code", {}, state.code), contents(state, taps))));
-}
+const POWERS = { guard: ["Guard", "g"], dupe: ["Dupe", "d"], color_change: ["Color change", "c"] };
 
-// On a phone the main map has scrolled away, so a move is also shown right below its button.
-export const insetOf = (board, sheet) => h("div.inset", { inert: true }, mapOf(board, sheet));
-
-function contents({ mark, price, advised, isLit, color }, taps) {
-  if (mark.entry === "X") return h("span.entry.crossed", {}, "✕");
-  if (mark.entry) return h("span.entry", { class: [mark.guarded && "guarded"] }, mark.entry);
-  const cost = price && h("span.price", {}, price.grade ? price.cost.toFixed(1) : "✓");
-  if (advised) return [h("span.advice-mark", { class: [advised.guarded && "ringed"] }, advised.entry), cost];
-  if (cost) return cost;
-  const sign = isLit && taps.kind === "cross" ? "✕" : color.symbol;
-  return [h("span.symbol", {}, sign), h("span.fits", {}, fitsText(mark.fits))];
-}
-
-function fitsText(fits) {
-  if (fits.length === 6) return "";
-  return fits.length > 1 ? `${fits[0]}–${fits.at(-1)}` : String(fits[0] ?? "none");
-}
-
-export function describe(board, index, mark) {
-  const state = board.states[index];
-  const blank = mark.fits.length ? `blank, fits ${fitsText(mark.fits) || "any number"}` : "dead: no number fits";
-  const holds = mark.entry === "X" ? "crossed out" : mark.entry && mark.entry + (mark.guarded ? " guarded" : "");
-  const neighbors = state.neighbors.map((other) => board.states[other].label).join(", ") || "nothing";
-  return `${state.label}, ${board.colors[state.region].name}: ${holds || blank}. Borders ${neighbors}`;
-}
-
-function moveFocus(event) {
-  const [dx, dy] = ARROWS[event.key] ?? [];
-  if (dx === undefined) return;
-  event.preventDefault();
-  const center = (node) => {
-    const box = node.getBoundingClientRect();
-    return [box.x + box.width / 2, box.y + box.height / 2];
+export function heading(screen) {
+  const { view: { picture, backdrop, due }, showsRival, file } = screen;
+  const score = (name, sheet, isRival) => toggle([h("small", {}, name), sheet.standing], isRival === !!showsRival,
+    () => screen.show({ showsRival: isRival, previewed: null }), { title: `Show the sheet of ${name}` });
+  return {
+    title: due === "over" ? "Game over" : `Round ${picture.round} of ${backdrop.rounds}`,
+    subtitle: due === "over" ? file : `Turn ${picture.turn} · ${file}`,
+    extra: h("div.scores", {}, file && [score("You", picture, false), picture.rival && score(picture.rival.name, picture.rival, true)]),
   };
-  const [x, y] = center(event.target);
-  const distance = (node) => {
-    const [toX, toY] = center(node);
-    const ahead = (toX - x) * dx + (toY - y) * dy;
-    return ahead > 1 ? ahead + 2 * Math.abs((toX - x) * dy + (toY - y) * dx) : Infinity;
-  };
-  const others = [...event.currentTarget.querySelectorAll("button")].filter((node) => distance(node) < Infinity);
-  others.sort((a, b) => distance(a) - distance(b))[0]?.focus();
 }
 
-export const legend = () => h("details", {},
-  h("summary", {}, "Reading the map"),
-  h("ul", {},
-    h("li", {}, "Outlined states can take the die in your hand. A blank state shows the symbol of its die."),
-    h("li", {}, "Small figures, such as 3–5, are the numbers that still fit. A striped state is dead: none does."),
-    h("li", {}, "A hint shows what each place costs, in Xs, against the best turn; ✓ costs next to nothing. The best turn's numbers are white on blue."),
-    h("li", {}, "Keys: 1 and 2 choose a die; G, D and C a power; U undoes, H hints, A advises, S skips and T switches the tutor. Arrows move on the map.")));
+// On a map of tiles, a tap on any sheet that is only shown marks the state's neighbors.
+const inspecting = (screen) => ({ inspected: screen.inspected, oninspect: (inspected) => screen.show({ inspected }) });
+
+export function stage(screen, picture) {
+  const { view: { backdrop, controls, hint }, hand, showsBorders, showsRival } = screen;
+  const isPlaying = controls && !showsBorders;
+  const entry = String(picture.dice.find((die) => die.color === hand.color)?.number);
+  return [
+    h("progress", { value: picture.done, "aria-label": "Turns played" }),
+    showsRival ? mapOf(backdrop, picture.rival.sheet, { ontap: () => screen.show({ showsRival: false }) }) : mapOf(backdrop, picture.sheet, {
+      ...inspecting(screen),
+      ...(isPlaying && { taps: controls, ontap: (place) => screen.act("move", { place }) }),
+      hint: isPlaying && hint ? { costs: hint.costs, sheet: hint.moves[0].picture.sheet } : undefined,
+      pending: { state: hand.first, entry, guarded: hand.first_guarded, fits: [], marked: true },
+    }),
+  ];
+}
+
+export const still = (screen, { sheet }) => mapOf(screen.view.backdrop, sheet, inspecting(screen));
+
+export function final(screen) {
+  const { picture, backdrop } = screen.view;
+  const { sheet, standing, crossed, blank } = screen.showsRival ? picture.rival : picture;
+  const sum = blank ? `${standing}: ${crossed} crossed out, and ${counted(blank, "blank state")}, since a blank counts as an X.` : `${standing}.`;
+  return [
+    still(screen, { sheet: sheet.map((mark) => ({ ...mark, marked: false })) }),
+    h("div.below", {}, note(sum), inspected(screen, sheet) || (!backdrop.is_drawn && note("Tap a state to see its neighbors."))),
+  ];
+}
+
+function inspected({ view, inspected: state }, sheet) {
+  return state != null && h("p.note.inspected", {}, describe(view.backdrop, state, sheet[state]));
+}
+
+export function controls(screen) {
+  const { view: { picture, controls, next_die, hint }, hand } = screen;
+  const flip = (name) => () => screen.holding((held) => ({ ...held, [name]: !held[name] }));
+  return [
+    next_die ? picker(screen) : tray(screen, flip),
+    h("div.tools", {},
+      picture.powers.map(({ name, left }) => toggle([POWERS[name][0], h("small", {}, `${left} left`)], hand[name], flip(name),
+        { disabled: !controls?.usable.includes(name) && !hand[name], ...key(POWERS[name][1]) })),
+      screen.tools()),
+    hint && !screen.showsBorders && !screen.showsRival
+      ? h("p.hint", { role: "status" }, h("b", {}, "Best (dashed): "), hint.moves[0].described,
+        note("Tap a dashed state to play it. The other figures are estimates, in Xs."))
+      : h("p.prompt", { role: "status" }, prompt(screen)),
+  ];
+}
+
+function prompt({ view: { picture, backdrop, controls, next_die }, showsRival, showsBorders }) {
+  if (showsRival) return `This is ${picture.rival.name}'s sheet. Tap the map to go back to yours.`;
+  if (showsBorders) return "Tap a state to see its neighbors. Switch Borders off to play.";
+  if (!next_die) return controls?.prompt;
+  const [first] = next_die.typed;
+  if (!first) return "First die: tap its color and its number.";
+  return `${backdrop.colors[first.color].name} ${first.number}. Second die: tap its color and number.`;
+}
+
+function tray(screen, flip) {
+  const { view: { backdrop, picture: { dice, bag }, controls }, hand } = screen;
+  const take = (color) => screen.holding((held) => (held.color === color ? held : { ...held, color, first: null, first_guarded: false }));
+  return h("div.tray", {},
+    h("div.dice", {}, dice.map((die, index) => dieButton(backdrop, die, die.color === hand.color,
+      () => die.is_used || take(die.color), { "aria-disabled": die.is_used, ...key(index + 1) }))),
+    controls?.skip && button("Skip", () => screen.play({ moves: controls.skip }), { class: ["primary"], ...key("s") }),
+    controls?.may_choose_to_cross && toggle("Cross out", hand.cross, flip("cross"), key("x")),
+    bag.length > 0 && bagOf(backdrop, bag));
+}
+
+function picker(screen) {
+  const { backdrop, next_die } = screen.view;
+  const pick = (part) => screen.act("deal", {}, ({ picking, faces = [] }) => {
+    const die = { ...picking, ...part };
+    const face = screen.view.next_die?.faces[die.color]?.[die.number - 1];
+    return face ? { faces: [...faces, face], picking: undefined } : { picking: die };
+  });
+  return diePicker(backdrop, screen.entry.picking ?? {}, (color) => color in next_die.faces, pick);
+}
+
+export const actions = (screen) => !screen.view.backdrop.is_drawn &&
+  toggle("Borders", screen.showsBorders, () => screen.show({ showsBorders: !screen.showsBorders }));
+
+export function remarks(screen) {
+  const { rival, sheet } = screen.view.picture;
+  return [rival?.move && screen.file && note(`Last turn, ${rival.name} played ${rival.move}.`), inspected(screen, sheet)];
+}
+
+export const help = () => [h("h2", {}, "Reading the map"), bullets([
+  "Outlined states can take the die in your hand. A blank state shows the symbol of its die.",
+  "Small figures, such as 3–5, are the numbers that still fit. A striped state is dead: none does.",
+  "A hint shows what each place costs, in Xs, against the best turn; ✓ costs next to nothing. The best turn's numbers are white on blue.",
+  "Keys: 1 and 2 choose a die, G, D and C a power, and S skips. Arrows move on the map.",
+])];

@@ -1,12 +1,9 @@
-import { h } from "./dom.js";
-import { toggle } from "./screen.js";
+import { h } from "../../static/dom.js";
+import { pips, toggle } from "../../static/parts.js";
 
-const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const NUMBERS = [1, 2, 3, 4, 5, 6];
 
 const tinted = (color, ...classes) => ({ class: [!color.tint && "wild", ...classes], style: { "--tint": color.tint } });
-const pips = (number) => h("svg", { viewBox: "0 0 40 40", "aria-hidden": true },
-  PIPS[number].map((at) => h("circle", { cx: 10 + 10 * (at % 3), cy: 10 + 10 * Math.floor(at / 3), r: 3.7 })));
 
 export function dieButton(board, die, isChosen, onclick, props) {
   const color = board.colors[die.color];
@@ -29,11 +26,7 @@ export function colorRow(board, label, isOn, isOffered, onclick) {
 }
 
 // A color and a number, in either order, make a die. `picking` holds whichever came first.
-export function diePicker(board, picking, isOffered, onchange, ondie) {
-  const pick = (part) => {
-    const die = { ...picking, ...part };
-    die.color !== undefined && die.number ? ondie(die) : onchange(die);
-  };
+export function diePicker(board, picking, isOffered, pick) {
   return h("div.picker", {},
     colorRow(board, "Color of the die", (color) => color === picking.color, isOffered, (color) => pick({ color })),
     h("div.choices", { role: "group", "aria-label": "Number on the die" }, NUMBERS.map((number) =>

@@ -1,110 +1,142 @@
-// Setting up a sheet by tapping. The draft lives in the address until it is saved.
+// Setting up a sheet by tapping. The draft lives in the address, and in the browser until it is saved.
 
-import { adviceCard, consultCoach } from "./advice.js";
-import { mapOf } from "./board.js";
+import { adviceCard, consultCoach } from "../../static/advice.js";
+import { h } from "../../static/dom.js";
+import { button, header, key, note, primary, rulesButton, stepper, toggle, warnings } from "../../static/parts.js";
+import { Screen, ask, loadBoard, remember } from "../../static/screen.js";
 import { colorRow, dieButton, diePicker } from "./dice.js";
-import { h } from "./dom.js";
-import { Screen, addressOf, ask, button, go, header, primary, problem, rulesNote, stepper, toggle } from "./screen.js";
+import { mapOf } from "./map.js";
 
 const POWERS = { guards: "Guards left", dupes: "Dupes left", color_changes: "Color changes left" };
 
 export class SheetEditor extends Screen {
   pen = "1";
-  picking = {};
 
-  constructor(draft) {
+  // `isChanged` is true from an edit until the next save.
+  constructor({ draft, file, version, isChanged, picking = {} }) {
     super();
-    this.draft = { marks: {}, dice: [], left: {}, ...draft };
+    Object.assign(this, { draft: draft && { marks: {}, dice: [], left: {}, ...draft }, file, version, isChanged, picking });
+  }
+
+  get settings() {
+    const { draft, file, version, isChanged, picking } = this;
+    return { board: "america", draft, file, version, isChanged, picking };
   }
 
   refresh() {
-    if (this.view) return;
-    const { file } = this.draft;
-    if (file) this.inTurn(async () => location.replace(addressOf("sheet", await ask("open-sheet", { file }))));
-    else this.edit(() => ({}));
+    this.inTurn(async () => {
+      this.board = await loadBoard("america");
+      const opened = this.file && (await ask("open-sheet", { file: this.file }).catch((error) => (this.draft ? null : Promise.reject(error))));
+      if (!this.draft) Object.assign(this, opened);
+      else if (this.file && opened?.version !== this.version) this.isChanged = true;
+      await this.check();
+    });
   }
 
-  edit(change) {
-    this.inTurn(async () => {
-      const draft = { ...this.draft, ...change(this.draft) };
-      const view = await ask("check-sheet", { draft });
-      Object.assign(this, { draft, view, advice: null, previewed: null });
-      if (this.isOpen) history.replaceState(null, "", addressOf("sheet", draft));
-    });
+  async check() {
+    const old = this.view;
+    this.view = await ask("check-sheet", { draft: this.draft });
+    if (old && this.view.clashes.some((state) => !old.clashes.includes(state))) throw new Error(this.view.problem);
+  }
+
+  // The draft changes at once, so that no mark is lost while the server cannot be reached.
+  edit(changes) {
+    const draft = { ...this.draft, is_confirmed: false, ...changes };
+    this.show({ draft, isChanged: true, advice: null, previewed: null });
+    this.keep();
+    this.inTurn(() => this.check());
+  }
+
+  keep() {
+    this.keepInAddress("sheet", this.settings);
+    remember("unsaved sheet", this.isChanged ? this.settings : null);
   }
 
   write(state) {
     const mark = this.pen + (this.isGuarded && this.pen !== "X" ? " guard" : "");
-    this.edit(({ marks: { [state]: old, ...marks } }) => ({ marks: old === mark ? marks : { ...marks, [state]: mark } }));
+    const { [state]: old, ...marks } = this.draft.marks;
+    this.edit({ marks: old === mark ? marks : { ...marks, [state]: mark } });
   }
 
   render() {
-    const { view, previewed } = this;
-    if (!view) return this.placeholder();
-    const pen = (mark) => toggle(mark, this.pen === mark, () => this.show({ pen: mark }), { "aria-keyshortcuts": mark.toLowerCase() });
-    return h("main.table", {},
-      header("Set up a sheet", `Round ${view.round} of ${view.rounds}, turn ${view.turn}`),
+    const { view, previewed, draft } = this;
+    if (!view) return null;
+    const pen = (mark) => toggle(mark, this.pen === mark, () => this.show({ pen: mark }), key(mark.toLowerCase()));
+    const sheet = previewed?.picture.sheet ?? view.sheet.map((known, state) => {
+      const [entry = "", guard] = draft.marks[state]?.split(" ") ?? [];
+      return { ...known, entry, guarded: !!guard };
+    });
+    const status = this.isChanged || !this.file ? "Not saved" : `Saved as ${this.file}`;
+    return h("main.table.america.editor", {},
+      header("Set up a sheet", status, rulesButton(this)),
+      h("div.stage", {}, mapOf(view.backdrop, sheet, {
+        clashes: view.clashes, ontap: (state) => (previewed ? this.show({ previewed: null }) : this.write(state)),
+      })),
       h("section.controls", { "aria-label": "What to write" },
-        h("div.choices", {}, [..."123456X"].map(pen),
-          toggle("Guard", this.isGuarded, () => this.show({ isGuarded: !this.isGuarded }), { class: ["wide"], "aria-keyshortcuts": "g" })),
-        h("p.note", {}, "Choose a mark, then tap states. A second tap rubs it out.")),
-      mapOf(view.board, (previewed ?? view).sheet, { ontap: (state) => (previewed ? this.show({ previewed: null }) : this.write(state)) }),
-      h("section.panel", {},
-        this.dice(),
-        h("div", { role: "status" }, [view.problem, ...(view.doubts ?? [])].map((text) => text && h("p.doubt", {}, text))),
-        this.standing(), this.questions(), adviceCard(this), rulesNote(view)));
+        h("div.choices", {}, [..."123456X"].map(pen), view.left.some(({ name }) => name === "guards") &&
+          toggle("Guard", this.isGuarded, () => this.show({ isGuarded: !this.isGuarded }), { class: ["wide"], ...key("g") })),
+        note("Choose a mark, then tap states. Tap a state again to rub its mark out.")),
+      h("section.panel", {}, this.dice(), this.standing(), this.questions(status), adviceCard(this), warnings(view)));
   }
 
   dice() {
-    const { view: { board }, draft: { dice, seen = [] } } = this;
-    const remove = (die) => this.edit((draft) => ({ dice: draft.dice.filter(({ color }) => color !== die.color) }));
+    const { view: { backdrop }, draft: { dice, seen = [] } } = this;
+    const remove = (die) => this.edit({ dice: dice.filter((other) => other !== die) });
     const isFree = (color) => !seen.includes(color) && !dice.some((die) => die.color === color);
-    return h("div.fields", {},
-      h("h2", {}, "Dice to play"),
-      dice.length > 0 && h("div.dice", {}, dice.map((die) => dieButton(board, die, false, () => remove(die), { title: "Remove" })),
-        h("p.note", {}, "Tap a die to remove it.")),
-      dice.length < 2 && diePicker(board, this.picking, isFree, (picking) => this.show({ picking }), (die) => {
-        this.picking = {};
-        this.edit((draft) => ({ dice: [...draft.dice, die] }));
-      }));
-  }
-
-  questions() {
-    const { view, draft, target } = this;
-    const mayAsk = { disabled: !!(view.problem || view.no_model) };
-    const request = { position: { draft }, target };
-    const save = async () => {
-      const { file } = await ask("save-sheet", { draft: this.draft });
-      this.saved = file;
-      this.edit(() => ({ rules: { file } }));
+    const pick = (part) => {
+      const die = { ...this.picking, ...part };
+      const isWhole = die.color !== undefined && die.number;
+      this.show({ picking: isWhole ? {} : die });
+      if (isWhole) this.edit({ dice: [...dice, die] });
+      else this.keepInAddress("sheet", this.settings);
     };
     return h("div.fields", {},
-      problem(this.error),
-      h("div.row", {},
-        primary("Ask the coach", () => consultCoach(this, request), mayAsk),
-        button("Try my move", () => go("try", request), mayAsk),
-        button("Save", () => this.inTurn(save), { disabled: !!view.problem })),
-      this.saved && h("p.note", { role: "status" }, `Saved as ${this.saved}.`));
+      h("h2", {}, "Dice to play"),
+      dice.length > 0 && h("div.dice", {}, dice.map((die) => dieButton(backdrop, die, false, () => remove(die), { title: "Remove" })),
+        note("Tap a die to remove it.")),
+      dice.length < 2 && diePicker(backdrop, this.picking, isFree, pick));
   }
 
   standing() {
     const { view, draft } = this;
-    const flip = (color) => this.edit(() => {
-      const { seen, round } = this.view;
-      return { round, seen: seen.includes(color) ? seen.filter((other) => other !== color) : [...seen, color] };
-    });
+    const [round, seen] = [draft.round ?? view.round, draft.seen ?? view.seen];
+    const flip = (color) => this.edit({ round, seen: seen.includes(color) ? seen.filter((other) => other !== color) : [...seen, color] });
     const isGuessed = !draft.seen && !draft.round && !Object.keys(draft.left).length;
     const isFree = (color) => !draft.dice.some((die) => die.color === color);
-    const aim = ({ target: { value } }) => this.show({ target: value === "" ? undefined : Number(value), advice: null });
+    const left = Object.fromEntries(view.left.map(({ name, left }) => [name, draft.left[name] ?? left]));
+    return h("div.card", {},
+      h("h2", {}, "How far the game has got"),
+      !draft.is_confirmed && note("What you have not set is only guessed from the marks. Check each line against your sheet."),
+      stepper("Round", round, 1, view.backdrop.rounds, (count) => this.edit({ round: count })),
+      h("p", {}, "Already used in this round"),
+      colorRow(view.backdrop, "Already used in this round", (color) => seen.includes(color), isFree, flip),
+      view.left.map(({ name, most }) => stepper(POWERS[name], left[name], 0, most, (count) => this.edit({ left: { ...draft.left, [name]: count } }))),
+      h("div.fields", { role: "status" }, [view.problem, ...view.doubts].map((text) => text && h("p.doubt", {}, text))),
+      h("div.row", {},
+        toggle(draft.is_confirmed ? "✓ Confirmed" : "These are right", draft.is_confirmed, () => this.edit({ round, seen, left, is_confirmed: true }),
+          { class: [!draft.is_confirmed && "primary"], disabled: !!view.problem }),
+        !isGuessed && button("Guess again", () => this.edit({ seen: undefined, round: undefined, left: {} }))));
+  }
+
+  questions(status) {
+    const { view, draft } = this;
+    const isReady = draft.is_confirmed && !view.problem;
+    const mayAsk = { disabled: !isReady || !!view.no_model };
+    const aim = ({ target: { value } }) => this.edit({ target: value || undefined, is_confirmed: draft.is_confirmed });
+    const save = async () => {
+      const { draft: sent, file, version } = this;
+      Object.assign(this, await ask("save-sheet", { draft: sent, file, version }));
+      this.isChanged = this.draft !== sent;
+      this.keep();
+    };
     return h("div.fields", {},
-      h("h2", {}, "Already used in this round"),
-      colorRow(view.board, "Already used in this round", (color) => view.seen.includes(color), isFree, flip),
-      !draft.seen && view.seen.length > 0 && h("p.note", {}, "Guessed from the marks. Tap to correct."),
-      stepper("Round", view.round, 1, view.rounds, (round) => this.edit(() => ({ round }))),
-      view.left.map(({ name, left, most }) =>
-        stepper(POWERS[name], left, 0, most, (count) => this.edit((old) => ({ left: { ...old.left, [name]: count } })))),
-      !isGuessed && button("Guess these from the marks", () => this.edit(() => ({ seen: undefined, round: undefined, left: {} }))),
       h("label.stepper", {}, h("span", {}, "Target score (optional)"),
-        h("input", { type: "number", min: 0, inputmode: "numeric", oninput: aim })));
+        h("input", { type: "text", inputmode: "numeric", value: String(draft.target ?? ""), oninput: aim })),
+      h("div.row", {},
+        primary("Ask the coach", () => consultCoach(this, { position: { draft } }), mayAsk),
+        button("Try my move", () => this.leave("try", { position: { draft }, from: ["sheet", this.settings] }), mayAsk),
+        button("Save", () => this.inTurn(save), { disabled: !isReady })),
+      h("p.note.saved", { role: "status" }, `${status}.`, !isReady && " To ask or to save, first confirm how far the game has got.",
+        this.original && ` The file as you wrote it is kept in ${this.original}.`));
   }
 }

@@ -41,7 +41,7 @@ function update(node, props) {
     if (name === "style") {
       const style = value ?? {};
       for (const key in { ...old.style, ...style }) node.style.setProperty(key, style[key] ?? null);
-    } else if (name.startsWith("on") || name === "value") {
+    } else if (name.startsWith("on") || name === "value" || name === "selected") {
       if (node[name] !== value) node[name] = value ?? null;
     } else if (value == null || (value === false && !name.startsWith("aria-"))) {
       node.removeAttribute(name);

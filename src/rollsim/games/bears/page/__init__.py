@@ -1,0 +1,1 @@
+"""The board that `rollsim serve` shows for Rolling Bears."""

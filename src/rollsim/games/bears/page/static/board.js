@@ -1,0 +1,177 @@
+// Rolling Bears' board: the pool, the sets on offer, the columns, and what each player has done.
+
+import { h } from "../../static/dom.js";
+import { badge, bullets, button, capital, counted, key, note, primary, toggle } from "../../static/parts.js";
+import { boardsOf, finalScores, roundScores } from "./boards.js";
+import { faceOf, nameOf, namesOf, smallDice } from "./dice.js";
+
+const dice = (count) => counted(count, "die", "dice");
+const isPlaying = (screen) => screen.view.controls && !screen.frames.length;
+
+export function heading({ view: { backdrop, title }, moment: { picture }, file }) {
+  const of = backdrop.target_score ? `, to ${backdrop.target_score} points` : ` of ${backdrop.rounds}`;
+  const round = picture.round > backdrop.rounds ? "Game over" : `Round ${picture.round}${of}`;
+  return { title: round, subtitle: `${title.split(", ").at(-1)} · ${file}` };
+}
+
+export function stage(screen, picture) {
+  const { view, entry } = screen;
+  const middle = picture.is_pause ? roundScores(view, picture) : entry.isPlacing && isPlaying(screen) ? columns(screen) : pool(screen, picture);
+  return [boardsOf(view, picture), h("div.middle", {}, middle), h("div.latest", { role: "status" }, latest(screen, picture))];
+}
+
+export const still = (screen, picture) => [boardsOf(screen.view, picture), h("div.middle", {}, pool(screen, picture, true))];
+
+export const final = ({ view }) => finalScores(view);
+
+function pool(screen, picture, isStill) {
+  const { backdrop, controls, hint } = screen.view;
+  const isLive = !isStill && isPlaying(screen);
+  const chosen = (isLive ? screen.hand.dice : (picture.hand?.dice ?? picture.lifted)) ?? [];
+  const advised = (isLive && hint?.moves[0].picture.hand.dice) || [];
+  const flip = (die) => screen.holding(({ dice: held = [] }) => ({ dice: held.includes(die) ? held.filter((other) => other !== die) : [...held, die] }));
+  const dieButton = ({ die, kind }) => toggle(faceOf(backdrop, kind), chosen.includes(die), () => isLive && flip(die), {
+    class: [
+      "pool-die", picture.fresh?.includes(die) && "fresh", advised.includes(die) && "advised",
+      isLive && controls.addable && !controls.addable.includes(die) && !chosen.includes(die) && "idle",
+    ],
+    "aria-label": nameOf(backdrop, kind), "aria-disabled": !isLive, "data-die": die,
+  });
+  const rows = backdrop.colors.map(({ name }, color) => h("div", { role: "group", "aria-label": name },
+    picture.pool.filter(({ kind }) => backdrop.kinds[kind].color === color).sort((a, b) => a.kind - b.kind || a.die - b.die).map(dieButton)));
+  return h("div.pool", { role: "group", "aria-label": "The pool" }, rows);
+}
+
+function columns(screen) {
+  const { backdrop, controls, picture } = screen.view;
+  const held = picture.pool.filter(({ die }) => screen.hand.dice.includes(die)).map(({ kind }) => kind);
+  const choose = (color, column) => screen.holding((hand) => {
+    // The color that had this column gets the one that is given up.
+    const [, given] = screen.view.controls.columns.find(([each]) => each === color);
+    return { ...hand, columns: screen.view.controls.columns.map(([each, own]) => [each, each === color ? column : own === column ? given : own]) };
+  });
+  return h("div.columns", {}, controls.columns.map(([color, own]) => h("div", { role: "group", "aria-label": `Column for ${backdrop.colors[color].name}` },
+    smallDice(backdrop, held.filter((kind) => backdrop.kinds[kind].color === color)),
+    [...controls.free].reverse().map((column) => toggle(backdrop.values[column], column === own, () => choose(color, column))))));
+}
+
+// The log's steps, gathered into turns.
+function turnsOf({ log }) {
+  const turns = [];
+  for (const step of log) {
+    const last = turns.at(-1)?.at(-1);
+    if (!last || ["took", "scored"].includes(last.verb) || step.verb === "scored") turns.push([]);
+    turns.at(-1).push(step);
+  }
+  return turns;
+}
+
+function turnLine({ backdrop, names }, steps) {
+  const { "picked up": lifted, rolled, took, scored } = Object.fromEntries(steps.map((step) => [step.verb, step]));
+  if (scored) return h("p", {}, `The round scored ${names.map((name, seat) => `${scored.points[seat]} for ${name}`).join(", ")}.`);
+  const shown = (step) => smallDice(backdrop, step.kinds);
+  const roll = lifted ? [" re-rolled ", shown(lifted), rolled?.kinds.length > 0 && [" → ", shown(rolled)]] : rolled && [" rolled ", shown(rolled)];
+  return h("p", {}, h("b", {}, capital(names[steps[0].seat])), roll, took && [roll ? " and took " : " took ", shown(took)]);
+}
+
+// While a person chooses, the turn before stays in view. A bot's turn is told as it goes.
+function latest({ view, frames }, picture) {
+  const turns = turnsOf(picture);
+  const isOwn = !frames.length && view.due === "move" && turns.at(-1)?.at(-1).verb === "rolled";
+  const turn = turns.at(isOwn ? -2 : -1);
+  return turn && turnLine(view, turn);
+}
+
+export function controls(screen) {
+  const { view: { next_die }, frames } = screen;
+  const onward = screen.onward("Next round");
+  const live = isPlaying(screen);
+  return [
+    h("p.prompt", { role: "status" }, prompt(screen)),
+    h("div.offer", {}, live ? offer(screen) : next_die && !frames.length && facePicker(screen)),
+    h("div.tools", {}, screen.tools(), onward ?? (live && mainButton(screen))),
+  ];
+}
+
+function prompt(screen) {
+  const { view: { names, backdrop, controls, next_die, hint, due }, moment: { picture }, entry } = screen;
+  const name = names[picture.seat];
+  const to = (words) => (name === "you" ? capital(words) : `${capital(name)}: ${words}`);
+  if (picture.is_pause) return "The Best Animal Set has scored, and the boards are cleared.";
+  if (screen.frames.length || due === "bot") return name === "you" ? "Your turn…" : `${capital(name)} is playing…`;
+  if (next_die) return `Roll ${name === "you" ? "your" : `${name}'s`} ${dice(next_die.colors.length + (entry.faces?.length ?? 0))}, and tap what each shows.`;
+  if (!controls) return "";
+  if (entry.isPlacing) return to("choose what each new color scores a die.");
+  if (hint) return `Hint: the best move is ${hint.moves[0].picture.hand.dice.length ? "dashed" : "first"}. Costs are in chance to win.`;
+  if (!picture.take_is_due) return to(`tap up to ${dice(backdrop.max_reroll)} to re-roll.`);
+  if (!screen.hand.dice?.length) return to(controls.set_count ? "take a set. Tap its dice, or pick one:" : "there is no set to take.");
+  if (controls.move) return controls.set_count > 1 ? "That is a set. The bright dice could join it." : "That is a set.";
+  return controls.problem ? "That is not a set." : "Add bright dice to make a set.";
+}
+
+function offer(screen) {
+  const { view: { backdrop, controls, picture, hint }, hand, entry } = screen;
+  const choose = (chosen) => screen.act("look", {}, () => ({ hand: chosen, isPlacing: false }));
+  const isHeld = (chosen) => String([...chosen].sort()) === String([...(hand.dice ?? [])].sort());
+  if (entry.isPlacing) return note("A color keeps its column for the whole round, and no other color can have it.");
+  if (hint) {
+    return hint.moves.map(({ picture: { hand: hinted }, text, figure, grade }, rank) => toggle([
+      smallDice(backdrop, picture.pool.filter(({ die }) => hinted.dice.includes(die)).map(({ kind }) => kind)),
+      hinted.columns.length > 0 && h("small", {}, `at ${hinted.columns.map(([, column]) => backdrop.values[column]).join(", ")}`),
+      rank ? badge(grade || "good", figure || "as good") : badge("best"),
+    ], isHeld(hinted.dice) && String(hinted.columns) === String(controls.columns ?? ""), () => choose(hinted), { "aria-label": text, class: ["set"] }));
+  }
+  if (controls.problem) return note(controls.problem);
+  const more = controls.set_count - controls.sets.length;
+  const chip = ({ kinds, gain }) => [smallDice(backdrop, kinds), h("b", {}, `+${gain}`)];
+  if (!picture.take_is_due) {
+    return [h("span.note", {}, controls.set_count ? "Sets now:" : "The pool holds no set now."), controls.sets.map((set) => h("span.set", {}, chip(set)))];
+  }
+  return [
+    controls.sets.map((set) => toggle(chip(set), isHeld(set.dice), () => choose({ dice: set.dice }),
+      { class: ["set"], "aria-label": `${namesOf(backdrop, set.kinds)}: ${counted(set.gain, "point")}` })),
+    more > 0 && h("span.note", {}, `and ${more} more`),
+  ];
+}
+
+function mainButton(screen) {
+  const { view: { controls, picture }, entry, hand } = screen;
+  const count = hand.dice?.length ?? 0;
+  const play = () => screen.play({ moves: [controls.move] });
+  if (!picture.take_is_due) return primary(count ? `Re-roll ${dice(count)}` : "Re-roll nothing", play, key("n"));
+  if (!controls.move) return primary("Take", null, { disabled: true });
+  if (controls.columns.length > 0 && controls.free.length > 1 && !entry.isPlacing) {
+    return primary("Choose columns", () => screen.act("look", {}, () => ({ isPlacing: true })), key("n"));
+  }
+  return primary(count ? [`Take ${dice(count)}`, h("small", {}, `+${counted(controls.gain, "point")}`)] : "Take nothing", play, key("n"));
+}
+
+function facePicker(screen) {
+  const { view: { backdrop, next_die }, entry: { faces = [] } } = screen;
+  return h("div.entering", {},
+    h("p.small-dice", {}, faces.map((kind) => faceOf(backdrop, kind)),
+      next_die.colors.map((color, index) => h("span.cube", { class: [backdrop.colors[color].name, index === 0 && "next"] }, "?"))),
+    h("div", {}, next_die.faces.map((kind) => button(faceOf(backdrop, kind), () => screen.enterFace(kind),
+      { class: ["pool-die"], "aria-label": `It shows ${nameOf(backdrop, kind)}` }))));
+}
+
+// The strip of sets starts from its best one whenever its contents change.
+export function drawn({ view, hand }) {
+  const strip = document.querySelector(".offer");
+  const shown = strip && `${view.stamp} ${view.hint ? "hint" : hand.dice}`;
+  if (strip && strip.shown !== shown) Object.assign(strip, { shown, scrollLeft: 0 });
+}
+
+export const remarks = ({ view, moment: { picture } }) => picture.log.length > 0 &&
+  h("section.log", {}, h("h2", {}, "The last turns, newest first"), turnsOf(picture).slice(-view.names.length - 1).reverse().map((turn) => turnLine(view, turn)));
+
+export function help({ view: { backdrop: { has_columns, bonus, animal_points } } }) {
+  const bonuses = Object.entries(bonus).map(([count, points]) => `${points} for ${count}`).join(", ");
+  return [h("h2", {}, "Reading the table"), bullets([
+    `Each player has a row. “2×4” is two number dice of that color, at 4 points each${has_columns ? ": the value of its column" : ""}.`,
+    `A player's herd is ${has_columns ? "how many kinds of animal they hold" : "their largest count of one animal"}. A crown marks the Best Animal Set, which scores ${animal_points} for each.`,
+    bonuses && `Number dice of one color also earn a bonus: ${bonuses}.`,
+    "Points are the total if the round ended now, and the small figure is this round's part. A set's + is what it would add, with the highest free columns.",
+    "A dot marks a die that has just been rolled. A pale die fits no set with the dice that you have chosen.",
+  ].filter(Boolean))];
+}
