@@ -15,13 +15,28 @@ import psutil
 
 from benchmarks.measuring import COMMAND, show
 
-_ROWS = {  # each with its target in milliseconds
-    "move": ("A move, saved, with the tutor and expert's turn", 100),
-    "hint": ("A hint, with no power or with all", 100),
-    "advice": ("Full advice", 3000),
-    "meanwhile": ("A hint while full advice is worked out", 100),
-    "review": ("The review", None),
+Json = dict[str, Any]
+
+_EXAMPLES = Path(__file__).parent.parent / "examples"
+_FILES = _EXAMPLES / "pig/pig.py", _EXAMPLES / "shut-the-box/shut_the_box.py"
+_AGAINST_EXPERT = {"game": "rolling-bears", "bots": {"2": "expert"}}
+_GAMES = {  # each with its record, and its target for a move or a hint in milliseconds
+    "America": ({"game": "rolling-america"}, 100),
+    "Wuppertal": (_AGAINST_EXPERT | {"rules": {"variant": "wuppertal"}}, 200),
+    "Hollandica": (_AGAINST_EXPERT | {"rules": {"variant": "hollandica"}}, 200),
+    "Pig": ({"game": str(_FILES[0]), "bots": {"2": "optimal"}}, 200),
+    "Shut the Box": ({"game": str(_FILES[1])}, 200),
 }
+_ROWS = {
+    "move": "a move, saved, with the tutor",
+    "tap": "a tap on dice",
+    "hint": "a hint",
+    "meanwhile": "a tap while full advice is worked out",
+    "bot": "a bot's turn",
+    "advice": "full advice",
+    "review": "the review",
+}
+_LIMITS = {"bot": 1000, "advice": 3000, "review": None}
 
 
 class _Player:
@@ -30,7 +45,7 @@ class _Player:
         self.cpu_seconds: dict[str, list[float]] = defaultdict(list)
         self.seconds: dict[str, list[float]] = defaultdict(list)
 
-    def ask(self, timed_as: str, action: str, **request: Any) -> dict[str, Any]:
+    def ask(self, timed_as: str, action: str, **request: Any) -> Json:
         used = self._cpu_used()
         began, connection = time.perf_counter(), HTTPConnection(self._address.netloc)
         headers = {"Content-Type": "application/json"}
@@ -40,57 +55,84 @@ class _Player:
         answer = json.load(connection.getresponse())
         self.seconds[timed_as].append(time.perf_counter() - began)
         self.cpu_seconds[timed_as].append(self._cpu_used() - used)
-        if problem := answer.get("error") or answer.get("refusal"):
+        if problem := answer.get("error"):
             raise SystemExit(f"{action} failed: {problem}")
         return answer
 
-    def play_game(self, seed: int) -> None:
-        """Each die goes to the place that the hint likes best, with no power."""
-        file = f"game-{seed}.yaml"
-        Path("games", file).write_text(f"game: rolling-america\nseed: {seed}\n")
+    def play_game(self, record: Json, seed: int) -> None:
+        """The coach remembers a position, so each is first met by a hint, advice or the tutor."""
+        file, moves = "game.json", 0
+        Path("games", file).write_text(json.dumps(record | {"seed": seed}))
         view = self.ask("", "play", file=file, do="look")
-        view = self.ask("", "play", file=file, version=view["version"], do="roll")
-        for step in range(2 * view["turns"]):
+        while view["due"] != "over":
             at = {"file": file, "version": view["version"]}
-            if step % 12 == 0:
-                self._consult(at)
-            powers = {power["name"]: power["may_use"] for power in view["powers"]}
-            self.ask("hint", "play", **at, do="look", hint=True, hand=powers)
-            costs = self.ask("hint", "play", **at, do="look", hint=True)["hint"]["costs"]
-            best = min(costs, key=lambda state: costs[state]["cost"], default=None)
-            move = {"do": "skip"} if best is None else {"do": "tap", "state": int(best)}
-            view = self.ask("move", "play", **at, **move, tutor=True)
+            if view["due"] != "move":
+                action = "bot" if view["due"] == "bot" else "roll"
+                view = self.ask(action, "play", **at, do=action)
+                continue
+            if moves % 11 == 0:
+                self._consult(at, is_timed=moves % 22 == 0)
+            elif moves % 3:
+                self._hint(at, view)
+            move, moves = self._some_move(at, view), moves + 1
+            view = self.ask("move", "play", **at, do="move", tutor=True, **move)
         self.ask("review", "review", file=file)
+
+    def _hint(self, at: Json, view: Json) -> None:
+        powers = dict.fromkeys(view["controls"].get("usable", ()), True)
+        self.ask("hint", "play", **at, do="look", hint=True, hand=powers)
 
     def _cpu_used(self) -> float:
         times = self._server.cpu_times()
         return times.user + times.system
 
-    def _consult(self, at: dict[str, str]) -> None:
-        self.ask("advice", "advice", position={"file": at["file"]})
+    def _consult(self, at: Json, is_timed: bool) -> None:
         with ThreadPoolExecutor(1) as pool:
-            advice = pool.submit(self.ask, "", "advice", position={"file": at["file"]})
-            while not advice.done():
-                self.ask("meanwhile", "play", **at, do="look", hint=True)
+            row, position = "advice" if is_timed else "", {"file": at["file"]}
+            advice = pool.submit(self.ask, row, "advice", position=position)
+            while not (is_timed or advice.done()):
+                self.ask("meanwhile", "play", **at, do="look")
                 time.sleep(0.25)
             advice.result()
 
+    def _some_move(self, at: Json, view: Json) -> Json:
+        """A legal one, chosen without the coach."""
+        controls, picture = view["controls"], view["picture"]
+        if view["board"] == "america":
+            places = controls["states"]
+            return {"place": places[0]} if places else {"moves": [controls["skip"]]}
+        if view["board"] == "plain":
+            return {"moves": [controls["moves"][-1 if view["steps"] % 5 == 4 else 0]["move"]]}
+        dice = [each["die"] for each in picture["pool"][:4]]
+        if picture["take_is_due"]:
+            dice = controls["sets"][0]["dice"] if controls["sets"] else []
+        chosen = self.ask("tap", "play", **at, do="look", hand={"dice": dice})
+        return {"moves": [chosen["controls"]["move"]]}
+
 
 def serving(games: int = 3) -> None:
-    command = [*COMMAND, "serve", "games", "--port", "0"]
+    files = [word for file in _FILES for word in ("--game", str(file))]
+    command = [*COMMAND, "serve", "games", "--port", "0", *files]
     with psutil.Popen(command, stdout=PIPE, stderr=DEVNULL, text=True) as server:
         try:
             address = server.stdout.readline().strip()
-            _Player(address, server).play_game(0)  # to warm the server
-            player = _Player(address, server)
-            for seed in range(1, games + 1):
-                player.play_game(seed)
+            for title, (record, limit) in _GAMES.items():
+                _Player(address, server).play_game(record, 0)  # to warm the server
+                player = _Player(address, server)
+                for seed in range(1, games + 1):
+                    player.play_game(record, seed)
+                _show_times(title, player, limit)
         finally:
             server.kill()
-    for name, (title, limit) in _ROWS.items():
-        taken = player.seconds[name]
+
+
+def _show_times(game: str, player: _Player, quick_limit: int) -> None:
+    for name in (name for name in _ROWS if player.seconds[name]):
+        taken, limit = player.seconds[name], _LIMITS.get(name, quick_limit)
         usual, slowest = 1000 * statistics.median(taken), 1000 * max(taken)
         figure = f"{usual:,.0f} ms; at most {slowest:,.0f} ms"
         if name != "meanwhile":
-            figure += f"; CPU {1000 * statistics.mean(player.cpu_seconds[name]):,.0f} ms"
-        show(title, figure, f"{limit:,} ms" if limit else "", not limit or slowest <= limit)
+            cpu = player.cpu_seconds[name]
+            figure += f"; CPU {1000 * statistics.mean(cpu):,.0f} ms, at most {1000 * max(cpu):,.0f}"
+        target = f"{limit:,} ms" if limit else ""
+        show(f"{game}: {_ROWS[name]}", figure, target, not limit or slowest <= limit)

@@ -7,14 +7,7 @@ from rollsim.errors import InputError
 from rollsim.inputs.node import Node
 from rollsim.web.board import Json
 from rollsim.web.folder import ServedFolder
-from rollsim.web.table import (
-    TABLE_KEYS,
-    Table,
-    after_own_moves,
-    goes_on,
-    numbers_in,
-    read_position,
-)
+from rollsim.web.table import TABLE_KEYS, Table, after_own_moves, goes_on, numbers_in, read_position
 
 _ACTIONS = "look", "move", "deal", "roll", "bot", "undo"
 _TUTOR_SPEAKS_AT = "mistake", "blunder"
@@ -43,18 +36,15 @@ def _play(folder: ServedFolder, request: Node) -> Json:
         if not history.setting.is_solo:
             moments = map(history.until, range(first + 1, len(history.steps))[-_MOST_FRAMES:])
             view["frames"] = [table.frame(it) for it in moments if table.board.is_worth_showing(it)]
-        return (
-            view
-            | table.view(history, game.due == "move")
-            | {
-                "version": file.version,
-                "due": game.due,
-                "is_typed": history.is_typed,
-                "is_seeded": history.seed is not None,
-                "may_undo": game.may_undo,
-                "original": file.original and file.original.name,
-            }
-        )
+        view |= table.view(history, game.due == "move")
+    return view | {
+        "version": file.version,
+        "due": game.due,
+        "is_typed": history.is_typed,
+        "is_seeded": history.seed is not None,
+        "may_undo": game.may_undo,
+        "original": file.original and file.original.name,
+    }
 
 
 def _act(game: GameInPlay, table: Table, action: str) -> Json:
@@ -87,17 +77,13 @@ def try_move(folder: ServedFolder, request: Node) -> Json:
     start, made = read_position(folder, asked["position"]), numbers_in(asked.get("made"))
     with start.setting.game.blaming():
         table = Table(start, asked)
-        if asked["do"].choice(("look", "move"), "action") == "move":
-            made += table.moves_wanted(after_own_moves(start, made))
         history = after_own_moves(start, made)
+        if asked["do"].text() == "move" and (not made or goes_on(history)):
+            made += table.moves_wanted(history)
+            history = after_own_moves(start, made)
         is_done = bool(made) and not goes_on(history)
-        view = table.view(history, not is_done) | {
-            "made": list(map(str, made)),
-            "progress": start.progress,
-            "due": "over" if is_done else "move",
-        }
+        view = table.view(history, not is_done) | {"due": "over" if is_done else "move"}
         if is_done:
-            view["verdict"] = table.board.explained(
-                instant_verdict(start.judge(), start.choice(made))
-            )
-        return view
+            verdict = instant_verdict(start.judge(), start.choice(made))
+            view["verdict"] = table.board.explained(verdict)
+    return view | {"made": list(map(str, made)), "progress": start.progress}

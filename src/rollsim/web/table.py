@@ -37,8 +37,6 @@ class Table:
 
     def moves_wanted(self, history: History) -> list[int]:
         """By number, in words, or by a tap on a place. A tap may only change the hand."""
-        if not is_choosing(history):
-            raise InputError("No move is due.")
         moves = numbers_in(self.asked.get("moves"))
         if "typed" in self.asked:
             moves = history.typed_moves(self.asked["typed"].text())
@@ -59,7 +57,6 @@ class Table:
             "backdrop": board.backdrop(setting),
             "names": _names(history),
             "bots": [seat for seat in history.bots if seat < setting.players],
-            "has_whole_turns": history.has_whole_turns,
             "steps": len(history.steps),
             "stamp": stamp_of(history),
         }
@@ -74,7 +71,6 @@ class Table:
         """One moment of a game."""
         return {
             "picture": self.board.picture(history),
-            "progress": history.progress,
             "seat": history.now.to_move if is_choosing(history) else None,
             "scores": history.scores,
         }

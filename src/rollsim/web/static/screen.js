@@ -97,7 +97,7 @@ export class Screen {
   // A slow question, which holds up nothing. Only the latest one's answer is kept.
   async consult(name, request, answer) {
     const slot = { isPending: true, answer };
-    this.show({ [name]: slot });
+    this.show({ [name]: slot, error: null });
     await ask(name, request).then((fresh) => (slot.answer = fresh), (error) => (slot.error = this.#noted(error)));
     slot.isPending = false;
     this.show();

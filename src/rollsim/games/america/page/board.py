@@ -56,26 +56,21 @@ class SheetBoard(Board[SheetHistory]):
         return history.setting.score_text(history.scores[0] if history.is_over else crossed)
 
     def backdrop(self, setting: Setting) -> Json:
-        return map_view(setting.rules["map"]) | {"rounds": setting.rules["rounds"]}
+        return map_view(setting.rules)
 
     def picture(self, history: SheetHistory) -> Json:
         position, waiting, log = history.now.position, history.dice, history.log
         begun = log[-1:] if len(waiting) == 1 else []
-        round_number, turn = divmod(int(position["turn"]), packed.TURNS_PER_ROUND)
+        powers = zip(POWER_SWITCHES, position["left"], history.now.setup["powers"], strict=True)
         picture = self._sheet(history, begun or log[-2:]) | {
-            "round": round_number + 1,
-            "turn": turn + 1,
+            "when": divmod(int(position["turn"]), packed.TURNS_PER_ROUND),
             "done": float(position["turn"] / history.now.setup["turns"]),
             "bag": [] if history.is_over else members(position["bag"]),
             "dice": [
                 die_view(die) | {"is_used": die not in waiting}
                 for die in sorted([*waiting, *(die for die, _ in begun)])
             ],
-            "powers": [
-                {"name": name, "left": int(position["left"][power])}
-                for power, name in enumerate(POWER_SWITCHES)
-                if history.now.setup["powers"][power]
-            ],
+            "powers": [{"name": name, "left": int(left)} for name, left, most in powers if most],
         }
         with suppress(MissingModelError):
             if history.is_from_opening:
@@ -97,15 +92,7 @@ class SheetBoard(Board[SheetHistory]):
 
     def controls(self, history: SheetHistory, hand: Node) -> Json:
         taps = Taps(history, hand)
-        return {
-            "hand": asdict(taps.hand),
-            "states": sorted(taps.offers),
-            "kind": taps.kind,
-            "prompt": taps.prompt,
-            "skip": taps.may_skip and [str(history.moves_for([(taps.die, packed.SKIP)])[0])],
-            "may_choose_to_cross": taps.may_choose_to_cross,
-            "usable": [name for power, name in enumerate(POWER_SWITCHES) if taps.may_use(power)],
-        }
+        return taps.view() | {"skip": str(history.moves_for([(taps.die, packed.SKIP)])[0])}
 
     def tap(self, history: SheetHistory, hand: Node, place: Node, hinted: Choice | None) -> Json:
         state = place.integer(0, len(history.map.states) - 1)

@@ -2,15 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rollsim.games.america.rules.position import TURNS_PER_ROUND, WILD
 
 _DICE_PER_ROUND = 2 * TURNS_PER_ROUND
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(NamedTuple):
     round: int
     used: int  # dice, in this round
     dupes: int  # spent

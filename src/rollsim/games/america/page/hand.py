@@ -1,7 +1,7 @@
 """A move being made by taps: the die in hand, the powers chosen, and what each tap would do."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
 from rollsim.compiled.bits import members
@@ -16,6 +16,7 @@ from rollsim.games.america.rules.position import CROSS, DUPE, GUARD, GUARD_SECON
 from rollsim.games.america.rules.sheet_map import MAX_STATES
 from rollsim.games.america.rules.stepping import Step, waiting_dice, with_dice
 from rollsim.inputs.node import Node
+from rollsim.web.board import Json
 
 POWER_SWITCHES = ("guard", "dupe", "color_change")  # in the order of a position's `left`
 _SWITCHES = (*POWER_SWITCHES, "cross", "first_guarded")
@@ -55,9 +56,15 @@ class Taps:
         if not (is_begun and any(hand.first in filled_states(move) for move in self._dupes())):
             self.hand = replace(self.hand, first=None, first_guarded=False)
 
-    @property
-    def may_skip(self) -> bool:
-        return SKIP in self._legal
+    def view(self) -> Json:
+        return {
+            "hand": asdict(self.hand),
+            "states": sorted(self.offers),
+            "kind": self.kind,
+            "may_skip": SKIP in self._legal,
+            "may_choose_to_cross": self.may_choose_to_cross,
+            "usable": [name for power, name in enumerate(POWER_SWITCHES) if self.may_use(power)],
+        }
 
     @property
     def may_choose_to_cross(self) -> bool:
@@ -101,21 +108,6 @@ class Taps:
         if self.kind == "first":
             return replace(self.hand, first=state, first_guarded=self.hand.guard, guard=False)
         return self.die, self.offers[state][0]
-
-    @property
-    def prompt(self) -> str:
-        die, hand = die_text(self._map, self.die), self.hand
-        if self.kind == "cross":
-            why = "" if self.may_choose_to_cross else f"The {die} fits nowhere. "
-            rescue = why and any(map(self.may_use, (packed.GUARDS, packed.COLOR_CHANGES)))
-            return f"{why}Tap a state to cross out{', or use a power' if rescue else ''}."
-        if not self.offers:
-            if hand.guard or hand.dupe or hand.color_change or hand.cross:
-                return f"The {die} has no such move. Switch a power on or off."
-            return f"The {die} has no place. Skip it, or try a power."
-        if hand.dupe:
-            die = f"{'first' if hand.first is None else 'second'} {die}"
-        return f"Tap a state for the {die}{', guarded' if hand.guard else ''}."
 
     @cached_property
     def _crosses(self) -> bool:

@@ -29,16 +29,6 @@ _MARKS = (
     | {str(number): (number, False) for number in range(1, 7)}
     | {f"{number} guard": (number, True) for number in range(1, 7)}
 )
-# A file's remedies name its keys, and these name the page's buttons.
-_REMEDIES = {
-    FlawKind.TOO_MANY_CIRCLES: "Lower Guards left, or rub out a circled number.",
-    FlawKind.TOO_FEW_CIRCLES: "Raise Guards left, or write the number with Guard on.",
-    FlawKind.TOO_MANY_MARKS: "Raise Round, add to Already used, or lower Dupes left.",
-    FlawKind.TOO_FEW_MARKS: (
-        "Add the missing marks, lower Round, take from Already used, or raise Dupes left."
-    ),
-    FlawKind.STRAY_MARKS: "Lower Color changes left or Dupes left.",
-}
 
 
 class Draft:
@@ -97,26 +87,9 @@ class Draft:
 
     def confirmed(self) -> History:
         """Nothing is advised on or saved that rests on a guess."""
-        if flaw := self.flaws()[0]:
-            raise InputError(self.told(flaw))
         if not ("is_confirmed" in self._fields and self._fields["is_confirmed"].boolean()):
             raise InputError("Confirm the round, the dice already used and the powers first.")
         return self._folder.history_in(from_python(self.as_file(), self.opening.setting.file))
-
-    def told(self, flaw: Flaw) -> str:
-        """A flaw of this draft, in the page's words."""
-        if flaw.kind is FlawKind.TOO_MANY_SEEN:
-            return "A round ends after six dice. Under Already used, keep only this round's."
-        if flaw.kind is FlawKind.DICE_DUE and len(self.seen) % 2 == 0:
-            return "Choose the two dice to play."
-        if flaw.kind is FlawKind.DICE_DUE and "seen" not in self._fields:
-            return "Choose the dice to play."
-        if flaw.kind is FlawKind.DICE_DUE:
-            return "Already used shows half a turn. Choose one die to play, or change Already used."
-        remedy = _REMEDIES.get(flaw.kind, "")
-        if flaw.kind is FlawKind.CLASH and self.rules["guards"]:
-            remedy = "If one is circled, write it with Guard switched on."
-        return f"{flaw.text[0].upper()}{flaw.text[1:]} {remedy}".rstrip()
 
 
 def check_sheet(folder: ServedFolder, request: Node) -> Json:
@@ -125,34 +98,25 @@ def check_sheet(folder: ServedFolder, request: Node) -> Json:
     sheet = filled_sheet(draft.opening.now.setup, marks)
     bare = {state: number for state, (number, guarded) in marks.items() if number and not guarded}
     return Table(draft.opening, {}).rules_view(draft.opening) | {
-        "backdrop": map_view(draft.map) | {"rounds": draft.rules["rounds"]},
+        "backdrop": map_view(draft.rules),
         "sheet": sheet_view(draft.map, sheet),
         "clashes": [at for at in bare if clashing_neighbors(draft.map, sheet, at, bare[at])],
         "round": draft.round,
-        "turn": min(len(draft.seen) // 2 + 1, TURNS_PER_ROUND),
         "seen": draft.seen,
-        "left": [
-            {"name": power, "left": draft.left[power], "most": draft.rules[power]}
-            for power in POWERS
-            if draft.rules[power]
-        ],
-        "problem": flaw and draft.told(flaw),
-        "doubts": list(map(draft.told, doubts)),
+        "left": [{"name": it, "left": draft.left[it], "most": draft.rules[it]} for it in POWERS],
+        "is_legal": not flaw,
+        "flaws": [{"kind": it.kind.name, "text": it.text} for it in ([flaw] if flaw else doubts)],
     }
 
 
 def open_sheet(folder: ServedFolder, request: Node) -> Json:
-    name = request.fields(["file"], ["file"])["file"]
-    return {"version": RecordFile(folder.find(name)).version, "draft": _draft_in(folder, name)}
-
-
-def _draft_in(folder: ServedFolder, name: Node) -> Json:
-    history = folder.history(name)
+    name = request.get("file") or request
+    version, history = RecordFile(folder.find(name)).version, folder.history(name)
     found, unsaid = records.read_situation(history.document), FlawKind.POWERS_NOT_GIVEN
     position, dice = found.position, waiting_dice(found.position)
     unseen = {*members(position["bag"]), *map(color_of, dice)}
     entries = enumerate(entries_of(found.rules["map"], position))
-    return {
+    draft = {
         "start": {"file": name.text()},
         "marks": {at: it.text + " guard" * it.is_guarded for at, it in entries if it.text},
         "round": min(int(position["turn"]) // TURNS_PER_ROUND + 1, found.rules["rounds"]),
@@ -162,6 +126,7 @@ def _draft_in(folder: ServedFolder, name: Node) -> Json:
         "target": history.target(),
         "is_confirmed": unsaid not in dict(found.doubts),
     }
+    return {"version": version, "draft": draft}
 
 
 def save_sheet(folder: ServedFolder, request: Node) -> Json:
@@ -171,10 +136,10 @@ def save_sheet(folder: ServedFolder, request: Node) -> Json:
     draft.confirmed()
     file = RecordFile(folder.path / "my-sheet.yaml", True, _HEADING)
     with suppress(InputError):
-        own = RecordFile(folder.find(name := asked.get("file", request)), False, _HEADING)
+        own = RecordFile(folder.find(asked.get("file", request)), False, _HEADING)
         if "version" in asked and asked["version"].text() == own.version:
-            old, file = Draft(folder, from_python(_draft_in(folder, name), "", name.sources)), own
-            file.start_from(old.as_file)
+            file, old = own, from_python(open_sheet(folder, request)["draft"])
+            file.start_from(Draft(folder, old).as_file)
     file.save(draft.as_file())
     original = file.original and file.original.name
     return {"file": file.path.name, "version": file.version, "original": original}

@@ -15,6 +15,7 @@ from rollsim.games.bears.rules import position as packed
 from rollsim.games.bears.rules.options import ANIMALS, COLORS
 from rollsim.games.bears.rules.stepping import State, legal_sets
 from rollsim.inputs.node import Node
+from rollsim.inputs.options import as_data
 from rollsim.web.board import Board, Json
 
 _MOST_SETS = 40
@@ -31,16 +32,13 @@ class PoolBoard(Board[PoolHistory]):
         return " to ".join(map(str, points))
 
     def backdrop(self, setting: Setting) -> Json:
-        setup, rules = setting.opening().setup, setting.rules
+        setup = setting.opening().setup
         faces = moves.face_names(setup)
-        return {
+        return as_data(setting.rules) | {
             "colors": [{"name": it, "animal": ANIMALS[n]} for n, it in enumerate(COLORS)],
             "kinds": [{"color": kind % 5, "face": faces[kind // 5]} for kind in range(30)],
             "values": setup["values"].tolist(),
             "has_columns": bool(setup["hollandica"]),
-            "bonus": rules.get("color_bonus", {}),
-        } | {
-            key: rules.get(key) for key in ("rounds", "target_score", "max_reroll", "animal_points")
         }
 
     def picture(self, history: PoolHistory) -> Json:

@@ -15,8 +15,8 @@ export function heading(screen) {
   const score = (name, sheet, isRival) => toggle([h("small", {}, name), sheet.standing], isRival === !!showsRival,
     () => screen.show({ showsRival: isRival, previewed: null }), { title: `Show the sheet of ${name}` });
   return {
-    title: due === "over" ? "Game over" : `Round ${picture.round} of ${backdrop.rounds}`,
-    subtitle: due === "over" ? file : `Turn ${picture.turn} · ${file}`,
+    title: due === "over" ? "Game over" : `Round ${picture.when[0] + 1} of ${backdrop.rounds}`,
+    subtitle: due === "over" ? file : `Turn ${picture.when[1] + 1} · ${file}`,
     extra: h("div.scores", {}, file && [score("You", picture, false), picture.rival && score(picture.rival.name, picture.rival, true)]),
   };
 }
@@ -47,7 +47,7 @@ export function final(screen) {
   const sum = blank ? `${standing}: ${crossed} crossed out, and ${counted(blank, "blank state")}, since a blank counts as an X.` : `${standing}.`;
   return [
     still(screen, { sheet: sheet.map((mark) => ({ ...mark, marked: false })) }),
-    h("div.below", {}, note(sum), inspected(screen, sheet) || (!backdrop.is_drawn && note("Tap a state to see its neighbors."))),
+    h("div.below", {}, note(sum), inspected(screen, sheet) || (!backdrop.drawing && note("Tap a state to see its neighbors."))),
   ];
 }
 
@@ -74,10 +74,19 @@ export function controls(screen) {
 function prompt({ view: { picture, backdrop, controls, next_die }, showsRival, showsBorders }) {
   if (showsRival) return `This is ${picture.rival.name}'s sheet. Tap the map to go back to yours.`;
   if (showsBorders) return "Tap a state to see its neighbors. Switch Borders off to play.";
-  if (!next_die) return controls?.prompt;
+  if (!next_die) return controls && movePrompt(backdrop, picture, controls);
   const [first] = next_die.typed;
   if (!first) return "First die: tap its color and its number.";
   return `${backdrop.colors[first.color].name} ${first.number}. Second die: tap its color and number.`;
+}
+
+function movePrompt({ colors }, { dice }, { hand, kind, states, usable, may_choose_to_cross }) {
+  const die = `${colors[hand.color].name} ${dice.find(({ color }) => color === hand.color).number}`;
+  if (kind === "cross" && may_choose_to_cross) return "Tap a state to cross out.";
+  if (kind === "cross") return `The ${die} fits nowhere. Tap a state to cross out${usable.some((name) => name !== "dupe") ? ", or use a power" : ""}.`;
+  if (states.length > 0) return `Tap a state for the ${hand.dupe ? (kind === "first" ? "first " : "second ") : ""}${die}${hand.guard ? ", guarded" : ""}.`;
+  if (hand.guard || hand.dupe || hand.color_change || hand.cross) return `The ${die} has no such move. Switch a power on or off.`;
+  return `The ${die} has no place. Skip it${usable.length ? ", or try a power" : ""}.`;
 }
 
 function tray(screen, flip) {
@@ -86,7 +95,7 @@ function tray(screen, flip) {
   return h("div.tray", {},
     h("div.dice", {}, dice.map((die, index) => dieButton(backdrop, die, die.color === hand.color,
       () => die.is_used || take(die.color), { "aria-disabled": die.is_used, ...key(index + 1) }))),
-    controls?.skip && button("Skip", () => screen.play({ moves: controls.skip }), { class: ["primary"], ...key("s") }),
+    controls?.may_skip && button("Skip", () => screen.play({ moves: [controls.skip] }), { class: ["primary"], ...key("s") }),
     controls?.may_choose_to_cross && toggle("Cross out", hand.cross, flip("cross"), key("x")),
     bag.length > 0 && bagOf(backdrop, bag));
 }
@@ -101,7 +110,7 @@ function picker(screen) {
   return diePicker(backdrop, screen.entry.picking ?? {}, (color) => color in next_die.faces, pick);
 }
 
-export const actions = (screen) => !screen.view.backdrop.is_drawn &&
+export const actions = (screen) => !screen.view.backdrop.drawing &&
   toggle("Borders", screen.showsBorders, () => screen.show({ showsBorders: !screen.showsBorders }));
 
 export function remarks(screen) {

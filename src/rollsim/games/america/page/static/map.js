@@ -1,14 +1,15 @@
 // The map: shapes that stretch to fill their room, with a button on each state.
 
 import { h } from "../../static/dom.js";
+import { SYMBOLS } from "./dice.js";
+import { layoutOf } from "./layout.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const [NAME_PIXELS, WIDEST_NAME, NARROWEST_STATE, LOWEST_STATE] = [10.5, 110, 19, 29];
-const ruler = document.createElement("canvas").getContext("2d");
 const TAP_WORDS = { write: "can be written", first: "can take the first copy", cross: "can be crossed out" };
 
 // `taps` lights states up, a `hint` shades them and marks its turn, and `inspected` shows one's neighbors.
 export function mapOf(board, sheet, { taps, hint, pending, inspected, clashes, ontap, oninspect } = {}) {
+  const layout = layoutOf(board);
   const states = board.states.map((state, index) => {
     const mark = pending?.state === index ? pending : sheet[index];
     const isLit = !!taps?.states.includes(index);
@@ -20,14 +21,14 @@ export function mapOf(board, sheet, { taps, hint, pending, inspected, clashes, o
       clashes?.includes(index) && "clash",
       isLit && `lit tap-${taps.kind}`,
       price && `priced ${price.grade || "best"}`,
-      !board.is_drawn && index === inspected && "examined",
-      !board.is_drawn && board.states[inspected]?.neighbors.includes(index) && "neighbor",
+      !board.drawing && index === inspected && "examined",
+      !board.drawing && board.states[inspected]?.neighbors.includes(index) && "neighbor",
     ];
     const events = {
       onclick: () => (ontap ?? oninspect)?.(index),
       onpointerenter: (event) => event.pointerType === "mouse" && oninspect?.(index),
     };
-    return { ...state, index, mark, isLit, price, advised, classes, events, color: board.colors[state.region] };
+    return { ...state, path: layout.paths[index], box: layout.boxes[index], index, mark, isLit, price, advised, classes, events, color: board.colors[state.region] };
   });
   const shape = (state) => h("path.land", {
     class: state.classes, d: state.path, style: { "--tint": state.color.tint }, ...state.events,
@@ -35,10 +36,9 @@ export function mapOf(board, sheet, { taps, hint, pending, inspected, clashes, o
   const outlined = (name, test) =>
     h("path", { class: [name], d: states.filter(test).map((state) => state.path).join("") });
   const hasLit = states.some((state) => state.isLit);
-  const room = roomFor(board);
   return h("div.viewport", {}, h("div.map", {
-    class: [hint && "hinted", hasLit && "has-lit", !board.is_drawn && "tiled", room.hasLongNames && "long-names"],
-    style: { "--columns": board.span[0], "--lines": board.span[1], "min-width": `${room.width}px`, "min-height": `${room.height}px` },
+    class: [hint && "hinted", hasLit && "has-lit", !board.drawing && "tiled", states.some((state) => state.code.length > 2) && "long-names"],
+    style: { "--columns": layout.columns, "--lines": layout.lines, "min-width": `${layout.leastWidth}px`, "min-height": `${layout.leastHeight}px` },
     role: "group",
     "aria-label": "Map. Arrow keys move between states.",
     onkeydown: moveFocus,
@@ -50,7 +50,7 @@ export function mapOf(board, sheet, { taps, hint, pending, inspected, clashes, o
       h("pattern", { id: "stripes", width: 1.5, height: 1, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" },
         h("rect", { width: 0.45, height: 1, opacity: 0.22 })),
       outlined("stripes", (state) => state.classes.includes("dead")),
-      h("path.borders", { d: board.borders }),
+      h("path.borders", { d: layout.borders }),
       outlined("clash-outline", (state) => state.classes.includes("clash")),
       outlined("lit-outline", (state) => state.isLit),
       outlined("advised-halo", (state) => state.advised),
@@ -73,18 +73,6 @@ export function mapOf(board, sheet, { taps, hint, pending, inspected, clashes, o
     }, h("span.code", {}, state.code), contents(state, taps)))));
 }
 
-// The least size at which each state holds its name. A map that needs more than the screen scrolls.
-function roomFor({ states }) {
-  ruler.font = `500 ${NAME_PIXELS}px system-ui, sans-serif`;
-  const widths = states.map((state) => ruler.measureText(state.code).width + 4);
-  const most = (needed) => Math.ceil(Math.max(...states.map(({ box }, index) => needed(box, widths[index]))));
-  return {
-    hasLongNames: states.some((state) => state.code.length > 2),
-    width: most((box, width) => (100 * Math.max(Math.min(width, WIDEST_NAME), NARROWEST_STATE)) / box[2]),
-    height: most((box, width) => (100 * (LOWEST_STATE + 12 * Math.floor(width / WIDEST_NAME))) / box[3]),
-  };
-}
-
 // On a map that scrolls, the states that the die can take are brought into view.
 export function revealLit() {
   const viewport = document.querySelector(".stage .viewport");
@@ -97,12 +85,12 @@ export function revealLit() {
   if (lit.length && !lit.every(isInView)) viewport.scrollLeft = Math.min(...lit.map((node) => node.offsetLeft)) - 20;
 }
 
-function contents({ mark, price, advised, isLit, color }, taps) {
+function contents({ mark, price, advised, isLit, region }, taps) {
   if (mark.entry === "X") return h("span.entry.crossed", {}, "✕");
   if (mark.entry) return h("span.entry", { class: [mark.guarded && "guarded"] }, mark.entry);
   if (advised) return h("span.advice-mark", { class: [advised.guarded && "ringed"] }, advised.entry);
   if (price) return h("span.price", {}, price.grade ? price.cost.toFixed(1) : "✓");
-  const sign = isLit && taps.kind === "cross" ? "✕" : color.symbol;
+  const sign = isLit && taps.kind === "cross" ? "✕" : SYMBOLS[region];
   return [h("span.symbol", {}, sign), h("span.fits", {}, fitsText(mark.fits))];
 }
 

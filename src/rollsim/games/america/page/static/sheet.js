@@ -2,12 +2,19 @@
 
 import { adviceCard, consultCoach } from "../../static/advice.js";
 import { h } from "../../static/dom.js";
-import { button, header, key, note, primary, rulesButton, stepper, toggle, warnings } from "../../static/parts.js";
+import { button, capital, header, key, note, primary, rulesButton, stepper, toggle, warnings } from "../../static/parts.js";
 import { Screen, ask, loadBoard, remember } from "../../static/screen.js";
 import { colorRow, dieButton, diePicker } from "./dice.js";
 import { mapOf } from "./map.js";
 
 const POWERS = { guards: "Guards left", dupes: "Dupes left", color_changes: "Color changes left" };
+const REMEDIES = {
+  TOO_MANY_CIRCLES: "Lower Guards left, or rub out a circled number.",
+  TOO_FEW_CIRCLES: "Raise Guards left, or write the number with Guard on.",
+  TOO_MANY_MARKS: "Raise Round, add to Already used, or lower Dupes left.",
+  TOO_FEW_MARKS: "Add the missing marks, lower Round, take from Already used, or raise Dupes left.",
+  STRAY_MARKS: "Lower Color changes left or Dupes left.",
+};
 
 export class SheetEditor extends Screen {
   pen = "1";
@@ -36,7 +43,20 @@ export class SheetEditor extends Screen {
   async check() {
     const old = this.view;
     this.view = await ask("check-sheet", { draft: this.draft });
-    if (old && this.view.clashes.some((state) => !old.clashes.includes(state))) throw new Error(this.view.problem);
+    if (old && this.view.clashes.some((state) => !old.clashes.includes(state))) throw new Error(this.told(this.view.flaws[0]));
+  }
+
+  // A file's remedies name its keys, and these name the page's buttons.
+  told({ kind, text }) {
+    if (kind === "TOO_MANY_SEEN") return "A round ends after six dice. Under Already used, keep only this round's.";
+    if (kind === "CLASH") return `${capital(text)}${this.hasGuards ? " If one is circled, write it with Guard on." : ""}`;
+    if (kind !== "DICE_DUE") return `${capital(text)} ${REMEDIES[kind] ?? ""}`;
+    if (this.view.seen.length % 2 === 0) return "Choose the two dice to play.";
+    return this.draft.seen ? "Already used shows half a turn. Choose one die to play, or change Already used." : "Choose the dice to play.";
+  }
+
+  get hasGuards() {
+    return this.view.left.some(({ name, most }) => name === "guards" && most);
   }
 
   // The draft changes at once, so that no mark is lost while the server cannot be reached.
@@ -73,7 +93,7 @@ export class SheetEditor extends Screen {
         clashes: view.clashes, ontap: (state) => (previewed ? this.show({ previewed: null }) : this.write(state)),
       })),
       h("section.controls", { "aria-label": "What to write" },
-        h("div.choices", {}, [..."123456X"].map(pen), view.left.some(({ name }) => name === "guards") &&
+        h("div.choices", {}, [..."123456X"].map(pen), this.hasGuards &&
           toggle("Guard", this.isGuarded, () => this.show({ isGuarded: !this.isGuarded }), { class: ["wide"], ...key("g") })),
         note("Choose a mark, then tap states. Tap a state again to rub its mark out.")),
       h("section.panel", {}, this.dice(), this.standing(), this.questions(status), adviceCard(this), warnings(view)));
@@ -110,17 +130,17 @@ export class SheetEditor extends Screen {
       stepper("Round", round, 1, view.backdrop.rounds, (count) => this.edit({ round: count })),
       h("p", {}, "Already used in this round"),
       colorRow(view.backdrop, "Already used in this round", (color) => seen.includes(color), isFree, flip),
-      view.left.map(({ name, most }) => stepper(POWERS[name], left[name], 0, most, (count) => this.edit({ left: { ...draft.left, [name]: count } }))),
-      h("div.fields", { role: "status" }, [view.problem, ...view.doubts].map((text) => text && h("p.doubt", {}, text))),
+      view.left.map(({ name, most }) => most > 0 && stepper(POWERS[name], left[name], 0, most, (count) => this.edit({ left: { ...draft.left, [name]: count } }))),
+      h("div.fields", { role: "status" }, view.flaws.map((flaw) => h("p.doubt", {}, this.told(flaw)))),
       h("div.row", {},
         toggle(draft.is_confirmed ? "✓ Confirmed" : "These are right", draft.is_confirmed, () => this.edit({ round, seen, left, is_confirmed: true }),
-          { class: [!draft.is_confirmed && "primary"], disabled: !!view.problem }),
+          { class: [!draft.is_confirmed && "primary"], disabled: !view.is_legal }),
         !isGuessed && button("Guess again", () => this.edit({ seen: undefined, round: undefined, left: {} }))));
   }
 
   questions(status) {
     const { view, draft } = this;
-    const isReady = draft.is_confirmed && !view.problem;
+    const isReady = draft.is_confirmed && view.is_legal;
     const mayAsk = { disabled: !isReady || !!view.no_model };
     const aim = ({ target: { value } }) => this.edit({ target: value || undefined, is_confirmed: draft.is_confirmed });
     const save = async () => {

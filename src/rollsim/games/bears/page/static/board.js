@@ -33,7 +33,7 @@ function pool(screen, picture, isStill) {
   const dieButton = ({ die, kind }) => toggle(faceOf(backdrop, kind), chosen.includes(die), () => isLive && flip(die), {
     class: [
       "pool-die", picture.fresh?.includes(die) && "fresh", advised.includes(die) && "advised",
-      isLive && controls.addable && !controls.addable.includes(die) && !chosen.includes(die) && "idle",
+      isLive && chosen.length > 0 && controls.addable && !controls.addable.includes(die) && !chosen.includes(die) && "idle",
     ],
     "aria-label": nameOf(backdrop, kind), "aria-disabled": !isLive, "data-die": die,
   });
@@ -52,7 +52,7 @@ function columns(screen) {
   });
   return h("div.columns", {}, controls.columns.map(([color, own]) => h("div", { role: "group", "aria-label": `Column for ${backdrop.colors[color].name}` },
     smallDice(backdrop, held.filter((kind) => backdrop.kinds[kind].color === color)),
-    [...controls.free].reverse().map((column) => toggle(backdrop.values[column], column === own, () => choose(color, column))))));
+    [...controls.free].reverse().map((column) => toggle(`×${backdrop.values[column]}`, column === own, () => choose(color, column))))));
 }
 
 // The log's steps, gathered into turns.
@@ -97,27 +97,27 @@ function prompt(screen) {
   const { view: { names, backdrop, controls, next_die, hint, due }, moment: { picture }, entry } = screen;
   const name = names[picture.seat];
   const to = (words) => (name === "you" ? capital(words) : `${capital(name)}: ${words}`);
-  if (picture.is_pause) return "The Best Animal Set has scored, and the boards are cleared.";
+  if (picture.is_pause) return due === "over" ? "The game is over." : "The next round starts with empty boards.";
   if (screen.frames.length || due === "bot") return name === "you" ? "Your turn…" : `${capital(name)} is playing…`;
   if (next_die) return `Roll ${name === "you" ? "your" : `${name}'s`} ${dice(next_die.colors.length + (entry.faces?.length ?? 0))}, and tap what each shows.`;
   if (!controls) return "";
-  if (entry.isPlacing) return to("choose what each new color scores a die.");
-  if (hint) return `Hint: the best move is ${hint.moves[0].picture.hand.dice.length ? "dashed" : "first"}. Costs are in chance to win.`;
+  if (entry.isPlacing) return to("choose a column for each color.");
+  if (hint) return "Moves, with their cost in chance to win:";
   if (!picture.take_is_due) return to(`tap up to ${dice(backdrop.max_reroll)} to re-roll.`);
   if (!screen.hand.dice?.length) return to(controls.set_count ? "take a set. Tap its dice, or pick one:" : "there is no set to take.");
-  if (controls.move) return controls.set_count > 1 ? "That is a set. The bright dice could join it." : "That is a set.";
-  return controls.problem ? "That is not a set." : "Add bright dice to make a set.";
+  if (controls.move) return controls.set_count > 1 ? "That is a set. The large dice could join it." : "That is a set.";
+  return controls.problem ? "That is not a set." : "Add to it from the large dice.";
 }
 
 function offer(screen) {
   const { view: { backdrop, controls, picture, hint }, hand, entry } = screen;
   const choose = (chosen) => screen.act("look", {}, () => ({ hand: chosen, isPlacing: false }));
   const isHeld = (chosen) => String([...chosen].sort()) === String([...(hand.dice ?? [])].sort());
-  if (entry.isPlacing) return note("A color keeps its column for the whole round, and no other color can have it.");
+  if (entry.isPlacing) return note("Each number die of a color scores its column. A color keeps its column for the round, and no other can have it.");
   if (hint) {
     return hint.moves.map(({ picture: { hand: hinted }, text, figure, grade }, rank) => toggle([
-      smallDice(backdrop, picture.pool.filter(({ die }) => hinted.dice.includes(die)).map(({ kind }) => kind)),
-      hinted.columns.length > 0 && h("small", {}, `at ${hinted.columns.map(([, column]) => backdrop.values[column]).join(", ")}`),
+      smallDice(backdrop, picture.pool.filter(({ die }) => hinted.dice.includes(die)).map(({ kind }) => kind).sort((a, b) => (a % 5) - (b % 5) || a - b)),
+      hinted.columns.length > 0 && h("small", {}, hinted.columns.map(([, column]) => `×${backdrop.values[column]}`).join(" ")),
       rank ? badge(grade || "good", figure || "as good") : badge("best"),
     ], isHeld(hinted.dice) && String(hinted.columns) === String(controls.columns ?? ""), () => choose(hinted), { "aria-label": text, class: ["set"] }));
   }
@@ -165,13 +165,13 @@ export function drawn({ view, hand }) {
 export const remarks = ({ view, moment: { picture } }) => picture.log.length > 0 &&
   h("section.log", {}, h("h2", {}, "The last turns, newest first"), turnsOf(picture).slice(-view.names.length - 1).reverse().map((turn) => turnLine(view, turn)));
 
-export function help({ view: { backdrop: { has_columns, bonus, animal_points } } }) {
-  const bonuses = Object.entries(bonus).map(([count, points]) => `${points} for ${count}`).join(", ");
+export function help({ view: { backdrop: { has_columns, color_bonus = {}, animal_points } } }) {
+  const bonuses = Object.entries(color_bonus).map(([count, points]) => `${points} for ${count}`).join(", ");
   return [h("h2", {}, "Reading the table"), bullets([
     `Each player has a row. “2×4” is two number dice of that color, at 4 points each${has_columns ? ": the value of its column" : ""}.`,
     `A player's herd is ${has_columns ? "how many kinds of animal they hold" : "their largest count of one animal"}. A crown marks the Best Animal Set, which scores ${animal_points} for each.`,
     bonuses && `Number dice of one color also earn a bonus: ${bonuses}.`,
     "Points are the total if the round ended now, and the small figure is this round's part. A set's + is what it would add, with the highest free columns.",
-    "A dot marks a die that has just been rolled. A pale die fits no set with the dice that you have chosen.",
+    "A dot marks a die that has just been rolled. A die that has shrunk fits no set with the dice that you have chosen.",
   ].filter(Boolean))];
 }
