@@ -92,7 +92,8 @@ class SheetBoard(Board[SheetHistory]):
 
     def controls(self, history: SheetHistory, hand: Node) -> Json:
         taps = Taps(history, hand)
-        return taps.view() | {"skip": str(history.moves_for([(taps.die, packed.SKIP)])[0])}
+        skip = stepping.move_in(history.now.position, (taps.die, packed.SKIP))
+        return taps.view() | {"skip": str(skip)}
 
     def tap(self, history: SheetHistory, hand: Node, place: Node, hinted: Choice | None) -> Json:
         state = place.integer(0, len(history.map.states) - 1)
