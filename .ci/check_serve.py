@@ -7,7 +7,11 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
-STATIC = Path(__file__).parent.parent / "src/rollsim/games/america/page/static"
+SOURCE = Path(__file__).parent.parent / "src/rollsim"
+STATIC = SOURCE / "web/static"
+FOLDERS = {"static": STATIC, "boards/plain": STATIC / "plain"} | {
+    f"boards/{folder.parent.parent.name}": folder for folder in SOURCE.glob("games/*/page/static")
+}
 SERVE = [sys.executable, "-m", "rollsim", "serve", "games", "--port", "0"]
 
 
@@ -23,11 +27,12 @@ with subprocess.Popen(SERVE, stdout=subprocess.PIPE, text=True) as server:
     try:
         address = urlsplit(server.stdout.readline().strip())
         assert fetch(address.path) == (200, (STATIC / "index.html").read_bytes())
-        for file in STATIC.iterdir():
-            assert fetch(f"{address.path}static/{file.name}") == (200, file.read_bytes()), file
+        for route, folder in FOLDERS.items():
+            for file in folder.glob("*.*"):
+                assert fetch(f"{address.path}{route}/{file.name}") == (200, file.read_bytes()), file
         assert fetch("/")[0] == 403
         assert fetch(address.path, Host="other.example")[0] == 400
-        assert fetch(f"{address.path}api/new", {"rules": {"game": "rolling-japan"}})[0] == 200
+        assert fetch(f"{address.path}api/new", {"start": {"game": "rolling-japan"}})[0] == 200
         assert "rolling-japan" in Path("games/my-game.yaml").read_text("utf-8")
     finally:
         server.kill()

@@ -20,10 +20,11 @@ Json = dict[str, Any]
 _EXAMPLES = Path(__file__).parent.parent / "examples"
 _FILES = _EXAMPLES / "pig/pig.py", _EXAMPLES / "shut-the-box/shut_the_box.py"
 _AGAINST_EXPERT = {"game": "rolling-bears", "bots": {"2": "expert"}}
+_FOUR = {"players": 4, "bots": dict.fromkeys("234", "expert")}
 _GAMES = {  # each with its record, and its target for a move or a hint in milliseconds
     "America": ({"game": "rolling-america"}, 100),
     "Wuppertal": (_AGAINST_EXPERT | {"rules": {"variant": "wuppertal"}}, 200),
-    "Hollandica": (_AGAINST_EXPERT | {"rules": {"variant": "hollandica"}}, 200),
+    "Hollandica for four": (_AGAINST_EXPERT | _FOUR | {"rules": {"variant": "hollandica"}}, 200),
     "Pig": ({"game": str(_FILES[0]), "bots": {"2": "optimal"}}, 200),
     "Shut the Box": ({"game": str(_FILES[1])}, 200),
 }

@@ -166,9 +166,7 @@ def _free(c, mark, name):
     assert {1, 6} <= set(fitting(c.sheet, state)) and not c.blank_neighbors(state)
 
 
-@claim(
-    r"(a \d|the X) takes (.+), which was open to \D*(\d) .+, and not (.+), which \D*?(\d|no) .+"
-)
+@claim(r"(a \d|the X) takes (.+), which was open to \D*(\d) .+, and not (.+), which \D*?(\d|no) .+")
 def _easier(c, mark, name, fit, other, fewer):
     (here,), (there,) = c.states(name), c.states(other)
     c.swapped(mark, here, there)

@@ -1,24 +1,23 @@
+import logging
 import os
 import shutil
+import threading
 
 import pytest
+from werkzeug.serving import make_server
 
-from rollsim.coach.lookup import coach_with
+from rollsim.coach.lookup import game_of
+from rollsim.inputs.documents import from_python
 from rollsim.web.application import make_application
 from rollsim.web.folder import ServedFolder
-from tests.web.serving import Client, Server, Visitor
+from tests.coach.conftest import _few_rollouts  # noqa: F401
+from tests.web.serving import PIG, Client, Server, Visitor
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _QUIET = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
 )
-
-
-@pytest.fixture(autouse=True)
-def _few_rollouts(monkeypatch):
-    monkeypatch.setattr("rollsim.games.america.coach.advising.ROLLOUT_TURNS", 6_000)
-    monkeypatch.setattr("rollsim.games.america.coach.reviewing.ROLLOUT_TURNS", 1_500)
 
 
 @pytest.fixture
@@ -28,13 +27,28 @@ def folder(here):
 
 
 @pytest.fixture
-def site(folder):
-    return coach_with("serve")(ServedFolder(folder))
+def served(folder):
+    return ServedFolder(folder)
 
 
 @pytest.fixture
-def client(site):
-    return Client(make_application(site, ["localhost"]))
+def client(served):
+    return Client(make_application(served, ["localhost"]))
+
+
+@pytest.fixture
+def with_pig(served):
+    served.games = ServedFolder(served.path, [game_of(from_python({"game": PIG}))]).games
+
+
+@pytest.fixture
+def address(served):
+    """Of a server in this process, which is quicker to start and whose failures can be staged."""
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    server = make_server("127.0.0.1", 0, make_application(served, ["127.0.0.1"]), threaded=True)
+    threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+    yield f"http://127.0.0.1:{server.port}/"
+    server.shutdown()
 
 
 @pytest.fixture
@@ -60,16 +74,22 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser, server):
-    """Opens a tab on a phone. No tab may meet a script error, or ask another server."""
+def phone(browser):
+    """No tab may meet a script error, or ask more than one server."""
     phone = browser.new_context(
-        viewport={"width": 390, "height": 750}, has_touch=True, is_mobile=True
+        viewport={"width": 390, "height": 664}, has_touch=True, is_mobile=True
     )
-    errors, asked = [], []
+    errors, asked = [], set()
     phone.on("weberror", lambda event: errors.append(event.error))
-    phone.on("request", lambda request: asked.append(request.url))
+    phone.on("request", lambda request: asked.add(request.url.split("/")[2]))
     phone.set_default_timeout(180_000)  # The first request may compile.
-    yield lambda: Visitor(phone.new_page(), server.address)
+    yield phone
     phone.close()
     assert not errors
-    assert asked and all(url.startswith(server.address) for url in asked)
+    assert len(asked) == 1
+
+
+@pytest.fixture
+def visit(phone, address):
+    """Opens a tab at the home screen, or at a file that it lists."""
+    return lambda file=None: Visitor(phone.new_page(), address, file)

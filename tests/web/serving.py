@@ -1,11 +1,15 @@
 """Three ways to use the page: by its requests, as a process, and in a browser."""
 
+import math
+import time
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import yaml
 
 from tests.running import start
 
+PIG = str(Path(__file__).parents[2] / "examples/pig/pig.py")
 ODD_MAP = """\
 name: <img src=x onerror=alert(1)>
 regions:
@@ -47,30 +51,42 @@ class Tab:
     def __init__(self, client, file):
         self.client, self.file = client, file
         self.view = client.ask("play", file=file, do="look")
-        self.codes = [state["code"] for state in self.view["board"]["states"]]
-        self.colors = [color["name"] for color in self.view["board"]["colors"]]
+
+    def _known(self):
+        hand = self.view.get("controls", {}).get("hand")
+        return {"file": self.file, "version": self.view["version"], "hand": hand}
 
     def do(self, action, **more):
-        known = {"file": self.file, "version": self.view["version"], "hand": self.view["hand"]}
-        self.view = self.client.ask("play", **known | {"do": action} | more)
+        self.view = self.client.ask("play", do=action, **self._known() | more)
         return self.view
 
-    def hold(self, color=None, **switches):
-        held = {"color": self.colors.index(color)} if color else self.view["hand"]
-        return self.do("look", hand=held | switches)
+    def refusal(self, action, **more):
+        return self.client.refusal("play", do=action, **self._known() | more)
+
+
+class SheetTab(Tab):
+    def __init__(self, client, file):
+        super().__init__(client, file)
+        self.codes = [state["code"] for state in self.view["backdrop"]["states"]]
+        self.colors = [color["name"] for color in self.view["backdrop"]["colors"]]
+
+    def hold(self, color, **switches):
+        return self.do("look", hand={"color": self.colors.index(color)} | switches)
 
     def tap(self, code, **more):
-        return self.do("tap", state=self.codes.index(code), **more)
+        return self.do("move", place=self.codes.index(code), **more)
 
-    def deal(self, *dice):
-        dice = [{"color": self.colors.index(color), "number": number} for color, number in dice]
-        return self.do("deal", dice=dice)
+    def why_not(self, code):
+        return self.refusal("move", place=self.codes.index(code))
+
+    def faces(self, *dice):
+        return [8 * self.colors.index(color) + number for color, number in dice]
 
     def lit(self):
-        return {self.codes[state] for state in self.view["taps"]["states"]}
+        return {self.codes[state] for state in self.view["controls"]["states"]}
 
     def mark(self, code):
-        return self.view["sheet"][self.codes.index(code)]
+        return self.view["picture"]["sheet"][self.codes.index(code)]
 
 
 class Server:
@@ -97,25 +113,57 @@ class Server:
 class Visitor:
     """Each action returns when the page has the server's answer."""
 
-    def __init__(self, page, address):
-        self.page = page
+    def __init__(self, page, address, file=None):
+        self.page, self._last_tap = page, ((0, 0), 0.0)
         page.goto(address)
         self.settle(".home .card")
+        if file:
+            self.touch(page.locator(".shelf a", has_text=file), ".table")
 
     def settle(self, selector="main"):
-        self.page.wait_for_selector(f"body[data-busy=false] {selector}")
+        ready = f"body[data-busy=false] :is({selector})"
+        self.page.wait_for_function("ready => document.querySelector(ready)", arg=ready, polling=5)
 
-    def open(self, file, selector=".map"):
-        self.page.get_by_role("link", name=file).tap()
+    def reload(self, selector=".table"):
+        self.page.reload()
         self.settle(selector)
 
-    def press(self, name, then="main"):
-        self.page.get_by_role("button", name=name).first.tap()
+    def touch(self, target, then="main", times=1):
+        """As a finger does, on whatever is there. Two separate taps on one spot need a pause."""
+        point = (self.page.locator(target) if isinstance(target, str) else target).first.evaluate(
+            """node => {
+                node.scrollIntoView({ block: "nearest", inline: "nearest" });
+                const box = node.getBoundingClientRect();
+                return [box.x + box.width / 2, box.y + box.height / 2];
+            }"""
+        )
+        if math.dist(point, self._last_tap[0]) < 30:
+            time.sleep(max(self._last_tap[1] + 0.37 - time.monotonic(), 0))
+        if times == 1:
+            self.page.touchscreen.tap(*point)
+        else:
+            self._tap_twice(point)
+        self._last_tap = point, time.monotonic()
         self.settle(then)
 
+    def _tap_twice(self, point):
+        """The second lands after the answer, and is dated as if that had been quick."""
+        session, began = self.page.context.new_cdp_session(self.page), time.time()
+        where = {"x": point[0], "y": point[1], "button": "left", "clickCount": 1}
+        for delay in 0, 0.15:
+            for kind in "mousePressed", "mouseReleased":
+                event = where | {"type": kind, "timestamp": began + delay}
+                session.send("Input.dispatchMouseEvent", event)
+            self.settle()
+
+    def button(self, name, within="body"):
+        return self.page.locator(within).get_by_role("button", name=name).first
+
+    def press(self, name, then="main", times=1):
+        self.touch(self.button(name), then, times)
+
     def tap(self, code):
-        self.page.locator(f"[data-state='{code}']").first.tap()
-        self.settle()
+        self.touch(f"[data-state='{code}']")
 
     def type(self, *keys):
         for key in keys:
@@ -129,8 +177,21 @@ class Visitor:
         return self.page.locator(selector).first.inner_text()
 
     def states(self, selector):
-        found = self.page.locator(f".state{selector}")
+        found = self.page.locator(f".stage .state{selector}")
         return found.evaluate_all("nodes => nodes.map((node) => node.dataset.state)")
+
+    def sees(self, selector):
+        """It is wholly on the screen, and nothing lies over it."""
+        return self.page.locator(selector).first.evaluate(
+            """node => {
+                const { top, bottom, left, right } = node.getBoundingClientRect();
+                const old = node.style.pointerEvents;
+                node.style.pointerEvents = "auto";
+                const found = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+                node.style.pointerEvents = old;
+                return top >= 0 && bottom <= innerHeight && node.contains(found);
+            }"""
+        )
 
     def fits_the_phone(self):
         """Nothing scrolls sideways, and nothing is cut off once it has stopped moving."""

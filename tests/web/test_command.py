@@ -65,7 +65,7 @@ def test_the_address_printed_for_a_name_is_answered(cli, here, monkeypatch, host
     monkeypatch.setenv("XDG_DATA_HOME", str(here / "data"))
     monkeypatch.setattr(socket, "create_server", lambda place: listen(("127.0.0.1", place[1])))
     monkeypatch.setattr("rollsim.web.server.create_server", make_server)
-    monkeypatch.setattr("rollsim.games.america.page.site._warm_up", lambda: None)
+    monkeypatch.setattr("rollsim.web.server.warm_up", lambda _folder: None)
     address = cli("serve", "--host", host, "--port", 0, status=130).stdout.splitlines()[0]
     assert urlsplit(address).hostname == printed
     with WsgiClient(made[0]).get(address) as page:
@@ -94,6 +94,10 @@ def test_a_host_that_is_not_this_computer_is_named(cli, monkeypatch, host):
 
     monkeypatch.setattr(socket, "create_server", refuse)
     assert "IPv4 address of this computer" in cli("serve", "--host", host, status=2).stderr
+
+
+def test_a_game_file_that_cannot_be_run_is_named(cli, here):
+    assert "pgi.py: no such file" in cli("serve", "--game", "pgi.py", "--port", 0, status=2).stderr
 
 
 def test_on_every_address_the_home_network_is_offered_first(monkeypatch):

@@ -1,16 +1,15 @@
 import threading
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from werkzeug.test import Client as WsgiClient
 
-from rollsim.web.application import MAX_REQUEST_BYTES, make_application
+from rollsim.web.application import MAX_REQUEST_BYTES, SLOW, make_application
 from rollsim.web.guards import behind_token
-from tests.web.serving import ODD_MAP, Client, Tab, write_game
+from tests.web.serving import ODD_MAP, PIG, Client, SheetTab, Tab, write_game
 
-NEW = {"rules": {"game": "rolling-america"}}
+NEW = {"start": {"game": "rolling-america"}}
 
 
 @pytest.mark.parametrize(
@@ -44,7 +43,7 @@ def test_only_a_small_json_object_is_read(client, folder):
     def status(data, kind="application/json"):
         return client.http.post("/api/new", data=data, content_type=kind).status_code
 
-    whole = '{"rules": {"game": "rolling-america"}}'
+    whole = '{"start": {"game": "rolling-america"}}'
     assert status(whole, "text/plain") == 415
     assert status(whole + " " * MAX_REQUEST_BYTES) == 413
     assert [status(data) for data in ("", "[]", "{", "[" * 20_000, b"\xff")] == [400] * 5
@@ -52,10 +51,10 @@ def test_only_a_small_json_object_is_read(client, folder):
     assert not list(folder.iterdir())
 
 
-def test_nobody_is_answered_without_the_token(site, folder):
-    http = WsgiClient(behind_token(make_application(site, ["localhost"]), "secret"))
+def test_nobody_is_answered_without_the_token(served, folder):
+    http = WsgiClient(behind_token(make_application(served, ["localhost"]), "secret"))
     for start in "", "/secre", "/secret2", "/é", "/static/secret":
-        for path in "/", "/static/main.js", "/api/new":
+        for path in "/", "/static/main.js", "/boards/bears/board.js", "/api/new":
             assert http.post(start + path, json=NEW).status_code == 403
             assert http.get(start + path).status_code == 403
     assert not list(folder.iterdir())
@@ -75,12 +74,12 @@ def test_a_request_names_no_file_outside_the_folder(client, folder, here):
             ("review", {"file": name}),
             ("open-sheet", {"file": name}),
             ("advice", {"position": {"file": name}}),
-            ("new", {"rules": {"file": name}}),
-            ("new", {"rules": {"map": name}}),
+            ("new", {"start": {"file": name}}),
         ]:
             assert "There is no file" in client.refusal(action, **request)
     assert client.ask("shelf")["files"] == []
-    assert client.http.get("/static/../site.py").status_code == 404
+    for path in "/static/../board.py", "/boards/bears/../board.py":
+        assert client.http.get(path).status_code == 404
     assert (here / "outside.yaml").read_bytes() == before
 
 
@@ -91,9 +90,11 @@ def test_a_record_names_no_map_outside_the_folder(client, folder, here, monkeypa
     for name in "../map.yaml", "..\\map.yaml", str(here / "map.yaml"), "~/map.yaml", "link.yaml":
         file = write_game(folder, rules={"map": name})
         assert "reads nothing outside" in client.refusal("play", file=file, do="look")
+        start = {"game": "rolling-america", "rules": {"map": name}}
+        assert "reads nothing outside" in client.refusal("new", start=start)
     (folder / "maps").mkdir()
     (folder / "maps/map.yaml").write_text(ODD_MAP)
-    assert "G" in Tab(client, write_game(folder, rules={"map": "maps/map.yaml"})).codes
+    assert "G" in SheetTab(client, write_game(folder, rules={"map": "maps/map.yaml"})).codes
 
 
 def test_a_misspelled_map_is_blamed_on_its_record(client, folder):
@@ -134,10 +135,16 @@ def test_nothing_is_written_through_a_link_that_leads_outside(client, folder, he
     assert list(here.iterdir()) == [folder]
 
 
-def test_no_code_is_run(client, folder, here):
-    (folder / "code.py").write_text(f"open({str(here / 'ran')!r}, 'w').close()")
+def test_no_code_is_run_but_what_the_command_line_names(client, with_pig, folder, here):
+    for name in "code.py", "pig.py":
+        (folder / name).write_text(f"open({str(here / 'ran')!r}, 'w').close()")
+    assert Tab(client, write_game(folder, game=PIG)).view["title"] == "Pig"
     for keys in [
         {"game": "code.py"},
+        {"game": "code.py", "number": 1},
+        {"game": "pig.py"},
+        {"game": PIG, "bots": {2: "code.py"}},
+        {"bots": {2: "code.py"}},
         {"rules": {"map": "code.py"}},
         {"model": "code.py"},
         {"rules": {"model": "code.py"}},
@@ -146,8 +153,9 @@ def test_no_code_is_run(client, folder, here):
         assert client.refusal("play", file=write_game(folder, **keys), do="look")
         assert client.refusal("review", file="game.yaml")
         client.ask("shelf")
-    assert client.refusal("new", rules={"game": "code.py"})
-    assert client.refusal("check-sheet", draft={"rules": {"game": str(folder / "code.py")}})
+    assert client.refusal("new", start={"game": "code.py"})
+    assert client.refusal("new", start={"game": PIG}, seats=["person", "code.py"])
+    assert client.refusal("check-sheet", draft={"start": {"game": str(folder / "code.py")}})
     assert not (here / "ran").exists()
 
 
@@ -156,18 +164,19 @@ def test_a_folder_that_has_gone_is_named(client, folder):
     assert "folder cannot be used" in client.ask("shelf", 409)["error"]
 
 
-def test_slow_work_holds_up_no_move(site, folder):
+def test_slow_work_holds_up_no_move(served, folder, monkeypatch):
     began, may_end = threading.Event(), threading.Event()
 
-    def slow(_request):
+    def slow(_folder, _request):
         began.set()
         return {"was_released": may_end.wait(120)}
 
-    application, answers = make_application(replace(site, slow={"slow": slow}), ["localhost"]), []
+    monkeypatch.setitem(SLOW, "slow", slow)
+    application, answers = make_application(served, ["localhost"]), []
     asker = threading.Thread(target=lambda: answers.append(Client(application).ask("slow")))
     asker.start()
     began.wait()
-    assert Tab(Client(application), write_game(folder, seed=1)).do("roll")["dice"]
+    assert Tab(Client(application), write_game(folder, seed=1)).do("roll")["due"] == "move"
     may_end.set()
     asker.join()
     assert answers == [{"was_released": True}]
@@ -193,28 +202,41 @@ def _with(request, path, value):
     return changed
 
 
-def test_a_wrong_value_anywhere_gets_an_answer_or_a_message(client, folder):
+def test_a_wrong_value_anywhere_gets_an_answer_or_a_message(client, with_pig, folder):
     file = write_game(folder, turns=[["green 4 NE", "orange 1 ID"]], dice=["blue 6", "red 1"])
     dice = [{"color": 0, "number": 2}, {"color": 2, "number": 5}]
     draft = NEW | {"marks": {"3": "1"}, "round": 2, "seen": [1, 6], "left": {"dupes": 1}}
     hand = {"color": 1, "dupe": True, "guard": True, "first": 12, "first_guarded": False}
-    tapping = {"do": "tap", "state": 13, "hand": hand, "hint": True}
-    typed = write_game(folder, "typed.yaml", typed_dice=True)
-    dealing = {"file": typed, "version": Tab(client, typed).view["version"], "do": "deal"}
+    tapping = {"do": "move", "place": 13, "hand": hand, "hint": True}
+    bears = {"game": "rolling-bears", "rules": {"variant": "hollandica"}}
+    clutch = ["green 1", "white 1", "blue 1", "grey 2", "bear"]
+    pool = {"file": write_game(folder, "pool.yaml", **bears, rounds=[[{"roll": clutch}]])}
+    rolls = {"a.yaml": {}, "b.yaml": bears, "c.yaml": {"game": PIG, "turns": [{"move": "roll"}]}}
+
+    def dealing(name, faces):
+        write_game(folder, name, typed_dice=True, **rolls[name])
+        version = Tab(client, name).view["version"]
+        return "play", {"file": name, "version": version, "do": "deal", "faces": faces}
+
     requests = [
-        ("new", NEW | {"typed_dice": True}),
-        ("play", dealing | {"dice": dice}),
-        ("check-sheet", {"draft": draft | {"dice": dice}}),
+        ("new", {"start": bears, "seats": ["person", "greedy"], "typed_dice": True}),
+        dealing("a.yaml", [2, 21]),
+        dealing("b.yaml", [0, 1, 2, 3, 4]),
+        dealing("c.yaml", [3]),
+        ("check-sheet", {"draft": draft | {"dice": dice, "target": 5}}),
         ("try", tapping | {"position": {"file": file}}),
-        ("try", tapping | {"position": {"file": file, "turn": 1}, "moves": ["green 4 TX"]}),
+        ("try", tapping | {"position": {"file": file, "steps": 1}, "made": [4096]}),
+        ("try", {"do": "look", "position": pool, "hand": {"dice": [0, 6], "columns": [[0, 1]]}}),
+        ("try", {"do": "move", "position": pool, "moves": [3]}),
     ]
     cases = [(name, request, path) for name, request in requests for path in _places(request)]
 
-    @settings(max_examples=400)
+    @settings(max_examples=300)
     @given(st.sampled_from(cases), _VALUES)
     def check(case, value):
         name, request, path = case
-        write_game(folder, typed, typed_dice=True)
+        if name == "play":
+            write_game(folder, request["file"], typed_dice=True, **rolls[request["file"]])
         response = client.http.post(f"/api/{name}", json=_with(request, path, value))
         assert response.status_code in (200, 400)
 

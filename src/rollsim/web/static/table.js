@@ -92,7 +92,7 @@ class Table extends Screen {
       h("div.stage", {}, previewed
         ? h("div", { onclick: () => this.show({ previewed: null }) }, board.still(this, previewed.picture))
         : board.stage(this, this.moment.picture)),
-      h("section.controls", { "aria-label": "Your move" }, previewed
+      h("section.controls", { "aria-label": "Your move", "data-is-live": view.due === "move" && !this.frames.length }, previewed
         ? [h("p.prompt", {}, `Showing ${previewed.text}.`), button("Back to the game", () => this.show({ previewed: null }))]
         : board.controls(this)),
       h("section.panel", { "aria-label": "Coach" },
@@ -160,8 +160,9 @@ export class Game extends Table {
 
   goOn() {
     clearTimeout(this.#timer);
+    if (!this.frames.length) this.tutor = null;
     if (!this.frames.length && this.view.due === "bot") return this.inTurn(async () => this.view.due === "bot" && this.exchange("bot"));
-    this.show(this.frames.length ? { frames: this.frames.slice(1) } : { tutor: null });
+    this.show({ frames: this.frames.slice(1) });
     this.goOnSoon();
   }
 
@@ -194,7 +195,7 @@ export class Game extends Table {
         tutor.half ? `, even as part of ${tutor.text}.` : "."),
       h("div.row", {},
         primary("Take it back", () => takeBack(false)), button("Take back + hint", () => takeBack(true)),
-        button(this.view.due === "over" ? "See the review" : "Play on", playOn)),
+        button(this.view.due === "over" ? "See the review" : "Play on", playOn, key("n"))),
       bullets(tutor.reasons));
   }
 
