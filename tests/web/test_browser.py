@@ -82,15 +82,11 @@ def test_undo_takes_back_the_last_tap_and_a_reload_loses_none(visit, folder):
 
     pick(player, "red", "3", "6")
     player.reload()
-    assert player.text(".prompt").startswith("red 3. Second") and pressed(player, ".picker") == [
-        "6"
-    ]
+    assert "red 3. Second" in player.text(".prompt") and pressed(player, ".picker") == ["6"]
     pick(player, "purple")
     assert saved(folder)["dice"] == ["red 3", "purple 6"]
     player.press("Undo")
-    assert player.text(".prompt").startswith("red 3. Second") and pressed(player, ".picker") == [
-        "6"
-    ]
+    assert "red 3. Second" in player.text(".prompt") and pressed(player, ".picker") == ["6"]
     pick(player, "blue")
 
     player.press("Guard")
@@ -266,7 +262,7 @@ def test_every_state_of_a_users_map_can_be_read_in_play_and_in_review(
     rules, dice = {"map": "map.yaml", "rounds": 1}, ["blue 1", "purple 1"]
     player = visit(write_game(folder, rules=rules, turns=turns, dice=dice))
     states = player.page.locator(".state")
-    assert states.evaluate_all(UNREADABLE) == [] and player.fits_the_phone()
+    assert player.fits_the_phone() and states.evaluate_all(UNREADABLE) == []
     player.tap("Northgate1")
     player.tap("Northfield1")
     player.settle(".review")

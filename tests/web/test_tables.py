@@ -55,7 +55,8 @@ def test_columns_go_as_wished_and_the_rest_get_the_highest(client, folder):
 
 
 def test_each_step_of_a_bots_turn_is_shown_and_too_many_dice_are_refused(client, folder):
-    bears = {"game": "rolling-bears", "rules": {"variant": "wuppertal"}, "players": 4}
+    rules = {"variant": "wuppertal", "max_reroll": 2}
+    bears = {"game": "rolling-bears", "rules": rules, "players": 4}
     tab = Tab(client, write_game(folder, **bears, seed=1, bots=dict.fromkeys("234", "greedy")))
     assert tab.view["names"] == ["seat 1", "greedy 2", "greedy 3", "greedy 4"]
     tab.do("roll")
@@ -70,8 +71,8 @@ def test_each_step_of_a_bots_turn_is_shown_and_too_many_dice_are_refused(client,
     turn, took = saved(folder)["rounds"][0][7], tab.view["picture"]["log"][-1]
     assert len(frames[0]["lifted"]) == len(frames[1]["fresh"]) == len(turn["reroll"])
     assert (took["seat"], sorted(names(tab, took["kinds"]))) == (3, sorted(turn["take"]))
-    seven = [each["die"] for each in tab.view["picture"]["pool"][:7]]
-    assert "at most 6" in tab.refusal("look", hand={"dice": seven})
+    three = [each["die"] for each in tab.view["picture"]["pool"][:3]]
+    assert "at most 2" in tab.refusal("look", hand={"dice": three})
 
 
 @pytest.mark.parametrize("seats", [["person"] * 3, ["heuristic", "person", "the strongest bot"]])

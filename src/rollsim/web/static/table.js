@@ -66,7 +66,7 @@ class Table extends Screen {
       const keepsOwn = !old || action === "deal";
       this.trail = this.trail.filter(({ steps }) => steps <= view.steps && (keepsOwn || steps !== old.steps));
       Object.assign(this, { advice: null, inspected: null });
-    } else if (change || action === "move") {
+    } else if (!view.was_behind && (change || action === "move")) {
       const after = { ...before, ...entry, hand: view.controls?.hand ?? entry.hand };
       if (JSON.stringify(after) !== JSON.stringify(before)) this.trail = [...this.trail, after].slice(-LONGEST_TRAIL);
     }
@@ -172,8 +172,9 @@ export class Game extends Table {
     if (frame || ["bot", "over"].includes(view.due)) return button("Next ›", () => this.goOn(), { class: ["main"], ...key("n") });
   }
 
-  takeBack(more) {
-    return this.exchange("undo", { hand: undefined, hint: false, ...more, faces: undefined });
+  async takeBack(more) {
+    await this.exchange("undo", { hand: undefined, faces: undefined, hint: false, ...more });
+    if (this.entry.faces) await this.exchange("look");
   }
 
   enterFace(face) {
