@@ -88,7 +88,8 @@ class Board(Generic[Played]):
         raise place.error("this game has no places to tap.")
 
     def hint(self, history: Played, _hand: Node, judge: Judge) -> Json:
-        return {"moves": [self.verdict_view(each) for each in verdicts.hint(judge, history.now)]}
+        found = map(self.verdict_view, verdicts.hint(judge, history.now))
+        return {"moves": list(found), "measure": judge.scale.measure}
 
     def next_die(self, history: Played, faces: Sequence[int]) -> Json | None:
         """What to ask of a real table, after these faces. None if the roll is complete."""

@@ -252,7 +252,7 @@ export class Trial extends Table {
   coach() {
     const { verdict } = this.view;
     if (!verdict) return null;
-    const good = verdict.figure ? `is too close to the best move to count as a slip: the gap is ${costOf(verdict)}.` : `${verdict.is_estimate ? "seems" : "is"} as good as any move.`;
+    const good = verdict.figure ? `cannot be told from the best move. The gap is ${costOf(verdict)}.` : `${verdict.is_estimate ? "seems" : "is"} as good as any move.`;
     return h("div.card.tutor.unasked", { class: [verdict.grade || "best"] },
       h("p", {}, badge(verdict.grade || "good"), ` ${capital(verdict.text)} `, verdict.grade ? `costs ${costOf(verdict)}.` : good),
       h("div.row", {},

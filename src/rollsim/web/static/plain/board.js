@@ -33,11 +33,9 @@ export function controls(screen) {
   const onward = screen.onward();
   const name = names[moment.seat];
   const whose = names.length === 1 || name === "you" ? "Your move." : name ? `${capital(name)} is to move.` : "";
-  const unit = hint?.moves[0].unit;
+  const wanted = !onward && next_die ? diePrompt(screen) : (onward || controls) && whose;
   return [
-    h("p.prompt", { role: "status" }, !onward && next_die ? diePrompt(screen) : (onward || controls) && whose),
-    hint && h("p.hint", { role: "status" }, h("b", {}, "Best: "), hint.moves[0].text,
-      note(`Each other move shows what it costs${unit.startsWith("of ") ? "" : " in"} ${unit}.`)),
+    h("p.prompt", { role: "status" }, hint ? [`Best: ${hint.moves[0].text}`, h("small", {}, `The others show their cost in ${hint.measure}.`)] : wanted),
     h("div.tools", {}, screen.tools(), onward),
     !onward && (next_die ? facePicker(screen) : controls && h("div.moves", {}, controls.moves.map((each) => moveButton(screen, each)))),
   ];

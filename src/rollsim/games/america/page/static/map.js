@@ -36,7 +36,7 @@ export function mapOf(board, sheet, { taps, hint, pending, inspected, clashes, o
   const outlined = (name, test) =>
     h("path", { class: [name], d: states.filter(test).map((state) => state.path).join("") });
   const hasLit = states.some((state) => state.isLit);
-  return h("div.viewport", {}, h("div.map", {
+  return [h("div.viewport", {}, h("div.map", {
     class: [hint && "hinted", hasLit && "has-lit", !board.drawing && "tiled", states.some((state) => state.code.length > 2) && "long-names"],
     style: { "--columns": layout.columns, "--lines": layout.lines, "min-width": `${layout.leastWidth}px`, "min-height": `${layout.leastHeight}px` },
     role: "group",
@@ -70,7 +70,8 @@ export function mapOf(board, sheet, { taps, hint, pending, inspected, clashes, o
       ].filter(Boolean).join("; "),
       onfocus: (event) => event.target.matches(":focus-visible") && oninspect?.(state.index),
       ...state.events,
-    }, h("span.code", {}, state.code), contents(state, taps)))));
+    }, h("span.code", {}, state.code), contents(state, taps))))),
+  layout.leastWidth > innerWidth && h("p.note.below", {}, "This map is wider than the screen. Swipe it sideways.")];
 }
 
 // On a map that scrolls, the states that the die can take are brought into view.

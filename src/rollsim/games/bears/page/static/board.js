@@ -8,10 +8,10 @@ import { faceOf, nameOf, namesOf, smallDice } from "./dice.js";
 const dice = (count) => counted(count, "die", "dice");
 const isPlaying = (screen) => screen.view.controls && !screen.frames.length;
 
-export function heading({ view: { backdrop, title }, moment: { picture }, file }) {
+export function heading({ view: { backdrop, title }, moment: { picture } }) {
   const of = backdrop.target_score ? `, to ${backdrop.target_score} points` : ` of ${backdrop.rounds}`;
   const round = picture.round > backdrop.rounds ? "Game over" : `Round ${picture.round}${of}`;
-  return { title: round, subtitle: `${title.split(", ").at(-1)} · ${file}` };
+  return { title: round, subtitle: `${title.split(", ").at(-1)} · ${picture.is_pause ? "scoring" : `${picture.is_opening ? "opening turn" : "turn"} ${picture.turn}`}` };
 }
 
 export function stage(screen, picture) {
@@ -99,7 +99,7 @@ function prompt(screen) {
   const to = (words) => (name === "you" ? capital(words) : `${capital(name)}: ${words}`);
   if (picture.is_pause) return due === "over" ? "The game is over." : "The next round starts with empty boards.";
   if (screen.frames.length || due === "bot") return name === "you" ? "Your turn…" : `${capital(name)} is playing…`;
-  if (next_die) return `Roll ${name === "you" ? "your" : `${name}'s`} ${dice(next_die.colors.length + (entry.faces?.length ?? 0))}, and tap what each shows.`;
+  if (next_die) return to(`roll ${dice(next_die.colors.length + (entry.faces?.length ?? 0))}, and tap their faces.`);
   if (!controls) return "";
   if (entry.isPlacing) return to("choose a column for each color.");
   if (hint) return "Moves, with their cost in chance to win:";
@@ -165,9 +165,10 @@ export function drawn({ view, hand }) {
 export const remarks = ({ view, moment: { picture } }) => picture.log.length > 0 &&
   h("section.log", {}, h("h2", {}, "The last turns, newest first"), turnsOf(picture).slice(-view.names.length - 1).reverse().map((turn) => turnLine(view, turn)));
 
-export function help({ view: { backdrop: { has_columns, color_bonus = {}, animal_points } } }) {
+export function help({ view: { backdrop: { has_columns, color_bonus = {}, animal_points, max_reroll } } }) {
   const bonuses = Object.entries(color_bonus).map(([count, points]) => `${points} for ${count}`).join(", ");
   return [h("h2", {}, "Reading the table"), bullets([
+    `A round opens with fixed rolls. After those, a turn re-rolls up to ${dice(max_reroll)} of the pool, and then takes one set.`,
     `Each player has a row. “2×4” is two number dice of that color, at 4 points each${has_columns ? ": the value of its column" : ""}.`,
     `A player's herd is ${has_columns ? "how many kinds of animal they hold" : "their largest count of one animal"}. A crown marks the Best Animal Set, which scores ${animal_points} for each.`,
     bonuses && `Number dice of one color also earn a bonus: ${bonuses}.`,
