@@ -130,13 +130,14 @@ class Visitor:
 
     def touch(self, target, then="main", times=1):
         """As a finger does, on whatever is there. Two separate taps on one spot need a pause."""
-        point = (self.page.locator(target) if isinstance(target, str) else target).first.evaluate(
+        points = (self.page.locator(target) if isinstance(target, str) else target).first.evaluate(
             """node => {
                 node.scrollIntoView({ block: "nearest", inline: "nearest" });
-                const box = node.getBoundingClientRect();
-                return [box.x + box.width / 2, box.y + box.height / 2];
+                const { x, y, width, height } = node.getBoundingClientRect();
+                return [0.3, 0.7].map((share) => [x + share * width, y + height / 2]);
             }"""
         )
+        point = max(points, key=lambda each: math.dist(each, self._last_tap[0]))
         if math.dist(point, self._last_tap[0]) < 30:
             time.sleep(max(self._last_tap[1] + 0.37 - time.monotonic(), 0))
         if times == 1:

@@ -169,6 +169,7 @@ def test_a_sheet_is_confirmed_and_what_is_called_saved_is_in_its_one_file(visit,
     player.press("Set up a sheet", ".picker")
     player.type("5")
     player.tap("Tokyo")
+    assert player.text(".doubt") == "Choose the dice to play."
     player.type("1")
     player.tap("Chiba")
     assert sorted(player.states(".clash")) == ["Chiba", "Tokyo"] and player.sees(".problem")

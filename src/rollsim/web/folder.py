@@ -83,7 +83,8 @@ class ServedFolder:
         fields = start.fields(("game", "rules", "file"))
         if "file" in fields:
             old = self.history(fields["file"])
-            return replace(old, start=old.setting.opening(), steps=(), is_from_opening=True)
+            begun = old.setting.opening()
+            return replace(old, start=begun, steps=(), is_from_opening=True, doubts=())
         name = str(self.shown / "my-game.yaml")
         return self.history_in(from_python(fields | keys, name, self.sources()))
 

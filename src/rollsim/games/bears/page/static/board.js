@@ -83,13 +83,14 @@ function latest({ view, frames }, picture) {
 }
 
 export function controls(screen) {
-  const { view: { next_die }, frames } = screen;
-  const onward = screen.onward("Next round");
-  const live = isPlaying(screen);
+  const { view: { next_die }, frames, moment: { picture } } = screen;
+  const [onward, live] = [screen.onward("Next round"), isPlaying(screen)];
+  // Next lies where a late tap can only choose a set, and not where it would make a move.
+  const [above, beside] = picture.is_pause ? [null, onward] : [onward, live ? mainButton(screen) : primary("…", null, { disabled: true })];
   return [
     h("p.prompt", { role: "status" }, prompt(screen)),
-    h("div.offer", {}, live ? offer(screen) : next_die && !frames.length && facePicker(screen)),
-    h("div.tools", {}, screen.tools(), onward ?? (live && mainButton(screen))),
+    h("div.offer", {}, above ?? (live ? offer(screen) : next_die && !frames.length && facePicker(screen))),
+    h("div.tools", {}, screen.tools(), beside),
   ];
 }
 
