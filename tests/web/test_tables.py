@@ -33,7 +33,7 @@ def test_the_legal_sets_are_listed_with_their_points_and_narrow_as_dice_are_chos
     assert sets == [(["green animal"] * 2, 16), (["green 2"] * 3, 3), (["green 2"] * 2, 2)]
     assert "move" not in tab.view["controls"]  # A player who can take must.
     begun = choose(tab, "green 2")
-    assert (begun["set_count"], len(begun["addable"]), begun["problem"]) == (2, 3, "")
+    assert (begun["set_count"], len(begun["addable"]), begun["problem"]) == (2, 2, "")
     assert "is not a set" in choose(tab, "green 2", "green 5")["problem"]
     assert "is not a set" in choose(tab, "green 2", "green 2", "green 5")["problem"]
     view = tab.do("move", moves=[choose(tab, "green animal", "green animal")["move"]])

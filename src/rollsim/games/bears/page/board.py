@@ -74,18 +74,20 @@ class PoolBoard(Board[PoolHistory]):
         columns = _columns(state, kinds, [pair for pair in pairs if len(pair) == 2])
         wider = [each for each in sets if Counter(kinds) <= Counter(each)]
         addable = {kind for each in wider for kind in Counter(each) - Counter(kinds)}
-        controls = _offered(state, wider) | {
-            "addable": [die for die in members(state.pool) if state.kinds(1 << die)[0] in addable],
+        take = packed.encode_take(kinds, columns) if kinds else packed.PASS
+        others = members(state.pool & ~chosen)
+        controls = {
+            "addable": [die for die in others if state.kinds(1 << die)[0] in addable],
             "columns": sorted(columns.items()),
+            "gain": _gain(state, take or packed.PASS),
             "free": members(state.position["free"][state.seat]),
         }
-        take = packed.encode_take(kinds, columns) if kinds else packed.PASS
         if take is not None and state.is_legal(take):
-            return controls | {"move": str(take), "gain": _gain(state, take)}
-        if take is None:
-            return controls | {"problem": faults.not_a_set(state.setup, kinds)}
-        problem = "" if wider else faults.explain_move(state.setup, state.position, take)
-        return controls | {"problem": problem[:1].upper() + problem[1:]}
+            return _offered(state, sets) | controls | {"move": str(take)}
+        problem = "" if wider else faults.not_a_set(state.setup, kinds)
+        if problem and take is not None:
+            problem = faults.explain_move(state.setup, state.position, take)
+        return controls | _offered(state, wider) | {"problem": problem[:1].upper() + problem[1:]}
 
     def next_die(self, history: PoolHistory, faces: Sequence[int]) -> Json | None:
         """Its faces are kinds."""

@@ -106,7 +106,7 @@ function prompt(screen) {
   if (hint) return "Moves, with their cost in chance to win:";
   if (!picture.take_is_due) return to(`tap up to ${dice(backdrop.max_reroll)} to re-roll.`);
   if (!screen.hand.dice?.length) return to(controls.set_count ? "take a set. Tap its dice, or pick one:" : "there is no set to take.");
-  if (controls.move) return controls.set_count > 1 ? "That is a set. The large dice could join it." : "That is a set.";
+  if (controls.move) return controls.addable.length ? "That is a set. The large dice could join it." : "That is a set.";
   return controls.problem ? "That is not a set." : "Add to it from the large dice.";
 }
 
@@ -157,9 +157,9 @@ function facePicker(screen) {
 }
 
 // The strip of sets starts from its best one whenever its contents change.
-export function drawn({ view, hand }) {
+export function drawn({ view }) {
   const strip = document.querySelector(".offer");
-  const shown = strip && `${view.stamp} ${view.hint ? "hint" : hand.dice}`;
+  const shown = strip && `${view.stamp} ${view.hint ? "hint" : view.controls?.set_count}`;
   if (strip && strip.shown !== shown) Object.assign(strip, { shown, scrollLeft: 0 });
 }
 
