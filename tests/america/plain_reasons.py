@@ -166,9 +166,7 @@ def _free(c, mark, name):
     assert {1, 6} <= set(fitting(c.sheet, state)) and not c.blank_neighbors(state)
 
 
-@claim(
-    r"(a \d|the X) takes (.+), where \D*(\d) numbers? fits?, and leaves (.+), where \D*?(\d|no) .+"
-)
+@claim(r"(a \d|the X) takes (.+), which was open to \D*(\d) .+, and not (.+), which \D*?(\d|no) .+")
 def _easier(c, mark, name, fit, other, fewer):
     (here,), (there,) = c.states(name), c.states(other)
     c.swapped(mark, here, there)
@@ -176,7 +174,7 @@ def _easier(c, mark, name, fit, other, fewer):
 
 
 @claim(
-    r"(a \d|the X) takes (.+), with (\w+) blank \w+, and leaves the more crowded (.+), with (\d+)"
+    r"(a \d|the X) takes (.+), which had (\w+) .+, and not the more crowded (.+), which had (\d+)"
 )
 def _less_crowded(c, mark, name, near, other, more):
     (here,), (there,) = c.states(name), c.states(other)

@@ -1,20 +1,22 @@
 """A move being made by taps: the die in hand, the powers chosen, and what each tap would do."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
 from rollsim.compiled.bits import members
-from rollsim.compiled.jit import Struct
 from rollsim.engine.stepping import Stepper
+from rollsim.errors import InputError
+from rollsim.games.america.coach.history import SheetHistory
 from rollsim.games.america.notation.faults import explain_fault
 from rollsim.games.america.notation.moves import die_text, filled_states
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules import protocol
 from rollsim.games.america.rules.position import CROSS, DUPE, GUARD, GUARD_SECOND, SKIP, WRITE
-from rollsim.games.america.rules.sheet_map import MAX_STATES, SheetMap
+from rollsim.games.america.rules.sheet_map import MAX_STATES
 from rollsim.games.america.rules.stepping import Step, waiting_dice, with_dice
 from rollsim.inputs.node import Node
+from rollsim.web.board import Json
 
 POWER_SWITCHES = ("guard", "dupe", "color_change")  # in the order of a position's `left`
 _SWITCHES = (*POWER_SWITCHES, "cross", "first_guarded")
@@ -31,8 +33,8 @@ class Hand:
     first_guarded: bool = False
 
 
-def read_hand(node: Node | None) -> Hand:
-    fields = node.fields(("color", "first", *_SWITCHES)) if node else {}
+def _read_hand(node: Node) -> Hand:
+    fields = node.fields(("color", "first", *_SWITCHES))
     color = fields["color"].integer(0, packed.WILD) if "color" in fields else None
     first = fields["first"].integer(0, MAX_STATES - 1) if "first" in fields else None
     switches = {name: fields[name].boolean() for name in _SWITCHES if name in fields}
@@ -42,9 +44,10 @@ def read_hand(node: Node | None) -> Hand:
 class Taps:
     """The taps that are open while a die waits. Every move on offer is one that the rules list."""
 
-    def __init__(self, sheet_map: SheetMap, setup: Struct, position: Struct, hand: Hand) -> None:
+    def __init__(self, history: SheetHistory, held: Node) -> None:
+        hand, setup, position = _read_hand(held), history.now.setup, history.now.position
         dice = sorted(waiting_dice(position), key=lambda die: packed.color_of(die) != hand.color)
-        self._map, self.setup, self.die = sheet_map, setup, dice[0]
+        self._map, self.setup, self.die = history.map, setup, dice[0]
         self.position = with_dice(position, *dice)  # the die in hand comes first
         self._region = set(members(setup["regions"][packed.color_of(self.die)]))
         self._legal = Stepper(protocol, setup, self.position).legal_moves()
@@ -53,9 +56,15 @@ class Taps:
         if not (is_begun and any(hand.first in filled_states(move) for move in self._dupes())):
             self.hand = replace(self.hand, first=None, first_guarded=False)
 
-    @property
-    def may_skip(self) -> bool:
-        return SKIP in self._legal
+    def view(self) -> Json:
+        return {
+            "hand": asdict(self.hand),
+            "states": sorted(self.offers),
+            "kind": self.kind,
+            "may_skip": SKIP in self._legal,
+            "may_choose_to_cross": self.may_choose_to_cross,
+            "usable": [name for power, name in enumerate(POWER_SWITCHES) if self.may_use(power)],
+        }
 
     @property
     def may_choose_to_cross(self) -> bool:
@@ -90,33 +99,15 @@ class Taps:
             return "first" if self.hand.first is None else "write"
         return "cross" if self._crosses else "write"
 
-    def tap(self, state: int) -> Step | Hand | str:
-        """The step that is made, or the hand as it is now, or why the tap is refused."""
+    def tap(self, state: int) -> Step | Hand:
+        """The step that is made, or the hand as it is now."""
         if state == self.hand.first:
             return replace(self.hand, first=None, first_guarded=False)
         if state not in self.offers:
-            return self._refusal(state)
+            raise InputError(self._refusal(state))
         if self.kind == "first":
             return replace(self.hand, first=state, first_guarded=self.hand.guard, guard=False)
         return self.die, self.offers[state][0]
-
-    def skip(self) -> Step | str:
-        return (self.die, SKIP) if self.may_skip else self._fault(SKIP)
-
-    @property
-    def prompt(self) -> str:
-        die, hand = die_text(self._map, self.die), self.hand
-        if self.kind == "cross":
-            why = "" if self.may_choose_to_cross else f"The {die} fits nowhere. "
-            rescue = why and any(map(self.may_use, (packed.GUARDS, packed.COLOR_CHANGES)))
-            return f"{why}Tap a state to cross out{', or use a power' if rescue else ''}."
-        if not self.offers:
-            if hand.guard or hand.dupe or hand.color_change or hand.cross:
-                return f"The {die} has no such move. Switch a power on or off."
-            return f"The {die} has no place. Skip it, or try a power."
-        if hand.dupe:
-            die = f"{'first' if hand.first is None else 'second'} {die}"
-        return f"Tap a state for the {die}{', guarded' if hand.guard else ''}."
 
     @cached_property
     def _crosses(self) -> bool:
@@ -150,8 +141,5 @@ class Taps:
         else:
             guards = GUARD * hand.first_guarded | GUARD_SECOND * hand.guard
             move = packed.dupe_move(hand.first, state) | guards
-        return self._fault(move) or "No dupe is possible from there."
-
-    def _fault(self, move: int) -> str:
         rule = explain_fault(self._map, self.setup, self.position, move)
-        return rule[:1].upper() + rule[1:]
+        return rule[:1].upper() + rule[1:] or "No dupe is possible from there."
