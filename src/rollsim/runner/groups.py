@@ -159,9 +159,8 @@ def play_group(
     sizes = np.array([1, *(t.seat_count(each) for t in group.tables for each in t.players)])
     ends = np.cumsum([1, *(len(table.players) for table in group.tables)]).tolist()
     rows = list(map(slice, ends, ends[1:]))  # of each table
-    scores, wins, utilities, fair = (
-        np.zeros((len(sizes), stop - start), np.int64) for _ in range(4)
-    )
+    # Freed as one large block, the memory is kept for the next call, and need not be mapped again.
+    scores, wins, utilities, fair = np.zeros((4, len(sizes), stop - start), np.int64)
     scores[0] = wins[0] = 1
     for index, table in enumerate(group.tables):
         played = play(table, seed, start, stop, group.luck)
