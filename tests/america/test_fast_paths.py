@@ -16,7 +16,7 @@ from tests.america.policy_bench import Seated
 
 UTILITIES = """
 from tests.america.policy_bench import Seated
-names = "random", "greedy", "heuristic"
+names = "random", "greedy", "heuristic", "expert"
 utilities = [Seated(name).match.play(0, 200).utilities.tolist() for name in names]
 """
 

@@ -3,6 +3,7 @@ import pytest
 
 from rollsim.compiled import lanes
 from rollsim.compiled.jit import kernel
+from rollsim.compiled.structs import layout, new_struct
 
 
 @kernel
@@ -11,7 +12,7 @@ def calculate(values, indices, bits, factor, results):
     answers = (
         left + right - 5,
         left & right | factor,
-        lanes.spread_wide(1) << lanes.counting_from(56),
+        lanes.spread_wide(1) << 63,
         lanes.where_bits(bits, left, factor),
         lanes.lookup8(values, lanes.load(indices)),
         lanes.count_lane_bits(left),
@@ -22,6 +23,23 @@ def calculate(values, indices, bits, factor, results):
     for row, answer in enumerate(answers):
         lanes.store(results[row], answer)
     return lanes.lowest(left), lanes.highest(left)
+
+
+@kernel
+def narrow(wide, words, results):
+    halves = lanes.first_half(lanes.load(words))
+    lanes.store(results.eight, lanes.narrowed(lanes.load(wide)) + lanes.counting_from(5), 0)
+    lanes.store(results.eight, halves, 1)
+    lanes.store(results.sixteen, lanes.view(lanes.load(wide), np.int32))
+    return lanes.any_bits(lanes.load(wide))
+
+
+def test_lanes_change_their_width_as_numpy_arrays_do():
+    wide, words = np.arange(8) * -(3**25), np.arange(16, dtype=np.int32)
+    results = new_struct(layout(eight=(np.int32, (2, 8)), sixteen=(np.int32, 16)))
+    assert narrow(wide, words, results) == np.bitwise_or.reduce(wide)
+    assert results["eight"].tolist() == [list(wide.astype(np.int32) + range(5, 13)), [*range(8)]]
+    assert results["sixteen"].tolist() == wide.view(np.int32).tolist()
 
 
 @kernel
@@ -44,7 +62,7 @@ def test_lanes_agree_with_numpy(seed):
     assert results.tolist() == [
         list(left + right - 5),
         list(left & right | factor),
-        [*(2**n for n in range(56, 63)), -(2**63)],
+        [-(2**63)] * 8,
         [left[n] if bits >> n & 1 else factor for n in range(8)],
         list(left[indices]),
         [(value % 2**64).bit_count() for value in left.tolist()],

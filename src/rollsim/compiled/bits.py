@@ -65,8 +65,13 @@ def without_lowest(_context: Any, bits: Any) -> Any:
 @intrinsic
 def select(_context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     """A choice between two integers with no branch, for conditions that dice decide."""
-    signature = types.int64(types.boolean, types.int64, types.int64)
-    return signature, lambda _c, builder, _s, args: builder.select(*args)
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        choice = builder.select(*arguments)
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    return types.int64(types.boolean, types.int64, types.int64), generate
 
 
 @inline

@@ -1,4 +1,4 @@
-"""The three ways in which rollsim compiles a function.
+"""The ways in which rollsim compiles a function.
 
 None of them can allocate: without numba's reference counting, records and arrays cost no more
 than pointers do in C. Python passes in the memory, or `structs.local` takes it from the stack.
@@ -16,7 +16,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
 from rollsim.compiled.cache import CompileCache, index_checks
-from rollsim.compiled.pipeline import HelperCompiler, KernelCompiler
+from rollsim.compiled.pipeline import HelperCompiler, KernelCompiler, OutlinedCompiler
 from rollsim.errors import RollsimError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -81,6 +81,12 @@ def routine(function: Function) -> Function:
     """A larger helper, which need not be copied into each caller."""
     # Left unsaid, `forceinline` would be inherited from an inline caller, and spread from there.
     return cast(Function, Inner(function, forceinline=False, **_HELPER))
+
+
+def outlined(function: Function) -> Function:
+    """A helper that is never copied, because it would crowd its caller's registers."""
+    options = _COMMON | {"pipeline_class": OutlinedCompiler}
+    return cast(Function, Inner(function, forceinline=False, **options))
 
 
 def kernel(function: Function, nogil: bool = True) -> Function:

@@ -48,6 +48,7 @@ class LanesType(types.Type):
 
 
 _NARROW, _WIDE = LanesType(types.int32, LANE_COUNT), LanesType(types.int64, WIDE_LANE_COUNT)
+_HALF = LanesType(types.int32, WIDE_LANE_COUNT)
 
 
 @register_model(LanesType)
@@ -163,8 +164,8 @@ def _reduction(name: str) -> Any:
     return intrinsic(reduce)
 
 
-# The sum must fit in one lane.
-total, highest, lowest = map(_reduction, ("add", "smax", "smin"))
+# A sum wraps around at the width of one lane.
+total, highest, lowest, any_bits = map(_reduction, ("add", "smax", "smin", "or"))
 
 
 @intrinsic
@@ -197,8 +198,18 @@ def needed_bits(_context: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def counts_bits_slowly(_context: Any) -> Any:
+    """Whether `count_lane_bits` takes several instructions, so that it pays to call it less."""
+    return types.boolean(), lambda context, _b, _s, _a: context.get_constant(
+        types.boolean, not has_feature(context, "avx512vpopcntdq")
+    )
+
+
+@intrinsic
 def count_lane_bits(_context: Any, lanes: Any) -> Any:
-    return lanes(lanes), _lane_by_lane("ctpop")
+    if isinstance(lanes, LanesType):
+        return lanes(lanes), _lane_by_lane("ctpop")
+    return types.int64(types.int64), lambda _c, builder, _s, args: builder.ctpop(args[0])
 
 
 @intrinsic
@@ -223,8 +234,31 @@ def spread_wide(_context: Any, value: Any) -> Any:
 
 @intrinsic
 def counting_from(_context: Any, first: Any) -> Any:
-    steps = _WIDE.vector(list(range(WIDE_LANE_COUNT)))
-    return _WIDE(_WIDE), lambda _c, builder, _s, args: builder.add(args[0], steps)
+    """Eight int32 in a row."""
+    steps = _HALF.vector(list(range(WIDE_LANE_COUNT)))
+    return _HALF(_HALF), lambda _c, builder, _s, args: builder.add(args[0], steps)
+
+
+@intrinsic
+def first_half(_context: Any, _lanes: Any) -> Any:
+    return _HALF(_NARROW), lambda _c, builder, _s, args: shuffled(
+        builder, args[0], range(_HALF.count)
+    )
+
+
+@intrinsic
+def narrowed(_context: Any, lanes: Any) -> Any:
+    """As many lanes, each cut to 32 bits."""
+    kind = LanesType(types.int32, lanes.count)
+    return kind(lanes), lambda _c, builder, _s, args: builder.trunc(args[0], kind.vector)
+
+
+@intrinsic
+def view(_context: Any, lanes: Any, dtype: Any) -> Any:
+    """The same bits as lanes of another width, the low ones first."""
+    lane = dtype.instance_type
+    kind = LanesType(lane, lanes.count * lanes.lane.bitwidth // lane.bitwidth)
+    return kind(lanes, dtype), lambda _c, builder, _s, args: builder.bitcast(args[0], kind.vector)
 
 
 @intrinsic

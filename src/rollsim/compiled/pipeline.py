@@ -163,4 +163,18 @@ class KernelCompiler(compiler.CompilerBase):
 
 
 class HelperCompiler(KernelCompiler):
-    lowering = _HelperLowering
+    lowering: Any = _HelperLowering
+
+
+class _OutlinedLower(LeanLower):
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        self.function.attributes.add("noinline")
+
+
+class _OutlinedLowering(_HelperLowering):
+    lowering_class = _OutlinedLower
+
+
+class OutlinedCompiler(KernelCompiler):
+    lowering = _OutlinedLowering

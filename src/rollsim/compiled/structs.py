@@ -87,11 +87,13 @@ def same_struct(_context: Any, left: Any, right: Any) -> Any:
         return None
 
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        words = left.size // 8
-        whole, marks = ir.VectorType(ir.IntType(64), words).as_pointer(), ir.IntType(words)
-        both = (builder.load(builder.bitcast(each, whole), align=1) for each in arguments)
-        unequal = builder.bitcast(builder.icmp_unsigned("!=", *both), marks)
-        return builder.icmp_unsigned("==", unequal, marks(0))
+        word = _WORD.as_pointer()
+        places = [builder.bitcast(each, word) for each in arguments]
+        unequal = _WORD(0)
+        for index in range(left.size // 8):
+            pair = (builder.load(builder.gep(each, [_WORD(index)])) for each in places)
+            unequal = builder.or_(unequal, builder.xor(*pair))
+        return builder.icmp_unsigned("==", unequal, _WORD(0))
 
     return types.boolean(left, right), generate
 

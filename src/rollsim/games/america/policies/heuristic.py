@@ -10,14 +10,21 @@ from typing import Any
 import numpy as np
 from numba import int64
 
-from rollsim.compiled import lanes
 from rollsim.compiled.bits import count_bits, has_bit, lowest_bit, select
 from rollsim.compiled.calls import call, entry_address
 from rollsim.compiled.jit import Struct, inline, kernel, routine
 from rollsim.compiled.structs import copy_struct, layout, local, new_struct, same_struct, struct_at
 from rollsim.engine.table import Rules
 from rollsim.games.america.policies import action_masks as masks
-from rollsim.games.america.policies import near_ties
+from rollsim.games.america.policies import state_ranks
+from rollsim.games.america.policies.state_ranks import (
+    MOST_CROWDED,
+    ONE_X,
+    best_for_number,
+    best_harmless,
+    rank_of,
+    set_number,
+)
 from rollsim.games.america.rules import mechanics, options
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.mechanics import blanks, changes_color, guard_cost
@@ -55,6 +62,7 @@ WEIGHT_PARAMS = tuple(
 )
 
 HEURISTIC = layout(
+    tables=state_ranks.TABLES,  # first, so that they are aligned
     # Choosing the order of the dice finds the second move too, for the position that is expected.
     expected=packed.POSITION,
     second_move=np.int64,
@@ -62,28 +70,23 @@ HEURISTIC = layout(
     # These are addresses, so that a policy without conditions need not compile their code.
     mask_for=np.int64,
     some_move=np.int64,
+    numbers_only_harm=np.bool_,
     near_tie=np.int64,  # the widest gap that chance may overturn; 0 in solo play
-    **{each.name: np.float64 for each in _WEIGHTS},
+    prices=(np.float64, 3),  # by power
+    hurries=(np.float64, 3),
+    dupe_crowding=(np.float64, state_ranks.MOST_DICE),  # by dice to come
 )
 
 # Gains are integers, so that one of them and a state or a move fit in one number.
-_ONE_X = 1 << 16
-_NEAR_TIE = _ONE_X * 8 // 100
+_NEAR_TIE = ONE_X * 8 // 100
 _NOTHING = -(1 << 60)
 _MOVE_BITS = 18
-_MOST_CROWDED = 3
 
-
-# How one die sees the sheet. The four levels are: at least 1, 2 and 3 numbers fit, and all do.
+# How the sheet looks before a move.
 _OUTLOOK = layout(
-    worth=(np.int64, 4),  # what each level adds to the one below
-    at_level=(np.int64, 4),  # blank states
-    falling=(np.int64, 4),  # those of them that the number, as a neighbor, takes off the level
-    crowding=(np.int64, lanes.WIDE_LANE_COUNT),  # by region
+    ranks=state_ranks.RANKS,
     price=(np.int64, 3),
-    open_border=np.int64,
-    near_tie=np.int64,
-    key=np.int64,  # of the nudges, if there are any
+    numbers_only_harm=np.bool_,  # whether a state with more options is never worth less
 )
 
 _mask_for, _some_move = kernel(masks.mask_for), kernel(masks.some_move)
@@ -98,8 +101,14 @@ def new_heuristic(params: Mapping[str, Any], rules: Rules, has_rivals: bool) -> 
         memory["mask_for"] = entry_address(_mask_for, *given, masks.CONDITIONS)
         memory["some_move"] = entry_address(_some_move, *given, int64)
     memory["near_tie"] = _NEAR_TIE if has_rivals else 0
-    for weight in WEIGHT_PARAMS:
-        memory[weight.name] = params.get(weight.name, weight.default)
+    weights = {each.name: params.get(each.name, each.default) for each in _WEIGHTS}
+    memory["prices"] = [weights[f"{power[:-1]}_price"] for power in options.POWERS]
+    memory["hurries"] = [weights[f"{power[:-1]}_hurry"] for power in options.POWERS]
+    dice = np.arange(state_ranks.MOST_DICE)
+    units = ONE_X * dice / (dice + weights["fade"])
+    memory["dupe_crowding"] = units * weights["dupe_crowding"]
+    state_ranks.fill_tables(memory["tables"], weights, units, rules["map"])
+    memory["numbers_only_harm"] = (memory["tables"]["steps"] >= 0).all()
     return memory
 
 
@@ -175,7 +184,7 @@ def best_by_gain(setup: Struct, seen: Struct, ranking: Struct) -> int:
     copy_struct(position, seen)
     masks.drop_unused_powers(memory.conditions, position)
     _weigh(setup, position, memory, outlook)
-    _survey(position, packed.number_of(position.die), outlook)
+    set_number(position, packed.number_of(position.die), outlook.ranks)
     best = _NOTHING
     for move in ranking.moves.moves[: ranking.moves.count]:
         best = max(best, _gain(setup, position, outlook, move) << _MOVE_BITS | move)
@@ -187,16 +196,15 @@ def _gain(setup: Struct, position: Struct, outlook: Struct, move: int) -> int:
     if move == packed.SKIP:
         return 0
     first, is_open = packed.first_state(move), move & (packed.WRITE | packed.GUARD) == packed.WRITE
-    gain = _best_state(setup, outlook, 1 << first, select(is_open, -1, 0)) >> 6
-    gain += select(move & packed.WRITE != 0, _ONE_X, 0) - outlook.price[GUARDS] * guard_cost(
-        setup, move
-    )
+    gain = rank_of(setup, outlook.ranks, first, select(is_open, -1, 0)) >> 6
+    gain += select(move & packed.WRITE != 0, ONE_X, 0)
+    gain -= outlook.price[GUARDS] * guard_cost(setup, move)
     gain -= select(changes_color(setup, position.die, move), outlook.price[COLOR_CHANGES], 0)
     if move & packed.DUPE:
         already_hit = 1 << first | select(is_open, setup.neighbors[first], 0)
         exposed = select(move & packed.GUARD_SECOND != 0, 0, ~already_hit)
-        gain += _best_state(setup, outlook, 1 << packed.second_state(move), exposed) >> 6
-        gain += _ONE_X - outlook.price[DUPES]
+        gain += rank_of(setup, outlook.ranks, packed.second_state(move), exposed) >> 6
+        gain += ONE_X - outlook.price[DUPES]
     return gain
 
 
@@ -220,14 +228,14 @@ def _best_move(
         mask &= ~select(position.left[COLOR_CHANGES] == 0, masks.WITH_COLOR_CHANGE, 0)
     else:
         mask = call(memory.mask_for, (setup, position, die, memory.conditions))
-    _survey(position, packed.number_of(die), outlook)
+    set_number(position, packed.number_of(die), outlook.ranks)
     best = _NOTHING
     if mask & masks.NO_POWER:
         if mechanics.may_skip(setup, position, die):
             best = packed.SKIP
         cross = mechanics.crossable(setup, position, die)
         if cross:
-            found = _best_state(setup, outlook, cross, 0)
+            found = best_harmless(outlook.ranks, cross)
             best = max(best, (found >> 6) << _MOVE_BITS | packed.CROSS | found & 63)
     # LLVM does not unroll a loop over these, and each is much faster with its constant.
     best = _best_write(setup, position, outlook, die, 0, mask, best)
@@ -247,33 +255,39 @@ def _best_write(
     if not (has_bit(mask, spending) or has_bit(mask, spending | packed.USES_DUPE)):
         return best
     guarded, changed = has_bit(spending, GUARDS), has_bit(spending, COLOR_CHANGES)
-    gain = _ONE_X - select(guarded, outlook.price[GUARDS], 0)
+    gain = ONE_X - select(guarded, outlook.price[GUARDS], 0)
     gain -= select(changed, outlook.price[COLOR_CHANGES], 0)
-    if guarded and changed and gain + _ONE_X // 2 < best >> _MOVE_BITS:
+    if guarded and changed and gain + ONE_X // 2 < best >> _MOVE_BITS:
         return best
     inside, accepts = blanks(setup, position, die), position.accepts[packed.number_of(die)]
     states = select(changed, position.blank & ~inside, inside) & select(guarded, -1, accepts)
     if states == 0:
         return best
-    found = _best_state(setup, outlook, states, select(guarded, 0, -1))
+    may_dupe, found = has_bit(mask, spending | packed.USES_DUPE), 0
+    if spending:
+        # Most often a power would not pay even if the number did no harm.
+        found = best_harmless(outlook.ranks, states)
+        hope = select(may_dupe, max(_dupe_hope(outlook, found), 0), 0)
+        if gain + (found >> 6) + hope < best >> _MOVE_BITS and outlook.numbers_only_harm:
+            return best
+    if not guarded:
+        found = best_for_number(setup, outlook.ranks, states, -1)
     gain += found >> 6
     first = packed.first_state(found)
     circle = select(guarded, packed.GUARD, 0)
     if has_bit(mask, spending):
         best = max(best, gain << _MOVE_BITS | packed.WRITE | circle | first)
-    gain += _ONE_X - outlook.price[DUPES]
-    # The second copy seldom does much better than the first.
-    hopeless = gain + min(found >> 6, 0) + _ONE_X // 8 < best >> _MOVE_BITS
-    if hopeless or not has_bit(mask, spending | packed.USES_DUPE):
+    if not may_dupe or gain + _dupe_hope(outlook, found) < best >> _MOVE_BITS:
         return best
+    gain += ONE_X - outlook.price[DUPES]
     states = select(changed, position.blank, inside) & ~(1 << first)
     if not setup.wild_dupe_splits:
         states &= setup.regions[setup.region_of[first]]
     if states & accepts and not (guarded and setup.guard_covers_dupe):
         already_hit = 1 << first | select(guarded, 0, setup.neighbors[first])
-        found = _best_state(setup, outlook, states & accepts, ~already_hit)
+        found = best_for_number(setup, outlook.ranks, states & accepts, ~already_hit)
     elif states and guarded and (setup.guard_covers_dupe or position.left[GUARDS] > 1):
-        found = _best_state(setup, outlook, states, 0)
+        found = best_harmless(outlook.ranks, states)
         gain -= select(setup.guard_covers_dupe, 0, outlook.price[GUARDS])
         circle |= packed.GUARD_SECOND
     else:
@@ -283,72 +297,24 @@ def _best_write(
 
 
 @inline
-def _best_state(setup: Struct, outlook: Struct, states: int, exposed: int) -> int:
-    """Find the state that gains most when it is filled. Give `gain << 6 | state`.
-
-    Only neighbors that are `exposed` lose worth.
-    """
-    best = lanes.spread_wide(_NOTHING)
-    while states:
-        first, chosen, states = lanes.next_run(states)
-        neighbors = lanes.load(setup.neighbors, first)
-        filled = lanes.spread_wide(1) << lanes.counting_from(first)
-        gain = lanes.lookup8(outlook.crowding, lanes.load(setup.region_of, first))
-        gain += lanes.count_lane_bits(neighbors & outlook.at_level[0]) * outlook.open_border
-        for level in range(4):
-            lost = neighbors & (outlook.falling[level] & exposed) | filled & outlook.at_level[level]
-            gain -= lanes.count_lane_bits(lost) * outlook.worth[level]
-        if outlook.near_tie:
-            gain += near_ties.nudge(lanes.counting_from(first + 1) * outlook.key, outlook.near_tie)
-        ranks = gain << 6 | lanes.counting_from(first)
-        best = lanes.where_bits(chosen, lanes.maximum(best, ranks), best)
-    return lanes.highest(best)
+def _dupe_hope(outlook: Struct, first: int) -> int:
+    """What a second copy may add. It seldom does much better than the first, of this rank."""
+    return ONE_X - outlook.price[DUPES] + min(first >> 6, 0) + ONE_X // 8
 
 
-@inline
-def _survey(position: Struct, number: int, outlook: Struct) -> None:
-    """Count the numbers that fit, for all states at once."""
-    one = two = three = 0
-    every = position.blank
-    for other in range(1, 7):
-        fits = position.accepts[other] & position.blank
-        one, two, three, every = one | fits, two | one & fits, three | two & fits, every & fits
-    same = position.accepts[number]
-    below = select(number > 1, position.accepts[number - 1], 0)
-    above = select(number < 6, position.accepts[number + 1], 0)
-    before = one, two, three, every
-    after = below | same | above, same & (below | above), below & same & above, same & 0
-    for level in range(4):
-        outlook.at_level[level] = before[level]
-        outlook.falling[level] = before[level] & ~after[level]
-
-
-@inline
+@routine
 def _weigh(setup: Struct, position: Struct, memory: Struct, outlook: Struct) -> None:
-    """The weights as they stand at this point of the game."""
+    """The prices and ranks as they stand at this point of the game."""
     dice = mechanics.dice_left(setup, position) - 1
-    unit = _ONE_X * dice / (dice + memory.fade)
-    outlook.worth[0] = unit * memory.one_fit
-    outlook.worth[1] = unit * (memory.two_fit - memory.one_fit)
-    outlook.worth[2] = unit * (memory.three_fit - memory.two_fit)
-    outlook.worth[3] = unit * (memory.all_fit - memory.three_fit)
-    outlook.open_border = unit * memory.open_border
-    outlook.near_tie = 0
-    # In a full game's first two turns, the order of the map breaks ties better than chance does.
-    if memory.near_tie and position.turn >= min(setup.turns // 12, 2):
-        outlook.near_tie = near_ties.faded(setup, position, memory.near_tie)
-        outlook.key = near_ties.turn_key(position)
-    rounds = (setup.turns - 1 - position.turn) // packed.TURNS_PER_ROUND
-    spare = lanes.count_lane_bits(lanes.load(setup.regions) & position.blank) - rounds
-    spare = lanes.where_bits(position.bag, spare - 1, spare)
-    spare = lanes.minimum(lanes.maximum(spare, -_MOST_CROWDED), _MOST_CROWDED)
-    lanes.store(outlook.crowding, spare * int(unit * memory.crowding))
-    prices = memory.guard_price, memory.dupe_price, memory.color_change_price
-    hurries = memory.guard_hurry, memory.dupe_hurry, memory.color_change_hurry
     for power in range(3):
         # The small extra keeps a power that gains nothing, which wins ties.
-        share = dice / (dice + hurries[power] * position.left[power] + 1e-9)
-        outlook.price[power] = 1 + _ONE_X * prices[power] * share
+        share = dice / (dice + memory.hurries[power] * position.left[power] + 1e-9)
+        outlook.price[power] = 1 + ONE_X * memory.prices[power] * share
     excess = count_bits(position.blank) - dice - position.left[DUPES]
-    excess = min(max(excess, -2 * _MOST_CROWDED), _MOST_CROWDED)
-    outlook.price[DUPES] -= int(unit * memory.dupe_crowding * excess)
+    excess = min(max(excess, -2 * MOST_CROWDED), MOST_CROWDED)
+    outlook.price[DUPES] -= int(memory.dupe_crowding[dice] * excess)
+    outlook.numbers_only_harm = memory.numbers_only_harm
+    state_ranks.rank_states(setup, position, memory.tables, dice, outlook.ranks)
+    # In a full game's first two turns, the order of the map breaks ties better than chance does.
+    if memory.near_tie and position.turn >= min(setup.turns // 12, 2):
+        state_ranks.nudge_ranks(setup, position, memory.near_tie, outlook.ranks)

@@ -176,7 +176,7 @@ class Sheet:
         blank = bits_of(states) & position.blank
         if blank == 0:
             raise ValueError("gentlest needs a set with a blank state in it")
-        return baselines.gentlest(setup, position, blank, _mark(number)) & 63
+        return baselines.gentlest(setup, position, blank, _mark(number))
 
     def roll(self, sides: int) -> int:
         """A number from 0 to `sides` - 1, from the policy's own seeded chance."""

@@ -1,11 +1,10 @@
 """The rules of Rolling America. Simulation, search, training and the coach all use these."""
 
-import numpy as np
-
 from rollsim.compiled import lanes
 from rollsim.compiled.bits import count_bits, has_bit, nth_bit, select
 from rollsim.compiled.dice import below, draw
 from rollsim.compiled.jit import Struct, inline
+from rollsim.compiled.lanes import Lanes
 from rollsim.compiled.structs import clear_struct
 from rollsim.games.america.rules import position as packed
 from rollsim.games.america.rules.position import CROSS, DUPE, GUARD, GUARD_SECOND, OTHER_DIE, WRITE
@@ -16,12 +15,7 @@ NOT_BLANK, CLASH, SAME_STATE, SPLIT_DUPE, X_OUTSIDE_REGION = range(3, 8)
 NO_GUARD_LEFT, NO_DUPE_LEFT, NO_COLOR_CHANGE_LEFT = range(8, 11)
 MUST_WRITE, MUST_CROSS, MUST_SKIP = range(11, 14)
 
-# CLASHES[written, other] is all ones where the two may not be neighbors. Row 0 clashes with none.
-CLASHES = np.array([[-(a > 0 and abs(a - b) > 1) for b in range(8)] for a in range(8)], np.int64)
-
-# This is the same table, with a byte for each row and a bit for each column.
-_CLASH_BYTES = int.from_bytes(np.packbits(CLASHES != 0, bitorder="little"), "little", signed=True)
-
+CLASHES = packed.CLASHES
 _BARE_WRITE_OR_CROSS = ~(63 | OTHER_DIE)
 
 
@@ -117,12 +111,27 @@ def plain_choices(setup: Struct, position: Struct, die: int) -> tuple[int, int]:
 
 
 @inline
-def options_removed(position: Struct, filled: int, bordering: int, number: int) -> int:
+def add_sets(first: int, second: int, third: int) -> tuple[int, int]:
+    """Count in binary how many of three sets hold each state: give the 1s and the 2s."""
+    return first ^ second ^ third, first & second | (first ^ second) & third
+
+
+@inline
+def option_levels(position: Struct) -> tuple[int, int, int, int]:
+    """The blank states where at least one, two and three numbers fit, and where all do."""
+    # Either all numbers fit or at most three in a row, so those three apart can count as one.
+    fits, blank = position.accepts, position.blank
+    ones, twos = add_sets(fits[1] | fits[4], fits[2] | fits[5], fits[3] | fits[6])
+    return (ones | twos) & blank, twos & blank, ones & twos & blank, fits[1] & fits[4] & blank
+
+
+@inline
+def options_removed(position: Struct, filled: Lanes, bordering: Lanes, number: int) -> Lanes:
     """The (blank state, number that fits there) pairs lost to a number, or to an X if it is 0."""
-    removed = 0
+    removed = filled & 0
     for other in range(1, 7):
-        touched = filled | bordering & CLASHES[number, other]
-        removed += count_bits(position.blank & position.accepts[other] & touched)
+        touched = (filled | bordering & CLASHES[number, other]) & position.blank
+        removed += lanes.count_lane_bits(touched & position.accepts[other])
     return removed
 
 
@@ -210,11 +219,8 @@ def mark_state(setup: Struct, position: Struct, state: int, number: int, guarded
     position.numbers[state] = number
     position.crossed |= select(number == 0, bit, 0)
     position.guarded |= select(guarded, bit, 0)
-    clashing = _CLASH_BYTES >> 8 * select(guarded, 0, number)
-    accepts = lanes.load(position.accepts)
-    lanes.store(
-        position.accepts, lanes.where_bits(clashing, accepts & setup.distant[state], accepts)
-    )
+    closed = lanes.load(setup.clashes, select(guarded, 0, number)) & setup.neighbors[state]
+    lanes.store(position.accepts, lanes.load(position.accepts) & ~closed)
 
 
 @inline

@@ -6,7 +6,7 @@ import numpy as np
 
 from rollsim.compiled.bits import as_int64
 from rollsim.compiled.jit import Struct, inline
-from rollsim.compiled.structs import layout, new_struct
+from rollsim.compiled.structs import layout, new_struct, new_structs
 from rollsim.engine.table import Rules
 from rollsim.games.america.rules.options import POWERS
 from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT, SheetMap
@@ -17,10 +17,13 @@ TURNS_PER_ROUND = 3
 GUARDS, DUPES, COLOR_CHANGES = range(3)  # indices into `powers` and `left`, as in POWERS
 USES_GUARD, USES_DUPE, USES_COLOR_CHANGE = 1 << GUARDS, 1 << DUPES, 1 << COLOR_CHANGES
 
+# CLASHES[written, other] is all ones where the two may not be neighbors. 0 clashes with none.
+CLASHES = np.array([[-(a * b > 0 and abs(a - b) > 1) for b in range(8)] for a in range(8)])
+
 # The map and the rule options: constant during a game. Sets of states are bits.
 SETUP = layout(
+    clashes=(np.int64, CLASHES.shape),  # here, as the game loop has this address at hand
     neighbors=(np.int64, MAX_STATES),
-    distant=(np.int64, MAX_STATES),  # all but the neighbors, ready for the hottest instruction
     regions=(np.int64, WILD + 1),  # never the last field, as it is read as eight lanes
     cross_regions=(np.int64, WILD + 1),  # where a die that fits nowhere must cross out a state
     region_of=(np.int64, MAX_STATES),
@@ -34,7 +37,8 @@ SETUP = layout(
 
 # All that a player sees. It holds nothing about coming dice.
 POSITION = layout(
-    accepts=(np.int64, 8),  # by number, 1 to 6: states, blank or not, where no neighbor clashes
+    # By number, 1 to 6: states, blank or not, where no neighbor clashes. All states at 0.
+    accepts=(np.int64, 8),
     numbers=(np.int8, MAX_STATES),  # 0 where none is written
     blank=np.int64,
     crossed=np.int64,
@@ -92,7 +96,9 @@ def dupe_move(first: int, second: int) -> int:
 
 def make_setup(rules: Rules, _players: int = 1) -> Struct:
     """The SETUP struct for resolved rules."""
-    setup = _map_setup(rules["map"]).copy()[0]
+    setups = new_structs(SETUP, 1)
+    setups[:] = _map_setup(rules["map"])
+    setup = setups[0]
     setup["turns"] = rules["rounds"] * TURNS_PER_ROUND
     setup["powers"] = [rules[power] for power in POWERS]
     setup["cross_regions"] = setup["regions"]
@@ -111,5 +117,5 @@ def _map_setup(sheet_map: SheetMap) -> np.ndarray:
     for state, region in enumerate(sheet_map.region_of):
         setup["neighbors"][state] = as_int64(sum(1 << n for n in sheet_map.neighbors[state]))
         setup["regions"][[region, WILD]] |= as_int64(1 << state)
-    setup["distant"] = ~setup["neighbors"]
+    setup["clashes"] = CLASHES
     return np.array([setup])

@@ -2,7 +2,7 @@
 
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits, has_bit, select
-from rollsim.compiled.jit import Struct, inline, routine
+from rollsim.compiled.jit import Struct, inline, outlined, routine
 from rollsim.engine.chance import next_die
 from rollsim.engine.protocol import CHANCE, MAX_MOVES, OVER, SPENT_SHIFT, add_move
 from rollsim.games.america.rules import mechanics, options
@@ -60,7 +60,7 @@ def apply(setup: Struct, position: Struct, move: int) -> bool:
     return True
 
 
-@routine
+@outlined
 def _apply_any(setup: Struct, position: Struct, move: int) -> bool:
     """Kept out of the game loop, where it would crowd the registers."""
     if mechanics.fault(setup, position, move) != mechanics.LEGAL:

@@ -8,7 +8,7 @@ from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.dice import below, draw
 from rollsim.compiled.jit import Struct, kernel, routine
 from rollsim.compiled.lanes import load, store, zeros
-from rollsim.compiled.structs import copy_struct, layout, local, new_struct
+from rollsim.compiled.structs import clear_struct, copy_struct, layout, local, new_struct
 from rollsim.games.america.policies.expert import features, network
 from rollsim.games.america.rules.position import POSITION
 from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT
@@ -76,7 +76,12 @@ def add_gradients(
 def _forward(weights: Struct, setup: Struct, layers: Struct) -> float:
     position = layers.position
     time = features.time_row(setup.turns - position.turn)
-    network.pool_states(weights, setup, position, layers)
+    features.find_kinds(position, layers.kinds)
+    clear_struct(layers.pools)
+    for state in each_bit(position.blank):
+        row = network.state_layer(weights, setup, position.blank, layers.kinds, state)
+        store(layers.states, row, state)
+        add_into(layers.pools.sums, setup.region_of[state], row)
     shared = network.context_sum(weights, features.sheet_rows(position, time, position.bag))
     store(layers.total, zeros(layers.total))
     for region in range(REGION_COUNT):

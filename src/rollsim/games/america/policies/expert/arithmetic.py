@@ -12,6 +12,7 @@ from rollsim.compiled import lanes
 from rollsim.compiled.lanes import LanesType, call_llvm, repeated, shuffled
 
 _INT32 = ir.IntType(32)
+_PIECE = 32
 _REGISTERS_OF_SUMS = 8  # with fewer, each multiplication waits for the one before
 
 
@@ -27,7 +28,10 @@ def _paired_products(builder: Any, left: Any, right: Any) -> Any:
 @intrinsic
 def dot(_context: Any, left: Any, _right: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        products = _paired_products(builder, *arguments)
+        # LLVM finds its one instruction only in short pieces of a row.
+        pieces = (range(first, first + _PIECE) for first in range(0, left.count, _PIECE))
+        pairs = ([shuffled(builder, row, piece) for row in arguments] for piece in pieces)
+        products = reduce(builder.add, (_paired_products(builder, *pair) for pair in pairs))
         total = call_llvm(builder, "vector.reduce.add", _INT32, products)
         return builder.sext(total, ir.IntType(64))
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from rollsim.compiled import lanes
 from rollsim.compiled.bits import count_bits, has_bit, select
 from rollsim.compiled.jit import Struct, inline
 from rollsim.compiled.structs import layout
@@ -55,7 +56,7 @@ _SHORTFALL = _STOCK_MIX + 4**3
 _SHORTFALL_AFTER_DUPES = _SHORTFALL + 2 * _SLACK + 1
 _CONTEXT_ROWS = _SHORTFALL_AFTER_DUPES + 2 * _SLACK + 1
 
-KINDS = layout(of=(np.int8, MAX_STATES))
+KINDS = layout(fits=(np.uint8, (1, MAX_STATES)))  # by state, the set of numbers that fit
 
 
 def weights_layout(number: Any, rows_per_line: int = 1) -> Any:
@@ -90,17 +91,22 @@ def mirror(position: Struct) -> None:
 
 
 @inline
-def kind_of(position: Struct, state: int) -> int:
-    fits = 0
+def find_kinds(position: Struct, kinds: Struct) -> None:
+    fits = lanes.zeros(kinds.fits)
     for number in range(6):
-        fits |= (position.accepts[number + 1] >> state & 1) << number
-    return _KIND_OF[fits]
+        fits = lanes.where_bits(position.accepts[number + 1], fits + (1 << number), fits)
+    lanes.store(kinds.fits, fits)
+
+
+@inline
+def _kind(kinds: Struct, state: int) -> int:
+    return _KIND_OF[kinds.fits[0, state]]
 
 
 @inline
 def state_rows(setup: Struct, blank: int, kinds: Struct, state: int) -> tuple[int, int]:
     degree = min(count_bits(setup.neighbors[state] & blank), _DEGREES - 1)
-    return _STATE + state, _KIND + kinds.of[state] * _DEGREES + degree
+    return _STATE + state, _KIND + _kind(kinds, state) * _DEGREES + degree
 
 
 @inline
@@ -108,7 +114,7 @@ def border_row(setup: Struct, blank: int, kinds: Struct, state: int, neighbor: i
     """For two blank neighbors: their kinds, and whether they share a region or blank neighbors."""
     shared = min(count_bits(setup.neighbors[state] & setup.neighbors[neighbor] & blank), 2)
     border = 2 * shared + (setup.region_of[state] == setup.region_of[neighbor])
-    return _BORDER + (border * _KINDS + kinds.of[state]) * _KINDS + kinds.of[neighbor]
+    return _BORDER + (border * _KINDS + _kind(kinds, state)) * _KINDS + _kind(kinds, neighbor)
 
 
 @inline

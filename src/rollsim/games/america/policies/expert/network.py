@@ -9,13 +9,24 @@ import numpy as np
 
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import count_bits, has_bit
+from rollsim.compiled.dice import seed_for
 from rollsim.compiled.jit import Struct, inline, routine
-from rollsim.compiled.lanes import Lanes, load, store, zeros
-from rollsim.compiled.structs import clear_struct, copy_struct, layout, local, new_struct
+from rollsim.compiled.lanes import (
+    Lanes,
+    any_bits,
+    any_lane,
+    load,
+    store,
+    total,
+    view,
+    where_bits,
+    zeros,
+)
+from rollsim.compiled.structs import layout, local, new_struct
 from rollsim.games.america.policies.expert import features
 from rollsim.games.america.policies.expert.arithmetic import dot, transform
-from rollsim.games.america.rules.sheet_map import MAX_STATES, REGION_COUNT
-from rollsim.players.learner.rows import add, add_into, where_positive
+from rollsim.games.america.rules.sheet_map import REGION_COUNT
+from rollsim.players.learner.rows import add, where_positive
 
 _ACTIVATION_BITS = 9
 _WEIGHT_BITS = 11
@@ -27,16 +38,18 @@ _MATRICES = ("to_region", "to_top")
 _MULTIPLIERS = (*_MATRICES, "from_regions", "from_top")
 _MOST_INTO_A_UNIT = 65_000  # weights of this size in all, times 16-bit inputs, fit in 32 bits
 
-_POOLS = layout(sums=(np.int16, (REGION_COUNT, features.STATE_WIDTH)))
+_SLOT_BITS = 9
+_HASH_FACTORS = np.array([seed_for(lane, "hash") | 1 for lane in range(16)]).astype(np.int32)
 
-# The lower layers for one sheet. Sheets a move or two away are valued by what differs from it.
+# The region layer for one sheet. Sheets a move or two away are valued by what differs from it.
+# It must be used with one network and one map only.
 BASE = layout(
-    states=(np.int16, (MAX_STATES, features.STATE_WIDTH)),
     regions=(np.int16, (2 * REGION_COUNT, features.REGION_WIDTH)),  # its own, and another sheet's
-    pools=_POOLS,
-    kinds=features.KINDS,
-    accepts=(np.int64, 8),
-    blank=np.int64,
+    # What a region's states add to its units is remembered, by the part of the sheet around it.
+    known_parts=(np.int64, (1 << _SLOT_BITS, 8)),
+    known_inputs=(np.int16, (1 << _SLOT_BITS, features.REGION_WIDTH)),
+    fits=(np.int64, 8),  # as `_fits` gives them
+    around=(np.int64, REGION_COUNT),  # each region's blank states and their neighbors
     time=np.int64,
     bag=np.int64,
 )
@@ -71,7 +84,7 @@ def to_floats(network: Struct) -> Struct:
 
 
 @inline
-def _state_layer(weights: Struct, setup: Struct, blank: int, kinds: Struct, state: int) -> Lanes:
+def state_layer(weights: Struct, setup: Struct, blank: int, kinds: Struct, state: int) -> Lanes:
     own, kind = features.state_rows(setup, blank, kinds, state)
     row = add(load(weights.states, own), load(weights.states, kind))
     for other in each_bit(setup.neighbors[state] & blank):
@@ -89,15 +102,9 @@ def context_sum(weights: Struct, rows: features.Rows) -> Lanes:
 
 
 @inline
-def pool_states(network: Struct, setup: Struct, position: Struct, layers: Struct) -> None:
-    """Fill in each blank state's units and their sums by region, in integers or in floats."""
-    for state in range(setup.size):
-        layers.kinds.of[state] = features.kind_of(position, state)
-    clear_struct(layers.pools)
-    for state in each_bit(position.blank):
-        row = _state_layer(network, setup, position.blank, layers.kinds, state)
-        store(layers.states, row, state)
-        add_into(layers.pools.sums, setup.region_of[state], row)
+def _fits(position: Struct) -> Lanes:
+    """By number, the blank states where it fits. Lane 0 holds all blank states."""
+    return load(position.accepts) & position.blank
 
 
 @routine
@@ -105,22 +112,44 @@ def set_base(
     network: Struct, setup: Struct, base: Struct, position: Struct, turns_left: int, bag: int
 ) -> None:
     """Get ready to value sheets like this one, with so many turns to go and this bag."""
-    base.time, base.bag, base.blank = features.time_row(turns_left), bag, position.blank
-    for number in range(8):
-        base.accepts[number] = position.accepts[number]
-    pool_states(network, setup, position, base)
-    for region in range(REGION_COUNT):
-        row = _region_input(network, setup, base, base.pools, position, region)
-        store(base.regions, row, region)
+    base.time, base.bag = features.time_row(turns_left), bag
+    store(base.fits, _fits(position))
+    base.around.fill(0)
+    for state in each_bit(position.blank):
+        base.around[setup.region_of[state]] |= setup.neighbors[state] | 1 << state
+    _fill_regions(network, setup, base, position, (1 << REGION_COUNT) - 1, 0)
+
+
+@routine
+def _fill_regions(
+    network: Struct, setup: Struct, base: Struct, position: Struct, regions: int, first_row: int
+) -> None:
+    for region in each_bit(regions):
+        # The last lane is no number's, so it can name the region.
+        part = where_bits(1 << 7, region + 1, _fits(position) & base.around[region])
+        slot = _slot_for(part)
+        if any_lane(part ^ load(base.known_parts, slot)):
+            store(base.known_parts, part, slot)
+            store(base.known_inputs, _from_states(network, setup, position, region), slot)
+        rows = features.region_rows(setup, position, region, base.time, base.bag)
+        inputs = add(load(base.known_inputs, slot), context_sum(network, rows))
+        store(base.regions, inputs, first_row + region)
 
 
 @inline
-def _region_input(
-    network: Struct, setup: Struct, base: Struct, pools: Struct, position: Struct, region: int
-) -> Lanes:
-    own = transform(load(pools.sums, region), network.to_region, _WEIGHT_BITS)
-    rows = features.region_rows(setup, position, region, base.time, base.bag)
-    return add(own, context_sum(network, rows))
+def _slot_for(part: Lanes) -> int:
+    words = view(part, np.int32)
+    mixed = total((words ^ words >> 16) * load(_HASH_FACTORS))
+    return mixed >> 32 - _SLOT_BITS & (1 << _SLOT_BITS) - 1
+
+
+@inline
+def _from_states(network: Struct, setup: Struct, position: Struct, region: int) -> Lanes:
+    kinds, pool = local(features.KINDS), zeros(network.states)
+    features.find_kinds(position, kinds)
+    for state in each_bit(position.blank & setup.regions[region]):
+        pool = add(pool, state_layer(network, setup, position.blank, kinds, state))
+    return transform(pool, network.to_region, _WEIGHT_BITS)
 
 
 @routine
@@ -129,11 +158,11 @@ def evaluate(network: Struct, setup: Struct, base: Struct, position: Struct) -> 
     crossed = count_bits(position.crossed) * ONE_X
     if position.blank == 0:
         return crossed
-    pools = local(_POOLS)
-    touched = _update_pools(network, setup, base, position, pools)
-    for region in each_bit(touched):
-        row = _region_input(network, setup, base, pools, position, region)
-        store(base.regions, row, REGION_COUNT + region)
+    changed = any_bits(_fits(position) ^ load(base.fits))
+    touched = 0
+    for region in range(REGION_COUNT):
+        touched |= (changed & base.around[region] != 0) << region
+    _fill_regions(network, setup, base, position, touched, REGION_COUNT)
     shared = context_sum(network, features.sheet_rows(position, base.time, base.bag))
     regions = zeros(base.regions)
     for region in range(REGION_COUNT):
@@ -143,30 +172,3 @@ def evaluate(network: Struct, setup: Struct, base: Struct, position: Struct) -> 
     top = add(top, load(network.top_bias, base.time))
     direct = dot(regions, load(network.from_regions, 0))
     return crossed + direct + dot(where_positive(top, top), load(network.from_top, 0))
-
-
-@inline
-def _update_pools(
-    network: Struct, setup: Struct, base: Struct, position: Struct, pools: Struct
-) -> int:
-    """Update the regions' sums for the position, and give the regions where they changed."""
-    blank = position.blank
-    changed = base.blank & ~blank
-    for number in range(1, 7):
-        changed |= (base.accepts[number] ^ position.accepts[number]) & blank
-    kinds = local(features.KINDS)
-    copy_struct(kinds, base.kinds)
-    stale = changed
-    for state in each_bit(changed):
-        kinds.of[state] = features.kind_of(position, state)
-        stale |= setup.neighbors[state] & blank
-    copy_struct(pools, base.pools)
-    touched = 0
-    for state in each_bit(stale):
-        row = zeros(base.states)
-        if has_bit(blank, state):
-            row = _state_layer(network, setup, blank, kinds, state)
-        change = row - load(base.states, state)
-        add_into(pools.sums, setup.region_of[state], change)
-        touched |= 1 << setup.region_of[state]
-    return touched
