@@ -34,10 +34,10 @@ check-lowest: environment
 check-newest:
 	bash .ci/check-newest
 
-# make bench [YARDSTICK=folder] [AGAINST=commit] [PARTS="speed america ..."]
+# make bench [AGAINST=commit] [PARTS="speed america ..."]
 bench: $(VENV)/installed-dev
-	$(BIN)/python -m benchmarks $(if $(YARDSTICK),--yardstick "$(YARDSTICK)") \
-	  $(if $(AGAINST),--against "$(AGAINST)") $(if $(ROWS),--rows '$(ROWS)') $(PARTS)
+	$(BIN)/python -m benchmarks $(if $(AGAINST),--against "$(AGAINST)") \
+	  $(if $(ROWS),--rows '$(ROWS)') $(PARTS)
 
 publish: install
 	set -e; for name in $(STUDIES); do \

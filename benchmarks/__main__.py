@@ -3,6 +3,7 @@
 import contextlib
 import os
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -19,25 +20,37 @@ from benchmarks import (
     openspiel,
     page,
     speed,
+    start_up,
     strength,
 )
+from benchmarks.measuring import checked_out
 
 
 @click.command()
-@click.option("--yardstick", type=click.Path(exists=True, resolve_path=True, path_type=Path))
 @click.option("--against", metavar="COMMIT", help="Measure speeds beside this commit's.")
 @click.option("--rows", metavar="PATTERN", default="", help="Only the speeds with such titles.")
 @click.argument("chosen", nargs=-1, metavar="[PART]...")
-def main(yardstick: Path | None, against: str | None, rows: str, chosen: tuple[str, ...]) -> None:
-    """Measure rollsim against its targets. The yardstick's folder holds the C programs."""
-    parts = {
-        "speed": partial(speed.speed, yardstick, against, rows),
+def main(against: str | None, rows: str, chosen: tuple[str, ...]) -> None:
+    """Measure rollsim's speed, memory and strength."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        os.environ["ROLLSIM_MODEL_DIR"] = str(Path(folder, "models"))
+        parts = _parts(checked_out(against) if against else None, rows)
+        if unknown := set(chosen) - set(parts):
+            raise click.UsageError(f"unknown part {unknown.pop()}. The parts: {', '.join(parts)}.")
+        for name in chosen or parts:
+            print(f"\n# {name}", flush=True)
+            parts[name]()
+
+
+def _parts(earlier: Path | None, rows: str) -> dict[str, Callable[[], None]]:
+    return {
+        "speed": partial(speed.speed, earlier, rows),
+        "more-speeds": partial(speed.more_speeds, earlier, rows),
+        "avx-512": partial(speed.speed, earlier, rows, avx_512=True),
         "threads": speed.threads,
-        "cold-start": partial(speed.cold_start, against),
-        "start-up": partial(speed.start_up, against),
-        "question": speed.question,
-        "decide": deciding.stopping,
-        "luck": deciding.luck,
+        "cold-start": partial(start_up.cold_start, earlier),
+        "start-up": partial(start_up.start_up, earlier),
+        "question": start_up.question,
         "memory": long_runs.memory,
         "interruptions": long_runs.interruptions,
         "cluster": long_runs.cluster,
@@ -56,13 +69,6 @@ def main(yardstick: Path | None, against: str | None, rows: str, chosen: tuple[s
         "reasons": coach_reasons.reasons,
         "serve": page.serving,
     }
-    if unknown := set(chosen) - set(parts):
-        raise click.UsageError(f"unknown part {unknown.pop()}. The parts: {', '.join(parts)}.")
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        os.environ["ROLLSIM_MODEL_DIR"] = str(Path(folder, "models"))
-        for name in chosen or parts:
-            print(f"\n# {name}", flush=True)
-            parts[name]()
 
 
 main()

@@ -4,10 +4,12 @@ import csv
 import json
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -58,10 +60,8 @@ def run_arguments(spec: Spec, games: int) -> list[str]:
     return ["run", "bench.json", "--out", "out", "--fresh"]
 
 
-def run(
-    spec: Spec, games: int, *options: Any, command: tuple[str, ...] = COMMAND, **environment: str
-) -> Cost:
-    return measure(*command, *run_arguments(spec, games), *options, **environment)
+def run(spec: Spec, games: int, *options: Any, **environment: str) -> Cost:
+    return measure(*COMMAND, *run_arguments(spec, games), *options, **environment)
 
 
 def summary() -> list[dict[str, str]]:
@@ -78,6 +78,25 @@ def slope(spec: Spec, games: int, *options: Any, clock: str = "cpu_seconds", **h
         _start_ups[key] = min(getattr(run(spec, few, *options, **how), clock) for _ in range(2))
     taken = getattr(run(spec, games, *options, **how), clock) - _start_ups[key]
     return float((games - few) / taken)
+
+
+def checked_out(commit: str) -> Path:
+    """A folder with the source of a commit."""
+    archive, folder = Path("earlier.tar").absolute(), Path("earlier").absolute()
+    measure("git", "-C", ROOT, "archive", "-o", archive, "--prefix=earlier/", commit, "src")
+    measure("tar", "-xf", archive)
+    return folder
+
+
+def in_turns(repeats: int, *measurers: Callable[[], float]) -> list[tuple[float, ...]]:
+    """Each one's figures. They take turns, so that a slow spell of the machine hits them all."""
+    return list(zip(*([each() for each in measurers] for _ in range(repeats)), strict=True))
+
+
+def ratio(ours: Sequence[float], theirs: Sequence[float]) -> str:
+    """The median of the ratios, and their range."""
+    ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
+    return f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
 def show(what: str, figure: str, target: str = "", is_met: bool = True) -> None:

@@ -1,179 +1,193 @@
-"""Games per CPU second through `rollsim run`, beside C and an earlier commit if they are given."""
+"""Games per CPU second through `rollsim run`, beside C and perhaps an earlier commit.
 
-import csv
+The output is the table of docs/performance.md.
+"""
+
+import json
+import os
+import platform
 import re
 import statistics
+import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.measuring import COMMAND, PIG, ROOT, Spec, america, bears, measure, run, show, slope
+from llvmlite.binding import get_host_cpu_features
 
-_REPEATS = 5
-_NOISE = 0.95
-_OWN_TO_BUILT_IN = 0.9
-_TWIN = {
-    "policy": "playbook",
-    "params": {"habits": [{"avoid": "guard or dupe or color_change"}, {"least": "options_lost"}]},
-}
+from benchmarks.measuring import (
+    PIG,
+    ROOT,
+    Spec,
+    america,
+    bears,
+    in_turns,
+    measure,
+    ratio,
+    show,
+    slope,
+)
+
+_REPEATS = 3
+_SECONDS = 1.0  # of play in each timed run
+_FEW_GAMES = 20
+_AVX_512 = "avx512", "avx10", "evex", "gfni"
+
+# The playbook that the study of powers once gave. It is fixed here, so that figures compare.
+_GUARD = "(stuck and (round == 8 or number in [1, 6]) or least_kills >= 2)"
+_PLAYBOOK = [
+    {"prefer": f"guard and {_GUARD} or not guard and not {_GUARD}"},
+    {
+        "avoid": "color_change and not "
+        "(fits == 0 and numbers_fit <= 2 or least_kills >= 3 or dice_left <= 8)"
+    },
+    {"avoid": "dupe and not (adjacent and surplus >= 2 or round == 8)"},
+    {"least": "cross + skip + kills + blocks_other"},
+    {"prefer": "not (color_change or cross or skip)"},
+    {"prefer": "dead"},
+    {"least": "numbers_fit - spares - dupe"},
+    {
+        "prefer": "number in [1, 6] and state in [WA, IN, TX, FL, OH, NJ] or "
+        "number in [2, 5] and state in [ID, SD, WY, KY, PA, NJ] or "
+        "number in [3, 4] and state in [UT, IA, NE, MO, WV, NY]"
+    },
+    {"least": "options_lost"},
+]
 
 
 @dataclass(frozen=True)
 class Row:
     title: str
     spec: Spec
-    games: int
-    yardstick: tuple[str | int, ...] = ()  # the C program and its arguments; the last is games
-    target: float = 0  # as a ratio to it
-    least: int = 0  # games a second
-    built_in: str = ""  # the policy that a user's is a copy of
+    games: int  # about a tenth of a second's
+    yardstick: tuple[Any, ...] = ()  # the C program and its arguments; the last is games
 
 
-def _rows() -> list[Row]:
-    greedy = "america", "greedy", 500_000
+def _with_habits(policy: str, *habits: dict[str, str]) -> Spec:
+    return america({"policy": policy, "params": {"habits": list(habits)}})
 
-    def own(title: str, name: str, games: int, **more: Any) -> Row:
-        return Row(title, america(str(ROOT / f"benchmarks/own_{name}.py")), games, **more)
 
+def _main_rows() -> list[Row]:
     rows = [
-        Row("America random", america("random"), 8_000_000, ("america", "random", 2_000_000), 0.9),
-        own("America random as a user's policy", "random", 8_000_000, built_in="random"),
-        Row("America greedy", america("greedy"), 5_000_000, greedy, 1.2),
-        own("America greedy as a user's policy", "greedy", 5_000_000, built_in="greedy"),
-        own("America greedy, counted in a user's loop", "counting", 2_500_000, yardstick=greedy),
-        Row("America greedy as a playbook", america(_TWIN), 500_000, greedy, 0.1),
-        Row("America heuristic", america("heuristic"), 400_000, greedy, 1 / 15),
-        Row("America expert", america("expert"), 6000),
+        Row("America `random`", america("random"), 300_000, ("america", "random", 2_000_000)),
+        Row("America `greedy`", america("greedy"), 100_000, ("america", "greedy", 500_000)),
+        Row("America `heuristic`", america("heuristic"), 15_000),
+        Row("America `expert`", america("expert"), 250),
+        Row("America, a playbook of nine lines", _with_habits("playbook", *_PLAYBOOK), 4000),
+        Row(
+            "America `heuristic` with `avoid: kills > 0`",
+            _with_habits("heuristic", {"avoid": "kills > 0"}),
+            1500,
+        ),
+        Row("America `greedy`, every turn kept", america("greedy", keep={"turns": "all"}), 1000),
     ]
     for variant in "wuppertal", "hollandica":
-        for policy, games, against, target in [
-            ("random", 1_000_000, "random", 0.8),
-            ("greedy", 800_000, "greedy", 0.8),
-            ("heuristic", 100_000, "greedy", 0.1),
-        ]:
-            title, command = f"{variant.title()} {policy}", ("bears", variant, against, 2, 50_000)
-            rows.append(Row(title, bears(variant, policy), games, command, target))
-    for policy, games, target in ("hold_at", 10_000_000, 0.5), ("random", 2_000_000, 0):
-        spec = {"game": PIG, "policies": [policy]}
-        rows.append(Row(f"Pig {policy}", spec, games, ("pig", policy, games // 3), target))
-    for title, game, spec in [
-        ("America", "america", america),
-        ("Wuppertal", "bears", partial(bears, "wuppertal")),
-        ("Hollandica", "bears", partial(bears, "hollandica")),
-    ]:
-        starter = str(ROOT / f"src/rollsim/games/{game}/templates/my_policy.py")
-        plain = spec({"policy": starter, "compile": False})
-        rows.append(Row(f"{title} starter, uncompiled", plain, 3000, least=300))
+        for policy, games in ("heuristic", 3000), ("expert", 40):
+            rows.append(Row(f"{variant.title()} `{policy}`", bears(variant, policy), games))
     return rows
 
 
-@cache
-def _installed(commit: str) -> tuple[str, ...]:
-    """The command of a commit, in an environment of its own."""
-    python = str(Path("earlier/bin/python").absolute())
-    measure(
-        "git", "-C", ROOT, "archive", "-o", Path("earlier.tar.gz").absolute(), "--prefix=r/", commit
+def _other_rows() -> list[Row]:
+    rows = []
+    for variant in "wuppertal", "hollandica":
+        for policy in "random", "greedy":
+            title, command = f"{variant.title()} `{policy}`", ("bears", variant, policy, 2, 50_000)
+            rows.append(Row(title, bears(variant, policy), 30_000, command))
+    for policy in "hold_at", "random":
+        spec = {"game": PIG, "policies": [policy]}
+        rows.append(Row(f"Pig `{policy}`", spec, 200_000, ("pig", policy, 2_000_000)))
+    for file, policy in ("random", "random"), ("greedy", "greedy"), ("counting", "greedy"):
+        spec = america(str(ROOT / f"benchmarks/own_{file}.py"))
+        rows.append(Row(f"`own_{file}.py`", spec, 100_000, ("america", policy, 1_000_000)))
+    for title, game, spec_of in [
+        ("America", "america", america),
+        ("Wuppertal", "bears", partial(bears, "wuppertal")),
+    ]:
+        starter = str(ROOT / f"src/rollsim/games/{game}/templates/my_policy.py")
+        plain = spec_of({"policy": starter, "compile": False})
+        rows.append(Row(f"{title}, the starter policy with `compile: false`", plain, 200))
+    return rows
+
+
+class _Rollsim:
+    """One checkout's rollsim in a process that stays, as starting takes longer than a timed run."""
+
+    def __init__(self, stack: ExitStack, checkout: Path, avx_512: bool) -> None:
+        settings = {"PYTHONPATH": str(checkout / "src")} | ({} if avx_512 else _without_avx_512())
+        process = subprocess.Popen(
+            [sys.executable, "-P", ROOT / "benchmarks/timed_runs.py"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            env=os.environ | settings,
+        )
+        self._process: Any = stack.enter_context(process)
+
+    def _seconds(self, spec: Spec, games: int) -> float:
+        print(json.dumps(spec | {"games": games}), file=self._process.stdin, flush=True)
+        return float(self._process.stdout.readline())
+
+    def timer(self, row: Row) -> Callable[[], float]:
+        """Gives games a second. What a run of very few games costs, with its report, is left out."""
+        few = min(_FEW_GAMES, row.games // 10)
+        report = min(self._seconds(row.spec, few) for _ in range(2))
+
+        def rate(games: int) -> float:
+            return (games - few) / max(self._seconds(row.spec, games) - report, _SECONDS / 20)
+
+        return partial(rate, round(rate(3 * row.games) * _SECONDS))
+
+
+def _without_avx_512() -> dict[str, str]:
+    """Have numba compile as for a Zen 3, which has AVX2."""
+    features = get_host_cpu_features()
+    if not features.get("avx512f"):
+        return {}
+    signed = (
+        f"+{name}" if is_there and not name.startswith(_AVX_512) else f"-{name}"
+        for name, is_there in sorted(features.items())
     )
-    measure(sys.executable, "-m", "venv", "earlier")
-    measure(python, "-m", "pip", "install", "./earlier.tar.gz")
-    return python, "-m", "rollsim"
+    return {"NUMBA_CPU_NAME": "znver3", "NUMBA_CPU_FEATURES": ",".join(signed)}
 
 
-def _in_turns(*measurers: Callable[[], float]) -> list[tuple[float, ...]]:
-    """Each one's figures. They take turns, so that a slow spell of the machine hits them all."""
-    return list(zip(*([each() for each in measurers] for _ in range(_REPEATS)), strict=True))
+@cache
+def _built(program: str, avx_512: bool) -> str:
+    built, source = f"./{program}-{avx_512}", ROOT / f"benchmarks/yardstick/{program}.c"
+    limits = ["-mno-avx512f"] if platform.machine() == "x86_64" and not avx_512 else []
+    measure("cc", "-O3", "-march=native", *limits, source, "-o", built, "-lm")
+    return built
 
 
-def _ratio(ours: tuple[float, ...], theirs: tuple[float, ...]) -> tuple[float, str]:
-    ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
-    middle = statistics.median(ratios)
-    return middle, f"{middle:.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+def _rate_in_c(avx_512: bool, program: str, *arguments: Any) -> float:
+    return int(arguments[-1]) / measure(_built(program, avx_512), *arguments).cpu_seconds
 
 
-def _rate_in_c(program: str, *arguments: str | int) -> float:
-    return int(arguments[-1]) / measure(f"./{program}", *arguments).cpu_seconds
+def _show_table(rows: list[Row], earlier: Path | None, pattern: str, avx_512: bool) -> None:
+    headings = ["games a second", "to C", *(["to the earlier commit"] if earlier else [])]
+    print(f"| what plays | {' | '.join(headings)} |\n|---|{'--:|' * len(headings)}")
+    with ExitStack() as stack:
+        ours, *theirs = (_Rollsim(stack, each, avx_512) for each in (ROOT, earlier) if each)
+        for row in (each for each in rows if re.search(pattern, each.title)):
+            in_c = [partial(_rate_in_c, avx_512, *row.yardstick)] if row.yardstick else []
+            timers = ours.timer(row), *in_c, *(each.timer(row) for each in theirs)
+            rates, *others = in_turns(_REPEATS, *timers)
+            ratios = [*([] if in_c else [""]), *(ratio(rates, each) for each in others)]
+            rounded = float(f"{statistics.median(rates):.3g}")
+            print(f"| {row.title} | {rounded:,.0f} | {' | '.join(ratios)} |", flush=True)
 
 
-def speed(yardstick: Path | None, against: str | None, rows: str) -> None:
-    for game in ("america", "bears", "pig") if yardstick else ():
-        measure("cc", "-O3", "-march=native", f"{yardstick}/{game}.c", "-o", game, "-lm")
-    for row in (each for each in _rows() if re.search(rows, each.title)):
-        rate = partial(slope, row.spec, row.games, "--threads", 1)
-        rivals: dict[str, tuple[Callable[[], float], float]] = {}
-        if yardstick and row.yardstick:
-            rivals["the yardstick"] = partial(_rate_in_c, *row.yardstick), row.target
-        if against:
-            rivals[against] = partial(rate, command=_installed(against)), _NOISE
-        if row.built_in:
-            same = partial(slope, america(row.built_in), row.games, "--threads", 1)
-            rivals["the built-in"] = same, _OWN_TO_BUILT_IN
-        ours, *others = _in_turns(rate, *(measurer for measurer, _ in rivals.values()))
-        middle = statistics.median(ours)
-        show(row.title, f"{middle:,.0f} games/s", str(row.least or ""), middle >= row.least)
-        for (name, (_, target)), theirs in zip(rivals.items(), others, strict=True):
-            ratio, text = _ratio(ours, theirs)
-            show(f"  to {name}", text, f"{target:.2g}" if target else "", ratio >= target)
+def speed(earlier: Path | None, pattern: str, avx_512: bool = False) -> None:
+    _show_table(_main_rows(), earlier, pattern, avx_512)
+
+
+def more_speeds(earlier: Path | None, pattern: str) -> None:
+    _show_table(_other_rows(), earlier, pattern, avx_512=False)
 
 
 def threads() -> None:
     one, two = (slope(america("greedy"), 10**7, "--threads", n, clock="seconds") for n in (1, 2))
     show("Two threads against one", f"{two / one:.2f} times", "1.8", two / one >= 1.8)
-
-
-def question() -> None:
-    plain = "not (guard or dupe or color_change)"
-    options = {"edge": f"neighbors <= 3 and {plain}", "middle": f"neighbors >= 5 and {plain}"}
-    asked = {"ask": "An early 6?", "when": "number == 6 and round <= 2", "options": options}
-    spec = america("expert", questions=[asked | {"by": "round"}])
-    folder = str(Path("question-cache").absolute())
-    first, warm = (
-        run(spec, 8000, "--threads", 2, ROLLSIM_CACHE_DIR=folder).seconds for _ in range(2)
-    )
-    with Path("out/questions.csv").open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file) if not row["group"]]
-    margin = max(float(row["ci_high"]) - float(row["diff"]) for row in rows)
-    figure = f"± {margin:.3f} Xs in {warm:.0f} s; {first:.0f} s with compiling"
-    show("A question to expert, 8,000 games", figure, "0.06 in 60 s", margin <= 0.06 and warm < 60)
-
-
-def cold_start(against: str | None) -> None:
-    """CPU time from an empty cache."""
-    templates = ROOT / "src/rollsim/games"
-    for title, file, games, target in [
-        ("A first question in America", templates / "america/templates/questions.yaml", 200, 0.4),
-        ("A first question in Bears", templates / "bears/templates/questions.yaml", 200, 0.4),
-        ("The quickstart's policies", ROOT / "experiments/quickstart.yaml", 2000, 0.75),
-    ]:
-        commands = [COMMAND, _installed(against)] if against else [COMMAND]
-        ours, *theirs = _in_turns(*(partial(_cold_run, each, file, games) for each in commands))
-        show(title, f"{statistics.median(ours):.1f} CPU s")
-        if theirs:
-            ratio, text = _ratio(ours, theirs[0])
-            show(f"  to {against}", text, f"{target} of 1.3.0", ratio <= target)
-
-
-def _cold_run(command: tuple[str, ...], file: Path, games: int) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        arguments = "run", file, "--games", games, "--out", f"{folder}/out"
-        return measure(*command, *arguments, ROLLSIM_CACHE_DIR=f"{folder}/cache").cpu_seconds
-
-
-def start_up(against: str | None) -> None:
-    spec, folder = america("greedy", "random", "heuristic"), str(Path("cold-cache").absolute())
-
-    def seconds(command: tuple[str, ...] = COMMAND) -> float:
-        return run(spec, 1000, command=command, ROLLSIM_CACHE_DIR=folder).seconds
-
-    cold, warm = seconds(), seconds()
-    show("First run, compiling", f"{cold:.1f} s", "60 s", cold < 60)
-    show("1,000 games with their report", f"{warm:.1f} s", "5 s", warm < 5)
-    if against:
-        seconds(_installed(against))
-        ratio, text = _ratio(*_in_turns(seconds, partial(seconds, _installed(against))))
-        show(f"Time of a warm start, to {against}", text, "1", ratio <= 1)
-    helped = min(measure(*COMMAND, "--help").seconds for _ in range(3))
-    show("--help", f"{helped:.2f} s", "0.3 s", helped < 0.3)
