@@ -108,7 +108,7 @@ def new_heuristic(params: Mapping[str, Any], rules: Rules, has_rivals: bool) -> 
     units = ONE_X * dice / (dice + weights["fade"])
     memory["dupe_crowding"] = units * weights["dupe_crowding"]
     state_ranks.fill_tables(memory["tables"], weights, units, rules["map"])
-    memory["numbers_only_harm"] = (memory["tables"]["steps"] >= 0).all()
+    memory["numbers_only_harm"] = has_bounds(params)
     return memory
 
 
@@ -141,7 +141,7 @@ def open_to_heuristic(setup: Struct, position: Struct, memory: Struct) -> int:
 
 
 def has_bounds(params: Mapping[str, Any]) -> bool:
-    """Whether no number ever helps a neighbor, which `promising_families` relies on."""
+    """Whether no number ever helps a neighbor, so that moves can be ruled out by a bound."""
     weights = {each.name: params.get(each.name, each.default) for each in _WEIGHTS}
     fits = [0, *(weights[f"{count}_fit"] for count in ("one", "two", "three", "all"))]
     return fits == sorted(fits)
@@ -155,7 +155,7 @@ def promising_families(setup: Struct, seen: Struct, ranking: Struct) -> int:
     copy_struct(position, seen)
     masks.drop_unused_powers(memory.conditions, position)
     _weigh(setup, position, memory, outlook)
-    _survey(position, packed.number_of(position.die), outlook)
+    set_number(position, packed.number_of(position.die), outlook.ranks)
     to_match, price = _gain(setup, position, outlook, ranking.moves.moves[0]), outlook.price
     inside = blanks(setup, position, position.die)
     accepts = position.accepts[packed.number_of(position.die)]
@@ -164,8 +164,9 @@ def promising_families(setup: Struct, seen: Struct, ranking: Struct) -> int:
         cost = changed * price[COLOR_CHANGES]
         states = select(changed != 0, position.blank & ~inside, inside)
         # These are the most that one copy gains, before the powers are paid for.
-        harmless = max(harmless, (_best_state(setup, outlook, states, 0) >> 6) + _ONE_X)
-        harmful = max(harmful, (_best_state(setup, outlook, states & accepts, -1) >> 6) + _ONE_X)
+        harmless = max(harmless, (best_harmless(outlook.ranks, states) >> 6) + ONE_X)
+        found = best_for_number(setup, outlook.ranks, states & accepts, -1)
+        harmful = max(harmful, (found >> 6) + ONE_X)
         second = harmless - price[DUPES]
         guarded = harmless - min(price[GUARDS], 2 * price[GUARDS])
         for spending, most in enumerate((harmful, guarded, harmful + second, guarded + second)):
