@@ -51,6 +51,8 @@ def _parts(earlier: Path | None, rows: str) -> dict[str, Callable[[], None]]:
         "cold-start": partial(start_up.cold_start, earlier),
         "start-up": partial(start_up.start_up, earlier),
         "question": start_up.question,
+        "decide": deciding.stopping,
+        "luck": deciding.luck,
         "memory": long_runs.memory,
         "interruptions": long_runs.interruptions,
         "cluster": long_runs.cluster,

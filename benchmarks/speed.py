@@ -132,7 +132,7 @@ class _Rollsim:
         return float(self._process.stdout.readline())
 
     def timer(self, row: Row) -> Callable[[], float]:
-        """Gives games a second. What a run of very few games costs, with its report, is left out."""
+        """Gives games a second. The cost of a run of very few games is taken off."""
         few = min(_FEW_GAMES, row.games // 10)
         report = min(self._seconds(row.spec, few) for _ in range(2))
 

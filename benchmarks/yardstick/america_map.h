@@ -1,4 +1,4 @@
-// Bit i is the i-th state of src/rollsim/games/america/maps/america.yaml; REGIONS[6] is the whole map.
+// Bit i is the i-th state of src/rollsim/games/america/rules/maps/america.yaml; REGIONS[6] is the whole map.
 static const u64 NEIGHBORS[50] = {
   0x0000000000000, 0x00000002000a4, 0x0000000000062, 0x0000000000000, 0x00000010041e0,
   0x00000000000d6, 0x0000000000134, 0x0000001040032, 0x0000000000050, 0x0000040132400,
