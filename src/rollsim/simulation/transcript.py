@@ -149,11 +149,11 @@ def _list_rounds(transcript: Struct, start: int, stop: int, rows: np.ndarray) ->
 
 
 class Transcriber:
-    """For one thread. Its arrays have a line for each column."""
+    """For one thread. Its arrays have a line for each column, and last until the next call."""
 
     def __init__(self, match: Match) -> None:
         game, mechanics, transcript = match.game, match.game.mechanics, new_struct(_TRANSCRIPT)
-        self._match, self._transcript, self._capacity = match, transcript, _USUAL_ROWS
+        self._match, self._transcript, self._notes = match, transcript, np.empty((0, 0))
         match.bots = [self._noting(bot) for bot in match.bots]
         self._positions = {
             name: match.latest.position.copy() for name in ("opening_at", "before_at", "trial_at")
@@ -201,11 +201,13 @@ class Transcriber:
         match, transcript = self._match, self._transcript
         transcript["game"] = any_game.function_table(match.game.mechanics, reader, False)
         transcript["game"]["setup"] = address(match.latest.setup)
+        capacity = self._notes.shape[1] or _USUAL_ROWS
         while True:
-            notes = np.empty((columns, self._capacity), np.int64)
-            transcript["notes_at"], transcript["capacity"] = notes.ctypes.data, self._capacity
+            if self._notes.shape != (columns, capacity):
+                self._notes = np.empty((columns, capacity), np.int64)
+            transcript["notes_at"], transcript["capacity"] = self._notes.ctypes.data, capacity
             transcript["count"] = 0
             match.play(start, stop)
-            if transcript["count"] <= self._capacity:
-                return notes[:, : transcript["count"]]
-            self._capacity = 2 * int(transcript["count"]) + 8
+            if transcript["count"] <= capacity:
+                return self._notes[:, : transcript["count"]]
+            capacity = 2 * int(transcript["count"]) + 8

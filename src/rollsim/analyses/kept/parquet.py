@@ -29,12 +29,14 @@ def parquet_file(experiment: Experiment, by_cell: Iterable[Iterable[bytes]]) -> 
     groups = (_joined(parts, policies) for parts in _row_groups(batches))
     first, sink = next(groups), io.BytesIO()
     numbers = [column.name for column in first.schema if column.type == pa.int64()]
+    flags = [column.name for column in first.schema if column.type == pa.bool_()]
+    encodings = dict.fromkeys(numbers, "DELTA_BINARY_PACKED") | dict.fromkeys(flags, "PLAIN")
     with pq.ParquetWriter(
         sink,
         first.schema,
         compression="zstd",
-        use_dictionary=[name for name in first.column_names if name not in numbers],
-        column_encoding=dict.fromkeys(numbers, "DELTA_BINARY_PACKED"),
+        use_dictionary=[name for name in first.column_names if name not in encodings],
+        column_encoding=encodings,
         write_statistics=["cell", "game"],
         write_batch_size=_GROUP_VALUES,
     ) as writer:
@@ -54,7 +56,12 @@ def _labeled(batches: list[pa.RecordBatch], cell: Cell, policies: list[str]) -> 
     names = pa.DictionaryArray.from_arrays(seatings[games % len(seatings), seats], policies)
     cells = pa.array(np.full(len(games), cell.number, np.int32))
     who = {"cell": cells, "game": columns["game"], "seat": columns["seat"], "policy": names}
-    return pa.table(who | columns)
+    table = pa.table(who | columns)
+    if "move" not in columns:
+        return table
+    # Parquet is quicker if told that nothing is missing, which matters in so wide a table.
+    required = pa.schema(column.with_nullable(False) for column in table.schema)
+    return pa.Table.from_arrays(table.columns, schema=required)
 
 
 def _row_groups(batches: Iterable[Part]) -> Iterator[list[Part]]:
