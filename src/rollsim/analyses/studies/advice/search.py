@@ -19,7 +19,6 @@ _RUNGS, _THINNING = 6, 3  # The last rung is the final. Each earlier one keeps a
 _FEWEST_GAMES, _FINALISTS = 40, 6
 _FINAL_SHARE = 24  # Each finalist plays this part of a round's games.
 _CARRIED_SHARE = 25  # This part of the changes, the best, race again in the next round.
-_PRUNING = 2.5  # At the end, a fact must gain so many times its price to stay.
 
 
 class Result(NamedTuple):
@@ -42,6 +41,7 @@ class Search:
     most_steps: int
     most_entrants: int = 600  # changes in one round
     price: float = 0.0004  # what one more fact must gain, as a share of the lead over `random`
+    pruning: float = 2.5  # At the end, a fact must gain so many times its price to stay.
     patience: int = 4  # rounds in a row that may change nothing
     tried: int = 0  # lists
     _lead: float = 0  # of the best list over `random`
@@ -60,7 +60,7 @@ class Search:
             if (idle := idle + 1 if best == before else 0) == self.patience:
                 break
         for number in range(1, rounds + 1):
-            label, price = f"pruning {number}", _PRUNING * self.price
+            label, price = f"pruning {number}", self.pruning * self.price
             edits = self._race(label, best, self.grammar.cuts(best), price)
             before, best = best, self._final(label, best, edits, price, caution=0)
             if best == before:

@@ -16,10 +16,10 @@ from rollsim.stats.intervals import Estimate
 
 CARD, PLAYBOOK, GREEDY, CARELESS, POWERLESS = "card", "playbook", "greedy", "careless", "powerless"
 _PLAYBOOK_LINES = 10
-# The card's few words allow few changes, and each word must earn more there.
+# On the card each word must earn more. The playbook may be long, and has far more changes to try.
 _EFFORT: dict[str, dict[str, Any]] = {
     CARD: {"price": 0.0015},
-    PLAYBOOK: {"most_entrants": 2000, "patience": 8},
+    PLAYBOOK: {"most_entrants": 2000, "patience": 8, "pruning": 1},
 }
 _ROUNDS = {CARD: 8, PLAYBOOK: 24}
 _TOLERANCE = 0.002  # of a list's lead over `random`

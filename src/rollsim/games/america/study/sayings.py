@@ -99,7 +99,7 @@ def choices(rules: Rules) -> dict[str, Choice]:
         ),
         "save_guards": Choice(
             "Save guards for the last rounds.",
-            f"Using no guard before round {late}, rather than one on every stuck die,",
+            f"Using no guard before round {late}, rather than one on each stuck die until then,",
             f"guards_left > 0 and round < {late}",
             ("not guard", "guard and stuck or not (guard or stuck)"),
         ),
