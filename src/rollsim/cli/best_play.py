@@ -35,7 +35,9 @@ def solve(file: str, as_json: bool, threads: int | None) -> None:
 @click.argument("file")
 @click.option("--minutes", metavar="M", default="5", help="Time for each model. Default: 5.")
 @threads_option
-@click.option("--fresh", is_flag=True, help="Start over, even if a model or a checkpoint exists.")
+@click.option(
+    "--fresh", is_flag=True, help="Start over, even if a model or an unfinished training exists."
+)
 def train(file: str, minutes: str, threads: int | None, fresh: bool) -> None:
     """Teach 'expert' a game, and say how strong it has become.
 

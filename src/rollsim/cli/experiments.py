@@ -17,7 +17,11 @@ from rollsim.text.words import listed, printable, quote
 @click.command()
 @click.argument("experiment")
 @click.option("--out", metavar="DIR", help="The output folder. Default: reports/<name>.")
-@click.option("--games", metavar="N", help="Games for each cell, in place of the file's.")
+@click.option(
+    "--games",
+    metavar="N",
+    help="Games for each cell (one table under one set of rules), in place of the file's number.",
+)
 @click.option("--seed", metavar="N", help="The seed, in place of the file's.")
 @threads_option
 @click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler's address, or 'local'.")
@@ -56,7 +60,11 @@ def report(folder: str) -> None:
 @click.argument("number", metavar="N", type=int)
 @click.option("--cell", "cell_number", metavar="C", default=1, help="The cell. Default: 1.")
 @click.option("--json", "as_json", is_flag=True, help="Print the game's records, one a line.")
-@click.option("--trust", is_flag=True, help="Run the folder's stored code, though you never have.")
+@click.option(
+    "--trust",
+    is_flag=True,
+    help="Run the folder's stored code, even if you have never run it before.",
+)
 def replay(folder: str, number: int, cell_number: int, as_json: bool, trust: bool) -> None:
     """Show game N (from 1) of a run, move by move.
 

@@ -168,7 +168,7 @@ def dead(_setup: Struct, position: Struct, move: int) -> bool:
 
 @facts.add
 def surplus(setup: Struct, position: Struct, move: int) -> int:
-    """the surplus of the state's region: its blank states less its dice that may come"""
+    """the surplus of the state's region: its blank states minus its dice that may still come"""
     first, second = _states(move)
     most = max(_surplus_of(setup, position, first), _surplus_of(setup, position, second))
     return _unless_skip(move, most)
@@ -176,7 +176,7 @@ def surplus(setup: Struct, position: Struct, move: int) -> int:
 
 @facts.add
 def adjacent(setup: Struct, _position: Struct, move: int) -> bool:
-    """the move dupes side by side"""
+    """the move dupes into two neighboring states"""
     first, second = _states(move)
     return has_bit(setup.neighbors[first], second)
 
@@ -205,7 +205,7 @@ def squeezes(setup: Struct, position: Struct, move: int) -> int:
 
 @facts.add
 def spares(setup: Struct, position: Struct, move: int) -> int:
-    """the number of neighbors spared: blank ones that some number fits, and that lose none"""
+    """the number of neighbors spared: live ones where the move rules no number out"""
     losing = 0
     for other in range(1, 7):
         losing |= position.accepts[other] & mechanics.CLASHES[number_of(position.die), other]
@@ -215,6 +215,6 @@ def spares(setup: Struct, position: Struct, move: int) -> int:
 
 @facts.add
 def options_lost(setup: Struct, position: Struct, move: int) -> int:
-    """the number of options lost: pairs of a blank state and a number that fits there"""
+    """the number of options lost: each number ruled out in each blank state counts once"""
     number = number_of(position.die)
     return mechanics.options_removed(position, _filled(move), _bound(setup, move), number)

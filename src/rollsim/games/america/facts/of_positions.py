@@ -79,7 +79,7 @@ def region_blanks(setup: Struct, position: Struct) -> int:
 
 @facts.add
 def region_dead(setup: Struct, position: Struct) -> int:
-    """the number of dead states in the die's region"""
+    """the number of dead states in the die's region: blank ones that no number fits"""
     return count_bits(mechanics.blanks(setup, position, position.die) & ~alive(position, 0))
 
 
@@ -145,7 +145,7 @@ def crosses(_setup: Struct, position: Struct) -> int:
 
 @facts.add
 def lead(_setup: Struct, position: Struct) -> int:
-    """the player's lead: the fewest Xs of any rival less its own, as the turn began; 0 if solo"""
+    """the player's lead: the best rival's Xs minus its own, as the turn began; 0 if solo"""
     return position.lead
 
 

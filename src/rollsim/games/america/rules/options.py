@@ -34,10 +34,12 @@ AMERICA_OPTIONS = (
     flag("guard_covers_dupe", False, "one guard pays for both copies of a dupe").needing(
         has_power("guard"), has_power("dupe")
     ),
-    flag("wild_dupe_splits", True, "a wild or color-changed dupe may go to two regions").needing(
-        has_power("dupe")
-    ),
-    flag("voluntary_x", False, "a house rule: an X is allowed even when the number fits"),
+    flag(
+        "wild_dupe_splits",
+        True,
+        "the two copies of a wild or color-changed dupe may go in different regions",
+    ).needing(has_power("dupe")),
+    flag("voluntary_x", False, "true is a house rule: an X is allowed even when the number fits"),
 )
 _JAPAN_DEFAULTS = {"map": built_in_map("japan"), "guards": 0, "dupes": 0}
 JAPAN_OPTIONS = tuple(

@@ -49,7 +49,7 @@ def wanted(setup: Struct, position: Struct, move: int) -> int:
 
 @facts.add
 def keeps_best(setup: Struct, position: Struct, move: int) -> bool:
-    """the move keeps the best set: it is a re-roll of other dice only"""
+    """the move re-rolls no die of the best set, the one that `greedy` would take"""
     if position.rolled:
         return False
     return (
@@ -59,7 +59,7 @@ def keeps_best(setup: Struct, position: Struct, move: int) -> bool:
 
 @facts.add
 def points(setup: Struct, position: Struct, move: int) -> int:
-    """the score of the number dice taken, with bonus and best columns; 0 for a re-roll"""
+    """the score of the number dice taken, with the bonus and the best free columns; 0 for a re-roll"""
     return takes.number_points(setup, position, move) if position.rolled else 0
 
 

@@ -19,7 +19,7 @@ def round(_setup: Struct, position: Struct) -> int:
 
 @facts.add
 def rounds_left(setup: Struct, position: Struct) -> int:
-    """the number of rounds after this one: the most, if there is a `target_score`"""
+    """the number of rounds after this one; with a `target_score`, the most that may be left"""
     return setup.rounds - 1 - position.round
 
 
@@ -73,7 +73,7 @@ def in_pool(_setup: Struct, position: Struct) -> int:
 
 @facts.add
 def best_points(setup: Struct, position: Struct) -> int:
-    """the score of the best set's number dice; the best set is the one `greedy` takes"""
+    """the score of the best set's number dice; the best set is the one that `greedy` would take"""
     return takes.number_points(setup, position, richest_set(setup, position))
 
 

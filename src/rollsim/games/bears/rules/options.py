@@ -162,9 +162,9 @@ _MAIN = (
 _CORRECTIONS = (
     _optional("min_match", 1, MAX_MIN_SIZE, "the fewest dice in a matching set or an animal set"),
     _optional("min_run", 1, MAX_MIN_SIZE, "the fewest dice in a running set"),
-    flag("largest_set", False, "a set to which a pool die could be added may not be taken").needing(
-        _SETS_CAN_GROW
-    ),
+    flag(
+        "largest_set", False, "you may take a set only if no pool die could be added to it"
+    ).needing(_SETS_CAN_GROW),
     one_of(
         "round_ends",
         "all_miss",
@@ -172,13 +172,18 @@ _CORRECTIONS = (
         "after the opening, a round ends once every player has taken nothing since the last take, "
         "or at the first such miss",
     ),
-    _optional("pool_floor", 0, 30, "after the opening, a round ends with fewer dice in the pool"),
+    _optional(
+        "pool_floor",
+        0,
+        30,
+        "after the opening, a round ends when the pool has fewer dice than this",
+    ),
     Option("animal_face", 6, _animal_face, "the face that the animal replaces", allowed="6, 1"),
     _optional(
         "target_score",
         1,
         MAX_TARGET,
-        "the total that makes a round the last; 'rounds' is then the most, and 100 unless given",
+        "the total that makes a round the last; 'rounds' is then a limit, 100 by default",
     ).needing(_SEVERAL_ROUNDS),
     one_of(
         "next_start",
@@ -193,7 +198,7 @@ _HOUSE_RULES = (
         "position_bonus",
         [0] * MAX_PLAYERS,
         _position_bonus,
-        "points added to the round's score of the first, second, third and fourth to move",
+        "points added to a round's score, for the first to fourth place in its turn order",
         allowed=f"0 to {MAX_BONUS:,} each",
         idle_part=_missing_place,
     ).needing(Need(_reaches_a_player, "the bonus is only for places that no player has")),
