@@ -59,7 +59,7 @@ def keeps_best(setup: Struct, position: Struct, move: int) -> bool:
 
 @facts.add
 def points(setup: Struct, position: Struct, move: int) -> int:
-    """the score of the number dice taken, with the bonus and the best free columns; 0 for a re-roll"""
+    """the score of the number dice taken, with the bonus and the best columns; 0 for a re-roll"""
     return takes.number_points(setup, position, move) if position.rolled else 0
 
 
