@@ -75,7 +75,7 @@ def test_each_step_of_a_bots_turn_is_shown_and_too_many_dice_are_refused(client,
     assert "at most 2" in tab.refusal("look", hand={"dice": three})
 
 
-@pytest.mark.parametrize("seats", [["person"] * 3, ["heuristic", "person", "the strongest bot"]])
+@pytest.mark.parametrize("seats", [["person"] * 3, ["heuristic", "person", "expert"]])
 def test_a_new_game_seats_its_players_and_so_does_playing_again(client, folder, seats):
     start = {"game": "rolling-bears", "rules": {"variant": "hollandica"}}
     first = client.ask("new", start=start, seats=seats)["file"]

@@ -94,9 +94,7 @@ def take_or_reroll(player, by_dice):
     player.touch(".tools .primary")
 
 
-@pytest.mark.parametrize(
-    ("variant", "second"), [("Wuppertal", "the strongest bot"), ("Hollandica", "person")]
-)
+@pytest.mark.parametrize(("variant", "second"), [("Wuppertal", "expert"), ("Hollandica", "person")])
 def test_bears(server, phone, folder, cli, variant, second):
     server.start()
     player = Visitor(phone.new_page(), server.address)

@@ -50,11 +50,11 @@ def _named(board: Board) -> Json:
 
 
 def _offers(word: str, game: Game) -> list[Json]:
-    # No built-in game is small enough to solve.
+    # No built-in game is small enough to solve, and finding that out takes seconds.
     bots = [name for name in bot_names(game) if game.code or name != "optimal"]
     shared = _named(board_of(game)) | {
         "players": game.player_range if game.seats_matter else (1, 1),
-        "sitters": [PERSON, _STRONGEST, *bots],
+        "sitters": list(dict.fromkeys([PERSON, _STRONGEST if game.code else "expert", *bots])),
     }
     return [
         shared | {"title": title, "start": {"game": word, "rules": rules}}
