@@ -24,9 +24,8 @@ class Table:
     def __init__(self, history: History, asked: Mapping[str, Node]) -> None:
         self.board, self.asked = board_of(history.setting.game), asked
         self.hand, self.faces = asked.get("hand", from_python({})), numbers_in(asked.get("faces"))
-        self.wants_hint = self.is_on("hint")
+        self.wants_hint, self.no_model = self.is_on("hint"), ""
         self.judge: Judge | None = None
-        self.no_model = ""
         try:
             self.judge = history.judge()
         except MissingModelError as error:
@@ -77,7 +76,8 @@ class Table:
 
     def rules_view(self, history: History) -> Json:
         notes = [asdict(note) for note in history.setting.notes]
-        return {"rules": notes, "warnings": history.warnings, "no_model": self.no_model}
+        warnings = [*history.warnings, *(self.judge.notes if self.judge else ())]
+        return {"rules": notes, "warnings": warnings, "no_model": self.no_model}
 
 
 def _names(history: History) -> list[str]:
