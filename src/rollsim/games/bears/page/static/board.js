@@ -86,7 +86,7 @@ export function controls(screen) {
   const { view: { next_die }, frames, moment: { picture } } = screen;
   const [onward, live] = [screen.onward("Next round"), isPlaying(screen)];
   // Next lies where a late tap can only choose a set, and not where it would make a move.
-  const [above, beside] = picture.is_pause ? [null, onward] : [onward, live ? mainButton(screen) : primary("…", null, { disabled: true })];
+  const [above, beside] = picture.is_pause ? [null, onward] : [onward, live ? mainButton(screen) : h("span.main")];
   return [
     h("p.prompt", { role: "status" }, prompt(screen)),
     h("div.offer", {}, above ?? (live ? offer(screen) : next_die && !frames.length && facePicker(screen))),
