@@ -129,6 +129,8 @@ class GameInPlay:
 
 def strongest_bot(setting: Setting) -> str:
     """The opponent that a game gets if none is named."""
+    if not setting.game.code:  # The built-in games are far too large to solve.
+        return "expert"
     try:
         return strong_player(setting.game, setting.rules, setting.players).policy
     except MissingModelError:

@@ -50,7 +50,7 @@ def _verbs(facts: Vocabulary) -> list[str]:
 def _read_line(verb: str, node: Node, facts: Vocabulary) -> Line:
     if verb not in _verbs(facts):
         raise node.error(
-            "'first' orders the two dice of a turn in Rolling America, and this game has no such "
+            "'first' says which of a turn's two dice to play first, and this game has no such "
             "choice. Use 'prefer'."
         )
     names = facts.position_names if verb == "first" else facts.names
