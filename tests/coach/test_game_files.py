@@ -256,3 +256,12 @@ def test_play_leaves_a_finished_record_as_it_is(here):
     before = Path(saved(here, PIG | {"turns": turns})).read_bytes()
     assert "The game is over." in play([], "game.yaml")
     assert (here / "game.yaml").read_bytes() == before
+
+
+def test_an_experiments_rules_can_be_played_and_its_file_is_left_alone(here):
+    (here / "tuned").mkdir()
+    text = "game: ../pig.py\nrules: {target: 20}\nplayers: 2\npolicies: [hold_at]\n"
+    (here / "tuned" / "house.yaml").write_text(text)
+    play(["hold"], "game.yaml", "--game", "tuned/house.yaml")
+    assert (record(here)["game"], record(here)["rules"]) == ("pig.py", {"target": 20})
+    assert (here / "tuned" / "house.yaml").read_text() == text

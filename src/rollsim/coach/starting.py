@@ -51,23 +51,40 @@ def game_at_prompt(
     """The game in the file, or else a new one, with what the command line says of it."""
     is_new = not (path and os.path.lexists(path))
     file = RecordFile(path or Path("my-game.yaml"), is_new)
-    named, variant = _game_named(game or game_names()[0])
-    if is_new:
-        rules = variant or next(iter(variants_of(named).values()))
-        keys = {"game": game_word(named, file.path.parent), "rules": rules}
-        document, chosen = from_python(keys, str(file.path)), named
+    if game and game.lower().endswith((".yaml", ".yml", ".json")):
+        if not is_new:
+            raise InputError(f"{path} has its own rules. Leave out --game, or name a new file.")
+        document, chosen = _with_rules_of(read_game_file(Path(game)), file.path)
     else:
-        document = read_game_file(file.path)
-        chosen = game_of(document)
-    if game and game_word(named, Path()) != game_word(chosen, Path()):
-        raise InputError(
-            f"{path} is a game of {chosen.name}. Leave out --game, or name a new file."
-        )
-    history = _with_players(_with_variant(document, variant), chosen, players)
+        named, variant = _game_named(game or game_names()[0])
+        if is_new:
+            rules = variant or next(iter(variants_of(named).values()))
+            keys = {"game": game_word(named, file.path.parent), "rules": rules}
+            document, chosen = from_python(keys, str(file.path)), named
+        else:
+            document = read_game_file(file.path)
+            chosen = game_of(document)
+        if game and game_word(named, Path()) != game_word(chosen, Path()):
+            raise InputError(
+                f"{path} is a game of {chosen.name}. Leave out --game, or name a new file."
+            )
+        document = _with_variant(document, variant)
+    history = _with_players(document, chosen, players)
     playing = GameInPlay(history, file)
     if against is not None or not (history.steps or history.bots or history.names):
         playing.history = _against(history, against)
     return playing
+
+
+def _with_rules_of(source: Node, record: Path) -> tuple[Node, Game]:
+    """A new record with the game and the rules of another file, which may be an experiment."""
+    game = game_of(source)
+    keys: dict[str, Any] = {
+        "game": game_word(game, record.parent),
+        "rules": source.get("rules") or {},
+    }
+    players = {"players": count} if game.seats_matter and (count := source.get("players")) else {}
+    return from_python(keys | players, str(record)), game
 
 
 def _game_named(word: str) -> tuple[Game, Mapping[str, Any]]:

@@ -13,7 +13,7 @@ from rollsim.inputs.node import Node
 from rollsim.plugins.registry import own_games
 from rollsim.report.content import HANDOUT, Chapter
 from rollsim.runner.stages import Runner
-from rollsim.text.words import counted, listed, match, quote
+from rollsim.text.words import listed, match, quote
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,8 @@ class StudyAnalysis(Analysis):
 
     def play(self, run: Run) -> Output:
         chapter = self.study.run(run.experiment, run.games, run.runner)
-        size = f"each test plays a multiple of {counted(run.games, 'game')}"
-        return Output([chapter], size=size)
+        # Its parts play different numbers of games, which its method gives.
+        return Output([chapter], size="studied by simulated games")
 
     @property
     def activity(self) -> str:
