@@ -65,9 +65,16 @@ class Prompt:
                 if self.game.due == "bot":  # No other line could get the game past this.
                     raise
                 say_sentences([f"Try again: {error}"])
-        show("", *self._history.screen(), "The game is over.", "")
-        print_review(Review(self._history))
+        self._finish()
         return True
+
+    def _finish(self) -> None:
+        history, ending = self._history, "The game is over."
+        if rival := history.rival():
+            own, other = (history.setting.score_text(each.scores[0]) for each in (history, rival))
+            ending += f" You have {own}, and your rival has {other}."
+        show("", *history.screen(), ending, "")
+        print_review(Review(history))
 
     def _commands(self) -> dict[str, Callable[[], None]]:
         def showing(lines: Callable[[], Lines]) -> Callable[[], None]:

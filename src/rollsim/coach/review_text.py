@@ -146,7 +146,7 @@ def parts_listing(review: Review) -> Listing:
     rows.append(["Result", *map(text, review.results)])
     if review.setting.is_solo:
         return Listing(["The score", review.scale.unit], rows, UNEXPLAINED)
-    caption = f"A seat can lose a chance twice, if luck or a rival gave it back. {UNEXPLAINED}"
+    caption = f"Costs can add up to over 100%, as luck and rivals give chances back. {UNEXPLAINED}"
     return Listing(["Chance to win", *map(review.history.seat_name, review.seats)], rows, caption)
 
 
