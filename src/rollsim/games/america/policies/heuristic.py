@@ -5,6 +5,7 @@ the price of any power. It tries both orders of the dice.
 """
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,7 @@ from rollsim.games.america.rules.position import (
     USES_COLOR_CHANGE,
     USES_GUARD,
 )
+from rollsim.games.america.rules.sheet_map import SheetMap
 from rollsim.inputs.options import real
 
 # In Xs. experiments/tune-america.yaml searches around the defaults.
@@ -61,8 +63,15 @@ WEIGHT_PARAMS = tuple(
     for power in [weight.name.rpartition("_")[0]]
 )
 
+_WORKED_OUT = layout(
+    tables=state_ranks.TABLES,
+    prices=(np.float64, 3),  # by power
+    hurries=(np.float64, 3),
+    dupe_crowding=(np.float64, state_ranks.MOST_DICE),  # by dice to come
+    numbers_only_harm=np.bool_,
+)
 HEURISTIC = layout(
-    tables=state_ranks.TABLES,  # first, so that they are aligned
+    weights=_WORKED_OUT,  # first, so that the tables are aligned
     # Choosing the order of the dice finds the second move too, for the position that is expected.
     expected=packed.POSITION,
     second_move=np.int64,
@@ -70,11 +79,7 @@ HEURISTIC = layout(
     # These are addresses, so that a policy without conditions need not compile their code.
     mask_for=np.int64,
     some_move=np.int64,
-    numbers_only_harm=np.bool_,
     near_tie=np.int64,  # the widest gap that chance may overturn; 0 in solo play
-    prices=(np.float64, 3),  # by power
-    hurries=(np.float64, 3),
-    dupe_crowding=(np.float64, state_ranks.MOST_DICE),  # by dice to come
 )
 
 # Gains are integers, so that one of them and a state or a move fit in one number.
@@ -95,21 +100,30 @@ _mask_for, _some_move = kernel(masks.mask_for), kernel(masks.some_move)
 def new_heuristic(params: Mapping[str, Any], rules: Rules, has_rivals: bool) -> Struct:
     """A HEURISTIC record; a parameter left out has its default."""
     memory = new_struct(HEURISTIC)
+    weights = tuple(params.get(each.name, each.default) for each in _WEIGHTS)
+    memory["weights"] = _worked_out(weights, rules["map"])
     masks.store_conditions(params, rules, memory["conditions"])
     if masks.may_be_bound(memory["conditions"]):
         given = packed.SETUP, packed.POSITION, int64
         memory["mask_for"] = entry_address(_mask_for, *given, masks.CONDITIONS)
         memory["some_move"] = entry_address(_some_move, *given, int64)
     memory["near_tie"] = _NEAR_TIE if has_rivals else 0
-    weights = {each.name: params.get(each.name, each.default) for each in _WEIGHTS}
-    memory["prices"] = [weights[f"{power[:-1]}_price"] for power in options.POWERS]
-    memory["hurries"] = [weights[f"{power[:-1]}_hurry"] for power in options.POWERS]
+    return memory
+
+
+@lru_cache(maxsize=16)
+def _worked_out(values: tuple[float, ...], sheet_map: SheetMap) -> Struct:
+    """Every seat needs these for every job, and they take longer than a short job."""
+    made = new_struct(_WORKED_OUT)
+    weights = {each.name: value for each, value in zip(_WEIGHTS, values, strict=True)}
+    made["prices"] = [weights[f"{power[:-1]}_price"] for power in options.POWERS]
+    made["hurries"] = [weights[f"{power[:-1]}_hurry"] for power in options.POWERS]
     dice = np.arange(state_ranks.MOST_DICE)
     units = ONE_X * dice / (dice + weights["fade"])
-    memory["dupe_crowding"] = units * weights["dupe_crowding"]
-    state_ranks.fill_tables(memory["tables"], weights, units, rules["map"])
-    memory["numbers_only_harm"] = has_bounds(params)
-    return memory
+    made["dupe_crowding"] = units * weights["dupe_crowding"]
+    made["numbers_only_harm"] = has_bounds(weights)
+    state_ranks.fill_tables(made["tables"], weights, units, sheet_map)
+    return made
 
 
 @kernel
@@ -309,13 +323,13 @@ def _weigh(setup: Struct, position: Struct, memory: Struct, outlook: Struct) -> 
     dice = mechanics.dice_left(setup, position) - 1
     for power in range(3):
         # The small extra keeps a power that gains nothing, which wins ties.
-        share = dice / (dice + memory.hurries[power] * position.left[power] + 1e-9)
-        outlook.price[power] = 1 + ONE_X * memory.prices[power] * share
+        share = dice / (dice + memory.weights.hurries[power] * position.left[power] + 1e-9)
+        outlook.price[power] = 1 + ONE_X * memory.weights.prices[power] * share
     excess = count_bits(position.blank) - dice - position.left[DUPES]
     excess = min(max(excess, -2 * MOST_CROWDED), MOST_CROWDED)
-    outlook.price[DUPES] -= int(memory.dupe_crowding[dice] * excess)
-    outlook.numbers_only_harm = memory.numbers_only_harm
-    state_ranks.rank_states(setup, position, memory.tables, dice, outlook.ranks)
+    outlook.price[DUPES] -= int(memory.weights.dupe_crowding[dice] * excess)
+    outlook.numbers_only_harm = memory.weights.numbers_only_harm
+    state_ranks.rank_states(setup, position, memory.weights.tables, dice, outlook.ranks)
     # In a full game's first two turns, the order of the map breaks ties better than chance does.
     if memory.near_tie and position.turn >= min(setup.turns // 12, 2):
         state_ranks.nudge_ranks(setup, position, memory.near_tie, outlook.ranks)
