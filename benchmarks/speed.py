@@ -32,7 +32,7 @@ from benchmarks.measuring import (
     slope,
 )
 
-_REPEATS = 3
+_REPEATS = 5
 _SECONDS = 1.0  # of play in each timed run
 _FEW_GAMES = 20
 _AVX_512 = "avx512", "avx10", "evex", "gfni"

@@ -20,18 +20,18 @@ _WORD = ir.IntType(64)
 def layout(**fields: Any) -> Any:
     """A record type. A field is a numpy type, another layout, or a (type, shape) pair."""
 
-    def dtype_of(kind: Any) -> Any:
+    def field_type(kind: Any) -> Any:
         if isinstance(kind, tuple):
-            return dtype_of(kind[0]), kind[1]
+            return field_type(kind[0]), kind[1]
         return kind.dtype if isinstance(kind, types.Record) else kind
 
-    dtype = np.dtype([(name, dtype_of(kind)) for name, kind in fields.items()], align=True)
+    dtype = np.dtype([(name, field_type(kind)) for name, kind in fields.items()], align=True)
     return numba.from_dtype(dtype)
 
 
 def new_structs(kind: Any, count: int) -> np.ndarray:
     """Zeroed records, the first of them aligned for vector instructions."""
-    dtype = _dtype_of(kind)
+    dtype = dtype_of(kind)
     size = dtype.itemsize * count
     memory = np.zeros(size + _ALIGNMENT, np.uint8)
     start = -memory.ctypes.data % _ALIGNMENT
@@ -39,7 +39,7 @@ def new_structs(kind: Any, count: int) -> np.ndarray:
 
 
 @cache
-def _dtype_of(kind: Any) -> np.dtype:
+def dtype_of(kind: Any) -> np.dtype:
     """numba builds it anew each time, which takes longer than a short job."""
     return np.dtype(kind.dtype)
 
@@ -51,7 +51,17 @@ def new_struct(kind: Any) -> Struct:
 
 def address(record: Struct) -> int:
     """Where a record is. It stays valid only while Python holds the record."""
-    return int(np.frombuffer(record.data, np.uint8).ctypes.data)
+    return int(bytes_of(record).ctypes.data)
+
+
+def bytes_of(record: Struct) -> np.ndarray:
+    """Its own memory. A kernel takes this ten times sooner than it does a record."""
+    return np.frombuffer(record, np.uint8)
+
+
+def copied(record: Struct) -> Struct:
+    """What `record.copy()` gives, but sooner, as that goes field by field."""
+    return np.frombuffer(bytearray(record.tobytes()), record.dtype)[0]
 
 
 @intrinsic

@@ -3,14 +3,16 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Self
 
 import numpy as np
+from numba import int64
 
-from rollsim.compiled.calls import call
+from rollsim.compiled.calls import call, entry_address
 from rollsim.compiled.dice import draw
 from rollsim.compiled.jit import Struct, kernel
-from rollsim.compiled.structs import Bot, address, new_struct
+from rollsim.compiled.structs import Bot, address, bytes_of, copied, new_struct
 from rollsim.engine import any_game, chance
 from rollsim.engine.protocol import MOVES, Mechanics
 
@@ -22,8 +24,18 @@ _draw, _first_throw, _next_throw = (
 
 
 @kernel
-def _ask(entry: int, setup: int, position: int, memory: int) -> int:
-    return call(entry, (setup, position, memory))
+def _ask(entry: int, setup: np.ndarray, position: np.ndarray, memory: np.ndarray) -> int:
+    return call(entry, (setup.ctypes.data, position.ctypes.data, memory.ctypes.data))
+
+
+@kernel
+def _step(entry: int, setup: np.ndarray, position: np.ndarray, which: int, value: int) -> int:
+    return call(entry, (setup.ctypes.data, position.ctypes.data, which, value))
+
+
+@cache
+def _step_entry(game: Mechanics) -> int:
+    return entry_address(any_game.step_kernel(game), game.SETUP, game.POSITION, int64, int64)
 
 
 @dataclass(frozen=True)
@@ -39,7 +51,7 @@ class Stepper:
         return self
 
     def copy(self) -> Self:
-        return replace(self, position=self.position.copy())
+        return replace(self, position=copied(self.position))
 
     @property
     def to_move(self) -> int:
@@ -52,7 +64,7 @@ class Stepper:
         return list(moves["moves"][: moves["count"]].tolist())
 
     def is_legal(self, move: int) -> bool:
-        return self.copy().apply(move)
+        return Stepper(self.mechanics, self.setup, copied(self.position)).apply(move)
 
     def apply(self, move: int) -> bool:
         """False, with nothing changed, if the move is illegal."""
@@ -118,7 +130,8 @@ class Stepper:
 
     def ask(self, bot: Bot) -> int:
         """The move that a policy makes here."""
-        return _ask(bot.entry, address(self.setup), address(self.position), bot.memory_address)
+        return _ask(bot.entry, bytes_of(self.setup), bytes_of(self.position), bytes_of(bot.memory))
 
     def _do(self, which: int, value: int = 0) -> int:
-        return int(any_game.step_kernel(self.mechanics)(self.setup, self.position, which, value))
+        entry = _step_entry(self.mechanics)
+        return _step(entry, bytes_of(self.setup), bytes_of(self.position), which, int(value))

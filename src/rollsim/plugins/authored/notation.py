@@ -1,12 +1,15 @@
 """An authored game's moves and positions in words, from the author's functions where given."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
+
 from rollsim.compiled.jit import Struct
+from rollsim.compiled.structs import dtype_of
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Table, UserCode
 from rollsim.inputs.options import shown
@@ -17,19 +20,27 @@ from rollsim.plugins.user_code.program import place_of
 from rollsim.text.words import cut_short, listed, suggest
 
 _MOST_LISTED = 10
+_MARKERS = {str(CHANCE): "CHANCE", str(OVER): "OVER"}
 
 
 def fields_of(state: Stepper) -> dict[str, Any]:
     """The author's fields, as JSON data."""
-    fields = {name: value.tolist() for name, value in _named_fields(state)}
+    return fields_of_each([own_fields(state)])[0]
+
+
+def fields_of_each(owns: Sequence[Struct]) -> list[dict[str, Any]]:
+    """The same for many results of `own_fields`, which is far quicker than one by one."""
+    table = np.frombuffer(b"".join(own.tobytes() for own in owns), owns[0].dtype)
     # JSON has no infinity and no NaN, so they become words. So do CHANCE and OVER.
-    return dict(json.loads(json.dumps(fields), parse_constant=str, parse_int=_whole))
+    text = json.dumps({name: table[name].tolist() for name in table.dtype.names or ()})
+    columns = json.loads(text, parse_constant=str, parse_int=_whole)
+    return [{name: column[row] for name, column in columns.items()} for row in range(len(owns))]
 
 
 def own_fields(state: Stepper) -> Struct:
     """A write to them changes the position."""
     mechanics: Any = state.mechanics
-    return state.position["own"].view(mechanics.OWN.dtype)
+    return state.position["own"].view(dtype_of(mechanics.OWN))
 
 
 def _named_fields(state: Stepper) -> Iterable[tuple[str, Any]]:
@@ -38,7 +49,7 @@ def _named_fields(state: Stepper) -> Iterable[tuple[str, Any]]:
 
 
 def _whole(digits: str) -> int | str:
-    return {CHANCE: "CHANCE", OVER: "OVER"}.get(int(digits), int(digits))
+    return _MARKERS.get(digits) or int(digits)
 
 
 def in_words(fields: dict[str, Any]) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from rollsim.compiled.structs import copied
 from rollsim.engine.game import GameRecord, Playback
 from rollsim.engine.protocol import NO_MOVE
 from rollsim.engine.table import Table
 from rollsim.inputs.options import as_data
-from rollsim.plugins.authored.notation import AuthorsWords, fields_of, in_words
+from rollsim.plugins.authored.notation import AuthorsWords, fields_of_each, in_words, own_fields
 from rollsim.version import FORMAT_VERSION
 
 
@@ -17,17 +18,17 @@ def record(
     """A turn is a move, the dice that follow it, and what they change. The first has no move."""
     match = matches[0]
     turns: list[dict[str, Any]] = [{"dice": []}]
-    befores: list[dict[str, Any]] = [{}]
+    owns = []  # after each turn
     for state, move in match.steps(index):
-        if move == NO_MOVE:
-            with match.blaming():
+        with match.blaming():
+            if move == NO_MOVE:
                 turns[-1]["dice"] += state.copy().roll_noting(match.dice_seed, index)
-        else:
-            with match.blaming():
+            else:
                 text = words.move_text(table, state, move)
-            turns.append({"seat": state.to_move + 1, "move": text, "dice": []})
-            befores.append(fields_of(state))
-    afters = [*befores[1:], fields_of(match.latest)]
+                turns.append({"seat": state.to_move + 1, "move": text, "dice": []})
+                owns.append(copied(own_fields(state)))
+    afters = fields_of_each([*owns, own_fields(match.latest)])
+    befores: list[dict[str, Any]] = [{}, *afters[:-1]]
     for turn, before, after in zip(turns, befores, afters, strict=True):
         turn["changes"] = {name: new for name, new in after.items() if new != before.get(name)}
     head = {"format_version": FORMAT_VERSION, "game": table.game, "rules": as_data(table.rules)}
