@@ -7,14 +7,13 @@ from rollsim.compiled.structs import layout, new_struct
 
 
 @kernel
-def calculate(values, indices, bits, factor, results):
+def calculate(values, bits, factor, results):
     left, right = lanes.load(values), lanes.load(values, 3)
     answers = (
         left + right - 5,
         left & right | factor,
         lanes.spread_wide(1) << 63,
         lanes.where_bits(bits, left, factor),
-        lanes.lookup8(values, lanes.load(indices)),
         lanes.count_lane_bits(left),
         left * factor,
         lanes.maximum(left, right),
@@ -55,16 +54,15 @@ def runs_of(bits, found):
 @pytest.mark.parametrize("seed", range(5))
 def test_lanes_agree_with_numpy(seed):
     chance = np.random.default_rng(seed)
-    values, indices = chance.integers(-(2**31), 2**31, 11), chance.integers(0, 8, 8)
+    values = chance.integers(-(2**31), 2**31, 11)
     bits, factor = chance.integers(-(2**31), 2**31, 2).tolist()
-    left, right, results = values[:8], values[3:], np.zeros((9, 8), np.int64)
-    assert calculate(values, indices, bits, factor, results) == (left.min(), left.max())
+    left, right, results = values[:8], values[3:], np.zeros((8, 8), np.int64)
+    assert calculate(values, bits, factor, results) == (left.min(), left.max())
     assert results.tolist() == [
         list(left + right - 5),
         list(left & right | factor),
         [-(2**63)] * 8,
         [left[n] if bits >> n & 1 else factor for n in range(8)],
-        list(left[indices]),
         [(value % 2**64).bit_count() for value in left.tolist()],
         list(left * factor),
         list(np.maximum(left, right)),

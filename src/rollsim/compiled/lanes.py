@@ -343,8 +343,7 @@ def _permute(builder: Any, data: Any, size: int, index: Any) -> Any:
     else:
         low = builder.load(rows, align=4)
     if size <= vector.count:
-        width = "di" if vector.count == WIDE_LANE_COUNT else "si"
-        return call_llvm(builder, f"x86.avx512.permvar.{width}.512", vector, low, index)
+        return call_llvm(builder, "x86.avx512.permvar.si.512", vector, low, index)
     high = builder.load(builder.gep(rows, [_INT32(1)]), align=4)
     return call_llvm(builder, "x86.avx512.vpermi2var.d.512", vector, low, index, high)
 
@@ -375,28 +374,23 @@ def _permute_by_eights(builder: Any, data: Any, size: int, index: Any) -> Any:
 
 
 def table_lookup(size: int, portably: bool = False) -> Any:
-    """`table[index % size]`, for a table of 8 int64, or of 8, 16 or 32 int32.
-
-    With AVX2, the cost grows with the size.
-    """
+    """`table[index % size]`, for 8, 16 or 32 int32. With AVX2, the cost grows with the size."""
 
     def lookup(_context: Any, table: Any, index: Any) -> Any:
-        lanes = _WIDE if size == WIDE_LANE_COUNT and table.dtype == _WIDE.lane else _NARROW
-
         def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
             data = context.make_array(table)(context, builder, arguments[0]).data
             place = arguments[1]
-            if index != lanes:
+            if index != _NARROW:
                 entry = builder.load(builder.gep(data, [builder.and_(place, _WORD(size - 1))]))
                 return builder.sext(entry, _WORD)
             if not portably and has_feature(context, "avx512f"):
                 return _permute(builder, data, size, place)
-            if not portably and lanes == _NARROW and has_feature(context, "avx2"):
+            if not portably and has_feature(context, "avx2"):
                 return _permute_by_eights(builder, data, size, place)
-            return _gather(builder, data, builder.and_(place, place.type([size - 1] * lanes.count)))
+            return _gather(builder, data, builder.and_(place, place.type([size - 1] * LANE_COUNT)))
 
-        kind = lanes if index == lanes else types.int64
-        fits = table.layout == "C" and table.dtype == lanes.lane
+        kind = _NARROW if index == _NARROW else types.int64
+        fits = table.layout == "C" and table.dtype == _NARROW.lane
         return (kind(table, kind), generate) if fits else None
 
     return intrinsic(lookup)
