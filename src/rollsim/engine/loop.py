@@ -15,7 +15,7 @@ from rollsim.engine.protocol import CHANCE, MAX_SEATS, OVER, Mechanics
 
 MAX_STEPS = 1_000_000  # moves and rolls in one game
 NOBODY = ENDLESS = -1
-INTERLEAVED = 16  # games at once
+INTERLEAVED = 64  # games at once
 _CACHE_LINE = 64
 
 # Policies at work. After an exception, this says where it happened.

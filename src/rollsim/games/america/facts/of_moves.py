@@ -217,4 +217,4 @@ def spares(setup: Struct, position: Struct, move: int) -> int:
 def options_lost(setup: Struct, position: Struct, move: int) -> int:
     """the number of options lost: each number ruled out in each blank state counts once"""
     number = number_of(position.die)
-    return mechanics.options_removed(position, _filled(move), _bound(setup, move), number)
+    return mechanics.options_removed(setup, position, _filled(move), _bound(setup, move), number)

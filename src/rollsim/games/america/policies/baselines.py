@@ -43,7 +43,7 @@ def gentlest(setup: Struct, position: Struct, states: int, number: int) -> int:
         if lanes.counts_bits_slowly():
             lost = _removed_by_digit(setup, position, filled, neighbors, number)
         else:
-            lost = options_removed(position, filled, neighbors, number)
+            lost = options_removed(setup, position, filled, neighbors, number)
         ranks = lanes.narrowed(lost) << 6 | lanes.counting_from(first)
         best = lanes.where_bits(chosen, lanes.minimum(best, ranks), best)
     return lanes.lowest(best) & 63

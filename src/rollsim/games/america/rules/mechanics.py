@@ -126,11 +126,13 @@ def option_levels(position: Struct) -> tuple[int, int, int, int]:
 
 
 @inline
-def options_removed(position: Struct, filled: Lanes, bordering: Lanes, number: int) -> Lanes:
+def options_removed(
+    setup: Struct, position: Struct, filled: Lanes, bordering: Lanes, number: int
+) -> Lanes:
     """The (blank state, number that fits there) pairs lost to a number, or to an X if it is 0."""
     removed = filled & 0
     for other in range(1, 7):
-        touched = (filled | bordering & CLASHES[number, other]) & position.blank
+        touched = (filled | bordering & setup.clashes[number, other]) & position.blank
         removed += lanes.count_lane_bits(touched & position.accepts[other])
     return removed
 
