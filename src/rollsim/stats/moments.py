@@ -9,7 +9,6 @@ from rollsim.stats.intervals import Estimate, mean_of
 
 ONE = -1  # the index of a last variable, which is 1 in every game
 _LIMB_BITS = 32
-_VALUES_AT_ONCE = 1 << 15
 
 
 def moment_sums(variables: Iterable[np.ndarray]) -> np.ndarray:
@@ -24,14 +23,11 @@ def pair_sums(values: np.ndarray, sizes: np.ndarray, pairs: np.ndarray) -> np.nd
 
     `values` are by variable and game. Each is a total over `sizes` seats, and differs by its mean.
     """
-    values, step = _exact(values), max(_VALUES_AT_ONCE // values.shape[1], 1)
+    values, listed = _exact(values), pairs.tolist()
     means = values if sizes.min() == sizes.max() else values / sizes[:, None]
-    products, differing = [], []
-    for start in range(0, len(pairs), step):
-        first, second = pairs[start : start + step].T
-        products.append((values[first] * values[second]).sum(axis=1))
-        differing.append(np.count_nonzero(means[first] != means[second], axis=1))
-    return np.vstack([_limbs(np.concatenate(products)), np.concatenate(differing)])
+    products = np.array([values[first] @ values[second] for first, second in listed], values.dtype)
+    differing = [np.count_nonzero(means[first] != means[second]) for first, second in listed]
+    return np.vstack([_limbs(products), differing])
 
 
 def _exact(values: np.ndarray) -> np.ndarray:
