@@ -1,5 +1,6 @@
 """`first`, which orders a turn's two dice, as a habit and as a question's option."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -142,10 +143,11 @@ def test_the_report_tells_the_line_and_gives_every_option_a_row(cli):
     cli("run", file, "--out", "out")
     page = Path("out/report.md").read_text("utf-8")
     [row] = [line for line in page.splitlines() if "Take" in line and "is 6" in line]
-    assert "Take a die first if it alone meets this: the die's number is 6." in row
+    assert "Take a die first if its number is 6, unless that is true of both dice." in row
     # Just one die is a 6 in 10 turns of 36. That is half of the decisions, and earns half of each.
     assert float(row.split("|")[-2].strip(" %")) == pytest.approx(100 * 10 / 36 / 4, abs=0.7)
-    assert "may spend any powers" not in page
+    assert "may spend any powers" not in page and "'when'" not in page
+    assert re.search(r"early \(wild \d", Path("out/rollsim-state/report.json").read_text("utf-8"))
     assert {each["option"] for each in rows_of("out", "questions.csv")} == {"late", "own"}
     stored = Path("out/rollsim-state/report.json").read_text("utf-8")
     assert '["early", "late", "own choice"]' in stored

@@ -63,8 +63,9 @@ def test_replay_shows_the_recorded_game(cli):
 def test_findings_name_the_best_and_those_within_noise(cli):
     cli("run", experiment_file(policies=["random", "greedy", {"name": "twin", "policy": "greedy"}]))
     best, gap, _ = claims(OUT)
-    assert best.startswith("greedy does best")
-    assert "It ties exactly for first, and cannot be told from twin. They play alike" in best
+    assert best.startswith(
+        "No policy is clearly best: greedy and twin share first place. They play"
+    )
     assert gap.endswith("Xs fewer than random.")
 
 

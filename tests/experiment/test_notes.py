@@ -98,6 +98,17 @@ def test_where_a_setting_is_expected_to_matter(given, is_noted):
     assert load_experiment(experiment.resolved).notes == experiment.notes
 
 
+@pytest.mark.parametrize("players", [1, 2])
+def test_a_lead_is_noted_in_solo_play(players):
+    question = {"ask": "Guard?", "options": {"yes": "guard"}, "by": "lead"}
+    for given in (
+        under(AMERICA, {"guard_when": "lead < 0"}),
+        under(AMERICA) | {"questions": [question]},
+    ):
+        notes = load_experiment(given | {"players": players}).notes
+        assert ["'lead' is always 0" in note for note in notes] == [True] * (players == 1)
+
+
 def test_a_note_reaches_the_terminal_and_the_report(cli, no_pictures):
     Path("e.yaml").write_text(
         "{game: rolling-japan, games: 50, policies: greedy, rules: {guard_covers_dupe: yes}}"

@@ -88,7 +88,7 @@ def test_answers_that_differ_are_said_to(cli):
         (
             "round == 1",
             {"a": "guard and number == 1", "b": "guard and number == 2"},
-            "never with a move for every option.",
+            "the options never all had a move at once.",
         ),
     ],
 )

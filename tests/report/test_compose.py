@@ -181,13 +181,20 @@ def comparison_claims(**keys):
     return " ".join(each["claim"] for each in results.findings["comparison"]["findings"])
 
 
-@pytest.mark.parametrize(
-    ("mistakes", "words"),
-    [(1e-12, "It ties exactly for first, and"), (0.002, "Its lead could be luck: it")],
-)
-def test_an_exact_tie_is_not_called_a_lead(mistakes, words):
-    found = comparison_claims(policies=["heuristic"], sweep={"heuristic.mistakes": [0, mistakes]})
-    assert f"{words} cannot be told from [heuristic.mistakes = " in found
+def test_a_tie_gets_no_winner():
+    found = comparison_claims(policies=["heuristic"], sweep={"heuristic.mistakes": [0, 1e-12, 1]})
+    assert "does best" not in found
+    assert (
+        "No setting is clearly best for heuristic: it may be [heuristic.mistakes = 0.0] or" in found
+    )
+
+
+def test_the_code_that_reproduces_a_run_from_python_works_alone(no_pictures, monkeypatch):
+    page = page_of({"game": "rolling-america", "games": 5, "policies": ["greedy"]})
+    monkeypatch.chdir("out")
+    exec(re.search(r"```\w*\n(.*?)```", section_of(page, "To reproduce"), re.S)[1], {})
+    [again] = Path("reports").glob("*/summary.csv")
+    assert again.read_bytes() == Path("summary.csv").read_bytes()
 
 
 @pytest.mark.parametrize("name", ["mine", "greedy.v2"])

@@ -1,5 +1,7 @@
 """Where seats play identical games, wins are reported as played and verdicts go by score."""
 
+import re
+
 import pytest
 
 import rollsim
@@ -49,7 +51,8 @@ def test_merely_differing_wins_no_verdict(rivals):
     assert summary["win_rate"]["slips"] > 0.25 > summary["win_rate"]["greedy"]
     assert summary["mean"]["slips"] > summary["mean"]["greedy"]
     assert misleads(harvest) and "wins" not in said(harvest)
-    assert "does best" in said(harvest) and "slips does best" not in said(harvest)
+    best = re.search(r"\w+ does best|clearly best: [^.]+", said(harvest))
+    assert best and "slips" not in best[0]
 
 
 @pytest.mark.parametrize(("mistakes", "is_copy"), [(0.001, True), (0.3, False)])

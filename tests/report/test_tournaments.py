@@ -124,7 +124,7 @@ def test_an_authored_games_seats_have_their_planted_shares():
         (1, "seat", 2),
     ]
     assert first.ci_low < 0.6 < first.ci_high and second.ci_low < 0.4 < second.ci_high
-    assert claims("out", "fairness")[0].startswith("The seating is unfair: seat 1 wins")
+    assert claims("out", "fairness")[0].startswith("When rock plays, the seating is unfair: seat 1")
 
 
 def test_skill_in_fixed_seats_is_not_called_a_seats_advantage():
@@ -156,7 +156,7 @@ def test_many_fair_settings_are_not_told_apart():
     rollsim.run(hands(sweep={"rules.edge": list(range(40))}), out="out")
     (claim,) = claims("out", "fairness")
     assert "no clear difference" in claim and "unfair" not in claim
-    assert "games would show one of" in claim
+    assert "games would show" in claim
 
 
 def test_the_most_even_handicap_is_that_of_the_rival():

@@ -106,7 +106,7 @@ def test_a_tuning_that_cannot_tell_says_how_many_games_would():
     answer = rollsim.simulate(duel(20, 20) | {"games": 200, "tune": tune}).findings["tune"][
         "answer"
     ]
-    assert "cannot be told from" in answer and "games would show one of" in answer
+    assert "cannot be told from" in answer and "games would show" in answer
 
 
 def test_it_is_the_default_only_under_decide_and_in_studies():

@@ -118,6 +118,9 @@ def test_sign_scaling_and_shifting():
         (Estimate(-0.001, math.nan, math.nan), "0.00"),
         (Estimate(1, 0.8, 1), "1.00 (0.80 to 1.00)"),
         (Estimate(1, 0.8, 1.15), "1.00 ± 0.20"),
+        (Estimate(0.014, 0.006, 0.022), "0.014 ± 0.008"),
+        (Estimate(-0.014, -0.022, -0.006), "-0.014 ± 0.008"),
+        (Estimate(0.008, -0.006, 0.022), "0.01 ± 0.01"),
         (UNKNOWN, "n/a"),
     ],
 )

@@ -1,6 +1,7 @@
 """`tune` on a game whose best settings are known."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -90,6 +91,15 @@ def test_a_fair_order_is_found(planted):
     # Of 2,500 pairs of rolls, the second is more than 9 ahead in 820, and just 9 ahead in 41.
     assert found["start"]["ci_low"] < 0.5 - (820 + 41 / 2) / 2500 < found["start"]["ci_high"]
     assert found["winner"]["ci_low"] == 0
+    now, before = map(float, re.findall(r"(?:seat 1 now wins|against) (\S+)%", found["answer"]))
+    assert (now, before) == pytest.approx((50, 100 - (820 + 41 / 2) / 25), abs=1.5)
+
+
+def test_a_setting_that_is_best_as_written_is_not_said_to_matter(planted):
+    vary = {"rules.x": {"from": 7, "to": 30}, "rules.flag": [False, True]}
+    found = rollsim.simulate(planted(vary, rules={"x": 7})).findings["tune"]
+    matters, leave = (each["claim"] for each in found["findings"])
+    assert matters.startswith("This setting matters: flag.") and leave.startswith("Leave x as")
 
 
 @pytest.mark.parametrize(("goal", "edge"), [("even", 12), ("win_rate", 30)])

@@ -143,7 +143,7 @@ class RolloutJudge(Judge):
 
 def _luck_that_pays(table: Table) -> Luck | None:
     """A solution is of no use here: either no rollouts are needed, or it lacks their positions."""
-    if not (pilot := luck_pilot([table])) or pilot.luck.is_exact:
+    if isinstance(pilot := luck_pilot([table]), str) or pilot.luck.is_exact:
         return None
     sums = pilot_sums(([table], pilot.luck), pilot.task.seed, 0, PILOT_GAMES)
     return pilot.luck if pilot.pays(sums) else None

@@ -75,6 +75,7 @@ class Experiment:
     analyses: tuple[object, ...] = ()  # all that it asks for; `asked` finds those of one kind
     other_cells: tuple[Cell, ...] = ()  # those that an analysis may play besides
     seats_any_policy: bool = False  # An analysis may seat unlisted policies under the cells' rules.
+    asks_to_subtract_luck: bool = False  # in so many words, and not by default
 
     def asked(self, kind: type[_Kind]) -> list[_Kind]:
         return [each for each in self.analyses if isinstance(each, kind)]

@@ -1,8 +1,10 @@
 """Warnings about settings that are valid, but have no effect."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Any
 
+from rollsim.engine.game import Game
+from rollsim.engine.habits.lines import conditions_of
 from rollsim.experiment.cells import Plan
 from rollsim.experiment.model import Cell
 from rollsim.experiment.settings import Setting, Settings, part_at
@@ -15,6 +17,10 @@ _MOST_NAMED = 8
 
 def notes_on(plan: Plan, cells: Sequence[Cell], names_players: bool) -> tuple[str, ...]:
     notes = [*_seating_notes(plan, cells, names_players), *_resets(plan), *_idle(plan, cells)]
+    players = [player for cell in cells for player in cell.table.players]
+    for name in plan.entries:
+        conditions = (c for each in players if each.name == name for c in conditions_of(each))
+        notes += solo_notes(plan.game, cells, name, {f for c in conditions for f in c.facts})
     # A swept part gets no note of its own if its whole option has one.
     said = " ".join(notes)
     parts = [s for s in plan.variations.sweep if s.part and quote(s.root.key) not in said]
@@ -34,6 +40,18 @@ def never_of_use(settings: Iterable[Setting], cells: Sequence[Cell]) -> Iterator
         ]
         if all(causes):
             yield f"{quote(setting.key)} can have no effect where {causes[0]}."
+
+
+def solo_notes(game: Game, cells: Sequence[Cell], name: str, facts: Container[str]) -> list[str]:
+    """A note if one of these facts is about rivals, and the named policy never has any."""
+    if not game.standing or game.standing.fact not in facts:
+        return []
+    if any(len(c.table.seats) > 1 for c in cells if name in (p.name for p in c.table.players)):
+        return []
+    return [
+        f"{quote(game.standing.fact)} is always 0 where {quote(name)} plays solo, so it can have "
+        "no effect. Set 'players' to 2 or more."
+    ]
 
 
 def _named(words: list[str], last: str = "and") -> str:

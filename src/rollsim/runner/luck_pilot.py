@@ -24,6 +24,9 @@ LUCK_NOTE = (
     "Before games were compared, the luck of their dice was estimated and taken off the results. "
     "Good and bad luck cancel on average, so that favors nobody, and it narrows the intervals."
 )
+# Why luck may stay in.
+NO_MODEL = "rollsim has no way to judge the rolls in these games"
+NO_PROFIT = "playing more games is quicker here than judging their rolls"
 PILOT_GAMES = 100
 _PILOT_TABLES = 3
 _LARGEST_SCORE = 1 << 40  # leaves room to cut a point into parts
@@ -59,13 +62,15 @@ class LuckPilot(NamedTuple):
         return bool(not too_large and before > after * slowing)
 
 
-def luck_pilot(tables: Sequence[Table]) -> LuckPilot | None:
-    """None where there is no model, or where it would plainly cost more than it saves."""
+def luck_pilot(tables: Sequence[Table]) -> LuckPilot | str:
+    """Or the reason why luck plainly cannot be subtracted, or would cost more than it saves."""
     work = sum(map(_work_at, tables)) / len(tables)
     if any(player.needs_terminal for table in tables for player in table.players):
-        return None
-    if not (luck := luck_at(tables)) or (work <= _QUICK and not luck.is_exact):
-        return None
+        return "a policy may stop in a debugger"
+    if not (luck := luck_at(tables)):
+        return NO_MODEL
+    if work <= _QUICK and not luck.is_exact:
+        return NO_PROFIT
     places = np.unique(np.linspace(0, len(tables) - 1, _PILOT_TABLES).astype(int))
     inputs = tuple(tables[place] for place in places), luck
     return LuckPilot(luck, work, Task(pilot_sums, inputs, seed_for(0, "luck"), PILOT_GAMES))

@@ -16,7 +16,7 @@ from rollsim.errors import PolicyError
 from rollsim.plugins.user_code.errors import CodeError
 from rollsim.runner.checkpoints import Checkpoints, Sums
 from rollsim.runner.groups import Group, Grouping, play_group
-from rollsim.runner.luck_pilot import PILOT_GAMES, luck_pilot
+from rollsim.runner.luck_pilot import NO_PROFIT, PILOT_GAMES, luck_pilot
 from rollsim.runner.outcomes import Outcomes
 from rollsim.runner.rows import parted
 from rollsim.runner.tasks import BLOCK_GAMES, JobFuture, Task, Workers
@@ -61,7 +61,8 @@ class Runner:
         self, checkpoints: Checkpoints, workers: Workers | None, subtracts_luck: bool = False
     ) -> None:
         self._subtracts_luck = subtracts_luck
-        self._lucks: dict[str, Luck | None] = {}  # by the hash of some tables
+        # By the hash of some tables: what to subtract there, or the reason for leaving luck in.
+        self.lucks: dict[str, Luck | str] = {}
         self._checkpoints = checkpoints
         self._workers = workers
         self._suspects: set[str] = set()
@@ -90,21 +91,23 @@ class Runner:
 
     def luck_for(self, tables: Sequence[Table], games: int) -> Luck | None:
         """What to subtract at all of these tables, if the run subtracts luck and that pays here."""
-        if not (self._subtracts_luck and tables and games >= 2 * PILOT_GAMES):
+        if not (self._subtracts_luck and tables):
             return None
+        is_long = games >= 2 * PILOT_GAMES
         # The choice must stand, even if a solution or a model turns up during the run.
-        if (key := fingerprint(tables)) not in self._lucks:
-            self._lucks[key] = self._luck_that_pays(tables)
-        return self._lucks[key]
+        if (key := fingerprint(tables) if is_long else "short") not in self.lucks:
+            too_short = f"it needs at least {2 * PILOT_GAMES} games"
+            self.lucks[key] = self._luck_that_pays(tables) if is_long else too_short
+        return luck if isinstance(luck := self.lucks[key], Luck) else None
 
-    def _luck_that_pays(self, tables: Sequence[Table]) -> Luck | None:
-        if not (pilot := luck_pilot(tables)):
-            return None
+    def _luck_that_pays(self, tables: Sequence[Table]) -> Luck | str:
+        if isinstance(pilot := luck_pilot(tables), str):
+            return pilot
         try:
             [sums] = self.stage("", [pilot.task])
         except (PolicyError, CodeError):  # The run's own games will show it, and can be replayed.
-            return None
-        return pilot.luck if pilot.pays(sums.totals) else None
+            return "a trial game failed"
+        return pilot.luck if pilot.pays(sums.totals) else NO_PROFIT
 
     def play_groups(
         self,

@@ -49,19 +49,24 @@ class Estimate:
         return self if games >= FEWEST_GAMES else Estimate(self.mean, math.nan, math.nan)
 
     def text(self, digits: int = 2, unit: str = "") -> str:
-        """'8.44 ± 0.02', with further digits if the margin would round to nothing.
+        """'8.44 ± 0.02', with further digits if rounding would hide the margin or a clear sign.
 
         A lopsided interval, as for a share near 100%, is spelled out: '1.00 (0.80 to 1.00)'.
         """
         if math.isnan(self.margin):
             return "n/a" if math.isnan(self.mean) else f"{self.mean:z.{digits}f}{unit}"
-        while 0 < self.margin < 0.5 * 10**-digits and digits < 6:
+        while self._is_blurred(digits) and digits < 6:
             digits += 1
         nearer, margin = sorted((self.high - self.mean, self.mean - self.low))
         if margin > 2 * nearer and margin > 10**-digits:
             mean, low, high = (f"{x:z.{digits}f}{unit}" for x in (self.mean, self.low, self.high))
             return f"{mean} ({low} to {high})"
         return f"{self.mean:z.{digits}f}{unit} ± {margin:.{digits}f}{unit}"
+
+    def _is_blurred(self, digits: int) -> bool:
+        size, reach = abs(self.mean), self.reach
+        hides_sign = size > reach > 0 and round(size, digits) == round(reach, digits)
+        return hides_sign or 0 < self.margin < 0.5 * 10**-digits
 
     def percent(self, digits: int = 1) -> str:
         return self.scaled(100).text(digits, "%")

@@ -56,6 +56,11 @@ def is_settled(gap: Estimate, threshold: float | None) -> bool:
     return decision(gap, threshold) != "undecided"
 
 
+def clear_sign(gain: Estimate, threshold: float | None) -> int:
+    """1 if it is better and -1 if it is worse. A gap that is too small to matter has no sign."""
+    return 0 if decision(gain, threshold) == "equal" else gain.sign
+
+
 def gap_to_show(gap: Estimate) -> float:
     """The size that a gap seems to have."""
     return max(abs(gap.mean), _SMALLEST_GAP * gap.margin)

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _SPELLINGS = {"colour": "color", "gray": "grey", "neighbour": "neighbor"}
 _LONGEST_QUOTE = 80
 

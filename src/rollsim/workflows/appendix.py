@@ -116,6 +116,7 @@ def _command(experiment: Experiment) -> Section:
     command = shell_command("rollsim", "run", file, *size)
     if not experiment.file:
         command = (
+            "import json\nfrom pathlib import Path\n\nimport rollsim\n\n"
             'manifest = json.loads(Path("manifest.json").read_text("utf-8"))\n'
             'rollsim.run(manifest["experiment"])'
         )

@@ -18,10 +18,14 @@ def compose_report(
 ) -> Report:
     experiment = results.experiment
     cells, game = experiment.cells, experiment.game
-    size = counted(results.games, "game")
+    size = counted(results.played, "game")
+    if any(results.outcomes.games(cell.number - 1) < results.played for cell in cells):
+        size = f"up to {size}"
     if len(cells) > 1:
         size += f" in each of {len(cells):,} cells"
-    if results.outcomes.widening > 1:
+    if results.played < results.games:
+        size += " so far"
+    elif results.outcomes.widening > 1:
         size += ", enough to decide" if results.is_decided else ", too few to decide"
     size = next((each.size for each in outputs if each.size), size)
     # Those about the cells themselves come before those about what was made of them.
@@ -29,7 +33,7 @@ def compose_report(
     warnings = [*warnings, *(text for each in by_role for text in each.warnings), *experiment.notes]
     warnings += [text for cell in cells for text in game.rulebook.caveats(cell.table.rules)]
     warnings += [each.caveat for cell in cells for each in cell.table.players if each.caveat]
-    if results.games < _FEW_GAMES:
+    if results.played < _FEW_GAMES:
         warnings.append(f"With fewer than {_FEW_GAMES} games, even the intervals are rough.")
     notes = [game.rulebook.notes(cell.table.rules) for cell in cells]
     assumed = [note.option for own in notes for note in own if note.standing == "assumed"]

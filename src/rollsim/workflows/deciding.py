@@ -22,13 +22,15 @@ def last_look(experiment: Experiment, runner: Runner) -> tuple[Look, bool]:
     """Where the run ends, and whether all is settled there."""
     if not (analyses := _deciding(experiment)):
         return Look(experiment.games), False
+    finished = None
     for look in looks(experiment.games, len(analyses)):
         try:
             # The cells come last among the analyses, but they are the cheapest to play.
             if all(each.is_settled(experiment, look, runner) for each in reversed(analyses)):
                 return look, True
-        except UnfinishedError:  # A stopped run is being drawn, and this is as far as it got.
-            break
+        except UnfinishedError:  # A stopped run is being drawn. Intervals hold only at its looks.
+            return finished or look, False
+        finished = look
     return look, False
 
 

@@ -62,6 +62,7 @@ def read_experiment(
         experiment = kind.read(fields, plan, experiment)
     if "subtract_luck" in fields:
         experiment = experiment.adding(subtract_luck=fields["subtract_luck"].boolean())
+        experiment = replace(experiment, asks_to_subtract_luck=experiment.subtracts_luck)
     elif experiment.decide or experiment.resolved["studies"]:
         experiment = experiment.adding(subtract_luck=True)
     if experiment.decide:

@@ -20,7 +20,9 @@ from rollsim.experiment.model import Experiment
 from rollsim.report.content import Report
 from rollsim.report.stored import findings_data
 from rollsim.report.tables import as_stored, frame_of
+from rollsim.runner.luck_pilot import NO_MODEL
 from rollsim.runner.stages import Runner
+from rollsim.simulation.luck import Luck, luck_metric
 from rollsim.system.files import Content
 from rollsim.workflows.composing import compose_report
 from rollsim.workflows.deciding import last_look
@@ -63,7 +65,19 @@ def play_everything(experiment: Experiment, runner: Runner) -> FinishedRun:
     with _naming_the_cell(experiment):
         run = play_experiment(experiment, runner)
         outputs = [analysis.play(run) for analysis in experiment.asked(Analysis)]
-        return FinishedRun(run.results, outputs, compose_report(run.results, outputs))
+        report = compose_report(run.results, outputs, _luck_notes(experiment, runner))
+        return FinishedRun(run.results, outputs, report)
+
+
+def _luck_notes(experiment: Experiment, runner: Runner) -> list[str]:
+    """Says why, if the user asked to subtract luck and none was."""
+    choices, game = list(runner.lucks.values()), experiment.game
+    if not experiment.asks_to_subtract_luck or any(isinstance(each, Luck) for each in choices):
+        return []
+    measure = "score" if luck_metric(experiment.cells[0].table) == "score" else "wins"
+    unused = f"here it helps only a run that compares by {measure}"
+    cause = choices[0] if choices else unused if game.luck or game.code else NO_MODEL
+    return [f"'subtract_luck' had no effect, because {cause}."]
 
 
 def play_experiment(experiment: Experiment, runner: Runner, may_play: bool = True) -> Run:

@@ -67,7 +67,10 @@ def _so_far(folder: OutputFolder, started: Snapshot) -> Report | None:
     planned = run.games * len(experiment.cells)
     missing = []
     outputs: list[Output] = []
-    if played < planned:
+    is_deciding = run.results.outcomes.widening > 1 and not run.results.is_decided
+    if is_deciding and run.results.played < experiment.games:
+        missing.append("it was stopped before it had settled all that 'decide' asks for.")
+    elif played < planned:
         missing.append(f"{played:,} of its cells' {planned:,} games are played.")
     for analysis in experiment.asked(Analysis):
         try:

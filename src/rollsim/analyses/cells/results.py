@@ -21,6 +21,11 @@ class CellResults:
     comparisons: list[Pairing]
     is_decided: bool = False  # All that `decide` waited for is settled.
 
+    @cached_property
+    def played(self) -> int:
+        """The games of the cell that has most. A stopped run has fewer than it planned."""
+        return max(map(self.outcomes.games, range(len(self.experiment.cells))))
+
     def cell(self, row: Row) -> Cell:
         return self.experiment.cells[row.table]
 
@@ -82,7 +87,7 @@ class CellResults:
 
     def gap_words(self, metric: Metric) -> GapWords:
         unit, threshold = self.experiment.game.score_unit, self.experiment.decide.get(metric)
-        return GapWords(metric, unit, self.games, threshold)
+        return GapWords(metric, unit, self.played, threshold)
 
     def sign(self, metric: Metric) -> int:
         """A figure times this is higher the better it is."""

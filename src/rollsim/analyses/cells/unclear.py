@@ -39,9 +39,19 @@ class GapWords:
             return f"{they} are equal for your purposes: any gap is within {limit}."
         bound = self._size(max(gap.high, -gap.low), Context(2, ROUND_UP))
         games = games_to_settle(gap, self.games, self.threshold)
-        size = self._size(gap_to_show(gap), Context(2))
-        aim = "settle it" if self.threshold else f"show one of {size}"
-        return f"Any gap{between} is at most {bound}, and about {games:,} games would {aim}."
+        text, would = f"Any gap{between} is at most {bound}", f"about {games:,} games would"
+        if self.threshold:
+            return f"{text}, and {would} settle it."
+        if gap_to_show(gap) > abs(gap.mean):
+            return f"{text}, and {would} show one a tenth of that size."
+        return f"{text}. If the gap seen so far is real, {would} show it."
+
+    def caution(self, gap: Estimate) -> str:
+        """For a gap that is clear: a sentence if it seems to be under the threshold, else none."""
+        if not self.threshold or abs(gap.mean) >= self.threshold:
+            return ""
+        limit = self._size(self.threshold, Context(12))
+        return f"That may be too small to matter, as it seems to be under your {limit}."
 
     def nearest(self, gaps: Mapping[tuple[str, str], Estimate], is_named: bool = False) -> str:
         """The outlook of the pair that the fewest games would settle, if any is undecided."""

@@ -8,7 +8,7 @@ from rollsim.analyses.cells.playing import grouping_of
 from rollsim.analyses.cells.results import CellResults
 from rollsim.analyses.comparison.chapter import comparison_chapter
 from rollsim.analyses.comparison.findings import split_wins_warnings
-from rollsim.analyses.comparison.precision import planned_games
+from rollsim.analyses.comparison.precision import planned_games, undecided_warnings
 from rollsim.analyses.interface import Analysis, DataTable, Output, Role, Run
 from rollsim.experiment.model import Experiment
 from rollsim.runner.groups import require_small_tables
@@ -61,7 +61,7 @@ class ComparisonAnalysis(Analysis):
             "distribution": _distribution(results),
             "comparisons": _comparisons(results),
         }
-        warnings = split_wins_warnings(results)
+        warnings = [*undecided_warnings(results), *split_wins_warnings(results)]
         return Output([comparison_chapter(run)], Role.ROUTINE, tables, warnings=warnings)
 
 

@@ -26,11 +26,19 @@ def comparison_chapter(run: Run) -> Chapter:
         finding, data["precision"] = precision_finding(results, run.experiment.precision)
         found.append(finding)
     if results.outcomes.widening > 1:
-        finding, data["decide"] = decide_finding(results)
-        found.append(finding)
+        is_met = results.is_decided
+        data["decide"] = {"thresholds": run.experiment.decide, "met": is_met, "games": run.games}
+        found += [decide_finding(results)] if is_met else []
     sections = _sections(results, run.featured, run.best, run.may_play)
     chapter = Chapter("comparison", _title(results), found, sections, data=data, tones=_TONES)
-    return replace(chapter, is_printed="decide" in data)
+    return replace(chapter, is_printed="decide" in data or _is_about_comparing(results))
+
+
+def _is_about_comparing(results: CellResults) -> bool:
+    """Whoever varies only the rules of a game with seats is told of its fairness instead."""
+    if not results.experiment.has_fairness or results.tuned_policies:
+        return bool(results.comparisons)
+    return any(each.varies == "policy" for each in results.comparisons)
 
 
 def _title(results: CellResults) -> str:

@@ -27,17 +27,20 @@ class RowStandings:
     def __init__(self, results: CellResults, rows: list[Row], metric: Metric) -> None:
         outcomes, self.metric, sign = results.outcomes, metric, results.sign(metric)
 
-        def lead(row: Row, other: Row, family: int) -> Estimate:
-            return outcomes.difference(row, other, metric, family).scaled(sign)
+        decide = results.experiment.decide
+        # No lead may be surer than the verdict that comparisons.csv gives on the same pair.
+        least_family = len(results.comparisons) if decide else 1
 
-        figure = outcomes.fair_estimate if len(rows) > 1 else outcomes.estimate
-        standings = Standings(rows, lambda row: sign * figure(row, metric).mean, lead)
+        def lead(row: Row, other: Row, family: int) -> Estimate:
+            return outcomes.difference(row, other, metric, max(family, least_family)).scaled(sign)
+
+        def utility(row: Row) -> float:
+            return sign * outcomes.fair_estimate(row, metric).mean
+
+        standings = Standings(rows, utility, lead, threshold=decide.get(metric))
         self.rows, self.best, self.tied = standings.ranked, standings.best, standings.tied
         self.leads = {row: standings.lead(self.best, row) for row in self.tied}
-        self.estimate = figure(self.best, metric)
-        # Equal means over different numbers of seats may differ in their last bit.
-        means = (figure(row, metric).mean for row in self.tied)
-        self.is_level = any(math.isclose(each, self.estimate.mean, rel_tol=1e-14) for each in means)
+        self.estimate = outcomes.estimate(self.best, metric)  # as played, like the summary's
 
 
 def findings(results: CellResults) -> list[Finding]:
@@ -99,32 +102,42 @@ def _leaders(results: CellResults) -> Iterator[Finding]:
         by_rivals.setdefault((scale, *who), []).append(ranking)
     for alike in list(by_rivals.values())[:_MOST_RANKINGS]:
         if len(alike) <= _MOST_REPEATS:
-            yield from (_leader(results, ranking) for ranking in alike)
+            news = (each for each in alike if not _is_told_as_difference(results, each, "policy"))
+            yield from (_leader(results, ranking) for ranking in news)
         else:
             yield _overall(results, alike)
     if (rest := len(by_rivals) - _MOST_RANKINGS) > 0:
         yield Finding(f"{rest:,} more {'table is' if rest == 1 else 'tables are'} in summary.csv.")
 
 
+def _is_told_as_difference(results: CellResults, ranking: RowStandings, varies: str) -> bool:
+    """Whether it is a tie of two, about which their difference says all."""
+    if len(ranking.rows) != 2 or not ranking.tied:
+        return False
+    told = _worth_telling(results, varies)
+    pairs = [({each.row, each.baseline}, each.metric) for each in told]
+    return len(told) <= _MOST_DIFFERENCES and (set(ranking.rows), ranking.metric) in pairs
+
+
 def _leader(results: CellResults, ranking: RowStandings) -> Finding:
     best, cell, estimate = ranking.best, results.cell(ranking.best), ranking.estimate
-    seats, score = len(cell.table.seats), results.amount(estimate, "score")
+    opening = _opening(cell, cell.point.label)
+    figure = f"{results.amount(estimate, 'score')} a game"
+    if len(ranking.rows) == 1:
+        return Finding(f"{opening}{cell.seating} averages {figure}.", estimate)
+    if ranking.tied:
+        lack = f"{opening}no" if opening else "No"
+        return _tie(f"{lack} policy is clearly best", ranking, lambda row: row.policy, results)
+    does, joint = "does best", ", with"
     if ranking.metric == "win_rate":
         each = " for each seat it holds" if results.outcomes.seats(best) > 1 else ""
-        text = (
-            f"{best.policy} wins most often: {estimate.percent()} of games{each}, "
-            f"where an equal share is {100 / seats:.3g}%."
-        )
-    elif len(ranking.rows) == 1:
-        text = f"{cell.seating} averages {score} a game."
-    else:
-        text = f"{best.policy} does best, with {score} a game."
-    text = _opening(cell, cell.point.label) + text
-    if len(ranking.rows) == 1:
-        return Finding(text, estimate)
+        equal = f"an equal share is {100 / len(cell.table.seats):.3g}%"
+        figure = f"{estimate.percent()} of games{each}, where {equal}"
+        does, joint = "wins most often", ":"
     if results.outcomes.luck and results.outcomes.luck.metric == ranking.metric:
-        text = f"{text.removesuffix('.')}, once luck is taken off."
-    return _with_ties(text, ranking, lambda row: row.policy, results)
+        verb = "won" if ranking.metric == "win_rate" else "averaged"
+        joint = f" once luck is taken off. As played, it {verb}"
+    return Finding(f"{opening}{best.policy} {does}{joint} {figure}.", estimate, "clear")
 
 
 def _opening(cell: Cell, setting: str) -> str:
@@ -134,19 +147,20 @@ def _opening(cell: Cell, setting: str) -> str:
     return setting and f"With {setting}, "
 
 
-def _with_ties(
-    text: str, ranking: RowStandings, name: Callable[[Row], str], results: CellResults
+def _tie(
+    opening: str, ranking: RowStandings, name: Callable[[Row], str], results: CellResults
 ) -> Finding:
-    estimate, tied = ranking.estimate, list(map(name, ranking.tied))
-    if not tied:
-        return Finding(text, estimate, "clear")
+    best, tied = name(ranking.best), list(map(name, ranking.tied))
     if results.outcomes.games(ranking.best.table) < FEWEST_GAMES:
-        return Finding(f"{text} So few games cannot tell it from {_some(tied)}. {_FEW}", estimate)
-    lead = "It ties exactly for first, and" if ranking.is_level else "Its lead could be luck: it"
+        text = f"{opening}: so few games cannot tell {best} from {_some(tied)}. {_FEW}"
+        return Finding(text, ranking.estimate)
     words = results.gap_words(ranking.metric)
-    outlook = words.nearest({(name(ranking.best), name(r)): g for r, g in ranking.leads.items()})
-    text += f" {lead} cannot be told from {_some(tied)}. {outlook}"
-    return Finding(text, estimate, words.verdict(*ranking.leads.values()))
+    verdict = words.verdict(*ranking.leads.values())
+    text = f"it may be {_some([best, *tied])}"
+    if verdict == "equal":
+        text = f"{listed(cut_short([best, *tied], _MOST_NAMES))} share first place"
+    outlook = words.nearest({(best, name(row)): lead for row, lead in ranking.leads.items()})
+    return Finding(f"{opening}: {text}. {outlook}", ranking.estimate, verdict)
 
 
 def _some(names: list[str]) -> str:
@@ -211,14 +225,17 @@ def _best_settings(results: CellResults) -> Iterator[Finding]:
         if len(rows) < 2 or results.is_among_copies(rows[0]):
             continue
         ranking = RowStandings(results, rows, results.metric(rows[0]))
-        best = results.cell(ranking.best).point.label
-        text = f"{results.who(ranking.best)} does best with {best}."
-        yield _with_ties(text, ranking, lambda row: f"[{results.cell(row).point.label}]", results)
+        who, best = results.who(ranking.best), results.cell(ranking.best).point.label
+        if not ranking.tied:
+            yield Finding(f"{who} does best with {best}.", ranking.estimate, "clear")
+        elif not _is_told_as_difference(results, ranking, "setting"):
+            opening = f"No setting is clearly best for {who}"
+            yield _tie(opening, ranking, lambda row: f"[{results.cell(row).point.label}]", results)
 
 
 def telling_comparisons(results: CellResults, varies: str) -> list[Pairing]:
-    """One metric for each pair, and none where a setting cannot touch the policy."""
-    chosen: dict[tuple[Row, Row], Pairing] = {}
+    """For each pair, what `decide` names or else one metric. None where a setting is moot."""
+    by_pair: dict[tuple[Row, Row], list[Pairing]] = {}
     for each in results.comparisons:
         tables = results.cell(each.row).table, results.cell(each.baseline).table
         is_moot = varies == "setting" and tables[0] == tables[1]
@@ -234,20 +251,29 @@ def telling_comparisons(results: CellResults, varies: str) -> list[Pairing]:
             continue
         if each.varies != varies or is_moot or math.isnan(each.difference.mean):
             continue
+        by_pair.setdefault((each.row, each.baseline), []).append(each)
+    chosen, experiment = [], results.experiment
+    for metrics in by_pair.values():
         # Wins decide a game with interplay; elsewhere the score is the finer measure.
-        if results.experiment.game.seats_matter or (each.row, each.baseline) not in chosen:
-            chosen[each.row, each.baseline] = each
-    return list(chosen.values())
+        usual = metrics[-1 if experiment.game.seats_matter else 0]
+        chosen += [each for each in metrics if each.metric in experiment.decide] or [usual]
+    return chosen
 
 
-def _differences(results: CellResults, varies: str) -> Iterator[Finding]:
+def _worth_telling(results: CellResults, varies: str) -> list[Pairing]:
     baseline, chosen = results.experiment.baseline, []
     for each in telling_comparisons(results, varies):
         # Between two rivals, one's win rate already gives the other's.
         names = [player.name for player in results.cell(each.row).table.players]
         is_duel = each.metric == "win_rate" and len(names) <= 2 and baseline in names
-        if not is_duel or (varies == "setting" and each.row.policy != baseline):
+        is_wanted = varies == "setting" or each.metric in results.experiment.decide
+        if not is_duel or (is_wanted and each.row.policy != baseline):
             chosen.append(each)
+    return chosen
+
+
+def _differences(results: CellResults, varies: str) -> Iterator[Finding]:
+    baseline, chosen = results.experiment.baseline, _worth_telling(results, varies)
     if len(chosen) > _MOST_DIFFERENCES:
         first = f"the first setting ({results.experiment.cells[0].point.label})"
         if len({each.point.index for each, *_ in results.experiment.by_table}) > 1:
@@ -305,4 +331,4 @@ def _difference(results: CellResults, comparison: Pairing) -> Finding:
         text = f"{opening} averages {size} {'more' if gap.sign > 0 else 'fewer'} than {other}."
     else:
         text = f"{opening} wins {size} {'more' if gap.sign > 0 else 'less'} often than {other}."
-    return Finding(text, gap, "clear")
+    return Finding(f"{text} {words.caution(gap)}".strip(), gap, "clear")

@@ -45,15 +45,21 @@ def precision_finding(results: CellResults, wanted: float) -> tuple[Finding, dic
     return Finding(text, verdict="met" if is_met else "not met"), dict(data)
 
 
-def decide_finding(results: CellResults) -> tuple[Finding, dict[str, object]]:
-    experiment, games = results.experiment, counted(results.games, "game")
-    if results.is_decided:
-        asked = "every question and " if experiment.resolved.get("questions") else ""
-        settled = f"{asked}every comparison with the baseline"
-        text = f"The run stopped after {games}, which settled {settled}."
-    elif results.games == experiment.games:
-        text = f"Something is still undecided at the limit of {games}. Raise 'games' to play on."
-    else:
-        text = "The run was stopped before it had settled all that 'decide' asks for."
-    data = {"thresholds": experiment.decide, "met": results.is_decided, "games": results.games}
-    return Finding(text, verdict="met" if results.is_decided else "not met"), data
+def decide_finding(results: CellResults) -> Finding:
+    """For a run that is decided."""
+    games = counted(results.games, "game")
+    settled = ["every question that arose"] if results.experiment.resolved.get("questions") else []
+    settled += ["every comparison with the baseline"] if results.comparisons else []
+    text = f"The run stopped after {games}, which settled {' and '.join(settled)}."
+    return Finding(text, verdict="met")
+
+
+def undecided_warnings(results: CellResults) -> list[str]:
+    """A run that was stopped short of its limit has a warning of its own."""
+    limit = results.experiment.games
+    if results.outcomes.widening == 1 or results.is_decided or results.played < limit:
+        return []
+    return [
+        f"The run reached its limit of {counted(limit, 'game')} with something still undecided. "
+        "Raise 'games' to play on."
+    ]

@@ -7,14 +7,14 @@ from rollsim.analyses.cells.fairest import Contest, SettingDistance, is_telling
 from rollsim.analyses.cells.results import CellResults
 from rollsim.analyses.comparison import sweeps
 from rollsim.analyses.fairness import findings as words
-from rollsim.analyses.fairness.findings import ORDINALS, UNITS
+from rollsim.analyses.fairness.findings import UNITS
 from rollsim.experiment.model import Cell
 from rollsim.report.charts import Intervals, series_of
 from rollsim.report.content import Blocks, Chapter, Figure, Listing, Paragraph, Section
 from rollsim.stats.fairness import WAYS, By, unfairness
 from rollsim.stats.intervals import FEWEST_GAMES, UNKNOWN
 from rollsim.stats.standings import leaders
-from rollsim.text.words import listed
+from rollsim.text.words import ORDINALS, listed
 
 _MOST_SETTINGS = 16
 

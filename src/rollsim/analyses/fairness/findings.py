@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 
 from rollsim.analyses.cells.fairest import (
     Among,
@@ -18,10 +19,9 @@ from rollsim.report.content import Finding, Tone
 from rollsim.runner.outcomes import Metric
 from rollsim.stats.fairness import By, distinct
 from rollsim.stats.intervals import Estimate, cautious_difference
-from rollsim.text.words import cut_short, listed
+from rollsim.text.words import ORDINALS, cut_short, listed
 
 TONES: dict[str, Tone] = {"clear": "yes", "unfair": "no", "uneven": "no"}
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 UNITS: dict[Among, str] = {"seat": "games", "place": "rounds", "policy": "games"}
 _SUBJECTS = {"seat": "the seating", "place": "the order of play in a round"}
 _MOST_NAMED = 6
@@ -37,13 +37,19 @@ def overall(results: CellResults, by: By) -> list[Finding]:
     if math.isnan(largest.margin):
         return [Finding(f"There are too few games to tell whether {subject} is fair.")]
     if not (unfair := [each for each in standings if each.distance.sign]):
-        text = f"No unfairness shows in {subject}: {_how_far(by, largest)}."
+        text = f"When {_players(cells)}, no unfairness shows in {subject}: {_how_far(by, largest)}."
         return [Finding(text, largest, "within noise")]
     cell = worst_of(unfair).cell
-    text = f"{subject.capitalize()} is unfair"
+    text = f"When {_players(cells)}, {subject} is unfair"
     if len(cells) > 1:
         text += f" in {len(unfair):,} of {len(cells):,} cells, and most of all in {cell.label}"
     return [Finding(f"{text}: {_ends(results, cell, by, len(cells))}.", largest, "unfair")]
+
+
+def _players(cells: Sequence[Cell]) -> str:
+    """Such as 'greedy plays'. What is fair among some players may not be among others."""
+    names = list(dict.fromkeys(player.name for cell in cells for player in cell.table.players))
+    return f"{listed(cut_short(names, _MOST_NAMED))} {'play' if names[1:] else 'plays'}"
 
 
 def _figures(
@@ -89,15 +95,14 @@ def _favored(results: CellResults, contest: Contest, shown: SettingDistance) -> 
     how = contest.among, len(contest.cells), contest.by_score
     unfair = [each.cell for each in contest.standings if each.distance.sign]
     favorites = Counter(_figures(results, cell, *how)[0][0] for cell in unfair)
-    parts = [f"{name} at {count:,}" for name, count in favorites.most_common()]
+    parts = [f"{n:,} favor{'s' * (n == 1)} {name}" for name, n in favorites.most_common()]
+    who = f"Of the {len(contest.standings):,} settings, {listed(cut_short(parts, _MOST_NAMED))}"
     if favorites.most_common(1)[0][1] == len(contest.standings):
-        who = f"{next(iter(favorites))} at every setting"
-    else:
-        who = f"{listed(cut_short(parts, _MOST_NAMED))} of the settings"
+        who = f"It favors {next(iter(favorites))} at every setting"
     where = shown.cell.point.label
     if len(contest.cells) > len(contest.standings):
         where += f", in {shown.cell.seating}"
-    return f" It favors {who}. With {where}, {_ends(results, shown.cell, *how)}."
+    return f" {who}. With {where}, {_ends(results, shown.cell, *how)}."
 
 
 def scope_of(results: CellResults, contest: Contest) -> str:
@@ -118,6 +123,8 @@ def fairest(results: CellResults, contest: Contest) -> Finding:
     subject = "the table" if among == "policy" else _SUBJECTS[among]
     top, unfair = ("most even", "uneven") if is_even else ("fairest", "unfair")
     opening = f"For {scope}, {subject}" if scope else subject.capitalize()
+    if not is_even:
+        opening = f"When {_players(contest.cells)}{scope and f' in games of {scope}'}, {subject}"
     largest = worst_of(contest.standings).distance
     if math.isnan(largest.margin):
         return Finding(f"{opening} has too few games to show where it is {top}.")
@@ -159,7 +166,7 @@ def _outlook(results: CellResults, contest: Contest) -> str:
         )
         for each in contest.tied
     }
-    words = GapWords(_metric(contest.by_score), unit, results.games)
+    words = GapWords(_metric(contest.by_score), unit, results.played)
     return f" {words.nearest(gaps, is_named=True)}" if gaps else ""
 
 

@@ -1,6 +1,6 @@
 """The key `questions`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from rollsim.analyses.interface import Analysis, DataTable, Fields, Output, Run
@@ -9,6 +9,7 @@ from rollsim.analyses.questions.model import Question, read_questions
 from rollsim.experiment.cells import Plan
 from rollsim.experiment.loading import check_words, seated_policies
 from rollsim.experiment.model import Experiment
+from rollsim.experiment.notes import solo_notes
 from rollsim.experiment.variations import MAX_CELLS
 from rollsim.inputs.options import as_data
 from rollsim.runner.stages import Runner
@@ -37,6 +38,9 @@ class QuestionsAnalysis(Analysis):
             )
         asked = {n: [c for q in questions if q.player == n for c in q.conditions] for n in seated}
         check_words(plan.game, experiment.cells, asked)
+        cells = experiment.cells
+        notes = (n for q in questions for n in solo_notes(plan.game, cells, q.player, q.facts))
+        experiment = replace(experiment, notes=tuple(dict.fromkeys([*experiment.notes, *notes])))
         return experiment.adding(cls(questions), questions=as_data(questions))
 
     def has_decisions(self, experiment: Experiment) -> bool:

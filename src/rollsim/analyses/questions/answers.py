@@ -33,6 +33,8 @@ from rollsim.system.fingerprint import fingerprint
 from rollsim.text.words import listed, quote
 
 MAX_GROUPS = 500
+# What these never show arises in under one game in 1,000, and `decide` waits for it no longer.
+GAMES_TO_ARISE = 3000
 GroupKey = tuple[int, ...]  # a value for each fact of `by`
 
 
@@ -278,7 +280,7 @@ class Answer:
     def is_settled(self) -> bool:
         """Once and as a habit: each option against the first, and the best against the others."""
         if self.once is None:
-            return False
+            return self.habit.samples >= GAMES_TO_ARISE
         options = range(len(self.asked.question.options))
         for gains in self.once, self.habit:
             ending = [option for option in options if option not in gains.endless]

@@ -85,7 +85,8 @@ def questions_chapter(
             _label(cell, is_one_table): Verdict(experiment.game, answer) for cell, answer in by_cell
         }
         told = list(_told(verdicts))
-        findings += [replace(each, claim=f"{question.ask} {each.claim}") for each in told]
+        ask = question.ask + "." * question.ask[-1:].isalnum()
+        findings += [replace(each, claim=f"{ask} {each.claim}") for each in told]
         blocks: list[Block] = [Paragraph(each.claim) for each in told]
         if len(told) == 1:
             answer, figures = next(iter(verdicts.values())).sentences()[:2]

@@ -4,12 +4,14 @@ import math
 from dataclasses import dataclass
 
 from rollsim.analyses.cells.unclear import GapWords
-from rollsim.analyses.questions.answers import Answer, Gains
+from rollsim.analyses.questions.answers import GAMES_TO_ARISE, Answer, Gains
 from rollsim.analyses.questions.model import OWN, option_text
 from rollsim.engine.game import Game
 from rollsim.engine.habits.lines import mistakes_of
+from rollsim.inputs.conditions import ALWAYS
 from rollsim.report.content import Finding, Tone
 from rollsim.stats.intervals import FEWEST_GAMES, Estimate
+from rollsim.stats.sequential import clear_sign
 from rollsim.stats.standings import Standings
 from rollsim.text.words import counted, cut_short, listed, percent, quote
 
@@ -32,9 +34,13 @@ class Verdict:
         return self.answer.sign
 
     @property
+    def _threshold(self) -> float | None:
+        return self.answer.decide.get(self.answer.metric)
+
+    @property
     def _words(self) -> GapWords:
         metric, games = self.answer.metric, self.answer.habit.samples
-        return GapWords(metric, self.game.score_unit, games, self.answer.decide.get(metric))
+        return GapWords(metric, self.game.score_unit, games, self._threshold)
 
     @property
     def names(self) -> list[str]:
@@ -57,7 +63,9 @@ class Verdict:
         def lead(option: int, other: int, family: int = 1) -> Estimate:
             return gains.difference(option, other, family).scaled(self.sign)
 
-        return Standings(options, lambda option: lead(option, options[0]).mean, lead, repeats)
+        return Standings(
+            options, lambda option: lead(option, options[0]).mean, lead, repeats, self._threshold
+        )
 
     def finding(self) -> Finding:
         answer, figures, verdict = self.sentences()
@@ -69,7 +77,9 @@ class Verdict:
         """The answer, the figures of each kind, and a verdict."""
         answer = self.answer
         if answer.once is None:
-            return self._never_arose(), "", "never arose"
+            is_given_up = answer.decide and answer.habit.samples >= GAMES_TO_ARISE
+            waiting = "So 'decide' did not wait for it." if is_given_up else ""
+            return self._never_arose(), waiting, "never arose"
         once, habit = self.standings(answer.once), self.standings(answer.habit)
         as_habit, endless = self._told(habit, "As a habit", "a game"), self._endless()
         if answer.once.moments.games < FEWEST_GAMES:
@@ -109,7 +119,8 @@ class Verdict:
 
         def signs(gains: Gains) -> set[int]:
             played = [option for option in range(own) if option not in gains.endless]
-            return {self.sign * gains.difference(n, own, len(played)).sign for n in played}
+            gaps = (gains.difference(n, own, len(played)).scaled(self.sign) for n in played)
+            return {clear_sign(gap, self._threshold) for gap in gaps}
 
         if signs(habit) == {-1}:
             kind = "as a habit"
@@ -126,11 +137,10 @@ class Verdict:
         first, best = self.name(once.best), "better" if len(once.ranked) == 2 else "best"
         if len(once.ranked) < 2 or len(habit.ranked) < 2:
             return "No two ways to play can be compared both once and as a habit.", ""
-        leads = [each.lead(each.best, n) for each in (once, habit) for n in each.ranked[1:]]
-        if self._words.verdict(*leads) == "equal":
+        if self._is_moot(once) and self._is_moot(habit):
             return "The choice does not matter, once or as a habit.", "equal"
         for other in habit.ranked:
-            if once.lead(once.best, other).sign > 0 > habit.lead(once.best, other).sign:
+            if once.sign(once.best, other) > 0 > habit.sign(once.best, other):
                 reversal = f"{first} beats {self.name(other)} once, but loses to it as a habit"
                 return f"The two answers differ: {reversal}.", "answers differ"
         if not once.tied and not habit.tied and once.best != habit.best:
@@ -142,14 +152,30 @@ class Verdict:
         if not once.tied and not habit.tied:
             return f"The answer is {first}, both once and as a habit.", "clear"
         if not once.tied:
-            return (
-                f"The answer is {first} once; as a habit, no option is clearly {best}.",
-                "clear once",
-            )
+            return f"The answer is {first} once; as a habit, {self._tie(habit)}.", "clear once"
         if not habit.tied:
             as_habit = f"The answer is {self.name(habit.best)} as a habit"
-            return f"{as_habit}; taken once, no option is clearly {best}.", "clear as a habit"
-        return f"No option is clearly {best}, once or as a habit.", "undecided"
+            return f"{as_habit}; taken once, {self._tie(once)}.", "clear as a habit"
+        verdict = self._words.verdict(*self._tied_leads(once), *self._tied_leads(habit))
+        if (tie := self._tie(once)) == self._tie(habit):
+            return f"{tie[0].upper()}{tie[1:]}, once or as a habit.", verdict
+        return f"Taken once, {self._tie(once)}; as a habit, {self._tie(habit)}.", verdict
+
+    def _tied_leads(self, standings: Standings[int]) -> list[Estimate]:
+        return [standings.lead(standings.best, other) for other in standings.tied]
+
+    def _is_moot(self, standings: Standings[int]) -> bool:
+        leads = (standings.lead(standings.best, other) for other in standings.ranked[1:])
+        return all(map(self._words.is_equal, leads))
+
+    def _tie(self, standings: Standings[int]) -> str:
+        """A clause, for standings with no sole leader."""
+        if self._is_moot(standings):
+            return "the choice does not matter"
+        if self._words.verdict(*self._tied_leads(standings)) == "equal":
+            level = sorted([standings.best, *standings.tied])
+            return f"{listed(map(self.name, level))} share first place"
+        return f"no option is clearly {'better' if len(standings.ranked) == 2 else 'best'}"
 
     def _told(self, standings: Standings[int], kind: str, per: str) -> str:
         if len(standings.ranked) < 2:
@@ -160,14 +186,12 @@ class Verdict:
             return f"{text}, but the games are too few to rely on that."
         if not standings.tied:
             text += ", the next best." if len(standings.ranked) > 2 else "."
-            lead = standings.lead(best, second)
-            return f"{text} {self._words.outlook(lead)}" if self._words.is_equal(lead) else text
-        tied = listed(map(self.name, standings.tied), "or")
-        text += (
-            ", which could be luck"
-            if standings.tied == [second]
-            else f", and cannot be told from {tied}"
-        )
+            return _joined(text, self._words.caution(standings.lead(best, second)))
+        unsure = [n for n in standings.tied if not self._words.is_equal(standings.lead(best, n))]
+        if unsure == [second]:
+            text += ", which could be luck"
+        elif unsure:
+            text += f", and cannot be told from {listed(map(self.name, unsure), 'or')}"
         worse = [self.name(each) for each in standings.ranked[1:] if each not in standings.tied]
         text += f"; it is clearly ahead of {listed(worse)}." if worse else "."
         gaps = {(self.name(best), self.name(n)): standings.lead(best, n) for n in standings.tied}
@@ -187,7 +211,8 @@ class Verdict:
         if own in habit.ranked:
             return ""
         gap = self.answer.habit.difference(own, habit.best, own).scaled(self.sign)
-        if is_ahead != (gap.sign > 0):
+        sign = clear_sign(gap, self._threshold)
+        if is_ahead != (sign > 0):
             return ""
         pair = (own, habit.best) if gap.mean >= 0 else (habit.best, own)
         text = self._lead(gap.scaled(1 if gap.mean >= 0 else -1), *pair, "a game")
@@ -195,9 +220,10 @@ class Verdict:
             return f"In these games, the habit of {self.name(habit.best)} equals {self.name(own)}."
         if math.isnan(gap.margin):
             return ""
-        if gap.sign:
-            return f"Over whole games, {text}."
-        return f"Over whole games, {text}, which could be luck. {self._words.outlook(gap)}"
+        if sign:
+            return _joined(f"Over whole games, {text}.", self._words.caution(gap))
+        doubt = "" if self._words.is_equal(gap) else ", which could be luck"
+        return f"Over whole games, {text}{doubt}. {self._words.outlook(gap)}"
 
     def by_group(self) -> str:
         groups = self.answer.groups
@@ -236,8 +262,17 @@ class Verdict:
         if mistakes := mistakes_of(answer.asked.player):
             text += f" At about {percent(mistakes)} of them it made a mistake, and took no option."
         if held > forks:
-            text += f" At {held - forks:,} more decisions, 'when' held but an option had no move."
+            others = counted(held - forks, "other decision")
+            others += "" if question.when == ALWAYS else " that met 'when'"
+            cause = "an option had no legal move"
+            if self._is_about_order:
+                cause = "there were not two dice that the options tell apart"
+            text += f" It leaves out {others}, where {cause}."
         return text
+
+    @property
+    def _is_about_order(self) -> bool:
+        return all(lines[0].verb == "first" for lines in self.answer.asked.question.options)
 
     @property
     def _held(self) -> int:
@@ -252,13 +287,14 @@ class Verdict:
         if not self._held:
             last = list(totals["parts_held"]).index(0)
             return f"{start} {parts[last]} was never true together with {listed(parts[:last])}."
-        start += f" 'when' held {counted(self._held, 'time')}, but"
+        if question.when != ALWAYS:
+            start += f" 'when' held {counted(self._held, 'time')}, but"
         options = zip(question.names, question.options, totals["possible"], strict=False)
         if stuck := [f"{quote(name)} ({option_text(each)})" for name, each, n in options if not n]:
-            if all(lines[0].verb == "first" for lines in question.options):
+            if self._is_about_order:
                 return f"{start} never did just one of two dice meet {listed(stuck, 'or')}."
             return f"{start} no move there ever met {listed(stuck, 'or')}."
-        return f"{start} never with a move for every option."
+        return f"{start} the options never all had a move at once."
 
 
 def _joined(*sentences: str) -> str:

@@ -13,7 +13,7 @@ from rollsim.analyses.tuning.wording import Wording, name_of, probe_text, said, 
 from rollsim.experiment.model import column_value
 from rollsim.report.content import Block, Bullets, Chapter, Finding, Listing, Paragraph, Section
 from rollsim.runner.copies import SPLIT_WINS
-from rollsim.stats.intervals import FEWEST_GAMES
+from rollsim.stats.intervals import FEWEST_GAMES, Estimate
 from rollsim.text.words import counted, cut_short, listed
 
 _MOST_NAMED = 8
@@ -46,6 +46,12 @@ def _answer(words: Wording) -> Finding:
     tuned = words.tuned
     found, gain = tuned.search, tuned.winner.gain
     trials, values = counted(len(found.trials), "trial"), words.settings(tuned.best)
+    if tuned.kept and tuned.tuning.goal == "fair_order" and (change := words.change_of_share()):
+        claim = (
+            f"With {values}, {change}, and the largest gap from it shrank by "
+            f"{words.amount(gain)}, on dice that the search never met."
+        )
+        return Finding(claim, gain, "gain")
     if tuned.kept:
         before, after = map(words.figure, (tuned.start, tuned.winner))
         better = "closer to equal" if tuned.goal.is_gap else "better"
@@ -78,6 +84,10 @@ def _remaining_gap(words: Wording) -> list[Finding]:
         return []
     scaled, equal = words.scaled(gap), "an equal share" if words.is_share else "an equal score"
     low, high = (f"{bound:.{1 if words.is_share else 2}f}" for bound in (scaled.low, scaled.high))
+    if gap.sign and tuned.kept:
+        part = "most" if 2 * gap.high < tuned.start.value.low else "part"
+        claim = f"The values kept close {part} of the gap from {equal}."
+        return [Finding(f"{claim} What is left is {low} to {high} {words.unit}.", gap, "closer")]
     if gap.sign:
         claim = f"With the values kept, a gap of {low} to {high} {words.unit} from {equal} remains."
         return [Finding(claim, gap, "not equal")]
@@ -108,16 +118,24 @@ def _what_matters(words: Wording, by_worth: list[Varied]) -> list[Finding]:
     def named(settings: list[Varied], last: str = "and") -> str:
         return listed(cut_short(list(map(name_of, settings)), _MOST_NAMED), last)
 
-    if strong := [each for each in by_worth if _largest_effect(tuned, each)]:
-        sure = [probe for probe in _probes_of(tuned, strong[0]) if probe.gain.sign]
+    def largest(settings: list[Varied]) -> tuple[str, Estimate]:
+        sure = [probe for probe in _probes_of(tuned, settings[0]) if probe.gain.sign]
         top = max(sure, key=lambda probe: abs(probe.gain.mean))
-        subject = "These settings matter" if strong[1:] else "This setting matters"
         verb = "gains" if top.gain.sign > 0 else "costs"
-        claim = (
-            f"{subject}: {named(strong)}. Of the changes tried to the values kept, the largest is "
-            f"{probe_text(top)}, which {verb} {words.amount(top.gain.scaled(top.gain.sign))}."
-        )
-        found.append(Finding(claim, top.gain, "matters"))
+        amount = words.amount(top.gain.scaled(top.gain.sign))
+        return f"the largest is {probe_text(top)}, which {verb} {amount}", top.gain
+
+    strong = [each for each in by_worth if _largest_effect(tuned, each)]
+    gaining = {*tuned.kept, *(probe.setting.key for probe in tuned.probes if probe.gain.sign > 0)}
+    if useful := [each for each in strong if each.key in gaining]:
+        subject = "These settings matter" if useful[1:] else "This setting matters"
+        text, gain = largest(useful)
+        claim = f"{subject}: {named(useful)}. Of the changes tried to the values kept, {text}."
+        found.append(Finding(claim, gain, "matters"))
+    if harmful := [each for each in strong if each.key not in gaining]:
+        text, gain = largest(harmful)
+        claim = f"Leave {named(harmful)} as written. No change that was tried clearly helped"
+        found.append(Finding(f"{claim}, and {text}.", gain, "leave"))
     if weak := [each for each in by_worth[len(strong) :] if _probes_of(tuned, each)]:
         gains = [probe.gain for each in weak for probe in _probes_of(tuned, each)]
         claim = (

@@ -8,7 +8,7 @@ from rollsim.analyses.tuning.model import Values, Varied
 from rollsim.analyses.tuning.outcome import Probe, Tuned
 from rollsim.inputs.options import shown
 from rollsim.stats.intervals import Estimate
-from rollsim.text.words import listed
+from rollsim.text.words import ORDINALS, listed
 
 _MOST_SETTINGS_SAID = 6
 
@@ -93,6 +93,29 @@ class Wording:
     @property
     def _is_one_share(self) -> bool:
         return self.tuned.tuning.goal == "even" and self.is_share and self.cells == 1
+
+    def change_of_share(self) -> str:
+        """For `fair_order`: what became of the seat or place that was farthest from equal."""
+
+        def place(part: Component) -> tuple[object, ...]:
+            return part.cell.number, part.by, part.position
+
+        def distance(part: Component) -> tuple[float, float]:
+            # Two seats are equally far, and the favored one tells more.
+            return round(abs(part.value.mean - part.equal_share), 9), part.value.mean
+
+        now = {place(part): part for part in self.tuned.winner.parts}
+        if not (shared := [part for part in self.tuned.start.parts if place(part) in now]):
+            return ""
+        before = max(shared, key=distance)
+        after, who = now[place(before)], f"seat {before.position}"
+        if before.by == "place":
+            who = f"the {ORDINALS[before.position - 1]} to play"
+        where = f" in {before.cell.label}" if self.cells > 1 else ""
+        return (
+            f"{who} now wins {after.value.percent()} of {self.wins}{where}, against "
+            f"{before.value.percent()} before. An equal share is {100 * after.equal_share:.3g}%"
+        )
 
     def settings(self, values: Values) -> str:
         varied = [each for each in self.tuned.tuning.varied if each.key in values]

@@ -42,7 +42,9 @@ def line_in_words(line: Line, facts: Vocabulary) -> str:
     if line.verb == "first":
         if line.condition.tree is None:
             return "Leave the order of the dice as it is."
-        return f"Take a die first if it alone meets this: {in_words(line.condition, facts)}."
+        clause = in_words(line.condition, facts).replace("the die's ", "its ")
+        clause = clause.replace("the die ", "it ")
+        return f"Take a die first if {clause}, unless that is true of both dice."
     if line.verb in ("avoid", "prefer"):
         if line.condition.tree is None:
             return f"{line.verb.title()} {'any' if line.condition.text == 'always' else 'no'} move."
