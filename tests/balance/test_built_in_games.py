@@ -1,14 +1,16 @@
 """The balance study on the built-in games, and on a game with strategies that never end."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import rollsim
-from rollsim.analyses.studies.balance import cures, evidence
+from rollsim.analyses.studies.balance import answer, cures, evidence
 from rollsim.analyses.studies.balance.scope import Scope
 from rollsim.games.bears.study import balance
+from rollsim.stats.intervals import Estimate
 from rollsim.workflows.loading import load_experiment
 from tests.balance.studying import EXAMPLES, study, verdicts
 from tests.running import experiment_file
@@ -39,12 +41,31 @@ def test_a_planted_bonus_is_unfair_and_its_cure_works_elsewhere(tmp_path, quick_
     assert [each["verdict"] for each in found["cures"]] == ["fair", "fair"]
     assert found["claims"]["hollandica_more_tactical"]["verdict"] == "not tested"
     assert found["claims"]["animal_set_matters"]["verdict"] == "supported"
+    assert "instead of the present bonus" in (tmp_path / "report.md").read_text()
+    # Between two equal players, new dice change the winner about half the time.
+    assert all(0.4 < each["mean"] < 0.65 for each in found["claims"]["some_luck"]["verdicts"])
+    assert found["claims"]["some_luck"]["verdicts"][0]["mean"] == pytest.approx(
+        found["measurements"][0]["luck"]["mean"]
+    )
 
     cured = found["cures"][0]["rules"] | {"rounds": 1}
     player = {"policy": "expert", "params": {"budget": 1}}
     experiment = {"game": "rolling-bears", "rules": cured, "policies": [player], "seed": 99}
     shares = rollsim.run(experiment, out=tmp_path / "again", games=20_000).fairness["win_rate"]
     assert (abs(shares - 0.5) < 0.02).all()
+
+
+@pytest.mark.parametrize(("other_seats", "is_mended"), [(0.5, True), (0.6, False)])
+def test_a_cure_does_not_mend_the_seats_of_a_table_that_has_none(other_seats, is_mended):
+    def trial(name, first):
+        shares = [Estimate(each, each - 0.001, each + 0.001) for each in (first, 1 - first)]
+        return SimpleNamespace(name=name, count=2, wins=lambda _: shares)
+
+    found = SimpleNamespace(
+        trials=[trial("cured", 0.6), trial("other", other_seats)],
+        cures=[SimpleNamespace(after=trial("cured", 0.5))],
+    )
+    assert answer._do_cures_mend_seats(found) == is_mended
 
 
 def test_the_smallest_bonus_repays_a_known_handicap():

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from rollsim.analyses.studies.balance import evidence
+from rollsim.analyses.studies.balance.words import ordinal
 from tests.balance.studying import EXAMPLES, PICKS, covers, study, verdicts
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
@@ -123,7 +124,7 @@ def test_a_planted_dependence_is_traced_to_its_option(tmp_path):
     assert [each["options"] for each in seats["flips"]] == [{"head_start": 2}]
     assert seats["rule_books"]["surely_fails"] == seats["rule_books"]["holds"] == 12
     opening = (tmp_path / "report.md").read_text().split("| Scorecard")[0]
-    assert "24 other possible rule books. Whole games favor some seats in 12 of them." in opening
+    assert "(4 different ones). Whole games favor some seats in 12 of them." in opening
 
 
 def test_rules_set_against_themselves_have_no_winner(tmp_path, no_books):
@@ -140,8 +141,25 @@ def test_a_ranking_that_most_rule_books_undo_is_not_the_answer(tmp_path, monkeyp
     game.write_text(text.replace("if seat == 0 else", "if seat == 0 and not rules.paint else"))
     cases = {"tilted": {"rules.head_start": 2}, "level": {}}
     found = study(tmp_path / "out", game, 4000, players=2, cases=cases)
-    assert found["table"]["better_balanced"]["verdict"] == "level"
+    line = found["table"]["better_balanced"]
+    assert (line["verdict"], line["ahead_under_assumed_rules"]) == ("neither", "level")
+    assert "so we name no winner" in (tmp_path / "out/report.md").read_text()
     assert found["answer"].startswith("Neither tilted nor level is clearly better balanced")
+
+
+def test_the_scorecard_claims_only_what_was_played(tmp_path, no_books):
+    game = tmp_path / "picks.py"
+    text = PICKS.read_text().replace("facts=[greed],", "")
+    game.write_text(text.replace("policies=[policy(modest)],", ""))
+    study(tmp_path / "out", game, 200, sweep={"players": [1, 2]})
+    opening = (tmp_path / "out/report.md").read_text().split("the details")[0]
+    assert "could not test whether one simple strategy" in opening
+    assert "is an average over" not in opening  # Solo play is not averaged with the table's.
+
+
+def test_seats_have_english_ordinals():
+    found = [ordinal(seat - 1) for seat in (1, 2, 3, 4, 11, 13, 21, 22, 30)]
+    assert " ".join(found) == "1st 2nd 3rd 4th 11th 13th 21st 22nd 30th"
 
 
 def test_fairness_in_doubt_gets_more_games(tmp_path, no_books):

@@ -12,11 +12,11 @@ from rollsim.analyses.studies.balance.verdicts import (
     SEATS,
     UNFAIR,
     Subject,
+    fair_word,
 )
 from rollsim.text.words import listed
 
 _REMEDIES = {
-    PLACES: "let each player start equally often",
     SEATS: "play several games and take turns in each seat",
     verdicts.DOMINANT: "change the rules so that this strategy is more often wrong",
     verdicts.SKILL_PAYS: "give players choices that affect the result",
@@ -26,7 +26,7 @@ _OFTEN = 0.25  # The opening warns of a verdict that surely fails in this share 
 
 def answer(evidence: Evidence) -> str:
     judged = {key: word for key, word in evidence.words.items() if key[0] in FAULTS}
-    best = None if evidence.is_ranking_fragile else evidence.words.get((BETTER, ""))
+    best = evidence.winner
     if faults := _faults(evidence):
         state, reason = "is not fully balanced", listed(_fault_clauses(evidence, faults, best))
         advice = _remedy(evidence, faults, best)
@@ -75,22 +75,32 @@ def _fault_clauses(evidence: Evidence, faults: dict[Subject, str], best: str | N
 def _remedy(evidence: Evidence, faults: dict[Subject, str], best: str | None) -> str:
     if best and all(name != best for _, name in faults):
         return f"Use {best}."
-    remedies = {topic: _REMEDIES[topic] for topic, _ in faults}
-    if cures := evidence.cures:
-        remedies[PLACES] = _bonus_words(evidence)
-        if all(verdicts.sure_word(verdicts.fairness(c.after.wins("seats"))) == FAIR for c in cures):
-            remedies.pop(SEATS, None)
+    remedies = {topic: _REMEDIES.get(topic) or _bonus_words(evidence) for topic, _ in faults}
+    if _do_cures_mend_seats(evidence):
+        remedies.pop(SEATS, None)
     advice = ", and ".join(remedies.values())
     return f"To mend {'the rounds' if set(remedies) == {PLACES} else 'that'}, {advice}."
+
+
+def _do_cures_mend_seats(evidence: Evidence) -> bool:
+    """Seats can be unfair where rounds are not, and then they have no cure."""
+    unfair = {(t.name, t.count) for t in evidence.trials if fair_word(t.wins("seats")) == UNFAIR}
+    after = (each.after for each in evidence.cures)
+    return unfair <= {(t.name, t.count) for t in after if fair_word(t.wins("seats")) == FAIR}
 
 
 def _bonus_words(evidence: Evidence) -> str:
     bonuses, unit = [each.fit.bonus for each in evidence.cures], evidence.scope.game.score_unit
     verb = "add" if all(each.verdict == FAIR for each in evidence.cures) else "try"
     text = f"{verb} a bonus of up to {max(map(max, bonuses))} {unit} a round"
+    if any(any(each.old_bonus) for each in evidence.cures):
+        text += " instead of the present one"
     if all(each[-1] == max(each) > 0 for each in bonuses):
-        return f"{text}, with the most for the last player in the turn order"
-    return f"{text} for the worse places in the turn order"
+        text += ", with the most for the last player in the turn order"
+    else:
+        text += " for the worse places in the turn order"
+    is_nudged = any(each.fit.nudge for each in evidence.cures)
+    return f"{text}, and make the small change listed with it" if is_nudged else text
 
 
 def caveats(evidence: Evidence) -> Iterator[str]:
@@ -108,9 +118,11 @@ def caveats(evidence: Evidence) -> Iterator[str]:
         yield f"{best} {lead}, but that rests on our guesses at the rules."
     elif best and second != best:
         yield f"Among weaker bots, {best} is not clearly ahead."
+    if all(topic != verdicts.DOMINANT for topic, _ in evidence.words):
+        yield "We could not test whether one simple strategy beats all."
     if failures := list(_failures(evidence)):
         who = ", with weaker bots (computer players)" if evidence.scope.stand_in else ""
-        yield f"We tried {len(evidence.books)} other possible rule books{who}."
+        yield f"We tried {words.books(evidence)}{who}."
         yield from (f"{each}." for each in failures)
 
 
@@ -131,10 +143,10 @@ def _failures(evidence: Evidence) -> Iterator[str]:
             yield text
         else:
             verdict = listed(words.statements(own, list(evidence.sets)))
-            yield f"“{verdict}” is false in {count.surely_fails}"
+            yield f"“{verdict}” is false in {count.surely_fails} of them"
 
 
 def _is_the_start_to_blame(evidence: Evidence) -> bool:
     rotating = [t for book in evidence.book_trials for t in book if words.rotates([t], evidence)]
-    found = {verdicts.sure_word(verdicts.fairness(trial.wins("seats"))) for trial in rotating}
+    found = {fair_word(trial.wins("seats")) for trial in rotating}
     return bool(found) and UNFAIR not in found

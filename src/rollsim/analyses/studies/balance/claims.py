@@ -24,7 +24,7 @@ class Tested(NamedTuple):
         """The sizes follow these words."""
         return {
             SKILL: "A careless player's wins fall by",
-            LUCK: "Of the wins that care would bring, a careless player still gets",
+            LUCK: "Among equal bots, the chance that new dice change the winner is",
         }.get(self.claim.measure, f"A bot that gives up {self.claim.measure} sees its wins fall by")
 
     @property
@@ -35,9 +35,8 @@ class Tested(NamedTuple):
 
 def tested_claims(evidence: Evidence) -> Iterator[Tested]:
     for claim in evidence.scope.guide.claims:
-        opinions = [evidence.trials, evidence.second_opinion]
-        if claim.measure not in (SKILL, LUCK):
-            opinions = opinions[1:]
+        strong, weaker = evidence.trials, evidence.second_opinion
+        opinions = {SKILL: [strong, weaker], LUCK: [strong]}.get(claim.measure, [weaker])
         found = [
             (_sizes(claim, trials, claim.under), _sizes(claim, trials, claim.than))
             for trials in opinions
@@ -62,7 +61,7 @@ def _sizes(claim: DesignerClaim, trials: Sequence[Trial], picked: Settings) -> d
         if claim.measure == SKILL:
             sizes[name] = mean_loss(own, CARELESS)
         elif claim.measure == LUCK:
-            sizes[name] = mean_loss(own, CARELESS).complement()
+            sizes[name] = average([trial.luck for trial in own])
         elif claim.measure in (costs := tactic_costs(own)):
             sizes[name] = costs[claim.measure]
     return sizes

@@ -12,7 +12,7 @@ import numpy as np
 from rollsim.analyses.studies.balance.guide import PlaceBonus, Style
 from rollsim.analyses.studies.balance.sums import SCORE_BITS
 from rollsim.analyses.studies.balance.trials import Trial, TrialSchedule
-from rollsim.analyses.studies.balance.verdicts import UNFAIR, UNRESOLVED, fairness, sure_word
+from rollsim.analyses.studies.balance.verdicts import UNFAIR, fair_word
 from rollsim.analyses.studies.schedule import Part
 from rollsim.engine.table import Rules
 from rollsim.errors import InputError
@@ -43,10 +43,11 @@ class Cure:
     fit: Fit
     after: Trial  # on other dice than chose the bonus
     among_others: dict[str, Trial]  # by a description of who played
+    old_bonus: Bonus  # what the rules gave already, which the cure replaces
 
     @property
     def verdict(self) -> str:
-        return sure_word(fairness(self.after.wins("places"))) or UNRESOLVED
+        return fair_word(self.after.wins("places"))
 
 
 def smallest_bonus(scores: np.ndarray, counts: np.ndarray, most: int) -> tuple[float, Bonus]:
@@ -75,7 +76,7 @@ def smallest_bonus(scores: np.ndarray, counts: np.ndarray, most: int) -> tuple[f
 def find_cures(schedule: TrialSchedule, trials: Sequence[Trial]) -> list[Cure]:
     if not (allowed := schedule.scope.guide.cure):
         return []
-    unfair = [each for each in trials if sure_word(fairness(each.wins("places"))) == UNFAIR]
+    unfair = [each for each in trials if fair_word(each.wins("places")) == UNFAIR]
     return [_cure(schedule, allowed, trial) for trial in unfair]
 
 
@@ -107,4 +108,5 @@ def _cure(schedule: TrialSchedule, allowed: PlaceBonus, before: Trial) -> Cure:
         others["weaker"] = played(CHECKING, best.rules, scope.stand_in)
     if strong := scope.guide.strong:
         others["stronger"] = played(AT_FULL_STRENGTH, best.rules, Style(strong.name, strong.policy))
-    return Cure(before, best, played(CHECKING, best.rules), others)
+    old_bonus = tuple(before.rules[allowed.option][: before.count])
+    return Cure(before, best, played(CHECKING, best.rules), others, old_bonus)

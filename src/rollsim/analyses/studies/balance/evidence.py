@@ -16,10 +16,12 @@ from rollsim.analyses.studies.balance.verdicts import (
     PLACES,
     SEATS,
     TOLERANCE,
+    UNRESOLVED,
+    WINS_BY,
     Subject,
     all_of,
     by_name,
-    fairness,
+    fair_word,
     margins_of,
     sure_word,
 )
@@ -108,9 +110,7 @@ class Evidence:
             trial
             for trial in self.trials
             if trial.name in names
-            and not all(
-                sure_word(fairness(s)) for s in (trial.wins("seats"), trial.wins("places")) if s
-            )
+            and any(fair_word(s) == UNRESOLVED for s in map(trial.wins, WINS_BY.values()) if s)
         ]
 
     def _bar_for_retests(self) -> float:
@@ -156,6 +156,11 @@ class Evidence:
         """Whether a rule set is ahead under the assumed rules, but not under most others."""
         count = self.book_count(BETTER)
         return bool(count and self.words[BETTER, ""] and 2 * count.holds < count.books)
+
+    @property
+    def winner(self) -> str | None:
+        """The better balanced rule set: it is ahead under the assumed rules, and not by a guess."""
+        return NEITHER if self.is_ranking_fragile else self.words.get((BETTER, ""))
 
     def book_winners(self) -> Counter[str]:
         """In how many rule books each rule set is clearly ahead."""

@@ -86,6 +86,10 @@ def _rule_set(evidence: Evidence, trials: list[Trial]) -> Data:
 
 def _topic(evidence: Evidence, topic: str) -> Data:
     own = {key: word for key, word in evidence.words.items() if key[0] == topic}
+    lead = {}
+    if topic == verdicts.BETTER:
+        lead = {"ahead_under_assumed_rules": own[topic, ""] or None}
+        own = {(topic, ""): evidence.winner}
     named = {key: {None: UNRESOLVED, NEITHER: "neither"}.get(w, w) for key, w in own.items()}
     flips = [
         {"options": as_data(each.options), "then": listed(statements(found, list(evidence.sets)))}
@@ -104,13 +108,14 @@ def _topic(evidence: Evidence, topic: str) -> Data:
         ],
         "flips": flips,
         "rule_books": count and count._asdict() | {"share": count.holds / count.books},
+        **lead,
     }
 
 
 def _figure(topic: str, trials: list[Trial]) -> Data | None:
     """The share of the most lopsided seat or place, or the wins that carelessness costs."""
-    if topic in (verdicts.SEATS, verdicts.PLACES):
-        tables = [t.wins("seats" if topic == verdicts.SEATS else "places") for t in trials]
+    if topic in verdicts.WINS_BY:
+        tables = [trial.wins(verdicts.WINS_BY[topic]) for trial in trials]
         shares = [(each, n, len(table)) for table in tables for n, each in enumerate(table)]
         if shares:
             share, index, count = max(shares, key=lambda each: abs(each[0].mean - 1 / each[2]))
@@ -149,8 +154,7 @@ def _trial(evidence: Evidence, trial: Trial, second: Trial) -> Data:
     }
     for key, shares in ("seat", trial.wins("seats")), ("position", trial.wins("places")):
         if shares:
-            verdict = verdicts.sure_word(verdicts.fairness(shares)) or UNRESOLVED
-            found |= {f"{key}_wins": shares, f"{key}_verdict": verdict}
+            found |= {f"{key}_wins": shares, f"{key}_verdict": verdicts.fair_word(shares)}
     if count > 1:
         found |= {
             "rotation_forces_equality": bool(evidence.scope.game.drawings.order_note(trial.table)),

@@ -25,6 +25,11 @@ def method(evidence: Evidence) -> Blocks:
         "trials pick the best, which then meets the strong bot on new dice. It counts as a fault "
         f"if it loses less than {verdicts.DOMINANT_LOSS:.0%} of what random play loses.",
     ]
+    if pushed := listed(dict.fromkeys(each.policy for each in scope.guide.strategies)):
+        points[-1] += (
+            f" Some of them are {pushed} with one weight raised. Unchanged, it stresses no one "
+            "idea, so it is not among them, though it may do better than they do."
+        )
     if len(evidence.sets) > 1:
         points.append(
             "The faults that decide the ranking are unfair seats, unfair places, such a strategy, "
@@ -37,7 +42,8 @@ def method(evidence: Evidence) -> Blocks:
     if scope.stand_in:
         points.append(
             f"The weaker bot is {scope.stand_in.policy}. It plays all the other rule books, on "
-            f"{STAND_IN_SCALE:g} times the games, and no simple strategies are tried there."
+            f"{STAND_IN_SCALE:g} times the games, and no simple strategies are tried there. "
+            "At a table, it is also the rival in the two trials that pick the best strategy."
         )
     if evidence.changes and evidence.bar < verdicts.TOLERANCE:
         points.append(
@@ -58,7 +64,7 @@ def figures(evidence: Evidence) -> Blocks:
         rows = [
             [setting(trial, evidence), *(each.percent() for each in shares)]
             for trial in evidence.trials
-            if (shares := trial.wins(by))  # type: ignore[arg-type]
+            if (shares := trial.wins(by))
         ]
         if rows:
             yield Listing([title, *map(words.ordinal, range(max(evidence.scope.counts)))], rows)

@@ -19,8 +19,7 @@ from rollsim.analyses.studies.balance.verdicts import (
     SEATS,
     UNFAIR,
     YES,
-    fairness,
-    sure_word,
+    fair_word,
 )
 from rollsim.analyses.studies.balance.words import loss_words, mean_loss, percent
 from rollsim.report.content import Listing
@@ -37,18 +36,24 @@ def scorecard(evidence: Evidence) -> Listing:
     ]
     is_solved = all(trial.table.seats[0].policy == "optimal" for trial in evidence.trials)
     notes = [f"The players were {'perfect' if is_solved else 'strong'} bots, not people."]
-    if len(counts := evidence.scope.counts) > 1:
+    averaged = [own for own in map(_with_rivals, evidence.sets.values()) if len(own) > 1]
+    if counts := sorted({trial.count for own in averaged for trial in own}):
         notes.append(
             f"A figure that names no player count is an average over {listed(map(str, counts))} "
             "players."
         )
     notes.append("± is the margin of error.")
-    if counts != [1]:
+    if evidence.scope.counts != [1]:
         notes.append(f"A percentage without one is good to {words.PRECISE * 100:g} either way.")
     if evidence.scope.left_out:
         notes.append(f"These are only the experiment's first {len(evidence.sets)} rule sets.")
     columns = ["Scorecard", *evidence.sets, "What it rests on"]
     return Listing(columns, rows, " ".join(notes), is_printed=True)
+
+
+def _with_rivals(trials: list[Trial]) -> list[Trial]:
+    """Solo play is left out of averages, unless it is all that there is."""
+    return [trial for trial in trials if trial.count > 1] or trials
 
 
 def _rows(evidence: Evidence) -> Iterator[tuple[str, Cell, str]]:
@@ -59,14 +64,16 @@ def _rows(evidence: Evidence) -> Iterator[tuple[str, Cell, str]]:
     if most := evidence.words.get((verdicts.MORE_SKILL, "")):
         basis += f" That costs more in {most}"
         if count := evidence.book_count(verdicts.MORE_SKILL):
-            basis += f", as it does in {count.holds} of {count.books} other rule books"
+            basis += f", as it does in {count.holds} of {words.books(evidence)}"
         basis += "."
     yield "Luck and skill", _luck_and_skill, basis
     yield "Real choices", _choices, "We count decisions with two or more legal moves."
     if has_rivals:
-        basis = f"A close game is won by at most {sums.CLOSE:.0%} of the winner's score."
+        basis = f"Close means that the two best scores differ by at most {sums.CLOSE:.0%}."
+        if "behind" in evidence.trials[0].totals:
+            basis = f"Halfway is the nearest end of a round. {basis}"
         yield "Comebacks and close finishes", _finishes, basis
-    basis = "We tried simple strategies against strong play. A better one may exist."
+    basis = "We look among simple strategies, which each stress one idea. A better one may exist."
     yield "One strategy that beats all", _dominance, basis
     yield "Length", _length, "We count every decision of a game, forced or not."
 
@@ -90,11 +97,11 @@ def _fairness(evidence: Evidence, name: str, trials: list[Trial]) -> str:
 
 def _shares(topic: str, word: str | None, trials: list[Trial]) -> str:
     subject, role = ("Rounds", "place") if topic == PLACES else ("Whole games", "seat")
-    tables = [trial.wins("places" if topic == PLACES else "seats") for trial in trials]
+    tables = [trial.wins(verdicts.WINS_BY[topic]) for trial in trials]
     text = f"{subject} are {word}" if word else f"{subject} may or may not be fair"
     if word != UNFAIR and topic == SEATS and trials[0].wins("places"):
         return f"{text}."
-    unfair = [str(len(each)) for each in tables if sure_word(fairness(each)) == UNFAIR]
+    unfair = [str(len(each)) for each in tables if fair_word(each) == UNFAIR]
     if 0 < len(unfair) < len(tables):
         text += f" with {listed(unfair, 'or')} players"
     ranked = [sorted(enumerate(each), key=lambda pair: -pair[1].mean) for each in tables]
@@ -111,7 +118,7 @@ def _shares(topic: str, word: str | None, trials: list[Trial]) -> str:
 
 def _luck_and_skill(evidence: Evidence, name: str, trials: list[Trial]) -> str:
     game, is_solo = evidence.scope.game, trials[-1].count == 1
-    trials = [trial for trial in trials if (trial.count == 1) == is_solo]
+    trials = _with_rivals(trials)
     luck = average([trial.luck for trial in trials])
     has_skill, has_luck = evidence.words[verdicts.SKILL_PAYS, name] == YES, luck.mean > 0
     summary = {
@@ -132,7 +139,7 @@ def _luck_and_skill(evidence: Evidence, name: str, trials: list[Trial]) -> str:
 
 
 def _choices(evidence: Evidence, name: str, trials: list[Trial]) -> str:
-    each = mean(trial.mean("course", sums.CHOICES).mean / trial.count for trial in trials)
+    each = mean(t.mean("course", sums.CHOICES).mean / t.count for t in _with_rivals(trials))
     text = f"About {each:.0f} a game" + (" for each player" if trials[-1].count > 1 else "")
     pays = evidence.words[verdicts.SKILL_PAYS, name]
     return f"{text}, and they {'affect' if pays == YES else 'show no effect on'} the result."

@@ -7,6 +7,7 @@ from rollsim.analyses.studies.balance.cures import Cure
 from rollsim.analyses.studies.balance.evidence import Change, Evidence
 from rollsim.analyses.studies.balance.verdicts import BETTER, FAIR, UNFAIR
 from rollsim.analyses.studies.balance.words import (
+    books,
     ordinal,
     percents,
     rotates,
@@ -31,9 +32,10 @@ def cure(evidence: Evidence) -> Blocks:
     if not (cures := evidence.cures):
         return
     unit = evidence.scope.game.score_unit
+    instead = ", instead of the present bonus" if any(any(c.old_bonus) for c in cures) else ""
     yield Paragraph(
-        f"Add these {unit} to the players' scores in every round. Each list runs from the player "
-        "who moves first in that round to the one who moves last."
+        f"Add these {unit} to the scores in every round{instead}. Each list runs from the round's "
+        "first player to its last."
     )
     rows = [
         [
@@ -75,8 +77,7 @@ def _picture(cures: list[Cure], evidence: Evidence) -> Figure:
 
 def _shape(cures: list[Cure], evidence: Evidence) -> str:
     def trailing(cure: Cure) -> list[float]:
-        given = cure.before.rules[evidence.scope.guide.cure.option]  # type: ignore[union-attr]
-        points = cure.before.totals["by_place"][0] / cure.before.rounds - given[: cure.before.count]
+        points = cure.before.totals["by_place"][0] / cure.before.rounds - cure.old_bonus
         return list(points.max() - points)
 
     unit, largest = evidence.scope.game.score_unit, max(cures, key=lambda c: max(c.fit.bonus))
@@ -91,18 +92,18 @@ def _shape(cures: list[Cure], evidence: Evidence) -> str:
 
 
 def _limits(cures: list[Cure], evidence: Evidence) -> Iterator[str]:
-    yield "The cure is fitted to our strong bots and to these rules."
+    yield "The cure is fitted to our strong bot, so other players may need other numbers."
+    misses = []
     for who in cures[0].among_others:
-        gaps = [(unfairness(c.among_others[who].wins("places")), c.before) for c in cures]
-        gap, trial = max(gaps, key=lambda each: each[0].mean)
-        yield (
-            f"Among {who} bots, the worst miss of an equal share is {gap.scaled(100).text(1)} "
-            f"rounds in 100 ({setting(trial, evidence)})."
-        )
+        gaps = (unfairness(each.among_others[who].wins("places")) for each in cures)
+        worst = max(gaps, key=lambda each: each.mean)
+        misses.append(f"{worst.scaled(100).text(1)} rounds in 100 for one {who} bot")
+    if misses:
+        yield f"Its worst miss of an equal share is {listed(misses)}."
     if rotates((each.before for each in cures), evidence):
         yield (
             "If each player starts equally often, everyone collects the same bonus over a game, "
-            "so the bonus evens out who wins each round but adds nothing to anyone's final lead."
+            "so it adds nothing to anyone's final lead."
         )
 
 
@@ -114,9 +115,9 @@ def designer_claims(evidence: Evidence) -> Blocks:
     ]
     if rows:
         caption = (
-            "The claims are in our words. A verdict says only whether there is an effect: judge "
-            "from its size whether it earns a word like “far” or “key”. A tactic is tested by one "
-            "weaker bot that drops it, among copies that keep it."
+            "The claims are in our words. Judge from an effect's size whether it earns a word "
+            "like “far” or “key”. A tactic is tested by one weaker bot that drops it, among "
+            "copies that keep it."
         )
         yield Listing(["Claim", "Verdict", "What we measured"], rows, caption)
 
@@ -133,8 +134,8 @@ def assumed_rules(evidence: Evidence) -> Blocks:
             flipping.setdefault(change.question, []).append(change)
     who = ", with weaker but quicker bots" if evidence.scope.stand_in else ""
     text = f"We changed one assumed rule at a time and played again{who}."
-    if best := evidence.retested.get((BETTER, "")):
-        text = f"Under the rules that we assume, {best} is ahead in balance. {text}"
+    if (BETTER, "") in evidence.margins:
+        text = f"{_lead(evidence)} {text}"
     if flipping:
         yield Paragraph(f"{text} These changed a verdict, so look them up first, in this order:")
         yield Bullets([f"{asked} {_effects(evidence, own)}" for asked, own in flipping.items()])
@@ -142,10 +143,20 @@ def assumed_rules(evidence: Evidence) -> Blocks:
         yield Paragraph(f"{text} None clearly changed a verdict.")
     if evidence.drawn and (BETTER, "") in evidence.margins:
         yield Paragraph(
-            f"We also made up {len(evidence.drawn)} other rule books, each with a fresh guess at "
-            f"all these rules. {winners(evidence)}. These counts show how much the rules matter, "
-            "not what is likely for the real game."
+            f"We also made up {books(evidence)}, each with a fresh guess at every rule that we "
+            f"varied. {winners(evidence)}. That shows how much the rules matter, not what is "
+            "likely."
         )
+
+
+def _lead(evidence: Evidence) -> str:
+    text = "“Ahead” means better balanced on average, and not much worse at any player count."
+    if best := evidence.retested.get((BETTER, "")):
+        text += f" {best} is ahead under the rules that we assume"
+        if evidence.is_ranking_fragile:
+            text += ", but not under most others, so we name no winner"
+        text += "."
+    return text
 
 
 def _effects(evidence: Evidence, changes: list[Change]) -> str:

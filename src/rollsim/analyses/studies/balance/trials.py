@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from rollsim.analyses.studies.balance import sums
 from rollsim.analyses.studies.balance.scope import Scope
@@ -79,8 +79,8 @@ class Trial:
         moments = self.moments(name)
         return share_of(*moments.sums(variable)).trusted(moments.games)
 
-    def wins(self, by: Literal["seats", "places"]) -> list[Estimate]:
-        """Of games by seat, or of rounds by place. It is empty where there are no such."""
+    def wins(self, by: str) -> list[Estimate]:
+        """Of games by "seats", or of rounds by "places". It is empty where there are no such."""
         if self.count == 1 or by not in self.totals:
             return []
         shares = seat_shares if by == "seats" else place_shares

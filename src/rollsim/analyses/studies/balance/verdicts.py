@@ -17,6 +17,7 @@ SEATS, PLACES = "seat_fairness", "position_fairness"
 SKILL_PAYS, DOMINANT = "skill_pays", "dominant_strategy"
 FAIR, UNFAIR, YES, NO, NEITHER, UNRESOLVED = "fair", "unfair", "yes", "no", "", "unresolved"
 FAULTS = {PLACES: UNFAIR, SEATS: UNFAIR, DOMINANT: YES, SKILL_PAYS: NO}
+WINS_BY = {PLACES: "places", SEATS: "seats"}  # the totals on which each is judged
 
 Subject = tuple[str, str]  # a topic, and a rule set's name unless the topic compares them
 Margins = dict[Subject, dict[str, Estimate]]  # and then by word
@@ -44,6 +45,10 @@ def fairness(*tables: Sequence[Estimate]) -> dict[str, Estimate]:
     return _either(UNFAIR, FAIR, excess)
 
 
+def fair_word(shares: Sequence[Estimate]) -> str:
+    return sure_word(fairness(shares)) or UNRESOLVED
+
+
 def dominance(trial: Trial) -> Estimate:
     allowed = trial.loss(RANDOM).scaled(DOMINANT_LOSS)
     return all_of([difference(allowed, trial.loss(CHAMPION)), _skill(trial)])
@@ -63,10 +68,9 @@ def margins_of(trials: Sequence[Trial], bar: float = TOLERANCE) -> Margins:
     """To be ahead in fairness, a rule set must lead by more than the bar."""
     sets, found = by_name(trials), Margins()
     for name, own in sets.items():
-        if tables := [shares for trial in own if (shares := trial.wins("places"))]:
-            found[PLACES, name] = fairness(*tables)
-        if tables := [shares for trial in own if (shares := trial.wins("seats"))]:
-            found[SEATS, name] = fairness(*tables)
+        for topic, by in WINS_BY.items():
+            if tables := [shares for trial in own if (shares := trial.wins(by))]:
+                found[topic, name] = fairness(*tables)
         found[SKILL_PAYS, name] = _either(YES, NO, any_of(map(_skill, own)))
         if CHAMPION in own[0].losses:
             found[DOMINANT, name] = _either(YES, NO, any_of(map(dominance, own)))
@@ -96,7 +100,7 @@ def _better(found: Margins, own: list[Trial], other: list[Trial], bar: float) ->
 
 
 def _fairness_leads(own: list[Trial], other: list[Trial]) -> Iterator[list[Estimate]]:
-    for by in "seats", "places":
+    for by in WINS_BY.values():
         pairs = [(a.wins(by), b.wins(by)) for a, b in zip(own, other, strict=True) if a.wins(by)]
         if pairs:
             yield [difference(unfairness(theirs), unfairness(ours)) for ours, theirs in pairs]

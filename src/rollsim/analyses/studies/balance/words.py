@@ -27,11 +27,12 @@ _STATEMENTS = {
     (verdicts.SKILL_PAYS, verdicts.NO): "choices make next to no difference",
     (verdicts.DOMINANT, verdicts.YES): "one simple strategy does about as well as strong play",
     (verdicts.DOMINANT, verdicts.NO): "no simple strategy that we tried matches strong play",
-    (verdicts.BETTER, NEITHER): "no rule set is clearly ahead",
 }
 
 
-def statement(topic: str, word: str) -> str:
+def statement(topic: str, word: str, rule_sets: int = 2) -> str:
+    if (topic, word) == (verdicts.BETTER, NEITHER):
+        return f"{'neither' if rule_sets == 2 else 'no'} version is clearly ahead"
     if topic == verdicts.MORE_SKILL:
         return f"carelessness costs more in {word}"
     return _STATEMENTS.get((topic, word), f"{word} is ahead")
@@ -41,7 +42,7 @@ def statements(words: Mapping[Subject, str], names: Sequence[str]) -> list[str]:
     """Rule sets with one verdict share a clause, which names them unless they are all."""
     grouped: dict[str, list[str]] = {}
     for (topic, name), word in words.items():
-        grouped.setdefault(statement(topic, word), []).append(name)
+        grouped.setdefault(statement(topic, word, len(names)), []).append(name)
     return [
         text if own in ([""], list(names)) else f"{text} in {listed(own)}"
         for text, own in grouped.items()
@@ -58,13 +59,21 @@ def rotates(trials: Iterable[Trial], evidence: Evidence) -> bool:
     return all(evidence.scope.game.drawings.order_note(trial.table) for trial in trials)
 
 
+def books(evidence: Evidence) -> str:
+    """Few assumed rules give few different rule books, and ours is then among them."""
+    count, different = len(evidence.books), len(set(map(repr, evidence.books)))
+    if different == count and all(evidence.books):
+        return f"{count} other possible rule books"
+    return f"{count} rule books ({different} different ones)"
+
+
 def winners(evidence: Evidence) -> str:
     """In how many of the rule books each rule set is the better balanced."""
     counts, (first, *others) = evidence.book_winners(), evidence.sets
     if not counts:
-        return "No rule set is clearly ahead in any of them"
+        return "None of them shows a clear difference in balance"
     rest = (f"{name} in {counts[name]}" for name in others)
-    return listed([f"{first} is clearly ahead in {counts[first]} of them", *rest])
+    return listed([f"{first} is clearly better balanced in {counts[first]} of them", *rest])
 
 
 def capital(text: str) -> str:
@@ -82,7 +91,8 @@ def percents(shares: Iterable[Estimate]) -> str:
 
 
 def ordinal(index: int) -> str:
-    return f"{index + 1}{('st', 'nd', 'rd')[index] if index < 3 else 'th'}"
+    is_regular = index % 10 > 2 or index // 10 == 1
+    return f"{index + 1}{'th' if is_regular else ('st', 'nd', 'rd')[index % 10]}"
 
 
 def mean_loss(trials: Sequence[Trial], part: Part) -> Estimate:

@@ -39,12 +39,16 @@ _CLAIMS = (
     DesignerClaim("some_luck", "Both variants have some luck.", LUCK),
     DesignerClaim("rerolls_are_key", "Choosing which dice to re-roll is a key skill.", _REROLLS),
     DesignerClaim("animal_denial_pays", "Denying an opponent an animal pays.", _DENIAL),
-    DesignerClaim("animal_set_matters", "The fight for the Best Animal Set matters.", _ANIMALS),
+    DesignerClaim(
+        "animal_set_matters",
+        "The fight for the Best Animal Set, which scores animal faces, matters.",
+        _ANIMALS,
+    ),
 )
 
 _ASSUMPTIONS = (
     Assumption(
-        "What are the colors and columns worth? We assume 1 to 5.",
+        "What is a die worth? We assume 1 to 5 points.",
         {
             "3 each": _die_values(3, 3, 3, 3, 3),
             "2 to 10": _die_values(2, 4, 6, 8, 10),
@@ -52,12 +56,12 @@ _ASSUMPTIONS = (
         },
     ),
     Assumption(
-        "How small may a set be? We assume two dice.",
+        "How few dice may a player take as a set? We assume two.",
         {
             "one die": {"min_set": 1},
             "three dice": {"min_set": 3},
             "three for a matching set": {"min_match": 3},
-            "three for a run": {"min_run": 3},
+            "three for a run of numbers": {"min_run": 3},
         },
     ),
     Assumption(
@@ -75,7 +79,7 @@ _ASSUMPTIONS = (
         {"yes": {"round_ends": "first_miss"}},
     ),
     Assumption(
-        "Does a round end with dice to spare? We assume not.",
+        "When are too few dice left to go on? We assume below two.",
         {"below four dice": {"pool_floor": 4}, "below six dice": {"pool_floor": 6}},
     ),
     Assumption(
