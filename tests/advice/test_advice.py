@@ -4,17 +4,55 @@ import html
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import rollsim
-from rollsim.analyses.studies.advice.grammar import carried, edited
+from rollsim.analyses.studies.advice.grammar import Grammar, carried, edited
 from rollsim.analyses.studies.advice.tips import AVOID, LEAST, MOST, ONLY, Tip, check
-from rollsim.analyses.studies.advice.words import tip_in_words
+from rollsim.analyses.studies.advice.words import in_turn, tip_in_words
+from rollsim.engine.facts import Fact, Vocabulary
+from rollsim.engine.totals import histogram
 from rollsim.errors import InputError
 from rollsim.workflows.loading import load_experiment
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 BOX, PIG = str(EXAMPLES / "shut-the-box/shut_the_box.py"), str(EXAMPLES / "pig/pig.py")
+PICK = '''
+from rollsim.authoring import CHANCE, OVER, GameSpec
+
+def to_move(rules, position):
+    return OVER if position.points else 0 if position.dice[0] else CHANCE
+
+def roll(rules, position, dice):
+    for index in range(4):
+        position.dice[index] = dice.roll(6)
+
+def legal_moves(rules, position, moves):
+    moves.append(0)
+    moves.append(1)
+
+def left(rules, position, move):
+    """the left die, as it lies"""
+    return position.dice[2 * move]
+
+def right(rules, position, move):
+    """the right die"""
+    return position.dice[2 * move + 1]
+
+def nothing(rules, position, move):
+    return 0
+
+def apply(rules, position, move):
+    a, b = left(rules, position, move), right(rules, position, move)
+    position.points = {score}
+
+def score(rules, position, seat):
+    return position.points
+
+GAME = GameSpec("Pick a pair", players=1, position=dict(dice=[0, 0, 0, 0], points=0),
+    to_move=to_move, legal_moves=legal_moves, apply=apply, roll=roll, score=score, facts=[{facts}])
+'''
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
 
@@ -76,6 +114,50 @@ def test_a_game_with_no_fact_about_moves_is_refused_before_anything_is_written(t
 def test_a_line_in_words(tip, words):
     facts = load_experiment({"game": PIG, "policies": ["random"]}).game.facts
     assert tip_in_words(tip, facts) == words
+
+
+def test_a_sum_is_a_rating_where_more_is_better_and_later_lines_break_ties():
+    facts = load_experiment({"game": PIG, "policies": ["random"]}).game.facts
+    total = check("turn_total").plus(check("hold"), -1).plus(check("hold"), -1)
+    early = Tip(LEAST, total, ((check("turn_total", "<=", 9),),))
+    tips = early, Tip(MOST, check("turn_total")), Tip(AVOID, check("hold"))
+    assert in_turn(tips, [tip_in_words(tip, facts) for tip in tips]) == [
+        "When the turn total is at most 9, rate each move, and choose the highest:\n"
+        "\u2003\u2022 Add 2 if the move banks the turn total.\n"
+        "\u2003\u2022 Subtract the turn total.",
+        "If line 1 does not apply, or leaves a tie, choose the move where the turn total is "
+        "highest.",
+        "If moves still tie, avoid a move that banks the turn total.",
+    ]
+
+
+def picking(folder, score, facts="left, right"):
+    (folder / "pick.py").write_text(PICK.format(score=score, facts=facts), "utf-8")
+    return study(folder / "out", game=str(folder / "pick.py"), games=200)
+
+
+@pytest.mark.parametrize(("score", "has_sum"), [("a + b", True), ("6 * a + b", False)])
+def test_a_sum_is_advised_only_where_plain_lines_clearly_fall_short(tmp_path, score, has_sum):
+    """The second score is best served by the left die, and then the right."""
+    found = picking(tmp_path, score)
+    assert ("rate each move" in " ".join(found["playbook"]["words"]).lower()) == has_sum
+    assert found["playbook"]["mean"] > 0.97 * found["strong"]["mean"]
+    page = html.unescape((tmp_path / "out/how-to-play.html").read_text("utf-8"))
+    assert "the whole list" in page and "more line" not in page
+    assert "is \u201cthe left die, as it lies\u201d" in page
+
+
+def test_a_game_whose_facts_tell_nothing_gets_no_list(tmp_path):
+    assert picking(tmp_path, "a", facts="nothing")["playbook"]["habits"] == []
+
+
+def test_a_count_that_never_passes_one_is_not_read_as_a_statement():
+    facts = Vocabulary(
+        Fact(name, about, None, True)
+        for name, about in (("sixes", "the number of sixes taken"), ("six", "the move takes a six"))
+    )
+    grammar = Grammar(facts, {}, dict.fromkeys(facts, histogram(np.array([0, 1]))), 6)
+    assert grammar.is_flag("six") and not grammar.is_flag("sixes")
 
 
 def test_a_change_follows_its_line_to_a_newer_list():

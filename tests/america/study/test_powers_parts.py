@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import rollsim
-from rollsim.analyses.studies.advice.tips import FALSE, LEAST, ONLY, Tip, check
+from rollsim.analyses.studies.advice.tips import AVOID, FALSE, LEAST, ONLY, Tip, check, habits_of
 from rollsim.engine.totals import add_totals
 from rollsim.games.america.study import card, contest
 from rollsim.games.america.study.scope import Subject
@@ -15,6 +15,7 @@ from rollsim.games.america.study.watching import Openings, watch
 from rollsim.simulation.match import play
 from rollsim.stats.moments import Moments
 from rollsim.workflows.loading import load_experiment
+from tests.america.policy_bench import AMERICA, Seated, after, powers_in
 from tests.stats.exact import exact
 
 GAME = {"game": "rolling-america", "games": 1, "policies": ["greedy"]}
@@ -98,6 +99,59 @@ def test_the_opening_map_is_a_condition_whatever_the_states_are_called(tmp_path)
 )
 def test_a_card_has_words_only_for_what_a_family_can_see(tip, words):
     assert card.in_words(tip, None) == words
+
+
+LATE = check("round", ">=", 7)
+CARD = (
+    only("guard", check("stuck")),
+    only("color_change", check("fits", "==", 0), LATE, check("guard", FALSE)),
+    only("dupe", LATE),
+    Tip(LEAST, check("kills")),
+    Tip(LEAST, check("numbers_fit")),
+)
+
+
+def allowed_by_the_words(sheet, color, number):
+    """CARD and its notes from round 7 on, as a person would read them."""
+
+    def fitting(on, state):
+        return sum(on.fits(state, each) for each in range(1, 7))
+
+    def rank(move):
+        spent, then = powers_in(sheet, color, move), after(sheet, color, number, move)
+        states = [copy[0] for copy in move[1:]] if move[0] == "write" else move[1:]
+        guards = "guards" in spent
+        return (
+            guards != (has_no_place and bool(sheet.blanks(color))),
+            ("color_changes" in spent) != (has_no_place and not guards),
+            "dupes" not in spent,
+            sum(fitting(sheet, each) > 0 == fitting(then, each) for each in then.blanks()),
+            min((fitting(sheet, each) for each in states), default=0),
+        )
+
+    has_no_place = not any(sheet.fits(state, number) for state in sheet.blanks(color))
+    ranks = {move: rank(move) for move in sheet.legal_moves(color, number)}
+    return {move for move, each in ranks.items() if each == min(ranks.values())}
+
+
+def test_a_card_plays_as_its_words_and_notes_say():
+    words = " ".join([*(card.line(tip, None) for tip in CARD), *card.notes(CARD, None, AMERICA)])
+    assert "Full regions count too" in words and "Never change color just to" in words
+    assert "by lines 4 and 5 too" in words and "it takes two guards" in words
+    seated, spent = Seated("playbook", habits=habits_of(CARD)), set()
+    for game in range(8):
+        for index, sheet, color, number, move in seated.steps(game):
+            if index >= 36:
+                assert move in allowed_by_the_words(sheet, color, number)
+                spent.add(powers_in(sheet, color, move))
+    assert {"dupes"} in spent and {"dupes", "color_changes"} in spent
+
+
+def test_a_card_can_advise_against_an_x_where_one_is_always_allowed():
+    tips, rules = (*CARD[:3], Tip(AVOID, check("cross")), CARD[3]), AMERICA | {"voluntary_x": True}
+    assert "cross" in card.facts_under(rules) and card.is_easy(tips, None)
+    notes = " ".join(card.notes(tips, None, rules))
+    assert "even if the die fits" in notes and "by line 5 too" in notes
 
 
 def test_a_card_never_guards_a_die_and_changes_its_color_too():

@@ -28,6 +28,7 @@ from rollsim.engine.table import Rules
 
 Edit = tuple[tuple[int, Tips], ...]  # places in a list, each with the lines that then stand there
 PLAIN_NAME = re.compile(r"[\w.-]{1,40}")  # a name that can stand in a condition as it is
+_COUNT = re.compile(r"(?i)(the )?(number|count) of |how ")
 _MOST_RANKED, _MOST_COMPARED, _MOST_CHECKS = 6, 2, 4  # facts in two kinds of sum; checks in a line
 _TRIES = 20  # for each change that is wanted, as many are repeats or not allowed
 
@@ -63,8 +64,11 @@ class Grammar:
         return [name for name in self.names if not self.facts[name].words]
 
     def is_flag(self, name: str) -> bool:
-        declared = self.facts[name].is_flag
-        return self.seen[name]["value"].tolist() == [0, 1] if declared is None else declared
+        """A count that never passes 1 is still a count: its words make no statement."""
+        fact = self.facts[name]
+        if fact.is_flag is not None:
+            return fact.is_flag
+        return self.seen[name]["value"].tolist() == [0, 1] and not _COUNT.match(fact.phrase)
 
     @cached_property
     def start(self) -> Tips:

@@ -18,6 +18,7 @@ from rollsim.runner.tasks import Task
 _RUNGS, _THINNING = 6, 3  # The last rung is the final. Each earlier one keeps a third.
 _FEWEST_GAMES, _FINALISTS = 40, 6
 _FINAL_SHARE = 24  # Each finalist plays this part of a round's games.
+_ERRORS = 2  # standard errors that luck may explain
 _CARRIED_SHARE = 25  # This part of the changes, the best, race again in the next round.
 
 
@@ -90,6 +91,15 @@ class Search:
             chain[tips] = results[tips]
         lists = [*reversed(chain)]
         return lists, next(each for each in lists if chain[each].mean >= least)
+
+    def clearly_beats(self, tips: Tips, other: Tips, margin: float) -> bool:
+        """On new dice, by more than luck and this share of the lead over `random` together."""
+        games = max(self.games // _RUNGS, 2)
+        results = self._play("comparing", [tips, other], games, 0, other)
+        own, theirs = results[tips], results[other]
+        if own.unfinished or theirs.unfinished:
+            return own.unfinished < theirs.unfinished
+        return own.mean - _ERRORS * own.error - theirs.mean > margin * self._lead
 
     def _race(self, label: str, best: Tips, edits: list[Edit], price: float) -> list[Edit]:
         """The most promising come first. A change survives while it may yet prove better."""

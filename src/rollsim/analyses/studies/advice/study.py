@@ -9,9 +9,10 @@ import yaml
 from rollsim.analyses.studies.advice.grammar import Grammar
 from rollsim.analyses.studies.advice.search import Search
 from rollsim.analyses.studies.advice.survey import survey
-from rollsim.analyses.studies.advice.tips import Tips, habits_of
-from rollsim.analyses.studies.advice.words import HOW_TO_READ, tip_in_words
+from rollsim.analyses.studies.advice.tips import Tips, habits_of, is_plain
+from rollsim.analyses.studies.advice.words import HOW_TO_READ, facts_used, in_turn, tip_in_words
 from rollsim.analyses.studies.schedule import TRAINING_GAMES, Part, Schedule
+from rollsim.engine.facts import Vocabulary
 from rollsim.engine.game import Game
 from rollsim.engine.table import Player, Table
 from rollsim.engine.totals import Totals, add_totals, under
@@ -26,8 +27,10 @@ from rollsim.runner.stages import Runner
 from rollsim.stats.intervals import Estimate
 from rollsim.text.words import counted, listed, quote
 
-MOST_LINES, _ROUNDS = 6, 16
+MOST_LINES = 6
+_PLAIN_ROUNDS, _SUM_ROUNDS = 10, 8
 _TOLERANCE = 0.02  # of the best list's lead over `random`
+_SUMS_MUST_GAIN = 0.03  # likewise
 _SURVEY = Part("Watching the facts", 0, fewest=20)
 # A round of the search plays so many times `games`, within these limits. Work is in moves weighed.
 _ROUND_MULTIPLE, _FEWEST_ROUND_GAMES, _MOST_ROUND_WORK = 40, 5_000, 200_000_000
@@ -85,6 +88,19 @@ def _strong_table(experiment: Experiment) -> Table:
     return replace(table, seats=(strong_player(game, table.rules, seats, TRAINING_GAMES),) * seats)
 
 
+def _found(search: Search) -> tuple[list[Tips], Tips]:
+    """Sums are hard to do at the table, so plain lines get the first try, and win a close call."""
+    plain = replace(search, grammar=replace(search.grammar, admits=is_plain))
+    simple = plain.best(search.grammar.start, _PLAIN_ROUNDS)
+    free = replace(plain, title=f"{search.title} with sums", grammar=search.grammar)
+    best = free.best(simple, _SUM_ROUNDS)
+    chain, tips = free.shortened(best, _TOLERANCE)
+    search.tried = free.tried
+    if is_plain(tips) or free.clearly_beats(tips, simple, _SUMS_MUST_GAIN):
+        return chain, tips
+    return plain.shortened(simple, _TOLERANCE)
+
+
 class Advice:
     """The search's lists, from one line up, each measured on other dice than chose it."""
 
@@ -101,8 +117,12 @@ class Advice:
         search = Search(
             schedule, "Searching for advice", sparring, grammar, games, most_steps(seen)
         )
-        chain, self.tips = search.shortened(search.best(grammar.start, _ROUNDS), _TOLERANCE)
+        chain, self.tips = _found(search)
         self.start, self.tried = grammar.start, search.tried
+        # The words must know which facts are statements, although their author may not have said.
+        self.facts = Vocabulary(
+            replace(self.game.facts[name], is_flag=grammar.is_flag(name)) for name in grammar.names
+        )
         self.chain = [each for each in chain if each != self.start or each == self.tips]
 
         def seated(player: Player) -> Table:
@@ -133,7 +153,7 @@ class Advice:
         return estimate.text() if self.seats == 1 else estimate.percent()
 
     def words(self, tips: Tips) -> list[str]:
-        return [tip_in_words(tip, self.game.facts) for tip in tips]
+        return in_turn(tips, [tip_in_words(tip, self.facts) for tip in tips])
 
     def as_data(self, tips: Tips) -> dict[str, Any]:
         return {"habits": habits_of(tips), "words": self.words(tips), **self.result(tips).as_data()}
@@ -177,7 +197,12 @@ def _listing(advice: Advice, experiment: Experiment) -> list[Block]:
             f"play wins {random}, and an equal would win {1 / advice.seats:.0%}."
         )
     rows = [[f"{number}. {words}"] for number, words in enumerate(advice.words(advice.tips), 1)]
-    notes = ["± is the margin of error left by the luck of the dice."]
+    notes = [
+        f"In full, \u201c{fact.phrase}\u201d is \u201c{fact.about.rstrip('.')}\u201d."
+        for fact in facts_used(advice.tips, advice.facts)
+        if fact.about.rstrip(".") not in ("", fact.phrase)
+    ]
+    notes.append("± is the margin of error left by the luck of the dice.")
     if len(experiment.by_point) > 1:
         notes.append(f"This is for the first setting, {experiment.cells[0].point.label}.")
     rulebook, rules = advice.game.rulebook, experiment.cells[0].table.rules
@@ -186,8 +211,9 @@ def _listing(advice: Advice, experiment: Experiment) -> list[Block]:
         if settings := listed(f"{note.option} is {note.value}" for note in chosen):
             notes.append(f"Rules {standing}: {settings}.")
     notes += rulebook.caveats(rules)
-    listing = Listing(["The list"], rows, HOW_TO_READ, is_printed=True)
-    nothing = Paragraph("The search found no line that is worth remembering.")
+    ties = "Where a choice remained, our program took the first move that the game lists."
+    listing = Listing(["The list"], rows, f"{HOW_TO_READ} {ties}", is_printed=True)
+    nothing = Paragraph(f"The search found no line that is worth remembering. {ties}")
     return [
         Paragraph(answer, "answer"),
         listing if rows else nothing,
@@ -196,27 +222,30 @@ def _listing(advice: Advice, experiment: Experiment) -> list[Block]:
 
 
 def _rung(advice: Advice, tips: Tips) -> str:
-    count = sum(tip not in advice.start for tip in tips)
-    return counted(count, "line") + (" (the list)" if tips == advice.tips else "")
+    """A part of the list is named by its printed numbers, since it need not be the top part."""
+    more = advice.chain.index(tips) - advice.chain.index(advice.tips)
+    if more >= 0:
+        return f"the list and {counted(more, 'more line')}" if more else "the whole list"
+    numbers = [str(number) for number, tip in enumerate(advice.tips, 1) if tip in tips]
+    return f"only line{'s' * (len(numbers) > 1)} {listed(numbers)}"
 
 
 def _ladder(advice: Advice) -> Figure:
+    printed = advice.chain[: advice.chain.index(advice.tips) + 1]
     rungs = {"random": advice.result("random")}
-    rungs |= {_rung(advice, each): advice.result(each) for each in advice.chain}
+    rungs |= {_rung(advice, each): advice.result(each) for each in printed}
     rungs[advice.strong] = advice.result(advice.strong)
     end = "fewer" if advice.game.lower_is_better else "more"
     label = f"Mean {advice.game.score_unit} ({end} is better)"
     label = label if advice.seats == 1 else f"Games won against {advice.strong}"
-    caption = (
-        f"The most useful lines come first. All played the same {counted(advice.games, 'game')}."
-    )
+    caption = f"All played the same {counted(advice.games, 'game')}."
     return ladder_figure("advice-ladder", caption, rungs, label, percent=advice.seats > 1)
 
 
 def _line_by_line(advice: Advice) -> list[Block]:
     rows = []
     for before, tips in zip([advice.start, *advice.chain], advice.chain, strict=False):
-        added = advice.words(tuple(tip for tip in tips if tip not in before))
+        added = [tip_in_words(tip, advice.facts) for tip in tips if tip not in before]
         figures = advice.text(advice.result(tips)), advice.text(advice.gain(tips))
         rows.append([_rung(advice, tips), " ".join(added), *figures])
     result = advice.game.score_unit if advice.seats == 1 else "wins"
@@ -231,8 +260,9 @@ def _line_by_line(advice: Advice) -> list[Block]:
 def _method(advice: Advice) -> Paragraph:
     return Paragraph(
         f"The search tried {counted(advice.tried, 'change')} to lists of at most {MOST_LINES} "
-        "lines, all built from the game's facts. It gives the shortest part of its best list that "
-        f"keeps {1 - _TOLERANCE:.0%} of that list's lead over random play. A better list may "
-        "exist. The figures come from other dice than chose the list. Where the lines left several "
-        "moves, our program took the first that the game lists."
+        "lines, all built from the game's facts. It dropped lines from its best list while "
+        f"{1 - _TOLERANCE:.0%} of the lead over random play remained. A list with sums also had to "
+        f"beat the best one without, clearly and by {_SUMS_MUST_GAIN:.0%} of that lead. It judged "
+        "this by its own games, in which any rivals followed its best list. The figures here come "
+        "from other dice. A better list may exist."
     )

@@ -64,6 +64,10 @@ class Tip(NamedTuple):
         return 2 + self.head.size + sum(each.size for each in self.checks)
 
     @property
+    def has_sum(self) -> bool:
+        return any(each.size > 1 for each in (self.head, *self.checks))
+
+    @property
     def condition(self) -> str:
         return " or ".join(" and ".join(each.text for each in case) for case in self.cases)
 
@@ -80,6 +84,11 @@ class Tip(NamedTuple):
 
 
 Tips = tuple[Tip, ...]
+
+
+def is_plain(tips: Tips) -> bool:
+    """A person can follow it without adding anything up."""
+    return not any(tip.has_sum for tip in tips)
 
 
 def habits_of(tips: Tips) -> list[dict[str, str]]:

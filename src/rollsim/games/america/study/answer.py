@@ -77,6 +77,8 @@ def small_print(evidence: Evidence) -> Iterator[str]:
         ]
         if settings:
             yield f"{opening} {'; '.join(settings)}."
+    if subject.rules["unplaceable_wild"] == "skip":
+        yield "Treat a wild that fits nowhere as a die that would cost an X, though it costs none."
     if subject.has_quirks:
         yield "The study leaves out the policies' habits, mistakes and handicaps."
     for policy, params in subject.params.items():

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Iterator
 
 from rollsim.analyses.studies.advice.tips import (
     AVOID,
@@ -14,16 +15,18 @@ from rollsim.analyses.studies.advice.tips import (
     Tips,
     check,
 )
+from rollsim.analyses.studies.advice.words import STILL_A_CHOICE
+from rollsim.engine.table import Rules
 from rollsim.games.america.drawing.sketches import TINTS
 from rollsim.report.charts import Label, Shape, Sketch
 from rollsim.text.words import listed
 
 MOST_LINES, MOST_WORDS = 6, 20
-FACTS = (
+_FACTS = (
     *("round", "wild", "stuck", "fits", "region_blanks", "guards_left"),
     *("guard", "dupe", "color_change", "kills", "numbers_fit", "same_neighbors", "blocks_other"),
 )
-ON_THE_MAP = "If you still have a choice, take a state that shows your number on the map."
+ON_THE_MAP = f"{STILL_A_CHOICE}, take a state that shows your number on the map."
 
 # Each has its words, a row of states as `picture` reads them, and a remark on those.
 _POWERS = {
@@ -31,18 +34,20 @@ _POWERS = {
     "color_change": ("Change color", "#5 > *~5", "the number goes\nto another color"),
     "dupe": ("Use a dupe", "4 *3 *3", "one die,\nwritten twice"),
 }
-_KILLING = "2 !? *5", "this 5 spoils the\nstate beside the 2"
+_KILLING = "2 ? !5", "avoid this 5: nothing\nthen fits in between"
+_NO_X = Tip(AVOID, check("cross"))
 _PLACES = {
+    (AVOID, "cross"): ("Take an X only if you must.", "#5 > !X", "write the number\nif you can"),
     (AVOID, "kills > 0"): ("Try not to leave a blank neighbor that no number can fit.", *_KILLING),
     (LEAST, "kills"): (
         "Spoil as few blank neighbors as you can. A state is spoiled once no number fits it.",
         *_KILLING,
     ),
     (LEAST, "numbers_fit"): (
-        "Fill the hardest state: the one that the fewest numbers fit. One that none fits is "
-        "hardest of all.",
+        "Fill the state that the fewest numbers fit. Put an X or guard where no number fits, if "
+        "possible.",
         "2 *? 4",
-        "only a 3 fits here,\nso it is hard",
+        "only a 3 fits here,\nso fill it first",
     ),
     (MOST, "same_neighbors"): (
         "Write next to as many of the same number as you can.",
@@ -51,7 +56,7 @@ _PLACES = {
     ),
     (AVOID, "blocks_other"): (
         "Leave a place for the turn's other die.",
-        "#5 > *?",
+        "#5 > !?",
         "keep this\nfor the other die",
     ),
 }
@@ -67,7 +72,19 @@ _CONDITIONS = {
     "not color_change": "you aren't changing color",
 }
 _UNGUARDED = {"not guard", "guards_left == 0", "region_blanks == 0", "fits > 0"}
-_INK, _CHOSEN, _SPOILED = "#1f2430", "#005c94", "#a3141c"
+# How a line on places judges the two copies of a dupe.
+_WITH_A_DUPE = {
+    "kills": "counts both copies",
+    "blocks_other": "counts both copies",
+    "numbers_fit": "counts only the state that fewer numbers fit",
+    "same_neighbors": "counts only the copy with more such neighbors",
+}
+_INK, _CHOSEN, _AVOIDED = "#1f2430", "#005c94", "#a3141c"
+
+
+def facts_under(rules: Rules) -> tuple[str, ...]:
+    """Where an X is always allowed, a card must be able to advise against it."""
+    return (*_FACTS, "cross") if rules["voluntary_x"] else _FACTS
 
 
 def in_order(powers: Tips) -> Tips:
@@ -121,6 +138,52 @@ def in_words(tip: Tip, on_map: Tip | None) -> str:
     return words if len(words.split()) <= MOST_WORDS else ""
 
 
+def line(tip: Tip, on_map: Tip | None) -> str:
+    """Its words, and the answer to the doubt that they raise, if there is room for that."""
+    words = in_words(tip, on_map)
+    longer = f"{words} {_doubt(tip)}".strip()
+    return longer if len(longer.split()) <= MOST_WORDS else words
+
+
+def _doubt(tip: Tip) -> str:
+    if tip.head.text == "color_change" and check("fits", "==", 0) in tip.checks:
+        return "Full regions count too."
+    if tip.head.text == "dupe" and tip.cases:
+        return "Never change color just to make one possible."
+    return ""
+
+
+def notes(tips: Tips, on_map: Tip | None, rules: Rules) -> Iterator[str]:
+    """What the lines do in the cases that they have no room for."""
+    numbered = dict(enumerate(tips, 1))
+    for number, tip in numbered.items():
+        if not line(tip, on_map).endswith(_doubt(tip)):
+            yield f"Line {number}: {_doubt(tip)}"
+    places = {n: tip for n, tip in numbered.items() if tip.verb != ONLY and tip != _NO_X}
+    spent = {tip.head.text: tip for tip in tips if tip.verb == ONLY and tip.cases}
+    if places:
+        what = "an X or a guarded number" if "guard" in spent else "an X"
+        which = f"line{'s' * (len(places) > 1)} {listed(map(str, places))}"
+        yield f"Place {what} by {which} too: it never spoils a neighbor."
+    if rules["voluntary_x"]:
+        yield "An X is among your moves even if the die fits."
+    yield "If moves still tie, take any."
+    if "dupe" not in spent:
+        return
+    cases = ({each.text for each in case} for case in spent["dupe"].cases)
+    if "guard" in spent and any(case.isdisjoint(_UNGUARDED) for case in cases):
+        cost = (
+            "one guard covers both copies" if rules["guard_covers_dupe"] else "it takes two guards"
+        )
+        yield f"Line {tips.index(spent['dupe']) + 1} holds for a guarded die too: {cost}."
+    judged = (
+        f"line {number} {_WITH_A_DUPE.get(tip.head.fact, 'needs just one copy to match')}"
+        for number, tip in places.items()
+    )
+    if places:
+        yield f"With a dupe, {'; '.join(judged)}."
+
+
 def _occasion(case: tuple[Check, ...]) -> str:
     """'from round 7, whenever the die is wild', or nothing if a check has no everyday words."""
     rounds = [each for each in case if each.text.startswith(("round >= ", "round == "))][:1]
@@ -132,7 +195,7 @@ def _occasion(case: tuple[Check, ...]) -> str:
 
 
 def picture(tip: Tip) -> Sketch:
-    """A state is chosen (*), spoiled (!), circled (() or of another color (~); # is a die."""
+    """A state is chosen (*), to avoid (!), circled (() or of another color (~); # is a die."""
     found = _POWERS.get(tip.head.text) or _PLACES.get((tip.verb, tip.head.text))
     _, row, remark = found or ("", "#6 > *1,6", "a 6 goes where\nthe map shows a 6")
     shapes, labels, marks = [], [Label(1.5, 1.42, remark, 0.3, _INK)], []
@@ -143,11 +206,11 @@ def picture(tip: Tip) -> Sketch:
         if text != ">":
             shapes.append(Shape(box, TINTS["blue" if "~" in cell else "yellow"], _INK, 1.5))
         if cell[0] in "*!":
-            marks.append(Shape(box, edge=_CHOSEN if cell[0] == "*" else _SPOILED, line_width=6))
+            marks.append(Shape(box, edge=_CHOSEN if cell[0] == "*" else _AVOIDED, line_width=6))
         if "(" in cell:
             ring = (complex(x + 0.5, 0.5) + cmath.rect(0.38, math.tau * n / 32) for n in range(32))
             shapes.append(Shape([[round(z.real, 3), round(z.imag, 3)] for z in ring], "#ffffff"))
-        ink = _SPOILED if "!" in cell else _INK
+        ink = _AVOIDED if "!" in cell else _INK
         labels.append(
             Label(x + 0.5, 0.5, text.replace(">", "\u2192"), 0.55, ink, True, max_width=0.8)
         )

@@ -6,7 +6,7 @@ from rollsim.analyses.studies.advice.grammar import Grammar
 from rollsim.analyses.studies.advice.search import Search
 from rollsim.analyses.studies.advice.study import most_steps, surveyed
 from rollsim.analyses.studies.advice.tips import AVOID, ONLY, PREFER, Tip, Tips, check, habits_of
-from rollsim.analyses.studies.advice.words import tip_in_words
+from rollsim.analyses.studies.advice.words import in_turn, tip_in_words
 from rollsim.analyses.studies.schedule import Schedule
 from rollsim.engine.table import Table
 from rollsim.engine.totals import under
@@ -52,7 +52,7 @@ class Lists:
         self.on_map = Tip(PREFER, check(f"({openings.condition})")) if openings.names else None
         seen = surveyed(schedule, subject.table(scope.HEURISTIC), subject.game)
         values, extra = under("fact", seen), [self.on_map] if self.on_map else []
-        visible = {name: values[name] for name in card.FACTS}
+        visible = {name: values[name] for name in card.facts_under(subject.rules)}
         easy = Grammar(self._facts, subject.rules, visible, card.MOST_LINES, extra, self._is_easy)
         counted = {name: each for name, each in values.items() if not self._facts[name].words}
         full = Grammar(
@@ -81,10 +81,12 @@ class Lists:
         return all(tip == self.on_map or tip.head.fact in self._facts for tip in tips)
 
     def words(self, name: str) -> list[str]:
-        return [
-            card.in_words(tip, self.on_map) or tip_in_words(tip, self._facts)
-            for tip in self.tips[name]
-        ]
+        tips = self.tips[name]
+        if name == CARD:
+            return [card.line(tip, self.on_map) for tip in tips]
+        return in_turn(
+            tips, [card.in_words(t, self.on_map) or tip_in_words(t, self._facts) for t in tips]
+        )
 
     def line_saves(self, name: str, place: int) -> Estimate:
         """Against the list without that line. Without a power's line, it is never spent."""

@@ -1,6 +1,8 @@
 """The two sheets to print: the family card, and the playbook for the keen."""
 
-from rollsim.analyses.studies.advice.words import HOW_TO_READ
+import re
+
+from rollsim.analyses.studies.advice.words import HOW_TO_READ, facts_used
 from rollsim.games.america.drawing.sketches import noted_sketch
 from rollsim.games.america.study import answer, card, scope
 from rollsim.games.america.study.evidence import Evidence
@@ -25,13 +27,9 @@ def family_card(evidence: Evidence) -> Blocks:
         yield Figure(f"card-{number}", f"{number}. {words}", [card.picture(tip)], is_small=True)
     if lists.on_map in lists.tips[CARD]:
         yield _opening_map(evidence)
-    notes = ["The lines on places also say where an X goes. If states still tie, take any."]
-    if evidence.rules["dupes"]:
-        notes.append(
-            "With a dupe, both copies should do no harm, but only one need be well placed."
-        )
-    yield Paragraph(" ".join(notes))
-    score = f"Our program averages {xs(lists.field.score(CARD))} with this card."
+    yield Paragraph(" ".join(card.notes(lists.tips[CARD], lists.on_map, evidence.rules)))
+    average = xs(lists.field.score(CARD))
+    score = f"Our program, which breaks ties in a fixed order, averages {average} with this card."
     yield Paragraph(" ".join([score, *answer.small_print(evidence)]), "note")
 
 
@@ -43,8 +41,7 @@ def playbook(evidence: Evidence) -> Blocks:
     rows = [[f"{n + 1}. {words}", lists.line_saves(PLAYBOOK, n).text()] for n, words in lines]
     caption = "The savings overlap. Without a power's line, the power is never spent."
     yield Listing(["Line", "Xs saved"], rows, caption)
-    used = {name for tip in tips for each in (tip.head, *tip.checks) for name, _ in each.terms}
-    terms = (fact.about for name, fact in facts.items() if name in used and ": " in fact.about)
+    terms = (fact.about for fact in facts_used(tips, facts) if re.search("[:;] ", fact.about))
     yield Paragraph(" ".join(f"{each[0].upper()}{each[1:]}." for each in terms), "note")
     if lists.on_map in tips and lists.on_map not in lists.tips[CARD]:
         yield _opening_map(evidence)
@@ -58,7 +55,7 @@ def _opening_map(evidence: Evidence) -> Figure:
         for name in names:
             numbers.setdefault(sheet_map.states.index(name), []).extend(pair)
     notes = {state: ",".join(map(str, sorted(each))) for state, each in numbers.items()}
-    caption = "The map: where our strongest program most often puts each number in round 1."
+    caption = "Use this map in every round. It shows where our strongest program most often starts."
     return Figure("opening-map", caption, [noted_sketch(sheet_map, notes)], is_narrow=True)
 
 
