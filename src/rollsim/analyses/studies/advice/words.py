@@ -32,11 +32,12 @@ def in_turn(tips: Tips, sentences: Sequence[str]) -> list[str]:
 
 
 def _left_open(above: Tips) -> str:
-    if above[-1].ranks and not above[-1].cases:
-        return "If moves still tie"
-    if above[-1].ranks and len(above) == 1:
-        return "If line 1 does not apply, or leaves a tie"
-    return STILL_A_CHOICE
+    *earlier, last = above
+    if not last.ranks:
+        return STILL_A_CHOICE
+    if last.cases and not any(tip.ranks for tip in earlier):
+        return f"If line {len(above)} does not apply, or leaves a tie"
+    return "If moves still tie"
 
 
 def tip_in_words(tip: Tip, facts: Vocabulary) -> str:
