@@ -46,7 +46,8 @@ def test_the_starter_runs_and_finds_that_holding_at_10_is_too_timid(cli):
     assert Path("pig.py").read_bytes() == PIG.read_bytes()
     cli("run", "experiment.yaml", "--games", 2000)
     assert float(rows_of("reports/pig")[0]["win_ci_high"]) < 0.4
-    assert any("challenger does best with" in claim for claim in claims("reports/pig"))
+    [best] = [claim for claim in claims("reports/pig") if "clearly best for challenger" in claim]
+    assert "= 20]" in best and "= 10]" not in best
     assert "the turn total, which a 1 would lose" in cli("list", "pig.py").stdout
 
 
