@@ -243,6 +243,14 @@ def test_moves_named_like_numbers_or_commands_are_played_as_listed(here):
         history_of({"game": "signs.py", "turns": ["1"]})
 
 
+def test_a_move_whose_words_have_an_unseen_character_is_read_back(here):
+    (here / "signs.py").write_text(SIGNED.replace('"quit"', '"qu\u200bit"'), "utf-8")
+    saved(here, {"game": "signs.py"})
+    play(["3"], "game.yaml", "--against", "person")
+    play(["1"], "game.yaml")
+    assert [turn["move"] for turn in record(here)["turns"]] == ["quit", "+1"]
+
+
 def test_the_train_command_for_a_new_game_works(cli, here):
     (here / "signs.py").write_text(SIGNED, "utf-8")
     (here / "my-game.yaml").write_text("game: rolling-america")

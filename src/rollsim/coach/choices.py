@@ -12,6 +12,7 @@ from rollsim.coach.reasons import Reason, differing_facts
 from rollsim.coach.setting import Setting
 from rollsim.engine.fields import byte_mask
 from rollsim.engine.stepping import Stepper
+from rollsim.inputs.files import normalized_text
 from rollsim.report.content import Block, Bullets
 
 
@@ -99,7 +100,9 @@ class Choice:
 def move_labels(setting: Setting, state: Stepper) -> dict[int, str]:
     """The words for each legal move. Moves that the game words alike get their numbers too."""
     word = setting.game.notation.move_text
-    texts = {move: word(setting.table, state, move).strip() for move in state.legal_moves()}
+    written = {move: word(setting.table, state, move) for move in state.legal_moves()}
+    # A record must read back, and reading a file drops what cannot be seen.
+    texts = {move: normalized_text(text).strip() for move, text in written.items()}
     counts = Counter(texts.values())
     return {
         move: text if text and counts[text] == 1 else f"{text} (move {move})".lstrip()
