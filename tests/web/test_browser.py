@@ -116,6 +116,55 @@ def test_real_dice_are_tapped_in_for_bears_and_for_a_game_file(visit, with_pig, 
     assert saved(folder, "pig.yaml")["turns"] == [{"seat": 1, "move": "roll", "dice": [4]}]
 
 
+def test_a_reload_does_not_enter_the_dice_of_an_earlier_roll_again(visit, folder):
+    bears = {"game": "rolling-bears", "rules": {"variant": "wuppertal"}}
+    player = visit(write_game(folder, **bears, typed_dice=True))
+    for face in "1", "2", "3", "4", "5", "fish":
+        player.press(f"It shows green {face}")
+    player.press("Take nothing")
+    player.reload("main")
+    assert not player.has(".problem") and player.text(".entering p").count("?") == 6
+
+    player = visit(write_game(folder, "sheet.yaml", typed_dice=True))
+    pick(player, "red", "3", "blue", "6")
+    player.type("t")
+    for _ in range(2):
+        player.tap(player.states(".lit")[0])
+    player.reload("main")
+    assert not player.has(".problem") and player.text(".prompt").startswith("First die")
+
+
+def test_a_move_tapped_before_the_last_answer_has_every_chosen_die(visit, folder):
+    roll = ["green 2", "green 2", "green 2", "green 4", "green 5", "fish"]
+    bears = {"game": "rolling-bears", "rules": {"variant": "wuppertal"}}
+    player = visit(write_game(folder, **bears, rounds=[[{"roll": roll}]], typed_dice=True))
+    for _ in range(2):
+        player.touch(".pool-die[aria-label='green 2'][aria-pressed=false]")
+    taps = player.page.locator(
+        ".pool-die[aria-label='green 2'][aria-pressed=false], .tools .primary"
+    )
+    taps.evaluate_all("buttons => buttons.forEach((button) => button.click())")
+    player.settle()
+    assert saved(folder)["rounds"][0][0]["take"] == ["green 2"] * 3
+
+
+def test_a_hint_on_show_takes_the_figures_of_full_advice(visit, folder):
+    roll = ["green 2", "green 2", "green 2", "green 4", "fish", "fish"]
+    bears = {"game": "rolling-bears", "rules": {"variant": "wuppertal"}}
+    player = visit(write_game(folder, **bears, rounds=[[{"roll": roll}]], typed_dice=True))
+    player.press("Hint")
+    assert "about" in player.text(".offer")
+    player.press("Full advice", ".advice")
+    assert "±" in player.text(".offer") and "about" not in player.text(".offer")
+
+
+def test_a_position_that_was_edited_elsewhere_gets_no_advice_unseen(visit, with_pig, folder):
+    player = visit(write_game(folder, game=PIG, position={"turn_total": 4}))
+    write_game(folder, game=PIG, position={"turn_total": 40})
+    player.press("Full advice", ".advice, .problem")
+    assert not player.has(".advice") and "changed elsewhere" in player.text(".consulting")
+
+
 def test_a_double_tap_counts_once(visit, folder):
     write_game(folder, typed_dice=True, **BEGUN)
     player = visit("game.yaml")
@@ -199,6 +248,20 @@ def test_a_sheet_is_confirmed_and_what_is_called_saved_is_in_its_one_file(visit,
     assert saved(folder, "my-sheet.yaml")["sheet"]["Tokyo"] == "4"
     player.press("Ask the coach", ".advice")
     assert "Chance of 9 or fewer" in player.text(".advice") and player.fits_the_phone()
+
+
+def test_a_mistyped_target_does_not_lock_the_sheet_away(visit, folder):
+    player = visit()
+    player.press("Set up a sheet", ".picker")
+    player.tap("ID")
+    player.tap("NE")
+    pick(player, "red", "3", "blue", "6")
+    player.press("These are right")
+    player.page.get_by_label("Target score").fill("99")
+    player.reload("main")
+    assert player.states(".filled") == ["ID", "NE"]
+    player.press("Save")
+    assert player.text(".problem").startswith("Target score") and not list(folder.iterdir())
 
 
 def test_the_review_is_there_after_training_and_a_retry_returns_to_its_place(
@@ -286,6 +349,16 @@ def test_a_users_text_stays_text(visit, folder):
     assert player.states(".neighbor") == ["B", "D"] and player.states(".examined") == ["C"]
     assert "<script>alert(1)</script>" in player.text(".inspected")
     assert not player.has("#page :is(script, img, u, .state b)") and player.fits_the_phone()
+
+
+@pytest.mark.parametrize("game", ["rolling-bears", PIG])
+def test_the_names_of_seats_and_files_stay_text(visit, with_pig, folder, game):
+    seats, name = ["<u>" + "Wolfeschlegel" * 3, "constructor"], "a&b #1 100% 'é'.yaml"
+    rules = {} if game == PIG else {"variant": "hollandica"}
+    player = visit(write_game(folder, name, game=game, rules=rules, seats=seats))
+    player.reload()
+    assert all(seat in player.text(".stage") for seat in seats)
+    assert not player.has("#page u, .problem") and player.fits_the_phone() and player.sees(".tools")
 
 
 def test_the_page_needs_no_storage_and_lists_a_date_and_a_score(visit, phone, folder):

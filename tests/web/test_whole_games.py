@@ -5,6 +5,9 @@ import re
 
 import pytest
 
+from rollsim.coach.lookup import game_of
+from rollsim.inputs.documents import from_python
+from rollsim.web.folder import ServedFolder
 from tests.web.serving import PIG, Visitor, saved, write_game
 
 
@@ -131,6 +134,66 @@ def test_bears(server, phone, folder, cli, variant, second):
     if variant == "Hollandica":  # The page offers the highest column, and the test chose another.
         turns = saved(folder, "my-game.yaml")["rounds"][0]
         assert 1 in next(turn for turn in turns if turn["take"])["columns"].values()
+
+
+BARE_GAME = """
+from rollsim.authoring import OVER, GameSpec
+
+def to_move(rules, position):
+    return position.turn % rules.players if position.turn < 6 else OVER
+
+def legal_moves(rules, position, moves):
+    for move in range(3):
+        moves.append(move)
+
+def apply(rules, position, move):
+    position.taken[position.turn % rules.players] += move
+    position.turn += 1
+
+def roll(rules, position, dice):
+    pass
+
+def score(rules, position, seat):
+    return position.taken[seat]
+
+def position_text(rules, position):
+    return f"<img src=x> [bold]turn {position.turn}"
+
+GAME = GameSpec(
+    "<u>Grab", players=(1, 3), position={"turn": 0, "taken": [0, 0, 0]}, to_move=to_move,
+    legal_moves=legal_moves, apply=apply, roll=roll, score=score, position_text=position_text,
+)
+"""
+
+
+@pytest.mark.parametrize(("players", "scores"), [(1, [10]), (3, [4, 4, 2])])
+def test_a_game_file_without_dice_words_or_facts(
+    visit, served, folder, monkeypatch, players, scores
+):
+    monkeypatch.setattr("rollsim.coach.judges.ROLLOUT_STEPS", 1_500_000)  # for the tutor to be sure
+    (folder / "grab.py").write_text(BARE_GAME)
+    game = game_of(from_python({"game": str(folder / "grab.py")}))
+    served.games = ServedFolder(folder, [game]).games
+    player = visit()
+    player.press("<u>Grab")
+    assert not player.has("select")  # Nobody but a person can play alone.
+    for seat in range(2, players + 1):
+        player.press("Players: more")
+        player.page.get_by_label(f"Seat {seat}").select_option("person")
+    player.press(re.compile("^Play The dice"), ".moves")
+    assert player.text(".position") == "<img src=x> [bold]turn 0"
+
+    for _ in range(5):
+        player.touch(".moves button:last-child")
+    player.touch(".moves button", ".tutor")  # It takes nothing, which is the one mistake.
+    player.press("See the review", ".findings")
+    assert saved(folder, "my-game.yaml")["scores"] == scores
+    if players > 1:
+        player.press("player 3")
+    assert player.page.locator(".fault").count() == 1 and not player.has("#page :is(img, u)")
+    player.press("Try it again", ".moves")
+    player.touch(".moves button:last-child", ".tutor")
+    assert "as good as any move" in player.text(".tutor")
 
 
 def test_pig(server, phone, folder, cli):

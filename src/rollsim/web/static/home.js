@@ -49,7 +49,7 @@ export class Home extends Screen {
       h("div.offers", { role: "group", "aria-label": "Game" }, offers.map((each) => toggle(each.title, each === offer, () => choose(each)))),
       most_rounds && stepper("Rounds", rounds, 1, most_rounds, (count) => this.show({ rounds: count })),
       most > fewest && stepper("Players", seats.length, fewest, most, (count) => this.show({ count })),
-      seats.length > 0 && h("div.fields", {}, seats.map(sitter)),
+      seats.length > 1 && h("div.fields", {}, seats.map(sitter)),
       primary(["Play", h("small", {}, "The dice are rolled for you")], begin(false)),
       button(["Play at a real table", h("small", {}, "Tap in the dice as they fall")], begin(true)),
       offer.has_editor && button(["Set up a sheet", h("small", {}, "Copy any position, and ask the coach")],

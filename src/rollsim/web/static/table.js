@@ -16,14 +16,15 @@ class Table extends Screen {
   frames = [];
   wantsHint = false;
 
-  constructor({ trail = [] }) {
+  // Until the first answer, the `steps` in the address tell whether the trail's last entry is current.
+  constructor({ trail = [], steps }) {
     super();
-    this.trail = trail;
+    Object.assign(this, { trail, steps });
   }
 
   get entry() {
     const last = this.trail.at(-1);
-    return last && last.steps === (this.view ?? last).steps ? last : {};
+    return last && last.steps === (this.view ?? this).steps ? last : {};
   }
 
   get hand() {
@@ -48,10 +49,10 @@ class Table extends Screen {
     this.act("look", {}, () => ({ hand: change(this.hand) }));
   }
 
-  // It counts only in the position in which it was tapped.
-  play(more) {
+  // It counts only in the position in which it was tapped. `wanted` is asked once earlier taps are answered.
+  play(wanted) {
     const { stamp, steps } = this.view;
-    this.inTurn(async () => stamp === this.view.stamp && steps === this.view.steps && this.exchange("move", more));
+    this.inTurn(async () => stamp === this.view.stamp && steps === this.view.steps && this.exchange("move", wanted(this.view.controls)));
   }
 
   async exchange(action, more, change) {
@@ -72,6 +73,12 @@ class Table extends Screen {
     }
     Object.assign(this, { view, wantsHint: !!view.hint, previewed: null, showsRival: false });
     this.answered(view, action, hasMoved);
+  }
+
+  // Its figures replace the estimates on show, and its best move may not be the one that was hinted.
+  async advise() {
+    await consultCoach(this, this.question);
+    if (this.advice?.answer && (this.view.hint || this.view.verdict)) this.refresh();
   }
 
   undo() {
@@ -98,7 +105,7 @@ class Table extends Screen {
       h("section.panel", { "aria-label": "Coach" },
         h("div", { "aria-live": "polite" }, this.coach()),
         h("div.row", {}, this.actions(), board.actions?.(this), extra && rulesButton(this)),
-        adviceCard(this, view.due === "move" && ((move) => (this.play({ typed: move.text }), scrollTo(0, 0)))),
+        adviceCard(this, view.due === "move" && ((move) => (this.play(() => ({ typed: move.text })), scrollTo(0, 0)))),
         this.remarks(),
         board.remarks?.(this),
         warnings(view)));
@@ -132,6 +139,11 @@ export class Game extends Table {
     return this.view.may_undo;
   }
 
+  get question() {
+    const { steps, stamp } = this.view;
+    return { position: { file: this.file, steps, stamp } };
+  }
+
   async send(request) {
     const view = await ask("play", { file: this.file, version: this.version, tutor: this.hasTutor, ...request });
     if (view.was_behind) {
@@ -145,7 +157,7 @@ export class Game extends Table {
   answered(view, action, hasMoved) {
     if (hasMoved) Object.assign(this, { tutor: view.tutor, frames: view.frames ?? [], pace: action === "bot" ? BOT_STEP_MS : OWN_STEP_MS });
     this.original ??= view.original;
-    this.keepInAddress("game", { file: this.file, version: this.version, trail: this.trail });
+    this.keepInAddress("game", { file: this.file, version: this.version, steps: view.steps, trail: this.trail });
     this.goOnSoon();
     if (view.was_behind && action !== "look") throw new Error(STALE);
   }
@@ -205,7 +217,7 @@ export class Game extends Table {
   }
 
   actions() {
-    const { due, no_model, is_typed, steps, stamp } = this.view;
+    const { due, no_model, is_typed } = this.view;
     const switchTutor = () => {
       remember("tutor", !this.hasTutor);
       this.show({ hasTutor: !this.hasTutor, tutor: null });
@@ -213,8 +225,7 @@ export class Game extends Table {
     };
     return [
       due === "dice" && !is_typed && primary("Roll for me", () => this.act("roll")),
-      !no_model && button("Full advice", () => consultCoach(this, { position: { file: this.file, steps, stamp } }),
-        { disabled: due !== "move" || this.frames.length > 0, ...key("a") }),
+      !no_model && button("Full advice", () => this.advise(), { disabled: due !== "move" || this.frames.length > 0, ...key("a") }),
       !no_model && button(`Tutor: ${this.hasTutor ? "on" : "off"}`, switchTutor, key("t")),
     ];
   }
@@ -231,14 +242,19 @@ export class Trial extends Table {
     return this.made.length > 0;
   }
 
+  get question() {
+    return { position: { stamp: this.firstStamp, ...this.position }, made: this.made };
+  }
+
   send(request) {
     return ask("try", { position: this.position, made: this.made, ...request });
   }
 
-  answered({ made }) {
+  answered({ made, steps, stamp }) {
     const { position, played, from, trail } = this;
     this.made = made;
-    this.keepInAddress("try", { position, played, from, made, trail });
+    if (!made.length) this.firstStamp = stamp; // The file may be edited while it is on show.
+    this.keepInAddress("try", { position, played, from, made, steps, trail });
   }
 
   takeBack(made = this.made.slice(0, -1)) {
@@ -261,13 +277,6 @@ export class Trial extends Table {
         h("a.button", { href: this.back }, "Done")),
       verdict.grade && h("p", {}, h("b", {}, "Better: "), verdict.better.described),
       bullets(verdict.reasons));
-  }
-
-  // The move's figure may be a measured one afterwards.
-  async advise() {
-    const { position, made } = this;
-    await consultCoach(this, { position, made });
-    if (made.length) this.refresh();
   }
 
   remarks() {

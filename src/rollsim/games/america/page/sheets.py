@@ -68,7 +68,7 @@ class Draft:
     def as_file(self) -> Json:
         start = moves.write_record(self.opening.setting.game.name, self.rules, [])
         del start["turns"]
-        target = self._fields.get("target")
+        target = (typed := self._fields.get("target")) and from_python(typed.text(), "Target score")
         return start | {
             "round": self.round,
             "seen": [moves.color_name(self.map, color) for color in self.seen],

@@ -17,6 +17,7 @@ from rollsim.games.bears.rules.stepping import State, legal_sets
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import as_data
 from rollsim.web.board import Board, Json
+from rollsim.web.table import numbers_in
 
 _MOST_SETS = 40
 
@@ -47,6 +48,7 @@ class PoolBoard(Board[PoolHistory]):
         before = [State.of(step.before, rules) for step in steps]
         return _table(history.state) | {
             "log": list(map(_told, before, steps)),
+            "is_over": history.is_over,
             "fresh": members(before[-1].dice_in_hand) if steps else [],
         }
 
@@ -62,15 +64,15 @@ class PoolBoard(Board[PoolHistory]):
 
     def controls(self, history: PoolHistory, hand: Node) -> Json:
         state, fields = history.state, hand.fields(("dice", "columns"))
-        dice = {die.integer(0, packed.DICE_COUNT - 1) for die in _items(fields, "dice")}
-        chosen = sum(1 << die for die in dice) & state.pool
+        dice = numbers_in(fields.get("dice"))
+        chosen = sum(1 << die for die in members(state.pool) if die in dice)
         sets = [packed.decode_take(take)[0] for take in legal_sets(state.setup, state.position)]
         if not state.take_is_due:
             if not state.is_legal(chosen):
                 raise InputError(f"You may re-roll at most {state.setup['max_reroll']} dice.")
             return {"move": str(chosen)} | _offered(state, sets)
         kinds = state.kinds(chosen)
-        pairs = ([n.integer(0, 4) for n in pair.items()] for pair in _items(fields, "columns"))
+        pairs = map(numbers_in, fields["columns"].items() if "columns" in fields else [])
         columns = _columns(state, kinds, [pair for pair in pairs if len(pair) == 2])
         wider = [each for each in sets if Counter(kinds) <= Counter(each)]
         addable = {kind for each in wider for kind in Counter(each) - Counter(kinds)}
@@ -174,7 +176,3 @@ def _gain(state: State, take: int) -> int:
     after.position["rolled"] = True
     after.apply(take)
     return sum(after.round_points(state.seat)) - sum(state.round_points(state.seat))
-
-
-def _items(fields: dict[str, Node], key: str) -> list[Node]:
-    return fields[key].items() if key in fields else []

@@ -45,7 +45,7 @@ function moveButton(screen, { move, text }) {
   const hinted = screen.view.hint?.moves ?? [];
   const verdict = hinted.find((each) => each.text === text);
   const price = verdict && (verdict === hinted[0] ? badge("best") : badge(verdict.grade || "good", verdict.figure || "as good"));
-  return button([text, price && h("small", {}, price)], () => screen.play({ moves: [move] }));
+  return button([text, price && h("small", {}, price)], () => screen.play(() => ({ moves: [move] })));
 }
 
 function diePrompt({ view: { next_die }, entry: { faces = [] } }) {

@@ -95,7 +95,7 @@ function tray(screen, flip) {
   return h("div.tray", {},
     h("div.dice", {}, dice.map((die, index) => dieButton(backdrop, die, die.color === hand.color,
       () => die.is_used || take(die.color), { "aria-disabled": die.is_used, ...key(index + 1) }))),
-    controls?.may_skip && button("Skip", () => screen.play({ moves: [controls.skip] }), { class: ["primary"], ...key("s") }),
+    controls?.may_skip && button("Skip", () => screen.play(({ skip }) => ({ moves: [skip] })), { class: ["primary"], ...key("s") }),
     controls?.may_choose_to_cross && toggle("Cross out", hand.cross, flip("cross"), key("x")),
     bag.length > 0 && bagOf(backdrop, bag));
 }

@@ -40,9 +40,10 @@ export class SheetEditor extends Screen {
     });
   }
 
+  // A mistyped target is refused when it is used. Refused here, it would keep the sheet from being shown.
   async check() {
     const old = this.view;
-    this.view = await ask("check-sheet", { draft: this.draft });
+    this.view = await ask("check-sheet", { draft: { ...this.draft, target: undefined } });
     if (old && this.view.clashes.some((state) => !old.clashes.includes(state))) throw new Error(this.told(this.view.flaws[0]));
   }
 

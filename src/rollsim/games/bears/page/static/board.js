@@ -10,7 +10,7 @@ const isPlaying = (screen) => screen.view.controls && !screen.frames.length;
 
 export function heading({ view: { backdrop, title }, moment: { picture } }) {
   const of = backdrop.target_score ? `, to ${backdrop.target_score} points` : ` of ${backdrop.rounds}`;
-  const round = picture.round > backdrop.rounds ? "Game over" : `Round ${picture.round}${of}`;
+  const round = picture.is_over ? "Game over" : `Round ${picture.round}${of}`;
   return { title: round, subtitle: `${title.split(", ").at(-1)} · ${picture.is_pause ? "scoring" : `${picture.is_opening ? "opening turn" : "turn"} ${picture.turn}`}` };
 }
 
@@ -117,7 +117,7 @@ function offer(screen) {
   if (entry.isPlacing) return note("Each number die of a color scores its column. A color keeps its column for the round, and no other can have it.");
   if (hint) {
     return hint.moves.map(({ picture: { hand: hinted }, text, figure, grade }, rank) => toggle([
-      smallDice(backdrop, picture.pool.filter(({ die }) => hinted.dice.includes(die)).map(({ kind }) => kind).sort((a, b) => (a % 5) - (b % 5) || a - b)),
+      smallDice(backdrop, picture.pool.filter(({ die }) => hinted.dice.includes(die)).map(({ kind }) => kind).sort((a, b) => backdrop.kinds[a].color - backdrop.kinds[b].color || a - b)),
       hinted.columns.length > 0 && h("small", {}, hinted.columns.map(([, column]) => `×${backdrop.values[column]}`).join(" ")),
       rank ? badge(grade || "good", figure || "as good") : badge("best"),
     ], isHeld(hinted.dice) && String(hinted.columns) === String(controls.columns ?? ""), () => choose(hinted), { "aria-label": text, class: ["set"] }));
@@ -138,7 +138,7 @@ function offer(screen) {
 function mainButton(screen) {
   const { view: { controls, picture }, entry, hand } = screen;
   const count = hand.dice?.length ?? 0;
-  const play = () => screen.play({ moves: [controls.move] });
+  const play = () => screen.play(({ move }) => ({ moves: move ? [move] : [] }));
   if (!picture.take_is_due) return primary(count ? `Re-roll ${dice(count)}` : "Re-roll nothing", play, key("n"));
   if (!controls.move) return primary("Take", null, { disabled: true });
   if (controls.columns.length > 0 && controls.free.length > 1 && !entry.isPlacing) {
