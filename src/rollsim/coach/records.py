@@ -110,7 +110,8 @@ def seat_names(fields: Mapping[str, Node], players: int) -> list[str]:
 
 
 def seat_name(seat: int, names: Sequence[str]) -> str:
-    return f"seat {seat + 1} ({names[seat]})" if names else f"seat {seat + 1}"
+    is_named = names and names[seat] != f"player {seat + 1}"
+    return f"seat {seat + 1} ({names[seat]})" if is_named else f"seat {seat + 1}"
 
 
 def filled_in(fields: Mapping[str, Node]) -> dict[str, Node]:

@@ -46,10 +46,12 @@ def headline(review: Review) -> str:
     play = "no mistake was found"
     if mistakes := review.mistakes():
         play = f"the play cost {scale.text(review.cost())} {scale.unit}: {grade_counts(mistakes)}"
+    dice = "were about average" if abs(luck) < scale.mistake else dice
+    has_dice = any(step.is_chance for step in history.steps)
+    course = f"The dice {dice}, and {play}" if has_dice else f"{play[0].upper()}{play[1:]}"
     return (
         f"This game scored {review.setting.score_text(history.scores[0])}, where "
-        f"{review.judge.player.policy} averages {scale.text(review.expected[0].mean)}. The dice "
-        f"{'were about average' if abs(luck) < scale.mistake else dice}, and {play}."
+        f"{review.judge.player.policy} averages {scale.text(review.expected[0].mean)}. {course}."
     )
 
 
