@@ -108,7 +108,7 @@ def caveats(evidence: Evidence) -> Iterator[str]:
     seats = {word for (topic, _), word in evidence.words.items() if topic == SEATS}
     if seats == {FAIR} and words.rotates(evidence.trials, evidence):
         yield (
-            f"Whole games are already fair{words.both(evidence)}, "
+            f"At the skill that we tested, whole games are fair{words.both(evidence)}, "
             "as long as each player starts equally often."
         )
     best, second = evidence.words.get((BETTER, "")), evidence.second_word((BETTER, ""))

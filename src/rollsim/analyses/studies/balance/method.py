@@ -30,6 +30,8 @@ def method(evidence: Evidence) -> Blocks:
             f" Some of them are {pushed} with one weight raised. Unchanged, it stresses no one "
             "idea, so it is not among them, though it may do better than they do."
         )
+    if scope.guide.strong:
+        points[0] += " Stronger play may favor a seat more than this bot's does."
     if len(evidence.sets) > 1:
         points.append(
             "The faults that decide the ranking are unfair seats, unfair places, such a strategy, "

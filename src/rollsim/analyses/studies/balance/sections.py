@@ -132,7 +132,7 @@ def assumed_rules(evidence: Evidence) -> Blocks:
     ):
         if change.flips:
             flipping.setdefault(change.question, []).append(change)
-    who = ", with weaker but quicker bots" if evidence.scope.stand_in else ""
+    who = ", with weaker bots" if evidence.scope.stand_in else ""
     text = f"We changed one assumed rule at a time and played again{who}."
     if (BETTER, "") in evidence.margins:
         text = f"{_lead(evidence)} {text}"
