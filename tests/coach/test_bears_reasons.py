@@ -33,8 +33,27 @@ class Scene:
         self.turn, self.missed, self.board = turn, missed, boards[seat]
 
     def check(self, text, better, worse):
-        ((check, found),) = [(c, m) for p, c in CHECKS.items() if (m := p.fullmatch(text))]
-        check(self, better, worse, *(each or 0 for each in found.groups()))
+        for sentence in re.split(r"(?<=\.) ", text):
+            ((check, found),) = [(c, m) for p, c in CHECKS.items() if (m := p.fullmatch(sentence))]
+            check(self, better, worse, *(each or 0 for each in found.groups()))
+
+    def animal_gain(self, move):
+        def points(board):
+            boards = [*self.boards[: self.seat], board, *self.boards[self.seat + 1 :]]
+            total = plain.scores(self.rules, boards)[self.seat]
+            return total - plain.number_points(self.rules, board)
+
+        return points(self.after(move)) - points(self.board)
+
+    def worth(self, move):
+        """By the words with which a reason owns up to each."""
+        if "reroll" in move:
+            return {"keep": self.best_left(self.board, move)}
+        return {
+            "for numbers": self.gain(self.board, self.after(move)),
+            "for animals": self.animal_gain(move),
+            "bring the herd": plain.herd(self.rules, self.after(move)),
+        }
 
     def after(self, move):
         return self.board.plus(moved(move), move.get("columns", {}).items())
@@ -139,6 +158,16 @@ def _animal_rerolled(s, better, worse, named):
     assert all(s.adds_to_herd(s.board, die) for die in animals(named))
 
 
+@claim(r"It does add (\d+) points? (for numbers|for animals), against (\d+)(?:, but only if .+)?")
+def _points_gained(s, better, worse, more, what, less):
+    assert s.worth(worse)[what] == int(more) > int(less) == s.worth(better)[what]
+
+
+@claim(r"It does (keep|bring the herd) (?:a set worth|to) (\d+)(?: points?)?, against (\d+)")
+def _other_gain(s, better, worse, what, more, less):
+    assert s.worth(worse)[what] == int(more) > int(less) == s.worth(better)[what]
+
+
 def decisions(table, seed):
     """Each state of a game's first round in which a move is due, with its plain scene."""
     game, players = records_of_game(table, seed, 0)[0], len(table.seats)
@@ -182,3 +211,23 @@ def test_every_kind_of_reason_is_true_of_any_two_moves(variant):
                     kinds[reason.kind] += 1
     every = {each.name for each in vars(reasons).values() if isinstance(each, Kind)}
     assert every - set(kinds) == ({"column_spent"} if variant == "wuppertal" else set())
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_first_reason_owns_up_to_what_the_worse_move_gains(variant):
+    chance, seen = random.Random(2), set()
+    for seed in range(8):
+        for state, scene in decisions(table_of(variant, ["greedy"] * 2), seed):
+            setting = Setting(BEARS, state.rules, state.players)
+            for _ in range(3):
+                better, worse = (
+                    PoolChoice(setting, state, (some_move(state, chance),)) for _ in range(2)
+                )
+                for first in worse.reasons(better)[:1]:
+                    scene.check(first.text, better.entry, worse.entry)
+                    own, other = scene.worth(worse.entry), scene.worth(better.entry)
+                    ahead = {what for what in own if own[what] > other[what]}
+                    ahead -= {"bring the herd"} if "for animals" in ahead else set()
+                    assert {what for what in own if what in first.text.partition(". ")[2]} == ahead
+                    seen |= ahead
+    assert seen >= {"keep", "for numbers", "for animals"}

@@ -1,11 +1,12 @@
 """Why one take or re-roll of Rolling Bears is worse than another in the same position.
 
 Each finder compares one thing, and speaks only where the better move comes out ahead in it.
-Weights are rough guesses in points.
+What the worse move gains is told once, after the first reason. Weights are rough guesses in points.
 """
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -35,21 +36,51 @@ _wanted_dice = kernel(wanted_dice)
 
 def reasons_for(state: State, better: int, worse: int) -> list[Reason]:
     """The weightiest first. Both moves must be legal in the state."""
-    return weightiest(all_reasons(state, better, worse))
+    reasons = weightiest(all_reasons(state, better, worse))
+    if reasons:
+        text = " ".join([reasons[0].text, *_gains(state, better, worse)])
+        reasons[0] = replace(reasons[0], text=text)
+    return reasons
 
 
 def all_reasons(state: State, better: int, worse: int) -> list[Reason]:
     if not state.take_is_due:
         return [*_kept_dice(state, better, worse), *_animals_left(state, better, worse)]
-    good, bad = state.copy(), state.copy()
-    good.apply(better)
-    bad.apply(worse)
+    good, bad = _after(state, better), _after(state, worse)
     reasons = [*_points(state, good, bad), *_herds(state, good, bad)]
     if not bad.round_is_over:
         reasons += _sets_left(state, good, bad)
         reasons += _columns(state, good, better, worse)
         reasons += _animals_left(state, state.pool & ~good.pool, state.pool & ~bad.pool)
     return reasons
+
+
+def _after(state: State, move: int) -> State:
+    after = state.copy()
+    after.apply(move)
+    return after
+
+
+def _gains(state: State, better: int, worse: int) -> Iterator[str]:
+    """Sentences on where the worse move is ahead, without which a reason would mislead."""
+    if not state.take_is_due:
+        if (kept := _best_points(state, worse)) > (less := _best_points(state, better)):
+            yield f"It does keep {_a_set(kept)}, against {less}."
+        return
+    moments = state, _after(state, better), _after(state, worse)
+    points = [each.round_points(state.seat) for each in moments]
+    held, less, more = (sum(each[:2]) for each in points)
+    if more > less:
+        yield f"It does add {counted(more - held, 'point')} for numbers, against {less - held}."
+    held, less, more = (each[2] for each in points)
+    _, smaller, larger = (int(each.position["herd"][state.seat]) for each in moments)
+    if more > less:
+        yield (
+            f"It does add {counted(more - held, 'point')} for animals, against {less - held}, "
+            "but only if it still has the Best Animal Set when the round ends."
+        )
+    elif larger > smaller and state.setup["animal_points"] > 0:
+        yield f"It does bring the herd to {larger}, against {smaller}."
 
 
 def _points(state: State, good: State, bad: State) -> Iterator[Reason]:
