@@ -128,7 +128,7 @@ class Visitor:
         self.page.reload()
         self.settle(selector)
 
-    def touch(self, target, then="main", times=1):
+    def touch(self, target, then="main", times=1, gap=0.15):
         """As a finger does, on whatever is there. Two separate taps on one spot need a pause."""
         points = (self.page.locator(target) if isinstance(target, str) else target).first.evaluate(
             """node => {
@@ -143,15 +143,15 @@ class Visitor:
         if times == 1:
             self.page.touchscreen.tap(*point)
         else:
-            self._tap_twice(point)
+            self._tap_twice(point, gap)
         self._last_tap = point, time.monotonic()
         self.settle(then)
 
-    def _tap_twice(self, point):
+    def _tap_twice(self, point, gap):
         """The second lands after the answer, and is dated as if that had been quick."""
         session, began = self.page.context.new_cdp_session(self.page), time.time()
         where = {"x": point[0], "y": point[1], "button": "left", "clickCount": 1}
-        for delay in 0, 0.15:
+        for delay in 0, gap:
             for kind in "mousePressed", "mouseReleased":
                 event = where | {"type": kind, "timestamp": began + delay}
                 session.send("Input.dispatchMouseEvent", event)
@@ -160,8 +160,8 @@ class Visitor:
     def button(self, name, within="body"):
         return self.page.locator(within).get_by_role("button", name=name).first
 
-    def press(self, name, then="main", times=1):
-        self.touch(self.button(name), then, times)
+    def press(self, name, then="main", times=1, gap=0.15):
+        self.touch(self.button(name), then, times, gap)
 
     def tap(self, code):
         self.touch(f"[data-state='{code}']")

@@ -131,6 +131,7 @@ def test_bears(server, phone, folder, cli, variant, second):
     review = reviewed(player, cli, folder / "my-game.yaml")
     shown = re.findall(r"(\d+) points", player.text(".standings"))
     assert list(map(int, shown)) == sorted(review["scores"], reverse=True)
+    assert re.search(r" wins?\.", player.text(".standings h2"))
     if variant == "Hollandica":  # The page offers the highest column, and the test chose another.
         turns = saved(folder, "my-game.yaml")["rounds"][0]
         assert 1 in next(turn for turn in turns if turn["take"])["columns"].values()

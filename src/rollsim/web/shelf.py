@@ -55,6 +55,7 @@ def _offers(word: str, game: Game) -> list[Json]:
     shared = _named(board_of(game)) | {
         "players": game.player_range if game.seats_matter else (1, 1),
         "sitters": list(dict.fromkeys([PERSON, _STRONGEST if game.code else "expert", *bots])),
+        "about": {name: game.policies[name].about for name in bots},
     }
     return [
         shared | {"title": title, "start": {"game": word, "rules": rules}}

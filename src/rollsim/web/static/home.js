@@ -32,7 +32,7 @@ export class Home extends Screen {
 
   newGame(offers) {
     const offer = offers.find((each) => nameOf(each) === this.chosen) ?? offers[0];
-    const { board, players: [fewest, most], sitters, most_rounds } = offer;
+    const { board, players: [fewest, most], sitters, about, most_rounds } = offer;
     const rounds = this.rounds ?? offer.start.rules.rounds;
     const start = { ...offer.start, rules: { ...offer.start.rules, rounds } };
     const seats = most > 1 ? Array.from({ length: this.count ?? fewest }, (_, seat) => this.seats[seat] ?? sitters[seat && 1]) : [];
@@ -41,8 +41,8 @@ export class Home extends Screen {
       remember("offer", nameOf(each));
       this.show({ chosen: nameOf(each), seats: [], count: null, rounds: null });
     };
-    const sitter = (name, seat) => h("label.stepper", {}, h("span", {}, `Seat ${seat + 1}`),
-      h("select", { onchange: ({ target }) => ((this.seats[seat] = target.value), this.show()) },
+    const sitter = (name, seat) => h("label.stepper", {}, h("span", {}, `Seat ${seat + 1}`, h("small.note", {}, Object.hasOwn(about, name) && capital(about[name]))),
+      h("select.sitter", { onchange: ({ target }) => ((this.seats[seat] = target.value), this.show()) },
         sitters.map((each) => h("option", { selected: each === name }, each))));
     return h("section.card", {},
       h("h2", {}, "New game"),

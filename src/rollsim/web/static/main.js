@@ -5,6 +5,7 @@ import { Game, Trial } from "./table.js";
 
 const SCREENS = new Map([["game", Game], ["try", Trial], ["review", Review]]);
 const DOUBLE_TAP_MS = 350;
+const DOUBLE_FACE_MS = 200; // Equal dice are tapped in quickly, on one spot.
 const DOUBLE_TAP_PIXELS = 24;
 let screen;
 let lastTap;
@@ -34,11 +35,14 @@ async function open() {
 // The second tap would land on whatever the first has put beneath the finger.
 function ignoreSecondTap(event) {
   if (event.detail === 0) return; // It came from the keyboard.
-  const tap = { x: event.clientX, y: event.clientY, time: event.timeStamp, repeats: event.target.closest("[data-repeats]") };
+  const [repeats, face] = ["[data-repeats]", "[data-face]"].map((mark) => event.target.closest(mark));
+  const tap = { x: event.clientX, y: event.clientY, time: event.timeStamp, repeats, face };
+  const isFaceAgain = face && lastTap?.face;
   const isNear = lastTap && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < DOUBLE_TAP_PIXELS;
-  if (isNear && tap.time - lastTap.time < DOUBLE_TAP_MS && !(tap.repeats && tap.repeats === lastTap.repeats)) {
+  if (isNear && tap.time - lastTap.time < (isFaceAgain ? DOUBLE_FACE_MS : DOUBLE_TAP_MS) && !(repeats && repeats === lastTap.repeats)) {
     event.preventDefault();
     event.stopPropagation();
+    if (isFaceAgain) screen.show({ droppedFace: true });
   } else {
     lastTap = tap;
   }

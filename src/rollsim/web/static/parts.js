@@ -17,6 +17,10 @@ export const note = (text) => text && h("p.note", {}, text);
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 
+// A face of a real die. If a tap on one is dropped, `droppedFace` says so until the dice change.
+export const faceButton = (screen, label, face, props) => button(label, () => screen.enterFace(face), { "data-face": true, ...props });
+export const droppedFace = (screen) => screen.droppedFace && h("b.dropped", {}, "A double tap counts once. ");
+
 export const pips = (number) => h("svg", { viewBox: "0 0 40 40", "aria-hidden": true }, PIPS[number]
   ? PIPS[number].map((at) => h("circle", { cx: 10 + 10 * (at % 3), cy: 10 + 10 * Math.floor(at / 3), r: 3.7 }))
   : h("text", { x: 20, y: 27, "text-anchor": "middle", "font-size": 18, "font-weight": 700 }, number));
@@ -44,7 +48,7 @@ export function rulesButton(screen) {
 export function rulesDialog(screen) {
   const { rules } = screen.view;
   const group = (title, found) => found.length > 0 && [h("h2", {}, title), h("ul", {}, found.map(({ option, value, about }) =>
-    h("li", {}, option && h("b", {}, `${option}: ${value}`, h("br")), capital(about))))];
+    h("li", {}, capital(about), option && h("small.note", {}, `${option}: `, h("b", {}, `${value}`)))))];
   return h("div.dialog", { role: "dialog", "aria-modal": true, "aria-label": "Rules" }, h("div", {},
     h("header", {}, h("h1", {}, "Rules"), primary("Close", () => screen.show({ showsRules: false }), key("escape"))),
     screen.board?.help?.(screen),

@@ -66,7 +66,7 @@ class Table extends Screen {
       // A roll's taps are kept, since Undo takes back only the last of them.
       const keepsOwn = !old || action === "deal";
       this.trail = this.trail.filter(({ steps }) => steps <= view.steps && (keepsOwn || steps !== old.steps));
-      Object.assign(this, { advice: null, inspected: null });
+      Object.assign(this, { advice: null, inspected: null, droppedFace: false });
     } else if (!view.was_behind && (change || action === "move")) {
       const after = { ...before, ...entry, hand: view.controls?.hand ?? entry.hand };
       if (JSON.stringify(after) !== JSON.stringify(before)) this.trail = [...this.trail, after].slice(-LONGEST_TRAIL);
@@ -82,6 +82,7 @@ class Table extends Screen {
   }
 
   undo() {
+    this.droppedFace = false;
     this.inTurn(async () => {
       if (!("steps" in this.entry)) return this.takeBack();
       const { trail } = this;
@@ -190,6 +191,7 @@ export class Game extends Table {
   }
 
   enterFace(face) {
+    this.droppedFace = false;
     this.act("deal", {}, ({ faces = [] }) => ({ faces: [...faces, face], picking: undefined }));
   }
 
@@ -206,6 +208,7 @@ export class Game extends Table {
     return h("div.card.tutor.unasked", { class: [tutor.grade] },
       h("p", {}, badge(tutor.grade), ` ${capital(tutor.half || tutor.text)} costs ${costOf(tutor)}`,
         tutor.half ? `, even as part of ${tutor.text}.` : "."),
+      tutor.is_estimate && note("This is a quick guess. The review decides."),
       h("div.row", {},
         primary("Take it back", () => takeBack(false)), button("Take back + hint", () => takeBack(true)),
         button(this.view.due === "over" ? "See the review" : "Play on", playOn, key("n"))),

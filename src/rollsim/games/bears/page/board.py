@@ -40,6 +40,7 @@ class PoolBoard(Board[PoolHistory]):
             "kinds": [{"color": kind % 5, "face": faces[kind // 5]} for kind in range(30)],
             "values": setup["values"].tolist(),
             "has_columns": bool(setup["hollandica"]),
+            "set_rules": _set_rules(setting),
         }
 
     def picture(self, history: PoolHistory) -> Json:
@@ -49,6 +50,7 @@ class PoolBoard(Board[PoolHistory]):
         return _table(history.state) | {
             "log": list(map(_told, before, steps)),
             "is_over": history.is_over,
+            "winners": _winners(history),
             "fresh": members(before[-1].dice_in_hand) if steps else [],
         }
 
@@ -85,7 +87,8 @@ class PoolBoard(Board[PoolHistory]):
             "free": members(state.position["free"][state.seat]),
         }
         if take is not None and state.is_legal(take):
-            return _offered(state, sets) | controls | {"move": str(take)}
+            ends = _after(state, take).round_is_over
+            return _offered(state, sets) | controls | {"move": str(take), "ends_round": ends}
         problem = "" if wider else faults.not_a_set(state.setup, kinds)
         if problem and take is not None:
             problem = faults.explain_move(state.setup, state.position, take)
@@ -103,14 +106,31 @@ class PoolBoard(Board[PoolHistory]):
         return history.landed(list(faces))
 
 
+def _set_rules(setting: Setting) -> list[str]:
+    """The rules that say what a set is, picked from all the game's rules."""
+    shapes = [note.about for note in setting.notes if note.about.startswith("A set is")]
+    return shapes + [
+        f"{note.about.capitalize()}: {note.value} ({note.standing})."
+        for note in setting.notes
+        if note.option in ("min_set", "min_match", "min_run") and note.option in setting.rules
+    ]
+
+
+def _winners(history: PoolHistory) -> list[int]:
+    scores = history.scores if history.is_over else []
+    return [seat for seat, score in enumerate(scores) if score == max(scores)]
+
+
 def _table(state: State) -> Json:
     position, values = state.position, state.setup["values"].tolist()
 
     def seat_view(seat: int) -> Json:
         columns = position["columns"][seat, :5].tolist() if state.setup["hollandica"] else range(5)
         parts = [*state.round_points(seat), state.position_points(seat)]
+        numbers = position["numbers"][seat, :5].tolist()
         return {
-            "numbers": position["numbers"][seat, :5].tolist(),
+            "numbers": numbers,
+            "bonuses": [state.rules.get("color_bonus", {}).get(count, 0) for count in numbers],
             "animals": position["animals"][seat, :5].tolist(),
             "values": [
                 None if column == packed.NO_COLUMN else values[column] for column in columns
@@ -170,9 +190,14 @@ def _columns(state: State, kinds: list[int], wishes: list[list[int]]) -> dict[in
     return columns
 
 
-def _gain(state: State, take: int) -> int:
-    """What a take adds to the mover's points, if the round ended there."""
+def _after(state: State, take: int) -> State:
     after = state.copy()
     after.position["rolled"] = True
     after.apply(take)
+    return after
+
+
+def _gain(state: State, take: int) -> int:
+    """What a take adds to the mover's points, if the round ended there."""
+    after = _after(state, take)
     return sum(after.round_points(state.seat)) - sum(state.round_points(state.seat))

@@ -3,7 +3,7 @@
 // `actions`, `remarks`, `help`, `drawn` and an `Editor`.
 
 import { h } from "../../static/dom.js";
-import { badge, button, capital, note, pips } from "../../static/parts.js";
+import { badge, button, capital, droppedFace, faceButton, note, pips } from "../../static/parts.js";
 
 const MOST_FACE_BUTTONS = 20;
 
@@ -56,7 +56,7 @@ function diePrompt({ view: { next_die }, entry: { faces = [] } }) {
 function facePicker(screen) {
   const { sides } = screen.view.next_die;
   if (sides <= MOST_FACE_BUTTONS) {
-    return h("div.faces", {}, Array.from({ length: sides }, (_, index) => button(index + 1, () => screen.enterFace(index + 1))));
+    return [h("div.faces", {}, Array.from({ length: sides }, (_, index) => faceButton(screen, index + 1, index + 1))), droppedFace(screen)];
   }
   const enter = ({ currentTarget: { previousSibling: input } }) => {
     if (input.reportValidity()) (screen.enterFace(Number(input.value)), (input.value = ""));

@@ -1,7 +1,7 @@
 // The players' boards, and the scores of a round and of the game.
 
 import { h } from "../../static/dom.js";
-import { counted } from "../../static/parts.js";
+import { capital, counted } from "../../static/parts.js";
 import { animalIcon } from "./dice.js";
 
 const PARTS = { numbers: "Numbers", bonus: "Color bonus", animals: "Animals", position: "Place" };
@@ -13,11 +13,12 @@ export function boardsOf({ backdrop, names }, { seats, seat: mover, is_pause }) 
   const heading = ({ name }, color) => h("th", { scope: "col", "aria-label": name },
     h("span.tag", { class: [name] }, has_columns ? name : `${values[color]} pt`));
   const cell = (seat) => ({ name, animal }, color) => {
-    const [numbers, animals, value] = [seat.numbers[color], seat.animals[color], seat.values[color]];
-    const label = `${counted(numbers, `${name} die`, `${name} dice`)}${numbers ? ` at ${value}` : ""}, ${animal}: ${animals}`;
+    const [numbers, animals, value, bonus] = [seat.numbers, seat.animals, seat.values, seat.bonuses].map((row) => row[color]);
+    const label = `${counted(numbers, `${name} die`, `${name} dice`)}${numbers ? ` at ${value}` : ""}${bonus ? `, bonus ${bonus}` : ""}, ${animal}: ${animals}`;
     return h("td", { "aria-label": label }, h("span.pen", { class: [(numbers || animals) && name] },
       numbers > 0 && h("span", {}, numbers, h("i", {}, `×${value}`)),
-      animals > 0 && h("span", {}, animals > 1 && animals, animalIcon(animal))));
+      animals > 0 && h("span", {}, animals > 1 && animals, animalIcon(animal))),
+    bonus > 0 && h("span.bonus", {}, `+${bonus}`));
   };
   return h("table.boards", {},
     h("tr", {}, h("th", {}), colors.map(heading), h("th", { scope: "col" }, "Herd"), h("th", { scope: "col" }, "Points")),
@@ -40,6 +41,12 @@ export function roundScores({ names }, { seats, round }) {
       h("tr", {}, h("td", {}, "Total"), seats.map((seat) => h("td", {}, seat.total + seat.round)))));
 }
 
-export const finalScores = ({ names, scores }) => h("ol.card.standings", {},
-  names.map((name, seat) => [name, scores[seat]]).sort((a, b) => b[1] - a[1]).map(([name, score]) =>
-    h("li", {}, h("span", {}, name), h("b", {}, counted(score, "point")))));
+export function result({ names, picture: { winners } }) {
+  const who = new Intl.ListFormat("en").format(winners.map((seat) => names[seat]));
+  return `${capital(who)} ${winners.length > 1 ? "share the win" : who === "you" ? "win" : "wins"}.`;
+}
+
+export const finalScores = (view) => h("div.card.standings", {},
+  h("h2", {}, result(view)),
+  h("ol", {}, view.names.map((name, seat) => [name, view.scores[seat]]).sort((a, b) => b[1] - a[1]).map(([name, score]) =>
+    h("li", {}, h("span", {}, name), h("b", {}, counted(score, "point"))))));
