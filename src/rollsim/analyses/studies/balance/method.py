@@ -21,7 +21,8 @@ def method(evidence: Evidence) -> Blocks:
         "skill does not set one bot's quirks against another's. A player that differs from its "
         "rivals plays the same dice from every seat. In solo play it gets the strong bot's dice.",
         "The simple strategies are the game's own, the experiment's, and playbooks of one line "
-        "that seek the most or the least of each number or flag that describes a move. Two "
+        "that seek the most or the least of each number or flag that describes a move. Where "
+        "moves tie, a playbook takes the first that the game lists, so that order counts too. Two "
         "trials pick the best, which then meets the strong bot on new dice. It counts as a fault "
         f"if it loses less than {verdicts.DOMINANT_LOSS:.0%} of what random play loses.",
     ]
@@ -115,7 +116,8 @@ def _losses(evidence: Evidence) -> Blocks:
         found |= {f"“{each.player.name}”": each.size for each in trial.losses.get(CHAMPION, ())}
         rows += [[setting(trial, evidence), who, text(trial, loss)] for who, loss in found.items()]
     caption = (
-        "At a table, the part of an equal share of wins that the player lacks. In solo play, the "
+        "At a table, a loss of 10% means a tenth fewer wins than an equal share. In solo play, "
+        "it is the "
         f"{evidence.scope.game.score_unit} by which it does worse than the usual bot."
     )
     yield Listing(["Table", "Player", "Loss"], rows, caption)

@@ -27,6 +27,7 @@ from rollsim.stats.intervals import average
 from rollsim.text.words import listed
 
 Cell = Callable[[Evidence, str, list[Trial]], str]
+_MANY_DRAWS = 0.05
 
 
 def scorecard(evidence: Evidence) -> Listing:
@@ -44,7 +45,7 @@ def scorecard(evidence: Evidence) -> Listing:
         )
     notes.append("± is the margin of error.")
     if evidence.scope.counts != [1]:
-        notes.append(f"A percentage without one is good to {words.PRECISE * 100:g} either way.")
+        notes.append(f"Other percentages may be off by {words.PRECISE * 100:g} either way.")
     if evidence.scope.left_out:
         notes.append(f"These are only the experiment's first {len(evidence.sets)} rule sets.")
     columns = ["Scorecard", *evidence.sets, "What it rests on"]
@@ -154,6 +155,9 @@ def _finishes(evidence: Evidence, _name: str, trials: list[Trial]) -> str:
         f"The average winning margin is about {margin:.{0 if margin > 3 else 1}f} "
         f"{evidence.scope.game.score_unit}, and {close} of games are close."
     )
+    draws = average([trial.share("finish", sums.IS_TIED) for trial in trials])
+    if draws.mean >= _MANY_DRAWS:
+        finish += f" In {percent(draws)} of all games, the win is shared."
     comebacks = [found for trial in trials if (found := trial.comebacks)]
     if len(comebacks) < len(trials):
         return f"The score seldom shows a leader halfway. {finish}"

@@ -1,3 +1,0 @@
-game: rolling-america
-policies:
-- {policy: heuristic, params: {habits: [{avoid: kills > 0}]}}

@@ -1,3 +1,0 @@
-game: rolling-america
-policies: [greedy]
-keep: {turns: all}
