@@ -202,7 +202,7 @@ def _listing(advice: Advice, experiment: Experiment) -> list[Block]:
         for fact in facts_used(advice.tips, advice.facts)
         if fact.about.rstrip(".") not in ("", fact.phrase)
     ]
-    notes.append("± is the margin of error left by the luck of the dice.")
+    notes.append("± is the margin of error from the dice.")
     if len(experiment.by_point) > 1:
         notes.append(f"This is for the first setting, {experiment.cells[0].point.label}.")
     rulebook, rules = advice.game.rulebook, experiment.cells[0].table.rules

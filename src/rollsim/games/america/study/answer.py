@@ -65,7 +65,7 @@ def _comparisons(evidence: Evidence) -> Iterator[str]:
 
 def small_print(evidence: Evidence) -> Iterator[str]:
     subject = evidence.subject
-    yield "± is the margin of error left by the luck of the dice."
+    yield "± is the margin of error from the dice."
     if subject.setting:
         yield f"This study is of the first setting with the most guards: {subject.setting}."
     openings = {"changed": "Changed from the printed rules:", "assumed": "Rules assumed:"}

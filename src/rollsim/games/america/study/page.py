@@ -13,7 +13,7 @@ from rollsim.stats.intervals import Estimate, share_of
 from rollsim.text.words import counted
 
 BEST_GAME = "The best game"
-_MOST_SCORES = 10
+_MOST_SCORES = 6
 _COMMON = 0.9  # The table of scores goes as far as both players reach so often.
 
 
@@ -46,7 +46,7 @@ def playbook(evidence: Evidence) -> Blocks:
     if lists.on_map in tips and lists.on_map not in lists.tips[CARD]:
         yield _opening_map(evidence)
     yield from _scores(evidence)
-    yield Paragraph(" ".join(answer.small_print(evidence)), "note")
+    yield Paragraph("The card's small print applies here too.", "note")
 
 
 def _opening_map(evidence: Evidence) -> Figure:
