@@ -136,6 +136,12 @@ class SearchJudge(RolloutJudge):
                 results[name] = setting.sign * outcomes[0, :, 0].mean()
         return max(results, key=results.__getitem__, default="random")
 
+    def values(self, position: Struct) -> np.ndarray:
+        """On one set of dice, every turn's error would be alike, and would add up as false luck."""
+        state = self.state_at(position)
+        count, dice = self.rollout_count(state), self.dice_for("values", state)
+        return np.asarray(self.roll_out([state], count, dice).outcomes[0].mean(axis=0))
+
     def candidates(self, state: Stepper) -> list[int]:
         search = self._search(_CHOOSING_BUDGET)
         bot, ranking = make_bot(search, self.setting.table_of(search)), new_struct(RANKING)
