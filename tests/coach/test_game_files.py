@@ -277,7 +277,7 @@ def test_an_experiments_rules_can_be_played_and_its_file_is_left_alone(here):
 
 def test_errors_of_search_do_not_add_up_to_false_luck(cli, here, monkeypatch):
     monkeypatch.setattr("rollsim.coach.judges.small_solution", lambda *_: None)
-    monkeypatch.setattr("rollsim.coach.judging.luck_pilot", lambda _tables: None)
+    monkeypatch.setattr("rollsim.coach.judging._luck_that_pays", lambda _table: None)
     monkeypatch.setattr("rollsim.coach.judges.ROLLOUT_STEPS", 1_500_000)
     play(["1"] * 13, "game.yaml", "--game", "yahtzee.py", "--seed", "3")
     # This player never re-rolls, and thirteen first rolls hold little luck.
