@@ -66,6 +66,12 @@ def test_advice_in_pig_is_exact_even_where_no_game_leads(place):
     assert (advice["rollouts"], advice["policy"]) == (0, "optimal")
 
 
+def test_a_position_that_is_too_far_from_the_solution_is_left_to_search(monkeypatch):
+    monkeypatch.setattr("rollsim.coach.judges.SMALL_GAME", 1000)
+    advice = advice_json(PIG | {"position": {"banks": [-150, -150], "turn_total": 9}})
+    assert advice["policy"] == "search" and advice["rollouts"] > 0
+
+
 def test_advice_is_for_the_seat_to_move():
     position = {"banks": [15, 6], "player": 1, "turn_total": 9}
     best = advice_json(PIG | {"position": position})["moves"][0]

@@ -23,7 +23,7 @@ from rollsim.engine.table import Player
 from rollsim.errors import MissingModelError, RollsimError
 from rollsim.players.learner.model import unpack_learned
 from rollsim.players.solver.solving import TooLargeError
-from rollsim.players.strong import default_player, evaluator_of, small_solution
+from rollsim.players.strong import SMALL_GAME, default_player, evaluator_of, small_solution
 from rollsim.simulation.match import Match, make_bot
 from rollsim.text.suggesting import command_for
 
@@ -39,15 +39,15 @@ def judge_for(setting: Setting, start: Stepper) -> Judge:
     game, rules, seats = setting.game, setting.rules, setting.players
     with suppress(TooLargeError):
         if solution := small_solution(game, rules, seats):
-            evaluator = solution.covering(start.position).evaluator()
+            evaluator = solution.covering(start.position, SMALL_GAME).evaluator()
             return SolvedJudge(setting, default_player(game, "optimal"), evaluator)
     try:
         expert = game.equip(default_player(game, "expert"), rules, seats)
     except MissingModelError:
         judge, train = SearchJudge(setting), command_for("train", file_to_train(setting))
         judge.notes = [
-            "This game cannot be solved quickly and has no model, so 'search' judges it, which may "
-            f"play poorly. For a stronger coach, run: {train}"
+            "This game cannot be solved quickly from here and has no model, so 'search' judges it, "
+            f"which may play poorly. For a stronger coach, run: {train}"
         ]
         return judge
     if learned := evaluator_of(game, expert, rules, seats):

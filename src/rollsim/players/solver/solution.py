@@ -12,6 +12,7 @@ from rollsim.players.solver.expansion import IDENTITY, tally_worth
 from rollsim.players.solver.problem import Problem
 from rollsim.players.solver.solving import solve_into
 from rollsim.players.solver.table import EMPTY, TABLE, ValueTable, entry_for
+from rollsim.text.notices import running_count
 
 _SOLUTION = layout(table=TABLE, identity=IDENTITY)
 
@@ -47,12 +48,17 @@ class Solution:
         memory["table"], memory["identity"] = self.table.struct, problem.identity
         return CompiledEvaluator(problem.opening, problem.seats, _look_up, _SOLUTION, memory, self)
 
-    def covering(self, position: Struct) -> "Solution":
-        """This one or, for a position that no game reaches, one that is solved from there."""
+    def covering(self, position: Struct, limit: int) -> "Solution":
+        """This one or, for a position that no game reaches, one that is solved from there.
+
+        That may add up to `limit` positions, or as many as this one has.
+        """
         opening = self.problem.opening
         is_over = Stepper(opening.mechanics, opening.setup, position).to_move == OVER
         if is_over or self.problem.key_of(position) in self.table:
             return self
         table = ValueTable(np.array(self.table.entries))
-        solve_into(table, self.problem, position)
+        most = table.count + max(limit, table.count)
+        with running_count("Solving from this position", "positions") as report:
+            solve_into(table, self.problem, position, most, report=report)
         return Solution(self.problem, table)
