@@ -11,7 +11,6 @@ from pathlib import Path
 import click
 
 from rollsim.cli import commands
-from rollsim.inputs.documents import from_python
 from rollsim.inputs.options import shown
 from rollsim.plugins.registry import find_game
 
@@ -29,17 +28,13 @@ def facts(game: str, subject: str) -> Rows:
             yield [f"`{fact.name}`", fact.about]
 
 
-def rule_options(game: str, *variants: str) -> Rows:
-    """An option that the game's notes leave out at its default is a house rule."""
-    found, standings = find_game(game), {}
-    for given in [{"variant": from_python(variant)} for variant in variants] or [{}]:
-        rules = found.rulebook.resolve(given, found.player_range[0], from_python(game))
-        standings |= {note.option: note.standing for note in found.rulebook.notes(rules)}
+def rule_options(game: str) -> Rows:
+    found = find_game(game)
+    standings = found.rulebook.standings(found.player_range[0])
     yield ["option", "default", "allowed", "standing", "meaning"]
     for option in found.rulebook.options:
         default = "" if option.default is None else f"`{shown(option.default)}`"
-        standing = standings.get(option.name, "house rule")
-        yield [f"`{option.name}`", default, option.allowed, standing, option.about]
+        yield [f"`{option.name}`", default, option.allowed, standings[option.name], option.about]
 
 
 def command_list() -> Rows:

@@ -152,6 +152,12 @@ def test_list_names_what_can_be_typed(cli):
         assert word in output
 
 
+def test_list_says_which_rules_are_assumed(cli):
+    output = " ".join(cli("list").stdout.split())
+    for row in "min_set 2 assumed", "guards 3 printed", "animal_points published":
+        assert row in output
+
+
 def test_help_loads_no_heavy_library():
     command = [sys.executable, "-X", "importtime", "-m", "rollsim", "--help"]
     result = subprocess.run(command, capture_output=True, text=True, check=True)

@@ -61,7 +61,9 @@ def list_games(game: str | None) -> None:
         rows += [[name, "", f"(installed: see 'rollsim list {name}')"] for name in installed]
     _show("Games", ["game", "players", "studies"], rows)
     for each in games:
-        _show_options(f"Rule options of {each.name}", "option", each.rulebook.options)
+        standings = each.rulebook.standings(each.player_range[0])
+        rows = [[*_described(o), standings[o.name], o.about] for o in each.rulebook.options]
+        _show(f"Rule options of {each.name}", ["option", "default", "standing", "meaning"], rows)
         sharing = [other.name for other in games if other.policies is each.policies]
         if each.name == sharing[-1]:
             _show_play(each, " and ".join(sharing))
@@ -74,16 +76,16 @@ def _show_play(game: "Game", names: str) -> None:
     rows = [[name, policy.about] for name, policy in game.policies.items()]
     _show(f"Policies of {names}", ["policy", "how it plays"], rows)
     for name in game.policies:
-        _show_options(f"Parameters of {name}", "parameter", game.params_of(name))
+        rows = [[*_described(option), option.about] for option in game.params_of(name)]
+        _show(f"Parameters of {name}", ["parameter", "default", "meaning"], rows)
     rows = [[f.name, "move" if f.of_move else "position", f.about] for f in game.facts.values()]
     _show(f"Facts of {names}", ["fact", "of a", "meaning"], rows)
 
 
-def _show_options(heading: str, kind: str, options: "tuple[Option, ...]") -> None:
+def _described(option: "Option") -> tuple[str, str]:
     from rollsim.inputs.options import shown
 
-    rows = [[o.name, "" if o.default is None else shown(o.default), o.about] for o in options]
-    _show(heading, [kind, "default", "meaning"], rows)
+    return option.name, "" if option.default is None else shown(option.default)
 
 
 def _show(heading: str, columns: list[str], rows: list[list[str]]) -> None:

@@ -17,6 +17,7 @@ from rollsim.engine.protocol import Mechanics
 from rollsim.engine.stepping import Stepper
 from rollsim.engine.table import Player, Rules, Table, UserCode
 from rollsim.engine.totals import Totals
+from rollsim.inputs.documents import from_python
 from rollsim.inputs.node import Node
 from rollsim.inputs.options import Option, resolve
 from rollsim.report.content import Figure, Section
@@ -123,6 +124,17 @@ class Rulebook:
     # The hash of each file-like input among the rules, by name.
     hashes: Callable[[Rules], dict[str, str]] = lambda _rules: {}
     handicaps: tuple[str, ...] = ()  # the options that one player may have of its own
+    # The settings that name each way to play, for a game that has no single default.
+    variants: tuple[Mapping[str, str], ...] = ({},)
+
+    def standings(self, players: int) -> dict[str, str]:
+        """Of each option at its default. One that the notes leave out is a house rule."""
+        found = dict.fromkeys((option.name for option in self.options), "house rule")
+        for variant in self.variants:
+            given = {name: from_python(value) for name, value in variant.items()}
+            notes = self.notes(self.resolve(given, players, from_python(variant)))
+            found |= {note.option: note.standing for note in notes if note.option}
+        return found
 
 
 @dataclass(frozen=True, eq=False)
