@@ -114,6 +114,9 @@ def search() -> None:
         wins = _wins(results.summary.iloc[0])
         figure = f"{wins.percent()} at {rate:,.0f} games/s"
         show(f"{title}: search against random", figure, "75%", wins.low >= 0.75)
+    for variant in "wuppertal", "hollandica":
+        wins, _ = _duel(variant, "search", "greedy", 2, 2000)
+        show(f"{variant.title()}: search against greedy", wins.percent())
     results, rate = _play(america("search"), 1000)
     score = _score(results.summary.iloc[0])
     figure = f"{score.text()} Xs at {rate:,.0f} games/s"
