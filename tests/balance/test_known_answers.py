@@ -168,6 +168,34 @@ def test_fairness_in_doubt_gets_more_games(tmp_path, no_books):
     assert [each["games"] for each in found["measurements"]] == [1500, 6000]
 
 
+def test_a_rank_that_is_silent_until_the_end_leaves_the_lead_to_the_score(tmp_path, no_books):
+    rank = """
+def rank(rules, position, seat):
+    return position.points[seat] if position.turn == TURNS * rules.players else 0
+
+GAME = GameSpec("""
+    game = tmp_path / "picks.py"
+    text = PICKS.read_text().replace("GAME = GameSpec(", rank)
+    game.write_text(text.replace("score=score,", "score=score, rank=rank,"))
+    (measured,) = study(tmp_path / "out", game, 4000, players=2)["measurements"]
+    dice = np.random.default_rng(1).integers(1, 4, (2, 400_000, 6))
+    lead = dice[0].sum(axis=1) - dice[1].sum(axis=1)
+    halfway = dice[0, :, :4].sum(axis=1) - dice[1, :, :3].sum(axis=1)
+    assert covers(measured["comebacks"], np.mean((halfway * lead < 0)[halfway != 0]))
+
+
+def test_one_unfair_player_count_does_not_hide_the_doubt_at_another(tmp_path, no_books):
+    game = tmp_path / "picks.py"
+    text = PICKS.read_text().replace("(1, 2)", "(2, 3)").replace("[0, 0]", "[0, 0, 0]")
+    game.write_text(text.replace("if seat == 0 else", "if seat == 0 and rules.players == 2 else"))
+    keys = {"rules": {"head_start": 3}, "sweep": {"players": [2, 3]}}
+    two, three = study(tmp_path / "out", game, 200, **keys)["measurements"]
+    assert three["games"] == 4 * two["games"]
+    report = (tmp_path / "out/report.md").read_text()
+    assert "unfair with 2 players, and may be with 3." in report
+    assert "best moves (for 2 players), and expert (for 3 players)." in report
+
+
 def test_subtracting_luck_narrows_the_cost_of_mistakes(tmp_path, no_books):
     played, fair = (
         study(tmp_path / str(flag), PICKS, 3000, players=2, subtract_luck=flag)["measurements"][0]

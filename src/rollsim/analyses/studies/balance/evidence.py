@@ -13,8 +13,6 @@ from rollsim.analyses.studies.balance.verdicts import (
     BETTER,
     MORE_SKILL,
     NEITHER,
-    PLACES,
-    SEATS,
     TOLERANCE,
     UNRESOLVED,
     WINS_BY,
@@ -103,14 +101,10 @@ class Evidence:
         return trials
 
     def _in_doubt(self) -> list[Trial]:
-        """The trials that keep a rule set's fairness from being decided."""
-        judged = [each for each in margins_of(self.trials).items() if each[0][0] in (SEATS, PLACES)]
-        names = {name for (_, name), margins in judged if not sure_word(margins)}
         return [
             trial
             for trial in self.trials
-            if trial.name in names
-            and any(fair_word(s) == UNRESOLVED for s in map(trial.wins, WINS_BY.values()) if s)
+            if any(fair_word(s) == UNRESOLVED for s in map(trial.wins, WINS_BY.values()) if s)
         ]
 
     def _bar_for_retests(self) -> float:

@@ -12,7 +12,7 @@ from rollsim.text.words import listed
 
 def method(evidence: Evidence) -> Blocks:
     scope, tolerance = evidence.scope, f"{verdicts.TOLERANCE * 100:g} wins in 100"
-    strong = listed(dict.fromkeys(words.bot_words(each, evidence) for each in evidence.trials))
+    strong = _strong_bots(evidence)
     points = [
         f"The strong bot is {strong}. It played {trials.EQUALS.games(evidence.games):,} games "
         f"for each rule set and player count, or {trials.SECOND_LOOK.games(evidence.games):,} if "
@@ -60,6 +60,15 @@ def method(evidence: Evidence) -> Blocks:
             f"{rounds:,} other rounds. The stronger bot is the strong one at its default settings."
         )
     yield Bullets(points)
+
+
+def _strong_bots(evidence: Evidence) -> str:
+    tables: dict[str, list[str]] = {}
+    for trial in evidence.trials:
+        tables.setdefault(words.bot_words(trial, evidence), []).append(setting(trial, evidence))
+    if len(tables) == 1:
+        return next(iter(tables))
+    return ", and ".join(f"{bot} (for {'; '.join(own)})" for bot, own in tables.items())
 
 
 def figures(evidence: Evidence) -> Blocks:
@@ -128,6 +137,11 @@ def other_rules(evidence: Evidence) -> Blocks:
         return
     rows = [[each.question, "; ".join(each.readings)] for each in evidence.assumptions]
     caption = "An assumed rule that is not listed here was not varied."
+    if not evidence.books:
+        caption += (
+            " We changed only one rule at a time. We played no rule books with several changes, "
+            "because each would need a newly trained bot."
+        )
     yield Listing(["Assumed rule", "Other readings"], rows, caption)
     rows = [
         [capital(listed(words.statements(own, list(evidence.sets)))), *map(str, count)]

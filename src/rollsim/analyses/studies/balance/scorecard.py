@@ -18,6 +18,7 @@ from rollsim.analyses.studies.balance.verdicts import (
     PLACES,
     SEATS,
     UNFAIR,
+    UNRESOLVED,
     YES,
     fair_word,
 )
@@ -105,6 +106,8 @@ def _shares(topic: str, word: str | None, trials: list[Trial]) -> str:
     unfair = [str(len(each)) for each in tables if fair_word(each) == UNFAIR]
     if 0 < len(unfair) < len(tables):
         text += f" with {listed(unfair, 'or')} players"
+        if unclear := [str(len(each)) for each in tables if fair_word(each) == UNRESOLVED]:
+            text += f", and may be with {listed(unclear, 'or')}"
     ranked = [sorted(enumerate(each), key=lambda pair: -pair[1].mean) for each in tables]
     if len(tables) == 1:
         (best, most), *_, (worst, least) = ranked[0]

@@ -43,7 +43,7 @@ def equal_sums(inputs: AmongEquals, seed: int, start: int, stop: int) -> Totals:
     if PLACE_WINS in played.details:
         sums["places"] = played.details[PLACE_WINS]
     if log:
-        sums["course"] = _course_sums(rows, played.utilities.T, start)
+        sums["course"] = _course_sums(rows, played.utilities.T, start, match.game.lower_is_better)
     if kept:
         sums |= _round_sums(observer.round_counts(kept), inputs.round_counts)
     return sums
@@ -59,14 +59,20 @@ def _finish_sums(played: Played, lower_is_better: bool) -> np.ndarray:
     return moment_sums([margin, is_close, winner == runner_up, second - first])
 
 
-def _course_sums(rows: np.ndarray, final: np.ndarray, start: int) -> np.ndarray:
+def _course_sums(
+    rows: np.ndarray, final: np.ndarray, start: int, lower_is_better: bool
+) -> np.ndarray:
     """The halfway leader is the one after the scoring that is nearest to the middle decision."""
     games, standings = rows[:, wrappers.GAME] - start, rows[:, wrappers.UTILITIES :]
     found = np.zeros((LEAD_CHANGES + 1, len(final)), np.int64)
     found[DECISIONS] = np.bincount(games, minlength=len(final))
     found[CHOICES] = np.bincount(games, rows[:, wrappers.IS_CHOICE], len(final))
     scorings = 1 + np.flatnonzero(np.diff(standings, axis=0).any(axis=1) & (np.diff(games) == 0))
-    game, leader = games[scorings], _sole_leader(standings[scorings])
+    utilities, scores = np.hsplit(standings[scorings], 2)
+    # A game's `rank` may tell the seats apart only at the end. Until then, the score does.
+    is_top = utilities == utilities.max(axis=1, keepdims=True)
+    scores = np.where(is_top, -scores if lower_is_better else scores, np.iinfo(np.int64).min)
+    game, leader = games[scorings], _sole_leader(scores)
     progress = (scorings - np.searchsorted(games, game)) / found[DECISIONS, game]
     order = np.lexsort((abs(progress - 0.5), game))
     middle = order[np.unique(game[order], return_index=True)[1]]

@@ -9,7 +9,7 @@ from rollsim.engine.loop import MATCH
 from rollsim.engine.protocol import MOVES, bot_for_any_game
 from rollsim.simulation.match import Match
 
-# The columns of a decision's row. Each seat's utility so far follows.
+# The columns of a decision's row. Each seat's utility so far follows, and then each score.
 GAME, IS_CHOICE, UTILITIES = range(3)
 _USUAL_CELLS = 1 << 21  # Memory that is not written to costs nothing.
 
@@ -24,7 +24,7 @@ _WRAPPER = layout(
 @kernel
 def _log_and_choose(setup: int, position: int, log: Struct) -> int:
     game, row = log.game, log.count
-    game.setup, log.count = setup, row + UTILITIES + log.seats
+    game.setup, log.count = setup, row + UTILITIES + 2 * log.seats
     if log.count <= log.capacity:
         cells, moves = struct_at(_CELLS, log.cells_at).cells, local(MOVES)
         any_game.list_moves(game, position, game.all_families, moves)
@@ -32,6 +32,7 @@ def _log_and_choose(setup: int, position: int, log: Struct) -> int:
         cells[row + IS_CHOICE] = moves.count > 1
         for seat in range(log.seats):
             cells[row + UTILITIES + seat] = any_game.utility(game, position, seat)
+            cells[row + UTILITIES + log.seats + seat] = any_game.score(game, position, seat)
     return any_game.ask(log.entry, log.memory, game, position)
 
 
@@ -79,4 +80,4 @@ class DecisionLog:
         if count > len(self._cells):
             self._make_room(count)
             return None
-        return self._cells[:count].reshape(-1, UTILITIES + self._log["seats"])
+        return self._cells[:count].reshape(-1, UTILITIES + 2 * self._log["seats"])
