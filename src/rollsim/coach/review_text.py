@@ -14,7 +14,7 @@ from rollsim.version import FORMAT_VERSION
 
 NO_MISTAKES = "No move is shown to have cost anything."
 UNEXPLAINED = (
-    "What is unexplained is not charged to anyone: it is the error of these estimates, and "
+    "What is unexplained is not charged to anyone: it is rounding, the error of any estimates, and "
     "differences between moves that are too small to measure."
 )
 PARTS = {

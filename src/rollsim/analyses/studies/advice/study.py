@@ -138,6 +138,7 @@ class Advice:
         part = Part("Measuring advice", 1, fewest=2, most=_MOST_MEASURED[self.strong])
         self.games, self._field = part.games(schedule.games), schedule.play(part, tables)
         self.metric: Metric = "score" if self.seats == 1 else "win_rate"
+        self.subtracts_luck = bool(self._field.outcomes.luck)
 
     def result(self, player: Tips | str) -> Estimate:
         return self._field.outcomes.estimate(self._field.rows[player], self.metric)
@@ -254,6 +255,11 @@ def _line_by_line(advice: Advice) -> list[Block]:
         "gain is over random play. Here a tie goes to the first move that the game lists. A person "
         "does not know that order, so the list may have a line that gains nothing here."
     )
+    if advice.subtracts_luck:
+        caption += (
+            " The gains have the luck of the dice taken off, so they are more precise than the "
+            "steps in the column before them, and may differ from those."
+        )
     return [Listing(["List", "Adds", result[0].upper() + result[1:], "Gain"], rows, caption)]
 
 
