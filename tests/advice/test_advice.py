@@ -109,6 +109,22 @@ def test_a_game_with_no_fact_about_moves_is_refused_before_anything_is_written(t
             "Avoid a move that banks the turn total, unless "
             "\u201cthe other player's bank\u201d is at most 70.",
         ),
+        (
+            Tip(AVOID, check("turn_total", "<=", 9), ((check("hold", "not"),),)),
+            "Avoid a move where the turn total is at most 9, if the move banks the turn total.",
+        ),
+        (
+            Tip(
+                "prefer",
+                check("hold"),
+                (
+                    (check("turn_total", ">=", 20),),
+                    (check("turn_total", ">=", 9), check("banked", "<=", 5)),
+                ),
+            ),
+            "Prefer a move that banks the turn total, if either the turn total is at least 20, "
+            "or else the turn total is at least 9 and the player's bank is at most 5.",
+        ),
     ],
 )
 def test_a_line_in_words(tip, words):

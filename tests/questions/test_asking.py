@@ -281,6 +281,7 @@ def test_a_part_of_a_handicap_is_refused(cli):
         ("the move carries a risk", "the move does not carry a risk"),
         ("the move ties the game", "the move does not tie the game"),
         ("the move has a risk", "the move does not have a risk"),
+        ("the move banks", "the move does not bank"),
         ("the move is a hold", "the move is not a hold"),
         ("the move takes a die that is high", None),
         ("the move banks points and wins", None),

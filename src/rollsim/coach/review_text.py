@@ -133,7 +133,7 @@ def turn_listing(review: Review) -> Listing:
     headings = [name for name in (rows[0] if rows else ()) if any(row[name] for row in rows)]
     caption = (
         f"{luck_sentence(review)} A move's luck is that of the dice before it, and its cost is "
-        "shown only if it is beyond noise."
+        "shown only if it is beyond noise. Any dice that end the game count toward the last move."
     )
     return Listing(headings, [[row[name] for name in headings] for row in rows], caption)
 

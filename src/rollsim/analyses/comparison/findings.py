@@ -206,10 +206,11 @@ def _outlook(results: CellResults, alike: list[RowStandings]) -> str:
 def _range(results: CellResults, rows: list[Row]) -> Finding:
     means = [results.outcomes.estimate(row).mean for row in rows]
     first, last = (results.cell(row).point.label for row in (rows[0], rows[-1]))
+    low, high = f"{min(means):.2f}", f"{max(means):.2f}"
+    span = low if low == high else f"between {low} and {high}"
     return Finding(
         f"Over {len(rows):,} settings (from {first} to {last}), {results.who(rows[0])} "
-        f"averages between {min(means):.2f} and {max(means):.2f} "
-        f"{results.experiment.game.score_unit} a game."
+        f"averages {span} {results.experiment.game.score_unit} a game."
     )
 
 

@@ -126,10 +126,10 @@ def _is_statement(test: Comparison, facts: Vocabulary) -> bool:
 
 def _denied(statement: str) -> str:
     """An author may write any sentence, so only a simple one has its verb denied."""
-    verb = re.match(r"the move (\w+s) ", statement)
+    verb = re.match(r"the move (\w+s)(?= |$)", statement)
     if not _COMPOUND.search(statement):
         if verb and verb[1] not in _NOT_SIMPLE_VERBS:
-            return f"the move does not {_stem(verb[1])} {statement[verb.end() :]}"
+            return f"the move does not {_stem(verb[1])}{statement[verb.end() :]}"
         if " is " in statement:
             return statement.replace(" is ", " is not ", 1)
     return f"it is not so that {statement}"

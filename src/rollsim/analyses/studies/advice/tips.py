@@ -72,6 +72,12 @@ class Tip(NamedTuple):
         return " or ".join(" and ".join(each.text for each in case) for case in self.cases)
 
     @property
+    def trigger(self) -> Check | None:
+        """The flag of a line that avoids 'unless not' it, which is plainer said with 'if'."""
+        is_twice_denied = self.verb == AVOID and [c.relation for c in self.checks] == [FALSE]
+        return check(self.checks[0].fact) if is_twice_denied else None
+
+    @property
     def habit(self) -> dict[str, str]:
         head, condition = self.head.text, self.condition
         if not condition:
@@ -80,7 +86,11 @@ class Tip(NamedTuple):
             return {self.verb: head, "when": condition}
         if self.verb == ONLY:
             return {PREFER: f"{head} and ({condition}) or not {head} and not ({condition})"}
-        return {self.verb: f"{head} and {'not ' if self.verb == AVOID else ''}({condition})"}
+        if self.verb != AVOID:
+            return {self.verb: f"{head} and ({condition})"}
+        if trigger := self.trigger:
+            return {AVOID: f"{head} and {trigger.text}"}
+        return {AVOID: f"{head} and not ({condition})"}
 
 
 Tips = tuple[Tip, ...]

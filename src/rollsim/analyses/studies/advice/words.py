@@ -42,7 +42,9 @@ def _left_open(above: Tips) -> str:
 
 def tip_in_words(tip: Tip, facts: Vocabulary) -> str:
     cases = [listed(_clause(each, facts) for each in case) for case in tip.cases]
-    condition = "; or ".join(cases) if len(tip.checks) > len(cases) else listed(cases, "or")
+    condition = listed(cases, "or")
+    if len(tip.checks) > len(cases) > 1:  # Else the last case would seem to stand alone.
+        condition = f"either {', or else '.join(cases)}"
     if tip.ranks:
         ranking = _ranking(tip, facts)
         return f"When {condition}, {ranking}" if cases else ranking[0].upper() + ranking[1:]
@@ -51,6 +53,8 @@ def tip_in_words(tip: Tip, facts: Vocabulary) -> str:
     kind = f"a move that {kind.removeprefix('the move ')}" if is_action else f"a move where {kind}"
     if tip.verb == ONLY and cases:
         return f"Choose {kind} when {condition}. Otherwise do not."
+    if trigger := tip.trigger:
+        return f"Avoid {kind}, if {_clause(trigger, facts)}."
     if tip.verb in (ONLY, AVOID):
         return f"Avoid {kind}, unless {condition}." if cases else f"Avoid {kind}."
     return f"Prefer {kind}, if {condition}." if cases else f"Prefer {kind}."

@@ -35,7 +35,8 @@ def answer(evidence: Evidence) -> str:
         advice = "More games may settle it."
     else:
         clauses = words.statements({k: str(w) for k, w in judged.items()}, list(evidence.sets))
-        state, reason = "looks balanced", listed(clauses) + words.both(evidence)
+        each = "in each, " if len(evidence.sets) > 1 else ""
+        state, reason = "looks balanced", each + listed(clauses)
         advice = "We found nothing to change."
     standing = _standing(evidence, state, best)
     if evidence.is_ranking_fragile:

@@ -24,7 +24,7 @@ from rollsim.analyses.studies.balance.verdicts import (
 )
 from rollsim.analyses.studies.balance.words import loss_words, mean_loss, percent
 from rollsim.report.content import Listing
-from rollsim.stats.intervals import average
+from rollsim.stats.intervals import average, difference
 from rollsim.text.words import listed
 
 Cell = Callable[[Evidence, str, list[Trial]], str]
@@ -177,9 +177,11 @@ def _dominance(evidence: Evidence, name: str, trials: list[Trial]) -> str:
     best, tried = trial.losses[CHAMPION][0], len(trial.losses[SCREENING])
     summary = {YES: "One comes close to strong play", NO: "None found", None: "Unclear"}[word]
     count = f" with {trial.count} players" if len(trials) > 1 else ""
+    is_weak = difference(best.size, trial.loss(RANDOM)).sign > 0
+    doubt = " Even random play does better, so this test shows little." if is_weak else ""
     return (
         f"{summary}. The best of {tried}, {words.strategy_words(best.player, game)}, "
-        f"{loss_words(best.size, trial.count == 1, game)} than strong play{count}."
+        f"{loss_words(best.size, trial.count == 1, game)} than strong play{count}.{doubt}"
     )
 
 
