@@ -192,7 +192,9 @@ def test_a_position_that_no_game_reaches_is_solved_from_there(solve):
     [solution] = store._solutions.values()
     position = solution.problem.opening.position.copy()
     position["own"]["throws_left"] = 4
-    assert solution.covering(position).evaluator().values(position) == pytest.approx([89 / 18])
+    assert solution.covering(position, limit=10_000).evaluator().values(position) == pytest.approx(
+        [89 / 18]
+    )
 
 
 def test_a_sweep_is_solved_for_each_of_its_rules(cli):
