@@ -4,10 +4,16 @@ import numpy as np
 
 from rollsim.compiled import lanes
 from rollsim.compiled.jit import inline, kernel
-
-_portable8, _portable16, _portable32 = (
-    lanes.table_lookup(size, portably=True) for size in (8, 16, 32)
+from rollsim.compiled.lookups import (
+    lookup8,
+    lookup16,
+    lookup32,
+    lookup_nibble,
+    nibble_table,
+    table_lookup,
 )
+
+_portable8, _portable16, _portable32 = (table_lookup(size, portably=True) for size in (8, 16, 32))
 
 
 @inline
@@ -25,12 +31,12 @@ def _compute(left_row, right_row, table, small, rows):
     lanes.store(rows[2], (left < right) + 2 * (left == right) + 4 * (left > 0))
     lanes.store(rows[3], lanes.count_lane_bits(left))
     lanes.store(rows[4], lanes.load_twice(small))
-    lanes.store(rows[5], lanes.lookup16(table, left))
+    lanes.store(rows[5], lookup16(table, left))
     lanes.store(rows[6], _portable16(table, left))
-    lanes.store(rows[7], lanes.lookup32(table, left))
+    lanes.store(rows[7], lookup32(table, left))
     lanes.store(rows[8], _portable32(table, left))
     for lane in range(lanes.LANE_COUNT):
-        rows[9, lane] = lanes.lookup32(table, left_row[lane])
+        rows[9, lane] = lookup32(table, left_row[lane])
     return lanes.total(left)
 
 
@@ -56,11 +62,11 @@ def test_each_lane_works_as_a_plain_integer():
 @kernel
 def _look_up_small(indices, table, nibbles, rows):
     index = lanes.load(indices)
-    lanes.store(rows[0], lanes.lookup8(table, index))
+    lanes.store(rows[0], lookup8(table, index))
     lanes.store(rows[1], _portable8(table, index))
-    lanes.store(rows[2], lanes.lookup_nibble(nibbles, index))
+    lanes.store(rows[2], lookup_nibble(nibbles, index))
     for lane in range(lanes.LANE_COUNT):
-        rows[3, lane] = lanes.lookup_nibble(nibbles, indices[lane])
+        rows[3, lane] = lookup_nibble(nibbles, indices[lane])
 
 
 def test_small_tables_give_every_entry():
@@ -68,7 +74,7 @@ def test_small_tables_give_every_entry():
     table, entries = chance.integers(-(2**31), 2**31, 8, np.int32), chance.integers(0, 16, 64)
     for indices in chance.permutation(64).astype(np.int32).reshape(4, 16):
         rows = np.zeros((4, 16), np.int32)
-        _look_up_small(indices, table, lanes.nibble_table(entries), rows)
+        _look_up_small(indices, table, nibble_table(entries), rows)
         np.testing.assert_array_equal(rows, [table[indices % 8]] * 2 + [entries[indices]] * 2)
 
 

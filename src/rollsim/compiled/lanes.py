@@ -10,7 +10,6 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -47,7 +46,7 @@ class LanesType(types.Type):
         return self if isinstance(other, types.Integer) else None
 
 
-_NARROW, _WIDE = LanesType(types.int32, LANE_COUNT), LanesType(types.int64, WIDE_LANE_COUNT)
+NARROW, _WIDE = LanesType(types.int32, LANE_COUNT), LanesType(types.int64, WIDE_LANE_COUNT)
 _HALF = LanesType(types.int32, WIDE_LANE_COUNT)
 
 
@@ -104,7 +103,7 @@ def _lanes_for(array: Any) -> LanesType:
         raise TypingError("Lanes need an array without gaps.")
     if array.ndim == 2:
         return LanesType(array.dtype, array.shape[-1])
-    return _WIDE if array.dtype.bitwidth == 64 else _NARROW
+    return _WIDE if array.dtype.bitwidth == 64 else NARROW
 
 
 @lower_cast(types.IntegerLiteral, LanesType)
@@ -224,7 +223,7 @@ def minimum(_context: Any, left: Any, right: Any) -> Any:
 
 @intrinsic
 def spread(_context: Any, value: Any) -> Any:
-    return _NARROW(_NARROW), lambda _c, _b, _s, args: args[0]
+    return NARROW(NARROW), lambda _c, _b, _s, args: args[0]
 
 
 @intrinsic
@@ -241,7 +240,7 @@ def counting_from(_context: Any, first: Any) -> Any:
 
 @intrinsic
 def first_half(_context: Any, _lanes: Any) -> Any:
-    return _HALF(_NARROW), lambda _c, builder, _s, args: shuffled(
+    return _HALF(NARROW), lambda _c, builder, _s, args: shuffled(
         builder, args[0], range(_HALF.count)
     )
 
@@ -324,90 +323,6 @@ def store(_context: Any, array: Any, lanes: Any, at: Any = 0) -> Any:
         builder.store(arguments[1], place, align=1)
 
     return (types.void(array, kind, types.int64), generate) if kind.lane == array.dtype else None
-
-
-def _gather(builder: Any, data: Any, index: Any) -> Any:
-    found = index.type(ir.Undefined)
-    for lane in map(_INT32, range(index.type.count)):
-        entry = builder.load(builder.gep(data, [builder.extract_element(index, lane)]))
-        found = builder.insert_element(found, entry, lane)
-    return found
-
-
-def _permute(builder: Any, data: Any, size: int, index: Any) -> Any:
-    """Hold the table in one or two registers, from which one instruction picks."""
-    vector, rows = index.type, builder.bitcast(data, index.type.as_pointer())
-    if size < vector.count:
-        half = builder.bitcast(data, ir.VectorType(vector.element, size).as_pointer())
-        low = shuffled(builder, builder.load(half, align=4), [*range(size)] * 2)
-    else:
-        low = builder.load(rows, align=4)
-    if size <= vector.count:
-        return call_llvm(builder, "x86.avx512.permvar.si.512", vector, low, index)
-    high = builder.load(builder.gep(rows, [_INT32(1)]), align=4)
-    return call_llvm(builder, "x86.avx512.vpermi2var.d.512", vector, low, index, high)
-
-
-def _by_sign(builder: Any, *low_high_and_sign: Any) -> Any:
-    """LLVM would turn a plain `select` into a mask and a comparison, which is slower."""
-    floats = ir.VectorType(ir.FloatType(), 8)
-    arguments = [builder.bitcast(each, floats) for each in low_high_and_sign]
-    chosen = call_llvm(builder, "x86.avx.blendv.ps.256", floats, *arguments)
-    return builder.bitcast(chosen, low_high_and_sign[0].type)
-
-
-def _permute_by_eights(builder: Any, data: Any, size: int, index: Any) -> Any:
-    """AVX2 picks among eight entries at a time. The index's higher bits then choose the eight."""
-    eight = ir.VectorType(_INT32, 8)
-    rows = builder.bitcast(data, eight.as_pointer())
-    parts = [builder.load(builder.gep(rows, [_INT32(n)]), align=4) for n in range(size // 8)]
-    halves = []
-    for first in 0, 8:
-        places, bit = shuffled(builder, index, range(first, first + 8)), 3
-        found = [call_llvm(builder, "x86.avx2.permd", eight, part, places) for part in parts]
-        while len(found) > 1:
-            sign = builder.shl(places, eight([31 - bit] * 8))
-            pairs = zip(found[::2], found[1::2], strict=True)
-            found, bit = [_by_sign(builder, *pair, sign) for pair in pairs], bit + 1
-        halves += found
-    return shuffled(builder, halves[0], range(LANE_COUNT), halves[1])
-
-
-def table_lookup(size: int, portably: bool = False) -> Any:
-    """`table[index % size]`, for 8, 16 or 32 int32. With AVX2, the cost grows with the size."""
-
-    def lookup(_context: Any, table: Any, index: Any) -> Any:
-        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-            data = context.make_array(table)(context, builder, arguments[0]).data
-            place = arguments[1]
-            if index != _NARROW:
-                entry = builder.load(builder.gep(data, [builder.and_(place, _WORD(size - 1))]))
-                return builder.sext(entry, _WORD)
-            if not portably and has_feature(context, "avx512f"):
-                return _permute(builder, data, size, place)
-            if not portably and has_feature(context, "avx2"):
-                return _permute_by_eights(builder, data, size, place)
-            return _gather(builder, data, builder.and_(place, place.type([size - 1] * LANE_COUNT)))
-
-        kind = _NARROW if index == _NARROW else types.int64
-        fits = table.layout == "C" and table.dtype == _NARROW.lane
-        return (kind(table, kind), generate) if fits else None
-
-    return intrinsic(lookup)
-
-
-lookup8, lookup16, lookup32 = map(table_lookup, (8, 16, 32))
-
-
-def nibble_table(entries: Any) -> np.ndarray:
-    """Rows of 64 numbers from 0 to 15, each row packed into eight int32 for `lookup_nibble`."""
-    rows = np.reshape(entries, (*np.shape(entries)[:-1], 8, 8))
-    return (rows << 4 * np.arange(8)[:, None]).sum(axis=-2).astype(np.int32)
-
-
-@inline
-def lookup_nibble(table: np.ndarray, index: Lanes) -> Lanes:
-    return lookup8(table, index) >> (index >> 1 & 28) & 15
 
 
 @inline

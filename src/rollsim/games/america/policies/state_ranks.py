@@ -14,6 +14,7 @@ from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import select, wide, wrapping_multiply
 from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.lanes import LANE_COUNT, Lanes, load
+from rollsim.compiled.lookups import lookup8
 from rollsim.compiled.structs import layout
 from rollsim.games.america.policies import near_ties
 from rollsim.games.america.rules import mechanics
@@ -95,8 +96,8 @@ def rank_states(setup: Struct, position: Struct, tables: Struct, dice: int, rank
     lanes.store(ranks.counts, borders, 1)
     for first in range(0, MAX_STATES, LANE_COUNT):
         gains = load(ranks.counts[1], first) * tables.open_border[dice]
-        gains += lanes.lookup8(ranks.crowding[0], load(tables.region_of, first))
-        gains -= lanes.lookup8(tables.worth[dice], load(ranks.counts[0], first))
+        gains += lookup8(ranks.crowding[0], load(tables.region_of, first))
+        gains -= lookup8(tables.worth[dice], load(ranks.counts[0], first))
         lanes.store(ranks.harmless, gains + load(_STATES, first), first)
 
 

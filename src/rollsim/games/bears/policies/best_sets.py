@@ -9,12 +9,10 @@ from rollsim.compiled.jit import Struct, inline, routine
 from rollsim.compiled.lanes import (
     Lanes,
     count_lane_bits,
-    lookup8,
-    lookup16,
-    lookup32,
     spread,
     where,
 )
+from rollsim.compiled.lookups import lookup8, lookup16, lookup32, lookup_nibble, nibble_table
 from rollsim.games.bears.policies.outlook import WILD
 from rollsim.games.bears.policies.weights import NO_SET, RUN_PARTS
 from rollsim.games.bears.rules import position as packed
@@ -34,7 +32,7 @@ def _longest(runs: int) -> int:
 _GREEN = np.array([packed.kinds_of_faces(faces, 0) for faces in range(64)], np.int32)
 # The next three are by the setup's `run_rule` and a color's faces.
 _LONGEST = np.array([[_longest(int(runs)) for runs in row] for row in shapes.RUNS])
-_RUN_LENGTHS = lanes.nibble_table(
+_RUN_LENGTHS = nibble_table(
     sum(_LONGEST >> face & 1 for face in range(5)) + WILD * (_LONGEST >> ANIMAL)
 )
 # The run's kinds as if green, and one bit above them those for when the animal is there too.
@@ -143,7 +141,7 @@ def or_pass(setup: Struct, best: Best) -> Best:
 @inline
 def run_length(setup: Struct, kinds: Lanes, color: int) -> Lanes:
     """Hollandica: the count of numbers in a color's longest run, plus WILD if it has the animal."""
-    return lanes.lookup_nibble(_RUN_LENGTHS[setup.run_rule], packed.faces_showing(kinds, color))
+    return lookup_nibble(_RUN_LENGTHS[setup.run_rule], packed.faces_showing(kinds, color))
 
 
 @inline

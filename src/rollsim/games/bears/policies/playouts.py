@@ -16,11 +16,10 @@ from rollsim.compiled.lanes import (
     Lanes,
     count_lane_bits,
     load,
-    lookup8,
-    lookup32,
     spread,
     where,
 )
+from rollsim.compiled.lookups import lookup8, lookup32
 from rollsim.compiled.structs import copy_struct, local
 from rollsim.games.bears.policies import best_sets, quick_play
 from rollsim.games.bears.policies.imagining import in_each_lane

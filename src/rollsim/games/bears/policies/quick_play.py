@@ -6,7 +6,8 @@ from rollsim.compiled import lanes
 from rollsim.compiled.bit_loops import each_bit
 from rollsim.compiled.bits import select, wide
 from rollsim.compiled.jit import Struct, inline
-from rollsim.compiled.lanes import LANE_COUNT, Lanes, load, lookup8, lookup32, spread, where
+from rollsim.compiled.lanes import LANE_COUNT, Lanes, load, spread, where
+from rollsim.compiled.lookups import lookup8, lookup32
 from rollsim.compiled.structs import layout
 from rollsim.games.bears.policies import best_sets
 from rollsim.games.bears.policies.best_sets import Best, better
