@@ -1,7 +1,7 @@
 """From a file to the game in it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -22,16 +22,11 @@ class RecordReader:
     """The tool of a game that has a notation of its own."""
 
     read: Callable[[Game, Node], History]
-    # The rule sets that a new game can have, by title, if the game has no one default.
-    variants: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 
-def variants_of(game: Game) -> dict[str, Mapping[str, Any]]:
+def variants_of(game: Game) -> Mapping[str, Mapping[str, Any]]:
     """The `rules` of a new record, by title. The first is the default."""
-    found = {
-        title: rules for it in game.offered(RecordReader) for title, rules in it.variants.items()
-    }
-    return found or {game.title: {}}
+    return game.rulebook.variants or {game.title: {}}
 
 
 def game_node(document: Node) -> Node:

@@ -124,13 +124,13 @@ class Rulebook:
     # The hash of each file-like input among the rules, by name.
     hashes: Callable[[Rules], dict[str, str]] = lambda _rules: {}
     handicaps: tuple[str, ...] = ()  # the options that one player may have of its own
-    # The settings that name each way to play, for a game that has no single default.
-    variants: tuple[Mapping[str, str], ...] = ({},)
+    # For a game with no single default: the `rules` of each way to play, by title.
+    variants: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     def standings(self, players: int) -> dict[str, str]:
         """Of each option at its default. One that the notes leave out is a house rule."""
         found = dict.fromkeys((option.name for option in self.options), "house rule")
-        for variant in self.variants:
+        for variant in self.variants.values() or [{}]:
             given = {name: from_python(value) for name, value in variant.items()}
             notes = self.notes(self.resolve(given, players, from_python(variant)))
             found |= {note.option: note.standing for note in notes if note.option}

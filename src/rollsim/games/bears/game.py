@@ -38,7 +38,7 @@ BEARS = Game(
         notes=options.rule_notes,
         caveats=options.caveats,
         score_scale=lambda rules: str(rules["variant"]),
-        variants=tuple({"variant": name} for name in options.VARIANTS),
+        variants={f"Rolling Bears, {name.title()}": {"variant": name} for name in options.VARIANTS},
     ),
     mechanics=protocol,
     facts=FACTS,

@@ -201,7 +201,4 @@ def read_history(game: Game, document: Node) -> PoolHistory:
     return PoolHistory(document, setting, setting.opening(), _steps_of(replay), names=replay.names)
 
 
-READER = RecordReader(
-    read_history,
-    {f"Rolling Bears, {name.title()}": {"variant": name} for name in ("wuppertal", "hollandica")},
-)
+READER = RecordReader(read_history)
