@@ -137,7 +137,8 @@ def test_the_page_to_print_has_the_card_first_and_links_both_ways(usual, folder)
     first, second = page.split("A playbook for the keen")
     for sheet, key in (first, "family"), (second, "playbook"):
         assert all(line["words"] in sheet for line in usual[0][key]["lines"])
-    assert "Rules assumed: a wild" in first and "The card's assumed rules" in second
+        assert "Rules assumed" in sheet
+    assert "Rules assumed: a wild" in first
     assert first.count("<img") >= len(usual[0]["family"]["lines"])
     assert "Method of the study" in report and "Method of the study" not in page
     assert 'href="how-to-play.html"' in report

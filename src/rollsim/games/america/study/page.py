@@ -46,7 +46,7 @@ def playbook(evidence: Evidence) -> Blocks:
     if lists.on_map in tips and lists.on_map not in lists.tips[CARD]:
         yield _opening_map(evidence)
     yield from _scores(evidence)
-    yield Paragraph("The card's assumed rules and small print apply here.", "note")
+    yield Paragraph("Rules assumed, and other small print: see the card.", "note")
 
 
 def _opening_map(evidence: Evidence) -> Figure:
