@@ -257,8 +257,8 @@ def _line_by_line(advice: Advice) -> list[Block]:
     )
     if advice.subtracts_luck:
         caption += (
-            " The gains have the luck of the dice taken off, so they are more precise than the "
-            "steps in the column before them, and may differ from those."
+            " We took the luck of the dice out of each gain. So a gain is more precise than the "
+            "difference between two rows, and may not quite match it."
         )
     return [Listing(["List", "Adds", result[0].upper() + result[1:], "Gain"], rows, caption)]
 

@@ -73,7 +73,7 @@ class Tip(NamedTuple):
 
     @property
     def trigger(self) -> Check | None:
-        """The flag of a line that avoids 'unless not' it, which is plainer said with 'if'."""
+        """The F of a line 'avoid this unless not F', which is plainer as 'avoid this if F'."""
         is_twice_denied = self.verb == AVOID and [c.relation for c in self.checks] == [FALSE]
         return check(self.checks[0].fact) if is_twice_denied else None
 
@@ -86,11 +86,9 @@ class Tip(NamedTuple):
             return {self.verb: head, "when": condition}
         if self.verb == ONLY:
             return {PREFER: f"{head} and ({condition}) or not {head} and not ({condition})"}
-        if self.verb != AVOID:
-            return {self.verb: f"{head} and ({condition})"}
         if trigger := self.trigger:
             return {AVOID: f"{head} and {trigger.text}"}
-        return {AVOID: f"{head} and not ({condition})"}
+        return {self.verb: f"{head} and {'not ' if self.verb == AVOID else ''}({condition})"}
 
 
 Tips = tuple[Tip, ...]
